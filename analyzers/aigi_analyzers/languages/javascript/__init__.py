@@ -1,0 +1,1 @@
+"""The front end for JavaScript, TypeScript, JSX and TSX."""

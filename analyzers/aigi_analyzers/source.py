@@ -1,0 +1,44 @@
+"""The input of an analysis, and the limits that it must stay within."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Form = Literal["whole", "fragment", "edit"]
+
+# A name that a mender may add so that a fragment parses. Front ends look through it: a function,
+# class or variable called so is not the author's and is never listed or charged.
+SCAFFOLD = "__fragment__"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Code in one language. Lines end in LF and count from 1."""
+
+    text: str
+    language: str
+    name: str | None = None
+    """The file's path, where known. Imports resolve against it."""
+    form: Form = "whole"
+    truncated: bool = False
+    """The text is known to stop short of its end."""
+    elisions: tuple[int, ...] = ()
+    """Lines where a mark for left-out code stood before the text was mended."""
+    context: str | None = None
+    """Sources that share a context are excerpts of one document, and see each other's names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """Bounds on work. They count structure, never seconds, so results repeat."""
+
+    file_bytes: int = 2_000_000
+    nesting_depth: int = 90
+    expression_length: int = 900
+    blocks_per_file: int = 5_000
+
+
+class LimitError(Exception):
+    """The input is past one of the `Limits`."""
+
+    def __init__(self, limit: str, limits: Limits) -> None:
+        super().__init__(f"over the limit {limit} = {getattr(limits, limit)}")

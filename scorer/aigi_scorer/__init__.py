@@ -1,0 +1,1 @@
+"""Score code, and decide whether an aiGI reflection loop should go on."""

@@ -1,0 +1,1 @@
+"""What users give us, turned into pieces of code."""

@@ -1,0 +1,54 @@
+"""One file or code block, as the rest of the scorer sees it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from aigi_analyzers.source import Form
+
+Witness = Literal["content", "shebang", "path", "tag", "prose"]
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One witness's word on a piece's language."""
+
+    witness: Witness
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    """One change that an edit block asks for, unmended."""
+
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    path: str
+    """The file that the user gave."""
+    line: int
+    """The line of `path` where the code starts."""
+    language: str | None
+    text: str = ""
+    """The code, mended if it is a fragment."""
+    name: str | None = None
+    """The file name that an answer attaches to a block."""
+    is_block: bool = False
+    lines: tuple[int, ...] = ()
+    """For each line of `text`, its line in `path`. Empty when they are the same."""
+    form: Form = "whole"
+    truncated: bool = False
+    elisions: tuple[int, ...] = ()
+    """Lines of `text` where a mark for left-out code stood."""
+    replacements: tuple[Replacement, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    skipped: str | None = None
+    """Why the piece is not scored."""
+    failed: bool = False
+    """It should have been scored and could not be read: the result is incomplete."""
+
+    def user_line(self, line: int) -> int:
+        """Map a line of `text` to the user's file."""
+        return self.lines[min(max(line, 1), len(self.lines)) - 1] if self.lines else line
