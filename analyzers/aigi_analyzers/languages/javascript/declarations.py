@@ -1,0 +1,174 @@
+"""Lower JavaScript's functions, classes, variables, imports and exports."""
+
+import re
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.javascript.dispatch import Lowering, Table, group, has_token, placed
+from aigi_analyzers.languages.javascript.expressions import (
+    as_target,
+    name_of,
+    named,
+    string_value,
+)
+from aigi_analyzers.languages.javascript.grammar import text_of
+from aigi_analyzers.source import SCAFFOLD
+
+_TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")
+
+
+def _function(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name")).strip("\"'")
+    if name == SCAFFOLD:
+        return group(lower.block(raw, "body"))
+    function = m.Function(
+        name or "<anonymous>",
+        lower.all(raw.children_by_field_name("decorator")),
+        parameters=_parameters(lower, raw),
+        body=_body(lower, raw),
+        is_async=has_token(raw, "async"),
+    )
+    if raw.type == "method_definition":
+        function.kind = "method"
+    elif not raw.type.endswith("declaration"):
+        function.kind = "value"
+    return function
+
+
+def _body(lower: Lowering, raw: Raw) -> list[m.Node]:
+    body = raw.child_by_field_name("body")
+    if body is None or body.type == "statement_block":
+        return lower.block(raw, "body")
+    return [placed(m.Return(lower.node(body)), body)]
+
+
+def _parameters(lower: Lowering, raw: Raw) -> list[m.Parameter]:
+    listed = raw.child_by_field_name("parameters")
+    raws = listed.named_children if listed else raw.children_by_field_name("parameter")
+    return [placed(_parameter(lower, each), each) for each in raws if each.type != "comment"]
+
+
+def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
+    if not raw.type.endswith("_parameter"):
+        return m.Parameter(as_target(lower.node(raw), "declare"))
+    target = lower.field(raw, "pattern")
+    if value := lower.optional(raw, "value"):
+        target = placed(m.Default(target, value), raw)
+    return m.Parameter(as_target(target, "declare"), _annotation(raw))
+
+
+def _annotation(raw: Raw) -> str | None:
+    written = text_of(raw.child_by_field_name("type"))
+    if written.endswith("[]"):
+        return "array"
+    name = _TYPE_NAME.match(written)
+    return name[1].lower() if name else None
+
+
+def _class(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    body = raw.child_by_field_name("body")
+    bases = [
+        base
+        for heritage in raw.named_children
+        if heritage.type == "class_heritage"
+        for base in lower.all(heritage.named_children)
+    ]
+    return m.Class(
+        "" if name == SCAFFOLD else name,
+        lower.all(raw.children_by_field_name("decorator")),
+        bases,
+        lower.statements(body.named_children) if body else [],
+    )
+
+
+def _field(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name") or raw.child_by_field_name("property"))
+    target = placed(m.Member(placed(m.Name("this"), raw), name), raw)
+    value = lower.optional(raw, "value")
+    assign = placed(m.Assign([target], value and named(value, name)), raw)
+    assign.annotation = _annotation(raw)
+    if value is None or isinstance(value, m.Function | m.Literal):
+        return assign
+    return m.Function(f"<{name}>", body=[assign], kind="initialiser")
+
+
+def _variables(lower: Lowering, raw: Raw) -> m.Node:
+    assigns: list[m.Node] = []
+    for each in raw.named_children:
+        if each.type != "variable_declarator":
+            assigns += lower.all([each])
+            continue
+        target = as_target(lower.field(each, "name"), "declare")
+        value = lower.optional(each, "value")
+        assign = m.Assign([target], value and named(value, name_of(target)))
+        assign.annotation, assign.constant = _annotation(each), has_token(raw, "const")
+        assigns.append(placed(assign, each))
+    return group(assigns)
+
+
+def _import(_: Lowering, raw: Raw) -> m.Node:
+    holder = next((c for c in raw.named_children if c.type == "import_require_clause"), raw)
+    module = string_value(holder.child_by_field_name("source")).removeprefix("node:")
+    aliases, members, values = {}, [], 0
+    pending = raw.named_children[::-1]
+    while pending:
+        part = pending.pop()
+        if part.type == "identifier":
+            aliases[text_of(part)] = module
+            values += 1
+        elif part.type == "import_specifier":
+            member = text_of(part.child_by_field_name("name"))
+            local = text_of(part.child_by_field_name("alias")) or member
+            aliases[local] = module if member == "default" else f"{module}.{member}"
+            members.append(member)
+            values += not has_token(part, "type")
+        else:
+            pending += part.named_children[::-1]
+    types_only = has_token(raw, "type") or bool(aliases and not values)
+    return m.Import(module, aliases, tuple(members), types_only)
+
+
+def _export(lower: Lowering, raw: Raw) -> m.Node:
+    if source := raw.child_by_field_name("source"):
+        return m.Import(string_value(source), deferred=has_token(raw, "type"))
+    exported = lower.statements(raw.named_children)
+    for node in exported:
+        named(node, "default")
+    return group([*exported, placed(m.Opaque("export"), raw)])
+
+
+def _ambient(_: Lowering, raw: Raw) -> m.Node:
+    """`declare` and `enum` run nothing of note, but their names exist."""
+    names = [
+        placed(m.Name(text_of(name), "declare"), name)
+        for part in (raw, *raw.named_children)
+        for holder in (part, *part.named_children)
+        if (name := holder.child_by_field_name("name")) and name.type == "identifier"
+    ]
+    return m.Opaque("declaration", list(names))
+
+
+TABLE: Table = {
+    **dict.fromkeys(
+        """function_declaration generator_function_declaration function_expression
+        generator_function arrow_function method_definition""".split(),
+        _function,
+    ),
+    **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), _class),
+    "extends_clause": Lowering.inner,
+    **dict.fromkeys(("field_definition", "public_field_definition"), _field),
+    "class_static_block": lambda lower, raw: m.Function(
+        "<static>", body=lower.block(raw, "body"), kind="initialiser"
+    ),
+    **dict.fromkeys(
+        ("lexical_declaration", "variable_declaration", "using_declaration"), _variables
+    ),
+    "import_statement": _import,
+    "export_statement": _export,
+    **dict.fromkeys(("ambient_declaration", "enum_declaration"), _ambient),
+    **dict.fromkeys(
+        ("internal_module", "module"), lambda lower, raw: group(lower.block(raw, "body"))
+    ),
+}

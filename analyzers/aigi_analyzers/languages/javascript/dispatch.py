@@ -1,0 +1,71 @@
+"""Send each tree-sitter node to the function that lowers its type."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+
+_N = TypeVar("_N", bound=m.Node)
+Table = dict[str, Callable[["Lowering", Raw], m.Node]]
+
+# Comments and types: nothing of them runs.
+_INERT = frozenset(
+    """comment html_comment hash_bang_line empty_statement jsx_text html_character_reference
+    type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
+    method_signature abstract_method_signature index_signature function_signature implements_clause
+    accessibility_modifier override_modifier jsx_closing_element""".split()
+)
+
+
+class Lowering:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def node(self, raw: Raw) -> m.Node:
+        lower = self._table.get(raw.type)
+        node = lower(self, raw) if lower else m.Opaque(raw.type, self.all(raw.named_children))
+        # Brackets and casts hand back the node inside them, which keeps its own place.
+        return node if hasattr(node, "line") else placed(node, raw)
+
+    def all(self, raws: Iterable[Raw]) -> list[m.Node]:
+        return [self.node(raw) for raw in raws if raw.type not in _INERT]
+
+    def optional(self, raw: Raw, field: str) -> m.Node | None:
+        child = raw.child_by_field_name(field)
+        return self.node(child) if child and child.is_named and child.type not in _INERT else None
+
+    def field(self, raw: Raw, field: str) -> m.Node:
+        return self.optional(raw, field) or placed(m.Opaque("missing"), raw)
+
+    def first(self, raw: Raw) -> m.Node | None:
+        child = next((child for child in raw.named_children if child.type not in _INERT), None)
+        return self.node(child) if child else None
+
+    def inner(self, raw: Raw) -> m.Node:
+        return self.first(raw) or placed(m.Opaque("missing"), raw)
+
+    def statements(self, raws: Iterable[Raw]) -> list[m.Node]:
+        block: list[m.Node] = []
+        for node in self.all(raws):
+            is_group = isinstance(node, m.Opaque) and node.kind == "group"
+            block += node.parts if isinstance(node, m.Opaque) and is_group else [node]
+        return block
+
+    def block(self, raw: Raw, field: str) -> list[m.Node]:
+        return self.statements(raw.children_by_field_name(field))
+
+
+def group(statements: list[m.Node]) -> m.Node:
+    """Statements that take the place of one, in the block around them."""
+    return m.Opaque("group", statements)
+
+
+def placed(node: _N, raw: Raw) -> _N:
+    return at(node, raw.start_point.row + 1, raw.end_point.row + 1)
+
+
+def has_token(raw: Raw, *types: str) -> bool:
+    return any(child.type in types for child in raw.children)

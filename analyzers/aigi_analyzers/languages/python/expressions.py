@@ -1,0 +1,195 @@
+"""Lower Python's expressions."""
+
+import ast
+from collections.abc import Iterable
+from typing import Literal as OneOf
+from typing import TypeVar
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at, binary, is_text
+from aigi_analyzers.source import SCAFFOLD
+
+_N = TypeVar("_N", bound=m.Node)
+_Kind = OneOf["list", "tuple", "set", "map", "stream"]
+SYMBOLS: dict[type[ast.AST], str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.MatMult: "@", ast.Div: "/", ast.Mod: "%"},
+    **{ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.FloorDiv: "//", ast.BitOr: "|"},
+    **{ast.BitXor: "^", ast.BitAnd: "&", ast.Invert: "~", ast.Not: "not", ast.UAdd: "+"},
+    **{ast.USub: "-", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">"},
+    **{ast.GtE: ">=", ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
+}
+_KINDS: dict[type[ast.AST], _Kind] = {
+    **dict.fromkeys((ast.List, ast.ListComp), "list"),
+    **dict.fromkeys((ast.Set, ast.SetComp), "set"),
+    ast.Tuple: "tuple",
+    ast.GeneratorExp: "stream",
+}
+# Python refuses to print a longer integer.
+_LONGEST_INTEGER_BITS = 4096
+
+
+def placed(node: _N, raw: ast.AST) -> _N:
+    return at(node, raw.lineno, raw.end_lineno)  # type: ignore[attr-defined]
+
+
+def lower(raw: ast.expr) -> m.Node:
+    return placed(_lower(raw), raw)
+
+
+def lower_all(raws: Iterable[ast.expr | None]) -> list[m.Node]:
+    return [lower(raw) for raw in raws if raw is not None]
+
+
+def lower_optional(raw: ast.expr | None) -> m.Node | None:
+    return None if raw is None else lower(raw)
+
+
+def lower_parameters(arguments: ast.arguments) -> list[m.Parameter]:
+    every = (
+        *arguments.posonlyargs,
+        *arguments.args,
+        arguments.vararg,
+        *arguments.kwonlyargs,
+        arguments.kwarg,
+    )
+    return [
+        placed(m.Parameter(declared(raw.arg, raw), annotation(raw.annotation)), raw)
+        for raw in every
+        if raw is not None
+    ]
+
+
+def declared(name: str, raw: ast.AST) -> m.Name:
+    return placed(m.Name(name, "declare"), raw)
+
+
+def annotation(raw: ast.expr | None) -> str | None:
+    """The outermost type's bare name: `list` for `typing.List[int] | None`."""
+    match raw:
+        case ast.Name(name) | ast.Attribute(_, name):
+            return name.lower()
+        case ast.Subscript(outer, inner):
+            name_ = annotation(outer)
+            return annotation(inner) if name_ == "optional" else name_
+        case ast.BinOp(left, _, ast.Constant(None)):
+            return annotation(left)
+    return None
+
+
+def _lower(raw: ast.expr) -> m.Node:
+    match raw:
+        case ast.Name(name, context):
+            if name == SCAFFOLD:
+                return m.Opaque("scaffold")
+            return m.Name(name, "declare" if isinstance(context, ast.Store) else "read")
+        case ast.Constant(value):
+            return _constant(value)
+        case ast.Attribute(owner, name):
+            return m.Member(lower(owner), name)
+        case ast.Call():
+            return _call(raw)
+        case ast.Subscript(owner, key):
+            return m.Index(lower(owner), lower(key))
+        case ast.Compare(left, operators, rest):
+            return m.Compare(tuple(SYMBOLS[type(o)] for o in operators), lower_all([left, *rest]))
+        case ast.BinOp():
+            return _binary(raw)
+        case ast.BoolOp(operator, values):
+            return m.Logical("and" if isinstance(operator, ast.And) else "or", lower_all(values))
+        case ast.UnaryOp(operator, operand):
+            return m.Operator(SYMBOLS[type(operator)], [lower(operand)])
+        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+            return m.Collection(_KINDS[type(raw)], lower_all(items))
+        case ast.Dict(keys, values):
+            return m.Collection("map", [_entry(*pair) for pair in zip(keys, values, strict=True)])
+        case ast.JoinedStr():
+            return m.Template(_fields(raw))
+        case ast.IfExp(test, then, otherwise):
+            return m.Conditional(lower(test), lower(then), lower(otherwise))
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
+            return _comprehension(_KINDS[type(raw)], lower(raw.elt), raw.generators)
+        case ast.DictComp(key, value, generators):
+            return _comprehension("map", _entry(key, value), generators)
+        case ast.Lambda(arguments, body):
+            return m.Lambda(lower_parameters(arguments), lower(body))
+        case ast.Await(value):
+            return m.Await(lower(value))
+        case ast.NamedExpr(target, value):
+            return m.Assign([lower(target)], lower(value))
+        case ast.Starred(value):
+            return m.Operator("spread", [lower(value)])
+        case ast.Yield(value) | ast.YieldFrom(value):
+            return m.Operator("yield", lower_all([value]))
+        case ast.Slice(start, stop, step):
+            return m.Operator("slice", lower_all([start, stop, step]))
+    parts = (child for child in ast.iter_child_nodes(raw) if isinstance(child, ast.expr))
+    return m.Opaque(type(raw).__name__, lower_all(parts))
+
+
+def _constant(value: object) -> m.Node:
+    if value is Ellipsis:
+        return m.Placeholder()
+    if isinstance(value, bytes):
+        return m.Literal(value.decode("latin-1"))
+    if isinstance(value, int) and value.bit_length() > _LONGEST_INTEGER_BITS:
+        return m.Opaque("number")
+    if value is None or isinstance(value, str | int | float):
+        return m.Literal(value)
+    return m.Opaque("number")
+
+
+def _call(raw: ast.Call) -> m.Node:
+    callee, arguments = lower(raw.func), lower_all(raw.args)
+    keywords = []
+    for keyword in raw.keywords:
+        if keyword.arg is None:
+            arguments.append(_entry(None, keyword.value))
+        else:
+            key = placed(m.Literal(keyword.arg), keyword)
+            keywords.append(placed(m.Entry(key, lower(keyword.value)), keyword))
+    if isinstance(callee, m.Member) and callee.name == "format" and is_text(callee.owner):
+        return m.Template([callee.owner, *arguments, *(keyword.value for keyword in keywords)])
+    return m.Call(callee, arguments, keywords)
+
+
+def _binary(raw: ast.BinOp) -> m.Node:
+    left, right = lower(raw.left), lower(raw.right)
+    if isinstance(raw.op, ast.Mod) and is_text(left):
+        return m.Template([left, *(right.items if isinstance(right, m.Collection) else [right])])
+    return binary(SYMBOLS[type(raw.op)], left, right)
+
+
+def _entry(key: ast.expr | None, value: ast.expr) -> m.Node:
+    if key is None:
+        return placed(m.Operator("spread", [lower(value)]), value)
+    return at(m.Entry(lower(key), lower(value)), key.lineno, value.end_lineno)
+
+
+def _fields(raw: ast.JoinedStr) -> list[m.Node]:
+    """Interpreters differ in how they cut an f-string's text, so neighbouring text is joined."""
+    parts: list[m.Node] = []
+    for value in raw.values:
+        if isinstance(value, ast.FormattedValue):
+            parts.append(lower(value.value))
+            if isinstance(value.format_spec, ast.JoinedStr):
+                parts += [p for p in _fields(value.format_spec) if not isinstance(p, m.Literal)]
+        elif isinstance(value, ast.Constant) and value.value:
+            last = parts[-1] if parts else None
+            if isinstance(last, m.Literal) and isinstance(last.value, str):
+                last.value += str(value.value)
+            else:
+                parts.append(placed(m.Literal(str(value.value)), raw))
+    return parts
+
+
+def _comprehension(kind: _Kind, element: m.Node, generators: list[ast.comprehension]) -> m.Node:
+    for generator in reversed(generators):
+        loop = m.Loop(
+            "comprehension",
+            iterable=lower(generator.iter),
+            target=lower(generator.target),
+            filters=lower_all(generator.ifs),
+            body=[element],
+        )
+        element = placed(loop, generator.target)
+    return m.Collection(kind, [element])

@@ -1,0 +1,124 @@
+"""Rewrite the syntax of Python 3.12 to 3.14 into a form that 3.11 reads, on the same lines."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+
+import libcst as cst
+
+from aigi_analyzers.languages.depth import check_brackets
+from aigi_analyzers.source import Limits
+
+_F_STRING, _T_STRING = "__f_string__", "__t_string__"
+_PRINTER = cst.Module([])
+_Interpolated = cst.FormattedString | cst.TemplatedString
+_String = _Interpolated | cst.ConcatenatedString | cst.SimpleString
+
+
+def rewrite(text: str, limits: Limits) -> str | None:
+    """The older form, or None if the text is not Python of any version."""
+    # The fields of an f-string are code too, so here brackets count inside strings.
+    check_brackets(text, Limits(nesting_depth=2 * limits.nesting_depth))
+    try:
+        return cst.parse_module(text).visit(_Rewriter()).code
+    except (cst.ParserSyntaxError, cst.CSTValidationError, cst.CSTLogicError):
+        return None
+
+
+def restore_strings(tree: ast.Module) -> ast.Module:
+    """Turn the calls that stood in for f-strings back into f-strings."""
+    _Restorer().visit(tree)
+    return tree
+
+
+class _Rewriter(cst.CSTTransformer):
+    def on_visit(self, node: cst.CSTNode) -> bool:
+        return not isinstance(node, _String)
+
+    def on_leave(self, original: cst.CSTNode, updated: cst.CSTNode) -> cst.CSTNode:  # type: ignore[override]
+        match updated:
+            case cst.FunctionDef() | cst.ClassDef() if updated.type_parameters:
+                gap = _same_lines(updated.type_parameters)
+                return updated.with_changes(type_parameters=None, whitespace_after_name=gap)
+            case cst.TypeAlias():
+                gap = _same_lines(updated.type_parameters)
+                target = cst.AssignTarget(updated.name, whitespace_before_equal=gap)
+                return cst.Assign([target], updated.value, semicolon=updated.semicolon)
+            case cst.ExceptHandler() | cst.ExceptStarHandler() if (
+                isinstance(updated.type, cst.Tuple) and not updated.type.lpar
+            ):
+                errors = updated.type.with_changes(lpar=[cst.LeftParen()], rpar=[cst.RightParen()])
+                return updated.with_changes(type=errors)
+        if isinstance(updated, _String):
+            return self._as_call(updated)
+        return updated
+
+    def _as_call(self, string: _String) -> cst.CSTNode:
+        pieces = list(_pieces(string))
+        if all(isinstance(piece, cst.SimpleString) for piece in pieces):
+            return string
+        is_template = any(isinstance(piece, cst.TemplatedString) for piece in pieces)
+        arguments = "".join(f"{part}," for piece in pieces for part in self._arguments(piece))
+        padding = "\n" * (_line_breaks(string) - arguments.count("\n"))
+        call = f"{_T_STRING if is_template else _F_STRING}({arguments}{padding})"
+        return cst.parse_expression(f"({call})")
+
+    def _arguments(self, piece: _String) -> Iterator[str]:
+        if isinstance(piece, _Interpolated):
+            yield from self._fields(piece.parts, raw="r" in piece.prefix)
+        else:
+            yield _PRINTER.code_for_node(piece)
+
+    def _fields(self, parts: Sequence[cst.CSTNode], *, raw: bool) -> Iterator[str]:
+        for part in parts:
+            if isinstance(part, cst.FormattedStringText | cst.TemplatedStringText):
+                yield repr(_unescape(part.value, raw=raw)) + "\n" * part.value.count("\n")
+            elif isinstance(part, cst.FormattedStringExpression | cst.TemplatedStringExpression):
+                expression = cst.ensure_type(part.expression.visit(self), cst.BaseExpression)
+                specification = ",".join(self._fields(part.format_spec or (), raw=raw))
+                yield f"[({_PRINTER.code_for_node(expression)}),{specification}]"
+
+
+class _Restorer(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id == _F_STRING:
+            return _joined(node.args, node)
+        return node
+
+
+def _joined(parts: list[ast.expr], place: ast.expr) -> ast.JoinedStr:
+    values: list[ast.expr] = []
+    for part in parts:
+        if isinstance(part, ast.List) and part.elts:
+            value, *rest = part.elts
+            field = ast.FormattedValue(value, -1, _joined(rest, part) if rest else None)
+            values.append(ast.copy_location(field, part))
+        else:
+            values.append(part)
+    return ast.copy_location(ast.JoinedStr(values), place)
+
+
+def _pieces(string: _String) -> Iterator[_String]:
+    while isinstance(string, cst.ConcatenatedString):
+        yield string.left
+        string = string.right
+    yield string
+
+
+def _unescape(text: str, *, raw: bool) -> str:
+    text = re.sub(r"([{}])\1", r"\1", text)
+    if raw:
+        return text
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return text.encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")
+
+
+def _line_breaks(node: cst.CSTNode | None) -> int:
+    return _PRINTER.code_for_node(node).count("\n") if node else 0
+
+
+def _same_lines(dropped: cst.CSTNode | None) -> cst.SimpleWhitespace:
+    return cst.SimpleWhitespace(" \\\n" * _line_breaks(dropped))

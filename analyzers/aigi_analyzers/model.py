@@ -1,0 +1,286 @@
+"""The language-neutral tree. Front ends build it; facts, metrics and rules read nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal as OneOf
+
+
+class Node:
+    """A front end sets the lines. `Module` sets the rest, in its one walk."""
+
+    __slots__ = ("children", "end_line", "line", "order", "parent", "size", "unit")
+    line: int
+    end_line: int
+    children: list[Node]
+    parent: Node | None
+    unit: Function
+    """The function that runs this node."""
+    order: int
+    """The node's place in a walk of the whole tree, parents first."""
+    size: int
+    """How many nodes the subtree holds."""
+
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node is not None:
+            yield node
+            node = node.parent
+
+    def contains(self, other: Node) -> bool:
+        return self.order <= other.order < self.order + self.size
+
+
+@dataclass(slots=True, eq=False)
+class Function(Node):
+    """A unit of code. Top-level code and class initialisers are units too."""
+
+    name: str
+    decorators: list[Node] = field(default_factory=list)
+    defaults: list[Node] = field(default_factory=list)
+    """Default values that are worked out once, where the function is defined."""
+    parameters: list[Parameter] = field(default_factory=list)
+    body: list[Node] = field(default_factory=list)
+    kind: OneOf["module", "function", "method", "value", "initialiser"] = "function"
+    """A `value` stands in an expression, and binds no name itself."""
+    is_async: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Lambda(Node):
+    """An inline function that counts toward the unit around it."""
+
+    parameters: list[Parameter]
+    value: Node
+
+
+@dataclass(slots=True, eq=False)
+class Parameter(Node):
+    target: Node
+    annotation: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Default(Node):
+    """A target that takes `value` when none is given: a decision made at run time."""
+
+    target: Node
+    value: Node
+
+
+@dataclass(slots=True, eq=False)
+class Class(Node):
+    name: str
+    decorators: list[Node]
+    bases: list[Node]
+    body: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Import(Node):
+    module: str
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Each local name, and the dotted name that it stands for."""
+    members: tuple[str, ...] = ()
+    deferred: bool = False
+    """It loads nothing when the file is loaded: it is for types, or on demand."""
+
+
+@dataclass(slots=True, eq=False)
+class Branch(Node):
+    test: Node
+    body: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class If(Node):
+    """A whole chain: `else if` is one more branch."""
+
+    branches: list[Branch]
+    otherwise: list[Node] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Loop(Node):
+    form: OneOf["each", "while", "do", "counted", "comprehension"]
+    start: list[Node] = field(default_factory=list)
+    iterable: Node | None = None
+    target: Node | None = None
+    test: Node | None = None
+    filters: list[Node] = field(default_factory=list)
+    body: list[Node] = field(default_factory=list)
+    step: Node | None = None
+    otherwise: list[Node] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Case(Node):
+    test: Node | None
+    guard: Node | None
+    body: list[Node]
+    is_default: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Switch(Node):
+    subject: Node
+    cases: list[Case]
+
+
+@dataclass(slots=True, eq=False)
+class Handler(Node):
+    errors: list[Node]
+    """Empty when it catches everything."""
+    target: Node | None
+    body: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Try(Node):
+    body: list[Node]
+    handlers: list[Handler]
+    otherwise: list[Node] | None = None
+    final: list[Node] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Scoped(Node):
+    """Resources that are released when the body ends."""
+
+    resources: list[Node]
+    body: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Return(Node):
+    value: Node | None
+
+
+@dataclass(slots=True, eq=False)
+class Throw(Node):
+    value: Node | None
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Node):
+    kind: OneOf["break", "continue"]
+    label: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Assert(Node):
+    test: Node
+    message: Node | None
+
+
+@dataclass(slots=True, eq=False)
+class Assign(Node):
+    targets: list[Node]
+    value: Node | None
+    operator: str = "="
+    """`=`, or the operator of a compound assignment: `+`, `or`."""
+    annotation: str | None = None
+    constant: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Entry(Node):
+    """A key and its value: in a map, a pattern, a call's keywords or markup's attributes."""
+
+    key: Node
+    value: Node
+
+
+@dataclass(slots=True, eq=False)
+class Call(Node):
+    callee: Node
+    arguments: list[Node]
+    keywords: list[Entry] = field(default_factory=list)
+    optional: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Member(Node):
+    owner: Node
+    name: str
+    optional: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Index(Node):
+    owner: Node
+    key: Node
+    optional: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Name(Node):
+    name: str
+    use: OneOf["read", "declare", "write"] = "read"
+    """`declare` makes the name local to its unit; `write` sets one that is declared elsewhere."""
+
+
+@dataclass(slots=True, eq=False)
+class Literal(Node):
+    value: str | float | bool | None
+
+
+@dataclass(slots=True, eq=False)
+class Template(Node):
+    """Any way of building a string from parts."""
+
+    parts: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Collection(Node):
+    """A literal, a pattern, or a comprehension (whose one item is a `Loop`)."""
+
+    kind: OneOf["list", "tuple", "set", "map", "stream"]
+    items: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Logical(Node):
+    operator: OneOf["and", "or", "??"]
+    operands: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Compare(Node):
+    operators: tuple[str, ...]
+    operands: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Operator(Node):
+    """Arithmetic, `not`, `spread`, `slice`, `yield` and the like."""
+
+    operator: str
+    operands: list[Node]
+
+
+@dataclass(slots=True, eq=False)
+class Conditional(Node):
+    test: Node
+    then: Node
+    otherwise: Node
+
+
+@dataclass(slots=True, eq=False)
+class Await(Node):
+    value: Node
+
+
+@dataclass(slots=True, eq=False)
+class Placeholder(Node):
+    """A statement that only fills a body."""
+
+
+@dataclass(slots=True, eq=False)
+class Opaque(Node):
+    """Syntax with no neutral meaning, or that did not parse. Its parts are still analysed."""
+
+    kind: str
+    parts: list[Node] = field(default_factory=list)

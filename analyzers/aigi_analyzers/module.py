@@ -1,0 +1,103 @@
+"""One source's tree, walked once and indexed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from aigi_analyzers.model import Class, Function, Loop, Node
+
+_N = TypeVar("_N", bound=Node)
+_BLOCK_FIELDS = ("body", "otherwise", "final")
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    line: int
+    text: str
+
+
+class Module:
+    def __init__(self, root: Function, comments: Sequence[Comment]) -> None:
+        self.root = root
+        self.comments = comments
+        self.nodes: list[Node] = []
+        self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
+        self._by_unit: dict[Function, list[Node]] = defaultdict(list)
+        self._index()
+        self.units = self.every(Function)
+
+    def every(self, kind: type[_N]) -> list[_N]:
+        """All nodes of one kind, in source order."""
+        return cast(list[_N], self._by_kind[kind])
+
+    def own(self, unit: Function) -> list[Node]:
+        """The nodes that a unit runs. A function inside it is there, but not that one's body."""
+        return self._by_unit[unit]
+
+    def subtree(self, node: Node) -> list[Node]:
+        return self.nodes[node.order : node.order + node.size]
+
+    def blocks(self, unit: Function) -> Iterator[list[Node]]:
+        """Every list of statements in a unit."""
+        yield unit.body
+        for node in self.own(unit):
+            if type(node) in _BLOCKS_OF and not isinstance(node, Function):
+                yield from blocks_in(node)
+
+    def _index(self) -> None:
+        self.root.parent, self.root.unit = None, self.root
+        pending: list[Node] = [self.root]
+        while pending:
+            node = pending.pop()
+            node.order, node.size, node.children = len(self.nodes), 1, _children(node)
+            self.nodes.append(node)
+            self._by_kind[type(node)].append(node)
+            if node.parent is not None:
+                self._by_unit[node.unit].append(node)
+            for child in node.children:
+                child.parent, child.unit = node, node.unit
+            if isinstance(node, Function):
+                for child in (*node.parameters, *node.body):
+                    child.unit = node
+            pending.extend(reversed(node.children))
+        for node in reversed(self.nodes):
+            if node.parent is not None:
+                node.parent.size += node.size
+
+
+def blocks_in(node: Node) -> Iterator[list[Node]]:
+    """The lists of statements that a node holds directly."""
+    if isinstance(node, Loop) and node.form == "comprehension":
+        return
+    for name in _BLOCKS_OF.get(type(node), ()):
+        if isinstance(block := getattr(node, name), list):
+            yield block
+
+
+def qualified_name(unit: Function) -> str:
+    """`Users.find`: the unit's name after those of the classes and functions around it."""
+    owners = [
+        node.name
+        for node in unit.ancestors()
+        if isinstance(node, Function | Class) and node.parent is not None and node.name
+    ]
+    return ".".join([*reversed(owners), unit.name])
+
+
+def _children(node: Node) -> list[Node]:
+    children: list[Node] = []
+    for name in node.__match_args__:  # type: ignore[attr-defined]
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            children.append(value)
+        elif type(value) is list:
+            children += value
+    return children
+
+
+_BLOCKS_OF = {
+    kind: fields
+    for kind in Node.__subclasses__()
+    if (fields := [name for name in _BLOCK_FIELDS if name in getattr(kind, "__match_args__", ())])
+}
