@@ -1,0 +1,100 @@
+"""One agent's score, and what makes it usable."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+from aigi_scorer.errors import ScorerError
+
+# Binary floats put the mean of 0.8 and 0.9 a hair off 0.85; no verdict may hang on that hair.
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class ConfidenceScore:
+    """An agent's score, from 0 to 1. `timestamp` and `metadata` are carried, never read."""
+
+    agent_id: str
+    agent_type: str
+    score: float
+    timestamp: float | str | None = None
+    metadata: Mapping[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        optional = {"timestamp": self.timestamp, "metadata": self.metadata}
+        return {
+            "agentId": self.agent_id,
+            "agentType": self.agent_type,
+            "score": self.score,
+            **{key: value for key, value in optional.items() if value is not None},
+        }
+
+
+def validate_score_range(score: object) -> bool:
+    """Whether `score` is a number from 0 to 1. NaN, booleans and strings are not."""
+    return _score_fault(score) is None
+
+
+def require_share(value: float, name: str) -> None:
+    if fault := _score_fault(value):
+        raise ScorerError(f"{name} {fault}")
+
+
+def sift(
+    entries: Iterable[tuple[str, object]],
+) -> tuple[list[ConfidenceScore], list[str]]:
+    """Split (place, entry) pairs into the usable scores and a message for each of the rest."""
+    usable: list[ConfidenceScore] = []
+    errors: list[str] = []
+    first_seen: dict[str, str] = {}
+    for place, entry in entries:
+        if isinstance(entry, ScorerError):
+            errors.append(f"{place}: {entry}")
+        elif not isinstance(entry, ConfidenceScore):
+            errors.append(f"{place}: expected a ConfidenceScore, got {type(entry).__name__}")
+        elif fault := _score_fault(entry.score):
+            errors.append(f"{place} ({entry.agent_id}): score {fault}")
+        elif entry.agent_id in first_seen:
+            first = first_seen[entry.agent_id]
+            errors.append(f"{place} ({entry.agent_id}): duplicate agentId; {first} is the one used")
+        else:
+            first_seen[entry.agent_id] = place
+            is_float = type(entry.score) is float
+            usable.append(entry if is_float else replace(entry, score=float(entry.score)))
+    return usable, errors
+
+
+def screen(
+    scores: Iterable[ConfidenceScore] | None,
+) -> tuple[list[ConfidenceScore], list[float], list[str]]:
+    """The usable scores, their values in the same order, and why the others were left out."""
+    given = [] if scores is None else list(scores)
+    # Sound input is proved sound by a few passes that run in C. Only the rest is read row by row.
+    try:
+        values = [entry.score for entry in given]
+        if (
+            set(map(type, values)) == {float}
+            and not math.isnan(sum(values))
+            and min(values) >= 0
+            and max(values) <= 1
+            and len({entry.agent_id for entry in given}) == len(given)
+        ):
+            return given, values, []
+    except AttributeError:
+        pass
+    usable, errors = sift((f"row {number}", entry) for number, entry in enumerate(given, 1))
+    return usable, [entry.score for entry in usable], errors
+
+
+def _score_fault(score: Any) -> str | None:
+    if isinstance(score, bool) or not isinstance(score, float | Real):
+        return f"must be a number, not {score!r:.40}"
+    value: Any = score
+    if value != value:
+        return "must be a number, not NaN"
+    if 0 <= value <= 1:
+        return None
+    hint = f"; if it is a percentage, write {float(value) / 100:g}" if 2 <= value <= 100 else ""
+    return f"must be from 0 to 1, not {value!s:.40}{hint}"
