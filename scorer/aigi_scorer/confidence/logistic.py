@@ -1,0 +1,57 @@
+"""Logistic regression on a handful of inputs, by Newton's method."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+# A weak pull toward 0 keeps a fit finite when every outcome is right, or the inputs separate them.
+_INTERCEPT_PULL = 0.25
+_SLOPE_PULL = 1.0
+_LONGEST_STEP = 1.0
+
+
+def logit(share: float) -> float:
+    """Log odds. Agents say 0 and 1 freely, so those are read as 0.01 and 0.99."""
+    share = min(max(share, 0.01), 0.99)
+    return math.log(share / (1 - share))
+
+
+def sigmoid(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def fit_logistic(rows: Sequence[tuple[float, ...]], labels: Sequence[bool]) -> list[float]:
+    """The intercept, then a slope for each input."""
+    seen = Counter((1.0, *row) for row in rows)
+    right = Counter((1.0, *row) for row, label in zip(rows, labels, strict=True) if label)
+    pulls = [_INTERCEPT_PULL] + [_SLOPE_PULL] * len(rows[0])
+    size = len(pulls)
+    fitted = [0.0] * size
+    for _ in range(100):
+        gradient = [-pull * value for pull, value in zip(pulls, fitted, strict=True)]
+        curvature = [[pulls[i] * (i == j) for j in range(size)] for i in range(size)]
+        for row, count in seen.items():
+            chance = sigmoid(sum(x * value for x, value in zip(row, fitted, strict=True)))
+            miss, spread = right[row] - count * chance, count * chance * (1 - chance)
+            for i, x in enumerate(row):
+                gradient[i] += miss * x
+                for j, y in enumerate(row):
+                    curvature[i][j] += spread * x * y
+        step = _solve(curvature, gradient)
+        longest = max(map(abs, step))
+        # A full step from far away can overshoot.
+        damping = max(1.0, longest / _LONGEST_STEP)
+        fitted = [value + move / damping for value, move in zip(fitted, step, strict=True)]
+        if longest < 1e-8:
+            break
+    return fitted
+
+
+def _solve(matrix: list[list[float]], vector: list[float]) -> list[float]:
+    """Gauss-Jordan elimination. The matrix is positive definite, so no pivot is 0."""
+    rows = [[*row, value] for row, value in zip(matrix, vector, strict=True)]
+    for i in range(len(rows)):
+        pivot = [value / rows[i][i] for value in rows[i]]
+        rows = [[a - row[i] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
+        rows[i] = pivot
+    return [row[-1] for row in rows]
