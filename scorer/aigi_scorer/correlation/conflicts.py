@@ -1,0 +1,135 @@
+"""Stage three: settle each conflict by scope, then time, then strength, or leave it for review."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+from aigi_scorer.correlation.claims import ARCHIVE, JOB_POSTING, Signal
+from aigi_scorer.correlation.matching import Claim, rivals
+from aigi_scorer.correlation.scoring import weight_of
+from aigi_scorer.correlation.wording import listed, spoken
+
+Resolution = Literal[
+    "subdomain_differentiation", "temporal_context", "signal_strength_hierarchy", "unresolvable"
+]
+
+# Sightings closer than this come from one survey, not from before and after a migration.
+_MIGRATION_DAYS = 30
+# Anything seen in the live system outranks hearsay, and hearsay outranks history.
+_TIERS = {JOB_POSTING: -1, ARCHIVE: -2}
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Two exclusive claims. `primary` is the winner; None where both stand, or neither does."""
+
+    technologies: tuple[str, str]
+    subject: str
+    context: str
+    resolution: Resolution
+    primary: str | None = None
+
+    @property
+    def resolved(self) -> bool:
+        return self.resolution != "unresolvable"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "technologies": list(self.technologies),
+            "subject": self.subject,
+            "context": self.context,
+            "resolution": self.resolution,
+            "resolved": self.resolved,
+            "primary": self.primary,
+            "needs_review": not self.resolved,
+        }
+
+
+@dataclass(frozen=True)
+class Ruling:
+    conflict: Conflict
+    parties: tuple[Claim, Claim]
+    winner: Claim | None = None
+
+    def penalises(self, claim: Claim) -> bool:
+        return self.conflict.resolution != "subdomain_differentiation" and claim is not self.winner
+
+
+@dataclass(frozen=True)
+class _Side:
+    claim: Claim
+    label: str
+    signals: Sequence[Signal]
+
+
+def resolve(claims: Sequence[Claim], weights: Mapping[str, float]) -> list[Ruling]:
+    rulings = [_rule(subject, first, second, weights) for subject, first, second in rivals(claims)]
+    beaten_by: dict[Claim, set[Claim]] = {claim: set() for claim in claims}
+    for ruling in rulings:
+        for party in ruling.parties:
+            if ruling.winner and party is not ruling.winner:
+                beaten_by[party].add(ruling.winner)
+    # Two claims that both lost to a third have nothing left to settle between them.
+    return [r for r in rulings if not beaten_by[r.parties[0]] & beaten_by[r.parties[1]]]
+
+
+def scopes_of(signals: Sequence[Signal]) -> list[str]:
+    return sorted({signal.scope for signal in signals if signal.scope})
+
+
+def _rule(subject: str, first: Claim, second: Claim, weights: Mapping[str, float]) -> Ruling:
+    here, there = scopes_of(first.evidence), scopes_of(second.evidence)
+    shared = set(here) & set(there)
+    one, other = _side(first, second, shared), _side(second, first, shared)
+
+    def ruling(resolution: Resolution, context: str, winner: _Side | None = None) -> Ruling:
+        primary = winner.label if winner else None
+        conflict = Conflict((one.label, other.label), subject, context, resolution, primary)
+        return Ruling(conflict, (first, second), winner.claim if winner else None)
+
+    if here and there and not shared:
+        context = f"{one.label} is in {listed(here)}; {other.label} is in {listed(there)}"
+        return ruling("subdomain_differentiation", context)
+    place = f" in {listed(sorted(shared))}" if shared else ""
+    for old, new in ((one, other), (other, one)):
+        if last_seen := _superseded(old.signals, new.signals):
+            context = f"a migration{place} from {old.label}, {last_seen}, to {new.label}"
+            return ruling("temporal_context", context, new)
+
+    def strength(signal: Signal) -> tuple[int, float]:
+        return _TIERS.get(signal.type, 0), weights.get(signal.type, weight_of(signal, weights))
+
+    ours, theirs = max(one.signals, key=strength), max(other.signals, key=strength)
+    context = f"{spoken(ours.type)} says {one.label} and {spoken(theirs.type)} says {other.label}"
+    if strength(ours) == strength(theirs):
+        return ruling("unresolvable", f"{context}{place}; neither outranks the other")
+    winner, best = (one, ours) if strength(ours) > strength(theirs) else (other, theirs)
+    context = f"{context}{place}; {spoken(best.type)} ranks higher"
+    return ruling("signal_strength_hierarchy", context, winner)
+
+
+def _side(claim: Claim, rival: Claim, shared: set[str]) -> _Side:
+    """What was seen elsewhere says nothing about the scopes in dispute."""
+    name, version = claim.technology.name, claim.technology.version
+    namesake = name.casefold() == rival.technology.name.casefold()
+    signals = [s for s in claim.evidence if not shared or not s.scope or s.scope in shared]
+    return _Side(claim, f"{name} {version}" if namesake else name, signals)
+
+
+def _superseded(old: Sequence[Signal], new: Sequence[Signal]) -> str | None:
+    """Say when `old` was last seen, if that was before `new`."""
+    old_live, new_live = ([s for s in side if s.type != ARCHIVE] for side in (old, new))
+    if bool(old_live) != bool(new_live):
+        return "seen only in an archive" if new_live else None
+    before, after = ([s.time for s in side] for side in (old_live or old, new_live or new))
+    # A sighting with no time may be current, so it keeps its claim alive.
+    if all(isinstance(time, int) for time in before):
+        last = max(time for time in before if isinstance(time, int))
+        if any(isinstance(time, int) and time > last for time in after):
+            return f"last seen at step {last}"
+    elif all(isinstance(time, date) for time in before):
+        day = max(time.toordinal() for time in before if isinstance(time, date))
+        if any(isinstance(t, date) and t.toordinal() - day > _MIGRATION_DAYS for t in after):
+            return f"last seen on {date.fromordinal(day)}"
+    return None
