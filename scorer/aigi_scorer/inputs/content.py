@@ -1,0 +1,84 @@
+"""The language that a text appears to be in, judged by the text alone."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from aigi_scorer.inputs.markdown.prose import is_prose
+from aigi_scorer.inputs.signatures import SIGNATURES
+
+# One telling pattern, or three suggestive ones.
+SURE = 3
+_SAMPLE = 600
+_WIDTH = 200
+_LONG_STRING = re.compile(r'"""(?:[^"]++|"(?!""))*+"""')
+_COMMENT = re.compile(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
+_PAIR = re.compile(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
+_SETTING = re.compile(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
+_EXTENDS = {"typescript": "javascript", "cpp": "c"}
+
+Evidence = dict[str, int]
+
+
+def sample(lines: Sequence[str]) -> list[str]:
+    """Distinct lines of code, spread over the whole text so that padding cannot push code out."""
+    text = _LONG_STRING.sub('""', "\n".join(lines))
+    stripped = (line.strip()[:_WIDTH] for line in text.split("\n"))
+    distinct = list(dict.fromkeys(ln for ln in stripped if ln and not _COMMENT.match(ln)))
+    return distinct[:: len(distinct) // _SAMPLE + 1]
+
+
+def weigh(lines: Sequence[str]) -> Evidence:
+    """Points for each language that shows. A pattern counts once, however often it occurs."""
+    text = "\n".join(sample(lines))
+    points: Evidence = {}
+    for language, weight, pattern in _patterns():
+        if pattern.search(text):
+            points[language] = points.get(language, 0) + weight
+    for extension, base in _EXTENDS.items():
+        own = points.get(extension, 0)
+        if own >= SURE or (own and base in points):
+            points[extension] += points.get(base, 0)
+    return points
+
+
+def likeliest(evidence: Evidence) -> str | None:
+    best = max(evidence, key=evidence.__getitem__, default=None)
+    return best if best and evidence[best] >= SURE else None
+
+
+def kind_of_text(lines: Sequence[str]) -> str | None:
+    """Recognise data and prose, which have a shape rather than keywords."""
+    if is_json("\n".join(lines)):
+        return "json"
+    shown = sample(lines)
+    if not shown:
+        return None
+    if 2 * sum(map(is_prose, shown)) > len(shown):
+        return "text"
+    if all(map(_SETTING.match, shown)):
+        return "ini"
+    if len(shown) > 1 and all(map(_PAIR.match, shown)) and shown[0][:1].islower():
+        return "yaml"
+    return None
+
+
+def is_json(text: str) -> bool:
+    if not text.lstrip().startswith(("{", "[")):
+        return False
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+@cache
+def _patterns() -> list[tuple[str, int, re.Pattern[str]]]:
+    return [
+        (language, weight, re.compile(pattern, re.MULTILINE))
+        for language, signature in SIGNATURES.items()
+        for weight, patterns in ((SURE, signature.telling), (1, signature.suggestive))
+        for pattern in patterns
+    ]

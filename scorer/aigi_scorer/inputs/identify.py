@@ -1,0 +1,110 @@
+"""Languages by name: from a fence's tag, a path, a shebang or a sentence."""
+
+import re
+
+# The languages whose syntax we can check, and so mend.
+PARSED = ("python", "javascript", "typescript")
+
+
+def _table(rows: str) -> dict[str, str]:
+    """Rows of `language: word word`, set apart by `;`, as a map from word to language."""
+    pairs = (row.split(":") for row in rows.split(";"))
+    return {word: name.strip() for name, words in pairs for word in words.split()}
+
+
+_EXTENSIONS = _table(
+    """python: py pyw pyi; javascript: js jsx mjs cjs; typescript: ts tsx mts cts; go: go;
+    java: java; rust: rs; c: c h; cpp: cpp cc cxx hpp hh hxx ino; csharp: cs; ruby: rb; php: php;
+    shell: sh bash zsh ksh fish; powershell: ps1 psm1; batch: bat cmd; kotlin: kt kts;
+    swift: swift; scala: scala; dart: dart; lua: lua; perl: pl pm; r: r; julia: jl; sql: sql;
+    haskell: hs; elixir: ex exs; erlang: erl; clojure: clj cljs; ocaml: ml; fsharp: fs; zig: zig;
+    solidity: sol; groovy: groovy gradle; vue: vue; svelte: svelte; gdscript: gd; vb: vb vbs;
+    objective-c: mm; assembly: asm; glsl: glsl; cuda: cu; nix: nix; hcl: tf hcl; cmake: cmake;
+    html: html htm; css: css scss sass less; json: json jsonl jsonc json5; yaml: yaml yml;
+    toml: toml; ini: ini cfg conf env properties; xml: xml svg xsd plist csproj; csv: csv tsv;
+    markdown: md markdown mdx; rst: rst; latex: tex; text: txt; output: log; diff: diff patch;
+    graphql: graphql gql; protobuf: proto; notebook: ipynb; dockerfile: dockerfile; makefile: mk"""
+)
+_FILE_NAMES = _table(
+    """dockerfile: dockerfile containerfile; makefile: makefile gnumakefile; ruby: gemfile rakefile;
+    cmake: cmakelists.txt; groovy: jenkinsfile; ini: .env .editorconfig .flake8 .npmrc;
+    text: .gitignore .dockerignore .gitattributes; shell: .bashrc .zshrc .profile;
+    json: .eslintrc .prettierrc .babelrc"""
+)
+_TAGS = _EXTENSIONS | _table(
+    """python: python3 python2 py3 pycon ipython ipython3 python-repl pyrepl doctest;
+    javascript: node nodejs es6 ecmascript react javascriptreact; typescript: typescriptreact;
+    go: golang; cpp: c++; csharp: c#; fsharp: f#; objective-c: objc objectivec; vb: vb.net vba;
+    shell: console terminal shell-session shellsession sh-session shellscript; powershell: pwsh ps;
+    sql: mysql postgresql postgres psql sqlite plsql tsql; hcl: terraform; matlab: octave;
+    dockerfile: docker; makefile: make; ini: dotenv config; latex: math katex;
+    text: plaintext plain none raw code nohighlight; diff: udiff;
+    output: out stdout stderr logs traceback pytb error result"""
+)
+_INTERPRETERS = _table(
+    """python: python pypy uv; javascript: node nodejs bun; typescript: ts-node tsx deno;
+    shell: sh bash zsh ksh dash fish; ruby: ruby; perl: perl; php: php; lua: lua; r: rscript;
+    powershell: pwsh; julia: julia"""
+)
+_DATA = frozenset(
+    """json yaml toml ini xml csv graphql protobuf notebook mermaid dot plantuml regex http bibtex
+    gitignore nginx apache""".split()
+)
+_PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
+_NAMED_IN_PROSE = re.compile(
+    r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang|Ruby|PHP|Kotlin|Swift|SQL"
+    r"|Bash|PowerShell|Lua|MATLAB|Perl|Scala|Haskell|Julia)(?!\w)",
+    re.IGNORECASE,
+)
+
+
+def language_of_path(path: str) -> str | None:
+    name = path.replace("\\", "/").rpartition("/")[2].lower()
+    stem, dot, extension = name.rpartition(".")
+    if name in _FILE_NAMES:
+        return _FILE_NAMES[name]
+    if dot and extension in _EXTENSIONS:
+        return _EXTENSIONS[extension]
+    # As in `Dockerfile.dev` and `.env.example`.
+    return _FILE_NAMES.get(stem)
+
+
+def language_of_shebang(text: str) -> str | None:
+    if not text.startswith("#!"):
+        return None
+    words = text[2:200].partition("\n")[0].split()
+    programs = (word.rpartition("/")[2].lower().rstrip("0123456789.") for word in words)
+    return next((_INTERPRETERS[name] for name in programs if name in _INTERPRETERS), None)
+
+
+def language_of_tag(tag: str) -> str | None:
+    """A tag that we do not know stands as the language's name."""
+    tag = tag.lower().removeprefix("language-").removeprefix("lang-")
+    if tag in _TAGS:
+        return _TAGS[tag]
+    return tag if re.fullmatch(r"[a-z][a-z0-9+#-]{0,24}", tag) else None
+
+
+def is_known(language: str | None) -> bool:
+    return language in _TAGS.values()
+
+
+def language_of_prose(sentence: str) -> str | None:
+    """The language that a sentence names, if it names just one."""
+    named = {language_of_tag(word) for word in _NAMED_IN_PROSE.findall(sentence)}
+    return named.pop() if len(named) == 1 else None
+
+
+def is_code(language: str | None) -> bool:
+    """Whether it is a programming language, as against data or prose."""
+    return language is not None and why_not_code(language) is None
+
+
+def why_not_code(language: str) -> str | None:
+    if language in _DATA:
+        return f"data ({language}), not code"
+    if language in _PROSE:
+        return "prose, not code"
+    if language == "diff":
+        return "a diff of something that is not code"
+    return "a log or a program's output, not code" if language == "output" else None

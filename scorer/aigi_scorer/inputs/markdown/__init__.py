@@ -1,0 +1,1 @@
+"""Where the blocks of a markdown text are. Knows nothing of what they mean."""

@@ -1,0 +1,25 @@
+"""A block as it stands in the text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["fenced", "indented", "unfenced", "too_deep"]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Positions are indexes into the text's lines, from 0."""
+
+    kind: Kind
+    start: int
+    """Where the block starts, its opening fence included."""
+    first: int
+    """Where `body` starts."""
+    end: int
+    """The first line after the block and its closing fence."""
+    body: tuple[str, ...]
+    info: str = ""
+    lead: str = ""
+    """Prose that shares a line with the opening fence."""
+    runs_out: bool = False
+    """Nothing closed the block before the text ended."""

@@ -1,0 +1,45 @@
+"""Every block of an answer, marked or not."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.markdown.scanner import scan
+from aigi_scorer.inputs.markdown.unfenced import find_unfenced
+
+
+def find_blocks(text: str, depth_limit: int) -> Iterator[Block]:
+    """In order, and no two overlap."""
+    lines = text.split("\n")
+    position = 0
+    indented: list[Block] = []
+    for block in scan(text, depth_limit):
+        if block.kind == "indented":
+            indented.append(block)
+            continue
+        yield from _between_fences(lines, position, block.start, indented)
+        position, indented = block.end, []
+        if not _is_stray_fence(block):
+            yield block
+    yield from _between_fences(lines, position, len(lines), indented)
+
+
+def _is_stray_fence(block: Block) -> bool:
+    """A bare fence that holds nothing and is never closed was one closing fence too many."""
+    is_closed = block.end > block.first + len(block.body)
+    return not (is_closed or block.info or any(map(str.strip, block.body)))
+
+
+def _between_fences(lines: list[str], start: int, end: int, indented: list[Block]) -> list[Block]:
+    """The body of an unfenced function looks like an indented block, but is not one."""
+    found: list[Block] = []
+    for block in sorted(
+        [*indented, *find_unfenced(lines, start, end)], key=lambda block: (block.start, -block.end)
+    ):
+        covered = found[-1].end - block.start if found else 0
+        if covered <= 0:
+            found.append(block)
+        elif block.end > found[-1].end:
+            first = found[-1].end
+            found.append(replace(block, start=first, first=first, body=block.body[covered:]))
+    return found

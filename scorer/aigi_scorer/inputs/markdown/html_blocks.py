@@ -1,0 +1,64 @@
+"""Blocks between HTML tags: `<pre><code>`, and the tags that coding agents use as fences."""
+
+import html
+import re
+from typing import TYPE_CHECKING
+
+from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.markdown.fences import lines_of, opening_mark, text_of
+
+if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
+
+_OPENER = re.compile(
+    r"(?:<(?:details|div|answer)>)?"
+    r"<(pre|code|source|sourcecode|codeblock)((?:\s[^<>]{0,200})?)>(?:\s*<code([^<>]{0,200})>)?"
+)
+_LANGUAGE = re.compile(r"""(?:language-|lang-|lang(?:uage)?=["']?)([\w+#-]+)""")
+_LONE_WORD = re.compile(r"[\w+#-]{0,30}")
+# Unlike `html.unescape` alone, this leaves `a&&copy` and the like as they are.
+_ENTITY = re.compile(r"&#?\w{1,10};")
+
+
+def opens_html_block(text: str) -> bool:
+    opener = _OPENER.match(text)
+    if opener is None:
+        return False
+    if opener[1] == "pre":
+        return True
+    # `<code>` with text after it is a span, and `<source src=...>` belongs to a video.
+    return "src" not in opener[2] and bool(_LONE_WORD.fullmatch(text[opener.end() :].strip()))
+
+
+def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None:
+    text = text_of(state, start)
+    opener = _OPENER.match(text)
+    if opener is None or not opens_html_block(text):
+        return None
+    tag, rest = opener[1], text[opener.end() :]
+    closer = "</code>" if opener[3] is not None else f"</{tag}>"
+    language = _LANGUAGE.search(opener[0])
+    info = language[1] if language else ""
+    if tag != "pre":
+        info, rest = info or rest.strip(), ""
+    following = state.skipEmptyLines(start + 1)
+    if not rest and following < limit and opening_mark(state, following):
+        return None
+    last = start
+    while closer not in text_of(state, last) and last + 1 < limit:
+        last += 1
+    body = [rest] if rest.strip() else []
+    first = start + 1 - len(body)
+    body += lines_of(state, start + 1, last + 1, state.sCount[start])
+    closed = closer in text_of(state, last)
+    if closed and body:
+        tail = body.pop().partition(closer)[0]
+        body += [tail] if tail.strip() else []
+    if tag in ("pre", "code"):
+        body = [_ENTITY.sub(_character, line) for line in body]
+    return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=not closed)
+
+
+def _character(entity: re.Match[str]) -> str:
+    character = html.unescape(entity[0])
+    return character if character.isprintable() else " "

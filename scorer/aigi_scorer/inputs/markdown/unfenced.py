@@ -1,0 +1,122 @@
+"""Find code that stands in the prose with no fence around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from aigi_scorer.inputs import content
+from aigi_scorer.inputs.identify import is_code
+from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.markdown.prose import HEAD, indent_of, is_prose, is_ruler
+from aigi_scorer.inputs.mending.search_replace import REPLACE, SEARCH
+
+_SYNTAX = re.compile(
+    r"[=({;<]|^(?:import|from|package|use|class|try|SELECT)\b|^#[!a-z]|^@\w|^\"\"\""
+)
+_CONTINUES = re.compile(r"[)\]}]|(?:else|finally|return|pass|break|continue|end|fi|done)\b|/[/*]|#")
+_QUOTED = re.compile(
+    r"""\"\"\"|'''|/\*|(?:^|\s)(?:#|//).*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`"""
+)
+_ENDS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`"}
+_WIDE_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2009\u3000", " "))
+_ANSWER_TAG = re.compile(r"^<answer>|</answer>$")
+# A string that runs on for longer than this was a stray quote.
+_LONGEST_STRING = 300
+
+
+def find_unfenced(lines: Sequence[str], start: int, end: int) -> Iterator[Block]:
+    """The runs of code among `lines[start:end]`."""
+    texts = [_plain(line) for line in lines[start:end]]
+    position = floor = 0
+    while position < len(texts):
+        if SEARCH.match(texts[position]):
+            first, stop = position, _end_of_edit(texts, position)
+        elif _may_start(texts[position]):
+            first, stop = _with_comments(texts, position, floor), _end_of_code(texts, position)
+        else:
+            position += 1
+            continue
+        if SEARCH.match(texts[first]) or _is_code(texts, first, stop):
+            body = tuple(texts[first:stop])
+            runs_out = not any(map(str.strip, lines[start + stop : start + stop + 3]))
+            runs_out = runs_out and start + stop + 3 >= len(lines)
+            yield Block(
+                "unfenced", start + first, start + first, start + stop, body, "", "", runs_out
+            )
+        position = floor = stop
+
+
+def _plain(line: str) -> str:
+    """Outside a fence, models indent with wide spaces so that the indentation shows."""
+    indent = indent_of(line)
+    return line[:indent].translate(_WIDE_SPACES) + _ANSWER_TAG.sub("", line[indent:])
+
+
+def _may_start(line: str) -> bool:
+    text = line.strip()[:HEAD]
+    return bool(_SYNTAX.search(text)) and not text.startswith(("# ", "//")) and not is_prose(text)
+
+
+def _with_comments(texts: list[str], first: int, floor: int) -> int:
+    while first > floor and texts[first - 1].lstrip().startswith(("# ", "//")):
+        first -= 1
+    return first
+
+
+def _end_of_edit(texts: list[str], first: int) -> int:
+    closing = (n + 1 for n in range(first, len(texts)) if REPLACE.match(texts[n]))
+    return next(closing, len(texts))
+
+
+def _end_of_code(texts: list[str], first: int) -> int:
+    margin, last, awaited, since = indent_of(texts[first]), first, "", first
+    for index in range(first, len(texts)):
+        line = texts[index]
+        text = line.strip()
+        if awaited and index - since < _LONGEST_STRING:
+            last = index
+        elif not text:
+            continue
+        elif (is_ruler(text) and not text.startswith("#")) or SEARCH.match(text):
+            break
+        elif text.startswith(("#", "//")) and not re.match(r"#[a-z!]", text):
+            # A comment at the margin may be the heading of the prose that follows.
+            attached = last == index - 1 or indent_of(line) > margin
+            last = index if attached and not text.startswith("##") else last
+            continue
+        elif index > first and indent_of(line) <= margin and not _goes_on(text, last == index - 1):
+            break
+        else:
+            last, awaited, since = index, "", index
+        awaited = _awaited_after(line, awaited)
+    return last + 1
+
+
+def _goes_on(text: str, adjoins: bool) -> bool:
+    if _CONTINUES.match(text) or text.startswith(('"', "'", "<!")):
+        return True
+    return not is_prose(text) and (adjoins or bool(_SYNTAX.search(text[:HEAD])))
+
+
+def _awaited_after(line: str, awaited: str) -> str:
+    """What must come to end the string or comment that is open after this line."""
+    line, position = line[: 4 * HEAD], 0
+    while True:
+        if awaited:
+            position = line.find(awaited, position)
+            if position < 0:
+                return awaited
+            position += len(awaited)
+        found = _QUOTED.search(line, position)
+        if found is None:
+            return ""
+        position, awaited = found.end(), _ENDS.get(found[0], "")
+
+
+def _is_code(texts: list[str], first: int, stop: int) -> bool:
+    """Prose quotes a line of code often enough, so one line counts only if it stands apart."""
+    body = texts[first:stop]
+    if len(content.sample(body)) < 2:
+        neighbours = texts[max(first - 1, 0) : first] + texts[stop : stop + 1]
+        if any(line.strip() and not is_ruler(line) for line in neighbours):
+            return False
+    return is_code(content.likeliest(content.weigh(body))) or body[0].startswith("#!/")

@@ -1,0 +1,65 @@
+"""Evidence that a text was cut from something larger. Without it, an open end is an error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_scorer.inputs.mending.elisions import marks_a_gap
+from aigi_scorer.inputs.mending.lines import Line
+from aigi_scorer.inputs.mending.masking import Imbalance, imbalance, masked
+
+# More open brackets than this are not a cut that anyone made.
+_MOST_BRACKETS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What is known of a fragment from outside it."""
+
+    language: str
+    old: Sequence[Line] = ()
+    """The text that it replaces, if it is the new side of an edit."""
+    runs_out: bool = False
+    """The answer ended inside the block, so its end was not the author's choice."""
+
+
+def width(text: str) -> int:
+    return len(text[: len(text) - len(text.lstrip(" \t"))].expandtabs(4))
+
+
+def ends_in_gap(lines: Sequence[Line], masks: Sequence[str]) -> bool:
+    for line, mask in zip(reversed(lines), reversed(masks), strict=True):
+        if mask.strip():
+            return line.elided
+        if marks_a_gap(line):
+            return True
+    return False
+
+
+def cut_brackets(lines: Sequence[Line], setting: Setting) -> Imbalance | None:
+    """The brackets that a cut left unpaired. None if some are unpaired by mistake."""
+    masks = masked(lines, setting.language)
+    found = imbalance(masks)
+    if found is None or len(found.strays) + len(found.unclosed) > _MOST_BRACKETS:
+        return None
+    if found.shape == ("", ""):
+        return found
+    if setting.old:
+        # An edit leaves the file balanced only if it is open just where the old text was.
+        old = imbalance(masked(setting.old, setting.language))
+        return found if old and _net(old) == _net(found) else None
+    code = [(index, mask.rstrip()) for index, mask in enumerate(masks) if mask.strip()]
+    start, first = code[0]
+    after_gap = any(marks_a_gap(line) for line in lines[:start])
+    for stray in found.strays:
+        outdented = width(masks[stray.index]) < width(first) or stray.index == start
+        if not (stray.starts_line and (outdented or after_gap)):
+            return None
+    between_items = width(first) > 0 and code[-1][1].endswith((",", "(", "[", "{"))
+    only_header = len(code) == 1 and first.endswith("{")
+    ends_by_choice = between_items or only_header or ends_in_gap(lines, masks)
+    return found if not found.unclosed or (ends_by_choice and not setting.runs_out) else None
+
+
+def _net(found: Imbalance) -> list[int]:
+    closed, opened = found.shape
+    return [opened.count(pair[0]) - closed.count(pair[1]) for pair in ("()", "[]", "{}")]

@@ -1,0 +1,133 @@
+"""Ways in which a piece of JavaScript or TypeScript may have been cut from a whole."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.languages import parses
+from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets
+from aigi_scorer.inputs.mending.elisions import without_marks
+from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
+from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, depth_change, masked
+from aigi_scorer.inputs.mending.transcripts import without_prompts
+
+_CLASS = (f"class {SCAFFOLD} {{", "}")
+_OBJECT = (f"var {SCAFFOLD} = {{", "};")
+_MODIFIERS = r"(?:(?:public|private|protected|static|async|readonly|override|get|set)\s+|\*\s?)"
+_NOT_A_NAME = r"(?!(?:if|for|while|switch|catch|with|function|return)\b)"
+# What the first line looks like, and what must then have stood around it. A wrapper is never
+# tried blindly: a class body, for one, would accept many a misspelt statement.
+_WRAPPERS = [
+    (re.compile(start), wrapper)
+    for start, wrapper in (
+        (rf"{_MODIFIERS}|@\w|#\w|{_NOT_A_NAME}[\w$]+\s?(?:[(<:=]|[?!]:)", _CLASS),
+        (
+            rf'(?:{_MODIFIERS})?{_NOT_A_NAME}(?:[\w$]+|"{IN_STRING}*|\[[\w.]+\])\s?[:(,]|\.\.\.',
+            _OBJECT,
+        ),
+        (r"(?:readonly )?[\w$]+\??[:(]", (f"interface {SCAFFOLD} {{", "}")),
+        (r"case\b|default\s?:", (f"switch ({SCAFFOLD}) {{", "}")),
+        (r"<[\w>]|\{", (f"var {SCAFFOLD} = <>", "</>;")),
+        (r"\{|\[", (f"var {SCAFFOLD} = [", "];")),
+        (r"[\w-]+=[{\"]", (f"var {SCAFFOLD} = <{SCAFFOLD}", "/>;")),
+        (r"\??\.[\w$]", (SCAFFOLD, "")),
+        (r"else\b", (f"if ({SCAFFOLD}) {{ {SCAFFOLD} }}", "")),
+        (r"catch\b|finally\b", (f"try {{ {SCAFFOLD} }}", "")),
+    )
+]
+_TAG = re.compile(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
+_MOST_PARTS = 40
+
+
+def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
+    """Mended forms to try, the likeliest first."""
+    plain = without_marks(without_prompts(lines, setting.language), setting.language)
+    yield from _completions(plain, setting)
+    parts = _parts(plain, setting.language)
+    if 1 < len(parts) <= _MOST_PARTS:
+        # Excerpts of different kinds in one block: an import, a method, some markup.
+        whole: list[Line] = []
+        for part in parts:
+            mended = (
+                form
+                for form in _completions(part, Setting(setting.language))
+                if parses(joined(form), setting.language)
+            )
+            whole += next(mended, part)
+        yield whole
+
+
+def _completions(lines: list[Line], setting: Setting) -> Iterator[list[Line]]:
+    cut = cut_brackets(lines, setting)
+    code = [mask.strip() for mask in masked(lines, setting.language) if mask.strip()]
+    if cut is None or not code:
+        yield lines
+        return
+    closed = wrapped(lines, "", cut.closers)
+    if cut.strays:
+        for opening in _openings(cut):
+            yield wrapped(closed, opening, "")
+            if opening.startswith(f"function {SCAFFOLD}"):
+                yield wrapped(wrapped(closed, opening.removeprefix("function "), ""), *_CLASS)
+        return
+    yield closed
+    for start, wrapper in _WRAPPERS:
+        if start.match(code[0]):
+            yield wrapped(closed, *wrapper)
+    if code[0].startswith("<") and not setting.runs_out:
+        yield _with_tags_paired(closed, code)
+
+
+def _openings(cut: Imbalance) -> Iterator[str]:
+    """One line that opens every stray closer, for each thing that the innermost may end."""
+    outer = ""
+    for stray in reversed(cut.strays[1:]):
+        outer += _opener(stray.bracket, stray.after, outer)
+    inner = cut.strays[0]
+    yield outer + _opener(inner.bracket, inner.after, outer)
+    if inner.bracket == "}":
+        yield outer + ("{" if outer.endswith(("(", "[")) else _OBJECT[0])
+        yield outer + _CLASS[0]
+        yield outer + f"switch ({SCAFFOLD}) {{"
+        if len(cut.strays) > 1:
+            yield f"{_CLASS[0]} {SCAFFOLD}() {{"
+            yield f"{_OBJECT[0]} {SCAFFOLD}: {{"
+
+
+def _opener(closer: str, after: str, outer: str) -> str:
+    if closer != "}":
+        return f"{SCAFFOLD}(" if closer == ")" else "["
+    if after.startswith("else"):
+        return f"if ({SCAFFOLD}) {{"
+    if after.startswith(("catch", "finally")):
+        return "try {"
+    return f"function {SCAFFOLD}() {{"
+
+
+def _with_tags_paired(lines: list[Line], code: list[str]) -> list[Line]:
+    """Markup cut from the middle opens tags that it does not close, or the reverse."""
+    unclosed: list[str] = []
+    unopened: list[str] = []
+    for opening, closing, self_closing in _TAG.findall("\n".join(code)):
+        if not closing and not self_closing:
+            unclosed.append(opening)
+        elif unclosed:
+            unclosed.pop()
+        elif closing:
+            unopened.append(closing)
+    before = "".join(f"<{name}>" for name in reversed(unopened))
+    after = "".join(f"</{name}>" for name in reversed(unclosed))
+    return wrapped(lines, f"var {SCAFFOLD} = <>{before}", f"{after}</>;")
+
+
+def _parts(lines: list[Line], language: str) -> list[list[Line]]:
+    """Split at the blank lines and comments that stand outside all brackets."""
+    parts: list[list[Line]] = [[]]
+    depth, after_gap = 0, False
+    for line, mask in zip(lines, masked(lines, language), strict=True):
+        if mask.strip() and after_gap and not mask.startswith(IN_STRING):
+            parts.append([])
+        parts[-1].append(line)
+        depth += depth_change(mask)
+        after_gap = depth == 0 and not mask.strip()
+    return parts

@@ -1,0 +1,84 @@
+"""Code with its strings and comments blanked, so that patterns see only its structure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_scorer.inputs.mending.lines import Line, joined
+
+IN_STRING = "\x01"
+
+# Each alternative either succeeds once begun or is bounded, so nothing is scanned twice.
+_PYTHON = re.compile(
+    r"""\#[^\n]*
+    | \"\"\"(?:[^"\\]++|\\.?|"(?!""))*+(?:\"\"\")? | '''(?:[^'\\]++|\\.?|'(?!''))*+(?:''')?
+    | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'?""",
+    re.VERBOSE | re.DOTALL,
+)
+# A quote straight after a letter is an apostrophe in JSX text.
+_JAVASCRIPT = re.compile(
+    r"""(?<!:)//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
+    | "(?:[^"\\\n]++|\\.?)*+"? | (?<!\w)'(?:[^'\\\n]++|\\.?)*+'?
+    | (?:(?<=[(,=:!&|])|(?<=[,=:&|]\ ))/(?!>)(?:[^/\\\[\n]|\\.|\[[^]\n]{0,60}+\]){1,200}+/""",
+    re.VERBOSE | re.DOTALL,
+)
+_BRACKET = re.compile(r"[][(){}]")
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True, slots=True)
+class Stray:
+    """A closing bracket whose opener is not in the text."""
+
+    index: int
+    bracket: str
+    starts_line: bool
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Imbalance:
+    strays: tuple[Stray, ...]
+    unclosed: str
+
+    @property
+    def shape(self) -> tuple[str, str]:
+        return "".join(stray.bracket for stray in self.strays), self.unclosed
+
+    @property
+    def closers(self) -> str:
+        return "".join(CLOSERS[bracket] for bracket in reversed(self.unclosed))
+
+
+def masked(lines: Sequence[Line], language: str) -> list[str]:
+    """Each line at its own length. A comment becomes spaces; a string, `"` and `IN_STRING`s."""
+    pattern = _PYTHON if language == "python" else _JAVASCRIPT
+    return pattern.sub(_blank, joined(lines)).split("\n")[: len(lines)]
+
+
+def _blank(match: re.Match[str]) -> str:
+    is_comment = match[0].startswith(("#", "//", "/*"))
+    filler = " " if is_comment else IN_STRING
+    blank = "\n".join(filler * len(part) for part in match[0].split("\n"))
+    return blank if is_comment else '"' + blank[1:]
+
+
+def depth_change(mask: str) -> int:
+    return sum(map(mask.count, "([{")) - sum(map(mask.count, ")]}"))
+
+
+def imbalance(masks: Sequence[str]) -> Imbalance | None:
+    """None if brackets of different kinds meet, which no cut explains."""
+    strays: list[Stray] = []
+    unclosed: list[str] = []
+    for index, mask in enumerate(masks):
+        code_starts = len(mask) - len(mask.lstrip(" \t)]},"))
+        for found in _BRACKET.finditer(mask):
+            if found[0] in CLOSERS:
+                unclosed.append(found[0])
+            elif not unclosed:
+                after = mask[found.end() : found.end() + 40].strip()
+                strays.append(Stray(index, found[0], found.start() < code_starts, after))
+            elif CLOSERS[unclosed.pop()] != found[0]:
+                return None
+    return Imbalance(tuple(strays), "".join(unclosed))

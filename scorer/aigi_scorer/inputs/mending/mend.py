@@ -1,0 +1,41 @@
+"""Try the readings of a fragment until one parses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.languages import parses
+from aigi_scorer.inputs.mending import javascript, python
+from aigi_scorer.inputs.mending.cuts import Setting
+from aigi_scorer.inputs.mending.lines import Hunk, Line, joined
+
+
+@dataclass(frozen=True, slots=True)
+class Mended:
+    lines: list[Line]
+    valid: bool
+    changed: bool = False
+
+
+def mend(lines: Sequence[Line], setting: Setting) -> Mended:
+    """Code that parses, and code that nothing mends, comes back as it was."""
+    text = joined(lines)
+    if parses(text, setting.language):
+        return Mended(list(lines), valid=True)
+    tried = {text}
+    readings = python.readings if setting.language == "python" else javascript.readings
+    for reading in readings(lines, setting):
+        text = joined(reading)
+        if text not in tried and text.strip() and parses(text, setting.language):
+            return Mended(reading, valid=True, changed=True)
+        tried.add(text)
+    return Mended(list(lines), valid=False)
+
+
+def mend_edit(hunks: Sequence[Hunk], language: str, runs_out: bool) -> Mended:
+    """The new sides in turn. Each was cut from its own place, so each is mended alone."""
+    parts = [
+        mend(hunk.new, Setting(language, hunk.old, runs_out and hunk is hunks[-1]))
+        for hunk in hunks
+    ]
+    lines = [line for part in parts for line in part.lines]
+    return Mended(lines, all(part.valid for part in parts), changed=True)

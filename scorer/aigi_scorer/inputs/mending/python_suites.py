@@ -1,0 +1,185 @@
+"""Supply the headers and bodies that a cut took from Python's indented blocks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer.inputs.mending.cuts import Setting, ends_in_gap, width
+from aigi_scorer.inputs.mending.elisions import marks_a_gap
+from aigi_scorer.inputs.mending.lines import Line
+from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
+
+_KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
+_METHOD = re.compile(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
+_CLAUSES = {
+    "elif": ("if", "elif"),
+    "else": ("if", "elif", "for", "while", "except"),
+    "except": ("try", "except"),
+    "finally": ("try", "except", "else"),
+}
+_DEFINITIONS = ("def", "class", "@")
+_LOOK_AHEAD = 30
+
+
+class _RealFault(Exception):  # noqa: N818
+    """The indentation is wrong in a way that no cut explains."""
+
+
+@dataclass(slots=True)
+class _Statement:
+    gap: list[Line]
+    """The comments and blank lines before it."""
+    lines: list[Line]
+    masks: list[str]
+
+    @property
+    def keyword(self) -> str:
+        found = _KEYWORD.match(self.masks[0]) if self.masks else None
+        return found[1] if found else ""
+
+    @property
+    def indent(self) -> int:
+        return width(self.masks[0]) if self.masks else 0
+
+    @property
+    def is_header(self) -> bool:
+        return bool(self.masks) and self.masks[-1].rstrip().endswith(":")
+
+
+@dataclass(slots=True)
+class _Level:
+    indent: int
+    shift: int
+    """How far its lines move to the left."""
+    floats: bool = False
+    """Its header is not in the text."""
+    last: str = ""
+
+
+@dataclass(slots=True)
+class _Layout:
+    levels: list[_Level] = field(default_factory=lambda: [_Level(0, 0)])
+    lines: list[Line] = field(default_factory=list)
+    supplied: bool = False
+
+    def add(self, text: str, origin: int, deeper: int = 0) -> None:
+        level = self.levels[-1]
+        self.lines.append(Line(" " * (level.indent - level.shift + deeper) + text, origin))
+        self.supplied = True
+
+
+def with_suites(lines: Sequence[Line], setting: Setting) -> list[Line] | None:
+    """None if the text has a fault of its own."""
+    statements = list(_statements(lines))
+    layout = _Layout()
+    open_end = bool(setting.old) or statements[0].indent > 0
+    open_end = open_end or ends_in_gap(lines, masked(lines, "python"))
+    try:
+        for index, statement in enumerate(statements):
+            before = statements[index - 1] if index else None
+            at_end = not statement.lines
+            cut = not before or any(map(marks_a_gap, statement.gap)) or (at_end and open_end)
+            layout.lines += [_shifted(line, layout.levels[-1].shift) for line in statement.gap]
+            if before and before.is_header and statement.indent > before.indent:
+                layout.levels.append(_Level(statement.indent, layout.levels[-1].shift))
+            else:
+                if before and before.is_header:
+                    _supply_body(layout, before, statement, setting)
+                cut = _move_to(layout, statements[index : index + _LOOK_AHEAD], cut)
+            _join(layout, statement, cut, at_end and setting.runs_out)
+    except _RealFault:
+        return None
+    # Otherwise evening out the indents would repair a mix of tabs and spaces.
+    return layout.lines if layout.supplied else list(lines)
+
+
+def _statements(lines: Sequence[Line]) -> Iterator[_Statement]:
+    """The last one is empty, and stands for the end of the text."""
+    current, depth, continued = _Statement([], [], []), 0, False
+    pending: list[Line] = []
+    for line, mask in zip(lines, masked(lines, "python"), strict=True):
+        if depth > 0 or continued or mask.startswith(IN_STRING):
+            current.lines += [*pending, line]
+            current.masks += [IN_STRING] * len(pending) + [mask]
+        elif mask.strip():
+            if current.lines:
+                yield current
+            current = _Statement(pending, [line], [mask])
+        else:
+            pending.append(line)
+            continue
+        pending, depth, continued = [], depth + depth_change(mask), mask.endswith("\\")
+    if current.lines:
+        yield current
+    yield _Statement(pending, [], [])
+
+
+def _supply_body(layout: _Layout, header: _Statement, after: _Statement, setting: Setting) -> None:
+    comments = [line for line in after.gap if line.text.strip()]
+    explained = any(width(line.text) > header.indent or marks_a_gap(line) for line in comments)
+    listed = header.keyword == "def" and after.keyword in _DEFINITIONS
+    if (setting.runs_out and not after.lines) or (after.lines and not (explained or listed)):
+        raise _RealFault
+    # An edit's last line is context, and its body is in the file. Any other is a stub.
+    body = SCAFFOLD if setting.old and not after.lines else "..."
+    if header.keyword == "match":
+        body = f"case _: {body}"
+    layout.add(body, (comments or header.lines)[-1].origin, deeper=4)
+
+
+def _move_to(layout: _Layout, ahead: list[_Statement], cut: bool) -> bool:
+    """Reach the next statement's level. Say whether what precedes it there may be missing."""
+    statement = ahead[0]
+    while layout.levels[-1].indent > statement.indent:
+        _finish(layout, cut)
+        cut = layout.levels.pop().floats or cut
+    parent = layout.levels[-1]
+    is_case = statement.keyword == "case" and statement.is_header and parent.last != "case"
+    if statement.indent == parent.indent and not (is_case and cut):
+        return cut
+    if not cut:
+        raise _RealFault
+    _finish(layout, cut)
+    header = f"match {SCAFFOLD}:" if is_case else f"class {SCAFFOLD}:" * _has_methods(ahead)
+    if header:
+        layout.add(header, statement.lines[0].origin)
+    shift = statement.indent - (parent.indent - parent.shift) - (4 if header else 0)
+    layout.levels.append(_Level(statement.indent, shift, floats=True))
+    layout.supplied = True
+    return True
+
+
+def _has_methods(ahead: list[_Statement]) -> bool:
+    for statement in ahead:
+        if statement.indent < ahead[0].indent:
+            break
+        if statement.indent == ahead[0].indent and _METHOD.match("".join(statement.masks[:2])):
+            return True
+    return False
+
+
+def _join(layout: _Layout, statement: _Statement, cut: bool, runs_out: bool) -> None:
+    level, keyword = layout.levels[-1], statement.keyword
+    if keyword not in ("except", "finally") and not (level.last == "@" and keyword in _DEFINITIONS):
+        _finish(layout, cut and not runs_out)
+    if cut and keyword in _CLAUSES and level.last not in _CLAUSES[keyword]:
+        opener = f"if {SCAFFOLD}" if keyword in ("elif", "else") else "try"
+        layout.add(f"{opener}: {SCAFFOLD}", statement.lines[0].origin)
+    for line, mask in zip(statement.lines, statement.masks, strict=True):
+        layout.lines.append(line if mask.startswith(IN_STRING) else _shifted(line, level.shift))
+    level.last = keyword
+
+
+def _finish(layout: _Layout, cut: bool) -> None:
+    """End a `try` or a decorator that the cut left hanging."""
+    level = layout.levels[-1]
+    if cut and level.last in ("try", "@"):
+        ending = "finally" if level.last == "try" else f"def {SCAFFOLD}()"
+        layout.add(f"{ending}: {SCAFFOLD}", layout.lines[-1].origin)
+        level.last = ""
+
+
+def _shifted(line: Line, shift: int) -> Line:
+    words = line.text.lstrip(" \t")
+    return line.with_text(" " * (width(line.text) - shift) + words if words else "")

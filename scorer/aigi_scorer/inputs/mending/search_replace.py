@@ -1,0 +1,48 @@
+"""SEARCH/REPLACE edits."""
+
+import re
+from collections.abc import Sequence
+
+from aigi_scorer.inputs.mending.lines import Edit, Hunk, Line
+from aigi_scorer.inputs.paths import as_path
+
+SEARCH = re.compile(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?\s*$")
+REPLACE = re.compile(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
+_DIVIDER = re.compile(r"={5,9}\s*$")
+# Roo Code puts these between the SEARCH line and the old text.
+_POSITION = re.compile(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
+
+
+def is_open_edit(body: str) -> bool:
+    opened = max(body.rfind("<<<< SEARCH"), body.rfind("<<<< ORIGINAL"))
+    return opened > max(body.rfind(">>>> REPLACE"), body.rfind(">>>> UPDATED"))
+
+
+def read_search_replace(lines: Sequence[Line]) -> Edit | None:
+    """Code that stands outside the markers is kept, as a hunk that replaces nothing."""
+    if not any(SEARCH.match(line.text.lstrip()) for line in lines):
+        return None
+    hunks = [Hunk([], [])]
+    name, side, margin = None, "outside", ""
+    for line in lines:
+        mark = line.text.lstrip()
+        if SEARCH.match(mark):
+            hunks.append(Hunk([], []))
+            side, margin = "old", line.text.removesuffix(mark)
+        elif side == "old" and _DIVIDER.match(mark):
+            side = "new"
+        elif side != "outside" and (REPLACE.match(mark) or _DIVIDER.match(mark)):
+            hunks.append(Hunk([], []))
+            side = "outside"
+        elif side == "old":
+            if hunks[-1].old or not _POSITION.match(mark):
+                hunks[-1].old.append(line.with_text(line.text.removeprefix(margin)))
+        elif side == "new":
+            hunks[-1].new.append(line.with_text(line.text.removeprefix(margin)))
+        elif " " not in mark.strip() and (path := as_path(mark)):
+            name = name or path
+        elif not mark.startswith("```") and not REPLACE.match(mark):
+            hunks[-1].new.append(line)
+    return Edit(
+        [hunk for hunk in hunks if any(ln.text.strip() for ln in hunk.old + hunk.new)], name
+    )

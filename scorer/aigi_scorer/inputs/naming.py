@@ -1,0 +1,88 @@
+"""The file name that an answer attaches to a block."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_scorer.inputs.identify import language_of_path, language_of_tag
+from aigi_scorer.inputs.paths import as_path, paths_in
+
+_LONGEST = 500
+_ATTRIBUTE = re.compile(
+    r"""\b(?:title|file|filename|file_name|filepath|name|path)\s?=\s?"""
+    r"""(?:"([^"]+)"|'([^']+)'|([^\s,}]+))"""
+)
+_LINE_RANGE = re.compile(r"\d+:\d+:")
+_CAPTION = re.compile(
+    r"(?:(?:new |updated |modified )?(?:file ?(?:name|path)?|path|module|archivo)(?: \d+)?\W{0,3}:)",
+    re.IGNORECASE,
+)
+_DECORATION = re.compile(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")
+_REMARK = re.compile(r"\s(?:\(|[-\u2013—]\s).*")
+_COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
+_EDGES = " \t:*\"'-=─━═/>"
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    """What a fence's info string says."""
+
+    language: str | None
+    name: str | None
+    is_excerpt: bool = False
+    """It gives a range of lines."""
+
+
+def read_info(info: str) -> Info:
+    info = info[:_LONGEST].strip()
+    if excerpt := _LINE_RANGE.match(info):
+        return Info(None, as_path(info[excerpt.end() :]), is_excerpt=True)
+    attribute = _ATTRIBUTE.search(info)
+    name = as_path(attribute[attribute.lastindex or 0]) if attribute else None
+    words = re.findall(r"[^\s:,{}()\[\]]+", _ATTRIBUTE.sub(" ", info))
+    if info.startswith("{"):
+        # In the attribute form the first class names the language.
+        words = [word[1:] for word in words if word.startswith(".")] or words
+    if not words:
+        return Info(None, name)
+    language = language_of_tag(words[0].removeprefix("."))
+    if language is None:
+        return Info(None, name or as_path(info) or as_path(words[0]))
+    rest = info.partition(words[0])[2]
+    if name is None and rest.startswith(":"):
+        name = as_path(_LINE_RANGE.sub("", rest[1:]))
+    return Info(language, name or next(filter(None, map(as_path, words[1:])), None))
+
+
+def name_in_caption(line: str) -> str | None:
+    """A line that is a file's name and little else: `**File: a.py**`, `### 2. a.py (new)`."""
+    line = line[:_LONGEST]
+    quoted = re.search(r"`([^`]+)`", line)
+    text = _CAPTION.sub("", _DECORATION.sub("", line), count=1)
+    text = _REMARK.sub("", text).lstrip(_EDGES.replace("/", "")).rstrip(_EDGES)
+    # Only quotes or a caption show that a space is part of the name.
+    if " " in text and not (quoted and quoted[1] == text) and not _CAPTION.search(line):
+        return None
+    return as_path(text)
+
+
+def name_in_comment(body: Sequence[str]) -> str | None:
+    for line in body[:2]:
+        if comment := _COMMENT.match(line[:_LONGEST]):
+            if name := name_in_caption(comment[1].removeprefix("In ")):
+                return name
+        elif line.strip():
+            break
+    return None
+
+
+def name_in_sentence(sentence: str, language: str | None) -> str | None:
+    """The one file that the sentence mentions whose kind fits the block."""
+    names = {path for path, _, _ in paths_in(sentence[-_LONGEST:]) if fits(path, language)}
+    return names.pop() if len(names) == 1 else None
+
+
+def fits(name: str, language: str | None) -> bool:
+    named = language_of_path(name)
+    pair = {named, language}
+    return len(pair) == 1 or pair in ({"javascript", "typescript"}, {"c", "cpp"})

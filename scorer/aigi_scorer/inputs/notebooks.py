@@ -1,0 +1,130 @@
+"""The code cells of a Jupyter notebook."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from aigi_analyzers.source import Limits
+from aigi_scorer._decoding import normalise, parse_json
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.answers import refusal
+from aigi_scorer.inputs.identify import PARSED, is_known, language_of_tag, why_not_code
+from aigi_scorer.inputs.mending.cuts import Setting
+from aigi_scorer.inputs.mending.lines import Line, joined
+from aigi_scorer.inputs.mending.mend import Mended, mend
+from aigi_scorer.inputs.piece import Claim, Piece
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
+_CELL_MAGIC = re.compile(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
+_SOURCE_KEYS = ("source", "input")
+
+
+def read_notebook(text: str, path: str, limits: Limits) -> list[Piece]:
+    """One piece for each code cell that is not empty. Lines point into the notebook's JSON."""
+    notebook = parse_json(text, path)
+    cells = _cells(notebook, path)
+    places = _source_lines(text)
+    language = _kernel_language(notebook)
+    pieces: list[Piece] = []
+    for index, cell in enumerate(cells):
+        if cell.get("cell_type") != "code":
+            continue
+        place = places[index] if len(places) == len(cells) else []
+        lines = _lines(cell.get("source", cell.get("input", "")), place, path)
+        if not any(line.text.strip() for line in lines):
+            continue
+        if len(pieces) == limits.blocks_per_file:
+            return [*pieces, refusal(path, lines[0].origin, "blocks_per_file", limits)]
+        pieces.append(_piece(lines, language, path))
+    return pieces
+
+
+def _cells(notebook: Any, path: str) -> list[dict[str, Any]]:
+    match notebook:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}]}:
+            if all(isinstance(cell, dict) for cell in cells):
+                return cells
+    raise ScorerError(f"{path}: not a notebook: it has no list of cells")
+
+
+def _kernel_language(notebook: Any) -> str:
+    match notebook.get("metadata"):
+        case {"language_info": {"name": str(name)}} | {"kernelspec": {"language": str(name)}}:
+            return language_of_tag(name) or "python"
+    return "python"
+
+
+def _source_lines(text: str) -> list[list[int]]:
+    """For each cell, the line of each string of its source. `json` keeps no positions."""
+    cells: list[list[int]] = []
+    keys: list[str] = []
+    line, position = 1, 0
+    for token in _TOKEN.finditer(text):
+        if token[0] in ("{", "["):
+            keys.append("")
+            if token[0] == "{" and _is_cell(keys):
+                cells.append([])
+        elif token[0] in ("}", "]"):
+            keys.pop()
+        elif token[1]:
+            keys[-1] = json.loads(token[0].removesuffix(token[1]))
+        elif len(keys) < 7 and cells and _is_source(keys):
+            line += text.count("\n", position, token.start())
+            position = token.start()
+            cells[-1].append(line)
+    return cells
+
+
+def _is_cell(keys: list[str]) -> bool:
+    return len(keys) < 6 and keys[:-1] in (["cells", ""], ["worksheets", "", "cells", ""])
+
+
+def _is_source(keys: list[str]) -> bool:
+    owner = keys if keys[-1] else keys[:-1]
+    return _is_cell(owner) and owner[-1] in _SOURCE_KEYS
+
+
+def _lines(source: Any, place: list[int], path: str) -> list[Line]:
+    parts = [source] if isinstance(source, str) else source
+    if not isinstance(parts, list) or not all(isinstance(part, str) for part in parts):
+        raise ScorerError(f"{path}: not a notebook: a cell's source is not text")
+    origins = place if len(place) == len(parts) else [place[0] if place else 1] * len(parts)
+    return list(_split(parts, origins))
+
+
+def _split(parts: list[str], origins: list[int]) -> Iterator[Line]:
+    """A string of the source may hold several lines, or part of one."""
+    pending: list[str] = []
+    start = 1
+    for part, origin in zip(parts, origins, strict=True):
+        *ended, rest = normalise(part).split("\n")
+        for text in ended:
+            yield Line("".join([*pending, text]), start if pending else origin)
+            pending = []
+        if rest:
+            start = start if pending else origin
+            pending.append(rest)
+    if pending:
+        yield Line("".join(pending), start)
+
+
+def _piece(lines: list[Line], language: str, path: str) -> Piece:
+    line = lines[0].origin
+    magic = _CELL_MAGIC.match(lines[0].text)
+    if magic and is_known(named := language_of_tag(magic[1])) and named:
+        language, lines = named, lines[1:]
+    mended = mend(lines, Setting(language)) if language in PARSED else Mended(lines, valid=False)
+    return Piece(
+        path,
+        line,
+        language,
+        joined(mended.lines),
+        is_block=True,
+        lines=tuple(row.origin for row in mended.lines) or (line,),
+        # A cell leans on those before it for its names.
+        form="fragment",
+        elisions=tuple(n for n, row in enumerate(mended.lines, 1) if row.elided),
+        claims=(Claim("tag", language),),
+        skipped=why_not_code(language),
+    )

@@ -1,0 +1,88 @@
+"""Before-and-after pairs, of which only the "after" counts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aigi_scorer.inputs.identify import PARSED
+from aigi_scorer.inputs.mending.lines import Line, joined
+from aigi_scorer.inputs.piece import Piece
+
+_BEFORE = re.compile(
+    r"❌|\b(?:before(?! \w+ing| you| we| the)|original|old|current|existing|previous|instead of"
+    r"|incorrect|wrong|bad|buggy|broken|vulnerable|problematic|insecure|unsafe|antes)\b"
+    r"|\b(?:replace|change|find)(?: (?:this|these|the following|the line)[\w ]{0,30}| from)?\W*$"
+    r"|^\W*from\W*$",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"✅|\b(?:after(?! \w+ing)|new|fix|fixed|updated|improved|refactored|corrected|correct|good"
+    r"|better|revised|modified|optimi[sz]ed|secure|safe|becomes|rewritten|despu[eé]s)\b"
+    r"|\b(?:with|to|use|do|write)(?: this| these| the following)?(?: \w+)?\W*$",
+    re.IGNORECASE,
+)
+_DEFINED = re.compile(r"\b(?:def|class|function|func|fn)\s+(?!__fragment__)(\w+)")
+_COMMENT_LINE = re.compile(r"^[ \t]*+(?:#|//).*", re.MULTILINE)
+_WORD = re.compile(r"[^\W\d]\w*")
+_LABEL = re.compile(r"(?:#|//|/\*)\s*+(.{1,60})$")
+_LABEL_WORDS = 4
+_REACH = 3
+
+
+def without_befores(pieces: Sequence[Piece], captions: Sequence[str]) -> list[Piece]:
+    """Mark as skipped each "before" that a later block redoes."""
+    labels = [
+        _side(caption) or _side(_label(piece.text[:200].partition("\n")[0]))
+        for piece, caption in zip(pieces, captions, strict=True)
+    ]
+    result = list(pieces)
+    for index, piece in enumerate(pieces):
+        if labels[index] != "before" or piece.skipped or piece.form == "edit":
+            continue
+        for later in range(index + 1, min(index + 1 + _REACH, len(pieces))):
+            if labels[later] == "after" and _replaces(pieces[later], piece):
+                reason = f'the "before" of the block at line {pieces[later].line}'
+                result[index] = replace(piece, skipped=reason)
+                break
+    return result
+
+
+def after_half(lines: Sequence[Line]) -> Sequence[Line]:
+    """The "after" of a block that holds both, each under a comment. Any other block is kept."""
+    sides = [(n, side) for n, line in enumerate(lines) if (side := _side(_label(line.text)))]
+    if [side for _, side in sides] != ["before", "after"] or joined(lines[: sides[0][0]]).strip():
+        return lines
+    before, after = lines[: sides[1][0]], lines[sides[1][0] :]
+    return after if _redoes(joined(after), joined(before)) else lines
+
+
+def _label(line: str) -> str:
+    comment = _LABEL.match(line)
+    words = re.split(r"[:(]| - ", comment[1])[0] if comment else ""
+    return words if len(words.split()) <= _LABEL_WORDS else ""
+
+
+def _side(caption: str) -> str | None:
+    """Where a sentence has words of both sides, the one nearer the block decides."""
+    sentence = caption[-200:].rpartition(". ")[2]
+    before = max((found.end() for found in _BEFORE.finditer(sentence)), default=0)
+    after = max((found.end() for found in _AFTER.finditer(sentence)), default=0)
+    if before and after and re.search(r"\b(?:version of|instead of|of (?:the|your))\b", sentence):
+        return "after"
+    return "before" if before > after else "after" if after else None
+
+
+def _replaces(after: Piece, before: Piece) -> bool:
+    same_file = not after.name or not before.name or after.name == before.name
+    languages = {after.language, before.language}
+    same_language = len(languages) == 1 or languages == set(PARSED[1:])
+    return same_file and same_language and not after.skipped and _redoes(after.text, before.text)
+
+
+def _redoes(after: str, before: str) -> bool:
+    """A label alone would let an author hide any block, so the two must be the same code."""
+    after, before = _COMMENT_LINE.sub("", after), _COMMENT_LINE.sub("", before)
+    if defined := set(_DEFINED.findall(before)):
+        return defined <= set(_WORD.findall(after)) and bool(defined & set(_DEFINED.findall(after)))
+    words = set(_WORD.findall(before))
+    return bool(words) and 2 * len(words & set(_WORD.findall(after))) >= len(words)

@@ -1,0 +1,135 @@
+"""What each language looks like: patterns for lines stripped of their indentation.
+
+A telling pattern belongs to one language. A suggestive one is shared with a few others.
+"""
+
+from typing import NamedTuple
+
+
+class Signature(NamedTuple):
+    telling: tuple[str, ...]
+    suggestive: tuple[str, ...] = ()
+
+
+SIGNATURES = {
+    "python": Signature(
+        (
+            r"^(?:async )?def \w+(?:\[.*\])?\((?:.*\)(?: ?->.*)?:|.*,$|$)",
+            r"^from [\w.]+ import [\w(*]",
+            r"^import [\w.]+(?: as \w+$|, \w)|^import (?:os|sys|re|json|time|math|random)\b[\w.]*$",
+            r"^class \w+(?:\(.*\))?:(?:$| #| pass)",
+            r"^(?:elif .+|except(?: [\w.(].*)?|with .+ as \w+):(?:$| )|^try:$",
+            r"__(?:name|init|main|import|file)__|^raise \w+(?:Error|Exception)\(",
+            r"\bfor \w[\w, ]* in (?:range|enumerate|zip)\(|[( ]f[\"'][^\"'{]*\{",
+            r"\b(?:os|sys|subprocess|pickle|hashlib|requests|np|pd|plt)\.[a-z_][\w.]*\(.*[^;\n]$",
+            r"^>>> \S|^In \[\d+\]: |\b(?:eval|exec|int)\(input\(|^%(?:matplotlib|pip|load_ext)",
+        ),
+        (
+            r"^import [a-z_][\w.]*$",
+            r"^(?:if|for|while) .+:$|^else:$",
+            r"\bself\.\w",
+            r"^print\(.*\)$",
+            r"[=(,] ?(?:None|True|False)\b|\blambda \w+:",
+            r"\b(?:len|isinstance|open|str)\(|\.append\(",
+        ),
+    ),
+    "javascript": Signature(
+        (
+            r"^(?:export )?(?:default )?(?:async )?function\*? ?[\w$]*(?:<.*>)? ?\([^$\n]*\{",
+            r"^(?:export )?const (?:[\w$]+(?:: [^=\n]+)?|[{\[].*[}\]]) = ",
+            r"^import .* from [\"']|^import [\"'].*;$|^\} from [\"']|^export (?:default|\{)",
+            r"\brequire\([\"'].*\)[;.]|\bmodule\.exports\b|\bprocess\.env\.",
+            r"\bconsole\.(?:log|error|warn)\(|\bJSON\.(?:parse|stringify)\(",
+            r"\b(?:document|window)\.[a-z]\w+|\.addEventListener\(|\.innerHTML\b",
+            r"\bclassName=[{\"]|\bon[A-Z]\w+=\{|\buse(?:State|Effect|Ref)[(<]",
+            r"\b(?:res|app|router)\.(?:get|post|use|send|status|json)\(.*(?:=>|;$)|\.then\(",
+            r"^constructor\(|\bfunction ?\([^$\n]*\) ?\{",
+        ),
+        (r" [=!]== ", r"[\w)] => ", r"^(?:let|var) [\w$]+ = ", r"\bthis\.\w", r"`[^`\n]*\$\{"),
+    ),
+    "typescript": Signature(
+        (
+            r"\w\??: (?:string|number|boolean|any|unknown|void)(?:\[\])?(?:[;,)]| [={|])",
+            r"^export (?:interface|type|enum) \w|\): Promise<|^import type ",
+        ),
+        (r"^interface \w+.*\{$", r"^type \w+(?:<.*>)? = "),
+    ),
+    "java": Signature(
+        (
+            r"^import (?:static )?[a-z]+\.[\w.*]+;|^package [\w.]+;",
+            r"\bSystem\.(?:out|err)\.|^@Override",
+        ),
+        (r"^public (?:final )?class \w", r"^(?:public|private) (?:static )?[\w<>\[\]]+ [a-z]\w*\("),
+    ),
+    "csharp": Signature(
+        (r"^using [A-Z][\w.]*;", r"\bConsole\.Write|\{ get; ", r"^foreach \(\w+ \w+ in "),
+        (r"^(?:public|private) (?:static |async )?[\w<>\[\]]+ [A-Z]\w*\(", r"^namespace [A-Z]"),
+    ),
+    "c": Signature(
+        (r"^#include ?[<\"][\w/]+\.h[>\"]", r"^#(?:define|ifndef|pragma) \w|^typedef struct"),
+        (r"^(?:static )?(?:int|void|char|double|float) \*?\w+\(", r"\b(?:printf|malloc|scanf)\("),
+    ),
+    "cpp": Signature(
+        (
+            r"^#include ?<(?:\w+|bits/.*)>",
+            r"\bstd::\w+[ <(;]|^using namespace ",
+            r"^template ?<|\bcout <<",
+        ),
+        (r"^(?:public|private):$", r"\bnullptr\b|\bvector<"),
+    ),
+    "go": Signature(
+        (
+            r"^package \w+$",
+            r"^func (?:\(\w+ \*?\w+\) )?\w+\([^:\n]*\{$",
+            r"\bfmt\.[A-Z]|\berr != nil",
+        ),
+        (r"\w := ", r"^type \w+ struct \{"),
+    ),
+    "rust": Signature(
+        (
+            r"^(?:pub )?(?:async )?fn \w+[(<]",
+            r"^use \w+::|^#\[derive",
+            r"\blet mut |\w!\(\"|^impl[ <]",
+        ),
+    ),
+    "ruby": Signature(
+        (r"^require ['\"]|^puts ", r"\bdo \|\w|^attr_\w+ :"), (r"^end$", r"^def \w+$")
+    ),
+    "php": Signature((r"<\?php", r"\$this->|\$_(?:GET|POST)"), (r"^\$\w+ = .*;$",)),
+    "swift": Signature((r"^import (?:SwiftUI|UIKit|Foundation)$", r"^(?:guard|if) let |^@State ")),
+    "kotlin": Signature((r"^(?:override |private )?fun \w+\(",), (r"^val \w+",)),
+    "lua": Signature((r"^local (?:function )?\w+",), (r"^end$", r" then$")),
+    "r": Signature((r"^library\(\w+\)", r"^[\w.]+ <- ")),
+    "sql": Signature(
+        (r"^(?:SELECT|INSERT INTO|DELETE FROM|(?:CREATE|ALTER|DROP) (?:TABLE|INDEX|VIEW))\b",),
+        (r"^(?:FROM|WHERE|GROUP BY|ORDER BY) \w", r"^UPDATE \w+"),
+    ),
+    "html": Signature(
+        (r"^<!(?i:doctype html)|^<(?:html|head|body)\b", r"^<(?:script|style|meta|link)\b"),
+        (r"^<(?:div|p|form|table|ul|input|button|h\d)\b", r"^<\w+ .*\bclass=\""),
+    ),
+    "xml": Signature((r"^<\?xml |\bxmlns[:=]",)),
+    "css": Signature(
+        (r"^(?:color|margin|padding|display|font-\w+|background[\w-]*|width): [^'\"\n]+;$",),
+        (r"^[.#][\w-]+[^(\n]*\{$",),
+    ),
+    "dockerfile": Signature((r"^FROM [\w./-]+:[\w.-]+", r"^(?:RUN|COPY|WORKDIR|CMD|ENTRYPOINT) ")),
+    "shell": Signature(
+        (
+            r"^(?:\$ )?(?:sudo|pip3?|npm|npx|yarn|pnpm|git|docker|cd|curl|wget|apt(?:-get)?|brew"
+            r"|mkdir|chmod|python3?|node|pytest|cargo|conda|kubectl|ls|rm|cp|mv|echo|source|uv"
+            r"|poetry|gcc|g\+\+|ssh|grep|cat) [\w./~\"'$-]",
+            r"^\$ \w|^export [A-Z_]+=|^\./\w",
+            r"^(?:fi|esac|done)$|; (?:then|do)$",
+        ),
+    ),
+    "output": Signature(
+        (
+            r"^Traceback \(most recent call last\)|^File \".*\", line \d+",
+            r"^[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?: \S+ \S|^at .*:\d+:\d+\)?$",
+            r"^\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|^\[?(?:INFO|WARN|WARNING|ERROR|DEBUG)[\]: ] ?[^= ]",
+            r"^(?:PASS|FAIL|PASSED|FAILED)\b [^=]|^npm (?:ERR|WARN)|\b\d+ (?:passed|failed)\b",
+            r"^[│ ]*[├└]──|^\S+:\d+:\d+: ",
+        ),
+    ),
+}
