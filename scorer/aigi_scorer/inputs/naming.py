@@ -14,7 +14,7 @@ _ATTRIBUTE = re.compile(
 )
 _LINE_RANGE = re.compile(r"\d+:\d+:")
 _CAPTION = re.compile(
-    r"(?:(?:new |updated |modified )?(?:file ?(?:name|path)?|path|module|archivo)(?: \d+)?\W{0,3}:)",
+    r"(?:new |updated |modified )?(?:file ?(?:name|path)?|path|module|archivo)(?: \d+)?\W{0,3}:",
     re.IGNORECASE,
 )
 _DECORATION = re.compile(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")

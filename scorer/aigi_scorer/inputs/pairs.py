@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aigi_scorer.inputs.identify import PARSED
+from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.inputs.mending.lines import Line, joined
 from aigi_scorer.inputs.piece import Piece
 
@@ -82,7 +83,9 @@ def _replaces(after: Piece, before: Piece) -> bool:
 def _redoes(after: str, before: str) -> bool:
     """A label alone would let an author hide any block, so the two must be the same code."""
     after, before = _COMMENT_LINE.sub("", after), _COMMENT_LINE.sub("", before)
-    if defined := set(_DEFINED.findall(before)):
-        return defined <= set(_WORD.findall(after)) and bool(defined & set(_DEFINED.findall(after)))
-    words = set(_WORD.findall(before))
-    return bool(words) and 2 * len(words & set(_WORD.findall(after))) >= len(words)
+    old_names, new_names = set(_DEFINED.findall(before)), set(_DEFINED.findall(after))
+    old_words, new_words = set(_WORD.findall(before)) - KEYWORDS, set(_WORD.findall(after))
+    if old_names and old_names <= new_words and old_names & new_names:
+        return True
+    shares_words = bool(old_words) and 2 * len(old_words & new_words) >= len(old_words)
+    return shares_words and len(old_names - new_words) <= min(len(new_names), 1)

@@ -16,7 +16,7 @@ from aigi_scorer.inputs.mending import diffs
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.lines import Edit, Line, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
-from aigi_scorer.inputs.mending.search_replace import read_search_replace
+from aigi_scorer.inputs.mending.search_replace import is_open_edit, read_search_replace
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
 from aigi_scorer.inputs.piece import Claim, Piece, Replacement, Witness
 from aigi_scorer.inputs.verdict import settle
@@ -90,6 +90,7 @@ def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece
         "tag": tag,
         "prose": by_prose,
     }
+    is_complete = result.valid and not is_open_edit(joined(lines))
     is_fragment = result.changed or frame.is_excerpt or frame.info.is_excerpt
     piece = Piece(
         frame.path,
@@ -100,7 +101,7 @@ def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece
         is_block=True,
         lines=tuple(line.origin for line in result.lines) or (frame.line,),
         form="edit" if edit else "fragment" if is_fragment else "whole",
-        truncated=frame.runs_out and language in PARSED and not result.valid,
+        truncated=frame.runs_out and language in PARSED and not is_complete,
         elisions=tuple(n for n, line in enumerate(result.lines, 1) if line.elided),
         replacements=tuple(
             Replacement(joined(hunk.old), joined(hunk.new)) for hunk in (edit.hunks if edit else ())

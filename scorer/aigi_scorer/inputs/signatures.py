@@ -95,7 +95,9 @@ SIGNATURES = {
     "ruby": Signature(
         (r"^require ['\"]|^puts ", r"\bdo \|\w|^attr_\w+ :"), (r"^end$", r"^def \w+$")
     ),
-    "php": Signature((r"<\?php", r"\$this->|\$_(?:GET|POST)"), (r"^\$\w+ = .*;$",)),
+    "php": Signature(
+        (r"<\?php", r"\$this->|\$_(?:GET|POST)", r"^function \w+\((?:\)|.*\$)"), (r"^\$\w+ = .*;$",)
+    ),
     "swift": Signature((r"^import (?:SwiftUI|UIKit|Foundation)$", r"^(?:guard|if) let |^@State ")),
     "kotlin": Signature((r"^(?:override |private )?fun \w+\(",), (r"^val \w+",)),
     "lua": Signature((r"^local (?:function )?\w+",), (r"^end$", r" then$")),
@@ -120,6 +122,7 @@ SIGNATURES = {
             r"|mkdir|chmod|python3?|node|pytest|cargo|conda|kubectl|ls|rm|cp|mv|echo|source|uv"
             r"|poetry|gcc|g\+\+|ssh|grep|cat) [\w./~\"'$-]",
             r"^\$ \w|^export [A-Z_]+=|^\./\w",
+            r"^[a-z][\w.-]* (?:[\w./-]+ )?--?[a-z][\w-]*(?: |$)",
             r"^(?:fi|esac|done)$|; (?:then|do)$",
         ),
     ),
@@ -129,7 +132,9 @@ SIGNATURES = {
             r"^[\w.]*(?:Error|Exception|Warning)(?:\[\w+\])?: \S+ \S|^at .*:\d+:\d+\)?$",
             r"^\[?\d{4}-\d\d-\d\d[ T]\d\d:\d\d|^\[?(?:INFO|WARN|WARNING|ERROR|DEBUG)[\]: ] ?[^= ]",
             r"^(?:PASS|FAIL|PASSED|FAILED)\b [^=]|^npm (?:ERR|WARN)|\b\d+ (?:passed|failed)\b",
-            r"^[│ ]*[├└]──|^\S+:\d+:\d+: ",
+            r"^[│ ]*[├└]──|^\S+:\d+:(?:\d+:)? ",
+            r"^\w+ = <\w.*>$| at 0x[0-9a-f]+>|^E {3,}\S|^[_=]{5,} \w.* [_=]{5,}$|^(?:_ ){9}",
+            r"^\d*[│█]",
         ),
     ),
 }

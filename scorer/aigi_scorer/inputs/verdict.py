@@ -14,6 +14,10 @@ _ACTS = re.compile(
     r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
     r"|(?:if|for|while) .*[:{]$|import \w|[a-z_]\w* = [\[{\d\"']"
 )
+_SYNTAX = re.compile(
+    r"[=({<]|\w\[|\[[^\W\d]"
+    r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
+)
 _SETTINGS_FORMATS = ("toml", "ini", "yaml", "dot", "regex")
 
 
@@ -89,12 +93,22 @@ def _identify(
             return guess
     kind = content.kind_of_text(lines)
     if unclaimed:
-        is_aside = kind == "text" and not shebang and evidence.get(seen or "", 0) < 2 * SURE
-        return kind if is_aside else shebang or seen or stated or kind
+        return shebang or _unparsed(lines, evidence, kind) or stated or kind
     # A fault in the code must not let a false tag stand.
     overwhelming = seen in PARSED and evidence[seen or ""] > 2 * SURE and len(candidates) == 1
     rivalled = stated in ("markdown", "rst", "yaml") or {"shell", "output"} & set(evidence)
     return seen if overwhelming and not rivalled and kind is None else stated
+
+
+def _unparsed(lines: Sequence[str], evidence: Evidence, kind: str | None) -> str | None:
+    """Logs, pages and prose all quote code, so what does not parse may be one of those."""
+    seen = content.likeliest(evidence)
+    if seen in PARSED and evidence.get("output", 0) >= SURE:
+        return "output"
+    if seen in PARSED and evidence.get("html", 0) >= SURE and content.sample(lines)[0][0] == "<":
+        return "html"
+    is_aside = kind == "text" and seen != "shell" and evidence.get(seen or "", 0) < 2 * SURE
+    return None if is_aside else seen
 
 
 def _guesses(lines: Sequence[str], hinted: str | None, evidence: Evidence) -> list[str]:
@@ -113,5 +127,4 @@ def _acts(lines: Sequence[str], calls_only: bool = False) -> bool:
 
 
 def _has_syntax(lines: Sequence[str]) -> bool:
-    pattern = r"[=({\[<]|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
-    return any(re.search(pattern, line) for line in content.sample(lines))
+    return any(map(_SYNTAX.search, content.sample(lines)))

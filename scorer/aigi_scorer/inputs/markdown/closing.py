@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from aigi_scorer.inputs.mending.search_replace import is_open_edit
+from aigi_scorer.inputs.mending.search_replace import edits_in, is_open_edit
 
 # How many fence lines to look past. The bounds keep the scan linear.
 _IN_STRING = 12
@@ -45,6 +45,8 @@ class Opening:
     marks: Callable[[], Iterator[Mark]]
     body_until: Callable[[int], str]
     parses_until: Callable[[int], bool]
+    starts_example: Callable[[Mark], bool]
+    """Whether a bare fence within a markdown block looks like an opening one."""
 
     def rivals(self) -> Iterator[Mark]:
         """The marks that could close this fence, or open one like it."""
@@ -63,17 +65,19 @@ def closing_mark(opening: Opening) -> Mark | None:
     if first is not None:
         if later := _past_open_text(opening, first):
             return later
-        if first.is_bare:
+        if first.is_bare and not opening.starts_example(first):
             return first
         if not opening.holds_code and (balancing := _balancing(opening)):
             return balancing
+        if first.is_bare:
+            return first
     return _careless(opening, first) or first
 
 
 def _past_open_text(opening: Opening, first: Mark) -> Mark | None:
     """A fence inside a string, a comment or an edit is content."""
     body = opening.body_until(first.line)
-    in_edit = is_open_edit(body)
+    in_edit, edits = is_open_edit(body), edits_in(body)
     if not in_edit and not (
         opening.holds_code and has_open_string(body) and not opening.parses_until(first.line)
     ):
@@ -81,6 +85,8 @@ def _past_open_text(opening: Opening, first: Mark) -> Mark | None:
     for mark in islice(opening.rivals(), 1, _IN_STRING):
         if mark.is_bare:
             body = opening.body_until(mark.line)
+            if in_edit and edits_in(body) > edits:
+                break
             if in_edit and not is_open_edit(body):
                 return mark
             if not in_edit and not has_open_string(body):
@@ -92,7 +98,7 @@ def _balancing(opening: Opening) -> Mark | None:
     """Pair each tagged fence with a bare one: the bare one left over closes the block."""
     depth = 0
     for mark in islice(opening.rivals(), _NESTED):
-        depth += -1 if mark.is_bare else 1
+        depth += 1 if mark.is_tagged or (depth == 0 and opening.starts_example(mark)) else -1
         if depth < 0:
             return mark
         if depth > _NESTING:

@@ -10,6 +10,7 @@ from aigi_scorer.inputs.identify import PARSED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.closing import Mark, Opening, closing_mark, has_open_string
 from aigi_scorer.inputs.markdown.prose import is_prose
+from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.naming import read_info
 
 if TYPE_CHECKING:
@@ -61,11 +62,15 @@ def read_fence(state: "StateBlock", opener: Mark, limit: int, marked: list[int])
     def parses_until(line: int) -> bool:
         return parses("\n".join(lines_of(state, first, line, indent)), language or "")
 
+    def starts_example(mark: Mark) -> bool:
+        above = text_of(state, mark.line - 1) or text_of(state, mark.line - 2)
+        announced = mark.indent > opener.indent or above.rstrip().endswith(":")
+        return language == "markdown" and announced and not state.isEmpty(mark.line + 1)
+
     inside = opener.indent - state.blkIndent
     indent_limit = (state.blkIndent if inside < 4 else opener.indent) + 4
-    closer = closing_mark(
-        Opening(opener.run, indent_limit, language in PARSED, marks, body_until, parses_until)
-    )
+    views = (marks, body_until, parses_until, starts_example)
+    closer = closing_mark(Opening(opener.run, indent_limit, language in PARSED, *views))
     stop = closer.line if closer else limit
     body = lines_of(state, first, stop, indent)
     if closer and not closer.is_tagged:
@@ -74,7 +79,7 @@ def read_fence(state: "StateBlock", opener: Mark, limit: int, marked: list[int])
         return Block("fenced", opener.line, first, stop + 1, tuple(body), info, opener.before)
     body = body[: _unclosed_length(state, first, body, language)]
     end = first + len(body)
-    runs_out = end >= len(state.bMarks) - 1
+    runs_out = end >= len(state.bMarks) - 1 or is_open_edit(body_until(end))
     return Block("fenced", opener.line, first, end, tuple(body), info, opener.before, runs_out)
 
 

@@ -25,7 +25,8 @@ def opens_html_block(text: str) -> bool:
     if opener is None:
         return False
     if opener[1] == "pre":
-        return True
+        # One with an id is part of a page that the answer spells out.
+        return "id=" not in opener[2]
     # `<code>` with text after it is a span, and `<source src=...>` belongs to a video.
     return "src" not in opener[2] and bool(_LONE_WORD.fullmatch(text[opener.end() :].strip()))
 

@@ -17,7 +17,7 @@ _MARKUP = re.compile(
 _LABEL = re.compile(r"\(?[A-Z][a-z]+(?:[ ,'\u2019-]+\w+)*+(?: \([^()]*\))?[:.!?]\)?$")
 _WORD_RUN = re.compile(r"(?<![\w.])[^\W\d_][\w'\u2019-]*+(?:[,:]? +`?[^\W\d_][\w'\u2019-]*+`?){2,}")
 _FOREIGN_TEXT = re.compile(r"[\u3000-\u303f\uff01-\uff1f]|^[^\x00-\x7f]{2}[^=(]*$")
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     """abstract and as assert async await bool boolean case catch char class const constexpr def
     default del do double elif else enum except export extends extern final float fn for from func
     function global if impl implements import in inline instanceof int interface is lambda let long
@@ -48,7 +48,7 @@ def is_prose(line: str) -> bool:
 def _reads_as_words(words: list[str]) -> bool:
     """Code puts a keyword or a comma between two names; a sentence need not."""
     joins = sum(
-        left not in _KEYWORDS and right not in _KEYWORDS and not left.endswith((",", ":"))
+        left not in KEYWORDS and right not in KEYWORDS and not left.endswith((",", ":"))
         for left, right in pairwise(words)
     )
     return joins >= 2

@@ -12,12 +12,16 @@ from aigi_scorer.inputs.mending.search_replace import REPLACE, SEARCH
 _SYNTAX = re.compile(
     r"[=({;<]|^(?:import|from|package|use|class|try|SELECT)\b|^#[!a-z]|^@\w|^\"\"\""
 )
-_CONTINUES = re.compile(r"[)\]}]|(?:else|finally|return|pass|break|continue|end|fi|done)\b|/[/*]|#")
+_CONTINUES = re.compile(
+    r"[)\]}]|[a-z]+:$|(?:else|finally|return|pass|break|continue|end|fi|done)\b|/[/*]|#"
+)
 _QUOTED = re.compile(
     r"""\"\"\"|'''|/\*|(?:^|\s)(?:#|//).*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`"""
 )
 _ENDS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`"}
 _WIDE_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2009\u3000", " "))
+_DIFF_START = re.compile(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
+_DIFF_LINE = re.compile(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
 _ANSWER_TAG = re.compile(r"^<answer>|</answer>$")
 # A string that runs on for longer than this was a stray quote.
 _LONGEST_STRING = 300
@@ -28,14 +32,18 @@ def find_unfenced(lines: Sequence[str], start: int, end: int) -> Iterator[Block]
     texts = [_plain(line) for line in lines[start:end]]
     position = floor = 0
     while position < len(texts):
+        is_edit = True
         if SEARCH.match(texts[position]):
             first, stop = position, _end_of_edit(texts, position)
+        elif _DIFF_START.match("\n".join(text[:HEAD] for text in texts[position : position + 2])):
+            first, stop = position, _end_of_diff(texts, position)
         elif _may_start(texts[position]):
+            is_edit = False
             first, stop = _with_comments(texts, position, floor), _end_of_code(texts, position)
         else:
             position += 1
             continue
-        if SEARCH.match(texts[first]) or _is_code(texts, first, stop):
+        if is_edit or _is_code(texts, first, stop):
             body = tuple(texts[first:stop])
             runs_out = not any(map(str.strip, lines[start + stop : start + stop + 3]))
             runs_out = runs_out and start + stop + 3 >= len(lines)
@@ -46,9 +54,11 @@ def find_unfenced(lines: Sequence[str], start: int, end: int) -> Iterator[Block]
 
 
 def _plain(line: str) -> str:
-    """Outside a fence, models indent with wide spaces so that the indentation shows."""
+    """Outside a fence, wide spaces and trailing spaces are there to make the layout show."""
+    if not line.strip():
+        return ""
     indent = indent_of(line)
-    return line[:indent].translate(_WIDE_SPACES) + _ANSWER_TAG.sub("", line[indent:])
+    return line[:indent].translate(_WIDE_SPACES) + _ANSWER_TAG.sub("", line[indent:].rstrip())
 
 
 def _may_start(line: str) -> bool:
@@ -65,6 +75,16 @@ def _with_comments(texts: list[str], first: int, floor: int) -> int:
 def _end_of_edit(texts: list[str], first: int) -> int:
     closing = (n + 1 for n in range(first, len(texts)) if REPLACE.match(texts[n]))
     return next(closing, len(texts))
+
+
+def _end_of_diff(texts: list[str], first: int) -> int:
+    last = first
+    for index in range(first, len(texts)):
+        if _DIFF_LINE.match(texts[index]):
+            last = index
+        elif texts[index]:
+            break
+    return last + 1
 
 
 def _end_of_code(texts: list[str], first: int) -> int:

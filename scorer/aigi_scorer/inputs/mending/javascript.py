@@ -36,12 +36,14 @@ _WRAPPERS = [
     )
 ]
 _TAG = re.compile(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
+_SCRIPT_TAG = re.compile(r"</?script[^<>]*>")
 _MOST_PARTS = 40
 
 
 def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
     """Mended forms to try, the likeliest first."""
-    plain = without_marks(without_prompts(lines, setting.language), setting.language)
+    typed = without_prompts(_without_script_tags(lines), setting.language)
+    plain = without_marks(typed, setting.language)
     yield from _completions(plain, setting)
     parts = _parts(plain, setting.language)
     if 1 < len(parts) <= _MOST_PARTS:
@@ -55,6 +57,12 @@ def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
             )
             whole += next(mended, part)
         yield whole
+
+
+def _without_script_tags(lines: Sequence[Line]) -> Sequence[Line]:
+    filled = [line for line in lines if line.text.strip()]
+    tags = [line for line in filled[:1] + filled[-1:] if _SCRIPT_TAG.fullmatch(line.text.strip())]
+    return [line for line in lines if line not in tags] if len(tags) == 2 else lines
 
 
 def _completions(lines: list[Line], setting: Setting) -> Iterator[list[Line]]:

@@ -13,6 +13,10 @@ _DIVIDER = re.compile(r"={5,9}\s*$")
 _POSITION = re.compile(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
 
 
+def edits_in(body: str) -> int:
+    return body.count("<<<< SEARCH") + body.count("<<<< ORIGINAL")
+
+
 def is_open_edit(body: str) -> bool:
     opened = max(body.rfind("<<<< SEARCH"), body.rfind("<<<< ORIGINAL"))
     return opened > max(body.rfind(">>>> REPLACE"), body.rfind(">>>> UPDATED"))
