@@ -72,19 +72,18 @@ def aggregate_scores(
     `multiplier` sets the outlier fences. Each of `statistics` is called with the valid values in
     rising order. `errors` are faults found earlier, as by `parse_scores`.
     """
-    usable, values, faults = screen(scores)
-    faults = [*errors, *faults]
-    values.sort()
-    found = outliers_among(usable, values, multiplier)
-    custom, unmeasured = apply_statistics(statistics or {}, values)
-    summary = describe(values) if values else None
+    screened = screen(scores)
+    faults = [*errors, *screened.errors]
+    found = outliers_among(screened, multiplier)
+    custom, unmeasured = apply_statistics(statistics or {}, screened.values)
+    summary = describe(screened.values, screened.ranks) if screened.scores else None
     if summary is None:
         unmeasured |= dict.fromkeys(("aggregateScore", "statistics"), "no valid score")
         faults = faults or ["no scores were given: the list is empty"]
     if found.bounds is None:
         unmeasured["outliers"] = "fewer than 4 valid scores"
     return AggregatedConfidence(
-        scores=tuple(usable),
+        scores=screened.scores,
         statistics=summary,
         outliers=found.outliers,
         confidence=_composite(summary) if summary else 0.0,

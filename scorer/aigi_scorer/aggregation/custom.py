@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 
-from aigi_scorer.aggregation.statistics import median
+from aigi_scorer.aggregation.quartiles import five_numbers
 from aigi_scorer.errors import ScorerError
 
 Statistic = Callable[[Sequence[float]], float]
@@ -17,8 +17,8 @@ def _trimmed_mean(ordered: Sequence[float]) -> float:
 
 
 def _median_deviation(ordered: Sequence[float]) -> float:
-    middle = median(ordered)
-    return median(sorted(abs(value - middle) for value in ordered))
+    middle = five_numbers(ordered).median
+    return five_numbers([abs(value - middle) for value in ordered]).median
 
 
 def _geometric_mean(ordered: Sequence[float]) -> float:
@@ -49,9 +49,10 @@ def find_statistic(name: str) -> Statistic:
 
 
 def apply_statistics(
-    statistics: Mapping[str, Statistic], ordered: Sequence[float]
+    statistics: Mapping[str, Statistic], scores: Sequence[float]
 ) -> tuple[dict[str, float | None], dict[str, str]]:
     """Each statistic's value, or None; and the reason for each None."""
+    ordered = tuple(sorted(scores)) if statistics else ()
     values: dict[str, float | None] = dict.fromkeys(statistics)
     reasons: dict[str, str] = {}
     for name, statistic in statistics.items():
@@ -59,7 +60,7 @@ def apply_statistics(
             reasons[name] = "no valid score"
             continue
         try:
-            value = float(statistic(tuple(ordered)))
+            value = float(statistic(ordered))
         except Exception as error:  # One faulty plug-in must not cost the caller the rest.
             reasons[name] = f"{type(error).__name__}: {error}"
             continue

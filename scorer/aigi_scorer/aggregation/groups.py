@@ -9,7 +9,7 @@ from aigi_scorer.aggregation.statistics import ScoreStatistics, describe
 def group_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, list[ConfidenceScore]]:
     """Types come in the order in which they first appear."""
     groups: dict[str, list[ConfidenceScore]] = {}
-    for entry in screen(scores)[0]:
+    for entry in screen(scores).scores:
         groups.setdefault(entry.agent_type, []).append(entry)
     return groups
 
@@ -17,7 +17,7 @@ def group_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, list[Con
 def analyze_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, ScoreStatistics]:
     """The statistics of each type on its own."""
     return {
-        agent_type: describe(sorted(entry.score for entry in group))
+        agent_type: describe([entry.score for entry in group])
         for agent_type, group in group_by_agent_type(scores).items()
     }
 
@@ -27,6 +27,6 @@ def identify_low_performers(
 ) -> list[ConfidenceScore]:
     """Every agent of a type whose mean is below `threshold`, whatever its own score."""
     require_share(threshold, "the low-performer threshold")
-    usable = screen(scores)[0]
+    usable = screen(scores).scores
     by_type = analyze_by_agent_type(usable)
     return [entry for entry in usable if by_type[entry.agent_type].average < threshold - ROUNDING]

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
+from aigi_scorer.aggregation.quartiles import FiveNumbers, five_numbers
 from aigi_scorer.errors import ScorerError
 
 # Binary floats put the mean of 0.8 and 0.9 a hair off 0.85; no verdict may hang on that hair.
@@ -30,6 +31,15 @@ class ConfidenceScore:
             "score": self.score,
             **{key: value for key, value in optional.items() if value is not None},
         }
+
+
+class Screened(NamedTuple):
+    """The usable scores with their values, in the order given. With none, `ranks` is None."""
+
+    scores: tuple[ConfidenceScore, ...]
+    values: list[float]
+    ranks: FiveNumbers | None
+    errors: list[str]
 
 
 def validate_score_range(score: object) -> bool:
@@ -66,26 +76,27 @@ def sift(
     return usable, errors
 
 
-def screen(
-    scores: Iterable[ConfidenceScore] | None,
-) -> tuple[list[ConfidenceScore], list[float], list[str]]:
-    """The usable scores, their values in the same order, and why the others were left out."""
-    given = [] if scores is None else list(scores)
-    # Sound input is proved sound by a few passes that run in C. Only the rest is read row by row.
-    try:
-        values = [entry.score for entry in given]
-        if (
-            set(map(type, values)) == {float}
-            and not math.isnan(sum(values))
-            and min(values) >= 0
-            and max(values) <= 1
-            and len({entry.agent_id for entry in given}) == len(given)
-        ):
-            return given, values, []
-    except AttributeError:
-        pass
+def screen(scores: Iterable[ConfidenceScore] | None) -> Screened:
+    """Set the usable scores apart, and say why the others were left out."""
+    given = () if scores is None else tuple(scores)
+    if sound := _if_sound(given):
+        return sound
     usable, errors = sift((f"row {number}", entry) for number, entry in enumerate(given, 1))
-    return usable, [entry.score for entry in usable], errors
+    values = [entry.score for entry in usable]
+    return Screened(tuple(usable), values, five_numbers(values) if values else None, errors)
+
+
+def _if_sound(scores: tuple[ConfidenceScore, ...]) -> Screened | None:
+    """Prove the usual input sound in a few fast passes, so that only the rest is read by row."""
+    try:
+        values = [entry.score for entry in scores]
+        distinct = len({entry.agent_id for entry in scores}) == len(scores)
+    except AttributeError:
+        return None
+    if not distinct or set(map(type, values)) != {float} or math.isnan(sum(values)):
+        return None
+    ranks = five_numbers(values)
+    return Screened(scores, values, ranks, []) if ranks.least >= 0 and ranks.most <= 1 else None
 
 
 def _score_fault(score: Any) -> str | None:

@@ -1,10 +1,11 @@
-"""Descriptive statistics and outlier fences over sorted values."""
+"""Descriptive statistics and outlier fences."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from aigi_scorer.aggregation.scores import ROUNDING, ConfidenceScore, screen
+from aigi_scorer.aggregation.quartiles import FiveNumbers, five_numbers
+from aigi_scorer.aggregation.scores import ROUNDING, ConfidenceScore, Screened, screen
 from aigi_scorer.errors import ScorerError
 
 _FEWEST_FOR_QUARTILES = 4
@@ -45,37 +46,31 @@ class OutlierDetection:
 
 def detect_outliers(scores: Iterable[ConfidenceScore], multiplier: float = 1.5) -> OutlierDetection:
     """Find the scores more than `multiplier` interquartile ranges outside the quartiles."""
-    usable, values, _ = screen(scores)
-    return outliers_among(usable, sorted(values), multiplier)
+    return outliers_among(screen(scores), multiplier)
 
 
-def outliers_among(
-    scores: Sequence[ConfidenceScore], ordered: Sequence[float], multiplier: float
-) -> OutlierDetection:
+def outliers_among(screened: Screened, multiplier: float) -> OutlierDetection:
     if not 0 <= multiplier < math.inf:
         raise ScorerError(f"the outlier multiplier must be 0 or more, not {multiplier}")
-    count = len(ordered)
-    if count < _FEWEST_FOR_QUARTILES:
+    scores, ranks = screened.scores, screened.ranks
+    if ranks is None or len(scores) < _FEWEST_FOR_QUARTILES:
         return OutlierDetection((), 0.0, None)
-    first, third = ordered[count // 4], ordered[3 * count // 4]
-    reach = multiplier * (third - first)
-    bounds = (first - reach, third + reach)
+    reach = multiplier * (ranks.third - ranks.first)
+    bounds = (ranks.first - reach, ranks.third + reach)
     low, high = bounds[0] - ROUNDING, bounds[1] + ROUNDING
-    if low <= ordered[0] and ordered[-1] <= high:
-        return OutlierDetection((), 0.0, bounds)
-    outliers = tuple([entry for entry in scores if not low <= entry.score <= high])
-    return OutlierDetection(outliers, 100 * len(outliers) / count, bounds)
+    if ranks.most > high:
+        outliers = [entry for entry in scores if entry.score > high or entry.score < low]
+    else:
+        outliers = [entry for entry in scores if entry.score < low] if ranks.least < low else []
+    return OutlierDetection(tuple(outliers), 100 * len(outliers) / len(scores), bounds)
 
 
-def describe(ordered: Sequence[float]) -> ScoreStatistics:
-    """Summarise one or more values, given in rising order."""
-    count, low, high = len(ordered), ordered[0], ordered[-1]
+def describe(values: Sequence[float], ranks: FiveNumbers | None = None) -> ScoreStatistics:
+    """Summarise one or more values. Pass their `ranks` if those are already known."""
+    least, _, median, _, most = ranks or five_numbers(values)
+    count = len(values)
     # The clamp makes the mean of equal values exactly that value, and so their deviation 0.
-    mean = min(max(math.fsum(ordered) / count, low), high)
-    # The distance to the mean point is the root of the summed squares, in one exact pass in C.
-    stddev = math.dist(ordered, (mean,) * count) / math.sqrt(count)
-    return ScoreStatistics(low, high, mean, median(ordered), stddev, count, high - low, stddev**2)
-
-
-def median(ordered: Sequence[float]) -> float:
-    return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+    mean = min(max(math.fsum(values) / count, least), most)
+    # The distance to the mean point is the root of the summed squares, in one accurate pass in C.
+    stddev = math.dist(values, (mean,) * count) / math.sqrt(count)
+    return ScoreStatistics(least, most, mean, median, stddev, count, most - least, stddev**2)

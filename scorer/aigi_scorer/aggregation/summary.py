@@ -1,12 +1,17 @@
-"""An aggregate, for people."""
+"""Results, for people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from aigi_scorer._printing import counted, printable
 from aigi_scorer.aggregation.aggregate import AggregatedConfidence
+from aigi_scorer.aggregation.progress import Progress
 from aigi_scorer.aggregation.scores import ConfidenceScore
+from aigi_scorer.aggregation.sparklines import sparkline
+from aigi_scorer.aggregation.statistics import ScoreStatistics
+from aigi_scorer.aggregation.weighting import WeightedAggregation
 
 _MOST_LISTED = 20
+_MOST_BARS = 60
 
 
 def generate_summary(result: AggregatedConfidence) -> str:
@@ -26,6 +31,44 @@ def generate_summary(result: AggregatedConfidence) -> str:
     lines += section("Outliers", agent_lines(result.outliers))
     lines += section("Invalid input", result.validation_errors)
     return "\n".join(map(printable, lines))
+
+
+def type_lines(by_type: Mapping[str, ScoreStatistics]) -> list[str]:
+    width = max(map(len, by_type), default=0)
+    rows = [
+        f"{name:{width}}  mean {s.average:.3f}  stddev {s.stddev:.3f}  {counted(s.count, 'agent')}"
+        for name, s in sorted(by_type.items(), key=lambda item: item[1].average)
+    ]
+    return section("By type", rows) if len(rows) > 1 else []
+
+
+def weighted_lines(weighted: WeightedAggregation) -> list[str]:
+    rows = [
+        f"{agent} adds {part:.3f} at {weighted.normalized_weights[agent]:.1%} of the weight"
+        for agent, part in sorted(weighted.contributions.items(), key=lambda item: -item[1])
+    ]
+    return section(f"Weighted score {weighted.weighted_score:.3f}", rows)
+
+
+def progress_lines(task: str, progress: Progress) -> list[str]:
+    means = list(progress.means.values())
+    bars = sparkline(means[-_MOST_BARS:], span=0.1)
+    rows = [f"{bars}  {means[-1]:.3f} at iteration {max(progress.means)}"]
+    if slope := progress.trend:
+        proven = slope.significant or slope.direction == "flat"
+        caveat = "" if proven else ", which could be chance"
+        rows.append(f"{slope.direction}, {slope.slope:+.3f} an iteration{caveat}")
+    if ahead := progress.forecast:
+        interval = f"{ahead.level:.0%} interval {ahead.low:.3f} to {ahead.high:.3f}"
+        rows.append(f"forecast {ahead.value:.3f} ({interval})")
+    else:
+        rows.append("no forecast before 3 iterations")
+    rows += [
+        f"regression: {setback.agent_type or 'the aggregate'} is down {setback.size:.3f}"
+        f" since iteration {setback.since_iteration}"
+        for setback in progress.regressions
+    ]
+    return section(f"History of task {task}, {counted(len(means), 'iteration')}", rows)
 
 
 def agent_lines(scores: Sequence[ConfidenceScore]) -> list[str]:

@@ -40,7 +40,7 @@ def calculate_weighted_average(
         is_number = isinstance(weight, int | float) and not isinstance(weight, bool)
         if not is_number or not 0 <= weight <= sys.float_info.max:
             raise ScorerError(f"the weight of {agent} must be 0 or more, not {weight!r:.40}")
-    usable = screen(given)[0]
+    usable = screen(given).scores
     if not usable:
         raise ScorerError("there is no valid score to weigh")
     used = {entry.agent_id: float(weights.get(entry.agent_id, 1)) for entry in usable}

@@ -1,4 +1,4 @@
-"""A series as a picture: one line for the terminal, or an SVG."""
+"""A series as one line for the terminal."""
 
 from collections.abc import Sequence
 
