@@ -3,6 +3,7 @@
 from aigi_scorer.confidence.calibration import Calibration, Curve, Outcome, fit_curve
 from aigi_scorer.confidence.code import CodeEvidence
 from aigi_scorer.confidence.factors import Factors, Facts
+from aigi_scorer.confidence.history import History
 from aigi_scorer.confidence.output import Output
 from aigi_scorer.confidence.pipeline import rate
 from aigi_scorer.confidence.rating import Rating
@@ -13,6 +14,7 @@ __all__ = [
     "Curve",
     "Factors",
     "Facts",
+    "History",
     "Outcome",
     "Output",
     "Rating",

@@ -1,15 +1,20 @@
 """From a raw confidence to a calibrated one: by stated corrections, or by a fit to outcomes."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from aigi_scorer.confidence.factors import clamp, require_share
-from aigi_scorer.confidence.logistic import fit_logistic, logit, sigmoid
+from aigi_scorer.confidence.logistic import fit_logistic, sigmoid
 from aigi_scorer.errors import ScorerError
 
 FEWEST_OUTCOMES = 10
 _INPUTS = ("raw", "stated")
+# At this scale a slope of 1 leaves a confidence near 0.5 as it was. Log odds of the inputs fit
+# worse: agents say 1.0 freely, and the curve bends to reach it.
+_SCALE = 4
+_MOST_MODELS = 30
 _FOLDS = 5
 _BINS = 10
 
@@ -18,7 +23,8 @@ _BINS = 10
 class Outcome:
     """Whether an output was right, beside its `raw` rating, its author's `stated` one, or both.
 
-    Outcomes of one `group`, such as answers to one question, are held out together.
+    `model` names its author. Outcomes of one `group`, such as the answers to one question, are
+    held out together.
     """
 
     correct: bool
@@ -26,6 +32,7 @@ class Outcome:
     stated: float | None = None
     group: str | None = None
     id: str | None = None
+    model: str | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.correct, bool):
@@ -39,7 +46,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Curve:
-    """A logistic curve over the log odds of each input, less their `centres`.
+    """A logistic curve over each input's distance from its centre, shifted for each model.
 
     `held_out_error` is its cross-validated calibration error; None with too few groups to tell.
     """
@@ -48,13 +55,16 @@ class Curve:
     slopes: Mapping[str, float]
     centres: Mapping[str, float]
     samples: int
+    model_shifts: Mapping[str, float] = field(default_factory=dict)
     held_out_error: float | None = None
 
-    def predict(self, raw: float | None = None, stated: float | None = None) -> float:
-        """The chance of being right. An input that is missing is taken to be typical."""
+    def predict(
+        self, raw: float | None = None, stated: float | None = None, model: str | None = None
+    ) -> float:
+        """The chance of being right. A missing input or an unknown model is taken as typical."""
         offsets = _offsets(self.centres, raw, stated)
         shift = math.fsum(self.slopes[name] * offset for name, offset in offsets.items())
-        return clamp(sigmoid(self.intercept + shift))
+        return clamp(sigmoid(self.intercept + shift + self.model_shifts.get(model or "", 0.0)))
 
 
 @dataclass(frozen=True)
@@ -69,9 +79,9 @@ class Calibration:
         require_share(self.model_bias, "model_bias")
         require_share(self.difficulty, "difficulty")
 
-    def apply(self, raw: float | None, stated: float | None = None) -> float:
+    def apply(self, raw: float | None, stated: float | None, model: str | None) -> float:
         if self.curve:
-            return self.curve.predict(raw, stated)
+            return self.curve.predict(raw, stated, model)
         value = stated if raw is None else raw
         if value is None:
             raise ScorerError("there is no confidence to calibrate")
@@ -91,7 +101,7 @@ def fit_curve(outcomes: Sequence[Outcome]) -> Curve:
         return _fit(outcomes)
     placed = list(zip(outcomes, folds, strict=True))
     curves = [_fit([o for o, fold in placed if fold != held]) for held in range(_FOLDS)]
-    unseen = [(curves[fold].predict(o.raw, o.stated), o.correct) for o, fold in placed]
+    unseen = [(curves[fold].predict(o.raw, o.stated, o.model), o.correct) for o, fold in placed]
     return replace(_fit(outcomes), held_out_error=calibration_error(unseen))
 
 
@@ -107,11 +117,22 @@ def _fit(outcomes: Sequence[Outcome]) -> Curve:
     centres = {}
     for name in _INPUTS:
         given = [getattr(outcome, name) for outcome in outcomes]
-        if odds := [logit(value) for value in given if value is not None]:
-            centres[name] = math.fsum(odds) / len(odds)
-    rows = [tuple(_offsets(centres, o.raw, o.stated).values()) for o in outcomes]
-    intercept, *slopes = fit_logistic(rows, [outcome.correct for outcome in outcomes])
-    return Curve(intercept, dict(zip(centres, slopes, strict=True)), centres, len(outcomes))
+        if values := [value for value in given if value is not None]:
+            centres[name] = math.fsum(values) / len(values)
+    authors = Counter(outcome.model for outcome in outcomes)
+    models = [
+        model
+        for model, count in authors.most_common(_MOST_MODELS)
+        if model and FEWEST_OUTCOMES <= count < len(outcomes)
+    ]
+    rows = [
+        (*_offsets(centres, o.raw, o.stated).values(), *(float(o.model == m) for m in models))
+        for o in outcomes
+    ]
+    intercept, *fitted = fit_logistic(rows, [outcome.correct for outcome in outcomes])
+    slopes = dict(zip(centres, fitted, strict=False))
+    shifts = dict(zip(models, fitted[len(centres) :], strict=True))
+    return Curve(intercept, slopes, centres, len(outcomes), shifts)
 
 
 def _offsets(
@@ -119,6 +140,6 @@ def _offsets(
 ) -> dict[str, float]:
     given = {"raw": raw, "stated": stated}
     return {
-        name: 0.0 if (value := given[name]) is None else logit(value) - centre
+        name: 0.0 if (value := given[name]) is None else _SCALE * (value - centre)
         for name, centre in centres.items()
     }

@@ -85,7 +85,7 @@ def calibration_drift(outcomes: Sequence[Outcome], calibration: Calibration) -> 
     if count < FEWEST_OUTCOMES:
         detail = f"it needs {FEWEST_OUTCOMES} outcomes that no fit has seen, and has {count}"
         return Check("not evaluated", detail), 0.0
-    predicted = math.fsum(calibration.apply(o.raw, o.stated) for o in recent) / count
+    predicted = math.fsum(calibration.apply(o.raw, o.stated, o.model) for o in recent) / count
     accuracy = sum(outcome.correct for outcome in recent) / count
     detail = f"{predicted:.2f} was predicted and {accuracy:.2f} were right, over {count} outcomes"
     if clamp(abs(predicted - accuracy)) <= _LARGEST_GAP:

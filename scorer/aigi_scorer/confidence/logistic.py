@@ -10,12 +10,6 @@ _SLOPE_PULL = 1.0
 _LONGEST_STEP = 1.0
 
 
-def logit(share: float) -> float:
-    """Log odds. Agents say 0 and 1 freely, so those are read as 0.01 and 0.99."""
-    share = min(max(share, 0.01), 0.99)
-    return math.log(share / (1 - share))
-
-
 def sigmoid(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
@@ -33,9 +27,10 @@ def fit_logistic(rows: Sequence[tuple[float, ...]], labels: Sequence[bool]) -> l
         for row, count in seen.items():
             chance = sigmoid(sum(x * value for x, value in zip(row, fitted, strict=True)))
             miss, spread = right[row] - count * chance, count * chance * (1 - chance)
-            for i, x in enumerate(row):
+            present = [(i, x) for i, x in enumerate(row) if x]
+            for i, x in present:
                 gradient[i] += miss * x
-                for j, y in enumerate(row):
+                for j, y in present:
                     curvature[i][j] += spread * x * y
         step = _solve(curvature, gradient)
         longest = max(map(abs, step))

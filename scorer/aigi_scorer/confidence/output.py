@@ -13,9 +13,9 @@ class Output:
     """What to rate: `content` is five factors, a text, or evidence about code.
 
     `task_type` picks the weights. `task` names the history that it belongs to, by default its
-    type. `stated` is the author's own confidence, which only a fitted calibration uses.
-    `context` describes its circumstances, and `justification` defends a score near a threshold.
-    `id` lets an outcome refer to it later. `model` is only recorded.
+    type. `model` is its author and `stated` the author's own confidence: only a fitted
+    calibration uses them. `context` describes its circumstances, and `justification` defends a
+    score near a threshold. `id` lets an outcome refer to it later.
     """
 
     content: Factors | str | CodeEvidence
@@ -83,5 +83,5 @@ class Output:
 
     def circumstances(self) -> str:
         facts = [f"{name}={v}" for name, v in asdict(self.facts).items() if v is not None]
-        parts = dict.fromkeys([self.task_name, self.weighed_as, self.context, *facts])
+        parts = dict.fromkeys([self.task_name, self.weighed_as, self.model, self.context, *facts])
         return ", ".join(filter(None, parts))

@@ -55,7 +55,7 @@ def rate(
         raw = clamp(raw - _OVERCONFIDENCE_PENALTY)
         bias = max(calibration.model_bias, _OVERCONFIDENCE_BIAS)
         calibration = replace(calibration, model_bias=bias)
-    calibrated = clamp(calibration.apply(raw, output.stated) + correction)
+    calibrated = clamp(calibration.apply(raw, output.stated, output.model) + correction)
 
     past = [r.as_past() if isinstance(r, Rating) else r for r in earlier]
     current = PastRating(output.fingerprint(), output.circumstances(), output.task_name, calibrated)
@@ -132,3 +132,5 @@ def _caveats(output: Output, curve: Curve | None) -> Iterator[Flag]:
         yield Flag("stated_unused", "stated counts only once a calibration is fitted on it")
     if output.stated is None and "stated" in fitted:
         yield Flag("stated_missing", "the calibration expects stated: a typical value is assumed")
+    if curve and curve.model_shifts and output.model not in curve.model_shifts:
+        yield Flag("model_unknown", "the calibration varies by model: a typical one is assumed")

@@ -1,0 +1,144 @@
+"""Rate how far an output can be trusted: accept, review, iterate or reject.
+
+FILE is one JSON object, or many as an array, JSON Lines or CSV. Each gives factors or a text:
+
+  {"task_type": "research", "factors": {"reasoning": 0.75, "sources": 0.85,
+   "consistency": 0.8, "completeness": 0.65, "uncertainty": 0.7}}
+  {"task_type": "analysis", "text": "..."}
+
+A .md or .txt file is rated as one text. To calibrate, record which outputs were right:
+
+  aigi-scorer confidence outcomes.csv --history runs.db --outcomes --fit
+  aigi-scorer confidence answer.json --history runs.db
+"""
+
+import argparse
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer._decoding import read_argument
+from aigi_scorer._printing import counted, printable, to_json
+from aigi_scorer._tables import Row
+from aigi_scorer.confidence import (
+    History,
+    Outcome,
+    parsing,
+    rate,
+    summary,
+)
+from aigi_scorer.confidence.weights import TASK_WEIGHTS
+from aigi_scorer.errors import ScorerError
+
+_PROSE_SUFFIXES = (".md", ".markdown", ".txt")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help="- is stdin")
+    add("--format", choices=("text", "json"), default="text")
+    add("--text", action="store_true", help="rate FILE as one text, whatever its name")
+    add("--task-type", choices=TASK_WEIGHTS, help="for input that names none (analysis)")
+    add("--model-bias", type=float, metavar="N", help="share to take off for the model (0)")
+    add("--difficulty", type=float, metavar="N", help="share to take off for the task (0)")
+    add = parser.add_argument_group("history").add_argument
+    add("--history", type=Path, metavar="DB", help="SQLite file of ratings, outcomes and fits")
+    add("--task", metavar="NAME", help="for input that names none (its task type)")
+    add("--outcomes", action="store_true", help="FILE says which outputs were right: record them")
+    add("--fit", action="store_true", help="fit each task's calibration to its outcomes")
+    add("--last", type=int, metavar="N", help="fit on the newest N outcomes only")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    history = History(arguments.history) if arguments.history else None
+    if arguments.last is not None and not arguments.fit:
+        raise ScorerError("--last needs --fit")
+    if not arguments.file and (arguments.outcomes or not history):
+        raise ScorerError("give a FILE to read, or - for standard input")
+    if arguments.file and not arguments.outcomes and not arguments.fit:
+        return _rate_file(arguments, history)
+    if history is None:
+        raise ScorerError("--outcomes and --fit need --history")
+    if arguments.file and not arguments.outcomes:
+        raise ScorerError("--fit takes a FILE only with --outcomes")
+    return _calibrate(arguments, history)
+
+
+def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
+    rows = _rows_to_rate(arguments)
+    alone = not rows[0].place
+    documents: list[dict[str, Any]] = []
+    texts: list[str] = []
+    faults: list[str] = []
+    for row in rows:
+        try:
+            output, calibration = parsing.request_from(row, _defaults(arguments))
+        except ScorerError as error:
+            if alone:
+                raise
+            faults.append(f"{row.place}: {error}")
+            documents.append({"error": faults[-1]})
+            continue
+        rating = history.rate(output, calibration) if history else rate(output, calibration)
+        rating = parsing.noting_unknown(row, rating)
+        documents.append(rating.to_dict())
+        texts.append(summary.summarise(rating, output.id or row.place))
+    if arguments.format == "json":
+        print(to_json(documents[0] if alone else documents), end="")
+    else:
+        print(*texts, sep="\n", end="")
+    return _finish(faults)
+
+
+def _rows_to_rate(arguments: argparse.Namespace) -> list[Row]:
+    text = read_argument(arguments.file)
+    named_as_prose = arguments.file.lower().endswith(_PROSE_SUFFIXES)
+    if arguments.text or (named_as_prose and not parsing.looks_like_json(text)):
+        return [Row("", {"text": text})]
+    return parsing.request_rows(text, _name(arguments))
+
+
+def _calibrate(arguments: argparse.Namespace, history: History) -> int:
+    faults: list[str] = []
+    outcomes: list[tuple[str, Outcome]] = []
+    if arguments.file:
+        for row in parsing.outcome_rows(read_argument(arguments.file), _name(arguments)):
+            try:
+                outcomes.append(parsing.outcome_from(row, _defaults(arguments), history))
+            except ScorerError as error:
+                faults.append(f"{row.place or 'row 1'}: {error}")
+    if outcomes:
+        history.record(outcomes)
+    tasks = sorted({task for task, _ in outcomes})
+    if not arguments.file:
+        tasks = [task for task in history.tasks() if arguments.task in (None, task)]
+    if not tasks and not faults:
+        raise ScorerError(f"{arguments.history}: no outcome to go on; add some with --outcomes")
+    standings = [
+        history.fit(task, arguments.last) if arguments.fit else history.standing(task)
+        for task in tasks
+    ]
+    if arguments.format == "json":
+        tasks_json = [asdict(standing) for standing in standings]
+        print(to_json({"recorded": len(outcomes), "tasks": tasks_json, "errors": faults}), end="")
+    else:
+        recorded = [f"Recorded {counted(len(outcomes), 'outcome')}"] if arguments.file else []
+        for line in recorded + [line for s in standings for line in summary.standing_lines(s)]:
+            print(printable(line))
+    return _finish(faults)
+
+
+def _defaults(arguments: argparse.Namespace) -> dict[str, Any]:
+    names = ("task_type", "task", "model_bias", "difficulty")
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def _name(arguments: argparse.Namespace) -> str:
+    return "standard input" if arguments.file == "-" else str(arguments.file)
+
+
+def _finish(faults: list[str]) -> int:
+    for fault in faults:
+        print(f"aigi-scorer: {printable(fault)}", file=sys.stderr)
+    return 2 if faults else 0
