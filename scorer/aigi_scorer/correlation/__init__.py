@@ -2,6 +2,7 @@
 
 from aigi_scorer.correlation.claims import Signal, Technology
 from aigi_scorer.correlation.conflicts import Conflict
+from aigi_scorer.correlation.document import correlate_document
 from aigi_scorer.correlation.pipeline import correlate
 from aigi_scorer.correlation.report import CorrelatedTechnology, Correlation
 from aigi_scorer.correlation.scoring import Breakdown, score_signals
@@ -14,5 +15,6 @@ __all__ = [
     "Signal",
     "Technology",
     "correlate",
+    "correlate_document",
     "score_signals",
 ]

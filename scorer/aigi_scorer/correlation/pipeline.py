@@ -49,9 +49,9 @@ def _assess(
     if claim.evidence:
         sentences[0] += f": {cited(claim.evidence)}"
     if rulings:
-        sentences.append(f"Conflict: {listed([ruling.conflict.context for ruling in rulings])}")
+        sentences.append(f"In conflict with {listed([_dispute(claim, r) for r in rulings])}")
     if against:
-        sentences.append(f"That costs it {breakdown.conflict_penalty:.0%}")
+        sentences[-1] += f", which costs it {breakdown.conflict_penalty:.0%}"
     doubt, advice = _doubt(claim, against) if breakdown.level == "Low" else (None, None)
     return CorrelatedTechnology(
         technology=claim.technology,
@@ -65,15 +65,20 @@ def _assess(
     )
 
 
+def _dispute(claim: Claim, ruling: Ruling) -> str:
+    rival = ruling.conflict.technologies[claim is ruling.parties[0]]
+    return f"{rival} ({ruling.conflict.context})"
+
+
 def _doubt(claim: Claim, against: Sequence[Ruling]) -> tuple[str, str]:
     """Why a claim is Low, and what would settle it."""
     backing = support(claim.evidence)
     if not claim.evidence:
-        return "; ".join([backing, *claim.technology.problems]), "Supply a signal with a weight"
+        return ": ".join([backing, *claim.technology.problems[:1]]), "Supply a signal with a weight"
     if open_cases := [ruling for ruling in against if not ruling.conflict.resolved]:
         subject = open_cases[0].conflict.subject
         return f"{backing}; an unresolved conflict over the {subject}", "Review the conflict"
     if against:
         winner = against[0].conflict.primary
         return f"{backing}; it lost a conflict to {winner}", f"Prefer {winner}, or check again"
-    return f"Only {backing}", "Confirm it from a source of another type"
+    return f"{backing}, weighing under 50", "Confirm it from a source of another type"

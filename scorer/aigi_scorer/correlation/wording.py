@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from aigi_scorer._printing import counted
 from aigi_scorer.correlation.claims import Signal
 
 _MOST_NAMED = 5
@@ -26,8 +25,10 @@ def support(evidence: Sequence[Signal]) -> str:
     types = list(dict.fromkeys(signal.type for signal in evidence))
     if not types:
         return "No usable signal"
+    if len(evidence) == 1:
+        return f"A single {spoken(types[0])} signal"
     if len(types) == 1:
-        return f"{counted(len(evidence), 'signal')} from a single source ({spoken(types[0])})"
+        return f"{len(evidence)} signals, all from one source ({spoken(types[0])})"
     return f"{len(evidence)} signals from {len(types)} independent sources"
 
 
