@@ -16,6 +16,14 @@ _LONG_STRING = re.compile(r'"""(?:[^"]++|"(?!""))*+"""')
 _COMMENT = re.compile(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
 _PAIR = re.compile(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
 _SETTING = re.compile(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
+_TABLE = re.compile(r"\[{1,2}[\w.\"-]+\]{1,2}$")
+# A line that starts with a call, a block or an assignment. Prose and logs have none.
+_ACTS = re.compile(
+    r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,()\[\]\"' ]{1,80} [-+*/]?= |\w+=)?"
+    r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
+    r"|(?:if|for|while) .*[:{]$|import [\w\"']"
+    r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)"
+)
 _EXTENDS = {"typescript": "javascript", "cpp": "c"}
 
 Evidence = dict[str, int]
@@ -55,6 +63,8 @@ def kind_of_text(lines: Sequence[str]) -> str | None:
     shown = sample(lines)
     if not shown:
         return None
+    if _TABLE.match(shown[0]) and len(shown) > 1 and not acts(shown, calls_only=True):
+        return "toml"
     if 2 * sum(map(is_prose, shown)) > len(shown):
         return "text"
     if all(map(_SETTING.match, shown)):
@@ -62,6 +72,11 @@ def kind_of_text(lines: Sequence[str]) -> str | None:
     if len(shown) > 1 and all(map(_PAIR.match, shown)) and shown[0][:1].islower():
         return "yaml"
     return None
+
+
+def acts(lines: Sequence[str], calls_only: bool = False) -> bool:
+    found = (_ACTS.match(line) for line in sample(lines))
+    return any(act and (not calls_only or act[0].endswith("(")) for act in found)
 
 
 def is_json(text: str) -> bool:

@@ -22,6 +22,7 @@ SIGNATURES = {
             r"__(?:name|init|main|import|file)__|^raise \w+(?:Error|Exception)\(",
             r"\bfor \w[\w, ]* in (?:range|enumerate|zip)\(|[( ]f[\"'][^\"'{]*\{",
             r"\b(?:os|sys|subprocess|pickle|hashlib|requests|np|pd|plt)\.[a-z_][\w.]*\(.*[^;\n]$",
+            r"\w=(?:True|False|None)\b|\b(?:cursor|cur|conn)\.execute\(.*[^;\n]$",
             r"^>>> \S|^In \[\d+\]: |\b(?:eval|exec|int)\(input\(|^%(?:matplotlib|pip|load_ext)",
         ),
         (
@@ -31,12 +32,13 @@ SIGNATURES = {
             r"^print\(.*\)$",
             r"[=(,] ?(?:None|True|False)\b|\blambda \w+:",
             r"\b(?:len|isinstance|open|str)\(|\.append\(",
+            r"[(,] ?[a-z_]\w*=[^=>].*[^;\n]$|^\w+(?:, \w+)+ = ",
         ),
     ),
     "javascript": Signature(
         (
             r"^(?:export )?(?:default )?(?:async )?function\*? ?[\w$]*(?:<.*>)? ?\([^$\n]*\{",
-            r"^(?:export )?const (?:[\w$]+(?:: [^=\n]+)?|[{\[].*[}\]]) = ",
+            r"^(?:export )?const (?:[a-z_$][\w$]*(?:: [^=\n]+)? = [^\d\"]|[{\[].*[}\]] = )",
             r"^import .* from [\"']|^import [\"'].*;$|^\} from [\"']|^export (?:default|\{)",
             r"\brequire\([\"'].*\)[;.]|\bmodule\.exports\b|\bprocess\.env\.",
             r"\bconsole\.(?:log|error|warn)\(|\bJSON\.(?:parse|stringify)\(",
@@ -45,12 +47,21 @@ SIGNATURES = {
             r"\b(?:res|app|router)\.(?:get|post|use|send|status|json)\(.*(?:=>|;$)|\.then\(",
             r"^constructor\(|\bfunction ?\([^$\n]*\) ?\{",
         ),
-        (r" [=!]== ", r"[\w)] => ", r"^(?:let|var) [\w$]+ = ", r"\bthis\.\w", r"`[^`\n]*\$\{"),
+        (
+            r" [=!]== ",
+            r"[\w)] => ",
+            r"^(?:let|var|const) [\w$]+ = ",
+            r"^\}\);?$",
+            r"['\"], (?:async )?\(.*\) => ",
+            r"\bthis\.\w",
+            r"`[^`\n]*\$\{",
+        ),
     ),
     "typescript": Signature(
         (
             r"\w\??: (?:string|number|boolean|any|unknown|void)(?:\[\])?(?:[;,)]| [={|])",
-            r"^export (?:interface|type|enum) \w|\): Promise<|^import type ",
+            r"^type \w+(?:<.*>)? = (?:\{|['\"].*;$)|^export (?:interface|type|enum) \w"
+            r"|\): Promise<|^import type ",
         ),
         (r"^interface \w+.*\{$", r"^type \w+(?:<.*>)? = "),
     ),
@@ -98,8 +109,17 @@ SIGNATURES = {
     "php": Signature(
         (r"<\?php", r"\$this->|\$_(?:GET|POST)", r"^function \w+\((?:\)|.*\$)"), (r"^\$\w+ = .*;$",)
     ),
-    "swift": Signature((r"^import (?:SwiftUI|UIKit|Foundation)$", r"^(?:guard|if) let |^@State ")),
+    "swift": Signature(
+        (r"^import (?:SwiftUI|UIKit|Foundation)$", r"^(?:guard|if) let |^@\w+ (?:private )?var ")
+    ),
     "kotlin": Signature((r"^(?:override |private )?fun \w+\(",), (r"^val \w+",)),
+    "dart": Signature((r"^import '(?:package|dart):", r"^@override$", r"^final \w+(?:<.*>)? \w+")),
+    "zig": Signature((r"@import\(\"", r"^(?:pub )?fn \w+\(.*\) [!\[\w].*\{$|= struct \{$")),
+    "solidity": Signature(
+        (r"^pragma solidity|^contract \w", r"\bmsg\.sender\b|\) (?:external|public)\b|\buint256\b")
+    ),
+    "gdscript": Signature((r"^func \w+\(.*:$", r"^extends [A-Z]\w+$")),
+    "julia": Signature((r"^using [A-Z][\w, ]*$", r"^function [\w!]+\(.*\)$(?!\n\{)"), (r"^end$",)),
     "lua": Signature((r"^local (?:function )?\w+",), (r"^end$", r" then$")),
     "r": Signature((r"^library\(\w+\)", r"^[\w.]+ <- ")),
     "sql": Signature(

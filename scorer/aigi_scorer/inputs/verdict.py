@@ -2,23 +2,36 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.content import SURE, Evidence
-from aigi_scorer.inputs.identify import PARSED, is_code, language_of_shebang
-from aigi_scorer.inputs.signatures import SIGNATURES
+from aigi_scorer.inputs.identify import PARSED, is_code, is_known, language_of_shebang
 
-# A call or a block that starts a line. No data format, log or shell command reads so.
-_ACTS = re.compile(
-    r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,\[\]\"' ]{1,60} [-+*/]?= |\w+=)?"
-    r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
-    r"|(?:if|for|while) .*[:{]$|import \w|[a-z_]\w* = [\[{\d\"']"
-)
 _SYNTAX = re.compile(
     r"[=({<]|\w\[|\[[^\W\d]"
     r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
 )
-_SETTINGS_FORMATS = ("toml", "ini", "yaml", "dot", "regex")
+# A short excerpt of these may well parse as one of ours, and show one of its patterns.
+_LOOK_ALIKES = ("zig", "dart", "gdscript", "julia", "solidity", "qml", "groovy", "vue", "svelte")
+# In these a statement ends in a semicolon, or there are no calls at all.
+_NO_BARE_CALLS = ("shell", "java", "c", "cpp", "csharp", "php", "sql", "html", "css", "dockerfile")
+# Their values may look like calls.
+_FREE_FORM = ("ini", "dot", "regex", "pseudocode")
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    lines: Sequence[str]
+    evidence: Evidence
+    is_valid: Callable[[str], bool]
+
+    @property
+    def seen(self) -> str | None:
+        return content.likeliest(self.evidence)
+
+    def points(self, *languages: str | None) -> int:
+        return max((self.evidence.get(language or "", 0) for language in languages), default=0)
 
 
 def settle(
@@ -32,99 +45,108 @@ def settle(
     `stated` is the word of the tag or file name, and `hinted` that of the prose around the block.
     `is_valid` says whether the block parses in a language, once mended.
     """
-    evidence = content.weigh(lines)
-    seen = content.likeliest(evidence)
-    if stated in PARSED:
-        language: str | None = _check_parsed(lines, stated, evidence, is_valid)
-    elif stated and is_code(stated) and stated != "shell":
-        # Many languages share some syntax with ours, so only plain evidence overrules the tag.
-        outweighs = seen in PARSED and evidence[seen or ""] > evidence.get(stated, 0)
-        unopposed = stated in SIGNATURES or evidence.get(seen or "", 0) > SURE
-        language = seen if seen and outweighs and unopposed and is_valid(seen) else stated
+    case = _Case(lines, content.weigh(lines), is_valid)
+    if stated and stated in PARSED:
+        language: str | None = _said_to_be_ours(case, stated)
+    elif stated in (None, "text"):
+        language = _untagged(case, hinted) or stated
     else:
-        language = _identify(lines, stated, hinted, evidence, is_valid)
-    return language, seen or (language if language not in (stated, hinted) else None)
+        language = _said_to_be_other(case, stated or "") or stated
+    return language, case.seen or (language if language not in (stated, hinted) else None)
 
 
-def _check_parsed(
-    lines: Sequence[str], stated: str, evidence: Evidence, is_valid: Callable[[str], bool]
-) -> str:
-    seen = content.likeliest(evidence)
-    own = max(evidence.get(language, 0) for language in _family(stated))
-    if seen in PARSED and seen not in _family(stated):
-        if is_valid(seen) and (not own or not is_valid(stated)):
-            return seen
-    elif stated == "javascript" and seen == "typescript" and is_valid(seen):
+def _said_to_be_ours(case: _Case, stated: str) -> str:
+    own, seen = case.points(*_family(stated)), case.seen
+    other = (
+        "python" if stated != "python" else "typescript" if seen == "typescript" else "javascript"
+    )
+    rival = case.points(*_family(other))
+    if not own and rival > 1 and case.is_valid(other):
+        return other
+    if stated == "javascript" and seen == "typescript" and case.is_valid(seen):
         return seen
-    if is_valid(stated):
+    if case.is_valid(stated):
         return stated
-    if seen and seen not in _family(stated) and evidence[seen] > 3 * own and own < SURE:
+    if rival > own and case.is_valid(other):
+        return other
+    if seen and seen not in _family(stated) and case.points(seen) > 3 * own and own < SURE:
         return seen
     # Code with a fault still looks like code. Only what shows no sign of it is set aside.
-    if own or _acts(lines):
+    if own or content.acts(case.lines):
         return stated
-    return content.kind_of_text(lines) or (stated if _has_syntax(lines) else "output")
+    has_syntax = any(map(_SYNTAX.search, content.sample(case.lines)))
+    return content.kind_of_text(case.lines) or (stated if has_syntax else "output")
 
 
-def _identify(
-    lines: Sequence[str],
-    stated: str | None,
-    hinted: str | None,
-    evidence: Evidence,
-    is_valid: Callable[[str], bool],
-) -> str | None:
-    """For a block with no tag, or with one that would keep it from being scored."""
-    if content.is_json("\n".join(lines)):
-        return stated if stated not in (None, "text") else "json"
-    seen = content.likeliest(evidence)
-    shebang = language_of_shebang(lines[0]) if lines else None
-    candidates = sorted(
-        (language for language in PARSED if evidence.get(language, 0) >= SURE),
-        key=lambda language: -evidence[language],
-    )
-    for language in ([shebang] if shebang in PARSED else []) + candidates:
-        if evidence.get(seen or "", 0) <= 2 * evidence.get(language, SURE) and is_valid(language):
+def _said_to_be_other(case: _Case, stated: str) -> str | None:
+    """Ours, if the content is plainly so: a false tag must not keep code from being scored."""
+    if content.is_json("\n".join(case.lines)):
+        return None
+    needed = 2 * SURE + 1 if stated in _LOOK_ALIKES else SURE
+    for language in _candidates(case):
+        points = case.points(language)
+        if points >= needed and points > case.points(stated) and case.is_valid(language):
             return language
-    unclaimed = stated in (None, "text")
-    if not seen and _acts(lines, calls_only=not unclaimed) and stated not in _SETTINGS_FORMATS:
-        if unclaimed and hinted and hinted not in PARSED and not set(evidence) & set(PARSED):
+    has_no_calls = stated in _NO_BARE_CALLS or not is_code(stated)
+    if not case.seen and stated not in _FREE_FORM and content.acts(case.lines, calls_only=True):
+        if stated in _NO_BARE_CALLS[1:] and any(";" in line for line in case.lines):
+            return None
+        if has_no_calls or (not is_known(stated) and case.points("python") > 1):
+            return _guess(case, None)
+    # Nor may a fault in the code let the tag stand. But prose, scripts and logs do quote code.
+    quotes_code = stated in ("markdown", "rst", "yaml", "html", "xml", "pseudocode", *_LOOK_ALIKES)
+    others = case.points(*(set(case.evidence) - set(_family(case.seen or ""))))
+    overwhelming = case.points(case.seen) > 2 * SURE and others < SURE and not case.points(stated)
+    if case.seen in PARSED and overwhelming and not quotes_code and not is_code(stated):
+        return None if content.kind_of_text(case.lines) else case.seen
+    return None
+
+
+def _untagged(case: _Case, hinted: str | None) -> str | None:
+    kind = content.kind_of_text(case.lines)
+    if kind == "json":
+        return kind
+    shebang = language_of_shebang(case.lines[0]) if case.lines else None
+    for language in ([shebang] if shebang in PARSED and shebang else []) + _candidates(case):
+        if case.is_valid(language):
+            return language
+    if not case.seen and kind != "toml" and content.acts(case.lines):
+        if hinted and hinted not in PARSED and not case.points(*PARSED):
             return hinted
-        if guess := next(filter(is_valid, _guesses(lines, hinted, evidence)), None):
+        if guess := _guess(case, hinted):
             return guess
-    kind = content.kind_of_text(lines)
-    if unclaimed:
-        return shebang or _unparsed(lines, evidence, kind) or stated or kind
-    # A fault in the code must not let a false tag stand.
-    overwhelming = seen in PARSED and evidence[seen or ""] > 2 * SURE and len(candidates) == 1
-    rivalled = stated in ("markdown", "rst", "yaml") or {"shell", "output"} & set(evidence)
-    return seen if overwhelming and not rivalled and kind is None else stated
+    return shebang or _unparsed(case, kind) or kind
 
 
-def _unparsed(lines: Sequence[str], evidence: Evidence, kind: str | None) -> str | None:
-    """Logs, pages and prose all quote code, so what does not parse may be one of those."""
-    seen = content.likeliest(evidence)
-    if seen in PARSED and evidence.get("output", 0) >= SURE:
-        return "output"
-    if seen in PARSED and evidence.get("html", 0) >= SURE and content.sample(lines)[0][0] == "<":
-        return "html"
-    is_aside = kind == "text" and seen != "shell" and evidence.get(seen or "", 0) < 2 * SURE
+def _candidates(case: _Case) -> list[str]:
+    """Those of our languages that the content points to, the likeliest first."""
+    least = max(SURE, case.points(case.seen) / 2)
+    return sorted((name for name in PARSED if case.points(name) >= least), key=case.points)[::-1]
+
+
+def _guess(case: _Case, hinted: str | None) -> str | None:
+    """For a few plain statements, which would parse in many languages."""
+    scripted = case.points("javascript") or any(ln.endswith((";", "{")) for ln in case.lines[:50])
+    order = ["javascript"] if scripted and not case.points("python") else ["python", "javascript"]
+    first = [hinted] if hinted and hinted in PARSED else []
+    return next(filter(case.is_valid, first + order), None)
+
+
+def _unparsed(case: _Case, kind: str | None) -> str | None:
+    """What looks like ours and does not parse is called so only if nothing else explains it."""
+    seen = case.seen
+    if seen in PARSED:
+        others = {name: points for name, points in case.evidence.items() if name not in PARSED}
+        rival = content.likeliest(others)
+        if case.points("output") >= SURE:
+            return "output"
+        if case.points("html") >= SURE and content.sample(case.lines)[0].startswith("<"):
+            return "html"
+        if rival not in (None, "sql", "html", "css") and 3 * case.points(rival) > case.points(seen):
+            return rival
+    is_aside = kind == "text" and seen != "shell" and case.points(seen) < 2 * SURE
     return None if is_aside else seen
-
-
-def _guesses(lines: Sequence[str], hinted: str | None, evidence: Evidence) -> list[str]:
-    scripted = "javascript" in evidence or any(line.endswith((";", "{")) for line in lines[:50])
-    order = ["javascript"] if scripted and "python" not in evidence else ["python", "javascript"]
-    return [hinted, *order] if hinted in PARSED and hinted else order
 
 
 def _family(language: str) -> tuple[str, ...]:
     return ("python",) if language == "python" else ("javascript", "typescript")
-
-
-def _acts(lines: Sequence[str], calls_only: bool = False) -> bool:
-    found = (_ACTS.match(line) for line in content.sample(lines))
-    return any(act and (not calls_only or act[0].endswith("(")) for act in found)
-
-
-def _has_syntax(lines: Sequence[str]) -> bool:
-    return any(map(_SYNTAX.search, content.sample(lines)))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from textwrap import dedent
 
+from aigi_analyzers.languages import parses
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.markdown.block import Block
@@ -10,6 +12,7 @@ from aigi_scorer.inputs.markdown.prose import HEAD, indent_of, is_prose, is_rule
 from aigi_scorer.inputs.mending.search_replace import REPLACE, SEARCH
 
 _SYNTAX = re.compile(
+    r"^(?:if|for|while|with) .*:(?:$|\s+#)|"
     r"[=({;<]|^(?:import|from|package|use|class|try|SELECT)\b|^#[!a-z]|^@\w|^\"\"\""
 )
 _CONTINUES = re.compile(
@@ -20,6 +23,7 @@ _QUOTED = re.compile(
 )
 _ENDS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`"}
 _WIDE_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2009\u3000", " "))
+_METHOD_CALL = re.compile(r"\w\.\w+\(|^\w+\(.*\);?$")
 _DIFF_START = re.compile(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
 _DIFF_LINE = re.compile(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
 _ANSWER_TAG = re.compile(r"^<answer>|</answer>$")
@@ -139,4 +143,11 @@ def _is_code(texts: list[str], first: int, stop: int) -> bool:
         neighbours = texts[max(first - 1, 0) : first] + texts[stop : stop + 1]
         if any(line.strip() and not is_ruler(line) for line in neighbours):
             return False
-    return is_code(content.likeliest(content.weigh(body))) or body[0].startswith("#!/")
+    if is_code(content.likeliest(content.weigh(body))) or body[0].startswith("#!/"):
+        return True
+    # A formula in the prose may parse too, but it has one line and no method call.
+    is_formula = len(body) == 1 and not _METHOD_CALL.search(body[0][:HEAD])
+    if is_formula or not content.acts(body, calls_only=True):
+        return False
+    code = dedent("\n".join(body))
+    return parses(code, "python") or (code.endswith(";") and parses(code, "javascript"))
