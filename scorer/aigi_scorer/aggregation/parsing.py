@@ -2,6 +2,8 @@
 
 import json
 import math
+import unicodedata
+from dataclasses import replace
 from typing import Any
 
 from aigi_scorer._tables import Row, read_rows, strict_json
@@ -20,7 +22,20 @@ _COLUMNS = {
 def parse_scores(text: str, name: str = "input") -> tuple[list[ConfidenceScore], list[str]]:
     """The valid scores, and a message for each other row. Raises only if no row can be read."""
     rows = read_rows(text, name, _COLUMNS, needed=["score"])
-    return sift((row.place or "row 1", _score_or_fault(row)) for row in rows)
+    scores, errors = sift(map(_score_or_fault, rows), lambda index: rows[index].place or "row 1")
+    return _one_spelling(scores), errors
+
+
+def _one_spelling(scores: list[ConfidenceScore]) -> list[ConfidenceScore]:
+    """`Backend` and `backend` are one type, spelled as it first was."""
+    first: dict[str, str] = {}
+    spellings = {
+        name: first.setdefault(unicodedata.normalize("NFKC", name).casefold(), name)
+        for name in dict.fromkeys(entry.agent_type for entry in scores)
+    }
+    if len(first) == len(spellings):
+        return scores
+    return [replace(entry, agent_type=spellings[entry.agent_type]) for entry in scores]
 
 
 def _score_or_fault(row: Row) -> ConfidenceScore | ScorerError:

@@ -1,7 +1,7 @@
 """One agent's score, and what makes it usable."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
@@ -53,26 +53,28 @@ def require_share(value: float, name: str) -> None:
 
 
 def sift(
-    entries: Iterable[tuple[str, object]],
+    entries: Iterable[object], place: Callable[[int], str]
 ) -> tuple[list[ConfidenceScore], list[str]]:
-    """Split (place, entry) pairs into the usable scores and a message for each of the rest."""
+    """The usable scores, and a message for each of the rest. `place` names an entry by index."""
     usable: list[ConfidenceScore] = []
     errors: list[str] = []
-    first_seen: dict[str, str] = {}
-    for place, entry in entries:
-        if isinstance(entry, ScorerError):
-            errors.append(f"{place}: {entry}")
-        elif not isinstance(entry, ConfidenceScore):
-            errors.append(f"{place}: expected a ConfidenceScore, got {type(entry).__name__}")
-        elif fault := _score_fault(entry.score):
-            errors.append(f"{place} ({entry.agent_id}): score {fault}")
-        elif entry.agent_id in first_seen:
-            first = first_seen[entry.agent_id]
-            errors.append(f"{place} ({entry.agent_id}): duplicate agentId; {first} is the one used")
+    first_seen: dict[str, int] = {}
+    for index, entry in enumerate(entries):
+        if not isinstance(entry, ConfidenceScore):
+            wrong_kind = f"expected a ConfidenceScore, got {type(entry).__name__}"
+            errors.append(f"{place(index)}: {entry if type(entry) is ScorerError else wrong_kind}")
+            continue
+        score = entry.score
+        if type(score) is not float or not 0.0 <= score <= 1.0:
+            if fault := _score_fault(score):
+                errors.append(f"{place(index)} ({entry.agent_id}): score {fault}")
+                continue
+            entry = replace(entry, score=float(score))
+        if (first := first_seen.setdefault(entry.agent_id, index)) == index:
+            usable.append(entry)
         else:
-            first_seen[entry.agent_id] = place
-            is_float = type(entry.score) is float
-            usable.append(entry if is_float else replace(entry, score=float(entry.score)))
+            fault = f"duplicate agentId; {place(first)} is the one used"
+            errors.append(f"{place(index)} ({entry.agent_id}): {fault}")
     return usable, errors
 
 
@@ -81,7 +83,7 @@ def screen(scores: Iterable[ConfidenceScore] | None) -> Screened:
     given = () if scores is None else tuple(scores)
     if sound := _if_sound(given):
         return sound
-    usable, errors = sift((f"row {number}", entry) for number, entry in enumerate(given, 1))
+    usable, errors = sift(given, lambda index: f"row {index + 1}")
     values = [entry.score for entry in usable]
     return Screened(tuple(usable), values, five_numbers(values) if values else None, errors)
 

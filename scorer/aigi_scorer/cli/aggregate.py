@@ -38,25 +38,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="- is stdin; leave out to read --history only")
     add("--format", choices=("text", "json"), default="text")
-    add(
-        "--gate", type=float, metavar="N", help="exit 1 unless all rows are valid and the mean >= N"
-    )
+    add("--gate", type=float, metavar="N", help="exit 1 on a mean under N, or an invalid row")
     add("--multiplier", type=float, default=1.5, metavar="N", help="outlier fence in IQRs (1.5)")
     add("--low", type=float, default=0.75, metavar="N", help="a type's mean is low under N (0.75)")
-    add(
-        "--weight",
-        action="append",
-        default=[],
-        metavar="AGENT=N",
-        help="weigh an agent; repeatable",
-    )
-    add(
-        "--statistic",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help=f"add {', '.join(BUILT_IN)} or MODULE:FUNCTION; repeatable",
-    )
+    add("--weight", action="append", default=[], metavar="AGENT=N", help="weigh it; repeatable")
+    choices = f"add {', '.join(BUILT_IN)} or MODULE:FUNCTION; repeatable"
+    add("--statistic", action="append", default=[], metavar="NAME", help=choices)
     add = parser.add_argument_group("history").add_argument
     add("--history", type=Path, metavar="DB", help="record in this SQLite file, and show the trend")
     add("--task", metavar="NAME", help=f"the series to use ({_DEFAULT_TASK})")
@@ -66,11 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    for option in ("task", "iteration", "chart"):
-        if getattr(arguments, option) is not None and not arguments.history:
-            raise ScorerError(f"--{option} needs --history")
-    if not arguments.tolerance >= 0:
-        raise ScorerError(f"--tolerance must be 0 or more, not {arguments.tolerance}")
+    _check_history_options(arguments)
     task = arguments.task or _DEFAULT_TASK
     result = _aggregate(arguments, task)
     # Everything that can be refused comes before anything is recorded.
@@ -91,6 +74,19 @@ def run(arguments: argparse.Namespace) -> int:
     if not result.scores:
         raise ScorerError(f"no valid score: {result.validation_errors[0]}")
     return 0
+
+
+def _check_history_options(arguments: argparse.Namespace) -> None:
+    for option in ("task", "iteration", "chart"):
+        if getattr(arguments, option) is not None and not arguments.history:
+            raise ScorerError(f"--{option} needs --history")
+    if not 0 <= arguments.tolerance <= 1:
+        raise ScorerError(f"--tolerance must be from 0 to 1, not {arguments.tolerance}")
+    if chart := arguments.chart:
+        if chart.suffix.lower() != ".svg":
+            raise ScorerError(f"--chart writes SVG, so its name must end in .svg: {chart}")
+        if not chart.parent.is_dir():
+            raise ScorerError(f"cannot write {chart}: there is no folder {chart.parent}")
 
 
 def _aggregate(arguments: argparse.Namespace, task: str) -> AggregatedConfidence:
