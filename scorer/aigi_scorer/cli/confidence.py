@@ -14,20 +14,14 @@ A .md or .txt file is rated as one text. To calibrate, record which outputs were
 
 import argparse
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from aigi_scorer._decoding import read_argument
 from aigi_scorer._printing import counted, printable, to_json
 from aigi_scorer._tables import Row
-from aigi_scorer.confidence import (
-    History,
-    Outcome,
-    parsing,
-    rate,
-    summary,
-)
+from aigi_scorer.confidence import History, Outcome, parsing, rate, summary
 from aigi_scorer.confidence.weights import TASK_WEIGHTS
 from aigi_scorer.errors import ScorerError
 
@@ -71,6 +65,7 @@ def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
     documents: list[dict[str, Any]] = []
     texts: list[str] = []
     faults: list[str] = []
+    first_seen: dict[str, str] = {}
     for row in rows:
         try:
             output, calibration = parsing.request_from(row, _defaults(arguments))
@@ -81,7 +76,8 @@ def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
             documents.append({"error": faults[-1]})
             continue
         rating = history.rate(output, calibration) if history else rate(output, calibration)
-        rating = parsing.noting_unknown(row, rating)
+        first = first_seen.setdefault(output.id, row.place) if output.id else row.place
+        rating = replace(rating, flags=(*rating.flags, *parsing.row_flags(row, first)))
         documents.append(rating.to_dict())
         texts.append(summary.summarise(rating, output.id or row.place))
     if arguments.format == "json":
@@ -103,11 +99,8 @@ def _calibrate(arguments: argparse.Namespace, history: History) -> int:
     faults: list[str] = []
     outcomes: list[tuple[str, Outcome]] = []
     if arguments.file:
-        for row in parsing.outcome_rows(read_argument(arguments.file), _name(arguments)):
-            try:
-                outcomes.append(parsing.outcome_from(row, _defaults(arguments), history))
-            except ScorerError as error:
-                faults.append(f"{row.place or 'row 1'}: {error}")
+        rows = parsing.outcome_rows(read_argument(arguments.file), _name(arguments))
+        outcomes, faults = parsing.outcomes_from(rows, _defaults(arguments), history)
     if outcomes:
         history.record(outcomes)
     tasks = sorted({task for task, _ in outcomes})

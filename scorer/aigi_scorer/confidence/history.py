@@ -115,13 +115,14 @@ class History:
         """Fit and keep a task's curve, on its `last` outcomes or all. With too few, do nothing."""
         if last is not None and last < FEWEST_OUTCOMES:
             raise ScorerError(f"a fit needs at least the last {FEWEST_OUTCOMES} outcomes")
-        with transaction(Path(self.path), _SCHEMA, write=True) as database:
+        with transaction(Path(self.path), _SCHEMA, write=False) as database:
             outcomes = _outcomes(database, task, last=last)
-            if len(outcomes) >= FEWEST_OUTCOMES:
-                database.execute(
-                    "INSERT OR REPLACE INTO curves SELECT ?, ?, max(number) FROM outcomes",
-                    (task, json.dumps(asdict(fit_curve(outcomes)))),
-                )
+            (newest,) = database.execute("SELECT max(number) FROM outcomes").fetchone()
+        if len(outcomes) >= FEWEST_OUTCOMES:
+            # Fitted outside the lock: a long fit must not keep other writers waiting.
+            row = (task, json.dumps(asdict(fit_curve(outcomes))), newest)
+            with transaction(Path(self.path), _SCHEMA, write=True) as database:
+                database.execute("INSERT OR REPLACE INTO curves VALUES (?, ?, ?)", row)
         return self.standing(task)
 
     def standing(self, task: str) -> Standing:

@@ -1,7 +1,7 @@
 """Outputs to rate, and outcomes, from JSON, JSON Lines or CSV."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from aigi_scorer.confidence.factors import FACTOR_NAMES, Factors, Facts
 from aigi_scorer.confidence.history import History
 from aigi_scorer.confidence.output import Output
 from aigi_scorer.confidence.pipeline import rate
-from aigi_scorer.confidence.rating import Flag, Rating
+from aigi_scorer.confidence.rating import Flag
 from aigi_scorer.confidence.weights import DEFAULT_TASK_TYPE
 from aigi_scorer.errors import ScorerError
 
@@ -59,12 +59,31 @@ def request_from(row: Row, defaults: Mapping[str, Any]) -> tuple[Output, Calibra
     return output, Calibration(**corrections)
 
 
-def outcome_from(row: Row, defaults: Mapping[str, Any], history: History) -> tuple[str, Outcome]:
+def outcomes_from(
+    rows: Iterable[Row], defaults: Mapping[str, Any], history: History
+) -> tuple[list[tuple[str, Outcome]], list[str]]:
+    """Each valid row's task and outcome, and a message for each other row."""
+    outcomes: list[tuple[str, Outcome]] = []
+    faults: list[str] = []
+    first_seen: dict[tuple[str, str], str] = {}
+    for row in rows:
+        try:
+            task, outcome = _outcome(row, defaults, history)
+            first = first_seen.setdefault((task, outcome.id), row.place) if outcome.id else None
+            if first and first != row.place:
+                raise ScorerError(f"duplicate id {outcome.id}; {first} is the one used")
+            outcomes.append((task, outcome))
+        except ScorerError as error:
+            faults.append(f"{row.place or 'row 1'}: {error}")
+    return outcomes, faults
+
+
+def _outcome(row: Row, defaults: Mapping[str, Any], history: History) -> tuple[str, Outcome]:
     """A row's task and outcome. It gives `raw` or `stated`, content to rate, or a rating's id."""
     row = _with_metadata(row)
     correct, id, group = row.flag("correct"), row.text("id"), row.text("group")
     if correct is None:
-        raise ScorerError("no correct: say true or false")
+        raise ScorerError("no value for correct: say true or false")
     raw, stated, model = row.number("raw"), row.number("stated"), row.text("model")
     if raw is None and row.cells.keys() & {"text", "factors", "code_evidence", *FACTOR_NAMES}:
         output, _ = request_from(row, defaults)
@@ -77,12 +96,13 @@ def outcome_from(row: Row, defaults: Mapping[str, Any], history: History) -> tup
     return task, Outcome(correct, raw, stated, group, id, model)
 
 
-def noting_unknown(row: Row, rating: Rating) -> Rating:
-    """A misspelt key would otherwise switch an override off in silence."""
-    if not row.unknown:
-        return rating
-    flag = Flag("unknown_keys", f"not understood, and so ignored: {', '.join(row.unknown)}")
-    return replace(rating, flags=(*rating.flags, flag))
+def row_flags(row: Row, id_first_at: str) -> Iterator[Flag]:
+    """Doubts about a row that was rated all the same."""
+    # A misspelt key would otherwise switch an override off in silence.
+    if row.unknown:
+        yield Flag("unknown_keys", f"not understood, and so ignored: {', '.join(row.unknown)}")
+    if id_first_at != row.place:
+        yield Flag("duplicate_id", f"{id_first_at} has this id too: an outcome goes to the last")
 
 
 def _with_metadata(row: Row) -> Row:
@@ -107,7 +127,8 @@ def _content(row: Row) -> Factors | str | CodeEvidence:
         return CodeEvidence(*_shares(nested, _EVIDENCE_NAMES))
     text = row.get("text")
     if text is None:
-        raise ScorerError("nothing to rate: give factors, or a text that is not empty")
+        hint = "; stated only goes with one of them" if "stated" in row.cells else ""
+        raise ScorerError(f"nothing to rate: give factors, or a text that is not empty{hint}")
     if not isinstance(text, str):
         raise ScorerError(f"text must be a string, not {text!r:.40}")
     return text

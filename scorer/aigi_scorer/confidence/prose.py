@@ -1,6 +1,7 @@
 """Factors and facts from the wording of a text. A heuristic: it reads form, never truth."""
 
 import re
+import unicodedata
 
 from aigi_scorer.confidence.factors import Factors, Facts, clamp
 
@@ -70,19 +71,23 @@ _FENCED = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.M | re.S)
 
 def read_prose(text: str) -> tuple[Factors, Facts]:
     """Cues count once each, so that repeating a word earns nothing."""
-    prose = _FENCED.sub(" ", text)
+    text = unicodedata.normalize("NFKC", text)
+    lines = _FENCED.sub(" ", text)
+    # A phrase is the same phrase wherever its line happens to wrap.
+    prose = " ".join(lines.split())
     cited, hedges = _sources_cited(prose), _distinct(_HEDGE, prose)
     argument = (
-        _distinct(_INFERENCE, prose) + (_distinct(_WEIGHING, prose) + _distinct(_STEP, prose)) / 2
+        _distinct(_INFERENCE, prose) + (_distinct(_WEIGHING, prose) + _distinct(_STEP, lines)) / 2
     )
     length = _saturating(len(set(text.lower().split())), 25)
+    gaps = _distinct(_UNFINISHED, " ".join(text.split()))
     concluded = 0.1 * bool(_CONCLUSION.search(prose))
     factors = Factors(
         reasoning=clamp(0.25 + 0.75 * _saturating(argument, 1.5)),
         sources=clamp(0.2 + 0.8 * _saturating(cited + _distinct(_ATTRIBUTION, prose) / 2, 1.25)),
         # Wording cannot prove consistency, and a short text has had little chance to fail at it.
         consistency=clamp(0.55 + 0.35 * length - 0.15 * _distinct(_REVERSAL, prose)),
-        completeness=clamp(0.15 + 0.75 * length + concluded - 0.2 * _distinct(_UNFINISHED, text)),
+        completeness=clamp(0.15 + 0.75 * length + concluded - 0.2 * gaps),
         uncertainty=clamp(0.4 + 0.3 * _saturating(hedges, 2) - 0.1 * _distinct(_ABSOLUTE, prose)),
     )
     record = _TRACK_RECORD.search(prose)
