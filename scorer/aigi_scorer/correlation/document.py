@@ -36,6 +36,7 @@ _TYPES = {
     "historical": ARCHIVE,
 }
 _HOST = r"(?:www\.)?((?:[\w-]+\.)+[^\W\d_]{2,})(?:[:/?#]|$)"
+_DAY_FORMS = ("%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%a, %d %b %Y %H:%M:%S GMT")
 # No step is this large, and Unix time has been since 1973.
 _LEAST_SECONDS, _LEAST_MILLISECONDS = 1e8, 1e11
 
@@ -126,8 +127,16 @@ def _time(row: Row) -> int | date | None:
     value = row.get("time")
     with suppress(ValueError, OverflowError, OSError):
         if isinstance(value, str):
-            return datetime.fromisoformat(value.strip()).date()
+            return _day(value.strip())
         if type(value) in (int, float) and value >= _LEAST_SECONDS:
             seconds = value / 1000 if value >= _LEAST_MILLISECONDS else value
             return datetime.fromtimestamp(seconds, UTC).date()
     return value if type(value) is int else None
+
+
+def _day(text: str) -> date:
+    """Only forms that can be read one way: 01/02/2024 is not among them."""
+    for form in _DAY_FORMS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form).date()
+    return datetime.fromisoformat(text).date()

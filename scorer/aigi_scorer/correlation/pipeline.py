@@ -48,10 +48,12 @@ def _assess(
     sentences = [support(claim.evidence)]
     if claim.evidence:
         sentences[0] += f": {cited(claim.evidence)}"
-    if rulings:
-        sentences.append(f"In conflict with {listed([_dispute(claim, r) for r in rulings])}")
+    by_standing: dict[str, list[str]] = {}
+    for ruling in rulings:
+        by_standing.setdefault(_standing(claim, ruling), []).append(_dispute(claim, ruling))
+    sentences += [f"{standing} {listed(disputes)}" for standing, disputes in by_standing.items()]
     if against:
-        sentences[-1] += f", which costs it {breakdown.conflict_penalty:.0%}"
+        sentences.append(f"The conflict costs it {breakdown.conflict_penalty:.0%}")
     doubt, advice = _doubt(claim, against) if breakdown.level == "Low" else (None, None)
     return CorrelatedTechnology(
         technology=claim.technology,
@@ -63,6 +65,12 @@ def _assess(
         doubt=doubt,
         recommendation=advice,
     )
+
+
+def _standing(claim: Claim, ruling: Ruling) -> str:
+    if ruling.winner:
+        return "It prevails over" if ruling.winner is claim else "It loses to"
+    return "It stands beside" if ruling.conflict.resolved else "It is in open conflict with"
 
 
 def _dispute(claim: Claim, ruling: Ruling) -> str:

@@ -6,12 +6,12 @@ from aigi_scorer.correlation.report import CorrelatedTechnology, Correlation
 
 def summarise(result: Correlation) -> str:
     """Each group's technologies, best supported first, then what needs a look."""
-    sections: dict[str, list[str]] = {}
+    sections: dict[str, list[str]] = {group: [] for group in result.groups}
     for item in sorted(result.technologies, key=lambda item: -item.score):
         for group in item.groups:
             sections.setdefault(group, []).extend(_entry(item))
     lines = [f"Technologies of {result.company}"] if result.company else []
-    if not sections:
+    if not result.technologies:
         lines.append("No technologies were given")
     findings = {
         "Conflicts": [
