@@ -32,7 +32,8 @@ def transaction(path: Path, schema: Schema, *, write: bool) -> Iterator["sqlite3
     try:
         # An absolute path can never be taken for ":memory:" or a URI.
         place = path.absolute() if write or path.exists() else ":memory:"
-        with closing(sqlite3.connect(place, _PATIENCE_SECONDS, isolation_level=None)) as database:
+        database = sqlite3.connect(place, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        with closing(database):
             # A writer takes its lock first: two that both began by reading would deadlock.
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if _is_blank(database, path, schema):
