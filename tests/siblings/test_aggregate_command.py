@@ -146,3 +146,11 @@ def test_history_gives_a_trend_a_forecast_and_a_chart(run, aggregate, tmp_path):
 def test_a_refused_option_records_nothing(aggregate, tmp_path, option):
     assert aggregate(CSV, "--history", "runs.db", option).code == 2
     assert not (tmp_path / "runs.db").exists()
+
+
+def test_a_recorded_iteration_can_be_shown_again(run, aggregate):
+    aggregate('agentId,agentType,score,metadata\na,dev,0.5,"{""try"": 1}"', "--history", "runs.db")
+    aggregate(CSV, "--history", "runs.db")
+    show = ("aggregate", "--history", "runs.db", "--format", "json", "--iteration")
+    assert run(*show, 1).json["scores"] == [{**ROWS[0], "score": 0.5, "metadata": {"try": 1}}]
+    assert "nothing is recorded for iteration 9" in run(*show, 9).err

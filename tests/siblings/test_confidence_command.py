@@ -122,3 +122,20 @@ def test_wrong_usage(run, words, cause):
     outcome = run("confidence", *words)
     assert outcome.code == 2
     assert cause in outcome.err
+
+
+def test_stated_confidence_counts_once_it_is_fitted(run, confidence):
+    answer = {"text": "The answer is B.", "task": "quiz", "stated": 1.0, "model": "small"}
+    assert "stated_unused" in [flag["name"] for flag in confidence(answer).json["flags"]]
+    marked = [{**answer, "correct": n < 30} for n in range(100)]
+    fit = run("confidence", "-", *HISTORY, "--outcomes", "--fit", stdin=json.dumps(marked))
+    assert "fitted to 100 (raw, stated); held-out calibration error 0.00" in fit.out
+    result = confidence(answer, *HISTORY).json
+    assert result["calibrated"] == pytest.approx(0.3, abs=0.01)
+    assert not {"heuristic", "stated_unused"} & {flag["name"] for flag in result["flags"]}
+
+
+def test_evidence_about_code(confidence):
+    names = "checks_run names_resolved tag_agreement whole_code questions_answered".split()
+    result = confidence({"code_evidence": dict.fromkeys(names, 1) | {"tag_agreement": 0}}).json
+    assert (result["raw"], result["metadata"]["factors_from"]) == (0.7, "code")

@@ -23,6 +23,7 @@ def test_an_argued_answer_beats_a_bare_claim_on_every_factor():
     [
         (ARGUED, "sources_cited", 3),
         ("Four clinical trials agree.", "sources_cited", 4),
+        ("F\u0131ve studies.", "sources_cited", 0),
         ("It may fail.", "states_uncertainty", True),
         ("It ships in May.", "states_uncertainty", False),
         ("Done.\n```python\n# this might fail\n```", "states_uncertainty", False),

@@ -28,7 +28,8 @@ _CITATION = re.compile(
 )
 _COUNTED_SOURCES = re.compile(
     r"\b(\d{1,2}|two|three|four|five) (?:[\w-]{1,20} ){0,2}(?:papers|studies|sources|trials)\b",
-    re.I,
+    # Without ASCII, a dotless i matches too, and makes a number word that is in no table.
+    re.I | re.ASCII,
 )
 _NUMBER_WORDS = {"two": 2, "three": 3, "four": 4, "five": 5}
 _ATTRIBUTION = _any_of(
