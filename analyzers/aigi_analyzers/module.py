@@ -46,8 +46,8 @@ class Module:
                 yield from blocks_in(node)
 
     def _index(self) -> None:
-        self.root.parent, self.root.unit = None, self.root
         pending: list[Node] = [self.root]
+        pending[0].parent, pending[0].unit = None, self.root
         while pending:
             node = pending.pop()
             node.order, node.size, node.children = len(self.nodes), 1, _children(node)

@@ -35,7 +35,7 @@ def parse_tree(text: str, limits: Limits) -> ast.Module:
     except SyntaxError as error:
         if "too many" in error.msg:
             raise LimitError("nesting_depth", limits) from None
-        # The parsers that see the text next recurse in native code, and would take the process down.
+        # The parsers that see the text next recurse in native code, and could crash on it.
         _check_chains(code, limits)
         if not _MAY_BE_NEWER.search(text):
             raise

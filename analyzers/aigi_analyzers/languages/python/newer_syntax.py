@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import libcst as cst
 
@@ -75,7 +76,7 @@ class _Rewriter(cst.CSTTransformer):
             if isinstance(part, cst.FormattedStringText | cst.TemplatedStringText):
                 yield repr(_unescape(part.value, raw=raw)) + "\n" * part.value.count("\n")
             elif isinstance(part, cst.FormattedStringExpression | cst.TemplatedStringExpression):
-                expression = cst.ensure_type(part.expression.visit(self), cst.BaseExpression)
+                expression = cast(cst.CSTNode, part.expression.visit(self))
                 specification = ",".join(self._fields(part.format_spec or (), raw=raw))
                 yield f"[({_PRINTER.code_for_node(expression)}),{specification}]"
 

@@ -1,0 +1,136 @@
+"""Sources in, facts out. Nothing here raises on bad code: a failure is a result."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.summary import summarise
+from aigi_analyzers.findings import findings_in
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.languages import FAMILIES, parse
+from aigi_analyzers.languages.parsed import Parsed, ParseFault, within_stack
+from aigi_analyzers.model import Import
+from aigi_analyzers.results import FileFacts, Finding
+from aigi_analyzers.revisions import with_payload
+from aigi_analyzers.rules import codes_of, rule_for
+from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR, UNVERIFIED_SYNTAX
+from aigi_analyzers.source import LimitError, Limits, Source
+
+_PAYLOAD_DEPTH = 3
+# Faults of position, which only show that an excerpt was cut from something larger.
+_OUT_OF_PLACE = re.compile(r"outside|not properly in|module level|binding|beginning of the file")
+
+
+def analyse(sources: Sequence[Source], limits: Limits) -> list[FileFacts]:
+    return _analyse(sources, limits, _PAYLOAD_DEPTH)
+
+
+def failure(reason: str) -> FileFacts:
+    finding = Finding(NOT_ANALYSED.name, 1, reason, NOT_ANALYSED.severity)
+    return FileFacts(failure=reason, findings=(finding,))
+
+
+def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[FileFacts]:
+    asked = [s for s in dict.fromkeys(sources) if "ruff" in knowledge_of(s.language).engines]
+    remarks = dict(zip(asked, ruff.check(asked, codes_of("ruff")), strict=True))
+    known: dict[Source, FileFacts] = {}
+    for group in _documents(sources):
+        trees = {source: _parsed(source, limits) for source in group}
+        imported = _imports_of(trees)
+        for source, tree in trees.items():
+            known[source] = _facts(source, tree, remarks.get(source, []), imported, limits)
+    hosts = [(host, line, text) for host, f in known.items() for line, text in f.payloads]
+    payloads = [Source(text, host.language, None, host.form, context="") for host, _, text in hosts]
+    if depth:
+        inner = _analyse(payloads, limits, depth - 1) if payloads else []
+    else:
+        inner = [failure(f"code within strings, more than {_PAYLOAD_DEPTH} deep")] * len(hosts)
+    for (host, line, _), facts in zip(hosts, inner, strict=True):
+        known[host] = with_payload(known[host], facts, line)
+    return [known[source] for source in sources]
+
+
+def _documents(sources: Sequence[Source]) -> Iterator[list[Source]]:
+    """The sources that see each other's imports. Only one group's trees are held at a time."""
+    groups: dict[object, list[Source]] = {}
+    for source in dict.fromkeys(sources):
+        key = (source.context, FAMILIES[source.language]) if source.context else source
+        groups.setdefault(key, []).append(source)
+    yield from groups.values()
+
+
+def _parsed(source: Source, limits: Limits) -> Parsed | FileFacts:
+    try:
+        return parse(source, limits)
+    except LimitError as error:
+        return failure(str(error))
+    except Exception as error:
+        return failure(f"the parser failed ({type(error).__name__})")
+
+
+def _imports_of(trees: Mapping[Source, Parsed | FileFacts]) -> dict[str, str]:
+    modules = [tree.module for tree in trees.values() if isinstance(tree, Parsed) and tree.module]
+    aliases = (statement.aliases for each in modules for statement in each.every(Import))
+    pairs = sorted(pair for each in aliases for pair in each.items())
+    return dict(pairs) if len(trees) > 1 else {}
+
+
+def _facts(
+    source: Source,
+    tree: Parsed | FileFacts,
+    remarks: list[Remark] | EngineError,
+    imported: Mapping[str, str],
+    limits: Limits,
+) -> FileFacts:
+    if isinstance(tree, FileFacts):
+        return tree
+    if isinstance(remarks, EngineError):
+        return failure(str(remarks))
+    facts = FileFacts()
+    if tree.module:
+        others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
+        try:
+            with within_stack(limits):
+                if isinstance(tree.native, ast.AST):
+                    others += bandit.check(tree.native, source.text, codes_of("bandit"))
+                code = Code(source, tree.module, knowledge_of(source.language), imported)
+                facts = replace(summarise(code), findings=findings_in(code, others))
+        except LimitError as error:
+            return failure(str(error))
+        except Exception as error:
+            return failure(f"the analysis failed ({type(error).__name__})")
+    return _with_verdict(facts, source, _syntax_fault(source, tree, remarks))
+
+
+def _syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:
+    """Where ruff runs it has the last word, since it is the same on every interpreter."""
+    if source.truncated:
+        return ParseFault(source.text.rstrip().count("\n") + 1, "the code is cut off", certain=True)
+    if "ruff" not in knowledge_of(source.language).engines:
+        return tree.fault
+    is_excerpt = source.context is not None or source.form != "whole"
+    for remark in remarks:
+        if rule_for(remark.code) is SYNTAX_ERROR and not (
+            is_excerpt and _OUT_OF_PLACE.search(remark.message)
+        ):
+            return ParseFault(remark.line, remark.message, certain=True)
+    return tree.fault and replace(tree.fault, certain=False)
+
+
+def _with_verdict(facts: FileFacts, source: Source, fault: ParseFault | None) -> FileFacts:
+    facts = replace(facts, is_empty=facts.is_empty and not fault)
+    if fault is None:
+        return replace(facts, syntax_valid=True)
+    if source.truncated or (fault.certain and source.form != "edit"):
+        is_whole = source.form == "whole" or source.truncated
+        severity = SYNTAX_ERROR.severity if is_whole else "high"
+        finding = Finding(
+            SYNTAX_ERROR.name, fault.line, fault.message, severity, will_fail=is_whole
+        )
+        return replace(facts, syntax_valid=False, findings=(finding, *facts.findings))
+    message = f"could not be parsed from here: {fault.message}"
+    finding = Finding(UNVERIFIED_SYNTAX.name, fault.line, message, UNVERIFIED_SYNTAX.severity)
+    return replace(facts, findings=(finding, *facts.findings))

@@ -1,0 +1,93 @@
+"""bandit's own plugins, run on the tree that is already parsed.
+
+This leans on bandit's private API. A test compares the results with those of its command.
+"""
+
+import ast
+import io
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from aigi_analyzers.engines import Remark
+
+# Every string check is about SQL, a temporary folder or an open address.
+_MAY_MATTER = re.compile(r"select|delete|insert|update|/tmp|/dev/shm|0\.0\.0\.0", re.IGNORECASE)
+_FILE_NAME = "./source.py"
+
+
+def check(tree: ast.AST, text: str, codes: frozenset[str]) -> Iterator[Remark]:
+    from bandit.core.context import Context
+
+    for kind, details in _contexts(tree, text):
+        context = Context({"filename": _FILE_NAME, **details})
+        for plugin in _plugins(codes).get_tests(kind):
+            try:
+                issue = plugin(context, *([plugin._config] if hasattr(plugin, "_config") else []))
+            except Exception:
+                # bandit's own runner goes on too: its plugins trip on unusual arguments.
+                continue
+            if issue is not None:
+                yield Remark(
+                    "bandit",
+                    issue.test_id or plugin._test_id,
+                    issue.lineno or details["lineno"],
+                    issue.text,
+                    issue.severity.lower(),
+                    issue.confidence.lower(),
+                )
+
+
+@cache
+def _plugins(codes: frozenset[str]) -> Any:
+    from bandit.core.config import BanditConfig
+    from bandit.core.test_set import BanditTestSet
+
+    return BanditTestSet(BanditConfig(), {"include": codes})
+
+
+def _contexts(tree: ast.AST, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    from bandit.core.utils import get_call_name
+
+    imports: set[str] = set()
+    aliases: dict[str, str] = {}
+    for node in _linked_nodes(tree):
+        details: dict[str, Any]
+        match node:
+            case ast.Import(names) | ast.ImportFrom(_, names):
+                prefix = f"{module}." if (module := getattr(node, "module", None)) else ""
+                imports.update(prefix + each.name for each in names)
+                aliases.update({each.asname or each.name: prefix + each.name for each in names})
+                continue
+            case ast.Call():
+                name = get_call_name(node, aliases)
+                kind = "Call"
+                details = {"call": node, "qualname": name, "name": name.rpartition(".")[2]}
+            case ast.Constant(str(value)) if not isinstance(vars(node)["_bandit_parent"], ast.Expr):
+                is_part = isinstance(vars(node)["_bandit_parent"], ast.BinOp | ast.JoinedStr)
+                if not (is_part or _MAY_MATTER.search(value)):
+                    continue
+                kind, details = "Str", {"str": value}
+            case ast.FunctionDef(name):
+                kind, details = "FunctionDef", {"function": node, "qualname": name, "name": name}
+            case ast.ExceptHandler():
+                kind, details = "ExceptHandler", {}
+            case _:
+                continue
+        known = {"imports": imports, "import_aliases": aliases}
+        yield kind, {**known, **details, "node": node, "lineno": node.lineno}
+    if not text.isascii():
+        yield "File", {"file_data": io.BytesIO(text.encode("utf-8", "replace")), "lineno": 1}
+
+
+def _linked_nodes(tree: ast.AST) -> Iterator[ast.AST]:
+    """Every node in source order, linked to its parent as the plugins expect."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        children = [each for each in ast.iter_child_nodes(node) if each._fields]
+        for child in children:
+            vars(child)["_bandit_parent"] = node
+        yield node
+        pending += reversed(children)

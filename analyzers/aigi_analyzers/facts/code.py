@@ -1,0 +1,149 @@
+"""One source with its facts: what a metric or a rule is given."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cycles import cycles_in
+from aigi_analyzers.facts.flow import Flow
+from aigi_analyzers.facts.names import Names
+from aigi_analyzers.facts.shapes import shapes_of
+from aigi_analyzers.knowledge.tables import Container, Knowledge, Patterns
+from aigi_analyzers.module import Comment, Module
+from aigi_analyzers.source import Source
+
+
+class Code:
+    def __init__(
+        self, source: Source, module: Module, knowledge: Knowledge, imported: Mapping[str, str]
+    ) -> None:
+        self.source, self.module, self.knowledge = source, module, knowledge
+        self.flow = Flow(module)
+        self.names = Names(module, self.flow, knowledge.naming, imported)
+        self.shapes = shapes_of(module)
+
+    def called(self, call: m.Call) -> str:
+        return self.names.qualified(call.callee)
+
+    def calls_to(self, patterns: Patterns) -> list[m.Call]:
+        """The calls to any of some library functions, in source order."""
+        found = [call for name in self._calls if name in patterns for call in self._calls[name]]
+        return sorted(found, key=lambda call: call.order)
+
+    def target(self, call: m.Call) -> m.Function | None:
+        """The function of this source that a call runs."""
+        value = self.names.value(call.callee)
+        return value if isinstance(value, m.Function) else None
+
+    def option(self, call: m.Call, name: str) -> m.Node | None:
+        """A keyword argument, or the entry of that name in an options object."""
+        entries: list[m.Node] = list(call.keywords)
+        for argument in call.arguments:
+            if isinstance(options := self.names.value(argument), m.Collection):
+                entries += options.items
+        for entry in entries:
+            if isinstance(entry, m.Entry) and self.names.text(entry.key) == name:
+                return self.names.value(entry.value)
+        return None
+
+    def container(self, node: m.Node) -> Container | None:
+        costs = self.knowledge.costs
+        match value := self.names.value(node):
+            case m.Collection("list" | "set" | "map" as kind):
+                return kind
+            case m.Template() | m.Literal(str()):
+                return "text"
+            case m.Call():
+                called = self.called(value)
+                return next((k for k, makers in costs.containers.items() if called in makers), None)
+            case m.Name():
+                for binding in self.names.bindings(value)[:1]:
+                    if isinstance(holder := binding.parent, m.Parameter | m.Assign):
+                        return costs.container_types.get(holder.annotation or "")
+        return None
+
+    def index_of(self, unit: m.Function) -> int:
+        return bisect_left(self.module.units, unit.order, key=lambda each: each.order)
+
+    def is_log(self, statement: m.Node) -> bool:
+        logs = self.knowledge.behaviour.logs
+        return isinstance(statement, m.Call) and self.called(statement) in logs
+
+    def uses(self, binding: m.Name) -> list[m.Name]:
+        """Where the variable that `binding` sets is read."""
+        return self._reads.get(id(self.names.bindings(binding)), [])
+
+    def comments_in(self, first_line: int, last_line: int) -> list[Comment]:
+        by_line = self._comments
+        return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
+
+    def indent_of(self, line: int) -> int:
+        text = self._lines[line - 1] if line <= len(self._lines) else ""
+        return len(text) - len(text.lstrip())
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.source.text.split("\n")
+
+    @cached_property
+    def callers(self) -> dict[m.Function, list[m.Call]]:
+        callers = defaultdict(list)
+        for call in self.module.every(m.Call):
+            if target := self.target(call):
+                callers[target].append(call)
+        return dict(callers)
+
+    @cached_property
+    def recursive(self) -> set[m.Function]:
+        edges = {unit: [call.unit for call in calls] for unit, calls in self.callers.items()}
+        return {unit for cycle in cycles_in(edges) for unit in cycle}
+
+    @cached_property
+    def _calls(self) -> dict[str, list[m.Call]]:
+        calls = defaultdict(list)
+        for call in self.module.every(m.Call):
+            calls[self.called(call)].append(call)
+        return calls
+
+    @cached_property
+    def _reads(self) -> dict[int, list[m.Name]]:
+        reads = defaultdict(list)
+        for name in self.module.every(m.Name):
+            if name.use == "read" and (bindings := self.names.bindings(name)):
+                reads[id(bindings)].append(name)
+        return reads
+
+    @cached_property
+    def _comments(self) -> dict[int, list[Comment]]:
+        comments = defaultdict(list)
+        for comment in self.module.comments:
+            comments[comment.line].append(comment)
+        return comments
+
+
+def written(node: m.Node) -> str:
+    """A short form of an expression, for a message."""
+    match node:
+        case m.Name(name):
+            return name
+        case m.Member(owner, name):
+            return f"{written(owner)}.{name}"[-60:]
+        case m.Call(callee):
+            return f"{written(callee)}()"
+        case m.Index(owner):
+            return f"{written(owner)}[...]"
+        case m.Await(value):
+            return written(value)
+    return "..."
+
+
+def last_name(node: m.Node) -> str:
+    """`b` for `a.b`, `a["b"]` and `b`."""
+    match node:
+        case m.Name(name) | m.Member(_, name) | m.Literal(str(name)):
+            return name
+        case m.Index(_, m.Literal(str(key))):
+            return key
+    return ""

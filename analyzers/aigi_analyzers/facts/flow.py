@@ -1,0 +1,127 @@
+"""Control flow: where statements sit, which never run, and what holds when one does."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.module import Module
+
+Condition = tuple[m.Node, bool]
+"""A test, and whether it came out true."""
+
+
+class Flow:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._places: dict[m.Node, tuple[list[m.Node], int]] = {}
+        self._gates: dict[int, list[m.Node]] = {}
+        self.dead: set[m.Node] = set()
+        """Statements that can never run, and all that is inside them."""
+        self.first_dead: list[m.Node] = []
+        for unit in module.units:
+            for block in module.blocks(unit):
+                self._places.update((node, (block, i)) for i, node in enumerate(block))
+                self._gates[id(block)] = [n for n in block if isinstance(n, m.If | m.Assert)]
+                self._bury(_dead_statements(block))
+
+    def statements(self, unit: m.Function) -> list[m.Node]:
+        return [node for node in self._module.own(unit) if node in self._places]
+
+    def is_statement(self, node: m.Node) -> bool:
+        return node in self._places
+
+    def statement_of(self, node: m.Node) -> m.Node:
+        while node not in self._places and node.parent is not None:
+            node = node.parent
+        return node
+
+    def following(self, statement: m.Node) -> list[m.Node]:
+        block, index = self._places.get(statement, ([], 0))
+        return block[index + 1 :]
+
+    def always_precedes(self, earlier: m.Node, later: m.Node) -> bool:
+        """Whether `earlier`, which stands before `later`, has run whenever `later` does."""
+        statement = self.statement_of(earlier)
+        if statement.contains(later) or statement not in self._places:
+            return True
+        block, _ = self._places[statement]
+        return later.order < block[-1].order + block[-1].size
+
+    def conditions(self, node: m.Node) -> Iterator[Condition]:
+        """The simple tests whose outcome is known where `node` runs."""
+        for parent in node.ancestors():
+            for test, outcome in (*_entered_by(parent, node), *self._passed_before(node)):
+                yield from _split(test, outcome)
+            node = parent
+
+    def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
+        block, _ = self._places.get(statement, (None, 0))
+        for gate in self._gates.get(id(block), ()):
+            if gate.order >= statement.order:
+                return
+            if isinstance(gate, m.Assert):
+                yield gate.test, True
+            elif isinstance(gate, m.If):
+                yield from ((b.test, False) for b in gate.branches if leaves(b.body))
+
+    def _bury(self, runs: Iterator[list[m.Node]]) -> None:
+        for run in runs:
+            if run and run[0] not in self.dead:
+                self.first_dead.append(run[0])
+                for statement in run:
+                    self.dead.update(self._module.subtree(statement))
+
+
+def leaves(block: list[m.Node] | None) -> bool:
+    """Whether control never runs off the end of a block."""
+    return any(_leaves(statement) for statement in block or ())
+
+
+def _leaves(statement: m.Node) -> bool:
+    if isinstance(statement, m.If):
+        return leaves(statement.otherwise) and all(leaves(b.body) for b in statement.branches)
+    return isinstance(statement, m.Return | m.Throw | m.Jump)
+
+
+def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:
+    for index, statement in enumerate(block):
+        if isinstance(statement, m.If):
+            for branch in statement.branches:
+                if isinstance(branch.test, m.Literal) and not branch.test.value:
+                    yield [each for each in branch.body if not _is_marker(each)]
+        if _leaves(statement):
+            yield [each for each in block[index + 1 :] if not _is_marker(each)]
+            return
+
+
+def _is_marker(statement: m.Node) -> bool:
+    """Hoisted functions, and the `yield` that only makes a generator, work where they stand."""
+    match statement:
+        case m.Function() | m.Operator("yield") | m.Jump() | m.Placeholder() | m.Import():
+            return True
+    return isinstance(statement, m.Opaque)
+
+
+def _entered_by(parent: m.Node, child: m.Node) -> Iterator[Condition]:
+    match parent:
+        case m.Branch(test) if child is not test:
+            yield test, True
+        case m.If(branches):
+            yield from ((b.test, False) for b in branches if b.order < child.order)
+        case m.Conditional(test, then) if child is not test:
+            yield test, child is then
+        case m.Logical("and" | "or" as operator, operands):
+            yield from ((o, operator == "and") for o in operands if o.order < child.order)
+        case m.Loop():
+            tests = [parent.test, *parent.filters] if parent.form != "do" else []
+            yield from ((test, True) for test in tests if test and test.order < child.order)
+
+
+def _split(test: m.Node, outcome: bool) -> Iterator[Condition]:
+    match test:
+        case m.Operator("not", [inner]):
+            yield from _split(inner, not outcome)
+        case m.Logical(operator, operands) if operator == ("and" if outcome else "or"):
+            for operand in operands:
+                yield from _split(operand, outcome)
+        case _:
+            yield test, outcome

@@ -1,0 +1,202 @@
+"""What each name stands for: its bindings, its constant value, and its library name."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.flow import Flow
+from aigi_analyzers.knowledge.tables import Naming
+from aigi_analyzers.module import Module
+
+UNKNOWN = "<>"
+# Doubling a string on each of forty lines must not fill the memory.
+_LONGEST_TEXT = 100_000
+_LONGEST_NAME = 300
+_MOST_HOPS = 200
+
+
+class Names:
+    """A binding is the `Name` that is stored to, or an `Import`, `Function` or `Class`."""
+
+    def __init__(
+        self, module: Module, flow: Flow, naming: Naming, imported: Mapping[str, str]
+    ) -> None:
+        """`imported` holds the aliases that other excerpts of the same document import."""
+        self._flow, self._naming, self._imported = flow, naming, imported
+        self._scopes: dict[tuple[m.Function, str], list[m.Node]] = defaultdict(list)
+        self._attributes: dict[tuple[m.Class | None, str], list[m.Node]] = defaultdict(list)
+        self._qualified: dict[m.Node, str] = {}
+        self._texts: dict[m.Node, str | None] = {}
+        self._hops = 0
+        self._bind(module)
+
+    def bindings(self, name: m.Name) -> list[m.Node]:
+        """Everything that binds the variable, in source order."""
+        return self._scopes.get((self._scope_of(name.name, name.unit), name.name), [])
+
+    def reaching(self, name: m.Name) -> Iterator[m.Node]:
+        """The bindings whose value a use may see, latest first."""
+        bindings = self.bindings(name)
+        if any(each.unit is not name.unit for each in bindings[:1] + bindings[-1:]):
+            yield from reversed(bindings)
+            return
+        position = bisect_left(bindings, name.order, key=lambda each: each.order)
+        for binding in (bindings[i] for i in range(position - 1, -1, -1)):
+            holder = binder_of(binding)
+            if isinstance(holder, m.Assign) and holder.contains(name):
+                continue
+            yield binding
+            replaces = not isinstance(holder, m.Assign) or holder.operator == "="
+            if replaces and self._flow.always_precedes(binding, name):
+                return
+        yield from bindings[position:]
+
+    def value(self, node: m.Node) -> m.Node:
+        """Follow a variable that can hold only one thing to that thing."""
+        for _ in range(_MOST_HOPS):
+            if isinstance(node, m.Await):
+                node = node.value
+                continue
+            binding = self._only_binding(node)
+            if isinstance(binding, m.Function | m.Class):
+                return binding
+            match binding and binding.parent:
+                case m.Assign(targets, m.Node() as value, "=") if binding in targets:
+                    node = value
+                case _:
+                    break
+        return node
+
+    def text(self, node: m.Node) -> str | None:
+        """The string that a node always is, with joined pieces folded."""
+        node = self.value(node)
+        if isinstance(node, m.Literal):
+            return node.value if isinstance(node.value, str) else None
+        if node not in self._texts and self._hops < _MOST_HOPS:
+            self._texts[node] = None
+            match node:
+                case m.Template(parts) | m.Operator("+", parts):
+                    self._hops += 1
+                    pieces = [self.text(part) for part in parts]
+                    self._hops -= 1
+                    if None not in pieces:
+                        self._texts[node] = "".join(filter(None, pieces))[:_LONGEST_TEXT]
+        return self._texts.get(node)
+
+    def qualified(self, node: m.Node) -> str:
+        """The name in the form that `Patterns` matches, through imports and aliases."""
+        if node not in self._qualified:
+            self._qualified[node] = UNKNOWN
+            if self._hops < _MOST_HOPS:
+                self._hops += 1
+                self._qualified[node] = self._qualify(node)[-_LONGEST_NAME:]
+                self._hops -= 1
+        return self._qualified[node]
+
+    def is_receiver(self, node: m.Node) -> bool:
+        return isinstance(node, m.Name) and node.name in self._naming.receivers
+
+    def _only_binding(self, node: m.Node) -> m.Node | None:
+        found: list[m.Node] = []
+        if isinstance(node, m.Name) and node.use == "read":
+            found = list(islice(self.reaching(node), 2))
+        elif isinstance(node, m.Member) and self.is_receiver(node.owner):
+            found = self._attributes.get((class_of(node), node.name), [])
+        return found[0] if len(found) == 1 and found[0] is not node else None
+
+    def _qualify(self, node: m.Node) -> str:
+        value = self.value(node)
+        if value is not node and (resolved := self.qualified(value)) != UNKNOWN:
+            return resolved
+        match node:
+            case m.Name():
+                return self._qualify_name(node)
+            case m.Member(owner, name):
+                return self._member(owner, name)
+            case m.Index(owner, key):
+                return self._member(owner, self.text(key) or "[]")
+            case m.Call(callee, arguments):
+                called = self.qualified(callee)
+                if called in self._naming.attribute_getters and len(arguments) > 1:
+                    return self._member(arguments[0], self.text(arguments[1]) or "[]")
+                if called in self._naming.importers and arguments:
+                    return self.text(arguments[0]) or UNKNOWN
+                return f"{called}()"
+            case m.Import(module):
+                return module
+        return UNKNOWN
+
+    def _qualify_name(self, name: m.Name) -> str:
+        bindings = self.bindings(name)
+        if not bindings:
+            return self._imported.get(name.name, name.name)
+        match bindings[0]:
+            case m.Import(_, aliases):
+                return aliases[name.name]
+            case m.Name(parent=m.Entry(m.Literal(str(key)), parent=m.Node(parent=holder))):
+                # `const {exec} = require("child_process")`
+                if isinstance(holder, m.Assign) and holder.value and len(bindings) == 1:
+                    return self._member(holder.value, key)
+        return f"<{name.name}>"
+
+    def _member(self, owner: m.Node, name: str) -> str:
+        prefix = self.qualified(owner)
+        return name if prefix in self._naming.global_objects else f"{prefix}.{name}"
+
+    def _scope_of(self, name: str, unit: m.Function) -> m.Function:
+        while (unit, name) not in self._scopes and unit.parent is not None:
+            unit = unit.unit
+        return unit
+
+    def _bind(self, module: Module) -> None:
+        outer = {
+            (node.unit, part.name)
+            for node in module.every(m.Opaque)
+            if node.kind == "outer" and node.unit.parent is not None
+            for part in node.parts
+            if isinstance(part, m.Name)
+        }
+        writes = []
+        for name in module.every(m.Name):
+            if name.use == "write" or (name.use == "declare" and (name.unit, name.name) in outer):
+                writes.append(name)
+            elif name.use == "declare":
+                self._declare(name.name, name)
+        for unit in module.units:
+            if unit.kind in ("function", "method"):
+                self._declare(unit.name, unit)
+        for definition in module.every(m.Class):
+            self._declare(definition.name, definition)
+        for statement in module.every(m.Import):
+            for local in statement.aliases:
+                self._declare(local, statement)
+        for name in writes:
+            self._scopes[self._scope_of(name.name, name.unit), name.name].append(name)
+        for assign in module.every(m.Assign):
+            for target in assign.targets:
+                if isinstance(target, m.Member) and self.is_receiver(target.owner) and assign.value:
+                    self._attributes[class_of(target), target.name].append(target)
+        for bindings in self._scopes.values():
+            bindings.sort(key=lambda each: each.order)
+
+    def _declare(self, name: str, binding: m.Node) -> None:
+        owner = self._flow.statement_of(binding).parent
+        if isinstance(owner, m.Class) and owner.unit is binding.unit:
+            self._attributes[owner, name].append(binding)
+        elif not (isinstance(binding, m.Function) and binding.kind == "method"):
+            self._scopes[binding.unit, name].append(binding)
+
+
+def binder_of(binding: m.Node) -> m.Node:
+    """The assignment, parameter, loop or handler that gives a bound name its value."""
+    while isinstance(binding, m.Name | m.Collection | m.Entry | m.Default | m.Operator):
+        if binding.parent is None:
+            break
+        binding = binding.parent
+    return binding
+
+
+def class_of(node: m.Node) -> m.Class | None:
+    return next((each for each in node.ancestors() if isinstance(each, m.Class)), None)

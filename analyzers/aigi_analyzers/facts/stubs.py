@@ -1,0 +1,88 @@
+"""Functions that stand in for work that is not there. The body decides, not the comments."""
+
+import re
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+
+_NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
+_ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
+_DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
+
+
+def hollow_body(unit: m.Function, code: Code) -> str | None:
+    """How a function does nothing, in words; None if it does something."""
+    if unit.kind in ("module", "initialiser"):
+        return None
+    body = [s for s in unit.body if not isinstance(s, m.Placeholder) and s not in code.flow.dead]
+    reads_input = any(_is_read(parameter, code) for parameter in unit.parameters)
+    work = [s for s in body if not code.is_log(s)]
+    match work:
+        case [m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
+            return "only raises that it is not implemented"
+        case [] | [m.Return(None | m.Literal(None))] if len(work) == len(body):
+            return "has an empty body"
+        case [] if _admits(unit, code):
+            return "only logs"
+        case [*setup, m.Return(m.Node() as value)] if not reads_input:
+            fixed = all(_is_fixed(node, code) for node in (*setup, value))
+            if fixed and (_inputs(unit, code) or _admits(unit, code)):
+                return "returns a fixed value whatever it is given"
+    return None
+
+
+def needs_body(unit: m.Function, code: Code) -> bool:
+    """False where an empty body is the idiom: interfaces, callbacks, optional hooks."""
+    names, abstract = code.names, code.knowledge.behaviour.abstract
+    if _DELIBERATE_NAMES.fullmatch(unit.name) or unit.name in code.knowledge.naming.constructors:
+        return False
+    if any(names.qualified(each) in abstract for each in unit.decorators):
+        return False
+    match unit.parent:
+        case m.Class(_, _, bases, members):
+            roots = [base.owner if isinstance(base, m.Index) else base for base in bases]
+            if any(names.qualified(base) in abstract for base in roots):
+                return False
+            methods = [each for each in members if isinstance(each, m.Function)]
+            return not bases or _raises(unit) or all(hollow_body(each, code) for each in methods)
+        case m.Assign([m.Name(use="declare")]):
+            return unit.unit.parent is None
+    # A command group, or a handler that a decorator registers, may be empty on purpose.
+    is_group = any(".group" in names.qualified(each) for each in unit.decorators)
+    return unit.kind == "function" and not is_group and unit.unit.parent is None
+
+
+def _raises(unit: m.Function) -> bool:
+    return any(isinstance(statement, m.Throw) for statement in unit.body)
+
+
+def _inputs(unit: m.Function, code: Code) -> list[m.Parameter]:
+    return [each for each in unit.parameters if not code.names.is_receiver(each.target)]
+
+
+def _is_read(parameter: m.Parameter, code: Code) -> bool:
+    names = [n for n in code.module.subtree(parameter) if isinstance(n, m.Name) and n.use != "read"]
+    return any(
+        not code.is_log(code.flow.statement_of(use)) for name in names for use in code.uses(name)
+    )
+
+
+def _is_fixed(node: m.Node, code: Code) -> bool:
+    return all(
+        isinstance(part, m.Literal | m.Collection | m.Entry | m.Assign | m.Operator)
+        or (isinstance(part, m.Name) and _is_local(part, code))
+        for part in code.module.subtree(node)
+    )
+
+
+def _is_local(name: m.Name, code: Code) -> bool:
+    return any(each.unit is name.unit for each in code.names.bindings(name)[:1])
+
+
+def _says_not_implemented(error: m.Node, code: Code) -> bool:
+    return any(_NOT_IMPLEMENTED.search(last_name(part)) for part in code.module.subtree(error))
+
+
+def _admits(unit: m.Function, code: Code) -> bool:
+    texts = [comment.text for comment in code.comments_in(unit.line, unit.end_line)]
+    return any(_ADMISSION.search(text) for text in texts)

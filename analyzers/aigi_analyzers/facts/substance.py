@@ -1,0 +1,106 @@
+"""Which statements do something, and which of those carry logic."""
+
+from itertools import pairwise
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.shapes import combined, same_code
+
+# Without a decision, it takes this many calls for a function to be more than a one-liner.
+_LEAST_CALLS = 3
+
+
+def running_statements(unit: m.Function, code: Code) -> list[m.Node]:
+    """A unit's statements, less those that only declare."""
+    return [each for each in code.flow.statements(unit) if not _only_declares(each)]
+
+
+def work_of(unit: m.Function, code: Code) -> tuple[int, ...]:
+    return tuple(statement_shape(each, code) for each in _working(unit, code))
+
+
+def substance_of(unit: m.Function, code: Code) -> frozenset[int]:
+    """Guards and `try` are left out, so that wrapping code in them dilutes nothing."""
+    statements = [each for each in _working(unit, code) if not _only_protects(each)]
+    if unit.parent is None:
+        # Blocks may be cut and joined anywhere, so here a statement stands by itself.
+        inside = (each for each in statements if _decides(each) or each.parent is not unit)
+        return frozenset(statement_shape(each, code) for each in inside)
+    if not has_logic(unit, code):
+        return frozenset()
+    # `x = f(y)` is everywhere. With the statement before it, it is the same only in a copy.
+    shapes = [0, *(statement_shape(each, code) for each in statements)]
+    return frozenset(combined(*pair) for pair in pairwise(shapes))
+
+
+def has_logic(unit: m.Function, code: Code) -> bool:
+    live = [node for node in code.module.own(unit) if node not in code.flow.dead]
+    calls = sum(isinstance(node, m.Call) and not code.is_log(node) for node in live)
+    return calls >= _LEAST_CALLS or any(map(_decides, live))
+
+
+def statement_shape(statement: m.Node, code: Code) -> int:
+    """A compound statement is known by its head, so that a change inside it counts once."""
+    match statement:
+        case m.If([m.Branch(head), *_]) | m.Switch(head) | m.Scoped([head, *_]):
+            return code.shapes[head.order] ^ 1
+        case m.Loop(iterable=m.Node() as head) | m.Loop(test=m.Node() as head):
+            return code.shapes[head.order] ^ 2
+        case m.Try() | m.Function() | m.Class():
+            return 3
+    return code.shapes[statement.order]
+
+
+def _working(unit: m.Function, code: Code) -> list[m.Node]:
+    return [
+        each
+        for each in running_statements(unit, code)
+        if each not in code.flow.dead and not code.is_log(each) and not _is_idle(each)
+    ]
+
+
+def _only_declares(statement: m.Node) -> bool:
+    match statement:
+        case m.Function() | m.Class() | m.Import() | m.Placeholder():
+            return True
+        case m.Assign(_, None | m.Function() | m.Import()) | m.Opaque("export" | "declaration"):
+            return True
+    return isinstance(statement.parent, m.Class)
+
+
+def _is_idle(statement: m.Node) -> bool:
+    match statement:
+        case m.Assign([m.Name()], value, "=") | m.Return(value):
+            return value is None or _is_constant(value)
+        case m.If([m.Branch(test)]):
+            return _is_foregone(test)
+    return isinstance(statement, m.Name | m.Literal)
+
+
+def _is_constant(value: m.Node) -> bool:
+    if isinstance(value, m.Collection | m.Entry):
+        return all(map(_is_constant, value.children))
+    return isinstance(value, m.Literal)
+
+
+def _is_foregone(test: m.Node) -> bool:
+    match test:
+        case m.Compare(_, [left, right]):
+            return same_code(left, right) or (_is_constant(left) and _is_constant(right))
+    return isinstance(test, m.Literal)
+
+
+def _only_protects(statement: m.Node) -> bool:
+    match statement:
+        case m.If([m.Branch(_, [leaving])], None):
+            return _only_protects(leaving) or _is_idle(leaving)
+    return isinstance(statement, m.Try | m.Throw | m.Jump | m.Assert)
+
+
+def _decides(node: m.Node) -> bool:
+    match node:
+        case m.If(branches):
+            return not all(_is_foregone(branch.test) for branch in branches)
+        case m.Conditional(test):
+            return not _is_foregone(test)
+    return isinstance(node, m.Loop | m.Switch)

@@ -1,0 +1,97 @@
+"""Run the rules on one source, and give every fault and remark its place."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from aigi_analyzers import model as m
+from aigi_analyzers.engines import Remark
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.results import SEVERITIES, Finding
+from aigi_analyzers.rules import RULES, rule_for
+from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.rule import Fault, Rule
+
+_QUOTED = re.compile(r"`([^`]+)`")
+# What a notebook's kernel, or Python's own `site`, defines.
+_AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
+
+
+def findings_in(code: Code, remarks: Iterable[Remark]) -> tuple[Finding, ...]:
+    own = [
+        _placed(rule, fault, "data flow" if rule.follows_data else "rules", code)
+        for rule in RULES.values()
+        for fault in (rule.find(code) if rule.find else ())
+    ]
+    found = [*own, *_from_engines(remarks, own, code)]
+    return tuple(_as_undefined(f, code) if f.rule == undefined_name.name else f for f in found)
+
+
+def _placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
+    statement = code.flow.statement_of(fault.node)
+    unit = fault.node if isinstance(fault.node, m.Function) else fault.node.unit
+    return Finding(
+        rule.name,
+        fault.line or fault.node.line,
+        fault.message,
+        fault.severity or rule.severity,
+        fault.confidence,
+        fault.will_fail,
+        unit=code.index_of(unit),
+        site=statement.order,
+        shape=statement_shape(statement, code),
+        subject=fault.subject,
+        engine=engine,
+    )
+
+
+def _from_engines(remarks: Iterable[Remark], own: list[Finding], code: Code) -> Iterator[Finding]:
+    first_on_line: dict[int, m.Node] = {}
+    by_unit: dict[tuple[str, int], list[Finding]] = {}
+    for finding in own:
+        by_unit.setdefault((finding.rule, finding.unit), []).append(finding)
+    for remark in remarks:
+        if (rule := rule_for(remark.code)) is None:
+            continue
+        first_on_line = first_on_line or {n.line: n for n in reversed(code.module.nodes[1:])}
+        node = first_on_line.get(remark.line, code.module.root)
+        finding = _placed(rule, _as_fault(remark, rule, node), remark.engine, code)
+        statement = code.flow.statement_of(node)
+        if twin := _twin(finding, by_unit.get((rule.name, finding.unit), []), rule):
+            yield replace(finding, site=twin.site)
+        elif (
+            not (rule.acquits and rule.acquits(statement, code)) and finding.subject not in _AMBIENT
+        ):
+            yield finding
+
+
+def _as_fault(remark: Remark, rule: Rule, node: m.Node) -> Fault:
+    # An engine that matches a pattern does not know how much the value matters.
+    ceiling = "medium" if rule.follows_data else rule.severity
+    severity = min(remark.severity or ceiling, ceiling, key=SEVERITIES.index)
+    quoted = _QUOTED.search(remark.message) if rule is undefined_name else None
+    message = remark.message.partition(". ")[0].rstrip(".")
+    subject = quoted[1] if quoted else ""
+    return Fault(node, message, severity, remark.confidence, subject=subject, line=remark.line)
+
+
+def _twin(finding: Finding, ours: list[Finding], rule: Rule) -> Finding | None:
+    """Our own finding of the same fault. An engine may point at where a value is built."""
+    near = [f for f in ours if f.site == finding.site or f.line == finding.line]
+    later = [f for f in ours if rule.follows_data and f.line > finding.line]
+    return next(iter(near + later), None)
+
+
+def _as_undefined(finding: Finding, code: Code) -> Finding:
+    """An excerpt may use the asker's own names, and a fragment is expected to."""
+    source = code.source
+    finding = replace(finding, message=f"`{finding.subject}` is not defined")
+    if source.form != "whole":
+        return replace(finding, severity="medium", confidence="low")
+    if source.context is not None or finding.engine == "rules":
+        return replace(finding, severity="medium", confidence="medium")
+    # Behind a test, as of the platform or the version, it may never be looked up.
+    statement = code.module.nodes[finding.site]
+    is_guarded = any(isinstance(each, m.If | m.Try) for each in statement.ancestors())
+    return replace(finding, will_fail=not (is_guarded and statement.unit.parent is None))

@@ -1,0 +1,1 @@
+"""Figures for one unit of code, each written once for every language."""

@@ -1,0 +1,19 @@
+"""The maintainability index of one unit, with no credit for comments."""
+
+from math import log2
+
+from radon.metrics import mi_compute
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.shapes import label
+
+
+def maintainability(nodes: list[m.Node], cyclomatic: int, statements: int) -> float:
+    """radon's formula, over statements in place of lines so that layout changes nothing."""
+    return float(mi_compute(_halstead_volume(nodes), cyclomatic, statements, 0))
+
+
+def _halstead_volume(nodes: list[m.Node]) -> float:
+    """Names and literals are the operands, and every other node is an operator."""
+    vocabulary = {(type(node), label(node)) for node in nodes}
+    return len(nodes) * log2(len(vocabulary)) if nodes else 0.0

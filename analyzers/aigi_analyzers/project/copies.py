@@ -1,0 +1,50 @@
+"""Passages that stand in more than one place."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.project import Member, Place
+from aigi_analyzers.project.roles import Roles
+from aigi_analyzers.results import Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    place: Place
+    passage: Passage
+    """Its start, but with the length and the last line of the whole copy."""
+    original: int
+    original_line: int
+
+
+def copies_in(members: Sequence[Member], roles: Roles) -> Iterator[Copy]:
+    """Every copy after the first. Overlapping passages make one copy."""
+    first_seen: dict[int, tuple[int, Passage]] = {}
+    for index, member in enumerate(members):
+        passages = sorted(
+            (passage.first_node, number, passage)
+            for number, unit in enumerate(member.facts.units)
+            if (index, number) not in roles.test_units
+            for passage in unit.passages
+        )
+        current: Copy | None = None
+        for _, number, passage in passages:
+            home, first = first_seen.setdefault(passage.shape, (index, passage))
+            if home == index and passage.first_node < first.first_node + first.nodes:
+                continue
+            if current and passage.first_node <= current.passage.first_node + current.passage.nodes:
+                current = _extended(current, passage)
+                continue
+            if current:
+                yield current
+            current = Copy((index, number), passage, home, first.line)
+        if current:
+            yield current
+
+
+def _extended(copy: Copy, more: Passage) -> Copy:
+    start = copy.passage
+    nodes = max(start.nodes, more.first_node + more.nodes - start.first_node)
+    end_line = max(start.end_line, more.end_line)
+    whole = Passage(start.shape, start.line, end_line, start.first_node, nodes)
+    return Copy(copy.place, whole, copy.original, copy.original_line)

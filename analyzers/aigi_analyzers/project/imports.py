@@ -1,0 +1,90 @@
+"""Which source each import leads to."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import Member
+from aigi_analyzers.results import Dependency
+from aigi_analyzers.source import Source
+
+_SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+_ROOT_ALIASES = ("@/", "~/")
+
+
+def import_edges(members: Sequence[Member]) -> list[list[tuple[Dependency, int]]]:
+    """For each member, its imports of other members."""
+    index = _Index([member.source for member in members])
+    return [
+        [
+            (dependency, target)
+            for dependency in member.facts.dependencies
+            for target in index.resolve(dependency, member.source)
+            if members[target].source.name != member.source.name
+        ]
+        for member in members
+    ]
+
+
+class _Index:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._exact: dict[tuple[str, str], int] = {}
+        self._by_ending: dict[tuple[str, str], set[str]] = {}
+        self._packages: set[str] = set()
+        for position, source in enumerate(sources):
+            if not source.name:
+                continue
+            family, module = FAMILIES[source.language], posixpath.splitext(source.name)[0]
+            if posixpath.basename(module) == knowledge_of(source.language).naming.index_file:
+                module = posixpath.dirname(module)
+                self._packages.update([module] if module else [])
+            self._exact.setdefault((family, module), position)
+            steps = module.split("/")
+            for start in range(len(steps)):
+                self._by_ending.setdefault((family, "/".join(steps[start:])), set()).add(module)
+
+    def resolve(self, dependency: Dependency, importer: Source) -> Iterator[int]:
+        family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
+        if knowledge_of(importer.language).naming.imports_are_paths:
+            found = {self._as_path(dependency.module, family, folder)}
+        else:
+            # `from package import name` may name a module, or something in the package's own file.
+            package = self._as_dotted(dependency.module, family, folder)
+            dot = "" if dependency.module.endswith(".") else "."
+            found = {
+                self._as_dotted(dependency.module + dot + name, family, folder) or package
+                for name in dependency.members
+            } or {package}
+        modules = sorted(module for module in found if module is not None)
+        yield from (self._exact[family, each] for each in modules if (family, each) in self._exact)
+
+    def _as_path(self, written: str, family: str, folder: str) -> str | None:
+        stem, suffix = posixpath.splitext(written)
+        module = (stem if suffix in _SCRIPT_SUFFIXES else written).removesuffix("/index")
+        if module.startswith(_ROOT_ALIASES):
+            return _only(self._by_ending.get((family, module[2:]), set()))
+        return _joined(folder, module) if module.startswith(".") else None
+
+    def _as_dotted(self, written: str, family: str, folder: str) -> str | None:
+        name = written.lstrip(".").replace(".", "/")
+        if levels := len(written) - len(written.lstrip(".")):
+            module = _joined(folder, "../" * (levels - 1) + name)
+            return module if (family, module) in self._exact else None
+        # An absolute import starts outside every package: `json` is not `flask/json`.
+        found = {
+            module
+            for module in self._by_ending.get((family, name), ())
+            if module.removesuffix(name).rstrip("/") not in self._packages
+        }
+        beside = _joined(folder, name)
+        return beside if beside in found else _only(found)
+
+
+def _joined(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    return "" if joined == "." else joined
+
+
+def _only(modules: set[str]) -> str | None:
+    return next(iter(modules)) if len(modules) == 1 else None

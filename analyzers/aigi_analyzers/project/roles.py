@@ -1,0 +1,80 @@
+"""Which code is test code. A path or a name is never enough: production must not use it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.project import Member, Place
+from aigi_analyzers.results import Dependency, FileFacts
+
+_TEST_PATH = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](?:test|spec)\.\w+$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    test_sources: frozenset[int]
+    test_units: frozenset[Place]
+
+
+def roles_of(members: Sequence[Member], edges: list[list[tuple[Dependency, int]]]) -> Roles:
+    candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
+    production = [index for index in range(len(members)) if index not in candidates]
+    for importer in production:
+        imported = {target for _, target in edges[importer]} & candidates
+        candidates -= imported
+        production += sorted(imported)
+    used = {
+        name
+        for index in production
+        for unit in members[index].facts.units
+        if not unit.is_test and unit.kind != "module"
+        for name in unit.mentions
+    }
+    units = {
+        (index, number)
+        for index, member in enumerate(members)
+        for number in (
+            _serving_tests(member.facts) if index in candidates else _own_tests(member.facts, used)
+        )
+    }
+    return Roles(frozenset(candidates), frozenset(units))
+
+
+def _is_test_file(member: Member) -> bool:
+    facts = member.facts
+    if not (facts.checks or any(unit.is_test for unit in facts.units)):
+        return False
+    holds_logic = any(unit.substance for unit in facts.units[1:] if not unit.is_test)
+    if member.source.name and _TEST_PATH.search(member.source.name):
+        return True
+    return not holds_logic and not facts.units[0].substance and not _tests_itself(facts)
+
+
+def _tests_itself(facts: FileFacts) -> bool:
+    own = {unit.name for unit in facts.units if not unit.is_test}
+    return any(check.subjects & own for check in facts.checks)
+
+
+def _own_tests(facts: FileFacts, used: set[str]) -> list[int]:
+    return [n for n, unit in enumerate(facts.units) if unit.is_test and unit.name not in used]
+
+
+def _serving_tests(facts: FileFacts) -> list[int]:
+    """In a test file: the tests, the top level, and the helpers that those use."""
+    by_name: dict[str, list[int]] = {}
+    for number, unit in enumerate(facts.units[1:], 1):
+        for name in {unit.name, unit.owner, f"<in {unit.parent}>"}:
+            by_name.setdefault(name, []).append(number)
+    found = [n for n, unit in enumerate(facts.units) if unit.is_test or n == 0]
+    found += [n for n in by_name.pop("<in 0>", ()) if facts.units[n].name.startswith("<")]
+    seen = set(found)
+    for number in found:
+        unit = facts.units[number]
+        for name in (*unit.mentions, unit.owner or unit.name, f"<in {number}>"):
+            fresh = [each for each in by_name.pop(name, ()) if each not in seen]
+            seen.update(fresh)
+            found += fresh
+    return found

@@ -1,0 +1,115 @@
+"""What analysis hands on. All of it is plain data that can be cached or sent to a process."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Dimension = Literal["complexity", "coverage", "performance", "correctness", "security"]
+Severity = Literal["low", "medium", "high", "critical"]
+Confidence = Literal["low", "medium", "high"]
+DIMENSIONS: tuple[Dimension, ...] = (
+    "complexity",
+    "coverage",
+    "performance",
+    "correctness",
+    "security",
+)
+SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high", "critical")
+CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    line: int
+    message: str
+    severity: Severity
+    confidence: Confidence = "high"
+    will_fail: bool = False
+    unit: int = 0
+    """An index into `FileFacts.units`."""
+    site: int = 0
+    """The statement that it is in. Engines that report one fault agree on this."""
+    shape: int = 0
+    """That statement's shape, by which the finding is known again after the code has moved."""
+    subject: str = ""
+    """A name that another source may turn out to define."""
+    engine: str = "rules"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Passage:
+    """A run of statements that may have a copy elsewhere."""
+
+    shape: int
+    line: int
+    end_line: int
+    first_node: int
+    nodes: int
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """An assertion, by the functions that its outcome depends on and the values that it uses."""
+
+    subjects: frozenset[str]
+    inputs: str
+    unit: int
+
+
+@dataclass(frozen=True, slots=True)
+class Dependency:
+    module: str
+    members: tuple[str, ...]
+    line: int
+    deferred: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UnitFacts:
+    name: str
+    qualified_name: str
+    kind: str
+    line: int
+    end_line: int
+    parent: int
+    owner: str
+    """The class that it is a method of."""
+    shape: int
+    cyclomatic: int
+    cognitive: int
+    nesting: int
+    maintainability: float
+    statement_lines: tuple[int, ...]
+    work: tuple[int, ...]
+    """The shapes of its live statements that do something."""
+    substance: frozenset[int]
+    """One key for each statement that carries logic. A copy of the statement has the same key."""
+    nested_loops: int
+    reachable_statements: int
+    reachable_decisions: int
+    is_hollow: bool
+    is_test: bool
+    continues: int | None
+    mentions: frozenset[str]
+    """The names that it calls or reads, bare."""
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileFacts:
+    syntax_valid: bool | None = None
+    failure: str | None = None
+    """Why the source could not be analysed."""
+    units: tuple[UnitFacts, ...] = ()
+    """Top-level code first. Empty when the source did not parse."""
+    findings: tuple[Finding, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    defines: frozenset[str] = frozenset()
+    subclasses: tuple[tuple[str, str], ...] = ()
+    """Each class's name, with the name of a base."""
+    checks: tuple[Check, ...] = ()
+    payloads: tuple[tuple[int, str], ...] = ()
+    """Code in string constants that the source runs, with the line that runs it."""
+    distinct_names: int = 0
+    is_empty: bool = True
+    """Nothing was seen in it but comments and imports."""

@@ -1,0 +1,66 @@
+"""Add units to a source's facts, or take some away, keeping every index right."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from aigi_analyzers.results import FileFacts
+
+
+def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
+    """Count the code in a string as part of the source that runs it, all on that line."""
+    offset = len(host.units)
+    units = [
+        replace(
+            unit,
+            name=unit.name if index else "<string>",
+            qualified_name=unit.qualified_name if index else "<string>",
+            kind=unit.kind if index else "value",
+            line=line,
+            end_line=line,
+            parent=unit.parent + offset if index else 0,
+            statement_lines=(line,) * len(unit.statement_lines),
+            is_test=False,
+            continues=None if unit.continues is None else unit.continues + offset,
+            passages=(),
+        )
+        for index, unit in enumerate(payload.units)
+    ]
+    seen = {name for unit in host.units for name in unit.mentions} | host.defines
+    findings = [
+        # Sites must not meet the host's, or two faults would merge.
+        replace(f, line=line, unit=f.unit + offset if units else 0, site=-f.site - (offset << 32))
+        for f in payload.findings
+        if f.subject not in seen
+    ]
+    return replace(
+        host,
+        failure=host.failure or payload.failure,
+        units=(*host.units, *units),
+        findings=(*host.findings, *findings),
+        defines=host.defines | payload.defines,
+    )
+
+
+def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
+    """Take out some functions, with those inside them and their findings."""
+    kept: dict[int, int] = {}
+    for index, unit in enumerate(facts.units):
+        if index == 0 or (index not in dropped and unit.parent in kept):
+            kept[index] = len(kept)
+    return replace(
+        facts,
+        units=tuple(
+            replace(
+                unit,
+                parent=kept[unit.parent],
+                continues=None if unit.continues is None else kept.get(unit.continues),
+            )
+            for unit in (facts.units[index] for index in kept)
+        ),
+        findings=tuple(
+            replace(f, unit=kept.get(f.unit, 0))
+            for f in facts.findings
+            if f.unit in kept or not facts.units
+        ),
+        checks=tuple(replace(c, unit=kept[c.unit]) for c in facts.checks if c.unit in kept),
+    )

@@ -1,0 +1,134 @@
+"""Failures that go unnoticed."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.rules.rule import Fault, always, rule
+
+_EDGES = "edge_case_handling"
+
+
+@rule(
+    "correctness",
+    _EDGES,
+    "medium",
+    fix="Catch only the error that you expect, and handle it or let it rise.",
+    codes="B110 B112",
+    acquits=always,
+    remedy="removal",
+)
+def swallowed_error(code: Code) -> Iterator[Fault]:
+    """Every error is caught, and nothing is done about it.
+
+    The program goes on as though the work had succeeded. Logging the error is charged less.
+
+    Bad (a.py):
+        def save(store, order):
+            try:
+                store.put(order)
+            except Exception:
+                pass
+    Good (a.py):
+        def save(store, order):
+            try:
+                store.put(order)
+            except KeyError:
+                store.create(order)
+    Bad (a.js):
+        export const save = (store, order) => store.put(order).catch(() => {});
+    Good (a.js):
+        export const save = (store, order) => store.put(order).catch(() => store.create(order));
+    """
+    behaviour = code.knowledge.behaviour
+
+    def is_broad(errors: list[m.Node]) -> bool:
+        return not errors or any(code.names.qualified(e) in behaviour.broad_errors for e in errors)
+
+    for handler in code.module.every(m.Handler):
+        if is_broad(handler.errors):
+            yield from _ignored(handler, handler.body, code)
+    for call in code.calls_to(behaviour.error_suppressors):
+        if call.arguments and is_broad(call.arguments):
+            yield Fault(call, "every error is suppressed")
+    for call in code.module.every(m.Call):
+        match call:
+            case m.Call(m.Member(_, name), [m.Function() as callback]):
+                if name in behaviour.error_callbacks:
+                    yield from _ignored(callback, callback.body, code)
+
+
+def _ignored(place: m.Node, body: list[m.Node], code: Code) -> Iterator[Fault]:
+    steps = [each.value if isinstance(each, m.Return) else each for each in body]
+    acts = [s for s in steps if s and not isinstance(s, m.Placeholder | m.Jump | m.Literal)]
+    gives_verdict = any(isinstance(s, m.Literal) and s.value is not None for s in steps)
+    if gives_verdict and not acts:
+        yield Fault(place, "every error becomes the same fixed result", "low")
+    elif not acts:
+        yield Fault(place, "every error is caught and ignored")
+    elif not gives_verdict and all(map(code.is_log, acts)):
+        yield Fault(place, "every error is logged and then ignored", "low")
+
+
+@rule("correctness", _EDGES, "low", fix="Check the status before reading the body.")
+def unchecked_response(code: Code) -> Iterator[Fault]:
+    """A response's body is read without a look at its status.
+
+    These clients do not raise on a 404 or a 500, so an error page is taken for data.
+
+    Bad (a.js):
+        export async function load(url) {
+          const response = await fetch(url);
+          return response.json();
+        }
+    Good (a.js):
+        export async function load(url) {
+          const response = await fetch(url);
+          if (!response.ok) throw new Error(response.statusText);
+          return response.json();
+        }
+    """
+    behaviour = code.knowledge.behaviour
+    for call in code.calls_to(behaviour.unchecked_responses):
+        holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
+        users = [holder]
+        if isinstance(holder, m.Assign) and isinstance(holder.targets[0], m.Name):
+            users = [use.parent for use in code.uses(holder.targets[0])]
+        read = {user.name if isinstance(user, m.Member) else None for user in users}
+        if "json" in read and None not in read and not read & behaviour.response_checks:
+            yield Fault(call, f"the status of `{written(call)}` is never checked")
+
+
+@rule("correctness", "logic_consistency", "medium", fix="Await the call.")
+def missing_await(code: Code) -> Iterator[Fault]:
+    """An asynchronous function's result is used without waiting for it.
+
+    The promise stands where the value was meant. In Python the function does not even start.
+
+    Bad (a.py):
+        async def save(store):
+            await store.flush()
+        async def close(store):
+            save(store)
+    Good (a.py):
+        async def save(store):
+            await store.flush()
+        async def close(store):
+            await save(store)
+    Bad (a.js):
+        const isValid = async (user) => await user.check();
+        export const gate = async (user) => (isValid(user) ? "in" : "out");
+    Good (a.js):
+        const isValid = async (user) => await user.check();
+        export const gate = async (user) => ((await isValid(user)) ? "in" : "out");
+    """
+    for unit, calls in code.callers.items():
+        yields = any(getattr(n, "operator", "") == "yield" for n in code.module.own(unit))
+        for call in calls if unit.is_async and not yields and not unit.decorators else ():
+            match call.parent:
+                case m.Branch(test) | m.Conditional(test) | m.Operator("not", [test]) if (
+                    test is call
+                ):
+                    yield Fault(call, f"`{written(call)}` is tested unawaited, so is always true")
+                case _ if code.flow.is_statement(call) and code.knowledge.behaviour.lazy_tasks:
+                    yield Fault(call, f"`{written(call)}` is never awaited, so never runs")

@@ -1,0 +1,102 @@
+"""What a rule is: a small function, with its documentation and examples in its docstring."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from inspect import cleandoc
+from textwrap import dedent
+from typing import Literal, TypedDict, Unpack
+
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.model import Node
+from aigi_analyzers.results import Confidence, Dimension, Severity
+
+Remedy = Literal["rewrite", "removal", "fewer loops"]
+_EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    node: Node
+    message: str
+    severity: Severity | None = None
+    """None for the rule's own."""
+    confidence: Confidence = "high"
+    will_fail: bool = False
+    subject: str = ""
+    line: int | None = None
+    """None for the node's own."""
+
+
+Finder = Callable[[Code], Iterable[Fault]]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    is_bad: bool
+    file_name: str
+    code: str
+
+
+class _Traits(TypedDict, total=False):
+    codes: str
+    follows_data: bool
+    acquits: Callable[[Node, Code], bool]
+    remedy: Remedy
+    hides_code: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    dimension: Dimension
+    measures: str
+    """The sub-scores that it lowers, split by spaces."""
+    severity: Severity
+    fix: str
+    docs: str
+    """A summary, why it matters, then examples under `Bad (a.py):` and `Good (a.py):`."""
+    find: Finder | None = None
+    """None where only an engine or the whole project can show the fault."""
+    codes: str = ""
+    """The engines' names for this fault. A code that ends in `*` is a prefix."""
+    follows_data: bool = False
+    acquits: Callable[[Node, Code], bool] | None = None
+    """Whether we know better, about a statement that only an engine suspects."""
+    remedy: Remedy = "rewrite"
+    """What it takes for a finding's disappearance to count as a fix."""
+    hides_code: bool = False
+    """The fault keeps code from being seen, so it is a debt in every dimension."""
+
+    @property
+    def summary(self) -> str:
+        return cleandoc(self.docs).partition("\n")[0]
+
+    @property
+    def why(self) -> str:
+        return " ".join(_EXAMPLE.split(cleandoc(self.docs))[0].partition("\n")[2].split())
+
+    @property
+    def examples(self) -> list[Example]:
+        parts = _EXAMPLE.split(cleandoc(self.docs))[1:]
+        return [
+            Example(verdict == "Bad", name, dedent(code).strip("\n") + "\n")
+            for verdict, name, code in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+        ]
+
+
+def always(_statement: Node, _code: Code) -> bool:
+    """For `acquits`, where the rule sees all that the engine does, and more."""
+    return True
+
+
+def rule(
+    dimension: Dimension, measures: str, severity: Severity, *, fix: str, **traits: Unpack[_Traits]
+) -> Callable[[Finder], Rule]:
+    """Make a rule of a function, and name it after that."""
+
+    def declare(find: Finder) -> Rule:
+        name = find.__name__.replace("_", "-")
+        return Rule(name, dimension, measures, severity, fix, find.__doc__ or "", find, **traits)
+
+    return declare
