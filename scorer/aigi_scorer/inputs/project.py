@@ -1,0 +1,81 @@
+"""The project around a folder: its root, and the settings kept there."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer._decoding import read_text
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.settings import Settings, settings_from
+
+_OWN_FILE = "aigi-scorer.toml"
+_SHARED_FILE = "pyproject.toml"
+_OUR_NAMES = ("aigi-scorer", "aigi_scorer")
+_OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    settings: Settings
+
+    def name_of(self, path: Path) -> str:
+        """A path from the root, with forward slashes."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path stays inside the project, wherever its links lead."""
+        try:
+            return Path(os.path.realpath(path)).is_relative_to(self.root)
+        except ValueError:
+            return False
+
+
+def project_of(folder: Path, overrides: Mapping[str, Any] | None = None) -> Project:
+    """`overrides` stand in for the project's own settings."""
+    folder = Path(os.path.realpath(folder))
+    for root in (folder, *folder.parents):
+        found = _settings_in(root)
+        if found or os.path.lexists(root / ".git"):
+            break
+    else:
+        root = folder
+    if overrides is not None or not found:
+        return Project(root, settings_from(overrides or {}))
+    try:
+        return Project(root, settings_from(found[1]))
+    except ScorerError as error:
+        raise ScorerError(f"{found[0]}: {error}") from None
+
+
+def _settings_in(folder: Path) -> tuple[str, Any] | None:
+    found: list[tuple[str, Any]] = []
+    if os.path.lexists(folder / _OWN_FILE):
+        table = _parsed(read_text(folder / _OWN_FILE, _OWN_FILE), _OWN_FILE)
+        inner = _our_table(table)
+        found.append((_OWN_FILE, inner if inner is not None and len(table) == 1 else table))
+    # A pyproject.toml that has nothing of ours is not ours to find fault with.
+    if os.path.isfile(folder / _SHARED_FILE):  # noqa: PTH113
+        text = read_text(folder / _SHARED_FILE, _SHARED_FILE)
+        table = _parsed(text, _SHARED_FILE) if _OUR_TABLE.search(text) else {}
+        if _our_table(table) is not None:
+            found.append((_SHARED_FILE, _our_table(table)))
+    if len(found) > 1:
+        raise ScorerError(f"settings are in both {_OWN_FILE} and {_SHARED_FILE}: keep one")
+    return found[0] if found else None
+
+
+def _parsed(text: str, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ScorerError(f"{name}: not valid TOML: {error}") from None
+
+
+def _our_table(table: dict[str, Any]) -> Any:
+    tools = table.get("tool")
+    return next((tools[n] for n in _OUR_NAMES if n in tools), None) if type(tools) is dict else None

@@ -1,0 +1,108 @@
+"""The files of a folder that are the project's own."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from aigi_scorer._decoding import read_text
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_shebang
+from aigi_scorer.inputs.project import Project
+
+_INSTALLED = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__"})
+_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+
+
+def files_under(folder: Path, project: Project) -> Iterator[Path]:
+    """Every file in sorted order, less what is hidden, installed, git-ignored or excluded.
+
+    Links to folders are not followed, nor links that leave the project. A folder that cannot be
+    listed is given like a file, so that reading it fails where that can be reported.
+    """
+    excluded = _spec(project.settings.exclude)
+    ignores = _rules_in(project.root / ".git" / "info" / "exclude", "")
+    for above in reversed(folder.parents):
+        if above.is_relative_to(project.root):
+            ignores += _rules_in(above / ".gitignore", _prefix(above, project))
+    # Whoever names an ignored folder wants it scored.
+    if _is_ignored(_prefix(folder, project), ignores):
+        ignores = ()
+    pending = [(folder, ignores)]
+    while pending:
+        current, ignores = pending.pop()
+        prefix = _prefix(current, project)
+        ignores += _rules_in(current / ".gitignore", prefix)
+        try:
+            with os.scandir(current) as listing:
+                children = sorted(listing, key=lambda child: child.name)
+        except OSError:
+            yield current
+            continue
+        folders = []
+        for child in children:
+            is_folder, path = child.is_dir(follow_symlinks=False), Path(child.path)
+            name = prefix + child.name + "/" * is_folder
+            if _is_ignored(name, ignores) or excluded.match_file(name):
+                continue
+            if is_folder and not _is_foreign(path):
+                folders.append((path, ignores))
+            elif not is_folder and not (child.is_symlink() and _leads_away(path, folder, project)):
+                yield path
+        pending += reversed(folders)
+
+
+def is_source(path: Path) -> bool:
+    language = language_of_path(path.name)
+    if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
+        with suppress(OSError), path.open("rb") as file:
+            language = language_of_shebang(file.read(200).decode("latin-1"))
+    return is_code(language) or language == "notebook" or os.path.isdir(path)  # noqa: PTH112
+
+
+def is_excluded(name: str, project: Project) -> bool:
+    return _spec(project.settings.exclude).match_file(name)
+
+
+def _prefix(folder: Path, project: Project) -> str:
+    return "" if folder == project.root else project.name_of(folder) + "/"
+
+
+def _is_foreign(folder: Path) -> bool:
+    is_environment = os.path.lexists(folder / "pyvenv.cfg") or os.path.lexists(
+        folder / "conda-meta"
+    )
+    return folder.name.startswith(".") or folder.name in _INSTALLED or is_environment
+
+
+def _leads_away(link: Path, folder: Path, project: Project) -> bool:
+    """A link to a file that the walk finds anyway would count that file twice."""
+    target = Path(os.path.realpath(link))
+    return not project.holds(link) or target.is_relative_to(folder) or target.is_dir()
+
+
+def _rules_in(path: Path, prefix: str) -> _Ignores:
+    try:
+        return ((prefix, _spec(tuple(read_text(path).split("\n")))),)
+    except ScorerError:
+        return ()
+
+
+def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    """As in git, a malformed pattern matches nothing."""
+    spec = GitIgnoreSpec.from_lines([])
+    for line in lines:
+        with suppress(ValueError):
+            spec += GitIgnoreSpec.from_lines([line])
+    return spec
+
+
+def _is_ignored(name: str, ignores: _Ignores) -> bool:
+    """The innermost file that speaks of a path decides."""
+    for prefix, spec in reversed(ignores):
+        verdict = spec.check_file(name.removeprefix(prefix)).include
+        if verdict is not None:
+            return verdict
+    return False

@@ -1,0 +1,1 @@
+"""Facts to judgement: debts, then dimensions, then the overall score."""

@@ -1,0 +1,39 @@
+"""The constants of the score, frozen in one versioned file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+FILE = Path(__file__).with_name("calibration.json")
+
+
+@dataclass(frozen=True)
+class Scale:
+    free: float
+    step: float
+
+    def debt(self, value: float) -> float:
+        return max(0.0, value - self.free) / self.step
+
+
+@dataclass(frozen=True)
+class Calibration:
+    version: int
+    half_debt: float
+    """The debt that halves a dimension."""
+    substance_unit: float
+    """Lesser debts are taken per this many statements."""
+    severity_debts: Mapping[str, float]
+    stub_debt: float
+    untested_debt: float
+    """For each statement."""
+    scales: Mapping[str, Scale]
+
+
+@cache
+def calibration() -> Calibration:
+    stored = json.loads(FILE.read_bytes())
+    scales = {name: Scale(each["free"], each["step"]) for name, each in stored["scales"].items()}
+    return Calibration(stored["version"], **stored["chosen"], scales=scales)

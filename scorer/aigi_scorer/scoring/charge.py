@@ -1,0 +1,22 @@
+"""A finding with its debt."""
+
+from dataclasses import dataclass
+
+from aigi_analyzers.results import Finding
+from aigi_analyzers.rules import RULES
+from aigi_analyzers.rules.rule import Rule
+from aigi_scorer.scoring.curve import Debt
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Charge:
+    source: int
+    """An index into the analysed entries."""
+    finding: Finding
+    debt: Debt | None
+    """None where the finding is shown and not charged."""
+    engines: tuple[str, ...] = ("rules",)
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.finding.rule]

@@ -1,0 +1,85 @@
+"""Debts to scores. One formula serves a block, a file, a layer and a tree."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_scorer.scoring.calibration import calibration
+
+SCORE_NAMES = ("overall", *DIMENSIONS)
+
+
+@dataclass(frozen=True, slots=True)
+class Debt:
+    dimension: Dimension
+    amount: float
+    is_grave: bool = False
+    elsewhere: float = 0.0
+    """A lesser debt in each of the other dimensions."""
+
+
+class Account:
+    """Grave debts are counted, and lesser ones are a density over the code that has substance."""
+
+    def __init__(
+        self, debts: Iterable[Debt], substance: int, weights: Mapping[Dimension, float]
+    ) -> None:
+        self._weights = weights
+        self._divisor = max(1.0, substance / calibration().substance_unit)
+        grave: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
+        lesser: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
+        for debt in debts:
+            (grave if debt.is_grave else lesser)[debt.dimension].append(debt.amount)
+            for name in DIMENSIONS if debt.elsewhere else ():
+                lesser[name] += [debt.elsewhere] * (name != debt.dimension)
+        self._grave = {name: sorted(each, reverse=True) for name, each in grave.items()}
+        self._totals = {
+            name: _harmonic(self._grave[name]) + math.fsum(lesser[name]) / self._divisor
+            for name in DIMENSIONS
+        }
+        self._reliefs: dict[Debt, float] = {}
+
+    def exact(self) -> dict[str, float]:
+        scores: dict[str, float] = {name: _score(self._totals[name]) for name in DIMENSIONS}
+        overall = math.fsum(scores[name] * self._weights[name] for name in DIMENSIONS)
+        return {"overall": overall, **scores}
+
+    def scores(self) -> dict[str, float]:
+        return {name: rounded(score) for name, score in self.exact().items()}
+
+    def points(self, debt: Debt) -> float:
+        """How far `overall` would rise without one of the debts. A debt never rounds to 0."""
+        rise = 0.0
+        for name in DIMENSIONS:
+            relief = (
+                self._relief(debt) if name == debt.dimension else debt.elsewhere / self._divisor
+            )
+            total = self._totals[name]
+            rise += self._weights[name] * (_score(total - relief) - _score(total))
+        return round(rise, 1) if rise >= 1 else max(round(rise, 2), 0.01 if rise > 0 else 0.0)
+
+    def _relief(self, debt: Debt) -> float:
+        if not debt.is_grave:
+            return debt.amount / self._divisor
+        if debt not in self._reliefs:
+            rest = list(self._grave[debt.dimension])
+            rest.remove(debt.amount)
+            self._reliefs[debt] = _harmonic(self._grave[debt.dimension]) - _harmonic(rest)
+        return self._reliefs[debt]
+
+
+def rounded(score: float) -> float:
+    """Rounding never fakes 100, nor 0."""
+    if math.isclose(score, 100, abs_tol=1e-9):
+        return 100.0
+    return min(max(round(score, 1), 0.1 if score else 0.0), 99.9)
+
+
+def _score(debt: float) -> float:
+    half = calibration().half_debt
+    return 100 * half / (half + debt)
+
+
+def _harmonic(largest_first: list[float]) -> float:
+    return math.fsum(amount / rank for rank, amount in enumerate(largest_first, 1))

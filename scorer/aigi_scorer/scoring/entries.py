@@ -1,0 +1,93 @@
+"""Pieces of code with their facts."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from aigi_analyzers.analysis import analyse, failure
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import Member
+from aigi_analyzers.results import FileFacts
+from aigi_analyzers.source import Limits, Source
+from aigi_scorer.inputs.piece import Piece
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    piece: Piece
+    facts: FileFacts | None
+    """None where the piece is skipped."""
+    name: str | None
+    """The file that it is, or is part of."""
+    response: str
+    """What it counts under: a file, or one of a layer's responses."""
+    places: tuple[tuple[str, int], ...] = ()
+    """Each line's file and line, once an edit has mixed lines from several files."""
+    is_completed: bool = False
+    """The rest of its file is held too, so what it leaves out is not hidden."""
+
+    @property
+    def skipped(self) -> str | None:
+        return self.piece.skipped or (self.facts.failure if self.facts else None)
+
+    @property
+    def is_analysed(self) -> bool:
+        return self.facts is not None and not self.facts.failure
+
+    @property
+    def is_unsupported(self) -> bool:
+        return self.piece.skipped == _no_analyser(self.piece.language)
+
+    @property
+    def label(self) -> str:
+        return self.name or f"{self.piece.path}:{self.piece.line}"
+
+    def place(self, line: int) -> tuple[str, int]:
+        """Where a line of the code stands in the user's files."""
+        if self.places:
+            return self.places[min(max(line, 1), len(self.places)) - 1]
+        return self.piece.path, self.piece.user_line(line)
+
+    def member(self) -> Member:
+        return Member(_source(self.piece, self.name), self.facts or FileFacts())
+
+    def set_aside(self, reason: str) -> "Entry":
+        return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
+
+
+def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
+    pieces = [
+        replace(each, skipped=_no_analyser(each.language))
+        if not each.skipped and each.language not in FAMILIES
+        else each
+        for each in pieces
+    ]
+    names = [_name_of(piece) for piece in pieces]
+    sources = [_source(p, name) for p, name in zip(pieces, names, strict=True) if not p.skipped]
+    results = iter(analyse(sources, limits))
+    entries = []
+    for piece, name in zip(pieces, names, strict=True):
+        if piece.skipped:
+            facts = failure(piece.skipped) if piece.failed else None
+        else:
+            facts = next(results)
+        entries.append(Entry(piece, facts, name, piece.path))
+    return entries
+
+
+def _name_of(piece: Piece) -> str | None:
+    name = piece.name if piece.is_block else piece.path
+    return posixpath.normpath(name.replace("\\", "/")) if name else None
+
+
+def _source(piece: Piece, name: str | None) -> Source:
+    # A source that could not be read has no language, and only needs a place among the others.
+    language = piece.language if piece.language in FAMILIES else None
+    context = piece.path if piece.is_block else None
+    return Source(
+        piece.text, language or "python", name, piece.form, piece.truncated, piece.elisions, context
+    )
+
+
+def _no_analyser(language: str | None) -> str:
+    return f"no analyser for {language} yet"

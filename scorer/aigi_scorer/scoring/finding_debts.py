@@ -1,0 +1,85 @@
+"""Which of the sources' own findings stand once the sources are linked, and what each costs."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.results import Finding
+from aigi_analyzers.rules import RULES
+from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.structure import DELETED_MODULE
+from aigi_analyzers.rules.unfinished import elided_code, stub
+from aigi_scorer.scoring.calibration import calibration
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.curve import Debt
+from aigi_scorer.scoring.merging import merged
+from aigi_scorer.scoring.program import Program
+
+GRAVE = ("high", "critical")
+
+
+def finding_charges(program: Program) -> Iterator[Charge]:
+    links = _Links(program)
+    # Tests are exempt so that deleting one never pays. With nothing else there, they are the code.
+    spares_tests = any(unit.work for _, unit in program.production())
+    for index, member in enumerate(program.members):
+        for finding, engines in merged(member.facts.findings):
+            if links.clears(index, finding):
+                continue
+            is_test = (index, finding.unit) in program.roles.test_units
+            if not (is_test and spares_tests and member.facts.checks):
+                yield Charge(index, finding, _debt(finding, index, program), engines)
+            elif finding.severity in GRAVE:
+                debt = _debt(finding, index, program) if finding.severity == "critical" else None
+                yield Charge(index, finding, debt, engines)
+    for index, dependency, name in program.dangling:
+        message = f"`{name}` is imported, and was deleted"
+        finding = Finding(DELETED_MODULE.name, dependency.line, message, "high", will_fail=True)
+        yield Charge(index, finding, _debt(finding, index, program))
+
+
+def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
+    if finding.confidence == "low":
+        return None
+    rule, constants = RULES[finding.rule], calibration()
+    amount, is_grave = constants.severity_debts[finding.severity], finding.severity in GRAVE
+    if rule is stub or rule is elided_code:
+        return Debt(rule.dimension, constants.stub_debt, elsewhere=constants.stub_debt)
+    member = program.members[index]
+    if rule.hides_code and (not member.facts.units or member.source.truncated):
+        # Unread code is taken to be as bad as code can be, for its length.
+        hidden = max(constants.severity_debts["critical"], len(member.source.text) // 100)
+        return Debt(rule.dimension, amount if is_grave else hidden, is_grave, hidden)
+    return Debt(rule.dimension, amount, is_grave)
+
+
+class _Links:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._defined: dict[tuple[str, bool], set[str]] = {}
+        self._heirs: dict[str, set[str]] = {}
+        self._methods: set[tuple[str, str]] = set()
+        for member in program.members:
+            key = (FAMILIES[member.source.language], member.source.context is not None)
+            self._defined.setdefault(key, set()).update(member.facts.defines)
+            for heir, base in member.facts.subclasses:
+                self._heirs.setdefault(base, set()).add(heir)
+            self._methods.update((u.owner, u.name) for u in member.facts.units if not u.is_hollow)
+
+    def clears(self, index: int, finding: Finding) -> bool:
+        member = self._program.members[index]
+        if finding.rule == undefined_name.name:
+            # A block may lean on anything that was given. A file leans only on blocks.
+            kinds = (True, False) if member.source.context is not None else (True,)
+            family = FAMILIES[member.source.language]
+            return any(finding.subject in self._defined.get((family, kind), ()) for kind in kinds)
+        if finding.rule == stub.name:
+            unit = member.facts.units[finding.unit]
+            return any((heir, unit.name) in self._methods for heir in self._descendants(unit.owner))
+        is_completed = self._program.entries[index].is_completed
+        return finding.rule == elided_code.name and is_completed and finding.unit == 0
+
+    def _descendants(self, name: str) -> list[str]:
+        found = [name] if name else []
+        for each in found:
+            found += [heir for heir in self._heirs.get(each, ()) if heir not in found]
+        return found[1:]

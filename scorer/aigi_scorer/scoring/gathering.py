@@ -1,0 +1,68 @@
+"""Read and analyse files and folders."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from aigi_analyzers.project.imports import import_edges
+from aigi_scorer.inputs.files import read_file
+from aigi_scorer.inputs.generated import Alibi, alibi_by_content, alibi_by_name
+from aigi_scorer.inputs.identify import language_of_path
+from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import files_under, is_source
+from aigi_scorer.scoring.entries import Entry, entries_of
+
+Named = tuple[Path, str]
+"""A file, and what the report calls it."""
+
+
+def sources_under(folder: Path, shown: str, project: Project) -> list[tuple[Named, Alibi | None]]:
+    """A folder's source files, each with any reason that its name gives to leave it out."""
+    folder = Path(os.path.realpath(folder))
+    found = {
+        path.relative_to(folder).as_posix(): path
+        for path in files_under(folder, project)
+        if is_source(path)
+    }
+    return [
+        ((path, Path(shown, name).as_posix()), alibi_by_name(name, found))
+        for name, path in found.items()
+    ]
+
+
+def gather(
+    named: Sequence[Named], found: Sequence[tuple[Named, Alibi | None]], project: Project
+) -> list[Entry]:
+    """`named` files are always scored. `found` ones are unless someone else wrote them."""
+    limits = project.settings.limits
+    files: dict[str, tuple[Named, Alibi | None, bool]] = {}
+    for file, alibi, is_named in [*((f, None, True) for f in named), *((*f, False) for f in found)]:
+        files.setdefault(os.path.realpath(file[0]), (file, alibi, is_named))
+    pieces: list[Piece] = []
+    claimed: dict[str, Path] = {}
+    for (path, shown), alibi, is_named in files.values():
+        read = [] if alibi else read_file(path, shown, limits)
+        if not is_named and len(read) == 1 and not read[0].is_block:
+            alibi = alibi_by_content(read[0].text)
+        if alibi:
+            read = [Piece(shown, 1, language_of_path(shown), skipped=alibi.reason)]
+            claimed.update({shown: path} if alibi.is_claim else {})
+        pieces += read
+    entries = entries_of(pieces, limits)
+    while imported := _imported(entries, claimed):
+        entries = [entry for entry in entries if entry.piece.path not in imported]
+        more = [piece for name in imported for piece in read_file(claimed.pop(name), name, limits)]
+        entries += entries_of(more, limits)
+    order = {shown: index for index, ((_, shown), _, _) in enumerate(files.values())}
+    return sorted(entries, key=lambda entry: order[entry.piece.path])
+
+
+def _imported(entries: Sequence[Entry], claimed: Collection[str]) -> list[str]:
+    """Whatever scored code imports is the project's own, whatever it says of itself."""
+    if not claimed:
+        return []
+    known = [entry for entry in entries if entry.is_analysed or entry.piece.path in claimed]
+    edges = import_edges([entry.member() for entry in known])
+    targets = {known[target].piece.path for each in edges for _, target in each}
+    return sorted(name for name in targets if name in claimed)

@@ -1,0 +1,38 @@
+"""Findings from several engines about one fault become one, charged once."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from aigi_analyzers.results import CONFIDENCES, SEVERITIES, Confidence, Finding
+from aigi_scorer.correlation import Signal, score_signals
+
+# Correlation's levels start at 50 and 80, so one witness keeps its own confidence.
+_WEIGHTS: dict[Confidence, float] = {"low": 20, "medium": 55, "high": 85}
+_LEVELS: dict[str, Confidence] = {"Low": "low", "Medium": "medium", "High": "high"}
+_OURS = ("data flow", "rules")
+
+
+def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ...]]]:
+    """Each fault, with the engines that found it."""
+    faults: dict[tuple[str, int, str, int], list[Finding]] = {}
+    for finding in findings:
+        # Every use of one missing name is one fault; two marks for left-out code are two.
+        site = 0 if finding.rule == "undefined-name" else finding.site
+        line = finding.line if finding.rule == "elided-code" else 0
+        faults.setdefault((finding.rule, site, finding.subject, line), []).append(finding)
+    for reports in faults.values():
+        lead = max(reports, key=lambda f: (f.engine in _OURS, SEVERITIES.index(f.severity)))
+        engines = tuple(sorted({each.engine for each in reports}))
+        if len(engines) > 1:
+            lead = replace(lead, confidence=corroborated((f.engine, f.confidence) for f in reports))
+        yield lead, engines
+
+
+def corroborated(witnesses: Iterable[tuple[str, Confidence]]) -> Confidence:
+    """Tools that match the same pattern are one source. Data flow is another, and so is a review."""
+    strongest: dict[str, Confidence] = {}
+    for engine, confidence in witnesses:
+        source = engine if engine in ("data flow", "reflection") else "pattern"
+        strongest[source] = max(strongest.get(source, "low"), confidence, key=CONFIDENCES.index)
+    signals = [Signal(source, weight=_WEIGHTS[level]) for source, level in strongest.items()]
+    return _LEVELS[score_signals(signals).level]

@@ -1,0 +1,135 @@
+"""Debts of size and structure: complex functions, copies, fan-out, cycles, and missing tests."""
+
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.facts.cycles import cycles_in
+from aigi_analyzers.project import Place
+from aigi_analyzers.project.copies import copies_in
+from aigi_analyzers.results import Finding, UnitFacts
+from aigi_analyzers.rules import structure
+from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_scorer.scoring.calibration import calibration
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.curve import Debt
+from aigi_scorer.scoring.program import Program
+
+_NODES_PER_DEBT = 60
+_FIGURE_NAMES = {
+    "cyclomatic": "cyclomatic complexity",
+    "cognitive": "cognitive complexity",
+    "nesting": "nesting depth",
+    "statements": "statement count",
+}
+
+
+def structure_charges(program: Program) -> Iterator[Charge]:
+    for find in (_complex_functions, _copies, _fan_out, _cycles, _untested):
+        yield from find(program)
+
+
+def figures_of(parts: Sequence[UnitFacts]) -> dict[str, int]:
+    """The figures of units that count as one."""
+    return {
+        "cyclomatic": 1 + sum(unit.cyclomatic - 1 for unit in parts),
+        "cognitive": sum(unit.cognitive for unit in parts),
+        "nesting": max(unit.nesting for unit in parts),
+        "statements": sum(len(unit.statement_lines) for unit in parts),
+    }
+
+
+def wholes_in(program: Program) -> Iterator[list[tuple[Place, UnitFacts]]]:
+    """Each function with its continuations, and each file's top-level code across its blocks."""
+    for sources in program.files:
+        wholes: dict[Place, list[tuple[Place, UnitFacts]]] = {}
+        for (index, number), unit in program.production(sources):
+            units, head = program.members[index].facts.units, number
+            while (earlier := units[head].continues) is not None:
+                head = earlier
+            parts = wholes.setdefault((index if head else -1, head), [])
+            parts.insert(0 if head == number > 0 else len(parts), ((index, number), unit))
+        yield from wholes.values()
+
+
+def fan_outs(program: Program) -> Iterator[tuple[int, int]]:
+    """For each file with logic of its own, its first source and how many modules it imports."""
+    for sources in program.files:
+        if program.substance(sources):
+            facts = (program.members[index].facts for index in sources)
+            yield sources[0], len({d.module for each in facts for d in each.dependencies})
+
+
+def _charge(
+    rule: Rule, place: Place, line: int, message: str, amount: float, shape: int = 0
+) -> Charge:
+    is_medium = amount >= calibration().severity_debts["medium"] and rule is not UNTESTED_CODE
+    severity = "medium" if is_medium else rule.severity
+    finding = Finding(rule.name, line, message, severity, unit=place[1], shape=shape)
+    return Charge(place[0], finding, Debt(rule.dimension, amount))
+
+
+def _complex_functions(program: Program) -> Iterator[Charge]:
+    scales = calibration().scales
+    for parts in wholes_in(program):
+        figures = figures_of([unit for _, unit in parts])
+        worst = max(figures, key=lambda name: scales[name].debt(figures[name]))
+        if amount := scales[worst].debt(figures[worst]):
+            place, unit = next((part for part in parts if part[1].statement_lines), parts[0])
+            name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
+            name += ", with the parts that it hands on to," if place[1] and len(parts) > 1 else ""
+            message = (
+                f"{name} has a {_FIGURE_NAMES[worst]} of {figures[worst]};"
+                f" up to {scales[worst].free:g} is free"
+            )
+            line = unit.line if place[1] else unit.statement_lines[0]
+            yield _charge(structure.COMPLEX_FUNCTION, place, line, message, amount)
+
+
+def _copies(program: Program) -> Iterator[Charge]:
+    for copy in copies_in(program.members, program.roles):
+        passage, (path, line) = (
+            copy.passage,
+            program.entries[copy.original].place(copy.original_line),
+        )
+        message = f"{passage.end_line - passage.line + 1} lines repeat those at {path}:{line}"
+        amount = passage.nodes / _NODES_PER_DEBT
+        yield _charge(
+            structure.DUPLICATE_CODE, copy.place, passage.line, message, amount, passage.shape
+        )
+
+
+def _fan_out(program: Program) -> Iterator[Charge]:
+    scale = calibration().scales["fan_out"]
+    for index, count in fan_outs(program):
+        if amount := scale.debt(count):
+            message = f"{count} modules are imported; up to {scale.free:g} is free"
+            yield _charge(structure.HIGH_FAN_OUT, (index, 0), 1, message, amount)
+
+
+def _cycles(program: Program) -> Iterator[Charge]:
+    loading = {
+        index: {target: dependency for dependency, target in each if not dependency.deferred}
+        for index, each in enumerate(program.edges)
+    }
+    for cycle in cycles_in(loading):
+        names = {index: program.entries[index].label for index in cycle}
+        ordered = sorted(cycle, key=names.__getitem__)
+        line = min(d.line for target, d in loading[ordered[0]].items() if target in names)
+        others = ", ".join(names[index] for index in ordered[1:4])
+        more = f" and {len(cycle) - 4} more" if len(cycle) > 4 else ""
+        amount = calibration().severity_debts["medium"] + len(cycle) - 2
+        message = f"it is in an import cycle with {others}{more}"
+        yield _charge(structure.IMPORT_CYCLE, (ordered[0], 0), line, message, amount)
+
+
+def _untested(program: Program) -> Iterator[Charge]:
+    for sources in program.files:
+        # Top-level code runs whenever anything in its file is tested.
+        is_loaded = any(place in program.reach for place, _ in program.production(sources))
+        for place, unit in program.production(sources):
+            share = program.reach.get(place, 0.0) if place[1] else float(is_loaded)
+            if unit.work and share < 1 and (unit.substance or not place[1]):
+                amount = calibration().untested_debt * len(unit.work) * (1 - share)
+                name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
+                line = unit.line if place[1] else unit.statement_lines[0]
+                yield _charge(UNTESTED_CODE, place, line, name, amount)

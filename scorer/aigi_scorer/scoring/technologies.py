@@ -1,0 +1,141 @@
+"""The languages and frameworks in use, from signals that correlation weighs against each other."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_scorer.correlation import CorrelatedTechnology, Signal, Technology, correlate
+from aigi_scorer.inputs.identify import is_code
+from aigi_scorer.inputs.manifests import Declared
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.frameworks import BY_NAME, Framework, framework_of
+
+_WEIGHTS = {
+    "content": 50,
+    "import": 50,
+    "shebang": 45,
+    "path": 40,
+    "manifest": 35,
+    "fence_tag": 30,
+    "prose": 10,
+}
+# Enough to reach the highest level. More would only lengthen the report.
+_SIGNALS_KEPT = 3
+_THEN, _NOW = 0, 1
+
+
+def technologies_of(
+    entries: Sequence[Entry],
+    declared: Sequence[Declared],
+    earlier: Sequence[str] = (),
+    layers: tuple[int, int] = (_THEN, _NOW),
+) -> dict[str, Any]:
+    """`earlier` names the frameworks of the previous layer; `layers` numbers that one and this."""
+    code = [entry for entry in entries if entry.facts or entry.is_unsupported]
+    spoken = correlate(_languages(code), _WEIGHTS)
+    imported = _imported(code, layers[1])
+    former = {
+        BY_NAME[name]: [Signal("import", name, "the previous layer", time=layers[0])]
+        for name in earlier
+        if name in BY_NAME and BY_NAME[name] not in imported
+    }
+    used = correlate(_frameworks(imported, former, declared), _WEIGHTS)
+    disputes = [c for entry in code for c in correlate(_dispute(entry), _WEIGHTS).conflicts]
+    return {
+        "languages": [_described(each) for each in spoken.technologies],
+        "frameworks": [_described(t) for t in used.technologies if BY_NAME[t.name] not in former],
+        "conflicts": [conflict.to_dict() for conflict in (*disputes, *used.conflicts)],
+    }
+
+
+def frameworks_imported(entries: Sequence[Entry]) -> list[str]:
+    return sorted(framework.name for framework in _imported(entries, _NOW))
+
+
+def _witnesses(entry: Entry) -> Iterator[tuple[str, Signal]]:
+    """Content speaks for the language that was settled on, and above all where it parsed."""
+    piece, place = entry.piece, entry.label
+    claims = {(claim.witness, claim.language) for claim in piece.claims}
+    if piece.language and entry.facts and entry.facts.syntax_valid:
+        claims.add(("content", piece.language))
+    for witness, language in sorted(claims):
+        if language == piece.language or witness not in ("content", "prose"):
+            kind = "fence_tag" if witness == "tag" else witness
+            yield language, Signal(kind, language, place, scope=place)
+
+
+def _languages(code: Sequence[Entry]) -> list[Technology]:
+    signals: dict[str, list[Signal]] = {}
+    for entry in code:
+        if is_code(language := entry.piece.language or "text"):
+            agreeing = (signal for said, signal in _witnesses(entry) if said == language)
+            signals.setdefault(language, []).extend(agreeing)
+    return [Technology(name, _few(signals[name]), "language") for name in sorted(signals)]
+
+
+def _dispute(entry: Entry) -> list[Technology]:
+    witnesses = [(said, signal) for said, signal in _witnesses(entry) if said != "text"]
+    if len({FAMILIES.get(said, said) for said, _ in witnesses}) < 2:
+        return []
+    subject = f"language of {entry.label}"
+    return [
+        Technology(said, (signal,), subject=subject, family=FAMILIES.get(said))
+        for said, signal in witnesses
+    ]
+
+
+def _imported(code: Sequence[Entry], layer: int) -> dict[Framework, list[Signal]]:
+    found: dict[Framework, list[Signal]] = {}
+    for entry in code:
+        for dependency in entry.facts.dependencies if entry.facts else ():
+            if framework := framework_of(dependency.module, FAMILIES[entry.piece.language or ""]):
+                place = entry.label
+                signal = Signal("import", framework.name, place, scope=place, time=layer)
+                found.setdefault(framework, []).append(signal)
+    return found
+
+
+def _frameworks(
+    imported: Mapping[Framework, list[Signal]],
+    former: Mapping[Framework, list[Signal]],
+    declared: Sequence[Declared],
+) -> Iterator[Technology]:
+    signals = {framework: list(each) for framework, each in {**former, **imported}.items()}
+    versions: dict[Framework, str | None] = {}
+    for each in declared:
+        family = "javascript" if each.manifest.endswith(".json") else "python"
+        framework = framework_of(each.package, family)
+        # A manifest often still lists what the code has left behind.
+        if framework and framework not in former:
+            signals.setdefault(framework, []).append(
+                Signal("manifest", each.package, each.manifest)
+            )
+            versions.setdefault(framework, each.version)
+    for framework in sorted(signals, key=lambda each: each.name.lower()):
+        yield Technology(
+            framework.name,
+            _few(signals[framework]),
+            framework.category,
+            versions.get(framework),
+            framework.rivalry,
+            framework.family,
+        )
+
+
+def _few(signals: Sequence[Signal]) -> tuple[Signal, ...]:
+    by_type: dict[str, list[Signal]] = {}
+    for signal in dict.fromkeys(signals):
+        by_type.setdefault(signal.type, []).append(signal)
+    return tuple(signal for each in by_type.values() for signal in each[:_SIGNALS_KEPT])
+
+
+def _described(found: CorrelatedTechnology) -> dict[str, Any]:
+    return {
+        "name": found.name,
+        "category": found.technology.category,
+        "version": found.technology.version,
+        "confidence": found.level.lower(),
+        "score": found.score,
+        "sources": list(found.sources),
+        "reasoning": found.reasoning,
+    }

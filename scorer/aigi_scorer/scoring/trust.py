@@ -1,0 +1,95 @@
+"""How far the scores can be trusted: each response's confidence, and their aggregate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.rules.logic import undefined_name
+from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
+from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.scorecard import Scorecard
+
+# These go with a program, and say little about whether it was understood.
+_COMPANIONS = ("shell", "powershell", "batch", "dockerfile", "makefile", "html", "css", "sql")
+
+
+@dataclass(frozen=True)
+class Trust:
+    ratings: dict[str, Rating]
+    """By response. One with no program in it has none."""
+    aggregate: AggregatedConfidence
+
+
+def trust_in(card: Scorecard) -> Trust:
+    responses: dict[str, list[Entry]] = {}
+    for entry in filter(_is_program, card.entries):
+        responses.setdefault(entry.response, []).append(entry)
+    unresolved = _unresolved(card)
+    ratings = {
+        name: rate(Output(_evidence(entries, unresolved), task_type="code"))
+        for name, entries in responses.items()
+    }
+    slight = {name for name, entries in responses.items() if all(map(_is_slight, entries))}
+    solid = [rating.calibrated for name, rating in ratings.items() if name not in slight]
+    # Responses with nothing in them are easy to be sure of. They may lower the mean, never lift it.
+    ceiling = min(solid, default=1.0)
+    scores = [
+        ConfidenceScore(name, responses[name][0].piece.language or "unread", rating.calibrated)
+        for name, rating in ratings.items()
+        if name not in slight or rating.calibrated <= ceiling
+    ]
+    return Trust(ratings, aggregate_scores(scores))
+
+
+def evidence_in(card: Scorecard) -> CodeEvidence | None:
+    """All the code as one output; None if there is none."""
+    entries = list(filter(_is_program, card.entries))
+    return _evidence(entries, _unresolved(card)) if entries else None
+
+
+def _is_program(entry: Entry) -> bool:
+    if entry.facts:
+        return not (entry.is_analysed and entry.facts.is_empty)
+    return entry.is_unsupported and entry.piece.language not in _COMPANIONS
+
+
+def _is_slight(entry: Entry) -> bool:
+    units = entry.facts.units if entry.facts else ()
+    return bool(units) and not any(unit.substance for unit in units)
+
+
+def _unresolved(card: Scorecard) -> dict[Entry, int]:
+    counts: dict[Entry, int] = {}
+    for charge in card.charges:
+        if charge.rule is undefined_name:
+            entry = card.program.entries[charge.source]
+            counts[entry] = counts.get(entry, 0) + 1
+    return counts
+
+
+def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvidence:
+    """Each share is a mean over the entries, by their length."""
+    weighed = [e for e in entries if not _is_slight(e)] or entries
+    sizes = [max(1, len("".join(entry.piece.text.split()))) for entry in weighed]
+    rows = [_shares(entry, unresolved.get(entry, 0)) for entry in weighed]
+    means = (
+        sum(share * size for share, size in zip(column, sizes, strict=True)) / sum(sizes)
+        for column in zip(*rows, strict=True)
+    )
+    return CodeEvidence(*(min(1.0, mean) for mean in means))
+
+
+def _shares(entry: Entry, unresolved: int) -> tuple[float, float, float, float, float]:
+    piece, facts = entry.piece, entry.facts
+    family = FAMILIES.get(piece.language or "", piece.language)
+    stated = [claim.language for claim in piece.claims if claim.witness in ("tag", "path")]
+    agrees = float(all(FAMILIES.get(each, each) in (family, "text") for each in stated))
+    is_whole = float((piece.form == "whole" or entry.is_completed) and not piece.truncated)
+    if facts and facts.units:
+        resolved = max(0.0, 1 - unresolved / max(1, facts.distinct_names))
+        return 0.8 if facts.syntax_valid is None else 1.0, resolved, agrees, is_whole, 1.0
+    # That code is broken is a firm result, although the other checks could not run.
+    if facts and facts.syntax_valid is False:
+        return 0.5, 0.5, agrees, is_whole, 0.2
+    return 0.0, 0.0, agrees, is_whole, 0.0

@@ -1,0 +1,150 @@
+"""The project's settings: what they are, and how they are checked."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any
+
+from aigi_analyzers.results import DIMENSIONS, SEVERITIES, Dimension
+from aigi_analyzers.source import Limits
+from aigi_scorer.errors import ScorerError
+
+
+@dataclass(frozen=True)
+class Waiver:
+    blocker: str
+    reason: str
+    path: str | None = None
+    match: str | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    exclude: tuple[str, ...] = ()
+    weights: Mapping[Dimension, float] = field(
+        default_factory=lambda: dict.fromkeys(DIMENSIONS, 1 / len(DIMENSIONS))
+    )
+    """They add up to 1."""
+    limits: Limits = field(default_factory=Limits)
+    epsilon: float = 3.0
+    epsilon_layer_step: float = 0.1
+    epsilon_size_step: float = 0.1
+    epsilon_complexity_step: float = 0.25
+    epsilon_least_share: float = 0.5
+    complexity_max: int = 15
+    coverage_min: float = 80
+    performance_target: float = 85
+    floor: float = 70
+    excellence: float = 90
+    dimension_min: float = 40
+    confidence_min: float = 0.5
+    trust_gate: float = 0.85
+    plateau_layers: int = 2
+    layer_cap: int = 6
+    reflection_blocks: tuple[str, ...] = ("critical",)
+    reflection_blocks_if_confirmed: tuple[str, ...] = ("high",)
+    waivers: tuple[Waiver, ...] = ()
+
+
+def settings_from(table: Mapping[str, Any]) -> Settings:
+    given = _known_keys(table, [each.name for each in fields(Settings)], "")
+    return Settings(**{key: _READERS[key](value, key) for key, value in given.items()})
+
+
+def nearest(word: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown word."""
+    close = get_close_matches(word, known, 1, 0.5)
+    return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+
+
+def _known_keys(table: object, known: Collection[str], within: str) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise ScorerError(f"{within.rstrip('.') or 'the settings'} must be a table")
+    given = {str(key).replace("-", "_"): value for key, value in table.items()}
+    for key in given:
+        if key not in known:
+            raise ScorerError(f"unknown setting {within}{key}: {nearest(key, known)}")
+    return given
+
+
+def _number(highest: float) -> Callable[[Any, str], float]:
+    def read(value: Any, key: str) -> float:
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        if not (is_number and 0 <= value <= highest):
+            raise ScorerError(f"{key} must be a number from 0 to {highest:g}, not {value!r:.40}")
+        return value  # type: ignore[no-any-return]
+
+    return read
+
+
+def _count(value: Any, key: str) -> int:
+    if type(value) is not int or value < 1:
+        raise ScorerError(f"{key} must be a whole number, 1 or more, not {value!r:.40}")
+    return value
+
+
+def _words(value: Any, key: str) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
+        raise ScorerError(f"{key} must be a list of strings, not {value!r:.40}")
+    return tuple(value)
+
+
+def _severities(value: Any, key: str) -> tuple[str, ...]:
+    words = tuple(word.lower() for word in _words(value, key))
+    for word in words:
+        if word not in SEVERITIES:
+            raise ScorerError(f"{key}: unknown severity {word}: {nearest(word, SEVERITIES)}")
+    return words
+
+
+def _weights(value: Any, key: str) -> dict[Dimension, float]:
+    given = _known_keys(value, DIMENSIONS, f"{key}.")
+    weights = {name: _number(1000)(given.get(name, 1), f"{key}.{name}") for name in DIMENSIONS}
+    # As shares, some given and the rest left at 1 would mean the opposite of what was meant.
+    if 0 < len(given) < len(DIMENSIONS) and 0 < math.fsum(given.values()) <= 1 > max(
+        given.values()
+    ):
+        missing = ", ".join(name for name in DIMENSIONS if name not in given)
+        raise ScorerError(f"{key} under 1 may be shares or ratios: give {missing} too")
+    total = math.fsum(weights.values())
+    if not total:
+        raise ScorerError(f"{key}: at least one must be above 0")
+    return {name: weight / total for name, weight in weights.items()}
+
+
+def _limits(value: Any, key: str) -> Limits:
+    given = _known_keys(value, [each.name for each in fields(Limits)], f"{key}.")
+    return Limits(**{name: _count(limit, f"{key}.{name}") for name, limit in given.items()})
+
+
+def _waivers(value: Any, key: str) -> tuple[Waiver, ...]:
+    if not isinstance(value, list | tuple):
+        raise ScorerError(f"{key} must be a list of tables: write [[{key}]]")
+    waivers = []
+    for number, table in enumerate(value, 1):
+        given = _known_keys(table, [each.name for each in fields(Waiver)], f"{key}.")
+        for name in ("blocker", "reason", *given):
+            if not isinstance(given.get(name), str) or not given[name].strip():
+                raise ScorerError(f"waiver {number} needs its {name}, as text")
+        waivers.append(Waiver(**given))
+    return tuple(waivers)
+
+
+_READERS: dict[str, Callable[[Any, str], Any]] = {
+    "exclude": _words,
+    "weights": _weights,
+    "limits": _limits,
+    "waivers": _waivers,
+    **dict.fromkeys(("reflection_blocks", "reflection_blocks_if_confirmed"), _severities),
+    **dict.fromkeys(("complexity_max", "plateau_layers", "layer_cap"), _count),
+    **dict.fromkeys(
+        "epsilon coverage_min performance_target floor excellence dimension_min".split(),
+        _number(100),
+    ),
+    **dict.fromkeys(
+        """confidence_min trust_gate epsilon_layer_step epsilon_size_step epsilon_complexity_step
+        epsilon_least_share""".split(),
+        _number(1),
+    ),
+}
