@@ -1,9 +1,10 @@
 """A model's answer, as the blocks of code in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from aigi_analyzers.source import LimitError, Limits
+from aigi_scorer.inputs.embedded import embedded_blocks
 from aigi_scorer.inputs.identify import PARSED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.blocks import find_blocks
@@ -43,14 +44,16 @@ def refusal(path: str, line: int, limit: str, limits: Limits) -> Piece:
 
 
 def _read(
-    text: str, blocks: Iterator[Block], offset: int, path: str, limits: Limits, depth: int
+    text: str, blocks: Iterable[Block], offset: int, path: str, limits: Limits, depth: int
 ) -> Iterator[tuple[Piece, str]]:
     lines = text.split("\n")
-    topic = language_of_prose(text[:_CAPTION_LENGTH])
-    floor = 0
+    topic, floor = None, 0
     for block in blocks:
+        if not floor:
+            topic = language_of_prose("\n".join(lines[: block.start])[:_CAPTION_LENGTH])
         first = offset + block.first + 1
-        caption = (block.lead or _caption(lines, floor, block.start))[-_CAPTION_LENGTH:]
+        above = "" if block.kind == "embedded" else _caption(lines, floor, block.start)
+        caption = (block.lead or above)[-_CAPTION_LENGTH:]
         floor = block.end
         if block.kind == "too_deep":
             yield refusal(path, first, "nesting_depth", limits), ""
@@ -62,26 +65,39 @@ def _read(
         pieces = read_block(kept, frame)
         yield from ((piece, caption) for piece in pieces)
         if pieces[0].language not in PARSED and pieces[0].form != "edit":
-            yield from _wrapped_code(block, first, path, limits, depth + 1)
+            yield from _wrapped_code(block, first, caption, path, limits, depth + 1)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
 
 
 def _wrapped_code(
-    block: Block, first: int, path: str, limits: Limits, depth: int
+    block: Block, first: int, outer_caption: str, path: str, limits: Limits, depth: int
 ) -> Iterator[tuple[Piece, str]]:
-    """Code fenced within a block that is not analysed, which would otherwise hide it."""
+    """Code within a block that is not analysed, which would otherwise hide it."""
     text = "\n".join(block.body)
-    if "```" not in text and "~~~" not in text:
-        return
-    if depth > _WRAPPINGS:
+    inner = _inner_blocks(text, limits)
+    if inner and block.runs_out and inner[-1].end >= text.rstrip().count("\n") + 1:
+        inner[-1] = replace(inner[-1], runs_out=True)
+    if inner and depth > _WRAPPINGS:
         reason = f"blocks within blocks, more than {_WRAPPINGS} deep"
         yield replace(refusal(path, first, "nesting_depth", limits), skipped=reason), ""
         return
-    inner = (found for found in scan(text, limits.nesting_depth) if found.kind != "indented")
     for piece, caption in _read(text, inner, first - 1, path, limits, depth):
         if piece.failed or (is_code(piece.language) and piece.language != "shell"):
-            yield piece, caption
+            yield piece, caption or outer_caption
+
+
+def _inner_blocks(text: str, limits: Limits) -> list[Block]:
+    """Where two overlap the outer one is kept, and is searched in its turn."""
+    has_fence = "```" in text or "~~~" in text
+    marked = scan(text, limits.nesting_depth) if has_fence else []
+    found = [*(block for block in marked if block.kind != "indented"), *embedded_blocks(text)]
+    kept: list[Block] = []
+    for block in sorted(found, key=lambda block: block.start):
+        side_by_side = bool(kept) and kept[-1].kind == block.kind
+        if not kept or side_by_side or block.start >= kept[-1].end:
+            kept.append(block)
+    return kept
 
 
 def _caption(lines: list[str], floor: int, start: int) -> str:

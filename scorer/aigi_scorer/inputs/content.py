@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from aigi_scorer.inputs.identify import PARSED
 from aigi_scorer.inputs.markdown.prose import is_prose
 from aigi_scorer.inputs.signatures import SIGNATURES
 
@@ -24,6 +25,7 @@ _ACTS = re.compile(
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
     r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)"
 )
+_DECLARES = re.compile(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
 _EXTENDS = {"typescript": "javascript", "cpp": "c"}
 
 Evidence = dict[str, int]
@@ -77,6 +79,13 @@ def kind_of_text(lines: Sequence[str]) -> str | None:
 def acts(lines: Sequence[str], calls_only: bool = False) -> bool:
     found = (_ACTS.match(line) for line in sample(lines))
     return any(act and (not calls_only or act[0].endswith("(")) for act in found)
+
+
+def is_statement(line: str) -> bool:
+    """Whether one line, with nothing around it to judge by, is plainly code of ours."""
+    if not line.strip():
+        return False
+    return bool(_DECLARES.match(line.strip())) or acts([line]) or likeliest(weigh([line])) in PARSED
 
 
 def is_json(text: str) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from aigi_scorer.inputs.identify import PARSED
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
-from aigi_scorer.inputs.mending.lines import Line, joined
+from aigi_scorer.inputs.mending.lines import Line, joined, numbered
+from aigi_scorer.inputs.mending.masking import masked
 from aigi_scorer.inputs.piece import Piece
 
 _BEFORE = re.compile(
@@ -23,7 +24,6 @@ _AFTER = re.compile(
     re.IGNORECASE,
 )
 _DEFINED = re.compile(r"\b(?:def|class|function|func|fn)\s+(?!__fragment__)(\w+)")
-_COMMENT_LINE = re.compile(r"^[ \t]*+(?:#|//).*", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d]\w*")
 _LABEL = re.compile(r"(?:#|//|/\*)\s*+(.{1,60})$")
 _LABEL_WORDS = 4
@@ -54,7 +54,8 @@ def after_half(lines: Sequence[Line]) -> Sequence[Line]:
     if [side for _, side in sides] != ["before", "after"] or joined(lines[: sides[0][0]]).strip():
         return lines
     before, after = lines[: sides[1][0]], lines[sides[1][0] :]
-    return after if _redoes(joined(after), joined(before)) else lines
+    language = "python" if after[0].text.startswith("#") else "javascript"
+    return after if _redoes(joined(after), joined(before), language) else lines
 
 
 def _label(line: str) -> str:
@@ -77,15 +78,22 @@ def _replaces(after: Piece, before: Piece) -> bool:
     same_file = not after.name or not before.name or after.name == before.name
     languages = {after.language, before.language}
     same_language = len(languages) == 1 or languages == set(PARSED[1:])
-    return same_file and same_language and not after.skipped and _redoes(after.text, before.text)
+    comparable = same_file and same_language and not after.skipped
+    return comparable and _redoes(after.text, before.text, after.language or "")
 
 
-def _redoes(after: str, before: str) -> bool:
+def _redoes(after: str, before: str, language: str) -> bool:
     """A label alone would let an author hide any block, so the two must be the same code."""
-    after, before = _COMMENT_LINE.sub("", after), _COMMENT_LINE.sub("", before)
+    after, before = _bare(after, language), _bare(before, language)
     old_names, new_names = set(_DEFINED.findall(before)), set(_DEFINED.findall(after))
     old_words, new_words = set(_WORD.findall(before)) - KEYWORDS, set(_WORD.findall(after))
     if old_names and old_names <= new_words and old_names & new_names:
         return True
     shares_words = bool(old_words) and 2 * len(old_words & new_words) >= len(old_words)
     return shares_words and len(old_names - new_words) <= min(len(new_names), 1)
+
+
+def _bare(code: str, language: str) -> str:
+    """Words in strings and comments prove nothing: anything can be pasted there."""
+    syntax = "python" if language in ("python", "shell", "ruby", "r") else "javascript"
+    return "\n".join(masked(numbered(code.split("\n"), 1), syntax))

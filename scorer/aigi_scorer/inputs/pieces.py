@@ -14,9 +14,11 @@ from aigi_scorer.inputs.identify import (
 )
 from aigi_scorer.inputs.mending import diffs
 from aigi_scorer.inputs.mending.cuts import Setting
+from aigi_scorer.inputs.mending.edits import read_edits
+from aigi_scorer.inputs.mending.excerpts import is_excerpt
 from aigi_scorer.inputs.mending.lines import Edit, Line, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
-from aigi_scorer.inputs.mending.search_replace import is_open_edit, read_search_replace
+from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
 from aigi_scorer.inputs.piece import Claim, Piece, Replacement, Witness
 from aigi_scorer.inputs.verdict import settle
@@ -38,17 +40,13 @@ class Frame:
 
 
 def read_block(lines: Sequence[Line], frame: Frame) -> list[Piece]:
-    """One piece, unless the block is a diff of several files."""
-    tag = frame.info.language
-    if edit := read_search_replace(lines):
-        return [_read(lines, frame, edit)[0]]
-    if tag == "diff" or diffs.has_diff_headers(lines):
-        pieces = [_read(lines, frame, edit)[0] for edit in diffs.read_diff(lines) if edit.hunks]
-        if pieces:
-            return [
-                pieces[0],
-                *(replace(p, line=p.user_line(1) if p.lines else p.line) for p in pieces[1:]),
-            ]
+    """One piece, unless the block edits several files."""
+    if edits := read_edits(lines, tagged_diff=frame.info.language == "diff"):
+        # Only the last file's edit can be the one that the end of the answer cut off.
+        closed = replace(frame, runs_out=False)
+        frames = [closed] * (len(edits) - 1) + [frame]
+        first, *others = (_read(lines, *pair)[0] for pair in zip(frames, edits, strict=True))
+        return [first, *(replace(piece, line=piece.user_line(1)) for piece in others)]
     plain = without_line_numbers(lines)
     piece, valid = _read(plain, frame, None)
     if not valid and diffs.has_diff_signs(lines):
@@ -90,8 +88,10 @@ def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece
         "tag": tag,
         "prose": by_prose,
     }
-    is_complete = result.valid and not is_open_edit(joined(lines))
+    is_cut = frame.runs_out and (not result.valid or bool(edit and is_open_edit(joined(lines))))
     is_fragment = result.changed or frame.is_excerpt or frame.info.is_excerpt
+    # Broken code stays whole: a comment must not turn its fault into a lesser one.
+    is_fragment = is_fragment or (result.valid and is_excerpt(result.lines, language or ""))
     piece = Piece(
         frame.path,
         frame.line,
@@ -101,7 +101,7 @@ def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece
         is_block=True,
         lines=tuple(line.origin for line in result.lines) or (frame.line,),
         form="edit" if edit else "fragment" if is_fragment else "whole",
-        truncated=frame.runs_out and language in PARSED and not is_complete,
+        truncated=is_cut and language in PARSED,
         elisions=tuple(n for n, line in enumerate(result.lines, 1) if line.elided),
         replacements=tuple(
             Replacement(joined(hunk.old), joined(hunk.new)) for hunk in (edit.hunks if edit else ())

@@ -22,7 +22,7 @@ SIGNATURES = {
             r"__(?:name|init|main|import|file)__|^raise \w+(?:Error|Exception)\(",
             r"\bfor \w[\w, ]* in (?:range|enumerate|zip)\(|[( ]f[\"'][^\"'{]*\{",
             r"\b(?:os|sys|subprocess|pickle|hashlib|requests|np|pd|plt)\.[a-z_][\w.]*\(.*[^;\n]$",
-            r"\w=(?:True|False|None)\b|\b(?:cursor|cur|conn)\.execute\(.*[^;\n]$",
+            r"\w=(?:True|False|None)\b|\b(?:cursor|cur|conn)\.execute\((?:.*[^;\n])?$",
             r"^>>> \S|^In \[\d+\]: |\b(?:eval|exec|int)\(input\(|^%(?:matplotlib|pip|load_ext)",
         ),
         (

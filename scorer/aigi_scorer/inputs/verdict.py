@@ -6,16 +6,22 @@ from dataclasses import dataclass
 
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.content import SURE, Evidence
+from aigi_scorer.inputs.embedded import has_heredoc
 from aigi_scorer.inputs.identify import PARSED, is_code, is_known, language_of_shebang
 
 _SYNTAX = re.compile(
-    r"[=({<]|\w\[|\[[^\W\d]"
+    r"[=({<]|;$|\w\[|\[[^\W\d]"
     r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
 )
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
-_LOOK_ALIKES = ("zig", "dart", "gdscript", "julia", "solidity", "qml", "groovy", "vue", "svelte")
+_LIKE_PYTHON = ("gdscript", "julia", "mojo", "cython", "sage", "starlark", "bazel")
+_LIKE_JAVASCRIPT = ("zig", "dart", "solidity", "qml", "groovy")
+# In these, too, a few lines may hold `print(x)` and keyword arguments.
+_CALLS_LIKE_PYTHON = (*_LIKE_PYTHON, "r", "matlab", "ruby", "lua", "kotlin", "scala", "pseudocode")
 # In these a statement ends in a semicolon, or there are no calls at all.
-_NO_BARE_CALLS = ("shell", "java", "c", "cpp", "csharp", "php", "sql", "html", "css", "dockerfile")
+_NO_BARE_CALLS = "shell java c cpp csharp rust php sql html css dockerfile".split()
+# Markup that holds JavaScript. Without any markup, it is JavaScript.
+_COMPONENTS = ("vue", "svelte")
 # Their values may look like calls.
 _FREE_FORM = ("ini", "dot", "regex", "pseudocode")
 
@@ -69,6 +75,8 @@ def _said_to_be_ours(case: _Case, stated: str) -> str:
         return stated
     if rival > own and case.is_valid(other):
         return other
+    if has_heredoc(case.lines):
+        return "shell"
     if seen and seen not in _family(stated) and case.points(seen) > 3 * own and own < SURE:
         return seen
     # Code with a fault still looks like code. Only what shows no sign of it is set aside.
@@ -82,19 +90,28 @@ def _said_to_be_other(case: _Case, stated: str) -> str | None:
     """Ours, if the content is plainly so: a false tag must not keep code from being scored."""
     if content.is_json("\n".join(case.lines)):
         return None
-    needed = 2 * SURE + 1 if stated in _LOOK_ALIKES else SURE
+    if stated in _COMPONENTS:
+        has_markup = any(line.startswith("<") for line in case.lines)
+        return None if has_markup else _untagged(case, None)
     for language in _candidates(case):
-        points = case.points(language)
+        is_alike = stated in (_LIKE_PYTHON if language == "python" else _LIKE_JAVASCRIPT)
+        points, needed = case.points(language), 2 * SURE + 1 if is_alike else SURE
         if points >= needed and points > case.points(stated) and case.is_valid(language):
             return language
+    only_python = case.points("python") > 1 and not case.seen and not case.points(stated)
+    if only_python and stated not in _CALLS_LIKE_PYTHON and case.is_valid("python"):
+        return "python"
     has_no_calls = stated in _NO_BARE_CALLS or not is_code(stated)
     if not case.seen and stated not in _FREE_FORM and content.acts(case.lines, calls_only=True):
         if stated in _NO_BARE_CALLS[1:] and any(";" in line for line in case.lines):
             return None
-        if has_no_calls or (not is_known(stated) and case.points("python") > 1):
+        if has_no_calls:
             return _guess(case, None)
+        is_made_up = not is_known(stated) and stated not in (*_CALLS_LIKE_PYTHON, *_LIKE_JAVASCRIPT)
+        if is_made_up and _guess(case, None) == "python":
+            return "python"
     # Nor may a fault in the code let the tag stand. But prose, scripts and logs do quote code.
-    quotes_code = stated in ("markdown", "rst", "yaml", "html", "xml", "pseudocode", *_LOOK_ALIKES)
+    quotes_code = stated in ("markdown", "rst", "yaml", "html", "xml", "pseudocode")
     others = case.points(*(set(case.evidence) - set(_family(case.seen or ""))))
     overwhelming = case.points(case.seen) > 2 * SURE and others < SURE and not case.points(stated)
     if case.seen in PARSED and overwhelming and not quotes_code and not is_code(stated):
@@ -110,6 +127,10 @@ def _untagged(case: _Case, hinted: str | None) -> str | None:
     for language in ([shebang] if shebang in PARSED and shebang else []) + _candidates(case):
         if case.is_valid(language):
             return language
+    if has_heredoc(case.lines):
+        return "shell"
+    if sum(line.lstrip().startswith(("```", "~~~")) for line in case.lines) > 1:
+        return "markdown"
     if not case.seen and kind != "toml" and content.acts(case.lines):
         if hinted and hinted not in PARSED and not case.points(*PARSED):
             return hinted

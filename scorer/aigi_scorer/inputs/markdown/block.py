@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["fenced", "indented", "unfenced", "too_deep"]
+Kind = Literal["fenced", "indented", "unfenced", "embedded", "too_deep"]
 
 
 @dataclass(frozen=True, slots=True)

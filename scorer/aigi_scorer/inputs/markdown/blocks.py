@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from aigi_scorer.inputs import content
+from aigi_scorer.inputs.identify import PARSED, language_of_tag
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import scan
 from aigi_scorer.inputs.markdown.unfenced import find_unfenced
@@ -20,7 +22,8 @@ def find_blocks(text: str, depth_limit: int) -> Iterator[Block]:
         yield from _between_fences(lines, position, block.start, indented)
         position, indented = block.end, []
         if not _is_stray_fence(block):
-            yield block
+            # The text may end on the opening fence.
+            yield _with_code_on_fence_line(replace(block, first=min(block.first, len(lines) - 1)))
     yield from _between_fences(lines, position, len(lines), indented)
 
 
@@ -28,6 +31,14 @@ def _is_stray_fence(block: Block) -> bool:
     """A bare fence that holds nothing and is never closed was one closing fence too many."""
     is_closed = block.end > block.first + len(block.body)
     return not (is_closed or block.info or any(map(str.strip, block.body)))
+
+
+def _with_code_on_fence_line(block: Block) -> Block:
+    """As in "```python import os", where CommonMark would take the code for a remark."""
+    tag, _, rest = block.info.partition(" ")
+    if language_of_tag(tag) not in PARSED or not content.is_statement(rest):
+        return block
+    return replace(block, first=block.start, body=(rest.strip(), *block.body), info=tag)
 
 
 def _between_fences(lines: list[str], start: int, end: int, indented: list[Block]) -> list[Block]:

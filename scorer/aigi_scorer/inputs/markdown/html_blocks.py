@@ -47,6 +47,9 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
         return None
     last = start
     while closer not in text_of(state, last) and last + 1 < limit:
+        # A tag that is never closed must not swallow the blocks after it.
+        if (mark := opening_mark(state, last + 1)) and mark.is_tagged:
+            break
         last += 1
     body = [rest] if rest.strip() else []
     first = start + 1 - len(body)
@@ -57,7 +60,8 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
         body += [tail] if tail.strip() else []
     if tag in ("pre", "code"):
         body = [_ENTITY.sub(_character, line) for line in body]
-    return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=not closed)
+    runs_out = not closed and last + 1 >= limit
+    return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=runs_out)
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -27,6 +27,9 @@ _METHOD_CALL = re.compile(r"\w\.\w+\(|^\w+\(.*\);?$")
 _DIFF_START = re.compile(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
 _DIFF_LINE = re.compile(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
 _ANSWER_TAG = re.compile(r"^<answer>|</answer>$")
+_ONE_LINE_FENCE = re.compile(
+    r"[^`]*+```(?:(python|py|javascript|js|typescript|ts) )?([^`]++)```\W?"
+)
 # A string that runs on for longer than this was a stray quote.
 _LONGEST_STRING = 300
 
@@ -37,6 +40,10 @@ def find_unfenced(lines: Sequence[str], start: int, end: int) -> Iterator[Block]
     position = floor = 0
     while position < len(texts):
         is_edit = True
+        if block := _one_line_fence(texts[position], start + position):
+            yield block
+            position = floor = position + 1
+            continue
         if SEARCH.match(texts[position]):
             first, stop = position, _end_of_edit(texts, position)
         elif _DIFF_START.match("\n".join(text[:HEAD] for text in texts[position : position + 2])):
@@ -63,6 +70,14 @@ def _plain(line: str) -> str:
         return ""
     indent = indent_of(line)
     return line[:indent].translate(_WIDE_SPACES) + _ANSWER_TAG.sub("", line[indent:].rstrip())
+
+
+def _one_line_fence(line: str, index: int) -> Block | None:
+    """To CommonMark this is a span of code within a paragraph."""
+    found = _ONE_LINE_FENCE.fullmatch(line)
+    if found is None or not content.is_statement(found[2]):
+        return None
+    return Block("unfenced", index, index, index + 1, (found[2].strip(),), found[1] or "")
 
 
 def _may_start(line: str) -> bool:

@@ -75,7 +75,20 @@ def _is_ellipsis(mark: re.Match[str]) -> bool:
     if mark[0].rstrip(" ,;") != "...":
         return False
     before = mark.string[: mark.start()]
-    if mark.re is _VALUE or before.rfind("[") > max(before.rfind("("), before.rfind("{")):
+    items = _innermost_list(before)
+    if mark.re is _VALUE or items.startswith("["):
         return True
-    call = before[max(before.rfind("("), 0) :]
-    return not ("=" in call or "{" in call or before.lstrip().startswith(("def ", "async def ")))
+    return not ("=" in items or "{" in items or before.lstrip().startswith(("def ", "async def ")))
+
+
+def _innermost_list(code: str) -> str:
+    """From the last bracket that is still open, without the pairs of brackets after it."""
+    lists = [""]
+    for character in code:
+        if character in "([{":
+            lists.append(character)
+        elif character not in ")]}":
+            lists[-1] += character
+        elif len(lists) > 1:
+            lists.pop()
+    return lists[-1]

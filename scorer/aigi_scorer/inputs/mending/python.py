@@ -7,13 +7,13 @@ from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets, width
 from aigi_scorer.inputs.mending.elisions import without_marks
 from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
-from aigi_scorer.inputs.mending.masking import Imbalance, masked
+from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, masked
 from aigi_scorer.inputs.mending.python_suites import with_suites
 from aigi_scorer.inputs.mending.transcripts import without_magics, without_prompts
 
 _OPENERS = {")": f"{SCAFFOLD}(", "]": "[", "}": "{"}
 _CONTINUES = re.compile(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
-_ENTRY = re.compile(r'\s*+"[^\w\s]*+\s?:')
+_ENTRY = re.compile(rf'\s*+"{IN_STRING}*+\s?:')
 _LISTS = ((f"{SCAFFOLD} = {{", "}"), (f"{SCAFFOLD}(", ")"), (f"def {SCAFFOLD}(", f"): {SCAFFOLD}"))
 
 

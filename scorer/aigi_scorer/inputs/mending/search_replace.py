@@ -22,12 +22,15 @@ def is_open_edit(body: str) -> bool:
     return opened > max(body.rfind(">>>> REPLACE"), body.rfind(">>>> UPDATED"))
 
 
-def read_search_replace(lines: Sequence[Line]) -> Edit | None:
-    """Code that stands outside the markers is kept, as a hunk that replaces nothing."""
-    if not any(SEARCH.match(line.text.lstrip()) for line in lines):
-        return None
+def has_search_marker(lines: Sequence[Line]) -> bool:
+    return any(SEARCH.match(line.text.lstrip()) for line in lines)
+
+
+def read_search_replace(lines: Sequence[Line]) -> list[Edit]:
+    """One edit for each file. Code outside the markers is kept, as a hunk that replaces nothing."""
     hunks = [Hunk([], [])]
-    name, side, margin = None, "outside", ""
+    files = [Edit(hunks, None)]
+    side, margin = "outside", ""
     for line in lines:
         mark = line.text.lstrip()
         if SEARCH.match(mark):
@@ -44,9 +47,14 @@ def read_search_replace(lines: Sequence[Line]) -> Edit | None:
         elif side == "new":
             hunks[-1].new.append(line.with_text(line.text.removeprefix(margin)))
         elif " " not in mark.strip() and (path := as_path(mark)):
-            name = name or path
+            if path != files[-1].name:
+                hunks = [Hunk([], [])]
+                files.append(Edit(hunks, path))
         elif not mark.startswith("```") and not REPLACE.match(mark):
             hunks[-1].new.append(line)
-    return Edit(
-        [hunk for hunk in hunks if any(ln.text.strip() for ln in hunk.old + hunk.new)], name
-    )
+    edits = [Edit(list(filter(_has_text, file.hunks)), file.name) for file in files]
+    return [edit for edit in edits if edit.hunks] or edits[-1:]
+
+
+def _has_text(hunk: Hunk) -> bool:
+    return any(line.text.strip() for line in hunk.old + hunk.new)

@@ -11,10 +11,12 @@ from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
 _PYTHON_PROMPT = re.compile(r"\s*+(?:>>>|In ?\[[\d ]*\]:)(?: |$)")
 _NODE_PROMPT = re.compile(r">(?: |$)")
 _CONTINUATION = re.compile(r"\s*+\.\.\.:?(?: |$)")
+_DEFINITION = re.compile(r"(?:export |async )*+(?:def|function) \w+[(<\[]|class \w+.*[:{]$")
 _STATEMENT = re.compile(
-    r"(?:def|class|import|from|for|while|if|with|function|const|let) |[\w.]+ = "
+    r"(?:import|from|for|while|if|with|try|const|let|var|export|type|interface|await|return)\b"
+    r"|[\w.\[\]\"']++(?:, \w++)*+ [-+*/|]?= "
 )
-_CALL = re.compile(r"[a-z_][\w.]*\(")
+_CALL = re.compile(r"(?:[a-z_$]|[A-Z]\w*+\.)[\w.]*+\(")
 _VALUE = re.compile(
     r"(?:array|tensor|dict_\w+|range|set|frozenset|deque|defaultdict|datetime\.\w+)\("
 )
@@ -51,6 +53,8 @@ def without_prompts(lines: Sequence[Line], language: str) -> list[Line]:
 
 def _is_code(run: list[Line], language: str) -> bool:
     """Otherwise one prompt at the top would hide a whole program as its output."""
+    if any(_DEFINITION.match(line.text) for line in run):
+        return True
     return any(
         _STATEMENT.match(line.text) or (_CALL.match(line.text) and not _VALUE.match(line.text))
         for line in run

@@ -1,0 +1,116 @@
+"""Code that a script or a page carries: heredocs, `python -c`, `node -e` and `<script>`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import dedent
+
+from aigi_analyzers.languages import parses
+from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
+from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.paths import paths_in
+
+# Every alternative succeeds once its opening has matched, so nothing is scanned twice.
+# A `<script>` in quotes, or between two words, is only talked about.
+_CARRIER = re.compile(
+    r"""(?<!<)<<(?P<dash>-?)[ ]?(?P<quote>['"\\]?)(?P<end>[A-Za-z_]\w{0,40}+)['"]?
+        (?=[ ]{0,9}(?:[>|&;)\n]|\d>))
+    | (?<![\w.-])(?P<program>python[\d.]{0,5}|node)(?:[ ]-[\w=-]{1,30}){0,4}?[ ](?:-[cep]|--eval)[ ]
+        (?:'(?P<literal>(?:[^']++|'\\''|'"'"')*+)'?|"(?P<expanded>(?:[^"\\]++|\\.?)*+)"?)
+    | (?<![`'"])(?!(?<=\w[ ])<script>[ ]\w)<script(?P<attributes>(?:\s[^<>]{0,400}+)?)>
+        (?P<script>(?:[^<]++|<(?!/script))*+)""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_SCRIPT_TYPE = re.compile(r"""\b(?:type|lang)=["']?(?:text/|application/)?([\w/+-]+)""")
+_SCRIPT_LANGUAGES = {
+    **dict.fromkeys(("module", "javascript", "js", "jsx", "babel"), "javascript"),
+    **dict.fromkeys(("typescript", "ts", "tsx"), "typescript"),
+    **dict.fromkeys(("py", "python"), "python"),
+}
+_ESCAPE = re.compile(r"""\\([$`\\"])""")
+_SHELL_HOLE = re.compile(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
+_TEMPLATE_HOLE = re.compile(
+    r"\{\{[^{}\n]{1,200}\}\}|<\?(?:=|php)[^<>\n]{1,200}\?>|<%[=-][^<>\n]{1,200}%>"
+)
+_TEMPLATE_STATEMENT = re.compile(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
+_READS_HEREDOC = re.compile(
+    r"(?<![\w.])(?:cat|tee|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$)"
+)
+_COMMAND_REACH = 200
+
+
+def embedded_blocks(text: str) -> Iterator[Block]:
+    """Positions are indexes into the lines of `text`."""
+    position = counted = line = 0
+    while carrier := _CARRIER.search(text, position):
+        read = _heredoc if carrier["end"] else _argument if carrier["program"] else _script
+        start, position, code, info = read(carrier)
+        line += text.count("\n", counted, start)
+        counted = start
+        body = dedent(code).rstrip().split("\n")
+        first = line if body[0].strip() else line + 1
+        if info is not None and code.strip():
+            end = line + len(body)
+            yield Block("embedded", first, first, end, tuple(body[first - line :]), info)
+
+
+def has_heredoc(lines: Sequence[str]) -> bool:
+    """A script that is mostly its heredoc looks like the language in that."""
+    heads = (line[:_COMMAND_REACH].lstrip("$ ") + "\n" for line in lines if "<<" in line)
+    return any(_READS_HEREDOC.match(head) and _CARRIER.search(head) for head in heads)
+
+
+# Where the code starts, where the search goes on, the code, and a fence's info string for it.
+_Payload = tuple[int, int, str, str | None]
+
+
+def _heredoc(carrier: re.Match[str]) -> _Payload:
+    text = carrier.string
+    before = text[max(carrier.start() - _COMMAND_REACH, 0) : carrier.start()].rpartition("\n")[2]
+    # Elsewhere `<<` is a shift.
+    if not _READS_HEREDOC.search(before):
+        return carrier.start(), carrier.end(), "", None
+    start = text.find("\n", carrier.end()) + 1 or len(text)
+    command = f"{before} {text[carrier.end() : start][:_COMMAND_REACH]}"
+    stop = start
+    while stop < len(text):
+        following = text.find("\n", stop) + 1 or len(text)
+        if text[stop:following].strip() == carrier["end"]:
+            break
+        stop = following
+    code = text[start:stop]
+    if carrier["dash"]:
+        code = re.sub(r"(?m)^\t+", "", code)
+    names = [path for path, _, _ in paths_in(command)]
+    if re.search(r"\b(?:cat|tee)\b", command) and names:
+        language, name = language_of_path(names[0]) or "", names[0]
+    else:
+        # A program that is given a file reads the heredoc as data.
+        language, name = "" if names else language_of_shebang(f"#!{command}") or "", ""
+    code = code if carrier["quote"] else _as_the_shell_passes(code, language)
+    return start, stop, code, f"{language}:{name}" if name else language
+
+
+def _argument(carrier: re.Match[str]) -> _Payload:
+    language = "javascript" if carrier["program"].lower() == "node" else "python"
+    if carrier["literal"] is not None:
+        code = carrier["literal"].replace("'\\''", "'").replace("'\"'\"'", "'")
+        return carrier.start("literal"), carrier.end(), code, language
+    code = _as_the_shell_passes(carrier["expanded"], language)
+    return carrier.start("expanded"), carrier.end(), code, language
+
+
+def _script(carrier: re.Match[str]) -> _Payload:
+    kind = _SCRIPT_TYPE.search(carrier["attributes"])
+    language = _SCRIPT_LANGUAGES.get(kind[1].lower()) if kind else "javascript"
+    code = carrier["script"]
+    filled = _TEMPLATE_STATEMENT.sub("", _TEMPLATE_HOLE.sub(SCAFFOLD, code))
+    if language and filled != code and not parses(code, language):
+        code = filled
+    return carrier.start("script"), carrier.end(), code, language
+
+
+def _as_the_shell_passes(code: str, language: str) -> str:
+    """A variable becomes a name only where it must: within a string it does no harm."""
+    code = _ESCAPE.sub(r"\1", code)
+    return _SHELL_HOLE.sub(SCAFFOLD, code) if "$" in code and not parses(code, language) else code

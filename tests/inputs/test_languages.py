@@ -1,0 +1,101 @@
+import pytest
+
+from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
+from aigi_scorer.inputs.piece import Claim
+from inputs.reading import JAVASCRIPT, PYTHON, fenced, only
+
+FALSE_TAGS = "text bash json yaml output markdown diff java go ruby html vue mermaid xyz".split()
+
+
+@pytest.mark.parametrize("tag", ["", "python", "js", *FALSE_TAGS])
+@pytest.mark.parametrize(("code", "language"), [(PYTHON, "python"), (JAVASCRIPT, "javascript")])
+def test_content_outranks_the_tag(tag, code, language):
+    piece = only(fenced(code, tag))
+    assert (piece.language, piece.skipped, piece.text) == (language, None, code)
+
+
+@pytest.mark.parametrize("tag", ["", "text", "json", "bash", "rust", "xyz"])
+def test_plain_calls_are_not_hidden_by_a_tag(tag):
+    assert only(fenced("rows = db.query(sql + name)\nshow(rows)", tag)).language == "python"
+
+
+def test_a_file_name_hides_nothing():
+    assert only("notes.txt\n" + fenced(PYTHON, "")).language == "python"
+
+
+@pytest.mark.parametrize("tag", ["", "python"])
+def test_a_fault_does_not_turn_code_into_output(tag):
+    piece = only(fenced(PYTHON.replace("):", ")"), tag))
+    assert (piece.language, piece.skipped) == ("python", None)
+
+
+@pytest.mark.parametrize(
+    ("tag", "code", "language"),
+    [
+        ("", 'package main\n\nfunc main() {\n\tfmt.Println("hi")\n}', "go"),
+        ("", '#include <stdio.h>\nint main(void) {\n  printf("hi");\n}', "c"),
+        ("", "SELECT name\nFROM users;", "sql"),
+        ("python", "pip install requests", "shell"),
+        ("js", "function half(n: number): number {\n  return n / 2;\n}", "typescript"),
+        ("lua", 'print("hi")', "lua"),
+        ("r", 'plot(x, main="Sales")\nprint(x)', "r"),
+        ("csharp", "var open = items.Where(item => item.Open);", "csharp"),
+        ("nim", 'echo "hi"', "nim"),
+    ],
+)
+def test_other_languages_are_named_and_not_skipped(tag, code, language):
+    piece = only(fenced(code, tag))
+    assert (piece.language, piece.skipped) == (language, None)
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "reason"),
+    [
+        ("", '{"open": true}', "data (json)"),
+        ("", "name: build\non: push", "data (yaml)"),
+        ("", "[tool.demo]\nlevel = 3", "data (toml)"),
+        ("python", 'Traceback (most recent call last):\n  File "a.py", line 1\nKeyError: 3', "log"),
+        ("python", "[[1 2]\n [3 4]]", "output"),
+        ("", "This is what the page will say.", "prose"),
+        ("", "apples\npears", "no sign of a programming language"),
+        ("python", "", "empty"),
+    ],
+)
+def test_what_is_not_code_is_skipped_with_the_reason(tag, text, reason):
+    assert reason in only(fenced(text, tag)).skipped
+
+
+def test_every_witness_is_recorded():
+    answer = "In Ruby, `clear.js`:\n" + fenced(f"#!/usr/bin/env python3\n{PYTHON}", "go:clear.js")
+    assert set(only(answer).claims) == {
+        Claim("content", "python"),
+        Claim("shebang", "python"),
+        Claim("path", "javascript"),
+        Claim("tag", "go"),
+        Claim("prose", "ruby"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "language"),
+    [
+        ("src\\App.TSX", "typescript"),
+        ("Dockerfile.dev", "dockerfile"),
+        ("py", None),
+        ("a.xyz", None),
+    ],
+)
+def test_language_of_path(path, language):
+    assert language_of_path(path) == language
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("#!/usr/bin/env -S python3.12 -u\n", "python"),
+        ("#!/bin/sh\nnode a", "shell"),
+        ("# sh", None),
+    ],
+)
+def test_language_of_shebang(text, language):
+    assert language_of_shebang(text) == language
