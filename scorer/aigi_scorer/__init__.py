@@ -1,1 +1,20 @@
-"""Score code, and decide whether an aiGI reflection loop should go on."""
+"""Score code without running it, and tell the aiGI reflection loop whether to go on.
+
+The public API is what is listed here and in `aggregation`, `confidence` and `correlation`. Every
+other module is private.
+"""
+
+from aigi_scorer._api import explain, score_paths, score_texts
+from aigi_scorer._results import Finding, Report
+from aigi_scorer._version import __version__
+from aigi_scorer.errors import ScorerError
+
+__all__ = [
+    "Finding",
+    "Report",
+    "ScorerError",
+    "__version__",
+    "explain",
+    "score_paths",
+    "score_texts",
+]

@@ -23,3 +23,16 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise ScorerError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_output(path: Path, content: str) -> None:
+    """Write where the user asked: through a link, and into a device such as /dev/stdout."""
+    target = Path(os.path.realpath(path))
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(content.encode("utf-8", "backslashreplace"))
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ScorerError(f"cannot write {path}: {error.strerror}") from None
+    write_atomically(target, content)

@@ -56,23 +56,31 @@ class Entry:
 
 
 def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
-    pieces = [
-        replace(each, skipped=_no_analyser(each.language))
-        if not each.skipped and each.language not in FAMILIES
-        else each
-        for each in pieces
+    return entries_of_each([pieces], limits)[0]
+
+
+def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:
+    """The groups share runs of the engines, and cannot see each other."""
+    groups = [[_skipped_if_unsupported(piece) for piece in group] for group in groups]
+    sources = [
+        _source(piece, _name_of(piece), number)
+        for number, group in enumerate(groups)
+        for piece in group
+        if not piece.skipped
     ]
-    names = [_name_of(piece) for piece in pieces]
-    sources = [_source(p, name) for p, name in zip(pieces, names, strict=True) if not p.skipped]
     results = iter(analyse(sources, limits))
-    entries = []
-    for piece, name in zip(pieces, names, strict=True):
-        if piece.skipped:
-            facts = failure(piece.skipped) if piece.failed else None
-        else:
-            facts = next(results)
-        entries.append(Entry(piece, facts, name, piece.path))
-    return entries
+
+    def entry(piece: Piece) -> Entry:
+        unread = failure(piece.skipped) if piece.skipped and piece.failed else None
+        return Entry(piece, unread if piece.skipped else next(results), _name_of(piece), piece.path)
+
+    return [[entry(piece) for piece in group] for group in groups]
+
+
+def _skipped_if_unsupported(piece: Piece) -> Piece:
+    if piece.skipped or piece.language in FAMILIES:
+        return piece
+    return replace(piece, skipped=_no_analyser(piece.language))
 
 
 def _name_of(piece: Piece) -> str | None:
@@ -80,10 +88,10 @@ def _name_of(piece: Piece) -> str | None:
     return posixpath.normpath(name.replace("\\", "/")) if name else None
 
 
-def _source(piece: Piece, name: str | None) -> Source:
+def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
     # A source that could not be read has no language, and only needs a place among the others.
     language = piece.language if piece.language in FAMILIES else None
-    context = piece.path if piece.is_block else None
+    context = f"{group}:{piece.path}" if piece.is_block else None
     return Source(
         piece.text, language or "python", name, piece.form, piece.truncated, piece.elisions, context
     )

@@ -29,7 +29,7 @@ def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ..
 
 
 def corroborated(witnesses: Iterable[tuple[str, Confidence]]) -> Confidence:
-    """Tools that match the same pattern are one source. Data flow is another, and so is a review."""
+    """Tools that match the same pattern are one source. Data flow and a review are others."""
     strongest: dict[str, Confidence] = {}
     for engine, confidence in witnesses:
         source = engine if engine in ("data flow", "reflection") else "pattern"

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt
 from aigi_scorer.scoring.entries import Entry
@@ -21,9 +22,13 @@ Scores = dict[str, float | None]
 
 class Scorecard:
     def __init__(
-        self, entries: Sequence[Entry], settings: Settings, deleted: Sequence[str] = ()
+        self,
+        entries: Sequence[Entry],
+        settings: Settings,
+        declared: Sequence[Declared] = (),
+        deleted: Sequence[str] = (),
     ) -> None:
-        self.entries, self.settings = list(entries), settings
+        self.entries, self.settings, self.declared = list(entries), settings, declared
         self.program = Program(entries, deleted)
         self.charges = [*finding_charges(self.program), *structure_charges(self.program)]
         self.substance = self.program.substance()

@@ -1,0 +1,74 @@
+"""What the API returns."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    rule: str
+    dimension: Literal["complexity", "coverage", "performance", "correctness", "security"]
+    severity: Literal["low", "medium", "high", "critical"]
+    confidence: Literal["low", "medium", "high"]
+    path: str
+    line: int
+    message: str
+    fix: str
+    points: float
+    """How far `overall` would rise were this finding fixed."""
+    charged: bool
+    will_fail: bool
+
+
+class Report:
+    """The result of scoring some code. `to_dict()` has everything, as the JSON does."""
+
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self._document = document
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.status}, overall {self.scores['overall']}>"
+
+    @property
+    def status(self) -> Literal["scored", "nothing_to_score", "incomplete"]:
+        return self._document["status"]  # type: ignore[no-any-return]
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        """`overall` and the five dimensions."""
+        return dict(self._document["aggregate_scores"])
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The costliest first."""
+        names = [each.name for each in fields(Finding)]
+        return [Finding(**{n: each[n] for n in names}) for each in self._document["findings"]]
+
+    def to_dict(self) -> dict[str, Any]:
+        return deepcopy(dict(self._document))
+
+
+class LayerResult(Report):
+    """A scored layer. `to_dict()` is the content of its scores file."""
+
+    @property
+    def layer(self) -> str:
+        return str(self._document["layer"])
+
+    @property
+    def decision(self) -> Literal["proceed_to_code", "continue_reflection"]:
+        return self._document["decision"]  # type: ignore[no-any-return]
+
+    @property
+    def reason(self) -> str:
+        return str(self._document["reason"])
+
+    @property
+    def explanation(self) -> str:
+        return str(self._document["explanation"])
+
+    @property
+    def halt(self) -> bool:
+        return bool(self._document["halt"])

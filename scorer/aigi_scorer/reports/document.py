@@ -1,0 +1,137 @@
+"""The report as plain data. Every format is written from this."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from aigi_analyzers.results import SEVERITIES, UnitFacts
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.curve import SCORE_NAMES
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.measures import NOT_BUILT, reached_lines
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.scoring.technologies import technologies_of
+
+SCHEMA_VERSION = 1
+Document = dict[str, Any]
+_NO_CLASSES = dict.fromkeys(("time_complexity", "space_complexity"))
+
+
+def report_of(card: Scorecard) -> Document:
+    indices = {entry: index for index, entry in enumerate(card.program.entries)}
+    unmeasured = dict.fromkeys(_NO_CLASSES, NOT_BUILT) | why_no_scores(card)
+    if not card.program.has_tests:
+        unmeasured["reached_lines"] = "no tests were supplied"
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "status": card.status,
+        "aggregate_scores": card.scores,
+        "weights": weights_of(card),
+        "substance": card.substance,
+        "files": _files(card),
+        "sources": [_source(entry, indices.get(entry), card) for entry in card.entries],
+        "findings": findings_of(card, card.shown_charges()),
+        "technologies": technologies_of(card.entries, card.declared),
+        "unmeasured": unmeasured,
+    }
+
+
+def weights_of(card: Scorecard) -> dict[str, float]:
+    return {name: round(weight, 6) for name, weight in card.settings.weights.items()}
+
+
+def why_no_scores(card: Scorecard) -> dict[str, str]:
+    if card.has_code:
+        return {}
+    languages = sorted({e.piece.language or "" for e in card.entries if e.is_unsupported})
+    if card.status == "incomplete":
+        reason = "the code could not be analysed"
+    else:
+        reason = f"no analyser for {', '.join(languages)} yet" if languages else "no code was found"
+    return dict.fromkeys(SCORE_NAMES, reason)
+
+
+def findings_of(card: Scorecard, charges: Iterable[Charge]) -> list[Document]:
+    """The costliest first."""
+    return sorted(
+        (_finding(charge, card) for charge in charges),
+        key=lambda f: (
+            *(-f["points"], -SEVERITIES.index(f["severity"])),
+            *(f["path"], f["line"], f["rule"], f["message"]),
+        ),
+    )
+
+
+def _finding(charge: Charge, card: Scorecard) -> Document:
+    finding, rule, entry = charge.finding, charge.rule, card.program.entries[charge.source]
+    path, line = entry.place(finding.line)
+    units = card.program.members[charge.source].facts.units
+    return {
+        "rule": rule.name,
+        "dimension": rule.dimension,
+        "severity": finding.severity,
+        "confidence": finding.confidence,
+        "path": path,
+        "line": line,
+        "function": units[finding.unit].qualified_name if units else None,
+        "message": finding.message,
+        "fix": rule.fix,
+        "points": card.account.points(charge.debt) if charge.debt and card.has_code else 0.0,
+        "charged": charge.debt is not None,
+        "will_fail": finding.will_fail,
+        "engines": list(charge.engines),
+    }
+
+
+def _files(card: Scorecard) -> list[Document]:
+    """The worst first."""
+    files = []
+    for sources in card.program.files:
+        entries = [card.program.entries[index] for index in sources]
+        if any(entry.facts and not entry.facts.is_empty for entry in entries):
+            first = entries[0]
+            files.append(
+                {
+                    "path": first.piece.path,
+                    "name": first.piece.name,
+                    "language": first.piece.language,
+                    "substance": card.program.substance(sources),
+                    "scores": card.account_of(sources).scores(),
+                }
+            )
+    return sorted(files, key=lambda file: (file["scores"]["overall"], file["path"]))
+
+
+def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
+    piece, units = entry.piece, entry.facts.units if entry.facts else ()
+    return {
+        "path": piece.path,
+        "line": piece.line,
+        "name": piece.name,
+        "language": piece.language,
+        "form": piece.form,
+        "role": "test" if index in card.program.roles.test_sources else "source",
+        "skipped": entry.skipped,
+        "syntax_valid": entry.facts.syntax_valid if entry.facts else None,
+        **_NO_CLASSES,
+        "reached_lines": reached_lines(index, card) if index is not None and units else None,
+        "functions": [
+            _function(unit, entry)
+            for unit in units
+            if unit.kind != "module" or unit.statement_lines
+        ],
+    }
+
+
+def _function(unit: UnitFacts, entry: Entry) -> Document:
+    return {
+        "name": unit.name,
+        "qualified_name": unit.qualified_name,
+        "line": entry.place(unit.line)[1],
+        "end_line": entry.place(unit.end_line)[1],
+        "cyclomatic": unit.cyclomatic,
+        "cognitive": unit.cognitive,
+        "nesting": unit.nesting,
+        "statements": len(unit.statement_lines),
+        "maintainability_index": round(unit.maintainability, 1),
+        **_NO_CLASSES,
+    }

@@ -1,0 +1,84 @@
+"""From paths or texts to a scorecard."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer._decoding import normalise
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.files import read_named_text
+from aigi_scorer.inputs.identify import language_of_path
+from aigi_scorer.inputs.manifests import declared_in, declared_near
+from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.inputs.tree import files_under, is_excluded
+from aigi_scorer.scoring.entries import entries_of_each
+from aigi_scorer.scoring.gathering import Named, gather, sources_under
+from aigi_scorer.scoring.revising import latest_versions
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.settings import Settings
+
+
+def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
+    """A folder stands for its source files or, if it has none, for its markdown."""
+    paths = sorted(set(paths))
+    if not paths:
+        raise ScorerError("give at least one file or folder to score")
+    for path in paths:
+        if not os.path.lexists(path):
+            raise ScorerError(f"{path}: no such file or folder")
+    folders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112
+    homes = [os.path.realpath(path if path in folders else path.parent) for path in paths]
+    project = project_of(Path(os.path.commonpath(homes)), overrides)
+    named: list[Named] = [
+        (path, path.as_posix())
+        for path in paths
+        if path not in folders
+        and not is_excluded(
+            project.name_of(Path(os.path.realpath(path.parent), path.name)), project
+        )
+    ]
+    found = []
+    for folder in folders:
+        found += (sources := sources_under(folder, folder.as_posix(), project))
+        named += [] if sources else _markdown_under(folder, project)
+    entries = latest_versions(gather(named, found, project))
+    files = (Path(os.path.realpath(entry.piece.path)) for entry in entries if entry.facts)
+    return Scorecard(entries, project.settings, declared_near(map(project.name_of, files), project))
+
+
+def check_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> list[Scorecard]:
+    """Each job is some files by name. No job affects another, and none can change a setting."""
+    texts = [{name: normalise(files[name]) for name in sorted(files)} for files in jobs]
+    groups = [
+        [p for name, text in files.items() for p in read_named_text(text, name, settings.limits)]
+        for files in texts
+    ]
+    return [
+        Scorecard(
+            latest_versions(entries),
+            settings,
+            [each for name, text in files.items() for each in declared_in(text, name)],
+        )
+        for files, entries in zip(texts, entries_of_each(groups, settings.limits), strict=True)
+    ]
+
+
+def files_from(given: object) -> Mapping[str, str]:
+    if not isinstance(given, Mapping):
+        raise ScorerError("files must be an object that maps each file's name to its text")
+    for name, text in given.items():
+        if not isinstance(name, str) or not name:
+            raise ScorerError("files: every file needs a name")
+        if not isinstance(text, str):
+            raise ScorerError(f"files: the content of {name} must be a string")
+    return given
+
+
+def _markdown_under(folder: Path, project: Project) -> list[Named]:
+    real = Path(os.path.realpath(folder))
+    return [
+        (path, (folder / path.relative_to(real)).as_posix())
+        for path in files_under(real, project)
+        if language_of_path(path.name) == "markdown"
+    ]
