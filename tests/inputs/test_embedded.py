@@ -65,3 +65,9 @@ def test_a_script_that_the_answer_cuts_off_is_truncated():
 )
 def test_look_alikes_carry_no_code(tag, text):
     assert len(read(fenced(text, tag))) == 1
+
+
+def test_a_script_in_the_new_side_of_an_edit_is_scored():
+    change = "--- a/a.html\n+++ b/a.html\n <script>\n-show(a);\n+eval(a);\n </script>"
+    [piece] = scored(fenced(change, "diff"))
+    assert (piece.text, piece.form, piece.lines) == ("eval(a);\n", "fragment", (6,))

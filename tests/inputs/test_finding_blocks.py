@@ -119,3 +119,10 @@ def test_code_in_too_many_blocks_is_refused():
     for length in range(4, 12):
         answer = f"{'`' * length}markdown\n{answer}{'`' * length}\n"
     assert read(answer)[-1].failed
+
+
+def test_once_recovery_has_read_ahead_too_much_commonmark_decides():
+    answer = "- ```sh\n  make\n" * 2_000 + "\n" + fenced(PYTHON)
+    *commands, last = read(answer)
+    assert [piece.text for piece in commands[-9:]] == ["make\n"] * 8 + ["make\n\n"]
+    assert last.text == PYTHON

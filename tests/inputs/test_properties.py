@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -35,6 +35,8 @@ def test_blocks_are_in_order_and_apart(text):
 
 
 @given(markdown_soup)
+@example("```(")
+@example("<script>```python -c ")
 def test_every_line_of_a_piece_points_into_the_answer(text):
     for piece in read(text):
         assert piece.failed or len(piece.lines) == max(piece.text.count("\n"), 1)
@@ -42,12 +44,15 @@ def test_every_line_of_a_piece_points_into_the_answer(text):
 
 
 @given(markdown_soup)
+@example("<pre>@@ -1 +1 @@\n")
+@example("``````diff\n")
 def test_nothing_that_comes_before_a_block_hides_it(text):
     pieces = scored(f"{text}\n\n{fenced(PYTHON)}")
     assert any("os.system" in piece.text or piece.truncated for piece in pieces)
 
 
 @given(code_soup, st.sampled_from(["python", "javascript", "typescript"]), st.booleans())
+@example("def f():\n", "python", False)
 def test_mending_gives_code_that_parses_or_changes_nothing(text, language, runs_out):
     lines = numbered(text.split("\n"), 7)
     mended = mend(lines, Setting(language, runs_out=runs_out))

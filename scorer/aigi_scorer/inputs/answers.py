@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from aigi_analyzers.languages import parses
 from aigi_analyzers.source import LimitError, Limits
-from aigi_scorer.inputs.embedded import embedded_blocks
 from aigi_scorer.inputs.identify import PARSED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
-from aigi_scorer.inputs.markdown.blocks import find_blocks
+from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
-from aigi_scorer.inputs.markdown.scanner import scan
 from aigi_scorer.inputs.mending.lines import numbered
 from aigi_scorer.inputs.naming import read_info
 from aigi_scorer.inputs.pairs import after_half, without_befores
@@ -29,7 +28,7 @@ def read_answer(text: str, path: str, limits: Limits) -> list[Piece]:
     """Every block, in order. Past the limit on blocks, one failed piece stands for the rest."""
     pieces: list[Piece] = []
     captions: list[str] = []
-    for piece, caption in _read(text, find_blocks(text, limits.nesting_depth), 0, path, limits, 0):
+    for piece, caption in _read(text, find_blocks(text, limits.nesting_depth), path, limits, 0):
         captions.append(caption)
         if len(pieces) == limits.blocks_per_file:
             pieces.append(refusal(path, piece.line, "blocks_per_file", limits))
@@ -44,14 +43,15 @@ def refusal(path: str, line: int, limit: str, limits: Limits) -> Piece:
 
 
 def _read(
-    text: str, blocks: Iterable[Block], offset: int, path: str, limits: Limits, depth: int
+    text: str, blocks: Iterable[Block], path: str, limits: Limits, depth: int
 ) -> Iterator[tuple[Piece, str]]:
     lines = text.split("\n")
     topic, floor = None, 0
     for block in blocks:
         if not floor:
             topic = language_of_prose("\n".join(lines[: block.start])[:_CAPTION_LENGTH])
-        first = offset + block.first + 1
+        # The text may end on the opening fence.
+        first = min(block.first + 1, len(lines))
         above = "" if block.kind == "embedded" else _caption(lines, floor, block.start)
         caption = (block.lead or above)[-_CAPTION_LENGTH:]
         floor = block.end
@@ -64,40 +64,37 @@ def _read(
         frame = Frame(path, first, info, caption, topic, block.runs_out, len(kept) < len(whole))
         pieces = read_block(kept, frame)
         yield from ((piece, caption) for piece in pieces)
-        if pieces[0].language not in PARSED and pieces[0].form != "edit":
-            yield from _wrapped_code(block, first, caption, path, limits, depth + 1)
+        for piece in pieces:
+            if piece.language not in PARSED:
+                inner = _wrapped_code(piece, block.runs_out, limits, depth + 1)
+                yield from ((found, own or caption) for found, own in inner)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
 
 
 def _wrapped_code(
-    block: Block, first: int, outer_caption: str, path: str, limits: Limits, depth: int
+    outer: Piece, runs_out: bool, limits: Limits, depth: int
 ) -> Iterator[tuple[Piece, str]]:
     """Code within a block that is not analysed, which would otherwise hide it."""
-    text = "\n".join(block.body)
-    inner = _inner_blocks(text, limits)
-    if inner and block.runs_out and inner[-1].end >= text.rstrip().count("\n") + 1:
-        inner[-1] = replace(inner[-1], runs_out=True)
+    text = outer.text.removesuffix("\n")
+    inner = inner_blocks(text, runs_out, limits.nesting_depth)
     if inner and depth > _WRAPPINGS:
         reason = f"blocks within blocks, more than {_WRAPPINGS} deep"
-        yield replace(refusal(path, first, "nesting_depth", limits), skipped=reason), ""
+        yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""
         return
-    for piece, caption in _read(text, inner, first - 1, path, limits, depth):
+    for piece, caption in _read(text, inner, outer.path, limits, depth):
         if piece.failed or (is_code(piece.language) and piece.language != "shell"):
-            yield piece, caption or outer_caption
+            yield _placed_in(outer, piece), caption
 
 
-def _inner_blocks(text: str, limits: Limits) -> list[Block]:
-    """Where two overlap the outer one is kept, and is searched in its turn."""
-    has_fence = "```" in text or "~~~" in text
-    marked = scan(text, limits.nesting_depth) if has_fence else []
-    found = [*(block for block in marked if block.kind != "indented"), *embedded_blocks(text)]
-    kept: list[Block] = []
-    for block in sorted(found, key=lambda block: block.start):
-        side_by_side = bool(kept) and kept[-1].kind == block.kind
-        if not kept or side_by_side or block.start >= kept[-1].end:
-            kept.append(block)
-    return kept
+def _placed_in(outer: Piece, piece: Piece) -> Piece:
+    lines = tuple(map(outer.user_line, piece.lines))
+    piece = replace(piece, line=outer.user_line(piece.line), lines=lines)
+    if outer.form != "edit" or piece.form == "edit":
+        return piece
+    # The edit's own edges may have cut the code anywhere.
+    is_valid = parses(piece.text, piece.language or "")
+    return replace(piece, form="fragment" if is_valid else "edit")
 
 
 def _caption(lines: list[str], floor: int, start: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from aigi_scorer.inputs import content
+from aigi_scorer.inputs.embedded import embedded_blocks
 from aigi_scorer.inputs.identify import PARSED, language_of_tag
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import scan
@@ -22,9 +23,23 @@ def find_blocks(text: str, depth_limit: int) -> Iterator[Block]:
         yield from _between_fences(lines, position, block.start, indented)
         position, indented = block.end, []
         if not _is_stray_fence(block):
-            # The text may end on the opening fence.
-            yield _with_code_on_fence_line(replace(block, first=min(block.first, len(lines) - 1)))
+            yield _with_code_on_fence_line(block)
     yield from _between_fences(lines, position, len(lines), indented)
+
+
+def inner_blocks(text: str, runs_out: bool, depth_limit: int) -> list[Block]:
+    """Those within a block. Where two overlap the outer one is kept, to be searched in its turn."""
+    has_fence = "```" in text or "~~~" in text
+    marked = scan(text, depth_limit) if has_fence else []
+    found = [*(block for block in marked if block.kind != "indented"), *embedded_blocks(text)]
+    kept: list[Block] = []
+    for block in sorted(found, key=lambda block: block.start):
+        side_by_side = bool(kept) and kept[-1].kind == block.kind
+        if not kept or side_by_side or block.start >= kept[-1].end:
+            kept.append(block)
+    if kept and runs_out and kept[-1].end > text.rstrip().count("\n"):
+        kept[-1] = replace(kept[-1], runs_out=True)
+    return kept
 
 
 def _is_stray_fence(block: Block) -> bool:

@@ -1,7 +1,6 @@
 """A fence rule for markdown-it that recovers from the ways in which models misuse fences."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ from aigi_analyzers.languages import parses
 from aigi_scorer.inputs.identify import PARSED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.closing import Mark, Opening, closing_mark, has_open_string
+from aigi_scorer.inputs.markdown.look_ahead import LookAhead
 from aigi_scorer.inputs.markdown.prose import is_prose
 from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.naming import read_info
@@ -43,17 +43,38 @@ def opens_within_containers(text: str) -> bool:
     return bool(marks and RUN.match(text, marks.end()))
 
 
-def read_fence(state: "StateBlock", opener: Mark, limit: int, marked: list[int]) -> Block:
-    """Read the block that `opener` opens. `marked` lists the lines that hold a run."""
+def read_fence(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -> Block:
+    """Read the block that `opener` opens."""
+    if ahead.allowance < 0:
+        return _by_the_letter(state, opener, limit)
+    ahead.furthest = opener.line
+    block = _as_meant(state, opener, limit, ahead)
+    ahead.allowance -= max(state.bMarks[ahead.furthest] - state.bMarks[block.end], 0)
+    return block
+
+
+def _by_the_letter(state: "StateBlock", opener: Mark, limit: int) -> Block:
+    """CommonMark's reading, which never looks past the block's end."""
+    first = stop = opener.line + 1
+    closed = False
+    while stop < limit and (state.isEmpty(stop) or state.sCount[stop] >= state.blkIndent):
+        mark = _mark_at(state, stop)
+        if closed := bool(mark and mark.is_bare and mark.run.startswith(opener.run)):
+            break
+        stop += 1
+    body, info = tuple(lines_of(state, first, stop, opener.indent)), opener.after.strip()
+    runs_out = stop >= len(state.bMarks) - 1
+    return Block("fenced", opener.line, first, stop + closed, body, info, opener.before, runs_out)
+
+
+def _as_meant(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -> Block:
     first, info = opener.line + 1, opener.after.strip()
     language = read_info(info).language
     indent = _content_indent(state, opener, limit)
 
     def marks() -> Iterator[Mark]:
-        for index in range(bisect_right(marked, opener.line), len(marked)):
-            if marked[index] >= limit:
-                return
-            if mark := _mark_at(state, marked[index]):
+        for line in ahead.marked_between(opener.line, limit):
+            if mark := _mark_at(state, line):
                 yield mark
 
     def body_until(line: int) -> str:
@@ -72,6 +93,7 @@ def read_fence(state: "StateBlock", opener: Mark, limit: int, marked: list[int])
     views = (marks, body_until, parses_until, starts_example)
     closer = closing_mark(Opening(opener.run, indent_limit, language in PARSED, *views))
     stop = closer.line if closer else limit
+    ahead.furthest = max(ahead.furthest, stop)
     body = lines_of(state, first, stop, indent)
     if closer and not closer.is_tagged:
         if closer.before:

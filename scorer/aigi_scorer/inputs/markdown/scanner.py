@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.markdown import fences, html_blocks
 from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.markdown.look_ahead import LookAhead
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -25,7 +26,7 @@ _ONE_LINE = re.compile(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
 
 @dataclass(slots=True)
 class _Scan:
-    marked: list[int]
+    ahead: LookAhead
     depth_limit: int
     blocks: list[Block] = field(default_factory=list)
 
@@ -39,8 +40,7 @@ class _Discard(list):  # type: ignore[type-arg]
 
 def scan(text: str, depth_limit: int = Limits().nesting_depth) -> list[Block]:
     """Every fenced, indented and HTML block, in order."""
-    marked = [n for n, line in enumerate(text.split("\n")) if "```" in line or "~~~" in line]
-    found = _Scan(marked, min(depth_limit, _DEEPEST))
+    found = _Scan(LookAhead(text), min(depth_limit, _DEEPEST))
     parser = _parser()
     parser.block.parse(text, parser, {"scan": found}, _Discard())
     return found.blocks
@@ -80,7 +80,7 @@ def _fence(state: "StateBlock", start: int, limit: int, silent: bool) -> bool:
         return opener is not None or html_blocks.opens_html_block(fences.text_of(state, start))
     found: _Scan = state.env["scan"]
     if opener is not None and not (opener.before and _opens_container(state, start, limit)):
-        block: Block | None = fences.read_fence(state, opener, limit, found.marked)
+        block: Block | None = fences.read_fence(state, opener, limit, found.ahead)
     else:
         block = html_blocks.read_html_block(state, start, limit)
     if block is None:

@@ -125,7 +125,9 @@ def _supply_body(layout: _Layout, header: _Statement, after: _Statement, setting
     body = SCAFFOLD if setting.old and not after.lines else "..."
     if header.keyword == "match":
         body = f"case _: {body}"
-    layout.add(body, (comments or header.lines)[-1].origin, deeper=4)
+    while not layout.lines[-1].text.strip():
+        layout.lines.pop()
+    layout.add(body, layout.lines[-1].origin, deeper=4)
 
 
 def _move_to(layout: _Layout, ahead: list[_Statement], cut: bool) -> bool:
