@@ -3,18 +3,20 @@
 uv run python benchmarks/reading_answers.py --answers responses.jsonl.gz --chat chat-history.md
 
 Change the reader only for what `--show` lists: it keeps the held-out half out of sight.
+The report calls a block broken if it is "cut off" or has a "syntax error".
 """
 
 import argparse
 import gzip
 import json
+import math
 import re
 import time
 import tracemalloc
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +25,16 @@ from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.answers import read_answer
 
 LANGUAGES = ("python", "javascript", "typescript")
-OUTCOMES = ("scored", "unmended edit", "unverified", "broken", "before", "set aside", "lost")
+OUTCOMES = (
+    "scored",
+    "unmended edit",
+    "unverified",
+    "cut off",
+    "syntax error",
+    "superseded",
+    "set aside",
+    "lost",
+)
 HALVES = ("tuning", "held-out")
 # Apart from the reader on purpose: a block that it loses or renames must count against it.
 TAGGED = re.compile(r"[\s>*-]*(?:`{3,}|~{3,}) ?(?:python3?|py|javascript|jsx?|typescript|tsx?)\s*$")
@@ -52,24 +63,27 @@ def report_on(answer: str) -> dict[str, Any]:
     return aigi_scorer.score_texts({"answer.md": answer}).to_dict()
 
 
-def outcomes(answer: str, sources: list[dict[str, Any]]) -> Iterator[tuple[int, str]]:
+def outcomes(answer: str, report: dict[str, Any]) -> Iterator[tuple[int, str]]:
     """For each block that the report or its tag gives one of our languages: line and fate."""
     lines = enumerate(answer.split("\n"), 1)
     tagged = {number + 1 for number, line in lines if TAGGED.match(line)}
-    for source in sources:
+    sources = report["sources"]
+    cuts = [found["line"] for found in report["findings"] if "cut off" in found["message"]]
+    for source, following in pairwise([*sources, {"line": math.inf}]):
         if source["language"] in LANGUAGES or source["line"] in tagged:
-            yield source["line"], outcome_of(source)
+            is_cut = any(source["line"] <= line < following["line"] for line in cuts)
+            yield source["line"], outcome_of(source, is_cut)
     for line in sorted(tagged - {source["line"] for source in sources}):
         yield line, "lost"
 
 
-def outcome_of(source: dict[str, Any]) -> str:
+def outcome_of(source: dict[str, Any], is_cut: bool) -> str:
     if source["language"] not in LANGUAGES:
         return "set aside"
     if source["syntax_valid"] is False:
-        return "broken"
-    if source["skipped"] and '"before"' in source["skipped"]:
-        return "before"
+        return "cut off" if is_cut else "syntax error"
+    if re.search(r"the block at line \d", source["skipped"] or ""):
+        return "superseded"
     if source["syntax_valid"] is None and source["form"] == "edit":
         return "unmended edit"
     if source["skipped"]:
@@ -87,7 +101,7 @@ def count(name: str, answers: list[str], show: list[str]) -> None:
             continue
         tally["reports"] += 1
         tally["incomplete"] += report["status"] == "incomplete"
-        for line, outcome in outcomes(answer, report["sources"]):
+        for line, outcome in outcomes(answer, report):
             tally[outcome] += 1
             if outcome in show:
                 excerpt = answer.split("\n")[max(line - 3, 0) : line + 40]

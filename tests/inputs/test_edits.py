@@ -49,6 +49,14 @@ def test_each_file_of_one_block_is_a_piece():
     ]
 
 
+@pytest.mark.parametrize(
+    ("tag", "new", "language"),
+    [("js", "  title: name,\n", "javascript"), ("python", "Usage\n", "markdown")],
+)
+def test_an_edit_of_a_page_may_be_of_its_script(tag, new, language):
+    assert only("chart.md\n" + fenced(edit("", new), tag)).language == language
+
+
 def test_code_beside_the_markers_is_kept():
     assert "eval(text)" in only(fenced(edit("a = 1\n", "a = 2\n") + "eval(text)\n")).text
 

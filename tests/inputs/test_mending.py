@@ -34,6 +34,7 @@ FRAGMENTS = [
     ("js", "<Header />\n<Row value={work(1)} />"),
     ("js", "import a from 'a';\n\nrender() {\n  work(a);\n}"),
     ("js", "> work(1)\n{ done: true, at: [Object] }"),
+    ("js", "const rows = {{ site.rows | jsonify }};\nwork(rows);"),
     ("ts", "private total: number = work(1);\nget size() { return 1; }"),
 ]
 FAULTS = [
@@ -54,6 +55,7 @@ FAULTS = [
     ("js", "function f() {\n  a();\n}\n}"),
     ("js", "fucntion f() {\n  a();\n}"),
     ("js", "const a = { b: 1 c: 2 };"),
+    ("js", "const a = {{ b: 1 }};"),
     ("js", "retrun total;"),
 ]
 

@@ -25,6 +25,10 @@ _ACTS = re.compile(
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
     r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)"
 )
+_SYNTAX = re.compile(
+    r"[=({<]|;$|\w\[|\[[^\W\d]"
+    r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
+)
 _DECLARES = re.compile(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
 _EXTENDS = {"typescript": "javascript", "cpp": "c"}
 
@@ -79,6 +83,11 @@ def kind_of_text(lines: Sequence[str]) -> str | None:
 def acts(lines: Sequence[str], calls_only: bool = False) -> bool:
     found = (_ACTS.match(line) for line in sample(lines))
     return any(act and (not calls_only or act[0].endswith("(")) for act in found)
+
+
+def has_syntax(lines: Sequence[str]) -> bool:
+    """The faintest sign of code: enough to let a tag stand, never to overrule one."""
+    return any(map(_SYNTAX.search, sample(lines)))
 
 
 def is_statement(line: str) -> bool:

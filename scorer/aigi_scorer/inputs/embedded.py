@@ -8,6 +8,7 @@ from aigi_analyzers.languages import parses
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
 from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.mending.templates import without_template_tags
 from aigi_scorer.inputs.paths import paths_in
 
 # Every alternative succeeds once its opening has matched, so nothing is scanned twice.
@@ -29,10 +30,6 @@ _SCRIPT_LANGUAGES = {
 }
 _ESCAPE = re.compile(r"""\\([$`\\"])""")
 _SHELL_HOLE = re.compile(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
-_TEMPLATE_HOLE = re.compile(
-    r"\{\{[^{}\n]{1,200}\}\}|<\?(?:=|php)[^<>\n]{1,200}\?>|<%[=-][^<>\n]{1,200}%>"
-)
-_TEMPLATE_STATEMENT = re.compile(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
 _READS_HEREDOC = re.compile(
     r"(?<![\w.])(?:cat|tee|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$)"
 )
@@ -104,7 +101,7 @@ def _script(carrier: re.Match[str]) -> _Payload:
     kind = _SCRIPT_TYPE.search(carrier["attributes"])
     language = _SCRIPT_LANGUAGES.get(kind[1].lower()) if kind else "javascript"
     code = carrier["script"]
-    filled = _TEMPLATE_STATEMENT.sub("", _TEMPLATE_HOLE.sub(SCAFFOLD, code))
+    filled = without_template_tags(code)
     if language and filled != code and not parses(code, language):
         code = filled
     return carrier.start("script"), carrier.end(), code, language

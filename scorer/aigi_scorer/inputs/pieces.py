@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from aigi_scorer.inputs import naming
+from aigi_scorer.inputs import content, naming
 from aigi_scorer.inputs.identify import (
     PARSED,
     language_of_path,
@@ -22,6 +22,8 @@ from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
 from aigi_scorer.inputs.piece import Claim, Piece, Replacement, Witness
 from aigi_scorer.inputs.verdict import settle
+
+_PAGES = ("html", "markdown", "vue", "svelte", "php")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,10 @@ def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece
     # An edit names the file that it applies to, and a file's name tells TypeScript from its tag.
     path_wins = by_path and (edit or tag in (None, "text") or naming.fits(name or "", tag))
     stated = by_path if path_wins and tag != "cpp" else tag
+    # An edit of a page may change only its script, and then the tag says so.
+    is_script = tag != "python" or content.has_syntax(texts)
+    if stated in _PAGES and tag and tag in PARSED and is_script and mended(tag).valid:
+        stated = tag
     language, seen = settle(texts, stated, by_prose or frame.topic, lambda to: mended(to).valid)
     if edit and stated in PARSED and language not in PARSED:
         language = stated

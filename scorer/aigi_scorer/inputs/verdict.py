@@ -1,6 +1,5 @@
 """Settle a block's language from what it is said to be and what it looks like."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,10 +8,6 @@ from aigi_scorer.inputs.content import SURE, Evidence
 from aigi_scorer.inputs.embedded import has_heredoc
 from aigi_scorer.inputs.identify import PARSED, is_code, is_known, language_of_shebang
 
-_SYNTAX = re.compile(
-    r"[=({<]|;$|\w\[|\[[^\W\d]"
-    r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
-)
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
 _LIKE_PYTHON = ("gdscript", "julia", "mojo", "cython", "sage", "starlark", "bazel")
 _LIKE_JAVASCRIPT = ("zig", "dart", "solidity", "qml", "groovy")
@@ -82,8 +77,9 @@ def _said_to_be_ours(case: _Case, stated: str) -> str:
     # Code with a fault still looks like code. Only what shows no sign of it is set aside.
     if own or content.acts(case.lines):
         return stated
-    has_syntax = any(map(_SYNTAX.search, content.sample(case.lines)))
-    return content.kind_of_text(case.lines) or (stated if has_syntax else "output")
+    return content.kind_of_text(case.lines) or (
+        stated if content.has_syntax(case.lines) else "output"
+    )
 
 
 def _said_to_be_other(case: _Case, stated: str) -> str | None:

@@ -9,6 +9,7 @@ from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets
 from aigi_scorer.inputs.mending.elisions import without_marks
 from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
 from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, depth_change, masked
+from aigi_scorer.inputs.mending.templates import without_template_tags
 from aigi_scorer.inputs.mending.transcripts import without_prompts
 
 _CLASS = (f"class {SCAFFOLD} {{", "}")
@@ -45,6 +46,8 @@ def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
     typed = without_prompts(_without_script_tags(lines), setting.language)
     plain = without_marks(typed, setting.language)
     yield from _completions(plain, setting)
+    if (filled := [line.with_text(without_template_tags(line.text)) for line in plain]) != plain:
+        yield from _completions(filled, setting)
     parts = _parts(plain, setting.language)
     if 1 < len(parts) <= _MOST_PARTS:
         # Excerpts of different kinds in one block: an import, a method, some markup.
