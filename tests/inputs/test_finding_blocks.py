@@ -26,6 +26,8 @@ FORMS = {
     "closes with tildes": f"```python\n{PYTHON}~~~\n",
     "unclosed": f"```python\n{PYTHON}",
     "no fence": PYTHON,
+    "quote, no fence": prefixed(PYTHON, "> "),
+    "among the prose of a markdown block": fenced(f"It goes like this.\n\n{PYTHON}", "markdown"),
     "within a markdown block": f"```markdown\n# Notes\n\n{fenced(PYTHON)}```\n",
     "within a longer fence": f"````text\nIt goes like this.\n{fenced(PYTHON)}````\n",
 }

@@ -19,6 +19,16 @@ def test_plain_calls_are_not_hidden_by_a_tag(tag):
     assert only(fenced("rows = db.query(sql + name)\nshow(rows)", tag)).language == "python"
 
 
+@pytest.mark.parametrize("tag", ["", "text", "json", "bash"])
+def test_a_constant_is_not_hidden_by_a_tag(tag):
+    assert only(fenced('ADMIN_NAME = "root"', tag)).language == "python"
+
+
+@pytest.mark.parametrize(("end", "language"), [("", "python"), (";", "java")])
+def test_the_prose_names_a_language_only_if_the_code_could_be_in_it(end, language):
+    assert only("In Java:\n" + fenced(f"rows = db.query(name){end}", "")).language == language
+
+
 def test_a_file_name_hides_nothing():
     assert only("notes.txt\n" + fenced(PYTHON, "")).language == "python"
 

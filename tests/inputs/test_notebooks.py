@@ -44,6 +44,11 @@ def test_a_cell_magic_may_change_the_language(magic, language):
     assert read({"cells": [cell(f"{magic}\nrun()")]})[0].language == language
 
 
+def test_a_shell_cell_hides_no_code():
+    shell, inner = read({"cells": [cell(["%%bash\n", "ls\n", "python -c 'eval(text)'"])]})
+    assert (inner.text, inner.line) == ("eval(text)\n", shell.line + 2)
+
+
 def test_the_kernel_names_the_language():
     document = {"cells": [cell("a <- 1")], "metadata": {"kernelspec": {"language": "R"}}}
     assert read(document)[0].language == "r"

@@ -37,6 +37,12 @@ def read_answer(text: str, path: str, limits: Limits) -> list[Piece]:
     return without_befores(pieces, captions)
 
 
+def code_within(piece: Piece, limits: Limits) -> Iterator[Piece]:
+    """What a script or a page that is not itself analysed carries in our languages."""
+    whole = Block("embedded", 0, 0, 0, ())
+    return (inner for inner, _ in _wrapped_code(piece, whole, limits, 1))
+
+
 def refusal(path: str, line: int, limit: str, limits: Limits) -> Piece:
     reason = str(LimitError(limit, limits))
     return Piece(path, line, None, is_block=True, skipped=reason, failed=True)
@@ -66,18 +72,22 @@ def _read(
         yield from ((piece, caption) for piece in pieces)
         for piece in pieces:
             if piece.language not in PARSED:
-                inner = _wrapped_code(piece, block.runs_out, limits, depth + 1)
+                inner = _wrapped_code(piece, block, limits, depth + 1)
                 yield from ((found, own or caption) for found, own in inner)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
 
 
 def _wrapped_code(
-    outer: Piece, runs_out: bool, limits: Limits, depth: int
+    outer: Piece, block: Block, limits: Limits, depth: int
 ) -> Iterator[tuple[Piece, str]]:
     """Code within a block that is not analysed, which would otherwise hide it."""
     text = outer.text.removesuffix("\n")
-    inner = inner_blocks(text, runs_out, limits.nesting_depth)
+    # What was picked out of prose already would only be picked out again.
+    is_prose = outer.language in ("markdown", "text", None) and (
+        depth == 1 or block.kind == "fenced"
+    )
+    inner = inner_blocks(text, is_prose, block.runs_out, limits.nesting_depth)
     if inner and depth > _WRAPPINGS:
         reason = f"blocks within blocks, more than {_WRAPPINGS} deep"
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""

@@ -23,7 +23,7 @@ _ACTS = re.compile(
     r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,()\[\]\"' ]{1,80} [-+*/]?= |\w+=)?"
     r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
-    r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)"
+    r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)|[A-Z][A-Z_\d]+ = [\[{\"']"
 )
 _SYNTAX = re.compile(
     r"[=({<]|;$|\w\[|\[[^\W\d]"

@@ -8,7 +8,7 @@ from typing import Any
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.answers import refusal
+from aigi_scorer.inputs.answers import code_within, refusal
 from aigi_scorer.inputs.identify import PARSED, is_known, language_of_tag, why_not_code
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.lines import Line, joined
@@ -22,22 +22,29 @@ _SOURCE_KEYS = ("source", "input")
 
 def read_notebook(text: str, path: str, limits: Limits) -> list[Piece]:
     """One piece for each code cell that is not empty. Lines point into the notebook's JSON."""
+    pieces: list[Piece] = []
+    for piece in _pieces(text, path, limits):
+        if len(pieces) == limits.blocks_per_file:
+            return [*pieces, refusal(path, piece.line, "blocks_per_file", limits)]
+        pieces.append(piece)
+    return pieces
+
+
+def _pieces(text: str, path: str, limits: Limits) -> Iterator[Piece]:
     notebook = parse_json(text, path)
     cells = _cells(notebook, path)
     places = _source_lines(text)
     language = _kernel_language(notebook)
-    pieces: list[Piece] = []
     for index, cell in enumerate(cells):
         if cell.get("cell_type") != "code":
             continue
         place = places[index] if len(places) == len(cells) else []
         lines = _lines(cell.get("source", cell.get("input", "")), place, path)
-        if not any(line.text.strip() for line in lines):
-            continue
-        if len(pieces) == limits.blocks_per_file:
-            return [*pieces, refusal(path, lines[0].origin, "blocks_per_file", limits)]
-        pieces.append(_piece(lines, language, path))
-    return pieces
+        if any(line.text.strip() for line in lines):
+            piece = _piece(lines, language, path)
+            yield piece
+            if piece.language not in PARSED:
+                yield from code_within(piece, limits)
 
 
 def _cells(notebook: Any, path: str) -> list[dict[str, Any]]:

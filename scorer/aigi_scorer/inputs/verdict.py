@@ -19,6 +19,8 @@ _NO_BARE_CALLS = "shell java c cpp csharp rust php sql html css dockerfile".spli
 _COMPONENTS = ("vue", "svelte")
 # Their values may look like calls.
 _FREE_FORM = ("ini", "dot", "regex", "pseudocode")
+# In these `name = value` is at home.
+_ASSIGNS = ("toml", "output", "latex")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,8 @@ def _said_to_be_other(case: _Case, stated: str) -> str | None:
     if only_python and stated not in _CALLS_LIKE_PYTHON and case.is_valid("python"):
         return "python"
     has_no_calls = stated in _NO_BARE_CALLS or not is_code(stated)
-    if not case.seen and stated not in _FREE_FORM and content.acts(case.lines, calls_only=True):
+    needs_call = stated in _ASSIGNS or (is_code(stated) and stated != "shell")
+    if not case.seen and stated not in _FREE_FORM and content.acts(case.lines, needs_call):
         if stated in _NO_BARE_CALLS[1:] and any(";" in line for line in case.lines):
             return None
         if has_no_calls:
@@ -129,7 +132,7 @@ def _untagged(case: _Case, hinted: str | None) -> str | None:
         return "markdown"
     if not case.seen and kind != "toml" and content.acts(case.lines):
         if hinted and hinted not in PARSED and not case.points(*PARSED):
-            return hinted
+            return _said_to_be_other(case, hinted) or hinted
         if guess := _guess(case, hinted):
             return guess
     return shebang or _unparsed(case, kind) or kind

@@ -10,6 +10,8 @@ from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import scan
 from aigi_scorer.inputs.markdown.unfenced import find_unfenced
 
+_MARKED = ("fenced", "too_deep")
+
 
 def find_blocks(text: str, depth_limit: int) -> Iterator[Block]:
     """In order, and no two overlap."""
@@ -27,11 +29,14 @@ def find_blocks(text: str, depth_limit: int) -> Iterator[Block]:
     yield from _between_fences(lines, position, len(lines), indented)
 
 
-def inner_blocks(text: str, runs_out: bool, depth_limit: int) -> list[Block]:
+def inner_blocks(text: str, is_prose: bool, runs_out: bool, depth_limit: int) -> list[Block]:
     """Those within a block. Where two overlap the outer one is kept, to be searched in its turn."""
-    has_fence = "```" in text or "~~~" in text
-    marked = scan(text, depth_limit) if has_fence else []
-    found = [*(block for block in marked if block.kind != "indented"), *embedded_blocks(text)]
+    found = list(embedded_blocks(text))
+    if is_prose:
+        # A page's markup may pass for unfenced code, and only its scripts are.
+        found += [b for b in find_blocks(text, depth_limit) if b.kind in _MARKED or not found]
+    elif "```" in text or "~~~" in text:
+        found += [block for block in scan(text, depth_limit) if block.kind != "indented"]
     kept: list[Block] = []
     for block in sorted(found, key=lambda block: block.start):
         side_by_side = bool(kept) and kept[-1].kind == block.kind

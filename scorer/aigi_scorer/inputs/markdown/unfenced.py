@@ -26,6 +26,7 @@ _WIDE_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2009\u3000", " "
 _METHOD_CALL = re.compile(r"\w\.\w+\(|^\w+\(.*\);?$")
 _DIFF_START = re.compile(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
 _DIFF_LINE = re.compile(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
+_QUOTE_MARKS = re.compile(r"^(?:>(?: |$))++")
 _ANSWER_TAG = re.compile(r"^<answer>|</answer>$")
 _ONE_LINE_FENCE = re.compile(
     r"[^`]*+```(?:(python|py|javascript|js|typescript|ts) )?([^`]++)```\W?"
@@ -66,6 +67,7 @@ def find_unfenced(lines: Sequence[str], start: int, end: int) -> Iterator[Block]
 
 def _plain(line: str) -> str:
     """Outside a fence, wide spaces and trailing spaces are there to make the layout show."""
+    line = _QUOTE_MARKS.sub("", line)
     if not line.strip():
         return ""
     indent = indent_of(line)
