@@ -42,7 +42,9 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
 
 
 def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
-    """Take out some functions, with those inside them and their findings."""
+    """Take out some functions, with those inside them and their findings. Unit 0 is emptied."""
+    if 0 in dropped and facts.units:
+        facts = _without_top_level(facts)
     kept: dict[int, int] = {}
     for index, unit in enumerate(facts.units):
         if index == 0 or (index not in dropped and unit.parent in kept):
@@ -63,4 +65,26 @@ def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
             if f.unit in kept or not facts.units
         ),
         checks=tuple(replace(c, unit=kept[c.unit]) for c in facts.checks if c.unit in kept),
+    )
+
+
+def _without_top_level(facts: FileFacts) -> FileFacts:
+    idle = replace(
+        facts.units[0],
+        cyclomatic=1,
+        cognitive=0,
+        nesting=0,
+        statement_lines=(),
+        work=(),
+        substance=frozenset(),
+        reachable_statements=0,
+        reachable_decisions=0,
+        mentions=frozenset(),
+        passages=(),
+    )
+    return replace(
+        facts,
+        units=(idle, *facts.units[1:]),
+        findings=tuple(each for each in facts.findings if each.unit),
+        checks=tuple(each for each in facts.checks if each.unit),
     )

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from aigi_scorer._results import Report
+from aigi_scorer._results import LayerResult, Report
 
 AnyPath = str | PathLike[str]
 
@@ -30,6 +30,19 @@ def score_paths(
     from aigi_scorer.scoring.checking import check_paths
 
     return Report(report_of(check_paths(_listed(paths), settings)))
+
+
+def score_layer(
+    folder: AnyPath = ".",
+    *,
+    layer: str | None = None,
+    files: AnyPath | Iterable[AnyPath] = (),
+    settings: Mapping[str, Any] | None = None,
+) -> LayerResult:
+    """Score a layer of an aiGI run and write its scores file, as `layer` does."""
+    from aigi_scorer.reports.publishing import publish_layer
+
+    return LayerResult(publish_layer(Path(folder), layer, _listed(files), settings))
 
 
 def explain(rule: str | None = None) -> str:

@@ -15,6 +15,7 @@ from aigi_scorer.errors import ScorerError
 # is asked for is imported.
 _COMMANDS = {
     "layer": "score an aiGI layer and write its scores file",
+    "history": "show a run's layers, and what moved each score",
     "check": "score files, folders or markdown",
     "batch": "score JSON Lines, each line on its own",
     "explain": "describe a rule, or list them all",

@@ -9,7 +9,11 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import Limits, Source
+from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.piece import Piece
+
+# These go with a program, and say little about whether it was understood.
+_COMPANIONS = ("shell", "powershell", "batch", "dockerfile", "makefile", "html", "css", "sql")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,8 @@ class Entry:
     """Each line's file and line, once an edit has mixed lines from several files."""
     is_completed: bool = False
     """The rest of its file is held too, so what it leaves out is not hidden."""
+    superseded: frozenset[str] = frozenset()
+    """The units that are still in the text, and that newer code has replaced."""
 
     @property
     def skipped(self) -> str | None:
@@ -37,6 +43,13 @@ class Entry:
     @property
     def is_unsupported(self) -> bool:
         return self.piece.skipped == _no_analyser(self.piece.language)
+
+    @property
+    def is_program(self) -> bool:
+        """Whether it holds code that the answer stands or falls by, analysed or not."""
+        if self.facts:
+            return not (self.is_analysed and self.facts.is_empty)
+        return self.is_unsupported and is_program_language(self.piece.language)
 
     @property
     def label(self) -> str:
@@ -55,8 +68,21 @@ class Entry:
         return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
 
 
+def is_program_language(language: str | None) -> bool:
+    return is_code(language) and language not in _COMPANIONS
+
+
 def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
     return entries_of_each([pieces], limits)[0]
+
+
+def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Limits) -> list[Entry]:
+    """Blocks that see the imports of `others`, as if all were parts of one answer."""
+    together = [replace(piece, path="", is_block=True) for piece in (*pieces, *others)]
+    return [
+        replace(entry, piece=replace(entry.piece, path=old.path, is_block=old.is_block))
+        for old, entry in zip(pieces, entries_of(together, limits), strict=False)
+    ]
 
 
 def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:

@@ -1,16 +1,33 @@
 """Newer code meets older: what replaces what, within one answer and from layer to layer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum
 
-from aigi_analyzers.results import FileFacts, UnitFacts
+from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.unfinished import elided_code
 from aigi_scorer.scoring.entries import Entry
 
 _WORD = re.compile(r"\w+")
 _ALIKE = 0.5
+_SIMILAR = 0.6
+_LEAST_MENTIONS = 3
+
+
+class Likeness(IntEnum):
+    """Why one piece of code is taken for a new version of another. The strongest wins."""
+
+    SIMILAR = 1
+    RENAMED = 2
+    NAME = 3
+    NAME_AND_WORK = 4
+    UNCHANGED = 5
+
+
+Accepts = Callable[[Entry, Entry], Collection[Likeness]]
+BY_NAME = (Likeness.NAME, Likeness.NAME_AND_WORK, Likeness.UNCHANGED)
 
 
 def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
@@ -24,41 +41,45 @@ def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
     for index, newer in enumerate(result):
         if newer.piece.is_block and newer.name and newer.is_analysed:
             earlier = by_file.setdefault((newer.piece.path, newer.name), [])
-            for position in earlier:
-                reason = f"replaced by the block at line {newer.piece.line}"
-                older = result[position]
-                result[position] = remainder(older, newer) or older.set_aside(reason)
+            rests = remainders([result[each] for each in earlier], [newer], lambda *_: BY_NAME)
+            reason = f"replaced by the block at line {newer.piece.line}"
+            for position, rest in zip(earlier, rests, strict=True):
+                result[position] = rest or result[position].set_aside(reason)
             earlier[:] = [*(position for position in earlier if result[position].facts), index]
     return result
 
 
-def remainder(older: Entry, newer: Entry, *, follows_renames: bool = False) -> Entry | None:
-    """What is left of `older` once `newer` has replaced the functions that it names."""
-    if not older.facts or not newer.facts:
-        return older
-    is_whole = newer.piece.form == "whole" and not leaves_out(newer)
-    functions = _functions(older.facts)
-    if not functions or not newer.facts.units:
-        # With no functions to go by, only a new version of the same text replaces it. Code that
-        # does not parse replaces nothing that did: it would take the older debts away.
-        can_replace = is_whole and (newer.facts.units or not older.facts.units)
-        return None if can_replace and is_alike(older.piece.text, newer.piece.text) else older
-    cut = {finding.unit for finding in newer.facts.findings if finding.rule == elided_code.name}
-    # A hunk may show a function's first lines alone.
-    given = [
-        unit
-        for number, unit in _functions(newer.facts).items()
-        if number not in cut and newer.piece.form != "edit"
+def remainders(
+    olders: Sequence[Entry], newers: Sequence[Entry], accepts: Accepts
+) -> list[Entry | None]:
+    """What is left of each older entry. A function, or a top level, replaces one at the most."""
+    matches = [
+        (likeness, old, old_unit, new, new_unit)
+        for new, newer in enumerate(newers)
+        for old, older in enumerate(olders)
+        if (accepted := accepts(older, newer))
+        for likeness, old_unit, new_unit in _matches(older, newer)
+        if likeness in accepted
     ]
-    replaced = {n for n, unit in functions.items() if _is_among(unit, given, follows_renames)}
-    if not replaced:
-        return older
-    rest = without_units(older.facts, replaced)
-    top, new_top = older.facts.units[0], newer.facts.units[0]
-    is_rewritten = is_whole and (new_top.statement_lines or not top.substance)
-    if not _functions(rest) and (is_rewritten or not top.statement_lines) and older.piece.is_block:
-        return None if is_whole else replace(older, facts=rest)
-    return replace(older, facts=rest)
+    replaced: list[set[int]] = [set() for _ in olders]
+    spent: set[tuple[int, int]] = set()
+    for _, old, old_unit, new, new_unit in sorted(matches, key=lambda match: -match[0]):
+        if old_unit not in replaced[old] and (new, new_unit) not in spent:
+            replaced[old].add(old_unit)
+            spent.add((new, new_unit))
+    return [without(older, units) for older, units in zip(olders, replaced, strict=True)]
+
+
+def without(entry: Entry, units: Collection[int]) -> Entry | None:
+    """Take out some functions, and the top level if 0 is among them. None if nothing is left."""
+    if not units or not entry.facts:
+        return entry
+    rest = without_units(entry.facts, units)
+    has_top = bool(rest.units and rest.units[0].work) or any(f.unit == 0 for f in rest.findings)
+    if not entry.facts.units or (len(rest.units) == 1 and not has_top):
+        return None
+    gone = [entry.facts.units[number].qualified_name for number in units]
+    return replace(entry, facts=rest, superseded=entry.superseded.union(gone))
 
 
 def leaves_out(entry: Entry) -> bool:
@@ -66,34 +87,76 @@ def leaves_out(entry: Entry) -> bool:
     return bool(entry.piece.elisions) or any(each.rule == elided_code.name for each in findings)
 
 
-def is_alike(first: str, second: str) -> bool:
-    one, other = set(_WORD.findall(first)), set(_WORD.findall(second))
-    return len(one & other) >= _ALIKE * max(1, min(len(one), len(other))) and bool(one & other)
+def functions_of(entry: Entry) -> dict[int, UnitFacts]:
+    """The outermost ones."""
+    units = entry.facts.units if entry.facts else ()
+    return {number: unit for number, unit in enumerate(units) if number and unit.parent == 0}
 
 
-def _functions(facts: FileFacts) -> dict[int, UnitFacts]:
-    """The outermost ones. An unnamed one goes by its shape."""
-    return {n: unit for n, unit in enumerate(facts.units) if n and unit.parent == 0}
+def _matches(older: Entry, newer: Entry) -> Iterator[tuple[Likeness, int, int]]:
+    if not older.facts or not newer.facts:
+        return
+    if older.piece.text == newer.piece.text:
+        twins = {unit.line: number for number, unit in functions_of(newer).items()}
+        yield Likeness.UNCHANGED, 0, 0
+        for number, unit in functions_of(older).items():
+            is_intact = len(older.facts.units) == len(newer.facts.units)
+            yield Likeness.UNCHANGED, number, number if is_intact else twins.get(unit.line, -number)
+        return
+    # Code that does not parse replaces nothing that did: it would take the older debts away. A
+    # hunk may show a function's first lines alone.
+    if (older.facts.units and not newer.facts.units) or newer.piece.form == "edit":
+        return
+    if not older.facts.units:
+        if _is_alike(older.piece.text, newer.piece.text):
+            yield Likeness.NAME_AND_WORK, 0, -1
+        return
+    cut = {finding.unit for finding in newer.facts.findings if finding.rule == elided_code.name}
+    pairs = [
+        (likeness, old, new)
+        for new, new_unit in functions_of(newer).items()
+        for old, old_unit in functions_of(older).items()
+        if new not in cut and (likeness := _likeness(old_unit, new_unit))
+    ]
+    yield from pairs
+    is_all_resent = {old for likeness, old, _ in pairs if likeness in BY_NAME} == {
+        *functions_of(older)
+    }
+    if 0 not in cut and _rewrites_top(older, newer, is_all_resent):
+        yield Likeness.NAME_AND_WORK, 0, 0
 
 
-def _is_among(unit: UnitFacts, given: Sequence[UnitFacts], follows_renames: bool) -> bool:
-    for other in given:
-        if unit.name.startswith("<") or other.name.startswith("<"):
-            is_same = unit.name == other.name and _shares_work(unit, other)
-        else:
-            # A method may be sent without its class.
-            is_bare = other.kind == "method" and not other.owner
-            is_bare = is_bare or (
-                bool(unit.owner) and not other.owner and _shares_work(unit, other)
-            )
-            is_same = unit.qualified_name == other.qualified_name or (
-                is_bare and unit.name == other.name
-            )
-        if is_same or (follows_renames and unit.substance and unit.work == other.work):
-            return True
-    return False
+def _rewrites_top(older: Entry, newer: Entry, is_all_resent: bool) -> bool:
+    assert older.facts and newer.facts
+    old, new = older.facts.units[0], newer.facts.units[0]
+    if not functions_of(older):
+        is_whole = newer.piece.form == "whole" or older.piece.form != "whole"
+        return is_whole and _is_alike(older.piece.text, newer.piece.text)
+    if is_all_resent and newer.piece.form == "whole":
+        return bool(new.statement_lines) or not old.statement_lines
+    return len({*old.work} & {*new.work}) > _ALIKE * len({*old.work}) > 0 and _shares_work(old, new)
+
+
+def _likeness(old: UnitFacts, new: UnitFacts) -> Likeness | None:
+    shares_work = _shares_work(old, new)
+    # A method may be sent without its class.
+    is_bare = old.name == new.name and not new.owner and (new.kind == "method" or shares_work)
+    if old.qualified_name == new.qualified_name or is_bare:
+        if shares_work:
+            return Likeness.UNCHANGED if old.shape == new.shape else Likeness.NAME_AND_WORK
+        return None if old.name.startswith("<") else Likeness.NAME
+    if old.work and old.shape == new.shape:
+        return Likeness.RENAMED
+    shared = len(old.mentions & new.mentions)
+    is_similar = shared >= max(_LEAST_MENTIONS, _SIMILAR * len(old.mentions | new.mentions))
+    return Likeness.SIMILAR if is_similar else None
 
 
 def _shares_work(one: UnitFacts, other: UnitFacts) -> bool:
     mine, theirs = one.mentions, other.mentions
     return one.shape == other.shape or len(mine & theirs) > _ALIKE * min(len(mine), len(theirs))
+
+
+def _is_alike(first: str, second: str) -> bool:
+    one, other = set(_WORD.findall(first)), set(_WORD.findall(second))
+    return len(one & other) > _ALIKE * len(one)

@@ -81,7 +81,7 @@ def _as_one(untested: list[Charge]) -> Charge:
     first = max(untested, key=lambda charge: charge.debt.amount if charge.debt else 0)
     others = len(untested) - 1
     more = f" and {others} more" if others else ""
-    message = f"tests do not cover {first.finding.message}{more}"
+    message = first.finding.message + more
     total = math.fsum(debt.amount for debt in _debts(untested))
     debt = Debt(UNTESTED_CODE.dimension, total)
     return Charge(first.source, replace(first.finding, message=message), debt)

@@ -132,4 +132,4 @@ def _untested(program: Program) -> Iterator[Charge]:
                 amount = calibration().untested_debt * len(unit.work) * (1 - share)
                 name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
                 line = unit.line if place[1] else unit.statement_lines[0]
-                yield _charge(UNTESTED_CODE, place, line, name, amount)
+                yield _charge(UNTESTED_CODE, place, line, f"tests do not cover {name}", amount)

@@ -10,9 +10,6 @@ from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 
-# These go with a program, and say little about whether it was understood.
-_COMPANIONS = ("shell", "powershell", "batch", "dockerfile", "makefile", "html", "css", "sql")
-
 
 @dataclass(frozen=True)
 class Trust:
@@ -23,7 +20,7 @@ class Trust:
 
 def trust_in(card: Scorecard) -> Trust:
     responses: dict[str, list[Entry]] = {}
-    for entry in filter(_is_program, card.entries):
+    for entry in (each for each in card.entries if each.is_program):
         responses.setdefault(entry.response, []).append(entry)
     unresolved = _unresolved(card)
     ratings = {
@@ -44,14 +41,8 @@ def trust_in(card: Scorecard) -> Trust:
 
 def evidence_in(card: Scorecard) -> CodeEvidence | None:
     """All the code as one output; None if there is none."""
-    entries = list(filter(_is_program, card.entries))
+    entries = [entry for entry in card.entries if entry.is_program]
     return _evidence(entries, _unresolved(card)) if entries else None
-
-
-def _is_program(entry: Entry) -> bool:
-    if entry.facts:
-        return not (entry.is_analysed and entry.facts.is_empty)
-    return entry.is_unsupported and entry.piece.language not in _COMPANIONS
 
 
 def _is_slight(entry: Entry) -> bool:

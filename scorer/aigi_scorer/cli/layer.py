@@ -1,0 +1,37 @@
+"""Score a layer of an aiGI run, write scores_LS{n}.json beside its files, and print the verdict.
+
+The code is what --files names; else the responses' blocks and the files that they link; else the
+files that the reflection links; else the project's own source.
+
+  aigi-scorer layer
+  aigi-scorer layer docs --layer LS2
+  aigi-scorer layer --files src/api.py tests --gate
+
+Exits 0 for either decision. With --gate: 0 to proceed, 1 to continue, 3 to halt.
+"""
+
+import argparse
+from pathlib import Path
+
+from aigi_scorer._printing import to_json
+from aigi_scorer.reports.publishing import publish_layer
+from aigi_scorer.reports.verdict import verdict
+
+_CONTINUE, _HALT = 1, 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
+    add("--layer", metavar="LS2", help="default: the newest")
+    add("--files", nargs="+", action="extend", type=Path, metavar="PATH", help="the layer's code")
+    add("--gate", action="store_true", help="put the decision in the exit code")
+    add("--format", choices=("text", "json"), default="text", help="json prints the scores file")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    document = publish_layer(arguments.folder, arguments.layer, arguments.files or ())
+    print(verdict(document) if arguments.format == "text" else to_json(document), end="")
+    if not arguments.gate or document["decision"] == "proceed_to_code":
+        return 0
+    return _HALT if document["halt"] else _CONTINUE

@@ -1,0 +1,138 @@
+"""What keeps a layer from proceeding, whatever its scores. A person may waive one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from aigi_analyzers.results import DIMENSIONS
+from aigi_analyzers.rules import RULES
+from aigi_analyzers.rules.syntax import UNVERIFIED_SYNTAX
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.loop.matching import matching
+from aigi_scorer.loop.review import Review
+from aigi_scorer.loop.snapshot import TOP_LEVEL, Snapshot
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.settings import Settings, Waiver, nearest
+
+# A blocker that is a finding goes by its rule's name.
+_KINDS = ("stubbed", "weak-dimension", "reflection")
+
+
+@dataclass(frozen=True)
+class Blocker:
+    kind: str
+    message: str
+    path: str | None = None
+    line: int | None = None
+    name: str | None = None
+    """The file that the code is, where `path` is an answer or a reflection."""
+    waiver: str | None = None
+    """The reason given for waiving it."""
+
+
+def blockers_of(
+    card: Scorecard,
+    charges: Sequence[Charge],
+    snapshot: Snapshot | None,
+    earlier: Sequence[Snapshot],
+    reviews: Sequence[Review],
+) -> list[Blocker]:
+    """`earlier` are the layers that this one follows on from, oldest first."""
+    found = [_of_finding(charge, card) for charge in charges if _blocks(charge)]
+    if snapshot and earlier:
+        found += [*_newly_unverified(earlier[-1], snapshot), *_stubbed(earlier, snapshot, card)]
+    found += [*_open_issues(reviews, card.settings), *_weak_dimensions(card)]
+    return [_waived(blocker, card.settings.waivers) for blocker in dict.fromkeys(found)]
+
+
+def check_waivers(settings: Settings) -> None:
+    known = [*_KINDS, *sorted(RULES)]
+    for waiver in settings.waivers:
+        if waiver.blocker not in known:
+            raise ScorerError(
+                f"waivers: unknown blocker {waiver.blocker}: {nearest(waiver.blocker, known)}"
+            )
+
+
+def _blocks(charge: Charge) -> bool:
+    finding = charge.finding
+    is_sure_hole = (
+        charge.rule.dimension == "security" and finding.severity == finding.confidence == "high"
+    )
+    return bool(charge.debt) and (
+        finding.will_fail or finding.severity == "critical" or is_sure_hole
+    )
+
+
+def _of_finding(charge: Charge, card: Scorecard) -> Blocker:
+    entry, finding = card.program.entries[charge.source], charge.finding
+    return Blocker(finding.rule, finding.message, *entry.place(finding.line), entry.name)
+
+
+def _newly_unverified(last: Snapshot, now: Snapshot) -> Iterator[Blocker]:
+    """A grammar that stumbles on valid code does so every time. A new error is more likely real."""
+    doubts = [n for n, charge in enumerate(now.charges) if charge.rule == UNVERIFIED_SYNTAX.name]
+    carried = set(matching(last, now).charges.values()) if doubts else set()
+    for charge in (now.charges[number] for number in doubts if number not in carried):
+        name = now.files[now.units[charge.unit].file].name
+        yield Blocker(
+            charge.rule,
+            f"new since the last layer: {charge.message}",
+            charge.path,
+            charge.line,
+            name,
+        )
+
+
+def _stubbed(earlier: Sequence[Snapshot], now: Snapshot, card: Scorecard) -> Iterator[Blocker]:
+    idle = {n for n, unit in enumerate(now.units) if not unit.work and unit.name != TOP_LEVEL}
+    collapsed = {
+        new
+        for then in (earlier if idle else ())
+        for old, new in matching(then, now).units.items()
+        # A one-liner may honestly become a constant.
+        if new in idle and len(then.units[old].work) > (not now.units[new].is_hollow)
+    }
+    for unit in (now.units[number] for number in sorted(collapsed)):
+        for (index, _), facts in card.program.production(card.program.files[unit.file]):
+            if facts.qualified_name == unit.name and not facts.work and "<" not in facts.name:
+                entry = card.program.entries[index]
+                message = f"`{unit.name}` did work in an earlier layer, and now does none"
+                yield Blocker("stubbed", message, *entry.place(facts.line), entry.name)
+
+
+def _open_issues(reviews: Sequence[Review], settings: Settings) -> Iterator[Blocker]:
+    for review in reviews:
+        issue = review.issue
+        is_open = review.status != "closed" and issue.severity in settings.reflection_blocks
+        is_confirmed = review.status == "confirmed"
+        if is_open or (is_confirmed and issue.severity in settings.reflection_blocks_if_confirmed):
+            message = f"{review.status} {issue.severity} issue: {issue.title}"
+            yield Blocker(
+                "reflection", message, review.path, issue.line, next(iter(review.files), None)
+            )
+
+
+def _weak_dimensions(card: Scorecard) -> Iterator[Blocker]:
+    least, scores = card.settings.dimension_min, card.scores
+    for name in DIMENSIONS:
+        if (score := scores[name]) is not None and score < least:
+            yield Blocker("weak-dimension", f"{name} is {score}, under {least:g}")
+
+
+def _waived(blocker: Blocker, waivers: Sequence[Waiver]) -> Blocker:
+    for waiver in waivers:
+        places = (place for place in (blocker.path, blocker.name) if place)
+        if (
+            waiver.blocker == blocker.kind
+            and (not waiver.path or any(_is_under(place, waiver.path) for place in places))
+            and (not waiver.match or waiver.match.lower() in blocker.message.lower())
+        ):
+            return replace(blocker, waiver=waiver.reason)
+    return blocker
+
+
+def _is_under(path: str, pattern: str) -> bool:
+    pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
+    return path == pattern or fnmatchcase(path, pattern) or path.startswith(f"{pattern}/")

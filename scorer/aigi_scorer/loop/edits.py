@@ -1,0 +1,79 @@
+"""Apply an edit block to the code that it was written against."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from aigi_analyzers.source import Limits
+from aigi_scorer.inputs.piece import Piece, Replacement
+from aigi_scorer.scoring.entries import Entry, entries_beside
+from aigi_scorer.scoring.revising import without
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    text: str
+    place: tuple[str, int]
+    is_elided: bool = False
+
+
+def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) -> Entry | None:
+    """None unless every replacement fits, or has been made already."""
+    lines = [
+        _Line(text, target.place(number), number in target.piece.elisions)
+        for number, text in enumerate(target.piece.text.split("\n"), 1)
+    ]
+    changed: list[_Line] | None = lines
+    for replacement in edit.replacements:
+        changed = changed and _replaced(changed, replacement, edit)
+    if not changed or not edit.replacements:
+        return None
+    if changed == lines:
+        return target
+    text = "\n".join(line.text for line in changed)
+    elisions = tuple(number for number, line in enumerate(changed, 1) if line.is_elided)
+    piece = replace(target.piece, text=text, lines=(), elisions=elisions)
+    facts = entries_beside([replace(piece, name=target.name)], beside, limits)[0].facts
+    result = replace(target, piece=piece, facts=facts, places=tuple(x.place for x in changed))
+    units = enumerate(facts.units if facts else ())
+    return without(result, [n for n, unit in units if unit.qualified_name in target.superseded])
+
+
+def _replaced(lines: list[_Line], replacement: Replacement, edit: Piece) -> list[_Line] | None:
+    old, new = _trimmed(replacement.old), _trimmed(replacement.new)
+    found, made = _find(old, lines), _find(new, lines)
+    # Where the new side holds the old one, the old is found again after the edit has been made.
+    if made and (not found or (made != found and made[0] <= found[0] and found[1] <= made[1])):
+        return lines
+    if old and not found:
+        return None
+    start, end = found or (len(lines), len(lines))
+    had, has = (_margin(old[0]), _margin(lines[start].text)) if found else ("", "")
+    written = dict(reversed([(t.strip(), n) for n, t in enumerate(edit.text.split("\n"), 1)]))
+    kept = {line.text.strip(): line.place for line in lines[start:end]}
+    fresh = [
+        _Line(
+            has + text.removeprefix(had),
+            kept.get(text.strip()) or (edit.path, edit.user_line(written.get(text.strip(), 1))),
+        )
+        for text in new
+    ]
+    return [*lines[:start], *fresh, *lines[end:]]
+
+
+def _find(wanted: list[str], lines: list[_Line]) -> tuple[int, int] | None:
+    """Models get indentation and blank lines wrong, so neither counts."""
+    sought = [text.strip() for text in wanted if text.strip()]
+    numbers = [number for number, line in enumerate(lines) if line.text.strip()]
+    present = [lines[number].text.strip() for number in numbers]
+    for start in (n for n, text in enumerate(present) if [text] == sought[:1]):
+        if present[start : start + len(sought)] == sought:
+            return numbers[start], numbers[start + len(sought) - 1] + 1
+    return None
+
+
+def _trimmed(text: str) -> list[str]:
+    return text.strip("\n").split("\n") if text.strip() else []
+
+
+def _margin(text: str) -> str:
+    return text.removesuffix(text.lstrip())

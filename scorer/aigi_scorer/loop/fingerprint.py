@@ -1,0 +1,61 @@
+"""What two layers must share for their scores to be compared."""
+
+import json
+from dataclasses import asdict
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import aigi_analyzers
+from aigi_scorer._version import __version__
+from aigi_scorer.scoring import calibration
+from aigi_scorer.settings import Settings
+
+_ENGINES = ("bandit", "radon", "ruff", "tree-sitter-javascript", "tree-sitter-typescript")
+# The others change the decision and leave the scores alone, so history outlives them.
+_MEASURING = ("weights", "exclude", "limits")
+
+
+def tool_of(settings: Settings) -> dict[str, Any]:
+    return {
+        "name": "aigi-scorer",
+        "version": __version__,
+        "scoring_version": scoring_version(),
+        "engines": _engines(),
+        "settings_fingerprint": settings_fingerprint(settings),
+        "settings": chosen_settings(settings),
+    }
+
+
+@cache
+def scoring_version() -> str:
+    """It follows the rules' own text, so nobody can forget to raise it."""
+    digest = sha256(json.dumps(_engines()).encode())
+    for folder in (Path(aigi_analyzers.__file__).parent, calibration.FILE.parent):
+        paths = [*folder.rglob("*.py"), *folder.glob("*.json")]
+        for path in sorted(paths, key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{calibration.calibration().version}.{digest.hexdigest()[:8]}"
+
+
+def settings_fingerprint(settings: Settings) -> str:
+    measuring = {
+        name: each for name, each in chosen_settings(settings).items() if name in _MEASURING
+    }
+    return sha256(json.dumps(measuring).encode()).hexdigest()[:12]
+
+
+def chosen_settings(settings: Settings) -> dict[str, Any]:
+    """Those that differ from the defaults, as JSON would give them back."""
+    chosen, defaults = (
+        json.loads(json.dumps(asdict(each)), parse_float=lambda text: round(float(text), 6))
+        for each in (settings, Settings())
+    )
+    return {name: value for name, value in chosen.items() if value != defaults[name]}
+
+
+@cache
+def _engines() -> dict[str, str]:
+    return {name: version(name) for name in _ENGINES}

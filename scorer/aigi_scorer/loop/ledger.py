@@ -1,0 +1,107 @@
+"""The latest version of every file seen since the last "proceed"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from aigi_scorer.inputs.links import Links
+from aigi_scorer.loop.edits import edited
+from aigi_scorer.loop.scope import Answer, Scope
+from aigi_scorer.loop.superseding import known_as, superseding
+from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.scoring.entries import Entry, entries_beside
+from aigi_scorer.scoring.revising import latest_versions
+
+
+@dataclass(frozen=True)
+class Ledger:
+    entries: tuple[Entry, ...] = ()
+    unscored: tuple[Entry, ...] = ()
+    """What the newest layer sent besides: logs, data, other languages."""
+    files: frozenset[str] = frozenset()
+    """The files that were read from the working tree."""
+
+    @property
+    def digest(self) -> str:
+        """Of the code alone, so that prose and line numbers may change."""
+        parts = sorted((entry.name or "", entry.piece.text) for entry in self.entries)
+        return sha256(ascii(parts).encode()).hexdigest()[:16]
+
+    def after(self, scope: Scope, workspace: Workspace) -> "Ledger":
+        """Files from the tree first, and blocks on top of them."""
+        ledger = replace(self, unscored=())._with_files(scope.files, workspace)
+        for answer in scope.answers:
+            ledger = ledger._with_answer(answer, workspace)
+        return ledger
+
+    def changed_since(self, earlier: "Ledger") -> "Ledger":
+        """Only the files that were sent again or revised."""
+        old = set(earlier.entries)
+        names = {entry.name for entry in self.entries if entry not in old} - {None}
+        entries = tuple(e for e in self.entries if e not in old or e.name in names)
+        return Ledger(entries, self.unscored, self.files & {e.piece.path for e in entries})
+
+    def _with_files(self, names: Sequence[str], workspace: Workspace) -> "Ledger":
+        # Copies, so that a file that is sent again can be told from one that is carried.
+        read = [replace(entry) for entry in workspace.entries(names)]
+        again = set(names)
+        olders = [entry for entry in self.entries if entry.piece.path not in again]
+        blocks = [entry for entry in olders if entry.piece.path not in self.files]
+        renamed = [
+            replace(e, name=n) if (n := known_as(e.name, again)) != e.name else e for e in blocks
+        ]
+        kept, newers = superseding(renamed, read) if blocks else ([], read)
+        others = [entry for entry in olders if entry.piece.path in self.files]
+        return self._holding([*others, *kept], newers, self.files | again)
+
+    def _with_answer(self, answer: Answer, workspace: Workspace) -> "Ledger":
+        ledger = self._with_files(sorted(set(self._edited_files(answer, workspace))), workspace)
+        named = {known_as(piece.name, ledger.files) for piece in answer.pieces}
+        beside = [e.piece for e in ledger.entries if e.piece.is_block or e.name in named]
+        limits = workspace.project.settings.limits
+        blocks = [
+            replace(entry, response=answer.response_at(entry.piece.line))
+            for entry in entries_beside(answer.pieces, beside, limits)
+        ]
+        olders, newers = list(ledger.entries), list[Entry]()
+        for block in blocks:
+            for held, position in _targets(block, olders, newers):
+                if result := edited(held[position], block.piece, beside, limits):
+                    held[position] = replace(result, response=block.response)
+                    break
+            else:
+                newers.append(block)
+        return ledger._holding(*superseding(olders, latest_versions(newers)), ledger.files)
+
+    def _edited_files(self, answer: Answer, workspace: Workspace) -> Iterator[str]:
+        """Files in the tree that an edit names, and that the ledger does not hold yet."""
+        held = {entry.name for entry in self.entries if entry.name}
+        links = Links(workspace.project, (workspace.project.root / answer.path).parent)
+        for piece in answer.pieces:
+            is_new = (
+                piece.replacements and not piece.skipped and known_as(piece.name, held) not in held
+            )
+            if (
+                is_new
+                and piece.name
+                and (name := links.resolve(piece.name))
+                and workspace.has(name)
+            ):
+                yield name
+
+    def _holding(self, kept: list[Entry], newers: list[Entry], files: frozenset[str]) -> "Ledger":
+        unscored = (*self.unscored, *(entry for entry in newers if not entry.facts))
+        return Ledger((*kept, *(entry for entry in newers if entry.facts)), unscored, files)
+
+
+def _targets(
+    block: Entry, olders: list[Entry], newers: list[Entry]
+) -> Iterator[tuple[list[Entry], int]]:
+    """Where an edit might apply, the newest code first."""
+    if block.piece.replacements and block.facts:
+        name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
+        for held in (newers, olders):
+            for position, entry in reversed(list(enumerate(held))):
+                is_meant = entry.name == name or not name or not entry.name
+                if is_meant and entry.is_analysed and entry.piece.form != "edit":
+                    yield held, position

@@ -1,0 +1,40 @@
+"""From a folder to its run."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.loop.blockers import check_waivers
+from aigi_scorer.loop.layers import choose, layers_in
+from aigi_scorer.loop.run import Recalled, Run, Scored
+from aigi_scorer.loop.workspace import Workspace
+
+
+def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Path, Project]:
+    if not os.path.isdir(folder):  # noqa: PTH112
+        cause = "a file, not a folder" if os.path.lexists(folder) else "no such folder"
+        raise ScorerError(f"{folder}: {cause}")
+    project = project_of(folder, overrides)
+    check_waivers(project.settings)
+    return Path(os.path.realpath(folder)), project
+
+
+def scored_layer(
+    folder: Path, project: Project, wanted: str | None, files: Sequence[Path]
+) -> Scored:
+    layers = layers_in(folder, project)
+    layer = choose(layers, wanted, folder, may_be_new=bool(files))
+    run = Run(Workspace(project))
+    for earlier in layers:
+        if earlier == layer or earlier.number > layer.number:
+            break
+        run.recall(earlier)
+    return run.score(layer, files)
+
+
+def recalled_layers(folder: Path, project: Project) -> list[Recalled]:
+    run = Run(Workspace(project))
+    return [run.recall(layer) for layer in layers_in(folder, project) if layer.is_begun]

@@ -1,0 +1,150 @@
+"""Walk a run's layers in order, carrying the ledger from each to the next."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from aigi_scorer.inputs.manifests import declared_near
+from aigi_scorer.loop.fingerprint import chosen_settings, scoring_version, settings_fingerprint
+from aigi_scorer.loop.judging import Judgement, judge
+from aigi_scorer.loop.layers import Layer
+from aigi_scorer.loop.ledger import Ledger
+from aigi_scorer.loop.moves import moved_to
+from aigi_scorer.loop.record import Record
+from aigi_scorer.loop.review import reviews_of
+from aigi_scorer.loop.scope import Scope, named_scope, written_scope
+from aigi_scorer.loop.scores_file import Stored, read_scores
+from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.scoring.technologies import frameworks_imported
+
+
+@dataclass(frozen=True)
+class Scored:
+    layer: Layer
+    scope: Scope
+    ledger: Ledger
+    judgement: Judgement
+    record: Record
+
+
+@dataclass(frozen=True)
+class Recalled:
+    layer: Layer
+    stored: Stored | None
+    record: Record | None
+
+
+class Run:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._ledger = Ledger()
+        self._past: list[Record] = []
+        self._open = 0
+        self._has_proceeded = False
+        self._covers_project = False
+        self._gone: list[str] = []
+
+    def recall(self, layer: Layer) -> Recalled:
+        """Pass an earlier layer. It is measured again if its code is at hand."""
+        stored = read_scores(layer, self._workspace.project)
+        record = stored.record if stored else None
+        scope = (
+            Scope("files")
+            if record and record.origin == "files"
+            else written_scope(layer, self._workspace)
+        )
+        if record:
+            self._covers_project |= record.origin == "project"
+            self._gone += [name for name in record.files if not self._workspace.has(name)]
+            files = tuple(filter(self._workspace.has, record.files))
+            scope = replace(scope, origin=record.origin, files=files)
+        elif not scope.answers and not (
+            self._ledger.entries and layer.responses and not scope.files
+        ):
+            # Its files may have changed since, so what it would have scored is unknown.
+            self._open += bool(stored and stored.is_ours)
+            return Recalled(layer, stored, None)
+        ledger = self._after(scope)
+        is_at_hand = ledger.digest == record.digest if record else False
+        is_markdown = not ledger.files and not (record and record.files)
+        if is_at_hand or (is_markdown and not (record and record.snapshot)):
+            record = _with_outcome_of(record, self._measure(layer, scope, ledger).record)
+        self._advance(ledger, record, is_counted=bool(record or (stored and stored.is_ours)))
+        return Recalled(layer, stored, record)
+
+    def score(self, layer: Layer, files: Sequence[Path]) -> Scored:
+        workspace = self._workspace
+        scope = named_scope(files, workspace) if files else written_scope(layer, workspace)
+        is_open = bool(self._ledger.entries or self._gone) and not self._has_proceeded
+        if scope.origin == "none" and is_open and not self._covers_project:
+            scope = replace(scope, origin="ledger" if self._ledger.files or self._gone else "none")
+        elif scope.origin == "none":
+            scope = replace(scope, origin="project")
+        own = []
+        if scope.origin == "project" or (self._covers_project and is_open):
+            own = [
+                n
+                for n in workspace.own_sources(workspace.project.root)
+                if n not in self._ledger.files or self._has_proceeded
+            ]
+        moved = moved_to(
+            self._gone, self._past, {*self._ledger.files, *own, *scope.files}, workspace
+        )
+        scope = replace(scope, files=tuple(sorted({*scope.files, *own, *moved})))
+        return self._measure(layer, scope, self._after(scope))
+
+    def _after(self, scope: Scope) -> Ledger:
+        ledger = self._ledger.after(scope, self._workspace)
+        return ledger.changed_since(self._ledger) if self._has_proceeded else ledger
+
+    def _advance(self, ledger: Ledger, record: Record | None, *, is_counted: bool) -> None:
+        self._past += [record] if record else []
+        self._open += is_counted
+        if ledger.entries or not self._has_proceeded:
+            self._ledger, self._has_proceeded = ledger, False
+        if record and record.proceeded:
+            self._open, self._has_proceeded, self._covers_project, self._gone = 0, True, False, []
+
+    def _measure(self, layer: Layer, scope: Scope, ledger: Ledger) -> Scored:
+        project = self._workspace.project
+        if scope.origin == "none":
+            # Nothing was sent, so there is nothing to score. The ledger waits for the next layer.
+            ledger = Ledger((), ledger.unscored)
+        entries = sorted(
+            [*ledger.entries, *ledger.unscored], key=lambda e: (e.piece.path, e.piece.line)
+        )
+        deleted = [name for name in self._gone if not os.path.lexists(project.root / name)]
+        card = Scorecard(entries, project.settings, declared_near(ledger.files, project), deleted)
+        reviews = reviews_of(layer, card, self._workspace)
+        judgement = judge(layer, card, reviews, self._past, self._open + 1)
+        decision = judgement.decision
+        record = Record(
+            layer=layer.name,
+            scoring_version=scoring_version(),
+            settings_fingerprint=settings_fingerprint(project.settings),
+            settings=chosen_settings(project.settings),
+            origin=scope.origin,
+            files=sorted(ledger.files - (self._ledger.files - set(scope.files))),
+            digest=ledger.digest,
+            status=card.status,
+            reason=decision.reason,
+            proceeded=decision.proceeds,
+            blocked=bool(judgement.standing.blockers),
+            halt=decision.halt,
+            gain=judgement.standing.gain,
+            scores=card.scores,
+            frameworks=frameworks_imported(card.entries),
+            snapshot=judgement.snapshot,
+        )
+        return Scored(layer, scope, ledger, judgement, record)
+
+
+def _with_outcome_of(stored: Record | None, measured: Record) -> Record:
+    """The scores are today's. The decision is the one that the loop acted on."""
+    if stored is None:
+        return measured
+    return replace(
+        stored, scores=measured.scores, snapshot=measured.snapshot, status=measured.status
+    )

@@ -1,0 +1,120 @@
+"""What a layer sends: its responses' blocks, and the files that it points at."""
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.answers import Response, read_answer, split_responses
+from aigi_scorer.inputs.files import unreadable
+from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.links import Links
+from aigi_scorer.inputs.mentions import Mention, mentioned_files
+from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.tree import is_source
+from aigi_scorer.loop.layers import Layer
+from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.scoring.entries import is_program_language
+
+Origin = Literal["files", "responses", "reflection", "ledger", "project", "none"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One responses file."""
+
+    path: str
+    pieces: tuple[Piece, ...]
+    responses: tuple[Response, ...]
+
+    def response_at(self, line: int) -> str:
+        """The response that a line is in, named by where that starts."""
+        start = max((each.line for each in self.responses if each.line <= line), default=1)
+        return f"{self.path}:{start}"
+
+
+@dataclass(frozen=True)
+class Scope:
+    origin: Origin
+    files: tuple[str, ...] = ()
+    answers: tuple[Answer, ...] = ()
+    missing: tuple[str, ...] = ()
+    """Linked, and not found in the project."""
+
+
+def named_scope(paths: Sequence[Path], workspace: Workspace) -> Scope:
+    project, names = workspace.project, []
+    for given in paths:
+        # From the working folder as for any command, or else from the root.
+        path = given if os.path.lexists(given) else project.root / given
+        if not os.path.lexists(path):
+            raise ScorerError(f"{given}: no such file or folder")
+        if not project.holds(path):
+            raise ScorerError(f"{given}: outside the project")
+        path = Path(os.path.realpath(path))
+        names += workspace.own_sources(path) if path.is_dir() else [project.name_of(path)]
+    return Scope("files", tuple(sorted({name for name in names if not workspace.excludes(name)})))
+
+
+def written_scope(layer: Layer, workspace: Workspace) -> Scope:
+    """From the responses, or else the reflection. The origin is "none" if neither has code."""
+    answers, mentions = [], []
+    for path in layer.responses:
+        answer, mentioned = _read(path, workspace)
+        answers.append(answer)
+        mentions += mentioned
+    pieces = [piece for answer in answers for piece in answer.pieces]
+    # A name above a block is its caption, and the block is the version that was sent.
+    captions = {piece.name for piece in pieces if piece.name}
+    mentions = [each for each in mentions if each.is_link or each.path not in captions]
+    files, missing = _resolved(mentions, captions, layer.responses, workspace)
+    has_blocks = any(
+        p.failed or (not p.skipped and is_program_language(p.language)) for p in pieces
+    )
+    if has_blocks or _can_score(files):
+        return Scope("responses", files, tuple(answers) if has_blocks else (), missing)
+    texts = [workspace.text(workspace.project.name_of(path)) for path in layer.reflections]
+    mentions = [mention for text in texts for mention in mentioned_files(text)]
+    more, more_missing = _resolved(mentions, (), layer.reflections, workspace)
+    scope = Scope(
+        "none", tuple(sorted({*files, *more})), (), tuple(sorted({*missing, *more_missing}))
+    )
+    return replace(scope, origin="reflection") if _can_score(more) else scope
+
+
+def _read(path: Path, workspace: Workspace) -> tuple[Answer, list[Mention]]:
+    name = workspace.project.name_of(path)
+    try:
+        text = workspace.read(path)
+    except ScorerError as error:
+        return Answer(name, (unreadable(name, error),), tuple(split_responses(""))), []
+    pieces = read_answer(text, name, workspace.project.settings.limits)
+    return Answer(name, tuple(pieces), tuple(split_responses(text))), mentioned_files(text)
+
+
+def _resolved(
+    mentions: Iterable[Mention],
+    captions: Collection[str],
+    written_in: Sequence[Path],
+    workspace: Workspace,
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The source files that were found, and those that were not."""
+    if not written_in:
+        return (), ()
+    links = Links(workspace.project, written_in[0].parent)
+    found, missing = set(), set()
+    for written, is_link in {(each.path, each.is_link) for each in mentions}:
+        if name := links.resolve(written):
+            if is_source(workspace.project.root / name) and not workspace.excludes(name):
+                found.add(name)
+        # A bare word such as Node.js only looks like a file.
+        elif is_code(language_of_path(written)) and (is_link or "/" in written):
+            missing.add(written)
+    return tuple(sorted(found)), tuple(sorted(missing.difference(captions)))
+
+
+def _can_score(names: Iterable[str]) -> bool:
+    return any(language_of_path(name) in (*FAMILIES, "notebook") for name in names)

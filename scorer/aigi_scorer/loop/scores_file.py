@@ -1,0 +1,122 @@
+"""Read and write `scores_LS{n}.json`, and tell ours from anybody else's."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer._decoding import parse_json, read_text
+from aigi_scorer._printing import to_json
+from aigi_scorer._storage import write_atomically
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.loop.fingerprint import scoring_version, settings_fingerprint
+from aigi_scorer.loop.layers import Layer
+from aigi_scorer.loop.record import FORMAT, Record
+
+_TOTALS = ("overall", "overall_score", "overallScore", "total", "score")
+_HOLDERS = ("aggregate_scores", "scores", "summary", "overall")
+
+
+@dataclass(frozen=True)
+class Stored:
+    record: Record | None = None
+    """None unless we wrote its state, for this layer, and nobody has changed that."""
+    is_ours: bool = False
+    """It was ours once, whatever has been done to it since."""
+    is_intact: bool = False
+    stated_overall: float | None = None
+
+
+def read_scores(layer: Layer, project: Project) -> Stored | None:
+    if not os.path.lexists(layer.scores):
+        return None
+    document = _parsed(layer.scores, project)
+    state = document.get("state")
+    if not isinstance(state, dict) or "seal" not in state:
+        return Stored(stated_overall=_stated_overall(document))
+    record = None
+    if state["seal"] == _checksum(state, "seal") and state.get("layer") == layer.name:
+        if state.get("format") != FORMAT:
+            raise ScorerError(
+                f"{layer.scores.name} is from a newer aigi-scorer: upgrade to read it"
+            )
+        measure = (state["scoring_version"], state["settings_fingerprint"])
+        is_same = measure == (scoring_version(), settings_fingerprint(project.settings))
+        record = Record.from_state(state, is_comparable=is_same)
+    is_intact = bool(record) and document.get("checksum") == _checksum(
+        document, "checksum", "timestamp"
+    )
+    return Stored(record, True, is_intact, _stated_overall(document))
+
+
+def keep_foreign(layer: Layer, project: Project) -> dict[str, Any] | None:
+    """Copy aside a scores file that is not as we wrote it, and describe the newest such copy."""
+    stored = read_scores(layer, project)
+    copies = list(_copies(layer.scores))
+    # A link is replaced, and what it leads to stays as it is.
+    if stored and not stored.is_intact and project.holds(layer.scores) and layer.scores.is_file():
+        try:
+            content = layer.scores.read_bytes()
+            if len(copies) < 2 or not copies[-2].is_file() or copies[-2].read_bytes() != content:
+                write_atomically(copies[-1], content)
+                copies.append(copies[-1])
+        except OSError as error:
+            raise ScorerError(f"cannot copy {layer.scores.name} aside: {error.strerror}") from None
+    if len(copies) < 2:
+        return None
+    stated = _stated_overall(_parsed(copies[-2], project))
+    return {"copy": project.name_of(copies[-2]), "stated_overall": stated}
+
+
+def sealed(document: Mapping[str, Any], record: Record) -> dict[str, Any]:
+    """The checksums show an edit. They are no signature: anybody could compute them."""
+    state = record.to_state()
+    whole = {**document, "state": state | {"seal": _checksum(state)}}
+    whole = {**document, "checksum": _checksum(whole, "timestamp"), "state": whole["state"]}
+    return json.loads(to_json(whole))  # type: ignore[no-any-return]
+
+
+def write_scores(path: Path, document: Mapping[str, Any]) -> None:
+    """The state is for the next layer and not for reading, so it takes one line."""
+    shown = to_json({key: value for key, value in document.items() if key != "state"})
+    state = json.dumps(document["state"], separators=(",", ":"))
+    write_atomically(path, shown.removesuffix("\n}\n") + f',\n  "state": {state}\n}}\n')
+
+
+def _copies(path: Path) -> Iterator[Path]:
+    """Those that exist, oldest first, and then the next free name."""
+    for number in count(1):
+        yield (copy := path.with_name(f"{path.name}.bak{number if number > 1 else ''}"))
+        if not os.path.lexists(copy):
+            return
+
+
+def _parsed(path: Path, project: Project) -> dict[str, Any]:
+    with suppress(ScorerError):
+        document = parse_json(read_text(path), path.name) if project.holds(path) else None
+        return document if isinstance(document, dict) else {}
+    return {}
+
+
+def _checksum(document: Mapping[str, Any], *left_out: str) -> str:
+    """A formatter may reorder keys, or write 100.0 as 100."""
+    kept = json.dumps({key: value for key, value in document.items() if key not in left_out})
+    return sha256(
+        json.dumps(json.loads(kept, parse_int=float), sort_keys=True).encode()
+    ).hexdigest()[:16]
+
+
+def _stated_overall(document: Mapping[str, Any]) -> float | None:
+    """On whatever scale its author had in mind. It is shown, and never used."""
+    for holder in (document, *(document.get(name) for name in _HOLDERS)):
+        for value in (holder.get(name) for name in _TOTALS) if isinstance(holder, dict) else ():
+            value = value.get("score") if isinstance(value, dict) else value
+            if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e6:
+                return value
+    return None

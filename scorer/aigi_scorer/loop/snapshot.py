@@ -1,0 +1,123 @@
+"""What later layers need to know of a layer's code, once that code is gone."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from aigi_analyzers.results import Dimension
+from aigi_scorer.scoring.curve import Account, Debt
+from aigi_scorer.scoring.scorecard import Scorecard
+
+TOP_LEVEL = "<module>"
+_SHAPE_BITS = (1 << 24) - 1
+
+
+class FileState(NamedTuple):
+    name: str
+    is_named: bool
+    """False for an answer's unnamed blocks, which go by the answer's own name."""
+    substance: int
+
+
+class UnitState(NamedTuple):
+    file: int
+    name: str
+    shape: int
+    work: tuple[int, ...]
+    nested_loops: int
+    is_hollow: bool
+
+
+class ChargeState(NamedTuple):
+    rule: str
+    unit: int
+    shape: int
+    path: str
+    line: int
+    message: str
+    debt: Debt
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    substance: int
+    files: tuple[FileState, ...]
+    units: tuple[UnitState, ...]
+    """Production code only. Each file has one top level, however many blocks it came in."""
+    charges: tuple[ChargeState, ...]
+
+    def account(self, weights: Mapping[Dimension, float]) -> Account:
+        return Account((charge.debt for charge in self.charges), self.substance, weights)
+
+    def only(self, files: Collection[int]) -> "Snapshot":
+        """As if the other files had never been there."""
+        if len(files) == len(self.files):
+            return self
+        places = {old: new for new, old in enumerate(sorted(files))}
+        kept = [number for number, unit in enumerate(self.units) if unit.file in places]
+        units = {old: new for new, old in enumerate(kept)}
+        return Snapshot(
+            min(self.substance, sum(self.files[number].substance for number in places)),
+            tuple(self.files[number] for number in places),
+            tuple(self.units[n]._replace(file=places[self.units[n].file]) for n in kept),
+            tuple(c._replace(unit=units[c.unit]) for c in self.charges if c.unit in units),
+        )
+
+    def to_rows(self) -> dict[str, Any]:
+        return {
+            "substance": self.substance,
+            "files": [list(file) for file in self.files],
+            "units": [[*unit[:3], list(unit.work), *unit[4:]] for unit in self.units],
+            "charges": [
+                [*c[:-1], c.debt.dimension, c.debt.amount, c.debt.is_grave, c.debt.elsewhere]
+                for c in self.charges
+            ],
+        }
+
+    @classmethod
+    def from_rows(cls, rows: Mapping[str, Any]) -> "Snapshot":
+        return cls(
+            rows["substance"],
+            tuple(map(FileState._make, rows["files"])),
+            tuple(UnitState._make([*u[:3], tuple(u[3]), *u[4:]]) for u in rows["units"]),
+            tuple(ChargeState._make([*c[:6], Debt(*c[6:])]) for c in rows["charges"]),
+        )
+
+
+def snapshot_of(card: Scorecard) -> Snapshot:
+    program = card.program
+    files: list[FileState] = []
+    units: list[UnitState] = []
+    numbers: dict[tuple[int, int], int] = {}
+    for file, sources in enumerate(program.files):
+        first, top = program.entries[sources[0]], len(units)
+        name = first.name or first.piece.path
+        files.append(FileState(name, bool(first.name), program.substance(sources)))
+        units.append(UnitState(file, TOP_LEVEL, 0, (), 0, False))
+        numbers |= {(index, 0): top for index in sources}
+        for place, unit in program.production(sources):
+            work = tuple(shape & _SHAPE_BITS for shape in unit.work)
+            if place[1]:
+                numbers[place] = len(units)
+                shape = unit.shape & _SHAPE_BITS
+                units.append(
+                    UnitState(
+                        file, unit.qualified_name, shape, work, unit.nested_loops, unit.is_hollow
+                    )
+                )
+            else:
+                loops = units[top].nested_loops + unit.nested_loops
+                units[top] = units[top]._replace(work=units[top].work + work, nested_loops=loops)
+    charges = [
+        ChargeState(
+            finding.rule,
+            numbers.get((charge.source, finding.unit), numbers[charge.source, 0]),
+            finding.shape & _SHAPE_BITS,
+            *program.entries[charge.source].place(finding.line),
+            finding.message,
+            charge.debt,
+        )
+        for charge in card.charges
+        if charge.debt and (finding := charge.finding)
+    ]
+    return Snapshot(card.substance, tuple(files), tuple(units), tuple(charges))

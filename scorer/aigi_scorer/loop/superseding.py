@@ -1,0 +1,97 @@
+"""What a layer's code takes the place of: by path, then by qualified name, then by structure."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.revising import Likeness, functions_of, leaves_out, remainders, without
+
+_MOVED = (Likeness.UNCHANGED, Likeness.NAME_AND_WORK, Likeness.RENAMED)
+
+
+def superseding(
+    olders: Sequence[Entry], newers: Sequence[Entry]
+) -> tuple[list[Entry], list[Entry]]:
+    """What is left of the older entries, and the newer ones under the ledger's names."""
+    known = {entry.name for entry in olders if entry.name}
+    newers = [replace(e, name=known_as(e.name, known)) if e.piece.is_block else e for e in newers]
+    sent = _by_name([entry for entry in newers if entry.facts])
+    held = _by_name(olders)
+    rewritten = {name for name in sent if name in held and _is_new_version(held[name], sent[name])}
+
+    def accepts(older: Entry, newer: Entry) -> Collection[Likeness]:
+        if FAMILIES.get(older.piece.language or "") != FAMILIES.get(newer.piece.language or ""):
+            return ()
+        if older.name == newer.name or not older.name or not newer.name:
+            return tuple(Likeness)
+        # A file on disk is still there, whatever a block under another name repeats.
+        has_moved = older.piece.is_block and older.name not in sent and newer.name not in held
+        return _MOVED if has_moved else ()
+
+    rest = [entry for entry in olders if entry.name not in rewritten]
+    pool = [entry for entry in newers if entry.facts]
+    kept = [entry for entry in remainders(rest, pool, accepts) if entry]
+    kept = _without_orphans(kept, olders, pool)
+    # What a block leaves out is hidden only if the ledger does not hold it.
+    whole = {entry.name for entry in olders if entry.is_completed or not leaves_out(entry)} - {None}
+    return kept, [replace(e, is_completed=e.name in whole - rewritten) for e in newers]
+
+
+def known_as(name: str | None, known: Collection[str]) -> str | None:
+    """`app.py` and `src/app.py` are one file, unless several could be meant."""
+    if name is None or name in known:
+        return name
+    alike = [each for each in known if each.endswith(f"/{name}") or name.endswith(f"/{each}")]
+    return alike[0] if len(alike) == 1 else name
+
+
+def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.name:
+            groups.setdefault(entry.name, []).append(entry)
+    return groups
+
+
+def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
+    """One function under a file's name parses as a whole file would, so it takes more than that."""
+    if not all(entry.piece.is_block for entry in newers):
+        return True
+    if not all(e.piece.form == "whole" and not leaves_out(e) and _is_parsed(e) for e in newers):
+        return False
+    if _imports(olders):
+        return _imports(newers)
+    had, has = (
+        {u.qualified_name for e in each for u in functions_of(e).values()}
+        for each in (olders, newers)
+    )
+    return 2 * len(had & has) > len(had) or not (had or has) or not any(map(_is_parsed, olders))
+
+
+def _is_parsed(entry: Entry) -> bool:
+    return bool(entry.facts and entry.facts.units)
+
+
+def _imports(entries: Sequence[Entry]) -> bool:
+    return any(entry.facts.dependencies for entry in entries if entry.facts)
+
+
+def _without_orphans(
+    kept: list[Entry], before: Sequence[Entry], newers: Sequence[Entry]
+) -> list[Entry]:
+    """A block with no file cannot be sent again to delete a helper. It goes with its last use."""
+    unused = _mentioned(before) - _mentioned([*kept, *newers])
+    rests = (
+        without(entry, [n for n, unit in functions_of(entry).items() if unit.name in unused])
+        if entry.superseded and not entry.name
+        else entry
+        for entry in kept
+    )
+    return [entry for entry in rests if entry]
+
+
+def _mentioned(entries: Sequence[Entry]) -> set[str]:
+    """By functions: a demonstration at the top level may come and go."""
+    units = (unit for entry in entries if entry.facts for unit in entry.facts.units[1:])
+    return {name for unit in units if not unit.is_test for name in unit.mentions}

@@ -1,0 +1,69 @@
+"""The project's files as they are now. Each is analysed once, however many layers want it."""
+
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.files import text_within
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.gathering import gather, sources_under
+from aigi_scorer.scoring.revising import latest_versions
+
+
+class Workspace:
+    """Files go by their path from the project's root."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._read: dict[str, list[Entry]] = {}
+        self._folders: dict[Path, list[str]] = {}
+
+    def has(self, name: str) -> bool:
+        path = self.project.root / name
+        return self.project.holds(path) and os.path.lexists(path) and not self.excludes(name)
+
+    def excludes(self, name: str) -> bool:
+        return is_excluded(name, self.project)
+
+    def entries(self, names: Collection[str]) -> list[Entry]:
+        """Named files are scored whatever they say of themselves."""
+        fresh = [(self.project.root / name, name) for name in names if name not in self._read]
+        self._keep(gather(fresh, [], self.project), [name for _, name in fresh])
+        return [entry for name in names for entry in self._read[name]]
+
+    def own_sources(self, folder: Path) -> list[str]:
+        """A folder's source files, less those that somebody else wrote."""
+        if folder not in self._folders:
+            found = sources_under(folder, self.project.name_of(folder), self.project)
+            entries = gather([], found, self.project)
+            own = [entry for entry in entries if entry.facts or entry.is_unsupported]
+            self._folders[folder] = list(dict.fromkeys(entry.piece.path for entry in own))
+            self._keep(own, [name for name in self._folders[folder] if name not in self._read])
+        return self._folders[folder]
+
+    @cached_property
+    def every_source(self) -> list[str]:
+        return [name for (_, name), _ in sources_under(self.project.root, ".", self.project)]
+
+    def read(self, path: Path) -> str:
+        name = self.project.name_of(path)
+        if not self.project.holds(path):
+            raise ScorerError(f"{name}: a link that leads out of the project")
+        return text_within(path, name, self.project.settings.limits)
+
+    def text(self, name: str) -> str:
+        """Empty for a file that cannot be read."""
+        with suppress(ScorerError):
+            return self.read(self.project.root / name)
+        return ""
+
+    def _keep(self, entries: list[Entry], names: Iterable[str]) -> None:
+        kept: dict[str, list[Entry]] = {name: [] for name in names}
+        for entry in latest_versions(entries):
+            kept.get(entry.piece.path, []).append(entry)
+        self._read |= kept

@@ -1,0 +1,141 @@
+"""A run's layers side by side, and what moved each score."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from aigi_analyzers.results import DIMENSIONS
+from aigi_scorer.aggregation import sparkline, trend
+from aigi_scorer.loop.judging import difference
+from aigi_scorer.loop.record import Record
+from aigi_scorer.loop.run import Recalled
+from aigi_scorer.loop.snapshot import Snapshot
+from aigi_scorer.reports.document import SCHEMA_VERSION, Document
+from aigi_scorer.reports.lines import as_text
+from aigi_scorer.scoring.curve import SCORE_NAMES
+
+_CAUSES_SHOWN = 3
+_FLAT = 0.25
+
+
+def history_document(layers: Sequence[Recalled]) -> Document:
+    rows, last = [], None
+    for each in layers:
+        rows.append(_row(each, last))
+        if each.record and each.record.scores["overall"] is not None:
+            last = each.record
+    series = [row["aggregate_scores"]["overall"] for row in rows if row["comparable"]]
+    line = trend(series, tolerance=_FLAT)
+    rounded = line and asdict(line) | {
+        "slope": round(line.slope, 2),
+        "change": round(line.change, 1),
+    }
+    return {"schema_version": SCHEMA_VERSION, "layers": rows, "trend": rounded}
+
+
+def history_text(document: Document, *, with_bars: bool) -> str:
+    if not document["layers"]:
+        return "No layers found. `aigi-scorer layer` scores the project as LS1.\n"
+    rows = document["layers"]
+    return as_text([*_table(rows), *_trend(document, with_bars), *_movements(rows)])
+
+
+def _row(recalled: Recalled, last: Record | None) -> Document:
+    record, stored = recalled.record, recalled.stored
+    now, then = record and record.snapshot, last and last.snapshot
+    scores = dict(record.scores) if record else dict.fromkeys(SCORE_NAMES)
+    delta = difference(scores, last.scores if last and now and then else {})
+    decisions = ("continue_reflection", "proceed_to_code")
+    return {
+        "layer": recalled.layer.name,
+        "aggregate_scores": scores,
+        "delta": delta,
+        "gain": record.gain if record else None,
+        "decision": decisions[record.proceeded] if record else None,
+        "reason": record.reason if record else None,
+        "halt": bool(record and record.halt),
+        "comparable": bool(now),
+        "stated_overall": stored.stated_overall if stored and not stored.record else None,
+        "note": _note(recalled),
+        "moved_by": {name: _causes(name, then, now) for name in DIMENSIONS if delta[name]}
+        if now and then
+        else {},
+    }
+
+
+def _note(recalled: Recalled) -> str | None:
+    record, stored = recalled.record, recalled.stored
+    if record:
+        if record.scores["overall"] is not None and not record.snapshot:
+            return "not comparable: measured under other settings or another scoring version"
+        return None if stored and stored.record else "computed from its responses"
+    if stored is None:
+        return "not scored"
+    stated = "" if stored.stated_overall is None else f", which says {stored.stated_overall:g}"
+    return (
+        "an edited scores file" if stored.is_ours else "a scores file that is not ours"
+    ) + stated
+
+
+def _causes(dimension: str, then: Snapshot, now: Snapshot) -> list[Document]:
+    """Each rule's change in findings and in debt, the largest first; then the code's size."""
+    changes: dict[str, tuple[int, float]] = {}
+    for sign, snapshot in ((-1, then), (1, now)):
+        for charge in snapshot.charges:
+            debt = charge.debt
+            if amount := debt.amount if debt.dimension == dimension else debt.elsewhere:
+                count, total = changes.get(charge.rule, (0, 0.0))
+                changes[charge.rule] = (count + sign, total + sign * amount)
+    causes = [
+        {"cause": rule, "count": count, "debt": round(total, 2)}
+        for rule, (count, total) in sorted(
+            changes.items(), key=lambda item: (-abs(item[1][1]), item[0])
+        )
+        if round(total, 2)
+    ]
+    if grown := now.substance - then.substance:
+        causes.append({"cause": "substance", "count": grown, "debt": None})
+    return causes
+
+
+def _table(rows: list[Document]) -> Iterator[str]:
+    width = max(len("layer"), *(len(row["layer"]) for row in rows))
+    names = (*SCORE_NAMES, "  gain")
+    yield f"{'layer':{width}}  " + "  ".join(names) + "  decision"
+    for row in rows:
+        cells = ["-" if s is None else f"{s:.1f}" for s in row["aggregate_scores"].values()]
+        cells.append("-" if row["gain"] is None else f"{row['gain']:+.2f}")
+        action = "halt" if row["halt"] else (row["decision"] or "").partition("_")[0]
+        outcome = [f"{action} ({row['reason']})"] if action else []
+        figures = "  ".join(cell.rjust(len(name)) for cell, name in zip(cells, names, strict=True))
+        yield f"{row['layer']:{width}}  {figures}  " + "; ".join(
+            filter(None, [*outcome, row["note"]])
+        )
+
+
+def _trend(document: Document, with_bars: bool) -> Iterator[str]:
+    if line := document["trend"]:
+        series = [r["aggregate_scores"]["overall"] for r in document["layers"] if r["comparable"]]
+        bars = f"{sparkline(series, span=10)} " if with_bars else ""
+        yield ""
+        pace = f"{line['slope']:+g} a layer, {line['change']:+g} in all"
+        yield f"Trend: {bars}{line['direction']}, {pace}"
+
+
+def _movements(rows: list[Document]) -> Iterator[str]:
+    for row in (row for row in rows if row["moved_by"]):
+        yield ""
+        yield f"{row['layer']}: overall {row['delta']['overall']:+.1f}"
+        for name, causes in row["moved_by"].items():
+            yield f"  {name} {row['delta'][name]:+.1f}: " + ", ".join(
+                map(_cause, causes[:_CAUSES_SHOWN])
+            )
+
+
+def _cause(cause: Document) -> str:
+    count, name = cause["count"], cause["cause"]
+    direction = "more" if count > 0 else "fewer"
+    if cause["debt"] is None:
+        return f"{abs(count)} {direction} statements of substance"
+    if count and (count > 0) == (cause["debt"] > 0):
+        return f"{abs(count)} {direction} {name}"
+    return f"{'worse' if cause['debt'] > 0 else 'lighter'} {name}"

@@ -1,0 +1,157 @@
+"""The content of a scores file."""
+
+from dataclasses import asdict
+from typing import Any
+
+from aigi_analyzers.results import DIMENSIONS
+from aigi_scorer._clock import timestamp
+from aigi_scorer.loop.blockers import Blocker
+from aigi_scorer.loop.fingerprint import tool_of
+from aigi_scorer.loop.judging import Judgement
+from aigi_scorer.loop.review import Review
+from aigi_scorer.loop.run import Scored
+from aigi_scorer.loop.snapshot import ChargeState
+from aigi_scorer.reports.document import (
+    SCHEMA_VERSION,
+    Document,
+    findings_of,
+    weights_of,
+    why_no_scores,
+)
+from aigi_scorer.reports.responses import confidence_of, detailed_metrics, responses_of
+from aigi_scorer.scoring.technologies import technologies_of
+
+
+def layer_document(scored: Scored) -> Document:
+    judgement = scored.judgement
+    card, decision, previous = judgement.card, judgement.decision, judgement.previous
+    settings, responses = card.settings, responses_of(scored)
+    return {
+        "layer": scored.layer.name,
+        "timestamp": timestamp(),
+        "aggregate_scores": card.scores,
+        "delta": judgement.delta,
+        "thresholds": {
+            "epsilon": judgement.epsilon.value,
+            "complexity_max": settings.complexity_max,
+            "coverage_min": settings.coverage_min,
+            "performance_target": settings.performance_target,
+            "floor": settings.floor,
+            "excellence": settings.excellence,
+        },
+        "decision": "proceed_to_code" if decision.proceeds else "continue_reflection",
+        "schema_version": SCHEMA_VERSION,
+        "status": card.status,
+        "reason": decision.reason,
+        "explanation": decision.explanation,
+        "halt": decision.halt,
+        "best_layer": judgement.standing.best_layer,
+        "layers_since_proceed": judgement.standing.layers_open,
+        "blockers": [_blocker(each) for each in judgement.blockers if not each.waiver],
+        "waived": [_blocker(b) | {"reason": b.waiver} for b in judgement.blockers if b.waiver],
+        "thresholds_met": judgement.thresholds_met,
+        "threshold_adjustments": [asdict(each) for each in judgement.epsilon.adjustments],
+        "weights": weights_of(card),
+        "weighted_delta": {
+            name: None
+            if (change := judgement.delta[name]) is None
+            else round(change * settings.weights[name], 2) + 0.0
+            for name in DIMENSIONS
+        },
+        "substance": card.substance,
+        "scope": _scope(scored),
+        "findings": findings_of(card, judgement.charges),
+        "reflection": [_review(review, judgement) for review in judgement.reviews],
+        "comparison": _comparison(scored),
+        "detailed_metrics": detailed_metrics(responses, scored),
+        "technologies": technologies_of(
+            card.entries, card.declared, previous.frameworks if previous else ()
+        ),
+        "confidence": confidence_of(responses, judgement),
+        "unmeasured": why_no_scores(card) | _why_no_delta(scored),
+        "tool": tool_of(settings),
+    }
+
+
+def _blocker(blocker: Blocker) -> Document:
+    return {name: getattr(blocker, name) for name in ("kind", "message", "path", "line")}
+
+
+def _scope(scored: Scored) -> Document:
+    card, answers = scored.judgement.card, [answer.path for answer in scored.scope.answers]
+    blocks = [
+        entry for entry in card.program.entries if entry.piece.path not in scored.ledger.files
+    ]
+    return {
+        "origin": scored.scope.origin,
+        "responses": answers,
+        "blocks": sum(entry.piece.path in answers for entry in blocks),
+        "carried_blocks": sum(entry.piece.path not in answers for entry in blocks),
+        "files": sorted({e.piece.path for e in card.program.entries} & scored.ledger.files),
+        "missing": list(scored.scope.missing),
+        "skipped": [
+            {"path": entry.piece.path, "line": entry.piece.line, "reason": entry.skipped}
+            for entry in card.entries
+            if entry.skipped
+        ],
+    }
+
+
+def _review(review: Review, judgement: Judgement) -> Document:
+    issue = review.issue
+    return {
+        "title": issue.title,
+        "severity": issue.severity,
+        "status": review.status,
+        "path": review.path,
+        "line": issue.line,
+        "files": list(review.files),
+        "findings": [
+            {name: finding[name] for name in ("rule", "path", "line")}
+            for finding in findings_of(judgement.card, review.charges)
+        ],
+    }
+
+
+def _comparison(scored: Scored) -> Document:
+    comparison, previous = scored.judgement.comparison, scored.judgement.previous
+    then, now = previous.settings if previous else scored.record.settings, scored.record.settings
+    common: dict[str, Any] = {
+        "comparable": comparison is not None,
+        "previous_layer": previous.layer if previous else None,
+        "settings_changed": sorted(
+            name for name in {*then, *now} if then.get(name) != now.get(name)
+        ),
+        "against": comparison.against if comparison else None,
+        "gain": comparison.gain if comparison else None,
+        "before": comparison.before if comparison else None,
+        "after": comparison.after if comparison else None,
+    }
+    findings = ("fixed", "new", "carried", "uncredited")
+    return common | {
+        "findings": {name: _charges(getattr(comparison, name, [])) for name in findings},
+        "files": {name: getattr(comparison, name, []) for name in ("matched", "added", "removed")},
+    }
+
+
+def _charges(charges: list[ChargeState]) -> list[Document]:
+    ordered = sorted(charges, key=lambda each: (-each.debt.amount, each.path, each.line, each.rule))
+    return [{"rule": c.rule, "path": c.path, "line": c.line, "message": c.message} for c in ordered]
+
+
+def _why_no_delta(scored: Scored) -> dict[str, str]:
+    judgement, previous = scored.judgement, scored.judgement.previous
+    if not judgement.card.has_code:
+        reason = "nothing was scored"
+    elif previous is None:
+        reason = "no earlier layer has scores of ours to go by"
+    elif previous.snapshot is None:
+        is_same_version = previous.scoring_version == scored.record.scoring_version
+        other = "other settings" if is_same_version else "another scoring version"
+        reason = (
+            f"not comparable: {previous.layer} was measured under {other}, and its code is gone"
+        )
+    else:
+        reason = f"not comparable: {previous.layer} proceeded, and this is other code"
+    figures = {"delta": judgement.delta["overall"], "gain": judgement.standing.gain}
+    return {name: reason for name, figure in figures.items() if figure is None}

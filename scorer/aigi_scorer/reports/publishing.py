@@ -1,0 +1,25 @@
+"""Score a layer and write its scores file. No file is touched until all is known."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer.loop.opening import open_project, scored_layer
+from aigi_scorer.loop.scores_file import keep_foreign, sealed, write_scores
+from aigi_scorer.reports.document import Document
+from aigi_scorer.reports.layer_document import layer_document
+
+
+def publish_layer(
+    folder: Path,
+    wanted: str | None,
+    files: Sequence[Path],
+    overrides: Mapping[str, Any] | None = None,
+) -> Document:
+    folder, project = open_project(folder, overrides)
+    scored = scored_layer(folder, project, wanted, files)
+    document, path = layer_document(scored), scored.layer.scores
+    document |= {"path": project.name_of(path), "replaced": keep_foreign(scored.layer, project)}
+    document = sealed(document, scored.record)
+    write_scores(path, document)
+    return document

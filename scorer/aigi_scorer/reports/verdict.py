@@ -1,0 +1,118 @@
+"""What `layer` prints: at most 40 lines, for an agent to act on."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from aigi_scorer._printing import counted
+from aigi_scorer.reports.document import Document
+from aigi_scorer.reports.lines import as_text, finding_line, scores_line, some_of
+
+_MOST_LINES = 40
+_BLOCKERS_SHOWN = 6
+_FINDINGS_SHOWN = 10
+_WIDEST = 300
+_ORIGINS = {
+    "files": "named by --files",
+    "responses": "from the responses",
+    "reflection": "linked by the reflection",
+    "ledger": "carried from earlier layers",
+    "project": "the project's own source",
+    "none": "the layer sends no code",
+}
+
+
+def verdict(document: Document) -> str:
+    head = [*_outcome(document), *_blockers(document), *_scope(document), *_progress(document)]
+    tail = [*_replaced(document), f"Wrote {document['path']}"]
+    findings = _findings(document["findings"], _MOST_LINES - len(head) - len(tail))
+    lines = (*head, *findings, *tail)
+    return as_text(line if len(line) <= _WIDEST else line[: _WIDEST - 3] + "..." for line in lines)
+
+
+def _outcome(document: Document) -> Iterator[str]:
+    halt = ", HALT" if document["halt"] else ""
+    yield f"{document['layer']}: {document['decision']} ({document['reason']}){halt}"
+    yield document["explanation"]
+    if document["aggregate_scores"]["overall"] is None:
+        yield f"Nothing to score: {document['unmeasured']['overall']}."
+        return
+    yield scores_line(document["aggregate_scores"], document["delta"])
+    thresholds, trust = document["thresholds"], document["confidence"]
+    missed = [
+        f"{n} {thresholds[n]:g}" for n, met in document["thresholds_met"].items() if met is False
+    ]
+    if not trust["passed"] and trust["aggregate"] is not None:
+        missed.append(f"trust_gate {trust['gate']:g} (confidence {trust['aggregate']:g})")
+    if missed:
+        yield f"Not met: {', '.join(missed)}"
+
+
+def _blockers(document: Document) -> Iterator[str]:
+    blockers, waived = document["blockers"], document["waived"]
+    for blocker in blockers[:_BLOCKERS_SHOWN]:
+        place = f"{blocker['path']}:{blocker['line']}: " if blocker["path"] else ""
+        yield f"Blocker: {place}{blocker['kind']}: {blocker['message']}"
+    if len(blockers) > _BLOCKERS_SHOWN:
+        yield f"Blockers: {len(blockers) - _BLOCKERS_SHOWN} more in the scores file"
+    if waived:
+        yield f"Waived: {some_of(list(dict.fromkeys(_waiver(each) for each in waived)))}"
+
+
+def _waiver(waived: Document) -> str:
+    return f"{waived['kind']} ({waived['reason']})"
+
+
+def _scope(document: Document) -> Iterator[str]:
+    scope = document["scope"]
+    parts = [f"{counted(scope['blocks'], 'block')} in {some_of(scope['responses'])}"] * bool(
+        scope["blocks"]
+    )
+    parts += [f"{counted(scope['carried_blocks'], 'block')} from earlier layers"] * bool(
+        scope["carried_blocks"]
+    )
+    parts += [f"{counted(len(scope['files']), 'file')}: {some_of(scope['files'])}"] * bool(
+        scope["files"]
+    )
+    yield f"Scope ({_ORIGINS[scope['origin']]}): {'; '.join(parts) or 'empty'}"
+    if scope["missing"]:
+        yield f"Linked, and not found: {some_of(scope['missing'])}"
+    if reasons := Counter(each["reason"] for each in scope["skipped"]).most_common():
+        yield f"Not scored: {some_of([f'{count} ({reason})' for reason, count in reasons])}"
+
+
+def _progress(document: Document) -> Iterator[str]:
+    comparison = document["comparison"]
+    if comparison["comparable"]:
+        counts = {name: len(each) for name, each in comparison["findings"].items()}
+        deleted = f", {counts['uncredited']} removed and not fixed" if counts["uncredited"] else ""
+        yield (
+            f"Gain over {comparison['against']}: {comparison['gain']:+g}"
+            f" (epsilon {document['thresholds']['epsilon']:g}); findings: {counts['fixed']} fixed,"
+            f" {counts['new']} new, {counts['carried']} carried{deleted}"
+        )
+        if comparison["files"]["removed"]:
+            yield f"Removed: {some_of(comparison['files']['removed'])}"
+    elif comparison["previous_layer"]:
+        yield f"No gain: {document['unmeasured']['gain']}"
+    if comparison["settings_changed"]:
+        changed = ", ".join(comparison["settings_changed"])
+        yield f"Settings changed since {comparison['previous_layer']}: {changed}"
+    if statuses := Counter(issue["status"] for issue in document["reflection"]):
+        yield "Reflection's issues: " + ", ".join(f"{n} {s}" for s, n in sorted(statuses.items()))
+
+
+def _findings(findings: list[Document], room: int) -> Iterator[str]:
+    charged = [each for each in findings if each["charged"]]
+    shown = charged[: min(_FINDINGS_SHOWN, (room - 1) // 2)]
+    if shown:
+        yield f"Costliest findings ({len(shown)} of {len(charged)}):"
+    for finding in shown:
+        yield f"  {finding_line(finding)}"
+        yield f"    Fix: {finding['fix']}"
+
+
+def _replaced(document: Document) -> Iterator[str]:
+    if replaced := document["replaced"]:
+        stated = replaced["stated_overall"]
+        figure = "" if stated is None else f"; its overall of {stated:g} is not used"
+        yield f"A scores file that we did not write is kept as {replaced['copy']}{figure}"
