@@ -11,7 +11,7 @@ from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
 from aigi_analyzers.results import Confidence, Dimension, Severity
 
-Remedy = Literal["rewrite", "removal", "fewer loops"]
+Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
 _EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
 
 

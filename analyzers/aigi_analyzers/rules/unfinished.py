@@ -25,6 +25,7 @@ _LEFT_OUT = re.compile(
     "logic_consistency",
     "medium",
     fix="Write the body. If it is meant to be overridden, declare it abstract.",
+    remedy="more code",
     hides_code=True,
 )
 def stub(code: Code) -> Iterator[Fault]:
@@ -64,6 +65,7 @@ def stub(code: Code) -> Iterator[Fault]:
     "logic_consistency",
     "medium",
     fix="Send the code that is left out, or send an edit that names its file.",
+    remedy="more code",
     hides_code=True,
 )
 def elided_code(code: Code) -> Iterator[Fault]:

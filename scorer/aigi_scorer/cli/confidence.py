@@ -6,7 +6,8 @@ FILE is one JSON object, or many as an array, JSON Lines or CSV. Each gives fact
    "consistency": 0.8, "completeness": 0.65, "uncertainty": 0.7}}
   {"task_type": "analysis", "text": "..."}
 
-A .md or .txt file is rated as one text. To calibrate, record which outputs were right:
+A .md or .txt file is rated as one text. With --code, FILE is an answer, a source file or a folder,
+and the factors come from analysing its code. To calibrate, record which outputs were right:
 
   aigi-scorer confidence outcomes.csv --history runs.db --outcomes --fit
   aigi-scorer confidence answer.json --history runs.db
@@ -33,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("file", nargs="?", metavar="FILE", help="- is stdin")
     add("--format", choices=("text", "json"), default="text")
     add("--text", action="store_true", help="rate FILE as one text, whatever its name")
+    add("--code", action="store_true", help="rate the code in FILE, and ignore its prose")
     add("--task-type", choices=TASK_WEIGHTS, help="for input that names none (analysis)")
     add("--model-bias", type=float, metavar="N", help="share to take off for the model (0)")
     add("--difficulty", type=float, metavar="N", help="share to take off for the task (0)")
@@ -88,11 +90,28 @@ def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
 
 
 def _rows_to_rate(arguments: argparse.Namespace) -> list[Row]:
+    if arguments.code:
+        return [_code_row(arguments)]
     text = read_argument(arguments.file)
     named_as_prose = arguments.file.lower().endswith(_PROSE_SUFFIXES)
     if arguments.text or (named_as_prose and not parsing.looks_like_json(text)):
         return [Row("", {"text": text})]
     return parsing.request_rows(text, _name(arguments))
+
+
+def _code_row(arguments: argparse.Namespace) -> Row:
+    # The analysers take a while to load, and nothing else here needs them.
+    from aigi_scorer.scoring.checking import check_paths, check_texts
+    from aigi_scorer.scoring.trust import evidence_in
+    from aigi_scorer.settings import Settings
+
+    if arguments.file == "-":
+        card = check_texts([{"answer.md": read_argument("-")}], Settings())[0]
+    else:
+        card = check_paths([Path(arguments.file)])
+    if (evidence := evidence_in(card)) is None:
+        raise ScorerError(f"{_name(arguments)}: no code to rate")
+    return Row("", {"code_evidence": asdict(evidence)})
 
 
 def _calibrate(arguments: argparse.Namespace, history: History) -> int:

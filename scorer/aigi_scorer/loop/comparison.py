@@ -8,6 +8,7 @@ from math import fsum
 from aigi_analyzers.results import DIMENSIONS, Dimension
 from aigi_analyzers.rules import RULES
 from aigi_scorer.loop.matching import Matching, matching
+from aigi_scorer.loop.rivals import Rival
 from aigi_scorer.loop.snapshot import ChargeState, Snapshot
 from aigi_scorer.scoring.curve import Account
 
@@ -20,7 +21,7 @@ class Comparison:
     against: str
     before: dict[str, float]
     after: dict[str, float]
-    """Like for like, so never above the layer's own scores."""
+    """Like for like, and never above what the same files really score."""
     fixed: list[ChargeState]
     new: list[ChargeState]
     carried: list[ChargeState]
@@ -29,15 +30,17 @@ class Comparison:
     matched: list[str]
     added: list[str]
     removed: list[str]
+    newly_seen: list[str]
+    """They were in the project before, unscored, so they count on neither side."""
 
     @property
     def gain(self) -> float:
         return round(self.after["overall"] - self.before["overall"], 2) + 0.0
 
 
-def compare(
-    against: str, old: Snapshot, new: Snapshot, weights: Mapping[Dimension, float]
-) -> Comparison:
+def compare(base: Rival, whole: Snapshot, weights: Mapping[Dimension, float]) -> Comparison:
+    old, new = base.snapshot, base.in_view(whole)
+    old, new = (each.without(old.unsure | new.unsure) for each in (old, new))
     pairs = matching(old, new)
     cut = _cut_units(old, new, pairs)
     debts = [charge.debt for charge in new.charges]
@@ -52,13 +55,18 @@ def compare(
         elif charge.debt.amount > debts[twin].amount:
             debts[twin] = charge.debt
             uncredited.append(charge)
+    before = old.account(weights).exact()
     like, actual = Account(debts, old.substance, weights).exact(), new.account(weights).exact()
+    if base.proceeded:
+        # That task is done, and new code is expected. It earns nothing, and may be no worse.
+        diluted = Account(debts, new.substance, weights).exact()
+        like = {name: max(like[name], min(before[name], diluted[name])) for name in DIMENSIONS}
     after: dict[str, float] = {name: min(like[name], actual[name]) for name in DIMENSIONS}
     carried = set(pairs.charges.values())
     found = {*pairs.files.values(), *(new.units[number].file for number in pairs.units.values())}
     return Comparison(
-        against,
-        before=_two_places(old.account(weights).exact()),
+        base.layer,
+        before=_two_places(before),
         after=_two_places({"overall": fsum(after[n] * weights[n] for n in DIMENSIONS), **after}),
         fixed=fixed,
         new=[charge for number, charge in enumerate(new.charges) if number not in carried],
@@ -67,6 +75,7 @@ def compare(
         matched=sorted({file.name for number, file in enumerate(new.files) if number in found}),
         added=sorted({file.name for number, file in enumerate(new.files) if number not in found}),
         removed=sorted({f.name for number, f in enumerate(old.files) if number not in pairs.files}),
+        newly_seen=sorted({file.name for file in whole.files} - {file.name for file in new.files}),
     )
 
 
@@ -79,7 +88,15 @@ def _earns_credit(
     if remedy == "fewer loops" and charge.unit not in cut:
         now = new.units[pairs.units[charge.unit]]
         return now.nested_loops < old.units[charge.unit].nested_loops
+    if remedy == "more code" and charge.unit not in cut:
+        files = old.units[charge.unit].file, new.units[pairs.units[charge.unit]].file
+        has_more = len(new.units[pairs.units[charge.unit]].work) > len(old.units[charge.unit].work)
+        return has_more or _work_in(new, files[1]) > _work_in(old, files[0])
     return charge.unit not in cut
+
+
+def _work_in(snapshot: Snapshot, file: int) -> int:
+    return sum(len(unit.work) for unit in snapshot.units if unit.file == file)
 
 
 def _cut_units(old: Snapshot, new: Snapshot, pairs: Matching) -> set[int]:

@@ -31,7 +31,7 @@ def epsilon_for(
     number: int,
     substance: int,
     complexity: float,
-    moves: Sequence[float | None],
+    moves: Sequence[float],
     settings: Settings,
 ) -> Epsilon:
     """`substance` and `complexity` are as first measured, so that padding cannot shrink it.
@@ -64,7 +64,7 @@ def epsilon_for(
     value, wanted = steps[-1].epsilon, settings.plateau_layers
     still = 0
     for move in reversed(moves):
-        if move is None or (abs(move) >= value and move):
+        if move and abs(move) >= value:
             break
         still += 1
     is_stalled = still >= wanted

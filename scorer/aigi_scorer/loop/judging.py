@@ -47,13 +47,9 @@ def judge(
     """`past` holds every earlier layer of ours. `layers_open` counts from the last "proceed"."""
     settings, scores = card.settings, card.scores
     snapshot = snapshot_of(card) if card.has_code else None
-    rivals = rivals_of(past, snapshot, settings)
+    rivals = rivals_of(past, snapshot, settings.weights)
     base = base_among(rivals)
-    comparison = (
-        compare(base.layer, base.snapshot, snapshot, settings.weights)
-        if base and snapshot
-        else None
-    )
+    comparison = compare(base, snapshot, settings.weights) if base and snapshot else None
     previous = next((r for r in reversed(past) if r.scores["overall"] is not None), None)
     delta = difference(scores, previous.scores if previous and previous.snapshot else {})
     first = rivals[0].snapshot if rivals else snapshot
@@ -70,8 +66,10 @@ def judge(
     in_force = sum(not blocker.waiver for blocker in blockers)
     if snapshot and (overall := scores["overall"]) is not None:
         # Deleting code may lift a score. That does not make it the best layer.
-        earned = base.overall + comparison.gain if base and comparison else overall
-        rivals.append(Rival(layer.name, snapshot, earned, not in_force and card.status == "scored"))
+        earned = base.merit + comparison.gain if base and comparison else overall
+        rivals.append(
+            Rival(layer.name, snapshot, overall, earned, not in_force and card.status == "scored")
+        )
     mean = trust.aggregate.aggregate_score
     standing = Standing(
         status=card.status,

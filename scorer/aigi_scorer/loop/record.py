@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from hashlib import sha256
 from typing import Any
 
 from aigi_scorer.loop.scope import Origin
@@ -19,6 +20,8 @@ class Record:
     origin: Origin
     files: list[str]
     """The files in the working tree that the layer brought to the ledger."""
+    unseen: str
+    """The keys of the project's other source files, split by spaces."""
     digest: str
     status: str
     reason: str
@@ -42,3 +45,7 @@ class Record:
         rows = state["snapshot"] if is_comparable else None
         known["snapshot"] = Snapshot.from_rows(rows) if rows else None
         return cls(**known)
+
+
+def file_key(name: str) -> str:
+    return sha256(ascii(name).encode()).hexdigest()[:8]

@@ -11,7 +11,7 @@ from aigi_scorer.loop.judging import Judgement, judge
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.ledger import Ledger
 from aigi_scorer.loop.moves import moved_to
-from aigi_scorer.loop.record import Record
+from aigi_scorer.loop.record import Record, file_key
 from aigi_scorer.loop.review import reviews_of
 from aigi_scorer.loop.scope import Scope, named_scope, written_scope
 from aigi_scorer.loop.scores_file import Stored, read_scores
@@ -120,6 +120,7 @@ class Run:
         reviews = reviews_of(layer, card, self._workspace)
         judgement = judge(layer, card, reviews, self._past, self._open + 1)
         decision = judgement.decision
+        others = self._workspace.every_source if ledger.files else ()
         record = Record(
             layer=layer.name,
             scoring_version=scoring_version(),
@@ -127,6 +128,7 @@ class Run:
             settings=chosen_settings(project.settings),
             origin=scope.origin,
             files=sorted(ledger.files - (self._ledger.files - set(scope.files))),
+            unseen=" ".join(sorted(file_key(name) for name in others if name not in ledger.files)),
             digest=ledger.digest,
             status=card.status,
             reason=decision.reason,

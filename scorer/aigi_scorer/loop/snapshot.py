@@ -1,7 +1,7 @@
 """What later layers need to know of a layer's code, once that code is gone."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from aigi_analyzers.results import Dimension
@@ -9,6 +9,7 @@ from aigi_scorer.scoring.curve import Account, Debt
 from aigi_scorer.scoring.scorecard import Scorecard
 
 TOP_LEVEL = "<module>"
+_BETWEEN_FILES = ("duplicate-code", "import-cycle")
 _SHAPE_BITS = (1 << 24) - 1
 
 
@@ -17,6 +18,7 @@ class FileState(NamedTuple):
     is_named: bool
     """False for an answer's unnamed blocks, which go by the answer's own name."""
     substance: int
+    has_tests: bool
 
 
 class UnitState(NamedTuple):
@@ -45,6 +47,8 @@ class Snapshot:
     units: tuple[UnitState, ...]
     """Production code only. Each file has one top level, however many blocks it came in."""
     charges: tuple[ChargeState, ...]
+    unsure: frozenset[str] = frozenset()
+    """Rules whose findings may have depended on files that were cut from it."""
 
     def account(self, weights: Mapping[Dimension, float]) -> Account:
         return Account((charge.debt for charge in self.charges), self.substance, weights)
@@ -56,12 +60,17 @@ class Snapshot:
         places = {old: new for new, old in enumerate(sorted(files))}
         kept = [number for number, unit in enumerate(self.units) if unit.file in places]
         units = {old: new for new, old in enumerate(kept)}
+        drops_tests = any(f.has_tests for n, f in enumerate(self.files) if n not in places)
         return Snapshot(
             min(self.substance, sum(self.files[number].substance for number in places)),
             tuple(self.files[number] for number in places),
             tuple(self.units[n]._replace(file=places[self.units[n].file]) for n in kept),
             tuple(c._replace(unit=units[c.unit]) for c in self.charges if c.unit in units),
+            frozenset(_BETWEEN_FILES + ("untested-code",) * drops_tests),
         )
+
+    def without(self, rules: Collection[str]) -> "Snapshot":
+        return replace(self, charges=tuple(c for c in self.charges if c.rule not in rules))
 
     def to_rows(self) -> dict[str, Any]:
         return {
@@ -92,7 +101,8 @@ def snapshot_of(card: Scorecard) -> Snapshot:
     for file, sources in enumerate(program.files):
         first, top = program.entries[sources[0]], len(units)
         name = first.name or first.piece.path
-        files.append(FileState(name, bool(first.name), program.substance(sources)))
+        has_tests = any(program.members[index].facts.checks for index in sources)
+        files.append(FileState(name, bool(first.name), program.substance(sources), has_tests))
         units.append(UnitState(file, TOP_LEVEL, 0, (), 0, False))
         numbers |= {(index, 0): top for index in sources}
         for place, unit in program.production(sources):

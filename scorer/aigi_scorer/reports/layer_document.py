@@ -130,7 +130,10 @@ def _comparison(scored: Scored) -> Document:
     findings = ("fixed", "new", "carried", "uncredited")
     return common | {
         "findings": {name: _charges(getattr(comparison, name, [])) for name in findings},
-        "files": {name: getattr(comparison, name, []) for name in ("matched", "added", "removed")},
+        "files": {
+            name: getattr(comparison, name, [])
+            for name in ("matched", "added", "removed", "newly_seen")
+        },
     }
 
 

@@ -90,6 +90,8 @@ def _progress(document: Document) -> Iterator[str]:
             f" (epsilon {document['thresholds']['epsilon']:g}); findings: {counts['fixed']} fixed,"
             f" {counts['new']} new, {counts['carried']} carried{deleted}"
         )
+        if newly_seen := comparison["files"]["newly_seen"]:
+            yield f"New to the scope, and left out of the gain: {some_of(newly_seen)}"
         if comparison["files"]["removed"]:
             yield f"Removed: {some_of(comparison['files']['removed'])}"
     elif comparison["previous_layer"]:

@@ -43,7 +43,8 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
     rule, constants = RULES[finding.rule], calibration()
     amount, is_grave = constants.severity_debts[finding.severity], finding.severity in GRAVE
     if rule is stub or rule is elided_code:
-        return Debt(rule.dimension, constants.stub_debt, elsewhere=constants.stub_debt)
+        # It is grave, or in a large layer it would be cheaper than one real fault.
+        return Debt(rule.dimension, constants.stub_debt, True, elsewhere=constants.stub_debt)
     member = program.members[index]
     if rule.hides_code and (not member.facts.units or member.source.truncated):
         # Unread code is taken to be as bad as code can be, for its length.
