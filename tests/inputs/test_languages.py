@@ -29,6 +29,10 @@ def test_the_prose_names_a_language_only_if_the_code_could_be_in_it(end, languag
     assert only("In Java:\n" + fenced(f"rows = db.query(name){end}", "")).language == language
 
 
+def test_a_line_too_long_to_parse_is_still_code():
+    assert only(fenced("a + " * 5_000 + "eval(text)")).language == "python"
+
+
 def test_a_file_name_hides_nothing():
     assert only("notes.txt\n" + fenced(PYTHON, "")).language == "python"
 

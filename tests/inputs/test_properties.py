@@ -46,6 +46,8 @@ def test_every_line_of_a_piece_points_into_the_answer(text):
 @given(markdown_soup)
 @example("<pre>@@ -1 +1 @@\n")
 @example("``````diff\n")
+@example("~~~```python\n<<<<<<< SEARCH\n(>>>>>>> REPLACE\n")
+@example("````diff\n=======\n<<<<<<< SEARCH\n")
 def test_nothing_that_comes_before_a_block_hides_it(text):
     pieces = scored(f"{text}\n\n{fenced(PYTHON)}")
     assert any("os.system" in piece.text or piece.truncated for piece in pieces)

@@ -9,7 +9,7 @@ from aigi_scorer.inputs.identify import PARSED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
-from aigi_scorer.inputs.mending.lines import numbered
+from aigi_scorer.inputs.mending.lines import Line, joined, numbered
 from aigi_scorer.inputs.naming import read_info
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.piece import Piece
@@ -72,10 +72,20 @@ def _read(
         yield from ((piece, caption) for piece in pieces)
         for piece in pieces:
             if piece.language not in PARSED:
-                inner = _wrapped_code(piece, block, limits, depth + 1)
+                outer = (
+                    _with_old_side(piece, whole) if block.runs_out and len(pieces) == 1 else piece
+                )
+                inner = _wrapped_code(outer, block, limits, depth + 1)
                 yield from ((found, own or caption) for found, own in inner)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
+
+
+def _with_old_side(piece: Piece, lines: list[Line]) -> Piece:
+    """An edit that never ends replaces nothing, and may have swallowed the blocks after it."""
+    if piece.form != "edit":
+        return piece
+    return replace(piece, text=joined(lines), lines=tuple(line.origin for line in lines))
 
 
 def _wrapped_code(

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from aigi_scorer.inputs.identify import PARSED
 from aigi_scorer.inputs.markdown.prose import is_prose
@@ -87,7 +88,8 @@ def acts(lines: Sequence[str], calls_only: bool = False) -> bool:
 
 def has_syntax(lines: Sequence[str]) -> bool:
     """The faintest sign of code: enough to let a tag stand, never to overrule one."""
-    return any(map(_SYNTAX.search, sample(lines)))
+    long_lines = (line for line in lines if len(line) > _WIDTH)
+    return any(map(_SYNTAX.search, chain(sample(lines), long_lines)))
 
 
 def is_statement(line: str) -> bool:

@@ -6,20 +6,25 @@ from collections.abc import Sequence
 from aigi_scorer.inputs.mending.lines import Edit, Hunk, Line
 from aigi_scorer.inputs.paths import as_path
 
-SEARCH = re.compile(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?\s*$")
+SEARCH = re.compile(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?[ \t]*$")
 REPLACE = re.compile(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
 _DIVIDER = re.compile(r"={5,9}\s*$")
 # Roo Code puts these between the SEARCH line and the old text.
 _POSITION = re.compile(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
+# The same markers in a whole text, perhaps still within a quote or a list.
+_OPENS = re.compile(rf"^[> \t]*+{SEARCH.pattern}", re.MULTILINE)
+_CLOSES = re.compile(
+    r"^(?:[> \t]*+(?:(?<=>>>>)|(?<=>>>> )|\+{7} ?))(?:REPLACE|UPDATED)[ \t]*$", re.MULTILINE
+)
 
 
 def edits_in(body: str) -> int:
-    return body.count("<<<< SEARCH") + body.count("<<<< ORIGINAL")
+    return len(_OPENS.findall(body))
 
 
 def is_open_edit(body: str) -> bool:
-    opened = max(body.rfind("<<<< SEARCH"), body.rfind("<<<< ORIGINAL"))
-    return opened > max(body.rfind(">>>> REPLACE"), body.rfind(">>>> UPDATED"))
+    opened = max((marker.end() for marker in _OPENS.finditer(body)), default=0)
+    return bool(opened) and not _CLOSES.search(body, opened)
 
 
 def has_search_marker(lines: Sequence[Line]) -> bool:
