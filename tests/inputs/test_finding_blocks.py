@@ -52,6 +52,16 @@ def test_a_fence_in_a_string_is_content():
     assert only(fenced(code)).text == code
 
 
+def test_a_fence_between_source_tags_is_content():
+    code = f'HELP = """\n{fenced("make", "sh")}"""\n'
+    assert only(f"<source>python\n{code}</source>\n").text == code
+
+
+def test_code_at_the_end_of_a_closed_block_is_not_cut_off():
+    [piece] = scored(fenced("It starts like this.\n\nimport os\ndef clear(folder):", "markdown"))
+    assert not piece.truncated
+
+
 def test_a_readme_with_an_example_does_not_swallow_the_next_block():
     readme = f"```markdown\n# Use\n\n{fenced('make all', 'sh')}\nEnjoy.\n```\n"
     assert [p.language for p in read(f"{readme}\n{fenced(PYTHON)}")] == ["markdown", "python"]

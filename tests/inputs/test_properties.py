@@ -46,6 +46,7 @@ def test_every_line_of_a_piece_points_into_the_answer(text):
 @given(markdown_soup)
 @example("<pre>@@ -1 +1 @@\n")
 @example("``````diff\n")
+@example("``````diff\n\f<<<<<<< SEARCH\n")
 @example("~~~```python\n<<<<<<< SEARCH\n(>>>>>>> REPLACE\n")
 @example("````diff\n=======\n<<<<<<< SEARCH\n")
 def test_nothing_that_comes_before_a_block_hides_it(text):

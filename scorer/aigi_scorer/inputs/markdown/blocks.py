@@ -41,7 +41,8 @@ def inner_blocks(text: str, is_prose: bool, runs_out: bool, depth_limit: int) ->
     for block in sorted(found, key=lambda block: block.start):
         side_by_side = bool(kept) and kept[-1].kind == block.kind
         if not kept or side_by_side or block.start >= kept[-1].end:
-            kept.append(block)
+            # Whatever closed the outer block shows that its author came to an end.
+            kept.append(replace(block, runs_out=False))
     if kept and runs_out and kept[-1].end > text.rstrip().count("\n"):
         kept[-1] = replace(kept[-1], runs_out=True)
     return kept

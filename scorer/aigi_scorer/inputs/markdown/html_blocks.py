@@ -45,10 +45,10 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
     following = state.skipEmptyLines(start + 1)
     if not rest and following < limit and opening_mark(state, following):
         return None
-    last = start
+    last, is_unclosed = start, _last_place(state, closer) < state.bMarks[start]
     while closer not in text_of(state, last) and last + 1 < limit:
         # A tag that is never closed must not swallow the blocks after it.
-        if (mark := opening_mark(state, last + 1)) and mark.is_tagged:
+        if is_unclosed and (mark := opening_mark(state, last + 1)) and mark.is_tagged:
             break
         last += 1
     body = [rest] if rest.strip() else []
@@ -62,6 +62,14 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
         body = [_ENTITY.sub(_character, line) for line in body]
     runs_out = not closed and last + 1 >= limit
     return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=runs_out)
+
+
+def _last_place(state: "StateBlock", closer: str) -> int:
+    """Searched for once in a text, however many tags open."""
+    places: dict[str, int] = state.env.setdefault("closers", {})
+    if closer not in places:
+        places[closer] = state.src.rfind(closer)
+    return places[closer]
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -28,7 +28,7 @@ def is_open_edit(body: str) -> bool:
 
 
 def has_search_marker(lines: Sequence[Line]) -> bool:
-    return any(SEARCH.match(line.text.lstrip()) for line in lines)
+    return any(SEARCH.match(line.text.lstrip(" \t")) for line in lines)
 
 
 def read_search_replace(lines: Sequence[Line]) -> list[Edit]:
@@ -37,7 +37,7 @@ def read_search_replace(lines: Sequence[Line]) -> list[Edit]:
     files = [Edit(hunks, None)]
     side, margin = "outside", ""
     for line in lines:
-        mark = line.text.lstrip()
+        mark = line.text.lstrip(" \t")
         if SEARCH.match(mark):
             hunks.append(Hunk([], []))
             side, margin = "old", line.text.removesuffix(mark)
