@@ -4,9 +4,12 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.testability import is_under
 
 _NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
 _ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
+# An object with nothing to release still has to answer to these.
+_RELEASES = ("close", "flush", "dispose", "destroy")
 _DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
 
 
@@ -38,18 +41,33 @@ def needs_body(unit: m.Function, code: Code) -> bool:
         return False
     if any(names.qualified(each) in abstract for each in unit.decorators):
         return False
+    if _is_fallback(unit, code):
+        return False
     match unit.parent:
         case m.Class(_, _, bases, members):
             roots = [base.owner if isinstance(base, m.Index) else base for base in bases]
             if any(names.qualified(base) in abstract for base in roots):
                 return False
             methods = [each for each in members if isinstance(each, m.Function)]
-            return not bases or _raises(unit) or all(hollow_body(each, code) for each in methods)
+            is_shell = len(methods) > 1 and all(hollow_body(each, code) for each in methods)
+            if unit.name in _RELEASES and not is_shell:
+                return False
+            return not bases or _raises(unit) or is_shell
         case m.Assign([m.Name(use="declare")]):
             return unit.unit.parent is None
     # A command group, or a handler that a decorator registers, may be empty on purpose.
     is_group = any(".group" in names.qualified(each) for each in unit.decorators)
     return unit.kind == "function" and not is_group and unit.unit.parent is None
+
+
+def _is_fallback(unit: m.Function, code: Code) -> bool:
+    """It is only for the type checker, or for a platform that lacks the real thing."""
+    if is_under(code.knowledge.behaviour.types_guard, unit, code):
+        return True
+    imported = any(unit.name in each.aliases for each in code.module.every(m.Import))
+    is_conditional = isinstance(unit.parent, m.If | m.Branch | m.Handler)
+    twins = (each for each in code.module.units if each.name == unit.name and each is not unit)
+    return is_conditional and (imported or any(not hollow_body(each, code) for each in twins))
 
 
 def _raises(unit: m.Function) -> bool:

@@ -78,7 +78,7 @@ class Snapshot:
             "files": [list(file) for file in self.files],
             "units": [[*unit[:3], list(unit.work), *unit[4:]] for unit in self.units],
             "charges": [
-                [*c[:-1], c.debt.dimension, c.debt.amount, c.debt.is_grave, c.debt.elsewhere]
+                [*c[:-1], c.debt.dimension, c.debt.amount, c.debt.kind, c.debt.elsewhere]
                 for c in self.charges
             ],
         }

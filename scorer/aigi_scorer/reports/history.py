@@ -11,6 +11,7 @@ from aigi_scorer.loop.run import Recalled
 from aigi_scorer.loop.snapshot import Snapshot
 from aigi_scorer.reports.document import SCHEMA_VERSION, Document
 from aigi_scorer.reports.lines import as_text
+from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.curve import SCORE_NAMES
 
 _CAUSES_SHOWN = 3
@@ -83,6 +84,7 @@ def _causes(dimension: str, then: Snapshot, now: Snapshot) -> list[Document]:
         for charge in snapshot.charges:
             debt = charge.debt
             if amount := debt.amount if debt.dimension == dimension else debt.elsewhere:
+                amount *= calibration().untested_debt if debt.kind == "untested" else 1
                 count, total = changes.get(charge.rule, (0, 0.0))
                 changes[charge.rule] = (count + sign, total + sign * amount)
     causes = [

@@ -29,6 +29,8 @@ class Calibration:
     stub_debt: float
     untested_debt: float
     """For each statement."""
+    untested_knee: float
+    """The statements in a typical answer."""
     scales: Mapping[str, Scale]
 
 
@@ -36,4 +38,6 @@ class Calibration:
 def calibration() -> Calibration:
     stored = json.loads(FILE.read_bytes())
     scales = {name: Scale(each["free"], each["step"]) for name, each in stored["scales"].items()}
-    return Calibration(stored["version"], **stored["chosen"], scales=scales)
+    return Calibration(
+        stored["version"], **stored["chosen"], untested_knee=stored["untested_knee"], scales=scales
+    )

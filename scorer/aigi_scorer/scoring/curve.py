@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from aigi_analyzers.results import DIMENSIONS, Dimension
 from aigi_scorer.scoring.calibration import calibration
 
+Kind = Literal["grave", "lesser", "untested"]
 SCORE_NAMES = ("overall", *DIMENSIONS)
 
 
@@ -14,7 +16,7 @@ SCORE_NAMES = ("overall", *DIMENSIONS)
 class Debt:
     dimension: Dimension
     amount: float
-    is_grave: bool = False
+    kind: Kind = "lesser"
     elsewhere: float = 0.0
     """A lesser debt in each of the other dimensions."""
 
@@ -29,10 +31,14 @@ class Account:
         self._divisor = max(1.0, substance / calibration().substance_unit)
         grave: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
         lesser: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
+        untested: list[float] = []
         for debt in debts:
-            (grave if debt.is_grave else lesser)[debt.dimension].append(debt.amount)
+            amounts = (grave if debt.kind == "grave" else lesser)[debt.dimension]
+            (untested if debt.kind == "untested" else amounts).append(debt.amount)
             for name in DIMENSIONS if debt.elsewhere else ():
                 lesser[name] += [debt.elsewhere] * (name != debt.dimension)
+        self._untested = math.fsum(untested)
+        lesser["coverage"].append(_untested_debt(self._untested))
         self._grave = {name: sorted(each, reverse=True) for name, each in grave.items()}
         self._totals = {
             name: _harmonic(self._grave[name]) + math.fsum(lesser[name]) / self._divisor
@@ -60,7 +66,10 @@ class Account:
         return round(rise, 1) if rise >= 1 else max(round(rise, 2), 0.01 if rise > 0 else 0.0)
 
     def _relief(self, debt: Debt) -> float:
-        if not debt.is_grave:
+        if debt.kind == "untested":
+            rest_untested = max(0.0, self._untested - debt.amount)
+            return (_untested_debt(self._untested) - _untested_debt(rest_untested)) / self._divisor
+        if debt.kind == "lesser":
             return debt.amount / self._divisor
         if debt not in self._reliefs:
             rest = list(self._grave[debt.dimension])
@@ -79,6 +88,14 @@ def rounded(score: float) -> float:
 def _score(debt: float) -> float:
     half = calibration().half_debt
     return 100 * half / (half + debt)
+
+
+def _untested_debt(statements: float) -> float:
+    """The first statements weigh more, or a short answer with no test would be all but perfect."""
+    constants = calibration()
+    knee = constants.untested_knee
+    boost = max(1.0, (constants.substance_unit + knee) / (statements + knee))
+    return constants.untested_debt * statements * boost
 
 
 def _harmonic(largest_first: list[float]) -> float:

@@ -10,7 +10,7 @@ from aigi_analyzers.rules.structure import DELETED_MODULE
 from aigi_analyzers.rules.unfinished import elided_code, stub
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
-from aigi_scorer.scoring.curve import Debt
+from aigi_scorer.scoring.curve import Debt, Kind
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
@@ -41,16 +41,19 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
     if finding.confidence == "low":
         return None
     rule, constants = RULES[finding.rule], calibration()
-    amount, is_grave = constants.severity_debts[finding.severity], finding.severity in GRAVE
-    if rule is stub or rule is elided_code:
-        # It is grave, or in a large layer it would be cheaper than one real fault.
-        return Debt(rule.dimension, constants.stub_debt, True, elsewhere=constants.stub_debt)
+    amount = constants.severity_debts[finding.severity]
+    kind: Kind = "grave" if finding.severity in GRAVE else "lesser"
     member = program.members[index]
+    if rule is stub or rule is elided_code:
+        # Grave, or in a large layer it would cost less than one real fault. A class may have a
+        # method that it has no use for.
+        kind = "lesser" if rule is stub and member.facts.units[finding.unit].owner else "grave"
+        return Debt(rule.dimension, constants.stub_debt, kind, elsewhere=constants.stub_debt)
     if rule.hides_code and (not member.facts.units or member.source.truncated):
         # Unread code is taken to be as bad as code can be, for its length.
         hidden = max(constants.severity_debts["critical"], len(member.source.text) // 100)
-        return Debt(rule.dimension, amount if is_grave else hidden, is_grave, hidden)
-    return Debt(rule.dimension, amount, is_grave)
+        return Debt(rule.dimension, amount if kind == "grave" else hidden, kind, hidden)
+    return Debt(rule.dimension, amount, kind)
 
 
 class _Links:

@@ -83,5 +83,5 @@ def _as_one(untested: list[Charge]) -> Charge:
     more = f" and {others} more" if others else ""
     message = first.finding.message + more
     total = math.fsum(debt.amount for debt in _debts(untested))
-    debt = Debt(UNTESTED_CODE.dimension, total)
+    debt = Debt(UNTESTED_CODE.dimension, total, "untested")
     return Charge(first.source, replace(first.finding, message=message), debt)

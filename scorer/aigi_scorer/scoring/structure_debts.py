@@ -65,7 +65,11 @@ def _charge(
     is_medium = amount >= calibration().severity_debts["medium"] and rule is not UNTESTED_CODE
     severity = "medium" if is_medium else rule.severity
     finding = Finding(rule.name, line, message, severity, unit=place[1], shape=shape)
-    return Charge(place[0], finding, Debt(rule.dimension, amount))
+    return Charge(
+        place[0],
+        finding,
+        Debt(rule.dimension, amount, "untested" if rule is UNTESTED_CODE else "lesser"),
+    )
 
 
 def _complex_functions(program: Program) -> Iterator[Charge]:
@@ -129,7 +133,7 @@ def _untested(program: Program) -> Iterator[Charge]:
         for place, unit in program.production(sources):
             share = program.reach.get(place, 0.0) if place[1] else float(is_loaded)
             if unit.work and share < 1 and (unit.substance or not place[1]):
-                amount = calibration().untested_debt * len(unit.work) * (1 - share)
+                amount = len(unit.work) * (1 - share)
                 name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
                 line = unit.line if place[1] else unit.statement_lines[0]
                 yield _charge(UNTESTED_CODE, place, line, f"tests do not cover {name}", amount)

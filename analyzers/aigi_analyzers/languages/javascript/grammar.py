@@ -26,16 +26,21 @@ _NOT_CODE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _MARKUP = re.compile(r"</[\w.]*>|/>")
+# With no semicolon before it, `<T>(x: T): T` is read as the type arguments of the line above.
+_GENERIC_SIGNATURE = re.compile(
+    r"(^(?![ \t]*(?://|/?\*)).*[\w>\])}])(?=\n(?:[ \t]*(?://|/?\*).*\n|\n){0,40}[ \t]+<[A-Z]\w*\b(?! \w+=))",
+    re.MULTILINE,
+)
+_EXPORTED_TYPES = re.compile(r"^export type \*", re.MULTILINE)
 _TYPE_PRAGMA = re.compile(r"@flow\b")
 
 
 def parse_tree(source: Source, limits: Limits) -> tuple[Node, str]:
     """The tree from the grammar that fits best, and that grammar's name."""
     check_brackets(_NOT_CODE.sub("", source.text), limits)
-    data = source.text.encode("utf-8", "replace")
     attempts = []
-    for grammar in _grammars_for(source):
-        root = Parser(_language(grammar)).parse(data).root_node
+    for grammar, text in _readings(source):
+        root = Parser(_language(grammar)).parse(text.encode("utf-8", "replace")).root_node
         if not root.has_error:
             return root, grammar
         attempts.append((root, grammar))
@@ -67,6 +72,15 @@ def comments(root: Node, grammar: str) -> list[Comment]:
 
 def text_of(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
+def _readings(source: Source) -> Iterator[tuple[str, str]]:
+    """Each grammar on the text as it is, then with what the grammars are known to need."""
+    grammars = _grammars_for(source)
+    yield from ((grammar, source.text) for grammar in grammars)
+    eased = _EXPORTED_TYPES.sub("export *", _GENERIC_SIGNATURE.sub(r"\1;", source.text))
+    if source.language == "typescript" and eased != source.text:
+        yield grammars[0], eased
 
 
 def _grammars_for(source: Source) -> tuple[str, ...]:
