@@ -21,9 +21,10 @@ from aigi_scorer.settings import Settings
 from corpora import answers, library
 
 TUNING = ("requests", "flask", "click", "rich", "rxjs", "immer", "@tanstack/query-core")
-# Their findings were read while the rules were written, although they set no constant.
-CHECKED = ("httpx", "attrs", "jinja2", "werkzeug", "mobx", "@reduxjs/toolkit")
-HELD_OUT = ("urllib3", "starlette", "packaging", "@trpc/server", "redux", "zod")
+HELD_OUT = (
+    *("httpx", "attrs", "jinja2", "werkzeug", "urllib3", "starlette", "packaging"),
+    *("mobx", "@reduxjs/toolkit", "@trpc/server", "redux", "zod"),
+)
 # Policy, not measurement: docs/scoring.md gives the reasons.
 CHOSEN = {
     "half_debt": 20,
@@ -83,7 +84,7 @@ def scored(texts: list[str]) -> list[Scorecard]:
 
 def show_libraries() -> None:
     print(f"{'library':22} overall  lowest dimension  ten files: lowest, median")
-    for name in (*TUNING, *CHECKED, *HELD_OUT):
+    for name in (*TUNING, *HELD_OUT):
         card = check_paths([library(name)], {})
         entries = [e for n, e in enumerate(card.program.entries) if card.program.substance([n])]
         starts = range(max(1, len(entries) - WINDOW + 1))

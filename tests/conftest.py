@@ -2,11 +2,13 @@ import io
 import json
 import sys
 from dataclasses import dataclass
+from itertools import count
 
 import pytest
 from hypothesis import settings
 
 from aigi_scorer.cli.main import main
+from samples import STRICT, validate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -53,3 +55,30 @@ def write(tmp_path):
         return tmp_path
 
     return write
+
+
+@pytest.fixture
+def layer(run, write):
+    """Write some files, score the next layer through the command, and give its scores file."""
+    numbers = count(1)
+
+    def layer(response=None, files=(), *, reflection=None, options=()):
+        number = next(numbers)
+        texts = {f"responses_LS{number}.md": response, f"reflection_LS{number}.md": reflection}
+        if response is None and reflection is None:
+            texts[f"reflection_LS{number}.md"] = "No issues."
+        folder = write({name: text for name, text in texts.items() if text is not None})
+        for name, content in dict(files).items():
+            (folder / name).unlink() if content is None else write({name: content})
+        outcome = run("layer", *options)
+        assert (outcome.code, outcome.err) == (0, "")
+        assert len(outcome.out.splitlines()) <= 40
+        layer.printed = outcome.out
+        return validate(json.loads((folder / f"scores_LS{number}.json").read_bytes()), "scores")
+
+    return layer
+
+
+@pytest.fixture
+def strict(write):
+    write({"aigi-scorer.toml": STRICT})

@@ -95,7 +95,7 @@ def _facts(
         try:
             with within_stack(limits):
                 if isinstance(tree.native, ast.AST):
-                    others += bandit.check(tree.native, source.text, codes_of("bandit"))
+                    others += bandit.check(tree.native, source.text, codes_of("bandit"), imported)
                 code = Code(source, tree.module, knowledge_of(source.language), imported)
                 facts = replace(summarise(code), findings=findings_in(code, others))
         except LimitError as error:

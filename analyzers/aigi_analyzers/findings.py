@@ -7,7 +7,7 @@ from dataclasses import replace
 from aigi_analyzers import model as m
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.facts.substance import statement_shape, work_of
 from aigi_analyzers.results import SEVERITIES, Finding
 from aigi_analyzers.rules import RULES, rule_for
 from aigi_analyzers.rules.logic import undefined_name
@@ -89,9 +89,24 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
     finding = replace(finding, message=f"`{finding.subject}` is not defined")
     if source.form != "whole":
         return replace(finding, severity="medium", confidence="low")
+    statement = code.module.nodes[finding.site]
+    finding = replace(finding, hides_work=_only_calls(finding.subject, statement, code))
     if source.context is not None or finding.engine == "rules":
         return replace(finding, severity="medium", confidence="medium")
     # Behind a test, as of the platform or the version, it may never be looked up.
-    statement = code.module.nodes[finding.site]
     is_guarded = any(isinstance(each, m.If | m.Try) for each in statement.ancestors())
     return replace(finding, will_fail=not (is_guarded and statement.unit.parent is None))
+
+
+def _only_calls(name: str, statement: m.Node, code: Code) -> bool:
+    match statement:
+        case m.Return(m.Call(m.Name(called)) | m.Await(m.Call(m.Name(called)))) | m.Call(
+            m.Name(called)
+        ):
+            unit = statement.unit
+            return (
+                called == name
+                and unit.kind in ("function", "method")
+                and len(work_of(unit, code)) == 1
+            )
+    return False

@@ -34,6 +34,8 @@ class Finding:
     subject: str = ""
     """A name that another source may turn out to define."""
     engine: str = "rules"
+    hides_work: bool = False
+    """The function does nothing but call a name that is not defined."""
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -20,8 +20,11 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
             parent=unit.parent + offset if index else 0,
             statement_lines=(line,) * len(unit.statement_lines),
             is_test=False,
-            continues=None if unit.continues is None else unit.continues + offset,
-            passages=(),
+            continues=(unit.continues and unit.continues + offset) if index else 0,
+            passages=tuple(
+                replace(each, line=line, end_line=line, first_node=each.first_node + (offset << 32))
+                for each in unit.passages
+            ),
         )
         for index, unit in enumerate(payload.units)
     ]

@@ -47,9 +47,9 @@ def score_layer(
 
 def explain(rule: str | None = None) -> str:
     """What a rule finds and why, with examples; with no rule, the list of them."""
-    from aigi_scorer.reports import rules
+    from aigi_scorer.reports.rules import explained
 
-    return rules.rule_list() if rule is None else rules.rule_text(rules.rule_named(rule))
+    return explained(rule)
 
 
 def _listed(paths: AnyPath | Iterable[AnyPath]) -> list[Path]:

@@ -6,7 +6,7 @@ This leans on bandit's private API. A test compares the results with those of it
 import ast
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -17,10 +17,13 @@ _MAY_MATTER = re.compile(r"select|delete|insert|update|/tmp|/dev/shm|0\.0\.0\.0"
 _FILE_NAME = "./source.py"
 
 
-def check(tree: ast.AST, text: str, codes: frozenset[str]) -> Iterator[Remark]:
+def check(
+    tree: ast.AST, text: str, codes: frozenset[str], imported: Mapping[str, str]
+) -> Iterator[Remark]:
+    """`imported` has the names that other blocks of the same answer import."""
     from bandit.core.context import Context
 
-    for kind, details in _contexts(tree, text):
+    for kind, details in _contexts(tree, text, imported):
         context = Context({"filename": _FILE_NAME, **details})
         for plugin in _plugins(codes).get_tests(kind):
             try:
@@ -47,11 +50,12 @@ def _plugins(codes: frozenset[str]) -> Any:
     return BanditTestSet(BanditConfig(), {"include": codes})
 
 
-def _contexts(tree: ast.AST, text: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def _contexts(
+    tree: ast.AST, text: str, imported: Mapping[str, str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     from bandit.core.utils import get_call_name
 
-    imports: set[str] = set()
-    aliases: dict[str, str] = {}
+    imports, aliases = set(imported.values()), dict(imported)
     for node in _linked_nodes(tree):
         details: dict[str, Any]
         match node:

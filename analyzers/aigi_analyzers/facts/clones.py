@@ -7,7 +7,7 @@ from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.shapes import combined
 from aigi_analyzers.results import Passage
 
-_LEAST_NODES = 60
+_LEAST_NODES = 45
 _LEAST_STATEMENTS = 5
 _MOST_SIBLINGS = 30
 

@@ -4,6 +4,7 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.substance import is_foregone
 from aigi_analyzers.facts.testability import is_under
 
 _NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
@@ -17,12 +18,15 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
     """How a function does nothing, in words; None if it does something."""
     if unit.kind in ("module", "initialiser"):
         return None
-    body = [s for s in unit.body if not isinstance(s, m.Placeholder) and s not in code.flow.dead]
+    body = _unpadded(unit.body, code)
     reads_input = any(_is_read(parameter, code) for parameter in unit.parameters)
     work = [s for s in body if not code.is_log(s)]
     match work:
-        case [m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
-            return "only raises that it is not implemented"
+        case [*guards, m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
+            if all(map(_is_guard, guards)):
+                return "only raises that it is not implemented"
+        case [_, *_] if isinstance(unit.body[-1], m.Placeholder) and all(map(_is_guard, work)):
+            return "checks its input, and then does nothing"
         case [] | [m.Return(None | m.Literal(None))] if len(work) == len(body):
             return "has an empty body"
         case [] if _admits(unit, code):
@@ -58,6 +62,31 @@ def needs_body(unit: m.Function, code: Code) -> bool:
     # A command group, or a handler that a decorator registers, may be empty on purpose.
     is_group = any(".group" in names.qualified(each) for each in unit.decorators)
     return unit.kind == "function" and not is_group and unit.unit.parent is None
+
+
+def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:
+    """Less what could be put around or beside an empty body to make it look full."""
+    kept: list[m.Node] = []
+    for statement in (each for each in block if each not in code.flow.dead):
+        match statement:
+            case m.Try(body, _, otherwise, final):
+                kept += _unpadded([*body, *(otherwise or ()), *(final or ())], code)
+            case m.If([m.Branch(test, body)], None) if is_foregone(test):
+                kept += _unpadded([s for s in body if not isinstance(s, m.Throw)], code)
+            case m.Assign([m.Name(use="declare") as name], m.Literal() | m.Name(), "="):
+                kept += [statement] if code.uses(name) else []
+            case m.Placeholder() | m.Name() | m.Literal():
+                pass
+            case _:
+                kept.append(statement)
+    return kept
+
+
+def _is_guard(statement: m.Node) -> bool:
+    match statement:
+        case m.Assert() | m.If([m.Branch(_, [m.Throw() | m.Return(None | m.Literal())])], None):
+            return True
+    return False
 
 
 def _is_fallback(unit: m.Function, code: Code) -> bool:

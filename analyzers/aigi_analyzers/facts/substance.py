@@ -73,7 +73,7 @@ def _is_idle(statement: m.Node) -> bool:
         case m.Assign([m.Name()], value, "=") | m.Return(value):
             return value is None or _is_constant(value)
         case m.If([m.Branch(test)]):
-            return _is_foregone(test)
+            return is_foregone(test)
     return isinstance(statement, m.Name | m.Literal)
 
 
@@ -83,7 +83,7 @@ def _is_constant(value: m.Node) -> bool:
     return isinstance(value, m.Literal)
 
 
-def _is_foregone(test: m.Node) -> bool:
+def is_foregone(test: m.Node) -> bool:
     match test:
         case m.Compare(_, [left, right]):
             return same_code(left, right) or (_is_constant(left) and _is_constant(right))
@@ -100,7 +100,7 @@ def _only_protects(statement: m.Node) -> bool:
 def _decides(node: m.Node) -> bool:
     match node:
         case m.If(branches):
-            return not all(_is_foregone(branch.test) for branch in branches)
+            return not all(is_foregone(branch.test) for branch in branches)
         case m.Conditional(test):
-            return not _is_foregone(test)
+            return not is_foregone(test)
     return isinstance(node, m.Loop | m.Switch)

@@ -89,7 +89,7 @@ def elided_code(code: Code) -> Iterator[Fault]:
         if not (hollow_body(unit, code) and needs_body(unit, code)) or code.source.form == "edit":
             # Outside a function, an excerpt only says that it is one.
             is_frame = unit.parent is None and code.source.form == "edit"
-            place = unit.body[0] if unit.body else unit
+            place = unit.body[0] if unit.body and unit.parent else unit
             yield Fault(
                 place, "code is left out here", None, "low" if is_frame else "high", line=line
             )

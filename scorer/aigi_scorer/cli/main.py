@@ -29,6 +29,10 @@ _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() == "ascii":
+        # In the C locale Python could not name a file that an answer links to.
+        restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
+        os.execv(sys.executable, restart)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

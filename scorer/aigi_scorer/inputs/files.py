@@ -13,6 +13,7 @@ from aigi_scorer.inputs.identify import (
 )
 from aigi_scorer.inputs.piece import Claim, Piece
 
+_HOSTS = ("shell", "html", "vue", "svelte", "dockerfile")
 _DOCUMENTS = ("markdown", "text", "notebook", None)
 
 
@@ -58,7 +59,12 @@ def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
         return read_answer(text, path, limits)
     claims = [Claim("path", by_path)] if by_path else []
     claims += [Claim("shebang", by_shebang)] if by_shebang else []
-    return [Piece(path, 1, language, text, claims=tuple(claims), skipped=why_not_code(language))]
+    piece = Piece(path, 1, language, text, claims=tuple(claims), skipped=why_not_code(language))
+    if language in _HOSTS:
+        from aigi_scorer.inputs.answers import code_within
+
+        return [piece, *code_within(piece, limits)]
+    return [piece]
 
 
 def unreadable(path: str, error: ScorerError) -> Piece:

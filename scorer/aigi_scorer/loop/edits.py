@@ -52,7 +52,7 @@ def _replaced(lines: list[_Line], replacement: Replacement, edit: Piece) -> list
     kept = {line.text.strip(): line.place for line in lines[start:end]}
     fresh = [
         _Line(
-            has + text.removeprefix(had),
+            _shifted(text, had, has),
             kept.get(text.strip()) or (edit.path, edit.user_line(written.get(text.strip(), 1))),
         )
         for text in new
@@ -69,6 +69,13 @@ def _find(wanted: list[str], lines: list[_Line]) -> tuple[int, int] | None:
         if present[start : start + len(sought)] == sought:
             return numbers[start], numbers[start + len(sought) - 1] + 1
     return None
+
+
+def _shifted(text: str, had: str, has: str) -> str:
+    """The edit's margin `had` stands for the file's `has`."""
+    if text.startswith(had):
+        return has + text.removeprefix(had)
+    return has[: max(0, len(has) - len(had) + len(_margin(text)))] + text.lstrip()
 
 
 def _trimmed(text: str) -> list[str]:

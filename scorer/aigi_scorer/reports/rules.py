@@ -10,26 +10,30 @@ from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.settings import nearest
 
 
-def rule_named(name: str) -> Rule:
-    key = name.strip().lower().replace("_", "-")
-    if key not in RULES:
-        raise ScorerError(f"unknown rule {name}: {nearest(key, sorted(RULES))}")
-    return RULES[key]
+def explained(name: str | None, *, as_markdown: bool = False) -> str:
+    """One rule, a dimension's rules, or all of them."""
+    key = name and name.strip().lower().replace("_", "-")
+    if key in RULES:
+        return _markdown(RULES[key]) + "\n" if as_markdown else _text(RULES[key])
+    if key is not None and key not in DIMENSIONS:
+        raise ScorerError(f"unknown rule {name}: {nearest(key, [*DIMENSIONS, *sorted(RULES)])}")
+    dimensions = [each for each in DIMENSIONS if key in (None, each)]
+    return "\n".join(map(_page, dimensions)) if as_markdown else "".join(map(_list, dimensions))
 
 
-def rules_in_order() -> list[Rule]:
-    return sorted(RULES.values(), key=lambda rule: (DIMENSIONS.index(rule.dimension), rule.name))
+def _rules_of(dimension: str) -> list[Rule]:
+    return [RULES[name] for name in sorted(RULES) if RULES[name].dimension == dimension]
 
 
-def rule_list() -> str:
+def _list(dimension: str) -> str:
     width = max(map(len, RULES))
     return "".join(
-        f"{rule.name:{width}}  {rule.dimension:11}  {rule.severity:8}  {rule.summary}\n"
-        for rule in rules_in_order()
+        f"{rule.name:{width}}  {dimension:11}  {rule.severity:8}  {rule.summary}\n"
+        for rule in _rules_of(dimension)
     )
 
 
-def rule_text(rule: Rule) -> str:
+def _text(rule: Rule) -> str:
     parts = [f"{rule.name} ({rule.dimension}, {rule.severity})", rule.summary, fill(rule.why, 80)]
     parts.append(fill(f"Fix: {rule.fix}", 80))
     for example in rule.examples:
@@ -38,17 +42,14 @@ def rule_text(rule: Rule) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def rule_reference() -> str:
-    """The page docs/rules.md."""
-    parts = ["# Rules", "Written by `aigi-scorer explain --format markdown`."]
-    for dimension in DIMENSIONS:
-        parts.append(f"## {dimension.capitalize()}")
-        parts += [rule_markdown(rule) for rule in rules_in_order() if rule.dimension == dimension]
-    return "\n\n".join(parts) + "\n"
+def _page(dimension: str) -> str:
+    origin = f"Written by `aigi-scorer explain {dimension} --format markdown`."
+    rules = map(_markdown, _rules_of(dimension))
+    return "\n\n".join([f"# {dimension.capitalize()} rules", origin, *rules]) + "\n"
 
 
-def rule_markdown(rule: Rule) -> str:
-    parts = [f"### {rule.name}", f"{rule.summary} Severity: {rule.severity}.", rule.why]
+def _markdown(rule: Rule) -> str:
+    parts = [f"## {rule.name}", f"{rule.summary} Severity: {rule.severity}.", rule.why]
     parts.append(f"**Fix:** {rule.fix}")
     for example in rule.examples:
         fenced = f"```{language_of_path(example.file_name)}\n{example.code}```"

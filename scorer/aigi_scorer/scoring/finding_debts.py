@@ -1,9 +1,10 @@
 """Which of the sources' own findings stand once the sources are linked, and what each costs."""
 
+import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.results import Finding
+from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_analyzers.rules.structure import DELETED_MODULE
@@ -14,6 +15,7 @@ from aigi_scorer.scoring.curve import Debt, Kind
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
+_FUNCTION = re.compile(r"\b(?:def|function)\b")
 GRAVE = ("high", "critical")
 
 
@@ -44,27 +46,39 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
     amount = constants.severity_debts[finding.severity]
     kind: Kind = "grave" if finding.severity in GRAVE else "lesser"
     member = program.members[index]
-    if rule is stub or rule is elided_code:
-        # Grave, or in a large layer it would cost less than one real fault. A class may have a
-        # method that it has no use for.
-        kind = "lesser" if rule is stub and member.facts.units[finding.unit].owner else "grave"
-        return Debt(rule.dimension, constants.stub_debt, kind, elsewhere=constants.stub_debt)
+    if rule is stub and _is_spare_method(member.facts.units[finding.unit], member.facts):
+        return Debt(rule.dimension, constants.stub_debt, elsewhere=amount)
+    if rule is stub or rule is elided_code or finding.hides_work:
+        # Grave, or in a large layer it would cost less than one real fault.
+        return Debt(rule.dimension, constants.stub_debt, "grave", elsewhere=constants.stub_debt)
     if rule.hides_code and (not member.facts.units or member.source.truncated):
-        # Unread code is taken to be as bad as code can be, for its length.
-        hidden = max(constants.severity_debts["critical"], len(member.source.text) // 100)
+        # Unread code is taken to be as bad as code can be: faulty throughout, or all stubs.
+        text = member.source.text
+        stubs = constants.stub_debt * len(_FUNCTION.findall(text))
+        hidden = max(constants.severity_debts["critical"], len(text) // 100, stubs)
         return Debt(rule.dimension, amount if kind == "grave" else hidden, kind, hidden)
     return Debt(rule.dimension, amount, kind)
+
+
+def _is_spare_method(stubbed: UnitFacts, facts: FileFacts) -> bool:
+    """A class that does real work may have a hook, or a method that it has no use for."""
+    return bool(stubbed.owner) and any(
+        u.owner == stubbed.owner and u.substance for u in facts.units
+    )
 
 
 class _Links:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._defined: dict[tuple[str, bool], set[str]] = {}
+        self._open_answers: set[tuple[str, str | None]] = set()
         self._heirs: dict[str, set[str]] = {}
         self._methods: set[tuple[str, str]] = set()
         for member in program.members:
             key = (FAMILIES[member.source.language], member.source.context is not None)
             self._defined.setdefault(key, set()).update(member.facts.defines)
+            if key[1] and any("*" in each.members for each in member.facts.dependencies):
+                self._open_answers.add((key[0], member.source.context))
             for heir, base in member.facts.subclasses:
                 self._heirs.setdefault(base, set()).add(heir)
             self._methods.update((u.owner, u.name) for u in member.facts.units if not u.is_hollow)
@@ -75,6 +89,9 @@ class _Links:
             # A block may lean on anything that was given. A file leans only on blocks.
             kinds = (True, False) if member.source.context is not None else (True,)
             family = FAMILIES[member.source.language]
+            # A star import in one block may supply any name to the others.
+            if (family, member.source.context) in self._open_answers:
+                return True
             return any(finding.subject in self._defined.get((family, kind), ()) for kind in kinds)
         if finding.rule == stub.name:
             unit = member.facts.units[finding.unit]

@@ -127,13 +127,23 @@ def _cycles(program: Program) -> Iterator[Charge]:
 
 
 def _untested(program: Program) -> Iterator[Charge]:
+    """A debt here is in statements."""
     for sources in program.files:
-        # Top-level code runs whenever anything in its file is tested.
-        is_loaded = any(place in program.reach for place, _ in program.production(sources))
-        for place, unit in program.production(sources):
-            share = program.reach.get(place, 0.0) if place[1] else float(is_loaded)
-            if unit.work and share < 1 and (unit.substance or not place[1]):
-                amount = len(unit.work) * (1 - share)
-                name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
-                line = unit.line if place[1] else unit.statement_lines[0]
-                yield _charge(UNTESTED_CODE, place, line, f"tests do not cover {name}", amount)
+        units = [each for each in program.production(sources) if each[1].work]
+        tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
+        checked = 0.0
+        for place, unit in units:
+            if unit.substance and (place, unit) not in tops:
+                share = program.reach.get(place, 0.0)
+                checked += len(unit.work) * share
+                if share < 1:
+                    message = f"tests do not cover `{unit.qualified_name}`"
+                    yield _charge(
+                        UNTESTED_CODE, place, unit.line, message, len(unit.work) * (1 - share)
+                    )
+        # Top-level code runs when its file is tested. The credit is capped at what the tests do
+        # check, or one test of a getter would excuse a whole script.
+        share = checked / max(1, sum(len(unit.work) for _, unit in tops))
+        for place, unit in tops if share < 1 else ():
+            message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
+            yield _charge(UNTESTED_CODE, place, unit.statement_lines[0], message, amount)

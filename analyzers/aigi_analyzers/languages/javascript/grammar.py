@@ -12,7 +12,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.module import Comment
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.source import LimitError, Limits, Source
 
 _GRAMMARS = {
     "javascript": tree_sitter_javascript.language,
@@ -25,10 +25,14 @@ _NOT_CODE = re.compile(
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \\. | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
+_BLANK = re.compile(r"\s+")
+# Strings side by side, or control characters with hardly anything between them.
+_STRAYS = re.compile(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
 _MARKUP = re.compile(r"</[\w.]*>|/>")
 # With no semicolon before it, `<T>(x: T): T` is read as the type arguments of the line above.
 _GENERIC_SIGNATURE = re.compile(
-    r"(^(?![ \t]*(?://|/?\*)).*[\w>\])}])(?=\n(?:[ \t]*(?://|/?\*).*\n|\n){0,40}[ \t]+<[A-Z]\w*\b(?! \w+=))",
+    r"(^(?![ \t]*(?://|/?\*)).*[\w>\])}])"
+    r"(?=\n(?:[ \t]*(?://|/?\*).*\n|\n){0,40}[ \t]+<[A-Z]\w*\b(?! \w+=))",
     re.MULTILINE,
 )
 _EXPORTED_TYPES = re.compile(r"^export type \*", re.MULTILINE)
@@ -37,7 +41,13 @@ _TYPE_PRAGMA = re.compile(r"@flow\b")
 
 def parse_tree(source: Source, limits: Limits) -> tuple[Node, str]:
     """The tree from the grammar that fits best, and that grammar's name."""
-    check_brackets(_NOT_CODE.sub("", source.text), limits)
+    bare = _NOT_CODE.sub(lambda found: "\0" * (found[0][0] in "'\"`"), source.text)
+    check_brackets(bare, limits)
+    # The parser's recovery takes quadratic time over a run of tokens that fit nowhere.
+    if any(
+        len(run[0]) > 2 * limits.expression_length for run in _STRAYS.finditer(_BLANK.sub("", bare))
+    ):
+        raise LimitError("expression_length", limits)
     attempts = []
     for grammar, text in _readings(source):
         root = Parser(_language(grammar)).parse(text.encode("utf-8", "replace")).root_node

@@ -98,8 +98,8 @@ def _if(raw: ast.If) -> m.If:
         branch = m.Branch(lower(raw.test), _block(raw.body))
         branches.append(at(branch, raw.lineno, raw.body[-1].end_lineno))
         match raw.orelse:
-            # The tree does not tell `elif` from an `if` inside `else`, but the column does.
-            case [ast.If() as following] if following.col_offset == raw.col_offset:
+            # An `if` alone in an `else` counts as `elif`: a formatter may turn one into the other.
+            case [ast.If() as following]:
                 raw = following
             case rest:
                 return m.If(branches, _optional(rest))

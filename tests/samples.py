@@ -1,0 +1,117 @@
+"""Code with known faults, and short ways to score it."""
+
+import json
+from importlib.resources import files
+
+from jsonschema import Draft202012Validator
+
+import aigi_scorer
+
+# One medium finding each.
+SLOW = """\
+def unique(rows):
+    seen = []
+    for row in rows:
+        if row not in seen:
+            seen.append(row)
+    return seen
+"""
+FAST = """\
+def unique(rows):
+    seen = {}
+    for row in rows:
+        if row not in seen:
+            seen[row] = True
+    return list(seen)
+"""
+SWALLOWS = """\
+def parse(text):
+    try:
+        return [int(part) for part in text.split(",")]
+    except Exception:
+        pass
+"""
+RAISES = """\
+def parse(text):
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError as error:
+        raise ValueError(f"bad list: {text}") from error
+"""
+# A blocker.
+INJECTS = """\
+from flask import request
+
+def find_user(cursor):
+    name = request.args["name"]
+    cursor.execute(f"SELECT id FROM users WHERE name = '{name}'")
+    return [row[0] for row in cursor.fetchall()]
+"""
+BINDS = INJECTS.replace(
+    """f"SELECT id FROM users WHERE name = '{name}'\"""",
+    '"SELECT id FROM users WHERE name = ?", (name,)',
+)
+CLEAN = """\
+def total(prices, discount):
+    amount = 0
+    for price in prices:
+        amount += price * discount if price > 10 else price
+    return amount
+"""
+TANGLED = """\
+def ship(order, stock, rates):
+    cost = 0
+    for line in order.lines:
+        if line.sku in stock:
+            if stock[line.sku] > line.count:
+                for rate in rates:
+                    if rate.zone == order.zone and rate.weight > line.weight:
+                        if order.express:
+                            cost += rate.price * 2
+                        else:
+                            cost += rate.price
+    return cost
+"""
+UNTANGLED = """\
+def price_of(order, line, rates):
+    cost = 0
+    for rate in rates:
+        if rate.zone == order.zone and rate.weight > line.weight:
+            cost += rate.price * 2 if order.express else rate.price
+    return cost
+
+def ship(order, stock, rates):
+    cost = 0
+    for line in order.lines:
+        if line.sku in stock and stock[line.sku] > line.count:
+            cost += price_of(order, line, rates)
+    return cost
+"""
+# No layer is excellent under these, so the loop's other rules can be seen.
+STRICT = "excellence = 100\n"
+
+
+def block(code, name=None, tag="python"):
+    return (f"`{name}`:\n" if name else "") + f"```{tag}\n{code}```\n\n"
+
+
+def validate(document, name):
+    schema = json.loads(files("aigi_scorer").joinpath(f"schemas/{name}.schema.json").read_bytes())
+    Draft202012Validator(schema).validate(document)
+    return document
+
+
+def report(content, name="a.py", **settings):
+    texts = content if isinstance(content, dict) else {name: content}
+    return validate(aigi_scorer.score_texts(texts, settings=settings).to_dict(), "report")
+
+
+def scores(content, name="a.py"):
+    return report(content, name)["aggregate_scores"]
+
+
+def rules(document):
+    """Those that are charged, less the one that nearly all code has."""
+    return sorted(
+        f["rule"] for f in document["findings"] if f["charged"] and f["rule"] != "untested-code"
+    )
