@@ -43,6 +43,7 @@ def _placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
         shape=statement_shape(statement, code),
         subject=fault.subject,
         engine=engine,
+        trace=fault.trace,
     )
 
 

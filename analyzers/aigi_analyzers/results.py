@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from aigi_analyzers.summaries.contract import UnitContract
+from aigi_analyzers.summaries.cost import UnitCost
+from aigi_analyzers.summaries.flow import UnitFlow
+from aigi_analyzers.summaries.paths import UnitPaths
+
 Dimension = Literal["complexity", "coverage", "performance", "correctness", "security"]
 Severity = Literal["low", "medium", "high", "critical"]
 Confidence = Literal["low", "medium", "high"]
@@ -15,6 +20,16 @@ DIMENSIONS: tuple[Dimension, ...] = (
 )
 SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high", "critical")
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One place on the way to a fault."""
+
+    line: int
+    text: str
+    source: int | None = None
+    """An index into the linked sources. None for the finding's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +49,7 @@ class Finding:
     subject: str = ""
     """A name that another source may turn out to define."""
     engine: str = "rules"
+    trace: tuple[Step, ...] = ()
     hides_work: bool = False
     """The function does nothing but call a name that is not defined."""
 
@@ -95,6 +111,10 @@ class UnitFacts:
     mentions: frozenset[str]
     """The names that it calls or reads, bare."""
     passages: tuple[Passage, ...]
+    flow: UnitFlow
+    cost: UnitCost
+    contract: UnitContract
+    paths: UnitPaths
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -82,7 +82,8 @@ def test_only_the_timestamp_differs_between_runs(layer, monkeypatch):
 
 def test_killed_in_mid_write_the_old_file_is_whole(layer, write):
     first = layer(block(SLOW))
-    folder = write({"responses_LS1.md": block(FAST)})
+    # JavaScript, since Python's engines write files of their own first.
+    folder = write({"responses_LS1.md": block("export const a = (b) => b.c;\n", tag="js")})
     # The kernel kills a process whose file passes this size.
     script = (
         "import resource, signal, aigi_scorer.reports.publishing, aigi_scorer\n"

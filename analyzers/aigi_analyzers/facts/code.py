@@ -2,17 +2,22 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.facts.flow import Flow
 from aigi_analyzers.facts.names import Names
 from aigi_analyzers.facts.shapes import shapes_of
-from aigi_analyzers.knowledge.tables import Container, Knowledge, Patterns
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables import Knowledge
+from aigi_analyzers.knowledge.tables.costs import Container
 from aigi_analyzers.module import Comment, Module
 from aigi_analyzers.source import Source
+
+T = TypeVar("T")
 
 
 class Code:
@@ -23,6 +28,13 @@ class Code:
         self.flow = Flow(module)
         self.names = Names(module, self.flow, knowledge.naming, imported)
         self.shapes = shapes_of(module)
+        self._facts: dict[object, Any] = {}
+
+    def fact(self, work_out: Callable[["Code"], T]) -> T:
+        """A fact that several rules need, worked out once."""
+        if work_out not in self._facts:
+            self._facts[work_out] = work_out(self)
+        return cast(T, self._facts[work_out])
 
     def called(self, call: m.Call) -> str:
         return self.names.qualified(call.callee)

@@ -7,7 +7,7 @@ from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.flow import Flow
-from aigi_analyzers.knowledge.tables import Naming
+from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.module import Module
 
 UNKNOWN = "<>"

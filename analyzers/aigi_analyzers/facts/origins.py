@@ -8,7 +8,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.facts.shapes import same_code
-from aigi_analyzers.knowledge.tables import Hazard
+from aigi_analyzers.knowledge.tables.security import Hazard
 
 _MOST_HOPS = 150
 _TEXT_KEPT = 400

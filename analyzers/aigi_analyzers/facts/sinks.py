@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.origins import Origin, Origins, Trust
-from aigi_analyzers.knowledge.tables import Hazard
+from aigi_analyzers.knowledge.tables.security import Hazard
 
 
 def flows_into(hazard: Hazard, code: Code) -> Iterator[tuple[m.Call, Origin]]:

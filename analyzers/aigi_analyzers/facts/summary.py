@@ -3,10 +3,14 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.clones import passages_in
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.contracts import contract_of
+from aigi_analyzers.facts.cost import cost_of
+from aigi_analyzers.facts.reach import paths_of
 from aigi_analyzers.facts.repetition import nested_loops
 from aigi_analyzers.facts.splits import continued_from
 from aigi_analyzers.facts.stubs import hollow_body
 from aigi_analyzers.facts.substance import running_statements, substance_of, work_of
+from aigi_analyzers.facts.taint import flow_of
 from aigi_analyzers.facts.testability import effects_in, is_under, out_of_reach
 from aigi_analyzers.facts.testing import checks_in, units_of_tests
 from aigi_analyzers.metrics.cognitive import cognitive_and_nesting
@@ -75,6 +79,10 @@ class _Units:
             continues=code.index_of(caller) if caller else None,
             mentions=frozenset(filter(None, map(_mention, nodes))),
             passages=tuple(passages_in(unit, code)),
+            paths=paths_of(unit, code),
+            contract=contract_of(unit, code),
+            cost=cost_of(unit, code),
+            flow=flow_of(unit, code),
         )
 
 

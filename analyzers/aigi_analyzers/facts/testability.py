@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.knowledge.tables import Patterns
+from aigi_analyzers.knowledge.patterns import Patterns
 
 
 def effects_in(code: Code) -> list[tuple[m.Call, str]]:
     """Each hard-wired call to the outside world, and what it reaches, in source order."""
     effects = [
         (call, what)
-        for what, calls in code.knowledge.behaviour.effects.items()
+        for what, calls in code.knowledge.testing.effects.items()
         for call in code.calls_to(calls)
         if call not in code.flow.dead
     ]

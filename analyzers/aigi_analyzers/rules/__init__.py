@@ -1,29 +1,12 @@
-"""Every rule, by name. A new rule needs only to stand in one of these modules."""
+"""Every rule, by name. A new rule needs only to stand in a module of this package."""
 
 import re
+from importlib import import_module
+from pkgutil import walk_packages
 
-from aigi_analyzers.rules import (
-    edge_cases,
-    efficiency,
-    errors,
-    injection,
-    logic,
-    practices,
-    resources,
-    secrets,
-    structure,
-    syntax,
-    testability,
-    unfinished,
-    untrusted_input,
-)
 from aigi_analyzers.rules.rule import Rule
 
-_MODULES = (
-    *(structure, testability, efficiency, resources),
-    *(syntax, unfinished, logic, edge_cases, errors),
-    *(injection, untrusted_input, secrets, practices),
-)
+_MODULES = [import_module(each.name) for each in walk_packages(__path__, f"{__name__}.")]
 RULES: dict[str, Rule] = {
     each.name: each for module in _MODULES for each in vars(module).values() if type(each) is Rule
 }

@@ -7,7 +7,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.origins import Origin, Origins, Trust
 from aigi_analyzers.facts.sinks import flows_into, is_fixed_throughout, whence
-from aigi_analyzers.knowledge.tables import Hazard
+from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "vulnerability_score input_validation"

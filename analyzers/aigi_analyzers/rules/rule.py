@@ -9,7 +9,7 @@ from typing import Literal, TypedDict, Unpack
 
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
-from aigi_analyzers.results import Confidence, Dimension, Severity
+from aigi_analyzers.results import Confidence, Dimension, Severity, Step
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
 _EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
@@ -26,6 +26,7 @@ class Fault:
     subject: str = ""
     line: int | None = None
     """None for the node's own."""
+    trace: tuple[Step, ...] = ()
 
 
 Finder = Callable[[Code], Iterable[Fault]]
@@ -44,6 +45,7 @@ class _Traits(TypedDict, total=False):
     acquits: Callable[[Node, Code], bool]
     remedy: Remedy
     hides_code: bool
+    cwe: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,7 @@ class Rule:
     """What it takes for a finding's disappearance to count as a fix."""
     hides_code: bool = False
     """The fault keeps code from being seen, so it is a debt in every dimension."""
+    cwe: int | None = None
 
     @property
     def summary(self) -> str:

@@ -13,7 +13,7 @@ from aigi_scorer._version import __version__
 from aigi_scorer.scoring import calibration
 from aigi_scorer.settings import Settings
 
-_ENGINES = ("bandit", "radon", "ruff", "tree-sitter-javascript", "tree-sitter-typescript")
+_ENGINES = ("bandit", "radon", "ruff", "tree-sitter-javascript", "tree-sitter-typescript", "ty")
 # The others change the decision and leave the scores alone, so history outlives them.
 _MEASURING = ("weights", "exclude", "limits")
 

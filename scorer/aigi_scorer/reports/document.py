@@ -3,22 +3,21 @@
 from collections.abc import Iterable
 from typing import Any
 
-from aigi_analyzers.results import SEVERITIES, UnitFacts
+from aigi_analyzers.results import SEVERITIES, Step, UnitFacts
 from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.measures import NOT_BUILT, reached_lines
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.technologies import technologies_of
 
 SCHEMA_VERSION = 1
 Document = dict[str, Any]
-_NO_CLASSES = dict.fromkeys(("time_complexity", "space_complexity"))
 
 
 def report_of(card: Scorecard) -> Document:
     indices = {entry: index for index, entry in enumerate(card.program.entries)}
-    unmeasured = dict.fromkeys(_NO_CLASSES, NOT_BUILT) | why_no_scores(card)
+    unmeasured = why_no_scores(card)
     if not card.program.has_tests:
         unmeasured["reached_lines"] = "no tests were supplied"
     return {
@@ -79,7 +78,15 @@ def _finding(charge: Charge, card: Scorecard) -> Document:
         "charged": charge.debt is not None,
         "will_fail": finding.will_fail,
         "engines": list(charge.engines),
+        "cwe": rule.cwe,
+        "trace": [_step(step, charge, card) for step in finding.trace],
     }
+
+
+def _step(step: Step, charge: Charge, card: Scorecard) -> Document:
+    entry = card.program.entries[charge.source if step.source is None else step.source]
+    path, line = entry.place(step.line)
+    return {"path": path, "line": line, "text": step.text}
 
 
 def _files(card: Scorecard) -> list[Document]:
@@ -112,12 +119,14 @@ def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
         "role": "test" if index in card.program.roles.test_sources else "source",
         "skipped": entry.skipped,
         "syntax_valid": entry.facts.syntax_valid if entry.facts else None,
-        **_NO_CLASSES,
-        "reached_lines": reached_lines(index, card) if index is not None and units else None,
+        "reached_lines": reached_lines(index, card.program)
+        if index is not None and units
+        else None,
+        **card.classes.of_sources([index] if index is not None and units else []),
         "functions": [
-            _function(unit, entry)
-            for unit in units
-            if unit.kind != "module" or unit.statement_lines
+            _function(unit, entry) | card.classes.of_unit((index, number))
+            for number, unit in enumerate(units)
+            if index is not None and (unit.kind != "module" or unit.statement_lines)
         ],
     }
 
@@ -133,5 +142,4 @@ def _function(unit: UnitFacts, entry: Entry) -> Document:
         "nesting": unit.nesting,
         "statements": len(unit.statement_lines),
         "maintainability_index": round(unit.maintainability, 1),
-        **_NO_CLASSES,
     }

@@ -34,7 +34,11 @@ def _list(dimension: str) -> str:
 
 
 def _text(rule: Rule) -> str:
-    parts = [f"{rule.name} ({rule.dimension}, {rule.severity})", rule.summary, fill(rule.why, 80)]
+    parts = [
+        f"{rule.name} ({rule.dimension}, {rule.severity}{_cwe(rule)})",
+        rule.summary,
+        fill(rule.why, 80),
+    ]
     parts.append(fill(f"Fix: {rule.fix}", 80))
     for example in rule.examples:
         code = indent(example.code.rstrip(), "    ")
@@ -49,9 +53,13 @@ def _page(dimension: str) -> str:
 
 
 def _markdown(rule: Rule) -> str:
-    parts = [f"## {rule.name}", f"{rule.summary} Severity: {rule.severity}.", rule.why]
+    parts = [f"## {rule.name}", f"{rule.summary} Severity: {rule.severity}{_cwe(rule)}.", rule.why]
     parts.append(f"**Fix:** {rule.fix}")
     for example in rule.examples:
         fenced = f"```{language_of_path(example.file_name)}\n{example.code}```"
         parts.append(f"{'Bad' if example.is_bad else 'Good'} (`{example.file_name}`):\n\n{fenced}")
     return "\n\n".join(parts)
+
+
+def _cwe(rule: Rule) -> str:
+    return f", CWE-{rule.cwe}" if rule.cwe else ""

@@ -85,6 +85,11 @@ def rounded(score: float) -> float:
     return min(max(round(score, 1), 0.1 if score else 0.0), 99.9)
 
 
+def percent(part: float, whole: float) -> float:
+    """Of nothing, all is within reach."""
+    return rounded(100 * part / whole) if whole else 100.0
+
+
 def _score(debt: float) -> float:
     half = calibration().half_debt
     return 100 * half / (half + debt)

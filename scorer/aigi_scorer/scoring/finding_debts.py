@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import contracts, costs, flows
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.logic import undefined_name
@@ -23,8 +24,11 @@ def finding_charges(program: Program) -> Iterator[Charge]:
     links = _Links(program)
     # Tests are exempt so that deleting one never pays. With nothing else there, they are the code.
     spares_tests = any(unit.work for _, unit in program.production())
+    findings = [member.facts.findings for member in program.members]
+    for link in (flows.linked, contracts.linked, costs.linked):
+        findings = link(findings, program.members, program.edges)
     for index, member in enumerate(program.members):
-        for finding, engines in merged(member.facts.findings):
+        for finding, engines in merged(findings[index]):
             if links.clears(index, finding):
                 continue
             is_test = (index, finding.unit) in program.roles.test_units

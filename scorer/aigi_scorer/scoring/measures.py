@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from aigi_analyzers.results import DIMENSIONS, Dimension, UnitFacts
-from aigi_scorer.scoring.curve import rounded
+from aigi_analyzers.rules import RULES
+from aigi_scorer.scoring.coverage_measures import coverage_measures
+from aigi_scorer.scoring.curve import percent, rounded
 from aigi_scorer.scoring.scorecard import Scorecard
 
 _NAMES: dict[Dimension, list[str]] = {
@@ -19,19 +21,19 @@ _NAMES: dict[Dimension, list[str]] = {
     "security": """vulnerability_score input_validation secure_coding_practices auth_robustness
         data_protection""".split(),
 }
-_FROM_DEBTS = """dependency_score testability_score algorithm_efficiency resource_usage scalability
-    logic_consistency edge_case_handling vulnerability_score input_validation
-    secure_coding_practices data_protection""".split()
+_FROM_DEBTS = {name for rule in RULES.values() for name in rule.measures.split()} - {
+    "syntax_validity"
+}
 NOT_BUILT = "this version does not measure it"
 
 
 def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[str, Any]:
     """Each dimension's metrics, and under `unmeasured` the reason for each null."""
     facts = [card.program.members[index].facts for index in sources]
-    figures: dict[str, float | None] = {}
+    figures: dict[str, Any] = {}
     reasons: dict[str, str] = {}
     if verdicts := [each.syntax_valid for each in facts if each.syntax_valid is not None]:
-        figures["syntax_validity"] = _percent(sum(verdicts), len(verdicts))
+        figures["syntax_validity"] = percent(sum(verdicts), len(verdicts))
     if any(each.syntax_valid is None for each in facts) and all(verdicts):
         figures.pop("syntax_validity", None)
         reasons["syntax_validity"] = "the syntax could not be verified"
@@ -39,15 +41,14 @@ def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[
     if is_read:
         # A test file is described too, although it is not charged.
         units = [unit for _, unit in card.program.production(sources)]
-        figures |= _from_units(units or [unit for each in facts for unit in each.units])
+        units = units or [unit for each in facts for unit in each.units]
+        covered, why_not = coverage_measures(sources, units, card.program)
+        classes = card.classes.of_sources(sources)
+        reasons |= why_not | classes["unmeasured"]
+        figures |= _from_units(units) | covered | classes
         for dimension, names in _NAMES.items():
-            for name in (name for name in names if name in _FROM_DEBTS):
+            for name in _FROM_DEBTS.intersection(names) - {*figures, *reasons}:
                 figures[name] = card.account_of(sources, name).scores()[dimension]
-        if card.program.has_tests and units:
-            total = sum(len(unit.statement_lines) for unit in units)
-            figures["tested_line"] = _percent(sum(map(len, _reached(sources, card))), total)
-        else:
-            reasons["tested_line"] = "it is test code" if not units else "no tests were supplied"
     default = NOT_BUILT if is_read else "the code could not be parsed" if facts else why_none
     return {
         **{name: {each: figures.get(each) for each in _NAMES[name]} for name in DIMENSIONS},
@@ -60,24 +61,6 @@ def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[
     }
 
 
-def reached_lines(index: int, card: Scorecard) -> list[int] | None:
-    if not card.program.has_tests:
-        return None
-    entry = card.program.entries[index]
-    return sorted({entry.place(line)[1] for lines in _reached([index], card) for line in lines})
-
-
-def _reached(sources: Sequence[int], card: Scorecard) -> list[tuple[int, ...]]:
-    reach = card.program.reach
-    units = list(card.program.production(sources))
-    loaded = {place[0] for place, _ in units if place in reach}
-    return [
-        unit.statement_lines[: len(unit.statement_lines) if place[1] else unit.reachable_statements]
-        for place, unit in units
-        if place in reach or (place[1] == 0 and place[0] in loaded)
-    ]
-
-
 def _from_units(units: list[UnitFacts]) -> dict[str, float]:
     functions = [unit for unit in units if unit.kind != "module"]
     return {
@@ -86,17 +69,4 @@ def _from_units(units: list[UnitFacts]) -> dict[str, float]:
         "maintainability_index": rounded(min(unit.maintainability for unit in units)),
         "max_function_lines": max((unit.end_line - unit.line + 1 for unit in functions), default=0),
         "max_nesting": max(unit.nesting for unit in units),
-        "estimated_line": _percent(
-            sum(unit.reachable_statements for unit in units),
-            sum(len(unit.statement_lines) for unit in units),
-        ),
-        "estimated_branch": _percent(
-            sum(unit.reachable_decisions for unit in units),
-            sum(unit.cyclomatic - 1 for unit in units),
-        ),
     }
-
-
-def _percent(part: int, whole: int) -> float:
-    """Of nothing, all is within reach."""
-    return rounded(100 * part / whole) if whole else 100.0

@@ -9,6 +9,8 @@ from typing import Literal
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.classes import Classes
+from aigi_scorer.scoring.coverage_debts import coverage_charges
 from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.finding_debts import finding_charges
@@ -30,7 +32,12 @@ class Scorecard:
     ) -> None:
         self.entries, self.settings, self.declared = list(entries), settings, declared
         self.program = Program(entries, deleted)
-        self.charges = [*finding_charges(self.program), *structure_charges(self.program)]
+        self.charges = [
+            charge
+            for find in (finding_charges, structure_charges, coverage_charges)
+            for charge in find(self.program)
+        ]
+        self.classes = Classes(self.program)
         self.substance = self.program.substance()
         self.account = Account(_debts(self.charges), self.substance, settings.weights)
 

@@ -1,4 +1,4 @@
-"""Debts of size and structure: complex functions, copies, fan-out, cycles, and missing tests."""
+"""Debts of size and structure: complex functions, copies, fan-out and cycles."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,6 @@ from aigi_analyzers.project.copies import copies_in
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules import structure
 from aigi_analyzers.rules.rule import Rule
-from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
@@ -24,7 +23,7 @@ _FIGURE_NAMES = {
 
 
 def structure_charges(program: Program) -> Iterator[Charge]:
-    for find in (_complex_functions, _copies, _fan_out, _cycles, _untested):
+    for find in (_complex_functions, _copies, _fan_out, _cycles):
         yield from find(program)
 
 
@@ -62,13 +61,13 @@ def fan_outs(program: Program) -> Iterator[tuple[int, int]]:
 def _charge(
     rule: Rule, place: Place, line: int, message: str, amount: float, shape: int = 0
 ) -> Charge:
-    is_medium = amount >= calibration().severity_debts["medium"] and rule is not UNTESTED_CODE
+    is_medium = amount >= calibration().severity_debts["medium"]
     severity = "medium" if is_medium else rule.severity
     finding = Finding(rule.name, line, message, severity, unit=place[1], shape=shape)
     return Charge(
         place[0],
         finding,
-        Debt(rule.dimension, amount, "untested" if rule is UNTESTED_CODE else "lesser"),
+        Debt(rule.dimension, amount),
     )
 
 
@@ -124,26 +123,3 @@ def _cycles(program: Program) -> Iterator[Charge]:
         amount = calibration().severity_debts["medium"] + len(cycle) - 2
         message = f"it is in an import cycle with {others}{more}"
         yield _charge(structure.IMPORT_CYCLE, (ordered[0], 0), line, message, amount)
-
-
-def _untested(program: Program) -> Iterator[Charge]:
-    """A debt here is in statements."""
-    for sources in program.files:
-        units = [each for each in program.production(sources) if each[1].work]
-        tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
-        checked = 0.0
-        for place, unit in units:
-            if unit.substance and (place, unit) not in tops:
-                share = program.reach.get(place, 0.0)
-                checked += len(unit.work) * share
-                if share < 1:
-                    message = f"tests do not cover `{unit.qualified_name}`"
-                    yield _charge(
-                        UNTESTED_CODE, place, unit.line, message, len(unit.work) * (1 - share)
-                    )
-        # Top-level code runs when its file is tested. The credit is capped at what the tests do
-        # check, or one test of a getter would excuse a whole script.
-        share = checked / max(1, sum(len(unit.work) for _, unit in tops))
-        for place, unit in tops if share < 1 else ():
-            message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
-            yield _charge(UNTESTED_CODE, place, unit.statement_lines[0], message, amount)

@@ -1,0 +1,28 @@
+"""What library calls do, and how they fail."""
+
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.python.calls import (
+    VERBS,
+)
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+
+BEHAVIOUR = Behaviour(
+    exits=Patterns("sys.exit os._exit exit quit"),
+    logs=Patterns(
+        "print traceback.print_exc *{log,Log,LOG}*.{debug,info,warn,warning,error,exception}"
+    ),
+    length=Patterns("len"),
+    may_be_null=Patterns("re.{match,search,fullmatch} re.compile().{match,search,fullmatch}"),
+    returns_nothing=frozenset({"sort", "reverse", "append", "extend", "insert", "remove"}),
+    pure_text_methods=frozenset({"strip", "lstrip", "rstrip", "upper", "lower", "replace"}),
+    shrinks=frozenset({"remove", "pop", "discard", "popitem"}),
+    fragile_loops=True,
+    lazy_tasks=True,
+    broad_errors=Patterns("Exception BaseException"),
+    error_suppressors=Patterns("contextlib.suppress suppress"),
+    unchecked_responses=Patterns(f"{{requests,httpx}}.{VERBS}"),
+    response_checks=frozenset({"raise_for_status", "status_code", "ok", "is_success"}),
+    abstract=Patterns("{,*.}{abstractmethod,abstractproperty,overload,Protocol,ABCMeta,ABC}"),
+    script_guard=Patterns("__name__"),
+    types_guard=Patterns("{,*.}TYPE_CHECKING"),
+)

@@ -1,0 +1,36 @@
+"""Debts for code that no test checks."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.project import Place
+from aigi_analyzers.results import Finding
+from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.curve import Debt
+from aigi_scorer.scoring.program import Program
+
+
+def coverage_charges(program: Program) -> Iterator[Charge]:
+    """A debt here is in statements."""
+    for sources in program.files:
+        units = [each for each in program.production(sources) if each[1].work]
+        tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
+        checked = 0.0
+        for place, unit in units:
+            if unit.substance and (place, unit) not in tops:
+                share = program.reach.get(place, 0.0)
+                checked += len(unit.work) * share
+                if share < 1:
+                    message = f"tests do not cover `{unit.qualified_name}`"
+                    yield _charge(place, unit.line, message, len(unit.work) * (1 - share))
+        # Top-level code runs when its file is tested. The credit is capped at what the tests do
+        # check, or one test of a getter would excuse a whole script.
+        share = checked / max(1, sum(len(unit.work) for _, unit in tops))
+        for place, unit in tops if share < 1 else ():
+            message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
+            yield _charge(place, unit.statement_lines[0], message, amount)
+
+
+def _charge(place: Place, line: int, message: str, statements: float) -> Charge:
+    finding = Finding(UNTESTED_CODE.name, line, message, UNTESTED_CODE.severity, unit=place[1])
+    return Charge(place[0], finding, Debt(UNTESTED_CODE.dimension, statements, "untested"))
