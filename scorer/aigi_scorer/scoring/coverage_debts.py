@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.project import Place
-from aigi_analyzers.results import Finding
+from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
@@ -18,7 +18,7 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
         checked = 0.0
         for place, unit in units:
             if unit.substance and (place, unit) not in tops:
-                share = program.reach.get(place, 0.0)
+                share = _share(place, unit, program)
                 checked += len(unit.work) * share
                 if share < 1:
                     message = f"tests do not cover `{unit.qualified_name}`"
@@ -29,6 +29,13 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
         for place, unit in tops if share < 1 else ():
             message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
             yield _charge(place, unit.statement_lines[0], message, amount)
+
+
+def _share(place: Place, unit: UnitFacts, program: Program) -> float:
+    if measured := program.measurement.files.get(place[0]):
+        lines = unit.statement_lines
+        return sum(measured.lines.get(line, False) for line in lines) / len(lines)
+    return program.reach.get(place, 0.0)
 
 
 def _charge(place: Place, line: int, message: str, statements: float) -> Charge:

@@ -37,9 +37,14 @@ def reached_lines(index: int, program: Program) -> list[int] | None:
 
 def _reached(sources: Sequence[int], program: Program) -> list[tuple[int, ...]]:
     reach = program.reach
-    units = list(program.production(sources))
+    files = program.measurement.files
+    units = [each for each in program.production(sources) if each[0][0] not in files]
+    measured = [
+        tuple(line for line in unit.statement_lines if files[place[0]].lines.get(line))
+        for place, unit in program.production(index for index in sources if index in files)
+    ]
     loaded = {place[0] for place, _ in units if place in reach}
-    return [
+    return measured + [
         unit.statement_lines[: len(unit.statement_lines) if place[1] else unit.reachable_statements]
         for place, unit in units
         if place in reach or (place[1] == 0 and place[0] in loaded)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member, Place
@@ -10,12 +11,19 @@ from aigi_analyzers.project.reach import reach_of
 from aigi_analyzers.project.roles import roles_of
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.source import Source
+from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.measurement import Measurement
 
 
 class Program:
-    def __init__(self, entries: Sequence[Entry], deleted: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        deleted: Sequence[str] = (),
+        coverage: CoverageReport | None = None,
+    ) -> None:
         """`deleted` names files that an earlier layer had."""
         self.entries = [entry for entry in entries if entry.facts]
         self.members = [entry.member() for entry in self.entries]
@@ -33,7 +41,15 @@ class Program:
         ]
         self.roles = roles_of(self.members, self.edges)
         self.reach = reach_of(self.members, self.roles)
-        self.has_tests = bool(self.roles.test_units) or any(m.facts.checks for m in self.members)
+        self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
+        self.supplies_tests = bool(self.roles.test_units) or any(
+            m.facts.checks for m in self.members
+        )
+        self.has_tests = self.supplies_tests or bool(self.measurement.files)
+
+    def coverage_note(self) -> dict[str, Any]:
+        """Which sources' coverage was measured, and why that of the others is an estimate."""
+        return self.measurement.note()
 
     def production(self, sources: Iterable[int] | None = None) -> Iterator[tuple[Place, UnitFacts]]:
         """The units that are not test code."""

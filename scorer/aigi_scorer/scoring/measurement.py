@@ -1,0 +1,60 @@
+"""A coverage report, laid over the sources that it fits."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from aigi_scorer.inputs.coverage import CoverageReport, FileCoverage
+from aigi_scorer.inputs.coverage.matching import Match, matches
+from aigi_scorer.inputs.coverage.staleness import mismatch
+from aigi_scorer.scoring.entries import Entry
+
+
+class Measurement:
+    def __init__(
+        self, report: CoverageReport | None, entries: Sequence[Entry], tests: Collection[int]
+    ) -> None:
+        self.report = report
+        self.files: dict[int, FileCoverage] = {}
+        """By source. Any other source keeps its estimate."""
+        self._labels = [entry.label for entry in entries]
+        self._stale: dict[int, str] = {}
+        self._absent: list[int] = []
+        if report is None:
+            return
+        found = matches((entry.name for entry in entries if entry.name), report.files)
+        for index, entry in enumerate(entries):
+            if not (entry.facts and entry.facts.units):
+                continue
+            match = found.get(entry.name or "")
+            reason = match and _objection(match, entry, report)
+            if match and not reason:
+                self.files[index] = report.files[match.paths[0]]
+            elif index in tests:
+                continue
+            elif match and reason and not match.is_partial:
+                self._stale[index] = reason
+            elif not entry.facts.is_empty:
+                self._absent.append(index)
+
+    def note(self) -> dict[str, Any]:
+        """Where the figures come from, for a report."""
+        labels, is_partial = self._labels, self._stale or self._absent
+        stale = sorted({(labels[index], reason) for index, reason in self._stale.items()})
+        return {
+            "source": "estimated" if not self.files else "mixed" if is_partial else "measured",
+            "format": self.report.format if self.report else None,
+            "measured": sorted({labels[index] for index in self.files}),
+            "stale": [{"path": path, "reason": reason} for path, reason in stale],
+            "not_in_report": sorted({labels[index] for index in self._absent}),
+        }
+
+
+def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None:
+    if len(match.paths) > 1:
+        return f"several files of the report fit it: {', '.join(match.paths[:3])}"
+    if match.is_shared:
+        return f"the report's {match.paths[0]} fits several sources"
+    if entry.piece.form != "whole":
+        return "only a part of the file was given"
+    units = entry.facts.units if entry.facts else ()
+    return mismatch(report.files[match.paths[0]], entry.piece.text, units)
