@@ -1,8 +1,129 @@
-"""Findings that need the costs of several sources."""
+"""Costs with those of callees included, across blocks and files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from aigi_analyzers.project import Edges, Findings, Member
+from aigi_analyzers.facts.cycles import cycles_in
+from aigi_analyzers.project import Edges, Findings, Member, Place
+from aigi_analyzers.project.callees import Callees
+from aigi_analyzers.summaries.cost import (
+    CONSTANT,
+    ELSEWHERE,
+    LINEAR,
+    READ,
+    UNKNOWN,
+    Bound,
+    CallCost,
+    Origins,
+    Reason,
+    UnitCost,
+    greatest,
+)
+
+_MOST_REASONS = 12
+
+
+class Total(NamedTuple):
+    time: Bound
+    space: Bound
+    origins: Origins = frozenset()
+    reads_input: bool = False
+
+
+class Totals:
+    def __init__(self, members: Sequence[Member], edges: Edges) -> None:
+        self._members = members
+        callees = Callees(members, edges)
+        self._calls = {
+            (index, number): [
+                (call, target) for call in unit.cost.calls for target in callees.of(call, index)
+            ]
+            for index, member in enumerate(members)
+            for number, unit in enumerate(member.facts.units)
+        }
+        graph = {place: [target for _, target in calls] for place, calls in self._calls.items()}
+        self._cycles = {place: cycle for cycle in cycles_in(graph) for place in cycle}
+        self._totals: dict[Place, Total] = {}
+
+    def of(self, place: Place) -> Total:
+        pending = [place]
+        while pending:
+            if pending[-1] in self._totals:
+                pending.pop()
+                continue
+            group = self._cycles.get(pending[-1], [pending[-1]])
+            inside = set(group)
+            needed = [t for each in group for _, t in self._calls[each] if t not in inside]
+            if missing := [each for each in needed if each not in self._totals]:
+                pending += missing
+            else:
+                self._totals.update(dict.fromkeys(group, self._of_group(sorted(group))))
+        return self._totals[place]
+
+    def of_sources(self, sources: Iterable[int]) -> Total | None:
+        """The costliest entry point. A script that reads its input is entered only at the top."""
+        entries: list[Total] = []
+        for index in sources:
+            units = self._members[index].facts.units
+            is_script = bool(units) and self.of((index, 0)).reads_input
+            entries += [self.of((index, n)) for n in range(1 if is_script else len(units))]
+        if not entries:
+            return None
+        return Total(greatest(e.time for e in entries), greatest(e.space for e in entries))
+
+    def _of_group(self, group: list[Place]) -> Total:
+        """Functions that call each other share one total: each can reach all the others' work."""
+        found = [self._own(each) for each in group]
+        for place in group:
+            for call, target in self._calls[place]:
+                if target in self._totals:
+                    found.append(_through(call, place[0], self._totals[target]))
+                elif target[0] != place[0]:
+                    reason = Reason(
+                        "the recursion runs through several sources", call.line, place[0]
+                    )
+                    found.append(Total(Bound(UNKNOWN, (reason,)), Bound(UNKNOWN, (reason,))))
+        origins = frozenset().union(*(each.origins for each in found))
+        return Total(
+            greatest(each.time for each in found),
+            greatest(each.space for each in found),
+            origins if len(group) == 1 else frozenset({ELSEWHERE}),
+            any(each.reads_input for each in found),
+        )
+
+    def _own(self, place: Place) -> Total:
+        cost: UnitCost = self._members[place[0]].facts.units[place[1]].cost
+        time, space = _in(cost.time, place[0]), _in(cost.space, place[0])
+        return Total(time, space, cost.origins, cost.reads_input)
+
+
+def _in(bound: Bound, source: int) -> Bound:
+    return bound._replace(reasons=tuple(each._replace(source=source) for each in bound.reasons))
+
+
+def _through(call: CallCost, source: int, callee: Total) -> Total:
+    """What a callee adds to its caller, given what the call passes."""
+    given = {at for at in callee.origins if 0 <= at < len(call.arguments)}
+    passed = [call.arguments[at] for at in given if call.arguments[at].origins]
+    others = {READ if at == READ else ELSEWHERE for at in callee.origins - given}
+    origins = frozenset(others).union(*(each.origins for each in passed))
+    if callee.time.growth == CONSTANT or (not origins and callee.time.growth != UNKNOWN):
+        return Total(Bound(), Bound(), frozenset(), callee.reads_input)
+    times = call.times
+    if others == {READ} and not passed:
+        times = call.times_over_reads
+    elif not others and callee.time.growth >= LINEAR and all(each.is_part for each in passed):
+        times = call.times_over_parts
+    times = _in(times, source)
+    time = times.over_levels(callee.time) if call.is_on_halves else times.times(callee.time)
+    space = _in(call.copies, source).times(callee.space) if callee.space.reasons else callee.space
+    if times.reasons:
+        origins |= call.origins
+    return Total(_shortened(time), _shortened(space), origins, callee.reads_input)
+
+
+def _shortened(bound: Bound) -> Bound:
+    return bound._replace(reasons=bound.reasons[:_MOST_REASONS])
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:

@@ -1,12 +1,18 @@
 """Time and space classes, as the reports give them."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from aigi_analyzers.project import Place
+from aigi_analyzers.project.costs import Total, Totals
+from aigi_analyzers.summaries.cost import Bound, Reason
 from aigi_scorer.scoring.program import Program
 
-_NAMES = ("time_complexity", "space_complexity")
+_WHEN_CONSTANT = {
+    "time": "no work grows with the input",
+    "space": "nothing that it holds grows with the input",
+}
 
 
 class Classes:
@@ -15,9 +21,31 @@ class Classes:
     def __init__(self, program: Program) -> None:
         self._program = program
 
+    @cached_property
+    def _totals(self) -> Totals:
+        return Totals(self._program.members, self._program.edges)
+
     def of_unit(self, place: Place) -> dict[str, Any]:
-        return self.of_sources([place[0]])
+        return self._described(self._totals.of(place), place[0])
 
     def of_sources(self, sources: Sequence[int]) -> dict[str, Any]:
-        reason = "this version does not measure it"
-        return {**dict.fromkeys(_NAMES), "unmeasured": dict.fromkeys(_NAMES, reason)}
+        return self._described(self._totals.of_sources(sources), next(iter(sources), 0))
+
+    def _described(self, total: Total | None, home: int) -> dict[str, Any]:
+        answer: dict[str, Any] = {}
+        unmeasured = {}
+        for what, constant in _WHEN_CONSTANT.items():
+            bound: Bound | None = getattr(total, what, None)
+            label = bound.growth.label if bound else None
+            steps = " x ".join(self._step(each, home) for each in bound.reasons) if bound else ""
+            answer[f"{what}_complexity"] = label
+            answer[f"{what}_derivation"] = label and (constant if label == "O(1)" else steps)
+            if label is None:
+                unmeasured[f"{what}_complexity"] = steps or "the code was not analysed"
+        return {**answer, "unmeasured": unmeasured}
+
+    def _step(self, reason: Reason, home: int) -> str:
+        entries = self._program.entries
+        path, line = entries[home if reason.source is None else reason.source].place(reason.line)
+        where = "" if path == entries[home].piece.path else f"{path}, "
+        return f"{reason.text} ({where}line {line})"

@@ -1,9 +1,119 @@
-"""What a unit costs in time and space."""
+"""What a unit costs in time and space. docs/performance.md describes the method."""
+
+from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.summaries.cost import UnitCost
+from aigi_analyzers.facts.cost.calls import call_cost, handed_on, origins_of, within
+from aigi_analyzers.facts.cost.chains import extended, repeats_of
+from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, product
+from aigi_analyzers.facts.cost.library import is_inline
+from aigi_analyzers.facts.cost.recursion import UNSOLVED, recursion_of
+from aigi_analyzers.facts.cost.space import copies_held, growth_by
+from aigi_analyzers.facts.cost.values import value_of
+from aigi_analyzers.facts.cost.work import is_parsing, is_unpacked, work_of
+from aigi_analyzers.summaries.cost import Bound, CallCost, UnitCost, because, greatest
+
+_COSTLY = (m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign)
+
+
+def inference(code: Code) -> Inference:
+    return Inference(code, value_of, repeats_of)
 
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
-    return UnitCost()
+    known = code.fact(inference)
+    nodes = list(_running(unit, known))
+    chains: list[Chain] = [within(known.repeats(each), unit) for each in unit.body[:1]]
+    held: list[Bound] = list(_stack(unit, known))
+    for node in nodes:
+        if found := _cost_at(node, known):
+            chain, is_allocation = within(found[0], unit), found[1]
+            chains.append(chain)
+            if is_allocation:
+                held.append(_allocated(node, chain, known))
+    for variable, change in known.variables.all_within(unit):
+        if _runs_in(change.node, unit) and (chain := within(known.repeats(change.node), unit)):
+            held.append(growth_by(variable, change, chain, known))
+    sources = frozenset().union(*(factor.sources for chain in chains for factor in chain))
+    return UnitCost(
+        time=greatest(map(product, chains)),
+        space=greatest(held),
+        origins=origins_of(sources, unit, known),
+        calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
+        reads_input=any(_reads_input(each, known) for each in nodes),
+    )
+
+
+def _running(unit: m.Function, known: Inference) -> Iterator[m.Node]:
+    """The nodes that may cost something when a unit runs, those of its callbacks too."""
+    code, unused = known.code, None
+    for node in code.module.own(unit):
+        if node in code.flow.dead or (unused and unused.contains(node)):
+            continue
+        if isinstance(node, _COSTLY):
+            yield node
+        elif isinstance(node, m.Function) and is_inline(node):
+            yield from _running(node, known)
+        elif isinstance(node, m.Lambda) and isinstance(node.parent, m.Assign):
+            name = node.parent.targets[0]
+            unused = node if isinstance(name, m.Name) and not code.uses(name) else None
+
+
+def _runs_in(node: m.Node, unit: m.Function) -> bool:
+    inner = node.unit
+    while inner is not unit and is_inline(inner):
+        inner = inner.unit
+    return inner is unit
+
+
+def _cost_at(node: m.Node, known: Inference) -> tuple[Chain, bool] | None:
+    """All the work that a node does, and whether its last factor is memory too."""
+    if isinstance(node, m.Loop):
+        inside = node.body[:1] or [each for each in (node.test, node.target) if each]
+        if (
+            not inside
+            or is_parsing(node, known)
+            or (node.parent and is_unpacked(node.parent, known))
+        ):
+            return None
+        is_built = isinstance(node.parent, m.Collection | m.Loop) and node.form == "comprehension"
+        return known.repeats(inside[0]), is_built and getattr(node.parent, "kind", "") != "stream"
+    if work := work_of(node, known):
+        bound = because(work.growth, work.text, node.line)
+        return extended(known.repeats(node), node, bound, work.size), work.allocates
+    return None
+
+
+def _allocated(node: m.Node, chain: Chain, known: Inference) -> Bound:
+    own = [each for each in chain if each.owner is node]
+    if not own:
+        return Bound()
+    if work := work_of(node, known):
+        own = [Factor(node, because(work.size.size, work.text, node.line))]
+    return product((*copies_held(node, chain[:-1], known), *own))
+
+
+def _stack(unit: m.Function, known: Inference) -> Iterator[Bound]:
+    if unit in known.callees.cycles:
+        found = recursion_of(unit, known)
+        yield because(
+            found.depth, found.text if found is UNSOLVED else "depth of the recursion", unit.line
+        )
+        if found.is_cached:
+            yield because(found.calls, "a cached result for each state", unit.line)
+
+
+def _calls(nodes: list[m.Node], unit: m.Function, known: Inference) -> Iterator[CallCost]:
+    for call in nodes:
+        if not isinstance(call, m.Call):
+            continue
+        if found := call_cost(call, unit, known):
+            yield found
+        for each in (*call.arguments, *(keyword.value for keyword in call.keywords)):
+            if isinstance(each, m.Name | m.Member) and (found := handed_on(each, unit, known)):
+                yield found
+
+
+def _reads_input(node: m.Node, known: Inference) -> bool:
+    return known.callees.action(node) == "read"

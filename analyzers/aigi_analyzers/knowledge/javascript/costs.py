@@ -1,10 +1,12 @@
 """What library calls cost in time and resources."""
 
 from aigi_analyzers.knowledge.javascript.calls import FILES, REQUESTS
+from aigi_analyzers.knowledge.javascript.operations import OPERATIONS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.costs import Costs
 
 COSTS = Costs(
+    operations=OPERATIONS,
     containers={
         "list": Patterns("Array Array.from Object.{keys,values} *.{split,map,filter,concat}"),
         "set": Patterns("Set WeakSet"),

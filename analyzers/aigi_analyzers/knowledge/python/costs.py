@@ -8,9 +8,11 @@ from aigi_analyzers.knowledge.python.calls import (
     REQUESTS,
     SPAWNS,
 )
+from aigi_analyzers.knowledge.python.operations import OPERATIONS
 from aigi_analyzers.knowledge.tables.costs import Costs
 
 COSTS = Costs(
+    operations=OPERATIONS,
     containers={
         "list": Patterns("list sorted *.{split,splitlines,readlines,fetchall}"),
         "set": Patterns("set frozenset"),

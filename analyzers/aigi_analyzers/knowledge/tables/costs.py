@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.knowledge.tables.operations import Operations
 
 Container = Literal["list", "set", "map", "text"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Costs:
+    operations: Operations
     containers: Mapping[Container, Patterns]
     """The calls that make each container."""
     container_types: Mapping[str, Container]

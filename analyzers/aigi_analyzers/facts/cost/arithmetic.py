@@ -1,0 +1,94 @@
+"""How large numbers are, and how far apart."""
+
+from collections import Counter
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, as_number, joined
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, LOG
+
+# A larger modulus guards against overflow, and says nothing of how many values there are.
+_SMALL_MODULUS = 1000
+
+
+def literal(node: m.Node | None, known: Inference) -> float | None:
+    match known.code.names.value(node) if node else None:
+        case m.Literal(int(number) | float(number)):
+            return number
+        case m.Operator("-", [m.Literal(int(number) | float(number))]):
+            return -number
+    return None
+
+
+def calculated(operator: str, left: m.Node, right: m.Node, known: Inference) -> Value:
+    first, second = as_number(known.value(left)), as_number(known.value(right))
+    both = joined((first, second))
+    if operator == "*":
+        return both._replace(size=first.size.times(second.size))
+    if operator in ("**", "<<"):
+        if second.size >= LINEAR:
+            return both._replace(size=EXPONENTIAL)
+        if second.size != CONSTANT:
+            return both._replace(size=max(LINEAR, first.size))
+        exponent = 1 if operator == "<<" else _exponent(right, known)
+        return both._replace(size=first.size.raised(exponent))
+    if operator in ("%", "&") and abs(literal(right, known) or _SMALL_MODULUS) < _SMALL_MODULUS:
+        return SMALL
+    if operator == "%":
+        return both._replace(size=min(both.size, LINEAR))
+    if operator in ("/", "//", ">>", ">>>"):
+        return both._replace(size=min(first.size, LINEAR) if second.size >= LINEAR else first.size)
+    return both
+
+
+def logarithm(value: Value) -> Value:
+    size = LINEAR if value.size.tier else min(value.size, LOG)
+    return Value("number", size, value.sources)
+
+
+def distance(start: m.Node | None, stop: m.Node, known: Inference) -> Value:
+    """How many whole numbers lie between two."""
+    for low in _choices(start, "most", known) if start else ():
+        for high in _choices(stop, "least", known):
+            if _terms(low, known) == _terms(high, known):
+                return SMALL
+    return joined(as_number(known.value(each)) for each in (start, stop))
+
+
+def _exponent(node: m.Node, known: Inference) -> float:
+    match node:
+        case m.Operator("/", [m.Literal(1), m.Literal(int(root))]) if root > 0:
+            return 1 / root
+    return max(0, min(literal(node, known) or 1, 9))
+
+
+def _choices(node: m.Node, action: str, known: Inference) -> list[m.Node]:
+    """A range that is clipped by `min` or `max` is no longer than it would be unclipped."""
+    node = known.code.names.value(node) if isinstance(node, m.Call) else node
+    if isinstance(node, m.Call) and known.callees.action(node) == action:
+        return node.arguments[:3]
+    return [node]
+
+
+def _terms(node: m.Node, known: Inference) -> dict[object, int]:
+    """A sum's terms that are not constant, with their signs."""
+    terms: Counter[object] = Counter()
+    pending = [(node, 1)]
+    while pending:
+        each, sign = pending.pop()
+        if isinstance(each, m.Operator) and each.operator in ("+", "-"):
+            *first, last = each.operands
+            pending += [(part, sign) for part in first]
+            pending.append((last, -sign if each.operator == "-" else sign))
+        elif known.value(each).size != CONSTANT:
+            terms[spelling(each, known)] += sign
+    return {term: count for term, count in terms.items() if count}
+
+
+def spelling(node: m.Node, known: Inference) -> tuple[object, ...]:
+    """Equal for two expressions that are written alike."""
+    return tuple(
+        (type(each), *(getattr(each, field, None) for field in ("name", "operator")))
+        if not isinstance(each, m.Literal)
+        else each.value
+        for each in known.code.module.subtree(node)[:40]
+    )

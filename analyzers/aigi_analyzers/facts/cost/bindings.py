@@ -1,0 +1,135 @@
+"""The value of a variable: what it is set to, and what is added to it afterwards."""
+
+from itertools import islice
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import last_name
+from aigi_analyzers.facts.cost.growing import grown
+from aigi_analyzers.facts.cost.inference import (
+    ANYTHING,
+    COLLECTIONS,
+    FIXED,
+    Inference,
+    Value,
+    item_of,
+    joined,
+)
+from aigi_analyzers.facts.cost.library import is_inline
+from aigi_analyzers.facts.cost.parts import each_item
+from aigi_analyzers.facts.cost.variables import is_spread, paired
+from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.knowledge.tables.operations import Kind
+from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
+
+_MOST_BINDINGS = 8
+
+
+def value_of_variable(node: m.Name | m.Member, known: Inference) -> Value:
+    if isinstance(node, m.Member):
+        settings = known.variables.settings(known.variables.of(node))
+        bindings = [
+            target
+            for change in settings[:_MOST_BINDINGS]
+            if isinstance(change.node, m.Assign)
+            for whole in change.node.targets
+            for target, _ in paired(whole, None)
+            if getattr(target, "name", None) == node.name
+        ]
+    else:
+        bindings = _reaching(node, known)
+    if not bindings:
+        return ANYTHING
+    return joined(known.ask(_bound_to, each, ANYTHING) for each in bindings)
+
+
+def _reaching(name: m.Name, known: Inference) -> list[m.Node]:
+    """The bindings before a use, and those that a loop brings round to it."""
+    every = known.code.names.bindings(name)
+    if len(every) < 2:
+        return every
+    for outer in name.ancestors():
+        if isinstance(outer, m.Loop) and not (outer.iterable and outer.iterable.contains(name)):
+            heads = [*outer.start, *filter(None, [outer.target])]
+            own = [b for b in every[:200] if any(head.contains(b) for head in heads)]
+            if own:
+                return own[:1]
+    found = list(islice(known.code.names.reaching(name), _MOST_BINDINGS))
+    first = min(found, key=lambda each: each.order, default=name)
+    loops = [e for e in name.ancestors() if isinstance(e, m.Loop) and not e.contains(first)]
+    later = (b for b in every[:200] if loops and b.order > name.order and loops[-1].contains(b))
+    return [*found, *islice(later, _MOST_BINDINGS)]
+
+
+def _bound_to(binding: m.Node, known: Inference) -> Value:
+    holder = binder_of(binding)
+    match holder:
+        case m.Parameter():
+            value = _passed_to(holder, known)
+        case m.Loop(iterable=m.Node() as items):
+            return _unpacked(binding, each_item(items, holder, known), holder.target)
+        case m.Assign(parent=m.Loop(test=m.Compare(_, [_, limit])) as loop) if holder in loop.start:
+            index = joined((known.value(holder.value), known.value(limit)))
+            return index._replace(kind="number", item=None, one_of=loop)
+        case m.Assign():
+            value = _assigned(binding, holder, known)
+        case _:
+            return FIXED if isinstance(holder, m.Function | m.Class) else ANYTHING
+    if value.kind in COLLECTIONS:
+        known.settle(_bound_to, binding, Value(value.kind, max(LINEAR, value.size)))
+    return grown(value, binding, known)
+
+
+def _unpacked(binding: m.Node, whole: Value, target: m.Node | None) -> Value:
+    if binding is target or is_spread(binding.parent):
+        return whole
+    item = item_of(whole) if whole.item and whole.item.size == CONSTANT else None
+    sources = whole.sources or ANYTHING.sources
+    return item or Value(None, LINEAR, sources, None, whole.one_of, whole.part_of)
+
+
+def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+    if assign.operator != "=":
+        step = known.value(assign.value)
+        if step.kind in COLLECTIONS:
+            return step
+        loop = next((each for each in assign.ancestors() if isinstance(each, m.Loop)), None)
+        is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
+        return Value(None, max(LINEAR, step.size), one_of=loop) if loop or is_shared else step
+    for whole in assign.targets:
+        for target, given in paired(whole, assign.value):
+            if target.contains(binding):
+                value = known.value(given)
+                if whole is not target and given is assign.value and target is binding:
+                    return item_of(value)._replace(one_of=value.one_of)
+                return value._replace(kind=value.kind or _annotated(assign.annotation, known))
+    return ANYTHING
+
+
+def _annotated(annotation: str | None, known: Inference) -> Kind | None:
+    return known.code.knowledge.costs.operations.annotations.get(annotation or "")
+
+
+def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
+    function, value = parameter.parent, Value(sources=frozenset({parameter}))
+    call = function.parent if function else None
+    if isinstance(function, m.Function) and is_inline(function) and isinstance(call, m.Call):
+        use = known.callees.uses.get(call)
+        if use and use.subject and use.subject is not function:
+            is_fold = last_name(call.callee) in known.code.knowledge.costs.operations.folds
+            position = function.parameters.index(parameter) - is_fold
+            if position == 0:
+                return each_item(use.subject, call, known)
+            return Value(one_of=call) if position > 0 else ANYTHING
+    if not isinstance(function, m.Function):
+        return value
+    if parameter.annotation in ("bool", "boolean"):
+        return FIXED
+    outside = [
+        each for each in known.callees.callers.get(function, ()) if not function.contains(each)
+    ]
+    given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
+    return value._replace(
+        kind=_annotated(parameter.annotation, known) or given.kind,
+        size=max(LINEAR, given.size),
+        one_of=function if function in known.callees.cycles else None,
+    )

@@ -1,0 +1,114 @@
+"""A unit's calls to the program's own functions, for linking."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.chains import is_shared, per_item
+from aigi_analyzers.facts.cost.inference import Chain, Inference, Sources, product
+from aigi_analyzers.facts.cost.library import host_of, is_inline
+from aigi_analyzers.facts.cost.marks import Marks
+from aigi_analyzers.facts.cost.recursion import recursion_of
+from aigi_analyzers.facts.cost.rounds import rounds_of
+from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.space import copies_held
+from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.module import qualified_name
+from aigi_analyzers.summaries.cost import CONSTANT, ELSEWHERE, READ, Argument, CallCost, Origins
+
+
+def within(chain: Chain, unit: m.Function) -> Chain:
+    """A callback's own cost is that of one run."""
+    return tuple(each for each in chain if unit.contains(each.owner))
+
+
+def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
+    listed = known.callees.parameters(unit)
+    return frozenset(
+        listed.index(each)
+        if isinstance(each, m.Parameter) and each in listed
+        else READ
+        if isinstance(each, m.Call) and unit.contains(each)
+        else ELSEWHERE
+        for each in sources
+    )
+
+
+def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
+    target = known.callees.targets.get(call)
+    name = qualified_name(target) if target else known.code.called(call)
+    is_library = call in known.callees.uses and not isinstance(call.callee, m.Name)
+    if target is None and (is_library or name.startswith("<") or name in known.builtins):
+        return None
+    chain = within(known.repeats(call), unit)
+    if target and target in known.callees.cycles.get(host_of(call), ()):
+        if target is host_of(call):
+            return None
+        chain = ()
+    elif target and chain:
+        chain = _not_remembered(chain, call, target, known)
+    values = [known.value(each) for each in call.arguments[:8]]
+    parts = [each for each in chain if any(is_shared(v, each) for v in values)]
+    arguments = tuple(
+        Argument(
+            origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
+            any(is_shared(value, each) for each in parts),
+        )
+        for value in values
+    )
+    return CallCost(
+        name,
+        target is not None,
+        call.line,
+        product(chain),
+        product(each for each in chain if each not in parts),
+        product(each for each in chain if each.bound.growth.tier),
+        product(copies_held(call, chain, known)),
+        arguments,
+        origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
+        len(chain) == 1 and chain[0].halves > 0,
+    )
+
+
+def handed_on(name: m.Node, unit: m.Function, known: Inference) -> CallCost | None:
+    """A function that is passed by name is taken to be called: once, or for each item."""
+    target = known.code.names.value(name)
+    if not isinstance(target, m.Function) or is_inline(target) or target.contains(name):
+        return None
+    times = product(within(per_item(name, known), unit))
+    once = product(within(known.repeats(name), unit))
+    argument = Argument(frozenset({ELSEWHERE}), is_part=True)
+    return CallCost(
+        qualified_name(target),
+        True,
+        name.line,
+        times,
+        once,
+        once,
+        once,
+        (argument,),
+        argument.origins,
+    )
+
+
+def _not_remembered(chain: Chain, call: m.Call, target: m.Function, known: Inference) -> Chain:
+    """A search whose marks outlive it does its work once, however often it is started."""
+    if target in known.callees.cycles and recursion_of(target, known).is_cached:
+        return tuple(each for each in chain if each.owner.contains(target))
+    marks = known.ask(_lasting_marks, target, None)
+    if marks is None:
+        return chain
+    variable = marks.variable
+    binder = binder_of(variable) if isinstance(variable, m.Node) else None
+    if isinstance(binder, m.Parameter) and binder.unit is target:
+        variable = known.variables.of(known.callees.argument(call, binder))
+    if variable is None:
+        return chain
+    return tuple(each for each in chain if not keeps_table(variable, each.owner, known))
+
+
+def _lasting_marks(unit: m.Function, known: Inference) -> Marks | None:
+    if unit in known.callees.cycles:
+        return recursion_of(unit, known).marks
+    for loop in unit.body:
+        marks = rounds_of(loop, known).marks if isinstance(loop, m.Loop) else None
+        if marks and keeps_table(marks.variable, unit, known):
+            return marks
+    return None

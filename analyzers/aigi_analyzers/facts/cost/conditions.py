@@ -1,0 +1,118 @@
+"""The rounds of a loop that runs until a test says so, from how the test's variables move."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.cost.counters import Moves, is_exponent, is_squared, steps_of
+from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
+from aigi_analyzers.facts.cost.progress import Move, move_of
+from aigi_analyzers.facts.cost.sharing import keeps_moving
+from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.facts.cost.worklists import HARMONIC, Rounds, worklist
+from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT
+
+_STEPS: set[Move] = {"up", "down", "follow", "take"}
+_MOST_VARIABLES = 30
+
+
+def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
+    """The tests that lead out of a loop, or to setting the flag that ends it."""
+    flags = [each for test in tests for each in known.variables.read_in(test)]
+    ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
+    for node in known.code.module.subtree(loop):
+        if isinstance(node, m.Jump) and node.kind == "break":
+            inner = next(each for each in node.ancestors() if isinstance(each, m.Loop))
+            ways += [node] if inner is loop else []
+        elif isinstance(node, m.Return) or known.callees.action(node) == "exit":
+            ways.append(node)
+    choices = (n for way in ways[:10] for n in way.ancestors() if isinstance(n, m.If))
+    return [b.test for each in choices if loop.contains(each) for b in each.branches[:5]]
+
+
+def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
+    moves = _moves(loop, tests, known)
+    kinds = {variable: {move for _, move in found} for variable, found in moves.items()}
+    sides = (side for test in tests for side in test.children or [test])
+    sources = joined(map(known.value, sides)).sources or ANYTHING.sources
+    if sum("bisect" in each for each in kinds.values()) > 1:
+        return Rounds(Value(size=LOG, sources=sources), "binary search")
+    if found := worklist(loop, [each for each in moves if "take" in kinds[each]], known):
+        return found
+    stepping = [each for each in moves if kinds[each] & _STEPS]
+    scaling = [each for each in moves if _scales(kinds[each])]
+    if is_squared(tests[0], stepping, known) or _adds_up_a_counter(loop, moves, known):
+        return Rounds(Value(size=SQRT, sources=sources), "loop up to a square root")
+    if any({"shrink", "grow"} <= kinds[each] for each in scaling):
+        return None
+    if scaling and (set(stepping) <= set(scaling) or _is_enough(tests[0], scaling, known)):
+        return Rounds(Value(size=LOG, sources=sources), "loop that halves or doubles")
+    if not stepping:
+        return None
+    if is_exponent(tests[0], stepping, known):
+        return Rounds(Value(size=LOG, sources=sources), "loop over the powers of a number")
+    if _compresses_paths(loop, known):
+        return Rounds(Value(size=CONSTANT), "")
+    count = steps_of(loop, tests, {each: moves[each] for each in stepping}, known)
+    if count is None:
+        return HARMONIC
+    nodes = known.code.module.subtree(tests[0])
+    names = [written(each) for each in nodes if known.variables.of(each) in stepping]
+    return Rounds(
+        count,
+        f"loop that moves `{names[0]}`" if names else "loop",
+        lambda outer: keeps_moving(loop, {each: kinds[each] for each in stepping}, outer, known),
+    )
+
+
+def _moves(loop: m.Loop, tests: list[m.Node], known: Inference) -> Moves:
+    """How the variables behind the tests move, through what the loop works out from them."""
+    variables = [each for test in tests for each in known.variables.read_in(test)]
+    moves: Moves = {}
+    for variable in variables:
+        for change in known.variables.changes(variable, loop):
+            move = move_of(change, variable, known)
+            if move is None or any(start.contains(change.node) for start in loop.start):
+                continue
+            moves.setdefault(variable, []).append((change, move))
+            if move in ("other", "bisect") and change.value and len(variables) < _MOST_VARIABLES:
+                read = known.variables.read_in(change.value)
+                variables += [each for each in read if each not in variables]
+    return moves
+
+
+def _scales(moves: set[Move]) -> bool:
+    """A remainder shrinks as in Euclid's algorithm, unless it only wraps a counter round."""
+    is_euclid = "wrap" in moves and not moves & {"up", "down"}
+    return is_euclid or bool(moves & {"shrink", "grow", "bisect"})
+
+
+def _is_enough(test: m.Node, scaling: list[Variable], known: Inference) -> bool:
+    """Whether a scaled variable alone can end the loop."""
+    if isinstance(test, m.Logical) and test.operator == "or":
+        return False
+    sides = [side for each in (test, *test.children) for side in (each, *each.children)]
+    keys = {each.key for each in sides if isinstance(each, m.Index)}
+    return any(known.variables.of(each) in scaling for each in sides if each not in keys)
+
+
+def _adds_up_a_counter(loop: m.Loop, moves: Moves, known: Inference) -> bool:
+    """1 + 2 + 3 + ... reaches n after about the square root of n terms."""
+    if not isinstance(loop.test, m.Compare) or len(moves) != 1:
+        return False
+    changes = [change for found in moves.values() for change, _ in found]
+    steps = known.variables.settings(known.variables.of(changes[0].value), loop)
+    return (
+        len(changes) == len(steps) == 1
+        and changes[0].operator in ("+", "-")
+        and steps[0].operator == "+"
+        and changes[0].node.parent is steps[0].node.parent is loop
+    )
+
+
+def _compresses_paths(loop: m.Loop, known: Inference) -> bool:
+    """`parent[x] = parent[parent[x]]` keeps the trees of a union-find all but flat."""
+    for table, change in known.variables.all_within(loop):
+        match change.value:
+            case m.Index(outer, m.Index(inner)) if change.how == "store":
+                if known.variables.of(outer) == known.variables.of(inner) == table:
+                    return True
+    return False

@@ -1,0 +1,144 @@
+"""How the problem that a recursive call is given differs from the caller's own."""
+
+from typing import Literal
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.arithmetic import literal
+from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.library import host_of
+from aigi_analyzers.facts.cost.progress import is_middle, move_to, plain
+from aigi_analyzers.facts.names import binder_of
+
+Descent = Literal["half", "child", "share", "rest", "step", "none"]
+"""A `share` is one side of a partition. The `rest` is all but one item."""
+_STRONGEST_FIRST: tuple[Descent, ...] = ("child", "half", "share", "rest", "step")
+
+
+def descent_of(call: m.Call, known: Inference) -> Descent:
+    unit = host_of(call)
+    given = [*call.arguments, *(each.value for each in call.keywords)][:10]
+    if isinstance(call.callee, m.Member) and not known.code.names.is_receiver(call.callee.owner):
+        given.append(call.callee.owner)
+    found = {_of_argument(each, unit, known) for each in given}
+    has_middle = any(is_middle(each, known) for each in given)
+    if not has_middle and _steps_toward_an_end(call, unit, known):
+        found -= {"half", "child"}
+    if found <= {"none"} and _changes_shared_state(unit, known):
+        return "step"
+    return next((each for each in _STRONGEST_FIRST if each in found), "none")
+
+
+def _steps_toward_an_end(call: m.Call, unit: m.Function, known: Inference) -> bool:
+    """Whether a counter indexes the input, so that other arguments only carry results along."""
+    keys = {known.variables.of(n.key) for n in known.code.module.own(unit) if type(n) is m.Index}
+    return not any(isinstance(each, m.Member) for each in call.arguments) and any(
+        isinstance(each, m.Operator)
+        and each.operator in ("+", "-")
+        and literal(each.operands[-1], known) == 1
+        and (counter := known.variables.of(each.operands[0])) is not None
+        and counter in keys
+        and not any(_is_item(other, known) for other in call.arguments)
+        for each in call.arguments
+    )
+
+
+def _changes_shared_state(unit: m.Function, known: Inference) -> bool:
+    return any(
+        change.how != "set" or change.operator != "="
+        for _, change in known.variables.all_within(unit)
+    )
+
+
+def _is_item(node: m.Node, known: Inference) -> bool:
+    """Whether a name runs over the children or the neighbours of something."""
+    if not isinstance(node, m.Name):
+        return False
+    for binding in known.code.names.reaching(node):
+        binder = binder_of(binding)
+        if isinstance(binder, m.Parameter) and isinstance(binder.unit.parent, m.Call):
+            use = known.callees.uses.get(binder.unit.parent)
+            items = use.subject if use else None
+        else:
+            items = binder.iterable if isinstance(binder, m.Loop) else None
+        if items is None or known.callees.action(items) == "range":
+            return False
+        value = known.value(items)
+        return value.one_of is not None or value.part_of is not None or type(items) is m.Index
+    return False
+
+
+def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2) -> Descent:
+    node = plain(node, known)
+    if is_middle(node, known):
+        return "half"
+    if _is_item(node, known):
+        return "child"
+    use = known.callees.uses.get(node)
+    match node:
+        case m.Member(owner, name) if not known.code.names.is_receiver(owner):
+            return "none" if name in known.code.knowledge.costs.operations.lengths else "child"
+        case m.Index(_, m.Operator("slice", ends)):
+            return _of_slice(ends, known)
+        case m.Call() if use and use.action == "slice":
+            return _of_slice(use.rest, known)
+        case m.Index(owner, key):
+            is_link = isinstance(key, m.Name) and known.value(key).one_of is unit
+            return "child" if known.value(owner).one_of is unit and not is_link else "step"
+        case m.Collection(_, [m.Loop(filters=[test])]):
+            return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
+        case m.Call(m.Member(_, "filter")):
+            return "share"
+        case m.Operator("+", [m.Index(_, m.Operator("slice")), m.Index(_, m.Operator("slice"))]):
+            return "rest"
+        case m.Operator(_, [left, right]):
+            moves = {move_to(node, known.variables.of(p.target), known) for p in unit.parameters}
+            # `a % b` shrinks in Euclid's algorithm, where `b` is a parameter too.
+            if "shrink" in moves or ("wrap" in moves and known.value(right).one_of is unit):
+                return "half"
+            return "share" if _is_pivot(left, known) else "step"
+        case m.Name() if hops:
+            return _of_variable(node, unit, known, hops)
+        case m.Literal() | m.Name():
+            return "none"
+        case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
+            return _of_argument(then, unit, known, hops)
+    return "step"
+
+
+def _of_variable(name: m.Name, unit: m.Function, known: Inference, hops: int) -> Descent:
+    variable = known.variables.of(name)
+    settings = known.variables.settings(variable, unit)
+    if any(each.operator in ("//", "/", ">>") for each in settings):
+        return "half"
+    if _is_pivot(name, known):
+        return "share"
+    if settings and settings[-1].operator == "=" and settings[-1].value:
+        return _of_argument(settings[-1].value, unit, known, hops - 1)
+    is_local = isinstance(variable, m.Name) and unit.contains(variable)
+    is_handed_on = isinstance(variable, m.Node) and isinstance(binder_of(variable), m.Parameter)
+    return "step" if settings or (is_local and not is_handed_on) else "none"
+
+
+def _is_pivot(node: m.Node, known: Inference) -> bool:
+    """An index that was looked up or searched for, at which the input is cut in two."""
+    if not isinstance(node, m.Name):
+        return False
+    value = known.code.names.value(node)
+    is_found = known.callees.action(value) in ("search", "lookup") or value in known.callees.targets
+    if not (is_found or isinstance(value, m.Index)):
+        return False
+    above = [use.parent for use in known.code.uses(node)[:20]]
+    steps = [e for e in above if isinstance(e, m.Operator) and literal(e.operands[-1], known) == 1]
+    passed = [e for e in (*above, *(step.parent for step in steps)) if e in known.callees.targets]
+    return len(passed) > 1 and any(each.operator == "+" for each in steps)
+
+
+def _of_slice(ends: list[m.Node], known: Inference) -> Descent:
+    for end in ends:
+        for part in known.code.module.subtree(end)[:10]:
+            match plain(known.code.names.value(part), known):
+                case m.Operator("/" | "//" | ">>"):
+                    return "half"
+                case m.Call() as call if known.callees.action(call) == "search":
+                    return "share"
+    return "step"

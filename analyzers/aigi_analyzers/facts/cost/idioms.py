@@ -1,0 +1,67 @@
+"""Recursions whose cost their arguments alone do not show."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.sharing import keeps_table
+
+
+def compresses_path(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
+    """`parent[x] = find(parent[x])` keeps the trees of a union-find all but flat."""
+    match calls:
+        case [m.Call(arguments=[*_, m.Index(table)], parent=m.Assign([m.Index(stored)]))]:
+            return known.variables.of(table) == known.variables.of(stored)
+    return False
+
+
+def is_range_query(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
+    """A segment tree stops at each node that lies within a range that is handed down unchanged."""
+    handed = {known.variables.of(each) for each in calls[0].arguments}
+    fixed = {
+        variable
+        for parameter in unit.parameters
+        if (variable := known.variables.of(parameter.target)) in handed
+        and all(variable in map(known.variables.of, call.arguments) for call in calls)
+    }
+    return (
+        any(
+            isinstance(node, m.Compare)
+            and set(node.operators) <= {"<", "<=", ">", ">="}
+            and all(isinstance(each, m.Name) for each in node.operands)
+            and len(fixed & set(known.variables.read_in(node))) == 1
+            for node in known.code.module.own(unit)
+        )
+        and len(fixed) >= 2
+    )
+
+
+def repeats_children(calls: list[m.Call], known: Inference) -> bool:
+    """Going on both to a child and to that child's children solves each subtree many times."""
+
+    def depth(node: m.Node) -> int:
+        return 1 + depth(node.owner) if isinstance(node, m.Member) else 0
+
+    depths = {max(map(depth, call.arguments), default=0) for call in calls}
+    return {1, 2} <= depths
+
+
+def swaps(unit: m.Function, known: Inference) -> bool:
+    return any(
+        isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection)
+        for _, change in known.variables.all_within(unit)
+        if change.how == "store"
+    )
+
+
+def consumes_input(unit: m.Function, known: Inference) -> bool:
+    """Each call moves on a cursor that all the calls share, and none moves it back."""
+    nodes = known.code.module.own(unit)
+    keys = {v for n in nodes if isinstance(n, m.Index) for v in known.variables.read_in(n.key)}
+    for variable in dict.fromkeys(each for each, _ in known.variables.all_within(unit)):
+        changes = known.variables.changes(variable, unit)
+        is_shared = not (isinstance(variable, m.Node) and unit.contains(variable))
+        if all(each.how == "take" for each in changes) and keeps_table(variable, unit, known):
+            return True
+        is_moved_on = all(each.how == "set" and each.operator == "+" for each in changes)
+        if is_shared and is_moved_on and variable in keys:
+            return True
+    return False

@@ -1,0 +1,147 @@
+"""The questions that cost inference asks of itself, each answered once.
+
+The size of a value depends on the loops that filled it, and the rounds of a loop on the size of a
+value. The modules that answer them meet here, so that none has to import the other.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar, cast
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.cost.library import Callees
+from aigi_analyzers.facts.cost.variables import Variables
+from aigi_analyzers.knowledge.tables.operations import Kind
+from aigi_analyzers.summaries.cost import CONSTANT, FREE, LINEAR, Bound, Growth
+
+_T = TypeVar("_T")
+_N = TypeVar("_N", bound=m.Node)
+_DEEPEST_QUESTION = 60
+Sources = frozenset[m.Node | None]
+"""The parameters and the reads of input that a size comes from. None stands for anything else."""
+
+
+class Value(NamedTuple):
+    kind: Kind | None = None
+    size: Growth = LINEAR
+    """A collection's length, or how large a number is."""
+    sources: Sources = frozenset({None})
+    item: "Value | None" = None
+    one_of: m.Node | None = None
+    """The loop or recursion in each round of which this is another item."""
+    part_of: m.Node | None = None
+    """The loop, recursion or read over which this size adds up to that of the input."""
+    is_raw: bool = False
+    """It is input as it was read, at most split and converted."""
+
+
+ANYTHING = Value()
+FIXED = Value(None, CONSTANT, frozenset())
+SMALL = FIXED._replace(kind="number")
+COLLECTIONS = ("text", "list", "set", "map", "queue", "heap", "stream")
+
+
+def joined(values: Iterable[Value]) -> Value:
+    """A value that stands for any of several."""
+    every = list(values)
+    if len(every) < 2:
+        return every[0] if every else FIXED
+    largest = max(every, key=lambda each: each.size)
+    sized = [each for each in every if each.size != CONSTANT]
+    items = [each.item for each in every if each.item]
+    return largest._replace(
+        kind=next((each.kind for each in every if each.kind), None),
+        sources=frozenset().union(*(each.sources for each in sized)),
+        item=joined(items) if items else None,
+        one_of=next((each.one_of for each in every if each.one_of), None),
+        part_of=largest.part_of if all(each.part_of for each in sized) else None,
+        is_raw=bool(sized) and all(each.is_raw for each in sized),
+    )
+
+
+def as_number(value: Value) -> Value:
+    """The lengths of items add up to the input's. Their magnitudes do not."""
+    is_summed = value.kind is not None or value.part_of in value.sources
+    return Value(
+        "number",
+        value.size,
+        value.sources,
+        None,
+        value.one_of,
+        value.part_of if is_summed else None,
+    )
+
+
+def item_of(value: Value) -> Value:
+    if value.kind == "text" and not value.is_raw:
+        return FIXED._replace(kind="text")
+    item = value.item or Value(sources=value.sources or ANYTHING.sources, is_raw=value.is_raw)
+    return item._replace(one_of=None, part_of=value.part_of)
+
+
+class Factor(NamedTuple):
+    """One of the repetitions around a piece of code."""
+
+    owner: m.Node
+    bound: Bound
+    sources: Sources = frozenset()
+    halves: int = 0
+    """For a recursion that halves its input, on how many halves it goes on."""
+
+
+Chain = tuple[Factor, ...]
+
+
+def product(chain: Iterable[Factor]) -> Bound:
+    total = FREE
+    for factor in chain:
+        total = total.times(factor.bound)
+    return total
+
+
+class Inference:
+    def __init__(
+        self,
+        code: Code,
+        value: Callable[[m.Node, "Inference"], Value],
+        repeats: Callable[[m.Node, "Inference"], Chain],
+    ) -> None:
+        self.code, self.callees, self.variables = code, code.fact(Callees), code.fact(Variables)
+        self._value, self._repeats = value, repeats
+        self._answers: dict[tuple[object, m.Node], Any] = {}
+        self._depth = 0
+        self.builtins = code.knowledge.costs.operations.functions
+
+    def value(self, node: m.Node | None) -> Value:
+        return self.ask(self._value, node, ANYTHING) if node else FIXED
+
+    def repeats(self, node: m.Node) -> Chain:
+        """What makes a node run again and again in one outside call, outermost first."""
+        return self._repeats(node, self)
+
+    def named(self, items: m.Node) -> str:
+        """A collection as a derivation names it, without the views and copies around it."""
+        while (use := self.callees.uses.get(items)) and use.subject and isinstance(items, m.Call):
+            if isinstance(items.callee, m.Member) and use.subject is items.callee.owner:
+                break
+            items = use.rest[0] if use.action == "apply" and use.rest else use.subject
+        while isinstance(items, m.Collection) and items.items and type(items.items[0]) is m.Loop:
+            items = items.items[0].iterable or items.items[0]
+        name = written(items)
+        return "a sequence" if name.startswith("...") else f"`{name}`"
+
+    def settle(self, question: Callable[[_N, "Inference"], _T], node: _N, meanwhile: _T) -> None:
+        """Improve what a question that is still open answers to those that lead back to it."""
+        self._answers[question, node] = meanwhile
+
+    def ask(self, question: Callable[[_N, "Inference"], _T], node: _N, meanwhile: _T) -> _T:
+        """`meanwhile` is the answer to a question that leads back to itself, or too far."""
+        key = (question, node)
+        if key not in self._answers:
+            if self._depth >= _DEEPEST_QUESTION:
+                return meanwhile
+            self._answers[key] = meanwhile
+            self._depth += 1
+            self._answers[key] = question(node, self)
+            self._depth -= 1
+        return cast(_T, self._answers[key])

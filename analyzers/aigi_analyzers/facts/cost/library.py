@@ -1,0 +1,121 @@
+"""What a call runs: a function of this source, or a library operation."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.cycles import cycles_in
+from aigi_analyzers.knowledge.tables.operations import Action, Kind
+
+
+class Use(NamedTuple):
+    """A library operation as one call uses it."""
+
+    action: Action
+    gives: Kind | None
+    subject: m.Node | None
+    rest: list[m.Node]
+
+
+class Callees:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._methods: dict[str, list[m.Function]] = defaultdict(list)
+        for unit in code.module.units:
+            if unit.kind == "method":
+                self._methods[unit.name].append(unit)
+        functions = code.knowledge.costs.operations.functions
+        self._by_last_name = {each.rpartition(".")[2]: each for each in reversed(list(functions))}
+        self.targets: dict[m.Call, m.Function] = {}
+        self.uses: dict[m.Node, Use] = {}
+        self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
+        for call in code.module.every(m.Call):
+            if target := self._target(call):
+                self.targets[call] = target
+                self.callers[target].append(call)
+            elif use := self._use(call):
+                self.uses[call] = use
+        edges = {unit: [host_of(call) for call in calls] for unit, calls in self.callers.items()}
+        self.cycles = {
+            unit: members
+            for members in (sorted(each, key=lambda u: u.order) for each in cycles_in(edges))
+            for unit in members
+        }
+        """For a recursive function, all those that it is in a cycle with."""
+
+    def action(self, node: m.Node | None) -> Action | None:
+        use = self.uses.get(node) if node else None
+        return use.action if use else None
+
+    def parameters(self, unit: m.Function) -> list[m.Parameter]:
+        return [each for each in unit.parameters if not self._code.names.is_receiver(each.target)]
+
+    def argument(self, call: m.Call, parameter: m.Parameter) -> m.Node | None:
+        listed = self.parameters(parameter.unit)
+        if any(getattr(each, "operator", "") == "spread" for each in call.arguments):
+            return None
+        if parameter in listed and listed.index(parameter) < len(call.arguments):
+            return call.arguments[listed.index(parameter)]
+        name = getattr(parameter.target, "name", None)
+        return next((k.value for k in call.keywords if getattr(k.key, "value", "") == name), None)
+
+    def _target(self, call: m.Call) -> m.Function | None:
+        names = self._code.names
+        match names.value(call.callee):
+            case m.Function() as function:
+                return function
+            case m.Class(body=body):
+                makers = self._code.knowledge.naming.constructors
+                return next(
+                    (f for f in body if isinstance(f, m.Function) and f.name in makers), None
+                )
+            case m.Member(owner, name) if name in self._methods:
+                return self._method(names.value(owner), name)
+        return None
+
+    def _method(self, owner: m.Node, name: str) -> m.Function | None:
+        found = self._methods[name]
+        made = self._code.names.value(owner.callee) if isinstance(owner, m.Call) else owner
+        if isinstance(made, m.Class):
+            return next((each for each in found if each.parent is made), None)
+        # On an object of unknown class, only a name that nothing else has will do. Within the
+        # method itself, such a call hands on to another class unless it is on a part of its own.
+        if len(found) > 1 or name in self._code.knowledge.costs.operations.methods:
+            return None
+        is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
+        if is_imported or (found[0].contains(owner) and isinstance(owner, m.Member | m.Call)):
+            return None
+        return found[0]
+
+    def _use(self, call: m.Call) -> Use | None:
+        table, arguments = self._code.knowledge.costs.operations, call.arguments
+        name = self._code.called(call)
+        if isinstance(call.callee, m.Name) and name not in table.functions:
+            name = self._behind_alias(call.callee, name)
+        if found := table.functions.get(name):
+            return Use(*found, arguments[0] if arguments else None, arguments[1:])
+        if isinstance(call.callee, m.Member) and (found := table.methods.get(call.callee.name)):
+            if found.action == "lookup" and not arguments and call.callee.name == "get":
+                return Use("take", None, call.callee.owner, [])
+            return Use(*found, call.callee.owner, arguments)
+        return None
+
+    def _behind_alias(self, callee: m.Name, name: str) -> str:
+        """A bare name may lack its import, or stand in for the standard reader."""
+        functions = self._code.knowledge.costs.operations.functions
+        if callee.name in functions and functions[callee.name].action == "read":
+            return callee.name
+        return self._by_last_name.get(name, name)
+
+
+def is_inline(unit: m.Function) -> bool:
+    """A callback written where it is passed. Its work is part of the function around it."""
+    return isinstance(unit.parent, m.Call) and unit is not unit.parent.callee
+
+
+def host_of(node: m.Node) -> m.Function:
+    unit = node.unit
+    while is_inline(unit):
+        unit = unit.unit
+    return unit

@@ -1,0 +1,49 @@
+"""Items whose sizes add up to the size of the whole: children, neighbours and buckets."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.inference import Inference, Value, item_of
+from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
+
+
+def looked_up(owner: m.Node, key: m.Node, known: Inference) -> Value:
+    whole = known.value(owner)
+    if isinstance(key, m.Literal) and isinstance(key.value, str):
+        return field_of(whole)
+    item = item_of(whole)
+    if loop := known.value(key).one_of:
+        return each_item(owner, loop, known)
+    return item._replace(one_of=whole.one_of)
+
+
+def field_of(whole: Value) -> Value:
+    sources = whole.sources or frozenset({None})
+    return Value(sources=sources, one_of=whole.one_of, part_of=whole.one_of or whole.part_of)
+
+
+def each_item(items: m.Node, loop: m.Node, known: Inference) -> Value:
+    """The item of a collection that one round of a loop has."""
+    whole = known.value(items)
+    item = item_of(whole)._replace(one_of=loop)
+    if item.kind == "number" and whole.kind == "stream":
+        return item
+    variable = known.variables.of(_behind_views(items, known))
+    if any(
+        change.keys and (change.how == "add" or change.operator == "+")
+        for change in known.variables.changes(variable)
+        if len(change.keys) == 1
+    ):
+        # Items were dealt out to buckets, so all the buckets together hold each once.
+        sources = item.sources or frozenset({None})
+        return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
+    is_table = variable in known.variables.tables or (whole.item and whole.item.kind)
+    if item.size == CONSTANT or (is_table and whole.kind != "map"):
+        return item
+    return item._replace(part_of=loop)
+
+
+def _behind_views(items: m.Node, known: Inference) -> m.Node:
+    while (use := known.callees.uses.get(items)) and use.subject:
+        if use.action not in ("view", "pairs", "sort", "copy"):
+            break
+        items = use.subject
+    return items

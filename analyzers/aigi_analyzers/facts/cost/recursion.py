@@ -1,0 +1,151 @@
+"""How many calls a recursion makes in all, and how deep it goes."""
+
+from math import log2
+from typing import NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.cost.branching import most_on_one_path
+from aigi_analyzers.facts.cost.descent import Descent, descent_of
+from aigi_analyzers.facts.cost.idioms import (
+    compresses_path,
+    consumes_input,
+    is_range_query,
+    repeats_children,
+    swaps,
+)
+from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.library import host_of
+from aigi_analyzers.facts.cost.marks import Marks, marks_in
+from aigi_analyzers.facts.cost.states import states_of
+from aigi_analyzers.summaries.cost import (
+    CONSTANT,
+    EXPONENTIAL,
+    FACTORIAL,
+    LINEAR,
+    LOG,
+    UNKNOWN,
+    Growth,
+)
+
+
+class Recursion(NamedTuple):
+    calls: Growth
+    depth: Growth
+    text: str
+    halves: int = 0
+    marks: Marks | None = None
+    is_cached: bool = False
+
+
+UNSOLVED = Recursion(UNKNOWN, UNKNOWN, "nothing shows how deep the recursion goes")
+
+
+def recursive_calls(unit: m.Function, known: Inference) -> list[m.Call]:
+    """The calls by which a function comes back to itself."""
+    callers, members = known.callees.callers, known.callees.cycles.get(unit, [])
+    calls = [call for each in members[:50] for call in callers[each] if host_of(call) is unit]
+    return sorted(calls, key=lambda each: each.order)[:50]
+
+
+def recursion_of(unit: m.Function, known: Inference) -> Recursion:
+    return known.ask(_recursion, unit, Recursion(LINEAR, LINEAR, "recursion"))
+
+
+def _recursion(unit: m.Function, known: Inference) -> Recursion:
+    """Functions that call each other are one recursion, as costly as its costliest member."""
+    members = known.callees.cycles[unit]
+    if len(members) == 1:
+        return _solved(unit, known)
+    if unit is not members[0]:
+        return recursion_of(members[0], known)
+    solved = [_solved(each, known) for each in members[:50]]
+    kept = [each for each in solved if each.marks or each.is_cached or each.text == _WALK]
+    found = kept or [each for each in solved if each is not UNSOLVED] or [UNSOLVED]
+    return max(found, key=lambda each: each.calls)
+
+
+_WALK = "walk that visits each node"
+
+
+def _solved(unit: m.Function, known: Inference) -> Recursion:
+    calls = recursive_calls(unit, known)
+    descents = [descent_of(each, known) for each in calls]
+    branches = most_on_one_path(unit, calls, known)
+    if compresses_path(unit, calls, known):
+        return Recursion(CONSTANT, LOG, "")
+    tables = [each for each in marks_in(unit, list(calls), known) if _is_about(each, calls, known)]
+    kinds = set(descents)
+    if _is_cached(unit, known):
+        states = states_of([each.target for each in unit.parameters], unit, calls, known)
+        if kinds <= {"half"}:
+            states = LOG
+        return Recursion(
+            states, min(states, LINEAR), "cached recursion, once for each state", is_cached=True
+        )
+    if kinds <= {"half"} and branches <= 1:
+        return Recursion(LOG, LOG, "recursion on one half", halves=1)
+    if lasting := [each for each in tables if not each.is_undone]:
+        marks = max(lasting, key=lambda each: states_of(each.keys, unit, calls, known))
+        states = (
+            LOG if kinds <= {"half"} else max(LINEAR, states_of(marks.keys, unit, calls, known))
+        )
+        is_memo = not marks.is_flag
+        text = f"recursion, once for each entry of `{written(marks.table)}`"
+        if not kinds <= {"half"} or not any(isinstance(k, m.Name) for k in marks.keys[1:]):
+            return Recursion(states, min(states, LINEAR) if is_memo else states, text, marks=marks)
+    if branches > 1 and consumes_input(unit, known):
+        return Recursion(LINEAR, LINEAR, "recursion that consumes an item at each call")
+    return _by_descent(unit, calls, descents, branches, bool(tables), known)
+
+
+def _by_descent(
+    unit: m.Function,
+    calls: list[m.Call],
+    descents: list[Descent],
+    branches: int,
+    backtracks: bool,
+    known: Inference,
+) -> Recursion:
+    kinds = set(descents)
+    if ("half" in kinds and kinds <= {"half", "child"}) or (
+        kinds == {"half", "step"} and branches <= 1
+    ):
+        if branches <= 1:
+            return Recursion(LOG, LOG, "recursion on one half", halves=1)
+        if is_range_query(unit, calls, known):
+            return Recursion(LOG, LOG, "descent along the two ends of a range")
+        power = log2(min(branches, 8))
+        return Recursion(Growth(power=power), LOG, "recursion on halves", halves=branches)
+    if ("child" in kinds and not backtracks) or kinds == {"share"} or kinds == {"share", "half"}:
+        if branches > 1 and repeats_children(calls, known):
+            return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
+        return Recursion(LINEAR, LINEAR, _WALK if "child" in kinds else "recursion on shares")
+    if kinds <= {"none"} and not backtracks:
+        return UNSOLVED
+    if branches <= 1:
+        return Recursion(LINEAR, LINEAR, "recursion, one step at a time")
+    is_in_loop = branches > len(calls)
+    if is_in_loop and branches > 100 and (backtracks or "rest" in kinds or swaps(unit, known)):
+        return Recursion(FACTORIAL, LINEAR, "recursion that tries each remaining item in turn")
+    return Recursion(EXPONENTIAL, LINEAR, "recursion that branches at each step")
+
+
+def _is_cached(unit: m.Function, known: Inference) -> bool:
+    code = known.code
+    wrappers = [
+        *unit.decorators,
+        *([unit.parent.callee] if isinstance(unit.parent, m.Call) else []),
+    ]
+    return any(
+        code.names.qualified(each).strip("<>") in code.knowledge.costs.memoisers
+        for each in wrappers
+    )
+
+
+def _is_about(marks: Marks, calls: list[m.Call], known: Inference) -> bool:
+    """Whether a table is keyed by the state of the search, and is not just its data."""
+    read = known.variables.read_in
+    state = {each for call in calls for argument in call.arguments for each in read(argument)}
+    state.update(each for p in host_of(calls[0]).parameters for each in read(p.target))
+    return marks.is_undone or any(each in state for key in marks.keys for each in read(key))

@@ -1,0 +1,207 @@
+"""The values that calls give."""
+
+import re
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.cost.arithmetic import calculated, distance, literal, logarithm
+from aigi_analyzers.facts.cost.inference import (
+    ANYTHING,
+    FIXED,
+    SMALL,
+    Inference,
+    Value,
+    as_number,
+    item_of,
+    joined,
+)
+from aigi_analyzers.facts.cost.library import Use
+from aigi_analyzers.facts.cost.parts import looked_up
+from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, FACTORIAL, LINEAR
+
+
+def result_of(call: m.Call, known: Inference) -> Value:
+    if use := known.callees.uses.get(call):
+        return _of_number(use, known) or _of_collection(call, use, known)
+    function = known.callees.targets.get(call) or known.code.names.value(call.callee)
+    if isinstance(function, m.Lambda | m.Function):
+        return _seen_from(call, function, known)
+    return _unknown_from([call.callee, *call.arguments], known)
+
+
+def returned(function: m.Node, known: Inference) -> Value:
+    if isinstance(function, m.Lambda):
+        return known.value(function.value)
+    nodes = known.code.module.own(function) if isinstance(function, m.Function) else []
+    values = [each.value for each in nodes if isinstance(each, m.Return) and each.value]
+    return joined(map(known.value, values[:8])) if values else ANYTHING
+
+
+def _seen_from(call: m.Call, function: m.Node, known: Inference) -> Value:
+    """What a function returns, with its own parameters and reads put in the caller's terms."""
+    value = known.ask(returned, function, ANYTHING)
+    sources: set[m.Node | None] = set()
+    for source in value.sources:
+        if source is None or not function.contains(source):
+            sources.add(source)
+        elif isinstance(source, m.Parameter):
+            sources.update(*(known.value(each).sources for each in call.arguments))
+        else:
+            sources.add(call)
+    part_of = call if call in sources else None
+    item = value.item and value.item._replace(sources=frozenset(sources))
+    return value._replace(sources=frozenset(sources), item=item, one_of=None, part_of=part_of)
+
+
+def _unknown_from(nodes: list[m.Node], known: Inference) -> Value:
+    """The result of a call that we know nothing of is sized by what the call was given."""
+    callee, *arguments = nodes
+    given = [callee.owner, *arguments] if isinstance(callee, m.Member) else arguments
+    whole = joined(known.value(each) for each in given[:4])
+    part_of = whole.part_of or whole.one_of
+    return Value(sources=whole.sources or ANYTHING.sources, part_of=part_of)
+
+
+def _of_number(use: Use, known: Inference) -> Value | None:
+    subject = known.value(use.subject)
+    number = Value("number", subject.size, subject.sources, None, subject.one_of, subject.part_of)
+    match use.action:
+        case "length":
+            return number
+        case "number":
+            return as_number(subject)
+        case "small" | "has" | "exit":
+            return SMALL
+        case "root":
+            return number._replace(size=subject.size.raised(0.5))
+        case "logarithm":
+            return logarithm(subject)
+        case "power" if use.subject and len(use.rest) == 1:
+            return calculated("**", use.subject, use.rest[0], known)
+        case "digits":
+            text = logarithm(subject) if subject.kind == "number" else subject
+            return text._replace(kind="text")
+        case "least" | "most" if use.rest:
+            every = [subject, *map(known.value, use.rest)]
+            least = min(every, key=lambda each: each.size)
+            return (least if use.action == "least" else joined(every))._replace(one_of=None)
+        case "least" | "most":
+            return item_of(subject)
+        case "pass" | "search" | "bisect":
+            return Value(sources=subject.sources or ANYTHING.sources, part_of=subject.part_of)
+    return None
+
+
+def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
+    subject, rest = known.value(use.subject), use.rest
+    kind = use.gives or subject.kind
+    match use.action:
+        case "read":
+            return Value("text", LINEAR, frozenset({call}), part_of=call, is_raw=True)
+        case "range" if use.subject:
+            start, stop = (use.subject, rest[0]) if rest else (None, use.subject)
+            index = joined((known.value(start), known.value(stop)))._replace(kind="number")
+            return distance(start, stop, known)._replace(kind="stream", item=index)
+        case "allocate":
+            return _slots(use, known)
+        case "repeat" if rest:
+            return known.value(rest[0])._replace(kind="text")
+        case "apply" if rest:
+            return known.value(rest[0])._replace(kind=kind, item=_converted(use, known))
+        case "join" if rest:
+            return known.value(rest[0])._replace(kind=kind, item=None)
+        case "view" | "pairs" | "sort" | "fill" | "copy":
+            return _same_items(call, use, known)._replace(kind=kind)
+        case "slice":
+            return sliced(subject, rest, known)
+        case "lookup" | "put" if use.subject and rest:
+            return looked_up(use.subject, rest[0], known)
+        case "take" | "pull" | "shift" | "lookup":
+            around = (each for each in call.ancestors() if isinstance(each, m.Loop))
+            return item_of(subject)._replace(one_of=next(around, None))
+        case "orderings" | "choices" | "product":
+            return _arrangements(call, use, known)
+    return ANYTHING
+
+
+def sliced(whole: Value, ends: list[m.Node], known: Inference) -> Value:
+    if len(ends) == 1:
+        is_short = _keeps_one_end(ends[0], known)
+    else:
+        is_from_end = len(ends) > 1 and (literal(ends[1], known) or 0) < 0
+        is_short = (
+            bool(ends) and not is_from_end and distance(ends[0], ends[1], known).size == CONSTANT
+        )
+    return whole._replace(size=CONSTANT, sources=frozenset()) if is_short else whole
+
+
+def _keeps_one_end(end: m.Node, known: Inference) -> bool:
+    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not. Only the text tells them apart."""
+    count = literal(end, known)
+    if count is None or isinstance(end.parent, m.Call):
+        return count is not None and count < 0
+    mark = r"\[\s*-\s*\w+\s*:\s*\]" if count < 0 else r"\[\s*:\s*\w+\s*\]"
+    return re.search(mark, known.code.fact(_lines)[end.line - 1][:500]) is not None
+
+
+def _lines(code: Code) -> list[str]:
+    return code.source.text.split("\n")
+
+
+def _slots(use: Use, known: Inference) -> Value:
+    lengths = use.subject.items if isinstance(use.subject, m.Collection) else [use.subject]
+    value = None
+    for length in reversed(lengths[:4]):
+        value = known.value(length)._replace(kind="list", item=value, is_raw=False)
+    return value or FIXED
+
+
+def _converted(use: Use, known: Inference) -> Value | None:
+    table = known.code.knowledge.costs.operations.functions
+    found = table.get(known.code.names.qualified(use.subject)) if use.subject else None
+    if found and found.action == "number":
+        return item_of(known.value(use.rest[0]))._replace(kind="number")
+    return None
+
+
+def _same_items(call: m.Call, use: Use, known: Inference) -> Value:
+    subject = known.value(use.subject)
+    match use.subject:
+        case m.Function() | m.Lambda():
+            return FIXED
+        case m.Name(name) if name in known.code.knowledge.costs.operations.functions:
+            if not known.code.names.bindings(use.subject):
+                return FIXED
+    if use.action == "pairs":
+        return subject._replace(item=None) if use.rest else subject
+    if use.action == "copy" and use.rest and isinstance(use.rest[-1], m.Function):
+        is_filter = isinstance(call.callee, m.Member) and call.callee.name == "filter"
+        if not is_filter:
+            return subject._replace(item=known.ask(returned, use.rest[-1], ANYTHING))
+    if use.action == "fill" and use.rest:
+        return subject._replace(item=known.value(use.rest[0])._replace(size=LINEAR))
+    if use.action == "copy" and subject.kind != "text" and use.gives != "text":
+        return joined((subject, *map(known.value, use.rest[:3])))
+    return subject._replace(is_raw=subject.is_raw and use.action != "sort")
+
+
+def _arrangements(call: m.Call, use: Use, known: Inference) -> Value:
+    pool = known.value(use.subject)
+    count = known.code.option(call, "repeat" if use.action == "product" else "r")
+    if use.action == "product":
+        for each in map(known.value, use.rest):
+            pool = joined((pool, each))._replace(size=pool.size.times(each.size))
+        if any(map(is_spread, call.arguments)) and pool.size != CONSTANT:
+            return Value("stream", EXPONENTIAL)
+    elif use.rest:
+        count = use.rest[0]
+    if count is None:
+        is_all = use.action == "orderings" and pool.size != CONSTANT
+        size, item = (FACTORIAL, pool) if is_all else (pool.size, FIXED)
+    elif known.value(count).size == CONSTANT:
+        size, item = pool.size.raised(max(1, literal(count, known) or 2)), FIXED
+    else:
+        size, item = FACTORIAL if use.action == "orderings" else EXPONENTIAL, known.value(count)
+    sources = pool.sources | item.sources
+    return Value("stream", size, sources, item._replace(kind="list", item=None))

@@ -1,0 +1,77 @@
+"""How many rounds a loop makes, and over which outer loops that count is a total."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.cost.conditions import exits_of, until
+from aigi_analyzers.facts.cost.counters import is_harmonic, is_squared
+from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
+from aigi_analyzers.facts.cost.sharing import drains, takes_a_level
+from aigi_analyzers.facts.cost.worklists import HARMONIC, Rounds, worklist
+from aigi_analyzers.summaries.cost import CONSTANT, SQRT, UNKNOWN
+
+_UNBOUNDED = Rounds(Value(size=UNKNOWN), "nothing shows how many rounds the loop makes")
+
+
+def rounds_of(loop: m.Loop, known: Inference) -> Rounds:
+    return known.ask(_rounds, loop, Rounds(ANYTHING, "loop"))
+
+
+def _rounds(loop: m.Loop, known: Inference) -> Rounds:
+    if _runs_once(loop, known):
+        return Rounds(Value(size=CONSTANT), "")
+    if loop.iterable is not None:
+        return _over_items(loop, loop.iterable, known)
+    tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
+    if tests and (found := until(loop, tests, known)):
+        return found
+    exits = exits_of(loop, tests, known)
+    found = until(loop, exits, known) if exits else None
+    return found or _until_settled(loop, [*tests, *exits], known) or _UNBOUNDED
+
+
+def _runs_once(loop: m.Loop, known: Inference) -> bool:
+    match loop.body[-1:]:
+        case [m.Return() | m.Throw() | m.Jump("break")]:
+            nodes = known.code.module.subtree(loop)
+            return not any(isinstance(each, m.Jump) and each.kind == "continue" for each in nodes)
+    return False
+
+
+def _over_items(loop: m.Loop, items: m.Node, known: Inference) -> Rounds:
+    count, use = known.value(items), known.callees.uses.get(items)
+    text = f"loop over {known.named(items)}"
+    if use and use.action == "range":
+        ends = [each for each in (use.subject, *use.rest[:1]) if each]
+        longest = max(ends, key=lambda each: known.value(each).size, default=items)
+        names = [n for n in known.code.module.subtree(longest)[:20] if isinstance(n, m.Name)]
+        names = [each for each in names if known.code.names.bindings(each)]
+        text = f"loop counted by `{written(names[0])}`" if names else "counted loop"
+        if len(use.rest) == 2 and is_harmonic(use.rest[1], count, loop, known):
+            return HARMONIC
+    if _stops_at_root(loop, known):
+        return Rounds(count._replace(size=min(count.size, SQRT)), f"{text}, to its square root")
+    return worklist(loop, [known.variables.of(items)], known) or Rounds(
+        count, text, lambda outer: drains(loop, outer, known) or takes_a_level(items, outer, known)
+    )
+
+
+def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
+    match loop.body[:1]:
+        case [m.If([m.Branch(test, [m.Jump("break") | m.Return()])])]:
+            return is_squared(test, [known.variables.of(loop.target)], known)
+    return False
+
+
+def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
+    """Loops with no counter: over the input, level by level, or until a pass changes nothing."""
+    if any(known.callees.action(each) == "read" for each in known.code.module.subtree(loop)):
+        return Rounds(ANYTHING, "loop over the input")
+    for variable in (each for test in tests for each in known.variables.read_in(test)):
+        for change in known.variables.changes(variable, loop):
+            value = known.value(change.value) if change.how == "set" else ANYTHING
+            inner = next(each for each in change.node.ancestors() if isinstance(each, m.Loop))
+            if value.kind in ("list", "set", "queue", "text") and change.operator == "=":
+                return Rounds(ANYTHING, "loop, one level at a time")
+            if inner is not loop and (value.size == CONSTANT or change.how == "store"):
+                return Rounds(ANYTHING, "passes until nothing changes")
+    return None

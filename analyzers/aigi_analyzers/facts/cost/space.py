@@ -1,0 +1,88 @@
+"""The memory that a piece of code takes: what it allocates, and what it adds to collections."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.cost.growing import key_count
+from aigi_analyzers.facts.cost.inference import Chain, Inference, product
+from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.variables import Change, Variable
+from aigi_analyzers.summaries.cost import FREE, LINEAR, Bound
+
+_HOLDERS = (m.Collection, m.Entry, m.Return, m.Function, m.Member)
+
+
+def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
+    """Of the repetitions around an allocation, those whose results are all held at once."""
+    held: list[m.Node] = []
+    for parent in node.ancestors():
+        use = known.callees.uses.get(parent)
+        if isinstance(parent, m.Loop) and parent.form == "comprehension":
+            if node is parent.iterable or not _is_built(parent):
+                break
+            held.append(parent)
+        elif use and use.action == "copy" and isinstance(node, m.Function):
+            held.append(parent)
+        elif use and use.action in ("add", "put", "push") and use.subject and node in use.rest:
+            return _lasting(use.subject, chain, held, known)
+        elif isinstance(parent, m.Assign):
+            target = parent.targets[0]
+            if isinstance(target, m.Index):
+                return _lasting(target, chain, held, known) if _is_new_slot(target, known) else ()
+            if (kept := _kept_by(target, known)) is not None:
+                return _lasting(kept, chain, held, known)
+            break
+        elif not (isinstance(parent, _HOLDERS) or (use and use.action in ("fill", "copy"))):
+            break
+        node = parent
+    return tuple(each for each in chain if each.owner in held)
+
+
+def _is_built(loop: m.Node) -> bool:
+    while isinstance(loop, m.Loop) and loop.parent:
+        loop = loop.parent
+    return isinstance(loop, m.Collection) and loop.kind != "stream"
+
+
+def _is_new_slot(target: m.Index, known: Inference) -> bool:
+    return known.value(target.key).size >= LINEAR and not isinstance(target.key, m.Operator)
+
+
+def _kept_by(name: m.Node, known: Inference) -> m.Node | None:
+    """The collection that a local variable is later put into."""
+    for use in known.code.uses(name)[:20] if isinstance(name, m.Name) else ():
+        found = known.callees.uses.get(use.parent) if use.parent else None
+        if found and found.action == "add" and use in found.rest:
+            return found.subject
+    return None
+
+
+def _lasting(holder: m.Node, chain: Chain, held: list[m.Node], known: Inference) -> Chain:
+    variable = known.variables.of(known.variables.path(holder)[0])
+    return tuple(f for f in chain if f.owner in held or keeps_table(variable, f.owner, known))
+
+
+def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference) -> Bound:
+    """How far the repetitions of one change make a collection grow."""
+    holder = _holder(change, known)
+    kind = known.value(holder).kind
+    is_keyed = change.how == "store"
+    if change.how == "take" or (is_keyed and kind != "map"):
+        return FREE
+    if change.how == "set" and (change.operator != "+" or kind not in ("list", "text")):
+        return FREE
+    total = product(each for each in chain if keeps_table(variable, each.owner, known))
+    if is_keyed or kind == "set":
+        total = total._replace(growth=min(total.growth, key_count(change, known).size))
+    elif any(each.how == "take" for each in known.variables.changes(variable)):
+        # A stack that is emptied as it is filled holds one path, not every path.
+        total = total._replace(growth=LINEAR) if total.growth.tier else total
+    if not total.reasons:
+        return total
+    last = total.reasons[-1]
+    text = f"{last.text}, adding to `{written(holder)}`"
+    return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
+
+
+def _holder(change: Change, known: Inference) -> m.Node:
+    use = known.callees.uses.get(change.node)
+    return known.variables.path(use.subject if use and use.subject else change.node.children[0])[0]

@@ -1,0 +1,97 @@
+"""What kind of thing an expression is, and how its size grows with the input."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.arithmetic import calculated
+from aigi_analyzers.facts.cost.bindings import value_of_variable
+from aigi_analyzers.facts.cost.inference import (
+    ANYTHING,
+    COLLECTIONS,
+    FIXED,
+    SMALL,
+    Inference,
+    Value,
+    as_number,
+    joined,
+)
+from aigi_analyzers.facts.cost.parts import field_of, looked_up
+from aigi_analyzers.facts.cost.results import result_of, sliced
+from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
+
+_TEXT = FIXED._replace(kind="text")
+
+
+def value_of(node: m.Node, known: Inference) -> Value:
+    match node:
+        case m.Name():
+            return value_of_variable(node, known)
+        case m.Literal(value):
+            return FIXED if value is None else _TEXT if isinstance(value, str) else SMALL
+        case m.Call():
+            return result_of(node, known)
+        case m.Member(owner, name):
+            if name in known.code.knowledge.costs.operations.lengths:
+                return known.value(owner)._replace(kind="number", item=None, is_raw=False)
+            if known.code.names.is_receiver(owner):
+                return value_of_variable(node, known)
+            return field_of(known.value(owner))
+        case m.Index(owner, m.Operator("slice", ends)):
+            return sliced(known.value(owner), ends, known)
+        case m.Index(owner, key):
+            return looked_up(owner, key, known)
+        case m.Operator():
+            return _operated(node, known)
+        case m.Collection("map", [m.Entry(m.Literal("length"), length)]):
+            return as_number(known.value(length))._replace(kind="list")
+        case m.Collection():
+            return _collected(node, known)
+        case m.Template(parts):
+            texts = [each for each in map(known.value, parts[:8]) if each.kind != "number"]
+            return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
+        case m.Conditional(_, then, otherwise):
+            return joined(map(known.value, (then, otherwise)))
+        case m.Logical(_, operands):
+            return joined(map(known.value, operands[:4]))
+        case m.Await(value) | m.Assign(_, value) | m.Entry(_, value):
+            return known.value(value)
+        case m.Compare() | m.Function() | m.Lambda():
+            return FIXED
+    return ANYTHING
+
+
+def _operated(node: m.Operator, known: Inference) -> Value:
+    if node.operator in ("not", "typeof") or not node.operands:
+        return SMALL
+    if len(node.operands) != 2:
+        return known.value(node.operands[0])
+    left, right = map(known.value, node.operands)
+    items, other = (left, right) if left.kind in COLLECTIONS else (right, left)
+    if items.kind not in COLLECTIONS or (items.is_raw and node.operator != "+"):
+        return calculated(node.operator, node.operands[0], node.operands[1], known)
+    both = joined((items, other))._replace(kind=items.kind)
+    if node.operator == "*":
+        # The slots are there to be overwritten, so their first value says nothing of their size.
+        item = items.item if items.item and items.item.kind == "list" else None
+        return both._replace(size=left.size.times(right.size), item=item, is_raw=False)
+    return both
+
+
+def _collected(node: m.Collection, known: Inference) -> Value:
+    kind = "list" if node.kind == "tuple" else node.kind
+    if node.items and isinstance(inner := node.items[0], m.Loop):
+        whole = FIXED
+        while isinstance(inner, m.Loop):
+            items = known.value(inner.iterable)
+            is_part = items.part_of is not None and node.contains(items.part_of)
+            size = max(whole.size, items.size) if is_part else whole.size.times(items.size)
+            whole, inner = joined((whole, items))._replace(size=size), inner.body[0]
+        item = known.value(inner)
+        if item.kind == "number" and item.size == CONSTANT:
+            item = Value("number", LINEAR)
+        return whole._replace(kind=kind, item=item, one_of=None)
+    spread = [known.value(each) for each in node.items[:20] if is_spread(each)]
+    if spread:
+        return joined(spread)._replace(kind=kind)
+    items_ = [known.value(each) for each in node.items[:4]]
+    one_of = next((each.one_of for each in items_ if each.one_of), None)
+    return FIXED._replace(kind=kind, item=joined(items_) if items_ else None, one_of=one_of)

@@ -1,0 +1,132 @@
+"""Every change to a variable or to the collection in it, by variable."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.cost.library import Callees
+from aigi_analyzers.facts.names import class_of
+
+Variable = Hashable
+How = Literal["set", "store", "add", "extend", "take"]
+_HOW: dict[str, How] = {
+    **dict.fromkeys(("add", "push", "insert"), "add"),
+    **dict.fromkeys(("take", "pull", "shift", "remove"), "take"),
+    "put": "store",
+    "extend": "extend",
+}
+# No question needs more, and a generated file may change one variable thousands of times.
+_MOST_CHANGES = 40
+
+
+class Change(NamedTuple):
+    node: m.Node
+    how: How
+    keys: tuple[m.Node, ...]
+    """The indexes that lead from the variable to what is changed."""
+    value: m.Node | None
+    operator: str = "="
+
+
+class Variables:
+    def __init__(self, code: Code) -> None:
+        self._code, self._callees = code, code.fact(Callees)
+        self._changes: dict[Variable, list[Change]] = defaultdict(list)
+        self._all: list[tuple[Variable, Change]] = []
+        for target, change in sorted(self._found(), key=lambda each: each[1].node.order):
+            root, keys = self.path(target)
+            if (variable := self.of(root)) is not None:
+                how = "store" if change.how == "set" and keys else change.how
+                placed = change._replace(how=how, keys=keys + change.keys)
+                self._changes[variable].append(placed)
+                self._all.append((variable, placed))
+        self.tables = {
+            self.of(node.owner.owner)
+            for node in code.module.every(m.Index)
+            if isinstance(node.owner, m.Index) and not isinstance(node.key, m.Literal)
+        }
+        """The variables that are indexed twice over."""
+
+    def of(self, node: m.Node | None) -> Variable | None:
+        if isinstance(node, m.Name):
+            if self._code.names.is_receiver(node):
+                return class_of(node) or node.name
+            bindings = self._code.names.bindings(node)
+            return bindings[0] if bindings else node.name
+        if isinstance(node, m.Member) and (owner := self.of(node.owner)) is not None:
+            return owner, node.name
+        return None
+
+    def path(self, node: m.Node) -> tuple[m.Node, tuple[m.Node, ...]]:
+        """`a` and `(i, j)` for `a[i][j]`, or for `a.get(i)[j]`."""
+        keys: tuple[m.Node, ...] = ()
+        while True:
+            use = self._callees.uses.get(node)
+            if isinstance(node, m.Index):
+                keys, node = (node.key, *keys), node.owner
+            elif use and use.action in ("lookup", "put", "has") and use.subject and use.rest:
+                node, keys = use.subject, (use.rest[0], *keys)
+            else:
+                return node, keys
+
+    def changes(self, variable: Variable | None, within: m.Node | None = None) -> list[Change]:
+        found = self._changes.get(variable, [])
+        if within is None or not found:
+            return found[:_MOST_CHANGES]
+        start = bisect_left(found, within.order, key=lambda each: each.node.order)
+        return [each for each in found[start : start + _MOST_CHANGES] if within.contains(each.node)]
+
+    def settings(self, variable: Variable | None, within: m.Node | None = None) -> list[Change]:
+        return [each for each in self.changes(variable, within) if each.how == "set"]
+
+    def all_within(self, scope: m.Node) -> list[tuple[Variable, Change]]:
+        start, end = (
+            bisect_left(self._all, order, key=lambda each: each[1].node.order)
+            for order in (scope.order, scope.order + scope.size)
+        )
+        return self._all[start : min(end, start + 5 * _MOST_CHANGES)]
+
+    def read_in(self, node: m.Node) -> list[Variable]:
+        found = (self.of(each) for each in self._code.module.subtree(node)[:200])
+        return list(dict.fromkeys(each for each in found if each is not None))
+
+    def _found(self) -> Iterator[tuple[m.Node, Change]]:
+        for assign in self._code.module.every(m.Assign):
+            for whole in assign.targets:
+                for target, value in paired(whole, assign.value):
+                    yield target, Change(assign, "set", (), value, assign.operator)
+        for call, use in self._callees.uses.items():
+            if use.action in _HOW and use.subject:
+                keys = tuple(use.rest[:1]) if use.action == "put" else ()
+                value = use.rest[-1] if use.rest else None
+                yield use.subject, Change(call, _HOW[use.action], keys, value)
+        for node in self._code.module.every(m.Operator):
+            if node.operator == "delete":
+                for each in node.operands:
+                    if isinstance(each, m.Index):
+                        yield each.owner, Change(node, "take", (), each.key)
+
+
+def paired(target: m.Node, value: m.Node | None) -> Iterator[tuple[m.Node, m.Node | None]]:
+    """Each name of a pattern with its own value, or with the whole where that is not spelled."""
+    if not isinstance(target, m.Collection):
+        yield target, value
+    elif isinstance(value, m.Collection) and is_spelled(value, len(target.items)):
+        for pair in zip(target.items, value.items, strict=True):
+            yield from paired(*pair)
+    else:
+        for each in target.items:
+            yield from paired(each.value if isinstance(each, m.Entry) else each, value)
+
+
+def is_spelled(value: m.Collection, count: int) -> bool:
+    return len(value.items) == count and not any(
+        isinstance(each, m.Loop | m.Entry) or is_spread(each) for each in value.items
+    )
+
+
+def is_spread(node: m.Node | None) -> bool:
+    return isinstance(node, m.Operator) and node.operator == "spread"

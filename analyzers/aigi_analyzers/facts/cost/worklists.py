@@ -1,0 +1,51 @@
+"""Loops that refill what they empty: a round for each state that they can reach."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.cost.inference import Inference, Value
+from aigi_analyzers.facts.cost.marks import Marks, marks_in
+from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
+
+
+class Rounds(NamedTuple):
+    total: Value
+    text: str
+    is_total_over: Callable[[m.Node], bool] | None = None
+    """Whether the count holds for all the rounds of an outer loop together."""
+    marks: Marks | None = None
+
+
+HARMONIC = Rounds(Value(size=LOG), "steps that lengthen with the outer loop")
+
+
+def worklist(loop: m.Loop, emptied: Sequence[Variable], known: Inference) -> Rounds | None:
+    queue = next((each for each in emptied if _is_refilled(each, loop, known)), None)
+    if queue is None:
+        return None
+    tables = [each for each in marks_in(loop, [], known) if each.variable != queue]
+    marks = max(tables, key=lambda each: _states(each, known), default=None)
+    lasting = marks.variable if marks else queue
+    what = f"entry of `{written(marks.table)}`" if marks else "item"
+    return Rounds(
+        Value(size=_states(marks, known) if marks else LINEAR),
+        f"search that visits each {what}",
+        lambda outer: keeps_table(lasting, outer, known),
+        marks,
+    )
+
+
+def _is_refilled(queue: Variable, loop: m.Loop, known: Inference) -> bool:
+    changes = known.variables.changes(queue, loop)
+    return any(each.how in ("add", "extend") and not each.keys for each in changes)
+
+
+def _states(marks: Marks, known: Inference) -> Growth:
+    count = CONSTANT
+    for size in (known.value(key).size for key in marks.keys):
+        count = count.times(size if size.tier or size == CONSTANT else LINEAR)
+    return max(LINEAR, count)

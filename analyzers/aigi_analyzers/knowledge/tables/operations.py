@@ -1,0 +1,71 @@
+"""What library calls do to collections and numbers. Their cost follows from that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Kind = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
+Action = Literal[
+    "read",  # takes text from standard input
+    "length",
+    "number",  # gives a number as large as its argument
+    "small",  # gives a value from a fixed range
+    "root",
+    "logarithm",
+    "power",
+    "digits",  # writes a value as text
+    "least",
+    "most",
+    "range",
+    "allocate",  # makes as many slots as its argument says
+    "repeat",
+    "view",  # gives the same items, and does no work yet
+    "pairs",  # a view whose items are small groups
+    "apply",  # a view through the function that comes first
+    "copy",
+    "slice",
+    "join",
+    "pass",  # goes over every item
+    "fill",
+    "search",  # goes over every item, unless they are hashed
+    "sort",
+    "bisect",
+    "lookup",
+    "has",
+    "put",
+    "add",
+    "extend",
+    "insert",  # adds, and moves the later items
+    "take",
+    "remove",  # searches, then takes
+    "shift",  # takes, and moves the later items
+    "push",  # adds to a heap
+    "pull",  # takes from a heap
+    "orderings",
+    "choices",
+    "product",
+    "exit",
+]
+
+
+class Operation(NamedTuple):
+    action: Action
+    gives: Kind | None = None
+    """None for the kind that it was given."""
+
+
+def named(action: Action, names: str, gives: Kind | None = None) -> dict[str, Operation]:
+    return dict.fromkeys(names.split(), Operation(action, gives))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operations:
+    functions: Mapping[str, Operation]
+    """By resolved name. They work on their first argument."""
+    methods: Mapping[str, Operation]
+    """By bare name. They work on their receiver."""
+    lengths: frozenset[str] = frozenset()
+    """Properties that give a collection's size."""
+    folds: frozenset[str] = frozenset()
+    """Methods whose callback is given the result so far, and then the item."""
+    annotations: Mapping[str, Kind]

@@ -1,0 +1,47 @@
+"""Which unit a summary's call runs, in its own source or in another."""
+
+from collections.abc import Sequence
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.summaries.cost import CallCost
+
+_LONGEST_REEXPORT = 3
+
+
+class Callees:
+    def __init__(self, members: Sequence[Member], edges: Edges) -> None:
+        self._members, self._edges = members, edges
+        self._units: dict[tuple[int, str], list[Place]] = {}
+        self._in_blocks: dict[tuple[str, str], list[Place]] = {}
+        for index, member in enumerate(members):
+            for number, unit in enumerate(member.facts.units):
+                names = [unit.qualified_name]
+                if unit.owner and unit.name in ("__init__", "constructor"):
+                    names.append(unit.qualified_name.rpartition(".")[0])
+                for name in names:
+                    self._units.setdefault((index, name), []).append((index, number))
+                    if member.source.context is not None:
+                        key = (FAMILIES[member.source.language], name)
+                        self._in_blocks.setdefault(key, []).append((index, number))
+
+    def of(self, call: CallCost, source: int) -> list[Place]:
+        """Every unit that has the name: a function may be defined once for each platform."""
+        if call.is_local and (found := self._units.get((source, call.callee))):
+            return found[:8]
+        name = call.callee.replace("()", "")
+        for dependency, target in self._edges[source]:
+            if name == dependency.module or name.startswith(dependency.module.rstrip(".") + "."):
+                steps = name.removeprefix(dependency.module).strip(".").split(".")
+                for start in range(len(steps)):
+                    if found := self._exported(target, ".".join(steps[start:]) or "default"):
+                        return found[:8]
+        return self._in_blocks.get((FAMILIES[self._members[source].source.language], name), [])[:8]
+
+    def _exported(self, source: int, name: str, hops: int = _LONGEST_REEXPORT) -> list[Place]:
+        if (found := self._units.get((source, name))) or not hops:
+            return found or []
+        for dependency, target in self._edges[source]:
+            if name.partition(".")[0] in dependency.members:
+                return self._exported(target, name, hops - 1)
+        return []
