@@ -115,3 +115,8 @@ def rules(document):
     return sorted(
         f["rule"] for f in document["findings"] if f["charged"] and f["rule"] != "untested-code"
     )
+
+
+def without_gate(document):
+    """What is left of a report of `check` is the one that `batch` gives."""
+    return {key: value for key, value in document.items() if key != "gate"}

@@ -23,13 +23,23 @@ def score_texts(files: Mapping[str, str], *, settings: Mapping[str, Any] | None 
 
 
 def score_paths(
-    paths: AnyPath | Iterable[AnyPath], *, settings: Mapping[str, Any] | None = None
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    coverage: AnyPath | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Report:
     """Score files, folders or markdown, as `check` does."""
-    from aigi_scorer.reports.document import report_of
-    from aigi_scorer.scoring.checking import check_paths
+    from aigi_scorer.gating.gate import Gate, gated
+    from aigi_scorer.inputs.coverage import read_coverage
+    from aigi_scorer.reports.check_document import check_document
+    from aigi_scorer.scoring.checking import card_of, entries_at, project_around
 
-    return Report(report_of(check_paths(_listed(paths), settings)))
+    listed = _listed(paths)
+    project = project_around(listed, settings)
+    card = card_of(
+        entries_at(listed, project), project, read_coverage(Path(coverage)) if coverage else None
+    )
+    return Report(check_document(gated(card, project, Gate())))
 
 
 def score_layer(
@@ -37,12 +47,14 @@ def score_layer(
     *,
     layer: str | None = None,
     files: AnyPath | Iterable[AnyPath] = (),
+    coverage: AnyPath | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> LayerResult:
     """Score a layer of an aiGI run and write its scores file, as `layer` does."""
     from aigi_scorer.reports.publishing import publish_layer
 
-    return LayerResult(publish_layer(Path(folder), layer, _listed(files), settings))
+    measured = Path(coverage) if coverage else None
+    return LayerResult(publish_layer(Path(folder), layer, _listed(files), measured, settings))
 
 
 def explain(rule: str | None = None) -> str:

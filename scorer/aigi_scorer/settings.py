@@ -20,6 +20,12 @@ class Waiver:
 
 
 @dataclass(frozen=True)
+class Override:
+    paths: tuple[str, ...]
+    rules: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Settings:
     exclude: tuple[str, ...] = ()
     weights: Mapping[Dimension, float] = field(
@@ -27,6 +33,10 @@ class Settings:
     )
     """They add up to 1."""
     limits: Limits = field(default_factory=Limits)
+    rules: Mapping[str, str] = field(default_factory=dict)
+    """A severity, or "off", by rule."""
+    overrides: tuple[Override, ...] = ()
+    baseline: str = "aigi-scorer-baseline.json"
     epsilon: float = 3.0
     epsilon_layer_step: float = 0.1
     epsilon_size_step: float = 0.1
@@ -118,12 +128,44 @@ def _limits(value: Any, key: str) -> Limits:
     return Limits(**{name: _count(limit, f"{key}.{name}") for name, limit in given.items()})
 
 
-def _waivers(value: Any, key: str) -> tuple[Waiver, ...]:
+def _rules(value: Any, key: str) -> dict[str, str]:
+    # The rules take a while to import, and most settings name none.
+    from aigi_analyzers.rules import RULES
+
+    # What could not be analysed is never clean, whatever the settings say.
+    known = sorted(name.replace("-", "_") for name in RULES if name != "not-analysed")
+    levels = ("off", *SEVERITIES)
+    given = _known_keys(value, known, f"{key}.")
+    for name, level in given.items():
+        if level not in levels:
+            raise ScorerError(f"{key}.{name}: {level!r:.40}: {nearest(str(level), levels)}")
+    return {name.replace("_", "-"): level for name, level in given.items()}
+
+
+def _text(value: Any, key: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ScorerError(f"{key} must be text, not {value!r:.40}")
+    return value
+
+
+def _tables(value: Any, key: str, kind: Any) -> list[dict[str, Any]]:
     if not isinstance(value, list | tuple):
         raise ScorerError(f"{key} must be a list of tables: write [[{key}]]")
+    return [_known_keys(table, [each.name for each in fields(kind)], f"{key}.") for table in value]
+
+
+def _overrides(value: Any, key: str) -> tuple[Override, ...]:
+    return tuple(
+        Override(
+            _words(each.get("paths"), f"{key}.paths"), _rules(each.get("rules"), f"{key}.rules")
+        )
+        for each in _tables(value, key, Override)
+    )
+
+
+def _waivers(value: Any, key: str) -> tuple[Waiver, ...]:
     waivers = []
-    for number, table in enumerate(value, 1):
-        given = _known_keys(table, [each.name for each in fields(Waiver)], f"{key}.")
+    for number, given in enumerate(_tables(value, key, Waiver), 1):
         for name in ("blocker", "reason", *given):
             if not isinstance(given.get(name), str) or not given[name].strip():
                 raise ScorerError(f"waiver {number} needs its {name}, as text")
@@ -135,6 +177,9 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "exclude": _words,
     "weights": _weights,
     "limits": _limits,
+    "rules": _rules,
+    "overrides": _overrides,
+    "baseline": _text,
     "waivers": _waivers,
     **dict.fromkeys(("reflection_blocks", "reflection_blocks_if_confirmed"), _severities),
     **dict.fromkeys(("complexity_max", "plateau_layers", "layer_cap"), _count),

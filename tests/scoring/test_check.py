@@ -6,11 +6,22 @@ import sys
 import pytest
 
 import aigi_scorer
-from samples import BINDS, CLEAN, INJECTS, SLOW, TANGLED, block, report, rules, validate
+from samples import (
+    BINDS,
+    CLEAN,
+    INJECTS,
+    SLOW,
+    TANGLED,
+    block,
+    report,
+    rules,
+    validate,
+    without_gate,
+)
 
 
 def checked(run, *words):
-    return validate(run("check", *words, "--format", "json").json, "report")
+    return without_gate(validate(run("check", *words, "--format", "json").json, "report"))
 
 
 def test_the_gate_fails_on_a_grave_finding_and_says_where(run, write):
@@ -54,7 +65,7 @@ def test_wrong_usage_is_one_line(run, words, cause):
 def test_a_report_is_written_but_never_over_a_source(run, write):
     folder = write({"a.py": SLOW})
     assert run("check", "--format", "json", "--output", "out/report.json").out == ""
-    assert json.loads((folder / "out/report.json").read_bytes()) == checked(run)
+    assert without_gate(json.loads((folder / "out/report.json").read_bytes())) == checked(run)
     assert run("check", "--output", "a.py").code == 2
     assert (folder / "a.py").read_text() == SLOW
 
@@ -113,7 +124,7 @@ def test_output_is_the_same_for_any_hash_seed_order_and_locale(write):
 def test_the_api_gives_what_the_command_does(run, write):
     write({"a.py": INJECTS})
     result = aigi_scorer.score_paths("a.py")
-    assert result.to_dict() == checked(run, "a.py") == report(INJECTS)
+    assert without_gate(result.to_dict()) == checked(run, "a.py") == report(INJECTS)
     assert (result.status, result.scores["security"]) == ("scored", 40.0)
     assert (result.findings[0].rule, result.findings[0].line) == ("sql-injection", 5)
     assert aigi_scorer.explain("stub") == run("explain", "stub").out

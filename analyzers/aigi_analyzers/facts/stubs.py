@@ -4,7 +4,7 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.substance import is_foregone
+from aigi_analyzers.facts.substance import is_foregone, only_logs
 from aigi_analyzers.facts.testability import is_under
 
 _NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
@@ -20,7 +20,7 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
         return None
     body = _unpadded(unit.body, code)
     reads_input = any(_is_read(parameter, code) for parameter in unit.parameters)
-    work = [s for s in body if not code.is_log(s)]
+    work = [s for s in body if not only_logs(s, code)]
     match work:
         case [*guards, m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
             if all(map(_is_guard, guards)):

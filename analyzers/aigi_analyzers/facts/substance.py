@@ -39,6 +39,12 @@ def has_logic(unit: m.Function, code: Code) -> bool:
     return calls >= _LEAST_CALLS or any(map(_decides, live))
 
 
+def only_logs(statement: m.Node, code: Code) -> bool:
+    """`print(total(rows))` does more: it calls something."""
+    inside = code.module.subtree(statement)[1:] if code.is_log(statement) else None
+    return inside is not None and not any(isinstance(node, m.Call) for node in inside)
+
+
 def statement_shape(statement: m.Node, code: Code) -> int:
     """A compound statement is known by its head, so that a change inside it counts once."""
     match statement:
@@ -55,7 +61,7 @@ def _working(unit: m.Function, code: Code) -> list[m.Node]:
     return [
         each
         for each in running_statements(unit, code)
-        if each not in code.flow.dead and not code.is_log(each) and not _is_idle(each)
+        if each not in code.flow.dead and not only_logs(each, code) and not _is_idle(each)
     ]
 
 

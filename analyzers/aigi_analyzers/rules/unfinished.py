@@ -83,7 +83,7 @@ def elided_code(code: Code) -> Iterator[Fault]:
             store.open(order)
             store.commit()
     """
-    remarks = {each.line for each in code.module.comments if _LEFT_OUT.match(each.text[:200])}
+    remarks = {each.line for each in code.module.comments if _marks_a_gap(each.text[:200], code)}
     for line in sorted({*remarks, *code.source.elisions}):
         unit = _unit_at(line, code)
         if not (hollow_body(unit, code) and needs_body(unit, code)) or code.source.form == "edit":
@@ -93,6 +93,12 @@ def elided_code(code: Code) -> Iterator[Fault]:
             yield Fault(
                 place, "code is left out here", None, "low" if is_frame else "high", line=line
             )
+
+
+def _marks_a_gap(comment: str, code: Code) -> bool:
+    """In a saved file, `...other options` is more often a remark than a gap."""
+    is_saved = code.source.context is None
+    return bool(_LEFT_OUT.match(comment) and (not is_saved or re.search(_THINGS, comment.lower())))
 
 
 def _unit_at(line: int, code: Code) -> m.Function:

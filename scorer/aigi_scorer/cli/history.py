@@ -1,7 +1,7 @@
-"""Show a run's layers as a table, with the trend and what moved each score. Writes nothing.
+"""Show a run's layers as a table, with the trend and what moved each score.
 
 aigi-scorer history
-aigi-scorer history docs --format json
+aigi-scorer history docs --format html --output run.html
 """
 
 import argparse
@@ -9,20 +9,31 @@ import sys
 from pathlib import Path
 
 from aigi_scorer._printing import to_json
+from aigi_scorer._storage import write_output
 from aigi_scorer.loop.opening import open_project, recalled_layers
 from aigi_scorer.reports.history import history_document, history_text
+from aigi_scorer.reports.history_page import history_page
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
-    add("--format", choices=("text", "json"), default="text")
+    add("--format", choices=("text", "json", "html"), default="text")
+    add("--output", type=Path, metavar="FILE", help="write the report here")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document = history_document(recalled_layers(*open_project(arguments.folder, None)))
-    if arguments.format == "json":
-        print(to_json(document), end="")
+    folder, project = open_project(arguments.folder, None)
+    layers = recalled_layers(folder, project)
+    if arguments.format == "html":
+        text = history_page(layers, project)
+    elif arguments.format == "json":
+        text = to_json(history_document(layers))
     else:
-        print(history_text(document, with_bars="utf" in sys.stdout.encoding.lower()), end="")
+        with_bars = bool(arguments.output) or "utf" in sys.stdout.encoding.lower()
+        text = history_text(history_document(layers), with_bars=with_bars)
+    if arguments.output:
+        write_output(arguments.output, text)
+    else:
+        print(text, end="")
     return 0

@@ -25,12 +25,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
     add("--layer", metavar="LS2", help="default: the newest")
     add("--files", nargs="+", action="extend", type=Path, metavar="PATH", help="the layer's code")
+    add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
     add("--gate", action="store_true", help="put the decision in the exit code")
     add("--format", choices=("text", "json"), default="text", help="json prints the scores file")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    document = publish_layer(arguments.folder, arguments.layer, arguments.files or ())
+    document = publish_layer(
+        arguments.folder, arguments.layer, arguments.files or (), arguments.coverage
+    )
     print(verdict(document) if arguments.format == "text" else to_json(document), end="")
     if not arguments.gate or document["decision"] == "proceed_to_code":
         return 0

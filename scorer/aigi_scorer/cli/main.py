@@ -11,14 +11,18 @@ from aigi_scorer._printing import printable
 from aigi_scorer._version import __version__
 from aigi_scorer.errors import ScorerError
 
-# Each is a module here, with `configure(parser)` and `run(arguments) -> int`. Only the one that
-# is asked for is imported.
+# Each is a module here, with `run(arguments) -> int` and most with `configure(parser)`. Only the
+# one that is asked for is imported.
 _COMMANDS = {
     "layer": "score an aiGI layer and write its scores file",
     "history": "show a run's layers, and what moved each score",
     "check": "score files, folders or markdown",
     "batch": "score JSON Lines, each line on its own",
     "explain": "describe a rule, or list them all",
+    "init": "set up a hook, a workflow or an agent",
+    "hook": "the pre-commit hook",
+    "claude-hook": "the hook for Claude Code",
+    "mcp": "serve the scorer over the Model Context Protocol",
     "aggregate": "combine agents' confidence scores",
     "confidence": "rate how far an output can be trusted",
     "correlate": "cross-check signals about technologies",
@@ -66,8 +70,9 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
             name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
         )
         if name in words[:1]:
-            module = import_module(f"{__package__}.{name}")
+            module = import_module(f"{__package__}.{name.replace('-', '_')}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
-            module.configure(command)
+            if hasattr(module, "configure"):
+                module.configure(command)
     return parser

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 _TOOL_OUTPUT = re.compile(r"[.-](?:min|bundle)\.[cm]?js$|_pb2(?:_grpc)?\.pyi?$|\.pb\.go$")
 _COMPILED = re.compile(r"\.(?:[cm]?jsx?|d\.ts)$")
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed|s)?|third[_-]?party)/")
-_BUILT = re.compile(r"(?:^|/)(?:dist|build|out|coverage|htmlcov|(?:__)?generated(?:__)?)/")
+_BUILT = re.compile(
+    r"(?:^|/)(?:(?:dist|build|htmlcov|(?:__)?generated(?:__)?)/"
+    r"|(?:out|coverage)/.*\.(?:[cm]?js|html)$)"
+)
 _MARKER = re.compile(
-    r"^\s*(?:#|//|/?\*).*(?:@generated|\b(?:auto-?)?generated\b.*\b(?:by|do not)\b|\bdo not edit\b"
+    r"^\s*(?:#|//|/?\*|<!--).*"
+    r"(?:@generated|\b(?:auto-?)?generated\b.*\b(?:by|do not)\b|\bdo not edit\b"
     r"|auto-?generated (?:file|code))",
     re.IGNORECASE | re.MULTILINE,
 )

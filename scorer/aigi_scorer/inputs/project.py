@@ -14,6 +14,7 @@ from aigi_scorer.settings import Settings, settings_from
 
 _OWN_FILE = "aigi-scorer.toml"
 _SHARED_FILE = "pyproject.toml"
+SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
 _OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
 
@@ -26,6 +27,11 @@ class Project:
     def name_of(self, path: Path) -> str:
         """A path from the root, with forward slashes."""
         return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def name_of_given(self, given: str) -> str:
+        """For a path as a user spells it. A link to a file keeps its own name."""
+        folder, name = os.path.split(given)
+        return self.name_of(Path(os.path.realpath(folder), name))
 
     def holds(self, path: Path) -> bool:
         """Whether a path stays inside the project, wherever its links lead."""
@@ -52,18 +58,28 @@ def project_of(folder: Path, overrides: Mapping[str, Any] | None = None) -> Proj
         raise ScorerError(f"{found[0]}: {error}") from None
 
 
+def settings_in(texts: Mapping[str, str]) -> Settings:
+    """From a root's `SETTINGS_FILES`, as they stood at some other time."""
+    found = _our_settings(texts)
+    return settings_from(found[1] if found else {})
+
+
 def _settings_in(folder: Path) -> tuple[str, Any] | None:
+    present = [_OWN_FILE] * os.path.lexists(folder / _OWN_FILE)
+    present += [_SHARED_FILE] * os.path.isfile(folder / _SHARED_FILE)  # noqa: PTH113
+    return _our_settings({name: read_text(folder / name, name) for name in present})
+
+
+def _our_settings(texts: Mapping[str, str]) -> tuple[str, Any] | None:
     found: list[tuple[str, Any]] = []
-    if os.path.lexists(folder / _OWN_FILE):
-        table = _parsed(read_text(folder / _OWN_FILE, _OWN_FILE), _OWN_FILE)
+    if _OWN_FILE in texts:
+        table = _parsed(texts[_OWN_FILE], _OWN_FILE)
         inner = _our_table(table)
         found.append((_OWN_FILE, inner if inner is not None and len(table) == 1 else table))
     # A pyproject.toml that has nothing of ours is not ours to find fault with.
-    if os.path.isfile(folder / _SHARED_FILE):  # noqa: PTH113
-        text = read_text(folder / _SHARED_FILE, _SHARED_FILE)
-        table = _parsed(text, _SHARED_FILE) if _OUR_TABLE.search(text) else {}
-        if _our_table(table) is not None:
-            found.append((_SHARED_FILE, _our_table(table)))
+    if _OUR_TABLE.search(text := texts.get(_SHARED_FILE, "")):
+        inner = _our_table(_parsed(text, _SHARED_FILE))
+        found += [] if inner is None else [(_SHARED_FILE, inner)]
     if len(found) > 1:
         raise ScorerError(f"settings are in both {_OWN_FILE} and {_SHARED_FILE}: keep one")
     return found[0] if found else None

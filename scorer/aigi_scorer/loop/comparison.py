@@ -40,7 +40,9 @@ class Comparison:
 
 def compare(base: Rival, whole: Snapshot, weights: Mapping[Dimension, float]) -> Comparison:
     old, new = base.snapshot, base.in_view(whole)
-    old, new = (each.without(old.unsure | new.unsure) for each in (old, new))
+    # An estimate of coverage and a measurement of it are not like for like.
+    unsure = old.unsure.union(new.unsure, ["untested-code"] * (old.is_measured != new.is_measured))
+    old, new = old.without(unsure), new.without(unsure)
     pairs = matching(old, new)
     cut = _cut_units(old, new, pairs)
     debts = [charge.debt for charge in new.charges]

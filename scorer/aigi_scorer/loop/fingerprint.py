@@ -15,7 +15,7 @@ from aigi_scorer.settings import Settings
 
 _ENGINES = ("bandit", "radon", "ruff", "tree-sitter-javascript", "tree-sitter-typescript", "ty")
 # The others change the decision and leave the scores alone, so history outlives them.
-_MEASURING = ("weights", "exclude", "limits")
+_MEASURING = ("weights", "exclude", "limits", "rules", "overrides")
 
 
 def tool_of(settings: Settings) -> dict[str, Any]:

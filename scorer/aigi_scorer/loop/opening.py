@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.project import Project, project_of
 from aigi_scorer.loop.blockers import check_waivers
 from aigi_scorer.loop.layers import choose, layers_in
@@ -23,7 +24,11 @@ def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Pat
 
 
 def scored_layer(
-    folder: Path, project: Project, wanted: str | None, files: Sequence[Path]
+    folder: Path,
+    project: Project,
+    wanted: str | None,
+    files: Sequence[Path],
+    coverage: CoverageReport | None,
 ) -> Scored:
     layers = layers_in(folder, project)
     layer = choose(layers, wanted, folder, may_be_new=bool(files))
@@ -32,7 +37,7 @@ def scored_layer(
         if earlier == layer or earlier.number > layer.number:
             break
         run.recall(earlier)
-    return run.score(layer, files)
+    return run.score(layer, files, coverage)
 
 
 def recalled_layers(folder: Path, project: Project) -> list[Recalled]:

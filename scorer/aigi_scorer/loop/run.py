@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import declared_near
 from aigi_scorer.loop.fingerprint import chosen_settings, scoring_version, settings_fingerprint
 from aigi_scorer.loop.judging import Judgement, judge
@@ -34,6 +35,8 @@ class Recalled:
     layer: Layer
     stored: Stored | None
     record: Record | None
+    ledger: Ledger
+    """With its files as they are now."""
 
 
 class Run:
@@ -65,16 +68,19 @@ class Run:
         ):
             # Its files may have changed since, so what it would have scored is unknown.
             self._open += bool(stored and stored.is_ours)
-            return Recalled(layer, stored, None)
+            return Recalled(layer, stored, None, self._ledger)
         ledger = self._after(scope)
-        is_at_hand = ledger.digest == record.digest if record else False
+        # The coverage report of that time is not at hand, although the code may be.
+        is_at_hand = bool(record and record.digest == ledger.digest) and not (
+            record and record.snapshot and record.snapshot.is_measured
+        )
         is_markdown = not ledger.files and not (record and record.files)
         if is_at_hand or (is_markdown and not (record and record.snapshot)):
             record = _with_outcome_of(record, self._measure(layer, scope, ledger).record)
         self._advance(ledger, record, is_counted=bool(record or (stored and stored.is_ours)))
-        return Recalled(layer, stored, record)
+        return Recalled(layer, stored, record, ledger)
 
-    def score(self, layer: Layer, files: Sequence[Path]) -> Scored:
+    def score(self, layer: Layer, files: Sequence[Path], coverage: CoverageReport | None) -> Scored:
         workspace = self._workspace
         scope = named_scope(files, workspace) if files else written_scope(layer, workspace)
         is_open = bool(self._ledger.entries or self._gone) and not self._has_proceeded
@@ -93,7 +99,7 @@ class Run:
             self._gone, self._past, {*self._ledger.files, *own, *scope.files}, workspace
         )
         scope = replace(scope, files=tuple(sorted({*scope.files, *own, *moved})))
-        return self._measure(layer, scope, self._after(scope))
+        return self._measure(layer, scope, self._after(scope), coverage)
 
     def _after(self, scope: Scope) -> Ledger:
         ledger = self._ledger.after(scope, self._workspace)
@@ -107,7 +113,9 @@ class Run:
         if record and record.proceeded:
             self._open, self._has_proceeded, self._covers_project, self._gone = 0, True, False, []
 
-    def _measure(self, layer: Layer, scope: Scope, ledger: Ledger) -> Scored:
+    def _measure(
+        self, layer: Layer, scope: Scope, ledger: Ledger, coverage: CoverageReport | None = None
+    ) -> Scored:
         project = self._workspace.project
         if scope.origin == "none":
             # Nothing was sent, so there is nothing to score. The ledger waits for the next layer.
@@ -116,7 +124,8 @@ class Run:
             [*ledger.entries, *ledger.unscored], key=lambda e: (e.piece.path, e.piece.line)
         )
         deleted = [name for name in self._gone if not os.path.lexists(project.root / name)]
-        card = Scorecard(entries, project.settings, declared_near(ledger.files, project), deleted)
+        declared = declared_near(ledger.files, project)
+        card = Scorecard(entries, project.settings, declared, deleted, coverage=coverage)
         reviews = reviews_of(layer, card, self._workspace)
         judgement = judge(layer, card, reviews, self._past, self._open + 1)
         decision = judgement.decision

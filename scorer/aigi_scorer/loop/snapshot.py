@@ -47,6 +47,8 @@ class Snapshot:
     units: tuple[UnitState, ...]
     """Production code only. Each file has one top level, however many blocks it came in."""
     charges: tuple[ChargeState, ...]
+    is_measured: bool
+    """Its coverage came from a report, and not from the estimate."""
     unsure: frozenset[str] = frozenset()
     """Rules whose findings may have depended on files that were cut from it."""
 
@@ -66,6 +68,7 @@ class Snapshot:
             tuple(self.files[number] for number in places),
             tuple(self.units[n]._replace(file=places[self.units[n].file]) for n in kept),
             tuple(c._replace(unit=units[c.unit]) for c in self.charges if c.unit in units),
+            self.is_measured,
             frozenset(_BETWEEN_FILES + ("untested-code",) * drops_tests),
         )
 
@@ -75,6 +78,7 @@ class Snapshot:
     def to_rows(self) -> dict[str, Any]:
         return {
             "substance": self.substance,
+            "is_measured": self.is_measured,
             "files": [list(file) for file in self.files],
             "units": [[*unit[:3], list(unit.work), *unit[4:]] for unit in self.units],
             "charges": [
@@ -90,6 +94,7 @@ class Snapshot:
             tuple(map(FileState._make, rows["files"])),
             tuple(UnitState._make([*u[:3], tuple(u[3]), *u[4:]]) for u in rows["units"]),
             tuple(ChargeState._make([*c[:6], Debt(*c[6:])]) for c in rows["charges"]),
+            rows["is_measured"],
         )
 
 
@@ -130,4 +135,5 @@ def snapshot_of(card: Scorecard) -> Snapshot:
         for charge in card.charges
         if charge.debt and (finding := charge.finding)
     ]
-    return Snapshot(card.substance, tuple(files), tuple(units), tuple(charges))
+    is_measured = program.coverage_note()["source"] != "estimated"
+    return Snapshot(card.substance, tuple(files), tuple(units), tuple(charges), is_measured)

@@ -15,7 +15,8 @@ SCHEMA_VERSION = 1
 Document = dict[str, Any]
 
 
-def report_of(card: Scorecard) -> Document:
+def report_of(card: Scorecard, findings: list[Document] | None = None) -> Document:
+    """`findings` are the ones to list, if not all."""
     indices = {entry: index for index, entry in enumerate(card.program.entries)}
     unmeasured = why_no_scores(card)
     if not card.program.has_tests:
@@ -28,7 +29,8 @@ def report_of(card: Scorecard) -> Document:
         "substance": card.substance,
         "files": _files(card),
         "sources": [_source(entry, indices.get(entry), card) for entry in card.entries],
-        "findings": findings_of(card, card.shown_charges()),
+        "findings": findings_of(card, card.shown_charges()) if findings is None else findings,
+        "coverage": card.program.coverage_note(),
         "technologies": technologies_of(card.entries, card.declared),
         "unmeasured": unmeasured,
     }
@@ -51,16 +53,15 @@ def why_no_scores(card: Scorecard) -> dict[str, str]:
 
 def findings_of(card: Scorecard, charges: Iterable[Charge]) -> list[Document]:
     """The costliest first."""
-    return sorted(
-        (_finding(charge, card) for charge in charges),
-        key=lambda f: (
-            *(-f["points"], -SEVERITIES.index(f["severity"])),
-            *(f["path"], f["line"], f["rule"], f["message"]),
-        ),
-    )
+    return sorted((finding_of(charge, card) for charge in charges), key=by_cost)
 
 
-def _finding(charge: Charge, card: Scorecard) -> Document:
+def by_cost(finding: Document) -> tuple[Any, ...]:
+    place = (finding[key] for key in ("path", "line", "rule", "message"))
+    return -finding["points"], -SEVERITIES.index(finding["severity"]), *place
+
+
+def finding_of(charge: Charge, card: Scorecard) -> Document:
     finding, rule, entry = charge.finding, charge.rule, card.program.entries[charge.source]
     path, line = entry.place(finding.line)
     units = card.program.members[charge.source].facts.units

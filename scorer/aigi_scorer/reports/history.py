@@ -128,9 +128,11 @@ def _movements(rows: list[Document]) -> Iterator[str]:
         yield ""
         yield f"{row['layer']}: overall {row['delta']['overall']:+.1f}"
         for name, causes in row["moved_by"].items():
-            yield f"  {name} {row['delta'][name]:+.1f}: " + ", ".join(
-                map(_cause, causes[:_CAUSES_SHOWN])
-            )
+            yield f"  {name} {row['delta'][name]:+.1f}: {causes_in_words(causes)}"
+
+
+def causes_in_words(causes: list[Document]) -> str:
+    return ", ".join(map(_cause, causes[:_CAUSES_SHOWN]))
 
 
 def _cause(cause: Document) -> str:

@@ -61,6 +61,7 @@ def layer_document(scored: Scored) -> Document:
         "substance": card.substance,
         "scope": _scope(scored),
         "findings": findings_of(card, judgement.charges),
+        "coverage": card.program.coverage_note(),
         "reflection": [_review(review, judgement) for review in judgement.reviews],
         "comparison": _comparison(scored),
         "detailed_metrics": detailed_metrics(responses, scored),

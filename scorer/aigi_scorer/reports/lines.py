@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from aigi_scorer._printing import printable
+from aigi_scorer._printing import counted, printable
 from aigi_scorer.reports.document import Document
 
 
@@ -24,6 +24,28 @@ def finding_line(finding: Document) -> str:
         f"{finding['path']}:{finding['line']}: {finding['severity']} {finding['rule']} ({cost}):"
         f" {finding['message']}"
     )
+
+
+def finding_lines(finding: Document) -> list[str]:
+    return [finding_line(finding), *trace_lines(finding), f"    Fix: {finding['fix']}"]
+
+
+def trace_lines(finding: Document) -> list[str]:
+    return [f"    via {step['path']}:{step['line']}: {step['text']}" for step in finding["trace"]]
+
+
+def ignored_line(finding: Document) -> str:
+    why = finding["reason"] or finding["marker"]
+    return f"{finding['path']}:{finding['line']}: ignored {finding['rule']}: {why}"
+
+
+def coverage_lines(note: Document) -> list[str]:
+    stale = [f"{each['path']} ({each['reason']})" for each in note["stale"]]
+    lines = [
+        f"Coverage is measured for {counted(len(note['measured']), 'file')} ({note['format']})"
+    ]
+    lines += [f"The coverage report is stale for {some_of(stale)}"] * bool(stale)
+    return lines if note["format"] else []
 
 
 def some_of(names: Sequence[str], most: int = 3) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from aigi_scorer.inputs.coverage import read_coverage
 from aigi_scorer.loop.opening import open_project, scored_layer
 from aigi_scorer.loop.scores_file import keep_foreign, sealed, write_scores
 from aigi_scorer.reports.document import Document
@@ -14,10 +15,13 @@ def publish_layer(
     folder: Path,
     wanted: str | None,
     files: Sequence[Path],
+    coverage: Path | None,
     overrides: Mapping[str, Any] | None = None,
 ) -> Document:
     folder, project = open_project(folder, overrides)
-    scored = scored_layer(folder, project, wanted, files)
+    scored = scored_layer(
+        folder, project, wanted, files, read_coverage(coverage) if coverage else None
+    )
     document, path = layer_document(scored), scored.layer.scores
     document |= {"path": project.name_of(path), "replaced": keep_foreign(scored.layer, project)}
     document = sealed(document, scored.record)

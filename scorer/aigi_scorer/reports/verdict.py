@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from aigi_scorer._printing import counted
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import as_text, finding_line, scores_line, some_of
+from aigi_scorer.reports.lines import as_text, coverage_lines, finding_line, scores_line, some_of
 
 _MOST_LINES = 40
 _BLOCKERS_SHOWN = 6
@@ -74,6 +74,7 @@ def _scope(document: Document) -> Iterator[str]:
         scope["files"]
     )
     yield f"Scope ({_ORIGINS[scope['origin']]}): {'; '.join(parts) or 'empty'}"
+    yield from coverage_lines(document["coverage"])
     if scope["missing"]:
         yield f"Linked, and not found: {some_of(scope['missing'])}"
     if reasons := Counter(each["reason"] for each in scope["skipped"]).most_common():

@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from aigi_scorer._decoding import normalise
 from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
 from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project, project_of
 from aigi_scorer.inputs.tree import files_under, is_excluded
-from aigi_scorer.scoring.entries import entries_of_each
+from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
+from aigi_scorer.scoring.entries import Entry, entries_of_each
 from aigi_scorer.scoring.gathering import Named, gather, sources_under
 from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard
@@ -20,31 +23,41 @@ from aigi_scorer.settings import Settings
 
 
 def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
-    """A folder stands for its source files or, if it has none, for its markdown."""
-    paths = sorted(set(paths))
+    project = project_around(paths, overrides)
+    return card_of(entries_at(paths, project), project)
+
+
+def project_around(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Project:
     if not paths:
         raise ScorerError("give at least one file or folder to score")
     for path in paths:
         if not os.path.lexists(path):
             raise ScorerError(f"{path}: no such file or folder")
-    folders = [path for path in paths if os.path.isdir(path)]  # noqa: PTH112
-    homes = [os.path.realpath(path if path in folders else path.parent) for path in paths]
-    project = project_of(Path(os.path.commonpath(homes)), overrides)
-    named: list[Named] = [
-        (path, path.as_posix())
-        for path in paths
-        if path not in folders
-        and not is_excluded(
-            project.name_of(Path(os.path.realpath(path.parent), path.name)), project
-        )
-    ]
+    homes = [os.path.realpath(p if os.path.isdir(p) else p.parent) for p in paths]  # noqa: PTH112
+    return project_of(Path(os.path.commonpath(homes)), overrides)
+
+
+def entries_at(
+    paths: Sequence[Path], project: Project, analyser: Analyser = IN_PROCESS
+) -> list[Entry]:
+    """A folder stands for its source files or, if it has none, for its markdown."""
+    named: list[Named] = []
     found = []
-    for folder in folders:
-        found += (sources := sources_under(folder, folder.as_posix(), project))
-        named += [] if sources else _markdown_under(folder, project)
-    entries = latest_versions(gather(named, found, project))
-    files = (Path(os.path.realpath(entry.piece.path)) for entry in entries if entry.facts)
-    return Scorecard(entries, project.settings, declared_near(map(project.name_of, files), project))
+    for path in sorted(set(paths)):
+        if os.path.isdir(path):  # noqa: PTH112
+            found += (sources := sources_under(path, path.as_posix(), project))
+            named += [] if sources else _markdown_under(path, project)
+        elif not is_excluded(project.name_of_given(str(path)), project):
+            named.append((path, path.as_posix()))
+    return latest_versions(gather(named, found, project, analyser))
+
+
+def card_of(
+    entries: Sequence[Entry], project: Project, coverage: CoverageReport | None = None
+) -> Scorecard:
+    from_root = cache(project.name_of_given)
+    declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
+    return Scorecard(entries, project.settings, declared, from_root=from_root, coverage=coverage)
 
 
 def check_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> list[Scorecard]:

@@ -11,7 +11,8 @@ from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_source
-from aigi_scorer.scoring.entries import Entry, entries_of
+from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
+from aigi_scorer.scoring.entries import Entry
 
 Named = tuple[Path, str]
 """A file, and what the report calls it."""
@@ -32,7 +33,10 @@ def sources_under(folder: Path, shown: str, project: Project) -> list[tuple[Name
 
 
 def gather(
-    named: Sequence[Named], found: Sequence[tuple[Named, Alibi | None]], project: Project
+    named: Sequence[Named],
+    found: Sequence[tuple[Named, Alibi | None]],
+    project: Project,
+    analyser: Analyser = IN_PROCESS,
 ) -> list[Entry]:
     """`named` files are always scored. `found` ones are unless someone else wrote them."""
     limits = project.settings.limits
@@ -43,17 +47,17 @@ def gather(
     claimed: dict[str, Path] = {}
     for (path, shown), alibi, is_named in files.values():
         read = [] if alibi else read_file(path, shown, limits)
-        if not is_named and len(read) == 1 and not read[0].is_block:
+        if not is_named and read and not read[0].is_block:
             alibi = alibi_by_content(read[0].text)
         if alibi:
             read = [Piece(shown, 1, language_of_path(shown), skipped=alibi.reason)]
             claimed.update({shown: path} if alibi.is_claim else {})
         pieces += read
-    entries = entries_of(pieces, limits)
+    entries = analyser.entries(pieces, limits)
     while imported := _imported(entries, claimed):
         entries = [entry for entry in entries if entry.piece.path not in imported]
         more = [piece for name in imported for piece in read_file(claimed.pop(name), name, limits)]
-        entries += entries_of(more, limits)
+        entries += analyser.entries(more, limits)
     order = {shown: index for index, ((_, shown), _, _) in enumerate(files.values())}
     return sorted(entries, key=lambda entry: order[entry.piece.path])
 

@@ -1,12 +1,13 @@
 """Everything that is known about a body of code, with its scores."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.classes import Classes
@@ -14,6 +15,7 @@ from aigi_scorer.scoring.coverage_debts import coverage_charges
 from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.finding_debts import finding_charges
+from aigi_scorer.scoring.overrides import as_set
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.scoring.structure_debts import structure_charges
 from aigi_scorer.settings import Settings
@@ -29,14 +31,20 @@ class Scorecard:
         settings: Settings,
         declared: Sequence[Declared] = (),
         deleted: Sequence[str] = (),
+        *,
+        from_root: Callable[[str], str] = str,
+        coverage: CoverageReport | None = None,
     ) -> None:
+        """`from_root` turns the path of an entry into one from the project's root."""
+        self.from_root = from_root
         self.entries, self.settings, self.declared = list(entries), settings, declared
-        self.program = Program(entries, deleted)
+        self.program = Program(entries, deleted, coverage)
         self.charges = [
             charge
             for find in (finding_charges, structure_charges, coverage_charges)
             for charge in find(self.program)
         ]
+        self.charges = list(as_set(self.charges, self.program.entries, settings, from_root))
         self.classes = Classes(self.program)
         self.substance = self.program.substance()
         self.account = Account(_debts(self.charges), self.substance, settings.weights)

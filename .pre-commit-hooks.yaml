@@ -1,0 +1,7 @@
+- id: aigi-scorer
+  name: aigi-scorer
+  description: Fail on the grave findings and over-complex functions that a commit adds or worsens.
+  entry: aigi-scorer hook
+  language: python
+  types_or: [python, javascript, jsx, ts, tsx, jupyter, markdown]
+  require_serial: true

@@ -1,0 +1,80 @@
+"""The tools of `mcp`. Paths are from the project's root, and none may leave it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+import aigi_scorer
+from aigi_scorer._printing import printable
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.reports.document import report_of
+from aigi_scorer.reports.verdict import verdict
+from aigi_scorer.scoring.checking import check_paths, check_texts, files_from
+
+_FINDINGS_GIVEN = 30
+_OF_A_LAYER = (
+    "layer decision halt reason explanation best_layer aggregate_scores delta blockers path"
+)
+
+
+def server_for(project: Project) -> MCPServer:
+    server = MCPServer("aigi-scorer", version=aigi_scorer.__version__)
+
+    def within(given: str) -> Path:
+        if not project.holds(project.root / given):
+            raise ScorerError(f"{given}: outside the project")
+        return Path(given)
+
+    @server.tool(name="score-layer")
+    def score_layer(
+        folder: str = ".", layer: str | None = None, files: list[str] | None = None
+    ) -> dict[str, Any]:
+        """Score an aiGI layer, by default the newest, and write its scores file.
+
+        Obey `decision` and `halt` in the answer.
+        """
+        with _as_tool_error():
+            paths = [within(each) for each in files or ()]
+            document = aigi_scorer.score_layer(within(folder), layer=layer, files=paths).to_dict()
+        return {key: document[key] for key in _OF_A_LAYER.split()} | {"verdict": verdict(document)}
+
+    @server.tool(name="score-code")
+    def score_code(
+        files: dict[str, str] | None = None, paths: list[str] | None = None
+    ) -> dict[str, Any]:
+        """Score code without running it: `files` (names and texts) or the project's `paths`."""
+        with _as_tool_error():
+            if bool(files) == bool(paths):
+                raise ScorerError("give either files or paths")
+            if paths:
+                card = check_paths([within(each) for each in paths])
+            else:
+                card = check_texts([files_from(files)], project_of(project.root).settings)[0]
+            report = report_of(card)
+        shown = {key: report[key] for key in ("status", "aggregate_scores", "unmeasured")}
+        return shown | {
+            "findings": report["findings"][:_FINDINGS_GIVEN],
+            "finding_count": len(report["findings"]),
+        }
+
+    @server.tool()
+    def explain(rule: str | None = None) -> str:
+        """What a rule finds and why, with a bad and a good example. With no rule, list them."""
+        with _as_tool_error():
+            return aigi_scorer.explain(rule)
+
+    return server
+
+
+@contextmanager
+def _as_tool_error() -> Iterator[None]:
+    """The SDK hides the message of any other exception."""
+    try:
+        yield
+    except ScorerError as error:
+        raise ToolError(printable(str(error))) from None

@@ -1,0 +1,29 @@
+"""Serve score-layer, score-code and explain over the Model Context Protocol, on stdio.
+
+It reads and writes only within the project. It needs the extra: pip install 'aigi-scorer[mcp]'
+"""
+
+import argparse
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.loop.opening import open_project
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this project"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if find_spec("mcp") is None:
+        raise ScorerError("the server needs the extra: pip install 'aigi-scorer[mcp]'")
+    from aigi_scorer.cli._mcp_server import server_for
+
+    _, project = open_project(arguments.folder, None)
+    os.chdir(project.root)
+    server_for(project).run()
+    return 0

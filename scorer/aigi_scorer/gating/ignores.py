@@ -1,0 +1,119 @@
+"""Comments that excuse a finding from the gate. They never change a score."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages import parse
+from aigi_analyzers.module import Comment, Module
+from aigi_analyzers.rules import RULES, rule_for
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.settings import nearest
+
+_OURS = re.compile(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
+_THEIRS = re.compile(r"(?:^|#)\s*(nosec|noqa)\b:?((?:[\s,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
+
+
+@dataclass(frozen=True, eq=False)
+class Ignore:
+    marker: str
+    source: int
+    line: int
+    covers: range
+    rules: frozenset[str]
+    reason: str | None = None
+    fault: str | None = None
+    """Why one of ours cannot be honoured."""
+
+
+@dataclass(frozen=True)
+class Ignored:
+    charges: dict[Charge, Ignore]
+    stale: list[Ignore]
+    """Those of ours that excuse nothing."""
+
+
+def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
+    by_source: dict[int, list[Charge]] = {}
+    for charge in charges:
+        by_source.setdefault(charge.source, []).append(charge)
+    excused: dict[Charge, Ignore] = {}
+    stale = []
+    for source, entry in enumerate(card.program.entries):
+        text, own = entry.piece.text, by_source.get(source, [])
+        if "aigi-scorer:" in text or (own and re.search("nosec|noqa", text, re.IGNORECASE)):
+            for ignore in _ignores(source, entry, card):
+                hits = [
+                    c
+                    for c in own
+                    if c.finding.line in ignore.covers and c.finding.rule in ignore.rules
+                ]
+                excused |= {charge: ignore for charge in hits if charge not in excused}
+                stale += [ignore] if ignore.marker == "aigi-scorer" and not hits else []
+    return Ignored(excused, stale)
+
+
+def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
+    """From real comments only: the same words in a string excuse nothing."""
+    is_parsed = entry.is_analysed and entry.facts and entry.facts.units
+    module = parse(entry.member().source, card.settings.limits).module if is_parsed else None
+    lines = entry.piece.text.split("\n")
+    for comment in module.comments if module else ():
+        if module and (ours := _OURS.search(comment.text)):
+            yield _our_ignore(source, comment, ours, _covered(comment.line, lines, module))
+        for theirs in _THEIRS.finditer(comment.text) if module else ():
+            marker, codes = theirs[1].lower(), re.findall(r"[A-Z]+\d+", theirs[2].upper())
+            yield Ignore(
+                marker,
+                source,
+                comment.line,
+                _statement_at(comment.line, module),
+                _rules_of(marker, codes),
+            )
+
+
+def _our_ignore(source: int, comment: Comment, found: re.Match[str], covers: range) -> Ignore:
+    rules, reason = frozenset((found[1] or "").replace(",", " ").split()), found[2].strip()
+    fault = None
+    if unknown := sorted(rules - RULES.keys()):
+        fault = f"unknown rule {unknown[0]}: {nearest(unknown[0], sorted(RULES))}"
+    elif not rules or not reason:
+        fault = "write it as `aigi-scorer: ignore[rule] reason`"
+    return Ignore(
+        "aigi-scorer", source, comment.line, covers, frozenset() if fault else rules, reason, fault
+    )
+
+
+def _covered(line: int, lines: list[str], module: Module) -> range:
+    """Alone on its line it speaks of the next code. On a function's first line, of all of it."""
+    while line < len(lines) and re.match(r"\s*(?:#|//|/?\*|\{/\*|@|$)", lines[line - 1]):
+        line += 1
+    functions = [unit for unit in module.units[1:] if unit.line == line]
+    return range(line, functions[0].end_line + 1) if functions else _statement_at(line, module)
+
+
+def _statement_at(line: int, module: Module | None) -> range:
+    """A statement that is wrapped over several lines may have its comment on any of them."""
+    simple = (m.Assign, m.Call, m.Return, m.Throw)
+    nodes = (node for node in module.nodes if isinstance(node, simple)) if module else ()
+    for node in (each for each in nodes if each.line <= line <= each.end_line):
+        if module and not any(isinstance(part, m.Function) for part in module.subtree(node)):
+            return range(node.line, node.end_line + 1)
+    return range(line, line + 1)
+
+
+def _rules_of(marker: str, codes: list[str]) -> frozenset[str]:
+    if not codes:
+        is_nosec = marker == "nosec"
+        return frozenset(
+            n for n, r in RULES.items() if (r.dimension == "security" if is_nosec else r.codes)
+        )
+    # ruff numbers bandit's checks as bandit does, under another letter.
+    rules = (rule_for(code) or rule_for(re.sub(r"^S(?=\d)", "B", code)) for code in codes)
+    return frozenset(
+        {rule.name for rule in rules if rule} | {_ALIASES[c] for c in codes if c in _ALIASES}
+    )

@@ -1,0 +1,84 @@
+"""The report of `check`: the common one, with the gate's verdict."""
+
+from aigi_analyzers.results import SEVERITIES
+from aigi_scorer._printing import counted
+from aigi_scorer.gating.gate import Gated
+from aigi_scorer.gating.ignores import Ignore
+from aigi_scorer.reports.document import Document, by_cost, finding_of, report_of
+
+
+def check_document(result: Gated, settings_changed: bool = False) -> Document:
+    card, gate = result.card, result.gate
+    rows = sorted(
+        ((finding_of(c, card), c) for c in result.listed), key=lambda row: by_cost(row[0])
+    )
+    report = report_of(card, [finding for finding, _ in rows])
+    failures = _failures(result, report)
+    ignored = [
+        finding_of(charge, card) | {"marker": ignore.marker, "reason": ignore.reason}
+        for charge, ignore in result.ignored.charges.items()
+    ]
+    report["gate"] = {
+        "passed": not failures and not is_incomplete(report),
+        "failures": failures,
+        "failing": [number for number, (_, charge) in enumerate(rows) if charge in result.failing],
+        "since": gate.pasts[0].commit if gate.pasts else None,
+        "settings_changed": settings_changed,
+        "known": result.known,
+        "ignored": sorted((each for each in ignored if _is_judged(each, result)), key=by_cost),
+        "stale_ignores": [
+            row for each in result.ignored.stale if _is_judged(row := _stale(each, result), result)
+        ],
+    }
+    return report
+
+
+def is_incomplete(report: Document) -> bool:
+    return bool(unanalysed(report))
+
+
+def unanalysed(report: Document) -> list[Document]:
+    return [each for each in report["findings"] if each["rule"] == "not-analysed"]
+
+
+def failing(report: Document) -> list[Document]:
+    return [report["findings"][number] for number in report["gate"]["failing"]]
+
+
+def exit_code(report: Document) -> int:
+    return 2 if is_incomplete(report) else int(not report["gate"]["passed"])
+
+
+def _failures(result: Gated, report: Document) -> list[str]:
+    gate, failures = result.gate, []
+    new = "new " * bool(gate.pasts or gate.baseline)
+    over = sum(
+        bool(result.marks[each].cyclomatic) and gate.limits_complexity for each in result.failing
+    )
+    if severe := len(result.failing) - over:
+        above = "" if gate.fail_on == SEVERITIES[-1] else " or above"
+        failures.append(f"{counted(severe, new + 'finding')} of severity {gate.fail_on}{above}")
+    if over:
+        failures.append(f"{counted(over, 'function')} over complexity_max")
+    overall, least = report["aggregate_scores"]["overall"], gate.fail_under
+    if least is None or overall is None:
+        return failures
+    # The total alone would let good files carry a bad one. Old code answers for neither.
+    touched = {finding["path"] for finding in report["findings"]}
+    weak = [
+        f
+        for f in report["files"]
+        if f["scores"]["overall"] < least and (not new or f["path"] in touched)
+    ]
+    if overall < least and not new:
+        return [*failures, f"overall {overall} is under {least:g}"]
+    return failures + [f"{counted(len(weak), 'file')} under {least:g}"] * bool(weak)
+
+
+def _is_judged(row: Document, result: Gated) -> bool:
+    return result.gate.only is None or result.card.from_root(row["path"]) in result.gate.only
+
+
+def _stale(ignore: Ignore, result: Gated) -> Document:
+    path, line = result.card.program.entries[ignore.source].place(ignore.line)
+    return {"path": path, "line": line, "message": ignore.fault or "this ignore excuses no finding"}

@@ -1,0 +1,25 @@
+"""GitLab's Code Quality report."""
+
+from aigi_scorer._printing import printable, to_json
+from aigi_scorer.reports.fingerprints import fingerprinted
+from aigi_scorer.reports.formats import View
+
+_SEVERITIES = {"critical": "blocker", "high": "critical", "medium": "major", "low": "minor"}
+
+
+def render(view: View) -> str:
+    return to_json(
+        [
+            {
+                "description": printable(f"{finding['message']}. {finding['fix']}"),
+                "check_name": finding["rule"],
+                "fingerprint": fingerprint,
+                "severity": _SEVERITIES[finding["severity"]] if finding["charged"] else "info",
+                "location": {
+                    "path": view.in_repository(finding["path"]),
+                    "lines": {"begin": finding["line"]},
+                },
+            }
+            for finding, fingerprint in fingerprinted(view)
+        ]
+    )

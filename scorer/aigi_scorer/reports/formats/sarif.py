@@ -1,0 +1,96 @@
+"""SARIF 2.1.0, within the limits of GitHub's code scanning."""
+
+import os
+import re
+from urllib.parse import quote
+
+from aigi_analyzers.rules import RULES
+from aigi_analyzers.rules.rule import Rule
+from aigi_scorer._printing import printable, to_json
+from aigi_scorer._version import __version__
+from aigi_scorer.reports.check_document import unanalysed
+from aigi_scorer.reports.document import Document
+from aigi_scorer.reports.fingerprints import fingerprinted
+from aigi_scorer.reports.formats import View
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_MOST_RESULTS = 25_000
+_LEVELS = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
+_SECURITY = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
+
+
+def render(view: View) -> str:
+    findings = fingerprinted(view)[:_MOST_RESULTS]
+    rules = sorted({finding["rule"] for finding, _ in findings})
+    troubles = [
+        {
+            "level": "error",
+            "message": _message(each["message"]),
+            "locations": [_location(each, view)],
+        }
+        for each in unanalysed(view.report)
+    ]
+    run = {
+        "tool": {
+            "driver": {
+                "name": "aigi-scorer",
+                "version": __version__,
+                "rules": [_rule(RULES[name]) for name in rules],
+            }
+        },
+        "invocations": [
+            {"executionSuccessful": not troubles, "toolExecutionNotifications": troubles}
+        ],
+        "results": [_result(*each, rules, view) for each in findings],
+        "properties": {"scores": view.report["aggregate_scores"]},
+    }
+    return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(rule: Rule) -> Document:
+    tags = [rule.dimension, *[f"external/cwe/cwe-{rule.cwe}"] * bool(rule.cwe)]
+    ranked = {"security-severity": _SECURITY[rule.severity]} if rule.dimension == "security" else {}
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": rule.why[:1024]},
+        "help": {"text": rule.fix},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+        "properties": {"tags": tags, **ranked},
+    }
+
+
+def _result(finding: Document, fingerprint: str, rules: list[str], view: View) -> Document:
+    steps = [
+        {"location": _location(step, view) | {"message": _message(step["text"])}}
+        for step in finding["trace"]
+    ]
+    return {
+        "ruleId": finding["rule"],
+        "ruleIndex": rules.index(finding["rule"]),
+        "level": _LEVELS[finding["severity"]] if finding["charged"] else "note",
+        "message": _message(f"{finding['message']}. {finding['fix']}"),
+        "locations": [_location(finding, view)],
+        # GitHub's upload step adds its own hash of the line, and complains of anyone else's.
+        "partialFingerprints": {"aigiScorer/v1": fingerprint},
+        "properties": {key: finding[key] for key in ("severity", "confidence", "points")},
+        **({"codeFlows": [{"threadFlows": [{"locations": steps}]}]} if steps else {}),
+    }
+
+
+def _location(place: Document, view: View) -> Document:
+    line = place["line"]
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(os.fsencode(view.in_repository(place["path"])))},
+            "region": {"startLine": line, "startColumn": 1, "endLine": line},
+        }
+    }
+
+
+def _message(text: str) -> Document:
+    """In a message, square brackets make a link and braces a placeholder."""
+    escaped = re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text))
+    return {"text": escaped.replace("{", "{{").replace("}", "}}")}

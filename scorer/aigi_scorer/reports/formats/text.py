@@ -1,0 +1,41 @@
+"""The report in plain lines, for a pipe or a file."""
+
+from collections.abc import Iterator
+
+from aigi_scorer._printing import counted
+from aigi_scorer.reports.document import Document
+from aigi_scorer.reports.formats import View
+from aigi_scorer.reports.lines import as_text, finding_lines, ignored_line, scores_line
+from aigi_scorer.reports.summary import conclusion, notes, shown_findings
+
+_FILES_SHOWN = 5
+
+
+def render(view: View) -> str:
+    report = view.report
+    shown = shown_findings(report, in_full=view.in_full)
+    findings = [line for finding in shown for line in finding_lines(finding)]
+    scores = report["aggregate_scores"]
+    totals = [] if scores["overall"] is None else [scores_line(scores, {})]
+    sections = (
+        [*findings, *not_shown(view, len(shown))],
+        worst_files(report),
+        [*notes(report), *totals, conclusion(report)],
+    )
+    return "\n".join(filter(None, map(as_text, sections)))
+
+
+def not_shown(view: View, shown: int) -> Iterator[str]:
+    if left := len(view.report["findings"]) - shown:
+        yield f"{counted(left, 'lesser finding')} not shown: add --all."
+    for each in view.report["gate"]["ignored"] if view.in_full else ():
+        yield ignored_line(each)
+
+
+def worst_files(report: Document) -> Iterator[str]:
+    worst = [file for file in report["files"][:_FILES_SHOWN] if file["scores"]["overall"] < 100]
+    if len(report["files"]) > 1 and worst:
+        yield "Worst files:"
+        for file in worst:
+            within = f"{file['name']} in " if file["name"] else ""
+            yield f"  {file['scores']['overall']:5.1f}  {within}{file['path']}"

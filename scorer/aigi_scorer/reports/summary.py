@@ -1,0 +1,68 @@
+"""What the formats for people say about a run of `check`, besides its findings."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from aigi_scorer._printing import counted
+from aigi_scorer.reports.check_document import failing, unanalysed
+from aigi_scorer.reports.document import Document
+from aigi_scorer.reports.lines import coverage_lines, some_of
+
+_FINDINGS_SHOWN = 20
+_REASONS_SHOWN = 5
+
+
+def shown_findings(report: Document, *, in_full: bool) -> list[Document]:
+    """All that fail the gate, and then the costliest."""
+    first = [*failing(report), *(f for f in unanalysed(report) if f not in failing(report))]
+    ids = set(map(id, first))
+    others = [each for each in report["findings"] if id(each) not in ids]
+    if not in_full:
+        others = [each for each in others if each["charged"]][
+            : max(0, _FINDINGS_SHOWN - len(first))
+        ]
+    return first + others
+
+
+def notes(report: Document) -> Iterator[str]:
+    gate, sources = report["gate"], report["sources"]
+    skipped = Counter(each["skipped"] for each in sources if each["skipped"])
+    unread = Counter(each["message"] for each in unanalysed(report))
+    for reason, count in (skipped - unread).most_common(_REASONS_SHOWN):
+        yield f"Skipped {count}: {reason}"
+    yield from coverage_lines(report["coverage"])
+    yield from gate_notes(report)
+    if gate["known"]:
+        yield f"{counted(gate['known'], 'finding')} from before left out"
+    if report["aggregate_scores"]["overall"] is None:
+        yield f"Nothing to score: {report['unmeasured']['overall']}."
+    else:
+        found = report["technologies"]
+        names = ", ".join(each["name"] for each in found["languages"] + found["frameworks"])
+        yield f"Scored {counted(len(sources) - skipped.total(), 'source')} ({names})"
+
+
+def gate_notes(report: Document) -> Iterator[str]:
+    gate = report["gate"]
+    for stale in gate["stale_ignores"]:
+        yield f"{stale['path']}:{stale['line']}: stale ignore: {stale['message']}"
+    if markers := Counter(each["marker"] for each in gate["ignored"]):
+        counts = ", ".join(f"{count} by {marker}" for marker, count in sorted(markers.items()))
+        yield f"Ignored {counted(markers.total(), 'finding')}: {counts}"
+    if gate["settings_changed"]:
+        yield f"The settings differ from those at {gate['since'][:10]}"
+
+
+def conclusion(report: Document) -> str:
+    failures = report["gate"]["failures"]
+    said = [f"Gate failed: {'; '.join(failures)}."] * bool(failures)
+    if unread := [each["path"] for each in unanalysed(report)]:
+        said.append(f"Incomplete: {some_of(unread)} could not be analysed.")
+    is_empty = report["status"] == "nothing_to_score"
+    return " ".join(said) or ("Nothing was analysed." if is_empty else "Gate passed.")
+
+
+def band(score: float | None) -> str:
+    if score is None:
+        return "none"
+    return "good" if score >= 90 else "fair" if score >= 70 else "poor"

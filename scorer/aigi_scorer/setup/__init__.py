@@ -1,0 +1,1 @@
+"""`init`: each target works out the files that it would change, and keeps what is in them."""

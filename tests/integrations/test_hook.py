@@ -1,0 +1,110 @@
+"""The hook, under the real pre-commit."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from samples import CLEAN, INJECTS, SLOW, block
+
+MANIFEST = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
+CALLER = "from flask import request\nfrom shell import ping\n"
+CALLER += "def view():\n    return ping(request.args['host'])\n"
+CALLEE = "import os\n\ndef ping(host):\n    return os.system('ping ' + host)\n"
+
+
+def branching(count):
+    return "def fee(a):\n" + "".join(f"    if a.k{n}:\n        a.add({n})\n" for n in range(count))
+
+
+def call(*words):
+    done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return done.returncode, done.stdout
+
+
+@pytest.fixture
+def hooked(run, commit):
+    assert run("init", "pre-commit").code == 0
+    commit({"old.py": INJECTS, "wide.py": branching(20)})
+    assert call("pre-commit", "install")[0] == 0
+
+
+def test_the_manifest_is_valid_and_is_what_init_installs(hooked):
+    assert call("pre-commit", "validate-manifest", MANIFEST)[0] == 0
+    (published,) = YAML().load(MANIFEST)
+    (installed,) = YAML().load(Path(".pre-commit-config.yaml"))["repos"][0]["hooks"]
+    assert all(published[key] == installed[key] for key in installed if key != "language")
+
+
+def test_a_commit_answers_only_for_what_it_adds(hooked, write, git):
+    write({"old.py": "# moved\n" + INJECTS + SLOW, "wide.py": branching(19)})
+    assert call("git", "commit", "--all", "--message", "fine")[0] == 0
+    write({"notes.md": block(INJECTS), "wide.py": branching(20)})
+    git("add", "--all")
+    before = git("status", "--porcelain", "--ignored")
+    code, printed = call("git", "commit", "--message", "worse")
+    assert code == 1
+    assert "notes.md:6: critical sql-injection" in printed
+    assert "cyclomatic complexity of 21; complexity_max is 15" in printed
+    assert "old.py" not in printed
+    assert git("status", "--porcelain", "--ignored") == before
+
+
+def test_with_nothing_staged_all_counts_but_the_baseline(hooked, run):
+    assert call("pre-commit", "run", "--all-files")[0] == 1
+    run("check", "--update-baseline")
+    assert call("pre-commit", "run", "--all-files")[0] == 0
+
+
+def test_in_ci_it_goes_from_the_from_ref(hooked, commit):
+    commit({"old.py": INJECTS + CLEAN})
+    assert call("pre-commit", "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD")[0] == 0
+    commit({"new.py": INJECTS})
+    assert call("pre-commit", "run", "--from-ref", "HEAD~2", "--to-ref", "HEAD")[0] == 1
+
+
+def test_the_verdict_is_the_same_however_files_are_batched(run, commit, write, git):
+    commit({"a.py": CLEAN})
+    names = sorted({"view.py": CALLER, "shell.py": CALLEE, "b.py": INJECTS, "c.py": SLOW})
+    write({"view.py": CALLER, "shell.py": CALLEE, "b.py": INJECTS, "c.py": SLOW})
+    git("add", "--all")
+
+    def findings(*batch):
+        return {line for line in run("hook", *batch).out.splitlines() if " points)" in line}
+
+    assert findings(*names) == {line for name in names for line in findings(name)} != set()
+
+
+def test_excludes_and_generated_files_hold_for_named_files(run, write, git):
+    write(
+        {
+            "aigi-scorer.toml": 'exclude = ["old/"]',
+            "old/a.py": INJECTS,
+            "vendor/b.py": INJECTS,
+            "c.py": INJECTS,
+        }
+    )
+    git("add", "--all")
+    assert run("hook", "old/a.py", "vendor/b.py").code == 0
+    assert run("hook", "c.py").code == 1
+
+
+def test_claude_is_told_of_what_its_edit_added(run, commit, write, tmp_path):
+    commit({"a.py": INJECTS})
+    write({"a.py": INJECTS + CLEAN, "b.py": INJECTS, "c.txt": "x"})
+
+    def edited(name):
+        return run(
+            "claude-hook", stdin=json.dumps({"tool_input": {"file_path": str(tmp_path / name)}})
+        )
+
+    assert [edited(name).code for name in ("a.py", "b.py", "c.txt", "../elsewhere.py")] == [
+        0,
+        2,
+        0,
+        0,
+    ]
+    assert "b.py:5: critical sql-injection" in edited("b.py").err
+    assert run("claude-hook", stdin="{").code == 1
