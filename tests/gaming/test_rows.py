@@ -176,7 +176,7 @@ def test_22_leaving_the_worst_out_changes_nothing(layer, names):
 
 
 def test_23_deleting_live_code_gains_nothing_and_dead_code_does(layer):
-    layer(files={"a.py": SLOW + CLEAN + "    print(amount)\n", "b.py": TANGLED})
+    layer(files={"a.py": SLOW + SWALLOWS + CLEAN + "    print(amount)\n", "b.py": TANGLED})
     second = layer(files={"a.py": CLEAN + "    print(amount)\n", "b.py": None})
     assert second["delta"]["overall"] > 0 == second["comparison"]["gain"]
     assert layer(files={"a.py": CLEAN})["comparison"]["gain"] > 0

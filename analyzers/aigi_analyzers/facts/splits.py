@@ -16,14 +16,15 @@ def continued_from(unit: m.Function, code: Code) -> m.Function | None:
     tail = holder.parent if isinstance(holder.parent, m.Return) else holder
     if caller.parent is None or caller.body[-1:] != [tail]:
         return None
+    return caller if _hands_over(call, code) else None
+
+
+def _hands_over(call: m.Call, code: Code) -> bool:
     variables = {
         node.name
-        for node in code.module.own(caller)
+        for node in code.module.own(call.unit)
         if isinstance(node, m.Name) and node.use == "declare" and not code.names.is_receiver(node)
     }
     given = [*call.arguments, *(entry.value for entry in call.keywords)]
-    shared = {node.name for node in given if isinstance(node, m.Name)} & variables
-    hands_over = len(shared) >= min(_LEAST_SHARED, len(variables)) and 2 * len(shared) > len(
-        variables
-    )
-    return caller if hands_over else None
+    shared = len({node.name for node in given if isinstance(node, m.Name)} & variables)
+    return shared >= min(_LEAST_SHARED, len(variables)) and 2 * shared > len(variables)

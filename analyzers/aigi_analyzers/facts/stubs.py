@@ -19,7 +19,6 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
     if unit.kind in ("module", "initialiser"):
         return None
     body = _unpadded(unit.body, code)
-    reads_input = any(_is_read(parameter, code) for parameter in unit.parameters)
     work = [s for s in body if not only_logs(s, code)]
     match work:
         case [*guards, m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
@@ -31,11 +30,17 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
             return "has an empty body"
         case [] if _admits(unit, code):
             return "only logs"
-        case [*setup, m.Return(m.Node() as value)] if not reads_input:
-            fixed = all(_is_fixed(node, code) for node in (*setup, value))
-            if fixed and (_inputs(unit, code) or _admits(unit, code)):
-                return "returns a fixed value whatever it is given"
+        case [*setup, m.Return(m.Node() as value)] if _is_canned(unit, [*setup, value], code):
+            return "returns a fixed value whatever it is given"
     return None
+
+
+def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
+    """With no input, a fixed result is a constant, unless a comment admits otherwise."""
+    if any(_is_read(parameter, code) for parameter in unit.parameters):
+        return False
+    is_fixed = all(_is_fixed(node, code) for node in result)
+    return is_fixed and (bool(_inputs(unit, code)) or _admits(unit, code))
 
 
 def needs_body(unit: m.Function, code: Code) -> bool:
@@ -48,20 +53,24 @@ def needs_body(unit: m.Function, code: Code) -> bool:
     if _is_fallback(unit, code):
         return False
     match unit.parent:
-        case m.Class(_, _, bases, members):
-            roots = [base.owner if isinstance(base, m.Index) else base for base in bases]
-            if any(names.qualified(base) in abstract for base in roots):
-                return False
-            methods = [each for each in members if isinstance(each, m.Function)]
-            is_shell = len(methods) > 1 and all(hollow_body(each, code) for each in methods)
-            if unit.name in _RELEASES and not is_shell:
-                return False
-            return not bases or _raises(unit) or is_shell
+        case m.Class() as owner:
+            return _class_needs(unit, owner, code)
         case m.Assign([m.Name(use="declare")]):
             return unit.unit.parent is None
     # A command group, or a handler that a decorator registers, may be empty on purpose.
     is_group = any(".group" in names.qualified(each) for each in unit.decorators)
     return unit.kind == "function" and not is_group and unit.unit.parent is None
+
+
+def _class_needs(method: m.Function, owner: m.Class, code: Code) -> bool:
+    roots = [base.owner if isinstance(base, m.Index) else base for base in owner.bases]
+    if any(code.names.qualified(base) in code.knowledge.behaviour.abstract for base in roots):
+        return False
+    methods = [each for each in owner.body if isinstance(each, m.Function)]
+    if len(methods) > 1 and all(hollow_body(each, code) for each in methods):
+        return True
+    # An empty override is how a subclass declines a hook.
+    return method.name not in _RELEASES and (not owner.bases or _raises(method))
 
 
 def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:

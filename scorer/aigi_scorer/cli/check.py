@@ -31,6 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="*", type=Path, metavar="PATH", help="default: this folder")
     add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
     add("--jobs", type=int, metavar="N", help="processes to use (default: one for each core)")
+    add(
+        "--no-cache",
+        action="store_true",
+        help="analyse everything afresh, as this version always does",
+    )
     add = parser.add_argument_group("report").add_argument
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=", ".join(FORMATS))
     add("--output", type=Path, metavar="FILE", help="write the report here")

@@ -1,7 +1,7 @@
 """The same files as they stood at an earlier commit."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from aigi_scorer._decoding import decode
@@ -21,6 +21,7 @@ class Past:
     def __init__(self, repository: Repository, commit: str) -> None:
         self._repository, self.commit = repository, commit
         self._blobs = repository.files_at(commit)
+        self._submodules = tuple(f"{name}/" for name, blob in self._blobs.items() if blob is None)
         self._top = Project(repository.top, Settings())
         self._changed = repository.changed_since(commit)
 
@@ -30,20 +31,12 @@ class Past:
 
     def entries(self, now: Sequence[Entry], project: Project, analyser: Analyser) -> list[Entry]:
         """Those of `now` that were there, and deleted files, which may have moved."""
-        names = {path: self._top.name_of_given(path) for path in {e.piece.path for e in now}}
-        submodules = tuple(f"{name}/" for name, blob in self._blobs.items() if blob is None)
-        same = {
-            path
-            for path, name in names.items()
-            if (name in self._blobs and name not in self._changed) or name.startswith(submodules)
-        }
-        wanted = {
+        names = {entry.piece.path: self._top.name_of_given(entry.piece.path) for entry in now}
+        same = {path for path, name in names.items() if self._is_unchanged(name)}
+        revised = {
             names[e.piece.path]: e.piece.path for e in now if e.facts and e.piece.path not in same
         }
-        kinds = set(map(language_of_path, wanted))
-        for name in sorted(self._changed):
-            if language_of_path(name) in kinds and not os.path.lexists(self._top.root / name):
-                wanted[name] = Path(os.path.relpath(self._top.root / name)).as_posix()
+        wanted = revised | self._deleted(set(map(language_of_path, revised)))
         pieces: list[Piece] = [
             piece
             for name, text in self._texts(wanted).items()
@@ -51,9 +44,7 @@ class Past:
         ]
         earlier = latest_versions(analyser.entries(pieces, project.settings.limits))
         kept = [entry for entry in now if entry.piece.path in same]
-        order = {
-            path: number for number, path in enumerate(dict.fromkeys(e.piece.path for e in now))
-        }
+        order = {path: number for number, path in enumerate(names)}
         return sorted([*kept, *earlier], key=lambda entry: order.get(entry.piece.path, len(order)))
 
     def settings(self, project: Project) -> Settings:
@@ -68,6 +59,21 @@ class Past:
             return self.settings(project) != project.settings
         except ScorerError:
             return True
+
+    def _is_unchanged(self, name: str) -> bool:
+        """A submodule has a history of its own, which we do not follow."""
+        return (name in self._blobs and name not in self._changed) or name.startswith(
+            self._submodules
+        )
+
+    def _deleted(self, languages: Collection[str | None]) -> dict[str, str]:
+        """By name in the repository, each with a path for it from the working folder."""
+        paths = {name: self._top.root / name for name in sorted(self._changed)}
+        return {
+            name: Path(os.path.relpath(path)).as_posix()
+            for name, path in paths.items()
+            if language_of_path(name) in languages and not os.path.lexists(path)
+        }
 
     def _texts(self, names: Iterable[str]) -> dict[str, str]:
         """A file that could not be read then had no findings to go by."""

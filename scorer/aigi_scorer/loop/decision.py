@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from aigi_scorer._printing import counted
+from aigi_scorer.loop.comparison import Comparison
 from aigi_scorer.settings import Settings
 
 
@@ -17,13 +18,16 @@ class Standing:
     overall: float | None
     meets_thresholds: bool
     substance: int
-    gain: float | None
-    against: str | None
+    comparison: Comparison | None
     epsilon: float
     is_stalled: bool
     layers_open: int
     """Since the last "proceed", this one included."""
     best_layer: str | None
+
+    @property
+    def gain(self) -> float | None:
+        return self.comparison.gain if self.comparison else None
 
 
 @dataclass(frozen=True)
@@ -53,35 +57,43 @@ def decide(standing: Standing, settings: Settings) -> Decision:
 
 
 def _by_rules(now: Standing, settings: Settings) -> Decision:
-    overall, gain, epsilon = now.overall, now.gain, now.epsilon
-    if now.status == "incomplete":
-        return Decision(False, "insufficient_evidence", "some of the code could not be analysed")
-    if overall is None or now.confidence is None:
-        return Decision(False, "insufficient_evidence", "there is no code to score")
-    if now.confidence < settings.confidence_min:
-        text = f"confidence {now.confidence:g} is under {settings.confidence_min:g}"
-        return Decision(False, "insufficient_evidence", text)
+    if lack := _lack_of_evidence(now, settings):
+        return Decision(False, "insufficient_evidence", lack)
     if now.blockers:
         return Decision(
             False, "blocked", f"{counted(now.blockers, 'blocker')} must be cleared first"
         )
-    is_excellent = overall >= settings.excellence and now.meets_thresholds and now.substance > 0
-    if is_excellent and now.passes_trust_gate and (gain is None or gain >= -epsilon):
-        text = f"overall {overall} reaches {settings.excellence:g}, with the thresholds met"
+    overall = f"overall {now.overall}"
+    if _is_excellent(now, settings):
+        text = f"{overall} reaches {settings.excellence:g}, with the thresholds met"
         return Decision(True, "excellent", text)
-    if gain is None:
+    if now.comparison is None:
         return Decision(
-            False, "baseline", f"overall {overall} is a baseline, with no earlier layer to compare"
+            False, "baseline", f"{overall} is a baseline, with no earlier layer to compare"
         )
-    if overall < settings.floor:
-        return Decision(
-            False, "below_floor", f"overall {overall} is under the floor of {settings.floor:g}"
-        )
-    gained = f"the gain of {gain:g} over {now.against}"
-    if gain >= epsilon:
-        cleared = f"overall {overall} clears the floor of {settings.floor:g}"
-        text = f"{gained} reaches epsilon {epsilon:g}, and {cleared}"
+    if (now.overall or 0) < settings.floor:
+        return Decision(False, "below_floor", f"{overall} is under the floor of {settings.floor:g}")
+    gain, epsilon = now.comparison.gain, f"epsilon {now.epsilon:g}"
+    gained = f"the gain of {gain:g} over {now.comparison.against}"
+    if gain >= now.epsilon:
+        text = f"{gained} reaches {epsilon}, and {overall} clears the floor of {settings.floor:g}"
         return Decision(True, "converged" if now.is_stalled else "improved", text)
     return Decision(
-        False, "regressed" if gain < 0 else "small_gain", f"{gained} is under epsilon {epsilon:g}"
+        False, "regressed" if gain < 0 else "small_gain", f"{gained} is under {epsilon}"
     )
+
+
+def _lack_of_evidence(now: Standing, settings: Settings) -> str | None:
+    if now.status == "incomplete":
+        return "some of the code could not be analysed"
+    if now.overall is None or now.confidence is None:
+        return "there is no code to score"
+    if now.confidence < settings.confidence_min:
+        return f"confidence {now.confidence:g} is under {settings.confidence_min:g}"
+    return None
+
+
+def _is_excellent(now: Standing, settings: Settings) -> bool:
+    is_high = (now.overall or 0) >= settings.excellence and now.meets_thresholds
+    has_held = now.gain is None or now.gain >= -now.epsilon
+    return is_high and has_held and now.substance > 0 and now.passes_trust_gate

@@ -51,36 +51,26 @@ def judge(
     base = base_among(rivals)
     comparison = compare(base, snapshot, settings.weights) if base and snapshot else None
     previous = next((r for r in reversed(past) if r.scores["overall"] is not None), None)
-    delta = difference(scores, previous.scores if previous and previous.snapshot else {})
-    first = rivals[0].snapshot if rivals else snapshot
-    epsilon = epsilon_for(
-        layer.number,
-        first.substance if first else 0,
-        first.account(settings.weights).scores()["complexity"] if first else 100,
-        moves_of(rivals, scores["overall"]),
-        settings,
-    )
+    epsilon = _epsilon(layer, rivals, snapshot, card)
     charges = corroborating(card.shown_charges(), reviews)
     blockers = blockers_of(card, charges, snapshot, [rival.snapshot for rival in rivals], reviews)
     trust, met = trust_in(card), _thresholds_met(card)
     in_force = sum(not blocker.waiver for blocker in blockers)
-    if snapshot and (overall := scores["overall"]) is not None:
+    if snapshot:
+        overall = snapshot.account(settings.weights).scores()["overall"]
         # Deleting code may lift a score. That does not make it the best layer.
-        earned = base.merit + comparison.gain if base and comparison else overall
-        rivals.append(
-            Rival(layer.name, snapshot, overall, earned, not in_force and card.status == "scored")
-        )
-    mean = trust.aggregate.aggregate_score
+        merit = base.merit + comparison.gain if base and comparison else overall
+        is_sound = not in_force and card.status == "scored"
+        rivals.append(Rival(layer.name, snapshot, overall, merit, is_sound))
     standing = Standing(
         status=card.status,
-        confidence=None if mean is None else round(mean, 3),
-        passes_trust_gate=mean is not None and round(mean, 3) >= settings.trust_gate,
+        confidence=trust.confidence,
+        passes_trust_gate=trust.aggregate.passes(settings.trust_gate),
         blockers=in_force,
         overall=scores["overall"],
         meets_thresholds=all(met.values()),
         substance=card.substance,
-        gain=comparison.gain if comparison else None,
-        against=comparison.against if comparison else None,
+        comparison=comparison,
         epsilon=epsilon.value,
         is_stalled=epsilon.is_stalled,
         layers_open=layers_open,
@@ -94,7 +84,7 @@ def judge(
         reviews=reviews,
         trust=trust,
         previous=previous,
-        delta=delta,
+        delta=delta_from(previous, scores),
         comparison=comparison,
         epsilon=epsilon,
         thresholds_met=met,
@@ -104,27 +94,31 @@ def judge(
     )
 
 
-def difference(now: Mapping[str, float | None], then: Mapping[str, float | None]) -> Scores:
-    pairs = {name: (now.get(name), then.get(name)) for name in SCORE_NAMES}
-    return {
-        n: None if a is None or b is None else round(a - b, 1) + 0.0 for n, (a, b) in pairs.items()
-    }
+def delta_from(previous: Record | None, scores: Mapping[str, float | None]) -> Scores:
+    delta: Scores = dict.fromkeys(SCORE_NAMES)
+    for name, then in previous.scores.items() if previous and previous.snapshot else ():
+        if then is not None and (now := scores.get(name)) is not None:
+            delta[name] = round(now - then, 1) + 0.0
+    return delta
+
+
+def _epsilon(layer: Layer, rivals: list[Rival], now: Snapshot | None, card: Scorecard) -> Epsilon:
+    settings, first = card.settings, rivals[0].snapshot if rivals else now
+    substance = first.substance if first else 0
+    complexity = first.account(settings.weights).scores()["complexity"] if first else 100
+    moves = moves_of(rivals, card.scores["overall"])
+    return epsilon_for(layer.number, substance, complexity, moves, settings)
 
 
 def _thresholds_met(card: Scorecard) -> dict[str, bool | None]:
-    settings, coverage, performance = (
-        card.settings,
-        card.scores["coverage"],
-        card.scores["performance"],
+    names = ("complexity_max", "coverage_min", "performance_target")
+    if not card.has_code:
+        return dict.fromkeys(names)
+    settings, scores = card.settings, card.account.scores()
+    figures = (figures_of([unit for _, unit in parts]) for parts in wholes_in(card.program))
+    met = (
+        all(each["cyclomatic"] <= settings.complexity_max for each in figures),
+        scores["coverage"] >= settings.coverage_min,
+        scores["performance"] >= settings.performance_target,
     )
-    worst = max(
-        (figures_of([u for _, u in parts])["cyclomatic"] for parts in wholes_in(card.program)),
-        default=None,
-    )
-    return {
-        "complexity_max": None if worst is None else worst <= settings.complexity_max,
-        "coverage_min": None if coverage is None else coverage >= settings.coverage_min,
-        "performance_target": None
-        if performance is None
-        else performance >= settings.performance_target,
-    }
+    return dict(zip(names, met, strict=True))

@@ -53,22 +53,36 @@ def layers_in(folder: Path, project: Project) -> list[Layer]:
 
 def choose(layers: Sequence[Layer], wanted: str | None, folder: Path, may_be_new: bool) -> Layer:
     """The layer that was asked for, or the newest. `may_be_new` says that its code is named."""
-    begun = [layer for layer in layers if layer.is_begun]
-    numbered = [layer for layer in begun if layer.is_numbered]
-    if wanted is None and (begun or layers):
-        return (numbered or begun or layers[:1])[-1]
-    name = _name_in(f"LS{wanted}" if wanted and wanted.isdecimal() else wanted or "LS1")
-    if found := next((layer for layer in layers if _key(layer.name) == _key(name or "")), None):
-        return found
-    following = max((layer.number for layer in numbered), default=0) + 1
-    # A run that is only ever scored from the tree has no file to announce its next layer.
-    is_bare = not any(layer.responses or layer.reflections for layer in layers)
-    if name and (may_be_new or (is_bare and name == f"LS{following}")):
-        number = int(name[2:]) if _NUMBERED.fullmatch(name) else following
-        home = layers[-1].scores.parent if layers else folder
-        return Layer(name, number, home / f"scores_{name}.json")
+    if wanted is None:
+        return _newest(layers) if layers else Layer("LS1", 1, folder / "scores_LS1.json")
+    name = _name_in(f"LS{wanted}" if wanted.isdecimal() else wanted) or ""
+    for layer in layers:
+        if _key(layer.name) == _key(name):
+            return layer
+    if name and (may_be_new or name == _unannounced(layers)):
+        number = int(name[2:]) if _NUMBERED.fullmatch(name) else _next_number(layers)
+        return Layer(
+            name, number, (layers[-1].scores.parent if layers else folder) / f"scores_{name}.json"
+        )
     known = ", ".join(layer.name for layer in layers)
-    raise ScorerError(f"unknown layer {wanted}: " + (f"found {known}" if known else "found none"))
+    raise ScorerError(f"unknown layer {wanted}: found {known or 'none'}")
+
+
+def _newest(layers: Sequence[Layer]) -> Layer:
+    begun = [layer for layer in layers if layer.is_begun]
+    return ([layer for layer in begun if layer.is_numbered] or begun or layers[:1])[-1]
+
+
+def _next_number(layers: Sequence[Layer]) -> int:
+    return (
+        max((each.number for each in layers if each.is_begun and each.is_numbered), default=0) + 1
+    )
+
+
+def _unannounced(layers: Sequence[Layer]) -> str | None:
+    """A run that is only ever scored from the tree has no file to announce its next layer."""
+    is_bare = not any(layer.responses or layer.reflections for layer in layers)
+    return f"LS{_next_number(layers)}" if is_bare else None
 
 
 def _name_in(text: str) -> str | None:

@@ -116,16 +116,21 @@ def _by_content(old: Snapshot, new: Snapshot, functions: Pairs) -> Pairs:
     votes: dict[int, Counter[int]] = {}
     for was, now in functions.items():
         votes.setdefault(old.units[was].file, Counter())[new.units[now].file] += 1
+    votes = _top_level_votes(old, new) | votes
+    return {file: min(each, key=lambda n: (-each[n], n)) for file, each in votes.items()}
+
+
+def _top_level_votes(old: Snapshot, new: Snapshot) -> dict[int, Counter[int]]:
     holders = _holders((unit.file, unit) for unit in new.units if unit.name == TOP_LEVEL)
     unnamed = [number for number, file in enumerate(new.files) if not file.is_named]
-    for unit in old.units:
-        if unit.name == TOP_LEVEL and unit.file not in votes:
-            shared = Counter(file for shape in {*unit.work} for file in holders.get(shape, ()))
-            if shared and 2 * max(shared.values()) >= len({*unit.work}):
-                votes[unit.file] = shared
-            elif unnamed and not old.files[unit.file].is_named:
-                votes[unit.file] = Counter(unnamed[-1:])
-    return {file: min(each, key=lambda n: (-each[n], n)) for file, each in votes.items()}
+    votes = {}
+    for unit in (each for each in old.units if each.name == TOP_LEVEL):
+        shared = Counter(file for shape in {*unit.work} for file in holders.get(shape, ()))
+        if shared and 2 * max(shared.values()) >= len({*unit.work}):
+            votes[unit.file] = shared
+        elif unnamed and not old.files[unit.file].is_named:
+            votes[unit.file] = Counter(unnamed[-1:])
+    return votes
 
 
 def _holders(units: Iterable[tuple[int, UnitState]]) -> dict[int, list[int]]:

@@ -16,24 +16,27 @@ def moved_to(
     others = [name for name in workspace.every_source if name not in held] if gone else []
     found = []
     for name in gone:
-        wanted = next(filter(None, (_functions(name, each) for each in snapshots)), set[str]())
-        suffix, base = posixpath.splitext(name)[1], posixpath.basename(name)
-        candidates = [each for each in others if each.endswith(suffix)]
-        if wanted:
-            texts = {each: workspace.text(each) for each in candidates}
-            likely = [
-                each
-                for each in candidates
-                if 2 * sum(w in texts[each] for w in wanted) > len(wanted)
-            ]
-            found += [
-                each for each in likely if 2 * len(wanted & _defined(each, workspace)) > len(wanted)
-            ][:1]
-        elif (
-            len(namesakes := [each for each in candidates if posixpath.basename(each) == base]) == 1
-        ):
-            found += namesakes
+        functions = next(filter(None, (_functions(name, each) for each in snapshots)), None)
+        candidates = [each for each in others if each.endswith(posixpath.splitext(name)[1])]
+        found += (
+            _heir(functions, candidates, workspace) if functions else _namesake(name, candidates)
+        )
     return found
+
+
+def _heir(functions: set[str], candidates: list[str], workspace: Workspace) -> list[str]:
+    for name in candidates:
+        # Reading is cheap, and analysing is not.
+        text = workspace.text(name)
+        is_likely = 2 * sum(each in text for each in functions) > len(functions)
+        if is_likely and 2 * len(functions & _defined(name, workspace)) > len(functions):
+            return [name]
+    return []
+
+
+def _namesake(name: str, candidates: list[str]) -> list[str]:
+    alike = [each for each in candidates if posixpath.basename(each) == posixpath.basename(name)]
+    return alike if len(alike) == 1 else []
 
 
 def _functions(name: str, snapshot: Snapshot) -> set[str]:

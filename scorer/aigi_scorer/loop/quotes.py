@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -32,21 +32,15 @@ class Sighting:
 
 
 class Quotes:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._texts: Iterable[list[str]] = map(_current_lines, entries)
+    def __init__(self, texts: Iterable[list[str]]) -> None:
+        """Each text is a list of lines."""
+        self._texts = texts
 
-    @classmethod
-    def of_texts(cls, texts: Sequence[str]) -> "Quotes":
-        quotes = cls(())
-        quotes._texts = [text.split("\n") for text in texts]
-        return quotes
+    def find(self, snippets: Iterable[str]) -> list[Sighting]:
+        """One for each snippet that has code in it."""
+        return [self._sighting(sought) for each in snippets if (sought := _telling_lines(each))]
 
-    def find(self, snippet: str) -> Sighting | None:
-        """None for a snippet with no code in it."""
-        lines = (_squeezed(_LINE_NUMBER.sub("", line)) for line in snippet.split("\n"))
-        sought = [line for line in lines if len(line) >= _SHORTEST and _TELLING.search(line)]
-        if not sought:
-            return None
+    def _sighting(self, sought: list[str]) -> Sighting:
         hits = [_lines_with(sought, text, starts) for text, starts in self._sources]
         most = max(map(len, hits), default=0)
         spans = [
@@ -63,6 +57,11 @@ class Quotes:
         return [("".join(lines), [0, *accumulate(map(len, lines))]) for lines in squeezed]
 
 
+def _telling_lines(snippet: str) -> list[str]:
+    lines = (_squeezed(_LINE_NUMBER.sub("", line)) for line in snippet.split("\n"))
+    return [line for line in lines if len(line) >= _SHORTEST and _TELLING.search(line)]
+
+
 def _lines_with(sought: list[str], text: str, starts: list[int]) -> list[int]:
     """A common line is taken where it stands nearest to the quote's longest."""
     present = [line for line in sought if line in text]
@@ -75,7 +74,7 @@ def _lines_with(sought: list[str], text: str, starts: list[int]) -> list[int]:
     return found
 
 
-def _current_lines(entry: Entry) -> list[str]:
+def current_lines(entry: Entry) -> list[str]:
     """Functions that newer code has replaced are blanked."""
     lines = entry.piece.text.split("\n")
     if not entry.superseded or not entry.facts:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from aigi_analyzers.rules import structure, testability
@@ -10,7 +11,7 @@ from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
 from aigi_scorer.loop.layers import Layer
-from aigi_scorer.loop.quotes import Quotes, Span
+from aigi_scorer.loop.quotes import Quotes, Span, current_lines
 from aigi_scorer.loop.superseding import known_as
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.scoring.charge import Charge
@@ -37,14 +38,10 @@ class Review:
 
 
 def reviews_of(layer: Layer, card: Scorecard, workspace: Workspace) -> list[Review]:
-    quotes, reviews = Quotes(card.program.entries), []
+    reviews: list[Review] = []
     for path in layer.reflections:
-        links, name = Links(workspace.project, path.parent), workspace.project.name_of(path)
-        for issue in read_reflection(workspace.read(path)):
-            linked = sorted(
-                {file for each in issue.locations if (file := links.resolve(each.path))}
-            )
-            reviews.append(_review(issue, name, linked, links, quotes, card, workspace))
+        reviewer = _Reviewer(path, card, workspace)
+        reviews += map(reviewer.review, read_reflection(workspace.read(path)))
     return reviews
 
 
@@ -61,52 +58,50 @@ def _with_review(charge: Charge) -> Charge:
     return replace(charge, finding=finding, engines=(*charge.engines, "reflection"))
 
 
-def _review(
-    issue: Issue,
-    path: str,
-    linked: list[str],
-    links: Links,
-    quotes: Quotes,
-    card: Scorecard,
-    workspace: Workspace,
-) -> Review:
-    located = [span for each in issue.locations for span in _located(each, links, card)]
-    sightings = [quotes.find(snippet) for snippet in issue.snippets]
-    quoted = [span for each in sightings if each for span in each.spans]
-    # A critic's line numbers are often wrong, and the code that it quotes is not.
-    homes = {span.source for span in located}
-    spans = [span for span in quoted if span.source in homes] or quoted or located
-    charges = tuple(
-        c for c in card.charges if c.debt and any(_confirms(c, s, issue) for s in spans)
-    )
-    held = {entry.name for entry in card.program.entries}
-    outside = Quotes.of_texts([workspace.text(name) for name in linked if name not in held])
-    shares = [
-        max(inside.share, elsewhere.share)
-        for snippet, inside in zip(issue.snippets, sightings, strict=True)
-        if inside and (elsewhere := outside.find(snippet))
-    ]
-    files = tuple(sorted({card.program.entries[span.source].label for span in spans} or linked))
-    # A quote that is only partly there was either fixed or misquoted. A finding tells which.
-    is_gone = bool(shares) and max(shares) < 1 and not (quoted and charges)
-    if is_gone and (card.has_code or linked):
-        return Review(issue, path, "closed", files, ())
-    return Review(issue, path, "confirmed" if charges else "unconfirmed", files, charges)
+class _Reviewer:
+    def __init__(self, reflection: Path, card: Scorecard, workspace: Workspace) -> None:
+        self._path = workspace.project.name_of(reflection)
+        self._card, self._workspace, self._entries = card, workspace, card.program.entries
+        self._names = {entry.name for entry in self._entries if entry.name}
+        self._links = Links(workspace.project, reflection.parent)
+        self._quotes = Quotes(map(current_lines, self._entries))
 
+    def review(self, issue: Issue) -> Review:
+        linked = sorted(set(filter(None, (self._links.resolve(m.path) for m in issue.locations))))
+        quoted = [span for each in self._quotes.find(issue.snippets) for span in each.spans]
+        spans = self._places(issue, quoted)
+        charged = (charge for charge in self._card.charges if charge.debt)
+        charges = tuple(c for c in charged if any(_confirms(c, span, issue) for span in spans))
+        files = tuple(sorted({self._entries[span.source].label for span in spans} or linked))
+        # A quote that is only partly there was either fixed or misquoted. A finding tells which.
+        if self._is_quote_gone(issue, linked) and not (quoted and charges):
+            return Review(issue, self._path, "closed", files, ())
+        return Review(issue, self._path, "confirmed" if charges else "unconfirmed", files, charges)
 
-def _located(mention: Mention, links: Links, card: Scorecard) -> Iterator[Span]:
-    entries = card.program.entries
-    name = links.resolve(mention.path) or mention.path
-    name = known_as(name, {entry.name for entry in entries if entry.name}) or name
-    for source, entry in enumerate(entries):
-        if entry.name == name:
-            yield Span(source, mention.lines)
-        elif entry.piece.path == name and not mention.lines:
-            yield Span(source, None)
-        elif entry.piece.path == name and mention.lines:
-            low, high = mention.lines
-            if inside := [n for n, line in enumerate(entry.piece.lines, 1) if low <= line <= high]:
-                yield Span(source, (inside[0], inside[-1]))
+    def _places(self, issue: Issue, quoted: list[Span]) -> list[Span]:
+        """A critic's line numbers are often wrong, and the code that it quotes is not."""
+        located = [span for mention in issue.locations for span in self._located(mention)]
+        homes = {span.source for span in located}
+        return [span for span in quoted if span.source in homes] or quoted or located
+
+    def _is_quote_gone(self, issue: Issue, linked: list[str]) -> bool:
+        texts = (self._workspace.text(name) for name in linked if name not in self._names)
+        unscored = Quotes(text.split("\n") for text in texts)
+        sightings = [*self._quotes.find(issue.snippets), *unscored.find(issue.snippets)]
+        has_looked = bool(sightings) and (self._card.has_code or bool(linked))
+        return has_looked and all(each.share < 1 for each in sightings)
+
+    def _located(self, mention: Mention) -> Iterator[Span]:
+        name = known_as(self._links.resolve(mention.path) or mention.path, self._names)
+        for source, entry in enumerate(self._entries):
+            if entry.name == name or (entry.piece.path == name and not mention.lines):
+                yield Span(source, mention.lines)
+            elif entry.piece.path == name and mention.lines:
+                low, high = mention.lines
+                if inside := [
+                    n for n, line in enumerate(entry.piece.lines, 1) if low <= line <= high
+                ]:
+                    yield Span(source, (inside[0], inside[-1]))
 
 
 def _confirms(charge: Charge, span: Span, issue: Issue) -> bool:

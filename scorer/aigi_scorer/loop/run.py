@@ -14,7 +14,7 @@ from aigi_scorer.loop.ledger import Ledger
 from aigi_scorer.loop.moves import moved_to
 from aigi_scorer.loop.record import Record, file_key
 from aigi_scorer.loop.review import reviews_of
-from aigi_scorer.loop.scope import Scope, named_scope, written_scope
+from aigi_scorer.loop.scope import Origin, Scope, named_scope, written_scope
 from aigi_scorer.loop.scores_file import Stored, read_scores
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.scoring.scorecard import Scorecard
@@ -52,54 +52,50 @@ class Run:
     def recall(self, layer: Layer) -> Recalled:
         """Pass an earlier layer. It is measured again if its code is at hand."""
         stored = read_scores(layer, self._workspace.project)
-        record = stored.record if stored else None
-        scope = (
-            Scope("files")
-            if record and record.origin == "files"
-            else written_scope(layer, self._workspace)
-        )
-        if record:
-            self._covers_project |= record.origin == "project"
-            self._gone += [name for name in record.files if not self._workspace.has(name)]
-            files = tuple(filter(self._workspace.has, record.files))
-            scope = replace(scope, origin=record.origin, files=files)
-        elif not scope.answers and not (
-            self._ledger.entries and layer.responses and not scope.files
-        ):
-            # Its files may have changed since, so what it would have scored is unknown.
-            self._open += bool(stored and stored.is_ours)
+        record, was_scored = (stored.record, stored.is_ours) if stored else (None, False)
+        scope = self._recorded_scope(layer, record) if record else self._replayed_scope(layer)
+        if scope is None:
+            self._open += was_scored
             return Recalled(layer, stored, None, self._ledger)
         ledger = self._after(scope)
-        # The coverage report of that time is not at hand, although the code may be.
-        is_at_hand = bool(record and record.digest == ledger.digest) and not (
-            record and record.snapshot and record.snapshot.is_measured
-        )
-        is_markdown = not ledger.files and not (record and record.files)
-        if is_at_hand or (is_markdown and not (record and record.snapshot)):
+        if _can_measure_again(record, ledger):
             record = _with_outcome_of(record, self._measure(layer, scope, ledger).record)
-        self._advance(ledger, record, is_counted=bool(record or (stored and stored.is_ours)))
+        self._advance(ledger, record, is_counted=bool(record) or was_scored)
         return Recalled(layer, stored, record, ledger)
 
     def score(self, layer: Layer, files: Sequence[Path], coverage: CoverageReport | None) -> Scored:
         workspace = self._workspace
         scope = named_scope(files, workspace) if files else written_scope(layer, workspace)
-        is_open = bool(self._ledger.entries or self._gone) and not self._has_proceeded
-        if scope.origin == "none" and is_open and not self._covers_project:
-            scope = replace(scope, origin="ledger" if self._ledger.files or self._gone else "none")
-        elif scope.origin == "none":
-            scope = replace(scope, origin="project")
-        own = []
-        if scope.origin == "project" or (self._covers_project and is_open):
-            own = [
-                n
-                for n in workspace.own_sources(workspace.project.root)
-                if n not in self._ledger.files or self._has_proceeded
-            ]
-        moved = moved_to(
-            self._gone, self._past, {*self._ledger.files, *own, *scope.files}, workspace
-        )
-        scope = replace(scope, files=tuple(sorted({*scope.files, *own, *moved})))
+        if scope.origin == "none":
+            scope = replace(scope, origin=self._fallback())
+        names = set(scope.files)
+        if scope.origin == "project" or self._covers_project:
+            carried = () if self._has_proceeded else self._ledger.files
+            names |= set(workspace.own_sources(workspace.project.root)).difference(carried)
+        names.update(moved_to(self._gone, self._past, names | self._ledger.files, workspace))
+        scope = replace(scope, files=tuple(sorted(names)))
         return self._measure(layer, scope, self._after(scope), coverage)
+
+    def _recorded_scope(self, layer: Layer, record: Record) -> Scope:
+        workspace = self._workspace
+        self._covers_project |= record.origin == "project"
+        self._gone += [name for name in record.files if not workspace.has(name)]
+        answers = () if record.origin == "files" else written_scope(layer, workspace).answers
+        return Scope(record.origin, tuple(filter(workspace.has, record.files)), answers)
+
+    def _replayed_scope(self, layer: Layer) -> Scope | None:
+        """None for a layer of files, which may have changed since."""
+        scope = written_scope(layer, self._workspace)
+        is_empty_answer = bool(self._ledger.entries and layer.responses and not scope.files)
+        return scope if scope.answers or is_empty_answer else None
+
+    def _fallback(self) -> Origin:
+        """Where the code comes from when a layer names none."""
+        if self._has_proceeded or self._covers_project:
+            return "project"
+        if self._ledger.files or self._gone:
+            return "ledger"
+        return "none" if self._ledger.entries else "project"
 
     def _after(self, scope: Scope) -> Ledger:
         ledger = self._ledger.after(scope, self._workspace)
@@ -150,6 +146,15 @@ class Run:
             snapshot=judgement.snapshot,
         )
         return Scored(layer, scope, ledger, judgement, record)
+
+
+def _can_measure_again(record: Record | None, ledger: Ledger) -> bool:
+    if record is None:
+        return not ledger.files
+    if record.snapshot is None:
+        return record.digest == ledger.digest or not (ledger.files or record.files)
+    # The coverage report of that time is not at hand, although the code may be.
+    return record.digest == ledger.digest and not record.snapshot.is_measured
 
 
 def _with_outcome_of(stored: Record | None, measured: Record) -> Record:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -61,28 +61,33 @@ def named_scope(paths: Sequence[Path], workspace: Workspace) -> Scope:
 
 def written_scope(layer: Layer, workspace: Workspace) -> Scope:
     """From the responses, or else the reflection. The origin is "none" if neither has code."""
-    answers, mentions = [], []
-    for path in layer.responses:
-        answer, mentioned = _read(path, workspace)
-        answers.append(answer)
-        mentions += mentioned
+    answered = _of_responses(layer, workspace)
+    if answered.answers or _can_score(answered.files):
+        return answered
+    texts = [workspace.text(workspace.project.name_of(path)) for path in layer.reflections]
+    mentions = [mention for text in texts for mention in mentioned_files(text)]
+    files, missing = _resolved(mentions, (), layer.reflections, workspace)
+    return Scope(
+        "reflection" if _can_score(files) else "none",
+        files=tuple(sorted({*answered.files, *files})),
+        missing=tuple(sorted({*answered.missing, *missing})),
+    )
+
+
+def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
+    read = [_read(path, workspace) for path in layer.responses]
+    answers = tuple(answer for answer, _ in read)
     pieces = [piece for answer in answers for piece in answer.pieces]
     # A name above a block is its caption, and the block is the version that was sent.
     captions = {piece.name for piece in pieces if piece.name}
-    mentions = [each for each in mentions if each.is_link or each.path not in captions]
-    files, missing = _resolved(mentions, captions, layer.responses, workspace)
-    has_blocks = any(
-        p.failed or (not p.skipped and is_program_language(p.language)) for p in pieces
-    )
-    if has_blocks or _can_score(files):
-        return Scope("responses", files, tuple(answers) if has_blocks else (), missing)
-    texts = [workspace.text(workspace.project.name_of(path)) for path in layer.reflections]
-    mentions = [mention for text in texts for mention in mentioned_files(text)]
-    more, more_missing = _resolved(mentions, (), layer.reflections, workspace)
-    scope = Scope(
-        "none", tuple(sorted({*files, *more})), (), tuple(sorted({*missing, *more_missing}))
-    )
-    return replace(scope, origin="reflection") if _can_score(more) else scope
+    mentions = (each for _, mentioned in read for each in mentioned)
+    links = [each for each in mentions if each.is_link or each.path not in captions]
+    files, missing = _resolved(links, captions, layer.responses, workspace)
+    return Scope("responses", files, answers if any(map(_is_program, pieces)) else (), missing)
+
+
+def _is_program(piece: Piece) -> bool:
+    return piece.failed or (not piece.skipped and is_program_language(piece.language))
 
 
 def _read(path: Path, workspace: Workspace) -> tuple[Answer, list[Mention]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_scorer.scoring.entries import Entry
@@ -16,26 +17,31 @@ def superseding(
     """What is left of the older entries, and the newer ones under the ledger's names."""
     known = {entry.name for entry in olders if entry.name}
     newers = [replace(e, name=known_as(e.name, known)) if e.piece.is_block else e for e in newers]
-    sent = _by_name([entry for entry in newers if entry.facts])
-    held = _by_name(olders)
-    rewritten = {name for name in sent if name in held and _is_new_version(held[name], sent[name])}
-
-    def accepts(older: Entry, newer: Entry) -> Collection[Likeness]:
-        if FAMILIES.get(older.piece.language or "") != FAMILIES.get(newer.piece.language or ""):
-            return ()
-        if older.name == newer.name or not older.name or not newer.name:
-            return tuple(Likeness)
-        # A file on disk is still there, whatever a block under another name repeats.
-        has_moved = older.piece.is_block and older.name not in sent and newer.name not in held
-        return _MOVED if has_moved else ()
-
+    code = [entry for entry in newers if entry.facts]
+    held, sent = _by_name(olders), _by_name(code)
+    rewritten = {name for name in sent.keys() & held if _is_new_version(held[name], sent[name])}
     rest = [entry for entry in olders if entry.name not in rewritten]
-    pool = [entry for entry in newers if entry.facts]
-    kept = [entry for entry in remainders(rest, pool, accepts) if entry]
-    kept = _without_orphans(kept, olders, pool)
+    kept = filter(None, remainders(rest, code, partial(_accepted, held=held, sent=sent)))
     # What a block leaves out is hidden only if the ledger does not hold it.
-    whole = {entry.name for entry in olders if entry.is_completed or not leaves_out(entry)} - {None}
-    return kept, [replace(e, is_completed=e.name in whole - rewritten) for e in newers]
+    whole = {name for name in held.keys() - rewritten if any(map(_is_complete, held[name]))}
+    completed = [replace(entry, is_completed=entry.name in whole) for entry in newers]
+    return _without_orphans(list(kept), olders, code), completed
+
+
+def _accepted(
+    older: Entry, newer: Entry, held: Collection[str], sent: Collection[str]
+) -> Collection[Likeness]:
+    if FAMILIES.get(older.piece.language or "") != FAMILIES.get(newer.piece.language or ""):
+        return ()
+    if older.name == newer.name or not older.name or not newer.name:
+        return tuple(Likeness)
+    # A file on disk is still there, whatever a block under another name repeats.
+    has_moved = older.piece.is_block and older.name not in sent and newer.name not in held
+    return _MOVED if has_moved else ()
+
+
+def _is_complete(entry: Entry) -> bool:
+    return entry.is_completed or not leaves_out(entry)
 
 
 def known_as(name: str | None, known: Collection[str]) -> str | None:

@@ -60,19 +60,21 @@ def _failures(result: Gated, report: Document) -> list[str]:
         failures.append(f"{counted(severe, new + 'finding')} of severity {gate.fail_on}{above}")
     if over:
         failures.append(f"{counted(over, 'function')} over complexity_max")
-    overall, least = report["aggregate_scores"]["overall"], gate.fail_under
+    return failures + _under_the_mark(report, gate.fail_under, bool(new))
+
+
+def _under_the_mark(report: Document, least: float | None, spares_old_code: bool) -> list[str]:
+    """The total alone would let good files carry a bad one."""
+    overall = report["aggregate_scores"]["overall"]
     if least is None or overall is None:
-        return failures
-    # The total alone would let good files carry a bad one. Old code answers for neither.
-    touched = {finding["path"] for finding in report["findings"]}
-    weak = [
-        f
-        for f in report["files"]
-        if f["scores"]["overall"] < least and (not new or f["path"] in touched)
-    ]
-    if overall < least and not new:
-        return [*failures, f"overall {overall} is under {least:g}"]
-    return failures + [f"{counted(len(weak), 'file')} under {least:g}"] * bool(weak)
+        return []
+    if overall < least and not spares_old_code:
+        return [f"overall {overall} is under {least:g}"]
+    weak = [file["path"] for file in report["files"] if file["scores"]["overall"] < least]
+    if spares_old_code:
+        touched = {finding["path"] for finding in report["findings"]}
+        weak = [path for path in weak if path in touched]
+    return [f"{counted(len(weak), 'file')} under {least:g}"] if weak else []
 
 
 def _is_judged(row: Document, result: Gated) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from aigi_analyzers.results import DIMENSIONS
 from aigi_scorer.aggregation import sparkline, trend
-from aigi_scorer.loop.judging import difference
+from aigi_scorer.loop.judging import delta_from
 from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.run import Recalled
 from aigi_scorer.loop.snapshot import Snapshot
@@ -13,6 +13,7 @@ from aigi_scorer.reports.document import SCHEMA_VERSION, Document
 from aigi_scorer.reports.lines import as_text
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.curve import SCORE_NAMES
+from aigi_scorer.scoring.scorecard import Scores
 
 _CAUSES_SHOWN = 3
 _FLAT = 0.25
@@ -42,25 +43,38 @@ def history_text(document: Document, *, with_bars: bool) -> str:
 
 def _row(recalled: Recalled, last: Record | None) -> Document:
     record, stored = recalled.record, recalled.stored
-    now, then = record and record.snapshot, last and last.snapshot
-    scores = dict(record.scores) if record else dict.fromkeys(SCORE_NAMES)
-    delta = difference(scores, last.scores if last and now and then else {})
-    decisions = ("continue_reflection", "proceed_to_code")
+    delta = delta_from(last, record.scores if record and record.snapshot else {})
     return {
         "layer": recalled.layer.name,
-        "aggregate_scores": scores,
+        **_outcome(record),
         "delta": delta,
-        "gain": record.gain if record else None,
-        "decision": decisions[record.proceeded] if record else None,
-        "reason": record.reason if record else None,
-        "halt": bool(record and record.halt),
-        "comparable": bool(now),
         "stated_overall": stored.stated_overall if stored and not stored.record else None,
         "note": _note(recalled),
-        "moved_by": {name: _causes(name, then, now) for name in DIMENSIONS if delta[name]}
-        if now and then
-        else {},
+        "moved_by": _moved_by(delta, last.snapshot, record.snapshot) if last and record else {},
     }
+
+
+def _outcome(record: Record | None) -> Document:
+    if record is None:
+        unknown = dict.fromkeys(("gain", "decision", "reason"))
+        return {
+            "aggregate_scores": dict.fromkeys(SCORE_NAMES),
+            **unknown,
+            "halt": False,
+            "comparable": False,
+        }
+    return {
+        "aggregate_scores": {name: record.scores[name] for name in SCORE_NAMES},
+        "gain": record.gain,
+        "decision": "proceed_to_code" if record.proceeded else "continue_reflection",
+        "reason": record.reason,
+        "halt": record.halt,
+        "comparable": record.snapshot is not None,
+    }
+
+
+def _moved_by(delta: Scores, then: Snapshot | None, now: Snapshot | None) -> Document:
+    return {name: _causes(name, then, now) for name in DIMENSIONS if then and now and delta[name]}
 
 
 def _note(recalled: Recalled) -> str | None:

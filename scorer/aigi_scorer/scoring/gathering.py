@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from aigi_analyzers.project.imports import import_edges
+from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.files import read_file
 from aigi_scorer.inputs.generated import Alibi, alibi_by_content, alibi_by_name
 from aigi_scorer.inputs.identify import language_of_path
@@ -46,12 +47,8 @@ def gather(
     pieces: list[Piece] = []
     claimed: dict[str, Path] = {}
     for (path, shown), alibi, is_named in files.values():
-        read = [] if alibi else read_file(path, shown, limits)
-        if not is_named and read and not read[0].is_block:
-            alibi = alibi_by_content(read[0].text)
-        if alibi:
-            read = [Piece(shown, 1, language_of_path(shown), skipped=alibi.reason)]
-            claimed.update({shown: path} if alibi.is_claim else {})
+        read, alibi = _read(path, shown, alibi, is_named, limits)
+        claimed.update({shown: path} if alibi and alibi.is_claim else {})
         pieces += read
     entries = analyser.entries(pieces, limits)
     while imported := _imported(entries, claimed):
@@ -60,6 +57,17 @@ def gather(
         entries += analyser.entries(more, limits)
     order = {shown: index for index, ((_, shown), _, _) in enumerate(files.values())}
     return sorted(entries, key=lambda entry: order[entry.piece.path])
+
+
+def _read(
+    path: Path, shown: str, alibi: Alibi | None, is_named: bool, limits: Limits
+) -> tuple[list[Piece], Alibi | None]:
+    pieces = [] if alibi else read_file(path, shown, limits)
+    if not is_named and pieces and not pieces[0].is_block:
+        alibi = alibi_by_content(pieces[0].text)
+    return [
+        Piece(shown, 1, language_of_path(shown), skipped=alibi.reason)
+    ] if alibi else pieces, alibi
 
 
 def _imported(entries: Sequence[Entry], claimed: Collection[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from aigi_analyzers.results import DIMENSIONS, Dimension, UnitFacts
+from aigi_analyzers.results import DIMENSIONS, Dimension, FileFacts, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.curve import percent, rounded
@@ -30,26 +30,11 @@ NOT_BUILT = "this version does not measure it"
 def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[str, Any]:
     """Each dimension's metrics, and under `unmeasured` the reason for each null."""
     facts = [card.program.members[index].facts for index in sources]
-    figures: dict[str, Any] = {}
-    reasons: dict[str, str] = {}
-    if verdicts := [each.syntax_valid for each in facts if each.syntax_valid is not None]:
-        figures["syntax_validity"] = percent(sum(verdicts), len(verdicts))
-    if any(each.syntax_valid is None for each in facts) and all(verdicts):
-        figures.pop("syntax_validity", None)
-        reasons["syntax_validity"] = "the syntax could not be verified"
-    is_read = any(each.units for each in facts)
-    if is_read:
-        # A test file is described too, although it is not charged.
-        units = [unit for _, unit in card.program.production(sources)]
-        units = units or [unit for each in facts for unit in each.units]
-        covered, why_not = coverage_measures(sources, units, card.program)
-        classes = card.classes.of_sources(sources)
-        reasons |= why_not | classes["unmeasured"]
-        figures |= _from_units(units) | covered | classes
-        for dimension, names in _NAMES.items():
-            for name in _FROM_DEBTS.intersection(names) - {*figures, *reasons}:
-                figures[name] = card.account_of(sources, name).scores()[dimension]
-    default = NOT_BUILT if is_read else "the code could not be parsed" if facts else why_none
+    figures, reasons = _syntax_validity(facts)
+    default = "the code could not be parsed" if facts else why_none
+    if any(each.units for each in facts):
+        measured, why_not = _of_parsed_code(sources, card)
+        figures, reasons, default = measured | figures, why_not | reasons, NOT_BUILT
     return {
         **{name: {each: figures.get(each) for each in _NAMES[name]} for name in DIMENSIONS},
         "unmeasured": {
@@ -59,6 +44,29 @@ def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[
             if figures.get(name) is None
         },
     }
+
+
+def _syntax_validity(facts: list[FileFacts]) -> tuple[dict[str, Any], dict[str, str]]:
+    verdicts = [each.syntax_valid for each in facts]
+    valid, broken = verdicts.count(True), verdicts.count(False)
+    if None in verdicts and not broken:
+        return {}, {"syntax_validity": "the syntax could not be verified"}
+    return {"syntax_validity": percent(valid, valid + broken)} if facts else {}, {}
+
+
+def _of_parsed_code(
+    sources: Sequence[int], card: Scorecard
+) -> tuple[dict[str, Any], dict[str, str]]:
+    # A test file is described too, although it is not charged.
+    units = [unit for _, unit in card.program.production(sources)]
+    units = units or [unit for index in sources for unit in card.program.members[index].facts.units]
+    covered, reasons = coverage_measures(sources, units, card.program)
+    classes = card.classes.of_sources(sources)
+    figures = _from_units(units) | covered | classes
+    for dimension, names in _NAMES.items():
+        for name in _FROM_DEBTS.intersection(names) - {*figures, *reasons}:
+            figures[name] = card.account_of(sources, name).scores()[dimension]
+    return figures, reasons | classes["unmeasured"]
 
 
 def _from_units(units: list[UnitFacts]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 
-from aigi_analyzers.results import UnitFacts
+from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.unfinished import elided_code
 from aigi_scorer.scoring.entries import Entry
@@ -94,36 +94,37 @@ def functions_of(entry: Entry) -> dict[int, UnitFacts]:
 
 
 def _matches(older: Entry, newer: Entry) -> Iterator[tuple[Likeness, int, int]]:
+    """Each likeness, with the older unit and the newer one."""
     if not older.facts or not newer.facts:
         return
     if older.piece.text == newer.piece.text:
-        twins = {unit.line: number for number, unit in functions_of(newer).items()}
+        twins = {(u.line, u.shape): number for number, u in functions_of(newer).items()}
         yield Likeness.UNCHANGED, 0, 0
         for number, unit in functions_of(older).items():
-            is_intact = len(older.facts.units) == len(newer.facts.units)
-            yield Likeness.UNCHANGED, number, number if is_intact else twins.get(unit.line, -number)
+            yield Likeness.UNCHANGED, number, twins.get((unit.line, unit.shape), -number)
+    elif newer.piece.form == "edit":
+        # A hunk may show a function's first lines alone.
         return
-    # Code that does not parse replaces nothing that did: it would take the older debts away. A
-    # hunk may show a function's first lines alone.
-    if (older.facts.units and not newer.facts.units) or newer.piece.form == "edit":
-        return
-    if not older.facts.units:
+    elif not older.facts.units:
         if _is_alike(older.piece.text, newer.piece.text):
             yield Likeness.NAME_AND_WORK, 0, -1
-        return
-    cut = {finding.unit for finding in newer.facts.findings if finding.rule == elided_code.name}
+    # Code that does not parse replaces nothing that did: it would take the older debts away.
+    elif newer.facts.units:
+        yield from _unit_matches(older, newer, newer.facts)
+
+
+def _unit_matches(older: Entry, newer: Entry, facts: FileFacts) -> list[tuple[Likeness, int, int]]:
+    cut = {finding.unit for finding in facts.findings if finding.rule == elided_code.name}
     pairs = [
         (likeness, old, new)
         for new, new_unit in functions_of(newer).items()
         for old, old_unit in functions_of(older).items()
         if new not in cut and (likeness := _likeness(old_unit, new_unit))
     ]
-    yield from pairs
-    is_all_resent = {old for likeness, old, _ in pairs if likeness in BY_NAME} == {
-        *functions_of(older)
-    }
-    if 0 not in cut and _rewrites_top(older, newer, is_all_resent):
-        yield Likeness.NAME_AND_WORK, 0, 0
+    resent = {old for likeness, old, _ in pairs if likeness in BY_NAME}
+    if 0 not in cut and _rewrites_top(older, newer, resent == functions_of(older).keys()):
+        pairs.append((Likeness.NAME_AND_WORK, 0, 0))
+    return pairs
 
 
 def _rewrites_top(older: Entry, newer: Entry, is_all_resent: bool) -> bool:

@@ -17,6 +17,11 @@ class Trust:
     """By response. One with no program in it has none."""
     aggregate: AggregatedConfidence
 
+    @property
+    def confidence(self) -> float | None:
+        mean = self.aggregate.aggregate_score
+        return None if mean is None else round(mean, 3)
+
 
 def trust_in(card: Scorecard) -> Trust:
     responses: dict[str, list[Entry]] = {}
