@@ -54,7 +54,9 @@ def score_layer(
     from aigi_scorer.reports.publishing import publish_layer
 
     measured = Path(coverage) if coverage else None
-    return LayerResult(publish_layer(Path(folder), layer, _listed(files), measured, settings))
+    return LayerResult(
+        publish_layer(Path(folder), layer, _listed(files), measured, overrides=settings)
+    )
 
 
 def explain(rule: str | None = None) -> str:

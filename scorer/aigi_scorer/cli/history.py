@@ -13,6 +13,7 @@ from aigi_scorer._storage import write_output
 from aigi_scorer.loop.opening import open_project, recalled_layers
 from aigi_scorer.reports.history import history_document, history_text
 from aigi_scorer.reports.history_page import history_page
+from aigi_scorer.scoring.analyser import Analyser, usable_cores
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     folder, project = open_project(arguments.folder, None)
-    layers = recalled_layers(folder, project)
+    layers = recalled_layers(folder, project, Analyser(usable_cores()))
     if arguments.format == "html":
         text = history_page(layers, project)
     elif arguments.format == "json":

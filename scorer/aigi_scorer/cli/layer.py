@@ -16,6 +16,7 @@ from pathlib import Path
 from aigi_scorer._printing import to_json
 from aigi_scorer.reports.publishing import publish_layer
 from aigi_scorer.reports.verdict import verdict
+from aigi_scorer.scoring.analyser import Analyser, usable_cores
 
 _CONTINUE, _HALT = 1, 3
 
@@ -32,7 +33,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     document = publish_layer(
-        arguments.folder, arguments.layer, arguments.files or (), arguments.coverage
+        arguments.folder,
+        arguments.layer,
+        arguments.files or (),
+        arguments.coverage,
+        analyser=Analyser(usable_cores()),
     )
     print(verdict(document) if arguments.format == "text" else to_json(document), end="")
     if not arguments.gate or document["decision"] == "proceed_to_code":

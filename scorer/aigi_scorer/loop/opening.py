@@ -12,6 +12,7 @@ from aigi_scorer.loop.blockers import check_waivers
 from aigi_scorer.loop.layers import choose, layers_in
 from aigi_scorer.loop.run import Recalled, Run, Scored
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.scoring.analyser import Analyser
 
 
 def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Path, Project]:
@@ -29,10 +30,11 @@ def scored_layer(
     wanted: str | None,
     files: Sequence[Path],
     coverage: CoverageReport | None,
+    analyser: Analyser,
 ) -> Scored:
     layers = layers_in(folder, project)
     layer = choose(layers, wanted, folder, may_be_new=bool(files))
-    run = Run(Workspace(project))
+    run = Run(Workspace(project, analyser))
     for earlier in layers:
         if earlier == layer or earlier.number > layer.number:
             break
@@ -40,6 +42,6 @@ def scored_layer(
     return run.score(layer, files, coverage)
 
 
-def recalled_layers(folder: Path, project: Project) -> list[Recalled]:
-    run = Run(Workspace(project))
+def recalled_layers(folder: Path, project: Project, analyser: Analyser) -> list[Recalled]:
+    run = Run(Workspace(project, analyser))
     return [run.recall(layer) for layer in layers_in(folder, project) if layer.is_begun]

@@ -10,6 +10,7 @@ from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.scoring.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.gathering import gather, sources_under
 from aigi_scorer.scoring.revising import latest_versions
@@ -18,8 +19,8 @@ from aigi_scorer.scoring.revising import latest_versions
 class Workspace:
     """Files go by their path from the project's root."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, analyser: Analyser) -> None:
+        self.project, self._analyser = project, analyser
         self._read: dict[str, list[Entry]] = {}
         self._folders: dict[Path, list[str]] = {}
 
@@ -33,15 +34,17 @@ class Workspace:
     def entries(self, names: Collection[str]) -> list[Entry]:
         """Named files are scored whatever they say of themselves."""
         fresh = [(self.project.root / name, name) for name in names if name not in self._read]
-        self._keep(gather(fresh, [], self.project), [name for _, name in fresh])
+        self._keep(gather(fresh, [], self.project, self._analyser), [name for _, name in fresh])
         return [entry for name in names for entry in self._read[name]]
 
     def own_sources(self, folder: Path) -> list[str]:
         """A folder's source files, less those that somebody else wrote."""
         if folder not in self._folders:
             found = sources_under(folder, self.project.name_of(folder), self.project)
-            entries = gather([], found, self.project)
-            own = [entry for entry in entries if entry.facts or entry.is_unsupported]
+            known = [entry for (_, name), _ in found for entry in self._read.get(name, ())]
+            fresh = [each for each in found if each[0][1] not in self._read]
+            entries = gather([], fresh, self.project, self._analyser, known)
+            own = [entry for entry in (*known, *entries) if entry.facts or entry.is_unsupported]
             self._folders[folder] = list(dict.fromkeys(entry.piece.path for entry in own))
             self._keep(own, [name for name in self._folders[folder] if name not in self._read])
         return self._folders[folder]

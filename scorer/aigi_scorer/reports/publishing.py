@@ -9,6 +9,7 @@ from aigi_scorer.loop.opening import open_project, scored_layer
 from aigi_scorer.loop.scores_file import keep_foreign, sealed, write_scores
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.layer_document import layer_document
+from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
 
 
 def publish_layer(
@@ -16,12 +17,13 @@ def publish_layer(
     wanted: str | None,
     files: Sequence[Path],
     coverage: Path | None,
+    *,
     overrides: Mapping[str, Any] | None = None,
+    analyser: Analyser = IN_PROCESS,
 ) -> Document:
     folder, project = open_project(folder, overrides)
-    scored = scored_layer(
-        folder, project, wanted, files, read_coverage(coverage) if coverage else None
-    )
+    measured = read_coverage(coverage) if coverage else None
+    scored = scored_layer(folder, project, wanted, files, measured, analyser)
     document, path = layer_document(scored), scored.layer.scores
     document |= {"path": project.name_of(path), "replaced": keep_foreign(scored.layer, project)}
     document = sealed(document, scored.record)

@@ -38,8 +38,12 @@ def gather(
     found: Sequence[tuple[Named, Alibi | None]],
     project: Project,
     analyser: Analyser = IN_PROCESS,
+    known: Sequence[Entry] = (),
 ) -> list[Entry]:
-    """`named` files are always scored. `found` ones are unless someone else wrote them."""
+    """`named` files are always scored. `found` ones are unless someone else wrote them.
+
+    `known` entries are not given again, but what they import is the project's own.
+    """
     limits = project.settings.limits
     files: dict[str, tuple[Named, Alibi | None, bool]] = {}
     for file, alibi, is_named in [*((f, None, True) for f in named), *((*f, False) for f in found)]:
@@ -51,7 +55,7 @@ def gather(
         claimed.update({shown: path} if alibi and alibi.is_claim else {})
         pieces += read
     entries = analyser.entries(pieces, limits)
-    while imported := _imported(entries, claimed):
+    while imported := _imported([*known, *entries], claimed):
         entries = [entry for entry in entries if entry.piece.path not in imported]
         more = [piece for name in imported for piece in read_file(claimed.pop(name), name, limits)]
         entries += analyser.entries(more, limits)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.rules.logic import undefined_name
@@ -28,10 +29,9 @@ def trust_in(card: Scorecard) -> Trust:
     for entry in (each for each in card.entries if each.is_program):
         responses.setdefault(entry.response, []).append(entry)
     unresolved = _unresolved(card)
-    ratings = {
-        name: rate(Output(_evidence(entries, unresolved), task_type="code"))
-        for name, entries in responses.items()
-    }
+    # Most files of a tree give the same evidence.
+    rated = cache(lambda evidence: rate(Output(evidence, task_type="code")))
+    ratings = {name: rated(_evidence(entries, unresolved)) for name, entries in responses.items()}
     slight = {name for name, entries in responses.items() if all(map(_is_slight, entries))}
     solid = [rating.calibrated for name, rating in ratings.items() if name not in slight]
     # Responses with nothing in them are easy to be sure of. They may lower the mean, never lift it.
