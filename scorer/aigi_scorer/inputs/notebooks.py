@@ -128,10 +128,10 @@ def _piece(lines: list[Line], language: str, path: str) -> Piece:
         language,
         joined(mended.lines),
         is_block=True,
-        lines=tuple(row.origin for row in mended.lines) or (line,),
+        lines=mended.origins or (line,),
         # A cell leans on those before it for its names.
         form="fragment",
-        elisions=tuple(n for n, row in enumerate(mended.lines, 1) if row.elided),
+        elisions=mended.elisions,
         claims=(Claim("tag", language),),
         skipped=why_not_code(language),
     )

@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
+from aigi_analyzers.source import Form
 from aigi_scorer.inputs import content, naming
-from aigi_scorer.inputs.identify import (
-    PARSED,
-    language_of_path,
-    language_of_prose,
-    language_of_shebang,
-    why_not_code,
-)
+from aigi_scorer.inputs.identify import PARSED, why_not_code
 from aigi_scorer.inputs.mending import diffs
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.edits import read_edits
@@ -20,7 +14,8 @@ from aigi_scorer.inputs.mending.lines import Edit, Line, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
 from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
-from aigi_scorer.inputs.piece import Claim, Piece, Replacement, Witness
+from aigi_scorer.inputs.piece import Piece, Replacement
+from aigi_scorer.inputs.testimony import Testimony, testimony_on
 from aigi_scorer.inputs.verdict import settle
 
 _PAGES = ("html", "markdown", "vue", "svelte", "php")
@@ -41,89 +36,92 @@ class Frame:
     is_excerpt: bool = False
 
 
+class _Body:
+    """A block's lines, taken as they stand or as an edit."""
+
+    def __init__(self, lines: Sequence[Line], runs_out: bool, edit: Edit | None = None) -> None:
+        self.lines, self.runs_out, self.edit = lines, runs_out, edit
+        self.hunks = edit.hunks if edit else []
+        self.shown = [line for hunk in self.hunks for line in hunk.new] if edit else list(lines)
+        # What an edit replaces is in the same language, and may show it better.
+        replaced = [line for hunk in self.hunks for line in hunk.old]
+        self.texts = [line.text for line in self.shown + replaced]
+        self._mended: dict[str, Mended] = {}
+
+    def mended(self, language: str | None) -> Mended:
+        if language is None or language not in PARSED:
+            return Mended(self.shown, valid=False)
+        if language not in self._mended:
+            self._mended[language] = (
+                mend_edit(self.hunks, language, self.runs_out)
+                if self.edit
+                else mend(self.shown, Setting(language, runs_out=self.runs_out))
+            )
+        return self._mended[language]
+
+    def is_valid(self, language: str | None) -> bool:
+        return self.mended(language).valid
+
+    def is_cut_off(self, language: str | None) -> bool:
+        if not self.runs_out or language not in PARSED:
+            return False
+        return not self.is_valid(language) or bool(self.edit and is_open_edit(joined(self.lines)))
+
+
 def read_block(lines: Sequence[Line], frame: Frame) -> list[Piece]:
     """One piece, unless the block edits several files."""
     if edits := read_edits(lines, tagged_diff=frame.info.language == "diff"):
         # Only the last file's edit can be the one that the end of the answer cut off.
-        closed = replace(frame, runs_out=False)
-        frames = [closed] * (len(edits) - 1) + [frame]
-        first, *others = (_read(lines, *pair)[0] for pair in zip(frames, edits, strict=True))
+        bodies = (_Body(lines, frame.runs_out and edit is edits[-1], edit) for edit in edits)
+        first, *others = (_piece(body, frame) for body in bodies)
         return [first, *(replace(piece, line=piece.user_line(1)) for piece in others)]
-    plain = without_line_numbers(lines)
-    piece, valid = _read(plain, frame, None)
-    if not valid and diffs.has_diff_signs(lines):
-        as_diff, valid = _read(lines, frame, diffs.read_diff(lines)[-1])
-        if valid:
+    plain = _Body(without_line_numbers(lines), frame.runs_out)
+    piece = _piece(plain, frame)
+    if not plain.is_valid(piece.language) and diffs.has_diff_signs(lines):
+        diff = _Body(lines, frame.runs_out, diffs.read_diff(lines)[-1])
+        as_diff = _piece(diff, frame)
+        if diff.is_valid(as_diff.language):
             return [as_diff]
     return [piece]
 
 
-def _read(lines: Sequence[Line], frame: Frame, edit: Edit | None) -> tuple[Piece, bool]:
-    shown = [line for hunk in edit.hunks for line in hunk.new] if edit else list(lines)
-    # What an edit replaces is in the same language, and may show it better.
-    texts = [
-        line.text for line in shown + [ln for h in (edit.hunks if edit else []) for ln in h.old]
-    ]
-    tag = frame.info.language if frame.info.language != "diff" else None
-    name = (edit and edit.name) or frame.info.name or _captioned(frame, tag, edit is not None)
-    name = name or naming.name_in_comment(texts)
-    by_path = language_of_path(name) if name else None
-    by_prose = language_of_prose(frame.caption)
-
-    @cache
-    def mended(language: str) -> Mended:
-        if edit:
-            return mend_edit(edit.hunks, language, frame.runs_out)
-        return mend(shown, Setting(language, runs_out=frame.runs_out))
-
-    # An edit names the file that it applies to, and a file's name tells TypeScript from its tag.
-    path_wins = by_path and (edit or tag in (None, "text") or naming.fits(name or "", tag))
-    stated = by_path if path_wins and tag != "cpp" else tag
-    # An edit of a page may change only its script, and then the tag says so.
-    is_script = tag != "python" or content.has_syntax(texts)
-    if stated in _PAGES and tag and tag in PARSED and is_script and mended(tag).valid:
-        stated = tag
-    language, seen = settle(texts, stated, by_prose or frame.topic, lambda to: mended(to).valid)
-    if edit and stated in PARSED and language not in PARSED:
+def _piece(body: _Body, frame: Frame) -> Piece:
+    testimony = testimony_on(body.texts, frame.info, frame.caption, body.edit)
+    stated = _stated_language(body, testimony)
+    language, seen = settle(body.texts, stated, testimony.prose or frame.topic, body.is_valid)
+    if body.edit and stated in PARSED and language not in PARSED:
         language = stated
-    result = mended(language) if language and language in PARSED else Mended(shown, valid=False)
-    witnesses: dict[Witness, str | None] = {
-        "content": seen,
-        "shebang": language_of_shebang(texts[0]) if texts else None,
-        "path": by_path,
-        "tag": tag,
-        "prose": by_prose,
-    }
-    is_cut = frame.runs_out and (not result.valid or bool(edit and is_open_edit(joined(lines))))
-    is_fragment = result.changed or frame.is_excerpt or frame.info.is_excerpt
-    # Broken code stays whole: a comment must not turn its fault into a lesser one.
-    is_fragment = is_fragment or (result.valid and is_excerpt(result.lines, language or ""))
-    piece = Piece(
+    mended = body.mended(language)
+    return Piece(
         frame.path,
         frame.line,
         language,
-        joined(result.lines),
-        name or naming.name_in_sentence(frame.caption, language),
+        joined(mended.lines),
+        testimony.name or naming.name_in_sentence(frame.caption, language),
         is_block=True,
-        lines=tuple(line.origin for line in result.lines) or (frame.line,),
-        form="edit" if edit else "fragment" if is_fragment else "whole",
-        truncated=is_cut and language in PARSED,
-        elisions=tuple(n for n, line in enumerate(result.lines, 1) if line.elided),
-        replacements=tuple(
-            Replacement(joined(hunk.old), joined(hunk.new)) for hunk in (edit.hunks if edit else ())
-        ),
-        claims=tuple(Claim(witness, word) for witness, word in witnesses.items() if word),
-        skipped=_why_skipped(language, texts),
+        lines=mended.origins or (frame.line,),
+        form="edit" if body.edit else _form(mended, language, frame),
+        truncated=body.is_cut_off(language),
+        elisions=mended.elisions,
+        replacements=tuple(Replacement(joined(hunk.old), joined(hunk.new)) for hunk in body.hunks),
+        claims=testimony.claims(seen),
+        skipped=_why_skipped(language, body.texts),
     )
-    return piece, result.valid
 
 
-def _captioned(frame: Frame, tag: str | None, is_edit: bool) -> str | None:
-    """A file's name over a command or its output is a heading, not the block's name."""
-    name = naming.name_in_caption(frame.caption)
-    if name and not is_edit and tag in ("shell", "output") and not naming.fits(name, tag):
-        return None
-    return name
+def _stated_language(body: _Body, testimony: Testimony) -> str | None:
+    """An edit of a page may change only its script, and then the tag says so."""
+    stated, tag = testimony.stated(is_edit=body.edit is not None), testimony.tag
+    if stated not in _PAGES or (tag == "python" and not content.has_syntax(body.texts)):
+        return stated
+    return tag if body.is_valid(tag) else stated
+
+
+def _form(mended: Mended, language: str | None, frame: Frame) -> Form:
+    if mended.changed or frame.is_excerpt or frame.info.is_excerpt:
+        return "fragment"
+    # Broken code stays whole: a comment must not turn its fault into a lesser one.
+    return "fragment" if mended.valid and is_excerpt(mended.lines, language or "") else "whole"
 
 
 def _why_skipped(language: str | None, texts: list[str]) -> str | None:

@@ -4,17 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from aigi_scorer.inputs.issue_bodies import HEADING, read_body
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import prose_lines, scan
 from aigi_scorer.inputs.mentions import Mention, mentions_in
-from aigi_scorer.inputs.severity import (
-    Severity,
-    severity_of_group,
-    severity_of_title,
-    severity_of_value,
-)
+from aigi_scorer.inputs.severity import Severity, severity_of_group, severity_of_title
 
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _BOLD_ISSUE = re.compile(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
 _ISSUE = re.compile(
     r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I
@@ -22,20 +17,6 @@ _ISSUE = re.compile(
 _NUMBER = re.compile(r"\W*\d{1,3}[.)]\s+")
 _ISSUE_LIST = re.compile(r"\b(?:issues|problem[a]?s|findings)\b", re.IGNORECASE)
 _SETTLED = re.compile(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao]s?)\b", re.I)
-_FIELD = re.compile(
-    r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}"
-)
-_LABELS = {
-    "former": r"(?:original|previous|initial|prior|old) (?:severity|priority).*",
-    "severity": r"(?:\w+ )?(?:severity|severidad|gravedad)\b.*",
-    "priority": r"priority|prioridad",
-    "location": r"(?:\w+ )?(?:locations?|ubicaci[oó]n|ubicaciones)|(?:affected )?files?(?:\(s\))?"
-    r"(?: affected)?|archivos?|where",
-    "fix": r".*\b(?:fix|fixes|fixed|recommend\w*|suggest\w*|solution|propos\w*|improved|after"
-    r"|corrected|remediation|soluci[oó]n|recomend\w*|correcci[oó]n)\b.*",
-    "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
-    "other": r"description|descripci[oó]n|impact|impacto|status|estado|problem|details",
-}
 _BELOW_HEADINGS = 7
 
 
@@ -81,7 +62,7 @@ def _sections(text: str) -> Iterator[_Section]:
 
 def _heading(line: str) -> tuple[int, str] | None:
     line = line[:400]
-    if heading := _HEADING.match(line):
+    if heading := HEADING.match(line):
         return len(heading[1]), heading[2].strip(" #")
     return (_BELOW_HEADINGS, line.strip()) if _BOLD_ISSUE.match(line) else None
 
@@ -96,52 +77,23 @@ def _is_part_of(section: _Section, level: int, title: str) -> bool:
 
 
 def _issue(section: _Section) -> Issue | None:
-    stated: dict[str, Severity | None] = {}
-    located: list[Mention] = []
-    mentioned = mentions_in(section.title, section.line)
-    snippets: list[str] = []
-    topic, awaited = "other", False
-    for number, item in section.content:
-        if isinstance(item, Block):
-            if topic != "fix" and any(line.strip() for line in item.body):
-                snippets.append("\n".join(item.body))
-            continue
-        fields = list(_fields(item[:400]))
-        if not fields and awaited and item.strip():
-            fields = [(topic, item)]
-        for topic, value in fields:
-            awaited = topic in ("severity", "priority") and not value.strip(" *")
-            if topic in ("severity", "priority", "former") and not awaited:
-                stated.setdefault(topic, severity_of_value(value))
-        if topic == "location" or any(name == "location" for name, _ in fields):
-            located += mentions_in(item, number)
-        elif topic != "fix":
-            mentioned += mentions_in(item, number)
-    title = (
-        _NUMBER.sub("", section.title, count=1) if _NUMBER.match(section.title) else section.title
-    )
+    body = read_body(section.content)
+    numbered = _NUMBER.match(section.title)
+    title = section.title[numbered.end() :] if numbered else section.title
     named = _ISSUE.match(title)
     title = title[named.end() :] if named else title
-    severity = severity_of_title(title) or severity_of_group(section.parent)
-    listed = _NUMBER.match(section.title) and (severity or _ISSUE_LIST.search(section.parent))
-    if not section.line or not (named or listed or "severity" in stated):
+    implied = severity_of_title(title) or severity_of_group(section.parent)
+    listed = numbered and (implied or _ISSUE_LIST.search(section.parent))
+    if not section.line or not (named or listed or "severity" in body.ratings):
         return None
-    for source in ("former", "priority", "severity"):
-        severity = stated.get(source, severity)
-    if _ISSUE_LIST.search(section.parent) and _SETTLED.search(section.parent):
-        severity = None
-    title = title.replace("**", "").strip(" :-\u2013—")
-    return Issue(title, section.line, severity, tuple(located or mentioned), tuple(snippets))
+    return Issue(
+        title.replace("**", "").strip(" :-\u2013—"),
+        section.line,
+        None if _lists_settled_issues(section.parent) else body.severity(implied),
+        tuple(body.located or mentions_in(section.title, section.line) + body.mentioned),
+        tuple(body.snippets),
+    )
 
 
-def _fields(line: str) -> Iterator[tuple[str, str]]:
-    """The labels on a line that we know, each with the text after it."""
-    if heading := _HEADING.match(line):
-        line = heading[2] if ":" in heading[2] else heading[2] + ":"
-    elif line.startswith("**") and line.rstrip().endswith("**") and ":" not in line:
-        line = line.rstrip() + ":"
-    for label in _FIELD.finditer(line):
-        name = label[1].strip(" _").lower()
-        topic = next((key for key, words in _LABELS.items() if re.fullmatch(words, name)), None)
-        if topic:
-            yield topic, line[label.end() :]
+def _lists_settled_issues(heading: str) -> bool:
+    return bool(_ISSUE_LIST.search(heading) and _SETTLED.search(heading))

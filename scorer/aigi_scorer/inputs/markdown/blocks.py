@@ -37,14 +37,19 @@ def inner_blocks(text: str, is_prose: bool, runs_out: bool, depth_limit: int) ->
         found += [b for b in find_blocks(text, depth_limit) if b.kind in _MARKED or not found]
     elif "```" in text or "~~~" in text:
         found += [block for block in scan(text, depth_limit) if block.kind != "indented"]
-    kept: list[Block] = []
-    for block in sorted(found, key=lambda block: block.start):
-        side_by_side = bool(kept) and kept[-1].kind == block.kind
-        if not kept or side_by_side or block.start >= kept[-1].end:
-            # Whatever closed the outer block shows that its author came to an end.
-            kept.append(replace(block, runs_out=False))
+    # Whatever closed the outer block shows that its author came to an end.
+    kept = [replace(block, runs_out=False) for block in _outermost(found)]
     if kept and runs_out and kept[-1].end > text.rstrip().count("\n"):
         kept[-1] = replace(kept[-1], runs_out=True)
+    return kept
+
+
+def _outermost(blocks: list[Block]) -> list[Block]:
+    kept: list[Block] = []
+    for block in sorted(blocks, key=lambda block: block.start):
+        # Two of one kind never nest, though they may share a line.
+        if not kept or kept[-1].kind == block.kind or block.start >= kept[-1].end:
+            kept.append(block)
     return kept
 
 

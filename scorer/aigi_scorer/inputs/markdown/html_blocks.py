@@ -36,32 +36,44 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
     opener = _OPENER.match(text)
     if opener is None or not opens_html_block(text):
         return None
-    tag, rest = opener[1], text[opener.end() :]
-    closer = "</code>" if opener[3] is not None else f"</{tag}>"
-    language = _LANGUAGE.search(opener[0])
-    info = language[1] if language else ""
-    if tag != "pre":
-        info, rest = info or rest.strip(), ""
+    info, rest = _info_and_code(opener)
     following = state.skipEmptyLines(start + 1)
     if not rest and following < limit and opening_mark(state, following):
         return None
+    closer = "</code>" if opener[3] is not None else f"</{opener[1]}>"
+    last = _last_line(state, closer, start, limit)
+    body = [rest] if rest.strip() else []
+    first = start + 1 - len(body)
+    body += lines_of(state, start + 1, last + 1, state.sCount[start])
+    closed = closer in text_of(state, last)
+    if closed:
+        body = _before_closer(body, closer)
+    if opener[1] in ("pre", "code"):
+        body = [_ENTITY.sub(_character, line) for line in body]
+    runs_out = not closed and last + 1 >= limit
+    return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=runs_out)
+
+
+def _info_and_code(opener: re.Match[str]) -> tuple[str, str]:
+    """What follows `<pre>` on its line is code. After any other tag it names the language."""
+    language = _LANGUAGE.search(opener[0])
+    info, rest = language[1] if language else "", opener.string[opener.end() :]
+    return (info, rest) if opener[1] == "pre" else (info or rest.strip(), "")
+
+
+def _last_line(state: "StateBlock", closer: str, start: int, limit: int) -> int:
     last, is_unclosed = start, _last_place(state, closer) < state.bMarks[start]
     while closer not in text_of(state, last) and last + 1 < limit:
         # A tag that is never closed must not swallow the blocks after it.
         if is_unclosed and (mark := opening_mark(state, last + 1)) and mark.is_tagged:
             break
         last += 1
-    body = [rest] if rest.strip() else []
-    first = start + 1 - len(body)
-    body += lines_of(state, start + 1, last + 1, state.sCount[start])
-    closed = closer in text_of(state, last)
-    if closed and body:
-        tail = body.pop().partition(closer)[0]
-        body += [tail] if tail.strip() else []
-    if tag in ("pre", "code"):
-        body = [_ENTITY.sub(_character, line) for line in body]
-    runs_out = not closed and last + 1 >= limit
-    return Block("fenced", start, first, last + 1, tuple(body), info, runs_out=runs_out)
+    return last
+
+
+def _before_closer(body: list[str], closer: str) -> list[str]:
+    tail = body[-1].partition(closer)[0] if body else ""
+    return [*body[:-1], tail] if tail.strip() else body[:-1]
 
 
 def _last_place(state: "StateBlock", closer: str) -> int:

@@ -18,6 +18,7 @@ _SYNTAX = re.compile(
 _CONTINUES = re.compile(
     r"[)\]}]|[a-z]+:$|(?:else|finally|return|pass|break|continue|end|fi|done)\b|/[/*]|#"
 )
+_COMMENT = re.compile(r"#(?![a-z!])|//")
 _QUOTED = re.compile(
     r"""\"\"\"|'''|/\*|(?:^|\s)(?:#|//).*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`"""
 )
@@ -117,9 +118,9 @@ def _end_of_code(texts: list[str], first: int) -> int:
             last = index
         elif not text:
             continue
-        elif (is_ruler(text) and not text.startswith("#")) or SEARCH.match(text):
+        elif _interrupts(text):
             break
-        elif text.startswith(("#", "//")) and not re.match(r"#[a-z!]", text):
+        elif _COMMENT.match(text):
             # A comment at the margin may be the heading of the prose that follows.
             attached = last == index - 1 or indent_of(line) > margin
             last = index if attached and not text.startswith("##") else last
@@ -130,6 +131,10 @@ def _end_of_code(texts: list[str], first: int) -> int:
             last, awaited, since = index, "", index
         awaited = _awaited_after(line, awaited)
     return last + 1
+
+
+def _interrupts(text: str) -> bool:
+    return (is_ruler(text) and not text.startswith("#")) or bool(SEARCH.match(text))
 
 
 def _goes_on(text: str, adjoins: bool) -> bool:

@@ -47,17 +47,29 @@ def cut_brackets(lines: Sequence[Line], setting: Setting) -> Imbalance | None:
         # An edit leaves the file balanced only if it is open just where the old text was.
         old = imbalance(masked(setting.old, setting.language))
         return found if old and _net(old) == _net(found) else None
-    code = [(index, mask.rstrip()) for index, mask in enumerate(masks) if mask.strip()]
-    start, first = code[0]
+    if not _starts_by_choice(lines, masks, found):
+        return None
+    if found.unclosed and (setting.runs_out or not _ends_by_choice(lines, masks)):
+        return None
+    return found
+
+
+def _starts_by_choice(lines: Sequence[Line], masks: Sequence[str], found: Imbalance) -> bool:
+    """Whether each stray bracket closes something that began above the text."""
+    start = next(index for index, mask in enumerate(masks) if mask.strip())
     after_gap = any(marks_a_gap(line) for line in lines[:start])
     for stray in found.strays:
-        outdented = width(masks[stray.index]) < width(first) or stray.index == start
+        outdented = width(masks[stray.index]) < width(masks[start]) or stray.index == start
         if not (stray.starts_line and (outdented or after_gap)):
-            return None
-    between_items = width(first) > 0 and code[-1][1].endswith((",", "(", "[", "{"))
-    only_header = len(code) == 1 and first.endswith("{")
-    ends_by_choice = between_items or only_header or ends_in_gap(lines, masks)
-    return found if not found.unclosed or (ends_by_choice and not setting.runs_out) else None
+            return False
+    return True
+
+
+def _ends_by_choice(lines: Sequence[Line], masks: Sequence[str]) -> bool:
+    code = [mask.rstrip() for mask in masks if mask.strip()]
+    between_items = width(code[0]) > 0 and code[-1].endswith((",", "(", "[", "{"))
+    only_header = len(code) == 1 and code[0].endswith("{")
+    return between_items or only_header or ends_in_gap(lines, masks)
 
 
 def _net(found: Imbalance) -> list[int]:

@@ -15,6 +15,14 @@ class Mended:
     valid: bool
     changed: bool = False
 
+    @property
+    def origins(self) -> tuple[int, ...]:
+        return tuple(line.origin for line in self.lines)
+
+    @property
+    def elisions(self) -> tuple[int, ...]:
+        return tuple(number for number, line in enumerate(self.lines, 1) if line.elided)
+
 
 def mend(lines: Sequence[Line], setting: Setting) -> Mended:
     """Code that parses, and code that nothing mends, comes back as it was."""

@@ -53,14 +53,17 @@ def _with_brackets(lines: list[Line], setting: Setting) -> Iterator[list[Line]]:
     for ending in endings:
         for opening in _openings(cut, masks, head):
             yield wrapped(ending, opening, "")
-    # Within brackets line breaks mean nothing, so only what is plainly a list goes in them.
-    if not cut.strays and (
-        code[0].endswith(",") or code[-1].endswith(",") or _ENTRY.match(code[0])
-    ):
-        for before, after in _LISTS:
+    if not cut.strays:
+        for before, after in _enclosures(code, is_edit=bool(setting.old)):
             yield wrapped(closed, before, after)
-    elif not cut.strays and head and (setting.old or code[0].lstrip().startswith(".")):
-        yield wrapped(closed, f"({head}", ")")
+
+
+def _enclosures(code: list[str], is_edit: bool) -> Sequence[tuple[str, str]]:
+    """Within brackets line breaks mean nothing, so only a plain list or chain goes in them."""
+    if code[0].endswith(",") or code[-1].endswith(",") or _ENTRY.match(code[0]):
+        return _LISTS
+    is_chain = _CONTINUES.match(code[0]) and (is_edit or code[0].lstrip().startswith("."))
+    return [(f"({SCAFFOLD}", ")")] if is_chain else []
 
 
 def _openings(cut: Imbalance, masks: list[str], head: str) -> Iterator[str]:

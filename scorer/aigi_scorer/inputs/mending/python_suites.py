@@ -1,16 +1,16 @@
 """Supply the headers and bodies that a cut took from Python's indented blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import Setting, ends_in_gap, width
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
 from aigi_scorer.inputs.mending.lines import Line
-from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
+from aigi_scorer.inputs.mending.masking import IN_STRING, masked
+from aigi_scorer.inputs.mending.python_statements import Statement, statements_in
 
-_KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
 _METHOD = re.compile(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
 _CLAUSES = {
     "elif": ("if", "elif"),
@@ -24,27 +24,6 @@ _LOOK_AHEAD = 30
 
 class _RealFault(Exception):  # noqa: N818
     """The indentation is wrong in a way that no cut explains."""
-
-
-@dataclass(slots=True)
-class _Statement:
-    gap: list[Line]
-    """The comments and blank lines before it."""
-    lines: list[Line]
-    masks: list[str]
-
-    @property
-    def keyword(self) -> str:
-        found = _KEYWORD.match(self.masks[0]) if self.masks else None
-        return found[1] if found else ""
-
-    @property
-    def indent(self) -> int:
-        return width(self.masks[0]) if self.masks else 0
-
-    @property
-    def is_header(self) -> bool:
-        return bool(self.masks) and self.masks[-1].rstrip().endswith(":")
 
 
 @dataclass(slots=True)
@@ -71,51 +50,36 @@ class _Layout:
 
 def with_suites(lines: Sequence[Line], setting: Setting) -> list[Line] | None:
     """None if the text has a fault of its own."""
-    statements = list(_statements(lines))
-    layout = _Layout()
+    statements = list(statements_in(lines))
     open_end = bool(setting.old) or statements[0].indent > 0
     open_end = open_end or ends_in_gap(lines, masked(lines, "python"))
     try:
-        for index, statement in enumerate(statements):
-            before = statements[index - 1] if index else None
-            at_end = not statement.lines
-            cut = not before or any(map(marks_a_gap, statement.gap)) or (at_end and open_end)
-            layout.lines += [_shifted(line, layout.levels[-1].shift) for line in statement.gap]
-            if before and before.is_header and statement.indent > before.indent:
-                layout.levels.append(_Level(statement.indent, layout.levels[-1].shift))
-            else:
-                if before and before.is_header:
-                    _supply_body(layout, before, statement, setting)
-                cut = _move_to(layout, statements[index : index + _LOOK_AHEAD], cut)
-            _join(layout, statement, cut, at_end and setting.runs_out)
+        layout = _laid_out(statements, setting, open_end)
     except _RealFault:
         return None
     # Otherwise evening out the indents would repair a mix of tabs and spaces.
     return layout.lines if layout.supplied else list(lines)
 
 
-def _statements(lines: Sequence[Line]) -> Iterator[_Statement]:
-    """The last one is empty, and stands for the end of the text."""
-    current, depth, continued = _Statement([], [], []), 0, False
-    pending: list[Line] = []
-    for line, mask in zip(lines, masked(lines, "python"), strict=True):
-        if depth > 0 or continued or mask.startswith(IN_STRING):
-            current.lines += [*pending, line]
-            current.masks += [IN_STRING] * len(pending) + [mask]
-        elif mask.strip():
-            if current.lines:
-                yield current
-            current = _Statement(pending, [line], [mask])
+def _laid_out(statements: list[Statement], setting: Setting, open_end: bool) -> _Layout:
+    """`open_end` says that the text may stop short of the code's end."""
+    layout = _Layout()
+    for index, statement in enumerate(statements):
+        header = statements[index - 1] if index and statements[index - 1].is_header else None
+        at_end = not statement.lines
+        cut = not index or any(map(marks_a_gap, statement.gap)) or (at_end and open_end)
+        layout.lines += [_shifted(line, layout.levels[-1].shift) for line in statement.gap]
+        if header and statement.indent > header.indent:
+            layout.levels.append(_Level(statement.indent, layout.levels[-1].shift))
         else:
-            pending.append(line)
-            continue
-        pending, depth, continued = [], depth + depth_change(mask), mask.endswith("\\")
-    if current.lines:
-        yield current
-    yield _Statement(pending, [], [])
+            if header:
+                _supply_body(layout, header, statement, setting)
+            cut = _move_to(layout, statements[index : index + _LOOK_AHEAD], cut)
+        _join(layout, statement, cut, at_end and setting.runs_out)
+    return layout
 
 
-def _supply_body(layout: _Layout, header: _Statement, after: _Statement, setting: Setting) -> None:
+def _supply_body(layout: _Layout, header: Statement, after: Statement, setting: Setting) -> None:
     comments = [line for line in after.gap if line.text.strip()]
     explained = any(width(line.text) > header.indent or marks_a_gap(line) for line in comments)
     listed = header.keyword == "def" and after.keyword in _DEFINITIONS
@@ -130,7 +94,7 @@ def _supply_body(layout: _Layout, header: _Statement, after: _Statement, setting
     layout.add(body, layout.lines[-1].origin, deeper=4)
 
 
-def _move_to(layout: _Layout, ahead: list[_Statement], cut: bool) -> bool:
+def _move_to(layout: _Layout, ahead: list[Statement], cut: bool) -> bool:
     """Reach the next statement's level. Say whether what precedes it there may be missing."""
     statement = ahead[0]
     while layout.levels[-1].indent > statement.indent:
@@ -152,7 +116,7 @@ def _move_to(layout: _Layout, ahead: list[_Statement], cut: bool) -> bool:
     return True
 
 
-def _has_methods(ahead: list[_Statement]) -> bool:
+def _has_methods(ahead: list[Statement]) -> bool:
     for statement in ahead:
         if statement.indent < ahead[0].indent:
             break
@@ -161,7 +125,7 @@ def _has_methods(ahead: list[_Statement]) -> bool:
     return False
 
 
-def _join(layout: _Layout, statement: _Statement, cut: bool, runs_out: bool) -> None:
+def _join(layout: _Layout, statement: Statement, cut: bool, runs_out: bool) -> None:
     level, keyword = layout.levels[-1], statement.keyword
     if keyword not in ("except", "finally") and not (level.last == "@" and keyword in _DEFINITIONS):
         _finish(layout, cut and not runs_out)

@@ -1,7 +1,8 @@
 """SEARCH/REPLACE edits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from aigi_scorer.inputs.mending.lines import Edit, Hunk, Line
 from aigi_scorer.inputs.paths import as_path
@@ -33,32 +34,38 @@ def has_search_marker(lines: Sequence[Line]) -> bool:
 
 def read_search_replace(lines: Sequence[Line]) -> list[Edit]:
     """One edit for each file. Code outside the markers is kept, as a hunk that replaces nothing."""
-    hunks = [Hunk([], [])]
-    files = [Edit(hunks, None)]
-    side, margin = "outside", ""
-    for line in lines:
-        mark = line.text.lstrip(" \t")
+    files = [Edit([Hunk([], [])], None)]
+    rest = iter(lines)
+    for line in rest:
+        mark, hunks = line.text.lstrip(" \t"), files[-1].hunks
         if SEARCH.match(mark):
-            hunks.append(Hunk([], []))
-            side, margin = "old", line.text.removesuffix(mark)
-        elif side == "old" and _DIVIDER.match(mark):
-            side = "new"
-        elif side != "outside" and (REPLACE.match(mark) or _DIVIDER.match(mark)):
-            hunks.append(Hunk([], []))
-            side = "outside"
-        elif side == "old":
-            if hunks[-1].old or not _POSITION.match(mark):
-                hunks[-1].old.append(line.with_text(line.text.removeprefix(margin)))
-        elif side == "new":
-            hunks[-1].new.append(line.with_text(line.text.removeprefix(margin)))
+            hunks += [*_marked_hunks(line, rest), Hunk([], [])]
         elif " " not in mark.strip() and (path := as_path(mark)):
             if path != files[-1].name:
-                hunks = [Hunk([], [])]
-                files.append(Edit(hunks, path))
+                files.append(Edit([Hunk([], [])], path))
         elif not mark.startswith("```") and not REPLACE.match(mark):
             hunks[-1].new.append(line)
     edits = [Edit(list(filter(_has_text, file.hunks)), file.name) for file in files]
     return [edit for edit in edits if edit.hunks] or edits[-1:]
+
+
+def _marked_hunks(opener: Line, rest: Iterator[Line]) -> list[Hunk]:
+    """Take lines up to the closing marker. A hunk that lacks one ends where the next opens."""
+    hunks: list[Hunk] = []
+    is_old, margin = True, ""
+    for line in chain([opener], rest):
+        mark = line.text.lstrip(" \t")
+        if SEARCH.match(mark):
+            hunks.append(Hunk([], []))
+            is_old, margin = True, line.text.removesuffix(mark)
+        elif is_old and _DIVIDER.match(mark):
+            is_old = False
+        elif REPLACE.match(mark) or _DIVIDER.match(mark):
+            break
+        elif not is_old or hunks[-1].old or not _POSITION.match(mark):
+            side = hunks[-1].old if is_old else hunks[-1].new
+            side.append(line.with_text(line.text.removeprefix(margin)))
+    return hunks
 
 
 def _has_text(hunk: Hunk) -> bool:

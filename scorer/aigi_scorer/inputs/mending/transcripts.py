@@ -33,12 +33,7 @@ def has_prompts(lines: Sequence[Line]) -> bool:
 def without_prompts(lines: Sequence[Line], language: str) -> list[Line]:
     """Keep what was typed and drop what was printed."""
     prompt = _PYTHON_PROMPT if language == "python" else _NODE_PROMPT
-    if language == "python":
-        masks = masked(lines, language)
-        found = any(prompt.match(mask) for mask in masks) or has_prompts(lines[:1])
-    else:
-        found = bool(lines and prompt.match(lines[0].text))
-    if not found:
+    if not _is_session(lines, language):
         return list(lines)
     rows: list[tuple[bool, Line]] = []
     for line in lines:
@@ -49,6 +44,12 @@ def without_prompts(lines: Sequence[Line], language: str) -> list[Line]:
         run = [line for _, line in group]
         kept += run if typed or _is_code(run, language) else []
     return kept
+
+
+def _is_session(lines: Sequence[Line], language: str) -> bool:
+    if language != "python":
+        return bool(lines and _NODE_PROMPT.match(lines[0].text))
+    return any(map(_PYTHON_PROMPT.match, masked(lines, language))) or has_prompts(lines[:1])
 
 
 def _is_code(run: list[Line], language: str) -> bool:

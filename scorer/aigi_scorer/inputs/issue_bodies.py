@@ -1,0 +1,86 @@
+"""What stands under an issue's heading: labelled fields, places and quoted code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from aigi_scorer.inputs.markdown.block import Block
+from aigi_scorer.inputs.mentions import Mention, mentions_in
+from aigi_scorer.inputs.severity import Severity, severity_of_value
+
+HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+_FIELD = re.compile(
+    r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}"
+)
+_LABELS = {
+    "former": r"(?:original|previous|initial|prior|old) (?:severity|priority).*",
+    "severity": r"(?:\w+ )?(?:severity|severidad|gravedad)\b.*",
+    "priority": r"priority|prioridad",
+    "location": r"(?:\w+ )?(?:locations?|ubicaci[oó]n|ubicaciones)|(?:affected )?files?(?:\(s\))?"
+    r"(?: affected)?|archivos?|where",
+    "fix": r".*\b(?:fix|fixes|fixed|recommend\w*|suggest\w*|solution|propos\w*|improved|after"
+    r"|corrected|remediation|soluci[oó]n|recomend\w*|correcci[oó]n)\b.*",
+    "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
+    "other": r"description|descripci[oó]n|impact|impacto|status|estado|problem|details",
+}
+# The labels that rate an issue, the most binding first.
+_RATINGS = ("severity", "priority", "former")
+
+
+@dataclass(slots=True)
+class IssueBody:
+    ratings: dict[str, Severity | None] = field(default_factory=dict)
+    located: list[Mention] = field(default_factory=list)
+    """The places that are labelled as the issue's."""
+    mentioned: list[Mention] = field(default_factory=list)
+    snippets: list[str] = field(default_factory=list)
+    _topic: str = "other"
+    """The last label, which holds until the next."""
+    _awaits_value: bool = False
+
+    def severity(self, default: Severity | None) -> Severity | None:
+        return next((self.ratings[label] for label in _RATINGS if label in self.ratings), default)
+
+    def add_block(self, block: Block) -> None:
+        if self._topic != "fix" and any(line.strip() for line in block.body):
+            self.snippets.append("\n".join(block.body))
+
+    def add_line(self, line: str, number: int) -> None:
+        fields = list(_fields(line[:400]))
+        if not fields and self._awaits_value and line.strip():
+            fields = [(self._topic, line)]
+        for topic, value in fields:
+            self._add_field(topic, value)
+        if self._topic == "location" or any(topic == "location" for topic, _ in fields):
+            self.located += mentions_in(line, number)
+        elif self._topic != "fix":
+            self.mentioned += mentions_in(line, number)
+
+    def _add_field(self, topic: str, value: str) -> None:
+        self._topic = topic
+        self._awaits_value = topic in ("severity", "priority") and not value.strip(" *")
+        if topic in _RATINGS and not self._awaits_value:
+            self.ratings.setdefault(topic, severity_of_value(value))
+
+
+def read_body(content: Iterable[tuple[int, str | Block]]) -> IssueBody:
+    body = IssueBody()
+    for number, item in content:
+        if isinstance(item, Block):
+            body.add_block(item)
+        else:
+            body.add_line(item, number)
+    return body
+
+
+def _fields(line: str) -> Iterator[tuple[str, str]]:
+    """The labels on a line that we know, each with the text after it."""
+    if heading := HEADING.match(line):
+        line = heading[2] if ":" in heading[2] else heading[2] + ":"
+    elif line.startswith("**") and line.rstrip().endswith("**") and ":" not in line:
+        line = line.rstrip() + ":"
+    for label in _FIELD.finditer(line):
+        name = label[1].strip(" _").lower()
+        topic = next((key for key, words in _LABELS.items() if re.fullmatch(words, name)), None)
+        if topic:
+            yield topic, line[label.end() :]
