@@ -26,11 +26,15 @@ def csv_rows(text: str, name: str, columns: Columns, needed: Sequence[str]) -> l
             fault = f"{len(cells)} cells under {len(header)} headings{hint}"
             rows.append(Row(f"line {line}", fault=fault))
             continue
-        filled = [cell for cell in zip(named, header, cells, strict=False) if cell[2]]
-        known = {column: value for column, _, value in filled if column}
-        unknown = {title: value for column, title, value in filled if not column}
-        rows.append(Row(f"line {line}", known, unknown, textual=True))
+        rows.append(_row(f"line {line}", cells, header, named))
     return rows
+
+
+def _row(place: str, cells: list[str], header: list[str], named: Sequence[str | None]) -> Row:
+    filled = [cell for cell in zip(named, header, cells, strict=False) if cell[2]]
+    known = {column: value for column, _, value in filled if column}
+    unknown = {title: value for column, title, value in filled if not column}
+    return Row(place, known, unknown, textual=True)
 
 
 def _find_header(

@@ -11,13 +11,9 @@ def json_rows(text: str, name: str, columns: Columns) -> list[Row]:
     try:
         document = parse_json(text, name)
     except ScorerError:
-        lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-        rows = [_json_line(f"line {n}", line, columns) for n, line in lines]
-        # A broken array may hold lines that parse on their own; its own error says more.
-        opens_a_document = rows[0].fault and not lines[0][1].startswith('{"')
-        if opens_a_document or all(row.fault for row in rows):
-            raise
-        return rows
+        if rows := _json_lines(text, columns):
+            return rows
+        raise
     if isinstance(document, dict):
         alone = as_row("", document, columns)
         lists = {key: value for key, value in document.items() if isinstance(value, list)}
@@ -28,6 +24,15 @@ def json_rows(text: str, name: str, columns: Columns) -> list[Row]:
         else:
             return [alone]
     return [as_row(f"row {n}", item, columns) for n, item in enumerate(document, 1)]
+
+
+def _json_lines(text: str, columns: Columns) -> list[Row]:
+    """No rows if the text is not JSON Lines."""
+    lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    rows = [_json_line(f"line {n}", line, columns) for n, line in lines]
+    # A broken array may hold lines that parse on their own; its own error says more.
+    opens_a_document = rows[0].fault and not lines[0][1].startswith('{"')
+    return [] if opens_a_document or all(row.fault for row in rows) else rows
 
 
 def _json_line(place: str, line: str, columns: Columns) -> Row:

@@ -23,6 +23,7 @@ from aigi_scorer._decoding import read_argument
 from aigi_scorer._printing import counted, printable, to_json
 from aigi_scorer._tables import Row
 from aigi_scorer.confidence import History, Outcome, parsing, rate, summary
+from aigi_scorer.confidence.history import Standing
 from aigi_scorer.confidence.weights import TASK_WEIGHTS
 from aigi_scorer.errors import ScorerError
 
@@ -47,21 +48,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    _check_usage(arguments)
     history = History(arguments.history) if arguments.history else None
+    if history and (arguments.outcomes or not arguments.file):
+        faults = _calibrate(arguments, history)
+    else:
+        faults = _rate_file(arguments, history)
+    for fault in faults:
+        print(f"aigi-scorer: {printable(fault)}", file=sys.stderr)
+    return 2 if faults else 0
+
+
+def _check_usage(arguments: argparse.Namespace) -> None:
     if arguments.last is not None and not arguments.fit:
         raise ScorerError("--last needs --fit")
-    if not arguments.file and (arguments.outcomes or not history):
+    if not arguments.file and (arguments.outcomes or not arguments.history):
         raise ScorerError("give a FILE to read, or - for standard input")
-    if arguments.file and not arguments.outcomes and not arguments.fit:
-        return _rate_file(arguments, history)
-    if history is None:
+    if (arguments.outcomes or arguments.fit) and not arguments.history:
         raise ScorerError("--outcomes and --fit need --history")
-    if arguments.file and not arguments.outcomes:
+    if arguments.fit and arguments.file and not arguments.outcomes:
         raise ScorerError("--fit takes a FILE only with --outcomes")
-    return _calibrate(arguments, history)
 
 
-def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
+def _rate_file(arguments: argparse.Namespace, history: History | None) -> list[str]:
+    """Print the ratings, and return the faults of the rows that got none."""
     rows = _rows_to_rate(arguments)
     alone = not rows[0].place
     documents: list[dict[str, Any]] = []
@@ -86,7 +96,7 @@ def _rate_file(arguments: argparse.Namespace, history: History | None) -> int:
         print(to_json(documents[0] if alone else documents), end="")
     else:
         print(*texts, sep="\n", end="")
-    return _finish(faults)
+    return faults
 
 
 def _rows_to_rate(arguments: argparse.Namespace) -> list[Row]:
@@ -114,19 +124,20 @@ def _code_row(arguments: argparse.Namespace) -> Row:
     return Row("", {"code_evidence": asdict(evidence)})
 
 
-def _calibrate(arguments: argparse.Namespace, history: History) -> int:
+def _calibrate(arguments: argparse.Namespace, history: History) -> list[str]:
+    """Print how each task stands, and return the faults of the rows that were not recorded."""
     faults: list[str] = []
     outcomes: list[tuple[str, Outcome]] = []
     if arguments.file:
         rows = parsing.outcome_rows(read_argument(arguments.file), _name(arguments))
         outcomes, faults = parsing.outcomes_from(rows, _defaults(arguments), history)
-    if outcomes:
-        history.record(outcomes)
-    tasks = sorted({task for task, _ in outcomes})
-    if not arguments.file:
+        tasks = sorted({task for task, _ in outcomes})
+    else:
         tasks = [task for task in history.tasks() if arguments.task in (None, task)]
     if not tasks and not faults:
         raise ScorerError(f"{arguments.history}: no outcome to go on; add some with --outcomes")
+    if outcomes:
+        history.record(outcomes)
     standings = [
         history.fit(task, arguments.last) if arguments.fit else history.standing(task)
         for task in tasks
@@ -135,10 +146,16 @@ def _calibrate(arguments: argparse.Namespace, history: History) -> int:
         tasks_json = [asdict(standing) for standing in standings]
         print(to_json({"recorded": len(outcomes), "tasks": tasks_json, "errors": faults}), end="")
     else:
-        recorded = [f"Recorded {counted(len(outcomes), 'outcome')}"] if arguments.file else []
-        for line in recorded + [line for s in standings for line in summary.standing_lines(s)]:
+        _print_standings(standings, len(outcomes) if arguments.file else None)
+    return faults
+
+
+def _print_standings(standings: list[Standing], recorded: int | None) -> None:
+    if recorded is not None:
+        print(f"Recorded {counted(recorded, 'outcome')}")
+    for standing in standings:
+        for line in summary.standing_lines(standing):
             print(printable(line))
-    return _finish(faults)
 
 
 def _defaults(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -148,9 +165,3 @@ def _defaults(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def _name(arguments: argparse.Namespace) -> str:
     return "standard input" if arguments.file == "-" else str(arguments.file)
-
-
-def _finish(faults: list[str]) -> int:
-    for fault in faults:
-        print(f"aigi-scorer: {printable(fault)}", file=sys.stderr)
-    return 2 if faults else 0

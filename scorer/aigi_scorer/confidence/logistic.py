@@ -3,11 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 # A weak pull toward 0 keeps a fit finite when every outcome is right, or the inputs separate them.
 _INTERCEPT_PULL = 0.25
 _SLOPE_PULL = 1.0
 _LONGEST_STEP = 1.0
+
+
+class _Tally(NamedTuple):
+    """The outcomes that share one row of inputs."""
+
+    row: tuple[float, ...]
+    seen: int
+    right: int
 
 
 def sigmoid(log_odds: float) -> float:
@@ -19,20 +28,10 @@ def fit_logistic(rows: Sequence[tuple[float, ...]], labels: Sequence[bool]) -> l
     seen = Counter((1.0, *row) for row in rows)
     right = Counter((1.0, *row) for row, label in zip(rows, labels, strict=True) if label)
     pulls = [_INTERCEPT_PULL] + [_SLOPE_PULL] * len(rows[0])
-    size = len(pulls)
-    fitted = [0.0] * size
+    tallies = [_Tally(row, count, right[row]) for row, count in seen.items()]
+    fitted = [0.0] * len(pulls)
     for _ in range(100):
-        gradient = [-pull * value for pull, value in zip(pulls, fitted, strict=True)]
-        curvature = [[pulls[i] * (i == j) for j in range(size)] for i in range(size)]
-        for row, count in seen.items():
-            chance = sigmoid(sum(x * value for x, value in zip(row, fitted, strict=True)))
-            miss, spread = right[row] - count * chance, count * chance * (1 - chance)
-            present = [(i, x) for i, x in enumerate(row) if x]
-            for i, x in present:
-                gradient[i] += miss * x
-                for j, y in present:
-                    curvature[i][j] += spread * x * y
-        step = _solve(curvature, gradient)
+        step = _newton_step(fitted, tallies, pulls)
         longest = max(map(abs, step))
         # A full step from far away can overshoot.
         damping = max(1.0, longest / _LONGEST_STEP)
@@ -40,6 +39,20 @@ def fit_logistic(rows: Sequence[tuple[float, ...]], labels: Sequence[bool]) -> l
         if longest < 1e-8:
             break
     return fitted
+
+
+def _newton_step(fitted: list[float], tallies: list[_Tally], pulls: list[float]) -> list[float]:
+    gradient = [-pull * value for pull, value in zip(pulls, fitted, strict=True)]
+    curvature = [[pull * (i == j) for j in range(len(pulls))] for i, pull in enumerate(pulls)]
+    for row, seen, right in tallies:
+        chance = sigmoid(sum(x * value for x, value in zip(row, fitted, strict=True)))
+        miss, spread = right - seen * chance, seen * chance * (1 - chance)
+        present = [(i, x) for i, x in enumerate(row) if x]
+        for i, x in present:
+            gradient[i] += miss * x
+            for j, y in present:
+                curvature[i][j] += spread * x * y
+    return _solve(curvature, gradient)
 
 
 def _solve(matrix: list[list[float]], vector: list[float]) -> list[float]:

@@ -37,12 +37,7 @@ def rate(
     factors, facts = output.derive()
     scores, weights, overrides = apply_overrides(factors, output.weighed_as, facts)
 
-    tunnel = failures.tunnel_vision(scores, weights)
-    if tunnel.detected and is_code:
-        # Shares of code are often 0 or 1, where the cap would let better evidence rate lower.
-        tunnel = replace(tunnel, fix="the weights stay as they are for code")
-    elif tunnel.detected:
-        weights = rebalanced(scores, weights)
+    tunnel, weights = _without_tunnel_vision(scores, weights, is_code)
     raw = weighted_sum(scores, weights)
 
     # With no curve a rating rests on `raw` alone, so only such outcomes can correct it.
@@ -99,6 +94,19 @@ def rate(
             "calibration": {**asdict(calibration), "drift_correction": correction},
         },
     )
+
+
+def _without_tunnel_vision(
+    scores: dict[str, float], weights: dict[str, float], is_code: bool
+) -> tuple[Check, dict[str, float]]:
+    """The check, and the weights to use after it."""
+    tunnel = failures.tunnel_vision(scores, weights)
+    if not tunnel.detected:
+        return tunnel, weights
+    if is_code:
+        # Shares of code are often 0 or 1, where the cap would let better evidence rate lower.
+        return replace(tunnel, fix="the weights stay as they are for code"), weights
+    return tunnel, rebalanced(scores, weights)
 
 
 def _warnings(

@@ -122,14 +122,27 @@ def _superseded(old: Sequence[Signal], new: Sequence[Signal]) -> str | None:
     old_live, new_live = ([s for s in side if s.type != ARCHIVE] for side in (old, new))
     if bool(old_live) != bool(new_live):
         return "seen only in an archive" if new_live else None
-    before, after = ([s.time for s in side] for side in (old_live or old, new_live or new))
-    # A sighting with no time may be current, so it keeps its claim alive.
-    if all(isinstance(time, int) for time in before):
-        last = max(time for time in before if isinstance(time, int))
-        if any(isinstance(time, int) and time > last for time in after):
-            return f"last seen at step {last}"
-    elif all(isinstance(time, date) for time in before):
-        day = max(time.toordinal() for time in before if isinstance(time, date))
-        if any(isinstance(t, date) and t.toordinal() - day > _MIGRATION_DAYS for t in after):
-            return f"last seen on {date.fromordinal(day)}"
+    before, after = old_live or old, new_live or new
+    if (step := _last_seen(_steps(before), _steps(after), margin=0)) is not None:
+        return f"last seen at step {step}"
+    if (day := _last_seen(_days(before), _days(after), _MIGRATION_DAYS)) is not None:
+        return f"last seen on {date.fromordinal(day)}"
     return None
+
+
+def _last_seen(before: list[int | None], after: list[int | None], margin: int) -> int | None:
+    """The last time in `before`, if one in `after` is later by more than the margin."""
+    known = [time for time in before if time is not None]
+    # A sighting with no time may be current, so it keeps its claim alive.
+    if len(known) < len(before):
+        return None
+    last = max(known)
+    return last if any(time is not None and time - last > margin for time in after) else None
+
+
+def _steps(signals: Sequence[Signal]) -> list[int | None]:
+    return [s.time if isinstance(s.time, int) else None for s in signals]
+
+
+def _days(signals: Sequence[Signal]) -> list[int | None]:
+    return [s.time.toordinal() if isinstance(s.time, date) else None for s in signals]
