@@ -15,6 +15,21 @@ from aigi_analyzers.engines import Remark
 # Every string check is about SQL, a temporary folder or an open address.
 _MAY_MATTER = re.compile(r"select|delete|insert|update|/tmp|/dev/shm|0\.0\.0\.0", re.IGNORECASE)
 _FILE_NAME = "./source.py"
+DROPPED = {
+    "B101": "an `assert` is not a hole",
+    **dict.fromkeys(("B105", "B106", "B107"), "`hardcoded-secret` also judges the value"),
+    **dict.fromkeys(("B110", "B112"), "a swallowed error is charged under correctness"),
+    "B113": "a missing timeout is charged under performance",
+    "B310": "`request-forgery` reports the addresses that a request chooses",
+    "B311": "`guessable-token` reports only the values that become credentials",
+    **{
+        f"B4{number:02}": "an import does no harm, and the calls are checked"
+        for number in range(1, 16)
+    },
+    **dict.fromkeys(("B603", "B606", "B607"), "no shell is used, and the program is followed"),
+    "B615": "an unpinned model is a matter for the lock file, like an unpinned package",
+}
+"""The checks that are not run, each with the reason."""
 
 
 def check(

@@ -5,13 +5,26 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.settings import argument, fixed_text, is_conditional, matching, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _PRACTICE = "secure_coding_practices"
-_WEAK_ALGORITHM = re.compile(r"md[45]|sha-?1|des(?:-.*)?|rc4|.*-ecb", re.IGNORECASE)
-_CREDENTIAL = re.compile(
-    r"passw(?:or)?d|secret|otp\b|nonce|salt|api_?key|session_?id|token$", re.IGNORECASE
-)
+_WEAK_ALGORITHM = re.compile(r"md[45]|sha-?1|(?:des|bf|rc[24])(?:\b|3).*|.*-ecb", re.IGNORECASE)
+
+
+def _is_marked_harmless(statement: m.Node, code: Code) -> bool:
+    parts = code.module.subtree(statement)
+    return any(isinstance(p, m.Entry) and last_name(p.key) == "usedforsecurity" for p in parts)
+
+
+def _is_harmless(statement: m.Node, code: Code) -> bool:
+    """An address or a folder that is only compared with is neither opened nor written to."""
+    parts = [each for each in code.module.subtree(statement) if each.line == statement.line]
+    texts = [each for each in parts if isinstance(each, m.Literal) and isinstance(each.value, str)]
+    suspects = [each for each in texts if re.match(r"0\.0\.0\.0|/tmp|/var/tmp", str(each.value))]
+    return bool(suspects) and all(
+        any(isinstance(above, m.Compare) for above in each.ancestors()) for each in suspects
+    )
 
 
 @rule(
@@ -20,6 +33,7 @@ _CREDENTIAL = re.compile(
     "high",
     fix="Leave verification on. For a private authority, supply its certificate.",
     codes="B323 B501 B507",
+    cwe=295,
 )
 def unverified_tls(code: Code) -> Iterator[Fault]:
     """The other side's certificate is not checked.
@@ -41,17 +55,18 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
         import https from "node:https";
         export const agent = new https.Agent({ keepAlive: true });
     """
-    for node in (*code.module.every(m.Entry), *code.module.every(m.Assign)):
-        match node:
-            case m.Entry(key, value) | m.Assign([m.Member() as key], m.Node() as value):
-                if last_name(key) not in code.knowledge.security.tls_options:
-                    continue
-                setting = code.names.value(value)
-                if isinstance(setting, m.Literal) and setting.value in (False, "0"):
-                    message = f"`{last_name(key)}` turns certificate checks off"
-                    # Under a condition it is an option that the caller has asked for.
-                    is_opt_in = next(code.flow.conditions(node), None) is not None
-                    yield Fault(node, message, "medium" if is_opt_in else None)
+    protections = code.knowledge.security.protections
+    found = list(matching(protections.tls_off, code))
+    found += [(call, written(call)) for call in code.calls_to(protections.tls_bypasses)]
+    # Turning off the check of the name is a step that turning off the certificate's needs first.
+    units = {node.unit for node, name in found if name != "check_hostname"}
+    for node, name in found:
+        message = f"`{name}` turns certificate checks off"
+        if is_conditional(node, code) or name == "check_hostname":
+            if name != "check_hostname" or node.unit not in units:
+                yield Fault(node, message, "medium", "medium")
+        else:
+            yield Fault(node, message)
 
 
 @rule(
@@ -60,6 +75,8 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     "medium",
     fix="Use SHA-256 and AES-GCM; for passwords, Argon2, scrypt or bcrypt.",
     codes="B303 B304 B305 B324 B502 B503 B504 B505",
+    acquits=_is_marked_harmless,
+    cwe=327,
 )
 def weak_cryptography(code: Code) -> Iterator[Fault]:
     """A broken hash, cipher or protocol is used.
@@ -81,62 +98,37 @@ def weak_cryptography(code: Code) -> Iterator[Fault]:
         import crypto from "node:crypto";
         export const digest = (data) => crypto.createHash("sha256").update(data).digest("hex");
     """
-    security = code.knowledge.security
+    protections = code.knowledge.security.protections
     chosen = [
         call
-        for call in code.calls_to(security.algorithm_choosers)
+        for call in code.calls_to(protections.algorithm_choosers)
         if call.arguments and _WEAK_ALGORITHM.fullmatch(code.names.text(call.arguments[0]) or "")
     ]
-    for call in (*code.calls_to(security.weak_hashes), *chosen):
+    for call in (*code.calls_to(protections.weak_hashes), *chosen):
         if code.option(call, "usedforsecurity") is None:
-            statement = code.module.subtree(code.flow.statement_of(call))
-            if any("passw" in last_name(part).lower() for part in statement):
-                yield Fault(call, f"`{written(call)}` hashes a password, and is broken", "high")
-            else:
-                yield Fault(call, f"`{written(call)}` uses a broken algorithm")
+            yield Fault(call, f"`{written(call)}` uses a broken algorithm")
+    for member in code.module.every(m.Member):
+        holder = member.parent
+        is_used = not isinstance(holder, m.Compare) and getattr(holder, "key", None) is not member
+        if code.names.qualified(member) in protections.weak_ciphers and is_used:
+            yield Fault(member, f"`{written(member)}` is a broken cipher, mode or protocol")
+    for position, calls in protections.fixed_vectors.items():
+        for call in code.calls_to(calls):
+            vector = argument(call, position, "iv nonce")
+            if vector and fixed_text(vector, code):
+                yield Fault(call, f"`{written(call)}` is given the same vector every time")
 
 
 @rule(
     "security",
     _PRACTICE,
-    "medium",
-    fix="Use the system's generator: `secrets`, `crypto.randomBytes` or `crypto.randomUUID`.",
-)
-def guessable_token(code: Code) -> Iterator[Fault]:
-    """A credential is drawn from an ordinary random generator.
-
-    A few of its outputs are enough to predict all the others.
-
-    Bad (a.js):
-        export const resetToken = Math.random().toString(36).slice(2);
-    Good (a.js):
-        export const resetToken = crypto.randomUUID();
-    Bad (a.py):
-        import random
-        otp = random.randint(100000, 999999)
-    Good (a.py):
-        import secrets
-        otp = 100000 + secrets.randbelow(900000)
-    """
-    for call in code.calls_to(code.knowledge.security.weak_random):
-        match code.flow.statement_of(call):
-            case m.Assign([target]) if _CREDENTIAL.search(last_name(target)):
-                name = last_name(target)
-            case m.Return() if _CREDENTIAL.search(call.unit.name):
-                name = call.unit.name
-            case _:
-                continue
-        yield Fault(call, f"`{name}` comes from `{written(call)}`, which is predictable")
-
-
-DEBUG_MODE = Rule(
-    "debug-mode",
-    "security",
-    _PRACTICE,
     "high",
     fix="Take the setting from the environment, and default to off.",
     codes="B201",
-    docs="""A web application is started with its debugger on.
+    cwe=489,
+)
+def debug_mode(code: Code) -> Iterator[Fault]:
+    """A web application is started with its debugger on.
 
     The debugger shows the source, and offers a console, to whoever causes an error.
 
@@ -146,16 +138,28 @@ DEBUG_MODE = Rule(
     Good (a.py):
         from flask import Flask
         Flask(__name__).run()
-    """,
-)
+    """
+    for node, _ in matching(code.knowledge.security.protections.debug_on, code):
+        hosts = code.fact(options_in).get("host", ())
+        is_open = any(
+            host.parent is node.parent and code.names.text(value) not in ("127.0.0.1", "localhost")
+            for host, value in hosts
+        )
+        # On this machine alone, it is how an application is run while it is being written.
+        reach = "to the network" if is_open else "on this machine"
+        yield Fault(node, f"the debugger is open {reach}", None if is_open else "medium")
+
+
 RISKY_CALL = Rule(
     "risky-call",
     "security",
     _PRACTICE,
     "medium",
     fix="Use the safe form of the call that the message names.",
-    codes="B103 B104 B108 B202 B306 B312 B313 B314 B315 B316 B317 B318 B319 B321 B508 B509 B612"
-    " B613",
+    codes="B103 B104 B108 B202 B306 B312 B313 B314 B315 B316 B317 B318 B319 B321 B508"
+    " B509 B612 B613",
+    acquits=_is_harmless,
+    cwe=676,
     docs="""A library is used in a way that is known to be open to attack.
 
     These are bandit's checks of file permissions, temporary files, archives, XML, open ports and

@@ -1,33 +1,19 @@
-"""Credentials in the source. A message never repeats the value."""
+"""Credentials in the source, or on their way out. A message never repeats the value."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.rules.rule import Fault, rule
-
-_FORMATS = {
-    "an AWS access key": r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    "a GitHub token": r"\bgh[pousr]_[A-Za-z0-9]{30,}|\bgithub_pat_\w{30,}",
-    "a Slack token": r"\bxox[abprs]-[A-Za-z0-9-]{20,}",
-    "a Google API key": r"\bAIza[\w-]{35}",
-    "an API key": r"\b[sr]k[-_](?=[\w-]{0,200}\d)[\w-]{20,}",
-    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z0-9+/]{20}",
-    "a password in a URL": r"://[^\s:/@]{0,64}:(?=[^\s/@]{0,64}\d)[^\s/@{}$%]{6,64}@",
-}
-_KNOWN = re.compile("|".join(f"({pattern})" for pattern in _FORMATS.values()))
-_PASSWORD_NAME = re.compile(r"(?:password|passwd|pwd|passphrase|secret(?:_?key)?)$", re.IGNORECASE)
-_KEY_NAME = re.compile(r"(?:token|(?:api|access|private|auth|signing)[_-]?key)$", re.IGNORECASE)
-_PLACEHOLDER = re.compile(
-    r"your|example|change.?(?:me|this)|placeholder|dummy|sample|redacted|replace|here$|x{4}|\*{3}"
-    r"|\.\.\.|^[<\[{$%]|^(?:fake|mock|test)",
-    re.IGNORECASE,
+from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.credentials import (
+    is_credential_name,
+    is_password_name,
+    known_formats,
+    strength_of,
 )
-# The name of a field, a header, a variable or a file, where the secret is to be found.
-_REFERENCE = re.compile(r"[A-Z]+(?:_[A-Z0-9]+)+|[./~#].*|\w+://.*|.*\.(?:txt|json|pem|key)")
-_SHORTEST = 6
-_SHORTEST_STRONG = 8
+from aigi_analyzers.facts.settings import argument, fixed_text, options_in
+from aigi_analyzers.rules.rule import Fault, Rule, rule
+
+_SHORTEST_FORMAT = 12
 
 
 @rule(
@@ -35,12 +21,14 @@ _SHORTEST_STRONG = 8
     "data_protection secure_coding_practices",
     "high",
     fix="Read it from the environment or a secret store, and revoke this value.",
+    cwe=798,
 )
 def hardcoded_secret(code: Code) -> Iterator[Fault]:
-    """A password, key or token is written in the source.
+    """A password, key or token is written in the source or its configuration.
 
     Everyone who can read the code or its history has the credential. Known formats are found
-    under any name. Placeholders, and the names of fields, are not secrets.
+    under any name, and so is a value that is used as a key. Placeholders, and the names of fields,
+    are not secrets.
 
     Bad (a.py):
         DATABASE = {"user": "till", "password": "quince-Ladder-2291"}
@@ -52,40 +40,86 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const signingSecret = process.env.SIGNING_SECRET;
     """
+    seen: set[str] = set()
     for node in (*code.module.every(m.Literal), *code.module.every(m.Template)):
-        known = _KNOWN.search(code.names.text(node) or "")
-        if known and not _PLACEHOLDER.search(known[0]):
-            kind = list(_FORMATS)[(known.lastindex or 1) - 1]
+        text = code.names.text(node) or ""
+        for _, kind in known_formats(text) if len(text) >= _SHORTEST_FORMAT else ():
+            seen.add(text)
             yield Fault(node, f"{kind} is written in the source")
     for name, value in _named_values(code):
-        if _PASSWORD_NAME.search(name) or _KEY_NAME.search(name):
-            yield from _judged(name, value, code.names.text(value) or "")
+        text = fixed_text(value, code) or ""
+        # A variable that is passed on is charged where it is given its value.
+        if text not in seen and (strength := strength_of(name, text)):
+            seen.add(text)
+            yield _fault(value, f"`{name[:60]}` is given a fixed value in the source", strength)
+    for position, calls in code.knowledge.security.protections.keyed.items():
+        for call in code.calls_to(calls):
+            key = argument(call, position, "key password")
+            text = (fixed_text(_fallback(key), code) or "") if key else ""
+            if key and text not in seen and (strength := strength_of("pwd", text)):
+                seen.add(text)
+                yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
 
 
-def _judged(name: str, value: m.Node, text: str) -> Iterator[Fault]:
-    if len(text) < _SHORTEST or not text.isascii() or len(text.split()) > 1:
-        return
-    if _PLACEHOLDER.search(text) or _REFERENCE.fullmatch(text):
-        return
-    message = f"`{name[:60]}` is given a fixed value in the source"
-    is_mixed = any(map(str.isdigit, text)) and any(map(str.isalpha, text))
-    names_itself = re.sub(r"[\W_]", "", text).lower() in re.sub(r"[\W_]", "", name).lower()
-    if is_mixed and len(text) >= _SHORTEST_STRONG and not names_itself:
-        yield Fault(value, message)
-    elif _PASSWORD_NAME.search(name) and not names_itself:
-        yield Fault(value, message, "medium", "medium")
+def _fault(value: m.Node, message: str, strength: str) -> Fault:
+    return (
+        Fault(value, message) if strength == "strong" else Fault(value, message, "medium", "medium")
+    )
 
 
-def _named_values(code: Code) -> Iterator[tuple[str, m.Node]]:
+def _fallback(value: m.Node) -> m.Node:
+    return value.operands[-1] if isinstance(value, m.Logical) else value
+
+
+def _named_values(code: Code) -> list[tuple[str, m.Node]]:
     every = code.module.every
-    for node in (*every(m.Assign), *every(m.Entry), *every(m.Default), *every(m.Compare)):
+    found = [
+        (name, _fallback(value))
+        for name, options in code.fact(options_in).items()
+        if is_credential_name(name)
+        for _, value in options
+    ]
+    for node in (*every(m.Default), *every(m.Compare)):
         match node:
-            case m.Assign([key, *_], m.Logical(_, [*_, value]) | (m.Node() as value)):
-                yield last_name(key), value
-            case m.Entry(key, m.Logical(_, [*_, value]) | value) | m.Default(key, value):
-                yield last_name(key), value
-            case m.Compare(("==" | "!=",), [key, value]) if _PASSWORD_NAME.search(last_name(key)):
-                yield last_name(key), value
-    for call in code.calls_to(code.knowledge.security.environment):
-        if len(call.arguments) == 2:
-            yield code.names.text(call.arguments[0]) or "", call.arguments[1]
+            case m.Default(key, value) if is_credential_name(last_name(key)):
+                found.append((last_name(key), value))
+            case m.Compare(("==" | "!=",), [key, m.Literal() as value]):
+                found += [(last_name(key), value)] * is_password_name(last_name(key))
+    for unit in (unit for unit in code.module.units if unit.defaults):
+        for parameter, value in zip(unit.parameters[::-1], unit.defaults[::-1], strict=False):
+            found += [(last_name(parameter.target), value)] * is_credential_name(
+                last_name(parameter.target)
+            )
+    for call in every(m.Call):
+        match call:
+            case m.Call(callee, [m.Literal(str(name)), value]) if is_credential_name(name):
+                found += [(name, value)] * (last_name(callee) in ("getenv", "get", "setdefault"))
+    return sorted(found, key=lambda each: each[1].order)
+
+
+EXPOSED_SECRET = Rule(
+    "exposed-secret",
+    "security",
+    "data_protection",
+    "medium",
+    fix="Leave the secret out, or show only whether it is set.",
+    follows_data=True,
+    cwe=532,
+    docs="""A password, key or token is logged, or sent in a response.
+
+    Logs are kept longer, and read by more people, than the place that the secret came from.
+
+    Bad (a.py):
+        import logging
+        def sign_in(name, password):
+            logging.info("sign-in by %s with %s", name, password)
+    Good (a.py):
+        import logging
+        def sign_in(name, password):
+            logging.info("sign-in by %s", name)
+    Bad (a.js):
+        export const about = (req, res) => res.json({ key: process.env.MAIL_API_KEY });
+    Good (a.js):
+        export const about = (req, res) => res.json({ hasKey: Boolean(process.env.MAIL_API_KEY) });
+    """,
+)

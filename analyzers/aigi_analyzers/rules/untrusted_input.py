@@ -1,26 +1,18 @@
-"""Outside input that chooses a file, a server or a destination, unchecked."""
+"""Outside input that is used unchecked where it can do harm. The linker finds it."""
 
-import re
-from collections.abc import Iterator
-
-from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.origins import Trust
-from aigi_analyzers.facts.sinks import flows_into, whence
-from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.rules.rule import Rule
 
 _MEASURES = "input_validation vulnerability_score"
-_FIXED_SITE = re.compile(r"(?:\w+://[^/\s]+)?/\w|\w+://[^/\s]+/")
 
-
-@rule(
+PATH_TRAVERSAL = Rule(
+    "path-traversal",
     "security",
     _MEASURES,
     "high",
     fix="Reduce it to a bare file name, or check that the resolved path stays in its folder.",
     follows_data=True,
-)
-def path_traversal(code: Code) -> Iterator[Fault]:
-    """A request chooses which file is opened.
+    cwe=22,
+    docs="""A request chooses which file is opened.
 
     With `../` in the value, it reads or overwrites any file that the server can.
 
@@ -38,21 +30,17 @@ def path_traversal(code: Code) -> Iterator[Fault]:
     Good (a.js):
         import path from "node:path";
         export const download = (req, res) => res.sendFile("/srv/" + path.basename(req.query.name));
-    """
-    for call, origin in flows_into("path", code):
-        if origin.trust is Trust.OUTSIDE and not origin.is_typed_in:
-            yield Fault(call, f"{whence(origin)} chooses the path in `{written(call)}`")
-
-
-@rule(
+    """,
+)
+REQUEST_FORGERY = Rule(
+    "request-forgery",
     "security",
     _MEASURES,
     "high",
     fix="Fix the host in the code, or look it up in a list of allowed ones.",
     follows_data=True,
-)
-def request_forgery(code: Code) -> Iterator[Fault]:
-    """A request chooses which server this one calls.
+    cwe=918,
+    docs="""A request chooses which server this one calls.
 
     The caller can reach services that only this server can see.
 
@@ -60,22 +48,17 @@ def request_forgery(code: Code) -> Iterator[Fault]:
         export const relay = (req) => fetch(req.query.url);
     Good (a.js):
         export const relay = (req) => fetch(`https://example.com/items/${req.query.id}`);
-    """
-    for call, origin in flows_into("request", code):
-        is_open = not (origin.spliced and _FIXED_SITE.match(origin.text))
-        if origin.trust is Trust.OUTSIDE and is_open and not origin.is_typed_in:
-            yield Fault(call, f"{whence(origin)} chooses the address in `{written(call)}`")
-
-
-@rule(
+    """,
+)
+OPEN_REDIRECT = Rule(
+    "open-redirect",
     "security",
     _MEASURES,
     "medium",
     fix="Redirect only to paths of this site, or to addresses on a list.",
     follows_data=True,
-)
-def open_redirect(code: Code) -> Iterator[Fault]:
-    """A request chooses where the user is sent next.
+    cwe=601,
+    docs="""A request chooses where the user is sent next.
 
     A link to this site can then land on a look-alike that asks for the password.
 
@@ -83,8 +66,65 @@ def open_redirect(code: Code) -> Iterator[Fault]:
         export const done = (req, res) => res.redirect(req.query.next);
     Good (a.js):
         export const done = (req, res) => res.redirect(`/orders/${req.query.id}`);
-    """
-    for call, origin in flows_into("redirect", code):
-        is_open = not (origin.spliced and _FIXED_SITE.match(origin.text))
-        if origin.trust is Trust.OUTSIDE and is_open:
-            yield Fault(call, f"{whence(origin)} chooses where `{written(call)}` sends the user")
+    """,
+)
+REGEX_INJECTION = Rule(
+    "regex-injection",
+    "security",
+    _MEASURES,
+    "medium",
+    fix="Escape the value, or search for it as plain text.",
+    follows_data=True,
+    cwe=1333,
+    docs="""A request supplies a regular expression.
+
+    A short pattern can take hours to match, and stop the server for everyone.
+
+    Bad (a.js):
+        export const search = (req, names) => names.filter((n) => RegExp(req.query.q).test(n));
+    Good (a.js):
+        export const search = (req, names) => names.filter((n) => n.includes(req.query.q));
+    """,
+)
+UNCHECKED_LOOKUP = Rule(
+    "unchecked-lookup",
+    "security",
+    _MEASURES,
+    "medium",
+    fix="Look the name up in a table of those that are allowed.",
+    follows_data=True,
+    cwe=470,
+    docs="""A request chooses an attribute, a module or a nested key by name.
+
+    It can name what was never meant to be reached, such as a private method or `__proto__`.
+
+    Bad (a.py):
+        from flask import request
+        def act(player):
+            return getattr(player, request.args["action"])()
+    Good (a.py):
+        from flask import request
+        def act(player):
+            return {"play": player.play, "stop": player.stop}[request.args["action"]]()
+    """,
+)
+MASS_ASSIGNMENT = Rule(
+    "mass-assignment",
+    "security",
+    _MEASURES,
+    "medium",
+    fix="Copy only the fields that the caller may set.",
+    follows_data=True,
+    cwe=915,
+    docs="""A request's whole body is written to a record.
+
+    The caller can add fields that the form never offered, such as a role.
+
+    Bad (a.js):
+        import { User } from "./models.js";
+        export const join = (req) => User.create(req.body);
+    Good (a.js):
+        import { User } from "./models.js";
+        export const join = (req) => User.create({ name: req.body.name });
+    """,
+)

@@ -1,6 +1,122 @@
+"""How data passes through a unit, in terms that other units can be linked to."""
+
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from aigi_analyzers.knowledge.tables.security import Hazard
+
+Root = Literal[
+    "remote", "keyboard", "request", "setting", "random", "unknown",
+    "parameter", "result", "variable", "field",
+]  # fmt: skip
+"""The last four stand for whatever the linked program gives them."""
+Mark = tuple[int, int, str]
+"""A step on a value's way: a unit's key, a line, and what happens there."""
+Vouch = tuple[int, int, int, bool]
+"""A call that may have checked a value: its unit's key, its number, the argument's position, and
+whether it is known to have returned true, or only to have returned."""
+
+
+class Strand(NamedTuple):
+    """One origin of a value, and what has been done to that part since. A tuple, for speed."""
+
+    root: Root
+    name: str = ""
+    unit: int = 0
+    """The key of the unit whose parameter, call or variable it is."""
+    number: int = 0
+    path: tuple[str, ...] = ()
+    """The keys that were read from the root."""
+    under: tuple[str, ...] = ()
+    """The keys that it is now stored under, outermost first."""
+    cleared: frozenset[str] = frozenset()
+    """Hazards that it can no longer cause, and checks that are half done."""
+    is_spliced: bool = False
+    before: str = ""
+    after: str = ""
+    """The text on either side, once it is joined into a string."""
+    is_unsure: bool = False
+    """It went through a call that nothing is known of."""
+    secret: str = ""
+    """The name that shows it to be a credential."""
+    schema: str = ""
+    vouches: tuple[Vouch, ...] = ()
+    marks: tuple[Mark, ...] = ()
+
+
+Strands = tuple[Strand, ...]
+HOLE = "\0\1"
+"""Stands in a text for a part that is not fixed. A variable's name may be between the two."""
+
+
+class Value(NamedTuple):
+    strands: Strands = ()
+    text: str = HOLE
+
+
+class Callee(NamedTuple):
+    name: str
+    via: Literal["name", "import", "receiver", "object", "key"]
+    owner: str = ""
+    """The dotted name of an import, or the class of a receiver or an object."""
+    key: int = 0
+
+
+class Invocation(NamedTuple):
+    """A call that may be to the program's own code."""
+
+    callee: Callee
+    line: int
+    arguments: tuple[Strands, ...]
+    keywords: tuple[tuple[str, Strands], ...]
+    receiver: Strands
+    is_literal: bool
+    """Every argument is written out, as in a demonstration."""
+
+
+class Use(NamedTuple):
+    """A value at a place where it can do harm."""
+
+    hazard: Hazard
+    strands: Strands
+    label: str
+    line: int
+    site: int
+    shape: int
+    kind: Literal["sure", "vague", "draft"]
+    """A draft is the text of a query where it is built, which may never be seen to run."""
+
+
+class Formal(NamedTuple):
+    name: str
+    is_harmless: bool
+    """Its declared type carries no attack. Nothing enforces that."""
+    is_rest: bool = False
+
+
+class Route(NamedTuple):
+    router: str
+    method: str
+    path: str
+    guards: frozenset[str]
+    line: int
+    site: int
+    shape: int
 
 
 @dataclass(frozen=True, slots=True)
 class UnitFlow:
-    """How data passes through a unit."""
+    key: int = 0
+    """Tells it from the source's other units, however those are renumbered."""
+    parameters: tuple[Formal, ...] = ()
+    calls: tuple[Invocation, ...] = ()
+    uses: tuple[Use, ...] = ()
+    returns: Strands = ()
+    stores: tuple[tuple[str, Value], ...] = ()
+    """Top-level variables by name, and fields as `Class.name`."""
+    when_true: tuple[tuple[int, Strand], ...] = ()
+    """Parameters, by number, as they stand whenever the unit returns something true."""
+    when_done: tuple[tuple[int, Strand], ...] = ()
+    schemas: tuple[tuple[str, frozenset[str]], ...] = ()
+    """The fields that each schema makes harmless. `*` is the value itself."""
+    routes: tuple[Route, ...] = ()

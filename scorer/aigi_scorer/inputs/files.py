@@ -1,5 +1,6 @@
 """A file or a named text, as the pieces of code in it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from aigi_analyzers.source import LimitError, Limits
@@ -15,13 +16,31 @@ from aigi_scorer.inputs.piece import Claim, Piece
 
 _HOSTS = ("shell", "html", "vue", "svelte", "dockerfile")
 _DOCUMENTS = ("markdown", "text", "notebook", None)
+_CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
+_SCRIPTS = ("shell", "powershell", "batch", "dockerfile", "makefile", "hcl")
+# A larger file is a data set or a lock file, which nobody edits by hand.
+_LARGEST_CONFIGURATION = 200_000
+
+
+def may_hold_secrets(language: str | None) -> bool:
+    """Of what is not analysed. A block with no language is often the lines of a `.env` file."""
+    return language in (*_CONFIGURATION, *_SCRIPTS, "text", None)
+
+
+def configuration_in(path: Path) -> str:
+    """Empty for a file that is something else, too large, or unreadable."""
+    if language_of_path(path.name) in _CONFIGURATION:
+        with suppress(OSError, ScorerError):
+            if path.is_file() and path.stat().st_size <= _LARGEST_CONFIGURATION:
+                return read_text(path, path.name)
+    return ""
 
 
 def read_file(path: Path, shown: str, limits: Limits) -> list[Piece]:
     """Never raises: a file that cannot be read is a piece that says why."""
     language = language_of_path(shown)
     if language and language not in _DOCUMENTS and not is_code(language):
-        return [Piece(shown, 1, language, skipped=why_not_code(language))]
+        return [Piece(shown, 1, language, configuration_in(path), skipped=why_not_code(language))]
     try:
         return read_named_text(text_within(path, shown, limits), shown, limits)
     except ScorerError as error:

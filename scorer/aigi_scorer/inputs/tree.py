@@ -7,8 +7,10 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from aigi_analyzers.configuration import scan
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.files import configuration_in
 from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_shebang
 from aigi_scorer.inputs.project import Project
 
@@ -55,6 +57,9 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
 
 
 def is_source(path: Path) -> bool:
+    """Code, or configuration that holds a secret."""
+    if scan(configuration_in(path)):
+        return True
     language = language_of_path(path.name)
     if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
         with suppress(OSError), path.open("rb") as file:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from aigi_analyzers.analysis import analyse, failure
+from aigi_analyzers.configuration import scan
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import Limits, Source
+from aigi_scorer.inputs.files import may_hold_secrets
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.piece import Piece
 
@@ -34,7 +36,14 @@ class Entry:
 
     @property
     def skipped(self) -> str | None:
+        if self.is_data and self.facts and self.facts.findings:
+            return None
         return self.piece.skipped or (self.facts.failure if self.facts else None)
+
+    @property
+    def is_data(self) -> bool:
+        """It is no program that we can read, and was searched for secrets alone."""
+        return bool(self.facts and self.piece.skipped and not self.piece.failed)
 
     @property
     def is_analysed(self) -> bool:
@@ -47,7 +56,7 @@ class Entry:
     @property
     def is_program(self) -> bool:
         """Whether it holds code that the answer stands or falls by, analysed or not."""
-        if self.facts:
+        if self.facts and not self.is_data:
             return not (self.is_analysed and self.facts.is_empty)
         return self.is_unsupported and is_program_language(self.piece.language)
 
@@ -62,7 +71,9 @@ class Entry:
         return self.piece.path, self.piece.user_line(line)
 
     def member(self) -> Member:
-        return Member(_source(self.piece, self.name), self.facts or FileFacts())
+        # `config.json` must not answer to an import of `config`.
+        name = None if self.is_data else self.name
+        return Member(_source(self.piece, name), self.facts or FileFacts())
 
     def set_aside(self, reason: str) -> "Entry":
         return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
@@ -79,9 +90,16 @@ def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
 def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Limits) -> list[Entry]:
     """Blocks that see the imports of `others`, as if all were parts of one answer."""
     together = [replace(piece, path="", is_block=True) for piece in (*pieces, *others)]
+    entries = entries_of(together, limits)
+    leaking = {e.piece.language for e in entries[len(pieces) :] if e.is_data}
     return [
-        replace(entry, piece=replace(entry.piece, path=old.path, is_block=old.is_block))
-        for old, entry in zip(pieces, entries_of(together, limits), strict=False)
+        replace(
+            entry,
+            piece=replace(entry.piece, path=old.path, is_block=old.is_block),
+            # Only an entry with facts can take the place of an older block that holds a secret.
+            facts=entry.facts or (FileFacts() if old.language in leaking else None),
+        )
+        for old, entry in zip(pieces, entries, strict=False)
     ]
 
 
@@ -97,10 +115,16 @@ def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[l
     results = iter(analyse(sources, limits))
 
     def entry(piece: Piece) -> Entry:
-        unread = failure(piece.skipped) if piece.skipped and piece.failed else None
-        return Entry(piece, unread if piece.skipped else next(results), _name_of(piece), piece.path)
+        facts = _unanalysed(piece, piece.skipped) if piece.skipped else next(results)
+        return Entry(piece, facts, _name_of(piece), piece.path)
 
     return [[entry(piece) for piece in group] for group in groups]
+
+
+def _unanalysed(piece: Piece, reason: str) -> FileFacts | None:
+    if piece.failed:
+        return failure(reason)
+    return scan(piece.text) if may_hold_secrets(piece.language) else None
 
 
 def _skipped_if_unsupported(piece: Piece) -> Piece:

@@ -1,51 +1,113 @@
-"""Where outside data enters, where it does harm, and what makes it safe."""
+"""Where outside data enters, and what makes it safe."""
 
-from aigi_analyzers.knowledge.javascript.calls import FILES, REQUESTS, SHELLS, SPAWNS
+from aigi_analyzers.knowledge.javascript.protections import PROTECTIONS
+from aigi_analyzers.knowledge.javascript.sinks import SINKS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import Security, Sink
+from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
 
 SECURITY = Security(
-    sources=Patterns(
-        "{req,request,<req>,<request>,<ctx>,<ctx>.request}.{body,query,params,cookies,headers}"
-        " {<req>,<request>}.{json(),formData(),nextUrl}"
-        " {,document.}location.{search,hash,href} document.{URL,referrer}"
-    ),
-    keyboard=Patterns("process.stdin prompt()"),
-    sinks=(
-        Sink("sql", Patterns("*.{query,execute,raw,run,all,get,exec,prepare,$queryRawUnsafe}")),
-        Sink("shell", Patterns(f"{SHELLS} shelljs.exec")),
-        Sink("shell", Patterns(SPAWNS), option="shell"),
-        Sink("code", Patterns("eval Function vm.runIn{This,New,}Context")),
-        Sink("pickle", Patterns("node-serialize.unserialize")),
-        Sink("html", Patterns("document.write{,ln} {res,<res>,<response>}.{send,write}")),
-        Sink(
-            "path",
-            Patterns(
-                f"{FILES}.{{readFile,writeFile,unlink,rm,createReadStream}}{{,Sync}}"
-                " {res,<res>}.{sendFile,download}"
-            ),
+    inputs=Inputs(
+        requests=Patterns("req request <ctx>.request"),
+        request_names=frozenset({"req", "request"}),
+        request_types=frozenset({"nextrequest", "nextapirequest", "fastifyrequest"}),
+        text_fields=frozenset(
+            """params headers cookies url originalUrl nextUrl formData text file files header
+            get""".split()
         ),
-        Sink("request", Patterns(REQUESTS)),
-        Sink("redirect", Patterns("{res,<res>,<reply>}.redirect location.{assign,replace}")),
+        object_fields=frozenset({"body", "query", "json"}),
+        remote=Patterns("<ctx>.{query,params} next/headers.{headers,cookies}()"),
+        browser=Patterns(
+            "{,document.}location.{search,hash,href} document.{URL,documentURI,referrer}"
+            " {,*.}use{SearchParams,Params}() {,*.}useRouter().query"
+            " {,*.}useLocation().{search,hash}"
+        ),
+        keyboard=Patterns("process.stdin prompt() readline*.question()"),
+        keyboard_callbacks=Patterns("readline*.{question,on} {rl,<rl>}.question process.stdin.on"),
+        environment=Patterns("process.env import.meta.env"),
+        weak_random=Patterns("Math.random()"),
     ),
-    markup_properties=frozenset({"innerHTML", "outerHTML", "__html"}),
-    conversions=Patterns("{,Number.}parse{Int,Float} Number Boolean Math.* *.{toFixed,digest}"),
-    harmless_types=frozenset({"number", "boolean", "bigint", "date"}),
+    routing=Routing(
+        registrars=Patterns("*.{get,post,put,patch,delete,all,route}"),
+        mounts=Patterns("*.{use,addHook}"),
+        handlers=frozenset("GET POST PUT PATCH DELETE getServerSideProps".split()),
+        page_properties=frozenset({"params", "searchParams"}),
+    ),
+    sinks=SINKS,
+    properties={
+        "html": Patterns("*.{innerHTML,outerHTML,srcdoc} __html"),
+        "redirect": Patterns("{,document.}location{,.href}"),
+        "code": Patterns("$where"),
+        "regex": Patterns("$regex"),
+        # `a[b][c] = d` reaches the prototype of every object when `b` is `__proto__`.
+        "lookup": Patterns("[][]"),
+    },
+    wrappers=Patterns("{,util.}promisify"),
+    conversions=Patterns(
+        "{,Number.}parse{Int,Float} Number Boolean BigInt Date Math.* {,*.}ObjectId slugify uuid.*"
+        " *.{toFixed,toISOString,toLocale{,Date,Time}String,getTime,digest,indexOf} crypto.random*"
+        " {bcrypt,bcryptjs,argon2}.*"
+    ),
     sanitisers={
-        "sql": Patterns("*.{escape,escapeId,escapeIdentifier,escapeLiteral}"),
-        "shell": Patterns("shell-quote.quote shell-escape"),
+        "sql": Patterns(
+            "*{ool,onn,db,sql,lient,Sql}*.{escape,escapeId,escapeIdentifier,escapeLiteral,format}"
+            " pg-format"
+        ),
+        "nosql": Patterns("mongo-sanitize *.sanitizeFilter"),
+        "shell": Patterns("shell-quote.quote shell-escape shescape.*"),
         "html": Patterns(
-            "{DOMPurify,dompurify,isomorphic-dompurify}.sanitize escape-html sanitize-html xss"
-            " {he,lodash,validator}.{escape,encode} encodeURIComponent"
+            "{DOMPurify,dompurify,isomorphic-dompurify}{,()}.sanitize escape-html sanitize-html xss"
+            " {he,lodash,_,validator,html-entities}.{escape,encode} encodeURI{,Component}"
         ),
         "path": Patterns("path.basename sanitize-filename"),
         "request": Patterns("encodeURIComponent"),
         "redirect": Patterns("encodeURIComponent"),
+        "regex": Patterns("escape-string-regexp {lodash,_}.escapeRegExp RegExp.escape"),
+        "fields": Patterns("{lodash,_}.pick"),
     },
-    validators=Patterns("*.{test,startsWith} Number.isInteger validator.is*"),
-    environment=Patterns("process.env.* import.meta.env.*"),
-    tls_options=frozenset({"rejectUnauthorized", "strictSSL", "NODE_TLS_REJECT_UNAUTHORIZED"}),
-    weak_hashes=Patterns("md5 sha1 {crypto-js,CryptoJS}.{MD5,SHA1}"),
-    algorithm_choosers=Patterns("crypto.create{Hash,Cipher,Cipheriv}"),
-    weak_random=Patterns("Math.random"),
+    decoders=Patterns("JSON.parse decodeURI{,Component} unescape atob {querystring,qs}.parse"),
+    stringifiers=Patterns("String JSON.stringify *.toString"),
+    joiners=Patterns("path.{join,resolve}"),
+    carriers=Patterns(
+        "URL URLSearchParams url.{parse,URL} Buffer.{from,concat} Array.from Set Map"
+        " structuredClone Object.{assign,freeze,entries,values,keys,fromEntries}"
+        " path.* Promise.{resolve,all} marked{,.marked}{,.parse}"
+    ),
+    stores=Patterns(
+        "*.{query,execute,findOne*,findById*,findByPk,findUnique,findFirst,findMany}"
+        " *.findAll fetch axios{,.*} fs* child_process.* document.* {jsonwebtoken,jwt}.verify"
+    ),
+    common_methods=frozenset(
+        """get getAll pop shift push unshift add set join concat map flatMap filter find forEach
+        reduce some every sort reverse flat at then catch entries values keys trim trimStart trimEnd
+        toLowerCase toUpperCase slice substring substr charAt split padStart padEnd normalize
+        match""".split()
+    ),
+    checks=Checks(
+        validators={
+            None: Patterns(
+                "Number.is{Integer,SafeInteger,Finite} isFinite net.isIP{,v4,v6} *.ObjectId.isValid"
+                " validator.is{Int,Numeric,Float,Alpha,Alphanumeric,UUID,IP,FQDN,MongoId,In}"
+                " uuid.validate"
+            )
+        },
+        refuters=Patterns("isNaN"),
+        searches=Patterns("*.{test,match}"),
+        regex_makers=Patterns("RegExp"),
+        substitutions=Patterns("*.replace{,All}"),
+        replaces_all=False,
+        url_parsers=Patterns("URL url.{parse,URL}"),
+        resolvers=Patterns("path.{resolve,normalize,join} fs*.realpath{,Sync}"),
+        aborts=Patterns("next/navigation.{notFound,redirect} <ctx>.throw"),
+        schema_parsers=Patterns(
+            "{zod.*,z.*,joi.*,Joi.*,yup.*,*chema*}.{parse,safeParse,validate}{,Async,Sync}"
+        ),
+        harmless_types=frozenset({"number", "integer", "boolean", "bigint", "date"}),
+        harmless_fields=Patterns(
+            "number int integer boolean bigint date enum nativeEnum literal uuid cuid valid oneOf"
+            " alphanum Number Integer is{Int,Numeric,Float,Boolean,UUID,In,Alphanumeric,MongoId}"
+            " to{Int,Float}"
+        ),
+        field_checkers=Patterns("{,express-validator.}{body,param,query,check}"),
+    ),
+    protections=PROTECTIONS,
 )

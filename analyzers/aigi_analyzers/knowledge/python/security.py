@@ -1,53 +1,112 @@
-"""Where outside data enters, where it does harm, and what makes it safe."""
+"""Where outside data enters, and what makes it safe."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.python.calls import (
-    REQUESTS,
-    SHELLS,
-    SPAWNS,
-)
-from aigi_analyzers.knowledge.tables.security import Security, Sink
+from aigi_analyzers.knowledge.python.protections import PROTECTIONS
+from aigi_analyzers.knowledge.python.sinks import SINKS
+from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
 
-_REQUEST_DATA = (
-    "{args,form,values,json,data,files,cookies,headers,get_json,get_data,"
-    "GET,POST,FILES,COOKIES,body,query_params,path_params}"
-)
+_REGEX = "{re,re.compile(),<*>,*_{RE,REGEX,PATTERN},*{pattern,regex}*}"
 
 SECURITY = Security(
-    sources=Patterns(f"{{flask.request,quart.request,request,<request>}}.{_REQUEST_DATA}"),
-    keyboard=Patterns("input() sys.stdin"),
-    routes=Patterns("*.{route,get,post,put,patch,delete,websocket}()"),
-    sinks=(
-        Sink("sql", Patterns("*.{execute,executemany,executescript,raw,fetch,fetchrow,query}")),
-        Sink("sql", Patterns("sqlalchemy.text sqlalchemy.sql.text pandas.read_sql{,_query}")),
-        Sink("shell", Patterns(SHELLS)),
-        Sink("shell", Patterns(SPAWNS), option="shell"),
-        Sink("code", Patterns("eval exec")),
-        Sink("pickle", Patterns("{pickle,_pickle,dill,marshal}.load{,s} yaml.unsafe_load")),
-        Sink("html", Patterns("{,*.}{render_template_string,Markup,mark_safe,HTMLResponse}")),
-        Sink(
-            "path",
-            Patterns("open os.{remove,unlink} shutil.rmtree {,*.}{send_file,FileResponse}"),
+    inputs=Inputs(
+        requests=Patterns("{flask,quart,bottle}.request request <self>.request"),
+        request_names=frozenset({"request"}),
+        request_types=frozenset({"httprequest"}),
+        text_fields=frozenset(
+            """args form values files cookies headers query_string view_args referrer get_data GET
+            POST FILES COOKIES META query_params path_params match_info""".split()
         ),
-        Sink("request", Patterns(REQUESTS)),
-        Sink("redirect", Patterns("{,*.}{redirect,RedirectResponse,HttpResponseRedirect}")),
+        object_fields=frozenset({"json", "get_json", "data", "body"}),
+        remote=Patterns("<self>.get_{,query_,body_}argument() <websocket>.receive_{text,json}()"),
+        keyboard=Patterns("input() raw_input() sys.stdin getpass.getpass() fileinput.input()"),
+        environment=Patterns("os.environ os.getenv() django.conf.settings"),
+        weak_random=Patterns(
+            "{,numpy.}random.{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}()"
+            " uuid.uuid1()"
+        ),
     ),
-    conversions=Patterns("int float bool len round abs uuid.* decimal.Decimal *.hexdigest"),
-    harmless_types=frozenset({"int", "float", "bool", "uuid", "date", "datetime", "literal"}),
+    routing=Routing(
+        decorators=Patterns("*.{route,api_route,get,post,put,patch,delete,websocket}"),
+        markup_frameworks=frozenset({"flask", "quart", "bottle"}),
+        tables=Patterns("django.urls.path path"),
+        view_frameworks=frozenset({"django", "rest_framework"}),
+        injected=Patterns("Depends Security"),
+        injected_types=frozenset(
+            "response backgroundtasks websocket session asyncsession currentuser".split()
+        ),
+    ),
+    sinks=SINKS,
+    properties={"code": Patterns("$where"), "regex": Patterns("$regex")},
+    wrappers=Patterns("functools.partial asgiref.sync.sync_to_async"),
+    conversions=Patterns(
+        "int float bool len round abs ord hash range isinstance type uuid.* decimal.Decimal"
+        " *.{hexdigest,hex,isoformat,strftime,strptime,fromisoformat} hashlib.* hmac.* bcrypt.*"
+        " secrets.* ipaddress.* {,*.}ObjectId {,*.}slugify math.* os.path.{exists,isfile,isdir}"
+    ),
     sanitisers={
-        "sql": Patterns("psycopg{,2}.sql.{Identifier,Literal}"),
-        "shell": Patterns("shlex.{quote,join}"),
-        "html": Patterns("{html,markupsafe,flask,django.utils.html}.escape {bleach,nh3}.clean"),
-        "path": Patterns("os.path.basename werkzeug.*.{secure_filename,safe_join}"),
+        "sql": Patterns(
+            "psycopg{,2}.sql.{Identifier,Literal} *.{escape_string,mogrify,quote_name}"
+        ),
+        "filter": Patterns("*.escape_filter_chars"),
+        "shell": Patterns("{shlex,pipes}.{quote,join}"),
+        "html": Patterns(
+            "{,html.,markupsafe.,flask.,django.utils.html.,xml.sax.saxutils.}escape"
+            " {bleach,nh3}.clean {,*.}{format_html,render_template,render_to_string,jsonify}"
+            " urllib.parse.{quote,quote_plus,urlencode}"
+        ),
+        "path": Patterns("os.path.basename {,*.}{secure_filename,safe_join,get_valid_filename}"),
         "request": Patterns("urllib.parse.{quote,quote_plus,urlencode}"),
-        "redirect": Patterns("{,flask.}url_for django.urls.reverse"),
+        "redirect": Patterns(
+            "{,flask.}url_for {,django.urls.}reverse urllib.parse.{quote,quote_plus,urlencode}"
+        ),
+        "regex": Patterns("re.escape"),
     },
-    validators=Patterns(
-        "*.{isdigit,isalnum,isalpha,isidentifier,fullmatch,is_relative_to,startswith} re.match"
+    decoders=Patterns(
+        "json.load{,s} yaml.safe_load ast.literal_eval urllib.parse.{unquote*,parse_qs*}"
+        " html.unescape base64.*decode bytes.fromhex {zlib,gzip}.decompress"
     ),
-    environment=Patterns("os.getenv os.environ.{get,setdefault}"),
-    tls_options=frozenset({"verify", "verify_ssl", "verify_certs", "check_hostname"}),
-    weak_hashes=Patterns("hashlib.{md5,sha1}"),
-    algorithm_choosers=Patterns("hashlib.new"),
-    weak_random=Patterns("random.{random,randint,randrange,choice,choices,sample,getrandbits}"),
+    stringifiers=Patterns("str repr json.dumps"),
+    joiners=Patterns("os.path.join pathlib.{,Pure}Path *.joinpath"),
+    carriers=Patterns(
+        "list tuple set dict sorted reversed enumerate zip next iter bytes filter max min"
+        " io.{Bytes,String}IO copy.{,deep}copy textwrap.dedent shlex.split os.path.*"
+        " urllib.parse.{urlparse,urlsplit,urljoin} urllib.request.Request {,*.}Markup"
+        " sqlalchemy{,.sql}.text *.{resolve,absolute,model_dump,dict,to_dict}"
+    ),
+    stores=Patterns(
+        "open compile *.{execute,fetchone,fetchall,fetchmany,fetchrow,query,filter,filter_by}"
+        " *.{first,all,find_one,scalar,scalars} *.objects.* {,*.}get_object_or_404 *.get_or_404"
+        " {requests,httpx,subprocess}.*"
+    ),
+    common_methods=frozenset(
+        """get getlist pop append extend add insert update format join items values keys copy strip
+        lstrip rstrip lower upper title capitalize casefold split rsplit splitlines partition
+        rpartition encode decode read readline readlines removeprefix removesuffix zfill ljust
+        rjust center group groups""".split()
+    ),
+    checks=Checks(
+        validators={
+            None: Patterns("*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}"),
+            "redirect": Patterns("{,*.}{url_has_allowed_host_and_scheme,is_safe_url}"),
+        },
+        asserters=Patterns("int float uuid.UUID ipaddress.* socket.inet_aton *.strptime"),
+        type_tests=Patterns("isinstance"),
+        whole_matches=Patterns("*.fullmatch"),
+        start_matches=Patterns("*.match"),
+        searches=Patterns(f"{_REGEX}.search"),
+        regex_makers=Patterns("re.compile"),
+        substitutions=Patterns("*.{replace,sub}"),
+        replaces_all=True,
+        url_parsers=Patterns("{,urllib.parse.}{urlparse,urlsplit} httpx.URL"),
+        resolvers=Patterns("os.path.{realpath,abspath,normpath} *.resolve"),
+        aborts=Patterns("{,flask.,quart.}abort"),
+        harmless_types=frozenset(
+            """int float bool uuid uuid4 date datetime time decimal literal positiveint
+            nonnegativeint ipvanyaddress ipv4address""".split()
+        ),
+        harmless_fields=Patterns(
+            "{Integer,Float,Decimal,Boolean,Choice,Date,DateTime,UUID,Slug}Field"
+        ),
+    ),
+    protections=PROTECTIONS,
 )

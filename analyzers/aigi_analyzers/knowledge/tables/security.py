@@ -1,38 +1,164 @@
 """Where outside data enters, where it does harm, and what makes it safe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 
-Hazard = Literal["sql", "shell", "code", "pickle", "html", "path", "request", "redirect"]
+Hazard = Literal[
+    "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html",
+    "path", "request", "redirect", "regex", "lookup", "fields",
+    "log", "response", "digest", "token",
+]  # fmt: skip
+EVERY_ARGUMENT = -1
+OWNER = -2
+"""In place of a position: the object whose method is called."""
 
 
 @dataclass(frozen=True)
 class Sink:
     hazard: Hazard
     calls: Patterns
+    position: int = 0
+    keywords: str = ""
+    """The names that the argument may go by, split by spaces."""
     option: str | None = None
     """The call is a sink only with this option switched on."""
+    unless: Patterns = NOTHING
+    """A further argument that makes the call safe, by its keyword or its resolved name."""
+    is_vague: bool = False
+    """Harmless calls go by this name too, so the value must look the part."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs:
+    """Each `Patterns` names values, so a call's result ends in `()`."""
+
+    requests: Patterns
+    request_names: frozenset[str]
+    request_types: frozenset[str]
+    text_fields: frozenset[str]
+    """The parts of a request that hold only strings."""
+    object_fields: frozenset[str]
+    """The parts that may hold any structure."""
+    remote: Patterns
+    """Other text that a stranger chooses."""
+    browser: Patterns = NOTHING
+    keyboard: Patterns
+    keyboard_callbacks: Patterns = NOTHING
+    environment: Patterns
+    weak_random: Patterns
+
+
+@dataclass(frozen=True, kw_only=True)
+class Routing:
+    decorators: Patterns = NOTHING
+    """Their function gets its parameters from a request."""
+    markup_frameworks: frozenset[str] = frozenset()
+    """Under these, a string that a route returns is sent as a page."""
+    registrars: Patterns = NOTHING
+    """Calls that take a path, then middleware, then a handler."""
+    mounts: Patterns = NOTHING
+    """Calls that put middleware before the routes that follow."""
+    tables: Patterns = NOTHING
+    """Calls that tie a path to a view that is defined elsewhere."""
+    view_frameworks: frozenset[str] = frozenset()
+    """Under these, a function that takes the request first gets the path's parts after it."""
+    handlers: frozenset[str] = frozenset()
+    """Functions that the framework calls by name, with the request."""
+    page_properties: frozenset[str] = frozenset()
+    injected: Patterns = NOTHING
+    """Defaults that mark a parameter as the framework's to supply."""
+    injected_types: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checks:
+    validators: Mapping[Hazard | None, Patterns]
+    """Tests that hold only for a harmless value. None stands for every hazard."""
+    refuters: Patterns = NOTHING
+    """Tests that fail only for a harmless value."""
+    asserters: Patterns = NOTHING
+    """Calls that throw unless the value is harmless."""
+    type_tests: Patterns = NOTHING
+    whole_matches: Patterns = NOTHING
+    start_matches: Patterns = NOTHING
+    searches: Patterns
+    regex_makers: Patterns
+    substitutions: Patterns
+    replaces_all: bool
+    """`replace` with a plain string changes every occurrence, not the first."""
+    url_parsers: Patterns
+    resolvers: Patterns
+    """They take `..` out of a path, so that its start can be trusted."""
+    aborts: Patterns
+    schema_parsers: Patterns = NOTHING
+    harmless_types: frozenset[str]
+    harmless_fields: Patterns
+    """Declarations in a schema that admit only numbers, dates or listed values."""
+    field_checkers: Patterns = NOTHING
+    """Middleware that starts a chain of checks on a named field."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """An option that weakens a protection when it has one of some values."""
+
+    names: str
+    values: tuple[object, ...]
+    within: Patterns | None = None
+    """The calls that it is an option of. None for anywhere."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protections:
+    tls_off: tuple[Setting, ...]
+    tls_bypasses: Patterns = NOTHING
+    weak_hashes: Patterns
+    weak_ciphers: Patterns
+    algorithm_choosers: Patterns
+    fixed_vectors: Mapping[int, Patterns]
+    """Calls by the position of their initialisation vector."""
+    keyed: Mapping[int, Patterns]
+    """Calls by the position of their secret key."""
+    salted: Mapping[int, Patterns]
+
+    token_readers: Patterns
+    """They read a token and never check its signature."""
+    token_verifiers: Patterns
+    token_checks_off: tuple[Setting, ...]
+    signatures: Patterns
+    cors: Patterns
+    cookie_setters: Patterns
+    cookie_flags_off: tuple[Setting, ...]
+    csrf_off: tuple[Setting, ...]
+    csrf_exemptions: Patterns = NOTHING
+    debug_on: tuple[Setting, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Security:
-    sources: Patterns
-    keyboard: Patterns
-    routes: Patterns = NOTHING
-    """Decorators whose function gets its parameters from a request."""
+    inputs: Inputs
+    routing: Routing
     sinks: tuple[Sink, ...]
-    markup_properties: frozenset[str] = frozenset()
+    properties: Mapping[Hazard, Patterns] = field(default_factory=dict)
+    """Properties and keys that are sinks when they are set."""
+    wrappers: Patterns
+    """They give back a function that does what their argument does."""
     conversions: Patterns
     """Calls whose result cannot carry an attack of any kind."""
-    harmless_types: frozenset[str]
     sanitisers: Mapping[Hazard, Patterns]
-    validators: Patterns
-    """Tests that hold only for a value of a known shape."""
-    environment: Patterns
-    tls_options: frozenset[str]
-    weak_hashes: Patterns
-    algorithm_choosers: Patterns
-    weak_random: Patterns
+    decoders: Patterns
+    """They undo what a sanitiser did."""
+    stringifiers: Patterns
+    joiners: Patterns
+    """They join their arguments, in order."""
+    carriers: Patterns
+    """Their result holds what they were given."""
+    stores: Patterns
+    """Their result is what was kept under the key that they are given, not the key."""
+    common_methods: frozenset[str]
+    """Methods of strings and containers, which hand on their object's data."""
+    checks: Checks
+    protections: Protections

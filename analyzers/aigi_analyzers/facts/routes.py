@@ -1,0 +1,176 @@
+"""A web application's routes, with their handlers and the guards before them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.summaries.flow import Route
+
+# Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
+_GUARD = re.compile(
+    r"auth(?!ors?(?:$|_|[A-Z]))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role|staff"
+    r"|current_?(?:active_?)?user|require_?user|(?:verify|check|require|validate)_?(?:token|api_?key)"
+    r"|(?:token|key)_required|passes_test",
+    re.IGNORECASE,
+)
+_NOT_A_GUARD = re.compile(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
+_LOOKS_AT_USER = re.compile(
+    r"current_?user|is_?authenticated|is_staff|is_?admin|authori[sz]ation|^session$|jwtVerify"
+    r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
+CHECKS_ITSELF = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    call: m.Call
+    """The decorator, or the call that registers it."""
+    paths: str
+    is_decorated: bool
+
+    @property
+    def schema(self) -> str:
+        return f"route {self.call.order}"
+
+
+def frameworks_in(code: Code) -> frozenset[str]:
+    """The packages that the source uses, by its own imports or by those of other blocks."""
+    modules = [each.module for each in code.module.every(m.Import)]
+    if code.source.context is not None:
+        modules += [code.called(call) for call in code.module.every(m.Call)]
+    return frozenset(name.partition(".")[0] for name in modules)
+
+
+def handlers_in(code: Code) -> dict[m.Function, Handler]:
+    handlers = {}
+    for unit in code.module.units:
+        if calls := _route_decorators(unit, code):
+            handlers[unit] = Handler(calls[0], " ".join(_path(c, code) for c in calls), True)
+    for call in _registrations(code):
+        last = code.option(call, "handler") or code.names.value(call.arguments[-1])
+        if isinstance(last, m.Call) and last.arguments:
+            last = last.arguments[-1]
+        if isinstance(last, m.Function):
+            handlers[last] = Handler(call, _path(call, code), False)
+    return handlers
+
+
+def routes_in(code: Code) -> dict[m.Function, list[Route]]:
+    """By the unit that goes when the route does."""
+    found: dict[m.Function, list[Route]] = {}
+    for unit, handler in code.fact(handlers_in).items():
+        if handler.is_decorated:
+            declared = " ".join(declarations_of(unit, code).values())
+            needs = re.findall(r"(?:Depends|Security)\(\s*([\w.]+)|:\s*(Current\w+)", declared)
+            # A decorator above the route wraps a function that the router never calls.
+            others = [each for each in unit.decorators if each.order > handler.call.order]
+            guards = _guards([*others, *handler.call.keywords], code)
+            guards |= {a or b for a, b in needs if _is_guard(a or b)} | _own_checks(unit, code)
+            found.setdefault(unit, []).append(_route(handler.call, unit, guards, code))
+    mounts = code.calls_to(code.knowledge.security.routing.mounts)
+    mounted = [(call, names) for call in mounts if (names := _guards(call.arguments, code))]
+    for call in _registrations(code):
+        last = code.names.value(call.arguments[-1])
+        guards = _guards(call.arguments[1:-1], code)
+        if isinstance(last, m.Function):
+            guards |= _own_checks(last, code)
+        path = _path(call, code)
+        if any(c.order < call.order and path.startswith(_path(c, code)) for c, _ in mounted):
+            guards.add(CHECKS_ITSELF)
+        owner = last if isinstance(last, m.Function) and call.contains(last) else call.unit
+        found.setdefault(owner, []).append(_route(call, call, guards, code))
+    return found
+
+
+def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
+    """Each parameter as it is written, with its whole annotation and its default."""
+    if not unit.parameters:
+        return {}
+    lines = code.fact(_lines)[unit.line - 1 : unit.body[0].line if unit.body else unit.end_line]
+    text = "\n".join(lines).partition(f"{unit.name}(")[2]
+    parts, depth, start = [], 0, 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth < 0 or (depth == 0 and token[0] == ","):
+            parts.append(re.sub(r"(?m)^\s*#.*", "", text[start : token.start()]).strip())
+            start = token.end()
+        if depth < 0:
+            break
+    return {name[0]: part for part in parts if (name := re.match(r"\w+", part))}
+
+
+def _lines(code: Code) -> list[str]:
+    return code.source.text.split("\n")
+
+
+def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:
+    return [
+        each
+        for each in unit.decorators
+        if isinstance(each, m.Call)
+        and code.called(each) in code.knowledge.security.routing.decorators
+        and "mock" not in code.called(each)
+        and (code.names.text(each.arguments[0]) or "/" if each.arguments else "/")[:1] == "/"
+    ]
+
+
+def _registrations(code: Code) -> Iterator[m.Call]:
+    for call in code.calls_to(code.knowledge.security.routing.registrars):
+        if not call.arguments or not isinstance(call.callee, m.Member):
+            continue
+        last, router = code.names.value(call.arguments[-1]), written(call.callee.owner).lower()
+        is_router = any(word in router for word in ("app", "route", "server", "fastify"))
+        is_handled = isinstance(last, m.Function) or (is_router and len(call.arguments) > 1)
+        if (is_handled and _path(call, code)[:1] in ("/", "*")) or code.option(call, "handler"):
+            yield call
+
+
+def _path(call: m.Call, code: Code) -> str:
+    node = code.option(call, "url") or next(iter(call.arguments), None)
+    return (code.names.text(node) or "") if node else ""
+
+
+def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
+    method = last_name(call.callee).upper()
+    if listed := code.option(call, "methods") or code.option(call, "method"):
+        texts = (code.names.text(each) or "" for each in listed.children or [listed])
+        method = "/".join(text.upper() for text in texts)
+    router = written(call.callee.owner) if isinstance(call.callee, m.Member) else ""
+    statement = code.flow.statement_of(place)
+    return Route(
+        router,
+        "GET" if method == "ROUTE" else method,
+        _path(call, code)[:200],
+        frozenset(guards),
+        call.line,
+        statement.order,
+        statement_shape(statement, code),
+    )
+
+
+def _guards(nodes: list[m.Node] | list[m.Entry], code: Code) -> set[str]:
+    parts = (part for node in nodes for part in code.module.subtree(node) if part.unit is node.unit)
+    names = (last_name(part) for part in parts if isinstance(part, m.Name | m.Member))
+    return {name for name in names if _is_guard(name)}
+
+
+def _is_guard(name: str) -> bool:
+    return bool(_GUARD.search(name)) and not _NOT_A_GUARD.search(name)
+
+
+def _own_checks(unit: m.Function, code: Code) -> set[str]:
+    for node in (part for each in unit.body for part in code.module.subtree(each)):
+        is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
+        if _LOOKS_AT_USER.search(last_name(node)[:80]) and not is_data_session:
+            return {CHECKS_ITSELF}
+        if isinstance(node, m.Literal) and node.value in (401, 403):
+            return {CHECKS_ITSELF}
+    return set()
+
+
+_OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")

@@ -1,0 +1,213 @@
+"""The value of each kind of expression."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import last_name, written
+from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.facts.taint.assignments import assign, bind, note_setting
+from aigi_analyzers.facts.taint.calls import entering, result_of
+from aigi_analyzers.facts.taint.guards import assume
+from aigi_analyzers.facts.taint.roles import source_named
+from aigi_analyzers.facts.taint.text import built, formatted
+from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.summaries.flow import Strand, Value
+from aigi_analyzers.summaries.strands import (
+    ANY_KEY,
+    FIXED,
+    UNKNOWN,
+    clipped,
+    either,
+    names_secret,
+    stored,
+    united,
+)
+
+_HANDS_ON = frozenset({"spread", "yield", "*", "|"})
+_COUNTS = frozenset({"length", "size"})
+_HOLES = re.compile("[\0\1]")
+
+
+def value_of(walk: Walk, node: m.Node) -> Value:
+    return _BY_KIND.get(type(node), _other)(walk, node)
+
+
+def _literal(_: Walk, node: m.Literal) -> Value:
+    return Value((), _HOLES.sub(" ", clipped(node.value))) if type(node.value) is str else FIXED
+
+
+def _name(walk: Walk, node: m.Name) -> Value:
+    if (held := walk.scopes.get(node.name)) is not None:
+        return held
+    names = walk.code.names
+    if names.is_receiver(node):
+        return UNKNOWN
+    bindings = names.bindings(node)
+    is_imported = not bindings or isinstance(bindings[0], m.Import)
+    name = names.qualified(node) if is_imported else node.name
+    if is_imported and (source := source_named(name, walk.code.source.language)):
+        return entering(walk, node, source)
+    secret = node.name if names_secret(node.name) else ""
+    return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
+
+
+def _member(walk: Walk, node: m.Member | m.Index) -> Value:
+    names, base = walk.code.names, node.owner
+    while isinstance(base, m.Member | m.Index):
+        base = base.owner
+    is_noted = isinstance(base, m.Name) and walk.scopes.has_paths(base.name)
+    if is_noted and (held := walk.scopes.get(path_of(node) or "")) is not None:
+        return held
+    if isinstance(node, m.Member):
+        key = node.name
+    else:
+        walk.value(node.key)
+        key = names.text(node.key) or ANY_KEY
+    if source := source_named(names.qualified(node), walk.code.source.language):
+        return entering(walk, node, source)
+    if names.is_receiver(node.owner) and (owner := class_of(node)):
+        secret = key if names_secret(key) else ""
+        return Value((Strand("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
+    whole = walk.value(node.owner)
+    if isinstance(node, m.Index) and isinstance(node.key, m.Operator) and key == ANY_KEY:
+        # A slice shows only part of a secret.
+        return Value(tuple(each._replace(secret="") for each in walk.select(whole, key).strands))
+    return FIXED if key in _COUNTS and isinstance(node, m.Member) else walk.select(whole, key)
+
+
+def _template(walk: Walk, node: m.Template) -> Value:
+    return formatted(walk, node, [walk.value(part) for part in node.parts], node.parts[:1])
+
+
+def _operator(walk: Walk, node: m.Operator) -> Value:
+    values = [walk.value(operand) for operand in node.operands]
+    if len(values) == 2 and node.operator in ("+", "%", "/"):
+        if node.operator == "+":
+            return built(walk, node, values)
+        if node.operator == "%" and "%" in (walk.code.names.text(node.operands[0]) or "%"):
+            return formatted(walk, node, values, node.operands[:1])
+        # Of numbers, or of a folder and a name: only a path can come of it.
+        if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
+            return either(values)
+    if node.operator == "yield":
+        walk.frame.returns += values
+    if node.operator == "*" and not any(isinstance(n, m.Collection) for n in node.operands):
+        is_number = any(type(getattr(n, "value", None)) in (int, float) for n in node.operands)
+        values = [_drawn(each) for each in values] if is_number else values
+    if node.operator in _HANDS_ON:
+        return either(values) if values else UNKNOWN
+    return _drawn(either(values)) if values else FIXED
+
+
+def _drawn(value: Value) -> Value:
+    return Value(tuple(each for each in value.strands if each.root == "random"))
+
+
+def _logical(walk: Walk, node: m.Logical) -> Value:
+    values = []
+    walk.scopes.open()
+    for operand in node.operands:
+        values.append(walk.value(operand))
+        if operand is not node.operands[-1] and node.operator != "??":
+            assume(walk, operand, node.operator == "and")
+    walk.scopes.merge([walk.scopes.close(), {}])
+    return values[-1] if node.operator == "and" else either(values)
+
+
+def _conditional(walk: Walk, node: m.Conditional) -> Value:
+    walk.value(node.test)
+    values, outcomes = [], []
+    for side in (node.then, node.otherwise):
+        walk.scopes.open()
+        assume(walk, node.test, side is node.then)
+        values.append(walk.value(side))
+        outcomes.append(walk.scopes.close())
+    walk.scopes.merge(outcomes)
+    return either(values)
+
+
+def _collection(walk: Walk, node: m.Collection) -> Value:
+    values = [walk.value(item) for item in node.items]
+    if node.kind == "tuple" and not any(isinstance(item, m.Operator) for item in node.items):
+        return Value(united(stored(each.strands, str(n)) for n, each in enumerate(values)))
+    return either(values) if values and node.kind != "map" else Value(united(v[0] for v in values))
+
+
+def _entry(walk: Walk, node: m.Entry) -> Value:
+    value = walk.value(node.value)
+    if isinstance(node.key, m.Literal):
+        note_setting(walk, node, node.key, value)
+        return Value(stored(value.strands, str(node.key.value))) if value.strands else FIXED
+    return Value(stored(united([walk.value(node.key).strands, value.strands]), ANY_KEY))
+
+
+def _comprehension(walk: Walk, node: m.Loop) -> Value:
+    walk.scopes.open()
+    if node.iterable and node.target:
+        bind(walk, node.target, walk.select(walk.value(node.iterable), ANY_KEY))
+    for test in node.filters:
+        walk.value(test)
+        assume(walk, test, True)
+    value = either([walk.value(each) for each in node.body] or [FIXED])
+    walk.scopes.close()
+    return value
+
+
+def _function(walk: Walk, node: m.Function) -> Value:
+    walk.frame.deferred.append(node)
+    return FIXED
+
+
+def _lambda(walk: Walk, node: m.Lambda) -> Value:
+    walk.scopes.open()
+    for parameter in node.parameters:
+        name = last_name(parameter.target)
+        bind(walk, parameter.target, Value((Strand("unknown", name),)))
+    walk.value(node.value)
+    walk.scopes.close()
+    return FIXED
+
+
+def _opaque(walk: Walk, node: m.Opaque) -> Value:
+    match node:
+        case m.Opaque("tagged", [m.Call(tag, parts)]):
+            # A tag gets the values apart from the text, and is there to escape them.
+            values = [walk.value(part) for part in parts]
+            return built(walk, node, values) if written(tag) == "String.raw" else FIXED
+    return _other(walk, node)
+
+
+def _other(walk: Walk, node: m.Node) -> Value:
+    for child in node.children:
+        walk.value(child)
+    return FIXED
+
+
+def _statement(walk: Walk, node: m.Node) -> Value:
+    walk.run_block(walk, [node])
+    return FIXED
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Walk, Any], Value]] = {
+    m.Literal: _literal,
+    m.Name: _name,
+    m.Member: _member,
+    m.Index: _member,
+    m.Call: result_of,
+    m.Template: _template,
+    m.Operator: _operator,
+    m.Logical: _logical,
+    m.Conditional: _conditional,
+    m.Collection: _collection,
+    m.Entry: _entry,
+    m.Assign: assign,
+    m.Await: lambda walk, node: walk.value(node.value),
+    m.Import: lambda walk, node: Value((Strand("variable", node.module, walk.frame.key),)),
+    m.Loop: lambda w, n: (_comprehension if n.form == "comprehension" else _statement)(w, n),
+    m.Function: _function,
+    m.Lambda: _lambda,
+    m.Opaque: _opaque,
+    **dict.fromkeys((m.Class, m.If, m.Try, m.Switch, m.Scoped, m.Return), _statement),
+}

@@ -1,0 +1,141 @@
+"""What a function is given: a request, parts of one, or whatever its callers pass."""
+
+import re
+from collections.abc import Sequence
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.routes import Handler, declarations_of, frameworks_in, handlers_in
+from aigi_analyzers.facts.taint.assignments import bind
+from aigi_analyzers.facts.taint.calls import entering
+from aigi_analyzers.facts.taint.schemas import typed_in_path
+from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.summaries.flow import Formal, Strand, Value
+from aigi_analyzers.summaries.strands import (
+    FIXED,
+    NEED_OBJECTS,
+    UNKNOWN,
+    either,
+    names_secret,
+    stored,
+)
+
+_ANNOTATED = re.compile(r":\s*Annotated\[\s*(?:Optional\[)?(?:\w+\.)*(\w+)")
+_REST = ("args", "kwargs")
+_STRUCTURES = ("dict", "list", "any")
+
+
+def bind_parameters(
+    walk: Walk, unit: m.Function, handed: Sequence[Value] | None
+) -> tuple[Formal, ...]:
+    code, formals = walk.code, []
+    handler = code.fact(handlers_in).get(unit)
+    listed = [each for each in unit.parameters if not code.names.is_receiver(each.target)]
+    for number, parameter in enumerate(listed):
+        target = parameter.target
+        plain = target.target if isinstance(target, m.Default) else target
+        name = last_name(plain.operands[0] if isinstance(plain, m.Operator) else plain)
+        is_harmless = parameter.annotation in walk.security.checks.harmless_types
+        formals.append(Formal(name, is_harmless, isinstance(plain, m.Operator) or name in _REST))
+        value = _from_framework(walk, listed, number, name, handler)
+        if value is None and handed is not None:
+            value = handed[number] if number < len(handed) else UNKNOWN
+        elif value is None:
+            label = f"`{name}`" if name else "an object"
+            mark = walk.mark(parameter, f"{label} is a parameter of `{unit.name}`")
+            secret = name if names_secret(name) else ""
+            strand = Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,))
+            value = Value((strand,))
+            walk.frame.watched.update({name: strand} if isinstance(plain, m.Name) else {})
+        value = either([value, *_by_convention(walk, parameter, name, handler)])
+        if isinstance(target, m.Name):
+            walk.scopes.assign(name, value)
+        else:
+            bind(walk, target, value)
+    return tuple(formals)
+
+
+def sends_markup(unit: m.Function, code: Code) -> bool | None:
+    """Whether a string that a route returns is sent as a page. None if it is no route."""
+    handler = code.fact(handlers_in).get(unit)
+    if not handler or not handler.is_decorated:
+        return None
+    kind = code.option(handler.call, "response_class")
+    if kind is not None:
+        return "HTML" in last_name(kind)
+    frameworks = code.knowledge.security.routing.markup_frameworks
+    return last_name(handler.call.callee) == "route" or bool(frameworks & code.fact(frameworks_in))
+
+
+def _from_framework(
+    walk: Walk, listed: list[m.Parameter], number: int, name: str, handler: Handler | None
+) -> Value | None:
+    parameter, routing = listed[number], walk.security.routing
+    unit = parameter.unit
+    if handler and handler.is_decorated:
+        return _of_decorated(walk, parameter, name, handler)
+    if handler or unit.name in routing.handlers:
+        if number == 1 and name:
+            walk.responses.add(name)
+        schema = handler.schema if handler else ""
+        is_request = number == 0 or (number == 1 and not handler)
+        return _request(walk, parameter, name, schema) if is_request else UNKNOWN
+    is_view = number and last_name(listed[0].target) == "request" and unit.name[:1] != "_"
+    if is_view and routing.view_frameworks & walk.code.fact(frameworks_in):
+        if unit in walk.code.callers or parameter.annotation in walk.security.checks.harmless_types:
+            return None
+        view = unit.parent.name if isinstance(unit.parent, m.Class) else unit.name
+        # A view that takes an id nearly always has it converted by its path.
+        is_unsure = name in ("pk", "id") or name.endswith("_id")
+        part = Strand("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure)
+        (strand,) = entering(walk, parameter.target, part).strands
+        return Value((strand._replace(schema=f"{view.lower()}:{name}"),))
+    return None
+
+
+def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handler) -> Value:
+    security, routing = walk.security, walk.security.routing
+    declared = declarations_of(parameter.unit, walk.code).get(name, "")
+    inner = _ANNOTATED.search(declared)
+    kind = inner[1].lower() if inner else parameter.annotation or ""
+    if kind in security.inputs.request_types or (not kind and name == "request"):
+        return _request(walk, parameter, name, "")
+    is_injected = any(word in routing.injected for word in re.findall(r"\w+", declared)[1:])
+    if is_injected or kind in routing.injected_types or kind.endswith("dep"):
+        return UNKNOWN
+    if last_name(handler.call.callee) == "route" and f"{name}>" not in handler.paths:
+        # Flask passes only the parts of the path. A decorator has put this one in.
+        return UNKNOWN
+    is_enforced = last_name(handler.call.callee) != "route" and f"{name}>" not in handler.paths
+    is_typed = is_enforced and kind in security.checks.harmless_types
+    if is_typed or name in typed_in_path(handler.paths):
+        return FIXED
+    safe = frozenset[str]() if kind in _STRUCTURES else NEED_OBJECTS
+    secret = name if names_secret(name) else ""
+    strand = Strand("remote", cleared=safe, schema=kind, secret=secret)
+    return entering(walk, parameter.target, strand)
+
+
+def _by_convention(
+    walk: Walk, parameter: m.Parameter, name: str, handler: Handler | None
+) -> list[Value]:
+    """A parameter that is called or typed as a request is one, whoever passes it."""
+    inputs, routing = walk.security.inputs, walk.security.routing
+    if handler or parameter.unit.name in routing.handlers:
+        return []
+    if name in inputs.request_names or parameter.annotation in inputs.request_types:
+        return [_request(walk, parameter, name, "")]
+    if not isinstance(parameter.target, m.Collection) or not parameter.unit.name[:1].isupper():
+        return []
+    keys = [last_name(each.key) for each in parameter.target.items if isinstance(each, m.Entry)]
+    remote = Strand("remote", cleared=NEED_OBJECTS, marks=(walk.mark(parameter, "it comes in"),))
+    return [
+        Value(stored((remote._replace(name=key),), key))
+        for key in keys
+        if key in routing.page_properties and (key != "params" or "Page" in parameter.unit.name)
+    ]
+
+
+def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
+    mark = walk.mark(parameter, f"`{name or 'request'}` comes in")
+    return Value((Strand("request", name or "request", schema=schema, marks=(mark,)),))

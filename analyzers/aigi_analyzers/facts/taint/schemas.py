@@ -1,0 +1,133 @@
+"""The fields that a schema, a model or a route's own checks leave no room for an attack in."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.routes import handlers_in
+from aigi_analyzers.facts.taint.regexes import pattern_of, ruled_out_by_match
+
+Schema = tuple[str, frozenset[str]]
+_CONVERTED = re.compile(
+    r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}"
+)
+_BASICS = frozenset({"sql", "shell", "html", "path"})
+_MAKES_OBJECT = ("object", "Object", "strictObject")
+
+
+def typed_in_path(path: str) -> set[str]:
+    return {first or second for first, second in _CONVERTED.findall(path)}
+
+
+def schemas_in(code: Code) -> dict[m.Function, list[Schema]]:
+    """By the unit that defines each. Names are in lower case, as annotations are."""
+    found: dict[m.Function, list[Schema]] = {}
+    for node, name, fields in (*_classes(code), *_objects(code), *_routes(code)):
+        found.setdefault(node.unit, []).append((name.lower(), frozenset(fields)))
+    return found
+
+
+def _classes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
+    types = code.knowledge.security.checks.harmless_types
+    classes = code.module.every(m.Class)
+    enums = {c.name.lower() for c in classes if any("Enum" in last_name(b) for b in c.bases)}
+    for each in (each for each in classes if each.bases):
+        fields = [
+            last_name(field.targets[0])
+            for field in each.body
+            if isinstance(field, m.Assign)
+            if field.annotation in types
+            or field.annotation in enums
+            or (field.value and _is_harmless(field.value, code))
+        ]
+        yield each, each.name, ["*"] if each.name.lower() in enums else fields
+
+
+def _objects(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
+    for node in code.module.every(m.Assign):
+        if isinstance(node.targets[0], m.Name) and isinstance(node.value, m.Call):
+            links = list(_chain(node.value))
+            if maker := next((c for c in links if last_name(c.callee) in _MAKES_OBJECT), None):
+                yield node, node.targets[0].name, list(_harmless_entries(maker, code))
+            elif code.called(node.value).startswith(("zod.", "z.", "joi.", "Joi.", "yup.")):
+                yield node, node.targets[0].name, ["*"] * _is_harmless(node.value, code)
+
+
+def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
+    security = code.knowledge.security
+    for call in code.calls_to(security.routing.tables):
+        if len(call.arguments) > 1:
+            view = call.arguments[1]
+            if isinstance(view, m.Call) and isinstance(view.callee, m.Member):
+                view = view.callee.owner
+            path = code.names.text(call.arguments[0]) or ""
+            for name in re.findall(r"(\w+)>", path):
+                yield call, f"{last_name(view)}:{name}", ["*"] * (name in typed_in_path(path))
+    for unit, handler in code.fact(handlers_in).items():
+        given = [code.names.value(each) for each in handler.call.arguments if each is not unit]
+        given = [each for each in given if not isinstance(each, m.Function)]
+        fields = [name for each in given for name in _harmless_entries(each, code)]
+        # Checks of this kind only record their errors, and the handler must ask for them.
+        if any(last_name(each) == "validationResult" for each in code.module.every(m.Name)):
+            fields += [name for each in given for name in _checked_fields(each, code)]
+        has_schema = code.option(handler.call, "schema") is not None
+        if (fields or has_schema) and not handler.is_decorated:
+            yield unit.body[0] if unit.body else unit, handler.schema, fields
+
+
+def _checked_fields(middleware: m.Node, code: Code) -> Iterator[str]:
+    for node in middleware.items if isinstance(middleware, m.Collection) else [middleware]:
+        if isinstance(node, m.Call) and _is_harmless(node, code):
+            *_, start = _chain(node)
+            if (
+                start.arguments
+                and code.called(start) in code.knowledge.security.checks.field_checkers
+            ):
+                yield code.names.text(start.arguments[0]) or ""
+
+
+def _harmless_entries(schema: m.Node, code: Code) -> Iterator[str]:
+    for node in code.module.subtree(schema):
+        if isinstance(node, m.Entry):
+            value = code.names.value(node.value)
+            if value is not node.value and isinstance(value, m.Collection):
+                inner = (each for each in code.module.subtree(value) if isinstance(each, m.Entry))
+                yield from (last_name(e.key) for e in inner if _is_harmless(e.value, code))
+            elif _is_harmless(value, code):
+                yield last_name(node.key)
+
+
+def _is_harmless(field: m.Node, code: Code) -> bool:
+    checks = code.knowledge.security.checks
+    options: list[m.Node] = list(field.items) if isinstance(field, m.Collection) else []
+    for call in _chain(field):
+        if last_name(call.callee) in checks.harmless_fields:
+            return True
+        if last_name(call.callee) in ("regex", "pattern", "matches") and call.arguments:
+            return _is_strict(call.arguments[0], code)
+        options += call.keywords
+    for option in (each for each in options if isinstance(each, m.Entry)):
+        key = last_name(option.key)
+        if key == "enum" or (
+            key == "type" and code.names.text(option.value) in checks.harmless_types
+        ):
+            return True
+        if key in ("pattern", "regex") and _is_strict(option.value, code):
+            return True
+    return False
+
+
+def _is_strict(regex: m.Node, code: Code) -> bool:
+    found = pattern_of(regex, code)
+    return (
+        found is not None
+        and ruled_out_by_match(found[0], from_start=False, to_end=False) >= _BASICS
+    )
+
+
+def _chain(node: m.Node) -> Iterator[m.Call]:
+    """The calls of `a().b().c()`, last first."""
+    while isinstance(node, m.Call):
+        yield node
+        node = node.callee.owner if isinstance(node.callee, m.Member) else node.callee

@@ -1,0 +1,118 @@
+"""Note the arguments of calls that can do harm."""
+
+from collections.abc import Sequence
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink
+from aigi_analyzers.summaries.flow import Strand, Strands, Value
+from aigi_analyzers.summaries.strands import names_secret, united
+
+_SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
+_RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
+
+
+def note_sinks(
+    walk: Walk,
+    call: m.Call,
+    sinks: Sequence[Sink],
+    owner: Value,
+    given: list[Value],
+    named: list[Value],
+) -> None:
+    label = written(call)
+    seen: set[tuple[str, int]] = set()
+    for sink in sinks:
+        if (sink.hazard, sink.position) in seen or not _applies(sink, call, walk.code):
+            continue
+        strands = _taken(walk, sink, call, owner, given, named)
+        if strands is None:
+            continue
+        if sink.hazard == "program":
+            _note_program(walk, call, strands)
+            continue
+        if sink.hazard == "digest":
+            strands = (*strands, *_named_secrets(walk, call))
+        if any(hazard == sink.hazard for hazard, _ in seen):
+            earlier = walk.frame.uses.get((call, sink.hazard))
+            strands = united([earlier.strands if earlier else (), strands])
+        seen.add((sink.hazard, sink.position))
+        walk.use(sink.hazard, call, strands, label, "vague" if sink.is_vague else "sure")
+
+
+def is_on(option: m.Node | None) -> bool:
+    return option is not None and not (isinstance(option, m.Literal) and not option.value)
+
+
+def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
+    if sink.option and not is_on(code.option(call, sink.option)):
+        return False
+    for entry in call.keywords:
+        if last_name(entry.key) in sink.unless or code.names.qualified(entry.value) in sink.unless:
+            return False
+    for argument in call.arguments[1:]:
+        options = argument.items if isinstance(argument, m.Collection) else []
+        names = [last_name(each.key) for each in options if isinstance(each, m.Entry)]
+        if any(name in sink.unless for name in (code.names.qualified(argument), *names)):
+            return False
+    return True
+
+
+def _taken(
+    walk: Walk, sink: Sink, call: m.Call, owner: Value, given: list[Value], named: list[Value]
+) -> Strands | None:
+    if sink.position == OWNER:
+        return owner.strands
+    if sink.position == EVERY_ARGUMENT:
+        return united(each.strands for each in (*given, *named))
+    keywords = sink.keywords.split()
+    for entry, value in zip(call.keywords, named, strict=True):
+        if last_name(entry.key) in keywords:
+            return walk.select(value, last_name(entry.key)).strands
+    if sink.position >= len(given) or isinstance(call.arguments[sink.position], m.Function):
+        return None
+    strands = given[sink.position].strands
+    if sink.hazard == "fields":
+        is_spread = isinstance(call.arguments[sink.position], m.Operator)
+        return strands if is_spread or not sink.is_vague else None
+    if sink.hazard in ("nosql", "response", "digest"):
+        return strands
+    # Of an object of options, only the named one counts.
+    return tuple(
+        each._replace(under=())
+        for each in strands
+        if not each.under or each.under[0] in keywords or not each.under[0].isidentifier()
+    )
+
+
+def _note_program(walk: Walk, call: m.Call, strands: Strands) -> None:
+    """With no shell, only the program's name matters, unless that program is a shell."""
+    names, words = walk.code.names, []
+    for argument in call.arguments:
+        listed = names.value(argument)
+        is_list = isinstance(listed, m.Collection) and listed.kind != "map"
+        words += listed.children if is_list else [argument]
+    if not words or (call, "shell") in walk.frame.uses:
+        return
+    texts = [(names.text(word) or "").lower() for word in words[:2]]
+    if len(words) > 2 and texts[0].rpartition("/")[2] in _SHELLS and texts[1] in _RUN_FLAGS:
+        walk.use("shell", call, _value_again(walk, words[2]), written(call))
+    elif not texts[0]:
+        first = strands if words[0] is call.arguments[0] else _value_again(walk, words[0])
+        walk.use("program", call, first, written(call))
+
+
+def _value_again(walk: Walk, node: m.Node) -> Strands:
+    """Calls within calls would each be walked twice, at every level."""
+    is_small = node.unit is walk.frame.unit and node.size < _LARGEST_WORD
+    return walk.value(node).strands if is_small else (Strand("unknown"),)
+
+
+def _named_secrets(walk: Walk, call: m.Call) -> Strands:
+    parts = (part for each in call.arguments[:1] for part in walk.code.module.subtree(each))
+    names = (part.name for part in parts if isinstance(part, m.Name) and names_secret(part.name))
+    return tuple(Strand("unknown", secret=name) for name in names)
+
+
+_LARGEST_WORD = 40

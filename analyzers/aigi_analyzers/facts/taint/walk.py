@@ -1,0 +1,98 @@
+"""The state of the walk: the variables, and what has been noted of the unit at hand."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+from zlib import crc32
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.facts.taint.scopes import Changes, Scopes
+from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.summaries.flow import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
+from aigi_analyzers.summaries.strands import selected
+
+
+@dataclass
+class Frame:
+    """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
+
+    unit: m.Function
+    key: int
+    numbers: dict[m.Node, int] = field(default_factory=dict)
+    calls: dict[int, Invocation] = field(default_factory=dict)
+    uses: dict[tuple[m.Node, Hazard], Use] = field(default_factory=dict)
+    returns: list[Value] = field(default_factory=list)
+    stores: dict[str, list[Value]] = field(default_factory=dict)
+    watched: dict[str, Strand] = field(default_factory=dict)
+    """The plain parameters, as they came in."""
+    when_true: list[dict[str, Value | None]] = field(default_factory=list)
+    when_done: list[dict[str, Value | None]] = field(default_factory=list)
+    deferred: list[m.Function] = field(default_factory=list)
+    jumps: list[tuple[int, list[Changes]]] = field(default_factory=list)
+    """For each open loop or switch, its depth of scopes and the states that jumped out."""
+    loops: int = 0
+
+
+class Walk:
+    def __init__(
+        self,
+        code: Code,
+        value_of: Callable[["Walk", m.Node], Value],
+        run_block: Callable[["Walk", Sequence[m.Node]], bool],
+        run_unit: Callable[["Walk", m.Function, Sequence[Value] | None], Value],
+    ) -> None:
+        """Expressions, statements and functions hold each other, so they meet here."""
+        self.code, self.security = code, code.knowledge.security
+        self.value_of, self.run_block, self.run_unit = value_of, run_block, run_unit
+        self.scopes = Scopes()
+        self.flows: dict[m.Function, UnitFlow] = {}
+        self.responses: set[str] = set()
+        """What the open route handlers call their response."""
+        # Code from a string joins its host's units, so keys must differ between texts too.
+        self._base = crc32(code.source.text.encode("utf-8", "replace")) << 32
+        self.frame = Frame(code.module.root, self._base)
+
+    def value(self, node: m.Node) -> Value:
+        return self.value_of(self, node)
+
+    def key_of(self, unit: m.Function) -> int:
+        return self._base + unit.order
+
+    def mark(self, node: m.Node, text: str) -> Mark:
+        return self.frame.key, node.line, text
+
+    def select(self, value: Value, key: str) -> Value:
+        return Value(selected(value.strands, key, self.security.inputs))
+
+    def use(
+        self,
+        hazard: Hazard,
+        node: m.Node,
+        strands: Strands,
+        label: str,
+        kind: Literal["sure", "vague", "draft"] = "sure",
+    ) -> None:
+        if strands or (kind == "sure" and hazard not in ("log", "response", "token")):
+            statement = self.code.flow.statement_of(node)
+            shape = statement_shape(statement, self.code)
+            use = Use(hazard, strands, label, node.line, statement.order, shape, kind)
+            self.frame.uses[node, hazard] = use
+
+    def store(self, name: str, value: Value) -> None:
+        self.frame.stores.setdefault(name, []).append(value)
+
+
+def path_of(node: m.Node) -> str | None:
+    """`a.b.c` for `a.b["c"]` and `a.b.get("c")`: the key that a checked value is kept under."""
+    match node:
+        case m.Name(name):
+            return name
+        case (
+            m.Member(owner, key)
+            | m.Index(owner, m.Literal(key))
+            | m.Call(m.Member(owner, "get"), [m.Literal(key), *_])
+        ):
+            return f"{start}.{key}" if (start := path_of(owner)) else None
+    return None
