@@ -49,6 +49,31 @@ def test_a_shell_cell_hides_no_code():
     assert (inner.text, inner.line) == ("eval(text)\n", shell.line + 2)
 
 
+@pytest.mark.parametrize(
+    ("command", "language"),
+    [
+        ('!python -c "eval(text)"', "python"),
+        ("found = !python3 -c 'eval(text)'", "python"),
+        ("if ready:\n    !node -e 'eval(text)'", "javascript"),
+        ("!cd src && \\\n  python -c 'eval(text)'", "python"),
+        ("%sx python -c 'eval(text)'", "python"),
+    ],
+)
+def test_a_shell_escape_hides_no_code(command, language):
+    document = {"cells": [cell(f"a = 1\n{command}\nb = 2".splitlines(keepends=True))]}
+    outer, inner = read(document)
+    assert is_valid(outer)
+    assert (inner.language, inner.text) == (language, "eval(text)\n")
+    assert "eval" in json.dumps(document, indent=1).split("\n")[inner.line - 1]
+
+
+@pytest.mark.parametrize(
+    "source", ['usage = """\n!python -c "eval(text)"\n"""', "# !python -c 'eval(text)'", "!ls -l"]
+)
+def test_only_a_command_that_runs_code_adds_a_piece(source):
+    assert len(read({"cells": [cell(source)]})) == 1
+
+
 def test_the_kernel_names_the_language():
     document = {"cells": [cell("a <- 1")], "metadata": {"kernelspec": {"language": "R"}}}
     assert read(document)[0].language == "r"

@@ -13,6 +13,7 @@ from aigi_scorer.inputs.identify import PARSED, is_known, language_of_tag, why_n
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.lines import Line, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend
+from aigi_scorer.inputs.mending.transcripts import shell_commands
 from aigi_scorer.inputs.piece import Claim, Piece
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
@@ -41,10 +42,18 @@ def _pieces(text: str, path: str, limits: Limits) -> Iterator[Piece]:
         place = places[index] if len(places) == len(cells) else []
         lines = _lines(cell.get("source", cell.get("input", "")), place, path)
         if any(line.text.strip() for line in lines):
-            piece = _piece(lines, language, path)
-            yield piece
-            if piece.language not in PARSED:
-                yield from code_within(piece, limits)
+            yield from _cell_and_code_within(lines, language, path, limits)
+
+
+def _cell_and_code_within(
+    lines: list[Line], language: str, path: str, limits: Limits
+) -> Iterator[Piece]:
+    piece = _piece(lines, language, path)
+    yield piece
+    if piece.language not in PARSED:
+        yield from code_within(piece, limits)
+    elif piece.language == "python" and (commands := shell_commands(lines)):
+        yield from code_within(_piece(commands, "shell", path), limits)
 
 
 def _cells(notebook: Any, path: str) -> list[dict[str, Any]]:

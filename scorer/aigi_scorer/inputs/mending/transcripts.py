@@ -23,6 +23,7 @@ _VALUE = re.compile(
 _TIMED = re.compile(r"%(?:time|timeit|prun)(?: -\w ?\d*)* +")
 _MAGIC = re.compile(r"%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+$|[\w.]+\?{1,2}$")
 _CAPTURE = re.compile(r"([\w, ]{1,80}= ?)([!%][A-Za-z].*)")
+_SHELL_ESCAPE = re.compile(r"\s*+(?:[\w, ]{1,80}= ?)?(?:!|%(?:system|sx) )")
 _GUTTER = re.compile(r"\s{0,8}(\d{1,6})(?: ?[|│:] ?|\t|$)")
 
 
@@ -85,6 +86,17 @@ def without_magics(lines: Sequence[Line]) -> list[Line]:
         depth += depth_change(mask) if text == line.text else 0
         result.append(line.with_text(text))
     return result
+
+
+def shell_commands(lines: Sequence[Line]) -> list[Line]:
+    """The lines that IPython hands to a shell, as `!command` does."""
+    commands: list[Line] = []
+    continued = False
+    for line, as_python in zip(lines, without_magics(lines), strict=True):
+        if continued or (line != as_python and _SHELL_ESCAPE.match(line.text)):
+            commands.append(line)
+            continued = line.text.endswith("\\")
+    return commands
 
 
 def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
