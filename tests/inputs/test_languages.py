@@ -19,6 +19,41 @@ def test_plain_calls_are_not_hidden_by_a_tag(tag):
     assert only(fenced("rows = db.query(sql + name)\nshow(rows)", tag)).language == "python"
 
 
+@pytest.mark.parametrize("tag", ["ruby", "go"])
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("for name in names:\n    remove(name)", "python"),
+        ("rows = db.query(sql, timeout=5)", "python"),
+        ("sizes = [size(row) for row in rows]", "python"),
+        ("limit = high if fast else low", "python"),
+        ("origin = (0, 0)", "python"),
+        ("let total = sum(rows);", "javascript"),
+    ],
+)
+def test_a_tag_falls_to_what_its_language_has_no_place_for(tag, code, language):
+    assert only(fenced(code, tag)).language == language
+
+
+@pytest.mark.parametrize(
+    ("tag", "code"),
+    [
+        ("ruby", "# Sort them\nnames = ['al', 'bo']\nprint(names.sort)"),
+        ("ruby", 'log("retry(limit=3) if slow else stop") # origin = (0, 0)'),
+        ("ruby", "total = rows.sum { |row| row.len(unit=1) }"),
+        ("ruby", "both = ([1, 2] + rest)"),
+        ("go", "# example.com/app"),
+        ("go", "rows = append(rows, len(name))"),
+        ("go", "counts['a'] = index(text, '\\n', '#')"),
+        ("go", "run(`ls # all`) // it's 'quick'"),
+        ("go", "var limit = max(a, b)"),
+        ("go", "data = []byte(text)"),
+    ],
+)
+def test_real_ruby_and_go_keep_their_tags(tag, code):
+    assert only(fenced(code, tag)).language == tag
+
+
 @pytest.mark.parametrize("tag", ["", "text", "json", "bash"])
 def test_a_constant_is_not_hidden_by_a_tag(tag):
     assert only(fenced('ADMIN_NAME = "root"', tag)).language == "python"

@@ -1,9 +1,13 @@
 """Code of ours under another language's tag, which must not keep it from being scored."""
 
+from textwrap import dedent
+
+from aigi_analyzers.languages import parses
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
 from aigi_scorer.inputs.identify import PARSED, is_code, is_known
+from aigi_scorer.inputs.misfits import is_out_of_place
 
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
 _LIKE_PYTHON = ("gdscript", "julia", "mojo", "cython", "sage", "starlark", "bazel")
@@ -24,7 +28,9 @@ def ours_despite(tag: str, case: Case) -> str | None:
     """Our language, if the content is plainly in one."""
     if case.seen:
         return _by_telling_patterns(case, tag) or _despite_a_fault(case, tag)
-    return _by_hints_of_python(case, tag) or _by_plain_statements(case, tag)
+    return (
+        _by_hints_of_python(case, tag) or _by_plain_statements(case, tag) or _by_misfits(case, tag)
+    )
 
 
 def _by_telling_patterns(case: Case, tag: str) -> str | None:
@@ -63,6 +69,14 @@ def _by_plain_statements(case: Case, tag: str) -> str | None:
     if is_command_or_data:
         return case.guess()
     return "python" if _is_made_up(tag) and case.guess() == "python" else None
+
+
+def _by_misfits(case: Case, tag: str) -> str | None:
+    """Mending could make anything of a few lines in another language, so they must parse as is."""
+    if case.points(tag) or not content.sample(case.lines) or not is_out_of_place(case.lines, tag):
+        return None
+    language = case.guess()
+    return language if language and parses(dedent("\n".join(case.lines)), language) else None
 
 
 def _is_made_up(tag: str) -> bool:
