@@ -4,6 +4,10 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.flow import leaves
+
+_ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
+_GROWING = ("append", "push", "extend", "insert", "unshift", "add", "update")
 
 
 def loops_around(node: m.Node, code: Code) -> Iterator[m.Loop | m.Call]:
@@ -20,6 +24,71 @@ def loops_around(node: m.Node, code: Code) -> Iterator[m.Loop | m.Call]:
             if not is_fixed_collection(items, code):
                 yield call
         node = parent
+
+
+def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
+    """The innermost loop that runs a node once for each item, and not once for each event."""
+    loop = next(loops_around(node, code), None)
+    if loop is None or (isinstance(loop, m.Loop) and _is_event_loop(loop, code)):
+        return None
+    for outer in node.ancestors():
+        if outer is loop:
+            break
+        is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
+        last = outer.children[-1] if is_body else outer
+        is_exit = isinstance(last, m.Return | m.Throw) or getattr(last, "kind", "") == "break"
+        if isinstance(outer, m.Handler):
+            return None
+        if is_exit and isinstance(loop, m.Loop) and outer.unit is loop.unit:
+            return None
+    return loop
+
+
+def _is_event_loop(loop: m.Loop, code: Code) -> bool:
+    """A `while` that waits for the user, or whose end no counter, length or collection decides."""
+    if loop.form not in ("while", "do") or loop.test is None:
+        return False
+    nodes, reading = code.module.subtree(loop), code.knowledge.costs.operations.functions
+    called = (reading.get(code.called(each)) for each in nodes if isinstance(each, m.Call))
+    if any(each and each.action == "read" for each in called):
+        return True
+    heads = [loop.test, *(each for each in loop.body[:1] if isinstance(each, m.Try))]
+    heads += [each for each in loop.body[:3] if isinstance(each, m.Assign)]
+    for choice in (each for each in loop.body if isinstance(each, m.If)):
+        heads += [each.test for each in choice.branches if leaves(each.body)]
+    read = [each for head in heads for each in code.module.subtree(head)]
+    if any(getattr(each, "name", "") in _ENDS for each in read):
+        return False
+    return not any(_moves_on(each, loop, code) for each in code.module.subtree(loop.test))
+
+
+def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:
+    """Whether a test reads a collection, a counter or a cursor."""
+    if not isinstance(node, m.Name) or code.names.is_receiver(node):
+        return code.container(node) == "list"
+    holders = [each.parent for each in code.names.bindings(node) if loop.contains(each)]
+    return not holders or any(
+        not isinstance(each, m.Assign)
+        or each.operator != "="
+        or isinstance(each.value, m.Member | m.Index | m.Operator | m.Call | m.Name)
+        for each in holders
+    )
+
+
+def is_steady(items: m.Node, loop: m.Node, code: Code) -> bool:
+    """Whether an expression is one collection in every round, however that grows or shrinks."""
+    if not isinstance(items, m.Name):
+        return not varies_in(items, loop, code)
+    return all(
+        isinstance(assign := binding.parent, m.Assign)
+        and assign.value is not None
+        and (
+            assign.operator != "="
+            or any(getattr(n, "name", "") == items.name for n in code.module.subtree(assign.value))
+        )
+        for binding in code.names.bindings(items)
+        if loop.contains(binding)
+    )
 
 
 def iterated_by(call: m.Call, code: Code) -> m.Node | None:
@@ -43,25 +112,46 @@ def varies_in(node: m.Node, loop: m.Node, code: Code) -> bool:
     )
 
 
-def is_fixed_collection(node: m.Node, code: Code) -> bool:
+def is_fixed_collection(node: m.Node, code: Code, hops: int = 3) -> bool:
     """Whether the source spells out all its items."""
     match value := code.names.value(node):
         case m.Collection(_, items):
-            spelled = not any(isinstance(item, m.Loop | m.Operator) for item in items)
+            spelled = not any(
+                isinstance(item, m.Loop) or getattr(item, "operator", "") == "spread"
+                for item in items
+            )
             return bool(items) and spelled and not _grows(node, code)
         case m.Call(m.Name("range"), arguments):
             return all(isinstance(code.names.value(each), m.Literal) for each in arguments)
+        case m.Call(m.Member(items, "items" | "keys" | "values" | "split")) | m.Call(
+            m.Name("enumerate" | "reversed") | m.Member(m.Name("Object")), [items, *_]
+        ):
+            return hops > 0 and is_fixed_collection(items, code, hops - 1)
     return isinstance(value, m.Literal)
 
 
 def _is_fixed(loop: m.Loop, code: Code) -> bool:
     if isinstance(loop.test, m.Compare) and loop.form == "counted":
-        return any(isinstance(side, m.Literal) and side.value for side in loop.test.operands)
+        return _starts_fixed(loop) and any(
+            isinstance(side, m.Literal) and side.value for side in loop.test.operands
+        )
+    match loop.test:
+        case m.Compare(("<" | "<=",), [m.Call(m.Name("len")) | m.Member(_, "length"), m.Literal()]):
+            return True
     return loop.iterable is not None and is_fixed_collection(loop.iterable, code)
 
 
 def _grows(node: m.Node, code: Code) -> bool:
     return isinstance(node, m.Name) and any(
-        isinstance(use.parent, m.Member) and use.parent.name in ("append", "push", "extend")
+        (isinstance(use.parent, m.Member) and use.parent.name in _GROWING)
+        or (isinstance(use.parent, m.Index) and _is_stored_to(use.parent))
         for use in code.uses(node)
     )
+
+
+def _is_stored_to(cell: m.Index) -> bool:
+    return isinstance(cell.parent, m.Assign) and cell in cell.parent.targets
+
+
+def _starts_fixed(loop: m.Loop) -> bool:
+    return all(isinstance(getattr(each, "value", None), m.Literal) for each in loop.start)

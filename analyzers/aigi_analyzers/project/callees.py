@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Edges, Member, Place
-from aigi_analyzers.summaries.cost import CallCost
 
 _LONGEST_REEXPORT = 3
 
@@ -25,11 +24,11 @@ class Callees:
                         key = (FAMILIES[member.source.language], name)
                         self._in_blocks.setdefault(key, []).append((index, number))
 
-    def of(self, call: CallCost, source: int) -> list[Place]:
+    def of(self, callee: str, source: int, *, is_local: bool) -> list[Place]:
         """Every unit that has the name: a function may be defined once for each platform."""
-        if call.is_local and (found := self._units.get((source, call.callee))):
+        if is_local and (found := self._units.get((source, callee))):
             return found[:8]
-        name = call.callee.replace("()", "")
+        name = callee.replace("()", "")
         for dependency, target in self._edges[source]:
             if name == dependency.module or name.startswith(dependency.module.rstrip(".") + "."):
                 steps = name.removeprefix(dependency.module).strip(".").split(".")
@@ -41,6 +40,11 @@ class Callees:
     def _exported(self, source: int, name: str, hops: int = _LONGEST_REEXPORT) -> list[Place]:
         if (found := self._units.get((source, name))) or not hops:
             return found or []
+        if name == "default":
+            # The facts do not say which function is the default export, unless there is only one.
+            units = enumerate(self._members[source].facts.units)
+            top = [(source, at) for at, unit in units if at and not unit.parent and not unit.owner]
+            return top if len(top) == 1 else []
         for dependency, target in self._edges[source]:
             if name.partition(".")[0] in dependency.members:
                 return self._exported(target, name, hops - 1)

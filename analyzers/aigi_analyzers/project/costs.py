@@ -6,6 +6,8 @@ from typing import NamedTuple
 from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.project import Edges, Findings, Member, Place
 from aigi_analyzers.project.callees import Callees
+from aigi_analyzers.project.habits import with_hidden
+from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
     ELSEWHERE,
@@ -36,7 +38,9 @@ class Totals:
         callees = Callees(members, edges)
         self._calls = {
             (index, number): [
-                (call, target) for call in unit.cost.calls for target in callees.of(call, index)
+                (call, target)
+                for call in _cost_of(unit).calls
+                for target in callees.of(call.callee, index, is_local=call.is_local)
             ]
             for index, member in enumerate(members)
             for number, unit in enumerate(member.facts.units)
@@ -92,9 +96,14 @@ class Totals:
         )
 
     def _own(self, place: Place) -> Total:
-        cost: UnitCost = self._members[place[0]].facts.units[place[1]].cost
+        cost = _cost_of(self._members[place[0]].facts.units[place[1]])
         time, space = _in(cost.time, place[0]), _in(cost.space, place[0])
         return Total(time, space, cost.origins, cost.reads_input)
+
+
+def _cost_of(unit: UnitFacts) -> UnitCost:
+    """The ledger empties top-level code that newer code has replaced."""
+    return unit.cost if unit.statement_lines or unit.kind != "module" else UnitCost()
 
 
 def _in(bound: Bound, source: int) -> Bound:
@@ -127,4 +136,4 @@ def _shortened(bound: Bound) -> Bound:
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    return findings
+    return with_hidden(findings, members, edges)

@@ -1,10 +1,9 @@
-"""What is held too long, waited for too long, or asked for too often."""
+"""What is held too long, waited for too long, or read for nothing."""
 
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.loops import items_of, loops_around, varies_in
+from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.rules.rule import Fault, always, rule
 
 
@@ -47,7 +46,9 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
                 uses = [call]
             case _:
                 continue
-        if all(_only_reads(use, code) for use in uses):
+        # What top-level code keeps for its functions is meant to last as long as the program.
+        is_lasting = call.unit.parent is None and any(use.unit is not call.unit for use in uses)
+        if not is_lasting and all(_only_reads(use, code) for use in uses):
             yield Fault(call, f"what `{written(call)}` opens is never closed")
 
 
@@ -56,7 +57,7 @@ def _only_reads(use: m.Node, code: Code) -> bool:
     match use.parent:
         case m.Member(_, name):
             return name not in code.knowledge.costs.releases
-        case m.Call() as call:
+        case m.Entry(parent=m.Call() as call) | (m.Call() as call):
             return code.called(call) in code.knowledge.costs.borrowers
     return isinstance(use.parent, m.Loop)
 
@@ -95,84 +96,47 @@ def no_timeout(code: Code) -> Iterator[Fault]:
             yield Fault(call, f"`{written(call)}` has no timeout")
 
 
-@rule(
-    "performance",
-    "scalability",
-    "medium",
-    fix="Ask for all the items at once, or run a bounded number of requests together.",
-)
-def round_trip_per_item(code: Code) -> Iterator[Fault]:
-    """A loop waits for one query or request per item.
+@rule("performance", "resource_usage", "low", fix="Read only the line that is needed.")
+def whole_file_for_one_line(code: Code) -> Iterator[Fault]:
+    """A whole file is read into memory, and only its first line is used.
 
-    The time goes on waiting, and grows with the data. Requests are charged less than queries,
-    since not every service takes a batch.
+    Time and memory grow with a file of which almost nothing is wanted.
 
     Bad (a.py):
-        def names(cursor, ids):
-            return [cursor.execute("SELECT name FROM users WHERE id = ?", (i,)) for i in ids]
+        def header(path):
+            with open(path) as file:
+                return file.readlines()[0]
     Good (a.py):
-        def names(cursor, ids):
-            return cursor.execute("SELECT name FROM users WHERE id = ANY(%s)", (ids,))
+        def header(path):
+            with open(path) as file:
+                return file.readline()
     Bad (a.js):
-        export async function attach(orders, User) {
-          for (const order of orders) order.user = await User.findById(order.userId);
-        }
+        import fs from "node:fs";
+        export const header = (path) => fs.readFileSync(path, "utf8").split("\\n")[0];
     Good (a.js):
-        export const users = (orders, User) => User.find({ _id: orders.map((o) => o.userId) });
+        import fs from "node:fs";
+        export const lines = (path) => fs.readFileSync(path, "utf8").split("\\n");
     """
-    costs = code.knowledge.costs
-    requests = code.calls_to(costs.requests)
-    for call in (*code.calls_to(costs.queries), *requests):
-        loop = next(loops_around(call, code), None)
-        # A `while` is paging or retrying, and a callback's requests run together.
-        if not isinstance(loop, m.Loop) or not items_of(loop, code):
+    for call in code.calls_to(code.knowledge.costs.file_lines):
+        if last_name(call.callee) == "split" and not _splits_lines(call, code):
             continue
-        if any(varies_in(each, loop, code) for each in (*call.arguments, *call.keywords)):
-            message = f"`{written(call)}` makes a round trip for each item"
-            if call in requests:
-                yield Fault(call, message, "low")
-            elif _asks_a_database(call, code):
-                yield Fault(call, message)
+        uses = _uses_of(call, code)
+        contents = call.callee.children[0] if last_name(call.callee) != "readlines" else None
+        is_only_use = not isinstance(contents, m.Name) or len(code.uses(contents)) == 1
+        if uses and is_only_use and all(_is_first(each.parent) for each in uses):
+            yield Fault(call, "the whole file is read to use its first line")
 
 
-def _asks_a_database(call: m.Call, code: Code) -> bool:
-    """Many things have an `execute` or a `query`: those count only when given SQL."""
-    if not code.called(call).endswith((".execute", ".query")):
-        return True
-    first = code.module.subtree(code.names.value(call.arguments[0])) if call.arguments else []
-    words = (code.names.text(part) or "" for part in first[:2])
-    return any(
-        text.lstrip()[:6].lower() in ("select", "insert", "update", "delete") for text in words
-    )
+def _splits_lines(call: m.Call, code: Code) -> bool:
+    return bool(call.arguments) and code.names.text(call.arguments[0]) in ("\n", "\r\n")
 
 
-@rule(
-    "performance",
-    "scalability",
-    "medium",
-    fix="Use the asynchronous form of the call, or run it in a thread.",
-)
-def blocking_in_async(code: Code) -> Iterator[Fault]:
-    """An asynchronous function makes a call that blocks.
+def _uses_of(value: m.Node, code: Code) -> list[m.Node]:
+    match value.parent:
+        case m.Assign([m.Name() as name]):
+            return list(code.uses(name))
+    return [value]
 
-    Every other task stands still until it returns.
 
-    Bad (a.py):
-        import time
-        async def pause(seconds):
-            time.sleep(seconds)
-    Good (a.py):
-        import asyncio
-        async def pause(seconds):
-            await asyncio.sleep(seconds)
-    Bad (a.js):
-        import fs from "node:fs";
-        export const read = async (path) => fs.readFileSync(path);
-    Good (a.js):
-        import fs from "node:fs";
-        export const read = async (path) => fs.promises.readFile(path);
-    """
-    for call in code.calls_to(code.knowledge.costs.blocking):
-        is_deferred = any(isinstance(each, m.Lambda) for each in call.ancestors())
-        if call.unit.is_async and not is_deferred:
-            yield Fault(call, f"`{written(call)}` blocks the event loop in `{call.unit.name}`")
+def _is_first(node: m.Node | None) -> bool:
+    return isinstance(node, m.Index) and isinstance(node.key, m.Literal) and node.key.value == 0

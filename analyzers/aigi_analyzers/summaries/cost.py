@@ -1,8 +1,10 @@
 """What a unit costs in time and space, leaving out the functions that it calls."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from aigi_analyzers.summaries.habits import Habits
 
 
 class Growth(NamedTuple):
@@ -116,3 +118,4 @@ class UnitCost:
     origins: Origins = frozenset()
     calls: tuple[CallCost, ...] = ()
     reads_input: bool = False
+    habits: Habits = field(default_factory=Habits)

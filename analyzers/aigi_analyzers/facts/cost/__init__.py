@@ -6,10 +6,11 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.calls import call_cost, handed_on, origins_of, within
 from aigi_analyzers.facts.cost.chains import extended, repeats_of
+from aigi_analyzers.facts.cost.habits import habits_of
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, product
 from aigi_analyzers.facts.cost.library import is_inline
 from aigi_analyzers.facts.cost.recursion import UNSOLVED, recursion_of
-from aigi_analyzers.facts.cost.space import copies_held, growth_by
+from aigi_analyzers.facts.cost.space import copies_held, growth_by, is_built
 from aigi_analyzers.facts.cost.values import value_of
 from aigi_analyzers.facts.cost.work import is_parsing, is_unpacked, work_of
 from aigi_analyzers.summaries.cost import Bound, CallCost, UnitCost, because, greatest
@@ -41,6 +42,7 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         space=greatest(held),
         origins=origins_of(sources, unit, known),
         calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
+        habits=habits_of(unit, code),
         reads_input=any(_reads_input(each, known) for each in nodes),
     )
 
@@ -77,8 +79,7 @@ def _cost_at(node: m.Node, known: Inference) -> tuple[Chain, bool] | None:
             or (node.parent and is_unpacked(node.parent, known))
         ):
             return None
-        is_built = isinstance(node.parent, m.Collection | m.Loop) and node.form == "comprehension"
-        return known.repeats(inside[0]), is_built and getattr(node.parent, "kind", "") != "stream"
+        return known.repeats(inside[0]), node.form == "comprehension" and is_built(node)
     if work := work_of(node, known):
         bound = because(work.growth, work.text, node.line)
         return extended(known.repeats(node), node, bound, work.size), work.allocates

@@ -45,13 +45,29 @@ def logarithm(value: Value) -> Value:
     return Value("number", size, value.sources)
 
 
-def distance(start: m.Node | None, stop: m.Node, known: Inference) -> Value:
+def distance(
+    start: m.Node | None, stop: m.Node, known: Inference, *, is_rising: bool = True
+) -> Value:
     """How many whole numbers lie between two."""
+    first, last = (as_number(known.value(each)) for each in (start, stop))
     for low in _choices(start, "most", known) if start else ():
         for high in _choices(stop, "least", known):
-            if _terms(low, known) == _terms(high, known):
+            width = _terms([(high, 1), (low, -1)], known)
+            if not width:
                 return SMALL
-    return joined(as_number(known.value(each)) for each in (start, stop))
+            # Pieces as wide as the step of the loop around them cover the input once.
+            step = _step_of(first.one_of)
+            if step and width == _terms([(step, 1)], known):
+                return joined((first, last))._replace(part_of=first.one_of)
+    both = joined((first, last))
+    return both._replace(size=last.size) if is_rising and last.size != CONSTANT else both
+
+
+def _step_of(loop: m.Node | None) -> m.Node | None:
+    match loop:
+        case m.Loop(iterable=m.Call(arguments=[_, _, step])) | m.Loop(step=m.Assign(_, step, "+")):
+            return step
+    return None
 
 
 def _exponent(node: m.Node, known: Inference) -> float:
@@ -69,10 +85,9 @@ def _choices(node: m.Node, action: str, known: Inference) -> list[m.Node]:
     return [node]
 
 
-def _terms(node: m.Node, known: Inference) -> dict[object, int]:
+def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:
     """A sum's terms that are not constant, with their signs."""
     terms: Counter[object] = Counter()
-    pending = [(node, 1)]
     while pending:
         each, sign = pending.pop()
         if isinstance(each, m.Operator) and each.operator in ("+", "-"):

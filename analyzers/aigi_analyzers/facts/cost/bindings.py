@@ -14,7 +14,7 @@ from aigi_analyzers.facts.cost.inference import (
     item_of,
     joined,
 )
-from aigi_analyzers.facts.cost.library import is_inline
+from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.parts import each_item
 from aigi_analyzers.facts.cost.variables import is_spread, paired
 from aigi_analyzers.facts.names import binder_of
@@ -131,5 +131,15 @@ def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
     return value._replace(
         kind=_annotated(parameter.annotation, known) or given.kind,
         size=max(LINEAR, given.size),
-        one_of=function if function in known.callees.cycles else None,
+        one_of=function if _descends(parameter, function, known) else None,
     )
+
+
+def _descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
+    """Whether a recursion gives a parameter another value in each call."""
+    members, own = known.callees.cycles.get(function), known.variables.of(parameter.target)
+    if members is None:
+        return False
+    calls = (each for each in known.callees.callers[function][:20] if host_of(each) in members)
+    given = (known.callees.argument(each, parameter) for each in calls)
+    return any(each and known.variables.of(each) != own for each in given)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
-from aigi_analyzers.facts.cost.library import is_inline
 from aigi_analyzers.facts.flow import leaves
 from aigi_analyzers.summaries.cost import CONSTANT
 
@@ -46,7 +45,7 @@ def most_on_one_path(unit: m.Function, calls: Sequence[m.Call], known: Inference
                 is_fixed = items is not None and known.value(items).size == CONSTANT
                 return head + inside * (_SEVERAL if is_fixed else MANY)
             case m.Function():
-                return in_block(node.body) * MANY if is_inline(node) else 0
+                return in_block(node.body) * (MANY if node.parent in known.callees.uses else 1)
         return (node in calls) + sum(map(in_node, node.children))
 
     return in_block(unit.body)

@@ -33,7 +33,7 @@ def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
 
 def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
     target = known.callees.targets.get(call)
-    name = qualified_name(target) if target else known.code.called(call)
+    name, is_local = known.callees.name_of(call)
     is_library = call in known.callees.uses and not isinstance(call.callee, m.Name)
     if target is None and (is_library or name.startswith("<") or name in known.builtins):
         return None
@@ -55,7 +55,7 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
     )
     return CallCost(
         name,
-        target is not None,
+        is_local,
         call.line,
         product(chain),
         product(each for each in chain if each not in parts),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Value, product
 from aigi_analyzers.facts.cost.library import is_inline
-from aigi_analyzers.facts.cost.recursion import recursion_of
+from aigi_analyzers.facts.cost.recursion import WALK, recursion_of
 from aigi_analyzers.facts.cost.rounds import rounds_of
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, UNKNOWN, Bound, because, greatest
 
@@ -58,7 +58,7 @@ def _inside(owner: m.Node, known: Inference) -> Chain:
         found = recursion_of(owner, known)
         bound = because(found.calls, found.text, owner.line)
         sources = frozenset({None} if found.marks else {None, *owner.parameters})
-        return (Factor(owner, bound, sources, found.halves),)
+        return (Factor(owner, bound, sources, found.halves, found.text == WALK),)
     return per_item(owner, known)
 
 
@@ -110,7 +110,7 @@ def extended(
 
 def is_shared(size: Value, factor: Factor) -> bool:
     """Whether a size, summed over the rounds of a repetition, is that of the input."""
-    whole = size.part_of
+    whole = size.part_of or (size.one_of if factor.is_walk else None)
     if whole is None or factor.bound.growth.tier:
         return False
     return whole is factor.owner or (whole in size.sources and factor.owner.contains(whole))

@@ -7,7 +7,7 @@ from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, join
 from aigi_analyzers.facts.cost.progress import Move, move_of
 from aigi_analyzers.facts.cost.sharing import keeps_moving
 from aigi_analyzers.facts.cost.variables import Variable
-from aigi_analyzers.facts.cost.worklists import HARMONIC, Rounds, worklist
+from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
 from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT
 
 _STEPS: set[Move] = {"up", "down", "follow", "take"}
@@ -52,8 +52,9 @@ def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
     if _compresses_paths(loop, known):
         return Rounds(Value(size=CONSTANT), "")
     count = steps_of(loop, tests, {each: moves[each] for each in stepping}, known)
-    if count is None:
-        return HARMONIC
+    step = moves[stepping[0]][0][0]
+    if step.operator == "+" and step.value and (found := harmonic(step.value, count, loop, known)):
+        return found
     nodes = known.code.module.subtree(tests[0])
     names = [written(each) for each in nodes if known.variables.of(each) in stepping]
     return Rounds(

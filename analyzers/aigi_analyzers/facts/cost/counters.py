@@ -7,21 +7,19 @@ from aigi_analyzers.facts.cost.arithmetic import distance
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move
 from aigi_analyzers.facts.cost.variables import Change, Variable
-from aigi_analyzers.summaries.cost import LINEAR, SQRT
+from aigi_analyzers.summaries.cost import LINEAR
 
 Moves = dict[Variable, list[tuple[Change, Move]]]
 
 
-def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Value | None:
-    """The steps between a counter's start and its limit. None where they are harmonic."""
+def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Value:
+    """The steps between a counter's start and its limit."""
     counts = []
     for counter, limit in _limits(loop) if tests[0] is loop.test else ():
         found = moves.get(known.variables.of(counter), [])
         if found and all(move in ("up", "down") and c.how == "set" for c, move in found):
-            count, step = _between(loop, counter, limit, known), found[0][0]
-            if step.operator == "+" and step.value and is_harmonic(step.value, count, loop, known):
-                return None
-            counts.append(count)
+            is_rising = all(move == "up" for _, move in found)
+            counts.append(_between(loop, counter, limit, known, is_rising=is_rising))
     if counts:
         return min(counts, key=lambda each: each.size)
     read = (node for test in tests for node in known.code.module.subtree(test)[:60])
@@ -39,22 +37,17 @@ def _limits(loop: m.Loop) -> list[Sequence[m.Node]]:
     return [way for pair in pairs if len(pair) == 2 for way in (pair, pair[::-1])]
 
 
-def _between(loop: m.Loop, counter: m.Node, limit: m.Node, known: Inference) -> Value:
+def _between(
+    loop: m.Loop, counter: m.Node, limit: m.Node, known: Inference, *, is_rising: bool
+) -> Value:
     settings = known.variables.settings(known.variables.of(counter), loop.unit)
     earlier = [each for each in settings if each.node.order < counter.order]
     if earlier and earlier[-1].operator == "=" and (start := earlier[-1].value):
         is_unpacked = known.value(start).kind in ("list", "stream")
         if not is_unpacked:
-            return distance(start, limit, known)
+            return distance(start, limit, known, is_rising=is_rising)
     far = joined((known.value(counter), known.value(limit)))
     return Value(size=max(LINEAR, known.value(limit).size), sources=far.sources or ANYTHING.sources)
-
-
-def is_harmonic(step: m.Node, count: Value, loop: m.Loop, known: Inference) -> bool:
-    """n/1 + n/2 + n/3 + ... is n log n."""
-    stride = known.value(step)
-    is_outer = stride.one_of is not None and not loop.contains(stride.one_of)
-    return is_outer and stride.size >= SQRT and count.size == LINEAR
 
 
 def is_squared(test: m.Node, counters: Sequence[Variable], known: Inference) -> bool:

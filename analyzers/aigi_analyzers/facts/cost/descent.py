@@ -23,7 +23,7 @@ def descent_of(call: m.Call, known: Inference) -> Descent:
     has_middle = any(is_middle(each, known) for each in given)
     if not has_middle and _steps_toward_an_end(call, unit, known):
         found -= {"half", "child"}
-    if found <= {"none"} and _changes_shared_state(unit, known):
+    if found <= {"none"} and _uses_something_up(unit, known):
         return "step"
     return next((each for each in _STRONGEST_FIRST if each in found), "none")
 
@@ -42,9 +42,10 @@ def _steps_toward_an_end(call: m.Call, unit: m.Function, known: Inference) -> bo
     )
 
 
-def _changes_shared_state(unit: m.Function, known: Inference) -> bool:
+def _uses_something_up(unit: m.Function, known: Inference) -> bool:
+    """Whether the function itself takes from a collection or moves a counter."""
     return any(
-        change.how != "set" or change.operator != "="
+        change.node.unit is unit and (change.how == "take" or change.operator in ("+", "-"))
         for _, change in known.variables.all_within(unit)
     )
 
@@ -63,7 +64,11 @@ def _is_item(node: m.Node, known: Inference) -> bool:
         if items is None or known.callees.action(items) == "range":
             return False
         value = known.value(items)
-        return value.one_of is not None or value.part_of is not None or type(items) is m.Index
+        root = items
+        while isinstance(root, m.Call | m.Member) and root.children:
+            root = root.children[0]
+        is_field = known.code.names.is_receiver(root) and isinstance(node.parent, m.Member)
+        return is_field or bool(value.one_of or value.part_of) or isinstance(items, m.Index)
     return False
 
 
@@ -77,6 +82,8 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
     match node:
         case m.Member(owner, name) if not known.code.names.is_receiver(owner):
             return "none" if name in known.code.knowledge.costs.operations.lengths else "child"
+        case m.Member() if isinstance(node.parent, m.Member):
+            return "child"
         case m.Index(_, m.Operator("slice", ends)):
             return _of_slice(ends, known)
         case m.Call() if use and use.action == "slice":
@@ -102,6 +109,10 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
             return "none"
         case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
             return _of_argument(then, unit, known, hops)
+        case m.Function() | m.Lambda():
+            return "none"
+        case m.Call() if use is None and node not in known.callees.targets:
+            return "none"
     return "step"
 
 

@@ -87,6 +87,8 @@ class Factor(NamedTuple):
     sources: Sources = frozenset()
     halves: int = 0
     """For a recursion that halves its input, on how many halves it goes on."""
+    is_walk: bool = False
+    """A recursion that is given each node of a tree once."""
 
 
 Chain = tuple[Factor, ...]

@@ -7,6 +7,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.knowledge.tables.operations import Action, Kind
+from aigi_analyzers.module import qualified_name
 
 
 class Use(NamedTuple):
@@ -27,6 +28,12 @@ class Callees:
                 self._methods[unit.name].append(unit)
         functions = code.knowledge.costs.operations.functions
         self._by_last_name = {each.rpartition(".")[2]: each for each in reversed(list(functions))}
+        self._fields = {
+            field.name: made
+            for assign in code.module.every(m.Assign)
+            if isinstance(field := assign.targets[0], m.Member) and isinstance(assign.value, m.Call)
+            if isinstance(made := code.names.value(assign.value.callee), m.Class)
+        }
         self.targets: dict[m.Call, m.Function] = {}
         self.uses: dict[m.Node, Use] = {}
         self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
@@ -47,6 +54,11 @@ class Callees:
     def action(self, node: m.Node | None) -> Action | None:
         use = self.uses.get(node) if node else None
         return use.action if use else None
+
+    def name_of(self, call: m.Call) -> tuple[str, bool]:
+        """How a summary refers to what a call runs, and whether that is in this source."""
+        target = self.targets.get(call)
+        return (qualified_name(target), True) if target else (self._code.called(call), False)
 
     def parameters(self, unit: m.Function) -> list[m.Parameter]:
         return [each for each in unit.parameters if not self._code.names.is_receiver(each.target)]
@@ -77,6 +89,8 @@ class Callees:
     def _method(self, owner: m.Node, name: str) -> m.Function | None:
         found = self._methods[name]
         made = self._code.names.value(owner.callee) if isinstance(owner, m.Call) else owner
+        if isinstance(owner, m.Member):
+            made = self._fields.get(owner.name, made)
         if isinstance(made, m.Class):
             return next((each for each in found if each.parent is made), None)
         # On an object of unknown class, only a name that nothing else has will do. Within the
@@ -84,7 +98,7 @@ class Callees:
         if len(found) > 1 or name in self._code.knowledge.costs.operations.methods:
             return None
         is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
-        if is_imported or (found[0].contains(owner) and isinstance(owner, m.Member | m.Call)):
+        if is_imported or (found[0].contains(owner) and not isinstance(owner, m.Name | m.Index)):
             return None
         return found[0]
 
@@ -95,10 +109,15 @@ class Callees:
             name = self._behind_alias(call.callee, name)
         if found := table.functions.get(name):
             return Use(*found, arguments[0] if arguments else None, arguments[1:])
-        if isinstance(call.callee, m.Member) and (found := table.methods.get(call.callee.name)):
-            if found.action == "lookup" and not arguments and call.callee.name == "get":
-                return Use("take", None, call.callee.owner, [])
-            return Use(*found, call.callee.owner, arguments)
+        method = (
+            call.callee
+            if isinstance(call.callee, m.Member)
+            else self._code.names.value(call.callee)
+        )
+        if isinstance(method, m.Member) and (found := table.methods.get(method.name)):
+            if method.name == "get" and not arguments:
+                return Use("take", None, method.owner, [])
+            return Use(*found, method.owner, arguments)
         return None
 
     def _behind_alias(self, callee: m.Name, name: str) -> str:

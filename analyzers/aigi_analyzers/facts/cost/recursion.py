@@ -15,7 +15,7 @@ from aigi_analyzers.facts.cost.idioms import (
     swaps,
 )
 from aigi_analyzers.facts.cost.inference import Inference
-from aigi_analyzers.facts.cost.library import host_of
+from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.marks import Marks, marks_in
 from aigi_analyzers.facts.cost.states import states_of
 from aigi_analyzers.summaries.cost import (
@@ -38,6 +38,7 @@ class Recursion(NamedTuple):
     is_cached: bool = False
 
 
+WALK = "walk that visits each node"
 UNSOLVED = Recursion(UNKNOWN, UNKNOWN, "nothing shows how deep the recursion goes")
 
 
@@ -60,12 +61,9 @@ def _recursion(unit: m.Function, known: Inference) -> Recursion:
     if unit is not members[0]:
         return recursion_of(members[0], known)
     solved = [_solved(each, known) for each in members[:50]]
-    kept = [each for each in solved if each.marks or each.is_cached or each.text == _WALK]
+    kept = [each for each in solved if each.marks or each.is_cached or each.text == WALK]
     found = kept or [each for each in solved if each is not UNSOLVED] or [UNSOLVED]
     return max(found, key=lambda each: each.calls)
-
-
-_WALK = "walk that visits each node"
 
 
 def _solved(unit: m.Function, known: Inference) -> Recursion:
@@ -120,8 +118,10 @@ def _by_descent(
     if ("child" in kinds and not backtracks) or kinds == {"share"} or kinds == {"share", "half"}:
         if branches > 1 and repeats_children(calls, known):
             return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
-        return Recursion(LINEAR, LINEAR, _WALK if "child" in kinds else "recursion on shares")
+        return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
     if kinds <= {"none"} and not backtracks:
+        return UNSOLVED
+    if any(_is_deferred(each, known) for each in calls):
         return UNSOLVED
     if branches <= 1:
         return Recursion(LINEAR, LINEAR, "recursion, one step at a time")
@@ -149,3 +149,8 @@ def _is_about(marks: Marks, calls: list[m.Call], known: Inference) -> bool:
     state = {each for call in calls for argument in call.arguments for each in read(argument)}
     state.update(each for p in host_of(calls[0]).parameters for each in read(p.target))
     return marks.is_undone or any(each in state for key in marks.keys for each in read(key))
+
+
+def _is_deferred(call: m.Call, known: Inference) -> bool:
+    """A call from a timer or a subscription comes back when events say, not the input."""
+    return is_inline(call.unit) and call.unit.parent not in known.callees.uses

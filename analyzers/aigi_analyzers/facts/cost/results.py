@@ -1,9 +1,6 @@
 """The values that calls give."""
 
-import re
-
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.arithmetic import calculated, distance, literal, logarithm
 from aigi_analyzers.facts.cost.inference import (
     ANYTHING,
@@ -17,6 +14,7 @@ from aigi_analyzers.facts.cost.inference import (
 )
 from aigi_analyzers.facts.cost.library import Use
 from aigi_analyzers.facts.cost.parts import looked_up
+from aigi_analyzers.facts.cost.slices import sliced
 from aigi_analyzers.facts.cost.variables import is_spread
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, FACTORIAL, LINEAR
 
@@ -102,7 +100,10 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
         case "range" if use.subject:
             start, stop = (use.subject, rest[0]) if rest else (None, use.subject)
             index = joined((known.value(start), known.value(stop)))._replace(kind="number")
-            return distance(start, stop, known)._replace(kind="stream", item=index)
+            is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
+            return distance(start, stop, known, is_rising=is_rising)._replace(
+                kind="stream", item=index
+            )
         case "allocate":
             return _slots(use, known)
         case "repeat" if rest:
@@ -118,35 +119,12 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
         case "lookup" | "put" if use.subject and rest:
             return looked_up(use.subject, rest[0], known)
         case "take" | "pull" | "shift" | "lookup":
-            around = (each for each in call.ancestors() if isinstance(each, m.Loop))
+            loops = (each for each in call.ancestors() if isinstance(each, m.Loop))
+            around = (e for e in loops if not (e.iterable and e.iterable.contains(call)))
             return item_of(subject)._replace(one_of=next(around, None))
         case "orderings" | "choices" | "product":
             return _arrangements(call, use, known)
     return ANYTHING
-
-
-def sliced(whole: Value, ends: list[m.Node], known: Inference) -> Value:
-    if len(ends) == 1:
-        is_short = _keeps_one_end(ends[0], known)
-    else:
-        is_from_end = len(ends) > 1 and (literal(ends[1], known) or 0) < 0
-        is_short = (
-            bool(ends) and not is_from_end and distance(ends[0], ends[1], known).size == CONSTANT
-        )
-    return whole._replace(size=CONSTANT, sources=frozenset()) if is_short else whole
-
-
-def _keeps_one_end(end: m.Node, known: Inference) -> bool:
-    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not. Only the text tells them apart."""
-    count = literal(end, known)
-    if count is None or isinstance(end.parent, m.Call):
-        return count is not None and count < 0
-    mark = r"\[\s*-\s*\w+\s*:\s*\]" if count < 0 else r"\[\s*:\s*\w+\s*\]"
-    return re.search(mark, known.code.fact(_lines)[end.line - 1][:500]) is not None
-
-
-def _lines(code: Code) -> list[str]:
-    return code.source.text.split("\n")
 
 
 def _slots(use: Use, known: Inference) -> Value:

@@ -3,10 +3,10 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.conditions import exits_of, until
-from aigi_analyzers.facts.cost.counters import is_harmonic, is_squared
+from aigi_analyzers.facts.cost.counters import is_squared
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
 from aigi_analyzers.facts.cost.sharing import drains, takes_a_level
-from aigi_analyzers.facts.cost.worklists import HARMONIC, Rounds, worklist
+from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
 from aigi_analyzers.summaries.cost import CONSTANT, SQRT, UNKNOWN
 
 _UNBOUNDED = Rounds(Value(size=UNKNOWN), "nothing shows how many rounds the loop makes")
@@ -26,7 +26,12 @@ def _rounds(loop: m.Loop, known: Inference) -> Rounds:
         return found
     exits = exits_of(loop, tests, known)
     found = until(loop, exits, known) if exits else None
-    return found or _until_settled(loop, [*tests, *exits], known) or _UNBOUNDED
+    return (
+        found
+        or _until_exhausted(loop, tests, known)
+        or _until_settled(loop, [*tests, *exits], known)
+        or _UNBOUNDED
+    )
 
 
 def _runs_once(loop: m.Loop, known: Inference) -> bool:
@@ -46,8 +51,8 @@ def _over_items(loop: m.Loop, items: m.Node, known: Inference) -> Rounds:
         names = [n for n in known.code.module.subtree(longest)[:20] if isinstance(n, m.Name)]
         names = [each for each in names if known.code.names.bindings(each)]
         text = f"loop counted by `{written(names[0])}`" if names else "counted loop"
-        if len(use.rest) == 2 and is_harmonic(use.rest[1], count, loop, known):
-            return HARMONIC
+        if len(use.rest) == 2 and (found := harmonic(use.rest[1], count, loop, known)):
+            return found
     if _stops_at_root(loop, known):
         return Rounds(count._replace(size=min(count.size, SQRT)), f"{text}, to its square root")
     return worklist(loop, [known.variables.of(items)], known) or Rounds(
@@ -74,4 +79,14 @@ def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Round
                 return Rounds(ANYTHING, "loop, one level at a time")
             if inner is not loop and (value.size == CONSTANT or change.how == "store"):
                 return Rounds(ANYTHING, "passes until nothing changes")
+    return None
+
+
+def _until_exhausted(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
+    """`while node: node = after(node)` follows a chain to its end."""
+    match tests:
+        case [m.Compare(("is not" | "!=",), [cursor, m.Literal(None)])] | [m.Name() as cursor]:
+            settings = known.variables.settings(known.variables.of(cursor), loop)
+            if settings and all(isinstance(each.value, m.Call | m.Await) for each in settings):
+                return Rounds(ANYTHING, f"loop that follows `{written(cursor)}`")
     return None

@@ -17,7 +17,7 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
     for parent in node.ancestors():
         use = known.callees.uses.get(parent)
         if isinstance(parent, m.Loop) and parent.form == "comprehension":
-            if node is parent.iterable or not _is_built(parent):
+            if node is parent.iterable or not is_built(parent):
                 break
             held.append(parent)
         elif use and use.action == "copy" and isinstance(node, m.Function):
@@ -37,7 +37,7 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
     return tuple(each for each in chain if each.owner in held)
 
 
-def _is_built(loop: m.Node) -> bool:
+def is_built(loop: m.Node) -> bool:
     while isinstance(loop, m.Loop) and loop.parent:
         loop = loop.parent
     return isinstance(loop, m.Collection) and loop.kind != "stream"

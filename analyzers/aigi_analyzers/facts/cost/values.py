@@ -13,8 +13,10 @@ from aigi_analyzers.facts.cost.inference import (
     as_number,
     joined,
 )
+from aigi_analyzers.facts.cost.library import host_of
 from aigi_analyzers.facts.cost.parts import field_of, looked_up
-from aigi_analyzers.facts.cost.results import result_of, sliced
+from aigi_analyzers.facts.cost.results import result_of
+from aigi_analyzers.facts.cost.slices import sliced
 from aigi_analyzers.facts.cost.variables import is_spread
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 
@@ -33,7 +35,7 @@ def value_of(node: m.Node, known: Inference) -> Value:
             if name in known.code.knowledge.costs.operations.lengths:
                 return known.value(owner)._replace(kind="number", item=None, is_raw=False)
             if known.code.names.is_receiver(owner):
-                return value_of_variable(node, known)
+                return _own_field(node, known)
             return field_of(known.value(owner))
         case m.Index(owner, m.Operator("slice", ends)):
             return sliced(known.value(owner), ends, known)
@@ -95,3 +97,15 @@ def _collected(node: m.Collection, known: Inference) -> Value:
     items_ = [known.value(each) for each in node.items[:4]]
     one_of = next((each.one_of for each in items_ if each.one_of), None)
     return FIXED._replace(kind=kind, item=joined(items_) if items_ else None, one_of=one_of)
+
+
+def _own_field(field: m.Member, known: Inference) -> Value:
+    """A method that calls itself on other objects sees other fields in each call."""
+    value, unit = value_of_variable(field, known), host_of(field)
+    calls = known.callees.callers[unit][:20] if unit in known.callees.cycles else []
+    receivers = [
+        each.callee.children[0] for each in calls if unit.contains(each) and each.callee.children
+    ]
+    if receivers and not any(map(known.code.names.is_receiver, receivers)):
+        return value._replace(one_of=unit, part_of=unit)
+    return value

@@ -88,6 +88,8 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
                 if is_folded and known.value(use.subject).size == CONSTANT
                 else use.subject
             )
+            if isinstance(items, m.Collection):
+                return None  # Its own loops are counted.
             size = known.value(items)
             return Work(size.size, size, f"pass over {known.named(items)}")
         case "search" | "remove":

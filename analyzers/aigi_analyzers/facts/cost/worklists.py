@@ -20,7 +20,15 @@ class Rounds(NamedTuple):
     marks: Marks | None = None
 
 
-HARMONIC = Rounds(Value(size=LOG), "steps that lengthen with the outer loop")
+def harmonic(step: m.Node, count: Value, loop: m.Loop, known: Inference) -> Rounds | None:
+    """With an outer counter as its step, a loop makes n/1 + n/2 + n/3 + ... = n log n rounds."""
+    stride = known.value(step)
+    if stride.one_of is None or loop.contains(stride.one_of) or stride.size == CONSTANT:
+        return None
+    if not isinstance(stride.one_of, m.Loop) or count.size != LINEAR:
+        return None
+    total = Value(size=LINEAR.times(LOG), sources=count.sources, part_of=stride.one_of)
+    return Rounds(total, "steps that lengthen with the outer loop")
 
 
 def worklist(loop: m.Loop, emptied: Sequence[Variable], known: Inference) -> Rounds | None:

@@ -22,8 +22,34 @@ COSTS = Costs(
     memoisers=Patterns("{,*.}memoize"),
     requests=Patterns(REQUESTS),
     needs_timeout=Patterns("axios.{get,post,put,patch,delete}"),
-    queries=Patterns("*.{query,execute,findOne,findById,findByPk,findUnique,findFirst}"),
-    blocking=Patterns("fs.{readFile,writeFile,appendFile}Sync child_process.*Sync bcrypt*Sync"),
+    queries=Patterns(
+        "*.{query,execute,findOne,findById,findByPk,findUnique,findFirst,findMany}"
+        " *.{insertOne,updateOne,deleteOne,findByIdAndUpdate}"
+    ),
+    blocking=Patterns(
+        "fs.{readFile,writeFile,appendFile}Sync child_process.*Sync bcrypt*Sync"
+        " crypto.{pbkdf2,scrypt}Sync zlib.*Sync"
+    ),
     handles=Patterns(f"{FILES}.open{{,Sync}} *.getConnection"),
     releases=frozenset({"close", "release", "end", "destroy"}),
+    joiners=Patterns("*.concat"),
+    sleeps=Patterns("setTimeout {,<,*.}{sleep,delay}{,>}"),
+    file_lines=Patterns(f"{FILES}.readFile{{,Sync}}(){{,.toString()}}.split"),
+    async_reads=Patterns(f"{FILES}.readFile *.{{findAll,countDocuments}} <*>.{{get,fetch}}*"),
+    file_reads=Patterns(f"{FILES}.readFile{{,Sync}}"),
+    file_writes=Patterns(f"{FILES}.{{write,append}}File{{,Sync}}"),
+    routes=Patterns("*.{get,post,put,patch,delete,all,use}"),
+    has_one_thread=True,
+    whole_tables=Patterns("*.{find,findAll,findMany}"),
+    open_ended=Patterns(f"{FILES}.readdir{{,Sync}}() <req{{,uest}}>.body{{,.*}}"),
+    gathers=Patterns("Promise.{all,allSettled}"),
+    limiters=Patterns("p-{limit,map,queue} bottleneck"),
+    effects=Patterns("{,*.}use{,Layout}Effect"),
+    mounts=frozenset({"componentDidMount", "connectedCallback", "ngOnInit"}),
+    timers=Patterns("setInterval"),
+    timer_stops=Patterns("clear{Interval,Timeout}"),
+    listens=Patterns("{,*.}addEventListener *.{on,addListener}"),
+    listener_stops=frozenset(
+        "removeEventListener removeListener removeAllListeners off close disconnect".split()
+    ),
 )

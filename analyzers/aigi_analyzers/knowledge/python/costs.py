@@ -27,9 +27,26 @@ COSTS = Costs(
     needs_timeout=Patterns(PLAIN_REQUESTS),
     queries=Patterns(
         "*.{execute,find_one,fetchrow} *.objects.{get,filter} *.query().{filter,filter_by,get}"
+        " *.query.{get,filter,filter_by} *.{insert_one,update_one,delete_one} *.objects.create"
     ),
     blocking=Patterns(f"time.sleep input {BLOCKING_REQUESTS} {SPAWNS} os.system"),
-    handles=Patterns(f"open io.open codecs.open socket.socket {CONNECTS}"),
-    releases=frozenset({"close"}),
+    handles=Patterns(
+        f"open {{io,codecs,gzip,tarfile,shelve}}.open zipfile.ZipFile socket.socket {CONNECTS}"
+        " aiohttp.ClientSession smtplib.SMTP{,_SSL} ftplib.FTP multiprocessing.Pool"
+    ),
+    releases=frozenset({"close", "quit", "terminate", "detach"}),
     borrowers=Patterns("{json,pickle,yaml,tomllib,csv}.* list print enumerate"),
+    joiners=Patterns("pandas.concat numpy.{append,concatenate,vstack,hstack}"),
+    sleeps=Patterns("{time,asyncio}.sleep"),
+    file_lines=Patterns(
+        "{*open(),*.open(),<*>}.readlines {*open().read,*.read_text}().{splitlines,split}"
+    ),
+    file_reads=Patterns("open pandas.read_{csv,excel,json}"),
+    file_writes=Patterns("*.{write_text,to_csv,to_excel,to_json}"),
+    endless_memoisers=Patterns("functools.cache"),
+    routes=Patterns("*.{route,get,post,put,patch,delete}"),
+    whole_tables=Patterns("*.{query,objects,query()}.all *.find"),
+    open_ended=Patterns("{os.listdir,glob.glob,*.iterdir,*.rglob,*.fetchall,*.readlines}()"),
+    gathers=Patterns("asyncio.{gather,wait,as_completed}"),
+    limiters=Patterns("*Semaphore *Limiter *.TCPConnector httpx.Limits"),
 )

@@ -1,0 +1,110 @@
+"""Calls that wait on something outside the process."""
+
+from typing import Literal
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.loops import data_loop, items_of, varies_in
+
+Trip = Literal["query", "request"]
+_VERBS = ("select", "insert", "update", "delete")
+
+
+def round_trips(code: Code) -> dict[m.Call, Trip]:
+    costs = code.knowledge.costs
+    found: dict[m.Call, Trip] = dict.fromkeys(code.calls_to(costs.requests), "request")
+    for call in code.calls_to(costs.queries):
+        # Many things have an `execute` or a `query`: those count only when given SQL.
+        if last_name(call.callee) not in ("execute", "query") or sql_of(call, code):
+            found[call] = "query"
+    return found
+
+
+def sql_of(call: m.Call, code: Code) -> str:
+    """The fixed text of the statement that a call is given, in lower case."""
+    nodes = code.module.subtree(code.names.value(call.arguments[0])) if call.arguments else []
+    texts = (each.value for each in nodes[:40] if isinstance(each, m.Literal))
+    text = " ".join(" ".join(each for each in texts if isinstance(each, str)).lower().split())
+    return text if text.startswith(_VERBS) else ""
+
+
+def is_read(call: m.Call, code: Code) -> bool:
+    """Whether a round trip only asks, so that its order among others does not matter."""
+    if sql := sql_of(call, code):
+        return sql.startswith("select") and "for update" not in sql
+    method = code.option(call, "method")
+    name = last_name(call.callee)
+    if method is not None:
+        return (code.names.text(method) or "").lower() == "get"
+    is_plain = name in ("fetch", "axios", "got") and all(
+        isinstance(code.names.value(each), m.Collection) for each in call.arguments[1:]
+    )
+    return is_plain or name.startswith(("get", "find", "count"))
+
+
+def is_per_item(call: m.Call, code: Code) -> bool:
+    """Whether a loop waits for this call once for each item of a collection."""
+    loop = data_loop(call, code)
+    # A `while` is paging or retrying, unless it indexes; a callback's requests run together.
+    if not isinstance(loop, m.Loop) or _is_paced(loop, code):
+        return False
+    given = [*call.arguments, *call.keywords, call.callee]
+    if not any(varies_in(each, loop, code) for each in given):
+        return False
+    items = items_of(loop, code)
+    if items is None or (isinstance(items, m.Call) and code.called(items) == "range"):
+        parts = (
+            p for each in given for n in code.module.subtree(each) for p in _and_value(n, code)
+        )
+        return any(
+            isinstance(each, m.Index)
+            and isinstance(each.key, m.Name)
+            and varies_in(each.key, loop, code)
+            for each in parts
+        )
+    return True
+
+
+def _and_value(node: m.Node, code: Code) -> list[m.Node]:
+    return code.module.subtree(code.names.value(node))[:20] if isinstance(node, m.Name) else [node]
+
+
+def _is_paced(loop: m.Loop, code: Code) -> bool:
+    """A loop that sleeps between items keeps to a rate limit; one that returns tries each."""
+    return any(
+        (isinstance(each, m.Call) and code.called(each) in code.knowledge.costs.sleeps)
+        or (isinstance(each, m.Return) and isinstance(each.parent, m.Try))
+        for each in code.module.subtree(loop)
+    )
+
+
+def is_unbounded_query(call: m.Node, code: Code) -> bool:
+    """Whether a call fetches a whole table."""
+    if not isinstance(call, m.Call):
+        return False
+    if sql := sql_of(call, code):
+        marks = (" where ", " limit ", " top ", " fetch ", "count(", "sum(", "max(", "avg(", "min(")
+        is_whole = isinstance(code.names.value(call.arguments[0]), m.Literal)
+        is_select = is_whole and sql.startswith("select") and " from " in sql
+        return is_select and call in code.fact(round_trips) and not any(m_ in sql for m_ in marks)
+    if code.called(call) not in code.knowledge.costs.whole_tables or call.keywords:
+        return False
+    is_open = all(isinstance(each, m.Collection) and not each.items for each in call.arguments)
+    return is_open and not _is_narrowed(call, code)
+
+
+def _is_narrowed(query: m.Node, code: Code) -> bool:
+    """A lazy query may be cut down after it is made."""
+    holder = query.parent
+    while isinstance(holder, m.Member) and holder.name in ("sort", "populate", "select", "lean"):
+        holder = holder.parent.parent if holder.parent else None
+    if isinstance(holder, m.Member):
+        return holder.name not in ("toArray", "exec", "then")
+    if isinstance(holder, m.Assign) and isinstance(name := holder.targets[0], m.Name):
+        return len(code.names.bindings(name)) > 1 or any(
+            isinstance(use.parent, m.Index)
+            or (isinstance(use.parent, m.Member) and use.parent.name in ("filter", "limit"))
+            or (isinstance(use.parent, m.Call) and "pagina" in code.called(use.parent).lower())
+            for use in code.uses(name)
+        )
+    return isinstance(holder, m.Index)

@@ -1,0 +1,119 @@
+"""Loops that copy or move a whole collection in order to change one item."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.cost import inference
+from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.facts.loops import data_loop, is_steady
+from aigi_analyzers.rules.rule import Fault, rule
+
+_MEASURES = "algorithm_efficiency scalability"
+
+
+@rule(
+    "performance",
+    _MEASURES,
+    "medium",
+    fix="Add to the collection in place, or join the pieces once after the loop.",
+)
+def quadratic_copy(code: Code) -> Iterator[Fault]:
+    """A collection is built by copying all of it in every round of a loop.
+
+    The copies add up to the square of its final length.
+
+    Bad (a.py):
+        def flatten(rows):
+            flat = []
+            for row in rows:
+                flat = flat + row
+            return flat
+    Good (a.py):
+        def flatten(rows):
+            flat = []
+            for row in rows:
+                flat += row
+            return flat
+    Bad (a.js):
+        export const byId = (rows) => rows.reduce((all, row) => ({ ...all, [row.id]: row }), {});
+    Good (a.js):
+        export const byId = (rows) => Object.fromEntries(rows.map((row) => [row.id, row]));
+    """
+    for assign in code.module.every(m.Assign):
+        target = assign.targets[0]
+        if assign.operator != "=" or not assign.value or not _copies(assign.value, target, code):
+            continue
+        loop = data_loop(assign, code)
+        if loop and is_steady(target, loop, code):
+            yield Fault(assign, f"all of `{written(target)}` is copied in every round of a loop")
+    for call in code.module.every(m.Call):
+        if last_name(call.callee) not in code.knowledge.costs.operations.folds:
+            continue
+        match call.arguments[:1]:
+            case [m.Function(parameters=[so_far, *_], body=[*_, m.Return(m.Node() as value)])]:
+                if _copies(value, so_far.target, code) and data_loop(value, code) is not None:
+                    name = written(so_far.target)
+                    yield Fault(value, f"all of `{name}` is copied for each item")
+
+
+def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
+    def is_target(node: m.Node) -> bool:
+        return isinstance(node, m.Name | m.Member) and written(node) == written(target)
+
+    match value:
+        case m.Collection(kind, items) if len(items) > 1:
+            # With fixed keys, a map is a record that stays the same size.
+            is_record = kind == "map" and all(
+                isinstance(each.key, m.Literal) for each in items if isinstance(each, m.Entry)
+            )
+            return not is_record and any(is_spread(e) and is_target(e.children[0]) for e in items)
+        case m.Operator("+", operands) if any(map(is_target, operands)):
+            return any(code.fact(inference).value(each).kind == "list" for each in operands)
+        case m.Call(callee, arguments) if code.called(value) in code.knowledge.costs.joiners:
+            given = [
+                *callee.children,
+                *arguments[:1],
+                *(arguments[0].children if arguments else ()),
+            ]
+            return any(map(is_target, given)) and code.container(target) != "text"
+    return False
+
+
+@rule(
+    "performance",
+    _MEASURES,
+    "low",
+    fix="Use a deque, or work at the end of the list and reverse it once.",
+)
+def list_as_queue(code: Code) -> Iterator[Fault]:
+    """A loop takes from the front of a list, or inserts there.
+
+    Every other item is moved each time.
+
+    Bad (a.py):
+        def order(root):
+            waiting = [root]
+            while waiting:
+                node = waiting.pop(0)
+                waiting.extend(node.children)
+                yield node
+    Good (a.py):
+        from collections import deque
+        def order(root):
+            waiting = deque([root])
+            while waiting:
+                node = waiting.popleft()
+                waiting.extend(node.children)
+                yield node
+    """
+    for call in code.module.every(m.Call):
+        match call:
+            case m.Call(m.Member(items, "pop"), [m.Literal(0)]) | m.Call(
+                m.Member(items, "insert"), [m.Literal(0), _]
+            ):
+                loop = data_loop(call, code)
+                if loop and code.container(items) == "list" and is_steady(items, loop, code):
+                    yield Fault(
+                        call, f"all of `{written(items)}` is moved in every round of a loop"
+                    )

@@ -1,0 +1,105 @@
+"""Work that a loop repeats although its result stays the same."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.cost import inference
+from aigi_analyzers.facts.loops import data_loop, varies_in
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.summaries.cost import LINEAR
+
+
+@rule(
+    "performance",
+    "algorithm_efficiency",
+    "medium",
+    fix="Work it out once, before the loop.",
+)
+def loop_invariant_work(code: Code) -> Iterator[Fault]:
+    """Every round of a loop goes over a whole collection or file for a result that does not change.
+
+    One pass becomes as many passes as there are rounds.
+
+    Bad (a.py):
+        def shares(counts):
+            return [count / sum(counts) for count in counts]
+    Good (a.py):
+        def shares(counts):
+            total = sum(counts)
+            return [count / total for count in counts]
+    Bad (a.js):
+        export const scaled = (values) => values.map((value) => value / Math.max(...values));
+    Good (a.js):
+        export const widest = (rows) => rows.map((row) => Math.max(...row));
+    """
+    yield from _files_read_again(code)
+    known = code.fact(inference)
+    for call, use in known.callees.uses.items():
+        is_fold = use.action in ("least", "most", "pass") and not code.flow.is_statement(call)
+        is_lookup = use.action == "copy" and _is_only_searched(call, code)
+        items = use.subject
+        if not (is_fold or is_lookup) or (use.rest and use.action in ("least", "most")):
+            continue
+        if isinstance(items, m.Operator) and items.operator == "spread":
+            items = items.operands[0]
+        if items is None or use.gives == "text" or not (loop := data_loop(call, code)):
+            continue
+        if (
+            _is_unchanged(call, loop, code)
+            and known.value(items).size >= LINEAR
+            and known.repeats(call)
+        ):
+            yield Fault(call, f"`{written(call)}` gives the same result in every round of a loop")
+
+
+def _is_only_searched(call: m.Node, code: Code) -> bool:
+    match call.parent:
+        case m.Compare(("in" | "not in",), [_, items]):
+            return items is call
+        case m.Member(_, name):
+            return name in code.knowledge.costs.scans or name == "has"
+    return False
+
+
+def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
+    """Nothing that the call reads is set, changed or handed to other code within the loop."""
+    known = code.fact(inference)
+    inside = code.module.subtree(call)
+    if any(isinstance(each, m.Call) and each not in known.callees.uses for each in inside):
+        return False
+    read = [
+        variable
+        for variable in known.variables.read_in(call)
+        if not (isinstance(variable, m.Node) and call.contains(variable))
+    ]
+    names = [each for each in inside if isinstance(each, m.Name) and code.names.bindings(each)]
+    outer = [n for n in names if not any(call.contains(b) for b in code.names.bindings(n))]
+    if not outer or any(varies_in(each, loop, code) for each in outer):
+        return False
+    if any(known.variables.changes(each, loop) for each in read):
+        return False
+    return not any(
+        each in known.callees.targets or set(known.variables.read_in(each)) & set(read)
+        for each in code.module.subtree(loop)
+        if isinstance(each, m.Call) and each not in known.callees.uses and not each.contains(call)
+    )
+
+
+def _files_read_again(code: Code) -> Iterator[Fault]:
+    costs = code.knowledge.costs
+    opened = code.calls_to(costs.file_reads)
+    writes = [each for each in opened if _writes(each, code)] + code.calls_to(costs.file_writes)
+    for call in opened:
+        loop = data_loop(call, code)
+        if loop is None or not call.arguments or varies_in(call.arguments[0], loop, code):
+            continue
+        waits = any(loop.contains(each) for each in code.calls_to(costs.sleeps))
+        is_named = isinstance(call.arguments[0], m.Name | m.Literal)
+        if is_named and not waits and not any(call.unit.contains(each) for each in writes):
+            yield Fault(call, f"`{written(call)}` reads the same file in every round of a loop")
+
+
+def _writes(call: m.Call, code: Code) -> bool:
+    modes = [*call.arguments[1:2], *filter(None, [code.option(call, "mode")])]
+    return any((code.names.text(each) or "")[:1] in ("w", "a", "x") for each in modes)

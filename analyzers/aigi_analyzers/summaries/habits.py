@@ -1,0 +1,60 @@
+"""What a unit does that is a fault only in the way that some caller uses it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Spot(NamedTuple):
+    """Where a finding would stand: the fields of `Finding`, and what its message names."""
+
+    line: int
+    site: int
+    shape: int
+    written: str
+
+
+class Passed(NamedTuple):
+    parameter: int | None
+    """The position of the caller's own parameter that this argument is."""
+    is_list: bool
+    steady: str
+    """How it is written, if it is long and the same in every round of the loop around the call."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    callee: str
+    is_local: bool
+    spot: Spot
+    arguments: tuple[Passed, ...]
+    is_repeated: bool
+    """A loop makes the call on one receiver, with an argument that changes."""
+    is_per_item: bool
+    """A loop waits for the call once for each item."""
+    must_not_block: bool
+    is_certain: bool
+    """Every run of the caller makes the call."""
+
+
+class Series(NamedTuple):
+    """Two awaits in a row, which are a fault if the program's own functions in them only read."""
+
+    callees: tuple[tuple[str, bool], ...]
+    """Each with whether it is local."""
+    spot: Spot
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    searches: frozenset[tuple[int, bool]] = frozenset()
+    """The parameters that it searches, each with whether that is slow for any collection."""
+    searches_shared: str = ""
+    """A list from outside in which it looks for one of its parameters."""
+    searches_often: tuple[tuple[int, Spot], ...] = ()
+    """The parameters of unknown type that it searches in a loop."""
+    waits_for: Literal["", "query", "request"] = ""
+    blocks_on: str = ""
+    only_reads: bool = False
+    """It makes round trips that only ask, and changes nothing."""
+    series: tuple[Series, ...] = ()
+    handovers: tuple[Handover, ...] = ()
