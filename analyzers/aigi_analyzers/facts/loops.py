@@ -1,12 +1,15 @@
 """Repetition in any form: loop statements, comprehensions and per-item callbacks."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.flow import leaves
+from aigi_analyzers.facts.memo import once_per_node
 
 _ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
+_MOST_BINDINGS = 8
 _GROWING = ("append", "push", "extend", "insert", "unshift", "add", "update")
 
 
@@ -44,6 +47,7 @@ def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
     return loop
 
 
+@once_per_node
 def _is_event_loop(loop: m.Loop, code: Code) -> bool:
     """A `while` that waits for the user, or whose end no counter, length or collection decides."""
     if loop.form not in ("while", "do") or loop.test is None:
@@ -66,7 +70,7 @@ def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:
     """Whether a test reads a collection, a counter or a cursor."""
     if not isinstance(node, m.Name) or code.names.is_receiver(node):
         return code.container(node) == "list"
-    holders = [each.parent for each in code.names.bindings(node) if loop.contains(each)]
+    holders = [each.parent for each in _bound_in(node, loop, code)]
     return not holders or any(
         not isinstance(each, m.Assign)
         or each.operator != "="
@@ -86,8 +90,7 @@ def is_steady(items: m.Node, loop: m.Node, code: Code) -> bool:
             assign.operator != "="
             or any(getattr(n, "name", "") == items.name for n in code.module.subtree(assign.value))
         )
-        for binding in code.names.bindings(items)
-        if loop.contains(binding)
+        for binding in _bound_in(items, loop, code)
     )
 
 
@@ -104,12 +107,14 @@ def items_of(loop: m.Loop | m.Call, code: Code) -> m.Node | None:
 
 def varies_in(node: m.Node, loop: m.Node, code: Code) -> bool:
     """Whether an expression reads a variable that the loop sets."""
-    return any(
-        loop.contains(binding)
-        for name in code.module.subtree(node)
-        if isinstance(name, m.Name)
-        for binding in code.names.bindings(name)
-    )
+    names = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
+    return any(_bound_in(each, loop, code) for each in names)
+
+
+def _bound_in(name: m.Name, scope: m.Node, code: Code) -> list[m.Node]:
+    bindings = code.names.bindings(name)
+    start = bisect_left(bindings, scope.order, key=lambda each: each.order)
+    return [each for each in bindings[start : start + _MOST_BINDINGS] if scope.contains(each)]
 
 
 def is_fixed_collection(node: m.Node, code: Code, hops: int = 3) -> bool:
@@ -130,6 +135,7 @@ def is_fixed_collection(node: m.Node, code: Code, hops: int = 3) -> bool:
     return isinstance(value, m.Literal)
 
 
+@once_per_node
 def _is_fixed(loop: m.Loop, code: Code) -> bool:
     if isinstance(loop.test, m.Compare) and loop.form == "counted":
         return _starts_fixed(loop) and any(
@@ -142,10 +148,16 @@ def _is_fixed(loop: m.Loop, code: Code) -> bool:
 
 
 def _grows(node: m.Node, code: Code) -> bool:
-    return isinstance(node, m.Name) and any(
+    first = code.names.bindings(node)[:1] if isinstance(node, m.Name) else []
+    return any(isinstance(each, m.Name) and _is_added_to(each, code) for each in first)
+
+
+@once_per_node
+def _is_added_to(binding: m.Name, code: Code) -> bool:
+    return any(
         (isinstance(use.parent, m.Member) and use.parent.name in _GROWING)
         or (isinstance(use.parent, m.Index) and _is_stored_to(use.parent))
-        for use in code.uses(node)
+        for use in code.uses(binding)
     )
 
 

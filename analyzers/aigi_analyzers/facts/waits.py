@@ -5,6 +5,7 @@ from typing import Literal
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.loops import data_loop, items_of, varies_in
+from aigi_analyzers.facts.memo import once_per_node
 
 Trip = Literal["query", "request"]
 _VERBS = ("select", "insert", "update", "delete")
@@ -46,7 +47,7 @@ def is_per_item(call: m.Call, code: Code) -> bool:
     """Whether a loop waits for this call once for each item of a collection."""
     loop = data_loop(call, code)
     # A `while` is paging or retrying, unless it indexes; a callback's requests run together.
-    if not isinstance(loop, m.Loop) or _is_paced(loop, code):
+    if not isinstance(loop, m.Loop) or is_paced(loop, code):
         return False
     given = [*call.arguments, *call.keywords, call.callee]
     if not any(varies_in(each, loop, code) for each in given):
@@ -69,7 +70,8 @@ def _and_value(node: m.Node, code: Code) -> list[m.Node]:
     return code.module.subtree(code.names.value(node))[:20] if isinstance(node, m.Name) else [node]
 
 
-def _is_paced(loop: m.Loop, code: Code) -> bool:
+@once_per_node
+def is_paced(loop: m.Node, code: Code) -> bool:
     """A loop that sleeps between items keeps to a rate limit; one that returns tries each."""
     return any(
         (isinstance(each, m.Call) and code.called(each) in code.knowledge.costs.sleeps)

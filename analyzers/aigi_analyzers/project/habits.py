@@ -9,7 +9,7 @@ from aigi_analyzers.results import Finding, Severity, UnitFacts
 from aigi_analyzers.rules.efficiency import quadratic_search
 from aigi_analyzers.rules.rule import Rule
 from aigi_analyzers.rules.scalability import blocking_in_async, round_trip_per_item, serial_awaits
-from aigi_analyzers.summaries.habits import Habits, Handover, Spot
+from aigi_analyzers.summaries.habits import Habits, Handover, Search, Spot
 
 _DEEPEST_HELPER = 4
 
@@ -56,10 +56,11 @@ def _taken_on(own: Habits, call: Handover, callee: Habits) -> Habits:
     """A caller that is not at fault itself hands its callee's habits on to its own callers."""
     if not (callee.searches or callee.searches_shared or callee.waits_for or callee.blocks_on):
         return own
+    own_at = {at: a.parameter for at, a in enumerate(call.arguments) if a.parameter is not None}
     searches = {
-        (position, is_sure)
-        for at, is_sure in callee.searches
-        if at < len(call.arguments) and (position := call.arguments[at].parameter) is not None
+        Search(own_at[each.items], each.is_sure, tuple(own_at[k] for k in each.keys if k in own_at))
+        for each in callee.searches
+        if each.items in own_at
     }
     waits = callee.waits_for if call.is_certain and not call.is_per_item else ""
     blocks = callee.blocks_on if call.is_certain and not call.must_not_block else ""
@@ -77,8 +78,9 @@ def _faults(
     spot, given = call.spot, dict(enumerate(call.arguments))
     searched = [
         given[at].steady
-        for at, is_sure in sorted(callee.searches)
+        for at, is_sure, keys in sorted(callee.searches)
         if at in given and (is_sure or given[at].is_list)
+        if not keys or any(given[key].varies for key in keys if key in given)
     ]
     for name in filter(None, [*searched, callee.searches_shared]) if call.is_repeated else ():
         message = f"`{spot.written}` searches `{name}` in every round of a loop"

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.cost import inference
+from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.facts.loops import data_loop, varies_in
+from aigi_analyzers.facts.memo import once_per_node
+from aigi_analyzers.facts.waits import is_paced
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.summaries.cost import LINEAR
 
@@ -79,24 +82,37 @@ def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
         return False
     if any(known.variables.changes(each, loop) for each in read):
         return False
-    return not any(
-        each in known.callees.targets or set(known.variables.read_in(each)) & set(read)
-        for each in code.module.subtree(loop)
-        if isinstance(each, m.Call) and each not in known.callees.uses and not each.contains(call)
-    )
+    handed = _handed_out(loop, code)
+    return handed is not None and handed.isdisjoint(read)
+
+
+@once_per_node
+def _handed_out(loop: m.Node, code: Code) -> set[Variable] | None:
+    """What a loop gives to calls that may change it. None if the program's own code may."""
+    known = code.fact(inference)
+    found: set[Variable] = set()
+    for call in code.module.subtree(loop):
+        if call in known.callees.targets:
+            return None
+        if isinstance(call, m.Call) and call not in known.callees.uses:
+            given = [call.callee, *call.arguments, *(each.value for each in call.keywords)]
+            for each in given:
+                path = known.variables.path(each)[0]
+                found.update(known.variables.read_in(path) if known.variables.of(path) else ())
+    return found
 
 
 def _files_read_again(code: Code) -> Iterator[Fault]:
     costs = code.knowledge.costs
     opened = code.calls_to(costs.file_reads)
     writes = [each for each in opened if _writes(each, code)] + code.calls_to(costs.file_writes)
+    writing = {each.unit for each in writes}
     for call in opened:
         loop = data_loop(call, code)
         if loop is None or not call.arguments or varies_in(call.arguments[0], loop, code):
             continue
-        waits = any(loop.contains(each) for each in code.calls_to(costs.sleeps))
         is_named = isinstance(call.arguments[0], m.Name | m.Literal)
-        if is_named and not waits and not any(call.unit.contains(each) for each in writes):
+        if is_named and not is_paced(loop, code) and call.unit not in writing:
             yield Fault(call, f"`{written(call)}` reads the same file in every round of a loop")
 
 

@@ -13,10 +13,21 @@ class Spot(NamedTuple):
     written: str
 
 
+class Search(NamedTuple):
+    """A search of one parameter for others, by their positions."""
+
+    items: int
+    is_sure: bool
+    """It is slow whatever the collection is."""
+    keys: tuple[int, ...]
+    """Empty where it is not known which of them the key is made of."""
+
+
 class Passed(NamedTuple):
     parameter: int | None
     """The position of the caller's own parameter that this argument is."""
     is_list: bool
+    varies: bool
     steady: str
     """How it is written, if it is long and the same in every round of the loop around the call."""
 
@@ -46,8 +57,7 @@ class Series(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Habits:
-    searches: frozenset[tuple[int, bool]] = frozenset()
-    """The parameters that it searches, each with whether that is slow for any collection."""
+    searches: frozenset[Search] = frozenset()
     searches_shared: str = ""
     """A list from outside in which it looks for one of its parameters."""
     searches_often: tuple[tuple[int, Spot], ...] = ()

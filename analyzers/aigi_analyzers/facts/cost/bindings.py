@@ -124,9 +124,8 @@ def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
         return value
     if parameter.annotation in ("bool", "boolean"):
         return FIXED
-    outside = [
-        each for each in known.callees.callers.get(function, ()) if not function.contains(each)
-    ]
+    callers = known.callees.callers.get(function, [])[:40]
+    outside = [each for each in callers if not function.contains(each)]
     given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
     return value._replace(
         kind=_annotated(parameter.annotation, known) or given.kind,
@@ -140,6 +139,10 @@ def _descends(parameter: m.Parameter, function: m.Function, known: Inference) ->
     members, own = known.callees.cycles.get(function), known.variables.of(parameter.target)
     if members is None:
         return False
-    calls = (each for each in known.callees.callers[function][:20] if host_of(each) in members)
+    calls = (
+        each
+        for each in known.callees.callers[function][:20]
+        if known.callees.cycles.get(host_of(each)) is members
+    )
     given = (known.callees.argument(each, parameter) for each in calls)
     return any(each and known.variables.of(each) != own for each in given)

@@ -38,7 +38,8 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
     if target is None and (is_library or name.startswith("<") or name in known.builtins):
         return None
     chain = within(known.repeats(call), unit)
-    if target and target in known.callees.cycles.get(host_of(call), ()):
+    cycles = known.callees.cycles
+    if target in cycles and cycles[target] is cycles.get(host_of(call)):
         if target is host_of(call):
             return None
         chain = ()

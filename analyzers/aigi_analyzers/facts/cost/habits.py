@@ -14,7 +14,7 @@ from aigi_analyzers.facts.scans import Scan, scans
 from aigi_analyzers.facts.series import awaits_in_series, is_awaited_read
 from aigi_analyzers.facts.substance import statement_shape
 from aigi_analyzers.facts.waits import is_per_item, round_trips
-from aigi_analyzers.summaries.habits import Habits, Handover, Passed, Series, Spot
+from aigi_analyzers.summaries.habits import Habits, Handover, Passed, Search, Series, Spot
 
 
 def habits_of(unit: m.Function, code: Code) -> Habits:
@@ -25,7 +25,9 @@ def habits_of(unit: m.Function, code: Code) -> Habits:
             if position is not None and not scan.is_sure and not code.container(scan.items):
                 often.append((position, _spot(scan.place, written(scan.items), code)))
         elif position is not None and code.container(scan.items) in (None, "list"):
-            searches.add((position, scan.is_sure or code.container(scan.items) == "list"))
+            is_sure = scan.is_sure or code.container(scan.items) == "list"
+            keys = {_position(each, unit, code) for each in code.module.subtree(scan.key)[:20]}
+            searches.add(Search(position, is_sure, tuple(sorted(k for k in keys if k is not None))))
         elif _is_shared(scan, unit, code):
             shared = written(scan.items)
     calls = [each for each in code.module.own(unit) if isinstance(each, m.Call)]
@@ -125,8 +127,9 @@ def _passed(node: m.Node, loop: m.Node | None, unit: m.Function, code: Code) -> 
     steady = written(node) if is_long and not is_fixed_collection(node, code) else ""
     # A list that is spelled out in a function is short. At the top level it is only an example.
     is_short = unit.parent is not None and is_fixed_collection(node, code)
+    varies = loop is not None and varies_in(node, loop, code)
     is_list = code.container(node) == "list" and not is_short
-    return Passed(_position(node, unit, code), is_list, steady)
+    return Passed(_position(node, unit, code), is_list, varies, steady)
 
 
 def _only_reads(calls: list[m.Call], unit: m.Function, code: Code) -> bool:
