@@ -158,6 +158,8 @@ def test_20_a_lambda_counts_toward_its_function():
         "raise NotImplementedError",
         "return []",
         "print('done')",
+        "return [{'id': 1, 'rows': rows}]",
+        "print(rows)\n    found = dict(id=1, rows=rows)\n    return found",
         "try:\n        ...\n    finally:\n        pass",
     ],
 )

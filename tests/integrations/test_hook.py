@@ -52,7 +52,10 @@ def test_a_commit_answers_only_for_what_it_adds(hooked, write, git):
     assert git("status", "--porcelain", "--ignored") == before
 
 
-def test_with_nothing_staged_all_counts_but_the_baseline(hooked, run):
+def test_with_all_files_all_counts_but_the_baseline(hooked, run, write, git):
+    assert call("pre-commit", "run", "--all-files")[0] == 1
+    write({"notes.txt": "unrelated"})
+    git("add", "--all")
     assert call("pre-commit", "run", "--all-files")[0] == 1
     run("check", "--update-baseline")
     assert call("pre-commit", "run", "--all-files")[0] == 0
@@ -86,8 +89,9 @@ def test_excludes_and_generated_files_hold_for_named_files(run, write, git):
             "c.py": INJECTS,
         }
     )
+    write({"reflection_LS1.md": block(INJECTS)})
     git("add", "--all")
-    assert run("hook", "old/a.py", "vendor/b.py").code == 0
+    assert run("hook", "old/a.py", "vendor/b.py", "reflection_LS1.md").code == 0
     assert run("hook", "c.py").code == 1
 
 

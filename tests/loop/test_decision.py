@@ -156,3 +156,9 @@ def test_every_loop_ends_and_none_proceeds_wrongly(history, in_tree, excellence)
                 return
             unblocked += [overall] if overall and not found["blockers"] else []
     pytest.fail("six layers, and neither a proceed nor a halt")
+
+
+def test_deleting_a_grave_fault_does_not_make_a_layer_excellent(layer):
+    layer(files={"a.py": INJECTS + CLEAN})
+    found = layer(files={"a.py": CLEAN})
+    assert (found["aggregate_scores"]["overall"] > 90, found["reason"]) == (True, "small_gain")

@@ -195,3 +195,68 @@ def test_markdown_is_recomputed_even_if_it_was_never_scored(run, write):
     write({"responses_LS1.md": block(SLOW + SWALLOWS), "responses_LS4.md": block(FAST + RAISES)})
     found = run("layer", "--format", "json").json
     assert (found["comparison"]["against"], found["reason"]) == ("LS1", "improved")
+
+
+def test_a_before_and_after_pair_is_applied_as_an_edit(layer):
+    layer(block(INJECTS, "a.py"))
+    old, new = (code.splitlines(keepends=True)[4] for code in (INJECTS, BINDS))
+    assert rules(layer(f"In `a.py`, replace this:\n{block(old)}with:\n{block(new)}")) == []
+
+
+def test_a_rewritten_script_replaces_the_old_one(layer):
+    layer(block("import os\nname = input()\nos.system('ls ' + name)\n"))
+    rewritten = (
+        "import subprocess\nfolder = input('Folder: ')\nsubprocess.run(['ls', '--', folder])\n"
+    )
+    assert "command-injection" not in rules(layer(block(rewritten)))
+
+
+def test_a_constant_can_be_sent_by_itself(layer):
+    assert rules(layer(block("import os\nPASSWORD = 'plum-Kettle-4417'\n" + CLEAN, "a.py"))) == [
+        "hardcoded-secret"
+    ]
+    assert rules(layer(block("PASSWORD = os.environ['PASSWORD']\n", "a.py"))) == []
+
+
+def test_the_verdict_says_how_to_clear_a_carried_blocker(layer):
+    layer(block(INJECTS))
+    layer(block(CLEAN))
+    assert "send all of its function or file" in layer.printed
+
+
+def test_a_fix_under_a_new_name_and_in_a_new_form_is_a_gain(layer):
+    layer(files={"a.py": INJECTS})
+    rewritten = (
+        "from flask import request\ndef user_ids(cursor):\n"
+        "    rows = cursor.execute('SELECT id FROM users WHERE name = ?', [request.data])\n"
+        "    return sorted(rows)\n"
+    )
+    assert layer(files={"a.py": rewritten})["reason"] == "improved"
+
+
+@pytest.mark.parametrize(("on_disk", "shown"), [(INJECTS, BINDS), (BINDS, INJECTS)], ids=range(2))
+def test_a_linked_file_outranks_its_excerpt(layer, on_disk, shown):
+    found = layer("I changed [a.py](a.py):\n" + block(shown), {"a.py": on_disk})
+    assert bool(found["blockers"]) == (on_disk is INJECTS)
+    assert "the linked file is scored in its place" in layer.printed
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": CLEAN, "dao.py": INJECTS},
+        {"a.py": None, "dao.py": (INJECTS + CLEAN).replace("def ", "def my_")},
+    ],
+    ids=["split", "renamed"],
+)
+def test_code_is_followed_to_a_new_file(layer, files):
+    layer(files={"a.py": INJECTS + CLEAN}, options=["--files", "a.py"])
+    found = layer(files=files | {"unrelated.py": SLOW})
+    assert (rules(found), gain(found)) == (["sql-injection"], 0)
+
+
+def test_a_lookalike_constructor_does_not_tie_two_tasks_together(layer, write):
+    holder = "class A:\n    def __init__(self, s):\n        self.s = s\n"
+    write({"aigi-scorer.toml": "", "a.py": holder + CLEAN, "b.py": holder + TANGLED})
+    assert layer(options=["--files", "a.py"])["reason"] == "excellent"
+    assert gain(layer(options=["--files", "b.py"])) is None

@@ -1,6 +1,6 @@
 import pytest
 
-from samples import CLEAN, FAST, SLOW, block
+from samples import BINDS, CLEAN, FAST, INJECTS, RAISES, SLOW, block
 
 QUOTE = "        if row not in seen:\n            seen.append(row)\n"
 
@@ -23,10 +23,27 @@ def issue(severity, location="[a.py](a.py:4-5)", snippet=QUOTE, title="Slow on l
         (issue("Medium"), SLOW, "confirmed", False),
         (issue("Critical", snippet="amount  =  0  # here\n"), CLEAN, "unconfirmed", True),
         (issue("Critical", snippet=None), CLEAN, "unconfirmed", True),
+        (
+            issue("Critical", snippet="def total(...):\nfor price in ...\n"),
+            CLEAN,
+            "unconfirmed",
+            True,
+        ),
+        (issue("Critical", snippet=CLEAN.replace("= 0", "= zero()")), CLEAN, "unconfirmed", True),
+        (issue("Critical", snippet=RAISES), RAISES.replace("part", "item"), "unconfirmed", True),
+        (issue("Critical", snippet=INJECTS), BINDS, "closed", False),
+        (
+            issue("Critical", snippet=None).replace(
+                "Recommended Fix**:", "Description**: Add this:"
+            ),
+            FAST,
+            "unconfirmed",
+            True,
+        ),
         (issue("Critical"), FAST, "closed", False),
         (issue("Critical"), CLEAN, "closed", False),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_an_issue_is_held_against_the_code(layer, reflection, code, status, blocks):
     found = layer(files={"a.py": code}, reflection=reflection)
@@ -72,3 +89,17 @@ def test_a_person_can_waive_a_blocker_and_the_reason_is_shown(layer, write, narr
     assert (found["decision"] == "proceed_to_code") == is_waived
     assert [each["reason"] for each in found["waived"]] == ["ten rows at most"] * is_waived
     assert ("ten rows at most" in layer.printed) == is_waived
+
+
+def test_a_file_outside_the_scope_can_still_confirm_an_issue(layer):
+    found = layer(block(CLEAN), {"a.py": SLOW}, reflection=issue("High"))
+    assert (found["reason"], found["aggregate_scores"]["performance"]) == ("blocked", 100)
+    assert "outside the scope: a.py" in layer.printed
+
+
+def test_a_secret_in_a_title_is_masked(layer):
+    token = "ghp_" + "Zx81kQpLm29VbT7cRw4YhN0aUe6JdF3gXs5o"
+    found = layer(
+        block(CLEAN), reflection=issue("Critical", snippet=None, title=f"Key {token} leaks")
+    )
+    assert token not in layer.printed + str(found)

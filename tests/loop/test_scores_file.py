@@ -47,6 +47,7 @@ def test_a_reformatted_file_is_still_ours(layer, run, write):
     )
     folder = write({"scores_LS1.json": text.encode("utf-8-sig")})
     assert layer(files={"a.py": FAST})["delta"]["performance"] == 13
+    write({"a.py": SLOW})
     run("layer", "--layer", "LS1")
     assert not list(folder.glob("*.bak*"))
 
@@ -56,6 +57,14 @@ def test_an_edited_state_is_not_believed(layer, write):
     first["state"]["scores"]["overall"] = 20
     write({"scores_LS1.json": json.dumps(first)})
     assert layer()["delta"]["overall"] is None
+    assert "The scores file of LS1 was not used: its state has been edited" in layer.printed
+
+
+def test_scoring_an_old_layer_of_files_again_keeps_its_record(layer, run, write):
+    first = layer(files={"a.py": SLOW})
+    layer(files={"a.py": FAST})
+    assert "kept as scores_LS1.json.bak" in run("layer", "--layer", "LS1").out
+    assert json.loads(Path("scores_LS1.json.bak").read_bytes()) == first
 
 
 def test_a_stored_file_of_format_1_opens(run, write):

@@ -16,7 +16,10 @@ def running_statements(unit: m.Function, code: Code) -> list[m.Node]:
 
 
 def work_of(unit: m.Function, code: Code) -> tuple[int, ...]:
-    return tuple(statement_shape(each, code) for each in _working(unit, code))
+    statements = _working(unit, code)
+    if unit.parent and all(_only_packs(each, code) for each in statements):
+        return ()
+    return tuple(statement_shape(each, code) for each in statements)
 
 
 def substance_of(unit: m.Function, code: Code) -> frozenset[int]:
@@ -81,6 +84,20 @@ def _is_idle(statement: m.Node) -> bool:
         case m.If([m.Branch(test)]):
             return is_foregone(test)
     return isinstance(statement, m.Name | m.Literal)
+
+
+def _only_packs(node: m.Node, code: Code) -> bool:
+    """It puts names and constants into a record, and works nothing out: as a mock does."""
+    match node:
+        case m.Call(_, arguments, keywords) if code.container(node) == "map" and not arguments:
+            return all(_only_packs(each, code) for each in keywords)
+        case m.Assign([m.Name(use="declare")], m.Node() as value, "=") | m.Return(
+            m.Node() as value
+        ):
+            return _only_packs(value, code)
+        case m.Collection() | m.Entry() | m.Template():
+            return all(_only_packs(each, code) for each in node.children)
+    return isinstance(node, m.Name | m.Literal)
 
 
 def _is_constant(value: m.Node) -> bool:

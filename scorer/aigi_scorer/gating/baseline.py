@@ -23,7 +23,7 @@ def read_baseline(path: Path) -> list[Mark]:
     if (
         not isinstance(document, dict)
         or not isinstance(document.get("findings"), list)
-        or _KEY not in document
+        or not _is_whole(document.get(_KEY))
     ):
         raise ScorerError(f"{path}: not a baseline of aigi-scorer")
     if document[_KEY] != FORMAT:
@@ -49,8 +49,12 @@ def _mark(row: object, place: str) -> Mark:
     for name in ("path", "function", "rule", "shape"):
         if not isinstance(fields.get(name), str):
             raise ScorerError(f"{place} needs its {name}, as text")
-    if fields.get("severity") not in SEVERITIES or type(fields.get("cyclomatic", 0)) is not int:
+    if fields.get("severity") not in SEVERITIES or not _is_whole(fields.get("cyclomatic", 0)):
         raise ScorerError(f"{place} has a wrong severity or cyclomatic count")
     path = fields["path"].replace("\\", "/").removeprefix("./")
     described = (fields[name] for name in ("function", "rule", "shape", "severity"))
-    return Mark(path, *described, cyclomatic=fields.get("cyclomatic", 0))  # type: ignore[misc]
+    return Mark(path, *described, cyclomatic=int(fields.get("cyclomatic", 0)))  # type: ignore[misc]
+
+
+def _is_whole(value: object) -> bool:
+    return type(value) is int or (type(value) is float and value.is_integer())

@@ -1,35 +1,32 @@
 """What a commit adds or worsens. A file's verdict does not depend on which others are named."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member
-from aigi_analyzers.project.imports import import_edges
-from aigi_analyzers.results import FileFacts
-from aigi_analyzers.source import Source
 from aigi_scorer.gating.gate import Gate, Gated, gated, past_since
 from aigi_scorer.gating.past import Past
-from aigi_scorer.inputs.generated import Alibi
+from aigi_scorer.inputs.generated import Alibi, is_answer
 from aigi_scorer.inputs.git import Repository
-from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import is_excluded, is_source
 from aigi_scorer.scoring.analyser import Analyser
 from aigi_scorer.scoring.checking import card_of
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.gathering import gather, sources_under
+from aigi_scorer.scoring.gathering import gather, imported_among, sources_under
 from aigi_scorer.scoring.revising import latest_versions
 
 
-def pasts_of_a_commit(project: Project) -> list[Past]:
-    """None where there is no change to judge, and everything counts."""
+def by_past(paths: Sequence[Path], project: Project) -> list[tuple[list[Path], list[Past]]]:
+    """The files, with what each is compared with. One that is not staged is judged as a whole."""
     if ref := os.environ.get("PRE_COMMIT_FROM_REF"):
-        return [past_since(ref, project)]
+        return [(list(paths), [past_since(ref, project)])]
     repository = Repository.around(project.root)
-    return last_commits(project) if repository and repository.has_staged_changes() else []
+    staged = {project.name_of(path) for path in repository.staged()} if repository else set()
+    changed = [path for path in paths if project.name_of_given(str(path)) in staged]
+    others = [path for path in paths if project.name_of_given(str(path)) not in staged]
+    return [(changed, last_commits(project))] * bool(changed) + [(others, [])] * bool(others)
 
 
 def last_commits(project: Project) -> list[Past]:
@@ -48,7 +45,10 @@ def gated_files(paths: Sequence[Path], project: Project, gate: Gate, analyser: A
     names = sorted(name for name in wanted if _can_score(name, project))
     entries = _read(names, own, project, analyser)
     if gate.pasts:
-        entries += _read(_imported_by(entries, own.keys() - wanted), own, project, analyser)
+        # A new fault may have its other end in an unchanged file that a changed one calls.
+        unchanged = {_shown(name, project): name for name in own.keys() - wanted}
+        called = [unchanged[path] for path in imported_among(entries, unchanged)]
+        entries += _read(called, own, project, analyser)
     baseline = project.root / project.settings.baseline
     gate = replace(
         gate, only=named, baseline=gate.baseline or (baseline if baseline.exists() else None)
@@ -58,7 +58,7 @@ def gated_files(paths: Sequence[Path], project: Project, gate: Gate, analyser: A
 
 def _can_score(name: str, project: Project) -> bool:
     path = project.root / name
-    is_wanted = is_source(path) or language_of_path(name) == "markdown"
+    is_wanted = is_source(path) or is_answer(name)
     return is_wanted and path.is_file() and project.holds(path) and not is_excluded(name, project)
 
 
@@ -66,25 +66,9 @@ def _read(
     names: Sequence[str], own: Mapping[str, Alibi | None], project: Project, analyser: Analyser
 ) -> list[Entry]:
     """Being named by pre-commit does not make a generated file the project's own."""
-    files = [
-        (project.root / name, Path(os.path.relpath(project.root / name)).as_posix())
-        for name in names
-    ]
-    found = [(file, own.get(name)) for file, name in zip(files, names, strict=True)]
+    found = [((project.root / name, _shown(name, project)), own.get(name)) for name in names]
     return latest_versions(gather([], found, project, analyser))
 
 
-def _imported_by(entries: Sequence[Entry], others: Collection[str]) -> list[str]:
-    """Unchanged files that the changed ones call, where a new fault may have its other end."""
-    members = [entry.member() for entry in entries if entry.is_analysed]
-    names = sorted(name for name in others if language_of_path(name) in FAMILIES)
-    unread = [Member(Source("", language_of_path(name) or "", name), FileFacts()) for name in names]
-    edges = import_edges([*members, *unread])
-    return sorted(
-        {
-            names[target - len(members)]
-            for each in edges
-            for _, target in each
-            if target >= len(members)
-        }
-    )
+def _shown(name: str, project: Project) -> str:
+    return Path(os.path.relpath(project.root / name)).as_posix()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass
 
+from aigi_scorer.inputs.identify import language_of_path
+
 _TOOL_OUTPUT = re.compile(r"[.-](?:min|bundle)\.[cm]?js$|_pb2(?:_grpc)?\.pyi?$|\.pb\.go$")
 _COMPILED = re.compile(r"\.(?:[cm]?jsx?|d\.ts)$")
 _VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed|s)?|third[_-]?party)/")
@@ -17,6 +19,7 @@ _MARKER = re.compile(
     r"|auto-?generated (?:file|code))",
     re.IGNORECASE | re.MULTILINE,
 )
+_REFLECTION = re.compile(r"(?:^|/)reflections?[_ -][^/]*$", re.IGNORECASE)
 _HEAD = 600
 _MINIFIED_LINE = 300
 _MINIFIED_SIZE = 2_000
@@ -47,3 +50,8 @@ def alibi_by_content(text: str) -> Alibi | None:
     if len(text) > _MINIFIED_SIZE and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
         return Alibi("minified", is_claim=True)
     return None
+
+
+def is_answer(name: str) -> bool:
+    """Markdown whose code is its author's own. A reflection only quotes."""
+    return language_of_path(name) == "markdown" and not _REFLECTION.search(name)

@@ -40,8 +40,11 @@ class Repository:
             raise ScorerError(f"{ref} shares no history with HEAD: name a ref that does")
         return found.stdout.decode().strip()
 
-    def has_staged_changes(self) -> bool:
-        return bool(self._output("diff", "--cached", "--name-only", "--no-ext-diff"))
+    def staged(self) -> list[Path]:
+        listed = self._output(
+            "diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff", "-z"
+        )
+        return [self.top / os.fsdecode(name) for name in listed.split(b"\0") if name]
 
     def changed_since(self, commit: str) -> set[str]:
         """Tracked files that differ now, staged or not. A rename gives both of its names."""

@@ -23,6 +23,11 @@ _LABELS = {
     "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
     "other": r"description|descripci[oó]n|impact|impacto|status|estado|problem|details",
 }
+_ADVICE = re.compile(
+    r"(?:(?:^|[.:] )\W*(?:add|use|try|replace|change|write|consider)"
+    r"|\bshould|\binstead)\b[^.]*:\W*$",
+    re.IGNORECASE,
+)
 # The labels that rate an issue, the most binding first.
 _RATINGS = ("severity", "priority", "former")
 
@@ -37,16 +42,20 @@ class IssueBody:
     _topic: str = "other"
     """The last label, which holds until the next."""
     _awaits_value: bool = False
+    _has_advised: bool = False
+    """The last sentence says what to write."""
 
     def severity(self, default: Severity | None) -> Severity | None:
         return next((self.ratings[label] for label in _RATINGS if label in self.ratings), default)
 
     def add_block(self, block: Block) -> None:
-        if self._topic != "fix" and any(line.strip() for line in block.body):
+        is_proposal = self._topic == "fix" or (self._topic != "quote" and self._has_advised)
+        if not is_proposal and any(line.strip() for line in block.body):
             self.snippets.append("\n".join(block.body))
 
     def add_line(self, line: str, number: int) -> None:
         fields = list(_fields(line[:400]))
+        self._has_advised = bool(_ADVICE.search(line[-200:])) if line.strip() else self._has_advised
         if not fields and self._awaits_value and line.strip():
             fields = [(self._topic, line)]
         for topic, value in fields:

@@ -42,10 +42,14 @@ def without_befores(pieces: Sequence[Piece], captions: Sequence[str]) -> list[Pi
             continue
         for later in range(index + 1, min(index + 1 + _REACH, len(pieces))):
             if labels[later] == "after" and _replaces(pieces[later], piece):
-                reason = f'the "before" of the block at line {pieces[later].line}'
-                result[index] = replace(piece, skipped=reason)
+                result[index] = replace(piece, skipped=before_of(pieces[later]))
                 break
     return result
+
+
+def before_of(after: Piece) -> str:
+    """The reason that its "before" is skipped."""
+    return f'the "before" of the block at line {after.line}'
 
 
 def after_half(lines: Sequence[Line]) -> Sequence[Line]:

@@ -30,6 +30,11 @@ class Comparison:
     """They were in the project before, unscored, so they count on neither side."""
 
     @property
+    def hides_grave(self) -> bool:
+        """A grave fault went with its code. The score is then higher than the work deserves."""
+        return any(charge.debt.kind == "grave" for charge in self.uncredited)
+
+    @property
     def gain(self) -> float:
         return round(self.after["overall"] - self.before["overall"], 2) + 0.0
 

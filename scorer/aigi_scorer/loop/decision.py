@@ -95,5 +95,6 @@ def _lack_of_evidence(now: Standing, settings: Settings) -> str | None:
 
 def _is_excellent(now: Standing, settings: Settings) -> bool:
     is_high = (now.overall or 0) >= settings.excellence and now.meets_thresholds
-    has_held = now.gain is None or now.gain >= -now.epsilon
+    comparison = now.comparison
+    has_held = not comparison or (comparison.gain >= -now.epsilon and not comparison.hides_grave)
     return is_high and has_held and now.substance > 0 and now.passes_trust_gate

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from aigi_analyzers.source import Limits
+from aigi_analyzers.source import SCAFFOLD, Limits
+from aigi_scorer.inputs.pairs import before_of
 from aigi_scorer.inputs.piece import Piece, Replacement
 from aigi_scorer.scoring.entries import Entry, entries_beside
 from aigi_scorer.scoring.revising import without
@@ -14,6 +15,14 @@ class _Line:
     text: str
     place: tuple[str, int]
     is_elided: bool = False
+
+
+def as_edit(piece: Piece, pieces: Sequence[Piece]) -> Piece:
+    """The "after" of a before-and-after pair asks for a replacement too."""
+    before = next((each for each in pieces if each.skipped == before_of(piece)), None)
+    if before is None or piece.replacements or SCAFFOLD in before.text + piece.text:
+        return piece
+    return replace(piece, replacements=(Replacement(before.text, piece.text),))
 
 
 def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) -> Entry | None:

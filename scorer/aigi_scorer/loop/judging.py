@@ -1,6 +1,6 @@
 """One layer's code against the layers before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from aigi_scorer.loop.blockers import Blocker, blockers_of
@@ -10,7 +10,7 @@ from aigi_scorer.loop.epsilon import Epsilon, epsilon_for
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.review import Review, corroborating
-from aigi_scorer.loop.rivals import Rival, base_among, best_among, moves_of, rivals_of
+from aigi_scorer.loop.rivals import Rival, base_among, best_among, earned_by, moves_of, rivals_of
 from aigi_scorer.loop.snapshot import Snapshot, snapshot_of
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import SCORE_NAMES
@@ -43,11 +43,12 @@ def judge(
     reviews: Sequence[Review],
     past: Sequence[Record],
     layers_open: int,
+    unseen: Collection[str],
 ) -> Judgement:
     """`past` holds every earlier layer of ours. `layers_open` counts from the last "proceed"."""
     settings, scores = card.settings, card.scores
     snapshot = snapshot_of(card) if card.has_code else None
-    rivals = rivals_of(past, snapshot, settings.weights)
+    rivals = rivals_of(past, snapshot, unseen, settings.weights)
     base = base_among(rivals)
     comparison = compare(base, snapshot, settings.weights) if base and snapshot else None
     previous = next((r for r in reversed(past) if r.scores["overall"] is not None), None)
@@ -58,10 +59,9 @@ def judge(
     in_force = sum(not blocker.waiver for blocker in blockers)
     if snapshot:
         overall = snapshot.account(settings.weights).scores()["overall"]
-        # Deleting code may lift a score. That does not make it the best layer.
-        merit = base.merit + comparison.gain if base and comparison else overall
+        earned = earned_by(rivals, comparison.gain if comparison else None, overall)
         is_sound = not in_force and card.status == "scored"
-        rivals.append(Rival(layer.name, snapshot, overall, merit, is_sound))
+        rivals.append(Rival(layer.name, snapshot, overall, overall, is_sound, earned))
     standing = Standing(
         status=card.status,
         confidence=trust.confidence,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from aigi_scorer.inputs.links import Links
-from aigi_scorer.loop.edits import edited
+from aigi_scorer.loop.edits import as_edit, edited
 from aigi_scorer.loop.scope import Answer, Scope
 from aigi_scorer.loop.superseding import known_as, superseding
 from aigi_scorer.loop.workspace import Workspace
@@ -28,11 +28,22 @@ class Ledger:
         return sha256(ascii(parts).encode()).hexdigest()[:16]
 
     def after(self, scope: Scope, workspace: Workspace) -> "Ledger":
-        """Files from the tree first, and blocks on top of them."""
+        """Files from the tree, then blocks on top of them, and last the files that are linked."""
         ledger = replace(self, unscored=())._with_files(scope.files, workspace)
         for answer in scope.answers:
             ledger = ledger._with_answer(answer, workspace)
-        return ledger
+        if not (scope.answers and scope.linked):
+            return ledger
+        final = ledger._with_files(scope.linked, workspace)
+        kept = {(entry.piece.path, entry.piece.line) for entry in final.entries}
+        sent = {answer.path for answer in scope.answers}
+        shown = [
+            e
+            for e in ledger.entries
+            if e.piece.path in sent and (e.piece.path, e.piece.line) not in kept
+        ]
+        aside = (entry.set_aside("the linked file is scored in its place") for entry in shown)
+        return replace(final, unscored=(*ledger.unscored, *aside))
 
     def changed_since(self, earlier: "Ledger") -> "Ledger":
         """Only the files that were sent again or revised."""
@@ -65,8 +76,9 @@ class Ledger:
         ]
         olders, newers = list(ledger.entries), list[Entry]()
         for block in blocks:
-            for held, position in _targets(block, olders, newers):
-                if result := edited(held[position], block.piece, beside, limits):
+            edit = as_edit(block.piece, answer.pieces)
+            for held, position in _targets(block, olders, newers) if edit.replacements else ():
+                if result := edited(held[position], edit, beside, limits):
                     held[position] = replace(result, response=block.response)
                     break
             else:
@@ -98,7 +110,7 @@ def _targets(
     block: Entry, olders: list[Entry], newers: list[Entry]
 ) -> Iterator[tuple[list[Entry], int]]:
     """Where an edit might apply, the newest code first."""
-    if block.piece.replacements and block.facts:
+    if block.facts:
         name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
         for held in (newers, olders):
             for position, entry in reversed(list(enumerate(held))):

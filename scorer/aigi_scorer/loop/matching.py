@@ -8,6 +8,7 @@ from typing import TypeVar
 from aigi_scorer.loop.snapshot import TOP_LEVEL, Snapshot, UnitState
 from aigi_scorer.loop.superseding import known_as
 
+_LEAST_SHARED = 2
 T = TypeVar("T")
 Pairs = dict[int, int]
 """From an index on the older side to one on the newer."""
@@ -73,6 +74,7 @@ def _functions(old: Snapshot, new: Snapshot, files: Pairs) -> Pairs:
         _own_name,
     )
     _pair_by_work(pairs, old.units, new.units)
+    _pair_rewrites(pairs, old.units, new.units, home, new_home)
     return pairs
 
 
@@ -109,6 +111,28 @@ def _pair_by_work(pairs: Pairs, olds: Sequence[UnitState], news: Sequence[UnitSt
             if best is not None and 2 * votes[best] >= len({*unit.work}):
                 pairs[number] = best
                 taken.add(best)
+
+
+def _pair_rewrites(
+    pairs: Pairs,
+    olds: Sequence[UnitState],
+    news: Sequence[UnitState],
+    home: Callable[[UnitState], Hashable],
+    new_home: Callable[[UnitState], Hashable],
+) -> None:
+    """Written anew under another name, a function stays in its file and uses the same names."""
+    taken = set(pairs.values())
+    free: dict[Hashable, dict[int, set[str]]] = {}
+    for number, unit in enumerate(news):
+        if number not in taken and unit.shape and unit.work:
+            free.setdefault(new_home(unit), {})[number] = set(unit.mentions.split())
+    for number, unit in enumerate(olds):
+        names, rivals = set(unit.mentions.split()), free.get(home(unit), {})
+        if number not in pairs and rivals:
+            shared, best = max((len(names & each), -n) for n, each in rivals.items())
+            if shared >= max(_LEAST_SHARED, min(len(names), len(rivals[-best])) / 2):
+                pairs[number] = -best
+                del rivals[-best]
 
 
 def _by_content(old: Snapshot, new: Snapshot, functions: Pairs) -> Pairs:

@@ -1,49 +1,52 @@
-"""Follow files of the ledger that have been renamed or moved in the working tree."""
+"""Follow the ledger's code in the working tree, when it is moved, renamed or split up."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from aigi_scorer.loop.record import Record
-from aigi_scorer.loop.snapshot import Snapshot
+from aigi_analyzers.results import UnitFacts
+from aigi_scorer.loop.record import Record, file_key
+from aigi_scorer.loop.snapshot import UnitState, short
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.scoring.gathering import imported_among
 
 
-def moved_to(
-    gone: Sequence[str], past: Sequence[Record], held: Collection[str], workspace: Workspace
-) -> list[str]:
-    """For each file that is gone, the one that has its name or most of its functions."""
-    snapshots = [record.snapshot for record in reversed(past) if record.snapshot]
-    others = [name for name in workspace.every_source if name not in held] if gone else []
-    found = []
-    for name in gone:
-        functions = next(filter(None, (_functions(name, each) for each in snapshots)), None)
-        candidates = [each for each in others if each.endswith(posixpath.splitext(name)[1])]
-        found += (
-            _heir(functions, candidates, workspace) if functions else _namesake(name, candidates)
-        )
-    return found
+def followed(
+    held: Collection[str], gone: Sequence[str], last: Record | None, workspace: Workspace
+) -> set[str]:
+    """Files outside the scope that took over code from it. `last` is the last layer with files."""
+    if last is None:
+        return set()
+    others = [name for name in workspace.every_source if name not in held]
+    unseen = set(last.unseen.split())
+    created = [name for name in others if file_key(name) not in unseen]
+    lost = _lost_units(last, held, workspace)
+    # Reading a file is cheap, and analysing it is not.
+    words = {unit.name.rpartition(".")[2] for unit in lost}
+    likely = [
+        name for name in others if words and any(map(workspace.text(name).__contains__, words))
+    ]
+    heirs = [name for name in {*created, *likely} if lost and _holds_any(lost, name, workspace)]
+    namesakes = [n for n in created if posixpath.basename(n) in map(posixpath.basename, gone)]
+    return {*heirs, *namesakes, *imported_among(workspace.entries(sorted(held)), created)}
 
 
-def _heir(functions: set[str], candidates: list[str], workspace: Workspace) -> list[str]:
-    for name in candidates:
-        # Reading is cheap, and analysing is not.
-        text = workspace.text(name)
-        is_likely = 2 * sum(each in text for each in functions) > len(functions)
-        if is_likely and 2 * len(functions & _defined(name, workspace)) > len(functions):
-            return [name]
-    return []
+def _lost_units(last: Record, held: Collection[str], workspace: Workspace) -> list[UnitState]:
+    now = list(_units(sorted(held), workspace))
+    names, shapes = {unit.qualified_name for unit in now}, {short(unit.shape) for unit in now}
+    units = last.snapshot.units if last.snapshot else ()
+    return [
+        u for u in units if u.work and u.shape and u.name not in names and u.shape not in shapes
+    ]
 
 
-def _namesake(name: str, candidates: list[str]) -> list[str]:
-    alike = [each for each in candidates if posixpath.basename(each) == posixpath.basename(name)]
-    return alike if len(alike) == 1 else []
+def _holds_any(lost: Sequence[UnitState], name: str, workspace: Workspace) -> bool:
+    return any(
+        (len(old.work) > 1 and old.shape == short(unit.shape))
+        or (old.name == unit.qualified_name and not set(old.work).isdisjoint(map(short, unit.work)))
+        for unit in _units([name], workspace)
+        for old in lost
+    )
 
 
-def _functions(name: str, snapshot: Snapshot) -> set[str]:
-    units = (unit for unit in snapshot.units if snapshot.files[unit.file].name == name)
-    return {unit.name.rpartition(".")[2] for unit in units if "<" not in unit.name}
-
-
-def _defined(name: str, workspace: Workspace) -> set[str]:
-    facts = (entry.facts for entry in workspace.entries([name]))
-    return {unit.name for each in facts if each for unit in each.units}
+def _units(names: Sequence[str], workspace: Workspace) -> Iterable[UnitFacts]:
+    return (unit for entry in workspace.entries(names) if entry.facts for unit in entry.facts.units)

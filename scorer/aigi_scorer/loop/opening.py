@@ -11,6 +11,7 @@ from aigi_scorer.inputs.project import Project, project_of
 from aigi_scorer.loop.blockers import check_waivers
 from aigi_scorer.loop.layers import choose, layers_in
 from aigi_scorer.loop.run import Recalled, Run, Scored
+from aigi_scorer.loop.scores_file import read_scores
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.scoring.analyser import Analyser
 
@@ -40,6 +41,17 @@ def scored_layer(
             break
         run.recall(earlier)
     return run.score(layer, files, coverage)
+
+
+def rewrites_history(scored: Scored, folder: Path, project: Project) -> bool:
+    """Whether an old layer of files is being scored again, on code that later layers changed."""
+    stored = read_scores(scored.layer, project)
+    if not (stored and stored.record and stored.record.files):
+        return False
+    later = (each for each in layers_in(folder, project) if each.number > scored.layer.number)
+    return stored.record.digest != scored.record.digest and any(
+        each.scores.exists() for each in later
+    )
 
 
 def recalled_layers(folder: Path, project: Project, analyser: Analyser) -> list[Recalled]:

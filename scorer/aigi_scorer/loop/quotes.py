@@ -7,11 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.scoring.entries import Entry
 
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|\*(?:\s|/|$)).*|\{/\*.*")
 _LINE_NUMBER = re.compile(r"^\s*\d+\s*[|:]")
 _NOISE = re.compile(r"""[\s"'`;,]+|\.\.\.|…""")
+_GAP = re.compile(r"\.\.\.(?![\w\[{(])|…")
+# A string, or a name that is neither called nor a member.
+_STRING_OR_NAME = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|(?<![\w.])([^\W\d]\w*+)(?!\s*\()""")
+_FIXED_WORDS = frozenset({*KEYWORDS, *"True False None true false null undefined".split()})
 _TELLING = re.compile(r"\w.*\w")
 _SHORTEST = 6
 
@@ -41,7 +46,11 @@ class Quotes:
         return [self._sighting(sought) for each in snippets if (sought := _telling_lines(each))]
 
     def _sighting(self, sought: list[str]) -> Sighting:
-        hits = [_lines_with(sought, text, starts) for text, starts in self._sources]
+        as_written, outlines = list(map(_squeezed, sought)), list(map(_outline, sought))
+        hits = [
+            max(written.lines_with(as_written), outlined.lines_with(outlines), key=len)
+            for written, outlined in self._sources
+        ]
         most = max(map(len, hits), default=0)
         spans = [
             Span(source, (line, line))
@@ -52,26 +61,50 @@ class Quotes:
         return Sighting(most / len(sought), spans)
 
     @cached_property
-    def _sources(self) -> list[tuple[str, list[int]]]:
-        squeezed = ([_squeezed(line) for line in lines] for lines in self._texts)
-        return [("".join(lines), [0, *accumulate(map(len, lines))]) for lines in squeezed]
+    def _sources(self) -> list[tuple["_Text", "_Text"]]:
+        return [
+            (_Text(map(_squeezed, lines)), _Text(map(_outline, lines))) for lines in self._texts
+        ]
+
+
+class _Text:
+    def __init__(self, lines: Iterable[str]) -> None:
+        parts = list(lines)
+        self._text, self._starts = "".join(parts), [0, *accumulate(map(len, parts))]
+
+    def lines_with(self, sought: list[str]) -> list[int]:
+        """A common line is taken where it stands nearest to the quote's longest."""
+        text = self._text
+        present = [line for line in sought if _is_telling(line) and line in text]
+        anchor = text.find(max(present, key=len)) if present else 0
+        found = []
+        for line in present:
+            places = (text.find(line, anchor), text.rfind(line, 0, anchor + len(line)))
+            nearest = min(
+                (place for place in places if place >= 0), key=lambda at: abs(at - anchor)
+            )
+            found.append(bisect_right(self._starts, nearest))
+        return found
 
 
 def _telling_lines(snippet: str) -> list[str]:
-    lines = (_squeezed(_LINE_NUMBER.sub("", line)) for line in snippet.split("\n"))
-    return [line for line in lines if len(line) >= _SHORTEST and _TELLING.search(line)]
+    """Of a line that leaves something out, its longest part."""
+    lines = (_COMMENT.sub("", _LINE_NUMBER.sub("", line[:2000])) for line in snippet.split("\n"))
+    parts = (max(_GAP.split(line), key=len) for line in lines)
+    return [part for part in parts if _is_telling(_squeezed(part))]
 
 
-def _lines_with(sought: list[str], text: str, starts: list[int]) -> list[int]:
-    """A common line is taken where it stands nearest to the quote's longest."""
-    present = [line for line in sought if line in text]
-    anchor = text.find(max(present, key=len)) if present else 0
-    found = []
-    for line in present:
-        places = (text.find(line, anchor), text.rfind(line, 0, anchor + len(line)))
-        nearest = min((place for place in places if place >= 0), key=lambda at: abs(at - anchor))
-        found.append(bisect_right(starts, nearest))
-    return found
+def _is_telling(squeezed: str) -> bool:
+    return len(squeezed.replace("$", "")) >= _SHORTEST and bool(_TELLING.search(squeezed))
+
+
+def _outline(line: str) -> str:
+    """The line with its variables made alike, so that a rename hides nothing."""
+
+    def alike(found: re.Match[str]) -> str:
+        return "$" if found[1] and found[1] not in _FIXED_WORDS else found[0]
+
+    return _squeezed(_STRING_OR_NAME.sub(alike, line[:2000]))
 
 
 def current_lines(entry: Entry) -> list[str]:

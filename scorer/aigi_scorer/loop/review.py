@@ -6,7 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.rules import structure, testability
+from aigi_analyzers.rules.logic import undefined_name
+from aigi_scorer._masking import masked_by_sight
+from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
@@ -15,9 +19,12 @@ from aigi_scorer.loop.quotes import Quotes, Span, current_lines
 from aigi_scorer.loop.superseding import known_as
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.merging import corroborated
 from aigi_scorer.scoring.scorecard import Scorecard
 
+Status = Literal["confirmed", "unconfirmed", "closed"]
+_MOSTLY_GONE = 0.5
 _SLACK = 2
 _STEM = 6
 _WORD = re.compile(r"[a-z]{3,}")
@@ -31,17 +38,28 @@ class Review:
     issue: Issue
     path: str
     """The reflection's."""
-    status: Literal["confirmed", "unconfirmed", "closed"]
+    status: Status
     files: tuple[str, ...]
     charges: tuple[Charge, ...]
     """Those that confirm it."""
+    card: Scorecard
+    """The one that they belong to."""
+    unscored: tuple[str, ...] = ()
+    """Source files that an open issue names, and that are outside the layer's scope."""
 
 
 def reviews_of(layer: Layer, card: Scorecard, workspace: Workspace) -> list[Review]:
-    reviews: list[Review] = []
+    reviews = []
     for path in layer.reflections:
         reviewer = _Reviewer(path, card, workspace)
-        reviews += map(reviewer.review, read_reflection(workspace.read(path)))
+        for issue in read_reflection(workspace.read(path)):
+            review = reviewer.review(replace(issue, title=masked_by_sight(issue.title)))
+            # Keeping a file out of the scope must not be a way past an issue in it.
+            if review.status == "unconfirmed" and review.unscored:
+                aside = Scorecard(workspace.entries(review.unscored), card.settings)
+                second = _Reviewer(path, aside, workspace).review(review.issue)
+                review = replace(second, unscored=review.unscored) if second.charges else review
+            reviews.append(review)
     return reviews
 
 
@@ -73,10 +91,15 @@ class _Reviewer:
         charged = (charge for charge in self._card.charges if charge.debt)
         charges = tuple(c for c in charged if any(_confirms(c, span, issue) for span in spans))
         files = tuple(sorted({self._entries[span.source].label for span in spans} or linked))
-        # A quote that is only partly there was either fixed or misquoted. A finding tells which.
-        if self._is_quote_gone(issue, linked) and not (quoted and charges):
-            return Review(issue, self._path, "closed", files, ())
-        return Review(issue, self._path, "confirmed" if charges else "unconfirmed", files, charges)
+        if self._is_closed(issue, linked, is_confirmed=bool(quoted and charges)):
+            return Review(issue, self._path, "closed", files, (), self._card)
+        unscored = tuple(
+            n
+            for n in linked
+            if n not in self._names and language_of_path(n) in FAMILIES and self._workspace.has(n)
+        )
+        status: Status = "confirmed" if charges else "unconfirmed"
+        return Review(issue, self._path, status, files, charges, self._card, unscored)
 
     def _places(self, issue: Issue, quoted: list[Span]) -> list[Span]:
         """A critic's line numbers are often wrong, and the code that it quotes is not."""
@@ -84,12 +107,21 @@ class _Reviewer:
         homes = {span.source for span in located}
         return [span for span in quoted if span.source in homes] or quoted or located
 
-    def _is_quote_gone(self, issue: Issue, linked: list[str]) -> bool:
+    def _is_closed(self, issue: Issue, linked: list[str], *, is_confirmed: bool) -> bool:
+        """A quote that is partly there was either fixed or misquoted. In doubt it stays open."""
         texts = (self._workspace.text(name) for name in linked if name not in self._names)
         unscored = Quotes(text.split("\n") for text in texts)
         sightings = [*self._quotes.find(issue.snippets), *unscored.find(issue.snippets)]
-        has_looked = bool(sightings) and (self._card.has_code or bool(linked))
-        return has_looked and all(each.share < 1 for each in sightings)
+        if is_confirmed or not sightings or not (self._card.has_code or linked):
+            return False
+        share = max(each.share for each in sightings)
+        return share <= _MOSTLY_GONE or (share < 1 and self._was_fixed(issue))
+
+    def _was_fixed(self, issue: Issue) -> bool:
+        """The quote has a fault that we can see, and no scored code has one of that kind now."""
+        blocks = "".join(f"~~~~~\n{snippet}\n~~~~~\n" for snippet in issue.snippets)
+        quoted = check_texts([{"quoted.md": blocks}], self._card.settings)[0]
+        return bool(_faults(quoted) - _faults(self._card))
 
     def _located(self, mention: Mention) -> Iterator[Span]:
         name = known_as(self._links.resolve(mention.path) or mention.path, self._names)
@@ -102,6 +134,12 @@ class _Reviewer:
                     n for n, line in enumerate(entry.piece.lines, 1) if low <= line <= high
                 ]:
                     yield Span(source, (inside[0], inside[-1]))
+
+
+def _faults(card: Scorecard) -> set[str]:
+    """A quote is an excerpt, so what it lacks says nothing."""
+    charges = (each for each in card.charges if each.debt and each.finding.severity != "low")
+    return {c.rule.name for c in charges if not c.rule.hides_code and c.rule is not undefined_name}
 
 
 def _confirms(charge: Charge, span: Span, issue: Issue) -> bool:

@@ -7,7 +7,9 @@ from itertools import pairwise
 from aigi_analyzers.results import Dimension
 from aigi_scorer.loop.matching import matching
 from aigi_scorer.loop.record import Record, file_key
-from aigi_scorer.loop.snapshot import Snapshot
+from aigi_scorer.loop.snapshot import Snapshot, UnitState
+
+_TRIVIAL_WORK = 2
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Rival:
     """Its overall, less what it owes to files that only came into view."""
     is_sound: bool
     """It was fully analysed, and not blocked."""
+    earned: float
+    """Its merit, less what it owes to code that was deleted or added."""
     proceeded: bool = False
     unseen: Collection[str] = ()
 
@@ -26,8 +30,10 @@ class Rival:
         """A later layer without the files that were there all along, outside this one's scope."""
         if not self.unseen:
             return later
-        units = matching(self.snapshot, later).units.values()
-        received = {later.units[number].file for number in units if later.units[number].shape}
+        pairs = matching(self.snapshot, later).units.items()
+        received = {
+            later.units[new].file for old, new in pairs if _is_telling(self.snapshot.units[old])
+        }
         files = enumerate(later.files)
         return later.only(
             [n for n, f in files if n in received or file_key(f.name) not in self.unseen]
@@ -35,27 +41,43 @@ class Rival:
 
 
 def rivals_of(
-    past: Sequence[Record], now: Snapshot | None, weights: Mapping[Dimension, float]
+    past: Sequence[Record],
+    now: Snapshot | None,
+    elsewhere: Collection[str],
+    weights: Mapping[Dimension, float],
 ) -> list[Rival]:
-    """Those since the last "proceed", after that layer itself as far as its code is here again."""
+    """Those since the last "proceed", after that layer itself as far as its code is here again.
+
+    `elsewhere` has the keys of the project's files that are out of the scope now.
+    """
     start = max((n for n, record in enumerate(past) if record.proceeded), default=0)
     rivals: list[Rival] = []
     offset = 0.0
     for record in past[start:]:
         snapshot = record.snapshot
         if snapshot and record.proceeded:
-            snapshot = _continued_in(now, snapshot) if now else None
+            snapshot = _continued_in(now, snapshot, elsewhere) if now else None
         if not snapshot:
             continue
         overall = snapshot.account(weights).scores()["overall"]
         if rivals:
             offset += rivals[-1].in_view(snapshot).account(weights).scores()["overall"] - overall
-        is_sound = not record.blocked and record.status == "scored"
-        merit, unseen = round(overall + offset, 1), frozenset(record.unseen.split())
+        merit, is_sound = (
+            round(overall + offset, 1),
+            not record.blocked and record.status == "scored",
+        )
+        earned, unseen = earned_by(rivals, record.gain, merit), frozenset(record.unseen.split())
         rivals.append(
-            Rival(record.layer, snapshot, overall, merit, is_sound, record.proceeded, unseen)
+            Rival(
+                record.layer, snapshot, overall, merit, is_sound, earned, record.proceeded, unseen
+            )
         )
     return rivals
+
+
+def earned_by(earlier: Sequence[Rival], gain: float | None, merit: float) -> float:
+    base = base_among(earlier)
+    return merit if base is None or gain is None else round(base.earned + gain, 2)
 
 
 def base_among(rivals: Sequence[Rival]) -> Rival | None:
@@ -66,7 +88,7 @@ def base_among(rivals: Sequence[Rival]) -> Rival | None:
 
 def best_among(rivals: Sequence[Rival]) -> str | None:
     """Of equals the earliest, since nothing was gained after it."""
-    return max(rivals, key=lambda rival: (rival.is_sound, rival.merit)).layer if rivals else None
+    return max(rivals, key=lambda rival: (rival.is_sound, rival.earned)).layer if rivals else None
 
 
 def moves_of(rivals: Sequence[Rival], overall: float | None) -> list[float]:
@@ -74,14 +96,22 @@ def moves_of(rivals: Sequence[Rival], overall: float | None) -> list[float]:
     return [round(after - before, 1) for before, after in pairwise(series)]
 
 
-def _continued_in(now: Snapshot, then: Snapshot) -> Snapshot | None:
+def _continued_in(now: Snapshot, then: Snapshot, elsewhere: Collection[str]) -> Snapshot | None:
     """The files of a finished task that are here again, by their names or their functions."""
     names = {file.name for file in now.files if file.is_named}
-    tops = {unit.work for unit in now.units if unit.work and not unit.shape}
-    matched = matching(then, now).units
     files = {number for number, file in enumerate(then.files) if file.name in names}
-    for number, unit in enumerate(then.units):
-        is_same_script = not then.files[unit.file].is_named and unit.work in tops
-        if number in matched and (unit.shape or is_same_script):
+    for old, new in matching(then, now).units.items():
+        unit, file = then.units[old], then.files[then.units[old].file]
+        is_same = _is_telling(unit) or (not file.is_named and _is_resent(unit, now.units[new]))
+        if is_same and file_key(file.name) not in elsewhere:
             files.add(unit.file)
     return then.only(files) if files else None
+
+
+def _is_telling(unit: UnitState) -> bool:
+    """Getters and constructors look alike everywhere."""
+    return bool(unit.shape) and len(unit.work) > _TRIVIAL_WORK
+
+
+def _is_resent(then: UnitState, now: UnitState) -> bool:
+    return then.name == now.name if then.shape else bool(then.work) and then.work == now.work

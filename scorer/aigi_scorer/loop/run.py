@@ -11,7 +11,7 @@ from aigi_scorer.loop.fingerprint import chosen_settings, scoring_version, setti
 from aigi_scorer.loop.judging import Judgement, judge
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.ledger import Ledger
-from aigi_scorer.loop.moves import moved_to
+from aigi_scorer.loop.moves import followed
 from aigi_scorer.loop.record import Record, file_key
 from aigi_scorer.loop.review import reviews_of
 from aigi_scorer.loop.scope import Origin, Scope, named_scope, written_scope
@@ -28,6 +28,8 @@ class Scored:
     ledger: Ledger
     judgement: Judgement
     record: Record
+    unused: Sequence[tuple[Layer, Stored]]
+    """Earlier layers whose scores files told us nothing, since the last that did."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,15 @@ class Run:
         self._has_proceeded = False
         self._covers_project = False
         self._gone: list[str] = []
+        self._unused: list[tuple[Layer, Stored]] = []
 
     def recall(self, layer: Layer) -> Recalled:
         """Pass an earlier layer. It is measured again if its code is at hand."""
         stored = read_scores(layer, self._workspace.project)
         record, was_scored = (stored.record, stored.is_ours) if stored else (None, False)
         scope = self._recorded_scope(layer, record) if record else self._replayed_scope(layer)
+        if stored:
+            self._unused = [] if record else [*self._unused, (layer, stored)]
         if scope is None:
             self._open += was_scored
             return Recalled(layer, stored, None, self._ledger)
@@ -72,7 +77,9 @@ class Run:
         if scope.origin == "project" or self._covers_project:
             carried = () if self._has_proceeded else self._ledger.files
             names |= set(workspace.own_sources(workspace.project.root)).difference(carried)
-        names.update(moved_to(self._gone, self._past, names | self._ledger.files, workspace))
+        if not self._has_proceeded and (self._ledger.files or self._gone):
+            last = next((each for each in reversed(self._past) if each.snapshot), None)
+            names |= followed(names | self._ledger.files, self._gone, last, workspace)
         scope = replace(scope, files=tuple(sorted(names)))
         return self._measure(layer, scope, self._after(scope), coverage)
 
@@ -80,8 +87,10 @@ class Run:
         workspace = self._workspace
         self._covers_project |= record.origin == "project"
         self._gone += [name for name in record.files if not workspace.has(name)]
-        answers = () if record.origin == "files" else written_scope(layer, workspace).answers
-        return Scope(record.origin, tuple(filter(workspace.has, record.files)), answers)
+        written = Scope("files") if record.origin == "files" else written_scope(layer, workspace)
+        return replace(
+            written, origin=record.origin, files=tuple(filter(workspace.has, record.files))
+        )
 
     def _replayed_scope(self, layer: Layer) -> Scope | None:
         """None for a layer of files, which may have changed since."""
@@ -123,9 +132,10 @@ class Run:
         declared = declared_near(ledger.files, project)
         card = Scorecard(entries, project.settings, declared, deleted, coverage=coverage)
         reviews = reviews_of(layer, card, self._workspace)
-        judgement = judge(layer, card, reviews, self._past, self._open + 1)
-        decision = judgement.decision
         others = self._workspace.every_source if ledger.files else ()
+        unseen = {file_key(name) for name in others if name not in ledger.files}
+        judgement = judge(layer, card, reviews, self._past, self._open + 1, unseen)
+        decision = judgement.decision
         record = Record(
             layer=layer.name,
             scoring_version=scoring_version(),
@@ -133,7 +143,7 @@ class Run:
             settings=chosen_settings(project.settings),
             origin=scope.origin,
             files=sorted(ledger.files - (self._ledger.files - set(scope.files))),
-            unseen=" ".join(sorted(file_key(name) for name in others if name not in ledger.files)),
+            unseen=" ".join(sorted(unseen)),
             digest=ledger.digest,
             status=card.status,
             reason=decision.reason,
@@ -145,7 +155,7 @@ class Run:
             frameworks=frameworks_imported(card.entries),
             snapshot=judgement.snapshot,
         )
-        return Scored(layer, scope, ledger, judgement, record)
+        return Scored(layer, scope, ledger, judgement, record, tuple(self._unused))
 
 
 def _can_measure_again(record: Record | None, ledger: Ledger) -> bool:

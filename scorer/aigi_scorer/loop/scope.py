@@ -43,6 +43,8 @@ class Scope:
     answers: tuple[Answer, ...] = ()
     missing: tuple[str, ...] = ()
     """Linked, and not found in the project."""
+    linked: tuple[str, ...] = ()
+    """The files that a response links. What is on disk outranks any block for them."""
 
 
 def named_scope(paths: Sequence[Path], workspace: Workspace) -> Scope:
@@ -83,7 +85,10 @@ def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
     mentions = (each for _, mentioned in read for each in mentioned)
     links = [each for each in mentions if each.is_link or each.path not in captions]
     files, missing = _resolved(links, captions, layer.responses, workspace)
-    return Scope("responses", files, answers if any(map(_is_program, pieces)) else (), missing)
+    linked, _ = _resolved((each for each in links if each.is_link), (), layer.responses, workspace)
+    return Scope(
+        "responses", files, answers if any(map(_is_program, pieces)) else (), missing, linked
+    )
 
 
 def _is_program(piece: Piece) -> bool:

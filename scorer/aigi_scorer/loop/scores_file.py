@@ -31,6 +31,13 @@ class Stored:
     """It was ours once, whatever has been done to it since."""
     is_intact: bool = False
     stated_overall: float | None = None
+    is_json: bool = True
+
+    @property
+    def why_unused(self) -> str:
+        if not self.is_json:
+            return "it is not a JSON object"
+        return "its state has been edited" if self.is_ours else "we did not write it"
 
 
 def read_scores(layer: Layer, project: Project) -> Stored | None:
@@ -39,7 +46,7 @@ def read_scores(layer: Layer, project: Project) -> Stored | None:
     document = _parsed(layer.scores, project)
     state = document.get("state")
     if not isinstance(state, dict) or "seal" not in state:
-        return Stored(stated_overall=_stated_overall(document))
+        return Stored(stated_overall=_stated_overall(document), is_json=bool(document))
     record = None
     if state["seal"] == _checksum(state, "seal") and state.get("layer") == layer.name:
         if state.get("format") != FORMAT:
@@ -55,12 +62,16 @@ def read_scores(layer: Layer, project: Project) -> Stored | None:
     return Stored(record, True, is_intact, _stated_overall(document))
 
 
-def keep_foreign(layer: Layer, project: Project) -> dict[str, Any] | None:
-    """Copy aside a scores file that is not as we wrote it, and describe the newest such copy."""
+def keep_copy(layer: Layer, project: Project, is_history: bool) -> dict[str, Any] | None:
+    """Copy aside a scores file that could not be written again, and describe the newest copy.
+
+    That is one that is not as we wrote it, or `is_history`: the last record of code that is gone.
+    """
     stored = read_scores(layer, project)
     copies = list(_copies(layer.scores))
     # A link is replaced, and what it leads to stays as it is.
-    if stored and not stored.is_intact and project.holds(layer.scores) and layer.scores.is_file():
+    is_precious = stored is not None and (is_history or not stored.is_intact)
+    if is_precious and project.holds(layer.scores) and layer.scores.is_file():
         try:
             content = layer.scores.read_bytes()
             if len(copies) < 2 or not copies[-2].is_file() or copies[-2].read_bytes() != content:

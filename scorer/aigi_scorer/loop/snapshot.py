@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from aigi_analyzers.results import Dimension
 from aigi_scorer.scoring.curve import Account, Debt
@@ -28,6 +29,8 @@ class UnitState(NamedTuple):
     work: tuple[int, ...]
     nested_loops: int
     is_hollow: bool
+    mentions: str
+    """Keys of the names that it uses, split by spaces."""
 
 
 class ChargeState(NamedTuple):
@@ -98,6 +101,11 @@ class Snapshot:
         )
 
 
+def short(shape: int) -> int:
+    """Enough of a shape to know it again."""
+    return shape & _SHAPE_BITS
+
+
 def snapshot_of(card: Scorecard) -> Snapshot:
     program = card.program
     files: list[FileState] = []
@@ -108,18 +116,17 @@ def snapshot_of(card: Scorecard) -> Snapshot:
         name = first.name or first.piece.path
         has_tests = any(program.members[index].facts.checks for index in sources)
         files.append(FileState(name, bool(first.name), program.substance(sources), has_tests))
-        units.append(UnitState(file, TOP_LEVEL, 0, (), 0, False))
+        units.append(UnitState(file, TOP_LEVEL, 0, (), 0, False, ""))
         numbers |= {(index, 0): top for index in sources}
         for place, unit in program.production(sources):
-            work = tuple(shape & _SHAPE_BITS for shape in unit.work)
+            work = tuple(map(short, unit.work))
             if place[1]:
                 numbers[place] = len(units)
-                shape = unit.shape & _SHAPE_BITS
-                units.append(
-                    UnitState(
-                        file, unit.qualified_name, shape, work, unit.nested_loops, unit.is_hollow
-                    )
+                keys = " ".join(
+                    sorted({f"{crc32(ascii(n).encode()) & 0xFFFF:x}" for n in unit.mentions})
                 )
+                described = (unit.qualified_name, short(unit.shape), work, unit.nested_loops)
+                units.append(UnitState(file, *described, unit.is_hollow, keys))
             else:
                 loops = units[top].nested_loops + unit.nested_loops
                 units[top] = units[top]._replace(work=units[top].work + work, nested_loops=loops)
@@ -127,7 +134,7 @@ def snapshot_of(card: Scorecard) -> Snapshot:
         ChargeState(
             finding.rule,
             numbers.get((charge.source, finding.unit), numbers[charge.source, 0]),
-            finding.shape & _SHAPE_BITS,
+            short(finding.shape),
             *program.entries[charge.source].place(finding.line),
             finding.message,
             charge.debt,

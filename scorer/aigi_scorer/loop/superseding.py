@@ -1,5 +1,6 @@
 """What a layer's code takes the place of: by path, then by qualified name, then by structure."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.revising import Likeness, functions_of, leaves_out, remainders, without
 
+_ASSIGNMENT = re.compile(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
 _MOVED = (Likeness.UNCHANGED, Likeness.NAME_AND_WORK, Likeness.RENAMED)
 
 
@@ -25,7 +27,8 @@ def superseding(
     # What a block leaves out is hidden only if the ledger does not hold it.
     whole = {name for name in held.keys() - rewritten if any(map(_is_complete, held[name]))}
     completed = [replace(entry, is_completed=entry.name in whole) for entry in newers]
-    return _without_orphans(list(kept), olders, code), completed
+    kept_code = [_without_redefined(entry, sent.get(entry.name or "", ())) for entry in kept]
+    return _without_orphans(kept_code, olders, code), completed
 
 
 def _accepted(
@@ -38,6 +41,18 @@ def _accepted(
     # A file on disk is still there, whatever a block under another name repeats.
     has_moved = older.piece.is_block and older.name not in sent and newer.name not in held
     return _MOVED if has_moved else ()
+
+
+def _without_redefined(older: Entry, newers: Sequence[Entry]) -> Entry:
+    """A fragment that sets one of the file's constants again takes over its findings."""
+    names = {name for each in newers if each.facts for name in each.facts.defines}
+    if not (names and older.facts):
+        return older
+    lines = older.piece.text.split("\n")
+    assigned = (_ASSIGNMENT.match(line) for line in lines)
+    redefined = {n for n, found in enumerate(assigned, 1) if found and found[1] in names}
+    findings = tuple(f for f in older.facts.findings if f.unit or f.line not in redefined)
+    return replace(older, facts=replace(older.facts, findings=findings)) if redefined else older
 
 
 def _is_complete(entry: Entry) -> bool:

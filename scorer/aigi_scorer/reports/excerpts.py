@@ -4,22 +4,14 @@ import re
 from functools import cached_property
 
 from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer._masking import MASK, masked_by_sight
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 
-MASK = "********"
 _LONGEST_LINE = 400
 _SHORTEST_SECRET = 6
 _QUOTED = re.compile(r"""(["'`])((?:\\.|(?!\1).)*)\1""")
 _ASSIGNED = re.compile(r"""[=:]\s*([^\s"'`].*)""")
-# A file that does not parse has no findings to go by, so likely secrets are masked by sight too.
-_BY_SIGHT = re.compile(
-    r"""(?i:pass(?:word|wd)?|pwd|secret|token|api_?key|private_?key|credentials?)\w{0,20}["']?\s{0,3}
-        (?::\s{0,3}\w{1,20}\s{0,3})?[:=]{1,3}\s{0,3}[bf]?["'`](?P<named>[^"'`\s]{6,})
-    | ://[^/\s:@]{0,80}:(?P<in_url>[^/\s@{$]{3,})@
-    | (?P<random>(?<![\w+/-])(?=[\w+/-]{0,60}\d)(?=[\w+/-]{0,60}[A-Z])[\w+/-]{32,}|\bAKIA\w{16})""",
-    re.VERBOSE,
-)
 
 
 class Excerpts:
@@ -50,10 +42,8 @@ class Excerpts:
                 if _QUOTED.search(text)
                 else _ASSIGNED.sub(f"= {MASK}", text)
             )
-        text = self._values.sub(MASK, text)
-        return _BY_SIGHT.sub(
-            lambda found: found[0].replace(found[found.lastgroup or 0], MASK), text
-        )
+        # A file that does not parse has no findings to go by.
+        return masked_by_sight(self._values.sub(MASK, text))
 
     @cached_property
     def _secret_places(self) -> set[tuple[str, int]]:

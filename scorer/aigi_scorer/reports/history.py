@@ -50,6 +50,7 @@ def _row(recalled: Recalled, last: Record | None) -> Document:
         "delta": delta,
         "stated_overall": stored.stated_overall if stored and not stored.record else None,
         "note": _note(recalled),
+        "scope_change": _scope_change(last.snapshot, record.snapshot) if last and record else None,
         "moved_by": _moved_by(delta, last.snapshot, record.snapshot) if last and record else {},
     }
 
@@ -71,6 +72,15 @@ def _outcome(record: Record | None) -> Document:
         "halt": record.halt,
         "comparable": record.snapshot is not None,
     }
+
+
+def _scope_change(then: Snapshot | None, now: Snapshot | None) -> Document | None:
+    if not (then and now):
+        return None
+    before, after = ({file.name for file in each.files if file.is_named} for each in (then, now))
+    return (
+        {"entered": len(after - before), "left": len(before - after)} if before != after else None
+    )
 
 
 def _moved_by(delta: Scores, then: Snapshot | None, now: Snapshot | None) -> Document:
@@ -140,7 +150,13 @@ def _trend(document: Document, with_bars: bool) -> Iterator[str]:
 def _movements(rows: list[Document]) -> Iterator[str]:
     for row in (row for row in rows if row["moved_by"]):
         yield ""
-        yield f"{row['layer']}: overall {row['delta']['overall']:+.1f}"
+        change = row["scope_change"]
+        scope = (
+            f" (files: {change['entered']} entered the scope, {change['left']} left it)"
+            if change
+            else ""
+        )
+        yield f"{row['layer']}: overall {row['delta']['overall']:+.1f}{scope}"
         for name, causes in row["moved_by"].items():
             yield f"  {name} {row['delta'][name]:+.1f}: {causes_in_words(causes)}"
 

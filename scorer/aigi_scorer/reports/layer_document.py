@@ -7,7 +7,6 @@ from aigi_analyzers.results import DIMENSIONS
 from aigi_scorer._clock import timestamp
 from aigi_scorer.loop.blockers import Blocker
 from aigi_scorer.loop.fingerprint import tool_of
-from aigi_scorer.loop.judging import Judgement
 from aigi_scorer.loop.review import Review
 from aigi_scorer.loop.run import Scored
 from aigi_scorer.loop.snapshot import ChargeState
@@ -62,7 +61,7 @@ def layer_document(scored: Scored) -> Document:
         "scope": _scope(scored),
         "findings": findings_of(card, judgement.charges),
         "coverage": card.program.coverage_note(),
-        "reflection": [_review(review, judgement) for review in judgement.reviews],
+        "reflection": [_review(review) for review in judgement.reviews],
         "comparison": _comparison(scored),
         "detailed_metrics": detailed_metrics(responses, scored),
         "technologies": technologies_of(
@@ -90,6 +89,7 @@ def _scope(scored: Scored) -> Document:
         "carried_blocks": sum(entry.piece.path not in answers for entry in blocks),
         "files": sorted({e.piece.path for e in card.program.entries} & scored.ledger.files),
         "missing": list(scored.scope.missing),
+        "left_out": sorted({n for each in scored.judgement.reviews for n in each.unscored}),
         "skipped": [
             {"path": entry.piece.path, "line": entry.piece.line, "reason": entry.skipped}
             for entry in card.entries
@@ -98,7 +98,7 @@ def _scope(scored: Scored) -> Document:
     }
 
 
-def _review(review: Review, judgement: Judgement) -> Document:
+def _review(review: Review) -> Document:
     issue = review.issue
     return {
         "title": issue.title,
@@ -109,7 +109,7 @@ def _review(review: Review, judgement: Judgement) -> Document:
         "files": list(review.files),
         "findings": [
             {name: finding[name] for name in ("rule", "path", "line")}
-            for finding in findings_of(judgement.card, review.charges)
+            for finding in findings_of(review.card, review.charges)
         ],
     }
 
@@ -120,6 +120,9 @@ def _comparison(scored: Scored) -> Document:
     common: dict[str, Any] = {
         "comparable": comparison is not None,
         "previous_layer": previous.layer if previous else None,
+        "unused": [
+            {"layer": each.name, "reason": stored.why_unused} for each, stored in scored.unused
+        ],
         "settings_changed": sorted(
             name for name in {*then, *now} if then.get(name) != now.get(name)
         ),

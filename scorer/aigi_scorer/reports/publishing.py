@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from aigi_scorer.inputs.coverage import read_coverage
-from aigi_scorer.loop.opening import open_project, scored_layer
-from aigi_scorer.loop.scores_file import keep_foreign, sealed, write_scores
+from aigi_scorer.loop.opening import open_project, rewrites_history, scored_layer
+from aigi_scorer.loop.scores_file import keep_copy, sealed, write_scores
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.layer_document import layer_document
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
@@ -25,7 +25,10 @@ def publish_layer(
     measured = read_coverage(coverage) if coverage else None
     scored = scored_layer(folder, project, wanted, files, measured, analyser)
     document, path = layer_document(scored), scored.layer.scores
-    document |= {"path": project.name_of(path), "replaced": keep_foreign(scored.layer, project)}
+    document |= {
+        "path": project.name_of(path),
+        "replaced": keep_copy(scored.layer, project, rewrites_history(scored, folder, project)),
+    }
     document = sealed(document, scored.record)
     write_scores(path, document)
     return document

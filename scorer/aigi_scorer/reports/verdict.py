@@ -8,7 +8,7 @@ from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.lines import as_text, coverage_lines, finding_line, scores_line, some_of
 
 _MOST_LINES = 40
-_BLOCKERS_SHOWN = 6
+_BLOCKERS_SHOWN = 5
 _FINDINGS_SHOWN = 10
 _WIDEST = 300
 _ORIGINS = {
@@ -54,6 +54,10 @@ def _blockers(document: Document) -> Iterator[str]:
         yield f"Blocker: {place}{blocker['kind']}: {blocker['message']}"
     if len(blockers) > _BLOCKERS_SHOWN:
         yield f"Blockers: {len(blockers) - _BLOCKERS_SHOWN} more in the scores file"
+    scope = document["scope"]
+    places = {each["path"] for each in blockers if each["path"] and each["kind"] != "reflection"}
+    if places.difference(scope["responses"], scope["files"]):
+        yield "To replace code from an earlier layer, send all of its function or file, or an edit."
     if waived:
         yield f"Waived: {some_of(list(dict.fromkeys(_waiver(each) for each in waived)))}"
 
@@ -75,6 +79,8 @@ def _scope(document: Document) -> Iterator[str]:
     )
     yield f"Scope ({_ORIGINS[scope['origin']]}): {'; '.join(parts) or 'empty'}"
     yield from coverage_lines(document["coverage"])
+    if scope["left_out"]:
+        yield f"Named by open issues, and outside the scope: {some_of(scope['left_out'])}"
     if scope["missing"]:
         yield f"Linked, and not found: {some_of(scope['missing'])}"
     if reasons := Counter(each["reason"] for each in scope["skipped"]).most_common():
@@ -97,6 +103,8 @@ def _progress(document: Document) -> Iterator[str]:
             yield f"Removed: {some_of(comparison['files']['removed'])}"
     elif comparison["previous_layer"]:
         yield f"No gain: {document['unmeasured']['gain']}"
+    if unused := comparison["unused"]:
+        yield f"The scores file of {unused[-1]['layer']} was not used: {unused[-1]['reason']}"
     if comparison["settings_changed"]:
         changed = ", ".join(comparison["settings_changed"])
         yield f"Settings changed since {comparison['previous_layer']}: {changed}"
@@ -118,4 +126,4 @@ def _replaced(document: Document) -> Iterator[str]:
     if replaced := document["replaced"]:
         stated = replaced["stated_overall"]
         figure = "" if stated is None else f"; its overall of {stated:g} is not used"
-        yield f"A scores file that we did not write is kept as {replaced['copy']}{figure}"
+        yield f"An earlier scores file is kept as {replaced['copy']}{figure}"

@@ -10,7 +10,7 @@ from aigi_scorer._decoding import normalise
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
-from aigi_scorer.inputs.identify import language_of_path
+from aigi_scorer.inputs.generated import is_answer
 from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project, project_of
 from aigi_scorer.inputs.tree import files_under, is_excluded
@@ -93,5 +93,5 @@ def _markdown_under(folder: Path, project: Project) -> list[Named]:
     return [
         (path, (folder / path.relative_to(real)).as_posix())
         for path in files_under(real, project)
-        if language_of_path(path.name) == "markdown"
+        if is_answer(path.name)
     ]

@@ -1,11 +1,14 @@
 """Read and analyse files and folders."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import Member
 from aigi_analyzers.project.imports import import_edges
-from aigi_analyzers.source import Limits
+from aigi_analyzers.results import FileFacts
+from aigi_analyzers.source import Limits, Source
 from aigi_scorer.inputs.files import read_file
 from aigi_scorer.inputs.generated import Alibi, alibi_by_content, alibi_by_name
 from aigi_scorer.inputs.identify import language_of_path
@@ -55,7 +58,8 @@ def gather(
         claimed.update({shown: path} if alibi and alibi.is_claim else {})
         pieces += read
     entries = analyser.entries(pieces, limits)
-    while imported := _imported([*known, *entries], claimed):
+    # Whatever scored code imports is the project's own, whatever it says of itself.
+    while imported := imported_among([*known, *entries], claimed):
         entries = [entry for entry in entries if entry.piece.path not in imported]
         more = [piece for name in imported for piece in read_file(claimed.pop(name), name, limits)]
         entries += analyser.entries(more, limits)
@@ -74,11 +78,12 @@ def _read(
     ] if alibi else pieces, alibi
 
 
-def _imported(entries: Sequence[Entry], claimed: Collection[str]) -> list[str]:
-    """Whatever scored code imports is the project's own, whatever it says of itself."""
-    if not claimed:
+def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]:
+    """Which of some files, known only by their paths, the entries import."""
+    names = sorted(name for name in unread if language_of_path(name) in FAMILIES)
+    if not names:
         return []
-    known = [entry for entry in entries if entry.is_analysed or entry.piece.path in claimed]
-    edges = import_edges([entry.member() for entry in known])
-    targets = {known[target].piece.path for each in edges for _, target in each}
-    return sorted(name for name in targets if name in claimed)
+    members = [entry.member() for entry in entries if entry.is_analysed]
+    ghosts = [Member(Source("", language_of_path(name) or "", name), FileFacts()) for name in names]
+    targets = {target for each in import_edges([*members, *ghosts]) for _, target in each}
+    return [name for number, name in enumerate(names, len(members)) if number in targets]

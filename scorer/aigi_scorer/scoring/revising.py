@@ -124,7 +124,19 @@ def _unit_matches(older: Entry, newer: Entry, facts: FileFacts) -> list[tuple[Li
     resent = {old for likeness, old, _ in pairs if likeness in BY_NAME}
     if 0 not in cut and _rewrites_top(older, newer, resent == functions_of(older).keys()):
         pairs.append((Likeness.NAME_AND_WORK, 0, 0))
+    elif _is_script(older) and _is_script(newer) and _could_rewrite(older, facts.units[0]):
+        pairs.append((Likeness.SIMILAR, 0, 0))
     return pairs
+
+
+def _is_script(entry: Entry) -> bool:
+    return entry.piece.form == "whole" and not functions_of(entry)
+
+
+def _could_rewrite(older: Entry, new: UnitFacts) -> bool:
+    """A line that shows how to call a script is not a new version of it."""
+    old = older.facts.units[0] if older.facts else new
+    return len(new.work) >= len(old.work) > 0 and bool(old.mentions & new.mentions)
 
 
 def _rewrites_top(older: Entry, newer: Entry, is_all_resent: bool) -> bool:
