@@ -72,6 +72,7 @@ class Check:
     subjects: frozenset[str]
     inputs: str
     unit: int
+    line: int
 
 
 @dataclass(frozen=True, slots=True)

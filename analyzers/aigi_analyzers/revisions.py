@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from aigi_analyzers.results import FileFacts
+from aigi_analyzers.summaries.paths import Sketch, UnitPaths
 
 
 def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
@@ -20,6 +21,7 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
             parent=unit.parent + offset if index else 0,
             statement_lines=(line,) * len(unit.statement_lines),
             is_test=False,
+            paths=UnitPaths(),
             continues=(unit.continues and unit.continues + offset) if index else 0,
             passages=tuple(
                 replace(each, line=line, end_line=line, first_node=each.first_node + (offset << 32))
@@ -72,8 +74,12 @@ def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
 
 
 def _without_top_level(facts: FileFacts) -> FileFacts:
+    paths = facts.units[0].paths
+    # The functions that stay still need their definitions, and the imports that they use.
+    declarations = tuple(each for each in paths.body if _declares(each[1]))
     idle = replace(
         facts.units[0],
+        paths=replace(paths, body=declarations),
         cyclomatic=1,
         cognitive=0,
         nesting=0,
@@ -91,3 +97,8 @@ def _without_top_level(facts: FileFacts) -> FileFacts:
         findings=tuple(each for each in facts.findings if each.unit),
         checks=tuple(each for each in facts.checks if each.unit),
     )
+
+
+def _declares(statement: Sketch) -> bool:
+    made = statement[2] if statement[0] == "assign" else statement
+    return made[0] in ("define", "function", "import")

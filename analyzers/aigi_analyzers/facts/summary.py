@@ -11,7 +11,7 @@ from aigi_analyzers.facts.splits import continued_from
 from aigi_analyzers.facts.stubs import hollow_body
 from aigi_analyzers.facts.substance import running_statements, substance_of, work_of
 from aigi_analyzers.facts.taint import flow_of
-from aigi_analyzers.facts.testability import effects_in, is_under, out_of_reach
+from aigi_analyzers.facts.testability import effects_in, is_under, out_of_reach, undecidable
 from aigi_analyzers.facts.testing import checks_in, units_of_tests
 from aigi_analyzers.metrics.cognitive import cognitive_and_nesting
 from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
@@ -41,7 +41,7 @@ def summarise(code: Code) -> FileFacts:
 class _Units:
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._tests = units_of_tests(code)
+        self._tests = code.fact(units_of_tests)
         self._first_effects = {call.unit: call for call, _ in reversed(effects_in(code))}
         self._nested_loops = nested_loops(code)
 
@@ -52,7 +52,12 @@ class _Units:
         paths = cyclomatic(unit, code.module)
         cognitive, nesting = cognitive_and_nesting(unit, is_recursive=unit in code.recursive)
         unreached = set(out_of_reach(unit, self._first_effects.get(unit), code))
-        lost = sum(decisions(n) for n in nodes if unreached and flow.statement_of(n) in unreached)
+        fixed = code.fact(undecidable)
+        lost = sum(
+            decisions(node)
+            for node in (nodes if unreached or fixed else ())
+            if node in fixed or flow.statement_of(node) in unreached
+        )
         is_hollow = hollow_body(unit, code) is not None
         caller = continued_from(unit, code)
         return UnitFacts(

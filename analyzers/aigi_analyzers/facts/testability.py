@@ -1,10 +1,28 @@
 """What stands between a unit test and a statement."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.facts.shapes import same_code
+from aigi_analyzers.facts.substance import is_foregone
 from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.testing import Input
+
+_MOST_NODES = 200
+_MOST_EARLIER = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A read of the surroundings, and a decision that hangs on it."""
+
+    node: m.Node
+    kind: Input
+    decision: m.Node | None
 
 
 def effects_in(code: Code) -> list[tuple[m.Call, str]]:
@@ -18,17 +36,110 @@ def effects_in(code: Code) -> list[tuple[m.Call, str]]:
     return sorted(effects, key=lambda effect: effect[0].order)
 
 
+def readings_in(code: Code) -> list[Reading]:
+    """Reads that a caller cannot choose. Only a file's matters without a decision on it."""
+    reads: dict[m.Node, Input] = {}
+    for kind in code.knowledge.testing.inputs:
+        last_names = {each.rpartition(".")[2] for each in kind.variables}
+        members = [e for e in code.module.every(m.Member) if e.name in last_names]
+        variables = [each for each in members if code.names.qualified(each) in kind.variables]
+        found = [*code.calls_to(kind.calls), *variables]
+        reads |= {each: kind for each in found if _is_fixed(each, kind, code)}
+    units = {each.unit for each in reads}
+    readings = [Reading(node, kind, None) for node, kind in reads.items() if kind.takes_path]
+    for unit in sorted(units, key=lambda each: each.order):
+        for node in code.module.own(unit):
+            if isinstance(node, m.Branch | m.Conditional | m.Loop) and node.test:
+                sources = (each for each in _sources_of(node.test, code) if each in reads)
+                readings += [Reading(each, reads[each], node) for each in islice(sources, 1)]
+    return readings
+
+
+def _is_fixed(read: m.Node, kind: Input, code: Code) -> bool:
+    if read in code.flow.dead:
+        return False
+    if not isinstance(read, m.Call):
+        return not (read.parent and last_name(read.parent) in kind.build_flags)
+    if kind.takes_path:
+        return bool(read.arguments and code.names.text(read.arguments[0]))
+    # `Date(text)` parses, and only `Date()` asks the time.
+    return not (read.arguments and code.called(read) in kind.only_bare)
+
+
+def _sources_of(test: m.Node, code: Code) -> Iterator[m.Node]:
+    """A test's parts, and those of its variables. A variable that a caller can set is a seam."""
+    pending, seen, count = [test], {test}, 0
+    for part in pending:
+        for node in code.module.subtree(part)[:_MOST_NODES]:
+            if (count := count + 1) > _MOST_NODES:
+                return
+            yield node
+            if not isinstance(node, m.Name) or node.use != "read":
+                continue
+            if any(isinstance(binder_of(e), m.Parameter) for e in code.names.bindings(node)[:1]):
+                continue
+            for binding in islice(code.names.reaching(node), _MOST_EARLIER):
+                holder = binder_of(binding)
+                value = holder.value if isinstance(holder, m.Assign) else None
+                if (
+                    value
+                    and value.unit is test.unit
+                    and value not in seen
+                    and not _has_seam(value, code)
+                ):
+                    seen.add(value)
+                    pending.append(value)
+
+
+def _has_seam(value: m.Node, code: Code) -> bool:
+    """`given or default`, where the caller supplies `given`."""
+    match value:
+        case m.Logical("or" | "??", [m.Name() as first, *_]) | m.Conditional(_, m.Name() as first):
+            return any(
+                isinstance(binder_of(e), m.Parameter) for e in code.names.bindings(first)[:1]
+            )
+    return False
+
+
+def undecidable(code: Code) -> set[m.Node]:
+    """The decisions whose outcome no test can choose: by chance, by the clock, or foregone."""
+    readings = code.fact(readings_in)
+    found = {e.decision for e in readings if e.decision and not e.kind.can_be_arranged}
+    for chain in code.module.every(m.If):
+        for index, branch in enumerate(chain.branches):
+            if is_foregone(branch.test) or _repeats(
+                branch, chain.branches[:index][-_MOST_EARLIER:]
+            ):
+                found.add(branch)
+    return found
+
+
+def _repeats(branch: m.Branch, earlier: list[m.Branch]) -> bool:
+    return any(same_code(branch.test, each.test) for each in earlier)
+
+
 def out_of_reach(unit: m.Function, effect: m.Call | None, code: Code) -> Iterator[m.Node]:
-    """The statements that no test can run without a real server, process or keyboard."""
+    """The statements that no test can be sure to run, or only with a real server or keyboard."""
     stop = code.flow.statement_of(effect) if effect else None
+    lost = code.fact(undecidable)
     for statement in code.flow.statements(unit):
         behind_effect = (
             stop is not None
             and statement.order >= stop.order
             and code.flow.always_precedes(stop, statement)
         )
-        if behind_effect or statement in code.flow.dead or is_script_only(statement, code):
+        by_luck = lost and any(e in lost and _may_be_passed_over(e) for e in statement.ancestors())
+        if (
+            behind_effect
+            or by_luck
+            or statement in code.flow.dead
+            or is_script_only(statement, code)
+        ):
             yield statement
+
+
+def _may_be_passed_over(decision: m.Node) -> bool:
+    return isinstance(decision, m.Branch) and not is_foregone(decision.test)
 
 
 def is_script_only(node: m.Node, code: Code) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.names import binder_of
-from aigi_analyzers.facts.shapes import label, same_code
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.reach.assertions import can_fail
+from aigi_analyzers.facts.reach.evidence import evidence_for, subjects_in
+from aigi_analyzers.facts.shapes import label
 from aigi_analyzers.results import Check
 
 
@@ -19,20 +20,48 @@ def units_of_tests(code: Code) -> set[m.Function]:
 
 
 def checks_in(code: Code) -> Iterator[Check]:
-    """One `Check` for each live assertion that depends on a call."""
+    """One `Check` for each live assertion that depends on something other than constants."""
     testing = code.knowledge.testing
-    mocked = _mocked_names(code)
-    for assertion in (*code.module.every(m.Assert), *code.calls_to(testing.assertions)):
-        whole = code.flow.statement_of(assertion)
-        case = _case_around(assertion, code)
-        if case is None or not _can_fail(assertion, whole, code):
+    written = (*code.module.every(m.Assert), *code.calls_to(testing.assertions))
+    helped: dict[m.Function, list[m.Node]] = {}
+    made: dict[m.Node, tuple[m.Function, list[m.Node]]] = {}
+    for assertion in written:
+        statement = code.flow.statement_of(assertion)
+        if statement in made or not can_fail(assertion, code):
             continue
-        evidence = _evidence(whole, code)
-        calls = [node for node in evidence if isinstance(node, m.Call)]
-        subjects = {_subject(call, code) for call in calls} - mocked - {""}
+        if case := _case_around(assertion, code):
+            made[statement] = case, evidence_for(statement, code)
+        elif code.fact(units_of_tests):
+            helped.setdefault(assertion.unit, []).append(statement)
+    for helper, statements in helped.items():
+        # A call to a helper that asserts is an assertion on the call's arguments.
+        for call in code.callers.get(helper, ()) if _only_asserts(helper, code) else ():
+            if (case := _case_around(call, code)) and case.parent and can_fail(call, code):
+                parts = [statement := code.flow.statement_of(call), *statements]
+                made[statement] = case, [n for each in parts for n in evidence_for(each, code)]
+    mocked = _mocked_names(code) if made else {}
+    for statement, (case, evidence) in made.items():
+        subjects = subjects_in(evidence, case, code) - mocked.get(case, set())
         inputs = sorted(label(node) for node in evidence if isinstance(node, m.Literal))
         if subjects:
-            yield Check(frozenset(subjects), " ".join(inputs)[:200], code.index_of(case))
+            index = code.index_of(case)
+            yield Check(frozenset(subjects), " ".join(inputs)[:200], index, statement.line)
+
+
+def _only_asserts(unit: m.Function, code: Code) -> bool:
+    """A function that gives a result is code under test, whatever it asserts on the way."""
+    return not _gives_value(unit, code) and (
+        unit.name.lstrip("_").startswith(("assert", "check", "expect", "verify", "run"))
+        or isinstance(unit.body[-1], m.Assert)
+        or (
+            isinstance(last := unit.body[-1], m.Call)
+            and code.called(last) in code.knowledge.testing.assertions
+        )
+    )
+
+
+def _gives_value(unit: m.Function, code: Code) -> bool:
+    return any(isinstance(node, m.Return) and node.value for node in code.module.own(unit))
 
 
 def _is_case(unit: m.Function, code: Code) -> bool:
@@ -40,8 +69,7 @@ def _is_case(unit: m.Function, code: Code) -> bool:
     if isinstance(unit.parent, m.Call):
         return code.called(unit.parent) in testing.cases and len(unit.parent.arguments) > 1
     # Renaming a working function does not make it a test: tests give nothing back.
-    gives_value = any(isinstance(n, m.Return) and n.value for n in code.module.own(unit))
-    return unit.name in testing.function_names and not gives_value
+    return unit.name in testing.function_names and not _gives_value(unit, code)
 
 
 def _is_support(unit: m.Function, code: Code) -> bool:
@@ -68,75 +96,11 @@ def _case_around(assertion: m.Node, code: Code) -> m.Function | None:
     return case
 
 
-def _can_fail(assertion: m.Node, statement: m.Node, code: Code) -> bool:
-    if assertion in code.flow.dead or _is_swallowed(statement):
-        return False
-    match assertion:
-        case m.Assert(m.Compare(_, [left, right])) | m.Call(_, [left, right]):
-            return not same_code(left, right)
-        case m.Assert(m.Logical("or", operands)):
-            return not any(isinstance(each, m.Literal) and each.value for each in operands)
-        case m.Assert(m.Literal() | m.Collection()):
-            return False
-        case m.Call(m.Member(m.Call(_, [left])), [right]):
-            return not same_code(left, right)
-        case m.Call(_, [_], parent=parent) if last_name(assertion.callee) == "expect":
-            # Only the matcher that follows can fail, and it is judged in its own turn.
-            return isinstance(parent, m.Member) and not isinstance(parent.parent, m.Call)
-    return True
-
-
-def _is_swallowed(statement: m.Node) -> bool:
-    return any(
-        isinstance(attempt := node.parent, m.Try)
-        and node in attempt.body
-        and any(not any(isinstance(s, m.Throw) for s in each.body) for each in attempt.handlers)
-        for node in (statement, *statement.ancestors())
-    )
-
-
-def _evidence(statement: m.Node, code: Code) -> list[m.Node]:
-    """The assertion, and the code that made or changed the variables that it reads."""
-    found, pending, seen = [], [statement], {statement}
-    while pending:
-        for node in code.module.subtree(pending.pop()):
-            found.append(node)
-            if isinstance(node, m.Name | m.Member):
-                fresh = [each for each in _feeders(node, code) if each not in seen]
-                seen.update(fresh)
-                pending += dict.fromkeys(fresh)
-    return found
-
-
-def _feeders(node: m.Name | m.Member, code: Code) -> Iterator[m.Node]:
-    if isinstance(node, m.Member):
-        if isinstance(value := code.names.value(node), m.Call):
-            yield value
-        return
-    holders = [binder_of(each) for each in code.names.reaching(node)]
-    values = [each.value for each in holders if isinstance(each, m.Assign) and each.value]
-    yield from (value for value in values if not isinstance(value, m.Function | m.Import))
-    if values or any(isinstance(each, m.Parameter) for each in holders):
-        for use in code.uses(node):
-            if use.unit is node.unit and use.order < node.order:
-                statement = code.flow.statement_of(use)
-                if isinstance(statement, m.Call | m.Await):
-                    yield statement
-
-
-def _subject(call: m.Call, code: Code) -> str:
-    """The callee's own name, even where it was imported under another."""
-    if isinstance(call.callee, m.Name):
-        for binding in code.names.bindings(call.callee)[:1]:
-            if isinstance(binding, m.Import) and binding.members:
-                return code.called(call).rpartition(".")[2]
-    return last_name(call.callee)
-
-
-def _mocked_names(code: Code) -> set[str]:
-    return {
-        text.rpartition(".")[2]
-        for call in code.calls_to(code.knowledge.testing.mocks)
-        for argument in call.arguments
-        if (text := code.names.text(argument))
-    }
+def _mocked_names(code: Code) -> dict[m.Function, set[str]]:
+    """What each test's decorators patch. Such a test is not about the real thing of that name."""
+    mocked: dict[m.Function, set[str]] = {}
+    for call in code.calls_to(code.knowledge.testing.mocks):
+        if isinstance(call.parent, m.Function):
+            texts = filter(None, map(code.names.text, call.arguments))
+            mocked.setdefault(call.parent, set()).update(text.rpartition(".")[2] for text in texts)
+    return mocked

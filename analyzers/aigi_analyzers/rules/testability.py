@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.testability import effects_in, is_script_only
+from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
@@ -47,6 +47,54 @@ def hard_wired_effect(code: Code) -> Iterator[Fault]:
             yield Fault(call, f"logic here cannot be tested without {what} (`{written(call)}`)")
 
 
+@rule(
+    "coverage",
+    _TESTABILITY,
+    "low",
+    fix="Take the value, or the function that reads it, as a parameter with a default.",
+)
+def hard_wired_input(code: Code) -> Iterator[Fault]:
+    """A branch depends on the clock, chance or the environment, or logic uses a fixed file.
+
+    A test cannot choose the branch, or must share the file with every other run. Reading the time
+    for a log line is fine, and so is a default that a caller can override.
+
+    Bad (a.py):
+        import datetime
+        def greeting():
+            return "Morning" if datetime.datetime.now().hour < 12 else "Hello"
+    Good (a.py):
+        import datetime
+        def greeting(now=None):
+            now = now or datetime.datetime.now()
+            return "Morning" if now.hour < 12 else "Hello"
+    Bad (a.js):
+        export const toss = () => (Math.random() < 0.5 ? "heads" : "tails");
+    Good (a.js):
+        export const toss = (random = Math.random) => (random() < 0.5 ? "heads" : "tails");
+    """
+    reported: set[tuple[m.Node, str]] = set()
+    for reading in code.fact(readings_in):
+        node, kind = reading.node, reading.kind
+        is_top = node.unit.parent is None
+        # A program's entry point is where its settings and files are meant to be named.
+        if kind.can_be_arranged and (
+            is_script_only(node, code) or (is_top and not kind.takes_path)
+        ):
+            continue
+        key = (code.flow.statement_of(node) if is_top else node.unit, kind.what)
+        if key in reported:
+            continue
+        if reading.decision or is_top or node.unit in code.fact(_choosing_units):
+            reported.add(key)
+            who = "loading the file" if is_top and not reading.decision else "logic here"
+            yield Fault(node, f"{who} depends on {kind.what} (`{written(node)}`): {kind.seam}")
+
+
+def _choosing_units(code: Code) -> set[m.Function]:
+    return {node.unit for node in code.module.nodes if _chooses(node)}
+
+
 def _chooses(node: m.Node) -> bool:
     """A check that only raises belongs with the call that it checks."""
     if isinstance(node, m.Branch):
@@ -61,7 +109,7 @@ def _chooses(node: m.Node) -> bool:
     fix="Move it into a function, and call that only when the file is run as a program.",
 )
 def import_time_effect(code: Code) -> Iterator[Fault]:
-    """Loading the file calls the network, a database, a process or the keyboard.
+    """Loading the file starts a server or uses the network, a database, a process or input.
 
     No test can import anything from the file without that happening first.
 
@@ -70,7 +118,16 @@ def import_time_effect(code: Code) -> Iterator[Fault]:
     Good (a.py):
         if __name__ == "__main__":
             name = input("Name? ")
+    Bad (a.js):
+        const app = require("express")();
+        app.listen(3000);
+    Good (a.js):
+        const app = require("express")();
+        if (require.main === module) app.listen(3000);
     """
+    for call in code.calls_to(code.knowledge.testing.servers):
+        if call.unit.parent is None and not any(isinstance(e, m.Branch) for e in call.ancestors()):
+            yield Fault(call, f"`{written(call)}` starts serving as the file loads", "low")
     for call, what in effects_in(code):
         # A fragment's top level is some function's body.
         if call.unit.parent is None and not is_script_only(call, code):
@@ -85,7 +142,7 @@ def import_time_effect(code: Code) -> Iterator[Fault]:
     fix="Pass the value in and return the new one, or keep it in an object.",
 )
 def global_state(code: Code) -> Iterator[Fault]:
-    """A function assigns a variable that belongs to the whole file.
+    """A function assigns or fills a variable that belongs to the whole file.
 
     Each test then depends on the ones that ran before it.
 
@@ -105,11 +162,36 @@ def global_state(code: Code) -> Iterator[Fault]:
     """
     reported: set[str] = set()
     for name in code.module.every(m.Name):
-        if name.use == "read" or name.unit.parent is None or name.name in reported:
+        if name.unit.parent is None or name.name in reported:
             continue
-        if any(binding.unit.parent is None for binding in code.names.bindings(name)):
+        if _is_shared(name, code) if name.use != "read" else _is_filled(name, code):
             reported.add(name.name)
             yield Fault(name, f"`{name.name}` is shared by the whole file", subject=name.name)
+
+
+def _is_shared(name: m.Name, code: Code) -> bool:
+    return any(binding.unit.parent is None for binding in code.names.bindings(name))
+
+
+def _is_filled(name: m.Name, code: Code) -> bool:
+    match name.parent:
+        case m.Index(owner, parent=m.Assign(targets)) if owner is name:
+            is_changed = name.parent in targets
+        case m.Member(_, method, parent=m.Call(callee)) if callee is name.parent:
+            is_changed = code.knowledge.testing.semantics.methods.get(method) == "append"
+        case _:
+            return False
+    if not is_changed or code.names.is_receiver(name):
+        return False
+    if bindings := code.names.bindings(name):
+        return bindings[0].unit.parent is None and isinstance(bindings[0].parent, m.Assign)
+    # In an answer, another block may define it.
+    is_free = code.names.qualified(name) == name.name and code.source.context is not None
+    return (
+        is_free
+        and code.source.form == "whole"
+        and name.name not in code.knowledge.naming.global_objects
+    )
 
 
 UNTESTED_CODE = Rule(

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.project import Place
-from aigi_analyzers.results import Finding, UnitFacts
+from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
+from aigi_scorer.scoring.exercised import Exercised, exercised
 from aigi_scorer.scoring.program import Program
 
 
@@ -18,10 +19,11 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
         checked = 0.0
         for place, unit in units:
             if unit.substance and (place, unit) not in tops:
-                share = _share(place, unit, program)
+                seen = exercised(place, unit, program)
+                share = seen.credit
                 checked += len(unit.work) * share
                 if share < 1:
-                    message = f"tests do not cover `{unit.qualified_name}`"
+                    message = _message(unit.qualified_name, seen)
                     yield _charge(place, unit.line, message, len(unit.work) * (1 - share))
         # Top-level code runs when its file is tested. The credit is capped at what the tests do
         # check, or one test of a getter would excuse a whole script.
@@ -31,11 +33,15 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
             yield _charge(place, unit.statement_lines[0], message, amount)
 
 
-def _share(place: Place, unit: UnitFacts, program: Program) -> float:
-    if measured := program.measurement.files.get(place[0]):
-        lines = unit.statement_lines
-        return sum(measured.lines.get(line, False) for line in lines) / len(lines)
-    return program.reach.get(place, 0.0)
+def _message(name: str, seen: Exercised) -> str:
+    if not seen.lines:
+        return f"tests do not cover `{name}`"
+    if not seen.credit:
+        return f"no assertion depends on what tests run of `{name}`"
+    missed = [way.kind for way, taken in seen.ways if not taken and way.kind != "boundary"]
+    if missed:
+        return f"tests miss {len(missed)} of the branches, raises and handlers of `{name}`"
+    return f"too few cases check `{name}`"
 
 
 def _charge(place: Place, line: int, message: str, statements: float) -> Charge:

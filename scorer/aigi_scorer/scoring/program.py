@@ -40,7 +40,7 @@ class Program:
             if target >= count
         ]
         self.roles = roles_of(self.members, self.edges)
-        self.reach = reach_of(self.members, self.roles)
+        self.reach = reach_of(self.members, self.files, self.edges, self.roles)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
         self.supplies_tests = bool(self.roles.test_units) or any(
             m.facts.checks for m in self.members

@@ -1,0 +1,134 @@
+"""The code on which an assertion's outcome depends."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.names import binder_of
+
+# Keeps a test of thousands of assertions on one object from costing their square.
+_MOST_NODES = 600
+_MOST_STATEMENTS = 30
+
+
+def evidence_for(statement: m.Node, code: Code) -> list[m.Node]:
+    """The assertion, and the code that made or changed the things that it reads."""
+    found: list[m.Node] = []
+    pending, seen = [statement], {statement}
+    for part in pending:
+        if len(found) > _MOST_NODES:
+            break
+        for node in code.module.subtree(part)[:_MOST_NODES]:
+            found.append(node)
+            if isinstance(node, m.Name | m.Member):
+                fresh = [each for each in _feeders(node, statement, code) if each not in seen]
+                seen.update(fresh)
+                pending += dict.fromkeys(fresh)
+    return found
+
+
+def subjects_in(evidence: list[m.Node], case: m.Function, code: Code) -> set[str]:
+    """The names by which the evidence may have reached the code under test."""
+    calls = [node for node in evidence if isinstance(node, m.Call)]
+    if not calls and case.parent is None:
+        return set()
+    expecting = [
+        names for idiom, names in code.knowledge.testing.idioms.items() if "error" in idiom
+    ]
+    hands_over = any(code.called(call) in names for call in calls for names in expecting)
+    subjects = {_own_name(call.callee, code) for call in calls}
+    for node in evidence:
+        if isinstance(node, m.Member):
+            subjects.add(node.name)
+        elif isinstance(node, m.Name) and (hands_over or _is_supplied(node, code)):
+            subjects.add(_own_name(node, code))
+    return subjects - {""}
+
+
+def _is_supplied(name: m.Name, code: Code) -> bool:
+    """A fixture, or a component in markup."""
+    is_component = isinstance(name.parent, m.Opaque) and name.parent.kind.startswith("<")
+    bindings = code.names.bindings(name)[:1]
+    return is_component or any(isinstance(each.parent, m.Parameter) for each in bindings)
+
+
+def _feeders(node: m.Name | m.Member, assertion: m.Node, code: Code) -> Iterator[m.Node]:
+    if isinstance(node, m.Member):
+        if isinstance(value := code.names.value(node), m.Call):
+            yield value
+        if code.names.qualified(node) in code.knowledge.testing.observers:
+            yield from _actions_before(assertion, code)
+        elif code.names.is_receiver(node.owner):
+            actions = _actions_before(assertion, code)
+            yield from (each for each in actions if _mentions(each, node.name, code))
+        return
+    holders = [
+        binder_of(each) for each, _ in zip(code.names.reaching(node), range(8), strict=False)
+    ]
+    for holder in holders:
+        given = holder.value if isinstance(holder, m.Assign) else None
+        given = holder.iterable if isinstance(holder, m.Loop) else given
+        is_local = holder.unit.parent is not None
+        if (
+            given
+            and not isinstance(given, m.Import)
+            and (is_local or not isinstance(given, m.Function))
+        ):
+            yield given
+        if isinstance(holder, m.Assign) and isinstance(holder.parent, m.Scoped):
+            yield from holder.parent.body if holder.value and _watches(holder.value, code) else ()
+        if isinstance(holder, m.Handler) and isinstance(holder.parent, m.Try):
+            yield from holder.parent.body
+    is_variable = any(isinstance(each, m.Assign | m.Parameter) for each in holders)
+    if is_variable and not code.names.is_receiver(node):
+        earlier = [
+            use for use in code.uses(node)[:200] if use.unit is node.unit and use.order < node.order
+        ]
+        for use in earlier[-_MOST_STATEMENTS:]:
+            statement = code.flow.statement_of(use)
+            if _is_action(statement, code):
+                yield statement
+
+
+def _watches(resource: m.Node, code: Code) -> bool:
+    return (
+        isinstance(resource, m.Call) and code.called(resource) in code.knowledge.testing.assertions
+    )
+
+
+def _is_action(statement: m.Node, code: Code) -> bool:
+    """A statement that may change what it is given."""
+    if isinstance(statement, m.Assign):
+        return isinstance(statement.value, m.Call | m.Await) or not isinstance(
+            statement.targets[0], m.Name
+        )
+    return isinstance(statement, m.Call | m.Await) and not _watches(statement, code)
+
+
+def _actions_before(assertion: m.Node, code: Code) -> list[m.Node]:
+    """An assertion on an effect may be about anything that the test has done so far."""
+    statements = code.fact(_actions).get(assertion.unit, [])
+    end = bisect_left(statements, assertion.order, key=lambda each: each.order)
+    return statements[max(0, end - _MOST_STATEMENTS) : end]
+
+
+def _actions(code: Code) -> dict[m.Function, list[m.Node]]:
+    return {
+        unit: [each for each in code.flow.statements(unit) if _is_action(each, code)]
+        for unit in code.module.units
+    }
+
+
+def _mentions(statement: m.Node, name: str, code: Code) -> bool:
+    nodes = code.module.subtree(statement)[:_MOST_NODES]
+    return any(isinstance(node, m.Member) and node.name == name for node in nodes)
+
+
+def _own_name(callee: m.Node, code: Code) -> str:
+    """The callee's own name, even where it was imported under another."""
+    if isinstance(callee, m.Name):
+        for binding in code.names.bindings(callee)[:1]:
+            if isinstance(binding, m.Import) and binding.members:
+                return code.names.qualified(callee).rpartition(".")[2]
+    return last_name(callee)

@@ -1,0 +1,58 @@
+"""Send each node to the function that sketches its kind."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.summaries.paths import Block, Sketch, Way, WayKind
+
+Table = dict[type[m.Node], Callable[["Sketcher", Any], Sketch]]
+UNKNOWN: Sketch = ("opaque", ())
+NOTHING: Sketch = ("value", None)
+# Deeper code is left out, so that following or pickling a sketch cannot overflow the stack.
+_DEEPEST = 40
+
+
+class Sketcher:
+    def __init__(self, unit: m.Function, code: Code, table: Table) -> None:
+        self.unit, self.code, self._table = unit, code, table
+        self.ways: list[Way] = []
+        self.outer_names: set[str] = set()
+        self.yields = False
+        self.height = self._depth = 0
+
+    def __call__(self, node: m.Node | None) -> Sketch:
+        if node is None:
+            return NOTHING
+        if self._depth >= _DEEPEST:
+            return UNKNOWN
+        self._depth += 1
+        if self._depth > self.height:
+            self.height = self._depth
+        make = self._table.get(type(node))
+        sketch = make(self, node) if make else ("opaque", self.all(node.children))
+        self._depth -= 1
+        return sketch
+
+    def all(self, nodes: Iterable[m.Node]) -> tuple[Sketch, ...]:
+        return tuple([self(node) for node in nodes])
+
+    def block(self, statements: Iterable[m.Node] | None) -> Block:
+        return tuple([(each.line, self(each)) for each in statements or ()])
+
+    def way(self, kind: WayKind, node: m.Node, body: list[m.Node] | None = None) -> int:
+        first = body[0].line if body else 0
+        self.ways.append(Way(kind, node.line, first if first != node.line else 0))
+        return len(self.ways) - 1
+
+
+def text_of_line(node: m.Node, code: Code) -> str:
+    """For the few things that the tree does not record. Empty for a minified line."""
+    lines = code.fact(_lines)
+    text = lines[node.line - 1] if node.line <= len(lines) else ""
+    return text if len(text) < 500 else ""
+
+
+def _lines(code: Code) -> list[str]:
+    return code.source.text.split("\n")

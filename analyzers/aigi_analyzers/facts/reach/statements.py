@@ -1,0 +1,160 @@
+"""Sketch statements. A decision's two ways are numbered in a row: taken, then not taken."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.reach.edges import is_guard, throws
+from aigi_analyzers.facts.reach.sketcher import Sketcher, Table, text_of_line
+from aigi_analyzers.summaries.paths import Sketch
+
+
+def in_running_order(body: list[m.Node], code: Code) -> list[m.Node]:
+    if not code.knowledge.testing.semantics.hoists:
+        return body
+    ordered = sorted(body, key=lambda each: not isinstance(each, m.Function))
+    for before, marker in pairwise(body):
+        if isinstance(marker, m.Opaque) and marker.kind == "export":
+            ordered += _default_export(before, marker, code)
+    return ordered
+
+
+def _default_export(value: m.Node, marker: m.Node, code: Code) -> Iterator[m.Node]:
+    if text_of_line(marker, code).lstrip().startswith("export default"):
+        if isinstance(value, m.Class) or (isinstance(value, m.Function) and value.kind != "value"):
+            value = m.Name(value.name)
+        export: m.Node = m.Assign([m.Name("default", "declare")], value)
+        export.line, export.parent = marker.line, marker.parent
+        yield export
+
+
+def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketch]]:
+    """`constructor(private store: Store)` keeps its argument with no statement that says so."""
+    words = code.knowledge.testing.semantics.storing_words
+    for each in unit.parameters if words and unit.kind == "method" else ():
+        name = each.target.target if isinstance(each.target, m.Default) else each.target
+        if isinstance(name, m.Name):
+            before = re.findall(rf"(\w+) +{re.escape(name.name)}\b", text_of_line(each, code))
+            if words.intersection(before):
+                field = ("member", ("name", min(code.knowledge.naming.receivers)), name.name, False)
+                yield unit.line, ("assign", (field,), ("name", name.name), "=")
+
+
+def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
+    if node.value is None and not sketch.code.knowledge.testing.semantics.has_undefined:
+        return ("declare", sketch.all(node.targets))
+    if node.value is None and isinstance(node.parent, m.Class):
+        return ("declare", ())
+    assign = ("assign", sketch.all(node.targets), sketch(node.value), node.operator)
+    is_field = isinstance(node.parent, m.Class) and isinstance(node.targets[0], m.Member)
+    return _field(sketch, node, assign) if is_field else assign
+
+
+def _field(sketch: Sketcher, node: m.Node, setting: Sketch) -> Sketch:
+    return ("field", setting, "static" in text_of_line(node, sketch.code).split()[:3])
+
+
+def _if(sketch: Sketcher, node: m.If) -> Sketch:
+    branches = []
+    for branch in node.branches:
+        is_last = branch is node.branches[-1]
+        rest = node.otherwise if is_last else None
+        guards = is_guard(branch.test, branch.body)
+        way = sketch.way("guard" if guards else "branch", branch, branch.body)
+        sketch.way("guard" if throws(rest) else "branch", branch, rest)
+        rejects = throws(branch.body) - throws(rest)
+        branches.append((branch.line, sketch(branch.test), sketch.block(branch.body), way, rejects))
+    return ("if", tuple(branches), sketch.block(node.otherwise))
+
+
+def _loop(sketch: Sketcher, node: m.Loop) -> Sketch:
+    if node.form == "comprehension":
+        parts = (sketch(node.target), sketch(node.iterable), sketch.all(node.filters))
+        return ("generator", *parts, sketch(node.body[0]))
+    way = sketch.way("branch", node, node.body)
+    body, otherwise = sketch.block(node.body), sketch.block(node.otherwise)
+    if node.iterable:
+        written = text_of_line(node, sketch.code)
+        has_two_forms = sketch.code.knowledge.testing.semantics.maps_are_objects
+        over_keys = has_two_forms and bool(re.search(r"\( *(?:\w+ +)?\w+ +in ", written))
+        return ("each", sketch(node.target), sketch(node.iterable), body, otherwise, way, over_keys)
+    test = sketch(node.test) if node.test else ("value", True)
+    start, step = sketch.all(node.start), sketch(node.step)
+    return ("while", start, test, body, step, otherwise, way, node.form == "do")
+
+
+def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
+    cases = tuple(
+        (
+            case.line,
+            None if case.is_default else _pattern(sketch, case.test),
+            sketch(case.guard) if case.guard else None,
+            sketch.block(case.body),
+            sketch.way("branch", case, case.body),
+        )
+        for case in node.cases
+    )
+    return ("switch", sketch(node.subject), cases)
+
+
+def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
+    """The values that a case accepts. A pattern that takes its subject apart is unknown."""
+    if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
+        return (sketch(test),)
+    is_plain = test.parts and all(isinstance(each, m.Literal | m.Member) for each in test.parts)
+    if is_plain and not re.search(r"[([{]", text_of_line(test, sketch.code)):
+        return sketch.all(test.parts)
+    return (("opaque", ()),)
+
+
+def _try(sketch: Sketcher, node: m.Try) -> Sketch:
+    handlers = tuple(
+        (
+            each.line,
+            sketch.all(each.errors),
+            sketch(each.target) if each.target else None,
+            sketch.block(each.body),
+            sketch.way("handler", each, each.body),
+        )
+        for each in node.handlers
+    )
+    otherwise, final = sketch.block(node.otherwise), sketch.block(node.final)
+    return ("try", sketch.block(node.body), handlers, otherwise, final)
+
+
+def _class(sketch: Sketcher, node: m.Class) -> Sketch:
+    body = []
+    for each in node.body:
+        made = sketch(each)
+        if isinstance(each, m.Function) and each.kind == "initialiser":
+            made = _field(sketch, each, ("initialiser", made[2]))
+        body.append((each.line, made))
+    fields = tuple(
+        target.name
+        for each in node.body
+        if isinstance(each, m.Assign) and (each.annotation or not isinstance(each.value, m.Literal))
+        for target in each.targets
+        if isinstance(target, m.Name)
+    )
+    parts = (sketch.all(node.decorators), sketch.all(node.bases), tuple(body), fields)
+    value = ("class", node.name, *parts)
+    if not sketch.code.flow.is_statement(node):
+        return value
+    return ("define", node.name, value, tuple(each.line for each in node.decorators))
+
+
+TABLE: Table = {
+    m.Assign: _assign,
+    m.If: _if,
+    m.Loop: _loop,
+    m.Switch: _switch,
+    m.Try: _try,
+    m.Class: _class,
+    m.Scoped: lambda sketch, node: ("scoped", sketch.all(node.resources), sketch.block(node.body)),
+    m.Return: lambda sketch, node: ("return", sketch(node.value)),
+    m.Throw: lambda sketch, node: ("throw", sketch(node.value), sketch.way("raise", node)),
+    m.Jump: lambda _, node: ("jump", node.kind),
+    m.Assert: lambda sketch, node: ("assert", sketch(node.test)),
+}

@@ -1,0 +1,44 @@
+"""What the supplied tests run, and how much of that they check.
+
+Nothing is executed. Each test is followed through the sketches of the code, with constants folded
+where they are known and a chance for each branch where they are not.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.languages.parsed import within_stack
+from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.project.roles import Roles
+from aigi_analyzers.source import Limits
+
+
+@dataclass(frozen=True, slots=True)
+class UnitReach:
+    lines: frozenset[int] = frozenset()
+    ways: frozenset[int] = frozenset()
+    """Indexes into the unit's `paths.ways`."""
+    credit: float = 0.0
+    """The share of the unit that is taken as checked."""
+
+
+def reach_of(
+    members: Sequence[Member], files: list[list[int]], edges: Edges, roles: Roles
+) -> dict[Place, UnitReach]:
+    """`files` groups the members that are blocks of one file."""
+    families: dict[str, list[list[int]]] = {}
+    for group in files:
+        families.setdefault(FAMILIES[members[group[0]].source.language], []).append(group)
+    testers = {source for source, _ in roles.test_units}
+    reach: dict[Place, UnitReach] = {}
+    for groups in families.values():
+        if any(each in testers or members[each].facts.checks for group in groups for each in group):
+            # Most runs have no tests, and need not load any of this.
+            from aigi_analyzers.project.reach.files import Files
+            from aigi_analyzers.project.reach.tally import tallied
+
+            with within_stack(Limits()):
+                found = tallied(Files(members, groups, edges, roles))
+            reach |= {place: UnitReach(*each) for place, each in found.items()}
+    return reach

@@ -1,0 +1,95 @@
+"""Folding operators over constants, within bounds on size."""
+
+import math
+import operator
+from collections.abc import Callable
+
+from aigi_analyzers.project.reach.comparing import kind_of, truth
+from aigi_analyzers.project.reach.members import special
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.values import (
+    CONSTANTS,
+    MOST_ITEMS,
+    TEXT,
+    UNKNOWN,
+    Class,
+    Foreign,
+    Instance,
+    Row,
+    Unknown,
+    Value,
+    constant,
+    likely,
+    row,
+)
+
+_BINARY: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
+    "//": operator.floordiv, "%": operator.mod, "**": operator.pow, "&": operator.and_,
+    "|": operator.or_, "^": operator.xor, "<<": operator.lshift, ">>": operator.rshift,
+}  # fmt: skip
+_LARGEST_POWER = 128
+
+
+def text_of(run: Run, value: Value, operation: str = "text") -> Value:
+    if hook := special(run, value, operation) or special(run, value, "show"):
+        return run.call(hook)
+    is_plain = type(value) is int or (isinstance(value, str) and operation == "text")
+    return str(value) if is_plain else TEXT
+
+
+def unary(run: Run, symbol: str, value: Value) -> Value:
+    if symbol == "not":
+        return likely(1 - truth(run, value))
+    if symbol == "typeof":
+        # Null and undefined are one value here, and their words differ.
+        return run.semantics.type_words.get(kind_of(value), TEXT)
+    if hook := special(run, value, f"unary{symbol}"):
+        return run.call(hook)
+    if symbol in ("+", "-") and isinstance(value, int | float):
+        return -value if symbol == "-" else value
+    return None if symbol == "void" else UNKNOWN
+
+
+def binary(run: Run, symbol: str, left: Value, right: Value) -> Value:
+    if hook := special(run, left, symbol):
+        return run.call(hook, right)
+    if isinstance(left, int | float) and isinstance(right, int | float):
+        return _of_numbers(run, symbol, left, right)
+    if symbol == "+" and isinstance(left, str) and isinstance(right, str):
+        return constant(left + right)
+    if symbol == "+" and isinstance(left, Row):
+        more, is_open = right.contents if isinstance(right, Row) else ((), True)
+        return row(left.contents.items + more, left.kind, left.contents.is_open or is_open)
+    if symbol == "*" and isinstance(right, int) and isinstance(left, Row | str):
+        count = min(right, MOST_ITEMS + 1)
+        if isinstance(left, Row):
+            return row(left.contents.items * count, left.kind, left.contents.is_open)
+        return constant(left * count) if count == right else TEXT
+    if symbol == "|" and isinstance(left, Class | Foreign) and isinstance(right, Class | Foreign):
+        is_union = all(isinstance(e, Class) or e.name in run.semantics.types for e in (left, right))
+        return row([left, right], "tuple") if is_union else UNKNOWN
+    if symbol in ("+", "%") and kind_of(left) == "str":
+        is_mixed = symbol == "+" and isinstance(right, int | float | None)
+        return run.fail("type") if is_mixed and not run.semantics.has_undefined else TEXT
+    are_plain = isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS)
+    if are_plain and symbol != "*" and not run.semantics.has_undefined:
+        return run.fail("type")
+    run.doubts += not isinstance(left, Instance)
+    return Unknown(chance=0.6)
+
+
+def _of_numbers(run: Run, symbol: str, left: float, right: float) -> Value:
+    if symbol not in _BINARY or (symbol in ("**", "<<") and abs(right) > _LARGEST_POWER):
+        return UNKNOWN
+    try:
+        result = _BINARY[symbol](left, right)
+        if run.semantics.has_undefined:
+            # One type of number: a remainder keeps its sign, and 4 / 2 is an index.
+            result = math.fmod(left, right) if symbol == "%" else result
+            result = int(result) if isinstance(result, float) and result.is_integer() else result
+    except ZeroDivisionError:
+        return run.fail("zero")
+    except (ArithmeticError, TypeError, ValueError):
+        return UNKNOWN
+    return constant(result)

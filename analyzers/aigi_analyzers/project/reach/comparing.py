@@ -1,0 +1,180 @@
+"""Truth, equality, order and type. Each answer is a chance."""
+
+import operator
+from collections.abc import Callable
+
+from aigi_analyzers.project.reach.members import special
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.scopes import Closure
+from aigi_analyzers.project.reach.values import (
+    CONSTANTS,
+    Bound,
+    Class,
+    Foreign,
+    Instance,
+    Key,
+    Mock,
+    Row,
+    Table,
+    Unknown,
+    Value,
+    is_unknown,
+)
+
+EVEN = 0.5
+# An unknown value is seldom the very one that it is compared with, and usually of the right type.
+_EQUAL, _MISSING, _OF_TYPE = 0.4, 0.25, 0.55
+ORDERS: dict[str, Callable[[Value, Value], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_KINDS = {
+    Closure: "function",
+    Bound: "function",
+    Class: "class",
+    Instance: "instance",
+    Mock: "mock",
+}
+
+
+def truth(run: Run, value: Value) -> float:
+    match value:
+        case bool() | None | int() | str() | float():
+            return float(bool(value) and value == value)
+        case Unknown():
+            return value.chance
+        case Foreign():
+            return 1.0 if is_made(value) else 0.6
+        case Row() if not run.semantics.maps_are_objects:
+            return 1.0 if value.contents.items else 0.6 * value.contents.is_open
+        case Table() if not run.semantics.maps_are_objects:
+            return 1.0 if value.entries() else 0.6 * (Key.OPEN in value.cells)
+    if hook := special(run, value, "truth") or special(run, value, "length"):
+        answer = run.call(hook)
+        return EVEN if isinstance(answer, Instance) else truth(run, answer)
+    return 1.0
+
+
+def is_made(value: Foreign) -> bool:
+    """By convention a capital marks a class, and calling one gives an object."""
+    return value.name.endswith("()") and value.name.rpartition(".")[2].lstrip("_")[:1].isupper()
+
+
+def kind_of(value: Value) -> str:
+    """Empty where it is not known."""
+    if isinstance(value, Row | Table | Unknown):
+        return value.kind
+    return type(value).__name__ if isinstance(value, CONSTANTS) else _KINDS.get(type(value), "")
+
+
+def identical(left: Value, right: Value) -> float:
+    if isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS):
+        return float(type(left) is type(right) and left == right)
+    if left is right and not isinstance(left, Unknown):
+        return 1.0
+    if not (is_unknown(left) or is_unknown(right)):
+        return 0.0
+    vague, other = (left, right) if is_unknown(left) else (right, left)
+    if isinstance(vague, Foreign) and not vague.is_result:
+        if isinstance(other, Foreign) and not other.is_result:
+            return float(vague.name.rpartition(".")[2] == other.name.rpartition(".")[2])
+        return _EQUAL if is_unknown(other) else 0.15
+    if isinstance(vague, Foreign) and is_made(vague) and not is_unknown(other):
+        return 0.1 * (other is not None)
+    if other is None:
+        return 0.0 if kind_of(vague) else _MISSING
+    return _EQUAL
+
+
+def equal(run: Run, left: Value, right: Value, depth: int = 0) -> float:
+    run.spent += 1
+    if isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS):
+        is_mixed = isinstance(left, bool) != isinstance(right, bool)
+        return float(left == right and not (is_mixed and run.semantics.has_undefined))
+    if depth > 4 or run.spent > run.budget:
+        return EVEN
+    for one, other in ((left, right), (right, left)):
+        if hook := special(run, one, "=="):
+            return truth(run, run.call(hook, other))
+    if left is right or run.semantics.maps_are_objects or type(left) is not type(right):
+        return identical(left, right)
+    if isinstance(left, Row):
+        mine, theirs = left.contents, right.contents
+        if mine.is_open or theirs.is_open:
+            return _EQUAL
+        if left.kind != right.kind or len(mine.items) != len(theirs.items):
+            return 0.0
+        pairs = zip(mine.items, theirs.items, strict=True)
+        return min([equal(run, a, b, depth + 1) for a, b in pairs], default=1.0)
+    if isinstance(left, Table):
+        if Key.OPEN in left.cells or Key.OPEN in right.cells:
+            return _EQUAL
+        one, other = dict(left.entries()), dict(right.entries())
+        if one.keys() != other.keys():
+            return _EQUAL * bool(left.originals)
+        return min([equal(run, one[key], other[key], depth + 1) for key in one], default=1.0)
+    if isinstance(left, Instance) and left.of is right.of and left.of.fields:
+        return EVEN
+    return identical(left, right)
+
+
+def ordered(run: Run, symbol: str, left: Value, right: Value) -> float:
+    if hook := special(run, left, symbol) or special(run, left, "<"):
+        answer = truth(run, run.call(hook, right))
+        return answer if special(run, left, symbol) else EVEN
+    if isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS):
+        try:
+            return float(ORDERS[symbol](left, right))
+        except TypeError:
+            if not run.semantics.has_undefined:
+                run.fail("type")
+    return EVEN
+
+
+def names_of(run: Run, kind: Value) -> list[str]:
+    """A class's name, and those of its ancestors as far as they are known."""
+    if isinstance(kind, Class):
+        inherited = [name for base in kind.foreign_bases for name in names_of(run, base)]
+        return [each.name for each in kind.line] + inherited
+    if not isinstance(kind, Foreign):
+        return []
+    parents = run.semantics.error_parents
+    names = [kind.name.removesuffix("()").rpartition(".")[2]]
+    while names[-1] in parents:
+        names.append(parents[names[-1]])
+    if any(word in names[0] for word in ("Error", "Exception")):
+        names += [parents["*"], parents.get(parents["*"], "")]
+    return names
+
+
+def is_of_type(run: Run, value: Value, wanted: Value) -> float:
+    if isinstance(wanted, Row):
+        choices = [each for each in wanted.contents.items if not isinstance(each, Row)]
+        return max([is_of_type(run, value, each) for each in choices], default=EVEN)
+    if isinstance(value, Mock):
+        spec = value.cells.get(Key.SPEC)
+        value = Instance(spec) if isinstance(spec, Class) else value
+        if isinstance(spec, Foreign):
+            value = Foreign(f"{spec.name}()", is_result=True)
+    name = next(iter(names_of(run, wanted)), None)
+    kinds = run.semantics.types.get(wanted.name) if isinstance(wanted, Foreign) else None
+    if name is None:
+        return EVEN
+    if isinstance(value, Instance):
+        if name in names_of(run, value.of) or name.lower() == "object":
+            return 1.0
+        is_open = isinstance(wanted, Foreign) and (value.of.foreign_bases or len(kinds or ()) > 2)
+        return 0.3 * bool(is_open)
+    if isinstance(value, Foreign) and name in names_of(run, value):
+        return 1.0
+    if isinstance(value, Foreign) and is_made(value):
+        return 0.2 * (isinstance(wanted, Foreign) and kinds is None)
+    if not (kind := kind_of(value)):
+        return _OF_TYPE
+    if kinds is not None:
+        return float(kind in kinds)
+    # Text and bytes are not told apart, and a library may have its own name for either.
+    is_plausible = isinstance(wanted, Foreign) and kind not in ("mock", "NoneType")
+    return 0.3 * is_plausible

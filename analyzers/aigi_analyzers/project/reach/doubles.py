@@ -1,0 +1,149 @@
+"""Mocks and patches: where a test cuts the real code off."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aigi_analyzers.project.reach.comparing import names_of
+from aigi_analyzers.project.reach.containers import refill
+from aigi_analyzers.project.reach.maps import merge
+from aigi_analyzers.project.reach.members import inherited, member, part_of_mock, set_member
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.scopes import Closure, File
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    UNKNOWN,
+    Bound,
+    Cells,
+    Class,
+    Foreign,
+    Instance,
+    Key,
+    Keywords,
+    Mock,
+    Row,
+    Table,
+    Thing,
+    Value,
+    row,
+)
+
+Change = tuple[Cells, object, Value]
+
+
+@dataclass(eq=False)
+class Patch(Thing):
+    """A patch that waits for its `with`, its test or its `start`."""
+
+    arguments: Sequence[Value]
+    keywords: Keywords
+    of_entries: bool = False
+
+    @property
+    def makes_mock(self) -> bool:
+        count = 1 if self.arguments and isinstance(self.arguments[0], str) else 2
+        return not self.of_entries and len(self.arguments) <= count and "new" not in self.keywords
+
+
+def new_mock(run: Run, given: Sequence[Value], keywords: Keywords) -> Mock:
+    mock = Mock(cells={Key.SPEC: keywords.get("spec", [*given, None][0])})
+    for name, value in keywords.items():
+        if name == "wraps":
+            mock.cells[Key.EFFECT] = value
+        elif name not in ("spec", "name", "new_callable", "autospec"):
+            set_member(run, mock, name, value)
+    return mock
+
+
+def apply(run: Run, patch: Patch) -> tuple[Value, list[Change]]:
+    """What now stands in the target's place, and how to take it away again."""
+    match patch.arguments:
+        case [target, entries, *_] if patch.of_entries:
+            since = len(run.journal)
+            _patch_entries(
+                run, _resolved(run, target) if isinstance(target, str) else target, entries
+            )
+            return UNKNOWN, _reversal(run, since)
+        case [str(dotted), *rest]:
+            path, _, name = dotted.rpartition(".")
+            owner = _resolved(run, path)
+        case [owner, str(name), *rest]:
+            pass
+        case _:
+            return Mock(), []
+    new = rest[0] if rest else patch.keywords.get("new", ABSENT)
+    new = new_mock(run, (), patch.keywords) if new is ABSENT else new
+    since = len(run.journal)
+    if isinstance(owner, Foreign) and owner.name in run.knowledge.naming.global_objects:
+        run.put(run.files.patches, name, new)
+    elif isinstance(owner, Instance):
+        run.put(owner.cells, name, new)
+    else:
+        set_member(run, owner, name, new)
+    return new, _reversal(run, since)
+
+
+def _reversal(run: Run, since: int) -> list[Change]:
+    return run.journal[since:][::-1]
+
+
+def _patch_entries(run: Run, target: Value, entries: Value) -> None:
+    if isinstance(target, Table):
+        merge(run, target, entries)
+    elif isinstance(target, Foreign) and isinstance(entries, Table):
+        for key, value in entries.entries():
+            run.put(run.files.patches, (Foreign, key), value)
+
+
+def _resolved(run: Run, dotted: str) -> Value:
+    first, *steps = dotted.split(".")[:12]
+    found: Value = run.files.named(first) or Foreign(first)
+    for step in steps:
+        is_unbound = isinstance(found, File) and step not in found.cells
+        inner = member(run, found, step)
+        found = Foreign(step) if is_unbound and inner is UNKNOWN else inner
+    return found
+
+
+def spy(run: Run, owner: Value, name: str) -> Mock:
+    """A mock that calls the real thing until it is told otherwise."""
+    real = inherited(owner.line, name) if isinstance(owner, Class) else member(run, owner, name)
+    mock = Mock(cells={Key.EFFECT: real})
+    set_member(run, owner, name, mock)
+    return mock
+
+
+def instruct(run: Run, mock: Mock, operation: str, given: Sequence[Value]) -> Mock:
+    value = [*given, None][0]
+    if operation == "give_once":
+        queued = mock.cells.get(Key.QUEUE, ABSENT)
+        earlier = queued.contents.items if isinstance(queued, Row) else ()
+        run.put(mock.cells, Key.QUEUE, row([*earlier, value]))
+    elif operation == "give":
+        run.put(mock.cells, Key.RESULT, value)
+        run.put(mock.cells, Key.EFFECT, None)
+    else:
+        is_thrown = operation != "act" and not _is_error(run, value)
+        run.put(mock.cells, Key.EFFECT, Foreign("Error") if is_thrown else value)
+    return mock
+
+
+def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) -> Value:
+    effect = mock.cells.get(Key.EFFECT)
+    for queue in (mock.cells.get(Key.QUEUE), effect):
+        if isinstance(queue, Row) and queue.contents.items:
+            first, *rest = queue.contents.items
+            refill(run, queue, rest, queue.contents.is_open)
+            return run.throw(first) if _is_error(run, first) else first
+    if _is_error(run, effect):
+        return run.throw(effect)
+    if isinstance(effect, Closure | Bound):
+        return run.caller(run, effect, given, keywords)
+    if run.semantics.has_undefined and Key.RESULT not in mock.cells:
+        return UNKNOWN
+    return part_of_mock(run, mock, Key.RESULT)
+
+
+def _is_error(run: Run, value: Value) -> bool:
+    names = names_of(run, value.of if isinstance(value, Instance) else value)
+    root = run.semantics.error_parents["*"]
+    return root in names or run.semantics.error_parents.get(root) in names

@@ -1,0 +1,149 @@
+"""Load the files of one language family, then follow each test from that same start."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.project import Place
+from aigi_analyzers.project.reach import (
+    branching,
+    chains,
+    conditions,
+    definitions,
+    expressions,
+    handling,
+    importing,
+    looping,
+)
+from aigi_analyzers.project.reach.calls import call
+from aigi_analyzers.project.reach.cases import Case, declared_case, named_cases
+from aigi_analyzers.project.reach.files import Files, Suite
+from aigi_analyzers.project.reach.run import Run, Steps
+from aigi_analyzers.project.reach.scopes import File, Frame, Hits, Visit
+from aigi_analyzers.project.reach.values import Table
+from aigi_analyzers.summaries.paths import Block
+
+_STEPS: Steps = {
+    kind: step
+    for module in (
+        expressions,
+        chains,
+        conditions,
+        importing,
+        branching,
+        looping,
+        handling,
+        definitions,
+    )
+    for kind, step in module.STEPS.items()
+}
+# Budgets are in steps. A large suite shares one, down to a floor for each test.
+_FOR_A_STATEMENT, _FOR_A_TEST, _LEAST_FOR_A_TEST, _FOR_ALL_TESTS = 4_000, 30_000, 1_500, 1_000_000
+_FOR_A_FILE = 100_000
+_DECLARATIONS = ("define", "import")
+_DEEPEST_IMPORTS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What one test, or the loading of one file, was seen to run."""
+
+    file: File
+    visits: list[Visit]
+    outside: dict[Place, Hits]
+
+
+def outcomes_of(files: Files) -> Iterator[Outcome]:
+    files.load = lambda file: _load(files, file)
+    for file in files.all:
+        files.loaded(file)
+    finder = _new_run(files, _FOR_ALL_TESTS)
+    cases = [(file, *each) for file in files.all for each in named_cases(finder, file)]
+    cases += [
+        (file, test.place[0], declared_case(test, row, suites))
+        for file, test, row, suites in files.declared
+    ]
+    cases += [
+        (file, file.sources[0], _script(file))
+        for file in files.all
+        if any(
+            not check.unit for each in file.sources for check in files.members[each].facts.checks
+        )
+    ]
+    budget = max(_LEAST_FOR_A_TEST, min(_FOR_A_TEST, _FOR_ALL_TESTS // max(1, len(cases))))
+    for file, source, case in cases:
+        run = _new_run(files, budget)
+        for name, value in (
+            file.definitions.get(source, {}).items() if len(file.sources) > 1 else ()
+        ):
+            run.put(file.cells, name, value)
+        for mocked in files.mocked.get(file, ()):
+            run.put(files.patches, mocked, True)
+        run.stack.append(Frame(file, (source, 0), file.cells, {}))
+        case(run)
+        run.undo(0)
+        yield Outcome(file, run.visits, run.outside)
+
+
+def _new_run(files: Files, budget: int) -> Run:
+    files.current = Run(knowledge_of(files.language), files, _STEPS, call, budget)
+    return files.current
+
+
+def _load(files: Files, file: File) -> None:
+    if len(files.suites) > _DEEPEST_IMPORTS:
+        return
+    file.is_started = True
+    importer = getattr(files, "current", None)
+    run = _new_run(files, 0)
+    run.height = importer.height + 4 if importer and files.suites else 0
+    if run.semantics.exports:
+        holder, name = run.semantics.exports
+        file.cells[name] = Table(is_object=True)
+        file.cells[holder] = Table(is_object=True, cells={name: file.cells[name]})
+    files.suites.append(Suite([], []))
+    # An answer may use in one block what it defines in a later one.
+    for source in file.sources if len(file.sources) > 1 else ():
+        body = _top_level(files, source)
+        _follow_top(run, file, source, tuple(e for e in body if e[1][0] in _DECLARATIONS))
+    for source in file.sources:
+        _follow_top(run, file, source, _top_level(files, source))
+    files.suites.pop()
+    if len(file.sources) > 1:
+        # Among rival definitions, the order of the blocks must not pick the winner.
+        for source in sorted(file.definitions, key=lambda each: files.members[each].source.text):
+            file.cells.update(file.definitions[source])
+    file.visits, file.outside = run.visits, run.outside
+    if importer:
+        files.current = importer
+
+
+def _top_level(files: Files, source: int) -> Block:
+    units = files.members[source].facts.units
+    return units[0].paths.body if units else ()
+
+
+def _follow_top(run: Run, file: File, source: int, body: Block, is_script: bool = False) -> None:
+    hits = run.outside.setdefault((source, 0), {})
+    frame = Frame(file, (source, 0), file.cells, hits, is_script=is_script)
+    run.stack.append(frame)
+    for statement in body:
+        # One costly or misread statement must not hide the definitions after it.
+        is_declaration = statement[1][0] in _DECLARATIONS
+        is_test = source in run.files.roles.test_sources or is_script
+        allowance = _FOR_A_TEST if is_test or is_declaration else _FOR_A_STATEMENT
+        file.spent += run.spent
+        run.live, run.spent = 1.0, 0
+        run.budget = allowance if file.spent < _FOR_A_FILE else _LEAST_FOR_A_TEST // 5
+        run.block((statement,), frame)
+    run.stack.pop()
+
+
+def _script(file: File) -> Case:
+    """Assertions at the top level, or under the guard of a script."""
+
+    def follow(run: Run) -> None:
+        for source in file.sources:
+            _follow_top(run, file, source, _top_level(run.files, source), is_script=True)
+
+    return follow

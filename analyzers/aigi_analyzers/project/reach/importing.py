@@ -1,0 +1,83 @@
+"""What an import binds."""
+
+import posixpath
+
+from aigi_analyzers.project.reach.members import find, member
+from aigi_analyzers.project.reach.run import Run, Steps
+from aigi_analyzers.project.reach.scopes import File, Frame
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    UNKNOWN,
+    Foreign,
+    Table,
+    Value,
+)
+from aigi_analyzers.summaries.paths import Sketch
+
+
+def _import(run: Run, sketch: Sketch, frame: Frame) -> Value:
+    _, module, members, aliases, default = sketch
+    targets = [run.files.loaded(e) for e in run.files.imported(frame.place[0], module, members)]
+    for local, dotted in aliases:
+        name = dotted[len(module) :].lstrip(".") if len(dotted) > len(module) else ""
+        if local == "*":
+            frame.file.everything_from += [
+                e for e in targets if e not in frame.file.everything_from
+            ]
+        elif targets and (name or dotted == module):
+            run.put(frame.cells, local, _imported(run, targets, name, local == default))
+        else:
+            run.put(
+                frame.cells,
+                local,
+                _unresolved(run, dotted, name or (local if local == default else ""), frame),
+            )
+    if not aliases and frame.parent is None:
+        frame.file.everything_from += [e for e in targets if e not in frame.file.everything_from]
+    return _exports(run, targets[0]) if targets else _stand_in(run, module)
+
+
+def _imported(run: Run, targets: list[File], name: str, is_default: bool) -> Value:
+    if not name:
+        exports = _exports(run, targets[0])
+        return targets[0].cells.get("default", exports) if is_default else exports
+    for target in targets:
+        if (found := find(run, _exports(run, target), name)) is not ABSENT:
+            return found
+    for target in targets:
+        if target.dotted.rpartition(".")[2] == name:
+            return target
+    return UNKNOWN
+
+
+def _exports(run: Run, file: File) -> Value:
+    if run.semantics.exports:
+        holder, name = run.semantics.exports
+        exports = member(run, file.cells.get(holder, UNKNOWN), name)
+        if not (exports is UNKNOWN or (isinstance(exports, Table) and not exports.entries())):
+            return exports
+    return file
+
+
+def _unresolved(run: Run, dotted: str, name: str, frame: Frame) -> Value:
+    """A test may import from a file whose name the answer never gave."""
+    definer = run.files.definer(name, frame.file) if run.files.is_loose(frame.place[0]) else None
+    if definer and run.files.may_be(definer, dotted):
+        return run.files.loaded(definer).cells.get(name, UNKNOWN)
+    for known in (run.files.patches, run.semantics.constants):
+        if (found := known.get(dotted, ABSENT)) is not ABSENT:
+            return found
+    return Foreign(dotted) if name else _stand_in(run, dotted)
+
+
+def _stand_in(run: Run, module: str) -> Value:
+    file = None if run.knowledge.naming.imports_are_paths else run.files.named(module)
+    # `import a.b` binds `a`, unless that is only the last step of some other file's name.
+    if file and posixpath.basename(run.files.path_of(file)).startswith(
+        run.knowledge.naming.index_file
+    ):
+        return run.files.loaded(file)
+    return Foreign(module)
+
+
+STEPS: Steps = {"import": _import}

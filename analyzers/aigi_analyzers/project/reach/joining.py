@@ -1,0 +1,47 @@
+"""One value for a variable that several paths have set."""
+
+from collections.abc import Sequence
+
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    CONSTANTS,
+    TEXT,
+    UNKNOWN,
+    Contents,
+    Foreign,
+    Thing,
+    Unknown,
+    Value,
+    is_unknown,
+)
+
+# A value with this share of the weight is taken for the only one.
+_DOMINANT = 0.8
+
+
+def joined(weighted: Sequence[tuple[float, Value]]) -> Value:
+    given = [each for each in weighted if each[1] is not ABSENT]
+    if not given:
+        return ABSENT if weighted else UNKNOWN
+    given.sort(key=lambda each: -each[0])
+    best, total = given[0][1], sum(weight for weight, _ in given)
+    agreeing = sum(weight for weight, value in given if _is_same(value, best))
+    if agreeing >= _DOMINANT * total:
+        return best
+    values = [value for _, value in given]
+    if isinstance(best, Contents):
+        return Contents(max((each.items for each in values), key=len), is_open=True)
+    # An object is worth more than honest ignorance: calls on it can still be followed.
+    for value in values:
+        if isinstance(value, Thing) and not is_unknown(value):
+            return value
+    if all(isinstance(value, bool) for value in values):
+        return Unknown("bool", sum(weight for weight, value in given if value) / total)
+    return TEXT if all(isinstance(value, str) or value == TEXT for value in values) else UNKNOWN
+
+
+def _is_same(one: Value, other: Value) -> bool:
+    if isinstance(one, Foreign) and isinstance(other, Foreign) and not one.is_result:
+        # One name, imported from either of two places.
+        return one.name.rpartition(".")[2] == other.name.rpartition(".")[2]
+    return one is other or (type(one) is type(other) and type(one) in CONSTANTS and one == other)

@@ -1,0 +1,168 @@
+"""Built-in methods of text, lists, maps and functions."""
+
+from collections.abc import Sequence
+
+from aigi_analyzers.project.reach import containers
+from aigi_analyzers.project.reach.arithmetic import text_of
+from aigi_analyzers.project.reach.callbacks import CALLBACK_OPERATIONS, over_items, reordered
+from aigi_analyzers.project.reach.comparing import equal
+from aigi_analyzers.project.reach.containers import items_of, next_item, refill
+from aigi_analyzers.project.reach.maps import table_method
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.scopes import Closure
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    CONSTANTS,
+    TEXT,
+    UNKNOWN,
+    Bound,
+    Class,
+    Instance,
+    Key,
+    Keywords,
+    Method,
+    Row,
+    Table,
+    Value,
+    Wrapped,
+    constant,
+    likely,
+    row,
+)
+
+# Those whose work and result are bounded by the size of their arguments.
+_OF_TEXT = frozenset(
+    """lower upper strip lstrip rstrip title capitalize casefold swapcase startswith endswith split
+    rsplit splitlines partition rpartition replace find rfind count index isdigit isalpha isalnum
+    isspace isupper islower isnumeric isdecimal isidentifier removeprefix removesuffix""".split()
+)
+
+
+def built_in_method(
+    run: Run, owner: Value, operation: str, given: Sequence[Value], keywords: Keywords
+) -> Value:
+    match operation, *given:
+        case ["length"]:
+            return containers.length(run, owner)
+        case ["has", wanted, *_]:
+            return likely(containers.contains(run, owner, wanted))
+        case ["item", index]:
+            return containers.item(run, owner, index)
+        case ["slice", *bounds]:
+            return containers.sliced(owner, *[*bounds, None, None][:2], None)
+        case ["join", parts] | ["joined", parts]:
+            return _joined(run, *((owner, parts) if operation == "join" else (parts, owner)))
+        case [_, callback, *rest] if operation in CALLBACK_OPERATIONS:
+            return over_items(run, operation, owner, callback, rest)
+        case ["setter" | "deleter", function]:
+            return Wrapped(operation, function)
+        case ["allocate", Class() as kind, *_]:
+            return Instance(kind)
+        case ["next"]:
+            return next_item(run, owner, [])
+        case ["register", Closure() as function]:
+            return built_in_method(run, owner, operation, (UNKNOWN, function), {})
+        case ["register", kind]:
+            return Bound(Method(owner, operation), ABSENT, (kind,))
+        case ["register", kind, function] if isinstance(owner, Closure):
+            earlier = owner.cells.get(Key.OVERLOADS, ())
+            run.put(owner.cells, Key.OVERLOADS, (*earlier, (kind, function)))
+            return function
+        case ["bind", receiver, *rest]:
+            return Bound(owner, receiver, rest)
+        case ["invoke", receiver, *rest]:
+            return run.call(Bound(owner, receiver), *rest)
+        case ["invoke_with", receiver, arguments]:
+            return run.call(Bound(owner, receiver), *items_of(run, arguments).items)
+    if isinstance(owner, str):
+        return _of_text(run, owner, operation, given, keywords)
+    if isinstance(owner, Row):
+        return _of_row(run, owner, operation, given, keywords)
+    return (
+        table_method(run, owner, operation, given, keywords)
+        if isinstance(owner, Table)
+        else UNKNOWN
+    )
+
+
+def _joined(run: Run, glue: Value, parts: Value) -> Value:
+    items, is_open = items_of(run, parts)
+    is_known = not is_open and all(isinstance(each, str) for each in (glue, *items))
+    return constant(glue.join(items)) if is_known else TEXT
+
+
+def _of_text(
+    run: Run, text: str, operation: str, given: Sequence[Value], keywords: Keywords
+) -> Value:
+    match operation, *given:
+        case ["same", *_]:
+            run.doubts += 1
+            return text
+        case ["cut", ""]:
+            return row(text)
+        case ["format", *_]:
+            for each in (*given, *keywords.values()):
+                text_of(run, each)
+            return TEXT
+    operation = {"cut": "split", "position": "find"}.get(operation, operation)
+    plain = [each.contents.items if isinstance(each, Row) else each for each in given]
+    if operation in _OF_TEXT and all(isinstance(e, CONSTANTS) for e in keywords.values()):
+        try:
+            return constant(getattr(text, operation)(*plain, **keywords))
+        except ValueError:
+            return run.fail("value")
+        except (TypeError, OverflowError):
+            pass
+    return UNKNOWN
+
+
+def _of_row(
+    run: Run, owner: Row, operation: str, given: Sequence[Value], keywords: Keywords
+) -> Value:
+    items, is_open = list(owner.contents.items), owner.contents.is_open
+    result = None
+    match operation, *given:
+        case ["append", *more]:
+            items += more
+        case ["unshift", *more]:
+            items[:0] = more
+        case ["extend" | "concat", more]:
+            added = items_of(run, more)
+            items, is_open = items + list(added.items), is_open or added.is_open
+            if operation == "concat":
+                return row(items, is_open=is_open)
+        case ["insert", int(position), value]:
+            items[position:position] = [value]
+        case ["pop" | "shift", *position] if all(isinstance(each, int) for each in position):
+            at = int(position[0]) if position else 0 if operation == "shift" else -1
+            if not -len(items) <= at < len(items):
+                return containers.item(run, owner, at)
+            result = items.pop(at)
+        case ["remove" | "index" | "position", wanted]:
+            chances = [equal(run, each, wanted) for each in items]
+            if not is_open and not any(chances):
+                return -1 if operation == "position" else run.fail("value")
+            if operation != "remove":
+                return chances.index(1) if 1 in chances else UNKNOWN
+            if 1 in chances:
+                del items[chances.index(1)]
+            is_open = is_open or 1 not in chances
+        case ["clear"]:
+            items, is_open = [], False
+        case ["reverse"]:
+            items, result = items[::-1], owner
+        case ["sort", *comparer]:
+            items, result = (
+                reordered(run, items, [*comparer, keywords.get("key")][0], keywords),
+                owner,
+            )
+        case ["copy" | "values"]:
+            return row(items, owner.kind, is_open)
+        case ["entries"]:
+            return row([row(each) for each in enumerate(items)], is_open=is_open)
+        case ["disturb", *_]:
+            items, is_open, result = [UNKNOWN] * len(items), True, UNKNOWN
+        case _:
+            return UNKNOWN
+    refill(run, owner, items, is_open)
+    return result

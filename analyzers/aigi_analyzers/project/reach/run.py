@@ -1,0 +1,159 @@
+"""The state of following one test: how likely the current path is, and what it has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from aigi_analyzers.knowledge.tables import Knowledge
+from aigi_analyzers.project import Place
+from aigi_analyzers.project.reach.joining import joined
+from aigi_analyzers.project.reach.scopes import Frame, Hits, Visit
+from aigi_analyzers.project.reach.values import ABSENT, UNKNOWN, Cells, Foreign, Keywords, Value
+from aigi_analyzers.summaries.paths import Block, Sketch
+
+if TYPE_CHECKING:
+    from aigi_analyzers.project.reach.files import Files
+
+Arm = tuple[float, Callable[[], Value]]
+Steps = Mapping[str, Callable[["Run", Sketch, Frame], Value]]
+Caller = Callable[["Run", Value, Sequence[Value], Keywords], Value]
+# A path less likely than this is not followed.
+_FAINTEST = 0.03
+# The chance that code which cannot be seen raises an error, by whether the test awaits one.
+_UNSEEN_ERROR = {False: 0.15, True: 0.5}
+
+
+@dataclass(eq=False)
+class Run:
+    knowledge: Knowledge
+    files: Files
+    steps: Steps
+    caller: Caller
+    budget: int
+    live: float = 1.0
+    """The chance that the test gets as far as the current statement."""
+    spent: int = 0
+    height: int = 0
+    doubts: int = 0
+    """How many calls went where they could not be followed."""
+    catching: int = 0
+    expects_error: bool = False
+    raised: list[tuple[float, Value]] = field(default_factory=list)
+    stack: list[Frame] = field(default_factory=list)
+    entered: set[tuple[Place, int]] = field(default_factory=set)
+    written: str = ""
+    """The name by which the test last called or read something."""
+    visit: Visit | None = None
+    visits: list[Visit] = field(default_factory=list)
+    outside: dict[Place, Hits] = field(default_factory=dict)
+    """What test code and top-level code ran."""
+    journal: list[tuple[Cells, object, Value]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.testing = self.knowledge.testing
+        self.semantics = self.testing.semantics
+
+    @property
+    def is_hurried(self) -> bool:
+        """With half the budget gone, the rest goes to code that has not been seen yet."""
+        return self.spent * 2 > self.budget
+
+    def value(self, sketch: Sketch, frame: Frame) -> Value:
+        self.spent += 1
+        if not self.live or self.spent > self.budget:
+            return UNKNOWN
+        return self.steps[sketch[0]](self, sketch, frame)
+
+    def block(self, block: Block, frame: Frame) -> None:
+        for line, statement in block:
+            if not self.live or self.spent > self.budget:
+                return
+            self.mark(line, frame)
+            self.value(statement, frame)
+
+    def mark(self, point: int, frame: Frame, chance: float = 1.0) -> None:
+        """A point is a line, or `~n` for the unit's way number n."""
+        if self.live * chance > frame.hits.get(point, 0.0):
+            frame.hits[point] = self.live * chance
+
+    def call(self, callee: Value, *arguments: Value) -> Value:
+        return self.caller(self, callee, arguments, {})
+
+    def put(self, cells: Cells, key: object, value: Value) -> None:
+        self.journal.append((cells, key, cells.get(key, ABSENT)))
+        if value is ABSENT:
+            cells.pop(key, None)
+        else:
+            cells[key] = value
+
+    def undo(self, since: int) -> None:
+        while len(self.journal) > since:
+            cells, key, old = self.journal.pop()
+            if old is ABSENT:
+                cells.pop(key, None)
+            else:
+                cells[key] = old
+
+    def throw(self, error: Value) -> Value:
+        if self.live:
+            self.raised.append((self.live, error))
+        self.live = 0.0
+        return UNKNOWN
+
+    def fail(self, kind: str) -> Value:
+        """An error of the language's own. If nothing awaits one, the fault is likelier ours."""
+        if self.catching and kind in self.semantics.errors:
+            return self.throw(Foreign(self.semantics.errors[kind]))
+        return UNKNOWN
+
+    def chance_of_unseen_error(self, doubts_before: int) -> float:
+        return _UNSEEN_ERROR[self.expects_error] * (self.doubts > doubts_before)
+
+    @contextmanager
+    def stopping_errors(self, is_hoped_for: bool) -> Iterator[None]:
+        before, since, hoped = self.live, len(self.raised), self.expects_error
+        self.catching += 1
+        self.expects_error = hoped or is_hoped_for
+        yield
+        self.catching -= 1
+        stopped = sum(weight for weight, _ in self.raised[since:])
+        self.live = before if is_hoped_for else min(before, self.live + stopped)
+        self.expects_error, self.raised[since:] = hoped, []
+
+    def either(
+        self, chance: float, taken: Callable[[], Value], other: Callable[[], Value]
+    ) -> Value:
+        if chance >= 1 or chance <= 0:
+            return taken() if chance > 0 else other()
+        return self.fork([(self.live * chance, taken), (self.live * (1 - chance), other)])
+
+    def fork(self, arms: Sequence[Arm]) -> Value:
+        """Follow each arm from the same state, then merge the states of those that go on."""
+        best = max(weight for weight, _ in arms)
+        followed = [arm for arm in arms if arm[0] >= min(best, _FAINTEST)]
+        if len(followed) == 1:
+            self.live = sum(weight for weight, _ in arms)
+            return followed[0][1]() if self.live else UNKNOWN
+        since, ends = len(self.journal), []
+        changed: dict[tuple[int, object], Cells] = {}
+        for weight, arm in followed:
+            self.live = weight
+            result = arm()
+            touched = {(id(cells), key): cells for cells, key, _ in self.journal[since:]}
+            ends.append(
+                (self.live, weight, result, {at: c.get(at[1], ABSENT) for at, c in touched.items()})
+            )
+            changed |= touched
+            self.undo(since)
+        self.live = min(1.0, sum(end[0] for end in ends))
+        self.spent += len(changed) // 4
+        going = [(end[0] if self.live else end[1], end[2], end[3]) for end in ends]
+        for at, cells in changed.items():
+            old = cells.get(at[1], ABSENT)
+            # What an arm made before it left may be in the value that it returned.
+            states = [(w, state.get(at, old)) for w, _, state in going if w or old is ABSENT]
+            self.put(cells, at[1], joined(states))
+        return joined([(weight, result) for weight, result, _ in going if weight])

@@ -1,0 +1,77 @@
+"""Built-in functions over sequences."""
+
+from collections.abc import Sequence
+
+from aigi_analyzers.project.reach import containers
+from aigi_analyzers.project.reach.arithmetic import binary
+from aigi_analyzers.project.reach.callbacks import over_items, quantified, reordered
+from aigi_analyzers.project.reach.comparing import truth
+from aigi_analyzers.project.reach.containers import items_of, next_item
+from aigi_analyzers.project.reach.methods import built_in_method
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    MOST_ITEMS,
+    UNKNOWN,
+    Keywords,
+    Row,
+    Value,
+    row,
+)
+
+
+def sequence_function(
+    run: Run, operation: str, given: Sequence[Value], keywords: Keywords
+) -> Value:
+    match operation, *given:
+        case ["length", value]:
+            return containers.length(run, value)
+        case ["list" | "tuple"]:
+            return row((), operation)
+        case ["list" | "tuple" | "iterator" | "reversed" | "sorted", value]:
+            items, is_open = items_of(run, value)
+            if operation == "sorted":
+                items = tuple(reordered(run, items, keywords.get("key"), keywords))
+            kind = "tuple" if operation == "tuple" else "list"
+            return row(items[::-1] if operation == "reversed" else items, kind, is_open)
+        case ["range", *bounds] if 0 < len(bounds) < 4 and bounds[2:] != [0]:
+            if not all(isinstance(each, int) for each in bounds):
+                return row((), is_open=True)
+            return row(range(*map(int, bounds))[: MOST_ITEMS + 1])
+        case ["enumerate", value, *start]:
+            items, is_open = items_of(run, value)
+            first = [*start, keywords.get("start", 0)][0]
+            pairs = [(binary(run, "+", first, n), each) for n, each in enumerate(items)]
+            return row([row(each, "tuple") for each in pairs], is_open=is_open)
+        case ["zip", *values]:
+            columns = [items_of(run, each) for each in values]
+            rows = zip(*[each.items for each in columns], strict=False)
+            return row([row(r, "tuple") for r in rows], is_open=any(c.is_open for c in columns))
+        case ["apply" | "keep" | "fold", callback, source, *rest]:
+            return over_items(run, operation, source, callback, rest)
+        case ["any" | "all", value]:
+            items, is_open = items_of(run, value)
+            return quantified(operation, [truth(run, each) for each in items], is_open)
+        case ["sum" | "min" | "max", *values] if values:
+            return _aggregate(run, operation, values, keywords)
+        case ["next", source, *default]:
+            return next_item(run, source, default)
+        case ["disturb", Row() as value, *_]:
+            return built_in_method(run, value, "disturb", (), {})
+    return ABSENT
+
+
+def _aggregate(run: Run, operation: str, values: list[Value], keywords: Keywords) -> Value:
+    is_listed = len(values) > 1 and operation != "sum"
+    items, is_open = (tuple(values), False) if is_listed else items_of(run, values[0])
+    if "key" in keywords:
+        reordered(run, items, keywords["key"], {})
+    if is_open or keywords or not all(isinstance(each, int | float) for each in items):
+        return UNKNOWN
+    if operation == "sum":
+        # `sum` rounds floats differently from one Python to the next.
+        total = [*values[1:], 0][0]
+        for each in items:
+            total = binary(run, "+", total, each)
+        return total
+    return (min if operation == "min" else max)(items) if items else run.fail("value")

@@ -1,0 +1,119 @@
+"""From what each test was seen to run, to what is reached and what earns credit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import prod
+
+from aigi_analyzers.project import Place
+from aigi_analyzers.project.reach.files import Files
+from aigi_analyzers.project.reach.following import Outcome, outcomes_of
+from aigi_analyzers.project.reach.scopes import File, Hits, Visit
+from aigi_analyzers.project.reach.signatures import VAGUE
+from aigi_analyzers.results import Check, UnitFacts
+
+# A point counts as run from this chance up.
+LIKELY = 0.4
+# A case says less about each function that lies further below the one that it calls.
+_FADE = 0.5
+_DEEPEST = 4
+
+
+class _Chances:
+    """For each point, the chance that one of several distinct cases runs it."""
+
+    def __init__(self) -> None:
+        self._cases: dict[str, dict[Place, Hits]] = {}
+
+    def add(self, case: str, hits: Mapping[Place, Hits]) -> None:
+        known = self._cases.setdefault(case, {})
+        for place, points in hits.items():
+            best = known.setdefault(place, {})
+            best.update({p: chance for p, chance in points.items() if chance > best.get(p, 0)})
+
+    def likely(self) -> dict[Place, set[int]]:
+        misses: dict[Place, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for hits in self._cases.values():
+            for place, points in hits.items():
+                for point, chance in points.items():
+                    misses[place][point].append(1 - chance)
+        return {
+            place: {point for point, each in points.items() if 1 - prod(sorted(each)) >= LIKELY}
+            for place, points in misses.items()
+        }
+
+
+def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], float]]:
+    """For each unit of production code: the lines run, the ways taken, and the credit."""
+    ran, checked = _Chances(), _Chances()
+    depths: dict[Place, dict[str, int]] = defaultdict(dict)
+    checks: dict[tuple[int, int], list[Check]] = defaultdict(list)
+    for source in files.of:
+        for check in files.members[source].facts.checks:
+            checks[source, check.line].append(check)
+    used: set[File] = set()
+    for outcome in outcomes_of(files):
+        used.add(outcome.file)
+        ran.add("", outcome.outside)
+        made = [each for key in _lines_run(outcome) for each in checks.get(key, ())]
+        for visit in outcome.visits:
+            ran.add(_case(visit, made), visit.hits)
+        for visit in (*outcome.visits, *(outcome.file.visits if made else ())):
+            if about := [each for each in made if not each.subjects.isdisjoint(visit.names)]:
+                checked.add(case := _case(visit, about), visit.hits)
+                for place, depth in visit.depths.items():
+                    depths[place][case] = min(depth, depths[place].get(case, depth))
+    for file in _loaded_by(used | {files.of[place[0]] for place in ran.likely()}, files):
+        for hits in (file.outside, *(each.hits for each in file.visits)):
+            ran.add("", hits)
+    credited = checked.likely()
+    return {
+        place: (
+            frozenset(point for point in points if point > 0),
+            frozenset(~point for point in points if point < 0),
+            _credit(
+                files.members[place[0]].facts.units[place[1]],
+                credited.get(place, set()),
+                depths[place].values(),
+            ),
+        )
+        for place, points in ran.likely().items()
+        if place not in files.roles.test_units
+    }
+
+
+def _lines_run(outcome: Outcome) -> list[tuple[int, int]]:
+    return [
+        (source, line)
+        for (source, _), hits in outcome.outside.items()
+        for line, chance in hits.items()
+        if chance >= LIKELY / 2
+    ]
+
+
+def _case(visit: Visit, checks: list[Check]) -> str:
+    """Where the inputs are not all known, the constants that the test is written with stand in."""
+    is_vague = VAGUE in visit.signature
+    return visit.signature + (" ".join(sorted({e.inputs for e in checks})) if is_vague else "")
+
+
+def _loaded_by(start: set[File], files: Files) -> list[File]:
+    found = [each for each in files.all if each in start]
+    seen = set(found)
+    for file in found:
+        for source in file.sources:
+            for dependency, target in files.edges[source]:
+                other = files.of.get(target)
+                if other and other not in seen and not dependency.deferred:
+                    seen.add(other)
+                    found.append(other)
+    return found
+
+
+def _credit(unit: UnitFacts, points: set[int], depths: Iterable[int]) -> float:
+    """What checked calls ran of a unit, as far as there are enough cases to vouch for it."""
+    ways = [~n for n, way in enumerate(unit.paths.ways) if way.kind in ("branch", "guard")]
+    parts = [*unit.statement_lines, *ways]
+    share = sum(each in points for each in parts) / max(1, len(parts))
+    cases = sum(_FADE**depth for depth in depths if depth <= _DEEPEST)
+    # One for straight code, two for a single choice, then one for every two paths.
+    return min(share, cases / (1 + unit.cyclomatic // 2))

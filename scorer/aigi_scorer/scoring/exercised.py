@@ -1,0 +1,64 @@
+"""What tests ran of one unit: by a report where one fits, and else by the estimate."""
+
+from dataclasses import dataclass
+
+from aigi_analyzers.project import Place
+from aigi_analyzers.project.reach import UnitReach
+from aigi_analyzers.results import UnitFacts
+from aigi_analyzers.summaries.paths import Way
+from aigi_scorer.inputs.coverage import FileCoverage
+from aigi_scorer.scoring.program import Program
+
+_BRANCHES = ("branch", "guard")
+
+
+@dataclass(frozen=True, slots=True)
+class Exercised:
+    lines: frozenset[int]
+    branches: tuple[int, int] | None
+    """Taken, and in all. None where a report did not measure branches."""
+    ways: tuple[tuple[Way, bool], ...]
+    """Those of which it is known whether they were taken."""
+    credit: float
+    """The share of the unit that is taken as checked."""
+
+
+def exercised(place: Place, unit: UnitFacts, program: Program) -> Exercised:
+    if (report := program.measurement.report) and place[0] in program.measurement.files:
+        return _measured(unit, program.measurement.files[place[0]], report.has_branches)
+    reach = program.reach.get(place, UnitReach())
+    ways = tuple((way, number in reach.ways) for number, way in enumerate(unit.paths.ways))
+    branches = [taken for way, taken in ways if way.kind in _BRANCHES]
+    return Exercised(
+        _in_full(reach.lines, unit), (sum(branches), len(branches)), ways, reach.credit
+    )
+
+
+def _measured(unit: UnitFacts, file: FileCoverage, has_branches: bool) -> Exercised:
+    own = {*unit.statement_lines, *(way.line for way in unit.paths.ways)}
+    own.update(line for line, _ in unit.paths.body)
+    # A line that the tool was told to pass over was not seen to run.
+    lines = frozenset(line for line in own if file.lines.get(line))
+    deciding = {way.line for way in unit.paths.ways if way.kind != "raise"} & file.branches.keys()
+    taken, total = (sum(file.branches[line][part] for line in deciding) for part in (0, 1))
+    ran = sum(line in lines for line in unit.statement_lines)
+    return Exercised(
+        _in_full(lines, unit),
+        (taken, total) if has_branches else None,
+        # No report says whether a comparison met its limit.
+        tuple((way, _was_taken(way, file)) for way in unit.paths.ways if way.kind != "boundary"),
+        (ran + taken) / max(1, len(unit.statement_lines) + total),
+    )
+
+
+def _in_full(starts: frozenset[int], unit: UnitFacts) -> frozenset[int]:
+    spans = (range(first, last + 1) for first, last in unit.paths.continuations if first in starts)
+    return starts.union(*spans)
+
+
+def _was_taken(way: Way, file: FileCoverage) -> bool:
+    if way.first_line:
+        return file.lines.get(way.first_line, False)
+    # It shares its line with the decision, so it is known to have run only if every way did.
+    taken, total = file.branches.get(way.line, (0, 0))
+    return file.lines.get(way.line, False) and taken == total
