@@ -7,7 +7,7 @@ from typing import Any
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.project.imports import import_edges
-from aigi_analyzers.project.reach import reach_of
+from aigi_analyzers.project.reach import UnitReach, reach_of
 from aigi_analyzers.project.roles import roles_of
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.source import Source
@@ -40,12 +40,16 @@ class Program:
             if target >= count
         ]
         self.roles = roles_of(self.members, self.edges)
-        self.reach = reach_of(self.members, self.files, self.edges, self.roles)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
         self.supplies_tests = bool(self.roles.test_units) or any(
             m.facts.checks for m in self.members
         )
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
+
+    @cached_property
+    def reach(self) -> dict[Place, UnitReach]:
+        """The estimate, which is never made if a report covers every source."""
+        return reach_of(self.members, self.files, self.edges, self.roles)
 
     def coverage_note(self) -> dict[str, Any]:
         """Which sources' coverage was measured, and why that of the others is an estimate."""

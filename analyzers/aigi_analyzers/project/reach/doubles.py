@@ -122,7 +122,7 @@ def instruct(run: Run, mock: Mock, operation: str, given: Sequence[Value]) -> Mo
         run.put(mock.cells, Key.RESULT, value)
         run.put(mock.cells, Key.EFFECT, None)
     else:
-        is_thrown = operation != "act" and not _is_error(run, value)
+        is_thrown = operation != "act" and not is_error(run, value)
         run.put(mock.cells, Key.EFFECT, Foreign("Error") if is_thrown else value)
     return mock
 
@@ -133,8 +133,8 @@ def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) 
         if isinstance(queue, Row) and queue.contents.items:
             first, *rest = queue.contents.items
             refill(run, queue, rest, queue.contents.is_open)
-            return run.throw(first) if _is_error(run, first) else first
-    if _is_error(run, effect):
+            return run.throw(first) if is_error(run, first) else first
+    if is_error(run, effect):
         return run.throw(effect)
     if isinstance(effect, Closure | Bound):
         return run.caller(run, effect, given, keywords)
@@ -143,7 +143,7 @@ def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) 
     return part_of_mock(run, mock, Key.RESULT)
 
 
-def _is_error(run: Run, value: Value) -> bool:
+def is_error(run: Run, value: Value) -> bool:
     names = names_of(run, value.of if isinstance(value, Instance) else value)
     root = run.semantics.error_parents["*"]
     return root in names or run.semantics.error_parents.get(root) in names

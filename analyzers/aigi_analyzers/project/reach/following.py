@@ -1,6 +1,7 @@
 """Load the files of one language family, then follow each test from that same start."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from aigi_analyzers.knowledge import knowledge_of
@@ -38,8 +39,12 @@ _STEPS: Steps = {
     for kind, step in module.STEPS.items()
 }
 # Budgets are in steps. A large suite shares one, down to a floor for each test.
-_FOR_A_STATEMENT, _FOR_A_TEST, _LEAST_FOR_A_TEST, _FOR_ALL_TESTS = 4_000, 30_000, 1_500, 1_000_000
-_FOR_A_FILE = 100_000
+_FOR_A_TEST, _LEAST_FOR_A_TEST, _FOR_ALL_TESTS = 20_000, 600, 300_000
+_FOR_A_STATEMENT, _LEAST_FOR_A_STATEMENT, _FOR_A_FILE = 4_000, 300, 100_000
+# Scored code may use any value in any way. Where that trips a step, what was seen so far stands.
+MISREADINGS: tuple[type[Exception], ...] = (
+    ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError,
+)  # fmt: skip
 _DECLARATIONS = ("define", "import")
 _DEEPEST_IMPORTS = 40
 
@@ -80,7 +85,8 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
         for mocked in files.mocked.get(file, ()):
             run.put(files.patches, mocked, True)
         run.stack.append(Frame(file, (source, 0), file.cells, {}))
-        case(run)
+        with suppress(*MISREADINGS):
+            case(run)
         run.undo(0)
         yield Outcome(file, run.visits, run.outside)
 
@@ -127,6 +133,7 @@ def _follow_top(run: Run, file: File, source: int, body: Block, is_script: bool 
     hits = run.outside.setdefault((source, 0), {})
     frame = Frame(file, (source, 0), file.cells, hits, is_script=is_script)
     run.stack.append(frame)
+    height, calls, suites = run.height, len(run.stack), len(run.files.suites)
     for statement in body:
         # One costly or misread statement must not hide the definitions after it.
         is_declaration = statement[1][0] in _DECLARATIONS
@@ -134,8 +141,11 @@ def _follow_top(run: Run, file: File, source: int, body: Block, is_script: bool 
         allowance = _FOR_A_TEST if is_test or is_declaration else _FOR_A_STATEMENT
         file.spent += run.spent
         run.live, run.spent = 1.0, 0
-        run.budget = allowance if file.spent < _FOR_A_FILE else _LEAST_FOR_A_TEST // 5
-        run.block((statement,), frame)
+        run.budget = allowance if file.spent < _FOR_A_FILE else _LEAST_FOR_A_STATEMENT
+        with suppress(*MISREADINGS):
+            run.block((statement,), frame)
+        run.visit, run.height, run.catching = None, height, 0
+        del run.stack[calls:], run.files.suites[suites:]
     run.stack.pop()
 
 

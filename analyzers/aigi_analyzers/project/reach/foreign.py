@@ -72,7 +72,7 @@ def call_foreign(run: Run, callee: Foreign, given: Sequence[Value], keywords: Ke
         for family in (_of_runners, _of_assertions, _of_doubles):
             if (result := family(run, idiom, callee, made)) is not ABSENT:
                 return result
-    run.doubts += 1
+    run.doubts += not doubles.is_error(run, made)
     only_keeps = is_made(made) and name.rpartition(".")[2] not in run.semantics.calls_back
     if not operation:
         hand_over(run, (*given, *keywords.values()), KEPT if only_keeps else CALLED_BACK)

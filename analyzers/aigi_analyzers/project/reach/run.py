@@ -149,7 +149,7 @@ class Run:
             changed |= touched
             self.undo(since)
         self.live = min(1.0, sum(end[0] for end in ends))
-        self.spent += len(changed) // 4
+        self.spent += len(changed) // 2
         going = [(end[0] if self.live else end[1], end[2], end[3]) for end in ends]
         for at, cells in changed.items():
             old = cells.get(at[1], ABSENT)

@@ -13,6 +13,8 @@ from aigi_analyzers.results import Check, UnitFacts
 
 # A point counts as run from this chance up.
 LIKELY = 0.4
+# Fainter chances do not add up, or enough cases would seem to reach any handler.
+_FAINT = 0.2
 # A case says less about each function that lies further below the one that it calls.
 _FADE = 0.5
 _DEEPEST = 4
@@ -35,7 +37,7 @@ class _Chances:
         for hits in self._cases.values():
             for place, points in hits.items():
                 for point, chance in points.items():
-                    misses[place][point].append(1 - chance)
+                    misses[place][point].append(1 - chance if chance >= _FAINT else 1.0)
         return {
             place: {point for point, each in points.items() if 1 - prod(sorted(each)) >= LIKELY}
             for place, points in misses.items()
