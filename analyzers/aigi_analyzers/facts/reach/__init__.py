@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach import expressions, statements
+from aigi_analyzers.facts.reach.headers import modifiers_of
 from aigi_analyzers.facts.reach.sketcher import Sketcher
 from aigi_analyzers.summaries.paths import UnitPaths
 
@@ -24,7 +25,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
         tuple(_continuations(unit, code)),
         sketch.height,
         sketch.yields,
-        unit.modifiers,
+        modifiers_of(unit, code),
     )
 
 
