@@ -6,7 +6,7 @@ from security_figures import verdicts
 from security_pairs import pairs_in
 
 
-@pytest.mark.parametrize("part", ["tuning"])
+@pytest.mark.parametrize("part", ["tuning", "held_out"])
 def test_the_unsafe_code_is_found_and_its_twin_is_clear(part):
     pairs = pairs_in(part)
     results = zip(pairs, verdicts(pairs), strict=True)

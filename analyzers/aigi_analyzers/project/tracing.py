@@ -10,6 +10,7 @@ from aigi_analyzers.project.definitions import Definitions, is_live
 from aigi_analyzers.summaries.flow import Invocation, Strand, Strands, Vouch
 from aigi_analyzers.summaries.strands import (
     ATTACKS,
+    CALLERS,
     NEED_OBJECTS,
     UNKNOWN,
     marked,
@@ -38,7 +39,11 @@ class Tracer:
                 self._sources.setdefault(unit.flow.key, index)
                 for call in unit.flow.calls if is_live(unit) and not unit.is_test else ():
                     names = {call.callee.name, call.callee.owner.rpartition(".")[2]}
-                    for name in names | ({"default"} if call.callee.via == "import" else set()):
+                    for name in names | (
+                        {"default"}
+                        if call.callee.owner[:1] in ".@~" and call.callee.via == "import"
+                        else set()
+                    ):
                         self._calls.setdefault(name, []).append(((index, number), call))
 
     def source_of(self, key: int, near: int) -> int:
@@ -46,7 +51,7 @@ class Tracer:
         return near if self._definitions.by_key(near, key) else self._sources.get(key, near)
 
     def origins(self, source: int, strands: Strands) -> Strands:
-        """A parameter is left only where callers that cannot be seen may pass anything."""
+        """In terms of inputs alone, through every call that the program makes."""
         groups: list[Strands] = []
         for strand in self._expanded(source, strands):
             if strand.root != "parameter":
@@ -57,9 +62,8 @@ class Tracer:
                 ("in", home, strand.unit, strand.number), self._passed, home, strand
             )
             if not strand.is_spliced and not strand.secret:
-                passed = tuple(
-                    each for each in passed if each.root != "parameter" or each.number >= 0
-                )
+                # Constants that are passed on whole are no more than a constant command.
+                passed = tuple(each for each in passed if each.root != "demonstration")
             groups.append(substituted(strand, passed, self._inputs(source)))
         return tuple(self._by_schema(source, each) for each in united(groups))
 
@@ -170,10 +174,10 @@ class Tracer:
             groups.append(marked(passed, _passing(self._definitions.unit(caller).flow.key, call)))
         if not is_used:
             # A demonstration with fixed values says nothing of what real callers will pass.
-            groups.append((Strand("parameter", formal.name, strand.unit, -is_shown),))
+            groups.append((Strand("demonstration" if is_shown else "caller", formal.name),))
         strands = united(groups)
         if formal.is_harmless:
-            return tuple(each for each in strands if each.root not in ("parameter", "unknown"))
+            return tuple(each for each in strands if each.root not in (*CALLERS, "unknown"))
         return strands
 
     def _callers(self, place: Place) -> Iterator[tuple[Place, Invocation]]:

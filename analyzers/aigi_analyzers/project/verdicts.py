@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from aigi_analyzers.results import Confidence, Severity
 from aigi_analyzers.summaries.flow import Strand, Use
-from aigi_analyzers.summaries.strands import OUTSIDE
+from aigi_analyzers.summaries.strands import CALLERS, OUTSIDE, PICKED
 from aigi_analyzers.summaries.texts import awaits_value, has_clause, has_markup, settles_host
 
 
@@ -81,7 +81,7 @@ def _is_suspect(use: Use, strand: Strand) -> bool:
 def _is_open(use: Use, strand: Strand) -> bool:
     """A caller's value is set in a command, or where a query wants a value: no quoting is safe."""
     if (
-        strand.root != "parameter"
+        strand.root not in CALLERS
         or not strand.is_spliced
         or strand.is_unsure
         or use.kind == "draft"
@@ -143,7 +143,8 @@ def _of_a_secret(use: Use, strand: Strand) -> Verdict | None:
     if use.hazard == "token":
         message = f"`{use.label[:60]}` comes from `{strand.name}`, which is predictable"
         # One choice is a pick from a list, such as a word. A credential takes many.
-        is_drawn = strand.root == "random" and (strand.is_spliced or "choice(" not in strand.name)
+        is_pick = "choice(" in strand.name or PICKED in strand.cleared
+        is_drawn = strand.root == "random" and (strand.is_spliced or not is_pick)
         return Verdict("guessable-token", "medium", "high", message) if is_drawn else None
     if not name:
         return None
@@ -172,4 +173,4 @@ def _whence(strand: Strand) -> str:
         return f"outside input `{name}`"
     if not name or strand.is_unsure:
         return "a value of unknown origin"
-    return f"the parameter `{name}`" if strand.root == "parameter" else f"`{name}`"
+    return f"the parameter `{name}`" if strand.root in CALLERS else f"`{name}`"

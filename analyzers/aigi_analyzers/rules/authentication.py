@@ -1,6 +1,7 @@
 """Tokens and passwords that can be forged or guessed, and routes that ask for neither."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
@@ -13,6 +14,15 @@ _SECRET = re.compile(
     r"(?:api|secret|access)[_-]?key$|secret$|(?:auth|api|access|admin|csrf|webhook)_?token$",
     re.IGNORECASE,
 )
+_KEPT = re.compile(r"(?:password(?:_?hash)?|api_?key|secret)$", re.IGNORECASE)
+_EXPECTED = re.compile(
+    r"^(?:expected|stored|computed|correct)_?(?:signature|sig|hmac|mac|api_?key|secret|password)$"
+    r"|^stored_?(?:token|hash)$",
+    re.IGNORECASE,
+)
+_EXPECTED_TOKEN = re.compile(r"expected_?token", re.IGNORECASE)
+_ABOUT_ACCESS = re.compile(r"auth|allow|verif|valid", re.IGNORECASE)
+_TYPED_TWICE = re.compile(r"confirm|repeat|again|new|old|2$", re.IGNORECASE)
 
 
 @rule(
@@ -49,10 +59,10 @@ def unverified_token(code: Code) -> Iterator[Fault]:
     ]
     for call in code.calls_to(protections.token_readers):
         found.append((call, f"`{written(call)}` does not check the signature", "signature"))
-    verifiers = code.calls_to(protections.token_verifiers)
+    verifiers = Counter(call.unit for call in code.calls_to(protections.token_verifiers))
     for node, message, name in found:
         # A token may be read first, to learn which key to verify it with.
-        is_verified = any(each.unit is node.unit and not each.contains(node) for each in verifiers)
+        is_verified = verifiers[node.unit] > (0 if isinstance(node, m.Call) else 1)
         if "exp" in name.lower():
             yield Fault(node, message, "medium")
         elif not is_verified:
@@ -121,7 +131,7 @@ def timing_unsafe_comparison(code: Code) -> Iterator[Fault]:
             continue
         if any(_is_signature(each, code) for each in node.operands):
             yield Fault(node, "a signature is compared in a time that depends on it")
-        elif name := next(filter(None, (_secret_in(each, code) for each in node.operands)), ""):
+        elif name := _held(node.operands, code):
             message = f"`{name[:60]}` is compared in a time that depends on it"
             yield Fault(node, message, confidence="medium")
 
@@ -136,6 +146,21 @@ def _is_signature(node: m.Node, code: Code, hops: int = 2) -> bool:
         last = target.body[-1]
         return isinstance(last, m.Return) and _is_signature(last.value or last, code, hops - 1)
     return code.called(value) in code.knowledge.security.protections.signatures
+
+
+def _held(operands: list[m.Node], code: Code) -> str:
+    """The name of the side that is the secret to be matched."""
+    names = [last_name(each) for each in operands]
+    if any(_TYPED_TWICE.search(name) for name in names):
+        return ""
+    # A parser expects tokens too, so here the function must be about access.
+    if expected := next((name for name in names if _EXPECTED_TOKEN.fullmatch(name)), ""):
+        return expected if _ABOUT_ACCESS.search(operands[0].unit.name) else ""
+    for operand, name in zip(operands, names, strict=True):
+        is_kept = isinstance(operand, m.Member | m.Index) and _KEPT.search(name)
+        if _EXPECTED.search(name) or (is_kept and all(_KEPT.search(each) for each in names)):
+            return name
+    return next(filter(None, (_secret_in(each, code) for each in operands)), "")
 
 
 def _secret_in(node: m.Node, code: Code) -> str:

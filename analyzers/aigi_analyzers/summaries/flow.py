@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from aigi_analyzers.knowledge.tables.security import Hazard
 
 Root = Literal[
-    "remote", "keyboard", "request", "setting", "random", "unknown",
+    "remote", "keyboard", "request", "setting", "random", "unknown", "caller", "demonstration",
     "parameter", "result", "variable", "field",
 ]  # fmt: skip
-"""The last four stand for whatever the linked program gives them."""
+"""The last four stand for whatever the linked program gives them. A parameter that nothing gives a
+value becomes a `caller`, or a `demonstration` where only top-level code passes it constants."""
 Mark = tuple[int, int, str]
 """A step on a value's way: a unit's key, a line, and what happens there."""
 Vouch = tuple[int, int, int, bool]

@@ -12,9 +12,12 @@ LEAKS = frozenset({"log", "response", "digest", "token"})
 ATTACKS: frozenset[str] = frozenset(get_args(Hazard)) - LEAKS
 NEED_OBJECTS = frozenset({"nosql", "fields"})
 """Attacks that a plain string cannot make."""
+PICKED = "picked"
+"""Among what is cleared: a random number only chose this item from a list."""
 ANY_KEY = "*"
 FIXED = Value()
 UNKNOWN = Value((Strand("unknown"),))
+CALLERS = ("caller", "demonstration")
 OUTSIDE = ("remote", "keyboard")
 
 _MOST_STRANDS = 24

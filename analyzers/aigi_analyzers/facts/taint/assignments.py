@@ -148,6 +148,10 @@ def _set_member(walk: Walk, target: m.Node, owner: m.Node, key: str, value: Valu
         escaped = cleared(value.strands, frozenset({"html"}))
         walk.scopes.refine(f"{path_of(owner)}.innerHTML", Value(escaped))
     else:
+        name = path_of(owner)
+        if name and key != ANY_KEY and (held := walk.scopes.get(name)):
+            rest = tuple(each for each in held.strands if each.under[:1] != (key,))
+            walk.scopes.refine(name, Value(rest, held.text))
         add_to(walk, owner, Value(stored(value.strands, key)))
     if path := path_of(target):
         walk.scopes.assign(path, value)

@@ -8,8 +8,9 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
 from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.taint.assignments import assign, bind, note_setting
-from aigi_analyzers.facts.taint.calls import entering, result_of
+from aigi_analyzers.facts.taint.calls import result_of
 from aigi_analyzers.facts.taint.guards import assume
+from aigi_analyzers.facts.taint.library import entering
 from aigi_analyzers.facts.taint.roles import source_named
 from aigi_analyzers.facts.taint.text import built, formatted
 from aigi_analyzers.facts.taint.walk import Walk, path_of
@@ -17,7 +18,9 @@ from aigi_analyzers.summaries.flow import Strand, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
     FIXED,
+    PICKED,
     UNKNOWN,
+    cleared,
     clipped,
     either,
     names_secret,
@@ -27,6 +30,7 @@ from aigi_analyzers.summaries.strands import (
 
 _HANDS_ON = frozenset({"spread", "yield", "*", "|"})
 _COUNTS = frozenset({"length", "size"})
+_BARE_NAMES = frozenset({"name", "stem", "suffix"})
 _HOLES = re.compile("[\0\1]")
 
 
@@ -63,7 +67,10 @@ def _member(walk: Walk, node: m.Member | m.Index) -> Value:
     if isinstance(node, m.Member):
         key = node.name
     else:
-        walk.value(node.key)
+        # An item that is picked at random is as predictable as its index.
+        if (drawn := _drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
+            picked = cleared(drawn.strands, frozenset({PICKED}))
+            return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
         key = names.text(node.key) or ANY_KEY
     if source := source_named(names.qualified(node), walk.code.source.language):
         return entering(walk, node, source)
@@ -71,6 +78,11 @@ def _member(walk: Walk, node: m.Member | m.Index) -> Value:
         secret = key if names_secret(key) else ""
         return Value((Strand("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
     whole = walk.value(node.owner)
+    if (
+        key in _BARE_NAMES
+        and names.qualified(node.owner).removesuffix("()") in walk.security.joiners
+    ):
+        return Value(cleared(whole.strands, frozenset({"path"})))
     if isinstance(node, m.Index) and isinstance(node.key, m.Operator) and key == ANY_KEY:
         # A slice shows only part of a secret.
         return Value(tuple(each._replace(secret="") for each in walk.select(whole, key).strands))

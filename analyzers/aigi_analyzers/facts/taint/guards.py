@@ -106,7 +106,7 @@ def _equal(walk: Walk, subject: m.Node, other: m.Node, holds: bool, hops: int) -
             _clear(walk, inner, _PATH) if holds and path_of(inner) == path_of(other) else None
         case _, m.Literal(None | False) if not holds:
             assume(walk, subject, True, hops)
-        case _ if (holds and path_of(_bare(subject))) or (holds and isinstance(subject, m.Member)):
+        case _ if holds and (path_of(_bare(subject)) or isinstance(subject, m.Member)):
             _listed(walk, subject, other)
 
 
@@ -114,7 +114,7 @@ def _called(walk: Walk, call: m.Call, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
     owner = call.callee.owner if isinstance(call.callee, m.Member) else None
     method, first = last_name(call.callee), next(iter(call.arguments), None)
-    subject = first or owner
+    subject = first or next((each.value for each in call.keywords), owner)
     if subject is None:
         return
     if any(

@@ -7,7 +7,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.routes import Handler, declarations_of, frameworks_in, handlers_in
 from aigi_analyzers.facts.taint.assignments import bind
-from aigi_analyzers.facts.taint.calls import entering
+from aigi_analyzers.facts.taint.library import entering
 from aigi_analyzers.facts.taint.schemas import typed_in_path
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.summaries.flow import Formal, Strand, Value

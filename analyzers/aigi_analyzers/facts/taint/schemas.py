@@ -64,12 +64,14 @@ def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
             path = code.names.text(call.arguments[0]) or ""
             for name in re.findall(r"(\w+)>", path):
                 yield call, f"{last_name(view)}:{name}", ["*"] * (name in typed_in_path(path))
-    for unit, handler in code.fact(handlers_in).items():
+    handlers = code.fact(handlers_in)
+    # Chains of checks only record their errors, and the handler must ask for them.
+    is_asked = handlers and any(n.name == "validationResult" for n in code.module.every(m.Name))
+    for unit, handler in handlers.items():
         given = [code.names.value(each) for each in handler.call.arguments if each is not unit]
         given = [each for each in given if not isinstance(each, m.Function)]
         fields = [name for each in given for name in _harmless_entries(each, code)]
-        # Checks of this kind only record their errors, and the handler must ask for them.
-        if any(last_name(each) == "validationResult" for each in code.module.every(m.Name)):
+        if is_asked:
             fields += [name for each in given for name in _checked_fields(each, code)]
         has_schema = code.option(handler.call, "schema") is not None
         if (fields or has_schema) and not handler.is_decorated:

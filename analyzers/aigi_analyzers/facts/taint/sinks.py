@@ -48,6 +48,11 @@ def is_on(option: m.Node | None) -> bool:
 def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
     if sink.option and not is_on(code.option(call, sink.option)):
         return False
+    if sink.hazard == "nosql" and not isinstance(call.callee, m.Member):
+        return False
+    if sink.needs:
+        parts = (part for each in call.children[2:] for part in code.module.subtree(each))
+        return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)
     for entry in call.keywords:
         if last_name(entry.key) in sink.unless or code.names.qualified(entry.value) in sink.unless:
             return False

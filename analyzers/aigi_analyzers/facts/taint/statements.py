@@ -198,7 +198,10 @@ def _switch(walk: Walk, node: m.Switch) -> bool:
         captures = [each for each in parts if isinstance(each, m.Name) and each.use != "read"]
         for name in captures:
             bind(walk, name, subject)
-        if path and not case.is_default and not captures:
+        # A bare name in a pattern is a class, which any value of that type matches.
+        is_pattern = isinstance(case.test, m.Opaque)
+        is_open = is_pattern and any(isinstance(p, m.Name) and p.parent is case.test for p in parts)
+        if path and not case.is_default and not is_open and len(parts) > is_pattern:
             scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
         walk.value(case.guard) if case.guard else None
         outcomes.append(_branch(walk, case.body, depth, case.guard))
@@ -214,7 +217,7 @@ def _return(walk: Walk, node: m.Return) -> None:
         walk.use("token", node, value.strands, frame.unit.name)
     if value.strands and (is_page := sends_markup(frame.unit, walk.code)) is not None:
         walk.use("response", node, value.strands, "the response")
-        body = tuple(each for each in value.strands if each.under in ((), ("0",)))
+        body = tuple(s._replace(under=()) for s in value.strands if s.under in ((), ("0",)))
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
     if frame.watched and len(frame.when_done) <= _MOST_EXITS:
         frame.when_done.append(_watched(walk))

@@ -40,6 +40,7 @@ SINKS = (
         "html", Patterns("document.write{,ln} {$,jQuery,jquery}().html *.createContextualFragment")
     ),
     Sink("html", Patterns("*.insertAdjacentHTML"), 1),
+    Sink("html", Patterns("{,*.}{Next,}Response"), needs="text/html"),
     Sink("html", Patterns(f"{_RESPONSE}.{{send,write,end}} {{$,jQuery}}().append"), is_vague=True),
     Sink(
         "path",

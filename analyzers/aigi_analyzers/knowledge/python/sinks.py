@@ -76,6 +76,7 @@ SINKS = (
         unless=Patterns("content_type mimetype"),
         is_vague=True,
     ),
+    Sink("html", Patterns("{,*.}{Http,}Response"), keywords="content text", needs="text/html"),
     Sink(
         "path",
         Patterns(

@@ -27,6 +27,8 @@ class Sink:
     """The call is a sink only with this option switched on."""
     unless: Patterns = NOTHING
     """A further argument that makes the call safe, by its keyword or its resolved name."""
+    needs: str = ""
+    """Text that a further argument must hold for the call to be a sink."""
     is_vague: bool = False
     """Harmless calls go by this name too, so the value must look the part."""
 
