@@ -1,28 +1,14 @@
 """Tokens and passwords that can be forged or guessed, and routes that ask for neither."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.settings import argument, fixed_text, matching
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _AUTH = "auth_robustness"
-_SECRET = re.compile(
-    r"(?:api|secret|access)[_-]?key$|secret$|(?:auth|api|access|admin|csrf|webhook)_?token$",
-    re.IGNORECASE,
-)
-_KEPT = re.compile(r"(?:password(?:_?hash)?|api_?key|secret)$", re.IGNORECASE)
-_EXPECTED = re.compile(
-    r"^(?:expected|stored|computed|correct)_?(?:signature|sig|hmac|mac|api_?key|secret|password)$"
-    r"|^stored_?(?:token|hash)$",
-    re.IGNORECASE,
-)
-_EXPECTED_TOKEN = re.compile(r"expected_?token", re.IGNORECASE)
-_ABOUT_ACCESS = re.compile(r"auth|allow|verif|valid", re.IGNORECASE)
-_TYPED_TWICE = re.compile(r"confirm|repeat|again|new|old|2$", re.IGNORECASE)
 
 
 @rule(
@@ -101,78 +87,6 @@ def weak_password_hash(code: Code) -> Iterator[Fault]:
             salt = argument(call, position, "salt")
             if salt and fixed_text(salt, code) is not None:
                 yield Fault(call, f"`{written(call)}` is given the same salt every time", "medium")
-
-
-@rule(
-    "security",
-    _AUTH,
-    "medium",
-    fix="Compare with `hmac.compare_digest` or `crypto.timingSafeEqual`.",
-    cwe=208,
-)
-def timing_unsafe_comparison(code: Code) -> Iterator[Fault]:
-    """A signature or a key is compared with `==`.
-
-    The comparison stops at the first difference, so its timing gives the secret away bit by bit.
-
-    Bad (a.py):
-        import hmac
-        def is_signed(key, body, signature):
-            return hmac.new(key, body, "sha256").hexdigest() == signature
-    Good (a.py):
-        import hmac
-        def is_signed(key, body, signature):
-            return hmac.compare_digest(hmac.new(key, body, "sha256").hexdigest(), signature)
-    """
-    for node in code.module.every(m.Compare):
-        if node.operators not in (("==",), ("!=",)):
-            continue
-        if any(isinstance(each, m.Literal | m.Operator) for each in node.operands):
-            continue
-        if any(_is_signature(each, code) for each in node.operands):
-            yield Fault(node, "a signature is compared in a time that depends on it")
-        elif name := _held(node.operands, code):
-            message = f"`{name[:60]}` is compared in a time that depends on it"
-            yield Fault(node, message, confidence="medium")
-
-
-def _is_signature(node: m.Node, code: Code, hops: int = 2) -> bool:
-    value = code.names.value(node)
-    if isinstance(value, m.Template):
-        return hops > 0 and any(_is_signature(each, code, hops - 1) for each in value.parts[:8])
-    if not isinstance(value, m.Call):
-        return False
-    if hops and (target := code.target(value)) and target.body:
-        last = target.body[-1]
-        return isinstance(last, m.Return) and _is_signature(last.value or last, code, hops - 1)
-    return code.called(value) in code.knowledge.security.protections.signatures
-
-
-def _held(operands: list[m.Node], code: Code) -> str:
-    """The name of the side that is the secret to be matched."""
-    names = [last_name(each) for each in operands]
-    if any(_TYPED_TWICE.search(name) for name in names):
-        return ""
-    # A parser expects tokens too, so here the function must be about access.
-    if expected := next((name for name in names if _EXPECTED_TOKEN.fullmatch(name)), ""):
-        return expected if _ABOUT_ACCESS.search(operands[0].unit.name) else ""
-    for operand, name in zip(operands, names, strict=True):
-        is_kept = isinstance(operand, m.Member | m.Index) and _KEPT.search(name)
-        if _EXPECTED.search(name) or (is_kept and all(_KEPT.search(each) for each in names)):
-            return name
-    return next(filter(None, (_secret_in(each, code) for each in operands)), "")
-
-
-def _secret_in(node: m.Node, code: Code) -> str:
-    """The name of a secret that the server holds: a constant, or a setting."""
-    for each in (node, code.names.value(node)):
-        key = each.arguments[0] if isinstance(each, m.Call) and each.arguments else each
-        name = last_name(key)
-        if name.isupper() and (
-            _SECRET.search(name) or (name.endswith("_TOKEN") and key is not node)
-        ):
-            return name
-    return ""
 
 
 GUESSABLE_TOKEN = Rule(

@@ -84,16 +84,17 @@ def _named_values(code: Code) -> list[tuple[str, m.Node]]:
             case m.Default(key, value) if is_credential_name(last_name(key)):
                 found.append((last_name(key), value))
             case m.Compare(("==" | "!=",), [key, m.Literal() as value]):
-                found += [(last_name(key), value)] * is_password_name(last_name(key))
+                if is_password_name(last_name(key)):
+                    found.append((last_name(key), value))
     for unit in (unit for unit in code.module.units if unit.defaults):
         for parameter, value in zip(unit.parameters[::-1], unit.defaults[::-1], strict=False):
-            found += [(last_name(parameter.target), value)] * is_credential_name(
-                last_name(parameter.target)
-            )
+            if is_credential_name(name := last_name(parameter.target)):
+                found.append((name, value))
     for call in every(m.Call):
         match call:
             case m.Call(callee, [m.Literal(str(name)), value]) if is_credential_name(name):
-                found += [(name, value)] * (last_name(callee) in ("getenv", "get", "setdefault"))
+                if last_name(callee) in ("getenv", "get", "setdefault"):
+                    found.append((name, value))
     return sorted(found, key=lambda each: each[1].order)
 
 

@@ -3,7 +3,8 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.taint.expressions import value_of
-from aigi_analyzers.facts.taint.statements import run_block, run_unit
+from aigi_analyzers.facts.taint.statements import run_block
+from aigi_analyzers.facts.taint.units import run_unit
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.summaries.flow import UnitFlow
 

@@ -51,7 +51,10 @@ def ruled_out_by_match(pattern: str, *, from_start: bool, to_end: bool) -> froze
     depth = 0
     for atom in atoms:
         depth += atom.startswith("(") - (atom == ")")
-        options.append([]) if atom == "|" and not depth else options[-1].append(atom)
+        if atom == "|" and not depth:
+            options.append([])
+        else:
+            options[-1].append(atom)
     if not all(
         each
         and (from_start or each[0] in ("^", r"\A"))

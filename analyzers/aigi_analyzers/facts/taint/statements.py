@@ -1,57 +1,16 @@
-"""Walk statements in the order that they run, and sum each unit up."""
+"""Walk statements in the order that they run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.routes import routes_in
-from aigi_analyzers.facts.taint.assignments import bind, names_credential
+from aigi_analyzers.facts.taint.assignments import bind
 from aigi_analyzers.facts.taint.guards import assume, assume_done
-from aigi_analyzers.facts.taint.parameters import bind_parameters, sends_markup
 from aigi_analyzers.facts.taint.roles import role_of
-from aigi_analyzers.facts.taint.schemas import schemas_in
-from aigi_analyzers.facts.taint.scopes import Changes, Scopes
-from aigi_analyzers.facts.taint.walk import Frame, Walk, path_of
-from aigi_analyzers.summaries.flow import Strand, UnitFlow, Value
-from aigi_analyzers.summaries.strands import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared, either
-
-_MOST_EXITS = 40
-
-
-def run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> Value:
-    """`handed` is what a callback is given. Its result is what it returns."""
-    outer, outer_scopes, responses = walk.frame, walk.scopes, set(walk.responses)
-    # Top-level variables are left to the linker, which also sees those of other blocks.
-    if unit.unit.parent is None:
-        walk.scopes = Scopes()
-    walk.frame = frame = Frame(unit, walk.key_of(unit))
-    walk.scopes.open()
-    depth = walk.scopes.depth
-    formals = bind_parameters(walk, unit, handed)
-    if run_block(walk, unit.body):
-        frame.when_done.append(_watched(walk))
-    if unit.parent is None:
-        for name, value in walk.scopes.since(depth - 1).items():
-            walk.store(name, value) if "." not in name else None
-    for inner in dict.fromkeys(frame.deferred):
-        run_unit(walk, inner, None)
-    changes = walk.scopes.close()
-    if handed is not None and walk.scopes is outer_scopes:
-        walk.scopes.merge([_written_outside(walk, unit, changes), {}])
-    walk.frame, walk.scopes, walk.responses = outer, outer_scopes, responses
-    returned = either(frame.returns or [FIXED])
-    walk.flows[unit] = UnitFlow(
-        frame.key,
-        formals,
-        tuple(frame.calls[number] for number in range(len(frame.calls))),
-        tuple(frame.uses.values()),
-        returned.strands,
-        tuple((name, either(values)) for name, values in frame.stores.items()),
-        tuple(_checked(frame, frame.when_true)),
-        tuple(_checked(frame, frame.when_done)),
-        tuple(walk.code.fact(schemas_in).get(unit, ())),
-        tuple(walk.code.fact(routes_in).get(unit, ())),
-    )
-    return returned
+from aigi_analyzers.facts.taint.scopes import Changes
+from aigi_analyzers.facts.taint.units import MOST_EXITS, note_return
+from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.summaries.flow import Value
+from aigi_analyzers.summaries.strands import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared
 
 
 def run_block(walk: Walk, block: Sequence[m.Node]) -> bool:
@@ -75,14 +34,15 @@ def _run(walk: Walk, node: m.Node) -> bool:
         case m.If():
             return _if(walk, node)
         case m.Return():
-            _return(walk, node)
+            note_return(walk, node)
             return False
         case m.Throw(error):
-            walk.value(error) if error else None
+            if error:
+                walk.value(error)
             return False
         case m.Jump():
             for depth, states in walk.frame.jumps[-1:]:
-                states += [walk.scopes.since(depth)] if len(states) < _MOST_EXITS else []
+                states += [walk.scopes.since(depth)] if len(states) < MOST_EXITS else []
             return False
         case m.Loop():
             _loop(walk, node)
@@ -141,8 +101,10 @@ def _loop(walk: Walk, node: m.Loop) -> None:
         depth = scopes.depth
         frame.jumps.append((depth, []))
         scopes.open()
-        bind(walk, node.target, items) if node.target else None
-        walk.value(node.test) if node.test else None
+        if node.target:
+            bind(walk, node.target, items)
+        if node.test:
+            walk.value(node.test)
         test = node.test if node.form != "do" else None
         ended = _branch(walk, [*node.body, *filter(None, [node.step])], depth, test)
         scopes.close()
@@ -179,7 +141,8 @@ def _try(walk: Walk, node: m.Try) -> bool:
     for handler in node.handlers:
         scopes.open()
         scopes.merge([tried, {}])
-        bind(walk, handler.target, UNKNOWN) if handler.target else None
+        if handler.target:
+            bind(walk, handler.target, UNKNOWN)
         outcomes.append(_branch(walk, handler.body, depth))
         scopes.close()
     if not (goes_on := scopes.merge(outcomes)):
@@ -203,44 +166,8 @@ def _switch(walk: Walk, node: m.Switch) -> bool:
         is_open = is_pattern and any(isinstance(p, m.Name) and p.parent is case.test for p in parts)
         if path and not case.is_default and not is_open and len(parts) > is_pattern:
             scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
-        walk.value(case.guard) if case.guard else None
+        if case.guard:
+            walk.value(case.guard)
         outcomes.append(_branch(walk, case.body, depth, case.guard))
         scopes.close()
     return scopes.merge([*outcomes, *walk.frame.jumps.pop()[1]])
-
-
-def _return(walk: Walk, node: m.Return) -> None:
-    frame = walk.frame
-    value = walk.value(node.value) if node.value else FIXED
-    frame.returns.append(value)
-    if names_credential(frame.unit.name):
-        walk.use("token", node, value.strands, frame.unit.name)
-    if value.strands and (is_page := sends_markup(frame.unit, walk.code)) is not None:
-        walk.use("response", node, value.strands, "the response")
-        body = tuple(s._replace(under=()) for s in value.strands if s.under in ((), ("0",)))
-        walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
-    if frame.watched and len(frame.when_done) <= _MOST_EXITS:
-        frame.when_done.append(_watched(walk))
-        if node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
-            walk.scopes.open()
-            assume(walk, node.value, True)
-            frame.when_true.append(_watched(walk))
-            walk.scopes.close()
-
-
-def _watched(walk: Walk) -> dict[str, Value | None]:
-    return {name: walk.scopes.get(name) for name in walk.frame.watched}
-
-
-def _checked(frame: Frame, exits: list[dict[str, Value | None]]) -> Iterator[tuple[int, Strand]]:
-    """The parameters that were checked at every exit, and never set."""
-    for name, start in frame.watched.items() if len(frame.when_done) <= _MOST_EXITS else ():
-        strands = [each for held in exits for each in (held[name] or UNKNOWN).strands]
-        if strands and all(s.marks == start.marks and (s.cleared or s.vouches) for s in strands):
-            yield from ((start.number, each) for each in dict.fromkeys(strands))
-
-
-def _written_outside(walk: Walk, unit: m.Function, changes: Changes) -> Changes:
-    own = walk.code.module.own(unit)
-    local = {node.name for node in own if type(node) is m.Name and node.use == "declare"}
-    return {key: value for key, value in changes.items() if key.partition(".")[0] not in local}

@@ -1,0 +1,90 @@
+"""Mark the value that a check was made of as safe, from here on."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.taint.roles import RESOLVED
+from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.summaries.flow import Value
+from aigi_analyzers.summaries.strands import ATTACKS, OUTSIDE, cleared
+
+ADDRESS = frozenset({"request", "redirect"})
+PATH = frozenset({"path"})
+HOST_PARTS = ("hostname", "netloc", "host", "origin")
+_SAME_TEXT = ("lower", "upper", "strip", "toLowerCase", "toUpperCase", "trim", "toString")
+_MOST_VOUCHES = 4
+
+
+def inside_folder(walk: Walk, subject: m.Node) -> None:
+    """A prefix proves nothing of a path that may still hold `..`."""
+    if isinstance(subject, m.Call):
+        callee = subject.callee
+        inner = subject.arguments[:1] or ([callee.owner] if isinstance(callee, m.Member) else [])
+        is_resolver = walk.code.called(subject) in walk.security.checks.resolvers
+        for each in inner:
+            if is_resolver:
+                clear(walk, each, PATH)
+            else:
+                inside_folder(walk, each)
+    elif path := path_of(subject):
+        value = walk.value(subject)
+        strands = tuple(
+            each._replace(cleared=each.cleared | PATH) if RESOLVED in each.cleared else each
+            for each in value.strands
+        )
+        walk.scopes.refine(path, Value(strands, value.text))
+
+
+def listed(walk: Walk, subject: m.Node, allowed: m.Node) -> None:
+    if not is_outside(walk, allowed):
+        clear(walk, subject, ATTACKS)
+
+
+def is_outside(walk: Walk, node: m.Node) -> bool:
+    parts = walk.code.module.subtree(node)[:20]
+    held = (
+        walk.value(part) for part in parts if isinstance(part, m.Name | m.Member) and path_of(part)
+    )
+    return any(strand.root in OUTSIDE for value in held for strand in value.strands)
+
+
+def bare(node: m.Node) -> m.Node:
+    match node:
+        case m.Call(m.Member(inner, method), []) if method in _SAME_TEXT:
+            return bare(inner)
+        case m.Call(m.Name("str" | "String" | "Number"), [inner]):
+            return bare(inner)
+    return node
+
+
+def clear(walk: Walk, subject: m.Node, hazards: frozenset[str]) -> None:
+    """An empty set of hazards still vouches for an address, by its host."""
+    subject = bare(subject)
+    if hazards and (path := path_of(subject)):
+        value = walk.value(subject)
+        if value.strands:
+            walk.scopes.refine(path, Value(cleared(value.strands, hazards), value.text))
+    if hazards and hazards is not ATTACKS:
+        return
+    match bare(walk.code.names.value(subject)):
+        case m.Member(parsed, part) if part in HOST_PARTS and parsed.unit is subject.unit:
+            call = walk.code.names.value(parsed)
+            if (
+                isinstance(call, m.Call)
+                and walk.code.called(call) in walk.security.checks.url_parsers
+            ):
+                for address in (parsed, *call.arguments[:1]):
+                    clear(walk, address, ADDRESS)
+
+
+def leave_to_linker(walk: Walk, call: m.Call, *, is_true: bool) -> None:
+    """Leave it to the linker whether the function checks what it was given."""
+    number = walk.frame.numbers.get(call)
+    for position, argument in enumerate(call.arguments if number is not None else ()):
+        if (path := path_of(argument)) and (value := walk.value(argument)).strands:
+            vouch = (walk.frame.key, number or 0, position, is_true)
+            strands = tuple(
+                each
+                if len(each.vouches) >= _MOST_VOUCHES or vouch in each.vouches
+                else each._replace(vouches=(*each.vouches, vouch))
+                for each in value.strands
+            )
+            walk.scopes.refine(path, Value(strands, value.text))
