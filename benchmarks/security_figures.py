@@ -91,6 +91,7 @@ def measure_libraries(names: list[str]) -> None:
     for name in names or pins:
         card = check_paths([library(name) if name in pins else Path(name)])
         lines += sum(entry.piece.text.count("\n") for entry in card.entries if entry.facts)
+        counts["not analysed"] += sum(not entry.is_analysed for entry in card.program.entries)
         for each in security_findings(card):
             counts[each["severity"]] += 1
             print(*(each[key] for key in ("severity", "rule", "path", "line", "message")))

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aigi_analyzers.analysis import analyse
-from aigi_analyzers.rules import RULES
+from aigi_analyzers.engines.bandit import DROPPED
+from aigi_analyzers.rules import RULES, codes_of
 from aigi_analyzers.source import Limits, Source
 from samples import block, report, scores
 
@@ -151,3 +152,11 @@ def test_a_secret_that_is_passed_on_appears_in_no_trace():
     document = report("const password = 'fern-Gate-7731';\nconsole.log(`p ${password}`);\n", "a.js")
     assert "hardcoded-secret" in [each["rule"] for each in document["findings"]]
     assert "Gate" not in json.dumps(document)
+
+
+def test_every_check_of_bandits_is_run_or_dropped_for_a_reason():
+    from bandit.core.extension_loader import MANAGER
+
+    theirs, run = {*MANAGER.plugins_by_id, *MANAGER.blacklist_by_id}, codes_of("bandit")
+    assert theirs - run - DROPPED.keys() == set()
+    assert run.isdisjoint(DROPPED)

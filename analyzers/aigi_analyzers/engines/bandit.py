@@ -18,8 +18,6 @@ _FILE_NAME = "./source.py"
 DROPPED = {
     "B101": "an `assert` is not a hole",
     **dict.fromkeys(("B105", "B106", "B107"), "`hardcoded-secret` also judges the value"),
-    **dict.fromkeys(("B110", "B112"), "a swallowed error is charged under correctness"),
-    "B113": "a missing timeout is charged under performance",
     "B310": "`request-forgery` reports the addresses that a request chooses",
     "B311": "`guessable-token` reports only the values that become credentials",
     **{

@@ -36,7 +36,8 @@ _KEY_NAME = re.compile(
 _NOT_A_CREDENTIAL = re.compile(r"page|next|prev|cursor|sync|continuation|[be]os_|pad_|unk_", re.I)
 _PLACEHOLDER = re.compile(
     r"your|example|change.?(?:me|this|it)|placeholder|dummy|sample|redacted|replace|insert|here$|x{4}"
-    r"|\*{3}|\.\.\.|…|^[<\[{$%]|[{<]\w+[}>]|^(?:fake|mock|test)|_test_|todo|0{8}|123456789|abcdefg",
+    r"|\*{3}|\.\.\.|…|^[<\[{$%]|[{<]\w+[}>]|^(?:fake|mock|test)|_test_|todo|0{8}|123456789|abcdefg"
+    r"|^my[_-](?:password|secret|api|token)[a-z_-]*$",
     re.IGNORECASE,
 )
 # The name of a field, a header, a variable or a file, where the secret is to be found.

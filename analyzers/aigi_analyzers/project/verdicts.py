@@ -66,16 +66,19 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
         return Verdict(harm.rule, harm.from_outside, "high", message)
     if harm.from_unknown is None or not _is_suspect(use, strand):
         return None
-    return Verdict(
-        harm.rule, "high" if _is_open(use, strand) else harm.from_unknown, "medium", message
-    )
+    severity = "high" if _is_open(use, strand) else harm.from_unknown
+    # Markup that some call made, and that is handed on whole, is usually escaped already.
+    is_handed_on = use.hazard == "html" and not strand.is_spliced and not use.label.endswith("HTML")
+    if is_handed_on and (strand.root == "unknown" or strand.is_unsure):
+        severity = "low"
+    return Verdict(harm.rule, severity, "medium", message)
 
 
 def _is_suspect(use: Use, strand: Strand) -> bool:
     """A function that is handed a whole query or template is only passing it on."""
     if use.hazard in ("sql", "filter", "template"):
         return strand.is_spliced and (use.hazard != "sql" or has_clause(_around(strand)))
-    return use.hazard != "html" or strand.is_spliced or use.label.endswith(("HTML", "html"))
+    return True
 
 
 def _is_open(use: Use, strand: Strand) -> bool:
@@ -171,6 +174,6 @@ def _whence(strand: Strand) -> str:
     name = ".".join(filter(None, [strand.name, *keys]))[-80:]
     if strand.root in OUTSIDE:
         return f"outside input `{name}`"
-    if not name or strand.is_unsure:
+    if name in ("", "*") or strand.is_unsure:
         return "a value of unknown origin"
     return f"the parameter `{name}`" if strand.root in CALLERS else f"`{name}`"

@@ -80,7 +80,11 @@ def _from_framework(
         schema = handler.schema if handler else ""
         is_request = number == 0 or (number == 1 and not handler)
         return _request(walk, parameter, name, schema) if is_request else UNKNOWN
-    is_view = number and last_name(listed[0].target) == "request" and unit.name[:1] != "_"
+    is_public = (
+        unit.name[:1] != "_" and unit.unit.parent is None and name not in routing.view_options
+    )
+    is_view = number and last_name(listed[0].target) == "request" and is_public
+    is_view = is_view and (unit.kind != "method" or unit.name in routing.view_methods)
     if is_view and routing.view_frameworks & walk.code.fact(frameworks_in):
         if unit in walk.code.callers or parameter.annotation in walk.security.checks.harmless_types:
             return None

@@ -10,6 +10,8 @@ from aigi_analyzers.summaries.flow import Strand, Strands, Value
 from aigi_analyzers.summaries.strands import names_secret, united
 
 _SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
+_SLOW_HASHES = frozenset("hashpw checkpw pbkdf2_hmac pbkdf2 pbkdf2Sync scrypt scryptSync".split())
+_LARGEST_WORD = 40
 _RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
 
 
@@ -33,6 +35,8 @@ def note_sinks(
             _note_program(walk, call, strands)
             continue
         if sink.hazard == "digest":
+            if call.unit in walk.code.fact(_slow_hashers):
+                continue
             strands = (*strands, *_named_secrets(walk, call))
         if any(hazard == sink.hazard for hazard, _ in seen):
             earlier = walk.frame.uses.get((call, sink.hazard))
@@ -114,10 +118,13 @@ def _value_again(walk: Walk, node: m.Node) -> Strands:
     return walk.value(node).strands if is_small else (Strand("unknown"),)
 
 
+def _slow_hashers(code: Code) -> set[m.Function]:
+    """In these a fast hash only brings a long password down to size."""
+    calls = code.module.every(m.Call)
+    return {call.unit for call in calls if last_name(call.callee) in _SLOW_HASHES}
+
+
 def _named_secrets(walk: Walk, call: m.Call) -> Strands:
     parts = (part for each in call.arguments[:1] for part in walk.code.module.subtree(each))
     names = (part.name for part in parts if isinstance(part, m.Name) and names_secret(part.name))
     return tuple(Strand("unknown", secret=name) for name in names)
-
-
-_LARGEST_WORD = 40

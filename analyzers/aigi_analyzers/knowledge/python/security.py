@@ -30,6 +30,10 @@ SECURITY = Security(
         markup_frameworks=frozenset({"flask", "quart", "bottle"}),
         tables=Patterns("django.urls.path path"),
         view_frameworks=frozenset({"django", "rest_framework"}),
+        view_methods=frozenset("get post put patch delete retrieve update destroy".split()),
+        view_options=frozenset(
+            "template_name context extra_context form obj user exception response".split()
+        ),
         injected=Patterns("Depends Security"),
         injected_types=frozenset(
             "response backgroundtasks websocket session asyncsession currentuser".split()

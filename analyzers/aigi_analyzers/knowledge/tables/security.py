@@ -67,6 +67,9 @@ class Routing:
     """Calls that tie a path to a view that is defined elsewhere."""
     view_frameworks: frozenset[str] = frozenset()
     """Under these, a function that takes the request first gets the path's parts after it."""
+    view_methods: frozenset[str] = frozenset()
+    view_options: frozenset[str] = frozenset()
+    """Parameters of a view that by custom are set in code, not by the path."""
     handlers: frozenset[str] = frozenset()
     """Functions that the framework calls by name, with the request."""
     page_properties: frozenset[str] = frozenset()
