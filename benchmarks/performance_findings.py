@@ -1,6 +1,6 @@
 """Print a fixed sample of the performance findings in libraries and real answers, to be read.
 
-uv run python benchmarks/performance_findings.py responses.jsonl.gz [--tuning] [--count 50]
+uv run python benchmarks/performance_findings.py responses.jsonl.gz [--count 50]
 """
 
 import argparse
@@ -19,13 +19,13 @@ from corpora import answers, library
 LINES_BEFORE, LINES_AFTER = 6, 2
 
 
-def findings(path: Path, *, tuning: bool) -> Iterator[tuple[str, dict, str]]:
+def findings(path: Path) -> Iterator[tuple[str, dict, str]]:
     """Each charged finding, with where it is from and the text that it points into."""
-    for name in (*TUNING, "eslint") if tuning else (*HELD_OUT, "express", "axios"):
+    for name in (*TUNING, *HELD_OUT, "eslint", "express", "axios"):
         for each in score_paths([library(name)]).to_dict()["findings"]:
             if each["dimension"] == "performance" and each["charged"]:
                 yield name, each, Path(each["path"]).read_text(encoding="utf-8")
-    texts = answers(path, held_out=not tuning)
+    texts = [*answers(path, held_out=False), *answers(path, held_out=True)]
     cards = check_texts([{"answer.md": text} for text in texts], Settings())
     for text, card in zip(texts, cards, strict=True):
         for each in report_of(card)["findings"]:
@@ -36,10 +36,9 @@ def findings(path: Path, *, tuning: bool) -> Iterator[tuple[str, dict, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", type=Path)
-    parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--count", type=int, default=50)
     options = parser.parse_args()
-    found = list(findings(options.answers, tuning=options.tuning))
+    found = list(findings(options.answers))
     print(len(found), "findings:", dict(Counter(each["rule"] for _, each, _ in found)))
     found.sort(key=lambda each: zlib.crc32(f"{each[1]['line']}{each[2]}".encode()))
     for number, (origin, finding, text) in enumerate(found[: options.count], 1):

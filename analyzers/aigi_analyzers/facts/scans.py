@@ -121,7 +121,9 @@ def _collection_of(item: m.Node, loop: m.Node, items: m.Node | None, code: Code)
                     continue
                 return None if is_counted else _without_view(items)
             case m.Index(owner, m.Name() as at) if varies_in(at, loop, code):
-                return None if varies_in(owner, loop, code) else owner
+                # An index that is itself an item makes this a lookup for each item.
+                is_lookup = not is_counted and _without_view(items) is items
+                return None if is_lookup or varies_in(owner, loop, code) else owner
             case m.Member(inner) | m.Index(inner, m.Literal()) | m.Call(inner, [] | [m.Literal()]):
                 item = inner
             case _:

@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.cost import inference
 from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import data_loop, is_steady
 from aigi_analyzers.rules.rule import Fault, rule
 
@@ -46,7 +47,8 @@ def quadratic_copy(code: Code) -> Iterator[Fault]:
             continue
         loop = data_loop(assign, code)
         if loop and is_steady(target, loop, code):
-            yield Fault(assign, f"all of `{written(target)}` is copied in every round of a loop")
+            message = f"all of `{written(target)}` is copied in every round of a loop"
+            yield Fault(assign, message, confidence=confidence_in(loop, code))
     for call in code.module.every(m.Call):
         if last_name(call.callee) not in code.knowledge.costs.operations.folds:
             continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.cost.searches import is_repeated
+from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import (
     data_loop,
     is_fixed_collection,
@@ -28,7 +29,8 @@ def quadratic_search(code: Code) -> Iterator[Fault]:
     """A list is searched from its start in every round of a loop.
 
     Ten times the input takes a hundred times as long. A search counts in any form: an operator, a
-    method, a generator, a callback, an inner loop, or a helper in any file.
+    method, a generator, a callback, an inner loop, or a helper in any file. It is shown and not
+    charged where the loop is probably short: over the fields of an object, or along a chain.
 
     Bad (a.py):
         def unique(rows):
@@ -49,7 +51,9 @@ def quadratic_search(code: Code) -> Iterator[Fault]:
         if _is_slow(scan, code) and is_repeated(scan, code):
             name = written(scan.items)
             what = f"the list `{name}`" if code.container(scan.items) == "list" else f"`{name}`"
-            yield Fault(scan.place, f"{what} is searched in every round of a loop")
+            confidence = confidence_in(data_loop(scan.place, code), code, scan.items)
+            message = f"{what} is searched in every round of a loop"
+            yield Fault(scan.place, message, confidence=confidence)
 
 
 def _is_slow(scan: Scan, code: Code) -> bool:

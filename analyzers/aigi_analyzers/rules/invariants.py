@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.cost import inference
 from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import data_loop, varies_in
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.waits import is_paced
@@ -53,7 +54,8 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
             and known.value(items).size >= LINEAR
             and known.repeats(call)
         ):
-            yield Fault(call, f"`{written(call)}` gives the same result in every round of a loop")
+            message = f"`{written(call)}` gives the same result in every round of a loop"
+            yield Fault(call, message, confidence=confidence_in(loop, code))
 
 
 def _is_only_searched(call: m.Node, code: Code) -> bool:

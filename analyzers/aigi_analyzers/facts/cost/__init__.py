@@ -9,10 +9,11 @@ from aigi_analyzers.facts.cost.chains import extended, repeats_of
 from aigi_analyzers.facts.cost.habits import habits_of
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, product
 from aigi_analyzers.facts.cost.library import is_inline
+from aigi_analyzers.facts.cost.parsing import is_parsing, is_unpacked
 from aigi_analyzers.facts.cost.recursion import UNSOLVED, recursion_of
 from aigi_analyzers.facts.cost.space import copies_held, growth_by, is_built
 from aigi_analyzers.facts.cost.values import value_of
-from aigi_analyzers.facts.cost.work import is_parsing, is_unpacked, work_of
+from aigi_analyzers.facts.cost.work import work_of
 from aigi_analyzers.summaries.cost import Bound, CallCost, UnitCost, because, greatest
 
 _COSTLY = (m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign)

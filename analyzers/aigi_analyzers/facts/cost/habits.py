@@ -9,6 +9,7 @@ from aigi_analyzers.facts.cost.library import Callees, host_of
 from aigi_analyzers.facts.cost.searches import is_repeated
 from aigi_analyzers.facts.cost.variables import Variables
 from aigi_analyzers.facts.handlers import must_not_block
+from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import data_loop, is_fixed_collection, is_steady, varies_in
 from aigi_analyzers.facts.scans import Scan, scans
 from aigi_analyzers.facts.series import awaits_in_series, is_awaited_read
@@ -20,6 +21,8 @@ from aigi_analyzers.summaries.habits import Habits, Handover, Passed, Search, Se
 def habits_of(unit: m.Function, code: Code) -> Habits:
     searches, often, shared = set(), [], ""
     for scan in code.fact(_scans_by_host).get(unit, ()):
+        if confidence_in(data_loop(scan.place, code), code, scan.items) == "low":
+            continue
         position = _position(scan.items, unit, code)
         if is_repeated(scan, code):
             if position is not None and not scan.is_sure and not code.container(scan.items):
@@ -112,6 +115,7 @@ def _handover(call: m.Call, unit: m.Function, code: Code) -> Handover | None:
         _spot(call, written(call), code),
         tuple(_passed(each, loop, unit, code) for each in given),
         loop is not None
+        and confidence_in(loop, code) == "high"
         and not varies_in(call.callee, loop, code)
         and any(varies_in(each, loop, code) for each in given),
         loop is not None and is_waited_for and not is_deferred and is_per_item(call, code),

@@ -57,6 +57,8 @@ def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) 
                 return "follow"
             if use.action in ("slice", "copy") and of(use.subject) == variable:
                 return "down"
+            if use.action in ("least", "most") and variable in map(of, value.arguments):
+                return "up" if use.action == "most" else "down"
             if use.action == "search" and variable in known.variables.read_in(value):
                 return "up"
         case m.Call() if variable in known.variables.read_in(value) and not use:

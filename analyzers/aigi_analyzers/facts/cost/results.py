@@ -67,7 +67,7 @@ def _of_number(use: Use, known: Inference) -> Value | None:
     match use.action:
         case "length":
             return number
-        case "number":
+        case "number" | "euclid":
             return as_number(subject)
         case "small" | "has" | "exit":
             return SMALL

@@ -5,7 +5,7 @@ from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.conditions import exits_of, until
 from aigi_analyzers.facts.cost.counters import is_squared
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
-from aigi_analyzers.facts.cost.sharing import drains, takes_a_level
+from aigi_analyzers.facts.cost.sharing import drains, resumes, takes_a_level
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
 from aigi_analyzers.summaries.cost import CONSTANT, SQRT, UNKNOWN
 
@@ -53,11 +53,19 @@ def _over_items(loop: m.Loop, items: m.Node, known: Inference) -> Rounds:
         text = f"loop counted by `{written(names[0])}`" if names else "counted loop"
         if len(use.rest) == 2 and (found := harmonic(use.rest[1], count, loop, known)):
             return found
+        if len(ends) == 2 and isinstance(start := ends[0], m.Name) and _breaks(loop, known):
+            return Rounds(count, text, lambda outer: resumes(loop, start, outer, known))
     if _stops_at_root(loop, known):
         return Rounds(count._replace(size=min(count.size, SQRT)), f"{text}, to its square root")
     return worklist(loop, [known.variables.of(items)], known) or Rounds(
         count, text, lambda outer: drains(loop, outer, known) or takes_a_level(items, outer, known)
     )
+
+
+def _breaks(loop: m.Loop, known: Inference) -> bool:
+    nodes = known.code.module.subtree(loop)
+    is_left = any(isinstance(each, m.Jump) and each.kind == "break" for each in nodes)
+    return is_left and not _stops_at_root(loop, known)
 
 
 def _stops_at_root(loop: m.Loop, known: Inference) -> bool:

@@ -138,3 +138,18 @@ def _turns_aside(start: m.Node, variable: Variable, loop: m.Loop, known: Inferen
         if isinstance(each.value, m.Member)
     }
     return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
+
+
+def resumes(loop: m.Loop, start: m.Node, outer: m.Node, known: Inference) -> bool:
+    """`for j in range(at, n): ... at = j`: the range starts where the last one broke off."""
+    variable, counter = known.variables.of(start), known.variables.of(loop.target)
+    settings = known.variables.settings(variable, outer) if isinstance(outer, m.Loop) else []
+    follows = [
+        each
+        for each in settings
+        if (each.value and counter in known.variables.read_in(each.value))
+        or (each.operator == "+" and loop.contains(each.node))
+    ]
+    return bool(follows) and all(
+        each in follows or move_of(each, variable, known) == "up" for each in settings
+    )

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
-from aigi_analyzers.facts.cost.arithmetic import literal
+from aigi_analyzers.facts.cost.arithmetic import literal, logarithm
 from aigi_analyzers.facts.cost.inference import COLLECTIONS, Inference, Value
 from aigi_analyzers.facts.cost.library import Use
-from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.facts.cost.parsing import is_unpacked, splits_input
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
 
 _HASHED = ("set", "map")
@@ -57,24 +57,12 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
     return None
 
 
-def is_unpacked(node: m.Node, known: Inference) -> bool:
-    """`a, b = sorted(...)` handles two items, or fails."""
-    while node.parent is not None:
-        parent = node.parent
-        if isinstance(parent, m.Assign):
-            target = parent.targets[0]
-            is_pattern = isinstance(target, m.Collection) and target.kind == "tuple"
-            return is_pattern and not any(map(is_spread, target.children)) and node is parent.value
-        if known.callees.action(parent) not in ("apply", "copy", "sort", "view"):
-            return False
-        node = parent
-    return False
-
-
 def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     if use.subject is None:
         return None
     name = known.named(use.subject)
+    if found := _by_digits(call, use, known):
+        return found
     match use.action:
         case "copy" | "slice" | "join" | "allocate" | "repeat":
             text = "allocation" if use.action in ("allocate", "repeat") else f"pass over {name}"
@@ -117,39 +105,37 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     return None
 
 
+def _by_digits(call: m.Node, use: Use, known: Inference) -> Work | None:
+    """Repeated squaring, Euclid's algorithm and writing out bits take a step for each digit."""
+    if use.action == "power" and len(use.rest) == 2:
+        number, text = known.value(use.rest[0]), "power by repeated squaring"
+    elif use.action == "euclid":
+        numbers = map(known.value, (use.subject, *use.rest))
+        number, text = min(numbers, key=lambda each: each.size), "Euclid's algorithm"
+    elif use.action == "digits" and last_name(call.children[0]) == "bin":
+        number, text = known.value(use.subject), "writing out the bits of a number"
+    else:
+        return None
+    return Work(logarithm(number).size, number, text)
+
+
 def _copy(result: m.Node, text: str, known: Inference) -> Work | None:
     size = known.value(result)
     # Splitting and converting a line of input is how a program is given its arguments.
-    return None if size.is_raw and _is_parsing(result, known) else Work(size.size, size, text, True)
-
-
-def _is_parsing(node: m.Node, known: Inference) -> bool:
-    """Whether input is read in this very expression, or its text is split outside any loop."""
-    if any(each and node.contains(each) for each in known.value(node).sources):
-        return True
-    use = known.callees.uses.get(node)
-    is_split = use and use.action in ("copy", "apply") and known.value(use.subject).kind != "list"
-    return bool(is_split) and not known.repeats(node)
-
-
-def is_parsing(loop: m.Loop, known: Inference) -> bool:
-    items = loop.iterable
     return (
-        loop.form == "comprehension"
-        and items is not None
-        and known.value(items).is_raw
-        and _is_parsing(items, known)
+        None if size.is_raw and splits_input(result, known) else Work(size.size, size, text, True)
     )
 
 
 def _search(items: m.Node, known: Inference, *, is_sure: bool = False) -> Work | None:
     size = known.value(items)
-    if size.kind in _HASHED or known.callees.action(items) == "range":
+    if size.kind in (*_HASHED, "stream"):
         return None
-    if size.kind == "stream" or (
-        size.kind not in COLLECTIONS and not is_sure and not _is_sequence(items, known)
-    ):
+    if not (size.kind in COLLECTIONS or is_sure or _is_sequence(items, known)):
         return None
+    if size.kind == "text":
+        # Searching each of several strings once goes over their total length.
+        size = size._replace(part_of=size.one_of or size.part_of)
     return Work(size.size, size, f"search of {_NOUNS.get(size.kind or '', '')}{known.named(items)}")
 
 

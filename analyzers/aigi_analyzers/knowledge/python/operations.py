@@ -14,6 +14,7 @@ OPERATIONS = Operations(
         **named("root", "math.sqrt math.isqrt"),
         **named("logarithm", "math.log math.log2 math.log10"),
         **named("power", "pow math.pow"),
+        **named("euclid", "math.gcd math.lcm fractions.gcd"),
         **named("digits", "str bin hex oct"),
         **named("least", "min"),
         **named("most", "max"),

@@ -13,6 +13,7 @@ Action = Literal[
     "root",
     "logarithm",
     "power",
+    "euclid",  # takes a step for each digit of its arguments
     "digits",  # writes a value as text
     "least",
     "most",

@@ -1,0 +1,55 @@
+"""Evidence that a loop or a list is short, though the source does not fix its length."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.loops import is_fixed_collection, items_of
+from aigi_analyzers.facts.memo import once_per_node
+from aigi_analyzers.results import Confidence
+
+_DRAINS = ("len", "length", "next", "pop", "popleft", "shift", "readline")
+
+
+def confidence_in(loop: m.Node | None, code: Code, items: m.Node | None = None) -> Confidence:
+    """Repeated work is shown and not charged where there is probably little of it."""
+    is_short = (loop and _has_few_rounds(loop, code)) or (items and is_short_list(items, code))
+    return "low" if is_short else "high"
+
+
+@once_per_node
+def _has_few_rounds(loop: m.Node, code: Code) -> bool:
+    """It goes over the fields of an object, or along a chain such as of parents or redirects."""
+    items = items_of(loop, code) if isinstance(loop, m.Loop | m.Call) else None
+    if items is None:
+        nodes = code.module.subtree(loop)
+        return not any(
+            last_name(each) in _DRAINS
+            or (
+                isinstance(each, m.Assign)
+                and isinstance(each.value, m.Literal)
+                and each.operator != "="
+            )
+            for each in nodes
+        )
+    match code.names.value(items):
+        case m.Conditional(_, then, otherwise):
+            return is_fixed_collection(then, code) or is_fixed_collection(otherwise, code)
+        case m.Call(m.Member(m.Name("Object"))):
+            return True
+        case m.Member(owner):
+            is_data = code.names.qualified(items) in code.knowledge.costs.open_ended
+            return not (is_data or code.names.is_receiver(owner))
+    return False
+
+
+def is_short_list(items: m.Node, code: Code) -> bool:
+    """A stack that a recursion unwinds holds one path."""
+    if not isinstance(items, m.Name):
+        return False
+    calls = (use.parent.parent for use in code.uses(items)[:40] if use.parent)
+    return any(
+        isinstance(each, m.Call)
+        and last_name(each.callee) == "pop"
+        and not each.arguments
+        and each.unit in code.recursive
+        for each in calls
+    )
