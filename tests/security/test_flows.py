@@ -135,8 +135,9 @@ def test_a_fix_in_one_function_clears_the_finding_in_another(layer):
         "eval(a(location.hash));",
         "let x = location.hash;\n" + "x = x + x;\n" * 300 + "eval(x);",
         "let x = '', y = '';\n" + "while (go()) {" * 30 + "eval(x); x = location.hash;" + "}" * 30,
+        "a[" * 40 + "eval(location.hash)" + "] += 1" * 40,
     ],
-    ids=["doubling calls", "recursion", "doubling text", "nested loops"],
+    ids=["doubling calls", "recursion", "doubling text", "nested loops", "nested updates"],
 )
 def test_the_work_is_bounded_and_the_flow_still_found(code):
     assert graded(code, "a.js") == [("code-injection", "critical")]

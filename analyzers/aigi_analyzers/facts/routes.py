@@ -24,6 +24,7 @@ _LOOKS_AT_USER = re.compile(
 )
 _TOKEN = re.compile(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
 CHECKS_ITSELF = ""
+_LONGEST_PATH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,15 +73,16 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
             guards = _guards([*others, *handler.call.keywords], code)
             guards |= {a or b for a, b in needs if _is_guard(a or b)} | _own_checks(unit, code)
             found.setdefault(unit, []).append(_route(handler.call, unit, guards, code))
-    mounts = code.calls_to(code.knowledge.security.routing.mounts)
-    mounted = [(call, names) for call in mounts if (names := _guards(call.arguments, code))]
+    mounts = code.calls_to(code.knowledge.security.routing.mounts)[::-1]
+    guarded_from = {_path(c, code): c.order for c in mounts if _guards(c.arguments, code)}
     for call in _registrations(code):
         last = code.names.value(call.arguments[-1])
         guards = _guards(call.arguments[1:-1], code)
         if isinstance(last, m.Function):
             guards |= _own_checks(last, code)
-        path = _path(call, code)
-        if any(c.order < call.order and path.startswith(_path(c, code)) for c, _ in mounted):
+        path = _path(call, code)[:_LONGEST_PATH]
+        prefixes = (path[:length] for length in range(len(path) + 1))
+        if any(guarded_from.get(each, call.order) < call.order for each in prefixes):
             guards.add(CHECKS_ITSELF)
         owner = last if isinstance(last, m.Function) and call.contains(last) else call.unit
         found.setdefault(owner, []).append(_route(call, call, guards, code))
@@ -145,7 +147,7 @@ def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
     return Route(
         router,
         "GET" if method == "ROUTE" else method,
-        _path(call, code)[:200],
+        _path(call, code)[:_LONGEST_PATH],
         frozenset(guards),
         call.line,
         statement.order,

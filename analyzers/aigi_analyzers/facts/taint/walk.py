@@ -13,6 +13,9 @@ from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.summaries.flow import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
 from aigi_analyzers.summaries.strands import selected
 
+_LARGE = 16
+_MOST_VISITS = 4
+
 
 @dataclass
 class Frame:
@@ -48,6 +51,7 @@ class Walk:
         self.value_of, self.run_block, self.run_unit = value_of, run_block, run_unit
         self.scopes = Scopes()
         self.flows: dict[m.Function, UnitFlow] = {}
+        self._visited: dict[m.Node, tuple[int, Value]] = {}
         self.responses: set[str] = set()
         """What the open route handlers call their response."""
         # Code from a string joins its host's units, so keys must differ between texts too.
@@ -55,7 +59,14 @@ class Walk:
         self.frame = Frame(code.module.root, self._base)
 
     def value(self, node: m.Node) -> Value:
-        return self.value_of(self, node)
+        """Guards and `+=` look at an expression again, which must not multiply as they nest."""
+        if node.size < _LARGE:
+            return self.value_of(self, node)
+        visits, value = self._visited.get(node, (0, Value()))
+        if visits < _MOST_VISITS:
+            value = self.value_of(self, node)
+            self._visited[node] = visits + 1, value
+        return value
 
     def key_of(self, unit: m.Function) -> int:
         return self._base + unit.order
