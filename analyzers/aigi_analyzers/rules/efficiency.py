@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.cost.lengths import confidence_in
 from aigi_analyzers.facts.cost.searches import is_repeated
-from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import (
     data_loop,
     is_fixed_collection,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.cost import inference
+from aigi_analyzers.facts.cost.lengths import confidence_in
 from aigi_analyzers.facts.cost.variables import Variable
-from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import data_loop, varies_in
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.waits import is_paced

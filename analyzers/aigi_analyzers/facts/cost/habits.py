@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.cost.lengths import confidence_in
 from aigi_analyzers.facts.cost.library import Callees, host_of
 from aigi_analyzers.facts.cost.searches import is_repeated
 from aigi_analyzers.facts.cost.variables import Variables
 from aigi_analyzers.facts.handlers import must_not_block
-from aigi_analyzers.facts.lengths import confidence_in
 from aigi_analyzers.facts.loops import data_loop, is_fixed_collection, is_steady, varies_in
 from aigi_analyzers.facts.scans import Scan, scans
 from aigi_analyzers.facts.series import awaits_in_series, is_awaited_read

@@ -2,6 +2,7 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.cost.library import Callees, host_of
 from aigi_analyzers.facts.loops import is_fixed_collection, items_of
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.results import Confidence
@@ -21,7 +22,7 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
     items = items_of(loop, code) if isinstance(loop, m.Loop | m.Call) else None
     if items is None:
         nodes = code.module.subtree(loop)
-        return not any(
+        return _is_capped(loop, code) or not any(
             last_name(each) in _DRAINS
             or (
                 isinstance(each, m.Assign)
@@ -41,6 +42,15 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
     return False
 
 
+def _is_capped(loop: m.Node, code: Code) -> bool:
+    """It gives up with an error once a list is longer than some limit."""
+    for statement in loop.children:
+        match statement:
+            case m.If([m.Branch(m.Compare((">" | ">=",), [length, _]), [*_, m.Throw()])]):
+                return any(last_name(e) in ("len", "length") for e in code.module.subtree(length))
+    return False
+
+
 def is_short_list(items: m.Node, code: Code) -> bool:
     """A stack that a recursion unwinds holds one path."""
     if not isinstance(items, m.Name):
@@ -50,6 +60,6 @@ def is_short_list(items: m.Node, code: Code) -> bool:
         isinstance(each, m.Call)
         and last_name(each.callee) == "pop"
         and not each.arguments
-        and each.unit in code.recursive
+        and host_of(each) in code.fact(Callees).cycles
         for each in calls
     )
