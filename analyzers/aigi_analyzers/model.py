@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal as OneOf
 
+Passing = OneOf["position", "either", "keyword", "rest", "other keywords"]
+"""How an argument reaches its parameter."""
+
 
 class Node:
     """A front end sets the lines. `Module` sets the rest, in its one walk."""
@@ -45,6 +48,13 @@ class Function(Node):
     kind: OneOf["module", "function", "method", "value", "initialiser"] = "function"
     """A `value` stands in an expression, and binds no name itself."""
     is_async: bool = False
+    modifiers: tuple[str, ...] = ()
+    """`static`, `get` or `set`, where the language has words for them."""
+    promises_result: bool = False
+    """Its declared result is a type that has no room for "nothing"."""
+    doc: str = ""
+    offset: int = -1
+    """Where it starts in the text, if the front end needs that to place a `TypeEscape`."""
 
 
 @dataclass(slots=True, eq=False)
@@ -59,6 +69,8 @@ class Lambda(Node):
 class Parameter(Node):
     target: Node
     annotation: str | None = None
+    passing: Passing = "position"
+    optional: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -85,6 +97,8 @@ class Import(Node):
     members: tuple[str, ...] = ()
     deferred: bool = False
     """It loads nothing when the file is loaded: it is for types, or on demand."""
+    default: str | None = None
+    """The local name that it gives to the module's default export."""
 
 
 @dataclass(slots=True, eq=False)
@@ -182,6 +196,7 @@ class Assign(Node):
     """`=`, or the operator of a compound assignment: `+`, `or`."""
     annotation: str | None = None
     constant: bool = False
+    block_scoped: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -251,6 +266,8 @@ class Logical(Node):
 class Compare(Node):
     operators: tuple[str, ...]
     operands: list[Node]
+    coerces: bool = False
+    """An equality that converts its operands first."""
 
 
 @dataclass(slots=True, eq=False)

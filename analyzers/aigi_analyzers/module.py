@@ -1,9 +1,9 @@
 """One source's tree, walked once and indexed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 from aigi_analyzers.model import Class, Function, Loop, Node
 
@@ -17,10 +17,24 @@ class Comment:
     text: str
 
 
+@dataclass(frozen=True, slots=True)
+class TypeEscape:
+    """A place where a typed language is told not to check."""
+
+    kind: Literal["any", "untyped", "cast"]
+    line: int
+    text: str
+    function: int
+    """The `offset` of the outermost function around it."""
+
+
 class Module:
     def __init__(self, root: Function, comments: Sequence[Comment]) -> None:
         self.root = root
         self.comments = comments
+        self.escapes: Sequence[TypeEscape] = ()
+        self.exports: Mapping[str, str] | None = None
+        """Each exported name with its local one, where the language lists them and all are seen."""
         self.nodes: list[Node] = []
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)

@@ -2,6 +2,8 @@
 
 from aigi_analyzers.languages.javascript import declarations, expressions, statements
 from aigi_analyzers.languages.javascript.dispatch import Lowering
+from aigi_analyzers.languages.javascript.escapes import escapes_in
+from aigi_analyzers.languages.javascript.exports import exports_of
 from aigi_analyzers.languages.javascript.grammar import comments, fault_in, parse_tree
 from aigi_analyzers.languages.parsed import Parsed, at
 from aigi_analyzers.model import Function
@@ -18,7 +20,11 @@ def parse(source: Source, limits: Limits) -> Parsed:
         return Parsed(None, fault)
     root = Function("<module>", body=_LOWERING.statements(tree.named_children), kind="module")
     at(root, 1, source.text.rstrip("\n").count("\n") + 1)
-    return Parsed(Module(root, comments(tree, grammar)), fault)
+    module = Module(root, comments(tree, grammar))
+    module.exports = None if fault else exports_of(tree, source.text)
+    if source.language == "typescript":
+        module.escapes = escapes_in(tree)
+    return Parsed(module, fault)
 
 
 def parses(source: Source, limits: Limits) -> bool:

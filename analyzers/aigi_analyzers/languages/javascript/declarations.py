@@ -16,6 +16,9 @@ from aigi_analyzers.languages.javascript.grammar import text_of
 from aigi_analyzers.source import SCAFFOLD
 
 _TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")
+_VALUE_TYPE = re.compile(r":\s*(?:Promise<)?(?:number|string|boolean|bigint|\w+\[\])>?")
+_MODIFIERS = ("static", "get", "set")
+_HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
 
 
 def _function(lower: Lowering, raw: Raw) -> m.Node:
@@ -28,12 +31,30 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
         parameters=_parameters(lower, raw),
         body=_body(lower, raw),
         is_async=has_token(raw, "async"),
+        modifiers=tuple(each.type for each in raw.children if each.type in _MODIFIERS),
+        promises_result=bool(
+            _VALUE_TYPE.fullmatch(text_of(raw.child_by_field_name("return_type")))
+        ),
+        doc=_doc(raw),
+        offset=raw.start_byte,
     )
     if raw.type == "method_definition":
         function.kind = "method"
     elif not raw.type.endswith("declaration"):
         function.kind = "value"
     return function
+
+
+def _doc(raw: Raw) -> str:
+    """The block comment that stands right before a function's declaration."""
+    while (before := raw.prev_named_sibling) is None or raw.type.startswith(
+        ("arrow", "function_e")
+    ):
+        if raw.parent is None or raw.parent.type not in _HOLDERS:
+            return ""
+        raw = raw.parent
+    text = text_of(before) if before.type == "comment" else ""
+    return text if text.startswith("/*") else ""
 
 
 def _body(lower: Lowering, raw: Raw) -> list[m.Node]:
@@ -50,12 +71,16 @@ def _parameters(lower: Lowering, raw: Raw) -> list[m.Parameter]:
 
 
 def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
-    if not raw.type.endswith("_parameter"):
-        return m.Parameter(as_target(lower.node(raw), "declare"))
-    target = lower.field(raw, "pattern")
-    if value := lower.optional(raw, "value"):
+    is_typed = raw.type.endswith("_parameter")
+    target = lower.field(raw, "pattern") if is_typed else lower.node(raw)
+    if is_typed and (value := lower.optional(raw, "value")):
         target = placed(m.Default(target, value), raw)
-    return m.Parameter(as_target(target, "declare"), _annotation(raw))
+    return m.Parameter(
+        as_target(target, "declare"),
+        _annotation(raw) if is_typed else None,
+        "rest" if isinstance(target, m.Operator) else "position",
+        isinstance(target, m.Default) or raw.type == "optional_parameter",
+    )
 
 
 def _annotation(raw: Raw) -> str | None:
@@ -104,6 +129,7 @@ def _variables(lower: Lowering, raw: Raw) -> m.Node:
         value = lower.optional(each, "value")
         assign = m.Assign([target], value and named(value, name_of(target)))
         assign.annotation, assign.constant = _annotation(each), has_token(raw, "const")
+        assign.block_scoped = raw.type != "variable_declaration"
         assigns.append(placed(assign, each))
     return group(assigns)
 
@@ -112,11 +138,15 @@ def _import(_: Lowering, raw: Raw) -> m.Node:
     holder = next((c for c in raw.named_children if c.type == "import_require_clause"), raw)
     module = string_value(holder.child_by_field_name("source")).removeprefix("node:")
     aliases, members, values = {}, [], 0
+    default = None
     pending = raw.named_children[::-1]
     while pending:
         part = pending.pop()
         if part.type == "identifier":
             aliases[text_of(part)] = module
+            default = (
+                text_of(part) if part.parent and part.parent.type == "import_clause" else default
+            )
             values += 1
         elif part.type == "import_specifier":
             member = text_of(part.child_by_field_name("name"))
@@ -127,7 +157,7 @@ def _import(_: Lowering, raw: Raw) -> m.Node:
         else:
             pending += part.named_children[::-1]
     types_only = has_token(raw, "type") or bool(aliases and not values)
-    return m.Import(module, aliases, tuple(members), types_only)
+    return m.Import(module, aliases, tuple(members), types_only, default)
 
 
 def _export(lower: Lowering, raw: Raw) -> m.Node:

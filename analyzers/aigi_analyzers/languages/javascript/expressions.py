@@ -119,7 +119,7 @@ def _binary(lower: Lowering, raw: Raw) -> m.Node:
             return m.Logical(logical, [*left.operands, right])
         return m.Logical(logical, [left, right])
     if operator in _COMPARISONS:
-        return m.Compare((_COMPARISONS[operator],), [left, right])
+        return m.Compare((_COMPARISONS[operator],), [left, right], operator in ("==", "!="))
     return binary(operator, left, right)
 
 

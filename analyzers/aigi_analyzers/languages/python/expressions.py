@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from itertools import compress
 from typing import Literal as OneOf
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ _KINDS: dict[type[ast.AST], _Kind] = {
     ast.Tuple: "tuple",
     ast.GeneratorExp: "stream",
 }
+_VALUE_TYPES = frozenset("bool int float str bytes list tuple dict set frozenset".split())
 # Python refuses to print a longer integer.
 _LONGEST_INTEGER_BITS = 4096
 
@@ -45,18 +47,37 @@ def lower_optional(raw: ast.expr | None) -> m.Node | None:
 
 
 def lower_parameters(arguments: ast.arguments) -> list[m.Parameter]:
-    every = (
-        *arguments.posonlyargs,
-        *arguments.args,
-        arguments.vararg,
-        *arguments.kwonlyargs,
-        arguments.kwarg,
+    groups: tuple[tuple[m.Passing, Iterable[ast.arg | None]], ...] = (
+        ("position", arguments.posonlyargs),
+        ("either", arguments.args),
+        ("rest", [arguments.vararg]),
+        ("keyword", arguments.kwonlyargs),
+        ("other keywords", [arguments.kwarg]),
     )
+    ordered = [*arguments.posonlyargs, *arguments.args]
+    optional = set(ordered[len(ordered) - len(arguments.defaults) :])
+    optional.update(compress(arguments.kwonlyargs, arguments.kw_defaults))
     return [
-        placed(m.Parameter(declared(raw.arg, raw), annotation(raw.annotation)), raw)
-        for raw in every
+        placed(
+            m.Parameter(declared(raw.arg, raw), annotation(raw.annotation), how, raw in optional),
+            raw,
+        )
+        for how, raws in groups
+        for raw in raws
         if raw is not None
     ]
+
+
+def is_never_none(hint: ast.expr | None) -> bool:
+    """Only built-in types tell: another name may be an alias that allows `None`."""
+    match hint:
+        case ast.BinOp(left, _, right):
+            return is_never_none(left) and is_never_none(right)
+        case ast.Subscript(outer, ast.Tuple(choices)) if annotation(outer) == "union":
+            return all(map(is_never_none, choices))
+        case ast.Subscript(outer):
+            return is_never_none(outer)
+    return annotation(hint) in _VALUE_TYPES
 
 
 def declared(name: str, raw: ast.AST) -> m.Name:

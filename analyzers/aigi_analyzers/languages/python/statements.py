@@ -8,6 +8,7 @@ from aigi_analyzers.languages.python.expressions import (
     SYMBOLS,
     annotation,
     declared,
+    is_never_none,
     lower,
     lower_all,
     lower_optional,
@@ -113,6 +114,8 @@ def _function(raw: ast.FunctionDef | ast.AsyncFunctionDef) -> m.Function:
         lower_parameters(raw.args),
         _block(raw.body),
         is_async=isinstance(raw, ast.AsyncFunctionDef),
+        promises_result=is_never_none(raw.returns),
+        doc=ast.get_docstring(raw, clean=False) or "",
     )
 
 

@@ -1,0 +1,72 @@
+"""Where TypeScript is told not to check. Lowering drops types, so this reads the parser's tree."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers.languages.javascript.grammar import text_of
+from aigi_analyzers.module import TypeEscape
+
+_DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")
+_FUNCTIONS = (*_DECLARED, "arrow_function", "function_expression", "generator_function")
+# `T extends any[]` and `A extends B ? C : any` compute types, and loosen no value.
+_TYPE_LEVEL = ("constraint", "conditional_type", "default_type", "comment")
+_CASTS = ("as_expression", "type_assertion")
+# Text that was parsed has whatever shape its sender gave it.
+_PARSERS = (b"JSON.parse", b".json")
+_TOP_LEVEL = -1
+
+
+def escapes_in(root: Raw) -> list[TypeEscape]:
+    found: list[TypeEscape] = []
+    pending = [(root, _TOP_LEVEL)]
+    while pending:
+        raw, function = pending.pop()
+        kind = raw.type
+        if kind in _FUNCTIONS:
+            function = raw.start_byte if function == _TOP_LEVEL else function
+            found += (
+                TypeEscape("untyped", each.start_point.row + 1, text_of(each)[:40], function)
+                for each in _untyped_parameters(raw)
+            )
+        elif kind == "predefined_type" and raw.text == b"any":
+            found.append(TypeEscape("any", raw.start_point.row + 1, "any", function))
+        elif kind in _CASTS and (cast := _unchecked(raw)):
+            found.append(TypeEscape("cast", raw.start_point.row + 1, cast, function))
+        if kind not in _TYPE_LEVEL and raw.named_child_count:
+            pending += ((child, function) for child in reversed(raw.named_children))
+    return found
+
+
+def _untyped_parameters(function: Raw) -> Iterator[Raw]:
+    """Elsewhere a parameter gets its type from the place that the function is put in."""
+    if function.type not in _DECLARED[:2] and not _stands_alone(function):
+        return
+    yield from function.children_by_field_name("parameter")
+    listed = function.child_by_field_name("parameters")
+    for each in listed.named_children if listed else ():
+        is_told = each.child_by_field_name("type") or each.child_by_field_name("value")
+        if each.type.endswith("_parameter") and not is_told:
+            yield each
+
+
+def _stands_alone(function: Raw) -> bool:
+    holder = function.parent
+    if holder is None or function.type == "method_definition":
+        is_setter = any(child.type == "set" for child in function.children)
+        return holder is not None and holder.type == "class_body" and not is_setter
+    return holder.type == "variable_declarator" and not holder.child_by_field_name("type")
+
+
+def _unchecked(cast: Raw) -> str | None:
+    """The compiler checks a plain cast for overlap. These two forms get past that."""
+    parts = cast.named_children
+    value, target = (parts[0], parts[-1]) if cast.type == "as_expression" else (parts[-1], parts[0])
+    if text_of(target).strip("<>") in ("unknown", "any"):
+        return None
+    while value.type in ("parenthesized_expression", "await_expression") and value.named_children:
+        value = value.named_children[0]
+    if value.type == "as_expression" and value.named_children[-1].text == b"unknown":
+        return "a cast through `unknown`"
+    callee = value.child_by_field_name("function")
+    return "a cast of parsed data" if callee and (callee.text or b"").endswith(_PARSERS) else None
