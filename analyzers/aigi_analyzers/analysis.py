@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
 from aigi_analyzers.facts.code import Code
@@ -13,11 +14,15 @@ from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES, parse
 from aigi_analyzers.languages.parsed import Parsed, ParseFault, within_stack
 from aigi_analyzers.model import Import
+from aigi_analyzers.module import Module
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.revisions import with_payload
 from aigi_analyzers.rules import codes_of, rule_for
 from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR, UNVERIFIED_SYNTAX
 from aigi_analyzers.source import LimitError, Limits, Source
+from aigi_analyzers.typecheck import type_findings
+from aigi_analyzers.typecheck.documents import Document, documents_of
+from aigi_analyzers.typecheck.outline import Outline, outline_of
 
 _PAYLOAD_DEPTH = 3
 # Faults of position, which only show that an excerpt was cut from something larger.
@@ -37,11 +42,17 @@ def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[File
     asked = [s for s in dict.fromkeys(sources) if "ruff" in knowledge_of(s.language).engines]
     remarks = dict(zip(asked, ruff.check(asked, codes_of("ruff")), strict=True))
     known: dict[Source, FileFacts] = {}
+    documents: list[Document] = []
     for group in _documents(sources):
         trees = {source: _parsed(source, limits) for source in group}
         imported = _imports_of(trees)
+        outlines: dict[Source, Outline] = {}
         for source, tree in trees.items():
-            known[source] = _facts(source, tree, remarks.get(source, []), imported, limits)
+            known[source], outline = _facts(source, tree, remarks.get(source, []), imported, limits)
+            if outline and known[source].syntax_valid:
+                outlines[source] = outline
+        documents += documents_of(outlines, imported)
+    known |= _type_checked(known, documents, limits)
     hosts = [(host, line, text) for host, f in known.items() for line, text in f.payloads]
     payloads = [Source(text, host.language, None, host.form, context="") for host, _, text in hosts]
     if depth:
@@ -84,25 +95,41 @@ def _facts(
     remarks: list[Remark] | EngineError,
     imported: Mapping[str, str],
     limits: Limits,
-) -> FileFacts:
+) -> tuple[FileFacts, Outline | None]:
     if isinstance(tree, FileFacts):
-        return tree
+        return tree, None
     if isinstance(remarks, EngineError):
-        return failure(str(remarks))
-    facts = FileFacts()
+        return failure(str(remarks)), None
+    facts, outline = FileFacts(), None
     if tree.module:
         others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
         try:
             with within_stack(limits):
-                if isinstance(tree.native, ast.AST):
-                    others += bandit.check(tree.native, source.text, codes_of("bandit"), imported)
                 code = Code(source, tree.module, knowledge_of(source.language), imported)
+                if isinstance(tree.native, ast.Module):
+                    others += bandit.check(tree.native, source.text, codes_of("bandit"), imported)
+                    outline = outline_of(tree.native, code)
                 facts = replace(summarise(code), findings=findings_in(code, others))
         except LimitError as error:
-            return failure(str(error))
+            return failure(str(error)), None
         except Exception as error:
-            return failure(f"the analysis failed ({type(error).__name__})")
-    return _with_verdict(facts, source, _syntax_fault(source, tree, remarks))
+            return failure(f"the analysis failed ({type(error).__name__})"), None
+    return _with_verdict(facts, source, _syntax_fault(source, tree, remarks)), outline
+
+
+def _type_checked(
+    known: Mapping[Source, FileFacts], documents: Sequence[Document], limits: Limits
+) -> dict[Source, FileFacts]:
+    def read(source: Source, imported: Mapping[str, str]) -> Code:
+        module = cast(Module, parse(source, limits).module)
+        return Code(source, module, knowledge_of(source.language), imported)
+
+    return {
+        source: failure(str(found))
+        if isinstance(found, EngineError)
+        else replace(known[source], findings=(*known[source].findings, *found))
+        for source, found in type_findings(documents, read)
+    }
 
 
 def _syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:

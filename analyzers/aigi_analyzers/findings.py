@@ -7,11 +7,12 @@ from dataclasses import replace
 from aigi_analyzers import model as m
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.substance import statement_shape, work_of
+from aigi_analyzers.facts.substance import statement_shape
 from aigi_analyzers.results import SEVERITIES, Finding
 from aigi_analyzers.rules import RULES, rule_for
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_analyzers.rules.rule import Fault, Rule
+from aigi_analyzers.rules.second_looks import SECOND_LOOKS
 
 _QUOTED = re.compile(r"`([^`]+)`")
 # What a notebook's kernel, or Python's own `site`, defines.
@@ -20,15 +21,16 @@ _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 
 def findings_in(code: Code, remarks: Iterable[Remark]) -> tuple[Finding, ...]:
     own = [
-        _placed(rule, fault, "data flow" if rule.follows_data else "rules", code)
+        placed(rule, fault, "data flow" if rule.follows_data else "rules", code)
         for rule in RULES.values()
         for fault in (rule.find(code) if rule.find else ())
     ]
     found = [*own, *_from_engines(remarks, own, code)]
-    return tuple(_as_undefined(f, code) if f.rule == undefined_name.name else f for f in found)
+    judged = (SECOND_LOOKS[f.rule](f, code) if f.rule in SECOND_LOOKS else f for f in found)
+    return tuple(filter(None, judged))
 
 
-def _placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
+def placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
     statement = code.flow.statement_of(fault.node)
     unit = fault.node if isinstance(fault.node, m.Function) else fault.node.unit
     return Finding(
@@ -57,7 +59,7 @@ def _from_engines(remarks: Iterable[Remark], own: list[Finding], code: Code) -> 
             continue
         first_on_line = first_on_line or {n.line: n for n in reversed(code.module.nodes[1:])}
         node = first_on_line.get(remark.line, code.module.root)
-        finding = _placed(rule, _as_fault(remark, rule, node), remark.engine, code)
+        finding = placed(rule, _as_fault(remark, rule, node), remark.engine, code)
         statement = code.flow.statement_of(node)
         if twin := _twin(finding, by_unit.get((rule.name, finding.unit), []), rule):
             yield replace(finding, site=twin.site)
@@ -82,32 +84,3 @@ def _twin(finding: Finding, ours: list[Finding], rule: Rule) -> Finding | None:
     near = [f for f in ours if f.site == finding.site or f.line == finding.line]
     later = [f for f in ours if rule.follows_data and f.line > finding.line]
     return next(iter(near + later), None)
-
-
-def _as_undefined(finding: Finding, code: Code) -> Finding:
-    """An excerpt may use the asker's own names, and a fragment is expected to."""
-    source = code.source
-    finding = replace(finding, message=f"`{finding.subject}` is not defined")
-    if source.form != "whole":
-        return replace(finding, severity="medium", confidence="low")
-    statement = code.module.nodes[finding.site]
-    finding = replace(finding, hides_work=_only_calls(finding.subject, statement, code))
-    if source.context is not None or finding.engine == "rules":
-        return replace(finding, severity="medium", confidence="medium")
-    # Behind a test, as of the platform or the version, it may never be looked up.
-    is_guarded = any(isinstance(each, m.If | m.Try) for each in statement.ancestors())
-    return replace(finding, will_fail=not (is_guarded and statement.unit.parent is None))
-
-
-def _only_calls(name: str, statement: m.Node, code: Code) -> bool:
-    match statement:
-        case m.Return(m.Call(m.Name(called)) | m.Await(m.Call(m.Name(called)))) | m.Call(
-            m.Name(called)
-        ):
-            unit = statement.unit
-            return (
-                called == name
-                and unit.kind in ("function", "method")
-                and len(work_of(unit, code)) == 1
-            )
-    return False

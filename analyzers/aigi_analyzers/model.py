@@ -87,6 +87,7 @@ class Class(Node):
     decorators: list[Node]
     bases: list[Node]
     body: list[Node]
+    is_abstract: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -213,6 +214,7 @@ class Call(Node):
     arguments: list[Node]
     keywords: list[Entry] = field(default_factory=list)
     optional: bool = False
+    constructs: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -239,6 +241,8 @@ class Name(Node):
 @dataclass(slots=True, eq=False)
 class Literal(Node):
     value: str | float | bool | None
+    variant: OneOf["bytes", "undefined"] | None = None
+    """What tells it from the usual literal of that value."""
 
 
 @dataclass(slots=True, eq=False)

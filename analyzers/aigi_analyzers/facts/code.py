@@ -91,8 +91,11 @@ class Code:
         by_line = self._comments
         return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
 
+    def text_of(self, line: int) -> str:
+        return self._lines[line - 1] if line <= len(self._lines) else ""
+
     def indent_of(self, line: int) -> int:
-        text = self._lines[line - 1] if line <= len(self._lines) else ""
+        text = self.text_of(line)
         return len(text) - len(text.lstrip())
 
     @cached_property

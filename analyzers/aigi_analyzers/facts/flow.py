@@ -1,5 +1,6 @@
 """Control flow: where statements sit, which never run, and what holds when one does."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
@@ -7,20 +8,24 @@ from aigi_analyzers.module import Module
 
 Condition = tuple[m.Node, bool]
 """A test, and whether it came out true."""
+# Or a block of thousands of guards would take quadratic time.
+_MOST_GATES = 100
 
 
 class Flow:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._places: dict[m.Node, tuple[list[m.Node], int]] = {}
-        self._gates: dict[int, list[m.Node]] = {}
+        self._gates: dict[int, list[tuple[int, Condition]]] = {}
         self.dead: set[m.Node] = set()
         """Statements that can never run, and all that is inside them."""
         self.first_dead: list[m.Node] = []
         for unit in module.units:
             for block in module.blocks(unit):
                 self._places.update((node, (block, i)) for i, node in enumerate(block))
-                self._gates[id(block)] = [n for n in block if isinstance(n, m.If | m.Assert)]
+                self._gates[id(block)] = [
+                    (n.order, each) for n in block for each in _let_through(n)
+                ]
                 self._bury(_dead_statements(block))
 
     def statements(self, unit: m.Function) -> list[m.Node]:
@@ -55,13 +60,9 @@ class Flow:
 
     def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
         block, _ = self._places.get(statement, (None, 0))
-        for gate in self._gates.get(id(block), ()):
-            if gate.order >= statement.order:
-                return
-            if isinstance(gate, m.Assert):
-                yield gate.test, True
-            elif isinstance(gate, m.If):
-                yield from ((b.test, False) for b in gate.branches if leaves(b.body))
+        gates = self._gates.get(id(block), [])
+        end = bisect_left(gates, statement.order, key=lambda gate: gate[0])
+        return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
 
     def _bury(self, runs: Iterator[list[m.Node]]) -> None:
         for run in runs:
@@ -69,6 +70,14 @@ class Flow:
                 self.first_dead.append(run[0])
                 for statement in run:
                     self.dead.update(self._module.subtree(statement))
+
+
+def _let_through(statement: m.Node) -> Iterator[Condition]:
+    """What is known once control has got past a statement."""
+    if isinstance(statement, m.Assert):
+        yield statement.test, True
+    elif isinstance(statement, m.If):
+        yield from ((b.test, False) for b in statement.branches if leaves(b.body))
 
 
 def leaves(block: list[m.Node] | None) -> bool:

@@ -36,6 +36,13 @@ class Names:
         """Everything that binds the variable, in source order."""
         return self._scopes.get((self._scope_of(name.name, name.unit), name.name), [])
 
+    def declared_in(self, unit: m.Function) -> set[str]:
+        return {name for scope, name in self._scopes if scope is unit}
+
+    def is_declared_around(self, name: str, unit: m.Function) -> bool:
+        """Whether a function around `unit` has a variable of that name too."""
+        return unit.parent is not None and (self._scope_of(name, unit.unit), name) in self._scopes
+
     def reaching(self, name: m.Name) -> Iterator[m.Node]:
         """The bindings whose value a use may see, latest first."""
         bindings = self.bindings(name)

@@ -1,9 +1,176 @@
-"""Findings that need the contracts of several sources."""
+"""Calls, imports and overrides, held against what they name, in any source of the program."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.project import Edges, Findings, Member
+from aigi_analyzers.project.referents import Defined, Definitions, Missing
+from aigi_analyzers.results import Finding, UnitFacts
+from aigi_analyzers.rules.contracts import (
+    BROKEN_OVERRIDE,
+    MISSING_EXPORT,
+    WRONG_ARGUMENTS,
+    unknown_attribute,
+)
+from aigi_analyzers.rules.errors import missing_await
+from aigi_analyzers.rules.returns import missing_return
+from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.summaries.contract import CallSite, ClassContract, Reference, Signature, Site
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    return findings
+    definitions = Definitions(members)
+    checks = (_Checks(index, members, definitions) for index in range(len(members)))
+    return [
+        (*filter(each.stands, own), *each.findings())
+        for own, each in zip(findings, checks, strict=True)
+    ]
+
+
+class _Checks:
+    def __init__(self, index: int, members: Sequence[Member], definitions: Definitions) -> None:
+        self._index, self._members, self._definitions = index, members, definitions
+        self._knowledge = knowledge_of(members[index].source.language)
+
+    def stands(self, finding: Finding) -> bool:
+        """ty took the module for the standard library's, and the program may have its own."""
+        if finding.rule != unknown_attribute.name or not finding.subject:
+            return True
+        return self._definitions.module(self._index, finding.subject) is None
+
+    def findings(self) -> Iterator[Finding]:
+        for number, unit in enumerate(self._members[self._index].facts.units):
+            found = [*self._of_imports(unit), *self._of_override(unit)]
+            found += (each for call in unit.contract.calls for each in self._of_call(call, unit))
+            for each in found:
+                # Code that came out of a string has its host's line, and sites of its own.
+                line = each.line if unit.line <= each.line <= unit.end_line else unit.line
+                yield replace(each, unit=number, line=line)
+
+    def _of_imports(self, unit: UnitFacts) -> Iterator[Finding]:
+        for each in unit.contract.imports:
+            if isinstance(found := self._definitions.resolve(self._index, each.target), Missing):
+                yield self._missing(found, each.site)
+
+    def _missing(self, missing: Missing, site: Site) -> Finding:
+        home = self._members[missing.source].source
+        if missing.owner:
+            message = f"`{missing.owner}` has no method `{missing.name}`"
+            return _finding(unknown_attribute, site, message, fails=home.context is None)
+        what = "a default" if missing.name == "default" else f"`{missing.name}`"
+        # A block may show only the part of its file that changes.
+        finding = _finding(
+            MISSING_EXPORT,
+            site,
+            f"`{home.name}` does not export {what}",
+            fails=home.context is None,
+        )
+        return replace(finding, subject=f"{home.name} {missing.name}", site=0)
+
+    def _of_call(self, call: CallSite, unit: UnitFacts) -> Iterator[Finding]:
+        found = self._definitions.resolve(self._index, call.target)
+        if isinstance(found, Missing):
+            yield replace(
+                self._missing(found, call.site),
+                hides_work=len(unit.work) == 1 and unit.kind != "module",
+            )
+        if not isinstance(found, Defined) or found.is_instance:
+            return
+        name, is_class = found.what.name, isinstance(found.what, ClassContract)
+        if is_class:
+            yield from self._of_abstract(found, call.site)
+        signature = self._constructor(found) if is_class else _signature(found)
+        if signature is None:
+            return
+        if call.count is not None and (objection := signature.objection(call.count, call.keywords)):
+            is_sure = self._knowledge.naming.arity_is_enforced and not self._may_be_overridden(call)
+            yield _finding(WRONG_ARGUMENTS, call.site, f"`{name}` {objection}", fails=is_sure)
+        if signature.is_async:
+            yield from self._of_unawaited(name, call)
+        elif signature.gives_nothing and not is_class and call.use in ("read", "tested"):
+            is_sure = call.use == "read" and not self._may_be_overridden(call)
+            message = f"`{name}` returns nothing, and its result is used"
+            yield _finding(missing_return, call.site, message, fails=is_sure)
+
+    def _of_unawaited(self, name: str, call: CallSite) -> Iterator[Finding]:
+        if call.use == "tested":
+            yield _finding(
+                missing_await, call.site, f"`{name}()` is tested unawaited, so is always true"
+            )
+        elif call.use == "read":
+            message = f"the result of `{name}()` is used without being awaited"
+            yield _finding(missing_await, call.site, message, fails=True)
+        elif call.use == "dropped" and self._knowledge.behaviour.lazy_tasks:
+            yield _finding(missing_await, call.site, f"`{name}()` is never awaited, so never runs")
+
+    def _may_be_overridden(self, call: CallSite) -> bool:
+        return len(call.target.path) > 1 and self._definitions.has_heirs(call.target.path[0])
+
+    def _constructor(self, made: Defined) -> Signature | None:
+        line = list(self._definitions.lineage(made))
+        if any(each and getattr(each.what, "is_decorated", True) for each in line):
+            return None
+        name = min(self._knowledge.naming.constructors)
+        return _signature(self._definitions.method(made, name))
+
+    def _of_abstract(self, made: Defined, site: Site) -> Iterator[Finding]:
+        line = list(self._definitions.lineage(made))
+        if None in line or not any(getattr(e and e.what, "enforces_abstract", False) for e in line):
+            return
+        owners = [(each.source, each.what.name) for each in line if each]
+        methods = (
+            u for i, owner in owners for u in self._members[i].facts.units if u.owner == owner
+        )
+        for name in sorted({unit.name for unit in methods}):
+            signature = _signature(self._definitions.method(made, name))
+            if signature and signature.is_abstract:
+                message = f"`{made.what.name}` is made without its abstract method `{name}`"
+                yield _finding(BROKEN_OVERRIDE, site, message, fails=True)
+                return
+
+    def _of_override(self, unit: UnitFacts) -> Iterator[Finding]:
+        new, site = unit.contract.signature, unit.contract.site
+        is_special = (
+            unit.name.startswith(("__", "#")) or unit.name in self._knowledge.naming.constructors
+        )
+        if not (unit.owner and new and site) or is_special:
+            return
+        owner = self._definitions.resolve(self._index, Reference(None, (unit.owner,)))
+        bases = list(self._definitions.lineage(owner))[1:2] if isinstance(owner, Defined) else []
+        old = (
+            _signature(self._definitions.method(bases[0], unit.name))
+            if bases and bases[0]
+            else None
+        )
+        if old and (objection := self._breach(old, new)):
+            message = f"`{unit.qualified_name}` cannot stand in for its base's: it {objection}"
+            yield _finding(BROKEN_OVERRIDE, site, message)
+
+    def _breach(self, old: Signature, new: Signature) -> str | None:
+        if old.takes_rest or old.takes_other_keywords:
+            return None
+        if not self._knowledge.naming.arity_is_enforced:
+            return replace(new, takes_rest=True).objection(len(old.positional))
+        if old.is_async != new.is_async and not old.is_abstract and new.is_async:
+            return "must be awaited"
+        named = tuple(sorted(old.by_keyword.difference(old.positional)))
+        least = sum(each in old.required for each in old.positional)
+        needed = tuple(each for each in named if each in old.required)
+        return new.objection(len(old.positional), named) or new.objection(least, needed)
+
+
+def _signature(found: Defined | None) -> Signature | None:
+    return found.what.contract.signature if found and isinstance(found.what, UnitFacts) else None
+
+
+def _finding(rule: Rule, site: Site, message: str, *, fails: bool = False) -> Finding:
+    return Finding(
+        rule.name,
+        site.line,
+        message,
+        "high" if fails else "medium",
+        will_fail=fails and not site.may_fail,
+        site=site.order,
+        shape=site.shape,
+    )

@@ -15,7 +15,7 @@ _ROOT_ALIASES = ("@/", "~/")
 
 def import_edges(members: Sequence[Member]) -> list[list[tuple[Dependency, int]]]:
     """For each member, its imports of other members."""
-    index = _Index([member.source for member in members])
+    index = ModuleIndex([member.source for member in members])
     return [
         [
             (dependency, target)
@@ -27,7 +27,7 @@ def import_edges(members: Sequence[Member]) -> list[list[tuple[Dependency, int]]
     ]
 
 
-class _Index:
+class ModuleIndex:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._exact: dict[tuple[str, str], int] = {}
         self._by_ending: dict[tuple[str, str], set[str]] = {}
@@ -58,6 +58,19 @@ class _Index:
             } or {package}
         modules = sorted(module for module in found if module is not None)
         yield from (self._exact[family, each] for each in modules if (family, each) in self._exact)
+
+    def find(self, written: str, importer: Source) -> int | None:
+        """The source that is the whole module, where the import can hardly mean another."""
+        family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
+        if knowledge_of(importer.language).naming.imports_are_paths:
+            module = self._as_path(written, family, folder)
+        else:
+            module = self._as_dotted(written, family, folder)
+            # `import redis` does not mean `adapters/redis.py` in some other folder.
+            home = (module or "").removesuffix(written)
+            if "." not in written and home not in ("src/", "") and f"{folder}/" != home:
+                return None
+        return None if module is None else self._exact.get((family, module))
 
     def _as_path(self, written: str, family: str, folder: str) -> str | None:
         stem, suffix = posixpath.splitext(written)

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.bounds import overrun
 from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.guards import is_tested, measured, provision_for
+from aigi_analyzers.facts.kinds import kind_of
 from aigi_analyzers.facts.names import binder_of
-from aigi_analyzers.facts.shapes import same_code
+from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
 
 _EDGES = "edge_case_handling"
@@ -34,11 +37,11 @@ def empty_division(code: Code) -> Iterator[Fault]:
         if division.operator not in ("/", "//") or len(division.operands) != 2:
             continue
         divisor = division.operands[1]
-        items = _measured(code.names.value(divisor), code)
-        if not isinstance(items, m.Name) or _is_caught(division, "ZeroDivisionError", code):
+        items = measured(code.names.value(divisor), code)
+        if not isinstance(items, m.Name) or _is_handled(division, "ZeroDivisionError", code):
             continue
         is_given = any(isinstance(binder_of(b), m.Parameter) for b in code.names.reaching(items))
-        if is_given and not _is_tested(division, (items, divisor), code):
+        if is_given and not is_tested(division, (items, divisor), code):
             yield Fault(division, f"`{items.name}` may be empty, and its length is the divisor")
 
 
@@ -73,15 +76,17 @@ def null_dereference(code: Code) -> Iterator[Fault]:
         for use in uses[:1]:
             match use.parent:
                 case m.Member(owner, _, False) | m.Index(owner, _, False) if owner is use:
-                    if not _is_tested(use, (use,), code) and not _is_caught(use, "Attribute", code):
+                    if not is_tested(use, (use,), code) and not _is_handled(
+                        use, "AttributeError", code
+                    ):
                         yield Fault(use, f"`{written(call)}` may find nothing", confidence="medium")
 
 
 @rule("correctness", _EDGES, "high", fix="Stop one short of the length.")
 def off_by_one(code: Code) -> Iterator[Fault]:
-    """A loop indexes a list up to and including its length.
+    """A list is indexed at its length, or beyond.
 
-    The last round reads past the end.
+    Most often the last round of a loop reads past the end.
 
     Bad (a.js):
         export function show(rows, out) {
@@ -100,62 +105,24 @@ def off_by_one(code: Code) -> Iterator[Fault]:
             for i in range(len(rows)):
                 out.write(rows[i])
     """
-    for loop in code.module.every(m.Loop):
-        match loop:
-            case m.Loop(test=m.Compare(("<=",), [counter, bound])):
-                pass
-            case m.Loop(
-                target=m.Node() as counter,
-                iterable=m.Call(m.Name("range"), [*_, m.Operator("+", [bound, m.Literal(1)])]),
-            ):
-                pass
-            case _:
-                continue
-        items = _measured(bound, code)
-        for read in code.module.subtree(loop) if items else ():
-            if not (items and isinstance(read, m.Index) and same_code(read.owner, items)):
-                continue
-            conditions = [t for t, _ in code.flow.conditions(read) if loop.contains(t)]
-            if same_code(read.key, counter) and conditions in ([], [loop.test]):
-                yield Fault(read, f"the last round reads past the end of `{written(items)}`")
-                break
+    for read in code.module.every(m.Index):
+        is_stored = isinstance(read.parent, m.Assign) and read in read.parent.targets
+        if is_stored and not code.knowledge.behaviour.values.is_strict:
+            continue
+        if kind_of(read.owner, code) not in ("record", "map") and (why := overrun(read, code)):
+            provision = provision_for(read, ("IndexError",), code)
+            # Where a bad index gives "nothing", only taking that apart fails.
+            fails = code.knowledge.behaviour.values.is_strict or isinstance(read.parent, m.Member)
+            if provision != "handled":
+                is_sure = fails and why.is_certain and not provision
+                severity: Severity = "high" if why.is_certain else "medium"
+                yield Fault(
+                    read,
+                    f"{why.when} past the end of `{written(read.owner)}`",
+                    severity,
+                    will_fail=is_sure,
+                )
 
 
-def _measured(node: m.Node, code: Code) -> m.Node | None:
-    """What `node` is the length of."""
-    length = code.knowledge.behaviour.length
-    match node:
-        case m.Call(_, [items]) if code.called(node) in length:
-            return items
-        case m.Member(items) if code.names.qualified(node) in length:
-            return items
-    return None
-
-
-def _is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
-    """Whether `place` runs only after a test of one of the values, or in a loop over one."""
-    tests = [test for test, _ in code.flow.conditions(place)]
-    for around in place.ancestors():
-        if isinstance(around, m.Loop) and around.iterable:
-            tests.append(around.iterable)
-        elif isinstance(around, m.Function) and isinstance(around.parent, m.Call):
-            tests.append(around.parent.callee)
-    parts = (part for test in tests for part in code.module.subtree(test))
-    return any(
-        same_code(form, value)
-        for part in parts
-        for form in (part, _measured(code.names.value(part), code) or part)
-        for value in values
-    )
-
-
-def _is_caught(node: m.Node, error: str, code: Code) -> bool:
-    """Only a handler that names the error and acts on it is a guard."""
-    return any(
-        code.names.qualified(named).startswith(error)
-        for attempt in node.ancestors()
-        if isinstance(attempt, m.Try)
-        for handler in attempt.handlers
-        if not all(isinstance(step, m.Placeholder) or code.is_log(step) for step in handler.body)
-        for named in handler.errors
-    )
+def _is_handled(node: m.Node, error: str, code: Code) -> bool:
+    return provision_for(node, (error,), code) == "handled"

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.endings import use_of
+from aigi_analyzers.facts.guards import is_filler
 from aigi_analyzers.rules.rule import Fault, always, rule
 
 _EDGES = "edge_case_handling"
+_MOST_EXPECTED = 3
 
 
 @rule(
@@ -48,6 +51,11 @@ def swallowed_error(code: Code) -> Iterator[Fault]:
     for handler in code.module.every(m.Handler):
         if is_broad(handler.errors):
             yield from _ignored(handler, handler.body, code)
+    for attempt in code.module.every(m.Try):
+        if _silences_a_list(attempt, code) and not any(
+            is_broad(h.errors) for h in attempt.handlers
+        ):
+            yield Fault(attempt.handlers[0], "errors that point to bugs are caught and ignored")
     for call in code.calls_to(behaviour.error_suppressors):
         if call.arguments and is_broad(call.arguments):
             yield Fault(call, "every error is suppressed")
@@ -58,9 +66,20 @@ def swallowed_error(code: Code) -> Iterator[Fault]:
                     yield from _ignored(callback, callback.body, code)
 
 
+def _silences_a_list(attempt: m.Try, code: Code) -> bool:
+    """Naming many errors is catching them all by another route."""
+    silent = (
+        h
+        for h in attempt.handlers
+        if all(is_filler(s, code) and not code.is_log(s) for s in h.body)
+    )
+    return sum(len(handler.errors) for handler in silent) > _MOST_EXPECTED
+
+
 def _ignored(place: m.Node, body: list[m.Node], code: Code) -> Iterator[Fault]:
     steps = [each.value if isinstance(each, m.Return) else each for each in body]
     acts = [s for s in steps if s and not isinstance(s, m.Placeholder | m.Jump | m.Literal)]
+    acts = [s for s in acts if code.is_log(s) or s not in body or not is_filler(s, code)]
     gives_verdict = any(isinstance(s, m.Literal) and s.value is not None for s in steps)
     if gives_verdict and not acts:
         yield Fault(place, "every error becomes the same fixed result", "low")
@@ -122,13 +141,24 @@ def missing_await(code: Code) -> Iterator[Fault]:
         const isValid = async (user) => await user.check();
         export const gate = async (user) => ((await isValid(user)) ? "in" : "out");
     """
-    for unit, calls in code.callers.items():
-        yields = any(getattr(n, "operator", "") == "yield" for n in code.module.own(unit))
-        for call in calls if unit.is_async and not yields and not unit.decorators else ():
-            match call.parent:
-                case m.Branch(test) | m.Conditional(test) | m.Operator("not", [test]) if (
-                    test is call
-                ):
-                    yield Fault(call, f"`{written(call)}` is tested unawaited, so is always true")
-                case _ if code.flow.is_statement(call) and code.knowledge.behaviour.lazy_tasks:
-                    yield Fault(call, f"`{written(call)}` is never awaited, so never runs")
+    behaviour = code.knowledge.behaviour
+    # Calls of the program's own functions are judged once its sources are linked.
+    for call in code.calls_to(behaviour.tasks):
+        use = use_of(call, code)
+        if use == "read" and not _follows_unawaited(call, code):
+            message = f"the result of `{written(call)}` is used without being awaited"
+            yield Fault(call, message, "high", will_fail=True)
+        elif use == "dropped" and behaviour.lazy_tasks:
+            yield Fault(call, f"`{written(call)}` is never awaited, so never runs")
+    for call in code.module.every(m.Call) if behaviour.impatient else ():
+        match call:
+            case m.Call(m.Member(_, name), [m.Function(is_async=True)]) if (
+                name in behaviour.impatient
+            ):
+                yield Fault(call, f"`{name}` does not wait for its callback", confidence="medium")
+
+
+def _follows_unawaited(call: m.Call, code: Code) -> bool:
+    """`fetch(url).json().id` is one fault, not two."""
+    owner = code.names.value(call.callee.owner) if isinstance(call.callee, m.Member) else None
+    return isinstance(owner, m.Call) and use_of(owner, code) == "read"

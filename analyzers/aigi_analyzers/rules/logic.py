@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.flow import leaves
-from aigi_analyzers.facts.shapes import same_code
+from aigi_analyzers.facts.guards import provision_for
+from aigi_analyzers.facts.kinds import NUMBERS, kind_of
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _LOGIC = "logic_consistency"
+_ARITHMETIC = frozenset("+ - * / // % **".split())
+_PROBED = ("TypeError", "ValueError", "AttributeError", "ZeroDivisionError", "OverflowError")
 
 
 @rule("correctness", _LOGIC, "high", fix="Define or import the name.", codes="F821 F822 F823")
@@ -31,16 +33,27 @@ def undefined_name(code: Code) -> Iterator[Fault]:
         export const total = (rows) => addUp(rows);
     """
     builtins = code.knowledge.naming.builtins
-    for call in code.module.every(m.Call) if builtins else ():
-        name = call.callee
-        if not isinstance(name, m.Name) or name.name in (builtins or ()):
+    if builtins is None:
+        return
+    probed = {
+        written(each.operands[0])
+        for each in code.module.every(m.Operator)
+        if each.operator == "typeof"
+    }
+    for name in code.module.every(m.Name):
+        # Classes, and the objects that other scripts put on the page, are too many to list.
+        is_object = isinstance(name.parent, m.Member) or not name.name[:1].islower()
+        if is_object or name.name in builtins or name.name in probed or not _needs_value(name):
             continue
-        # A function expression may call itself by name, and classes are too many to list.
+        # A function expression may call itself by name.
         is_own = any(isinstance(f, m.Function) and f.name == name.name for f in name.ancestors())
-        if name.name[:1].islower() and not is_own and not code.names.bindings(name):
-            yield Fault(
-                name, f"`{name.name}` is not defined", "medium", "medium", subject=name.name
-            )
+        if not is_own and not code.names.bindings(name):
+            yield Fault(name, f"`{name.name}` is not defined", subject=name.name)
+
+
+def _needs_value(name: m.Name) -> bool:
+    """Syntax with no neutral meaning may hold names that are labels, types or exports."""
+    return name.use == "read" and not isinstance(name.parent, m.Opaque)
 
 
 @rule(
@@ -71,55 +84,7 @@ def unreachable_code(code: Code) -> Iterator[Fault]:
     "correctness",
     _LOGIC,
     "medium",
-    fix="Test what was meant, or delete the test.",
-    codes="F631 F632 F634 B025",
-    remedy="removal",
-)
-def constant_condition(code: Code) -> Iterator[Fault]:
-    """A test has the same outcome every time.
-
-    One of its branches never runs, which is seldom what was meant.
-
-    Bad (a.py):
-        def is_weekend(day):
-            return "yes" if day == "Sat" or "Sun" else "no"
-    Good (a.py):
-        def is_weekend(day):
-            return "yes" if day in ("Sat", "Sun") else "no"
-    Bad (a.js):
-        export function sign(n) {
-          if (n > 0) return 1;
-          else if (n > 0) return -1;
-          return n;
-        }
-    Good (a.js):
-        export function sign(n) {
-          if (n > 0) return 1;
-          else if (n < 0) return -1;
-          return n;
-        }
-    """
-    for chain in code.module.every(m.If):
-        earlier: dict[int, list[m.Node]] = {}
-        for test in (branch.test for branch in chain.branches):
-            alike = earlier.setdefault(code.shapes[test.order], [])
-            is_pure = not any(isinstance(n, m.Call | m.Assign) for n in code.module.subtree(test))
-            if is_pure and any(same_code(test, other) for other in alike[-20:]):
-                yield Fault(test, "an earlier branch has the same test, so this one never runs")
-            alike.append(test)
-    for choice in code.module.every(m.Logical):
-        match choice:
-            case m.Logical("or", [m.Compare(("==",)), *_, m.Literal(str(text))]) if text:
-                if isinstance(choice.parent, m.Branch | m.Conditional):
-                    yield Fault(choice, "the string after `or` is always true")
-
-
-@rule(
-    "correctness",
-    _LOGIC,
-    "medium",
     fix="Keep the new value, or call the method on a line of its own.",
-    codes="B015",
 )
 def discarded_result(code: Code) -> Iterator[Fault]:
     """A result is thrown away, or taken from a call that gives none.
@@ -141,49 +106,58 @@ def discarded_result(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const tidy = (name) => name.toLowerCase();
     """
-    behaviour = code.knowledge.behaviour
     for call in code.module.every(m.Call):
-        if not isinstance(method := call.callee, m.Member):
-            continue
-        if method.name in behaviour.pure_text_methods and code.flow.is_statement(call):
-            if not call.arguments or code.container(method.owner) == "text":
+        if code.flow.is_statement(call):
+            if _only_computes(call, code) and not _is_shown_or_tried(call, code):
                 message = f"the result of `{written(call)}` is thrown away"
                 yield Fault(call, message, confidence="medium")
-        elif method.name in behaviour.returns_nothing and isinstance(
-            call.parent, m.Return | m.Assign
-        ):
-            kind = code.container(method.owner)
-            if kind == "list" or (kind is None and method.name == "sort" and not call.arguments):
-                yield Fault(call, f"`{written(call)}` changes the list and returns nothing")
+        elif isinstance(call.parent, m.Return | m.Assign) and _gives_nothing(call, code):
+            yield Fault(call, f"`{written(call)}` returns nothing, and its result is kept")
+    for node in (*code.module.every(m.Compare), *code.module.every(m.Operator)):
+        is_idle = getattr(node, "operators", ()) in (("==",), ("!=",)) or _is_arithmetic(node, code)
+        if is_idle and code.flow.is_statement(node) and not _is_shown_or_tried(node, code):
+            yield Fault(node, "this is worked out and thrown away", confidence="medium")
 
 
-@rule("correctness", _LOGIC, "medium", fix="Loop over a copy, or build a new collection.")
-def changed_while_iterating(code: Code) -> Iterator[Fault]:
-    """Items are removed from the collection that a loop is walking.
+def _only_computes(call: m.Call, code: Code) -> bool:
+    behaviour = code.knowledge.behaviour
+    if isinstance(method := call.callee, m.Member) and method.name in behaviour.pure_text_methods:
+        if kind_of(method.owner, code) in ("text", "list"):
+            return True
+        # A class may change itself under the same name, so a made object is left alone.
+        is_given = isinstance(code.names.value(method.owner), m.Name)
+        is_own = method.name in code.fact(_function_names)
+        return not call.arguments and is_given and not is_own
+    return code.called(call) in behaviour.values.pure
 
-    The loop skips the item after each one that is removed, or stops with an error.
 
-    Bad (a.py):
-        def drop_blank(lines):
-            for line in lines:
-                if not line:
-                    lines.remove(line)
-    Good (a.py):
-        def drop_blank(lines):
-            lines[:] = [line for line in lines if line]
-    """
-    for node in (*code.module.every(m.Call), *code.module.every(m.Operator)):
-        match node:
-            case m.Call(m.Member(items, name)) if name in code.knowledge.behaviour.shrinks:
-                pass
-            case m.Operator("delete", [m.Index(items)]) if code.knowledge.behaviour.fragile_loops:
-                pass
-            case _:
-                continue
-        loop = next((each for each in node.ancestors() if isinstance(each, m.Loop)), None)
-        is_walked = loop and loop.iterable and same_code(loop.iterable, items)
-        if is_walked and not leaves(code.flow.following(code.flow.statement_of(node))):
-            yield Fault(node, f"`{written(items)}` shrinks while the loop walks it")
+def _function_names(code: Code) -> set[str]:
+    return {unit.name for unit in code.module.units}
+
+
+def _gives_nothing(call: m.Call, code: Code) -> bool:
+    method = call.callee
+    # An arrow function returns its one expression, whether that is wanted or not.
+    if not isinstance(method, m.Member) or (call.unit.kind == "value" and len(call.unit.body) == 1):
+        return False
+    if method.name not in code.knowledge.behaviour.returns_nothing:
+        return False
+    kind = kind_of(method.owner, code)
+    is_own = isinstance(method.owner, m.Name) and code.called(call).startswith("<")
+    return kind == "list" or (is_own and not kind and method.name == "sort" and not call.arguments)
+
+
+def _is_arithmetic(node: m.Node, code: Code) -> bool:
+    """Libraries give operators effects, so one side must be a plain number."""
+    is_sum = isinstance(node, m.Operator) and node.operator in _ARITHMETIC
+    is_sum = is_sum and not all(isinstance(each, m.Literal) for each in node.children)
+    return is_sum and any(kind_of(each, code) in NUMBERS for each in node.children)
+
+
+def _is_shown_or_tried(statement: m.Node, code: Code) -> bool:
+    """A notebook or a prompt prints a top-level value, and a probe only looks for the error."""
+    is_shown = statement.unit.parent is None and statement.parent is statement.unit
+    return is_shown or provision_for(statement, _PROBED, code) is not None
 
 
 @rule("correctness", _LOGIC, "high", fix="Declare it with `let`, or use a new name.")

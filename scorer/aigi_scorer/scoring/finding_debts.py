@@ -9,6 +9,7 @@ from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_analyzers.rules.structure import DELETED_MODULE
+from aigi_analyzers.rules.types import contradicted_annotation
 from aigi_analyzers.rules.unfinished import elided_code, stub
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
@@ -47,6 +48,9 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
     if finding.confidence == "low":
         return None
     rule, constants = RULES[finding.rule], calibration()
+    if rule is contradicted_annotation:
+        # Were it to cost anything, deleting the annotation would pay. It may still block.
+        return Debt(rule.dimension, 0)
     amount = constants.severity_debts[finding.severity]
     kind: Kind = "grave" if finding.severity in GRAVE else "lesser"
     member = program.members[index]
@@ -89,9 +93,11 @@ class _Links:
 
     def clears(self, index: int, finding: Finding) -> bool:
         member = self._program.members[index]
-        if finding.rule == undefined_name.name:
+        if finding.rule in (undefined_name.name, contradicted_annotation.name) and finding.subject:
             # A block may lean on anything that was given. A file leans only on blocks.
-            kinds = (True, False) if member.source.context is not None else (True,)
+            # A script shares its globals with the others on its page.
+            is_script = finding.engine == "rules" and finding.severity == "medium"
+            kinds = (True, False) if member.source.context is not None or is_script else (True,)
             family = FAMILIES[member.source.language]
             # A star import in one block may supply any name to the others.
             if (family, member.source.context) in self._open_answers:

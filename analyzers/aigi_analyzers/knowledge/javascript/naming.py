@@ -2,7 +2,7 @@
 
 from aigi_analyzers.knowledge.tables.naming import Naming
 
-# Those that are called bare: other undefined names are too often another script's globals.
+# Those in lower case: other undefined names are too often another script's globals.
 _CALLABLE_GLOBALS = """
     alert atob btoa cancelAnimationFrame cancelIdleCallback clearImmediate clearInterval
     clearTimeout close confirm createImageBitmap decodeURI decodeURIComponent define encodeURI
@@ -12,7 +12,11 @@ _CALLABLE_GLOBALS = """
     setImmediate setInterval setTimeout structuredClone super this unescape addEventListener
     removeEventListener dispatchEvent describe it test expect assert fail before after beforeAll
     afterAll beforeEach afterEach context suite xit xdescribe spyOn jQuery $ _ gtag defineProps
-    defineEmits defineExpose withDefaults"""
+    defineEmits defineExpose withDefaults arguments window document self globalThis global process
+    console module exports navigator location history localStorage sessionStorage screen event name
+    top parent frames crypto performance indexedDB caches innerWidth innerHeight outerWidth
+    outerHeight scrollX scrollY pageXOffset pageYOffset devicePixelRatio origin status
+    customElements speechSynthesis visualViewport jest vi cy chrome browser"""
 
 NAMING = Naming(
     receivers=frozenset({"this"}),
@@ -20,6 +24,9 @@ NAMING = Naming(
     global_objects=frozenset({"window", "globalThis", "global"}),
     builtins=frozenset(_CALLABLE_GLOBALS.split()),
     constants_are_enforced=True,
+    all_arguments="arguments",
+    opens_class=frozenset({"assign", "defineProperty", "defineProperties", "prototype", "Proxy"}),
+    of_every_object=frozenset({"toString", "valueOf", "hasOwnProperty", "constructor"}),
     index_file="index",
     imports_are_paths=True,
 )

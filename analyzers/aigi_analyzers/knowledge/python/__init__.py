@@ -8,7 +8,7 @@ from aigi_analyzers.knowledge.python.testing import TESTING
 from aigi_analyzers.knowledge.tables import Knowledge
 
 KNOWLEDGE = Knowledge(
-    engines=("ruff", "bandit"),
+    engines=("ruff", "bandit", "ty"),
     naming=NAMING,
     security=SECURITY,
     costs=COSTS,

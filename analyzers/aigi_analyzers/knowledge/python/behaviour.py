@@ -4,9 +4,11 @@ from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.python.calls import (
     VERBS,
 )
+from aigi_analyzers.knowledge.python.values import VALUES
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
 
 BEHAVIOUR = Behaviour(
+    values=VALUES,
     exits=Patterns("sys.exit os._exit exit quit"),
     logs=Patterns(
         "print traceback.print_exc *{log,Log,LOG}*.{debug,info,warn,warning,error,exception}"
@@ -16,10 +18,15 @@ BEHAVIOUR = Behaviour(
     returns_nothing=frozenset({"sort", "reverse", "append", "extend", "insert", "remove"}),
     pure_text_methods=frozenset({"strip", "lstrip", "rstrip", "upper", "lower", "replace"}),
     shrinks=frozenset({"remove", "pop", "discard", "popitem"}),
+    grows=frozenset({"append", "insert", "add"}),
+    tasks=Patterns("asyncio.{sleep,wait,wait_for,to_thread,open_connection}"),
     fragile_loops=True,
     lazy_tasks=True,
+    task_methods=frozenset({"close", "send", "throw", "__await__"}),
+    cases_stand_alone=True,
     broad_errors=Patterns("Exception BaseException"),
     error_suppressors=Patterns("contextlib.suppress suppress"),
+    expects_error=Patterns("{,*.}{raises,assertRaises,assertRaisesRegex}"),
     unchecked_responses=Patterns(f"{{requests,httpx}}.{VERBS}"),
     response_checks=frozenset({"raise_for_status", "status_code", "ok", "is_success"}),
     abstract=Patterns("{,*.}{abstractmethod,abstractproperty,overload,Protocol,ABCMeta,ABC}"),

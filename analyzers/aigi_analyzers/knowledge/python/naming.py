@@ -8,6 +8,11 @@ NAMING = Naming(
     global_objects=frozenset({"builtins", "__builtins__"}),
     attribute_getters=frozenset({"getattr"}),
     importers=frozenset({"__import__", "importlib.import_module"}),
+    arity_is_enforced=True,
+    plain_decorators=frozenset({"staticmethod", "classmethod", "abstractmethod", "override"}),
+    exports_every_name=True,
+    opens_module=frozenset({"__getattr__", "globals", "locals", "vars", "exec", "setattr"}),
+    opens_class=frozenset({"__getattr__", "__getattribute__", "__dict__", "setattr", "hasattr"}),
     index_file="__init__",
     imports_are_paths=False,
 )

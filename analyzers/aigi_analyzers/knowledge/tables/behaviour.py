@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.knowledge.tables.values import Values
 
 
 @dataclass(frozen=True, kw_only=True)
 class Behaviour:
+    values: Values
     exits: Patterns
     logs: Patterns
     length: Patterns
@@ -15,12 +17,23 @@ class Behaviour:
     """Methods that change a list in place and give nothing back."""
     pure_text_methods: frozenset[str]
     shrinks: frozenset[str]
+    grows: frozenset[str]
     fragile_loops: bool = False
     """Deleting a key breaks a loop over its map."""
     lazy_tasks: bool = False
     """An asynchronous function does not start until it is awaited."""
+    tasks: Patterns
+    """Library calls that must be awaited."""
+    impatient: frozenset[str] = frozenset()
+    """Methods that do not wait for an asynchronous callback."""
+    task_methods: frozenset[str]
+    """What may be asked of an asynchronous call's result before it is awaited."""
+    cases_stand_alone: bool = False
+    """A case of a switch never runs on into the next, and `break` there belongs to a loop."""
     broad_errors: Patterns
     error_suppressors: Patterns
+    expects_error: Patterns
+    """Calls by which a test says that the code inside must fail."""
     error_callbacks: frozenset[str] = frozenset()
     unchecked_responses: Patterns
     response_checks: frozenset[str]

@@ -15,6 +15,18 @@ class Naming:
     builtins: frozenset[str] | None = None
     """Names that need no definition. None where an engine finds undefined names."""
     constants_are_enforced: bool = False
+    arity_is_enforced: bool = False
+    """A call with too many or too few arguments fails."""
+    all_arguments: str | None = None
+    """The name by which any function can read all that it was given."""
+    plain_decorators: frozenset[str] = frozenset()
+    """They leave a function's parameters and result as they are."""
+    exports_every_name: bool = False
+    opens_module: frozenset[str] = frozenset()
+    """A module that uses one of these may have names that it does not spell out."""
+    opens_class: frozenset[str] = frozenset()
+    """The same, for the objects of a class in that module."""
+    of_every_object: frozenset[str] = frozenset()
     index_file: str
     """The file that stands for its folder in an import."""
     imports_are_paths: bool

@@ -17,6 +17,7 @@ from aigi_analyzers.source import SCAFFOLD
 
 _TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")
 _VALUE_TYPE = re.compile(r":\s*(?:Promise<)?(?:number|string|boolean|bigint|\w+\[\])>?")
+_COMMENT_MARKS = re.compile(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
 _MODIFIERS = ("static", "get", "set")
 _HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
 
@@ -54,7 +55,7 @@ def _doc(raw: Raw) -> str:
             return ""
         raw = raw.parent
     text = text_of(before) if before.type == "comment" else ""
-    return text if text.startswith("/*") else ""
+    return _COMMENT_MARKS.sub("", text) if text.startswith("/*") else ""
 
 
 def _body(lower: Lowering, raw: Raw) -> list[m.Node]:
@@ -105,6 +106,7 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         lower.all(raw.children_by_field_name("decorator")),
         bases,
         lower.statements(body.named_children) if body else [],
+        is_abstract=raw.type == "abstract_class_declaration",
     )
 
 
@@ -180,6 +182,13 @@ def _ambient(_: Lowering, raw: Raw) -> m.Node:
     return m.Opaque("declaration", list(names))
 
 
+def _namespace(lower: Lowering, raw: Raw) -> m.Node:
+    name = placed(
+        m.Name(text_of(raw.child_by_field_name("name")).partition(".")[0], "declare"), raw
+    )
+    return group([placed(m.Opaque("declaration", [name]), raw), *lower.block(raw, "body")])
+
+
 TABLE: Table = {
     **dict.fromkeys(
         """function_declaration generator_function_declaration function_expression
@@ -198,7 +207,5 @@ TABLE: Table = {
     "import_statement": _import,
     "export_statement": _export,
     **dict.fromkeys(("ambient_declaration", "enum_declaration"), _ambient),
-    **dict.fromkeys(
-        ("internal_module", "module"), lambda lower, raw: group(lower.block(raw, "body"))
-    ),
+    **dict.fromkeys(("internal_module", "module"), _namespace),
 }

@@ -9,8 +9,13 @@ from aigi_analyzers.module import TypeEscape
 
 _DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")
 _FUNCTIONS = (*_DECLARED, "arrow_function", "function_expression", "generator_function")
-# `T extends any[]` and `A extends B ? C : any` compute types, and loosen no value.
-_TYPE_LEVEL = ("constraint", "conditional_type", "default_type", "comment")
+# `T extends any[]` computes a type, and `(...args: any[]) => void` is how "any function" is said.
+_TYPE_LEVEL = (
+    *("constraint", "conditional_type", "default_type", "function_type", "constructor_type"),
+    "comment",
+)
+# In these an `any` is what comes out. In another generic type it says "of whatever kind".
+_HOLDERS = (b"Array", b"ReadonlyArray", b"Promise", b"Record", b"Map", b"Set", b"Partial")
 _CASTS = ("as_expression", "type_assertion")
 # Text that was parsed has whatever shape its sender gave it.
 _PARSERS = (b"JSON.parse", b".json")
@@ -33,7 +38,8 @@ def escapes_in(root: Raw) -> list[TypeEscape]:
             found.append(TypeEscape("any", raw.start_point.row + 1, "any", function))
         elif kind in _CASTS and (cast := _unchecked(raw)):
             found.append(TypeEscape("cast", raw.start_point.row + 1, cast, function))
-        if kind not in _TYPE_LEVEL and raw.named_child_count:
+        is_opaque = kind == "generic_type" and raw.named_children[0].text not in _HOLDERS
+        if kind not in _TYPE_LEVEL and not is_opaque and raw.named_child_count:
             pending += ((child, function) for child in reversed(raw.named_children))
     return found
 

@@ -103,7 +103,7 @@ def _call(lower: Lowering, raw: Raw) -> m.Node:
     match callee, arguments:
         case m.Name("require" | "import" as how), [m.Literal(str(module))]:
             return m.Import(module.removeprefix("node:"), deferred=how == "import")
-    return m.Call(callee, arguments, optional=_is_optional(raw))
+    return m.Call(callee, arguments, [], _is_optional(raw), raw.type == "new_expression")
 
 
 def _member(lower: Lowering, raw: Raw) -> m.Node:
@@ -188,7 +188,8 @@ TABLE: Table = {
     ),
     "true": lambda _, __: m.Literal(True),
     "false": lambda _, __: m.Literal(False),
-    **dict.fromkeys(("null", "undefined"), lambda _, __: m.Literal(None)),
+    "null": lambda _, __: m.Literal(None),
+    "undefined": lambda _, __: m.Literal(None, "undefined"),
     "number": _number,
     "string": lambda _, raw: m.Literal(string_value(raw)),
     "regex": lambda _, raw: m.Opaque("regex", [placed(m.Literal(text_of(raw)), raw)]),

@@ -151,7 +151,7 @@ def _constant(value: object) -> m.Node:
     if value is Ellipsis:
         return m.Placeholder()
     if isinstance(value, bytes):
-        return m.Literal(value.decode("latin-1"))
+        return m.Literal(value.decode("latin-1"), "bytes")
     if isinstance(value, int) and value.bit_length() > _LONGEST_INTEGER_BITS:
         return m.Opaque("number")
     if value is None or isinstance(value, str | int | float):

@@ -1,6 +1,6 @@
 """How well the correctness score agrees with what happened when the code was run.
 
-uv run --with pyflakes==3.4.0 python benchmarks/correctness.py DATA_FOLDER [--tuning]
+uv run --with pyflakes==3.4.0 python benchmarks/correctness_agreement.py DATA_FOLDER [--tuning]
 
 Figures are for the half of the problems that no rule was tuned on, unless --tuning is given.
 """

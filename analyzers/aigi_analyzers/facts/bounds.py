@@ -1,0 +1,120 @@
+"""Indexes that are known to reach a list's length."""
+
+from dataclasses import dataclass
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.guards import measured
+from aigi_analyzers.facts.shapes import same_code
+from aigi_analyzers.facts.substance import is_foregone
+
+_MOST_TERMS = 6
+_MOST_USES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Overrun:
+    when: str
+    is_certain: bool
+    """No test and no early exit stands in the way."""
+
+
+def overrun(read: m.Index, code: Code) -> Overrun | None:
+    base, offset = _split(read.key)
+    if not isinstance(base, m.Name | m.Call | m.Member):
+        return None
+    if (beyond := _past_length(read.key, read.owner, code)) is not None:
+        is_over = beyond >= 0 and not _is_resized(read, code)
+        return Overrun("this reads", is_certain=True) if is_over else None
+    for loop in (each for each in read.ancestors() if isinstance(each, m.Loop)):
+        top = _highest(loop, base, code) if isinstance(base, m.Name) else None
+        beyond = _past_length(top[0], read.owner, code) if top else None
+        if top is None or beyond is None or beyond + top[1] + offset < 0:
+            continue
+        tests = [
+            t for t, _ in code.flow.conditions(read) if loop.contains(t) and t is not loop.test
+        ]
+        tests = [each for each in tests if not is_foregone(each)]
+        if _is_resized(read, code) or any(_bounds(each, base, code) for each in tests):
+            return None
+        exits = (n for n in code.module.subtree(loop) if isinstance(n, m.Return | m.Jump | m.Throw))
+        return Overrun("a round reads", is_certain=not tests and not any(exits))
+    return None
+
+
+def _split(node: m.Node) -> tuple[m.Node, int]:
+    """`i + 1` as `i` and 1."""
+    offset = 0
+    while True:
+        match node:
+            case m.Operator("+" | "-" as sign, [left, m.Literal(int(step))]):
+                node, offset = left, offset + (step if sign == "+" else -step)
+            case _:
+                return node, offset
+
+
+def _past_length(node: m.Node, items: m.Node, code: Code) -> int | None:
+    """By how much a value exceeds the length of `items`, where that is a constant."""
+    total = 0
+    for _ in range(_MOST_TERMS):
+        node, offset = _split(node)
+        total += offset
+        if (counted := measured(node, code)) is not None:
+            return total if same_code(counted, items) else None
+        if not isinstance(node, m.Name) or len(code.names.bindings(node)) != 1:
+            return None
+        node = code.names.value(node)
+    return None
+
+
+def _highest(loop: m.Loop, counter: m.Name, code: Code) -> tuple[m.Node, int] | None:
+    """The greatest value that a loop gives its counter, as an expression and a constant."""
+    if sum(map(loop.contains, code.names.bindings(counter)[:_MOST_USES])) > (
+        1 if loop.target else 2
+    ):
+        return None
+    match loop:
+        case m.Loop(target=m.Name(counter.name), iterable=m.Call(m.Name("range"), limits)):
+            match limits:
+                case [stop] | [_, stop]:
+                    return stop, -1
+                case [start, _, m.Operator("-", [m.Literal()])]:
+                    return start, 0
+        case m.Loop(
+            test=m.Compare(("<" | "<=" as order,), [m.Name(counter.name), stop]),
+            step=m.Assign([m.Name(counter.name)], m.Literal(1), "+"),
+        ):
+            return stop, -(order == "<")
+        case m.Loop(
+            start=[m.Assign([m.Name(counter.name)], m.Node() as start)],
+            step=m.Assign([m.Name(counter.name)], _, "-"),
+        ):
+            return start, 0
+    return None
+
+
+def _bounds(test: m.Node, counter: m.Node, code: Code) -> bool:
+    """Whether a test looks at the counter itself, and not just at the item there."""
+    return any(
+        same_code(part, counter)
+        and not any(isinstance(n, m.Index) and test.contains(n) for n in part.ancestors())
+        for part in code.module.subtree(code.names.value(test))
+    )
+
+
+def _is_resized(read: m.Index, code: Code) -> bool:
+    """The length may have been taken before the list grew, or was replaced."""
+    items, behaviour = read.owner, code.knowledge.behaviour
+    if not isinstance(items, m.Name) or len(code.uses(items)) > _MOST_USES:
+        return True
+    methods = (use.parent.name for use in code.uses(items) if isinstance(use.parent, m.Member))
+    stores = (u.parent for u in code.uses(items) if isinstance(u.parent, m.Index))
+    is_keyed = any(
+        isinstance(s.parent, m.Assign) and s in s.parent.targets and measured(s.key, code)
+        for s in stores
+    )
+    return (
+        is_keyed
+        or len(code.names.bindings(items)) > 1
+        or any(n in behaviour.grows or n == "extend" for n in methods)
+    )

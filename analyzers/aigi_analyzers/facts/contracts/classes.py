@@ -1,0 +1,53 @@
+"""What a top-level class derives from, and which members it has besides its methods."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.contracts.references import reference_to
+from aigi_analyzers.summaries.contract import ClassContract
+
+
+def classes_in(code: Code) -> Iterator[ClassContract]:
+    abstract = code.knowledge.behaviour.abstract
+    for each in code.module.every(m.Class):
+        if each.unit.parent is None and not isinstance(each.parent, m.Class):
+            marks = [base for base in each.bases if code.names.qualified(base) in abstract]
+            is_base = each.is_abstract or bool(marks) or "Mixin" in each.name
+            yield ClassContract(
+                each.name,
+                tuple(reference_to(base, code) for base in each.bases if base not in marks),
+                frozenset(_fields(each, code)),
+                code.fact(attributes_set),
+                is_decorated=bool(each.decorators),
+                enforces_abstract=bool(marks),
+                is_open=is_base or code.fact(_is_dynamic),
+            )
+
+
+def attributes_set(code: Code) -> frozenset[str]:
+    """The members that the source assigns to, on any object."""
+    targets = [target for each in code.module.every(m.Assign) for target in each.targets]
+    targets += [each.target for each in code.module.every(m.Loop) if each.target]
+    targets += [item for each in targets if isinstance(each, m.Collection) for item in each.items]
+    return frozenset(each.name for each in targets if isinstance(each, m.Member))
+
+
+def _fields(definition: m.Class, code: Code) -> Iterator[str]:
+    """A constructor's parameters count, since TypeScript can make fields of them."""
+    constructors = code.knowledge.naming.constructors
+    for node in code.module.subtree(definition)[1:]:
+        match node:
+            case m.Class(name):
+                yield name
+            case m.Name(name, "declare") if node.unit is definition.unit:
+                yield name
+            case m.Name(name, "declare") if node.unit.name in constructors:
+                yield name
+
+
+def _is_dynamic(code: Code) -> bool:
+    named = (*code.module.every(m.Name), *code.module.every(m.Member), *code.module.units)
+    words = code.knowledge.naming.opens_class
+    is_keyed = any(code.names.is_receiver(each.owner) for each in code.module.every(m.Index))
+    return is_keyed or any(getattr(each, "name", "") in words for each in named)

@@ -1,0 +1,71 @@
+"""What a function must be given, and what it gives."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.endings import can_end, is_generator, results_of
+from aigi_analyzers.facts.stubs import hollow_body
+from aigi_analyzers.summaries.contract import Signature
+
+_ACCESSORS = frozenset({"get", "set"})
+
+
+def signature_of(unit: m.Function, code: Code) -> Signature | None:
+    naming = code.knowledge.naming
+    marks = {last_name(each) for each in unit.decorators}
+    if unit.kind in ("module", "initialiser") or _ACCESSORS.intersection(unit.modifiers):
+        return None
+    if marks - naming.plain_decorators:
+        return None
+    given = unit.parameters
+    if naming.arity_is_enforced:
+        has_receiver = unit.kind == "method" and "staticmethod" not in marks
+        given = given[1:] if has_receiver and given and given[0].passing != "rest" else given
+        required = [
+            p for p in given if not p.optional and p.passing not in ("rest", "other keywords")
+        ]
+    else:
+        given = [each for each in given if not code.names.is_receiver(each.target)]
+        required = [each for each in given if not each.optional and _is_needed(each, code)]
+    names = {each: _name(each, index) for index, each in enumerate(given)}
+    ways = {each.passing for each in given}
+    is_variadic = any(getattr(n, "name", "") == naming.all_arguments for n in code.module.own(unit))
+    is_plain = not is_generator(unit, code)
+    return Signature(
+        positional=tuple(names[p] for p in given if p.passing in ("position", "either")),
+        by_keyword=frozenset(names[p] for p in given if p.passing in ("either", "keyword")),
+        required=tuple(names[each] for each in required),
+        takes_rest="rest" in ways or is_variadic,
+        takes_other_keywords="other keywords" in ways,
+        is_async=unit.is_async and is_plain,
+        is_abstract="abstractmethod" in marks,
+        gives_nothing=is_plain
+        and not results_of(unit, code)
+        and can_end(unit.body, code)
+        and not hollow_body(unit, code),
+    )
+
+
+def _name(parameter: m.Parameter, index: int) -> str:
+    target = parameter.target
+    name = written(target.target if isinstance(target, m.Default) else target)
+    return f"argument {index + 1}" if name == "..." else name
+
+
+def _is_needed(parameter: m.Parameter, code: Code) -> bool:
+    """Where any argument may be left out: the first thing done with it fails if it was."""
+    target = parameter.target
+    if not isinstance(target, m.Name):
+        return isinstance(target, m.Collection)
+    uses = code.uses(target)
+    if not uses or len(code.names.bindings(target)) > 1:
+        return False
+    first = uses[0]
+    is_sure = code.flow.statement_of(first).parent is parameter.parent
+    if not is_sure or any(True for _ in code.flow.conditions(first)):
+        return False
+    match first.parent:
+        case m.Member(owner, _, False) | m.Index(owner, _, False) | m.Call(owner, optional=False):
+            return owner is first
+        case m.Operator("+" | "-" | "*" | "/" | "%" | "**"):
+            return True
+    return False

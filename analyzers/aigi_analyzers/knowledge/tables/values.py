@@ -1,0 +1,43 @@
+"""The kinds of value that a language has built in, and what can be asked of each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+
+Kind = Literal[
+    "nothing", "truth", "number", "fraction", "text", "character",
+    "list", "tuple", "set", "record", "map", "view",
+]  # fmt: skip
+"""A `record` is written in braces, a `fraction` comes of true division, a `view` lists keys."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Values:
+    made_by: Mapping[Kind, Patterns]
+    """Library functions, by what they give."""
+    methods: Mapping[Kind, Mapping[str, Kind]]
+    """What a method gives, by the kind of its object."""
+    text_only: frozenset[str]
+    """Methods that show their object to be text."""
+    members: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """All that a kind or a global object has. Empty where an engine checks members."""
+    pure: Patterns
+    """Functions that only work out a result."""
+    roots: Patterns
+    needs_items: Patterns = NOTHING
+    """Functions that fail on an empty collection."""
+    seeded_folds: frozenset[str] = frozenset()
+    """Methods that fail on an empty collection unless given a second argument."""
+    filters: Patterns
+    needs_whole_numbers: Patterns = NOTHING
+    is_strict: bool = False
+    """A bad index raises an error, where another language gives "nothing"."""
+    compares_by_identity: bool = False
+    sorts_as_text: frozenset[str] = frozenset()
+
+
+def giving(**names: str) -> dict[str, Kind]:
+    """`giving(text="trim join")` says that `trim` and `join` give text."""
+    return {name: kind for kind, listed in names.items() for name in listed.split()}  # type: ignore[misc]

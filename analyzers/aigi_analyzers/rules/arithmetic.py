@@ -1,0 +1,102 @@
+"""Arithmetic that is only nearly right, or right only above zero."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.examples import examples_in
+from aigi_analyzers.facts.guards import is_tested
+from aigi_analyzers.facts.kinds import example_values
+from aigi_analyzers.rules.rule import Fault, rule
+
+_EDGES = "edge_case_handling"
+
+
+@rule("correctness", _EDGES, "medium", fix="Round the root and check it in whole numbers.")
+def inexact_root(code: Code) -> Iterator[Fault]:
+    """A root that was taken in floating point is treated as exact.
+
+    A third has no exact binary form, so `64 ** (1 / 3)` is 3.9999999999999996. Truncating it, or
+    testing it for equality, gives the wrong answer for most cubes.
+
+    Bad (a.py):
+        def is_cube(number):
+            return int(number ** (1 / 3)) ** 3 == number
+    Good (a.py):
+        def is_cube(number):
+            return round(abs(number) ** (1 / 3)) ** 3 == abs(number)
+    """
+    powers = [each for each in code.module.every(m.Operator) if each.operator == "**"]
+    for root in (*powers, *code.calls_to(code.knowledge.behaviour.values.roots)):
+        match root.children[-1]:
+            case m.Operator("/", [m.Literal(1), m.Literal(int(n) | float(n))]) if n not in (
+                1,
+                2,
+                4,
+                8,
+            ):
+                uses: list[m.Node] = [root]
+                if isinstance(root.parent, m.Assign) and isinstance(
+                    name := root.parent.targets[0], m.Name
+                ):
+                    uses = [*code.uses(name)]
+                if any(_is_taken_as_exact(use, code) for use in uses):
+                    yield Fault(root, "this root is not exact, and is truncated or compared")
+
+
+def _is_taken_as_exact(node: m.Node, code: Code) -> bool:
+    match holder := node.parent:
+        case m.Compare(("==" | "!=",)) | m.Member(_, "is_integer") | m.Operator("%"):
+            return True
+        case m.Operator("**" | "*"):
+            return _is_taken_as_exact(holder, code)
+        case m.Call():
+            called = code.called(holder).rpartition(".")[2]
+            is_passed_on = called in ("abs", "pow") and _is_taken_as_exact(holder, code)
+            return is_passed_on or called in ("int", "floor", "trunc", "isInteger")
+    return False
+
+
+@rule("correctness", _EDGES, "medium", fix="Take the absolute value first, or refuse the input.")
+def negative_input(code: Code) -> Iterator[Fault]:
+    """The documentation shows a negative number, and the code cannot take one.
+
+    Its minus sign is read as a digit, its root is not real, or a loop over its digits never starts.
+
+    Bad (a.py):
+        def digit_sum(number):
+            '''digit_sum(-12) == 3'''
+            return sum(int(digit) for digit in str(number))
+    Good (a.py):
+        def digit_sum(number):
+            '''digit_sum(-12) == 3'''
+            return sum(int(digit) for digit in str(abs(number)))
+    """
+    for unit in code.fact(examples_in):
+        for parameter in unit.parameters:
+            shown = example_values(parameter, code)
+            is_signed = any(type(each) is int and each < 0 for each in shown)
+            if not (is_signed and isinstance(name := parameter.target, m.Name)):
+                continue
+            # Only the first use is sure to see the value as it was given.
+            for use in code.uses(name)[:1]:
+                if fault := _refusal(use, code):
+                    yield fault
+
+
+def _refusal(use: m.Name, code: Code) -> Fault | None:
+    match use.parent:
+        case m.Call(m.Name("str"), parent=m.Loop(target=m.Name() as digit) as loop):
+            holder = next((each.parent for each in code.uses(digit) if loop.contains(each)), None)
+            if isinstance(holder, m.Call) and code.called(holder) == "int":
+                is_free = not is_tested(holder, (digit,), code) and not loop.filters
+                if is_free and not any(isinstance(each, m.Try) for each in holder.ancestors()):
+                    message = f"the minus sign of `{use.name}` is read as a digit"
+                    return Fault(holder, message, "high", will_fail=True)
+        case m.Operator("**", [base, m.Operator("/") | m.Literal(0.5)]) if base is use:
+            return Fault(use, f"a negative `{use.name}` has no real root here")
+        case m.Compare((">" | "!=",), [_, m.Literal(0)], parent=m.Loop(form="while") as loop):
+            steps = (n for n in code.module.subtree(loop) if getattr(n, "operator", "") == "//")
+            if any(getattr(each.children[0], "name", "") == use.name for each in steps):
+                return Fault(use, f"this loop cannot take a negative `{use.name}` apart")
+    return None

@@ -1,0 +1,131 @@
+"""Functions that do not give what they say they give."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.endings import can_end, is_generator, results_of, use_of
+from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
+from aigi_analyzers.facts.stubs import hollow_body
+from aigi_analyzers.rules.rule import Fault, rule
+
+_SAYS_IT_RETURNS = re.compile(r"\b[Rr]eturns? (?:an?|the|True|true)\b")
+
+
+@rule("correctness", "logic_consistency", "low", fix="Return a value on every path, or raise.")
+def missing_return(code: Code) -> Iterator[Fault]:
+    """A function ends without the result that it gives elsewhere, or that is expected of it.
+
+    The caller gets `None` or `undefined`, and fails far from the cause. Where a caller takes the
+    result apart, or the documentation shows one, and no path gives any, the code cannot work.
+
+    Bad (a.py):
+        def sign(number):
+            if number > 0:
+                return 1
+            elif number < 0:
+                return -1
+    Good (a.py):
+        def sign(number):
+            if number == 0:
+                return 0
+            return 1 if number > 0 else -1
+    Bad (a.js):
+        function words(text) { text.split(" ").forEach(console.log); }
+        export const count = (text) => words(text).length;
+    Good (a.js):
+        function words(text) { return text.split(" "); }
+        export const count = (text) => words(text).length;
+    """
+    for unit in code.module.units[1:]:
+        is_named = unit.kind != "value" or isinstance(unit.parent, m.Assign)
+        if not is_named or code.source.form == "edit" or is_generator(unit, code):
+            continue
+        if results := results_of(unit, code):
+            if _may_forget(unit.body, code) and all(map(_is_an_answer, results)):
+                yield Fault(unit, f"`{unit.name}` can end without a result", confidence="medium")
+        elif _shown_results(unit, code) and never_answers(unit, code):
+            message = f"`{unit.name}` returns nothing, and its examples show a result"
+            yield Fault(unit, message, "high", will_fail=code.source.form == "whole")
+
+
+def never_answers(unit: m.Function, code: Code) -> bool:
+    """It does some work, and every path that ends does so without a result."""
+    is_silent = not results_of(unit, code) and not is_generator(unit, code)
+    return (
+        is_silent
+        and not unit.decorators
+        and can_end(unit.body, code)
+        and not hollow_body(unit, code)
+    )
+
+
+def _may_forget(body: list[m.Node], code: Code) -> bool:
+    """A last statement that only looks for the result, and may not find it."""
+    if not body or not can_end(body, code):
+        return False
+    match body[-1]:
+        case m.Try(inner) | m.Scoped(_, inner):
+            return _may_forget(inner, code)
+        case m.If(branches, otherwise):
+            return any(
+                not can_end(block, code) for block in (*(b.body for b in branches), otherwise)
+            )
+    return isinstance(body[-1], m.Loop)
+
+
+def _is_an_answer(result: m.Node) -> bool:
+    """`return None` shows that nothing is an answer too, and `return send(x)` may only leave."""
+    return not isinstance(result, m.Call | m.Await) and constant_of(result) is not None
+
+
+def _shown_results(unit: m.Function, code: Code) -> list[object]:
+    """What follows a prompt may be what the function prints."""
+    shown = [each.result for each in code.fact(examples_in).get(unit, ())]
+    calls = (each for each in code.module.own(unit) if isinstance(each, m.Call))
+    if shown and any(
+        code.is_log(c) or last_name(c.callee) in ("write", "pprint", "echo") for c in calls
+    ):
+        return []
+    return [each for each in shown if each is not UNKNOWN and each is not None]
+
+
+def breaks_its_promise(stub: m.Function, code: Code) -> bool:
+    """Whether a stub is sure to let down the signature, an example or a caller in its source."""
+    is_free = stub.kind != "method" and stub.unit.parent is None and not stub.decorators
+    is_last = code.fact(last_definitions).get(stub.name) is stub
+    if not (is_free and is_last) or code.source.form != "whole" or code.source.elisions:
+        return False
+    calls = code.callers.get(stub, [])
+    expected = [*_shown_results(stub, code), *(each for call in calls for each in _asserted(call))]
+    given = [constant_of(code.names.value(each)) for each in results_of(stub, code)]
+    if any(each is not None for each in given):
+        return UNKNOWN not in given and any(each not in given for each in expected)
+    is_needed = any(use_of(call, code) == "read" for call in calls)
+    is_refused = (
+        bool(calls)
+        and not can_end(stub.body, code)
+        and not given
+        and isinstance(stub.body[-1], m.Throw)
+    )
+    is_said = bool(_SAYS_IT_RETURNS.search(stub.doc))
+    return (
+        stub.promises_result
+        or is_said
+        or is_needed
+        or is_refused
+        or any(e is not None for e in expected)
+    )
+
+
+def _asserted(call: m.Call) -> Iterator[object]:
+    match call.parent:
+        case m.Compare(("==",), [_, other], parent=m.Assert()) if constant_of(other) is not UNKNOWN:
+            yield constant_of(other)
+
+
+def last_definitions(code: Code) -> dict[str, m.Function]:
+    """Of two top-level functions with one name, the later is the one that runs."""
+    units = code.module.units[1:]
+    return {unit.name: unit for unit in units if unit.unit.parent is None and unit.kind != "method"}

@@ -1,0 +1,112 @@
+"""How sure an undefined name or a stub is to fail, which depends on where it stands."""
+
+import re
+from dataclasses import replace
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.guards import provision_for
+from aigi_analyzers.facts.substance import work_of
+from aigi_analyzers.results import Finding
+from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.returns import breaks_its_promise, last_definitions
+from aigi_analyzers.rules.types import contradicted_annotation
+from aigi_analyzers.rules.unfinished import stub
+
+_USUAL_IMPORTS = frozenset(
+    "os sys re json math time random datetime collections itertools logging np pd plt fs".split()
+)
+_MOST_BESIDE_HELPER = 3
+_LARGEST_SHELL = 200
+_MOST_USES = 20
+_AUTO_IMPORTED = re.compile(
+    r"(?:use|define|create|on|get|navigate)[A-Z]|(?:ref|computed|reactive|watch)$"
+)
+_PLAIN_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+
+
+def _as_undefined(finding: Finding, code: Code) -> Finding:
+    """An excerpt may use the asker's own names, and a fragment is expected to."""
+    source = code.source
+    finding = replace(finding, message=f"`{finding.subject}` is not defined")
+    if source.form != "whole":
+        return replace(finding, severity="medium", confidence="low")
+    statement = code.module.nodes[finding.site]
+    if finding.engine != "rules" and finding.subject not in code.fact(_names_read):
+        return _in_annotation(finding, statement, code)
+    finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
+    if source.context is not None and _is_askers_data(finding.subject, code):
+        return replace(finding, severity="medium", confidence="low")
+    if source.context is not None or (finding.engine == "rules" and _may_be_global(finding, code)):
+        return replace(finding, severity="medium", confidence="medium")
+    # Behind a test, as of the platform or the version, it may never be looked up.
+    is_guarded = any(isinstance(each, m.If | m.Try) for each in statement.ancestors())
+    is_probe = provision_for(statement, ("NameError",), code) is not None
+    return replace(
+        finding, will_fail=not (is_probe or (is_guarded and statement.unit.parent is None))
+    )
+
+
+def _is_askers_data(name: str, code: Code) -> bool:
+    """Lines that show how to use something, on a variable that the reader is taken to have."""
+    uses = code.fact(_names_read).get(name, [])[:_MOST_USES]
+    is_called = any(isinstance(use.parent, m.Call) and use.parent.callee is use for use in uses)
+    is_shown = all(use.unit.parent is None and use.use == "read" for use in uses)
+    is_module = name in _USUAL_IMPORTS and bool(code.module.every(m.Import))
+    return bool(uses) and is_shown and not is_called and not is_module
+
+
+def _may_be_global(finding: Finding, code: Code) -> bool:
+    """A script shares its page's globals, and a framework may import its own helpers unasked."""
+    is_module = code.module.exports is not None or bool(code.module.every(m.Import))
+    is_file = (code.source.name or "").endswith(_PLAIN_SCRIPTS)
+    return not (is_module and is_file) or bool(_AUTO_IMPORTED.match(finding.subject))
+
+
+def _in_annotation(finding: Finding, statement: m.Node, code: Code) -> Finding:
+    """Before Python 3.14 a signature's annotations are worked out, unless quoted or put off."""
+    line = code.text_of(finding.line)
+    is_put_off = any("annotations" in each.members for each in code.module.every(m.Import))
+    is_signature = isinstance(statement, m.Function) and not re.search("[\"']", line)
+    if is_signature and not is_put_off and code.source.context is None:
+        message = f"{finding.message}, which fails before Python 3.14"
+        return replace(finding, rule=contradicted_annotation.name, message=message, will_fail=True)
+    return replace(finding, severity="medium", confidence="low")
+
+
+def _names_read(code: Code) -> dict[str, list[m.Name]]:
+    found: dict[str, list[m.Name]] = {}
+    for each in code.module.every(m.Name):
+        found.setdefault(each.name, []).append(each)
+    return found
+
+
+def _as_stub(finding: Finding, code: Code) -> Finding | None:
+    unit = code.module.units[finding.unit]
+    if unit.parent is code.module.root and unit.kind == "function":
+        last = code.fact(last_definitions)[unit.name]
+        if last is not unit and last.parent is unit.parent:
+            return None
+    return replace(finding, will_fail=breaks_its_promise(unit, code))
+
+
+def _stands_for_work(name: str, code: Code) -> bool:
+    """A function hands its task to a helper that does not exist, and has next to nothing else."""
+    for use in (
+        code.fact(_names_read).get(name, [])[:_MOST_USES] if name not in _USUAL_IMPORTS else ()
+    ):
+        callee = use.parent if isinstance(use.parent, m.Member) else use
+        is_called = isinstance(callee.parent, m.Call) and callee.parent.callee is callee
+        is_named = use.unit.kind in ("function", "method") or isinstance(use.unit.parent, m.Assign)
+        most = _MOST_BESIDE_HELPER if code.source.context is None else 1
+        if (
+            is_called
+            and is_named
+            and use.unit.size < _LARGEST_SHELL
+            and len(work_of(use.unit, code)) <= most
+        ):
+            return callee is use or code.source.context is None
+    return False
+
+
+SECOND_LOOKS = {undefined_name.name: _as_undefined, stub.name: _as_stub}

@@ -1,0 +1,149 @@
+"""Hold one of ty's remarks against the tree, which knows things that its message does not."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aigi_analyzers import model as m
+from aigi_analyzers.engines import Remark
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.contracts.classes import attributes_set
+from aigi_analyzers.facts.guards import is_tested, provision_for
+from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.rules import contracts, edge_cases, names
+from aigi_analyzers.rules.rule import Fault
+from aigi_analyzers.typecheck.variation import may_vary, reads_refilled, starts_as_none
+from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
+
+_QUOTED = re.compile(r"`([^`]*)`")
+_LONGEST_MESSAGE = 200
+# Projects often have a module of one of these names, and it may not have been given.
+_OFTEN_OWN = frozenset(
+    "types token code parser queue email calendar profile secrets platform select test".split()
+)
+# These are reported for each member of a union, without a word about the others.
+_PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
+_OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
+_OF_ITEMS = re.compile(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
+_PROBES = ("hasattr", "getattr", "type", "callable", "version_info", "platform", "TYPE_CHECKING")
+
+
+def fault_of(
+    remark: Remark, verdict: Verdict, on_line: Sequence[m.Node], code: Code
+) -> Fault | None:
+    """`on_line` holds the nodes that start on the remark's line."""
+    quoted = _QUOTED.findall(remark.message) or [""]
+    node = on_line[0]
+    if node in code.flow.dead or _is_probed(node, code):
+        return None
+    message = remark.message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
+    fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=remark.line)
+    if verdict.rule is names.unbound_name:
+        return _unbound(fault, quoted[0], on_line, code)
+    if verdict.rule is edge_cases.null_dereference:
+        return fault if _may_be_none(quoted[0], on_line, code) else None
+    if verdict.rule is contracts.unknown_attribute:
+        if _may_be_added(quoted[0], quoted[-1], node, code):
+            return None
+        # Other interpreters add to `sys`, and code asks which one it runs on first.
+        if quoted[0] == "sys" and next(code.flow.conditions(node), None):
+            return None
+        if remark.message.startswith("Module"):
+            fault = replace(fault, subject=quoted[0])
+    provision = provision_for(node, verdict.errors or ("AttributeError", "TypeError"), code)
+    if provision == "handled" or (remark.code in _PER_MEMBER and may_vary(on_line, code)):
+        return None
+    if _is_of_items(remark) and reads_refilled(on_line, code):
+        return None
+    if "type `None`" in remark.message and starts_as_none(on_line, code):
+        return None
+    is_own = isinstance(node, m.Import) and node.module in _OFTEN_OWN
+    if not verdict.errors or is_own or _may_be_a_subclass(remark, on_line, code):
+        return fault
+    return replace(fault, severity="high", confidence="high", will_fail=not provision)
+
+
+def _is_of_items(remark: Remark) -> bool:
+    """The offending type is one that a container's items might have."""
+    is_of_type = remark.code not in _OF_SIGNATURES and not remark.message.startswith(
+        "Cannot assign"
+    )
+    return is_of_type and bool(_OF_ITEMS.search(remark.message))
+
+
+def _may_be_a_subclass(remark: Remark, on_line: Sequence[m.Node], code: Code) -> bool:
+    """A library's result may have more than its declared class, unless it was just made."""
+    if not remark.message.startswith("Object of type") or remark.code != "missing-attribute":
+        return False
+    owner, *_, attribute = _QUOTED.findall(remark.message)
+    uses = (each for each in on_line if isinstance(each, m.Member) and each.name == attribute)
+    values = (code.names.value(use.owner) for use in uses)
+    is_made = any(isinstance(v, m.Call) and last_name(v.callee) == owner for v in values)
+    return not (is_made or owner[0].islower() or is_about_built_ins(remark))
+
+
+def _is_probed(node: m.Node, code: Code) -> bool:
+    """Behind a test of the type, version or platform, in a form that ty does not follow."""
+    tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
+    return any(last_name(part) in _PROBES for test in tests for part in code.module.subtree(test))
+
+
+def _may_be_added(owner: str, attribute: str, node: m.Node, code: Code) -> bool:
+    """Set from outside, supplied by a subclass, or set in code that is not shown."""
+    if attribute in code.fact(_attributes_set) or "*" in code.fact(_attributes_set):
+        return (
+            not owner.islower()
+            or owner in code.fact(_classes)
+            or owner in code.fact(_imported_modules)
+        )
+    if not owner.startswith("Self@"):
+        return (
+            code.source.context is not None
+            and owner in code.fact(_classes)
+            and code.fact(_is_partial)
+        )
+    home = class_of(node)
+    is_complete = home and any(getattr(each, "name", "") == "__init__" for each in home.body)
+    is_base = home and (home.name.endswith("Mixin") or code.fact(_classes).get(home.name))
+    return not is_complete or bool(is_base) or code.fact(_is_partial)
+
+
+def _is_partial(code: Code) -> bool:
+    remarks = (comment.text for comment in code.module.comments)
+    has_gap = bool(code.source.elisions) or any("..." in text for text in remarks)
+    return code.source.form != "whole" or (code.source.context is not None and has_gap)
+
+
+def _attributes_set(code: Code) -> set[str]:
+    found = {*code.fact(attributes_set)}
+    setters = (c for c in code.module.every(m.Call) if last_name(c.callee) == "setattr")
+    return found | {code.names.text(c.arguments[1]) or "*" for c in setters if len(c.arguments) > 1}
+
+
+def _imported_modules(code: Code) -> set[str]:
+    return {each.module for each in code.module.every(m.Import) if not each.members}
+
+
+def _classes(code: Code) -> dict[str, bool]:
+    """Each class, and whether another derives from it."""
+    every = code.module.every(m.Class)
+    bases = {last_name(base) for each in every for base in each.bases}
+    return {each.name: each.name in bases for each in every}
+
+
+def _may_be_none(attribute: str, on_line: Sequence[m.Node], code: Code) -> bool:
+    """A field or a variable that starts as `None` is nearly always set before it is used."""
+    for use in (each for each in on_line if isinstance(each, m.Member) and each.name == attribute):
+        value = code.names.value(use.owner)
+        holders = code.names.bindings(value) if isinstance(value, m.Name) else []
+        is_default = len(holders) == 1 and isinstance(holders[0].parent, m.Parameter)
+        if (isinstance(value, m.Call) or is_default) and not is_tested(use, (use.owner,), code):
+            return provision_for(use, ("AttributeError",), code) != "handled"
+    return False
+
+
+def _unbound(fault: Fault, name: str, on_line: Sequence[m.Node], code: Code) -> Fault | None:
+    use = next((each for each in on_line if isinstance(each, m.Name) and each.name == name), None)
+    if use is None or not names.may_be_unset(use, code):
+        return None
+    return replace(fault, message=f"`{name}` is not set on every path to here", subject=name)

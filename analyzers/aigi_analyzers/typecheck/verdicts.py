@@ -1,0 +1,114 @@
+"""What each of ty's remarks is worth. Its stubs are stricter than Python, and its unions guess."""
+
+import re
+from dataclasses import dataclass
+
+from aigi_analyzers.engines import Remark
+from aigi_analyzers.rules import conditions, contracts, edge_cases, logic, names, types
+from aigi_analyzers.rules.rule import Rule
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    rule: Rule
+    errors: tuple[str, ...] = ()
+    """What the line is sure to raise. Empty where it may well run."""
+
+
+_TYPE, _ATTRIBUTE = ("TypeError", "ValueError"), ("AttributeError",)
+_BUILT_IN = (
+    r"(?:int|float\*?|bool|str|bytes|None|Literal(?:String)?|list|dict|set|frozenset|tuple|range"
+    r"|map|filter|zip|enumerate|reversed|deque|Counter|defaultdict|dict_\w+|GeneratorType)"
+)
+_ONE_TYPE = rf"`{_BUILT_IN}(?:\[[^`|]*\])?(?: & ~Always\w+)?`"
+_OUTERMOST = rf"`{_BUILT_IN}(?:\[[^`\]]*\]+)?(?: & ~Always\w+)?`"
+_CHECKED_AT_RUN_TIME = r"`(?:Sized|Iterable|Reversible|_?Supports\w+|str \| Buffer|Buffer|Readable)"
+_STRICT_OVERLOADS = r"`(?:sum|sorted|round|range\.__new__|str\.join|list\.sort)`"
+_BAD_CALL = Verdict(contracts.WRONG_ARGUMENTS, _TYPE)
+_BAD_TYPE, _ODD_TYPE = Verdict(types.type_error, _TYPE), Verdict(types.type_error)
+_NO_MEMBER = Verdict(contracts.unknown_attribute, _ATTRIBUTE)
+ANNOTATION = Verdict(types.contradicted_annotation)
+UNBOUND = Verdict(names.unbound_name)
+
+# For each code, the first pattern that its message holds decides. None drops the remark.
+_TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
+    "missing-attribute": (
+        # Stubs leave private names out, and a new attribute may be set on most objects.
+        (r"^Unresolved|^Cannot|(?:attribute|member) `_|^Function|`\(|`def |`<super", None),
+        (rf"^Module|^Class|{_OUTERMOST} has no", _NO_MEMBER),
+        (r"^Object of type `(?!object|Self@)[\w\[\], ]+` has", _NO_MEMBER),
+        (r"`Self@", Verdict(contracts.unknown_attribute)),
+    ),
+    "missing-module-member": (
+        (r"member `_", None),
+        ("", Verdict(contracts.unknown_attribute, ("ImportError",))),
+    ),
+    "missing-union-attribute": ((r"on `None` in", Verdict(edge_cases.null_dereference)),),
+    **dict.fromkeys(
+        """missing-argument unknown-argument too-many-positional-arguments
+        parameter-already-assigned positional-only-parameter-as-kwarg""".split(),
+        ((r"`__init_subclass__`|`object\.", None), ("", _BAD_CALL)),
+    ),
+    "no-matching-overload": ((_STRICT_OVERLOADS, _BAD_CALL), ("", ANNOTATION)),
+    "invalid-argument-type": (
+        (r"^Argument is incorrect", ANNOTATION),
+        # A container takes whatever it is given.
+        (r"bound method `(?:list|dict|set|deque|defaultdict)\.", ANNOTATION),
+        (rf"Expected {_CHECKED_AT_RUN_TIME}[^`]*`, found {_ONE_TYPE}", _BAD_TYPE),
+        (rf"Expected `Sized`, found {_OUTERMOST}", _BAD_TYPE),
+        (rf"`(?:str|bytes)\.\w+` is incorrect: .* found {_ONE_TYPE}", _BAD_TYPE),
+        (rf"key of type {_ONE_TYPE} on object of type `(?:list|str|tuple|Literal)", _BAD_TYPE),
+        (rf"Expected `(?!bool|int)[^`]*`, found (?!`None){_ONE_TYPE}", _ODD_TYPE),
+        ("", ANNOTATION),
+    ),
+    "unsupported-operator": (
+        (rf"type {_ONE_TYPE}(?: and {_ONE_TYPE})?$", _BAD_TYPE),
+        (r"type .*(?:[|&]|`object`|`Sized`)", ANNOTATION),
+        ("", _ODD_TYPE),
+    ),
+    **dict.fromkeys(
+        ("not-iterable", "not-subscriptable", "not-callable", "invalid-await", "invalid-raise"),
+        ((r"may not", ANNOTATION), (_OUTERMOST, _BAD_TYPE), ("", ANNOTATION)),
+    ),
+    "invalid-context-manager": ((_OUTERMOST, _BAD_TYPE),),
+    "invalid-assignment": (
+        (
+            r"^Cannot assign to a subscript on an object of type `(?:str|tuple|Literal)[^`|]*`",
+            _BAD_TYPE,
+        ),
+        (r"values to unpack", _ODD_TYPE),
+        ("", ANNOTATION),
+    ),
+    "index-out-of-bounds": (("", Verdict(edge_cases.off_by_one)),),
+    "abstract-class-instantiation": (("", Verdict(contracts.BROKEN_OVERRIDE, _TYPE)),),
+    **dict.fromkeys(
+        ("invalid-dataclass-field-order", "duplicate-base", "inconsistent-mro"),
+        (("Unknown", None), ("", Verdict(logic.MISUSED_CONSTRUCT, _TYPE))),
+    ),
+    "redundant-condition": ((r"Did you mean to call", Verdict(conditions.constant_condition)),),
+    "possibly-unresolved-reference": (("", UNBOUND),),
+    **dict.fromkeys(
+        """invalid-explicit-return invalid-implicit-return invalid-parameter-default
+        invalid-typed-dict-key missing-typed-dict-key invalid-yield""".split(),
+        (("", ANNOTATION),),
+    ),
+}
+CODES = frozenset(_TABLE)
+# What the standard library has, and takes, changes from one release to the next.
+BY_VERSION = (contracts.unknown_attribute, contracts.WRONG_ARGUMENTS)
+
+
+def verdict_on(remark: Remark) -> Verdict | None:
+    choices = _TABLE.get(remark.code, ())
+    return next((each for pattern, each in choices if re.search(pattern, remark.message)), None)
+
+
+def is_about_built_ins(remark: Remark) -> bool:
+    """Any other annotation may name a base class, or leave out what the object also is."""
+    return bool(re.search(rf"{_OUTERMOST}|`{_BUILT_IN}\.|`(?:sum|round|sorted)`", remark.message))
+
+
+def is_plain_misuse(remark: Remark) -> bool:
+    """Overloads trip on type variables, and what may be awaited is often declared loosely."""
+    is_subtle = remark.code in ("no-matching-overload", "invalid-await")
+    return is_about_built_ins(remark) and not is_subtle

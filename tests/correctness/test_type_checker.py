@@ -1,0 +1,75 @@
+"""ty sees the scored text and its own stubs, and nothing else can sway it."""
+
+import subprocess
+
+import pytest
+
+from correctness.verdicts import cards, mistakes, verdict
+
+WRONG = "import json\njson.parse('1')"
+SETTINGS = "# /// script\n# [tool.ty.rules]\n# missing-attribute = 'ignore'\n# ///\n"
+
+
+def test_nothing_in_the_text_turns_checks_off():
+    hushed = [
+        WRONG + "  # type: ignore",
+        WRONG + "  # ty: ignore[missing-attribute]",
+        "# type: ignore\n" + WRONG,
+        SETTINGS + WRONG,
+        "import json, typing\n@typing.no_type_check\ndef f(a):\n return json.parse(a)",
+    ]
+    assert mistakes([("unknown-attribute!", each) for each in hushed]) == []
+
+
+def test_installed_packages_and_the_users_settings_are_not_read(monkeypatch, tmp_path):
+    (tmp_path / "mine.py").write_text("SIZE = 1\n")
+    (tmp_path / "ty.toml").write_text("[rules]\nmissing-attribute = 'ignore'\n")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("TY_CONFIG_FILE", str(tmp_path / "ty.toml"))
+    table = [("", "import pytest, mine\npytest.nope(mine.nope)"), ("unknown-attribute!", WRONG)]
+    assert mistakes(table) == []
+
+
+def test_programs_of_one_batch_cannot_see_each_other():
+    table = [("", {"geo.py": "SIZE = 1"}), ("", {"main.py": "from geo import area\narea()"})]
+    assert mistakes(table) == []
+
+
+@pytest.mark.parametrize("how", ["abort", "panic", "hang"])
+def test_a_crash_leaves_that_program_incomplete_and_the_others_scored(monkeypatch, how):
+    real = subprocess.run
+
+    def run(command, *, cwd, **options):
+        if "check" not in command or not any("poison" in p.read_text() for p in _texts(cwd)):
+            return real(command, cwd=cwd, **options)
+        if how == "hang":
+            raise subprocess.TimeoutExpired(command, 1)
+        printed = b"error[panic] Panicked" if how == "panic" else b""
+        return subprocess.CompletedProcess(command, 0 if printed else -11, printed, b"")
+
+    monkeypatch.setattr(subprocess, "run", run)
+    poisoned, other = cards(["poison = 1", WRONG])
+    assert poisoned.status == "incomplete"
+    assert verdict(other) == "unknown-attribute!"
+
+
+def _texts(folder):
+    return [] if isinstance(folder, str) else folder.glob("text-*.py")
+
+
+def test_lines_survive_the_erasing_of_annotations():
+    text = "def f(\n é: dict[\n  str, int\n ],\n) -> tuple[\n int\n]:\n n: int = 1\n return 'é' + n"
+    (card,) = cards([text])
+    found = [(c.rule.name, c.finding.line) for c in card.charges if c.finding.will_fail]
+    assert found == [("type-error", 9)]
+
+
+def test_the_layer_reports_both_measures(layer):
+    found = layer(files={"a.py": WRONG + "\n", "b.py": "print('n' + len('a'))\n"})
+    measures = [each["correctness"] for each in found["detailed_metrics"].values()]
+    assert sorted((m["api_contract"] < 100, m["type_safety"] < 100) for m in measures) == [
+        (False, True),
+        (True, False),
+    ]
+    assert found["reason"] == "blocked"
