@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from samples import CLEAN, INJECTS, SLOW, SWALLOWS, block, rules
+from samples import CLEAN, INJECTS, SLOW, SWALLOWS, block, report, rules
 
 
 def test_blocks_are_split_into_responses(layer):
@@ -159,3 +159,16 @@ def test_the_verdict_stays_short_however_much_is_wrong(layer):
     found = layer(files={f"m{n}.py": INJECTS + SLOW + SWALLOWS for n in range(30)})
     assert len(found["blockers"]) > 30
     assert "Costliest findings (10 of " in layer.printed
+
+
+def test_configuration_with_a_secret_is_scored_for_security_alone(layer, run):
+    leak = "password: plum-Kettle-4417\n"
+    first = layer(block(leak, "db.yaml", "yaml") + block(CLEAN))
+    assert (rules(first), first["reason"]) == (["hardcoded-secret"], "blocked")
+    assert rules(layer(block("password: ${DB}\n", "db.yaml", "yaml") + block(CLEAN))) == []
+    alone = report(leak, "db.yaml")
+    measured = {
+        name: score for name, score in alone["aggregate_scores"].items() if score is not None
+    }
+    assert measured == {"overall": 66.7, "security": 66.7}
+    assert alone["unmeasured"]["complexity"]

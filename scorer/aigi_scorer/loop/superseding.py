@@ -77,7 +77,7 @@ def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
     """One function under a file's name parses as a whole file would, so it takes more than that."""
-    if not all(entry.piece.is_block for entry in newers):
+    if not all(entry.piece.is_block for entry in newers) or all(e.is_data for e in olders):
         return True
     if not all(e.piece.form == "whole" and not leaves_out(e) and _is_parsed(e) for e in newers):
         return False

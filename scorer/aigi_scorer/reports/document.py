@@ -8,7 +8,7 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.scoring.scorecard import ONLY_SECRETS, Scorecard
 from aigi_scorer.scoring.technologies import technologies_of
 
 SCHEMA_VERSION = 1
@@ -42,7 +42,7 @@ def weights_of(card: Scorecard) -> dict[str, float]:
 
 def why_no_scores(card: Scorecard) -> dict[str, str]:
     if card.has_code:
-        return {}
+        return {name: ONLY_SECRETS for name, score in card.scores.items() if score is None}
     languages = sorted({e.piece.language or "" for e in card.entries if e.is_unsupported})
     if card.status == "incomplete":
         reason = "the code could not be analysed"
@@ -103,7 +103,7 @@ def _files(card: Scorecard) -> list[Document]:
                     "name": first.piece.name,
                     "language": first.piece.language,
                     "substance": card.program.substance(sources),
-                    "scores": card.account_of(sources).scores(),
+                    "scores": card.scores_of(sources),
                 }
             )
     return sorted(files, key=lambda file: (file["scores"]["overall"], file["path"]))

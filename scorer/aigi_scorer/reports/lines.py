@@ -11,10 +11,11 @@ def as_text(lines: Iterable[str]) -> str:
     return "".join(printable(line) + "\n" for line in lines)
 
 
-def scores_line(scores: Mapping[str, float], delta: Mapping[str, float | None]) -> str:
+def scores_line(scores: Mapping[str, float | None], delta: Mapping[str, float | None]) -> str:
     return "  ".join(
         f"{name} {score:.1f}" + (f" ({change:+.1f})" if (change := delta.get(name)) else "")
         for name, score in scores.items()
+        if score is not None
     )
 
 

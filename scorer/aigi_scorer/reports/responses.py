@@ -7,8 +7,8 @@ from aigi_scorer.aggregation import ConfidenceScore, identify_low_performers
 from aigi_scorer.loop.judging import Judgement
 from aigi_scorer.loop.run import Scored
 from aigi_scorer.reports.document import Document
-from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.measures import measures_of
+from aigi_scorer.scoring.scorecard import ONLY_SECRETS
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ def detailed_metrics(responses: Mapping[str, Shown], scored: Scored) -> dict[str
         if entry.is_analysed and entry.is_program:
             sources[entry.response].append(index)
     causes = {e.response: e.skipped for e in card.entries if e.facts or e.is_unsupported}
+    causes |= {
+        e.response: ONLY_SECRETS for e in card.entries if e.is_data and not sources[e.response]
+    }
     metrics = {}
     for name, shown in responses.items():
         rating, why_none = ratings.get(name), causes.get(name) or "it holds no code"
@@ -47,9 +50,7 @@ def detailed_metrics(responses: Mapping[str, Shown], scored: Scored) -> dict[str
             "source": name,
             "title": shown.title,
             "stated_id": shown.stated_id,
-            "scores": card.account_of(sources[name]).scores()
-            if sources[name]
-            else dict.fromkeys(SCORE_NAMES),
+            "scores": card.scores_of(sources[name]),
             "confidence": round(rating.calibrated, 3) if rating else None,
             **measures_of(sources[name], card, why_none),
         }

@@ -39,7 +39,7 @@ def notes(report: Document) -> Iterator[str]:
     else:
         found = report["technologies"]
         names = ", ".join(each["name"] for each in found["languages"] + found["frameworks"])
-        yield f"Scored {counted(len(sources) - skipped.total(), 'source')} ({names})"
+        yield f"Scored {counted(len(sources) - skipped.total(), 'source')} ({names or 'data'})"
 
 
 def gate_notes(report: Document) -> Iterator[str]:

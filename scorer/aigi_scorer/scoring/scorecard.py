@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
@@ -22,6 +23,8 @@ from aigi_scorer.settings import Settings
 
 Status = Literal["scored", "nothing_to_score", "incomplete"]
 Scores = dict[str, float | None]
+ONLY_SECRETS = "it is only searched for secrets"
+_SECURITY_ALONE = {name: float(name == "security") for name in DIMENSIONS}
 
 
 class Scorecard:
@@ -47,7 +50,9 @@ class Scorecard:
         self.charges = list(as_set(self.charges, self.program.entries, settings, from_root))
         self.classes = Classes(self.program)
         self.substance = self.program.substance()
-        self.account = Account(_debts(self.charges), self.substance, settings.weights)
+        self._every = range(len(self.program.entries))
+        weights = _SECURITY_ALONE if self.is_data(self._every) else settings.weights
+        self.account = Account(_debts(self.charges), self.substance, weights)
 
     @cached_property
     def has_code(self) -> bool:
@@ -61,7 +66,23 @@ class Scorecard:
 
     @property
     def scores(self) -> Scores:
-        return dict(self.account.scores()) if self.has_code else dict.fromkeys(SCORE_NAMES)
+        return self._measured(self.account, self._every)
+
+    def scores_of(self, sources: Sequence[int]) -> Scores:
+        return self._measured(self.account_of(sources), sources)
+
+    def is_data(self, sources: Sequence[int]) -> bool:
+        """All that they hold is configuration, which is only searched for secrets."""
+        held = (self.program.entries[index] for index in sources)
+        kinds = {entry.is_data for entry in held if entry.facts and not entry.facts.is_empty}
+        return kinds == {True}
+
+    def _measured(self, account: Account, sources: Sequence[int]) -> Scores:
+        scores: Scores = dict.fromkeys(SCORE_NAMES)
+        if self.is_data(sources):
+            return scores | dict.fromkeys(("overall", "security"), account.scores()["security"])
+        has_code = any(not self.program.members[index].facts.is_empty for index in sources)
+        return scores | account.scores() if has_code else scores
 
     def account_of(self, sources: Sequence[int], measure: str | None = None) -> Account:
         """Some sources on their own, and only the debts that bear on `measure` if one is given."""

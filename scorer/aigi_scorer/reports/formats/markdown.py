@@ -20,7 +20,7 @@ def render(view: View) -> str:
         lines += [
             _row(*scores),
             _row(*["---:"] * len(scores)),
-            _row(*(f"{s:.1f}" for s in scores.values())),
+            _row(*("-" if s is None else f"{s:.1f}" for s in scores.values())),
             "",
         ]
     lines += _findings(view)
