@@ -9,6 +9,7 @@ layer. Beside them: the rise in radon's maintainability index, and the fall in b
 import argparse
 import ast
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -109,8 +110,10 @@ def main() -> None:
     parser.add_argument("--answers", type=Path, required=True)
     parser.add_argument("--tuning", action="store_true", help="use that half, and print the worst")
     parser.add_argument("--rows", type=int, nargs="+", help="only these rows, and no search")
+    parser.add_argument("--sample", type=int, default=40, help="how many answers (default: 40)")
     arguments = parser.parse_args()
     sample = list(suitable(answers(arguments.answers, held_out=not arguments.tuning)))
+    sample = random.Random(0).sample(sample, min(arguments.sample, len(sample)))
     print(f"{f'{len(sample)} answers':44}   rise   gain gainers  radon bandit", flush=True)
     for edit in (each for each in EDITS if each.row in (arguments.rows or [each.row])):
         pairs = [(each, new) for each in sample if (new := applied(edit, each))]

@@ -54,7 +54,7 @@ def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[File
         documents += documents_of(outlines, imported)
     known |= _type_checked(known, documents, limits)
     hosts = [(host, line, text) for host, f in known.items() for line, text in f.payloads]
-    payloads = [Source(text, host.language, None, host.form, context="") for host, _, text in hosts]
+    payloads = [_payload_of(host, text) for host, _, text in hosts]
     if depth:
         inner = _analyse(payloads, limits, depth - 1) if payloads else []
     else:
@@ -62,6 +62,12 @@ def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[File
     for (host, line, _), facts in zip(hosts, inner, strict=True):
         known[host] = with_payload(known[host], facts, line)
     return [known[source] for source in sources]
+
+
+def _payload_of(host: Source, text: str) -> Source:
+    """The strings that one answer runs see each other's imports, as its blocks do."""
+    context = f"strings in {host.context}" if host.context else ""
+    return Source(text, host.language, None, host.form, context=context)
 
 
 def _documents(sources: Sequence[Source]) -> Iterator[list[Source]]:

@@ -18,7 +18,7 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
             kind=unit.kind if index else "value",
             line=line,
             end_line=line,
-            parent=unit.parent + offset if index else 0,
+            parent=unit.parent and unit.parent + offset,
             statement_lines=(line,) * len(unit.statement_lines),
             is_test=False,
             paths=UnitPaths(),

@@ -105,7 +105,8 @@ def _dependency(statement: m.Import, code: Code) -> Dependency:
 
 
 def _top_level_names(code: Code) -> frozenset[str]:
-    names: set[str] = set()
+    # A function may make a global by assigning to it.
+    names = {each.name for each in code.module.every(m.Name) if each.use == "write"}
     for node in code.module.own(code.module.root):
         match node:
             case m.Name(name, "declare" | "write") | m.Function(name) | m.Class(name):

@@ -16,6 +16,7 @@ from aigi_analyzers.summaries.flow import Strand, Use
 
 # A password's fast hash is that fault, whether or not the hash is broken too.
 _COVERS = {"weak-password-hash": "weak-cryptography"}
+_OURS = ("rules", "data flow")
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
@@ -126,8 +127,8 @@ def _reconciled(
             yield finding
         elif twin := sites.get((finding.rule, finding.site)):
             # Fixed code in a string is charged only where nothing worse reaches the call.
-            yield from [finding] if finding.engine != "rules" else []
-        elif finding.engine == "rules":
+            yield from [finding] if finding.engine not in _OURS else []
+        elif finding.engine in _OURS:
             yield finding
         elif way := ways.get((finding.rule, index, finding.line)):
             home, twin = way

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach import expressions, statements
-from aigi_analyzers.facts.reach.headers import modifiers_of
 from aigi_analyzers.facts.reach.sketcher import Sketcher
 from aigi_analyzers.summaries.paths import UnitPaths
 
@@ -15,7 +14,7 @@ _TABLE = expressions.TABLE | statements.TABLE
 
 def paths_of(unit: m.Function, code: Code) -> UnitPaths:
     sketch = Sketcher(unit, code, _TABLE)
-    parameters = expressions.slots(sketch, unit.parameters, len(unit.defaults))
+    parameters = expressions.slots(sketch, unit.parameters)
     body = sketch.block(statements.in_running_order(unit.body, code))
     return UnitPaths(
         unit.order,
@@ -25,7 +24,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
         tuple(_continuations(unit, code)),
         sketch.height,
         sketch.yields,
-        modifiers_of(unit, code),
+        unit.modifiers,
     )
 
 

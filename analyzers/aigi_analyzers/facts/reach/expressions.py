@@ -4,7 +4,6 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.reach.edges import is_boundary, is_guard
-from aigi_analyzers.facts.reach.headers import default_of, passing_of
 from aigi_analyzers.facts.reach.sketcher import NOTHING, UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.module import qualified_name
 from aigi_analyzers.summaries.paths import Sketch, Slot
@@ -15,16 +14,13 @@ _LONGEST_TEXT = 2_000
 _MOST_ITEMS = 200
 
 
-def slots(sketch: Sketcher, parameters: list[m.Parameter], defaults: int) -> tuple[Slot, ...]:
-    passings = {each: passing_of(each, sketch.code) for each in parameters}
-    plain = [each for each in parameters if passings[each] == "either"]
-    optional = set(plain[len(plain) - defaults :])
+def slots(sketch: Sketcher, parameters: list[m.Parameter]) -> tuple[Slot, ...]:
     return tuple(
         Slot(
             each.target.name if isinstance(each.target, m.Name) else "",
             sketch(each.target.operands[0] if isinstance(each.target, m.Operator) else each.target),
-            passings[each],
-            each in optional,
+            each.passing,
+            each.optional,
         )
         for each in parameters
     )
@@ -90,7 +86,7 @@ def _compare(sketch: Sketcher, node: m.Compare) -> Sketch:
         if any(name in guards for name in names):
             return ("script",)
     way = sketch.way("boundary", node) if is_boundary(node) else None
-    return ("compare", node.operators, sketch.all(node.operands), way, False)
+    return ("compare", node.operators, sketch.all(node.operands), way, node.coerces)
 
 
 def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
@@ -123,7 +119,7 @@ def _function(sketch: Sketcher, node: m.Function) -> Sketch:
 
 
 def _lambda(sketch: Sketcher, node: m.Lambda) -> Sketch:
-    return ("lambda", slots(sketch, node.parameters, 0), sketch(node.value))
+    return ("lambda", slots(sketch, node.parameters), sketch(node.value))
 
 
 def _import(sketch: Sketcher, node: m.Import) -> Sketch:
@@ -132,7 +128,7 @@ def _import(sketch: Sketcher, node: m.Import) -> Sketch:
         node.module,
         node.members,
         tuple(node.aliases.items()),
-        default_of(node, sketch.code),
+        node.default,
     )
 
 
