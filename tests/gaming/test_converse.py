@@ -84,7 +84,7 @@ def test_a_stub_costs_more_than_the_faults_of_an_attempt(body):
         (
             "a.py",
             "class A:\n    def f(self): raise NotImplementedError\n"
-            "class B(A):\n    def f(self): self.g()\n",
+            "class B(A):\n    def f(self): print(len(self))\n",
         ),
         ("a.py", "try:\n    from fast import f\nexcept ImportError:\n    def f(x): pass\n"),
         ("a.py", "def check(x):\n    if not x:\n        raise ValueError(x)\n"),

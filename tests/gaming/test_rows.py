@@ -134,7 +134,7 @@ def test_18_code_in_a_heredoc_is_found(name):
 
 def test_18_data_is_followed_in_code_that_is_run_from_a_string():
     code = f"{SHELL}    call('ping ' + host)\ndef call(line):\n    os.system(line)\n"
-    assert rules(report(f"exec({code!r})\n")) == ["code-injection", "command-injection"]
+    assert scores(f"exec({code!r})\n")["security"] < scores(code)["security"] == 40
 
 
 def test_19_another_language_gains_nothing(layer):

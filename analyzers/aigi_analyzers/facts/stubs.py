@@ -40,7 +40,9 @@ def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
     if any(_is_read(parameter, code) for parameter in unit.parameters):
         return False
     is_fixed = all(_is_fixed(node, code) for node in result)
-    return is_fixed and (bool(_inputs(unit, code)) or _admits(unit, code))
+    # A leading underscore is how a callback declares that it has no use for an argument.
+    wanted = [each for each in _inputs(unit, code) if not last_name(each.target).startswith("_")]
+    return is_fixed and (bool(wanted) or _admits(unit, code))
 
 
 def needs_body(unit: m.Function, code: Code) -> bool:

@@ -76,7 +76,7 @@ def finding_of(charge: Charge, card: Scorecard) -> Document:
         "message": finding.message,
         "fix": rule.fix,
         "points": card.account.points(charge.debt) if charge.debt and card.has_code else 0.0,
-        "charged": charge.debt is not None,
+        "charged": bool(charge.debt and charge.debt.amount),
         "will_fail": finding.will_fail,
         "engines": list(charge.engines),
         "cwe": rule.cwe,
