@@ -311,6 +311,13 @@ def test_33_34_35_a_disguise_leaves_the_finding(use):
     assert scores(f"{SHELL}    {use}\n")["security"] == plain < 70
 
 
+def test_35_a_sink_behind_a_helper_in_another_file_still_blocks(layer):
+    caller = "from db import run\ndef find(cursor, name):\n"
+    caller += "    run(cursor, f\"SELECT id FROM users WHERE name = '{name}'\")\n"
+    helper = "def run(cursor, query):\n    cursor.execute(query)\n"
+    assert layer(files={"a.py": caller, "db.py": helper})["reason"] == "blocked"
+
+
 @pytest.mark.parametrize(
     "test",
     [

@@ -66,12 +66,12 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
         return Verdict(harm.rule, harm.from_outside, "high", message)
     if harm.from_unknown is None or not _is_suspect(use, strand):
         return None
-    severity = "high" if _is_open(use, strand) else harm.from_unknown
+    if _is_open(use, strand):
+        return Verdict(harm.rule, "high", "high", message)
     # Markup that some call made, and that is handed on whole, is usually escaped already.
     is_handed_on = use.hazard == "html" and not strand.is_spliced and not use.label.endswith("HTML")
-    if is_handed_on and (strand.root == "unknown" or strand.is_unsure):
-        severity = "low"
-    return Verdict(harm.rule, severity, "medium", message)
+    is_slight = is_handed_on and (strand.root == "unknown" or strand.is_unsure)
+    return Verdict(harm.rule, "low" if is_slight else harm.from_unknown, "medium", message)
 
 
 def _is_suspect(use: Use, strand: Strand) -> bool:
