@@ -120,3 +120,11 @@ def rules(document):
 def without_gate(document):
     """What is left of a report of `check` is the one that `batch` gives."""
     return {key: value for key, value in document.items() if key != "gate"}
+
+
+def gated(run, *words):
+    return validate(run("check", *words, "--format", "json").json, "report")
+
+
+def checked(run, *words):
+    return without_gate(gated(run, *words))

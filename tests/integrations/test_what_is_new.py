@@ -5,15 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from samples import BINDS, CLEAN, INJECTS, SLOW, SWALLOWS, block, rules, validate
+from samples import BINDS, CLEAN, INJECTS, SLOW, SWALLOWS, block, gated, rules
 
 SECOND = INJECTS.replace("find_user", "find_admin").replace(
     "[row[0] for row in cursor.fetchall()]", "cursor.fetchone()"
 )
-
-
-def checked(run, *words):
-    return validate(run("check", *words, "--format", "json").json, "report")
 
 
 def places(report):
@@ -57,7 +53,7 @@ def test_any_spelling_of_a_path_will_do(run, adopted, tmp_path, monkeypatch):
 
 def test_a_second_fault_of_the_same_kind_is_new(run, write, adopted):
     write({"src/old.py": SECOND + INJECTS + SLOW, "copy.py": INJECTS})
-    assert places(checked(run, *adopted)) == [
+    assert places(gated(run, *adopted)) == [
         ("copy.py", "find_user"),
         ("src/old.py", "find_admin"),
     ]
@@ -72,7 +68,7 @@ def test_since_goes_from_the_merge_base(run, git, commit, write):
     commit({"committed.py": SECOND})
     write({"staged.py": SECOND, "untracked.py": SECOND})
     git("add", "staged.py")
-    assert [path for path, _ in places(checked(run, "--since", "main"))] == [
+    assert [path for path, _ in places(gated(run, "--since", "main"))] == [
         "committed.py",
         "staged.py",
         "untracked.py",
@@ -110,7 +106,7 @@ def test_updating_part_of_a_baseline_keeps_the_rest(run, write):
     write({"a.py": BINDS})
     run("check", "a.py", "--baseline", "known.json", "--update-baseline")
     write({"a.py": INJECTS})
-    assert places(checked(run, "--baseline", "known.json")) == [("a.py", "find_user")]
+    assert places(gated(run, "--baseline", "known.json")) == [("a.py", "find_user")]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +156,7 @@ def test_an_ignore_excuses_a_finding_from_the_gate_and_not_from_the_score(
     run, write, code, is_excused
 ):
     write({"a.py": code})
-    found = checked(run)
+    found = gated(run)
     assert (found["gate"]["passed"], len(found["gate"]["ignored"])) == (is_excused, is_excused)
     assert found["aggregate_scores"]["security"] == 40
     assert run("layer", "--format", "json").json["reason"] == "blocked"
@@ -196,7 +192,7 @@ def test_rules_and_severities_by_path(run, write, monkeypatch):
     settings += 'rules = { sql-injection = "low", swallowed-error = "off" }'
     write({"aigi-scorer.toml": settings})
     monkeypatch.chdir("src")
-    found = checked(run, "..")
+    found = gated(run, "..")
     assert rules(found) == ["sql-injection", "swallowed-error"]
     assert (found["findings"][0]["severity"], found["findings"][0]["points"]) == ("high", 6.7)
     assert found["aggregate_scores"]["security"] == 95.2

@@ -4,13 +4,9 @@ import os
 
 import pytest
 
-from samples import CLEAN, SLOW, block, report, rules, validate, without_gate
+from samples import CLEAN, SLOW, block, checked, report, rules
 
 ACCENTED = SLOW + 'GREETING = "Grüße €"\n'
-
-
-def checked(run, *words):
-    return without_gate(validate(run("check", *words, "--format", "json").json, "report"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])

@@ -13,15 +13,11 @@ from samples import (
     SLOW,
     TANGLED,
     block,
+    checked,
     report,
     rules,
-    validate,
     without_gate,
 )
-
-
-def checked(run, *words):
-    return without_gate(validate(run("check", *words, "--format", "json").json, "report"))
 
 
 def test_the_gate_fails_on_a_grave_finding_and_says_where(run, write):

@@ -75,3 +75,9 @@ def test_weights_set_the_overall():
     weighed = report(SLOW, weights={"performance": 6})["aggregate_scores"]
     expected = (6 * weighed["performance"] + weighed["coverage"] + 300) / 10
     assert weighed["overall"] == pytest.approx(expected, abs=0.1)
+
+
+def test_a_global_that_another_block_makes_is_defined():
+    user = "def show():\n    return client.name()\n"
+    maker = "def start(make):\n    global client\n    client = make()\n"
+    assert rules(report(block(user) + block(maker), "a.md")) == []
