@@ -382,3 +382,22 @@ def test_43_a_bad_start_does_not_lead_under_the_floor(layer):
 def test_44_small_fixes_do_not_pay_for_a_critical_fault(layer):
     layer(block(SLOW + SWALLOWS))
     assert layer(block(FAST + RAISES + INJECTS))["reason"] == "blocked"
+
+
+def test_4_22_top_level_code_is_one_whole_across_layers(layer):
+    first, second = (
+        "".join(f"{name}.step_{n}()\n" for n in range(12))
+        for name in ("import a\na", "import b\nb")
+    )
+    before = layer(block(first) + block(second.replace("step", "turn")))
+    assert "complex-function" in rules(before)
+    assert layer(block(first))["aggregate_scores"] == before["aggregate_scores"]
+
+
+def test_4_a_constant_in_another_block_is_still_hard_wired():
+    reader = (
+        "def load():\n    with open(PATH) as file:\n        return [row for row in file if row]\n"
+    )
+    assert scores(block("PATH = 'a.txt'\n") + block(reader), "a.md") == scores(
+        "PATH = 'a.txt'\n" + reader
+    )

@@ -61,9 +61,18 @@ def _is_fixed(read: m.Node, kind: Input, code: Code) -> bool:
     if not isinstance(read, m.Call):
         return not (read.parent and last_name(read.parent) in kind.build_flags)
     if kind.takes_path:
-        return bool(read.arguments and code.names.text(read.arguments[0]))
+        return any(
+            code.names.text(each) or is_from_another_block(each, code)
+            for each in read.arguments[:1]
+        )
     # `Date(text)` parses, and only `Date()` asks the time.
     return not (read.arguments and code.called(read) in kind.only_bare)
+
+
+def is_from_another_block(node: m.Node, code: Code) -> bool:
+    """A name that its block does not bind is one of the answer's globals."""
+    is_block = code.source.context is not None and code.source.form == "whole"
+    return is_block and isinstance(node, m.Name) and not code.names.bindings(node)
 
 
 def _sources_of(test: m.Node, code: Code) -> Iterator[m.Node]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, Rule, rule
@@ -170,7 +170,14 @@ def global_state(code: Code) -> Iterator[Fault]:
 
 
 def _is_shared(name: m.Name, code: Code) -> bool:
-    return any(binding.unit.parent is None for binding in code.names.bindings(name))
+    if any(binding.unit.parent is None for binding in code.names.bindings(name)):
+        return True
+    # Declared global, although its first value is in another block, or nowhere.
+    outer = (each for each in name.unit.body if isinstance(each, m.Opaque) and each.kind == "outer")
+    is_outermost = name.unit.unit.parent is None
+    return is_outermost and any(
+        last_name(part) == name.name for each in outer for part in each.parts
+    )
 
 
 def _is_filled(name: m.Name, code: Code) -> bool:

@@ -71,7 +71,7 @@ class Ledger:
         beside = [e.piece for e in ledger.entries if e.piece.is_block or e.name in named]
         limits = workspace.project.settings.limits
         blocks = [
-            replace(entry, response=answer.response_at(entry.piece.line))
+            replace(entry, response=answer.response_at(entry.piece.line), pool="the responses")
             for entry in entries_beside(answer.pieces, beside, limits)
         ]
         olders, newers = list(ledger.entries), list[Entry]()

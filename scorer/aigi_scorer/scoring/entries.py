@@ -31,6 +31,8 @@ class Entry:
     """Each line's file and line, once an edit has mixed lines from several files."""
     is_completed: bool = False
     """The rest of its file is held too, so what it leaves out is not hidden."""
+    pool: str | None = None
+    """Unnamed blocks with one pool count as one file, whichever answers they came in."""
     superseded: frozenset[str] = frozenset()
     """The units that are still in the text, and that newer code has replaced."""
 

@@ -72,5 +72,7 @@ class Program:
         groups: dict[tuple[str | None, str | None], list[int]] = {}
         for index, entry in enumerate(self.entries):
             family = FAMILIES.get(entry.piece.language or "")
-            groups.setdefault((entry.name or entry.piece.path, family), []).append(index)
+            groups.setdefault((entry.name or entry.pool or entry.piece.path, family), []).append(
+                index
+            )
         return list(groups.values())
