@@ -1,13 +1,15 @@
 """Print a fixed sample of the performance findings in libraries and real answers, to be read.
 
-uv run python benchmarks/performance_findings.py responses.jsonl.gz [--count 50]
+uv run python benchmarks/performance_findings.py responses.jsonl.gz [FOLDER ...] [--seed 2]
+
+The answers are the held-out half. Folders are read as well as the pinned libraries.
 """
 
 import argparse
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 from aigi_scorer import score_paths
 from aigi_scorer.reports.document import report_of
@@ -19,13 +21,14 @@ from corpora import answers, library
 LINES_BEFORE, LINES_AFTER = 6, 2
 
 
-def findings(path: Path) -> Iterator[tuple[str, dict, str]]:
+def findings(path: Path, folders: list[Path]) -> Iterator[tuple[str, dict, str]]:
     """Each charged finding, with where it is from and the text that it points into."""
-    for name in (*TUNING, *HELD_OUT, "eslint", "express", "axios"):
-        for each in score_paths([library(name)]).to_dict()["findings"]:
+    pinned = {name: library(name) for name in (*TUNING, *HELD_OUT, "eslint", "express", "axios")}
+    for name, folder in (pinned | {each.name: each for each in folders}).items():
+        for each in score_paths([folder]).to_dict()["findings"]:
             if each["dimension"] == "performance" and each["charged"]:
                 yield name, each, Path(each["path"]).read_text(encoding="utf-8")
-    texts = [*answers(path, held_out=False), *answers(path, held_out=True)]
+    texts = answers(path, held_out=True)
     cards = check_texts([{"answer.md": text} for text in texts], Settings())
     for text, card in zip(texts, cards, strict=True):
         for each in report_of(card)["findings"]:
@@ -37,10 +40,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("answers", type=Path)
     parser.add_argument("--count", type=int, default=50)
+    parser.add_argument("folders", type=Path, nargs="*")
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
-    found = list(findings(options.answers))
+    found = list(findings(options.answers, options.folders))
     print(len(found), "findings:", dict(Counter(each["rule"] for _, each, _ in found)))
-    found.sort(key=lambda each: zlib.crc32(f"{each[1]['line']}{each[2]}".encode()))
+    found.sort(key=lambda each: (each[2], each[1]["line"], each[1]["rule"]))
+    Random(options.seed).shuffle(found)
     for number, (origin, finding, text) in enumerate(found[: options.count], 1):
         line = finding["line"]
         print(f"\n{number}. {origin}, {finding['rule']}: {finding['message']}")

@@ -12,8 +12,10 @@ from aigi_analyzers.summaries.cost import (
     CONSTANT,
     ELSEWHERE,
     LINEAR,
+    LOG,
     READ,
     UNKNOWN,
+    Argument,
     Bound,
     CallCost,
     Origins,
@@ -112,23 +114,38 @@ def _in(bound: Bound, source: int) -> Bound:
 
 def _through(call: CallCost, source: int, callee: Total) -> Total:
     """What a callee adds to its caller, given what the call passes."""
-    given = {at for at in callee.origins if 0 <= at < len(call.arguments)}
-    passed = [call.arguments[at] for at in given if call.arguments[at].origins]
-    others = {READ if at == READ else ELSEWHERE for at in callee.origins - given}
-    origins = frozenset(others).union(*(each.origins for each in passed))
+    passed, others = _sized_by(call, callee)
+    origins = others.union(*(each.origins for each in passed))
     if callee.time.growth == CONSTANT or (not origins and callee.time.growth != UNKNOWN):
         return Total(Bound(), Bound(), frozenset(), callee.reads_input)
-    times = call.times
-    if others == {READ} and not passed:
-        times = call.times_over_reads
-    elif not others and callee.time.growth >= LINEAR and all(each.is_part for each in passed):
-        times = call.times_over_parts
-    times = _in(times, source)
+    if not others and all(each.is_logarithmic for each in passed):
+        callee = callee._replace(time=_of_digits(callee.time), space=_of_digits(callee.space))
+    times = _in(_times(call, callee, passed, others), source)
     time = times.over_levels(callee.time) if call.is_on_halves else times.times(callee.time)
     space = _in(call.copies, source).times(callee.space) if callee.space.reasons else callee.space
     if times.reasons:
         origins |= call.origins
     return Total(_shortened(time), _shortened(space), origins, callee.reads_input)
+
+
+def _sized_by(call: CallCost, callee: Total) -> tuple[list[Argument], Origins]:
+    """The arguments that size a callee's work, and what else does."""
+    given = {at for at in callee.origins if 0 <= at < len(call.arguments)}
+    passed = [call.arguments[at] for at in given if call.arguments[at].origins]
+    return passed, frozenset(READ if at == READ else ELSEWHERE for at in callee.origins - given)
+
+
+def _times(call: CallCost, callee: Total, passed: list[Argument], others: Origins) -> Bound:
+    if others == {READ} and not passed:
+        return call.times_over_reads
+    if not others and callee.time.growth >= LINEAR and all(each.is_part for each in passed):
+        return call.times_over_parts
+    return call.times
+
+
+def _of_digits(bound: Bound) -> Bound:
+    """A polynomial in the digits of n is a power of log n."""
+    return bound._replace(growth=LOG) if bound.growth.power else bound
 
 
 def _shortened(bound: Bound) -> Bound:

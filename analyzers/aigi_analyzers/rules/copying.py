@@ -91,7 +91,7 @@ def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
 def list_as_queue(code: Code) -> Iterator[Fault]:
     """A loop takes from the front of a list, or inserts there.
 
-    Every other item is moved each time.
+    Every other item is moved each time. A move that only some rounds make is not charged.
 
     Bad (a.py):
         def order(root):
@@ -116,6 +116,7 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
             ):
                 loop = data_loop(call, code)
                 if loop and code.container(items) == "list" and is_steady(items, loop, code):
-                    yield Fault(
-                        call, f"all of `{written(items)}` is moved in every round of a loop"
-                    )
+                    message = f"all of `{written(items)}` is moved in every round of a loop"
+                    is_rare = isinstance(code.flow.statement_of(call).parent, m.Branch)
+                    confidence = "low" if is_rare else confidence_in(loop, code, items)
+                    yield Fault(call, message, confidence=confidence)

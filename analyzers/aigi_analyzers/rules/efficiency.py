@@ -30,7 +30,8 @@ def quadratic_search(code: Code) -> Iterator[Fault]:
 
     Ten times the input takes a hundred times as long. A search counts in any form: an operator, a
     method, a generator, a callback, an inner loop, or a helper in any file. It is shown and not
-    charged where the loop is probably short: over the fields of an object, or along a chain.
+    charged where the loop or the list is probably short: it is made from an object's fields or
+    settings, or it follows a chain.
 
     Bad (a.py):
         def unique(rows):
@@ -112,4 +113,5 @@ def sort_in_loop(code: Code) -> Iterator[Fault]:
         if items and loop and is_steady(items, loop, code) and not is_fixed_collection(items, code):
             is_rare = any(loop.contains(test) for test, _ in code.flow.conditions(call))
             if not (is_rare and items_of(loop, code)):
-                yield Fault(call, f"`{written(items)}` is sorted in every round of a loop")
+                message = f"`{written(items)}` is sorted in every round of a loop"
+                yield Fault(call, message, confidence=confidence_in(loop, code, items))

@@ -89,6 +89,8 @@ class Argument(NamedTuple):
     """Empty for a value of fixed size."""
     is_part: bool
     """Over all the calls, its sizes add up to the size of the input."""
+    is_logarithmic: bool = False
+    """It is only as long as a number has digits."""
 
 
 @dataclass(frozen=True, slots=True)

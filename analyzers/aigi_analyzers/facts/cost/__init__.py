@@ -59,8 +59,16 @@ def _running(unit: m.Function, known: Inference) -> Iterator[m.Node]:
         elif isinstance(node, m.Function) and is_inline(node):
             yield from _running(node, known)
         elif isinstance(node, m.Lambda) and isinstance(node.parent, m.Assign):
-            name = node.parent.targets[0]
-            unused = node if isinstance(name, m.Name) and not code.uses(name) else None
+            unused = None if _is_used(node.parent.targets[0], known) else node
+
+
+def _is_used(holder: m.Node, known: Inference) -> bool:
+    """A function that is only stored on an object costs nothing to the code that stores it."""
+    if isinstance(holder, m.Name):
+        return bool(known.code.uses(holder))
+    variable = known.variables.of(holder)
+    calls = (each for each in known.code.module.own(holder.unit)[:500] if isinstance(each, m.Call))
+    return variable is None or any(known.variables.of(each.callee) == variable for each in calls)
 
 
 def _runs_in(node: m.Node, unit: m.Function) -> bool:
@@ -118,4 +126,7 @@ def _calls(nodes: list[m.Node], unit: m.Function, known: Inference) -> Iterator[
 
 
 def _reads_input(node: m.Node, known: Inference) -> bool:
+    if isinstance(node, m.Loop) and node.iterable:
+        inputs = known.code.knowledge.costs.operations.inputs
+        return known.code.names.qualified(node.iterable) in inputs
     return known.callees.action(node) == "read"

@@ -15,7 +15,9 @@ from aigi_analyzers.facts.cost.inference import (
     joined,
 )
 from aigi_analyzers.facts.cost.library import host_of, is_inline
+from aigi_analyzers.facts.cost.parsing import is_unpacked
 from aigi_analyzers.facts.cost.parts import each_item
+from aigi_analyzers.facts.cost.tallies import built_up
 from aigi_analyzers.facts.cost.variables import is_spread, paired
 from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.knowledge.tables.operations import Kind
@@ -71,7 +73,9 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
             index = joined((known.value(holder.value), known.value(limit)))
             return index._replace(kind="number", item=None, one_of=loop)
         case m.Assign():
-            value = _assigned(binding, holder, known)
+            value = built_up(binding, holder, known) or _assigned(binding, holder, known)
+            if _is_taken_apart(binding, known):
+                return value._replace(size=CONSTANT, item=item_of(value), is_raw=False)
         case _:
             return FIXED if isinstance(holder, m.Function | m.Class) else ANYTHING
     if value.kind in COLLECTIONS:
@@ -111,20 +115,17 @@ def _annotated(annotation: str | None, known: Inference) -> Kind | None:
 
 def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
     function, value = parameter.parent, Value(sources=frozenset({parameter}))
-    call = function.parent if function else None
-    if isinstance(function, m.Function) and is_inline(function) and isinstance(call, m.Call):
-        use = known.callees.uses.get(call)
-        if use and use.subject and use.subject is not function:
-            is_fold = last_name(call.callee) in known.code.knowledge.costs.operations.folds
-            position = function.parameters.index(parameter) - is_fold
-            if position == 0:
-                return each_item(use.subject, call, known)
-            return Value(one_of=call) if position > 0 else ANYTHING
+    if isinstance(function, m.Lambda):
+        return value._replace(kind=_kind_given_to(function, parameter, known))
     if not isinstance(function, m.Function):
         return value
+    if item := _from_library(function, parameter, known):
+        return item
     if parameter.annotation in ("bool", "boolean"):
         return FIXED
     callers = known.callees.callers.get(function, [])[:40]
+    if parameter.passing == "rest" and callers and not any(map(_spreads, callers)):
+        return FIXED._replace(kind="list", item=value)
     outside = [each for each in callers if not function.contains(each)]
     given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
     return value._replace(
@@ -132,6 +133,29 @@ def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
         size=max(LINEAR, given.size),
         one_of=function if _descends(parameter, function, known) else None,
     )
+
+
+def _from_library(function: m.Function, parameter: m.Parameter, known: Inference) -> Value | None:
+    """What a call that goes over a collection gives to its callback."""
+    call = function.parent
+    use = known.callees.uses.get(call) if call and is_inline(function) else None
+    if not (isinstance(call, m.Call) and use and use.subject) or use.subject is function:
+        return None
+    is_fold = last_name(call.callee) in known.code.knowledge.costs.operations.folds
+    position = function.parameters.index(parameter) - is_fold
+    if position == 0:
+        return each_item(use.subject, call, known)
+    return Value(one_of=call) if position > 0 else ANYTHING
+
+
+def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference) -> Kind | None:
+    match function.parent:
+        case m.Assign([m.Name() as name]):
+            at = function.parameters.index(parameter)
+            for use in known.code.uses(name)[:4]:
+                if isinstance(call := use.parent, m.Call) and call.callee is use:
+                    return joined(map(known.value, call.arguments[at : at + 1])).kind
+    return None
 
 
 def _descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
@@ -146,3 +170,15 @@ def _descends(parameter: m.Parameter, function: m.Function, known: Inference) ->
     )
     given = (known.callees.argument(each, parameter) for each in calls)
     return any(each and known.variables.of(each) != own for each in given)
+
+
+def _spreads(call: m.Call) -> bool:
+    return any(map(is_spread, call.arguments))
+
+
+def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
+    """`x, y = pair` fails unless the list has just two items."""
+    if not isinstance(binding, m.Name) or len(known.variables.changes(binding)) != 1:
+        return False
+    uses = known.code.uses(binding)[:20]
+    return any(isinstance(each.parent, m.Assign) and is_unpacked(each, known) for each in uses)

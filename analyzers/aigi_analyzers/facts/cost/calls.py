@@ -11,7 +11,15 @@ from aigi_analyzers.facts.cost.sharing import keeps_table
 from aigi_analyzers.facts.cost.space import copies_held
 from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.module import qualified_name
-from aigi_analyzers.summaries.cost import CONSTANT, ELSEWHERE, READ, Argument, CallCost, Origins
+from aigi_analyzers.summaries.cost import (
+    CONSTANT,
+    ELSEWHERE,
+    READ,
+    SQRT,
+    Argument,
+    CallCost,
+    Origins,
+)
 
 
 def within(chain: Chain, unit: m.Function) -> Chain:
@@ -51,6 +59,7 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
         Argument(
             origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
             any(is_shared(value, each) for each in parts),
+            CONSTANT < value.size < SQRT,
         )
         for value in values
     )

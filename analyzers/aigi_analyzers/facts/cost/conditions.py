@@ -3,15 +3,18 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.counters import Moves, is_exponent, is_squared, steps_of
+from aigi_analyzers.facts.cost.idioms import flattens_paths
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move, move_of
 from aigi_analyzers.facts.cost.sharing import keeps_moving
+from aigi_analyzers.facts.cost.strides import gallops, multiplier_in, strides_grow
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
-from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT
+from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT, Growth
 
 _STEPS: set[Move] = {"up", "down", "follow", "take"}
 _MOST_VARIABLES = 30
+_Kinds = dict[Variable, set[Move]]
 
 
 def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
@@ -31,36 +34,56 @@ def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node
 def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
     moves = _moves(loop, tests, known)
     kinds = {variable: {move for _, move in found} for variable, found in moves.items()}
-    sides = (side for test in tests for side in test.children or [test])
-    sources = joined(map(known.value, sides)).sources or ANYTHING.sources
+    # Asked first, so that a worklist's size is settled before its own rounds depend on it.
+    halvings = _sized(LOG, tests, known)
     if sum("bisect" in each for each in kinds.values()) > 1:
-        return Rounds(Value(size=LOG, sources=sources), "binary search")
+        return Rounds(halvings, "binary search")
     if found := worklist(loop, [each for each in moves if "take" in kinds[each]], known):
         return found
     stepping = [each for each in moves if kinds[each] & _STEPS]
-    scaling = [each for each in moves if _scales(kinds[each])]
     if is_squared(tests[0], stepping, known) or _adds_up_a_counter(loop, moves, known):
-        return Rounds(Value(size=SQRT, sources=sources), "loop up to a square root")
+        return Rounds(_sized(SQRT, tests, known), "loop up to a square root")
+    return _by_pace(loop, tests, {each: moves[each] for each in stepping}, kinds, known)
+
+
+def _sized(size: Growth, tests: list[m.Node], known: Inference) -> Value:
+    sides = (side for test in tests for side in test.children or [test])
+    return Value(size=size, sources=joined(map(known.value, sides)).sources or ANYTHING.sources)
+
+
+def _by_pace(
+    loop: m.Loop, tests: list[m.Node], stepping: Moves, kinds: _Kinds, known: Inference
+) -> Rounds | None:
+    scaling = [each for each in kinds if _scales(kinds[each])]
     if any({"shrink", "grow"} <= kinds[each] for each in scaling):
         return None
     if scaling and (set(stepping) <= set(scaling) or _is_enough(tests[0], scaling, known)):
-        return Rounds(Value(size=LOG, sources=sources), "loop that halves or doubles")
+        return Rounds(_sized(LOG, tests, known), "loop that halves or doubles")
     if not stepping:
         return None
-    if is_exponent(tests[0], stepping, known):
-        return Rounds(Value(size=LOG, sources=sources), "loop over the powers of a number")
-    if _compresses_paths(loop, known):
+    if is_exponent(tests[0], list(stepping), known) or strides_grow(loop, stepping, known):
+        return Rounds(_sized(LOG, tests, known), "loop over the powers of a number")
+    if flattens_paths(loop, known):
         return Rounds(Value(size=CONSTANT), "")
-    count = steps_of(loop, tests, {each: moves[each] for each in stepping}, known)
-    step = moves[stepping[0]][0][0]
-    if step.operator == "+" and step.value and (found := harmonic(step.value, count, loop, known)):
+    return _by_steps(loop, tests, stepping, {each: kinds[each] for each in stepping}, known)
+
+
+def _by_steps(
+    loop: m.Loop, tests: list[m.Node], moves: Moves, kinds: _Kinds, known: Inference
+) -> Rounds:
+    count = steps_of(loop, tests, moves, known)
+    step = next(iter(moves.values()))[0][0]
+    if step.value and gallops(loop, step.value, known):
+        return Rounds(Value(size=CONSTANT), "")
+    stride = multiplier_in(tests[0], list(moves), known) or (step.operator == "+" and step.value)
+    if stride and (found := harmonic(stride, count, loop, known)):
         return found
     nodes = known.code.module.subtree(tests[0])
-    names = [written(each) for each in nodes if known.variables.of(each) in stepping]
+    names = [written(each) for each in nodes if known.variables.of(each) in moves]
     return Rounds(
         count,
         f"loop that moves `{names[0]}`" if names else "loop",
-        lambda outer: keeps_moving(loop, {each: kinds[each] for each in stepping}, outer, known),
+        lambda outer: keeps_moving(loop, kinds, outer, known),
     )
 
 
@@ -103,17 +126,8 @@ def _adds_up_a_counter(loop: m.Loop, moves: Moves, known: Inference) -> bool:
     steps = known.variables.settings(known.variables.of(changes[0].value), loop)
     return (
         len(changes) == len(steps) == 1
+        and changes[0] != steps[0]
         and changes[0].operator in ("+", "-")
         and steps[0].operator == "+"
         and changes[0].node.parent is steps[0].node.parent is loop
     )
-
-
-def _compresses_paths(loop: m.Loop, known: Inference) -> bool:
-    """`parent[x] = parent[parent[x]]` keeps the trees of a union-find all but flat."""
-    for table, change in known.variables.all_within(loop):
-        match change.value:
-            case m.Index(outer, m.Index(inner)) if change.how == "store":
-                if known.variables.of(outer) == known.variables.of(inner) == table:
-                    return True
-    return False

@@ -3,30 +3,57 @@
 from collections.abc import Sequence
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.cost.arithmetic import distance
-from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
+from aigi_analyzers.facts.cost.arithmetic import distance, literal
+from aigi_analyzers.facts.cost.inference import ANYTHING, SMALL, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move
 from aigi_analyzers.facts.cost.variables import Change, Variable
-from aigi_analyzers.summaries.cost import LINEAR
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR
 
 Moves = dict[Variable, list[tuple[Change, Move]]]
 
 
 def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Value:
     """The steps between a counter's start and its limit."""
-    counts = []
-    for counter, limit in _limits(loop) if tests[0] is loop.test else ():
-        found = moves.get(known.variables.of(counter), [])
-        if found and all(move in ("up", "down") and c.how == "set" for c, move in found):
-            is_rising = all(move == "up" for _, move in found)
-            counts.append(_between(loop, counter, limit, known, is_rising=is_rising))
-    if counts:
-        return min(counts, key=lambda each: each.size)
+    if _cycles(tests[0], moves, known):
+        return SMALL
+    limits = _limits(loop) if tests[0] is loop.test else ()
+    counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
+    if bounded := [each for each in counts if each]:
+        return min(bounded, key=lambda each: each.size)
     read = (node for test in tests for node in known.code.module.subtree(test)[:60])
     whole = joined(known.value(each) for each in read if known.variables.of(each) in moves)
-    is_drained = all(change.how == "take" for found in moves.values() for change, _ in found)
-    size = whole.size if is_drained else LINEAR
+    size = whole.size if _is_used_up(whole, moves) else LINEAR
     return Value(size=size, sources=whole.sources or ANYTHING.sources, part_of=whole.part_of)
+
+
+def _is_used_up(whole: Value, moves: Moves) -> bool:
+    """The loop drains a collection, or counts down from a power of two."""
+    every = [each for found in moves.values() for each in found]
+    return all(change.how == "take" for change, _ in every) or (
+        whole.size == EXPONENTIAL and all(move == "down" for _, move in every)
+    )
+
+
+def _up_to(
+    loop: m.Loop, counter: m.Node, limit: m.Node, moves: Moves, known: Inference
+) -> Value | None:
+    found = moves.get(known.variables.of(counter), [])
+    if found and all(move in ("up", "down") and c.how == "set" for c, move in found):
+        is_rising = all(move == "up" for _, move in found)
+        return _between(loop, counter, limit, known, is_rising=is_rising)
+    if known.callees.action(counter) == "length" and _is_padded(counter, moves, known):
+        return known.value(limit)._replace(one_of=None)
+    return None
+
+
+def _cycles(test: m.Node, moves: Moves, known: Inference) -> bool:
+    """`while n % 4: n += 1` meets every remainder within four rounds."""
+    match test.operands[0] if isinstance(test, m.Compare) else test:
+        case m.Operator("%", [counter, m.Literal()]) as remainder:
+            steps = [change for change, _ in moves.get(known.variables.of(counter), [])]
+            is_by_one = len(steps) == 1 and literal(steps[0].value, known) == 1
+            return is_by_one and known.value(remainder) == SMALL
+    return False
 
 
 def _limits(loop: m.Loop) -> list[Sequence[m.Node]]:
@@ -47,6 +74,8 @@ def _between(
         if not is_unpacked:
             return distance(start, limit, known, is_rising=is_rising)
     far = joined((known.value(counter), known.value(limit)))
+    if not is_rising and CONSTANT < far.size < LINEAR:
+        return far
     return Value(size=max(LINEAR, known.value(limit).size), sources=far.sources or ANYTHING.sources)
 
 
@@ -76,3 +105,9 @@ def is_exponent(test: m.Node, counters: Sequence[Variable], known: Inference) ->
         or known.callees.action(node) == "power"
         for each in known.variables.read_in(node.children[-1])
     )
+
+
+def _is_padded(length: m.Node, moves: Moves, known: Inference) -> bool:
+    """`while len(a) < width`, where `a` only grows."""
+    found = moves.get(known.variables.of(known.callees.uses[length].subject), [])
+    return bool(found) and all(move == "up" for _, move in found)

@@ -1,8 +1,9 @@
-"""Recursions whose cost their arguments alone do not show."""
+"""Recursions and walks whose cost their arguments alone do not show."""
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.variables import Variable
 
 
 def compresses_path(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
@@ -65,3 +66,29 @@ def consumes_input(unit: m.Function, known: Inference) -> bool:
         if is_shared and is_moved_on and variable in keys:
             return True
     return False
+
+
+def flattens_paths(loop: m.Loop, known: Inference) -> bool:
+    """The same in a loop: by `parent[x] = parent[parent[x]]`, or by a second walk up the path."""
+    for table, change in known.variables.all_within(loop):
+        match change.value:
+            case m.Index(outer, m.Index(inner)) if change.how == "store":
+                if known.variables.of(outer) == known.variables.of(inner) == table:
+                    return True
+    siblings = loop.parent.children[:20] if loop.parent else []
+    walks = [each for each in siblings if isinstance(each, m.Loop) and _walked(each, known)]
+    if loop not in walks or len(walks) != 2:
+        return False
+    table = _walked(walks[0], known)
+    return table == _walked(walks[1], known) and bool(known.variables.changes(table, walks[1]))
+
+
+def _walked(loop: m.Loop, known: Inference) -> Variable | None:
+    """The table of parents that a `while` follows."""
+    for _, change in known.variables.all_within(loop) if loop.form == "while" else ():
+        match change.value:
+            case m.Index(table, m.Name() as at) if change.how == "set":
+                moves = known.variables.settings(known.variables.of(at), loop)
+                if moves and all(each.operator == "=" for each in moves):
+                    return known.variables.of(table)
+    return None

@@ -3,6 +3,7 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.cost.library import Callees, host_of
+from aigi_analyzers.facts.cost.supply import is_data
 from aigi_analyzers.facts.loops import is_fixed_collection, items_of
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.results import Confidence
@@ -18,7 +19,7 @@ def confidence_in(loop: m.Node | None, code: Code, items: m.Node | None = None) 
 
 @once_per_node
 def _has_few_rounds(loop: m.Node, code: Code) -> bool:
-    """It goes over the fields of an object, or along a chain such as of parents or redirects."""
+    """It goes over something that is not data, or along a chain such as of parents or redirects."""
     items = items_of(loop, code) if isinstance(loop, m.Loop | m.Call) else None
     if items is None:
         nodes = code.module.subtree(loop)
@@ -34,12 +35,7 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
     match code.names.value(items):
         case m.Conditional(_, then, otherwise):
             return is_fixed_collection(then, code) or is_fixed_collection(otherwise, code)
-        case m.Call(m.Member(m.Name("Object"))):
-            return True
-        case m.Member(owner):
-            is_data = code.names.qualified(items) in code.knowledge.costs.open_ended
-            return not (is_data or code.names.is_receiver(owner))
-    return False
+    return not is_data(items, code)
 
 
 def _is_capped(loop: m.Node, code: Code) -> bool:
@@ -52,7 +48,9 @@ def _is_capped(loop: m.Node, code: Code) -> bool:
 
 
 def is_short_list(items: m.Node, code: Code) -> bool:
-    """A stack that a recursion unwinds holds one path."""
+    """It is not made from data, or it is a stack that a recursion unwinds and so holds one path."""
+    if not is_data(items, code):
+        return True
     if not isinstance(items, m.Name):
         return False
     calls = (use.parent.parent for use in code.uses(items)[:40] if use.parent)

@@ -107,6 +107,8 @@ class Callees:
         name = self._code.called(call)
         if isinstance(call.callee, m.Name) and name not in table.functions:
             name = self._behind_alias(call.callee, name)
+        if _opens_input(call, name):
+            return Use("read", "text", None, [])
         if found := table.functions.get(name):
             return Use(*found, arguments[0] if arguments else None, arguments[1:])
         method = (
@@ -138,3 +140,13 @@ def host_of(node: m.Node) -> m.Function:
     while is_inline(unit):
         unit = unit.unit
     return unit
+
+
+def _opens_input(call: m.Call, name: str) -> bool:
+    """File descriptor 0 is standard input."""
+    match call:
+        case m.Call(_, [m.Literal(0), *_]):
+            return name == "open"
+        case m.Call(m.Member(m.Call(m.Name("open"), [m.Literal(0), *_]))):
+            return True
+    return False

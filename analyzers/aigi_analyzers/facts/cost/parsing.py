@@ -34,5 +34,10 @@ def is_parsing(loop: m.Loop, known: Inference) -> bool:
         loop.form == "comprehension"
         and items is not None
         and known.value(items).is_raw
-        and splits_input(items, known)
+        and (splits_input(items, known) or _only_converts(loop, known))
     )
+
+
+def _only_converts(loop: m.Loop, known: Inference) -> bool:
+    is_number = known.callees.action(loop.body[0]) == "number"
+    return is_number and known.value(loop.iterable).kind == "list" and not known.repeats(loop)

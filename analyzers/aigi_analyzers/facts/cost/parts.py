@@ -35,7 +35,9 @@ def each_item(items: m.Node, loop: m.Node, known: Inference) -> Value:
         # Items were dealt out to buckets, so all the buckets together hold each once.
         sources = item.sources or frozenset({None})
         return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
-    is_table = variable in known.variables.tables or (whole.item and whole.item.kind)
+    # Lines of fields, kept as they were read, add up to the input.
+    is_typed = whole.item and whole.item.kind and not (item.is_raw and item.kind == "list")
+    is_table = variable in known.variables.tables or is_typed
     if item.size == CONSTANT or (is_table and whole.kind != "map"):
         return item
     return item._replace(part_of=loop)

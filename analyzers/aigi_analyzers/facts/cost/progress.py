@@ -10,6 +10,7 @@ from aigi_analyzers.facts.cost.variables import Change, Variable
 Move = Literal["up", "down", "shrink", "wrap", "grow", "bisect", "follow", "take", "other"]
 _SHRINKING = ("/", "//", ">>", ">>>", "%")
 _GROWING = ("*", "<<", "**")
+_BY_SUBJECT: dict[str, Move] = {"slice": "down", "copy": "down", "divide": "shrink"}
 
 
 def move_of(change: Change, variable: Variable, known: Inference) -> Move | None:
@@ -35,47 +36,64 @@ def move_of(change: Change, variable: Variable, known: Inference) -> Move | None
 
 def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) -> Move:
     """How a variable moves when it is given a new value."""
-    value, of = plain(value, known), known.variables.of
-    use = known.callees.uses.get(value)
+    value = plain(value, known)
     if is_middle(value, known):
         return "bisect"
     match value:
-        case m.Operator(operator, [left, right]):
-            if of(plain(left, known)) == variable:
-                return _by_operator(operator, right, variable, known)
-            if of(right) == variable and operator in ("+", "*", "%"):
-                return _by_operator(operator, left, variable, known)
-            inner = move_to(left, variable, known, hops)
-            if operator in _SHRINKING and variable in known.variables.read_in(left):
-                return inner if operator == "%" else "shrink"
-            if inner in ("up", "down", "shrink", "grow"):
-                return inner
-        case m.Index(owner, m.Operator("slice")) if of(owner) == variable:
+        case m.Operator(_, [_, _]):
+            return _by_arithmetic(value, variable, known, hops)
+        case m.Template(parts) if variable in map(known.variables.of, parts):
+            return "up"
+        case m.Index(owner, m.Operator("slice")) if known.variables.of(owner) == variable:
             return "down"
-        case m.Call() if use and use.subject:
-            if use.action in ("take", "pull", "shift", "lookup", "read"):
-                return "follow"
-            if use.action in ("slice", "copy") and of(use.subject) == variable:
-                return "down"
-            if use.action in ("least", "most") and variable in map(of, value.arguments):
-                return "up" if use.action == "most" else "down"
-            if use.action == "search" and variable in known.variables.read_in(value):
-                return "up"
-        case m.Call() if variable in known.variables.read_in(value) and not use:
-            return (
-                "follow" if isinstance(value.callee, m.Member) and not value.arguments else "other"
-            )
+        case m.Call():
+            return _by_call(value, variable, known)
         case m.Member() | m.Index():
             return "follow"
         case m.Conditional(_, then, otherwise):
             moves = {move_to(each, variable, known, hops) for each in (then, otherwise)}
             return moves.pop() if len(moves) == 1 else "follow" if "follow" in moves else "other"
         case m.Name() if hops:
-            for earlier in known.variables.settings(of(value), value.unit)[-2:]:
-                if earlier.value and earlier.operator == "=":
-                    move = move_to(earlier.value, variable, known, hops - 1)
-                    if move != "other":
-                        return move
+            return _by_name(value, variable, known, hops)
+    return "other"
+
+
+def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops: int) -> Move:
+    operator, (left, right) = value.operator, value.operands
+    if known.variables.of(plain(left, known)) == variable:
+        return _by_operator(operator, right, variable, known)
+    if known.variables.of(right) == variable and operator in ("+", "*", "%"):
+        return _by_operator(operator, left, variable, known)
+    inner = move_to(left, variable, known, hops)
+    if operator == "%" and inner == "up" and known.callees.action(left) == "most":
+        return "wrap"
+    if operator in _SHRINKING and variable in known.variables.read_in(left):
+        return inner if operator == "%" else "shrink"
+    return inner if inner in ("up", "down", "shrink", "grow") else "other"
+
+
+def _by_call(call: m.Call, variable: Variable, known: Inference) -> Move:
+    use, is_read = known.callees.uses.get(call), variable in known.variables.read_in(call)
+    if use is None:
+        is_link = is_read and isinstance(call.callee, m.Member) and not call.arguments
+        return "follow" if is_link else "other"
+    if use.subject is None:
+        return "other"
+    if use.action in ("take", "pull", "shift", "lookup", "read"):
+        return "follow"
+    if use.action in _BY_SUBJECT and known.variables.of(use.subject) == variable:
+        return _BY_SUBJECT[use.action]
+    if use.action in ("least", "most") and variable in map(known.variables.of, call.arguments):
+        return "up" if use.action == "most" else "down"
+    return "up" if use.action == "search" and is_read else "other"
+
+
+def _by_name(name: m.Name, variable: Variable, known: Inference, hops: int) -> Move:
+    for earlier in known.variables.settings(known.variables.of(name), name.unit)[-2:]:
+        if earlier.value and earlier.operator == "=":
+            move = move_to(earlier.value, variable, known, hops - 1)
+            if move != "other":
+                return move
     return "other"
 
 
@@ -122,8 +140,8 @@ def _by_operator(operator: str, operand: m.Node, variable: Variable, known: Infe
     if operator in _GROWING:
         return "grow"
     uses_itself = variable in known.variables.read_in(operand)
-    if operator == "&":
-        return "shrink"
+    if operator == "&" or (operator == "|" and uses_itself):
+        return "shrink" if operator == "&" else "grow"
     if operator not in ("+", "-", "^"):
         return "other"
     # Adding a number to itself doubles it; adding or taking its lowest bit moves that bit up.

@@ -107,7 +107,7 @@ def _by_descent(
 ) -> Recursion:
     kinds = set(descents)
     if ("half" in kinds and kinds <= {"half", "child"}) or (
-        kinds == {"half", "step"} and branches <= 1
+        kinds in ({"half", "step"}, {"half", "none"}) and branches <= 1
     ):
         if branches <= 1:
             return Recursion(LOG, LOG, "recursion on one half", halves=1)
@@ -148,7 +148,15 @@ def _is_about(marks: Marks, calls: list[m.Call], known: Inference) -> bool:
     read = known.variables.read_in
     state = {each for call in calls for argument in call.arguments for each in read(argument)}
     state.update(each for p in host_of(calls[0]).parameters for each in read(p.target))
-    return marks.is_undone or any(each in state for key in marks.keys for each in read(key))
+    if marks.is_undone:
+        return True
+    match marks.table.parent:
+        case m.Index(_, m.Name() as at) if known.variables.of(at) not in state:
+            # A table of choices, which is only gone through once they are all made.
+            loop = known.value(at).one_of
+            if isinstance(loop, m.Loop) and not any(map(loop.contains, calls)):
+                return False
+    return any(each in state for key in marks.keys for each in read(key))
 
 
 def _is_deferred(call: m.Call, known: Inference) -> bool:

@@ -67,6 +67,8 @@ def _of_number(use: Use, known: Inference) -> Value | None:
     match use.action:
         case "length":
             return number
+        case "divide":
+            return FIXED._replace(kind="list", item=as_number(subject))
         case "number" | "euclid":
             return as_number(subject)
         case "small" | "has" | "exit":
@@ -78,7 +80,8 @@ def _of_number(use: Use, known: Inference) -> Value | None:
         case "power" if use.subject and len(use.rest) == 1:
             return calculated("**", use.subject, use.rest[0], known)
         case "digits":
-            text = logarithm(subject) if subject.kind == "number" else subject
+            is_number = subject.kind == "number" or _is_calculated_with(use.subject, known)
+            text = logarithm(subject) if is_number else subject
             return text._replace(kind="text")
         case "least" | "most" if use.rest:
             every = [subject, *map(known.value, use.rest)]
@@ -86,6 +89,8 @@ def _of_number(use: Use, known: Inference) -> Value | None:
             return (least if use.action == "least" else joined(every))._replace(one_of=None)
         case "least" | "most":
             return item_of(subject)
+        case "search" if CONSTANT < subject.size < LINEAR:
+            return number
         case "pass" | "search" | "bisect":
             return Value(sources=subject.sources or ANYTHING.sources, part_of=subject.part_of)
     return None
@@ -145,23 +150,32 @@ def _converted(use: Use, known: Inference) -> Value | None:
 
 def _same_items(call: m.Call, use: Use, known: Inference) -> Value:
     subject = known.value(use.subject)
-    match use.subject:
-        case m.Function() | m.Lambda():
-            return FIXED
-        case m.Name(name) if name in known.code.knowledge.costs.operations.functions:
-            if not known.code.names.bindings(use.subject):
-                return FIXED
+    if _is_factory(use.subject, known):
+        return FIXED
     if use.action == "pairs":
-        return subject._replace(item=None) if use.rest else subject
-    if use.action == "copy" and use.rest and isinstance(use.rest[-1], m.Function):
-        is_filter = isinstance(call.callee, m.Member) and call.callee.name == "filter"
-        if not is_filter:
-            return subject._replace(item=known.ask(returned, use.rest[-1], ANYTHING))
+        return _side_by_side(subject, use.rest, known) if use.rest else subject
     if use.action == "fill" and use.rest:
         return subject._replace(item=known.value(use.rest[0])._replace(size=LINEAR))
-    if use.action == "copy" and subject.kind != "text" and use.gives != "text":
-        return joined((subject, *map(known.value, use.rest[:3])))
+    if use.action == "copy":
+        return _copied(call, use, subject, known)
     return subject._replace(is_raw=subject.is_raw and use.action != "sort")
+
+
+def _is_factory(node: m.Node | None, known: Inference) -> bool:
+    """The `list` of `defaultdict(list)`."""
+    if isinstance(node, m.Name) and node.name in known.builtins:
+        return not known.code.names.bindings(node)
+    return isinstance(node, m.Function | m.Lambda)
+
+
+def _copied(call: m.Call, use: Use, subject: Value, known: Inference) -> Value:
+    is_filter = isinstance(call.callee, m.Member) and call.callee.name == "filter"
+    if use.rest and isinstance(use.rest[-1], m.Function) and not is_filter:
+        return subject._replace(item=known.ask(returned, use.rest[-1], ANYTHING))
+    if subject.kind != "text" and use.gives != "text":
+        return joined((subject, *map(known.value, use.rest[:3])))
+    is_digits = isinstance(call.callee, m.Name) and subject.size < LINEAR
+    return subject._replace(item=item_of(subject)) if is_digits else subject
 
 
 def _arrangements(call: m.Call, use: Use, known: Inference) -> Value:
@@ -183,3 +197,18 @@ def _arrangements(call: m.Call, use: Use, known: Inference) -> Value:
         size, item = FACTORIAL if use.action == "orderings" else EXPONENTIAL, known.value(count)
     sources = pool.sources | item.sources
     return Value("stream", size, sources, item._replace(kind="list", item=None))
+
+
+def _side_by_side(first: Value, others: list[m.Node], known: Inference) -> Value:
+    every = [first, *map(known.value, others[:3])]
+    if all(each.kind in ("text", "list") and each.size < LINEAR for each in every):
+        return first._replace(item=FIXED._replace(kind="list", item=joined(map(item_of, every))))
+    return first._replace(item=None)
+
+
+def _is_calculated_with(name: m.Node | None, known: Inference) -> bool:
+    """A value of unknown kind is a number if it is subtracted or divided."""
+    if not isinstance(name, m.Name) or known.value(name).kind:
+        return False
+    above = (each.parent for each in known.code.uses(name)[:20])
+    return any(isinstance(e, m.Operator) and e.operator in ("-", "//", "**", ">>") for e in above)

@@ -5,9 +5,11 @@ from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.conditions import exits_of, until
 from aigi_analyzers.facts.cost.counters import is_squared
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
+from aigi_analyzers.facts.cost.library import Use
 from aigi_analyzers.facts.cost.sharing import drains, resumes, takes_a_level
+from aigi_analyzers.facts.cost.strides import divisor_in, leaves_by_scaling
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
-from aigi_analyzers.summaries.cost import CONSTANT, SQRT, UNKNOWN
+from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT, UNKNOWN
 
 _UNBOUNDED = Rounds(Value(size=UNKNOWN), "nothing shows how many rounds the loop makes")
 
@@ -45,21 +47,39 @@ def _runs_once(loop: m.Loop, known: Inference) -> bool:
 def _over_items(loop: m.Loop, items: m.Node, known: Inference) -> Rounds:
     count, use = known.value(items), known.callees.uses.get(items)
     text = f"loop over {known.named(items)}"
+    if count.size > LOG and leaves_by_scaling(loop, known):
+        return Rounds(Value(size=LOG, sources=count.sources), "loop that halves or doubles")
     if use and use.action == "range":
-        ends = [each for each in (use.subject, *use.rest[:1]) if each]
-        longest = max(ends, key=lambda each: known.value(each).size, default=items)
-        names = [n for n in known.code.module.subtree(longest)[:20] if isinstance(n, m.Name)]
-        names = [each for each in names if known.code.names.bindings(each)]
-        text = f"loop counted by `{written(names[0])}`" if names else "counted loop"
-        if len(use.rest) == 2 and (found := harmonic(use.rest[1], count, loop, known)):
+        text = _counted_by(use, items, known)
+        if found := _over_range(loop, use, Rounds(count, text), known):
             return found
-        if len(ends) == 2 and isinstance(start := ends[0], m.Name) and _breaks(loop, known):
-            return Rounds(count, text, lambda outer: resumes(loop, start, outer, known))
     if _stops_at_root(loop, known):
         return Rounds(count._replace(size=min(count.size, SQRT)), f"{text}, to its square root")
     return worklist(loop, [known.variables.of(items)], known) or Rounds(
-        count, text, lambda outer: drains(loop, outer, known) or takes_a_level(items, outer, known)
+        count, text, lambda outer: drains(loop, outer, known) or takes_a_level(loop, outer, known)
     )
+
+
+def _ends(use: Use) -> list[m.Node]:
+    return [each for each in (use.subject, *use.rest[:1]) if each]
+
+
+def _counted_by(use: Use, items: m.Node, known: Inference) -> str:
+    longest = max(_ends(use), key=lambda each: known.value(each).size, default=items)
+    names = [n for n in known.code.module.subtree(longest)[:20] if isinstance(n, m.Name)]
+    names = [each for each in names if known.code.names.bindings(each)]
+    return f"loop counted by `{written(names[0])}`" if names else "counted loop"
+
+
+def _over_range(loop: m.Loop, use: Use, plain: Rounds, known: Inference) -> Rounds | None:
+    """A range whose rounds are bounded together with those of an outer loop."""
+    ends = _ends(use)
+    step = use.rest[1] if len(use.rest) == 2 else ends and divisor_in(ends[-1], known)
+    if step and (found := harmonic(step, plain.total, loop, known)):
+        return found
+    if len(ends) == 2 and isinstance(start := ends[0], m.Name) and _breaks(loop, known):
+        return plain._replace(is_total_over=lambda outer: resumes(loop, start, outer, known))
+    return None
 
 
 def _breaks(loop: m.Loop, known: Inference) -> bool:

@@ -26,15 +26,26 @@ def drains(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
     )
 
 
-def takes_a_level(items: m.Node, outer: m.Node, known: Inference) -> bool:
+def takes_a_level(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
     """`while level: for node in level: ...; level = following`: each node is in one level."""
-    variable = known.variables.of(items)
+    variable = known.variables.of(loop.iterable)
     return (
         isinstance(outer, m.Loop)
         and outer.test is not None
         and variable in known.variables.read_in(outer.test)
         and bool(known.variables.settings(variable, outer))
+        and not _filters(loop, variable, outer, known)
     )
+
+
+def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """The next level is made of items of this one, so each may be met in every round."""
+    of, item = known.variables.of, known.variables.of(loop.target)
+    following = [each.value for each in known.variables.settings(level, outer) if each.value]
+    if loop.form == "comprehension":
+        return of(loop.body[0]) == item is not None and any(e.contains(loop) for e in following)
+    added = (c for each in following for c in known.variables.changes(of(each), loop))
+    return any(each.how == "add" and of(each.value) == item is not None for each in added)
 
 
 def keeps_moving(

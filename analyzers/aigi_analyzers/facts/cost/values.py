@@ -1,7 +1,7 @@
 """What kind of thing an expression is, and how its size grows with the input."""
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.cost.arithmetic import calculated
+from aigi_analyzers.facts.cost.arithmetic import calculated, logarithm
 from aigi_analyzers.facts.cost.bindings import value_of_variable
 from aigi_analyzers.facts.cost.inference import (
     ANYTHING,
@@ -25,6 +25,8 @@ _TEXT = FIXED._replace(kind="text")
 
 def value_of(node: m.Node, known: Inference) -> Value:
     match node:
+        case m.Name() | m.Member() if _is_alphabet(node, known):
+            return _TEXT
         case m.Name():
             return value_of_variable(node, known)
         case m.Literal(value):
@@ -48,7 +50,8 @@ def value_of(node: m.Node, known: Inference) -> Value:
         case m.Collection():
             return _collected(node, known)
         case m.Template(parts):
-            texts = [each for each in map(known.value, parts[:8]) if each.kind != "number"]
+            every = map(known.value, parts[:8])
+            texts = [logarithm(each) if each.kind == "number" else each for each in every]
             return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
         case m.Conditional(_, then, otherwise):
             return joined(map(known.value, (then, otherwise)))
@@ -109,3 +112,8 @@ def _own_field(field: m.Member, known: Inference) -> Value:
     if receivers and not any(map(known.code.names.is_receiver, receivers)):
         return value._replace(one_of=unit, part_of=unit)
     return value
+
+
+def _is_alphabet(node: m.Name | m.Member, known: Inference) -> bool:
+    alphabets = known.code.knowledge.costs.operations.alphabets
+    return known.code.names.qualified(node) in alphabets

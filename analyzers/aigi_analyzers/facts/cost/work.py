@@ -8,6 +8,7 @@ from aigi_analyzers.facts.cost.arithmetic import literal, logarithm
 from aigi_analyzers.facts.cost.inference import COLLECTIONS, Inference, Value
 from aigi_analyzers.facts.cost.library import Use
 from aigi_analyzers.facts.cost.parsing import is_unpacked, splits_input
+from aigi_analyzers.facts.cost.tallies import built_up
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
 
 _HASHED = ("set", "map")
@@ -48,7 +49,8 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
             # Text grows in place at its end. At its front, all of it is copied.
             is_same = known.variables.of(target) == known.variables.of(last) is not None
             if is_same and known.value(last).kind == "text":
-                return Work(LINEAR, Value(), f"copy of the string {known.named(last)}", True)
+                size = built_up(target, node, known) or Value()
+                return Work(size.size, size, f"copy of the string {known.named(last)}", True)
         case m.Assign([target], m.Node() as added, "+" | "|") if known.value(added).kind in (
             "list",
             "set",
@@ -109,6 +111,8 @@ def _by_digits(call: m.Node, use: Use, known: Inference) -> Work | None:
     """Repeated squaring, Euclid's algorithm and writing out bits take a step for each digit."""
     if use.action == "power" and len(use.rest) == 2:
         number, text = known.value(use.rest[0]), "power by repeated squaring"
+    elif use.action == "factorial":
+        return Work(known.value(use.subject).size, known.value(use.subject), "product of a range")
     elif use.action == "euclid":
         numbers = map(known.value, (use.subject, *use.rest))
         number, text = min(numbers, key=lambda each: each.size), "Euclid's algorithm"

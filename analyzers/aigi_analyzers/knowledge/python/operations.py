@@ -4,6 +4,7 @@ from aigi_analyzers.knowledge.tables.operations import Operations, named
 
 _STDIN = "sys.stdin.{0} sys.stdin.buffer.{0}"
 _READS = " ".join(_STDIN.format(each) for each in ("read", "readline", "readlines"))
+_ALPHABETS = "ascii_lowercase ascii_uppercase ascii_letters digits hexdigits punctuation"
 
 OPERATIONS = Operations(
     functions={
@@ -15,7 +16,9 @@ OPERATIONS = Operations(
         **named("logarithm", "math.log math.log2 math.log10"),
         **named("power", "pow math.pow"),
         **named("euclid", "math.gcd math.lcm fractions.gcd"),
-        **named("digits", "str bin hex oct"),
+        **named("digits", "str repr format bin hex oct"),
+        **named("divide", "divmod"),
+        **named("factorial", "math.factorial math.comb math.perm"),
         **named("least", "min"),
         **named("most", "max"),
         **named("range", "range xrange"),
@@ -69,6 +72,8 @@ OPERATIONS = Operations(
         **named("take", "read readline recv fetchone fetchmany"),
         **named("remove", "remove"),
     },
+    alphabets=frozenset(f"string.{each}" for each in _ALPHABETS.split()),
+    inputs=frozenset({"sys.stdin", "sys.stdin.buffer"}),
     annotations={
         **dict.fromkeys(("list", "sequence", "tuple"), "list"),
         **dict.fromkeys(("set", "frozenset", "abstractset"), "set"),

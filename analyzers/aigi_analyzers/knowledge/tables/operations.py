@@ -14,6 +14,8 @@ Action = Literal[
     "logarithm",
     "power",
     "euclid",  # takes a step for each digit of its arguments
+    "divide",  # gives a quotient and a remainder
+    "factorial",  # multiplies as many numbers as its argument says
     "digits",  # writes a value as text
     "least",
     "most",
@@ -67,6 +69,10 @@ class Operations:
     """By bare name. They work on their receiver."""
     lengths: frozenset[str] = frozenset()
     """Properties that give a collection's size."""
+    alphabets: frozenset[str] = frozenset()
+    """Library constants of fixed length."""
+    inputs: frozenset[str] = frozenset()
+    """Standard input, as something to loop over."""
     folds: frozenset[str] = frozenset()
     """Methods whose callback is given the result so far, and then the item."""
     annotations: Mapping[str, Kind]

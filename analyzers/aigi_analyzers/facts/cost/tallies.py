@@ -1,0 +1,95 @@
+"""Values that a loop builds up from their own last value, and so sizes by its rounds."""
+
+from itertools import pairwise
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.arithmetic import literal
+from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, product
+from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, Growth
+
+
+def built_up(binding: m.Node, assign: m.Assign, known: Inference) -> Value | None:
+    """None where the rounds say no more than the assignment does."""
+    variable = known.variables.of(binding)
+    is_local = isinstance(variable, m.Name) and variable.unit is assign.unit
+    if not is_local or assign.targets[0] is not binding:
+        return None
+    if not any(isinstance(each, m.Loop) for each in assign.ancestors()):
+        return None
+    if _fans_out(assign, variable, known):
+        is_long = _rounds(assign, known) >= LINEAR
+        return Value("list", EXPONENTIAL) if is_long else None
+    operator, step = _step(assign, variable, known)
+    if step is None or known.value(step).size != CONSTANT:
+        return None
+    if operator == "-" and _stops_at_a_floor(assign.parent, variable, known):
+        return SMALL  # It is never larger than it was before the loop.
+    return _after_rounds(assign, operator, step, known)
+
+
+def _after_rounds(assign: m.Assign, operator: str, step: m.Node, known: Inference) -> Value | None:
+    kind, rounds = known.value(step).kind, _rounds(assign, known)
+    if operator == "+" and CONSTANT < rounds < LINEAR and kind in ("number", "text"):
+        return Value(kind, rounds)
+    loop = assign.parent
+    is_counted = isinstance(loop, m.Loop) and loop.iterable is not None
+    if operator == "*" and is_counted and rounds == LINEAR and (literal(step, known) or 0) >= 2:
+        return Value("number", EXPONENTIAL)
+    return None
+
+
+def _rounds(assign: m.Assign, known: Inference) -> Growth:
+    return product(known.repeats(assign)).growth
+
+
+def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, m.Node | None]:
+    """The operator and the other operand of `a += b`, `a = a + b` or `a = b + a`."""
+    if assign.operator != "=":
+        return assign.operator, assign.value
+    match assign.value:
+        case m.Operator(_, [_, _] as parts) | m.Template([_, _] as parts):
+            others = [each for each in parts if known.variables.of(each) != variable]
+            if len(others) == 1:
+                return getattr(assign.value, "operator", "+"), others[0]
+    return "", None
+
+
+def _fans_out(assign: m.Assign, variable: Variable, known: Inference) -> bool:
+    """A list is replaced by one with two items for each of its own, in a counted loop."""
+    loop = next(each for each in assign.ancestors() if isinstance(each, m.Loop))
+    if loop.iterable is None or assign.operator != "=":
+        return False
+    match assign.value:
+        case m.Operator("+", [m.Collection(_, [first]), m.Collection(_, [second])]):
+            return all(_covers(each, variable, known) for each in (first, second))
+        case m.Name() as following:
+            changes = known.variables.changes(known.variables.of(following), loop)
+            adds = [each.node for each in changes if each.how == "add" and not each.keys]
+            return known.value(following).kind == "list" and any(
+                first.parent is second.parent and _is_for_each(first, variable, known)
+                for first, second in pairwise(adds)
+            )
+    return False
+
+
+def _is_for_each(call: m.Node, variable: Variable, known: Inference) -> bool:
+    return _covers(next(e for e in call.ancestors() if isinstance(e, m.Loop)), variable, known)
+
+
+def _covers(loop: m.Node, variable: Variable, known: Inference) -> bool:
+    if not isinstance(loop, m.Loop) or loop.iterable is None or loop.filters:
+        return False
+    is_counted = known.callees.action(loop.iterable) == "range"
+    return known.variables.of(loop.iterable) == variable or (
+        is_counted and variable in known.variables.read_in(loop.iterable)
+    )
+
+
+def _stops_at_a_floor(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
+    match loop.test if isinstance(loop, m.Loop) else None:
+        case m.Compare((">" | ">=",), [counter, m.Literal()]) | m.Logical(
+            "and", [m.Compare((">" | ">=",), [counter, m.Literal()]), *_]
+        ):
+            return known.variables.of(counter) == variable
+    return False
