@@ -2,7 +2,7 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.chains import is_shared, per_item
-from aigi_analyzers.facts.cost.inference import Chain, Inference, Sources, product
+from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Sources, Value, product
 from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.marks import Marks
 from aigi_analyzers.facts.cost.recursion import recursion_of
@@ -40,40 +40,43 @@ def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
 
 
 def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
+    chain = _chain_of(call, unit, known)
+    if chain is None:
+        return None
+    values = [known.value(each) for each in call.arguments[:8]]
+    parts = [each for each in chain if any(is_shared(v, each) for v in values)]
+    return CallCost(
+        *known.callees.name_of(call),
+        call.line,
+        product(chain),
+        product(each for each in chain if each not in parts),
+        product(each for each in chain if each.bound.growth.tier),
+        product(copies_held(call, chain, known)),
+        tuple(_argument(each, parts, unit, known) for each in values),
+        origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
+        len(chain) == 1 and chain[0].halves > 0,
+    )
+
+
+def _chain_of(call: m.Call, unit: m.Function, known: Inference) -> Chain | None:
+    """The repetitions of a call. None for one that is counted elsewhere, or not at all."""
     target = known.callees.targets.get(call)
-    name, is_local = known.callees.name_of(call)
+    name, _ = known.callees.name_of(call)
     is_library = call in known.callees.uses and not isinstance(call.callee, m.Name)
     if target is None and (is_library or name.startswith("<") or name in known.builtins):
         return None
     chain = within(known.repeats(call), unit)
     cycles = known.callees.cycles
     if target in cycles and cycles[target] is cycles.get(host_of(call)):
-        if target is host_of(call):
-            return None
-        chain = ()
-    elif target and chain:
-        chain = _not_remembered(chain, call, target, known)
-    values = [known.value(each) for each in call.arguments[:8]]
-    parts = [each for each in chain if any(is_shared(v, each) for v in values)]
-    arguments = tuple(
-        Argument(
-            origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
-            any(is_shared(value, each) for each in parts),
-            CONSTANT < value.size < SQRT,
-        )
-        for value in values
-    )
-    return CallCost(
-        name,
-        is_local,
-        call.line,
-        product(chain),
-        product(each for each in chain if each not in parts),
-        product(each for each in chain if each.bound.growth.tier),
-        product(copies_held(call, chain, known)),
-        arguments,
-        origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
-        len(chain) == 1 and chain[0].halves > 0,
+        return None if target is host_of(call) else ()
+    return _not_remembered(chain, call, target, known) if target and chain else chain
+
+
+def _argument(value: Value, parts: list[Factor], unit: m.Function, known: Inference) -> Argument:
+    return Argument(
+        origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
+        any(is_shared(value, each) for each in parts),
+        CONSTANT < value.size < SQRT,
     )
 
 

@@ -21,14 +21,15 @@ def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node
     """The tests that lead out of a loop, or to setting the flag that ends it."""
     flags = [each for test in tests for each in known.variables.read_in(test)]
     ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
-    for node in known.code.module.subtree(loop):
-        if isinstance(node, m.Jump) and node.kind == "break":
-            inner = next(each for each in node.ancestors() if isinstance(each, m.Loop))
-            ways += [node] if inner is loop else []
-        elif isinstance(node, m.Return) or known.callees.action(node) == "exit":
-            ways.append(node)
+    ways += [each for each in known.code.module.subtree(loop) if _leaves(each, loop, known)]
     choices = (n for way in ways[:10] for n in way.ancestors() if isinstance(n, m.If))
     return [b.test for each in choices if loop.contains(each) for b in each.branches[:5]]
+
+
+def _leaves(node: m.Node, loop: m.Loop, known: Inference) -> bool:
+    if isinstance(node, m.Jump) and node.kind == "break":
+        return next(each for each in node.ancestors() if isinstance(each, m.Loop)) is loop
+    return isinstance(node, m.Return) or known.callees.action(node) == "exit"
 
 
 def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:

@@ -78,7 +78,25 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
         return "half"
     if _is_item(node, known):
         return "child"
-    use = known.callees.uses.get(node)
+    match node:
+        case m.Member() | m.Index():
+            return _of_part(node, unit, known)
+        case m.Call():
+            return _of_call(node, known)
+        case m.Collection(_, [m.Loop(filters=[test])]):
+            return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
+        case m.Operator(_, [_, _]):
+            return _of_arithmetic(node, unit, known)
+        case m.Name() if hops:
+            return _of_variable(node, unit, known, hops)
+        case m.Literal() | m.Name() | m.Function() | m.Lambda():
+            return "none"
+        case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
+            return _of_argument(then, unit, known, hops)
+    return "step"
+
+
+def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> Descent:
     match node:
         case m.Member(owner, name) if not known.code.names.is_receiver(owner):
             return "none" if name in known.code.knowledge.costs.operations.lengths else "child"
@@ -86,34 +104,31 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
             return "child"
         case m.Index(_, m.Operator("slice", ends)):
             return _of_slice(ends, known)
-        case m.Call() if use and use.action == "slice":
-            return _of_slice(use.rest, known)
         case m.Index(owner, key):
             is_link = isinstance(key, m.Name) and known.value(key).one_of is unit
             return "child" if known.value(owner).one_of is unit and not is_link else "step"
-        case m.Collection(_, [m.Loop(filters=[test])]):
-            return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
-        case m.Call(m.Member(_, "filter")):
-            return "share"
+    return "step"
+
+
+def _of_call(call: m.Call, known: Inference) -> Descent:
+    use = known.callees.uses.get(call)
+    if use and use.action == "slice":
+        return _of_slice(use.rest, known)
+    if isinstance(call.callee, m.Member) and call.callee.name == "filter":
+        return "share"
+    return "step" if use or call in known.callees.targets else "none"
+
+
+def _of_arithmetic(node: m.Operator, unit: m.Function, known: Inference) -> Descent:
+    match node:
         case m.Operator("+", [m.Index(_, m.Operator("slice")), m.Index(_, m.Operator("slice"))]):
             return "rest"
-        case m.Operator(_, [left, right]):
-            moves = {move_to(node, known.variables.of(p.target), known) for p in unit.parameters}
-            # `a % b` shrinks in Euclid's algorithm, where `b` is a parameter too.
-            if "shrink" in moves or ("wrap" in moves and known.value(right).one_of is unit):
-                return "half"
-            return "share" if _is_pivot(left, known) else "step"
-        case m.Name() if hops:
-            return _of_variable(node, unit, known, hops)
-        case m.Literal() | m.Name():
-            return "none"
-        case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
-            return _of_argument(then, unit, known, hops)
-        case m.Function() | m.Lambda():
-            return "none"
-        case m.Call() if use is None and node not in known.callees.targets:
-            return "none"
-    return "step"
+    left, right = node.operands
+    moves = {move_to(node, known.variables.of(p.target), known) for p in unit.parameters}
+    # `a % b` shrinks in Euclid's algorithm, where `b` is a parameter too.
+    if "shrink" in moves or ("wrap" in moves and known.value(right).one_of is unit):
+        return "half"
+    return "share" if _is_pivot(left, known) else "step"
 
 
 def _of_variable(name: m.Name, unit: m.Function, known: Inference, hops: int) -> Descent:

@@ -60,24 +60,26 @@ def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
     """Each round of an outer loop adds an item for every item that is there."""
     if change.keys or any(each.how == "take" for each in known.variables.changes(variable)):
         return False
-    around = [each for each in change.node.ancestors() if isinstance(each, m.Loop)]
-    inside = known.code.module.subtree(change.value)[:40] if change.value else []
-    if change.how == "add" and not is_spread(change.value):
-        is_always = len(around) > 1 and change.node.parent is around[0]
-        heads = [around[0].iterable or around[0].test] if is_always else []
-    else:
-        heads = [each.iterable for each in inside if isinstance(each, m.Loop) and not each.filters]
-        heads += [
-            use.subject
-            for each in inside
-            if (use := known.callees.uses.get(each)) and use.action == "copy"
-        ]
-    parts = (part for head in heads if head for part in known.code.module.subtree(head)[:10])
+    heads = filter(None, _added_for_each_of(change, known))
+    parts = (part for head in heads for part in known.code.module.subtree(head)[:10])
     return any(
         known.variables.of(each) == variable and not isinstance(each.parent, m.Index)
         for part in parts
         for each in (part, *(known.code.names.value(part).children if type(part) is m.Name else ()))
     )
+
+
+def _added_for_each_of(change: Change, known: Inference) -> list[m.Node | None]:
+    if change.how == "add" and not is_spread(change.value):
+        around = [each for each in change.node.ancestors() if isinstance(each, m.Loop)]
+        is_always = len(around) > 1 and change.node.parent is around[0]
+        return [around[0].iterable or around[0].test] if is_always else []
+    inside = known.code.module.subtree(change.value)[:40] if change.value else []
+    copies = (known.callees.uses[each] for each in inside if known.callees.action(each) == "copy")
+    return [
+        *(each.iterable for each in inside if isinstance(each, m.Loop) and not each.filters),
+        *(each.subject for each in copies),
+    ]
 
 
 def _with_stored(value: Value, change: Change) -> Value:

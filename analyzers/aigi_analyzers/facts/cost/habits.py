@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
@@ -14,11 +15,26 @@ from aigi_analyzers.facts.loops import data_loop, is_fixed_collection, is_steady
 from aigi_analyzers.facts.scans import Scan, scans
 from aigi_analyzers.facts.series import awaits_in_series, is_awaited_read
 from aigi_analyzers.facts.substance import statement_shape
-from aigi_analyzers.facts.waits import is_per_item, round_trips
+from aigi_analyzers.facts.waits import Trip, is_per_item, round_trips
 from aigi_analyzers.summaries.habits import Habits, Handover, Passed, Search, Series, Spot
 
 
 def habits_of(unit: m.Function, code: Code) -> Habits:
+    calls = [each for each in code.module.own(unit) if isinstance(each, m.Call)]
+    return Habits(
+        *_searches(unit, code),
+        _waits_for(calls, code),
+        _blocks_on(calls, code),
+        unit.is_async and _only_reads(calls, unit, code),
+        tuple(_series(unit, code)),
+        tuple(filter(None, (_handover(each, unit, code) for each in calls))),
+    )
+
+
+def _searches(
+    unit: m.Function, code: Code
+) -> tuple[frozenset[Search], str, tuple[tuple[int, Spot], ...]]:
+    """The parameters searched once, an outer list that is, and the parameters searched often."""
     searches, often, shared = set(), [], ""
     for scan in code.fact(_scans_by_host).get(unit, ()):
         if confidence_in(data_loop(scan.place, code), code, scan.items) == "low":
@@ -28,32 +44,27 @@ def habits_of(unit: m.Function, code: Code) -> Habits:
             if position is not None and not scan.is_sure and not code.container(scan.items):
                 often.append((position, _spot(scan.place, written(scan.items), code)))
         elif position is not None and code.container(scan.items) in (None, "list"):
-            is_sure = scan.is_sure or code.container(scan.items) == "list"
-            keys = {_position(each, unit, code) for each in code.module.subtree(scan.key)[:20]}
-            searches.add(Search(position, is_sure, tuple(sorted(k for k in keys if k is not None))))
+            searches.add(_search(scan, position, unit, code))
         elif _is_shared(scan, unit, code):
             shared = written(scan.items)
-    calls = [each for each in code.module.own(unit) if isinstance(each, m.Call)]
+    return frozenset(searches), shared, tuple(often)
+
+
+def _search(scan: Scan, position: int, unit: m.Function, code: Code) -> Search:
+    is_sure = scan.is_sure or code.container(scan.items) == "list"
+    keys = {_position(each, unit, code) for each in code.module.subtree(scan.key)[:20]}
+    return Search(position, is_sure, tuple(sorted(k for k in keys if k is not None)))
+
+
+def _waits_for(calls: list[m.Call], code: Code) -> Trip | Literal[""]:
     trips = code.fact(round_trips)
-    certain = [
-        each
-        for each in calls
-        if (each in trips or each in code.fact(_blocking)) and _is_certain(each)
-    ]
-    waits = [trips[each] for each in certain if each in trips and not is_per_item(each, code)]
-    blocking = [
-        each for each in certain if each in code.fact(_blocking) and not must_not_block(each, code)
-    ]
-    return Habits(
-        frozenset(searches),
-        shared,
-        tuple(often),
-        min(waits, default=""),
-        written(blocking[0]) if blocking else "",
-        unit.is_async and _only_reads(calls, unit, code),
-        tuple(_series(unit, code)),
-        tuple(filter(None, (_handover(each, unit, code) for each in calls))),
-    )
+    certain = (each for each in calls if each in trips and _is_certain(each))
+    return min((trips[each] for each in certain if not is_per_item(each, code)), default="")
+
+
+def _blocks_on(calls: list[m.Call], code: Code) -> str:
+    certain = (each for each in calls if each in code.fact(_blocking) and _is_certain(each))
+    return next((written(each) for each in certain if not must_not_block(each, code)), "")
 
 
 def _blocking(code: Code) -> set[m.Call]:

@@ -40,6 +40,7 @@ class Recursion(NamedTuple):
 
 WALK = "walk that visits each node"
 UNSOLVED = Recursion(UNKNOWN, UNKNOWN, "nothing shows how deep the recursion goes")
+_ON_ONE_HALF = Recursion(LOG, LOG, "recursion on one half", halves=1)
 
 
 def recursive_calls(unit: m.Function, known: Inference) -> list[m.Call]:
@@ -68,65 +69,77 @@ def _recursion(unit: m.Function, known: Inference) -> Recursion:
 
 def _solved(unit: m.Function, known: Inference) -> Recursion:
     calls = recursive_calls(unit, known)
-    descents = [descent_of(each, known) for each in calls]
+    kinds = {descent_of(each, known) for each in calls}
     branches = most_on_one_path(unit, calls, known)
     if compresses_path(unit, calls, known):
         return Recursion(CONSTANT, LOG, "")
     tables = [each for each in marks_in(unit, list(calls), known) if _is_about(each, calls, known)]
-    kinds = set(descents)
+    is_halving = kinds <= {"half"}
     if _is_cached(unit, known):
-        states = states_of([each.target for each in unit.parameters], unit, calls, known)
-        if kinds <= {"half"}:
-            states = LOG
-        return Recursion(
-            states, min(states, LINEAR), "cached recursion, once for each state", is_cached=True
-        )
-    if kinds <= {"half"} and branches <= 1:
-        return Recursion(LOG, LOG, "recursion on one half", halves=1)
-    if lasting := [each for each in tables if not each.is_undone]:
-        marks = max(lasting, key=lambda each: states_of(each.keys, unit, calls, known))
-        states = (
-            LOG if kinds <= {"half"} else max(LINEAR, states_of(marks.keys, unit, calls, known))
-        )
-        is_memo = not marks.is_flag
-        text = f"recursion, once for each entry of `{written(marks.table)}`"
-        if not kinds <= {"half"} or not any(isinstance(k, m.Name) for k in marks.keys[1:]):
-            return Recursion(states, min(states, LINEAR) if is_memo else states, text, marks=marks)
+        keys = [each.target for each in unit.parameters]
+        states = LOG if is_halving else states_of(keys, unit, calls, known)
+        text = "cached recursion, once for each state"
+        return Recursion(states, min(states, LINEAR), text, is_cached=True)
+    if is_halving and branches <= 1:
+        return _ON_ONE_HALF
+    if found := _by_marks(unit, calls, tables, is_halving, known):
+        return found
     if branches > 1 and consumes_input(unit, known):
         return Recursion(LINEAR, LINEAR, "recursion that consumes an item at each call")
-    return _by_descent(unit, calls, descents, branches, bool(tables), known)
+    return _by_descent(unit, calls, kinds, branches, bool(tables), known)
+
+
+def _by_marks(
+    unit: m.Function, calls: list[m.Call], tables: list[Marks], is_halving: bool, known: Inference
+) -> Recursion | None:
+    lasting = [each for each in tables if not each.is_undone]
+    marks = max(lasting, key=lambda each: states_of(each.keys, unit, calls, known), default=None)
+    if marks is None or (is_halving and any(isinstance(k, m.Name) for k in marks.keys[1:])):
+        return None
+    states = LOG if is_halving else max(LINEAR, states_of(marks.keys, unit, calls, known))
+    text = f"recursion, once for each entry of `{written(marks.table)}`"
+    return Recursion(states, states if marks.is_flag else min(states, LINEAR), text, marks=marks)
 
 
 def _by_descent(
     unit: m.Function,
     calls: list[m.Call],
-    descents: list[Descent],
+    kinds: set[Descent],
     branches: int,
     backtracks: bool,
     known: Inference,
 ) -> Recursion:
-    kinds = set(descents)
-    if ("half" in kinds and kinds <= {"half", "child"}) or (
-        kinds in ({"half", "step"}, {"half", "none"}) and branches <= 1
-    ):
-        if branches <= 1:
-            return Recursion(LOG, LOG, "recursion on one half", halves=1)
-        if is_range_query(unit, calls, known):
-            return Recursion(LOG, LOG, "descent along the two ends of a range")
-        power = log2(min(branches, 8))
-        return Recursion(Growth(power=power), LOG, "recursion on halves", halves=branches)
-    if ("child" in kinds and not backtracks) or kinds == {"share"} or kinds == {"share", "half"}:
+    if found := _on_halves(unit, calls, kinds, branches, known):
+        return found
+    if ("child" in kinds and not backtracks) or kinds in ({"share"}, {"share", "half"}):
         if branches > 1 and repeats_children(calls, known):
             return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
         return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
-    if kinds <= {"none"} and not backtracks:
+    if (kinds <= {"none"} and not backtracks) or any(_is_deferred(each, known) for each in calls):
         return UNSOLVED
-    if any(_is_deferred(each, known) for each in calls):
-        return UNSOLVED
+    return _by_steps(unit, branches, len(calls), backtracks or "rest" in kinds, known)
+
+
+def _on_halves(
+    unit: m.Function, calls: list[m.Call], kinds: set[Descent], branches: int, known: Inference
+) -> Recursion | None:
+    is_halved = kinds in ({"half"}, {"half", "child"})
+    if branches <= 1:
+        return _ON_ONE_HALF if is_halved or kinds in ({"half", "step"}, {"half", "none"}) else None
+    if not is_halved:
+        return None
+    if is_range_query(unit, calls, known):
+        return Recursion(LOG, LOG, "descent along the two ends of a range")
+    power = log2(min(branches, 8))
+    return Recursion(Growth(power=power), LOG, "recursion on halves", halves=branches)
+
+
+def _by_steps(
+    unit: m.Function, branches: int, calls: int, leaves_one_out: bool, known: Inference
+) -> Recursion:
     if branches <= 1:
         return Recursion(LINEAR, LINEAR, "recursion, one step at a time")
-    is_in_loop = branches > len(calls)
-    if is_in_loop and branches > 100 and (backtracks or "rest" in kinds or swaps(unit, known)):
+    if branches > max(calls, 100) and (leaves_one_out or swaps(unit, known)):
         return Recursion(FACTORIAL, LINEAR, "recursion that tries each remaining item in turn")
     return Recursion(EXPONENTIAL, LINEAR, "recursion that branches at each step")
 

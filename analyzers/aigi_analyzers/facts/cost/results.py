@@ -103,12 +103,7 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
         case "read":
             return Value("text", LINEAR, frozenset({call}), part_of=call, is_raw=True)
         case "range" if use.subject:
-            start, stop = (use.subject, rest[0]) if rest else (None, use.subject)
-            index = joined((known.value(start), known.value(stop)))._replace(kind="number")
-            is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
-            return distance(start, stop, known, is_rising=is_rising)._replace(
-                kind="stream", item=index
-            )
+            return _counted(use.subject, rest, known)
         case "allocate":
             return _slots(use, known)
         case "repeat" if rest:
@@ -124,12 +119,22 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
         case "lookup" | "put" if use.subject and rest:
             return looked_up(use.subject, rest[0], known)
         case "take" | "pull" | "shift" | "lookup":
-            loops = (each for each in call.ancestors() if isinstance(each, m.Loop))
-            around = (e for e in loops if not (e.iterable and e.iterable.contains(call)))
-            return item_of(subject)._replace(one_of=next(around, None))
+            return item_of(subject)._replace(one_of=_loop_around(call))
         case "orderings" | "choices" | "product":
             return _arrangements(call, use, known)
     return ANYTHING
+
+
+def _counted(first: m.Node, rest: list[m.Node], known: Inference) -> Value:
+    start, stop = (first, rest[0]) if rest else (None, first)
+    index = joined((known.value(start), known.value(stop)))._replace(kind="number")
+    is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
+    return distance(start, stop, known, is_rising=is_rising)._replace(kind="stream", item=index)
+
+
+def _loop_around(call: m.Call) -> m.Loop | None:
+    loops = (each for each in call.ancestors() if isinstance(each, m.Loop))
+    return next((e for e in loops if not (e.iterable and e.iterable.contains(call))), None)
 
 
 def _slots(use: Use, known: Inference) -> Value:

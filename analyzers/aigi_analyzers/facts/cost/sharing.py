@@ -112,6 +112,13 @@ def _carries_on(
     # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
     if change.node.order > loop.order + loop.size - 1 and read:
         return any(_is_kept_counter(each, outer, known) for each in read) or "follow" in moves
+    return _is_fed_back(variable, read, loop, outer, known)
+
+
+def _is_fed_back(
+    variable: Variable, read: list[Variable], loop: m.Loop, outer: m.Node, known: Inference
+) -> bool:
+    """What the variable is set from is later set from the variable."""
     return any(
         later.value and later.node.order > loop.order and _leads_to(variable, later.value, known)
         for each in read

@@ -16,24 +16,29 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
     held: list[m.Node] = []
     for parent in node.ancestors():
         use = known.callees.uses.get(parent)
-        if isinstance(parent, m.Loop) and parent.form == "comprehension":
-            if node is parent.iterable or not is_built(parent):
-                break
-            held.append(parent)
-        elif use and use.action == "copy" and isinstance(node, m.Function):
+        if _collects(parent, node, known):
             held.append(parent)
         elif use and use.action in ("add", "put", "push") and use.subject and node in use.rest:
             return _lasting(use.subject, chain, held, known)
         elif isinstance(parent, m.Assign):
-            target = parent.targets[0]
-            if isinstance(target, m.Index):
-                return _lasting(target, chain, held, known) if _is_new_slot(target, known) else ()
-            if (kept := _kept_by(target, known)) is not None:
-                return _lasting(kept, chain, held, known)
-            break
+            return _assigned(parent.targets[0], chain, held, known)
         elif not (isinstance(parent, _HOLDERS) or (use and use.action in ("fill", "copy"))):
             break
         node = parent
+    return tuple(each for each in chain if each.owner in held)
+
+
+def _collects(parent: m.Node, node: m.Node, known: Inference) -> bool:
+    if isinstance(parent, m.Loop):
+        return parent.form == "comprehension" and node is not parent.iterable and is_built(parent)
+    return known.callees.action(parent) == "copy" and isinstance(node, m.Function)
+
+
+def _assigned(target: m.Node, chain: Chain, held: list[m.Node], known: Inference) -> Chain:
+    if isinstance(target, m.Index):
+        return _lasting(target, chain, held, known) if _is_new_slot(target, known) else ()
+    if (kept := _kept_by(target, known)) is not None:
+        return _lasting(kept, chain, held, known)
     return tuple(each for each in chain if each.owner in held)
 
 

@@ -33,18 +33,27 @@ def value_of(node: m.Node, known: Inference) -> Value:
             return FIXED if value is None else _TEXT if isinstance(value, str) else SMALL
         case m.Call():
             return result_of(node, known)
-        case m.Member(owner, name):
-            if name in known.code.knowledge.costs.operations.lengths:
-                return known.value(owner)._replace(kind="number", item=None, is_raw=False)
-            if known.code.names.is_receiver(owner):
-                return _own_field(node, known)
-            return field_of(known.value(owner))
+        case m.Member():
+            return _of_member(node, known)
         case m.Index(owner, m.Operator("slice", ends)):
             return sliced(known.value(owner), ends, known)
         case m.Index(owner, key):
             return looked_up(owner, key, known)
         case m.Operator():
             return _operated(node, known)
+    return _composed(node, known)
+
+
+def _of_member(node: m.Member, known: Inference) -> Value:
+    if node.name in known.code.knowledge.costs.operations.lengths:
+        return known.value(node.owner)._replace(kind="number", item=None, is_raw=False)
+    if known.code.names.is_receiver(node.owner):
+        return _own_field(node, known)
+    return field_of(known.value(node.owner))
+
+
+def _composed(node: m.Node, known: Inference) -> Value:
+    match node:
         case m.Collection("map", [m.Entry(m.Literal("length"), length)]):
             return as_number(known.value(length))._replace(kind="list")
         case m.Collection():

@@ -35,6 +35,15 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
                 return Work(shorter.size, shorter, f"comparison of {known.named(left)}")
         case m.Index(owner, m.Operator("slice")):
             return _copy(node, f"slice of {known.named(owner)}", known)
+        case m.Operator():
+            return _of_operator(node, known)
+        case m.Assign():
+            return _of_assignment(node, known)
+    return None
+
+
+def _of_operator(node: m.Operator, known: Inference) -> Work | None:
+    match node:
         case m.Operator("spread", [items]) if getattr(items, "use", "read") == "read":
             return _copy(items, f"copy of {known.named(items)}", known)
         case m.Operator("delete", [m.Index(owner, key)]):
@@ -42,20 +51,22 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
         case m.Operator("+" | "*" | "|" | "&" | "-" | "^" as operator, [left, _]):
             kind = known.value(node).kind
             if kind in ("list", "set", "map") or (kind == "text" and operator == "*"):
-                return _copy(
-                    node, "allocation" if operator == "*" else f"copy of {known.named(left)}", known
-                )
+                text = "allocation" if operator == "*" else f"copy of {known.named(left)}"
+                return _copy(node, text, known)
+    return None
+
+
+def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
+    match node:
         case m.Assign([target], m.Template([_, *_, last]) | m.Operator("+", [_, last]), "="):
             # Text grows in place at its end. At its front, all of it is copied.
             is_same = known.variables.of(target) == known.variables.of(last) is not None
             if is_same and known.value(last).kind == "text":
                 size = built_up(target, node, known) or Value()
                 return Work(size.size, size, f"copy of the string {known.named(last)}", True)
-        case m.Assign([target], m.Node() as added, "+" | "|") if known.value(added).kind in (
-            "list",
-            "set",
-        ):
-            return _copy(added, f"copy of {known.named(added)}", known)
+        case m.Assign([_], m.Node() as added, "+" | "|"):
+            if known.value(added).kind in ("list", "set"):
+                return _copy(added, f"copy of {known.named(added)}", known)
     return None
 
 
@@ -66,22 +77,12 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     if found := _by_digits(call, use, known):
         return found
     match use.action:
-        case "copy" | "slice" | "join" | "allocate" | "repeat":
-            text = "allocation" if use.action in ("allocate", "repeat") else f"pass over {name}"
-            return _copy(call, text, known)
+        case "copy" | "slice" | "join":
+            return _copy(call, f"pass over {name}", known)
+        case "allocate" | "repeat":
+            return _copy(call, "allocation", known)
         case "pass" | "fill" | "least" | "most" if use.action in ("pass", "fill") or not use.rest:
-            is_folded = (
-                isinstance(use.subject, m.Name | m.Lambda) and use.rest and use.action == "pass"
-            )
-            items = (
-                use.rest[0]
-                if is_folded and known.value(use.subject).size == CONSTANT
-                else use.subject
-            )
-            if isinstance(items, m.Collection):
-                return None  # Its own loops are counted.
-            size = known.value(items)
-            return Work(size.size, size, f"pass over {known.named(items)}")
+            return _pass(use.subject, use, known)
         case "search" | "remove":
             return _search(use.subject, known, is_sure=use.action == "search")
         case "sort":
@@ -92,18 +93,28 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
             return _copy(use.rest[0], f"copy of {known.named(use.rest[0])}", known)
         case "insert" | "shift":
             return _moving(use.subject, None, known)
-    subject = known.value(use.subject)
+    return _on_one_item(call, use.subject, use, known)
+
+
+def _pass(items: m.Node, use: Use, known: Inference) -> Work | None:
+    is_folded = isinstance(items, m.Name | m.Lambda) and use.rest and use.action == "pass"
+    if is_folded and known.value(items).size == CONSTANT:
+        items = use.rest[0]
+    if isinstance(items, m.Collection):
+        return None  # Its own loops are counted.
+    size = known.value(items)
+    return Work(size.size, size, f"pass over {known.named(items)}")
+
+
+def _on_one_item(call: m.Node, items: m.Node, use: Use, known: Inference) -> Work | None:
+    subject = known.value(items)
     is_ordered = subject.kind == "heap" and use.action in ("add", "take")
     if (is_ordered or use.action in ("push", "pull", "bisect")) and subject.size != CONSTANT:
         what = "binary search of" if use.action == "bisect" else "heap operation on"
-        return Work(LOG, subject, f"{what} {name}")
-    if (
-        use.action == "take"
-        and use.rest
-        and subject.kind == "list"
-        and last_name(call.children[0]) == "pop"
-    ):
-        return _moving(use.subject, use.rest[0], known)
+        return Work(LOG, subject, f"{what} {known.named(items)}")
+    is_pop = use.action == "take" and last_name(call.children[0]) == "pop"
+    if is_pop and use.rest and subject.kind == "list":
+        return _moving(items, use.rest[0], known)
     return None
 
 
