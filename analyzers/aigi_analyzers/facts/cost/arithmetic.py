@@ -50,8 +50,9 @@ def distance(
 ) -> Value:
     """How many whole numbers lie between two."""
     first, last = (as_number(known.value(each)) for each in (start, stop))
-    for low in _choices(start, "most", known) if start else ():
-        for high in _choices(stop, "least", known):
+    lower, upper = ("most", "least") if is_rising else ("least", "most")
+    for low in _choices(start, lower, known) if start else ():
+        for high in _choices(stop, upper, known):
             width = _terms([(high, 1), (low, -1)], known)
             if not width:
                 return SMALL
@@ -77,12 +78,25 @@ def _exponent(node: m.Node, known: Inference) -> float:
     return max(0, min(literal(node, known) or 1, 9))
 
 
-def _choices(node: m.Node, action: str, known: Inference) -> list[m.Node]:
+def _choices(node: m.Node, action: str, known: Inference, hops: int = 3) -> list[m.Node]:
     """A range that is clipped by `min` or `max` is no longer than it would be unclipped."""
-    node = known.code.names.value(node) if isinstance(node, m.Call) else node
-    if isinstance(node, m.Call) and known.callees.action(node) == action:
-        return node.arguments[:3]
-    return [node]
+    near = _near(node, action, known) if hops else []
+    return [node, *(each for one in near for each in _choices(one, action, known, hops - 1))][:8]
+
+
+def _near(node: m.Node, action: str, known: Inference) -> list[m.Node]:
+    """What can stand in for one end of a range, give or take a constant."""
+    match known.code.names.value(node):
+        case m.Call(_, [_, _, *_] as arguments) as call if known.callees.action(call) == action:
+            return arguments[:3]
+        case m.Operator("+" | "-", [inner, m.Literal()]):
+            return [inner]
+    match known.value(node).one_of if isinstance(node, m.Name) else None:
+        case m.Loop(iterable=m.Call(_, [_, _] as ends) as items, target=counter):
+            is_counter = known.variables.of(counter) == known.variables.of(node)
+            if is_counter and known.callees.action(items) == "range":
+                return ends if known.value(items).size == CONSTANT else []
+    return []
 
 
 def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:

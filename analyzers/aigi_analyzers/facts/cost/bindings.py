@@ -58,8 +58,22 @@ def _reaching(name: m.Name, known: Inference) -> list[m.Node]:
     found = list(islice(known.code.names.reaching(name), _MOST_BINDINGS))
     first = min(found, key=lambda each: each.order, default=name)
     loops = [e for e in name.ancestors() if isinstance(e, m.Loop) and not e.contains(first)]
-    later = (b for b in every[:200] if loops and b.order > name.order and loops[-1].contains(b))
-    return [*found, *islice(later, _MOST_BINDINGS)]
+    return [*found, *(_brought_round(name, every, loops[-1], known) if loops else ())]
+
+
+def _brought_round(
+    name: m.Name, bindings: list[m.Node], loop: m.Loop, known: Inference
+) -> list[m.Node]:
+    """Later bindings in a loop, and that of a list which this very statement rebuilds."""
+    statement = known.code.flow.statement_of(name)
+    is_rebuilt = isinstance(statement, m.Assign) and isinstance(name.parent, m.Loop)
+    later = (
+        each
+        for each in bindings[:200]
+        if loop.contains(each)
+        and (each.order > name.order or (is_rebuilt and each.parent is statement))
+    )
+    return list(islice(later, _MOST_BINDINGS))
 
 
 def _bound_to(binding: m.Node, known: Inference) -> Value:
@@ -98,7 +112,8 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
             return step
         loop = next((each for each in assign.ancestors() if isinstance(each, m.Loop)), None)
         is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
-        return Value(None, max(LINEAR, step.size), one_of=loop) if loop or is_shared else step
+        size = LINEAR if assign.operator == "-" and step.size.tier else max(LINEAR, step.size)
+        return Value(None, size, one_of=loop) if loop or is_shared else step
     for whole in assign.targets:
         for target, given in paired(whole, assign.value):
             if target.contains(binding):
@@ -116,7 +131,8 @@ def _annotated(annotation: str | None, known: Inference) -> Kind | None:
 def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
     function, value = parameter.parent, Value(sources=frozenset({parameter}))
     if isinstance(function, m.Lambda):
-        return value._replace(kind=_kind_given_to(function, parameter, known))
+        item = _keyed_item(function, known)
+        return item or value._replace(kind=_kind_given_to(function, parameter, known))
     if not isinstance(function, m.Function):
         return value
     if item := _from_library(function, parameter, known):
@@ -182,3 +198,12 @@ def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
         return False
     uses = known.code.uses(binding)[:20]
     return any(isinstance(each.parent, m.Assign) and is_unpacked(each, known) for each in uses)
+
+
+def _keyed_item(function: m.Lambda, known: Inference) -> Value | None:
+    """The key of a sort is given each item once."""
+    call = function.parent.parent if isinstance(function.parent, m.Entry) else None
+    use = known.callees.uses.get(call) if call else None
+    if call and use and use.subject and use.action in ("sort", "least", "most") and not use.rest:
+        return each_item(use.subject, call, known)
+    return None

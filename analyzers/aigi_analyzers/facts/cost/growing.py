@@ -23,6 +23,7 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     if any(known.callees.action(each.node) in ("push", "pull") for each in changes):
         value = value._replace(kind="heap")
     is_empty = value.kind in ("list", "set", "map", "queue", "heap") and value.item is None
+    is_empty = is_empty and not _is_allocated(binding)
     if is_empty and value.size == CONSTANT and not any(adds_to(each, value) for each in changes):
         # Nobody keeps a collection empty: it is filled through another name.
         return Value(value.kind) if _is_handed_on(binding, known) else value
@@ -32,6 +33,14 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
         if adds_to(change, value):
             value = joined((value, _added(value, change, binding, known)))._replace(is_raw=False)
     return value
+
+
+def _is_allocated(binding: m.Node) -> bool:
+    """`[0] * 26` has its slots from the start."""
+    match binding.parent:
+        case m.Assign(_, m.Operator("*")):
+            return True
+    return False
 
 
 def _is_handed_on(binding: m.Node, known: Inference) -> bool:

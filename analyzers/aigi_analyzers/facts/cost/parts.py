@@ -35,8 +35,7 @@ def each_item(items: m.Node, loop: m.Node, known: Inference) -> Value:
         # Items were dealt out to buckets, so all the buckets together hold each once.
         sources = item.sources or frozenset({None})
         return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
-    # Lines of fields, kept as they were read, add up to the input.
-    is_typed = whole.item and whole.item.kind and not (item.is_raw and item.kind == "list")
+    is_typed = whole.item and whole.item.kind and not _is_record(item, loop, known)
     is_table = variable in known.variables.tables or is_typed
     if item.size == CONSTANT or (is_table and whole.kind != "map"):
         return item
@@ -49,3 +48,10 @@ def _behind_views(items: m.Node, known: Inference) -> m.Node:
             break
         items = use.subject
     return items
+
+
+def _is_record(item: Value, loop: m.Node, known: Inference) -> bool:
+    """Lines of fields, kept as they were read, add up to the input. A grid is looped over."""
+    if not (item.is_raw and item.kind == "list"):
+        return False
+    return not any(isinstance(each, m.Loop) for each in known.code.module.subtree(loop)[1:200])

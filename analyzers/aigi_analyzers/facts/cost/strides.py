@@ -5,6 +5,7 @@ from aigi_analyzers.facts.cost.counters import Moves, is_exponent
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.progress import Move, move_of
 from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.summaries.cost import EXPONENTIAL
 
 _ORDERINGS = {"<", "<=", ">", ">="}
 
@@ -36,6 +37,8 @@ def _is_geometric(step: m.Node, loop: m.Loop, known: Inference) -> bool:
         return False
     read = [each for each in map(known.variables.of, parts) if each is not None]
     counters = [each for each in read if _moves_in(each, loop, known) == {"up"}]
+    if counters and step in known.callees.targets:
+        return known.value(step).size == EXPONENTIAL
     return any(is_exponent(each, counters, known) for each in parts) or any(
         _moves_in(each, loop, known) == {"grow"} for each in read
     )

@@ -62,7 +62,8 @@ def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
             # Text grows in place at its end. At its front, all of it is copied.
             is_same = known.variables.of(target) == known.variables.of(last) is not None
             if is_same and known.value(last).kind == "text":
-                size = built_up(target, node, known) or Value()
+                size = built_up(target, node, known) or known.value(last)
+                size = size if CONSTANT < size.size < LINEAR else Value()
                 return Work(size.size, size, f"copy of the string {known.named(last)}", True)
         case m.Assign([_], m.Node() as added, "+" | "|"):
             if known.value(added).kind in ("list", "set"):
