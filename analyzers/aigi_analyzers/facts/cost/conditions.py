@@ -60,8 +60,12 @@ def _by_pace(
         return None
     if scaling and (set(stepping) <= set(scaling) or _is_enough(tests[0], scaling, known)):
         return Rounds(_sized(LOG, tests, known), "loop that halves or doubles")
-    if not stepping:
-        return None
+    return _by_strides(loop, tests, stepping, kinds, known) if stepping else None
+
+
+def _by_strides(
+    loop: m.Loop, tests: list[m.Node], stepping: Moves, kinds: _Kinds, known: Inference
+) -> Rounds:
     if is_exponent(tests[0], list(stepping), known) or strides_grow(loop, stepping, known):
         return Rounds(_sized(LOG, tests, known), "loop over the powers of a number")
     if flattens_paths(loop, known):

@@ -104,11 +104,8 @@ def _carries_on(
     if move in ("up", "down") and (change.operator != "=" or variable in read):
         # A step back by one can be made up only once for each round of the outer loop.
         return True
-    if move == "follow" and change.value:
-        if variable in read or _comes_from_a_stack(change.value, outer, known):
-            return True
-        if _turns_aside(change.value, variable, loop, known):
-            return True
+    if move == "follow" and _goes_further(change.value, variable, loop, outer, known):
+        return True
     # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
     if change.node.order > loop.order + loop.size - 1 and read:
         return any(_is_kept_counter(each, outer, known) for each in read) or "follow" in moves
@@ -126,6 +123,16 @@ def _is_fed_back(
         or outer.iterable is None
         or each != known.variables.of(outer.target)
         for later in known.variables.settings(each, outer)
+    )
+
+
+def _goes_further(
+    link: m.Node | None, variable: Variable, loop: m.Loop, outer: m.Node, known: Inference
+) -> bool:
+    return link is not None and (
+        variable in known.variables.read_in(link)
+        or _comes_from_a_stack(link, outer, known)
+        or _turns_aside(link, variable, loop, known)
     )
 
 
