@@ -58,7 +58,14 @@ def library(name: str) -> Path:
     return home / PYTHON[pin] if pin in PYTHON else home / "package" / NPM[pin]
 
 
-def answers(path: Path, *, held_out: bool) -> list[str]:
+def all_answers(path: Path) -> list[str]:
     with gzip.open(path, "rt", encoding="utf-8") as rows:
-        texts = [json.loads(row)["text"] for row in rows]
-    return [text for text in texts if zlib.crc32(text.encode()) % 2 == held_out]
+        return [json.loads(row)["text"] for row in rows]
+
+
+def is_held_out(answer: str) -> bool:
+    return zlib.crc32(answer.encode()) % 2 == 1
+
+
+def answers(path: Path, *, held_out: bool) -> list[str]:
+    return [text for text in all_answers(path) if is_held_out(text) == held_out]

@@ -7,8 +7,6 @@ The report calls a block broken if it is "cut off" or has a "syntax error".
 """
 
 import argparse
-import gzip
-import json
 import math
 import re
 import time
@@ -23,6 +21,7 @@ from typing import Any
 import aigi_scorer
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.answers import read_answer
+from corpora import all_answers, is_held_out
 
 LANGUAGES = ("python", "javascript", "typescript")
 OUTCOMES = (
@@ -42,11 +41,6 @@ USUAL_SIZES = {"one answer": 2_000, "a layer": 50_000}
 RUNS = 5
 
 
-def answers_in_rows(path: Path) -> list[str]:
-    with gzip.open(path, "rt", encoding="utf-8") as rows:
-        return [json.loads(row)["text"] for row in rows]
-
-
 def answers_in_chat(path: Path) -> list[str]:
     """In aider's log the user's lines start with `####`, and the program's with `>`."""
     lines = path.read_text(encoding="utf-8").split("\n")
@@ -56,7 +50,7 @@ def answers_in_chat(path: Path) -> list[str]:
 
 
 def half_of(answer: str) -> str:
-    return HALVES[zlib.crc32(answer.encode()) % 2]
+    return HALVES[is_held_out(answer)]
 
 
 def report_on(answer: str) -> dict[str, Any]:
@@ -161,7 +155,7 @@ def main() -> None:
     parser.add_argument("--growth", action="store_true", help="measure time and memory instead")
     options = parser.parse_args()
     readers = (
-        ("answers", options.answers, answers_in_rows),
+        ("answers", options.answers, all_answers),
         ("chat", options.chat, answers_in_chat),
     )
     sets = {name: list(dict.fromkeys(read(path))) for name, path, read in readers if path}

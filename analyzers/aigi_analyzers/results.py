@@ -19,6 +19,7 @@ DIMENSIONS: tuple[Dimension, ...] = (
     "security",
 )
 SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high", "critical")
+OWN_ENGINES = ("rules", "data flow")
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
 
 

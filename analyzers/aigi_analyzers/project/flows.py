@@ -10,13 +10,12 @@ from aigi_analyzers.project.definitions import Definitions, is_live
 from aigi_analyzers.project.guarding import unguarded_routes
 from aigi_analyzers.project.tracing import Tracer
 from aigi_analyzers.project.verdicts import RULE_OF, Verdict, verdict_on
-from aigi_analyzers.results import CONFIDENCES, SEVERITIES, Finding, Step
+from aigi_analyzers.results import CONFIDENCES, OWN_ENGINES, SEVERITIES, Finding, Step
 from aigi_analyzers.source import Limits
 from aigi_analyzers.summaries.flow import Strand, Use
 
 # A password's fast hash is that fault, whether or not the hash is broken too.
 _COVERS = {"weak-password-hash": "weak-cryptography"}
-_OURS = ("rules", "data flow")
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
@@ -127,8 +126,8 @@ def _reconciled(
             yield finding
         elif twin := sites.get((finding.rule, finding.site)):
             # Fixed code in a string is charged only where nothing worse reaches the call.
-            yield from [finding] if finding.engine not in _OURS else []
-        elif finding.engine in _OURS:
+            yield from [finding] if finding.engine not in OWN_ENGINES else []
+        elif finding.engine in OWN_ENGINES:
             yield finding
         elif way := ways.get((finding.rule, index, finding.line)):
             home, twin = way

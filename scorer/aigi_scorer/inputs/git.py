@@ -41,25 +41,15 @@ class Repository:
         return found.stdout.decode().strip()
 
     def staged(self) -> list[Path]:
-        listed = self._output(
-            "diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff", "-z"
-        )
-        return [self.top / os.fsdecode(name) for name in listed.split(b"\0") if name]
+        return [self.top / name for name in self._differing("--cached")]
 
     def changed_since(self, commit: str) -> set[str]:
         """Tracked files that differ now, staged or not. A rename gives both of its names."""
-        listed = self._output(
-            "diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", commit, "--"
-        )
-        return set(map(os.fsdecode, listed.split(b"\0"))) - {""}
+        return set(self._differing(commit))
 
     def files_at(self, commit: str) -> dict[str, str | None]:
         """Each file's blob; None for a submodule."""
-        rows = (
-            os.fsdecode(row)
-            for row in self._output("ls-tree", "-r", "-z", commit).split(b"\0")
-            if row
-        )
+        rows = self._records("ls-tree", "-r", "-z", commit)
         described = (
             (*head.split(), name) for head, _, name in (row.partition("\t") for row in rows)
         )
@@ -79,6 +69,14 @@ class Repository:
             contents.append(output[end + 1 : end + 1 + int(header[-1])])
             position = end + 2 + int(header[-1])
         return contents
+
+    def _differing(self, side: str) -> list[str]:
+        return self._records(
+            "diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", side, "--"
+        )
+
+    def _records(self, *words: str) -> list[str]:
+        return [os.fsdecode(each) for each in self._output(*words).split(b"\0") if each]
 
     def _output(self, *words: str, given: bytes = b"") -> bytes:
         done = self._run(*words, given=given)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from aigi_analyzers.results import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.mentions import Mention, mentions_in
-from aigi_scorer.inputs.severity import Severity, severity_of_value
+from aigi_scorer.inputs.severity import severity_of_value
 
 HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _FIELD = re.compile(

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from aigi_analyzers.results import Severity
 from aigi_scorer.inputs.issue_bodies import HEADING, read_body
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import prose_lines, scan
 from aigi_scorer.inputs.mentions import Mention, mentions_in
-from aigi_scorer.inputs.severity import Severity, severity_of_group, severity_of_title
+from aigi_scorer.inputs.severity import severity_of_group, severity_of_title
 
 _BOLD_ISSUE = re.compile(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
 _ISSUE = re.compile(

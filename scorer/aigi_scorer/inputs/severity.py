@@ -1,9 +1,8 @@
 """The severity that a reviewer's words state."""
 
 import re
-from typing import Literal
 
-Severity = Literal["low", "medium", "high", "critical"]
+from aigi_analyzers.results import Severity
 
 _WORDS: dict[Severity, str] = {
     "low": "low|minor|trivial|nit|info|informational|baj[ao]|menor|leve",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_analyzers.results import DIMENSIONS, Dimension, Severity
 from aigi_scorer.scoring.calibration import calibration
 
 Kind = Literal["grave", "lesser", "untested"]
@@ -76,6 +76,10 @@ class Account:
             rest.remove(debt.amount)
             self._reliefs[debt] = _harmonic(self._grave[debt.dimension]) - _harmonic(rest)
         return self._reliefs[debt]
+
+
+def kind_of(severity: Severity) -> Kind:
+    return "grave" if severity in ("high", "critical") else "lesser"
 
 
 def rounded(score: float) -> float:

@@ -11,7 +11,7 @@ from aigi_analyzers.project import Member
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer.inputs.files import may_hold_secrets
-from aigi_scorer.inputs.identify import is_code
+from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.piece import Piece
 
 # These go with a program, and say little about whether it was understood.
@@ -79,6 +79,11 @@ class Entry:
 
     def set_aside(self, reason: str) -> "Entry":
         return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
+
+
+def unread_member(name: str) -> Member:
+    """A file known only by its path, so that an import of it can be resolved."""
+    return Member(Source("", language_of_path(name) or "python", name), FileFacts())
 
 
 def is_program_language(language: str | None) -> bool:

@@ -13,12 +13,11 @@ from aigi_analyzers.rules.types import contradicted_annotation
 from aigi_analyzers.rules.unfinished import elided_code, stub
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
-from aigi_scorer.scoring.curve import Debt, Kind
+from aigi_scorer.scoring.curve import Debt, kind_of
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
 _FUNCTION = re.compile(r"\b(?:def|function)\b")
-GRAVE = ("high", "critical")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:
@@ -35,7 +34,7 @@ def finding_charges(program: Program) -> Iterator[Charge]:
             is_test = (index, finding.unit) in program.roles.test_units
             if not (is_test and spares_tests and member.facts.checks):
                 yield Charge(index, finding, _debt(finding, index, program), engines)
-            elif finding.severity in GRAVE:
+            elif kind_of(finding.severity) == "grave":
                 debt = _debt(finding, index, program) if finding.severity == "critical" else None
                 yield Charge(index, finding, debt, engines)
     for index, dependency, name in program.dangling:
@@ -52,7 +51,7 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
         # Were it to cost anything, deleting the annotation would pay. It may still block.
         return Debt(rule.dimension, 0)
     amount = constants.severity_debts[finding.severity]
-    kind: Kind = "grave" if finding.severity in GRAVE else "lesser"
+    kind = kind_of(finding.severity)
     member = program.members[index]
     if rule is stub and _is_spare_method(member.facts.units[finding.unit], member.facts):
         return Debt(rule.dimension, constants.stub_debt, elsewhere=amount)

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member
 from aigi_analyzers.project.imports import import_edges
-from aigi_analyzers.results import FileFacts
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.files import read_file
 from aigi_scorer.inputs.generated import Alibi, alibi_by_content, alibi_by_name
 from aigi_scorer.inputs.identify import language_of_path
@@ -16,7 +14,7 @@ from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_source
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
-from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.entries import Entry, unread_member
 
 Named = tuple[Path, str]
 """A file, and what the report calls it."""
@@ -84,6 +82,6 @@ def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]
     if not names:
         return []
     members = [entry.member() for entry in entries if entry.is_analysed]
-    ghosts = [Member(Source("", language_of_path(name) or "", name), FileFacts()) for name in names]
-    targets = {target for each in import_edges([*members, *ghosts]) for _, target in each}
+    edges = import_edges([*members, *map(unread_member, names)])
+    targets = {target for each in edges for _, target in each}
     return [name for number, name in enumerate(names, len(members)) if number in targets]

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from aigi_analyzers.results import CONFIDENCES, SEVERITIES, Confidence, Finding
+from aigi_analyzers.results import CONFIDENCES, OWN_ENGINES, SEVERITIES, Confidence, Finding
 from aigi_scorer.correlation import Signal, score_signals
 
 # Correlation's levels start at 50 and 80, so one witness keeps its own confidence.
 _WEIGHTS: dict[Confidence, float] = {"low": 20, "medium": 55, "high": 85}
 _LEVELS: dict[str, Confidence] = {"Low": "low", "Medium": "medium", "High": "high"}
-_OURS = ("data flow", "rules")
 
 
 def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ...]]]:
@@ -21,7 +20,7 @@ def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ..
         line = finding.line if finding.rule == "elided-code" else 0
         faults.setdefault((finding.rule, site, finding.subject, line), []).append(finding)
     for reports in faults.values():
-        lead = max(reports, key=lambda f: (f.engine in _OURS, SEVERITIES.index(f.severity)))
+        lead = max(reports, key=lambda f: (f.engine in OWN_ENGINES, SEVERITIES.index(f.severity)))
         engines = tuple(sorted({each.engine for each in reports}))
         if len(engines) > 1:
             lead = replace(lead, confidence=corroborated((f.engine, f.confidence) for f in reports))

@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 from aigi_analyzers.results import Severity
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.curve import kind_of
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.settings import Settings
 
@@ -38,6 +39,5 @@ def _with_severity(charge: Charge, severity: Severity) -> Charge:
     debt, prices = charge.debt, calibration().severity_debts
     # A debt that comes from a measurement stays what it is.
     if debt and debt.kind != "untested" and debt.amount == prices[charge.finding.severity]:
-        kind = "grave" if severity in ("high", "critical") else "lesser"
-        debt = replace(debt, amount=prices[severity], kind=kind)  # type: ignore[arg-type]
+        debt = replace(debt, amount=prices[severity], kind=kind_of(severity))
     return replace(charge, finding=replace(charge.finding, severity=severity), debt=debt)

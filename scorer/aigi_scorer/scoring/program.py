@@ -5,15 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member, Place
+from aigi_analyzers.project import Place
 from aigi_analyzers.project.imports import import_edges
 from aigi_analyzers.project.reach import UnitReach, reach_of
 from aigi_analyzers.project.roles import roles_of
-from aigi_analyzers.results import FileFacts, UnitFacts
-from aigi_analyzers.source import Source
+from aigi_analyzers.results import UnitFacts
 from aigi_scorer.inputs.coverage import CoverageReport
-from aigi_scorer.inputs.identify import language_of_path
-from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.entries import Entry, unread_member
 from aigi_scorer.scoring.measurement import Measurement
 
 
@@ -27,11 +25,8 @@ class Program:
         """`deleted` names files that an earlier layer had."""
         self.entries = [entry for entry in entries if entry.facts]
         self.members = [entry.member() for entry in self.entries]
-        ghosts = [
-            Member(Source("", language_of_path(n) or "python", n), FileFacts()) for n in deleted
-        ]
         count = len(self.members)
-        edges = import_edges([*self.members, *ghosts])[:count]
+        edges = import_edges([*self.members, *map(unread_member, deleted)])[:count]
         self.edges = [[edge for edge in each if edge[1] < count] for each in edges]
         self.dangling = [
             (index, dependency, deleted[target - count])
