@@ -49,12 +49,14 @@ class Function(Node):
     """A `value` stands in an expression, and binds no name itself."""
     is_async: bool = False
     modifiers: tuple[str, ...] = ()
-    """`static`, `get` or `set`, where the language has words for them."""
+    """`static`, `get`, `set`, `override` or `private`, where the language has words for them."""
     promises_result: bool = False
     """Its declared result is a type that has no room for "nothing"."""
     doc: str = ""
     offset: int = -1
     """Where it starts in the text, if the front end needs that to place a `TypeEscape`."""
+    results: tuple[str, ...] = ()
+    """The names of the types that it is declared to give."""
 
 
 @dataclass(slots=True, eq=False)
@@ -179,7 +181,7 @@ class Throw(Node):
 
 @dataclass(slots=True, eq=False)
 class Jump(Node):
-    kind: OneOf["break", "continue"]
+    kind: OneOf["break", "continue", "goto"]
     label: str | None = None
 
 
@@ -241,7 +243,7 @@ class Name(Node):
 @dataclass(slots=True, eq=False)
 class Literal(Node):
     value: str | float | bool | None
-    variant: OneOf["bytes", "undefined"] | None = None
+    variant: OneOf["bytes", "undefined", "character"] | None = None
     """What tells it from the usual literal of that value."""
 
 

@@ -35,6 +35,10 @@ class Module:
         self.escapes: Sequence[TypeEscape] = ()
         self.exports: Mapping[str, str] | None = None
         """Each exported name with its local one, where the language lists them and all are seen."""
+        self.namespace = ""
+        """The package that it declares, whose other files it sees without an import."""
+        self.is_program = True
+        """False for a list of commands to type, which only security bears on."""
         self.nodes: list[Node] = []
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)
@@ -64,7 +68,7 @@ class Module:
         pending[0].parent, pending[0].unit = None, self.root
         while pending:
             node = pending.pop()
-            node.order, node.size, node.children = len(self.nodes), 1, _children(node)
+            node.order, node.size, node.children = len(self.nodes), 1, children_of(node)
             self.nodes.append(node)
             self._by_kind[type(node)].append(node)
             if node.parent is not None:
@@ -99,7 +103,7 @@ def qualified_name(unit: Function) -> str:
     return ".".join([*reversed(owners), unit.name])
 
 
-def _children(node: Node) -> list[Node]:
+def children_of(node: Node) -> list[Node]:
     children: list[Node] = []
     for name in node.__match_args__:  # type: ignore[attr-defined]
         value = getattr(node, name)

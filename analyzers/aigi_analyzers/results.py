@@ -137,3 +137,7 @@ class FileFacts:
     distinct_names: int = 0
     is_empty: bool = True
     """Nothing was seen in it but comments and imports."""
+    namespace: str = ""
+    measured: tuple[Dimension, ...] = DIMENSIONS
+    why_unmeasured: str = ""
+    """The reason for the dimensions that `measured` lacks."""

@@ -46,6 +46,11 @@ class Code:
 
     def target(self, call: m.Call) -> m.Function | None:
         """The function of this source that a call runs."""
+        if self.knowledge.naming.types_are_declared and (
+            overloads := self.names.overloads(call.callee)
+        ):
+            fitting = [each for each in overloads if _takes(each, len(call.arguments))]
+            return fitting[0] if len(fitting) == 1 else None
         value = self.names.value(call.callee)
         return value if isinstance(value, m.Function) else None
 
@@ -136,6 +141,13 @@ class Code:
         for comment in self.module.comments:
             comments[comment.line].append(comment)
         return comments
+
+
+def _takes(function: m.Function, count: int) -> bool:
+    parameters = function.parameters
+    needed = sum(not each.optional and each.passing != "rest" for each in parameters)
+    takes_more = any(each.passing == "rest" for each in parameters)
+    return needed <= count and (count <= len(parameters) or takes_more)
 
 
 def written(node: m.Node) -> str:

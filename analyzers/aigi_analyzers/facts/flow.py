@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 
 from aigi_analyzers import model as m
 from aigi_analyzers.module import Module
@@ -92,14 +93,20 @@ def _leaves(statement: m.Node) -> bool:
 
 
 def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:
+    skipped_to = 0
     for index, statement in enumerate(block):
         if isinstance(statement, m.If):
             for branch in statement.branches:
                 if isinstance(branch.test, m.Literal) and not branch.test.value:
                     yield [each for each in branch.body if not _is_marker(each)]
-        if _leaves(statement):
-            yield [each for each in block[index + 1 :] if not _is_marker(each)]
-            return
+        if _leaves(statement) and index >= skipped_to:
+            run = list(takewhile(lambda each: not _is_label(each), block[index + 1 :]))
+            skipped_to = index + 1 + len(run)
+            yield [each for each in run if not _is_marker(each)]
+
+
+def _is_label(statement: m.Node) -> bool:
+    return isinstance(statement, m.Opaque) and statement.kind == "label"
 
 
 def _is_marker(statement: m.Node) -> bool:

@@ -27,6 +27,7 @@ class Names:
         self._flow, self._naming, self._imported = flow, naming, imported
         self._scopes: dict[tuple[m.Function, str], list[m.Node]] = defaultdict(list)
         self._attributes: dict[tuple[m.Class | None, str], list[m.Node]] = defaultdict(list)
+        self._field_types: dict[tuple[m.Class | None, str], str] = {}
         self._qualified: dict[m.Node, str] = {}
         self._texts: dict[m.Node, str | None] = {}
         self._hops = 0
@@ -102,6 +103,26 @@ class Names:
                 self._hops -= 1
         return self._qualified[node]
 
+    def type_of(self, node: m.Node) -> str | None:
+        """The type that a variable or a field is declared with."""
+        found: list[m.Node] = []
+        if isinstance(node, m.Name):
+            found = [b for b in self.bindings(node) if isinstance(b, m.Name) and b.use == "declare"]
+            found = [each for each in found if each.order <= node.order][-1:] or found[:1]
+        elif isinstance(node, m.Member) and self.is_receiver(node.owner):
+            return self._field_types.get((class_of(node), node.name))
+        holder = found[0].parent if found else None
+        return holder.annotation if isinstance(holder, m.Parameter | m.Assign) else None
+
+    def overloads(self, callee: m.Node) -> list[m.Function]:
+        """Every function of this source that goes by the callee's name."""
+        found: list[m.Node] = []
+        if isinstance(callee, m.Name):
+            found = self.bindings(callee)
+        elif isinstance(callee, m.Member) and self.is_receiver(callee.owner):
+            found = self._attributes.get((class_of(callee), callee.name), [])
+        return [each for each in found if isinstance(each, m.Function)]
+
     def is_receiver(self, node: m.Node) -> bool:
         return isinstance(node, m.Name) and node.name in self._naming.receivers
 
@@ -115,6 +136,11 @@ class Names:
 
     def _qualify(self, node: m.Node) -> str:
         value = self.value(node)
+        is_made_here = isinstance(value, m.Function) or (
+            isinstance(value, m.Call) and value.constructs
+        )
+        if self._naming.types_are_declared and not is_made_here and (kind := self.type_of(node)):
+            return f"{kind}()"
         if value is not node and (resolved := self.qualified(value)) != UNKNOWN:
             return resolved
         match node:
@@ -183,10 +209,17 @@ class Names:
             self._scopes[self._scope_of(name.name, name.unit), name.name].append(name)
         for assign in module.every(m.Assign):
             for target in assign.targets:
-                if isinstance(target, m.Member) and self.is_receiver(target.owner) and assign.value:
-                    self._attributes[class_of(target), target.name].append(target)
+                if isinstance(target, m.Member) and self.is_receiver(target.owner):
+                    self._bind_field(target, assign)
         for bindings in self._scopes.values():
             bindings.sort(key=lambda each: each.order)
+
+    def _bind_field(self, field: m.Member, assign: m.Assign) -> None:
+        key = class_of(field), field.name
+        if assign.value:
+            self._attributes[key].append(field)
+        if assign.annotation:
+            self._field_types.setdefault(key, assign.annotation)
 
     def _declare(self, name: str, binding: m.Node) -> None:
         owner = self._flow.statement_of(binding).parent

@@ -1,5 +1,7 @@
 """Reduce a source's tree to the plain facts that outlive it."""
 
+from dataclasses import replace
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.clones import passages_in
 from aigi_analyzers.facts.code import Code, last_name
@@ -22,7 +24,7 @@ from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 
 def summarise(code: Code) -> FileFacts:
     module, describe = code.module, _Units(code)
-    return FileFacts(
+    facts = FileFacts(
         units=tuple(describe(unit) for unit in module.units),
         dependencies=tuple(_dependency(each, code) for each in module.every(m.Import)),
         defines=_top_level_names(code),
@@ -35,7 +37,11 @@ def summarise(code: Code) -> FileFacts:
         payloads=_payloads(code),
         is_empty=all(isinstance(each, m.Import | m.Placeholder) for each in module.root.body),
         distinct_names=len({name.name for name in module.every(m.Name)}),
+        namespace=module.namespace,
     )
+    if module.is_program:
+        return facts
+    return replace(facts, measured=("security",), why_unmeasured="it is a list of commands")
 
 
 class _Units:

@@ -1,6 +1,7 @@
 """One front end per language: it parses, and lowers to the model."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, cast
 
 from aigi_analyzers.languages.depth import check_tree
@@ -8,7 +9,19 @@ from aigi_analyzers.languages.parsed import Parsed, within_stack
 from aigi_analyzers.source import LimitError, Limits, Source
 
 # Languages of one family share a front end and its knowledge, and can import each other.
-FAMILIES = {"python": "python", "javascript": "javascript", "typescript": "javascript"}
+_PLANNED = {
+    **{
+        name: name
+        for name in ("python", "javascript", "go", "java", "rust", "c", "csharp", "shell")
+    },
+    "typescript": "javascript",
+    "cpp": "c",
+}
+FAMILIES = {
+    language: family
+    for language, family in _PLANNED.items()
+    if (Path(__file__).parent / family / "__init__.py").exists()
+}
 
 
 class _FrontEnd(Protocol):

@@ -122,16 +122,25 @@ def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[l
     results = iter(analyse(sources, limits))
 
     def entry(piece: Piece) -> Entry:
-        facts = _unanalysed(piece, piece.skipped) if piece.skipped else next(results)
+        facts = _unanalysed(piece, piece.skipped, limits) if piece.skipped else next(results)
         return Entry(piece, facts, _name_of(piece), piece.path)
 
     return [[entry(piece) for piece in group] for group in groups]
 
 
-def _unanalysed(piece: Piece, reason: str) -> FileFacts | None:
+def _unanalysed(piece: Piece, reason: str, limits: Limits) -> FileFacts | None:
     if piece.failed:
         return failure(reason)
-    return scan(piece.text) if may_hold_secrets(piece.language) else None
+    source = Source(
+        piece.text,
+        piece.language or "text",
+        _name_of(piece),
+        piece.form,
+        piece.truncated,
+        piece.elisions,
+        piece.path if piece.is_block else None,
+    )
+    return scan(source, limits) if may_hold_secrets(piece.language) else None
 
 
 def _skipped_if_unsupported(piece: Piece) -> Piece:

@@ -1,9 +1,12 @@
-"""The tables that a language fills in."""
+"""The tables that a language fills in. What it leaves empty, it does not have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.commands import Commands
 from aigi_analyzers.knowledge.tables.costs import Costs
+from aigi_analyzers.knowledge.tables.errors import Errors
+from aigi_analyzers.knowledge.tables.memory import Memory
 from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.knowledge.tables.security import Security
 from aigi_analyzers.knowledge.tables.testing import Testing
@@ -11,9 +14,12 @@ from aigi_analyzers.knowledge.tables.testing import Testing
 
 @dataclass(frozen=True, kw_only=True)
 class Knowledge:
-    naming: Naming
-    security: Security
-    costs: Costs
-    behaviour: Behaviour
-    testing: Testing
+    naming: Naming = field(default_factory=Naming)
+    security: Security = field(default_factory=Security)
+    costs: Costs = field(default_factory=Costs)
+    behaviour: Behaviour = field(default_factory=Behaviour)
+    testing: Testing = field(default_factory=Testing)
+    errors: Errors = field(default_factory=Errors)
+    memory: Memory = field(default_factory=Memory)
+    commands: Commands = field(default_factory=Commands)
     engines: tuple[str, ...] = ()

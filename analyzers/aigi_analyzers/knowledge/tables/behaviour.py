@@ -1,6 +1,6 @@
 """What library calls do, and how they fail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.values import Values
@@ -8,36 +8,36 @@ from aigi_analyzers.knowledge.tables.values import Values
 
 @dataclass(frozen=True, kw_only=True)
 class Behaviour:
-    values: Values
-    exits: Patterns
-    logs: Patterns
-    length: Patterns
-    may_be_null: Patterns
+    values: Values = field(default_factory=Values)
+    exits: Patterns = NOTHING
+    logs: Patterns = NOTHING
+    length: Patterns = NOTHING
+    may_be_null: Patterns = NOTHING
     returns_nothing: frozenset[str] = frozenset()
     """Methods that change a list in place and give nothing back."""
-    pure_text_methods: frozenset[str]
-    shrinks: frozenset[str]
-    grows: frozenset[str]
+    pure_text_methods: frozenset[str] = frozenset()
+    shrinks: frozenset[str] = frozenset()
+    grows: frozenset[str] = frozenset()
     fragile_loops: bool = False
     """Deleting a key breaks a loop over its map."""
     lazy_tasks: bool = False
     """An asynchronous function does not start until it is awaited."""
-    tasks: Patterns
+    tasks: Patterns = NOTHING
     """Library calls that must be awaited."""
     impatient: frozenset[str] = frozenset()
     """Methods that do not wait for an asynchronous callback."""
-    task_methods: frozenset[str]
+    task_methods: frozenset[str] = frozenset()
     """What may be asked of an asynchronous call's result before it is awaited."""
     cases_stand_alone: bool = False
     """A case of a switch never runs on into the next, and `break` there belongs to a loop."""
-    broad_errors: Patterns
-    error_suppressors: Patterns
-    expects_error: Patterns
+    broad_errors: Patterns = NOTHING
+    error_suppressors: Patterns = NOTHING
+    expects_error: Patterns = NOTHING
     """Calls by which a test says that the code inside must fail."""
     error_callbacks: frozenset[str] = frozenset()
-    unchecked_responses: Patterns
-    response_checks: frozenset[str]
-    abstract: Patterns
+    unchecked_responses: Patterns = NOTHING
+    response_checks: frozenset[str] = frozenset()
+    abstract: Patterns = NOTHING
     """Decorators and base classes under which a function needs no body."""
-    script_guard: Patterns
+    script_guard: Patterns = NOTHING
     types_guard: Patterns = NOTHING

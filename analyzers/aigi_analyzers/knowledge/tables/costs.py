@@ -1,7 +1,7 @@
 """What library calls cost in time and resources."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
@@ -12,42 +12,42 @@ Container = Literal["list", "set", "map", "text"]
 
 @dataclass(frozen=True, kw_only=True)
 class Costs:
-    operations: Operations
-    containers: Mapping[Container, Patterns]
+    operations: Operations = field(default_factory=Operations)
+    containers: Mapping[Container, Patterns] = field(default_factory=dict)
     """The calls that make each container."""
-    container_types: Mapping[str, Container]
-    scans: frozenset[str]
+    container_types: Mapping[str, Container] = field(default_factory=dict)
+    scans: frozenset[str] = frozenset()
     """A list's methods that search it from the start."""
-    sorts: Patterns
+    sorts: Patterns = NOTHING
     iterators: frozenset[str] = frozenset()
     """Methods that call their argument once for each item."""
-    memoisers: Patterns
-    requests: Patterns
-    needs_timeout: Patterns
-    queries: Patterns
-    blocking: Patterns
-    handles: Patterns
-    releases: frozenset[str]
+    memoisers: Patterns = NOTHING
+    requests: Patterns = NOTHING
+    needs_timeout: Patterns = NOTHING
+    queries: Patterns = NOTHING
+    blocking: Patterns = NOTHING
+    handles: Patterns = NOTHING
+    releases: frozenset[str] = frozenset()
     borrowers: Patterns = NOTHING
     """Calls that use a handle and leave it open."""
-    joiners: Patterns
+    joiners: Patterns = NOTHING
     """Calls that make a new collection of their first argument or receiver, and more."""
-    sleeps: Patterns
-    file_lines: Patterns
+    sleeps: Patterns = NOTHING
+    file_lines: Patterns = NOTHING
     """Calls that give all the lines of a file."""
-    file_reads: Patterns
-    file_writes: Patterns
+    file_reads: Patterns = NOTHING
+    file_writes: Patterns = NOTHING
     endless_memoisers: Patterns = NOTHING
     async_reads: Patterns = NOTHING
-    routes: Patterns
+    routes: Patterns = NOTHING
     has_one_thread: bool = False
     """Every handler shares one event loop, and a call that is not awaited is not waited for."""
-    whole_tables: Patterns
+    whole_tables: Patterns = NOTHING
     """Queries that give every row unless they are told otherwise."""
-    open_ended: Patterns
+    open_ended: Patterns = NOTHING
     """Collections whose length somebody else decides."""
-    gathers: Patterns
-    limiters: Patterns
+    gathers: Patterns = NOTHING
+    limiters: Patterns = NOTHING
     effects: Patterns = NOTHING
     """Calls that run their callback each time a component is mounted."""
     mounts: frozenset[str] = frozenset()

@@ -1,7 +1,7 @@
 """What library calls do to collections and numbers. Their cost follows from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Kind = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
@@ -63,9 +63,9 @@ def named(action: Action, names: str, gives: Kind | None = None) -> dict[str, Op
 
 @dataclass(frozen=True, kw_only=True)
 class Operations:
-    functions: Mapping[str, Operation]
+    functions: Mapping[str, Operation] = field(default_factory=dict)
     """By resolved name. They work on their first argument."""
-    methods: Mapping[str, Operation]
+    methods: Mapping[str, Operation] = field(default_factory=dict)
     """By bare name. They work on their receiver."""
     lengths: frozenset[str] = frozenset()
     """Properties that give a collection's size."""
@@ -75,4 +75,4 @@ class Operations:
     """Standard input, as something to loop over."""
     folds: frozenset[str] = frozenset()
     """Methods whose callback is given the result so far, and then the item."""
-    annotations: Mapping[str, Kind]
+    annotations: Mapping[str, Kind] = field(default_factory=dict)

@@ -37,20 +37,20 @@ class Sink:
 class Inputs:
     """Each `Patterns` names values, so a call's result ends in `()`."""
 
-    requests: Patterns
-    request_names: frozenset[str]
-    request_types: frozenset[str]
-    text_fields: frozenset[str]
+    requests: Patterns = NOTHING
+    request_names: frozenset[str] = frozenset()
+    request_types: frozenset[str] = frozenset()
+    text_fields: frozenset[str] = frozenset()
     """The parts of a request that hold only strings."""
-    object_fields: frozenset[str]
+    object_fields: frozenset[str] = frozenset()
     """The parts that may hold any structure."""
-    remote: Patterns
+    remote: Patterns = NOTHING
     """Other text that a stranger chooses."""
     browser: Patterns = NOTHING
-    keyboard: Patterns
+    keyboard: Patterns = NOTHING
     keyboard_callbacks: Patterns = NOTHING
-    environment: Patterns
-    weak_random: Patterns
+    environment: Patterns = NOTHING
+    weak_random: Patterns = NOTHING
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,7 @@ class Routing:
 
 @dataclass(frozen=True, kw_only=True)
 class Checks:
-    validators: Mapping[Hazard | None, Patterns]
+    validators: Mapping[Hazard | None, Patterns] = field(default_factory=dict)
     """Tests that hold only for a harmless value. None stands for every hazard."""
     refuters: Patterns = NOTHING
     """Tests that fail only for a harmless value."""
@@ -89,18 +89,18 @@ class Checks:
     type_tests: Patterns = NOTHING
     whole_matches: Patterns = NOTHING
     start_matches: Patterns = NOTHING
-    searches: Patterns
-    regex_makers: Patterns
-    substitutions: Patterns
-    replaces_all: bool
+    searches: Patterns = NOTHING
+    regex_makers: Patterns = NOTHING
+    substitutions: Patterns = NOTHING
+    replaces_all: bool = True
     """`replace` with a plain string changes every occurrence, not the first."""
-    url_parsers: Patterns
-    resolvers: Patterns
+    url_parsers: Patterns = NOTHING
+    resolvers: Patterns = NOTHING
     """They take `..` out of a path, so that its start can be trusted."""
-    aborts: Patterns
+    aborts: Patterns = NOTHING
     schema_parsers: Patterns = NOTHING
-    harmless_types: frozenset[str]
-    harmless_fields: Patterns
+    harmless_types: frozenset[str] = frozenset()
+    harmless_fields: Patterns = NOTHING
     """Declarations in a schema that admit only numbers, dates or listed values."""
     field_checkers: Patterns = NOTHING
     """Middleware that starts a chain of checks on a named field."""
@@ -118,52 +118,52 @@ class Setting:
 
 @dataclass(frozen=True, kw_only=True)
 class Protections:
-    tls_off: tuple[Setting, ...]
+    tls_off: tuple[Setting, ...] = ()
     tls_bypasses: Patterns = NOTHING
-    weak_hashes: Patterns
-    weak_ciphers: Patterns
-    algorithm_choosers: Patterns
-    fixed_vectors: Mapping[int, Patterns]
+    weak_hashes: Patterns = NOTHING
+    weak_ciphers: Patterns = NOTHING
+    algorithm_choosers: Patterns = NOTHING
+    fixed_vectors: Mapping[int, Patterns] = field(default_factory=dict)
     """Calls by the position of their initialisation vector."""
-    keyed: Mapping[int, Patterns]
+    keyed: Mapping[int, Patterns] = field(default_factory=dict)
     """Calls by the position of their secret key."""
-    salted: Mapping[int, Patterns]
+    salted: Mapping[int, Patterns] = field(default_factory=dict)
 
-    token_readers: Patterns
+    token_readers: Patterns = NOTHING
     """They read a token and never check its signature."""
-    token_verifiers: Patterns
-    token_checks_off: tuple[Setting, ...]
-    signatures: Patterns
-    cors: Patterns
-    cookie_setters: Patterns
-    cookie_flags_off: tuple[Setting, ...]
-    csrf_off: tuple[Setting, ...]
+    token_verifiers: Patterns = NOTHING
+    token_checks_off: tuple[Setting, ...] = ()
+    signatures: Patterns = NOTHING
+    cors: Patterns = NOTHING
+    cookie_setters: Patterns = NOTHING
+    cookie_flags_off: tuple[Setting, ...] = ()
+    csrf_off: tuple[Setting, ...] = ()
     csrf_exemptions: Patterns = NOTHING
     debug_on: tuple[Setting, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Security:
-    inputs: Inputs
-    routing: Routing
-    sinks: tuple[Sink, ...]
+    inputs: Inputs = field(default_factory=Inputs)
+    routing: Routing = field(default_factory=Routing)
+    sinks: tuple[Sink, ...] = ()
     properties: Mapping[Hazard, Patterns] = field(default_factory=dict)
     """Properties and keys that are sinks when they are set."""
-    wrappers: Patterns
+    wrappers: Patterns = NOTHING
     """They give back a function that does what their argument does."""
-    conversions: Patterns
+    conversions: Patterns = NOTHING
     """Calls whose result cannot carry an attack of any kind."""
-    sanitisers: Mapping[Hazard, Patterns]
-    decoders: Patterns
+    sanitisers: Mapping[Hazard, Patterns] = field(default_factory=dict)
+    decoders: Patterns = NOTHING
     """They undo what a sanitiser did."""
-    stringifiers: Patterns
-    joiners: Patterns
+    stringifiers: Patterns = NOTHING
+    joiners: Patterns = NOTHING
     """They join their arguments, in order."""
-    carriers: Patterns
+    carriers: Patterns = NOTHING
     """Their result holds what they were given."""
-    stores: Patterns
+    stores: Patterns = NOTHING
     """Their result is what was kept under the key that they are given, not the key."""
-    common_methods: frozenset[str]
+    common_methods: frozenset[str] = frozenset()
     """Methods of strings and containers, which hand on their object's data."""
-    checks: Checks
-    protections: Protections
+    checks: Checks = field(default_factory=Checks)
+    protections: Protections = field(default_factory=Protections)

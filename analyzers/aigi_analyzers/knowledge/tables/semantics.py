@@ -23,11 +23,11 @@ class Semantics:
     storing_words: frozenset[str] = frozenset()
     exports: tuple[str, str] | None = None
     """The variable, and its member, through which a file may hand out its values."""
-    functions: Mapping[str, str]
+    functions: Mapping[str, str] = field(default_factory=dict)
     """Library functions, and the operation that each one is."""
-    methods: Mapping[str, str]
+    methods: Mapping[str, str] = field(default_factory=dict)
     """Methods of text and containers, and the operation that each one is."""
-    special: Mapping[str, str]
+    special: Mapping[str, str] = field(default_factory=dict)
     """Operations, and the method by which a class takes each over."""
     wrappers: Mapping[str, str] = field(default_factory=dict)
     """Decorators and modifiers, and the kind of function that each makes."""
@@ -35,11 +35,11 @@ class Semantics:
     """Classes that call the function which they are given. Most only keep it."""
     templates: Mapping[str, str] = field(default_factory=dict)
     """Methods of library classes, and how the methods of a subclass that each calls begin."""
-    types: Mapping[str, tuple[str, ...]]
+    types: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Type names, and the kinds of value that belong to each."""
     type_words: Mapping[str, str] = field(default_factory=dict)
     """What `typeof` says of each kind of value."""
-    error_parents: Mapping[str, str]
-    errors: Mapping[str, str]
+    error_parents: Mapping[str, str] = field(default_factory=dict)
+    errors: Mapping[str, str] = field(default_factory=dict)
     """What the language raises for a bad `key`, `index`, `value`, `type` and so on."""
-    constants: Mapping[str, float]
+    constants: Mapping[str, float] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """Test idioms, and what a unit test cannot do for real."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.semantics import Semantics
@@ -36,18 +36,18 @@ class Testing:
     cases: Patterns = NOTHING
     """Calls whose callback is a test."""
     suites: Patterns = NOTHING
-    skips: Patterns
-    assertions: Patterns
-    observers: Patterns
+    skips: Patterns = NOTHING
+    assertions: Patterns = NOTHING
+    observers: Patterns = NOTHING
     """What an assertion reads to see an effect, rather than a result."""
-    mocks: Patterns
-    idioms: Mapping[str, Patterns]
+    mocks: Patterns = NOTHING
+    idioms: Mapping[str, Patterns] = field(default_factory=dict)
     """What the calls of test frameworks do. The first that matches counts."""
-    mock_members: Mapping[str, str]
+    mock_members: Mapping[str, str] = field(default_factory=dict)
     """How a mock is told what to do."""
-    effects: Mapping[str, Patterns]
+    effects: Mapping[str, Patterns] = field(default_factory=dict)
     """What a unit test cannot do for real, and the calls that do it."""
-    servers: Patterns
+    servers: Patterns = NOTHING
     """Calls that serve until the program is stopped."""
-    inputs: tuple[Input, ...]
-    semantics: Semantics
+    inputs: tuple[Input, ...] = ()
+    semantics: Semantics = field(default_factory=Semantics)

@@ -15,22 +15,22 @@ Kind = Literal[
 
 @dataclass(frozen=True, kw_only=True)
 class Values:
-    made_by: Mapping[Kind, Patterns]
+    made_by: Mapping[Kind, Patterns] = field(default_factory=dict)
     """Library functions, by what they give."""
-    methods: Mapping[Kind, Mapping[str, Kind]]
+    methods: Mapping[Kind, Mapping[str, Kind]] = field(default_factory=dict)
     """What a method gives, by the kind of its object."""
-    text_only: frozenset[str]
+    text_only: frozenset[str] = frozenset()
     """Methods that show their object to be text."""
     members: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """All that a kind or a global object has. Empty where an engine checks members."""
-    pure: Patterns
+    pure: Patterns = NOTHING
     """Functions that only work out a result."""
-    roots: Patterns
+    roots: Patterns = NOTHING
     needs_items: Patterns = NOTHING
     """Functions that fail on an empty collection."""
     seeded_folds: frozenset[str] = frozenset()
     """Methods that fail on an empty collection unless given a second argument."""
-    filters: Patterns
+    filters: Patterns = NOTHING
     needs_whole_numbers: Patterns = NOTHING
     is_strict: bool = False
     """A bad index raises an error, where another language gives "nothing"."""

@@ -1,31 +1,35 @@
 """JavaScript, TypeScript, JSX and TSX, through tree-sitter."""
 
+from tree_sitter import Node as Raw
+
 from aigi_analyzers.languages.javascript import declarations, expressions, statements
-from aigi_analyzers.languages.javascript.dispatch import Lowering
 from aigi_analyzers.languages.javascript.escapes import escapes_in
 from aigi_analyzers.languages.javascript.exports import exports_of
-from aigi_analyzers.languages.javascript.grammar import comments, fault_in, parse_tree
-from aigi_analyzers.languages.parsed import Parsed, at
-from aigi_analyzers.model import Function
+from aigi_analyzers.languages.javascript.grammar import fault_in, readings
+from aigi_analyzers.languages.treesitter.dispatch import Lowering
+from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.module import Module
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.source import Source
 
-_LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE)
+_INERT = frozenset(
+    """comment html_comment hash_bang_line empty_statement jsx_text html_character_reference
+    type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
+    method_signature abstract_method_signature index_signature function_signature implements_clause
+    accessibility_modifier override_modifier jsx_closing_element""".split()
+)
+_LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
 
 
-def parse(source: Source, limits: Limits) -> Parsed:
-    tree, grammar = parse_tree(source, limits)
-    fault = fault_in(tree, source)
-    if fault and fault.certain:
-        return Parsed(None, fault)
-    root = Function("<module>", body=_LOWERING.statements(tree.named_children), kind="module")
-    at(root, 1, source.text.rstrip("\n").count("\n") + 1)
-    module = Module(root, comments(tree, grammar))
-    module.exports = None if fault else exports_of(tree, source.text)
+def _annotate(module: Module, tree: Raw, source: Source) -> None:
+    module.exports = None if tree.has_error else exports_of(tree, source.text)
     if source.language == "typescript":
         module.escapes = escapes_in(tree)
-    return Parsed(module, fault)
 
 
-def parses(source: Source, limits: Limits) -> bool:
-    return not parse_tree(source, limits)[0].has_error
+_FRONT_END = FrontEnd(
+    readings=readings,
+    top_level=lambda tree: _LOWERING.statements(tree.named_children),
+    fault_in=fault_in,
+    annotate=_annotate,
+)
+parse, parses = _FRONT_END.parse, _FRONT_END.parses

@@ -5,14 +5,16 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.javascript.dispatch import Lowering, Table, group, has_token, placed
-from aigi_analyzers.languages.javascript.expressions import (
-    as_target,
-    name_of,
-    named,
-    string_value,
+from aigi_analyzers.languages.javascript.expressions import string_value
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
+    group,
+    has_token,
+    placed,
+    text_of,
 )
-from aigi_analyzers.languages.javascript.grammar import text_of
+from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
 from aigi_analyzers.source import SCAFFOLD
 
 _TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.javascript.grammar import text_of
+from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.module import TypeEscape
 
 _DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")

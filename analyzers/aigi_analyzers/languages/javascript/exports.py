@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.javascript.grammar import text_of
+from aigi_analyzers.languages.treesitter.dispatch import text_of
 
 _COMMON_JS = re.compile(r"\bexports\b")
 _LOCAL_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")

@@ -1,66 +1,23 @@
 """Lower JavaScript's expressions, patterns and markup."""
 
-from typing import Literal as OneOf
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.javascript.dispatch import Lowering, Table, has_token, placed
-from aigi_analyzers.languages.javascript.grammar import text_of
-from aigi_analyzers.languages.parsed import binary
-from aigi_analyzers.source import SCAFFOLD
-
-_LOGICAL: dict[str, OneOf["and", "or", "??"]] = {"&&": "and", "||": "or", "??": "??"}
-_COMPARISONS = {"===": "==", "!==": "!=", **{s: s for s in ("==", "!=", "<", "<=", ">", ">=")}}
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
-
-
-def as_target(node: m.Node, use: OneOf["declare", "write"]) -> m.Node:
-    """Mark the names that a pattern binds."""
-    match node:
-        case m.Name():
-            node.use = use
-        case m.Collection(_, parts) | m.Operator("spread", parts):
-            for part in parts:
-                as_target(part, use)
-        case m.Entry(_, inner) | m.Default(inner):
-            as_target(inner, use)
-    return node
-
-
-def named(value: m.Node, name: str) -> m.Node:
-    """An unnamed function takes the name that it is stored under."""
-    if isinstance(value, m.Function) and value.name.startswith("<") and name:
-        value.name = name
-    return value
-
-
-def name_of(target: m.Node) -> str:
-    match target:
-        case m.Name(name) | m.Member(_, name) | m.Literal(str(name)):
-            return name
-    return ""
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import (
+    assignment,
+    combined,
+    conditional,
+    identifier,
+    prefix,
+    update,
+)
+from aigi_analyzers.languages.treesitter.literals import text_piece
+from aigi_analyzers.languages.treesitter.targets import name_of, named
 
 
 def string_value(raw: Raw | None) -> str:
-    return "".join(_text_piece(piece) for piece in raw.named_children) if raw else ""
-
-
-def _text_piece(raw: Raw) -> str:
-    text = text_of(raw)
-    if raw.type != "escape_sequence":
-        return text
-    if text[1:2] in ("x", "u"):
-        try:
-            return chr(int(text[2:].strip("{}"), 16))
-        except (ValueError, OverflowError):
-            return text
-    return _ESCAPES.get(text[1:], text[1:])
-
-
-def _name(_: Lowering, raw: Raw) -> m.Node:
-    name = text_of(raw)
-    return m.Opaque("scaffold") if name == SCAFFOLD else m.Name(name)
+    return "".join(text_piece(piece) for piece in raw.named_children) if raw else ""
 
 
 def _number(_: Lowering, raw: Raw) -> m.Node:
@@ -81,7 +38,7 @@ def _template(lower: Lowering, raw: Raw) -> m.Node:
         [
             lower.inner(part)
             if part.type == "template_substitution"
-            else placed(m.Literal(_text_piece(part)), part)
+            else placed(m.Literal(text_piece(part)), part)
             for part in raw.named_children
         ]
     )
@@ -114,30 +71,9 @@ def _member(lower: Lowering, raw: Raw) -> m.Node:
 def _binary(lower: Lowering, raw: Raw) -> m.Node:
     operator = text_of(raw.child_by_field_name("operator"))
     left, right = lower.field(raw, "left"), lower.field(raw, "right")
-    if logical := _LOGICAL.get(operator):
-        if isinstance(left, m.Logical) and left.operator == logical:
-            return m.Logical(logical, [*left.operands, right])
-        return m.Logical(logical, [left, right])
-    if operator in _COMPARISONS:
-        return m.Compare((_COMPARISONS[operator],), [left, right], operator in ("==", "!="))
-    return binary(operator, left, right)
-
-
-def _unary(lower: Lowering, raw: Raw) -> m.Node:
-    operator = text_of(raw.child_by_field_name("operator"))
-    return m.Operator("not" if operator == "!" else operator, [lower.field(raw, "argument")])
-
-
-def _update(lower: Lowering, raw: Raw) -> m.Node:
-    target = as_target(lower.field(raw, "argument"), "write")
-    return m.Assign([target], placed(m.Literal(1), raw), "+" if has_token(raw, "++") else "-")
-
-
-def _assignment(lower: Lowering, raw: Raw) -> m.Node:
-    operator = text_of(raw.child_by_field_name("operator")).removesuffix("=") or "="
-    target = as_target(lower.field(raw, "left"), "write")
-    value = named(lower.field(raw, "right"), name_of(target))
-    return m.Assign([target], value, _LOGICAL.get(operator, operator))
+    if operator in ("==", "!=", "===", "!=="):
+        return m.Compare((operator[:2],), [left, right], len(operator) == 2)
+    return combined(operator, left, right)
 
 
 def _pair(lower: Lowering, raw: Raw) -> m.Node:
@@ -146,7 +82,7 @@ def _pair(lower: Lowering, raw: Raw) -> m.Node:
 
 
 def _shorthand(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Entry(placed(m.Literal(text_of(raw)), raw), placed(_name(lower, raw), raw))
+    return m.Entry(placed(m.Literal(text_of(raw)), raw), placed(identifier(lower, raw), raw))
 
 
 def _default(lower: Lowering, raw: Raw) -> m.Node:
@@ -154,12 +90,6 @@ def _default(lower: Lowering, raw: Raw) -> m.Node:
     if isinstance(left, m.Entry):
         return m.Entry(left.key, placed(m.Default(left.value, value), raw))
     return m.Default(left, value)
-
-
-def _conditional(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Conditional(
-        *(lower.field(raw, f) for f in ("condition", "consequence", "alternative"))
-    )
 
 
 def _attribute(lower: Lowering, raw: Raw) -> m.Node:
@@ -178,7 +108,7 @@ def _tag(lower: Lowering, raw: Raw) -> m.Node:
 
 
 TABLE: Table = {
-    **dict.fromkeys(("identifier", "this", "super", "import"), _name),
+    **dict.fromkeys(("identifier", "this", "super", "import"), identifier),
     **dict.fromkeys(
         ("property_identifier", "private_property_identifier"),
         lambda _, raw: m.Literal(text_of(raw)),
@@ -200,10 +130,10 @@ TABLE: Table = {
         lower.field(raw, "object"), lower.field(raw, "index"), _is_optional(raw)
     ),
     "binary_expression": _binary,
-    "unary_expression": _unary,
-    "update_expression": _update,
-    **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), _assignment),
-    "ternary_expression": _conditional,
+    "unary_expression": prefix,
+    "update_expression": update,
+    **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), assignment),
+    "ternary_expression": conditional,
     "await_expression": lambda lower, raw: m.Await(lower.inner(raw)),
     "yield_expression": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
     **dict.fromkeys(

@@ -3,31 +3,22 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.javascript.dispatch import Lowering, Table, group, has_token, placed
-from aigi_analyzers.languages.javascript.expressions import as_target
-from aigi_analyzers.languages.javascript.grammar import text_of
-from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
+    group,
+    has_token,
+    placed,
+    text_of,
+)
+from aigi_analyzers.languages.treesitter.statements import block, if_chain, while_loop
+from aigi_analyzers.languages.treesitter.targets import as_target
 
 
 def _expression(lower: Lowering, raw: Raw) -> m.Node:
     node = lower.inner(raw)
     # A directive such as "use strict".
     return group([]) if isinstance(node, m.Literal) and isinstance(node.value, str) else node
-
-
-def _if(lower: Lowering, raw: Raw) -> m.Node:
-    branches = []
-    while True:
-        branch = m.Branch(lower.field(raw, "condition"), lower.block(raw, "consequence"))
-        last = raw.child_by_field_name("consequence") or raw
-        branches.append(at(branch, raw.start_point.row + 1, last.end_point.row + 1))
-        alternative = raw.child_by_field_name("alternative")
-        if alternative is None:
-            return m.If(branches)
-        rest = [child for child in alternative.named_children if child.type != "comment"]
-        if [child.type for child in rest] != ["if_statement"]:
-            return m.If(branches, lower.statements(rest))
-        raw = rest[0]
 
 
 def _counted(lower: Lowering, raw: Raw) -> m.Node:
@@ -47,14 +38,6 @@ def _each(lower: Lowering, raw: Raw) -> m.Node:
         "each",
         iterable=lower.field(raw, "right"),
         target=as_target(lower.field(raw, "left"), "declare" if declares else "write"),
-        body=lower.block(raw, "body"),
-    )
-
-
-def _while(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Loop(
-        "do" if raw.type == "do_statement" else "while",
-        test=lower.field(raw, "condition"),
         body=lower.block(raw, "body"),
     )
 
@@ -86,12 +69,12 @@ def _jump(_: Lowering, raw: Raw) -> m.Node:
 
 TABLE: Table = {
     "expression_statement": _expression,
-    "statement_block": lambda lower, raw: group(lower.statements(raw.named_children)),
+    "statement_block": block,
     "labeled_statement": lambda lower, raw: m.Scoped([], lower.block(raw, "body")),
-    "if_statement": _if,
+    "if_statement": if_chain,
     "for_statement": _counted,
     "for_in_statement": _each,
-    **dict.fromkeys(("while_statement", "do_statement"), _while),
+    **dict.fromkeys(("while_statement", "do_statement"), while_loop),
     "switch_statement": _switch,
     "try_statement": _try,
     "return_statement": lambda lower, raw: m.Return(lower.first(raw)),

@@ -6,10 +6,12 @@ from zlib import crc32
 
 from aigi_analyzers.facts.credentials import secrets_in_data
 from aigi_analyzers.results import FileFacts, Finding
+from aigi_analyzers.source import Limits, Source
 
 
-def scan(text: str) -> FileFacts | None:
+def scan(source: Source, _limits: Limits) -> FileFacts | None:
     """None where there is nothing to report, so that clean data stays unscored."""
+    text = source.text
     secrets = list(secrets_in_data(text))
     if not secrets:
         return None
@@ -24,4 +26,9 @@ def scan(text: str) -> FileFacts | None:
                 "hardcoded-secret", line, message, "medium", "medium", site=line, shape=shape
             )
         findings.setdefault(line, finding)
-    return FileFacts(findings=tuple(findings.values()), is_empty=False)
+    return FileFacts(
+        findings=tuple(findings.values()),
+        is_empty=False,
+        measured=("security",),
+        why_unmeasured="it is only searched for secrets",
+    )

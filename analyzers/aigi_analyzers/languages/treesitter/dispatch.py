@@ -11,18 +11,11 @@ from aigi_analyzers.languages.parsed import at
 _N = TypeVar("_N", bound=m.Node)
 Table = dict[str, Callable[["Lowering", Raw], m.Node]]
 
-# Comments and types: nothing of them runs.
-_INERT = frozenset(
-    """comment html_comment hash_bang_line empty_statement jsx_text html_character_reference
-    type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
-    method_signature abstract_method_signature index_signature function_signature implements_clause
-    accessibility_modifier override_modifier jsx_closing_element""".split()
-)
-
 
 class Lowering:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, inert: frozenset[str]) -> None:
+        """`inert` lists comments and types: nothing of them runs."""
+        self._table, self.inert = table, inert
 
     def node(self, raw: Raw) -> m.Node:
         lower = self._table.get(raw.type)
@@ -31,17 +24,18 @@ class Lowering:
         return node if hasattr(node, "line") else placed(node, raw)
 
     def all(self, raws: Iterable[Raw]) -> list[m.Node]:
-        return [self.node(raw) for raw in raws if raw.type not in _INERT]
+        return [self.node(raw) for raw in raws if raw.type not in self.inert]
 
     def optional(self, raw: Raw, field: str) -> m.Node | None:
         child = raw.child_by_field_name(field)
-        return self.node(child) if child and child.is_named and child.type not in _INERT else None
+        runs = child and child.is_named and child.type not in self.inert
+        return self.node(child) if child and runs else None
 
     def field(self, raw: Raw, field: str) -> m.Node:
         return self.optional(raw, field) or placed(m.Opaque("missing"), raw)
 
     def first(self, raw: Raw) -> m.Node | None:
-        child = next((child for child in raw.named_children if child.type not in _INERT), None)
+        child = next((each for each in raw.named_children if each.type not in self.inert), None)
         return self.node(child) if child else None
 
     def inner(self, raw: Raw) -> m.Node:
@@ -69,3 +63,7 @@ def placed(node: _N, raw: Raw) -> _N:
 
 def has_token(raw: Raw, *types: str) -> bool:
     return any(child.type in types for child in raw.children)
+
+
+def text_of(raw: Raw | None) -> str:
+    return (raw.text or b"").decode("utf-8", "replace") if raw else ""

@@ -1,0 +1,1 @@
+"""What the front ends on tree-sitter grammars share."""

@@ -1,0 +1,58 @@
+"""The steps that every front end on one grammar takes."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import Parsed, ParseFault, at
+from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_bracket
+from aigi_analyzers.languages.treesitter.parsing import (
+    NOT_CODE,
+    Grammar,
+    best_tree,
+    check_text,
+    comments_in,
+)
+from aigi_analyzers.module import Module
+from aigi_analyzers.source import Limits, Source
+
+
+def fault_by_brackets(root: Raw, _source: Source) -> ParseFault | None:
+    """An error is certain only where a bracket is unmatched."""
+    fault = first_fault(root)
+    if fault and (unmatched := unmatched_bracket(root, ["{}", "()", "[]"])):
+        return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
+    return fault
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrontEnd:
+    readings: Callable[[Source], Iterable[tuple[Grammar, str]]]
+    """Grammars and texts to try in turn. A text may be eased, but must keep its lines."""
+    top_level: Callable[[Raw], list[m.Node]]
+    fault_in: Callable[[Raw, Source], ParseFault | None] = fault_by_brackets
+    annotate: Callable[[Module, Raw, Source], None] | None = None
+    """Adds what only the parser's tree shows."""
+    not_code: re.Pattern[str] = NOT_CODE
+
+    def parse(self, source: Source, limits: Limits) -> Parsed:
+        tree, grammar = self._tree(source, limits)
+        fault = self.fault_in(tree, source)
+        if fault and fault.certain:
+            return Parsed(None, fault)
+        root = m.Function("<module>", body=self.top_level(tree), kind="module")
+        at(root, 1, source.text.rstrip("\n").count("\n") + 1)
+        module = Module(root, comments_in(tree, grammar))
+        if self.annotate:
+            self.annotate(module, tree, source)
+        return Parsed(module, fault)
+
+    def parses(self, source: Source, limits: Limits) -> bool:
+        return not self._tree(source, limits)[0].has_error
+
+    def _tree(self, source: Source, limits: Limits) -> tuple[Raw, Grammar]:
+        check_text(source.text, limits, self.not_code)
+        return best_tree(self.readings(source))

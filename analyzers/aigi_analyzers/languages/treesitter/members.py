@@ -1,0 +1,67 @@
+"""Spell out the object that a language lets its methods leave unsaid: `count` is `this.count`."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.module import children_of
+
+RECEIVER = "this"
+
+
+def spell_out_receivers(statements: list[m.Node]) -> None:
+    """A class's fields are assignments to `this.name`, in its body or in an initialiser there."""
+    holder = m.Opaque("group", statements)
+    pending: list[tuple[m.Node, frozenset[str]]] = [(holder, frozenset())]
+    while pending:
+        node, members = pending.pop()
+        if isinstance(node, m.Class):
+            members = members.union(_members_of(node))
+        elif isinstance(node, m.Function) and members:
+            members = members.difference(_locals_of(node))
+        if members:
+            _rewrite_children(node, members)
+        pending += ((child, members) for child in children_of(node) if not _is_spelled(child))
+
+
+def member_of_receiver(name: str, line: int) -> m.Member:
+    return at(m.Member(at(m.Name(RECEIVER), line), name), line)
+
+
+def _is_spelled(node: m.Node) -> bool:
+    return isinstance(node, m.Name | m.Literal)
+
+
+def _members_of(owner: m.Class) -> Iterator[str]:
+    for each in owner.body:
+        is_initialiser = isinstance(each, m.Function) and each.kind == "initialiser"
+        for statement in each.body if isinstance(each, m.Function) and is_initialiser else [each]:
+            match statement:
+                case m.Function(name, kind="method") if name != owner.name:
+                    yield name
+                case m.Assign([m.Member(m.Name("this"), name)]):
+                    yield name
+
+
+def _locals_of(function: m.Function) -> Iterator[str]:
+    pending = [*function.parameters, *function.body]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, m.Name) and node.use == "declare":
+            yield node.name
+        elif not isinstance(node, m.Function | m.Class):
+            pending += children_of(node)
+
+
+def _rewrite_children(node: m.Node, members: frozenset[str]) -> None:
+    def spelled(child: m.Node) -> m.Node:
+        if isinstance(child, m.Name) and child.name in members and child.use != "declare":
+            return member_of_receiver(child.name, child.line)
+        return child
+
+    for field in node.__match_args__:  # type: ignore[attr-defined]
+        value = getattr(node, field)
+        if isinstance(value, m.Name):
+            setattr(node, field, spelled(value))
+        elif type(value) is list:
+            value[:] = map(spelled, value)
