@@ -1,0 +1,53 @@
+"""The same functions, written in every language, get the same complexity and classes."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from samples import report
+
+FILES = sorted(p for p in (Path(__file__).parent / "fixtures/parity").iterdir() if p.is_file())
+MEASURES = ("cyclomatic", "cognitive", "time_complexity", "space_complexity")
+EXPECTED = {
+    "clamp": (3, 2, "O(1)", "O(1)"),
+    "grade": (4, 4, "O(1)", "O(1)"),
+    "isleapyear": (4, 2, "O(1)", "O(1)"),
+    "daysinmonth": (4, 1, "O(1)", "O(1)"),
+    "countinversions": (4, 6, "O(n^2)", "O(1)"),
+    "fibonacci": (2, 2, "O(2^n)", "O(n)"),
+    "binarysearch": (4, 5, "O(log n)", "O(1)"),
+    "median": (1, 0, "O(n log n)", "O(n)"),
+    "haspairwithsum": (3, 3, "O(n)", "O(n)"),
+    "positives": (3, 3, "O(n)", "O(n)"),
+}
+# Shell has no natural form for some of them.
+FEWEST = {".sh": 5}
+
+
+@cache
+def source_of(path):
+    (source,) = report(path.read_text(encoding="utf-8"), path.name)["sources"]
+    return source
+
+
+def measures_of(path):
+    """By name, whatever its style. A helper that one language needs is left out."""
+    functions = {f["name"].replace("_", "").lower(): f for f in source_of(path)["functions"]}
+    return {
+        name: tuple(functions[name][measure] for measure in MEASURES)
+        for name in EXPECTED
+        if name in functions
+    }
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_a_language_holds_the_functions(path):
+    assert source_of(path)["syntax_valid"] is True
+    assert len(measures_of(path)) >= FEWEST.get(path.suffix, len(EXPECTED))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_the_same_function_measures_the_same(path):
+    found = measures_of(path)
+    assert found == {name: EXPECTED[name] for name in found}
