@@ -8,6 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from aigi_analyzers.configuration import scan
+from aigi_analyzers.source import Limits, Source
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import configuration_in
@@ -58,9 +59,9 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
 
 def is_source(path: Path) -> bool:
     """Code, or configuration that holds a secret."""
-    if scan(configuration_in(path)):
-        return True
     language = language_of_path(path.name)
+    if (text := configuration_in(path)) and scan(Source(text, language or "", str(path)), Limits()):
+        return True
     if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
         with suppress(OSError), path.open("rb") as file:
             language = language_of_shebang(file.read(200).decode("latin-1"))
