@@ -1,56 +1,49 @@
 """How well the correctness score agrees with what happened when the code was run.
 
-uv run --with pyflakes==3.4.0 python benchmarks/correctness_agreement.py DATA_FOLDER [--tuning]
+uv run --with pyflakes==3.4.0 python benchmarks/correctness_agreement.py DATA_FOLDER
+uv run python benchmarks/correctness_agreement.py DATA_FOLDER --language go --misses alarms --code
 
 Figures are for the half of the problems that no rule was tuned on, unless --tuning is given.
+An alarm is a `will_fail` on code that passed, and an escape is failed code without one.
 """
 
 import argparse
 import ast
-import gzip
-import json
 import statistics
 import warnings
-import zlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
-from aigi_scorer.scoring.checking import check_paths, check_texts
-from aigi_scorer.settings import Settings
+from aigi_scorer.scoring.checking import check_paths
 from corpora import NPM, PYTHON, library
+from labelled import add_options, cards_of, languages_of, rows_of, show_miss
 
 SETS = {
-    "Codex": ("pass_humaneval_codex", "python"),
-    "EvalPlus": ("pass_evalplus", "python"),
-    "BigCodeBench": ("pass_bigcodebench", "python"),
-    "HumanEval-X Python": ("pass_humaneval_x", "python"),
-    "HumanEval-X JavaScript": ("pass_humaneval_x", "javascript"),
-    "DebugBench": ("pairs_debugbench", "python"),
+    "Codex": "pass_humaneval_codex",
+    "EvalPlus": "pass_evalplus",
+    "BigCodeBench": "pass_bigcodebench",
+    "HumanEval-X": "pass_humaneval_x",
+    "DebugBench": "pairs_debugbench",
 }
-FILE_NAMES = {"python": "solution.py", "javascript": "solution.js"}
 
 
 @dataclass(frozen=True)
 class Verdict:
     will_fail: bool
     score: float
-
-
-def rows_of(folder: Path, name: str, *, held_out: bool) -> list[dict]:
-    file_name, language = SETS[name]
-    with gzip.open(folder / f"{file_name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [row for row in map(json.loads, lines) if row["language"] == language]
-    return [row for row in rows if zlib.crc32(row["group"].encode()) % 2 == held_out]
+    reason: str = ""
 
 
 def ours(rows: Sequence[dict]) -> list[Verdict]:
-    cards = check_texts([{FILE_NAMES[row["language"]]: row["code"]} for row in rows], Settings())
-    return [
-        Verdict(any(c.finding.will_fail for c in card.charges), card.scores["correctness"] or 0)
-        for card in cards
-    ]
+    verdicts = []
+    for card in cards_of(rows):
+        fatal = [charge.finding for charge in card.charges if charge.finding.will_fail]
+        reason = "; ".join(f"{each.rule}, line {each.line}: {each.message}" for each in fatal)
+        verdicts.append(Verdict(bool(fatal), card.scores["correctness"] or 0, reason))
+    return verdicts
 
 
 def pyflakes(rows: Sequence[dict]) -> list[Verdict]:
@@ -66,7 +59,7 @@ def pyflakes(rows: Sequence[dict]) -> list[Verdict]:
         fatal = (messages.UndefinedName, messages.UndefinedLocal)
         return Verdict(any(isinstance(each, fatal) for each in found), -len(found))
 
-    return [verdict(row["code"]) for row in rows if row["language"] == "python"]
+    return [verdict(row["code"]) for row in rows]
 
 
 def figures(rows: Sequence[dict], verdicts: Sequence[Verdict]) -> str:
@@ -82,21 +75,21 @@ def figures(rows: Sequence[dict], verdicts: Sequence[Verdict]) -> str:
     ]
     precision = f"{right / len(flagged):.3f}" if flagged else "    -"
     return (
-        f"precision {precision} ({right}/{len(flagged)})  recall {right / failed:.3f} of {failed}"
-        f"  pass above fail {statistics.mean(shares):.3f} over {len(shares)}"
+        f"precision {precision} ({right}/{len(flagged)})"
+        f"  recall {right / max(1, failed):.3f} of {failed}"
+        f"  pass above fail {statistics.mean(shares or [0.5]):.3f} over {len(shares)}"
     )
 
 
-def show_sets(folder: Path, *, held_out: bool) -> None:
-    judges: dict[str, Callable[[Sequence[dict]], list[Verdict]]] = {
-        "aigi-scorer": ours,
-        "pyflakes": pyflakes,
-    }
-    for name in SETS:
-        rows = rows_of(folder, name, held_out=held_out)
-        for judge, verdicts_of in judges.items():
-            if verdicts := verdicts_of(rows):
-                print(f"{name:23} {judge:12} {figures(rows, verdicts)}")
+def show_set(name: str, rows: Sequence[dict], options: argparse.Namespace) -> None:
+    verdicts = ours(rows)
+    for row, verdict in zip(rows, verdicts, strict=True):
+        is_miss = verdict.will_fail == bool(row["label"])
+        if is_miss and options.misses == ("alarms" if row["label"] else "escapes"):
+            show_miss(row, verdict.reason or row.get("bug_type", "failed"), options)
+    print(f"{name:23} aigi-scorer  {figures(rows, verdicts)}")
+    if rows[0]["language"] == "python" and find_spec("pyflakes"):
+        print(f"{name:23} pyflakes     {figures(rows, pyflakes(rows))}")
 
 
 def show_libraries() -> None:
@@ -116,10 +109,14 @@ def show_libraries() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--tuning", action="store_true")
-    arguments = parser.parse_args()
-    show_sets(arguments.data, held_out=not arguments.tuning)
-    show_libraries()
+    add_options(parser, ["alarms", "escapes"])
+    options = parser.parse_args()
+    for name, stem in SETS.items():
+        for language in languages_of(options):
+            if rows := rows_of(options.data / f"{stem}.jsonl.gz", language, options):
+                show_set(f"{name} {language}", rows, options)
+    if not (options.language or options.sample or options.misses):
+        show_libraries()
 
 
 if __name__ == "__main__":

@@ -1,16 +1,14 @@
 """Measure time and space classes against labelled programs, beside counting loop depth.
 
-uv run python benchmarks/performance.py time_codecomplex.jsonl.gz time_neetcode.jsonl [--tuning]
+uv run python benchmarks/performance.py time_codecomplex.jsonl.gz time_neetcode.jsonl
+uv run python benchmarks/performance.py time_neetcode.jsonl --language go --misses time --code
 
 Problems are split in two by name. The half that the rules were not tuned on is measured, unless
 --tuning is given. It exits 1 if a target is missed.
 """
 
 import argparse
-import gzip
-import json
 import sys
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -19,10 +17,8 @@ from pathlib import Path
 from aigi_analyzers import model
 from aigi_analyzers.languages import parse
 from aigi_analyzers.source import Limits, Source
-from aigi_scorer.scoring.checking import check_texts
-from aigi_scorer.settings import Settings
+from labelled import add_options, cards_of, languages_of, rows_of, show_miss
 
-SUFFIXES = {"python": "py", "javascript": "js"}
 LABELS = {
     "O(1)": "1", "O(log n)": "logn", "O(n)": "n", "O(n log n)": "nlogn", "O(n^2)": "n2",
     "O(n^3)": "n3", "O(2^n)": "exp", "O(n!)": "exp",
@@ -33,20 +29,20 @@ CLASS_ORDER = [
     *(f"O(n^{power})" for power in range(3, 100)),
     *("O(2^n)", "O(n!)"),
 ]
-CONTEST_TIME, TIME, FASTER, SPACE, LANGUAGE_GAP = 0.65, 0.82, 0.82, 0.72, 0.05
+CONTEST_TIME = {"python": 0.65, "java": 0.63}
+TIME, FASTER, SPACE = 0.82, 0.82, 0.72
+# How far below Python each language may be.
+GAPS = {"javascript": 0.05, "java": 0.07, "go": 0.07, "rust": 0.07, "cpp": 0.07}
+KEYS = {"time": ("time_found", "label"), "space": ("space_found", "space")}
 
 
-def rows_of(path: Path, *, tuning: bool) -> list[dict]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        rows = [row for row in map(json.loads, lines) if row["language"] in SUFFIXES]
-    rows = [row for row in rows if (zlib.crc32(row["group"].encode()) % 2 == 0) == tuning]
-    jobs = [{f"a.{SUFFIXES[row['language']]}": row["code"]} for row in rows]
-    for row, card in zip(rows, check_texts(jobs, Settings()), strict=True):
+def measured(rows: list[dict]) -> list[dict]:
+    for row, card in zip(rows, cards_of(rows), strict=True):
         classes = card.classes.of_sources(range(len(card.program.members)))
         row["time_found"] = classes["time_complexity"]
         row["space_found"] = classes["space_complexity"]
         row["by_depth"] = class_by_depth(row)
-        row["score"] = card.account_of(range(len(card.program.members))).scores()["performance"]
+        row["score"] = card.scores["performance"]
     return rows
 
 
@@ -81,53 +77,70 @@ def is_lower(first: str | None, second: str | None) -> bool:
 
 def faster_of_two(rows: list[dict], found: str) -> float:
     verdicts = [is_lower(fast[found], slow[found]) for fast, slow in pairs_of(rows)]
-    return sum(verdicts) / len(verdicts)
+    return sum(verdicts) / max(1, len(verdicts))
 
 
 def figures(
-    contest: list[dict], practice: list[dict]
-) -> Iterator[tuple[str, float, float | None, float]]:
-    """Each figure's name, value, baseline and target."""
-    python, scripts = ([r for r in practice if r["language"] == each] for each in SUFFIXES)
-    for name, rows, target in (
-        ("CodeComplex Python", contest, CONTEST_TIME),
-        ("LeetCode-style Python", python, TIME),
-        (
-            "LeetCode-style JavaScript",
-            scripts,
-            accuracy(python, "time_found", "label") - LANGUAGE_GAP,
-        ),
-    ):
-        found, baseline = (accuracy(rows, each, "label") for each in ("time_found", "by_depth"))
-        yield f"time, {name} ({len(rows)})", found, baseline, target
-    found, baseline = (faster_of_two(practice, each) for each in ("time_found", "by_depth"))
-    yield f"faster of two ({len(list(pairs_of(practice)))})", found, baseline, FASTER
-    spaces = Counter(row["space"] for row in practice if row["space"])
-    commonest = max(spaces.values()) / spaces.total()
-    yield f"space ({spaces.total()})", accuracy(practice, "space_found", "space"), commonest, SPACE
+    rows: list[dict], python: float | None
+) -> Iterator[tuple[str, float, float, float | None]]:
+    """Each figure's name, value, baseline and target, for one set in one language."""
+    language, is_practice = rows[0]["language"], "space" in rows[0]
+    time, by_depth = (accuracy(rows, each, "label") for each in ("time_found", "by_depth"))
+    faster = (faster_of_two(rows, "time_found"), faster_of_two(rows, "by_depth"))
+    pairs = f"faster of two ({len(list(pairs_of(rows)))})"
+    if not is_practice:
+        yield f"time ({len(rows)})", time, by_depth, CONTEST_TIME.get(language)
+        yield pairs, *faster, None
+        return
+    is_python = language == "python"
+    target = TIME if is_python else python and python - GAPS[language]
+    yield f"time ({len(rows)})", time, by_depth, target
+    yield pairs, *faster, FASTER if is_python else None
+    if spaces := Counter(row["space"] for row in rows if row["space"]):
+        space, commonest = accuracy(rows, *KEYS["space"]), max(spaces.values()) / spaces.total()
+        yield f"space ({spaces.total()})", space, commonest, SPACE if is_python else None
+
+
+def misses(rows: list[dict], kind: str) -> Iterator[tuple[dict, str]]:
+    found, label = KEYS[kind]
+    for row in rows:
+        if row.get(label) and LABELS.get(row[found]) != row[label]:
+            yield row, f"{row[label]} as {row[found]}"
+
+
+def report(rows: list[dict], python: float | None) -> bool:
+    """Print the figures, and say whether every target is met."""
+    are_met = True
+    for name, value, baseline, target in figures(rows, python):
+        are_met &= value >= (target or 0)
+        aim = f"  target {target:.2f}" if target else ""
+        print(f"  {name:22} {value:.3f}  baseline {baseline:.3f}{aim}")
+    ordered = [(a, b) for a, b in pairs_of(rows) if is_lower(a["time_found"], b["time_found"])]
+    worse = sum(fast["score"] < slow["score"] for fast, slow in ordered)
+    print(f"  the lower class scores worse in {worse} of {len(ordered)} pairs")
+    kinds = Counter(what for _, what in misses(rows, "time"))
+    print("  misses:", ", ".join(f"{what} {n}" for what, n in kinds.most_common(8)))
+    return are_met
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("codecomplex", type=Path)
-    parser.add_argument("neetcode", type=Path)
-    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("sets", type=Path, nargs="+")
+    add_options(parser, list(KEYS))
     options = parser.parse_args()
-    contest = rows_of(options.codecomplex, tuning=options.tuning)
-    practice = rows_of(options.neetcode, tuning=options.tuning)
-    is_missed = False
-    for name, value, baseline, target in figures(contest, practice):
-        is_missed |= value < target
-        print(f"{name:42} {value:.3f}  baseline {baseline:.3f}  target {target:.2f}")
-    for name, rows in (("CodeComplex", contest), ("LeetCode-style", practice)):
-        ordered = [(a, b) for a, b in pairs_of(rows) if is_lower(a["time_found"], b["time_found"])]
-        worse = sum(fast["score"] < slow["score"] for fast, slow in ordered)
-        wrong = (row for row in rows if LABELS.get(row["time_found"]) != row["label"])
-        misses = Counter(f"{row['label']} as {row['time_found']}" for row in wrong)
-        print(f"\n{name}: faster of two {faster_of_two(rows, 'time_found'):.3f}")
-        print(f"  the lower class scores worse in {worse} of {len(ordered)} pairs")
-        print("  misses:", ", ".join(f"{what} {n}" for what, n in misses.most_common(8)))
-    return int(is_missed)
+    are_met = True
+    for path in options.sets:
+        python = None
+        for language in languages_of(options):
+            if not (rows := measured(rows_of(path, language, options))):
+                continue
+            for row, what in misses(rows, options.misses) if options.misses else ():
+                show_miss(row, what, options)
+            print(f"{path.name.partition('.')[0]}, {language}")
+            are_met &= report(rows, python)
+            if language == "python":
+                python = accuracy(rows, *KEYS["time"])
+    return int(not are_met)
 
 
 if __name__ == "__main__":
