@@ -1,6 +1,6 @@
 """The ways through a unit, for working out what tests run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 Sketch = tuple[Any, ...]
@@ -46,3 +46,16 @@ class UnitPaths:
     """How deep the sketches nest."""
     is_generator: bool = False
     modifiers: tuple[str, ...] = ()
+
+    @property
+    def outline(self) -> "UnitPaths":
+        return self
+
+    def declarations(self) -> "UnitPaths":
+        """With only the statements that define or import something."""
+        return replace(self, body=tuple(each for each in self.body if _declares(each[1])))
+
+
+def _declares(statement: Sketch) -> bool:
+    made = statement[2] if statement[0] == "assign" else statement
+    return made[0] in ("define", "function", "import")
