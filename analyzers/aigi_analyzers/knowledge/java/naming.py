@@ -1,0 +1,7 @@
+"""How a language names and finds things."""
+
+from aigi_analyzers.knowledge.tables.naming import Naming
+
+NAMING = Naming(
+    receivers=frozenset({"this"}), constructors=frozenset({"<init>"}), types_are_declared=True
+)

@@ -1,0 +1,100 @@
+"""What library calls do to collections and numbers."""
+
+from aigi_analyzers.knowledge.tables.operations import Operations, named
+
+_LISTS = "ArrayList Vector Stack CopyOnWriteArrayList"
+_QUEUES = "LinkedList ArrayDeque ConcurrentLinkedQueue LinkedBlockingQueue"
+_SETS = "HashSet LinkedHashSet TreeSet"
+_MAPS = "HashMap LinkedHashMap TreeMap Hashtable ConcurrentHashMap EnumMap IdentityHashMap"
+_TEXTS = "String StringBuilder StringBuffer"
+_BOXES = "Integer Long Double Float Short Byte"
+_NUMBERS = f"int long double float short byte BigInteger BigDecimal {_BOXES}"
+
+
+def _of(owners: str, names: str) -> str:
+    return " ".join(f"{owner}.{name}" for owner in owners.split() for name in names.split())
+
+
+OPERATIONS = Operations(
+    functions={
+        **named("number", _of(f"{_BOXES} BigInteger BigDecimal", "valueOf")),
+        **named("number", "Integer.parseInt Long.parseLong Double.parseDouble Float.parseFloat"),
+        **named("number", _of("Math", "abs floor ceil round rint toIntExact floorDiv")),
+        **named("number", f"BigInteger BigDecimal {_BOXES}"),
+        **named("small", _of("Character", "getNumericValue toLowerCase toUpperCase valueOf")),
+        **named("small", _of("Character", "isDigit isLetter isLetterOrDigit toString")),
+        **named("small", _of("Integer Long", "compare bitCount signum numberOfLeadingZeros")),
+        **named("small", _of("Comparator", "naturalOrder reverseOrder comparing comparingInt")),
+        **named("small", "Collections.reverseOrder Collections.swap"),
+        **named("root", "Math.sqrt Math.cbrt"),
+        **named("logarithm", "Math.log Math.log10"),
+        **named("power", "Math.pow"),
+        **named("digits", f"String.valueOf {_of(_BOXES, 'toString')}"),
+        **named("digits", _of("Integer Long", "toBinaryString toHexString")),
+        **named("least", _of("Math Integer Long Double Collections", "min")),
+        **named("most", _of("Math Integer Long Double Collections", "max")),
+        **named("range", _of("IntStream LongStream", "range rangeClosed")),
+        **named("allocate", "array Collections.nCopies", "list"),
+        **named("view", "Arrays.stream Stream.of IntStream.of", "stream"),
+        **named("view", "Arrays.asList Collections.unmodifiableList", "list"),
+        **named("copy", f"{_LISTS} List.copyOf Arrays.copyOf", "list"),
+        **named("copy", _QUEUES, "queue"),
+        **named("copy", f"{_SETS} Set.copyOf", "set"),
+        **named("copy", f"{_MAPS} Map.copyOf", "map"),
+        **named("copy", "PriorityQueue PriorityBlockingQueue", "heap"),
+        **named("copy", f"{_TEXTS} Arrays.toString Arrays.deepToString", "text"),
+        **named("slice", "Arrays.copyOfRange"),
+        **named("join", "String.join", "text"),
+        **named("pass", "Arrays.equals Arrays.hashCode Arrays.setAll System.arraycopy"),
+        **named("pass", "Collections.reverse Collections.shuffle Collections.frequency"),
+        **named("fill", "Arrays.fill Collections.fill"),
+        **named("sort", "Arrays.sort Arrays.parallelSort Collections.sort", "list"),
+        **named("bisect", "Arrays.binarySearch Collections.binarySearch"),
+        **named("extend", "Collections.addAll"),
+        **named("exit", "System.exit"),
+    },
+    methods={
+        **named("length", "size length countTokens"),
+        **named("number", "intValue longValue doubleValue getAsInt"),
+        **named("small", "charAt codePointAt isEmpty compareTo"),
+        **named("logarithm", "bitLength"),
+        **named("euclid", "gcd"),
+        **named("power", "modPow"),
+        **named("digits", "toString"),
+        **named("repeat", "repeat"),
+        **named("view", "keySet values stream parallelStream iterator chars boxed", "stream"),
+        **named("view", "trim strip", "text"),
+        **named("pairs", "entrySet", "stream"),
+        **named("copy", "clone distinct map filter flatMap mapToInt mapToLong mapToObj collect"),
+        **named("copy", "split toArray toList", "list"),
+        **named("copy", "toCharArray toLowerCase toUpperCase replaceAll getBytes", "text"),
+        **named("slice", "substring subList"),
+        **named("pass", "forEach reduce sum average anyMatch allMatch noneMatch removeIf"),
+        **named("pass", "containsValue containsAll removeAll retainAll"),
+        **named("fill", "reverse"),
+        **named("search", "contains indexOf lastIndexOf"),
+        **named("sort", "sort sorted", "list"),
+        **named("lookup", "get getOrDefault peek peekFirst peekLast getFirst getLast element"),
+        **named("bisect", "floor ceiling higher lower floorKey ceilingKey higherKey lowerKey"),
+        **named("bisect", "floorEntry ceilingEntry higherEntry lowerEntry"),
+        **named("has", "containsKey"),
+        **named("put", "put set putIfAbsent computeIfAbsent compute merge setCharAt"),
+        **named("add", "add push offer append addFirst addLast offerFirst offerLast"),
+        **named("extend", "addAll putAll"),
+        **named("insert", "insert"),
+        **named("take", "pop poll pollFirst pollLast removeFirst removeLast"),
+        **named("take", "pollFirstEntry pollLastEntry next nextToken readLine read"),
+        **named("remove", "remove deleteCharAt"),
+    },
+    folds=frozenset({"reduce"}),
+    lengths=frozenset({"length"}),
+    annotations={
+        **dict.fromkeys(f"array List Collection Iterable {_LISTS}".split(), "list"),
+        **dict.fromkeys(f"Queue Deque {_QUEUES}".split(), "queue"),
+        **dict.fromkeys(f"Set SortedSet NavigableSet {_SETS}".split(), "set"),
+        **dict.fromkeys(f"Map SortedMap NavigableMap {_MAPS}".split(), "map"),
+        **dict.fromkeys(f"CharSequence {_TEXTS}".split(), "text"),
+        **dict.fromkeys(_NUMBERS.split(), "number"),
+        "PriorityQueue": "heap",
+    },
+)

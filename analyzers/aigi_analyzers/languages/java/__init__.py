@@ -1,0 +1,40 @@
+"""Java, through tree-sitter."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.java import declarations, expressions, statements
+from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
+from aigi_analyzers.languages.treesitter.front_end import FrontEnd
+from aigi_analyzers.languages.treesitter.members import spell_out_receivers
+from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.module import Module
+from aigi_analyzers.source import Source
+
+_INERT = frozenset(
+    """line_comment block_comment ; package_declaration module_declaration modifiers
+    type_arguments type_parameters annotation_type_element_declaration""".split()
+)
+_LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
+
+
+def _top_level(tree: Raw) -> list[m.Node]:
+    body = _LOWERING.statements(tree.named_children)
+    spell_out_receivers(body)
+    return body
+
+
+def _annotate(module: Module, tree: Raw, _: Source) -> None:
+    package = child(tree, "package_declaration")
+    module.namespace = text_of(child(package, "identifier", "scoped_identifier"))
+
+
+_FRONT_END = FrontEnd(
+    readings=readings,
+    top_level=_top_level,
+    fault_in=fault_in,
+    annotate=_annotate,
+    not_code=NOT_CODE,
+)
+parse, parses = _FRONT_END.parse, _FRONT_END.parses

@@ -1,0 +1,192 @@
+"""Lower Java's classes, methods, lambdas, variables and imports."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.java.types import type_name, type_of
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
+from aigi_analyzers.languages.treesitter.objects import (
+    ARRAY,
+    child,
+    children,
+    declared,
+    field,
+    local,
+    returned,
+)
+from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.source import SCAFFOLD
+
+_ANNOTATIONS = ("annotation", "marker_annotation")
+# They speak to the compiler, and change nothing of what runs.
+_REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
+
+
+def _words(raw: Raw) -> list[str]:
+    modifiers = child(raw, "modifiers")
+    return [each.type for each in modifiers.children] if modifiers else []
+
+
+def _marks(raw: Raw) -> list[Raw]:
+    return children(child(raw, "modifiers"), *_ANNOTATIONS)
+
+
+def _mark_name(mark: Raw) -> str:
+    return text_of(mark.child_by_field_name("name")).rpartition(".")[2]
+
+
+def _decorators(lower: Lowering, raw: Raw) -> list[m.Node]:
+    return lower.all(each for each in _marks(raw) if _mark_name(each) not in _REMARKS)
+
+
+def _annotation(lower: Lowering, raw: Raw) -> m.Node:
+    listed = raw.child_by_field_name("arguments")
+    given = lower.all(listed.named_children) if listed else []
+    return m.Call(
+        placed(m.Name(_mark_name(raw)), raw),
+        [each for each in given if not isinstance(each, m.Entry)],
+        [each for each in given if isinstance(each, m.Entry)],
+    )
+
+
+def _option(lower: Lowering, raw: Raw) -> m.Node:
+    key = placed(m.Literal(text_of(raw.child_by_field_name("key"))), raw)
+    return m.Entry(key, lower.field(raw, "value"))
+
+
+def _method(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    if raw.child_by_field_name("body") is None:
+        return group([])
+    if name == SCAFFOLD:
+        return group(lower.block(raw, "body"))
+    modifiers = [each for each in _words(raw) if each in ("static", "private")]
+    modifiers += ("override" for each in _marks(raw) if _mark_name(each) == "Override")
+    result = type_of(raw)
+    results = (result,) if result and result != "void" else ()
+    return m.Function(
+        name,
+        _decorators(lower, raw),
+        parameters=_parameters(raw.child_by_field_name("parameters")),
+        body=lower.block(raw, "body"),
+        kind="method" if raw.parent and "body" in raw.parent.type else "function",
+        modifiers=tuple(modifiers),
+        promises_result=bool(results),
+        doc=doc_before(raw),
+        results=results,
+    )
+
+
+def _lambda(lower: Lowering, raw: Raw) -> m.Node:
+    body = raw.child_by_field_name("body")
+    is_block = body is None or body.type == "block"
+    return m.Function(
+        "<anonymous>",
+        parameters=_parameters(raw.child_by_field_name("parameters")),
+        body=lower.block(raw, "body") if is_block else [returned(lower.field(raw, "body"), raw)],
+        kind="value",
+    )
+
+
+def _parameters(listed: Raw | None) -> list[m.Parameter]:
+    if listed and listed.type == "identifier":
+        return [_parameter(listed)]
+    every = children(listed, "identifier", "formal_parameter", "spread_parameter")
+    return [_parameter(each) for each in every]
+
+
+def _parameter(raw: Raw) -> m.Parameter:
+    name = (child(raw, "variable_declarator") or raw).child_by_field_name("name") or raw
+    if raw.type == "spread_parameter":
+        return placed(m.Parameter(declared(name), ARRAY, "rest"), raw)
+    return placed(m.Parameter(declared(name), type_of(raw)), raw)
+
+
+def _class(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    components = [
+        field(text_of(each.child_by_field_name("name")), None, type_of(each), each, is_final=True)
+        for each in children(raw.child_by_field_name("parameters"), "formal_parameter")
+    ]
+    return m.Class(
+        "" if name == SCAFFOLD else name,
+        _decorators(lower, raw),
+        [placed(m.Name(type_name(each)), each) for each in _bases(raw)],
+        [*components, *members_of(lower, raw.child_by_field_name("body"))],
+        is_abstract=raw.type == "interface_declaration" or "abstract" in _words(raw),
+    )
+
+
+def _bases(raw: Raw) -> list[Raw]:
+    lists = children(raw, "super_interfaces", "extends_interfaces")
+    holders = [*children(raw, "superclass"), *(child(each, "type_list") for each in lists)]
+    every = (base for each in holders if each for base in each.named_children)
+    return [each for each in every if not each.type.endswith("comment")]
+
+
+def members_of(lower: Lowering, body: Raw | None) -> list[m.Node]:
+    members: list[m.Node] = []
+    for each in body.named_children if body else ():
+        if each.type in ("block", "static_initializer"):
+            runs = lower.statements(each.named_children)
+            members.append(placed(m.Function("<static>", body=runs, kind="initialiser"), each))
+        elif each.type == "enum_body_declarations":
+            members += members_of(lower, each)
+        else:
+            members += lower.statements([each])
+    return members
+
+
+def _constant(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    listed, body = raw.child_by_field_name("arguments"), raw.child_by_field_name("body")
+    given = lower.all(listed.named_children) if listed else []
+    value = placed(m.Collection("tuple", given), raw) if given else None
+    own = [placed(m.Class(name, [], [], members_of(lower, body)), raw)] if body else []
+    return group([field(name, value, None, raw, is_final=True), *own])
+
+
+def _variables(lower: Lowering, raw: Raw) -> m.Node:
+    found = []
+    for each in raw.children_by_field_name("declarator"):
+        name = each.child_by_field_name("name") or each
+        value, kind = lower.optional(each, "value"), type_of(raw, each)
+        if raw.type == "local_variable_declaration":
+            found.append(local(declared(name), value, kind, each))
+        else:
+            is_final = raw.type == "constant_declaration" or "final" in _words(raw)
+            found.append(field(text_of(name), value, kind, each, is_final=is_final))
+    return group([p for f in found for p in (f.parts if isinstance(f, m.Opaque) else [f])])
+
+
+def _import(_: Lowering, raw: Raw) -> m.Node:
+    """A class goes by its bare name, as it does where it is a variable's type."""
+    path = "".join(text_of(child(raw, "scoped_identifier", "identifier")).split())
+    if child(raw, "asterisk"):
+        return m.Import(path, members=("*",))
+    owner, _dot, name = path.rpartition(".")
+    if any(each.type == "static" for each in raw.children):
+        return m.Import(owner, {name: f"{owner.rpartition('.')[2]}.{name}"}, (name,))
+    return m.Import(path, {name: name})
+
+
+TABLE: Table = {
+    **dict.fromkeys(
+        ("method_declaration", "constructor_declaration", "compact_constructor_declaration"),
+        _method,
+    ),
+    "lambda_expression": _lambda,
+    **dict.fromkeys(
+        """class_declaration interface_declaration enum_declaration record_declaration
+        annotation_type_declaration""".split(),
+        _class,
+    ),
+    "class_body": lambda lower, raw: m.Class("", [], [], members_of(lower, raw)),
+    "enum_constant": _constant,
+    **dict.fromkeys(
+        ("local_variable_declaration", "field_declaration", "constant_declaration"), _variables
+    ),
+    **dict.fromkeys(_ANNOTATIONS, _annotation),
+    "element_value_pair": _option,
+    "import_declaration": _import,
+}

@@ -1,0 +1,144 @@
+"""Lower Java's expressions."""
+
+import re
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.java.types import type_name
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import (
+    assignment,
+    conditional,
+    identifier,
+    infix,
+    prefix,
+    update,
+)
+from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
+from aigi_analyzers.languages.treesitter.objects import (
+    allocation,
+    child,
+    children,
+    declared,
+    type_test,
+)
+
+_LIBRARY_CLASS = re.compile(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
+_LITERALS = {("List", "of"): "list", ("Set", "of"): "set", ("Arrays", "asList"): "list"}
+
+
+def _arguments(lower: Lowering, raw: Raw) -> list[m.Node]:
+    listed = raw.child_by_field_name("arguments")
+    return lower.all(listed.named_children) if listed else []
+
+
+def _call(lower: Lowering, raw: Raw) -> m.Node:
+    owner, name = lower.optional(raw, "object"), text_of(raw.child_by_field_name("name"))
+    arguments = _arguments(lower, raw)
+    if owner is None:
+        return m.Call(lower.field(raw, "name"), arguments)
+    if name in ("format", "formatted") and (text := _formatted(owner, arguments, raw)):
+        return text
+    kind = _LITERALS.get((getattr(owner, "name", ""), name))
+    # One argument may be an array, whose items the list then holds.
+    if kind and (len(arguments) != 1 or isinstance(arguments[0], m.Literal) or name == "of"):
+        return m.Collection("set" if kind == "set" else "list", arguments)
+    return m.Call(placed(m.Member(owner, name), raw), arguments)
+
+
+def _formatted(owner: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    match owner, arguments:
+        case (m.Name("String"), [m.Literal(str(text)), *values]) | (m.Literal(str(text)), values):
+            return formatted(text, values, raw)
+    return None
+
+
+def _construction(lower: Lowering, raw: Raw) -> m.Node:
+    made = placed(m.Name(type_name(raw.child_by_field_name("type"))), raw)
+    arguments = _arguments(lower, raw)
+    if body := child(raw, "class_body"):
+        anonymous = lower.node(body)
+        if isinstance(anonymous, m.Class):
+            anonymous.bases.append(placed(m.Name(made.name), raw))
+        arguments.append(anonymous)
+    return m.Call(made, arguments, constructs=True)
+
+
+def _array(lower: Lowering, raw: Raw) -> m.Node:
+    lengths = [lower.inner(each) for each in children(raw, "dimensions_expr")]
+    return lower.optional(raw, "value") or allocation(lengths, raw)
+
+
+def _member(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("field"))
+    is_short = raw.end_byte - raw.start_byte < 200
+    if name == "this" or (is_short and _LIBRARY_CLASS.fullmatch(raw.text or b"")):
+        return m.Name(name)
+    return m.Member(lower.field(raw, "object"), name)
+
+
+def _reference(lower: Lowering, raw: Raw) -> m.Node:
+    """`Type::method`."""
+    return m.Member(lower.inner(raw), text_of(raw.children[-1]))
+
+
+def _instance_test(lower: Lowering, raw: Raw) -> m.Node:
+    if pattern := lower.optional(raw, "pattern"):
+        return m.Operator("instanceof", [lower.field(raw, "left"), pattern])
+    kind = type_name(raw.child_by_field_name("right"))
+    return type_test(lower.field(raw, "left"), kind, raw.child_by_field_name("name"), raw)
+
+
+def _typed_pattern(_: Lowering, raw: Raw) -> m.Node:
+    name = child(raw, "identifier")
+    if name is None:
+        return m.Opaque("pattern")
+    return m.Assign([declared(name)], None, annotation=type_name(raw.named_children[0]))
+
+
+def _type(_: Lowering, raw: Raw) -> m.Node:
+    return m.Name(type_name(raw))
+
+
+TABLE: Table = {
+    **dict.fromkeys(("identifier", "this", "super"), identifier),
+    **dict.fromkeys(
+        ("type_identifier", "scoped_type_identifier", "generic_type", "array_type"), _type
+    ),
+    "true": lambda _, __: m.Literal(True),
+    "false": lambda _, __: m.Literal(False),
+    "null_literal": lambda _, __: m.Literal(None),
+    **dict.fromkeys(
+        """decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal
+        decimal_floating_point_literal""".split(),
+        number,
+    ),
+    "character_literal": character,
+    "string_literal": lambda _, raw: m.Literal("".join(map(text_piece, raw.named_children))),
+    "class_literal": lambda lower, raw: m.Member(lower.inner(raw), "class"),
+    "method_invocation": _call,
+    "explicit_constructor_invocation": lambda lower, raw: m.Call(
+        lower.field(raw, "constructor"), _arguments(lower, raw)
+    ),
+    "object_creation_expression": _construction,
+    "array_creation_expression": _array,
+    **dict.fromkeys(
+        ("array_initializer", "element_value_array_initializer"),
+        lambda lower, raw: m.Collection("list", lower.all(raw.named_children)),
+    ),
+    "field_access": _member,
+    "method_reference": _reference,
+    "array_access": lambda lower, raw: m.Index(
+        lower.field(raw, "array"), lower.field(raw, "index")
+    ),
+    "binary_expression": infix,
+    "unary_expression": prefix,
+    "update_expression": update,
+    "assignment_expression": assignment,
+    "ternary_expression": conditional,
+    "instanceof_expression": _instance_test,
+    **dict.fromkeys(("type_pattern", "record_pattern_component"), _typed_pattern),
+    "cast_expression": lambda lower, raw: lower.field(raw, "value"),
+    **dict.fromkeys(("parenthesized_expression", "pattern", "guard"), Lowering.inner),
+}
