@@ -1,0 +1,26 @@
+"""What library calls do, and how they fail."""
+
+from aigi_analyzers.knowledge.go.calls import LOGGERS, LOGS
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.values import Values
+
+BEHAVIOUR = Behaviour(
+    values=Values(
+        pure=Patterns(
+            "strings.{Trim*,To*,Replace,ReplaceAll,Split,Join,Repeat,Fields} strconv.Itoa"
+            " fmt.{Sprint,Errorf} errors.New math.* slices.{Clone,Compact,Delete,Insert}"
+        ),
+        roots=Patterns("math.Pow"),
+        needs_items=Patterns("slices.{Max,Min}"),
+        is_strict=True,
+    ),
+    exits=Patterns(
+        f"os.Exit runtime.Goexit {LOGGERS}.{{Fatal,Panic}}{{,f,ln}}"
+        " {T,B,TB}().{Fatal,Fatalf,FailNow,Skip,Skipf,SkipNow}"
+    ),
+    logs=Patterns(LOGS),
+    length=Patterns("len"),
+    may_be_null=Patterns("*.Find{,String}Submatch"),
+    cases_stand_alone=True,
+)

@@ -1,0 +1,19 @@
+"""Groups of calls that several tables speak of.
+
+A package goes by its path where it is imported, and by its last word in an excerpt. A variable
+of a declared type goes by that type's bare name: `db *sql.DB` is `DB()`.
+"""
+
+HTTP = "{net/,}http"
+EXEC = "{os/,}exec"
+FILEPATH = "{path/filepath,filepath,path}"
+FILES = "{os,io/ioutil,ioutil}"
+JSON = "{encoding/,}{json,xml}"
+CLIENTS = f"{{{HTTP},{HTTP}.DefaultClient,{HTTP}.Client(),Client()}}"
+REQUESTS = f"{CLIENTS}.{{Get,Head,Post,PostForm,Do}}"
+DATABASES = (
+    "{DB(),Tx(),Conn(),Pool(),*{sql,sqlx,gorm,pgx,pgxpool}{,/v*}.{Open,Connect,MustConnect,New}(),"
+    "{,*.,<}{db,DB,tx,pool,database,conn}{,>},<*{DB,Db}>}{,.*()}"
+)
+LOGGERS = "{log,log/slog,slog,*logrus,Logger(),{,*.,<}{log,logger,Logger}{,>}}"
+LOGS = f"fmt.Print{{,f,ln}} print{{,ln}} {LOGGERS}.{{Print,Debug,Info,Warn,Error}}{{,f,ln,w}}"

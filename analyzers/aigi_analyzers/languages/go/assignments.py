@@ -1,0 +1,136 @@
+"""Lower assignments and the declarations of variables."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.composites import zero_of
+from aigi_analyzers.languages.go.expressions import operator_of
+from aigi_analyzers.languages.go.inference import type_of, types_given_by
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
+from aigi_analyzers.languages.go.package import specs_in
+from aigi_analyzers.languages.go.resizing import resized
+from aigi_analyzers.languages.go.types import UNKNOWN, Type, names_in, parts_of, type_from
+from aigi_analyzers.languages.treesitter.dispatch import group, has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import update
+from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
+
+_MAY_NOT_WORK = ("index_expression", "type_assertion_expression", "unary_expression")
+# A lookup is lowered twice, so one within another must not double the work each time.
+_LARGEST_LOOKUP = 40
+
+
+def target_of(lower: GoLowering, raw: Raw, kind: Type, *, declares: bool) -> m.Node:
+    if raw.type == "identifier" and declares:
+        return lower.declare(raw, kind)
+    name = text_of(raw) if raw.type == "identifier" else ""
+    is_first = name == "_" or (lower.frame is not None and name in lower.frame.promised)
+    return as_target(lower.node(raw), "declare" if is_first else "write")
+
+
+def together(items: list[m.Node], raw: Raw) -> m.Node:
+    return items[0] if len(items) == 1 else placed(m.Collection("tuple", items), raw)
+
+
+def _assignment(lower: GoLowering, raw: Raw) -> m.Node:
+    left, right = (raw.child_by_field_name(side) for side in ("left", "right"))
+    if left is None or right is None:
+        return lower.field(raw, "right")
+    targets = parts_of(left)
+    values = parts_of(right) if right.type == "expression_list" else [right]
+    if has_token(raw, ":="):
+        return group(_paired(lower, targets, values, raw, declares=True))
+    if not has_token(raw, "="):
+        operator = operator_of(lower, raw, *targets, *values).removesuffix("=")
+        target = as_target(lower.inner(left), "write")
+        return m.Assign([target], lower.inner(right), operator)
+    assigns = _paired(lower, targets, values, raw, declares=False)
+    return group([change for each in assigns for change in resized(lower, each)])
+
+
+def _paired(
+    lower: GoLowering,
+    targets: list[Raw],
+    values: list[Raw],
+    raw: Raw,
+    *,
+    declares: bool,
+    kind: Type = UNKNOWN,
+) -> list[m.Assign]:
+    kinds = [kind] * len(targets) if kind.name else _types_of(lower, values, len(targets))
+    given = _values_of(lower, values, len(targets))
+    bound = [
+        target_of(lower, each, of, declares=declares)
+        for each, of in zip(targets, kinds, strict=True)
+    ]
+    if len(given) != len(bound) or not _are_independent(bound, targets, values):
+        return [placed(m.Assign([together(bound, raw)], together(given, raw)), raw)]
+    pairs = list(zip(bound, given, strict=True))
+    if len(values) < len(targets):
+        pairs = [pair for pair in pairs if name_of(pair[0]) != "_"] or pairs
+    return [placed(m.Assign([each], named(value, name_of(each))), raw) for each, value in pairs]
+
+
+def _are_independent(bound: list[m.Node], targets: list[Raw], values: list[Raw]) -> bool:
+    """`a, b = b, a` must stay one step. `low, high := 0, n` reads better as two."""
+    if len(bound) == 1 or len(values) == 1:
+        return True
+    if not all(isinstance(each, m.Name) for each in bound):
+        return False
+    names, pending = {each.text for each in targets}, list(values)
+    while pending:
+        part = pending.pop()
+        if part.type == "func_literal" or (part.type == "identifier" and part.text in names):
+            return False
+        pending += part.named_children
+    return True
+
+
+def _values_of(lower: GoLowering, values: list[Raw], count: int) -> list[m.Node]:
+    """A lookup, a type assertion and a receive can also say whether they worked."""
+    given = lower.all(values)
+    if count != 2 or len(values) != 1 or values[0].type not in _MAY_NOT_WORK:
+        return given
+    worked: m.Node = m.Opaque("worked")
+    if values[0].type == "index_expression" and values[0].descendant_count < _LARGEST_LOOKUP:
+        sides = [lower.field(values[0], side) for side in ("index", "operand")]
+        worked = m.Compare(("in",), sides)
+    return [*given, placed(worked, values[0])]
+
+
+def _types_of(lower: GoLowering, values: list[Raw], count: int) -> list[Type]:
+    kinds = [type_of(lower, each) for each in values]
+    if count > len(values) == 1:
+        kinds = types_given_by(lower, values[0]) or kinds
+    return (kinds + [UNKNOWN] * count)[:count]
+
+
+def _variables(lower: GoLowering, raw: Raw) -> m.Node:
+    assigns: list[m.Node] = []
+    for spec in specs_in(raw):
+        kind = type_from(spec.child_by_field_name("type"))
+        for assign in _declared(lower, spec, kind):
+            assign.constant = raw.type == "const_declaration"
+            assign.annotation = kind.name or None
+            assigns.append(assign)
+    return group(assigns)
+
+
+def _declared(lower: GoLowering, spec: Raw, kind: Type) -> list[m.Assign]:
+    names, values = names_in(spec), parts_of(spec.child_by_field_name("value"))
+    if values:
+        return _paired(lower, names, values, spec, declares=True, kind=kind)
+    targets = [lower.declare(each, kind) for each in names]
+    if kind.name == "func" and lower.frame:
+        # With one binding, the name can be followed to its function from inside that function.
+        lower.frame.promised.update(each.name for each in targets)
+        return []
+    return [placed(m.Assign([each], zero_of(lower, kind, spec)), spec) for each in targets]
+
+
+TABLE: GoTable = {
+    **dict.fromkeys(
+        ("assignment_statement", "short_var_declaration", "receive_statement"), _assignment
+    ),
+    **dict.fromkeys(("inc_statement", "dec_statement"), update),
+    **dict.fromkeys(("var_declaration", "const_declaration"), _variables),
+}

@@ -1,0 +1,101 @@
+"""Lower calls, conversions, and the built-in functions that are syntax in other languages."""
+
+import re
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.composites import made, zero_of
+from aigi_analyzers.languages.go.inference import form_of
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
+from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
+from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.literals import formatted
+
+_VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
+_PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
+
+
+def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Node:
+    """A call that the syntax implies. Its name has a keyword in it, so no program can define it."""
+    return placed(m.Call(dotted(name, raw), arguments), raw)
+
+
+def _call(lower: GoLowering, raw: Raw) -> m.Node:
+    name, given = lower.builtin(raw), parts_of(raw.child_by_field_name("arguments"))
+    if given and name == "make":
+        return made(lower, type_from(given[0]), lower.all(given[1:]), raw)
+    if given and name == "new":
+        return zero_of(lower, type_from(given[0]), raw) or m.Opaque("new", lower.all(given))
+    if len(given) == 1 and (converted := _converted(lower, name, given[0])):
+        return converted
+    arguments = lower.all(given)
+    match name, arguments:
+        case "panic", [error]:
+            return m.Throw(error)
+        case "delete", [table, key]:
+            return m.Operator("delete", [placed(m.Index(table, key), raw)])
+        case "append", [items, *added]:
+            return _appended(items, added, raw)
+    arguments = _with_template(name, arguments, raw)
+    if name == "fmt.Sprintf" and len(arguments) == 1 and isinstance(arguments[0], m.Template):
+        return arguments[0]
+    return m.Call(lower.field(raw, "function"), arguments)
+
+
+def _converted(lower: GoLowering, name: str, operand: Raw) -> m.Node | None:
+    if name == "string" and form_of(lower, operand).name in WHOLE_NUMBERS:
+        return implied("type.character", [lower.node(operand)], operand)
+    if name in WHOLE_NUMBERS and form_of(lower, operand).name == "float64":
+        return None
+    is_type = name in NUMBERS or name in ("any", "bool") or name in lower.package.types
+    return lower.node(operand) if is_type else None
+
+
+def _appended(items: m.Node, added: list[m.Node], raw: Raw) -> m.Node:
+    """`append([]int{}, a...)` copies `a`. Any other `append` mostly has room to spare."""
+    if isinstance(items, m.Collection) and items.kind == "list":
+        return m.Collection("list", [*items.items, *added])
+    if isinstance(items, m.Literal):
+        return m.Collection("list", added)
+    return m.Call(placed(m.Name("append"), raw), [items, *added])
+
+
+def _with_template(name: str, arguments: list[m.Node], raw: Raw) -> list[m.Node]:
+    at = _PATTERN_AT.get(name, len(arguments))
+    match arguments[at:]:
+        case [m.Literal(str(pattern)), first, *rest]:
+            return [*arguments[:at], placed(formatted(pattern, [first, *rest], raw, _VERB), raw)]
+        case [pattern, first, *rest]:
+            return [*arguments[:at], placed(m.Template([pattern, first, *rest]), raw)]
+    return arguments
+
+
+def _conversion(lower: GoLowering, raw: Raw) -> m.Node:
+    written, operand = raw.child_by_field_name("type"), lower.field(raw, "operand")
+    # The grammar cannot tell `Largest[int](items)` or `steps[i](state)` from a conversion.
+    if written and written.type == "generic_type":
+        return m.Call(_instance(lower, written), [operand])
+    kind = type_from(written)
+    if kind.name != "array" or (isinstance(operand, m.Literal) and operand.value is None):
+        return operand
+    return m.Call(placed(m.Name("bytes"), raw), [operand])
+
+
+def _instance(lower: GoLowering, raw: Raw) -> m.Node:
+    """What stands in the brackets is an index if it names a variable."""
+    owner = lower.inner(raw)
+    inside = [
+        part
+        for each in parts_of(raw.child_by_field_name("type_arguments"))
+        for part in parts_of(each)
+    ]
+    key = next(iter(lower.all(inside[:1])), None)
+    root = key.owner if isinstance(key, m.Member) else key
+    if key and isinstance(root, m.Name) and (root.name == "this" or lower.variable(root.name)):
+        return placed(m.Index(owner, key), raw)
+    return owner
+
+
+TABLE: GoTable = {"call_expression": _call, "type_conversion_expression": _conversion}

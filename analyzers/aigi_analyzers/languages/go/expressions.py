@@ -1,0 +1,84 @@
+"""Lower Go's names, literals and operators."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.inference import form_of
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
+from aigi_analyzers.languages.go.types import WHOLE_NUMBERS
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import combined, identifier, prefix
+from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+
+
+def operator_of(lower: GoLowering, raw: Raw, *operands: Raw | None) -> str:
+    """Division of whole numbers drops the remainder."""
+    operator = text_of(raw.child_by_field_name("operator"))
+    if not operator.startswith("/"):
+        return operator
+    # A constant takes the type of the other side.
+    typed = [each for each in operands if each and each.type != "int_literal"]
+    is_whole = not typed or any(form_of(lower, each).name in WHOLE_NUMBERS for each in typed)
+    return "/" * is_whole + operator
+
+
+def _name(lower: GoLowering, raw: Raw) -> m.Node:
+    variable = lower.variable(text_of(raw))
+    return m.Name(variable.name) if variable else identifier(lower, raw)
+
+
+def _binary(lower: GoLowering, raw: Raw) -> m.Node:
+    sides = (raw.child_by_field_name(side) for side in ("left", "right"))
+    operator = operator_of(lower, raw, *sides)
+    return combined(operator, lower.field(raw, "left"), lower.field(raw, "right"))
+
+
+def _unary(lower: GoLowering, raw: Raw) -> m.Node:
+    operator = raw.children[0].type
+    if operator in ("&", "*"):
+        return lower.inner(raw)
+    return m.Operator("~", [lower.inner(raw)]) if operator == "^" else prefix(lower, raw)
+
+
+def _slice(lower: GoLowering, raw: Raw) -> m.Node:
+    whole = lower.field(raw, "operand")
+    start, end = lower.optional(raw, "start"), lower.optional(raw, "end")
+    if start is None and end is None:
+        return whole
+    ends = [start or placed(m.Literal(0), raw), *filter(None, [end])]
+    return m.Index(whole, placed(m.Operator("slice", ends), raw))
+
+
+def _string(_: GoLowering, raw: Raw) -> m.Node:
+    return m.Literal("".join(map(text_piece, raw.named_children)).replace("\r\n", "\n"))
+
+
+TABLE: GoTable = {
+    **dict.fromkeys(
+        ("identifier", "blank_identifier", "type_identifier", "package_identifier"), _name
+    ),
+    "true": lambda _, __: m.Literal(True),
+    "false": lambda _, __: m.Literal(False),
+    "nil": lambda _, __: m.Literal(None),
+    **dict.fromkeys(("int_literal", "float_literal"), number),
+    "rune_literal": character,
+    **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), _string),
+    "binary_expression": _binary,
+    "unary_expression": _unary,
+    "selector_expression": lambda lower, raw: m.Member(
+        lower.field(raw, "operand"), text_of(raw.child_by_field_name("field"))
+    ),
+    "qualified_type": lambda lower, raw: m.Member(
+        lower.field(raw, "package"), text_of(raw.child_by_field_name("name"))
+    ),
+    "index_expression": lambda lower, raw: m.Index(
+        lower.field(raw, "operand"), lower.field(raw, "index")
+    ),
+    "slice_expression": _slice,
+    "variadic_argument": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
+    **dict.fromkeys(
+        """parenthesized_expression type_assertion_expression type_instantiation_expression
+        generic_type literal_element""".split(),
+        Lowering.inner,
+    ),
+}

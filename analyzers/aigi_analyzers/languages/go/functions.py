@@ -1,0 +1,63 @@
+"""Lower functions, methods and closures."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.composites import zero_of
+from aigi_analyzers.languages.go.lowering import Frame, GoLowering, GoTable, Variable
+from aigi_analyzers.languages.go.package import receiver_of
+from aigi_analyzers.languages.go.types import Type, declared_in, results_of
+from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.members import RECEIVER
+from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.source import SCAFFOLD
+
+
+def _function(lower: GoLowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    if name == SCAFFOLD or raw.child_by_field_name("body") is None:
+        return group(lower.block(raw, "body"))
+    function = m.Function(name or "<anonymous>", kind="function" if name else "value")
+    function.results = tuple(each.name for each in results_of(raw))
+    function.promises_result = bool(function.results)
+    if name:
+        function.doc = doc_before(raw)
+        function.modifiers = () if name[0].isupper() else ("private",)
+    frame = Frame()
+    with lower.scope(frame):
+        receiver, owner = receiver_of(raw)
+        if receiver:
+            lower.bind(receiver, Variable(RECEIVER, owner))
+        listed = declared_in(raw.child_by_field_name("parameters"))
+        function.parameters = [_parameter(lower, *each) for each in listed]
+        function.body = [*_named_results(lower, raw, frame), *lower.block(raw, "body")]
+    if raw.type != "method_declaration":
+        return function
+    function.kind = "method"
+    return m.Class(owner.name, [], [], [placed(function, raw)])
+
+
+def _parameter(lower: GoLowering, name: Raw | None, kind: Type, raw: Raw) -> m.Parameter:
+    target = lower.declare(name, kind) if name else placed(m.Name("_", "declare"), raw)
+    is_rest = raw.type == "variadic_parameter_declaration"
+    return placed(m.Parameter(target, kind.name or None, "rest" if is_rest else "position"), raw)
+
+
+def _named_results(lower: GoLowering, raw: Raw, frame: Frame) -> list[m.Node]:
+    result = raw.child_by_field_name("result")
+    assigns: list[m.Node] = []
+    for name, kind, each in (
+        declared_in(result) if result and result.type == "parameter_list" else ()
+    ):
+        if name:
+            frame.results.append(text_of(name))
+            zero = zero_of(lower, kind, each)
+            assigns.append(
+                placed(m.Assign([lower.declare(name, kind)], zero, annotation=kind.name), each)
+            )
+    return assigns
+
+
+TABLE: GoTable = dict.fromkeys(
+    ("function_declaration", "method_declaration", "func_literal"), _function
+)

@@ -1,0 +1,108 @@
+"""Lower Go's branches and jumps."""
+
+from typing import Literal as OneOf
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.assignments import together
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
+from aigi_analyzers.languages.go.types import parts_of
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, group, placed, text_of
+from aigi_analyzers.languages.treesitter.statements import block, labelled
+
+_JUMPS: dict[str, OneOf["break", "continue", "goto"]] = {
+    "break_statement": "break",
+    "continue_statement": "continue",
+    "goto_statement": "goto",
+}
+
+
+def _block(lower: GoLowering, raw: Raw) -> m.Node:
+    with lower.scope():
+        return block(lower, raw)
+
+
+def _if(lower: GoLowering, raw: Raw) -> m.Node:
+    """The statement that opens an `if` stands before it. That of an `else if` joins its test."""
+    with lower.scope():
+        opening, chain = lower.block(raw, "initializer"), placed(m.If([]), raw)
+        link: Raw | None = raw
+        while link and link.type == "if_statement":
+            chain.branches.append(_branch(lower, link, is_first=link is raw))
+            link = link.child_by_field_name("alternative")
+        chain.otherwise = lower.statements([link]) if link else None
+    return group([*opening, chain])
+
+
+def _branch(lower: GoLowering, raw: Raw, *, is_first: bool) -> m.Branch:
+    opening = [] if is_first else lower.block(raw, "initializer")
+    test = lower.field(raw, "condition")
+    if opening:
+        test = at(m.Opaque("sequence", [*opening, test]), test.line, test.end_line)
+    last = raw.child_by_field_name("consequence") or raw
+    branch = m.Branch(test, lower.block(raw, "consequence"))
+    return at(branch, raw.start_point.row + 1, last.end_point.row + 1)
+
+
+def _switch(lower: GoLowering, raw: Raw) -> m.Node:
+    with lower.scope():
+        opening, subject = lower.block(raw, "initializer"), _subject(lower, raw)
+        cases = [_case(lower, each) for each in raw.named_children if each.type.endswith("_case")]
+    return group([*opening, placed(m.Switch(subject, cases), raw)])
+
+
+def _subject(lower: GoLowering, raw: Raw) -> m.Node:
+    value = lower.optional(raw, "value")
+    if raw.type == "expression_switch_statement":
+        return value or placed(m.Literal(True), raw)
+    if value is None:
+        return placed(m.Opaque("select"), raw)
+    for alias in parts_of(raw.child_by_field_name("alias"))[:1]:
+        value = placed(m.Assign([lower.declare(alias)], value), alias)
+    return at(m.Opaque("type", [value]), value.line)
+
+
+def _case(lower: GoLowering, raw: Raw) -> m.Case:
+    with lower.scope():
+        tests = lower.all(parts_of(raw.child_by_field_name("value")))
+        tests += lower.block(raw, "communication")
+        body = lower.statements(e for e in raw.named_children if e.type == "statement_list")
+    # A case ends by itself, and the model would take this `break` for a loop's.
+    if body and isinstance(body[-1], m.Jump) and (body[-1].kind, body[-1].label) == ("break", None):
+        body.pop()
+    if raw.type == "default_case":
+        return placed(m.Case(None, None, body, is_default=True), raw)
+    test = tests[0] if len(tests) == 1 else at(m.Opaque("any of", tests), raw.start_point.row + 1)
+    return placed(m.Case(test, None, body), raw)
+
+
+def _return(lower: GoLowering, raw: Raw) -> m.Node:
+    values = lower.all(part for listed in parts_of(raw) for part in parts_of(listed))
+    if not values and lower.frame:
+        values = [placed(m.Name(each), raw) for each in lower.frame.results]
+    return m.Return(together(values, raw) if values else None)
+
+
+def _jump(_: GoLowering, raw: Raw) -> m.Node:
+    return m.Jump(_JUMPS[raw.type], next(map(text_of, parts_of(raw)), None))
+
+
+TABLE: GoTable = {
+    "block": _block,
+    "statement_list": block,
+    "expression_statement": Lowering.inner,
+    "if_statement": _if,
+    **dict.fromkeys(
+        ("expression_switch_statement", "type_switch_statement", "select_statement"), _switch
+    ),
+    "return_statement": _return,
+    **dict.fromkeys(_JUMPS, _jump),
+    "labeled_statement": lambda lower, raw: labelled(lower.statements(raw.named_children), raw),
+    **dict.fromkeys(
+        ("go_statement", "defer_statement"),
+        lambda lower, raw: m.Operator(raw.children[0].type, [lower.inner(raw)]),
+    ),
+    "send_statement": lambda lower, raw: m.Operator("send", lower.all(raw.named_children)),
+}
