@@ -113,7 +113,9 @@ def _facts(
             with within_stack(limits):
                 code = Code(source, tree.module, knowledge_of(source.language), imported)
                 if isinstance(tree.native, ast.Module):
-                    others += bandit.check(tree.native, source.text, codes_of("bandit"), imported)
+                    others += bandit.check(
+                        tree.native, tree.module, source.text, codes_of("bandit"), imported
+                    )
                     outline = outline_of(tree.native, code)
                 facts = replace(summarise(code), findings=findings_in(code, others))
         except LimitError as error:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar, cast
+from itertools import chain
+from typing import Literal, TypeVar
 
 from aigi_analyzers.model import Class, Function, Loop, Node
 
@@ -42,12 +43,13 @@ class Module:
         self.nodes: list[Node] = []
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)
+        self._blocks: dict[Function, list[list[Node]]] = {}
         self._index()
         self.units = self.every(Function)
 
     def every(self, kind: type[_N]) -> list[_N]:
         """All nodes of one kind, in source order."""
-        return cast(list[_N], self._by_kind[kind])
+        return self._by_kind[kind]  # type: ignore[return-value]
 
     def own(self, unit: Function) -> list[Node]:
         """The nodes that a unit runs. A function inside it is there, but not that one's body."""
@@ -56,32 +58,40 @@ class Module:
     def subtree(self, node: Node) -> list[Node]:
         return self.nodes[node.order : node.order + node.size]
 
-    def blocks(self, unit: Function) -> Iterator[list[Node]]:
+    def blocks(self, unit: Function) -> list[list[Node]]:
         """Every list of statements in a unit."""
-        yield unit.body
-        for node in self.own(unit):
-            if type(node) in _BLOCKS_OF and not isinstance(node, Function):
-                yield from blocks_in(node)
+        if unit not in self._blocks:
+            holders = (each for each in self.own(unit) if type(each) in _BLOCKS_OF)
+            inner = (blocks_in(each) for each in holders if not isinstance(each, Function))
+            self._blocks[unit] = [unit.body, *chain.from_iterable(inner)]
+        return self._blocks[unit]
 
     def _index(self) -> None:
+        nodes, by_kind, by_unit = self.nodes, self._by_kind, self._by_unit
         pending: list[Node] = [self.root]
         pending[0].parent, pending[0].unit = None, self.root
         while pending:
             node = pending.pop()
-            node.order, node.size, node.children = len(self.nodes), 1, children_of(node)
-            self.nodes.append(node)
-            self._by_kind[type(node)].append(node)
-            if node.parent is not None:
-                self._by_unit[node.unit].append(node)
-            for child in node.children:
-                child.parent, child.unit = node, node.unit
-            if isinstance(node, Function):
-                for child in (*node.parameters, *node.body):
-                    child.unit = node
-            pending.extend(reversed(node.children))
-        for node in reversed(self.nodes):
+            node.order, node.size = len(nodes), 1
+            nodes.append(node)
+            by_kind[type(node)].append(node)
+            by_unit[node.unit].append(node)
+            node.children = children = children_of(node)
+            if children:
+                _adopt(node, children)
+                pending += children[::-1]
+        del by_unit[self.root][0]
+        for node in reversed(nodes):
             if node.parent is not None:
                 node.parent.size += node.size
+
+
+def _adopt(node: Node, children: list[Node]) -> None:
+    for child in children:
+        child.parent, child.unit = node, node.unit
+    if type(node) is Function:
+        for child in (*node.parameters, *node.body):
+            child.unit = node
 
 
 def blocks_in(node: Node) -> Iterator[list[Node]]:
@@ -105,17 +115,24 @@ def qualified_name(unit: Function) -> str:
 
 def children_of(node: Node) -> list[Node]:
     children: list[Node] = []
-    for name in node.__match_args__:  # type: ignore[attr-defined]
+    for name in PARTS_OF[type(node)]:
         value = getattr(node, name)
-        if isinstance(value, Node):
-            children.append(value)
-        elif type(value) is list:
+        if type(value) is list:
             children += value
+        elif value is not None:
+            children.append(value)
     return children
 
 
+def _parts_of(kind: type[Node]) -> list[str]:
+    """The fields that hold nodes, in source order."""
+    hints = kind.__annotations__.items()
+    return [name for name, hint in hints if hint.startswith(("list[", "Node"))]
+
+
+PARTS_OF = {kind: _parts_of(kind) for kind in Node.__subclasses__()}
 _BLOCKS_OF = {
     kind: fields
-    for kind in Node.__subclasses__()
-    if (fields := [name for name in _BLOCK_FIELDS if name in getattr(kind, "__match_args__", ())])
+    for kind, parts in PARTS_OF.items()
+    if (fields := [name for name in _BLOCK_FIELDS if name in parts])
 }

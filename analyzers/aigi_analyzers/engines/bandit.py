@@ -5,15 +5,16 @@ This leans on bandit's private API. A test compares the results with those of it
 
 import ast
 import io
-import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
 from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines.bandit_cues import STRINGS, cued_lines, reverses_text
+from aigi_analyzers.model import Import
+from aigi_analyzers.module import Module
 
-# Every string check is about SQL, a temporary folder or an open address.
-_MAY_MATTER = re.compile(r"select|delete|insert|update|/tmp|/dev/shm|0\.0\.0\.0", re.IGNORECASE)
 _FILE_NAME = "./source.py"
 DROPPED = {
     "B101": "an `assert` is not a hole",
@@ -31,12 +32,16 @@ DROPPED = {
 
 
 def check(
-    tree: ast.AST, text: str, codes: frozenset[str], imported: Mapping[str, str]
+    tree: ast.AST, module: Module, text: str, codes: frozenset[str], imported: Mapping[str, str]
 ) -> Iterator[Remark]:
     """`imported` has the names that other blocks of the same answer import."""
+    lines = cued_lines(module, imported)
+    if not lines and not reverses_text(text):
+        return
     from bandit.core.context import Context
 
-    for kind, details in _contexts(tree, text, imported):
+    nodes = _linked_nodes(tree, sorted([*lines, *(each.line for each in module.every(Import))]))
+    for kind, details in _contexts(nodes, text, imported):
         context = Context({"filename": _FILE_NAME, **details})
         for plugin in _plugins(codes).get_tests(kind):
             try:
@@ -64,12 +69,12 @@ def _plugins(codes: frozenset[str]) -> Any:
 
 
 def _contexts(
-    tree: ast.AST, text: str, imported: Mapping[str, str]
+    nodes: Iterator[ast.AST], text: str, imported: Mapping[str, str]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     from bandit.core.utils import get_call_name
 
     imports, aliases = set(imported.values()), dict(imported)
-    for node in _linked_nodes(tree):
+    for node in nodes:
         details: dict[str, Any]
         match node:
             case ast.Import(names) | ast.ImportFrom(_, names):
@@ -83,7 +88,7 @@ def _contexts(
                 details = {"call": node, "qualname": name, "name": name.rpartition(".")[2]}
             case ast.Constant(str(value)) if not isinstance(vars(node)["_bandit_parent"], ast.Expr):
                 is_part = isinstance(vars(node)["_bandit_parent"], ast.BinOp | ast.JoinedStr)
-                if not (is_part or _MAY_MATTER.search(value)):
+                if not (is_part or STRINGS.search(value)):
                     continue
                 kind, details = "Str", {"str": value}
             case ast.FunctionDef(name):
@@ -94,12 +99,12 @@ def _contexts(
                 continue
         known = {"imports": imports, "import_aliases": aliases}
         yield kind, {**known, **details, "node": node, "lineno": node.lineno}
-    if not text.isascii():
+    if reverses_text(text):
         yield "File", {"file_data": io.BytesIO(text.encode("utf-8", "replace")), "lineno": 1}
 
 
-def _linked_nodes(tree: ast.AST) -> Iterator[ast.AST]:
-    """Every node in source order, linked to its parent as the plugins expect."""
+def _linked_nodes(tree: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
+    """The statements on some lines and their parts, linked to their parents as plugins expect."""
     pending = [tree]
     while pending:
         node = pending.pop()
@@ -107,4 +112,12 @@ def _linked_nodes(tree: ast.AST) -> Iterator[ast.AST]:
         for child in children:
             vars(child)["_bandit_parent"] = node
         yield node
-        pending += reversed(children)
+        pending += (each for each in reversed(children) if _may_hold(each, lines))
+
+
+def _may_hold(node: ast.AST, lines: list[int]) -> bool:
+    if not isinstance(node, ast.stmt):
+        return True
+    decorators = getattr(node, "decorator_list", None)
+    index = bisect_left(lines, decorators[0].lineno if decorators else node.lineno)
+    return index < len(lines) and lines[index] <= (node.end_lineno or node.lineno)

@@ -14,7 +14,11 @@ _MOST_SIBLINGS = 30
 
 def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
     """From each statement, the shortest run that is long enough."""
+    if unit.size < _LEAST_NODES:
+        return
     for block in code.module.blocks(unit):
+        if not block or block[-1].order + block[-1].size - block[0].order < _LEAST_NODES:
+            continue
         counts = [_statements_in(statement, code) for statement in block]
         for start, first in enumerate(block):
             shape, shapes, nodes, statements = 0, set(), 0, 0
@@ -35,4 +39,4 @@ def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
 def _statements_in(statement: m.Node, code: Code) -> int:
     if isinstance(statement, m.Function | m.Class):
         return 1
-    return sum(map(code.flow.is_statement, code.module.subtree(statement)))
+    return code.flow.statements_within(statement)

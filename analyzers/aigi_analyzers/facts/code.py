@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cycles import cycles_in
@@ -34,14 +34,14 @@ class Code:
         """A fact that several rules need, worked out once."""
         if work_out not in self._facts:
             self._facts[work_out] = work_out(self)
-        return cast(T, self._facts[work_out])
+        return self._facts[work_out]  # type: ignore[no-any-return]
 
     def called(self, call: m.Call) -> str:
         return self.names.qualified(call.callee)
 
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
-        found = [call for name in self._calls if name in patterns for call in self._calls[name]]
+        found = [call for name in patterns.among(self._calls) for call in self._calls[name]]
         return sorted(found, key=lambda call: call.order)
 
     def target(self, call: m.Call) -> m.Function | None:

@@ -23,14 +23,18 @@ class Flow:
         self.first_dead: list[m.Node] = []
         for unit in module.units:
             for block in module.blocks(unit):
-                self._places.update((node, (block, i)) for i, node in enumerate(block))
-                self._gates[id(block)] = [
-                    (n.order, each) for n in block for each in _let_through(n)
-                ]
+                for index, node in enumerate(block):
+                    self._places[node] = block, index
                 self._bury(_dead_statements(block))
+        self._orders = sorted(node.order for node in self._places)
 
     def statements(self, unit: m.Function) -> list[m.Node]:
-        return [node for node in self._module.own(unit) if node in self._places]
+        return list(filter(self._places.__contains__, self._module.own(unit)))
+
+    def statements_within(self, node: m.Node) -> int:
+        return bisect_left(self._orders, node.order + node.size) - bisect_left(
+            self._orders, node.order
+        )
 
     def is_statement(self, node: m.Node) -> bool:
         return node in self._places
@@ -61,7 +65,11 @@ class Flow:
 
     def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
         block, _ = self._places.get(statement, (None, 0))
-        gates = self._gates.get(id(block), [])
+        if id(block) not in self._gates:
+            self._gates[id(block)] = [
+                (n.order, each) for n in block or () for each in _let_through(n)
+            ]
+        gates = self._gates[id(block)]
         end = bisect_left(gates, statement.order, key=lambda gate: gate[0])
         return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
@@ -14,15 +14,14 @@ _T = TypeVar("_T")
 def once_per_node(question: Callable[[_N, Code], _T]) -> Callable[[_N, Code], _T]:
     """Without this, a long loop would be walked once for each statement in it."""
 
+    def no_answers(_: Code) -> dict[Node, _T]:
+        return {}
+
     @wraps(question)
     def remembering(node: _N, code: Code) -> _T:
-        answers = code.fact(_answers)
-        if (question, node) not in answers:
-            answers[question, node] = question(node, code)
-        return cast(_T, answers[question, node])
+        answers = code.fact(no_answers)
+        if node not in answers:
+            answers[node] = question(node, code)
+        return answers[node]
 
     return remembering
-
-
-def _answers(_: Code) -> dict[tuple[object, Node], Any]:
-    return {}

@@ -15,6 +15,8 @@ UNKNOWN = "<>"
 _LONGEST_TEXT = 100_000
 _LONGEST_NAME = 300
 _MOST_HOPS = 200
+_PATTERN_PARTS = frozenset({m.Name, m.Collection, m.Entry, m.Default, m.Operator})
+_FOLLOWED = frozenset({m.Name, m.Member, m.Await})
 
 
 class Names:
@@ -28,6 +30,8 @@ class Names:
         self._scopes: dict[tuple[m.Function, str], list[m.Node]] = defaultdict(list)
         self._attributes: dict[tuple[m.Class | None, str], list[m.Node]] = defaultdict(list)
         self._field_types: dict[tuple[m.Class | None, str], str] = {}
+        self._variables: dict[m.Name, list[m.Node]] = {}
+        self._values: dict[m.Node, m.Node] = {}
         self._qualified: dict[m.Node, str] = {}
         self._texts: dict[m.Node, str | None] = {}
         self._hops = 0
@@ -35,7 +39,11 @@ class Names:
 
     def bindings(self, name: m.Name) -> list[m.Node]:
         """Everything that binds the variable, in source order."""
-        return self._scopes.get((self._scope_of(name.name, name.unit), name.name), [])
+        found = self._variables.get(name)
+        if found is None:
+            scope = self._scope_of(name.name, name.unit)
+            found = self._variables[name] = self._scopes.get((scope, name.name), [])
+        return found
 
     def declared_in(self, unit: m.Function) -> set[str]:
         return {name for scope, name in self._scopes if scope is unit}
@@ -63,14 +71,24 @@ class Names:
 
     def value(self, node: m.Node) -> m.Node:
         """Follow a variable that can hold only one thing to that thing."""
+        if type(node) not in _FOLLOWED:
+            return node
+        found = self._values.get(node)
+        if found is None:
+            found = self._values[node] = self._follow(node)
+        return found
+
+    def _follow(self, node: m.Node) -> m.Node:
         for _ in range(_MOST_HOPS):
             if isinstance(node, m.Await):
                 node = node.value
                 continue
             binding = self._only_binding(node)
-            if isinstance(binding, m.Function | m.Class):
+            if binding is None:
+                break
+            if isinstance(binding, (m.Function, m.Class)):
                 return binding
-            match binding and binding.parent:
+            match binding.parent:
                 case m.Assign(targets, m.Node() as value, "=") if binding in targets:
                     node = value
                 case _:
@@ -129,7 +147,9 @@ class Names:
     def _only_binding(self, node: m.Node) -> m.Node | None:
         found: list[m.Node] = []
         if isinstance(node, m.Name) and node.use == "read":
-            found = list(islice(self.reaching(node), 2))
+            found = self.bindings(node)
+            if len(found) > 1 or (found and _is_being_set(found[0], node)):
+                found = list(islice(self.reaching(node), 2))
         elif isinstance(node, m.Member) and self.is_receiver(node.owner):
             found = self._attributes.get((class_of(node), node.name), [])
         return found[0] if len(found) == 1 and found[0] is not node else None
@@ -229,9 +249,13 @@ class Names:
             self._scopes[binding.unit, name].append(binding)
 
 
+def _is_being_set(binding: m.Node, use: m.Name) -> bool:
+    return binder_of(binding).contains(use)
+
+
 def binder_of(binding: m.Node) -> m.Node:
     """The assignment, parameter, loop or handler that gives a bound name its value."""
-    while isinstance(binding, m.Name | m.Collection | m.Entry | m.Default | m.Operator):
+    while type(binding) in _PATTERN_PARTS:
         if binding.parent is None:
             break
         binding = binding.parent
@@ -239,4 +263,7 @@ def binder_of(binding: m.Node) -> m.Node:
 
 
 def class_of(node: m.Node) -> m.Class | None:
-    return next((each for each in node.ancestors() if isinstance(each, m.Class)), None)
+    owner = node.parent
+    while owner is not None and type(owner) is not m.Class:
+        owner = owner.parent
+    return owner

@@ -1,6 +1,9 @@
 """Hashes of subtrees that ignore layout, comments, variable names and literal values."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from operator import attrgetter
+from typing import Any
 from zlib import crc32
 
 from aigi_analyzers import model as m
@@ -8,13 +11,21 @@ from aigi_analyzers.module import Module
 
 _PRIME = 1_099_511_628_211
 _MASK = (1 << 64) - 1
+_LABELS: dict[type[m.Node], Callable[[Any], str]] = {
+    m.Member: attrgetter("name"),
+    m.Import: attrgetter("module"),
+    m.Compare: lambda node: " ".join(node.operators),
+    **dict.fromkeys((m.Operator, m.Logical, m.Assign), attrgetter("operator")),
+    **dict.fromkeys((m.Collection, m.Opaque, m.Jump), attrgetter("kind")),
+}
 
 
 def shapes_of(module: Module) -> list[int]:
     """Each node's shape, by its `order`. Stored in scores files, so never `hash()`."""
     shapes = [0] * len(module.nodes)
     for node in reversed(module.nodes):
-        shape = _code(type(node).__name__, _structural_label(node))
+        kind = type(node)
+        shape = _code(kind, _LABELS[kind](node)) if kind in _LABELS else _UNLABELLED[kind]
         for child in node.children:
             shape = combined(shape, shapes[child.order])
         shapes[node.order] = shape
@@ -43,26 +54,12 @@ def label(node: m.Node) -> str:
         return node.name
     if isinstance(node, m.Literal):
         return repr(node.value)
-    return _structural_label(node)
-
-
-def _structural_label(node: m.Node) -> str:
-    match node:
-        case m.Name():
-            return ""
-        case m.Member():
-            return node.name
-        case m.Operator() | m.Logical() | m.Assign():
-            return node.operator
-        case m.Compare():
-            return " ".join(node.operators)
-        case m.Collection() | m.Opaque() | m.Jump():
-            return node.kind
-        case m.Import():
-            return node.module
-    return ""
+    return _LABELS[type(node)](node) if type(node) in _LABELS else ""
 
 
 @lru_cache(maxsize=4096)
-def _code(kind: str, text: str) -> int:
-    return crc32(f"{kind} {text}".encode("utf-8", "replace"))
+def _code(kind: type, text: str) -> int:
+    return crc32(f"{kind.__name__} {text}".encode("utf-8", "replace"))
+
+
+_UNLABELLED = {kind: _code(kind, "") for kind in m.Node.__subclasses__()}

@@ -4,6 +4,7 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.substance import is_foregone, only_logs
 from aigi_analyzers.facts.testability import is_under
 
@@ -14,6 +15,7 @@ _RELEASES = ("close", "flush", "dispose", "destroy")
 _DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
 
 
+@once_per_node
 def hollow_body(unit: m.Function, code: Code) -> str | None:
     """How a function does nothing, in words; None if it does something."""
     if unit.kind in ("module", "initialiser"):

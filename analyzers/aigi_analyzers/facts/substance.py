@@ -4,12 +4,14 @@ from itertools import pairwise
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.shapes import combined, same_code
 
 # Without a decision, it takes this many calls for a function to be more than a one-liner.
 _LEAST_CALLS = 3
 
 
+@once_per_node
 def running_statements(unit: m.Function, code: Code) -> list[m.Node]:
     """A unit's statements, less those that only declare."""
     return [each for each in code.flow.statements(unit) if not _only_declares(each)]
@@ -60,6 +62,7 @@ def statement_shape(statement: m.Node, code: Code) -> int:
     return code.shapes[statement.order]
 
 
+@once_per_node
 def _working(unit: m.Function, code: Code) -> list[m.Node]:
     return [
         each

@@ -56,7 +56,9 @@ class _Units:
         nodes = code.module.own(unit)
         statements = running_statements(unit, code)
         paths = cyclomatic(unit, code.module)
-        cognitive, nesting = cognitive_and_nesting(unit, is_recursive=unit in code.recursive)
+        cognitive, nesting = cognitive_and_nesting(
+            unit, code.module, is_recursive=unit in code.recursive
+        )
         unreached = set(out_of_reach(unit, self._first_effects.get(unit), code))
         fixed = code.fact(undecidable)
         lost = sum(
@@ -88,7 +90,7 @@ class _Units:
             is_hollow=is_hollow,
             is_test=unit in self._tests,
             continues=code.index_of(caller) if caller else None,
-            mentions=frozenset(filter(None, map(_mention, nodes))),
+            mentions=frozenset(_mentions(nodes)),
             passages=tuple(passages_in(unit, code)),
             paths=paths_of(unit, code),
             contract=contract_of(unit, code),
@@ -97,11 +99,12 @@ class _Units:
         )
 
 
-def _mention(node: m.Node) -> str | None:
-    match node:
-        case m.Name(name, "read") | m.Member(_, name):
-            return name
-    return None
+def _mentions(nodes: list[m.Node]) -> list[str]:
+    return [
+        node.name
+        for node in nodes
+        if ((type(node) is m.Name and node.use == "read") or type(node) is m.Member) and node.name
+    ]
 
 
 def _dependency(statement: m.Import, code: Code) -> Dependency:

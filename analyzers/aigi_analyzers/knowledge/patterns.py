@@ -1,7 +1,12 @@
 """How the tables name library functions."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+
+_INNERMOST_CHOICE = re.compile(r"\{([^{}]*)\}")
+# Or a long batch would remember every name that it ever met.
+_MOST_REMEMBERED = 4_000
 
 
 class Patterns:
@@ -14,15 +19,61 @@ class Patterns:
     def __init__(self, patterns: str = "") -> None:
         self._patterns = patterns
 
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
     def __contains__(self, name: str) -> bool:
-        return self._regex.fullmatch(name) is not None
+        return self._verdicts[name]
+
+    def among(self, names: Iterable[str]) -> Iterator[str]:
+        return filter(self._verdicts.__getitem__, names if self._patterns else ())
 
     @cached_property
-    def _regex(self) -> re.Pattern[str]:
-        choices = "|".join(re.escape(pattern) for pattern in self._patterns.split())
-        for mark, meaning in ((r"\*", ".*"), (r"\{", "(?:"), (r"\}", ")"), (",", "|")):
-            choices = choices.replace(mark, meaning)
-        return re.compile(choices or "(?!)")
+    def _verdicts(self) -> "_Verdicts":
+        return _Verdicts({each for word in self._patterns.split() for each in _spelled_out(word)})
+
+
+class _Verdicts(dict[str, bool]):
+    """No regular expressions: compiling the tables' would take longer than scoring a file."""
+
+    def __init__(self, patterns: set[str]) -> None:
+        self._exact = {each for each in patterns if "*" not in each}
+        cut = [each.split("*") for each in patterns - self._exact]
+        self._starts = tuple(each[0] for each in cut if each[1:] == [""])
+        self._ends = tuple(each[1] for each in cut if each[:-1] == [""])
+        self._others = [each for each in cut if len(each) > 2 or all(each)]
+        self._other_ends = tuple({each[-1] for each in self._others})
+
+    def __missing__(self, name: str) -> bool:
+        verdict = name in self._exact or name.endswith(self._ends) or name.startswith(self._starts)
+        if not verdict and name.endswith(self._other_ends):
+            for pieces in self._others:
+                if pieces[1] in name and (verdict := _is_made_of(name, pieces)):
+                    break
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        self[name] = verdict
+        return verdict
+
+
+def _spelled_out(pattern: str) -> set[str]:
+    choice = _INNERMOST_CHOICE.search(pattern) if "{" in pattern else None
+    if choice is None:
+        return {pattern}
+    before, after = pattern[: choice.start()], pattern[choice.end() :]
+    return {each for way in choice[1].split(",") for each in _spelled_out(before + way + after)}
+
+
+def _is_made_of(name: str, pieces: list[str]) -> bool:
+    """Whether the name is these pieces, in order, with any text between them."""
+    if not (name.startswith(pieces[0]) and name.endswith(pieces[-1])):
+        return False
+    position, end = len(pieces[0]), len(name) - len(pieces[-1])
+    for piece in pieces[1:-1]:
+        if (found := name.find(piece, position, end)) < 0:
+            return False
+        position = found + len(piece)
+    return position <= end
 
 
 NOTHING = Patterns()

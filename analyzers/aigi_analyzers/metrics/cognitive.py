@@ -1,22 +1,32 @@
 """Cognitive complexity, after SonarSource's paper, and nesting depth."""
 
-from collections.abc import Iterator
-
 from aigi_analyzers import model as m
+from aigi_analyzers.module import Module
+
+_NESTING = frozenset({m.If, m.Loop, m.Switch, m.Handler})
+_COUNTED = _NESTING | {m.Conditional, m.Logical, m.Jump}
 
 
-def cognitive_and_nesting(unit: m.Function, *, is_recursive: bool) -> tuple[int, int]:
+def cognitive_and_nesting(
+    unit: m.Function, module: Module, *, is_recursive: bool
+) -> tuple[int, int]:
     total, deepest = int(is_recursive), 0
-    pending: list[tuple[m.Node, int]] = [(node, 0) for node in (*unit.parameters, *unit.body)]
-    while pending:
-        node, depth = pending.pop()
-        if isinstance(node, m.Function) or not (node.children or isinstance(node, m.Jump)):
-            continue
-        total += _cost(node, depth)
-        if isinstance(node, m.If | m.Loop | m.Switch | m.Handler):
-            deepest = max(deepest, depth + 1)
-        pending.extend(_children(node, depth))
+    depths: dict[m.Node, int | None] = dict.fromkeys((*unit.parameters, *unit.body), 0)
+    for node in module.own(unit):
+        if type(node) in _COUNTED and (depth := _depth_of(node, depths)) is not None:
+            total += _cost(node, depth)
+            if type(node) in _NESTING:
+                deepest = max(deepest, depth + 1)
     return total, deepest
+
+
+def _depth_of(node: m.Node, depths: dict[m.Node, int | None]) -> int | None:
+    """None in the decorators and defaults of an inner function."""
+    if node not in depths:
+        parent = node.parent
+        above = None if parent is None or type(parent) is m.Function else _depth_of(parent, depths)
+        depths[node] = above if above is None or parent is None else above + _nests(parent, node)
+    return depths[node]
 
 
 def _cost(node: m.Node, depth: int) -> int:
@@ -35,16 +45,13 @@ def _cost(node: m.Node, depth: int) -> int:
     return 0
 
 
-def _children(node: m.Node, depth: int) -> Iterator[tuple[m.Node, int]]:
+def _nests(parent: m.Node, child: m.Node) -> bool:
     """Bodies nest; the test that leads into one does not."""
-    match node:
+    match parent:
         case m.Branch(head) | m.Conditional(head) | m.Switch(head):
-            yield from ((child, depth + (child is not head)) for child in node.children)
+            return child is not head
         case m.If():
-            yield from ((c, depth + (not isinstance(c, m.Branch))) for c in node.children)
+            return not isinstance(child, m.Branch)
         case m.Loop():
-            heads = (node.iterable, node.test, node.step, *node.start)
-            yield from ((child, depth + (child not in heads)) for child in node.children)
-        case _:
-            inner = depth + isinstance(node, m.Handler | m.Lambda)
-            yield from ((child, inner) for child in node.children)
+            return child not in (parent.iterable, parent.test, parent.step, *parent.start)
+    return isinstance(parent, (m.Handler, m.Lambda))

@@ -3,12 +3,14 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.module import Module
 
+_LEAVES = frozenset({m.Name, m.Literal, m.Parameter})
+
 
 def cyclomatic(unit: m.Function, module: Module) -> int:
     count, assertion = 1, None
     for node in module.own(unit):
         # An assertion is one decision, whatever it tests.
-        if assertion is None or not assertion.contains(node):
+        if type(node) not in _LEAVES and not (assertion and assertion.contains(node)):
             count += decisions(node)
             assertion = node if isinstance(node, m.Assert) else None
     return count
@@ -16,8 +18,6 @@ def cyclomatic(unit: m.Function, module: Module) -> int:
 
 def decisions(node: m.Node) -> int:
     match node:
-        case m.Name() | m.Literal():
-            return 0
         case m.Member() | m.Call() | m.Index():
             return node.optional
         case m.Assign():

@@ -31,7 +31,8 @@ _LONGEST_INTEGER_BITS = 4096
 
 
 def placed(node: _N, raw: ast.AST) -> _N:
-    return at(node, raw.lineno, raw.end_lineno)  # type: ignore[attr-defined]
+    node.line, node.end_line = raw.lineno, raw.end_lineno  # type: ignore[attr-defined]
+    return node
 
 
 def lower(raw: ast.expr) -> m.Node:
@@ -99,14 +100,14 @@ def annotation(raw: ast.expr | None) -> str | None:
 
 def _lower(raw: ast.expr) -> m.Node:
     match raw:
-        case ast.Name(name, context):
-            if name == SCAFFOLD:
+        case ast.Name():
+            if raw.id == SCAFFOLD:
                 return m.Opaque("scaffold")
-            return m.Name(name, "declare" if isinstance(context, ast.Store) else "read")
-        case ast.Constant(value):
-            return _constant(value)
-        case ast.Attribute(owner, name):
-            return m.Member(lower(owner), name)
+            return m.Name(raw.id, "declare" if type(raw.ctx) is ast.Store else "read")
+        case ast.Attribute():
+            return m.Member(lower(raw.value), raw.attr)
+        case ast.Constant():
+            return _constant(raw.value)
         case ast.Call():
             return _call(raw)
         case ast.Subscript(owner, key):
@@ -154,7 +155,7 @@ def _constant(value: object) -> m.Node:
         return m.Literal(value.decode("latin-1"), "bytes")
     if isinstance(value, int) and value.bit_length() > _LONGEST_INTEGER_BITS:
         return m.Opaque("number")
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return m.Literal(value)
     return m.Opaque("number")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.module import children_of
+from aigi_analyzers.module import PARTS_OF, children_of
 
 RECEIVER = "this"
 
@@ -59,7 +59,7 @@ def _rewrite_children(node: m.Node, members: frozenset[str]) -> None:
             return member_of_receiver(child.name, child.line)
         return child
 
-    for field in node.__match_args__:  # type: ignore[attr-defined]
+    for field in PARTS_OF[type(node)]:
         value = getattr(node, field)
         if isinstance(value, m.Name):
             setattr(node, field, spelled(value))
