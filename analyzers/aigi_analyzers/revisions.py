@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from aigi_analyzers.results import FileFacts
-from aigi_analyzers.summaries.paths import Sketch, UnitPaths
+from aigi_analyzers.summaries.paths import UnitPaths
 
 
 def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
@@ -74,12 +74,10 @@ def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
 
 
 def _without_top_level(facts: FileFacts) -> FileFacts:
-    paths = facts.units[0].paths
-    # The functions that stay still need their definitions, and the imports that they use.
-    declarations = tuple(each for each in paths.body if _declares(each[1]))
     idle = replace(
         facts.units[0],
-        paths=replace(paths, body=declarations),
+        # The functions that stay still need their definitions, and the imports that they use.
+        paths=facts.units[0].paths.declarations(),
         cyclomatic=1,
         cognitive=0,
         nesting=0,
@@ -97,8 +95,3 @@ def _without_top_level(facts: FileFacts) -> FileFacts:
         findings=tuple(each for each in facts.findings if each.unit),
         checks=tuple(each for each in facts.checks if each.unit),
     )
-
-
-def _declares(statement: Sketch) -> bool:
-    made = statement[2] if statement[0] == "assign" else statement
-    return made[0] in ("define", "function", "import")
