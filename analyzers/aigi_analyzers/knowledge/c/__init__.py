@@ -1,0 +1,8 @@
+"""libc, POSIX, the C++ standard library, and the common database, TLS and HTTP libraries."""
+
+from aigi_analyzers.knowledge.c.costs import COSTS
+from aigi_analyzers.knowledge.c.naming import NAMING
+from aigi_analyzers.knowledge.c.testing import TESTING
+from aigi_analyzers.knowledge.tables import Knowledge
+
+KNOWLEDGE = Knowledge(naming=NAMING, costs=COSTS, testing=TESTING)

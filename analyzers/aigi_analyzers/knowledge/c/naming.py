@@ -1,0 +1,10 @@
+"""How a language names and finds things."""
+
+from aigi_analyzers.knowledge.tables.naming import Naming
+
+NAMING = Naming(
+    receivers=frozenset({"this"}),
+    constructors=frozenset({"<init>"}),
+    global_objects=frozenset({"std", "ranges"}),
+    types_are_declared=True,
+)

@@ -1,0 +1,50 @@
+"""C and C++, through tree-sitter."""
+
+from typing import cast
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c import calls, classes, expressions, functions, statements, variables
+from aigi_analyzers.languages.c.grammar import Preprocessed
+from aigi_analyzers.languages.c.lexing import NOT_CODE
+from aigi_analyzers.languages.c.reader import Reader
+from aigi_analyzers.languages.parsed import Parsed, at
+from aigi_analyzers.languages.treesitter.dispatch import Table
+from aigi_analyzers.languages.treesitter.front_end import FrontEnd
+from aigi_analyzers.languages.treesitter.members import spell_out_receivers
+from aigi_analyzers.source import Limits, Source
+
+_PARTS = (expressions, calls, variables, functions, classes, statements)
+_TABLE = cast(Table, {kind: lower for part in _PARTS for kind, lower in part.TABLE.items()})
+
+
+def parse(source: Source, limits: Limits) -> Parsed:
+    return _front_end(source, limits).parse(source, limits)
+
+
+def parses(source: Source, limits: Limits) -> bool:
+    return _front_end(source, limits).parses(source, limits)
+
+
+def _front_end(source: Source, limits: Limits) -> FrontEnd:
+    text = Preprocessed(source, limits)
+    return FrontEnd(
+        readings=text.readings,
+        top_level=lambda tree: _top_level(tree, text),
+        fault_in=text.fault_in,
+        not_code=NOT_CODE,
+    )
+
+
+def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
+    lower = Reader(_TABLE)
+    includes = [
+        at(m.Import(each.rest.strip(' \t"<>')), each.line)
+        for each in text.stripped.directives
+        if each.word == "include"
+    ]
+    macros = lower.statements(text.definitions())
+    body = classes.with_methods_inside(lower.statements(tree.named_children), lower)
+    spell_out_receivers(body)
+    return [*includes, *sorted([*macros, *body], key=lambda each: each.line)]

@@ -1,0 +1,108 @@
+"""Library calls that fill an argument. Each keeps its arguments, and gains the assignment."""
+
+import re
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.building import again, call, method, stored, unwrapped
+from aigi_analyzers.languages.c.reader import Reader
+from aigi_analyzers.languages.treesitter.dispatch import placed
+
+_SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
+_SCANNED = re.compile(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
+_FIELD = re.compile(r"\{\{|\{[^{}]*+\}")
+_COPIES = {
+    **dict.fromkeys("strcpy strncpy strlcpy stpcpy wcscpy wcsncpy".split(), "="),
+    **dict.fromkeys("strcat strncat strlcat wcscat wcsncat memcpy memmove".split(), "+"),
+}
+# The position of the format.
+_PRINTS = {"sprintf": 1, "asprintf": 1, "snprintf": 2, "sprintf_s": 2, "swprintf": 2}
+_SCANS = {"scanf": 0, "scanf_s": 0, "fscanf": 1, "sscanf": 1}
+# The positions of the buffer and of the stream. With no stream, the call names the source.
+_READS = {
+    "gets": (0, None), "fgets": (0, 2), "fread": (0, 3), "read": (1, 0), "getline": (1, 0),
+    "recv": (1, None), "recvfrom": (1, None), "SSL_read": (1, None),
+}  # fmt: skip
+
+
+def with_effects(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
+    given = node.arguments
+    effects: list[m.Node] = []
+    if name in _COPIES and len(given) > 1:
+        effects = _fill(given[0], again(given[1]), _COPIES[name])
+    elif name in _PRINTS and len(given) > _PRINTS[name]:
+        pattern, *values = given[_PRINTS[name] :]
+        effects = _fill(given[0], _printed(pattern, values, raw))
+        node.arguments = given[: _PRINTS[name] + 1] if effects else given
+    elif name in _SCANS and len(given) > _SCANS[name]:
+        effects = _scanned(given, _SCANS[name], raw)
+    elif name in _READS:
+        effects = _read(lower, name, given, raw)
+    node.keywords = [placed(m.Entry(placed(m.Literal("fills"), raw), e), raw) for e in effects]
+    return node
+
+
+def as_template(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    """The calls that give back the text which they build."""
+    match name, arguments:
+        case "sqlite3_mprintf" | "g_strdup_printf", [m.Literal(str()) as pattern, *values]:
+            return _printed(pattern, values, raw)
+        case "format", [m.Literal(str(text)), *values] if "{" in text:
+            return _interleaved(text, _FIELD, values, raw)
+    return None
+
+
+def _fill(buffer: m.Node, value: m.Node, operator: str = "=") -> list[m.Node]:
+    buffer = unwrapped(buffer)
+    while isinstance(buffer, m.Operator) and buffer.operator == "+":
+        buffer, operator = buffer.operands[0], "+"
+    is_place = isinstance(buffer, m.Name | m.Member | m.Index)
+    return [stored(again(buffer), value, operator)] if is_place else []
+
+
+def _printed(pattern: m.Node, values: list[m.Node], raw: Raw) -> m.Node:
+    if isinstance(pattern, m.Literal) and isinstance(pattern.value, str):
+        return _interleaved(pattern.value, _SLOT, values, raw)
+    return placed(m.Template([again(pattern), *values]), raw)
+
+
+def _interleaved(text: str, slot: re.Pattern[str], values: list[m.Node], raw: Raw) -> m.Node:
+    """A value that is converted, as by `%d`, is the argument of a call by that name."""
+    parts: list[m.Node] = []
+    left, start = values[::-1], 0
+    for found in slot.finditer(text):
+        count = found[0].count("*") + 1
+        if len(left) >= count and found[0] not in ("%%", "{{"):
+            given = [left.pop() for _ in range(count)][::-1]
+            is_plain = found[0] == "%s" or found[0][0] == "{"
+            value = given[0] if is_plain else m.Call(placed(m.Name(found[0]), raw), given)
+            parts += (placed(m.Literal(text[start : found.start()]), raw), placed(value, raw))
+            start = found.end()
+    parts += (placed(m.Literal(text[start:]), raw), *reversed(left))
+    kept = [each for each in parts if not (isinstance(each, m.Literal) and each.value == "")]
+    return placed(m.Template(kept), raw)
+
+
+def _scanned(given: list[m.Node], at: int, raw: Raw) -> list[m.Node]:
+    pattern = given[at].value if isinstance(given[at], m.Literal) else ""  # type: ignore[attr-defined]
+    slots = [each for each in _SCANNED.finditer(str(pattern)) if each[2] and not each[1]]
+    effects = []
+    for position, slot in enumerate(slots[: len(given) - at - 1], at + 1):
+        source = again(given[0]) if at else placed(m.Name("stdin"), raw)
+        text = method(source, "extract", [placed(m.Literal(slot[0]), raw)], raw)
+        given[position] = unwrapped(given[position])
+        effects += _fill(
+            given[position], text if slot[2][0] in "s[" else call("to_number", [text], raw)
+        )
+    return effects
+
+
+def _read(lower: Reader, name: str, given: list[m.Node], raw: Raw) -> list[m.Node]:
+    buffer, stream = _READS[name]
+    if name == "getline" and len(given) == 3 and lower.type_of(given[0]).name in ("", "char"):
+        buffer, stream = (0, 2) if unwrapped(given[0]) is not given[0] else (buffer, stream)
+    if len(given) <= max(buffer, stream or 0):
+        return []
+    source = placed(m.Name(name), raw) if stream is None else again(given[stream])
+    return _fill(given[buffer], method(source, "extract", [], raw))

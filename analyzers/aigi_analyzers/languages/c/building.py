@@ -1,0 +1,74 @@
+"""Make the nodes that the syntax only implies."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.targets import as_target
+
+
+def call(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
+    return placed(m.Call(dotted(name, raw), arguments), raw)
+
+
+def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
+    return placed(m.Call(placed(m.Member(owner, name), raw), arguments), raw)
+
+
+def stored(target: m.Node, value: m.Node, operator: str = "=") -> m.Assign:
+    return at(m.Assign([as_target(target, "write")], value, operator), value.line, value.end_line)
+
+
+def again(node: m.Node) -> m.Node:
+    """A second mention of a place. What would run twice is left out."""
+    copy: m.Node
+    match node:
+        case m.Name(name):
+            copy = m.Name(name)
+        case m.Literal(value, variant):
+            copy = m.Literal(value, variant)
+        case m.Member(owner, name):
+            copy = m.Member(again(owner), name)
+        case m.Index(owner, key):
+            copy = m.Index(again(owner), again(key))
+        case m.Operator(operator, operands):
+            copy = m.Operator(operator, [again(each) for each in operands])
+        case m.Assign([target]):
+            return again(target)
+        case _:
+            copy = m.Opaque("same")
+    return at(copy, node.line, node.end_line)
+
+
+def changed(node: m.Node) -> m.Node:
+    """A variable that is handed over to be set, as by `&count`. Its value is unknown from here."""
+    if not isinstance(node, m.Name):
+        return node
+    return at(m.Opaque("address", [node, as_target(again(node), "write")]), node.line)
+
+
+def unwrapped(node: m.Node) -> m.Node:
+    return node.parts[0] if isinstance(node, m.Opaque) and node.kind == "address" else node
+
+
+def library_name(callee: m.Node) -> str:
+    """`sort` for `sort`, `std::sort` and `std::ranges::sort`."""
+    match callee:
+        case m.Name(name) | m.Member(m.Name("std" | "ranges" | "fmt"), name):
+            return name
+        case m.Member(m.Member(m.Name("std"), "ranges"), name):
+            return name
+    return ""
+
+
+def is_same(one: m.Node, other: m.Node) -> bool:
+    match one, other:
+        case (m.Name(a), m.Name(b)) | (m.Literal(a), m.Literal(b)):
+            return a == b
+        case m.Member(a, first), m.Member(b, second):
+            return first == second and is_same(a, b)
+        case m.Index(a, first), m.Index(b, second):
+            return is_same(a, b) and is_same(first, second)
+    return False

@@ -1,0 +1,139 @@
+"""Lower calls, `new` and `delete`, with the standard library's idioms."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c import iterators
+from aigi_analyzers.languages.c.buffers import as_template, with_effects
+from aigi_analyzers.languages.c.building import again, call, changed, library_name, method, stored
+from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, lengths_of, listed, made
+from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.types import NUMBERS
+from aigi_analyzers.languages.treesitter.dispatch import placed
+
+_SAME_VALUE = frozenset(
+    "static_cast const_cast reinterpret_cast dynamic_cast move forward ref cref".split()
+)
+_OVER_ARRAYS = frozenset(
+    """sort stable_sort reverse fill accumulate max_element min_element lower_bound upper_bound
+    binary_search count find iota next_permutation unique copy""".split()
+)
+
+
+def _call(lower: Reader, raw: Raw) -> m.Node:
+    function = raw.child_by_field_name("function")
+    callee, arguments = lower.field(raw, "function"), arguments_of(lower, raw)
+    name = library_name(callee)
+    if isinstance(callee, m.Name) and (name in lower.functions or name in lower.variables):
+        return _own_call(lower, callee, arguments)
+    kind = lower.type_in(function) if name else None
+    if kind and kind.name in CONTAINERS:
+        return made(lower, kind, arguments, raw)
+    if kind and kind.name in NUMBERS and len(arguments) == 1:
+        return cast_to(kind.name, arguments[0], raw)
+    if name in ("make_unique", "make_shared") and kind and kind.arguments:
+        return made(lower, lower.type_in(kind.arguments[0]), arguments, raw)
+    if name:
+        return _library_call(lower, name, m.Call(callee, arguments), raw)
+    return _method_call(lower, callee, arguments, raw)
+
+
+def arguments_of(lower: Reader, raw: Raw) -> list[m.Node]:
+    given = raw.child_by_field_name("arguments")
+    return lower.all(given.named_children) if given else []
+
+
+def cast_to(name: str, value: m.Node, raw: Raw) -> m.Node:
+    """A cast is its operand, unless it turns a whole number's division into a true one."""
+    return call(name, [value], raw) if name in ("double", "float") else value
+
+
+def _own_call(lower: Reader, callee: m.Name, arguments: list[m.Node]) -> m.Node:
+    changes = lower.functions.get(callee.name, ())
+    # A lambda that calls itself is handed itself first.
+    if arguments and library_name(arguments[0]) == callee.name:
+        arguments = arguments[1:]
+    return m.Call(callee, [changed(a) if i in changes else a for i, a in enumerate(arguments)])
+
+
+def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
+    match name, node.arguments:
+        case _, [value] if name in _SAME_VALUE:
+            kind = lower.type_in(raw.child_by_field_name("function"))
+            return cast_to(lower.type_in(next(iter(kind.arguments), None)).name, value, raw)
+        case "assert", [test]:
+            return m.Assert(test, None)
+        case "swap", [left, right]:
+            swapped = placed(m.Collection("tuple", [again(right), again(left)]), raw)
+            return stored(placed(m.Collection("tuple", [left, right]), raw), swapped)
+        case "make_pair" | "make_tuple" | "tie", items:
+            return m.Collection("tuple", items)
+        case "min" | "max", [m.Collection(_, items)]:
+            return m.Call(node.callee, items)
+    node.arguments = iterators.with_ranges(node.arguments)
+    if name in _OVER_ARRAYS:
+        node.arguments = iterators.over_array(node.arguments)
+    return as_template(name, node.arguments, raw) or with_effects(lower, name, node, raw)
+
+
+def _method_call(lower: Reader, callee: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node:
+    if not isinstance(callee, m.Member) or lower.type_of(callee.owner).name in lower.fields:
+        return m.Call(callee, arguments)
+    owner, kind = callee.owner, lower.type_of(callee.owner)
+    match callee.name, arguments:
+        case "resize" | "assign", [_, *_] if kind.name in ("vector", "deque", ""):
+            return stored(owner, _resized(arguments, raw))
+        case "substr", [start, length]:
+            end = placed(m.Operator("+", [again(start), length]), raw)
+            return m.Index(owner, placed(m.Operator("slice", [start, end]), raw))
+        case "emplace" | "emplace_back", [_, _, *_] if not kind.name.endswith("map"):
+            arguments = [placed(m.Collection("tuple", arguments), raw)]
+        case "insert" | "emplace", [m.Collection(_, [key, value])] | [key, value] if (
+            kind.name.endswith("map") and not iterators.is_position(key)
+        ):
+            return method(owner, "try_emplace", [key, value], raw)
+        case "insert", [*_, first, last] if len(iterators.with_ranges([first, last])) == 1:
+            return method(owner, "insert_range", iterators.with_ranges([first, last]), raw)
+    return m.Call(callee, iterators.with_ranges(arguments))
+
+
+def _resized(arguments: list[m.Node], raw: Raw) -> m.Node:
+    ranges = iterators.with_ranges(arguments, copies=True)
+    if len(ranges) < len(arguments):
+        return call("vector", ranges, raw)
+    return allocation([arguments[0], *lengths_of(arguments[1:])], raw)
+
+
+def _new(lower: Reader, raw: Raw) -> m.Node:
+    """The object, inside a call of `new` that shows who must free it."""
+    lengths, holder = [], raw.child_by_field_name("declarator")
+    while holder:
+        lengths.append(lower.field(holder, "length"))
+        holder = next((e for e in holder.named_children if e.type == "new_declarator"), None)
+    kind = lower.type_in(raw.child_by_field_name("type"))
+    value = (
+        allocation(lengths, raw) if lengths else made(lower, kind, arguments_of(lower, raw), raw)
+    )
+    if isinstance(value, m.Call) and not raw.child_by_field_name("placement"):
+        how = placed(m.Literal("new[]" if lengths else "new"), raw)
+        value.keywords.append(placed(m.Entry(placed(m.Literal("by"), raw), how), raw))
+    return value
+
+
+def _delete(lower: Reader, raw: Raw) -> m.Node:
+    is_array = any(each.type == "[" for each in raw.children)
+    return call("delete[]" if is_array else "delete", [lower.inner(raw)], raw)
+
+
+def _braced(lower: Reader, raw: Raw) -> m.Node:
+    items = lower.field(raw, "value")
+    kind = lower.type_in(raw.child_by_field_name("type"))
+    return listed(lower, kind, items, raw) if isinstance(items, m.Collection) else items
+
+
+TABLE: Readers = {
+    "call_expression": _call,
+    "new_expression": _new,
+    "delete_expression": _delete,
+    "compound_literal_expression": _braced,
+}

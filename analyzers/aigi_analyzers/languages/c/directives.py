@@ -1,0 +1,118 @@
+"""Take the preprocessor's lines out of the text, and keep every arm of `#if` that can stay."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from aigi_analyzers.languages.c.lexing import Edit, edited, masked, unmatched
+from aigi_analyzers.source import LimitError, Limits
+
+_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
+_OPENERS = ("if", "ifdef", "ifndef")
+_TURNS = ("elif", "elifdef", "elifndef", "else", "endif")
+_CONTINUES = re.compile(r"\s*+(?:else|catch)\b")
+_CASE = re.compile(r"\s*+(?:case|default)\b")
+_NEAR = 400
+
+
+class Directive(NamedTuple):
+    word: str
+    rest: str
+    line: int
+    start: int
+    end: int
+
+
+@dataclass
+class Stripped:
+    text: str = ""
+    directives: list[Directive] = field(default_factory=list)
+    """All but the conditionals, and those under `#if 0`."""
+    splits_brackets: bool = False
+    """Some arm opens a bracket that it does not close, so that counting them proves nothing."""
+
+
+def strip_directives(text: str, limits: Limits) -> Stripped:
+    mask = masked(text)
+    directives = list(_directives(text, mask))
+    blanks = [(each.start, each.end, " " * (each.end - each.start)) for each in directives]
+    code = edited(mask.replace("\n", " "), blanks)
+    found = Stripped()
+    edits: dict[int, Edit] = {each.start: (each.start, each.end, "") for each in directives}
+    never: list[Edit] = []
+    for chain in _conditionals(directives, limits):
+        arms = [(first.end, second.start) for first, second in pairwise(chain)]
+        if chain[0].word == "if" and chain[0].rest.strip() in ("0", "false"):
+            never.append((chain[0].start, arms.pop(0)[1], ""))
+            chain = chain[1:]
+        is_balanced = all(unmatched(code[start:end]) is None for start, end in arms)
+        found.splits_brackets |= not is_balanced
+        edits |= {each[0]: each for each in _resolved(chain, arms, code, is_balanced=is_balanced)}
+    edits |= {each[0]: each for each in never}
+    found.text = edited(text, edits.values())
+    found.directives = list(_outside(directives, sorted(never)))
+    return found
+
+
+def _directives(text: str, mask: str) -> Iterator[Directive]:
+    line, counted = 1, 0
+    for found in _DIRECTIVE.finditer(mask):
+        start, rest = found.start(1), found.start(2)
+        line, counted = line + text.count("\n", counted, start), start
+        written = text[rest : rest + len(found[2].rstrip())]
+        yield Directive(found[1], written, line, mask.rindex("#", 0, start), found.end())
+
+
+def _conditionals(directives: list[Directive], limits: Limits) -> Iterator[list[Directive]]:
+    """Each `#if` with its `#elif`, `#else` and `#endif`."""
+    opened: list[list[Directive]] = []
+    for each in directives:
+        if each.word in _OPENERS:
+            opened.append([each])
+        elif each.word in _TURNS and opened:
+            opened[-1].append(each)
+            if each.word == "endif":
+                yield opened.pop()
+        if len(opened) > limits.nesting_depth:
+            raise LimitError("nesting_depth", limits)
+
+
+def _resolved(
+    chain: list[Directive], arms: list[tuple[int, int]], code: str, *, is_balanced: bool
+) -> Iterator[Edit]:
+    """Arms of whole statements stay a choice, and items of a list follow one another.
+
+    Of arms that each hold a piece of one statement, the parser can be given only one.
+    """
+    texts = [code[start:end].strip() for start, end in arms]
+    endings = {text[-1] for text in texts if text}
+    if is_balanced and endings <= set(";}") and _stands_alone(chain, texts, code):
+        words = ["if X", *("else" if each.word == "else" else "elif X" for each in chain[1:-1])]
+        for each, word in zip(chain, [*words, "endif"], strict=True):
+            yield each.start, each.end, f"#{word}"
+    elif not is_balanced or not (endings <= set(";}") or endings == {","}):
+        longest = max(range(len(arms)), key=lambda at: len("".join(texts[at].split())))
+        yield from ((chain[at].start, arms[at][1], "") for at in range(len(arms)) if at != longest)
+
+
+def _stands_alone(chain: list[Directive], texts: list[str], code: str) -> bool:
+    before = code[max(0, chain[0].start - _NEAR) : chain[0].start].rstrip()[-1:]
+    starts = [*texts, code[chain[-1].end : chain[-1].end + _NEAR]]
+    return (
+        any(texts)
+        and chain[0].word != "else"
+        and before in ";{}:"
+        and not any(map(_CONTINUES.match, starts))
+        and not any(map(_CASE.match, texts))
+    )
+
+
+def _outside(directives: list[Directive], spans: list[Edit]) -> Iterator[Directive]:
+    pending, until = spans[::-1], 0
+    for each in directives:
+        while pending and pending[-1][0] <= each.start:
+            until = max(until, pending.pop()[1])
+        if each.start >= until and each.word not in (*_OPENERS, *_TURNS):
+            yield each

@@ -1,0 +1,80 @@
+"""Text to a tree-sitter tree, and what an error in that tree may be taken to mean."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers.languages.c.directives import Stripped, strip_directives
+from aigi_analyzers.languages.c.easing import eased, without_marks_on_classes
+from aigi_analyzers.languages.c.lexing import masked, unmatched
+from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
+from aigi_analyzers.languages.parsed import ParseFault
+from aigi_analyzers.languages.treesitter.faults import first_fault
+from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
+from aigi_analyzers.source import Limits, Source
+
+_C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
+_ONLY_IN_CPP = re.compile(
+    r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
+)
+# Such a macro may hold a bracket whose partner is written out.
+_LONE_MACRO = re.compile(r"^[ \t]*+[A-Z]\w*_[A-Z\d_]++(?:\(.*\))?;?[ \t]*+$", re.MULTILINE)
+
+
+class Preprocessed:
+    """One source on its way to the parser. Nothing is worked out before the limits are checked."""
+
+    def __init__(self, source: Source, limits: Limits) -> None:
+        self._source, self._limits = source, limits
+
+    @cached_property
+    def stripped(self) -> Stripped:
+        return strip_directives(self._source.text, self._limits)
+
+    def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
+        yield self._grammar, self._text
+        if (text := eased(self._text)) != self._text:
+            yield self._grammar, text
+        if self._grammar is _C and (self._source.name or ".h").endswith(".h"):
+            yield _CPP, text
+
+    def definitions(self) -> list[Raw]:
+        """The macros that are constants and functions, as far as they parse."""
+        if not (text := as_code(self._macros)):
+            return []
+        tree, _ = best_tree([(self._grammar, self._expander.expanded(text))])
+        return [each for each in tree.named_children if not each.has_error]
+
+    def fault_in(self, root: Raw, _source: Source) -> ParseFault | None:
+        if (fault := first_fault(root)) is None or self.stripped.splits_brackets:
+            return fault
+        mask = masked(self._text)
+        if (place := unmatched(mask)) is None or self._may_hide_brackets(mask):
+            return fault
+        line = self._text.count("\n", 0, place) + 1
+        return ParseFault(line, f"unmatched `{mask[place]}`", certain=True)
+
+    def _may_hide_brackets(self, mask: str) -> bool:
+        lone = (found[0].strip() for found in _LONE_MACRO.finditer(mask))
+        return any(not each.endswith(");") for each in lone) or any(
+            unmatched(masked(each.body)) is not None for each in self._macros
+        )
+
+    @cached_property
+    def _macros(self) -> list[Macro]:
+        return macros_in(self.stripped.directives)
+
+    @cached_property
+    def _expander(self) -> Expander:
+        return Expander(self._macros, len(self._source.text))
+
+    @cached_property
+    def _text(self) -> str:
+        return without_marks_on_classes(self._expander.expanded(self.stripped.text)) + "\n"
+
+    @cached_property
+    def _grammar(self) -> Grammar:
+        is_cpp = self._source.language == "cpp" or _ONLY_IN_CPP.search(masked(self._text))
+        return _CPP if is_cpp else _C

@@ -1,0 +1,136 @@
+"""Lower the control flow of C and C++."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.functions import parameter_of
+from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.types import declared, path_of
+from aigi_analyzers.languages.c.variables import target_of
+from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
+
+
+def _expression(lower: Reader, raw: Raw) -> m.Node:
+    node = lower.first(raw)
+    if isinstance(node, m.Opaque) and node.kind == "reads":
+        return group(node.parts)
+    return node or group([])
+
+
+def _if(lower: Reader, raw: Raw) -> m.Node:
+    return group([*_preamble(lower, raw), placed(if_chain(lower, raw), raw)])
+
+
+def _preamble(lower: Reader, raw: Raw) -> list[m.Node]:
+    """What `if (auto it = find(); ...)` does first, in any branch of the chain."""
+    found: list[m.Node] = []
+    link: Raw | None = raw
+    while link and (condition := link.child_by_field_name("condition")):
+        found += lower.block(condition, "initializer")
+        otherwise = link.child_by_field_name("alternative")
+        link = otherwise.named_children[-1] if otherwise and otherwise.named_children else None
+        link = link if link and link.type == raw.type else None
+    return found
+
+
+def _while(lower: Reader, raw: Raw) -> m.Node:
+    loop = while_loop(lower, raw)
+    match loop:
+        case m.Loop("do", test=m.Literal(0)) if not any(
+            word in (raw.text or b"") for word in (b"break", b"continue")
+        ):
+            # `do { ... } while (0)` only makes one statement of several.
+            return group(loop.body)
+        case m.Loop(test=m.Literal(1) as test):
+            test.value = True
+    return loop
+
+
+def _counted(lower: Reader, raw: Raw) -> m.Node:
+    start, test = lower.block(raw, "initializer"), lower.optional(raw, "condition")
+    step = lower.optional(raw, "update")
+    return m.Loop("counted", start=start, test=test, body=lower.block(raw, "body"), step=step)
+
+
+def _each(lower: Reader, raw: Raw) -> m.Node:
+    start, items = lower.block(raw, "initializer"), lower.field(raw, "right")
+    base = lower.type_in(raw.child_by_field_name("type"))
+    what = declared(raw.child_by_field_name("declarator"), base)
+    kind = what.type if base.name else lower.item_of(lower.type_of(items))
+    lower.variables[path_of(what.name)[-1]] = kind
+    return m.Loop("each", start, items, target_of(what, raw), body=lower.block(raw, "body"))
+
+
+def _switch(lower: Reader, raw: Raw) -> m.Node:
+    before, subject = _preamble(lower, raw), lower.field(raw, "condition")
+    body = raw.child_by_field_name("body")
+    cases: list[m.Case] = []
+    for each in lower.statements(body.named_children if body else []):
+        if isinstance(each, m.Case):
+            cases.append(each)
+        else:
+            (cases[-1].body if cases else before).append(each)
+    return group([*before, placed(m.Switch(subject, cases), raw)])
+
+
+def _case(lower: Reader, raw: Raw) -> m.Node:
+    """A case that the grammar finds inside another, in a block or under a label, follows it."""
+    value = raw.child_by_field_name("value")
+    test = value and lower.node(value)
+    body = lower.statements(each for each in raw.named_children if each != value)
+    end = next((at for at, each in enumerate(body) if isinstance(each, m.Case)), len(body))
+    return group([placed(m.Case(test, None, body[:end], value is None), raw), *body[end:]])
+
+
+def _try(lower: Reader, raw: Raw) -> m.Node:
+    body = lower.block(raw, "body")
+    return m.Try(body, [_handler(lower, e) for e in raw.children if e.type == "catch_clause"])
+
+
+def _handler(lower: Reader, raw: Raw) -> m.Handler:
+    listed = raw.child_by_field_name("parameters")
+    caught = [parameter_of(lower, each) for each in (listed.named_children if listed else [])][:1]
+    errors: list[m.Node] = [placed(m.Name(each.annotation or ""), raw) for each in caught]
+    target = caught[0].target if caught else None
+    return placed(m.Handler(errors, target, lower.block(raw, "body")), raw)
+
+
+def _conditional(lower: Reader, raw: Raw) -> m.Node:
+    """In a function `#if` is a branch. Outside, every arm declares what it declares."""
+    branches, otherwise = [], None
+    arm: Raw | None = raw
+    while arm:
+        test, following = map(arm.child_by_field_name, ("condition", "alternative"))
+        body = lower.statements(e for e in arm.named_children if e not in (test, following))
+        if test:
+            branches.append(placed(m.Branch(placed(m.Opaque("build setting"), test), body), arm))
+        else:
+            otherwise = body
+        arm = following
+    if lower.depth:
+        return m.If(branches, otherwise)
+    return group([*(each for branch in branches for each in branch.body), *(otherwise or ())])
+
+
+TABLE: Readers = {
+    "expression_statement": _expression,
+    **dict.fromkeys(("compound_statement", "attributed_statement", "init_statement"), block),
+    "if_statement": _if,
+    **dict.fromkeys(("while_statement", "do_statement"), _while),
+    "for_statement": _counted,
+    "for_range_loop": _each,
+    "switch_statement": _switch,
+    "case_statement": _case,
+    "try_statement": _try,
+    "preproc_if": _conditional,
+    **dict.fromkeys(
+        ("return_statement", "co_return_statement"), lambda lower, raw: m.Return(lower.first(raw))
+    ),
+    "co_yield_statement": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
+    "throw_statement": lambda lower, raw: m.Throw(lower.first(raw)),
+    "break_statement": lambda _, __: m.Jump("break"),
+    "continue_statement": lambda _, __: m.Jump("continue"),
+    "goto_statement": lambda _, raw: m.Jump("goto", text_of(raw.child_by_field_name("label"))),
+    "labeled_statement": lambda lower, raw: labelled(lower.statements(raw.named_children[1:]), raw),
+}

@@ -1,0 +1,174 @@
+"""Lower the declarations of variables, fields and names for types."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.building import again, changed, stored
+from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
+from aigi_analyzers.languages.c.functions import note_signature, remembers_itself
+from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
+from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.languages.treesitter.targets import named
+
+_CONSTANT = ("const", "constexpr")
+
+
+def _declaration(lower: Reader, raw: Raw) -> m.Node:
+    written = raw.child_by_field_name("type")
+    found = _defined_by(lower, written)
+    base, declarators = lower.type_in(written), raw.children_by_field_name("declarator")
+    for each in declarators:
+        what = declared(each, base)
+        if what.signature and not _is_object(lower, what):
+            note_signature(lower, what)
+        elif what.name:
+            found += _variable(lower, what, _initialiser(each), raw)
+    return group(found)
+
+
+def _defined_by(lower: Reader, written: Raw | None) -> list[m.Node]:
+    return lower.statements([written]) if written and written.child_by_field_name("body") else []
+
+
+def _initialiser(declarator: Raw) -> Raw | None:
+    if declarator.type == "init_declarator":
+        return declarator.child_by_field_name("value")
+    after = declarator.next_named_sibling
+    is_set = (mark := declarator.next_sibling) and mark.type in ("=", "initializer_list")
+    return after if is_set else None
+
+
+def _is_object(lower: Reader, what: Declared) -> bool:
+    """The grammar reads `vector<int> v(n);` as a function, since `n` might be a type."""
+    given = what.signature and what.signature.child_by_field_name("parameters")
+    if not (given and given.named_children and what.type.is_plain):
+        return False
+    types = [each.child_by_field_name("type") for each in given.named_children]
+    if lower.depth:
+        return all(each and each.type != "primitive_type" for each in types)
+    return text_of(types[0]) in lower.variables
+
+
+def _as_value(lower: Reader, parameter: Raw) -> m.Node:
+    """An argument that the grammar took for a parameter with no name."""
+    written = parameter.child_by_field_name("type")
+    value = lower.node(written) if written else placed(m.Opaque("missing"), parameter)
+    rest = declared(parameter.child_by_field_name("declarator"), Type())
+    for length in rest.type.lengths:
+        key = lower.node(length) if length else placed(m.Opaque("missing"), parameter)
+        value = placed(m.Index(value, key), parameter)
+    if rest.signature is None:
+        return value
+    arguments, kind = _arguments(lower, rest.signature), lower.type_in(written)
+    if kind.name in CONTAINERS:
+        return made(lower, kind, arguments, parameter)
+    return placed(m.Call(value, arguments), parameter)
+
+
+def _arguments(lower: Reader, signature: Raw) -> list[m.Node]:
+    given = signature.child_by_field_name("parameters")
+    parts = given.named_children if given else []
+    return [_as_value(lower, each) for each in parts if each.type != "comment"]
+
+
+def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> list[m.Node]:
+    words = {text_of(each) for each in raw.children if each.type.endswith(("fier", "virtual"))}
+    name, kind = path_of(what.name)[-1], what.type
+    lower.variables[name] = kind
+    value = None if "extern" in words else _value(lower, what, given, raw)
+    if value and not kind.name:
+        lower.variables[name] = lower.type_of(value)
+    if isinstance(value, m.Function):
+        remembers_itself(named(value, name), name)
+    is_field = raw.type == "field_declaration"
+    target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
+    assign = placed(m.Assign([target], value, annotation=kind.annotation), raw)
+    assign.constant, assign.block_scoped = (
+        not words.isdisjoint(_CONSTANT) and not kind.pointers,
+        True,
+    )
+    if kind.lengths and kind.lengths[0] and isinstance(value, m.Literal):
+        assign.value = _array(lower, kind, raw)
+        return [assign, stored(again(target), value)]
+    # A static variable may hold what an earlier call left in it.
+    is_kept = lower.depth and "static" in words and not assign.constant and kind.is_plain
+    return [assign, changed(again(target))] if is_kept else [assign]
+
+
+def target_of(what: Declared, raw: Raw) -> m.Node:
+    if what.name and what.name.type == "structured_binding_declarator":
+        names = [placed(m.Name(text_of(e), "declare"), e) for e in what.name.named_children]
+        return placed(m.Collection("tuple", list(names)), raw)
+    return placed(m.Name(path_of(what.name)[-1], "declare"), what.name or raw)
+
+
+def _value(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> m.Node | None:
+    kind = what.type
+    if what.signature:
+        return initialised(lower, kind, _arguments(lower, what.signature), raw)
+    if given and given.type == "argument_list":
+        return initialised(lower, kind, lower.all(given.named_children), raw)
+    value = lower.node(given) if given else None
+    is_blank = value is None or (isinstance(value, m.Collection) and _is_blank(value))
+    if kind.lengths and kind.lengths[0] and is_blank:
+        return _array(lower, kind, raw)
+    if isinstance(value, m.Collection) and given and given.type == "initializer_list":
+        return listed(lower, kind, value, raw)
+    is_object = kind.name in CONTAINERS or (kind.name in lower.fields and lower.depth)
+    return made(lower, kind, [], raw) if not value and is_object and kind.is_plain else value
+
+
+def initialised(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
+    is_simple = kind.is_number or kind.pointers or kind.is_reference or not kind.name
+    return arguments[0] if is_simple and len(arguments) == 1 else made(lower, kind, arguments, raw)
+
+
+def _is_blank(items: m.Collection) -> bool:
+    return not items.items[1:] and all(
+        isinstance(each, m.Literal) or (isinstance(each, m.Collection) and _is_blank(each))
+        for each in items.items
+    )
+
+
+def _array(lower: Reader, kind: Type, raw: Raw) -> m.Node:
+    return allocation([lower.node(each) for each in kind.lengths if each], raw)
+
+
+def _typedef(lower: Reader, raw: Raw) -> m.Node:
+    written = raw.child_by_field_name("type")
+    found, base = _defined_by(lower, written), lower.type_in(written)
+    for each in raw.children_by_field_name("declarator"):
+        what = declared(each, base)
+        name = text_of(what.name)
+        if found and isinstance(found[0], m.Class) and not found[0].name:
+            found[0].name, lower.fields[name] = name, lower.fields.pop("", {})
+        elif base.name and not what.signature:
+            lower.aliases[name] = what.type
+    return group(found)
+
+
+def _alias(lower: Reader, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    lower.aliases[name] = lower.type_in(raw.child_by_field_name("type"))
+    return group([])
+
+
+def _enumeration(lower: Reader, raw: Raw) -> m.Node:
+    """Only a constant whose value is written out can bound a buffer or a loop."""
+    body = raw.child_by_field_name("body")
+    constants: list[m.Node] = []
+    for each in body.named_children if body else []:
+        if value := lower.optional(each, "value"):
+            name = placed(m.Name(text_of(each.child_by_field_name("name")), "declare"), each)
+            constants.append(placed(m.Assign([name], value, constant=True), each))
+    return group(constants)
+
+
+TABLE: Readers = {
+    **dict.fromkeys(("declaration", "field_declaration"), _declaration),
+    "type_definition": _typedef,
+    "alias_declaration": _alias,
+    "enum_specifier": _enumeration,
+}
