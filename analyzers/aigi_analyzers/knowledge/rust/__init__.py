@@ -1,0 +1,15 @@
+"""Rust's standard library, tokio, and the common web and database crates."""
+
+from aigi_analyzers.knowledge.rust.behaviour import BEHAVIOUR
+from aigi_analyzers.knowledge.rust.costs import COSTS
+from aigi_analyzers.knowledge.rust.testing import TESTING
+from aigi_analyzers.knowledge.tables import Knowledge
+from aigi_analyzers.knowledge.tables.naming import Naming
+
+NAMING = Naming(
+    receivers=frozenset({"self", "Self"}),
+    constructors=frozenset({"new"}),
+    types_are_declared=True,
+    index_file="mod",
+)
+KNOWLEDGE = Knowledge(naming=NAMING, costs=COSTS, behaviour=BEHAVIOUR, testing=TESTING)

@@ -1,0 +1,25 @@
+"""What library calls do, and how they fail."""
+
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.rust.calls import LOGS
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.values import Values
+
+BEHAVIOUR = Behaviour(
+    values=Values(is_strict=True),
+    exits=Patterns("{,std.}process.{exit,abort}"),
+    logs=Patterns(LOGS),
+    length=Patterns("*.len"),
+    returns_nothing=frozenset("sort sort_unstable sort_by sort_by_key dedup retain".split()),
+    pure_text_methods=frozenset(
+        "trim trim_start trim_end to_uppercase to_lowercase to_ascii_lowercase".split()
+    ),
+    shrinks=frozenset("remove swap_remove pop pop_front pop_back".split()),
+    grows=frozenset("push push_back push_front insert".split()),
+    lazy_tasks=True,
+    tasks=Patterns("tokio.time.{sleep,timeout} tokio.fs.{read,read_to_string,write} reqwest.get"),
+    task_methods=frozenset(
+        "boxed boxed_local map map_err map_ok and_then then fuse shared instrument".split()
+    ),
+    cases_stand_alone=True,
+)

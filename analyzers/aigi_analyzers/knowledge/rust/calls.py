@@ -1,0 +1,11 @@
+"""Groups of calls that several tables speak of. `Type::new()` is named `Type`."""
+
+VERBS = "{get,post,put,patch,delete,head}"
+CLIENT = "{Client,reqwest.Client,reqwest.blocking.Client}{(),.builder*.build()}"
+REQUESTS = f"reqwest{{,.blocking}}.get {CLIENT}.{VERBS} ureq.{VERBS}"
+FILES = "{fs,std.fs,tokio.fs}"
+FILE = "{File,fs.File,std.fs.File,tokio.fs.File}"
+COMMAND = "{Command,process.Command,std.process.Command,tokio.process.Command}"
+LOGS = "{,log.,tracing.}{trace,debug,info,warn,error}! {,e}print{,ln}! dbg!"
+SQLX = "{,sqlx.}{query,query_as,query_scalar,raw_sql}"
+CONNECTION = "*{onn,Pool,pool,db,Transaction,tx,postgres}*"

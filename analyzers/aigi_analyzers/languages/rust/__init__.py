@@ -1,0 +1,33 @@
+"""Rust, through tree-sitter."""
+
+from aigi_analyzers.languages.parsed import Parsed
+from aigi_analyzers.languages.rust import control, expressions, items, macros, paths
+from aigi_analyzers.languages.rust.finishing import Finishing
+from aigi_analyzers.languages.rust.grammar import GRAMMAR, INERT, NOT_CODE
+from aigi_analyzers.languages.treesitter.dispatch import Lowering
+from aigi_analyzers.languages.treesitter.front_end import FrontEnd
+from aigi_analyzers.source import Limits, Source
+
+_LOWERING = Lowering(
+    paths.TABLE | expressions.TABLE | macros.TABLE | control.TABLE | items.TABLE, INERT
+)
+
+
+def parse(source: Source, limits: Limits) -> Parsed:
+    finishing = Finishing()
+    parsed = _front_end(finishing).parse(source, limits)
+    if parsed.module:
+        parsed.module.forced = finishing.forced
+    return parsed
+
+
+def parses(source: Source, limits: Limits) -> bool:
+    return _front_end(Finishing()).parses(source, limits)
+
+
+def _front_end(finishing: Finishing) -> FrontEnd:
+    return FrontEnd(
+        readings=lambda source: [(GRAMMAR, source.text)],
+        top_level=lambda tree: finishing.finished(_LOWERING.statements(tree.named_children)),
+        not_code=NOT_CODE,
+    )

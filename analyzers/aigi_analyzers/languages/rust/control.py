@@ -1,0 +1,162 @@
+"""Lower Rust's blocks and control flow, nearly all of which can give a value."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.grammar import INERT
+from aigi_analyzers.languages.rust.paths import type_name
+from aigi_analyzers.languages.rust.patterns import case_of, matched, target_of
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import assignment
+from aigi_analyzers.languages.treesitter.statements import block, if_chain, into, while_loop
+from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
+
+_BLOCKS = ("block", "unsafe_block", "const_block", "try_block", "gen_block", "async_block")
+_BRANCHING = ("if_expression", "match_expression", "block", "unsafe_block")
+_STATEMENTS = (m.If, m.Switch, m.Loop, m.Assign, m.Return, m.Throw, m.Jump, m.Function, m.Class)
+
+
+def returning(lower: Lowering, body: Raw | None) -> list[m.Node]:
+    """A function's body, whose last expression is its result."""
+    if body is None:
+        return []
+    statements = lower.statements([body])
+    return into(statements, m.Return) if _gives_value(body) else statements
+
+
+def _gives_value(raw: Raw) -> bool:
+    while raw.type in (*_BLOCKS, "expression_statement"):
+        parts = [each for each in raw.children if each.type not in INERT]
+        last = parts[-2:-1] if raw.type == "block" else parts[-1:]
+        if not last or not last[0].is_named:
+            return False
+        raw = last[0]
+    if raw.type == "if_expression":
+        return raw.child_by_field_name("alternative") is not None
+    return not raw.type.endswith(("_item", "_declaration"))
+
+
+def as_value(node: m.Node) -> m.Node:
+    """Statements that stand where a value is wanted, and must stay there."""
+    match node:
+        case m.Opaque("group", [only]) if not isinstance(only, _STATEMENTS):
+            return only
+        case m.Opaque("group", parts):
+            return _like(m.Scoped([], into(parts, _result)), node)
+        case m.If() | m.Switch():
+            return _conditional(node) or into([node], _result)[0]
+    return node
+
+
+def _result(value: m.Node) -> m.Node:
+    is_marked = isinstance(value, m.Operator) and value.operator == "result"
+    return value if is_marked else m.Operator("result", [value])
+
+
+def _conditional(node: m.Node) -> m.Node | None:
+    """`if a { b } else { c }` is how the language writes `a ? b : c`."""
+    match node:
+        case m.If([m.Branch(test, [then])], [otherwise]):
+            if not isinstance(then, _STATEMENTS) and not isinstance(otherwise, _STATEMENTS):
+                return _like(m.Conditional(test, then, otherwise), node)
+    return None
+
+
+def _like(node: m.Node, other: m.Node) -> m.Node:
+    node.line, node.end_line = other.line, other.end_line
+    return node
+
+
+def _handing(lower: Lowering, raw: Raw, use: Callable[[m.Node], m.Node]) -> m.Node:
+    """What `use` makes of a value, once on each path where the value branches."""
+    if raw.type not in _BRANCHING:
+        return use(lower.node(raw))
+    statements = lower.statements([raw])
+    if len(statements) == 1 and (choice := _conditional(statements[0])):
+        return use(choice)
+    return group(into(statements, use))
+
+
+def _let(lower: Lowering, raw: Raw) -> m.Node:
+    if raw.child_by_field_name("alternative"):
+        failed = m.Branch(matched(lower, raw, outcome=False), lower.block(raw, "alternative"))
+        return m.If([placed(failed, raw)])
+    pattern = raw.child_by_field_name("pattern") or raw.child_by_field_name("name") or raw
+    given = raw.child_by_field_name("value")
+    annotation = type_name(raw.child_by_field_name("type"))
+    if given and given.type == "struct_expression":
+        annotation = type_name(given.child_by_field_name("name"))
+    is_item = raw.type != "let_declaration"
+
+    def declare(value: m.Node | None) -> m.Node:
+        target = placed(m.Name(text_of(pattern), "declare"), raw) if is_item else target_of(pattern)
+        value = value and named(value, name_of(target))
+        return m.Assign([target], value, "=", annotation, raw.type == "const_item")
+
+    return _handing(lower, given, declare) if given else declare(None)
+
+
+def _assignment(lower: Lowering, raw: Raw) -> m.Node:
+    left, right = raw.child_by_field_name("left"), raw.child_by_field_name("right")
+    # A target is lowered again for each path, so it must hold no code of its own.
+    if not (left and right and right.type in _BRANCHING and left.type == "identifier"):
+        return assignment(lower, raw)
+    return _handing(lower, right, lambda v: m.Assign([as_target(lower.node(left), "write")], v))
+
+
+def _return(lower: Lowering, raw: Raw) -> m.Node:
+    given = next((each for each in raw.named_children if each.type not in INERT), None)
+    return _handing(lower, given, m.Return) if given else m.Return(None)
+
+
+def _jump(lower: Lowering, raw: Raw) -> m.Node:
+    label = next((text_of(each)[1:] for each in raw.children if each.type == "label"), None)
+    jump = placed(m.Jump("break" if raw.type == "break_expression" else "continue", label), raw)
+    values = [_like(_result(each), each) for each in lower.all(raw.named_children)]
+    return group([*values, jump]) if values else jump
+
+
+def _match(lower: Lowering, raw: Raw) -> m.Node:
+    body = raw.child_by_field_name("body")
+    arms = [each for each in (body.named_children if body else []) if each.type == "match_arm"]
+    cases = []
+    for arm in arms:
+        head = arm.child_by_field_name("pattern") or arm
+        guard = lower.optional(head, "condition")
+        # Arms must cover every value, so the last one decides nothing.
+        is_last = arm is arms[-1] and guard is None
+        case = m.Case(case_of(lower, head), guard, lower.block(arm, "value"), is_last)
+        cases.append(placed(case, arm))
+    return m.Switch(lower.field(raw, "value"), cases)
+
+
+def _for(lower: Lowering, raw: Raw) -> m.Node:
+    return m.Loop(
+        "each",
+        iterable=lower.field(raw, "value"),
+        target=target_of(raw.child_by_field_name("pattern") or raw),
+        body=lower.block(raw, "body"),
+    )
+
+
+TABLE: Table = {
+    **dict.fromkeys(("expression_statement", *_BLOCKS), block),
+    "async_block": lambda lower, raw: m.Function(
+        "<async>", body=returning(lower, raw.named_children[-1]), kind="value", is_async=True
+    ),
+    **dict.fromkeys(("let_declaration", "const_item", "static_item"), _let),
+    "assignment_expression": _assignment,
+    "if_expression": if_chain,
+    "let_condition": matched,
+    "let_chain": lambda lower, raw: m.Logical("and", lower.all(raw.named_children)),
+    "match_expression": _match,
+    "for_expression": _for,
+    "while_expression": while_loop,
+    "loop_expression": lambda lower, raw: m.Loop(
+        "while", test=placed(m.Literal(True), raw), body=lower.block(raw, "body")
+    ),
+    "return_expression": _return,
+    **dict.fromkeys(("break_expression", "continue_expression"), _jump),
+}

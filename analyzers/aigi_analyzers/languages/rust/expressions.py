@@ -1,0 +1,100 @@
+"""Lower Rust's operators, literals and ranges."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.calls import call, range_of
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
+from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+
+
+def _string(_: Lowering, raw: Raw) -> m.Node:
+    text = "".join(text_piece(piece) for piece in raw.named_children)
+    return m.Literal(text, "bytes" if (raw.text or b"")[:1] == b"b" else None)
+
+
+def _field(lower: Lowering, raw: Raw) -> m.Node:
+    owner, name = lower.field(raw, "value"), text_of(raw.child_by_field_name("field"))
+    if name.isdecimal() and not (isinstance(owner, m.Name) and owner.name == "self"):
+        return m.Index(owner, placed(m.Literal(int(name[:9])), raw))
+    return m.Member(owner, name)
+
+
+def _ends(lower: Lowering, raw: Raw) -> list[m.Node]:
+    """Where a range starts, and the first number past it if it has an end."""
+    ends = lower.all(raw.named_children)
+    if ends and not raw.children[0].is_named:
+        ends.insert(0, placed(m.Literal(0), raw))
+    if len(ends) == 2 and has_token(raw, "..="):
+        ends[1] = placed(m.Operator("+", [ends[1], placed(m.Literal(1), raw)]), raw)
+    return ends
+
+
+def _index(lower: Lowering, raw: Raw) -> m.Node:
+    parts = [each for each in raw.named_children if each.type not in lower.inert]
+    owner, key = lower.node(parts[0]), parts[-1]
+    if key.type != "range_expression":
+        return m.Index(owner, lower.node(key))
+    ends = _ends(lower, key)
+    return m.Index(owner, placed(m.Operator("slice", ends), key)) if ends else owner
+
+
+def _array(lower: Lowering, raw: Raw) -> m.Node:
+    items = lower.all(raw.named_children)
+    if raw.child_by_field_name("length") is None:
+        return m.Collection("list", items)
+    return m.Operator("*", [placed(m.Collection("list", items[:-1]), raw), items[-1]])
+
+
+def _struct(lower: Lowering, raw: Raw) -> m.Node:
+    body = raw.child_by_field_name("body")
+    return m.Collection("map", lower.all(body.named_children) if body else [])
+
+
+def _entry(lower: Lowering, raw: Raw) -> m.Node:
+    key = text_of(raw.child_by_field_name("field") or raw.named_children[-1])
+    return m.Entry(placed(m.Literal(key), raw), lower.optional(raw, "value") or lower.inner(raw))
+
+
+def _try(lower: Lowering, raw: Raw) -> m.Node:
+    """`?` is a way out, as `?.` is elsewhere."""
+    node = inner = lower.inner(raw)
+    while isinstance(inner, m.Await):
+        inner = inner.value
+    if isinstance(inner, (m.Call, m.Member, m.Index)):
+        inner.optional = True
+    return node
+
+
+def _operand(lower: Lowering, raw: Raw) -> m.Node:
+    return lower.field(raw, "value")
+
+
+TABLE: Table = {
+    **dict.fromkeys(("integer_literal", "float_literal", "negative_literal"), number),
+    **dict.fromkeys(("string_literal", "raw_string_literal"), _string),
+    "char_literal": character,
+    "boolean_literal": lambda _, raw: m.Literal(raw.text == b"true"),
+    "call_expression": call,
+    "field_expression": _field,
+    "index_expression": _index,
+    "range_expression": lambda lower, raw: range_of(_ends(lower, raw), raw),
+    "array_expression": _array,
+    **dict.fromkeys(
+        ("tuple_expression", "unit_expression"),
+        lambda lower, raw: m.Collection("tuple", lower.all(raw.named_children)),
+    ),
+    "struct_expression": _struct,
+    **dict.fromkeys(("field_initializer", "shorthand_field_initializer"), _entry),
+    "base_field_initializer": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
+    "binary_expression": infix,
+    "unary_expression": lambda lower, raw: (
+        lower.inner(raw) if raw.children[0].type == "*" else prefix(lower, raw)
+    ),
+    "compound_assignment_expr": assignment,
+    "try_expression": _try,
+    "await_expression": lambda lower, raw: m.Await(lower.inner(raw)),
+    **dict.fromkeys(("reference_expression", "type_cast_expression"), _operand),
+    "parenthesized_expression": Lowering.inner,
+}

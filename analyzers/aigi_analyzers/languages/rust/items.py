@@ -1,0 +1,171 @@
+"""Lower Rust's functions, types and modules."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
+from aigi_analyzers.languages.rust.control import returning
+from aigi_analyzers.languages.rust.macros import arguments_in
+from aigi_analyzers.languages.rust.paths import outside_module, segments, type_name
+from aigi_analyzers.languages.rust.patterns import target_of
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
+    group,
+    has_token,
+    placed,
+    text_of,
+)
+from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.source import SCAFFOLD
+
+_FOR_TESTS = b"(test)"
+# They are for the compiler, and neither wrap nor register what they stand on.
+_HINTS = frozenset("allow warn deny expect inline must_use doc cold track_caller rustfmt".split())
+
+
+def _attributes(lower: Lowering, raw: Raw) -> list[m.Node]:
+    found: list[m.Node] = []
+    before = raw.prev_named_sibling
+    while before and before.type.endswith(("attribute_item", "comment")):
+        attribute = before.named_child(0) if before.type == "attribute_item" else None
+        if attribute and (names := segments(attribute.named_child(0))) and names[0] not in _HINTS:
+            found.append(placed(_attribute(lower, ".".join(names), attribute), attribute))
+        before = before.prev_named_sibling
+    return found[::-1]
+
+
+def _attribute(lower: Lowering, name: str, raw: Raw) -> m.Node:
+    tokens = raw.child_by_field_name("arguments")
+    if tokens is None:
+        return dotted(name, raw)
+    if name == "cfg" and tokens.text == _FOR_TESTS:
+        return dotted("cfg.test", raw)
+    return m.Call(dotted(name, raw), arguments_in(lower, tokens, is_code=False))
+
+
+def _function(lower: Lowering, raw: Raw) -> m.Node:
+    name = text_of(raw.child_by_field_name("name"))
+    if name == SCAFFOLD:
+        return group(lower.block(raw, "body"))
+    result = type_name(raw.child_by_field_name("return_type"), opens_holders=False)
+    body = raw.child_by_field_name("body")
+    listed = raw.child_by_field_name("parameters") or raw
+    has_receiver = any(map(_is_receiver, listed.named_children[:1]))
+    return m.Function(
+        name,
+        _attributes(lower, raw),
+        parameters=_parameters(lower, raw),
+        body=returning(lower, body) if result else lower.block(raw, "body"),
+        is_async=any(has_token(e, "async") for e in raw.children if e.type == "function_modifiers"),
+        modifiers=(
+            *(() if has_receiver else ("static",)),
+            *(() if has_token(raw, "visibility_modifier") else ("private",)),
+        ),
+        doc=doc_before(raw, ("attribute_item",)),
+        results=(result,) if result else (),
+    )
+
+
+def _closure(lower: Lowering, raw: Raw) -> m.Node:
+    body = returning(lower, raw.child_by_field_name("body"))
+    match body:
+        case [m.Return(m.Function("<async>") as inner)]:
+            inner.name, inner.parameters = "<anonymous>", _parameters(lower, raw)
+            return placed(inner, raw)
+    return m.Function("<anonymous>", parameters=_parameters(lower, raw), body=body, kind="value")
+
+
+def _is_receiver(raw: Raw) -> bool:
+    return raw.type == "self_parameter" or text_of(raw.child_by_field_name("pattern")) == "self"
+
+
+def _parameters(lower: Lowering, raw: Raw) -> list[m.Parameter]:
+    listed = raw.child_by_field_name("parameters")
+    return [
+        placed(_parameter(each), each)
+        for each in (listed.children if listed else [])
+        if each.is_named or each.type == "_"
+        if each.type not in lower.inert and not _is_receiver(each)
+    ]
+
+
+def _parameter(raw: Raw) -> m.Parameter:
+    if raw.type != "parameter":
+        return m.Parameter(target_of(raw))
+    target = target_of(raw.child_by_field_name("pattern") or raw)
+    return m.Parameter(target, type_name(raw.child_by_field_name("type")))
+
+
+def _field_of_receiver(name: str, line: int) -> m.Node:
+    return at(m.Member(at(m.Name("self"), line), name), line)
+
+
+def _data(lower: Lowering, raw: Raw) -> m.Node:
+    """A struct, a union or an enum."""
+    body = raw.child_by_field_name("body")
+    members: list[m.Node] = []
+    for each in body.named_children if body else []:
+        if name := text_of(each.child_by_field_name("name")):
+            field = _field_of_receiver(name, each.start_point.row + 1)
+            annotation = type_name(each.child_by_field_name("type"))
+            members.append(placed(m.Assign([field], None, annotation=annotation), each))
+    return m.Class(text_of(raw.child_by_field_name("name")), _attributes(lower, raw), [], members)
+
+
+def _implementation(lower: Lowering, raw: Raw) -> m.Node:
+    """An `impl` or a trait."""
+    kind = raw.child_by_field_name("type") or raw.child_by_field_name("name")
+    name = type_name(kind, opens_holders=False) or ""
+    bases = lower.all(raw.children_by_field_name("trait"))
+    body, is_trait = lower.block(raw, "body"), raw.type == "trait_item"
+    for method in (each for each in body if isinstance(each, m.Function)):
+        method.kind = "method"
+        if bases or is_trait:
+            kept = tuple(each for each in method.modifiers if each != "private")
+            method.modifiers = (*kept, "override") if bases else kept
+        if method.name == CONSTRUCTOR and method.results in (("Self",), (name,)):
+            method.body[-1:] = _constructed(method.body[-1:])
+    name = "" if name == SCAFFOLD else name
+    return m.Class(name, _attributes(lower, raw), bases, body, is_abstract=is_trait)
+
+
+def _constructed(ending: list[m.Node]) -> list[m.Node]:
+    """`Self { a: b }` at the end of a constructor sets the fields of the new object."""
+    match ending:
+        case [m.Return(m.Collection("map", items)) as last] if items:
+            entries = [each for each in items if isinstance(each, m.Entry)]
+            if len(entries) == len(items):
+                last.value = at(m.Name("self"), last.end_line)
+                return [*map(_set_field, entries), last]
+    return ending
+
+
+def _set_field(entry: m.Entry) -> m.Node:
+    field = _field_of_receiver(name_of(entry.key), entry.line)
+    return at(m.Assign([field], entry.value), entry.line, entry.end_line)
+
+
+def _module(lower: Lowering, raw: Raw) -> m.Node:
+    if raw.child_by_field_name("body") is None:
+        return outside_module(lower, raw)
+    items = lower.block(raw, "body")
+    if any(name_of(each) == "test" for each in _attributes(lower, raw)):
+        for item in items:
+            if isinstance(item, (m.Function, m.Class)):
+                item.decorators.append(at(dotted("cfg.test", raw), item.line))
+    name = placed(m.Literal(text_of(raw.child_by_field_name("name"))), raw)
+    return group([placed(m.Opaque("module", [name]), raw), *items])
+
+
+TABLE: Table = {
+    "function_item": _function,
+    "closure_expression": _closure,
+    **dict.fromkeys(("struct_item", "union_item", "enum_item"), _data),
+    **dict.fromkeys(("impl_item", "trait_item"), _implementation),
+    "mod_item": _module,
+    "declaration_list": lambda lower, raw: group(lower.statements(raw.named_children)),
+}

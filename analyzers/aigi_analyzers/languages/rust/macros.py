@@ -1,0 +1,130 @@
+"""Lower macros. The grammar keeps their arguments as tokens, so those are parsed again."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.grammar import GRAMMAR
+from aigi_analyzers.languages.rust.paths import segments
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.parsing import best_tree
+from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.module import children_of
+
+_PANICS = frozenset("panic todo unimplemented unreachable bail".split())
+_FORMATS = _PANICS | frozenset(
+    "print println eprint eprintln trace debug info warn error anyhow".split()
+)
+_COMPARISONS = {"assert_eq": "==", "assert_ne": "!="}
+_SLOT = re.compile(r"\{\{|\}\}|\{\s*(\w*)\s*(?::([^{}]{0,60}))?\}")
+_WIDTH = re.compile(r"([^\W\d]\w*)\$")
+
+
+def _macro(lower: Lowering, raw: Raw) -> m.Node:
+    *home, name = segments(raw.child_by_field_name("macro")) or [""]
+    tokens = raw.children[-1]
+    if name == "vec" and (listed := _parsed(lower, tokens)):
+        return listed
+    arguments = arguments_in(lower, tokens, is_code=name != "matches")
+    if special := _by_meaning(name, arguments, raw):
+        return special
+    if name in _FORMATS and arguments:
+        arguments = _formatted(arguments, raw)
+    call = placed(m.Call(dotted(".".join([*home, f"{name}!"]), raw), arguments), raw)
+    return m.Throw(call) if name in _PANICS else call
+
+
+def _by_meaning(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    match name.removeprefix("debug_"), arguments:
+        case "format" | "format_args", [_, *_]:
+            return _formatted(arguments, raw)[0]
+        case "write" | "writeln", [stream, *rest]:
+            return m.Call(placed(m.Member(stream, "write_fmt"), raw), _formatted(rest, raw))
+        case "assert" | "ensure", [test, *rest]:
+            return m.Assert(test, next(iter(_formatted(rest, raw)), None))
+        case kind, [left, right, *rest] if kind in _COMPARISONS:
+            test = placed(m.Compare((_COMPARISONS[kind],), [left, right]), raw)
+            return m.Assert(test, next(iter(_formatted(rest, raw)), None))
+        case "concat", _:
+            return m.Template(arguments)
+    return None
+
+
+def arguments_in(lower: Lowering, tokens: Raw, *, is_code: bool) -> list[m.Node]:
+    """Where they are not expressions, the names and literals among them."""
+    match _parsed(lower, tokens) if is_code else None:
+        case m.Collection(_, items):
+            return items
+    return list(_mentioned(lower, tokens))
+
+
+def _parsed(lower: Lowering, tokens: Raw) -> m.Node | None:
+    root, _ = best_tree([(GRAMMAR, f"[{text_of(tokens)[1:-1]}];")])
+    statement = None if root.has_error else root.named_child(0)
+    if statement is None:
+        return None
+    node = lower.inner(statement)
+    pending, rows = [node], tokens.start_point.row
+    while pending:
+        part = pending.pop()
+        part.line, part.end_line = part.line + rows, part.end_line + rows
+        pending += children_of(part)
+    return node
+
+
+def _mentioned(lower: Lowering, tokens: Raw) -> Iterator[m.Node]:
+    """`a.b` and `a::b` are kept whole, so that a field is not taken for a variable."""
+    last: m.Node | None = None
+    is_joined = False
+    for token in tokens.children:
+        is_name = token.type in ("identifier", "self")
+        if is_name and is_joined and last:
+            last = placed(m.Member(last, text_of(token)), token)
+        elif token.type not in (".", "::"):
+            yield from [last] if last else []
+            last = lower.node(token) if is_name or token.type.endswith("_literal") else None
+            yield from _mentioned(lower, token) if token.type == "token_tree" else ()
+        is_joined = token.type in (".", "::")
+    yield from [last] if last else []
+
+
+def _formatted(arguments: list[m.Node], raw: Raw) -> list[m.Node]:
+    """The text that a pattern and its values make. Arguments with no pattern are left alone."""
+    match arguments:
+        case [m.Literal(str(pattern)), *values]:
+            parts = list(_filled(pattern, values, raw))
+            is_plain = len(parts) == 1 and isinstance(parts[0], m.Literal)
+            return parts if is_plain else [placed(m.Template(parts), raw)]
+    return arguments
+
+
+def _filled(pattern: str, values: list[m.Node], raw: Raw) -> Iterator[m.Node]:
+    given = dict(_keyed(number, value) for number, value in enumerate(values))
+    known, text, start, count = set(given), "", 0, 0
+    for slot in _SLOT.finditer(pattern):
+        text, start = text + pattern[start : slot.start()], slot.end()
+        if slot[1] is None:
+            text += slot[0][0]
+            continue
+        yield from [placed(m.Literal(text), raw)] if text else []
+        for key in (slot[1] or str(count), *_WIDTH.findall(slot[2] or "")):
+            if key in given:
+                yield given.pop(key)
+            elif key not in known and key.isidentifier():
+                yield placed(m.Name(key), raw)
+        text, count = "", count + (not slot[1])
+    if text + pattern[start:] or not start:
+        yield placed(m.Literal(text + pattern[start:]), raw)
+    yield from given.values()
+
+
+def _keyed(number: int, value: m.Node) -> tuple[str, m.Node]:
+    if isinstance(value, m.Assign) and value.value:
+        return name_of(value.targets[0]), value.value
+    return str(number), value
+
+
+TABLE: Table = {"macro_invocation": _macro}
