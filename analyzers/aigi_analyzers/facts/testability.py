@@ -1,8 +1,8 @@
 """What stands between a unit test and a statement."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
@@ -16,8 +16,7 @@ _MOST_NODES = 200
 _MOST_EARLIER = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """A read of the surroundings, and a decision that hangs on it."""
 
     node: m.Node
@@ -27,6 +26,10 @@ class Reading:
 
 def effects_in(code: Code) -> list[tuple[m.Call, str]]:
     """Each hard-wired call to the outside world, and what it reaches, in source order."""
+    return code.fact(_effects)
+
+
+def _effects(code: Code) -> list[tuple[m.Call, str]]:
     effects = [
         (call, what)
         for what, calls in code.knowledge.testing.effects.items()
@@ -41,7 +44,9 @@ def readings_in(code: Code) -> list[Reading]:
     reads: dict[m.Node, Input] = {}
     for kind in code.knowledge.testing.inputs:
         last_names = {each.rpartition(".")[2] for each in kind.variables}
-        members = [e for e in code.module.every(m.Member) if e.name in last_names]
+        members = (
+            [e for e in code.module.every(m.Member) if e.name in last_names] if last_names else []
+        )
         variables = [each for each in members if code.names.qualified(each) in kind.variables]
         found = [*code.calls_to(kind.calls), *variables]
         reads |= {each: kind for each in found if _is_fixed(each, kind, code)}
@@ -49,7 +54,7 @@ def readings_in(code: Code) -> list[Reading]:
     readings = [Reading(node, kind, None) for node, kind in reads.items() if kind.takes_path]
     for unit in sorted(units, key=lambda each: each.order):
         for node in code.module.own(unit):
-            if isinstance(node, m.Branch | m.Conditional | m.Loop) and node.test:
+            if isinstance(node, (m.Branch, m.Conditional, m.Loop)) and node.test:
                 sources = (each for each in _sources_of(node.test, code) if each in reads)
                 readings += [Reading(each, reads[each], node) for each in islice(sources, 1)]
     return readings
@@ -131,6 +136,8 @@ def out_of_reach(unit: m.Function, effect: m.Call | None, code: Code) -> Iterato
     """The statements that no test can be sure to run, or only with a real server or keyboard."""
     stop = code.flow.statement_of(effect) if effect else None
     lost = code.fact(undecidable)
+    if not (stop or lost or code.flow.dead or unit.parent is None):
+        return
     for statement in code.flow.statements(unit):
         behind_effect = (
             stop is not None

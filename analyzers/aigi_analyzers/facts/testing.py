@@ -84,7 +84,7 @@ def _case_around(assertion: m.Node, code: Code) -> m.Function | None:
     """The test that runs an assertion, unless it is skipped. Top-level code is one too."""
     skips, case = code.knowledge.testing.skips, None
     for node in assertion.ancestors():
-        marks = node.decorators if isinstance(node, m.Function | m.Class) else []
+        marks = node.decorators if isinstance(node, (m.Function, m.Class)) else []
         if isinstance(node, m.Call):
             marks = [node.callee]
         elif isinstance(node, m.Function):

@@ -23,7 +23,7 @@ def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findi
     definitions = Definitions(members)
     checks = (_Checks(index, members, definitions) for index in range(len(members)))
     return [
-        (*filter(each.stands, own), *each.findings())
+        (*filter(each.stands, own), *each.findings()) if each.applies else own
         for own, each in zip(findings, checks, strict=True)
     ]
 
@@ -32,6 +32,12 @@ class _Checks:
     def __init__(self, index: int, members: Sequence[Member], definitions: Definitions) -> None:
         self._index, self._members, self._definitions = index, members, definitions
         self._knowledge = knowledge_of(members[index].source.language)
+        naming = self._knowledge.naming
+        self.applies = (
+            naming.linking == "modules"
+            and bool(naming.constructors)
+            and not naming.types_are_declared
+        )
 
     def stands(self, finding: Finding) -> bool:
         """ty took the module for the standard library's, and the program may have its own."""
@@ -42,7 +48,9 @@ class _Checks:
     def findings(self) -> Iterator[Finding]:
         for number, unit in enumerate(self._members[self._index].facts.units):
             found = [*self._of_imports(unit), *self._of_override(unit)]
-            found += (each for call in unit.contract.calls for each in self._of_call(call, unit))
+            for call in unit.contract.calls:
+                if named := self._definitions.resolve(self._index, call.target):
+                    found += self._of_call(call, named, unit)
             for each in found:
                 # Code that came out of a string has its host's line, and sites of its own.
                 line = each.line if unit.line <= each.line <= unit.end_line else unit.line
@@ -68,8 +76,9 @@ class _Checks:
         )
         return replace(finding, subject=f"{home.name} {missing.name}", site=0)
 
-    def _of_call(self, call: CallSite, unit: UnitFacts) -> Iterator[Finding]:
-        found = self._definitions.resolve(self._index, call.target)
+    def _of_call(
+        self, call: CallSite, found: Defined | Missing, unit: UnitFacts
+    ) -> Iterator[Finding]:
         if isinstance(found, Missing):
             yield replace(
                 self._missing(found, call.site),
@@ -83,7 +92,7 @@ class _Checks:
         signature = self._constructor(found) if is_class else _signature(found)
         if signature is None:
             return
-        if call.count is not None and (objection := signature.objection(call.count, call.keywords)):
+        if call.given is not None and (objection := signature.objection(call.given, call.keywords)):
             is_sure = self._knowledge.naming.arity_is_enforced and not self._may_be_overridden(call)
             yield _finding(WRONG_ARGUMENTS, call.site, f"`{name}` {objection}", fails=is_sure)
         if signature.is_async:
@@ -151,7 +160,7 @@ class _Checks:
         if old.takes_rest or old.takes_other_keywords:
             return None
         if not self._knowledge.naming.arity_is_enforced:
-            return replace(new, takes_rest=True).objection(len(old.positional))
+            return new._replace(takes_rest=True).objection(len(old.positional))
         if old.is_async != new.is_async and not old.is_abstract and new.is_async:
             return "must be awaited"
         named = tuple(sorted(old.by_keyword.difference(old.positional)))

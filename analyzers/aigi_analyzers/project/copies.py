@@ -1,15 +1,14 @@
 """Passages that stand in more than one place."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.project.roles import Roles
 from aigi_analyzers.results import Passage
 
 
-@dataclass(frozen=True, slots=True)
-class Copy:
+class Copy(NamedTuple):
     place: Place
     passage: Passage
     """Its start, but with the length and the last line of the whole copy."""

@@ -41,7 +41,7 @@ class Definitions:
 
     def is_constructor(self, place: Place) -> bool:
         naming = knowledge_of(self._members[place[0]].source.language).naming
-        return self.unit(place).name in naming.constructors
+        return naming.is_constructor(self.unit(place).name, self.unit(place).owner)
 
     def targets(self, source: int, callee: Callee) -> list[Place]:
         if (source, callee) not in self._targets:

@@ -3,8 +3,8 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
@@ -17,15 +17,13 @@ _MOST_HOPS = 6
 _MOST_BASES = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Defined:
+class Defined(NamedTuple):
     source: int
     what: UnitFacts | ClassContract
     is_instance: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Missing:
+class Missing(NamedTuple):
     source: int
     name: str
     owner: str | None = None

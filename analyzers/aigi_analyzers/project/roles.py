@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.results import Dependency, FileFacts
@@ -13,8 +13,7 @@ _TEST_PATH = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Roles:
+class Roles(NamedTuple):
     test_sources: frozenset[int]
     test_units: frozenset[Place]
 

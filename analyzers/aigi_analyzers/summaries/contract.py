@@ -1,15 +1,13 @@
 """What a unit accepts, and how it calls others."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 INSTANCE = "()"
 Use = Literal["awaited", "dropped", "tested", "read", "kept", "passed"]
 """What becomes of a call's result. `read` takes it apart, or computes with it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     """A function, class or method by name: `Store().get` is `("Store", INSTANCE, "get")`."""
 
     module: str | None
@@ -20,8 +18,7 @@ class Reference:
         return Reference(self.module, self.path + steps)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Signature:
+class Signature(NamedTuple):
     positional: tuple[str, ...]
     """Without the receiver."""
     by_keyword: frozenset[str]
@@ -48,8 +45,7 @@ class Signature:
         return missing and f"needs `{missing}`, and is not given it"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Site:
+class Site(NamedTuple):
     """Enough of a statement to put a finding on it."""
 
     line: int
@@ -59,18 +55,16 @@ class Site:
     """It stands where its error is caught."""
 
 
-@dataclass(frozen=True, slots=True)
-class CallSite:
+class CallSite(NamedTuple):
     target: Reference
-    count: int | None
-    """None where arguments are spread."""
+    given: int | None
+    """How many arguments go by position. None where they are spread."""
     keywords: tuple[str, ...]
     use: Use
     site: Site
 
 
-@dataclass(frozen=True, slots=True)
-class ClassContract:
+class ClassContract(NamedTuple):
     name: str
     bases: tuple[Reference | None, ...]
     """None for one that cannot be named."""
@@ -86,15 +80,13 @@ class ClassContract:
         return name in self.fields or name in self.assigned
 
 
-@dataclass(frozen=True, slots=True)
-class Imported:
+class Imported(NamedTuple):
     local: str
     target: Reference
     site: Site
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class UnitContract:
+class UnitContract(NamedTuple):
     signature: Signature | None = None
     """None where a decorator, or a second definition, may have changed it."""
     site: Site | None = None

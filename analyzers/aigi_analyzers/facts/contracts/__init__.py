@@ -1,6 +1,7 @@
 """What a unit accepts, and how it calls others."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
@@ -17,44 +18,61 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 def contract_of(unit: m.Function, code: Code) -> UnitContract:
-    live = [
-        node
-        for node in code.module.own(unit)
-        if isinstance(node, m.Call | m.Import) and node not in code.flow.dead
-    ]
+    calls, imports = (code.fact(_live).get((kind, unit), []) for kind in (m.Call, m.Import))
     is_top = unit.parent is None
     return UnitContract(
         signature=signature_of(unit, code),
         site=_site(unit, (), code),
-        calls=tuple(c for node in live if isinstance(node, m.Call) for c in _call(node, code)),
-        imports=tuple(
-            i for node in live if isinstance(node, m.Import) for i in _imports(node, code)
-        ),
+        calls=tuple([site for each in calls if (site := _call(each, code))]),
+        imports=tuple([name for each in imports for name in _imports(each, code)]),
         classes=tuple(classes_in(code)) if is_top else (),
         exports=_exports(code) if is_top else None,
     )
 
 
+def _live(code: Code) -> dict[tuple[type, m.Function], list[Any]]:
+    found: dict[tuple[type, m.Function], list[Any]] = {}
+    for node in (*code.module.every(m.Call), *code.module.every(m.Import)):
+        if node not in code.flow.dead:
+            found.setdefault((type(node), node.unit), []).append(node)
+    return found
+
+
+def _within_provisions(code: Code) -> set[m.Node]:
+    """The nodes that have anything around them which could provide for an error."""
+    calls = code.module.every(m.Call)
+    expecting = [e for e in calls if last_name(e.callee).lower().endswith(("raises", "throws"))]
+    found: set[m.Node] = set()
+    for around in (*code.module.every(m.Try), *code.module.every(m.Scoped), *expecting):
+        if around not in found:
+            found.update(code.module.subtree(around))
+    return found
+
+
 def _site(node: m.Node, errors: tuple[str, ...], code: Code) -> Site | None:
     """None where the error is provided for."""
-    provision = provision_for(node, errors, code) if errors else None
+    may_be_provided_for = errors and node in code.fact(_within_provisions)
+    provision = provision_for(node, errors, code) if may_be_provided_for else None
     if provision == "handled":
         return None
     statement = code.flow.statement_of(node)
     shape = statement_shape(statement, code)
-    return Site(line=node.line, order=statement.order, shape=shape, may_fail=bool(provision))
+    return Site(node.line, statement.order, shape, bool(provision))
 
 
-def _call(call: m.Call, code: Code) -> Iterator[CallSite]:
+def _call(call: m.Call, code: Code) -> CallSite | None:
     target = reference_to(call.callee, code)
-    if target and target.path and (site := _site(call, _CALL_ERRORS, code)):
-        is_spread = any(getattr(each, "operator", "") == "spread" for each in call.arguments)
-        is_tag = isinstance(call.parent, m.Opaque) and call.parent.kind == "tagged"
-        count = None if is_spread or is_tag else len(call.arguments)
-        keywords = tuple(last_name(each.key) for each in call.keywords)
-        yield CallSite(
-            target, count, keywords, "kept" if call.constructs else use_of(call, code), site
-        )
+    if not (target and target.path and (site := _site(call, _CALL_ERRORS, code))):
+        return None
+    keywords = tuple([last_name(each.key) for each in call.keywords])
+    use = "kept" if call.constructs else use_of(call, code)
+    return CallSite(target, _count(call), keywords, use, site)
+
+
+def _count(call: m.Call) -> int | None:
+    is_spread = any(type(e) is m.Operator and e.operator == "spread" for e in call.arguments)
+    is_tag = type(call.parent) is m.Opaque and call.parent.kind == "tagged"
+    return None if is_spread or is_tag else len(call.arguments)
 
 
 def _imports(statement: m.Import, code: Code) -> Iterator[Imported]:

@@ -37,17 +37,17 @@ def _fields(definition: m.Class, code: Code) -> Iterator[str]:
     """A constructor's parameters count, since TypeScript can make fields of them."""
     constructors = code.knowledge.naming.constructors
     for node in code.module.subtree(definition)[1:]:
-        match node:
-            case m.Class(name):
-                yield name
-            case m.Name(name, "declare") if node.unit is definition.unit:
-                yield name
-            case m.Name(name, "declare") if node.unit.name in constructors:
-                yield name
+        if type(node) is m.Class or (
+            type(node) is m.Name
+            and node.use == "declare"
+            and (node.unit is definition.unit or node.unit.name in constructors)
+        ):
+            yield node.name
 
 
 def _is_dynamic(code: Code) -> bool:
-    named = (*code.module.every(m.Name), *code.module.every(m.Member), *code.module.units)
+    named: list[m.Name | m.Member | m.Function]
+    named = [*code.module.every(m.Name), *code.module.every(m.Member), *code.module.units]
     words = code.knowledge.naming.opens_class
     is_keyed = any(code.names.is_receiver(each.owner) for each in code.module.every(m.Index))
-    return is_keyed or any(getattr(each, "name", "") in words for each in named)
+    return is_keyed or not words.isdisjoint([each.name for each in named])

@@ -1,5 +1,8 @@
 """Name what an expression stands for, in a way that outlives the tree."""
 
+from collections.abc import Callable
+from typing import Any
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.names import class_of
@@ -10,25 +13,22 @@ _MOST_STEPS = 8
 
 
 def reference_to(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> Reference | None:
-    if not steps:
+    follow = _BY_KIND.get(type(node)) if steps else None
+    return follow(node, code, steps - 1) if follow else None
+
+
+def _member(node: m.Member, code: Code, steps: int) -> Reference | None:
+    if node.optional:
         return None
-    match node:
-        case m.Name() if code.names.is_receiver(node):
-            return _own_object(node, code)
-        case m.Name():
-            return _variable(node, code, steps - 1)
-        case m.Member(owner, name, False):
-            value = code.names.value(node)
-            if isinstance(value, m.Call):
-                return reference_to(value, code, steps - 1)
-            base = reference_to(owner, code, steps - 1)
-            return base and base.then(name)
-        case m.Call(callee):
-            base = reference_to(callee, code, steps - 1)
-            return base and base.then(INSTANCE)
-        case m.Import(module, deferred=False):
-            return Reference(module, ())
-    return None
+    if type(value := code.names.value(node)) is m.Call:
+        return reference_to(value, code, steps)
+    base = reference_to(node.owner, code, steps)
+    return base and base.then(node.name)
+
+
+def _result(call: m.Call, code: Code, steps: int) -> Reference | None:
+    base = reference_to(call.callee, code, steps)
+    return base and base.then(INSTANCE)
 
 
 def imported_as(local: str, statement: m.Import) -> Reference:
@@ -50,21 +50,27 @@ def destructured(binding: m.Node, code: Code) -> Reference | None:
 
 
 def _variable(name: m.Name, code: Code, steps: int) -> Reference | None:
+    if code.names.is_receiver(name):
+        return _own_object(name, code)
     bindings = code.names.bindings(name)
     if not bindings:
         return Reference(None, (name.name,)) if code.source.context else None
-    match bindings:
-        case [m.Import() as statement]:
-            return imported_as(name.name, statement)
-        case [m.Function() as unit] | [m.Name(parent=m.Assign([m.Name()], m.Function() as unit))]:
-            return Reference(None, (qualified_name(unit),))
-        case [m.Class(own) as definition] if definition.unit.parent is None:
-            return Reference(None, (own,))
-        case [m.Name(parent=m.Assign([m.Name()], m.Node() as value, "="))]:
-            return reference_to(value, code, steps)
-        case [binding]:
-            return destructured(binding, code)
-    return None
+    return _bound(name.name, bindings[0], code, steps) if len(bindings) == 1 else None
+
+
+def _bound(name: str, binding: m.Node, code: Code, steps: int) -> Reference | None:
+    holder = binding.parent
+    if type(binding) is m.Import:
+        return imported_as(name, binding)
+    if type(binding) is m.Function:
+        return Reference(None, (qualified_name(binding),))
+    if type(binding) is m.Class:
+        return Reference(None, (binding.name,)) if binding.unit.parent is None else None
+    if type(holder) is m.Assign and holder.targets == [binding] and holder.value:
+        if type(holder.value) is m.Function:
+            return Reference(None, (qualified_name(holder.value),))
+        return reference_to(holder.value, code, steps) if holder.operator == "=" else None
+    return destructured(binding, code)
 
 
 def _own_object(receiver: m.Name, code: Code) -> Reference | None:
@@ -74,3 +80,11 @@ def _own_object(receiver: m.Name, code: Code) -> Reference | None:
     if home and home.name and is_plain and home.unit.parent is None and receiver.name != "cls":
         return Reference(None, (home.name, INSTANCE))
     return None
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Any, Code, int], Reference | None]] = {
+    m.Name: _variable,
+    m.Member: _member,
+    m.Call: _result,
+    m.Import: lambda node, *_: None if node.deferred else Reference(node.module, ()),
+}

@@ -28,13 +28,12 @@ def signature_of(unit: m.Function, code: Code) -> Signature | None:
         required = [each for each in given if not each.optional and _is_needed(each, code)]
     names = {each: _name(each, index) for index, each in enumerate(given)}
     ways = {each.passing for each in given}
-    is_variadic = any(getattr(n, "name", "") == naming.all_arguments for n in code.module.own(unit))
     is_plain = not is_generator(unit, code)
     return Signature(
         positional=tuple(names[p] for p in given if p.passing in ("position", "either")),
         by_keyword=frozenset(names[p] for p in given if p.passing in ("either", "keyword")),
         required=tuple(names[each] for each in required),
-        takes_rest="rest" in ways or is_variadic,
+        takes_rest="rest" in ways or unit in code.fact(_variadic),
         takes_other_keywords="other keywords" in ways,
         is_async=unit.is_async and is_plain,
         is_abstract="abstractmethod" in marks,
@@ -43,6 +42,11 @@ def signature_of(unit: m.Function, code: Code) -> Signature | None:
         and can_end(unit.body, code)
         and not hollow_body(unit, code),
     )
+
+
+def _variadic(code: Code) -> set[m.Function]:
+    word = code.knowledge.naming.all_arguments
+    return {each.unit for each in code.module.every(m.Name) if each.name == word} if word else set()
 
 
 def _name(parameter: m.Parameter, index: int) -> str:

@@ -1,6 +1,17 @@
 """How a language names and finds things."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
+"""How one file comes to see the names of another.
+
+- `modules`: an import binds a file, or some of its names.
+- `folders`: the files of a folder are one package, which an import names by its path.
+- `namespaces`: each file declares its package, which an import names.
+- `paths`: files form a tree of modules, and an import walks it.
+- `includes`: an import takes in the whole text of a file.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,3 +43,13 @@ class Naming:
     index_file: str = ""
     """The file that stands for its folder in an import."""
     imports_are_paths: bool = False
+    linking: Linking = "modules"
+    library_roots: frozenset[str] = frozenset()
+    """An import that starts with one of these never means the program's own code."""
+    links_globally: bool = False
+    """A function that is not private can be called from any file that declares it."""
+    functions_overload: bool = False
+    """A library, or another file, may add forms to a function outside any class."""
+
+    def is_constructor(self, name: str, owner: str) -> bool:
+        return name in self.constructors or (self.types_are_declared and name == owner)

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.semantics import Semantics
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
+class Input(NamedTuple):
     """Something that code reads from its surroundings, where a test would like to choose it."""
 
     what: str
