@@ -1,0 +1,23 @@
+"""The shell's built-in commands, and the programs that scripts commonly start."""
+
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.shell.costs import COSTS
+from aigi_analyzers.knowledge.shell.programs import PRINTERS
+from aigi_analyzers.knowledge.shell.security import SECURITY
+from aigi_analyzers.knowledge.shell.testing import TESTING
+from aigi_analyzers.knowledge.tables import Knowledge
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.naming import Naming
+
+KNOWLEDGE = Knowledge(
+    naming=Naming(constants_are_enforced=True, all_arguments="$@"),
+    security=SECURITY,
+    costs=COSTS,
+    behaviour=Behaviour(
+        exits=Patterns("exit"),
+        logs=Patterns(PRINTERS),
+        length=Patterns("*.length"),
+        cases_stand_alone=True,
+    ),
+    testing=TESTING,
+)

@@ -1,0 +1,97 @@
+"""Tell a program from a list of commands to type, and lower either one."""
+
+import re
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.shell.functions import link_functions
+from aigi_analyzers.languages.shell.script import Arguments, Script, call, placed_throughout
+from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.module import Module
+from aigi_analyzers.source import Source
+
+_LOGIC = re.compile(
+    r"""(?:^|[;&|({])[ \t]*+
+    (?:(?:then|do|fi|done|esac)[ \t]*+(?:$|[;&|<>)]) | (?:if|elif|while|until)[ ]++(?:[(\[!$]|test)
+    | for[ ]++(?:\w++[ ]++in[ ]|\(\() | case[ ]++["$] | function[ ]++[\w:-]++[ ]*+[({]
+    | [\w:-]++[ ]?\(\)\s*+[{(]) | ;[ \t]*+(?:then|do)\s""",
+    re.MULTILINE | re.VERBOSE,
+)
+_LINE = re.compile(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
+_STRICT_SHEBANG = re.compile(r"#!.*\s(-[a-z]+)\s*$")
+_SCRIPT_NAME = re.compile(r"\.(?:ba|z|k)?sh$")
+_INPUTS = re.compile(r"\$[1-9@]|read|mapfile|getopts|trap")
+_STRUCTURES = (m.Loop, m.Switch, m.Conditional, m.Return, m.Compare)
+# Documents do say `command -v x || install x`, and `[ -s nvm.sh ] && . nvm.sh`.
+_MOST_CHOICES = 2
+
+
+def top_level(script: Script, root: Raw, source: Source) -> list[m.Node]:
+    outside = (each for each in root.children if each.type != "function_definition")
+    script.arguments = Arguments("\n".join(map(text_of, outside)))
+    if root.has_error and not looks_like_script(source):
+        statements = _line_by_line(script, root)
+    else:
+        statements = script.statements(root.named_children)
+    if found := _STRICT_SHEBANG.match(source.text[:200].partition("\n")[0]):
+        statements.insert(0, call("set", m.Literal(found[1])))
+    placed_throughout(statements)
+    link_functions(script)
+    placed_throughout(statements)
+    return statements
+
+
+def _line_by_line(script: Script, root: Raw) -> list[m.Node]:
+    """One line of prose or output must not take the commands around it down too."""
+    statements: list[m.Node] = []
+    text, line, counted = text_of(root), root.start_point.row + 1, 0
+    for found in _LINE.finditer(text):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        end_line = line + found[0].count("\n")
+        unread = at(m.Opaque("ERROR", [m.Literal(found[0])]), line, end_line)
+        lowered = script.within(found[0], line, end_line)
+        statements += [unread] if lowered is None else lowered
+    return statements
+
+
+def is_program(module: Module, source: Source) -> bool:
+    """Logic makes one, wherever it stands. A name or a first line can only add to that."""
+    return _is_announced(source) or _has_logic(module, source) or _has_state(module)
+
+
+def looks_like_script(source: Source) -> bool:
+    """For text that does not parse."""
+    return _is_announced(source) or _LOGIC.search(source.text) is not None
+
+
+def _is_announced(source: Source) -> bool:
+    is_file = source.context is None and source.name is not None
+    is_named = bool(_SCRIPT_NAME.search(source.name or ""))
+    return is_file or is_named or source.text.lstrip().startswith("#!")
+
+
+def _has_logic(module: Module, source: Source) -> bool:
+    if any(module.every(kind) for kind in _STRUCTURES):
+        return True
+    if any(each.kind == "function" for each in module.units):
+        return True
+    choices = len(module.every(m.Branch))
+    choices += sum(len(e.operands) - 1 for e in module.every(m.Logical) if e.operator == "or")
+    return choices > _MOST_CHOICES or bool(_LOGIC.search(source.text) and _is_coded(module))
+
+
+def _is_coded(module: Module) -> bool:
+    """The keywords are the script's own, or stand in what did not parse. They are not in text."""
+    return bool(module.every(m.If)) or any(e.kind == "ERROR" for e in module.every(m.Opaque))
+
+
+def _has_state(module: Module) -> bool:
+    """It takes input, or computes with its variables. A fixed setting is neither."""
+    if any(_INPUTS.fullmatch(e.name) and e.unit is module.root for e in module.every(m.Name)):
+        return True
+    return any(
+        isinstance(each.value, (m.Operator, m.Collection)) or each.operator == "+"
+        for each in module.every(m.Assign)
+    )

@@ -1,0 +1,125 @@
+"""Lower compound commands."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.shell.arithmetic import sequence
+from aigi_analyzers.languages.shell.chains import CHAINS, as_test, chain
+from aigi_analyzers.languages.shell.conditions import test_command
+from aigi_analyzers.languages.shell.expansions import EXPANDED
+from aigi_analyzers.languages.shell.functions import function_definition, status
+from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed
+from aigi_analyzers.languages.shell.variables import assignment, declaration
+from aigi_analyzers.languages.shell.words import WORDS, is_pattern, items, unspread
+from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
+from aigi_analyzers.languages.treesitter.statements import block
+
+_CLAUSES = ("elif_clause", "else_clause")
+
+
+def _test(script: Script, raws: list[Raw]) -> m.Node:
+    """Of several commands, the last decides."""
+    *before, last = script.all(each for each in raws if each.is_named) or [m.Literal(True)]
+    match test := as_test(last):
+        case m.Call(m.Name("false"), []):
+            test = m.Literal(False)
+    return m.Scoped([], [*before, status(test)]) if before else test
+
+
+def _branch(script: Script, raw: Raw) -> m.Branch:
+    children = raw.children
+    then = next((n for n, each in enumerate(children) if each.type == "then"), len(children))
+    test = _test(script, children[:then])
+    body = script.statements(e for e in children[then:] if e.is_named and e.type not in _CLAUSES)
+    line = raw.start_point.row + 1
+    return at(m.Branch(test, body), line, getattr(body[-1], "end_line", line) if body else line)
+
+
+def _if(script: Script, raw: Raw) -> m.Node:
+    heads = [raw, *(each for each in raw.children if each.type == "elif_clause")]
+    branches = [_branch(script, each) for each in heads]
+    last = next((each for each in raw.children if each.type == "else_clause"), None)
+    return m.If(branches, script.statements(last.named_children) if last else None)
+
+
+def _while(script: Script, raw: Raw) -> m.Node:
+    test, body = _test(script, raw.children_by_field_name("condition")), script.block(raw, "body")
+    if raw.children[0].type == "until":
+        return m.Loop("while", test=m.Operator("not", [test]), body=body)
+    # `read x || [ -n "$x" ]` also takes a last line that has no line break.
+    is_either = isinstance(test, m.Logical) and test.operator == "or"
+    first, *others = test.operands if isinstance(test, m.Logical) and is_either else [test]
+    match first:
+        case m.Assign([target], m.Call(m.Name("read" | "getopts")) as lines):
+            return m.Loop("each", iterable=lines, target=target, filters=others, body=body)
+    return m.Loop("while", test=test, body=body)
+
+
+def _for(script: Script, raw: Raw) -> m.Node:
+    words = items(script, raw.children_by_field_name("value"))
+    iterable: m.Node = m.Collection("list", words) if words else script.arguments.all()
+    if len(words) == 1 and unspread(words[0]) is not words[0]:
+        iterable = unspread(words[0])
+    target = m.Name(f"${text_of(raw.child_by_field_name('variable'))}", "write")
+    return m.Loop("each", iterable=iterable, target=target, body=script.block(raw, "body"))
+
+
+def _counted(script: Script, raw: Raw) -> m.Node:
+    start, test, step = map(raw.children_by_field_name, ("initializer", "condition", "update"))
+    return m.Loop(
+        "counted",
+        start=[sequence(script, [each]) for each in start if each.is_named],
+        test=sequence(script, test) if test else None,
+        step=sequence(script, step) if step else None,
+        body=script.block(raw, "body"),
+    )
+
+
+def _case(script: Script, raw: Raw) -> m.Node:
+    subject = script.field(raw, "value")
+    clauses = (each for each in raw.children if each.type == "case_item")
+    return m.Switch(subject, [placed(_clause(script, each), each) for each in clauses])
+
+
+def _clause(script: Script, raw: Raw) -> m.Case:
+    patterns = raw.children_by_field_name("value")
+    tests = script.all(patterns)
+    body = script.statements(each for each in raw.named_children if each not in patterns)
+    if any(each.text == b"*" for each in patterns):
+        return m.Case(None, None, body, is_default=True)
+    if any(map(is_pattern, patterns)):
+        # A pattern lets through values that are not listed, as a type does in other languages.
+        return m.Case(m.Opaque("pattern", [m.Name("*"), *tests]), None, body)
+    is_plain = len(tests) == 1 and fixed(tests[0]) and not raw.child_by_field_name("fallthrough")
+    return m.Case(tests[0] if is_plain else m.Opaque("pattern", tests), None, body)
+
+
+def _compound(script: Script, raw: Raw) -> m.Node:
+    if raw.children[0].type != "((":
+        return block(script, raw)
+    value = sequence(script, raw.named_children)
+    return value if isinstance(value, m.Assign) else status(value)
+
+
+TABLE: ShellTable = {
+    **WORDS,
+    **EXPANDED,
+    **dict.fromkeys(CHAINS, chain),
+    "arithmetic_expansion": lambda script, raw: sequence(script, raw.named_children),
+    "test_command": lambda script, raw: status(test_command(script, raw)),
+    "if_statement": _if,
+    "while_statement": _while,
+    "for_statement": _for,
+    "c_style_for_statement": _counted,
+    "case_statement": _case,
+    "compound_statement": _compound,
+    "do_group": block,
+    "subshell": lambda script, raw: m.Scoped([], script.statements(raw.named_children)),
+    "function_definition": function_definition,
+    "variable_assignment": assignment,
+    "variable_assignments": block,
+    "declaration_command": declaration,
+    "unset_command": lambda script, raw: call("unset", *script.all(raw.named_children)),
+    "ERROR": lambda script, raw: m.Opaque("ERROR", script.statements(raw.named_children)),
+}

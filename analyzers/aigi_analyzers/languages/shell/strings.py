@@ -1,0 +1,114 @@
+"""Lower code that a command is given as text: `sh -c`, `eval`, `trap`, `ssh`.
+
+It becomes a function that the command is handed, so it is measured and checked like any other.
+Where the text is not fixed it stays too, as the keyword `script` or as the argument of `eval`.
+Where it is all another command's output, that command is the keyword `commands`.
+"""
+
+import re
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.shell.script import Arguments, Script, fixed, keyword
+from aigi_analyzers.languages.shell.streams import DIVERTED
+from aigi_analyzers.languages.shell.words import joined, unspread
+from aigi_analyzers.source import SCAFFOLD
+
+IN_A_STRING = "<string>"
+_SHELL = re.compile(r"(?:.*/)?(?:(?:ba|da|z|k|a)?sh|su|runuser)")
+_RUN_FLAG = re.compile(r"-[a-z]*c[a-z]*")
+
+
+def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None) -> m.Node:
+    name, words = getattr(started.callee, "name", ""), started.arguments
+    if name == "eval" and words:
+        _evaluated(script, started)
+    elif (place := _after_run_flag(name, words)) is not None:
+        _run(script, started, words.pop(place))
+    elif name in ("trap", "ssh") and len(words) > 1:
+        text = words[0 if name == "trap" else -1]
+        words += _function_of(script, text, started) if " " in _spelled(text) else []
+    elif _SHELL.fullmatch(name) and (printed := _printed(source)):
+        _run(script, started, printed)
+        return started
+    started.keywords += [keyword("stdin", source)] if source else []
+    return started
+
+
+def _after_run_flag(name: str, words: list[m.Node]) -> int | None:
+    """Also where another program starts the shell, as `xargs` and `docker exec` do."""
+    is_shell = bool(_SHELL.fullmatch(name))
+    for place, word in enumerate(map(fixed, words[:-1])):
+        if is_shell and _RUN_FLAG.fullmatch(word):
+            return place + 1 if name not in ("echo", "printf") else None
+        is_shell = is_shell or bool(_SHELL.fullmatch(word[:200]))
+    return None
+
+
+def _printed(source: m.Node | None) -> m.Node | None:
+    """The text that is piped in, where it is put together on the spot."""
+    match source:
+        case m.Call(m.Name(name), [_, *_] as words) if name == DIVERTED:
+            return _sentence([each for each in words if fixed(each) not in ("-e", "-n")])
+        case m.Name() | m.Index():
+            return source
+    return None
+
+
+def _evaluated(script: Script, started: m.Call) -> None:
+    text = _sentence(started.arguments)
+    text = _printed(text) or text
+    if _is_output(text):
+        # `eval "$(tool init)"` is `tool init | source`: no text of the script's own is run.
+        started.callee, started.arguments = m.Name("source"), []
+        started.keywords.append(keyword("commands", text))
+    else:
+        function = _function_of(script, text, started)
+        started.arguments = function if function and fixed(text) else [text, *function]
+
+
+def _run(script: Script, started: m.Call, text: m.Node) -> None:
+    text = _printed(text) or text
+    if _is_output(text):
+        started.keywords.append(keyword("commands", text))
+        return
+    function = _function_of(script, text, started)
+    started.arguments += function
+    if not (function and fixed(text)):
+        started.keywords.append(keyword("script", text))
+
+
+def _is_output(text: m.Node) -> bool:
+    match text:
+        case m.Logical("and" | "or", [m.Call() as first, *_]):
+            return _is_output(first)
+    return (
+        isinstance(text, m.Call) and isinstance(text.callee, m.Name) and text.callee.name != "${!}"
+    )
+
+
+def _sentence(words: list[m.Node]) -> m.Node:
+    plain = map(unspread, words)
+    return joined([part for word in plain for part in (m.Literal(" "), word)][1:])
+
+
+def _spelled(text: m.Node) -> str:
+    parts = text.parts if isinstance(text, m.Template) else [text]
+    return "".join(fixed(e) if isinstance(e, m.Literal) else f"${{{SCAFFOLD}}}" for e in parts)
+
+
+def _function_of(script: Script, text: m.Node, started: m.Call) -> list[m.Node]:
+    if not isinstance(text, (m.Literal, m.Template)):
+        return []
+    place = text if hasattr(text, "line") else started
+    around = script.arguments
+    # Another shell has arguments of its own.
+    if getattr(started.callee, "name", "") not in ("eval", "trap"):
+        script.arguments = Arguments(_spelled(text))
+    body = script.within(_spelled(text), place.line, place.end_line)
+    own, script.arguments = script.arguments, around
+    if not body:
+        return []
+    parameters = [] if own is around else own.parameters()
+    function = m.Function(IN_A_STRING, parameters=parameters, body=body, kind="value")
+    return [at(function, place.line, place.end_line)]
