@@ -23,11 +23,16 @@ class Exercised:
     """The share of the unit that is taken as checked."""
 
 
+_UNTESTED = Exercised(frozenset(), (0, 0), (), 0.0)
+
+
 def exercised(place: Place, unit: UnitFacts, program: Program) -> Exercised:
     if (report := program.measurement.report) and place[0] in program.measurement.files:
         return _measured(unit, program.measurement.files[place[0]], report.has_branches)
-    reach = program.reach.get(place, UnitReach())
-    ways = tuple((way, number in reach.ways) for number, way in enumerate(unit.paths.ways))
+    if not program.has_tests:
+        return _UNTESTED
+    reach, outline = program.reach.get(place, UnitReach()), unit.paths.outline
+    ways = tuple((way, number in reach.ways) for number, way in enumerate(outline.ways))
     branches = [taken for way, taken in ways if way.kind in _BRANCHES]
     return Exercised(
         _in_full(reach.lines, unit), (sum(branches), len(branches)), ways, reach.credit
@@ -35,24 +40,26 @@ def exercised(place: Place, unit: UnitFacts, program: Program) -> Exercised:
 
 
 def _measured(unit: UnitFacts, file: FileCoverage, has_branches: bool) -> Exercised:
-    own = {*unit.statement_lines, *(way.line for way in unit.paths.ways)}
-    own.update(line for line, _ in unit.paths.body)
+    outline = unit.paths.outline
+    own = {*unit.statement_lines, *(way.line for way in outline.ways)}
+    own.update(line for line, _ in outline.body)
     # A line that the tool was told to pass over was not seen to run.
     lines = frozenset(line for line in own if file.lines.get(line))
-    deciding = {way.line for way in unit.paths.ways if way.kind != "raise"} & file.branches.keys()
+    deciding = {way.line for way in outline.ways if way.kind != "raise"} & file.branches.keys()
     taken, total = (sum(file.branches[line][part] for line in deciding) for part in (0, 1))
     ran = sum(line in lines for line in unit.statement_lines)
     return Exercised(
         _in_full(lines, unit),
         (taken, total) if has_branches else None,
         # No report says whether a comparison met its limit.
-        tuple((way, _was_taken(way, file)) for way in unit.paths.ways if way.kind != "boundary"),
+        tuple((way, _was_taken(way, file)) for way in outline.ways if way.kind != "boundary"),
         (ran + taken) / max(1, len(unit.statement_lines) + total),
     )
 
 
 def _in_full(starts: frozenset[int], unit: UnitFacts) -> frozenset[int]:
-    spans = (range(first, last + 1) for first, last in unit.paths.continuations if first in starts)
+    continuations = unit.paths.outline.continuations
+    spans = (range(first, last + 1) for first, last in continuations if first in starts)
     return starts.union(*spans)
 
 
