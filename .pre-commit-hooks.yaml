@@ -3,5 +3,5 @@
   description: Fail on the grave findings and over-complex functions that a commit adds or worsens.
   entry: aigi-scorer hook
   language: python
-  types_or: [python, javascript, jsx, ts, tsx, jupyter, markdown]
+  types: [text]
   require_serial: true

@@ -137,7 +137,7 @@ def test_wrong_usage_is_one_line_and_touches_nothing(run, write, words, settings
     ("response", "status"),
     [
         ("Only prose.", "nothing_to_score"),
-        (block("package main\nfunc main() {}\n", tag="go"), "nothing_to_score"),
+        (block("main = print (sum [1, 2])\n", tag="haskell"), "nothing_to_score"),
         (b"\0" * 99, "incomplete"),
     ],
     ids=range(3),

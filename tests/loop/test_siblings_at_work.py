@@ -5,7 +5,7 @@ import pytest
 from aigi_scorer.scoring.frameworks import BY_NAME
 from samples import CLEAN, INJECTS, block
 
-GO = 'package main\n\nimport "fmt"\n\nfunc main() {\n\tfmt.Println(1)\n}\n'
+UNREAD = "total :: [Int] -> Int\ntotal prices = foldr (+) 0 prices\n"
 
 
 def responses(*blocks):
@@ -42,7 +42,7 @@ def test_correlation_shows_a_migration(layer, strict):
 
 
 def test_confidence_vetoes_a_layer_that_was_mostly_unread(layer):
-    found = layer(block(CLEAN) + block(GO * 20, tag="go"))
+    found = layer(block(CLEAN) + block(UNREAD * 20, tag="haskell"))
     assert found["aggregate_scores"]["overall"] > 90
     assert found["confidence"]["responses"]["response_1"]["action"] == "reject"
     assert found["reason"] == "insufficient_evidence"
@@ -52,7 +52,7 @@ def test_confidence_vetoes_a_layer_that_was_mostly_unread(layer):
 def test_aggregation_gates_excellence_and_names_the_outlier(layer, write, gate, reason):
     write({"aigi-scorer.toml": f"trust_gate = {gate}"})
     sound = [block(f"def f{n}(a):\n    return a.x{n} if a else a.y()\n") for n in range(3)]
-    found = layer(responses(*sound, block(GO, tag="go")))
+    found = layer(responses(*sound, block(UNREAD, tag="haskell")))
     assert found["reason"] == reason
     assert (
         found["confidence"]["outliers"] == found["confidence"]["low_performers"] == ["response_4"]

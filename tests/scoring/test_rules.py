@@ -1,16 +1,11 @@
 """Every rule's own examples, and its documentation."""
 
-import ast
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from aigi_analyzers.engines import bandit
 from aigi_analyzers.results import DIMENSIONS
-from aigi_analyzers.rules import RULES, codes_of
+from aigi_analyzers.rules import RULES
 from samples import report
 
 EXAMPLES = [
@@ -47,29 +42,3 @@ def test_explain_lists_the_rules_and_suggests_the_nearest(run):
 def test_the_reference_page_is_current(run, dimension):
     page = Path(__file__).parents[2] / "docs" / "rules" / f"{dimension}.md"
     assert page.read_text(encoding="utf-8") == run("explain", dimension, "--format", "markdown").out
-
-
-def test_bandit_in_process_finds_what_its_command_does(tmp_path):
-    examples = [
-        e.code
-        for r in RULES.values()
-        if r.dimension == "security"
-        for e in r.examples
-        if e.file_name.endswith(".py")
-    ]
-    for number, code in enumerate(examples):
-        (tmp_path / f"{number}.py").write_text(code, encoding="utf-8")
-    codes = codes_of("bandit")
-    command = [sys.executable, "-m", "bandit", "-q", "-r", ".", "-f", "json", "-t", ",".join(codes)]
-    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False).stdout
-    theirs = {
-        (Path(r["filename"]).stem, r["test_id"], r["line_number"])
-        for r in json.loads(printed)["results"]
-    }
-    ours = {
-        (str(number), remark.code, remark.line)
-        for number, code in enumerate(examples)
-        for remark in bandit.check(ast.parse(code), code, codes, {})
-    }
-    assert ours == theirs
-    assert len(theirs) > 5

@@ -15,6 +15,7 @@ from aigi_scorer.settings import nearest
 
 _OURS = re.compile(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
 _THEIRS = re.compile(r"(?:^|#)\s*(nosec|noqa)\b:?((?:[\s,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_COMMENT = re.compile(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
 _ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
 
 
@@ -59,12 +60,12 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
 
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
     """From real comments only: the same words in a string excuse nothing."""
-    is_parsed = entry.is_analysed and entry.facts and entry.facts.units
+    is_parsed = entry.has_front_end and entry.is_analysed and entry.facts and entry.facts.units
     module = parse(entry.member().source, card.settings.limits).module if is_parsed else None
     lines = entry.piece.text.split("\n")
-    for comment in module.comments if module else ():
-        if module and (ours := _OURS.search(comment.text)):
-            yield _our_ignore(source, comment, ours, _covered(comment.line, lines, module))
+    for comment in module.comments if module else _comments_by_sight(entry, lines):
+        if ours := _OURS.search(comment.text):
+            yield _our_ignore(source, comment, ours, _covered(comment.line, lines, entry, module))
         for theirs in _THEIRS.finditer(comment.text) if module else ():
             marker, codes = theirs[1].lower(), re.findall(r"[A-Z]+\d+", theirs[2].upper())
             yield Ignore(
@@ -74,6 +75,13 @@ def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
                 _statement_at(comment.line, module),
                 _rules_of(marker, codes),
             )
+
+
+def _comments_by_sight(entry: Entry, lines: list[str]) -> Iterator[Comment]:
+    """For configuration, and for the languages that no front end reads."""
+    for number, line in enumerate(() if entry.has_front_end else lines, 1):
+        if "aigi-scorer:" in line and (comment := _COMMENT.match(line)):
+            yield Comment(number, comment[1])
 
 
 def _our_ignore(source: int, comment: Comment, found: re.Match[str], covers: range) -> Ignore:
@@ -88,11 +96,12 @@ def _our_ignore(source: int, comment: Comment, found: re.Match[str], covers: ran
     )
 
 
-def _covered(line: int, lines: list[str], module: Module) -> range:
+def _covered(line: int, lines: list[str], entry: Entry, module: Module | None) -> range:
     """Alone on its line it speaks of the next code. On a function's first line, of all of it."""
-    while line < len(lines) and re.match(r"\s*(?:#|//|/?\*|\{/\*|@|$)", lines[line - 1]):
+    while line < len(lines) and re.match(r"\s*(?:#|//|-- |/?\*|\{/\*|@|$)", lines[line - 1]):
         line += 1
-    functions = [unit for unit in module.units[1:] if unit.line == line]
+    units = entry.facts.units[1:] if entry.facts else ()
+    functions = [unit for unit in (module.units[1:] if module else units) if unit.line == line]
     return range(line, functions[0].end_line + 1) if functions else _statement_at(line, module)
 
 

@@ -7,7 +7,9 @@ from aigi_analyzers.source import LimitError, Limits
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.identify import (
+    CONFIGURATION,
     is_code,
+    language_of_file,
     language_of_path,
     language_of_shebang,
     why_not_code,
@@ -16,20 +18,13 @@ from aigi_scorer.inputs.piece import Claim, Piece
 
 _HOSTS = ("shell", "html", "vue", "svelte", "dockerfile")
 _DOCUMENTS = ("markdown", "text", "notebook", None)
-_CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
-_SCRIPTS = ("shell", "powershell", "batch", "dockerfile", "makefile", "hcl")
 # A larger file is a data set or a lock file, which nobody edits by hand.
 _LARGEST_CONFIGURATION = 200_000
 
 
-def may_hold_secrets(language: str | None) -> bool:
-    """Of what is not analysed. A block with no language is often the lines of a `.env` file."""
-    return language in (*_CONFIGURATION, *_SCRIPTS, "text", None)
-
-
 def configuration_in(path: Path) -> str:
     """Empty for a file that is something else, too large, or unreadable."""
-    if language_of_path(path.name) in _CONFIGURATION:
+    if language_of_path(path.name) in CONFIGURATION:
         with suppress(OSError, ScorerError):
             if path.is_file() and path.stat().st_size <= _LARGEST_CONFIGURATION:
                 return read_text(path, path.name)
@@ -61,7 +56,7 @@ def text_within(path: Path, shown: str, limits: Limits) -> str:
 
 
 def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
-    by_path, by_shebang = language_of_path(path), language_of_shebang(text)
+    by_path, by_shebang = language_of_file(path, text), language_of_shebang(text)
     language = by_path or by_shebang
     try:
         _check_size(text, path, limits)

@@ -15,15 +15,18 @@ def _table(rows: str) -> dict[str, str]:
 _EXTENSIONS = _table(
     """python: py pyw pyi; javascript: js jsx mjs cjs; typescript: ts tsx mts cts; go: go;
     java: java; rust: rs; c: c h; cpp: cpp cc cxx hpp hh hxx ino; csharp: cs; ruby: rb; php: php;
-    shell: sh bash zsh ksh fish; powershell: ps1 psm1; batch: bat cmd; kotlin: kt kts;
+    shell: sh bash zsh ksh; powershell: ps1 psm1; batch: bat cmd; kotlin: kt kts;
     swift: swift; scala: scala; dart: dart; lua: lua; perl: pl pm; r: r; julia: jl; sql: sql;
-    haskell: hs; elixir: ex exs; erlang: erl; clojure: clj cljs; ocaml: ml; fsharp: fs; zig: zig;
-    solidity: sol; groovy: groovy gradle; vue: vue; svelte: svelte; gdscript: gd; vb: vb vbs;
-    objective-c: mm; assembly: asm; glsl: glsl; cuda: cu; nix: nix; hcl: tf hcl; cmake: cmake;
+    haskell: hs; elixir: ex exs; erlang: erl hrl; clojure: clj cljs; ocaml: ml;
+    fish: fish; fsharp: fs fsx; zig: zig;
+    solidity: sol; groovy: groovy gvy; vue: vue; svelte: svelte; gdscript: gd; vb: vb vbs;
+    objective-c: m mm; assembly: asm; glsl: glsl; cuda: cu; nix: nix; hcl: tf hcl; cmake: cmake;
     html: html htm; css: css scss sass less; json: json jsonl jsonc json5; yaml: yaml yml;
     toml: toml; ini: ini cfg conf env properties; xml: xml svg xsd plist csproj; csv: csv tsv;
     markdown: md markdown mdx; rst: rst; latex: tex; text: txt; output: log; diff: diff patch;
-    graphql: graphql gql; protobuf: proto; notebook: ipynb; dockerfile: dockerfile; makefile: mk"""
+    graphql: graphql gql; protobuf: proto; notebook: ipynb; dockerfile: dockerfile; makefile: mk;
+    gradle: gradle; fortran: f90 f95 f03 f08 f77 f; cobol: cbl cob; gherkin: feature;
+    plsql: pks pkb pls plb pck; twig: twig; structured-text: st; ttcn: ttcn; tnsdl: sdl"""
 )
 _FILE_NAMES = _table(
     """dockerfile: dockerfile containerfile; makefile: makefile gnumakefile; ruby: gemfile rakefile;
@@ -36,21 +39,26 @@ _TAGS = _EXTENSIONS | _table(
     javascript: node nodejs es6 ecmascript react javascriptreact; typescript: typescriptreact;
     go: golang; cpp: c++; csharp: c#; fsharp: f#; objective-c: objc objectivec; vb: vb.net vba;
     shell: console terminal shell-session shellsession sh-session shellscript; powershell: pwsh ps;
-    sql: mysql postgresql postgres psql sqlite plsql tsql; hcl: terraform; matlab: octave;
+    sql: mysql postgresql postgres psql sqlite tsql; hcl: terraform; matlab: octave;
     dockerfile: docker; makefile: make; ini: dotenv config; latex: math katex;
     text: plaintext plain none raw code nohighlight; diff: udiff;
     output: out stdout stderr logs traceback pytb error result"""
 )
 _INTERPRETERS = _table(
     """python: python pypy uv; javascript: node nodejs bun; typescript: ts-node tsx deno;
-    shell: sh bash zsh ksh dash fish; ruby: ruby; perl: perl; php: php; lua: lua; r: rscript;
+    shell: sh bash zsh ksh dash; fish: fish; ruby: ruby; perl: perl; php: php; lua: lua; r: rscript;
     powershell: pwsh; julia: julia"""
 )
 _DATA = frozenset(
     """json yaml toml ini xml csv graphql protobuf notebook mermaid dot plantuml regex http bibtex
     gitignore nginx apache""".split()
 )
+CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
+SCRIPTS = ("powershell", "batch", "dockerfile", "makefile", "hcl", "gradle", "fish")
+# These go with a program, and say little about whether it was understood.
+_COMPANIONS = (*SCRIPTS, "html", "css", "sql", "cmake")
 _PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
+_OBJECTIVE_C = re.compile(r"^[ \t]*(?:#i(?:mport|nclude)|@i\w+ |[-+] ?\(\w)", re.MULTILINE)
 _NAMED_IN_PROSE = re.compile(
     r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang|Ruby|PHP|Kotlin|Swift|SQL"
     r"|Bash|PowerShell|Lua|MATLAB|Perl|Scala|Haskell|Julia)(?!\w)",
@@ -63,10 +71,19 @@ def language_of_path(path: str) -> str | None:
     stem, dot, extension = name.rpartition(".")
     if name in _FILE_NAMES:
         return _FILE_NAMES[name]
+    if name.endswith(".gradle.kts"):
+        return "gradle"
     if dot and extension in _EXTENSIONS:
         return _EXTENSIONS[extension]
     # As in `Dockerfile.dev` and `.env.example`.
     return _FILE_NAMES.get(stem)
+
+
+def language_of_file(path: str, text: str) -> str | None:
+    """By its name, except that MATLAB and Objective-C share an extension."""
+    language = language_of_path(path)
+    is_matlab = language == "objective-c" and not _OBJECTIVE_C.search(text)
+    return "matlab" if is_matlab else language
 
 
 def language_of_shebang(text: str) -> str | None:
@@ -98,6 +115,10 @@ def language_of_prose(sentence: str) -> str | None:
 def is_code(language: str | None) -> bool:
     """Whether it is a programming language, as against data or prose."""
     return language is not None and why_not_code(language) is None
+
+
+def is_program_language(language: str | None) -> bool:
+    return is_code(language) and language not in _COMPANIONS
 
 
 def why_not_code(language: str) -> str | None:

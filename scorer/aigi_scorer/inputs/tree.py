@@ -16,6 +16,8 @@ from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_s
 from aigi_scorer.inputs.project import Project
 
 _INSTALLED = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__"})
+# Hidden, and yet written by the project: its pipelines and containers.
+_PIPELINES = frozenset({".github", ".gitlab", ".gitea", ".circleci", ".devcontainer"})
 _Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
@@ -58,9 +60,11 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
 
 
 def is_source(path: Path) -> bool:
-    """Code, or configuration that holds a secret."""
+    """Code, or configuration that is measured: a workflow, or data with a fault in it."""
     language = language_of_path(path.name)
-    if (text := configuration_in(path)) and scan(Source(text, language or "", str(path)), Limits()):
+    if (text := configuration_in(path)) and scan(
+        Source(text, language or "", path.as_posix()), Limits()
+    ):
         return True
     if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
         with suppress(OSError), path.open("rb") as file:
@@ -80,7 +84,8 @@ def _is_foreign(folder: Path) -> bool:
     is_environment = os.path.lexists(folder / "pyvenv.cfg") or os.path.lexists(
         folder / "conda-meta"
     )
-    return folder.name.startswith(".") or folder.name in _INSTALLED or is_environment
+    is_hidden = folder.name.startswith(".") and folder.name not in _PIPELINES
+    return is_hidden or folder.name in _INSTALLED or is_environment
 
 
 def _leads_away(link: Path, folder: Path, project: Project) -> bool:

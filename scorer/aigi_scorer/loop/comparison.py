@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import fsum
 
-from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_analyzers.results import Dimension
 from aigi_scorer.loop.credit import Credit
 from aigi_scorer.loop.matching import Matching, matching
 from aigi_scorer.loop.rivals import Rival
 from aigi_scorer.loop.snapshot import ChargeState, Snapshot
-from aigi_scorer.scoring.curve import Account, Debt
+from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt, weighted_mean
+from aigi_scorer.scoring.scorecard import Scores
 
 
 @dataclass(frozen=True)
 class Comparison:
     against: str
-    before: dict[str, float]
-    after: dict[str, float]
-    """Like for like, and never above what the same files really score."""
+    before: Scores
+    after: Scores
+    """Like for like, on the dimensions that both have, and never above the real scores."""
+    gain: float
     fixed: list[ChargeState]
     new: list[ChargeState]
     carried: list[ChargeState]
@@ -34,24 +35,27 @@ class Comparison:
         """A grave fault went with its code. The score is then higher than the work deserves."""
         return any(charge.debt.kind == "grave" for charge in self.uncredited)
 
-    @property
-    def gain(self) -> float:
-        return round(self.after["overall"] - self.before["overall"], 2) + 0.0
 
-
-def compare(base: Rival, whole: Snapshot, weights: Mapping[Dimension, float]) -> Comparison:
+def compare(base: Rival, whole: Snapshot, weights: Mapping[Dimension, float]) -> Comparison | None:
+    """None where no dimension is measured in both."""
     old, new = base.snapshot, base.in_view(whole)
     # An estimate of coverage and a measurement of it are not like for like.
     unsure = old.unsure.union(new.unsure, ["untested-code"] * (old.is_measured != new.is_measured))
     old, new = old.without(unsure), new.without(unsure)
     pairs = matching(old, new)
     debts, fixed, uncredited = _settled(old, new, pairs)
+    before = old.account(weights).dimensions
+    after = _like_for_like(debts, old, new, weights, base.proceeded)
+    if not after:
+        return None
+    then, now = (_shown({n: each[n] for n in after}, weights) for each in (before, after))
     carried = set(pairs.charges.values())
     found = {*pairs.files.values(), *(new.units[number].file for number in pairs.units.values())}
     return Comparison(
         base.layer,
-        before=_two_places(old.account(weights).exact()),
-        after=_two_places(_like_for_like(debts, old, new, weights, base.proceeded)),
+        before={name: then.get(name) for name in SCORE_NAMES},
+        after={name: now.get(name) for name in SCORE_NAMES},
+        gain=round(now["overall"] - then["overall"], 2) + 0.0,
         fixed=fixed,
         new=[charge for number, charge in enumerate(new.charges) if number not in carried],
         carried=[charge for number, charge in enumerate(new.charges) if number in carried],
@@ -88,18 +92,22 @@ def _like_for_like(
     new: Snapshot,
     weights: Mapping[Dimension, float],
     is_new_task: bool,
-) -> dict[str, float]:
-    like, actual = Account(debts, old.substance, weights).exact(), new.account(weights).exact()
+) -> dict[Dimension, float]:
+    before, actual = old.account(weights).dimensions, new.account(weights).dimensions
+    # With none of the old files left in view, their debts still stand.
+    actual = actual or dict.fromkeys(before, 100.0)
+    shared = [name for name in before if name in actual]
+    settled = Account(debts, old.basis, weights).dimensions
+    like = {name: settled.get(name, actual[name]) for name in shared}
     if is_new_task:
         # New code is expected. It earns nothing, and costs nothing unless it is worse.
-        before, diluted = (
-            old.account(weights).exact(),
-            Account(debts, new.substance, weights).exact(),
-        )
-        like = {name: max(like[name], min(before[name], diluted[name])) for name in DIMENSIONS}
-    after: dict[str, float] = {name: min(like[name], actual[name]) for name in DIMENSIONS}
-    return {"overall": fsum(after[name] * weights[name] for name in DIMENSIONS), **after}
+        diluted = like | Account(debts, new.basis, weights).dimensions
+        like = {name: max(like[name], min(before[name], diluted[name])) for name in shared}
+    return {name: min(like[name], actual[name]) for name in shared}
 
 
-def _two_places(scores: Mapping[str, float]) -> dict[str, float]:
-    return {name: round(score, 2) for name, score in scores.items()}
+def _shown(
+    scores: Mapping[Dimension, float], weights: Mapping[Dimension, float]
+) -> dict[str, float]:
+    exact = [("overall", weighted_mean(scores, weights)), *scores.items()]
+    return {name: round(score, 2) for name, score in exact}

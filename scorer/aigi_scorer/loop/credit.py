@@ -28,6 +28,8 @@ class Credit:
         if charge.unit not in self._pairs.units:
             return rule is DUPLICATE_CODE
         then, now = self._old.units[charge.unit], self._new.units[self._pairs.units[charge.unit]]
+        if self._is_shallower(then, now):
+            return False
         if rule.remedy == "removal":
             return bool(now.work) or not then.work
         if self._was_cut(then, now):
@@ -38,6 +40,11 @@ class Credit:
             has_grown = _work_in(self._new, now.file) > _work_in(self._old, then.file)
             return has_grown or len(now.work) > len(then.work)
         return True
+
+    def _is_shallower(self, then: UnitState, now: UnitState) -> bool:
+        """A program was written again in a language where less can be seen."""
+        had, has = self._old.files[then.file].measured, self._new.files[now.file].measured
+        return "complexity" in had and not set(had) <= set(has)
 
     def _was_cut(self, then: UnitState, now: UnitState) -> bool:
         """It lost statements, and got next to nothing in their place."""

@@ -17,7 +17,7 @@ class Standing:
     blockers: int
     overall: float | None
     meets_thresholds: bool
-    substance: int
+    has_substance: bool
     comparison: Comparison | None
     epsilon: float
     is_stalled: bool
@@ -86,8 +86,10 @@ def _by_rules(now: Standing, settings: Settings) -> Decision:
 def _lack_of_evidence(now: Standing, settings: Settings) -> str | None:
     if now.status == "incomplete":
         return "some of the code could not be analysed"
-    if now.overall is None or now.confidence is None:
+    if now.overall is None:
         return "there is no code to score"
+    if now.confidence is None:
+        return "there is no code to score, only commands or data"
     if now.confidence < settings.confidence_min:
         return f"confidence {now.confidence:g} is under {settings.confidence_min:g}"
     return None
@@ -97,4 +99,4 @@ def _is_excellent(now: Standing, settings: Settings) -> bool:
     is_high = (now.overall or 0) >= settings.excellence and now.meets_thresholds
     comparison = now.comparison
     has_held = not comparison or (comparison.gain >= -now.epsilon and not comparison.hides_grave)
-    return is_high and has_held and now.substance > 0 and now.passes_trust_gate
+    return is_high and has_held and now.has_substance and now.passes_trust_gate

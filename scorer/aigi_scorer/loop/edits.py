@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import SCAFFOLD, Limits
 from aigi_scorer.inputs.pairs import before_of
 from aigi_scorer.inputs.piece import Piece, Replacement
@@ -42,8 +43,10 @@ def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) 
     elisions = tuple(number for number, line in enumerate(changed, 1) if line.is_elided)
     piece = replace(target.piece, text=text, lines=(), elisions=elisions)
     facts = entries_beside([replace(piece, name=target.name)], beside, limits)[0].facts
+    # Data whose last fault has gone has no facts of its own.
+    facts = facts or FileFacts(measured=target.measured)
     result = replace(target, piece=piece, facts=facts, places=tuple(x.place for x in changed))
-    units = enumerate(facts.units if facts else ())
+    units = enumerate(facts.units)
     return without(result, [n for n, unit in units if unit.qualified_name in target.superseded])
 
 

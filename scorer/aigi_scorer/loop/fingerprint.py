@@ -13,7 +13,8 @@ from aigi_scorer._version import __version__
 from aigi_scorer.scoring import calibration
 from aigi_scorer.settings import Settings
 
-_ENGINES = ("bandit", "radon", "ruff", "tree-sitter-javascript", "tree-sitter-typescript", "ty")
+_GRAMMARS = "bash c c-sharp cpp go java javascript rust typescript".split()
+_ENGINES = ("bandit", "lizard", "radon", "ruff", *(f"tree-sitter-{n}" for n in _GRAMMARS), "ty")
 # The others change the decision and leave the scores alone, so history outlives them.
 _MEASURING = ("weights", "exclude", "limits", "rules", "overrides")
 

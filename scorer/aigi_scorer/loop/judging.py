@@ -18,6 +18,8 @@ from aigi_scorer.scoring.scorecard import Scorecard, Scores
 from aigi_scorer.scoring.structure_debts import figures_of, wholes_in
 from aigi_scorer.scoring.trust import Trust, trust_in
 
+_LEAST_INSTRUCTIONS = 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class Judgement:
@@ -58,7 +60,7 @@ def judge(
     trust, met = trust_in(card), _thresholds_met(card)
     in_force = sum(not blocker.waiver for blocker in blockers)
     if snapshot:
-        overall = snapshot.account(settings.weights).scores()["overall"]
+        overall = snapshot.account(settings.weights).overall
         earned = earned_by(rivals, comparison.gain if comparison else None, overall)
         is_sound = not in_force and card.status == "scored"
         rivals.append(Rival(layer.name, snapshot, overall, overall, is_sound, earned))
@@ -68,8 +70,8 @@ def judge(
         passes_trust_gate=trust.aggregate.passes(settings.trust_gate),
         blockers=in_force,
         overall=scores["overall"],
-        meets_thresholds=all(met.values()),
-        substance=card.substance,
+        meets_thresholds=False not in met.values(),
+        has_substance=_has_substance(card),
         comparison=comparison,
         epsilon=epsilon.value,
         is_stalled=epsilon.is_stalled,
@@ -105,20 +107,31 @@ def delta_from(previous: Record | None, scores: Mapping[str, float | None]) -> S
 def _epsilon(layer: Layer, rivals: list[Rival], now: Snapshot | None, card: Scorecard) -> Epsilon:
     settings, first = card.settings, rivals[0].snapshot if rivals else now
     substance = first.substance if first else 0
-    complexity = first.account(settings.weights).scores()["complexity"] if first else 100
+    complexity = first.account(settings.weights).scores().get("complexity", 100) if first else 100
     moves = moves_of(rivals, card.scores["overall"])
     return epsilon_for(layer.number, substance, complexity, moves, settings)
 
 
+def _has_substance(card: Scorecard) -> bool:
+    """A layer with no program stands on its Dockerfiles and workflows."""
+    if any(entry.is_program for entry in card.entries):
+        return card.substance > 0
+    texts = (entry.piece.text for entry in card.program.entries if entry.is_recipe)
+    lines = {line.strip() for text in texts for line in text.split("\n")}
+    return sum(line[:1] not in "#" for line in lines) >= _LEAST_INSTRUCTIONS
+
+
 def _thresholds_met(card: Scorecard) -> dict[str, bool | None]:
-    names = ("complexity_max", "coverage_min", "performance_target")
-    if not card.has_code:
-        return dict.fromkeys(names)
-    settings, scores = card.settings, card.account.scores()
+    """None for a dimension that is not measured."""
+    settings, scores = card.settings, card.scores
     figures = (figures_of([unit for _, unit in parts]) for parts in wholes_in(card.program))
-    met = (
-        all(each["cyclomatic"] <= settings.complexity_max for each in figures),
-        scores["coverage"] >= settings.coverage_min,
-        scores["performance"] >= settings.performance_target,
-    )
-    return dict(zip(names, met, strict=True))
+    is_simple = all(each["cyclomatic"] <= settings.complexity_max for each in figures)
+
+    def reaches(name: str, least: float) -> bool | None:
+        return None if (score := scores[name]) is None else score >= least
+
+    return {
+        "complexity_max": None if scores["complexity"] is None else is_simple,
+        "coverage_min": reaches("coverage", settings.coverage_min),
+        "performance_target": reaches("performance", settings.performance_target),
+    }

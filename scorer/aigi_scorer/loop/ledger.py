@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from aigi_scorer.inputs.identify import CONFIGURATION
 from aigi_scorer.inputs.links import Links
+from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.loop.edits import as_edit, edited
 from aigi_scorer.loop.scope import Answer, Scope
 from aigi_scorer.loop.superseding import known_as, superseding
@@ -91,7 +93,9 @@ class Ledger:
         links = Links(workspace.project, (workspace.project.root / answer.path).parent)
         for piece in answer.pieces:
             is_new = (
-                piece.replacements and not piece.skipped and known_as(piece.name, held) not in held
+                piece.replacements
+                and _is_editable(piece)
+                and known_as(piece.name, held) not in held
             )
             if (
                 is_new
@@ -106,11 +110,15 @@ class Ledger:
         return Ledger((*kept, *(entry for entry in newers if entry.facts)), unscored, files)
 
 
+def _is_editable(piece: Piece) -> bool:
+    return not piece.skipped or piece.language in CONFIGURATION
+
+
 def _targets(
     block: Entry, olders: list[Entry], newers: list[Entry]
 ) -> Iterator[tuple[list[Entry], int]]:
     """Where an edit might apply, the newest code first."""
-    if block.facts:
+    if block.facts or (block.name and _is_editable(block.piece)):
         name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
         for held in (newers, olders):
             for position, entry in reversed(list(enumerate(held))):

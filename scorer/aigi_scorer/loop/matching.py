@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from aigi_scorer.loop.snapshot import TOP_LEVEL, Snapshot, UnitState
+from aigi_scorer.loop.snapshot import TOP_LEVEL, FileState, Snapshot, UnitState
 from aigi_scorer.loop.superseding import known_as
 
 _LEAST_SHARED = 2
@@ -146,15 +146,19 @@ def _by_content(old: Snapshot, new: Snapshot, functions: Pairs) -> Pairs:
 
 def _top_level_votes(old: Snapshot, new: Snapshot) -> dict[int, Counter[int]]:
     holders = _holders((unit.file, unit) for unit in new.units if unit.name == TOP_LEVEL)
-    unnamed = [number for number, file in enumerate(new.files) if not file.is_named]
+    unnamed = {_kind(file): n for n, file in enumerate(new.files) if not file.is_named}
     votes = {}
     for unit in (each for each in old.units if each.name == TOP_LEVEL):
         shared = Counter(file for shape in {*unit.work} for file in holders.get(shape, ()))
         if shared and 2 * max(shared.values()) >= len({*unit.work}):
             votes[unit.file] = shared
-        elif unnamed and not old.files[unit.file].is_named:
-            votes[unit.file] = Counter(unnamed[-1:])
+        elif not (file := old.files[unit.file]).is_named and _kind(file) in unnamed:
+            votes[unit.file] = Counter([unnamed[_kind(file)]])
     return votes
+
+
+def _kind(file: FileState) -> Hashable:
+    return file.family, "complexity" in file.measured
 
 
 def _holders(units: Iterable[tuple[int, UnitState]]) -> dict[int, list[int]]:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.rules import structure, testability
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer._masking import masked_by_sight
-from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
@@ -22,6 +21,7 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.merging import corroborated
 from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.scoring.work import work_in_file
 
 Status = Literal["confirmed", "unconfirmed", "closed"]
 _MOSTLY_GONE = 0.5
@@ -96,10 +96,14 @@ class _Reviewer:
         unscored = tuple(
             n
             for n in linked
-            if n not in self._names and language_of_path(n) in FAMILIES and self._workspace.has(n)
+            if n not in self._names and self._workspace.has(n) and self._is_measured(n)
         )
         status: Status = "confirmed" if charges else "unconfirmed"
         return Review(issue, self._path, status, files, charges, self._card, unscored)
+
+    def _is_measured(self, name: str) -> bool:
+        text = partial(self._workspace.text, name)
+        return bool(work_in_file(name, text, self._card.settings.limits))
 
     def _places(self, issue: Issue, quoted: list[Span]) -> list[Span]:
         """A critic's line numbers are often wrong, and the code that it quotes is not."""

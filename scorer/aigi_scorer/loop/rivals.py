@@ -59,9 +59,9 @@ def rivals_of(
             snapshot = _continued_in(now, snapshot, elsewhere) if now else None
         if not snapshot:
             continue
-        overall = snapshot.account(weights).scores()["overall"]
+        overall = snapshot.account(weights).overall
         if rivals:
-            offset += rivals[-1].in_view(snapshot).account(weights).scores()["overall"] - overall
+            offset += rivals[-1].in_view(snapshot).account(weights).overall - overall
         merit, is_sound = (
             round(overall + offset, 1),
             not record.blocked and record.status == "scored",
@@ -83,7 +83,10 @@ def earned_by(earlier: Sequence[Rival], gain: float | None, merit: float) -> flo
 def base_among(rivals: Sequence[Rival]) -> Rival | None:
     """The best that is sound, so that dropping and recovering earns nothing; else the last."""
     sound = [rival for rival in reversed(rivals) if rival.is_sound]
-    return max(sound, key=lambda rival: rival.merit) if sound else next(reversed(rivals), None)
+    if not sound:
+        return next(reversed(rivals), None)
+    # A score on two dimensions is no bar for one on five.
+    return max(sound, key=lambda rival: (len(rival.snapshot.basis.substance), rival.merit))
 
 
 def best_among(rivals: Sequence[Rival]) -> str | None:

@@ -96,7 +96,8 @@ class Run:
         """None for a layer of files, which may have changed since."""
         scope = written_scope(layer, self._workspace)
         is_empty_answer = bool(self._ledger.entries and layer.responses and not scope.files)
-        return scope if scope.answers or is_empty_answer else None
+        is_at_hand = scope.answers and scope.origin == "responses"
+        return scope if is_at_hand or is_empty_answer else None
 
     def _fallback(self) -> Origin:
         """Where the code comes from when a layer names none."""

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from aigi_analyzers.languages import FAMILIES
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import Response, read_answer, split_responses
 from aigi_scorer.inputs.files import unreadable
@@ -17,7 +18,7 @@ from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.tree import is_source
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.workspace import Workspace
-from aigi_scorer.scoring.entries import is_program_language
+from aigi_scorer.scoring.work import Work, work_in, work_in_file
 
 Origin = Literal["files", "responses", "reflection", "ledger", "project", "none"]
 
@@ -64,16 +65,30 @@ def named_scope(paths: Sequence[Path], workspace: Workspace) -> Scope:
 def written_scope(layer: Layer, workspace: Workspace) -> Scope:
     """From the responses, or else the reflection. The origin is "none" if neither has code."""
     answered = _of_responses(layer, workspace)
-    if answered.answers or _can_score(answered.files):
+    sent = _work_of(answered, workspace)
+    if sent is Work.PROGRAM:
         return answered
+    # A Dockerfile in the responses must not keep the code that the critic links from being scored.
     texts = [workspace.text(workspace.project.name_of(path)) for path in layer.reflections]
     mentions = [mention for text in texts for mention in mentioned_files(text)]
     files, missing = _resolved(mentions, (), layer.reflections, workspace)
-    return Scope(
-        "reflection" if _can_score(files) else "none",
+    linked = _work_of(Scope("reflection", files), workspace)
+    return replace(
+        answered,
+        origin="reflection" if linked > sent else "responses" if sent else "none",
         files=tuple(sorted({*answered.files, *files})),
         missing=tuple(sorted({*answered.missing, *missing})),
     )
+
+
+def _work_of(scope: Scope, workspace: Workspace) -> Work:
+    limits, most = workspace.project.settings.limits, Work.NONE
+    blocks = (work_in(piece, limits) for answer in scope.answers for piece in answer.pieces)
+    files = (work_in_file(name, partial(workspace.text, name), limits) for name in scope.files)
+    for work in chain(blocks, files):
+        if (most := max(most, work)) is Work.PROGRAM:
+            break
+    return most
 
 
 def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
@@ -86,13 +101,8 @@ def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
     links = [each for each in mentions if each.is_link or each.path not in captions]
     files, missing = _resolved(links, captions, layer.responses, workspace)
     linked, _ = _resolved((each for each in links if each.is_link), (), layer.responses, workspace)
-    return Scope(
-        "responses", files, answers if any(map(_is_program, pieces)) else (), missing, linked
-    )
-
-
-def _is_program(piece: Piece) -> bool:
-    return piece.failed or (not piece.skipped and is_program_language(piece.language))
+    has_work = any(work_in(piece, workspace.project.settings.limits) for piece in pieces)
+    return Scope("responses", files, answers if has_work else (), missing, linked)
 
 
 def _read(path: Path, workspace: Workspace) -> tuple[Answer, list[Mention]]:
@@ -124,7 +134,3 @@ def _resolved(
         elif is_code(language_of_path(written)) and (is_link or "/" in written):
             missing.add(written)
     return tuple(sorted(found)), tuple(sorted(missing.difference(captions)))
-
-
-def _can_score(names: Iterable[str]) -> bool:
-    return any(language_of_path(name) in (*FAMILIES, "notebook") for name in names)

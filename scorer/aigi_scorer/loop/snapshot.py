@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from aigi_analyzers.results import Dimension
+from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_scorer.scoring.basis import Basis, Rank, basis_of
 from aigi_scorer.scoring.curve import Account, Debt
+from aigi_scorer.scoring.program import Program
 from aigi_scorer.scoring.scorecard import Scorecard
 
 TOP_LEVEL = "<module>"
@@ -20,6 +22,9 @@ class FileState(NamedTuple):
     """False for an answer's unnamed blocks, which go by the answer's own name."""
     substance: int
     has_tests: bool
+    family: str | None
+    rank: Rank
+    measured: tuple[Dimension, ...]
 
 
 class UnitState(NamedTuple):
@@ -46,6 +51,7 @@ class ChargeState(NamedTuple):
 @dataclass(frozen=True)
 class Snapshot:
     substance: int
+    basis: Basis
     files: tuple[FileState, ...]
     units: tuple[UnitState, ...]
     """Production code only. Each file has one top level, however many blocks it came in."""
@@ -56,7 +62,7 @@ class Snapshot:
     """Rules whose findings may have depended on files that were cut from it."""
 
     def account(self, weights: Mapping[Dimension, float]) -> Account:
-        return Account((charge.debt for charge in self.charges), self.substance, weights)
+        return Account((charge.debt for charge in self.charges), self.basis, weights)
 
     def only(self, files: Collection[int]) -> "Snapshot":
         """As if the other files had never been there."""
@@ -66,9 +72,16 @@ class Snapshot:
         kept = [number for number, unit in enumerate(self.units) if unit.file in places]
         units = {old: new for new, old in enumerate(kept)}
         drops_tests = any(f.has_tests for n, f in enumerate(self.files) if n not in places)
+        held = tuple(self.files[number] for number in places)
+
+        def substance_in(dimension: Dimension) -> int:
+            total = sum(file.substance for file in held if dimension in file.measured)
+            return min(total, self.basis.substance.get(dimension, 0))
+
         return Snapshot(
-            min(self.substance, sum(self.files[number].substance for number in places)),
-            tuple(self.files[number] for number in places),
+            substance_in("complexity"),
+            basis_of(((file.rank, file.measured) for file in held), substance_in),
+            held,
             tuple(self.units[n]._replace(file=places[self.units[n].file]) for n in kept),
             tuple(c._replace(unit=units[c.unit]) for c in self.charges if c.unit in units),
             self.is_measured,
@@ -81,24 +94,33 @@ class Snapshot:
     def to_rows(self) -> dict[str, Any]:
         return {
             "substance": self.substance,
+            "basis": [dict(self.basis.substance), list(self.basis.leading)],
             "is_measured": self.is_measured,
-            "files": [list(file) for file in self.files],
+            "files": [[*file[:-2], int(file.rank), list(file.measured)] for file in self.files],
             "units": [[*unit[:3], list(unit.work), *unit[4:]] for unit in self.units],
-            "charges": [
-                [*c[:-1], c.debt.dimension, c.debt.amount, c.debt.kind, c.debt.elsewhere]
-                for c in self.charges
-            ],
+            "charges": [[*c[:-1], *_debt_row(c.debt)] for c in self.charges],
         }
 
     @classmethod
     def from_rows(cls, rows: Mapping[str, Any]) -> "Snapshot":
         return cls(
             rows["substance"],
-            tuple(map(FileState._make, rows["files"])),
+            Basis(rows["basis"][0], tuple(rows["basis"][1])),
+            tuple(FileState._make([*f[:-2], Rank(f[-2]), tuple(f[-1])]) for f in rows["files"]),
             tuple(UnitState._make([*u[:3], tuple(u[3]), *u[4:]]) for u in rows["units"]),
-            tuple(ChargeState._make([*c[:6], Debt(*c[6:])]) for c in rows["charges"]),
+            tuple(ChargeState._make([*c[:6], _debt(c[6:])]) for c in rows["charges"]),
             rows["is_measured"],
         )
+
+
+def _debt_row(debt: Debt) -> list[Any]:
+    within = debt.within if debt.elsewhere else ()
+    return [debt.dimension, debt.amount, debt.kind, debt.elsewhere, *within]
+
+
+def _debt(row: list[Any]) -> Debt:
+    dimension, amount, kind, elsewhere, *within = row
+    return Debt(dimension, amount, kind, elsewhere, tuple(within) or DIMENSIONS)
 
 
 def short(shape: int) -> int:
@@ -112,10 +134,8 @@ def snapshot_of(card: Scorecard) -> Snapshot:
     units: list[UnitState] = []
     numbers: dict[tuple[int, int], int] = {}
     for file, sources in enumerate(program.files):
-        first, top = program.entries[sources[0]], len(units)
-        name = first.name or first.piece.path
-        has_tests = any(program.members[index].facts.checks for index in sources)
-        files.append(FileState(name, bool(first.name), program.substance(sources), has_tests))
+        top = len(units)
+        files.append(_file_state(sources, program))
         units.append(UnitState(file, TOP_LEVEL, 0, (), 0, False, ""))
         numbers |= {(index, 0): top for index in sources}
         for place, unit in program.production(sources):
@@ -143,4 +163,19 @@ def snapshot_of(card: Scorecard) -> Snapshot:
         if charge.debt and (finding := charge.finding)
     ]
     is_measured = program.coverage_note()["source"] != "estimated"
-    return Snapshot(card.substance, tuple(files), tuple(units), tuple(charges), is_measured)
+    return Snapshot(
+        card.substance, card.basis, tuple(files), tuple(units), tuple(charges), is_measured
+    )
+
+
+def _file_state(sources: list[int], program: Program) -> FileState:
+    first = program.entries[sources[0]]
+    return FileState(
+        first.name or first.piece.path,
+        bool(first.name),
+        program.substance(sources),
+        any(program.members[index].facts.checks for index in sources),
+        first.family,
+        max(map(program.rank, sources)),
+        tuple(name for name in DIMENSIONS if program.measuring(name, sources)),
+    )

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
-from aigi_analyzers.languages import FAMILIES
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.revising import Likeness, functions_of, leaves_out, remainders, without
 
@@ -34,7 +33,7 @@ def superseding(
 def _accepted(
     older: Entry, newer: Entry, held: Collection[str], sent: Collection[str]
 ) -> Collection[Likeness]:
-    if FAMILIES.get(older.piece.language or "") != FAMILIES.get(newer.piece.language or ""):
+    if older.family != newer.family or (newer.is_companion and not older.is_companion):
         return ()
     if older.name == newer.name or not older.name or not newer.name:
         return tuple(Likeness)
@@ -77,8 +76,10 @@ def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
     """One function under a file's name parses as a whole file would, so it takes more than that."""
-    if not all(entry.piece.is_block for entry in newers) or all(e.is_data for e in olders):
+    if not all(entry.piece.is_block for entry in newers):
         return True
+    if all(entry.is_companion for entry in olders):
+        return _is_resent_in_full(olders, newers)
     if not all(e.piece.form == "whole" and not leaves_out(e) and _is_parsed(e) for e in newers):
         return False
     if _imports(olders):
@@ -88,6 +89,12 @@ def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
         for each in (olders, newers)
     )
     return 2 * len(had & has) > len(had) or not (had or has) or not any(map(_is_parsed, olders))
+
+
+def _is_resent_in_full(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
+    """Configuration has no functions to go by. An excerpt must not stand in for all of it."""
+    had, has = (sum(e.piece.text.count("\n") for e in each) for each in (olders, newers))
+    return 2 * has >= had and all(entry.piece.form == "whole" for entry in newers)
 
 
 def _is_parsed(entry: Entry) -> bool:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import Any
 
-from aigi_analyzers.results import SEVERITIES, Step, UnitFacts
+from aigi_analyzers.project import Place
+from aigi_analyzers.results import DIMENSIONS, SEVERITIES, Step, UnitFacts
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.scorecard import ONLY_SECRETS, Scorecard
+from aigi_scorer.scoring.measures import unit_figures
+from aigi_scorer.scoring.scorecard import Scorecard, Scores
 from aigi_scorer.scoring.technologies import technologies_of
 
 SCHEMA_VERSION = 1
@@ -41,14 +43,18 @@ def weights_of(card: Scorecard) -> dict[str, float]:
 
 
 def why_no_scores(card: Scorecard) -> dict[str, str]:
-    if card.has_code:
-        return {name: ONLY_SECRETS for name, score in card.scores.items() if score is None}
     languages = sorted({e.piece.language or "" for e in card.entries if e.is_unsupported})
+    if card.has_code:
+        return _for_nulls(card.scores, card.why_unmeasured())
     if card.status == "incomplete":
         reason = "the code could not be analysed"
     else:
         reason = f"no analyser for {', '.join(languages)} yet" if languages else "no code was found"
     return dict.fromkeys(SCORE_NAMES, reason)
+
+
+def _for_nulls(figures: Scores, reason: str) -> dict[str, str]:
+    return {name: reason for name, figure in figures.items() if figure is None}
 
 
 def findings_of(card: Scorecard, charges: Iterable[Charge]) -> list[Document]:
@@ -96,21 +102,29 @@ def _files(card: Scorecard) -> list[Document]:
     for sources in card.program.files:
         entries = [card.program.entries[index] for index in sources]
         if any(entry.facts and not entry.facts.is_empty for entry in entries):
-            first = entries[0]
+            first, scores = entries[0], card.scores_of(sources)
             files.append(
                 {
                     "path": first.piece.path,
                     "name": first.piece.name,
                     "language": first.piece.language,
                     "substance": card.program.substance(sources),
-                    "scores": card.scores_of(sources),
+                    "scores": scores,
+                    "unmeasured": _for_nulls(scores, card.why_unmeasured(sources)),
                 }
             )
     return sorted(files, key=lambda file: (file["scores"]["overall"], file["path"]))
 
 
 def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
-    piece, units = entry.piece, entry.facts.units if entry.facts else ()
+    piece, facts = entry.piece, entry.facts
+    is_read = index is not None and facts and (facts.units or entry.is_companion)
+    sources = [index] if index is not None and is_read else []
+    classes = card.classes.of_sources(sources)
+    if facts and not entry.skipped:
+        lacking = [name for name in DIMENSIONS if name not in facts.measured]
+        lacking += ["syntax_valid"] * (bool(lacking) and facts.syntax_valid is None)
+        classes["unmeasured"] |= dict.fromkeys(lacking, facts.why_unmeasured)
     return {
         "path": piece.path,
         "line": piece.line,
@@ -119,28 +133,30 @@ def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
         "form": piece.form,
         "role": "test" if index in card.program.roles.test_sources else "source",
         "skipped": entry.skipped,
-        "syntax_valid": entry.facts.syntax_valid if entry.facts else None,
-        "reached_lines": reached_lines(index, card.program)
-        if index is not None and units
-        else None,
-        **card.classes.of_sources([index] if index is not None and units else []),
+        "syntax_valid": facts.syntax_valid if facts else None,
+        "reached_lines": reached_lines(sources[0], card.program) if sources else None,
+        **classes,
         "functions": [
-            _function(unit, entry) | card.classes.of_unit((index, number))
-            for number, unit in enumerate(units)
-            if index is not None and (unit.kind != "module" or unit.statement_lines)
+            _function(unit, (each, number), card)
+            for each in card.program.measuring("complexity", sources)
+            for number, unit in enumerate(card.program.members[each].facts.units)
+            if unit.kind != "module" or unit.statement_lines or unit.cyclomatic > 1
         ],
     }
 
 
-def _function(unit: UnitFacts, entry: Entry) -> Document:
+def _function(unit: UnitFacts, place: Place, card: Scorecard) -> Document:
+    entry = card.program.entries[place[0]]
+    figures, classes = unit_figures(unit, entry), card.classes.of_unit(place)
+    if index := figures["maintainability_index"]:
+        figures["maintainability_index"] = round(index, 1)
+    if not entry.has_front_end:
+        classes["unmeasured"] |= _for_nulls(figures, card.why_unmeasured(place[:1]))
     return {
         "name": unit.name,
         "qualified_name": unit.qualified_name,
         "line": entry.place(unit.line)[1],
         "end_line": entry.place(unit.end_line)[1],
-        "cyclomatic": unit.cyclomatic,
-        "cognitive": unit.cognitive,
-        "nesting": unit.nesting,
-        "statements": len(unit.statement_lines),
-        "maintainability_index": round(unit.maintainability, 1),
+        **figures,
+        **classes,
     }

@@ -107,7 +107,8 @@ def _causes(dimension: str, then: Snapshot, now: Snapshot) -> list[Document]:
     for sign, snapshot in ((-1, then), (1, now)):
         for charge in snapshot.charges:
             debt = charge.debt
-            if amount := debt.amount if debt.dimension == dimension else debt.elsewhere:
+            elsewhere = debt.elsewhere * (dimension in debt.within)
+            if amount := debt.amount if debt.dimension == dimension else elsewhere:
                 amount *= calibration().untested_debt if debt.kind == "untested" else 1
                 count, total = changes.get(charge.rule, (0, 0.0))
                 changes[charge.rule] = (count + sign, total + sign * amount)

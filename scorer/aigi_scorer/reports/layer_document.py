@@ -1,6 +1,7 @@
 """The content of a scores file."""
 
 from dataclasses import asdict
+from math import fsum
 from typing import Any
 
 from aigi_analyzers.results import DIMENSIONS
@@ -18,6 +19,7 @@ from aigi_scorer.reports.document import (
     why_no_scores,
 )
 from aigi_scorer.reports.responses import confidence_of, detailed_metrics, responses_of
+from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.technologies import technologies_of
 
 
@@ -25,6 +27,7 @@ def layer_document(scored: Scored) -> Document:
     judgement = scored.judgement
     card, decision, previous = judgement.card, judgement.decision, judgement.previous
     settings, responses = card.settings, responses_of(scored)
+    shares = _shares(card)
     return {
         "layer": scored.layer.name,
         "timestamp": timestamp(),
@@ -54,7 +57,7 @@ def layer_document(scored: Scored) -> Document:
         "weighted_delta": {
             name: None
             if (change := judgement.delta[name]) is None
-            else round(change * settings.weights[name], 2) + 0.0
+            else round(change * shares[name], 2) + 0.0
             for name in DIMENSIONS
         },
         "substance": card.substance,
@@ -71,6 +74,13 @@ def layer_document(scored: Scored) -> Document:
         "unmeasured": why_no_scores(card) | _why_no_delta(scored),
         "tool": tool_of(settings),
     }
+
+
+def _shares(card: Scorecard) -> dict[str, float]:
+    """What each measured dimension counts for in `overall`."""
+    weights = {name: card.settings.weights[name] for name in card.account.dimensions}
+    total = fsum(weights.values())
+    return {name: weight / total if total else 1 / len(weights) for name, weight in weights.items()}
 
 
 def _blocker(blocker: Blocker) -> Document:
@@ -158,6 +168,8 @@ def _why_no_delta(scored: Scored) -> dict[str, str]:
         reason = (
             f"not comparable: {previous.layer} was measured under {other}, and its code is gone"
         )
+    elif not previous.proceeded:
+        reason = f"not comparable: no dimension was measured in {previous.layer} and here"
     else:
         reason = f"not comparable: {previous.layer} proceeded, and this is other code"
     figures = {"delta": judgement.delta["overall"], "gain": judgement.standing.gain}

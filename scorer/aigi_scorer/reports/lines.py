@@ -19,6 +19,14 @@ def scores_line(scores: Mapping[str, float | None], delta: Mapping[str, float | 
     )
 
 
+def unmeasured_lines(document: Document) -> list[str]:
+    """For a report or a scores file that has an overall score."""
+    names = [name for name, score in document["aggregate_scores"].items() if score is None]
+    return (
+        [f"Not measured: {', '.join(names)} ({document['unmeasured'][names[0]]})"] if names else []
+    )
+
+
 def finding_line(finding: Document) -> str:
     cost = f"{finding['points']:g} points" if finding["charged"] else "not charged"
     return (

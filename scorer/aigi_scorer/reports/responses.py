@@ -8,7 +8,6 @@ from aigi_scorer.loop.judging import Judgement
 from aigi_scorer.loop.run import Scored
 from aigi_scorer.reports.document import Document
 from aigi_scorer.scoring.measures import measures_of
-from aigi_scorer.scoring.scorecard import ONLY_SECRETS
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,9 @@ def detailed_metrics(responses: Mapping[str, Shown], scored: Scored) -> dict[str
     card, ratings = scored.judgement.card, scored.judgement.trust.ratings
     sources: dict[str, list[int]] = {name: [] for name in responses}
     for index, entry in enumerate(card.program.entries):
-        if entry.is_analysed and entry.is_program:
+        if entry.is_analysed and card.program.rank(index):
             sources[entry.response].append(index)
     causes = {e.response: e.skipped for e in card.entries if e.facts or e.is_unsupported}
-    causes |= {
-        e.response: ONLY_SECRETS for e in card.entries if e.is_data and not sources[e.response]
-    }
     metrics = {}
     for name, shown in responses.items():
         rating, why_none = ratings.get(name), causes.get(name) or "it holds no code"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from aigi_scorer._printing import counted
 from aigi_scorer.reports.check_document import failing, unanalysed
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import coverage_lines, some_of
+from aigi_scorer.reports.lines import coverage_lines, some_of, unmeasured_lines
 
 _FINDINGS_SHOWN = 20
 _REASONS_SHOWN = 5
@@ -40,6 +40,7 @@ def notes(report: Document) -> Iterator[str]:
         found = report["technologies"]
         names = ", ".join(each["name"] for each in found["languages"] + found["frameworks"])
         yield f"Scored {counted(len(sources) - skipped.total(), 'source')} ({names or 'data'})"
+        yield from unmeasured_lines(report)
 
 
 def gate_notes(report: Document) -> Iterator[str]:

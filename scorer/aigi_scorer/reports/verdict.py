@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from aigi_scorer._printing import counted
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import as_text, coverage_lines, finding_line, scores_line, some_of
+from aigi_scorer.reports.lines import (
+    as_text,
+    coverage_lines,
+    finding_line,
+    scores_line,
+    some_of,
+    unmeasured_lines,
+)
 
 _MOST_LINES = 40
 _BLOCKERS_SHOWN = 5
@@ -37,6 +44,7 @@ def _outcome(document: Document) -> Iterator[str]:
         yield f"Nothing to score: {document['unmeasured']['overall']}."
         return
     yield scores_line(document["aggregate_scores"], document["delta"])
+    yield from unmeasured_lines(document)
     thresholds, trust = document["thresholds"], document["confidence"]
     missed = [
         f"{n} {thresholds[n]:g}" for n, met in document["thresholds_met"].items() if met is False

@@ -9,6 +9,7 @@ from aigi_analyzers.project.costs import Total, Totals
 from aigi_analyzers.summaries.cost import Bound, Reason
 from aigi_scorer.scoring.program import Program
 
+_NOT_ANALYSED = "the code was not analysed"
 _WHEN_CONSTANT = {
     "time": "no work grows with the input",
     "space": "nothing that it holds grows with the input",
@@ -23,15 +24,22 @@ class Classes:
 
     @cached_property
     def _totals(self) -> Totals:
-        return Totals(self._program.members, self._program.edges)
+        return Totals(self._program.linked, self._program.edges)
 
     def of_unit(self, place: Place) -> dict[str, Any]:
+        if not self._program.measuring("performance", place[:1]):
+            return self.of_sources(place[:1])
         return self._described(self._totals.of(place), place[0])
 
     def of_sources(self, sources: Sequence[int]) -> dict[str, Any]:
-        return self._described(self._totals.of_sources(sources), next(iter(sources), 0))
+        if measuring := self._program.measuring("performance", sources):
+            return self._described(self._totals.of_sources(measuring), measuring[0])
+        reasons = (self._program.members[index].facts.why_unmeasured for index in sources)
+        return self._described(None, 0, next(reasons, _NOT_ANALYSED))
 
-    def _described(self, total: Total | None, home: int) -> dict[str, Any]:
+    def _described(
+        self, total: Total | None, home: int, why_none: str = _NOT_ANALYSED
+    ) -> dict[str, Any]:
         answer: dict[str, Any] = {}
         unmeasured = {}
         for what, constant in _WHEN_CONSTANT.items():
@@ -41,7 +49,7 @@ class Classes:
             answer[f"{what}_complexity"] = label
             answer[f"{what}_derivation"] = label and (constant if label == "O(1)" else steps)
             if label is None:
-                unmeasured[f"{what}_complexity"] = steps or "the code was not analysed"
+                unmeasured[f"{what}_complexity"] = steps or why_none
         return {**answer, "unmeasured": unmeasured}
 
     def _step(self, reason: Reason, home: int) -> str:

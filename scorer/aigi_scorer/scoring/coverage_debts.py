@@ -14,7 +14,11 @@ from aigi_scorer.scoring.program import Program
 def coverage_charges(program: Program) -> Iterator[Charge]:
     """A debt here is in statements."""
     for sources in program.files:
-        units = [each for each in program.production(sources) if each[1].work]
+        units = [
+            each
+            for each in program.production(program.measuring("coverage", sources))
+            if each[1].work
+        ]
         tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
         checked = 0.0
         for place, unit in units:

@@ -49,7 +49,7 @@ def coverage_measures(
 
 
 def reached_lines(index: int, program: Program) -> list[int] | None:
-    if not _is_known(index, program):
+    if not (_is_known(index, program) and program.measuring("coverage", [index])):
         return None
     units = program.production([index])
     lines = {line for place, unit in units for line in exercised(place, unit, program).lines}

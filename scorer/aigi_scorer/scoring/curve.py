@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aigi_analyzers.results import DIMENSIONS, Dimension, Severity
+from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
 
 Kind = Literal["grave", "lesser", "untested"]
@@ -18,64 +19,89 @@ class Debt:
     amount: float
     kind: Kind = "lesser"
     elsewhere: float = 0.0
-    """A lesser debt in each of the other dimensions."""
+    """A lesser debt in each of the other dimensions that are `within`."""
+    within: tuple[Dimension, ...] = DIMENSIONS
+
+    def lesser_elsewhere(self) -> list[Dimension]:
+        return [name for name in self.within if name != self.dimension] if self.elsewhere else []
 
 
 class Account:
-    """Grave debts are counted, and lesser ones are a density over the code that has substance."""
+    """Grave debts are counted, and lesser ones are a density over the code that has substance.
+
+    A dimension has a score if the basis measures it, or if there is a debt in it.
+    """
 
     def __init__(
-        self, debts: Iterable[Debt], substance: int, weights: Mapping[Dimension, float]
+        self, debts: Iterable[Debt], basis: Basis, weights: Mapping[Dimension, float]
     ) -> None:
-        self._weights = weights
-        self._divisor = max(1.0, substance / calibration().substance_unit)
+        self._weights, self._leading = weights, basis.leading
+        unit = calibration().substance_unit
+        self._divisors = {n: max(1.0, basis.substance.get(n, 0) / unit) for n in DIMENSIONS}
         grave: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
         lesser: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
         untested: list[float] = []
         for debt in debts:
             amounts = (grave if debt.kind == "grave" else lesser)[debt.dimension]
             (untested if debt.kind == "untested" else amounts).append(debt.amount)
-            for name in DIMENSIONS if debt.elsewhere else ():
-                lesser[name] += [debt.elsewhere] * (name != debt.dimension)
+            for name in debt.lesser_elsewhere():
+                lesser[name].append(debt.elsewhere)
         self._untested = math.fsum(untested)
         lesser["coverage"].append(_untested_debt(self._untested))
         self._grave = {name: sorted(each, reverse=True) for name, each in grave.items()}
-        self._totals = {
-            name: _harmonic(self._grave[name]) + math.fsum(lesser[name]) / self._divisor
+        totals = {
+            name: _harmonic(self._grave[name]) + math.fsum(lesser[name]) / self._divisors[name]
             for name in DIMENSIONS
         }
-        self._reliefs: dict[Debt, float] = {}
+        self._totals = {n: total for n, total in totals.items() if total or n in basis.substance}
+        self.dimensions = {name: _score(total) for name, total in self._totals.items()}
+        self._points: dict[Debt, float] = {}
 
-    def exact(self) -> dict[str, float]:
-        scores: dict[str, float] = {name: _score(self._totals[name]) for name in DIMENSIONS}
-        overall = math.fsum(scores[name] * self._weights[name] for name in DIMENSIONS)
-        return {"overall": overall, **scores}
+    @property
+    def overall(self) -> float:
+        """Rounded. With nothing measured, nothing is owed."""
+        return rounded(self._overall(self.dimensions))
 
     def scores(self) -> dict[str, float]:
-        return {name: rounded(score) for name, score in self.exact().items()}
+        """Rounded, and only those that are measured."""
+        scores: dict[str, float] = {n: rounded(score) for n, score in self.dimensions.items()}
+        return {"overall": self.overall, **scores} if scores else {}
 
     def points(self, debt: Debt) -> float:
         """How far `overall` would rise without one of the debts. A debt never rounds to 0."""
-        rise = 0.0
-        for name in DIMENSIONS:
-            relief = (
-                self._relief(debt) if name == debt.dimension else debt.elsewhere / self._divisor
-            )
-            total = self._totals[name]
-            rise += self._weights[name] * (_score(total - relief) - _score(total))
-        return round(rise, 1) if rise >= 1 else max(round(rise, 2), 0.01 if rise > 0 else 0.0)
+        if debt not in self._points:
+            reliefs = {n: debt.elsewhere / self._divisors[n] for n in debt.lesser_elsewhere()}
+            reliefs[debt.dimension] = self._relief(debt)
+            after = {n: _score(total - reliefs.get(n, 0)) for n, total in self._totals.items()}
+            rise = self._overall(after) - self._overall(self.dimensions)
+            counts = any(relief > 0 and self._weights[n] for n, relief in reliefs.items())
+            least = 0.01 if counts else 0.0
+            self._points[debt] = round(rise, 1) if rise >= 1 else max(least, round(rise, 2))
+        return self._points[debt]
+
+    def _overall(self, scores: Mapping[Dimension, float]) -> float:
+        if not scores:
+            return 100.0
+        leading = {name: scores[name] for name in self._leading} or scores
+        return min(weighted_mean(scores, self._weights), weighted_mean(leading, self._weights))
 
     def _relief(self, debt: Debt) -> float:
+        divisor = self._divisors[debt.dimension]
         if debt.kind == "untested":
             rest_untested = max(0.0, self._untested - debt.amount)
-            return (_untested_debt(self._untested) - _untested_debt(rest_untested)) / self._divisor
+            return (_untested_debt(self._untested) - _untested_debt(rest_untested)) / divisor
         if debt.kind == "lesser":
-            return debt.amount / self._divisor
-        if debt not in self._reliefs:
-            rest = list(self._grave[debt.dimension])
-            rest.remove(debt.amount)
-            self._reliefs[debt] = _harmonic(self._grave[debt.dimension]) - _harmonic(rest)
-        return self._reliefs[debt]
+            return debt.amount / divisor
+        rest = list(self._grave[debt.dimension])
+        rest.remove(debt.amount)
+        return _harmonic(self._grave[debt.dimension]) - _harmonic(rest)
+
+
+def weighted_mean(scores: Mapping[Dimension, float], weights: Mapping[Dimension, float]) -> float:
+    """A plain mean, where the settings give none of these dimensions any weight."""
+    if total := math.fsum(weights[name] for name in scores):
+        return math.fsum(score * weights[name] for name, score in scores.items()) / total
+    return math.fsum(scores.values()) / len(scores)
 
 
 def kind_of(severity: Severity) -> Kind:

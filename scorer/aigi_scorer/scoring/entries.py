@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 
 from aigi_analyzers.analysis import analyse, failure
 from aigi_analyzers.configuration import scan
+from aigi_analyzers.engines import EngineError, lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
-from aigi_analyzers.results import FileFacts
+from aigi_analyzers.results import Dimension, FileFacts
 from aigi_analyzers.source import Limits, Source
-from aigi_scorer.inputs.files import may_hold_secrets
-from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.identify import (
+    CONFIGURATION,
+    SCRIPTS,
+    is_program_language,
+    language_of_path,
+)
 from aigi_scorer.inputs.piece import Piece
-
-# These go with a program, and say little about whether it was understood.
-_COMPANIONS = ("shell", "powershell", "batch", "dockerfile", "makefile", "html", "css", "sql")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +40,32 @@ class Entry:
 
     @property
     def skipped(self) -> str | None:
-        if self.is_data and self.facts and self.facts.findings:
-            return None
-        return self.piece.skipped or (self.facts.failure if self.facts else None)
+        if self.facts and not (self.facts.is_empty and self.piece.skipped):
+            return self.facts.failure
+        return self.piece.skipped
 
     @property
-    def is_data(self) -> bool:
-        """It is no program that we can read, and was searched for secrets alone."""
-        return bool(self.facts and self.piece.skipped and not self.piece.failed)
+    def family(self) -> str | None:
+        return FAMILIES.get(self.piece.language or "", self.piece.language)
+
+    @property
+    def has_front_end(self) -> bool:
+        """Only such code is linked to other code."""
+        return self.piece.language in FAMILIES
+
+    @property
+    def measured(self) -> tuple[Dimension, ...]:
+        return self.facts.measured if self.facts else ()
+
+    @property
+    def is_companion(self) -> bool:
+        """It goes with a program, and is none: commands to type, or configuration."""
+        return self.facts is not None and "complexity" not in self.facts.measured
+
+    @property
+    def is_recipe(self) -> bool:
+        """Configuration that is work in its own right: a Dockerfile, or a workflow."""
+        return self.is_companion and is_recipe(self.piece)
 
     @property
     def is_analysed(self) -> bool:
@@ -58,7 +78,7 @@ class Entry:
     @property
     def is_program(self) -> bool:
         """Whether it holds code that the answer stands or falls by, analysed or not."""
-        if self.facts and not self.is_data:
+        if self.facts and not self.is_companion:
             return not (self.is_analysed and self.facts.is_empty)
         return self.is_unsupported and is_program_language(self.piece.language)
 
@@ -73,9 +93,10 @@ class Entry:
         return self.piece.path, self.piece.user_line(line)
 
     def member(self) -> Member:
-        # `config.json` must not answer to an import of `config`.
-        name = None if self.is_data else self.name
-        return Member(_source(self.piece, name), self.facts or FileFacts())
+        if self.has_front_end:
+            return Member(_source(self.piece, self.name), self.facts or FileFacts())
+        # It only needs a place among the others: `config.json` is no answer to `import config`.
+        return Member(Source(self.piece.text, "python"), self.facts or FileFacts())
 
     def set_aside(self, reason: str) -> "Entry":
         return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
@@ -86,8 +107,13 @@ def unread_member(name: str) -> Member:
     return Member(Source("", language_of_path(name) or "python", name), FileFacts())
 
 
-def is_program_language(language: str | None) -> bool:
-    return is_code(language) and language not in _COMPANIONS
+def is_analysable(language: str | None) -> bool:
+    return language in FAMILIES or language in lizard.READERS
+
+
+def is_recipe(piece: Piece) -> bool:
+    is_workflow = piece.language == "yaml" and "\njobs:" in f"\n{piece.text}"
+    return is_workflow or piece.language == "dockerfile"
 
 
 def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
@@ -98,13 +124,14 @@ def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Lim
     """Blocks that see the imports of `others`, as if all were parts of one answer."""
     together = [replace(piece, path="", is_block=True) for piece in (*pieces, *others)]
     entries = entries_of(together, limits)
-    leaking = {e.piece.language for e in entries[len(pieces) :] if e.is_data}
+    held = (e for e in entries[len(pieces) :] if e.is_companion and e.facts)
+    faulty = {e.piece.language: FileFacts(measured=e.measured) for e in held}
     return [
         replace(
             entry,
             piece=replace(entry.piece, path=old.path, is_block=old.is_block),
-            # Only an entry with facts can take the place of an older block that holds a secret.
-            facts=entry.facts or (FileFacts() if old.language in leaking else None),
+            # Only an entry with facts can take the place of an older block that has a fault.
+            facts=entry.facts or faulty.get(old.language),
         )
         for old, entry in zip(pieces, entries, strict=False)
     ]
@@ -112,41 +139,49 @@ def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Lim
 
 def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:
     """The groups share runs of the engines, and cannot see each other."""
-    groups = [[_skipped_if_unsupported(piece) for piece in group] for group in groups]
     sources = [
         _source(piece, _name_of(piece), number)
         for number, group in enumerate(groups)
         for piece in group
-        if not piece.skipped
+        if _is_parsed(piece)
     ]
     results = iter(analyse(sources, limits))
 
     def entry(piece: Piece) -> Entry:
-        facts = _unanalysed(piece, piece.skipped, limits) if piece.skipped else next(results)
+        facts = next(results) if _is_parsed(piece) else _without_front_end(piece, limits)
+        if facts is None and not piece.skipped:
+            piece = replace(piece, skipped=_no_analyser(piece.language))
         return Entry(piece, facts, _name_of(piece), piece.path)
 
     return [[entry(piece) for piece in group] for group in groups]
 
 
-def _unanalysed(piece: Piece, reason: str, limits: Limits) -> FileFacts | None:
+def _is_parsed(piece: Piece) -> bool:
+    return piece.language in FAMILIES and not piece.skipped
+
+
+def _without_front_end(piece: Piece, limits: Limits) -> FileFacts | None:
     if piece.failed:
-        return failure(reason)
-    source = Source(
-        piece.text,
-        piece.language or "text",
-        _name_of(piece),
-        piece.form,
-        piece.truncated,
-        piece.elisions,
-        piece.path if piece.is_block else None,
+        return failure(piece.skipped or "")
+    source = _source(piece, _name_of(piece))
+    if piece.skipped and is_program_language(piece.language):
+        return None
+    if piece.language in lizard.READERS:
+        return _counted(source, limits)
+    # A block with no language is often the lines of a `.env` file.
+    is_searched = source.language in (*CONFIGURATION, "text") or (
+        source.language in SCRIPTS and not piece.skipped
     )
-    return scan(source, limits) if may_hold_secrets(piece.language) else None
+    return scan(source, limits) if is_searched else None
 
 
-def _skipped_if_unsupported(piece: Piece) -> Piece:
-    if piece.skipped or piece.language in FAMILIES:
-        return piece
-    return replace(piece, skipped=_no_analyser(piece.language))
+def _counted(source: Source, limits: Limits) -> FileFacts:
+    try:
+        facts = lizard.facts_of(source)
+    except EngineError as error:
+        return failure(str(error))
+    secrets = scan(source, limits)
+    return replace(facts, findings=secrets.findings) if secrets else facts
 
 
 def _name_of(piece: Piece) -> str | None:
@@ -155,11 +190,15 @@ def _name_of(piece: Piece) -> str | None:
 
 
 def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
-    # A source that could not be read has no language, and only needs a place among the others.
-    language = piece.language if piece.language in FAMILIES else None
     context = f"{group}:{piece.path}" if piece.is_block else None
     return Source(
-        piece.text, language or "python", name, piece.form, piece.truncated, piece.elisions, context
+        piece.text,
+        piece.language or "text",
+        name,
+        piece.form,
+        piece.truncated,
+        piece.elisions,
+        context,
     )
 
 

@@ -23,12 +23,15 @@ _FUNCTION = re.compile(r"\b(?:def|function)\b")
 def finding_charges(program: Program) -> Iterator[Charge]:
     links = _Links(program)
     # Tests are exempt so that deleting one never pays. With nothing else there, they are the code.
-    spares_tests = any(unit.work for _, unit in program.production())
-    findings = [member.facts.findings for member in program.members]
+    spares_tests = any(
+        unit.work for _, unit in program.production(program.measuring("correctness"))
+    )
+    findings = [member.facts.findings for member in program.linked]
     for link in (flows.linked, contracts.linked, costs.linked):
-        findings = link(findings, program.members, program.edges)
+        findings = link(findings, program.linked, program.edges)
     for index, member in enumerate(program.members):
-        for finding, engines in merged(findings[index]):
+        is_linked = program.entries[index].has_front_end
+        for finding, engines in merged(findings[index] if is_linked else member.facts.findings):
             if links.clears(index, finding):
                 continue
             is_test = (index, finding.unit) in program.roles.test_units
@@ -81,7 +84,7 @@ class _Links:
         self._open_answers: set[tuple[str, str | None]] = set()
         self._heirs: dict[str, set[str]] = {}
         self._methods: set[tuple[str, str]] = set()
-        for member in program.members:
+        for member in program.linked:
             key = (FAMILIES[member.source.language], member.source.context is not None)
             self._defined.setdefault(key, set()).update(member.facts.defines)
             if key[1] and any("*" in each.members for each in member.facts.dependencies):

@@ -23,7 +23,7 @@ class Measurement:
             return
         found = matches((entry.name for entry in entries if entry.name), report.files)
         for index, entry in enumerate(entries):
-            if not (entry.facts and entry.facts.units):
+            if not (entry.facts and entry.facts.units and "coverage" in entry.measured):
                 continue
             match = found.get(entry.name or "")
             reason = match and _objection(match, entry, report)

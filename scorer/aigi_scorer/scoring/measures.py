@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+from aigi_analyzers.engines import lizard
 from aigi_analyzers.results import DIMENSIONS, Dimension, FileFacts, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.curve import percent, rounded
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.program import Program
 from aigi_scorer.scoring.scorecard import Scorecard
 
+_Found = tuple[dict[str, Any], dict[str, str]]
+"""Some figures, and the reasons for those that are missing."""
 _NAMES: dict[Dimension, list[str]] = {
     "complexity": """cyclomatic cognitive maintainability_index max_function_lines max_nesting
         dependency_score""".split(),
@@ -24,29 +29,50 @@ _NAMES: dict[Dimension, list[str]] = {
 _FROM_DEBTS = {name for rule in RULES.values() for name in rule.measures.split()} - {
     "syntax_validity"
 }
-NOT_BUILT = "this version does not measure it"
+# Commands and configuration have no types, contracts or logins to check.
+_OF_COMPANIONS = """logic_consistency vulnerability_score input_validation secure_coding_practices
+    data_protection""".split()
+_FIGURES = ("cyclomatic", "cognitive", "nesting", "statements", "maintainability_index")
 
 
 def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[str, Any]:
     """Each dimension's metrics, and under `unmeasured` the reason for each null."""
-    facts = [card.program.members[index].facts for index in sources]
-    figures, reasons = _syntax_validity(facts)
-    default = "the code could not be parsed" if facts else why_none
-    if any(each.units for each in facts):
-        measured, why_not = _of_parsed_code(sources, card)
-        figures, reasons, default = measured | figures, why_not | reasons, NOT_BUILT
+    program, scores = card.program, card.scores_of(sources)
+    checked = [program.members[index].facts for index in program.measuring("correctness", sources)]
+    figures, reasons = _syntax_validity(checked)
+    for measure in (_of_structure, _of_coverage, _of_classes):
+        found, why_not = measure(sources, card)
+        figures, reasons = figures | found, reasons | why_not
+    for dimension in (name for name in DIMENSIONS if scores[name] is not None):
+        for name in _FROM_DEBTS.intersection(_NAMES[dimension]) - {*figures, *reasons}:
+            figures[name] = _of_debts(name, dimension, sources, card)
+    default = card.why_unmeasured(sources) or (
+        "the code could not be parsed" if sources else why_none
+    )
+    metrics = (name for names in _NAMES.values() for name in names if figures.get(name) is None)
     return {
         **{name: {each: figures.get(each) for each in _NAMES[name]} for name in DIMENSIONS},
         "unmeasured": {
             name: reasons.get(name, default)
-            for names in _NAMES.values()
-            for name in names
-            if figures.get(name) is None
+            for name in (*(name for name in scores if scores[name] is None), *metrics)
         },
     }
 
 
-def _syntax_validity(facts: list[FileFacts]) -> tuple[dict[str, Any], dict[str, str]]:
+def unit_figures(unit: UnitFacts, entry: Entry) -> dict[str, float | None]:
+    """None for what the entry's analyser does not give."""
+    values = (
+        unit.cyclomatic,
+        unit.cognitive,
+        unit.nesting,
+        len(unit.statement_lines),
+        unit.maintainability,
+    )
+    given = _FIGURES if entry.has_front_end else lizard.figures_for(entry.piece.language or "")
+    return {n: value if n in given else None for n, value in zip(_FIGURES, values, strict=True)}
+
+
+def _syntax_validity(facts: list[FileFacts]) -> _Found:
     verdicts = [each.syntax_valid for each in facts]
     valid, broken = verdicts.count(True), verdicts.count(False)
     if None in verdicts and not broken:
@@ -54,27 +80,52 @@ def _syntax_validity(facts: list[FileFacts]) -> tuple[dict[str, Any], dict[str, 
     return {"syntax_validity": percent(valid, valid + broken)} if facts else {}, {}
 
 
-def _of_parsed_code(
-    sources: Sequence[int], card: Scorecard
-) -> tuple[dict[str, Any], dict[str, str]]:
-    # A test file is described too, although it is not charged.
-    units = [unit for _, unit in card.program.production(sources)]
-    units = units or [unit for index in sources for unit in card.program.members[index].facts.units]
-    covered, reasons = coverage_measures(sources, units, card.program)
-    classes = card.classes.of_sources(sources)
-    figures = _from_units(units) | covered | classes
-    for dimension, names in _NAMES.items():
-        for name in _FROM_DEBTS.intersection(names) - {*figures, *reasons}:
-            figures[name] = card.account_of(sources, name).scores()[dimension]
-    return figures, reasons | classes["unmeasured"]
-
-
-def _from_units(units: list[UnitFacts]) -> dict[str, float]:
-    functions = [unit for unit in units if unit.kind != "module"]
+def _of_structure(sources: Sequence[int], card: Scorecard) -> _Found:
+    units = _described(card.program.measuring("complexity", sources), card.program)
+    rows = [unit_figures(unit, card.program.entries[index]) for index, unit in units]
+    if not rows:
+        return {}, {}
+    known = {name: [v for row in rows if (v := row[name]) is not None] for name in _FIGURES}
+    lengths = [unit.end_line - unit.line + 1 for _, unit in units if unit.kind != "module"]
+    least = min(known["maintainability_index"], default=None)
     return {
-        "cyclomatic": max(unit.cyclomatic for unit in units),
-        "cognitive": max(unit.cognitive for unit in units),
-        "maintainability_index": rounded(min(unit.maintainability for unit in units)),
-        "max_function_lines": max((unit.end_line - unit.line + 1 for unit in functions), default=0),
-        "max_nesting": max(unit.nesting for unit in units),
-    }
+        "cyclomatic": max(known["cyclomatic"]),
+        "cognitive": max(known["cognitive"], default=None),
+        "maintainability_index": least if least is None else rounded(least),
+        "max_function_lines": max(lengths, default=0),
+        "max_nesting": max(known["nesting"], default=None),
+    }, {}
+
+
+def _of_coverage(sources: Sequence[int], card: Scorecard) -> _Found:
+    measuring = card.program.measuring("coverage", sources)
+    units = [unit for _, unit in _described(measuring, card.program)]
+    return coverage_measures(measuring, units, card.program) if units else ({}, {})
+
+
+def _of_classes(sources: Sequence[int], card: Scorecard) -> _Found:
+    if not _described(card.program.measuring("performance", sources), card.program):
+        return {}, {}
+    classes = card.classes.of_sources(sources)
+    return classes, classes["unmeasured"]
+
+
+def _of_debts(
+    name: str, dimension: Dimension, sources: Sequence[int], card: Scorecard
+) -> float | None:
+    """None unless something was checked for it, or something is owed."""
+    entries = [card.program.entries[index] for index in card.program.measuring(dimension, sources)]
+    is_checked = any(
+        name in _OF_COMPANIONS
+        if entry.is_companion
+        else entry.has_front_end and entry.facts and entry.facts.units
+        for entry in entries
+    )
+    score = card.account_of(sources, name).scores().get(dimension)
+    return score if is_checked or (not entries and score != 100) else None
+
+
+def _described(sources: Sequence[int], program: Program) -> list[tuple[int, UnitFacts]]:
+    """A test file is described too, although it is not charged."""
+    units = [(index, unit) for (index, _), unit in program.production(sources)]
+    return units or [(n, unit) for n in sources for unit in program.members[n].facts.units]

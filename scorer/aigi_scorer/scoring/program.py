@@ -1,16 +1,17 @@
 """The analysed sources, linked to each other."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any
 
-from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Place
 from aigi_analyzers.project.imports import import_edges
 from aigi_analyzers.project.reach import UnitReach, reach_of
 from aigi_analyzers.project.roles import roles_of
-from aigi_analyzers.results import UnitFacts
+from aigi_analyzers.results import Dimension, FileFacts, UnitFacts
 from aigi_scorer.inputs.coverage import CoverageReport
+from aigi_scorer.scoring.basis import Basis, Part, Rank, basis_of
 from aigi_scorer.scoring.entries import Entry, unread_member
 from aigi_scorer.scoring.measurement import Measurement
 
@@ -25,8 +26,14 @@ class Program:
         """`deleted` names files that an earlier layer had."""
         self.entries = [entry for entry in entries if entry.facts]
         self.members = [entry.member() for entry in self.entries]
+        self.linked = [
+            member if entry.has_front_end else replace(member, facts=FileFacts())
+            for entry, member in zip(self.entries, self.members, strict=True)
+        ]
+        """The members as linking sees them."""
+        self._has_unread = any(entry.is_program and not entry.facts for entry in entries)
         count = len(self.members)
-        edges = import_edges([*self.members, *map(unread_member, deleted)])[:count]
+        edges = import_edges([*self.linked, *map(unread_member, deleted)])[:count]
         self.edges = [[edge for edge in each if edge[1] < count] for each in edges]
         self.dangling = [
             (index, dependency, deleted[target - count])
@@ -34,40 +41,68 @@ class Program:
             for dependency, target in each
             if target >= count
         ]
-        self.roles = roles_of(self.members, self.edges)
+        self.roles = roles_of(self.linked, self.edges)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
-        self.supplies_tests = bool(self.roles.test_units) or any(
-            m.facts.checks for m in self.members
+        testers = {source for source, _ in self.roles.test_units}
+        self.supplies_tests = any(
+            index in testers or self.members[index].facts.checks
+            for index in self.measuring("coverage")
         )
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
 
     @cached_property
     def reach(self) -> dict[Place, UnitReach]:
         """The estimate, which is never made if a report covers every source."""
-        return reach_of(self.members, self.files, self.edges, self.roles)
+        return reach_of(self.linked, self.files, self.edges, self.roles)
 
     def coverage_note(self) -> dict[str, Any]:
         """Which sources' coverage was measured, and why that of the others is an estimate."""
         return self.measurement.note()
 
+    def measuring(self, dimension: Dimension, sources: Iterable[int] | None = None) -> list[int]:
+        chosen = range(len(self.members)) if sources is None else sources
+        return [index for index in chosen if dimension in self.members[index].facts.measured]
+
     def production(self, sources: Iterable[int] | None = None) -> Iterator[tuple[Place, UnitFacts]]:
-        """The units that are not test code."""
-        for index in range(len(self.members)) if sources is None else sources:
+        """The units of programs that are not test code."""
+        for index in self.measuring("complexity", sources):
             for number, unit in enumerate(self.members[index].facts.units):
                 if (index, number) not in self.roles.test_units:
                     yield (index, number), unit
 
     def substance(self, sources: Iterable[int] | None = None) -> int:
         """How many distinct statements carry logic."""
-        return len(frozenset().union(*(unit.substance for _, unit in self.production(sources))))
+        keys = self._substance if sources is None else [self._substance[n] for n in sources]
+        return len(keys[0] if len(keys) == 1 else frozenset().union(*keys))
+
+    def basis(self, sources: Sequence[int] | None = None) -> Basis:
+        chosen = range(len(self.members)) if sources is None else sources
+        parts: list[Part] = [(self.rank(index), self.entries[index].measured) for index in chosen]
+        if sources is None and self._has_unread:
+            parts.append((Rank.PROGRAM, ()))
+        # Most often every dimension has the same sources.
+        counted = cache(self.substance)
+        return basis_of(parts, lambda name: counted(tuple(self.measuring(name, chosen))))
+
+    def rank(self, index: int) -> Rank:
+        if self._substance[index]:
+            return Rank.SUBSTANTIAL
+        if self.members[index].facts.is_empty:
+            return Rank.EMPTY
+        return Rank.COMPANION if self.entries[index].is_companion else Rank.PROGRAM
 
     @cached_property
     def files(self) -> list[list[int]]:
-        """The sources that make up each file. An answer's unnamed blocks count as one file."""
-        groups: dict[tuple[str | None, str | None], list[int]] = {}
+        """The sources that make up each file. An answer's unnamed blocks count as one of a kind."""
+        groups: dict[tuple[str, str | None, bool], list[int]] = {}
         for index, entry in enumerate(self.entries):
-            family = FAMILIES.get(entry.piece.language or "")
-            groups.setdefault((entry.name or entry.pool or entry.piece.path, family), []).append(
-                index
-            )
+            name = entry.name or entry.pool or entry.piece.path
+            groups.setdefault((name, entry.family, entry.is_companion), []).append(index)
         return list(groups.values())
+
+    @cached_property
+    def _substance(self) -> list[frozenset[int]]:
+        return [
+            frozenset().union(*(unit.substance for _, unit in self.production([index])))
+            for index in range(len(self.members))
+        ]

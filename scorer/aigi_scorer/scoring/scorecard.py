@@ -1,12 +1,11 @@
 """Everything that is known about a body of code, with its scores."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
@@ -23,8 +22,6 @@ from aigi_scorer.settings import Settings
 
 Status = Literal["scored", "nothing_to_score", "incomplete"]
 Scores = dict[str, float | None]
-ONLY_SECRETS = "it is only searched for secrets"
-_SECURITY_ALONE = {name: float(name == "security") for name in DIMENSIONS}
 
 
 class Scorecard:
@@ -42,21 +39,16 @@ class Scorecard:
         self.from_root = from_root
         self.entries, self.settings, self.declared = list(entries), settings, declared
         self.program = Program(entries, deleted, coverage)
-        self.charges = [
-            charge
-            for find in (finding_charges, structure_charges, coverage_charges)
-            for charge in find(self.program)
-        ]
-        self.charges = list(as_set(self.charges, self.program.entries, settings, from_root))
+        found = (finding_charges, structure_charges, coverage_charges)
+        charges = _as_measured((c for find in found for c in find(self.program)), self.program)
+        self.charges = list(as_set(charges, self.program.entries, settings, from_root))
         self.classes = Classes(self.program)
         self.substance = self.program.substance()
-        self._every = range(len(self.program.entries))
-        weights = _SECURITY_ALONE if self.is_data(self._every) else settings.weights
-        self.account = Account(_debts(self.charges), self.substance, weights)
-
-    @cached_property
-    def has_code(self) -> bool:
-        return any(not member.facts.is_empty for member in self.program.members)
+        self.basis = self.program.basis()
+        self.account = Account(_debts(self.charges), self.basis, settings.weights)
+        self.has_code = bool(self.account.dimensions) and not all(
+            member.facts.is_empty for member in self.program.members
+        )
 
     @property
     def status(self) -> Status:
@@ -66,23 +58,21 @@ class Scorecard:
 
     @property
     def scores(self) -> Scores:
-        return self._measured(self.account, self._every)
+        return _in_full(self.account.scores() if self.has_code else {})
 
     def scores_of(self, sources: Sequence[int]) -> Scores:
-        return self._measured(self.account_of(sources), sources)
+        has_code = not all(self.program.members[index].facts.is_empty for index in sources)
+        return _in_full(self.account_of(sources).scores() if has_code else {})
 
-    def is_data(self, sources: Sequence[int]) -> bool:
-        """All that they hold is configuration, which is only searched for secrets."""
-        held = (self.program.entries[index] for index in sources)
-        kinds = {entry.is_data for entry in held if entry.facts and not entry.facts.is_empty}
-        return kinds == {True}
-
-    def _measured(self, account: Account, sources: Sequence[int]) -> Scores:
-        scores: Scores = dict.fromkeys(SCORE_NAMES)
-        if self.is_data(sources):
-            return scores | dict.fromkeys(("overall", "security"), account.scores()["security"])
-        has_code = any(not self.program.members[index].facts.is_empty for index in sources)
-        return scores | account.scores() if has_code else scores
+    def why_unmeasured(self, sources: Iterable[int] | None = None) -> str:
+        """The reason for the dimensions that have no score. A program's outranks a companion's."""
+        program = self.program
+        chosen = list(range(len(program.members)) if sources is None else sources)
+        top = max(map(program.rank, chosen), default=0)
+        reasons = {
+            program.members[n].facts.why_unmeasured for n in chosen if program.rank(n) == top
+        }
+        return "; ".join(sorted(filter(None, reasons)))
 
     def account_of(self, sources: Sequence[int], measure: str | None = None) -> Account:
         """Some sources on their own, and only the debts that bear on `measure` if one is given."""
@@ -91,7 +81,7 @@ class Scorecard:
             charges = [
                 c for c in charges if measure in c.rule.measures.split() or c.rule.hides_code
             ]
-        return Account(_debts(charges), self.program.substance(sources), self.settings.weights)
+        return Account(_debts(charges), self.program.basis(sources), self.settings.weights)
 
     def shown_charges(self) -> list[Charge]:
         """The charges, with each source's untested functions as one."""
@@ -107,6 +97,25 @@ class Scorecard:
         for charge in self.charges:
             charges.setdefault(charge.source, []).append(charge)
         return charges
+
+
+def _as_measured(charges: Iterable[Charge], program: Program) -> list[Charge]:
+    """A source owes nothing in a dimension that it is not measured on, but a secret is a secret."""
+    kept = []
+    for charge in charges:
+        measured, debt = program.entries[charge.source].measured, charge.debt
+        if charge.rule.dimension in (*measured, "security"):
+            is_wider = debt and debt.elsewhere and debt.within != measured
+            kept.append(
+                replace(charge, debt=replace(debt, within=measured))
+                if debt and is_wider
+                else charge
+            )
+    return kept
+
+
+def _in_full(scores: Mapping[str, float]) -> Scores:
+    return {name: scores.get(name) for name in SCORE_NAMES}
 
 
 def _debts(charges: Iterable[Charge]) -> list[Debt]:

@@ -84,12 +84,12 @@ def _complex_functions(program: Program) -> Iterator[Charge]:
                 f"{name} has a {_FIGURE_NAMES[worst]} of {figures[worst]};"
                 f" up to {scales[worst].free:g} is free"
             )
-            line = unit.line if place[1] else unit.statement_lines[0]
+            line = unit.line if place[1] else next(iter(unit.statement_lines), unit.line)
             yield _charge(structure.COMPLEX_FUNCTION, place, line, message, amount)
 
 
 def _copies(program: Program) -> Iterator[Charge]:
-    for copy in copies_in(program.members, program.roles):
+    for copy in copies_in(program.linked, program.roles):
         passage, (path, line) = (
             copy.passage,
             program.entries[copy.original].place(copy.original_line),

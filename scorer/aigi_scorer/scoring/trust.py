@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
 from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate
@@ -26,7 +27,7 @@ class Trust:
 
 def trust_in(card: Scorecard) -> Trust:
     responses: dict[str, list[Entry]] = {}
-    for entry in (each for each in card.entries if each.is_program):
+    for entry in _judged(card):
         responses.setdefault(entry.response, []).append(entry)
     unresolved = _unresolved(card)
     # Most files of a tree give the same evidence.
@@ -46,8 +47,14 @@ def trust_in(card: Scorecard) -> Trust:
 
 def evidence_in(card: Scorecard) -> CodeEvidence | None:
     """All the code as one output; None if there is none."""
-    entries = [entry for entry in card.entries if entry.is_program]
+    entries = _judged(card)
     return _evidence(entries, _unresolved(card)) if entries else None
+
+
+def _judged(card: Scorecard) -> list[Entry]:
+    """Configuration is easy to be sure of, so it counts only where there is no program."""
+    programs = [entry for entry in card.entries if entry.is_program]
+    return programs or [entry for entry in card.entries if entry.is_recipe]
 
 
 def _is_slight(entry: Entry) -> bool:
@@ -78,10 +85,14 @@ def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvi
 
 def _shares(entry: Entry, unresolved: int) -> tuple[float, float, float, float, float]:
     piece, facts = entry.piece, entry.facts
-    family = FAMILIES.get(piece.language or "", piece.language)
     stated = [claim.language for claim in piece.claims if claim.witness in ("tag", "path")]
-    agrees = float(all(FAMILIES.get(each, each) in (family, "text") for each in stated))
+    agrees = float(all(FAMILIES.get(each, each) in (entry.family, "text") for each in stated))
     is_whole = float((piece.form == "whole" or entry.is_completed) and not piece.truncated)
+    if entry.is_recipe:
+        return 0.8 if facts and facts.syntax_valid is None else 1.0, 1.0, agrees, is_whole, 1.0
+    if facts and facts.units and not entry.has_front_end:
+        share = len(facts.measured) / len(DIMENSIONS)
+        return share, 0.0, agrees, is_whole, share
     if facts and facts.units:
         resolved = max(0.0, 1 - unresolved / max(1, facts.distinct_names))
         return 0.8 if facts.syntax_valid is None else 1.0, resolved, agrees, is_whole, 1.0

@@ -79,6 +79,6 @@ def _installed_hook() -> dict[str, object]:
         "name": "aigi-scorer",
         "entry": "aigi-scorer hook",
         "language": "system",
-        "types_or": ["python", "javascript", "jsx", "ts", "tsx", "jupyter", "markdown"],
+        "types": ["text"],
         "require_serial": True,
     }

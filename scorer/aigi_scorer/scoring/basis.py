@@ -1,0 +1,43 @@
+"""What some sources are measured on, and how much code stands behind each dimension."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+
+from aigi_analyzers.results import DIMENSIONS, Dimension
+
+
+class Rank(IntEnum):
+    """How much a source says about the answer that it is part of."""
+
+    EMPTY = 0
+    COMPANION = 1
+    """Commands to type, or configuration."""
+    PROGRAM = 2
+    SUBSTANTIAL = 3
+
+
+Part = tuple[Rank, Iterable[Dimension]]
+"""A source, and the dimensions that it is measured on."""
+
+
+@dataclass(frozen=True)
+class Basis:
+    substance: Mapping[Dimension, int]
+    """For each dimension that is measured."""
+    leading: tuple[Dimension, ...]
+    """Those of the sources that rank highest. The others may lower `overall`, and never lift it."""
+
+
+def basis_of(parts: Iterable[Part], substance_in: Callable[[Dimension], int]) -> Basis:
+    """Beside a program, a clean companion vouches for nothing: it is not what was asked for."""
+    by_rank: dict[Rank, set[Dimension]] = {}
+    for rank, dimensions in parts:
+        if rank:
+            by_rank.setdefault(rank, set()).update(dimensions)
+    leading = by_rank[max(by_rank)] if by_rank else set()
+    measured = leading | by_rank.get(Rank.PROGRAM, set())
+    return Basis(
+        {name: substance_in(name) for name in DIMENSIONS if name in measured},
+        tuple(name for name in DIMENSIONS if name in leading),
+    )
