@@ -1,5 +1,7 @@
 """Sources that are measured on only some dimensions, and what they do to the rest."""
 
+from itertools import product
+
 import pytest
 
 from aigi_analyzers.results import DIMENSIONS
@@ -43,17 +45,15 @@ def test_a_dimension_with_no_weight_still_gives_an_overall():
 
 
 def test_a_source_dilutes_only_the_dimensions_that_it_measures():
-    bulk = "".join(
-        f"def f{n}(a)\n  return {'a + ' * n}1 if a\n  {'-' * (n % 2)}a{'.b' * n}\nend\n"
-        for n in range(60)
-    )
+    sums = (f"a {one} b {two} c {three} d" for one, two, three in product("+-*/%", repeat=3))
+    bulk = "".join(f"def f(a)\n  return 0 if {each}\nend\n" for each in sums)
     alone, beside = scores(SLOW + TANGLED), scores({"a.py": SLOW + TANGLED, "b.rb": bulk})
     assert beside["complexity"] > alone["complexity"]
     assert [beside[name] for name in DIMENSIONS[1:]] == [alone[name] for name in DIMENSIONS[1:]]
 
 
 @pytest.mark.parametrize("companion", COMPANIONS)
-@pytest.mark.parametrize(("code", "tag"), [(SLOW + TANGLED, "python"), (RUBY * 1, "ruby")])
+@pytest.mark.parametrize(("code", "tag"), [(SLOW + TANGLED, "python"), (RUBY, "ruby")])
 def test_a_companion_lifts_neither_a_score_nor_the_confidence(layer, companion, code, tag):
     alone = layer(block(code, tag=tag))
     beside = layer(block(code, tag=tag) + "## Response 2\n" + COMPANIONS[companion])

@@ -122,7 +122,7 @@ def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
     sources = [index] if index is not None and is_read else []
     classes = card.classes.of_sources(sources)
     if facts and not entry.skipped:
-        lacking = [name for name in DIMENSIONS if name not in facts.measured]
+        lacking: list[str] = [name for name in DIMENSIONS if name not in facts.measured]
         lacking += ["syntax_valid"] * (bool(lacking) and facts.syntax_valid is None)
         classes["unmeasured"] |= dict.fromkeys(lacking, facts.why_unmeasured)
     return {
