@@ -99,7 +99,7 @@ def _chooses(node: m.Node) -> bool:
     """A check that only raises belongs with the call that it checks."""
     if isinstance(node, m.Branch):
         return not any(isinstance(statement, m.Throw) for statement in node.body)
-    return isinstance(node, m.Conditional | m.Loop | m.Switch)
+    return isinstance(node, (m.Conditional, m.Loop, m.Switch))
 
 
 @rule(

@@ -1,15 +1,16 @@
 """The ways through a unit, for working out what tests run."""
 
-from dataclasses import dataclass, replace
+import json
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-Sketch = tuple[Any, ...]
+Sketch = Sequence[Any]
 """A statement or an expression: a word for its kind, then its parts.
 
-Tuples, because every source's sketches are built, cached and sent between processes, while few are
-ever followed. `facts/reach/` builds each kind, and `project/reach/` has a function for each.
+`facts/reach/` builds each kind, and `project/reach/` has a function for each.
 """
-Block = tuple[tuple[int, Sketch], ...]
+Block = Sequence[tuple[int, Sketch]]
 """Statements, each with its line."""
 WayKind = Literal["branch", "guard", "boundary", "raise", "handler"]
 
@@ -33,27 +34,45 @@ class Slot(NamedTuple):
     """Its default is among those worked out where the function is defined."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnitPaths:
-    key: int = -1
-    """What the sketch that defines the unit calls it. Unlike an index, it outlives a revision."""
-    parameters: tuple[Slot, ...] = ()
+class Outline(NamedTuple):
+    parameters: Sequence[Slot] = ()
     body: Block = ()
-    ways: tuple[Way, ...] = ()
-    continuations: tuple[tuple[int, int], ...] = ()
+    ways: Sequence[Way] = ()
+    continuations: Sequence[tuple[int, int]] = ()
     """The first and last line of each statement, or head of one, that takes several."""
     height: int = 0
     """How deep the sketches nest."""
     is_generator: bool = False
-    modifiers: tuple[str, ...] = ()
+    modifiers: Sequence[str] = ()
+
+    def packed(self, key: int) -> "UnitPaths":
+        return UnitPaths(key, _ENCODER.encode(self))
+
+
+class UnitPaths(NamedTuple):
+    """An `Outline` as text: every unit's is cached and sent between processes, and few are read."""
+
+    key: int = -1
+    """What the sketch that defines the unit calls it. Unlike an index, it outlives a revision."""
+    text: str = "[[],[],[]]"
 
     @property
-    def outline(self) -> "UnitPaths":
-        return self
+    def outline(self) -> Outline:
+        return _unpacked(self.text)
 
     def declarations(self) -> "UnitPaths":
         """With only the statements that define or import something."""
-        return replace(self, body=tuple(each for each in self.body if _declares(each[1])))
+        kept = [each for each in self.outline.body if _declares(each[1])]
+        return self.outline._replace(body=kept).packed(self.key)
+
+
+_ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
+
+
+@lru_cache(maxsize=4096)
+def _unpacked(text: str) -> Outline:
+    parameters, body, ways, *rest = json.loads(text)
+    return Outline([Slot(*each) for each in parameters], body, [Way(*each) for each in ways], *rest)
 
 
 def _declares(statement: Sketch) -> bool:

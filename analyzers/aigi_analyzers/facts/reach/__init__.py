@@ -6,9 +6,10 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach import expressions, statements
 from aigi_analyzers.facts.reach.sketcher import Sketcher
-from aigi_analyzers.summaries.paths import UnitPaths
+from aigi_analyzers.summaries.paths import Outline, UnitPaths
 
-_COMPOUND = m.If | m.Loop | m.Switch | m.Try | m.Scoped | m.Class | m.Function
+_COMPOUND = (m.If, m.Loop, m.Switch, m.Try, m.Scoped, m.Class, m.Function)
+_PARTS = (m.Branch, m.Case, m.Handler)
 _TABLE = expressions.TABLE | statements.TABLE
 
 
@@ -16,8 +17,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
     sketch = Sketcher(unit, code, _TABLE)
     parameters = expressions.slots(sketch, unit.parameters)
     body = sketch.block(statements.in_running_order(unit.body, code))
-    return UnitPaths(
-        unit.order,
+    return Outline(
         parameters,
         (*statements.stored_parameters(unit, code), *body),
         tuple(sketch.ways),
@@ -25,26 +25,24 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
         sketch.height,
         sketch.yields,
         unit.modifiers,
-    )
+    ).packed(unit.order)
 
 
 def _continuations(unit: m.Function, code: Code) -> Iterator[tuple[int, int]]:
-    for node in code.module.own(unit):
-        if node.end_line == node.line:
-            continue
-        if isinstance(node, m.Branch):
-            last = node.test.end_line
-        elif not code.flow.is_statement(node) or isinstance(node, m.Opaque):
-            continue
-        elif isinstance(node, _COMPOUND):
-            heads = (e for e in node.children if not code.flow.is_statement(e))
-            last = max(
-                (e.end_line for e in heads if not isinstance(e, m.Branch | m.Case | m.Handler)),
-                default=0,
-            )
-        else:
-            # The lines of a function inside it are that function's own.
-            inner = (e.line for e in code.module.subtree(node) if isinstance(e, m.Function))
-            last = next(inner, node.end_line)
-        if last > node.line:
+    for node in [each for each in code.module.own(unit) if each.end_line != each.line]:
+        if (last := _last_line(node, code)) > node.line:
             yield node.line, last
+
+
+def _last_line(node: m.Node, code: Code) -> int:
+    """Of a statement, or of the head of a compound one."""
+    if isinstance(node, m.Branch):
+        return node.test.end_line
+    if not code.flow.is_statement(node) or isinstance(node, m.Opaque):
+        return 0
+    if isinstance(node, _COMPOUND):
+        heads = (e for e in node.children if not code.flow.is_statement(e))
+        return max((e.end_line for e in heads if not isinstance(e, _PARTS)), default=0)
+    # The lines of a function inside it are that function's own.
+    inner = (e.line for e in code.module.subtree(node) if type(e) is m.Function)
+    return next(inner, node.end_line)

@@ -17,7 +17,7 @@ def can_fail(assertion: m.Node, code: Code) -> bool:
             # Only the matcher that follows can fail, and it is judged in its own turn.
             return isinstance(parent, m.Member) and _is_property_check(parent)
         case m.Call(_, [test]):
-            return not _always_holds(test, code) or isinstance(test, m.Literal | m.Collection)
+            return not _always_holds(test, code) or isinstance(test, (m.Literal, m.Collection))
     return True
 
 
@@ -47,7 +47,7 @@ def _always_holds(test: m.Node, code: Code) -> bool:
             return bool(value)
         case m.Collection(_, [m.Loop()]):
             return False
-    return isinstance(test, m.Collection | m.Lambda)
+    return isinstance(test, (m.Collection, m.Lambda))
 
 
 def _is_same(left: m.Node, right: m.Node, code: Code) -> bool:

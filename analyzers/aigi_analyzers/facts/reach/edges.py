@@ -20,9 +20,9 @@ def is_boundary(comparison: m.Compare) -> bool:
     if ORDERINGS.isdisjoint(comparison.operators):
         return False
     node: m.Node = comparison
-    while isinstance(node.parent, m.Logical | m.Operator):
+    while isinstance(node.parent, (m.Logical, m.Operator)):
         node = node.parent
-    if isinstance(node.parent, m.Branch | m.Conditional):
+    if isinstance(node.parent, (m.Branch, m.Conditional)):
         return node.parent.test is node
     return isinstance(node.parent, m.Return)
 

@@ -21,7 +21,7 @@ def evidence_for(statement: m.Node, code: Code) -> list[m.Node]:
             break
         for node in code.module.subtree(part)[:_MOST_NODES]:
             found.append(node)
-            if isinstance(node, m.Name | m.Member):
+            if isinstance(node, (m.Name, m.Member)):
                 fresh = [each for each in _feeders(node, statement, code) if each not in seen]
                 seen.update(fresh)
                 pending += dict.fromkeys(fresh)
@@ -80,7 +80,7 @@ def _feeders(node: m.Name | m.Member, assertion: m.Node, code: Code) -> Iterator
             yield from holder.parent.body if holder.value and _watches(holder.value, code) else ()
         if isinstance(holder, m.Handler) and isinstance(holder.parent, m.Try):
             yield from holder.parent.body
-    is_variable = any(isinstance(each, m.Assign | m.Parameter) for each in holders)
+    is_variable = any(isinstance(each, (m.Assign, m.Parameter)) for each in holders)
     if is_variable and not code.names.is_receiver(node):
         earlier = [
             use for use in code.uses(node)[:200] if use.unit is node.unit and use.order < node.order
@@ -100,10 +100,10 @@ def _watches(resource: m.Node, code: Code) -> bool:
 def _is_action(statement: m.Node, code: Code) -> bool:
     """A statement that may change what it is given."""
     if isinstance(statement, m.Assign):
-        return isinstance(statement.value, m.Call | m.Await) or not isinstance(
+        return isinstance(statement.value, (m.Call, m.Await)) or not isinstance(
             statement.targets[0], m.Name
         )
-    return isinstance(statement, m.Call | m.Await) and not _watches(statement, code)
+    return isinstance(statement, (m.Call, m.Await)) and not _watches(statement, code)
 
 
 def _actions_before(assertion: m.Node, code: Code) -> list[m.Node]:

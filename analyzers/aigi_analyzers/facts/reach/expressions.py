@@ -32,8 +32,9 @@ def _name(sketch: Sketcher, node: m.Name) -> Sketch:
 
 
 def _literal(_: Sketcher, node: m.Literal) -> Sketch:
-    is_long = isinstance(node.value, str) and len(node.value) > _LONGEST_TEXT
-    return UNKNOWN if is_long else ("value", node.value)
+    value = node.value
+    size = len(value) if type(value) is str else value.bit_length() if type(value) is int else 0
+    return UNKNOWN if size > _LONGEST_TEXT else ("value", value)
 
 
 def _call(sketch: Sketcher, node: m.Call) -> Sketch:

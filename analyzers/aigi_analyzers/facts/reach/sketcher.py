@@ -10,7 +10,7 @@ from aigi_analyzers.summaries.paths import Block, Sketch, Way, WayKind
 Table = dict[type[m.Node], Callable[["Sketcher", Any], Sketch]]
 UNKNOWN: Sketch = ("opaque", ())
 NOTHING: Sketch = ("value", None)
-# Deeper code is left out, so that following or pickling a sketch cannot overflow the stack.
+# Deeper code is left out, so that following or packing a sketch cannot overflow the stack.
 _DEEPEST = 40
 
 
@@ -25,18 +25,19 @@ class Sketcher:
     def __call__(self, node: m.Node | None) -> Sketch:
         if node is None:
             return NOTHING
-        if self._depth >= _DEEPEST:
-            return UNKNOWN
-        self._depth += 1
-        if self._depth > self.height:
-            self.height = self._depth
+        depth = self._depth
+        if depth >= self.height:
+            if depth >= _DEEPEST:
+                return UNKNOWN
+            self.height = depth + 1
+        self._depth = depth + 1
         make = self._table.get(type(node))
         sketch = make(self, node) if make else ("opaque", self.all(node.children))
-        self._depth -= 1
+        self._depth = depth
         return sketch
 
     def all(self, nodes: Iterable[m.Node]) -> tuple[Sketch, ...]:
-        return tuple([self(node) for node in nodes])
+        return tuple(map(self, nodes))
 
     def block(self, statements: Iterable[m.Node] | None) -> Block:
         return tuple([(each.line, self(each)) for each in statements or ()])
@@ -49,10 +50,5 @@ class Sketcher:
 
 def text_of_line(node: m.Node, code: Code) -> str:
     """For the few things that the tree does not record. Empty for a minified line."""
-    lines = code.fact(_lines)
-    text = lines[node.line - 1] if node.line <= len(lines) else ""
+    text = code.text_of(node.line)
     return text if len(text) < 500 else ""
-
-
-def _lines(code: Code) -> list[str]:
-    return code.source.text.split("\n")

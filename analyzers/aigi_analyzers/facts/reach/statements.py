@@ -103,7 +103,7 @@ def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     """The values that a case accepts. A pattern that takes its subject apart is unknown."""
     if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
         return (sketch(test),)
-    is_plain = test.parts and all(isinstance(each, m.Literal | m.Member) for each in test.parts)
+    is_plain = test.parts and all(isinstance(each, (m.Literal, m.Member)) for each in test.parts)
     if is_plain and not re.search(r"[([{]", text_of_line(test, sketch.code)):
         return sketch.all(test.parts)
     return (("opaque", ()),)

@@ -5,7 +5,7 @@ where they are known and a chance for each branch where they are not.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.languages.parsed import within_stack
@@ -14,11 +14,10 @@ from aigi_analyzers.project.roles import Roles
 from aigi_analyzers.source import Limits
 
 
-@dataclass(frozen=True, slots=True)
-class UnitReach:
+class UnitReach(NamedTuple):
     lines: frozenset[int] = frozenset()
     ways: frozenset[int] = frozenset()
-    """Indexes into the unit's `paths.ways`."""
+    """Indexes into the ways of the unit's outline."""
     credit: float = 0.0
     """The share of the unit that is taken as checked."""
 

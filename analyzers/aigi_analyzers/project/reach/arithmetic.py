@@ -46,7 +46,7 @@ def unary(run: Run, symbol: str, value: Value) -> Value:
         return run.semantics.type_words.get(kind_of(value), TEXT)
     if hook := special(run, value, f"unary{symbol}"):
         return run.call(hook)
-    if symbol in ("+", "-") and isinstance(value, int | float):
+    if symbol in ("+", "-") and isinstance(value, (int, float)):
         return -value if symbol == "-" else value
     return None if symbol == "void" else UNKNOWN
 
@@ -54,23 +54,23 @@ def unary(run: Run, symbol: str, value: Value) -> Value:
 def binary(run: Run, symbol: str, left: Value, right: Value) -> Value:
     if hook := special(run, left, symbol):
         return run.call(hook, right)
-    if isinstance(left, int | float) and isinstance(right, int | float):
+    if isinstance(left, (int, float)) and isinstance(right, (int, float)):
         return _of_numbers(run, symbol, left, right)
     if symbol == "+" and isinstance(left, str) and isinstance(right, str):
         return constant(left + right)
     if symbol == "+" and isinstance(left, Row):
         more, is_open = right.contents if isinstance(right, Row) else ((), True)
         return row(left.contents.items + more, left.kind, left.contents.is_open or is_open)
-    if symbol == "*" and isinstance(right, int) and isinstance(left, Row | str):
+    if symbol == "*" and isinstance(right, int) and isinstance(left, (Row, str)):
         count = min(right, MOST_ITEMS + 1)
         if isinstance(left, Row):
             return row(left.contents.items * count, left.kind, left.contents.is_open)
         return constant(left * count) if count == right else TEXT
-    if symbol == "|" and isinstance(left, Class | Foreign) and isinstance(right, Class | Foreign):
+    if symbol == "|" and isinstance(left, (Class, Foreign)) and isinstance(right, (Class, Foreign)):
         is_union = all(isinstance(e, Class) or e.name in run.semantics.types for e in (left, right))
         return row([left, right], "tuple") if is_union else UNKNOWN
     if symbol in ("+", "%") and kind_of(left) == "str":
-        is_mixed = symbol == "+" and isinstance(right, int | float | None)
+        is_mixed = symbol == "+" and isinstance(right, (int, float, type(None)))
         return run.fail("type") if is_mixed and not run.semantics.has_undefined else TEXT
     are_plain = isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS)
     if are_plain and symbol != "*" and not run.semantics.has_undefined:

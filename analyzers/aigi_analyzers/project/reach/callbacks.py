@@ -83,6 +83,6 @@ def hand_over(run: Run, values: Iterable[Value], chance: float = CALLED_BACK) ->
 
 
 def _call_blind(run: Run, callee: Value, function: Closure, chance: float) -> None:
-    count = sum(not slot.has_default for slot in function.paths.parameters)
+    count = sum(not slot.has_default for slot in function.outline.parameters)
     count -= callee is not function and run.semantics.explicit_receiver
     run.either(chance, lambda: run.call(callee, *[UNKNOWN] * count), lambda: None)

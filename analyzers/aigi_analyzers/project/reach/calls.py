@@ -55,7 +55,7 @@ def _call(
             return _call_function(run, callee, receiver, given, keywords)
         case Bound():
             given, keywords = (*callee.arguments, *given), {**callee.keywords, **keywords}
-            if isinstance(callee.function, Closure | Wrapped):
+            if isinstance(callee.function, (Closure, Wrapped)):
                 return _call(run, callee.function, callee.receiver, given, keywords)
             return call(run, callee.function, given, keywords)
         case Foreign():
@@ -98,7 +98,7 @@ def _call_function(
         given = (receiver, *given)
     if given and Key.OVERLOADS in function.cells:
         return _dispatch(run, function, given, keywords)
-    if function.paths.is_generator:
+    if function.outline.is_generator:
         return Generator(
             lambda each: enter(run.files.current, function, receiver, given, keywords, each)
         )
@@ -138,7 +138,7 @@ def enter(
     if not before or (not is_test and _is_futile(run, function)):
         run.doubts += 1
         return UNKNOWN
-    run.entered.add((place, function.paths.key))
+    run.entered.add((place, function.name))
     starts_visit = run.visit is None and not is_test
     if starts_visit:
         run.visit = _visit(run, function, [receiver, *given, *keywords.values()])
@@ -159,10 +159,10 @@ def enter(
     else:
         frame.hits = run.outside.setdefault(place, {})
     run.stack.append(frame)
-    run.height += function.paths.height + 2
+    run.height += function.outline.height + 2
     bind_parameters(run, function, frame, receiver, given, keywords)
-    run.block(function.paths.body, frame)
-    run.height -= function.paths.height + 2
+    run.block(function.outline.body, frame)
+    run.height -= function.outline.height + 2
     run.stack.pop()
     returns = [*frame.returns, (run.live, None)] if run.live else frame.returns
     run.live = min(before, sum(weight for weight, _ in returns))
@@ -177,7 +177,7 @@ def enter(
 
 def _is_futile(run: Run, function: Closure) -> bool:
     """Recursion on unknown values, or with little budget left, shows nothing new."""
-    if run.is_hurried and run.visit and (function.place, function.paths.key) in run.entered:
+    if run.is_hurried and run.visit and (function.place, function.name) in run.entered:
         return True
     return run.live < 0.9 and sum(each.function is function for each in run.stack) > 1
 

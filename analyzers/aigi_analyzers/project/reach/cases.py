@@ -123,7 +123,7 @@ class _Test:
         }
 
     def _needs(self, function: Closure) -> list[str]:
-        slots = function.paths.parameters[function.is_method :]
+        slots = function.outline.parameters[function.is_method :]
         return [e.name for e in slots if not e.has_default and e.passing in ("either", "keyword")]
 
     def _in_order(self, names: list[Value]) -> list[str]:
@@ -153,7 +153,7 @@ class _Test:
 
         fixture = self._fixtures[names[0]]
         made = run.caller(run, self._bound(fixture), (), self._values(self._needs(fixture)))
-        if isinstance(made, Generator) and fixture.paths.is_generator:
+        if isinstance(made, Generator) and fixture.outline.is_generator:
             around(run, made, proceed)
         else:
             proceed(made)

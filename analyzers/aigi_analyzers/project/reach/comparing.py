@@ -64,7 +64,7 @@ def is_made(value: Foreign) -> bool:
 
 def kind_of(value: Value) -> str:
     """Empty where it is not known."""
-    if isinstance(value, Row | Table | Unknown):
+    if isinstance(value, (Row, Table, Unknown)):
         return value.kind
     return type(value).__name__ if isinstance(value, CONSTANTS) else _KINDS.get(type(value), "")
 

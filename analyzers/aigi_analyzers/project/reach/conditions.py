@@ -51,7 +51,7 @@ def _compare(run: Run, sketch: Sketch, frame: Frame) -> Value:
     left, chance = run.value(operands[0], frame), 1.0
     for symbol, operand in zip(symbols, operands[1:], strict=True):
         right = run.value(operand, frame)
-        are_numbers = isinstance(left, int | float) and isinstance(right, int | float)
+        are_numbers = isinstance(left, (int, float)) and isinstance(right, (int, float))
         if way is not None and are_numbers and _is_at_limit(symbol, left, right):
             run.mark(~way, frame)
         converts = coerces and type(left) is not type(right) and None not in (left, right)

@@ -35,7 +35,7 @@ def key_of(table: Table, value: Value) -> Value:
         key = ABSENT if value.is_result else (Foreign, value.name)
     elif isinstance(value, Row) and value.kind == "tuple":
         key = value.contents.items
-        if value.contents.is_open or any(isinstance(each, Unknown | Row | Foreign) for each in key):
+        if value.contents.is_open or any(isinstance(each, (Unknown, Row, Foreign)) for each in key):
             return ABSENT
     elif isinstance(value, Unknown) or value != value:
         return ABSENT
@@ -114,7 +114,7 @@ def next_item(run: Run, source: Value, default: list[Value]) -> Value:
     items, is_open = items_of(run, source)
     if not items:
         return UNKNOWN if is_open else default[0] if default else run.fail("end")
-    if isinstance(source, Row | Generator):
+    if isinstance(source, (Row, Generator)):
         refill(run, source, items[1:], is_open)
     return items[0]
 
@@ -124,7 +124,7 @@ def length(run: Run, value: Value) -> Value:
         return run.call(hook)
     if isinstance(value, str):
         return len(value)
-    if isinstance(value, Instance | Generator) or (contents := items_of(run, value)).is_open:
+    if isinstance(value, (Instance, Generator)) or (contents := items_of(run, value)).is_open:
         return Unknown("int", 0.7)
     return len(contents.items)
 
@@ -146,7 +146,7 @@ def item(run: Run, owner: Value, given: Value) -> Value:
         return run.call(hook, given)
     if isinstance(owner, Table):
         return _entry(run, owner, given)
-    if isinstance(owner, Row | str) and isinstance(given, int):
+    if isinstance(owner, (Row, str)) and isinstance(given, int):
         items, is_open = (owner, False) if isinstance(owner, str) else owner.contents
         if (0 if run.semantics.has_undefined else -len(items)) <= given < len(items):
             return items[given]

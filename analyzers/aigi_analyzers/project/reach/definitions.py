@@ -17,7 +17,7 @@ from aigi_analyzers.project.reach.values import (
     Wrapped,
     is_unknown,
 )
-from aigi_analyzers.summaries.paths import Sketch, UnitPaths
+from aigi_analyzers.summaries.paths import Outline, Sketch
 
 _MOST_ANCESTORS = 30
 _HARMLESS_BASES = ("object", "ABC", "ABCMeta", "Generic", "Protocol")
@@ -31,11 +31,12 @@ def _function(run: Run, sketch: Sketch, frame: Frame) -> Value:
     marks = [run.value(each, frame) for each in decorators]
     values = tuple([run.value(each, frame) for each in defaults])
     owner = frame.owner if frame.is_class else None
-    made: Value = Closure(unit.name, place, unit.paths, frame, values, owner, unit.kind == "method")
+    outline = unit.paths.outline
+    made: Value = Closure(unit.name, place, outline, frame, values, owner, unit.kind == "method")
     prototype = run.semantics.special.get("prototype")
     if prototype and unit.name[:1].isupper() and unit.mentions & run.knowledge.naming.receivers:
         made.cells[prototype] = Table(is_object=True)
-    for word in unit.paths.modifiers[-1:]:
+    for word in outline.modifiers[-1:]:
         made = Wrapped(run.semantics.wrappers[word], made)
     return _decorated(run, made, marks)
 
@@ -62,8 +63,8 @@ def marks_of(value: Value) -> tuple[Value, ...]:
 
 
 def _lambda(_: Run, sketch: Sketch, frame: Frame) -> Value:
-    paths = UnitPaths(-2, sketch[1], ((0, ("return", sketch[2])),), height=40)
-    return Closure("<lambda>", frame.place, paths, frame)
+    outline = Outline(sketch[1], ((0, ("return", sketch[2])),), height=40)
+    return Closure("<lambda>", frame.place, outline, frame)
 
 
 def _define(run: Run, sketch: Sketch, frame: Frame) -> None:
@@ -115,8 +116,8 @@ def _field(run: Run, sketch: Sketch, frame: Frame) -> None:
     if setting[0] == "initialiser":
         setter = run.value(setting[1], frame)
     else:
-        paths = UnitPaths(-2, (), ((0, setting),), height=4)
-        setter = Closure("<field>", frame.place, paths, frame, owner=frame.owner)
+        outline = Outline((), ((0, setting),), height=4)
+        setter = Closure("<field>", frame.place, outline, frame, owner=frame.owner)
     if is_static:
         run.call(Bound(setter, frame.owner))
     else:

@@ -98,7 +98,7 @@ def _resolved(run: Run, dotted: str) -> Value:
     first, *steps = dotted.split(".")[:12]
     found: Value = run.files.named(first) or Foreign(first)
     for step in steps:
-        is_unbound = isinstance(found, File) and step not in found.cells
+        is_unbound = isinstance(found, File) and step not in run.files.loaded(found).cells
         inner = member(run, found, step)
         found = Foreign(step) if is_unbound and inner is UNKNOWN else inner
     return found
@@ -136,7 +136,7 @@ def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) 
             return run.throw(first) if is_error(run, first) else first
     if is_error(run, effect):
         return run.throw(effect)
-    if isinstance(effect, Closure | Bound):
+    if isinstance(effect, (Closure, Bound)):
         return run.caller(run, effect, given, keywords)
     if run.semantics.has_undefined and Key.RESULT not in mock.cells:
         return UNKNOWN

@@ -1,7 +1,7 @@
 """The files of one language family, and how an import or a bare name finds one."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,7 @@ class Files:
         self.suites: list[Suite] = []
         self.declared: list[tuple[File, Closure, Sequence[Value] | None, list[Suite]]] = []
         self.mocked: dict[File, list[File]] = {}
+        self._testers = {source for source, _ in roles.test_units}
         self._by_key: dict[tuple[int, int], Place] = {}
         self._by_name: dict[tuple[File, str], Place] = {}
         self._by_ending: dict[str, list[File]] = {}
@@ -65,6 +66,25 @@ class Files:
             self.load(file)
         return file
 
+    def may_test(self, file: File) -> bool:
+        """Or is a block, on which a test may lean without an import."""
+        return any(
+            each in self._testers or self.members[each].facts.checks or self.is_loose(each)
+            for each in file.sources
+        )
+
+    def imported_by(self, start: Iterable[File], *, even_later: bool = False) -> list[File]:
+        """Some files and all that they import. `even_later` takes deferred imports too."""
+        seen = set(start)
+        pending = list(seen)
+        for file in pending:
+            edges = (edge for source in file.sources for edge in self.edges[source])
+            targets = {self.of.get(target) for by, target in edges if even_later or not by.deferred}
+            fresh = [each for each in targets if each and each not in seen]
+            seen.update(fresh)
+            pending += fresh
+        return [each for each in self.all if each in seen]
+
     def path_of(self, file: File) -> str:
         return self.members[file.sources[0]].source.name or ""
 
@@ -73,7 +93,7 @@ class Files:
         found = self._by_ending.get(_without_suffix(name), [])
         homes = [(posixpath.dirname(self.path_of(each)), each) for each in found]
         above = [each for each in homes if not each[0] or f"{folder}/".startswith(f"{each[0]}/")]
-        return [file for _, file in sorted(above, key=lambda each: len(each[0]))]
+        return [self.loaded(file) for _, file in sorted(above, key=lambda each: len(each[0]))]
 
     def is_loose(self, source: int) -> bool:
         """Whether a source may use names that its imports do not explain."""
@@ -85,11 +105,12 @@ class Files:
         is_block = self.members[file.sources[0]].source.context is not None
         return is_block or any(step in file.dotted.split(".") for step in steps[:-1])
 
-    def imported(self, source: int, module: str, members: tuple[str, ...]) -> list[File]:
+    def imported(self, source: int, module: str, members: Sequence[str]) -> list[File]:
         return [
             self.of[target]
             for dependency, target in self.edges[source]
-            if (dependency.module, dependency.members) == (module, members) and target in self.of
+            if (dependency.module, dependency.members) == (module, (*members,))
+            and target in self.of
         ]
 
     def named(self, dotted: str) -> File | None:
@@ -109,7 +130,7 @@ class Files:
 
     def only_class_with(self, method: str) -> Value:
         found = self._methods.get(method, [])
-        return found[0][0].cells.get(found[0][1]) if len(found) == 1 else None
+        return self.loaded(found[0][0]).cells.get(found[0][1]) if len(found) == 1 else None
 
     def _identity(self, source: int) -> tuple[str, str]:
         return self.members[source].source.name or "", self.members[source].source.text

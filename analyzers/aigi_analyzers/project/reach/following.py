@@ -60,7 +60,7 @@ class Outcome:
 
 def outcomes_of(files: Files) -> Iterator[Outcome]:
     files.load = lambda file: _load(files, file)
-    for file in files.all:
+    for file in files.imported_by(filter(files.may_test, files.all), even_later=True):
         files.loaded(file)
     finder = _new_run(files, _FOR_ALL_TESTS)
     cases = [(file, *each) for file in files.all for each in named_cases(finder, file)]
@@ -126,7 +126,7 @@ def _load(files: Files, file: File) -> None:
 
 def _top_level(files: Files, source: int) -> Block:
     units = files.members[source].facts.units
-    return units[0].paths.body if units else ()
+    return units[0].paths.outline.body if units else ()
 
 
 def _follow_top(run: Run, file: File, source: int, body: Block, is_script: bool = False) -> None:

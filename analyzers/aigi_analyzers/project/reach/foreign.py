@@ -84,7 +84,7 @@ def _of_runners(run: Run, idiom: str, callee: Foreign, made: Foreign) -> Value:
     callbacks = [each for each in made.arguments if isinstance(each, Closure)]
     files = run.files
     if idiom == "route" and (path := routes.path_in(made.arguments)) is not None:
-        if handlers := [each for each in made.arguments if isinstance(each, Closure | Bound)]:
+        if handlers := [each for each in made.arguments if isinstance(each, (Closure, Bound))]:
             routes.register(run, made, handlers)
         elif run.visit is None and not files.suites:
             routes.request(run, callee.name.rpartition(".")[2], path)
@@ -137,7 +137,7 @@ def _expect_error(
     if run.semantics.explicit_receiver:
         call = given[1 if idiom == "expect error" else 2 :]
     else:
-        call = [each for each in (*callee.arguments, *given) if isinstance(each, Closure | Bound)][
+        call = [each for each in (*callee.arguments, *given) if isinstance(each, (Closure, Bound))][
             :1
         ]
     if call:

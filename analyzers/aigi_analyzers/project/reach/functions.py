@@ -34,7 +34,7 @@ from aigi_analyzers.project.reach.values import (
 _OF_CONSTANTS: dict[str, Callable[..., Value]] = {
     "integer": int, "number": float, "abs": abs, "floor": math.floor, "ceiling": math.ceil,
     "root": math.sqrt, "ord": ord, "chr": chr, "is_nan": math.isnan, "is_finite": math.isfinite,
-    "is_integer": lambda value: isinstance(value, int | float) and float(value).is_integer(),
+    "is_integer": lambda value: isinstance(value, (int, float)) and float(value).is_integer(),
     "round": lambda value, digits=None: round(value, digits and max(-20, min(20, digits))),
 }  # fmt: skip
 _TYPES = {"str": str, "list": list, "tuple": tuple, "map": dict, "set": set}
@@ -65,8 +65,8 @@ def _of_objects(run: Run, operation: str, given: Sequence[Value], keywords: Keyw
                 return kind == "list"
             return kind in ("function", "class", "mock") or bool(special(run, value, "call"))
         case ["has_member", owner, str(name)] if not is_unknown(owner):
-            is_missing = is_closed(owner) or isinstance(owner, int | float | None)
-            if isinstance(owner, str | Row | Table):
+            is_missing = is_closed(owner) or isinstance(owner, (int, float, type(None)))
+            if isinstance(owner, (str, Row, Table)):
                 # What these types have is the same in every supported Python.
                 return name in dir(_TYPES[kind_of(owner)])
             return find(run, owner, name) is not ABSENT or likely(0.0 if is_missing else 0.35)
@@ -83,7 +83,7 @@ def _of_objects(run: Run, operation: str, given: Sequence[Value], keywords: Keyw
         case ["first", value, *_] | ["last", *_, value]:
             return value
         case ["copy", value]:
-            if isinstance(value, Row | Table):
+            if isinstance(value, (Row, Table)):
                 return built_in_method(run, value, "copy", (), {})
             return (
                 Instance(value.of, cells=dict(value.cells))

@@ -29,7 +29,7 @@ def member(run: Run, owner: Value, name: str) -> Value:
         return found
     if owner is None:
         return run.fail("member")
-    if run.semantics.has_undefined and is_closed(owner) and isinstance(owner, Table | Instance):
+    if run.semantics.has_undefined and is_closed(owner) and isinstance(owner, (Table, Instance)):
         return None
     return run.fail("member") if run.expects_error and is_closed(owner) else UNKNOWN
 
@@ -63,7 +63,7 @@ def find(run: Run, owner: Value, name: str) -> Value:
     operation = run.semantics.methods.get(name)
     if isinstance(owner, Table) and owner.is_object and name != "hasOwnProperty":
         return ABSENT
-    if operation and isinstance(owner, str | Row | Table | Closure | Wrapped | Bound | Generator):
+    if operation and isinstance(owner, (str, Row, Table, Closure, Wrapped, Bound, Generator)):
         method = Method(owner, operation)
         return run.call(method) if operation == "length" else method
     return ABSENT
@@ -97,6 +97,8 @@ def set_member(run: Run, owner: Value, name: str, value: Value) -> None:
         run.put(run.files.patches, f"{owner.name}.{name}", value)
     elif isinstance(owner, Mock):
         run.put(owner.cells, _mock_key(run, name), value)
+    elif isinstance(owner, File):
+        run.put(run.files.loaded(owner).cells, name, value)
     elif isinstance(owner, Thing) and not (isinstance(owner, Table) and not owner.is_object):
         run.put(owner.cells, name, value)
 
@@ -200,7 +202,7 @@ def _mock_key(run: Run, name: str) -> object:
 
 
 def _of_file(run: Run, file: File, name: str, depth: int = 0) -> Value:
-    if (found := file.cells.get(name, ABSENT)) is not ABSENT:
+    if (found := run.files.loaded(file).cells.get(name, ABSENT)) is not ABSENT:
         return found
     for other in file.everything_from if depth < 4 else ():
         run.spent += 1

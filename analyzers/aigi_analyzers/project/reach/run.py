@@ -43,7 +43,7 @@ class Run:
     expects_error: bool = False
     raised: list[tuple[float, Value]] = field(default_factory=list)
     stack: list[Frame] = field(default_factory=list)
-    entered: set[tuple[Place, int]] = field(default_factory=set)
+    entered: set[tuple[Place, str]] = field(default_factory=set)
     written: str = ""
     """The name by which the test last called or read something."""
     visit: Visit | None = None

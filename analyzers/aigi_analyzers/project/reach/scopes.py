@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from aigi_analyzers.project import Place
 from aigi_analyzers.project.reach.values import ABSENT, UNKNOWN, Cells, Class, Thing, Value
-from aigi_analyzers.summaries.paths import UnitPaths
+from aigi_analyzers.summaries.paths import Outline
 
 Hits = dict[int, float]
 """For each point of a unit, the chance that it ran."""
@@ -67,7 +67,7 @@ class Frame:
 class Closure(Thing):
     name: str
     place: Place
-    paths: UnitPaths
+    outline: Outline
     frame: Frame
     defaults: tuple[Value, ...] = ()
     owner: Class | None = None

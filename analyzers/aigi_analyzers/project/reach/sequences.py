@@ -66,7 +66,7 @@ def _aggregate(run: Run, operation: str, values: list[Value], keywords: Keywords
     items, is_open = (tuple(values), False) if is_listed else items_of(run, values[0])
     if "key" in keywords:
         reordered(run, items, keywords["key"], {})
-    if is_open or keywords or not all(isinstance(each, int | float) for each in items):
+    if is_open or keywords or not all(isinstance(each, (int, float)) for each in items):
         return UNKNOWN
     if operation == "sum":
         # `sum` rounds floats differently from one Python to the next.

@@ -29,12 +29,12 @@ def _described(value: Value, depth: int) -> str:
         return repr(value)[:80]
     if value is ABSENT:
         return ""
-    if isinstance(value, Class | Closure):
+    if isinstance(value, (Class, Closure)):
         return value.name
     if depth and isinstance(value, Row):
         return f"{len(value.contents.items)}{described(value.contents.items, depth - 1)}"
     if depth and isinstance(value, Table):
         return described([part for entry in value.entries()[:4] for part in entry], depth - 1)
-    if depth and isinstance(value, Instance | Mock):
+    if depth and isinstance(value, (Instance, Mock)):
         return described(value.cells.values(), depth - 1)
     return VAGUE

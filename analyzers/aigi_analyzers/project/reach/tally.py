@@ -64,7 +64,7 @@ def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], f
                 checked.add(case := _case(visit, about), visit.hits)
                 for place, depth in visit.depths.items():
                     depths[place][case] = min(depth, depths[place].get(case, depth))
-    for file in _loaded_by(used | {files.of[place[0]] for place in ran.likely()}, files):
+    for file in files.imported_by(used | {files.of[place[0]] for place in ran.likely()}):
         for hits in (file.outside, *(each.hits for each in file.visits)):
             ran.add("", hits)
     credited = checked.likely()
@@ -98,22 +98,9 @@ def _case(visit: Visit, checks: list[Check]) -> str:
     return visit.signature + (" ".join(sorted({e.inputs for e in checks})) if is_vague else "")
 
 
-def _loaded_by(start: set[File], files: Files) -> list[File]:
-    found = [each for each in files.all if each in start]
-    seen = set(found)
-    for file in found:
-        for source in file.sources:
-            for dependency, target in files.edges[source]:
-                other = files.of.get(target)
-                if other and other not in seen and not dependency.deferred:
-                    seen.add(other)
-                    found.append(other)
-    return found
-
-
 def _credit(unit: UnitFacts, points: set[int], depths: Iterable[int]) -> float:
     """What checked calls ran of a unit, as far as there are enough cases to vouch for it."""
-    ways = [~n for n, way in enumerate(unit.paths.ways) if way.kind in ("branch", "guard")]
+    ways = [~n for n, way in enumerate(unit.paths.outline.ways) if way.kind in ("branch", "guard")]
     parts = [*unit.statement_lines, *ways]
     share = sum(each in points for each in parts) / max(1, len(parts))
     cases = sum(_FADE**depth for depth in depths if depth <= _DEEPEST)

@@ -111,7 +111,7 @@ def bind_parameters(
         if function.is_method or not holder_of(name, function.frame):
             frame.receiver = frame.cells[name] = receiver
     rest, named, defaults = list(given), dict(keywords), iter(function.defaults)
-    for slot in function.paths.parameters:
+    for slot in function.outline.parameters:
         default = next(defaults, UNKNOWN) if slot.has_default else ABSENT
         value: Value
         if slot.passing == "rest":

@@ -168,7 +168,7 @@ def row(items: Iterable[Value], kind: str = "list", is_open: bool = False) -> Ro
 
 def constant(value: Value) -> Value:
     """The outcome of folding constants, or an unknown one where it has grown too large."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return row(value, "list" if isinstance(value, list) else "tuple")
     if isinstance(value, str) and len(value) > _LONGEST_TEXT:
         return TEXT
@@ -182,4 +182,4 @@ def likely(chance: float) -> Value:
 
 
 def is_unknown(value: Value) -> bool:
-    return isinstance(value, Unknown | Foreign)
+    return isinstance(value, (Unknown, Foreign))
