@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import library_name, stored
+from aigi_analyzers.languages.c.building import changed, library_name, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, made
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
@@ -24,8 +24,9 @@ def _function(lower: Reader, raw: Raw) -> m.Node:
     body = [each for each in raw.children if each.type in ("compound_statement", "try_statement")]
     if name == SCAFFOLD or not body:
         return group(lower.statements(body))
-    if lower.depth and (written is None or what.signature is None):
-        return _under_macro(lower, body, raw)
+    is_in_block = raw.parent is not None and raw.parent.type != "field_declaration_list"
+    if lower.depth and is_in_block and (written is None or what.signature is None):
+        return block_under(lower, text_of(written) or name, placed(m.Opaque("macro"), raw), body)
     note_signature(lower, what)
     owner = scopes[-1] if scopes and scopes[-1] not in lower.namespaces else ""
     function = m.Function(name, kind="method" if owner else "function", doc=_doc(raw))
@@ -49,9 +50,15 @@ def _describe(function: m.Function, what: Declared, raw: Raw) -> None:
     function.promises_result = bool(is_known) and function.name != "main"
 
 
-def _under_macro(lower: Reader, body: list[Raw], raw: Raw) -> m.Node:
-    """Within a function, `each_entry(list) { ... }` is a block that some macro runs."""
-    return m.Scoped([], lower.statements(body))
+def block_under(lower: Reader, macro: str, use: m.Node, body: list[Raw]) -> m.Node:
+    if not lower.depth:
+        with lower.scope({}, is_function=True):
+            return m.Function(macro, [use], body=lower.statements(body))
+    if "each" not in macro.lower():
+        return group(lower.statements(body))
+    if isinstance(use, m.Call):
+        use.arguments = [changed(each) for each in use.arguments]
+    return m.Loop("while", test=use, body=lower.statements(body))
 
 
 def _doc(raw: Raw) -> str:

@@ -10,6 +10,7 @@ from aigi_analyzers.languages.c.directives import Stripped, strip_directives
 from aigi_analyzers.languages.c.easing import eased, without_marks_on_classes
 from aigi_analyzers.languages.c.lexing import masked, unmatched
 from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
+from aigi_analyzers.languages.c.repairs import Repairs
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.faults import first_fault
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
@@ -35,10 +36,25 @@ class Preprocessed:
 
     def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
         yield self._grammar, self._text
-        if (text := eased(self._text)) != self._text:
-            yield self._grammar, text
+        text = eased(self._text)
+        names = {each.name for each in self._macros}
+        repairs = Repairs(self._grammar, names, sees_headers=self._sees_headers())
+        # One error can hide the next, so a second round looks at what is left.
+        for _ in range(2):
+            before, text = text, repairs.repaired(text, best_tree([(self._grammar, text)])[0])
+            if text != self._text:
+                yield self._grammar, text
+            if text == before:
+                break
         if self._grammar is _C and (self._source.name or ".h").endswith(".h"):
             yield _CPP, text
+
+    def _sees_headers(self) -> bool:
+        included = (each.rest for each in self.stripped.directives if each.word == "include")
+        is_header = (self._source.name or "").endswith((".h", ".hpp"))
+        return is_header or any(
+            '"' in each or "/" in each.removeprefix(" <bits/") for each in included
+        )
 
     def definitions(self) -> list[Raw]:
         """The macros that are constants and functions, as far as they parse."""

@@ -11,7 +11,8 @@ NOT_CODE = re.compile(
     | '(?<![\da-fA-F]')(?:[^'\\\n]|\\.){1,12}' | '(?<=\Wu8')\\?.' | '(?<=case')\\?.'""",
     re.VERBOSE | re.DOTALL,
 )
-BRACKET = re.compile(r"[(\[{)\]}]")
+MACRO_NAME = r"(?:(?:_*+[A-Z][A-Z\d_]++|__\w++|_[A-Z]\w++|(?:PRI|SCN)\w++)\b)"
+_BRACKET = re.compile(r"[(\[{)\]}]")
 _OPENING = {")": "(", "]": "[", "}": "{"}
 
 Edit = tuple[int, int, str]
@@ -41,7 +42,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 def unmatched(mask: str) -> int | None:
     """The place of a bracket that has no partner."""
     opened: list[int] = []
-    for found in BRACKET.finditer(mask):
+    for found in _BRACKET.finditer(mask):
         if found[0] not in _OPENING:
             opened.append(found.start())
         elif not opened or mask[opened[-1]] != _OPENING[found[0]]:

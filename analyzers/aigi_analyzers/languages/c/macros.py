@@ -78,10 +78,8 @@ class Expander:
             each.name: each
             for each in reversed(macros)
             if each.role == "text" and len(each.body) < _LONGEST_BODY
-            # Where the arms of an `#if` differ on a value, neither is the value.
-            if counts[each.name] == 1
-            or not _WORD.fullmatch(each.body.strip())
-            or each.name.islower()
+            # Where the arms of an `#if` differ, none is the meaning, unless it is only a mark.
+            if counts[each.name] == 1 or (each.parameters is None and not each.body.strip())
         }
         self._budget = 4 * length + 20_000
 

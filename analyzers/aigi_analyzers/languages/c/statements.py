@@ -3,8 +3,9 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.functions import parameter_of
+from aigi_analyzers.languages.c.functions import block_under, parameter_of
 from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
 from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
@@ -35,6 +36,8 @@ def _preamble(lower: Reader, raw: Raw) -> list[m.Node]:
 
 
 def _while(lower: Reader, raw: Raw) -> m.Node:
+    if text_of(raw.child_by_field_name("condition")).startswith(f"({BLOCK_MACRO}("):
+        return _under_macro(lower, raw)
     loop = while_loop(lower, raw)
     match loop:
         case m.Loop("do", test=m.Literal(0)) if not any(
@@ -45,6 +48,14 @@ def _while(lower: Reader, raw: Raw) -> m.Node:
         case m.Loop(test=m.Literal(1) as test):
             test.value = True
     return loop
+
+
+def _under_macro(lower: Reader, raw: Raw) -> m.Node:
+    """`TEST_CASE("adds") { ... }` is a function. Within one, such a macro runs a block."""
+    match lower.field(raw, "condition"):
+        case m.Call(_, [m.Call(m.Name(name)) as use]):
+            return block_under(lower, name, use, raw.children_by_field_name("body"))
+    return group(lower.block(raw, "body"))
 
 
 def _counted(lower: Reader, raw: Raw) -> m.Node:
