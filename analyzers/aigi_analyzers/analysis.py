@@ -1,10 +1,9 @@
 """Sources in, facts out. Nothing here raises on bad code: a failure is a result."""
 
 import ast
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import TypeVar
 
 from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
 from aigi_analyzers.facts.code import Code
@@ -12,21 +11,24 @@ from aigi_analyzers.facts.summary import summarise
 from aigi_analyzers.findings import findings_in
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES, parse
-from aigi_analyzers.languages.parsed import Parsed, ParseFault, within_stack
+from aigi_analyzers.languages.parsed import Parsed, within_stack
 from aigi_analyzers.model import Import
-from aigi_analyzers.module import Module
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.revisions import with_payload
 from aigi_analyzers.rules import codes_of, rule_for
-from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR, UNVERIFIED_SYNTAX
+from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR
 from aigi_analyzers.source import LimitError, Limits, Source
-from aigi_analyzers.typecheck import type_findings
+from aigi_analyzers.typecheck import type_check
 from aigi_analyzers.typecheck.documents import Document, documents_of
 from aigi_analyzers.typecheck.outline import Outline, outline_of
+from aigi_analyzers.verdict import syntax_fault, with_verdict
 
+_T = TypeVar("_T")
 _PAYLOAD_DEPTH = 3
-# Faults of position, which only show that an excerpt was cut from something larger.
-_OUT_OF_PLACE = re.compile(r"outside|not properly in|module level|binding|beginning of the file")
+# The trees of this much text are held at once, and share one run of each engine.
+_ROUND_CHARACTERS = 1_200_000
+Group = list[Source]
+"""Sources that see each other's imports."""
 
 
 def analyse(sources: Sequence[Source], limits: Limits) -> list[FileFacts]:
@@ -39,20 +41,9 @@ def failure(reason: str) -> FileFacts:
 
 
 def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[FileFacts]:
-    asked = [s for s in dict.fromkeys(sources) if "ruff" in knowledge_of(s.language).engines]
-    remarks = dict(zip(asked, ruff.check(asked, codes_of("ruff")), strict=True))
     known: dict[Source, FileFacts] = {}
-    documents: list[Document] = []
-    for group in _documents(sources):
-        trees = {source: _parsed(source, limits) for source in group}
-        imported = _imports_of(trees)
-        outlines: dict[Source, Outline] = {}
-        for source, tree in trees.items():
-            known[source], outline = _facts(source, tree, remarks.get(source, []), imported, limits)
-            if outline and known[source].syntax_valid:
-                outlines[source] = outline
-        documents += documents_of(outlines, imported)
-    known |= _type_checked(known, documents, limits)
+    for groups in _rounds(sources):
+        known |= _Round(limits).run(groups)
     hosts = [(host, line, text) for host, f in known.items() for line, text in f.payloads]
     payloads = [_payload_of(host, text) for host, _, text in hosts]
     if depth:
@@ -70,102 +61,102 @@ def _payload_of(host: Source, text: str) -> Source:
     return Source(text, host.language, None, host.form, context=context)
 
 
-def _documents(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    """The sources that see each other's imports. Only one group's trees are held at a time."""
-    groups: dict[object, list[Source]] = {}
+def _rounds(sources: Sequence[Source]) -> Iterator[list[Group]]:
+    groups: dict[object, Group] = {}
     for source in dict.fromkeys(sources):
         key = (source.context, FAMILIES[source.language]) if source.context else source
         groups.setdefault(key, []).append(source)
-    yield from groups.values()
+    together: list[Group] = []
+    size = 0
+    for group in groups.values():
+        together.append(group)
+        size += sum(len(source.text) for source in group)
+        if size >= _ROUND_CHARACTERS:
+            yield together
+            together, size = [], 0
+    if together:
+        yield together
 
 
-def _parsed(source: Source, limits: Limits) -> Parsed | FileFacts:
-    try:
-        return parse(source, limits)
-    except LimitError as error:
-        return failure(str(error))
-    except Exception as error:
-        return failure(f"the parser failed ({type(error).__name__})")
+class _Round:
+    """ruff runs while the sources are parsed, and ty while they are analysed."""
 
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._failed: dict[Source, FileFacts] = {}
+        self._codes: dict[Source, Code] = {}
+        self._remarks: dict[Source, list[Remark]] = {}
 
-def _imports_of(trees: Mapping[Source, Parsed | FileFacts]) -> dict[str, str]:
-    modules = [tree.module for tree in trees.values() if isinstance(tree, Parsed) and tree.module]
-    aliases = (statement.aliases for each in modules for statement in each.every(Import))
-    pairs = sorted(pair for each in aliases for pair in each.items())
-    return dict(pairs) if len(trees) > 1 else {}
+    def run(self, groups: list[Group]) -> dict[Source, FileFacts]:
+        trees = self._parsed([source for group in groups for source in group])
+        documents = [each for group in groups for each in self._read(group, trees)]
+        with type_check(documents, self._codes) as type_findings:
+            known = {source: self._facts(source, trees.pop(source)) for source in list(trees)}
+            for source, found in type_findings():
+                if isinstance(found, EngineError):
+                    self._failed.setdefault(source, failure(str(found)))
+                else:
+                    facts = known[source]
+                    known[source] = replace(facts, findings=(*facts.findings, *found))
+        return known | self._failed
 
+    def _parsed(self, sources: list[Source]) -> dict[Source, Parsed]:
+        asked = [each for each in sources if "ruff" in knowledge_of(each.language).engines]
+        with ruff.engine(codes_of("ruff")).started(asked) as outcomes:
+            trees = {s: self._attempt(s, "the parser", parse, s, self._limits) for s in sources}
+            for source, outcome in zip(asked, outcomes(), strict=True):
+                if isinstance(outcome, EngineError):
+                    self._failed.setdefault(source, failure(str(outcome)))
+                else:
+                    self._remarks[source] = outcome
+        return {s: tree for s, tree in trees.items() if tree and s not in self._failed}
 
-def _facts(
-    source: Source,
-    tree: Parsed | FileFacts,
-    remarks: list[Remark] | EngineError,
-    imported: Mapping[str, str],
-    limits: Limits,
-) -> tuple[FileFacts, Outline | None]:
-    if isinstance(tree, FileFacts):
-        return tree, None
-    if isinstance(remarks, EngineError):
-        return failure(str(remarks)), None
-    facts, outline = FileFacts(), None
-    if tree.module:
-        others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
+    def _read(self, group: Group, trees: Mapping[Source, Parsed]) -> Iterator[Document]:
+        """Resolve a group's names, and give the texts that ty is to check."""
+        parsed = {source: trees[source] for source in group if source in trees}
+        imported = _imports_of(parsed) if len(group) > 1 else {}
+        outlines = {
+            source: self._attempt(source, "the analysis", self._outline, source, tree, imported)
+            for source, tree in parsed.items()
+        }
+        return documents_of({s: each for s, each in outlines.items() if each}, imported)
+
+    def _outline(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> Outline | None:
+        if tree.module is None:
+            return None
+        code = Code(source, tree.module, knowledge_of(source.language), imported)
+        self._codes[source] = code
+        if not isinstance(tree.native, ast.Module):
+            return None
+        is_valid = syntax_fault(source, tree, self._remarks[source]) is None
+        return outline_of(tree.native, code) if is_valid else None
+
+    def _facts(self, source: Source, tree: Parsed) -> FileFacts:
+        remarks, code = self._remarks.get(source, []), self._codes.get(source)
+        facts = code and self._attempt(source, "the analysis", _facts_of, code, tree, remarks)
+        return with_verdict(facts or FileFacts(), source, syntax_fault(source, tree, remarks))
+
+    def _attempt(
+        self, source: Source, step: str, work: Callable[..., _T], *given: object
+    ) -> _T | None:
         try:
-            with within_stack(limits):
-                code = Code(source, tree.module, knowledge_of(source.language), imported)
-                if isinstance(tree.native, ast.Module):
-                    others += bandit.check(
-                        tree.native, tree.module, source.text, codes_of("bandit"), imported
-                    )
-                    outline = outline_of(tree.native, code)
-                facts = replace(summarise(code), findings=findings_in(code, others))
+            with within_stack(self._limits):
+                return work(*given)
         except LimitError as error:
-            return failure(str(error)), None
+            self._failed.setdefault(source, failure(str(error)))
         except Exception as error:
-            return failure(f"the analysis failed ({type(error).__name__})"), None
-    return _with_verdict(facts, source, _syntax_fault(source, tree, remarks)), outline
+            self._failed.setdefault(source, failure(f"{step} failed ({type(error).__name__})"))
+        return None
 
 
-def _type_checked(
-    known: Mapping[Source, FileFacts], documents: Sequence[Document], limits: Limits
-) -> dict[Source, FileFacts]:
-    def read(source: Source, imported: Mapping[str, str]) -> Code:
-        module = cast(Module, parse(source, limits).module)
-        return Code(source, module, knowledge_of(source.language), imported)
-
-    return {
-        source: failure(str(found))
-        if isinstance(found, EngineError)
-        else replace(known[source], findings=(*known[source].findings, *found))
-        for source, found in type_findings(documents, read)
-    }
+def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
+    modules = [tree.module for tree in trees.values() if tree.module]
+    aliases = (statement.aliases for each in modules for statement in each.every(Import))
+    return dict(sorted(pair for each in aliases for pair in each.items()))
 
 
-def _syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:
-    """Where ruff runs it has the last word, since it is the same on every interpreter."""
-    if source.truncated:
-        return ParseFault(source.text.rstrip().count("\n") + 1, "the code is cut off", certain=True)
-    if "ruff" not in knowledge_of(source.language).engines:
-        return tree.fault
-    is_excerpt = source.context is not None or source.form != "whole"
-    for remark in remarks:
-        if rule_for(remark.code) is SYNTAX_ERROR and not (
-            is_excerpt and _OUT_OF_PLACE.search(remark.message)
-        ):
-            return ParseFault(remark.line, remark.message, certain=True)
-    return tree.fault and replace(tree.fault, certain=False)
-
-
-def _with_verdict(facts: FileFacts, source: Source, fault: ParseFault | None) -> FileFacts:
-    facts = replace(facts, is_empty=facts.is_empty and not fault)
-    if fault is None:
-        return replace(facts, syntax_valid=True)
-    if source.truncated or (fault.certain and source.form != "edit"):
-        is_whole = source.form == "whole" or source.truncated
-        severity = SYNTAX_ERROR.severity if is_whole else "high"
-        finding = Finding(
-            SYNTAX_ERROR.name, fault.line, fault.message, severity, will_fail=is_whole
-        )
-        return replace(facts, syntax_valid=False, findings=(finding, *facts.findings))
-    message = f"could not be parsed from here: {fault.message}"
-    finding = Finding(UNVERIFIED_SYNTAX.name, fault.line, message, UNVERIFIED_SYNTAX.severity)
-    return replace(facts, findings=(finding, *facts.findings))
+def _facts_of(code: Code, tree: Parsed, remarks: list[Remark]) -> FileFacts:
+    others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
+    if isinstance(tree.native, ast.Module):
+        others += bandit.check(tree.native, code, codes_of("bandit"))
+    return replace(summarise(code), findings=findings_in(code, others))

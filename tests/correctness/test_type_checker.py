@@ -1,8 +1,7 @@
 """ty sees the scored text and its own stubs, and nothing else can sway it."""
 
-import subprocess
-
 import pytest
+import ty
 
 from correctness.verdicts import cards, mistakes, verdict
 
@@ -36,26 +35,21 @@ def test_programs_of_one_batch_cannot_see_each_other():
     assert mistakes(table) == []
 
 
-@pytest.mark.parametrize("how", ["abort", "panic", "hang"])
-def test_a_crash_leaves_that_program_incomplete_and_the_others_scored(monkeypatch, how):
-    real = subprocess.run
-
-    def run(command, *, cwd, **options):
-        if "check" not in command or not any("poison" in p.read_text() for p in _texts(cwd)):
-            return real(command, cwd=cwd, **options)
-        if how == "hang":
-            raise subprocess.TimeoutExpired(command, 1)
-        printed = b"error[panic] Panicked" if how == "panic" else b""
-        return subprocess.CompletedProcess(command, 0 if printed else -11, printed, b"")
-
-    monkeypatch.setattr(subprocess, "run", run)
+@pytest.mark.parametrize("how", ["kill -SEGV $$", "echo 'error[panic] Panicked'", "exec sleep 60"])
+def test_a_crash_leaves_that_program_incomplete_and_the_others_scored(monkeypatch, tmp_path, how):
+    real, fragile = ty.find_ty_bin(), tmp_path / "ty"
+    fragile.write_text(
+        f'#!/bin/sh\nif grep -q poison text-*.py; then {how}; else exec "{real}" "$@"; fi'
+    )
+    fragile.chmod(0o755)
+    monkeypatch.setattr(ty, "find_ty_bin", lambda: str(fragile))
+    monkeypatch.setattr(
+        "aigi_analyzers.engines.ty._patience",
+        lambda texts: 0.2 if "sleep" in how and "poison" in "".join(texts) else 60,
+    )
     poisoned, other = cards(["poison = 1", WRONG])
     assert poisoned.status == "incomplete"
     assert verdict(other) == "unknown-attribute!"
-
-
-def _texts(folder):
-    return [] if isinstance(folder, str) else folder.glob("text-*.py")
 
 
 def test_lines_survive_the_erasing_of_annotations():

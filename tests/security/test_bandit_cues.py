@@ -7,6 +7,8 @@ from pathlib import Path
 
 from aigi_analyzers.engines import bandit
 from aigi_analyzers.engines.bandit_cues import is_cue
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.rules import RULES, codes_of
 from aigi_analyzers.source import Limits, Source
@@ -50,8 +52,10 @@ ONE_FOR_EACH_PLUGIN = [
 
 
 def remarks_on(text):
-    parsed = parse(Source(text, "python"), Limits())
-    return bandit.check(parsed.native, parsed.module, text, CODES, {})
+    source = Source(text, "python")
+    parsed = parse(source, Limits())
+    code = Code(source, parsed.module, knowledge_of("python"), {})
+    return bandit.check(parsed.native, code, CODES)
 
 
 def test_bandit_in_process_finds_what_its_command_does(tmp_path):

@@ -12,8 +12,8 @@ from typing import Any
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.engines.bandit_cues import STRINGS, cued_lines, reverses_text
+from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Import
-from aigi_analyzers.module import Module
 
 _FILE_NAME = "./source.py"
 DROPPED = {
@@ -31,10 +31,8 @@ DROPPED = {
 """The checks that are not run, each with the reason."""
 
 
-def check(
-    tree: ast.AST, module: Module, text: str, codes: frozenset[str], imported: Mapping[str, str]
-) -> Iterator[Remark]:
-    """`imported` has the names that other blocks of the same answer import."""
+def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Remark]:
+    module, text, imported = code.module, code.source.text, code.imported
     lines = cued_lines(module, imported)
     if not lines and not reverses_text(text):
         return

@@ -46,7 +46,7 @@ def cued_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
         for each in module.every(m.Literal)
         if isinstance(each.value, str) and (each.value in _KEYWORDS or STRINGS.search(each.value))
     )
-    nodes += filter(_may_swallow_all, module.every(m.Handler))
+    nodes += (each for each in module.every(m.Handler) if _may_swallow_all(each))
     return sorted({each.line for each in nodes})
 
 

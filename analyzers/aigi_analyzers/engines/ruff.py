@@ -2,14 +2,12 @@
 
 import json
 import os
-import subprocess
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path, PurePath
 
-from ruff import find_ruff_bin
-
-from aigi_analyzers.engines import EngineError, Remark
+from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines.process import Engine
 from aigi_analyzers.source import Source
 
 SYNTAX = "invalid-syntax"
@@ -20,42 +18,31 @@ _HERMETIC = (
 )
 
 
-def check(sources: Sequence[Source], codes: Iterable[str]) -> list[list[Remark] | EngineError]:
-    """Each source's remarks, or why ruff could not finish it."""
-    selected = [code.rstrip("*") for code in codes if code != SYNTAX]
-    try:
-        return [*_run(sources, selected)] if sources else []
-    except EngineError as error:
-        if len(sources) == 1 or isinstance(error.__cause__, OSError):
-            return [error] * len(sources)
-    # One source that aborts ruff must not cost the others their results.
-    middle = len(sources) // 2
-    return check(sources[:middle], selected) + check(sources[middle:], selected)
-
-
-def _run(sources: Sequence[Source], codes: list[str]) -> list[list[Remark]]:
+def engine(codes: Iterable[str]) -> Engine[Source]:
+    selected = ",".join(code.rstrip("*") for code in codes if code != SYNTAX)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("RUFF_")}
-    try:
-        with tempfile.TemporaryDirectory(prefix="aigi-scorer-") as folder:
-            for index, source in enumerate(sources):
-                copy = Path(folder, _file_name(index, source))
-                copy.parent.mkdir(exist_ok=True)
-                copy.write_bytes(source.text.encode("utf-8", "replace"))
-            command = [find_ruff_bin(), "check", *_HERMETIC, "--select", ",".join(codes), "."]
-            done = subprocess.run(
-                command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
-            )
-    except OSError as error:
-        raise EngineError(f"ruff could not be run: {error.strerror or error}") from error
-    if done.returncode or b"panicked" in done.stderr:
-        raise EngineError(f"ruff stopped with exit code {done.returncode}")
-    remarks: list[list[Remark]] = [[] for _ in sources]
-    for found in map(json.loads, done.stdout.splitlines()):
+    return Engine(
+        name="ruff", prepare=partial(_prepare, selected), environment=environment, read=_remarks
+    )
+
+
+def _prepare(selected: str, folder: Path, sources: Sequence[Source]) -> list[str]:
+    from ruff import find_ruff_bin
+
+    for index, source in enumerate(sources):
+        copy = folder / _file_name(index, source)
+        if copy.stem == "__init__":
+            copy.parent.mkdir()
+        copy.write_bytes(source.text.encode("utf-8", "replace"))
+    return [find_ruff_bin(), "check", *_HERMETIC, "--select", selected, "."]
+
+
+def _remarks(printed: str) -> Iterator[tuple[int, Remark]]:
+    for found in map(json.loads, filter(None, printed.split("\n"))):
         path = PurePath(found["filename"])
         number = path.parent.name if path.stem == "__init__" else path.stem
-        remark = Remark("ruff", found["code"] or SYNTAX, found["location"]["row"], found["message"])
-        remarks[int(number)].append(remark)
-    return remarks
+        code, line = found["code"] or SYNTAX, found["location"]["row"]
+        yield int(number), Remark("ruff", code, line, found["message"])
 
 
 def _file_name(index: int, source: Source) -> str:

@@ -2,15 +2,14 @@
 
 import os
 import re
-import subprocess
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from aigi_analyzers.engines import EngineError, Remark
+from aigi_analyzers.engines.process import Engine
 
 NEWEST, OLDEST = "3.14", "3.11"
-Outcome = list[Remark] | EngineError
 
 # No file or folder here has a name that `import` could spell, so no text can see another.
 _LINE = re.compile(r"^text-(\d+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
@@ -32,52 +31,34 @@ _PATIENCE_SECONDS = 30
 _CHARACTERS_A_SECOND = 20_000
 
 
-def check(texts: Sequence[str], codes: Iterable[str], version: str) -> list[Outcome]:
-    """Each text's remarks, or why ty could not finish it."""
-    distinct = list(dict.fromkeys(texts))
+def engine(codes: Iterable[str], version: str) -> Engine[str]:
     settings = _SETTINGS.format(version=version) + "".join(f'{c} = "warn"\n' for c in sorted(codes))
-    outcomes = dict(zip(distinct, _halving(distinct, settings, version), strict=True))
-    return [outcomes[text] for text in texts]
+    return Engine(
+        name="ty",
+        prepare=partial(_prepare, settings, version),
+        environment={key: os.environ[key] for key in ("SYSTEMROOT",) if key in os.environ},
+        read=_remarks,
+        patience=_patience,
+    )
 
 
-def _halving(texts: Sequence[str], settings: str, version: str) -> list[Outcome]:
-    try:
-        return [*_run(texts, settings, version)] if texts else []
-    except EngineError as error:
-        if len(texts) == 1 or isinstance(error.__cause__, OSError):
-            return [error] * len(texts)
-    # One text that aborts ty must not cost the others their results.
-    halves = texts[: len(texts) // 2], texts[len(texts) // 2 :]
-    return [outcome for half in halves for outcome in _halving(half, settings, version)]
+def _patience(texts: Sequence[str]) -> float:
+    return _PATIENCE_SECONDS + sum(map(len, texts)) / _CHARACTERS_A_SECOND
 
 
-def _run(texts: Sequence[str], settings: str, version: str) -> list[list[Remark]]:
+def _prepare(settings: str, version: str, folder: Path, texts: Sequence[str]) -> list[str]:
     from ty import find_ty_bin
 
-    try:
-        with tempfile.TemporaryDirectory(prefix="aigi-scorer-") as name:
-            folder = Path(name).resolve()
-            _lay_out(folder, texts, settings, version)
-            options = ["--config-file", "ty.toml", "--output-format", "concise", "--color", "never"]
-            done = subprocess.run(
-                [find_ty_bin(), "check", *options, "--exit-zero", "--no-respect-ignore-files"],
-                cwd=folder,
-                env={key: os.environ[key] for key in ("SYSTEMROOT",) if key in os.environ},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_PATIENCE_SECONDS + sum(map(len, texts)) / _CHARACTERS_A_SECOND,
-            )
-    except OSError as error:
-        raise EngineError(f"ty could not be run: {error.strerror or error}") from error
-    except subprocess.TimeoutExpired:
-        raise EngineError("ty did not finish") from None
-    printed = done.stdout.decode("utf-8", "replace").replace("\r\n", "\n")
-    if done.returncode or b"panicked" in done.stderr or _CRASH.search(printed) or not printed:
-        raise EngineError(f"ty stopped with exit code {done.returncode}")
-    remarks: list[list[Remark]] = [[] for _ in texts]
+    _lay_out(folder, texts, settings, version)
+    options = ["--config-file", "ty.toml", "--output-format", "concise", "--color", "never"]
+    return [find_ty_bin(), "check", *options, "--exit-zero", "--no-respect-ignore-files"]
+
+
+def _remarks(printed: str) -> Iterator[tuple[int, Remark]]:
+    if _CRASH.search(printed) or not printed:
+        raise EngineError("ty crashed")
     for number, line, code, message in _LINE.findall(printed):
-        remarks[int(number)].append(Remark("ty", code, int(line), message))
-    return remarks
+        yield int(number), Remark("ty", code, int(line), message)
 
 
 def _lay_out(folder: Path, texts: Sequence[str], settings: str, version: str) -> None:

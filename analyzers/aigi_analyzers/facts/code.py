@@ -25,6 +25,8 @@ class Code:
         self, source: Source, module: Module, knowledge: Knowledge, imported: Mapping[str, str]
     ) -> None:
         self.source, self.module, self.knowledge = source, module, knowledge
+        self.imported = imported
+        """The names that other blocks of the same answer import."""
         self.flow = Flow(module)
         self.names = Names(module, self.flow, knowledge.naming, imported)
         self.shapes = shapes_of(module)

@@ -25,7 +25,7 @@ def shapes_of(module: Module) -> list[int]:
     shapes = [0] * len(module.nodes)
     for node in reversed(module.nodes):
         kind = type(node)
-        shape = _code(kind, _LABELS[kind](node)) if kind in _LABELS else _UNLABELLED[kind]
+        shape = _code(kind.__name__, _LABELS[kind](node)) if kind in _LABELS else _UNLABELLED[kind]
         for child in node.children:
             shape = combined(shape, shapes[child.order])
         shapes[node.order] = shape
@@ -58,8 +58,8 @@ def label(node: m.Node) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _code(kind: type, text: str) -> int:
-    return crc32(f"{kind.__name__} {text}".encode("utf-8", "replace"))
+def _code(kind: str, text: str) -> int:
+    return crc32(f"{kind} {text}".encode("utf-8", "replace"))
 
 
-_UNLABELLED = {kind: _code(kind, "") for kind in m.Node.__subclasses__()}
+_UNLABELLED = {kind: _code(kind.__name__, "") for kind in m.Node.__subclasses__()}

@@ -1,6 +1,7 @@
 """Every rule, by name. A new rule needs only to stand in a module of this package."""
 
 import re
+from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -13,12 +14,14 @@ RULES: dict[str, Rule] = {
 _BY_CODE = {code: each for each in RULES.values() for code in each.codes.split()}
 
 
+@cache
 def codes_of(engine: str) -> frozenset[str]:
     """What to ask an engine for. Both use `B`: bandit's numbers start at 100, ruff's end there."""
     of_bandit = {code for code in _BY_CODE if re.fullmatch(r"B[1-7]\d\d", code)}
     return frozenset(of_bandit if engine == "bandit" else _BY_CODE.keys() - of_bandit)
 
 
+@cache
 def rule_for(code: str) -> Rule | None:
     """The rule that an engine's code belongs to. The longest prefix wins."""
     candidates = (code, *(code[:length] + "*" for length in range(len(code), 0, -1)))

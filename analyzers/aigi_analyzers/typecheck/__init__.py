@@ -6,10 +6,12 @@ and only what it finds there too is charged. So erasing a type can never raise a
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from aigi_analyzers import model as m
 from aigi_analyzers.engines import EngineError, Remark, ty
+from aigi_analyzers.engines.process import Outcome
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.findings import placed
 from aigi_analyzers.results import Finding
@@ -30,23 +32,38 @@ from aigi_analyzers.typecheck.verdicts import (
 # Bounds on the work for one source, and for one line of it.
 _MOST_REMARKS = _MOST_NODES = 200
 Judged = dict[Remark, Verdict]
-Reader = Callable[[Source, Mapping[str, str]], Code]
+Checked = Iterator[tuple[Source, list[Finding] | EngineError]]
 
 
-def type_findings(
-    documents: Sequence[Document], read: Reader
-) -> Iterator[tuple[Source, list[Finding] | EngineError]]:
-    """`read` makes a source's tree again. Few sources need that, so none is held for it."""
+@contextmanager
+def type_check(
+    documents: Sequence[Document], codes: Mapping[Source, Code]
+) -> Iterator[Callable[[], Checked]]:
+    """Starts ty, and gives a function that waits for each source's findings."""
+    texts = list(dict.fromkeys(each.as_written for each in documents))
+    with ty.engine(CODES, ty.NEWEST).started(texts) as outcomes:
+        yield lambda: _checked(documents, dict(zip(texts, outcomes(), strict=True)), codes)
+
+
+def _checked(
+    documents: Sequence[Document], first: Mapping[str, Outcome], codes: Mapping[Source, Code]
+) -> Checked:
     failures: dict[Document, EngineError] = {}
 
-    def run(texts: Mapping[Document, str], version: str) -> dict[Document, Judged]:
-        outcomes = dict(zip(texts, ty.check([*texts.values()], CODES, version), strict=True))
+    def judge(
+        texts: Mapping[Document, str], by_text: Mapping[str, Outcome]
+    ) -> dict[Document, Judged]:
+        outcomes = {document: by_text[text] for document, text in texts.items()}
         failures.update((d, each) for d, each in outcomes.items() if isinstance(each, EngineError))
         return {d: _judged(each) for d, each in outcomes.items() if isinstance(each, list)}
 
-    written = {
-        d: each for d, each in run({d: d.as_written for d in documents}, ty.NEWEST).items() if each
-    }
+    def run(texts: Mapping[Document, str], version: str) -> dict[Document, Judged]:
+        distinct = list(dict.fromkeys(texts.values()))
+        outcomes = ty.engine(CODES, version).check(distinct)
+        return judge(texts, dict(zip(distinct, outcomes, strict=True)))
+
+    as_written = judge({d: d.as_written for d in documents}, first)
+    written = {d: each for d, each in as_written.items() if each}
     dated = (d for d, each in written.items() if any(v.rule in BY_VERSION for v in each.values()))
     for document, older in run({d: d.as_written for d in dated}, ty.OLDEST).items():
         also = {_key(each) for each in older}
@@ -58,7 +75,7 @@ def type_findings(
     for document, judged in written.items():
         try:
             if document not in failures:
-                yield from _findings(document, judged, erased.get(document, judged), read)
+                yield from _findings(document, judged, erased.get(document, judged), codes)
         except Exception as error:
             failures[document] = EngineError(f"the type check failed ({type(error).__name__})")
     yield from ((source, error) for each, error in failures.items() for source in each.parts)
@@ -82,7 +99,7 @@ def _key(remark: Remark) -> tuple[int, str]:
 
 
 def _findings(
-    document: Document, written: Judged, erased: Judged, read: Reader
+    document: Document, written: Judged, erased: Judged, codes: Mapping[Source, Code]
 ) -> Iterator[tuple[Source, list[Finding]]]:
     twins = {_key(remark): remark for remark in written}
     by_source: dict[Source, list[tuple[Remark, Verdict, str]]] = defaultdict(list)
@@ -103,7 +120,7 @@ def _findings(
             note(remark, written[remark], "written")
     witnessed = {name for name, _ in document.witnessed}
     for source, notes in by_source.items():
-        yield source, list(_in_source(notes, witnessed, read(source, document.imported)))
+        yield source, list(_in_source(notes, witnessed, codes[source]))
 
 
 def _in_source(

@@ -1,0 +1,78 @@
+"""One run of an outside program over many texts, which goes on while we do other work."""
+
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from aigi_analyzers.engines import EngineError, Remark
+
+_T = TypeVar("_T")
+Outcome = list[Remark] | EngineError
+Waiter = Callable[[], list[Outcome]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engine(Generic[_T]):
+    name: str
+    prepare: Callable[[Path, Sequence[_T]], list[str]]
+    """Fills an empty folder, and gives the command to run there."""
+    environment: Mapping[str, str]
+    read: Callable[[str], Iterator[tuple[int, Remark]]]
+    """Each remark in the output, with its text's number. Raises `EngineError`."""
+    patience: Callable[[Sequence[_T]], float | None] = lambda _: None
+
+    def check(self, texts: Sequence[_T]) -> list[Outcome]:
+        with self.started(texts) as outcomes:
+            return outcomes()
+
+    @contextmanager
+    def started(self, texts: Sequence[_T]) -> Iterator[Waiter]:
+        """Gives a function that waits for each text's remarks, or for why there are none."""
+        with ExitStack() as stack:
+            try:
+                waiter = self._start(texts, stack) if texts else list
+            except OSError as error:
+                failure = EngineError(f"{self.name} could not be run: {error.strerror or error}")
+                failures: list[Outcome] = [failure] * len(texts)
+                waiter = failures.copy
+            yield waiter
+
+    def _start(self, texts: Sequence[_T], stack: ExitStack) -> Waiter:
+        name = stack.enter_context(tempfile.TemporaryDirectory(prefix="aigi-scorer-"))
+        folder = Path(name).resolve()
+        process = subprocess.Popen(
+            self.prepare(folder, texts),
+            cwd=folder,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        return lambda: self._outcomes(process, texts)
+
+    def _outcomes(self, process: subprocess.Popen[bytes], texts: Sequence[_T]) -> list[Outcome]:
+        remarks: list[list[Remark]] = [[] for _ in texts]
+        try:
+            for number, remark in self.read(self._output(process, texts)):
+                remarks[number].append(remark)
+        except EngineError as error:
+            # One text that aborts the program must not cost the others their results.
+            middle = len(texts) // 2
+            return self.check(texts[:middle]) + self.check(texts[middle:]) if middle else [error]
+        return [*remarks]
+
+    def _output(self, process: subprocess.Popen[bytes], texts: Sequence[_T]) -> str:
+        try:
+            printed, errors = process.communicate(timeout=self.patience(texts))
+        except subprocess.TimeoutExpired:
+            process.kill()
+            raise EngineError(f"{self.name} did not finish") from None
+        if process.returncode or b"panicked" in errors:
+            raise EngineError(f"{self.name} stopped with exit code {process.returncode}")
+        return printed.decode("utf-8", "replace").replace("\r\n", "\n")

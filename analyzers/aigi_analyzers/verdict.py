@@ -1,0 +1,46 @@
+"""Whether a source's syntax is valid, broken or unverified."""
+
+import re
+from dataclasses import replace
+
+from aigi_analyzers.engines import Remark
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.languages.parsed import Parsed, ParseFault
+from aigi_analyzers.results import FileFacts, Finding
+from aigi_analyzers.rules import rule_for
+from aigi_analyzers.rules.syntax import SYNTAX_ERROR, UNVERIFIED_SYNTAX
+from aigi_analyzers.source import Source
+
+# Faults of position, which only show that an excerpt was cut from something larger.
+_OUT_OF_PLACE = re.compile(r"outside|not properly in|module level|binding|beginning of the file")
+
+
+def syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:
+    """Where ruff runs it has the last word, since it is the same on every interpreter."""
+    if source.truncated:
+        return ParseFault(source.text.rstrip().count("\n") + 1, "the code is cut off", certain=True)
+    if "ruff" not in knowledge_of(source.language).engines:
+        return tree.fault
+    is_excerpt = source.context is not None or source.form != "whole"
+    for remark in remarks:
+        if rule_for(remark.code) is SYNTAX_ERROR and not (
+            is_excerpt and _OUT_OF_PLACE.search(remark.message)
+        ):
+            return ParseFault(remark.line, remark.message, certain=True)
+    return tree.fault and replace(tree.fault, certain=False)
+
+
+def with_verdict(facts: FileFacts, source: Source, fault: ParseFault | None) -> FileFacts:
+    facts = replace(facts, is_empty=facts.is_empty and not fault)
+    if fault is None:
+        return replace(facts, syntax_valid=True)
+    if source.truncated or (fault.certain and source.form != "edit"):
+        is_whole = source.form == "whole" or source.truncated
+        severity = SYNTAX_ERROR.severity if is_whole else "high"
+        finding = Finding(
+            SYNTAX_ERROR.name, fault.line, fault.message, severity, will_fail=is_whole
+        )
+        return replace(facts, syntax_valid=False, findings=(finding, *facts.findings))
+    message = f"could not be parsed from here: {fault.message}"
+    finding = Finding(UNVERIFIED_SYNTAX.name, fault.line, message, UNVERIFIED_SYNTAX.severity)
+    return replace(facts, findings=(finding, *facts.findings))
