@@ -29,11 +29,20 @@ class TypeEscape:
     """The `offset` of the outermost function around it."""
 
 
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Something that the grammar accepts, and the language's compiler does not."""
+
+    line: int
+    reason: str
+
+
 class Module:
     def __init__(self, root: Function, comments: Sequence[Comment]) -> None:
         self.root = root
         self.comments = comments
         self.escapes: Sequence[TypeEscape] = ()
+        self.refusals: Sequence[Refusal] = ()
         self.exports: Mapping[str, str] | None = None
         """Each exported name with its local one, where the language lists them and all are seen."""
         self.namespace = ""

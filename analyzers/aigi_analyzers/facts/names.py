@@ -91,9 +91,22 @@ class Names:
             match binding.parent:
                 case m.Assign(targets, m.Node() as value, "=") if binding in targets:
                     node = value
+                case m.Collection(parent=m.Assign(_, m.Call() as call)) if (
+                    self.holder_of(call) is binding
+                ):
+                    node = call
                 case _:
                     break
         return node
+
+    def holder_of(self, call: m.Node) -> m.Name | None:
+        """The variable that a call's result is put in."""
+        match call.parent.parent if isinstance(call.parent, m.Await) else call.parent:
+            case m.Assign([m.Name() as name]):
+                return name
+            case m.Assign([m.Collection("tuple", [m.Name() as name, *_])]):
+                return name if self._naming.result_comes_first else None
+        return None
 
     def text(self, node: m.Node) -> str | None:
         """The string that a node always is, with joined pieces folded."""

@@ -107,8 +107,10 @@ def sort_in_loop(code: Code) -> Iterator[Fault]:
             kept.sort()
     """
     for call in code.calls_to(code.knowledge.costs.sorts):
-        method = call.callee
-        items = method.owner if isinstance(method, m.Member) else next(iter(call.arguments), None)
+        items = next(iter(call.arguments), None)
+        is_function = code.called(call) in code.knowledge.costs.operations.functions
+        if isinstance(call.callee, m.Member) and not is_function:
+            items = call.callee.owner
         loop = data_loop(call, code)
         if items and loop and is_steady(items, loop, code) and not is_fixed_collection(items, code):
             is_rare = any(loop.contains(test) for test, _ in code.flow.conditions(call))

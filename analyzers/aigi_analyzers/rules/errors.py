@@ -111,10 +111,18 @@ def unchecked_response(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(behaviour.unchecked_responses):
         holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
         users = [holder]
-        if isinstance(holder, m.Assign) and isinstance(holder.targets[0], m.Name):
-            users = [use.parent for use in code.uses(holder.targets[0])]
+        if name := code.names.holder_of(call):
+            users = [use.parent for use in code.uses(name)]
+        releases = code.knowledge.costs.releases
+        users = [
+            each for each in users if each and getattr(each.parent, "name", "") not in releases
+        ]
         read = {user.name if isinstance(user, m.Member) else None for user in users}
-        if "json" in read and None not in read and not read & behaviour.response_checks:
+        if (
+            read & behaviour.response_bodies
+            and None not in read
+            and not read & behaviour.response_checks
+        ):
             yield Fault(call, f"the status of `{written(call)}` is never checked")
 
 

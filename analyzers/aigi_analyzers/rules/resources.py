@@ -40,7 +40,9 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(costs.handles):
         holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
         match holder:
-            case m.Assign([m.Name() as name]) if not isinstance(holder.parent, m.Scoped):
+            case m.Assign(parent=m.Scoped()):
+                continue
+            case m.Assign() if name := code.names.holder_of(call):
                 uses: list[m.Node] = list(code.uses(name))
             case m.Member() | m.Call() | m.Loop():
                 uses = [call]
@@ -55,6 +57,8 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
 def _only_reads(use: m.Node, code: Code) -> bool:
     """False where the handle is closed, or goes to an owner that may close it."""
     match use.parent:
+        case m.Member(_, name) as part if name in code.knowledge.costs.handle_parts:
+            return _only_reads(part, code)
         case m.Member(_, name):
             return name not in code.knowledge.costs.releases
         case m.Entry(parent=m.Call() as call) | (m.Call() as call):

@@ -36,6 +36,7 @@ class Behaviour:
     """Calls by which a test says that the code inside must fail."""
     error_callbacks: frozenset[str] = frozenset()
     unchecked_responses: Patterns = NOTHING
+    response_bodies: frozenset[str] = frozenset({"json"})
     response_checks: frozenset[str] = frozenset()
     abstract: Patterns = NOTHING
     """Decorators and base classes under which a function needs no body."""

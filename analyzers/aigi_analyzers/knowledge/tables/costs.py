@@ -28,6 +28,8 @@ class Costs:
     blocking: Patterns = NOTHING
     handles: Patterns = NOTHING
     releases: frozenset[str] = frozenset()
+    handle_parts: frozenset[str] = frozenset()
+    """Members of a handle that are closed in its place."""
     borrowers: Patterns = NOTHING
     """Calls that use a handle and leave it open."""
     joiners: Patterns = NOTHING

@@ -27,6 +27,8 @@ class Naming:
     """Names that need no definition. None where an engine finds undefined names."""
     types_are_declared: bool = False
     """A variable declared as a `Statement` resolves to `Statement()`, and methods may overload."""
+    result_comes_first: bool = False
+    """In `value, error = call()` the first name stands for what the call gives."""
     constants_are_enforced: bool = False
     arity_is_enforced: bool = False
     """A call with too many or too few arguments fails."""
