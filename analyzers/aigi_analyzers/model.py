@@ -73,6 +73,8 @@ class Parameter(Node):
     annotation: str | None = None
     passing: Passing = "position"
     optional: bool = False
+    decorators: list[Node] = field(default_factory=list)
+    """What tells a framework where to get the value: `@RequestParam`, `Json<Order>`."""
 
 
 @dataclass(slots=True, eq=False)

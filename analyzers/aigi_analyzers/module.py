@@ -49,6 +49,8 @@ class Module:
         """The package that it declares, whose other files it sees without an import."""
         self.is_program = True
         """False for a list of commands to type, which only security bears on."""
+        self.forced: Mapping[Node, str] = {}
+        """Values that stop the program if they are missing or failed, each with its word."""
         self.nodes: list[Node] = []
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)
