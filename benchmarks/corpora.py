@@ -23,6 +23,8 @@ PYTHON = {
     "starlette==1.11.2": "starlette",
     "packaging==26.4": "packaging",
 }
+# Only for the test of scale.
+LARGE = {"django==5.2.20": "django", "sqlalchemy==2.1.10": "sqlalchemy"}
 NPM = {
     "rxjs@7.8.2": "src",
     "immer@11.2.26": "src",
@@ -40,12 +42,13 @@ NPM = {
 
 def library(name: str) -> Path:
     """A library's source folder. It is downloaded once, and nothing in it is run."""
-    pin = next(each for each in (*PYTHON, *NPM) if each.startswith((f"{name}==", f"{name}@")))
+    wheels = PYTHON | LARGE
+    pin = next(each for each in (*wheels, *NPM) if each.startswith((f"{name}==", f"{name}@")))
     home = CACHE / pin.replace("/", "+")
     if not home.exists():
         CACHE.mkdir(exist_ok=True)
         draft = Path(tempfile.mkdtemp(dir=CACHE))
-        if pin in PYTHON:
+        if pin in wheels:
             options = ["--quiet", "--no-config", "--no-deps", "--only-binary", ":all:"]
             subprocess.run(["uv", "pip", "install", *options, "--target", draft, pin], check=True)
         else:
@@ -55,7 +58,7 @@ def library(name: str) -> Path:
             with tarfile.open(next(draft.glob("*.tgz"))) as archive:
                 archive.extractall(draft, filter="data")
         draft.rename(home)
-    return home / PYTHON[pin] if pin in PYTHON else home / "package" / NPM[pin]
+    return home / wheels[pin] if pin in wheels else home / "package" / NPM[pin]
 
 
 def all_answers(path: Path) -> list[str]:
