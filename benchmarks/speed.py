@@ -41,7 +41,7 @@ def start(command: str, folder: Path) -> subprocess.Popen:
     return subprocess.Popen(
         [Path(sys.executable).parent / program, *words],
         cwd=folder,
-        env=ENVIRONMENT | {"XDG_CACHE_HOME": str(folder.parent / "cache")},
+        env=ENVIRONMENT | {"AIGI_SCORER_CACHE_HOME": str(folder.parent / "cache")},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )

@@ -1,26 +1,18 @@
 """What analysis hands on. All of it is plain data that can be cached or sent to a process."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from aigi_analyzers.scales import CONFIDENCES as CONFIDENCES
+from aigi_analyzers.scales import DIMENSIONS as DIMENSIONS
+from aigi_analyzers.scales import OWN_ENGINES as OWN_ENGINES
+from aigi_analyzers.scales import SEVERITIES as SEVERITIES
+from aigi_analyzers.scales import Confidence as Confidence
+from aigi_analyzers.scales import Dimension as Dimension
+from aigi_analyzers.scales import Severity as Severity
 from aigi_analyzers.summaries.contract import UnitContract
 from aigi_analyzers.summaries.cost import UnitCost
 from aigi_analyzers.summaries.flow import UnitFlow
 from aigi_analyzers.summaries.paths import UnitPaths
-
-Dimension = Literal["complexity", "coverage", "performance", "correctness", "security"]
-Severity = Literal["low", "medium", "high", "critical"]
-Confidence = Literal["low", "medium", "high"]
-DIMENSIONS: tuple[Dimension, ...] = (
-    "complexity",
-    "coverage",
-    "performance",
-    "correctness",
-    "security",
-)
-SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high", "critical")
-OWN_ENGINES = ("rules", "data flow")
-CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
 @dataclass(frozen=True, slots=True)
