@@ -8,7 +8,8 @@ from typing import get_args
 from aigi_analyzers.knowledge.tables.security import Hazard, Inputs
 from aigi_analyzers.summaries.flow import HOLE, Mark, Strand, Strands, Value
 
-LEAKS = frozenset({"log", "response", "digest", "token"})
+LEAKS = frozenset({"log", "response", "digest", "token", "panic"})
+"""What needs the value itself: escaping does not prevent it, and an unknown call may."""
 ATTACKS: frozenset[str] = frozenset(get_args(Hazard)) - LEAKS
 NEED_OBJECTS = frozenset({"nosql", "fields"})
 """Attacks that a plain string cannot make."""

@@ -13,6 +13,7 @@ from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.summaries.flow import Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
+    ATTACKS,
     FIXED,
     cleared,
     either,
@@ -45,6 +46,8 @@ def assign(walk: Walk, node: m.Assign) -> Value:
             bind(walk, target, FIXED)
         return FIXED
     value = added = walk.value(node.value)
+    if value.strands and _is_enforced_harmless(walk, node.annotation):
+        value = Value(cleared(value.strands, ATTACKS))
     for target in node.targets:
         if node.operator != "=":
             parts = [walk.value(target), added]
@@ -52,6 +55,11 @@ def assign(walk: Walk, node: m.Assign) -> Value:
         note_setting(walk, node, target, added)
         bind(walk, target, value)
     return value
+
+
+def _is_enforced_harmless(walk: Walk, annotation: str | None) -> bool:
+    is_harmless = annotation in walk.security.checks.harmless_types
+    return is_harmless and walk.code.knowledge.naming.types_are_declared
 
 
 def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None:

@@ -4,7 +4,9 @@ import re
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
+from aigi_analyzers.facts.taint.buffers import fill
 from aigi_analyzers.facts.taint.callees import callee_of
+from aigi_analyzers.facts.taint.commands import note_added_words
 from aigi_analyzers.facts.taint.library import by_tables, entering
 from aigi_analyzers.facts.taint.roles import keyboard, role_of
 from aigi_analyzers.facts.taint.sinks import note_sinks
@@ -43,7 +45,14 @@ def result_of(walk: Walk, call: m.Call) -> Value:
     is_own = target is not None and walk.code.target(call) is not None
     if role.sinks and not is_own:
         note_sinks(walk, call, role.sinks, owner, given, named)
+    if isinstance(callee, m.Member) and callee.name in walk.security.word_adders:
+        note_added_words(walk, call)
     known = None if is_own else by_tables(walk, call, role, owner, [*given, *named], returned)
+    if role.filler and not is_own:
+        # A library's name reads as a variable, and is no data.
+        is_object = called.startswith("<") or "(" in called
+        taken = known if known and role.source else owner if is_object else FIXED
+        fill(walk, call, role.filler, given, taken)
     if known is not None and role.clears:
         known = Value(cleared(known.strands, role.clears), known.text)
     # What the tables know only by a method's name may still be the program's own method.
@@ -74,10 +83,10 @@ def _run_callbacks(
         items = walk.select(owner, "body")
     elif method == "then":
         items = owner
-    elif method in walk.security.common_methods or method == "on":
+    elif method in walk.methods or method == "on":
         items = walk.select(owner, ANY_KEY)
     handed = [FIXED, items] if method == "reduce" else [items]
-    rest = [FIXED] if method in walk.security.common_methods else []
+    rest = [FIXED] if method in walk.methods else []
     return [walk.run_unit(walk, each, handed + rest) for each in callbacks]
 
 

@@ -9,7 +9,10 @@ from aigi_analyzers.summaries.strands import ATTACKS, OUTSIDE, cleared
 ADDRESS = frozenset({"request", "redirect"})
 PATH = frozenset({"path"})
 HOST_PARTS = ("hostname", "netloc", "host", "origin")
-_SAME_TEXT = ("lower", "upper", "strip", "toLowerCase", "toUpperCase", "trim", "toString")
+_SAME_TEXT = frozenset(
+    """lower upper strip toLowerCase toUpperCase trim toString ToLower ToUpper Trim ToString
+    to_lowercase to_uppercase to_string chars bytes""".split()
+)
 _MOST_VOUCHES = 4
 
 

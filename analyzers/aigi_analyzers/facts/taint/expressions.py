@@ -105,6 +105,8 @@ def _operator(walk: Walk, node: m.Operator) -> Value:
             return either(values)
     if node.operator == "yield":
         walk.frame.returns += values
+    if node.operator == "result":
+        walk.frame.results += values
     if node.operator == "*" and not any(isinstance(n, m.Collection) for n in node.operands):
         is_number = any(type(getattr(n, "value", None)) in (int, float) for n in node.operands)
         values = [_drawn(each) for each in values] if is_number else values
@@ -188,6 +190,9 @@ def _opaque(walk: Walk, node: m.Opaque) -> Value:
             # A tag gets the values apart from the text, and is there to escape them.
             values = [walk.value(part) for part in parts]
             return built(walk, node, values) if written(tag) == "String.raw" else FIXED
+        case m.Opaque("result", [value]):
+            walk.frame.results.append(walk.value(value))
+            return FIXED
     return _other(walk, node)
 
 
@@ -198,8 +203,11 @@ def _other(walk: Walk, node: m.Node) -> Value:
 
 
 def _statement(walk: Walk, node: m.Node) -> Value:
+    results = walk.frame.results
+    start = len(results)
     walk.run_block(walk, [node])
-    return FIXED
+    given, results[start:] = results[start:], []
+    return either(given or [FIXED])
 
 
 _BY_KIND: dict[type[m.Node], Callable[[Walk, Any], Value]] = {

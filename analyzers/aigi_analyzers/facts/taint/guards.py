@@ -18,7 +18,9 @@ from aigi_analyzers.facts.taint.walk import Walk, path_of
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 from aigi_analyzers.summaries.texts import settles_host
 
-_MEMBERSHIP = ("includes", "has", "hasOwnProperty", "hasOwn")
+_MEMBERSHIP = ("includes", "has", "hasownproperty", "hasown", "contains", "containskey")
+_OF_EVERY_ITEM = ("all", "allMatch", "All")
+_IN_WORDS = frozenset(map(ord, "_-"))
 _MOST_HOPS = 3
 
 
@@ -119,35 +121,68 @@ def _equal(walk: Walk, subject: m.Node, other: m.Node, holds: bool, hops: int) -
 def _called(walk: Walk, call: m.Call, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
     owner = call.callee.owner if isinstance(call.callee, m.Member) else None
-    method, first = last_name(call.callee), next(iter(call.arguments), None)
-    subject = first or next((each.value for each in call.keywords), owner)
+    method, arguments = last_name(call.callee).lower().replace("_", ""), call.arguments
+    for name, functions in checks.like_methods.items():
+        if arguments and called in functions:
+            method, owner, arguments = name, arguments[0], arguments[1:]
+    subject = next(iter(arguments), None) or next((each.value for each in call.keywords), owner)
     if subject is None:
         return
     if any(
         called in each for each in (checks.whole_matches, checks.start_matches, checks.searches)
     ):
         _matched(walk, call, outcome)
-    elif owner and first and method in _MEMBERSHIP:
+    elif not (owner and arguments and _asked(walk, method, owner, arguments, outcome)):
+        _validated(walk, call, subject, outcome)
+
+
+def _asked(walk: Walk, method: str, owner: m.Node, given: list[m.Node], outcome: bool) -> bool:
+    """Whether the method is one of the questions that any string or container answers."""
+    first = given[0]
+    if method in _MEMBERSHIP:
         if isinstance(first, m.Literal):
             _contains(walk, owner, first, outcome)
         elif outcome:
-            listed(walk, call.arguments[-1], first if len(call.arguments) > 1 else owner)
-    elif owner and first and method.lower() in ("startswith", "is_relative_to"):
+            listed(walk, given[-1], first if len(given) > 1 else owner)
+    elif method in ("startswith", "isrelativeto"):
         _starts(walk, owner, first, outcome)
-    elif owner and first and method.lower() == "endswith":
+    elif method == "endswith":
         if outcome and (walk.code.names.text(first) or "").startswith("."):
             clear(walk, owner, frozenset())
-    elif outcome and called in checks.type_tests and len(call.arguments) == 2:
+    elif method in ("equals", "equalsignorecase"):
+        _compared(walk, "==", owner, first, outcome, _MOST_HOPS)
+    else:
+        return False
+    return True
+
+
+def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None:
+    checks, called = walk.security.checks, walk.code.called(call)
+    if outcome and called in checks.type_tests and len(call.arguments) == 2:
         kind = written(call.arguments[1])
         harmless = ATTACKS if kind.lower() in checks.harmless_types else frozenset[str]()
         clear(walk, subject, NEED_OBJECTS if kind == "str" else harmless)
     elif not outcome and called in checks.refuters:
         clear(walk, subject, ATTACKS)
     elif outcome:
+        if isinstance(call.callee, m.Member) and call.callee.name in _OF_EVERY_ITEM:
+            subject, called = call.callee.owner, _test_in(walk, subject)
         for hazard, validators in checks.validators.items():
             if called in validators:
                 clear(walk, subject, frozenset({hazard}) if hazard else ATTACKS)
         leave_to_linker(walk, call, is_true=True)
+
+
+def _test_in(walk: Walk, predicate: m.Node) -> str:
+    """What `all` asks of each character, before any that it lists as exceptions."""
+    match predicate:
+        case m.Function(body=[m.Return(m.Call() as test)]):
+            return walk.code.called(test)
+        case m.Function(body=[m.Return(m.Logical("or", [m.Call() as test, *others]))]):
+            parts = (part for each in others for part in walk.code.module.subtree(each))
+            allowed = {each.value for each in parts if isinstance(each, m.Literal)}
+            return walk.code.called(test) if allowed and allowed <= _IN_WORDS else ""
+    return walk.code.names.qualified(predicate)
 
 
 def _matched(walk: Walk, call: m.Call, outcome: bool) -> None:
@@ -174,7 +209,7 @@ def _matched(walk: Walk, call: m.Call, outcome: bool) -> None:
 
 
 def _contains(walk: Walk, subject: m.Node, part: m.Literal, holds: bool) -> None:
-    if not holds and part.value in ("..", "/"):
+    if not holds and part.value in ("..", "/", ord("/")):
         clear(walk, subject, PATH)
 
 

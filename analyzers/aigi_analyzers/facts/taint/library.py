@@ -3,6 +3,7 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
 from aigi_analyzers.facts.taint.assignments import add_to
+from aigi_analyzers.facts.taint.buffers import appended
 from aigi_analyzers.facts.taint.regexes import removed_by
 from aigi_analyzers.facts.taint.roles import Role, role_of
 from aigi_analyzers.facts.taint.text import built, formatted
@@ -22,10 +23,7 @@ from aigi_analyzers.summaries.strands import (
     stored,
 )
 
-_ADDERS = frozenset({"append", "push", "extend", "add", "unshift", "insert", "update", "set"})
-_MAPPERS = frozenset({"map", "flatMap", "then", "reduce", "from"})
-_GETTERS = frozenset({"get", "getlist", "getAll", "pop"})
-_PARTS = frozenset({"slice", "substring", "substr", "charAt"})
+_KEYED = ("set", "insert", "put")
 _SEPARATOR = Value((), "/")
 
 
@@ -87,32 +85,54 @@ def _by_method(
         found = walk.select(owner, method)
         if any(each.root == "remote" for each in found.strands):
             return Value(tuple(each for each in found.strands if each.root == "remote"))
-    if method not in walk.security.common_methods:
-        return None
-    if method in _GETTERS:
-        if (checked := walk.scopes.get(path_of(call) or "")) is not None:
-            return checked
-        if (kind := walk.code.option(call, "type")) and written(kind) in ("int", "float"):
-            return FIXED
-        key = walk.code.names.text(call.arguments[0]) if call.arguments else None
-        return either([walk.select(owner, key or ANY_KEY), *given[1:2]])
-    if method in _ADDERS:
+    kind = walk.methods.get(method)
+    if kind is None and not given and _is_accessor(walk, method, owner):
+        return walk.select(owner, method)
+    if kind == "gets":
+        return _got(walk, call, owner, given)
+    if kind == "adds":
         key = walk.code.names.text(call.arguments[0]) if len(call.arguments) == 2 else None
-        added = either(given[-1:] if method in ("set", "insert") else given or [FIXED])
+        added = either(given[-1:] if method in _KEYED else given or [FIXED])
         add_to(walk, container, Value(stored(added.strands, key)) if key else added)
         return owner
-    if method == "format":
-        return formatted(walk, call, [owner, *given], [container])
-    if method in ("join", "concat"):
-        is_list = walk.code.container(container) == "list" and method == "concat"
-        return either([owner, *given]) if is_list else _joined(walk, call, owner, given)
-    if method in _MAPPERS and returned:
-        return either(returned)
-    if method in _MAPPERS and call.arguments:
-        return _mapped(walk, call.arguments[0], owner)
-    if method in ("items", "values", "keys", "entries"):
-        return walk.select(owner, ANY_KEY)
-    return Value(cleared(owner.strands, LEAKS - {"token"})) if method in _PARTS else owner
+    if kind == "appends":
+        return appended(walk, call, container, [owner, *given])
+    if kind == "maps" and (returned or call.arguments):
+        return either(returned) if returned else _mapped(walk, call.arguments[0], owner)
+    return kind and _from_text(walk, call, call.callee, owner, given)
+
+
+def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
+    """`form.getName()` reads a field of the object that a framework filled from a request."""
+    is_filled = any(each.root == "remote" and each.schema for each in owner.strands)
+    is_typed = walk.code.knowledge.naming.types_are_declared
+    return is_filled and is_typed and method[:3] == "get" and method[3:4].isupper()
+
+
+def _got(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
+    if (checked := walk.scopes.get(path_of(call) or "")) is not None:
+        return checked
+    if (kind := walk.code.option(call, "type")) and written(kind) in ("int", "float"):
+        return FIXED
+    key = walk.code.names.text(call.arguments[0]) if call.arguments else None
+    return either([walk.select(owner, key or ANY_KEY), *given[1:2]])
+
+
+def _from_text(
+    walk: Walk, call: m.Call, method: m.Member, owner: Value, given: list[Value]
+) -> Value:
+    match walk.methods[method.name]:
+        case "formats":
+            return formatted(walk, call, [owner, *given], [method.owner])
+        case "joins" if method.name == "concat" and walk.code.container(method.owner) == "list":
+            return either([owner, *given])
+        case "joins":
+            return _joined(walk, call, owner, given)
+        case "lists":
+            return walk.select(owner, ANY_KEY)
+        case "cuts":
+            return Value(cleared(owner.strands, LEAKS - {"token"}))
+    return owner
 
 
 def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:

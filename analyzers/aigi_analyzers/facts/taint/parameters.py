@@ -12,6 +12,7 @@ from aigi_analyzers.facts.taint.schemas import typed_in_path
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.summaries.flow import Formal, Strand, Value
 from aigi_analyzers.summaries.strands import (
+    ATTACKS,
     FIXED,
     NEED_OBJECTS,
     UNKNOWN,
@@ -72,6 +73,8 @@ def _from_framework(
 ) -> Value | None:
     parameter, routing = listed[number], walk.security.routing
     unit = parameter.unit
+    if parameter.annotation and walk.code.knowledge.naming.types_are_declared:
+        return _by_type(walk, parameter, name, handler)
     if handler and handler.is_decorated:
         return _of_decorated(walk, parameter, name, handler)
     if handler or unit.name in routing.handlers:
@@ -95,6 +98,29 @@ def _from_framework(
         (strand,) = entering(walk, parameter.target, part).strands
         return Value((strand._replace(schema=f"{view.lower()}:{name}"),))
     return None
+
+
+def _by_type(
+    walk: Walk, parameter: m.Parameter, name: str, handler: Handler | None
+) -> Value | None:
+    """Where types are enforced, a framework goes by them and by marks, not by position."""
+    security, kind = walk.security, parameter.annotation or ""
+    inputs, routing = security.inputs, security.routing
+    marks = [getattr(each, "callee", each) for each in parameter.decorators]
+    marked = [walk.code.names.qualified(each) for each in marks]
+    is_harmless = kind in security.checks.harmless_types
+    if kind not in inputs.remote_types and not any(each in inputs.remote_marks for each in marked):
+        if handler is None and parameter.unit.name not in routing.handlers:
+            return None
+        if kind in inputs.request_types:
+            return _request(walk, parameter, name, "")
+        is_text = walk.code.knowledge.costs.container_types.get(kind) == "text"
+        if any(each in routing.injected for each in marked) or not (is_text or is_harmless):
+            return UNKNOWN
+    safe = ATTACKS if is_harmless else NEED_OBJECTS
+    secret = name if names_secret(name) else ""
+    strand = Strand("remote", cleared=safe, schema=kind.lower(), secret=secret)
+    return entering(walk, parameter.target, strand)
 
 
 def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handler) -> Value:

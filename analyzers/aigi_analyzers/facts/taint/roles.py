@@ -1,15 +1,26 @@
 """What the tables say of one called name, looked up once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.knowledge.tables.security import Inputs, Sink
+from aigi_analyzers.knowledge.tables.security import Filler, Inputs, Sink
 from aigi_analyzers.summaries.flow import Strand
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 
 Effect = Literal["converts", "decodes", "stringifies", "joins", "carries", "looks up", "parses"]
+Method = Literal["gets", "adds", "maps", "appends", "formats", "joins", "lists", "cuts", "keeps"]
+_USUAL: dict[str, Method] = {
+    **dict.fromkeys("get getlist getAll pop".split(), "gets"),
+    **dict.fromkeys("append push extend add unshift insert update set".split(), "adds"),
+    **dict.fromkeys("map flatMap then reduce from".split(), "maps"),
+    **dict.fromkeys(("join", "concat"), "joins"),
+    **dict.fromkeys("items values keys entries".split(), "lists"),
+    **dict.fromkeys("slice substring substr charAt".split(), "cuts"),
+    "format": "formats",
+}
 # A program's own user may open any file or address anyway, and a page has no server to misuse.
 _OWN_USER = ATTACKS - {"sql", "filter", "shell", "code", "template", "pickle"}
 _IN_A_PAGE = NEED_OBJECTS | {"path", "request", "regex"}
@@ -24,6 +35,7 @@ class Role:
     effect: Effect | None
     substitutes: bool
     aborts: bool
+    filler: Filler | None
 
 
 @lru_cache(maxsize=16384)
@@ -49,6 +61,7 @@ def role_of(called: str, language: str) -> Role:
         next((name for name, calls in effects.items() if called in calls), None),  # type: ignore[operator]
         called in security.checks.substitutions,
         called in security.checks.aborts or called in knowledge.behaviour.exits,
+        next((each for each in security.fillers if called in each.calls), None),
     )
 
 
@@ -66,6 +79,20 @@ def source_named(name: str, language: str) -> Strand | None:
     if name in inputs.environment:
         return Strand("setting")
     return Strand("random", cleared=ATTACKS) if name in inputs.weak_random else None
+
+
+@cache
+def methods_of(language: str) -> Mapping[str, Method]:
+    """What each method of a string or a container does with its object's data."""
+    security = knowledge_of(language).security
+    listed: dict[Method, frozenset[str]] = {
+        "gets": security.getters,
+        "adds": security.adders,
+        "maps": security.mappers,
+        "appends": security.appenders,
+    }
+    common = {name: _USUAL.get(name, "keeps") for name in security.common_methods}
+    return common | {name: kind for kind, names in listed.items() for name in names}
 
 
 def keyboard() -> Strand:

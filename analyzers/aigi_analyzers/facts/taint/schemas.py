@@ -32,7 +32,8 @@ def _classes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
     types = code.knowledge.security.checks.harmless_types
     classes = code.module.every(m.Class)
     enums = {c.name.lower() for c in classes if any("Enum" in last_name(b) for b in c.bases)}
-    for each in (each for each in classes if each.bases):
+    is_enforced = code.knowledge.naming.types_are_declared
+    for each in (each for each in classes if each.bases or is_enforced):
         fields = [
             last_name(field.targets[0])
             for field in each.body
@@ -41,6 +42,8 @@ def _classes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
             or field.annotation in enums
             or (field.value and _is_harmless(field.value, code))
         ]
+        if is_enforced:
+            fields += [f"get{name[:1].upper()}{name[1:]}" for name in fields]
         yield each, each.name, ["*"] if each.name.lower() in enums else fields
 
 

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.taint.commands import note_program
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink
 from aigi_analyzers.summaries.flow import Strand, Strands, Value
 from aigi_analyzers.summaries.strands import names_secret, united
 
-_SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
 _SLOW_HASHES = frozenset("hashpw checkpw pbkdf2_hmac pbkdf2 pbkdf2Sync scrypt scryptSync".split())
-_LARGEST_WORD = 40
-_RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
 
 
 def note_sinks(
@@ -32,7 +30,7 @@ def note_sinks(
         if strands is None:
             continue
         if sink.hazard == "program":
-            _note_program(walk, call, strands)
+            note_program(walk, call, strands)
             continue
         if sink.hazard == "digest":
             if call.unit in walk.code.fact(_slow_hashers):
@@ -93,29 +91,6 @@ def _taken(
         for each in strands
         if not each.under or each.under[0] in keywords or not each.under[0].isidentifier()
     )
-
-
-def _note_program(walk: Walk, call: m.Call, strands: Strands) -> None:
-    """With no shell, only the program's name matters, unless that program is a shell."""
-    names, words = walk.code.names, []
-    for argument in call.arguments:
-        listed = names.value(argument)
-        is_list = isinstance(listed, m.Collection) and listed.kind != "map"
-        words += listed.children if is_list else [argument]
-    if not words or (call, "shell") in walk.frame.uses:
-        return
-    texts = [(names.text(word) or "").lower() for word in words[:2]]
-    if len(words) > 2 and texts[0].rpartition("/")[2] in _SHELLS and texts[1] in _RUN_FLAGS:
-        walk.use("shell", call, _value_again(walk, words[2]), written(call))
-    elif not texts[0]:
-        first = strands if words[0] is call.arguments[0] else _value_again(walk, words[0])
-        walk.use("program", call, first, written(call))
-
-
-def _value_again(walk: Walk, node: m.Node) -> Strands:
-    """Calls within calls would each be walked twice, at every level."""
-    is_small = node.unit is walk.frame.unit and node.size < _LARGEST_WORD
-    return walk.value(node).strands if is_small else (Strand("unknown"),)
 
 
 def _slow_hashers(code: Code) -> set[m.Function]:

@@ -8,13 +8,15 @@ from zlib import crc32
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.facts.taint.roles import methods_of
 from aigi_analyzers.facts.taint.scopes import Changes, Scopes
 from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.summaries.flow import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
-from aigi_analyzers.summaries.strands import selected
+from aigi_analyzers.summaries.strands import UNKNOWN, selected
 
 _LARGE = 16
 _MOST_VISITS = 4
+_LARGEST_REPEAT = 40
 
 
 @dataclass
@@ -27,6 +29,8 @@ class Frame:
     calls: dict[int, Invocation] = field(default_factory=dict)
     uses: dict[tuple[m.Node, Hazard], Use] = field(default_factory=dict)
     returns: list[Value] = field(default_factory=list)
+    results: list[Value] = field(default_factory=list)
+    """What the branches of a statement that stands for a value have given."""
     stores: dict[str, list[Value]] = field(default_factory=dict)
     watched: dict[str, Strand] = field(default_factory=dict)
     """The plain parameters, as they came in."""
@@ -49,6 +53,7 @@ class Walk:
         """Expressions, statements and functions hold each other, so they meet here."""
         self.code, self.security = code, code.knowledge.security
         self.value_of, self.run_block, self.run_unit = value_of, run_block, run_unit
+        self.methods = methods_of(code.source.language)
         self.scopes = Scopes()
         self.flows: dict[m.Function, UnitFlow] = {}
         self._visited: dict[m.Node, tuple[int, Value]] = {}
@@ -68,6 +73,11 @@ class Walk:
             self._visited[node] = visits + 1, value
         return value
 
+    def strands_again(self, node: m.Node) -> Strands:
+        """Calls within calls would each be walked twice, at every level."""
+        is_small = node.unit is self.frame.unit and node.size < _LARGEST_REPEAT
+        return self.value(node).strands if is_small else UNKNOWN.strands
+
     def key_of(self, unit: m.Function) -> int:
         return self._base + unit.order
 
@@ -85,7 +95,7 @@ class Walk:
         label: str,
         kind: Literal["sure", "vague", "draft"] = "sure",
     ) -> None:
-        if strands or (kind == "sure" and hazard not in ("log", "response", "token")):
+        if strands or (kind == "sure" and hazard not in ("log", "response", "token", "panic")):
             statement = self.code.flow.statement_of(node)
             shape = statement_shape(statement, self.code)
             use = Use(hazard, strands, label, node.line, statement.order, shape, kind)

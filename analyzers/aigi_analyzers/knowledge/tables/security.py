@@ -9,7 +9,7 @@ from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 Hazard = Literal[
     "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html",
     "path", "request", "redirect", "regex", "lookup", "fields",
-    "log", "response", "digest", "token",
+    "log", "response", "digest", "token", "panic",
 ]  # fmt: skip
 EVERY_ARGUMENT = -1
 OWNER = -2
@@ -33,6 +33,17 @@ class Sink:
     """Harmless calls go by this name too, so the value must look the part."""
 
 
+@dataclass(frozen=True)
+class Filler:
+    """A call that writes into an argument: its input, or else all the rest that it is given."""
+
+    calls: Patterns
+    position: int = 0
+    appends: bool = False
+    onward: bool = False
+    """It writes into every later argument too."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Inputs:
     """Each `Patterns` names values, so a call's result ends in `()`."""
@@ -46,6 +57,10 @@ class Inputs:
     """The parts that may hold any structure."""
     remote: Patterns = NOTHING
     """Other text that a stranger chooses."""
+    remote_types: frozenset[str] = frozenset()
+    """A parameter of one of these types holds what a stranger chose."""
+    remote_marks: Patterns = NOTHING
+    """So does a parameter with one of these decorators."""
     browser: Patterns = NOTHING
     keyboard: Patterns = NOTHING
     keyboard_callbacks: Patterns = NOTHING
@@ -87,6 +102,8 @@ class Checks:
     asserters: Patterns = NOTHING
     """Calls that throw unless the value is harmless."""
     type_tests: Patterns = NOTHING
+    like_methods: Mapping[str, Patterns] = field(default_factory=dict)
+    """Functions that ask of their first argument what `contains` or `startswith` asks."""
     whole_matches: Patterns = NOTHING
     start_matches: Patterns = NOTHING
     searches: Patterns = NOTHING
@@ -165,5 +182,16 @@ class Security:
     """Their result is what was kept under the key that they are given, not the key."""
     common_methods: frozenset[str] = frozenset()
     """Methods of strings and containers, which hand on their object's data."""
+    appenders: frozenset[str] = frozenset()
+    """Methods that add text to the end of their object."""
+    adders: frozenset[str] = frozenset()
+    getters: frozenset[str] = frozenset()
+    mappers: frozenset[str] = frozenset()
+    """Like `add`, `get` and `map`, beyond the names that most languages share."""
+    word_adders: frozenset[str] = frozenset()
+    """Methods that add arguments to a command that is yet to be run."""
+    fillers: tuple[Filler, ...] = ()
+    fallible: Patterns = NOTHING
+    """Calls that give an error, or nothing, for some values of their object or arguments."""
     checks: Checks = field(default_factory=Checks)
     protections: Protections = field(default_factory=Protections)

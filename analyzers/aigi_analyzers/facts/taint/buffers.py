@@ -1,0 +1,35 @@
+"""Calls that write into a variable: builders of text, and arguments that are there to be filled."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.taint.assignments import bind
+from aigi_analyzers.facts.taint.text import built
+from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.knowledge.tables.security import Filler
+from aigi_analyzers.summaries.flow import Value
+from aigi_analyzers.summaries.strands import FIXED, either
+
+
+def appended(walk: Walk, call: m.Call, builder: m.Node, parts: list[Value]) -> Value:
+    """`a.append(b).append(c)` leaves all three in `a`."""
+    value = built(walk, call, parts)
+    while isinstance(builder, m.Call) and isinstance(method := builder.callee, m.Member):
+        if walk.methods.get(method.name) != "appends":
+            break
+        builder = method.owner
+    if isinstance(builder, (m.Name, m.Member)) and path_of(builder):
+        bind(walk, builder, value)
+    return value
+
+
+def fill(walk: Walk, call: m.Call, filler: Filler, given: list[Value], taken: Value) -> None:
+    """`taken` is the call's input, or its object."""
+    places = range(len(given))[filler.position : None if filler.onward else filler.position + 1]
+    others = [value for number, value in enumerate(given) if number not in places]
+    content = either([each for each in (taken, *others) if each != FIXED] or [FIXED])
+    for number in places:
+        target = call.arguments[number]
+        while isinstance(target, m.Operator) and target.operands:
+            target = target.operands[0]
+        if isinstance(target, (m.Name, m.Member, m.Index)):
+            is_added = filler.appends or target is not call.arguments[number]
+            bind(walk, target, built(walk, call, [given[number], content]) if is_added else content)
