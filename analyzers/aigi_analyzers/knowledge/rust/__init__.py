@@ -2,6 +2,7 @@
 
 from aigi_analyzers.knowledge.rust.behaviour import BEHAVIOUR
 from aigi_analyzers.knowledge.rust.costs import COSTS
+from aigi_analyzers.knowledge.rust.security import SECURITY
 from aigi_analyzers.knowledge.rust.testing import TESTING
 from aigi_analyzers.knowledge.tables import Knowledge
 from aigi_analyzers.knowledge.tables.naming import Naming
@@ -10,6 +11,10 @@ NAMING = Naming(
     receivers=frozenset({"self", "Self"}),
     constructors=frozenset({"new"}),
     types_are_declared=True,
+    linking="paths",
     index_file="mod",
+    library_roots=frozenset({"std", "core", "alloc"}),
 )
-KNOWLEDGE = Knowledge(naming=NAMING, costs=COSTS, behaviour=BEHAVIOUR, testing=TESTING)
+KNOWLEDGE = Knowledge(
+    naming=NAMING, security=SECURITY, costs=COSTS, behaviour=BEHAVIOUR, testing=TESTING
+)

@@ -1,5 +1,6 @@
 """Groups of calls that several tables speak of. `Type::new()` is named `Type`."""
 
+NUMBERS = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64"
 VERBS = "{get,post,put,patch,delete,head}"
 CLIENT = "{Client,reqwest.Client,reqwest.blocking.Client}{(),.builder*.build()}"
 REQUESTS = f"reqwest{{,.blocking}}.get {CLIENT}.{VERBS} ureq.{VERBS}"

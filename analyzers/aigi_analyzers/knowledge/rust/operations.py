@@ -1,5 +1,6 @@
 """What library calls do to collections and numbers."""
 
+from aigi_analyzers.knowledge.rust.calls import NUMBERS
 from aigi_analyzers.knowledge.tables.operations import Kind, Operation, Operations, named
 
 _CONTAINERS: dict[Kind, str] = {
@@ -10,7 +11,6 @@ _CONTAINERS: dict[Kind, str] = {
     "map": "HashMap BTreeMap",
     "heap": "BinaryHeap",
 }
-_NUMBERS = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64"
 
 
 def _makers(kind: Kind, types: str) -> dict[str, Operation]:
@@ -68,7 +68,7 @@ OPERATIONS = Operations(
     folds=frozenset({"fold", "reduce", "scan"}),
     annotations={
         **{each: kind for kind, types in _CONTAINERS.items() for each in types.split()},
-        **dict.fromkeys(_NUMBERS.split(), "number"),
+        **dict.fromkeys(NUMBERS.split(), "number"),
         "array": "list",
         "str": "text",
     },

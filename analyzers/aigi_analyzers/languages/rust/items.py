@@ -7,7 +7,7 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
 from aigi_analyzers.languages.rust.control import returning
 from aigi_analyzers.languages.rust.macros import arguments_in
-from aigi_analyzers.languages.rust.paths import outside_module, segments, type_name
+from aigi_analyzers.languages.rust.paths import extracted, outside_module, segments, type_name
 from aigi_analyzers.languages.rust.patterns import target_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
@@ -97,7 +97,12 @@ def _parameter(raw: Raw) -> m.Parameter:
     if raw.type != "parameter":
         return m.Parameter(target_of(raw))
     target = target_of(raw.child_by_field_name("pattern") or raw)
-    return m.Parameter(target, type_name(raw.child_by_field_name("type")))
+    source, kind = extracted(raw.child_by_field_name("type"))
+    if source and kind and kind.type == "tuple_type":
+        # The parts of a path: one string among them is what matters.
+        kind = max(kind.named_children, key=lambda e: e.type != "primitive_type", default=kind)
+    marks: list[m.Node] = [dotted(f"extract.{source}", raw)] if source else []
+    return m.Parameter(target, type_name(kind), decorators=marks)
 
 
 def _field_of_receiver(name: str, line: int) -> m.Node:

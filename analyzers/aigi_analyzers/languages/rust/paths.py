@@ -11,6 +11,8 @@ from aigi_analyzers.languages.treesitter.expressions import dotted, identifier
 _ROOTS = ("crate", "super", "self")
 # What is held in one of these is used as if it stood alone.
 _HOLDERS = frozenset("Option Box Rc Arc RefCell Cell Mutex RwLock Cow Pin Ref RefMut".split())
+# By these a handler says where its argument comes from.
+_EXTRACTORS = frozenset("Path Query Json Form State Extension Data TypedHeader".split())
 _INNER_FIELDS = {
     **dict.fromkeys(("reference_type", "pointer_type", "generic_type_with_turbofish"), "type"),
     **dict.fromkeys(("dynamic_type", "abstract_type"), "trait"),
@@ -28,14 +30,25 @@ def type_name(raw: Raw | None, *, opens_holders: bool = True) -> str | None:
             outer = type_name(raw.child_by_field_name("type"))
             if not (opens_holders and outer in _HOLDERS):
                 return outer
-            raw = first_type_argument(raw)
+            raw = _first_type_argument(raw)
         else:
             is_named = raw.type.endswith(("identifier", "primitive_type"))
             return text_of(raw) if is_named else _SHAPES.get(raw.type)
     return None
 
 
-def first_type_argument(raw: Raw) -> Raw | None:
+def extracted(raw: Raw | None) -> tuple[str, Raw | None]:
+    """`Json` and `Order` for `web::Json<Order>`. Any other type comes back with no name."""
+    if raw is not None and raw.type == "generic_type":
+        outer = type_name(raw.child_by_field_name("type")) or ""
+        if outer in _EXTRACTORS:
+            return outer, _first_type_argument(raw)
+        if outer == "Option" and (inner := extracted(_first_type_argument(raw)))[0]:
+            return inner
+    return "", raw
+
+
+def _first_type_argument(raw: Raw) -> Raw | None:
     listed = raw.child_by_field_name("type_arguments")
     types = listed.named_children if listed else []
     return next((each for each in types if each.type != "lifetime"), None)
