@@ -14,6 +14,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """Each test has a cache of its own, which starts empty and is outside its project."""
+    home = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("AIGI_SCORER_CACHE_HOME", str(home))
+    return home / "aigi-scorer"
+
+
 @dataclass
 class Outcome:
     code: int

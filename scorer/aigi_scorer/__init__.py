@@ -4,7 +4,7 @@ The public API is what is listed here and in `aggregation`, `confidence` and `co
 other module is private.
 """
 
-from aigi_scorer._api import explain, score_layer, score_paths, score_texts
+from aigi_scorer._api import explain, score_batch, score_layer, score_paths, score_texts
 from aigi_scorer._results import Finding, LayerResult, Report
 from aigi_scorer._version import __version__
 from aigi_scorer.errors import ScorerError
@@ -16,6 +16,7 @@ __all__ = [
     "ScorerError",
     "__version__",
     "explain",
+    "score_batch",
     "score_layer",
     "score_paths",
     "score_texts",

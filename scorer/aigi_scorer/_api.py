@@ -3,12 +3,16 @@
 `settings` has the keys of the settings file, and stands in for the project's own.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from aigi_scorer._results import LayerResult, Report
+from aigi_scorer.errors import ScorerError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 AnyPath = str | PathLike[str]
 
@@ -22,6 +26,31 @@ def score_texts(files: Mapping[str, str], *, settings: Mapping[str, Any] | None 
     return Report(report_of(check_texts([files_from(files)], settings_from(settings or {}))[0]))
 
 
+def score_batch(
+    requests: Iterable[Mapping[str, Any]],
+    *,
+    settings: Mapping[str, Any] | None = None,
+    executor: "Executor | None" = None,
+    chunk_size: int = 200,
+    in_flight: int = 16,
+) -> Iterator[dict[str, Any]]:
+    """Answer each `{"id", "files"}` on its own and in order, as `batch` does.
+
+    `executor` is given chunks of `chunk_size` requests. At most `in_flight` chunks are taken from
+    `requests` before their answers are, so that memory does not grow with the input.
+    """
+    from aigi_scorer.reports.batch import answers_in_order
+    from aigi_scorer.settings import settings_from
+
+    for name, number in (("chunk_size", chunk_size), ("in_flight", in_flight)):
+        if type(number) is not int or number < 1:
+            raise ScorerError(f"{name} must be a whole number, 1 or more, not {number!r}")
+    if isinstance(requests, Mapping | str | bytes):
+        raise ScorerError("requests must be a list or other iterable of {id, files}")
+    chosen = settings_from(settings or {})
+    return answers_in_order(iter(requests), chosen, executor, chunk_size, in_flight)
+
+
 def score_paths(
     paths: AnyPath | Iterable[AnyPath],
     *,
@@ -31,8 +60,9 @@ def score_paths(
     """Score files, folders or markdown, as `check` does."""
     from aigi_scorer.gating.gate import Gate, gated
     from aigi_scorer.inputs.coverage import read_coverage
+    from aigi_scorer.inputs.given import project_around
     from aigi_scorer.reports.check_document import check_document
-    from aigi_scorer.scoring.checking import card_of, entries_at, project_around
+    from aigi_scorer.scoring.checking import card_of, entries_at
 
     listed = _listed(paths)
     project = project_around(listed, settings)

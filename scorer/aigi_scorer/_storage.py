@@ -1,23 +1,23 @@
 """Writes that leave a file either as it was or whole."""
 
 import os
-import secrets
 from pathlib import Path
 
 from aigi_scorer.errors import ScorerError
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, *, durably: bool = True) -> None:
     """Replace `path`. A symbolic link is replaced, never written through."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-    draft = path.parent / f".{path.name}.{secrets.token_hex(4)}.tmp"
+    draft = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
     try:
         file = draft.open("xb")
         try:
             with file:
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                if durably:
+                    os.fsync(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

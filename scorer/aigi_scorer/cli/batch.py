@@ -3,37 +3,51 @@
 A line is {"id": "a1", "files": {"answer.md": "...", "tests/test_x.py": "..."}}. Its answer is the
 report of `check --format json`, with the id. A bad line gets {"id", "status": "error", "error"}.
 
-  aigi-scorer batch samples.jsonl > scores.jsonl
+  aigi-scorer batch samples.jsonl
+  aigi-scorer batch --jobs 2 < samples.jsonl > scores.jsonl
 """
 
 import argparse
 import math
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from aigi_scorer._decoding import decode, parse_json
 from aigi_scorer._printing import to_json
+from aigi_scorer._workers import workers
+from aigi_scorer.cli._ahead import Ahead
+from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import project_of
 from aigi_scorer.inputs.streams import line_groups
-from aigi_scorer.reports.document import Document, report_of
-from aigi_scorer.scoring.checking import check_texts, files_from
+from aigi_scorer.reports.batch import Request, answers_to, request_in
 from aigi_scorer.settings import Settings
+
+_Lines = list[tuple[int, bytes]]
+# A smaller chunk is not worth a start of the engines, and a larger one delays the answers.
+_FEWEST_BYTES, _MOST_BYTES = 10_000, 400_000
+_LINE_OVERHEAD = 200
+_READS_AHEAD = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
+    add_jobs(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = project_of(Path()).settings
-    with _opened(arguments.file) as stream:
-        for lines in line_groups(stream):
-            sys.stdout.writelines(to_json(each, indent=None) for each in _answers(lines, settings))
-            sys.stdout.flush()
+    settings, jobs = project_of(Path()).settings, jobs_from(arguments.jobs)
+    groups = _groups_in(_opened(arguments.file))
+    if jobs == 1:
+        _write(_answered(chunk, settings) for chunk in _chunks(groups, jobs))
+        return 0
+    # The threads start only now, since none may be forked.
+    with workers(jobs) as pool:
+        futures = (pool.submit(_answered, chunk, settings) for chunk in _chunks(groups, jobs))
+        _write(future.result() for future in Ahead(futures, jobs))
     return 0
 
 
@@ -46,29 +60,41 @@ def _opened(argument: str) -> BufferedIOBase:
         raise ScorerError(f"{argument}: {error.strerror}") from None
 
 
-def _answers(lines: list[tuple[int, bytes]], settings: Settings) -> Iterator[Document]:
-    requests = [_request(number, line) for number, line in lines]
-    cards = iter(check_texts([job for _, job in requests if not isinstance(job, str)], settings))
-    for name, job in requests:
-        if isinstance(job, str):
-            yield {"id": name, "status": "error", "error": job}
-        else:
-            yield {"id": name, **report_of(next(cards))}
+def _groups_in(stream: BufferedIOBase) -> Iterator[_Lines]:
+    with stream:
+        yield from line_groups(stream)
 
 
-def _request(number: int, line: bytes) -> tuple[Any, Mapping[str, str] | str]:
-    """The line's id, and its files or what is wrong with it."""
-    place = f"line {number}"
+def _chunks(groups: Iterator[_Lines], jobs: int) -> Iterator[_Lines]:
+    """Whatever has arrived, in even parts. No line waits for another."""
+    arrived = Ahead(groups, _READS_AHEAD * jobs)
+    for lines in arrived:
+        size = _size(lines)
+        while size < jobs * _MOST_BYTES and arrived.has_more:
+            lines += (more := next(arrived))
+            size += _size(more)
+        parts = max(min(jobs, size // _FEWEST_BYTES), size // _MOST_BYTES, 1)
+        step = math.ceil(len(lines) / parts)
+        yield from (lines[start : start + step] for start in range(0, len(lines), step))
+
+
+def _size(lines: _Lines) -> int:
+    return sum(len(line) + _LINE_OVERHEAD for _, line in lines)
+
+
+def _answered(lines: _Lines, settings: Settings) -> str:
+    requests = [_request(line, f"line {number}") for number, line in lines]
+    return "".join(to_json(answer, indent=None) for answer in answers_to(requests, settings))
+
+
+def _request(line: bytes, place: str) -> Request:
     try:
-        request = parse_json(decode(line, place), place)
+        return request_in(parse_json(decode(line, place), place), place)
     except ScorerError as error:
-        return None, str(error).replace("at line 1, ", "at ")
-    if not isinstance(request, dict):
-        return None, f"{place}: must be an object with id and files"
-    name = request.get("id")
-    if isinstance(name, dict | list) or (isinstance(name, float) and not math.isfinite(name)):
-        return None, f"{place}: id must be a string or a number"
-    try:
-        return name, files_from(request.get("files"))
-    except ScorerError as error:
-        return name, f"{place}: {error}"
+        return Request(place, fault=str(error).replace("at line 1, ", "at "))
+
+
+def _write(answers: Iterable[str]) -> None:
+    for text in answers:
+        sys.stdout.write(text)
+        sys.stdout.flush()

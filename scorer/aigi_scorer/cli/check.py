@@ -10,19 +10,19 @@ holds no source.
 """
 
 import argparse
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from aigi_analyzers.results import SEVERITIES
-from aigi_scorer._printing import counted, printable
-from aigi_scorer.cli._reporting import analyser_for, send, view_of
+from aigi_scorer.cache.place import store_for
+from aigi_scorer.cache.store import Store
+from aigi_scorer.cli._options import add_jobs, add_no_cache, jobs_from
+from aigi_scorer.cli._recall import key_of
+from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, reply_in, send
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.gating.baseline import update_baseline
-from aigi_scorer.gating.gate import Gate, Gated, gated, past_since
-from aigi_scorer.inputs.coverage import read_coverage
-from aigi_scorer.reports.check_document import check_document, exit_code
+from aigi_scorer.inputs.given import project_around
+from aigi_scorer.inputs.project import Project
 from aigi_scorer.reports.formats import FORMATS
-from aigi_scorer.scoring.checking import card_of, entries_at, project_around
 from aigi_scorer.settings import nearest
 
 
@@ -30,12 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="default: this folder")
     add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
-    add("--jobs", type=int, metavar="N", help="processes to use (default: one for each core)")
-    add(
-        "--no-cache",
-        action="store_true",
-        help="analyse everything afresh, as this version always does",
-    )
+    add_jobs(parser)
+    add_no_cache(parser)
     add = parser.add_argument_group("report").add_argument
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=", ".join(FORMATS))
     add("--output", type=Path, metavar="FILE", help="write the report here")
@@ -60,47 +56,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    outputs = [*map(_named_report, arguments.report), (arguments.format, arguments.output)]
-    paths = arguments.paths or [Path()]
-    project = project_around(paths)
+    arguments.paths, arguments.jobs = arguments.paths or [Path()], jobs_from(arguments.jobs)
     if arguments.base_settings and arguments.since is None:
         raise ScorerError("--base-settings needs --since")
-    pasts = [] if arguments.since is None else [past_since(arguments.since, project)]
-    settings_changed = any(past.has_other_settings(project) for past in pasts)
-    if arguments.base_settings:
-        project = replace(project, settings=pasts[0].settings(project))
-    gate = Gate(
-        fail_on=arguments.fail_on,
-        fail_under=arguments.fail_under,
-        limits_complexity=arguments.fail_on_complexity,
-        pasts=pasts,
-        baseline=None if arguments.update_baseline else arguments.baseline,
-    )
-    coverage = read_coverage(arguments.coverage) if arguments.coverage else None
-    with analyser_for(arguments.jobs) as analyser:
-        card = card_of(entries_at(paths, project, analyser), project, coverage)
-        result = gated(card, project, gate, analyser)
+    outputs = [*map(_named_report, arguments.report), _main_report(arguments)]
+    project = project_around(arguments.paths)
+    store = None if arguments.no_cache else store_for(project)
     if arguments.update_baseline:
-        return _update(arguments.baseline or project.root / project.settings.baseline, result)
-    report = check_document(result, settings_changed)
-    send(view_of(report, result, in_full=arguments.all), outputs)
-    return exit_code(report)
+        from aigi_scorer.cli._checking import checked, write_baseline
+
+        write_baseline(arguments.baseline, checked(arguments, project, store)[0])
+        return 0
+    return send(_reply(arguments, outputs, project, store), outputs)
 
 
-def _named_report(given: str) -> tuple[str, Path]:
+def _reply(
+    arguments: argparse.Namespace, outputs: Sequence[Output], project: Project, store: Store | None
+) -> Reply:
+    key = key_of(arguments, outputs, project, store) if store else None
+    if store and key and (reply := reply_in(store.get(key))):
+        return reply
+    from aigi_scorer.cli._checking import checked, reply_to
+
+    reply = reply_to(*checked(arguments, project, store), outputs, in_full=arguments.all)
+    # What could not be analysed may be next time, and a file may have been saved meanwhile.
+    if store and key and not reply.warnings and key == key_of(arguments, outputs, project, store):
+        store.put(key, reply.to_bytes())
+    return reply
+
+
+def _main_report(arguments: argparse.Namespace) -> Output:
+    is_in_colour = arguments.format == "text" and not arguments.output and has_colour()
+    return IN_COLOUR if is_in_colour else arguments.format, arguments.output
+
+
+def _named_report(given: str) -> Output:
     name, _, file = given.partition("=")
     if name not in FORMATS:
         raise ScorerError(f"--report: unknown format {name}: {nearest(name, FORMATS)}")
     if not file:
         raise ScorerError(f"--report needs a file: --report {name}=FILE")
     return name, Path(file)
-
-
-def _update(path: Path, result: Gated) -> int:
-    card = result.card
-    if unread := [entry for entry in card.program.entries if not entry.is_analysed]:
-        raise ScorerError(f"{unread[0].piece.path}: {unread[0].skipped}; the baseline is unchanged")
-    scored = {card.from_root(entry.piece.path) for entry in card.entries}
-    count = update_baseline(path, result.marks.values(), scored, result.project.root)
-    print(printable(f"Wrote {counted(count, 'finding')} to {result.project.name_of(path)}"))
-    return 0

@@ -10,22 +10,24 @@ from pathlib import Path
 
 from aigi_scorer._printing import to_json
 from aigi_scorer._storage import write_output
+from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.loop.opening import open_project, recalled_layers
 from aigi_scorer.reports.history import history_document, history_text
 from aigi_scorer.reports.history_page import history_page
-from aigi_scorer.scoring.analyser import Analyser, usable_cores
+from aigi_scorer.scoring.analyser import Analyser
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
-    add("--format", choices=("text", "json", "html"), default="text")
+    add("--format", choices=("text", "json", "html"), default="text", help="default: text")
     add("--output", type=Path, metavar="FILE", help="write the report here")
+    add_jobs(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     folder, project = open_project(arguments.folder, None)
-    layers = recalled_layers(folder, project, Analyser(usable_cores()))
+    layers = recalled_layers(folder, project, Analyser(jobs_from(arguments.jobs)))
     if arguments.format == "html":
         text = history_page(layers, project)
     elif arguments.format == "json":

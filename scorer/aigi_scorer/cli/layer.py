@@ -14,9 +14,10 @@ import argparse
 from pathlib import Path
 
 from aigi_scorer._printing import to_json
+from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.reports.publishing import publish_layer
 from aigi_scorer.reports.verdict import verdict
-from aigi_scorer.scoring.analyser import Analyser, usable_cores
+from aigi_scorer.scoring.analyser import Analyser
 
 _CONTINUE, _HALT = 1, 3
 
@@ -29,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
     add("--gate", action="store_true", help="put the decision in the exit code")
     add("--format", choices=("text", "json"), default="text", help="json prints the scores file")
+    add_jobs(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -37,7 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.layer,
         arguments.files or (),
         arguments.coverage,
-        analyser=Analyser(usable_cores()),
+        # No cache: the agent whose code is scored can write wherever this user can.
+        analyser=Analyser(jobs_from(arguments.jobs)),
     )
     print(verdict(document) if arguments.format == "text" else to_json(document), end="")
     if not arguments.gate or document["decision"] == "proceed_to_code":

@@ -2,12 +2,11 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
-from aigi_scorer._printing import printable
 from aigi_scorer._version import __version__
 from aigi_scorer.errors import ScorerError
 
@@ -27,41 +26,68 @@ _COMMANDS = {
     "confidence": "rate how far an output can be trusted",
     "correlate": "cross-check signals about technologies",
 }
+_EPILOG = """\
+examples:
+  aigi-scorer layer
+  aigi-scorer check src
+  aigi-scorer check --help
+
+Exit codes: 0 done, 1 gate failed, 2 bad input or incomplete analysis."""
 _USAGE_ERROR = 2
-_INTERRUPTED = 130
-_PIPE_CLOSED = 141
+# As a shell reports a command that a signal ended.
+_SIGNALLED, _SIGINT, _SIGPIPE = 128, 2, 13
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None and sys.getfilesystemencoding() == "ascii":
-        # In the C locale Python could not name a file that an answer links to.
-        restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
-        os.execv(sys.executable, restart)
-    words = list(sys.argv[1:] if argv is None else argv)
+    """With no `argv` this is the process's own command, which ends the process."""
+    if argv is not None:
+        return _run(argv)
+    from aigi_scorer.cli._process import begin, end
+
+    begin()
+    return end(_run(sys.argv[1:]))
+
+
+def _run(words: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        arguments = _parser(words).parse_args(words)
-        code: int = arguments.run(arguments)
+        code = _dispatch(words)
         sys.stdout.flush()
-    except ScorerError as error:
-        print(f"aigi-scorer: {printable(str(error))}", file=sys.stderr)
-        return _USAGE_ERROR
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except KeyboardInterrupt as ending:
+        return _SIGNALLED + int(ending.args[0] if ending.args else _SIGINT)
     except BrokenPipeError:
-        # Python flushes again on exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _PIPE_CLOSED
+        return _SIGNALLED + _SIGPIPE
+    except ScorerError as error:
+        return _refuse(str(error))
+    except OSError as error:
+        return _refuse(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
     return code
+
+
+def _dispatch(words: Sequence[str]) -> int:
+    try:
+        arguments = _parser(words).parse_args(words)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return int(arguments.run(arguments))
+
+
+def _refuse(message: str) -> int:
+    from aigi_scorer._printing import printable
+
+    with suppress(OSError):
+        print(f"aigi-scorer: {printable(message)}", file=sys.stderr)
+    return _USAGE_ERROR
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="aigi-scorer",
         description="Score code without running it, and tell the aiGI loop whether to go on.",
-        epilog="Exit codes: 0 done, 1 gate failed, 2 bad input or incomplete analysis.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

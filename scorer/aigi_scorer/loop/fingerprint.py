@@ -4,17 +4,19 @@ import json
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import aigi_analyzers
 from aigi_scorer._version import __version__
+from aigi_scorer._versions import analysers, digest_of_code, version_of
 from aigi_scorer.scoring import calibration
 from aigi_scorer.settings import Settings
 
-_GRAMMARS = "bash c c-sharp cpp go java javascript rust typescript".split()
-_ENGINES = ("bandit", "lizard", "radon", "ruff", *(f"tree-sitter-{n}" for n in _GRAMMARS), "ty")
+_GRAMMARS = ("bash", "c", "c-sharp", "cpp", "go", "java", "javascript", "rust", "typescript")
+_ENGINES = (
+    *("bandit", "libcst", "lizard", "markdown-it-py", "radon", "ruff", "tree-sitter"),
+    *(f"tree-sitter-{name}" for name in _GRAMMARS),
+    "ty",
+)
 # The others change the decision and leave the scores alone, so history outlives them.
 _MEASURING = ("weights", "exclude", "limits", "rules", "overrides")
 
@@ -33,11 +35,8 @@ def tool_of(settings: Settings) -> dict[str, Any]:
 @cache
 def scoring_version() -> str:
     """It follows the rules' own text, so nobody can forget to raise it."""
-    digest = sha256(json.dumps(_engines()).encode())
-    for folder in (Path(aigi_analyzers.__file__).parent, calibration.FILE.parent):
-        paths = [*folder.rglob("*.py"), *folder.glob("*.json")]
-        for path in sorted(paths, key=Path.as_posix):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    code = digest_of_code([analysers(), calibration.FILE.parent])
+    digest = sha256(json.dumps([_engines(), code]).encode())
     return f"{calibration.calibration().version}.{digest.hexdigest()[:8]}"
 
 
@@ -59,4 +58,4 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
 @cache
 def _engines() -> dict[str, str]:
-    return {name: version(name) for name in _ENGINES}
+    return {name: version_of(name) for name in _ENGINES}

@@ -1,71 +1,79 @@
-"""Analyse many files, in several processes where that pays. The result is the same either way."""
+"""Analyse many files, with a cache and several processes where those pay. No result differs."""
 
-import os
-import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, repeat
 
 from aigi_analyzers.source import Limits
-from aigi_scorer.errors import ScorerError
+from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.scoring.entries import Entry, entries_of
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.parcels import File, entries_by_file, entries_in, parcel_of, parcels_of
+from aigi_scorer.scoring.shares import shares_of
 
-# Each share costs one start of every engine, and each process some tenths of a second.
-_SHARE_CHARACTERS = 150_000
+# What a piece costs to analyse besides its text, in characters.
+_OVERHEAD = 300
+# With this much to unpack meanwhile, a worker is worth starting even for one small file.
+_BUSY_BYTES = 1 << 20
+_Found = bytes | list[Entry]
 
 
 @dataclass(frozen=True)
 class Analyser:
     jobs: int = 1
     on_progress: Callable[[int, int], None] | None = None
-    """Told how many pieces are done, and how many there are."""
+    """Told how many files are done, and how many there are."""
+    cache: Store | None = None
 
     def entries(self, pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
-        entries: list[Entry] = []
-        shares = list(_shares(pieces))
-        if self.jobs > 1 and len(shares) > 1:
-            results = _in_processes(shares, limits, min(self.jobs, len(shares)))
-        else:
-            results = (entries_of(share, limits) for share in shares)
-        for result in results:
-            entries += result
-            if self.on_progress:
-                self.on_progress(len(entries), len(pieces))
-        return entries
+        files = [list(group) for _, group in groupby(pieces, key=lambda piece: piece.path)]
+        keys = [self.cache.key(limits, file) if self.cache else "" for file in files]
+        kept = self._kept(keys)
+        sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
+        shares = shares_of(sizes, self.jobs)
+        work = [[files[number] for number in share] for share in shares]
+        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        with self._started(work, limits, is_busy) as results:
+            done = {number: _recalled(kept[number], files[number], limits) for number in kept}
+            for share, found in zip(shares, results, strict=True):
+                for number, each in zip(share, found, strict=True):
+                    done[number] = self._received(each, files[number], keys[number])
+                if self.on_progress:
+                    self.on_progress(len(done), len(files))
+        return list(chain.from_iterable(done[number] for number in sorted(done)))
+
+    def _kept(self, keys: Sequence[str]) -> dict[int, bytes]:
+        parcels = map(self.cache.get, keys) if self.cache else ()
+        return {number: parcel for number, parcel in enumerate(parcels) if parcel}
+
+    @contextmanager
+    def _started(
+        self, shares: Sequence[Sequence[File]], limits: Limits, is_busy: bool
+    ) -> Iterator[Iterator[Sequence[_Found]]]:
+        if self.jobs == 1 or len(shares) + is_busy < 2:
+            yield map(entries_by_file, shares, repeat(limits))
+            return
+        from aigi_scorer._workers import workers
+
+        with workers(min(self.jobs, len(shares))) as pool:
+            yield pool.map(parcels_of, shares, repeat(limits))
+
+    def _received(self, found: _Found, file: File, key: str) -> list[Entry]:
+        if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
+            self.cache.put(key, parcel)
+        return entries_in(found, file) if isinstance(found, bytes) else found
 
 
 IN_PROCESS = Analyser()
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _size(file: File) -> int:
+    return sum(len(piece.text) + _OVERHEAD for piece in file if piece.text)
 
 
-def _shares(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
-    """A file's blocks stay together, since they see each other's names."""
-    share: list[Piece] = []
-    size = 0
-    for _, group in groupby(pieces, key=lambda piece: piece.path):
-        share += (blocks := list(group))
-        size += sum(len(piece.text) for piece in blocks if not piece.skipped)
-        if size >= _SHARE_CHARACTERS:
-            yield share
-            share, size = [], 0
-    if share:
-        yield share
-
-
-def _in_processes(shares: list[list[Piece]], limits: Limits, jobs: int) -> Iterator[list[Entry]]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    # Ctrl-C ends the workers at once and in silence, and the parent then says nothing either.
-    pool = ProcessPoolExecutor(
-        jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
-    )
+def _recalled(parcel: bytes, file: File, limits: Limits) -> list[Entry]:
     try:
-        yield from pool.map(entries_of, shares, [limits] * len(shares))
-    except BrokenProcessPool:
-        raise ScorerError("a worker process was killed: try again with --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+        return entries_in(parcel, file)
+    except (ValueError, TypeError):
+        return entries_by_file([file], limits)[0]

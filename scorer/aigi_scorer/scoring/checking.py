@@ -11,8 +11,9 @@ from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
 from aigi_scorer.inputs.generated import is_answer
+from aigi_scorer.inputs.given import project_around
 from aigi_scorer.inputs.manifests import declared_in, declared_near
-from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_excluded
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.entries import Entry, entries_of_each
@@ -25,16 +26,6 @@ from aigi_scorer.settings import Settings
 def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
     project = project_around(paths, overrides)
     return card_of(entries_at(paths, project), project)
-
-
-def project_around(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Project:
-    if not paths:
-        raise ScorerError("give at least one file or folder to score")
-    for path in paths:
-        if not os.path.lexists(path):
-            raise ScorerError(f"{path}: no such file or folder")
-    homes = [os.path.realpath(p if os.path.isdir(p) else p.parent) for p in paths]  # noqa: PTH112
-    return project_of(Path(os.path.commonpath(homes)), overrides)
 
 
 def entries_at(

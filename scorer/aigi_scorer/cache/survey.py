@@ -1,0 +1,56 @@
+"""All that `check` could read of some paths, taken in without loading the analysers."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.manifests import declared_near
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import files_under
+
+# A larger data file is not read unless it is named.
+_LARGEST_DATA = 1 << 18
+_LARGEST_HASHED = 1 << 24
+
+
+def survey(paths: Sequence[Path], project: Project) -> list[object]:
+    """Equal surveys mean equal input. Raises `OSError` if a file cannot be taken in."""
+    files = list(_files_at(paths, project))
+    one_of_each_folder = {file.parent: file for file in files}.values()
+    return [
+        project,
+        [(path, os.path.realpath(path)) for path in paths],
+        [(str(file), _state_of(file)) for file in files],
+        declared_near((project.name_of_given(str(file)) for file in one_of_each_folder), project),
+    ]
+
+
+def _files_at(paths: Sequence[Path], project: Project) -> Iterator[Path]:
+    for path in paths:
+        if path.is_dir():
+            yield from filter(_may_be_read, files_under(Path(os.path.realpath(path)), project))
+        else:
+            yield path
+
+
+def _may_be_read(file: Path) -> bool:
+    """Leaving out the rest lets a picture, a log or last time's report change freely."""
+    language = language_of_path(file.name)
+    if language in (None, "output"):
+        return not file.suffix or file.is_dir()
+    is_document = language in ("markdown", "notebook")
+    return is_code(language) or is_document or file.stat().st_size <= _LARGEST_DATA
+
+
+def _state_of(file: Path) -> object:
+    status = file.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(f"{file} can be read only once, or not at all")
+    target = os.path.realpath(file) if file.is_symlink() else None
+    # With no suffix it is a script if it is small, and a compiled program if it is not.
+    if status.st_size <= (_LARGEST_HASHED if file.suffix else _LARGEST_DATA):
+        return target, sha256(file.read_bytes()).hexdigest()
+    return target, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,23 @@
+"""Options that several commands take."""
+
+import argparse
+import os
+
+from aigi_scorer.errors import ScorerError
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="processes to use (default: one for each core)"
+    )
+
+
+def add_no_cache(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def jobs_from(given: int | None) -> int:
+    if given is not None and given < 1:
+        raise ScorerError(f"--jobs must be 1 or more, not {given}")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return given or cores or 1
