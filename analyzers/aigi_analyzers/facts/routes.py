@@ -55,7 +55,7 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
     for call in _registrations(code):
         last = code.option(call, "handler") or code.names.value(call.arguments[-1])
         if isinstance(last, m.Call) and last.arguments:
-            last = last.arguments[-1]
+            last = code.names.value(last.arguments[-1])
         if isinstance(last, m.Function):
             handlers[last] = Handler(call, _path(call, code), False)
     return handlers

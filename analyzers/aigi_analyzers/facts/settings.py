@@ -7,7 +7,7 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.knowledge.tables.security import Setting
 
 Option = tuple[m.Node, m.Node]
-"""The entry or the assignment, and the value as it is written."""
+"""The entry, assignment or call, and the value as it is written."""
 
 
 def options_in(code: Code) -> dict[str, list[Option]]:
@@ -16,6 +16,10 @@ def options_in(code: Code) -> dict[str, list[Option]]:
         match node:
             case m.Entry(key, value) | m.Assign([key, *_], m.Node() as value, "="):
                 found.setdefault(last_name(key), []).append((node, value))
+    # With no keywords to go by, an option is set by a method of its own: `.secure(false)`.
+    for call in code.module.every(m.Call) if code.knowledge.naming.types_are_declared else ():
+        if isinstance(call.callee, m.Member) and len(call.arguments) == 1:
+            found.setdefault(call.callee.name, []).append((call, call.arguments[0]))
     return found
 
 
@@ -49,6 +53,8 @@ def receiver_of(option: m.Node, code: Code) -> str:
     """The call that an option is given to, or the property that is set."""
     if isinstance(option, m.Assign):
         return code.names.qualified(option.targets[0])
+    if isinstance(option, m.Call):
+        return code.called(option)
     holder = option.parent
     while isinstance(holder, m.Collection | m.Entry):
         holder = holder.parent
