@@ -41,6 +41,7 @@ _HARMS = {
     "regex": _Harm("regex-injection", "medium", None, "becomes a pattern in {}"),
     "lookup": _Harm("unchecked-lookup", "medium", None, "chooses a name in {}"),
     "fields": _Harm("mass-assignment", "medium", None, "chooses which fields {} sets"),
+    "panic": _Harm("panic-on-input", "medium", None, "can make {} panic"),
 }
 RULE_OF = {hazard: harm.rule for hazard, harm in _HARMS.items()}
 _PASSWORD = re.compile(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
@@ -63,7 +64,9 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
         if strand.is_unsure or use.kind == "draft":
             is_grave = harm.from_outside == "critical"
             return Verdict(harm.rule, "high" if is_grave else "medium", "medium", message)
-        return Verdict(harm.rule, harm.from_outside, "high", message)
+        # A program's own user can stop it anyway, and only loses the reason why.
+        is_own = use.hazard == "panic" and strand.root == "keyboard"
+        return Verdict(harm.rule, "low" if is_own else harm.from_outside, "high", message)
     if harm.from_unknown is None or not _is_suspect(use, strand):
         return None
     if _is_open(use, strand):
