@@ -1,7 +1,10 @@
 """Facts that only several sources together can show."""
 
 from dataclasses import dataclass
+from functools import cache
 
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.results import Dependency, FileFacts, Finding
 from aigi_analyzers.source import Source
 
@@ -17,3 +20,13 @@ Findings = list[tuple[Finding, ...]]
 class Member:
     source: Source
     facts: FileFacts
+
+    @property
+    def is_packaged(self) -> bool:
+        """It may use another file's names without importing each."""
+        return naming_of(self.source.language).linking != "modules"
+
+
+@cache
+def naming_of(language: str) -> Naming:
+    return knowledge_of(language).naming

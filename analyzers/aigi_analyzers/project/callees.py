@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.project.symbols import Symbols
 
 _LONGEST_REEXPORT = 3
 
@@ -11,6 +12,7 @@ _LONGEST_REEXPORT = 3
 class Callees:
     def __init__(self, members: Sequence[Member], edges: Edges) -> None:
         self._members, self._edges = members, edges
+        self._symbols = Symbols(members, edges)
         self._units: dict[tuple[int, str], list[Place]] = {}
         self._in_blocks: dict[tuple[str, str], list[Place]] = {}
         for index, member in enumerate(members):
@@ -28,14 +30,18 @@ class Callees:
         """Every unit that has the name: a function may be defined once for each platform."""
         if is_local and (found := self._units.get((source, callee))):
             return found[:8]
-        name = callee.replace("()", "")
+        if self._members[source].is_packaged:
+            return self._symbols.of(source, callee)[:8]
+        return self._imported(callee.replace("()", ""), source)[:8]
+
+    def _imported(self, name: str, source: int) -> list[Place]:
         for dependency, target in self._edges[source]:
             if name == dependency.module or name.startswith(dependency.module.rstrip(".") + "."):
                 steps = name.removeprefix(dependency.module).strip(".").split(".")
                 for start in range(len(steps)):
                     if found := self._exported(target, ".".join(steps[start:]) or "default"):
-                        return found[:8]
-        return self._in_blocks.get((FAMILIES[self._members[source].source.language], name), [])[:8]
+                        return found
+        return self._in_blocks.get((FAMILIES[self._members[source].source.language], name), [])
 
     def _exported(self, source: int, name: str, hops: int = _LONGEST_REEXPORT) -> list[Place]:
         if (found := self._units.get((source, name))) or not hops:

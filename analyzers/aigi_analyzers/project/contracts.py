@@ -23,7 +23,7 @@ def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findi
     definitions = Definitions(members)
     checks = (_Checks(index, members, definitions) for index in range(len(members)))
     return [
-        (*filter(each.stands, own), *each.findings()) if each.applies else own
+        (*filter(each.stands, own), *each.findings())
         for own, each in zip(findings, checks, strict=True)
     ]
 
@@ -32,12 +32,6 @@ class _Checks:
     def __init__(self, index: int, members: Sequence[Member], definitions: Definitions) -> None:
         self._index, self._members, self._definitions = index, members, definitions
         self._knowledge = knowledge_of(members[index].source.language)
-        naming = self._knowledge.naming
-        self.applies = (
-            naming.linking == "modules"
-            and bool(naming.constructors)
-            and not naming.types_are_declared
-        )
 
     def stands(self, finding: Finding) -> bool:
         """ty took the module for the standard library's, and the program may have its own."""
@@ -120,7 +114,7 @@ class _Checks:
         line = list(self._definitions.lineage(made))
         if any(each and getattr(each.what, "is_decorated", True) for each in line):
             return None
-        name = min(self._knowledge.naming.constructors)
+        name = min(self._knowledge.naming.constructors, default=made.what.name)
         return _signature(self._definitions.method(made, name))
 
     def _of_abstract(self, made: Defined, site: Site) -> Iterator[Finding]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.project import Edges, Member, Place, naming_of
+from aigi_analyzers.project.symbols import Symbols
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.flow import Callee, Value
 
@@ -21,6 +21,7 @@ class Definitions:
 
     def __init__(self, members: Sequence[Member], edges: Edges) -> None:
         self._members, self._edges = members, edges
+        self._symbols = Symbols(members, edges)
         self._keys: dict[tuple[int, int], Place] = {}
         self._named: dict[str, list[Place]] = {}
         self._stores: dict[str, list[tuple[int, Value]]] = {}
@@ -40,7 +41,7 @@ class Definitions:
         return self._keys.get((source, key))
 
     def is_constructor(self, place: Place) -> bool:
-        naming = knowledge_of(self._members[place[0]].source.language).naming
+        naming = naming_of(self._members[place[0]].source.language)
         return naming.is_constructor(self.unit(place).name, self.unit(place).owner)
 
     def targets(self, source: int, callee: Callee) -> list[Place]:
@@ -87,25 +88,43 @@ class Definitions:
     def _find(self, source: int, callee: Callee) -> list[Place]:
         if callee.via == "key":
             return [place] if (place := self.by_key(source, callee.key)) else []
-        name = callee.name
-        if callee.via == "import" and (original := callee.owner.rpartition(".")[2]) in self._named:
-            name = original
-        named = self._named.get(name, [])
-        if callee.via == "import" and not named and callee.owner.startswith((".", "@/", "~/")):
-            is_default = not re.search(r"\w\.\w+$", callee.owner.removesuffix(".js"))
-            named = [*self._named.get("default", ()), *self._named.get("exports", ())] * is_default
+        if self._members[source].is_packaged and (callee.via != "object" or callee.owner):
+            return self._in_package(source, callee)
+        if callee.via in ("name", "import"):
+            return self._function(source, callee)
+        named = self._named.get(callee.name, [])
+        return named and self._methods(
+            source, named, callee.owner, self._imported(source, ""), False
+        )
+
+    def _in_package(self, source: int, callee: Callee) -> list[Place]:
+        if callee.via in ("name", "import"):
+            return self._symbols.of(source, callee.owner or callee.name)
+        # Where the object came from a function, that function's name stands for its class.
+        owners = [callee.owner, *self._symbols.results(source, callee.owner)]
+        found = (self._symbols.method(source, each, callee.name) for each in owners)
+        return next(filter(None, found), [])
+
+    def _function(self, source: int, callee: Callee) -> list[Place]:
+        is_import = callee.via == "import"
+        original = callee.owner.rpartition(".")[2]
+        name = original if is_import and original in self._named else callee.name
+        named = self._named.get(name) or (self._defaults(callee.owner) if is_import else [])
         if not named:
             return []
-        everywhere = self._imported(source, "")
-        if callee.via in ("name", "import"):
-            imported = self._imported(source, callee.owner or name)
-            free = [p for p in named if not self.unit(p).owner or self.is_constructor(p)]
-            is_member = callee.via == "import" and "." in callee.owner
-            # What is imported may be an object or a class, and this one of its methods.
-            return self._nearest(source, free, imported, callee.via == "import") or (
-                self._methods(source, named, "", imported, True) if is_member else []
-            )
-        return self._methods(source, named, callee.owner, everywhere, False)
+        imported = self._imported(source, callee.owner or name)
+        free = [p for p in named if not self.unit(p).owner or self.is_constructor(p)]
+        found = self._nearest(source, free, imported, is_import)
+        if found or not (is_import and "." in callee.owner):
+            return found
+        # What is imported may be an object or a class, and this one of its methods.
+        return self._methods(source, named, "", imported, True)
+
+    def _defaults(self, imported: str) -> list[Place]:
+        is_path = imported.startswith((".", "@/", "~/"))
+        if not is_path or re.search(r"\w\.\w+$", imported.removesuffix(".js")):
+            return []
+        return [*self._named.get("default", ()), *self._named.get("exports", ())]
 
     def _methods(
         self, source: int, named: list[Place], owner: str, imported: set[int], is_import: bool

@@ -2,10 +2,10 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member
+from aigi_analyzers.project import Edges, Member, naming_of
 from aigi_analyzers.results import Dependency
 from aigi_analyzers.source import Source
 
@@ -13,18 +13,24 @@ _SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"
 _ROOT_ALIASES = ("@/", "~/")
 
 
-def import_edges(members: Sequence[Member]) -> list[list[tuple[Dependency, int]]]:
+def import_edges(members: Sequence[Member]) -> Edges:
     """For each member, its imports of other members."""
     index = ModuleIndex([member.source for member in members])
-    return [
+    edges = [
         [
             (dependency, target)
-            for dependency in member.facts.dependencies
+            for dependency in (() if member.is_packaged else member.facts.dependencies)
             for target in index.resolve(dependency, member.source)
             if members[target].source.name != member.source.name
         ]
         for member in members
     ]
+    if len(members) > 1 and any(each.is_packaged for each in members):
+        from aigi_analyzers.project.packages import package_edges
+
+        for source, found in package_edges(members):
+            edges[source] = found
+    return edges
 
 
 class ModuleIndex:
@@ -32,11 +38,12 @@ class ModuleIndex:
         self._exact: dict[tuple[str, str], int] = {}
         self._by_ending: dict[tuple[str, str], set[str]] = {}
         self._packages: set[str] = set()
+        self._as_dotted = cache(self._dotted)
         for position, source in enumerate(sources):
             if not source.name:
                 continue
             family, module = FAMILIES[source.language], posixpath.splitext(source.name)[0]
-            if posixpath.basename(module) == knowledge_of(source.language).naming.index_file:
+            if posixpath.basename(module) == naming_of(source.language).index_file:
                 module = posixpath.dirname(module)
                 self._packages.update([module] if module else [])
             self._exact.setdefault((family, module), position)
@@ -46,7 +53,7 @@ class ModuleIndex:
 
     def resolve(self, dependency: Dependency, importer: Source) -> Iterator[int]:
         family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
-        if knowledge_of(importer.language).naming.imports_are_paths:
+        if naming_of(importer.language).imports_are_paths:
             found = {self._as_path(dependency.module, family, folder)}
         else:
             # `from package import name` may name a module, or something in the package's own file.
@@ -62,7 +69,7 @@ class ModuleIndex:
     def find(self, written: str, importer: Source) -> int | None:
         """The source that is the whole module, where the import can hardly mean another."""
         family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
-        if knowledge_of(importer.language).naming.imports_are_paths:
+        if naming_of(importer.language).imports_are_paths:
             module = self._as_path(written, family, folder)
         else:
             module = self._as_dotted(written, family, folder)
@@ -79,7 +86,7 @@ class ModuleIndex:
             return _only(self._by_ending.get((family, module[2:]), set()))
         return _joined(folder, module) if module.startswith(".") else None
 
-    def _as_dotted(self, written: str, family: str, folder: str) -> str | None:
+    def _dotted(self, written: str, family: str, folder: str) -> str | None:
         name = written.lstrip(".").replace(".", "/")
         if levels := len(written) - len(written.lstrip(".")):
             module = _joined(folder, "../" * (levels - 1) + name)
@@ -90,8 +97,11 @@ class ModuleIndex:
             for module in self._by_ending.get((family, name), ())
             if module.removesuffix(name).rstrip("/") not in self._packages
         }
-        beside = _joined(folder, name)
-        return beside if beside in found else _only(found)
+        return (
+            beside
+            if len(found) > 1 and (beside := _joined(folder, name)) in found
+            else _only(found)
+        )
 
 
 def _joined(folder: str, path: str) -> str:

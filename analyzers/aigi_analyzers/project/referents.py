@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member
+from aigi_analyzers.project import Member, naming_of
 from aigi_analyzers.project.imports import ModuleIndex
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.contract import INSTANCE, ClassContract, Reference
@@ -95,7 +94,7 @@ class Definitions:
         name, *rest = reference.path
         if reference.module is None:
             return self._local(index, name, rest, hops)
-        if not knowledge_of(self._members[index].source.language).naming.imports_are_paths:
+        if not naming_of(self._members[index].source.language).imports_are_paths:
             inner = reference.module + "." * (not reference.module.endswith(".")) + name
             if self.module(index, inner) is not None:
                 return self.resolve(index, Reference(inner, tuple(rest)), hops - 1)
@@ -146,7 +145,7 @@ class Definitions:
             if not self._is_complete(each.source, name):
                 return False
         # A line of classes that never sets an object up is likely to be mixed into another.
-        constructors = knowledge_of(self._members[owner.source].source.language).naming.constructors
+        constructors = naming_of(self._members[owner.source].source.language).constructors
         is_made = any(self.method(owner, each) for each in constructors)
         is_mixed_in = bool(getattr(owner.what, "bases", ())) and not is_made
         return not (is_mixed_in or self.has_heirs(owner.what.name))
@@ -159,7 +158,7 @@ class Definitions:
 
     def _is_complete(self, index: int, name: str) -> bool:
         source = self._members[index].source
-        naming = knowledge_of(source.language).naming
+        naming = naming_of(source.language)
         is_whole = index in self._whole
         is_alone = not source.name or self._versions[source.name] == 1
         is_special = name.startswith("__") or name in naming.of_every_object
@@ -168,7 +167,7 @@ class Definitions:
     def _is_package(self, index: int) -> bool:
         """A name in it may be a module that was not given."""
         source = self._members[index].source
-        naming = knowledge_of(source.language).naming
+        naming = naming_of(source.language)
         stem = posixpath.splitext(posixpath.basename(source.name or ""))[0]
         return stem == naming.index_file and not naming.imports_are_paths
 

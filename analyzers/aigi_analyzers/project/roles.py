@@ -9,7 +9,7 @@ from aigi_analyzers.results import Dependency, FileFacts
 
 _TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
-    r"|[._-](?:test|spec)\.\w+$"
+    r"|[._-](?:tests?|spec|unittest)\.\w+$|[a-z\d](?:Tests?|IT)(?:\.\w+$|/)|[./]Tests?/|\.bats$"
 )
 
 

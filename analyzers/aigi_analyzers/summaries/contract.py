@@ -86,6 +86,18 @@ class Imported(NamedTuple):
     site: Site
 
 
+class Linkage(NamedTuple):
+    """What a file gives to, and takes from, the files that it sees without binding each name."""
+
+    offers: frozenset[str] = frozenset()
+    types: frozenset[str] = frozenset()
+    """Those of the offers that are classes, which other files may add methods to."""
+    keeps: frozenset[str] = frozenset()
+    """Those that are only for a file which takes in this one's text."""
+    uses: frozenset[str] = frozenset()
+    """The names that it does not define, dotted through its imports."""
+
+
 class UnitContract(NamedTuple):
     signature: Signature | None = None
     """None where a decorator, or a second definition, may have changed it."""
@@ -96,3 +108,6 @@ class UnitContract(NamedTuple):
     """Like `exports`, only for top-level code."""
     exports: tuple[tuple[str, str], ...] | None = None
     """Each name that can be imported, with its local name. None if there may be others."""
+    linkage: Linkage | None = None
+    gives: str = ""
+    """The first type that it is declared to give."""

@@ -6,6 +6,7 @@ from typing import Any
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.contracts.classes import classes_in
+from aigi_analyzers.facts.contracts.linkage import linkage_of
 from aigi_analyzers.facts.contracts.references import destructured, imported_as, reference_to
 from aigi_analyzers.facts.contracts.signatures import signature_of
 from aigi_analyzers.facts.endings import use_of
@@ -18,6 +19,10 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 def contract_of(unit: m.Function, code: Code) -> UnitContract:
+    naming = code.knowledge.naming
+    if naming.linking != "modules" or naming.types_are_declared or not naming.constructors:
+        linkage = linkage_of(code) if unit.parent is None else None
+        return UnitContract(linkage=linkage, gives=_given_type(unit))
     calls, imports = (code.fact(_live).get((kind, unit), []) for kind in (m.Call, m.Import))
     is_top = unit.parent is None
     return UnitContract(
@@ -28,6 +33,11 @@ def contract_of(unit: m.Function, code: Code) -> UnitContract:
         classes=tuple(classes_in(code)) if is_top else (),
         exports=_exports(code) if is_top else None,
     )
+
+
+def _given_type(unit: m.Function) -> str:
+    kind = next(iter(unit.results), "")
+    return unit.parent.name if kind == "Self" and isinstance(unit.parent, m.Class) else kind
 
 
 def _live(code: Code) -> dict[tuple[type, m.Function], list[Any]]:

@@ -1,0 +1,147 @@
+"""Link the files of languages in which a package, and not each name, is imported.
+
+An edge stands for one name: its dependency's `module` is what stands before the last dot, and its
+one member the rest. So a file depends only on the files of a package that it really uses.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.project import Member, naming_of
+from aigi_analyzers.project.packages.layouts import LAYOUTS, Home, Layout
+from aigi_analyzers.results import Dependency
+from aigi_analyzers.summaries.contract import Linkage
+
+_ENTRY_POINT = "main"
+_MOST_DEFINERS = 32
+_Edge = tuple[Dependency, int]
+
+
+def package_edges(members: Sequence[Member]) -> Iterator[tuple[int, list[_Edge]]]:
+    families: dict[str, dict[int, Member]] = defaultdict(dict)
+    # In the order of their names, so that the order of the input changes nothing.
+    for index, each in sorted(enumerate(members), key=lambda e: _identity(e[1])):
+        if each.is_packaged:
+            families[FAMILIES[each.source.language]][index] = each
+    for family, own in families.items():
+        naming = naming_of(family)
+        linker = _Linker(LAYOUTS[naming.linking](own, naming))
+        yield from ((index, [*linker.files(index), *linker.names(index)]) for index in own)
+
+
+class _Linker:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._members = layout, layout.members
+        self._linkage = {index: _linkage(each) for index, each in self._members.items()}
+        self._testers = {
+            index
+            for index, each in self._members.items()
+            if any(u.is_test for u in each.facts.units)
+        }
+        self._at_home: dict[Home, dict[str, list[int]]] = defaultdict(dict)
+        self._anywhere: dict[str, list[int]] = defaultdict(list)
+        for index, linkage in self._linkage.items():
+            offers = self._at_home[layout.home(index)]
+            for name in linkage.offers:
+                offers.setdefault(name, []).append(index)
+                self._anywhere[name].append(index)
+
+    def files(self, source: int) -> Iterator[_Edge]:
+        """Only where loading a file runs it can a circle of imports do harm."""
+        is_declared = self._layout.naming.types_are_declared
+        for each in self._members[source].facts.dependencies:
+            named = Dependency(each.module, (), each.line, each.deferred or is_declared)
+            yield from ((named, e) for e in self._layout.files(source, each) if e != source)
+
+    def names(self, source: int) -> Iterator[_Edge]:
+        linkage = self._linkage[source]
+        near = [self._at_home.get(home, {}) for home in dict.fromkeys(self._layout.near(source))]
+        for dotted in sorted(linkage.uses | linkage.types):
+            qualifier, _, name = dotted.rpartition(".")
+            if name not in self._anywhere:
+                continue
+            if dotted in linkage.types:
+                found = self._parts(source, name, near)
+            else:
+                found = self._definers(source, qualifier, name, near)
+            edge = Dependency(qualifier, (name,), 1, deferred=True)
+            yield from ((edge, each) for each in found[:_MOST_DEFINERS])
+
+    def _parts(self, source: int, name: str, near: list[dict[str, list[int]]]) -> list[int]:
+        """The other files that give methods to one of the source's own types."""
+        layout = self._layout
+        if layout.naming.linking == "namespaces":
+            # Outside any package, namesakes are separate programs.
+            near = near[:1] if self._members[source].facts.namespace else []
+        found = [each for offers in near for each in offers.get(name, ())]
+        if layout.naming.linking == "paths":
+            # To add methods to a type, a file must first import it.
+            found = [
+                e
+                for e in self._anywhere[name]
+                if self._imports(e, name) or self._imports(source, name)
+            ]
+        kept = self._without_rivals(source, found)
+        return [e for e in kept if source in self._testers or e not in self._testers]
+
+    def _imports(self, source: int, name: str) -> bool:
+        dependencies = self._members[source].facts.dependencies
+        return any(name in each.members or name == each.module for each in dependencies)
+
+    def _definers(
+        self, source: int, qualifier: str, name: str, near: list[dict[str, list[int]]]
+    ) -> list[int]:
+        if qualifier:
+            near = [self._at_home.get(e, {}) for e in self._layout.qualified(source, qualifier)]
+        seen = [each for offers in near for each in offers.get(name, ())]
+        if self._layout.naming.linking == "namespaces":
+            seen = self._of_one_namespace(source, name, seen)
+        found = self._without_rivals(source, seen) or self._far(source, qualifier, name)
+        # What only a test file has is for the tests alone.
+        shared = [each for each in found if each not in self._testers]
+        return found if source in self._testers else shared or found
+
+    def _of_one_namespace(self, source: int, name: str, seen: list[int]) -> list[int]:
+        """An import of the very name decides, and else the nearest package."""
+        imports = [each.module for each in self._members[source].facts.dependencies]
+        named = [each.rpartition(".")[0] for each in imports if each.endswith(f".{name}")]
+        spaces = [self._members[each].facts.namespace for each in seen]
+        wanted = (named or spaces)[:1]
+        found = [each for each, space in zip(seen, spaces, strict=True) if space in wanted]
+        return self._layout.nearest(source, found)
+
+    def _far(self, source: int, qualifier: str, name: str) -> list[int]:
+        """By the linker, or from the other blocks of an answer, which seldom say where they go."""
+        others = self._without_rivals(source, self._anywhere[name][: 8 * _MOST_DEFINERS])
+        if self._members[source].source.context is not None and (
+            blocks := [each for each in others if self._members[each].source.context is not None]
+        ):
+            is_library = (
+                qualifier.replace("/", ".").partition(".")[0] in self._layout.naming.library_roots
+            )
+            return [] if is_library else blocks
+        if not self._layout.may_link(source, qualifier):
+            return []
+        linkable = [each for each in others if name not in self._linkage[each].keeps]
+        return self._layout.nearest(source, linkable)
+
+    def _without_rivals(self, source: int, found: Iterable[int]) -> list[int]:
+        """Two files that each have an entry point are two programs, unless one tests the other."""
+        has_entry = _ENTRY_POINT in self._linkage[source].offers and source not in self._testers
+        is_file = self._members[source].source.context is None
+        return [
+            each
+            for each in dict.fromkeys(found)
+            if each != source
+            and not (has_entry and is_file and _ENTRY_POINT in self._linkage[each].offers)
+        ]
+
+
+def _linkage(member: Member) -> Linkage:
+    units = member.facts.units
+    return (units[0].contract.linkage if units else None) or Linkage()
+
+
+def _identity(member: Member) -> tuple[str, str]:
+    return member.source.name or "", member.source.text
