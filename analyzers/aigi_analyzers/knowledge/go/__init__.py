@@ -2,13 +2,17 @@
 
 from aigi_analyzers.knowledge.go.behaviour import BEHAVIOUR
 from aigi_analyzers.knowledge.go.costs import COSTS
+from aigi_analyzers.knowledge.go.errors import ERRORS
+from aigi_analyzers.knowledge.go.naming import NAMING
+from aigi_analyzers.knowledge.go.security import SECURITY
 from aigi_analyzers.knowledge.go.testing import TESTING
 from aigi_analyzers.knowledge.tables import Knowledge
-from aigi_analyzers.knowledge.tables.naming import Naming
 
 KNOWLEDGE = Knowledge(
-    naming=Naming(receivers=frozenset({"this"}), types_are_declared=True),
+    naming=NAMING,
+    security=SECURITY,
     costs=COSTS,
     behaviour=BEHAVIOUR,
     testing=TESTING,
+    errors=ERRORS,
 )

@@ -1,6 +1,6 @@
 """What library calls do, and how they fail."""
 
-from aigi_analyzers.knowledge.go.calls import LOGGERS, LOGS
+from aigi_analyzers.knowledge.go.calls import LOGGERS, LOGS, REQUESTS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
 from aigi_analyzers.knowledge.tables.values import Values
@@ -22,5 +22,9 @@ BEHAVIOUR = Behaviour(
     logs=Patterns(LOGS),
     length=Patterns("len"),
     may_be_null=Patterns("*.Find{,String}Submatch"),
+    shrinks=frozenset({"cut out"}),
+    unchecked_responses=Patterns(REQUESTS),
+    response_bodies=frozenset({"Body"}),
+    response_checks=frozenset({"StatusCode", "Status"}),
     cases_stand_alone=True,
 )

@@ -16,4 +16,10 @@ DATABASES = (
     "{,*.,<}{db,DB,tx,pool,database,conn}{,>},<*{DB,Db}>}{,.*()}"
 )
 LOGGERS = "{log,log/slog,slog,*logrus,Logger(),{,*.,<}{log,logger,Logger}{,>}}"
-LOGS = f"fmt.Print{{,f,ln}} print{{,ln}} {LOGGERS}.{{Print,Debug,Info,Warn,Error}}{{,f,ln,w}}"
+LOGS = (
+    "fmt.Print{,f,ln} os.Std{out,err}.Fprint{,f,ln} print{,ln}"
+    f" {LOGGERS}.{{Print,Debug,Info,Warn,Error}}{{,f,ln,w}}"
+)
+CONTEXTS = "{gin.Context(),echo.Context(),Ctx()}"
+"""What gin, echo and fiber give to a handler."""
+CRYPTO = "{crypto/,}"

@@ -18,6 +18,17 @@ COSTS = Costs(
     queries=Patterns(
         f"{DATABASES}.{{Query,QueryRow,Exec}}{{,Context}} {DATABASES}.{{First,Find,Create,Save}}"
     ),
+    handles=Patterns(
+        f"os.{{Open,OpenFile,Create,CreateTemp}} net.Dial{{,Timeout}} {REQUESTS}"
+        f" {DATABASES}.Query{{,x}}{{,Context}}"
+    ),
+    releases=frozenset({"Close"}),
+    handle_parts=frozenset({"Body"}),
+    borrowers=Patterns(
+        "{io,io/ioutil,ioutil}.{ReadAll,ReadFull,Copy,CopyN} bufio.New{Scanner,Reader,Writer}"
+        " {encoding/,}{json,xml,csv,gob}.New* fmt.Fscan*"
+    ),
+    routes=Patterns("*.{HandleFunc,GET,POST,PUT,PATCH,DELETE,Get,Post,Put,Patch,Delete}"),
     sleeps=Patterns("time.{Sleep,After}"),
     file_reads=Patterns(f"{FILES}.ReadFile"),
     file_writes=Patterns(f"{FILES}.WriteFile"),

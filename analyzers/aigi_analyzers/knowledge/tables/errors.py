@@ -1,8 +1,19 @@
-"""Errors that are values, and the calls that give or drop them."""
+"""Errors that are values, and the calls that give them."""
 
 from dataclasses import dataclass
+
+from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 
 
 @dataclass(frozen=True, kw_only=True)
 class Errors:
-    pass
+    """An error is a call's last or only result."""
+
+    types: frozenset[str] = frozenset()
+    """A function whose last declared result is one of these can fail."""
+    fallible: Patterns = NOTHING
+    """Library calls whose failure matters. Not those that are by custom left unchecked."""
+    blank: str = "_"
+    """The name that throws a value away."""
+    names: frozenset[str] = frozenset()
+    """By custom a variable of such a name holds an error, whichever call gave it."""

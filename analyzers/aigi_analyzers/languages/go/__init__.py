@@ -15,11 +15,13 @@ from aigi_analyzers.languages.go import (
 )
 from aigi_analyzers.languages.go.lowering import GoLowering
 from aigi_analyzers.languages.go.package import Package
+from aigi_analyzers.languages.go.refusals import refusals_of
+from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.parsing import Grammar
 from aigi_analyzers.module import Module
-from aigi_analyzers.source import Source
+from aigi_analyzers.source import Limits, Source
 
 _GRAMMAR = Grammar("tree_sitter_go")
 _TABLE = {
@@ -31,20 +33,33 @@ _TABLE = {
 }  # fmt: skip
 
 
-def _top_level(tree: Raw) -> list[m.Node]:
-    lower = GoLowering(_TABLE, Package(tree))
-    return declarations.with_methods_gathered(lower.statements(tree.named_children))
+class _Reading:
+    """What the compiler would refuse comes to light while the tree is lowered."""
+
+    def top_level(self, tree: Raw) -> list[m.Node]:
+        self._lower = GoLowering(_TABLE, Package(tree))
+        return declarations.with_methods_gathered(self._lower.statements(tree.named_children))
+
+    def annotate(self, module: Module, tree: Raw, source: Source) -> None:
+        clauses = (each for each in tree.named_children if each.type == "package_clause")
+        module.namespace = next((text_of(each.named_children[-1]) for each in clauses), "")
+        if not tree.has_error:
+            module.refusals = refusals_of(self._lower, module, source)
 
 
-def _annotate(module: Module, tree: Raw, _: Source) -> None:
-    clauses = (each for each in tree.named_children if each.type == "package_clause")
-    module.namespace = next((text_of(each.named_children[-1]) for each in clauses), "")
+def _front_end() -> FrontEnd:
+    reading = _Reading()
+    return FrontEnd(readings=_readings, top_level=reading.top_level, annotate=reading.annotate)
 
 
-_FRONT_END = FrontEnd(
-    # The grammar wants a line end after the last declaration.
-    readings=lambda source: [(_GRAMMAR, source.text + "\n")],
-    top_level=_top_level,
-    annotate=_annotate,
-)
-parse, parses = _FRONT_END.parse, _FRONT_END.parses
+def _readings(source: Source) -> list[tuple[Grammar, str]]:
+    """The grammar wants a line end after the last declaration."""
+    return [(_GRAMMAR, source.text + "\n")]
+
+
+def parse(source: Source, limits: Limits) -> Parsed:
+    return _front_end().parse(source, limits)
+
+
+def parses(source: Source, limits: Limits) -> bool:
+    return _front_end().parses(source, limits)

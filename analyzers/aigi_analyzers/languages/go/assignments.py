@@ -20,11 +20,15 @@ _LARGEST_LOOKUP = 40
 
 
 def target_of(lower: GoLowering, raw: Raw, kind: Type, *, declares: bool) -> m.Node:
-    if raw.type == "identifier" and declares:
-        return lower.declare(raw, kind)
-    name = text_of(raw) if raw.type == "identifier" else ""
+    if raw.type != "identifier":
+        return as_target(lower.node(raw), "write")
+    if declares:
+        return lower.declare(raw, kind, must_be_used=True)
+    # Setting a variable is no use of it.
+    variable = lower.variable(text_of(raw))
+    name = variable.name if variable else text_of(raw)
     is_first = name == "_" or (lower.frame is not None and name in lower.frame.promised)
-    return as_target(lower.node(raw), "declare" if is_first else "write")
+    return placed(m.Name(name, "declare" if is_first else "write"), raw)
 
 
 def together(items: list[m.Node], raw: Raw) -> m.Node:
@@ -38,6 +42,9 @@ def _assignment(lower: GoLowering, raw: Raw) -> m.Node:
     targets = parts_of(left)
     values = parts_of(right) if right.type == "expression_list" else [right]
     if has_token(raw, ":="):
+        names = [text_of(each) for each in targets]
+        if lower.frame and all(each == "_" or lower.is_in_block(each) for each in names):
+            lower.refuse(raw, "`:=` declares no new variable")
         return group(_paired(lower, targets, values, raw, declares=True))
     if not has_token(raw, "="):
         operator = operator_of(lower, raw, *targets, *values).removesuffix("=")
@@ -110,8 +117,10 @@ def _variables(lower: GoLowering, raw: Raw) -> m.Node:
         kind = type_from(spec.child_by_field_name("type"))
         for assign in _declared(lower, spec, kind):
             assign.constant = raw.type == "const_declaration"
-            assign.annotation = kind.name or None
+            assign.annotation = kind.annotation
             assigns.append(assign)
+        for name in names_in(spec) if raw.type == "const_declaration" else ():
+            lower.use(text_of(name))
     return group(assigns)
 
 
@@ -119,7 +128,7 @@ def _declared(lower: GoLowering, spec: Raw, kind: Type) -> list[m.Assign]:
     names, values = names_in(spec), parts_of(spec.child_by_field_name("value"))
     if values:
         return _paired(lower, names, values, spec, declares=True, kind=kind)
-    targets = [lower.declare(each, kind) for each in names]
+    targets = [lower.declare(each, kind, must_be_used=True) for each in names]
     if kind.name == "func" and lower.frame:
         # With one binding, the name can be followed to its function from inside that function.
         lower.frame.promised.update(each.name for each in targets)

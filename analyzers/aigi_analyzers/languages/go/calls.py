@@ -15,10 +15,11 @@ from aigi_analyzers.languages.treesitter.literals import formatted
 
 _VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
 _PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
+_NUMBER_VERBS = "bdefgot"
 
 
 def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Node:
-    """A call that the syntax implies. Its name has a keyword in it, so no program can define it."""
+    """A call that the syntax only implies."""
     return placed(m.Call(dotted(name, raw), arguments), raw)
 
 
@@ -30,18 +31,29 @@ def _call(lower: GoLowering, raw: Raw) -> m.Node:
         return zero_of(lower, type_from(given[0]), raw) or m.Opaque("new", lower.all(given))
     if len(given) == 1 and (converted := _converted(lower, name, given[0])):
         return converted
-    arguments = lower.all(given)
+    arguments = _with_template(name, lower.all(given), raw)
+    return _as_syntax(name, arguments, raw) or m.Call(lower.field(raw, "function"), arguments)
+
+
+def _as_syntax(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
     match name, arguments:
+        case "fmt.Sprintf", [m.Template() as text]:
+            return text
+        case "strings.Contains" | "slices.Contains", [whole, part]:
+            return m.Compare(("in",), [part, whole])
+        case "strings.HasPrefix" | "strings.HasSuffix", [text, end]:
+            method = "startswith" if name.endswith("Prefix") else "endswith"
+            return m.Call(placed(m.Member(text, method), raw), [end])
+        case "fmt.Fprintf" | "fmt.Fprintln" | "fmt.Fprint" | "io.WriteString", [writer, *written]:
+            # What such a call does depends on the writer, so it becomes that one's method.
+            return m.Call(placed(m.Member(writer, name.partition(".")[2]), raw), written)
         case "panic", [error]:
             return m.Throw(error)
         case "delete", [table, key]:
             return m.Operator("delete", [placed(m.Index(table, key), raw)])
         case "append", [items, *added]:
             return _appended(items, added, raw)
-    arguments = _with_template(name, arguments, raw)
-    if name == "fmt.Sprintf" and len(arguments) == 1 and isinstance(arguments[0], m.Template):
-        return arguments[0]
-    return m.Call(lower.field(raw, "function"), arguments)
+    return None
 
 
 def _converted(lower: GoLowering, name: str, operand: Raw) -> m.Node | None:
@@ -66,10 +78,22 @@ def _with_template(name: str, arguments: list[m.Node], raw: Raw) -> list[m.Node]
     at = _PATTERN_AT.get(name, len(arguments))
     match arguments[at:]:
         case [m.Literal(str(pattern)), first, *rest]:
-            return [*arguments[:at], placed(formatted(pattern, [first, *rest], raw, _VERB), raw)]
+            values = _as_shown([first, *rest], pattern, raw)
+            return [*arguments[:at], placed(formatted(pattern, values, raw, _VERB), raw)]
         case [pattern, first, *rest]:
             return [*arguments[:at], placed(m.Template([pattern, first, *rest]), raw)]
     return arguments
+
+
+def _as_shown(values: list[m.Node], pattern: str, raw: Raw) -> list[m.Node]:
+    """Only a number can stand in the place of `%d`."""
+    verbs = [each[-1] for each in _VERB.findall(pattern) if each != "%%"]
+    if len(verbs) != len(values) or "[" in "".join(_VERB.findall(pattern)):
+        return values
+    return [
+        implied("type.digits", [value], raw) if verb in _NUMBER_VERBS else value
+        for verb, value in zip(verbs, values, strict=True)
+    ]
 
 
 def _conversion(lower: GoLowering, raw: Raw) -> m.Node:
@@ -91,7 +115,7 @@ def _instance(lower: GoLowering, raw: Raw) -> m.Node:
         for each in parts_of(raw.child_by_field_name("type_arguments"))
         for part in parts_of(each)
     ]
-    key = next(iter(lower.all(inside[:1])), None)
+    key = next(iter(lower.all(inside)), None)
     root = key.owner if isinstance(key, m.Member) else key
     if key and isinstance(root, m.Name) and (root.name == "this" or lower.variable(root.name)):
         return placed(m.Index(owner, key), raw)

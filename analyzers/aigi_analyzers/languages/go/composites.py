@@ -96,6 +96,8 @@ def _record(lower: GoLowering, kind: Type, parts: list[Raw], raw: Raw) -> m.Node
     for part in parts:
         key = part.child_by_field_name("key")
         name = text_of(key) if key else next(in_order, "")
+        if not fields:
+            lower.use(name)  # The type may be a map, and the key a variable.
         value = _element(
             lower, fields.get(name, UNKNOWN), part.child_by_field_name("value") or part
         )

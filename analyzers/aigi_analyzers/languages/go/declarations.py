@@ -59,7 +59,7 @@ def _add_fields(lower: GoLowering, struct: m.Class, lists: list[Raw]) -> None:
         if name is None and kind.raw:
             struct.bases.append(lower.node(kind.raw))
         field = member_of_receiver(text_of(name) or kind.name, line)
-        struct.body.append(at(m.Assign([field], None, annotation=kind.name or None), line))
+        struct.body.append(at(m.Assign([field], None, annotation=kind.annotation), line))
 
 
 TABLE: GoTable = {

@@ -23,7 +23,7 @@ def operator_of(lower: GoLowering, raw: Raw, *operands: Raw | None) -> str:
 
 
 def _name(lower: GoLowering, raw: Raw) -> m.Node:
-    variable = lower.variable(text_of(raw))
+    variable = lower.use(text_of(raw))
     return m.Name(variable.name) if variable else identifier(lower, raw)
 
 

@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.composites import zero_of
 from aigi_analyzers.languages.go.lowering import Frame, GoLowering, GoTable, Variable
 from aigi_analyzers.languages.go.package import receiver_of
+from aigi_analyzers.languages.go.refusals import terminates
 from aigi_analyzers.languages.go.types import Type, declared_in, results_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
@@ -15,7 +16,8 @@ from aigi_analyzers.source import SCAFFOLD
 
 def _function(lower: GoLowering, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("name"))
-    if name == SCAFFOLD or raw.child_by_field_name("body") is None:
+    body = raw.child_by_field_name("body")
+    if name == SCAFFOLD or body is None:
         return group(lower.block(raw, "body"))
     function = m.Function(name or "<anonymous>", kind="function" if name else "value")
     function.results = tuple(each.name for each in results_of(raw))
@@ -30,7 +32,13 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
             lower.bind(receiver, Variable(RECEIVER, owner))
         listed = declared_in(raw.child_by_field_name("parameters"))
         function.parameters = [_parameter(lower, *each) for each in listed]
-        function.body = [*_named_results(lower, raw, frame), *lower.block(raw, "body")]
+        # The body shares its block with the parameters.
+        function.body = _named_results(lower, raw, frame)
+        written = lower.statements(body.named_children)
+        function.body += written
+    # An empty body is a stub, and is charged as one.
+    if function.results and written and not terminates(written):
+        lower.refuse(body.children[-1], f"`{function.name}` can end without a `return`")
     if raw.type != "method_declaration":
         return function
     function.kind = "method"
@@ -40,7 +48,7 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
 def _parameter(lower: GoLowering, name: Raw | None, kind: Type, raw: Raw) -> m.Parameter:
     target = lower.declare(name, kind) if name else placed(m.Name("_", "declare"), raw)
     is_rest = raw.type == "variadic_parameter_declaration"
-    return placed(m.Parameter(target, kind.name or None, "rest" if is_rest else "position"), raw)
+    return placed(m.Parameter(target, kind.annotation, "rest" if is_rest else "position"), raw)
 
 
 def _named_results(lower: GoLowering, raw: Raw, frame: Frame) -> list[m.Node]:
@@ -53,7 +61,9 @@ def _named_results(lower: GoLowering, raw: Raw, frame: Frame) -> list[m.Node]:
             frame.results.append(text_of(name))
             zero = zero_of(lower, kind, each)
             assigns.append(
-                placed(m.Assign([lower.declare(name, kind)], zero, annotation=kind.name), each)
+                placed(
+                    m.Assign([lower.declare(name, kind)], zero, annotation=kind.annotation), each
+                )
             )
     return assigns
 

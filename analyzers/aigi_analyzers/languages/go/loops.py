@@ -54,7 +54,7 @@ def _walked(items: m.Node, form: Type, wanted: tuple[int, ...], head: Raw) -> m.
     if form.name in WHOLE_NUMBERS:
         return implied("range", [items], head)
     if wanted == (0, 1):
-        return implied("range.entries" if form.name == "map" else "range.numbered", [items], head)
+        return implied("range.entries" if form.name == "map" else "enumerate", [items], head)
     if wanted == (1,):
         return implied("range.values", [items], head) if form.name == "map" else items
     if not wanted or form.name in ("map", "chan"):

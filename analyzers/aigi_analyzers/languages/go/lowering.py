@@ -12,6 +12,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.package import Package
 from aigi_analyzers.languages.go.types import UNKNOWN, Type
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
+from aigi_analyzers.module import Refusal
 
 GoTable = dict[str, Callable[["GoLowering", Raw], m.Node]]
 _INERT = frozenset(
@@ -21,11 +22,12 @@ _INERT = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Variable:
     name: str
     """In the model."""
     type: Type
+    is_used: bool = False
 
 
 @dataclass(slots=True)
@@ -43,6 +45,11 @@ class GoLowering(Lowering):
         super().__init__(cast(Table, table), _INERT)
         self.package = package
         self.frame: Frame | None = None
+        self.locals: list[tuple[Raw, Variable]] = []
+        """The variables that must be used, and where each is declared."""
+        self.qualifiers: dict[str, int] = {}
+        """The names before a dot in a call that are no variables, and where each is first seen."""
+        self.refusals: list[Refusal] = []
         self._scopes = ChainMap({name: Variable(name, of) for name, of in package.values.items()})
 
     @contextmanager
@@ -52,10 +59,25 @@ class GoLowering(Lowering):
         yield
         self._scopes, self.frame = outer
 
-    def declare(self, raw: Raw, kind: Type = UNKNOWN) -> m.Name:
+    def declare(self, raw: Raw, kind: Type = UNKNOWN, *, must_be_used: bool = False) -> m.Name:
+        """`a, err :=` sets an `err` that its block already has."""
         name = text_of(raw)
-        self.bind(name, Variable(name, kind))
-        return placed(m.Name(name, "declare"), raw)
+        if self.frame is None or not self.is_in_block(name):
+            self.bind(name, Variable(name, kind))
+            if must_be_used and self.frame and name != "_":
+                self.locals.append((raw, self._scopes[name]))
+        return placed(m.Name(self._scopes[name].name, "declare"), raw)
+
+    def is_in_block(self, written: str) -> bool:
+        return written in self._scopes.maps[0]
+
+    def use(self, written: str) -> Variable | None:
+        if variable := self._scopes.get(written):
+            variable.is_used = True
+        return variable
+
+    def refuse(self, raw: Raw, reason: str) -> None:
+        self.refusals.append(Refusal(raw.start_point.row + 1, reason))
 
     def bind(self, written: str, variable: Variable) -> None:
         self._scopes[written] = variable
@@ -67,4 +89,9 @@ class GoLowering(Lowering):
         """What a call names, unless the program has given that name to something of its own."""
         callee = call.child_by_field_name("function")
         name = text_of(callee) if callee and callee.end_byte - callee.start_byte < 40 else ""
-        return "" if self.variable(name.partition(".")[0]) else name
+        package, dot, _ = name.partition(".")
+        if self.variable(package):
+            return ""
+        if dot:
+            self.qualifiers.setdefault(package, call.start_point.row + 1)
+        return name

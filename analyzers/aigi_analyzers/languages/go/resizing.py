@@ -35,8 +35,7 @@ def _cut_out(target: m.Node, head: m.Node, added: list[m.Node], assign: m.Assign
         ) if _is_same(items, target) and _is_same(rest, target):
             match after:
                 case m.Operator("+", [start, m.Literal(1)]) if _is_same(start, index):
-                    item = at(m.Index(items, index), assign.line)
-                    return [at(m.Operator("delete", [item]), assign.line, assign.end_line)]
+                    return [_call(items, "cut out", [index], assign)]
     return []
 
 

@@ -60,7 +60,7 @@ def _subject(lower: GoLowering, raw: Raw) -> m.Node:
     if value is None:
         return placed(m.Opaque("select"), raw)
     for alias in parts_of(raw.child_by_field_name("alias"))[:1]:
-        value = placed(m.Assign([lower.declare(alias)], value), alias)
+        value = placed(m.Assign([lower.declare(alias, must_be_used=True)], value), alias)
     return at(m.Opaque("type", [value]), value.line)
 
 

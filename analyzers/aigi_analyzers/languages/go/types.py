@@ -35,6 +35,12 @@ class Type(NamedTuple):
         return type_from(self.raw.child_by_field_name(field)) if self.raw else UNKNOWN
 
     @property
+    def annotation(self) -> str | None:
+        """Many packages have a `Request` or a `Context`, and only a few bring outside data."""
+        is_shared = self.name in ("Request", "Context")
+        return text_of(self.raw) if is_shared and self.raw else self.name or None
+
+    @property
     def item(self) -> Type:
         if self.name == "string":
             return Type("byte")
