@@ -1,6 +1,7 @@
 """The shell's built-in commands, and the programs that scripts commonly start."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.shell.commands import COMMANDS
 from aigi_analyzers.knowledge.shell.costs import COSTS
 from aigi_analyzers.knowledge.shell.programs import PRINTERS
 from aigi_analyzers.knowledge.shell.security import SECURITY
@@ -10,7 +11,7 @@ from aigi_analyzers.knowledge.tables.behaviour import Behaviour
 from aigi_analyzers.knowledge.tables.naming import Naming
 
 KNOWLEDGE = Knowledge(
-    naming=Naming(constants_are_enforced=True, all_arguments="$@"),
+    naming=Naming(constants_are_enforced=True, all_arguments="$@", linking="includes"),
     security=SECURITY,
     costs=COSTS,
     behaviour=Behaviour(
@@ -20,4 +21,5 @@ KNOWLEDGE = Knowledge(
         cases_stand_alone=True,
     ),
     testing=TESTING,
+    commands=COMMANDS,
 )

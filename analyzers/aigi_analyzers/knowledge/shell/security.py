@@ -34,7 +34,7 @@ SECURITY = Security(
         Sink("log", Patterns(PRINTERS), EVERY_ARGUMENT),
     ),
     conversions=Patterns(
-        "wc date id stat du nproc uname mktemp seq {md5,sha1,sha256,sha512}sum getopts test"
+        "wc date id stat du nproc uname mktemp seq {md5,sha1,sha256,sha512}sum getopt{,s} test"
     ),
     sanitisers={
         "shell": Patterns("*.quote"),

@@ -88,6 +88,18 @@ def _seq(_: Script, started: m.Call, _raw: Raw) -> None:
     started.arguments = [words[0], words[2], words[1]] if len(words) == 3 else words
 
 
+def _source(_: Script, started: m.Call, raw: Raw) -> m.Node | None:
+    """The start of the path is usually a variable, so a file is known by how its path ends."""
+    match started.arguments[:1]:
+        case [m.Literal(str(path))] if not path.startswith("/dev/"):
+            pass
+        case [m.Template([*_, m.Literal(str(path))])] if path.startswith("/"):
+            path = path[1:]
+        case _:
+            return None
+    return group([started, placed(m.Import(path), raw)])
+
+
 def _nothing(_: Script, started: m.Call, _raw: Raw) -> m.Node | None:
     return m.Placeholder() if all(isinstance(e, m.Literal) for e in started.arguments) else None
 
@@ -99,6 +111,7 @@ _BUILTINS: dict[str, Callable[[Script, m.Call, Raw], m.Node | None]] = {
     "continue": _jump,
     "shift": lambda script, _started, _: method(script.arguments.all(), "pop"),
     **dict.fromkeys(("read", "mapfile", "readarray"), _read),
+    **dict.fromkeys(("source", ".", "load"), _source),
     "getopts": _getopts,
     "printf": _printf,
     "let": _let,

@@ -53,7 +53,7 @@ def _modified(script: Script, value: m.Node, rest: list[Raw]) -> m.Node:
         # An empty default only keeps `set -u` quiet, and decides nothing.
         return m.Logical("??", [value, joined(words)]) if words else method(value, "optional")
     if operator in (":+", "+"):
-        return m.Logical("and", [value, joined(words)])
+        return m.Conditional(value, joined(words), m.Literal(""))
     if operator == "//" and words and (kept := _class_in(rest[1])):
         words[0] = m.Opaque("regex", [literal(f"/{kept}/g")])
     return method(value, _METHODS.get(operator, "trim"), *words)

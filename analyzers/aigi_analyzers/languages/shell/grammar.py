@@ -11,6 +11,7 @@ BASH = Grammar("tree_sitter_bash")
 NOT_CODE = re.compile(r"(?<!\S)#[^\n]*|\\.|\[[^][\n]{0,40}\]")
 # `<your key>` is a blank to fill in. A redirection has a space before its `>`.
 _BLANK = re.compile(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
+_BATS_TEST = re.compile(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
 _STUMBLES = (
     # After another redirection, or a compound command, only a file may be read.
     (re.compile(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
@@ -30,6 +31,7 @@ _STUMBLES = (
 
 def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
     text = _BLANK.sub(lambda found: "your_" + re.sub(r"\W", "_", found[1]), source.text) + "\n"
+    text = _BATS_TEST.sub("@test() {", text)
     yield BASH, text
     eased = text
     for stumble, plainer in _STUMBLES:

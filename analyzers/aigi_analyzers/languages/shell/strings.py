@@ -58,7 +58,11 @@ def _printed(source: m.Node | None) -> m.Node | None:
 def _evaluated(script: Script, started: m.Call) -> None:
     text = _sentence(started.arguments)
     text = _printed(text) or text
-    if _is_output(text):
+    if _spelled(text).startswith("set -- "):
+        # This is how the arguments that `getopt` has quoted are taken back.
+        started.callee, started.arguments = m.Name("set"), [m.Literal("--")]
+        started.keywords.append(keyword("script", text))
+    elif _is_output(text):
         # `eval "$(tool init)"` is `tool init | source`: no text of the script's own is run.
         started.callee, started.arguments = m.Name("source"), []
         started.keywords.append(keyword("commands", text))
