@@ -11,7 +11,7 @@ from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.facts.flow import Flow
 from aigi_analyzers.facts.names import Names
 from aigi_analyzers.facts.shapes import shapes_of
-from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 from aigi_analyzers.knowledge.tables import Knowledge
 from aigi_analyzers.knowledge.tables.costs import Container
 from aigi_analyzers.module import Comment, Module
@@ -43,7 +43,7 @@ class Code:
 
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
-        found = [call for name in patterns.among(self._calls) for call in self._calls[name]]
+        found = [call for name in patterns.among(self._called) for call in self._calls[name]]
         return sorted(found, key=lambda call: call.order)
 
     def target(self, call: m.Call) -> m.Function | None:
@@ -128,6 +128,10 @@ class Code:
         for call in self.module.every(m.Call):
             calls[self.called(call)].append(call)
         return calls
+
+    @cached_property
+    def _called(self) -> NameIndex:
+        return NameIndex(self._calls)
 
     @cached_property
     def _reads(self) -> dict[int, list[m.Name]]:

@@ -25,12 +25,30 @@ class Patterns:
     def __contains__(self, name: str) -> bool:
         return self._verdicts[name]
 
-    def among(self, names: Iterable[str]) -> Iterator[str]:
-        return filter(self._verdicts.__getitem__, names if self._patterns else ())
+    def among(self, names: "NameIndex") -> Iterator[str]:
+        verdicts = self._verdicts
+        likely = {
+            name for tail in verdicts.tails & names.by_tail.keys() for name in names.by_tail[tail]
+        }
+        for piece in verdicts.clues:
+            if piece in names.joined:
+                likely.update(name for name in names.every if piece in name)
+        return filter(verdicts.__getitem__, likely)
 
     @cached_property
     def _verdicts(self) -> "_Verdicts":
         return _Verdicts({each for word in self._patterns.split() for each in _spelled_out(word)})
+
+
+class NameIndex:
+    """Names, kept so that a table need not be asked about each."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.every = list(names)
+        self.joined = "\n".join(self.every)
+        self.by_tail: dict[str, list[str]] = {}
+        for name in self.every:
+            self.by_tail.setdefault(name.rpartition(".")[2], []).append(name)
 
 
 class _Verdicts(dict[str, bool]):
@@ -43,6 +61,10 @@ class _Verdicts(dict[str, bool]):
         self._ends = tuple(each[1] for each in cut if each[:-1] == [""])
         self._others = [each for each in cut if len(each) > 2 or all(each)]
         self._other_ends = tuple({each[-1] for each in self._others})
+        # A name that matches has one of these as its last part, or else holds one of the clues.
+        tails = {each: each.rpartition(".")[2] for each in patterns}
+        self.tails = {tail for tail in tails.values() if "*" not in tail}
+        self.clues = {max(each.split("*"), key=len) for each in patterns if "*" in tails[each]}
 
     def __missing__(self, name: str) -> bool:
         verdict = name in self._exact or name.endswith(self._ends) or name.startswith(self._starts)

@@ -1,19 +1,18 @@
 """The limits on nesting and on chains, measured the same way for every parser."""
 
-import re
-
 from aigi_analyzers.model import Collection, If, Node
 from aigi_analyzers.module import Module, blocks_in
 from aigi_analyzers.source import LimitError, Limits
 
-_BRACKET = re.compile(r"[(\[{]|[)\]}]")
+_OPENING = frozenset(b"([{")
+_NOT_BRACKETS = bytes(set(range(128)) - set(b"()[]{}"))
 
 
 def check_brackets(code: str, limits: Limits) -> None:
     """Refuse deep brackets before a parser meets them. `code` has no strings or comments."""
     depth = 0
-    for bracket in _BRACKET.findall(code):
-        depth = depth + 1 if bracket in "([{" else max(0, depth - 1)
+    for bracket in code.encode("ascii", "ignore").translate(None, _NOT_BRACKETS):
+        depth += 1 if bracket in _OPENING else -(depth > 0)
         if depth > limits.nesting_depth:
             raise LimitError("nesting_depth", limits)
 

@@ -23,7 +23,9 @@ _LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
     module.exports = None if tree.has_error else exports_of(tree, source.text)
     if source.language == "typescript":
-        module.escapes = escapes_in(tree)
+        module.escapes = escapes_in(
+            tree, (unit.offset for unit in module.units if unit.offset >= 0)
+        )
 
 
 _FRONT_END = FrontEnd(

@@ -1,10 +1,13 @@
 """Where TypeScript is told not to check. Lowering drops types, so this reads the parser's tree."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.languages.treesitter.parsing import nodes_at
 from aigi_analyzers.module import TypeEscape
 
 _DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")
@@ -19,29 +22,48 @@ _HOLDERS = (b"Array", b"ReadonlyArray", b"Promise", b"Record", b"Map", b"Set", b
 _CASTS = ("as_expression", "type_assertion")
 # Text that was parsed has whatever shape its sender gave it.
 _PARSERS = (b"JSON.parse", b".json")
+_ANY = re.compile(rb"any\b")
+_CAST_CUE = re.compile(rb"as\s+unknown|JSON\.parse|\.json\b")
 _TOP_LEVEL = -1
 
 
-def escapes_in(root: Raw) -> list[TypeEscape]:
-    found: list[TypeEscape] = []
-    pending = [(root, _TOP_LEVEL)]
-    while pending:
-        raw, function = pending.pop()
-        kind = raw.type
-        if kind in _FUNCTIONS:
-            function = raw.start_byte if function == _TOP_LEVEL else function
-            found += (
-                TypeEscape("untyped", each.start_point.row + 1, text_of(each)[:40], function)
-                for each in _untyped_parameters(raw)
-            )
-        elif kind == "predefined_type" and raw.text == b"any":
-            found.append(TypeEscape("any", raw.start_point.row + 1, "any", function))
-        elif kind in _CASTS and (cast := _unchecked(raw)):
-            found.append(TypeEscape("cast", raw.start_point.row + 1, cast, function))
-        is_opaque = kind == "generic_type" and raw.named_children[0].text not in _HOLDERS
-        if kind not in _TYPE_LEVEL and not is_opaque and raw.named_child_count:
-            pending += ((child, function) for child in reversed(raw.named_children))
-    return found
+def escapes_in(root: Raw, offsets: Iterable[int]) -> list[TypeEscape]:
+    """`offsets` are those at which functions start."""
+    functions = (_around(root.descendant_for_byte_range(at, at + 1), _FUNCTIONS) for at in offsets)
+    casts = (_around(each, _CASTS) for each in nodes_at(_CAST_CUE, root))
+    suspects: list[tuple[Literal["any", "untyped", "cast"], Raw, str]] = [
+        ("any", each, "any") for each in nodes_at(_ANY, root) if each.type == "predefined_type"
+    ]
+    for function in dict.fromkeys(filter(None, functions)):
+        suspects += (("untyped", p, text_of(p)[:40]) for p in _untyped_parameters(function))
+    for cast in dict.fromkeys(filter(None, casts)):
+        outer = _around(cast.parent, _CASTS)
+        suspects += (
+            ("cast", each, how) for each in (cast, outer) if each and (how := _unchecked(each))
+        )
+    return [
+        TypeEscape(kind, raw.start_point.row + 1, text, function)
+        for kind, raw, text in sorted(dict.fromkeys(suspects), key=lambda each: each[1].start_byte)
+        if (function := _outermost_function(raw)) is not None
+    ]
+
+
+def _around(raw: Raw | None, kinds: tuple[str, ...]) -> Raw | None:
+    while raw is not None and raw.type not in kinds:
+        raw = raw.parent
+    return raw
+
+
+def _outermost_function(raw: Raw) -> int | None:
+    """None where the place is only part of a computation with types."""
+    offset = _TOP_LEVEL
+    while (outer := raw.parent) is not None:
+        raw = outer
+        is_opaque = raw.type == "generic_type" and raw.named_children[0].text not in _HOLDERS
+        if is_opaque or raw.type in _TYPE_LEVEL:
+            return None
+        offset = raw.start_byte if raw.type in _FUNCTIONS else offset
+    return offset
 
 
 def _untyped_parameters(function: Raw) -> Iterator[Raw]:

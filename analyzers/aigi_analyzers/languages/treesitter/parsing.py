@@ -1,12 +1,12 @@
 """Text to a tree-sitter tree. A grammar is loaded when its language first turns up."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Language, Node, Parser
 
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.treesitter.dispatch import text_of
@@ -20,7 +20,7 @@ NOT_CODE = re.compile(
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \\. | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_BLANK = re.compile(r"\s+")
+_COMMENT_START = re.compile(rb"//|/\*|#")
 # Strings side by side, or control characters with hardly anything between them.
 _STRAYS = re.compile(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
 
@@ -37,7 +37,7 @@ def check_text(text: str, limits: Limits, not_code: re.Pattern[str] = NOT_CODE) 
     bare = not_code.sub(lambda found: "\0" * (found[0][0] in "'\"`"), text)
     check_brackets(bare, limits)
     # The parser's recovery takes quadratic time over a run of tokens that fit nowhere.
-    runs = _STRAYS.finditer(_BLANK.sub("", bare))
+    runs = _STRAYS.finditer("".join(bare.split()))
     if any(len(run[0]) > 2 * limits.expression_length for run in runs):
         raise LimitError("expression_length", limits)
 
@@ -54,22 +54,30 @@ def best_tree(readings: Iterable[tuple[Grammar, str]]) -> tuple[Node, Grammar]:
 
 
 def comments_in(root: Node, grammar: Grammar) -> list[Comment]:
-    found = QueryCursor(_comment_query(grammar)).captures(root).get("comment", [])
+    kinds = grammar.comments.split()
     return [
         Comment(node.start_point.row + 1, text_of(node).lstrip("#").strip("/* \t\n"))
-        for node in sorted(found, key=lambda node: node.start_byte)
+        for node in nodes_at(_COMMENT_START, root)
+        if node.type in kinds
     ]
+
+
+def nodes_at(mark: re.Pattern[bytes], root: Node) -> Iterator[Node]:
+    """The smallest named node around each match, once. Far quicker than a walk or a query."""
+    start, done = root.start_byte, 0
+    for found in mark.finditer(root.text or b""):
+        if start + found.start() < done:
+            continue
+        node = root.named_descendant_for_byte_range(start + found.start(), start + found.end())
+        if node is not None:
+            is_token = node.child_count == 0 or node.type.endswith("comment")
+            done = node.end_byte if is_token else done
+            yield node
 
 
 @cache
 def _language(grammar: Grammar) -> Language:
     return Language(getattr(import_module(grammar.package), grammar.loader)())
-
-
-@cache
-def _comment_query(grammar: Grammar) -> Query:
-    kinds = " ".join(f"({kind})" for kind in grammar.comments.split())
-    return Query(_language(grammar), f"[{kinds}] @comment")
 
 
 def _width(error: Node) -> int:
