@@ -27,7 +27,7 @@ _HINT = re.compile(
     r"A[KS]IA|gh._|pat[-_]|xox|slack|AIza|SG\.|npm_|hf_|pypi-|:AA|k[-_]|whsec|KEY-|@|Bearer"
 )
 _PASSWORD_NAME = re.compile(
-    r"(?:password|passwd|(?:^|[_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
+    r"(?:password|passwd|(?:^|[$_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
     re.IGNORECASE,
 )
 _KEY_NAME = re.compile(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.commands import tls_switches
 from aigi_analyzers.facts.settings import argument, fixed_text, is_conditional, matching, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
@@ -58,6 +59,7 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     protections = code.knowledge.security.protections
     found = list(matching(protections.tls_off, code))
     found += [(call, written(call)) for call in code.calls_to(protections.tls_bypasses)]
+    found += tls_switches(code)
     # Turning off the check of the name is a step that turning off the certificate's needs first.
     units = {node.unit for node, name in found if name != "check_hostname"}
     for node, name in found:

@@ -1,9 +1,11 @@
 """Credentials in the source, or on their way out. A message never repeats the value."""
 
 from collections.abc import Iterator
+from itertools import starmap
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.commands import secrets_in_commands
 from aigi_analyzers.facts.credentials import (
     is_credential_name,
     is_password_name,
@@ -59,6 +61,7 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
             if key and text not in seen and (strength := strength_of("pwd", text)):
                 seen.add(text)
                 yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
+    yield from starmap(_fault, secrets_in_commands(code))
 
 
 def _fault(value: m.Node, message: str, strength: str) -> Fault:
