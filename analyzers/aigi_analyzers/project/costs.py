@@ -42,7 +42,9 @@ class Totals:
             (index, number): [
                 (call, target)
                 for call in _cost_of(unit).calls
-                for target in callees.of(call.callee, index, is_local=call.is_local)
+                for target in self._fitting(
+                    callees.of(call.callee, index, is_local=call.is_local), call
+                )
             ]
             for index, member in enumerate(members)
             for number, unit in enumerate(member.facts.units)
@@ -67,15 +69,28 @@ class Totals:
         return self._totals[place]
 
     def of_sources(self, sources: Iterable[int]) -> Total | None:
-        """The costliest entry point. A script that reads its input is entered only at the top."""
-        entries: list[Total] = []
-        for index in sources:
-            units = self._members[index].facts.units
-            is_script = bool(units) and self.of((index, 0)).reads_input
-            entries += [self.of((index, n)) for n in range(1 if is_script else len(units))]
+        """The costliest entry point."""
+        entries = [self.of(place) for index in sources for place in self._entries(index)]
         if not entries:
             return None
         return Total(greatest(e.time for e in entries), greatest(e.space for e in entries))
+
+    def _entries(self, source: int) -> list[Place]:
+        """A program that reads its input is entered only where it starts."""
+        units = self._members[source].facts.units
+        places = [(source, number) for number in range(len(units))]
+        if units and self.of(places[0]).reads_input:
+            return places[:1]
+        starts = [place for place in places if units[place[1]].cost.is_entry]
+        if not any(self.of(each).reads_input for each in starts):
+            return places
+        return [p for p in places if units[p[1]].kind == "initialiser" or p in starts]
+
+    def _fitting(self, places: list[Place], call: CallCost) -> list[Place]:
+        if len(places) < 2:
+            return places
+        costs = ((p, self._members[p[0]].facts.units[p[1]].cost) for p in places)
+        return [place for place, cost in costs if cost.parameters == call.overload] or places
 
     def _of_group(self, group: list[Place]) -> Total:
         """Functions that call each other share one total: each can reach all the others' work."""

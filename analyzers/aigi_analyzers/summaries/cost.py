@@ -111,6 +111,8 @@ class CallCost:
     """Those of `times`."""
     is_on_halves: bool = False
     """The caller is a recursion on halves, and `times` is its count of calls."""
+    overload: int | None = None
+    """How many parameters the callee has, where several functions may share its name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,4 +122,7 @@ class UnitCost:
     origins: Origins = frozenset()
     calls: tuple[CallCost, ...] = ()
     reads_input: bool = False
+    parameters: int = 0
+    is_entry: bool = False
+    """A program or a thread starts here."""
     habits: Habits = field(default_factory=Habits)

@@ -25,6 +25,8 @@ def inference(code: Code) -> Inference:
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
     known = code.fact(inference)
+    if unit in known.callees.readers:
+        return UnitCost(reads_input=True, habits=habits_of(unit, code))
     nodes = list(_running(unit, known))
     chains: list[Chain] = [within(known.repeats(each), unit) for each in unit.body[:1]]
     held: list[Bound] = list(_stack(unit, known))
@@ -45,6 +47,8 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
         habits=habits_of(unit, code),
         reads_input=any(_reads_input(each, known) for each in nodes),
+        parameters=len(unit.parameters),
+        is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
 
 
@@ -129,4 +133,4 @@ def _reads_input(node: m.Node, known: Inference) -> bool:
     if isinstance(node, m.Loop) and node.iterable:
         inputs = known.code.knowledge.costs.operations.inputs
         return known.code.names.qualified(node.iterable) in inputs
-    return known.callees.action(node) == "read"
+    return known.callees.action(node) in ("read", "scan")

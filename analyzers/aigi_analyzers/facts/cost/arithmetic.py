@@ -4,6 +4,7 @@ from collections import Counter
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, as_number, joined
+from aigi_analyzers.facts.cost.spans import is_counted_by, span_of
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, LOG
 
 # A larger modulus guards against overflow, and says nothing of how many values there are.
@@ -91,12 +92,17 @@ def _near(node: m.Node, action: str, known: Inference) -> list[m.Node]:
             return arguments[:3]
         case m.Operator("+" | "-", [inner, m.Literal()]):
             return [inner]
-    match known.value(node).one_of if isinstance(node, m.Name) else None:
-        case m.Loop(iterable=m.Call(_, [_, _] as ends) as items, target=counter):
-            is_counter = known.variables.of(counter) == known.variables.of(node)
-            if is_counter and known.callees.action(items) == "range":
-                return ends if known.value(items).size == CONSTANT else []
+    loop = known.value(node).one_of if isinstance(node, m.Name) else None
+    span = span_of(loop, known)
+    if span and span.start and is_counted_by(loop, node, known):
+        is_window = loop is not None and known.ask(_is_window, loop, False)
+        return [span.start, span.stop] if is_window else []
     return []
+
+
+def _is_window(loop: m.Node, known: Inference) -> bool:
+    span = span_of(loop, known)
+    return span is not None and distance(span.start, span.stop, known).size == CONSTANT
 
 
 def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:

@@ -11,12 +11,14 @@ from aigi_analyzers.facts.cost.inference import (
     FIXED,
     Inference,
     Value,
+    as_number,
     item_of,
     joined,
 )
 from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.parsing import is_unpacked
 from aigi_analyzers.facts.cost.parts import each_item
+from aigi_analyzers.facts.cost.spans import limits_of
 from aigi_analyzers.facts.cost.tallies import built_up
 from aigi_analyzers.facts.cost.variables import is_spread, paired
 from aigi_analyzers.facts.names import binder_of
@@ -28,20 +30,32 @@ _MOST_BINDINGS = 8
 
 def value_of_variable(node: m.Name | m.Member, known: Inference) -> Value:
     if isinstance(node, m.Member):
-        settings = known.variables.settings(known.variables.of(node))
-        bindings = [
-            target
-            for change in settings[:_MOST_BINDINGS]
-            if isinstance(change.node, m.Assign)
-            for whole in change.node.targets
-            for target, _ in paired(whole, None)
-            if getattr(target, "name", None) == node.name
-        ]
-    else:
-        bindings = _reaching(node, known)
+        return _of_field(node, known)
+    bindings = _reaching(node, known)
     if not bindings:
         return ANYTHING
     return joined(known.ask(_bound_to, each, ANYTHING) for each in bindings)
+
+
+def _of_field(field: m.Member, known: Inference) -> Value:
+    settings = known.variables.settings(known.variables.of(field))
+    bindings = [
+        target
+        for change in settings[:_MOST_BINDINGS]
+        if isinstance(change.node, m.Assign) and change.value
+        for whole in change.node.targets
+        for target, _ in paired(whole, None)
+        if getattr(target, "name", None) == field.name
+    ]
+    values = [known.ask(_bound_to, each, ANYTHING) for each in bindings]
+    value = joined(values)
+    is_open = field.name in known.variables.shared_fields or len(settings) > _MOST_BINDINGS
+    if is_open or not (value.kind or value.size != CONSTANT):
+        value = joined((*values, ANYTHING))
+    value = _as_declared(value, known.callees.type_of(field), known)
+    if all(each.unit is field.unit for each in bindings):
+        return value
+    return value._replace(one_of=None, part_of=None)
 
 
 def _reaching(name: m.Name, known: Inference) -> list[m.Node]:
@@ -77,15 +91,16 @@ def _brought_round(
 
 
 def _bound_to(binding: m.Node, known: Inference) -> Value:
-    holder = binder_of(binding)
+    holder = binder_of(binding.parent if type(binding) is m.Member and binding.parent else binding)
     match holder:
         case m.Parameter():
             value = _passed_to(holder, known)
         case m.Loop(iterable=m.Node() as items):
             return _unpacked(binding, each_item(items, holder, known), holder.target)
-        case m.Assign(parent=m.Loop(test=m.Compare(_, [_, limit])) as loop) if holder in loop.start:
-            index = joined((known.value(holder.value), known.value(limit)))
-            return index._replace(kind="number", item=None, one_of=loop)
+        case m.Assign(parent=m.Loop() as loop) if holder in loop.start:
+            if index := _counter(binding, holder, loop, known):
+                return index
+            value = _assigned(binding, holder, known)
         case m.Assign():
             value = built_up(binding, holder, known) or _assigned(binding, holder, known)
             if _is_taken_apart(binding, known):
@@ -95,6 +110,18 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
     if value.kind in COLLECTIONS:
         known.settle(_bound_to, binding, Value(value.kind, max(LINEAR, value.size)))
     return grown(value, binding, known)
+
+
+def _counter(binding: m.Node, start: m.Assign, loop: m.Loop, known: Inference) -> Value | None:
+    """A variable that a loop's header sets, and that the loop moves."""
+    of = known.variables.of
+    if len(known.variables.settings(of(binding), loop)) < 2:
+        return None
+    ends = limits_of(loop)
+    limits = [limit for side, limit in ends if of(binding) in known.variables.read_in(side)]
+    first, last = known.value(start.value), known.value(limits[0]) if limits else ANYTHING
+    index = joined((as_number(first), as_number(last)))
+    return index._replace(one_of=loop)
 
 
 def _unpacked(binding: m.Node, whole: Value, target: m.Node | None) -> Value:
@@ -120,8 +147,18 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
                 value = known.value(given)
                 if whole is not target and given is assign.value and target is binding:
                     return item_of(value)._replace(one_of=value.one_of)
-                return value._replace(kind=value.kind or _annotated(assign.annotation, known))
+                return _as_declared(
+                    value, known.code.names.type_of(binding) or assign.annotation, known
+                )
     return ANYTHING
+
+
+def _as_declared(value: Value, annotation: str | None, known: Inference) -> Value:
+    kind = _annotated(annotation, known)
+    if kind == "number" and value.kind is None:
+        return as_number(value)
+    # A declared list may be made as a queue, but what is declared to hash does.
+    return value._replace(kind=kind if kind in ("set", "map") else value.kind or kind)
 
 
 def _annotated(annotation: str | None, known: Inference) -> Kind | None:

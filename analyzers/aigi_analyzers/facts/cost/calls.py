@@ -55,6 +55,7 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
         tuple(_argument(each, parts, unit, known) for each in values),
         origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
         len(chain) == 1 and chain[0].halves > 0,
+        len(target.parameters) if (target := known.callees.targets.get(call)) else None,
     )
 
 
@@ -62,7 +63,8 @@ def _chain_of(call: m.Call, unit: m.Function, known: Inference) -> Chain | None:
     """The repetitions of a call. None for one that is counted elsewhere, or not at all."""
     target = known.callees.targets.get(call)
     name, _ = known.callees.name_of(call)
-    is_library = call in known.callees.uses and not isinstance(call.callee, m.Name)
+    is_read = known.callees.action(call) == "read" and bool(known.callees.readers)
+    is_library = is_read or (call in known.callees.uses and not isinstance(call.callee, m.Name))
     if target is None and (is_library or name.startswith("<") or name in known.builtins):
         return None
     chain = within(known.repeats(call), unit)

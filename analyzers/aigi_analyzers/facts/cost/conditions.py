@@ -7,6 +7,7 @@ from aigi_analyzers.facts.cost.idioms import flattens_paths
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move, move_of
 from aigi_analyzers.facts.cost.sharing import keeps_moving
+from aigi_analyzers.facts.cost.spans import is_in_every_round
 from aigi_analyzers.facts.cost.strides import gallops, multiplier_in, strides_grow
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
@@ -134,5 +135,6 @@ def _adds_up_a_counter(loop: m.Loop, moves: Moves, known: Inference) -> bool:
         and changes[0] != steps[0]
         and changes[0].operator in ("+", "-")
         and steps[0].operator == "+"
-        and changes[0].node.parent is steps[0].node.parent is loop
+        and is_in_every_round(changes[0].node, loop)
+        and is_in_every_round(steps[0].node, loop)
     )

@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import distance, literal
 from aigi_analyzers.facts.cost.inference import ANYTHING, SMALL, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move
+from aigi_analyzers.facts.cost.spans import limits_of
 from aigi_analyzers.facts.cost.variables import Change, Variable
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR
 
@@ -16,7 +17,7 @@ def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) 
     """The steps between a counter's start and its limit."""
     if _cycles(tests[0], moves, known):
         return SMALL
-    limits = _limits(loop) if tests[0] is loop.test else ()
+    limits = limits_of(loop) if tests[0] is loop.test else ()
     counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
     if bounded := [each for each in counts if each]:
         return min(bounded, key=lambda each: each.size)
@@ -56,19 +57,11 @@ def _cycles(test: m.Node, moves: Moves, known: Inference) -> bool:
     return False
 
 
-def _limits(loop: m.Loop) -> list[Sequence[m.Node]]:
-    """Each comparison that can end the loop, read both ways."""
-    test = loop.test
-    every = test.operands if isinstance(test, m.Logical) and test.operator == "and" else [test]
-    pairs = [each.operands for each in every if isinstance(each, m.Compare)]
-    return [way for pair in pairs if len(pair) == 2 for way in (pair, pair[::-1])]
-
-
 def _between(
     loop: m.Loop, counter: m.Node, limit: m.Node, known: Inference, *, is_rising: bool
 ) -> Value:
     settings = known.variables.settings(known.variables.of(counter), loop.unit)
-    earlier = [each for each in settings if each.node.order < counter.order]
+    earlier = [e for e in settings if e.node.order < counter.order and not e.node.contains(counter)]
     if earlier and earlier[-1].operator == "=" and (start := earlier[-1].value):
         is_unpacked = known.value(start).kind in ("list", "stream")
         if not is_unpacked:

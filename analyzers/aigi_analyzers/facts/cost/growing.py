@@ -10,6 +10,7 @@ from aigi_analyzers.facts.cost.inference import (
     product,
 )
 from aigi_analyzers.facts.cost.library import host_of
+from aigi_analyzers.facts.cost.spans import span_of
 from aigi_analyzers.facts.cost.variables import Change, Variable, is_spread
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN
 
@@ -23,7 +24,7 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     if any(known.callees.action(each.node) in ("push", "pull") for each in changes):
         value = value._replace(kind="heap")
     is_empty = value.kind in ("list", "set", "map", "queue", "heap") and value.item is None
-    is_empty = is_empty and not _is_allocated(binding)
+    is_empty = is_empty and not _is_allocated(binding, known)
     if is_empty and value.size == CONSTANT and not any(adds_to(each, value) for each in changes):
         # Nobody keeps a collection empty: it is filled through another name.
         return Value(value.kind) if _is_handed_on(binding, known) else value
@@ -35,11 +36,13 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     return value
 
 
-def _is_allocated(binding: m.Node) -> bool:
+def _is_allocated(binding: m.Node, known: Inference) -> bool:
     """`[0] * 26` has its slots from the start."""
     match binding.parent:
         case m.Assign(_, m.Operator("*")):
             return True
+        case m.Assign(_, m.Call() as call):
+            return known.callees.action(call) == "allocate"
     return False
 
 
@@ -82,7 +85,9 @@ def _added_for_each_of(change: Change, known: Inference) -> list[m.Node | None]:
     if change.how == "add" and not is_spread(change.value):
         around = [each for each in change.node.ancestors() if isinstance(each, m.Loop)]
         is_always = len(around) > 1 and change.node.parent is around[0]
-        return [around[0].iterable or around[0].test] if is_always else []
+        span = span_of(around[0], known) if is_always else None
+        head = span.stop if span and not around[0].iterable else None
+        return [head or around[0].iterable or around[0].test] if is_always else []
     inside = known.code.module.subtree(change.value)[:40] if change.value else []
     copies = (known.callees.uses[each] for each in inside if known.callees.action(each) == "copy")
     return [
@@ -126,6 +131,8 @@ def key_parts(keys: tuple[m.Node, ...], known: Inference) -> list[m.Node]:
                 pending.append(digit)
             case m.Call(m.Member(m.Collection() as items, _)):
                 pending.append(items)
+            case m.Call(_, arguments, keywords, constructs=True) if arguments or keywords:
+                pending += (*arguments, *(each.value for each in keywords))
             case m.Call(_, arguments) if arguments and value in known.callees.targets:
                 pending += arguments
             case m.Literal() if value is written:

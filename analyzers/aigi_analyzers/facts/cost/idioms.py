@@ -3,7 +3,7 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.sharing import keeps_table
-from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.facts.cost.variables import Change, Variable
 
 
 def compresses_path(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
@@ -46,11 +46,25 @@ def repeats_children(calls: list[m.Call], known: Inference) -> bool:
 
 
 def swaps(unit: m.Function, known: Inference) -> bool:
+    """Whether it, or a function that it calls, exchanges two items of a list."""
+    called = (
+        known.callees.targets.get(each)
+        for each in known.code.module.own(unit)
+        if isinstance(each, m.Call)
+    )
     return any(
-        isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection)
-        for _, change in known.variables.all_within(unit)
+        _exchanges(variable, change, known)
+        for each in dict.fromkeys((unit, *filter(None, called)))
+        for variable, change in known.variables.all_within(each)
         if change.how == "store"
     )
+
+
+def _exchanges(table: Variable, change: Change, known: Inference) -> bool:
+    if isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection):
+        return True
+    source, keys = known.variables.path(change.value or change.node)
+    return change.operator == "=" and len(keys) == 1 and known.variables.of(source) == table
 
 
 def consumes_input(unit: m.Function, known: Inference) -> bool:

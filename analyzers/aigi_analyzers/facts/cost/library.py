@@ -1,22 +1,15 @@
 """What a call runs: a function of this source, or a library operation."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.cost.owners import Owners
+from aigi_analyzers.facts.cost.readers import Readers
+from aigi_analyzers.facts.cost.uses import Use, use_of
 from aigi_analyzers.facts.cycles import cycles_in
-from aigi_analyzers.knowledge.tables.operations import Action, Kind
+from aigi_analyzers.knowledge.tables.operations import Action
 from aigi_analyzers.module import qualified_name
-
-
-class Use(NamedTuple):
-    """A library operation as one call uses it."""
-
-    action: Action
-    gives: Kind | None
-    subject: m.Node | None
-    rest: list[m.Node]
 
 
 class Callees:
@@ -26,8 +19,7 @@ class Callees:
         for unit in code.module.units:
             if unit.kind == "method":
                 self._methods[unit.name].append(unit)
-        functions = code.knowledge.costs.operations.functions
-        self._by_last_name = {each.rpartition(".")[2]: each for each in reversed(list(functions))}
+        self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
         self._fields = {
             field.name: made
             for assign in code.module.every(m.Assign)
@@ -40,9 +32,13 @@ class Callees:
         for call in code.module.every(m.Call):
             if target := self._target(call):
                 self.targets[call] = target
-                self.callers[target].append(call)
-            elif use := self._use(call):
+            elif use := use_of(call, code):
                 self.uses[call] = use
+        self.readers: set[m.Function] = set()
+        if any(each.name in code.knowledge.costs.operations.entries for each in code.module.units):
+            self._fold_readers()
+        for call, target in self.targets.items():
+            self.callers[target].append(call)
         edges = {unit: [host_of(call) for call in calls] for unit, calls in self.callers.items()}
         self.cycles = {
             unit: members
@@ -54,6 +50,9 @@ class Callees:
     def action(self, node: m.Node | None) -> Action | None:
         use = self.uses.get(node) if node else None
         return use.action if use else None
+
+    def type_of(self, node: m.Node) -> str | None:
+        return self.owners and self.owners.type_of(node)
 
     def name_of(self, call: m.Call) -> tuple[str, bool]:
         """How a summary refers to what a call runs, and whether that is in this source."""
@@ -73,6 +72,8 @@ class Callees:
         return next((k.value for k in call.keywords if getattr(k.key, "value", "") == name), None)
 
     def _target(self, call: m.Call) -> m.Function | None:
+        if self.owners and (found := self.owners.target(call)):
+            return found
         names = self._code.names
         match names.value(call.callee):
             case m.Function() as function:
@@ -98,36 +99,21 @@ class Callees:
         if len(found) > 1 or name in self._code.knowledge.costs.operations.methods:
             return None
         is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
+        if self.owners and not self.type_of(owner):
+            is_imported = isinstance(owner, m.Name) and is_imported
         if is_imported or (found[0].contains(owner) and not isinstance(owner, m.Name | m.Index)):
             return None
         return found[0]
 
-    def _use(self, call: m.Call) -> Use | None:
-        table, arguments = self._code.knowledge.costs.operations, call.arguments
-        name = self._code.called(call)
-        if isinstance(call.callee, m.Name) and name not in table.functions:
-            name = self._behind_alias(call.callee, name)
-        if _opens_input(call, name):
-            return Use("read", "text", None, [])
-        if found := table.functions.get(name):
-            return Use(*found, arguments[0] if arguments else None, arguments[1:])
-        method = (
-            call.callee
-            if isinstance(call.callee, m.Member)
-            else self._code.names.value(call.callee)
-        )
-        if isinstance(method, m.Member) and (found := table.methods.get(method.name)):
-            if method.name == "get" and not arguments:
-                return Use("take", None, method.owner, [])
-            return Use(*found, method.owner, arguments)
-        return None
-
-    def _behind_alias(self, callee: m.Name, name: str) -> str:
-        """A bare name may lack its import, or stand in for the standard reader."""
-        functions = self._code.knowledge.costs.operations.functions
-        if callee.name in functions and functions[callee.name].action == "read":
-            return callee.name
-        return self._by_last_name.get(name, name)
+    def _fold_readers(self) -> None:
+        """A call to a reader of the program's own is a read, like one of the library's."""
+        readers = Readers(self._code, self.targets, self.uses)
+        self.readers = {each for each in self._code.module.units if readers.includes(each)}
+        kinds = self._code.knowledge.costs.operations.annotations
+        for call, target in list(self.targets.items()):
+            if target in self.readers:
+                self.uses[call] = Use("read", kinds.get(target.results[0], "number"), None, [])
+                del self.targets[call]
 
 
 def is_inline(unit: m.Function) -> bool:
@@ -140,13 +126,3 @@ def host_of(node: m.Node) -> m.Function:
     while is_inline(unit):
         unit = unit.unit
     return unit
-
-
-def _opens_input(call: m.Call, name: str) -> bool:
-    """File descriptor 0 is standard input."""
-    match call:
-        case m.Call(_, [m.Literal(0), *_]):
-            return name == "open"
-        case m.Call(m.Member(m.Call(m.Name("open"), [m.Literal(0), *_]))):
-            return True
-    return False

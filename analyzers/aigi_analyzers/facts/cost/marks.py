@@ -75,7 +75,7 @@ def _looked_into(test: m.Node, known: Inference, hops: int) -> Iterator[m.Node]:
                 elif (use := known.callees.uses.get(node)) and use.action == "search":
                     yield from filter(None, [use.subject])
             case m.Name() if hops and (value := known.code.names.value(node)) is not node:
-                if isinstance(value, m.Index | m.Call):
+                if isinstance(value, (m.Index, m.Call, m.Compare)):
                     yield from _looked_into(value, known, hops - 1)
 
 

@@ -12,9 +12,9 @@ from aigi_analyzers.facts.cost.inference import (
     item_of,
     joined,
 )
-from aigi_analyzers.facts.cost.library import Use
 from aigi_analyzers.facts.cost.parts import looked_up
 from aigi_analyzers.facts.cost.slices import sliced
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.variables import is_spread
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, FACTORIAL, LINEAR
 
@@ -71,7 +71,7 @@ def _of_number(use: Use, known: Inference) -> Value | None:
             return FIXED._replace(kind="list", item=as_number(subject))
         case "number" | "euclid":
             return as_number(subject)
-        case "small" | "has" | "exit":
+        case "small" | "has" | "exit" | "scan":
             return SMALL
         case "root":
             return number._replace(size=subject.size.raised(0.5))
@@ -101,7 +101,8 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
     kind = use.gives or subject.kind
     match use.action:
         case "read":
-            return Value("text", LINEAR, frozenset({call}), part_of=call, is_raw=True)
+            is_raw = use.gives != "number"
+            return Value(use.gives or "text", LINEAR, frozenset({call}), None, None, call, is_raw)
         case "range" if use.subject:
             return _counted(use.subject, rest, known)
         case "allocate":

@@ -5,11 +5,12 @@ from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.conditions import exits_of, until
 from aigi_analyzers.facts.cost.counters import is_squared
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
-from aigi_analyzers.facts.cost.library import Use
 from aigi_analyzers.facts.cost.sharing import drains, resumes, takes_a_level
+from aigi_analyzers.facts.cost.spans import span_of
 from aigi_analyzers.facts.cost.strides import divisor_in, leaves_by_scaling
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
-from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT, UNKNOWN
+from aigi_analyzers.summaries.cost import CONSTANT, FACTORIAL, LINEAR, LOG, SQRT, UNKNOWN
 
 _UNBOUNDED = Rounds(Value(size=UNKNOWN), "nothing shows how many rounds the loop makes")
 
@@ -24,8 +25,10 @@ def _rounds(loop: m.Loop, known: Inference) -> Rounds:
     if loop.iterable is not None:
         return _over_items(loop, loop.iterable, known)
     tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
+    if known.callees.action(loop.test) == "orderings":
+        return Rounds(Value(size=FACTORIAL), "loop over every ordering")
     if tests and (found := until(loop, tests, known)):
-        return found
+        return _cut_short(loop, found, known) if found.total.size == LINEAR else found
     exits = exits_of(loop, tests, known)
     found = until(loop, exits, known) if exits else None
     return (
@@ -34,6 +37,19 @@ def _rounds(loop: m.Loop, known: Inference) -> Rounds:
         or _until_settled(loop, [*tests, *exits], known)
         or _UNBOUNDED
     )
+
+
+def _cut_short(loop: m.Loop, plain: Rounds, known: Inference) -> Rounds:
+    """A counted loop whose limit is divided, or that is left long before it."""
+    span = span_of(loop, known)
+    if span is None:
+        return plain
+    if leaves_by_scaling(loop, known):
+        return Rounds(Value(size=LOG, sources=plain.total.sources), "loop that halves or doubles")
+    if _stops_at_root(loop, known):
+        return Rounds(plain.total._replace(size=SQRT), f"{plain.text}, to its square root")
+    divisor = divisor_in(span.stop, known)
+    return (divisor and harmonic(divisor, plain.total, loop, known)) or plain
 
 
 def _runs_once(loop: m.Loop, known: Inference) -> bool:
@@ -91,13 +107,17 @@ def _breaks(loop: m.Loop, known: Inference) -> bool:
 def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
     match loop.body[:1]:
         case [m.If([m.Branch(test, [m.Jump("break") | m.Return()])])]:
-            return is_squared(test, [known.variables.of(loop.target)], known)
+            span = span_of(loop, known)
+            counter = known.variables.of(span.counter if span else loop.target)
+            return is_squared(test, [counter], known)
     return False
 
 
 def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
     """Loops with no counter: over the input, level by level, or until a pass changes nothing."""
-    if any(known.callees.action(each) == "read" for each in known.code.module.subtree(loop)):
+    if any(
+        known.callees.action(each) in ("read", "scan") for each in known.code.module.subtree(loop)
+    ):
         return Rounds(ANYTHING, "loop over the input")
     for variable in (each for test in tests for each in known.variables.read_in(test)):
         for change in known.variables.changes(variable, loop):

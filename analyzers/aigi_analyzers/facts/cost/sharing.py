@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.progress import Move, move_of
+from aigi_analyzers.facts.cost.spans import is_in_every_round
 from aigi_analyzers.facts.cost.variables import Change, Variable
 from aigi_analyzers.facts.names import binder_of
 
@@ -59,7 +60,8 @@ def keeps_moving(
         return True
     # One variable that moves in every round is enough, unless it is only one side of a comparison.
     return any(
-        is_kept and any(c.node.parent is loop for c in known.variables.changes(variable, loop))
+        is_kept
+        and any(is_in_every_round(c.node, loop) for c in known.variables.changes(variable, loop))
         for variable, is_kept in zip(moving, verdicts, strict=True)
         if not isinstance(loop.test, m.Compare) or moving[variable] == {"take"}
     )

@@ -4,6 +4,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.counters import Moves, is_exponent
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.progress import Move, move_of
+from aigi_analyzers.facts.cost.spans import is_counted_by, is_in_every_round, span_of
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.summaries.cost import EXPONENTIAL
 
@@ -13,7 +14,7 @@ _ORDERINGS = {"<", "<=", ">", ">="}
 def _moves_in(variable: Variable | None, loop: m.Node, known: Inference) -> set[Move | None]:
     """How a variable moves, if it does so in every round."""
     settings = known.variables.settings(variable, loop)
-    if not any(each.node.parent is loop for each in settings):
+    if not any(is_in_every_round(each.node, loop) for each in settings):
         return set()
     return {move_of(each, variable, known) for each in settings}
 
@@ -78,8 +79,8 @@ def _is_outgrown(test: m.Node, loop: m.Loop, known: Inference) -> bool:
     moves = [_moves_in(known.variables.of(each), loop, known) for each in test.operands]
     if {"shrink"} in moves:
         return any(isinstance(each, m.Literal) and each.value in (0, 1) for each in test.operands)
-    is_counted = known.callees.action(loop.iterable) == "range"
-    counters = [known.variables.of(loop.target)] if is_counted else []
+    span = span_of(loop, known)
+    counters = [known.variables.of(span.counter)] if span else []
     return set(test.operators) <= _ORDERINGS and is_exponent(test, counters, known)
 
 
@@ -103,9 +104,4 @@ def multiplier_in(test: m.Node, counters: list[Variable], known: Inference) -> m
 
 
 def _is_counter(name: m.Node, known: Inference) -> bool:
-    loop = known.value(name).one_of
-    return (
-        isinstance(loop, m.Loop)
-        and known.callees.action(loop.iterable) == "range"
-        and known.variables.of(loop.target) == known.variables.of(name)
-    )
+    return is_counted_by(known.value(name).one_of, name, known)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
 from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, product
+from aigi_analyzers.facts.cost.spans import span_of
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, Growth
 
@@ -33,7 +34,7 @@ def _after_rounds(assign: m.Assign, operator: str, step: m.Node, known: Inferenc
     if operator == "+" and CONSTANT < rounds < LINEAR and kind in ("number", "text"):
         return Value(kind, rounds)
     loop = assign.parent
-    is_counted = isinstance(loop, m.Loop) and loop.iterable is not None
+    is_counted = getattr(loop, "iterable", None) or span_of(loop, known)
     if operator == "*" and is_counted and rounds == LINEAR and (literal(step, known) or 0) >= 2:
         return Value("number", EXPONENTIAL)
     return None
@@ -58,7 +59,7 @@ def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, 
 def _fans_out(assign: m.Assign, variable: Variable, known: Inference) -> bool:
     """A list is replaced by one with two items for each of its own, in a counted loop."""
     loop = next(each for each in assign.ancestors() if isinstance(each, m.Loop))
-    if loop.iterable is None or assign.operator != "=":
+    if not (loop.iterable or span_of(loop, known)) or assign.operator != "=":
         return False
     match assign.value:
         case m.Operator("+", [m.Collection(_, [first]), m.Collection(_, [second])]):
@@ -78,12 +79,11 @@ def _is_for_each(call: m.Node, variable: Variable, known: Inference) -> bool:
 
 
 def _covers(loop: m.Node, variable: Variable, known: Inference) -> bool:
-    if not isinstance(loop, m.Loop) or loop.iterable is None or loop.filters:
+    if not isinstance(loop, m.Loop) or loop.filters:
         return False
-    is_counted = known.callees.action(loop.iterable) == "range"
-    return known.variables.of(loop.iterable) == variable or (
-        is_counted and variable in known.variables.read_in(loop.iterable)
-    )
+    if span := span_of(loop, known):
+        return variable in known.variables.read_in(loop.iterable or span.stop)
+    return known.variables.of(loop.iterable) == variable
 
 
 def _stops_at_a_floor(loop: m.Node | None, variable: Variable, known: Inference) -> bool:

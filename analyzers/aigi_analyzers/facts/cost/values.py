@@ -47,9 +47,12 @@ def value_of(node: m.Node, known: Inference) -> Value:
 def _of_member(node: m.Member, known: Inference) -> Value:
     if node.name in known.code.knowledge.costs.operations.lengths:
         return known.value(node.owner)._replace(kind="number", item=None, is_raw=False)
-    if known.code.names.is_receiver(node.owner):
+    owners = known.callees.owners
+    if known.code.names.is_receiver(node.owner) or (owners and owners.declarer(node)):
         return _own_field(node, known)
-    return field_of(known.value(node.owner))
+    kind = known.code.knowledge.costs.operations.annotations.get(known.callees.type_of(node) or "")
+    value = field_of(known.value(node.owner))
+    return as_number(value) if kind == "number" else value._replace(kind=kind)
 
 
 def _composed(node: m.Node, known: Inference) -> Value:
@@ -66,6 +69,8 @@ def _composed(node: m.Node, known: Inference) -> Value:
             return joined(map(known.value, (then, otherwise)))
         case m.Logical(_, operands):
             return joined(map(known.value, operands[:4]))
+        case m.Assign([target], _, "+" | "-") if not isinstance(target, m.Collection):
+            return joined((known.value(target), ANYTHING._replace(kind="number")))
         case m.Await(value) | m.Assign(_, value) | m.Entry(_, value):
             return known.value(value)
         case m.Compare() | m.Function() | m.Lambda():

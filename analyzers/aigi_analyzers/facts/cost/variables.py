@@ -43,6 +43,10 @@ class Variables:
                 placed = change._replace(how=how, keys=keys + change.keys)
                 self._changes[variable].append(placed)
                 self._all.append((variable, placed))
+        self.shared_fields = {
+            key[1] for key in self._changes if type(key) is tuple and type(key[0]) is not m.Class
+        }
+        """The names of fields that are changed from outside their object."""
         self.tables = {
             self.of(node.owner.owner)
             for node in code.module.every(m.Index)
@@ -56,8 +60,10 @@ class Variables:
                 return class_of(node) or node.name
             bindings = self._code.names.bindings(node)
             return bindings[0] if bindings else node.name
-        if isinstance(node, m.Member) and (owner := self.of(node.owner)) is not None:
-            return owner, node.name
+        if isinstance(node, m.Member):
+            owners = self._callees.owners
+            if (owner := (owners and owners.declarer(node)) or self.of(node.owner)) is not None:
+                return owner, node.name
         return None
 
     def path(self, node: m.Node) -> tuple[m.Node, tuple[m.Node, ...]]:

@@ -4,14 +4,17 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
-from aigi_analyzers.facts.cost.arithmetic import literal, logarithm
-from aigi_analyzers.facts.cost.inference import COLLECTIONS, Inference, Value
-from aigi_analyzers.facts.cost.library import Use
+from aigi_analyzers.facts.cost.arithmetic import distance, logarithm
+from aigi_analyzers.facts.cost.containers import is_at_the_end, is_ordered, kind_of
+from aigi_analyzers.facts.cost.inference import COLLECTIONS, Inference, Value, joined
 from aigi_analyzers.facts.cost.parsing import is_unpacked, splits_input
 from aigi_analyzers.facts.cost.tallies import built_up
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
 
 _HASHED = ("set", "map")
+_SEQUENCES = ("list", "text", "queue", "heap")
+_ACCESSES = ("lookup", "has", "put", "add", "insert", "take", "remove", "search")
 _NOUNS = {"list": "the list ", "text": "the string ", "queue": "the queue "}
 
 
@@ -34,12 +37,37 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
                 shorter = min(sides, key=lambda each: each.size)
                 return Work(shorter.size, shorter, f"comparison of {known.named(left)}")
         case m.Index(owner, m.Operator("slice")):
-            return _copy(node, f"slice of {known.named(owner)}", known)
+            is_free = _is_only_viewed(node, known)
+            return None if is_free else _copy(node, f"slice of {known.named(owner)}", known)
+        case m.Index(owner):
+            return _in_tree(owner, known)
         case m.Operator():
             return _of_operator(node, known)
         case m.Assign():
             return _of_assignment(node, known)
     return None
+
+
+def _is_only_viewed(part: m.Index, known: Inference) -> bool:
+    """A view costs its length only where it is compared, hashed or joined."""
+    if not known.code.knowledge.costs.operations.slices_are_views:
+        return False
+    match part.parent:
+        case m.Assign([m.Name() as name], _, "="):
+            return not any(_goes_over(each) for each in known.code.uses(name)[:20])
+    return not _goes_over(part)
+
+
+def _goes_over(value: m.Node) -> bool:
+    parent = value.parent
+    is_key = isinstance(parent, m.Index) and parent.key is value
+    return is_key or isinstance(parent, (m.Compare, m.Template, m.Operator))
+
+
+def _in_tree(items: m.Node, known: Inference) -> Work | None:
+    if not is_ordered(items, known) or known.value(items).size == CONSTANT:
+        return None
+    return Work(LOG, known.value(items), f"descent of the tree {known.named(items)}")
 
 
 def _of_operator(node: m.Operator, known: Inference) -> Work | None:
@@ -77,17 +105,23 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     name = known.named(use.subject)
     if found := _by_digits(call, use, known):
         return found
+    if use.action in _ACCESSES and (found := _in_tree(use.subject, known)):
+        return found
     match use.action:
         case "copy" | "slice" | "join":
             return _copy(call, f"pass over {name}", known)
         case "allocate" | "repeat":
-            return _copy(call, "allocation", known)
+            return _allocation(call, use, known)
+        case "has" if kind_of(use.subject, known) in _SEQUENCES:
+            return _search(use.subject, known, is_sure=True)
+        case "remove" | "insert" if use.rest and is_at_the_end(use.rest[0], known):
+            return None
         case "pass" | "fill" | "least" | "most" if use.action in ("pass", "fill") or not use.rest:
             return _pass(use.subject, use, known)
         case "search" | "remove":
             return _search(use.subject, known, is_sure=use.action == "search")
         case "sort":
-            size = known.value(use.subject)
+            size = _extent(use.subject, use, known)
             growth = size.size.times(LOG) if size.size >= LINEAR else size.size
             return Work(growth, size, f"sort of {name}", allocates=True)
         case "extend" if use.rest:
@@ -97,20 +131,39 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     return _on_one_item(call, use.subject, use, known)
 
 
+def _allocation(call: m.Node, use: Use, known: Inference) -> Work | None:
+    """An array of several dimensions has the product of their lengths."""
+    lengths = use.subject.items if isinstance(use.subject, m.Collection) else []
+    if use.action != "allocate" or len(lengths) < 2:
+        return _copy(call, "allocation", known)
+    values, size = [known.value(each) for each in lengths[:6]], CONSTANT
+    for each in values:
+        size = size.times(each.size)
+    return Work(size, joined(values)._replace(size=size), "allocation", allocates=True)
+
+
+def _extent(items: m.Node, use: Use, known: Inference) -> Value:
+    """All of a collection, or the part between two positions that the call names."""
+    ends = use.rest[:2]
+    if len(ends) == 2 and all(known.value(each).kind == "number" for each in ends):
+        return distance(ends[0], ends[1], known)
+    return known.value(items)
+
+
 def _pass(items: m.Node, use: Use, known: Inference) -> Work | None:
     is_folded = isinstance(items, m.Name | m.Lambda) and use.rest and use.action == "pass"
     if is_folded and known.value(items).size == CONSTANT:
         items = use.rest[0]
     if isinstance(items, m.Collection):
         return None  # Its own loops are counted.
-    size = known.value(items)
+    size = _extent(items, use, known) if use.action == "fill" else known.value(items)
     return Work(size.size, size, f"pass over {known.named(items)}")
 
 
 def _on_one_item(call: m.Node, items: m.Node, use: Use, known: Inference) -> Work | None:
     subject = known.value(items)
-    is_ordered = subject.kind == "heap" and use.action in ("add", "take")
-    if (is_ordered or use.action in ("push", "pull", "bisect")) and subject.size != CONSTANT:
+    is_heap = use.action in ("add", "take") and kind_of(items, known) == "heap"
+    if (is_heap or use.action in ("push", "pull", "bisect")) and subject.size != CONSTANT:
         what = "binary search of" if use.action == "bisect" else "heap operation on"
         return Work(LOG, subject, f"{what} {known.named(items)}")
     is_pop = use.action == "take" and last_name(call.children[0]) == "pop"
@@ -145,7 +198,7 @@ def _copy(result: m.Node, text: str, known: Inference) -> Work | None:
 
 def _search(items: m.Node, known: Inference, *, is_sure: bool = False) -> Work | None:
     size = known.value(items)
-    if size.kind in (*_HASHED, "stream"):
+    if kind_of(items, known) in (*_HASHED, "stream"):
         return None
     if not (size.kind in COLLECTIONS or is_sure or _is_sequence(items, known)):
         return None
@@ -179,6 +232,6 @@ def _is_sequence(items: m.Node, known: Inference) -> bool:
 
 def _moving(items: m.Node, position: m.Node | None, known: Inference) -> Work | None:
     size = known.value(items)
-    if size.kind in (*_HASHED, "queue") or (literal(position, known) or 0) < 0:
+    if kind_of(items, known) in (*_HASHED, "queue") or is_at_the_end(position, known):
         return None
     return Work(size.size, size, f"moving the items of {known.named(items)}")

@@ -2,6 +2,4 @@
 
 from aigi_analyzers.knowledge.tables.naming import Naming
 
-NAMING = Naming(
-    receivers=frozenset({"this"}), constructors=frozenset({"<init>"}), types_are_declared=True
-)
+NAMING = Naming(receivers=frozenset({"this"}), linking="namespaces", types_are_declared=True)

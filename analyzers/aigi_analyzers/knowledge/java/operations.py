@@ -7,6 +7,8 @@ _QUEUES = "LinkedList ArrayDeque ConcurrentLinkedQueue LinkedBlockingQueue"
 _SETS = "HashSet LinkedHashSet TreeSet"
 _MAPS = "HashMap LinkedHashMap TreeMap Hashtable ConcurrentHashMap EnumMap IdentityHashMap"
 _TEXTS = "String StringBuilder StringBuffer"
+_STREAMS = """InputStream() DataInputStream() BufferedInputStream() FileInputStream() Reader()
+    BufferedReader() InputStreamReader() PushbackInputStream()"""
 _BOXES = "Integer Long Double Float Short Byte"
 _NUMBERS = f"int long double float short byte BigInteger BigDecimal {_BOXES}"
 
@@ -17,6 +19,13 @@ def _of(owners: str, names: str) -> str:
 
 OPERATIONS = Operations(
     functions={
+        **named("read", _of("Scanner()", "nextInt nextLong nextDouble nextBigInteger"), "number"),
+        **named("read", _of("Scanner()", "nextFloat nextShort nextByte nextBigDecimal"), "number"),
+        **named("read", "StreamTokenizer().nextToken", "number"),
+        **named("read", "Scanner().next Scanner().nextLine Console().readLine", "text"),
+        **named("read", "StringTokenizer().nextToken StringTokenizer().nextElement", "text"),
+        **named("scan", f"System.in.read {_of(_STREAMS, 'read')}"),
+        **named("view", "StringTokenizer", "text"),
         **named("number", _of(f"{_BOXES} BigInteger BigDecimal", "valueOf")),
         **named("number", "Integer.parseInt Long.parseLong Double.parseDouble Float.parseFloat"),
         **named("number", _of("Math", "abs floor ceil round rint toIntExact floorDiv")),
@@ -54,6 +63,7 @@ OPERATIONS = Operations(
         **named("exit", "System.exit"),
     },
     methods={
+        **named("read", "readLine nextToken", "text"),
         **named("length", "size length countTokens"),
         **named("number", "intValue longValue doubleValue getAsInt"),
         **named("small", "charAt codePointAt isEmpty compareTo"),
@@ -72,20 +82,22 @@ OPERATIONS = Operations(
         **named("pass", "forEach reduce sum average anyMatch allMatch noneMatch removeIf"),
         **named("pass", "containsValue containsAll removeAll retainAll"),
         **named("fill", "reverse"),
-        **named("search", "contains indexOf lastIndexOf"),
+        **named("search", "indexOf lastIndexOf"),
         **named("sort", "sort sorted", "list"),
         **named("lookup", "get getOrDefault peek peekFirst peekLast getFirst getLast element"),
         **named("bisect", "floor ceiling higher lower floorKey ceilingKey higherKey lowerKey"),
         **named("bisect", "floorEntry ceilingEntry higherEntry lowerEntry"),
-        **named("has", "containsKey"),
+        **named("has", "contains containsKey"),
         **named("put", "put set putIfAbsent computeIfAbsent compute merge setCharAt"),
         **named("add", "add push offer append addFirst addLast offerFirst offerLast"),
         **named("extend", "addAll putAll"),
-        **named("insert", "insert"),
+        **named("insert", "insert add/2"),
         **named("take", "pop poll pollFirst pollLast removeFirst removeLast"),
-        **named("take", "pollFirstEntry pollLastEntry next nextToken readLine read"),
+        **named("take", "pollFirstEntry pollLastEntry next read remove/0 setLength"),
         **named("remove", "remove deleteCharAt"),
     },
+    ordered=frozenset("TreeMap TreeSet SortedMap SortedSet NavigableMap NavigableSet".split()),
+    entries=frozenset({"main", "run"}),
     folds=frozenset({"reduce"}),
     lengths=frozenset({"length"}),
     annotations={

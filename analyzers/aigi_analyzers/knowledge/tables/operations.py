@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 Kind = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
 Action = Literal[
     "read",  # takes text from standard input
+    "scan",  # takes characters or bytes from it
     "length",
     "number",  # gives a number as large as its argument
     "small",  # gives a value from a fixed range
@@ -34,7 +36,7 @@ Action = Literal[
     "sort",
     "bisect",
     "lookup",
-    "has",
+    "has",  # looks up a key, or goes over what is known to be a sequence
     "put",
     "add",
     "extend",
@@ -66,7 +68,7 @@ class Operations:
     functions: Mapping[str, Operation] = field(default_factory=dict)
     """By resolved name. They work on their first argument."""
     methods: Mapping[str, Operation] = field(default_factory=dict)
-    """By bare name. They work on their receiver."""
+    """By bare name. They work on their receiver. `add/2` is `add` with two arguments."""
     lengths: frozenset[str] = frozenset()
     """Properties that give a collection's size."""
     alphabets: frozenset[str] = frozenset()
@@ -76,3 +78,13 @@ class Operations:
     folds: frozenset[str] = frozenset()
     """Methods whose callback is given the result so far, and then the item."""
     annotations: Mapping[str, Kind] = field(default_factory=dict)
+    ordered: frozenset[str] = frozenset()
+    """Types that keep their keys in a tree, so that each access takes log n steps."""
+    entries: frozenset[str] = frozenset()
+    """The functions at which a program or a thread starts."""
+    slices_are_views: bool = False
+    """A slice shares its items with the whole, and so costs nothing to make."""
+
+    @cached_property
+    def by_last_name(self) -> dict[str, str]:
+        return {each.rpartition(".")[2]: each for each in reversed(list(self.functions))}

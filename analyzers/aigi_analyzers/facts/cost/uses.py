@@ -1,0 +1,52 @@
+"""The library operation that a call is."""
+
+from typing import NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.knowledge.tables.operations import Action, Kind
+
+
+class Use(NamedTuple):
+    """A library operation as one call uses it."""
+
+    action: Action
+    gives: Kind | None
+    subject: m.Node | None
+    rest: list[m.Node]
+
+
+def use_of(call: m.Call, code: Code) -> Use | None:
+    table, arguments, callee = code.knowledge.costs.operations, call.arguments, call.callee
+    name = code.called(call)
+    if isinstance(callee, m.Name) and name not in table.functions:
+        name = _behind_alias(callee, name, code)
+    if _opens_input(call, name):
+        return Use("read", "text", None, [])
+    if found := table.functions.get(name):
+        return Use(*found, arguments[0] if arguments else None, arguments[1:])
+    method = callee if isinstance(callee, m.Member) else code.names.value(callee)
+    if not isinstance(method, m.Member):
+        return None
+    if method.name == "get" and not arguments and "get" in table.methods:
+        return Use("take", None, method.owner, [])
+    found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
+    return found and Use(*found, method.owner, arguments)
+
+
+def _behind_alias(callee: m.Name, name: str, code: Code) -> str:
+    """A bare name may lack its import, or stand in for the standard reader."""
+    table = code.knowledge.costs.operations
+    if callee.name in table.functions and table.functions[callee.name].action == "read":
+        return callee.name
+    return table.by_last_name.get(name, name)
+
+
+def _opens_input(call: m.Call, name: str) -> bool:
+    """File descriptor 0 is standard input."""
+    if name != "open":
+        opener = call.callee.owner if isinstance(call.callee, m.Member) else None
+        if not isinstance(opener, m.Call) or getattr(opener.callee, "name", "") != "open":
+            return False
+        call = opener
+    return any(isinstance(each, m.Literal) and each.value == 0 for each in call.arguments[:1])
