@@ -23,6 +23,8 @@ def use_of(call: m.Call, code: Code) -> Use | None:
         name = _behind_alias(callee, name, code)
     if _opens_input(call, name):
         return Use("read", "text", None, [])
+    if found := table.filters.get(name):
+        return Use(*found, _filtered_by(call), [])
     if found := table.functions.get(name):
         return Use(*found, arguments[0] if arguments else None, arguments[1:])
     method = callee if isinstance(callee, m.Member) else code.names.value(callee)
@@ -40,6 +42,13 @@ def _behind_alias(callee: m.Name, name: str, code: Code) -> str:
     if callee.name in table.functions and table.functions[callee.name].action == "read":
         return callee.name
     return table.by_last_name.get(name, name)
+
+
+def _filtered_by(call: m.Call) -> m.Node:
+    """A file of fixed name may have any size, as may the callee, which stands in for it."""
+    piped = [each.value for each in call.keywords if getattr(each.key, "value", "") == "stdin"]
+    named = [each for each in call.arguments[-1:] if isinstance(each, m.Name)]
+    return (piped or named or [call.callee])[0]
 
 
 def _opens_input(call: m.Call, name: str) -> bool:

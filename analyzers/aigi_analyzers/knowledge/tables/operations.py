@@ -69,6 +69,8 @@ class Operations:
     """By resolved name. They work on their first argument."""
     methods: Mapping[str, Operation] = field(default_factory=dict)
     """By bare name. They work on their receiver. `add/2` is `add` with two arguments."""
+    filters: Mapping[str, Operation] = field(default_factory=dict)
+    """Programs that work on the keyword `stdin`, or else on the file that they are given last."""
     lengths: frozenset[str] = frozenset()
     """Properties that give a collection's size."""
     alphabets: frozenset[str] = frozenset()
