@@ -19,8 +19,15 @@ _BANDS = {"good": "green", "fair": "yellow", "poor": "red"}
 _BAR = 30
 
 
-def show(view: View) -> None:
-    console, report = Console(highlight=False, soft_wrap=True), view.report
+def in_colour(view: View) -> str:
+    console = Console(highlight=False, soft_wrap=True)
+    with console.capture() as captured:
+        _show(view, console)
+    return captured.get()
+
+
+def _show(view: View, console: Console) -> None:
+    report = view.report
     shown = shown_findings(report, in_full=view.in_full)
     for finding in shown:
         console.print(*_finding(finding, view), "", sep="\n")
