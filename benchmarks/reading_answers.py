@@ -1,4 +1,4 @@
-"""Count what becomes of the Python, JavaScript and TypeScript blocks in real answers.
+"""Count what becomes of the blocks of real answers, in each language that has a front end.
 
 uv run python benchmarks/reading_answers.py --answers responses.jsonl.gz --chat chat-history.md
 
@@ -19,11 +19,19 @@ from pathlib import Path
 from typing import Any
 
 import aigi_scorer
-from aigi_analyzers.source import Limits
+from aigi_analyzers.languages import FAMILIES, parses
+from aigi_analyzers.source import SCAFFOLD, Limits
 from aigi_scorer.inputs.answers import read_answer
+from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED
 from corpora import all_answers, is_held_out
 
-LANGUAGES = ("python", "javascript", "typescript")
+GROUPS = {"scripted": SCRIPTED, "compiled": COMPILED, "shell": ("shell",)}
+TAGS = {
+    "scripted": "python3?|py|javascript|jsx?|typescript|tsx?",
+    "compiled": r"java|csharp|cs|c#|c|cpp|c\+\+|go|golang|rust|rs",
+    "shell": "bash|sh|shell|zsh|console",
+}
+FALSE_TAGS = ("", "text", "json", "bash", "ruby", "lua", "python", "go", "java", "rust")
 OUTCOMES = (
     "scored",
     "unmended edit",
@@ -36,7 +44,7 @@ OUTCOMES = (
 )
 HALVES = ("tuning", "held-out")
 # Apart from the reader on purpose: a block that it loses or renames must count against it.
-TAGGED = re.compile(r"[\s>*-]*(?:`{3,}|~{3,}) ?(?:python3?|py|javascript|jsx?|typescript|tsx?)\s*$")
+FENCE = r"[\s>*-]*(?:`{3,}|~{3,}) ?"
 USUAL_SIZES = {"one answer": 2_000, "a layer": 50_000}
 RUNS = 5
 
@@ -57,14 +65,16 @@ def report_on(answer: str) -> dict[str, Any]:
     return aigi_scorer.score_texts({"answer.md": answer}).to_dict()
 
 
-def outcomes(answer: str, report: dict[str, Any]) -> Iterator[tuple[int, str]]:
-    """For each block that the report or its tag gives one of our languages: line and fate."""
+def outcomes(answer: str, report: dict[str, Any], group: str) -> Iterator[tuple[int, str]]:
+    """For each block that the report or its tag gives one of these languages: line and fate."""
     lines = enumerate(answer.split("\n"), 1)
-    tagged = {number + 1 for number, line in lines if TAGGED.match(line)}
+    tagged = {
+        number + 1 for number, line in lines if re.match(rf"{FENCE}(?:{TAGS[group]})\s*$", line)
+    }
     sources = report["sources"]
     cuts = [found["line"] for found in report["findings"] if "cut off" in found["message"]]
     for source, following in pairwise([*sources, {"line": math.inf}]):
-        if source["language"] in LANGUAGES or source["line"] in tagged:
+        if source["language"] in GROUPS[group] or source["line"] in tagged:
             is_cut = any(source["line"] <= line < following["line"] for line in cuts)
             yield source["line"], outcome_of(source, is_cut)
     for line in sorted(tagged - {source["line"] for source in sources}):
@@ -72,7 +82,7 @@ def outcomes(answer: str, report: dict[str, Any]) -> Iterator[tuple[int, str]]:
 
 
 def outcome_of(source: dict[str, Any], is_cut: bool) -> str:
-    if source["language"] not in LANGUAGES:
+    if source["language"] not in PARSED:
         return "set aside"
     if source["syntax_valid"] is False:
         return "cut off" if is_cut else "syntax error"
@@ -85,28 +95,60 @@ def outcome_of(source: dict[str, Any], is_cut: bool) -> str:
     return "scored" if source["syntax_valid"] else "unverified"
 
 
-def count(name: str, answers: list[str], show: list[str]) -> None:
-    tally: Counter[str] = Counter()
+def count(name: str, answers: list[str], show: list[str], groups: list[str]) -> None:
+    tallies = {group: Counter[str]() for group in groups}
+    statuses: Counter[str] = Counter()
     for answer in answers:
         try:
             report = report_on(answer)
         except Exception as error:
             print(f"no report: {error!r} on {answer[:60]!r}")
             continue
-        tally["reports"] += 1
-        tally["incomplete"] += report["status"] == "incomplete"
-        for line, outcome in outcomes(answer, report):
-            tally[outcome] += 1
-            if outcome in show:
-                excerpt = answer.split("\n")[max(line - 3, 0) : line + 40]
-                print(
-                    f"--- {outcome}: {zlib.crc32(answer.encode()):08x}:{line}", *excerpt, sep="\n"
-                )
-    blocks = sum(tally[outcome] for outcome in OUTCOMES)
-    print(f"{name}: {len(answers)} answers, {tally['reports']} reports", end="")
-    print(f" ({tally['incomplete']} incomplete), {blocks} blocks")
-    for outcome in OUTCOMES:
-        print(f"  {outcome:14}{tally[outcome]:6}{tally[outcome] / max(blocks, 1):8.1%}")
+        statuses[report["status"]] += 1
+        for group, tally in tallies.items():
+            for line, outcome in outcomes(answer, report, group):
+                tally[outcome] += 1
+                if outcome in show:
+                    excerpt = answer.split("\n")[max(line - 3, 0) : line + 40]
+                    place = f"{zlib.crc32(answer.encode()):08x}:{line}"
+                    print(f"--- {outcome}: {place}", *excerpt, sep="\n")
+    print(f"{name}: {len(answers)} answers, {statuses.total()} reports", end="")
+    print(f" ({statuses['incomplete']} incomplete)")
+    for group, tally in tallies.items():
+        shares = (
+            f"{each} {tally[each]} ({tally[each] / tally.total():.1%})"
+            for each in OUTCOMES
+            if tally[each]
+        )
+        print(f"  {group}, {tally.total()} blocks: {', '.join(shares)}")
+
+
+def false_tags(name: str, answers: list[str], show: bool) -> None:
+    """Give each valid, tagged block another tag, and count those no longer read as they were."""
+    blocks = [
+        (FAMILIES[piece.language], piece.text)
+        for answer in answers
+        for piece in read_answer(answer, "answer.md", Limits())
+        if piece.language in (*SCRIPTED, *COMPILED)
+        and ("tag", piece.language) in {(claim.witness, claim.language) for claim in piece.claims}
+        and SCAFFOLD not in piece.text
+        and parses(piece.text, piece.language)
+    ]
+    print(f"{name}: blocks that a false tag hides")
+    for family, total in sorted(Counter(family for family, _ in blocks).items()):
+        hidden = {
+            tag: [text for each, text in blocks if each == family != family_under(tag, text)]
+            for tag in FALSE_TAGS
+        }
+        counts = ", ".join(f"{tag or 'none'} {len(texts)}" for tag, texts in hidden.items())
+        print(f"  {family}, of {total}: {counts}")
+        for text in dict.fromkeys(text for texts in hidden.values() for text in texts if show):
+            print(f"--- {[tag for tag in hidden if text in hidden[tag]]}\n{text[:400]}")
+
+
+def family_under(tag: str, text: str) -> str | None:
+    pieces = read_answer(f"`````{tag}\n{text}`````\n", "answer.md", Limits())
+    return FAMILIES.get(pieces[0].language or "")
 
 
 def cost(job: Callable[[str], object], text: str) -> tuple[float, float]:
@@ -150,8 +192,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--answers", type=Path, help="gzipped JSON Lines, each with a `text`")
     parser.add_argument("--chat", type=Path, help="a chat history that aider wrote")
-    parser.add_argument("--show", nargs="+", choices=OUTCOMES, default=[], help="print blocks")
+    parser.add_argument(
+        "--show", nargs="+", choices=(*OUTCOMES, "hidden"), default=[], help="print blocks"
+    )
     parser.add_argument("--show-half", choices=HALVES, default="tuning")
+    parser.add_argument("--groups", nargs="+", choices=GROUPS, default=list(GROUPS))
+    parser.add_argument("--halves", nargs="+", choices=HALVES, default=HALVES)
+    parser.add_argument("--false-tags", action="store_true", help="retag the blocks instead")
     parser.add_argument("--growth", action="store_true", help="measure time and memory instead")
     options = parser.parse_args()
     readers = (
@@ -166,9 +213,13 @@ def main() -> None:
             print(name)
             growth(answers)
             continue
-        for half in HALVES:
+        for half in options.halves:
             show = options.show if half == options.show_half else []
-            count(f"{name}, {half}", [text for text in answers if half_of(text) == half], show)
+            chosen = [text for text in answers if half_of(text) == half]
+            if options.false_tags:
+                false_tags(f"{name}, {half}", chosen, "hidden" in show)
+            else:
+                count(f"{name}, {half}", chosen, show, options.groups)
 
 
 if __name__ == "__main__":

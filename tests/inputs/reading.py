@@ -3,7 +3,7 @@
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.answers import read_answer
-from aigi_scorer.inputs.identify import PARSED
+from aigi_scorer.inputs.identify import SCRIPTED
 
 PYTHON = 'import os\n\ndef clear(folder):\n    os.system("rm -r " + folder)\n'
 JAVASCRIPT = "const fs = require('fs');\nfunction load(name) {\n  return eval(name);\n}\n"
@@ -27,7 +27,7 @@ def only(text):
 
 
 def scored(text):
-    return [piece for piece in read(text) if piece.language in PARSED and not piece.skipped]
+    return [piece for piece in read(text) if piece.language in SCRIPTED and not piece.skipped]
 
 
 def is_valid(piece):

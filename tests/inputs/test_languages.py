@@ -42,7 +42,6 @@ def test_a_tag_falls_to_what_its_language_has_no_place_for(tag, code, language):
         ("ruby", 'log("retry(limit=3) if slow else stop") # origin = (0, 0)'),
         ("ruby", "total = rows.sum { |row| row.len(unit=1) }"),
         ("ruby", "both = ([1, 2] + rest)"),
-        ("go", "# example.com/app"),
         ("go", "rows = append(rows, len(name))"),
         ("go", "counts['a'] = index(text, '\\n', '#')"),
         ("go", "run(`ls # all`) // it's 'quick'"),

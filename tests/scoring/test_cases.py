@@ -8,9 +8,7 @@ import pytest
 from samples import validate
 
 ROWS = (Path(__file__).parents[1] / "fixtures" / "cases.jsonl").read_bytes().splitlines()
-CASES = [
-    c for c in map(json.loads, ROWS) if c["id"].startswith(("py-", "js-", "ts-", "sec-", "md-"))
-]
+CASES = list(map(json.loads, ROWS))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import LimitError, Limits
-from aigi_scorer.inputs.identify import PARSED, is_code, language_of_prose
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
@@ -71,7 +71,7 @@ def _read(
         pieces = read_block(kept, frame)
         yield from ((piece, caption) for piece in pieces)
         for piece in pieces:
-            if piece.language not in PARSED:
+            if not _is_analysed_in_full(piece):
                 outer = (
                     _with_old_side(piece, whole) if block.runs_out and len(pieces) == 1 else piece
                 )
@@ -79,6 +79,12 @@ def _read(
                 yield from ((found, own or caption) for found, own in inner)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
+
+
+def _is_analysed_in_full(piece: Piece) -> bool:
+    """A compiled language's name on what is not in it must hide nothing."""
+    language = piece.language or ""
+    return language in SCRIPTED or (language in COMPILED and parses(piece.text, language))
 
 
 def _with_old_side(piece: Piece, lines: list[Line]) -> Piece:
@@ -103,7 +109,10 @@ def _wrapped_code(
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""
         return
     for piece, caption in _read(text, inner, outer.path, limits, depth):
-        if piece.failed or (is_code(piece.language) and piece.language != "shell"):
+        # The commands and settings that a README shows are not the answer's own. A file is.
+        is_file = bool(piece.name) or piece.text.startswith("#!")
+        is_wanted = is_file if piece.language in ("shell", "yaml") else is_code(piece.language)
+        if piece.failed or is_wanted:
             yield _placed_in(outer, piece), caption
 
 

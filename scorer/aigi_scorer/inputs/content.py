@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-from aigi_scorer.inputs.identify import PARSED
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED
 from aigi_scorer.inputs.markdown.prose import is_prose
-from aigi_scorer.inputs.signatures import SIGNATURES
+from aigi_scorer.inputs.signatures import SIGNATURES, Signature
 
 # One telling pattern, or three suggestive ones.
 SURE = 3
@@ -44,18 +44,21 @@ def sample(lines: Sequence[str]) -> list[str]:
     return distinct[:: len(distinct) // _SAMPLE + 1]
 
 
+def shown(lines: Sequence[str]) -> str:
+    """The text that the signatures are held against."""
+    return "\n".join(sample(lines))
+
+
 def weigh(lines: Sequence[str]) -> Evidence:
-    """Points for each language that shows. A pattern counts once, however often it occurs."""
-    text = "\n".join(sample(lines))
-    points: Evidence = {}
-    for language, weight, pattern in _patterns():
-        if pattern.search(text):
-            points[language] = points.get(language, 0) + weight
-    for extension, base in _EXTENDS.items():
-        own = points.get(extension, 0)
-        if own >= SURE or (own and base in points):
-            points[extension] += points.get(base, 0)
-    return points
+    text = shown(lines)
+    return {name: points for name in SIGNATURES if (points := points_for(name, text))}
+
+
+def points_for(language: str, text: str) -> int:
+    """A pattern counts once, however often it occurs."""
+    own = sum(weight for weight, pattern in _patterns(language) if pattern.search(text))
+    base = points_for(_EXTENDS[language], text) if own and language in _EXTENDS else 0
+    return own + base
 
 
 def likeliest(evidence: Evidence) -> str | None:
@@ -96,7 +99,8 @@ def is_statement(line: str) -> bool:
     """Whether one line, with nothing around it to judge by, is plainly code of ours."""
     if not line.strip():
         return False
-    return bool(_DECLARES.match(line.strip())) or acts([line]) or likeliest(weigh([line])) in PARSED
+    is_shown = _DECLARES.match(line.strip()) or acts([line])
+    return bool(is_shown) or likeliest(weigh([line])) in (*SCRIPTED, *COMPILED)
 
 
 def is_json(text: str) -> bool:
@@ -110,10 +114,11 @@ def is_json(text: str) -> bool:
 
 
 @cache
-def _patterns() -> list[tuple[str, int, re.Pattern[str]]]:
+def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
+    """Compiled one language at a time: a block that is what its tag says needs no others."""
+    signature = SIGNATURES.get(language, Signature(()))
     return [
-        (language, weight, re.compile(pattern, re.MULTILINE))
-        for language, signature in SIGNATURES.items()
+        (weight, re.compile(pattern, re.MULTILINE))
         for weight, patterns in ((SURE, signature.telling), (1, signature.suggestive))
         for pattern in patterns
     ]

@@ -1,12 +1,9 @@
 """Code of ours under another language's tag, which must not keep it from being scored."""
 
-from textwrap import dedent
-
-from aigi_analyzers.languages import parses
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
-from aigi_scorer.inputs.identify import PARSED, is_code, is_known
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, is_known
 from aigi_scorer.inputs.misfits import is_out_of_place
 
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
@@ -28,9 +25,8 @@ def ours_despite(tag: str, case: Case) -> str | None:
     """Our language, if the content is plainly in one."""
     if case.seen:
         return _by_telling_patterns(case, tag) or _despite_a_fault(case, tag)
-    return (
-        _by_hints_of_python(case, tag) or _by_plain_statements(case, tag) or _by_misfits(case, tag)
-    )
+    tests = (_by_hints_of_python, _by_plain_statements, _by_misfits, _by_refusal)
+    return next(filter(None, (test(case, tag) for test in tests)), None)
 
 
 def _by_telling_patterns(case: Case, tag: str) -> str | None:
@@ -45,7 +41,7 @@ def _by_telling_patterns(case: Case, tag: str) -> str | None:
 def _despite_a_fault(case: Case, tag: str) -> str | None:
     """What does not parse is ours only if nothing else shows, under a tag for data or output."""
     seen = case.seen or ""
-    if seen not in PARSED or is_code(tag) or tag in _QUOTES_CODE:
+    if seen not in SCRIPTED or is_code(tag) or tag in _QUOTES_CODE:
         return None
     others = case.points(*(set(case.evidence) - set(family(seen))))
     overwhelming = case.points(seen) > 2 * SURE and others < SURE and not case.points(tag)
@@ -72,11 +68,20 @@ def _by_plain_statements(case: Case, tag: str) -> str | None:
 
 
 def _by_misfits(case: Case, tag: str) -> str | None:
-    """Mending could make anything of a few lines in another language, so they must parse as is."""
     if case.points(tag) or not content.sample(case.lines) or not is_out_of_place(case.lines, tag):
         return None
     language = case.guess()
-    return language if language and parses(dedent("\n".join(case.lines)), language) else None
+    return language if language and case.parses(language) else None
+
+
+def _by_refusal(case: Case, tag: str) -> str | None:
+    """The tagged language's own grammar refuses it, and a scripted one takes it as it stands."""
+    if tag not in COMPILED or case.points(*family(tag)) >= SURE or case.parses(tag):
+        return None
+    language = case.guess()
+    is_shown = language == "python" or case.points("javascript") > case.points(*family(tag))
+    is_plain = language and content.has_syntax(case.lines) and not content.kind_of_text(case.lines)
+    return language if is_shown and is_plain and case.parses(language or "") else None
 
 
 def _is_made_up(tag: str) -> bool:

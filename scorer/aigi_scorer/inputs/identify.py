@@ -2,8 +2,11 @@
 
 import re
 
+# A line or two of these may be a whole program, with nothing in it to tell the language by.
+SCRIPTED = ("python", "javascript", "typescript")
+COMPILED = ("java", "csharp", "c", "cpp", "go", "rust")
 # The languages whose syntax we can check, and so mend.
-PARSED = ("python", "javascript", "typescript")
+PARSED = (*SCRIPTED, *COMPILED, "shell")
 
 
 def _table(rows: str) -> dict[str, str]:
@@ -15,7 +18,7 @@ def _table(rows: str) -> dict[str, str]:
 _EXTENSIONS = _table(
     """python: py pyw pyi; javascript: js jsx mjs cjs; typescript: ts tsx mts cts; go: go;
     java: java; rust: rs; c: c h; cpp: cpp cc cxx hpp hh hxx ino; csharp: cs; ruby: rb; php: php;
-    shell: sh bash zsh ksh; powershell: ps1 psm1; batch: bat cmd; kotlin: kt kts;
+    shell: sh bash zsh ksh bats; powershell: ps1 psm1; batch: bat cmd; kotlin: kt kts;
     swift: swift; scala: scala; dart: dart; lua: lua; perl: pl pm; r: r; julia: jl; sql: sql;
     haskell: hs; elixir: ex exs; erlang: erl hrl; clojure: clj cljs; ocaml: ml;
     fish: fish; fsharp: fs fsx; zig: zig;
@@ -32,12 +35,13 @@ _FILE_NAMES = _table(
     """dockerfile: dockerfile containerfile; makefile: makefile gnumakefile; ruby: gemfile rakefile;
     cmake: cmakelists.txt; groovy: jenkinsfile; ini: .env .editorconfig .flake8 .npmrc;
     text: .gitignore .dockerignore .gitattributes; shell: .bashrc .zshrc .profile;
-    json: .eslintrc .prettierrc .babelrc"""
+    gomod: go.mod go.sum go.work; json: .eslintrc .prettierrc .babelrc"""
 )
 _TAGS = _EXTENSIONS | _table(
     """python: python3 python2 py3 pycon ipython ipython3 python-repl pyrepl doctest;
     javascript: node nodejs es6 ecmascript react javascriptreact; typescript: typescriptreact;
-    go: golang; cpp: c++; csharp: c#; fsharp: f#; objective-c: objc objectivec; vb: vb.net vba;
+    go: golang; cpp: c++ arduino; csharp: c#; fsharp: f#;
+    objective-c: objc objectivec; vb: vb.net vba;
     shell: console terminal shell-session shellsession sh-session shellscript; powershell: pwsh ps;
     sql: mysql postgresql postgres psql sqlite tsql; hcl: terraform; matlab: octave;
     dockerfile: docker; makefile: make; ini: dotenv config; latex: math katex;
@@ -51,7 +55,7 @@ _INTERPRETERS = _table(
 )
 _DATA = frozenset(
     """json yaml toml ini xml csv graphql protobuf notebook mermaid dot plantuml regex http bibtex
-    gitignore nginx apache""".split()
+    gitignore nginx apache gomod""".split()
 )
 CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
 SCRIPTS = ("powershell", "batch", "dockerfile", "makefile", "hcl", "gradle", "fish")
@@ -60,7 +64,8 @@ _COMPANIONS = (*SCRIPTS, "html", "css", "sql", "cmake")
 _PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
 _OBJECTIVE_C = re.compile(r"^[ \t]*(?:#i(?:mport|nclude)|@i\w+ |[-+] ?\(\w)", re.MULTILINE)
 _NAMED_IN_PROSE = re.compile(
-    r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang|Ruby|PHP|Kotlin|Swift|SQL"
+    r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang"
+    r"|(?-i:(?<=in )(?:Go|C)(?![+#-]))|Ruby|PHP|Kotlin|Swift|SQL"
     r"|Bash|PowerShell|Lua|MATLAB|Perl|Scala|Haskell|Julia)(?!\w)",
     re.IGNORECASE,
 )

@@ -9,7 +9,7 @@ from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import code_within, refusal
-from aigi_scorer.inputs.identify import PARSED, is_known, language_of_tag, why_not_code
+from aigi_scorer.inputs.identify import PARSED, SCRIPTED, is_known, language_of_tag, why_not_code
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.lines import Line, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend
@@ -50,7 +50,7 @@ def _cell_and_code_within(
 ) -> Iterator[Piece]:
     piece = _piece(lines, language, path)
     yield piece
-    if piece.language not in PARSED:
+    if piece.language not in SCRIPTED:
         yield from code_within(piece, limits)
     elif piece.language == "python" and (commands := shell_commands(lines)):
         yield from code_within(_piece(commands, "shell", path), limits)

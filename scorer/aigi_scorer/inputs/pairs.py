@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aigi_scorer.inputs.identify import PARSED
+from aigi_scorer.inputs.case import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.inputs.mending.lines import Line, joined, numbered
 from aigi_scorer.inputs.mending.masking import masked
@@ -23,7 +23,9 @@ _AFTER = re.compile(
     r"|\b(?:with|to|use|do|write)(?: this| these| the following)?(?: \w+)?\W*$",
     re.IGNORECASE,
 )
-_DEFINED = re.compile(r"\b(?:def|class|function|func|fn)\s+(?!__fragment__)(\w+)")
+_DEFINED = re.compile(
+    r"\b(?:def|class|function|fun|fn|func(?: \([^()]{1,80}\))?)\s+(?!__fragment__)(\w+)"
+)
 _WORD = re.compile(r"[^\W\d]\w*")
 _LABEL = re.compile(r"(?:#|//|/\*)\s*+(.{1,60})$")
 _LABEL_WORDS = 4
@@ -80,8 +82,7 @@ def _side(caption: str) -> str | None:
 
 def _replaces(after: Piece, before: Piece) -> bool:
     same_file = not after.name or not before.name or after.name == before.name
-    languages = {after.language, before.language}
-    same_language = len(languages) == 1 or languages == set(PARSED[1:])
+    same_language = family(after.language or "") == family(before.language or "")
     comparable = same_file and same_language and not after.skipped
     return comparable and _redoes(after.text, before.text, after.language or "")
 
@@ -99,5 +100,5 @@ def _redoes(after: str, before: str, language: str) -> bool:
 
 def _bare(code: str, language: str) -> str:
     """Words in strings and comments prove nothing: anything can be pasted there."""
-    syntax = "python" if language in ("python", "shell", "ruby", "r") else "javascript"
+    syntax = "python" if language in ("shell", "ruby", "r") else language
     return "\n".join(masked(numbered(code.split("\n"), 1), syntax))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from aigi_analyzers.source import Form
 from aigi_scorer.inputs import content, naming
-from aigi_scorer.inputs.identify import PARSED, why_not_code
+from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
 from aigi_scorer.inputs.mending import diffs
-from aigi_scorer.inputs.mending.cuts import Setting
+from aigi_scorer.inputs.mending.cuts import Setting, stops_short
 from aigi_scorer.inputs.mending.edits import read_edits
 from aigi_scorer.inputs.mending.excerpts import is_excerpt
 from aigi_scorer.inputs.mending.lines import Edit, Line, joined
@@ -65,12 +65,16 @@ class _Body:
     def is_cut_off(self, language: str | None) -> bool:
         if not self.runs_out or language not in PARSED:
             return False
-        return not self.is_valid(language) or bool(self.edit and is_open_edit(joined(self.lines)))
+        if self.edit and is_open_edit(joined(self.lines)):
+            return True
+        # These grammars refuse some valid code, so the text must stop short as well.
+        is_open = language in SCRIPTED or stops_short(self.shown, language or "")
+        return is_open and not self.is_valid(language)
 
 
 def read_block(lines: Sequence[Line], frame: Frame) -> list[Piece]:
     """One piece, unless the block edits several files."""
-    if edits := read_edits(lines, tagged_diff=frame.info.language == "diff"):
+    if edits := read_edits(lines, frame.info.language):
         # Only the last file's edit can be the one that the end of the answer cut off.
         bodies = (_Body(lines, frame.runs_out and edit is edits[-1], edit) for edit in edits)
         first, *others = (_piece(body, frame) for body in bodies)
@@ -89,7 +93,7 @@ def _piece(body: _Body, frame: Frame) -> Piece:
     testimony = testimony_on(body.texts, frame.info, frame.caption, body.edit)
     stated = _stated_language(body, testimony)
     language, seen = settle(body.texts, stated, testimony.prose or frame.topic, body.is_valid)
-    if body.edit and stated in PARSED and language not in PARSED:
+    if body.edit and stated in PARSED and language not in (*SCRIPTED, *COMPILED):
         language = stated
     mended = body.mended(language)
     return Piece(

@@ -68,43 +68,84 @@ SIGNATURES = {
     "java": Signature(
         (
             r"^import (?:static )?[a-z]+\.[\w.*]+;|^package [\w.]+;",
-            r"\bSystem\.(?:out|err)\.|^@Override",
+            r"\bSystem\.(?:out|err|in|getenv)\b|^@(?:Override|Test|Autowired|\w+Mapping)\b",
+            r"\) throws [A-Z]|\bString(?:\[\])? [a-z]\w*(?:[,;)]| = )"
+            r"|\bboolean [a-z]\w*(?:\(| = )",
+            r"\bnew (?:ArrayList|HashMap|\w+<>)|<(?:Integer|String|Character)[,>]|\.charAt\(.*;$"
+            r"|^(?:for|try) ?\((?:final )?[A-Z][\w<>.]* \w+ [:=] ",
         ),
-        (r"^public (?:final )?class \w", r"^(?:public|private) (?:static )?[\w<>\[\]]+ [a-z]\w*\("),
+        (
+            r"^public (?:final )?class \w",
+            r"^(?:public|private|protected) (?:static )?[\w<>\[\]]+ [a-z]\w*\(",
+            r"^[A-Z]\w*(?:<.*>)? [a-z]\w* = .*;$",
+            r"\b(?:int|long|char|byte)\[\] |\.(?:get[A-Z]\w*|size|stream)\(\).*;$",
+        ),
     ),
     "csharp": Signature(
-        (r"^using [A-Z][\w.]*;", r"\bConsole\.Write|\{ get; ", r"^foreach \(\w+ \w+ in "),
-        (r"^(?:public|private) (?:static |async )?[\w<>\[\]]+ [A-Z]\w*\(", r"^namespace [A-Z]"),
+        (
+            r"^using (?:static |var )?[A-Z][\w.]*;|^using (?:\(|var )|^namespace [A-Z]\w*[.;]",
+            r"\bConsole\.(?:Write|Read)|\{ get;|^\[(?:Http\w+|Fact|Test\w*|SerializeField)\b",
+            r"^foreach ?\(\w\S* \w+ in |\basync Task\b|[( ]\$@?\"[^\"]*\{",
+            r"^(?:public|private|internal) (?:\w+ ){0,2}(?:string|bool)[\[\]?]* \w"
+            r"|\bnew (?:List|Dictionary)<\w.*>(?:\(| ?\{|$)",
+        ),
+        (
+            r"^(?:public|private) (?:static |async )?[\w<>\[\]]+ [A-Z]\w*\(",
+            r"^namespace [A-Z]",
+            r"^var \w+ = .*[.\w ][A-Z]\w+\(",
+            r"\w\.(?:Length|Count|Add|ToString|ToList)\b.*[;)]$",
+        ),
     ),
     "c": Signature(
-        (r"^#include ?[<\"][\w/]+\.h[>\"]", r"^#(?:define|ifndef|pragma) \w|^typedef struct"),
-        (r"^(?:static )?(?:int|void|char|double|float) \*?\w+\(", r"\b(?:printf|malloc|scanf)\("),
+        (
+            r"^# ?include ?[<\"][\w/]+\.h[>\"]",
+            r"^#(?:define|ifndef|pragma) \w|^typedef struct",
+            r"\b(?:malloc|calloc|sizeof|strcpy|strcat|memcpy|fgets|scanf)\(.*;$"
+            r"|\b(?:char|void|FILE|struct \w+) ?\*+ ?\w+(?:[,;)(\[]| = )",
+        ),
+        (
+            r"^(?:static )?(?:int|void|char|double|float|bool) \*?\w+\(",
+            r"(?<![\w.])(?:s?n?printf|free)\(",
+            r"\w->\w.*;$|\bNULL\b.*[;{]$",
+        ),
     ),
     "cpp": Signature(
         (
-            r"^#include ?<(?:\w+|bits/.*)>",
-            r"\bstd::\w+[ <(;]|^using namespace ",
-            r"^template ?<|\bcout <<",
+            r"^# ?include ?<(?:\w+|bits/.*)>",
+            r"(?<!use )\bstd::[a-z_]+[ <(;&]|^using namespace ",
+            r"^template ?<|\b(?:cout <<|cin >>)",
+            r"\b(?:vector|unordered_map|unique_ptr)<|\.push_back\(|\bnullptr\b"
+            r"|^(?:const )?auto&? \w",
         ),
-        (r"^(?:public|private):$", r"\bnullptr\b|\bvector<"),
+        (r"^(?:public|private):$", r"\w& ?\w+[,)]|\w::\w+\(.*\)(?: const)? ?\{$"),
     ),
     "go": Signature(
         (
-            r"^package \w+$",
-            r"^func (?:\(\w+ \*?\w+\) )?\w+\([^:\n]*\{$",
-            r"\bfmt\.[A-Z]|\berr != nil",
+            r"^package \w+$|^import (?:\(|\"[\w./-]+\")$",
+            r"^func (?:\(\w+ \*?[\w\[\]]+\) )?\w+(?:\[.*\])?\([^:\n]*\{$",
+            r"\bfmt\.[A-Z]|\berr (?:!= nil|:= )|^defer \w+[.(]",
+            r"^type \w+ (?:struct|interface) ?\{|:= (?:range |make\(|\[\]\w)"
+            r"|^(?:if|for) .* := .*\{$",
         ),
-        (r"\w := ", r"^type \w+ struct \{"),
+        (r"\w := ", r"^var \w+ [\w*\[][\w.*\[\]]*(?:$| = )", r"\b[a-z]+\.[A-Z]\w+\(.*[^;\n]$"),
     ),
+    "gomod": Signature((r"^module [\w./-]+$", r"^go 1\.\d|^(?:require )?\w+\.\w+/\S+ v\d")),
     "rust": Signature(
         (
-            r"^(?:pub )?(?:async )?fn \w+[(<]",
-            r"^use \w+::|^#\[derive",
-            r"\blet mut |\w!\(\"|^impl[ <]",
+            r"^(?:pub(?:\(\w+\))? )?(?:async )?fn \w+[(<]",
+            r"^(?:pub )?use \w+::|^#!?\[(?:derive|cfg|test|allow|tokio)",
+            r"\blet mut |\w!\(\"|^impl[ <]|\bvec!\[",
+            r"\.(?:unwrap|to_string|iter)\(\)[;.]|&(?:mut |str\b|self\b)"
+            r"|^let .* = .*\w::[\w<]|\)\?;$",
         ),
+        (r"^match .*\{$|^(?:Some|Ok|Err)\(", r": (?:[iuf](?:8|32|64|size)|Vec<|String,)"),
     ),
     "ruby": Signature(
-        (r"^require ['\"]|^puts ", r"\bdo \|\w|^attr_\w+ :"), (r"^end$", r"^def \w+$")
+        (
+            r"^require(?:_relative)? ['\"]|^puts ",
+            r"(?:\bdo|\{) \|\w|^attr_\w+ :|^elsif |\"[^\"]*#\{",
+        ),
+        (r"^end$", r"^def [\w.?!]+(?:\(.*\))?$"),
     ),
     "php": Signature(
         (r"<\?php", r"\$this->|\$_(?:GET|POST)", r"^function \w+\((?:\)|.*\$)"), (r"^\$\w+ = .*;$",)
@@ -140,10 +181,12 @@ SIGNATURES = {
         (
             r"^(?:\$ )?(?:sudo|pip3?|npm|npx|yarn|pnpm|git|docker|cd|curl|wget|apt(?:-get)?|brew"
             r"|mkdir|chmod|python3?|node|pytest|cargo|conda|kubectl|ls|rm|cp|mv|echo|source|uv"
-            r"|poetry|gcc|g\+\+|ssh|grep|cat) [\w./~\"'$-]",
+            r"|poetry|gcc|g\+\+|ssh|grep|cat|go(?= (?:get|run|mod|build|test|install) )|dotnet|mvn"
+            r"|gradle|javac|rustup|cmake|systemctl|chown|unzip) [\w./~\"'$-]",
             r"^\$ \w|^export [A-Z_]+=|^\./\w",
             r"^[a-z][\w.-]* (?:[\w./-]+ )?--?[a-z][\w-]*(?: |$)",
             r"^(?:fi|esac|done)$|; (?:then|do)$",
+            r"^\w+=\"?\$[({\w]|\| ?(?:sudo )?(?:ba)?sh$|^eval \"?\$",
         ),
     ),
     "output": Signature(
@@ -154,7 +197,7 @@ SIGNATURES = {
             r"^(?:PASS|FAIL|PASSED|FAILED)\b [^=]|^npm (?:ERR|WARN)|\b\d+ (?:passed|failed)\b",
             r"^[│ ]*[├└]──|^\S+:\d+:(?:\d+:)? ",
             r"^\w+ = <\w.*>$| at 0x[0-9a-f]+>|^E {3,}\S|^[_=]{5,} \w.* [_=]{5,}$|^(?:_ ){9}",
-            r"^\d*[│█]",
+            r"^\d*[│█]|^error(?:\[E\d+\]| CS\d+): |^--> \S+:\d|^panic: |^at [\w.$]+\(\w+\.java:\d",
         ),
     ),
 }

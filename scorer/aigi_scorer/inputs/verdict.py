@@ -7,7 +7,8 @@ from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
 from aigi_scorer.inputs.embedded import has_heredoc
 from aigi_scorer.inputs.false_tags import ours_despite
-from aigi_scorer.inputs.identify import PARSED, language_of_shebang
+from aigi_scorer.inputs.grammars import by_grammar
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_shebang
 
 # Markup that holds JavaScript. Without any markup, it is JavaScript.
 _COMPONENTS = ("vue", "svelte")
@@ -24,14 +25,30 @@ def settle(
     `stated` is the word of the tag or file name, and `hinted` that of the prose around the block.
     `is_valid` says whether the block parses in a language, once mended.
     """
-    case = Case(lines, content.weigh(lines), is_valid)
-    if stated and stated in PARSED:
+    case = Case(lines, is_valid)
+    if stated and _is_plainly(case, stated):
+        return stated, stated if case.points(stated) >= SURE else None
+    if stated and stated in SCRIPTED:
         language: str | None = _said_to_be_ours(case, stated)
     elif stated is None or stated == "text":
         language = _untagged(case, hinted) or stated
     else:
         language = _said_to_be_other(case, stated)
+    if language not in ("json", "markdown") or language == stated:
+        language = by_grammar(case, language, hinted) or language
     return language, case.seen or (language if language not in (stated, hinted) else None)
+
+
+def _is_plainly(case: Case, stated: str) -> bool:
+    """Most blocks are what they are said to be, and need not be held against every language."""
+    if stated == "shell":
+        lines = content.sample(case.lines)
+        return all(content.points_for(stated, line) and line[-1] not in ");{:" for line in lines)
+    if stated not in SCRIPTED or not case.points(stated):
+        return False
+    is_typed = stated == "javascript" and case.points("typescript") >= SURE
+    is_shown = stated == "python" or case.points(stated) >= SURE
+    return is_shown and not is_typed and case.is_valid(stated)
 
 
 def _said_to_be_ours(case: Case, stated: str) -> str:
@@ -75,7 +92,20 @@ def _said_to_be_other(case: Case, stated: str) -> str:
     if stated in _COMPONENTS:
         has_markup = any(line.startswith("<") for line in case.lines)
         return stated if has_markup else _untagged(case, None) or stated
-    return ours_despite(stated, case) or stated
+    if ours := ours_despite(stated, case):
+        return ours
+    if stated == "shell":
+        return _commands_or_output(case)
+    if stated in COMPILED and not case.is_valid(stated):
+        data = None if case.points(*family(stated)) >= SURE else content.kind_of_text(case.lines)
+        return data if data in ("toml", "yaml", "ini") else _faulty_or_foreign(case, stated)
+    return stated
+
+
+def _commands_or_output(case: Case) -> str:
+    """The grammar accepts nearly any words, so only what shows no command is set aside."""
+    is_printed = case.points("output") >= SURE and not case.points("shell")
+    return "output" if is_printed and not has_heredoc(case.lines) else "shell"
 
 
 def _untagged(case: Case, hinted: str | None) -> str | None:
@@ -83,7 +113,7 @@ def _untagged(case: Case, hinted: str | None) -> str | None:
     if kind == "json":
         return kind
     shebang = language_of_shebang(case.lines[0]) if case.lines else None
-    announced = [name for name in PARSED if name == shebang]
+    announced = [name for name in SCRIPTED if name == shebang]
     return (
         next(filter(case.is_valid, announced + case.candidates()), None)
         or _wrapper(case.lines)
@@ -106,7 +136,7 @@ def _plain_statements(case: Case, hinted: str | None) -> str | None:
     """Where no language shows, the prose decides if it can."""
     if case.seen or not content.acts(case.lines):
         return None
-    if hinted and hinted not in PARSED and not case.points(*PARSED):
+    if hinted and hinted not in SCRIPTED and not case.points(*SCRIPTED):
         return _said_to_be_other(case, hinted)
     return case.guess(hinted)
 
@@ -114,14 +144,17 @@ def _plain_statements(case: Case, hinted: str | None) -> str | None:
 def _unparsed(case: Case, kind: str | None) -> str | None:
     """What looks like ours and does not parse is called so only if nothing else explains it."""
     seen = case.seen
-    if seen in PARSED:
-        others = {name: points for name, points in case.evidence.items() if name not in PARSED}
-        rival = content.likeliest(others)
+    if seen in SCRIPTED or (seen in COMPILED and not case.is_valid(seen or "")):
+        own = SCRIPTED if seen in SCRIPTED else family(seen or "")
+        others = {name: points for name, points in case.evidence.items() if name not in own}
+        rival, lead = content.likeliest(others), 3 if seen in SCRIPTED else 1.5
         if case.points("output") >= SURE:
             return "output"
         if case.points("html") >= SURE and content.sample(case.lines)[0].startswith("<"):
             return "html"
-        if rival not in (None, "sql", "html", "css") and 3 * case.points(rival) > case.points(seen):
+        if rival not in (None, "sql", "html", "css") and lead * case.points(rival) > case.points(
+            seen
+        ):
             return rival
     is_aside = kind == "text" and seen != "shell" and case.points(seen) < 2 * SURE
     return None if is_aside else seen

@@ -17,7 +17,7 @@ from aigi_scorer.scoring.curve import Debt, kind_of
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
-_FUNCTION = re.compile(r"\b(?:def|function)\b")
+_FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:

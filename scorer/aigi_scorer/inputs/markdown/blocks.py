@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.embedded import embedded_blocks
-from aigi_scorer.inputs.identify import PARSED, language_of_tag
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_tag
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import scan
 from aigi_scorer.inputs.markdown.unfenced import find_unfenced
@@ -62,7 +62,7 @@ def _is_stray_fence(block: Block) -> bool:
 def _with_code_on_fence_line(block: Block) -> Block:
     """As in "```python import os", where CommonMark would take the code for a remark."""
     tag, _, rest = block.info.partition(" ")
-    if language_of_tag(tag) not in PARSED or not content.is_statement(rest):
+    if language_of_tag(tag) not in (*SCRIPTED, *COMPILED) or not content.is_statement(rest):
         return block
     return replace(block, first=block.start, body=(rest.strip(), *block.body), info=tag)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from aigi_analyzers.languages import parses
-from aigi_scorer.inputs.identify import PARSED, is_code
+from aigi_scorer.inputs.identify import SCRIPTED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.closing import Mark, Opening, closing_mark, has_open_string
 from aigi_scorer.inputs.markdown.look_ahead import LookAhead
@@ -91,7 +91,7 @@ def _as_meant(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -
     inside = opener.indent - state.blkIndent
     indent_limit = (state.blkIndent if inside < 4 else opener.indent) + 4
     views = (marks, body_until, parses_until, starts_example)
-    closer = closing_mark(Opening(opener.run, indent_limit, language in PARSED, *views))
+    closer = closing_mark(Opening(opener.run, indent_limit, language in SCRIPTED, *views))
     stop = closer.line if closer else limit
     ahead.furthest = max(ahead.furthest, stop)
     body = lines_of(state, first, stop, indent)

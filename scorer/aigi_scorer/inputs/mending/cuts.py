@@ -1,5 +1,6 @@
 """Evidence that a text was cut from something larger. Without it, an open end is an error."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from aigi_scorer.inputs.mending.masking import Imbalance, imbalance, masked
 
 # More open brackets than this are not a cut that anyone made.
 _MOST_BRACKETS = 12
+_OPENS = re.compile(r"^\s*(?:if|case|for|while|until) |\{$")
+_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,15 @@ def ends_in_gap(lines: Sequence[Line], masks: Sequence[str]) -> bool:
         if marks_a_gap(line):
             return True
     return False
+
+
+def stops_short(lines: Sequence[Line], language: str) -> bool:
+    """Whether the text ends within a bracket or a statement."""
+    masks = [mask.rstrip() for mask in masked(lines, language) if mask.strip()]
+    if language == "shell":
+        return sum(len(_OPENS.findall(mask)) - len(_CLOSES.findall(mask)) for mask in masks) > 0
+    found = imbalance(masks)
+    return bool(masks) and (bool(found and found.unclosed) or masks[-1][-1] not in ";})")
 
 
 def cut_brackets(lines: Sequence[Line], setting: Setting) -> Imbalance | None:

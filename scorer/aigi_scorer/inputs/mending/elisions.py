@@ -36,7 +36,7 @@ def marks_a_gap(line: Line) -> bool:
     return line.elided or bool(_GAP_COMMENT.search(line.text[:_LONGEST]))
 
 
-def without_marks(lines: Sequence[Line], language: str) -> list[Line]:
+def without_marks(lines: Sequence[Line], language: str, within_lines: bool = True) -> list[Line]:
     """Turn a mark on its own line into a comment, and take out those within a line."""
     result: list[Line] = []
     previous = ""
@@ -50,7 +50,7 @@ def without_marks(lines: Sequence[Line], language: str) -> list[Line]:
             comment = f"# {words}" if language == "python" else f"/* {words.replace('*/', '')} */"
             result.append(Line(line.text.removesuffix(words) + comment, line.origin, elided=True))
         else:
-            result.append(_within_line(line, mask.rstrip(), language))
+            result.append(_within_line(line, mask.rstrip(), language) if within_lines else line)
         previous = code or previous
     return result
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from aigi_analyzers.languages import parses
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets
 from aigi_scorer.inputs.mending.elisions import without_marks
-from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
-from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, depth_change, masked
+from aigi_scorer.inputs.mending.lines import Line, wrapped
+from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, masked
+from aigi_scorer.inputs.mending.parts import mended_in_parts
 from aigi_scorer.inputs.mending.templates import without_template_tags
 from aigi_scorer.inputs.mending.transcripts import without_prompts
 
@@ -38,7 +38,6 @@ _WRAPPERS = [
 ]
 _TAG = re.compile(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
 _SCRIPT_TAG = re.compile(r"</?script[^<>]*>")
-_MOST_PARTS = 40
 
 
 def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
@@ -48,18 +47,7 @@ def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
     yield from _completions(plain, setting)
     if (filled := [line.with_text(without_template_tags(line.text)) for line in plain]) != plain:
         yield from _completions(filled, setting)
-    parts = _parts(plain, setting.language)
-    if 1 < len(parts) <= _MOST_PARTS:
-        # Excerpts of different kinds in one block: an import, a method, some markup.
-        whole: list[Line] = []
-        for part in parts:
-            mended = (
-                form
-                for form in _completions(part, Setting(setting.language))
-                if parses(joined(form), setting.language)
-            )
-            whole += next(mended, part)
-        yield whole
+    yield from mended_in_parts(plain, setting.language, _completions)
 
 
 def _without_script_tags(lines: Sequence[Line]) -> Sequence[Line]:
@@ -129,16 +117,3 @@ def _with_tags_paired(lines: list[Line], code: list[str]) -> list[Line]:
     before = "".join(f"<{name}>" for name in reversed(unopened))
     after = "".join(f"</{name}>" for name in reversed(unclosed))
     return wrapped(lines, f"var {SCAFFOLD} = <>{before}", f"{after}</>;")
-
-
-def _parts(lines: list[Line], language: str) -> list[list[Line]]:
-    """Split at the blank lines and comments that stand outside all brackets."""
-    parts: list[list[Line]] = [[]]
-    depth, after_gap = 0, False
-    for line, mask in zip(lines, masked(lines, language), strict=True):
-        if mask.strip() and after_gap and not mask.startswith(IN_STRING):
-            parts.append([])
-        parts[-1].append(line)
-        depth += depth_change(mask)
-        after_gap = depth == 0 and not mask.strip()
-    return parts

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.mending.lines import Line, joined
 
 IN_STRING = "\x01"
@@ -20,6 +21,18 @@ _JAVASCRIPT = re.compile(
     r"""(?<!:)//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | (?<!\w)'(?:[^'\\\n]++|\\.?)*+'?
     | (?:(?<=[(,=:!&|])|(?<=[,=:&|]\ ))/(?!>)(?:[^/\\\[\n]|\\.|\[[^]\n]{0,60}+\]){1,200}+/""",
+    re.VERBOSE | re.DOTALL,
+)
+# A quote that does not enclose one character starts a lifetime, or parts a number.
+_COMPILED = re.compile(
+    r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`? | "{3}(?:[^"]++|"(?!""))*+(?:"{3})?
+    | \bR"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z) | \br(?P<hashes>\#{0,9})".*?(?:"(?P=hashes)|\Z)
+    | @\$?"(?:[^"]++|"")*+"? | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})'""",
+    re.VERBOSE | re.DOTALL,
+)
+_SHELL = re.compile(
+    r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
+    | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+""",
     re.VERBOSE | re.DOTALL,
 )
 _BRACKET = re.compile(r"[][(){}]")
@@ -52,7 +65,8 @@ class Imbalance:
 
 def masked(lines: Sequence[Line], language: str) -> list[str]:
     """Each line at its own length. A comment becomes spaces; a string, `"` and `IN_STRING`s."""
-    pattern = _PYTHON if language == "python" else _JAVASCRIPT
+    own = {"python": _PYTHON, "shell": _SHELL}.get(language)
+    pattern = own or (_COMPILED if language in COMPILED else _JAVASCRIPT)
     return pattern.sub(_blank, joined(lines)).split("\n")[: len(lines)]
 
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 from aigi_analyzers.languages import parses
-from aigi_scorer.inputs.mending import javascript, python
 from aigi_scorer.inputs.mending.cuts import Setting
 from aigi_scorer.inputs.mending.lines import Hunk, Line, joined
+
+# Each has `readings`, and is imported only once something of its kind does not parse.
+_MENDERS = {
+    **{name: name for name in ("python", "javascript", "shell")},
+    "typescript": "javascript",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,17 +32,20 @@ class Mended:
 
 def mend(lines: Sequence[Line], setting: Setting) -> Mended:
     """Code that parses, and code that nothing mends, comes back as it was."""
-    text = joined(lines)
+    name = _MENDERS.get(setting.language, "braces")
+    given = lines
+    if name == "shell":
+        lines = import_module(f"{__package__}.shell").typed(lines) or lines
+    text, changed = joined(lines), list(lines) != list(given)
     if parses(text, setting.language):
-        return Mended(list(lines), valid=True)
+        return Mended(list(lines), valid=True, changed=changed)
     tried = {text}
-    readings = python.readings if setting.language == "python" else javascript.readings
-    for reading in readings(lines, setting):
+    for reading in import_module(f"{__package__}.{name}").readings(lines, setting):
         text = joined(reading)
         if text not in tried and text.strip() and parses(text, setting.language):
             return Mended(reading, valid=True, changed=True)
         tried.add(text)
-    return Mended(list(lines), valid=False)
+    return Mended(list(lines), valid=False, changed=changed)
 
 
 def mend_edit(hunks: Sequence[Hunk], language: str, runs_out: bool) -> Mended:

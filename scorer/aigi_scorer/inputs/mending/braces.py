@@ -1,0 +1,91 @@
+"""Ways in which a piece of Java, C#, Go, Rust, C or C++ may have been cut from a whole."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets
+from aigi_scorer.inputs.mending.elisions import without_marks
+from aigi_scorer.inputs.mending.lines import Line, wrapped
+from aigi_scorer.inputs.mending.masking import Imbalance, Stray, masked
+from aigi_scorer.inputs.mending.parts import mended_in_parts
+from aigi_scorer.inputs.mending.surroundings import SURROUNDINGS, Surroundings
+
+_HANGING = re.compile(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
+
+
+def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
+    """Mended forms to try, the likeliest first."""
+    # Within a line, three dots are as often the language's own: `catch (...)`, `[...]int`.
+    forms = [without_marks(lines, setting.language, within_lines=each) for each in (False, True)]
+    for plain in forms[: 1 + (forms[0] != forms[1])]:
+        yield from _completions(plain, setting)
+        yield from mended_in_parts(plain, setting.language, _completions)
+
+
+def _completions(lines: list[Line], setting: Setting) -> Iterator[list[Line]]:
+    cut, around = cut_brackets(lines, setting), SURROUNDINGS[setting.language]
+    code = [mask.strip() for mask in masked(lines, setting.language) if mask.strip()]
+    if cut is None or not code:
+        yield lines
+        return
+    for ending in _endings(code, cut, setting, around):
+        closed = wrapped(lines, "", ending)
+        for before, after in _openings(cut, around) if cut.strays else around.wrappers(code[0]):
+            yield wrapped(closed, before, after)
+
+
+def _endings(
+    code: list[str], cut: Imbalance, setting: Setting, around: Surroundings
+) -> Iterator[str]:
+    """A semicolon is supplied only where its absence cannot be the author's slip."""
+    closers = "".join(
+        f"{bracket};" if bracket == ")" and following in ("}", "") else bracket
+        for bracket, following in zip(cut.closers, [*cut.closers[1:], ""], strict=False)
+    )
+    yield from dict.fromkeys((cut.closers, closers))
+    if setting.runs_out:
+        return
+    is_shown_alone = not any(";" in line for line in code)
+    if cut.unclosed or is_shown_alone or setting.old:
+        yield f"{cut.closers};"
+    if _HANGING.match(code[-1]):
+        yield f"{around.function} }}{closers}"
+    if setting.old:
+        # An edit's last line of context may be the head of a statement.
+        yield f"{{ {SCAFFOLD}(); }}{closers}"
+        yield f"{SCAFFOLD};{closers}" if code[-1].endswith(tuple("=+-*&|?:")) else closers
+
+
+def _openings(cut: Imbalance, around: Surroundings) -> Iterator[tuple[str, str]]:
+    """One line that opens every stray closer, for each thing that the brackets may belong to."""
+    inner, *outer = cut.strays
+    for heads in ([around.function], [around.container, around.function], []):
+        if len(heads) > len(cut.strays):
+            heads = heads[:1]
+        opened = _opened(outer[::-1], heads, around)
+        is_argument = bool(outer) and outer[0].bracket == ")"
+        own = heads[len(outer) :][:1] if inner.bracket == "}" else []
+        for opener in (*own, *_innermost(inner, is_argument, around)):
+            yield f"{opened} {opener}", ""
+
+
+def _opened(strays: Sequence[Stray], heads: list[str], around: Surroundings) -> str:
+    """From the outermost inward."""
+    words = []
+    for depth, stray in enumerate(strays):
+        is_head = depth < len(heads) and stray.bracket == "}"
+        is_argument = depth > 0 and strays[depth - 1].bracket == ")"
+        words.append(heads[depth] if is_head else _innermost(stray, is_argument, around)[0])
+    return " ".join(words)
+
+
+def _innermost(stray: Stray, is_argument: bool, around: Surroundings) -> list[str]:
+    if stray.bracket != "}":
+        return [f"{SCAFFOLD}(" if stray.bracket == ")" else f"{SCAFFOLD}[", *around.groups]
+    if stray.after.startswith("else"):
+        return [around.condition]
+    if stray.after.startswith(("catch", "finally")):
+        return ["try {"]
+    blocks = ["{", around.switch, around.record, around.items]
+    return [around.closure, *blocks] if is_argument else [*blocks, "do {"]
