@@ -51,9 +51,9 @@ def _name(walk: Walk, node: m.Name) -> Value:
     bindings = names.bindings(node)
     is_imported = not bindings or isinstance(bindings[0], m.Import)
     name = names.qualified(node) if is_imported else node.name
-    if is_imported and (source := source_named(name, walk.code.source.language)):
-        return entering(walk, node, source)
     secret = node.name if names_secret(node.name) else ""
+    if is_imported and (source := source_named(name, walk.code.source.language)):
+        return entering(walk, node, source._replace(secret=secret))
     return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
 
 
