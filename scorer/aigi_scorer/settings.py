@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from typing import Any
 
-from aigi_analyzers.results import DIMENSIONS, SEVERITIES, Dimension
+from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
 from aigi_analyzers.source import Limits
 from aigi_scorer.errors import ScorerError
 

@@ -3,12 +3,23 @@
 import argparse
 import os
 
+from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
 
 
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=int, metavar="N", help="processes to use (default: one for each core)"
+    )
+
+
+def add_fail_on(options: argparse._ActionsContainer) -> None:
+    options.add_argument(
+        "--fail-on",
+        choices=(*SEVERITIES, "never"),
+        default="high",
+        metavar="SEVERITY",
+        help="the least that fails: low, medium, high (default), critical or never",
     )
 
 

@@ -37,7 +37,7 @@ class _Report:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="- is stdin; leave out to read --history only")
-    add("--format", choices=("text", "json"), default="text")
+    add("--format", choices=("text", "json"), default="text", help="default: text")
     add("--gate", type=float, metavar="N", help="exit 1 on a mean under N, or an invalid row")
     add("--multiplier", type=float, default=1.5, metavar="N", help="outlier fence in IQRs (1.5)")
     add("--low", type=float, default=0.75, metavar="N", help="a type's mean is low under N (0.75)")

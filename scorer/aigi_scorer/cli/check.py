@@ -7,16 +7,17 @@ holds no source.
   aigi-scorer check answer.md --format json --output report.json
   aigi-scorer check --since origin/main --report sarif=found.sarif --report html=report.html
   aigi-scorer check --update-baseline
+
+Exits 0 if the gate passes, 1 if it fails, and 2 if some code could not be analysed.
 """
 
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from aigi_analyzers.results import SEVERITIES
 from aigi_scorer.cache.place import store_for
 from aigi_scorer.cache.store import Store
-from aigi_scorer.cli._options import add_jobs, add_no_cache, jobs_from
+from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_from
 from aigi_scorer.cli._recall import key_of
 from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, reply_in, send
 from aigi_scorer.errors import ScorerError
@@ -37,15 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--output", type=Path, metavar="FILE", help="write the report here")
     add("--report", action="append", default=[], metavar="FORMAT=FILE", help="one more; repeatable")
     add("--all", action="store_true", help="show every finding, not only the costliest")
-    add = parser.add_argument_group("gate").add_argument
-    severities = "low, medium, high (default), critical or never"
-    add(
-        "--fail-on",
-        choices=(*SEVERITIES, "never"),
-        default="high",
-        metavar="SEVERITY",
-        help=severities,
-    )
+    gate = parser.add_argument_group("gate")
+    add_fail_on(gate)
+    add = gate.add_argument
     add("--fail-under", type=float, metavar="N", help="fail if the total or a file is under N")
     add("--fail-on-complexity", action="store_true", help="fail on a function over complexity_max")
     add = parser.add_argument_group("only what is new").add_argument

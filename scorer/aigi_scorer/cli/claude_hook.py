@@ -4,6 +4,7 @@ It reads the event from standard input. Claude Code shows the model a message on
 so that is the code for findings here, and an error of our own exits 1.
 
   aigi-scorer init claude
+  echo '{"tool_input": {"file_path": "src/api.py"}}' | aigi-scorer claude-hook
 """
 
 import argparse
@@ -13,13 +14,14 @@ from pathlib import Path
 
 from aigi_scorer._decoding import parse_json, read_argument
 from aigi_scorer._printing import printable
+from aigi_scorer.cache.place import store_for
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.commits import gated_files, last_commits
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.inputs.project import project_of
 from aigi_scorer.reports.check_document import check_document
 from aigi_scorer.reports.hook_text import hook_text
-from aigi_scorer.scoring.analyser import IN_PROCESS
+from aigi_scorer.scoring.analyser import Analyser
 
 _ERROR, _FINDINGS = 1, 2
 _LONGEST_MESSAGE = 9_000
@@ -47,5 +49,6 @@ def _message(path: Path) -> str:
     if not project.holds(path):
         return ""
     gate = Gate(limits_complexity=True, pasts=last_commits(project))
-    report = check_document(gated_files([path], project, gate, IN_PROCESS))
+    analyser = Analyser(cache=store_for(project))
+    report = check_document(gated_files([path], project, gate, analyser))
     return "" if report["gate"]["passed"] else hook_text(report)

@@ -33,7 +33,7 @@ _PROSE_SUFFIXES = (".md", ".markdown", ".txt")
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="- is stdin")
-    add("--format", choices=("text", "json"), default="text")
+    add("--format", choices=("text", "json"), default="text", help="default: text")
     add("--text", action="store_true", help="rate FILE as one text, whatever its name")
     add("--code", action="store_true", help="rate the code in FILE, and ignore its prose")
     add("--task-type", choices=TASK_WEIGHTS, help="for input that names none (analysis)")

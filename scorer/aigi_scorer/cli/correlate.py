@@ -7,6 +7,9 @@ FILE is JSON:
       {"type": "javascript_global", "value": "window.React", "source": "https://app.acme.test"}]}]}}
 
 Nothing is dropped: what cannot be scored comes out as Low, with the reason.
+
+  aigi-scorer correlate signals.json
+  aigi-scorer correlate signals.json --format json --gate
 """
 
 import argparse
@@ -20,7 +23,7 @@ from aigi_scorer.correlation.summary import summarise
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="- is stdin")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     parser.add_argument("--gate", action="store_true", help="exit 1 if a conflict needs review")
 
 

@@ -1,7 +1,10 @@
 """Say what a rule finds and why it matters, with a bad and a good example.
 
-aigi-scorer explain
-aigi-scorer explain sql-injection
+With a dimension, or with nothing, it lists the rules.
+
+  aigi-scorer explain
+  aigi-scorer explain sql-injection
+  aigi-scorer explain security --format markdown
 """
 
 import argparse
@@ -13,7 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "rule", nargs="?", metavar="RULE", help="or a dimension; leave out to list every rule"
     )
-    parser.add_argument("--format", choices=("text", "markdown"), default="text")
+    parser.add_argument(
+        "--format", choices=("text", "markdown"), default="text", help="default: text"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

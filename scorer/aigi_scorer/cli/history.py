@@ -1,7 +1,9 @@
 """Show a run's layers as a table, with the trend and what moved each score.
 
-aigi-scorer history
-aigi-scorer history docs --format html --output run.html
+DIR holds the layers, as for `layer`. No scores file is written or changed.
+
+  aigi-scorer history
+  aigi-scorer history docs --format html --output run.html
 """
 
 import argparse

@@ -12,10 +12,9 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from aigi_analyzers.results import SEVERITIES
 from aigi_scorer.cache.place import store_for
 from aigi_scorer.cli._checking import analyser_for
-from aigi_scorer.cli._options import add_jobs, add_no_cache, jobs_from
+from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_from
 from aigi_scorer.gating.commits import by_past, gated_files
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.inputs.given import project_around
@@ -26,7 +25,7 @@ from aigi_scorer.reports.hook_text import hook_text
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="FILE", help="the files to judge")
-    add("--fail-on", choices=(*SEVERITIES, "never"), default="high", help="default: high")
+    add_fail_on(parser)
     add("--baseline", type=Path, metavar="FILE", help="default: the project's, if it has one")
     add_jobs(parser)
     add_no_cache(parser)

@@ -1,11 +1,14 @@
 """Set up an integration in this project. What is there is kept, and running it again is safe.
 
-roo, kilo    the aiGI scorer mode calls `layer` and obeys it
-claude       a scorer agent, and a check after each edit
-pre-commit   the hook
-github       a workflow that reports on each pull request
+TARGET is one of:
 
-aigi-scorer init roo --dry-run
+  roo, kilo    the aiGI scorer mode calls `layer` and obeys it
+  claude       a scorer agent, and a check after each edit
+  pre-commit   the hook
+  github       a workflow that reports on each pull request
+
+  aigi-scorer init roo --dry-run
+  aigi-scorer init claude
 """
 
 import argparse
@@ -25,7 +28,7 @@ _PIPELINES = {"pre-commit": pipelines.pre_commit, "github": pipelines.github}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("target", choices=(*_AGENTS, *_PIPELINES), metavar="TARGET")
+    add("target", choices=(*_AGENTS, *_PIPELINES), metavar="TARGET", help="one of those above")
     add("--dry-run", action="store_true", help="show the changes, and make none")
     add("--repo", metavar="URL", help="pre-commit and github: install from this git repository")
     add("--rev", metavar="REV", help="at this tag or commit")

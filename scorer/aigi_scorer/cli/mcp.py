@@ -1,6 +1,8 @@
 """Serve score-layer, score-code and explain over the Model Context Protocol, on stdio.
 
-It reads and writes only within the project. It needs the extra: pip install 'aigi-scorer[mcp]'
+It reads and writes only within the project. It needs this package's extra, `mcp`.
+
+  aigi-scorer mcp
 """
 
 import argparse
@@ -20,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if find_spec("mcp") is None:
-        raise ScorerError("the server needs the extra: pip install 'aigi-scorer[mcp]'")
+        raise ScorerError("the server needs the extra: in a clone, pip install '.[mcp]'")
     from aigi_scorer.cli._mcp_server import server_for
 
     _, project = open_project(arguments.folder, None)

@@ -13,7 +13,7 @@ from aigi_scorer.settings import Settings
 
 _GRAMMARS = ("bash", "c", "c-sharp", "cpp", "go", "java", "javascript", "rust", "typescript")
 _ENGINES = (
-    *("bandit", "libcst", "lizard", "markdown-it-py", "radon", "ruff", "tree-sitter"),
+    *("bandit", "libcst", "lizard", "markdown-it-py", "pyyaml", "radon", "ruff", "tree-sitter"),
     *(f"tree-sitter-{name}" for name in _GRAMMARS),
     "ty",
 )
