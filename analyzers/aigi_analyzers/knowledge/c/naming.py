@@ -4,7 +4,9 @@ from aigi_analyzers.knowledge.tables.naming import Naming
 
 NAMING = Naming(
     receivers=frozenset({"this"}),
-    constructors=frozenset({"<init>"}),
     global_objects=frozenset({"std", "ranges"}),
     types_are_declared=True,
+    linking="includes",
+    links_globally=True,
+    functions_overload=True,
 )

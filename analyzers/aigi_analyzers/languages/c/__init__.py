@@ -38,13 +38,17 @@ def _front_end(source: Source, limits: Limits) -> FrontEnd:
 
 
 def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
-    lower = Reader(_TABLE)
+    lower = Reader(_TABLE, text.called, sees_headers=text.sees_headers)
+    lower.macros = text.function_macros()
     includes = [
         at(m.Import(each.rest.strip(' \t"<>')), each.line)
         for each in text.stripped.directives
         if each.word == "include"
     ]
     macros = lower.statements(text.definitions())
+    for each in macros:
+        if isinstance(each, m.Function):
+            each.decorators = [at(m.Name("macro"), each.line)]
     body = classes.with_methods_inside(lower.statements(tree.named_children), lower)
     spell_out_receivers(body)
     return [*includes, *sorted([*macros, *body], key=lambda each: each.line)]

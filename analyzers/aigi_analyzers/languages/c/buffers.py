@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, call, method, stored, unwrapped
+from aigi_analyzers.languages.c.building import again, call, method, noted, stored, unwrapped
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.treesitter.dispatch import placed
 
@@ -17,7 +17,7 @@ _COPIES = {
     **dict.fromkeys("strcat strncat strlcat wcscat wcsncat memcpy memmove".split(), "+"),
 }
 # The position of the format.
-_PRINTS = {"sprintf": 1, "asprintf": 1, "snprintf": 2, "sprintf_s": 2, "swprintf": 2}
+_PRINTS = {"sprintf": 1, "asprintf": 1, "snprintf": 2, "sprintf_s": 2, "swprintf": 2, "vsprintf": 1}
 _SCANS = {"scanf": 0, "scanf_s": 0, "fscanf": 1, "sscanf": 1}
 # The positions of the buffer and of the stream. With no stream, the call names the source.
 _READS = {
@@ -39,7 +39,8 @@ def with_effects(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
         effects = _scanned(given, _SCANS[name], raw)
     elif name in _READS:
         effects = _read(lower, name, given, raw)
-    node.keywords = [placed(m.Entry(placed(m.Literal("fills"), raw), e), raw) for e in effects]
+    for each in effects:
+        noted(node, "fills", each)
     return node
 
 

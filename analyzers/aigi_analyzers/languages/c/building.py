@@ -50,7 +50,16 @@ def changed(node: m.Node) -> m.Node:
 
 
 def unwrapped(node: m.Node) -> m.Node:
-    return node.parts[0] if isinstance(node, m.Opaque) and node.kind == "address" else node
+    match node:
+        case m.Opaque("address", [inner, _]) | m.Operator("address", [inner]):
+            return inner
+    return node
+
+
+def noted(node: m.Call, key: str, value: m.Node) -> m.Call:
+    """Say more of a call than its arguments do, under a keyword."""
+    node.keywords.append(at(m.Entry(at(m.Literal(key), value.line), value), value.line))
+    return node
 
 
 def library_name(callee: m.Node) -> str:

@@ -1,16 +1,32 @@
 """Lower calls, `new` and `delete`, with the standard library's idioms."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c import iterators
+from aigi_analyzers.languages.c.arithmetic import converted
 from aigi_analyzers.languages.c.buffers import as_template, with_effects
-from aigi_analyzers.languages.c.building import again, call, changed, library_name, method, stored
+from aigi_analyzers.languages.c.building import (
+    again,
+    call,
+    changed,
+    is_same,
+    library_name,
+    method,
+    noted,
+    stored,
+)
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, lengths_of, listed, made
+from aigi_analyzers.languages.c.options import with_options
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.types import NUMBERS
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.targets import name_of
 
+_WORD = re.compile(r"(?<![.>\w])[A-Za-z_]\w*+")
+_SETS = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SAME_VALUE = frozenset(
     "static_cast const_cast reinterpret_cast dynamic_cast move forward ref cref".split()
 )
@@ -19,18 +35,26 @@ _OVER_ARRAYS = frozenset(
     binary_search count find iota next_permutation unique copy""".split()
 )
 
+# A string may be read at its length, so that goes by another name than a list's.
+_MEASURED = {
+    **dict.fromkeys(("vector", "deque", "array", "span"), "size()"),
+    **dict.fromkeys(("string", "string_view"), "length()"),
+}
+
 
 def _call(lower: Reader, raw: Raw) -> m.Node:
     function = raw.child_by_field_name("function")
     callee, arguments = lower.field(raw, "function"), arguments_of(lower, raw)
     name = library_name(callee)
+    if name in lower.macros:
+        return _macro_call(lower, name, m.Call(callee, arguments), raw)
     if isinstance(callee, m.Name) and (name in lower.functions or name in lower.variables):
         return _own_call(lower, callee, arguments)
     kind = lower.type_in(function) if name else None
-    if kind and kind.name in CONTAINERS:
+    if kind and kind.name in CONTAINERS and kind.is_plain:
         return made(lower, kind, arguments, raw)
     if kind and kind.name in NUMBERS and len(arguments) == 1:
-        return cast_to(kind.name, arguments[0], raw)
+        return converted(kind, arguments[0], raw)
     if name in ("make_unique", "make_shared") and kind and kind.arguments:
         return made(lower, lower.type_in(kind.arguments[0]), arguments, raw)
     if name:
@@ -43,15 +67,21 @@ def arguments_of(lower: Reader, raw: Raw) -> list[m.Node]:
     return lower.all(given.named_children) if given else []
 
 
-def cast_to(name: str, value: m.Node, raw: Raw) -> m.Node:
-    """A cast is its operand, unless it turns a whole number's division into a true one."""
-    return call(name, [value], raw) if name in ("double", "float") else value
+def _macro_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
+    """Unlike a function, a macro can set its arguments, and see the variables around it."""
+    words = set(_WORD.findall(lower.macros[name]))
+    words = words.union(*(_WORD.findall(lower.macros.get(each, "")) for each in words))
+    if _SETS.search(lower.macros[name]):
+        node.arguments = [changed(each) for each in node.arguments]
+    for each in sorted(filter(lower.is_local, words)):
+        noted(node, "sees", changed(placed(m.Name(each), raw)))
+    return node
 
 
-def _own_call(lower: Reader, callee: m.Name, arguments: list[m.Node]) -> m.Node:
+def _own_call(lower: Reader, callee: m.Name | m.Member, arguments: list[m.Node]) -> m.Node:
     changes = lower.functions.get(callee.name, ())
     # A lambda that calls itself is handed itself first.
-    if arguments and library_name(arguments[0]) == callee.name:
+    if arguments and isinstance(callee, m.Name) and is_same(arguments[0], callee):
         arguments = arguments[1:]
     return m.Call(callee, [changed(a) if i in changes else a for i, a in enumerate(arguments)])
 
@@ -60,7 +90,7 @@ def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     match name, node.arguments:
         case _, [value] if name in _SAME_VALUE:
             kind = lower.type_in(raw.child_by_field_name("function"))
-            return cast_to(lower.type_in(next(iter(kind.arguments), None)).name, value, raw)
+            return converted(lower.type_in(next(iter(kind.arguments), None)), value, raw)
         case "assert", [test]:
             return m.Assert(test, None)
         case "swap", [left, right]:
@@ -70,17 +100,21 @@ def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
             return m.Collection("tuple", items)
         case "min" | "max", [m.Collection(_, items)]:
             return m.Call(node.callee, items)
-    node.arguments = iterators.with_ranges(node.arguments)
+    node.arguments = iterators.with_ranges(with_options(lower, name, node, raw).arguments)
     if name in _OVER_ARRAYS:
         node.arguments = iterators.over_array(node.arguments)
     return as_template(name, node.arguments, raw) or with_effects(lower, name, node, raw)
 
 
 def _method_call(lower: Reader, callee: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node:
-    if not isinstance(callee, m.Member) or lower.type_of(callee.owner).name in lower.fields:
+    if not isinstance(callee, m.Member):
         return m.Call(callee, arguments)
+    if lower.type_of(callee.owner).name in lower.fields or name_of(callee.owner) == "this":
+        return _own_call(lower, callee, arguments)
     owner, kind = callee.owner, lower.type_of(callee.owner)
     match callee.name, arguments:
+        case "size" | "length", [] if kind.name in _MEASURED:
+            return m.Member(owner, _MEASURED[kind.name])
         case "resize" | "assign", [_, *_] if kind.name in ("vector", "deque", ""):
             return stored(owner, _resized(arguments, raw))
         case "substr", [start, length]:
@@ -94,7 +128,7 @@ def _method_call(lower: Reader, callee: m.Node, arguments: list[m.Node], raw: Ra
             return method(owner, "try_emplace", [key, value], raw)
         case "insert", [*_, first, last] if len(iterators.with_ranges([first, last])) == 1:
             return method(owner, "insert_range", iterators.with_ranges([first, last]), raw)
-    return m.Call(callee, iterators.with_ranges(arguments))
+    return with_options(lower, callee.name, m.Call(callee, iterators.with_ranges(arguments)), raw)
 
 
 def _resized(arguments: list[m.Node], raw: Raw) -> m.Node:
@@ -105,7 +139,6 @@ def _resized(arguments: list[m.Node], raw: Raw) -> m.Node:
 
 
 def _new(lower: Reader, raw: Raw) -> m.Node:
-    """The object, inside a call of `new` that shows who must free it."""
     lengths, holder = [], raw.child_by_field_name("declarator")
     while holder:
         lengths.append(lower.field(holder, "length"))
@@ -115,8 +148,7 @@ def _new(lower: Reader, raw: Raw) -> m.Node:
         allocation(lengths, raw) if lengths else made(lower, kind, arguments_of(lower, raw), raw)
     )
     if isinstance(value, m.Call) and not raw.child_by_field_name("placement"):
-        how = placed(m.Literal("new[]" if lengths else "new"), raw)
-        value.keywords.append(placed(m.Entry(placed(m.Literal("by"), raw), how), raw))
+        noted(value, "by", placed(m.Literal("new[]" if lengths else "new"), raw))
     return value
 
 

@@ -3,8 +3,9 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.functions import note_signature
 from aigi_analyzers.languages.c.reader import Reader, Readers
-from aigi_analyzers.languages.c.types import path_of
+from aigi_analyzers.languages.c.types import Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.statements import block
@@ -20,6 +21,8 @@ def _class(lower: Reader, raw: Raw) -> m.Node:
     parts = body.named_children
     with lower.scope(lower.fields.setdefault(name, {})):
         # A method sees the members that are declared below it.
+        for each in (part for part in parts if part.type == "function_definition"):
+            note_signature(lower, declared(each.child_by_field_name("declarator"), Type()))
         fields = {each.id: lower.statements([each]) for each in parts if each.type not in _CODE}
         members, is_private = [], raw.type == "class_specifier"
         for each in parts:

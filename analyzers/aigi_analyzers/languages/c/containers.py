@@ -75,7 +75,7 @@ def _as_literal(kind: Type, arguments: list[m.Node]) -> m.Node | None:
 def _is_count(lower: Reader, kind: Type, arguments: list[m.Node]) -> bool:
     first = arguments[0]
     if kind.name in _TEXTS:
-        return len(arguments) == 2 and lower.type_of(first).annotation not in ("string", "array")
+        return len(arguments) == 2 and lower.type_of(first).annotation not in ("string", "chars")
     is_slice = isinstance(first, m.Index) and isinstance(first.key, m.Operator)
     is_copy = lower.type_of(first).name in CONTAINERS or isinstance(first, m.Collection) or is_slice
     return len(arguments) == 2 or not is_copy

@@ -3,8 +3,9 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import changed
-from aigi_analyzers.languages.c.calls import cast_to
+from aigi_analyzers.languages.c.arithmetic import converted, division, kept_as
+from aigi_analyzers.languages.c.building import changed, is_same, library_name
+from aigi_analyzers.languages.c.containers import CONTAINERS
 from aigi_analyzers.languages.c.iterators import membership
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.streams import streamed
@@ -32,7 +33,12 @@ def _string(_: Reader, raw: Raw) -> m.Node:
 def _text(raw: Raw) -> str:
     if raw.type == "concatenated_string":
         return "".join(_text(each) for each in raw.named_children if "string" in each.type)
-    return "".join(text_piece(e) for e in raw.named_children if e.type != "raw_string_delimiter")
+    return "".join(_piece(e) for e in raw.named_children if e.type != "raw_string_delimiter")
+
+
+def _piece(raw: Raw) -> str:
+    digits = text_of(raw)[1:] if raw.type == "escape_sequence" else ""
+    return chr(int(digits, 8)) if digits and set(digits) <= set("01234567") else text_piece(raw)
 
 
 def _binary(lower: Reader, raw: Raw) -> m.Node:
@@ -41,9 +47,48 @@ def _binary(lower: Reader, raw: Raw) -> m.Node:
         return _shifts(lower, operator, raw)
     operator = _SPELLED.get(operator, operator)
     left, right = lower.field(raw, "left"), lower.field(raw, "right")
-    if operator in ("==", "!=") and (found := membership(operator, left, right)):
-        return found
-    return shared.combined(operator, left, right)
+    if operator in ("==", "!="):
+        found = membership(operator, left, right) or _same_text(operator, left, right)
+        if found:
+            return found
+    return shared.combined(
+        division(lower, left, right) if operator == "/" else operator, left, right
+    )
+
+
+def _assignment(lower: Reader, raw: Raw) -> m.Node:
+    match node := shared.assignment(lower, raw):
+        case m.Assign([target], m.Node() as value, "/"):
+            node.operator = division(lower, target, value)
+        case m.Assign([target], m.Operator("+", [base, step]), "=") if lower.type_of(
+            target
+        ).pointers and is_same(target, base):
+            return m.Assign([target], step, "+")
+        case m.Assign([target], m.Node() as value):
+            kept_as(lower.type_of(target), value)
+    return node
+
+
+def _same_text(operator: str, left: m.Node, right: m.Node) -> m.Node | None:
+    match left, right:
+        case m.Call(callee, [_, _] as texts), m.Literal(0) if library_name(callee) == "strcmp":
+            return m.Compare((operator,), texts)
+    return None
+
+
+def _unary(lower: Reader, raw: Raw) -> m.Node:
+    operator, operand = raw.children[0].type, lower.inner(raw)
+    if operator in ("!", "not"):
+        return _same_text("==", operand, m.Literal(0)) or m.Operator("not", [operand])
+    return m.Operator(operator, [operand])
+
+
+def _number(lower: Reader, raw: Raw) -> m.Node:
+    """The grammars take the sign as part of the number."""
+    match found := number(lower, raw):
+        case m.Literal(int(value) | float(value)) if value < 0:
+            return m.Operator("-", [placed(m.Literal(-value), raw)])
+    return found
 
 
 def _shifts(lower: Reader, operator: str, raw: Raw) -> m.Node:
@@ -64,10 +109,18 @@ def _pointer(lower: Reader, raw: Raw) -> m.Node:
     """What a pointer points to is an item of it, so that `*p = 0` does not set `p`."""
     operand = lower.field(raw, "argument")
     if raw.children[0].type == "&":
-        return changed(operand)
+        return _address(lower, operand)
     if isinstance(operand, m.Call) or (isinstance(operand, m.Name) and operand.name == "this"):
         return operand
     return m.Index(operand, placed(m.Opaque("pointee"), raw))
+
+
+def _address(lower: Reader, place: m.Node) -> m.Node:
+    if not isinstance(place, m.Name):
+        return m.Operator("address", [place])
+    if lower.type_of(place).name in CONTAINERS or place.name in lower.functions:
+        return place
+    return changed(place) if lower.is_local(place.name) else m.Operator("address", [place])
 
 
 def _member(lower: Reader, raw: Raw) -> m.Node:
@@ -84,12 +137,14 @@ def _cast(lower: Reader, raw: Raw) -> m.Node:
     kind, value = lower.type_in(raw.child_by_field_name("type")), lower.field(raw, "value")
     if kind.is_plain and kind.name == "void":
         return m.Opaque("discarded", [value])
-    return cast_to(kind.name if kind.is_plain else "", value, raw)
+    return converted(kind, value, raw)
 
 
 def _size(lower: Reader, raw: Raw) -> m.Node:
-    """Its operand does not run. A variable is kept, since a buffer's size bounds a copy."""
+    """Its operand does not run. A variable in it is kept, since it is not unused."""
     value = lower.optional(raw, "value")
+    while isinstance(value, m.Index | m.Member):
+        value = value.owner
     is_variable = isinstance(value, m.Name) and value.name in lower.variables
     mention = [placed(m.Opaque("mention", [value]), raw)] if value and is_variable else []
     return m.Call(placed(m.Name("sizeof"), raw), list(mention))
@@ -120,7 +175,7 @@ TABLE: Readers = {
     "true": lambda _, __: m.Literal(True),
     "false": lambda _, __: m.Literal(False),
     "null": lambda _, __: m.Literal(None),
-    "number_literal": number,
+    "number_literal": _number,
     "char_literal": character,
     **dict.fromkeys(("string_literal", "raw_string_literal", "concatenated_string"), _string),
     **dict.fromkeys(
@@ -128,9 +183,9 @@ TABLE: Readers = {
     ),
     "condition_clause": _condition,
     "binary_expression": _binary,
-    "unary_expression": shared.prefix,
+    "unary_expression": _unary,
     "update_expression": shared.update,
-    "assignment_expression": shared.assignment,
+    "assignment_expression": _assignment,
     "conditional_expression": shared.conditional,
     "comma_expression": _sequence,
     "pointer_expression": _pointer,

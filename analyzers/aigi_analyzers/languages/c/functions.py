@@ -1,5 +1,7 @@
 """Lower functions, methods and lambdas."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -34,15 +36,29 @@ def _function(lower: Reader, raw: Raw) -> m.Node:
         function.parameters = _parameters(lower, what.signature)
         function.body = [*_initialisers(lower, raw), *lower.statements(body)]
     _describe(function, what, raw)
+    is_overloaded = len(lower.signatures[name]) > 1 or (lower.sees_headers and lower.namespaces)
+    if (is_overloaded or (owner and owner not in lower.fields)) and _names_itself(name, body[0]):
+        # The call may run another function of this name, whose body is not in sight.
+        function.decorators.append(placed(m.Name("overloaded"), raw))
     if owner:
         lower.owners[function] = owner
     return function
+
+
+def _names_itself(name: str, body: Raw) -> bool:
+    return re.search(rf"\b{re.escape(name)}\s*+[(<]", text_of(body)) is not None
 
 
 def _describe(function: m.Function, what: Declared, raw: Raw) -> None:
     parts = [*raw.children, *(what.signature.children if what.signature else ())]
     words = [text_of(each) for each in parts if each.end_byte - each.start_byte < 10]
     function.modifiers = tuple(each for each in _MODIFIERS if each in words)
+    is_special = raw.child_by_field_name("type") is None and not function.name.isupper()
+    marks = ["special"] * is_special + ["virtual"] * ("virtual" in words)
+    function.decorators = [placed(m.Name(each), raw) for each in marks]
+    if function.name == "main":
+        for each in function.parameters:
+            each.optional = True
     result = what.type.annotation
     is_void = what.type.name == "void" and what.type.is_plain
     function.results = (result,) if result and not is_void else ()
@@ -55,7 +71,7 @@ def block_under(lower: Reader, macro: str, use: m.Node, body: list[Raw]) -> m.No
         with lower.scope({}, is_function=True):
             return m.Function(macro, [use], body=lower.statements(body))
     if "each" not in macro.lower():
-        return group(lower.statements(body))
+        return m.Scoped([], lower.statements(body))
     if isinstance(use, m.Call):
         use.arguments = [changed(each) for each in use.arguments]
     return m.Loop("while", test=use, body=lower.statements(body))
@@ -68,9 +84,13 @@ def _doc(raw: Raw) -> str:
 
 def note_signature(lower: Reader, what: Declared) -> None:
     """A number or a pointer that is taken by reference may come back changed."""
-    changes = lower.functions.setdefault(path_of(what.name)[-1], set())
-    for position, each in enumerate(_listed(what.signature)):
-        kind = _declared(lower, each).type
+    name, listed = path_of(what.name)[-1], _listed(what.signature)
+    changes, kinds = (
+        lower.functions.setdefault(name, set()),
+        [_declared(lower, e).type for e in listed],
+    )
+    lower.signatures.setdefault(name, set()).add(tuple(each.annotation for each in kinds))
+    for position, (each, kind) in enumerate(zip(listed, kinds, strict=True)):
         is_constant = has_token(each, "type_qualifier")
         if kind.is_reference and (kind.is_number or kind.pointers) and not is_constant:
             changes.add(position)

@@ -38,7 +38,7 @@ class Preprocessed:
         yield self._grammar, self._text
         text = eased(self._text)
         names = {each.name for each in self._macros}
-        repairs = Repairs(self._grammar, names, sees_headers=self._sees_headers())
+        repairs = Repairs(self._grammar, names, sees_headers=self.sees_headers)
         # One error can hide the next, so a second round looks at what is left.
         for _ in range(2):
             before, text = text, repairs.repaired(text, best_tree([(self._grammar, text)])[0])
@@ -49,12 +49,20 @@ class Preprocessed:
         if self._grammar is _C and (self._source.name or ".h").endswith(".h"):
             yield _CPP, text
 
-    def _sees_headers(self) -> bool:
+    @cached_property
+    def called(self) -> set[str]:
+        return set(re.findall(r"\b(\w++)\s*+\(", self._text))
+
+    @cached_property
+    def sees_headers(self) -> bool:
         included = (each.rest for each in self.stripped.directives if each.word == "include")
         is_header = (self._source.name or "").endswith((".h", ".hpp"))
         return is_header or any(
             '"' in each or "/" in each.removeprefix(" <bits/") for each in included
         )
+
+    def function_macros(self) -> dict[str, str]:
+        return {each.name: masked(each.body) for each in self._macros if each.role == "function"}
 
     def definitions(self) -> list[Raw]:
         """The macros that are constants and functions, as far as they parse."""
@@ -84,7 +92,7 @@ class Preprocessed:
 
     @cached_property
     def _expander(self) -> Expander:
-        return Expander(self._macros, len(self._source.text))
+        return Expander(self._macros, self.stripped.text)
 
     @cached_property
     def _text(self) -> str:

@@ -17,6 +17,10 @@ _STATEMENT = re.compile(r"\s*(?:\{|(?:do|if|for|while|switch|return)\b)|.*;", re
 _HEAD = re.compile(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
 _VALUE = re.compile(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
 _NO_MORE_ARGUMENTS = re.compile(r",\s*+\)")
+# One arm of an `#if` may define a function, and the other a macro that stands in for it.
+_DEFINED = re.compile(
+    r"(?<!return)(?<!else)(?<=\w)[ \t*]++(\w++)\s*+\((?:void|\w++[ *]++\w[^;{}()]*+)\)"
+)
 _DEEPEST = 8
 _LONGEST_BODY = 4_000
 
@@ -72,16 +76,17 @@ def as_code(macros: list[Macro]) -> str:
 class Expander:
     """Puts each macro's text in its place. The text may grow only in step with its length."""
 
-    def __init__(self, macros: list[Macro], length: int) -> None:
+    def __init__(self, macros: list[Macro], text: str) -> None:
         counts = Counter(each.name for each in macros)
+        functions = set(_DEFINED.findall(masked(text))) if macros else set()
         self._macros = {
             each.name: each
             for each in reversed(macros)
-            if each.role == "text" and len(each.body) < _LONGEST_BODY
+            if each.role == "text" and len(each.body) < _LONGEST_BODY and each.name not in functions
             # Where the arms of an `#if` differ, none is the meaning, unless it is only a mark.
             if counts[each.name] == 1 or (each.parameters is None and not each.body.strip())
         }
-        self._budget = 4 * length + 20_000
+        self._budget = 4 * len(text) + 20_000
 
     def expanded(self, text: str, within: tuple[str, ...] = ()) -> str:
         if len(within) > _DEEPEST or self._macros.keys().isdisjoint(_WORD.findall(text)):

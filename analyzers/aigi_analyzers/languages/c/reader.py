@@ -1,7 +1,7 @@
 """What lowering must remember of a file: C++ cannot be read without knowing what names are."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 
 from tree_sitter import Node as Raw
@@ -18,8 +18,12 @@ _INERT = frozenset(
 
 
 class Reader(Lowering):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, called: Set[str], *, sees_headers: bool) -> None:
         super().__init__(table, _INERT)
+        self.called = called
+        """Every name in the file that a bracket follows."""
+        self.sees_headers = sees_headers
+        """It includes more than the standard library, so any name may be declared unseen."""
         self.variables: ChainMap[str, Type] = ChainMap()
         self.aliases: dict[str, Type] = {}
         self.fields: dict[str, dict[str, Type]] = {}
@@ -29,11 +33,18 @@ class Reader(Lowering):
         """The file's own so far, with the positions at which each may change its argument."""
         self.owners: dict[m.Function, str] = {}
         """The class of each method that is defined outside it."""
+        self.signatures: dict[str, set[tuple[str | None, ...]]] = {}
+        """By name, the types of the parameters of each overload."""
+        self.macros: dict[str, str] = {}
+        """The text of each macro that is lowered as a function."""
         self.depth = 0
         """How many functions are around the node at hand."""
 
     def type_in(self, raw: Raw | None) -> Type:
         return type_in(raw, self.aliases)
+
+    def is_local(self, name: str) -> bool:
+        return any(name in each for each in self.variables.maps[:-1])
 
     def type_of(self, node: m.Node) -> Type:
         match node:

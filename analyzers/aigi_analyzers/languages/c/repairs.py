@@ -27,7 +27,7 @@ _ARGUMENT = re.compile(r"(?<=[(,])[\w\s:<>]*+[\s*&]*+(?=[,)])")
 _IS_TYPE = re.compile(r"\w\s++\w|[*&>]\s*+\Z|\b(?:int|char|long|short|float|double|void|\w+_t)\b")
 _TOUCHES_BEFORE = re.compile(r"""[\w")\]*&>]\s*+\Z""")
 _TOUCHES_AFTER = re.compile(r"""\s*+(?:[\w"*~]|\[\[|\Z)""")
-_BESIDE_A_TYPE = re.compile(r"[ \t]++[A-Za-z_]\w*+[\s*]++[A-Za-z_*]")
+_BESIDE_A_TYPE = re.compile(r"[ \t]++[A-Za-z_]\w*+(?:[\s*]++[A-Za-z_]|\s*+\*++\s*+\))")
 _KEYWORDS = frozenset(
     """return else case goto new delete const static struct enum union unsigned signed long short
     int char void float double bool auto typedef extern inline class using throw""".split()
@@ -60,7 +60,7 @@ class Repairs:
 
     def _parses(self, statement: str) -> bool:
         whole = statement + ("}" if statement.endswith("{") else "")
-        whole += ";" * bool(re.search(r"\b(?:struct|class|union|enum)\b[^(]*+\Z", statement))
+        whole += ";"
         texts = (whole, f"struct S {{ {whole} }};")
         return not best_tree((self._grammar, each) for each in texts)[0].has_error
 

@@ -1,8 +1,11 @@
 """Lower the control flow of C and C++."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.building import again, changed, library_name
 from aigi_analyzers.languages.c.functions import block_under, parameter_of
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
@@ -10,6 +13,7 @@ from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
+from aigi_analyzers.module import children_of
 
 
 def _expression(lower: Reader, raw: Raw) -> m.Node:
@@ -47,7 +51,29 @@ def _while(lower: Reader, raw: Raw) -> m.Node:
             return group(loop.body)
         case m.Loop(test=m.Literal(1) as test):
             test.value = True
+    return _with_unseen_changes(lower, loop) if isinstance(loop, m.Loop) else loop
+
+
+def _with_unseen_changes(lower: Reader, loop: m.Loop) -> m.Loop:
+    """A call can change a string in place, and a number by reference. A macro can change any."""
+    if loop.step or not isinstance(loop.test, m.Compare | m.Logical):
+        return loop
+    tested = [each for each in _parts([loop.test]) if isinstance(each, m.Name)]
+    loose = {e.name: e for e in tested if lower.sees_headers or not lower.type_of(e).is_number}
+    calls = [each for each in (_parts(loop.body) if loose else ()) if isinstance(each, m.Call)]
+    given = [e for call in calls for e in (*call.arguments, *children_of(call.callee))]
+    if lower.sees_headers and any(library_name(each.callee).isupper() for each in calls):
+        given += tested
+    if name := next((e for e in given if isinstance(e, m.Name) and e.name in loose), None):
+        loop.step = changed(again(name))
     return loop
+
+
+def _parts(nodes: list[m.Node]) -> Iterator[m.Node]:
+    pending = list(nodes)
+    while pending:
+        yield (node := pending.pop())
+        pending += children_of(node)
 
 
 def _under_macro(lower: Reader, raw: Raw) -> m.Node:
@@ -61,7 +87,10 @@ def _under_macro(lower: Reader, raw: Raw) -> m.Node:
 def _counted(lower: Reader, raw: Raw) -> m.Node:
     start, test = lower.block(raw, "initializer"), lower.optional(raw, "condition")
     step = lower.optional(raw, "update")
-    return m.Loop("counted", start=start, test=test, body=lower.block(raw, "body"), step=step)
+    if isinstance(step, m.Opaque) and step.kind == "group":
+        step.kind = "sequence_expression"
+    loop = m.Loop("counted", start=start, test=test, body=lower.block(raw, "body"), step=step)
+    return _with_unseen_changes(lower, loop)
 
 
 def _each(lower: Reader, raw: Raw) -> m.Node:
@@ -114,6 +143,9 @@ def _conditional(lower: Reader, raw: Raw) -> m.Node:
     while arm:
         test, following = map(arm.child_by_field_name, ("condition", "alternative"))
         body = lower.statements(e for e in arm.named_children if e not in (test, following))
+        for each in body:
+            if isinstance(each, m.Assign):
+                each.block_scoped = False
         if test:
             branches.append(placed(m.Branch(placed(m.Opaque("build setting"), test), body), arm))
         else:

@@ -27,10 +27,11 @@ class Type(NamedTuple):
 
     @property
     def annotation(self) -> str | None:
-        if self.lengths or self.pointers > 1:
+        depth = self.pointers + len(self.lengths)
+        if depth == 1 and self.name == "char":
+            return "chars"
+        if self.lengths or depth > 1 or (depth and self.name in NUMBERS):
             return "array"
-        if self.pointers and self.name in NUMBERS:
-            return "string" if self.name == "char" else "array"
         return self.name or None
 
     @property

@@ -1,9 +1,12 @@
 """Lower the declarations of variables, fields and names for types."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, changed, stored
+from aigi_analyzers.languages.c.arithmetic import kept_as
+from aigi_analyzers.languages.c.building import again, changed, noted, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
 from aigi_analyzers.languages.c.functions import note_signature, remembers_itself
 from aigi_analyzers.languages.c.reader import Reader, Readers
@@ -85,16 +88,23 @@ def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> lis
     is_field = raw.type == "field_declaration"
     target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
     assign = placed(m.Assign([target], value, annotation=kind.annotation), raw)
-    assign.constant, assign.block_scoped = (
-        not words.isdisjoint(_CONSTANT) and not kind.pointers,
-        True,
-    )
-    if kind.lengths and kind.lengths[0] and isinstance(value, m.Literal):
+    assign.constant = not words.isdisjoint(_CONSTANT) and not kind.pointers
+    # Outside its block, the name may be a library's function, or come from a header.
+    assign.block_scoped = lower.depth > 0 and not lower.sees_headers and name not in lower.called
+    return [assign, *_afterwards(lower, assign, kind, raw, is_static="static" in words)]
+
+
+def _afterwards(
+    lower: Reader, assign: m.Assign, kind: Type, raw: Raw, *, is_static: bool
+) -> Iterator[m.Node]:
+    if kind.lengths and kind.lengths[0] and isinstance(text := assign.value, m.Literal):
         assign.value = _array(lower, kind, raw)
-        return [assign, stored(again(target), value)]
-    # A static variable may hold what an earlier call left in it.
-    is_kept = lower.depth and "static" in words and not assign.constant and kind.is_plain
-    return [assign, changed(again(target))] if is_kept else [assign]
+        yield stored(again(assign.targets[0]), text)
+    if lower.depth and not is_static and kind.lengths and isinstance(assign.value, m.Call):
+        noted(assign.value, "by", placed(m.Literal("stack"), raw))
+    elif lower.depth and is_static and not (assign.constant or kind.lengths):
+        # It may hold what an earlier call left in it.
+        yield changed(again(assign.targets[0]))
 
 
 def target_of(what: Declared, raw: Raw) -> m.Node:
@@ -110,7 +120,7 @@ def _value(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> m.Node
         return initialised(lower, kind, _arguments(lower, what.signature), raw)
     if given and given.type == "argument_list":
         return initialised(lower, kind, lower.all(given.named_children), raw)
-    value = lower.node(given) if given else None
+    value = kept_as(kind, lower.node(given)) if given else None
     is_blank = value is None or (isinstance(value, m.Collection) and _is_blank(value))
     if kind.lengths and kind.lengths[0] and is_blank:
         return _array(lower, kind, raw)

@@ -1,0 +1,170 @@
+"""What each mention of a pointer does with the memory behind it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.memory.buffers import is_fill, made_by
+
+Kind = Literal["make", "release", "use", "set", "forget", "escape", "call"]
+"""`escape` hands it to an unknown owner, `forget` makes it unknown, a `call` may set any field."""
+_LONGEST_PATH = 4
+
+
+class Event(NamedTuple):
+    kind: Kind
+    pointer: str
+    node: m.Node
+    how: str
+    """The name of what makes or releases it."""
+    declared: m.Node
+
+    def affects(self, pointer: str) -> bool:
+        if self.kind == "call":
+            return "." in pointer
+        return pointer == self.pointer or pointer.startswith(f"{self.pointer}.")
+
+
+class Events:
+    def __init__(self, events: list[Event]) -> None:
+        # An assignment or a call takes effect once all its parts have run.
+        self._events = sorted(events, key=lambda e: (e.node.order + e.node.size, -e.node.order))
+        self._ends = [each.node.order + each.node.size for each in self._events]
+        self.matter = bool(events)
+
+    def within(self, scope: m.Node) -> list[Event]:
+        first, last = (bisect_left(self._ends, scope.order + 1 + n) for n in (0, scope.size))
+        return [each for each in self._events[first:last] if scope.contains(each.node)]
+
+
+def events_in(unit: m.Function, code: Code) -> Events:
+    released_by, own = code.knowledge.memory.released_by, code.module.own(unit)
+    names = {made_by(each, code) for each in own if isinstance(each, m.Call)}
+    if names.isdisjoint(released_by) and names.isdisjoint(released_by.values()):
+        return Events([])
+    return Events([event for node in own for event in _events_at(node, code)])
+
+
+def _events_at(node: m.Node, code: Code) -> Iterator[Event]:
+    memory = code.knowledge.memory
+    if isinstance(node, m.Call) and code.called(node) not in memory.borrowers:
+        if code.called(node) not in memory.released_by.values():
+            yield Event("call", "", node, "", node)
+    elif isinstance(node, m.Function):
+        inner = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
+        yield from (Event("escape", each.name, node, "", node) for each in inner)
+    elif pointer := path_of(node):
+        yield from _mention(node, pointer, code)
+
+
+def _mention(node: m.Node, pointer: str, code: Code) -> Iterator[Event]:
+    holder = node.parent
+    bindings = code.names.bindings(node) if isinstance(node, m.Name) else []
+    own = (b for b in bindings[:1] if b.unit is node.unit and getattr(b, "use", "") == "declare")
+    declared = next(own, None)
+    # A variable of the file may be changed by any call, as a field may.
+    if isinstance(node, m.Name) and declared is None and not code.names.is_receiver(node):
+        return
+    match holder:
+        case m.Assign([target]) if target is node and not is_fill(holder):
+            yield _assigned(holder, pointer, declared, code)
+        case m.Call() if code.called(holder) in code.knowledge.memory.released_by.values():
+            kind: Kind = "release" if _always_runs(holder, code) else "escape"
+            yield Event(kind, pointer, holder, code.called(holder), declared or node)
+        case _:
+            yield from (Event(each, pointer, node, "", node) for each in _reading(node, code))
+
+
+def _assigned(assign: m.Assign, pointer: str, declared: m.Node | None, code: Code) -> Event:
+    value = assign.value
+    how = made_by(value, code) if isinstance(value, m.Call) else ""
+    is_kept = code.flow.is_statement(assign) or isinstance(assign.parent, (m.Compare, m.Branch))
+    is_own = declared is not None and is_kept and assign.operator == "="
+    is_made = how in code.knowledge.memory.released_by and not _has_parent(value, code)
+    if is_own and is_made and declared and _is_plain(declared, code):
+        return Event("make", pointer, assign, how, declared)
+    is_new = getattr(assign.targets[0], "use", "") == "declare"
+    return Event("set" if is_own and not is_new else "forget", pointer, assign, "", assign)
+
+
+def _is_plain(declared: m.Node, code: Code) -> bool:
+    """A parameter or a static variable may outlive the call, and a smart pointer cleans up."""
+    bindings = code.names.bindings(declared) if isinstance(declared, m.Name) else []
+    is_shared = any(isinstance(each.parent, m.Opaque) for each in bindings[:_LONGEST_PATH])
+    kind = code.names.type_of(declared) or ""
+    is_smart = "ptr" in kind.lower() or "scoped" in kind.lower()
+    return isinstance(declared.parent, m.Assign) and not (is_shared or is_smart)
+
+
+def _has_parent(value: m.Node | None, code: Code) -> bool:
+    """An object of a library's class may register itself with what it is given."""
+    if not (isinstance(value, m.Call) and value.constructs) or not value.arguments:
+        return False
+    is_known = isinstance(code.names.value(value.callee), m.Class)
+    return any(map(code.names.is_receiver, value.arguments)) or not (
+        is_known or last_name(value.callee) == "array" or type(value.arguments[0]) is m.Literal
+    )
+
+
+def _always_runs(call: m.Call, code: Code) -> bool:
+    return code.flow.is_statement(call) or isinstance(call.parent, (m.Compare, m.Assign))
+
+
+def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
+    match holder := node.parent:
+        case m.Member(parent=m.Call(callee)) if callee is holder:
+            return ("use",) if holder.name == "extract" else ("use", "escape")
+        case m.Member(owner) | m.Index(owner) if owner is node:
+            return ("use", "escape") if _lends_a_part(holder, code) else ("use",)
+        case m.Call() if code.called(holder) in code.knowledge.memory.borrowers:
+            is_address = any("%p" in last_name(each) for each in holder.children)
+            return () if is_address else ("use",)
+        case m.Compare() | m.Branch() | m.Logical() | m.Operator("not") | m.Opaque("mention"):
+            return ()
+        case m.Conditional(test) | m.Loop(test=test) if test is node:
+            return ()
+        case m.Assign() | m.Template() if is_fill(holder) or is_fill(holder.parent):
+            return ("use",)
+        case m.Return():
+            return ("use", "escape")
+        case m.Opaque():
+            return ("forget",)
+    return ("escape",)
+
+
+def _lends_a_part(part: m.Node, code: Code) -> bool:
+    """`&node->link` may be all that leads back to the node."""
+    while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
+        part = part.parent
+    is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
+    user = part.parent.parent if part.parent and is_address else None
+    return is_address and not (
+        isinstance(user, m.Call) and code.called(user) in code.knowledge.memory.borrowers
+    )
+
+
+def path_of(node: m.Node) -> str:
+    """`list.head` for `list->head`. Empty for anything but names and fields."""
+    parts = []
+    while isinstance(node, m.Member) and len(parts) < _LONGEST_PATH:
+        parts.append(node.name)
+        node = node.owner
+    return ".".join([node.name, *reversed(parts)]) if isinstance(node, m.Name) else ""
+
+
+def nulls_where(test: m.Node, outcome: bool) -> Iterator[str]:
+    """The pointers that may be null, or the handles invalid, once a test has come out so."""
+    match test:
+        case m.Operator("not", [inner]):
+            yield from nulls_where(inner, not outcome)
+        case m.Logical(_, operands):
+            yield from (each for operand in operands for each in nulls_where(operand, outcome))
+        case m.Compare((operator,), [m.Literal() as other, subject] | [subject, other]):
+            is_flipped = subject is test.operands[1]
+            fails = operator == "==" or operator in ((">", ">=") if is_flipped else ("<", "<="))
+            if fails == outcome or isinstance(other, m.Name):
+                yield from nulls_where(subject, False)
+        case m.Assign([target]) | target if not outcome:
+            yield path_of(target)

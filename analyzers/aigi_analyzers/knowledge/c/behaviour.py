@@ -1,0 +1,29 @@
+"""What library calls do, and how they fail."""
+
+from aigi_analyzers.knowledge.c.names import LOGGERS, PRINTS
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.values import Values
+
+BEHAVIOUR = Behaviour(
+    values=Values(
+        pure=Patterns(
+            "abs fabs sqrt pow floor ceil round min max toupper tolower strlen strcmp atoi"
+            " to_string {vector,string,map,set}().{empty,substr}"
+        ),
+        roots=Patterns("pow"),
+        needs_items=Patterns("{max,min}_element"),
+        is_strict=True,
+    ),
+    exits=Patterns(
+        """exit _exit _Exit quick_exit abort terminate {,sig}longjmp pthread_exit err errx
+        {,__builtin_}unreachable rethrow_exception ExitProcess"""
+    ),
+    logs=Patterns(f"{PRINTS} {LOGGERS}"),
+    length=Patterns("*.size()"),
+    may_be_null=Patterns("strchr strrchr strstr strpbrk memchr getenv bsearch gethostbyname"),
+    shrinks=frozenset({"erase", "pop_back", "pop_front", "clear"}),
+    grows=frozenset({"push_back", "emplace_back", "push_front"}),
+    broad_errors=Patterns("exception"),
+    abstract=Patterns("virtual special macro"),
+)

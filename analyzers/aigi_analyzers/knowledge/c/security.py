@@ -1,0 +1,76 @@
+"""Where outside data enters, where it does harm, and what makes it safe."""
+
+from aigi_analyzers.knowledge.c.names import LOGGERS, SQL_AT_1, SQL_METHODS, TEXTS
+from aigi_analyzers.knowledge.c.protections import PROTECTIONS
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, Checks, Inputs, Security, Sink
+
+# Past the last argument, so that only the option of that name counts.
+_BY_NAME = 9
+
+_SINKS = (
+    Sink("sql", Patterns(SQL_AT_1), 1),
+    Sink("sql", Patterns("PQprepare"), 2),
+    Sink("sql", Patterns(SQL_METHODS)),
+    Sink("sql", Patterns("*.{exec,execute,executeQuery,executeUpdate,query}"), is_vague=True),
+    Sink("filter", Patterns("xmlXPathEval{,Expression}")),
+    Sink("filter", Patterns("ldap_search{,_ext}{,_s}"), 3),
+    Sink("shell", Patterns("system popen _popen _wsystem WinExec")),
+    Sink("program", Patterns("exec{v,vp,ve,l,lp}")),
+    Sink("code", Patterns("PyRun_SimpleString")),
+    Sink("code", Patterns("luaL_{dostring,loadstring}"), 1),
+    Sink(
+        "path",
+        Patterns(
+            "fopen open creat unlink remove rename mkdir rmdir opendir dlopen"
+            " {i,o,}fstream{,().open} filesystem.{remove,remove_all,copy,copy_file,rename}"
+        ),
+    ),
+    Sink("request", Patterns("curl_easy_setopt"), _BY_NAME, "CURLOPT_URL"),
+    Sink("request", Patterns("cpr.Url")),
+    Sink("html", Patterns("*.set_content"), needs="text/html"),
+    Sink("redirect", Patterns("*.{set_redirect,redirect}")),
+    Sink("regex", Patterns("regex")),
+    Sink("regex", Patterns("regcomp"), 1),
+    Sink("log", Patterns(f"printf syslog {{cout,cerr,clog}}.write {LOGGERS}"), EVERY_ARGUMENT),
+    Sink("digest", Patterns("MD5 SHA{1,224,256,384,512} EVP_Digest")),
+    Sink("digest", Patterns("{MD5,SHA1,SHA256,SHA512}_Update EVP_DigestUpdate"), 1),
+)
+
+SECURITY = Security(
+    inputs=Inputs(
+        request_types=frozenset({"Request", "request", "HttpRequestPtr"}),
+        text_fields=frozenset(
+            """body path target params path_params matches headers url url_params get_param_value
+            get_header_value getParameter getHeader getCookie""".split()
+        ),
+        remote=Patterns(
+            "{recv,recvfrom,SSL_read}.extract() accept() cgi.getenv() MHD_lookup_connection_value()"
+        ),
+        keyboard=Patterns("{cin,wcin,stdin,gets}.extract() readline()"),
+        environment=Patterns("{,secure_}getenv()"),
+        weak_random=Patterns("{rand,random,rand_r,drand48,lrand48}()"),
+    ),
+    sinks=_SINKS,
+    conversions=Patterns(
+        """to_number to_string ato{i,l,ll,f} strto{l,ll,ul,ull,d,f} sto{i,l,ll,ul,ull,d,f} double
+        float strlen sizeof abs array malloc calloc inet_nto{a,p} %*{d,i,u,x,X,o,f,g,e,p,c}"""
+    ),
+    sanitisers={
+        "sql": Patterns("%{q,Q,w} PQescape{Literal,Identifier} *.{quote,quote_name,esc}"),
+        "shell": Patterns("g_shell_quote"),
+        "path": Patterns("basename *.filename"),
+        "request": Patterns("curl_easy_escape"),
+    },
+    carriers=Patterns(f"{TEXTS} vector %*s strdup strndup strtok strtok_r strchr strrchr strstr"),
+    stores=Patterns("fopen open {i,}fstream sqlite3_column_text PQgetvalue mysql_fetch_row"),
+    common_methods=frozenset(
+        "extract c_str data str string substr append insert at front back get value".split()
+    ),
+    checks=Checks(
+        validators={None: Patterns("all_of inet_{pton,aton}")},
+        asserters=Patterns("sto{i,l,ll,ul,d}"),
+        resolvers=Patterns("realpath filesystem.{,weakly_}canonical"),
+    ),
+    protections=PROTECTIONS,
+)

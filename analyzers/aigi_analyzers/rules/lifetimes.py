@@ -1,0 +1,128 @@
+"""Memory and handles that are released too early, twice, in the wrong way, or never."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.memory.buffers import made_by, making_of
+from aigi_analyzers.facts.memory.lifetimes import Mishap, mishaps_in
+from aigi_analyzers.rules.rule import Fault, rule
+
+_MEASURES = "vulnerability_score secure_coding_practices"
+_POINTERS = ("array", "chars")
+
+
+@rule(
+    "security",
+    _MEASURES,
+    "high",
+    fix="Release it after its last use, and return only memory that outlives the call.",
+    cwe=416,
+)
+def use_after_free(code: Code) -> Iterator[Fault]:
+    """Memory or a handle is used after it was released, or a local array is returned.
+
+    By then the memory may hold something else, which an attacker can often choose. It is reported
+    where every path to the use passes the release, within one function.
+
+    Bad (a.c):
+        #include <stdlib.h>
+        struct node { struct node *next; };
+        void clear(struct node *head) {
+            for (struct node *at = head; at; at = at->next) free(at);
+        }
+    Good (a.c):
+        #include <stdlib.h>
+        struct node { struct node *next; };
+        void clear(struct node *head) {
+            for (struct node *next; head; head = next) {
+                next = head->next;
+                free(head);
+            }
+        }
+    """
+    for each in _of_kind("use", code):
+        yield Fault(each.place, f"`{each.pointer}` is used after {_earlier(each)}")
+    for each_return in code.module.every(m.Return) if code.knowledge.memory.entry else ():
+        value, unit = each_return.value, each_return.unit
+        if isinstance(value, m.Name) and any(each in _POINTERS for each in unit.results):
+            making = making_of(value, code)
+            if making and making.unit is unit and made_by(making, code) == "stack":
+                yield Fault(value, f"`{value.name}` is returned, and ends with the call")
+
+
+@rule(
+    "security",
+    _MEASURES,
+    "high",
+    fix="Release it once, with the call that belongs to what made it.",
+    cwe=415,
+)
+def invalid_free(code: Code) -> Iterator[Fault]:
+    """Memory or a handle is released twice, or by the wrong call.
+
+    Either corrupts the allocator's own records. `new[]` needs `delete[]`, and `malloc`
+    needs `free`.
+
+    Bad (a.cpp):
+        void fill(int count) {
+            int *slots = new int[count];
+            delete slots;
+        }
+    Good (a.cpp):
+        void fill(int count) {
+            int *slots = new int[count];
+            delete[] slots;
+        }
+    """
+    for each in _of_kind("second release", code):
+        yield Fault(each.place, f"`{each.pointer}` is released again after {_earlier(each)}")
+    for each in _of_kind("wrong release", code):
+        release = code.knowledge.memory.released_by[each.earlier.how]
+        message = f"`{each.pointer}` comes from {_earlier(each)}, and needs `{release}`"
+        yield Fault(each.place, message, "medium")
+
+
+@rule(
+    "performance",
+    "resource_usage",
+    "medium",
+    fix="Release it on every path, or give it to an owner such as `std::unique_ptr`.",
+    cwe=401,
+)
+def memory_leak(code: Code) -> Iterator[Fault]:
+    """A function loses the only pointer to memory or a handle that it took.
+
+    A long-running program runs out. A pointer that is returned, stored or handed to another
+    function has an owner, and is left alone. So is whatever `main` holds when it ends.
+
+    Bad (a.c):
+        #include <stdio.h>
+        int first(const char *path) {
+            FILE *file = fopen(path, "r");
+            return file ? fgetc(file) : -1;
+        }
+    Good (a.c):
+        #include <stdio.h>
+        int first(const char *path) {
+            FILE *file = fopen(path, "r");
+            if (!file) return -1;
+            int letter = fgetc(file);
+            fclose(file);
+            return letter;
+        }
+    """
+    for each in _of_kind("leak", code):
+        line = (
+            each.place.end_line if isinstance(each.place, (m.Function, m.Loop)) else each.place.line
+        )
+        message = f"what `{each.earlier.how}` gives to `{each.pointer}` is lost at line {line}"
+        yield Fault(each.earlier.node, message)
+
+
+def _of_kind(kind: str, code: Code) -> list[Mishap]:
+    return [each for each in code.fact(mishaps_in) if each.kind == kind]
+
+
+def _earlier(mishap: Mishap) -> str:
+    return f"`{mishap.earlier.how}` on line {mishap.earlier.node.line}"
