@@ -11,6 +11,7 @@ from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
 from aigi_scorer.inputs.mending.lines import Line, joined, numbered
 from aigi_scorer.inputs.naming import read_info
+from aigi_scorer.inputs.pages import host_of, hosted
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.pieces import Frame, read_block
@@ -108,12 +109,14 @@ def _wrapped_code(
         reason = f"blocks within blocks, more than {_WRAPPINGS} deep"
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""
         return
+    host = host_of(outer) if inner else None
     for piece, caption in _read(text, inner, outer.path, limits, depth):
         # The commands and settings that a README shows are not the answer's own. A file is.
         is_file = bool(piece.name) or piece.text.startswith("#!")
         is_wanted = is_file if piece.language in ("shell", "yaml") else is_code(piece.language)
         if piece.failed or is_wanted:
-            yield _placed_in(outer, piece), caption
+            placed = _placed_in(outer, piece)
+            yield hosted(placed, outer, host) if host else placed, caption
 
 
 def _placed_in(outer: Piece, piece: Piece) -> Piece:

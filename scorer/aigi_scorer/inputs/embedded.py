@@ -18,7 +18,8 @@ _CARRIER = re.compile(
         (?=[ ]{0,9}(?:[>|&;)\n]|\d>))
     | (?<![\w.-])(?P<program>python[\d.]{0,5}|node)(?:[ ]-[\w=-]{1,30}){0,4}?[ ](?:-[cep]|--eval)[ ]
         (?:'(?P<literal>(?:[^']++|'\\''|'"'"')*+)'?|"(?P<expanded>(?:[^"\\]++|\\.?)*+)"?)
-    | (?<![`'"])(?!(?<=\w[ ])<script>[ ]\w)<script(?P<attributes>(?:\s[^<>]{0,400}+)?)>
+    | (?<![`'"])(?!(?<=\w[ ])<script>[ ]\w)
+        <script(?P<attributes>(?:\s(?:"[^"]{0,400}+"|[^<>]){0,400}+)?)>
         (?P<script>(?:[^<]++|<(?!/script))*+)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -101,10 +102,18 @@ def _script(carrier: re.Match[str]) -> _Payload:
     kind = _SCRIPT_TYPE.search(carrier["attributes"])
     language = _SCRIPT_LANGUAGES.get(kind[1].lower()) if kind else "javascript"
     code = carrier["script"]
+    if _is_commented_out(carrier):
+        return carrier.start("script"), carrier.end(), code, None
     filled = without_template_tags(code)
     if language and filled != code and not parses(code, language):
         code = filled
     return carrier.start("script"), carrier.end(), code, language
+
+
+def _is_commented_out(script: re.Match[str]) -> bool:
+    before = script.string[max(script.start() - _COMMAND_REACH, 0) : script.start()]
+    after = script.string[script.end() : script.end() + _COMMAND_REACH]
+    return before.rfind("<!--") > before.rfind("-->") and "-->" in after.partition("<!--")[0]
 
 
 def _as_the_shell_passes(code: str, language: str) -> str:

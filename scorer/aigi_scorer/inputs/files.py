@@ -8,6 +8,7 @@ from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.identify import (
     CONFIGURATION,
+    PAGES,
     is_code,
     language_of_file,
     language_of_path,
@@ -16,7 +17,10 @@ from aigi_scorer.inputs.identify import (
 )
 from aigi_scorer.inputs.piece import Claim, Piece
 
-_HOSTS = ("shell", "html", "vue", "svelte", "dockerfile")
+_CARRIERS = {
+    **dict.fromkeys(PAGES, ("<script", "<SCRIPT")),
+    **dict.fromkeys(("shell", "dockerfile"), ("<<", "python", "node")),
+}
 _DOCUMENTS = ("markdown", "text", "notebook", None)
 # A larger file is a data set or a lock file, which nobody edits by hand.
 _LARGEST_CONFIGURATION = 200_000
@@ -74,7 +78,7 @@ def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
     claims = [Claim("path", by_path)] if by_path else []
     claims += [Claim("shebang", by_shebang)] if by_shebang else []
     piece = Piece(path, 1, language, text, claims=tuple(claims), skipped=why_not_code(language))
-    if language in _HOSTS:
+    if any(cue in text for cue in _CARRIERS.get(language, ())):
         from aigi_scorer.inputs.answers import code_within
 
         return [piece, *code_within(piece, limits)]

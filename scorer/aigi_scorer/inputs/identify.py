@@ -59,8 +59,9 @@ _DATA = frozenset(
 )
 CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
 SCRIPTS = ("powershell", "batch", "dockerfile", "makefile", "hcl", "gradle", "fish")
+PAGES = ("html", "vue", "svelte")
 # These go with a program, and say little about whether it was understood.
-_COMPANIONS = (*SCRIPTS, "html", "css", "sql", "cmake")
+_COMPANIONS = (*SCRIPTS, *PAGES, "css", "sql", "cmake")
 _PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
 _OBJECTIVE_C = re.compile(r"^[ \t]*(?:#i(?:mport|nclude)|@i\w+ |[-+] ?\(\w)", re.MULTILINE)
 _NAMED_IN_PROSE = re.compile(

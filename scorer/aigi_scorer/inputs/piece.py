@@ -25,6 +25,20 @@ class Replacement:
 
 
 @dataclass(frozen=True, slots=True)
+class Host:
+    """The page or component around a script."""
+
+    language: str
+    line: int
+    is_file: bool
+    is_open: bool
+    """It loads other scripts, which may define any name."""
+    has_setup: bool
+    names: tuple[str, ...]
+    """Those that it defines itself."""
+
+
+@dataclass(frozen=True, slots=True)
 class Piece:
     path: str
     """The file that the user gave."""
@@ -48,6 +62,12 @@ class Piece:
     """Why the piece is not scored."""
     failed: bool = False
     """It should have been scored and could not be read: the result is incomplete."""
+    host: Host | None = None
+
+    @property
+    def is_in_answer(self) -> bool:
+        """The script of a saved page is a block too, and yet a part of its file."""
+        return self.is_block and not (self.host and self.host.is_file)
 
     def user_line(self, line: int) -> int:
         """Map a line of `text` to the user's file."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
-from aigi_scorer.inputs.identify import CONFIGURATION
+from aigi_scorer.inputs.identify import CONFIGURATION, PAGES
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.loop.edits import as_edit, edited
@@ -70,7 +70,7 @@ class Ledger:
     def _with_answer(self, answer: Answer, workspace: Workspace) -> "Ledger":
         ledger = self._with_files(sorted(set(self._edited_files(answer, workspace))), workspace)
         named = {known_as(piece.name, ledger.files) for piece in answer.pieces}
-        beside = [e.piece for e in ledger.entries if e.piece.is_block or e.name in named]
+        beside = [e.piece for e in ledger.entries if e.piece.is_in_answer or e.name in named]
         limits = workspace.project.settings.limits
         blocks = [
             replace(entry, response=answer.response_at(entry.piece.line), pool="the responses")
@@ -111,7 +111,7 @@ class Ledger:
 
 
 def _is_editable(piece: Piece) -> bool:
-    return not piece.skipped or piece.language in CONFIGURATION
+    return not piece.skipped or piece.language in (*CONFIGURATION, *PAGES)
 
 
 def _targets(

@@ -38,7 +38,7 @@ def _accepted(
     if older.name == newer.name or not older.name or not newer.name:
         return tuple(Likeness)
     # A file on disk is still there, whatever a block under another name repeats.
-    has_moved = older.piece.is_block and older.name not in sent and newer.name not in held
+    has_moved = older.piece.is_in_answer and older.name not in sent and newer.name not in held
     return _MOVED if has_moved else ()
 
 
@@ -76,7 +76,7 @@ def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
     """One function under a file's name parses as a whole file would, so it takes more than that."""
-    if not all(entry.piece.is_block for entry in newers):
+    if not all(entry.piece.is_in_answer for entry in newers):
         return True
     if all(entry.is_companion for entry in olders):
         return _is_resent_in_full(olders, newers)

@@ -13,6 +13,7 @@ from aigi_analyzers.results import Dimension, FileFacts
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer.inputs.identify import (
     CONFIGURATION,
+    PAGES,
     SCRIPTS,
     is_program_language,
     language_of_path,
@@ -190,7 +191,7 @@ def _name_of(piece: Piece) -> str | None:
 
 
 def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
-    context = f"{group}:{piece.path}" if piece.is_block else None
+    context = f"{group}:{piece.path}" if piece.is_in_answer else None
     return Source(
         piece.text,
         piece.language or "text",
@@ -203,4 +204,6 @@ def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
 
 
 def _no_analyser(language: str | None) -> str:
+    if language in PAGES:
+        return "markup: only its scripts are analysed"
     return f"no analyser for {language} yet"

@@ -11,9 +11,11 @@ from aigi_analyzers.rules.logic import undefined_name
 from aigi_analyzers.rules.structure import DELETED_MODULE
 from aigi_analyzers.rules.types import contradicted_annotation
 from aigi_analyzers.rules.unfinished import elided_code, stub
+from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, kind_of
+from aigi_scorer.scoring.hosts import is_explained_by_host
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
@@ -30,9 +32,11 @@ def finding_charges(program: Program) -> Iterator[Charge]:
     for link in (flows.linked, contracts.linked, costs.linked):
         findings = link(findings, program.linked, program.edges)
     for index, member in enumerate(program.members):
-        is_linked = program.entries[index].has_front_end
-        for finding, engines in merged(findings[index] if is_linked else member.facts.findings):
-            if links.clears(index, finding):
+        entry = program.entries[index]
+        for finding, engines in merged(
+            findings[index] if entry.has_front_end else member.facts.findings
+        ):
+            if links.clears(index, finding) or is_explained_by_host(finding, entry):
                 continue
             is_test = (index, finding.unit) in program.roles.test_units
             if not (is_test and spares_tests and member.facts.checks):
@@ -95,6 +99,8 @@ class _Links:
 
     def clears(self, index: int, finding: Finding) -> bool:
         member = self._program.members[index]
+        if finding.subject == SCAFFOLD:
+            return True
         if finding.rule in (undefined_name.name, contradicted_annotation.name) and finding.subject:
             # A block may lean on anything that was given. A file leans only on blocks.
             # A script shares its globals with the others on its page.

@@ -1,5 +1,6 @@
 """The frameworks and test runners that we know, and the modules that give each away."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -43,6 +44,47 @@ _TABLE = {
         ("http client", False): "Axios axios",
         ("build tool", False): "Vite vite; webpack webpack",
     },
+    "go": {
+        ("web framework", True): """Gin github.com/gin-gonic/gin; Echo github.com/labstack/echo;
+            Fiber github.com/gofiber/fiber; chi github.com/go-chi/chi;
+            Gorilla_mux github.com/gorilla/mux""",
+        ("test tool", False): "Testify github.com/stretchr/testify; Ginkgo github.com/onsi/ginkgo",
+        ("database", False): "GORM gorm.io/gorm; pgx github.com/jackc/pgx",
+        ("interface", False): "Cobra github.com/spf13/cobra",
+    },
+    "java": {
+        ("web framework", True): """Spring org.springframework; Quarkus io.quarkus;
+            Micronaut io.micronaut; Javalin io.javalin""",
+        ("test runner", True): "JUnit org.junit junit; TestNG org.testng",
+        ("test tool", False): "Mockito org.mockito; AssertJ org.assertj",
+        ("database", False): "Hibernate org.hibernate; JPA jakarta.persistence javax.persistence",
+        ("data", False): "Jackson com.fasterxml.jackson; Gson com.google.gson com.google.code.gson",
+        (
+            "interface",
+            False,
+        ): "Android android androidx; JavaFX javafx org.openjfx; Swing javax.swing",
+    },
+    "rust": {
+        ("web framework", True): "Actix_Web actix_web; Axum axum; Rocket rocket; Warp warp",
+        ("runtime", False): "Tokio tokio",
+        ("database", False): "SQLx sqlx; Diesel diesel",
+        ("data", False): "Serde serde serde_json",
+        ("http client", False): "reqwest reqwest",
+        ("interface", False): "clap clap; Bevy bevy",
+    },
+    "csharp": {
+        ("web framework", True): "ASP.NET_Core Microsoft.AspNetCore Microsoft.NET.Sdk.Web",
+        ("test runner", True): """xUnit Xunit xunit; NUnit NUnit;
+            MSTest MSTest Microsoft.VisualStudio.TestTools""",
+        ("database", False): "Entity_Framework_Core Microsoft.EntityFrameworkCore; Dapper Dapper",
+        ("interface", False): "Unity UnityEngine; Windows_Forms System.Windows.Forms",
+    },
+    "c": {
+        ("test runner", True): "GoogleTest gtest; Catch2 catch2 catch.hpp; doctest doctest",
+        ("library", False): "Boost boost; OpenSSL openssl; Eigen Eigen; OpenCV opencv2",
+        ("interface", False): """Qt QApplication QWidget QObject QtCore QtWidgets; GLFW GLFW;
+            SDL SDL SDL2 SDL3; Arduino Arduino""",
+    },
 }
 
 
@@ -64,7 +106,8 @@ BY_NAME = {framework.name: framework for framework in _BY_MODULE.values()}
 
 def framework_of(module: str, family: str) -> Framework | None:
     """`flask.views` is Flask's, and `next/router` is Next.js's."""
-    if family == "python":
-        return _BY_MODULE.get((family, module.partition(".")[0]))
-    steps = module.split("/")
-    return _BY_MODULE.get((family, "/".join(steps[: 2 if module.startswith("@") else 1])))
+    ends = [
+        found.start() for found in re.finditer("/" if family == "javascript" else "[./:]", module)
+    ]
+    known = (_BY_MODULE.get((family, module[:end])) for end in (*ends, len(module)))
+    return next(filter(None, known), None)

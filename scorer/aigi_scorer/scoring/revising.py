@@ -41,12 +41,17 @@ def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
     for index, newer in enumerate(result):
         if newer.piece.is_block and newer.name and newer.is_analysed:
             earlier = by_file.setdefault((newer.piece.path, newer.name), [])
-            rests = remainders([result[each] for each in earlier], [newer], lambda *_: BY_NAME)
+            rests = remainders([result[each] for each in earlier], [newer], _within_an_answer)
             reason = f"replaced by the block at line {newer.piece.line}"
             for position, rest in zip(earlier, rests, strict=True):
                 result[position] = rest or result[position].set_aside(reason)
             earlier[:] = [*(position for position in earlier if result[position].facts), index]
     return result
+
+
+def _within_an_answer(older: Entry, newer: Entry) -> Collection[Likeness]:
+    """The scripts of one page all run."""
+    return () if newer.piece.host and newer.piece.host == older.piece.host else BY_NAME
 
 
 def remainders(

@@ -103,8 +103,7 @@ def _frameworks(
     signals = {framework: list(each) for framework, each in {**former, **imported}.items()}
     versions: dict[Framework, str | None] = {}
     for each in declared:
-        family = "javascript" if each.manifest.endswith(".json") else "python"
-        framework = framework_of(each.package, family)
+        framework = framework_of(each.package, each.family)
         # A manifest often still lists what the code has left behind.
         if framework and framework not in former:
             signals.setdefault(framework, []).append(

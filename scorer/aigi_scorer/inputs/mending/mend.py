@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 from aigi_analyzers.languages import parses
 from aigi_scorer.inputs.mending.cuts import Setting
+from aigi_scorer.inputs.mending.elisions import without_marks
 from aigi_scorer.inputs.mending.lines import Hunk, Line, joined
 
 # Each has `readings`, and is imported only once something of its kind does not parse.
@@ -32,20 +34,28 @@ class Mended:
 
 def mend(lines: Sequence[Line], setting: Setting) -> Mended:
     """Code that parses, and code that nothing mends, comes back as it was."""
-    name = _MENDERS.get(setting.language, "braces")
-    given = lines
-    if name == "shell":
-        lines = import_module(f"{__package__}.shell").typed(lines) or lines
+    given, lines = lines, _as_meant(lines, setting.language)
     text, changed = joined(lines), list(lines) != list(given)
     if parses(text, setting.language):
         return Mended(list(lines), valid=True, changed=changed)
     tried = {text}
-    for reading in import_module(f"{__package__}.{name}").readings(lines, setting):
+    for reading in _mender(setting.language).readings(lines, setting):
         text = joined(reading)
         if text not in tried and text.strip() and parses(text, setting.language):
             return Mended(reading, valid=True, changed=True)
         tried.add(text)
     return Mended(list(lines), valid=False, changed=changed)
+
+
+def _as_meant(lines: Sequence[Line], language: str) -> Sequence[Line]:
+    """Some grammars accept what is not code: a shell's prompts, or dots as a range in Rust."""
+    if language == "shell":
+        return _mender(language).typed(lines) or lines
+    return without_marks(lines, language, within_lines=False) if language == "rust" else lines
+
+
+def _mender(language: str) -> ModuleType:
+    return import_module(f"{__package__}.{_MENDERS.get(language, 'braces')}")
 
 
 def mend_edit(hunks: Sequence[Hunk], language: str, runs_out: bool) -> Mended:
