@@ -2,16 +2,20 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.taint.assignments import bind
-from aigi_analyzers.facts.taint.text import built
+from aigi_analyzers.facts.taint.text import JOINED, built
 from aigi_analyzers.facts.taint.walk import Walk, path_of
 from aigi_analyzers.knowledge.tables.security import Filler
 from aigi_analyzers.summaries.flow import Value
-from aigi_analyzers.summaries.strands import FIXED, either
+from aigi_analyzers.summaries.strands import FIXED, either, spliced
+from aigi_analyzers.summaries.texts import is_statement
 
 
 def appended(walk: Walk, call: m.Call, builder: m.Node, parts: list[Value]) -> Value:
     """`a.append(b).append(c)` leaves all three in `a`."""
-    value = built(walk, call, parts)
+    value = spliced(parts, walk.mark(call, JOINED))
+    if any(each.strands for each in parts[1:]) and is_statement(value.text):
+        earlier = len(parts[0].strands)
+        walk.use("sql", call, value.strands[earlier:] or value.strands, "", "draft")
     while isinstance(builder, m.Call) and isinstance(method := builder.callee, m.Member):
         if walk.methods.get(method.name) != "appends":
             break

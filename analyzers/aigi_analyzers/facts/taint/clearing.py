@@ -11,7 +11,7 @@ PATH = frozenset({"path"})
 HOST_PARTS = ("hostname", "netloc", "host", "origin")
 _SAME_TEXT = frozenset(
     """lower upper strip toLowerCase toUpperCase trim toString ToLower ToUpper Trim ToString
-    to_lowercase to_uppercase to_string chars bytes""".split()
+    to_lowercase to_uppercase to_string chars bytes components""".split()
 )
 _MOST_VOUCHES = 4
 
@@ -53,7 +53,7 @@ def bare(node: m.Node) -> m.Node:
     match node:
         case m.Call(m.Member(inner, method), []) if method in _SAME_TEXT:
             return bare(inner)
-        case m.Call(m.Name("str" | "String" | "Number"), [inner]):
+        case m.Call(m.Name("str" | "String" | "Number" | "Path"), [inner]):
             return bare(inner)
     return node
 

@@ -19,7 +19,7 @@ from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 from aigi_analyzers.summaries.texts import settles_host
 
 _MEMBERSHIP = ("includes", "has", "hasownproperty", "hasown", "contains", "containskey")
-_OF_EVERY_ITEM = ("all", "allMatch", "All")
+_QUANTIFIERS = ("all", "allMatch", "All", "any")
 _IN_WORDS = frozenset(map(ord, "_-"))
 _MOST_HOPS = 3
 
@@ -158,6 +158,10 @@ def _asked(walk: Walk, method: str, owner: m.Node, given: list[m.Node], outcome:
 
 def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
+    asked = called
+    if isinstance(call.callee, m.Member) and call.callee.name in _QUANTIFIERS:
+        is_total = call.callee.name != "any"
+        subject, asked = call.callee.owner, _test_in(walk, subject) if is_total else called
     if outcome and called in checks.type_tests and len(call.arguments) == 2:
         kind = written(call.arguments[1])
         harmless = ATTACKS if kind.lower() in checks.harmless_types else frozenset[str]()
@@ -165,10 +169,8 @@ def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None
     elif not outcome and called in checks.refuters:
         clear(walk, subject, ATTACKS)
     elif outcome:
-        if isinstance(call.callee, m.Member) and call.callee.name in _OF_EVERY_ITEM:
-            subject, called = call.callee.owner, _test_in(walk, subject)
         for hazard, validators in checks.validators.items():
-            if called in validators:
+            if called in validators or asked in validators:
                 clear(walk, subject, frozenset({hazard}) if hazard else ATTACKS)
         leave_to_linker(walk, call, is_true=True)
 

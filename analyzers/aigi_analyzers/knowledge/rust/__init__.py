@@ -1,6 +1,6 @@
 """Rust's standard library, tokio, and the common web and database crates."""
 
-from aigi_analyzers.knowledge.rust.behaviour import BEHAVIOUR
+from aigi_analyzers.knowledge.rust.behaviour import BEHAVIOUR, ERRORS
 from aigi_analyzers.knowledge.rust.costs import COSTS
 from aigi_analyzers.knowledge.rust.security import SECURITY
 from aigi_analyzers.knowledge.rust.testing import TESTING
@@ -11,10 +11,16 @@ NAMING = Naming(
     receivers=frozenset({"self", "Self"}),
     constructors=frozenset({"new"}),
     types_are_declared=True,
+    arity_is_enforced=True,
     linking="paths",
     index_file="mod",
     library_roots=frozenset({"std", "core", "alloc"}),
 )
 KNOWLEDGE = Knowledge(
-    naming=NAMING, security=SECURITY, costs=COSTS, behaviour=BEHAVIOUR, testing=TESTING
+    naming=NAMING,
+    security=SECURITY,
+    costs=COSTS,
+    behaviour=BEHAVIOUR,
+    testing=TESTING,
+    errors=ERRORS,
 )

@@ -1,12 +1,13 @@
 """What library calls do, and how they fail."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.rust.calls import LOGS
+from aigi_analyzers.knowledge.rust.calls import CONNECTION, FILES, LOGS
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.errors import Errors
 from aigi_analyzers.knowledge.tables.values import Values
 
 BEHAVIOUR = Behaviour(
-    values=Values(is_strict=True),
+    values=Values(is_strict=True, needs_items=Patterns("*().{max,min,first,last}")),
     exits=Patterns("{,std.}process.{exit,abort}"),
     logs=Patterns(LOGS),
     length=Patterns("*.len"),
@@ -22,4 +23,16 @@ BEHAVIOUR = Behaviour(
         "boxed boxed_local map map_err map_ok and_then then fuse shared instrument".split()
     ),
     cases_stand_alone=True,
+    unchecked_responses=Patterns("reqwest{,.blocking}.get *.send"),
+    response_checks=frozenset({"status", "error_for_status", "error_for_status_ref"}),
+    # A function for one platform may have nothing to do there, nor need a trait's default.
+    abstract=Patterns("cfg() trait"),
+)
+ERRORS = Errors(
+    types=frozenset({"Result"}),
+    fallible=Patterns(
+        f"{FILES}.{{write,copy,rename,create_dir,create_dir_all,set_permissions}}"
+        f" {{,*.}}File.create*.write{{,_all}} *.{{read_line,read_exact,commit}}"
+        f" {CONNECTION}.execute{{,_batch}} {{,sqlx.}}query{{,!}}()*.execute"
+    ),
 )

@@ -1,7 +1,7 @@
 """What library calls cost in time and resources. A handle closes itself when it is dropped."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.rust.calls import CONNECTION, FILES, REQUESTS, SQLX
+from aigi_analyzers.knowledge.rust.calls import CONNECTION, FILES, REQUESTS, SQLX, VERBS
 from aigi_analyzers.knowledge.rust.operations import OPERATIONS
 from aigi_analyzers.knowledge.tables.costs import Costs
 
@@ -31,8 +31,11 @@ COSTS = Costs(
         " std.process.Command().*{output,status} {,std.}io.stdin().read_line"
     ),
     sleeps=Patterns("{,std.}thread.sleep tokio.time.sleep"),
+    file_lines=Patterns(f"{FILES}.read_to_string().lines"),
     file_reads=Patterns(f"{FILES}.{{read,read_to_string}}"),
     file_writes=Patterns(f"{FILES}.write"),
+    routes=Patterns(f"{{,actix_web.,rocket.}}{VERBS} *.route"),
+    open_ended=Patterns(f"{FILES}.read_dir() *.fetch_all()"),
     gathers=Patterns("{,*.}{,try_}join_all"),
     limiters=Patterns("{,*.}Semaphore *.{buffered,buffer_unordered}"),
 )  # fmt: skip

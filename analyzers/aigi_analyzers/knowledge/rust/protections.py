@@ -27,6 +27,8 @@ PROTECTIONS = Protections(
         "{,*.}{dangerous_insecure_decode,insecure_decode} *.insecure_disable_signature_validation"
     ),
     token_checks_off=(Setting(names="validate_exp", values=(False,)),),
+    cors=Patterns("{,*.}{CorsLayer,Cors}.{permissive,very_permissive} *.allow_any_origin"),
+    signatures=Patterns("*{Hmac,hmac}*.{finalize*,sign}"),
     cookie_flags_off=(
         Setting(
             names="secure http_only set_secure set_http_only cookie_secure with_secure",

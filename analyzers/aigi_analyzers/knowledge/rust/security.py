@@ -36,11 +36,11 @@ SECURITY = Security(
     sinks=SINKS,
     conversions=Patterns(
         "{*(),<,self.}*{.parse,.len,.count,.is_empty,.finalize,.timestamp} *.from_str_radix"
-        " bcrypt.* {,*.}Uuid.* hex.encode"
+        " bcrypt.* {,*.}Uuid.* hex.encode {,std.}include_str!"
     ),
     sanitisers={
         "shell": Patterns("shell_escape.* shell_words.quote shlex.{quote,try_quote}"),
-        "html": Patterns("{html_escape,htmlescape}.encode* ammonia.* tera.escape_html"),
+        "html": Patterns("{html_escape,htmlescape}.encode* ammonia.* tera.escape_html *.render"),
         "path": Patterns("*.file_name sanitize_filename.sanitize"),
         "request": Patterns("urlencoding.encode"),
         "redirect": Patterns("urlencoding.encode"),
@@ -76,7 +76,11 @@ SECURITY = Security(
         " *.{strip_prefix,strip_suffix,as_i64,as_u64,as_f64,as_bool,as_array,as_object,checked_*}"
     ),
     checks=Checks(
-        validators={None: Patterns("*.is_{,ascii_}{alphanumeric,alphabetic,digit,numeric}")},
+        validators={
+            None: Patterns("*.is_{,ascii_}{alphanumeric,alphabetic,digit,numeric}"),
+            "path": Patterns("*.components().all"),
+        },
+        refuters=Patterns("*.components().any"),
         searches=Patterns("*.is_match"),
         regex_makers=Patterns("{,regex.}Regex"),
         substitutions=Patterns("*.replace"),

@@ -4,6 +4,7 @@ from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.rust import control, expressions, items, macros, paths
 from aigi_analyzers.languages.rust.finishing import Finishing
 from aigi_analyzers.languages.rust.grammar import GRAMMAR, INERT, NOT_CODE
+from aigi_analyzers.languages.rust.refusals import refusals_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.source import Limits, Source
@@ -18,6 +19,7 @@ def parse(source: Source, limits: Limits) -> Parsed:
     parsed = _front_end(finishing).parse(source, limits)
     if parsed.module:
         parsed.module.forced = finishing.forced
+        parsed.module.refusals = () if parsed.fault else refusals_of(parsed.module, source)
     return parsed
 
 

@@ -3,8 +3,10 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed
+from aigi_analyzers.languages.rust.variables import LENT
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.targets import name_of
 
@@ -17,24 +19,49 @@ _BOXES = frozenset("Box Rc Arc RefCell Cell Mutex RwLock Cow".split())
 _BOXING = frozenset("new clone pin from Borrowed Owned".split())
 _NUMBERS = frozenset("i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 char".split())
 _PRESENCE = {"is_none": "==", "is_some": "!="}
+_HASHED = ("HashSet", "HashMap", "BTreeSet", "BTreeMap", "BinaryHeap", "VecDeque")
+_GIVE_OPTIONS = frozenset(
+    """as_ref as_mut as_deref get get_mut first last peek pop pop_front next find position ok
+    and_then""".split()
+)
 _DEFAULTS = ("or_insert", "or_insert_with", "or_default")
 
 
 def call(lower: Lowering, raw: Raw) -> m.Node:
     callee, given = lower.field(raw, "function"), raw.child_by_field_name("arguments")
-    arguments = lower.all(given.named_children) if given else []
-    if len(arguments) == 1 and _wraps(callee):
-        return arguments[0]
+    parts = [each for each in given.named_children if each.type not in lower.inert] if given else []
+    if len(parts) == 1 and _wraps(callee) and raw.text != b"Some(None)":
+        return lower.node(parts[0])
+    arguments = [_argument(lower, each) for each in parts]
     if not isinstance(callee, m.Member):
         return m.Call(callee, arguments)
     if callee.name == CONSTRUCTOR and name_of(callee.owner)[:1].isupper():
         return m.Call(callee.owner, arguments, constructs=True)
+    method = raw.child_by_field_name("function") or raw
+    if callee.name == "collect" and (kind := type_name(first_type_argument(method))) in _HASHED:
+        return m.Call(dotted(f"{kind}.from_iter", raw), [callee.owner])
+    if callee.name == "map" and _is_one_value(method.child_by_field_name("value")):
+        callee.name = "and_then"
     return _plainly(callee, arguments, raw) or m.Call(callee, arguments)
 
 
 def range_of(arguments: list[m.Node], raw: Raw) -> m.Node:
     """A range with no end is a count that only a `break` stops."""
     return m.Call(dotted("range" if len(arguments) > 1 else "std.ops.RangeFrom", raw), arguments)
+
+
+def _argument(lower: Lowering, raw: Raw) -> m.Node:
+    node = lower.node(raw)
+    is_lent = raw.type == "reference_expression" and has_token(raw, "mutable_specifier")
+    return placed(m.Opaque(LENT, [node]), raw) if is_lent and type(node) is m.Name else node
+
+
+def _is_one_value(raw: Raw | None) -> bool:
+    """A collection has no `map` until it is made an iterator. This one is an option's."""
+    if raw is None or raw.type != "call_expression":
+        return raw is not None and raw.type in ("field_expression", "await_expression")
+    method = raw.child_by_field_name("function") or raw
+    return text_of(method.child_by_field_name("field")) in _GIVE_OPTIONS
 
 
 def _wraps(callee: m.Node) -> bool:

@@ -12,10 +12,29 @@ from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group,
 from aigi_analyzers.languages.treesitter.expressions import assignment
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, into, while_loop
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
+from aigi_analyzers.module import children_of
 
 _BLOCKS = ("block", "unsafe_block", "const_block", "try_block", "gen_block", "async_block")
+_NO_VALUE = INERT | {"function_item"}
 _BRANCHING = ("if_expression", "match_expression", "block", "unsafe_block")
 _STATEMENTS = (m.If, m.Switch, m.Loop, m.Assign, m.Return, m.Throw, m.Jump, m.Function, m.Class)
+
+
+def _block(lower: Lowering, raw: Raw) -> m.Node:
+    """Items exist before the statements around them, and `#[cfg]` may leave a statement out."""
+    items: list[m.Node] = []
+    statements: list[m.Node] = []
+    parts, is_optional = raw.named_children, False
+    for part in parts:
+        lowered = lower.statements([part])
+        if part.type == "function_item":
+            items += lowered
+        elif is_optional and lowered and part is not parts[-1]:
+            statements.append(placed(m.Scoped([], lowered), part))
+        else:
+            statements += lowered
+        is_optional = part.type == "attribute_item" and text_of(part).startswith("#[cfg(")
+    return group(items + statements)
 
 
 def returning(lower: Lowering, body: Raw | None) -> list[m.Node]:
@@ -28,7 +47,7 @@ def returning(lower: Lowering, body: Raw | None) -> list[m.Node]:
 
 def _gives_value(raw: Raw) -> bool:
     while raw.type in (*_BLOCKS, "expression_statement"):
-        parts = [each for each in raw.children if each.type not in INERT]
+        parts = [each for each in raw.children if each.type not in _NO_VALUE]
         last = parts[-2:-1] if raw.type == "block" else parts[-1:]
         if not last or not last[0].is_named:
             return False
@@ -95,7 +114,24 @@ def _let(lower: Lowering, raw: Raw) -> m.Node:
         value = value and named(value, name_of(target))
         return m.Assign([target], value, "=", annotation, raw.type == "const_item")
 
-    return _handing(lower, given, declare) if given else declare(None)
+    return _one_by_one(_handing(lower, given, declare)) if given else declare(None)
+
+
+def _one_by_one(node: m.Node) -> m.Node:
+    """`let (a, b) = (c, d)` is two declarations, unless a later value reads an earlier name."""
+    match node:
+        case m.Assign([m.Collection("tuple", targets)], m.Collection("tuple", values)):
+            names = {name_of(each) for each in targets}
+            if len(targets) == len(values) and not any(_reads(v, names) for v in values[1:]):
+                pairs = zip(targets, values, strict=True)
+                return group([_like(m.Assign([target], value), value) for target, value in pairs])
+    return node
+
+
+def _reads(node: m.Node, names: set[str]) -> bool:
+    if isinstance(node, m.Name):
+        return node.name in names
+    return any(_reads(each, names) for each in children_of(node))
 
 
 def _assignment(lower: Lowering, raw: Raw) -> m.Node:
@@ -143,6 +179,7 @@ def _for(lower: Lowering, raw: Raw) -> m.Node:
 
 TABLE: Table = {
     **dict.fromkeys(("expression_statement", *_BLOCKS), block),
+    "block": _block,
     "async_block": lambda lower, raw: m.Function(
         "<async>", body=returning(lower, raw.named_children[-1]), kind="value", is_async=True
     ),

@@ -1,5 +1,7 @@
 """Lower Rust's operators, literals and ranges."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -7,6 +9,8 @@ from aigi_analyzers.languages.rust.calls import call, range_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+
+_FRACTION = re.compile(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
 
 def _string(_: Lowering, raw: Raw) -> m.Node:
@@ -16,7 +20,11 @@ def _string(_: Lowering, raw: Raw) -> m.Node:
 
 def _field(lower: Lowering, raw: Raw) -> m.Node:
     owner, name = lower.field(raw, "value"), text_of(raw.child_by_field_name("field"))
-    if name.isdecimal() and not (isinstance(owner, m.Name) and owner.name == "self"):
+    is_own = isinstance(owner, m.Name) and owner.name == "self"
+    if is_own and raw.children[0].type == "parenthesized_expression":
+        # `(**self).run()` is a method of what the object points to.
+        owner = placed(m.Member(owner, "deref"), raw)
+    if name.isdecimal() and not is_own:
         return m.Index(owner, placed(m.Literal(int(name[:9])), raw))
     return m.Member(owner, name)
 
@@ -67,6 +75,15 @@ def _try(lower: Lowering, raw: Raw) -> m.Node:
     return node
 
 
+def _binary(lower: Lowering, raw: Raw) -> m.Node:
+    """Numbers are never converted unasked, so `/` is whole unless it shows a fraction."""
+    node = infix(lower, raw)
+    is_division = isinstance(node, m.Operator) and node.operator == "/"
+    if isinstance(node, m.Operator) and is_division and not _FRACTION.search(text_of(raw)[-200:]):
+        node.operator = "//"
+    return node
+
+
 def _operand(lower: Lowering, raw: Raw) -> m.Node:
     return lower.field(raw, "value")
 
@@ -88,7 +105,7 @@ TABLE: Table = {
     "struct_expression": _struct,
     **dict.fromkeys(("field_initializer", "shorthand_field_initializer"), _entry),
     "base_field_initializer": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
-    "binary_expression": infix,
+    "binary_expression": _binary,
     "unary_expression": lambda lower, raw: (
         lower.inner(raw) if raw.children[0].type == "*" else prefix(lower, raw)
     ),

@@ -2,6 +2,9 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.rust.control import as_value
+from aigi_analyzers.languages.rust.variables import Variables
+from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.module import PARTS_OF
 
 _BLOCKS = ("body", "otherwise")
 _FORCING = {"unwrap": 0, "expect": 1}
@@ -11,12 +14,18 @@ class Finishing:
     def __init__(self) -> None:
         self.forced: dict[m.Node, str] = {}
         self._modules: set[str] = set()
+        self._items: set[str] = set()
+        self._variables = Variables()
+        self._owner = self._function = ""
+        self._passed_on = ""
 
     def finished(self, items: list[m.Node]) -> list[m.Node]:
         marks = [each for each in items if isinstance(each, m.Opaque) and each.kind == "module"]
-        self._modules = {str(getattr(each.parts[0], "value", "")) for each in marks}
+        self._modules = {name_of(each.parts[0]) for each in marks}
         items = [each for each in items if not self._is_within_file(each)]
-        return self._block(items, "")
+        self._modules.update(("super", "crate") if marks else ())
+        self._items = {each.name for each in items if isinstance(each, (m.Function, m.Class))}
+        return self._block(items)
 
     def _is_within_file(self, item: m.Node) -> bool:
         """The mark of a module that is written out here, or an import from one."""
@@ -24,48 +33,93 @@ class Finishing:
             return item.module.partition(".")[0] in self._modules
         return isinstance(item, m.Opaque) and item.kind == "module"
 
-    def _block(self, statements: list[m.Node], owner: str) -> list[m.Node]:
-        return [self._node(each, owner) for each in _merged(statements)]
+    def _block(self, statements: list[m.Node]) -> list[m.Node]:
+        finished = map(self._node, _merged(statements))
+        return [each for each in finished if not self._is_idle(each)]
 
-    def _node(self, node: m.Node, owner: str) -> m.Node:
-        """`owner` names the type whose methods stand around the node."""
+    def _node(self, node: m.Node) -> m.Node:
         if type(node) is m.Name or type(node) is m.Literal:
             return node
-        owner = node.name if isinstance(node, m.Class) else owner
-        for field in node.__match_args__:  # type: ignore[attr-defined]
+        if isinstance(node, m.Class):
+            return self._class(node)
+        if isinstance(node, m.Function) and node.kind != "value":
+            self._function = node.name
+            self._variables.start_function()
+        elif isinstance(node, m.Loop) and node.test:
+            self._variables.start_loop(node.test)
+        for field in PARTS_OF[type(node)]:
             held = getattr(node, field)
             if isinstance(held, m.Node):
-                setattr(node, field, self._node(as_value(held), owner))
-            elif type(held) is list and field in _BLOCKS:
-                held[:] = self._block(held, owner)
+                setattr(node, field, self._value(held))
             elif type(held) is list:
-                held[:] = [self._node(as_value(each), owner) for each in held]
-        return self._simplified(node, owner)
+                held[:] = self._block(held) if field in _BLOCKS else map(self._value, held)
+        self._variables.observe(node)
+        if isinstance(node, m.Member):
+            return self._member(node)
+        return self._call(node) if isinstance(node, m.Call) else node
 
-    def _simplified(self, node: m.Node, owner: str) -> m.Node:
-        if isinstance(node, m.Member) and isinstance(home := node.owner, m.Name):
-            if home.name == owner:
-                home.name = "Self"
-            elif home.name in self._modules and node.name != "test":
-                home.name = node.name
-                return home
-        elif isinstance(node, m.Call):
-            return self._unforced(node, owner)
+    def _value(self, node: m.Node) -> m.Node:
+        node = self._node(as_value(node))
+        return getattr(node, "value", node) if self._is_idle(node) else node
+
+    def _class(self, node: m.Class) -> m.Node:
+        """A trait's method on a foreign type hands on to that type's own method of its name."""
+        outer = self._owner, self._passed_on
+        is_foreign = not any(isinstance(each, m.Assign) for each in node.body)
+        self._owner = node.name
+        for each in node.body:
+            is_added = is_foreign and isinstance(each, m.Function) and "override" in each.modifiers
+            self._passed_on = getattr(each, "name", "") if is_added else ""
+            self._node(each)
+        self._owner, self._passed_on = outer
         return node
 
-    def _unforced(self, call: m.Call, owner: str) -> m.Node:
-        """`a.unwrap()` is `a`, and the module keeps a note of it."""
+    def _member(self, node: m.Member) -> m.Node:
+        home = node.owner
+        if not isinstance(home, m.Name):
+            return node
+        if home.name in (self._owner, "self", "Self") and node.name == self._passed_on:
+            home.name = "super"
+        elif home.name == self._owner:
+            home.name = "Self"
+        elif home.name in self._modules and self._function != node.name in self._items:
+            home.name = node.name
+            return home
+        return node
+
+    def _call(self, call: m.Call) -> m.Node:
         callee = call.callee
-        if isinstance(callee, m.Name) and callee.name == "Self" and owner:
-            callee.name = owner
-        if not isinstance(callee, m.Member) or call.optional:
+        call.arguments[:] = map(self._variables.as_argument, call.arguments)
+        if isinstance(callee, m.Name) and callee.name == "Self" and self._owner:
+            callee.name = self._owner
+        if not isinstance(callee, m.Member) or call.optional or name_of(callee.owner) == "self":
             return call
-        is_own = isinstance(callee.owner, m.Name) and callee.owner.name == "self"
         is_plain = all(isinstance(each, (m.Literal, m.Template)) for each in call.arguments)
-        if _FORCING.get(callee.name) != len(call.arguments) or is_own or not is_plain:
-            return call
-        self.forced[callee.owner] = callee.name
-        return callee.owner
+        if is_plain and _FORCING.get(callee.name) == len(call.arguments):
+            self.forced[callee.owner] = callee.name
+            return callee.owner
+        if callee.name == "clone" and not (
+            call.arguments or self._variables.is_collection(callee.owner)
+        ):
+            return callee.owner
+        return _field_if_present(callee, call.arguments) or call
+
+    def _is_idle(self, node: m.Node) -> bool:
+        """`let a = &a` is no new variable, once borrowing is left out."""
+        match node:
+            case m.Assign([m.Name(name, "declare")], m.Name() as value, "=", None):
+                return name == value.name and value not in self.forced
+        return False
+
+
+def _field_if_present(method: m.Member, arguments: list[m.Node]) -> m.Node | None:
+    """`a.and_then(|b| b.c)` is `a?.c`."""
+    match method.name, arguments:
+        case "and_then", [m.Function(parameters=[item], body=[m.Return(m.Member(owner, name))])]:
+            if isinstance(owner, m.Name) and owner.name == name_of(item.target):
+                method.name, method.optional = name, True
+                return method
+    return None
 
 
 def _merged(statements: list[m.Node]) -> list[m.Node]:

@@ -9,6 +9,7 @@ from aigi_analyzers.languages.rust.control import returning
 from aigi_analyzers.languages.rust.macros import arguments_in
 from aigi_analyzers.languages.rust.paths import extracted, outside_module, segments, type_name
 from aigi_analyzers.languages.rust.patterns import target_of
+from aigi_analyzers.languages.rust.variables import BY_REFERENCE
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
@@ -102,6 +103,8 @@ def _parameter(raw: Raw) -> m.Parameter:
         # The parts of a path: one string among them is what matters.
         kind = max(kind.named_children, key=lambda e: e.type != "primitive_type", default=kind)
     marks: list[m.Node] = [dotted(f"extract.{source}", raw)] if source else []
+    if kind and kind.type == "reference_type" and has_token(kind, "mutable_specifier"):
+        marks.append(placed(m.Literal(BY_REFERENCE), raw))
     return m.Parameter(target, type_name(kind), decorators=marks)
 
 
@@ -135,6 +138,7 @@ def _implementation(lower: Lowering, raw: Raw) -> m.Node:
         if method.name == CONSTRUCTOR and method.results in (("Self",), (name,)):
             method.body[-1:] = _constructed(method.body[-1:])
     name = "" if name == SCAFFOLD else name
+    bases += [dotted("trait", raw)] if is_trait else []
     return m.Class(name, _attributes(lower, raw), bases, body, is_abstract=is_trait)
 
 

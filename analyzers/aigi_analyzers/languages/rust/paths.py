@@ -30,7 +30,7 @@ def type_name(raw: Raw | None, *, opens_holders: bool = True) -> str | None:
             outer = type_name(raw.child_by_field_name("type"))
             if not (opens_holders and outer in _HOLDERS):
                 return outer
-            raw = _first_type_argument(raw)
+            raw = first_type_argument(raw)
         else:
             is_named = raw.type.endswith(("identifier", "primitive_type"))
             return text_of(raw) if is_named else _SHAPES.get(raw.type)
@@ -42,13 +42,13 @@ def extracted(raw: Raw | None) -> tuple[str, Raw | None]:
     if raw is not None and raw.type == "generic_type":
         outer = type_name(raw.child_by_field_name("type")) or ""
         if outer in _EXTRACTORS:
-            return outer, _first_type_argument(raw)
-        if outer == "Option" and (inner := extracted(_first_type_argument(raw)))[0]:
+            return outer, first_type_argument(raw)
+        if outer == "Option" and (inner := extracted(first_type_argument(raw)))[0]:
             return inner
     return "", raw
 
 
-def _first_type_argument(raw: Raw) -> Raw | None:
+def first_type_argument(raw: Raw) -> Raw | None:
     listed = raw.child_by_field_name("type_arguments")
     types = listed.named_children if listed else []
     return next((each for each in types if each.type != "lifetime"), None)
@@ -72,7 +72,11 @@ def segments(raw: Raw | None) -> list[str]:
 
 
 def path(_: Lowering, raw: Raw) -> m.Node:
-    return dotted(".".join(_within_crate(segments(raw)) or ["crate"]), raw)
+    names = segments(raw)
+    inner = _within_crate(names)
+    # `super::run` is not the `run` that stands here.
+    is_elsewhere = len(inner) < 2 and names[:1] != ["self"] and not "".join(inner)[:1].isupper()
+    return dotted(".".join(names if is_elsewhere or not inner else inner), raw)
 
 
 def _within_crate(names: list[str]) -> list[str]:
@@ -85,13 +89,16 @@ def _name(lower: Lowering, raw: Raw) -> m.Node:
 
 
 def _use(_: Lowering, raw: Raw) -> m.Node:
+    """It only names things: nothing is loaded, and modules may well use each other."""
     imports: dict[str, m.Import] = {}
     for names, local in _used(raw.child_by_field_name("argument"), []):
         *parents, member = _within_crate(names) or [""]
         module = ".".join(parents) or member
         if module in ("", "*"):
             continue
-        statement = imports.setdefault(module, placed(m.Import(module), raw))
+        # The standard library is one dependency, however many of its parts are named.
+        module = "std" if module.startswith("std.") else module
+        statement = imports.setdefault(module, placed(m.Import(module, deferred=True), raw))
         statement.members += (member,) if parents else ()
         if member != "*" and local != "_":
             statement.aliases[local or member] = ".".join([*parents, member])

@@ -1,0 +1,109 @@
+"""What the compiler is sure to refuse, as far as one file shows it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.module import Module, Refusal
+from aigi_analyzers.source import Source
+
+_VALUE_TYPES = re.compile(r"[iuf](?:\d+|size)|bool|char|str|String|Vec|Option|Result|array|tuple")
+_OWNED = frozenset("Vec String VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap".split())
+_CHANGES = frozenset("push push_str push_back insert pop remove clear sort extend".split())
+# Declared so, or else a reference or a cell, which the tree does not show.
+_MUTABLE = re.compile(
+    r"(?<![&\w])mut\s+(\w+)|\*\s*(\w+)\s*[-+*/%|&^]?="
+    r"|\b(\w+)\s*(?::[^=;]{0,80})?=\s*(?:&|\w+::new\(\w)|\b(\w+)\s*\.\s*borrow_mut"
+)
+_PRELUDE = frozenset(
+    "self super crate trait range drop size_of size_of_val align_of align_of_val".split()
+)
+# Any of these may define names that the tree does not show.
+_HIDES_NAMES = re.compile(
+    r"::\s*\*|[{,]\s*\*|macro_rules|\bextern\b|\w\s*@\s|^\s*[\w:]+!\s*\{", re.M
+)
+_IDLE = (m.Name, m.Operator, m.Literal, m.Compare, m.Logical, m.Collection, m.Template, m.Index)
+
+
+def refusals_of(module: Module, source: Source) -> list[Refusal]:
+    lines = source.text.split("\n")
+    found: list[Refusal] = []
+    for unit in module.units[1:]:
+        if unit.kind != "value" and unit.unit.parent is None:
+            text = "\n".join(lines[unit.line - 1 : unit.end_line])
+            found += _frozen(module.subtree(unit), set(map("".join, _MUTABLE.findall(text))))
+            found += _without_result(unit) if "#[cfg" not in text else ()
+    is_open = any(isinstance(each, m.Call) for each in module.root.body)
+    if source.context is None and not is_open and not _HIDES_NAMES.search(source.text):
+        found += _undefined(module)
+    return sorted(found, key=lambda each: each.line)
+
+
+def _frozen(nodes: list[m.Node], mutable: set[str]) -> Iterator[Refusal]:
+    """Changes to a variable that is declared once, with a value and without `mut`."""
+    declared = [each for each in nodes if type(each) is m.Name and each.use == "declare"]
+    counts = Counter(each.name for each in declared)
+    values = {
+        each.name: each.parent.value
+        for each in declared
+        if counts[each.name] == 1 and each.name not in mutable and each.name.islower()
+        if isinstance(each.parent, m.Assign) and _is_owned(each.parent.value)
+    }
+    for node in nodes if values else ():
+        changed = _changed_by(node)
+        if isinstance(changed, m.Name) and values.pop(changed.name, None):
+            yield Refusal(node.line, f"`{changed.name}` is changed, and is not declared `mut`")
+
+
+def _is_owned(value: m.Node | None) -> bool:
+    if isinstance(value, m.Call):
+        return value.constructs and name_of(value.callee) in _OWNED
+    return isinstance(value, m.Literal) and value.value is not None
+
+
+def _changed_by(node: m.Node) -> m.Node | None:
+    if isinstance(node, m.Assign) and getattr(node.targets[0], "use", "") == "write":
+        return node.targets[0]
+    is_change = isinstance(node, m.Member) and node.name in _CHANGES
+    return node.children[0] if is_change else None
+
+
+def _without_result(unit: m.Function) -> Iterator[Refusal]:
+    if not (unit.body and unit.results and _VALUE_TYPES.fullmatch(unit.results[0])):
+        return
+    *earlier, last = unit.body
+    if any(isinstance(each, (m.Return, m.Throw)) for each in earlier):
+        return
+    is_open = isinstance(last, m.If) and last.otherwise is None
+    is_loop = isinstance(last, m.Loop) and not isinstance(last.test, m.Literal)
+    if isinstance(last, _IDLE):
+        yield Refusal(last.line, f"the `;` keeps this from being the result of `{unit.name}`")
+    elif is_open or is_loop:
+        yield Refusal(last.line, f"`{unit.name}` can end without a result")
+
+
+def _undefined(module: Module) -> Iterator[Refusal]:
+    names = module.every(m.Name)
+    known = {each.name for each in names if each.use == "declare"}
+    known.update(_PRELUDE, (each.name for each in module.units))
+    known.update(name for each in module.every(m.Import) for name in each.aliases)
+    for each in names:
+        is_variable = each.name.islower() and each.name.isidentifier()
+        if is_variable and each.name not in known and _needs_value(each):
+            known.add(each.name)
+            yield Refusal(each.line, f"`{each.name}` is not defined")
+
+
+def _needs_value(name: m.Name) -> bool:
+    """The start of a path is a module, and a macro or an attribute may give a name any meaning."""
+    if isinstance(name.parent, (m.Member, m.Class)):
+        return False
+    node: m.Node = name
+    for around in name.ancestors():
+        is_macro = isinstance(around, m.Call) and name_of(around.callee).endswith("!")
+        if is_macro or isinstance(around, m.Opaque) or node in getattr(around, "decorators", ()):
+            return False
+        node = around
+    return True
