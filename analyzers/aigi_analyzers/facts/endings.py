@@ -11,7 +11,13 @@ _ARITHMETIC = frozenset("+ - * / // % **".split())
 
 def can_end(block: Sequence[m.Node] | None, code: Code) -> bool:
     """Whether control may run off the end of a block."""
-    return all(_goes_on(statement, code) for statement in block or ())
+    for statement in reversed(block or ()):
+        # A `goto` may come here, whatever stands before.
+        if isinstance(statement, m.Opaque) and statement.kind == "label":
+            break
+        if not _goes_on(statement, code):
+            return False
+    return True
 
 
 def _goes_on(statement: m.Node, code: Code) -> bool:

@@ -44,6 +44,12 @@ def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
     for around in place.ancestors():
         if isinstance(around, m.Loop) and around.iterable and not around.iterable.contains(place):
             tests.append(around.iterable)
+        elif isinstance(around, m.Switch) and not around.subject.contains(place):
+            heads = (each.test for each in around.cases if each.order < place.order)
+            tests += [
+                around.subject,
+                *(each for each in heads if each and not each.contains(place)),
+            ]
         elif isinstance(around, m.Function) and isinstance(around.parent, m.Call):
             tests.append(around.parent.callee)
     parts = (part for test in tests for part in code.module.subtree(test))

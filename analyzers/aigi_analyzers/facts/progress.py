@@ -52,7 +52,11 @@ def _ends_by_error(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
 
 
 def _waits(node: m.Node) -> bool:
-    return isinstance(node, m.Await) or getattr(node, "operator", "") == "yield"
+    return isinstance(node, m.Await) or getattr(node, "operator", "") in (
+        "yield",
+        "send",
+        "receive",
+    )
 
 
 def _may_leave(node: m.Node, code: Code) -> bool:

@@ -5,12 +5,20 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
-from aigi_analyzers.facts.settings import constants_in, is_conditional, matching, options_in
+from aigi_analyzers.facts.settings import (
+    argument,
+    constants_in,
+    is_conditional,
+    matching,
+    options_in,
+)
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "auth_robustness secure_coding_practices"
 _ORIGIN = "access-control-allow-origin"
-_CREDENTIALS = "credentials supports_credentials allow_credentials CORS_ALLOW_CREDENTIALS".split()
+_CREDENTIALS = """credentials supports_credentials allow_credentials CORS_ALLOW_CREDENTIALS
+    AllowCredentials""".split()
+_ORIGINS = "origin origins allow_origins cors_allowed_origins AllowOrigins AllowedOrigins".split()
 _SESSION = re.compile(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
 
 
@@ -51,13 +59,13 @@ def _open_to_all(code: Code) -> Iterator[m.Node]:
         is_set = any(code.option(call, name) for name in ("origin", "origins", "resources"))
         if not is_set and not (is_unread and last_name(call.callee).islower()):
             yield call
-    for name in ("origin", "origins", "allow_origins", "cors_allowed_origins"):
+    for name in _ORIGINS:
         for node, value in options.get(name, ()):
             values = constants_in(value, code)
             is_reflected = values == [True] and "cors" in code.source.text.lower()
             if isinstance(node, m.Entry) and ("*" in values or is_reflected):
                 yield node
-    for name in ("CORS_ALLOW_ALL_ORIGINS", "CORS_ORIGIN_ALLOW_ALL"):
+    for name in ("CORS_ALLOW_ALL_ORIGINS", "CORS_ORIGIN_ALLOW_ALL", "AllowAllOrigins"):
         yield from (
             node for node, value in options.get(name, ()) if True in constants_in(value, code)
         )
@@ -134,16 +142,14 @@ def insecure_cookie(code: Code) -> Iterator[Fault]:
         if not _is_for_tests(node, code):
             yield Fault(node, f"`{name}` is turned off")
     for call in code.calls_to(protections.cookie_setters):
-        name = (code.names.text(call.arguments[0]) or "") if call.arguments else ""
+        name, value = (
+            code.names.text(given) if (given := argument(call, at, keyword)) else None
+            for at, keyword in enumerate(("Name", "Value"))
+        )
         is_read = all(isinstance(code.names.value(a), m.Collection) for a in call.arguments[2:])
-        has_flag = code.option(call, "httponly") or code.option(call, "httpOnly")
-        is_cleared = len(call.arguments) > 1 and code.names.text(call.arguments[1]) == ""
-        if (
-            _SESSION.search(name)
-            and "srf" not in name.lower()
-            and is_read
-            and not (has_flag or is_cleared)
-        ):
+        has_flag = any(code.option(call, each) for each in ("httponly", "httpOnly", "HttpOnly"))
+        is_session = name and _SESSION.search(name) and "srf" not in name.lower()
+        if is_session and is_read and not has_flag and value != "":
             message = f"`{written(call)}` sets a session's cookie without `HttpOnly`"
             yield Fault(call, message, confidence="medium")
 

@@ -1,6 +1,7 @@
 """Input at the edges: empty, absent, or one past the end."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.bounds import overrun
@@ -65,6 +66,8 @@ def null_dereference(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const nameOf = (users, id) => users.find((user) => user.id === id)?.name;
     """
+    if code.knowledge.behaviour.maps_must_be_made:
+        yield from _stores_in_nothing(code)
     for call in code.calls_to(code.knowledge.behaviour.may_be_null):
         # With no callback, `find` is a query builder's or a page's, and gives an object.
         has_callback = any(isinstance(each, m.Function) for each in call.arguments)
@@ -122,6 +125,19 @@ def off_by_one(code: Code) -> Iterator[Fault]:
                     severity,
                     will_fail=is_sure,
                 )
+
+
+def _stores_in_nothing(code: Code) -> Iterator[Fault]:
+    for assign in code.module.every(m.Assign):
+        match assign:
+            case m.Assign([m.Name() as name], m.Literal(None)) if assign.unit.parent is not None:
+                uses = code.uses(name) if len(code.names.bindings(name)) == 1 else []
+                # A call that is given the variable may be given its address, and make the map.
+                for use in takewhile(lambda each: isinstance(each.parent, m.Index), uses):
+                    if use.parent in getattr(code.flow.statement_of(use), "targets", ()):
+                        message = f"`{name.name}` is written to, and is never made"
+                        yield Fault(use, message, "high", will_fail=code.source.form == "whole")
+                        break
 
 
 def _is_handled(node: m.Node, error: str, code: Code) -> bool:

@@ -20,6 +20,8 @@ class Behaviour:
     grows: frozenset[str] = frozenset()
     fragile_loops: bool = False
     """Deleting a key breaks a loop over its map."""
+    maps_must_be_made: bool = False
+    """A map that is only declared can be read, and not written to."""
     lazy_tasks: bool = False
     """An asynchronous function does not start until it is awaited."""
     tasks: Patterns = NOTHING
