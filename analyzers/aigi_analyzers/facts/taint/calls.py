@@ -48,6 +48,9 @@ def result_of(walk: Walk, call: m.Call) -> Value:
     if isinstance(callee, m.Member) and callee.name in walk.security.word_adders:
         note_added_words(walk, call)
     known = None if is_own else by_tables(walk, call, role, owner, [*given, *named], returned)
+    if known is None and call.constructs and named and not given:
+        # A struct keeps each value under the name of its field.
+        known = Value(united(each.strands for each in named))
     if role.filler and not is_own:
         # A library's name reads as a variable, and is no data.
         is_object = called.startswith("<") or "(" in called

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.taint.commands import note_program
+from aigi_analyzers.facts.taint.sniffing import note_sniffed
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink
 from aigi_analyzers.summaries.flow import Strand, Strands, Value
@@ -31,6 +32,9 @@ def note_sinks(
             continue
         if sink.hazard == "program":
             note_program(walk, call, strands)
+            continue
+        if sink.is_sniffed:
+            note_sniffed(walk, call, strands)
             continue
         if sink.hazard == "digest":
             if call.unit in walk.code.fact(_slow_hashers):

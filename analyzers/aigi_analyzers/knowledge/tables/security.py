@@ -31,6 +31,8 @@ class Sink:
     """Text that a further argument must hold for the call to be a sink."""
     is_vague: bool = False
     """Harmless calls go by this name too, so the value must look the part."""
+    is_sniffed: bool = False
+    """Where no type is declared, what it writes is sent as a page if it starts as one."""
 
 
 @dataclass(frozen=True)
