@@ -77,12 +77,20 @@ def null_dereference(code: Code) -> Iterator[Fault]:
         if isinstance(call.parent, m.Assign) and isinstance(call.parent.targets[0], m.Name):
             uses = [u for u in code.uses(call.parent.targets[0]) if code.names.value(u) is call]
         for use in uses[:1]:
-            match use.parent:
-                case m.Member(owner, _, False) | m.Index(owner, _, False) if owner is use:
-                    if not is_tested(use, (use,), code) and not _is_handled(
-                        use, "AttributeError", code
-                    ):
-                        yield Fault(use, f"`{written(call)}` may find nothing", confidence="medium")
+            is_tested_at_once = call.parent and not code.flow.is_statement(call.parent)
+            if (use is not call and is_tested_at_once) or not _is_followed(use, code):
+                continue
+            if not is_tested(use, (use,), code) and not _is_handled(use, "AttributeError", code):
+                yield Fault(use, f"`{written(call)}` may find nothing", confidence="medium")
+
+
+def _is_followed(use: m.Node, code: Code) -> bool:
+    match use.parent:
+        case m.Member(owner, _, False) | m.Index(owner, _, False):
+            return owner is use
+        case m.Call() as call:
+            return code.called(call) in code.knowledge.memory.borrowers
+    return False
 
 
 @rule("correctness", _EDGES, "high", fix="Stop one short of the length.")
