@@ -67,7 +67,7 @@ def measured(node: m.Node, code: Code) -> m.Node | None:
     match node:
         case m.Call(_, [items]) if code.called(node) in length:
             return items
-        case m.Member(items, name) if f".{name}" in length:
+        case m.Member(items, name) | m.Call(m.Member(items, name), []) if f".{name}" in length:
             return items
     return None
 

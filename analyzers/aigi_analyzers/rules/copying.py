@@ -111,7 +111,7 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
     """
     for call in code.module.every(m.Call):
         match call:
-            case m.Call(m.Member(items, "pop"), [m.Literal(0)]) | m.Call(
+            case m.Call(m.Member(items, "pop" | "remove"), [m.Literal(0)]) | m.Call(
                 m.Member(items, "insert"), [m.Literal(0), _]
             ):
                 loop = data_loop(call, code)

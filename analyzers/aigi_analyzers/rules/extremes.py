@@ -75,7 +75,9 @@ def _always_runs(node: m.Node, code: Code) -> bool:
 def _takings(code: Code) -> Iterator[tuple[m.Node, m.Node]]:
     values = code.knowledge.behaviour.values
     for call in code.calls_to(values.needs_items):
-        if len(call.arguments) == 1 and code.option(call, "default") is None:
+        if isinstance(call.callee, m.Member) and call in code.module.forced:
+            yield call, call.callee.owner
+        elif len(call.arguments) == 1 and code.option(call, "default") is None:
             yield call, call.arguments[0]
     for call in code.module.every(m.Call) if values.seeded_folds else ():
         match call:
