@@ -68,7 +68,11 @@ def _by_plain_statements(case: Case, tag: str) -> str | None:
 
 
 def _by_misfits(case: Case, tag: str) -> str | None:
-    if case.points(tag) or not content.sample(case.lines) or not is_out_of_place(case.lines, tag):
+    if (
+        case.points(tag) > (tag in COMPILED)
+        or not content.sample(case.lines)
+        or not is_out_of_place(case.lines, tag)
+    ):
         return None
     language = case.guess()
     return language if language and case.parses(language) else None

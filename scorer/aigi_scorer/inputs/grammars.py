@@ -14,6 +14,8 @@ _DIALECTS = {
     "go": "v odin",
     "rust": "zig wgsl move cairo",
 }
+# In these, declarations such as `int size = 1;` have no place.
+_UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
 _TERMINATED = re.compile(r"[;{}]\s*(?://.*)?$")
 _ACTS = re.compile(r"\w\(|\w :?= ")
 
@@ -29,14 +31,10 @@ def by_grammar(case: Case, verdict: str | None, hinted: str | None) -> str | Non
         is_ahead = case.points(language) > (own if is_sound or not is_dialect else 0)
         if case.points(language) >= needed and is_ahead and case.is_valid(language):
             return language
-    if is_sound or own >= SURE or not _is_open(verdict):
+    is_open = verdict in ("shell", "python") or not is_code(verdict)
+    if is_sound or not (own < SURE if is_open else verdict in _UNTERMINATED and not own):
         return None
     return _by_statements(case, hinted)
-
-
-def _is_open(verdict: str | None) -> bool:
-    """Statements with semicolons have no place in these."""
-    return verdict in ("shell", "python") or not is_code(verdict)
 
 
 def _by_statements(case: Case, hinted: str | None) -> str | None:

@@ -18,20 +18,35 @@ _COMMON = (
     r"^(?:if|for|while|with) .*: *+#?$",  # A header that ends in a colon.
     r"\w ?[\[(][^\n(\[]{1,80} for \w|\[[^\n\[]{1,80} for \w",  # A comprehension.
     r"\S if [^\n;]{1,200} else \S",  # A conditional expression.
-    r"[(,] ?[a-z_]\w*+=[^=>~]",  # A keyword argument.
-    r"[=(,\[] ?(?:None|True|False)\b(?![.:(])",
-    r"= \([^()\[{\n]{1,80},",  # A tuple.
+    r"[=(,\[] ?(?:True|False)\b(?![.:(])",
     r"\[:,|, ?:[\],]",  # A slice of several dimensions.
+)
+_POSITIONAL = (
+    *_COMMON,
+    r"[(,] ?[a-z_]\w*+=[^=>~]",  # A keyword argument.
+    r"[=(,\[] ?None\b(?![.:(])",
+    r"= \([^()\[{\n]{1,80},",  # A tuple.
     r"(?<![\w%])[rfb](?:\"\"|'')",  # A string with a prefix.
     r"^let [\w$]++ = ",
 )
+_HASH_COMMENT = r"(?:^| )#$"
+_SNAKE_CASE = r"^[a-z]++_\w++(?:, \w++)*+ = |\.[a-z]++_\w++\("
 _MISFITS = {
-    "go": (*_COMMON, "#", "''", r"= [\[{]", r" [=!]== | => "),
+    "go": (*_POSITIONAL, "#", "''", _SNAKE_CASE, r"= [\[{]", r" [=!]== | => |^print\("),
     "ruby": (
-        *_COMMON,
-        r"^(?://|(?:const|var) [\w$]++ = )| !== ",
+        *_POSITIONAL,
+        r"^(?://|(?:const|var) [\w$]++ = )| !== |= \{\d++,",
         r"(?<![\w.])(?:len|range|str|int|list|dict|isinstance)\(",
+        # Ruby allows these, and nobody writes them: empty brackets, and a class that is called.
+        r"(?<!super)(?<=\w)\(\)|= (?!Integer|Float|String|Array|Rational|BigDecimal)[A-Z]\w+\(",
+        r"^print\((?![\w.]*\.\w+\))",
     ),
+    "lua": (*_POSITIONAL, r"^#| #$|= \[(?![\[=])|!=|===|[-+*]= "),
+    **dict.fromkeys(("java", "csharp"), (r"^let [\w$]++ = | [=!]== ",)),
+    **dict.fromkeys(("php", "perl"), (*_COMMON, r"^[a-z_][\w.]*+(?:, \w++)*+ = ")),
+    **dict.fromkeys(("kotlin", "swift", "scala"), (*_COMMON, _HASH_COMMENT, _SNAKE_CASE, "''")),
+    **dict.fromkeys(("dart", "groovy"), (*_COMMON, _HASH_COMMENT, _SNAKE_CASE)),
+    "r": _COMMON[:-1],
 }
 
 

@@ -44,7 +44,8 @@ SIGNATURES = {
             r"\bconsole\.(?:log|error|warn)\(|\bJSON\.(?:parse|stringify)\(",
             r"\b(?:document|window)\.[a-z]\w+|\.addEventListener\(|\.innerHTML\b",
             r"\bclassName=[{\"]|\bon[A-Z]\w+=\{|\buse(?:State|Effect|Ref)[(<]",
-            r"\b(?:res|app|router)\.(?:get|post|use|send|status|json)\(.*(?:=>|;$)|\.then\(",
+            r"\b(?:(?:app|router)\.(?:get|post|use)|res\.(?:send|status|json))\(.*(?:=>|;$)"
+            r"|\.then\(",
             r"^constructor\(|\bfunction ?\([^$\n]*\) ?\{",
         ),
         (
