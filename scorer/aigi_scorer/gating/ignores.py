@@ -14,7 +14,8 @@ from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import nearest
 
 _OURS = re.compile(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
-_THEIRS = re.compile(r"(?:^|#)\s*(nosec|noqa)\b:?((?:[\s,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_MARKER = re.compile(r"(nosec|noqa)\b:?((?:[ \t,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_THEIRS = re.compile(rf"(?:^|#)\s*{_MARKER.pattern}", re.IGNORECASE)
 _COMMENT = re.compile(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
 _ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
 
@@ -46,7 +47,7 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
     stale = []
     for source, entry in enumerate(card.program.entries):
         text, own = entry.piece.text, by_source.get(source, [])
-        if "aigi-scorer:" in text or (own and re.search("nosec|noqa", text, re.IGNORECASE)):
+        if "aigi-scorer:" in text or _may_excuse(text, own):
             for ignore in _ignores(source, entry, card):
                 hits = [
                     c
@@ -58,6 +59,14 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
     return Ignored(excused, stale)
 
 
+def _may_excuse(text: str, charges: Sequence[Charge]) -> bool:
+    """By sight, since parsing again is slow and most markers are for rules that found nothing."""
+    found, lower = {charge.finding.rule for charge in charges}, text.lower()
+    lines = lower.split("\n") if found and ("noqa" in lower or "nosec" in lower) else ()
+    markers = (each for line in lines if "no" in line for each in _MARKER.finditer(line))
+    return any(found & _rules_of(each) for each in markers)
+
+
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
     """From real comments only: the same words in a string excuse nothing."""
     is_parsed = entry.has_front_end and entry.is_analysed and entry.facts and entry.facts.units
@@ -67,14 +76,8 @@ def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
         if ours := _OURS.search(comment.text):
             yield _our_ignore(source, comment, ours, _covered(comment.line, lines, entry, module))
         for theirs in _THEIRS.finditer(comment.text) if module else ():
-            marker, codes = theirs[1].lower(), re.findall(r"[A-Z]+\d+", theirs[2].upper())
-            yield Ignore(
-                marker,
-                source,
-                comment.line,
-                _statement_at(comment.line, module),
-                _rules_of(marker, codes),
-            )
+            covers = _statement_at(comment.line, module)
+            yield Ignore(theirs[1].lower(), source, comment.line, covers, _rules_of(theirs))
 
 
 def _comments_by_sight(entry: Entry, lines: list[str]) -> Iterator[Comment]:
@@ -115,7 +118,8 @@ def _statement_at(line: int, module: Module | None) -> range:
     return range(line, line + 1)
 
 
-def _rules_of(marker: str, codes: list[str]) -> frozenset[str]:
+def _rules_of(found: re.Match[str]) -> frozenset[str]:
+    marker, codes = found[1].lower(), re.findall(r"[A-Z]+\d+", found[2].upper())
     if not codes:
         is_nosec = marker == "nosec"
         return frozenset(

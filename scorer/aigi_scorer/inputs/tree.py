@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from aigi_analyzers.configuration import scan
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
@@ -61,6 +60,9 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
 
 def is_source(path: Path) -> bool:
     """Code, or configuration that is measured: a workflow, or data with a fault in it."""
+    # Listing a tree is all that a cached `check` does, and it must load no analyser.
+    from aigi_analyzers.configuration import scan
+
     language = language_of_path(path.name)
     if (text := configuration_in(path)) and scan(
         Source(text, language or "", path.as_posix()), Limits()
