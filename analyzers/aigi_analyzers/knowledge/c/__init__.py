@@ -1,6 +1,6 @@
 """libc, POSIX, the C++ standard library, and the common database, TLS and HTTP libraries."""
 
-from aigi_analyzers.knowledge.c.behaviour import BEHAVIOUR
+from aigi_analyzers.knowledge.c.behaviour import BEHAVIOUR, ERRORS
 from aigi_analyzers.knowledge.c.costs import COSTS
 from aigi_analyzers.knowledge.c.memory import MEMORY
 from aigi_analyzers.knowledge.c.naming import NAMING
@@ -14,5 +14,6 @@ KNOWLEDGE = Knowledge(
     costs=COSTS,
     behaviour=BEHAVIOUR,
     testing=TESTING,
+    errors=ERRORS,
     memory=MEMORY,
 )

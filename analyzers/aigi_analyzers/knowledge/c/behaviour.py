@@ -3,6 +3,7 @@
 from aigi_analyzers.knowledge.c.names import LOGGERS, PRINTS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.errors import Errors
 from aigi_analyzers.knowledge.tables.values import Values
 
 BEHAVIOUR = Behaviour(
@@ -21,9 +22,16 @@ BEHAVIOUR = Behaviour(
     ),
     logs=Patterns(f"{PRINTS} {LOGGERS}"),
     length=Patterns("*.size()"),
-    may_be_null=Patterns("strchr strrchr strstr strpbrk memchr getenv bsearch gethostbyname"),
+    may_be_null=Patterns("strchr strrchr strstr strpbrk memchr getenv bsearch fopen popen opendir"),
     shrinks=frozenset({"erase", "pop_back", "pop_front", "clear"}),
     grows=frozenset({"push_back", "emplace_back", "push_front"}),
     broad_errors=Patterns("exception"),
     abstract=Patterns("virtual special macro"),
+)
+
+ERRORS = Errors(
+    fallible=Patterns(
+        """set{,e,re,res}{u,g}id chroot chdir realloc RAND_bytes SSL_{connect,accept}
+        EVP_{Decrypt,Verify,DigestVerify}Final{,_ex} sqlite3_open{,_v2} mysql_real_connect"""
+    ),
 )

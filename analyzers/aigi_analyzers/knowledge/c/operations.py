@@ -5,7 +5,8 @@ from aigi_analyzers.knowledge.tables.operations import Operations, named
 
 OPERATIONS = Operations(
     functions={
-        **named("read", "cin.extract stdin.extract gets.extract getchar", "text"),
+        **named("read", "cin.extract stdin.extract gets.extract", "text"),
+        **named("scan", "getchar getchar_unlocked cin.get"),
         **named("length", "size ssize end"),
         **named("number", "to_number double float abs labs llabs fabs floor ceil round trunc"),
         **named("number", "atoi atol atoll atof strtol strtoul stoi stol stoll stoul stod"),
@@ -29,8 +30,9 @@ OPERATIONS = Operations(
         **named("pass", "accumulate reduce inner_product for_each transform partial_sum copy"),
         **named("pass", "all_of any_of none_of count count_if copy_if equal mismatch is_sorted"),
         **named("pass", "remove_if replace replace_if unique partition stable_partition merge"),
-        **named("pass", "nth_element make_heap next_permutation prev_permutation adjacent_find"),
+        **named("pass", "nth_element make_heap adjacent_find"),
         **named("pass", "set_union set_intersection set_difference shuffle strlen strcpy strcat"),
+        **named("orderings", "next_permutation prev_permutation"),
         **named("fill", "fill fill_n iota reverse rotate memset memcpy memmove"),
         **named("search", "find find_if find_if_not search strchr strrchr strstr memchr"),
         **named("sort", "sort stable_sort partial_sort qsort", "list"),
@@ -57,6 +59,8 @@ OPERATIONS = Operations(
         **named("take", "pop pop_back pop_front extract"),
         **named("remove", "erase remove"),
     },
+    ordered=frozenset("map multimap set multiset".split()),
+    entries=frozenset({"main"}),
     lengths=frozenset({"size()", "length()"}),
     annotations={
         **dict.fromkeys(f"array span {LISTS}".split(), "list"),

@@ -1,6 +1,6 @@
 """Where outside data enters, where it does harm, and what makes it safe."""
 
-from aigi_analyzers.knowledge.c.names import LOGGERS, SQL_AT_1, SQL_METHODS, TEXTS
+from aigi_analyzers.knowledge.c.names import LOGGERS, NUMBERS, SQL_AT_1, SQL_METHODS, TEXTS
 from aigi_analyzers.knowledge.c.protections import PROTECTIONS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, Checks, Inputs, Security, Sink
@@ -64,12 +64,15 @@ SECURITY = Security(
     },
     carriers=Patterns(f"{TEXTS} vector %*s strdup strndup strtok strtok_r strchr strrchr strstr"),
     stores=Patterns("fopen open {i,}fstream sqlite3_column_text PQgetvalue mysql_fetch_row"),
+    appenders=frozenset({"append"}),
+    adders=frozenset({"push_back", "emplace_back"}),
     common_methods=frozenset(
-        "extract c_str data str string substr append insert at front back get value".split()
+        "extract c_str data str substr append push_back emplace_back at front back get".split()
     ),
     checks=Checks(
         validators={None: Patterns("all_of inet_{pton,aton}")},
         asserters=Patterns("sto{i,l,ll,ul,d}"),
+        harmless_types=frozenset(f"bool {NUMBERS}".split()),
         resolvers=Patterns("realpath filesystem.{,weakly_}canonical"),
     ),
     protections=PROTECTIONS,

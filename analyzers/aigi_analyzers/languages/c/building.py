@@ -10,7 +10,8 @@ from aigi_analyzers.languages.treesitter.targets import as_target
 
 
 def call(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
-    return placed(m.Call(dotted(name, raw), arguments), raw)
+    """Of the library, whatever the program itself calls `stack` or `array`."""
+    return placed(m.Call(dotted(f"std.{name}", raw), arguments), raw)
 
 
 def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:

@@ -9,7 +9,6 @@ from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.c.types import Type
 from aigi_analyzers.languages.treesitter.dispatch import placed
 
-ALLOCATION = "array"
 _SEQUENCES = ("vector", "deque", "list", "string", "wstring", "valarray")
 _TEXTS = ("string", "wstring", "string_view", "stringstream", "ostringstream", "istringstream")
 CONTAINERS = frozenset(
@@ -29,7 +28,9 @@ def made(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node
         return literal if hasattr(literal, "line") else placed(literal, raw)
     if kind.name == "priority_queue":
         arguments = [each for each in arguments[:1] if lower.type_of(each).name in CONTAINERS]
-    making = call(kind.name or "auto", arguments, raw)
+    making = call(kind.name, arguments, raw)
+    if kind.name in lower.fields or kind.name not in CONTAINERS:
+        making.callee = placed(m.Name(kind.name or "auto"), raw)
     making.constructs = True
     return making
 
@@ -57,7 +58,7 @@ def listed(lower: Reader, kind: Type, items: m.Collection, raw: Raw) -> m.Node:
 
 def allocation(lengths: list[m.Node], raw: Raw) -> m.Call:
     shape = lengths[0] if len(lengths) == 1 else placed(m.Collection("tuple", lengths), raw)
-    making = call(ALLOCATION, [shape], raw)
+    making = call("array", [shape], raw)
     making.constructs = True
     return making
 
@@ -90,9 +91,9 @@ def _filled(kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
 def lengths_of(filling: list[m.Node]) -> list[m.Node]:
     """The lengths of the rows that a table is filled with."""
     match filling:
-        case [m.Call(m.Name("array"), [m.Collection("tuple", lengths)])]:
+        case [m.Call(m.Member(_, "array"), [m.Collection("tuple", lengths)])]:
             return lengths
-        case [m.Call(m.Name("array"), [length]) | m.Call(m.Member(_, "repeat"), [length])]:
+        case [m.Call(m.Member(_, "array"), [length]) | m.Call(m.Member(_, "repeat"), [length])]:
             return [length]
     return []
 

@@ -8,7 +8,8 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.c.directives import Stripped, strip_directives
 from aigi_analyzers.languages.c.easing import eased, without_marks_on_classes
-from aigi_analyzers.languages.c.lexing import masked, unmatched
+from aigi_analyzers.languages.c.faults import missing_semicolon, unclosed_string, unmatched_bracket
+from aigi_analyzers.languages.c.lexing import masked
 from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
 from aigi_analyzers.languages.c.repairs import Repairs
 from aigi_analyzers.languages.parsed import ParseFault
@@ -20,8 +21,6 @@ _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
 _ONLY_IN_CPP = re.compile(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
-# Such a macro may hold a bracket whose partner is written out.
-_LONE_MACRO = re.compile(r"^[ \t]*+[A-Z]\w*_[A-Z\d_]++(?:\(.*\))?;?[ \t]*+$", re.MULTILINE)
 
 
 class Preprocessed:
@@ -71,19 +70,17 @@ class Preprocessed:
         tree, _ = best_tree([(self._grammar, self._expander.expanded(text))])
         return [each for each in tree.named_children if not each.has_error]
 
-    def fault_in(self, root: Raw, _source: Source) -> ParseFault | None:
+    def fault_in(self, root: Raw, source: Source) -> ParseFault | None:
         if (fault := first_fault(root)) is None or self.stripped.splits_brackets:
             return fault
-        mask = masked(self._text)
-        if (place := unmatched(mask)) is None or self._may_hide_brackets(mask):
-            return fault
-        line = self._text.count("\n", 0, place) + 1
-        return ParseFault(line, f"unmatched `{mask[place]}`", certain=True)
-
-    def _may_hide_brackets(self, mask: str) -> bool:
-        lone = (found[0].strip() for found in _LONE_MACRO.finditer(mask))
-        return any(not each.endswith(");") for each in lone) or any(
-            unmatched(masked(each.body)) is not None for each in self._macros
+        is_plain = (
+            not self.sees_headers and "#" not in masked(self._text) and source.form == "whole"
+        )
+        return (
+            (is_plain and unclosed_string(self._text))
+            or unmatched_bracket(self._text, self._macros)
+            or (is_plain and missing_semicolon(self._text, root, self._grammar))
+            or fault
         )
 
     @cached_property
