@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.memory.buffers import is_fill, made_by
+from aigi_analyzers.facts.memory.buffers import fills_of, is_fill, made_by
 
 Kind = Literal["make", "release", "use", "set", "forget", "escape", "call"]
 """`escape` hands it to an unknown owner, `forget` makes it unknown, a `call` may set any field."""
@@ -120,7 +120,7 @@ def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
             return ("use", "escape") if _lends_a_part(holder, code) else ("use",)
         case m.Call() if code.called(holder) in code.knowledge.memory.borrowers:
             is_address = any("%p" in last_name(each) for each in holder.children)
-            return () if is_address else ("use",)
+            return () if is_address else ("use", "escape")[: 1 + _hands_back(holder, node)]
         case m.Compare() | m.Branch() | m.Logical() | m.Operator("not") | m.Opaque("mention"):
             return ()
         case m.Conditional(test) | m.Loop(test=test) if test is node:
@@ -132,6 +132,12 @@ def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
         case m.Opaque():
             return ("forget",)
     return ("escape",)
+
+
+def _hands_back(call: m.Call, pointer: m.Node) -> bool:
+    """`strcpy` and its like return the buffer that they fill."""
+    is_kept = isinstance(call.parent, (m.Return, m.Conditional, m.Call, m.Assign))
+    return is_kept and call.arguments[:1] == [pointer] and bool(fills_of(call))
 
 
 def _lends_a_part(part: m.Node, code: Code) -> bool:

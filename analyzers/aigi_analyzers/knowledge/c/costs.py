@@ -19,6 +19,7 @@ COSTS = Costs(
         **dict.fromkeys(MAPS.split(), "map"),
         **dict.fromkeys(TEXTS.split(), "text"),
     },
+    scans=frozenset({"occurrences"}),
     sorts=Patterns("sort stable_sort qsort"),
     requests=Patterns("curl_easy_perform cpr.{Get,Post,Put,Delete} Client().{Get,Post,Put,Delete}"),
     queries=Patterns(

@@ -45,7 +45,8 @@ SECURITY = Security(
             get_header_value getParameter getHeader getCookie""".split()
         ),
         remote=Patterns(
-            "{recv,recvfrom,SSL_read}.extract() accept() cgi.getenv() MHD_lookup_connection_value()"
+            "{recv,recvfrom,SSL_read}.extract() accept() request_variable()"
+            " MHD_lookup_connection_value()"
         ),
         keyboard=Patterns("{cin,wcin,stdin,gets}.extract() readline()"),
         environment=Patterns("{,secure_}getenv()"),

@@ -30,7 +30,8 @@ def with_effects(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     given = node.arguments
     effects: list[m.Node] = []
     if name in _COPIES and len(given) > 1:
-        effects = _fill(given[0], again(given[1]), _COPIES[name])
+        effects = _fill(given[0], given[1], _COPIES[name])
+        given[1] = again(given[1]) if effects else given[1]
     elif name in _PRINTS and len(given) > _PRINTS[name]:
         pattern, *values = given[_PRINTS[name] :]
         effects = _fill(given[0], _printed(pattern, values, raw))

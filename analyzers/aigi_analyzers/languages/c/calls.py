@@ -103,6 +103,8 @@ def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     node.arguments = iterators.with_ranges(with_options(lower, name, node, raw).arguments)
     if name in _OVER_ARRAYS:
         node.arguments = iterators.over_array(node.arguments)
+    if name == "count" and len(node.arguments) == 2:
+        return method(node.arguments[0], "occurrences", node.arguments[1:], raw)
     return as_template(name, node.arguments, raw) or with_effects(lower, name, node, raw)
 
 
@@ -126,6 +128,10 @@ def _method_call(lower: Reader, callee: m.Node, arguments: list[m.Node], raw: Ra
             kind.name.endswith("map") and not iterators.is_position(key)
         ):
             return method(owner, "try_emplace", [key, value], raw)
+        case "erase", [at] if kind.name == "vector" and iterators.is_start(at):
+            return method(owner, "pop", [placed(m.Literal(0), raw)], raw)
+        case "insert", [at, item] if kind.name == "vector" and iterators.is_start(at):
+            return method(owner, "insert", [placed(m.Literal(0), raw), item], raw)
         case "insert", [*_, first, last] if len(iterators.with_ranges([first, last])) == 1:
             return method(owner, "insert_range", iterators.with_ranges([first, last]), raw)
     return with_options(lower, callee.name, m.Call(callee, iterators.with_ranges(arguments)), raw)

@@ -46,8 +46,8 @@ def is_position(node: m.Node) -> bool:
     return _container(_moved(node)[0], (*_BEGINS, *_ENDS)) is not None
 
 
-def is_end(node: m.Node) -> bool:
-    return _container(node, _ENDS) is not None
+def is_start(node: m.Node) -> bool:
+    return _container(node, _BEGINS[:2]) is not None
 
 
 def _range(first: m.Node, last: m.Node, *, copies: bool) -> m.Node | None:

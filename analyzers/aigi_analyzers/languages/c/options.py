@@ -27,5 +27,5 @@ def with_options(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Call:
             if _OF_A_SERVER.isdisjoint(lower.called):
                 noted(node, name, again(mode))
         case "getenv", [m.Literal(str(variable))] if _FROM_THE_REQUEST.fullmatch(variable):
-            node.callee = dotted("cgi.getenv", raw)
+            node.callee = dotted("std.request_variable", raw)
     return node
