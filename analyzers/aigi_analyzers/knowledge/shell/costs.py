@@ -14,6 +14,13 @@ COSTS = Costs(
             **named("small", "date basename dirname pwd whoami hostname uname mktemp nproc test"),
             **named("exit", "exit"),
         },
+        filters={
+            **named("sort", "sort", "list"),
+            **named("pass", "grep egrep fgrep awk sed cut tr uniq jq wc tail tee paste xargs"),
+            **named("pass", "md5sum sha1sum sha256sum base64 gzip"),
+            **named("copy", "tac shuf"),
+            **named("view", "cat"),
+        },
         methods={
             **named("view", "keys", "stream"),
             **named("view", "trim recase required optional quote replace replaceAll"),
