@@ -1,34 +1,55 @@
-"""Facts of text that is not a program: data, configuration and commands. Only secrets count."""
+"""Facts of text that is not a program. Builds and pipelines are checked; the rest must parse."""
 
-from bisect import bisect_right
-from itertools import accumulate
-from zlib import crc32
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
 
-from aigi_analyzers.facts.credentials import secrets_in_data
-from aigi_analyzers.results import FileFacts, Finding
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.configuration.document import Document, Note, findings_of
+from aigi_analyzers.configuration.kinds import KINDS, kind_of
+from aigi_analyzers.configuration.secrets import secrets_in
+from aigi_analyzers.results import FileFacts
+from aigi_analyzers.source import LimitError, Limits, Source
+
+__all__ = ["KINDS", "kind_of", "scan"]
+
+# A reader is loaded when its format first turns up.
+_BY_LANGUAGE = {"json": "json_syntax", "yaml": "yaml_documents"}
 
 
-def scan(source: Source, _limits: Limits) -> FileFacts | None:
-    """None where there is nothing to report, so that clean data stays unscored."""
-    text = source.text
-    secrets = list(secrets_in_data(text))
-    if not secrets:
+def scan(source: Source, limits: Limits) -> FileFacts | None:
+    """None for plain data with nothing to report, which stays unscored."""
+    document = Document(source, limits, kind_of(source))
+    notes = list(secrets_in(source.text))
+    leaks = len(notes)
+    try:
+        notes += _checked(document)
+    except LimitError as error:
+        if document.kind:
+            return _failure(str(error), notes, document)
+    if not (notes or document.kind):
         return None
-    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
-    findings: dict[int, Finding] = {}
-    for offset, message, strength in secrets:
-        line, shape = bisect_right(starts, offset), crc32(message.encode("utf-8", "replace"))
-        if strength == "strong":
-            finding = Finding("hardcoded-secret", line, message, "high", site=line, shape=shape)
-        else:
-            finding = Finding(
-                "hardcoded-secret", line, message, "medium", "medium", site=line, shape=shape
-            )
-        findings.setdefault(line, finding)
-    return FileFacts(
-        findings=tuple(findings.values()),
-        is_empty=False,
-        measured=("security",),
-        why_unmeasured="it is only searched for secrets",
+    facts = FileFacts(findings=findings_of(notes, document), is_empty=False)
+    if not document.kind and len(notes) == leaks:
+        return replace(
+            facts, measured=("security",), why_unmeasured="it is only searched for secrets"
+        )
+    rules = {each.rule for each in notes}
+    return replace(
+        facts,
+        syntax_valid=None if "unverified-syntax" in rules else "syntax-error" not in rules,
+        measured=("correctness", "security"),
+        why_unmeasured="it is configuration, not a program",
     )
+
+
+def _checked(document: Document) -> Iterator[Note]:
+    reader = _BY_LANGUAGE.get(document.source.language)
+    if document.kind:
+        reader = "dockerfile" if document.kind == "dockerfile" else _BY_LANGUAGE["yaml"]
+    if reader:
+        yield from import_module(f"{__name__}.{reader}").check(document)
+
+
+def _failure(reason: str, notes: list[Note], document: Document) -> FileFacts:
+    notes = [Note("not-analysed", 1, reason), *notes]
+    return FileFacts(failure=reason, findings=findings_of(notes, document))

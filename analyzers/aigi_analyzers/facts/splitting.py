@@ -150,6 +150,8 @@ def may_be_empty(value: m.Node, code: Code, hops: int = 0) -> bool:
             return all(may_be_empty(each, code, hops) for each in parts)
         case m.Logical(_, [*_, last]) | m.Assign(_, m.Node() as last):
             return may_be_empty(last, code, hops)
+        case m.Opaque("scaffold"):
+            return False
         case m.Call(m.Member(owner, method)):
             return method != "required" and may_be_empty(owner, code, hops)
     command = code.fact(commands_in).get(value)

@@ -1,0 +1,120 @@
+"""Dockerfiles."""
+
+import re
+from collections.abc import Iterator
+from shlex import join
+
+from aigi_analyzers.configuration.document import ELISION, Document, Note, quoted
+from aigi_analyzers.configuration.instructions import Instruction, instructions_in
+from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
+from aigi_analyzers.configuration.secrets import secret
+from aigi_analyzers.configuration.stages import Build
+from aigi_analyzers.facts.credentials import is_credential_name, strength_of
+
+_KNOWN = frozenset(
+    """FROM RUN CMD LABEL MAINTAINER EXPOSE ENV ADD COPY ENTRYPOINT VOLUME USER WORKDIR ARG ONBUILD
+    STOPSIGNAL HEALTHCHECK SHELL""".split()
+)
+_RUNS = ("RUN", "CMD", "ENTRYPOINT")
+_PRIVATE_FILE = re.compile(r"(?:.*/)?(?:\.env(?:\.prod\w*|\.local)?|id_(?:rsa|ed25519|ecdsa))")
+_TLS_OFF = {"NODE_TLS_REJECT_UNAUTHORIZED": ("0",), "GIT_SSL_NO_VERIFY": ("1", "true")}
+_OTHER_SYNTAX = re.compile(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
+
+
+def check(document: Document) -> Iterator[Note]:
+    text = document.source.text
+    listed = [e for e in instructions_in(text) if not (document.is_block and ELISION.match(e.name))]
+    build = Build(document, _is_whole(listed, document))
+    is_plain = not (_OTHER_SYNTAX.match(text) or any(_is_slot(each) for each in listed))
+    for instruction in listed:
+        if is_plain and (reason := _fault_in(instruction)):
+            yield document.refusal("invalid-configuration", instruction.line, reason)
+        yield from (build.begin if instruction.name == "FROM" else build.follow)(instruction)
+        yield from _contents(instruction, build)
+    first = next((each for each in listed if each.name != "ARG"), None)
+    if build.is_whole and is_plain and first and first.name != "FROM":
+        message = f"{quoted(first.name)} comes before any `FROM`"
+        yield document.refusal("invalid-configuration", first.line, message)
+    yield from build.as_root()
+
+
+def _is_whole(listed: list[Instruction], document: Document) -> bool:
+    """A block with no `FROM` is lines to add, unless it has all else that a Dockerfile has."""
+    names = {each.name for each in listed}
+    is_rounded = {"WORKDIR", "COPY"} <= names and not names.isdisjoint(("CMD", "ENTRYPOINT"))
+    is_file = not document.is_block or "FROM" in names or (is_rounded and document.source.name)
+    return bool(is_file) and not document.is_excerpt
+
+
+def _is_slot(instruction: Instruction) -> bool:
+    """A template's. Braces further along a line are as often a command's own."""
+    is_image = instruction.name == "FROM" and "{{" in instruction.text
+    return is_image or instruction.name.startswith(("{{", "{%", "<%", "%%"))
+
+
+def _fault_in(instruction: Instruction) -> str | None:
+    name, words = instruction.name, instruction.words
+    if name not in _KNOWN:
+        return f"{quoted(name[:20])} is no instruction"
+    if name in ("FROM", "COPY", "ADD", "EXPOSE") and "#" in words:
+        return f"a comment must have a line of its own: `{name}` takes this one as arguments"
+    if name in _RUNS and re.match(r"""\[ *["'].*\] *(?:#.*)?$""", instruction.text, re.DOTALL):
+        is_test = instruction.text.startswith("[ ") and "," not in instruction.text
+        if instruction.listed is None and not is_test:
+            return (
+                f"the list after `{name}` is not JSON, so a shell is asked to run it as it stands"
+            )
+    return None if _has_enough(instruction) else f"`{name}` has the wrong number of arguments"
+
+
+def _has_enough(instruction: Instruction) -> bool:
+    count = len(instruction.listed or instruction.words)
+    if instruction.name == "FROM":
+        return count in (1, 3) or "<" in instruction.text
+    if instruction.name == "ENV":
+        return count > 1 or "=" in instruction.text
+    return count >= (2 if instruction.name in ("COPY", "ADD") else 1)
+
+
+def _contents(instruction: Instruction, build: Build) -> Iterator[Note]:
+    if instruction.name in ("ENV", "ARG"):
+        yield from _settings(instruction, build)
+    elif instruction.name in ("COPY", "ADD"):
+        for path in filter(_PRIVATE_FILE.fullmatch, instruction.words[:-1]):
+            yield Note(
+                "exposed-secret", instruction.line, f"{quoted(path)} is copied into the image"
+            )
+    elif instruction.name in _RUNS and all(each.is_for_sh for each in build.stages[-1:]):
+        yield from check_script(_script(instruction, build), build.document)
+
+
+def _settings(instruction: Instruction, build: Build) -> Iterator[Note]:
+    for line, name, value in instruction.settings():
+        if value is not None:
+            build.variables[name] = build.expanded(value)
+        if value in _TLS_OFF.get(name, ()):
+            yield Note("unverified-tls", line, f"`{name}` turns certificate checks off")
+        if not is_credential_name(name):
+            continue
+        if strength := strength_of(name, value or ""):
+            yield secret(line, f"{quoted(name)} is given a fixed value", strength)
+        elif instruction.name == "ENV" and (value or "").startswith("$"):
+            yield Note(
+                "exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read"
+            )
+        elif value is None:
+            message = f"{quoted(name)} is a build argument, which the image's history may show"
+            yield Note("exposed-secret", line, message, "low", "medium")
+
+
+def _script(instruction: Instruction, build: Build) -> Script:
+    text, lines = instruction.text, instruction.lines
+    if (words := instruction.listed) is not None:
+        text = join(words)
+    elif instruction.heredocs and re.fullmatch(r"(?:(?:ba)?sh\b.*)?<<\S+(?: (?:ba)?sh)?", text):
+        first, text = instruction.heredocs[0]
+        is_for_sh = not text.startswith("#!") or "sh" in text.partition("\n")[0]
+        text, lines = text if is_for_sh else "", list(range(first, first + text.count("\n") + 1))
+    elif instruction.heredocs:
+        text = re.sub(r"<<-?\S+", "", text)
+    return Script(text, lines, lambda name: build.variables.get(name) or SOME_WORD, False)

@@ -1,0 +1,91 @@
+"""A text being checked, how much of its file it is, and what is noted about it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+from zlib import crc32
+
+from aigi_analyzers.results import Confidence, Finding, Severity
+from aigi_analyzers.source import Limits, Source
+
+ELISION = re.compile(
+    r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$"
+    r"|(?:#|//).{0,40}?(?:\.\.\.|…|\b(?i:rest of|existing|other|remaining|unchanged)\b)",
+    re.MULTILINE,
+)
+_TEMPLATE = re.compile(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
+_SAMPLES = re.compile(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
+
+
+class Note(NamedTuple):
+    rule: str
+    line: int
+    message: str
+    severity: Severity | None = None
+    """None for the rule's own."""
+    confidence: Confidence = "high"
+    will_fail: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    limits: Limits
+    kind: str | None
+
+    @property
+    def is_block(self) -> bool:
+        return self.source.context is not None
+
+    @cached_property
+    def is_excerpt(self) -> bool:
+        """It says that it leaves something out."""
+        source = self.source
+        is_marked = self.is_block and ELISION.search(source.text) is not None
+        return source.form != "whole" or bool(source.elisions) or is_marked
+
+    @cached_property
+    def is_template(self) -> bool:
+        """Another tool fills it in first, as Helm and Jinja do."""
+        return _TEMPLATE.search(self.source.text) is not None
+
+    @property
+    def is_sample(self) -> bool:
+        """Data for a test, which may be broken on purpose."""
+        return not self.kind and _SAMPLES.search(self.source.name or "") is not None
+
+    def refusal(self, rule: str, line: int, message: str) -> Note:
+        """A fault for which the tool refuses the file. A block with no name may only illustrate."""
+        if self.source.name and not self.is_excerpt:
+            return Note(rule, line, message, will_fail=True)
+        return Note(rule, line, message, "high" if self.kind and not self.is_excerpt else "medium")
+
+
+def findings_of(notes: Iterable[Note], document: Document) -> tuple[Finding, ...]:
+    """One for each rule and line. A finding is known again by its message, wherever it moves."""
+    # Most data has no note, and then the rules need not be loaded.
+    from aigi_analyzers.rules import RULES
+
+    found: dict[tuple[int, str], Finding] = {}
+    last_line = document.source.text.rstrip("\n").count("\n") + 1
+    for note in notes:
+        line = min(note.line, last_line)
+        finding = Finding(
+            note.rule,
+            line,
+            note.message,
+            note.severity or RULES[note.rule].severity,
+            note.confidence,
+            note.will_fail,
+            site=line,
+            shape=crc32(note.message.encode("utf-8", "replace")),
+        )
+        found.setdefault((line, note.rule), finding)
+    return tuple(found[key] for key in sorted(found))
+
+
+def quoted(text: str) -> str:
+    """A piece of the user's text, short and on one line."""
+    return f"`{' '.join(text[:80].split())}`"

@@ -1,0 +1,92 @@
+"""GitHub's workflows and composite actions: their jobs, and whether they hold together."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers.configuration.containers import privileged, unpinned_item
+from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.github_steps import Steps, unpinned_action
+from aigi_analyzers.configuration.references import dangling, misspelt, rings
+from aigi_analyzers.configuration.yaml_tree import Item, Visits
+
+_OF_WORKFLOW = frozenset("name run-name on permissions env defaults concurrency jobs".split())
+_OF_JOB = frozenset(
+    """name permissions needs if runs-on environment concurrency outputs env defaults steps uses
+    with secrets timeout-minutes strategy continue-on-error container services""".split()
+)
+_OF_STEP = frozenset(
+    "id if name uses run working-directory shell with env continue-on-error timeout-minutes".split()
+)
+
+
+def check(root: Item, document: Document) -> Iterator[Note]:
+    visits, steps = Visits(), Steps(root, document)
+    yield from _all_rights(root)
+    for job in filter(visits.is_first, _jobs(root)):
+        listed = visits.listed(job["steps"])
+        yield from _all_rights(job)
+        yield from _containers(job, visits)
+        yield from unpinned_action(job["uses"], document)
+        yield from steps.check(listed, job)
+        if not document.is_excerpt:
+            yield from (note for each in listed for note in _ill_formed_step(each, document))
+    if _is_whole(root, document):
+        yield from _ill_formed(root, document)
+
+
+def _jobs(root: Item) -> list[Item]:
+    """An excerpt may begin at any level: with jobs, with one job, or with steps."""
+    if root["runs"] or root["steps"]:
+        return [root["runs"] or root]
+    if root.kind == "list" or root["run"] or root["uses"]:
+        return [Item("map", members={"steps": (root.line, root)})]
+    return [job for _, _, job in (root["jobs"] or root).entries() if job.kind == "map"]
+
+
+def _is_whole(root: Item, document: Document) -> bool:
+    if document.kind != "workflow" or document.is_excerpt or root.kind != "map":
+        return False
+    is_saved = not document.is_block and ".github/workflows/" in (document.source.name or "")
+    return is_saved or bool(root["jobs"] and (root["on"] or root["name"]))
+
+
+def _all_rights(holder: Item) -> Iterator[Note]:
+    if (rights := holder["permissions"]).text == "write-all":
+        yield Note("broad-permissions", rights.line, "the job's token may change everything")
+
+
+def _containers(job: Item, visits: Visits) -> Iterator[Note]:
+    services = job["services"].entries() if visits.is_first(job["services"]) else ()
+    for container in (job["container"], *(each for _, _, each in services)):
+        yield from unpinned_item(container)
+        if re.search(r"--privileged(?!=false)", container["options"].text[:2_000]):
+            yield privileged("--privileged", container["options"].line)
+
+
+def _ill_formed_step(step: Item, document: Document) -> Iterator[Note]:
+    yield from misspelt(step, _OF_STEP, document)
+    message = None
+    if step["run"] and step["uses"]:
+        message = "a step has both `run` and `uses`"
+    elif step.members and step.members.keys() <= _OF_STEP and not (step["run"] or step["uses"]):
+        message = "a step has neither `run` nor `uses`"
+    elif document.kind == "action" and step["run"] and not step["shell"]:
+        message = "a step of an action must name its `shell`"
+    if message:
+        yield document.refusal("invalid-configuration", step.line, message)
+
+
+def _ill_formed(root: Item, document: Document) -> Iterator[Note]:
+    visits, jobs = Visits(), root["jobs"]
+    yield from misspelt(root, _OF_WORKFLOW, document)
+    for key in (each for each in ("on", "jobs") if not root[each]):
+        yield document.refusal("invalid-configuration", root.line, f"the workflow has no `{key}`")
+    needs = {name: visits.listed(job["needs"]) for name, _, job in jobs.entries()}
+    for name, line, job in jobs.entries():
+        yield from dangling(needs[name], jobs, "job", document)
+        yield from misspelt(job, _OF_JOB, document) if visits.is_first(job) else ()
+        missing = next((each for each in ("runs-on", "steps") if not job[each]), None)
+        if missing and not job["uses"]:
+            message = f"the job {quoted(name)} has no `{missing}`"
+            yield document.refusal("invalid-configuration", line, message)
+    yield from rings(needs, document)

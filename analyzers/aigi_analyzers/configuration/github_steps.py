@@ -1,0 +1,139 @@
+"""What the steps of a GitHub job run, and who can choose that."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers.configuration.containers import unpinned
+from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.expressions import (
+    EXPRESSION,
+    is_untrusted,
+    untrusted_in,
+    values_in,
+)
+from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
+from aigi_analyzers.configuration.yaml_tree import NOTHING, Item, Visits
+from aigi_analyzers.source import SCAFFOLD
+
+# A stranger can start these, and they run with the repository's secrets.
+_FROM_FORKS = ("pull_request_target", "workflow_run")
+_OPEN_TO_ALL = (*_FROM_FORKS, "issues", "issue_comment", "discussion", "discussion_comment")
+_HEAD = re.compile(
+    r"pull_request\.(?:head\.(?:sha|ref|repo)|merge_commit_sha)|github\.head_ref|refs/pull/"
+    r"|workflow_run\.head_(?:sha|branch)"
+)
+_FETCHES_HEAD = re.compile(
+    r"\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull) .{0,80}?(?:head[._](?:sha|ref)|pull/)"
+)
+_VERSION = re.compile(r"(?:[\w-]+/)?v?\d[\w.-]*")
+_INPUT = re.compile(r"(?:github\.event\.)?inputs\.([\w-]+)")
+_HOLE = f"${{{SCAFFOLD}}}"
+
+
+def unpinned_action(uses: Item, document: Document) -> Iterator[Note]:
+    action, _, version = uses.text[:300].partition("@")
+    if action.startswith("docker://"):
+        yield from unpinned(uses.text.removeprefix("docker://"), uses.line)
+    elif not re.match(r"[\w-]+/", action) or re.fullmatch(r"[0-9a-f]{40,64}|[<$].*", version):
+        return
+    elif not version:
+        message = f"{quoted(action)} needs a version, after an `@`"
+        yield document.refusal("invalid-configuration", uses.line, message)
+    elif not _VERSION.fullmatch(version):
+        yield Note("unpinned-action", uses.line, f"{quoted(uses.text)} follows a branch")
+    elif not action.startswith(("actions/", "github/")):
+        message = f"{quoted(uses.text)} follows a tag, which its owner can move"
+        yield Note("unpinned-action", uses.line, message, "low")
+
+
+class Steps:
+    def __init__(self, root: Item, document: Document) -> None:
+        self._root, self._document, self._visits = root, document, Visits()
+        self._triggers = {*root["on"].members, *(each.text for each in root["on"].listed())}
+
+    def check(self, steps: list[Item], job: Item) -> Iterator[Note]:
+        for step in steps:
+            scopes = (step["env"], job["env"], self._root["env"])
+            yield from unpinned_action(step["uses"], self._document)
+            is_scripted = step["uses"].text.startswith("actions/github-script@")
+            script = step["with"]["script"] if is_scripted else step["run"]
+            if self._visits.is_first(script):
+                yield from self._injections(script, scopes)
+                if not is_scripted and self._is_for_sh(step, job):
+                    yield from check_script(_script(script, scopes), self._document)
+        if trigger := next((each for each in _FROM_FORKS if each in self._triggers), None):
+            yield from _untrusted_checkout(steps, job, trigger)
+
+    def _is_for_sh(self, step: Item, job: Item) -> bool:
+        defaults = (each["defaults"]["run"]["shell"] for each in (job, self._root))
+        if shell := step["shell"] or next(filter(None, defaults), NOTHING):
+            return shell.text.startswith(("bash", "sh"))
+        return not any("windows" in e.text[:80].lower() for e in job["runs-on"].listed()[:9])
+
+    def _injections(self, script: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
+        line, counted = script.line, 0
+        for found in EXPRESSION.finditer(script.text):
+            line += script.keeps_lines * script.text.count("\n", counted, found.start())
+            counted = found.start()
+            for value in values_in(found[1]):
+                if is_untrusted(value) or untrusted_in(_behind(value, found[1], scopes).text):
+                    message = f"{quoted(value)} is a stranger's text, and becomes part of a script"
+                    is_open = not self._triggers.isdisjoint(_OPEN_TO_ALL)
+                    yield Note("workflow-injection", line, message, "critical" if is_open else None)
+                elif self._is_free_text(value):
+                    message = f"the input {quoted(value)} becomes part of a script"
+                    yield Note("workflow-injection", line, message, "low", "medium")
+
+    def _is_free_text(self, value: str) -> bool:
+        """Only those who may start the workflow choose it, but they may be passing it on."""
+        if not (named := _INPUT.fullmatch(value)):
+            return False
+        on = self._root["on"]
+        holders = (self._root, on["workflow_dispatch"], on["workflow_call"])
+        declared = next(filter(None, (each["inputs"][named[1]] for each in holders)), NOTHING)
+        return bool(declared) and declared["type"].text in ("", "string")
+
+
+def _behind(value: str, expression: str, scopes: tuple[Item, ...]) -> Item:
+    """What `env.NAME` was set to."""
+    written = re.search(re.escape(value), expression, re.I) if value.startswith("env.") else None
+    return _variable(written[0][4:], scopes) if written else NOTHING
+
+
+def _variable(name: str, scopes: tuple[Item, ...]) -> Item:
+    return next(filter(None, (each[name] for each in scopes)), NOTHING)
+
+
+def _script(run: Item, scopes: tuple[Item, ...]) -> Script:
+    def setting(name: str) -> str | None:
+        given = _variable(name, scopes).text[:2_000]
+        is_outside = name == "GITHUB_HEAD_REF" or untrusted_in(given)
+        return None if is_outside else EXPRESSION.sub(SOME_WORD, given) or SOME_WORD
+
+    text = EXPRESSION.sub(lambda found: _HOLE + "\\\n" * found[0].count("\n"), run.text)
+    return Script(text, run.lines(text), setting)
+
+
+def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[Note]:
+    """It is graver if something may then run what was fetched, and nobody has to approve."""
+    place = next((n for n, step in enumerate(steps) if _takes_head(step, job)), None)
+    condition = job["if"].text[:2_000]
+    if place is None or re.search(r"\.(?:full_name ==|event == 'push')", condition):
+        return
+    runs = any(each["run"] or each["uses"].text.startswith("./") for each in steps[place:])
+    # A workflow that follows another mostly follows one that only pushes can start.
+    is_gated = job["environment"] or "label" in condition or trigger == "workflow_run"
+    message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
+    line = steps[place].line
+    if runs and not is_gated:
+        yield Note("untrusted-checkout", line, message)
+    else:
+        yield Note("untrusted-checkout", line, message, "medium", "medium")
+
+
+def _takes_head(step: Item, job: Item) -> bool:
+    if not step["uses"].text.startswith("actions/checkout@"):
+        return _FETCHES_HEAD.search(step["run"].text[:5_000]) is not None
+    asked = " ".join(step["with"][each].text[:300] for each in ("ref", "repository"))
+    held = (_variable(name, (step["env"], job["env"])) for name in re.findall(r"env\.(\w+)", asked))
+    return any(_HEAD.search(each) for each in (asked, *(e.text[:300] for e in held)))

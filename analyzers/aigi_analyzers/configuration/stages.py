@@ -1,0 +1,117 @@
+"""The stages of a Dockerfile: what each is built on, and who the last one runs as."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import islice
+
+from aigi_analyzers.configuration.containers import unpinned
+from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.instructions import Instruction
+
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
+_FROM_FLAG = re.compile(r"from=([^\s,]+)")
+# No public image goes by these.
+_STAGE_NAME = re.compile(
+    r"(?:.*[-_])?(?:build(?:er)?|base|deps|dependencies|stage|compiler?|prod(?:uction)?|runner"
+    r"|runtime|frontend|backend|dev(?:elopment)?)\d*|build[-_].*"
+)
+_NOT_ROOT = re.compile(r"non-?root|unprivileged|rootless|^bitnami/|chainguard|jupyter/|/lambda/")
+# These start as root, and give that up by themselves.
+_SERVERS = re.compile(
+    r"\b(?:nginx|httpd|apache2?|fpm|postgres|mysqld?|mariadb|redis|mongod?|rabbitmq|wordpress)\b"
+)
+_STEPS_DOWN = re.compile(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
+_MOST_NAMES = 50
+
+
+@dataclass
+class Stage:
+    """All but its first instruction is handed down to a stage that is built on it."""
+
+    start: Instruction
+    image: str
+    user: tuple[int, str] | None = None
+    command: str = ""
+    steps_down: bool = False
+    is_for_sh: bool = True
+
+
+@dataclass
+class Build:
+    document: Document
+    is_whole: bool
+    stages: list[Stage] = field(default_factory=list)
+    names: dict[str, Stage] = field(default_factory=dict)
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def expanded(self, text: str) -> str:
+        filled = _VARIABLE.sub(lambda e: self.variables.get(e[1] or e[2]) or e[0], text[:300])
+        return filled[:300]
+
+    def begin(self, instruction: Instruction) -> Iterator[Note]:
+        words = instruction.words
+        image = self.expanded(words[0].strip("\"'")) if words else ""
+        stage = Stage(instruction, image, is_for_sh=not re.search("windows|nanoserver", image))
+        if base := self.names.get(image.lower()):
+            stage = Stage(**{**vars(base), "start": instruction})
+        else:
+            yield from self._outside(image, instruction.line)
+        self.stages.append(stage)
+        if len(words) > 2 and words[1].upper() == "AS":
+            self.names[words[2].lower()] = stage
+
+    def follow(self, instruction: Instruction) -> Iterator[Note]:
+        for source in map(self.expanded, _FROM_FLAG.findall(instruction.flags)):
+            if not source.isdecimal():
+                yield from (
+                    () if source.lower() in self.names else self._outside(source, instruction.line)
+                )
+            elif int(source) >= len(self.stages) - 1 and self.is_whole:
+                yield self._missing(source, instruction.line)
+        for stage in self.stages[-1:]:
+            self._note(stage, instruction)
+
+    def _note(self, stage: Stage, instruction: Instruction) -> None:
+        stage.steps_down |= _STEPS_DOWN.search(instruction.text) is not None
+        if instruction.name == "USER":
+            stage.user = instruction.line, self.expanded(instruction.text)
+        elif instruction.name in ("CMD", "ENTRYPOINT"):
+            stage.command = f"{stage.command} {instruction.text}"[-300:]
+        elif instruction.name == "SHELL":
+            stage.is_for_sh = not re.search(r"(?i)powershell|pwsh|\bcmd\b", instruction.text)
+
+    def _outside(self, image: str, line: int) -> Iterator[Note]:
+        """A name that is no stage is taken for an image, unless it was plainly meant as a stage."""
+        is_near = get_close_matches(image, list(islice(self.names, _MOST_NAMES)), 1, 0.8)
+        if not re.fullmatch(r"[\w-]+", image) or not (is_near or _STAGE_NAME.fullmatch(image)):
+            yield from unpinned(image, line)
+        elif self.is_whole and self.stages:
+            yield self._missing(image, line)
+
+    def _missing(self, stage: str, line: int) -> Note:
+        # It could still be an image or a context that the build is given, so it may not fail.
+        message = f"no earlier stage is called {quoted(stage)}"
+        return self.document.refusal("missing-reference", line, message)._replace(will_fail=False)
+
+    def as_root(self) -> Iterator[Note]:
+        for stage in self.stages[-1:]:
+            line, user = stage.user or (stage.start.line, "")
+            if stage.steps_down or not (self.is_whole or stage.command):
+                return
+            if re.fullmatch(r"(?:root|0)(?::.*)?", user.strip("\"'")):
+                yield Note("runs-as-root", line, "the last `USER` is root")
+            elif not user and _starts_as_root(stage):
+                message = "the final stage has no `USER`, so it runs as root"
+                # An image of somebody's own may have set one.
+                is_known = "/" not in stage.image and "$" not in stage.image
+                yield Note("runs-as-root", line, message, None, "high" if is_known else "medium")
+
+
+def _starts_as_root(stage: Stage) -> bool:
+    if _NOT_ROOT.search(stage.image) or not stage.is_for_sh:
+        return False
+    if not stage.command:
+        return stage.image != "scratch" and not _SERVERS.search(stage.image)
+    return not (_SERVERS.search(stage.image) and _SERVERS.search(stage.command))
