@@ -17,17 +17,19 @@ class Outcome(NamedTuple):
 
 
 def outcomes(code: Code) -> list[Outcome]:
-    """An error that is returned or handed on at once is somebody else's to check."""
+    """An error that is returned, handed on or made fatal at once is not ignored."""
     errors, found = code.knowledge.errors, []
     for call in code.module.every(m.Call) if errors.types or errors.fallible is not NOTHING else ():
         whole = call.parent if isinstance(call.parent, m.Await) else call
+        if call.optional or whole in code.module.forced:
+            continue
         if code.flow.is_statement(whole):
             is_release = last_name(call.callee) in code.knowledge.costs.releases
             if not is_release and _can_fail(call, code):
                 found.append(Outcome(call, None, None))
         elif isinstance(assign := whole.parent, m.Assign) and assign.value is whole:
             target = assign.targets[0]
-            *values, error = target.items if isinstance(target, m.Collection) else [target]
+            *values, error = getattr(target, "items", None) or [target]
             if getattr(error, "name", "") in errors.names or _can_fail(call, code):
                 found.append(Outcome(call, next(iter(values), None), error))
     return found
