@@ -22,6 +22,9 @@ class Patterns:
     def __bool__(self) -> bool:
         return bool(self._patterns)
 
+    def __or__(self, other: "Patterns") -> "Patterns":
+        return Patterns(f"{self._patterns} {other._patterns}".strip())
+
     def __contains__(self, name: str) -> bool:
         return self._verdicts[name]
 
