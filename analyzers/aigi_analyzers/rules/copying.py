@@ -110,13 +110,23 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
                 yield node
     """
     for call in code.module.every(m.Call):
-        match call:
-            case m.Call(m.Member(items, "pop" | "remove"), [m.Literal(0)]) | m.Call(
-                m.Member(items, "insert"), [m.Literal(0), _]
-            ):
-                loop = data_loop(call, code)
-                if loop and code.container(items) == "list" and is_steady(items, loop, code):
-                    message = f"all of `{written(items)}` is moved in every round of a loop"
-                    is_rare = isinstance(code.flow.statement_of(call).parent, m.Branch)
-                    confidence = "low" if is_rare else confidence_in(loop, code, items)
-                    yield Fault(call, message, confidence=confidence)
+        items = _list_moved_by(call, code)
+        loop = data_loop(call, code) if items else None
+        if items and loop and code.container(items) == "list" and is_steady(items, loop, code):
+            message = f"all of `{written(items)}` is moved in every round of a loop"
+            is_rare = isinstance(code.flow.statement_of(call).parent, m.Branch)
+            confidence = "low" if is_rare else confidence_in(loop, code, items)
+            yield Fault(call, message, confidence=confidence)
+
+
+def _list_moved_by(call: m.Call, code: Code) -> m.Node | None:
+    match call.callee, call.arguments:
+        case (m.Member(items, "pop"), [m.Literal(0)]) | (
+            m.Member(items, "insert"),
+            [m.Literal(0), _],
+        ):
+            return items
+        # Without overloads, `remove` takes a value and not a position.
+        case m.Member(items, "remove" | "RemoveAt"), [m.Literal(0)]:
+            return items if code.knowledge.naming.types_are_declared else None
+    return None
