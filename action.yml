@@ -44,7 +44,8 @@ runs:
         FAIL_UNDER: ${{ inputs.fail-under }}
         REPORTS: ${{ inputs.reports }}
       run: |
-        words=(--format github "--fail-on=$FAIL_ON")
+        # An earlier step may have run the pull request's code, which could forge a cache.
+        words=(--no-cache --format github "--fail-on=$FAIL_ON")
         if [ -n "$SINCE" ]; then words+=("--since=$SINCE" --base-settings); fi
         if [ -n "$BASELINE" ]; then words+=("--baseline=$BASELINE"); fi
         if [ -n "$FAIL_UNDER" ]; then words+=("--fail-under=$FAIL_UNDER"); fi
