@@ -4,6 +4,7 @@
 running, and hang on one that is killed in the middle of its answer.
 """
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -25,6 +26,7 @@ _T = TypeVar("_T")
 # A forked worker has all that its parent imported. Elsewhere, forking is not safe.
 _START = "fork" if sys.platform == "linux" else "spawn"
 _HAS_GROUPS = os.name == "posix"
+_MOST_GARBAGE = 600_000
 _ENDINGS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -115,9 +117,15 @@ def _serve(pipe: Connection, scratch: str) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
     tempfile.tempdir = scratch or None
     Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
+    # Between jobs all is garbage, and within one nearly nothing is. What was forked stays shared.
+    gc.freeze()
+    gc.disable()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(_outcome(*pipe.recv()))
+            call = pipe.recv()
+            if gc.get_count()[0] > _MOST_GARBAGE:
+                gc.collect()
+            pipe.send(_outcome(*call))
 
 
 def _outcome(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, Exception | None]:

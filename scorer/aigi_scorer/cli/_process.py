@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 # Only trees have cycles. At the default, the collector would search all the facts again and again.
-_RARELY = (400_000, 4, 1_000_000)
+_RARELY = (1_500_000, 4, 1_000_000)
 
 
 def begin() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, groupby, repeat
+from itertools import groupby, repeat
 
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
@@ -16,6 +16,8 @@ from aigi_scorer.scoring.shares import shares_of
 _OVERHEAD = 300
 # With this much to unpack meanwhile, a worker is worth starting even for one small file.
 _BUSY_BYTES = 1 << 20
+# Past this, results stay packed until the workers have ended and given back their memory.
+_VAST = 5_000_000
 _Found = bytes | list[Entry]
 
 
@@ -34,14 +36,17 @@ class Analyser:
         shares = shares_of(sizes, self.jobs)
         work = [[files[number] for number in share] for share in shares]
         is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        done: dict[int, _Found] = {}
         with self._started(work, limits, is_busy) as results:
-            done = {number: _recalled(kept[number], files[number], limits) for number in kept}
+            done |= {number: _recalled(kept[number], files[number], limits) for number in kept}
+            is_vast = sum(sizes.values()) > _VAST
             for share, found in zip(shares, results, strict=True):
                 for number, each in zip(share, found, strict=True):
-                    done[number] = self._received(each, files[number], keys[number])
+                    self._keep(each, files[number], keys[number])
+                    done[number] = each if is_vast else _opened(each, files[number])
                 if self.on_progress:
                     self.on_progress(len(done), len(files))
-        return list(chain.from_iterable(done[number] for number in sorted(done)))
+        return [entry for n, file in enumerate(files) for entry in _opened(done.pop(n), file)]
 
     def _kept(self, keys: Sequence[str]) -> dict[int, bytes]:
         parcels = map(self.cache.get, keys) if self.cache else ()
@@ -59,10 +64,9 @@ class Analyser:
         with workers(min(self.jobs, len(shares))) as pool:
             yield pool.map(parcels_of, shares, repeat(limits))
 
-    def _received(self, found: _Found, file: File, key: str) -> list[Entry]:
+    def _keep(self, found: _Found, file: File, key: str) -> None:
         if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
             self.cache.put(key, parcel)
-        return entries_in(found, file) if isinstance(found, bytes) else found
 
 
 IN_PROCESS = Analyser()
@@ -70,6 +74,10 @@ IN_PROCESS = Analyser()
 
 def _size(file: File) -> int:
     return sum(len(piece.text) + _OVERHEAD for piece in file if piece.text)
+
+
+def _opened(found: _Found, file: File) -> list[Entry]:
+    return entries_in(found, file) if isinstance(found, bytes) else found
 
 
 def _recalled(parcel: bytes, file: File, limits: Limits) -> list[Entry]:
