@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.languages.parsed import quietly
 
 UNKNOWN = object()
 """In place of a value that is not written out."""
@@ -90,7 +90,7 @@ def _closing(doc: str, start: int) -> int:
 def _expression(text: str) -> ast.expr | None:
     """Python's literals are near enough to those of the other languages."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with quietly():
             return ast.parse(text[:_LONGEST_CALL], mode="eval").body
     except (SyntaxError, ValueError):
         return None

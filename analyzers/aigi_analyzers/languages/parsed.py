@@ -1,9 +1,11 @@
 """What a front end hands back."""
 
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Lock
 from typing import TypeVar
 
 from aigi_analyzers.model import Literal, Node, Operator, Template
@@ -13,6 +15,7 @@ from aigi_analyzers.source import LimitError, Limits
 _N = TypeVar("_N", bound=Node)
 # Room for a tree at the default limits, at a few Python frames a level.
 _RECURSION_LIMIT = 8_000
+_WARNINGS = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,13 @@ def within_stack(limits: Limits) -> Iterator[None]:
         yield
     except (RecursionError, MemoryError):
         raise LimitError("expression_length", limits) from None
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without Python's warnings on the text. Their filters belong to every thread at once."""
+    with _WARNINGS, warnings.catch_warnings(action="ignore"):
+        yield
 
 
 def at(node: _N, line: int, end_line: int | None = None) -> _N:

@@ -2,9 +2,9 @@
 
 import ast
 import re
-import warnings
 
 from aigi_analyzers.languages.depth import check_brackets
+from aigi_analyzers.languages.parsed import quietly
 from aigi_analyzers.module import Comment
 from aigi_analyzers.source import LimitError, Limits
 
@@ -61,8 +61,7 @@ def _parse(text: str) -> ast.Module:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise SyntaxError("a NUL character", (None, line, 1, None))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with quietly():
         return ast.parse(text, feature_version=_OLDEST_SUPPORTED)
 
 

@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from typing import cast
 
 import libcst as cst
 
 from aigi_analyzers.languages.depth import check_brackets
+from aigi_analyzers.languages.parsed import quietly
 from aigi_analyzers.source import Limits
 
 _F_STRING, _T_STRING = "__f_string__", "__t_string__"
@@ -112,8 +112,7 @@ def _unescape(text: str, *, raw: bool) -> str:
     text = re.sub(r"([{}])\1", r"\1", text)
     if raw:
         return text
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with quietly():
         return text.encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")
 
 
