@@ -1,4 +1,4 @@
-"""Memory and handles that are released too early, twice, in the wrong way, or never."""
+"""Memory that is used before or after its time, or is released wrongly or never."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.memory.buffers import made_by, making_of
 from aigi_analyzers.facts.memory.lifetimes import Mishap, mishaps_in
+from aigi_analyzers.facts.memory.unset import unset_reads
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "vulnerability_score secure_coding_practices"
@@ -118,6 +119,35 @@ def memory_leak(code: Code) -> Iterator[Fault]:
         )
         message = f"what `{each.earlier.how}` gives to `{each.pointer}` is lost at line {line}"
         yield Fault(each.earlier.node, message)
+
+
+@rule(
+    "correctness",
+    "logic_consistency",
+    "high",
+    fix="Give the variable a value where it is declared.",
+    cwe=457,
+)
+def uninitialised_read(code: Code) -> Iterator[Fault]:
+    """A number or a pointer is read before anything is stored in it.
+
+    It holds whatever was in that memory, so the result differs from run to run.
+
+    Bad (a.c):
+        int total(const int *prices, int count) {
+            int sum;
+            for (int i = 0; i < count; i++) sum += prices[i];
+            return sum;
+        }
+    Good (a.c):
+        int total(const int *prices, int count) {
+            int sum = 0;
+            for (int i = 0; i < count; i++) sum += prices[i];
+            return sum;
+        }
+    """
+    for read in unset_reads(code):
+        yield Fault(read, f"`{read.name}` is read before it is set", subject=read.name)
 
 
 def _of_kind(kind: str, code: Code) -> list[Mishap]:

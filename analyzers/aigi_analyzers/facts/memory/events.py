@@ -115,12 +115,12 @@ def _always_runs(call: m.Call, code: Code) -> bool:
 def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
     match holder := node.parent:
         case m.Member(parent=m.Call(callee)) if callee is holder:
-            return ("use",) if holder.name == "extract" else ("use", "escape")
+            return _used(is_handed_on=holder.name != "extract")
         case m.Member(owner) | m.Index(owner) if owner is node:
-            return ("use", "escape") if _lends_a_part(holder, code) else ("use",)
+            return _used(is_handed_on=_lends_a_part(holder, code))
         case m.Call() if code.called(holder) in code.knowledge.memory.borrowers:
             is_address = any("%p" in last_name(each) for each in holder.children)
-            return () if is_address else ("use", "escape")[: 1 + _hands_back(holder, node)]
+            return () if is_address else _used(is_handed_on=_hands_back(holder, node))
         case m.Compare() | m.Branch() | m.Logical() | m.Operator("not") | m.Opaque("mention"):
             return ()
         case m.Conditional(test) | m.Loop(test=test) if test is node:
@@ -132,6 +132,10 @@ def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
         case m.Opaque():
             return ("forget",)
     return ("escape",)
+
+
+def _used(*, is_handed_on: bool) -> tuple[Kind, ...]:
+    return ("use", "escape") if is_handed_on else ("use",)
 
 
 def _hands_back(call: m.Call, pointer: m.Node) -> bool:
@@ -153,7 +157,7 @@ def _lends_a_part(part: m.Node, code: Code) -> bool:
 
 def path_of(node: m.Node) -> str:
     """`list.head` for `list->head`. Empty for anything but names and fields."""
-    parts = []
+    parts: list[str] = []
     while isinstance(node, m.Member) and len(parts) < _LONGEST_PATH:
         parts.append(node.name)
         node = node.owner

@@ -75,7 +75,7 @@ class _Walk:
         self._block(loop.start, state)
         kept = self._untouched(loop, state)
         inside = dict(kept)
-        for head in filter(None, (loop.iterable, loop.form != "do" and loop.test)):
+        for head in filter(None, (loop.iterable, None if loop.form == "do" else loop.test)):
             self._apply(head, inside)
             inside = self._given(head, True, inside)
         if (end := self._block(loop.body, inside)) is not None:
@@ -124,11 +124,11 @@ class _Walk:
                 self._note(Mishap("leak", event.node, event.pointer, earlier))
 
     def _leave(self, place: m.Node, state: State | None) -> None:
-        if place is not self._unit or state:
-            is_last = self._unit.name == self._code.knowledge.memory.entry
-            for pointer, event in (state or {}).items():
-                if event and event.kind == "make" and (isinstance(place, m.Loop) or not is_last):
-                    self._note(Mishap("leak", place, pointer, event))
+        if self._unit.name == self._code.knowledge.memory.entry and not isinstance(place, m.Loop):
+            return
+        for pointer, event in (state or {}).items():
+            if event and event.kind == "make":
+                self._note(Mishap("leak", place, pointer, event))
 
     def _note(self, mishap: Mishap) -> None:
         self._found.setdefault((mishap.kind, mishap.earlier.node), mishap)

@@ -63,7 +63,7 @@ def with_methods_inside(statements: list[m.Node], lower: Reader) -> list[m.Node]
             classes[name] = at(m.Class(name, [], [elsewhere], []), each.line)
             kept.append(classes[name])
         classes[name].body.append(each)
-        classes[name].end_line = max(classes[name].end_line, each.end_line)
+        at(classes[name], classes[name].line, max(classes[name].end_line, each.end_line))
     return kept
 
 

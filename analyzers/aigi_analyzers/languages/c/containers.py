@@ -7,6 +7,7 @@ from aigi_analyzers.languages.c.building import call, method
 from aigi_analyzers.languages.c.iterators import with_ranges
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.c.types import Type
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 
 _SEQUENCES = ("vector", "deque", "list", "string", "wstring", "valarray")
@@ -109,7 +110,5 @@ def _fixed_lengths(lower: Reader, kind: Type, raw: Raw) -> list[m.Node]:
 
 def _entry(item: m.Node) -> m.Node:
     if isinstance(item, m.Collection) and len(item.items) == 2:
-        entry = m.Entry(*item.items)
-        entry.line, entry.end_line = item.line, item.end_line
-        return entry
+        return at(m.Entry(*item.items), item.line, item.end_line)
     return item

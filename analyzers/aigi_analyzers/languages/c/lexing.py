@@ -30,7 +30,8 @@ def uncommented(text: str) -> str:
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
     """Every line keeps its number. Of two edits that overlap, the first is made."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
         if start >= done:
             lost = text.count("\n", start, end) - new.count("\n")

@@ -56,7 +56,8 @@ def _role(parameters: tuple[str, ...] | None, body: str) -> Literal["constant", 
 
 def as_code(macros: list[Macro]) -> str:
     """The constants and functions as C, each on the line of its macro."""
-    pieces, line = [], 1
+    pieces: list[str] = []
+    line = 1
     for each in macros:
         if each.role == "constant":
             piece = f"const __auto_type {each.name} = {each.body};"

@@ -15,6 +15,7 @@ from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
 from aigi_analyzers.languages.treesitter.targets import named
 
+_LASTING = ("static", "extern", "thread_local", "volatile")
 _CONSTANT = ("const", "constexpr")
 
 
@@ -91,7 +92,10 @@ def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> lis
     assign.constant = not words.isdisjoint(_CONSTANT) and not kind.pointers
     # Outside its block, the name may be a library's function, or come from a header.
     assign.block_scoped = lower.depth > 0 and not lower.sees_headers and name not in lower.called
-    return [assign, *_afterwards(lower, assign, kind, raw, is_static="static" in words)]
+    return [
+        assign,
+        *_afterwards(lower, assign, kind, raw, is_static=not words.isdisjoint(_LASTING)),
+    ]
 
 
 def _afterwards(
@@ -122,6 +126,8 @@ def _value(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> m.Node
         return initialised(lower, kind, lower.all(given.named_children), raw)
     value = kept_as(kind, lower.node(given)) if given else None
     is_blank = value is None or (isinstance(value, m.Collection) and _is_blank(value))
+    if value and kind.is_reference and lower.type_of(value).is_number:
+        return changed(value)
     if kind.lengths and kind.lengths[0] and is_blank:
         return _array(lower, kind, raw)
     if isinstance(value, m.Collection) and given and given.type == "initializer_list":
