@@ -80,12 +80,16 @@ def _contents(instruction: Instruction, build: Build) -> Iterator[Note]:
     if instruction.name in ("ENV", "ARG"):
         yield from _settings(instruction, build)
     elif instruction.name in ("COPY", "ADD"):
-        for path in filter(_PRIVATE_FILE.fullmatch, instruction.words[:-1]):
-            yield Note(
-                "exposed-secret", instruction.line, f"{quoted(path)} is copied into the image"
-            )
+        yield from _copied(instruction)
     elif instruction.name in _RUNS and all(each.is_for_sh for each in build.stages[-1:]):
         yield from check_script(_script(instruction, build), build.document)
+
+
+def _copied(instruction: Instruction) -> Iterator[Note]:
+    for path in filter(_PRIVATE_FILE.fullmatch, instruction.words[:-1]):
+        yield Note("exposed-secret", instruction.line, f"{quoted(path)} is copied into the image")
+    if mode := re.search(r"--chmod=0?[0-7]{2}[2367]\b", instruction.flags):
+        yield Note("world-writable", instruction.line, f"`{mode[0]}` lets every user write")
 
 
 def _settings(instruction: Instruction, build: Build) -> Iterator[Note]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 _ESCAPE = re.compile(r"(?:#.*\n)*?# *escape *= *([`\\])", re.IGNORECASE)
 _HEREDOC = re.compile(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_]\w*)\1""")
+_ONBUILD = re.compile(r"\A\s*+ONBUILD +(?=\w)", re.IGNORECASE)
 _FLAGS = re.compile(r"(?:--\S++(?:\s|\\\n)++)*+")
 _WORD = re.compile(r"""(?:[^\s"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'[^']*+'?)++""")
 
@@ -54,7 +55,9 @@ def instructions_in(text: str) -> Iterator[Instruction]:
     escape = found[1] if (found := _ESCAPE.match(text[:500])) else "\\"
     lines = enumerate(text.split("\n"), 1)
     while joined := _next_statement(lines, escape):
-        name, *rest = "\\\n".join(line for _, line in joined).split(None, 1)
+        # What a later build is told to do is checked as if this one did it.
+        statement = _ONBUILD.sub("", "\\\n".join(line for _, line in joined))
+        name, *rest = statement.split(None, 1)
         after = "".join(rest).removeprefix("\\\n").strip()
         flags = _FLAGS.match(after)
         body = after[flags.end() if flags else 0 :]
@@ -63,7 +66,7 @@ def instructions_in(text: str) -> Iterator[Instruction]:
         own = numbers[-1 - body.count("\n") :]
         name = name.upper().rstrip("\\")
         instruction = Instruction(name, numbers[0], own, after.removesuffix(body), body)
-        if instruction.name in ("RUN", "COPY", "ADD", "ONBUILD"):
+        if instruction.name in ("RUN", "COPY", "ADD"):
             instruction.heredocs = [_heredoc(lines, end) for _, end in _HEREDOC.findall(body)]
         yield instruction
 

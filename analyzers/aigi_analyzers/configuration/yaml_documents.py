@@ -16,17 +16,18 @@ _TOOLS: dict[str | None, Callable[[Item, Document], Iterator[Note]]] = {
     "compose": compose.check,
 }
 _GAP = re.compile(r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*+\{[{%].*[%}]\}[ \t]*$", re.MULTILINE)
+_SLOT = re.compile(r"(?<!\$)\{\{[^{}\n]*+\}\}")
 _INDENT = re.compile(r"^( *+)[^\s#]", re.MULTILINE)
 # Tools that read what YAML does not allow: Maven's filters, and Unity's and OpenCV's headers.
 _DIALECT = re.compile(r": @[\w.-]+@|\A%YAML:|^--- !u!", re.MULTILINE)
 
 
 def check(document: Document) -> Iterator[Note]:
-    text = document.source.text
     if document.is_sample:
         return
     try:
-        stream = Stream(_GAP.sub("", text) if document.is_block else text, document.limits)
+        stream = Stream(_filled_in(document), document.limits)
     except YamlError as error:
         yield from _unparsed(error, document)
         return
@@ -37,6 +38,12 @@ def check(document: Document) -> Iterator[Note]:
             yield from tool(root, document)
     elif any(root["apiVersion"] for root in stream.documents):
         yield from privileges_of_pods(stream.maps)
+
+
+def _filled_in(document: Document) -> str:
+    """With gaps closed and slots filled, most of an excerpt or a template can be checked."""
+    text = _GAP.sub("", document.source.text) if document.is_block else document.source.text
+    return _SLOT.sub("$slot", _DIRECTIVE.sub("", text)) if _is_template(document) else text
 
 
 def _unparsed(error: YamlError, document: Document) -> Iterator[Note]:

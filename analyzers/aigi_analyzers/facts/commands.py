@@ -18,6 +18,7 @@ from aigi_analyzers.knowledge.tables.commands import Usage
 HOLE = "${_}"
 _LONGEST_WORD = 1_000
 _MOST_HOPS = 20
+_SOURCE_FILE = re.compile(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
 _THIS_MACHINE = re.compile(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
 
 
@@ -110,7 +111,7 @@ def secrets_in_commands(code: Code) -> Iterator[tuple[m.Node, str, Strength]]:
     """Credentials among a command's words. Those of a known format are found in any text."""
     for command in code.fact(commands_in).values():
         written = [each for each in command.call.arguments if type(each) in (m.Literal, m.Template)]
-        texts = [_as_written(each) for each in written]
+        texts = [_as_written(each) for each in (*written, *_data_given(command, code))]
         if any(any(known_formats(text)) for text in texts):
             continue
         found = [(message, how) for text in texts for _, message, how in secrets_in_data(text)]
@@ -120,6 +121,15 @@ def secrets_in_commands(code: Code) -> Iterator[tuple[m.Node, str, Strength]]:
         if password and is_here and (strength := strength_of("pwd", password[1])):
             found.append((f"`{command.program[:40]}` is given a fixed password", strength))
         yield from ((command.call, *each) for each in found[:1])
+
+
+def _data_given(command: Command, code: Code) -> list[m.Node]:
+    """A here-document that is code, or a pipeline's file, is analysed as a source of its own."""
+    targets = map(code.fact(Speller), command.given("stdout", "append"))
+    is_code = command.program in code.knowledge.commands.interpreters
+    if is_code or _SOURCE_FILE.search(" ".join([command.line, *targets])):
+        return []
+    return [each for each in command.given("stdin") if type(each) in (m.Literal, m.Template)]
 
 
 def _as_written(word: m.Node) -> str:

@@ -64,9 +64,9 @@ COMMANDS = Commands(
     changes_folder=Patterns("cd pushd"),
     takes_any_words=Patterns(f"{PRINTERS} echo> set eval exit return shift let wait kill unset"),
     one_word=Patterns(
-        "${?,$,!,-,RANDOM,UID,EUID,PPID,BASHPID,SECONDS,LINENO,OPTIND,USER,LOGNAME,HOSTNAME,OSTYPE}"
+        "${?,$,!,-,UID,EUID,PPID,BASHPID,SECONDS,LINENO,OPTIND,USER,LOGNAME,HOSTNAME,OSTYPE}"
         " $PIPESTATUS id whoami hostname nproc uname arch wc seq mktemp uuidgen lsb_release getopts"
-        " tput which command stat"
+        " tput which command stat RANDOM"
     ),
     brief=(
         Usage(Patterns("date"), r" \+[^\s\x1f]+ "),

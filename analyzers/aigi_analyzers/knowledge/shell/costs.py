@@ -12,6 +12,7 @@ COSTS = Costs(
             **named("range", "seq"),
             **named("view", "echo> <() getopts"),
             **named("small", "date basename dirname pwd whoami hostname uname mktemp nproc test"),
+            **named("small", "RANDOM"),
             **named("exit", "exit"),
         },
         filters={

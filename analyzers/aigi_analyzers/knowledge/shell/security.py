@@ -23,7 +23,7 @@ SECURITY = Security(
         # A script is meant to use what it fetches as a path or an address, but never to run it.
         keyboard=Patterns(f"${{1,2,3,4,5,6,7,8,9,@,OPTARG}} {{read,mapfile,nc}}() {DOWNLOADERS}()"),
         environment=Patterns("$*"),
-        weak_random=Patterns("$RANDOM"),
+        weak_random=Patterns("RANDOM()"),
     ),
     sinks=(
         Sink("code", Patterns("eval")),

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.shell.script import Script, ShellTable
+from aigi_analyzers.languages.shell.script import Script, ShellTable, call
 from aigi_analyzers.languages.shell.words import literal
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import combined
@@ -23,6 +23,8 @@ def variable(script: Script, name: str) -> m.Node:
         return script.arguments.numbered(int(name[:3]))
     if name in ("@", "*"):
         return script.arguments.all()
+    if name == "RANDOM":
+        return call(name)
     if name == "#":
         return m.Member(script.arguments.all(), "length")
     return m.Opaque("scaffold") if name == SCAFFOLD else m.Name(f"${name}")

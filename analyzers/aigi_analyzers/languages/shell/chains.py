@@ -11,10 +11,10 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.commands import command
+from aigi_analyzers.languages.shell.redirections import redirection
 from aigi_analyzers.languages.shell.script import Script, call, keyword
-from aigi_analyzers.languages.shell.streams import as_one, divert, fed, output_of, substituted
-from aigi_analyzers.languages.shell.words import literal, quoted, split_word
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.shell.streams import as_one, divert, fed, output_of
+from aigi_analyzers.languages.treesitter.dispatch import group, placed
 from aigi_analyzers.languages.treesitter.expressions import combined
 
 CHAINS = ("list", "pipeline", "redirected_statement", "negated_command", "command")
@@ -122,7 +122,7 @@ def _stage(script: Script, stage: _Stage, source: m.Node | None, whole: Raw) -> 
         # Words after a redirection's target are the command's.
         extra += redirect.children_by_field_name("destination")[1:]
         extra += redirect.children_by_field_name("argument")
-        stream, value = _redirection(script, redirect)
+        stream, value = redirection(script, redirect)
         if stream == "stdin" and source is None:
             source = value
         else:
@@ -147,22 +147,3 @@ def _with_outputs(script: Script, node: m.Node, outputs: list[m.Entry]) -> m.Nod
         return node
     targets = [each.value for each in outputs if not isinstance(each.value, m.Literal)]
     return group([m.Opaque("redirect", targets), *as_block(node)]) if targets else node
-
-
-def _redirection(script: Script, raw: Raw) -> tuple[str, m.Node]:
-    if raw.type == "heredoc_redirect":
-        body = next((each for each in raw.children if each.type == "heredoc_body"), None)
-        text = quoted(script, body) if body and body.child_count else literal(text_of(body))
-        return "stdin", placed(text, body or raw)
-    if raw.type == "herestring_redirect":
-        return "stdin", script.inner(raw)
-    target = raw.child_by_field_name("destination")
-    value = split_word(script, target) if target else literal("")
-    operator = next((each.type for each in raw.children if not each.is_named), "")
-    descriptor = text_of(raw.child_by_field_name("descriptor"))
-    if operator == "<" and descriptor in ("", "0"):
-        return "stdin", substituted(value) or placed(call("cat", value), raw)
-    if descriptor not in ("", "1"):
-        return "descriptor", value
-    is_seen = operator == ">&" or text_of(target) in ("/dev/stderr", "/dev/tty")
-    return "stderr" if is_seen else "append" if operator.endswith(">>") else "stdout", value

@@ -7,7 +7,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.functions import link_functions
-from aigi_analyzers.languages.shell.script import Arguments, Script, call, placed_throughout
+from aigi_analyzers.languages.shell.script import Arguments, Script, call, fixed, placed_throughout
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
@@ -83,8 +83,11 @@ def _has_logic(module: Module, source: Source) -> bool:
 
 
 def _is_coded(module: Module) -> bool:
-    """The keywords are the script's own, or stand in what did not parse. They are not in text."""
-    return bool(module.every(m.If)) or any(e.kind == "ERROR" for e in module.every(m.Opaque))
+    """The keywords are the script's own, or stand in what did not parse, or in what it may run."""
+    if module.every(m.If) or any(each.kind == "ERROR" for each in module.every(m.Opaque)):
+        return True
+    runs_text = any(fixed(each.key) == "script" for each in module.every(m.Entry))
+    return runs_text or any(each.name == "eval" for each in module.every(m.Name))
 
 
 def _has_state(module: Module) -> bool:

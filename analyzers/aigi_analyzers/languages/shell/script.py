@@ -54,6 +54,8 @@ class Script(Lowering):
         self.arguments = Arguments()
         self.unquoted: list[m.Node] = []
         self.functions: list[m.Function] = []
+        self.texts: dict[str, m.Literal] = {}
+        """The fixed text that each variable was last given."""
         self.captured: set[str] = set()
         """The commands whose output is used."""
         self.bypassing: list[m.Name] = []

@@ -55,6 +55,9 @@ def fed(node: m.Node, source: m.Node) -> m.Node:
             node.value = source
         case m.Loop(iterable=m.Call(m.Name("read"))):
             node.iterable = source
+        case m.Logical("and", operands):
+            # Those before it, such as `cd`, only prepare.
+            operands[-1] = fed(operands[-1], source)
         case m.Scoped(_, [first, *_]) | m.Opaque("group", [first, *_]):
             block = node.body if isinstance(node, m.Scoped) else node.parts
             block[0] = at(fed(first, source), first.line, first.end_line)

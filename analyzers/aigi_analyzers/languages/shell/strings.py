@@ -25,14 +25,23 @@ def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None)
         _evaluated(script, started)
     elif (place := _after_run_flag(name, words)) is not None:
         _run(script, started, words.pop(place))
-    elif name in ("trap", "ssh") and len(words) > 1:
-        text = words[0 if name == "trap" else -1]
-        words += _function_of(script, text, started) if " " in _spelled(text) else []
-    elif _SHELL.fullmatch(name) and (printed := _printed(source)):
+    elif name in ("ssh", "trap"):
+        words += _functions_among([*words[:1], *words[1:][-1:], _printed(source)], script, started)
+    elif _SHELL.fullmatch(name) and _reads_input(words) and (printed := _printed(source)):
         _run(script, started, printed)
         return started
     started.keywords += [keyword("stdin", source)] if source else []
     return started
+
+
+def _functions_among(texts: list[m.Node | None], script: Script, started: m.Call) -> list[m.Node]:
+    """A single word is a host, a signal or a function's name."""
+    sentences = (each for each in texts if each and " " in _spelled(each))
+    return [function for each in sentences for function in _function_of(script, each, started)]
+
+
+def _reads_input(words: list[m.Node]) -> bool:
+    return all(fixed(each).startswith("-") for each in words) or "-s" in map(fixed, words)
 
 
 def _after_run_flag(name: str, words: list[m.Node]) -> int | None:
@@ -50,8 +59,9 @@ def _printed(source: m.Node | None) -> m.Node | None:
     match source:
         case m.Call(m.Name(name), [_, *_] as words) if name == DIVERTED:
             return _sentence([each for each in words if fixed(each) not in ("-e", "-n")])
-        case m.Name() | m.Index():
-            return source
+        case m.Name() | m.Index() | m.Literal() | m.Template():
+            # A here-document with a first line of its own is read as a file in its own right.
+            return None if _spelled(source).startswith("#!") else source
     return None
 
 
@@ -76,7 +86,8 @@ def _run(script: Script, started: m.Call, text: m.Node) -> None:
     if _is_output(text):
         started.keywords.append(keyword("commands", text))
         return
-    function = _function_of(script, text, started)
+    held = script.texts.pop(text.name, None) if isinstance(text, m.Name) else None
+    function = _function_of(script, held or text, started)
     started.arguments += function
     if not (function and fixed(text)):
         started.keywords.append(keyword("script", text))

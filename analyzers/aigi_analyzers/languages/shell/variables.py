@@ -23,6 +23,8 @@ def assignment(script: Script, raw: Raw, flags: str = "") -> m.Node:
         return method(target, "push", *items(script, given.children))
     else:
         value = m.Collection("list", items(script, given.children))
+    if isinstance(target, m.Name) and isinstance(value, m.Literal):
+        script.texts[target.name] = value
     return m.Assign([as_target(target, "write")], value, "+" if adds else "=")
 
 

@@ -1,7 +1,7 @@
 """Lower words: text, quotes, and the expansions within them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from tree_sitter import Node as Raw
 
@@ -76,25 +76,24 @@ def is_pattern(raw: Raw) -> bool:
     return any(re.search(r"(?<!\\)[*?]|\[.+\]|[@+!]\(", each[:200]) for each in bare)
 
 
-def quoted(script: Script, raw: Raw) -> m.Node:
-    """Double quotes, or a here-document that is expanded."""
-    return joined(_interpolated(script, raw, margin=int(raw.type == "string")))
+def interpolated(
+    script: Script, raw: Raw, between: Callable[[str], Iterable[m.Node]]
+) -> Iterator[m.Node]:
+    """The expansions in double quotes or a here-document. `between` lowers the text around them."""
+    start = margin = int(raw.type == "string")
+    text = raw.text or b""
+    for child in (each for each in raw.named_children if not each.type.endswith("_content")):
+        # The grammar counts a space before the `$` as part of the expansion.
+        spaces = len(own := child.text or b"") - len(own.lstrip())
+        end = child.start_byte - raw.start_byte + spaces
+        yield from between(text[start:end].decode("utf-8", "replace"))
+        yield script.node(child)
+        start = child.end_byte - raw.start_byte
+    yield from between(text[start : len(text) - margin].decode("utf-8", "replace"))
 
 
-def _interpolated(script: Script, raw: Raw, margin: int) -> Iterator[m.Node]:
-    text, start = raw.text or b"", margin
-
-    def until(end: int) -> m.Literal:
-        return m.Literal(_ESCAPE_IN_QUOTES.sub(r"\1", text[start:end].decode("utf-8", "replace")))
-
-    for child in raw.named_children:
-        if not child.type.endswith("_content"):
-            # The grammar counts a space before the `$` as part of the expansion.
-            spaces = len(own := child.text or b"") - len(own.lstrip())
-            yield until(child.start_byte - raw.start_byte + spaces)
-            yield script.node(child)
-            start = child.end_byte - raw.start_byte
-    yield until(len(text) - margin)
+def _quoted(script: Script, raw: Raw) -> m.Node:
+    return joined(interpolated(script, raw, lambda e: [m.Literal(_ESCAPE_IN_QUOTES.sub(r"\1", e))]))
 
 
 def _pieces(raw: Raw) -> list[Raw]:
@@ -119,7 +118,7 @@ WORDS: ShellTable = {
     **dict.fromkeys(_PATTERNS, lambda _, raw: literal(text_of(raw))),
     "raw_string": lambda _, raw: literal(text_of(raw)[1:-1]),
     "ansi_c_string": _c_string,
-    "string": quoted,
+    "string": _quoted,
     "translated_string": Script.inner,
     "concatenation": _concatenation,
     "brace_expression": lambda script, raw: call("seq", *script.all(raw.named_children)),
