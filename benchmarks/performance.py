@@ -23,7 +23,7 @@ LABELS = {
     "O(1)": "1", "O(log n)": "logn", "O(n)": "n", "O(n log n)": "nlogn", "O(n^2)": "n2",
     "O(n^3)": "n3", "O(2^n)": "exp", "O(n!)": "exp",
 }  # fmt: skip
-LABEL_ORDER = list(dict.fromkeys(LABELS.values()))
+RANKS = {label: rank for rank, label in enumerate(LABELS.values())}
 CLASS_ORDER = [
     *("O(1)", "O(log n)", "O(sqrt n)", "O(n)", "O(n log n)", "O(n^2)", "O(n^2 log n)"),
     *(f"O(n^{power})" for power in range(3, 100)),
@@ -68,7 +68,7 @@ def pairs_of(rows: list[dict]) -> Iterator[list[dict]]:
     for group in groups.values():
         for pair in combinations(group, 2):
             if pair[0]["label"] != pair[1]["label"]:
-                yield sorted(pair, key=lambda row: LABEL_ORDER.index(row["label"]))
+                yield sorted(pair, key=lambda row: RANKS[row["label"]])
 
 
 def is_lower(first: str | None, second: str | None) -> bool:

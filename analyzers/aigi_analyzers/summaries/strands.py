@@ -32,17 +32,22 @@ _SECRET = re.compile(
     r"|^authorization|(?-i:[A-Z]_TOKEN))$",
     re.IGNORECASE,
 )
+_ENDINGS = ("word", "wd", "phrase", "hash", "secret", "key", "token", "authorization")
 _ABOUT_A_SECRET = re.compile(r"(?:is|has|show|hide|use|needs?|requires?|masked)(?:_|[A-Z])")
 
 
 @lru_cache(maxsize=8192)
 def names_secret(name: str) -> bool:
+    if not name.lower().endswith(_ENDINGS):
+        return False
     return _SECRET.search(name[-60:]) is not None and not _ABOUT_A_SECRET.match(name)
 
 
 def united(groups: Iterable[Strands]) -> Strands:
     """Without repeats. Past the limit, outside input is the last to go."""
     filled = [group for group in groups if group]
+    if not filled:
+        return ()
     if len(filled) == 1 and len(filled[0]) <= _MOST_STRANDS:
         return filled[0]
     distinct: dict[object, Strand] = {}
@@ -58,8 +63,11 @@ def united(groups: Iterable[Strands]) -> Strands:
 def either(values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
-    text = next((value.text for value in values if value.text not in (HOLE, "")), HOLE)
-    return Value(united(value.strands for value in values), text)
+    groups, text = [], HOLE
+    for strands, own in values:
+        groups.append(strands)
+        text = (own or HOLE) if text == HOLE else text
+    return Value(united(groups), text)
 
 
 def spliced(parts: Sequence[Value], mark: Mark | None = None) -> Value:
@@ -95,6 +103,11 @@ def selected(strands: Strands, key: str, inputs: Inputs) -> Strands:
 
 def cleared(strands: Strands, hazards: frozenset[str]) -> Strands:
     return tuple(each._replace(cleared=each.cleared | hazards) for each in strands)
+
+
+def drawn(value: Value) -> Value:
+    """All that is left of a value in a number: whether chance decided it."""
+    return Value(tuple([each for each in value.strands if each.root == "random"]))
 
 
 def marked(strands: Strands, mark: Mark) -> Strands:

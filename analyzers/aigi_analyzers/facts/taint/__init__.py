@@ -2,8 +2,8 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.taint.expressions import value_of
-from aigi_analyzers.facts.taint.panics import value_with_panics
+from aigi_analyzers.facts.taint.expressions import EVALUATORS
+from aigi_analyzers.facts.taint.panics import NOTING_PANICS
 from aigi_analyzers.facts.taint.statements import run_block
 from aigi_analyzers.facts.taint.units import run_unit
 from aigi_analyzers.facts.taint.walk import Walk
@@ -15,7 +15,7 @@ def flow_of(unit: m.Function, code: Code) -> UnitFlow:
 
 
 def _flows(code: Code) -> dict[m.Function, UnitFlow]:
-    walk = Walk(code, value_with_panics if code.module.forced else value_of, run_block, run_unit)
+    walk = Walk(code, NOTING_PANICS if code.module.forced else EVALUATORS, run_block, run_unit)
     # The top level reaches nearly all the others. What is left is in code that never runs.
     for unit in code.module.units:
         if unit not in walk.flows:

@@ -30,6 +30,7 @@ _CREDENTIAL = re.compile(
     r"_?token$",
     re.IGNORECASE,
 )
+_ENDINGS = ("wd", "word", "secret", "key", "otp", "code", "nonce", "salt", "id", "token")
 # The page escapes what is set as text, and gives that back as `innerHTML`.
 _AS_TEXT = ("textContent", "innerText")
 
@@ -37,7 +38,7 @@ _AS_TEXT = ("textContent", "innerText")
 @lru_cache(maxsize=8192)
 def names_credential(name: str) -> bool:
     """Something that must not be guessed."""
-    return _CREDENTIAL.search(name[-60:]) is not None
+    return name.lower().endswith(_ENDINGS) and _CREDENTIAL.search(name[-60:]) is not None
 
 
 def assign(walk: Walk, node: m.Assign) -> Value:
@@ -69,14 +70,14 @@ def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None
     name = last_name(target)
     if names_credential(name):
         walk.use("token", node, value.strands, name)
-    if not isinstance(target, m.Name):
+    if walk.security.properties and not isinstance(target, m.Name):
         is_key = isinstance(target, m.Literal)
         full = name if is_key else walk.code.names.qualified(target)
-        if hazard := _hazard_of(full, walk.code.source.language):
+        if hazard := _hazard_of(full, walk.language):
             walk.use(hazard, node, value.strands, name if is_key else written(target))
     if isinstance(target, m.Index) and isinstance(target.owner, m.Index):
         keys = [walk.value(each.key).strands for each in (target.owner, target)]
-        if all(keys) and _hazard_of("[][]", walk.code.source.language):
+        if all(keys) and _hazard_of("[][]", walk.language):
             walk.use("lookup", node, keys[0], written(target))
 
 

@@ -3,7 +3,7 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.taint.assignments import bind
 from aigi_analyzers.facts.taint.text import JOINED, built
-from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.facts.taint.walk import Operands, Walk, path_of
 from aigi_analyzers.knowledge.tables.security import Filler
 from aigi_analyzers.summaries.flow import Value
 from aigi_analyzers.summaries.strands import FIXED, either, spliced
@@ -25,15 +25,25 @@ def appended(walk: Walk, call: m.Call, builder: m.Node, parts: list[Value]) -> V
     return value
 
 
-def fill(walk: Walk, call: m.Call, filler: Filler, given: list[Value], taken: Value) -> None:
-    """`taken` is the call's input, or its object."""
+def fill(walk: Walk, call: m.Call, filler: Filler, operands: Operands, read: Value | None) -> None:
+    """`read` is the input that the call takes, if it takes any."""
+    called, given = walk.code.called(call), operands.given
+    # A library's name reads as a variable, and is no data.
+    is_object = called.startswith("<") or "(" in called
     places = range(len(given))[filler.position : None if filler.onward else filler.position + 1]
-    others = [value for number, value in enumerate(given) if number not in places]
-    content = either([each for each in (taken, *others) if each != FIXED] or [FIXED])
+    sources = [read or (operands.owner if is_object else FIXED)]
+    sources += (value for number, value in enumerate(given) if number not in places)
+    content = either([each for each in sources if each != FIXED] or [FIXED])
     for number in places:
-        target = call.arguments[number]
-        while isinstance(target, m.Operator) and target.operands:
-            target = target.operands[0]
-        if isinstance(target, (m.Name, m.Member, m.Index)):
-            is_added = filler.appends or target is not call.arguments[number]
-            bind(walk, target, built(walk, call, [given[number], content]) if is_added else content)
+        _write(walk, call.arguments[number], given[number], content, appends=filler.appends)
+
+
+def _write(walk: Walk, argument: m.Node, held: Value, content: Value, *, appends: bool) -> None:
+    """At an offset, as in `buffer + used`, what was there stays."""
+    target = argument
+    while isinstance(target, (m.Operator, m.Opaque)) and target.children:
+        appends = appends or isinstance(target, m.Operator)
+        target = target.children[0]
+    if isinstance(target, (m.Name, m.Member, m.Index)):
+        call = argument.parent or argument
+        bind(walk, target, built(walk, call, [held, content]) if appends else content)

@@ -8,9 +8,9 @@ from aigi_analyzers.facts.taint.buffers import fill
 from aigi_analyzers.facts.taint.callees import callee_of
 from aigi_analyzers.facts.taint.commands import note_added_words
 from aigi_analyzers.facts.taint.library import by_tables, entering
-from aigi_analyzers.facts.taint.roles import keyboard, role_of
+from aigi_analyzers.facts.taint.roles import Role, keyboard, role_of
 from aigi_analyzers.facts.taint.sinks import note_sinks
-from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.facts.taint.walk import Operands, Walk
 from aigi_analyzers.summaries.flow import Callee, Invocation, Strand, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
@@ -25,49 +25,61 @@ _FIRST_NAME = re.compile(r"<?(\w+)>?")
 
 
 def result_of(walk: Walk, call: m.Call) -> Value:
-    callee, called = call.callee, walk.code.called(call)
-    if walk.responses and (first := _FIRST_NAME.match(called)) and first[1] in walk.responses:
-        called = f"<res>{called[first.end() :]}"
-    made = walk.code.names.value(callee) if called.endswith("()") else None
-    if isinstance(made, m.Call) and len(made.arguments) == 1:
-        is_wrapper = walk.code.called(made) in walk.security.wrappers
-        called = walk.code.names.qualified(made.arguments[0]) if is_wrapper else called
-    role = role_of(called, walk.code.source.language)
-    owner = FIXED
-    if isinstance(callee, m.Member):
-        owner = walk.value(callee.owner)
-    elif not isinstance(callee, m.Name | m.Function):
-        walk.value(callee)
+    called = _name_of(walk, call)
+    role = role_of(called, walk.language)
+    owner = _owner_of(walk, call.callee)
     given = [FIXED if type(each) is m.Function else walk.value(each) for each in call.arguments]
-    named = [walk.value(each) for each in call.keywords]
-    returned = _run_callbacks(walk, call, called, owner, given)
+    operands = Operands(owner, given, list(map(walk.value, call.keywords)), [])
+    if m.Function in map(type, call.children):
+        operands.returned.extend(_run_callbacks(walk, call, called, owner, given))
     target = callee_of(call, walk)
     is_own = target is not None and walk.code.target(call) is not None
-    if role.sinks and not is_own:
-        note_sinks(walk, call, role.sinks, owner, given, named)
-    if isinstance(callee, m.Member) and callee.name in walk.security.word_adders:
-        note_added_words(walk, call)
-    known = None if is_own else by_tables(walk, call, role, owner, [*given, *named], returned)
-    if known is None and call.constructs and named and not given:
-        # A struct keeps each value under the name of its field.
-        known = Value(united(each.strands for each in named))
-    if role.filler and not is_own:
-        # A library's name reads as a variable, and is no data.
-        is_object = called.startswith("<") or "(" in called
-        taken = known if known and role.source else owner if is_object else FIXED
-        fill(walk, call, role.filler, given, taken)
-    if known is not None and role.clears:
-        known = Value(cleared(known.strands, role.clears), known.text)
-    # What the tables know only by a method's name may still be the program's own method.
-    is_open = known is None or (role.effect == "looks up" and not role.clears)
-    if target and (
-        is_open or target.via == "receiver" or (target.via == "object" and target.owner)
-    ):
-        linked = _left_for_linker(
-            walk, call, target, owner if known is None else FIXED, given, named
-        )
+    known = None if is_own else _from_library(walk, call, role, operands)
+    if target and (known is None or _may_be_own(target, role)):
+        linked = _left_for_linker(walk, call, target, operands, owner if known is None else FIXED)
         return linked if known is None or target.via == "receiver" else known
-    return known or Value(obscured(united(each.strands for each in (owner, *given, *named))))
+    return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
+
+
+def _name_of(walk: Walk, call: m.Call) -> str:
+    """As the tables know it: a handler's response by one name, and past any wrapper."""
+    code, called = walk.code, walk.code.called(call)
+    if walk.responses and (first := _FIRST_NAME.match(called)) and first[1] in walk.responses:
+        called = f"<res>{called[first.end() :]}"
+    made = code.names.value(call.callee) if called.endswith("()") else None
+    if isinstance(made, m.Call) and len(made.arguments) == 1:
+        is_wrapper = code.called(made) in walk.security.wrappers
+        return code.names.qualified(made.arguments[0]) if is_wrapper else called
+    return called
+
+
+def _owner_of(walk: Walk, callee: m.Node) -> Value:
+    if isinstance(callee, m.Member):
+        return walk.value(callee.owner)
+    if not isinstance(callee, (m.Name, m.Function)):
+        walk.value(callee)
+    return FIXED
+
+
+def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
+    if role.sinks:
+        note_sinks(walk, call, role.sinks, operands)
+    if isinstance(call.callee, m.Member) and call.callee.name in walk.security.word_adders:
+        note_added_words(walk, call)
+    known = by_tables(walk, call, role, operands)
+    if role.filler:
+        fill(walk, call, role.filler, operands, known if role.source else None)
+    if known is not None and role.clears:
+        return Value(cleared(known.strands, role.clears), known.text)
+    return known
+
+
+def _may_be_own(target: Callee, role: Role) -> bool:
+    """What the tables know only by a method's name may still be the program's own method."""
+    is_looked_up = role.effect == "looks up" and not role.clears
+    return (
+        is_looked_up or target.via == "receiver" or (target.via == "object" and target.owner != "")
+    )
 
 
 def _run_callbacks(
@@ -77,8 +89,6 @@ def _run_callbacks(
     if isinstance(call.callee, m.Function):
         return [walk.run_unit(walk, call.callee, given)]
     callbacks = [each for each in call.arguments if isinstance(each, m.Function)]
-    if not callbacks:
-        return []
     method, items = last_name(call.callee), UNKNOWN
     if called in walk.security.inputs.keyboard_callbacks:
         items = entering(walk, call, keyboard())
@@ -94,20 +104,17 @@ def _run_callbacks(
 
 
 def _left_for_linker(
-    walk: Walk, call: m.Call, target: Callee, owner: Value, given: list[Value], named: list[Value]
+    walk: Walk, call: m.Call, target: Callee, operands: Operands, owner: Value
 ) -> Value:
-    frame = walk.frame
+    frame, given, named = walk.frame, operands.given, operands.named
     number = frame.numbers.setdefault(call, len(frame.numbers))
-    keys = [last_name(each.key) for each in call.keywords]
+    arguments = tuple([each.strands for each in given])
+    keys = (last_name(each.key) for each in call.keywords) if named else ()
+    keywords = [(key, walk.select(v, key).strands) for key, v in zip(keys, named, strict=True)]
+    is_literal = not (
+        any(arguments) or m.Call in map(type, call.arguments) or any(v.strands for v in named)
+    )
     frame.calls[number] = Invocation(
-        target,
-        call.line,
-        tuple(each.strands for each in given),
-        tuple(
-            (key, walk.select(value, key).strands) for key, value in zip(keys, named, strict=True)
-        ),
-        owner.strands,
-        not any(each.strands for each in (*given, *named))
-        and not any(isinstance(each, m.Call) for each in call.arguments),
+        target, call.line, arguments, tuple(keywords), owner.strands, is_literal
     )
     return Value((Strand("result", target.name, frame.key, number),))

@@ -41,10 +41,15 @@ def listed(walk: Walk, subject: m.Node, allowed: m.Node) -> None:
         clear(walk, subject, ATTACKS)
 
 
+def equal(walk: Walk, subject: m.Node, other: m.Node) -> None:
+    if path_of(bare(subject)) or isinstance(subject, m.Member):
+        listed(walk, subject, other)
+
+
 def is_outside(walk: Walk, node: m.Node) -> bool:
     parts = walk.code.module.subtree(node)[:20]
     held = (
-        walk.value(part) for part in parts if isinstance(part, m.Name | m.Member) and path_of(part)
+        walk.value(part) for part in parts if isinstance(part, (m.Name, m.Member)) and path_of(part)
     )
     return any(strand.root in OUTSIDE for value in held for strand in value.strands)
 

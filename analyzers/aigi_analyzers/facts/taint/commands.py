@@ -26,32 +26,29 @@ def note_program(walk: Walk, call: m.Call, strands: Strands) -> None:
 def note_added_words(walk: Walk, call: m.Call) -> None:
     """`Command("sh").arg("-c").arg(script)`, in one chain or in several statements."""
     code, calls = walk.code, _calls_up_to(call, walk)
-    sinks = role_of(code.called(calls[0]), code.source.language).sinks
-    if any(each.hazard == "program" for each in sinks):
+    if calls and _starts_program(calls[0], walk):
         script = _script_in(_words_of(calls, code), code)
         if script and script not in _words_of(calls[:-1], code):
             walk.use("shell", call, walk.strands_again(script), written(calls[0]))
 
 
-def _calls_up_to(last: m.Call, walk: Walk) -> list[m.Call]:
+def _calls_up_to(node: m.Node, walk: Walk, links: int = _MOST_LINKS) -> list[m.Call]:
     """The call that makes a command, and those that have added to it so far."""
     code, adders = walk.code, walk.security.word_adders
-    calls: list[m.Call] = []
-    node: m.Node = last
-    for _ in range(_MOST_LINKS):
-        if isinstance(node, m.Name):
-            earlier = (each for each in code.uses(node)[:_MOST_LINKS] if each.order < node.order)
-            calls += [call for use in earlier for call in _chained_on(use, adders)][::-1]
-            node = code.names.value(node)
-        if not isinstance(node, m.Call):
-            break
-        sinks = role_of(code.called(node), code.source.language).sinks
-        if not isinstance(node.callee, m.Member) or any(s.hazard == "program" for s in sinks):
-            calls.append(node)
-            break
-        calls += [node] if node.callee.name in adders else []
-        node = node.callee.owner
-    return calls[::-1]
+    if isinstance(node, m.Name) and (value := code.names.value(node)) is not node:
+        earlier = (each for each in code.uses(node)[:_MOST_LINKS] if each.order < node.order)
+        added = [call for use in earlier for call in _chained_on(use, adders)]
+        return _calls_up_to(value, walk, links - 1) + added
+    if not isinstance(node, m.Call) or links <= 0:
+        return []
+    if not isinstance(node.callee, m.Member) or _starts_program(node, walk):
+        return [node]
+    return _calls_up_to(node.callee.owner, walk, links - 1) + [node] * (node.callee.name in adders)
+
+
+def _starts_program(call: m.Call, walk: Walk) -> bool:
+    sinks = role_of(walk.code.called(call), walk.language).sinks
+    return any(each.hazard == "program" for each in sinks)
 
 
 def _chained_on(node: m.Node, adders: frozenset[str]) -> list[m.Call]:

@@ -1,8 +1,6 @@
 """The value of each kind of expression."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
@@ -13,7 +11,8 @@ from aigi_analyzers.facts.taint.guards import assume
 from aigi_analyzers.facts.taint.library import entering
 from aigi_analyzers.facts.taint.roles import source_named
 from aigi_analyzers.facts.taint.text import built, formatted
-from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.facts.taint.walk import Evaluators, Walk, path_of
+from aigi_analyzers.module import PARTS_OF
 from aigi_analyzers.summaries.flow import Strand, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
@@ -22,6 +21,7 @@ from aigi_analyzers.summaries.strands import (
     UNKNOWN,
     cleared,
     clipped,
+    drawn,
     either,
     names_secret,
     stored,
@@ -32,10 +32,6 @@ _HANDS_ON = frozenset({"spread", "yield", "*", "|"})
 _COUNTS = frozenset({"length", "size"})
 _BARE_NAMES = frozenset({"name", "stem", "suffix"})
 _HOLES = re.compile("[\0\1]")
-
-
-def value_of(walk: Walk, node: m.Node) -> Value:
-    return _BY_KIND.get(type(node), _other)(walk, node)
 
 
 def _literal(_: Walk, node: m.Literal) -> Value:
@@ -52,27 +48,30 @@ def _name(walk: Walk, node: m.Name) -> Value:
     is_imported = not bindings or isinstance(bindings[0], m.Import)
     name = names.qualified(node) if is_imported else node.name
     secret = node.name if names_secret(node.name) else ""
-    if is_imported and (source := source_named(name, walk.code.source.language)):
+    if is_imported and (source := source_named(name, walk.language)):
         return entering(walk, node, source._replace(secret=secret))
     return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
 
 
 def _member(walk: Walk, node: m.Member | m.Index) -> Value:
-    names, base = walk.code.names, node.owner
-    while isinstance(base, m.Member | m.Index):
+    base = node.owner
+    while isinstance(base, (m.Member, m.Index)):
         base = base.owner
     is_noted = isinstance(base, m.Name) and walk.scopes.has_paths(base.name)
     if is_noted and (held := walk.scopes.get(path_of(node) or "")) is not None:
         return held
     if isinstance(node, m.Member):
-        key = node.name
-    else:
-        # An item that is picked at random is as predictable as its index.
-        if (drawn := _drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
-            picked = cleared(drawn.strands, frozenset({PICKED}))
-            return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
-        key = names.text(node.key) or ANY_KEY
-    if source := source_named(names.qualified(node), walk.code.source.language):
+        return _part(walk, node, node.name)
+    # An item that is picked at random is as predictable as its index.
+    if (chance := drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
+        picked = cleared(chance.strands, frozenset({PICKED}))
+        return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
+    return _part(walk, node, walk.code.names.text(node.key) or ANY_KEY)
+
+
+def _part(walk: Walk, node: m.Member | m.Index, key: str) -> Value:
+    names = walk.code.names
+    if source := source_named(names.qualified(node), walk.language):
         return entering(walk, node, source)
     if names.is_receiver(node.owner) and (owner := class_of(node)):
         secret = key if names_secret(key) else ""
@@ -83,10 +82,17 @@ def _member(walk: Walk, node: m.Member | m.Index) -> Value:
         and names.qualified(node.owner).removesuffix("()") in walk.security.joiners
     ):
         return Value(cleared(whole.strands, frozenset({"path"})))
-    if isinstance(node, m.Index) and isinstance(node.key, m.Operator) and key == ANY_KEY:
+    return _selected(walk, node, whole, key)
+
+
+def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> Value:
+    if isinstance(node, m.Member):
+        return FIXED if key in _COUNTS else walk.select(whole, key)
+    part = walk.select(whole, key)
+    if isinstance(node.key, m.Operator) and key == ANY_KEY:
         # A slice shows only part of a secret.
-        return Value(tuple(each._replace(secret="") for each in walk.select(whole, key).strands))
-    return FIXED if key in _COUNTS and isinstance(node, m.Member) else walk.select(whole, key)
+        return Value(tuple(each._replace(secret="") for each in part.strands))
+    return part
 
 
 def _template(walk: Walk, node: m.Template) -> Value:
@@ -94,29 +100,34 @@ def _template(walk: Walk, node: m.Template) -> Value:
 
 
 def _operator(walk: Walk, node: m.Operator) -> Value:
-    values = [walk.value(operand) for operand in node.operands]
-    if len(values) == 2 and node.operator in ("+", "%", "/"):
-        if node.operator == "+":
-            return built(walk, node, values)
-        if node.operator == "%" and "%" in (walk.code.names.text(node.operands[0]) or "%"):
-            return formatted(walk, node, values, node.operands[:1])
-        # Of numbers, or of a folder and a name: only a path can come of it.
-        if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
-            return either(values)
+    values = list(map(walk.value, node.operands))
+    if len(values) == 2 and (text := _as_text(walk, node, values)):
+        return text
     if node.operator == "yield":
         walk.frame.returns += values
-    if node.operator == "result":
+    elif node.operator == "result":
         walk.frame.results += values
-    if node.operator == "*" and not any(isinstance(n, m.Collection) for n in node.operands):
-        is_number = any(type(getattr(n, "value", None)) in (int, float) for n in node.operands)
-        values = [_drawn(each) for each in values] if is_number else values
+    elif node.operator == "*" and _multiplies_numbers(node):
+        values = list(map(drawn, values))
     if node.operator in _HANDS_ON:
         return either(values) if values else UNKNOWN
-    return _drawn(either(values)) if values else FIXED
+    return drawn(either(values)) if values else FIXED
 
 
-def _drawn(value: Value) -> Value:
-    return Value(tuple(each for each in value.strands if each.root == "random"))
+def _as_text(walk: Walk, node: m.Operator, values: list[Value]) -> Value | None:
+    if node.operator == "+":
+        return built(walk, node, values)
+    if node.operator == "%" and "%" in (walk.code.names.text(node.operands[0]) or "%"):
+        return formatted(walk, node, values, node.operands[:1])
+    # Of numbers, or of a folder and a name: only a path can come of it.
+    if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
+        return either(values)
+    return None
+
+
+def _multiplies_numbers(node: m.Operator) -> bool:
+    has_number = any(type(getattr(each, "value", None)) in (int, float) for each in node.operands)
+    return has_number and m.Collection not in map(type, node.operands)
 
 
 def _logical(walk: Walk, node: m.Logical) -> Value:
@@ -210,7 +221,8 @@ def _statement(walk: Walk, node: m.Node) -> Value:
     return either(given or [FIXED])
 
 
-_BY_KIND: dict[type[m.Node], Callable[[Walk, Any], Value]] = {
+EVALUATORS: Evaluators = {
+    **dict.fromkeys(PARTS_OF, _other),
     m.Literal: _literal,
     m.Name: _name,
     m.Member: _member,

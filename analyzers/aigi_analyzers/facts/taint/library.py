@@ -2,28 +2,24 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
-from aigi_analyzers.facts.taint.assignments import add_to
-from aigi_analyzers.facts.taint.buffers import appended
+from aigi_analyzers.facts.taint.methods import by_method
 from aigi_analyzers.facts.taint.regexes import removed_by
-from aigi_analyzers.facts.taint.roles import Role, role_of
-from aigi_analyzers.facts.taint.text import built, formatted
-from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.facts.taint.roles import Effect, Role
+from aigi_analyzers.facts.taint.walk import Operands, Walk
 from aigi_analyzers.summaries.flow import Strand, Value
 from aigi_analyzers.summaries.strands import (
-    ANY_KEY,
     FIXED,
-    LEAKS,
     NEED_OBJECTS,
     UNKNOWN,
     cleared,
+    drawn,
     either,
     names_secret,
-    obscured,
     spliced,
     stored,
+    united,
 )
 
-_KEYED = ("set", "insert", "put")
 _SEPARATOR = Value((), "/")
 
 
@@ -33,36 +29,48 @@ def entering(walk: Walk, node: m.Node, source: Strand) -> Value:
     return Value((source._replace(name=name, marks=(mark,)),))
 
 
-def by_tables(
-    walk: Walk, call: m.Call, role: Role, owner: Value, given: list[Value], returned: list[Value]
-) -> Value | None:
+def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
+    owner, returned = operands.owner, operands.returned
+    given = operands.given + operands.named
     if role.source:
         return _from_source(walk, call, role.source)
     if isinstance(call.callee, m.Function):
         return returned[0]
     if role.substitutes:
         return _substituted(walk, call, owner, given, returned)
-    if role.effect is None and not role.clears:
-        return _by_method(walk, call, owner, given, returned)
-    # A module is no data, although it reads as a variable.
-    is_module = not walk.code.called(call).startswith("<") and bool(given)
-    parts = given if is_module and all(s.root == "variable" for s in owner[0]) else [owner, *given]
-    whole = either([*parts, *returned])
-    match role.effect:
+    if role.effect == "looks up":
+        return by_method(walk, call, owner, given, returned) or UNKNOWN
+    if role.effect or role.clears:
+        return _by_effect(walk, call, role.effect, operands)
+    if call.constructs and operands.named and not operands.given:
+        # A struct keeps each value under the name of its field.
+        return Value(united(each.strands for each in given))
+    return by_method(walk, call, owner, given, returned)
+
+
+def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operands) -> Value:
+    given = operands.given + operands.named
+    parts = given if given and _is_module(walk, call, operands.owner) else [operands.owner, *given]
+    whole = either([*parts, *operands.returned])
+    match effect:
         case "converts":
-            return Value(tuple(each for each in whole.strands if each.root == "random"))
-        case "looks up":
-            return _by_method(walk, call, owner, given, returned) or UNKNOWN
+            return drawn(whole)
         case "parses":
             return _parsed(call, either(given or [FIXED]))
         case "decodes":
-            return Value(tuple(_decoded(each) for each in whole.strands))
+            return Value(tuple(map(_decoded, whole.strands)))
         case "stringifies":
             flat = tuple(each._replace(under=()) for each in whole.strands)
             return Value(cleared(flat, NEED_OBJECTS), whole.text)
         case "joins":
             return spliced([each for part in parts for each in (_SEPARATOR, part)][1:])
     return whole
+
+
+def _is_module(walk: Walk, call: m.Call, owner: Value) -> bool:
+    """A module is no data, although it reads as a variable."""
+    is_named = not walk.code.called(call).startswith("<")
+    return is_named and all(each.root == "variable" for each in owner.strands)
 
 
 def _from_source(walk: Walk, call: m.Call, source: Strand) -> Value:
@@ -72,82 +80,6 @@ def _from_source(walk: Walk, call: m.Call, source: Strand) -> Value:
     elif last_name(call.callee) == "getpass":
         source = source._replace(secret="password")
     return entering(walk, call, source)
-
-
-def _by_method(
-    walk: Walk, call: m.Call, owner: Value, given: list[Value], returned: list[Value]
-) -> Value | None:
-    if not isinstance(call.callee, m.Member):
-        is_map = walk.code.called(call) == "map" and len(call.arguments) == 2
-        return _mapped(walk, call.arguments[0], given[1]) if is_map else None
-    method, container = call.callee.name, call.callee.owner
-    if any(each.root == "request" for each in owner.strands):
-        found = walk.select(owner, method)
-        if any(each.root == "remote" for each in found.strands):
-            return Value(tuple(each for each in found.strands if each.root == "remote"))
-    kind = walk.methods.get(method)
-    if kind is None and not given and _is_accessor(walk, method, owner):
-        return walk.select(owner, method)
-    if kind == "gets":
-        return _got(walk, call, owner, given)
-    if kind == "adds":
-        key = walk.code.names.text(call.arguments[0]) if len(call.arguments) == 2 else None
-        added = either(given[-1:] if method in _KEYED else given or [FIXED])
-        add_to(walk, container, Value(stored(added.strands, key)) if key else added)
-        return owner
-    if kind == "appends":
-        return appended(walk, call, container, [owner, *given])
-    if kind == "maps" and (returned or call.arguments):
-        return either(returned) if returned else _mapped(walk, call.arguments[0], owner)
-    return kind and _from_text(walk, call, call.callee, owner, given)
-
-
-def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
-    """`form.getName()` reads a field of the object that a framework filled from a request."""
-    is_filled = any(each.root == "remote" and each.schema for each in owner.strands)
-    is_typed = walk.code.knowledge.naming.types_are_declared
-    return is_filled and is_typed and method[:3] == "get" and method[3:4].isupper()
-
-
-def _got(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
-    if (checked := walk.scopes.get(path_of(call) or "")) is not None:
-        return checked
-    if (kind := walk.code.option(call, "type")) and written(kind) in ("int", "float"):
-        return FIXED
-    key = walk.code.names.text(call.arguments[0]) if call.arguments else None
-    return either([walk.select(owner, key or ANY_KEY), *given[1:2]])
-
-
-def _from_text(
-    walk: Walk, call: m.Call, method: m.Member, owner: Value, given: list[Value]
-) -> Value:
-    match walk.methods[method.name]:
-        case "formats":
-            return formatted(walk, call, [owner, *given], [method.owner])
-        case "joins" if method.name == "concat" and walk.code.container(method.owner) == "list":
-            return either([owner, *given])
-        case "joins":
-            return _joined(walk, call, owner, given)
-        case "lists":
-            return walk.select(owner, ANY_KEY)
-        case "cuts":
-            return Value(cleared(owner.strands, LEAKS - {"token"}))
-    return owner
-
-
-def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:
-    role = role_of(walk.code.names.qualified(function), walk.code.source.language)
-    if role.effect == "converts":
-        return FIXED
-    is_known = role.effect or role.clears
-    return Value(cleared(items.strands, role.clears) if is_known else obscured(items.strands))
-
-
-def _joined(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
-    """The separator stands between the items, so the first item has nothing before it."""
-    is_separator = isinstance(call.callee, m.Member) and call.callee.name == "join"
-    is_first = is_separator and not owner.strands and any(each.strands for each in given)
-    return built(walk, call, [*given, owner] if is_first else [owner, *given])
 
 
 def _substituted(

@@ -4,8 +4,8 @@ from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.taint.expressions import value_of
-from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.facts.taint.expressions import EVALUATORS
+from aigi_analyzers.facts.taint.walk import Evaluators, Walk
 from aigi_analyzers.summaries.flow import Strands, Value
 from aigi_analyzers.summaries.strands import united
 
@@ -13,8 +13,8 @@ _MOST_TESTS = 30
 _LARGEST = 60
 
 
-def value_with_panics(walk: Walk, node: m.Node) -> Value:
-    value = value_of(walk, node)
+def _noting(walk: Walk, node: m.Node) -> Value:
+    value = EVALUATORS[type(node)](walk, node)
     word = walk.code.module.forced.get(node)
     if word and (strands := _deciding(walk, node, value)) and not _is_tested(node, walk.code):
         walk.use("panic", node, tuple(each for each in strands if not each.under), word)
@@ -44,3 +44,6 @@ def _variables_in(node: m.Node, code: Code) -> set[str]:
     parts = code.module.subtree(node)[:_LARGEST]
     names = (each for each in parts if isinstance(each, m.Name) and each.use == "read")
     return {last_name(each) for each in names if code.names.bindings(each)}
+
+
+NOTING_PANICS: Evaluators = dict.fromkeys(EVALUATORS, _noting)

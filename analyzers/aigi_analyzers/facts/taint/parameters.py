@@ -42,18 +42,21 @@ def bind_parameters(
         if value is None and handed is not None:
             value = handed[number] if number < len(handed) else UNKNOWN
         elif value is None:
-            label = f"`{name}`" if name else "an object"
-            mark = walk.mark(parameter, f"{label} is a parameter of `{unit.name}`")
-            secret = name if names_secret(name) else ""
-            strand = Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,))
-            value = Value((strand,))
-            walk.frame.watched.update({name: strand} if isinstance(plain, m.Name) else {})
+            value = _from_callers(walk, parameter, number, name)
+            walk.frame.watched.update({name: value.strands[0]} if type(plain) is m.Name else {})
         value = either([value, *_by_convention(walk, parameter, name, handler)])
         if isinstance(target, m.Name):
             walk.scopes.assign(name, value)
         else:
             bind(walk, target, value)
     return tuple(formals)
+
+
+def _from_callers(walk: Walk, parameter: m.Parameter, number: int, name: str) -> Value:
+    label = f"`{name}`" if name else "an object"
+    mark = walk.mark(parameter, f"{label} is a parameter of `{parameter.unit.name}`")
+    secret = name if names_secret(name) else ""
+    return Value((Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,)),))
 
 
 def sends_markup(unit: m.Function, code: Code) -> bool | None:
@@ -83,21 +86,32 @@ def _from_framework(
         schema = handler.schema if handler else ""
         is_request = number == 0 or (number == 1 and not handler)
         return _request(walk, parameter, name, schema) if is_request else UNKNOWN
-    is_public = (
-        unit.name[:1] != "_" and unit.unit.parent is None and name not in routing.view_options
-    )
-    is_view = number and last_name(listed[0].target) == "request" and is_public
-    is_view = is_view and (unit.kind != "method" or unit.name in routing.view_methods)
-    if is_view and routing.view_frameworks & walk.code.fact(frameworks_in):
-        if unit in walk.code.callers or parameter.annotation in walk.security.checks.harmless_types:
-            return None
-        view = unit.parent.name if isinstance(unit.parent, m.Class) else unit.name
-        # A view that takes an id nearly always has it converted by its path.
-        is_unsure = name in ("pk", "id") or name.endswith("_id")
-        part = Strand("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure)
-        (strand,) = entering(walk, parameter.target, part).strands
-        return Value((strand._replace(schema=f"{view.lower()}:{name}"),))
-    return None
+    is_view = number and last_name(listed[0].target) == "request" and _is_view(walk, unit)
+    return _of_view(walk, parameter, name) if is_view else None
+
+
+def _is_view(walk: Walk, unit: m.Function) -> bool:
+    routing = walk.security.routing
+    is_public = unit.name[:1] != "_" and unit.unit.parent is None
+    if not is_public or (unit.kind == "method" and unit.name not in routing.view_methods):
+        return False
+    is_served = not routing.view_frameworks.isdisjoint(walk.code.fact(frameworks_in))
+    return is_served and unit not in walk.code.callers
+
+
+def _of_view(walk: Walk, parameter: m.Parameter, name: str) -> Value | None:
+    security, unit = walk.security, parameter.unit
+    if (
+        name in security.routing.view_options
+        or parameter.annotation in security.checks.harmless_types
+    ):
+        return None
+    view = unit.parent.name if isinstance(unit.parent, m.Class) else unit.name
+    # A view that takes an id nearly always has it converted by its path.
+    is_unsure = name in ("pk", "id") or name.endswith("_id")
+    schema = f"{view.lower()}:{name}"
+    part = Strand("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure, schema=schema)
+    return entering(walk, parameter.target, part)
 
 
 def _by_type(

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from operator import or_
 from typing import Literal
 
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.knowledge.tables.security import Filler, Inputs, Sink
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
 from aigi_analyzers.summaries.flow import Strand
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 
@@ -38,11 +40,32 @@ class Role:
     filler: Filler | None
 
 
+_NO_ROLE = Role((), None, frozenset(), None, False, False, None)
+
+
 @lru_cache(maxsize=16384)
 def role_of(called: str, language: str) -> Role:
+    source = source_named(f"{called}()", language)
+    if source is None and called not in _with_a_role(language):
+        return _NO_ROLE
     knowledge = knowledge_of(language)
     security = knowledge.security
-    effects: dict[Effect, object] = {
+    clears: set[str] = {hazard for hazard, calls in security.sanitisers.items() if called in calls}
+    if called in security.checks.resolvers:
+        clears.add(RESOLVED)
+    return Role(
+        tuple(sink for sink in security.sinks if called in sink.calls),
+        source,
+        frozenset(clears),
+        next((name for name, calls in _effects(security).items() if called in calls), None),
+        called in security.checks.substitutions,
+        called in security.checks.aborts or called in knowledge.behaviour.exits,
+        next((each for each in security.fillers if called in each.calls), None),
+    )
+
+
+def _effects(security: Security) -> dict[Effect, Patterns]:
+    return {
         "converts": security.conversions,
         "parses": security.checks.schema_parsers,
         "decodes": security.decoders,
@@ -51,23 +74,34 @@ def role_of(called: str, language: str) -> Role:
         "carries": security.carriers,
         "looks up": security.stores,
     }
-    clears: set[str] = {hazard for hazard, calls in security.sanitisers.items() if called in calls}
-    if called in security.checks.resolvers:
-        clears.add(RESOLVED)
-    return Role(
-        tuple(sink for sink in security.sinks if called in sink.calls),
-        source_named(f"{called}()", language),
-        frozenset(clears),
-        next((name for name, calls in effects.items() if called in calls), None),  # type: ignore[operator]
-        called in security.checks.substitutions,
-        called in security.checks.aborts or called in knowledge.behaviour.exits,
-        next((each for each in security.fillers if called in each.calls), None),
+
+
+@cache
+def _with_a_role(language: str) -> Patterns:
+    """Most names are in no table, and one look at them all shows that."""
+    knowledge = knowledge_of(language)
+    security, checks = knowledge.security, knowledge.security.checks
+    tables = (
+        *_effects(security).values(),
+        *security.sanitisers.values(),
+        *(each.calls for each in security.sinks),
+        *(each.calls for each in security.fillers),
+        *(checks.resolvers, checks.substitutions, checks.aborts, knowledge.behaviour.exits),
     )
+    return reduce(or_, tables)
 
 
-@lru_cache(maxsize=16384)
+@cache
+def _sources(language: str) -> Patterns:
+    inputs = knowledge_of(language).security.inputs
+    outside = inputs.requests | inputs.remote | inputs.browser | inputs.keyboard
+    return outside | inputs.environment | inputs.weak_random
+
+
 def source_named(name: str, language: str) -> Strand | None:
-    inputs: Inputs = knowledge_of(language).security.inputs
+    if name not in _sources(language):
+        return None
+    inputs = knowledge_of(language).security.inputs
     if name in inputs.requests:
         return Strand("request")
     if name in inputs.remote:

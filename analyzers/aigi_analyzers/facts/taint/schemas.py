@@ -23,7 +23,7 @@ def typed_in_path(path: str) -> set[str]:
 def schemas_in(code: Code) -> dict[m.Function, list[Schema]]:
     """By the unit that defines each. Names are in lower case, as annotations are."""
     found: dict[m.Function, list[Schema]] = {}
-    for node, name, fields in (*_classes(code), *_objects(code), *_routes(code)):
+    for node, name, fields in (*_classes(code), *_objects(code), *_views(code), *_routes(code)):
         found.setdefault(node.unit, []).append((name.lower(), frozenset(fields)))
     return found
 
@@ -57,9 +57,8 @@ def _objects(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
                 yield node, node.targets[0].name, ["*"] * _is_harmless(node.value, code)
 
 
-def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
-    security = code.knowledge.security
-    for call in code.calls_to(security.routing.tables):
+def _views(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
+    for call in code.calls_to(code.knowledge.security.routing.tables):
         if len(call.arguments) > 1:
             view = call.arguments[1]
             if isinstance(view, m.Call) and isinstance(view.callee, m.Member):
@@ -67,6 +66,9 @@ def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
             path = code.names.text(call.arguments[0]) or ""
             for name in re.findall(r"(\w+)>", path):
                 yield call, f"{last_name(view)}:{name}", ["*"] * (name in typed_in_path(path))
+
+
+def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
     handlers = code.fact(handlers_in)
     # Chains of checks only record their errors, and the handler must ask for them.
     is_asked = handlers and any(n.name == "validationResult" for n in code.module.every(m.Name))

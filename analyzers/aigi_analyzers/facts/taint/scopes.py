@@ -1,6 +1,7 @@
 """What each variable holds at one point of the walk. A branch costs only what it changes."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from aigi_analyzers.summaries.flow import Value
 from aigi_analyzers.summaries.strands import either
@@ -53,12 +54,15 @@ class Scopes:
 
     def since(self, depth: int) -> Changes:
         """All that was changed in the layers opened after `depth`."""
-        return {key: value for layer in self._layers[depth:] for key, value in layer.items()}
+        changes: Changes = {}
+        for layer in self._layers[depth:]:
+            changes |= layer
+        return changes
 
     def merge(self, outcomes: Iterable[Changes | None]) -> bool:
         """Go on after any one of some branches. None is one that never gets here."""
         live = [each for each in outcomes if each is not None]
-        for key in dict.fromkeys(key for each in live for key in each):
+        for key in dict.fromkeys(chain.from_iterable(live)):
             earlier = self.get(key)
             options = [each.get(key, earlier) for each in live]
             known = [each for each in options if each is not None and each is not _FORGOTTEN]

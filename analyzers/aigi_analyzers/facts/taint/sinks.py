@@ -1,50 +1,44 @@
 """Note the arguments of calls that can do harm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.taint.commands import note_program
 from aigi_analyzers.facts.taint.sniffing import note_sniffed
-from aigi_analyzers.facts.taint.walk import Walk
-from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink
-from aigi_analyzers.summaries.flow import Strand, Strands, Value
+from aigi_analyzers.facts.taint.walk import Operands, Walk
+from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Hazard, Sink
+from aigi_analyzers.summaries.flow import Strand, Strands
 from aigi_analyzers.summaries.strands import names_secret, united
 
 _SLOW_HASHES = frozenset("hashpw checkpw pbkdf2_hmac pbkdf2 pbkdf2Sync scrypt scryptSync".split())
 
 
-def note_sinks(
-    walk: Walk,
-    call: m.Call,
-    sinks: Sequence[Sink],
-    owner: Value,
-    given: list[Value],
-    named: list[Value],
-) -> None:
-    label = written(call)
-    seen: set[tuple[str, int]] = set()
+def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operands) -> None:
+    """Of two sinks for one hazard and argument, the first counts."""
+    seen: dict[Hazard, set[int]] = {}
     for sink in sinks:
-        if (sink.hazard, sink.position) in seen or not _applies(sink, call, walk.code):
+        if sink.position in seen.get(sink.hazard, ()) or not _applies(sink, call, walk.code):
             continue
-        strands = _taken(walk, sink, call, owner, given, named)
+        strands = _taken(walk, sink, call, operands)
         if strands is None:
             continue
         if sink.hazard == "program":
             note_program(walk, call, strands)
-            continue
-        if sink.is_sniffed:
+        elif sink.is_sniffed:
             note_sniffed(walk, call, strands)
-            continue
-        if sink.hazard == "digest":
-            if call.unit in walk.code.fact(_slow_hashers):
-                continue
-            strands = (*strands, *_named_secrets(walk, call))
-        if any(hazard == sink.hazard for hazard, _ in seen):
-            earlier = walk.frame.uses.get((call, sink.hazard))
-            strands = united([earlier.strands if earlier else (), strands])
-        seen.add((sink.hazard, sink.position))
-        walk.use(sink.hazard, call, strands, label, "vague" if sink.is_vague else "sure")
+        elif sink.hazard != "digest" or call.unit not in walk.code.fact(_slow_hashers):
+            _note(walk, call, sink, strands, adds=sink.hazard in seen)
+            seen.setdefault(sink.hazard, set()).add(sink.position)
+
+
+def _note(walk: Walk, call: m.Call, sink: Sink, strands: Strands, *, adds: bool) -> None:
+    if sink.hazard == "digest":
+        strands = (*strands, *_named_secrets(walk, call))
+    if adds:
+        earlier = walk.frame.uses.get((call, sink.hazard))
+        strands = united([earlier.strands if earlier else (), strands])
+    walk.use(sink.hazard, call, strands, written(call), "vague" if sink.is_vague else "sure")
 
 
 def is_on(option: m.Node | None) -> bool:
@@ -59,33 +53,39 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
     if sink.needs:
         parts = (part for each in call.children[2:] for part in code.module.subtree(each))
         return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)
+    return not (sink.unless and any(name in sink.unless for name in _options_of(call, code)))
+
+
+def _options_of(call: m.Call, code: Code) -> Iterator[str]:
+    """The names of the further arguments, and of their values."""
     for entry in call.keywords:
-        if last_name(entry.key) in sink.unless or code.names.qualified(entry.value) in sink.unless:
-            return False
+        yield from (last_name(entry.key), code.names.qualified(entry.value))
     for argument in call.arguments[1:]:
+        yield code.names.qualified(argument)
         options = argument.items if isinstance(argument, m.Collection) else []
-        names = [last_name(each.key) for each in options if isinstance(each, m.Entry)]
-        if any(name in sink.unless for name in (code.names.qualified(argument), *names)):
-            return False
-    return True
+        yield from (last_name(each.key) for each in options if isinstance(each, m.Entry))
 
 
-def _taken(
-    walk: Walk, sink: Sink, call: m.Call, owner: Value, given: list[Value], named: list[Value]
-) -> Strands | None:
+def _taken(walk: Walk, sink: Sink, call: m.Call, operands: Operands) -> Strands | None:
+    given, named = operands.given, operands.named
     if sink.position == OWNER:
-        return owner.strands
+        return operands.owner.strands
     if sink.position == EVERY_ARGUMENT:
         return united(each.strands for each in (*given, *named))
-    keywords = sink.keywords.split()
+    keywords = frozenset(sink.keywords.split())
     for entry, value in zip(call.keywords, named, strict=True):
         if last_name(entry.key) in keywords:
             return walk.select(value, last_name(entry.key)).strands
     if sink.position >= len(given) or isinstance(call.arguments[sink.position], m.Function):
         return None
-    strands = given[sink.position].strands
+    return _counting(sink, call.arguments[sink.position], given[sink.position].strands, keywords)
+
+
+def _counting(
+    sink: Sink, argument: m.Node, strands: Strands, keywords: frozenset[str]
+) -> Strands | None:
     if sink.hazard == "fields":
-        is_spread = isinstance(call.arguments[sink.position], m.Operator)
+        is_spread = isinstance(argument, m.Operator)
         return strands if is_spread or not sink.is_vague else None
     if sink.hazard in ("nosql", "response", "digest"):
         return strands

@@ -1,6 +1,7 @@
 """Walk statements in the order that they run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.taint.assignments import bind
@@ -17,54 +18,57 @@ def run_block(walk: Walk, block: Sequence[m.Node]) -> bool:
     """Whether control runs off its end. Code after an exit is walked too: it may be revived."""
     goes_on = True
     for statement in block:
-        goes_on &= _run(walk, statement)
+        goes_on &= _BY_KIND.get(type(statement), _expression)(walk, statement)
     return goes_on
 
 
-def _run(walk: Walk, node: m.Node) -> bool:
-    match node:
-        case m.Call() | m.Await(m.Call()):
-            walk.value(node)
-            call = node.value if isinstance(node, m.Await) else node
-            assert isinstance(call, m.Call)
-            assume_done(walk, call)
-            return not role_of(walk.code.called(call), walk.code.source.language).aborts
-        case m.Assign():
-            walk.value(node)
-        case m.If():
-            return _if(walk, node)
-        case m.Return():
-            note_return(walk, node)
-            return False
-        case m.Throw(error):
-            if error:
-                walk.value(error)
-            return False
-        case m.Jump():
-            for depth, states in walk.frame.jumps[-1:]:
-                states += [walk.scopes.since(depth)] if len(states) < MOST_EXITS else []
-            return False
-        case m.Loop():
-            _loop(walk, node)
-        case m.Try():
-            return _try(walk, node)
-        case m.Switch():
-            return _switch(walk, node)
-        case m.Scoped(resources, body):
-            return run_block(walk, [*resources, *body])
-        case m.Assert(test):
-            walk.value(test)
-            assume(walk, test, True)
-        case m.Class(_, decorators, bases, body):
-            run_block(walk, [*decorators, *bases, *body])
-        case m.Function():
-            for each in (*node.decorators, *node.defaults):
-                walk.value(each)
-            walk.frame.deferred.append(node)
-        case m.Import() | m.Opaque("outer"):
-            pass
-        case _:
-            walk.value(node)
+def _expression(walk: Walk, node: m.Node) -> bool:
+    if type(node) is not m.Opaque or node.kind != "outer":
+        walk.value(node)
+    return True
+
+
+def _call(walk: Walk, node: m.Call | m.Await) -> bool:
+    walk.value(node)
+    call = node.value if isinstance(node, m.Await) else node
+    if not isinstance(call, m.Call):
+        return True
+    assume_done(walk, call)
+    return not role_of(walk.code.called(call), walk.language).aborts
+
+
+def _throw(walk: Walk, node: m.Throw) -> bool:
+    if node.value:
+        walk.value(node.value)
+    return False
+
+
+def _return(walk: Walk, node: m.Return) -> bool:
+    note_return(walk, node)
+    return False
+
+
+def _jump(walk: Walk, _: m.Jump) -> bool:
+    for depth, states in walk.frame.jumps[-1:]:
+        states += [walk.scopes.since(depth)] if len(states) < MOST_EXITS else []
+    return False
+
+
+def _assertion(walk: Walk, node: m.Assert) -> bool:
+    walk.value(node.test)
+    assume(walk, node.test, True)
+    return True
+
+
+def _class(walk: Walk, node: m.Class) -> bool:
+    run_block(walk, [*node.decorators, *node.bases, *node.body])
+    return True
+
+
+def _function(walk: Walk, node: m.Function) -> bool:
+    for each in (*node.decorators, *node.defaults):
+        walk.value(each)
+    walk.frame.deferred.append(node)
     return True
 
 
@@ -91,7 +95,7 @@ def _if(walk: Walk, node: m.If) -> bool:
     return walk.scopes.merge(outcomes)
 
 
-def _loop(walk: Walk, node: m.Loop) -> None:
+def _loop(walk: Walk, node: m.Loop) -> bool:
     frame, scopes = walk.frame, walk.scopes
     run_block(walk, node.start)
     items = walk.select(walk.value(node.iterable), ANY_KEY) if node.iterable else FIXED
@@ -114,7 +118,9 @@ def _loop(walk: Walk, node: m.Loop) -> None:
     frame.loops -= 1
     if node.test and not jumped:
         assume(walk, node.test, False)
-    scopes.merge([_branch(walk, node.otherwise or (), scopes.depth), {}])
+    if node.otherwise:
+        scopes.merge([_branch(walk, node.otherwise, scopes.depth), {}])
+    return True
 
 
 def _carries_over(walk: Walk, loop: m.Loop) -> bool:
@@ -171,3 +177,21 @@ def _switch(walk: Walk, node: m.Switch) -> bool:
         outcomes.append(_branch(walk, case.body, depth, case.guard))
         scopes.close()
     return scopes.merge([*outcomes, *walk.frame.jumps.pop()[1]])
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Walk, Any], bool]] = {
+    m.Call: _call,
+    m.Await: _call,
+    m.If: _if,
+    m.Return: _return,
+    m.Throw: _throw,
+    m.Jump: _jump,
+    m.Loop: _loop,
+    m.Try: _try,
+    m.Switch: _switch,
+    m.Scoped: lambda walk, node: run_block(walk, [*node.resources, *node.body]),
+    m.Assert: _assertion,
+    m.Class: _class,
+    m.Function: _function,
+    m.Import: lambda _walk, _node: True,
+}

@@ -1,8 +1,8 @@
 """The state of the walk: the variables, and what has been noted of the unit at hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 from zlib import crc32
 
 from aigi_analyzers import model as m
@@ -12,14 +12,14 @@ from aigi_analyzers.facts.taint.roles import methods_of
 from aigi_analyzers.facts.taint.scopes import Changes, Scopes
 from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.summaries.flow import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
-from aigi_analyzers.summaries.strands import UNKNOWN, selected
+from aigi_analyzers.summaries.strands import FIXED, UNKNOWN, selected
 
 _LARGE = 16
 _MOST_VISITS = 4
 _LARGEST_REPEAT = 40
 
 
-@dataclass
+@dataclass(slots=True)
 class Frame:
     """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
 
@@ -42,18 +42,29 @@ class Frame:
     loops: int = 0
 
 
+@dataclass(slots=True)
+class Operands:
+    """The values of a call's object, arguments and keywords, and of what its callbacks return."""
+
+    owner: Value
+    given: list[Value]
+    named: list[Value]
+    returned: list[Value]
+
+
 class Walk:
     def __init__(
         self,
         code: Code,
-        value_of: Callable[["Walk", m.Node], Value],
+        evaluators: "Evaluators",
         run_block: Callable[["Walk", Sequence[m.Node]], bool],
         run_unit: Callable[["Walk", m.Function, Sequence[Value] | None], Value],
     ) -> None:
         """Expressions, statements and functions hold each other, so they meet here."""
         self.code, self.security = code, code.knowledge.security
-        self.value_of, self.run_block, self.run_unit = value_of, run_block, run_unit
-        self.methods = methods_of(code.source.language)
+        self._evaluators, self.run_block, self.run_unit = evaluators, run_block, run_unit
+        self.language = code.source.language
+        self.methods = methods_of(self.language)
         self.scopes = Scopes()
         self.flows: dict[m.Function, UnitFlow] = {}
         self._visited: dict[m.Node, tuple[int, Value]] = {}
@@ -66,10 +77,10 @@ class Walk:
     def value(self, node: m.Node) -> Value:
         """Guards and `+=` look at an expression again, which must not multiply as they nest."""
         if node.size < _LARGE:
-            return self.value_of(self, node)
-        visits, value = self._visited.get(node, (0, Value()))
+            return self._evaluators[type(node)](self, node)
+        visits, value = self._visited.get(node, (0, FIXED))
         if visits < _MOST_VISITS:
-            value = self.value_of(self, node)
+            value = self._evaluators[type(node)](self, node)
             self._visited[node] = visits + 1, value
         return value
 
@@ -85,7 +96,7 @@ class Walk:
         return self.frame.key, node.line, text
 
     def select(self, value: Value, key: str) -> Value:
-        return Value(selected(value.strands, key, self.security.inputs))
+        return Value(selected(value.strands, key, self.security.inputs)) if value.strands else FIXED
 
     def use(
         self,
@@ -105,15 +116,17 @@ class Walk:
         self.frame.stores.setdefault(name, []).append(value)
 
 
+Evaluators = Mapping[type[m.Node], Callable[[Walk, Any], Value]]
+"""How to find the value of each kind of node."""
+
+
 def path_of(node: m.Node) -> str | None:
     """`a.b.c` for `a.b["c"]` and `a.b.get("c")`: the key that a checked value is kept under."""
+    if isinstance(node, m.Name):
+        return node.name
+    if isinstance(node, m.Member):
+        return f"{start}.{node.name}" if (start := path_of(node.owner)) else None
     match node:
-        case m.Name(name):
-            return name
-        case (
-            m.Member(owner, key)
-            | m.Index(owner, m.Literal(key))
-            | m.Call(m.Member(owner, "get"), [m.Literal(key), *_])
-        ):
+        case m.Index(owner, m.Literal(key)) | m.Call(m.Member(owner, "get"), [m.Literal(key), *_]):
             return f"{start}.{key}" if (start := path_of(owner)) else None
     return None

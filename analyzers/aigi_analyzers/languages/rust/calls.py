@@ -33,8 +33,12 @@ def call(lower: Lowering, raw: Raw) -> m.Node:
     if len(parts) == 1 and _wraps(callee) and raw.text != b"Some(None)":
         return lower.node(parts[0])
     arguments = [_argument(lower, each) for each in parts]
-    if not isinstance(callee, m.Member):
-        return m.Call(callee, arguments)
+    if isinstance(callee, m.Member):
+        return _method_call(callee, arguments, raw)
+    return m.Call(callee, arguments)
+
+
+def _method_call(callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
     if callee.name == CONSTRUCTOR and name_of(callee.owner)[:1].isupper():
         return m.Call(callee.owner, arguments, constructs=True)
     method = raw.child_by_field_name("function") or raw

@@ -40,8 +40,8 @@ def _ends(lower: Lowering, raw: Raw) -> list[m.Node]:
 
 
 def _index(lower: Lowering, raw: Raw) -> m.Node:
-    parts = [each for each in raw.named_children if each.type not in lower.inert]
-    owner, key = lower.node(parts[0]), parts[-1]
+    owner = lower.inner(raw)
+    key = next(each for each in reversed(raw.named_children) if each.type not in lower.inert)
     if key.type != "range_expression":
         return m.Index(owner, lower.node(key))
     ends = _ends(lower, key)
