@@ -13,7 +13,8 @@ def will_not_compile(code: Code) -> Iterator[Fault]:
     """The code parses, and its compiler is sure to refuse it.
 
     In Go, that is an import or a variable that is not used, a package of the standard library that
-    is not imported, a missing `return`, or a `:=` with nothing new to declare.
+    is not imported, a missing `return`, or a `:=` with nothing new to declare. In Rust it is a
+    change to a variable without `mut`, a missing result, or a name that nothing defines.
 
     Bad (a.go):
         package shop

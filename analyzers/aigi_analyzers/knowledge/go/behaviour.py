@@ -26,5 +26,7 @@ BEHAVIOUR = Behaviour(
     unchecked_responses=Patterns(REQUESTS),
     response_bodies=frozenset({"Body"}),
     response_checks=frozenset({"StatusCode", "Status"}),
+    maps_must_be_made=True,
+    abstract=Patterns("interface"),
     cases_stand_alone=True,
 )

@@ -22,7 +22,7 @@ COSTS = Costs(
         f"os.{{Open,OpenFile,Create,CreateTemp}} net.Dial{{,Timeout}} {REQUESTS}"
         f" {DATABASES}.Query{{,x}}{{,Context}}"
     ),
-    releases=frozenset({"Close"}),
+    releases=frozenset({"Close", "Unlock", "RUnlock"}),
     handle_parts=frozenset({"Body"}),
     borrowers=Patterns(
         "{io,io/ioutil,ioutil}.{ReadAll,ReadFull,Copy,CopyN} bufio.New{Scanner,Reader,Writer}"

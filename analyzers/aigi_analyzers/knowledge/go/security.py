@@ -13,7 +13,7 @@ from aigi_analyzers.knowledge.go.calls import (
 from aigi_analyzers.knowledge.go.protections import PROTECTIONS
 from aigi_analyzers.knowledge.go.sinks import SINKS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
+from aigi_analyzers.knowledge.tables.security import Checks, Filler, Inputs, Routing, Security
 from aigi_analyzers.languages.go.types import NUMBERS
 
 _REQUEST = "{http.Request(),gin.Context().Request,echo.Context().Request()}"
@@ -68,6 +68,12 @@ SECURITY = Security(
     stores=Patterns(f"{DATABASES}.* {FILES}.* {EXEC}.* {REQUESTS}"),
     common_methods=frozenset(
         "append Get Query String Bytes Text ReadString ReadLine Hostname".split()
+    ),
+    appenders=frozenset({"WriteString", "Fprint", "Fprintf", "Fprintln"}),
+    adders=frozenset({"append all"}),
+    fillers=(
+        Filler(Patterns(f"{_BINDERS} {JSON}.NewDecoder().Decode fmt.Scan{{,ln}}"), 0),
+        Filler(Patterns(f"{JSON}.Unmarshal fmt.Scanf"), 1),
     ),
     checks=Checks(
         validators={"path": Patterns(f"{FILEPATH}.IsLocal {{io/,}}fs.ValidPath")},

@@ -14,25 +14,25 @@ from aigi_analyzers.knowledge.go.calls import (
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, Sink
 
-_QUERIES = "{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare}"
+_QUERIES = "{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare}{,Context}"
 _WRITERS = "{ResponseWriter(),gin.Context().Writer,echo.Context().Response()}"
 _WRITES = f"{_WRITERS}.{{Write,WriteString,Fprint,Fprintf,Fprintln}}"
 _TEMPLATES = "{html/,text/,}template"
 
 SINKS = (
-    Sink("sql", Patterns(f"{DATABASES}.{{{_QUERIES},Raw,Order,Group,Joins}}")),
+    Sink("sql", Patterns(f"{DATABASES}.{{{_QUERIES},Raw,Where,Or,Not,Having,Order,Group,Joins}}")),
     # pgx takes a context first. sqlx and gorm take the destination.
-    Sink("sql", Patterns(f"{DATABASES}.{{{_QUERIES}Context,First,Find,Take,Last,Delete}}"), 1),
+    Sink("sql", Patterns(f"{DATABASES}.{{First,Find,Take,Last,Delete}}"), 1),
     Sink("sql", Patterns(f"{{Pool(),*pgx*.{{New,Connect}}(),<pool>,*.pool}}.{_QUERIES}"), 1),
     Sink("sql", Patterns(f"*.{{{_QUERIES},Raw,Where,Or,Not,Having}}"), is_vague=True),
-    Sink("sql", Patterns(f"*.{_QUERIES}Context {DATABASES}.{{Get,Select}}"), 1, is_vague=True),
+    Sink("sql", Patterns(f"*.{_QUERIES} {DATABASES}.{{Get,Select}}"), 1, is_vague=True),
     Sink("filter", Patterns("*ldap{,/v*}.NewSearchRequest"), 6),
-    Sink("program", Patterns(f"{EXEC}.Command os.StartProcess syscall.Exec")),
+    Sink("program", Patterns(f"{EXEC}.Command{{,Context}} os.StartProcess syscall.Exec")),
     Sink("template", Patterns(f"{_TEMPLATES}.New(){{,.Funcs()}}.Parse")),
     Sink("html", Patterns(f"{_TEMPLATES}.{{HTML,JS,HTMLAttr}}")),
     Sink("html", Patterns("echo.Context().HTML"), 1),
     Sink("html", Patterns("gin.Context().Data"), 2, needs="text/html"),
-    Sink("html", Patterns(_WRITES), EVERY_ARGUMENT, is_vague=True),
+    Sink("html", Patterns(_WRITES), EVERY_ARGUMENT, is_sniffed=True),
     Sink(
         "path",
         Patterns(

@@ -13,17 +13,16 @@ from aigi_analyzers.languages.go import (
     loops,
     statements,
 )
+from aigi_analyzers.languages.go.grammar import fault_in, readings
 from aigi_analyzers.languages.go.lowering import GoLowering
 from aigi_analyzers.languages.go.package import Package
 from aigi_analyzers.languages.go.refusals import refusals_of
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.parsing import Grammar
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Limits, Source
 
-_GRAMMAR = Grammar("tree_sitter_go")
 _TABLE = {
     kind: lower
     for part in (
@@ -49,12 +48,9 @@ class _Reading:
 
 def _front_end() -> FrontEnd:
     reading = _Reading()
-    return FrontEnd(readings=_readings, top_level=reading.top_level, annotate=reading.annotate)
-
-
-def _readings(source: Source) -> list[tuple[Grammar, str]]:
-    """The grammar wants a line end after the last declaration."""
-    return [(_GRAMMAR, source.text + "\n")]
+    return FrontEnd(
+        readings=readings, fault_in=fault_in, top_level=reading.top_level, annotate=reading.annotate
+    )
 
 
 def parse(source: Source, limits: Limits) -> Parsed:

@@ -15,6 +15,10 @@ from aigi_analyzers.languages.treesitter.literals import formatted
 
 _VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
 _PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
+# With the context set aside, these take what their plain forms take.
+_WITH_CONTEXT = frozenset(
+    f"{each}Context" for each in "Command Exec Prepare Query QueryRow".split()
+)
 _NUMBER_VERBS = "bdefgot"
 
 
@@ -32,7 +36,13 @@ def _call(lower: GoLowering, raw: Raw) -> m.Node:
     if len(given) == 1 and (converted := _converted(lower, name, given[0])):
         return converted
     arguments = _with_template(name, lower.all(given), raw)
-    return _as_syntax(name, arguments, raw) or m.Call(lower.field(raw, "function"), arguments)
+    if built_in := _as_syntax(name, arguments, raw):
+        return built_in
+    call = m.Call(lower.field(raw, "function"), arguments)
+    method = call.callee.name if isinstance(call.callee, m.Member) else ""
+    if arguments and method in _WITH_CONTEXT and method not in lower.package.methods:
+        call.keywords.append(placed(m.Entry(placed(m.Literal("ctx"), raw), arguments.pop(0)), raw))
+    return call
 
 
 def _as_syntax(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
@@ -100,26 +110,11 @@ def _conversion(lower: GoLowering, raw: Raw) -> m.Node:
     written, operand = raw.child_by_field_name("type"), lower.field(raw, "operand")
     # The grammar cannot tell `Largest[int](items)` or `steps[i](state)` from a conversion.
     if written and written.type == "generic_type":
-        return m.Call(_instance(lower, written), [operand])
+        return m.Call(lower.node(written), [operand])
     kind = type_from(written)
     if kind.name != "array" or (isinstance(operand, m.Literal) and operand.value is None):
         return operand
     return m.Call(placed(m.Name("bytes"), raw), [operand])
-
-
-def _instance(lower: GoLowering, raw: Raw) -> m.Node:
-    """What stands in the brackets is an index if it names a variable."""
-    owner = lower.inner(raw)
-    inside = [
-        part
-        for each in parts_of(raw.child_by_field_name("type_arguments"))
-        for part in parts_of(each)
-    ]
-    key = next(iter(lower.all(inside)), None)
-    root = key.owner if isinstance(key, m.Member) else key
-    if key and isinstance(root, m.Name) and (root.name == "this" or lower.variable(root.name)):
-        return placed(m.Index(owner, key), raw)
-    return owner
 
 
 TABLE: GoTable = {"call_expression": _call, "type_conversion_expression": _conversion}

@@ -23,8 +23,8 @@ _MOST_DIMENSIONS = 4
 def zero_of(lower: GoLowering, kind: Type, raw: Raw, depth: int = 0) -> m.Node | None:
     """What a variable holds before it is set. None where another file declares its type."""
     form = lower.package.underlying(kind)
-    if kind.is_pointer or form.name in _ZEROS:
-        return placed(m.Literal(None if kind.is_pointer else _ZEROS[form.name]), raw)
+    if kind.is_pointer or form.name in _ZEROS or (kind.name == "map" and not depth):
+        return placed(m.Literal(None if kind.is_pointer else _ZEROS.get(form.name)), raw)
     if form.name in ("array", "map") and depth < _MOST_DIMENSIONS:
         return placed(made(lower, form, _length_of(lower, form, raw), raw, depth), raw)
     if form.name == "struct" or kind.name in _READY:

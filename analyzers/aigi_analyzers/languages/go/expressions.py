@@ -5,10 +5,11 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
-from aigi_analyzers.languages.go.types import WHOLE_NUMBERS
+from aigi_analyzers.languages.go.types import WHOLE_NUMBERS, parts_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import combined, identifier, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.members import RECEIVER
 
 
 def operator_of(lower: GoLowering, raw: Raw, *operands: Raw | None) -> str:
@@ -37,7 +38,8 @@ def _unary(lower: GoLowering, raw: Raw) -> m.Node:
     operator = raw.children[0].type
     if operator in ("&", "*"):
         return lower.inner(raw)
-    return m.Operator("~", [lower.inner(raw)]) if operator == "^" else prefix(lower, raw)
+    renamed = {"^": "~", "<-": "receive"}.get(operator)
+    return m.Operator(renamed, [lower.inner(raw)]) if renamed else prefix(lower, raw)
 
 
 def _slice(lower: GoLowering, raw: Raw) -> m.Node:
@@ -47,6 +49,24 @@ def _slice(lower: GoLowering, raw: Raw) -> m.Node:
         return whole
     ends = [start or placed(m.Literal(0), raw), *filter(None, [end])]
     return m.Index(whole, placed(m.Operator("slice", ends), raw))
+
+
+def _instance(lower: GoLowering, raw: Raw) -> m.Node:
+    """The grammar may take `table[a][b]` for a generic type. Only its names tell which it is."""
+    written, *inside = parts_of(raw)
+    if inside and inside[0].type == "type_arguments":
+        inside = parts_of(inside[0])
+    owner, keys = lower.node(written), lower.all(inside)
+    is_index = keys and (_is_variable(lower, owner) or _is_variable(lower, keys[0]))
+    return m.Index(owner, keys[0]) if is_index else owner
+
+
+def _is_variable(lower: GoLowering, node: m.Node) -> bool:
+    while isinstance(node, (m.Member, m.Index)):
+        node = node.owner
+    name = node.name if isinstance(node, m.Name) else ""
+    found = lower.variable(name)
+    return name == RECEIVER or (found is not None and found.type.name != "func")
 
 
 def _string(_: GoLowering, raw: Raw) -> m.Node:
@@ -77,8 +97,9 @@ TABLE: GoTable = {
     "slice_expression": _slice,
     "variadic_argument": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
     **dict.fromkeys(
-        """parenthesized_expression type_assertion_expression type_instantiation_expression
-        generic_type literal_element""".split(),
+        """parenthesized_expression type_assertion_expression literal_element type_elem
+        pointer_type parenthesized_type""".split(),
         Lowering.inner,
     ),
+    **dict.fromkeys(("generic_type", "type_instantiation_expression"), _instance),
 }

@@ -11,7 +11,13 @@ from aigi_analyzers.languages.go.types import Type, declared_in, results_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
 from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD
+
+_OF_THE_LIBRARY = frozenset(
+    """Close Flush Sync Sys Enabled Unwrap WriteHeader LocalAddr RemoteAddr SetDeadline
+    SetReadDeadline SetWriteDeadline""".split()
+)
 
 
 def _function(lower: GoLowering, raw: Raw) -> m.Node:
@@ -42,7 +48,18 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
     if raw.type != "method_declaration":
         return function
     function.kind = "method"
+    if _only_satisfies(function, receiver):
+        function.decorators.append(placed(m.Name("interface"), body))
     return m.Class(owner.name, [], [], [placed(function, raw)])
+
+
+def _only_satisfies(method: m.Function, receiver: str) -> bool:
+    """An interface asks for the method, and this type has no work for it."""
+    match method.body:
+        case [] | [m.Return(None | m.Literal() | m.Collection("tuple"))]:
+            names = (receiver, *(name_of(each.target) for each in method.parameters))
+            return method.name in _OF_THE_LIBRARY or {*names} <= {"", "_"}
+    return False
 
 
 def _parameter(lower: GoLowering, name: Raw | None, kind: Type, raw: Raw) -> m.Parameter:

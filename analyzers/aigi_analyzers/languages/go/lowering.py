@@ -17,8 +17,7 @@ from aigi_analyzers.module import Refusal
 GoTable = dict[str, Callable[["GoLowering", Raw], m.Node]]
 _INERT = frozenset(
     """comment package_clause empty_statement type_arguments type_parameter_list label_name
-    slice_type array_type map_type channel_type function_type struct_type interface_type
-    pointer_type""".split()
+    slice_type array_type map_type channel_type function_type struct_type interface_type""".split()
 )
 
 

@@ -25,11 +25,9 @@ def refusals_of(lower: GoLowering, module: Module, source: Source) -> list[Refus
         for raw, variable in lower.locals
         if not variable.is_used
     )
-    # One block of an answer may hold the imports of another.
-    if len(module.units) > 1 and (module.namespace or source.context is None):
-        found += _unused_imports(module, source.text)
-    if module.namespace:
-        found += _missing_imports(lower, module)
+    # An excerpt's imports may be for code that it does not show.
+    if module.namespace and len(module.units) > 1:
+        found += (*_unused_imports(module, source.text), *_missing_imports(lower, module))
     return sorted(found, key=lambda each: each.line)
 
 

@@ -1,5 +1,6 @@
 """Lower Go's branches and jumps."""
 
+from contextlib import ExitStack
 from typing import Literal as OneOf
 
 from tree_sitter import Node as Raw
@@ -26,18 +27,20 @@ def _block(lower: GoLowering, raw: Raw) -> m.Node:
 
 def _if(lower: GoLowering, raw: Raw) -> m.Node:
     """The statement that opens an `if` stands before it. That of an `else if` joins its test."""
-    with lower.scope():
+    with ExitStack() as scopes:
+        scopes.enter_context(lower.scope())
         opening, chain = lower.block(raw, "initializer"), placed(m.If([]), raw)
-        link: Raw | None = raw
+        chain.branches.append(_branch(lower, raw, []))
+        link = raw.child_by_field_name("alternative")
         while link and link.type == "if_statement":
-            chain.branches.append(_branch(lower, link, is_first=link is raw))
+            scopes.enter_context(lower.scope())
+            chain.branches.append(_branch(lower, link, lower.block(link, "initializer")))
             link = link.child_by_field_name("alternative")
         chain.otherwise = lower.statements([link]) if link else None
     return group([*opening, chain])
 
 
-def _branch(lower: GoLowering, raw: Raw, *, is_first: bool) -> m.Branch:
-    opening = [] if is_first else lower.block(raw, "initializer")
+def _branch(lower: GoLowering, raw: Raw, opening: list[m.Node]) -> m.Branch:
     test = lower.field(raw, "condition")
     if opening:
         test = at(m.Opaque("sequence", [*opening, test]), test.line, test.end_line)
