@@ -1,6 +1,6 @@
 import pytest
 
-from aigi_scorer.inputs.answers import Response, split_responses
+from aigi_scorer.inputs.responses import Response, split_responses
 from inputs.reading import fenced
 
 

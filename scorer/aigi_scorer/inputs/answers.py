@@ -15,9 +15,6 @@ from aigi_scorer.inputs.pages import host_of, hosted
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.pieces import Frame, read_block
-from aigi_scorer.inputs.responses import Response, split_responses
-
-__all__ = ["Response", "read_answer", "split_responses"]
 
 _CAPTION_REACH = 4
 _CAPTION_LENGTH = 500

@@ -4,14 +4,13 @@ import json
 import os
 import posixpath
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from aigi_scorer.inputs.files import text_within
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.project import Project, parsed_toml
 
 _REQUIREMENT = r"\s*([A-Za-z][\w.-]*)(?:\[[^\]]*\])?\s*(?:[=~>]=\s*(\d[\w.]*))?"
 # Each gives a package, and its version if that is written beside it.
@@ -72,7 +71,7 @@ def _package_json(text: str) -> _Listed:
 
 
 def _pyproject(text: str) -> _Listed:
-    manifest = tomllib.loads(text)
+    manifest = parsed_toml(text, "")
     own = manifest.get("project", {})
     groups = (own.get("optional-dependencies", {}), manifest.get("dependency-groups", {}))
     for group in (own.get("dependencies", []), *(g for each in groups for g in each.values())):
@@ -87,7 +86,7 @@ def _requirements(text: str) -> _Listed:
 
 
 def _cargo(text: str) -> _Listed:
-    manifest = tomllib.loads(text)
+    manifest = parsed_toml(text, "")
     for holder in (manifest, manifest.get("workspace", {})):
         for group in ("dependencies", "dev-dependencies"):
             for crate, wanted in holder.get(group, {}).items():

@@ -10,8 +10,7 @@ from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import code_within, refusal
 from aigi_scorer.inputs.identify import PARSED, SCRIPTED, is_known, language_of_tag, why_not_code
-from aigi_scorer.inputs.mending.cuts import Setting
-from aigi_scorer.inputs.mending.lines import Line, joined
+from aigi_scorer.inputs.mending.lines import Line, Setting, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend
 from aigi_scorer.inputs.mending.transcripts import shell_commands
 from aigi_scorer.inputs.piece import Claim, Piece

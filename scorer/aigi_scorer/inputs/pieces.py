@@ -7,10 +7,9 @@ from aigi_analyzers.source import Form
 from aigi_scorer.inputs import content, naming
 from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
 from aigi_scorer.inputs.mending import diffs
-from aigi_scorer.inputs.mending.cuts import Setting, stops_short
 from aigi_scorer.inputs.mending.edits import read_edits
 from aigi_scorer.inputs.mending.excerpts import is_excerpt
-from aigi_scorer.inputs.mending.lines import Edit, Line, joined
+from aigi_scorer.inputs.mending.lines import Edit, Line, Setting, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
 from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
@@ -67,6 +66,8 @@ class _Body:
             return False
         if self.edit and is_open_edit(joined(self.lines)):
             return True
+        from aigi_scorer.inputs.mending.cuts import stops_short
+
         # These grammars refuse some valid code, so the text must stop short as well.
         is_open = language in SCRIPTED or stops_short(self.shown, language or "")
         return is_open and not self.is_valid(language)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,19 +72,21 @@ def _settings_in(folder: Path) -> tuple[str, Any] | None:
 def _our_settings(texts: Mapping[str, str]) -> tuple[str, Any] | None:
     found: list[tuple[str, Any]] = []
     if _OWN_FILE in texts:
-        table = _parsed(texts[_OWN_FILE], _OWN_FILE)
+        table = parsed_toml(texts[_OWN_FILE], _OWN_FILE)
         inner = _our_table(table)
         found.append((_OWN_FILE, inner if inner is not None and len(table) == 1 else table))
     # A pyproject.toml that has nothing of ours is not ours to find fault with.
     if _OUR_TABLE.search(text := texts.get(_SHARED_FILE, "")):
-        inner = _our_table(_parsed(text, _SHARED_FILE))
+        inner = _our_table(parsed_toml(text, _SHARED_FILE))
         found += [] if inner is None else [(_SHARED_FILE, inner)]
     if len(found) > 1:
         raise ScorerError(f"settings are in both {_OWN_FILE} and {_SHARED_FILE}: keep one")
     return found[0] if found else None
 
 
-def _parsed(text: str, name: str) -> dict[str, Any]:
+def parsed_toml(text: str, name: str) -> dict[str, Any]:
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

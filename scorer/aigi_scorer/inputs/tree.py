@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer._decoding import read_text
@@ -14,10 +14,13 @@ from aigi_scorer.inputs.files import configuration_in
 from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_shebang
 from aigi_scorer.inputs.project import Project
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 _INSTALLED = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__"})
 # Hidden, and yet written by the project: its pipelines and containers.
 _PIPELINES = frozenset({".github", ".gitlab", ".gitea", ".circleci", ".devcontainer"})
-_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
 def files_under(folder: Path, project: Project) -> Iterator[Path]:
@@ -26,7 +29,6 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
     Links to folders are not followed, nor links that leave the project. A folder that cannot be
     listed is given like a file, so that reading it fails where that can be reported.
     """
-    excluded = _spec(project.settings.exclude)
     ignores = _rules_in(project.root / ".git" / "info" / "exclude", "")
     for above in reversed(folder.parents):
         if above.is_relative_to(project.root):
@@ -49,7 +51,7 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
         for child in children:
             is_folder, path = child.is_dir(follow_symlinks=False), Path(child.path)
             name = prefix + child.name + "/" * is_folder
-            if _is_ignored(name, ignores) or excluded.match_file(name):
+            if _is_ignored(name, ignores) or is_excluded(name, project):
                 continue
             if is_folder and not _is_foreign(path):
                 folders.append((path, ignores))
@@ -60,14 +62,13 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
 
 def is_source(path: Path) -> bool:
     """Code, or configuration that is measured: a workflow, or data with a fault in it."""
-    # Listing a tree is all that a cached `check` does, and it must load no analyser.
-    from aigi_analyzers.configuration import scan
-
     language = language_of_path(path.name)
-    if (text := configuration_in(path)) and scan(
-        Source(text, language or "", path.as_posix()), Limits()
-    ):
-        return True
+    if language and (text := configuration_in(path)):
+        # Listing a tree is all that a cached `check` does, and most trees need no analyser for it.
+        from aigi_analyzers.configuration import kind_of, scan
+
+        source = Source(text, language, path.as_posix())
+        return bool(kind_of(source) or scan(source, Limits()))
     if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
         with suppress(OSError), path.open("rb") as file:
             language = language_of_shebang(file.read(200).decode("latin-1"))
@@ -75,7 +76,8 @@ def is_source(path: Path) -> bool:
 
 
 def is_excluded(name: str, project: Project) -> bool:
-    return _spec(project.settings.exclude).match_file(name)
+    patterns = project.settings.exclude
+    return bool(patterns) and _spec(patterns).match_file(name)
 
 
 def _prefix(folder: Path, project: Project) -> str:
@@ -98,13 +100,19 @@ def _leads_away(link: Path, folder: Path, project: Project) -> bool:
 
 def _rules_in(path: Path, prefix: str) -> _Ignores:
     try:
-        return ((prefix, _spec(tuple(read_text(path).split("\n")))),)
+        lines = tuple(line for line in read_text(path).split("\n") if line[:1] not in "#")
     except ScorerError:
         return ()
+    return ((prefix, _spec(lines)),) if lines else ()
 
 
-def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
+@lru_cache(maxsize=64)
+def _spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     """As in git, a malformed pattern matches nothing."""
+    from pathspec import GitIgnoreSpec
+
+    with suppress(ValueError):
+        return GitIgnoreSpec.from_lines(lines)
     spec = GitIgnoreSpec.from_lines([])
     for line in lines:
         with suppress(ValueError):

@@ -44,11 +44,12 @@ def _is_plainly(case: Case, stated: str) -> bool:
     if stated == "shell":
         lines = content.sample(case.lines)
         return all(content.points_for(stated, line) and line[-1] not in ");{:" for line in lines)
-    if stated not in SCRIPTED or not case.points(stated):
+    if stated == "python":
+        return bool(case.points(stated) or case.points("javascript") < 2) and case.is_valid(stated)
+    if stated not in SCRIPTED:
         return False
     is_typed = stated == "javascript" and case.points("typescript") >= SURE
-    is_shown = stated == "python" or case.points(stated) >= SURE
-    return is_shown and not is_typed and case.is_valid(stated)
+    return case.points(stated) >= SURE and not is_typed and case.is_valid(stated)
 
 
 def _said_to_be_ours(case: Case, stated: str) -> str:

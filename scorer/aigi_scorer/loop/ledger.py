@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from aigi_analyzers.results import FileFacts
 from aigi_scorer.inputs.identify import CONFIGURATION, PAGES
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.piece import Piece
@@ -55,8 +56,7 @@ class Ledger:
         return Ledger(entries, self.unscored, self.files & {e.piece.path for e in entries})
 
     def _with_files(self, names: Sequence[str], workspace: Workspace) -> "Ledger":
-        # Copies, so that a file that is sent again can be told from one that is carried.
-        read = [replace(entry) for entry in workspace.entries(names)]
+        read = [_as_held(entry) for entry in workspace.entries(names)]
         again = set(names)
         olders = [entry for entry in self.entries if entry.piece.path not in again]
         blocks = [entry for entry in olders if entry.piece.path not in self.files]
@@ -108,6 +108,13 @@ class Ledger:
     def _holding(self, kept: list[Entry], newers: list[Entry], files: frozenset[str]) -> "Ledger":
         unscored = (*self.unscored, *(entry for entry in newers if not entry.facts))
         return Ledger((*kept, *(entry for entry in newers if entry.facts)), unscored, files)
+
+
+def _as_held(entry: Entry) -> Entry:
+    """A copy, so that a file that is sent again can be told from one that is carried."""
+    is_data = not entry.facts and entry.piece.language in CONFIGURATION and entry.piece.text
+    # Data stays once its last fault has gone, or the fix would look like a deletion.
+    return replace(entry, facts=FileFacts(measured=()) if is_data else entry.facts)
 
 
 def _is_editable(piece: Piece) -> bool:

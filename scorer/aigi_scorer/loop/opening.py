@@ -9,9 +9,9 @@ from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.project import Project, project_of
 from aigi_scorer.loop.blockers import check_waivers
-from aigi_scorer.loop.layers import choose, layers_in
+from aigi_scorer.loop.layers import Layer, layers_in
 from aigi_scorer.loop.run import Recalled, Run, Scored
-from aigi_scorer.loop.scores_file import read_scores
+from aigi_scorer.loop.scores_file import Stored
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.scoring.analyser import Analyser
 
@@ -26,15 +26,13 @@ def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Pat
 
 
 def scored_layer(
-    folder: Path,
+    layer: Layer,
+    layers: Sequence[Layer],
     project: Project,
-    wanted: str | None,
     files: Sequence[Path],
     coverage: CoverageReport | None,
     analyser: Analyser,
 ) -> Scored:
-    layers = layers_in(folder, project)
-    layer = choose(layers, wanted, folder, may_be_new=bool(files))
     run = Run(Workspace(project, analyser))
     for earlier in layers:
         if earlier == layer or earlier.number > layer.number:
@@ -43,12 +41,11 @@ def scored_layer(
     return run.score(layer, files, coverage)
 
 
-def rewrites_history(scored: Scored, folder: Path, project: Project) -> bool:
+def rewrites_history(scored: Scored, stored: Stored | None, layers: Sequence[Layer]) -> bool:
     """Whether an old layer of files is being scored again, on code that later layers changed."""
-    stored = read_scores(scored.layer, project)
     if not (stored and stored.record and stored.record.files):
         return False
-    later = (each for each in layers_in(folder, project) if each.number > scored.layer.number)
+    later = (each for each in layers if each.number > scored.layer.number)
     return stored.record.digest != scored.record.digest and any(
         each.scores.exists() for each in later
     )

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Literal
 
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.answers import Response, read_answer, split_responses
+from aigi_scorer.inputs.answers import read_answer
 from aigi_scorer.inputs.files import unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention, mentioned_files
 from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.responses import Response, split_responses
 from aigi_scorer.inputs.tree import is_source
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.workspace import Workspace

@@ -62,12 +62,13 @@ def read_scores(layer: Layer, project: Project) -> Stored | None:
     return Stored(record, True, is_intact, _stated_overall(document))
 
 
-def keep_copy(layer: Layer, project: Project, is_history: bool) -> dict[str, Any] | None:
+def keep_copy(
+    layer: Layer, stored: Stored | None, project: Project, is_history: bool
+) -> dict[str, Any] | None:
     """Copy aside a scores file that could not be written again, and describe the newest copy.
 
     That is one that is not as we wrote it, or `is_history`: the last record of code that is gone.
     """
-    stored = read_scores(layer, project)
     copies = list(_copies(layer.scores))
     # A link is replaced, and what it leads to stays as it is.
     is_precious = stored is not None and (is_history or not stored.is_intact)

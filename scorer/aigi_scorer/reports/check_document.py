@@ -7,12 +7,14 @@ from aigi_scorer.gating.ignores import Ignore
 from aigi_scorer.reports.document import Document, by_cost, finding_of, report_of
 
 
-def check_document(result: Gated, settings_changed: bool = False) -> Document:
+def check_document(
+    result: Gated, settings_changed: bool = False, *, in_detail: bool = True
+) -> Document:
     card, gate = result.card, result.gate
     rows = sorted(
         ((finding_of(c, card), c) for c in result.listed), key=lambda row: by_cost(row[0])
     )
-    report = report_of(card, [finding for finding, _ in rows])
+    report = report_of(card, [finding for finding, _ in rows], in_detail=in_detail)
     failures = _failures(result, report)
     ignored = [
         finding_of(charge, card) | {"marker": ignore.marker, "reason": ignore.reason}

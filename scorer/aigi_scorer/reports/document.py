@@ -17,8 +17,13 @@ SCHEMA_VERSION = 1
 Document = dict[str, Any]
 
 
-def report_of(card: Scorecard, findings: list[Document] | None = None) -> Document:
-    """`findings` are the ones to list, if not all."""
+def report_of(
+    card: Scorecard, findings: list[Document] | None = None, *, in_detail: bool = True
+) -> Document:
+    """`findings` are the ones to list, if not all.
+
+    Only JSON shows each source's functions and classes, which take a while to work out.
+    """
     indices = {entry: index for index, entry in enumerate(card.program.entries)}
     unmeasured = why_no_scores(card)
     if not card.program.has_tests:
@@ -30,7 +35,10 @@ def report_of(card: Scorecard, findings: list[Document] | None = None) -> Docume
         "weights": weights_of(card),
         "substance": card.substance,
         "files": _files(card),
-        "sources": [_source(entry, indices.get(entry), card) for entry in card.entries],
+        "sources": [
+            _source(entry, indices.get(entry), card) if in_detail else _listed(entry)
+            for entry in card.entries
+        ],
         "findings": findings_of(card, card.shown_charges()) if findings is None else findings,
         "coverage": card.program.coverage_note(),
         "technologies": technologies_of(card.entries, card.declared),
@@ -114,6 +122,10 @@ def _files(card: Scorecard) -> list[Document]:
                 }
             )
     return sorted(files, key=lambda file: (file["scores"]["overall"], file["path"]))
+
+
+def _listed(entry: Entry) -> Document:
+    return {"path": entry.piece.path, "skipped": entry.skipped}
 
 
 def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:

@@ -47,4 +47,4 @@ def history_page(layers: Sequence[Recalled], project: Project) -> str:
             ]
             * has_changed,
         }
-    return page(report_of(card), Excerpts(card), heading)
+    return page(report_of(card, in_detail=False), Excerpts(card), heading)

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from aigi_scorer.inputs.coverage import read_coverage
+from aigi_scorer.loop.layers import choose, layers_in
 from aigi_scorer.loop.opening import open_project, rewrites_history, scored_layer
-from aigi_scorer.loop.scores_file import keep_copy, sealed, write_scores
+from aigi_scorer.loop.scores_file import keep_copy, read_scores, sealed, write_scores
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.layer_document import layer_document
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
@@ -23,11 +24,14 @@ def publish_layer(
 ) -> Document:
     folder, project = open_project(folder, overrides)
     measured = read_coverage(coverage) if coverage else None
-    scored = scored_layer(folder, project, wanted, files, measured, analyser)
-    document, path = layer_document(scored), scored.layer.scores
+    layers = layers_in(folder, project)
+    layer = choose(layers, wanted, folder, may_be_new=bool(files))
+    scored = scored_layer(layer, layers, project, files, measured, analyser)
+    stored = read_scores(layer, project)
+    document, path = layer_document(scored), layer.scores
     document |= {
         "path": project.name_of(path),
-        "replaced": keep_copy(scored.layer, project, rewrites_history(scored, folder, project)),
+        "replaced": keep_copy(layer, stored, project, rewrites_history(scored, stored, layers)),
     }
     document = sealed(document, scored.record)
     write_scores(path, document)

@@ -11,8 +11,12 @@ from aigi_scorer.settings import nearest
 
 
 def explained(name: str | None, *, as_markdown: bool = False) -> str:
-    """One rule, a dimension's rules, or all of them."""
+    """One rule, a dimension's rules, all of them, or the table of languages."""
     key = name and name.strip().lower().replace("_", "-")
+    if key == "languages":
+        from aigi_scorer.reports.languages import languages_table
+
+        return languages_table()
     if key in RULES:
         return _markdown(RULES[key]) + "\n" if as_markdown else _text(RULES[key])
     if key is not None and key not in DIMENSIONS:

@@ -69,8 +69,8 @@ def _finding(finding: Document, view: View) -> Iterator[Text]:
     head = _plain(f"{finding['severity']} {finding['rule']}", colour)
     yield head + _plain(f": {finding['message']}", "bold") + _plain(f" ({cost})", "dim")
     yield _plain(f"    {finding['path']}:{line}", "blue")
-    code = view.excerpts.lines(finding["path"])
-    for number in (each for each in range(line - 1, line + 2) if each in code):
+    code = view.excerpts.around(finding["path"], line)
+    for number in code:
         gutter = _plain(
             f"{'>' if number == line else ' '}{number:6} | ", colour if number == line else "dim"
         )

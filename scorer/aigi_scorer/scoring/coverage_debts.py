@@ -7,7 +7,7 @@ from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
-from aigi_scorer.scoring.exercised import Exercised, exercised
+from aigi_scorer.scoring.exercised import UNTESTED, Exercised, exercised, was_run
 from aigi_scorer.scoring.program import Program
 
 
@@ -22,8 +22,8 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
         tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
         checked = 0.0
         for place, unit in units:
-            if unit.substance and (place, unit) not in tops:
-                seen = exercised(place, unit, program)
+            if unit.substance and place[1] and unit.name != "<string>":
+                seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
                 share = seen.credit
                 checked += len(unit.work) * share
                 if share < 1:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aigi_analyzers.results import UnitFacts
 from aigi_scorer.scoring.curve import percent
-from aigi_scorer.scoring.exercised import exercised
+from aigi_scorer.scoring.exercised import exercised, was_run
 from aigi_scorer.scoring.program import Program
 
 # Each figure that needs tests, and why it is missing when there is nothing to count.
@@ -51,7 +51,7 @@ def coverage_measures(
 def reached_lines(index: int, program: Program) -> list[int] | None:
     if not (_is_known(index, program) and program.measuring("coverage", [index])):
         return None
-    units = program.production([index])
+    units = (each for each in program.production([index]) if was_run(each[0], program))
     lines = {line for place, unit in units for line in exercised(place, unit, program).lines}
     return sorted({program.entries[index].place(line)[1] for line in lines})
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from aigi_analyzers.analysis import analyse, failure
-from aigi_analyzers.configuration import scan
+from aigi_analyzers.configuration import kind_of, scan
 from aigi_analyzers.engines import EngineError, lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
@@ -113,8 +113,7 @@ def is_analysable(language: str | None) -> bool:
 
 
 def is_recipe(piece: Piece) -> bool:
-    is_workflow = piece.language == "yaml" and "\njobs:" in f"\n{piece.text}"
-    return is_workflow or piece.language == "dockerfile"
+    return kind_of(_source(piece, _name_of(piece))) is not None
 
 
 def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:

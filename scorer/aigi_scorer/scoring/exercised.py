@@ -23,20 +23,26 @@ class Exercised:
     """The share of the unit that is taken as checked."""
 
 
-_UNTESTED = Exercised(frozenset(), (0, 0), (), 0.0)
+_UNREACHED = UnitReach()
+UNTESTED = Exercised(frozenset(), (0, 0), (), 0.0)
 
 
 def exercised(place: Place, unit: UnitFacts, program: Program) -> Exercised:
     if (report := program.measurement.report) and place[0] in program.measurement.files:
         return _measured(unit, program.measurement.files[place[0]], report.has_branches)
     if not program.has_tests:
-        return _UNTESTED
-    reach, outline = program.reach.get(place, UnitReach()), unit.paths.outline
+        return UNTESTED
+    reach, outline = program.reach.get(place, _UNREACHED), unit.paths.outline
     ways = tuple((way, number in reach.ways) for number, way in enumerate(outline.ways))
     branches = [taken for way, taken in ways if way.kind in _BRANCHES]
     return Exercised(
         _in_full(reach.lines, unit), (sum(branches), len(branches)), ways, reach.credit
     )
+
+
+def was_run(place: Place, program: Program) -> bool:
+    """Cheaper than `exercised`, which reads the unit's outline."""
+    return place[0] in program.measurement.files or (program.has_tests and place in program.reach)
 
 
 def _measured(unit: UnitFacts, file: FileCoverage, has_branches: bool) -> Exercised:

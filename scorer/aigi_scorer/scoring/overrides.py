@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import cache
 from typing import cast
 
-from pathspec import GitIgnoreSpec
-
 from aigi_analyzers.results import Severity
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
@@ -22,6 +20,11 @@ def as_set(
     from_root: Callable[[str], str],
 ) -> Iterator[Charge]:
     """A block goes by the file that it is in: the name that an answer gives it excuses nothing."""
+    if not (settings.rules or settings.overrides):
+        yield from charges
+        return
+    from pathspec import GitIgnoreSpec
+
     specs = [(GitIgnoreSpec.from_lines(each.paths), each.rules) for each in settings.overrides]
 
     @cache

@@ -29,12 +29,13 @@ def structure_charges(program: Program) -> Iterator[Charge]:
 
 def figures_of(parts: Sequence[UnitFacts]) -> dict[str, int]:
     """The figures of units that count as one."""
-    return {
-        "cyclomatic": 1 + sum(unit.cyclomatic - 1 for unit in parts),
-        "cognitive": sum(unit.cognitive for unit in parts),
-        "nesting": max(unit.nesting for unit in parts),
-        "statements": sum(len(unit.statement_lines) for unit in parts),
-    }
+    cyclomatic, cognitive, nesting, statements = 1, 0, 0, 0
+    for unit in parts:
+        cyclomatic += unit.cyclomatic - 1
+        cognitive += unit.cognitive
+        nesting = max(nesting, unit.nesting)
+        statements += len(unit.statement_lines)
+    return dict(zip(_FIGURE_NAMES, (cyclomatic, cognitive, nesting, statements), strict=True))
 
 
 def wholes_in(program: Program) -> Iterator[list[tuple[Place, UnitFacts]]]:
@@ -75,6 +76,8 @@ def _complex_functions(program: Program) -> Iterator[Charge]:
     scales = calibration().scales
     for parts in wholes_in(program):
         figures = figures_of([unit for _, unit in parts])
+        if all(figure <= scales[name].free for name, figure in figures.items()):
+            continue
         worst = max(figures, key=lambda name: scales[name].debt(figures[name]))
         if amount := scales[worst].debt(figures[worst]):
             place, unit = next((part for part in parts if part[1].statement_lines), parts[0])

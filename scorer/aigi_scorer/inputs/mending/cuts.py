@@ -2,27 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
-from aigi_scorer.inputs.mending.lines import Line
+from aigi_scorer.inputs.mending.lines import Line, Setting
 from aigi_scorer.inputs.mending.masking import Imbalance, imbalance, masked
 
 # More open brackets than this are not a cut that anyone made.
 _MOST_BRACKETS = 12
 _OPENS = re.compile(r"^\s*(?:if|case|for|while|until) |\{$")
 _CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """What is known of a fragment from outside it."""
-
-    language: str
-    old: Sequence[Line] = ()
-    """The text that it replaces, if it is the new side of an edit."""
-    runs_out: bool = False
-    """The answer ended inside the block, so its end was not the author's choice."""
 
 
 def width(text: str) -> int:

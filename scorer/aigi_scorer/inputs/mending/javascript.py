@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets
+from aigi_scorer.inputs.mending.cuts import cut_brackets
 from aigi_scorer.inputs.mending.elisions import without_marks
-from aigi_scorer.inputs.mending.lines import Line, wrapped
+from aigi_scorer.inputs.mending.lines import Line, Setting, wrapped
 from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, masked
 from aigi_scorer.inputs.mending.parts import mended_in_parts
 from aigi_scorer.inputs.mending.templates import without_template_tags

@@ -27,6 +27,16 @@ class Edit(NamedTuple):
     name: str | None
 
 
+class Setting(NamedTuple):
+    """What is known of a fragment from outside it."""
+
+    language: str
+    old: Sequence[Line] = ()
+    """The text that it replaces, if it is the new side of an edit."""
+    runs_out: bool = False
+    """The answer ended inside the block, so its end was not the author's choice."""
+
+
 def numbered(texts: Iterable[str], first: int) -> list[Line]:
     return [Line(text, origin) for origin, text in enumerate(texts, first)]
 

@@ -10,31 +10,20 @@ from aigi_scorer.inputs.mending.lines import Line, joined
 IN_STRING = "\x01"
 
 # Each alternative either succeeds once begun or is bounded, so nothing is scanned twice.
-_PYTHON = re.compile(
-    r"""\#[^\n]*
+_PYTHON = r"""\#[^\n]*
     | \"\"\"(?:[^"\\]++|\\.?|"(?!""))*+(?:\"\"\")? | '''(?:[^'\\]++|\\.?|'(?!''))*+(?:''')?
-    | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'?""",
-    re.VERBOSE | re.DOTALL,
-)
+    | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'?"""
 # A quote straight after a letter is an apostrophe in JSX text.
-_JAVASCRIPT = re.compile(
-    r"""(?<!:)//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
+_JAVASCRIPT = r"""(?<!:)//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | (?<!\w)'(?:[^'\\\n]++|\\.?)*+'?
-    | (?:(?<=[(,=:!&|])|(?<=[,=:&|]\ ))/(?!>)(?:[^/\\\[\n]|\\.|\[[^]\n]{0,60}+\]){1,200}+/""",
-    re.VERBOSE | re.DOTALL,
-)
+    | (?:(?<=[(,=:!&|])|(?<=[,=:&|]\ ))/(?!>)(?:[^/\\\[\n]|\\.|\[[^]\n]{0,60}+\]){1,200}+/"""
 # A quote that does not enclose one character starts a lifetime, or parts a number.
-_COMPILED = re.compile(
-    r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`? | "{3}(?:[^"]++|"(?!""))*+(?:"{3})?
+_COMPILED = r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`?
+    | "{3}(?:[^"]++|"(?!""))*+(?:"{3})? | @\$?"(?:[^"]++|"")*+"?
     | \bR"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z) | \br(?P<hashes>\#{0,9})".*?(?:"(?P=hashes)|\Z)
-    | @\$?"(?:[^"]++|"")*+"? | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})'""",
-    re.VERBOSE | re.DOTALL,
-)
-_SHELL = re.compile(
-    r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
-    | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+""",
-    re.VERBOSE | re.DOTALL,
-)
+    | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})' """
+_SHELL = r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
+    | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+"""
 _BRACKET = re.compile(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
@@ -67,7 +56,8 @@ def masked(lines: Sequence[Line], language: str) -> list[str]:
     """Each line at its own length. A comment becomes spaces; a string, `"` and `IN_STRING`s."""
     own = {"python": _PYTHON, "shell": _SHELL}.get(language)
     pattern = own or (_COMPILED if language in COMPILED else _JAVASCRIPT)
-    return pattern.sub(_blank, joined(lines)).split("\n")[: len(lines)]
+    text = re.sub(pattern, _blank, joined(lines), flags=re.VERBOSE | re.DOTALL)
+    return text.split("\n")[: len(lines)]
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -1,15 +1,15 @@
 """Try the readings of a fragment until one parses."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
 from aigi_analyzers.languages import parses
-from aigi_scorer.inputs.mending.cuts import Setting
-from aigi_scorer.inputs.mending.elisions import without_marks
-from aigi_scorer.inputs.mending.lines import Hunk, Line, joined
+from aigi_scorer.inputs.mending.lines import Hunk, Line, Setting, joined
 
+_MAY_PROMPT = re.compile(r"[$%\u276f\u279c](?: |$)|@.{1,200}#", re.MULTILINE)
 # Each has `readings`, and is imported only once something of its kind does not parse.
 _MENDERS = {
     **{name: name for name in ("python", "javascript", "shell")},
@@ -49,9 +49,13 @@ def mend(lines: Sequence[Line], setting: Setting) -> Mended:
 
 def _as_meant(lines: Sequence[Line], language: str) -> Sequence[Line]:
     """Some grammars accept what is not code: a shell's prompts, or dots as a range in Rust."""
-    if language == "shell":
+    if language == "shell" and _MAY_PROMPT.search(joined(lines)):
         return _mender(language).typed(lines) or lines
-    return without_marks(lines, language, within_lines=False) if language == "rust" else lines
+    if language == "rust":
+        from aigi_scorer.inputs.mending.elisions import without_marks
+
+        return without_marks(lines, language, within_lines=False)
+    return lines
 
 
 def _mender(language: str) -> ModuleType:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from aigi_analyzers.languages import parses
-from aigi_scorer.inputs.mending.cuts import Setting
-from aigi_scorer.inputs.mending.lines import Line, joined
+from aigi_scorer.inputs.mending.lines import Line, Setting, joined
 from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
 
 _MOST_PARTS = 40

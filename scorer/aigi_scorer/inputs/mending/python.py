@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer.inputs.mending.cuts import Setting, cut_brackets, width
+from aigi_scorer.inputs.mending.cuts import cut_brackets, width
 from aigi_scorer.inputs.mending.elisions import without_marks
-from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
+from aigi_scorer.inputs.mending.lines import Line, Setting, joined, wrapped
 from aigi_scorer.inputs.mending.masking import IN_STRING, Imbalance, masked
 from aigi_scorer.inputs.mending.python_suites import with_suites
 from aigi_scorer.inputs.mending.transcripts import without_magics, without_prompts

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer.inputs.mending.cuts import Setting, ends_in_gap, width
+from aigi_scorer.inputs.mending.cuts import ends_in_gap, width
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
-from aigi_scorer.inputs.mending.lines import Line
+from aigi_scorer.inputs.mending.lines import Line, Setting
 from aigi_scorer.inputs.mending.masking import IN_STRING, masked
 from aigi_scorer.inputs.mending.python_statements import Statement, statements_in
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs import content
-from aigi_scorer.inputs.mending.cuts import Setting, ends_in_gap
-from aigi_scorer.inputs.mending.lines import Line, joined, wrapped
+from aigi_scorer.inputs.mending.cuts import ends_in_gap
+from aigi_scorer.inputs.mending.lines import Line, Setting, joined, wrapped
 from aigi_scorer.inputs.mending.masking import IN_STRING, masked
 
 # `$`, `%` or an arrow, perhaps after `(venv)` and `user@host:~/app`. A lone `#` starts a comment.
