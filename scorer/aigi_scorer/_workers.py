@@ -20,6 +20,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
+from aigi_scorer._scratch import current_scratch
 from aigi_scorer.errors import ScorerError
 
 _T = TypeVar("_T")
@@ -50,18 +51,14 @@ class _Pool(Executor):
         self._count, self._threads = count, ThreadPoolExecutor(count)
         self._idle: SimpleQueue[Connection] = SimpleQueue()
         self._processes: list[BaseProcess] = []
-        self._scratch = ""
 
     def start(self) -> None:
         context: Any = multiprocessing.get_context(_START)
-        # With no room for it, the engines will say so of each source.
-        with suppress(OSError):
-            self._scratch = tempfile.mkdtemp(prefix="aigi-scorer-")
         try:
             for _ in range(self._count):
                 ours, theirs = context.Pipe()
                 with theirs:
-                    process = context.Process(target=_serve, args=(theirs, self._scratch))
+                    process = context.Process(target=_serve, args=(theirs, current_scratch()))
                     process.start()
                 self._processes.append(process)
                 self._idle.put(ours)
@@ -81,7 +78,6 @@ class _Pool(Executor):
         for process in self._processes:
             process.join()
         self._threads.shutdown()
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _call(self, *call: Any) -> Any:
         pipe = self._idle.get()
@@ -108,14 +104,14 @@ def _undisturbed() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, scratch: str) -> None:
+def _serve(pipe: Connection, scratch: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if _HAS_GROUPS:
         # So that one signal ends this process and the engines that it starts.
         os.setpgid(0, 0)
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDINGS)
-    tempfile.tempdir = scratch or None
+    tempfile.tempdir = scratch
     Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
     # Between jobs all is garbage, and within one nearly nothing is. What was forked stays shared.
     gc.freeze()
@@ -138,11 +134,12 @@ def _outcome(function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any,
         return None, error
 
 
-def _follow_parent(scratch: str) -> None:
+def _follow_parent(scratch: str | None) -> None:
     """A parent that is killed cannot end its workers, so each ends itself."""
     if parent := multiprocessing.parent_process():
         wait([parent.sentinel])
-        shutil.rmtree(scratch, ignore_errors=True)
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
         if _HAS_GROUPS:
             os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(1)

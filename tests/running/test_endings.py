@@ -17,7 +17,7 @@ from samples import SLOW, TANGLED, block
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full and fork")
 LINE = (json.dumps({"id": 1, "files": {"a.py": SLOW}}) + "\n").encode()
-LONG = {f"long{number}.py": TANGLED * 600 for number in range(2)}
+LONG = {f"long{number}.py": TANGLED * 300 for number in range(2)}
 COMMANDS = {
     "check": ("check", "--output", "report.txt"),
     "layer": ("layer", "--files", *LONG),
@@ -65,16 +65,18 @@ def busy(start, write, scratch):
         lines = "".join(json.dumps({"id": 1, "files": {n: t}}) + "\n" for n, t in LONG.items())
         write({**LONG, "lines.jsonl": lines, "report.txt": "old", "reflection_LS1.md": "None."})
         process = start(*COMMANDS[name], "--jobs", jobs)
-        until(lambda: any(names for _, _, names in os.walk(scratch)))
+        until(lambda: any(n.endswith(".py") for _, _, names in os.walk(scratch) for n in names))
         return process
 
     return busy
 
 
 @pytest.mark.parametrize(("name", "jobs"), [("check", 1), ("check", 2), ("layer", 2), ("batch", 2)])
-def test_ctrl_c(busy, ended, tmp_path, name, jobs):
+def test_ctrl_c_however_often(busy, ended, tmp_path, name, jobs):
     process = busy(name, jobs)
-    os.killpg(process.pid, signal.SIGINT)
+    for _ in range(3):
+        os.killpg(process.pid, signal.SIGINT)
+        time.sleep(0.002)
     assert ended(process) == (130, "")
     assert (tmp_path / "report.txt").read_text() == "old"
     assert not (tmp_path / "scores_LS1.json").exists()

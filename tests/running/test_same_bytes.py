@@ -2,6 +2,8 @@
 
 import json
 
+from aigi_scorer import _workers
+
 EVERY = ("--format", "json", "--report", "html=/dev/stdout", "--report", "sarif=/dev/stdout")
 PATHS = ["app", "tests", "parity", "answer.md"]
 
@@ -38,6 +40,14 @@ def test_batch(run, files):
     alone = run("batch", "--jobs", 1, stdin=lines).out
     assert [json.loads(line)["id"] for line in alone.splitlines()] == list(texts)
     assert run("batch", "--jobs", 2, stdin=lines).out == alone
+
+
+def test_workers_that_are_not_forked(run, write, files, monkeypatch):
+    """As on macOS and Windows."""
+    write(files)
+    monkeypatch.setattr(_workers, "_START", "spawn")
+    words = ("check", "app", "--no-cache", "--format", "json", "--jobs")
+    assert run(*words, 2) == run(*words, 1)
 
 
 def test_runs_that_share_a_cache_at_one_time(start, write, files, run):

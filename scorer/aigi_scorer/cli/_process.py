@@ -6,10 +6,13 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from time import monotonic
 from typing import NoReturn
 
 # Only trees have cycles. At the default, the collector would search all the facts again and again.
 _RARELY = (1_500_000, 4, 1_000_000)
+# A second Ctrl-C within this time would only cut short what the first began.
+_SECONDS_TO_CLEAR_UP = 2
 
 
 def begin() -> None:
@@ -18,11 +21,7 @@ def begin() -> None:
         restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
         os.execv(sys.executable, restart)
     gc.set_threshold(*_RARELY)
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        # `nohup` has a signal ignored, and means it.
-        if number and signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, _interrupt)
+    _end_on_signals()
     _buffer_output()
 
 
@@ -34,9 +33,21 @@ def end(code: int) -> NoReturn:
     os._exit(code)
 
 
-def _interrupt(number: int, _frame: object) -> NoReturn:
-    """Leave as after Ctrl-C, removing drafts and ending the engines on the way out."""
-    raise KeyboardInterrupt(number)
+def _end_on_signals() -> None:
+    """Each leaves as Ctrl-C does, removing drafts and ending the engines on the way out."""
+    deaf_until = 0.0
+
+    def interrupt(number: int, _frame: object) -> None:
+        nonlocal deaf_until
+        if monotonic() >= deaf_until:
+            deaf_until = monotonic() + _SECONDS_TO_CLEAR_UP
+            raise KeyboardInterrupt(number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        # `nohup` has a signal ignored, and means it.
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, interrupt)
 
 
 def _buffer_output() -> None:

@@ -71,7 +71,10 @@ def _dispatch(words: Sequence[str]) -> int:
         arguments = _parser(words).parse_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
-    return int(arguments.run(arguments))
+    from aigi_scorer._scratch import scratch_folder
+
+    with scratch_folder():
+        return int(arguments.run(arguments))
 
 
 def _refuse(message: str) -> int:

@@ -30,23 +30,32 @@ class Analyser:
 
     def entries(self, pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
         files = [list(group) for _, group in groupby(pieces, key=lambda piece: piece.path)]
+        found = self._found(files, limits)
+        return [entry for n, file in enumerate(files) for entry in _opened(found.pop(n), file)]
+
+    def _found(self, files: Sequence[File], limits: Limits) -> dict[int, _Found]:
         keys = [self.cache.key(limits, file) if self.cache else "" for file in files]
         kept = self._kept(keys)
         sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
         shares = shares_of(sizes, self.jobs)
         work = [[files[number] for number in share] for share in shares]
-        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
-        done: dict[int, _Found] = {}
-        with self._started(work, limits, is_busy) as results:
-            done |= {number: _recalled(kept[number], files[number], limits) for number in kept}
-            is_vast = sum(sizes.values()) > _VAST
-            for share, found in zip(shares, results, strict=True):
-                for number, each in zip(share, found, strict=True):
-                    self._keep(each, files[number], keys[number])
-                    done[number] = each if is_vast else _opened(each, files[number])
-                if self.on_progress:
-                    self.on_progress(len(done), len(files))
-        return [entry for n, file in enumerate(files) for entry in _opened(done.pop(n), file)]
+        is_vast = sum(sizes.values()) > _VAST
+        with self._started(work, limits, sum(map(len, kept.values())) > _BUSY_BYTES) as results:
+            done: dict[int, _Found] = {n: _recalled(kept[n], files[n], limits) for n in kept}
+            for number, found in self._as_they_come(shares, results, len(files)):
+                self._keep(found, files[number], keys[number])
+                done[number] = found if is_vast else _opened(found, files[number])
+        return done
+
+    def _as_they_come(
+        self, shares: Sequence[Sequence[int]], results: Iterator[Sequence[_Found]], total: int
+    ) -> Iterator[tuple[int, _Found]]:
+        left = sum(map(len, shares))
+        for share, found in zip(shares, results, strict=True):
+            yield from zip(share, found, strict=True)
+            left -= len(share)
+            if self.on_progress:
+                self.on_progress(total - left, total)
 
     def _kept(self, keys: Sequence[str]) -> dict[int, bytes]:
         parcels = map(self.cache.get, keys) if self.cache else ()
