@@ -112,7 +112,7 @@ def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> De
 
 def _of_call(call: m.Call, known: Inference) -> Descent:
     use = known.callees.uses.get(call)
-    if use and use.action == "slice":
+    if use and use.action in ("slice", "window"):
         return _of_slice(use.rest, known)
     if isinstance(call.callee, m.Member) and call.callee.name == "filter":
         return "share"

@@ -117,6 +117,9 @@ def _of_collection(call: m.Call, use: Use, known: Inference) -> Value:
             return _same_items(call, use, known)._replace(kind=kind)
         case "slice":
             return sliced(subject, rest, known)
+        case "window" if rest:
+            length = known.value(rest[-1])
+            return subject._replace(size=min(subject.size, length.size), is_raw=False)
         case "lookup" | "put" if use.subject and rest:
             return looked_up(use.subject, rest[0], known)
         case "take" | "pull" | "shift" | "lookup":

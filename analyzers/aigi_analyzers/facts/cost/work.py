@@ -108,7 +108,7 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     if use.action in _ACCESSES and (found := _in_tree(use.subject, known)):
         return found
     match use.action:
-        case "copy" | "slice" | "join":
+        case "copy" | "slice" | "window" | "join":
             return _copy(call, f"pass over {name}", known)
         case "allocate" | "repeat":
             return _allocation(call, use, known)

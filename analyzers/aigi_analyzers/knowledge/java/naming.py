@@ -2,4 +2,12 @@
 
 from aigi_analyzers.knowledge.tables.naming import Naming
 
-NAMING = Naming(receivers=frozenset({"this"}), linking="namespaces", types_are_declared=True)
+NAMING = Naming(
+    receivers=frozenset({"this"}),
+    types_are_declared=True,
+    linking="namespaces",
+    library_roots=frozenset({"java", "javax", "jakarta"}),
+    of_every_object=frozenset(
+        "toString equals hashCode getClass clone finalize notify notifyAll wait".split()
+    ),
+)

@@ -1,6 +1,7 @@
 """What library calls do to collections and numbers."""
 
-from aigi_analyzers.knowledge.tables.operations import Operations, named
+from aigi_analyzers.knowledge.java.calls import NUMBERS
+from aigi_analyzers.knowledge.tables.operations import Operations, members, named
 
 _LISTS = "ArrayList Vector Stack CopyOnWriteArrayList"
 _QUEUES = "LinkedList ArrayDeque ConcurrentLinkedQueue LinkedBlockingQueue"
@@ -10,39 +11,37 @@ _TEXTS = "String StringBuilder StringBuffer"
 _STREAMS = """InputStream() DataInputStream() BufferedInputStream() FileInputStream() Reader()
     BufferedReader() InputStreamReader() PushbackInputStream()"""
 _BOXES = "Integer Long Double Float Short Byte"
-_NUMBERS = f"int long double float short byte BigInteger BigDecimal {_BOXES}"
-
-
-def _of(owners: str, names: str) -> str:
-    return " ".join(f"{owner}.{name}" for owner in owners.split() for name in names.split())
-
 
 OPERATIONS = Operations(
     functions={
-        **named("read", _of("Scanner()", "nextInt nextLong nextDouble nextBigInteger"), "number"),
-        **named("read", _of("Scanner()", "nextFloat nextShort nextByte nextBigDecimal"), "number"),
+        **named(
+            "read", members("Scanner()", "nextInt nextLong nextDouble nextBigInteger"), "number"
+        ),
+        **named(
+            "read", members("Scanner()", "nextFloat nextShort nextByte nextBigDecimal"), "number"
+        ),
         **named("read", "StreamTokenizer().nextToken", "number"),
         **named("read", "Scanner().next Scanner().nextLine Console().readLine", "text"),
         **named("read", "StringTokenizer().nextToken StringTokenizer().nextElement", "text"),
-        **named("scan", f"System.in.read {_of(_STREAMS, 'read')}"),
+        **named("scan", f"System.in.read {members(_STREAMS, 'read')}"),
         **named("view", "StringTokenizer", "text"),
-        **named("number", _of(f"{_BOXES} BigInteger BigDecimal", "valueOf")),
+        **named("number", members(f"{_BOXES} BigInteger BigDecimal", "valueOf")),
         **named("number", "Integer.parseInt Long.parseLong Double.parseDouble Float.parseFloat"),
-        **named("number", _of("Math", "abs floor ceil round rint toIntExact floorDiv")),
+        **named("number", members("Math", "abs floor ceil round rint toIntExact floorDiv")),
         **named("number", f"BigInteger BigDecimal {_BOXES}"),
-        **named("small", _of("Character", "getNumericValue toLowerCase toUpperCase valueOf")),
-        **named("small", _of("Character", "isDigit isLetter isLetterOrDigit toString")),
-        **named("small", _of("Integer Long", "compare bitCount signum numberOfLeadingZeros")),
-        **named("small", _of("Comparator", "naturalOrder reverseOrder comparing comparingInt")),
+        **named("small", members("Character", "getNumericValue toLowerCase toUpperCase valueOf")),
+        **named("small", members("Character", "isDigit isLetter isLetterOrDigit toString")),
+        **named("small", members("Integer Long", "compare bitCount signum numberOfLeadingZeros")),
+        **named("small", members("Comparator", "naturalOrder reverseOrder comparing comparingInt")),
         **named("small", "Collections.reverseOrder Collections.swap"),
         **named("root", "Math.sqrt Math.cbrt"),
         **named("logarithm", "Math.log Math.log10"),
         **named("power", "Math.pow"),
-        **named("digits", f"String.valueOf {_of(_BOXES, 'toString')}"),
-        **named("digits", _of("Integer Long", "toBinaryString toHexString")),
-        **named("least", _of("Math Integer Long Double Collections", "min")),
-        **named("most", _of("Math Integer Long Double Collections", "max")),
-        **named("range", _of("IntStream LongStream", "range rangeClosed")),
+        **named("digits", f"String.valueOf {members(_BOXES, 'toString')}"),
+        **named("digits", members("Integer Long", "toBinaryString toHexString")),
+        **named("least", members("Math Integer Long Double Collections", "min")),
+        **named("most", members("Math Integer Long Double Collections", "max")),
+        **named("range", members("IntStream LongStream", "range rangeClosed")),
         **named("allocate", "array Collections.nCopies", "list"),
         **named("view", "Arrays.stream Stream.of IntStream.of", "stream"),
         **named("view", "Arrays.asList Collections.unmodifiableList", "list"),
@@ -106,7 +105,7 @@ OPERATIONS = Operations(
         **dict.fromkeys(f"Set SortedSet NavigableSet {_SETS}".split(), "set"),
         **dict.fromkeys(f"Map SortedMap NavigableMap {_MAPS}".split(), "map"),
         **dict.fromkeys(f"CharSequence {_TEXTS}".split(), "text"),
-        **dict.fromkeys(_NUMBERS.split(), "number"),
+        **dict.fromkeys(NUMBERS.split(), "number"),
         "PriorityQueue": "heap",
     },
 )

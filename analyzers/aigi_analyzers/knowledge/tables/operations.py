@@ -29,6 +29,7 @@ Action = Literal[
     "apply",  # a view through the function that comes first
     "copy",
     "slice",
+    "window",  # a slice, by its start and its length
     "join",
     "pass",  # goes over every item
     "fill",
@@ -61,6 +62,11 @@ class Operation(NamedTuple):
 
 def named(action: Action, names: str, gives: Kind | None = None) -> dict[str, Operation]:
     return dict.fromkeys(names.split(), Operation(action, gives))
+
+
+def members(owners: str, names: str) -> str:
+    """Each of some names, on each of some classes."""
+    return " ".join(f"{owner}.{name}" for owner in owners.split() for name in names.split())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from aigi_analyzers.languages.treesitter.objects import (
     children,
     declared,
     field,
+    flattened,
     local,
     returned,
 )
@@ -67,7 +68,7 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
     return m.Function(
         name,
         _decorators(lower, raw),
-        parameters=_parameters(raw.child_by_field_name("parameters")),
+        parameters=_parameters(lower, raw.child_by_field_name("parameters")),
         body=lower.block(raw, "body"),
         kind="method" if raw.parent and "body" in raw.parent.type else "function",
         modifiers=tuple(modifiers),
@@ -82,24 +83,26 @@ def _lambda(lower: Lowering, raw: Raw) -> m.Node:
     is_block = body is None or body.type == "block"
     return m.Function(
         "<anonymous>",
-        parameters=_parameters(raw.child_by_field_name("parameters")),
+        parameters=_parameters(lower, raw.child_by_field_name("parameters")),
         body=lower.block(raw, "body") if is_block else [returned(lower.field(raw, "body"), raw)],
         kind="value",
     )
 
 
-def _parameters(listed: Raw | None) -> list[m.Parameter]:
+def _parameters(lower: Lowering, listed: Raw | None) -> list[m.Parameter]:
     if listed and listed.type == "identifier":
-        return [_parameter(listed)]
+        return [_parameter(lower, listed)]
     every = children(listed, "identifier", "formal_parameter", "spread_parameter")
-    return [_parameter(each) for each in every]
+    return [_parameter(lower, each) for each in every]
 
 
-def _parameter(raw: Raw) -> m.Parameter:
+def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
     name = (child(raw, "variable_declarator") or raw).child_by_field_name("name") or raw
     if raw.type == "spread_parameter":
         return placed(m.Parameter(declared(name), ARRAY, "rest"), raw)
-    return placed(m.Parameter(declared(name), type_of(raw)), raw)
+    return placed(
+        m.Parameter(declared(name), type_of(raw), decorators=_decorators(lower, raw)), raw
+    )
 
 
 def _class(lower: Lowering, raw: Raw) -> m.Node:
@@ -156,7 +159,7 @@ def _variables(lower: Lowering, raw: Raw) -> m.Node:
         else:
             is_final = raw.type == "constant_declaration" or "final" in _words(raw)
             found.append(field(text_of(name), value, kind, each, is_final=is_final))
-    return group([p for f in found for p in (f.parts if isinstance(f, m.Opaque) else [f])])
+    return flattened(found)
 
 
 def _import(_: Lowering, raw: Raw) -> m.Node:

@@ -10,26 +10,16 @@ from aigi_analyzers.languages.treesitter.objects import (
     as_statement,
     child,
     children,
+    counted_loop,
     declared,
     ended,
     local,
     returned,
-    steps,
 )
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, while_loop
 
 _GROUP = "switch_block_statement_group"
 _HOLDS_STATEMENTS = ("_statement", "block", "program", "_body", "_group", "ERROR")
-
-
-def _counted(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Loop(
-        "counted",
-        start=lower.statements(e for e in raw.children_by_field_name("init") if e.is_named),
-        test=lower.optional(raw, "condition"),
-        body=lower.block(raw, "body"),
-        step=steps(lower, raw),
-    )
 
 
 def _each(lower: Lowering, raw: Raw) -> m.Node:
@@ -115,7 +105,7 @@ TABLE: Table = {
     **dict.fromkeys(("block", "constructor_body"), block),
     "labeled_statement": _labelled,
     "if_statement": if_chain,
-    "for_statement": _counted,
+    "for_statement": lambda lower, raw: counted_loop(lower, raw, "init"),
     "enhanced_for_statement": _each,
     **dict.fromkeys(("while_statement", "do_statement"), while_loop),
     "switch_expression": _switch,

@@ -38,7 +38,7 @@ def field(name: str, value: m.Node | None, kind: str | None, raw: Raw, *, is_fin
 
 
 def local(name: m.Node, value: m.Node | None, kind: str | None, raw: Raw) -> m.Node:
-    assign = placed(m.Assign([name], value, annotation=kind, block_scoped=True), raw)
+    assign = placed(m.Assign([name], value, annotation=kind), raw)
     if isinstance(name, m.Name) and isinstance(value, m.Switch):
         assign.value = None
         return group([assign, _assigning(value, name.name, "=")])
@@ -60,7 +60,24 @@ def type_test(value: m.Node, kind: str, name: Raw | None, raw: Raw) -> m.Node:
     return m.Operator("instanceof", [value, placed(m.Name(kind), raw)])
 
 
-def steps(lower: Lowering, raw: Raw) -> m.Node | None:
+def flattened(statements: list[m.Node]) -> m.Node:
+    """One group, of statements that may be groups themselves."""
+    return group(
+        [p for each in statements for p in (each.parts if isinstance(each, m.Opaque) else [each])]
+    )
+
+
+def counted_loop(lower: Lowering, raw: Raw, start: str) -> m.Node:
+    return m.Loop(
+        "counted",
+        start=lower.statements(each for each in raw.children_by_field_name(start) if each.is_named),
+        test=lower.optional(raw, "condition"),
+        body=lower.block(raw, "body"),
+        step=_steps(lower, raw),
+    )
+
+
+def _steps(lower: Lowering, raw: Raw) -> m.Node | None:
     """What a counted loop does after each round."""
     every = lower.all(each for each in raw.children_by_field_name("update") if each.is_named)
     if len(every) < 2:

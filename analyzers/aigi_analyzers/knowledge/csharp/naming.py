@@ -1,0 +1,11 @@
+"""How a language names and finds things."""
+
+from aigi_analyzers.knowledge.tables.naming import Naming
+
+NAMING = Naming(
+    receivers=frozenset({"this"}),
+    types_are_declared=True,
+    linking="namespaces",
+    library_roots=frozenset({"System", "Microsoft"}),
+    of_every_object=frozenset("ToString Equals GetHashCode GetType MemberwiseClone".split()),
+)

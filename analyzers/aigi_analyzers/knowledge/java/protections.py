@@ -1,0 +1,40 @@
+"""Cryptography, tokens and the settings that protect a web application."""
+
+from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.tables.security import Protections, Setting
+
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(
+            names="setSSLHostnameVerifier setHostnameVerifier setDefaultHostnameVerifier",
+            values=("ALLOW_ALL_HOSTNAME_VERIFIER",),
+        ),
+    ),
+    tls_bypasses=Patterns(
+        "{Noop,AllowAll}HostnameVerifier Trust{All,SelfSigned}Strategy *.useInsecureTrustManager"
+    ),
+    weak_hashes=Patterns(
+        "DigestUtils.{md2,md5,sha,sha1}{,Hex} DigestUtils.md5DigestAsHex Hashing.{md5,sha1}"
+        " NoOpPasswordEncoder.getInstance {Md4,MessageDigest}PasswordEncoder NullCipher"
+    ),
+    algorithm_choosers=Patterns("{MessageDigest,Cipher,KeyGenerator}.getInstance"),
+    fixed_vectors={0: Patterns("IvParameterSpec"), 1: Patterns("GCMParameterSpec")},
+    keyed={
+        0: Patterns("SecretKeySpec Algorithm.HMAC{256,384,512} Keys.hmacShaKeyFor *.setSigningKey"),
+        1: Patterns("Jwts.builder*.signWith"),
+        2: Patterns("DriverManager.getConnection"),
+    },
+    salted={1: Patterns("PBEKeySpec")},
+    token_readers=Patterns("JWT.decode Jwts.parser*.{parseClaimsJwt,parseUnsecuredClaims}"),
+    token_verifiers=Patterns("{JWT.require*,JWTVerifier()}.verify *.parse{ClaimsJws,SignedClaims}"),
+    signatures=Patterns("{Mac(),Mac.getInstance()}.doFinal"),
+    cors=Patterns("CrossOrigin"),
+    cookie_flags_off=(
+        Setting(
+            names="setSecure setHttpOnly secure httpOnly",
+            values=(False,),
+            within=Patterns("*Cookie*"),
+        ),
+    ),
+    csrf_off=(Setting(names="csrf", values=("disable",)),),
+)

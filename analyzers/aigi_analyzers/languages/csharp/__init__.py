@@ -1,0 +1,48 @@
+"""C#, through tree-sitter."""
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.csharp import (
+    creations,
+    declarations,
+    expressions,
+    functions,
+    patterns,
+    queries,
+    statements,
+)
+from aigi_analyzers.languages.csharp.grammar import NOT_CODE, CSharpLowering, readings
+from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.languages.treesitter.front_end import FrontEnd
+from aigi_analyzers.languages.treesitter.members import spell_out_receivers
+from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.module import Module
+from aigi_analyzers.source import Source
+
+_INERT = frozenset(
+    """comment empty_statement shebang_directive modifier attribute_list global_attribute
+    type_argument_list type_parameter_list delegate_declaration extern_alias_directive preproc_if
+    preproc_elif preproc_else preproc_endif preproc_region preproc_endregion preproc_pragma
+    preproc_nullable preproc_define preproc_undef preproc_error preproc_warning
+    preproc_line""".split()
+)
+_PARTS = (expressions, creations, patterns, queries, functions, declarations, statements)
+_LOWERING = CSharpLowering({kind: f for part in _PARTS for kind, f in part.TABLE.items()}, _INERT)
+
+
+def _top_level(tree: Raw) -> list[m.Node]:
+    body = _LOWERING.statements(tree.named_children)
+    spell_out_receivers(body)
+    return body
+
+
+def _annotate(module: Module, tree: Raw, _: Source) -> None:
+    if space := child(tree, *declarations.NAMESPACES):
+        module.namespace = text_of(space.child_by_field_name("name"))
+
+
+_FRONT_END = FrontEnd(
+    readings=readings, top_level=_top_level, annotate=_annotate, not_code=NOT_CODE
+)
+parse, parses = _FRONT_END.parse, _FRONT_END.parses
