@@ -12,7 +12,18 @@ def looked_up(owner: m.Node, key: m.Node, known: Inference) -> Value:
     item = item_of(whole)
     if loop := known.value(key).one_of:
         return each_item(owner, loop, known)
-    return item._replace(one_of=whole.one_of)
+    return item._replace(one_of=_takes_each(owner, key, known) or whole.one_of)
+
+
+def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
+    """`node = queue[0]`, in a loop that then drops that end, is another item in each round."""
+    match key:
+        case m.Literal(0) | m.Operator("-", [m.Literal(1)] | [_, m.Literal(1)]):
+            loop = next((each for each in owner.ancestors() if isinstance(each, m.Loop)), None)
+            changes = known.variables.changes(known.variables.of(owner), loop) if loop else []
+            if any(each.how == "take" and each.node.parent is loop for each in changes):
+                return loop
+    return None
 
 
 def field_of(whole: Value) -> Value:
