@@ -95,6 +95,8 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
     match holder:
         case m.Parameter():
             value = _passed_to(holder, known)
+            if isinstance(holder.target, m.Collection) and holder.target.kind == "tuple":
+                return _unpacked(binding, value, holder.target)
         case m.Loop(iterable=m.Node() as items):
             return _unpacked(binding, each_item(items, holder, known), holder.target)
         case m.Assign(parent=m.Loop() as loop) if holder in loop.start:
@@ -181,11 +183,25 @@ def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
         return FIXED._replace(kind="list", item=value)
     outside = [each for each in callers if not function.contains(each)]
     given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
+    is_recursive = function in known.callees.cycles
+    is_table = bool(outside) and given.kind == "list" and given.size == CONSTANT and given.item
+    if (
+        is_table
+        and is_recursive
+        and _is_helper(function)
+        and not known.variables.changes(parameter.target)
+    ):
+        return given
     return value._replace(
         kind=_annotated(parameter.annotation, known) or given.kind,
         size=max(LINEAR, given.size),
         one_of=function if _descends(parameter, function, known) else None,
     )
+
+
+def _is_helper(function: m.Function) -> bool:
+    """Nothing outside can call it, so a fixed table that it is handed is all that it gets."""
+    return function.unit.parent is not None or "private" in function.modifiers
 
 
 def _from_library(function: m.Function, parameter: m.Parameter, known: Inference) -> Value | None:

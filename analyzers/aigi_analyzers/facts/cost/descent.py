@@ -114,6 +114,12 @@ def _of_call(call: m.Call, known: Inference) -> Descent:
     use = known.callees.uses.get(call)
     if use and use.action in ("slice", "window"):
         return _of_slice(use.rest, known)
+    if use and use.action == "copy" and isinstance(part := use.subject, m.Index) and not use.rest:
+        return (
+            _of_slice(part.key.children, known)
+            if getattr(part.key, "operator", "") == "slice"
+            else "step"
+        )
     if isinstance(call.callee, m.Member) and call.callee.name == "filter":
         return "share"
     return "step" if use or call in known.callees.targets else "none"

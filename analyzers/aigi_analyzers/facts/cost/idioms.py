@@ -73,13 +73,19 @@ def consumes_input(unit: m.Function, known: Inference) -> bool:
     keys = {v for n in nodes if isinstance(n, m.Index) for v in known.variables.read_in(n.key)}
     for variable in dict.fromkeys(each for each, _ in known.variables.all_within(unit)):
         changes = known.variables.changes(variable, unit)
-        is_shared = not (isinstance(variable, m.Node) and unit.contains(variable))
+        is_own = isinstance(variable, m.Node) and unit.contains(variable)
+        is_shared = not is_own or _is_reference(variable)
         if all(each.how == "take" for each in changes) and keeps_table(variable, unit, known):
             return True
         is_moved_on = all(each.how == "set" and each.operator == "+" for each in changes)
         if is_shared and is_moved_on and variable in keys:
             return True
     return False
+
+
+def _is_reference(variable: Variable) -> bool:
+    marks = getattr(getattr(variable, "parent", None), "decorators", ())
+    return any(isinstance(each, m.Literal) and "&" in str(each.value) for each in marks)
 
 
 def flattens_paths(loop: m.Loop, known: Inference) -> bool:

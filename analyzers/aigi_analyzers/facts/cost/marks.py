@@ -51,6 +51,8 @@ def _tested(scope: m.Node, known: Inference) -> Iterator[m.Node]:
     for node in known.code.module.subtree(scope)[:3000]:
         if isinstance(node, m.Branch | m.Conditional):
             yield from _looked_into(node.test, known, hops=1)
+        elif isinstance(node, m.Switch) and isinstance(node.subject, m.Call):
+            yield from _looked_into(node.subject, known, hops=0)
         elif isinstance(node, m.Loop):
             for test in node.filters:
                 yield from _looked_into(test, known, hops=1)

@@ -169,7 +169,14 @@ def _is_about(marks: Marks, calls: list[m.Call], known: Inference) -> bool:
             loop = known.value(at).one_of
             if isinstance(loop, m.Loop) and not any(map(loop.contains, calls)):
                 return False
-    return any(each in state for key in marks.keys for each in read(key))
+    keys = (each for key in marks.keys for each in (key, _renamed(key, known)))
+    return any(each in state for key in keys for each in read(key))
+
+
+def _renamed(key: m.Node, known: Inference) -> m.Node:
+    """The variable that a key is a copy of, as after a cast."""
+    value = known.code.names.value(key)
+    return value if isinstance(value, m.Name) else key
 
 
 def _is_deferred(call: m.Call, known: Inference) -> bool:

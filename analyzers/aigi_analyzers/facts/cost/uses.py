@@ -33,6 +33,8 @@ def use_of(call: m.Call, code: Code) -> Use | None:
     if method.name == "get" and not arguments and "get" in table.methods:
         return Use("take", None, method.owner, [])
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
+    if found and found.action == "insert" and len(arguments) == 2:
+        found = found._replace(action="put") if code.container(method.owner) == "map" else found
     return found and Use(*found, method.owner, arguments)
 
 
