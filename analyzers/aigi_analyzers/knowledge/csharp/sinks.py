@@ -39,7 +39,8 @@ SINKS = (
         "path",
         Patterns(
             f"{{{FILE_READS},{FILE_WRITES}}}{{,Async}} {FILE_OPENS}"
-            " File.{Delete,Copy,Move,ReadLines} Directory.{Delete,GetFiles,EnumerateFiles} PhysicalFile"
+            " File.{Delete,Copy,Move,ReadLines} Directory.{Delete,GetFiles,EnumerateFiles}"
+            " PhysicalFile"
         ),
     ),
     Sink("path", Patterns("File.{Copy,Move}"), 1),
