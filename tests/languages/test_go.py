@@ -109,6 +109,7 @@ def test_how_a_file_is_saved_changes_nothing(run, write):
          "O(n^2)", "O(n^2)"),
         ("h := &Heap{}; for _, v := range a { heap.Push(h, v) }; return 0", "O(n log n)", "O(n)"),
         ("for len(a) > 0 { a = append(a[:n], a[n+1:]...) }; return 0", "O(n^2)", "O(1)"),
+        ("var k int; fmt.Scan(&k); for range k { a[0]++ }; return 0", "O(n)", "O(1)"),
         ("return sort.SearchInts(a, n)", "O(log n)", "O(1)"),
     ],
 )  # fmt: skip

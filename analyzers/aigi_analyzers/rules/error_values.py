@@ -61,22 +61,35 @@ def _fault_in(outcome: Outcome, code: Code) -> Fault | None:
 
 def _idle_check(outcome: Outcome, check: m.Name, subject: str, code: Code) -> Fault | None:
     """A test that comes too late, or that lets the program go on as though all were well."""
-    match check.parent:
-        case m.Compare(("!=",), [_, m.Literal(None)], parent=m.Branch(_, body, parent=chain)):
-            pass
-        case _:
-            return None
-    if not isinstance(chain, m.If) or chain.otherwise is not None or len(chain.branches) > 1:
+    if (branch := _only_branch_on(check)) is None:
         return None
     use = first_read(outcome.value, code) if isinstance(outcome.value, m.Name) else None
     if use and use.order < check.order and _is_taken_apart(use, outcome.call, code):
         return Fault(use, f"`{use.name}` is used before {subject} is checked")
-    if not all(is_filler(each, code) for each in body):
-        return None
-    if not any(map(code.is_log, body)):
-        return Fault(chain, f"{subject} is tested, and nothing is done about it")
-    goes_on = use and code.names.value(use) is outcome.call and not chain.contains(use)
-    return Fault(chain, f"{subject} is logged, and its result is used", "low") if goes_on else None
+    match _answer_in(branch.body, code):
+        case "nothing":
+            return Fault(check, f"{subject} is tested, and nothing is done about it")
+        case "report" if code.flow.following(code.flow.statement_of(check)):
+            return Fault(check, f"{subject} is reported, and no `return` follows")
+        case "log" if use and code.names.value(use) is outcome.call and not branch.contains(use):
+            return Fault(check, f"{subject} is logged, and its result is used", "low")
+    return None
+
+
+def _only_branch_on(error: m.Name) -> m.Branch | None:
+    match error.parent:
+        case m.Compare(("!=",), [_, m.Literal(None)], parent=m.Branch(parent=m.If([only], None))):
+            return only
+    return None
+
+
+def _answer_in(body: list[m.Node], code: Code) -> str:
+    reports = code.knowledge.errors.reports
+    acts = [each for each in body if not is_filler(each, code)]
+    if not acts:
+        return "log" if any(map(code.is_log, body)) else "nothing"
+    is_report = all(isinstance(each, m.Call) and code.called(each) in reports for each in acts)
+    return "report" if is_report else "more"
 
 
 def _is_taken_apart(use: m.Name, call: m.Call, code: Code) -> bool:

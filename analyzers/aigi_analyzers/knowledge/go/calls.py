@@ -12,7 +12,7 @@ JSON = "{encoding/,}{json,xml}"
 CLIENTS = f"{{{HTTP},{HTTP}.DefaultClient,{HTTP}.Client(),Client()}}"
 REQUESTS = f"{CLIENTS}.{{Get,Head,Post,PostForm,Do}}"
 DATABASES = (
-    "{DB(),Tx(),Conn(),Pool(),*{sql,sqlx,gorm,pgx,pgxpool}{,/v*}.{Open,Connect,MustConnect,New}(),"
+    "{{,*.}DB(),Tx(),Conn(),Pool(),*{sql,sqlx,gorm,pgx,pgxpool}{,/v*}.{Open,Connect,MustConnect,New}(),"
     "{,*.,<}{db,DB,tx,pool,database,conn}{,>},<*{DB,Db}>}{,.*()}"
 )
 LOGGERS = "{log,log/slog,slog,*logrus,Logger(),{,*.,<}{log,logger,Logger}{,>}}"

@@ -8,6 +8,10 @@ from aigi_analyzers.knowledge.tables.errors import Errors
 ERRORS = Errors(
     types=frozenset({"error"}),
     names=frozenset({"err"}),
+    reports=Patterns(
+        f"{HTTP}.{{Error,NotFound}} gin.Context().{{JSON,String,AbortWith*}}"
+        " ResponseWriter().WriteHeader"
+    ),
     fallible=Patterns(
         f"""{FILES}.{{ReadFile,WriteFile,ReadDir}} {{io,io/ioutil,ioutil}}.ReadAll io.ReadFull
         os.{{Open,OpenFile,Create,CreateTemp,Mkdir,MkdirAll,MkdirTemp,Rename,Chdir,Chmod,Symlink}}
@@ -20,7 +24,8 @@ ERRORS = Errors(
         {EXEC}.Command{{,Context}}().{{Run,Start,Output,CombinedOutput}}
         {{database/,}}sql.Open *gorm.Open {{Tx(),*.Begin(),*.BeginTx()}}.Commit
         {DATABASES}.{{Query,Prepare,BeginTx,Ping,AutoMigrate,ExecContext,QueryContext}}
-        {{*sql.Open(),Tx()}}.Exec {{Rows(),Row(),*.Query(),*.QueryRow(),*.Query*Context()}}.Scan
+        {{*sql.Open(),sql.DB(),sqlx.DB(),Tx()}}.Exec
+        {{Rows(),Row(),*.Query(),*.QueryRow(),*.Query*Context()}}.Scan
         {{crypto/,}}{{aes.NewCipher,cipher.NewGCM,rsa.GenerateKey}} *.SignedString
         *bcrypt.{{GenerateFromPassword,CompareHashAndPassword}}
         {CONTEXTS}.{{Bind,BindJSON,ShouldBind,ShouldBindJSON,BodyParser}}"""

@@ -61,7 +61,8 @@ SECURITY = Security(
     stringifiers=Patterns("string bytes type.character fmt.Sprint{,ln}"),
     joiners=Patterns(f"{FILEPATH}.Join {_URL}.JoinPath"),
     carriers=Patterns(
-        f"""append enumerate range.* {{strings,bytes}}.{{Trim*,To*,Split*,Fields,Join,Cut*,New*}}
+        f"""append enumerate range.* type.shared fmt.Fscan*
+        {{strings,bytes}}.{{Trim*,To*,Split*,Fields,Join,Cut*,New*}}
         {{strings,bytes}}.Replace* {{io,io/ioutil,ioutil}}.{{ReadAll,LimitReader}} bufio.New*
         {JSON}.NewDecoder {FILEPATH}.{{Clean,Abs,Dir,EvalSymlinks}} {_URL}.Parse{{,RequestURI}}"""
     ),
@@ -72,8 +73,8 @@ SECURITY = Security(
     appenders=frozenset({"WriteString", "Fprint", "Fprintf", "Fprintln"}),
     adders=frozenset({"append all"}),
     fillers=(
-        Filler(Patterns(f"{_BINDERS} {JSON}.NewDecoder().Decode fmt.Scan{{,ln}}"), 0),
-        Filler(Patterns(f"{JSON}.Unmarshal fmt.Scanf"), 1),
+        Filler(Patterns(f"{_BINDERS} {JSON}.NewDecoder().Decode"), 0),
+        Filler(Patterns(f"{JSON}.Unmarshal"), 1),
     ),
     checks=Checks(
         validators={"path": Patterns(f"{FILEPATH}.IsLocal {{io/,}}fs.ValidPath")},

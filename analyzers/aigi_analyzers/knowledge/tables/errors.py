@@ -13,6 +13,8 @@ class Errors:
     """A function whose last declared result is one of these can fail."""
     fallible: Patterns = NOTHING
     """Library calls whose failure matters. Not those that are by custom left unchecked."""
+    reports: Patterns = NOTHING
+    """Calls that tell a client of a failure, and then return as any call does."""
     blank: str = "_"
     """The name that throws a value away."""
     names: frozenset[str] = frozenset()

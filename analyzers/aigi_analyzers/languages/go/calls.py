@@ -5,12 +5,12 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.addresses import SCANS, scanned
 from aigi_analyzers.languages.go.composites import made, zero_of
 from aigi_analyzers.languages.go.inference import form_of
-from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable, implied
 from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed
-from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.literals import formatted
 
 _VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
@@ -22,11 +22,6 @@ _WITH_CONTEXT = frozenset(
 _NUMBER_VERBS = "bdefgot"
 
 
-def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Node:
-    """A call that the syntax only implies."""
-    return placed(m.Call(dotted(name, raw), arguments), raw)
-
-
 def _call(lower: GoLowering, raw: Raw) -> m.Node:
     name, given = lower.builtin(raw), parts_of(raw.child_by_field_name("arguments"))
     if given and name == "make":
@@ -35,6 +30,8 @@ def _call(lower: GoLowering, raw: Raw) -> m.Node:
         return zero_of(lower, type_from(given[0]), raw) or m.Opaque("new", lower.all(given))
     if len(given) == 1 and (converted := _converted(lower, name, given[0])):
         return converted
+    if given and name in SCANS:
+        return m.Call(lower.field(raw, "function"), scanned(lower, name, given))
     arguments = _with_template(name, lower.all(given), raw)
     if built_in := _as_syntax(name, arguments, raw):
         return built_in

@@ -3,6 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.go.addresses import address
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import WHOLE_NUMBERS, parts_of
@@ -37,7 +38,7 @@ def _binary(lower: GoLowering, raw: Raw) -> m.Node:
 def _unary(lower: GoLowering, raw: Raw) -> m.Node:
     operator = raw.children[0].type
     if operator in ("&", "*"):
-        return lower.inner(raw)
+        return address(lower, raw) if operator == "&" else lower.inner(raw)
     renamed = {"^": "~", "<-": "receive"}.get(operator)
     return m.Operator(renamed, [lower.inner(raw)]) if renamed else prefix(lower, raw)
 

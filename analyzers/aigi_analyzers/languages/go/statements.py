@@ -33,7 +33,8 @@ def _if(lower: GoLowering, raw: Raw) -> m.Node:
         chain.branches.append(_branch(lower, raw, []))
         link = raw.child_by_field_name("alternative")
         while link and link.type == "if_statement":
-            scopes.enter_context(lower.scope())
+            if link.child_by_field_name("initializer"):
+                scopes.enter_context(lower.scope())
             chain.branches.append(_branch(lower, link, lower.block(link, "initializer")))
             link = link.child_by_field_name("alternative")
         chain.otherwise = lower.statements([link]) if link else None

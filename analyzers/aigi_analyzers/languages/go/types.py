@@ -36,8 +36,8 @@ class Type(NamedTuple):
 
     @property
     def annotation(self) -> str | None:
-        """Many packages have a `Request` or a `Context`, and only a few bring outside data."""
-        is_shared = self.name in ("Request", "Context")
+        """Types that many packages name alike, and that behave differently, keep their package."""
+        is_shared = self.name in ("Request", "Context", "DB")
         return text_of(self.raw) if is_shared and self.raw else self.name or None
 
     @property
