@@ -25,7 +25,7 @@ def _deciding(walk: Walk, node: m.Node, value: Value) -> Strands:
     """What a call that can fail was given, or else a field that may have been left out."""
     origin = walk.code.names.value(node)
     if not isinstance(origin, m.Call):
-        return value.strands
+        return value.strands if isinstance(origin, m.Member) else ()
     if walk.code.called(origin) not in walk.security.fallible:
         return ()
     owners = [origin.callee.owner] if isinstance(origin.callee, m.Member) else []

@@ -3,7 +3,7 @@
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.rust import control, expressions, items, macros, paths
 from aigi_analyzers.languages.rust.finishing import Finishing
-from aigi_analyzers.languages.rust.grammar import GRAMMAR, INERT, NOT_CODE
+from aigi_analyzers.languages.rust.grammar import GRAMMAR, INERT, NOT_CODE, fault_in
 from aigi_analyzers.languages.rust.refusals import refusals_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
@@ -31,5 +31,6 @@ def _front_end(finishing: Finishing) -> FrontEnd:
     return FrontEnd(
         readings=lambda source: [(GRAMMAR, source.text)],
         top_level=lambda tree: finishing.finished(_LOWERING.statements(tree.named_children)),
+        fault_in=fault_in,
         not_code=NOT_CODE,
     )

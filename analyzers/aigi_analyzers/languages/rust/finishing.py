@@ -1,6 +1,7 @@
 """What only the whole file shows: which blocks make one type, and which names are its own."""
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.rust.control import as_value
 from aigi_analyzers.languages.rust.variables import Variables
 from aigi_analyzers.languages.treesitter.targets import name_of
@@ -130,7 +131,7 @@ def _merged(statements: list[m.Node]) -> list[m.Node]:
         if isinstance(each, m.Class) and (first := classes.setdefault(each.name, each)) is not each:
             first.bases += each.bases
             first.body += each.body
-            first.end_line = each.end_line
+            at(first, first.line, each.end_line)
         else:
             kept.append(each)
     return kept

@@ -19,6 +19,7 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     text_of,
 )
 from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD
@@ -32,9 +33,10 @@ def _attributes(lower: Lowering, raw: Raw) -> list[m.Node]:
     found: list[m.Node] = []
     before = raw.prev_named_sibling
     while before and before.type.endswith(("attribute_item", "comment")):
-        attribute = before.named_child(0) if before.type == "attribute_item" else None
-        if attribute and (names := segments(attribute.named_child(0))) and names[0] not in _HINTS:
-            found.append(placed(_attribute(lower, ".".join(names), attribute), attribute))
+        for attribute in children(before, "attribute"):
+            names = segments(next(iter(attribute.named_children), None))
+            if names and names[0] not in _HINTS:
+                found.append(placed(_attribute(lower, ".".join(names), attribute), attribute))
         before = before.prev_named_sibling
     return found[::-1]
 

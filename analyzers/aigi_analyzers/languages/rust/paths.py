@@ -64,7 +64,7 @@ def segments(raw: Raw | None) -> list[str]:
         elif raw.type in ("generic_type", "generic_type_with_turbofish", "qualified_type"):
             raw = raw.child_by_field_name("type")
         elif raw.type == "bracketed_type":
-            raw = raw.named_child(0)
+            raw = next(iter(raw.named_children), None)
         else:
             found.append(type_name(raw) or text_of(raw))
             break

@@ -24,6 +24,7 @@ _PRELUDE = frozenset(
 _HIDES_NAMES = re.compile(
     r"::\s*\*|[{,]\s*\*|macro_rules|\bextern\b|\w\s*@\s|^\s*[\w:]+!\s*\{", re.M
 )
+_TYPE = re.compile(r"\b(?:struct|enum|union|type)\s+(\w+)")
 _IDLE = (m.Name, m.Operator, m.Literal, m.Compare, m.Logical, m.Collection, m.Template, m.Index)
 
 
@@ -35,10 +36,17 @@ def refusals_of(module: Module, source: Source) -> list[Refusal]:
             text = "\n".join(lines[unit.line - 1 : unit.end_line])
             found += _frozen(module.subtree(unit), set(map("".join, _MUTABLE.findall(text))))
             found += _without_result(unit) if "#[cfg" not in text else ()
-    is_open = any(isinstance(each, m.Call) for each in module.root.body)
-    if source.context is None and not is_open and not _HIDES_NAMES.search(source.text):
+    if source.context is None and _shows_every_name(module, source.text):
         found += _undefined(module)
     return sorted(found, key=lambda each: each.line)
+
+
+def _shows_every_name(module: Module, text: str) -> bool:
+    """An `impl` of a type that is nowhere to be seen is written for a harness to complete."""
+    known = set(_TYPE.findall(text)).union(*(each.aliases for each in module.every(m.Import)))
+    is_whole = all(each.name in known or each.bases for each in module.every(m.Class))
+    has_macros = any(isinstance(each, m.Call) for each in module.root.body)
+    return is_whole and not has_macros and not _HIDES_NAMES.search(text)
 
 
 def _frozen(nodes: list[m.Node], mutable: set[str]) -> Iterator[Refusal]:
