@@ -31,6 +31,7 @@ class Names:
         self._attributes: dict[tuple[m.Class | None, str], list[m.Node]] = defaultdict(list)
         self._field_types: dict[tuple[m.Class | None, str], str] = {}
         self._variables: dict[m.Name, list[m.Node]] = {}
+        self._declared: dict[m.Node, list[m.Node]] = {}
         self._values: dict[m.Node, m.Node] = {}
         self._qualified: dict[m.Node, str] = {}
         self._texts: dict[m.Node, str | None] = {}
@@ -138,12 +139,19 @@ class Names:
         """The type that a variable or a field is declared with."""
         found: list[m.Node] = []
         if isinstance(node, m.Name):
-            found = [b for b in self.bindings(node) if isinstance(b, m.Name) and b.use == "declare"]
-            found = [each for each in found if each.order <= node.order][-1:] or found[:1]
+            declared = self._declarations(self.bindings(node))
+            position = max(0, bisect_left(declared, node.order + 1, key=lambda d: d.order) - 1)
+            found = declared[position : position + 1]
         elif isinstance(node, m.Member) and self.is_receiver(node.owner):
             return self._field_types.get((class_of(node), node.name))
         holder = found[0].parent if found else None
         return holder.annotation if isinstance(holder, m.Parameter | m.Assign) else None
+
+    def _declarations(self, bindings: list[m.Node]) -> list[m.Node]:
+        if bindings and bindings[0] not in self._declared:
+            names = (each for each in bindings if isinstance(each, m.Name))
+            self._declared[bindings[0]] = [each for each in names if each.use == "declare"]
+        return self._declared[bindings[0]] if bindings else []
 
     def overloads(self, callee: m.Node) -> list[m.Function]:
         """Every function of this source that goes by the callee's name."""
