@@ -44,7 +44,7 @@ def _exposures(service: Item, visits: Visits) -> Iterator[Note]:
         yield containers.privileged("privileged", service["privileged"].line)
     if service["pid"].text == "host":
         yield containers.privileged("pid: host", service["pid"].line)
-    if re.fullmatch(r"(?:root|0)(?::.*)?", service["user"].text[:40]):
+    if containers.ROOT_USER.fullmatch(service["user"].text):
         yield Note("runs-as-root", service["user"].line, "the service is told to run as root")
     yield from containers.grave_capabilities(visits.listed(service["cap_add"]))
 

@@ -9,6 +9,7 @@ from aigi_analyzers.configuration.document import Note, quoted
 if TYPE_CHECKING:
     from aigi_analyzers.configuration.yaml_tree import Item
 
+ROOT_USER = re.compile(r"(?:root|0)(?::.{0,40})?")
 _MOVING_TAG = re.compile(r"(?:latest|stable|edge|nightly|main|master|dev|lts|current)(?:-.*)?")
 _DEFAULT = re.compile(r"\$\{\w+:?-([^{}]*)\}")
 _UNKNOWN = re.compile(r"[$<{%\s]|your")
@@ -35,6 +36,11 @@ def unpinned_item(image: "Item") -> Iterator[Note]:
 def privileged(what: str, line: int) -> Note:
     message = f"{quoted(what)} gives the container control of its host"
     return Note("privileged-container", line, message, None if "privileged" in what else "medium")
+
+
+def is_windows(labels: "Item") -> bool:
+    """Such a runner's commands are for PowerShell."""
+    return any("windows" in each.text[:80].lower() for each in labels.listed()[:9])
 
 
 def is_on(switch: "Item") -> bool:

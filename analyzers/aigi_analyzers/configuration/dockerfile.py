@@ -25,17 +25,20 @@ def check(document: Document) -> Iterator[Note]:
     text = document.source.text
     listed = [e for e in instructions_in(text) if not (document.is_block and ELISION.match(e.name))]
     build = Build(document, _is_whole(listed, document))
-    is_plain = not (_OTHER_SYNTAX.match(text) or any(_is_slot(each) for each in listed))
+    if not (_OTHER_SYNTAX.match(text) or any(map(_is_slot, listed))):
+        for line, reason in _ill_formed(listed, build):
+            yield document.refusal("invalid-configuration", line, reason)
     for instruction in listed:
-        if is_plain and (reason := _fault_in(instruction)):
-            yield document.refusal("invalid-configuration", instruction.line, reason)
         yield from (build.begin if instruction.name == "FROM" else build.follow)(instruction)
         yield from _contents(instruction, build)
-    first = next((each for each in listed if each.name != "ARG"), None)
-    if build.is_whole and is_plain and first and first.name != "FROM":
-        message = f"{quoted(first.name)} comes before any `FROM`"
-        yield document.refusal("invalid-configuration", first.line, message)
     yield from build.as_root()
+
+
+def _ill_formed(listed: list[Instruction], build: Build) -> Iterator[tuple[int, str]]:
+    yield from ((each.line, reason) for each in listed if (reason := _fault_in(each)))
+    first = next((each for each in listed if each.name != "ARG"), None)
+    if build.is_whole and first and first.name != "FROM":
+        yield first.line, f"{quoted(first.name)} comes before any `FROM`"
 
 
 def _is_whole(listed: list[Instruction], document: Document) -> bool:
@@ -98,17 +101,18 @@ def _settings(instruction: Instruction, build: Build) -> Iterator[Note]:
             build.variables[name] = build.expanded(value)
         if value in _TLS_OFF.get(name, ()):
             yield Note("unverified-tls", line, f"`{name}` turns certificate checks off")
-        if not is_credential_name(name):
-            continue
-        if strength := strength_of(name, value or ""):
-            yield secret(line, f"{quoted(name)} is given a fixed value", strength)
-        elif instruction.name == "ENV" and (value or "").startswith("$"):
-            yield Note(
-                "exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read"
-            )
-        elif value is None:
-            message = f"{quoted(name)} is a build argument, which the image's history may show"
-            yield Note("exposed-secret", line, message, "low", "medium")
+        if is_credential_name(name):
+            yield from _credential(instruction, line, name, value)
+
+
+def _credential(setting: Instruction, line: int, name: str, value: str | None) -> Iterator[Note]:
+    if value is None:
+        message = f"{quoted(name)} is a build argument, which the image's history may show"
+        yield Note("exposed-secret", line, message, "low", "medium")
+    elif strength := strength_of(name, value):
+        yield secret(line, f"{quoted(name)} is given a fixed value", strength)
+    elif setting.name == "ENV" and value.startswith("$"):
+        yield Note("exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read")
 
 
 def _script(instruction: Instruction, build: Build) -> Script:

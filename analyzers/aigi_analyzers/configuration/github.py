@@ -65,28 +65,37 @@ def _containers(job: Item, visits: Visits) -> Iterator[Note]:
 
 def _ill_formed_step(step: Item, document: Document) -> Iterator[Note]:
     yield from misspelt(step, _OF_STEP, document)
-    message = None
-    if step["run"] and step["uses"]:
-        message = "a step has both `run` and `uses`"
-    elif step.members and step.members.keys() <= _OF_STEP and not (step["run"] or step["uses"]):
-        message = "a step has neither `run` nor `uses`"
-    elif document.kind == "action" and step["run"] and not step["shell"]:
-        message = "a step of an action must name its `shell`"
-    if message:
-        yield document.refusal("invalid-configuration", step.line, message)
+    if reason := _fault_in(step, document):
+        yield document.refusal("invalid-configuration", step.line, reason)
+
+
+def _fault_in(step: Item, document: Document) -> str | None:
+    if step["uses"]:
+        return "a step has both `run` and `uses`" if step["run"] else None
+    if step["run"]:
+        lacks_shell = document.kind == "action" and not step["shell"]
+        return "a step of an action must name its `shell`" if lacks_shell else None
+    is_idle = 0 < len(step.members) <= len(_OF_STEP) and _OF_STEP.issuperset(step.members)
+    return "a step has neither `run` nor `uses`" if is_idle else None
 
 
 def _ill_formed(root: Item, document: Document) -> Iterator[Note]:
     visits, jobs = Visits(), root["jobs"]
     yield from misspelt(root, _OF_WORKFLOW, document)
-    for key in (each for each in ("on", "jobs") if not root[each]):
-        yield document.refusal("invalid-configuration", root.line, f"the workflow has no `{key}`")
+    yield from _lacking(root, ("on", "jobs"), "the workflow", root.line, document)
     needs = {name: visits.listed(job["needs"]) for name, _, job in jobs.entries()}
     for name, line, job in jobs.entries():
         yield from dangling(needs[name], jobs, "job", document)
         yield from misspelt(job, _OF_JOB, document) if visits.is_first(job) else ()
-        missing = next((each for each in ("runs-on", "steps") if not job[each]), None)
-        if missing and not job["uses"]:
-            message = f"the job {quoted(name)} has no `{missing}`"
-            yield document.refusal("invalid-configuration", line, message)
+        if not job["uses"]:
+            yield from _lacking(
+                job, ("runs-on", "steps"), f"the job {quoted(name)}", line, document
+            )
     yield from rings(needs, document)
+
+
+def _lacking(
+    holder: Item, keys: tuple[str, ...], what: str, line: int, document: Document
+) -> Iterator[Note]:
+    for key in (each for each in keys if not holder[each]):
+        yield document.refusal("invalid-configuration", line, f"{what} has no `{key}`")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.configuration.containers import unpinned
+from aigi_analyzers.configuration.containers import is_windows, unpinned
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.expressions import (
     EXPRESSION,
@@ -68,7 +68,7 @@ class Steps:
         defaults = (each["defaults"]["run"]["shell"] for each in (job, self._root))
         if shell := step["shell"] or next(filter(None, defaults), NOTHING):
             return shell.text.startswith(("bash", "sh"))
-        return not any("windows" in e.text[:80].lower() for e in job["runs-on"].listed()[:9])
+        return not is_windows(job["runs-on"])
 
     def _injections(self, script: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
         line, counted = script.line, 0
@@ -120,7 +120,7 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
     condition = job["if"].text[:2_000]
     if place is None or re.search(r"\.(?:full_name ==|event == 'push')", condition):
         return
-    runs = any(each["run"] or each["uses"].text.startswith("./") for each in steps[place:])
+    runs = any(map(_runs_local_code, steps[place:]))
     # A workflow that follows another mostly follows one that only pushes can start.
     is_gated = job["environment"] or "label" in condition or trigger == "workflow_run"
     message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
@@ -129,6 +129,10 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
         yield Note("untrusted-checkout", line, message)
     else:
         yield Note("untrusted-checkout", line, message, "medium", "medium")
+
+
+def _runs_local_code(step: Item) -> bool:
+    return bool(step["run"]) or step["uses"].text.startswith("./")
 
 
 def _takes_head(step: Item, job: Item) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.configuration.containers import unpinned_item
+from aigi_analyzers.configuration.containers import is_windows, unpinned_item
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.references import dangling, rings
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
@@ -25,14 +25,18 @@ def check(root: Item, document: Document) -> Iterator[Note]:
     visits = Visits()
     jobs = {name: job for name, _, job in root.entries() if name not in _NOT_JOBS}
     for job in (root, root["default"], *jobs.values()):
-        for image in (job["image"], *visits.listed(job["services"])):
-            yield from unpinned_item(image)
-        steps = [each for key in _SCRIPTS for each in _steps(job[key], visits)]
-        if steps and not any("windows" in each.text[:80] for each in job["tags"].listed()[:9]):
-            yield from check_script(_script(steps, job, root), document)
+        yield from _contents(job, root, visits, document)
     if _is_whole(root, document):
         live = {name: e for name, e in jobs.items() if e.kind == "map" and not name.startswith(".")}
         yield from _broken(live, root, document)
+
+
+def _contents(job: Item, root: Item, visits: Visits, document: Document) -> Iterator[Note]:
+    for image in (job["image"], *visits.listed(job["services"])):
+        yield from unpinned_item(image)
+    steps = [each for key in _SCRIPTS for each in _steps(job[key], visits)]
+    if steps and not is_windows(job["tags"]):
+        yield from check_script(_script(steps, job, root), document)
 
 
 def _is_whole(root: Item, document: Document) -> bool:
@@ -66,11 +70,12 @@ def _broken(jobs: dict[str, Item], root: Item, document: Document) -> Iterator[N
     visits = Visits()
     listed = [each.text for each in root["stages"].listed()] or ["build", "test", "deploy"]
     stages = Item("map", members=dict.fromkeys((".pre", ".post", *listed), (1, root)))
+    are_stages_known = all(listed)
     needs = {name: _needs(job, visits) for name, job in jobs.items()}
     for name, job in jobs.items():
         yield from dangling(needs[name], root, "job", document)
         yield from dangling(visits.listed(job["extends"]), root, "job", document)
-        yield from dangling([job["stage"]] if all(listed) else [], stages, "stage", document)
+        yield from dangling([job["stage"]] if are_stages_known else [], stages, "stage", document)
         if not any(job[each] for each in ("script", "trigger", "extends", "run")):
             message = f"the job {quoted(name)} has no `script`"
             yield document.refusal("invalid-configuration", root.members[name][0], message)

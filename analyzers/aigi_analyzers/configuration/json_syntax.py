@@ -12,10 +12,10 @@ _TOKEN = re.compile(
     | (?P<value>(?:-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?|true|false|null|NaN
         |-?Infinity)(?![\w.]))
     | (?P<comment>//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|\#[^\n]*+)
-    | (?P<slot>\{[{%]|<%|\$\{?\w|[@%]+\w++[@%])
+    | (?P<slot>\{[{%]|<%|\$\{?\w|[@%]{1,2}\w++[@%])
     | (?P<gap>\.\.\.|…|<\w)
     | (?P<mark>[][{}:,])
-    | (?P<other>"[^"\n]*+"?|\w++|\S)""",
+    | (?P<other>"(?:[^"\\\n]++|\\.?)*+"?|\w++|\S)""",
     re.VERBOSE,
 )
 _TAKES_COMMENTS = re.compile(
@@ -42,25 +42,31 @@ class _Dialect(NamedTuple):
     comments: bool
     last_commas: bool
     many_values: bool
+    gaps: bool
+    """What is left out may be what would make it well formed."""
 
 
 def check(document: Document) -> Iterator[Note]:
     text, name = document.source.text, document.source.name or ""
-    if not text.strip() or name.endswith(".json5") or document.is_sample or _is_plain(text):
+    if name.endswith(".json5") or document.is_sample or _is_plain(text):
         return
     is_cut_out = document.is_block and _MEMBER.match(text) is not None
     tokens = list(_TOKEN.finditer(f"{{{text}\n}}" if is_cut_out else text))
-    if _is_sketch(tokens, document):
-        return
-    is_lax = bool(_TAKES_COMMENTS.search(name)) or (not name and '"compilerOptions"' in text)
-    dialect = _Dialect(
+    if not _is_sketch(tokens, document):
+        is_partial = is_cut_out or document.is_excerpt
+        reader = _Reader(_dialect_of(document, is_partial=is_partial), document)
+        yield from reader.read(tokens)
+
+
+def _dialect_of(document: Document, *, is_partial: bool) -> _Dialect:
+    source, name = document.source, document.source.name or ""
+    is_lax = bool(_TAKES_COMMENTS.search(name) if name else '"compilerOptions"' in source.text)
+    return _Dialect(
         comments=is_lax or document.is_block,
-        last_commas=is_lax or is_cut_out or document.is_excerpt,
+        last_commas=is_lax or is_partial,
         many_values=document.is_block or name.endswith((".jsonl", ".ndjson")),
+        gaps=is_partial and not source.truncated,
     )
-    notes = list(_Reader(dialect, document).read(tokens))
-    is_partial = (is_cut_out or document.is_excerpt) and not document.source.truncated
-    yield from (each for each in notes if not (is_partial and each.rule == "syntax-error"))
 
 
 def _is_plain(text: str) -> bool:
@@ -101,11 +107,14 @@ class _Reader:
             if self._is_repeated(token[0]):
                 yield Note("duplicate-key", line, f"{quoted(token[0][1:-1])} is given twice")
             if not self._take(token):
-                yield self._document.refusal("syntax-error", line, self._complaint(token))
+                yield from self._refusal(line, self._complaint(token))
                 return
             self._previous = token[0]
         if self._state != "end":
-            yield self._document.refusal("syntax-error", line, "the JSON stops short of its end")
+            yield from self._refusal(line, "the JSON stops short of its end")
+
+    def _refusal(self, line: int, message: str) -> list[Note]:
+        return [] if self._dialect.gaps else [self._document.refusal("syntax-error", line, message)]
 
     def _is_repeated(self, key: str) -> bool:
         keys = self._open[-1] if self._state == "key" else None
@@ -113,21 +122,24 @@ class _Reader:
         return keys is not None and key in keys and not re.match(r'"(?:[/#"]|_*comment)', key)
 
     def _take(self, token: re.Match[str]) -> bool:
-        word, state = token[0], self._state
-        if word in ("}", "]"):
-            return self._close(word)
-        if state == "key" and token.lastgroup == "text" and (keys := self._open[-1]) is not None:
-            keys.add(word)
-            self._state = "colon"
-        elif (state, word) == ("colon", ":"):
-            self._state = "value"
-        elif (state, word) == ("comma", ","):
-            self._state = "item" if self._open[-1] is None else "key"
-        elif state == "end" and self._dialect.many_values:
-            return word == "," or self._begin(token)
-        else:
-            return state in ("value", "item") and self._begin(token)
+        match self._state, token[0]:
+            case _, "}" | "]":
+                return self._close(token[0])
+            case "key", key if token.lastgroup == "text" and (keys := self._open[-1]) is not None:
+                keys.add(key)
+                self._state = "colon"
+            case "colon", ":":
+                self._state = "value"
+            case "comma", ",":
+                self._state = "item" if self._open[-1] is None else "key"
+            case _:
+                return self._take_value(token)
         return True
+
+    def _take_value(self, token: re.Match[str]) -> bool:
+        if self._state == "end" and self._dialect.many_values:
+            return token[0] == "," or self._begin(token)
+        return self._state in ("value", "item") and self._begin(token)
 
     def _begin(self, token: re.Match[str]) -> bool:
         if token[0] in ("{", "["):

@@ -34,19 +34,22 @@ _INSTRUCTION = re.compile(r"^(?:FROM|RUN|COPY|CMD|ENTRYPOINT|WORKDIR) ", re.MULT
 
 def kind_of(source: Source) -> str | None:
     """One of `KINDS`, or None for plain data. Nothing is parsed."""
-    text, language = source.text, source.language
-    if language not in ("dockerfile", "yaml", "text") or not text.strip():
+    text = source.text
+    if source.language not in ("dockerfile", "yaml", "text") or not text.strip():
         return None
-    if language == "dockerfile":
-        # `Dockerfile.dev` is one, and `Dockerfile.dockerignore` is not.
-        is_plain = source.context is not None or (source.name or "file").lower().endswith("file")
-        return "dockerfile" if is_plain or _INSTRUCTION.search(text) else None
-    if (start := _DOCKERFILE.match(text)) and _INSTRUCTION.search(text, start.end()):
+    if _is_dockerfile(source):
         return "dockerfile"
-    return kind_by_path(source) or next(
-        (kind for kind, marks in _MARKS if all(re.search(e, text, re.MULTILINE) for e in marks)),
-        None,
-    )
+    fitting = (kind for kind, marks in _MARKS if all(re.search(e, text, re.M) for e in marks))
+    return None if source.language == "dockerfile" else kind_by_path(source) or next(fitting, None)
+
+
+def _is_dockerfile(source: Source) -> bool:
+    if source.language != "dockerfile":
+        start = _DOCKERFILE.match(source.text)
+        return bool(start and _INSTRUCTION.search(source.text, start.end()))
+    # `Dockerfile.dev` is one, and `Dockerfile.dockerignore` is not.
+    is_plain = source.context is not None or (source.name or "file").lower().endswith("file")
+    return is_plain or _INSTRUCTION.search(source.text) is not None
 
 
 def kind_by_path(source: Source) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import islice
 
-from aigi_analyzers.configuration.containers import unpinned
+from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.instructions import Instruction
 
@@ -96,17 +96,21 @@ class Build:
         return self.document.refusal("missing-reference", line, message)._replace(will_fail=False)
 
     def as_root(self) -> Iterator[Note]:
+        """An excerpt that does not reach its `CMD` may have a `USER` still to come."""
         for stage in self.stages[-1:]:
-            line, user = stage.user or (stage.start.line, "")
-            if stage.steps_down or not (self.is_whole or stage.command):
-                return
-            if re.fullmatch(r"(?:root|0)(?::.*)?", user.strip("\"'")):
-                yield Note("runs-as-root", line, "the last `USER` is root")
-            elif not user and _starts_as_root(stage):
-                message = "the final stage has no `USER`, so it runs as root"
-                # An image of somebody's own may have set one.
-                is_known = "/" not in stage.image and "$" not in stage.image
-                yield Note("runs-as-root", line, message, None, "high" if is_known else "medium")
+            if (self.is_whole or stage.command) and not stage.steps_down:
+                yield from _as_root(stage)
+
+
+def _as_root(stage: Stage) -> Iterator[Note]:
+    line, user = stage.user or (stage.start.line, "")
+    if ROOT_USER.fullmatch(user.strip("\"'")):
+        yield Note("runs-as-root", line, "the last `USER` is root")
+    elif not user and _starts_as_root(stage):
+        message = "the final stage has no `USER`, so it runs as root"
+        # An image of somebody's own may have set one.
+        is_known = "/" not in stage.image and "$" not in stage.image
+        yield Note("runs-as-root", line, message, None, "high" if is_known else "medium")
 
 
 def _starts_as_root(stage: Stage) -> bool:

@@ -51,7 +51,7 @@ class Item:
         return ((key, line, value) for key, (line, value) in self.members.items())
 
     def _with_merged(self) -> Iterator["Item"]:
-        maps = [self] if self.kind == "map" else []
+        maps: list[Item] = [self] if self.kind == "map" else []
         for each in islice(maps, _MOST_MERGED):
             yield each
             maps += each.items[:_MOST_MERGED]

@@ -110,17 +110,19 @@ def tls_switches(code: Code) -> Iterator[tuple[m.Node, str]]:
 def secrets_in_commands(code: Code) -> Iterator[tuple[m.Node, str, Strength]]:
     """Credentials among a command's words. Those of a known format are found in any text."""
     for command in code.fact(commands_in).values():
-        written = [each for each in command.call.arguments if type(each) in (m.Literal, m.Template)]
-        texts = [_as_written(each) for each in (*written, *_data_given(command, code))]
-        if any(any(known_formats(text)) for text in texts):
-            continue
-        found = [(message, how) for text in texts for _, message, how in secrets_in_data(text)]
-        password = command.match(code.knowledge.commands.passwords)
-        # One that stands in a variable is charged where the variable is set.
-        is_here = password and not _is_named(password[1], command, code)
-        if password and is_here and (strength := strength_of("pwd", password[1])):
-            found.append((f"`{command.program[:40]}` is given a fixed password", strength))
-        yield from ((command.call, *each) for each in found[:1])
+        texts = [_as_written(e) for e in (*command.call.arguments, *_data_given(command, code))]
+        if not any(any(known_formats(text)) for text in texts):
+            named = [(message, how) for text in texts for _, message, how in secrets_in_data(text)]
+            for message, strength in named[:1] or _password_of(command, code):
+                yield command.call, message, strength
+
+
+def _password_of(command: Command, code: Code) -> Iterator[tuple[str, Strength]]:
+    """One that stands in a variable is charged where the variable is set."""
+    found = command.match(code.knowledge.commands.passwords)
+    strength = strength_of("pwd", found[1]) if found else None
+    if found and strength and not _is_named(found[1], command, code):
+        yield f"`{command.program[:40]}` is given a fixed password", strength
 
 
 def _data_given(command: Command, code: Code) -> list[m.Node]:
@@ -129,7 +131,7 @@ def _data_given(command: Command, code: Code) -> list[m.Node]:
     is_code = command.program in code.knowledge.commands.interpreters
     if is_code or _SOURCE_FILE.search(" ".join([command.line, *targets])):
         return []
-    return [each for each in command.given("stdin") if type(each) in (m.Literal, m.Template)]
+    return command.given("stdin")
 
 
 def _as_written(word: m.Node) -> str:
@@ -175,14 +177,17 @@ def unchecked_moves(code: Code) -> list[Command]:
 
 def _goes_on_regardless(call: m.Call, code: Code) -> bool:
     match call.parent:
-        case m.Logical("or", [first, last]) if first is call and code.flow.is_statement(
-            call.parent
-        ):
-            return isinstance(last, m.Literal) or code.is_log(last)
-    if not code.flow.is_statement(call) or is_switched_on("e", "errexit", call, code):
-        return False
+        case m.Logical("or", [first, last]) as choice if first is call:
+            is_idle = isinstance(last, m.Literal) or code.is_log(last)
+            return is_idle and code.flow.is_statement(choice)
+    is_alone = code.flow.is_statement(call) and not is_switched_on("e", "errexit", call, code)
+    return is_alone and _status_is_dropped(call, code)
+
+
+def _status_is_dropped(call: m.Call, code: Code) -> bool:
+    """It is not the last of its function, and what follows does not look at `$?`."""
     after = call.order + call.size
     following = code.module.nodes[after : after + _MOST_HOPS]
-    if not following or following[0].unit is not call.unit or not call.unit.contains(following[0]):
+    if not following or not call.unit.contains(following[0]):
         return False
     return not any(isinstance(each, m.Name) and each.name == "$?" for each in following)

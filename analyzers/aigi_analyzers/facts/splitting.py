@@ -1,14 +1,12 @@
-"""Which unquoted values may fall apart against their author's will, and which may be empty."""
+"""Which unquoted values may fall apart against their author's will."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from itertools import islice
 from typing import Literal as OneOf
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.commands import Command, commands_in, is_switched_on
+from aigi_analyzers.facts.commands import Command, commands_in
 from aigi_analyzers.facts.names import binder_of
 
 Content = OneOf["word", "words", "anything"]
@@ -47,19 +45,23 @@ class Contents:
                 return _of_text(str(text))
             case m.Name():
                 return self._of_variable(node)
-            case m.Call(m.Member(owner)) | m.Index(owner) | m.Assign(_, owner):
+            case (
+                m.Call(m.Member(owner))
+                | m.Index(owner)
+                | m.Assign(_, owner)
+                | m.Conditional(_, owner)
+            ):
                 return self.of(owner)
             case m.Call():
                 return self._of_output(node)
-            case m.Template(parts) if any(self.of(e) == "words" and not e.children for e in parts):
+            case m.Template(parts) if self._is_list(parts):
                 return "words"
-            case m.Template(parts) | m.Logical(_, parts) | m.Operator("spread", parts):
-                return self._worst(parts)
-            case m.Collection(_, parts):
-                return self._worst(parts)
-            case m.Conditional(_, then):
-                return self.of(then)
+            case m.Template() | m.Logical() | m.Operator("spread") | m.Collection():
+                return self._worst(node.children)
         return "anything" if isinstance(node, m.Scoped) else "word"
+
+    def _is_list(self, parts: list[m.Node]) -> bool:
+        return any(not each.children and self.of(each) == "words" for each in parts)
 
     def _worst(self, nodes: list[m.Node]) -> Content:
         return max(map(self.of, nodes), key=_ORDER.index, default="word")
@@ -117,15 +119,21 @@ def split_by_accident(code: Code) -> list[tuple[m.Node, Command | None]]:
     """Each such value, with the command that is given it."""
     found = []
     for value in code.module.unquoted:
-        word = value.parent if isinstance(value.parent, m.Template) else value
-        word = word.parent if getattr(word.parent, "operator", "") == "spread" else word
-        command = code.fact(commands_in).get(word.parent) if word and word.parent else None
-        if word and code.fact(Contents).of(value) == "anything":
-            found += [] if _is_meant(value, word, command, code) else [(value, command)]
+        word = _word_of(value)
+        command = code.fact(commands_in).get(word.parent or word)
+        if code.fact(Contents).of(value) == "anything" and not _is_meant(value, command, code):
+            found.append((value, command))
     return found
 
 
-def _is_meant(value: m.Node, word: m.Node, command: Command | None, code: Code) -> bool:
+def _word_of(value: m.Node) -> m.Node:
+    word = value.parent if isinstance(value.parent, m.Template) else value
+    holder = word.parent
+    return holder if isinstance(holder, m.Operator) and holder.operator == "spread" else word
+
+
+def _is_meant(value: m.Node, command: Command | None, code: Code) -> bool:
+    word = _word_of(value)
     table, holder = code.knowledge.commands, word.parent
     if isinstance(holder, m.Call) and holder.callee is word:
         return True
@@ -137,54 +145,6 @@ def _is_meant(value: m.Node, word: m.Node, command: Command | None, code: Code) 
         return output.program not in table.listers and output.program not in table.paths
     is_list = isinstance(holder, (m.Loop, m.Collection))
     return is_list and getattr(value, "name", "") != "$@"
-
-
-def may_be_empty(value: m.Node, code: Code, hops: int = 0) -> bool:
-    """Nothing has given it some text, and nothing has looked."""
-    if isinstance(value, m.Name):
-        return _may_be_unset(value, code, hops)
-    match value:
-        case m.Literal(text):
-            return text == ""
-        case m.Template(parts):
-            return all(may_be_empty(each, code, hops) for each in parts)
-        case m.Logical(_, [*_, last]) | m.Assign(_, m.Node() as last):
-            return may_be_empty(last, code, hops)
-        case m.Opaque("scaffold"):
-            return False
-        case m.Call(m.Member(owner, method)):
-            return method != "required" and may_be_empty(owner, code, hops)
-    command = code.fact(commands_in).get(value)
-    return not (command and command.program in code.knowledge.commands.paths)
-
-
-def _may_be_unset(name: m.Name, code: Code, hops: int) -> bool:
-    looks = code.fact(_looks).get(name.name, [])
-    if name.name in code.knowledge.commands.paths or bisect_left(looks, name.order) or hops > 2:
-        return False
-    binders = [binder_of(e) for e in islice(code.names.reaching(name), _MOST_BINDINGS)]
-    if not binders or isinstance(binders[0], m.Parameter):
-        return not is_switched_on("u", "nounset", name, code) and not _counts_arguments(name, code)
-    values = (each.value for each in binders if isinstance(each, m.Assign))
-    return any(each and may_be_empty(each, code, hops + 1) for each in values)
-
-
-def _counts_arguments(name: m.Name, code: Code) -> bool:
-    return name.name[1:].isdecimal() and bisect_left(code.fact(_looks)["$@"], name.order) > 0
-
-
-def _looks(code: Code) -> dict[str, list[int]]:
-    """Where each variable is tested, or required to be set."""
-    found: dict[str, list[int]] = defaultdict(list)
-    for name in code.module.every(m.Name):
-        holder = name.parent.parent if isinstance(name.parent, m.Member) else name.parent
-        holder = (
-            holder.parent if holder and getattr(name.parent, "name", "") == "optional" else holder
-        )
-        match holder:
-            case m.Compare() | m.Switch() | m.Call(m.Name("test" | "=~") | m.Member(_, "required")):
-                found[name.name].append(name.order)
-    return found
 
 
 def shown(value: m.Node) -> str:

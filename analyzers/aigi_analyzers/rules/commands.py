@@ -7,7 +7,8 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.commands import Command, unchecked_moves, used_as
 from aigi_analyzers.facts.downloads import run_at_once, run_unseen
-from aigi_analyzers.facts.splitting import may_be_empty, shown, split_by_accident
+from aigi_analyzers.facts.emptiness import may_be_empty
+from aigi_analyzers.facts.splitting import shown, split_by_accident
 from aigi_analyzers.rules.rule import Fault, rule
 
 _PRACTICE = "secure_coding_practices"
@@ -123,9 +124,7 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
         rm -rf -- "${BUILD_DIR:?}"/*
     """
     deletes = [command for command, _ in used_as(code.knowledge.commands.deletes_trees, code)]
-    if not deletes:
-        return
-    split = {command.call: value for value, command in split_by_accident(code) if command}
+    split = {command.call: value for value, command in code.fact(split_by_accident) if command}
     moves = {each.call.unit: each.call for each in reversed(unchecked_moves(code))}
     for command in deletes:
         call, move = command.call, moves.get(command.call.unit)
@@ -134,7 +133,7 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
         elif call in split:
             message = f"{shown(split[call])} is not quoted, so a space in it deletes another path"
             yield Fault(call, message, confidence="medium")
-        elif move and move.order < call.order and _takes_all_here(command):
+        elif move and _empties_folder_after(move, command):
             yield Fault(call, "if the `cd` before it fails, this empties another folder", "medium")
 
 
@@ -150,5 +149,6 @@ def _takes_everything(command: Command, code: Code) -> str | None:
     return None
 
 
-def _takes_all_here(command: Command) -> bool:
-    return any(_ALL_HERE.fullmatch(word) for _, word in command.operands())
+def _empties_folder_after(move: m.Call, command: Command) -> bool:
+    takes_all = any(_ALL_HERE.fullmatch(word) for _, word in command.operands())
+    return takes_all and move.order < command.call.order

@@ -29,7 +29,7 @@ def unquoted_expansion(code: Code) -> Iterator[Fault]:
         cp $options "$1" /var/backups
     """
     table, seen = code.knowledge.commands, set()
-    for value, command in split_by_accident(code):
+    for value, command in code.fact(split_by_accident):
         statement = value.parent if command is None else command.call
         if statement in seen or (command and command.match(table.deletes_trees)):
             continue
@@ -137,14 +137,17 @@ def lost_in_subshell(code: Code) -> Iterator[Fault]:
         while read -r amount; do total=$((total + amount)); done < <(cut -f2 sales.tsv)
         echo "$total"
     """
-    stages = [each.parent for each in code.module.every(m.Opaque) if each.kind == "pipeline"]
-    if not stages or any(" lastpipe " in each.line for each in code.fact(commands_in).values()):
+    if any(" lastpipe " in each.line for each in code.fact(commands_in).values()):
         return
-    for stage in filter(None, stages):
-        assigned = (e.targets[0] for e in code.module.subtree(stage) if isinstance(e, m.Assign))
-        for name in {each.name: each for each in assigned if isinstance(each, m.Name)}.values():
-            if _is_read_after(name, stage, code):
+    for mark in code.module.every(m.Opaque):
+        if mark.kind == "pipeline" and (stage := mark.parent):
+            for name in (e for e in _set_in(stage, code) if _is_read_after(e, stage, code)):
                 yield Fault(name, f"`{name.name}` is set in a subshell, and read after it ends")
+
+
+def _set_in(stage: m.Node, code: Code) -> list[m.Name]:
+    assigned = (e.targets[0] for e in code.module.subtree(stage) if isinstance(e, m.Assign))
+    return list({each.name: each for each in assigned if isinstance(each, m.Name)}.values())
 
 
 def _is_read_after(name: m.Name, stage: m.Node, code: Code) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 from tree_sitter import Node as Raw
 
@@ -36,20 +37,20 @@ def _jump(_: Script, started: m.Call, _raw: Raw) -> m.Node:
 
 def _read(_: Script, started: m.Call, _raw: Raw) -> m.Node:
     is_lines = getattr(started.callee, "name", "") != "read"
-    valued, words = _OF_MAPFILE if is_lines else _TAKES_VALUE, started.arguments
-    names = [
-        word
-        for before, word in zip([None, *words], words, strict=False)
-        if fixed(word).isidentifier() and not valued.fullmatch(fixed(before))
-    ]
-    started.callee = m.Name("mapfile" if is_lines else "read")
+    words = started.arguments
+    targets = _targets(words, _OF_MAPFILE if is_lines else _TAKES_VALUE)
+    started.callee, started.arguments = m.Name("mapfile" if is_lines else "read"), []
     # A prompt is no part of what is read.
     started.keywords += (keyword("prompt", e) for e in words if not isinstance(e, m.Literal))
-    started.arguments = []
-    targets: list[m.Node] = [m.Name(f"${fixed(each)}", "write") for each in names]
     if len(targets) > 1:
         return m.Assign([m.Collection("list", targets)], started)
     return m.Assign(targets or [m.Name("$MAPFILE" if is_lines else "$REPLY", "write")], started)
+
+
+def _targets(words: list[m.Node], takes_value: re.Pattern[str]) -> list[m.Node]:
+    pairs = pairwise(["", *map(fixed, words)])
+    names = (word for before, word in pairs if not takes_value.fullmatch(before))
+    return [m.Name(f"${each}", "write") for each in names if each.isidentifier()]
 
 
 def _getopts(script: Script, started: m.Call, _raw: Raw) -> m.Node | None:

@@ -90,8 +90,12 @@ def _stages(whole: Raw) -> list[_Stage]:
         elif raw.is_named and raw.type != "comment":
             stages += [_Stage("&&")] if stages[-1].raw else []
             stages[-1].raw = raw
-            pending += reversed([e for e in raw.children if e.type.endswith("_redirect")])
+            pending += reversed(_own_redirects(raw))
     return stages
+
+
+def _own_redirects(raw: Raw) -> list[Raw]:
+    return [each for each in raw.children if each.type.endswith("_redirect")]
 
 
 def _after_heredoc(raw: Raw) -> list[Raw]:

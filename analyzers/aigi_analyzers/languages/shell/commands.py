@@ -30,14 +30,10 @@ _SYSTEM_FOLDER = re.compile(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
 def command(script: Script, raw: Raw, extra: list[Raw], source: m.Node | None) -> m.Node:
     name = raw.child_by_field_name("name")
     raws = [*(name.children[:1] if name else ()), *raw.children_by_field_name("argument"), *extra]
-    settings = [
-        placed(keyword(text_of(e.child_by_field_name("name")), _value(script, e)), e)
-        for e in raw.children
-        if e.type == "variable_assignment"
-    ]
+    settings = [_exported(script, e) for e in raw.children if e.type == "variable_assignment"]
     if raws and raws[0].text == b"test":
         return status(condition(script, raws[1:], splits=True))
-    words = [split_word(script, e) if e.is_named else literal(text_of(e)) for e in raws]
+    words = [split_word(script, each) for each in raws]
     start = _unwrapped(words, settings)
     callee = _callee(script, words[start], is_wrapped=start > 0) if words else m.Name(":")
     started = placed(m.Call(callee, words[start + 1 :], settings), raw)
@@ -46,8 +42,9 @@ def command(script: Script, raw: Raw, extra: list[Raw], source: m.Node | None) -
     return with_code_in_strings(script, started, source)
 
 
-def _value(script: Script, assignment: Raw) -> m.Node:
-    return script.optional(assignment, "value") or m.Literal("")
+def _exported(script: Script, assignment: Raw) -> m.Entry:
+    name = text_of(assignment.child_by_field_name("name"))
+    return placed(keyword(name, script.optional(assignment, "value") or m.Literal("")), assignment)
 
 
 def _callee(script: Script, word: m.Node, *, is_wrapped: bool) -> m.Node:

@@ -8,7 +8,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.shell.script import Script, call
-from aigi_analyzers.languages.shell.words import is_pattern, literal, split_word
+from aigi_analyzers.languages.shell.words import is_pattern, split_word
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
 
 _COMPARISONS = {
@@ -100,9 +100,8 @@ class _Condition:
         return self._word(word)
 
     def _word(self, word: Raw) -> m.Node:
-        if not word.is_named:
-            return literal(text_of(word))
-        return split_word(self._script, word) if self._splits else self._script.node(word)
+        is_split = self._splits or not word.is_named
+        return split_word(self._script, word) if is_split else self._script.node(word)
 
     def _regex(self, word: Raw) -> m.Node:
         if word.type != "regex":

@@ -47,16 +47,20 @@ def _modified(script: Script, value: m.Node, rest: list[Raw]) -> m.Node:
     if operator == ":":
         return _slice(script, value, rest[1:])
     words = script.all(each for each in rest[1:] if each.is_named)
-    if operator in (":=", "=") and isinstance(value, m.Name):
-        return m.Assign([m.Name(value.name, "write")], joined(words), "??")
     if operator in (":-", "-", ":=", "="):
-        # An empty default only keeps `set -u` quiet, and decides nothing.
-        return m.Logical("??", [value, joined(words)]) if words else method(value, "optional")
+        return _defaulted(value, words, is_kept="=" in operator)
     if operator in (":+", "+"):
         return m.Conditional(value, joined(words), m.Literal(""))
     if operator == "//" and words and (kept := _class_in(rest[1])):
         words[0] = m.Opaque("regex", [literal(f"/{kept}/g")])
     return method(value, _METHODS.get(operator, "trim"), *words)
+
+
+def _defaulted(value: m.Node, words: list[m.Node], *, is_kept: bool) -> m.Node:
+    if is_kept and isinstance(value, m.Name):
+        return m.Assign([m.Name(value.name, "write")], joined(words), "??")
+    # An empty default only keeps `set -u` quiet, and decides nothing.
+    return m.Logical("??", [value, joined(words)]) if words else method(value, "optional")
 
 
 def _class_in(pattern: Raw) -> str | None:

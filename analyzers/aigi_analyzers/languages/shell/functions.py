@@ -58,10 +58,12 @@ def declare_variables(module: Module) -> None:
     for name in module.every(m.Name):
         mentions[name.name].append(name)
     for names in mentions.values():
-        is_private = all(e.unit is names[0].unit for e in names) and any(
-            each.use == "read" for each in names
-        )
-        home = names[0].unit if is_private else module.root
-        first = next((e for e in names if e.use != "read" and e.unit is home), None)
-        if first:
+        home = names[0].unit if _is_private(names) else module.root
+        if first := next((e for e in names if e.use != "read" and e.unit is home), None):
             first.use = "declare"
+
+
+def _is_private(names: list[m.Name]) -> bool:
+    """One that is only set is there for another file to read."""
+    is_read = any(each.use == "read" for each in names)
+    return is_read and all(each.unit is names[0].unit for each in names)

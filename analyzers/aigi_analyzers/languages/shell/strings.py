@@ -16,7 +16,7 @@ from aigi_analyzers.source import SCAFFOLD
 
 IN_A_STRING = "<string>"
 _SHELL = re.compile(r"(?:.*/)?(?:(?:ba|da|z|k|a)?sh|su|runuser)")
-_RUN_FLAG = re.compile(r"-[a-z]*c[a-z]*")
+_RUN_FLAG = re.compile(r"-[a-z]{0,9}c[a-z]{0,9}")
 
 
 def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None) -> m.Node:

@@ -11,46 +11,47 @@ from aigi_analyzers.languages.treesitter.targets import as_target
 
 
 def assignment(script: Script, raw: Raw, flags: str = "") -> m.Node:
-    name, given = raw.child_by_field_name("name"), raw.child_by_field_name("value")
+    name = raw.child_by_field_name("name")
     is_item = name is not None and name.type == "subscript"
     target = index_of(script, name) if name and is_item else m.Name(f"${text_of(name)}")
-    adds = has_token(raw, "+=")
-    if given is None or given.type != "array":
-        value = script.optional(raw, "value") or m.Literal("")
-    elif "A" in flags:
-        value = m.Collection("map", [_entry(script, each) for each in _members(given)])
-    elif adds:
-        return method(target, "push", *items(script, given.children))
-    else:
-        value = m.Collection("list", items(script, given.children))
-    if isinstance(target, m.Name) and isinstance(value, m.Literal):
-        script.texts[target.name] = value
+    value, adds = _value(script, raw.child_by_field_name("value"), flags), has_token(raw, "+=")
+    match target, value:
+        case _, m.Collection("list", added) if adds:
+            return method(target, "push", *added)
+        case m.Name(variable), m.Literal() as text:
+            script.texts[variable] = text
     return m.Assign([as_target(target, "write")], value, "+" if adds else "=")
+
+
+def _value(script: Script, raw: Raw | None, flags: str) -> m.Node:
+    if raw is None or raw.type != "array":
+        return script.node(raw) if raw else m.Literal("")
+    if "A" in flags:
+        members = (each for each in raw.named_children if each.type != "comment")
+        return m.Collection("map", [_entry(script, each) for each in members])
+    return m.Collection("list", items(script, raw.children))
 
 
 def declaration(script: Script, raw: Raw) -> m.Node:
     """`local`, `declare`, `typeset`, `readonly` and `export`."""
-    word = raw.children[0].type
-    options = [each for each in raw.named_children if text_of(each)[:1] == "-"]
-    flags = "".join(map(text_of, options)) + "r" * (word == "readonly")
+    word, texts = raw.children[0].type, {each: text_of(each) for each in raw.named_children}
+    flags = "".join(each for each in texts.values() if each[:1] == "-") + "r" * (word == "readonly")
     is_local = word not in ("export", "readonly") and "g" not in flags
-    statements = []
-    for each in (each for each in raw.named_children if each not in options):
-        statement = placed(_declared(script, each, flags, is_local=is_local), each)
-        if isinstance(statement, m.Assign):
-            is_constant = "r" in flags and statement.value is not None
-            statement.constant, statement.annotation = is_constant, _type(flags)
-            is_new = is_local or is_constant
-            as_target(
-                statement.targets[0], "declare" if is_new and _owns(raw, is_local) else "write"
-            )
-        statements.append(statement)
+    declared = (each for each, text in texts.items() if text[:1] != "-")
+    statements = [placed(_declared(script, e, flags, is_local=is_local), e) for e in declared]
+    for statement in statements:
+        _qualify(statement, raw, flags, is_local=is_local)
     return group(statements or [placed(call(word), raw)])
 
 
-def _owns(raw: Raw, is_local: bool) -> bool:
-    """`readonly` in a function sets a variable of the whole script."""
-    return is_local or (raw.parent is not None and raw.parent.type == "program")
+def _qualify(statement: m.Node, raw: Raw, flags: str, *, is_local: bool) -> None:
+    if isinstance(statement, m.Assign):
+        statement.constant = "r" in flags and statement.value is not None
+        statement.annotation = _type(flags)
+        # `readonly` in a function sets a variable of the whole script.
+        is_top = raw.parent is not None and raw.parent.type == "program"
+        is_new = is_local or (statement.constant and is_top)
+        as_target(statement.targets[0], "declare" if is_new else "write")
 
 
 def _declared(script: Script, raw: Raw, flags: str, *, is_local: bool) -> m.Node:
@@ -68,10 +69,6 @@ def _declared(script: Script, raw: Raw, flags: str, *, is_local: bool) -> m.Node
 def _type(flags: str) -> str | None:
     kinds = {"A": "map", "a": "array", "i": "integer"}
     return next((kind for flag, kind in kinds.items() if flag in flags), None)
-
-
-def _members(array: Raw) -> list[Raw]:
-    return [each for each in array.named_children if each.type != "comment"]
 
 
 def _entry(script: Script, raw: Raw) -> m.Node:
