@@ -27,3 +27,88 @@ def faults_in(code):
 )
 def test_a_case_gives_its_findings_and_no_others(expected, code):
     assert faults_in(code) == sorted(expected.split())
+
+
+def functions_of(code):
+    (source,) = report(code, "lib.rs")["sources"]
+    assert source["syntax_valid"] is True
+    return {each["name"].rpartition(".")[2]: each for each in source["functions"]}
+
+
+@pytest.mark.parametrize(
+    ("body", "cyclomatic", "cognitive"),
+    [
+        ("if let Some(b) = a { b } else { 0 }", 2, 2),
+        ("let b = if a.is_some() { 1 } else { 2 }; b", 2, 1),
+        ("let Some(b) = a else { return 0 }; b", 2, 1),
+        ("let b = match a { Some(0) => 1, Some(b) if b > 9 => 2, _ => 3 }; b", 3, 1),
+        ("match a { Some(b) => b, None => 0 }", 2, 1),
+        ("a.first()?.second().await?", 3, 0),
+        ("'all: loop { while let Some(b) = a.next() { break 'all; } } 0", 3, 4),
+        ('println!("{}", if a.is_some() && a.is_ok() { 1 } else { 2 }); 0', 3, 2),
+        ("assert!(a.is_some() || a.is_ok()); 0", 2, 1),
+    ],
+)
+def test_control_flow_is_counted(body, cyclomatic, cognitive):
+    found = functions_of(f"fn f(a: A) -> u8 {{ {body} }}")["f"]
+    assert (found["cyclomatic"], found["cognitive"]) == (cyclomatic, cognitive)
+
+
+@pytest.mark.parametrize(
+    ("code", "time"),
+    [
+        ("fn f(v: &[u8]) -> usize { v.iter().filter(|a| v.iter().any(|b| b > a)).count() }", "n^2"),
+        ("fn f(v: &Vec<u8>) { for _ in v { keep(v.clone()); } }", "n^2"),
+        ("fn f(v: &[Node]) { for node in v { keep(node.left.clone()); } }", "n"),
+        ("fn f(v: &[Node]) { for node in v { keep(node.left.as_ref().map(|l| l.size)); } }", "n"),
+        ("fn f(v: &[u8]) { for i in 0..v.len() { keep(&v[i..]); } }", "n"),
+        ("fn f(n: usize) -> Vec<Vec<u8>> { vec![vec![0; n]; n] }", "n^2"),
+        ("fn f(n: usize) { for i in 1..n { for j in (i..n).step_by(i) { keep(j); } } }", "n log n"),
+        (
+            "fn f(v: &[u8]) { let mut s = BTreeSet::new(); for a in v { s.insert(a); } }",
+            "n log n",
+        ),
+        (
+            """fn f(v: &[u8]) {
+                let s = v.iter().collect::<HashSet<_>>();
+                for a in v { keep(s.contains(a)); }
+            }""",
+            "n",
+        ),
+        (
+            """impl Solution { fn f(root: Option<Rc<RefCell<Node>>>) -> u32 {
+                let Some(node) = root else { return 0 };
+                let node = node.borrow();
+                1 + Self::f(node.left.clone()).max(Solution::f(node.right.clone()))
+            } }""",
+            "n",
+        ),
+        (
+            """fn f(n: u32, memo: &mut HashMap<u32, u64>) -> u64 {
+                if n < 2 { return 1; }
+                if let Some(&known) = memo.get(&n) { return known; }
+                let found = f(n - 1, memo) + f(n - 2, memo);
+                memo.insert(n, found);
+                found
+            }""",
+            "n",
+        ),
+    ],
+)
+def test_time_follows_what_the_standard_library_does(code, time):
+    assert functions_of(code)["f"]["time_complexity"] == f"O({time})"
+
+
+def test_a_finding_in_a_macro_stands_on_its_own_line():
+    code = 'fn f(v: &[u8]) {\n    println!(\n        "{:?}",\n        vec![\n v[v.len()]]);\n}\n'
+    (finding,) = [f for f in report(code, "lib.rs")["findings"] if f["rule"] == "off-by-one"]
+    assert finding["line"] == 5
+
+
+def test_lifetimes_and_raw_strings_hide_no_brackets():
+    code = "fn f<'a>(s: &'a str) -> &'a str { s.trim_matches('(') }\nconst S: &str = r#\"{\"(\"#;"
+    assert functions_of(code)["f"]["cyclomatic"] == 1
+
+
+def test_an_empty_attribute_is_unverified():
+    assert faults_in("#[]\nfn f(a: u8) -> u8 { a }") == ["unverified-syntax:low"]

@@ -58,7 +58,7 @@ def bare(node: m.Node) -> m.Node:
     match node:
         case m.Call(m.Member(inner, method), []) if method in _SAME_TEXT:
             return bare(inner)
-        case m.Call(m.Name("str" | "String" | "Number" | "Path"), [inner]):
+        case m.Call(m.Name("str" | "String" | "Number" | "Path") | m.Member(_, "Path"), [inner]):
             return bare(inner)
     return node
 

@@ -7,7 +7,9 @@ from aigi_analyzers.knowledge.tables.errors import Errors
 from aigi_analyzers.knowledge.tables.values import Values
 
 BEHAVIOUR = Behaviour(
-    values=Values(is_strict=True, needs_items=Patterns("*().{max,min,first,last}")),
+    values=Values(
+        is_strict=True, roots=Patterns("*.powf"), needs_items=Patterns("*().{max,min,first,last}")
+    ),
     exits=Patterns("{,std.}process.{exit,abort}"),
     logs=Patterns(LOGS),
     length=Patterns("*.len"),

@@ -10,7 +10,7 @@ _MADE = "{,.from,.from_iter,.with_capacity}"
 COSTS = Costs(
     operations=OPERATIONS,
     containers={
-        "list": Patterns(f"Vec{_MADE} *.to_vec"),
+        "list": Patterns(f"Vec{_MADE} array *.to_vec"),
         "set": Patterns(f"{{,*.}}{{Hash,BTree}}Set{_MADE}"),
         "map": Patterns(f"{{,*.}}{{Hash,BTree}}Map{_MADE}"),
         "text": Patterns(f"String{_MADE} *.{{to_string,to_lowercase,to_uppercase}}"),
@@ -25,7 +25,7 @@ COSTS = Costs(
     memoisers=Patterns("{,*.}{cached,memoize}{,()}"),
     requests=Patterns(REQUESTS),
     needs_timeout=Patterns("reqwest.get"),
-    queries=Patterns(f"{SQLX}{{,!}} {CONNECTION}.{{execute,query,query_row,query_one}}"),
+    queries=Patterns(f"{SQLX}{{,!,()*.bind}} {CONNECTION}.{{execute,query,query_row,query_one}}"),
     blocking=Patterns(
         "{,std.}thread.sleep std.fs.{read,read_to_string,write,copy} reqwest.blocking.get"
         " std.process.Command().*{output,status} {,std.}io.stdin().read_line"

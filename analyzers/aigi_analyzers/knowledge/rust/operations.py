@@ -25,6 +25,7 @@ OPERATIONS = Operations(
         **{n: o for kind, types in _CONTAINERS.items() for n, o in _makers(kind, types).items()},
         **named("read", "io.stdin std.io.stdin", "text"),
         **named("range", "range"),
+        **named("allocate", "array", "list"),
         **named("least", "std.cmp.min cmp.min"),
         **named("most", "std.cmp.max cmp.max"),
         **named("view", "String.from_utf8 String.from_utf8_lossy std.str.from_utf8", "text"),

@@ -9,6 +9,7 @@ from aigi_analyzers.languages.rust.calls import call, range_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.objects import ARRAY
 
 _FRACTION = re.compile(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
@@ -52,7 +53,24 @@ def _array(lower: Lowering, raw: Raw) -> m.Node:
     items = lower.all(raw.named_children)
     if raw.child_by_field_name("length") is None:
         return m.Collection("list", items)
+    if grid := _grid(items, raw):
+        return grid
     return m.Operator("*", [placed(m.Collection("list", items[:-1]), raw), items[-1]])
+
+
+def _grid(items: list[m.Node], raw: Raw) -> m.Node | None:
+    """`[[0; m]; n]` makes a row of its own n times, so it is `array((n, m), 0)`."""
+    match items:
+        case [m.Operator("*", [m.Collection("list", [fill]), length]), count]:
+            shape = placed(m.Collection("tuple", [count, length]), raw)
+            return m.Call(placed(m.Name(ARRAY), raw), [shape, fill], constructs=True)
+        case [
+            m.Call(m.Name("array"), [m.Collection() as shape, _], constructs=True) as inner,
+            count,
+        ]:
+            shape.items.insert(0, count)
+            return inner
+    return None
 
 
 def _struct(lower: Lowering, raw: Raw) -> m.Node:

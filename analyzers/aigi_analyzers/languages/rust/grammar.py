@@ -5,9 +5,8 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.parsed import ParseFault
-from aigi_analyzers.languages.treesitter.faults import errors_in
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
-from aigi_analyzers.languages.treesitter.parsing import Grammar
+from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
 from aigi_analyzers.source import Source
 
 GRAMMAR = Grammar("tree_sitter_rust", comments="line_comment block_comment")
@@ -17,6 +16,11 @@ NOT_CODE = re.compile(
     | "(?:[^"\\]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})'""",
     re.VERBOSE | re.DOTALL,
 )
+# An indented line that could end a statement, before one that could start the next.
+_RUNS_ON = re.compile(
+    r"^([ \t]++[^#\n][^\n]*[\w)\]?])(?=[ \t]*+\n\s*+(?!(?:as|else|where|in)\b)[A-Za-z_])",
+    re.MULTILINE,
+)
 INERT = frozenset(
     """line_comment block_comment shebang empty_statement attribute_item inner_attribute_item
     type_item associated_type macro_definition function_signature_item foreign_mod_item label
@@ -25,16 +29,16 @@ INERT = frozenset(
 
 
 def fault_in(root: Raw, source: Source) -> ParseFault | None:
+    """A semicolon is certainly missing where adding it leaves no error."""
     fault = fault_by_brackets(root, source)
-    if fault and not fault.certain and all(map(_is_missing_semicolon, errors_in(root))):
-        return ParseFault(fault.line, fault.message, certain=True)
-    return fault
+    if fault is None or fault.certain:
+        return fault
+    code = NOT_CODE.sub(_blanked, source.text)
+    first = _RUNS_ON.search(code)
+    if first is None or best_tree([(GRAMMAR, _RUNS_ON.sub(r"\1;", code))])[0].has_error:
+        return fault
+    return ParseFault(code.count("\n", 0, first.start()) + 1, "expected `;`", certain=True)
 
 
-def _is_missing_semicolon(error: Raw) -> bool:
-    """At the end of a line in a block. Within a line, the grammar may have met newer syntax."""
-    statement = error.parent if error.is_missing and error.type == ";" else None
-    if statement is None or statement.parent is None or statement.parent.type != "block":
-        return False
-    following = statement.next_sibling
-    return following is not None and following.start_point.row > error.start_point.row
+def _blanked(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n") + ("" if found[0].startswith("/") else '""')

@@ -18,7 +18,7 @@ _MUTABLE = re.compile(
     r"|\b(\w+)\s*(?::[^=;]{0,80})?=\s*(?:&|\w+::new\(\w)|\b(\w+)\s*\.\s*borrow_mut"
 )
 _PRELUDE = frozenset(
-    "self super crate trait range drop size_of size_of_val align_of align_of_val".split()
+    "self super crate trait range array drop size_of size_of_val align_of align_of_val".split()
 )
 # Any of these may define names that the tree does not show.
 _HIDES_NAMES = re.compile(
