@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from aigi_analyzers.engines.lizard import READERS
+from aigi_analyzers.languages import FAMILIES
 from aigi_scorer.inputs.identify import is_known
 from samples import block, gated, report, rules
 
@@ -91,3 +93,10 @@ def test_matlab_is_not_read_as_objective_c():
 
 def test_every_reader_has_a_language_that_files_can_be_in():
     assert all(map(is_known, READERS))
+
+
+def test_the_table_of_languages_is_current(run):
+    page = Path(__file__).parents[2] / "docs" / "languages.md"
+    table = run("explain", "languages").out
+    assert f"\n\n{table}\n" in page.read_text(encoding="utf-8")
+    assert all(f"| {language} |" in table for language in FAMILIES)

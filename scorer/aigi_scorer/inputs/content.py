@@ -89,6 +89,11 @@ def acts(lines: Sequence[str], calls_only: bool = False) -> bool:
     return any(act and (not calls_only or act[0].endswith("(")) for act in found)
 
 
+def is_commands(lines: Sequence[str]) -> bool:
+    """Whether every line, taken alone, is plainly one for a shell."""
+    return all(points_for("shell", line) and line[-1] not in ");{:" for line in sample(lines))
+
+
 def has_syntax(lines: Sequence[str]) -> bool:
     """The faintest sign of code: enough to let a tag stand, never to overrule one."""
     long_lines = (line for line in lines if len(line) > _WIDTH)

@@ -3,7 +3,14 @@
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
-from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, is_known
+from aigi_scorer.inputs.identify import (
+    COMPILED,
+    SCRIPTED,
+    SCRIPTS,
+    is_code,
+    is_known,
+    language_of_shebang,
+)
 from aigi_scorer.inputs.misfits import is_out_of_place
 
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
@@ -27,6 +34,18 @@ def ours_despite(tag: str, case: Case) -> str | None:
         return _by_telling_patterns(case, tag) or _despite_a_fault(case, tag)
     tests = (_by_hints_of_python, _by_plain_statements, _by_misfits, _by_refusal)
     return next(filter(None, (test(case, tag) for test in tests)), None)
+
+
+def is_shell_despite(tag: str, case: Case) -> bool:
+    """The grammar accepts nearly any words, so the looks must leave no doubt."""
+    if tag in _QUOTES_CODE or tag in SCRIPTS or not case.lines:
+        return False
+    if language_of_shebang(case.lines[0]) == "shell":
+        return case.is_valid("shell")
+    if case.seen != "shell" or not is_known(tag) or tag in ("ini", "toml"):
+        return False
+    is_plain = case.points("shell") > SURE or content.is_commands(case.lines)
+    return is_plain and tag != "output" and not case.points(tag) and case.is_valid("shell")
 
 
 def _by_telling_patterns(case: Case, tag: str) -> str | None:

@@ -6,7 +6,7 @@ from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
 from aigi_scorer.inputs.embedded import has_heredoc
-from aigi_scorer.inputs.false_tags import ours_despite
+from aigi_scorer.inputs.false_tags import is_shell_despite, ours_despite
 from aigi_scorer.inputs.grammars import by_grammar
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_shebang
 
@@ -42,8 +42,7 @@ def settle(
 def _is_plainly(case: Case, stated: str) -> bool:
     """Most blocks are what they are said to be, and need not be held against every language."""
     if stated == "shell":
-        lines = content.sample(case.lines)
-        return all(content.points_for(stated, line) and line[-1] not in ");{:" for line in lines)
+        return content.is_commands(case.lines)
     if stated == "python":
         return bool(case.points(stated) or case.points("javascript") < 2) and case.is_valid(stated)
     if stated not in SCRIPTED:
@@ -97,6 +96,8 @@ def _said_to_be_other(case: Case, stated: str) -> str:
         return ours
     if stated == "shell":
         return _commands_or_output(case)
+    if is_shell_despite(stated, case):
+        return "shell"
     if stated in COMPILED and not case.is_valid(stated):
         data = None if case.points(*family(stated)) >= SURE else content.kind_of_text(case.lines)
         return data if data in ("toml", "yaml", "ini") else _faulty_or_foreign(case, stated)
