@@ -9,7 +9,7 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.facts.substance import is_foregone
-from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.testing import Input
 
 _MOST_NODES = 200
@@ -34,9 +34,28 @@ def _effects(code: Code) -> list[tuple[m.Call, str]]:
         (call, what)
         for what, calls in code.knowledge.testing.effects.items()
         for call in code.calls_to(calls)
-        if call not in code.flow.dead
+        if not _is_on_what_was_given(call, code)
     ]
-    return sorted(effects, key=lambda effect: effect[0].order)
+    if (keyboards := code.knowledge.testing.keyboards) is not NOTHING:
+        given = ((call, each) for call in code.module.every(m.Call) for each in call.arguments)
+        streams = [(call, each) for call, each in given if isinstance(each, (m.Name, m.Member))]
+        effects += [(c, "the keyboard") for c, e in streams if code.names.qualified(e) in keyboards]
+    live = {call: what for call, what in reversed(effects) if call not in code.flow.dead}
+    return sorted(live.items(), key=lambda effect: effect[0].order)
+
+
+def _is_on_what_was_given(call: m.Call, code: Code) -> bool:
+    """A declared type names the class of a parameter or a field, which a test can replace."""
+    if not code.knowledge.naming.types_are_declared:
+        return False
+    root: m.Node = call
+    while isinstance(root, (m.Call, m.Member)):
+        root = root.callee if isinstance(root, m.Call) else root.owner
+    return isinstance(root, m.Name) and (code.names.is_receiver(root) or _is_parameter(root, code))
+
+
+def _is_parameter(name: m.Name, code: Code) -> bool:
+    return any(isinstance(binder_of(e), m.Parameter) for e in code.names.bindings(name)[:1])
 
 
 def readings_in(code: Code) -> list[Reading]:
@@ -65,6 +84,8 @@ def _is_fixed(read: m.Node, kind: Input, code: Code) -> bool:
         return False
     if not isinstance(read, m.Call):
         return not (read.parent and last_name(read.parent) in kind.build_flags)
+    if _is_on_what_was_given(read, code):
+        return False
     if kind.takes_path:
         return any(
             code.names.text(each) or is_from_another_block(each, code)
@@ -88,30 +109,24 @@ def _sources_of(test: m.Node, code: Code) -> Iterator[m.Node]:
             if (count := count + 1) > _MOST_NODES:
                 return
             yield node
-            if not isinstance(node, m.Name) or node.use != "read":
-                continue
-            if any(isinstance(binder_of(e), m.Parameter) for e in code.names.bindings(node)[:1]):
-                continue
-            for binding in islice(code.names.reaching(node), _MOST_EARLIER):
-                holder = binder_of(binding)
-                value = holder.value if isinstance(holder, m.Assign) else None
-                if (
-                    value
-                    and value.unit is test.unit
-                    and value not in seen
-                    and not _has_seam(value, code)
-                ):
-                    seen.add(value)
-                    pending.append(value)
+            if isinstance(node, m.Name) and node.use == "read":
+                fresh = [e for e in _values_of(node, code) if e.unit is test.unit and e not in seen]
+                seen.update(fresh)
+                pending += dict.fromkeys(fresh)
+
+
+def _values_of(name: m.Name, code: Code) -> Iterator[m.Node]:
+    bindings = () if _is_parameter(name, code) else code.names.reaching(name)
+    for holder in map(binder_of, islice(bindings, _MOST_EARLIER)):
+        if isinstance(holder, m.Assign) and holder.value and not _has_seam(holder.value, code):
+            yield holder.value
 
 
 def _has_seam(value: m.Node, code: Code) -> bool:
     """`given or default`, where the caller supplies `given`."""
     match value:
         case m.Logical("or" | "??", [m.Name() as first, *_]) | m.Conditional(_, m.Name() as first):
-            return any(
-                isinstance(binder_of(e), m.Parameter) for e in code.names.bindings(first)[:1]
-            )
+            return _is_parameter(first, code)
     return False
 
 

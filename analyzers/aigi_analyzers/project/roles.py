@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from aigi_analyzers.project import Member, Place
+from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.results import Dependency, FileFacts
 
 _TEST_PATH = re.compile(
@@ -16,22 +16,13 @@ _TEST_PATH = re.compile(
 class Roles(NamedTuple):
     test_sources: frozenset[int]
     test_units: frozenset[Place]
+    testers: frozenset[int]
+    """The sources that have tests, or that check the program's code as they load."""
 
 
-def roles_of(members: Sequence[Member], edges: list[list[tuple[Dependency, int]]]) -> Roles:
-    candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
-    production = [index for index in range(len(members)) if index not in candidates]
-    for importer in production:
-        imported = {target for _, target in edges[importer]} & candidates
-        candidates -= imported
-        production += sorted(imported)
-    used = {
-        name
-        for index in production
-        for unit in members[index].facts.units
-        if not unit.is_test and unit.kind != "module"
-        for name in unit.mentions
-    }
+def roles_of(members: Sequence[Member], edges: Edges) -> Roles:
+    candidates = _test_files(members, edges)
+    used = _used_by([each for index, each in enumerate(members) if index not in candidates])
     units = {
         (index, number)
         for index, member in enumerate(members)
@@ -39,7 +30,39 @@ def roles_of(members: Sequence[Member], edges: list[list[tuple[Dependency, int]]
             _serving_tests(member.facts) if index in candidates else _own_tests(member.facts, used)
         )
     }
-    return Roles(frozenset(candidates), frozenset(units))
+    testers = {index for index, _ in units}
+    testers.update(i for i in range(len(members)) if _checks_program(members, i, edges[i]))
+    return Roles(frozenset(candidates), frozenset(units), frozenset(testers))
+
+
+def _test_files(members: Sequence[Member], edges: Edges) -> set[int]:
+    candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
+    production = [index for index in range(len(members)) if index not in candidates]
+    for importer in production if candidates else ():
+        imported = {target for _, target in edges[importer]} & candidates
+        candidates -= imported
+        production += sorted(imported)
+    return candidates
+
+
+def _used_by(production: list[Member]) -> set[str]:
+    working = [(m, unit) for m in production for unit in m.facts.units[1:] if not unit.is_test]
+    used = set[str]().union(*[unit.mentions for _, unit in working])
+    # Where modules are flattened, a test may be named after the function that it tests.
+    return used - {unit.name for member, unit in working if member.is_packaged}
+
+
+def _checks_program(
+    members: Sequence[Member], index: int, edges: list[tuple[Dependency, int]]
+) -> bool:
+    """A file may assert that its own tables agree, which tests no function."""
+    facts = members[index].facts
+    if not facts.checks or members[index].source.context is not None:
+        return bool(facts.checks)
+    names = {name for unit in facts.units for name in (unit.name, unit.owner)}
+    for dependency, target in edges:
+        names.update(dependency.members or members[target].facts.defines)
+    return any(check.unit or not check.subjects.isdisjoint(names) for check in facts.checks)
 
 
 def _is_test_file(member: Member) -> bool:

@@ -125,6 +125,9 @@ def import_time_effect(code: Code) -> Iterator[Fault]:
         const app = require("express")();
         if (require.main === module) app.listen(3000);
     """
+    # A script's top level is what it is for.
+    if code.knowledge.testing.semantics.runs_commands:
+        return
     for call in code.calls_to(code.knowledge.testing.servers):
         if call.unit.parent is None and not any(isinstance(e, m.Branch) for e in call.ancestors()):
             yield Fault(call, f"`{written(call)}` starts serving as the file loads", "low")

@@ -13,6 +13,8 @@ Sketch = Sequence[Any]
 Block = Sequence[tuple[int, Sketch]]
 """Statements, each with its line."""
 WayKind = Literal["branch", "guard", "boundary", "raise", "handler"]
+Role = Literal["", "case", "failing case", "before", "after"]
+"""Why a test runner calls a function. A failing case passes only if it raises an error."""
 
 
 class Way(NamedTuple):
@@ -32,6 +34,8 @@ class Slot(NamedTuple):
     passing: str
     has_default: bool
     """Its default is among those worked out where the function is defined."""
+    kind: str = ""
+    """Its declared type, where the language holds it to that."""
 
 
 class Outline(NamedTuple):
@@ -44,6 +48,7 @@ class Outline(NamedTuple):
     """How deep the sketches nest."""
     is_generator: bool = False
     modifiers: Sequence[str] = ()
+    role: Role = ""
 
     def packed(self, key: int) -> "UnitPaths":
         return UnitPaths(key, _ENCODER.encode(self))

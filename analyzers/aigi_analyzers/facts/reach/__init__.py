@@ -4,17 +4,21 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.reach import expressions, statements
+from aigi_analyzers.facts.reach import commands, declared, expressions, statements
+from aigi_analyzers.facts.reach.runners import role_of
 from aigi_analyzers.facts.reach.sketcher import Sketcher
 from aigi_analyzers.summaries.paths import Outline, UnitPaths
 
 _COMPOUND = (m.If, m.Loop, m.Switch, m.Try, m.Scoped, m.Class, m.Function)
 _PARTS = (m.Branch, m.Case, m.Handler)
 _TABLE = expressions.TABLE | statements.TABLE
+_TYPED, _OF_COMMANDS = _TABLE | declared.TABLE, _TABLE | commands.TABLE
 
 
 def paths_of(unit: m.Function, code: Code) -> UnitPaths:
-    sketch = Sketcher(unit, code, _TABLE)
+    is_typed = code.knowledge.naming.types_are_declared
+    is_command = code.knowledge.testing.semantics.runs_commands
+    sketch = Sketcher(unit, code, _TYPED if is_typed else _OF_COMMANDS if is_command else _TABLE)
     parameters = expressions.slots(sketch, unit.parameters)
     body = sketch.block(statements.in_running_order(unit.body, code))
     return Outline(
@@ -25,6 +29,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
         sketch.height,
         sketch.yields,
         unit.modifiers,
+        role_of(unit, code) if code.knowledge.naming.linking != "modules" else "",
     ).packed(unit.order)
 
 
@@ -42,7 +47,9 @@ def _last_line(node: m.Node, code: Code) -> int:
         return 0
     if isinstance(node, _COMPOUND):
         heads = (e for e in node.children if not code.flow.is_statement(e))
-        return max((e.end_line for e in heads if not isinstance(e, _PARTS)), default=0)
+        # A part that has no text of its own is given the lines of the whole.
+        ends = (e.end_line for e in heads if not isinstance(e, _PARTS))
+        return max((each for each in ends if each < node.end_line), default=0)
     # The lines of a function inside it are that function's own.
     inner = (e.line for e in code.module.subtree(node) if type(e) is m.Function)
     return next(inner, node.end_line)

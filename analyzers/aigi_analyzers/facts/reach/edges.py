@@ -1,14 +1,23 @@
 """Which decisions are about edge cases."""
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
 
 ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _EQUALITIES = frozenset({"==", "is"})
 
 
-def is_guard(test: m.Node, body: list[m.Node]) -> bool:
-    """It rejects its input, or it picks out a value that is missing, empty or zero."""
-    return throws(body) or _finds_nothing(test)
+def rejects(body: list[m.Node] | None, code: Code) -> bool:
+    """It ends by raising an error, or by returning one."""
+    last, semantics = body[-1] if body else None, code.knowledge.testing.semantics
+    if not isinstance(last, m.Return):
+        return throws(body)
+    given = last.value.items[-1:] if isinstance(last.value, m.Collection) else [last.value]
+    return any(
+        (isinstance(each, m.Call) and code.called(each) in semantics.error_makers)
+        or (isinstance(each, m.Name) and each.name in semantics.error_names)
+        for each in given
+    )
 
 
 def throws(body: list[m.Node] | None) -> bool:
@@ -27,10 +36,11 @@ def is_boundary(comparison: m.Compare) -> bool:
     return isinstance(node.parent, m.Return)
 
 
-def _finds_nothing(test: m.Node) -> bool:
+def is_guard(test: m.Node) -> bool:
+    """It picks out a value that is missing, empty or zero."""
     match test:
         case m.Logical(_, operands):
-            return any(_finds_nothing(each) for each in operands)
+            return any(is_guard(each) for each in operands)
         case m.Operator("not", [m.Name() | m.Member() | m.Index()]):
             return True
         case m.Compare((operator,), [left, right]) if operator in _EQUALITIES:

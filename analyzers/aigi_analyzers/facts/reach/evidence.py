@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
@@ -10,6 +11,7 @@ from aigi_analyzers.facts.names import binder_of
 # Keeps a test of thousands of assertions on one object from costing their square.
 _MOST_NODES = 600
 _MOST_STATEMENTS = 30
+_MOST_BINDINGS = 8
 
 
 def evidence_for(statement: m.Node, code: Code) -> list[m.Node]:
@@ -55,40 +57,57 @@ def _is_supplied(name: m.Name, code: Code) -> bool:
 
 def _feeders(node: m.Name | m.Member, assertion: m.Node, code: Code) -> Iterator[m.Node]:
     if isinstance(node, m.Member):
-        if isinstance(value := code.names.value(node), m.Call):
-            yield value
-        if code.names.qualified(node) in code.knowledge.testing.observers:
-            yield from _actions_before(assertion, code)
-        elif code.names.is_receiver(node.owner):
-            actions = _actions_before(assertion, code)
-            yield from (each for each in actions if _mentions(each, node.name, code))
+        yield from _of_member(node, assertion, code)
         return
-    holders = [
-        binder_of(each) for each, _ in zip(code.names.reaching(node), range(8), strict=False)
-    ]
+    holders = [binder_of(each) for each in islice(code.names.reaching(node), _MOST_BINDINGS)]
     for holder in holders:
-        given = holder.value if isinstance(holder, m.Assign) else None
-        given = holder.iterable if isinstance(holder, m.Loop) else given
-        is_local = holder.unit.parent is not None
-        if (
-            given
-            and not isinstance(given, m.Import)
-            and (is_local or not isinstance(given, m.Function))
-        ):
-            yield given
-        if isinstance(holder, m.Assign) and isinstance(holder.parent, m.Scoped):
-            yield from holder.parent.body if holder.value and _watches(holder.value, code) else ()
-        if isinstance(holder, m.Handler) and isinstance(holder.parent, m.Try):
-            yield from holder.parent.body
+        yield from _of_binder(holder, code)
+    if not holders and code.knowledge.naming.linking != "modules":
+        yield from _of_free_name(node, assertion, code)
     is_variable = any(isinstance(each, (m.Assign, m.Parameter)) for each in holders)
     if is_variable and not code.names.is_receiver(node):
-        earlier = [
-            use for use in code.uses(node)[:200] if use.unit is node.unit and use.order < node.order
-        ]
-        for use in earlier[-_MOST_STATEMENTS:]:
-            statement = code.flow.statement_of(use)
-            if _is_action(statement, code):
-                yield statement
+        yield from _earlier_uses(node, code)
+
+
+def _of_member(node: m.Member, assertion: m.Node, code: Code) -> Iterator[m.Node]:
+    if isinstance(value := code.names.value(node), m.Call):
+        yield value
+    if code.names.qualified(node) in code.knowledge.testing.observers:
+        yield from _actions_before(assertion, code)
+    elif code.names.is_receiver(node.owner):
+        actions = _actions_before(assertion, code)
+        yield from (each for each in actions if _mentions(each, node.name, code))
+
+
+def _of_free_name(node: m.Name, assertion: m.Node, code: Code) -> list[m.Node]:
+    """It may be what the runner captured, a fixture's field, or a variable of the subject."""
+    is_called = isinstance(node.parent, m.Call) and node.parent.callee is node
+    if node.name in code.knowledge.testing.observers:
+        return _actions_before(assertion, code)
+    actions = [] if is_called else _actions_before(assertion, code)
+    return [each for each in actions if _mentions(each, node.name, code, m.Name)]
+
+
+def _of_binder(holder: m.Node, code: Code) -> list[m.Node]:
+    around = holder.parent
+    if isinstance(holder, m.Handler):
+        return around.body if isinstance(around, m.Try) else []
+    given = holder.iterable if isinstance(holder, m.Loop) else getattr(holder, "value", None)
+    if given is None or not isinstance(holder, (m.Assign, m.Loop)):
+        return []
+    is_definition = isinstance(given, m.Function) and holder.unit.parent is None
+    found = [] if is_definition or isinstance(given, m.Import) else [given]
+    is_watch = isinstance(holder, m.Assign) and _watches(given, code)
+    return found + around.body if is_watch and isinstance(around, m.Scoped) else found
+
+
+def _earlier_uses(node: m.Name, code: Code) -> Iterator[m.Node]:
+    if code.names.type_of(node) in code.knowledge.testing.handles:
+        return
+    uses = code.uses(node)[:200]
+    earlier = [use for use in uses if use.unit is node.unit and use.order < node.order]
+    statements = map(code.flow.statement_of, earlier[-_MOST_STATEMENTS:])
+    yield from (each for each in statements if _is_action(each, code))
 
 
 def _watches(resource: m.Node, code: Code) -> bool:
@@ -120,9 +139,11 @@ def _actions(code: Code) -> dict[m.Function, list[m.Node]]:
     }
 
 
-def _mentions(statement: m.Node, name: str, code: Code) -> bool:
+def _mentions(
+    statement: m.Node, name: str, code: Code, kind: type[m.Name | m.Member] = m.Member
+) -> bool:
     nodes = code.module.subtree(statement)[:_MOST_NODES]
-    return any(isinstance(node, m.Member) and node.name == name for node in nodes)
+    return any(isinstance(node, kind) and node.name == name for node in nodes)
 
 
 def _own_name(callee: m.Node, code: Code) -> str:

@@ -21,6 +21,7 @@ def slots(sketch: Sketcher, parameters: list[m.Parameter]) -> tuple[Slot, ...]:
             sketch(each.target.operands[0] if isinstance(each.target, m.Operator) else each.target),
             each.passing,
             each.optional,
+            (each.annotation or "") if sketch.code.knowledge.naming.types_are_declared else "",
         )
         for each in parameters
     )
@@ -49,8 +50,10 @@ def _call(sketch: Sketcher, node: m.Call) -> Sketch:
 def _index(sketch: Sketcher, node: m.Index) -> Sketch:
     if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
         return ("index", sketch(node.owner), sketch(node.key), node.optional)
-    # The tree lists the bounds that are given, and only the text says which those are.
     bounds = list(sketch.all(node.key.operands))
+    if sketch.code.knowledge.naming.types_are_declared:
+        return ("slice", sketch(node.owner), *[*bounds, NOTHING, NOTHING, NOTHING][:3])
+    # The tree lists the bounds that are given, and only the text says which those are.
     written = _SLICE.findall(text_of_line(node.key, sketch.code))
     forms = {tuple(bool(part.strip()) for part in each) for each in written}
     forms = {each for each in forms if sum(each) == len(bounds)}
@@ -104,7 +107,7 @@ def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
 
 
 def _conditional(sketch: Sketcher, node: m.Conditional) -> Sketch:
-    way = sketch.way("guard" if is_guard(node.test, []) else "branch", node)
+    way = sketch.way("guard" if is_guard(node.test) else "branch", node)
     sketch.way("branch", node)
     return ("choice", sketch(node.test), sketch(node.then), sketch(node.otherwise), way)
 

@@ -17,6 +17,7 @@ _DEEPEST = 40
 class Sketcher:
     def __init__(self, unit: m.Function, code: Code, table: Table) -> None:
         self.unit, self.code, self._table = unit, code, table
+        self.semantics = code.knowledge.testing.semantics
         self.ways: list[Way] = []
         self.outer_names: set[str] = set()
         self.yields = False

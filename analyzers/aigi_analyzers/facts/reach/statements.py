@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.reach.edges import is_guard, throws
+from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.reach.edges import is_guard, rejects, throws
 from aigi_analyzers.facts.reach.sketcher import Sketcher, Table, text_of_line
 from aigi_analyzers.summaries.paths import Sketch
 
+_MOST_BASES = 5
+
 
 def in_running_order(body: list[m.Node], code: Code) -> list[m.Node]:
+    if code.knowledge.naming.types_are_declared and body and body[0].unit.parent is None:
+        return declarations_first(body, code)
     if not code.knowledge.testing.semantics.hoists:
         return body
     ordered = sorted(body, key=lambda each: not isinstance(each, m.Function))
@@ -19,6 +23,29 @@ def in_running_order(body: list[m.Node], code: Code) -> list[m.Node]:
         if isinstance(marker, m.Opaque) and marker.kind == "export":
             ordered += _default_export(before, marker, code)
     return ordered
+
+
+def declarations_first(body: list[m.Node], code: Code) -> list[m.Node]:
+    """Where code is compiled, all that is declared exists before any value is worked out."""
+    classes = {each.name: each for each in body if isinstance(each, m.Class)}
+
+    def depth(node: m.Class, steps: int) -> int:
+        bases = [classes[name] for name in map(last_name, node.bases[:2]) if name in classes]
+        return max((1 + depth(each, steps - 1) for each in bases if steps), default=0)
+
+    def rank(node: m.Node) -> int:
+        if isinstance(node, m.Class):
+            return 1 + depth(node, _MOST_BASES)
+        is_function = isinstance(node, m.Function) and node.kind != "initialiser"
+        return 0 if is_function or isinstance(node, m.Import) else 10 + is_static(node, code)
+
+    return sorted(body, key=rank)
+
+
+def is_static(field: m.Node, code: Code) -> bool:
+    words = text_of_line(field, code).split()[:3]
+    is_constant = "const" in words and not code.knowledge.testing.semantics.has_pointers
+    return "static" in words or is_constant
 
 
 def _default_export(value: m.Node, marker: m.Node, code: Code) -> Iterator[m.Node]:
@@ -43,17 +70,17 @@ def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketc
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
-    if node.value is None and not sketch.code.knowledge.testing.semantics.has_undefined:
+    if node.value is None and not sketch.semantics.has_undefined:
         return ("declare", sketch.all(node.targets))
     if node.value is None and isinstance(node.parent, m.Class):
         return ("declare", ())
     assign = ("assign", sketch.all(node.targets), sketch(node.value), node.operator)
     is_field = isinstance(node.parent, m.Class) and isinstance(node.targets[0], m.Member)
-    return _field(sketch, node, assign) if is_field else assign
+    return field(sketch, node, assign) if is_field else assign
 
 
-def _field(sketch: Sketcher, node: m.Node, setting: Sketch) -> Sketch:
-    return ("field", setting, "static" in text_of_line(node, sketch.code).split()[:3])
+def field(sketch: Sketcher, node: m.Node, setting: Sketch) -> Sketch:
+    return ("field", setting, is_static(node, sketch.code))
 
 
 def _if(sketch: Sketcher, node: m.If) -> Sketch:
@@ -61,11 +88,12 @@ def _if(sketch: Sketcher, node: m.If) -> Sketch:
     for branch in node.branches:
         is_last = branch is node.branches[-1]
         rest = node.otherwise if is_last else None
-        guards = is_guard(branch.test, branch.body)
+        fails, else_fails = rejects(branch.body, sketch.code), rejects(rest, sketch.code)
+        guards = fails or is_guard(branch.test)
         way = sketch.way("guard" if guards else "branch", branch, branch.body)
-        sketch.way("guard" if throws(rest) else "branch", branch, rest)
-        rejects = throws(branch.body) - throws(rest)
-        branches.append((branch.line, sketch(branch.test), sketch.block(branch.body), way, rejects))
+        sketch.way("guard" if else_fails else "branch", branch, rest)
+        leaning = throws(branch.body) - throws(rest)
+        branches.append((branch.line, sketch(branch.test), sketch.block(branch.body), way, leaning))
     return ("if", tuple(branches), sketch.block(node.otherwise))
 
 
@@ -77,7 +105,7 @@ def _loop(sketch: Sketcher, node: m.Loop) -> Sketch:
     body, otherwise = sketch.block(node.body), sketch.block(node.otherwise)
     if node.iterable:
         written = text_of_line(node, sketch.code)
-        has_two_forms = sketch.code.knowledge.testing.semantics.maps_are_objects
+        has_two_forms = sketch.semantics.maps_are_objects
         over_keys = has_two_forms and bool(re.search(r"\( *(?:\w+ +)?\w+ +in ", written))
         return ("each", sketch(node.target), sketch(node.iterable), body, otherwise, way, over_keys)
     test = sketch(node.test) if node.test else ("value", True)
@@ -101,10 +129,16 @@ def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
 
 def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     """The values that a case accepts. A pattern that takes its subject apart is unknown."""
+    if isinstance(test, m.Collection) and sketch.code.knowledge.naming.types_are_declared:
+        return sketch.all(test.items)
+    if isinstance(test, m.Opaque) and test.kind == "any of":
+        return sketch.all(test.parts)
     if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
         return (sketch(test),)
     is_plain = test.parts and all(isinstance(each, (m.Literal, m.Member)) for each in test.parts)
-    if is_plain and not re.search(r"[([{]", text_of_line(test, sketch.code)):
+    if is_plain and (
+        sketch.semantics.runs_commands or not re.search(r"[([{]", text_of_line(test, sketch.code))
+    ):
         return sketch.all(test.parts)
     return (("opaque", ()),)
 
@@ -126,23 +160,28 @@ def _try(sketch: Sketcher, node: m.Try) -> Sketch:
 
 def _class(sketch: Sketcher, node: m.Class) -> Sketch:
     body = []
-    for each in node.body:
+    is_typed = sketch.code.knowledge.naming.types_are_declared
+    for each in declarations_first(node.body, sketch.code) if is_typed else node.body:
         made = sketch(each)
         if isinstance(each, m.Function) and each.kind == "initialiser":
-            made = _field(sketch, each, ("initialiser", made[2]))
+            made = field(sketch, each, ("initialiser", made[2]))
         body.append((each.line, made))
-    fields = tuple(
-        target.name
-        for each in node.body
-        if isinstance(each, m.Assign) and (each.annotation or not isinstance(each.value, m.Literal))
-        for target in each.targets
-        if isinstance(target, m.Name)
-    )
+    fields = _fields_of(node, m.Member if is_typed else m.Name)
     parts = (sketch.all(node.decorators), sketch.all(node.bases), tuple(body), fields)
     value = ("class", node.name, *parts)
     if not sketch.code.flow.is_statement(node):
         return value
     return ("define", node.name, value, tuple(each.line for each in node.decorators))
+
+
+def _fields_of(node: m.Class, kind: type[m.Name | m.Member]) -> tuple[str, ...]:
+    return tuple(
+        target.name
+        for each in node.body
+        if isinstance(each, m.Assign) and (each.annotation or not isinstance(each.value, m.Literal))
+        for target in each.targets
+        if isinstance(target, kind)
+    )
 
 
 TABLE: Table = {

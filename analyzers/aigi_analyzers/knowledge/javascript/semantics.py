@@ -8,6 +8,7 @@ SEMANTICS = Semantics(
     hoists=True,
     has_undefined=True,
     maps_are_objects=True,
+    maps_give_pairs=True,
     cases_fall_through=True,
     storing_words=frozenset({"private", "protected", "public", "readonly"}),
     exports=("module", "exports"),

@@ -4,7 +4,7 @@ from aigi_analyzers.knowledge.javascript.calls import FILES, REQUESTS, SHELLS, S
 from aigi_analyzers.knowledge.javascript.semantics import SEMANTICS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.semantics import pairs
-from aigi_analyzers.knowledge.tables.testing import Input, Testing
+from aigi_analyzers.knowledge.tables.testing import Testing, chance, clock, disk, environment
 
 _MOCKER = "{,*.}{jest,vi}"
 
@@ -46,32 +46,10 @@ TESTING = Testing(
     },
     servers=Patterns("{app,<app>,server,<server>,express(),*.createServer()}.listen"),
     inputs=(
-        Input(
-            "the clock",
-            "take the time as a parameter",
-            Patterns("Date{,.now}"),
-            only_bare=Patterns("Date"),
-        ),
-        Input(
-            "randomness",
-            "take a random function as a parameter",
-            Patterns("Math.random"),
-        ),
-        Input(
-            "the environment",
-            "take the setting as a parameter",
-            Patterns(),
-            variables=("process.env", "process.argv"),
-            build_flags=("NODE_ENV",),
-            can_be_arranged=True,
-        ),
-        Input(
-            "the disk",
-            "take the path as a parameter",
-            Patterns(f"{FILES}.{{readFile,writeFile,readdir,exists}}{{,Sync}}"),
-            takes_path=True,
-            can_be_arranged=True,
-        ),
+        clock("Date{,.now}", only_bare="Date"),
+        chance("Math.random", maker="a random function"),
+        environment("", "process.env", "process.argv", build_flags=("NODE_ENV",)),
+        disk(f"{FILES}.{{readFile,writeFile,readdir,exists}}{{,Sync}}"),
     ),
     semantics=SEMANTICS,
 )

@@ -9,7 +9,7 @@ from aigi_analyzers.knowledge.python.calls import (
 )
 from aigi_analyzers.knowledge.python.semantics import SEMANTICS
 from aigi_analyzers.knowledge.tables.semantics import pairs
-from aigi_analyzers.knowledge.tables.testing import Input, Testing
+from aigi_analyzers.knowledge.tables.testing import Testing, chance, clock, disk, environment
 
 _VERBS = "get,post,put,patch,delete"
 
@@ -67,36 +67,16 @@ TESTING = Testing(
         "*.{mainloop,serve_forever,run_forever} uvicorn.run {app,<app>,flask.Flask()}.run"
     ),
     inputs=(
-        Input(
-            "the clock",
-            "take the time as a parameter",
-            Patterns(
-                "time.{time,time_ns} datetime.datetime.{now,utcnow,today}"
-                " datetime.date.today django.utils.timezone.now"
-            ),
+        clock(
+            "time.{time,time_ns} datetime.datetime.{now,utcnow,today}"
+            " datetime.date.today django.utils.timezone.now"
         ),
-        Input(
-            "randomness",
-            "take a random generator as a parameter",
-            Patterns(
-                "{,numpy.}random.{random,rand,randn,randint,randrange,uniform,choice,choices}"
-                " random.{sample,gauss,getrandbits}"
-            ),
+        chance(
+            "{,numpy.}random.{random,rand,randn,randint,randrange,uniform,choice,choices}"
+            " random.{sample,gauss,getrandbits}"
         ),
-        Input(
-            "the environment",
-            "take the setting as a parameter",
-            Patterns("os.getenv"),
-            variables=("os.environ", "sys.argv"),
-            can_be_arranged=True,
-        ),
-        Input(
-            "the disk",
-            "take the path as a parameter",
-            Patterns("open os.{listdir,path.exists,path.isfile} pandas.read_{csv,excel,json}"),
-            takes_path=True,
-            can_be_arranged=True,
-        ),
+        environment("os.getenv", "os.environ", "sys.argv"),
+        disk("open os.{listdir,path.exists,path.isfile} pandas.read_{csv,excel,json}"),
     ),
     semantics=SEMANTICS,
 )

@@ -2,6 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+
+def alike(value: _T, names: str) -> dict[str, _T]:
+    return dict.fromkeys(names.split(), value)
 
 
 def pairs(text: str) -> dict[str, str]:
@@ -17,9 +24,35 @@ class Semantics:
     """A missing key or argument gives nothing, and a mismatch of types is converted: no error."""
     maps_are_objects: bool = False
     """A map's keys are its members. Containers are true when empty, and equal only themselves."""
+    maps_give_pairs: bool = False
+    """A loop over a map sees its entries, and not its keys."""
     explicit_receiver: bool = False
     """A method takes its object as its first parameter."""
+    implies_receiver: bool = False
+    """A method may name the members of its object bare."""
     cases_fall_through: bool = False
+    cases_take_apart: bool = False
+    """A case names a variant, and binds what is inside it."""
+    maps_are_records: bool = False
+    """Braces with named entries make an object of a declared type."""
+    entries_default: bool = False
+    """A key that a map lacks gives zero."""
+    has_pointers: bool = False
+    """Text is the address of its first character and ends in zero, and `T x;` makes an object."""
+    runs_commands: bool = False
+    """A call gives a status, a value is a word, and a file may be run as a program."""
+    zeros: Mapping[str, float | str | None] = field(default_factory=dict)
+    """What a field of each declared type holds until it is set. `*` is for any other type."""
+    fractions: frozenset[str] = frozenset()
+    """The types in which a division keeps its remainder."""
+    failure: str = ""
+    """The variant that holds an error, which `?` hands on to the caller."""
+    successes: tuple[str, ...] = ()
+    """The variants that stand for the value inside them."""
+    error_names: frozenset[str] = frozenset()
+    """Variables that by custom hold an error, and so are nearly always empty."""
+    error_makers: frozenset[str] = frozenset()
+    """Calls that make an error for a function to return."""
     storing_words: frozenset[str] = frozenset()
     exports: tuple[str, str] | None = None
     """The variable, and its member, through which a file may hand out its values."""

@@ -24,9 +24,43 @@ class Input(NamedTuple):
     """A test can set it up without patching, though not in isolation."""
 
 
+def clock(calls: str, *, only_bare: str = "", variables: tuple[str, ...] = ()) -> Input:
+    seam = "take the time as a parameter"
+    return Input("the clock", seam, Patterns(calls), variables, Patterns(only_bare))
+
+
+def chance(
+    calls: str, *, maker: str = "a random generator", variables: tuple[str, ...] = ()
+) -> Input:
+    return Input("randomness", f"take {maker} as a parameter", Patterns(calls), variables)
+
+
+def environment(calls: str, *variables: str, build_flags: tuple[str, ...] = ()) -> Input:
+    seam = "take the setting as a parameter"
+    return Input(
+        "the environment",
+        seam,
+        Patterns(calls),
+        variables,
+        build_flags=build_flags,
+        can_be_arranged=True,
+    )
+
+
+def disk(calls: str) -> Input:
+    seam = "take the path as a parameter"
+    return Input("the disk", seam, Patterns(calls), takes_path=True, can_be_arranged=True)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Testing:
     function_names: Patterns = NOTHING
+    marks: Patterns = NOTHING
+    """Annotations that make a function a test."""
+    entry_points: Patterns = NOTHING
+    """Where a program starts. One that only checks results is a test."""
+    handles: frozenset[str] = frozenset()
+    """The types through which a test speaks to its runner. Where there are any, it takes one."""
     fixtures: Patterns = NOTHING
     before: tuple[str, ...] = ()
     """Functions and methods that the runner calls before a test, in order."""
@@ -37,7 +71,11 @@ class Testing:
     """Calls whose callback is a test."""
     suites: Patterns = NOTHING
     skips: Patterns = NOTHING
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Keywords of a test's annotation that make it `skip`, or `expect error`."""
     assertions: Patterns = NOTHING
+    failures: Patterns = NOTHING
+    """Calls that fail a test, so that the decision around one is an assertion."""
     observers: Patterns = NOTHING
     """What an assertion reads to see an effect, rather than a result."""
     mocks: Patterns = NOTHING
@@ -45,6 +83,10 @@ class Testing:
     """What the calls of test frameworks do. The first that matches counts."""
     mock_members: Mapping[str, str] = field(default_factory=dict)
     """How a mock is told what to do."""
+    injections: Mapping[str, str] = field(default_factory=dict)
+    """Annotations that fill a field: with a `mock`, or an object `injected` with them."""
+    keyboards: Patterns = NOTHING
+    """Streams that a call waits on if it is given one."""
     effects: Mapping[str, Patterns] = field(default_factory=dict)
     """What a unit test cannot do for real, and the calls that do it."""
     servers: Patterns = NOTHING

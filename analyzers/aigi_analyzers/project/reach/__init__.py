@@ -29,10 +29,9 @@ def reach_of(
     families: dict[str, list[list[int]]] = {}
     for group in files:
         families.setdefault(FAMILIES[members[group[0]].source.language], []).append(group)
-    testers = {source for source, _ in roles.test_units}
     reach: dict[Place, UnitReach] = {}
     for groups in families.values():
-        if any(each in testers or members[each].facts.checks for group in groups for each in group):
+        if any(each in roles.testers for group in groups for each in group):
             # Most runs have no tests, and need not load any of this.
             from aigi_analyzers.project.reach.files import Files
             from aigi_analyzers.project.reach.tally import tallied

@@ -29,6 +29,7 @@ _BINARY: dict[str, Callable[[Value, Value], Value]] = {
     "|": operator.or_, "^": operator.xor, "<<": operator.lshift, ">>": operator.rshift,
 }  # fmt: skip
 _LARGEST_POWER = 128
+_DIVISIONS = ("/", "//", "%")
 
 
 def text_of(run: Run, value: Value, operation: str = "text") -> Value:
@@ -46,6 +47,8 @@ def unary(run: Run, symbol: str, value: Value) -> Value:
         return run.semantics.type_words.get(kind_of(value), TEXT)
     if hook := special(run, value, f"unary{symbol}"):
         return run.call(hook)
+    if symbol == "fraction":
+        return float(value) if type(value) is int else value
     if symbol in ("+", "-") and isinstance(value, (int, float)):
         return -value if symbol == "-" else value
     return None if symbol == "void" else UNKNOWN
@@ -56,16 +59,32 @@ def binary(run: Run, symbol: str, left: Value, right: Value) -> Value:
         return run.call(hook, right)
     if isinstance(left, (int, float)) and isinstance(right, (int, float)):
         return _of_numbers(run, symbol, left, right)
+    if (
+        isinstance(left, (Row, str))
+        and (made := _of_sequence(run, symbol, left, right)) is not None
+    ):
+        return made
+    return _of_others(run, symbol, left, right)
+
+
+def _of_sequence(run: Run, symbol: str, left: Row | str, right: Value) -> Value:
     if symbol == "+" and isinstance(left, str) and isinstance(right, str):
         return constant(left + right)
+    if symbol == "+" and run.semantics.has_pointers and isinstance(right, int):
+        # The text may be a pointer that moves on, or a string that gains a character.
+        return left[right:] if isinstance(left, str) and 0 <= right < ord(" ") else UNKNOWN
     if symbol == "+" and isinstance(left, Row):
         more, is_open = right.contents if isinstance(right, Row) else ((), True)
         return row(left.contents.items + more, left.kind, left.contents.is_open or is_open)
-    if symbol == "*" and isinstance(right, int) and isinstance(left, (Row, str)):
+    if symbol == "*" and isinstance(right, int):
         count = min(right, MOST_ITEMS + 1)
         if isinstance(left, Row):
             return row(left.contents.items * count, left.kind, left.contents.is_open)
         return constant(left * count) if count == right else TEXT
+    return None
+
+
+def _of_others(run: Run, symbol: str, left: Value, right: Value) -> Value:
     if symbol == "|" and isinstance(left, (Class, Foreign)) and isinstance(right, (Class, Foreign)):
         is_union = all(isinstance(e, Class) or e.name in run.semantics.types for e in (left, right))
         return row([left, right], "tuple") if is_union else UNKNOWN
@@ -84,6 +103,8 @@ def _of_numbers(run: Run, symbol: str, left: float, right: float) -> Value:
         return UNKNOWN
     try:
         result = _BINARY[symbol](left, right)
+        if symbol in _DIVISIONS and (run.is_typed or run.semantics.runs_commands):
+            result = _towards_zero(symbol, left, right)
         if run.semantics.has_undefined:
             # One type of number: a remainder keeps its sign, and 4 / 2 is an index.
             result = math.fmod(left, right) if symbol == "%" else result
@@ -93,3 +114,11 @@ def _of_numbers(run: Run, symbol: str, left: float, right: float) -> Value:
     except (ArithmeticError, TypeError, ValueError):
         return UNKNOWN
     return constant(result)
+
+
+def _towards_zero(symbol: str, left: float, right: float) -> float:
+    """Whole numbers divide to a whole number, and a remainder keeps its sign."""
+    if isinstance(left, float) or isinstance(right, float):
+        return math.fmod(left, right) if symbol == "%" else left / right
+    quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+    return left - quotient * right if symbol == "%" else quotient

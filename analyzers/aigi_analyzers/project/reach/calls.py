@@ -10,10 +10,10 @@ from aigi_analyzers.project.reach.joining import joined
 from aigi_analyzers.project.reach.members import special
 from aigi_analyzers.project.reach.methods import built_in_method
 from aigi_analyzers.project.reach.objects import construct, initialise
+from aigi_analyzers.project.reach.parameters import best_form, bind_parameters, bind_receiver
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure, File, Frame, Generator, Visit
 from aigi_analyzers.project.reach.signatures import described
-from aigi_analyzers.project.reach.targets import bind_parameters
 from aigi_analyzers.project.reach.values import (
     ABSENT,
     UNKNOWN,
@@ -25,6 +25,7 @@ from aigi_analyzers.project.reach.values import (
     Keywords,
     Method,
     Mock,
+    Native,
     Super,
     Table,
     Value,
@@ -64,13 +65,6 @@ def _call(
             return doubles.instruct(run, mock, operation, given)
         case Method(owner, operation):
             return built_in_method(run, owner, operation, given, keywords)
-        case Class():
-            return construct(run, callee, given, keywords)
-        case Super(after, Instance() as instance):
-            initialise(run, instance, after.line[1:], given, keywords)
-            return instance
-        case Mock():
-            return doubles.call_mock(run, callee, given, keywords)
         case Wrapped(kind, inner):
             result = call(run, Bound(inner, receiver), given, keywords)
             return (
@@ -78,6 +72,24 @@ def _call(
                 if isinstance(result, Generator)
                 else result
             )
+    return _call_object(run, callee, given, keywords)
+
+
+def _call_object(run: Run, callee: Value, given: Sequence[Value], keywords: Keywords) -> Value:
+    match callee:
+        case Class():
+            return construct(run, callee, given, keywords)
+        case Super(after, Instance() as instance):
+            initialise(run, instance, after.line[1:], given, keywords)
+            return instance
+        case Instance() if run.is_typed and not special(run, callee, "call"):
+            # One constructor hands over to another.
+            initialise(run, callee, (run.stack[-1].owner or callee.of).line, given, keywords)
+            return callee
+        case Native():
+            return callee.follow(given)
+        case Mock():
+            return doubles.call_mock(run, callee, given, keywords)
         case File() if "default" in callee.cells:
             return call(run, callee.cells["default"], given, keywords)
         case None | str() | int():
@@ -94,6 +106,8 @@ def _call_function(
 ) -> Value:
     if function.frame.file in run.files.patches:
         return UNKNOWN
+    if run.is_typed:
+        return enter(run, best_form(run, function, given), receiver, given, keywords)
     if receiver is not ABSENT and run.semantics.explicit_receiver:
         given = (receiver, *given)
     if given and Key.OVERLOADS in function.cells:
@@ -142,29 +156,15 @@ def enter(
     starts_visit = run.visit is None and not is_test
     if starts_visit:
         run.visit = _visit(run, function, [receiver, *given, *keywords.values()])
-    frame = Frame(
-        function.frame.file, place, {}, {}, function.frame, function.name, on_yield=on_yield
-    )
-    frame.owner, frame.function = function.owner, function
-    if run.visit and not is_test:
-        frame.hits = run.visit.hits.setdefault(place, {})
-        depth = 0 if starts_visit else max(each.depth for each in run.stack[-4:]) + 1
-        # A callback is part of the function that it is written in.
-        frame.depth = (
-            function.frame.depth
-            if function.name[:1] == "<" and function.frame.depth >= 0
-            else depth
-        )
-        run.visit.depths[place] = min(frame.depth, run.visit.depths.get(place, frame.depth))
-    else:
-        frame.hits = run.outside.setdefault(place, {})
+    frame = _frame(run, function, starts_visit=starts_visit)
+    frame.on_yield = on_yield
     run.stack.append(frame)
     run.height += function.outline.height + 2
-    bind_parameters(run, function, frame, receiver, given, keywords)
-    run.block(function.outline.body, frame)
+    bind_receiver(run, function, frame, receiver, given)
+    bind_parameters(run, function, frame, given, keywords)
+    returns = _follow_body(run, function, frame)
     run.height -= function.outline.height + 2
     run.stack.pop()
-    returns = [*frame.returns, (run.live, None)] if run.live else frame.returns
     run.live = min(before, sum(weight for weight, _ in returns))
     if starts_visit and run.visit:
         run.visits.append(run.visit)
@@ -173,6 +173,34 @@ def enter(
             # The test is taken to pass, so an error that nothing awaits did not happen.
             run.live, run.raised[raised:] = before, []
     return UNKNOWN if run.spent > run.budget else joined(returns)
+
+
+def _frame(run: Run, function: Closure, *, starts_visit: bool) -> Frame:
+    place, visit = function.place, run.visit
+    frame = Frame(function.frame.file, place, {}, {}, function.frame, function.name)
+    frame.owner, frame.function = function.owner, function
+    if not visit or place in run.files.roles.test_units:
+        frame.hits = run.outside.setdefault(place, {})
+        return frame
+    frame.hits = visit.hits.setdefault(place, {})
+    frame.depth = 0 if starts_visit else max(each.depth for each in run.stack[-4:]) + 1
+    # A callback is part of the function that it is written in.
+    if function.name[:1] == "<" and function.frame.depth >= 0:
+        frame.depth = function.frame.depth
+    visit.depths[place] = min(frame.depth, visit.depths.get(place, frame.depth))
+    return frame
+
+
+def _follow_body(run: Run, function: Closure, frame: Frame) -> list[tuple[float, Value]]:
+    """Each result, with its chance."""
+    before = run.live
+    run.block(function.outline.body, frame)
+    # A command that gets to its end has most likely worked.
+    ending = (run.live, True if run.semantics.runs_commands else None)
+    for each in reversed(frame.deferred):
+        run.live = before
+        run.value(each, frame)
+    return [*frame.returns, ending] if ending[0] else frame.returns
 
 
 def _is_futile(run: Run, function: Closure) -> bool:
@@ -185,7 +213,10 @@ def _is_futile(run: Run, function: Closure) -> bool:
 def _visit(run: Run, function: Closure, inputs: list[Value]) -> Visit:
     names = {function.name, run.written, *(each.name for each in run.stack)}
     is_implicit = function.name in run.semantics.special.values() or function.name[:1] == "<"
-    if function.owner and (is_implicit or function.name in run.knowledge.naming.constructors):
+    naming = run.knowledge.naming
+    if function.owner and (
+        is_implicit or naming.is_constructor(function.name, function.owner.name)
+    ):
         names.add(function.owner.name)
         names.update(each.of.name for each in inputs[:2] if isinstance(each, Instance))
     return Visit(frozenset(names), f"{function.place}{described(inputs)}")

@@ -26,7 +26,7 @@ from aigi_analyzers.project.reach.values import (
 )
 
 Case = Callable[[Run], None]
-_MOST_ROWS = 24
+MOST_ROWS = 24
 _MOST_FIXTURES = 20
 
 
@@ -49,8 +49,8 @@ def _cases(run: Run, file: File, test: Value, holder: Class | None) -> Iterator[
     marks = [*marks_of(test), *marks_of(holder)]
     if any(isinstance(each, Foreign) and _skips(run, each) for each in marks):
         return
-    tables = [_rows(run, each) for each in _marked(run, marks, "rows")]
-    for rows in islice(product(*tables), _MOST_ROWS):
+    tables = [_rows(run, each) for each in marked(run, marks, "rows")]
+    for rows in islice(product(*tables), MOST_ROWS):
         given = {name: value for each in rows for name, value in each.items()}
         yield _Test(file, function, holder, marks, given).follow
 
@@ -60,7 +60,7 @@ def _skips(run: Run, mark: Foreign) -> bool:
     return is_certain or mark.name in run.testing.skips
 
 
-def _marked(run: Run, marks: Sequence[Value], idiom: str) -> list[Foreign]:
+def marked(run: Run, marks: Sequence[Value], idiom: str) -> list[Foreign]:
     foreign = [each for each in marks if isinstance(each, Foreign)]
     return [each for each in foreign if idiom_of(run, each.name.removesuffix("()")) == idiom]
 
@@ -71,7 +71,7 @@ def _rows(run: Run, mark: Foreign) -> list[Cells]:
     names = [each.strip() for each in listed if isinstance(each, str) and each.strip()]
     rows = []
     for each in items_of(run, values).items or [UNKNOWN]:
-        if isinstance(each, Foreign) and _marked(run, [each], "row"):
+        if isinstance(each, Foreign) and marked(run, [each], "row"):
             cells = each.arguments
         else:
             cells = [each] if len(names) == 1 else items_of(run, each).items
@@ -95,9 +95,9 @@ class _Test:
         automatic = [
             name
             for name, each in self._fixtures.items()
-            if _marked(run, marks_of(each), "fixture")[0].keywords.get("autouse")
+            if marked(run, marks_of(each), "fixture")[0].keywords.get("autouse")
         ]
-        used = [name for each in _marked(run, self._marks, "uses") for name in each.arguments]
+        used = [name for each in marked(run, self._marks, "uses") for name in each.arguments]
 
         def test() -> None:
             self._hooks(run, run.testing.before)
@@ -119,7 +119,7 @@ class _Test:
             marks[0].keywords.get("name", name): value
             for cells in scopes
             for name, value in cells.items()
-            if isinstance(value, Closure) and (marks := _marked(run, marks_of(value), "fixture"))
+            if isinstance(value, Closure) and (marks := marked(run, marks_of(value), "fixture"))
         }
 
     def _needs(self, function: Closure) -> list[str]:

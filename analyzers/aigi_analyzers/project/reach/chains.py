@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from aigi_analyzers.project.reach import containers, doubles
 from aigi_analyzers.project.reach.callbacks import CALLBACK_OPERATIONS, over_items
-from aigi_analyzers.project.reach.members import guessed_method, member, special
+from aigi_analyzers.project.reach.declared_methods import declared_method
+from aigi_analyzers.project.reach.members import guessed_method, has_member, member, special
 from aigi_analyzers.project.reach.run import Run, Steps
 from aigi_analyzers.project.reach.scopes import Frame
+from aigi_analyzers.project.reach.targets import enclosing
 from aigi_analyzers.project.reach.values import (
+    ABSENT,
     UNKNOWN,
+    Instance,
+    Key,
     Super,
     Table,
     Value,
@@ -21,7 +26,7 @@ def _member(run: Run, sketch: Sketch, frame: Frame) -> Value:
     owner = run.value(sketch[1], frame)
     if run.visit is None:
         run.written = sketch[2]
-    return None if owner is None and _is_optional(sketch) else member(run, owner, sketch[2])
+    return None if owner is None and _is_optional(sketch) else _member_of(run, sketch, owner, frame)
 
 
 def _is_optional(sketch: Sketch) -> bool:
@@ -53,14 +58,9 @@ def _call(run: Run, sketch: Sketch, frame: Frame) -> Value:
     if operation in ("then", "catch", "finally"):
         return _promised(run, operation, written[1], arguments, frame)
     owner = run.value(written[1], frame) if written[0] == "member" else None
-    if written[0] != "member":
-        callee = run.value(written, frame)
-    elif isinstance(owner, doubles.Patch):
+    if isinstance(owner, doubles.Patch):
         return doubles.apply(run, owner)[0] if name == "start" else None
-    elif owner is UNKNOWN and not operation:
-        callee = guessed_method(run, name)
-    else:
-        callee = None if owner is None and _is_optional(written) else member(run, owner, name)
+    callee = _callee(run, written, owner, frame)
     if callee is None and _is_optional(sketch):
         return None
     if isinstance(callee, Super) and run.semantics.explicit_receiver:
@@ -72,6 +72,31 @@ def _call(run: Run, sketch: Sketch, frame: Frame) -> Value:
     if operation in CALLBACK_OPERATIONS and given and is_unknown(owner):
         return over_items(run, operation, UNKNOWN, given[0], given[1:])
     return run.caller(run, callee, given, keywords)
+
+
+def _callee(run: Run, written: Sketch, owner: Value, frame: Frame) -> Value:
+    if written[0] != "member":
+        return run.value(written, frame)
+    name = written[2]
+    if owner is UNKNOWN and name not in run.semantics.methods:
+        return guessed_method(run, name)
+    if owner is None and _is_optional(written):
+        return None
+    if run.is_typed and (method := declared_method(run, written, owner, frame)):
+        return method
+    return _member_of(run, written, owner, frame)
+
+
+def _member_of(run: Run, written: Sketch, owner: Value, frame: Frame) -> Value:
+    """The receiver was spelled out for the members of the classes around its own, too."""
+    is_own = run.is_typed and isinstance(owner, Instance) and owner is frame.receiver
+    if is_own and not has_member(owner, written[2]):
+        outer = owner.cells.get(Key.OUTER)
+        if has_member(outer, written[2]):
+            return member(run, outer, written[2])
+        if (found := enclosing(run, written[2], frame)) is not ABSENT:
+            return found
+    return member(run, owner, written[2])
 
 
 def _arguments(

@@ -8,6 +8,7 @@ from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure
 from aigi_analyzers.project.reach.values import (
     CONSTANTS,
+    UNLIKELY_ERROR,
     Bound,
     Class,
     Foreign,
@@ -47,6 +48,8 @@ def truth(run: Run, value: Value) -> float:
             return value.chance
         case Foreign():
             return 1.0 if is_made(value) else 0.6
+        case Row() | Table() if run.is_typed:
+            return 1.0
         case Row() if not run.semantics.maps_are_objects:
             return 1.0 if value.contents.items else 0.6 * value.contents.is_open
         case Table() if not run.semantics.maps_are_objects:
@@ -59,6 +62,8 @@ def truth(run: Run, value: Value) -> float:
 
 def is_made(value: Foreign) -> bool:
     """By convention a capital marks a class, and calling one gives an object."""
+    if value.is_plain:
+        return False
     return value.name.endswith("()") and value.name.rpartition(".")[2].lstrip("_")[:1].isupper()
 
 
@@ -76,7 +81,10 @@ def identical(left: Value, right: Value) -> float:
         return 1.0
     if not (is_unknown(left) or is_unknown(right)):
         return 0.0
-    vague, other = (left, right) if is_unknown(left) else (right, left)
+    return _could_be(*((left, right) if is_unknown(left) else (right, left)))
+
+
+def _could_be(vague: Value, other: Value) -> float:
     if isinstance(vague, Foreign) and not vague.is_result:
         if isinstance(other, Foreign) and not other.is_result:
             return float(vague.name.rpartition(".")[2] == other.name.rpartition(".")[2])
@@ -84,15 +92,16 @@ def identical(left: Value, right: Value) -> float:
     if isinstance(vague, Foreign) and is_made(vague) and not is_unknown(other):
         return 0.1 * (other is not None)
     if other is None:
-        return 0.0 if kind_of(vague) else _MISSING
+        return 1 - vague.chance if vague is UNLIKELY_ERROR else 0.0 if kind_of(vague) else _MISSING
     return _EQUAL
 
 
 def equal(run: Run, left: Value, right: Value, depth: int = 0) -> float:
     run.spent += 1
     if isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS):
-        is_mixed = isinstance(left, bool) != isinstance(right, bool)
-        return float(left == right and not (is_mixed and run.semantics.has_undefined))
+        return float(_are_equal(run, left, right))
+    if run.is_typed and (known := _same_variant(run, left, right)) is not None:
+        return float(known)
     if depth > 4 or run.spent > run.budget:
         return EVEN
     for one, other in ((left, right), (right, left)):
@@ -100,6 +109,51 @@ def equal(run: Run, left: Value, right: Value, depth: int = 0) -> float:
             return truth(run, run.call(hook, other))
     if left is right or run.semantics.maps_are_objects or type(left) is not type(right):
         return identical(left, right)
+    if isinstance(left, Instance) and left.of is right.of and left.of.fields:
+        return EVEN
+    return _equal_contents(run, left, right, depth)
+
+
+def _are_equal(run: Run, left: Value, right: Value) -> bool:
+    if run.semantics.runs_commands:
+        return str(left) == str(right)
+    if run.is_typed and type(left) is not type(right):
+        if run.semantics.has_pointers and {type(left), type(right)} == {str, int}:
+            return bool(first_character(left) == first_character(right))
+        # An unset value is kept as 0 whatever its type. Only an option can be both empty and 0.
+        if not left and not right and (0 in (left, right)) and not run.semantics.failure:
+            return True
+    is_mixed = isinstance(left, bool) != isinstance(right, bool)
+    return bool(left == right and not (is_mixed and run.semantics.has_undefined))
+
+
+def first_character(value: Value) -> Value:
+    """What a pointer to text points at."""
+    return ord(value[:1] or "\0") if isinstance(value, str) else value
+
+
+def variant_of(run: Run, value: Value) -> str:
+    """The name of the variant that a value is known to be."""
+    if not isinstance(value, Foreign):
+        return ""
+    name = value.name.removesuffix("()").rpartition(".")[2]
+    return name if value.of or name == run.semantics.failure else ""
+
+
+def _same_variant(run: Run, left: Value, right: Value) -> bool | None:
+    for one, other in ((left, right), (right, left)):
+        if not (name := variant_of(run, one)):
+            continue
+        if other is None:
+            # A test for a result is kept as a test for a value.
+            return name == run.semantics.failure
+        if isinstance(other, Foreign) and (variant_of(run, other) or not other.is_result):
+            return name == other.name.removesuffix("()").rpartition(".")[2]
+        return None if is_unknown(other) else False
+    return None
+
+
+def _equal_contents(run: Run, left: Value, right: Value, depth: int) -> float:
     if isinstance(left, Row):
         mine, theirs = left.contents, right.contents
         if mine.is_open or theirs.is_open:
@@ -115,8 +169,6 @@ def equal(run: Run, left: Value, right: Value, depth: int = 0) -> float:
         if one.keys() != other.keys():
             return _EQUAL * bool(left.originals)
         return min([equal(run, one[key], other[key], depth + 1) for key in one], default=1.0)
-    if isinstance(left, Instance) and left.of is right.of and left.of.fields:
-        return EVEN
     return identical(left, right)
 
 
@@ -125,6 +177,8 @@ def ordered(run: Run, symbol: str, left: Value, right: Value) -> float:
         answer = truth(run, run.call(hook, right))
         return answer if special(run, left, symbol) else EVEN
     if isinstance(left, CONSTANTS) and isinstance(right, CONSTANTS):
+        if run.semantics.has_pointers and type(left) is not type(right):
+            left, right = first_character(left), first_character(right)
         try:
             return float(ORDERS[symbol](left, right))
         except TypeError:
@@ -145,7 +199,7 @@ def names_of(run: Run, kind: Value) -> list[str]:
     while names[-1] in parents:
         names.append(parents[names[-1]])
     if any(word in names[0] for word in ("Error", "Exception")):
-        names += [parents["*"], parents.get(parents["*"], "")]
+        names += [root := parents.get("*", ""), parents.get(root, "")]
     return names
 
 

@@ -32,7 +32,8 @@ def _logical(run: Run, sketch: Sketch, frame: Frame) -> Value:
 
 
 def continued(run: Run, operator: str, left: Value, right: Sketch, frame: Frame) -> Value:
-    known = identical(left, None) if operator == "??" else truth(run, left)
+    missing = "" if run.semantics.runs_commands else None
+    known = identical(left, missing) if operator == "??" else truth(run, left)
     goes_on = 1 - known if operator == "or" else known
     if goes_on in (0, 1):
         return run.value(right, frame) if goes_on else left

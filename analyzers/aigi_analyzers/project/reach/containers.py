@@ -75,14 +75,16 @@ def _items_of(run: Run, value: Value) -> Contents:
         case Row():
             return value.contents
         case str():
-            return contents_of(value)
+            return contents_of(map(ord, value) if run.is_typed else value)
         case Table():
-            are_pairs = run.semantics.maps_are_objects and value.kind == "map"
+            are_pairs = run.semantics.maps_give_pairs and value.kind == "map"
             items = [row(each) if are_pairs else each[0] for each in value.entries()]
             return contents_of(items, Key.OPEN in value.cells)
         case Generator():
             return _drawn(run, value)
         case Mock():
+            return Contents(())
+        case None | 0 if run.semantics.entries_default:
             return Contents(())
         case None | int() | float():
             run.fail("type")
@@ -124,6 +126,8 @@ def length(run: Run, value: Value) -> Value:
         return run.call(hook)
     if isinstance(value, str):
         return len(value)
+    if run.is_typed and value in (None, 0):
+        return 0
     if isinstance(value, (Instance, Generator)) or (contents := items_of(run, value)).is_open:
         return Unknown("int", 0.7)
     return len(contents.items)
@@ -133,6 +137,11 @@ def contains(run: Run, container: Value, wanted: Value) -> float:
     if hook := special(run, container, "in"):
         return truth(run, run.call(hook, wanted))
     if isinstance(container, str):
+        wanted = (
+            chr(wanted)
+            if run.is_typed and type(wanted) is int and wanted in range(0x110000)
+            else wanted
+        )
         return float(wanted in container) if isinstance(wanted, str) else EVEN
     if isinstance(container, Table) and (key := key_of(container, wanted)) is not ABSENT:
         is_there = container.cells.get(key, ABSENT) is not ABSENT
@@ -147,10 +156,9 @@ def item(run: Run, owner: Value, given: Value) -> Value:
     if isinstance(owner, Table):
         return _entry(run, owner, given)
     if isinstance(owner, (Row, str)) and isinstance(given, int):
-        items, is_open = (owner, False) if isinstance(owner, str) else owner.contents
-        if (0 if run.semantics.has_undefined else -len(items)) <= given < len(items):
-            return items[given]
-        return UNKNOWN if is_open else None if run.semantics.has_undefined else run.fail("index")
+        return _at(run, owner, given)
+    if isinstance(owner, Instance) and Key.FILLING in owner.cells and type(given) is int:
+        return owner.cells.get(given, owner.cells[Key.FILLING])
     if isinstance(given, str) and run.semantics.maps_are_objects:
         return member(run, owner, given)
     if isinstance(owner, Class) or (isinstance(owner, Foreign) and not owner.is_result):
@@ -158,6 +166,15 @@ def item(run: Run, owner: Value, given: Value) -> Value:
         return owner if isinstance(given, Thing) else UNKNOWN
     run.doubts += 1
     return run.fail("type") if owner is None else UNKNOWN
+
+
+def _at(run: Run, owner: Row | str, index: int) -> Value:
+    if isinstance(owner, str) and run.semantics.has_pointers:
+        owner += "\0"
+    items, is_open = (owner, False) if isinstance(owner, str) else owner.contents
+    if (0 if run.semantics.has_undefined or run.is_typed else -len(items)) <= index < len(items):
+        return ord(items[index]) if run.is_typed and isinstance(owner, str) else items[index]
+    return UNKNOWN if is_open else None if run.semantics.has_undefined else run.fail("index")
 
 
 def _entry(run: Run, owner: Table, given: Value) -> Value:
@@ -172,6 +189,8 @@ def _entry(run: Run, owner: Table, given: Value) -> Value:
     if Key.FACTORY in owner.cells:
         set_item(run, owner, given, made := run.call(owner.cells[Key.FACTORY]))
         return made
+    if run.semantics.entries_default:
+        return 0
     return None if run.semantics.has_undefined else run.fail("key")
 
 
@@ -183,17 +202,24 @@ def set_item(run: Run, owner: Value, given: Value, value: Value) -> None:
         key = key_of(owner, given) if len(owner.cells) < MOST_ITEMS else ABSENT
         run.put(owner.cells, *((Key.OPEN, True) if key is ABSENT else (key, value)))
     elif isinstance(owner, Row):
-        items, is_open = owner.contents
-        changed = list(items)
-        if isinstance(given, int) and -len(items) <= given < len(items):
-            changed[given] = value
-        else:
-            changed, is_open = [UNKNOWN] * len(items), True
-        refill(run, owner, [each for each in changed if each is not ABSENT], is_open)
+        _set_in_row(run, owner, given, value)
+    elif isinstance(owner, Instance) and Key.FILLING in owner.cells:
+        run.put(owner.cells, *((given, value) if type(given) is int else (Key.FILLING, UNKNOWN)))
     elif isinstance(given, str) and run.semantics.maps_are_objects:
         set_member(run, owner, given, value)
     elif is_closed(owner) and run.semantics.maps_are_objects:
         run.put(owner.cells, Key.OPEN, True)
+
+
+def _set_in_row(run: Run, owner: Row, given: Value, value: Value) -> None:
+    items, is_open = owner.contents
+    changed = list(items)
+    if isinstance(given, int) and -len(items) <= given < len(items):
+        changed[given] = value
+    else:
+        # Where types are declared, setting an item never changes the length.
+        changed, is_open = [UNKNOWN] * len(items), is_open or not run.is_typed
+    refill(run, owner, [each for each in changed if each is not ABSENT], is_open)
 
 
 def refill(run: Run, owner: Row | Generator, items: Iterable[Value], is_open: bool) -> None:

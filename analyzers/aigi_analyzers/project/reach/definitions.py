@@ -2,6 +2,7 @@
 
 from aigi_analyzers.project.reach import doubles, routes
 from aigi_analyzers.project.reach.foreign import idiom_of, wrapper_kind
+from aigi_analyzers.project.reach.parameters import forms_of
 from aigi_analyzers.project.reach.run import Run, Steps
 from aigi_analyzers.project.reach.scopes import Closure, Frame
 from aigi_analyzers.project.reach.values import (
@@ -20,6 +21,7 @@ from aigi_analyzers.project.reach.values import (
 from aigi_analyzers.summaries.paths import Outline, Sketch
 
 _MOST_ANCESTORS = 30
+_MOST_NAMESAKES = 500
 _HARMLESS_BASES = ("object", "ABC", "ABCMeta", "Generic", "Protocol")
 
 
@@ -36,7 +38,7 @@ def _function(run: Run, sketch: Sketch, frame: Frame) -> Value:
     prototype = run.semantics.special.get("prototype")
     if prototype and unit.name[:1].isupper() and unit.mentions & run.knowledge.naming.receivers:
         made.cells[prototype] = Table(is_object=True)
-    for word in outline.modifiers[-1:]:
+    for word in [each for each in outline.modifiers if each in run.semantics.wrappers][-1:]:
         made = Wrapped(run.semantics.wrappers[word], made)
     return _decorated(run, made, marks)
 
@@ -75,12 +77,21 @@ def _define(run: Run, sketch: Sketch, frame: Frame) -> None:
         return
     if isinstance(value, Wrapped) and value.kind in ("setter", "deleter"):
         name += "=" if value.kind == "setter" else "-"
+    if run.files.is_packaged:
+        _keep_namesakes(value, frame.cells.get(name))
     if frame.parent is None:
         _keep_older_methods(value, frame.cells.get(name))
         frame.file.definitions.setdefault(frame.place[0], {}).setdefault(name, value)
         if not frame.is_script:
             frame.file.definitions[frame.place[0]][name] = value
     run.put(frame.cells, name, value)
+
+
+def _keep_namesakes(newer: Value, older: Value) -> None:
+    """Overloads, and the tests that one macro declares, share a name."""
+    if isinstance(newer, Closure) and isinstance(older, Closure):
+        earlier = [each for each in forms_of(older) if each.place != newer.place]
+        newer.cells[Key.NAMESAKES] = earlier[-_MOST_NAMESAKES:]
 
 
 def _keep_older_methods(newer: Value, older: Value) -> None:
@@ -106,6 +117,9 @@ def _class(run: Run, sketch: Sketch, frame: Frame) -> Value:
         and not (isinstance(base, Foreign) and base.name.endswith(_HARMLESS_BASES))
     ]
     inner = Frame(frame.file, frame.place, made.cells, frame.hits, frame, owner=made, is_class=True)
+    if run.is_typed and name:
+        # Its static fields may hold objects of its own.
+        inner.parent = Frame(frame.file, frame.place, {name: made}, frame.hits, frame)
     run.block(body, inner)
     return _decorated(run, made, marks)
 

@@ -114,6 +114,11 @@ def spy(run: Run, owner: Value, name: str) -> Mock:
 
 def instruct(run: Run, mock: Mock, operation: str, given: Sequence[Value]) -> Mock:
     value = [*given, None][0]
+    if operation == "arrange":
+        # The test calls the method that it means, in a function that it hands over.
+        run.last_mock = mock
+        run.call(value, mock)
+        return run.last_mock if isinstance(run.last_mock, Mock) else mock
     if operation == "give_once":
         queued = mock.cells.get(Key.QUEUE, ABSENT)
         earlier = queued.contents.items if isinstance(queued, Row) else ()
@@ -128,7 +133,7 @@ def instruct(run: Run, mock: Mock, operation: str, given: Sequence[Value]) -> Mo
 
 
 def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) -> Value:
-    effect = mock.cells.get(Key.EFFECT)
+    effect, run.last_mock = mock.cells.get(Key.EFFECT), mock
     for queue in (mock.cells.get(Key.QUEUE), effect):
         if isinstance(queue, Row) and queue.contents.items:
             first, *rest = queue.contents.items
@@ -138,12 +143,12 @@ def call_mock(run: Run, mock: Mock, given: Sequence[Value], keywords: Keywords) 
         return run.throw(effect)
     if isinstance(effect, (Closure, Bound)):
         return run.caller(run, effect, given, keywords)
-    if run.semantics.has_undefined and Key.RESULT not in mock.cells:
+    if (run.semantics.has_undefined or run.is_typed) and Key.RESULT not in mock.cells:
         return UNKNOWN
     return part_of_mock(run, mock, Key.RESULT)
 
 
 def is_error(run: Run, value: Value) -> bool:
     names = names_of(run, value.of if isinstance(value, Instance) else value)
-    root = run.semantics.error_parents["*"]
+    root = run.semantics.error_parents.get("*", "")
     return root in names or run.semantics.error_parents.get(root) in names

@@ -102,7 +102,9 @@ STEPS: Steps = {
     **dict.fromkeys(("name", "outer"), lambda run, sketch, frame: read(run, sketch[1], frame)),
     **dict.fromkeys(("entry", "spread", "default"), _within),
     "await": lambda run, sketch, frame: run.value(sketch[1], frame),
-    "script": lambda _, __, frame: frame.is_script,
+    "script": lambda _, __, frame: (
+        frame.is_script or (frame.function is not None and not frame.place[1])
+    ),
     "collection": _collection,
     "template": _template,
     "operator": _operator,

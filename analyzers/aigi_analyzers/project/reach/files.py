@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from aigi_analyzers.knowledge import knowledge_of
@@ -10,6 +11,7 @@ from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.project.reach.scopes import Closure, File
 from aigi_analyzers.project.reach.values import Cells, Value
 from aigi_analyzers.project.roles import Roles
+from aigi_analyzers.project.symbols import links_in
 
 if TYPE_CHECKING:
     from aigi_analyzers.project.reach.run import Run
@@ -43,7 +45,8 @@ class Files:
         self.suites: list[Suite] = []
         self.declared: list[tuple[File, Closure, Sequence[Value] | None, list[Suite]]] = []
         self.mocked: dict[File, list[File]] = {}
-        self._testers = {source for source, _ in roles.test_units}
+        self.is_packaged = members[groups[0][0]].is_packaged
+        self._links = cache(lambda source: links_in(edges[source]))
         self._by_key: dict[tuple[int, int], Place] = {}
         self._by_name: dict[tuple[File, str], Place] = {}
         self._by_ending: dict[str, list[File]] = {}
@@ -68,10 +71,7 @@ class Files:
 
     def may_test(self, file: File) -> bool:
         """Or is a block, on which a test may lean without an import."""
-        return any(
-            each in self._testers or self.members[each].facts.checks or self.is_loose(each)
-            for each in file.sources
-        )
+        return any(each in self.roles.testers or self.is_loose(each) for each in file.sources)
 
     def imported_by(self, start: Iterable[File], *, even_later: bool = False) -> list[File]:
         """Some files and all that they import. `even_later` takes deferred imports too."""
@@ -112,6 +112,10 @@ class Files:
             if (dependency.module, dependency.members) == (module, (*members,))
             and target in self.of
         ]
+
+    def linked(self, source: int, dotted: str) -> list[File]:
+        """The files that define a name which a source takes from its packages."""
+        return [self.of[each] for each in self._links(source).get(dotted, ()) if each in self.of]
 
     def named(self, dotted: str) -> File | None:
         found = self._by_ending.get(dotted, [])

@@ -9,16 +9,20 @@ from aigi_analyzers.project import Place
 from aigi_analyzers.project.reach import (
     branching,
     chains,
+    compiled,
     conditions,
     definitions,
     expressions,
     handling,
     importing,
     looping,
+    variants,
 )
 from aigi_analyzers.project.reach.calls import call
 from aigi_analyzers.project.reach.cases import Case, declared_case, named_cases
 from aigi_analyzers.project.reach.files import Files, Suite
+from aigi_analyzers.project.reach.linking import join_parts
+from aigi_analyzers.project.reach.listed_cases import listed_cases
 from aigi_analyzers.project.reach.run import Run, Steps
 from aigi_analyzers.project.reach.scopes import File, Frame, Hits, Visit
 from aigi_analyzers.project.reach.values import Table
@@ -35,6 +39,8 @@ _STEPS: Steps = {
         looping,
         handling,
         definitions,
+        compiled,
+        variants,
     )
     for kind, step in module.STEPS.items()
 }
@@ -62,19 +68,7 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
     files.load = lambda file: _load(files, file)
     for file in files.imported_by(filter(files.may_test, files.all), even_later=True):
         files.loaded(file)
-    finder = _new_run(files, _FOR_ALL_TESTS)
-    cases = [(file, *each) for file in files.all for each in named_cases(finder, file)]
-    cases += [
-        (file, test.place[0], declared_case(test, row, suites))
-        for file, test, row, suites in files.declared
-    ]
-    cases += [
-        (file, file.sources[0], _script(file))
-        for file in files.all
-        if any(
-            not check.unit for each in file.sources for check in files.members[each].facts.checks
-        )
-    ]
+    cases = _cases(files)
     budget = max(_LEAST_FOR_A_TEST, min(_FOR_A_TEST, _FOR_ALL_TESTS // max(1, len(cases))))
     for file, source, case in cases:
         run = _new_run(files, budget)
@@ -91,6 +85,25 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
         yield Outcome(file, run.visits, run.outside)
 
 
+def _cases(files: Files) -> list[tuple[File, int, Case]]:
+    """Each with its file and its source."""
+    finder = _new_run(files, _FOR_ALL_TESTS)
+    listed = listed_cases if files.is_packaged else named_cases
+    started = [each for each in files.all if each.is_started]
+    cases = [(file, *each) for file in started for each in listed(finder, file)]
+    cases += [
+        (file, test.place[0], declared_case(test, row, suites))
+        for file, test, row, suites in files.declared
+    ]
+    return cases + [(e, e.sources[0], _script(e)) for e in started if _checks_at_top(files, e)]
+
+
+def _checks_at_top(files: Files, file: File) -> bool:
+    return any(
+        not check.unit for each in file.sources for check in files.members[each].facts.checks
+    )
+
+
 def _new_run(files: Files, budget: int) -> Run:
     files.current = Run(knowledge_of(files.language), files, _STEPS, call, budget)
     return files.current
@@ -103,25 +116,32 @@ def _load(files: Files, file: File) -> None:
     importer = getattr(files, "current", None)
     run = _new_run(files, 0)
     run.height = importer.height + 4 if importer and files.suites else 0
+    files.suites.append(Suite([], []))
+    _follow_blocks(run, file)
+    files.suites.pop()
+    file.visits, file.outside = run.visits, run.outside
+    if importer:
+        files.current = importer
+
+
+def _follow_blocks(run: Run, file: File) -> None:
+    files = run.files
     if run.semantics.exports:
         holder, name = run.semantics.exports
         file.cells[name] = Table(is_object=True)
         file.cells[holder] = Table(is_object=True, cells={name: file.cells[name]})
-    files.suites.append(Suite([], []))
     # An answer may use in one block what it defines in a later one.
     for source in file.sources if len(file.sources) > 1 else ():
         body = _top_level(files, source)
         _follow_top(run, file, source, tuple(e for e in body if e[1][0] in _DECLARATIONS))
     for source in file.sources:
         _follow_top(run, file, source, _top_level(files, source))
-    files.suites.pop()
-    if len(file.sources) > 1:
-        # Among rival definitions, the order of the blocks must not pick the winner.
-        for source in sorted(file.definitions, key=lambda each: files.members[each].source.text):
-            file.cells.update(file.definitions[source])
-    file.visits, file.outside = run.visits, run.outside
-    if importer:
-        files.current = importer
+    for source in file.sources if files.is_packaged else ():
+        join_parts(run, file, source)
+    # Among rival definitions, the order of the blocks must not pick the winner.
+    rivals = file.definitions if len(file.sources) > 1 else ()
+    for source in sorted(rivals, key=lambda each: files.members[each].source.text):
+        file.cells.update(file.definitions[source])
 
 
 def _top_level(files: Files, source: int) -> Block:

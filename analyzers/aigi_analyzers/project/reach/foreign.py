@@ -11,6 +11,7 @@ from aigi_analyzers.project.reach.comparing import equal, is_made, truth
 from aigi_analyzers.project.reach.containers import contains, items_of, set_item
 from aigi_analyzers.project.reach.files import Suite
 from aigi_analyzers.project.reach.functions import built_in
+from aigi_analyzers.project.reach.programs import script_at, start_program
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure
 from aigi_analyzers.project.reach.values import (
@@ -30,6 +31,7 @@ from aigi_analyzers.project.reach.values import (
 )
 
 _MOST_ROWS = 24
+_KEPT_AS_WRITTEN = ("fixture", "rows", "row", "uses", "subject", "inert")
 
 
 @dataclass(eq=False)
@@ -67,14 +69,22 @@ def call_foreign(run: Run, callee: Foreign, given: Sequence[Value], keywords: Ke
         result = built_in(run, operation, given, keywords)
         if result is not ABSENT:
             return result
-    made = Foreign(f"{name}()", True, given, keywords)
+    made = Foreign(f"{name}()", True, given, keywords, of=callee.of)
+    made.is_plain = run.is_typed and name not in run.semantics.error_makers
     if idiom := "" if operation else idiom_of(run, name):
-        for family in (_of_runners, _of_assertions, _of_doubles):
+        for family in (_of_runners, _of_assertions, _of_doubles, start_program):
             if (result := family(run, idiom, callee, made)) is not ABSENT:
                 return result
+    elif run.semantics.runs_commands and (script := script_at(run, name)):
+        return run.call(script, *given)
+    return _unseen(run, callee, made, is_known=bool(operation))
+
+
+def _unseen(run: Run, callee: Foreign, made: Foreign, *, is_known: bool) -> Value:
+    name, given, keywords = callee.name, made.arguments, made.keywords
     run.doubts += not doubles.is_error(run, made)
     only_keeps = is_made(made) and name.rpartition(".")[2] not in run.semantics.calls_back
-    if not operation:
+    if not is_known:
         hand_over(run, (*given, *keywords.values()), KEPT if only_keeps else CALLED_BACK)
     hand_over(run, callee.hooks)
     return made
@@ -89,7 +99,7 @@ def _of_runners(run: Run, idiom: str, callee: Foreign, made: Foreign) -> Value:
         elif run.visit is None and not files.suites:
             routes.request(run, callee.name.rpartition(".")[2], path)
         return made
-    if idiom in ("fixture", "rows", "row", "uses", "subject", "inert"):
+    if idiom in _KEPT_AS_WRITTEN:
         return made
     if idiom not in ("case", "suite", "before", "after") or not callbacks or run.visit:
         return ABSENT
@@ -169,6 +179,8 @@ def _of_doubles(run: Run, idiom: str, _: Foreign, made: Foreign) -> Value:
         case ["environment", str(key), *default]:
             found = run.files.patches.get((Foreign, key), ABSENT)
             return [*default, UNKNOWN][0] if found is ABSENT else found
+        case ["stub", *_]:
+            return run.last_mock if isinstance(run.last_mock, Mock) else Mock()
         case ["same", value, *_]:
             return value
         case ["mock module", str(path), *factory]:

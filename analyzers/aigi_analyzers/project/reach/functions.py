@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from aigi_analyzers.project.reach.arithmetic import text_of
 from aigi_analyzers.project.reach.comparing import is_of_type, kind_of, truth
 from aigi_analyzers.project.reach.containers import table
+from aigi_analyzers.project.reach.library import library_function
 from aigi_analyzers.project.reach.maps import merge
 from aigi_analyzers.project.reach.members import find, is_closed, member, set_member, special
 from aigi_analyzers.project.reach.methods import built_in_method
@@ -43,7 +44,7 @@ _MOST_BRACKETS = 40
 
 def built_in(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
     """`ABSENT` where the call is not understood."""
-    for family in (_of_objects, sequence_function, _of_tables, _of_scalars):
+    for family in (_of_objects, sequence_function, _of_tables, library_function, _of_scalars):
         if (result := family(run, operation, given, keywords)) is not ABSENT:
             return result
     return ABSENT
@@ -93,7 +94,7 @@ def _of_objects(run: Run, operation: str, given: Sequence[Value], keywords: Keyw
         case ["allocate", Class() as kind]:
             return Instance(kind)
         case ["exit", *_]:
-            return run.throw(Foreign(run.semantics.errors["exit"]))
+            return run.throw(Foreign(run.semantics.errors.get("exit", "exit")))
         case ["reject", error]:
             return run.throw(error)
     return ABSENT
@@ -103,7 +104,9 @@ def _of_tables(run: Run, operation: str, given: Sequence[Value], keywords: Keywo
     match operation, *given:
         case ["map" | "set", *sources]:
             made = table((), operation)
-            for each in (*sources, table(keywords.items())):
+            # A number is a capacity.
+            sources = [each for each in sources if not (run.is_typed and isinstance(each, int))]
+            for each in (*sources, table(() if run.is_typed else keywords.items())):
                 merge(run, made, each)
             return made
         case ["default_map", factory]:

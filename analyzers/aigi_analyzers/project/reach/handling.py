@@ -49,7 +49,7 @@ def _catches(run: Run, kinds: list[Value], error: Value) -> float:
     if not kinds or wanted.intersection(names):
         return 1.0
     if not names or not wanted:
-        return 1.0 if run.semantics.error_parents["*"] in wanted else EVEN
+        return 1.0 if run.semantics.error_parents.get("*") in wanted else EVEN
     # A library's error may descend from anything.
     return 0.0 if isinstance(error, Instance) or "." not in error.name else 0.3
 
@@ -103,7 +103,7 @@ def _within(run: Run, resources: Sequence[Sketch], body: Block, frame: Frame) ->
                 run.put(*change)
         case Generator():
             around(run, resource, inside)
-        case Mock():
+        case Mock() if not run.is_typed:
             inside(run.call(member(run, resource, run.semantics.special.get("enter", ""))))
         case _:
             _managed(run, resource, inside)
@@ -142,7 +142,9 @@ def _managed(run: Run, resource: Value, inside: Callable[[Value], None]) -> None
         return
     error = run.raised[-1][1] if len(run.raised) > since and not run.live else None
     answers: list[Value] = []
-    _always(run, before, lambda: answers.append(run.call(leave, error, error, error)))
+    _always(
+        run, before, lambda: answers.append(run.call(leave, *[error] * (0 if run.is_typed else 3)))
+    )
     if error is not None and truth(run, answers[0]) == 1:
         run.live, run.raised[since:] = before, []
 

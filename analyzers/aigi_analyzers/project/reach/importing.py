@@ -1,6 +1,7 @@
 """What an import binds."""
 
 import posixpath
+from collections.abc import Sequence
 
 from aigi_analyzers.project.reach.members import find, member
 from aigi_analyzers.project.reach.run import Run, Steps
@@ -17,24 +18,36 @@ from aigi_analyzers.summaries.paths import Sketch
 
 def _import(run: Run, sketch: Sketch, frame: Frame) -> Value:
     _, module, members, aliases, default = sketch
+    if run.files.is_packaged:
+        return _take_in(run, module, aliases, frame)
     targets = [run.files.loaded(e) for e in run.files.imported(frame.place[0], module, members)]
     for local, dotted in aliases:
         name = dotted[len(module) :].lstrip(".") if len(dotted) > len(module) else ""
         if local == "*":
-            frame.file.everything_from += [
-                e for e in targets if e not in frame.file.everything_from
-            ]
+            _open(frame.file, targets)
         elif targets and (name or dotted == module):
             run.put(frame.cells, local, _imported(run, targets, name, local == default))
         else:
-            run.put(
-                frame.cells,
-                local,
-                _unresolved(run, dotted, name or (local if local == default else ""), frame),
-            )
+            wanted = name or (local if local == default else "")
+            run.put(frame.cells, local, _unresolved(run, dotted, wanted, frame))
     if not aliases and frame.parent is None:
-        frame.file.everything_from += [e for e in targets if e not in frame.file.everything_from]
+        _open(frame.file, targets)
     return _exports(run, targets[0]) if targets else _stand_in(run, module)
+
+
+def _open(file: File, targets: list[File]) -> None:
+    file.everything_from += [each for each in targets if each not in file.everything_from]
+
+
+def _take_in(run: Run, module: str, aliases: Sequence[tuple[str, str]], frame: Frame) -> Value:
+    """Names are looked up when they are used. Only a script runs as it is taken in."""
+    frame.file.aliases.update(aliases)
+    if run.semantics.runs_commands:
+        _open(
+            frame.file,
+            [run.files.loaded(e) for e in run.files.imported(frame.place[0], module, ())],
+        )
+    return UNKNOWN
 
 
 def _imported(run: Run, targets: list[File], name: str, is_default: bool) -> Value:

@@ -1,5 +1,6 @@
 """Reading and setting an object's members."""
 
+from aigi_analyzers.project.reach.linking import linked
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure, File, Generator
 from aigi_analyzers.project.reach.values import (
@@ -32,6 +33,14 @@ def member(run: Run, owner: Value, name: str) -> Value:
     if run.semantics.has_undefined and is_closed(owner) and isinstance(owner, (Table, Instance)):
         return None
     return run.fail("member") if run.expects_error and is_closed(owner) else UNKNOWN
+
+
+def has_member(owner: Value, name: str) -> bool:
+    """Whether an object or a class is known to have it."""
+    kind = owner.of if isinstance(owner, Instance) else owner
+    return isinstance(kind, Class) and (
+        name in owner.cells or inherited(kind.line, name) is not ABSENT
+    )
 
 
 def is_closed(owner: Value) -> bool:
@@ -86,13 +95,8 @@ def special(run: Run, owner: Value, operation: str) -> Value:
 
 
 def set_member(run: Run, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Instance):
-        if (setter := inherited(owner.of.line, f"{name}=")) is not ABSENT:
-            run.call(Bound(setter.inner, owner), value)
-            return
-        hook = special(run, owner, "store")
-        if hook and not any(each.name == run.semantics.special["store"] for each in run.stack):
-            run.call(hook, name, value)
+    if isinstance(owner, Instance) and _is_set_by_class(run, owner, name, value):
+        return
     if isinstance(owner, Foreign) and not owner.is_result:
         run.put(run.files.patches, f"{owner.name}.{name}", value)
     elif isinstance(owner, Mock):
@@ -101,6 +105,21 @@ def set_member(run: Run, owner: Value, name: str, value: Value) -> None:
         run.put(run.files.loaded(owner).cells, name, value)
     elif isinstance(owner, Thing) and not (isinstance(owner, Table) and not owner.is_object):
         run.put(owner.cells, name, value)
+
+
+def _is_set_by_class(run: Run, owner: Instance, name: str, value: Value) -> bool:
+    if (setter := inherited(owner.of.line, f"{name}=")) is not ABSENT:
+        run.call(Bound(setter.inner, owner), value)
+        return True
+    hook = special(run, owner, "store")
+    if hook and not any(each.name == run.semantics.special["store"] for each in run.stack):
+        run.call(hook, name, value)
+    # A static field is spelled like any other.
+    for each in owner.of.line if run.is_typed and name not in owner.cells else ():
+        if not isinstance(each.cells.get(name, Wrapped("", None)), (Closure, Wrapped)):
+            run.put(each.cells, name, value)
+            return True
+    return False
 
 
 def inherited(line: list[Class], name: str) -> Value:
@@ -119,10 +138,31 @@ def _of_object(run: Run, owner: Instance | Class | Super, name: str) -> Value:
     if isinstance(owner, Super):
         line = line[line.index(owner.after) + 1 :] if owner.after in line else owner.after.line[1:]
     names = run.semantics.special
-    if name == names["class"] and isinstance(owner, Instance):
+    if name == names.get("class") and isinstance(owner, Instance):
         return kind
     if (found := inherited(line, name)) is not ABSENT:
         return _bound(run, found, receiver)
+    if Key.FILLING in owner.cells:
+        return owner.cells[Key.FILLING]
+    if run.is_typed:
+        return _undeclared(owner, kind, name)
+    if (found := _built_in(run, owner, kind, name)) is not ABSENT:
+        return found
+    return _of_foreign_base(run, receiver, kind, name) if isinstance(kind, Class) else ABSENT
+
+
+def _undeclared(owner: Value, kind: Value, name: str) -> Value:
+    """A variant of an enumeration, or else what a library's base class may have."""
+    if not isinstance(kind, Class):
+        return ABSENT
+    if name[:1].isupper() and (owner is kind or not kind.foreign_bases):
+        return Foreign(f"{kind.name}.{name}", of=kind)
+    bases = [each for each in kind.foreign_bases if isinstance(each, Foreign)]
+    return Foreign(f"{bases[0].name}.{name}", is_result=True) if bases else ABSENT
+
+
+def _built_in(run: Run, owner: Value, kind: Value, name: str) -> Value:
+    names = run.semantics.special
     if name == names.get("name") and isinstance(owner, Class):
         return owner.name
     if name == names.get("allocate"):
@@ -131,9 +171,12 @@ def _of_object(run: Run, owner: Instance | Class | Super, name: str) -> Value:
         return owner
     if name == names.get("members"):
         return Table(cells=owner.cells)
-    if hook := special(run, owner, "missing"):
-        return run.call(hook, name)
-    for base in kind.foreign_bases[:1] if isinstance(kind, Class) else ():
+    hook = special(run, owner, "missing")
+    return run.call(hook, name) if hook else ABSENT
+
+
+def _of_foreign_base(run: Run, receiver: Value, kind: Class, name: str) -> Value:
+    for base in kind.foreign_bases[:1]:
         if isinstance(base, Foreign):
             if start := run.semantics.templates.get(name):
                 own = [(n, m) for each in kind.line for n, m in each.cells.items()]
@@ -169,11 +212,15 @@ def _bound(run: Run, found: Value, receiver: Value) -> Value:
 def _of_foreign(run: Run, owner: Foreign, name: str) -> Value:
     if name in owner.cells:
         return owner.cells[name]
+    if owner.of and (found := inherited(owner.of.line, name)) is not ABSENT:
+        return _bound(run, found, owner)
     dotted = f"{owner.name}.{name}"[-_LONGEST_NAME:]
     for known in (run.files.patches, run.semantics.constants):
         if dotted in known:
             return known[dotted]
     if not owner.is_result:
+        if run.files.is_packaged:
+            return Foreign(dotted) if (found := linked(run, dotted)) is ABSENT else found
         return run.files.named(dotted) or Foreign(dotted)
     if name in owner.keywords:
         return owner.keywords[name]
@@ -186,7 +233,7 @@ def _of_foreign(run: Run, owner: Foreign, name: str) -> Value:
 def _of_mock(run: Run, owner: Mock, name: str) -> Value:
     key = _mock_key(run, name)
     if key is name and (operation := run.testing.mock_members.get(name)):
-        return Method(owner, operation)
+        return owner if operation == "itself" else Method(owner, operation)
     return part_of_mock(run, owner, key)
 
 

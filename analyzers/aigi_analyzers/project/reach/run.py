@@ -50,11 +50,14 @@ class Run:
     visits: list[Visit] = field(default_factory=list)
     outside: dict[Place, Hits] = field(default_factory=dict)
     """What test code and top-level code ran."""
+    last_mock: Value = None
+    """The mock that was called last, which is how some libraries say which one to instruct."""
     journal: list[tuple[Cells, object, Value]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.testing = self.knowledge.testing
         self.semantics = self.testing.semantics
+        self.is_typed = self.knowledge.naming.types_are_declared
 
     @property
     def is_hurried(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from aigi_analyzers.project import Place
 from aigi_analyzers.project.reach.values import ABSENT, UNKNOWN, Cells, Class, Thing, Value
-from aigi_analyzers.summaries.paths import Outline
+from aigi_analyzers.summaries.paths import Outline, Sketch
 
 Hits = dict[int, float]
 """For each point of a unit, the chance that it ran."""
@@ -36,6 +36,8 @@ class File(Thing):
     everything_from: list[File] = field(default_factory=list)
     definitions: dict[int, Cells] = field(default_factory=dict)
     """Each block's own functions and classes, since blocks may be rivals."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Where files are linked by package: each imported name, and the dotted one behind it."""
     visits: list[Visit] = field(default_factory=list)
     outside: dict[Place, Hits] = field(default_factory=dict)
 
@@ -61,6 +63,7 @@ class Frame:
     """The error that a bare `raise` raises again."""
     function: Closure | None = None
     on_yield: Callable[[Value], None] | None = None
+    deferred: list[Sketch] = field(default_factory=list)
 
 
 @dataclass(eq=False)

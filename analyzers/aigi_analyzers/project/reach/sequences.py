@@ -15,6 +15,7 @@ from aigi_analyzers.project.reach.values import (
     UNKNOWN,
     Keywords,
     Row,
+    Table,
     Value,
     row,
 )
@@ -26,8 +27,12 @@ def sequence_function(
     match operation, *given:
         case ["length", value]:
             return containers.length(run, value)
-        case ["list" | "tuple"]:
+        case ["list" | "tuple" | "queue"]:
             return row((), operation)
+        case ["list", int()] if run.is_typed:
+            return row(())
+        case ["enumerate", Table() as value] if run.is_typed and not run.semantics.maps_give_pairs:
+            return built_in_method(run, value, "entries", (), {})
         case ["list" | "tuple" | "iterator" | "reversed" | "sorted", value]:
             items, is_open = items_of(run, value)
             if operation == "sorted":

@@ -64,7 +64,8 @@ def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], f
                 checked.add(case := _case(visit, about), visit.hits)
                 for place, depth in visit.depths.items():
                     depths[place][case] = min(depth, depths[place].get(case, depth))
-    for file in files.imported_by(used | {files.of[place[0]] for place in ran.likely()}):
+    used.update(files.of[place[0]] for place in ran.likely())
+    for file in files.imported_by(used, even_later=files.is_packaged):
         for hits in (file.outside, *(each.hits for each in file.visits)):
             ran.add("", hits)
     credited = checked.likely()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -29,6 +29,9 @@ class Key(Enum):
     QUEUE = auto()
     SPEC = auto()
     OVERLOADS = auto()
+    NAMESAKES = auto()
+    FILLING = auto()
+    OUTER = auto()
 
 
 ABSENT = Key.ABSENT
@@ -44,6 +47,7 @@ class Unknown:
 
 
 UNKNOWN, TEXT = Unknown(), Unknown("str", 0.8)
+UNLIKELY_ERROR = Unknown("error", 0.08)
 
 
 @dataclass(eq=False)
@@ -99,6 +103,10 @@ class Foreign(Thing):
     keywords: Keywords = field(default_factory=dict)
     hooks: Sequence[Value] = ()
     """Of an inherited method: the methods of the subclass that it calls."""
+    of: Class | None = None
+    """The enumeration that it is a variant of."""
+    is_plain: bool = False
+    """It is known not to be a new object, whatever capitals its name has."""
 
 
 @dataclass(eq=False)
@@ -143,6 +151,13 @@ class Method(Thing):
 
     owner: Value
     operation: str
+
+
+@dataclass(eq=False)
+class Native(Thing):
+    """A built-in method that is already tied to its object."""
+
+    follow: Callable[[Sequence[Value]], Value]
 
 
 @dataclass(eq=False)

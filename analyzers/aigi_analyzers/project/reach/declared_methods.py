@@ -1,0 +1,158 @@
+"""The methods of text, numbers and containers, in languages whose types are declared."""
+
+from collections.abc import Callable, Sequence
+
+from aigi_analyzers.project.reach import containers
+from aigi_analyzers.project.reach.comparing import equal
+from aigi_analyzers.project.reach.functions import built_in
+from aigi_analyzers.project.reach.members import inherited
+from aigi_analyzers.project.reach.methods import built_in_method
+from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.scopes import Closure, Frame
+from aigi_analyzers.project.reach.targets import replace_in
+from aigi_analyzers.project.reach.values import (
+    ABSENT,
+    CONSTANTS,
+    TEXT,
+    UNKNOWN,
+    Bound,
+    Class,
+    Foreign,
+    Native,
+    Row,
+    Table,
+    Value,
+    likely,
+    row,
+)
+from aigi_analyzers.summaries.paths import Sketch
+
+_CHANGES = frozenset("append add extend insert put pop take clear remove discard disturb".split())
+# One word does different things to a list and to a map.
+_ON_ROW = {"add": "append", "get": "item", "take": "pop"}
+
+
+def declared_method(run: Run, written: Sketch, owner: Value, frame: Frame) -> Value:
+    """None where the owner is an object, whose class has the answer."""
+    name = written[2]
+    operation = run.semantics.methods.get(name, "")
+    if isinstance(owner, Foreign) and owner.of and operation == "equals":
+        return Native(lambda given: _of_any(run, owner, operation, given))
+    if not isinstance(owner, (Row, Table, *CONSTANTS)):
+        return None
+    # A type that is only another name for a list or a number may have methods of its own.
+    kind = None if operation else run.files.only_class_with(name)
+    if isinstance(kind, Class) and isinstance(own := inherited(kind.line, name), Closure):
+        return Bound(own, owner)
+    if operation in _CHANGES and not isinstance(owner, (Row, Table)):
+        return Native(lambda given: _change_constant(run, written, owner, operation, given, frame))
+    return Native(lambda given: _of_any(run, owner, operation, given))
+
+
+def _change_constant(
+    run: Run, written: Sketch, owner: Value, operation: str, given: Sequence[Value], frame: Frame
+) -> Value:
+    """Text that can change, or the empty list that an unset value stands for."""
+    if isinstance(owner, str):
+        changed: Value = TEXT
+    else:
+        changed = row(given) if operation == "append" else UNKNOWN
+    replace_in(run, written[1], changed, frame)
+    return UNKNOWN
+
+
+def _of_any(run: Run, owner: Value, operation: str, given: Sequence[Value]) -> Value:
+    if work_out := _GENERAL.get(operation):
+        return work_out(run, owner, *given[:1])
+    if isinstance(owner, Table):
+        return _of_table(run, owner, operation, given)
+    if isinstance(owner, Row):
+        return _of_row(run, owner, operation, given)
+    if isinstance(owner, str) and (found := _of_text(run, owner, operation, given)) is not UNKNOWN:
+        return found
+    found = built_in(run, operation, (owner, *given), {}) if operation else ABSENT
+    return UNKNOWN if found is ABSENT else found
+
+
+def _of_text(run: Run, text: str, operation: str, given: Sequence[Value]) -> Value:
+    if operation == "characters":
+        return row(map(ord, text))
+    if operation in ("item", "get", "slice"):
+        return built_in_method(run, text, _ON_ROW.get(operation, operation), given, {})
+    words = [chr(each) if type(each) is int and 0 < each < 0x110000 else each for each in given[:1]]
+    return built_in_method(run, text, operation, [*words, *given[1:]], {})
+
+
+def _of_row(run: Run, owner: Row, operation: str, given: Sequence[Value]) -> Value:
+    match operation, *given:
+        case ["put", index, value]:
+            containers.set_item(run, owner, index, value)
+            return UNKNOWN
+        case ["add" | "insert", int(index), value]:
+            return built_in_method(run, owner, "insert", (index, value), {})
+        case ["take"] | ["get", int()] if run.semantics.failure and _is_past_end(owner, given):
+            return None
+        case ["pop"] if owner.kind == "queue":
+            operation = "shift"
+        case ["count", wanted]:
+            chances = [equal(run, each, wanted) for each in owner.contents.items]
+            return UNKNOWN if owner.contents.is_open or set(chances) - {0, 1} else sum(chances)
+        case ["" | "discard" | "remove" | "insert", *_]:
+            # It may change the list in any way.
+            operation = "disturb"
+    if (
+        found := built_in_method(run, owner, _ON_ROW.get(operation, operation), given, {})
+    ) is UNKNOWN:
+        found = built_in(run, operation, (owner, *given), {})
+    return UNKNOWN if found is ABSENT else found
+
+
+def _is_past_end(owner: Row, given: Sequence[Value]) -> bool:
+    items, is_open = owner.contents
+    return not is_open and not 0 <= [*given, 0][0] < len(items)
+
+
+def _of_table(run: Run, owner: Table, operation: str, given: Sequence[Value]) -> Value:
+    match operation, *given:
+        case ["add" | "insert", key]:
+            is_new = likely(1 - containers.contains(run, owner, key))
+            containers.set_item(run, owner, key, key)
+            return is_new
+        case ["insert", _, _]:
+            operation = "put"
+        case ["count", _]:
+            operation = "has"
+        case ["item", _]:
+            operation = "get"
+    return built_in_method(run, owner, operation, given, {})
+
+
+def _is_empty(run: Run, owner: Value) -> Value:
+    if owner is None:
+        return True
+    if isinstance(owner, Row) and owner.contents.items:
+        return False
+    size = containers.length(run, owner)
+    return size == 0 if isinstance(size, int) else likely(0.35)
+
+
+def _end(at: int) -> Callable[[Run, Value], Value]:
+    def find(run: Run, owner: Value) -> Value:
+        items, is_open = containers.items_of(run, owner)
+        return UNKNOWN if is_open else items[at] if items else None
+
+    return find
+
+
+def _or_else(_: Run, owner: Value, other: Value = 0) -> Value:
+    return other if owner is None else owner
+
+
+_GENERAL: dict[str, Callable[..., Value]] = {
+    "is_empty": _is_empty,
+    "equals": lambda run, owner, other=UNKNOWN: likely(equal(run, owner, other)),
+    "head": _end(0),
+    "tail": _end(-1),
+    "same": lambda _, owner, *__: owner,
+    "or_else": _or_else,
+}
