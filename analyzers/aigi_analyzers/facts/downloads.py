@@ -14,26 +14,16 @@ _ADDRESS = re.compile(r"\w://\S+?/([^\s/?]+)(?:\?\S*)? ")
 
 def run_at_once(code: Code) -> Iterator[tuple[Command, Command]]:
     """Each interpreter whose program comes straight from the network, with the download."""
-    fetches = _fetches(code)
-    places = [each.order for each, _ in fetches]
-    for command in code.fact(commands_in).values() if fetches else ():
+    commands = code.fact(commands_in).values()
+    fetches = [each for each in commands if each.program in code.knowledge.commands.downloaders]
+    places = [each.call.order for each in fetches]
+    for command in commands if fetches else ():
         for text in _programs_given(command, code):
             text = code.names.value(text)
             first = bisect_left(places, text.order)
-            if first < len(places) and text.contains(fetches[first][0]):
-                yield command, fetches[first][1]
+            if first < len(places) and text.contains(fetches[first].call):
+                yield command, fetches[first]
                 break
-
-
-def _fetches(code: Code) -> list[tuple[m.Node, Command]]:
-    """The downloads, and the calls of functions that print one."""
-    table = code.knowledge.commands
-    direct = [e for e in code.fact(commands_in).values() if e.program in table.downloaders]
-    printing = {each.call.unit: each for each in direct if not _saved_name(each, code)}
-    found: list[tuple[m.Node, Command]] = [(each.call, each) for each in direct]
-    for unit, download in printing.items():
-        found += ((call, download) for call in code.callers.get(unit, ()))
-    return sorted(found, key=lambda each: each[0].order)
 
 
 def _programs_given(command: Command, code: Code) -> list[m.Node]:

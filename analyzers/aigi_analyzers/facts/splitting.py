@@ -15,7 +15,7 @@ Content = OneOf["word", "words", "anything"]
 _ORDER: tuple[Content, ...] = ("word", "words", "anything")
 _LIST_NAME = re.compile(
     r"(?:opt(?:ion)?s?|flags?|arg(?:ument)?s|param(?:eter)?s|list|packages|pkgs|deps|libs|ids"
-    r"|files|dirs|modules|services|targets|cmd|command|sudo)$",
+    r"|modules|services|targets|cmd|command|sudo)$",
     re.IGNORECASE,
 )
 _PATH_WITH_SPACE = re.compile(r"(?:[~/]|\./)(?!.* [-/~.$]).*\w \w.*")
@@ -70,10 +70,11 @@ class Contents:
         if name.name in self._table.one_word:
             return "word"
         held = [binder_of(e) for e in islice(self._code.names.reaching(name), _MOST_BINDINGS)]
-        contents = [self._of_binding(each) for each in held] or ["anything"]
-        if "words" in contents or ("anything" in contents and _LIST_NAME.search(name.name)):
-            return "words"
-        return max(contents, key=_ORDER.index)
+        if not held:
+            # Only a setting's name says anything: the script's own could be renamed to suit.
+            return "words" if _LIST_NAME.search(name.name) else "anything"
+        contents = [self._of_binding(each) for each in held]
+        return "words" if "words" in contents else max(contents, key=_ORDER.index)
 
     def _of_binding(self, binder: m.Node) -> Content:
         match binder:
@@ -101,6 +102,8 @@ class Contents:
         command = self._code.fact(commands_in).get(call)
         if command is None:
             return "anything"
+        if command.match(self._table.word_lists):
+            return "words"
         is_plain = command.program in self._table.one_word or command.match(self._table.brief)
         return "word" if is_plain else "anything"
 

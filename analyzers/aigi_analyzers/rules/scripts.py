@@ -20,7 +20,8 @@ def unquoted_expansion(code: Code) -> Iterator[Fault]:
     """A value that may hold spaces or wildcards is used without quotes.
 
     The shell cuts it into several arguments, or into none if it is empty. That is graver where
-    files are changed. Numbers, fixed words, and lists that are built to be split are not charged.
+    files are changed. Numbers, fixed words, lists that are built to be split, and text that is
+    only printed are not charged.
 
     Bad (a.sh):
         cp $1 /var/backups
@@ -38,7 +39,9 @@ def unquoted_expansion(code: Code) -> Iterator[Fault]:
             message = f"{shown(value)} is not quoted, so `{command.program}` may get other paths"
             yield Fault(value, message, "medium")
         else:
-            yield Fault(value, f"{shown(value)} is split at spaces, and its wildcards are expanded")
+            message = f"{shown(value)} is split at spaces, and its wildcards are expanded"
+            is_printed = command and command.program in table.printers
+            yield Fault(value, message, confidence="low" if is_printed else "high")
 
 
 @rule("correctness", _EDGES, "low", fix="Write `cd ... || exit`, or begin with `set -e`.")

@@ -62,7 +62,8 @@ COMMANDS = Commands(
     deletes_trees=(Usage(Patterns("rm"), r" (?:-[dfiIv]*[rR][dfiIv]*|--recursive) "),),
     changes_files=Patterns("rm rmdir mv cp ln chmod chown chgrp rsync shred truncate dd"),
     changes_folder=Patterns("cd pushd"),
-    takes_any_words=Patterns(f"{PRINTERS} echo> set eval exit return shift let wait kill unset"),
+    takes_any_words=Patterns(": set eval exit return shift let wait kill unset"),
+    printers=Patterns(f"{PRINTERS} echo>"),
     one_word=Patterns(
         "${?,$,!,-,UID,EUID,PPID,BASHPID,SECONDS,LINENO,OPTIND,USER,LOGNAME,HOSTNAME,OSTYPE}"
         " $PIPESTATUS id whoami hostname nproc uname arch wc seq mktemp uuidgen lsb_release getopts"
@@ -76,6 +77,10 @@ COMMANDS = Commands(
         Usage(Patterns("curl"), r" %\{http_code\} "),
         Usage(Patterns("dpkg"), r" --print-architecture "),
         Usage(Patterns("openssl"), r"^ rand "),
+    ),
+    word_lists=(
+        Usage(Patterns("pgrep pidof jobs lsof getopt *-config"), ""),
+        Usage(_CONTAINERS, r" -[a-z]*q[a-z]* "),
     ),
     paths=Patterns("${HOME,PWD,0,BASH_SOURCE} pwd dirname basename realpath readlink mktemp"),
     listers=Patterns("ls find"),

@@ -36,10 +36,13 @@ class Commands:
     changes_folder: Patterns = NOTHING
     takes_any_words: Patterns = NOTHING
     """It makes no difference to these where their arguments are cut."""
+    printers: Patterns = NOTHING
     one_word: Patterns = NOTHING
     """Programs and variables that always give one word, with no wildcard in it."""
     brief: tuple[Usage, ...] = ()
     """Ways of starting other programs that give one such word."""
+    word_lists: tuple[Usage, ...] = ()
+    """Ways of starting a program that give a list of such words."""
     paths: Patterns = NOTHING
     """Programs and variables that give one path, which is never empty."""
     listers: Patterns = NOTHING

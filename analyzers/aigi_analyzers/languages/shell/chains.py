@@ -39,6 +39,8 @@ def chain(script: Script, raw: Raw) -> m.Node:
         else:
             pipelines.append([stage])
     whole = _pipeline(script, pipelines[0], raw)
+    if len(pipelines) > 1 and isinstance(whole, m.Placeholder):
+        whole = placed(call(":"), raw)
     for stages in pipelines[1:]:
         left, right, joint = as_test(whole), _pipeline(script, stages, raw), stages[0].joint
         if stages is pipelines[-1] and (_is_test(left) or not isinstance(right, _EXPRESSIONS)):

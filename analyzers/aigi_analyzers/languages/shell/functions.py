@@ -25,13 +25,13 @@ def function_definition(script: Script, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("name"))
     function = m.Function(name, parameters=parameters, body=body, doc=doc_before(raw))
     script.functions.append(function)
+    script.defined.add(name)
     return function
 
 
 def link_functions(script: Script) -> None:
     """What can only be known once every function, and every use of one, has been seen."""
-    defined = {each.name for each in script.functions}
-    for name in (each for each in script.bypassing if each.name in defined):
+    for name in (each for each in script.bypassing if each.name in script.defined):
         name.name = f"command {name.name}"
     for function in [each for each in script.functions if each.name in script.captured]:
         for statement in function.body:

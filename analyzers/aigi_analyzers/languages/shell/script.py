@@ -54,6 +54,7 @@ class Script(Lowering):
         self.arguments = Arguments()
         self.unquoted: list[m.Node] = []
         self.functions: list[m.Function] = []
+        self.defined: set[str] = set()
         self.texts: dict[str, m.Literal] = {}
         """The fixed text that each variable was last given."""
         self.captured: set[str] = set()

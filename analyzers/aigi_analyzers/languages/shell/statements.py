@@ -86,13 +86,19 @@ def _clause(script: Script, raw: Raw) -> m.Case:
     patterns = raw.children_by_field_name("value")
     tests = script.all(patterns)
     body = script.statements(each for each in raw.named_children if each not in patterns)
-    if any(each.text == b"*" for each in patterns):
+    if any(map(_takes_all, patterns)):
         return m.Case(None, None, body, is_default=True)
     if any(map(is_pattern, patterns)):
         # A pattern lets through values that are not listed, as a type does in other languages.
         return m.Case(m.Opaque("pattern", [m.Name("*"), *tests]), None, body)
     is_plain = len(tests) == 1 and fixed(tests[0]) and not raw.child_by_field_name("fallthrough")
     return m.Case(tests[0] if is_plain else m.Opaque("pattern", tests), None, body)
+
+
+def _takes_all(pattern: Raw) -> bool:
+    """The grammar may cut one pattern in pieces, as it does `*"text"*`."""
+    sides = (pattern.prev_sibling, pattern.next_sibling)
+    return pattern.text == b"*" and not any(each and each.is_named for each in sides)
 
 
 def _compound(script: Script, raw: Raw) -> m.Node:

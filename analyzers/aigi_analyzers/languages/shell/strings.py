@@ -26,9 +26,11 @@ def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None)
     elif (place := _after_run_flag(name, words)) is not None:
         _run(script, started, words.pop(place))
     elif name in ("ssh", "trap"):
-        words += _functions_among([*words[:1], *words[1:][-1:], _printed(source)], script, started)
-    elif _SHELL.fullmatch(name) and _reads_input(words) and (printed := _printed(source)):
-        _run(script, started, printed)
+        words += _functions_among(
+            [*words[:1], *words[1:][-1:], source and _printed(source)], script, started
+        )
+    elif _SHELL.fullmatch(name) and source and _reads_input(words) and _is_code(source, script):
+        _run(script, started, source)
         return started
     started.keywords += [keyword("stdin", source)] if source else []
     return started
@@ -38,6 +40,11 @@ def _functions_among(texts: list[m.Node | None], script: Script, started: m.Call
     """A single word is a host, a signal or a function's name."""
     sentences = (each for each in texts if each and " " in _spelled(each))
     return [function for each in sentences for function in _function_of(script, each, started)]
+
+
+def _is_code(source: m.Node, script: Script) -> bool:
+    """A here-document with a first line of its own is read as a file in its own right."""
+    return not _is_output(source, script) and not _spelled(source).startswith("#!")
 
 
 def _reads_input(words: list[m.Node]) -> bool:
@@ -54,25 +61,22 @@ def _after_run_flag(name: str, words: list[m.Node]) -> int | None:
     return None
 
 
-def _printed(source: m.Node | None) -> m.Node | None:
-    """The text that is piped in, where it is put together on the spot."""
+def _printed(source: m.Node) -> m.Node:
+    """The text itself, where `echo` puts it together on the spot."""
     match source:
         case m.Call(m.Name(name), [_, *_] as words) if name == DIVERTED:
             return _sentence([each for each in words if fixed(each) not in ("-e", "-n")])
-        case m.Name() | m.Index() | m.Literal() | m.Template():
-            # A here-document with a first line of its own is read as a file in its own right.
-            return None if _spelled(source).startswith("#!") else source
-    return None
+    return source
 
 
 def _evaluated(script: Script, started: m.Call) -> None:
     text = _sentence(started.arguments)
-    text = _printed(text) or text
+    text = _printed(text)
     if _spelled(text).startswith("set -- "):
         # This is how the arguments that `getopt` has quoted are taken back.
         started.callee, started.arguments = m.Name("set"), [m.Literal("--")]
         started.keywords.append(keyword("script", text))
-    elif _is_output(text):
+    elif _is_output(text, script):
         # `eval "$(tool init)"` is `tool init | source`: no text of the script's own is run.
         started.callee, started.arguments = m.Name("source"), []
         started.keywords.append(keyword("commands", text))
@@ -82,8 +86,8 @@ def _evaluated(script: Script, started: m.Call) -> None:
 
 
 def _run(script: Script, started: m.Call, text: m.Node) -> None:
-    text = _printed(text) or text
-    if _is_output(text):
+    text = _printed(text)
+    if _is_output(text, script):
         started.keywords.append(keyword("commands", text))
         return
     held = script.texts.pop(text.name, None) if isinstance(text, m.Name) else None
@@ -93,13 +97,21 @@ def _run(script: Script, started: m.Call, text: m.Node) -> None:
         started.keywords.append(keyword("script", text))
 
 
-def _is_output(text: m.Node) -> bool:
-    match text:
-        case m.Logical("and" | "or", [m.Call() as first, *_]):
-            return _is_output(first)
-    return (
-        isinstance(text, m.Call) and isinstance(text.callee, m.Name) and text.callee.name != "${!}"
-    )
+def _is_output(text: m.Node, script: Script) -> bool:
+    """Whether another program writes all of it, rather than passing on what the script gave."""
+    while True:
+        match text:
+            case m.Logical("and" | "or", [m.Call() as first, *_]):
+                text = first
+            case m.Call(m.Name(name)) if name in (DIVERTED, "${!}") or name in script.defined:
+                return False
+            case m.Call(m.Name(), _, keywords):
+                piped = [each.value for each in keywords if fixed(each.key) == "stdin"]
+                if not piped:
+                    return True
+                text = piped[0]
+            case _:
+                return isinstance(text, m.Scoped)
 
 
 def _sentence(words: list[m.Node]) -> m.Node:
