@@ -173,8 +173,10 @@ def assignment_to_constant(code: Code) -> Iterator[Fault]:
         let total = 0;
         total += 1;
     """
-    for name in code.module.every(m.Name) if code.knowledge.naming.constants_are_enforced else ():
-        if name.use != "write":
+    enforced = code.module.every(m.Assign) if code.knowledge.naming.constants_are_enforced else ()
+    constants = {written(each.targets[0]) for each in enforced if each.constant}
+    for name in code.module.every(m.Name) if constants else ():
+        if name.use != "write" or name.name not in constants:
             continue
         declared = [b for b in code.names.bindings(name) if getattr(b, "use", "") != "write"]
         match declared:
