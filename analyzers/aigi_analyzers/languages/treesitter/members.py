@@ -16,7 +16,8 @@ def spell_out_receivers(statements: list[m.Node]) -> None:
     while pending:
         node, members = pending.pop()
         if isinstance(node, m.Class):
-            members = members.union(_members_of(node))
+            # Broken code can declare a member by that name, which would be spelled out for ever.
+            members = members.union(_members_of(node)) - {RECEIVER}
         elif isinstance(node, m.Function) and members:
             members = members.difference(_locals_of(node))
         if members:
