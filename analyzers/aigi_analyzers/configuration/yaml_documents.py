@@ -1,20 +1,16 @@
 """Check YAML: that it parses, and then as the tool that it is for would."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from importlib import import_module
 
-from aigi_analyzers.configuration import compose, github, gitlab
 from aigi_analyzers.configuration.containers import privileges_of_pods
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.kinds import kind_by_path
-from aigi_analyzers.configuration.yaml_tree import Item, Stream, YamlError
+from aigi_analyzers.configuration.yaml_tree import Stream, YamlError
 
-_TOOLS: dict[str | None, Callable[[Item, Document], Iterator[Note]]] = {
-    "workflow": github.check,
-    "action": github.check,
-    "gitlab": gitlab.check,
-    "compose": compose.check,
-}
+# These need the shell's grammar and the rules, which plain data does without.
+_TOOLS = {"workflow": "github", "action": "github", "gitlab": "gitlab", "compose": "compose"}
 _GAP = re.compile(r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$", re.MULTILINE)
 _DIRECTIVE = re.compile(r"^[ \t]*+\{[{%].*[%}]\}[ \t]*$", re.MULTILINE)
 _SLOT = re.compile(r"(?<!\$)\{\{[^{}\n]*+\}\}")
@@ -33,9 +29,10 @@ def check(document: Document) -> Iterator[Note]:
         return
     if not (document.is_excerpt or _is_template(document)):
         yield from _ill_formed(stream, document)
-    if tool := _TOOLS.get(document.kind):
+    if document.kind:
+        tool = import_module(f"{__package__}.{_TOOLS[document.kind]}")
         for root in stream.documents:
-            yield from tool(root, document)
+            yield from tool.check(root, document)
     elif any(root["apiVersion"] for root in stream.documents):
         yield from privileges_of_pods(stream.maps)
 

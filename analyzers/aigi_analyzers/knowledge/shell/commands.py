@@ -37,6 +37,14 @@ COMMANDS = Commands(
         Usage(Patterns("apt apt-get"), r"::Verify-(?:Peer|Host)=false "),
         Usage(Patterns("ssh scp sftp rsync sshpass"), r"(?i)StrictHostKeyChecking[=\x1f]no\b"),
     ),
+    weak_algorithms=(
+        Usage(
+            Patterns("openssl"), r" -?(?:des3?|rc[24]|bf|[\w-]+-ecb)(?:-\w+)? | rsa:(?:512|1024) "
+        ),
+        Usage(Patterns("openssl"), r"^ genrsa (?:\S+ )*(?:512|1024) "),
+        Usage(Patterns("ssh-keygen"), r" -t dsa | -b 1024 "),
+        Usage(Patterns("curl"), r" --sslv[23] "),
+    ),
     passwords=(
         Usage(Patterns("mysql* mariadb*"), r" -p(\S+) "),
         Usage(Patterns("sshpass mongo mongosh mongodump mongorestore az"), r" -p (\S+) "),

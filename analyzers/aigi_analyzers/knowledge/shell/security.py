@@ -31,6 +31,7 @@ SECURITY = Security(
         Sink("sql", Patterns(DATABASES), EVERY_ARGUMENT, is_vague=True),
         Sink("path", Patterns("cat rm cp mv source ."), EVERY_ARGUMENT),
         Sink("request", Patterns(DOWNLOADERS), EVERY_ARGUMENT),
+        Sink("digest", Patterns("{md5,sha1,sha256,sha512,sha}sum"), EVERY_ARGUMENT),
         Sink("log", Patterns(PRINTERS), EVERY_ARGUMENT),
     ),
     conversions=Patterns(

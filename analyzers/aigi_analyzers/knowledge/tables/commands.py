@@ -27,6 +27,7 @@ class Commands:
     inspectors: Patterns = NOTHING
     """They verify a file, or show it."""
     tls_off: tuple[Usage, ...] = ()
+    weak_algorithms: tuple[Usage, ...] = ()
     passwords: tuple[Usage, ...] = ()
     """The expression's one group is the password."""
     world_writable: tuple[Usage, ...] = ()

@@ -21,6 +21,7 @@ _LOGIC = re.compile(
 )
 _LINE = re.compile(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
 _STRICT_SHEBANG = re.compile(r"#!.*\s(-[a-z]+)\s*$")
+_STRICT = re.compile(r"-[uxo]*e[uxo]*|errexit")
 _SCRIPT_NAME = re.compile(r"\.(?:ba|z|k)?sh$")
 _INPUTS = re.compile(r"\$[1-9@]|read|mapfile|getopts|trap")
 _STRUCTURES = (m.Loop, m.Switch, m.Conditional, m.Return, m.Compare)
@@ -94,7 +95,28 @@ def _has_state(module: Module) -> bool:
     """It takes input, or computes with its variables. A fixed setting is neither."""
     if any(_INPUTS.fullmatch(e.name) and e.unit is module.root for e in module.every(m.Name)):
         return True
-    return any(
-        isinstance(each.value, (m.Operator, m.Collection)) or each.operator == "+"
-        for each in module.every(m.Assign)
+    return (
+        _is_strict(module)
+        or _passes_results_on(module)
+        or any(
+            isinstance(each.value, (m.Operator, m.Collection)) or each.operator == "+"
+            for each in module.every(m.Assign)
+        )
     )
+
+
+def _is_strict(module: Module) -> bool:
+    """Nobody types `set -e`: it would close the terminal."""
+    calls = (e for e in module.every(m.Call) if getattr(e.callee, "name", "") == "set")
+    return any(_STRICT.fullmatch(fixed(word)) for each in calls for word in each.arguments)
+
+
+def _passes_results_on(module: Module) -> bool:
+    """One result that is kept and used in quotes, such as a token, is still a thing to type."""
+    computed = {
+        getattr(each.targets[0], "name", "")
+        for each in module.every(m.Assign)
+        if isinstance(each.value, (m.Call, m.Logical, m.Scoped))
+    }
+    used = [each for each in module.every(m.Name) if each.use == "read" and each.name in computed]
+    return len({each.name for each in used}) > 1 or not set(module.unquoted).isdisjoint(used)
