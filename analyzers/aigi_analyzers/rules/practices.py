@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
-from aigi_analyzers.facts.commands import tls_switches
+from aigi_analyzers.facts.commands import tls_switches, used_as
 from aigi_analyzers.facts.settings import argument, fixed_text, is_conditional, matching, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
@@ -99,7 +99,13 @@ def weak_cryptography(code: Code) -> Iterator[Fault]:
     Good (a.js):
         import crypto from "node:crypto";
         export const digest = (data) => crypto.createHash("sha256").update(data).digest("hex");
+    Bad (a.sh):
+        openssl enc -des3 -in ledger.csv -out ledger.enc
+    Good (a.sh):
+        openssl enc -aes-256-cbc -pbkdf2 -in ledger.csv -out ledger.enc
     """
+    for command, words in used_as(code.knowledge.commands.weak_algorithms, code):
+        yield Fault(command.call, f"`{words}` is a broken cipher or protocol, or too short a key")
     protections = code.knowledge.security.protections
     chosen = [
         call
