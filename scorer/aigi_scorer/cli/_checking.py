@@ -61,12 +61,12 @@ def analyser_for(jobs: int, store: Store | None) -> Iterator[Analyser]:
 def reply_to(
     result: Gated, settings_changed: bool, outputs: Sequence[Output], *, in_full: bool
 ) -> Reply:
-    report, project = check_document(result, settings_changed), result.project
+    names, project = [name for name, _ in outputs], result.project
+    report = check_document(result, settings_changed, in_detail="json" in names)
     _refuse_to_overwrite(report, [path for _, path in outputs if path])
     repository = Repository.around(project.root)
     top = Project(repository.top, project.settings) if repository else project
     view = View(report, Excerpts(result.card), cache(top.name_of_given), project.root.name, in_full)
-    names = [name for name, _ in outputs]
     unread = (f"aigi-scorer: {each['path']}: {each['message']}" for each in unanalysed(report))
     return Reply(
         exit_code(report),

@@ -50,5 +50,5 @@ def _message(path: Path) -> str:
         return ""
     gate = Gate(limits_complexity=True, pasts=last_commits(project))
     analyser = Analyser(cache=store_for(project))
-    report = check_document(gated_files([path], project, gate, analyser))
+    report = check_document(gated_files([path], project, gate, analyser), in_detail=False)
     return "" if report["gate"]["passed"] else hook_text(report)

@@ -1,9 +1,10 @@
 """Say what a rule finds and why it matters, with a bad and a good example.
 
-With a dimension, or with nothing, it lists the rules.
+With a dimension, or with nothing, it lists the rules. `languages` shows what is measured in each.
 
   aigi-scorer explain
   aigi-scorer explain sql-injection
+  aigi-scorer explain languages
   aigi-scorer explain security --format markdown
 """
 
@@ -14,7 +15,10 @@ from aigi_scorer.reports.rules import explained
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "rule", nargs="?", metavar="RULE", help="or a dimension; leave out to list every rule"
+        "rule",
+        nargs="?",
+        metavar="RULE",
+        help="or a dimension, or `languages`; leave out to list every rule",
     )
     parser.add_argument(
         "--format", choices=("text", "markdown"), default="text", help="default: text"

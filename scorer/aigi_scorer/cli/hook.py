@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     for paths, pasts in by_past(arguments.paths, project):
         with analyser_for(jobs_from(arguments.jobs), store) as analyser:
             report = check_document(
-                gated_files(paths, project, replace(gate, pasts=pasts), analyser)
+                gated_files(paths, project, replace(gate, pasts=pasts), analyser), in_detail=False
             )
         print(hook_text(report), end="")
         codes.append(exit_code(report))
