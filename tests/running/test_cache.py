@@ -2,11 +2,13 @@ import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
 import aigi_scorer
 from aigi_scorer.cache import place
+from aigi_scorer.cli import _checking
 from aigi_scorer.scoring import parcels
 from samples import BINDS, CLEAN, INJECTS, SLOW, block, rules
 
@@ -82,6 +84,28 @@ def test_whatever_bears_on_a_report_is_in_its_key(run, write, change):
     before = run(*words)
     write(CHANGES[change])
     assert before != run(*words) == run(*words, "--no-cache")
+
+
+@pytest.mark.parametrize("folder", [".", "app"])
+def test_a_kept_reply_is_held_against_every_file_that_was_read(
+    run, write, files, monkeypatch, folder
+):
+    def opened_by_check():
+        opened.clear()
+        run("check", folder, *JSON)
+        return {path for path in opened if path.is_relative_to(root) and path.is_file()}
+
+    names = """go.mod Cargo.toml pom.xml build.gradle package.json tsconfig.json Dockerfile .env
+    Makefile a.csproj .github/workflows/ci.yml run.log notes.txt a.vue a.rb""".split()
+    others = {f"{at}{name}": "\n" for name in names for at in ("", "app/")}
+    root = write({**files, **others, ".git/HEAD": "", "app/large.json": "[]" + " " * 300_000})
+    opened, real = [], Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda p, *a, **k: opened.append(p.resolve()) or real(p, *a, **k)
+    )
+    read = opened_by_check()
+    monkeypatch.setattr(_checking, "checked", None)
+    assert read and read <= opened_by_check()
 
 
 def test_other_options_get_their_own_reply(run, write):
