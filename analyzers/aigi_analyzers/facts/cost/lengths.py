@@ -24,7 +24,7 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
     if items is None:
         nodes = code.module.subtree(loop)
         return _is_capped(loop, code) or not any(
-            last_name(each) in _DRAINS
+            _drains(last_name(each), code)
             or (
                 isinstance(each, m.Assign)
                 and isinstance(each.value, m.Literal)
@@ -36,6 +36,13 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
         case m.Conditional(_, then, otherwise):
             return is_fixed_collection(then, code) or is_fixed_collection(otherwise, code)
     return not is_data(items, code)
+
+
+def _drains(name: str, code: Code) -> bool:
+    table = code.knowledge.costs.operations
+    found = table.methods.get(name) if code.knowledge.naming.types_are_declared else None
+    is_listed = found is not None and found.action in ("length", "take", "remove")
+    return is_listed or name in _DRAINS or name in table.lengths
 
 
 def _is_capped(loop: m.Node, code: Code) -> bool:

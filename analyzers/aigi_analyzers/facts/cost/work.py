@@ -109,7 +109,9 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
         return found
     match use.action:
         case "copy" | "slice" | "window" | "join":
-            return _copy(call, f"pass over {name}", known)
+            work = _copy(call, f"pass over {name}", known)
+            is_lazy = last_name(call.children[0]) in known.code.knowledge.costs.operations.lazy
+            return work._replace(allocates=False) if work and is_lazy else work
         case "allocate" | "repeat":
             return _allocation(call, use, known)
         case "has" if kind_of(use.subject, known) in _SEQUENCES:

@@ -90,6 +90,8 @@ class Operations:
     """Types that keep their keys in a tree, so that each access takes log n steps."""
     entries: frozenset[str] = frozenset()
     """The functions at which a program or a thread starts."""
+    lazy: frozenset[str] = frozenset()
+    """Methods that hand each item on as it is asked for, and so hold none."""
     slices_are_views: bool = False
     """A slice shares its items with the whole, and so costs nothing to make."""
 
