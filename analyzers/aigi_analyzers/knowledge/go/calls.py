@@ -9,13 +9,13 @@ EXEC = "{os/,}exec"
 FILEPATH = "{path/filepath,filepath,path}"
 FILES = "{os,io/ioutil,ioutil}"
 JSON = "{encoding/,}{json,xml}"
-CLIENTS = f"{{{HTTP},{HTTP}.DefaultClient,{HTTP}.Client(),Client()}}"
+CLIENTS = f"{{{HTTP},*http.DefaultClient,*http.Client(),Client()}}"
 REQUESTS = f"{CLIENTS}.{{Get,Head,Post,PostForm,Do}}"
 DATABASES = (
-    "{{,*.}DB(),Tx(),Conn(),Pool(),*{sql,sqlx,gorm,pgx,pgxpool}{,/v*}.{Open,Connect,MustConnect,New}(),"
-    "{,*.,<}{db,DB,tx,pool,database,conn}{,>},<*{DB,Db}>}{,.*()}"
+    "{*DB(),Tx(),Pool(),*sql.Open(),*gorm.Open(),*sqlx.*(),*pgx*(),"
+    "db,<db>,<tx>,<pool>,*.db,*.DB,*.pool}{,.*()}"
 )
-LOGGERS = "{log,log/slog,slog,*logrus,Logger(),{,*.,<}{log,logger,Logger}{,>}}"
+LOGGERS = "{log,log/slog,slog,*logrus,Logger(),<log>,logger,<logger>,*.log,*.logger,*.Logger}"
 LOGS = (
     "fmt.Print{,f,ln} os.Std{out,err}.Fprint{,f,ln} print{,ln}"
     f" {LOGGERS}.{{Print,Debug,Info,Warn,Error}}{{,f,ln,w}}"
