@@ -82,11 +82,17 @@ class _Verdicts(dict[str, bool]):
 
 
 def _spelled_out(pattern: str) -> set[str]:
-    choice = _INNERMOST_CHOICE.search(pattern) if "{" in pattern else None
-    if choice is None:
-        return {pattern}
-    before, after = pattern[: choice.start()], pattern[choice.end() :]
-    return {each for way in choice[1].split(",") for each in _spelled_out(before + way + after)}
+    """In rounds, since a choice within a choice gives the same text by many routes."""
+    done, pending = set(), {pattern}
+    while pending:
+        texts, pending = pending, set()
+        for text in texts:
+            if "{" in text and (choice := _INNERMOST_CHOICE.search(text)):
+                before, after = text[: choice.start()], text[choice.end() :]
+                pending.update(before + way + after for way in choice[1].split(","))
+            else:
+                done.add(text)
+    return done
 
 
 def _is_made_of(name: str, pieces: list[str]) -> bool:
