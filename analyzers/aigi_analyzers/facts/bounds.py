@@ -19,23 +19,36 @@ class Overrun:
     """No test and no early exit stands in the way."""
 
 
-def overrun(read: m.Index, code: Code) -> Overrun | None:
-    base, offset = _split(read.key)
+def indexings(code: Code) -> list[tuple[m.Node, m.Node, m.Node]]:
+    """Each place that takes an item by its position, with the collection and the position."""
+    found: list[tuple[m.Node, m.Node, m.Node]] = [
+        (each, each.owner, each.key) for each in code.module.every(m.Index)
+    ]
+    indexers = code.knowledge.behaviour.values.indexers
+    for call in code.module.every(m.Call) if indexers else ():
+        match call:
+            case m.Call(m.Member(items, name), [key]) if name in indexers:
+                found += [(call, items, key)] * (code.container(items) in ("list", "text"))
+    return found
+
+
+def overrun(read: m.Node, items: m.Node, key: m.Node, code: Code) -> Overrun | None:
+    base, offset = _split(key)
     if not isinstance(base, m.Name | m.Call | m.Member):
         return None
-    if (beyond := _past_length(read.key, read.owner, code)) is not None:
-        is_over = beyond >= 0 and not _is_resized(read, code)
+    if (beyond := _past_length(key, items, code)) is not None:
+        is_over = beyond >= 0 and not _is_resized(items, code)
         return Overrun("this reads", is_certain=True) if is_over else None
     for loop in (each for each in read.ancestors() if isinstance(each, m.Loop)):
         top = _highest(loop, base, code) if isinstance(base, m.Name) else None
-        beyond = _past_length(top[0], read.owner, code) if top else None
+        beyond = _past_length(top[0], items, code) if top else None
         if top is None or beyond is None or beyond + top[1] + offset < 0:
             continue
         tests = [
             t for t, _ in code.flow.conditions(read) if loop.contains(t) and t is not loop.test
         ]
         tests = [each for each in tests if not is_foregone(each)]
-        if _is_resized(read, code) or any(_bounds(each, base, code) for each in tests):
+        if _is_resized(items, code) or any(_bounds(each, base, code) for each in tests):
             return None
         exits = (n for n in code.module.subtree(loop) if isinstance(n, m.Return | m.Jump | m.Throw))
         return Overrun("a round reads", is_certain=not tests and not any(exits))
@@ -97,14 +110,19 @@ def _bounds(test: m.Node, counter: m.Node, code: Code) -> bool:
     """Whether a test looks at the counter itself, and not just at the item there."""
     return any(
         same_code(part, counter)
-        and not any(isinstance(n, m.Index) and test.contains(n) for n in part.ancestors())
+        and not any(_takes_an_item(n, code) and test.contains(n) for n in part.ancestors())
         for part in code.module.subtree(code.names.value(test))
     )
 
 
-def _is_resized(read: m.Index, code: Code) -> bool:
+def _takes_an_item(node: m.Node, code: Code) -> bool:
+    method = getattr(node.callee, "name", "") if isinstance(node, m.Call) else ""
+    return isinstance(node, m.Index) or method in code.knowledge.behaviour.values.indexers
+
+
+def _is_resized(items: m.Node, code: Code) -> bool:
     """The length may have been taken before the list grew, or was replaced."""
-    items, behaviour = read.owner, code.knowledge.behaviour
+    behaviour = code.knowledge.behaviour
     if not isinstance(items, m.Name) or len(code.uses(items)) > _MOST_USES:
         return True
     methods = (use.parent.name for use in code.uses(items) if isinstance(use.parent, m.Member))

@@ -69,6 +69,9 @@ class Code:
 
     def container(self, node: m.Node) -> Container | None:
         costs = self.knowledge.costs
+        is_typed = self.knowledge.naming.types_are_declared
+        if is_typed and (declared := costs.container_types.get(self.names.type_of(node) or "")):
+            return declared
         match value := self.names.value(node):
             case m.Collection("list" | "set" | "map" as kind):
                 return kind

@@ -9,10 +9,12 @@ def request_handlers(code: Code) -> set[m.Function]:
     routes, found = code.knowledge.costs.routes, set()
     for call in code.calls_to(routes):
         path = code.names.text(call.arguments[0]) if call.arguments else None
-        if path is None or not path.startswith(("/", "*")):
-            continue
-        if isinstance(call.parent, m.Function) and call in call.parent.decorators:
+        has_path = (path or "").startswith(("/", "*"))
+        is_route = has_path or code.knowledge.naming.types_are_declared
+        if is_route and isinstance(call.parent, m.Function) and call in call.parent.decorators:
             found.add(call.parent)
+        if not has_path:
+            continue
         given = map(code.names.value, call.arguments[1:])
         found.update(each for each in given if isinstance(each, m.Function))
     return found

@@ -43,6 +43,9 @@ class _Kinds:
         self._code, self._values = code, code.knowledge.behaviour.values
         self._known: dict[m.Node, Kind | None] = {}
         self._steps = 0
+        # Where types are declared, a character is a number.
+        is_typed = code.knowledge.naming.types_are_declared
+        self._character: Kind | None = None if is_typed else "character"
 
     def of(self, node: m.Node) -> Kind | None:
         if node not in self._known and self._steps < _MOST_STEPS:
@@ -72,7 +75,9 @@ class _Kinds:
             case m.Index(owner, m.Operator("slice")):
                 return self.of(owner) if self.of(owner) in ("text", "list", "tuple") else None
             case m.Index(owner, key):
-                return "character" if self.of(owner) == "text" and self.of(key) != "text" else None
+                return (
+                    self._character if self.of(owner) == "text" and self.of(key) != "text" else None
+                )
             case m.Member() if items := measured(node, self._code):
                 return "number" if self.of(items) in ("list", "text") else None
             case m.Call():
@@ -116,7 +121,7 @@ class _Kinds:
                 kind = self.of(value)
                 return "text" if kind == "character" else kind
             case m.Loop(iterable=m.Node() as items):
-                return "character" if self.of(items) == "text" else None
+                return self._character if self.of(items) == "text" else None
             case m.Parameter() as parameter if isinstance(binding, m.Name):
                 if shown := example_values(parameter, self._code):
                     return _common([kind_of_value(each) for each in shown])

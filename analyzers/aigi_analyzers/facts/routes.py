@@ -11,7 +11,8 @@ from aigi_analyzers.summaries.flow import Route
 
 # Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
 _GUARD = re.compile(
-    r"auth(?!ors?(?:$|_|[A-Z]))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role|staff"
+    r"auth(?!ors?(?:$|_|(?-i:[A-Z])))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role"
+    r"|staff|^secured$"
     r"|current_?(?:active_?)?user|require_?user|(?:verify|check|require|validate)_?(?:token|api_?key)"
     r"|(?:token|key)_required|passes_test",
     re.IGNORECASE,
@@ -24,6 +25,7 @@ _LOOKS_AT_USER = re.compile(
 )
 _TOKEN = re.compile(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
 CHECKS_ITSELF = ""
+_OPEN_ON_PURPOSE = ("AllowAnonymous()", "PermitAll()")
 _LONGEST_PATH = 200
 
 
@@ -68,8 +70,7 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
         if handler.is_decorated:
             declared = " ".join(declarations_of(unit, code).values())
             needs = re.findall(r"(?:Depends|Security)\(\s*([\w.]+)|:\s*(Current\w+)", declared)
-            # A decorator above the route wraps a function that the router never calls.
-            others = [each for each in unit.decorators if each.order > handler.call.order]
+            others = _marks_that_apply(unit, handler, code)
             guards = _guards([*others, *handler.call.keywords], code)
             guards |= {a or b for a, b in needs if _is_guard(a or b)} | _own_checks(unit, code)
             found.setdefault(unit, []).append(_route(handler.call, unit, guards, code))
@@ -87,6 +88,14 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
         owner = last if isinstance(last, m.Function) and call.contains(last) else call.unit
         found.setdefault(owner, []).append(_route(call, call, guards, code))
     return found
+
+
+def _marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.Node]:
+    if code.knowledge.naming.types_are_declared:
+        marks = (*unit.decorators, *getattr(unit.parent, "decorators", ()))
+        return [each for each in marks if each is not handler.call]
+    # A decorator above the route wraps a function that the router never calls.
+    return [each for each in unit.decorators if each.order > handler.call.order]
 
 
 def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
@@ -111,13 +120,15 @@ def _lines(code: Code) -> list[str]:
 
 
 def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:
+    # An annotation's name leaves no doubt, and its path may go on from that of its class.
+    is_typed = code.knowledge.naming.types_are_declared
     return [
         each
         for each in unit.decorators
         if isinstance(each, m.Call)
         and code.called(each) in code.knowledge.security.routing.decorators
         and "mock" not in code.called(each)
-        and (code.names.text(each.arguments[0]) or "/" if each.arguments else "/")[:1] == "/"
+        and (is_typed or _path(each, code)[:1] in ("/", ""))
     ]
 
 
@@ -138,7 +149,7 @@ def _path(call: m.Call, code: Code) -> str:
 
 
 def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
-    method = last_name(call.callee).upper()
+    method = re.sub("^HTTP|^MAP|MAPPING$", "", last_name(call.callee).upper())
     if listed := code.option(call, "methods") or code.option(call, "method"):
         texts = (code.names.text(each) or "" for each in listed.children or [listed])
         method = "/".join(text.upper() for text in texts)
@@ -146,7 +157,7 @@ def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
     statement = code.flow.statement_of(place)
     return Route(
         router,
-        "GET" if method == "ROUTE" else method,
+        "GET" if method in ("ROUTE", "REQUEST") else method,
         _path(call, code)[:_LONGEST_PATH],
         frozenset(guards),
         call.line,
@@ -166,6 +177,8 @@ def _is_guard(name: str) -> bool:
 
 
 def _own_checks(unit: m.Function, code: Code) -> set[str]:
+    if any(written(each) in _OPEN_ON_PURPOSE for each in unit.decorators):
+        return {CHECKS_ITSELF}
     for node in (part for each in unit.body for part in code.module.subtree(each)):
         is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
         if _LOOKS_AT_USER.search(last_name(node)[:80]) and not is_data_session:

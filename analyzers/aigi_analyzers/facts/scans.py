@@ -97,9 +97,8 @@ def _as_scan(
     """A test of an item, or of a field of it, against something that the loop does not change."""
     is_all = isinstance(test, m.Logical) and test.operator == "and"
     for each in test.children if is_all else [test]:
-        if not (isinstance(each, m.Compare) and each.operators == (operator,)):
-            continue
-        for side, key in (each.operands, each.operands[::-1]):
+        sides = _compared(each, operator)
+        for side, key in (sides, sides[::-1]) if sides else ():
             if isinstance(side, m.Operator) and side.operator == "+" and len(side.operands) == 2:
                 # `a[i] + a[j] == total` looks for `total - a[i]`.
                 if varies_in(key, loop, code):
@@ -109,6 +108,15 @@ def _as_scan(
             if is_key and (found := _collection_of(side, loop, items, code)):
                 return Scan(loop, found, key, is_sure=True)
     return None
+
+
+def _compared(test: m.Node, operator: str) -> list[m.Node]:
+    match test:
+        case m.Compare(operators, sides) if operators == (operator,):
+            return sides
+        case m.Call(m.Member(one, "equals" | "Equals"), [other]) if operator == "==":
+            return [one, other]
+    return []
 
 
 def _collection_of(item: m.Node, loop: m.Node, items: m.Node | None, code: Code) -> m.Node | None:

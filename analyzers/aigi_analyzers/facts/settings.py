@@ -20,6 +20,8 @@ def options_in(code: Code) -> dict[str, list[Option]]:
     for call in code.module.every(m.Call) if code.knowledge.naming.types_are_declared else ():
         if isinstance(call.callee, m.Member) and len(call.arguments) == 1:
             found.setdefault(call.callee.name, []).append((call, call.arguments[0]))
+        elif isinstance(call.callee, m.Member) and isinstance(call.parent, m.Member):
+            found.setdefault(call.callee.name, []).append((call, call.parent))
     return found
 
 
@@ -43,6 +45,10 @@ def matching(settings: Sequence[Setting], code: Code) -> Iterator[tuple[m.Node, 
 def constants_in(node: m.Node, code: Code) -> list[object]:
     """A literal, the items of a list, or the name of a library's constant."""
     value = code.names.value(node)
+    match value:
+        # A callback that always gives the same answer, or only switches something off.
+        case m.Function(body=[m.Return(m.Call(only, []) | (m.Literal() as only))]):
+            value = only
     items = value.items if isinstance(value, m.Collection) else [value]
     return [
         each.value if isinstance(each, m.Literal) else last_name(each) or None for each in items
@@ -88,9 +94,13 @@ def fixed_text(node: m.Node, code: Code) -> str | None:
     """A constant, also where it is turned into bytes or repeated."""
     for _ in range(4):
         match code.names.value(node):
-            case m.Call(m.Member(inner, "encode"), []) | m.Operator("*", [inner, m.Literal()]):
+            case m.Call(m.Member(inner, "encode" | "getBytes" | "toCharArray")) | m.Operator(
+                "*", [inner, m.Literal()]
+            ):
                 node = inner
-            case m.Call(m.Member(_, "from" | "fromhex") | m.Name("bytes"), [inner, *_]):
+            case m.Call(
+                m.Member(_, "from" | "fromhex" | "GetBytes") | m.Name("bytes"), [inner, *_]
+            ):
                 node = inner
             case m.Call(m.Member(m.Name("Buffer"), "alloc")):
                 return "\0"

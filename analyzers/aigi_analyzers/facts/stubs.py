@@ -50,7 +50,7 @@ def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
 def needs_body(unit: m.Function, code: Code) -> bool:
     """False where an empty body is the idiom: interfaces, callbacks, optional hooks."""
     names, abstract = code.names, code.knowledge.behaviour.abstract
-    if _DELIBERATE_NAMES.fullmatch(unit.name) or unit.name in code.knowledge.naming.constructors:
+    if _DELIBERATE_NAMES.fullmatch(unit.name) or _is_constructor(unit, code):
         return False
     if any(names.qualified(each) in abstract for each in unit.decorators):
         return False
@@ -66,11 +66,18 @@ def needs_body(unit: m.Function, code: Code) -> bool:
     return unit.kind == "function" and not is_group and unit.unit.parent is None
 
 
+def _is_constructor(unit: m.Function, code: Code) -> bool:
+    return code.knowledge.naming.is_constructor(unit.name, getattr(unit.parent, "name", ""))
+
+
 def _class_needs(method: m.Function, owner: m.Class, code: Code) -> bool:
     roots = [base.owner if isinstance(base, m.Index) else base for base in owner.bases]
     if any(code.names.qualified(base) in code.knowledge.behaviour.abstract for base in roots):
         return False
-    methods = [each for each in owner.body if isinstance(each, m.Function)]
+    # A hook that is there for subclasses to fill.
+    if "virtual" in method.modifiers and not _raises(method):
+        return False
+    methods = [e for e in owner.body if isinstance(e, m.Function) and not _is_constructor(e, code)]
     if len(methods) > 1 and all(hollow_body(each, code) for each in methods):
         return True
     # An empty override is how a subclass declines a hook.

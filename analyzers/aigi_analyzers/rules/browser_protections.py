@@ -17,8 +17,9 @@ from aigi_analyzers.rules.rule import Fault, rule
 _MEASURES = "auth_robustness secure_coding_practices"
 _ORIGIN = "access-control-allow-origin"
 _CREDENTIALS = """credentials supports_credentials allow_credentials CORS_ALLOW_CREDENTIALS
-    AllowCredentials""".split()
+    AllowCredentials allowCredentials setAllowCredentials""".split()
 _ORIGINS = "origin origins allow_origins cors_allowed_origins AllowOrigins AllowedOrigins".split()
+_ORIGIN_METHODS = "allowedOrigins allowedOriginPatterns addAllowedOrigin setAllowedOrigins".split()
 _SESSION = re.compile(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
 
 
@@ -56,9 +57,12 @@ def _open_to_all(code: Code) -> Iterator[m.Node]:
     options = code.fact(options_in)
     for call in code.calls_to(code.knowledge.security.protections.cors):
         is_unread = any(not isinstance(code.names.value(a), m.Collection) for a in call.arguments)
-        is_set = any(code.option(call, name) for name in ("origin", "origins", "resources"))
-        if not is_set and not (is_unread and last_name(call.callee).islower()):
+        is_set = any(code.option(call, n) for n in ("origin", "origins", "resources", "value"))
+        is_mark = call in getattr(call.parent, "decorators", ())
+        if not is_set and not (is_unread and (is_mark or last_name(call.callee).islower())):
             yield call
+    for name in _ORIGIN_METHODS:
+        yield from (n for n, value in options.get(name, ()) if "*" in constants_in(value, code))
     for name in _ORIGINS:
         for node, value in options.get(name, ()):
             values = constants_in(value, code)

@@ -43,7 +43,8 @@ def quadratic_copy(code: Code) -> Iterator[Fault]:
     """
     for assign in code.module.every(m.Assign):
         target = assign.targets[0]
-        if assign.operator != "=" or not assign.value or not _copies(assign.value, target, code):
+        is_copy = assign.operator == "=" and assign.value and _copies(assign.value, target, code)
+        if not (is_copy or _lengthens_text(assign, code)):
             continue
         loop = data_loop(assign, code)
         if loop and is_steady(target, loop, code):
@@ -57,6 +58,18 @@ def quadratic_copy(code: Code) -> Iterator[Fault]:
                 if _copies(value, so_far.target, code) and data_loop(value, code) is not None:
                     name = written(so_far.target)
                     yield Fault(value, f"all of `{name}` is copied for each item")
+
+
+def _lengthens_text(assign: m.Assign, code: Code) -> bool:
+    if not code.knowledge.costs.text_is_copied:
+        return False
+    target, first = assign.targets[0], assign.value.children[:1] if assign.value else []
+    is_joined = isinstance(assign.value, (m.Template, m.Operator))
+    is_added = assign.operator == "+" or (is_joined and written(target) in map(written, first))
+    if not is_added or not isinstance(target, m.Name):
+        return False
+    values = (getattr(each.parent, "value", None) for each in code.names.bindings(target)[:1])
+    return any(code.container(each) == "text" for each in (target, *values) if each)
 
 
 def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
@@ -122,7 +135,7 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
 def _list_moved_by(call: m.Call, code: Code) -> m.Node | None:
     match call.callee, call.arguments:
         case (m.Member(items, "pop"), [m.Literal(0)]) | (
-            m.Member(items, "insert"),
+            m.Member(items, "insert" | "Insert" | "add"),
             [m.Literal(0), _],
         ):
             return items

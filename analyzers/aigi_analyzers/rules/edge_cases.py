@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.bounds import overrun
+from aigi_analyzers.facts.bounds import indexings, overrun
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.guards import is_tested, measured, provision_for
 from aigi_analyzers.facts.kinds import kind_of
@@ -12,6 +12,10 @@ from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
 
+_INDEX_ERRORS = (
+    *("IndexError", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException"),
+    *("IndexOutOfRangeException", "ArgumentOutOfRangeException"),
+)
 _EDGES = "edge_case_handling"
 
 
@@ -116,12 +120,12 @@ def off_by_one(code: Code) -> Iterator[Fault]:
             for i in range(len(rows)):
                 out.write(rows[i])
     """
-    for read in code.module.every(m.Index):
+    for read, items, key in indexings(code):
         is_stored = isinstance(read.parent, m.Assign) and read in read.parent.targets
         if is_stored and not code.knowledge.behaviour.values.is_strict:
             continue
-        if kind_of(read.owner, code) not in ("record", "map") and (why := overrun(read, code)):
-            provision = provision_for(read, ("IndexError",), code)
+        if not _is_keyed(items, code) and (why := overrun(read, items, key, code)):
+            provision = provision_for(read, _INDEX_ERRORS, code)
             # Where a bad index gives "nothing", only taking that apart fails.
             fails = code.knowledge.behaviour.values.is_strict or isinstance(read.parent, m.Member)
             if provision != "handled":
@@ -129,10 +133,14 @@ def off_by_one(code: Code) -> Iterator[Fault]:
                 severity: Severity = "high" if why.is_certain else "medium"
                 yield Fault(
                     read,
-                    f"{why.when} past the end of `{written(read.owner)}`",
+                    f"{why.when} past the end of `{written(items)}`",
                     severity,
                     will_fail=is_sure,
                 )
+
+
+def _is_keyed(items: m.Node, code: Code) -> bool:
+    return kind_of(items, code) in ("record", "map") or code.container(items) == "map"
 
 
 def _stores_in_nothing(code: Code) -> Iterator[Fault]:

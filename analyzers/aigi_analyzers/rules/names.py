@@ -128,7 +128,8 @@ def unused_parameter(code: Code) -> Iterator[Fault]:
     naming = code.knowledge.naming
     passed = {n.name for n in code.module.every(m.Name) if n.use == "read" and _is_handed_on(n)}
     for unit in code.module.units[1:]:
-        is_free = unit.kind == "function" or isinstance(unit.parent, m.Assign)
+        is_stored = isinstance(unit.parent, m.Assign) and not naming.types_are_declared
+        is_free = unit.kind == "function" or is_stored
         if not is_free or unit.unit.parent or unit.decorators or unit.name in passed:
             continue
         names = [

@@ -10,7 +10,11 @@ from aigi_analyzers.facts.settings import argument, fixed_text, is_conditional, 
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _PRACTICE = "secure_coding_practices"
-_WEAK_ALGORITHM = re.compile(r"md[45]|sha-?1|(?:des|bf|rc[24])(?:\b|3).*|.*-ecb", re.IGNORECASE)
+_WEAK_ALGORITHM = re.compile(
+    # A block cipher that is named without a mode is used without chaining.
+    r"md[245]|sha-?1|(?:des(?:ede)?|bf|blowfish|rc[24])(?:\b|3).*|.*-ecb|aes(?:/ecb/.*)?",
+    re.IGNORECASE,
+)
 
 
 def _is_marked_harmless(statement: m.Node, code: Code) -> bool:
@@ -60,6 +64,8 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     found = list(matching(protections.tls_off, code))
     found += [(call, written(call)) for call in code.calls_to(protections.tls_bypasses)]
     found += tls_switches(code)
+    checkers = (each for each in code.module.units if each.name in protections.tls_bypasses)
+    found += [(each, each.name) for each in checkers if each.kind == "method" and not each.body]
     # Turning off the check of the name is a step that turning off the certificate's needs first.
     units = {node.unit for node, name in found if name != "check_hostname"}
     for node, name in found:

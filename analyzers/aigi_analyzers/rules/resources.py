@@ -37,7 +37,10 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
         }
     """
     costs = code.knowledge.costs
-    for call in code.calls_to(costs.handles):
+    wrapped = (each for each in code.calls_to(costs.wrappers) if _wraps_a_handle(each, code))
+    for call in (*code.calls_to(costs.handles), *wrapped):
+        if isinstance(call.callee, m.Member) and _is_handle(call.callee.owner, code):
+            continue  # It is closed with the handle that it comes from.
         holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
         match holder:
             case m.Assign(parent=m.Scoped()):
@@ -52,6 +55,24 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
         is_lasting = call.unit.parent is None and any(use.unit is not call.unit for use in uses)
         if not is_lasting and all(_only_reads(use, code) for use in uses):
             yield Fault(call, f"what `{written(call)}` opens is never closed")
+
+
+def _is_handle(node: m.Node, code: Code) -> bool:
+    value = code.names.value(node)
+    return isinstance(value, m.Call) and code.called(value) in code.knowledge.costs.handles
+
+
+def _wraps_a_handle(call: m.Call, code: Code) -> bool:
+    """One that has a name of its own may be closed by that name."""
+    costs = code.knowledge.costs
+    given = next(iter(call.arguments), None)
+    while isinstance(given, m.Call) and code.called(given) in costs.wrappers:
+        given = next(iter(given.arguments), None)
+    if given is None:
+        return False
+    is_opened = isinstance(given, m.Call) and _is_handle(given, code)
+    name = "text" if code.container(given) == "text" else code.names.qualified(given)
+    return is_opened or name in costs.file_names
 
 
 def _only_reads(use: m.Node, code: Code) -> bool:

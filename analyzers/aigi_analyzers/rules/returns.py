@@ -43,7 +43,9 @@ def missing_return(code: Code) -> Iterator[Fault]:
         if not is_named or code.source.form == "edit" or is_generator(unit, code):
             continue
         if results := results_of(unit, code):
-            if _may_forget(unit.body, code) and all(map(_is_an_answer, results)):
+            # A compiler settles whether a function with a declared result can end without it.
+            is_checked = unit.promises_result and code.knowledge.naming.types_are_declared
+            if not is_checked and _may_forget(unit.body, code) and all(map(_is_an_answer, results)):
                 yield Fault(unit, f"`{unit.name}` can end without a result", confidence="medium")
         elif _shown_results(unit, code) and never_answers(unit, code):
             message = f"`{unit.name}` returns nothing, and its examples show a result"

@@ -27,6 +27,12 @@ class Costs:
     queries: Patterns = NOTHING
     blocking: Patterns = NOTHING
     handles: Patterns = NOTHING
+    wrappers: Patterns = NOTHING
+    """Calls that take over the handle that they are given, or open the file that is named."""
+    file_names: Patterns = NOTHING
+    """The values that name a file to a wrapper. `text` is any string."""
+    text_is_copied: bool = False
+    """`text += more` copies all that is there so far."""
     releases: frozenset[str] = frozenset()
     handle_parts: frozenset[str] = frozenset()
     """Members of a handle that are closed in its place."""

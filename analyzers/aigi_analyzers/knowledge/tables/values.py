@@ -34,6 +34,10 @@ class Values:
     needs_whole_numbers: Patterns = NOTHING
     is_strict: bool = False
     """A bad index raises an error, where another language gives "nothing"."""
+    indexers: frozenset[str] = frozenset()
+    """Methods of lists and text that do what an index does."""
+    need_equals: frozenset[str] = frozenset()
+    """Types of text for which `==` asks for the same object."""
     compares_by_identity: bool = False
     sorts_as_text: frozenset[str] = frozenset()
 
