@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-_INNERMOST_CHOICE = re.compile(r"\{([^{}]*)\}")
+_PARTS = re.compile(r"[{},]|[^{},]+")
 # Or a long batch would remember every name that it ever met.
 _MOST_REMEMBERED = 4_000
 
@@ -82,17 +82,24 @@ class _Verdicts(dict[str, bool]):
 
 
 def _spelled_out(pattern: str) -> set[str]:
-    """In rounds, since a choice within a choice gives the same text by many routes."""
-    done, pending = set(), {pattern}
-    while pending:
-        texts, pending = pending, set()
-        for text in texts:
-            if "{" in text and (choice := _INNERMOST_CHOICE.search(text)):
-                before, after = text[: choice.start()], text[choice.end() :]
-                pending.update(before + way + after for way in choice[1].split(","))
-            else:
-                done.add(text)
-    return done
+    if "{" not in pattern:
+        return {pattern}
+    spelled: set[str] = {""}
+    # For each open brace: what came before it, and the ways that are finished within it.
+    around: list[tuple[set[str], set[str]]] = []
+    for part in _PARTS.findall(pattern):
+        if part == "{":
+            around.append((spelled, set()))
+            spelled = {""}
+        elif part == "," and around:
+            around[-1][1].update(spelled)
+            spelled = {""}
+        elif part == "}" and around:
+            starts, ways = around.pop()
+            spelled = {start + way for way in ways | spelled for start in starts}
+        else:
+            spelled = {each + part for each in spelled}
+    return spelled
 
 
 def _is_made_of(name: str, pieces: list[str]) -> bool:
