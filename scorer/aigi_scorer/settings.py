@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from typing import Any
 
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
@@ -64,6 +63,8 @@ def settings_from(table: Mapping[str, Any]) -> Settings:
 
 def nearest(word: str, known: Collection[str]) -> str:
     """The end of a message about an unknown word."""
+    from difflib import get_close_matches
+
     close = get_close_matches(word, known, 1, 0.5)
     return f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
 

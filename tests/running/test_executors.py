@@ -1,6 +1,8 @@
 import gc
 import json
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count, islice
@@ -93,3 +95,16 @@ def test_the_callers_collector_is_left_alone():
     before = gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()
     list(score_batch(REQUESTS[:1]))
     assert (gc.isenabled(), gc.get_threshold(), gc.get_freeze_count()) == before
+
+
+def test_importing_the_package_loads_next_to_nothing():
+    program = """
+import sys
+before = set(sys.modules)
+import aigi_scorer
+print(len(set(sys.modules) - before), set(aigi_scorer.__all__) <= set(dir(aigi_scorer)))
+from aigi_scorer import *
+print(Finding.__name__, score_batch.__name__, hasattr(aigi_scorer, "absent"))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split() == ["3", "True", "Finding", "score_batch", "False"]
