@@ -35,7 +35,7 @@ def result_of(walk: Walk, call: m.Call) -> Value:
     target = callee_of(call, walk)
     is_own = target is not None and walk.code.target(call) is not None
     known = None if is_own else _from_library(walk, call, role, operands)
-    if target and (known is None or _may_be_own(target, role)):
+    if target and (known is None or _may_be_own(target, role) or _takes_data(walk, target, given)):
         linked = _left_for_linker(walk, call, target, operands, owner if known is None else FIXED)
         return linked if known is None or target.via == "receiver" else known
     return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
@@ -80,6 +80,12 @@ def _may_be_own(target: Callee, role: Role) -> bool:
     return (
         is_looked_up or target.via == "receiver" or (target.via == "object" and target.owner != "")
     )
+
+
+def _takes_data(walk: Walk, target: Callee, given: list[Value]) -> bool:
+    """A `find` that is given data may be a repository's, where nothing shows its object's type."""
+    is_plain = walk.methods.get(target.name) == "keeps" and any(each.strands for each in given)
+    return is_plain and walk.code.knowledge.naming.types_are_declared
 
 
 def _run_callbacks(
