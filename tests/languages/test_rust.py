@@ -112,3 +112,9 @@ def test_lifetimes_and_raw_strings_hide_no_brackets():
 
 def test_an_empty_attribute_is_unverified():
     assert faults_in("#[]\nfn f(a: u8) -> u8 { a }") == ["unverified-syntax:low"]
+
+
+@pytest.mark.parametrize(("end", "space"), [("count()", "O(1)"), ("collect()", "O(n)")])
+def test_an_iterator_holds_nothing_until_it_is_collected(end, space):
+    code = f"fn f(v: &[u8]) -> T {{ v.iter().filter(|a| **a > 0).map(|a| a + 1).{end} }}"
+    assert functions_of(code)["f"]["space_complexity"] == space

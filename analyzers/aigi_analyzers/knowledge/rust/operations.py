@@ -12,6 +12,9 @@ _CONTAINERS: dict[Kind, str] = {
     "heap": "BinaryHeap",
 }
 
+_ADAPTERS = "map filter filter_map flat_map take_while skip_while scan"
+_SPLITS = "split split_whitespace lines"
+
 
 def _makers(kind: Kind, types: str) -> dict[str, Operation]:
     paths = [home + each for each in types.split() for home in ("", "std.collections.")]
@@ -48,8 +51,8 @@ OPERATIONS = Operations(
         **named("view", "keys values values_mut into_keys into_values drain", "list"),
         **named("pairs", "enumerate zip char_indices windows chunks", "list"),
         **named("copy", "clone to_owned to_vec collect union intersection difference"),
-        **named("copy", "map filter filter_map flat_map take_while skip_while scan", "list"),
-        **named("copy", "split split_whitespace lines", "list"),
+        **named("copy", _ADAPTERS, "list"),
+        **named("copy", _SPLITS, "list"),
         **named("copy", "to_lowercase to_uppercase replace join concat", "text"),
         **named("pass", "sum product count fold reduce for_each all any retain dedup"),
         **named("fill", "fill reverse rotate_left rotate_right copy_from_slice"),
@@ -67,6 +70,7 @@ OPERATIONS = Operations(
         **named("take", "pop pop_front pop_back pop_first pop_last swap_remove next recv read"),
         **named("remove", "remove"),
     },
+    lazy=frozenset(f"{_ADAPTERS} {_SPLITS}".split()),
     ordered=frozenset({"BTreeMap", "BTreeSet"}),
     entries=frozenset({"main"}),
     slices_are_views=True,

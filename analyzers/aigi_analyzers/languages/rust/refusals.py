@@ -31,10 +31,13 @@ _IDLE = (m.Name, m.Operator, m.Literal, m.Compare, m.Logical, m.Collection, m.Te
 def refusals_of(module: Module, source: Source) -> list[Refusal]:
     lines = source.text.split("\n")
     found: list[Refusal] = []
+    # A crate's own `HashMap` may well be changed through a shared reference.
+    foreign = (each.aliases for each in module.every(m.Import) if each.module != "std")
+    owned = _OWNED.difference(*foreign, (each.name for each in module.every(m.Class)))
     for unit in module.units[1:]:
         if unit.kind != "value" and unit.unit.parent is None:
             text = "\n".join(lines[unit.line - 1 : unit.end_line])
-            found += _frozen(module.subtree(unit), set(map("".join, _MUTABLE.findall(text))))
+            found += _frozen(module, unit, set(map("".join, _MUTABLE.findall(text))), owned)
             found += _without_result(unit) if "#[cfg" not in text else ()
     if source.context is None and _shows_every_name(module, source.text):
         found += _undefined(module)
@@ -49,25 +52,29 @@ def _shows_every_name(module: Module, text: str) -> bool:
     return is_whole and not has_macros and not _HIDES_NAMES.search(text)
 
 
-def _frozen(nodes: list[m.Node], mutable: set[str]) -> Iterator[Refusal]:
+def _frozen(
+    module: Module, unit: m.Function, mutable: set[str], owned: frozenset[str]
+) -> Iterator[Refusal]:
     """Changes to a variable that is declared once, with a value and without `mut`."""
-    declared = [each for each in nodes if type(each) is m.Name and each.use == "declare"]
-    counts = Counter(each.name for each in declared)
-    values = {
-        each.name: each.parent.value
-        for each in declared
-        if counts[each.name] == 1 and each.name not in mutable and each.name.islower()
-        if isinstance(each.parent, m.Assign) and _is_owned(each.parent.value)
-    }
-    for node in nodes if values else ():
+    nodes = module.subtree(unit)
+    frozen = {each.name for each in _declared_once(nodes) if _is_owned(each, owned)} - mutable
+    for node in nodes if frozen else ():
         changed = _changed_by(node)
-        if isinstance(changed, m.Name) and values.pop(changed.name, None):
+        if isinstance(changed, m.Name) and changed.name in frozen and changed not in module.forced:
+            frozen.remove(changed.name)
             yield Refusal(node.line, f"`{changed.name}` is changed, and is not declared `mut`")
 
 
-def _is_owned(value: m.Node | None) -> bool:
+def _declared_once(nodes: list[m.Node]) -> list[m.Name]:
+    declared = [each for each in nodes if type(each) is m.Name and each.use == "declare"]
+    counts = Counter(each.name for each in declared)
+    return [each for each in declared if counts[each.name] == 1 and each.name.islower()]
+
+
+def _is_owned(variable: m.Name, owned: frozenset[str]) -> bool:
+    value = variable.parent.value if isinstance(variable.parent, m.Assign) else None
     if isinstance(value, m.Call):
-        return value.constructs and name_of(value.callee) in _OWNED
+        return value.constructs and isinstance(value.callee, m.Name) and value.callee.name in owned
     return isinstance(value, m.Literal) and value.value is not None
 
 
