@@ -97,11 +97,15 @@ def _test_in(walk: Walk, predicate: m.Node) -> str:
 def _matched(walk: Walk, call: m.Call, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
     owner = [call.callee.owner] if isinstance(call.callee, m.Member) else []
-    pair = (call.arguments if len(call.arguments) > 1 else owner + call.arguments)[:2]
+    match owner, call.arguments:
+        case [m.Call(m.Member(compiled, "matcher"), [text])], []:
+            pair = [compiled, text]
+        case _:
+            pair = (call.arguments if len(call.arguments) > 1 else owner + call.arguments)[:2]
     if len(pair) < 2:
         return
     is_reversed = isinstance(walk.code.names.value(pair[1]), m.Opaque)
-    regex, subject = pair[::-1] if is_reversed else pair
+    regex, subject = pair[::-1] if is_reversed or called in checks.subject_first else pair
     found = pattern_of(regex, walk.code)
     if found is None:
         # A named pattern from another file: there is no more to go by than that it is asked for.

@@ -109,6 +109,8 @@ class Checks:
     whole_matches: Patterns = NOTHING
     start_matches: Patterns = NOTHING
     searches: Patterns = NOTHING
+    subject_first: Patterns = NOTHING
+    """Those of the matches and searches that take the text before the pattern."""
     regex_makers: Patterns = NOTHING
     substitutions: Patterns = NOTHING
     replaces_all: bool = True
