@@ -28,7 +28,8 @@ class Code:
         self.imported = imported
         """The names that other blocks of the same answer import."""
         self.flow = Flow(module)
-        self.names = Names(module, self.flow, knowledge.naming, imported)
+        is_block = source.context is not None and source.form == "whole"
+        self.names = Names(module, self.flow, knowledge.naming, imported, is_block=is_block)
         self.shapes = shapes_of(module)
         self._facts: dict[object, Any] = {}
 

@@ -23,9 +23,18 @@ class Names:
     """A binding is the `Name` that is stored to, or an `Import`, `Function` or `Class`."""
 
     def __init__(
-        self, module: Module, flow: Flow, naming: Naming, imported: Mapping[str, str]
+        self,
+        module: Module,
+        flow: Flow,
+        naming: Naming,
+        imported: Mapping[str, str],
+        *,
+        is_block: bool = False,
     ) -> None:
         """`imported` holds the aliases that other excerpts of the same document import."""
+        self._is_block = is_block
+        self.outer: dict[m.Function, set[str]] = {}
+        """The names that each unit declares to be those of the code around it."""
         self._flow, self._naming, self._imported = flow, naming, imported
         self._scopes: dict[tuple[m.Function, str], list[m.Node]] = defaultdict(list)
         self._attributes: dict[tuple[m.Class | None, str], list[m.Node]] = defaultdict(list)
@@ -45,6 +54,10 @@ class Names:
             scope = self._scope_of(name.name, name.unit)
             found = self._variables[name] = self._scopes.get((scope, name.name), [])
         return found
+
+    def is_from_another_block(self, node: m.Node) -> bool:
+        """A name that a whole block of an answer does not bind is one of the answer's globals."""
+        return self._is_block and isinstance(node, m.Name) and not self.bindings(node)
 
     def declared_in(self, unit: m.Function) -> set[str]:
         return {name for scope, name in self._scopes if scope is unit}
@@ -225,13 +238,11 @@ class Names:
         return unit
 
     def _bind(self, module: Module) -> None:
-        outer = {
-            (node.unit, part.name)
-            for node in module.every(m.Opaque)
-            if node.kind == "outer" and node.unit.parent is not None
-            for part in node.parts
-            if isinstance(part, m.Name)
-        }
+        for node in module.every(m.Opaque):
+            if node.kind == "outer":
+                names = (part.name for part in node.parts if isinstance(part, m.Name))
+                self.outer.setdefault(node.unit, set()).update(names)
+        outer = {(u, name) for u, names in self.outer.items() if u.parent for name in names}
         writes = []
         for name in module.every(m.Name):
             if name.use == "write" or (name.use == "declare" and (name.unit, name.name) in outer):

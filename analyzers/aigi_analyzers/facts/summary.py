@@ -115,8 +115,7 @@ def _dependency(statement: m.Import, code: Code) -> Dependency:
 
 def _top_level_names(code: Code) -> frozenset[str]:
     # A function may make a global by declaring it so.
-    declarations = (each for each in code.module.every(m.Opaque) if each.kind == "outer")
-    names = {last_name(part) for each in declarations for part in each.parts}
+    names = {name for each in code.names.outer.values() for name in each}
     for node in code.module.own(code.module.root):
         match node:
             case m.Name(name, "declare" | "write") | m.Function(name) | m.Class(name):
