@@ -299,3 +299,8 @@ def test_windows_line_ends_change_nothing(run, write):
     first, second = (run("check", each, "--format", "json").json for each in "ab")
     assert first["aggregate_scores"] == second["aggregate_scores"]
     assert rules(second) == ["unquoted-expansion"]
+
+
+def test_another_language_after_the_script_is_not_misread():
+    text = '#!/bin/sh\nexec python3 -x "$0"\nlimit = 5\ndef show(a):\n    print(a)\n'
+    assert rules(report(text, "a.sh")) == ["unverified-syntax"]

@@ -76,9 +76,12 @@ def misread_command(code: Code) -> Iterator[Fault]:
         count=0
         sort -o names.txt names.txt
     """
+    # A script may carry another language's text, after its `exit` or where the grammar gave up.
+    if any(each.kind == "ERROR" for each in code.module.every(m.Opaque)):
+        return
     for command in code.fact(commands_in).values():
         reason = _as_assignment(command) or _as_test(command) or _clobbered(command, code)
-        if reason:
+        if reason and command.call not in code.flow.dead:
             yield Fault(command.call, reason)
 
 
