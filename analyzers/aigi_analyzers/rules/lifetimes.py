@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.memory.buffers import made_by, making_of
+from aigi_analyzers.facts.memory.buffers import POINTERS, made_by, making_of
 from aigi_analyzers.facts.memory.lifetimes import Mishap, mishaps_in
 from aigi_analyzers.facts.memory.unset import unset_reads
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "vulnerability_score secure_coding_practices"
-_POINTERS = ("array", "chars")
 
 
 @rule(
@@ -45,11 +44,13 @@ def use_after_free(code: Code) -> Iterator[Fault]:
     for each in _of_kind("use", code):
         yield Fault(each.place, f"`{each.pointer}` is used after {_earlier(each)}")
     for each_return in code.module.every(m.Return) if code.knowledge.memory.entry else ():
-        value, unit = each_return.value, each_return.unit
-        if isinstance(value, m.Name) and any(each in _POINTERS for each in unit.results):
-            making = making_of(value, code)
-            if making and making.unit is unit and made_by(making, code) == "stack":
-                yield Fault(value, f"`{value.name}` is returned, and ends with the call")
+        if isinstance(value := each_return.value, m.Name) and _dangles(value, code):
+            yield Fault(value, f"`{value.name}` is returned, and ends with the call")
+
+
+def _dangles(result: m.Name, code: Code) -> bool:
+    making = making_of(result, code) if set(POINTERS) & set(result.unit.results) else None
+    return making is not None and making.unit is result.unit and made_by(making, code) == "stack"
 
 
 @rule(

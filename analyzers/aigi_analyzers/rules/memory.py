@@ -1,20 +1,21 @@
-"""Writes past the end of a buffer, and formats that the program does not control."""
+"""Writes past the end of a buffer."""
 
 import re
 from collections.abc import Iterator
 from math import inf
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.memory.buffers import (
     capacity_of,
     fills_of,
     is_fill,
     length_of,
-    making_of,
     number_in,
     size_of,
 )
+from aigi_analyzers.facts.memory.indexes import is_at_size
+from aigi_analyzers.facts.memory.texts import is_measured, is_outside
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.rules.rule import Fault, rule
 
@@ -56,83 +57,54 @@ def unbounded_copy(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(memory.copies):
         for fill in fills_of(call):
             yield from _unbounded(call, fill, code)
-    for assign in code.module.every(m.Assign) if memory.copies is not None else ():
-        match assign:
-            case m.Assign([buffer], m.Call(m.Member(source, "extract"), given)):
-                yield from _scanned(assign, buffer, source, given, code)
+    for assign in code.module.every(m.Assign) if memory.entry else ():
+        yield from filter(None, [_scanned(assign, code)])
 
 
-def _scanned(
-    assign: m.Assign, buffer: m.Node, source: m.Node, given: list[m.Node], code: Code
-) -> Iterator[Fault]:
-    capacity, name = capacity_of(buffer, code), written(buffer)
-    if not given:
-        if capacity and not is_fill(assign):
-            yield Fault(assign, f"a word of any length is read into `{name}`", "medium", "medium")
-    elif word := _WORD.fullmatch(last_name(given[0])):
-        longest = int(word[1]) if word[1] else length_of(source, code).most
-        if longest == inf or (capacity and longest >= capacity):
-            what = "a word of any length" if longest == inf else f"up to {longest + 1:.0f} bytes"
-            is_open = longest == inf and code.names.type_of(source) in (None, "FILE")
-            yield Fault(assign, f"{what} may be read into `{name}`", None if is_open else "medium")
+def _scanned(assign: m.Assign, code: Code) -> Fault | None:
+    match assign:
+        case m.Assign([buffer], m.Call(m.Member(_, "extract"), [])) if not is_fill(assign):
+            message = f"a word of any length is read into `{written(buffer)}`"
+            return Fault(assign, message, "medium", "medium") if capacity_of(buffer, code) else None
+        case m.Assign([buffer], m.Call(m.Member(source, "extract"), [m.Literal(str(slot))])):
+            word = _WORD.fullmatch(slot)
+            longest = word and (int(word[1]) if word[1] else length_of(source, code).most)
+            return _word_read(assign, buffer, source, longest, code) if longest else None
+    return None
+
+
+def _word_read(
+    assign: m.Assign, buffer: m.Node, source: m.Node, longest: float, code: Code
+) -> Fault | None:
+    if longest < (capacity_of(buffer, code) or inf):
+        return None
+    what = "a word of any length" if longest == inf else f"up to {longest + 1:.0f} bytes"
+    is_open = longest == inf and code.names.type_of(source) in (None, "FILE")
+    return Fault(
+        assign, f"{what} may be read into `{written(buffer)}`", None if is_open else "medium"
+    )
 
 
 def _unbounded(call: m.Call, fill: m.Assign, code: Code) -> Iterator[Fault]:
-    buffer, text = fill.targets[0], fill.value or fill
-    parts = text.parts[:_MOST_PARTS] if isinstance(text, m.Template) else [text]
-    capacity, length = capacity_of(buffer, code), length_of(text, code)
-    loose = [each for each in parts if length_of(each, code).most >= (capacity or inf)]
-    if not loose or (capacity and length.least >= capacity) or _is_measured(call, loose, code):
-        return
-    if making_of(buffer, code) and not capacity and _is_sized_for(buffer, loose, code):
+    buffer, loose = fill.targets[0], _loose_parts(fill, code)
+    if not loose or is_measured(call, loose, code):
         return
     message = f"`{written(call)}` may write past the end of `{written(buffer)}`"
-    if any(_is_outside(each, code) for each in loose):
+    if any(is_outside(each, code) for each in loose):
         yield Fault(call, f"{message}, with outside input")
-    else:
-        yield Fault(call, message, "medium", "medium" if capacity else "low")
+    elif capacity_of(buffer, code):
+        yield Fault(call, message, "medium", "medium")
+    elif not size_of(buffer, code):
+        # A size that is worked out at run time is taken to be worked out for this text.
+        yield Fault(call, message, "medium", "low")
 
 
-def _is_measured(call: m.Call, loose: list[m.Node], code: Code) -> bool:
-    """Each text's length is taken beforehand, and is not merely printed."""
-    taken = [
-        each for each in code.fact(_measurements).get(call.unit, []) if each.order < call.order
-    ]
-    texts = (part.callee.owner if _is_view(part) else part for part in loose)  # type: ignore[attr-defined]
-    return all(any(same_code(text, each) for each in taken[-_MOST_PARTS:]) for text in texts)
-
-
-def _is_view(node: m.Node) -> bool:
-    return isinstance(node, m.Call) and isinstance(node.callee, m.Member) and not node.arguments
-
-
-def _measurements(code: Code) -> dict[m.Function, list[m.Node]]:
-    found: dict[m.Function, list[m.Node]] = {}
-    calls = code.calls_to(code.knowledge.memory.measures)
-    lengths = code.knowledge.costs.operations.lengths
-    members = [each for each in code.module.every(m.Member) if each.name in lengths]
-    for node in (*calls, *members):
-        if not code.flow.is_statement(node) and not code.is_log(node.parent or node):
-            found.setdefault(node.unit, []).extend(code.module.subtree(node)[1:_MOST_PARTS])
-    return found
-
-
-def _is_sized_for(buffer: m.Node, loose: list[m.Node], code: Code) -> bool:
-    """A size that is worked out at run time is taken to be worked out for this text."""
-    return not any(_is_outside(each, code) for each in loose) or size_of(buffer, code) is None
-
-
-def _is_outside(text: m.Node, code: Code) -> bool:
-    """The command line, the environment, or a buffer that input was read into."""
-    value = code.names.value(text)
-    if isinstance(value, m.Call):
-        name, inputs = f"{code.called(value)}()", code.knowledge.security.inputs
-        return any(name in each for each in (inputs.environment, inputs.keyboard, inputs.remote))
-    if isinstance(value, m.Index) and isinstance(value.owner, m.Name):
-        holders = [each.parent for each in code.names.bindings(value.owner)[:1]]
-        is_given = any(isinstance(each, m.Parameter) for each in holders)
-        return is_given and value.unit.name == code.knowledge.memory.entry
-    return False
+def _loose_parts(fill: m.Assign, code: Code) -> list[m.Node]:
+    """Those that may not fit. Text that surely does not fit is another rule's."""
+    text, room = fill.value or fill, capacity_of(fill.targets[0], code) or inf
+    parts = text.parts[:_MOST_PARTS] if isinstance(text, m.Template) else [text]
+    is_too_long = length_of(text, code).least >= room
+    return [] if is_too_long else [each for each in parts if length_of(each, code).most >= room]
 
 
 @rule(
@@ -162,18 +134,19 @@ def buffer_overflow(code: Code) -> Iterator[Fault]:
             return kept ? strcpy(kept, text) : NULL;
         }
     """
+    yield from (Fault(call, why) for call, why in _overruns(code) if why)
+    for read in code.module.every(m.Index) if code.knowledge.memory.entry else ():
+        if is_at_size(read, code):
+            yield Fault(read, f"`{written(read.owner)}` is indexed at its size, one past its end")
+
+
+def _overruns(code: Code) -> Iterator[tuple[m.Call, str | None]]:
     memory = code.knowledge.memory
     for call in code.calls_to(memory.copies):
-        for fill in fills_of(call):
-            if fill.value and (why := _too_long(fill.targets[0], fill.value, code)):
-                yield Fault(call, why)
+        yield from ((call, _too_long(e.targets[0], e.value or e, code)) for e in fills_of(call))
     for position, calls in memory.lengths.items():
-        for call in code.calls_to(calls):
-            if len(call.arguments) > position and (why := _too_many(call, position, code)):
-                yield Fault(call, why)
-    for read in code.module.every(m.Index) if memory.entry else ():
-        if _is_at_size(read, code):
-            yield Fault(read, f"`{written(read.owner)}` is indexed at its size, one past its end")
+        counted = (each for each in code.calls_to(calls) if len(each.arguments) > position)
+        yield from ((each, _too_many(each, position, code)) for each in counted)
 
 
 def _too_long(buffer: m.Node, text: m.Node, code: Code) -> str | None:
@@ -197,92 +170,3 @@ def _too_many(call: m.Call, position: int, code: Code) -> str | None:
     if capacity and count and count > capacity and code.names.type_of(buffer) == "chars":
         return f"up to {count} bytes are written to `{written(buffer)}`, which holds {capacity}"
     return None
-
-
-def _is_at_size(read: m.Index, code: Code) -> bool:
-    is_address = getattr(read.parent, "operator", "") == "address"
-    if not isinstance(read.owner, m.Name) or isinstance(read.key, m.Opaque) or is_address:
-        return False
-    making, size = making_of(read.owner, code), size_of(read.owner, code)
-    if not (making and making.constructs and size) or _may_grow(read.owner, code):
-        return False
-    size = size.items[0] if isinstance(size, m.Collection) else size
-    return any(_reaches(top, size, code) for top in _highest(read, code))
-
-
-def _may_grow(items: m.Name, code: Code) -> bool:
-    uses = code.uses(items)
-    is_fixed = code.names.type_of(items) in ("array", "chars")
-    return not is_fixed and (
-        len(uses) > _MOST_PARTS or any(isinstance(use.parent, (m.Member, m.Call)) for use in uses)
-    )
-
-
-def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
-    """The index, and the last value that a loop gives it with no test in between."""
-    yield read.key
-    for test, _ in code.flow.conditions(read):
-        match test.parent:
-            case m.Loop(
-                test=m.Compare(("<=",), [counter, top]), step=m.Assign(_, m.Literal(1), "+")
-            ):
-                if same_code(counter, read.key):
-                    yield top
-                    return
-            case _:
-                return
-
-
-def _reaches(index: m.Node, size: m.Node, code: Code) -> bool:
-    one, other = number_in(index, code), number_in(size, code)
-    if one is not None and other is not None:
-        return one >= other > 1
-    if not (isinstance(size, m.Name) and same_code(index, size)):
-        return False
-    bindings = code.names.bindings(size)[:_MOST_PARTS]
-    return bool(bindings) and all(each.order < size.order for each in bindings)
-
-
-@rule(
-    "security",
-    _MEASURES,
-    "high",
-    fix='Keep the format fixed, and pass the text as a value: `printf("%s", text)`.',
-    follows_data=True,
-    cwe=134,
-)
-def format_injection(code: Code) -> Iterator[Fault]:
-    """Text that the program does not control is used as a format.
-
-    `%s` and `%n` in it read and write memory. It costs less where the text is not known to come
-    from outside.
-
-    Bad (a.c):
-        #include <stdio.h>
-        int main(int argc, char **argv) { return argc > 1 ? printf(argv[1]) : 0; }
-    Good (a.c):
-        #include <stdio.h>
-        int main(int argc, char **argv) { return argc > 1 ? printf("%s", argv[1]) : 0; }
-    """
-    for position, calls in code.knowledge.memory.formats.items():
-        for call in code.calls_to(calls):
-            for text in call.arguments[position : position + 1]:
-                message = f"`{written(text)}` is used as the format of `{written(call)}`"
-                if _is_outside(text, code):
-                    yield Fault(call, f"outside input {message}")
-                elif _has_no_values(call, position) and _is_variable_text(text, code):
-                    yield Fault(call, message, "medium", "medium")
-
-
-def _has_no_values(call: m.Call, position: int) -> bool:
-    values = [each.value.children[1:] for each in fills_of(call) if each.value]
-    return len(call.arguments) == position + 1 and not any(values)
-
-
-def _is_variable_text(text: m.Node, code: Code) -> bool:
-    """A name that the file does not declare may be a macro for a fixed text."""
-    if isinstance(text, m.Name) and not code.names.bindings(text):
-        return False
-    is_translated = isinstance(text, m.Call) and any(type(e) is m.Literal for e in text.arguments)
-    is_buffer = capacity_of(text, code) is not None and code.names.text(text) is None
-    return not is_translated and (is_buffer or length_of(text, code).most == inf)

@@ -1,16 +1,21 @@
 """How much a buffer holds, and how long the text that is written to it can be."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from math import inf
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 
+POINTERS = ("array", "chars")
+"""The annotations of pointers to numbers and to text."""
 _WIDTH = re.compile(r"%[-+# 0']*+(\d{0,9})(?:\.(\d{1,9}))?")
-_DEEPEST = 4
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul}
+_MOST_TERMS = 16
+_DEEPEST = 3
 _MOST_SOURCES = 8
 
 
@@ -62,14 +67,20 @@ def capacity_of(buffer: m.Node, code: Code) -> int | None:
     return number_in(size, code) if size else None
 
 
-def number_in(node: m.Node, code: Code, depth: int = 0) -> int | None:
+def number_in(node: m.Node, code: Code) -> int | None:
+    """A constant, or a sum or product of a few."""
+    return _number(node, code, iter(range(_MOST_TERMS)))
+
+
+def _number(node: m.Node, code: Code, steps: Iterator[int]) -> int | None:
     match code.names.value(node):
         case m.Literal(int(number)):
             return number
-        case m.Operator("+" | "-" | "*" as sign, [left, right]) if depth < _DEEPEST:
-            one, other = (number_in(each, code, depth + 1) for each in (left, right))
-            if one is not None and other is not None:
-                return {"+": one + other, "-": one - other, "*": one * other}[sign]
+        case m.Operator(sign, [left, right]) if (
+            sign in _OPERATIONS and next(steps, None) is not None
+        ):
+            one, other = _number(left, code, steps), _number(right, code, steps)
+            return None if one is None or other is None else _OPERATIONS[sign](one, other)
     return None
 
 
@@ -85,6 +96,10 @@ def length_of(text: m.Node, code: Code, depth: int = 0) -> Length:
             return Length(sum(each.least for each in every), sum(each.most for each in every))
         case m.Call(m.Name(slot), given) if slot.startswith("%"):
             return _converted(slot, given[-1], code, depth)
+    return _as_held(text, code, depth)
+
+
+def _as_held(text: m.Node, code: Code, depth: int) -> Length:
     room = (capacity_of(text, code) or inf) - 1
     sources = list(islice(_sources(text, code), _MOST_SOURCES + 1)) if depth < _DEEPEST else []
     if not 0 < len(sources) <= _MOST_SOURCES:
@@ -108,7 +123,7 @@ def _sources(text: m.Node, code: Code) -> Iterator[m.Node]:
         case m.Conditional(_, then, otherwise):
             yield from (then, otherwise)
         case m.Index(owner) if isinstance(items := code.names.value(owner), m.Collection):
-            yield from sorted(items.items, key=lambda each: -len(last_name(each) or "_" * 999))[:1]
+            yield from _longest(items.items)
         case m.Call() if target := code.target(text):
             returns = (each for each in code.module.own(target) if isinstance(each, m.Return))
             yield from (each.value for each in returns if each.value)
@@ -116,19 +131,29 @@ def _sources(text: m.Node, code: Code) -> Iterator[m.Node]:
             yield from _held(text, code)
 
 
+def _longest(items: list[m.Node]) -> list[m.Node]:
+    unknown = [each for each in items if not isinstance(each, m.Literal)]
+    return unknown or sorted(items, key=lambda each: len(last_name(each)))[-1:]
+
+
 def _held(name: m.Name, code: Code) -> list[m.Node]:
     holders = [each.parent for each in code.names.bindings(name)[: 2 * _MOST_SOURCES]]
     match holders:
         case [m.Parameter(unit=unit) as parameter]:
-            position = unit.parameters.index(parameter)
-            calls = code.callers.get(unit, [])[: 2 * _MOST_SOURCES]
-            return [given for call in calls for given in call.arguments[position : position + 1]]
+            return _given_for(unit.parameters.index(parameter), unit, code)
     assigns = [each for each in holders if isinstance(each, m.Assign) and each.operator == "="]
     if len(assigns) < len(holders):
         return []
     values = [each.value for each in assigns if each.value]
-    is_array = len(values) > 1 and isinstance(values[0], m.Call) and values[0].constructs
-    return values[is_array:]
+    match values:
+        case [m.Call(constructs=True), _, *_]:
+            return values[1:]
+    return values
+
+
+def _given_for(position: int, unit: m.Function, code: Code) -> list[m.Node]:
+    calls = code.callers.get(unit, [])[: 2 * _MOST_SOURCES]
+    return [given for call in calls for given in call.arguments[position : position + 1]]
 
 
 def _settings(name: m.Name, code: Code) -> list[m.Assign]:

@@ -60,47 +60,56 @@ def _events_at(node: m.Node, code: Code) -> Iterator[Event]:
 
 
 def _mention(node: m.Node, pointer: str, code: Code) -> Iterator[Event]:
-    holder = node.parent
-    bindings = code.names.bindings(node) if isinstance(node, m.Name) else []
-    own = (b for b in bindings[:1] if b.unit is node.unit and getattr(b, "use", "") == "declare")
-    declared = next(own, None)
-    # A variable of the file may be changed by any call, as a field may.
-    if isinstance(node, m.Name) and declared is None and not code.names.is_receiver(node):
+    declared = _declaration(node, code)
+    # A variable of the file may be changed by any call.
+    if isinstance(node, m.Name) and declared is None:
         return
-    match holder:
+    match holder := node.parent:
         case m.Assign([target]) if target is node and not is_fill(holder):
             yield _assigned(holder, pointer, declared, code)
         case m.Call() if code.called(holder) in code.knowledge.memory.released_by.values():
             kind: Kind = "release" if _always_runs(holder, code) else "escape"
-            yield Event(kind, pointer, holder, code.called(holder), declared or node)
+            yield Event(kind, pointer, holder, code.called(holder), node)
         case _:
             yield from (Event(each, pointer, node, "", node) for each in _reading(node, code))
 
 
-def _assigned(assign: m.Assign, pointer: str, declared: m.Node | None, code: Code) -> Event:
-    value = assign.value
-    how = made_by(value, code) if isinstance(value, m.Call) else ""
+def _declaration(node: m.Node, code: Code) -> m.Name | None:
+    """Of a variable of the function's own."""
+    match code.names.bindings(node)[:1] if isinstance(node, m.Name) else None:
+        case [m.Name(use="declare") as first] if first.unit is node.unit:
+            return first
+    return None
+
+
+def _assigned(assign: m.Assign, pointer: str, declared: m.Name | None, code: Code) -> Event:
     is_kept = code.flow.is_statement(assign) or isinstance(assign.parent, (m.Compare, m.Branch))
-    is_own = declared is not None and is_kept and assign.operator == "="
-    is_made = how in code.knowledge.memory.released_by and not _has_parent(value, code)
-    if is_own and is_made and declared and _is_plain(declared, code):
+    if declared is None or not is_kept or assign.operator != "=":
+        return Event("forget", pointer, assign, "", assign)
+    if (how := _maker_of(assign.value, code)) and _is_plain(declared, code):
         return Event("make", pointer, assign, how, declared)
     is_new = getattr(assign.targets[0], "use", "") == "declare"
-    return Event("set" if is_own and not is_new else "forget", pointer, assign, "", assign)
+    return Event("forget" if is_new else "set", pointer, assign, "", assign)
 
 
-def _is_plain(declared: m.Node, code: Code) -> bool:
+def _maker_of(value: m.Node | None, code: Code) -> str | None:
+    if not isinstance(value, m.Call) or _has_parent(value, code):
+        return None
+    return how if (how := made_by(value, code)) in code.knowledge.memory.released_by else None
+
+
+def _is_plain(declared: m.Name, code: Code) -> bool:
     """A parameter or a static variable may outlive the call, and a smart pointer cleans up."""
-    bindings = code.names.bindings(declared) if isinstance(declared, m.Name) else []
+    bindings = code.names.bindings(declared)
     is_shared = any(isinstance(each.parent, m.Opaque) for each in bindings[:_LONGEST_PATH])
     kind = code.names.type_of(declared) or ""
     is_smart = "ptr" in kind.lower() or "scoped" in kind.lower()
     return isinstance(declared.parent, m.Assign) and not (is_shared or is_smart)
 
 
-def _has_parent(value: m.Node | None, code: Code) -> bool:
+def _has_parent(value: m.Call, code: Code) -> bool:
     """An object of a library's class may register itself with what it is given."""
-    if not (isinstance(value, m.Call) and value.constructs) or not value.arguments:
+    if not (value.constructs and value.arguments):
         return False
     is_known = isinstance(code.names.value(value.callee), m.Class)
     return any(map(code.names.is_receiver, value.arguments)) or not (
@@ -113,25 +122,31 @@ def _always_runs(call: m.Call, code: Code) -> bool:
 
 
 def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
-    match holder := node.parent:
-        case m.Member(parent=m.Call(callee)) if callee is holder:
-            return _used(is_handed_on=holder.name != "extract")
+    holder = node.parent
+    if _only_looks(node):
+        return ()
+    match holder:
         case m.Member(owner) | m.Index(owner) if owner is node:
             return _used(is_handed_on=_lends_a_part(holder, code))
         case m.Call() if code.called(holder) in code.knowledge.memory.borrowers:
-            is_address = any("%p" in last_name(each) for each in holder.children)
-            return () if is_address else _used(is_handed_on=_hands_back(holder, node))
-        case m.Compare() | m.Branch() | m.Logical() | m.Operator("not") | m.Opaque("mention"):
-            return ()
-        case m.Conditional(test) | m.Loop(test=test) if test is node:
-            return ()
+            return _used(is_handed_on=_hands_back(holder, node))
         case m.Assign() | m.Template() if is_fill(holder) or is_fill(holder.parent):
             return ("use",)
         case m.Return():
             return ("use", "escape")
-        case m.Opaque():
-            return ("forget",)
-    return ("escape",)
+    return ("forget",) if isinstance(holder, m.Opaque) else ("escape",)
+
+
+def _only_looks(node: m.Node) -> bool:
+    """At the address, and not at what is there."""
+    match holder := node.parent:
+        case m.Conditional(test) | m.Loop(test=test):
+            return test is node
+        case m.Call():
+            return any("%p" in last_name(each) for each in holder.children)
+        case m.Compare() | m.Branch() | m.Logical() | m.Operator("not") | m.Opaque("mention"):
+            return True
+    return False
 
 
 def _used(*, is_handed_on: bool) -> tuple[Kind, ...]:
@@ -145,7 +160,9 @@ def _hands_back(call: m.Call, pointer: m.Node) -> bool:
 
 
 def _lends_a_part(part: m.Node, code: Code) -> bool:
-    """`&node->link` may be all that leads back to the node."""
+    """`&node->link` may be all that leads back to the node, and a method may keep its object."""
+    if isinstance(part.parent, m.Call) and part.parent.callee is part:
+        return last_name(part) != "extract"
     while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
         part = part.parent
     is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
@@ -162,19 +179,3 @@ def path_of(node: m.Node) -> str:
         parts.append(node.name)
         node = node.owner
     return ".".join([node.name, *reversed(parts)]) if isinstance(node, m.Name) else ""
-
-
-def nulls_where(test: m.Node, outcome: bool) -> Iterator[str]:
-    """The pointers that may be null, or the handles invalid, once a test has come out so."""
-    match test:
-        case m.Operator("not", [inner]):
-            yield from nulls_where(inner, not outcome)
-        case m.Logical(_, operands):
-            yield from (each for operand in operands for each in nulls_where(operand, outcome))
-        case m.Compare((operator,), [m.Literal() as other, subject] | [subject, other]):
-            is_flipped = subject is test.operands[1]
-            fails = operator == "==" or operator in ((">", ">=") if is_flipped else ("<", "<="))
-            if fails == outcome or isinstance(other, m.Name):
-                yield from nulls_where(subject, False)
-        case m.Assign([target]) | target if not outcome:
-            yield path_of(target)

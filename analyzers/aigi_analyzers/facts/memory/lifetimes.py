@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.endings import can_end, jumps_from
-from aigi_analyzers.facts.memory.events import Event, events_in, nulls_where
+from aigi_analyzers.facts.memory.events import Event, events_in
+from aigi_analyzers.facts.memory.nulls import nulls_where
 
 
 class Mishap(NamedTuple):
@@ -106,10 +107,7 @@ class _Walk:
             if earlier := state.get(event.pointer):
                 self._judge(event, earlier)
             if event.kind != "use" and not (event.kind == "escape" and _is_freed(earlier)):
-                for pointer in [each for each in state if event.affects(each)]:
-                    del state[pointer]
-            if event.kind in ("make", "release") and len(state) < _MOST_POINTERS:
-                state[event.pointer] = event
+                _record(event, state)
 
     def _judge(self, event: Event, earlier: Event) -> None:
         expected = self._code.knowledge.memory.released_by.get(earlier.how)
@@ -146,9 +144,17 @@ def _joined(states: list[State]) -> State | None:
     """What all agree on. A null pointer agrees with a block that is still owned, or is freed."""
     if not states:
         return None
-    found: State = {}
-    for pointer in (each for each in states[0] if all(each in state for state in states)):
-        events = [event for state in states if (event := state[pointer])]
-        if len({(each.kind, each.how) for each in events}) <= 1:
-            found[pointer] = events[0] if events else None
-    return found
+    shared = set(states[0]).intersection(*states)
+    known = {each: [event for state in states if (event := state[each])] for each in sorted(shared)}
+    return {each: next(iter(events), None) for each, events in known.items() if _agree(events)}
+
+
+def _agree(events: list[Event]) -> bool:
+    return len({(each.kind, each.how) for each in events}) <= 1
+
+
+def _record(event: Event, state: State) -> None:
+    for pointer in [each for each in state if event.affects(each)]:
+        del state[pointer]
+    if event.kind in ("make", "release") and len(state) < _MOST_POINTERS:
+        state[event.pointer] = event

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.memory.buffers import POINTERS
 
-_POINTERS = ("array", "chars")
 _ARITHMETIC = frozenset("+ - * / // % not".split())
 _MOST_MENTIONS = 200
 
@@ -14,34 +14,52 @@ def unset_reads(code: Code) -> Iterator[m.Name]:
     """Only where no path sets the variable first."""
     if not code.knowledge.memory.entry:
         return
+    unsure = _unsure_units(code)
+    for name in _raw_variables(code):
+        first, *later = _mentions(name, code) or [name]
+        is_unset = first is not name and _needs_value(first) and name.unit not in unsure
+        if (
+            is_unset
+            and not _set_in_earlier_round(first, later, name, code)
+            and not _is_macro_near(first, code)
+        ):
+            yield first
+
+
+def _unsure_units(code: Code) -> set[m.Function]:
     jumping = {each.unit for each in code.module.every(m.Jump) if each.kind == "goto"}
-    jumping |= {each.unit for each in code.module.every(m.Opaque) if each.kind == "ERROR"}
-    pointed_to = {*_POINTERS, *(each.name for each in code.module.every(m.Class))}
+    return jumping | {each.unit for each in code.module.every(m.Opaque) if each.kind == "ERROR"}
+
+
+def _raw_variables(code: Code) -> Iterator[m.Name]:
+    """An object always has a value in the model, so a class's name here is that of a pointer."""
     kinds = code.knowledge.costs.operations.annotations
+    raw = {*POINTERS, *(each.name for each in code.module.every(m.Class))}
+    raw.update(name for name, kind in kinds.items() if kind == "number")
     for assign in code.module.every(m.Assign):
         match assign:
-            case m.Assign([m.Name() as name], None, annotation=str(kind)) if assign.unit.parent:
-                is_raw = kind in pointed_to or kinds.get(kind) == "number"
-                if is_raw and assign.unit not in jumping:
-                    yield from _first_read(name, code)
+            case m.Assign([m.Name() as name], None) if (
+                assign.annotation in raw and name.unit.parent
+            ):
+                yield name
 
 
-def _first_read(declared: m.Name, code: Code) -> Iterator[m.Name]:
-    every = [*code.names.bindings(declared), *code.uses(declared)]
-    if len(every) > _MOST_MENTIONS or any(each.unit is not declared.unit for each in every):
-        return
-    later = sorted((each for each in every if each.order > declared.order), key=_when)
-    if not later or not isinstance(first := later[0], m.Name) or not _needs_value(first):
-        return
-    # A later round of a loop sees what an earlier one set, and a test may skip the first round.
-    loops = [e for e in first.ancestors() if isinstance(e, m.Loop) and not e.contains(declared)]
-    is_tested = any(not isinstance(test.parent, m.Loop) for test, _ in code.flow.conditions(first))
-    setters = (each for each in later if loops and loops[-1].contains(each))
-    may_be_set = any(not _needs_value(each) for each in setters)
-    if not (may_be_set and (is_tested or loops[0].form == "do")) and not _is_macro_near(
-        first, code
-    ):
-        yield first
+def _mentions(declared: m.Name, code: Code) -> list[m.Name]:
+    """In the order that they run. None where another function can reach the variable."""
+    every = [*code.names.bindings(declared)[:_MOST_MENTIONS], *code.uses(declared)[:_MOST_MENTIONS]]
+    if len(every) >= _MOST_MENTIONS or any(each.unit is not declared.unit for each in every):
+        return []
+    return sorted(
+        (e for e in every if isinstance(e, m.Name) and e.order > declared.order), key=_when
+    )
+
+
+def _set_in_earlier_round(read: m.Name, later: list[m.Name], declared: m.Name, code: Code) -> bool:
+    """Only a test can keep the first round from the read."""
+    loops = [e for e in read.ancestors() if isinstance(e, m.Loop) and not e.contains(declared)]
+    setters = (each for each in later if not _needs_value(each))
+    is_set = any(loop.contains(each) for each in setters for loop in loops)
+    return is_set and any(type(test.parent) is not m.Loop for test, _ in code.flow.conditions(read))
 
 
 def _when(mention: m.Node) -> int:

@@ -8,7 +8,7 @@ from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.c.types import Type
 
 _FRACTIONS = ("double", "float")
-_DEEPEST = 4
+_MOST_TERMS = 16
 
 
 def division(lower: Reader, left: m.Node, right: m.Node) -> str:
@@ -33,12 +33,18 @@ def kept_as(kind: Type, value: m.Node) -> m.Node:
     return value
 
 
-def _is_inexact(lower: Reader, node: m.Node, depth: int = 0) -> bool:
+def _is_inexact(lower: Reader, operand: m.Node) -> bool:
+    terms = [operand]
+    for each in terms:
+        if isinstance(each, m.Operator) and len(terms) < _MOST_TERMS:
+            terms += each.operands
+    return any(_is_fraction(lower, each) for each in terms)
+
+
+def _is_fraction(lower: Reader, node: m.Node) -> bool:
     match node:
         case m.Literal(value):
             return isinstance(value, float | str)
         case m.Call(callee):
             return library_name(callee) in (*_FRACTIONS, "sqrt", "pow", "log")
-        case m.Operator(_, operands):
-            return depth < _DEEPEST and any(_is_inexact(lower, e, depth + 1) for e in operands)
     return lower.type_of(node).name in (*_FRACTIONS, "path")

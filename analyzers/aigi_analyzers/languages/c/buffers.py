@@ -8,6 +8,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.building import again, call, method, noted, stored, unwrapped
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.targets import name_of
 
 _SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
 _SCANNED = re.compile(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
@@ -30,8 +31,7 @@ def with_effects(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     given = node.arguments
     effects: list[m.Node] = []
     if name in _COPIES and len(given) > 1:
-        effects = _fill(given[0], given[1], _COPIES[name])
-        given[1] = again(given[1]) if effects else given[1]
+        effects = _copied(given, _COPIES[name])
     elif name in _PRINTS and len(given) > _PRINTS[name]:
         pattern, *values = given[_PRINTS[name] :]
         effects = _fill(given[0], _printed(pattern, values, raw))
@@ -53,6 +53,12 @@ def as_template(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
         case "format", [m.Literal(str(text)), *values] if "{" in text:
             return _interleaved(text, _FIELD, values, raw)
     return None
+
+
+def _copied(given: list[m.Node], operator: str) -> list[m.Node]:
+    if effects := _fill(given[0], given[1], operator):
+        given[1] = again(given[1])
+    return effects
 
 
 def _fill(buffer: m.Node, value: m.Node, operator: str = "=") -> list[m.Node]:
@@ -87,8 +93,8 @@ def _interleaved(text: str, slot: re.Pattern[str], values: list[m.Node], raw: Ra
 
 
 def _scanned(given: list[m.Node], at: int, raw: Raw) -> list[m.Node]:
-    pattern = given[at].value if isinstance(given[at], m.Literal) else ""  # type: ignore[attr-defined]
-    slots = [each for each in _SCANNED.finditer(str(pattern)) if each[2] and not each[1]]
+    pattern = name_of(given[at])
+    slots = [each for each in _SCANNED.finditer(pattern) if each[2] and not each[1]]
     effects = []
     for position, slot in enumerate(slots[: len(given) - at - 1], at + 1):
         source = again(given[0]) if at else placed(m.Name("stdin"), raw)

@@ -1,5 +1,7 @@
 """Make the nodes that the syntax only implies."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -7,6 +9,7 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.targets import as_target
+from aigi_analyzers.module import children_of
 
 
 def call(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
@@ -61,6 +64,13 @@ def noted(node: m.Call, key: str, value: m.Node) -> m.Call:
     """Say more of a call than its arguments do, under a keyword."""
     node.keywords.append(at(m.Entry(at(m.Literal(key), value.line), value), value.line))
     return node
+
+
+def parts_of(nodes: list[m.Node]) -> Iterator[m.Node]:
+    pending = list(nodes)
+    while pending:
+        yield (node := pending.pop())
+        pending += children_of(node)
 
 
 def library_name(callee: m.Node) -> str:

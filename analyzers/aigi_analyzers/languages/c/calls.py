@@ -18,10 +18,10 @@ from aigi_analyzers.languages.c.building import (
     noted,
     stored,
 )
-from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, lengths_of, listed, made
+from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
+from aigi_analyzers.languages.c.methods import method_call
 from aigi_analyzers.languages.c.options import with_options
 from aigi_analyzers.languages.c.reader import Reader, Readers
-from aigi_analyzers.languages.c.types import NUMBERS
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.targets import name_of
 
@@ -35,31 +35,40 @@ _OVER_ARRAYS = frozenset(
     binary_search count find iota next_permutation unique copy""".split()
 )
 
-# A string may be read at its length, so that goes by another name than a list's.
-_MEASURED = {
-    **dict.fromkeys(("vector", "deque", "array", "span"), "size()"),
-    **dict.fromkeys(("string", "string_view"), "length()"),
-}
-
 
 def _call(lower: Reader, raw: Raw) -> m.Node:
-    function = raw.child_by_field_name("function")
     callee, arguments = lower.field(raw, "function"), arguments_of(lower, raw)
-    name = library_name(callee)
+    name, node = library_name(callee), m.Call(callee, arguments)
     if name in lower.macros:
-        return _macro_call(lower, name, m.Call(callee, arguments), raw)
-    if isinstance(callee, m.Name) and (name in lower.functions or name in lower.variables):
-        return _own_call(lower, callee, arguments)
-    kind = lower.type_in(function) if name else None
-    if kind and kind.name in CONTAINERS and kind.is_plain:
-        return made(lower, kind, arguments, raw)
-    if kind and kind.name in NUMBERS and len(arguments) == 1:
-        return converted(kind, arguments[0], raw)
-    if name in ("make_unique", "make_shared") and kind and kind.arguments:
-        return made(lower, lower.type_in(kind.arguments[0]), arguments, raw)
+        return _macro_call(lower, name, node, raw)
+    if _is_own(lower, callee, arguments):
+        return _own_call(lower, node)
     if name:
-        return _library_call(lower, name, m.Call(callee, arguments), raw)
-    return _method_call(lower, callee, arguments, raw)
+        return _conversion(lower, arguments, raw) or _library_call(lower, name, node, raw)
+    return method_call(lower, callee, arguments, raw) if isinstance(callee, m.Member) else node
+
+
+def _is_own(lower: Reader, callee: m.Node, arguments: list[m.Node]) -> bool:
+    match callee:
+        case m.Name(name) if name in lower.functions:
+            # With a pair of iterators, `find` is the algorithm and no method of that name.
+            return len(iterators.with_ranges(arguments)) == len(arguments)
+        case m.Member(owner):
+            return name_of(owner) == "this" or lower.type_of(owner).name in lower.fields
+    return isinstance(callee, m.Name) and callee.name in lower.variables
+
+
+def _conversion(lower: Reader, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    """A call that names a type: as the callee, or between its angle brackets."""
+    kind = lower.type_in(raw.child_by_field_name("function"))
+    inner = lower.type_in(next(iter(kind.arguments), None))
+    if kind.name in CONTAINERS:
+        return made(lower, kind, arguments, raw)
+    if kind.name in ("make_unique", "make_shared") and inner.name:
+        return made(lower, inner, arguments, raw)
+    if len(arguments) == 1 and (kind.is_number or kind.name in _SAME_VALUE):
+        return converted(kind if kind.is_number else inner, arguments[0], raw)
+    return None
 
 
 def arguments_of(lower: Reader, raw: Raw) -> list[m.Node]:
@@ -78,19 +87,17 @@ def _macro_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     return node
 
 
-def _own_call(lower: Reader, callee: m.Name | m.Member, arguments: list[m.Node]) -> m.Node:
-    changes = lower.functions.get(callee.name, ())
+def _own_call(lower: Reader, node: m.Call) -> m.Node:
+    given, changes = node.arguments, lower.functions.get(name_of(node.callee), ())
     # A lambda that calls itself is handed itself first.
-    if arguments and isinstance(callee, m.Name) and is_same(arguments[0], callee):
-        arguments = arguments[1:]
-    return m.Call(callee, [changed(a) if i in changes else a for i, a in enumerate(arguments)])
+    if given and isinstance(node.callee, m.Name) and is_same(given[0], node.callee):
+        given = given[1:]
+    node.arguments = [changed(each) if at in changes else each for at, each in enumerate(given)]
+    return node
 
 
 def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     match name, node.arguments:
-        case _, [value] if name in _SAME_VALUE:
-            kind = lower.type_in(raw.child_by_field_name("function"))
-            return converted(lower.type_in(next(iter(kind.arguments), None)), value, raw)
         case "assert", [test]:
             return m.Assert(test, None)
         case "swap", [left, right]:
@@ -106,42 +113,6 @@ def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
     if name == "count" and len(node.arguments) == 2:
         return method(node.arguments[0], "occurrences", node.arguments[1:], raw)
     return as_template(name, node.arguments, raw) or with_effects(lower, name, node, raw)
-
-
-def _method_call(lower: Reader, callee: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node:
-    if not isinstance(callee, m.Member):
-        return m.Call(callee, arguments)
-    if lower.type_of(callee.owner).name in lower.fields or name_of(callee.owner) == "this":
-        return _own_call(lower, callee, arguments)
-    owner, kind = callee.owner, lower.type_of(callee.owner)
-    match callee.name, arguments:
-        case "size" | "length", [] if kind.name in _MEASURED:
-            return m.Member(owner, _MEASURED[kind.name])
-        case "resize" | "assign", [_, *_] if kind.name in ("vector", "deque", ""):
-            return stored(owner, _resized(arguments, raw))
-        case "substr", [start, length]:
-            end = placed(m.Operator("+", [again(start), length]), raw)
-            return m.Index(owner, placed(m.Operator("slice", [start, end]), raw))
-        case "emplace" | "emplace_back", [_, _, *_] if not kind.name.endswith("map"):
-            arguments = [placed(m.Collection("tuple", arguments), raw)]
-        case "insert" | "emplace", [m.Collection(_, [key, value])] | [key, value] if (
-            kind.name.endswith("map") and not iterators.is_position(key)
-        ):
-            return method(owner, "try_emplace", [key, value], raw)
-        case "erase", [at] if kind.name == "vector" and iterators.is_start(at):
-            return method(owner, "pop", [placed(m.Literal(0), raw)], raw)
-        case "insert", [at, item] if kind.name == "vector" and iterators.is_start(at):
-            return method(owner, "insert", [placed(m.Literal(0), raw), item], raw)
-        case "insert", [*_, first, last] if len(iterators.with_ranges([first, last])) == 1:
-            return method(owner, "insert_range", iterators.with_ranges([first, last]), raw)
-    return with_options(lower, callee.name, m.Call(callee, iterators.with_ranges(arguments)), raw)
-
-
-def _resized(arguments: list[m.Node], raw: Raw) -> m.Node:
-    ranges = iterators.with_ranges(arguments, copies=True)
-    if len(ranges) < len(arguments):
-        return call("vector", ranges, raw)
-    return allocation([arguments[0], *lengths_of(arguments[1:])], raw)
 
 
 def _new(lower: Reader, raw: Raw) -> m.Node:

@@ -3,11 +3,12 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.functions import note_signature
 from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.signatures import note_signature
 from aigi_analyzers.languages.c.types import Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import block
 from aigi_analyzers.source import SCAFFOLD
 
@@ -18,19 +19,23 @@ def _class(lower: Reader, raw: Raw) -> m.Node:
     if (body := raw.child_by_field_name("body")) is None:
         return group([])
     name = path_of(raw.child_by_field_name("name"))[-1]
-    parts = body.named_children
     with lower.scope(lower.fields.setdefault(name, {})):
         # A method sees the members that are declared below it.
-        for each in (part for part in parts if part.type == "function_definition"):
+        for each in children(body, "function_definition"):
             note_signature(lower, declared(each.child_by_field_name("declarator"), Type()))
-        fields = {each.id: lower.statements([each]) for each in parts if each.type not in _CODE}
-        members, is_private = [], raw.type == "class_specifier"
-        for each in parts:
-            if each.type == "access_specifier":
-                is_private = text_of(each) == "private"
-            found = fields[each.id] if each.id in fields else lower.statements([each])
-            members += [_as_member(one, each, is_private=is_private) for one in found]
+        members = _members(lower, body.named_children, is_private=raw.type == "class_specifier")
     return m.Class("" if name == SCAFFOLD else name, [], _bases(raw), members)
+
+
+def _members(lower: Reader, parts: list[Raw], *, is_private: bool) -> list[m.Node]:
+    fields = {each.id: lower.statements([each]) for each in parts if each.type not in _CODE}
+    members: list[m.Node] = []
+    for each in parts:
+        if each.type == "access_specifier":
+            is_private = text_of(each) == "private"
+        found = fields[each.id] if each.id in fields else lower.statements([each])
+        members += [_as_member(one, each, is_private=is_private) for one in found]
+    return members
 
 
 def _as_member(node: m.Node, raw: Raw, *, is_private: bool) -> m.Node:

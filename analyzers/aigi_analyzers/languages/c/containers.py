@@ -21,40 +21,43 @@ CONTAINERS = frozenset(
 def made(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
     """What `T x;`, `T x(a, b)` and `T(a, b)` give."""
     arguments = with_ranges(arguments, copies=True)
+    if kind.name not in CONTAINERS or kind.name in lower.fields:
+        return placed(m.Call(placed(m.Name(kind.name), raw), arguments, constructs=True), raw)
     if kind.name in ("array", "bitset") and kind.arguments:
         return allocation(_fixed_lengths(lower, kind, raw), raw)
     if kind.name in _SEQUENCES and arguments and _is_count(lower, kind, arguments):
         return _filled(kind, arguments, raw)
-    if literal := _as_literal(kind, arguments):
-        return literal if hasattr(literal, "line") else placed(literal, raw)
+    return _as_literal(kind, arguments, raw) or _container(lower, kind, arguments, raw)
+
+
+def _container(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
     if kind.name == "priority_queue":
+        # Its other arguments say how it is ordered.
         arguments = [each for each in arguments[:1] if lower.type_of(each).name in CONTAINERS]
     making = call(kind.name, arguments, raw)
-    if kind.name in lower.fields or kind.name not in CONTAINERS:
-        making.callee = placed(m.Name(kind.name or "auto"), raw)
     making.constructs = True
     return making
 
 
 def listed(lower: Reader, kind: Type, items: m.Collection, raw: Raw) -> m.Node:
     """What braces give, by the type that they initialise."""
-    if (
-        not kind.is_plain
-        or kind.name in ("", "vector")
-        or (kind.name == "array" and items.items[1:])
-    ):
+    given = items.items
+    if not kind.is_plain or kind.name in ("", "vector") or items.kind == "map":
         return items
     if kind.is_number:
-        return items.items[0] if items.items else placed(m.Literal(0), raw)
-    if kind.name.endswith("map") and items.items:
+        return next(iter(given), None) or placed(m.Literal(0), raw)
+    if kind.name in CONTAINERS and len(with_ranges(given)) == len(given) > (kind.name == "array"):
+        return _holding(lower, kind, items, raw)
+    return made(lower, kind, given, raw)
+
+
+def _holding(lower: Reader, kind: Type, items: m.Collection, raw: Raw) -> m.Node:
+    if kind.name.endswith("map"):
         items.kind, items.items = "map", [_entry(each) for each in items.items]
+    if kind.name.endswith(("map", "array")):
         return items
-    is_wrapped = kind.name in CONTAINERS and kind.name not in (*_TEXTS, "pair", "tuple")
-    if items.kind == "map" or (
-        is_wrapped and len(with_ranges(items.items)) == len(items.items) > 0
-    ):
-        return call(kind.name, [items], raw) if is_wrapped else items
-    return made(lower, kind, items.items, raw)
+    is_of_parts = kind.name in (*_TEXTS, "pair", "tuple")
+    return made(lower, kind, items.items, raw) if is_of_parts else call(kind.name, [items], raw)
 
 
 def allocation(lengths: list[m.Node], raw: Raw) -> m.Call:
@@ -64,14 +67,17 @@ def allocation(lengths: list[m.Node], raw: Raw) -> m.Call:
     return making
 
 
-def _as_literal(kind: Type, arguments: list[m.Node]) -> m.Node | None:
-    if kind.name in _TEXTS:
-        if not arguments:
-            return m.Literal("")
-        return arguments[0] if isinstance(arguments[0], m.Literal | m.Template) else None
-    if kind.name in ("pair", "tuple"):
-        return m.Collection("tuple", arguments)
-    return m.Collection("list", []) if kind.name == "vector" and not arguments else None
+def _as_literal(kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    match kind.name, arguments:
+        case name, [] if name in _TEXTS:
+            return placed(m.Literal(""), raw)
+        case name, [m.Literal(str()) | m.Template() as text, *_] if name in _TEXTS:
+            return text
+        case ("pair" | "tuple", _) | ("vector", []):
+            return placed(
+                m.Collection("list" if kind.name == "vector" else "tuple", arguments), raw
+            )
+    return None
 
 
 def _is_count(lower: Reader, kind: Type, arguments: list[m.Node]) -> bool:

@@ -88,13 +88,25 @@ def _resolved(
     """
     texts = [code[start:end].strip() for start, end in arms]
     endings = {text[-1] for text in texts if text}
-    if is_balanced and endings <= set(";}") and _stands_alone(chain, texts, code):
-        words = ["if X", *("else" if each.word == "else" else "elif X" for each in chain[1:-1])]
-        for each, word in zip(chain, [*words, "endif"], strict=True):
-            yield each.start, each.end, f"#{word}"
-    elif not is_balanced or not (endings <= set(";}") or endings == {","}):
-        longest = max(range(len(arms)), key=lambda at: len("".join(texts[at].split())))
-        yield from ((chain[at].start, arms[at][1], "") for at in range(len(arms)) if at != longest)
+    is_whole = is_balanced and endings <= set(";}")
+    if is_whole and _stands_alone(chain, texts, code):
+        yield from _as_choice(chain)
+    elif not is_whole and not (is_balanced and endings == {","}):
+        yield from _all_but_longest(chain, texts)
+
+
+def _as_choice(chain: list[Directive]) -> Iterator[Edit]:
+    words = ["if X", *("else" if each.word == "else" else "elif X" for each in chain[1:-1])]
+    for each, word in zip(chain, [*words, "endif"], strict=True):
+        yield each.start, each.end, f"#{word}"
+
+
+def _all_but_longest(chain: list[Directive], texts: list[str]) -> Iterator[Edit]:
+    lengths = [len("".join(each.split())) for each in texts]
+    longest = lengths.index(max(lengths))
+    for position, (first, second) in enumerate(pairwise(chain)):
+        if position != longest:
+            yield first.start, second.start, ""
 
 
 def _stands_alone(chain: list[Directive], texts: list[str], code: str) -> bool:

@@ -5,68 +5,102 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import changed, library_name, stored
+from aigi_analyzers.languages.c.building import changed, library_name, parts_of, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, made
 from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.signatures import note_signature, parameters_of
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import group, has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import doc_before
-from aigi_analyzers.module import children_of
 from aigi_analyzers.source import SCAFFOLD
 
+_RETURNS = re.compile(rb"\breturn\s*+[^;]")
 _MODIFIERS = ("static", "override", "virtual")
+_OVERLOADED_BY_CUSTOM = frozenset("swap to_string abs min max pow sqrt begin end size get".split())
 
 
-def _function(lower: Reader, raw: Raw) -> m.Node:
+def _definition(lower: Reader, raw: Raw) -> m.Node:
     written = raw.child_by_field_name("type")
     what = declared(raw.child_by_field_name("declarator"), lower.type_in(written))
-    *scopes, name = path_of(what.name)
-    body = [each for each in raw.children if each.type in ("compound_statement", "try_statement")]
-    if name == SCAFFOLD or not body:
+    name, body = path_of(what.name)[-1], children(raw, "compound_statement", "try_statement")
+    is_in_block = lower.depth and raw.parent and raw.parent.type != "field_declaration_list"
+    if is_in_block and not (written and what.signature):
+        return block_under(lower, text_of(written) + name, placed(m.Opaque("macro"), raw), body)
+    is_function = what.signature or name.startswith("operator")
+    if name == SCAFFOLD or not (body and is_function):
         return group(lower.statements(body))
-    is_in_block = raw.parent is not None and raw.parent.type != "field_declaration_list"
-    if lower.depth and is_in_block and (written is None or what.signature is None):
-        return block_under(lower, text_of(written) or name, placed(m.Opaque("macro"), raw), body)
+    return _function(lower, what, body, raw)
+
+
+def _function(lower: Reader, what: Declared, body: list[Raw], raw: Raw) -> m.Function:
     note_signature(lower, what)
+    *scopes, name = path_of(what.name)
     owner = scopes[-1] if scopes and scopes[-1] not in lower.namespaces else ""
     function = m.Function(name, kind="method" if owner else "function", doc=_doc(raw))
     with lower.scope(dict(lower.fields.get(owner, {})), is_function=True):
-        function.parameters = _parameters(lower, what.signature)
+        function.parameters = parameters_of(lower, what.signature)
         function.body = [*_initialisers(lower, raw), *lower.statements(body)]
-    _describe(function, what, raw)
-    is_overloaded = len(lower.signatures[name]) > 1 or (lower.sees_headers and lower.namespaces)
-    if (is_overloaded or (owner and owner not in lower.fields)) and _names_itself(name, body[0]):
-        # The call may run another function of this name, whose body is not in sight.
-        function.decorators.append(placed(m.Name("overloaded"), raw))
+    function.modifiers = _modifiers(what, raw)
+    function.decorators = [placed(m.Name(e), raw) for e in _marks(lower, function, owner, raw)]
+    _declare_result(lower, function, what.type, raw)
     if owner:
         lower.owners[function] = owner
     return function
 
 
-def _names_itself(name: str, body: Raw) -> bool:
-    return re.search(rf"\b{re.escape(name)}\s*+[(<]", text_of(body)) is not None
-
-
-def _describe(function: m.Function, what: Declared, raw: Raw) -> None:
+def _modifiers(what: Declared, raw: Raw) -> tuple[str, ...]:
     parts = [*raw.children, *(what.signature.children if what.signature else ())]
     words = [text_of(each) for each in parts if each.end_byte - each.start_byte < 10]
-    function.modifiers = tuple(each for each in _MODIFIERS if each in words)
-    is_special = raw.child_by_field_name("type") is None and not function.name.isupper()
-    marks = ["special"] * is_special + ["virtual"] * ("virtual" in words)
-    function.decorators = [placed(m.Name(each), raw) for each in marks]
+    return tuple(each for each in _MODIFIERS if each in words)
+
+
+def _marks(lower: Reader, function: m.Function, owner: str, raw: Raw) -> list[str]:
+    """Reasons why a function is not to be judged by its own text alone."""
+    name = function.name
+    names_itself = re.search(rf"\b{re.escape(name)}\s*+[(<]", text_of(raw.children[-1]))
+    marks = {
+        "special": raw.child_by_field_name("type") is None and not name.isupper(),
+        "virtual": "virtual" in function.modifiers,
+        "overloaded": names_itself and _may_have_overloads(lower, name, owner),
+        "damaged": raw.has_error,
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def _may_have_overloads(lower: Reader, name: str, owner: str) -> bool:
+    is_declared_unseen = (owner and owner not in lower.fields) or (
+        lower.sees_headers and lower.namespaces
+    )
+    return bool(
+        is_declared_unseen or name in _OVERLOADED_BY_CUSTOM or len(lower.signatures[name]) > 1
+    )
+
+
+def _declare_result(lower: Reader, function: m.Function, kind: Type, raw: Raw) -> None:
     if function.name == "main":
         for each in function.parameters:
             each.optional = True
-    result = what.type.annotation
-    is_void = what.type.name == "void" and what.type.is_plain
-    function.results = (result,) if result and not is_void else ()
-    is_known = what.type.is_number or what.type.pointers or what.type.name in CONTAINERS
-    function.promises_result = bool(is_known) and function.name != "main"
+    elif kind.annotation and kind != Type("void"):
+        function.results = (kind.annotation,)
+        is_known = kind.is_number or kind.pointers or kind.name in CONTAINERS
+        function.promises_result = bool(is_known) and not _may_answer(lower, function, raw)
+
+
+def _may_answer(lower: Reader, function: m.Function, raw: Raw) -> bool:
+    """No compiler insists on a result on every path, and a header's macro may return one."""
+    ends_in_call = any(isinstance(each, (m.Call, m.Name)) for each in function.body[-1:])
+    return (
+        raw.has_error
+        or _RETURNS.search(raw.text or b"") is not None
+        or (lower.sees_headers and ends_in_call)
+    )
 
 
 def block_under(lower: Reader, macro: str, use: m.Node, body: list[Raw]) -> m.Node:
+    """`TEST_CASE("adds") { ... }` is a function. Within one, such a macro runs a block."""
     if not lower.depth:
         with lower.scope({}, is_function=True):
             return m.Function(macro, [use], body=lower.statements(body))
@@ -82,53 +116,8 @@ def _doc(raw: Raw) -> str:
     return doc_before(raw.parent if raw.parent and is_template else raw)
 
 
-def note_signature(lower: Reader, what: Declared) -> None:
-    """A number or a pointer that is taken by reference may come back changed."""
-    name, listed = path_of(what.name)[-1], _listed(what.signature)
-    changes, kinds = (
-        lower.functions.setdefault(name, set()),
-        [_declared(lower, e).type for e in listed],
-    )
-    lower.signatures.setdefault(name, set()).add(tuple(each.annotation for each in kinds))
-    for position, (each, kind) in enumerate(zip(listed, kinds, strict=True)):
-        is_constant = has_token(each, "type_qualifier")
-        if kind.is_reference and (kind.is_number or kind.pointers) and not is_constant:
-            changes.add(position)
-
-
-def _listed(signature: Raw | None) -> list[Raw]:
-    given = signature and signature.child_by_field_name("parameters")
-    parts = given.children if given else []
-    return [e for e in parts if e.type not in ("(", ")", ",", "comment") and e.text != b"void"]
-
-
-def _declared(lower: Reader, raw: Raw) -> Declared:
-    if raw.type == "identifier":
-        return Declared(raw, Type(), None)
-    base = lower.type_in(raw.child_by_field_name("type"))
-    return declared(raw.child_by_field_name("declarator"), base)
-
-
-def _parameters(lower: Reader, signature: Raw | None) -> list[m.Parameter]:
-    return [parameter_of(lower, each) for each in _listed(signature)]
-
-
-def parameter_of(lower: Reader, raw: Raw) -> m.Parameter:
-    what = _declared(lower, raw)
-    name = text_of(what.name) or "_"
-    lower.variables[name] = what.type
-    is_rest = raw.type == "..." or raw.type.startswith("variadic")
-    parameter = m.Parameter(
-        placed(m.Name(name, "declare"), raw),
-        what.type.annotation,
-        "rest" if is_rest else "position",
-        raw.type.startswith("optional"),
-    )
-    return placed(parameter, raw)
-
-
 def _initialisers(lower: Reader, raw: Raw) -> list[m.Node]:
-    lists = (each for each in raw.children if each.type == "field_initializer_list")
+    lists = children(raw, "field_initializer_list")
     parts = (part for each in lists for part in each.named_children if part.named_child_count > 1)
     return [_initialiser(lower, each) for each in parts]
 
@@ -136,7 +125,8 @@ def _initialisers(lower: Reader, raw: Raw) -> list[m.Node]:
 def _initialiser(lower: Reader, raw: Raw) -> m.Node:
     name, given = path_of(raw.named_children[0])[-1], raw.named_children[-1]
     arguments = lower.all(given.named_children)
-    kind = next((e[name] for e in reversed(lower.variables.maps) if name in e), Type())
+    # The field, and not a parameter of the same name.
+    kind = next((each[name] for each in reversed(lower.variables.maps) if name in each), Type())
     if kind.name in CONTAINERS and kind.is_plain and not kind.is_reference:
         value = made(lower, kind, arguments, raw)
     else:
@@ -146,27 +136,19 @@ def _initialiser(lower: Reader, raw: Raw) -> m.Node:
 
 def _lambda(lower: Reader, raw: Raw) -> m.Node:
     with lower.scope({}, is_function=True):
-        parameters = _parameters(lower, raw.child_by_field_name("declarator"))
+        parameters = parameters_of(lower, raw.child_by_field_name("declarator"))
         body = lower.block(raw, "body")
     return m.Function("<lambda>", parameters=parameters, body=body, kind="value")
 
 
-def remembers_itself(function: m.Node, name: str) -> None:
+def untie_self(function: m.Function, name: str) -> None:
     """A lambda that calls its first parameter, `auto&& self`, calls itself."""
-    if not (isinstance(function, m.Function) and function.parameters):
-        return
-    first = function.parameters[0]
-    own, pending, calls = library_name(first.target), list(function.body), []
-    while pending and first.annotation is None:
-        node = pending.pop()
-        if isinstance(node, m.Call) and library_name(node.callee) == own:
-            calls.append(node)
-        pending += children_of(node)
-    is_handed_itself = all(len(each.arguments) == len(function.parameters) - 1 for each in calls)
-    if calls and is_handed_itself and own in ("self", name):
-        del function.parameters[0]
-        for each in calls:
-            each.callee = at(m.Name(name), each.line)
+    match function.parameters[:1]:
+        case [m.Parameter(m.Name(own), None)] if own in ("self", name):
+            calls = (each for each in parts_of(function.body) if isinstance(each, m.Call))
+            for each in [call for call in calls if library_name(call.callee) == own]:
+                each.callee = at(m.Name(name), each.line)
+            del function.parameters[0]
 
 
-TABLE: Readers = {"function_definition": _function, "lambda_expression": _lambda}
+TABLE: Readers = {"function_definition": _definition, "lambda_expression": _lambda}

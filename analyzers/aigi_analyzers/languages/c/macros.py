@@ -12,8 +12,9 @@ _DEFINITION = re.compile(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)", re.DOTALL)
 _WORD = re.compile(r"\b[A-Za-z_]\w*+")
 _OPENS = re.compile(r"\s*+\(")
 _SLOT = re.compile(r"(?<!#)(#\s*+)?\b([A-Za-z_]\w*+)")
+_NEEDS_ITS_PLACE = re.compile(r"#|\b(?:return|goto)\b")
 _DECIDES = re.compile(r"\b(?:if|for|while|switch)\b|\?|&&|\|\|")
-_STATEMENT = re.compile(r"\s*(?:\{|(?:do|if|for|while|switch|return)\b)|.*;", re.DOTALL)
+_STATEMENT = re.compile(r"\s*(?:\{|(?:do|if|for|while|switch)\b)|.*;", re.DOTALL)
 _HEAD = re.compile(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
 _VALUE = re.compile(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
 _NO_MORE_ARGUMENTS = re.compile(r",\s*+\)")
@@ -45,8 +46,8 @@ def macros_in(directives: list[Directive]) -> list[Macro]:
 
 
 def _role(parameters: tuple[str, ...] | None, body: str) -> Literal["constant", "function", "text"]:
-    """A macro that decides something is a function, so that its branches count once."""
-    if unmatched(body) is not None or "#" in body:
+    """A macro that decides is a function, so that its branches count once, unless it jumps."""
+    if unmatched(body) is not None or _NEEDS_ITS_PLACE.search(body):
         return "text"
     if parameters is None:
         return "constant" if _VALUE.match(body) and ";" not in body else "text"

@@ -6,7 +6,7 @@ is parsed alone with a few guesses, and the first guess that parses is kept.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from itertools import accumulate, chain, combinations, islice
 
 from tree_sitter import Node as Raw
@@ -21,10 +21,13 @@ BLOCK_MACRO = "__block_macro__"
 _STATEMENT = re.compile(r"(?:\bfor\s*+\([^;{}]*+;[^;{}]*+;|[^;{}#])++[;{]?|#.*")
 _WORD = re.compile(r"\b([A-Za-z_]\w*+)(\s*+\()?")
 _MACRO = re.compile(MACRO_NAME)
-_LEAD = re.compile(r"\s*+(?:else\b|(?:public|private|protected|default)\s*+:|case\b[^:]*+:)?")
+_LEAD = re.compile(r"\s*+(?:else\b|(?:public|private|protected|default)\s*+:|case\b[^:]*+:)")
 _HEAD = re.compile(r"\s*+(?!(?:if|for|while|switch|catch)\b)(\w++)\s*+\(")
-_ARGUMENT = re.compile(r"(?<=[(,])[\w\s:<>]*+[\s*&]*+(?=[,)])")
-_IS_TYPE = re.compile(r"\w\s++\w|[*&>]\s*+\Z|\b(?:int|char|long|short|float|double|void|\w+_t)\b")
+_BARE_HEAD = re.compile(r"\s*+(?!(?:do|try|struct|union|enum)\b)(\w++)\s*+\{")
+_ARGUMENT = re.compile(r"(?<=[(,])[\w\s:<>]*+[-+|^\s*&]*+(?=[,)])")
+_IS_NO_VALUE = re.compile(
+    r"\w\s++\w|[-+|^*&<>]\s*+\Z|\b(?:int|char|long|short|float|double|void|\w+_t)\b"
+)
 _TOUCHES_BEFORE = re.compile(r"""[\w")\]*&>]\s*+\Z""")
 _TOUCHES_AFTER = re.compile(r"""\s*+(?:[\w"*~]|\[\[|\Z)""")
 _BESIDE_A_TYPE = re.compile(r"[ \t]++[A-Za-z_]\w*+(?:[\s*]++[A-Za-z_]|\s*+\*++\s*+\))")
@@ -67,14 +70,18 @@ class Repairs:
     def _guesses(self, statement: str) -> Iterator[Guess]:
         ends = partners(statement)
         yield from self._as_statement(statement, ends)
+        if self._sees_headers and (word := _BARE_HEAD.fullmatch(statement)):
+            yield ((*word.span(1), " "),)
         words = list(self._macros_in(statement, ends))[:12]
         blanks = [(start, end, " ") for start, end in words]
-        if types := tuple(_types_as_arguments(statement, ends)):
+        if types := tuple(_odd_arguments(statement, ends, self._takes_types)):
             yield types
         yield from ((each,) for each in blanks)
         yield from (((a, b, " int "),) for a, b in words if statement[b - 1] == ")")
         sizes = dict.fromkeys((len(blanks), len(blanks) - 1, 2, 3))
         yield from chain.from_iterable(combinations(blanks, size) for size in sizes if size > 1)
+        if self._sees_headers and (types := tuple(_odd_arguments(statement, ends, bool))):
+            yield types
 
     def _as_statement(self, statement: str, ends: dict[int, int]) -> Iterator[Guess]:
         """A macro that heads a block, or that brings its own semicolon."""
@@ -103,6 +110,9 @@ class Repairs:
                 plain.append(word.span(1))
         yield from plain if self._sees_headers else ()
 
+    def _takes_types(self, name: str) -> bool:
+        return name in ("va_arg", "container_of") or self._is_macro(name)
+
     def _is_macro(self, name: str) -> bool:
         return name in self._macros or _MACRO.fullmatch(name) is not None
 
@@ -117,16 +127,19 @@ def _near_errors(text: str, tree: Raw) -> Iterator[tuple[int, str]]:
         for row in range(error.start_point.row - 1, error.end_point.row + 2)
     }
     for found in _STATEMENT.finditer(mask):
-        start = _LEAD.match(mask, *found.span()).end()  # type: ignore[union-attr]
+        lead = _LEAD.match(mask, *found.span())
+        start = lead.end() if lead else found.start()
         statement = mask[start : found.end()]
         own = range(bisect_left(line_ends, start), bisect_left(line_ends, found.end()) + 1)
         if len(statement.strip()) < _LONGEST_STATEMENT and not rows.isdisjoint(own):
             yield start, statement
 
 
-def _types_as_arguments(statement: str, ends: dict[int, int]) -> Iterator[Edit]:
-    """`va_arg(list, char *)`: a macro may be given a type where a value belongs."""
+def _odd_arguments(
+    statement: str, ends: dict[int, int], is_macro: Callable[[str], bool]
+) -> Iterator[Edit]:
+    """`va_arg(list, char *)`: a macro may be given a type or an operator in place of a value."""
     for word in _WORD.finditer(statement):
-        if word[2] and (word[1] in ("va_arg", "container_of") or _MACRO.fullmatch(word[1])):
+        if word[2] and is_macro(word[1]):
             listed = _ARGUMENT.finditer(statement, word.end(), ends.get(word.end() - 1, 0))
-            yield from ((*each.span(), "0") for each in listed if _IS_TYPE.search(each[0]))
+            yield from ((*each.span(), "0") for each in listed if _IS_NO_VALUE.search(each[0]))

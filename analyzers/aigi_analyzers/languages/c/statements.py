@@ -1,14 +1,13 @@
 """Lower the control flow of C and C++."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, changed, library_name
-from aigi_analyzers.languages.c.functions import block_under, parameter_of
+from aigi_analyzers.languages.c.building import again, changed, library_name, parts_of
+from aigi_analyzers.languages.c.functions import block_under
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
+from aigi_analyzers.languages.c.signatures import parameter_of
 from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
@@ -21,6 +20,14 @@ def _expression(lower: Reader, raw: Raw) -> m.Node:
     if isinstance(node, m.Opaque) and node.kind == "reads":
         return group(node.parts)
     return node or group([])
+
+
+def _block(lower: Reader, raw: Raw) -> m.Node:
+    """Where part of a block did not parse, nothing shows that any of it cannot be reached."""
+    if not raw.has_error:
+        return block(lower, raw)
+    each_alone = (labelled([each], raw) for each in lower.statements(raw.named_children))
+    return group([part for each in each_alone for part in children_of(each)])
 
 
 def _if(lower: Reader, raw: Raw) -> m.Node:
@@ -55,29 +62,30 @@ def _while(lower: Reader, raw: Raw) -> m.Node:
 
 
 def _with_unseen_changes(lower: Reader, loop: m.Loop) -> m.Loop:
-    """A call can change a string in place, and a number by reference. A macro can change any."""
-    if loop.step or not isinstance(loop.test, m.Compare | m.Logical):
-        return loop
-    tested = [each for each in _parts([loop.test]) if isinstance(each, m.Name)]
-    loose = {e.name: e for e in tested if lower.sees_headers or not lower.type_of(e).is_number}
-    calls = [each for each in (_parts(loop.body) if loose else ()) if isinstance(each, m.Call)]
-    given = [e for call in calls for e in (*call.arguments, *children_of(call.callee))]
-    if lower.sees_headers and any(library_name(each.callee).isupper() for each in calls):
-        given += tested
-    if name := next((e for e in given if isinstance(e, m.Name) and e.name in loose), None):
-        loop.step = changed(again(name))
+    """A call can change a string in place, and a number by reference."""
+    if isinstance(loop.test, (m.Compare, m.Logical)) and not loop.step:
+        loose = _changeable(lower, loop.test)
+        if name := next((each for each in loose[:4] if _is_handed_on(each.name, loop.body)), None):
+            loop.step = changed(again(name))
     return loop
 
 
-def _parts(nodes: list[m.Node]) -> Iterator[m.Node]:
-    pending = list(nodes)
-    while pending:
-        yield (node := pending.pop())
-        pending += children_of(node)
+def _changeable(lower: Reader, test: m.Node) -> list[m.Name]:
+    tested = [each for each in parts_of([test]) if isinstance(each, m.Name)]
+    return [each for each in tested if lower.sees_headers or not lower.type_of(each).is_number]
+
+
+def _is_handed_on(name: str, body: list[m.Node]) -> bool:
+    """A macro from a header needs to be handed nothing."""
+    calls = (each for each in parts_of(body) if isinstance(each, m.Call))
+    return any(
+        library_name(call.callee).isupper()
+        or name in map(library_name, (*call.arguments, *children_of(call.callee)))
+        for call in calls
+    )
 
 
 def _under_macro(lower: Reader, raw: Raw) -> m.Node:
-    """`TEST_CASE("adds") { ... }` is a function. Within one, such a macro runs a block."""
     match lower.field(raw, "condition"):
         case m.Call(_, [m.Call(m.Name(name)) as use]):
             return block_under(lower, name, use, raw.children_by_field_name("body"))
@@ -142,10 +150,9 @@ def _conditional(lower: Reader, raw: Raw) -> m.Node:
     arm: Raw | None = raw
     while arm:
         test, following = map(arm.child_by_field_name, ("condition", "alternative"))
-        body = lower.statements(e for e in arm.named_children if e not in (test, following))
-        for each in body:
-            if isinstance(each, m.Assign):
-                each.block_scoped = False
+        body = _unscoped(
+            lower.statements(e for e in arm.named_children if e not in (test, following))
+        )
         if test:
             branches.append(placed(m.Branch(placed(m.Opaque("build setting"), test), body), arm))
         else:
@@ -156,9 +163,17 @@ def _conditional(lower: Reader, raw: Raw) -> m.Node:
     return group([*(each for branch in branches for each in branch.body), *(otherwise or ())])
 
 
+def _unscoped(arm: list[m.Node]) -> list[m.Node]:
+    for each in arm:
+        if isinstance(each, m.Assign):
+            each.block_scoped = False
+    return arm
+
+
 TABLE: Readers = {
     "expression_statement": _expression,
-    **dict.fromkeys(("compound_statement", "attributed_statement", "init_statement"), block),
+    "compound_statement": _block,
+    **dict.fromkeys(("attributed_statement", "init_statement"), block),
     "if_statement": _if,
     **dict.fromkeys(("while_statement", "do_statement"), _while),
     "for_statement": _counted,

@@ -1,19 +1,20 @@
 """Lower the declarations of variables, fields and names for types."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.arithmetic import kept_as
 from aigi_analyzers.languages.c.building import again, changed, noted, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
-from aigi_analyzers.languages.c.functions import note_signature, remembers_itself
+from aigi_analyzers.languages.c.functions import untie_self
 from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.signatures import note_signature
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
-from aigi_analyzers.languages.treesitter.targets import named
+from aigi_analyzers.languages.treesitter.objects import children
+from aigi_analyzers.languages.treesitter.targets import name_of, named
 
 _LASTING = ("static", "extern", "thread_local", "volatile")
 _CONSTANT = ("const", "constexpr")
@@ -78,37 +79,41 @@ def _arguments(lower: Reader, signature: Raw) -> list[m.Node]:
 
 
 def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> list[m.Node]:
-    words = {text_of(each) for each in raw.children if each.type.endswith(("fier", "virtual"))}
+    words = {text_of(each) for each in children(raw, "type_qualifier", "storage_class_specifier")}
     name, kind = path_of(what.name)[-1], what.type
     lower.variables[name] = kind
     value = None if "extern" in words else _value(lower, what, given, raw)
     if value and not kind.name:
         lower.variables[name] = lower.type_of(value)
     if isinstance(value, m.Function):
-        remembers_itself(named(value, name), name)
+        untie_self(value, name)
     is_field = raw.type == "field_declaration"
     target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
-    assign = placed(m.Assign([target], value, annotation=kind.annotation), raw)
-    assign.constant = not words.isdisjoint(_CONSTANT) and not kind.pointers
+    assign = placed(m.Assign([target], value and named(value, name)), raw)
+    assign.annotation = kind.annotation
+    assign.constant = not (words.isdisjoint(_CONSTANT) or kind.pointers)
+    statements = [assign, *_first_text(lower, assign, kind, raw)]
+    return statements + (_as_local(lower, assign, kind, words) if lower.depth else [])
+
+
+def _first_text(lower: Reader, assign: m.Assign, kind: Type, raw: Raw) -> list[m.Node]:
+    """`char name[8] = "x"` makes the array, and then fills it."""
+    if not (any(kind.lengths[:1]) and isinstance(text := assign.value, m.Literal)):
+        return []
+    assign.value = _array(lower, kind, raw)
+    return [stored(again(assign.targets[0]), text)]
+
+
+def _as_local(lower: Reader, assign: m.Assign, kind: Type, words: set[str]) -> list[m.Node]:
+    target = assign.targets[0]
     # Outside its block, the name may be a library's function, or come from a header.
-    assign.block_scoped = lower.depth > 0 and not lower.sees_headers and name not in lower.called
-    return [
-        assign,
-        *_afterwards(lower, assign, kind, raw, is_static=not words.isdisjoint(_LASTING)),
-    ]
-
-
-def _afterwards(
-    lower: Reader, assign: m.Assign, kind: Type, raw: Raw, *, is_static: bool
-) -> Iterator[m.Node]:
-    if kind.lengths and kind.lengths[0] and isinstance(text := assign.value, m.Literal):
-        assign.value = _array(lower, kind, raw)
-        yield stored(again(assign.targets[0]), text)
-    if lower.depth and not is_static and kind.lengths and isinstance(assign.value, m.Call):
-        noted(assign.value, "by", placed(m.Literal("stack"), raw))
-    elif lower.depth and is_static and not (assign.constant or kind.lengths):
+    assign.block_scoped = not lower.sees_headers and name_of(target) not in lower.called
+    if not words.isdisjoint(_LASTING):
         # It may hold what an earlier call left in it.
-        yield changed(again(assign.targets[0]))
+        return [] if assign.constant or kind.lengths else [changed(again(target))]
+    if kind.lengths and isinstance(assign.value, m.Call):
+        noted(assign.value, "by", at(m.Literal("stack"), assign.line))
+    return []
 
 
 def target_of(what: Declared, raw: Raw) -> m.Node:
@@ -121,22 +126,26 @@ def target_of(what: Declared, raw: Raw) -> m.Node:
 def _value(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> m.Node | None:
     kind = what.type
     if what.signature:
-        return initialised(lower, kind, _arguments(lower, what.signature), raw)
-    if given and given.type == "argument_list":
-        return initialised(lower, kind, lower.all(given.named_children), raw)
-    value = kept_as(kind, lower.node(given)) if given else None
-    is_blank = value is None or (isinstance(value, m.Collection) and _is_blank(value))
-    if value and kind.is_reference and lower.type_of(value).is_number:
-        return changed(value)
-    if kind.lengths and kind.lengths[0] and is_blank:
+        return _constructed(lower, kind, _arguments(lower, what.signature), raw)
+    if given is None:
+        return _by_default(lower, kind, raw)
+    if given.type == "argument_list":
+        return _constructed(lower, kind, lower.all(given.named_children), raw)
+    value = kept_as(kind, lower.node(given))
+    if isinstance(value, m.Collection) and given.type == "initializer_list":
+        is_blank = any(kind.lengths[:1]) and _is_blank(value)
+        return _array(lower, kind, raw) if is_blank else listed(lower, kind, value, raw)
+    return changed(value) if kind.is_reference and lower.type_of(value).is_number else value
+
+
+def _by_default(lower: Reader, kind: Type, raw: Raw) -> m.Node | None:
+    if any(kind.lengths[:1]):
         return _array(lower, kind, raw)
-    if isinstance(value, m.Collection) and given and given.type == "initializer_list":
-        return listed(lower, kind, value, raw)
     is_object = kind.name in CONTAINERS or (kind.name in lower.fields and lower.depth)
-    return made(lower, kind, [], raw) if not value and is_object and kind.is_plain else value
+    return made(lower, kind, [], raw) if is_object and kind.is_plain else None
 
 
-def initialised(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
+def _constructed(lower: Reader, kind: Type, arguments: list[m.Node], raw: Raw) -> m.Node:
     is_simple = kind.is_number or kind.pointers or kind.is_reference or not kind.name
     return arguments[0] if is_simple and len(arguments) == 1 else made(lower, kind, arguments, raw)
 

@@ -1,0 +1,58 @@
+"""Indexes that reach the size which an array was made with."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.memory.buffers import (
+    making_of,
+    number_in,
+    size_of,
+)
+from aigi_analyzers.facts.shapes import same_code
+
+_MOST_PARTS = 40
+
+
+def is_at_size(read: m.Index, code: Code) -> bool:
+    is_address = getattr(read.parent, "operator", "") == "address"
+    if not isinstance(read.owner, m.Name) or isinstance(read.key, m.Opaque) or is_address:
+        return False
+    making, size = making_of(read.owner, code), size_of(read.owner, code)
+    if not (making and making.constructs and size) or _may_grow(read.owner, code):
+        return False
+    size = size.items[0] if isinstance(size, m.Collection) else size
+    return any(_reaches(top, size, code) for top in _highest(read, code))
+
+
+def _may_grow(items: m.Name, code: Code) -> bool:
+    uses = code.uses(items)
+    is_fixed = code.names.type_of(items) in ("array", "chars")
+    return not is_fixed and (
+        len(uses) > _MOST_PARTS or any(isinstance(use.parent, (m.Member, m.Call)) for use in uses)
+    )
+
+
+def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
+    """The index, and the last value that a loop gives it with no test in between."""
+    yield read.key
+    for test, _ in code.flow.conditions(read):
+        match test.parent:
+            case m.Loop(
+                test=m.Compare(("<=",), [counter, top]), step=m.Assign(_, m.Literal(1), "+")
+            ):
+                if same_code(counter, read.key):
+                    yield top
+                    return
+            case _:
+                return
+
+
+def _reaches(index: m.Node, size: m.Node, code: Code) -> bool:
+    one, other = number_in(index, code), number_in(size, code)
+    if one is not None and other is not None:
+        return one >= other > 1
+    if not (isinstance(size, m.Name) and same_code(index, size)):
+        return False
+    bindings = code.names.bindings(size)[:_MOST_PARTS]
+    return bool(bindings) and all(each.order < size.order for each in bindings)
