@@ -37,8 +37,8 @@ def _may_be_unset(name: m.Name, code: Code, hops: int) -> bool:
     binders = [binder_of(e) for e in islice(code.names.reaching(name), _MOST_BINDINGS)]
     if not binders or isinstance(binders[0], m.Parameter):
         return not is_switched_on("u", "nounset", name, code)
-    values = (each.value for each in binders if isinstance(each, m.Assign))
-    return any(each and may_be_empty(each, code, hops + 1) for each in values)
+    values = filter(None, (each.value for each in binders if isinstance(each, m.Assign)))
+    return any(may_be_empty(each, code, hops + 1) for each in values)
 
 
 def _was_looked_at(name: m.Name, code: Code) -> bool:

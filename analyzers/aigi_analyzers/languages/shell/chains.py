@@ -34,7 +34,7 @@ class _Stage:
 def chain(script: Script, raw: Raw) -> m.Node:
     pipelines: list[list[_Stage]] = []
     for stage in _stages(raw):
-        if stage.joint.startswith("|") and stage.joint != "||":
+        if stage.joint in ("|", "|&"):
             pipelines[-1].append(stage)
         else:
             pipelines.append([stage])

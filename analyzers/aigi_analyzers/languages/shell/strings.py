@@ -16,6 +16,7 @@ from aigi_analyzers.source import SCAFFOLD
 
 IN_A_STRING = "<string>"
 _SHELL = re.compile(r"(?:.*/)?(?:(?:ba|da|z|k|a)?sh|su|runuser)")
+_MOST_STAGES = 20
 _RUN_FLAG = re.compile(r"-[a-z]{0,9}c[a-z]{0,9}")
 
 
@@ -29,7 +30,7 @@ def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None)
         words += _functions_among(
             [*words[:1], *words[1:][-1:], source and _printed(source)], script, started
         )
-    elif _SHELL.fullmatch(name) and source and _reads_input(words) and _is_code(source, script):
+    elif source and _reads_input(name, words) and _is_code(source, script):
         _run(script, started, source)
         return started
     started.keywords += [keyword("stdin", source)] if source else []
@@ -47,8 +48,9 @@ def _is_code(source: m.Node, script: Script) -> bool:
     return not _is_output(source, script) and not _spelled(source).startswith("#!")
 
 
-def _reads_input(words: list[m.Node]) -> bool:
-    return all(fixed(each).startswith("-") for each in words) or "-s" in map(fixed, words)
+def _reads_input(name: str, words: list[m.Node]) -> bool:
+    has_no_file = all(fixed(each).startswith("-") for each in words) or "-s" in map(fixed, words)
+    return has_no_file and _SHELL.fullmatch(name) is not None
 
 
 def _after_run_flag(name: str, words: list[m.Node]) -> int | None:
@@ -99,7 +101,7 @@ def _run(script: Script, started: m.Call, text: m.Node) -> None:
 
 def _is_output(text: m.Node, script: Script) -> bool:
     """Whether another program writes all of it, rather than passing on what the script gave."""
-    while True:
+    for _ in range(_MOST_STAGES):
         match text:
             case m.Logical("and" | "or", [m.Call() as first, *_]):
                 text = first
@@ -112,6 +114,7 @@ def _is_output(text: m.Node, script: Script) -> bool:
                 text = piped[0]
             case _:
                 return isinstance(text, m.Scoped)
+    return False
 
 
 def _sentence(words: list[m.Node]) -> m.Node:
