@@ -35,7 +35,7 @@ def _value(script: Script, raw: Raw | None, flags: str) -> m.Node:
 def declaration(script: Script, raw: Raw) -> m.Node:
     """`local`, `declare`, `typeset`, `readonly` and `export`."""
     word, texts = raw.children[0].type, {each: text_of(each) for each in raw.named_children}
-    letters = {letter for each in texts.values() if each[:1] == "-" for letter in each}
+    letters = set("".join(each for each in texts.values() if each[:1] == "-"))
     flags = "".join(sorted(letters)) + "r" * (word == "readonly")
     is_local = word not in ("export", "readonly") and "g" not in flags
     declared = (each for each, text in texts.items() if text[:1] != "-")
