@@ -1,6 +1,7 @@
 """Costs with those of callees included, across blocks and files."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from aigi_analyzers.facts.cycles import cycles_in
@@ -90,7 +91,7 @@ class Totals:
         if len(places) < 2:
             return places
         costs = ((p, self._members[p[0]].facts.units[p[1]].cost) for p in places)
-        return [place for place, cost in costs if cost.parameters == call.overload] or places
+        return [place for place, cost in costs if cost.signature == call.overload] or places
 
     def _of_group(self, group: list[Place]) -> Total:
         """Functions that call each other share one total: each can reach all the others' work."""
@@ -151,6 +152,8 @@ def _sized_by(call: CallCost, callee: Total) -> tuple[list[Argument], Origins]:
 
 
 def _times(call: CallCost, callee: Total, passed: list[Argument], others: Origins) -> Bound:
+    if call.times_in_a_case is not None and callee.time.growth >= LINEAR:
+        call = replace(call, times=call.times_in_a_case)
     if others == {READ} and not passed:
         return call.times_over_reads
     if not others and callee.time.growth >= LINEAR and all(each.is_part for each in passed):

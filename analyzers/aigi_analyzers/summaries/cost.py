@@ -111,8 +111,10 @@ class CallCost:
     """Those of `times`."""
     is_on_halves: bool = False
     """The caller is a recursion on halves, and `times` is its count of calls."""
-    overload: int | None = None
-    """How many parameters the callee has, where several functions may share its name."""
+    overload: str | None = None
+    """The callee's signature, since several functions may share its name."""
+    times_in_a_case: Bound | None = None
+    """What is left of `times` without a loop over cases that each bring their own input."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +124,7 @@ class UnitCost:
     origins: Origins = frozenset()
     calls: tuple[CallCost, ...] = ()
     reads_input: bool = False
-    parameters: int = 0
+    signature: str = ""
     is_entry: bool = False
     """A program or a thread starts here."""
     habits: Habits = field(default_factory=Habits)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.cost.calls import call_cost, handed_on, origins_of, within
+from aigi_analyzers.facts.cost.calls import call_cost, handed_on, origins_of, signature_of, within
 from aigi_analyzers.facts.cost.chains import extended, repeats_of
 from aigi_analyzers.facts.cost.habits import habits_of
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, product
 from aigi_analyzers.facts.cost.library import is_inline
 from aigi_analyzers.facts.cost.parsing import is_parsing, is_unpacked
+from aigi_analyzers.facts.cost.readers import is_writer
 from aigi_analyzers.facts.cost.recursion import UNSOLVED, recursion_of
 from aigi_analyzers.facts.cost.space import copies_held, growth_by, is_built
 from aigi_analyzers.facts.cost.values import value_of
@@ -25,8 +26,11 @@ def inference(code: Code) -> Inference:
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
     known = code.fact(inference)
-    if unit in known.callees.readers:
-        return UnitCost(reads_input=True, habits=habits_of(unit, code))
+    if unit in known.callees.readers or is_writer(unit, known.callees.owners, code):
+        is_reader = unit in known.callees.readers
+        return UnitCost(
+            reads_input=is_reader, habits=habits_of(unit, code), signature=signature_of(unit)
+        )
     nodes = list(_running(unit, known))
     chains: list[Chain] = [within(known.repeats(each), unit) for each in unit.body[:1]]
     held: list[Bound] = list(_stack(unit, known))
@@ -47,7 +51,7 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
         habits=habits_of(unit, code),
         reads_input=any(_reads_input(each, known) for each in nodes),
-        parameters=len(unit.parameters),
+        signature=signature_of(unit),
         is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
 

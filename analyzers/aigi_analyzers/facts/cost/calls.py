@@ -7,7 +7,7 @@ from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.marks import Marks
 from aigi_analyzers.facts.cost.recursion import recursion_of
 from aigi_analyzers.facts.cost.rounds import rounds_of
-from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.sharing import remembers
 from aigi_analyzers.facts.cost.space import copies_held
 from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.module import qualified_name
@@ -39,6 +39,10 @@ def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
     )
 
 
+def signature_of(unit: m.Function) -> str:
+    return ",".join(each.annotation or "" for each in unit.parameters)
+
+
 def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
     chain = _chain_of(call, unit, known)
     if chain is None:
@@ -55,7 +59,8 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
         tuple(_argument(each, parts, unit, known) for each in values),
         origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
         len(chain) == 1 and chain[0].halves > 0,
-        len(target.parameters) if (target := known.callees.targets.get(call)) else None,
+        signature_of(target) if (target := known.callees.targets.get(call)) else None,
+        product(chain[1:]) if chain and chain[0].is_over_cases else None,
     )
 
 
@@ -116,7 +121,7 @@ def _not_remembered(chain: Chain, call: m.Call, target: m.Function, known: Infer
         variable = known.variables.of(known.callees.argument(call, binder))
     if variable is None:
         return chain
-    return tuple(each for each in chain if not keeps_table(variable, each.owner, known))
+    return tuple(each for each in chain if not remembers(variable, each.owner, known))
 
 
 def _lasting_marks(unit: m.Function, known: Inference) -> Marks | None:
@@ -124,6 +129,6 @@ def _lasting_marks(unit: m.Function, known: Inference) -> Marks | None:
         return recursion_of(unit, known).marks
     for loop in unit.body:
         marks = rounds_of(loop, known).marks if isinstance(loop, m.Loop) else None
-        if marks and keeps_table(marks.variable, unit, known):
+        if marks and remembers(marks.variable, unit, known):
             return marks
     return None

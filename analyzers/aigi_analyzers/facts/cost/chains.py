@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.cases import is_over_cases
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Value, product
 from aigi_analyzers.facts.cost.library import is_inline
 from aigi_analyzers.facts.cost.recursion import WALK, recursion_of
@@ -51,7 +52,10 @@ def _inside(owner: m.Node, known: Inference) -> Chain:
     if isinstance(owner, m.Loop):
         rounds = rounds_of(owner, known)
         bound = because(rounds.total.size, rounds.text, owner.line)
-        return extended(known.repeats(owner), owner, bound, rounds.total, rounds.is_total_over)
+        chain = extended(known.repeats(owner), owner, bound, rounds.total, rounds.is_total_over)
+        if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(owner, rounds.total, known):
+            return (chain[0]._replace(is_over_cases=True),)
+        return chain
     if isinstance(owner, m.Function) and not is_inline(owner):
         if owner not in known.callees.cycles:
             return ()
@@ -110,6 +114,8 @@ def extended(
 
 def is_shared(size: Value, factor: Factor) -> bool:
     """Whether a size, summed over the rounds of a repetition, is that of the input."""
+    if factor.is_over_cases:
+        return True
     whole = size.part_of or (size.one_of if factor.is_walk else None)
     if whole is None or factor.bound.growth.tier:
         return False

@@ -139,12 +139,22 @@ def _passed(node: m.Node, loop: m.Node | None, unit: m.Function, code: Code) -> 
     is_long = (
         loop is not None and isinstance(node, m.Name | m.Member) and is_steady(node, loop, code)
     )
-    steady = written(node) if is_long and not is_fixed_collection(node, code) else ""
+    is_long = is_long and not is_fixed_collection(node, code) and not _is_constant(node, code)
+    steady = written(node) if is_long else ""
     # A list that is spelled out in a function is short. At the top level it is only an example.
     is_short = unit.parent is not None and is_fixed_collection(node, code)
     varies = loop is not None and varies_in(node, loop, code)
     is_list = code.container(node) == "list" and not is_short
     return Passed(_position(node, unit, code), is_list, varies, steady)
+
+
+def _is_constant(node: m.Node, code: Code) -> bool:
+    """Where variables are declared, a name that is not comes from a class's table of constants."""
+    root = node.owner if isinstance(node, m.Member) else node
+    if not (code.knowledge.naming.types_are_declared and isinstance(root, m.Name)):
+        return False
+    is_variable = any(isinstance(each, m.Name) for each in code.names.bindings(root)[:1])
+    return not (is_variable or code.names.is_receiver(root))
 
 
 def _only_reads(calls: list[m.Call], unit: m.Function, code: Code) -> bool:

@@ -89,6 +89,8 @@ class Factor(NamedTuple):
     """For a recursion that halves its input, on how many halves it goes on."""
     is_walk: bool = False
     """A recursion that is given each node of a tree once."""
+    is_over_cases: bool = False
+    """A loop whose rounds each read a problem of their own."""
 
 
 Chain = tuple[Factor, ...]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.owners import Owners
-from aigi_analyzers.facts.cost.readers import Readers
+from aigi_analyzers.facts.cost.readers import Readers, is_a_program
 from aigi_analyzers.facts.cost.uses import Use, use_of
 from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.knowledge.tables.operations import Action
@@ -35,7 +35,7 @@ class Callees:
             elif use := use_of(call, code):
                 self.uses[call] = use
         self.readers: set[m.Function] = set()
-        if any(each.name in code.knowledge.costs.operations.entries for each in code.module.units):
+        if code.fact(is_a_program):
             self._fold_readers()
         for call, target in self.targets.items():
             self.callers[target].append(call)

@@ -19,11 +19,13 @@ class Owners:
                 self._methods[unit.parent, unit.name].append(unit)
         self._heirs: dict[str, list[m.Class]] = defaultdict(list)
         self._fields: dict[str, dict[m.Node | None, str | None]] = defaultdict(dict)
+        self._field_types: dict[m.Node | None, set[str | None]] = defaultdict(set)
         for each in code.module.every(m.Class):
             for base in each.bases:
                 self._heirs[last_name(base)].append(each)
             for name, kind in _fields_of(each):
                 self._fields[name][each] = kind
+                self._field_types[each].add(kind)
 
     def target(self, call: m.Call) -> m.Function | None:
         found = [each for each in self._candidates(call.callee) if _takes(each, call)]
@@ -44,6 +46,9 @@ class Owners:
             return every.pop() if len(every) == 1 else None
         return self._names.type_of(node)
 
+    def field_types(self, owner: m.Node | None) -> set[str | None]:
+        return self._field_types.get(owner, set())
+
     def declarer(self, field: m.Member) -> m.Class | None:
         """The class, perhaps an outer one, whose field `this.name` or `Type.name` means."""
         declarers = self._fields.get(field.name)
@@ -54,7 +59,9 @@ class Owners:
     def _candidates(self, callee: m.Node) -> list[m.Function]:
         if isinstance(callee, m.Name):
             made = self._classes.get(callee.name)
-            return self._methods.get((made, callee.name)) or self._names.overloads(callee)
+            # A variable may have the name of a method, and does not hide it.
+            every = (self._methods.get((e, callee.name)) for e in (made, *callee.ancestors()))
+            return self._names.overloads(callee) or next(filter(None, every), [])
         if not isinstance(callee, m.Member):
             return []
         homes = [*self._homes(callee.owner)] if isinstance(callee.owner, m.Name) else []
@@ -79,12 +86,12 @@ class Owners:
                 found += [base for base in bases if base and base not in found]
         return found
 
-    def _fit(self, function: m.Function, call: m.Call) -> tuple[int, bool]:
+    def _fit(self, function: m.Function, call: m.Call) -> tuple[bool, int]:
         """An overload that calls its own name on other types hands on to a sibling."""
         pairs = zip(function.parameters, call.arguments, strict=False)
         alike = sum(each.annotation == self.type_of(given) for each, given in pairs)
-        is_sole = len(function.body) == 1 and function.contains(call)
-        return alike, not is_sole
+        is_sole = function.body in ([call], [call.parent]) and not isinstance(call.parent, m.If)
+        return not is_sole, alike
 
 
 def _takes(function: m.Function, call: m.Call) -> bool:

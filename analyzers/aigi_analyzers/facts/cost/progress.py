@@ -73,6 +73,8 @@ def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops
 
 
 def _by_call(call: m.Call, variable: Variable, known: Inference) -> Move:
+    if (operator := _operator_of(call, known)) and variable in known.variables.read_in(call.callee):
+        return _by_operator(operator, call.arguments[0], variable, known)
     use, is_read = known.callees.uses.get(call), variable in known.variables.read_in(call)
     if use is None:
         is_link = is_read and isinstance(call.callee, m.Member) and not call.arguments
@@ -86,6 +88,13 @@ def _by_call(call: m.Call, variable: Variable, known: Inference) -> Move:
     if use.action in ("least", "most") and variable in map(known.variables.of, call.arguments):
         return "up" if use.action == "most" else "down"
     return "up" if use.action == "search" and is_read else "other"
+
+
+def _operator_of(node: m.Node, known: Inference) -> str | None:
+    """`a.divide(b)` is `a / b`."""
+    if not (isinstance(node, m.Call) and isinstance(node.callee, m.Member) and node.arguments):
+        return None
+    return known.code.knowledge.costs.operations.operators.get(node.callee.name)
 
 
 def _by_name(name: m.Name, variable: Variable, known: Inference, hops: int) -> Move:
@@ -126,6 +135,10 @@ def is_middle(node: m.Node, known: Inference, hops: int = 2) -> bool:
             return is_middle(right, known, hops) or (
                 literal(right, known) is not None and is_middle(left, known, hops)
             )
+        case m.Call(m.Member(whole)) as call if operator := _operator_of(call, known):
+            if operator in ("/", ">>"):
+                return _operator_of(whole, known) in ("+", "-")
+            return any(is_middle(each, known, hops) for each in (whole, call.arguments[0]))
         case m.Name() as name if hops:
             settings = known.variables.settings(known.variables.of(name), name.unit)
             return any(

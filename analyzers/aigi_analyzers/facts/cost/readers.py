@@ -1,6 +1,7 @@
-"""A program's own functions that only take the next number, word or line from its input.
+"""A program's own functions that only take the next number, word or line from its input, or
+put one out.
 
-They go over characters and refill buffers, but cost what the library's reader would: nothing.
+They go over characters and refill buffers, but cost what the library's would: nothing.
 """
 
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from typing import Literal
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.cost.owners import Owners
 from aigi_analyzers.facts.cost.uses import Use
 
 _Role = Literal["character", "token", "plain", "other"]
@@ -17,6 +19,7 @@ _BY_ACTION: dict[str, _Role] = {
     "read": "token",
     **dict.fromkeys(("sort", "pass", "fill", "bisect", "euclid", "orderings"), "other"),
 }
+_IN_A_BUFFER = {"number", "list"}
 _DEEPEST_CALL = 12
 
 
@@ -89,6 +92,28 @@ class Readers:
             return node.operator != "=" or isinstance(node.targets[0], m.Index)
         use = self._uses.get(node)
         return use is not None and use.action in ("add", "put", "least", "most")
+
+
+def is_writer(unit: m.Function, owners: Owners | None, code: Code) -> bool:
+    """A method that puts one number or word into a program's own buffer for a raw stream."""
+    table = code.knowledge.costs.operations
+    if not (owners and table.outputs and unit.kind == "method" and code.fact(is_a_program)):
+        return False
+    kinds = {table.annotations.get(each.annotation or "") for each in unit.parameters}
+    fields = owners.field_types(unit.parent)
+    is_a_buffer = {
+        table.annotations.get(each or "") for each in fields - table.outputs
+    } <= _IN_A_BUFFER
+    return (
+        len(kinds) == 1
+        and kinds <= {"number", "text"}
+        and is_a_buffer
+        and bool(fields & table.outputs)
+    )
+
+
+def is_a_program(code: Code) -> bool:
+    return any(each.name in code.knowledge.costs.operations.entries for each in code.module.units)
 
 
 def _calls(nodes: list[m.Node]) -> list[m.Call]:

@@ -17,6 +17,11 @@ def keeps_table(variable: Variable | None, outer: m.Node, known: Inference) -> b
     return not any(each.operator == "=" for each in known.variables.settings(variable, outer))
 
 
+def remembers(marks: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """Whether a table of marks keeps them too."""
+    return keeps_table(marks, outer, known) and not known.variables.is_wiped(marks, outer)
+
+
 def drains(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
     """Each round takes an item out of a lasting collection, and none is taken twice."""
     return any(

@@ -71,7 +71,7 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     holder = _holder(change, known)
     kind = known.value(holder).kind
     is_keyed = change.how == "store"
-    if change.how == "take" or (is_keyed and kind != "map"):
+    if change.how == "take" or (is_keyed and kind != "map") or _moves_a_pointer(change):
         return FREE
     if change.how == "set" and (change.operator != "+" or kind not in ("list", "text")):
         return FREE
@@ -86,6 +86,13 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     last = total.reasons[-1]
     text = f"{last.text}, adding to `{written(holder)}`"
     return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
+
+
+def _moves_a_pointer(change: Change) -> bool:
+    match change.value:
+        case m.Literal(int(), None):
+            return change.how == "set"
+    return False
 
 
 def _holder(change: Change, known: Inference) -> m.Node:

@@ -35,7 +35,15 @@ def use_of(call: m.Call, code: Code) -> Use | None:
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
     if found and found.action == "insert" and len(arguments) == 2:
         found = found._replace(action="put") if code.container(method.owner) == "map" else found
+    if method.name in table.operators and _is_a_number(method.owner, code):
+        return None
     return found and Use(*found, method.owner, arguments)
+
+
+def _is_a_number(node: m.Node, code: Code) -> bool:
+    """`add` is arithmetic too."""
+    kind = code.names.qualified(node).partition("(")[0].partition(".")[0]
+    return code.knowledge.costs.operations.annotations.get(kind) == "number"
 
 
 def _behind_alias(callee: m.Name, name: str, code: Code) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from aigi_analyzers import model as m
@@ -88,6 +89,26 @@ class Variables:
     def settings(self, variable: Variable | None, within: m.Node | None = None) -> list[Change]:
         return [each for each in self.changes(variable, within) if each.how == "set"]
 
+    def is_wiped(self, variable: Variable | None, within: m.Node) -> bool:
+        """Whether all its items are cleared or overwritten somewhere inside a scope."""
+        wipes = self._wipes.get(variable, ())[:_MOST_CHANGES]
+        return any(within.contains(each) and each is not within for each in wipes)
+
+    @cached_property
+    def _wipes(self) -> dict[Variable | None, list[m.Node]]:
+        found = defaultdict(list)
+        for call in self._code.module.every(m.Call):
+            use = self._callees.uses.get(call)
+            if use and use.action == "fill" and use.rest:
+                found[self.of(use.subject)].append(call)
+            elif isinstance(call.callee, m.Member) and call.callee.name.lower() == "clear":
+                found[self.of(call.callee.owner)].append(call)
+        for variable, change in self._all:
+            loop = change.node.parent
+            if change.how == "store" and type(loop) is m.Loop and _only_blanks(loop):
+                found[variable].append(loop)
+        return dict(found)
+
     def all_within(self, scope: m.Node) -> list[tuple[Variable, Change]]:
         start, end = (
             bisect_left(self._all, order, key=lambda each: each[1].node.order)
@@ -114,6 +135,14 @@ class Variables:
                 for each in node.operands:
                     if isinstance(each, m.Index):
                         yield each.owner, Change(node, "take", (), each.key)
+
+
+def _only_blanks(loop: m.Loop) -> bool:
+    """`for (...) seen[i] = false`."""
+    return loop.form in ("counted", "each") and all(
+        isinstance(each, m.Assign) and each.operator == "=" and type(each.value) is m.Literal
+        for each in loop.body[:8]
+    )
 
 
 def paired(target: m.Node, value: m.Node | None) -> Iterator[tuple[m.Node, m.Node | None]]:

@@ -183,7 +183,7 @@ def _by_digits(call: m.Node, use: Use, known: Inference) -> Work | None:
     elif use.action == "euclid":
         numbers = map(known.value, (use.subject, *use.rest))
         number, text = min(numbers, key=lambda each: each.size), "Euclid's algorithm"
-    elif use.action == "digits" and last_name(call.children[0]) == "bin":
+    elif use.action == "digits" and last_name(call.children[0]) in ("bin", "toBinaryString"):
         number, text = known.value(use.subject), "writing out the bits of a number"
     else:
         return None

@@ -7,7 +7,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.inference import Inference, Value
 from aigi_analyzers.facts.cost.marks import Marks, marks_in
-from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.sharing import remembers
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
 
@@ -42,7 +42,7 @@ def worklist(loop: m.Loop, emptied: Sequence[Variable], known: Inference) -> Rou
     return Rounds(
         Value(size=_states(marks, known) if marks else LINEAR),
         f"search that visits each {what}",
-        lambda outer: keeps_table(lasting, outer, known),
+        lambda outer: remembers(lasting, outer, known),
         marks,
     )
 

@@ -75,6 +75,7 @@ OPERATIONS = Operations(
         **named("take", "Read ReadAsync"),
         **named("remove", "Remove RemoveAt"),
     },
+    lazy=frozenset("Select SelectMany Where Concat".split()),
     folds=frozenset({"Aggregate"}),
     lengths=frozenset({"Length", "Count"}),
     ordered=frozenset({"SortedSet", "SortedDictionary", "SortedList"}),

@@ -1,0 +1,50 @@
+"""A loop over cases that have nothing in common, so that their sizes add up to the input's."""
+
+from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.inference import Inference, Value
+
+
+def is_over_cases(loop: m.Loop, count: Value, known: Inference) -> bool:
+    """Only its count is read before it, each round reads more, and none builds on another."""
+    counts = [each for each in count.sources if each is not None]
+    if len(counts) != 1 or not isinstance(counts[0], m.Call) or known.repeats(loop):
+        return False
+    own = known.code.module.own(loop.unit)
+    reads = [each for each in own if isinstance(each, m.Call) and _reads(each, known)]
+    earlier = [each for each in reads if each.order < loop.body[0].order] if loop.body else []
+    return (
+        earlier == counts
+        and any(map(loop.contains, reads[1:]))
+        and not _keeps_items(loop, known)
+        and not _is_sized_by(counts[0], loop, known)
+    )
+
+
+def _reads(call: m.Call, known: Inference) -> bool:
+    target = known.callees.targets.get(call)
+    return known.ask(_has_a_read, target, False) if target else known.callees.action(call) == "read"
+
+
+def _has_a_read(unit: m.Function, known: Inference) -> bool:
+    return any(_reads(each, known) for each in known.code.module.own(unit) if type(each) is m.Call)
+
+
+def _keeps_items(loop: m.Loop, known: Inference) -> bool:
+    """Text that is gathered for printing is never looked at again."""
+    for variable, change in known.variables.all_within(loop):
+        is_own = isinstance(variable, m.Node) and loop.contains(variable)
+        is_remade = any(each.operator == "=" for each in known.variables.settings(variable, loop))
+        use = known.callees.uses.get(change.node)
+        is_output = use is not None and known.value(use.subject).kind == "text"
+        if change.how != "set" and not (is_own or is_remade or is_output):
+            return True
+    return False
+
+
+def _is_sized_by(read: m.Node, loop: m.Loop, known: Inference) -> bool:
+    """Whether the body uses the count, or a counter, for more than a label."""
+    names = (n for each in loop.body for n in known.code.module.subtree(each) if type(n) is m.Name)
+    return any(
+        read in known.value(each).sources and isinstance(each.parent, (m.Compare, m.Index))
+        for each in names
+    )
