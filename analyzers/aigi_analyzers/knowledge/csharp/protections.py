@@ -20,7 +20,7 @@ PROTECTIONS = Protections(
     weak_ciphers=Patterns(
         "CipherMode.ECB {SslProtocols,SecurityProtocolType}.{Ssl2,Ssl3,Tls,Tls11}"
     ),
-    algorithm_choosers=Patterns("{Hash,Symmetric}Algorithm.Create"),
+    algorithm_choosers=Patterns("HashAlgorithm.Create"),
     fixed_vectors={1: Patterns("*.CreateEncryptor")},
     keyed={0: Patterns("SymmetricSecurityKey HMACSHA{1,256,384,512} *.Create{En,De}cryptor")},
     salted={1: Patterns("Rfc2898DeriveBytes{,.Pbkdf2} KeyDerivation.Pbkdf2")},

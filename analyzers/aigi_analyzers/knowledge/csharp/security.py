@@ -78,6 +78,7 @@ SECURITY = Security(
             "redirect": Patterns("{,*.}Url.IsLocalUrl"),
         },
         searches=Patterns("*.IsMatch"),
+        subject_first=Patterns("Regex.IsMatch"),
         regex_makers=Patterns("Regex"),
         substitutions=Patterns("*.Replace"),
         url_parsers=Patterns("Uri"),

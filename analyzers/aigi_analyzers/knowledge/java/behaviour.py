@@ -25,6 +25,8 @@ BEHAVIOUR = Behaviour(
         roots=Patterns("Math.pow"),
         needs_items=Patterns("Collections.{max,min}"),
         is_strict=True,
+        indexers=frozenset({"get", "charAt"}),
+        need_equals=frozenset({"String"}),
     ),
     exits=Patterns("System.exit Runtime.getRuntime().{exit,halt}"),
     logs=Patterns(f"{LOGS} *.printStackTrace"),

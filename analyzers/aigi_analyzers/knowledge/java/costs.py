@@ -47,6 +47,13 @@ COSTS = Costs(
         " Files.{new{BufferedReader,BufferedWriter,InputStream,OutputStream,DirectoryStream},lines,"
         "walk,list} FileChannel.open URL().openStream *.createEntityManager *.openSession"
     ),
+    wrappers=Patterns(
+        "Buffered{Reader,Writer} {Input,Output}Stream{Reader,Writer} Print{Writer,Stream} Scanner"
+        " {Buffered,Data,Object,Zip,GZIP}{Input,Output}Stream"
+    ),
+    file_names=Patterns("File() Path() Path.of() Paths.get()"),
+    text_is_copied=True,
+    handle_parts=frozenset({"filter", "map", "flatMap", "skip", "onClose"}),
     releases=frozenset({"close"}),
     borrowers=Patterns("Properties().{load,store} ObjectMapper().readTree IOUtils.{copy,toString}"),
     joiners=Patterns("Arrays.copyOf ArrayUtils.add{,All}"),

@@ -6,18 +6,20 @@ from aigi_analyzers.knowledge.tables.security import Protections, Setting
 PROTECTIONS = Protections(
     tls_off=(
         Setting(
-            names="setSSLHostnameVerifier setHostnameVerifier setDefaultHostnameVerifier",
-            values=("ALLOW_ALL_HOSTNAME_VERIFIER",),
+            names="setSSLHostnameVerifier setHostnameVerifier setDefaultHostnameVerifier"
+            " hostnameVerifier",
+            values=("ALLOW_ALL_HOSTNAME_VERIFIER", True),
         ),
     ),
     tls_bypasses=Patterns(
         "{Noop,AllowAll}HostnameVerifier Trust{All,SelfSigned}Strategy *.useInsecureTrustManager"
+        " checkServerTrusted"
     ),
     weak_hashes=Patterns(
         "DigestUtils.{md2,md5,sha,sha1}{,Hex} DigestUtils.md5DigestAsHex Hashing.{md5,sha1}"
         " NoOpPasswordEncoder.getInstance {Md4,MessageDigest}PasswordEncoder NullCipher"
     ),
-    algorithm_choosers=Patterns("{MessageDigest,Cipher,KeyGenerator}.getInstance"),
+    algorithm_choosers=Patterns("{MessageDigest,Cipher}.getInstance"),
     fixed_vectors={0: Patterns("IvParameterSpec"), 1: Patterns("GCMParameterSpec")},
     keyed={
         0: Patterns("SecretKeySpec Algorithm.HMAC{256,384,512} Keys.hmacShaKeyFor *.setSigningKey"),

@@ -77,6 +77,7 @@ SECURITY = Security(
     checks=Checks(
         validators={None: Patterns("StringUtils.is{Numeric,Alpha,Alphanumeric}")},
         whole_matches=Patterns("*.matches"),
+        subject_first=Patterns("{String(),<*>,*.get*()}.matches"),
         regex_makers=Patterns("Pattern.compile"),
         substitutions=Patterns("*.replace{,All}"),
         url_parsers=Patterns("URL URI{,.create}"),

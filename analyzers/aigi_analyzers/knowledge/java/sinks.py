@@ -33,9 +33,7 @@ SINKS = (
     Sink("sql", Patterns("*.{executeQuery,executeUpdate,create{,Native}Query}"), is_vague=True),
     Sink("filter", Patterns("{XPath(),*.newXPath()}.{evaluate,compile}")),
     Sink("filter", Patterns("{,Initial}{Dir,Ldap}Context().search LdapTemplate().search"), 1),
-    # No shell runs the line, but it is split at its spaces, so a value adds arguments of its own.
-    Sink("shell", Patterns("{Runtime(),Runtime.getRuntime()}.exec")),
-    Sink("program", Patterns("ProcessBuilder ProcessBuilder().command")),
+    Sink("program", Patterns("ProcessBuilder{,().command} Runtime{(),.getRuntime()}.exec")),
     Sink(
         "code",
         Patterns(
@@ -49,6 +47,7 @@ SINKS = (
         Patterns("ObjectInputStream XMLDecoder XStream().fromXML SerializationUtils.deserialize"),
     ),
     Sink("html", Patterns(f"{_WRITER}.{{print,println,printf,write,append}}")),
+    Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True),
     Sink("path", Patterns(f"{FILE_STREAMS} {_FILES} {{FileSystem,Url}}Resource *.transferTo")),
     Sink("path", Patterns("Files.{copy,move}"), 1),
     Sink("path", Patterns("File().{delete,createNewFile,listFiles}"), OWNER),

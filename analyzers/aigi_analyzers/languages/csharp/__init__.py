@@ -17,6 +17,7 @@ from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import spell_out_receivers
 from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.languages.treesitter.refusals import without_result
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
 
@@ -37,9 +38,11 @@ def _top_level(tree: Raw) -> list[m.Node]:
     return body
 
 
-def _annotate(module: Module, tree: Raw, _: Source) -> None:
+def _annotate(module: Module, tree: Raw, source: Source) -> None:
     if space := child(tree, *declarations.NAMESPACES):
         module.namespace = text_of(space.child_by_field_name("name"))
+    if not tree.has_error and "#if" not in source.text:
+        module.refusals = list(without_result(module))
 
 
 _FRONT_END = FrontEnd(

@@ -24,6 +24,8 @@ _NAMESPACE = re.compile(
     rb"(?:global::)?System(?:\.(?:IO|Text|Json|RegularExpressions|Linq|Net|Http|Data|SqlClient|Web"
     rb"|Xml|Diagnostics|Collections|Generic|Security|Cryptography|Threading|Tasks|Reflection))*"
 )
+# These are given the text and the values of an interpolation apart, and make parameters of them.
+_TAKES_HOLES = re.compile(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
 _TEXT_PIECES = ("string_literal_content", "escape_sequence", "raw_string_content", "string_content")
 # Stands for what precedes `?.` while the rest of the chain is lowered.
 _HOLE = "receiver"
@@ -61,6 +63,8 @@ def _call(lower: Lowering, raw: Raw) -> m.Node:
             return m.Literal(name)
         case m.Call(m.Member(m.Name("string" | "String"), "Format"), [m.Literal(str(text)), *rest]):
             return formatted(text, rest, raw, _SLOT)
+        case m.Call(m.Member(_, name), [m.Template(parts)]) if _TAKES_HOLES.fullmatch(name):
+            call.arguments = parts
     return call
 
 

@@ -27,6 +27,7 @@ from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.source import SCAFFOLD
 
 _TASKS = ("Task", "ValueTask")
+_MODIFIERS = ("static", "override", "private", "virtual")
 _ARROW = "arrow_expression_clause"
 
 
@@ -75,7 +76,7 @@ def _name_of(raw: Raw) -> str:
 
 
 def _modifiers(raw: Raw) -> tuple[str, ...]:
-    return tuple(each for each in words_of(raw) if each in ("static", "override", "private"))
+    return tuple(each for each in words_of(raw) if each in _MODIFIERS)
 
 
 def _declared_result(raw: Raw) -> str | None:

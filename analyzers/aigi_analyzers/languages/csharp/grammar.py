@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from tree_sitter import Node as Raw
 
@@ -18,7 +19,7 @@ NOT_CODE = re.compile(
     | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_DIRECTIVE = re.compile(r"[ \t]*#[ \t]*(\w+)")
+_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
 # The grammar takes these for keywords, and so leaves them out of a node's named children.
 _KEYWORD_VALUES = ("this", "base")
 _WRAPPERS = ("nullable_type", "ref_type", "scoped_type", "pointer_type")
@@ -62,20 +63,31 @@ def type_of(declaration: Raw, field: str = "type") -> str | None:
 
 
 def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
-    """Both sides of an `#if` are read where they make one program, and else the first."""
+    """The grammar skips an `#else`. It is read unless it only fits in the first side's place."""
+    if "#if" in source.text:
+        arms = list(_arms(source.text))
+        yield _CSHARP, "".join(a if is_first or _is_whole(a) else _blank(a) for a, is_first in arms)
     yield _CSHARP, source.text
-    if "#" in source.text:
-        yield _CSHARP, "\n".join(_first_branches(source.text.split("\n")))
 
 
-def _first_branches(lines: list[str]) -> Iterator[str]:
-    depth = skipped_at = 0
-    for line in lines:
-        directive = found[1] if (found := _DIRECTIVE.match(line)) else ""
+def _arms(text: str) -> Iterator[tuple[str, bool]]:
+    """The pieces between directives, and whether each is on the first side of every `#if`."""
+    depth = later_at = 0
+    for piece, directive in zip_longest(*[iter(_DIRECTIVE.split(text))] * 2):
+        yield piece, not later_at
         if directive == "if":
             depth += 1
         elif directive in ("else", "elif"):
-            skipped_at = skipped_at or depth
+            later_at = later_at or depth
         elif directive == "endif":
-            skipped_at, depth = (0 if skipped_at == depth else skipped_at), depth - 1
-        yield "" if directive or skipped_at else line
+            later_at, depth = (0 if later_at == depth else later_at), depth - 1
+
+
+def _is_whole(piece: str) -> bool:
+    code = NOT_CODE.sub("", piece).strip()
+    is_balanced = code.count("{") == code.count("}") and code.count("(") == code.count(")")
+    return is_balanced and code.endswith((";", "}")) and not code.startswith(("=", ".", "{"))
+
+
+def _blank(piece: str) -> str:
+    return "\n" * piece.count("\n")

@@ -17,6 +17,8 @@ def _query(lower: Lowering, raw: Raw) -> m.Node:
             loops.append(_source(lower, clause))
         elif clause.type == "where_clause" and loops:
             loops[-1].filters.append(lower.inner(clause))
+        elif clause.type == "identifier":
+            results.append(declared(clause))
         else:
             results.append(lower.node(clause))
     inner = results[0] if len(results) == 1 else placed(m.Opaque("clauses", results), raw)
@@ -43,6 +45,7 @@ def _binding(lower: Lowering, raw: Raw) -> m.Node:
 
 TABLE: Table = {
     "query_expression": _query,
+    "join_into_clause": lambda _, raw: declared(raw.named_children[-1]),
     "select_clause": Lowering.inner,
     **dict.fromkeys(("let_clause", "join_clause"), _binding),
 }

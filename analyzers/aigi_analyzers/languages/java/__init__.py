@@ -5,10 +5,12 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java import declarations, expressions, statements
 from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
+from aigi_analyzers.languages.java.refusals import undefined_names
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import spell_out_receivers
 from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.languages.treesitter.refusals import without_result
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
 
@@ -25,9 +27,13 @@ def _top_level(tree: Raw) -> list[m.Node]:
     return body
 
 
-def _annotate(module: Module, tree: Raw, _: Source) -> None:
+def _annotate(module: Module, tree: Raw, source: Source) -> None:
     package = child(tree, "package_declaration")
     module.namespace = text_of(child(package, "identifier", "scoped_identifier"))
+    if not tree.has_error:
+        is_file = source.context is None
+        undefined = undefined_names(module, source.text) if is_file else ()
+        module.refusals = [*without_result(module), *undefined]
 
 
 _FRONT_END = FrontEnd(

@@ -63,6 +63,7 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
         return group(lower.block(raw, "body"))
     modifiers = [each for each in _words(raw) if each in ("static", "private")]
     modifiers += ("override" for each in _marks(raw) if _mark_name(each) == "Override")
+    modifiers += ["virtual"] * _is_hook(raw)
     result = type_of(raw)
     results = (result,) if result and result != "void" else ()
     return m.Function(
@@ -76,6 +77,13 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
         doc=doc_before(raw),
         results=results,
     )
+
+
+def _is_hook(method: Raw) -> bool:
+    """Any method may be overridden. These are there to be."""
+    owner = method.parent and method.parent.parent
+    is_in_a_base = owner is not None and "abstract" in _words(owner)
+    return is_in_a_base or not {"default", "protected"}.isdisjoint(_words(method))
 
 
 def _lambda(lower: Lowering, raw: Raw) -> m.Node:

@@ -16,6 +16,18 @@ NOT_CODE = re.compile(
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
+_CLASS = re.compile(r"\b(?:class|interface|enum|record)\s+\w")
+_TOP_LEVEL = frozenset(
+    """package_declaration import_declaration class_declaration interface_declaration
+    enum_declaration record_declaration line_comment block_comment""".split()
+)
+_GAPS = re.compile(
+    r"""\b_\b | \bimport\s+module\b | \\u | [^\0-\x7f] | (?<![\w\]>])\s?\.\.\. | \bSTR\.
+    | [;}]\s*(?:super|this)\s*\( | @\w+\s*\.\.\.
+    | \b(?:case|instanceof)\s+(?:final\b|@|\w+\.[\w.]+\s*\()
+    | \b(?:sealed|permits|yield|record|when)\s*[=.(]""",
+    re.VERBOSE,
+)
 
 
 def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
@@ -23,4 +35,13 @@ def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
 
 
 def fault_in(root: Raw, source: Source) -> ParseFault | None:
-    return fault_by_brackets(root, source)
+    """Within a class, the grammar is right except about a few recent or rare forms."""
+    fault = fault_by_brackets(root, source)
+    if fault and _CLASS.search(source.text) and not _GAPS.search(NOT_CODE.sub("", source.text)):
+        return ParseFault(fault.line, fault.message, certain=_is_in_a_class(root))
+    return fault
+
+
+def _is_in_a_class(root: Raw) -> bool:
+    """Members may stand outside any class in an excerpt, beside the classes that it shows."""
+    return all(each.type in _TOP_LEVEL for each in root.named_children)
