@@ -4,13 +4,14 @@ uv run python benchmarks/lizard_parity.py FOLDER... [--language go] [--show KIND
 
 It reads the Go, Java, Rust, C, C++ and C# files under the folders, and builds or runs none of them.
 Both tools' decisions are sorted by construct. A gap in one construct is put down to a cause from
-lizard_differences.py only if the function's text holds the syntax that the cause names.
+lizard_differences.py only if the function's text, or its file, holds the syntax that
+the cause names. One function may differ for several causes.
 """
 
 import argparse
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -35,7 +36,6 @@ BY_NODE = {
     m.Branch: "if", m.Loop: "loop", m.Case: "case", m.Handler: "catch", m.Logical: "and, or",
     m.Assert: "assert",
 }  # fmt: skip
-CLOSURES = "a closure's decisions: its own to us, its host's to lizard"
 
 
 @dataclass(eq=False)
@@ -48,6 +48,7 @@ class Listed:
     count: int
     constructs: Counter[str] = field(default_factory=Counter)
     host: "Listed | None" = None
+    kind: str = "function"
 
 
 @dataclass
@@ -90,11 +91,19 @@ def by_us(text: str, language: str) -> list[Listed] | None:
             continue
         count = cyclomatic(unit, module)
         one = listed[unit] = Listed(unit.name, unit.line, unit.end_line, count)
-        one.host = listed.get(unit.unit)
+        one.host, one.kind = listed.get(unit.unit), kind_of(unit)
         for node in module.own(unit):
             if not any(isinstance(each, m.Assert) for each in node.ancestors()):
                 one.constructs[construct_of(node)] += decisions(node)
     return list(listed.values()) if module else None
+
+
+def kind_of(unit: m.Function) -> str:
+    if unit.kind == "value":
+        return "closure"
+    if {"get", "set"}.intersection(unit.modifiers):
+        return "accessor"
+    return "function" if unit.unit.parent is None else "inner function"
 
 
 def construct_of(node: m.Node) -> str:
@@ -139,24 +148,29 @@ def compare(path: Path, language: str, tally: Tally) -> None:
         tally.differences["a file that we refuse"].append(str(path))
         return
 
-    def note(function: Listed, found: list[str], reasons: tuple[str, ...] = ()) -> None:
+    pairs = paired(ours, theirs)
+    for function, found in differences(ours, theirs, pairs):
         written = "\n".join(lines[function.line - 1 : function.end_line])
-        for reason in {*reasons, *(cause_of(language, gap, written, text) for gap in found)}:
+        for reason in {cause_of(language, gap, written, text) for gap in found}:
             tally.differences[reason].append(f"{path}:{function.line} {function.name}")
+    equal = sum(mine.count == other.count for mine, other in pairs.items())
+    tally.totals.update(ours=len(ours), lizard=len(theirs), both=len(pairs), equal=equal)
 
-    pairs, inner = paired(ours, theirs), defaultdict(Counter)
+
+def differences(
+    ours: list[Listed], theirs: list[Listed], pairs: dict[Listed, Listed]
+) -> Iterator[tuple[Listed, list[str]]]:
+    """lizard gives the decisions of a function that it does not list to the one around that."""
+    inner: dict[Listed | None, Counter[str]] = defaultdict(Counter)
     for mine in reversed([each for each in ours if each not in pairs]):
-        if mine.host:
-            inner[mine.host] += mine.constructs + inner[mine]
-        note(mine, ["we: inner function" if mine.host else "we: function"])
+        inner[mine.host] += mine.constructs + inner[mine]
+        yield mine, [f"we: {mine.kind}"]
     for other in set(theirs).difference(pairs.values()):
-        note(other, ["lizard: function"])
+        yield other, ["lizard: function"]
     for mine, other in pairs.items():
         if mine.count != other.count:
             found = list(gaps(mine.constructs + inner[mine], other.constructs))
-            note(mine, found or ["total"] * (not inner[mine]), (CLOSURES,) * bool(inner[mine]))
-    equal = sum(mine.count == other.count for mine, other in pairs.items())
-    tally.totals.update(ours=len(ours), lizard=len(theirs), both=len(pairs), equal=equal)
+            yield mine, found + ["inner decisions"] * any(inner[mine].values()) or ["total"]
 
 
 def report(language: str, tally: Tally, show: str | None) -> None:
@@ -172,6 +186,13 @@ def report(language: str, tally: Tally, show: str | None) -> None:
             print(f"            {place}")
 
 
+def files_in(folders: list[Path], wanted: Container[str]) -> Iterator[tuple[Path, str]]:
+    for path in sorted(each for folder in folders for each in folder.rglob("*")):
+        language = LANGUAGES.get(path.suffix, "")
+        if language in wanted and path.is_file():
+            yield path, language
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
@@ -181,10 +202,8 @@ def main() -> None:
     if missing := [str(each) for each in options.folders if not each.is_dir()]:
         parser.error(f"not a folder: {', '.join(missing)}")
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for path in sorted(each for folder in options.folders for each in folder.rglob("*")):
-        language = LANGUAGES.get(path.suffix)
-        if language in (options.language or FAMILIES) and path.is_file():
-            compare(path, language, tallies[language])
+    for path, language in files_in(options.folders, options.language or FAMILIES):
+        compare(path, language, tallies[language])
     for language, tally in sorted(tallies.items()):
         report(language, tally, options.show)
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.knowledge.patterns import NOTHING
 
 
 class Outcome(NamedTuple):
@@ -17,22 +16,28 @@ class Outcome(NamedTuple):
 
 
 def outcomes(code: Code) -> list[Outcome]:
+    errors = code.knowledge.errors
+    calls = code.module.every(m.Call) if errors.types or errors.fallible else []
+    return [found for each in calls if (found := _outcome_of(each, code))]
+
+
+def _outcome_of(call: m.Call, code: Code) -> Outcome | None:
     """An error that is returned, handed on or made fatal at once is not ignored."""
-    errors, found = code.knowledge.errors, []
-    for call in code.module.every(m.Call) if errors.types or errors.fallible is not NOTHING else ():
-        whole = call.parent if isinstance(call.parent, m.Await) else call
-        if call.optional or whole in code.module.forced:
-            continue
-        if code.flow.is_statement(whole):
-            is_release = last_name(call.callee) in code.knowledge.costs.releases
-            if not is_release and _can_fail(call, code):
-                found.append(Outcome(call, None, None))
-        elif isinstance(assign := whole.parent, m.Assign) and assign.value is whole:
-            target = assign.targets[0]
-            *values, error = getattr(target, "items", None) or [target]
-            if getattr(error, "name", "") in errors.names or _can_fail(call, code):
-                found.append(Outcome(call, next(iter(values), None), error))
-    return found
+    whole = call.parent if isinstance(call.parent, m.Await) else call
+    if call.optional or whole in code.module.forced:
+        return None
+    if code.flow.is_statement(whole):
+        is_release = last_name(call.callee) in code.knowledge.costs.releases
+        return Outcome(call, None, None) if not is_release and _can_fail(call, code) else None
+    if isinstance(whole.parent, m.Assign) and whole.parent.value is whole:
+        return _kept_in(whole.parent.targets[0], call, code)
+    return None
+
+
+def _kept_in(target: m.Node, call: m.Call, code: Code) -> Outcome | None:
+    *values, error = getattr(target, "items", None) or [target]
+    is_error = last_name(error) in code.knowledge.errors.names or _can_fail(call, code)
+    return Outcome(call, next(iter(values), None), error) if is_error else None
 
 
 def first_read(variable: m.Name, code: Code) -> m.Name | None:
@@ -52,13 +57,23 @@ def is_overwritten(error: m.Name, code: Code) -> bool:
     read = first_read(error, code)
     if read and read.order < second.order + second.size:
         return False
-    is_next = first.parent is second.parent and code.flow.always_precedes(first, second)
+    return _follows_straight(first, second, code) and id(bindings) not in code.fact(_shared)
+
+
+def _follows_straight(first: m.Node, second: m.Node, code: Code) -> bool:
+    if first.parent is not second.parent or not code.flow.always_precedes(first, second):
+        return False
+    # What the head of an `if` declares stands before it in the model, and is another variable.
+    end = second.order + second.size
+    heads = (each for each in code.module.nodes[end : end + 1] if each.line == second.line)
+    if any(isinstance(each, (m.If, m.Switch)) for each in heads):
+        return False
     between = code.module.nodes[first.order + first.size : second.order]
-    is_straight = is_next and not any(isinstance(each, m.Jump) for each in between)
-    return is_straight and id(bindings) not in code.fact(_shared_with_closures)
+    return not any(isinstance(each, m.Jump) for each in between)
 
 
-def _shared_with_closures(code: Code) -> set[int]:
+def _shared(code: Code) -> set[int]:
+    """The variables that a closure may read at any time."""
     return {
         id(bindings)
         for name in code.module.every(m.Name)

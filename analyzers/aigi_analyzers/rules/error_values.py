@@ -56,7 +56,7 @@ def _fault_in(outcome: Outcome, code: Code) -> Fault | None:
     if is_overwritten(error, code):
         return Fault(call, f"{subject} is overwritten before it is checked")
     check = first_read(error, code)
-    return check and _idle_check(outcome, check, subject, code)
+    return _idle_check(outcome, check, subject, code) if check else None
 
 
 def _idle_check(outcome: Outcome, check: m.Name, subject: str, code: Code) -> Fault | None:
@@ -66,13 +66,18 @@ def _idle_check(outcome: Outcome, check: m.Name, subject: str, code: Code) -> Fa
     use = first_read(outcome.value, code) if isinstance(outcome.value, m.Name) else None
     if use and use.order < check.order and _is_taken_apart(use, outcome.call, code):
         return Fault(use, f"`{use.name}` is used before {subject} is checked")
+    is_used = use and code.names.value(use) is outcome.call and not branch.contains(use)
+    return _idle_answer(branch, subject, code, is_used=bool(is_used))
+
+
+def _idle_answer(branch: m.Branch, subject: str, code: Code, *, is_used: bool) -> Fault | None:
     match _answer_in(branch.body, code):
         case "nothing":
-            return Fault(check, f"{subject} is tested, and nothing is done about it")
-        case "report" if code.flow.following(code.flow.statement_of(check)):
-            return Fault(check, f"{subject} is reported, and no `return` follows")
-        case "log" if use and code.names.value(use) is outcome.call and not branch.contains(use):
-            return Fault(check, f"{subject} is logged, and its result is used", "low")
+            return Fault(branch, f"{subject} is tested, and nothing is done about it")
+        case "report" if code.flow.following(code.flow.statement_of(branch)):
+            return Fault(branch, f"{subject} is reported, and no `return` follows")
+        case "log" if is_used:
+            return Fault(branch, f"{subject} is logged, and its result is used", "low")
     return None
 
 

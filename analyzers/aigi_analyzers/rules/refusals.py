@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.rules.unfinished import elided_code
 
@@ -46,7 +47,7 @@ def will_not_compile(code: Code) -> Iterator[Fault]:
         place = statements[at - 1] if at else code.module.root
         # An answer's snippet shows how to get a value, and leaves its use to the reader.
         is_file = bool(code.module.namespace) or code.source.context is None
-        severity = None if is_file else "low"
+        severity: Severity = "high" if is_file else "low"
         yield Fault(place, each.reason, severity, will_fail=is_file, line=each.line)
 
 

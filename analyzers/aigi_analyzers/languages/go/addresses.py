@@ -6,7 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering, implied
 from aigi_analyzers.languages.go.types import BASIC, NUMBERS
-from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
 from aigi_analyzers.languages.treesitter.targets import as_target
 
@@ -23,15 +23,20 @@ def address(lower: GoLowering, raw: Raw) -> m.Node:
 
 def scanned(lower: GoLowering, name: str, given: list[Raw]) -> list[m.Node]:
     """The arguments of one of `SCANS`: each address is given what is read."""
-    is_named = given[0].type == "identifier" or text_of(given[0]) == "os.Stdin"
-    readers = given[:1] if name.startswith("fmt.F") and is_named else []
-    arguments = []
-    for raw in given:
-        if raw.type == "unary_expression" and raw.children[0].type == "&":
-            value = implied(name, lower.all(readers), raw)
-            if form_of(lower, raw).name in NUMBERS:
-                value = implied("int", [value], raw)
-            arguments.append(placed(m.Assign([as_target(lower.inner(raw), "write")], value), raw))
-        else:
-            arguments += lower.all([raw])
-    return arguments
+    readers = [each for each in given[:1] if name.startswith("fmt.F") and _is_plain(each)]
+
+    def filled(raw: Raw) -> m.Node:
+        value = implied(name, lower.all(readers), raw)
+        if form_of(lower, raw).name in NUMBERS:
+            value = implied("int", [value], raw)
+        return placed(m.Assign([as_target(lower.inner(raw), "write")], value), raw)
+
+    return [filled(each) if _is_address(each) else lower.node(each) for each in given]
+
+
+def _is_address(raw: Raw) -> bool:
+    return raw.type == "unary_expression" and has_token(raw, "&")
+
+
+def _is_plain(reader: Raw) -> bool:
+    return reader.type == "identifier" or text_of(reader) == "os.Stdin"

@@ -42,16 +42,20 @@ def _assignment(lower: GoLowering, raw: Raw) -> m.Node:
     targets = parts_of(left)
     values = parts_of(right) if right.type == "expression_list" else [right]
     if has_token(raw, ":="):
-        names = [text_of(each) for each in targets]
-        if lower.frame and all(each == "_" or lower.is_in_block(each) for each in names):
-            lower.refuse(raw, "`:=` declares no new variable")
-        return group(_paired(lower, targets, values, raw, declares=True))
+        _check_for_new(lower, targets, raw)
+        return group([*_paired(lower, targets, values, raw, declares=True)])
     if not has_token(raw, "="):
         operator = operator_of(lower, raw, *targets, *values).removesuffix("=")
         target = as_target(lower.inner(left), "write")
         return m.Assign([target], lower.inner(right), operator)
     assigns = _paired(lower, targets, values, raw, declares=False)
     return group([change for each in assigns for change in resized(lower, each)])
+
+
+def _check_for_new(lower: GoLowering, targets: list[Raw], raw: Raw) -> None:
+    names = map(text_of, targets)
+    if lower.frame and all(each == "_" or lower.is_in_block(each) for each in names):
+        lower.refuse(raw, "`:=` declares no new variable")
 
 
 def _paired(

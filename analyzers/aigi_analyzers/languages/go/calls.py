@@ -1,45 +1,46 @@
 """Lower calls, conversions, and the built-in functions that are syntax in other languages."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.addresses import SCANS, scanned
 from aigi_analyzers.languages.go.composites import made, zero_of
+from aigi_analyzers.languages.go.formats import with_template
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable, implied
 from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed
-from aigi_analyzers.languages.treesitter.literals import formatted
 
-_VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
-_PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
 # With the context set aside, these take what their plain forms take.
 _WITH_CONTEXT = frozenset(
     f"{each}Context" for each in "Command Exec Prepare Query QueryRow".split()
 )
-_NUMBER_VERBS = "bdefgot"
 
 
 def _call(lower: GoLowering, raw: Raw) -> m.Node:
     name, given = lower.builtin(raw), parts_of(raw.child_by_field_name("arguments"))
-    if given and name == "make":
-        return made(lower, type_from(given[0]), lower.all(given[1:]), raw)
-    if given and name == "new":
-        return zero_of(lower, type_from(given[0]), raw) or m.Opaque("new", lower.all(given))
-    if len(given) == 1 and (converted := _converted(lower, name, given[0])):
-        return converted
-    if given and name in SCANS:
-        return m.Call(lower.field(raw, "function"), scanned(lower, name, given))
-    arguments = _with_template(name, lower.all(given), raw)
-    if built_in := _as_syntax(name, arguments, raw):
-        return built_in
+    if given and (by_type := _by_type(lower, name, given, raw)):
+        return by_type
+    arguments = scanned(lower, name, given) if name in SCANS else lower.all(given)
+    arguments = with_template(name, arguments, raw)
+    return _as_syntax(name, arguments, raw) or _plain(lower, arguments, raw)
+
+
+def _plain(lower: GoLowering, arguments: list[m.Node], raw: Raw) -> m.Call:
     call = m.Call(lower.field(raw, "function"), arguments)
     method = call.callee.name if isinstance(call.callee, m.Member) else ""
     if arguments and method in _WITH_CONTEXT and method not in lower.package.methods:
         call.keywords.append(placed(m.Entry(placed(m.Literal("ctx"), raw), arguments.pop(0)), raw))
     return call
+
+
+def _by_type(lower: GoLowering, name: str, given: list[Raw], raw: Raw) -> m.Node | None:
+    first, *rest = given
+    if name == "make":
+        return made(lower, type_from(first), lower.all(rest), raw)
+    if name == "new":
+        return zero_of(lower, type_from(first), raw) or m.Opaque("new", lower.all(given))
+    return None if rest else _converted(lower, name, first)
 
 
 def _as_syntax(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
@@ -54,6 +55,9 @@ def _as_syntax(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
         case "fmt.Fprintf" | "fmt.Fprintln" | "fmt.Fprint" | "io.WriteString", [writer, *written]:
             # What such a call does depends on the writer, so it becomes that one's method.
             return m.Call(placed(m.Member(writer, name.partition(".")[2]), raw), written)
+        case "filepath.Clean" | "path.Clean", [m.Template([m.Literal("/"), *_])]:
+            # No `..` is left in a path that is cleaned from the root.
+            return implied("type.rooted", arguments, raw)
         case "panic", [error]:
             return m.Throw(error)
         case "delete", [table, key]:
@@ -79,28 +83,6 @@ def _appended(items: m.Node, added: list[m.Node], raw: Raw) -> m.Node:
     if isinstance(items, m.Literal):
         return m.Collection("list", added)
     return m.Call(placed(m.Name("append"), raw), [items, *added])
-
-
-def _with_template(name: str, arguments: list[m.Node], raw: Raw) -> list[m.Node]:
-    at = _PATTERN_AT.get(name, len(arguments))
-    match arguments[at:]:
-        case [m.Literal(str(pattern)), first, *rest]:
-            values = _as_shown([first, *rest], pattern, raw)
-            return [*arguments[:at], placed(formatted(pattern, values, raw, _VERB), raw)]
-        case [pattern, first, *rest]:
-            return [*arguments[:at], placed(m.Template([pattern, first, *rest]), raw)]
-    return arguments
-
-
-def _as_shown(values: list[m.Node], pattern: str, raw: Raw) -> list[m.Node]:
-    """Only a number can stand in the place of `%d`."""
-    verbs = [each[-1] for each in _VERB.findall(pattern) if each != "%%"]
-    if len(verbs) != len(values) or "[" in "".join(_VERB.findall(pattern)):
-        return values
-    return [
-        implied("type.digits", [value], raw) if verb in _NUMBER_VERBS else value
-        for verb, value in zip(verbs, values, strict=True)
-    ]
 
 
 def _conversion(lower: GoLowering, raw: Raw) -> m.Node:

@@ -63,10 +63,15 @@ def _literal(lower: GoLowering, kind: Type, body: Raw) -> m.Node:
     form, parts = lower.package.underlying(kind), parts_of(body)
     if form.name == "map":
         return m.Collection("map", [_entry(lower, form, each) for each in parts])
-    if form.name != "array" and (kind.name or any(e.type == "keyed_element" for e in parts)):
+    is_keyed = any(each.type == "keyed_element" for each in parts)
+    if form.name != "array" and (kind.name or is_keyed):
         return _record(lower, kind, parts, body)
+    return _sequence(lower, form, parts, body)
+
+
+def _sequence(lower: GoLowering, form: Type, parts: list[Raw], body: Raw) -> m.Node:
     if form.name == "array" and not parts:
-        return zero_of(lower, form._replace(is_pointer=False), body) or m.Collection("list", [])
+        return made(lower, form, _length_of(lower, form, body), body)
     values = (each.child_by_field_name("value") or each for each in parts)
     return m.Collection("list", [_element(lower, form.item, each) for each in values])
 

@@ -26,7 +26,7 @@ def with_methods_gathered(statements: list[m.Node]) -> list[m.Node]:
             if first is not statement:
                 first.bases += statement.bases
                 first.body += statement.body
-                first.end_line = statement.end_line
+                at(first, first.line, statement.end_line)
                 continue
         gathered.append(statement)
     return gathered

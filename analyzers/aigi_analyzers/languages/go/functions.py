@@ -8,6 +8,7 @@ from aigi_analyzers.languages.go.lowering import Frame, GoLowering, GoTable, Var
 from aigi_analyzers.languages.go.package import receiver_of
 from aigi_analyzers.languages.go.refusals import terminates
 from aigi_analyzers.languages.go.types import Type, declared_in, results_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
 from aigi_analyzers.languages.treesitter.statements import doc_before
@@ -31,6 +32,12 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
     if name:
         function.doc = doc_before(raw)
         function.modifiers = () if name[0].isupper() else ("private",)
+    _fill(lower, function, raw, body)
+    return _in_class(function, raw) if raw.type == "method_declaration" else function
+
+
+def _fill(lower: GoLowering, function: m.Function, raw: Raw, body: Raw) -> None:
+    """The body shares its block with the receiver, the parameters and the results."""
     frame = Frame()
     with lower.scope(frame):
         receiver, owner = receiver_of(raw)
@@ -38,27 +45,28 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
             lower.bind(receiver, Variable(RECEIVER, owner))
         listed = declared_in(raw.child_by_field_name("parameters"))
         function.parameters = [_parameter(lower, *each) for each in listed]
-        # The body shares its block with the parameters.
         function.body = _named_results(lower, raw, frame)
         written = lower.statements(body.named_children)
-        function.body += written
+    function.body += written
     # An empty body is a stub, and is charged as one.
     if function.results and written and not terminates(written):
         lower.refuse(body.children[-1], f"`{function.name}` can end without a `return`")
-    if raw.type != "method_declaration":
-        return function
-    function.kind = "method"
-    if _only_satisfies(function, receiver):
-        function.decorators.append(placed(m.Name("interface"), body))
-    return m.Class(owner.name, [], [], [placed(function, raw)])
+
+
+def _in_class(method: m.Function, raw: Raw) -> m.Class:
+    receiver, owner = receiver_of(raw)
+    method.kind = "method"
+    if _only_satisfies(method, receiver):
+        method.decorators.append(at(m.Name("interface"), raw.start_point.row + 1))
+    return m.Class(owner.name, [], [], [placed(method, raw)])
 
 
 def _only_satisfies(method: m.Function, receiver: str) -> bool:
     """An interface asks for the method, and this type has no work for it."""
     match method.body:
         case [] | [m.Return(None | m.Literal() | m.Collection("tuple"))]:
-            names = (receiver, *(name_of(each.target) for each in method.parameters))
-            return method.name in _OF_THE_LIBRARY or {*names} <= {"", "_"}
+            names = {name_of(each.target) for each in method.parameters} or {receiver}
+            return method.name in _OF_THE_LIBRARY or names <= {"", "_"}
     return False
 
 
@@ -70,18 +78,13 @@ def _parameter(lower: GoLowering, name: Raw | None, kind: Type, raw: Raw) -> m.P
 
 def _named_results(lower: GoLowering, raw: Raw, frame: Frame) -> list[m.Node]:
     result = raw.child_by_field_name("result")
+    listed = declared_in(result) if result and result.type == "parameter_list" else []
     assigns: list[m.Node] = []
-    for name, kind, each in (
-        declared_in(result) if result and result.type == "parameter_list" else ()
-    ):
+    for name, kind, each in listed:
         if name:
             frame.results.append(text_of(name))
-            zero = zero_of(lower, kind, each)
-            assigns.append(
-                placed(
-                    m.Assign([lower.declare(name, kind)], zero, annotation=kind.annotation), each
-                )
-            )
+            zero, target = zero_of(lower, kind, each), lower.declare(name, kind)
+            assigns.append(placed(m.Assign([target], zero, annotation=kind.annotation), each))
     return assigns
 
 

@@ -79,11 +79,8 @@ def _of_operation(lower: GoLowering, raw: Raw, depth: int) -> Type:
     if left and right and left.type == "int_literal":
         left, right = right, left
     kind = type_of(lower, left, depth)
-    return (
-        kind
-        if kind.name or not right or right.type == "int_literal"
-        else type_of(lower, right, depth)
-    )
+    is_settled = kind.name or right is None or right.type == "int_literal"
+    return kind if is_settled else type_of(lower, right, depth)
 
 
 def _of_operand(lower: GoLowering, raw: Raw, depth: int) -> Type:

@@ -35,15 +35,18 @@ def terminates(block: list[m.Node]) -> bool:
     """False only where the compiler is sure to ask for a `return` after a block."""
     match block[-1] if block else None:
         case m.If(branches, otherwise):
-            return terminates(otherwise or []) and all(terminates(b.body) for b in branches)
-        case m.Switch(subject, cases):
-            waits = isinstance(subject, m.Opaque) and subject.kind == "select"
-            is_total = waits or any(each.is_default for each in cases)
-            return is_total and all(terminates(each.body) for each in cases)
-        case m.Loop(form, test=test):
-            return isinstance(test, m.Literal) or (form == "counted" and test is None)
+            return all(map(terminates, (otherwise or [], *(each.body for each in branches))))
+        case m.Switch() as switch:
+            return _always_chooses(switch) and all(terminates(each.body) for each in switch.cases)
+        case m.Loop(iterable=None, test=None | m.Literal()):
+            return True
         case last:
             return isinstance(last, (m.Return, m.Throw, m.Jump, m.Opaque))
+
+
+def _always_chooses(switch: m.Switch) -> bool:
+    waits = isinstance(switch.subject, m.Opaque) and switch.subject.kind == "select"
+    return waits or any(each.is_default for each in switch.cases)
 
 
 def _unused_imports(module: Module, text: str) -> Iterator[Refusal]:

@@ -72,7 +72,8 @@ def declared_in(listed: Raw | None) -> list[tuple[Raw | None, Type, Raw]]:
         kind = type_from(each.child_by_field_name("type"))
         if each.type == "variadic_parameter_declaration":
             kind = Type("array")
-        found += ((name, kind, each) for name in names_in(each) or [None])
+        names: list[Raw | None] = [*names_in(each)] or [None]
+        found += ((name, kind, each) for name in names)
     return found
 
 
