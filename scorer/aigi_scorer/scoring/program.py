@@ -43,11 +43,7 @@ class Program:
         ]
         self.roles = roles_of(self.linked, self.edges)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
-        testers = {source for source, _ in self.roles.test_units}
-        self.supplies_tests = any(
-            index in testers or self.members[index].facts.checks
-            for index in self.measuring("coverage")
-        )
+        self.supplies_tests = not self.roles.testers.isdisjoint(self.measuring("coverage"))
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
 
     @cached_property
