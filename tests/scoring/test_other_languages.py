@@ -86,6 +86,12 @@ def test_our_own_comment_excuses_a_function_from_the_gate(run, write):
     assert gated(run, "--fail-on-complexity")["gate"]["passed"]
 
 
+@pytest.mark.parametrize("line", ["def a\n", "if a then\n", 'x = "#{'])
+def test_nesting_past_the_limit_is_refused(line):
+    (source,) = report(line * 5_000, "a.rb")["sources"]
+    assert "nesting_depth" in source["skipped"]
+
+
 def test_matlab_is_not_read_as_objective_c():
     (source,) = report("function y = half(x)\n  y = x / 2;\nend\n", "half.m")["sources"]
     assert source["skipped"] == "no analyser for matlab yet"

@@ -12,8 +12,9 @@ from typing import Any
 from zlib import crc32
 
 from aigi_analyzers.engines import EngineError
+from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.results import FileFacts, UnitFacts
-from aigi_analyzers.source import Source
+from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_analyzers.summaries.contract import UnitContract
 from aigi_analyzers.summaries.cost import UnitCost
 from aigi_analyzers.summaries.flow import UnitFlow
@@ -32,6 +33,8 @@ _NESTING = "gdscript kotlin objective-c perl php r scala solidity swift ttcn zig
 _NAME = re.compile(r"[$@%]?([^\W\d]\w*)")
 # There are no statements to count. This many tokens stand for one, however the lines are laid out.
 _TOKENS_A_STATEMENT = 10
+_TOKENS_A_CHECK = 64
+_BRACES = re.compile(r"[#$]\{|\}")
 _LONGEST_OPERATOR = 3
 _DECISION = "\0"
 
@@ -40,10 +43,12 @@ def figures_for(language: str) -> tuple[str, ...]:
     return ("cyclomatic", "cognitive") if language in _NESTING else ("cyclomatic",)
 
 
-def facts_of(source: Source) -> FileFacts:
-    """Raises `EngineError`."""
+def facts_of(source: Source, limits: Limits) -> FileFacts:
+    """Raises `LimitError` or `EngineError`."""
     try:
-        context, tokens = _read(source)
+        context, tokens = _read(source, limits)
+    except LimitError:
+        raise
     except Exception as error:
         raise EngineError(f"lizard failed ({type(error).__name__})") from None
     top = context.global_pseudo_function
@@ -71,13 +76,15 @@ def facts_of(source: Source) -> FileFacts:
     )
 
 
-def _read(source: Source) -> tuple[Any, dict[Any, list[str]]]:
+def _read(source: Source, limits: Limits) -> tuple[Any, dict[Any, list[str]]]:
     """lizard's own pipeline, less the step that obeys comments: `forgive`, `GENERATED CODE`."""
     from lizard_core import file_analyzer
     from lizard_core.file_info_builder import FileInfoBuilder
     from lizard_ext.cognitive_indent import _counter_for
     from lizard_languages import get_reader_for
 
+    # Its tokenisers go over the rest of the text again for each brace that a string leaves open.
+    check_brackets("".join(_BRACES.findall(source.text)), limits)
     name = f"source.{READERS[source.language]}"
     context = FileInfoBuilder(name)
     reader = get_reader_for(name)(context)
@@ -85,7 +92,9 @@ def _read(source: Source) -> tuple[Any, dict[Any, list[str]]]:
     counter, owned = _counter_for(reader), defaultdict(list)
 
     def noted(tokens: Iterable[str]) -> Iterator[str]:
-        for token in tokens:
+        for number, token in enumerate(tokens):
+            if number % _TOKENS_A_CHECK == 0 and _depth(reader) > 2 * limits.nesting_depth:
+                raise LimitError("nesting_depth", limits)
             counter.process(token)
             owned[context.current_function].append(
                 _DECISION if token in reader.conditions else token
@@ -99,6 +108,17 @@ def _read(source: Source) -> tuple[Any, dict[Any, list[str]]]:
     for _ in reader(noted(file_analyzer.condition_counter(tokens, reader)), reader):
         pass
     return context, owned
+
+
+def _depth(reader: Any) -> int:
+    """Each token passes through a state machine for every block that is open, or through two."""
+    deepest = len(reader.context.stacked_functions) + reader.context.current_nesting_level
+    for machine in reader.parallel_states:
+        depth = 0
+        while hasattr(machine := getattr(machine, "_state", None), "saved_state"):
+            depth += 1
+        deepest = max(deepest, depth)
+    return int(deepest)
 
 
 def _as_file(source: Source) -> str:

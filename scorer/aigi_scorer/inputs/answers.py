@@ -108,12 +108,16 @@ def _wrapped_code(
         return
     host = host_of(outer) if inner else None
     for piece, caption in _read(text, inner, outer.path, limits, depth):
-        # The commands and settings that a README shows are not the answer's own. A file is.
-        is_file = bool(piece.name) or piece.text.startswith("#!")
-        is_wanted = is_file if piece.language in ("shell", "yaml") else is_code(piece.language)
-        if piece.failed or is_wanted:
+        if piece.failed or _is_own_code(piece):
             placed = _placed_in(outer, piece)
             yield hosted(placed, outer, host) if host else placed, caption
+
+
+def _is_own_code(inner: Piece) -> bool:
+    """The commands and settings that a README shows are not the answer's own. A file is."""
+    if inner.language in ("shell", "yaml"):
+        return bool(inner.name) or inner.text.startswith("#!")
+    return is_code(inner.language)
 
 
 def _placed_in(outer: Piece, piece: Piece) -> Piece:

@@ -23,28 +23,41 @@ _ACTS = re.compile(r"\w\(|\w :?= ")
 def by_grammar(case: Case, verdict: str | None, hinted: str | None) -> str | None:
     """A compiled language that the block is in, whatever `verdict` its tag and looks led to."""
     own = case.points(*family(verdict or ""))
-    is_sound = verdict in (*SCRIPTED, *COMPILED) and case.is_valid(verdict or "")
     for language in sorted(COMPILED, key=case.points, reverse=True):
-        is_dialect = verdict in _DIALECTS[language].split()
-        # A sound reading gives way to a hint only if nothing speaks for it.
-        needed = 2 * SURE + 1 if is_dialect else SURE - (verdict in COMPILED and not own)
-        is_ahead = case.points(language) > (own if is_sound or not is_dialect else 0)
-        if case.points(language) >= needed and is_ahead and case.is_valid(language):
+        if case.points(language) >= _needed(language, verdict, own) and case.is_valid(language):
             return language
-    is_open = verdict in ("shell", "python") or not is_code(verdict)
-    if is_sound or not (own < SURE if is_open else verdict in _UNTERMINATED and not own):
-        return None
-    return _by_statements(case, hinted)
+    return _by_statements(case, hinted) if _is_doubtful(case, verdict, own) else None
+
+
+def _needed(language: str, verdict: str | None, own: int) -> int:
+    """The points that it takes to overrule a verdict that has `own`."""
+    if verdict in _DIALECTS[language].split():
+        return 2 * SURE + 1
+    return SURE - 1 if verdict in COMPILED and not own else max(SURE, own + 1)
+
+
+def _is_doubtful(case: Case, verdict: str | None, own: int) -> bool:
+    if verdict in (*SCRIPTED, *COMPILED) and case.is_valid(verdict or ""):
+        return False
+    if case.points("output") or case.seen == "shell":
+        return False
+    if verdict in ("shell", "python") or not is_code(verdict):
+        return own < SURE
+    return verdict in _UNTERMINATED and not own
 
 
 def _by_statements(case: Case, hinted: str | None) -> str | None:
     """A few statements that show little. They must parse as they stand."""
     lines = content.sample(case.lines)
-    ended = sum(bool(_TERMINATED.search(line)) for line in lines)
-    if not any(map(_ACTS.search, lines)) or case.points("output") or case.seen == "shell":
+    if not any(map(_ACTS.search, lines)):
         return None
+    if not _are_terminated(lines):
+        return "go" if case.points("go") and case.parses("go") else None
     shown = [name for name in COMPILED if case.points(name) or name == hinted]
     order = sorted(shown, key=lambda name: (name != hinted, -case.points(name)))
-    if 2 * ended <= len(lines) or not any(line.endswith(";") for line in lines):
-        return "go" if case.points("go") and case.parses("go") else None
     return next(filter(case.parses, order or ("java", "cpp")), None)
+
+
+def _are_terminated(lines: list[str]) -> bool:
+    ended = sum(bool(_TERMINATED.search(line)) for line in lines)
+    return 2 * ended > len(lines) and any(line.endswith(";") for line in lines)

@@ -28,15 +28,16 @@ def settle(
     case = Case(lines, is_valid)
     if stated and _is_plainly(case, stated):
         return stated, stated if case.points(stated) >= SURE else None
-    if stated and stated in SCRIPTED:
-        language: str | None = _said_to_be_ours(case, stated)
-    elif stated is None or stated == "text":
-        language = _untagged(case, hinted) or stated
-    else:
-        language = _said_to_be_other(case, stated)
+    language = _by_looks(case, stated, hinted)
     if language not in ("json", "markdown") or language == stated:
         language = by_grammar(case, language, hinted) or language
     return language, case.seen or (language if language not in (stated, hinted) else None)
+
+
+def _by_looks(case: Case, stated: str | None, hinted: str | None) -> str | None:
+    if stated is None or stated == "text":
+        return _untagged(case, hinted) or stated
+    return _said_to_be_ours(case, stated) if stated in SCRIPTED else _said_to_be_other(case, stated)
 
 
 def _is_plainly(case: Case, stated: str) -> bool:
@@ -92,16 +93,18 @@ def _said_to_be_other(case: Case, stated: str) -> str:
     if stated in _COMPONENTS:
         has_markup = any(line.startswith("<") for line in case.lines)
         return stated if has_markup else _untagged(case, None) or stated
-    if ours := ours_despite(stated, case):
-        return ours
+    return ours_despite(stated, case) or _stated_or_foreign(case, stated)
+
+
+def _stated_or_foreign(case: Case, stated: str) -> str:
     if stated == "shell":
         return _commands_or_output(case)
     if is_shell_despite(stated, case):
         return "shell"
-    if stated in COMPILED and not case.is_valid(stated):
-        data = None if case.points(*family(stated)) >= SURE else content.kind_of_text(case.lines)
-        return data if data in ("toml", "yaml", "ini") else _faulty_or_foreign(case, stated)
-    return stated
+    if stated not in COMPILED or case.is_valid(stated):
+        return stated
+    data = None if case.points(*family(stated)) >= SURE else content.kind_of_text(case.lines)
+    return data if data in ("toml", "yaml", "ini") else _faulty_or_foreign(case, stated)
 
 
 def _commands_or_output(case: Case) -> str:
@@ -146,17 +149,20 @@ def _plain_statements(case: Case, hinted: str | None) -> str | None:
 def _unparsed(case: Case, kind: str | None) -> str | None:
     """What looks like ours and does not parse is called so only if nothing else explains it."""
     seen = case.seen
-    if seen in SCRIPTED or (seen in COMPILED and not case.is_valid(seen or "")):
-        own = SCRIPTED if seen in SCRIPTED else family(seen or "")
-        others = {name: points for name, points in case.evidence.items() if name not in own}
-        rival, lead = content.likeliest(others), 3 if seen in SCRIPTED else 1.5
-        if case.points("output") >= SURE:
-            return "output"
-        if case.points("html") >= SURE and content.sample(case.lines)[0].startswith("<"):
-            return "html"
-        if rival not in (None, "sql", "html", "css") and lead * case.points(rival) > case.points(
-            seen
-        ):
-            return rival
+    is_faulty = seen in SCRIPTED or (seen in COMPILED and not case.is_valid(seen or ""))
+    if seen and is_faulty and (other := _other_explanation(case, seen)):
+        return other
     is_aside = kind == "text" and seen != "shell" and case.points(seen) < 2 * SURE
     return None if is_aside else seen
+
+
+def _other_explanation(case: Case, seen: str) -> str | None:
+    if case.points("output") >= SURE:
+        return "output"
+    if case.points("html") >= SURE and content.sample(case.lines)[0].startswith("<"):
+        return "html"
+    # The scripted languages have the most patterns, and so collect points most easily.
+    own, lead = (SCRIPTED, 3.0) if seen in SCRIPTED else (family(seen), 1.5)
+    rival = content.likeliest({n: points for n, points in case.evidence.items() if n not in own})
+    is_near = lead * case.points(rival) > case.points(seen)
+    return rival if is_near and rival not in ("sql", "html", "css") else None

@@ -8,8 +8,8 @@ from aigi_scorer.loop.credit import Credit
 from aigi_scorer.loop.matching import Matching, matching
 from aigi_scorer.loop.rivals import Rival
 from aigi_scorer.loop.snapshot import ChargeState, Snapshot
-from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt, weighted_mean
-from aigi_scorer.scoring.scorecard import Scores
+from aigi_scorer.scoring.curve import Account, Debt, weighted_mean
+from aigi_scorer.scoring.scorecard import Scores, in_full
 
 
 @dataclass(frozen=True)
@@ -48,22 +48,32 @@ def compare(base: Rival, whole: Snapshot, weights: Mapping[Dimension, float]) ->
     after = _like_for_like(debts, old, new, weights, base.proceeded)
     if not after:
         return None
-    then, now = (_shown({n: each[n] for n in after}, weights) for each in (before, after))
+    then, now = _shown({name: before[name] for name in after}, weights), _shown(after, weights)
     carried = set(pairs.charges.values())
-    found = {*pairs.files.values(), *(new.units[number].file for number in pairs.units.values())}
+    matched, added, removed = _files(old, new, pairs)
     return Comparison(
         base.layer,
-        before={name: then.get(name) for name in SCORE_NAMES},
-        after={name: now.get(name) for name in SCORE_NAMES},
+        before=in_full(then),
+        after=in_full(now),
         gain=round(now["overall"] - then["overall"], 2) + 0.0,
         fixed=fixed,
         new=[charge for number, charge in enumerate(new.charges) if number not in carried],
         carried=[charge for number, charge in enumerate(new.charges) if number in carried],
         uncredited=uncredited,
-        matched=sorted({file.name for number, file in enumerate(new.files) if number in found}),
-        added=sorted({file.name for number, file in enumerate(new.files) if number not in found}),
-        removed=sorted({f.name for number, f in enumerate(old.files) if number not in pairs.files}),
+        matched=matched,
+        added=added,
+        removed=removed,
         newly_seen=sorted({file.name for file in whole.files} - {file.name for file in new.files}),
+    )
+
+
+def _files(old: Snapshot, new: Snapshot, pairs: Matching) -> tuple[list[str], ...]:
+    """The names of those that were matched, added and removed."""
+    found = {*pairs.files.values(), *(new.units[number].file for number in pairs.units.values())}
+    return (
+        sorted({file.name for number, file in enumerate(new.files) if number in found}),
+        sorted({file.name for number, file in enumerate(new.files) if number not in found}),
+        sorted({file.name for number, file in enumerate(old.files) if number not in pairs.files}),
     )
 
 

@@ -125,10 +125,14 @@ def _targets(
     block: Entry, olders: list[Entry], newers: list[Entry]
 ) -> Iterator[tuple[list[Entry], int]]:
     """Where an edit might apply, the newest code first."""
-    if block.facts or (block.name and _is_editable(block.piece)):
-        name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
-        for held in (newers, olders):
-            for position, entry in reversed(list(enumerate(held))):
-                is_meant = entry.name == name or not name or not entry.name
-                if is_meant and entry.is_analysed and entry.piece.form != "edit":
-                    yield held, position
+    if not (block.facts or (block.name and _is_editable(block.piece))):
+        return
+    name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
+    for held in (newers, olders):
+        places = reversed(range(len(held)))
+        yield from ((held, position) for position in places if _may_be_meant(held[position], name))
+
+
+def _may_be_meant(entry: Entry, name: str | None) -> bool:
+    is_named_so = entry.name == name or not name or not entry.name
+    return is_named_so and entry.is_analysed and entry.piece.form != "edit"

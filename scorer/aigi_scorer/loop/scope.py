@@ -95,14 +95,13 @@ def _work_of(scope: Scope, workspace: Workspace) -> Work:
 def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
     read = [_read(path, workspace) for path in layer.responses]
     answers = tuple(answer for answer, _ in read)
-    pieces = [piece for answer in answers for piece in answer.pieces]
     # A name above a block is its caption, and the block is the version that was sent.
-    captions = {piece.name for piece in pieces if piece.name}
+    captions = {piece.name for answer in answers for piece in answer.pieces if piece.name}
     mentions = (each for _, mentioned in read for each in mentioned)
     links = [each for each in mentions if each.is_link or each.path not in captions]
     files, missing = _resolved(links, captions, layer.responses, workspace)
     linked, _ = _resolved((each for each in links if each.is_link), (), layer.responses, workspace)
-    has_work = any(work_in(piece, workspace.project.settings.limits) for piece in pieces)
+    has_work = _work_of(Scope("responses", answers=answers), workspace)
     return Scope("responses", files, answers if has_work else (), missing, linked)
 
 

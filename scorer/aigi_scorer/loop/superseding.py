@@ -80,15 +80,20 @@ def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
         return True
     if all(entry.is_companion for entry in olders):
         return _is_resent_in_full(olders, newers)
-    if not all(e.piece.form == "whole" and not leaves_out(e) and _is_parsed(e) for e in newers):
+    if not all(map(_is_whole_program, newers)):
         return False
     if _imports(olders):
         return _imports(newers)
-    had, has = (
-        {u.qualified_name for e in each for u in functions_of(e).values()}
-        for each in (olders, newers)
-    )
+    had, has = _function_names(olders), _function_names(newers)
     return 2 * len(had & has) > len(had) or not (had or has) or not any(map(_is_parsed, olders))
+
+
+def _is_whole_program(entry: Entry) -> bool:
+    return entry.piece.form == "whole" and not leaves_out(entry) and _is_parsed(entry)
+
+
+def _function_names(entries: Sequence[Entry]) -> set[str]:
+    return {unit.qualified_name for entry in entries for unit in functions_of(entry).values()}
 
 
 def _is_resent_in_full(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:

@@ -133,10 +133,7 @@ def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
     is_read = index is not None and facts and (facts.units or entry.is_companion)
     sources = [index] if index is not None and is_read else []
     classes = card.classes.of_sources(sources)
-    if facts and not entry.skipped:
-        lacking: list[str] = [name for name in DIMENSIONS if name not in facts.measured]
-        lacking += ["syntax_valid"] * (bool(lacking) and facts.syntax_valid is None)
-        classes["unmeasured"] |= dict.fromkeys(lacking, facts.why_unmeasured)
+    classes["unmeasured"] |= _lacking(entry)
     return {
         "path": piece.path,
         "line": piece.line,
@@ -148,13 +145,25 @@ def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
         "syntax_valid": facts.syntax_valid if facts else None,
         "reached_lines": reached_lines(sources[0], card.program) if sources else None,
         **classes,
-        "functions": [
-            _function(unit, (each, number), card)
-            for each in card.program.measuring("complexity", sources)
-            for number, unit in enumerate(card.program.members[each].facts.units)
-            if unit.kind != "module" or unit.statement_lines or unit.cyclomatic > 1
-        ],
+        "functions": _functions(sources, card),
     }
+
+
+def _lacking(entry: Entry) -> dict[str, str]:
+    if not entry.facts or entry.skipped:
+        return {}
+    names: list[str] = [name for name in DIMENSIONS if name not in entry.measured]
+    names += ["syntax_valid"] * (bool(names) and entry.facts.syntax_valid is None)
+    return dict.fromkeys(names, entry.facts.why_unmeasured)
+
+
+def _functions(sources: list[int], card: Scorecard) -> list[Document]:
+    return [
+        _function(unit, (index, number), card)
+        for index in card.program.measuring("complexity", sources)
+        for number, unit in enumerate(card.program.members[index].facts.units)
+        if unit.kind != "module" or unit.statement_lines or unit.cyclomatic > 1
+    ]
 
 
 def _function(unit: UnitFacts, place: Place, card: Scorecard) -> Document:

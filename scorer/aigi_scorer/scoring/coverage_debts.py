@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.project import Place
-from aigi_analyzers.results import Finding
+from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
@@ -19,22 +19,24 @@ def coverage_charges(program: Program) -> Iterator[Charge]:
             for each in program.production(program.measuring("coverage", sources))
             if each[1].work
         ]
-        tops = [each for each in units if not each[0][1] or each[1].name == "<string>"]
+        tops = [each for each in units if _is_top(*each)]
         checked = 0.0
-        for place, unit in units:
-            if unit.substance and place[1] and unit.name != "<string>":
-                seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
-                share = seen.credit
-                checked += len(unit.work) * share
-                if share < 1:
-                    message = _message(unit.qualified_name, seen)
-                    yield _charge(place, unit.line, message, len(unit.work) * (1 - share))
+        for place, unit in (each for each in units if each[1].substance and not _is_top(*each)):
+            seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
+            checked += len(unit.work) * seen.credit
+            if seen.credit < 1:
+                message = _message(unit.qualified_name, seen)
+                yield _charge(place, unit.line, message, len(unit.work) * (1 - seen.credit))
         # Top-level code runs when its file is tested. The credit is capped at what the tests do
         # check, or one test of a getter would excuse a whole script.
         share = checked / max(1, sum(len(unit.work) for _, unit in tops))
         for place, unit in tops if share < 1 else ():
             message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
             yield _charge(place, unit.statement_lines[0], message, amount)
+
+
+def _is_top(place: Place, unit: UnitFacts) -> bool:
+    return not place[1] or unit.name == "<string>"
 
 
 def _message(name: str, seen: Exercised) -> str:

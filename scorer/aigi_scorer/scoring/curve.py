@@ -10,6 +10,7 @@ from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
 
 Kind = Literal["grave", "lesser", "untested"]
+_Amounts = dict[Dimension, list[float]]
 SCORE_NAMES = ("overall", *DIMENSIONS)
 
 
@@ -38,14 +39,7 @@ class Account:
         self._weights, self._leading = weights, basis.leading
         unit = calibration().substance_unit
         self._divisors = {n: max(1.0, basis.substance.get(n, 0) / unit) for n in DIMENSIONS}
-        grave: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
-        lesser: dict[Dimension, list[float]] = {name: [] for name in DIMENSIONS}
-        untested: list[float] = []
-        for debt in debts:
-            amounts = (grave if debt.kind == "grave" else lesser)[debt.dimension]
-            (untested if debt.kind == "untested" else amounts).append(debt.amount)
-            for name in debt.lesser_elsewhere():
-                lesser[name].append(debt.elsewhere)
+        grave, lesser, untested = _by_kind(debts)
         self._untested = math.fsum(untested)
         lesser["coverage"].append(_untested_debt(self._untested))
         self._grave = {name: sorted(each, reverse=True) for name, each in grave.items()}
@@ -95,6 +89,19 @@ class Account:
         rest = list(self._grave[debt.dimension])
         rest.remove(debt.amount)
         return _harmonic(self._grave[debt.dimension]) - _harmonic(rest)
+
+
+def _by_kind(debts: Iterable[Debt]) -> tuple[_Amounts, _Amounts, list[float]]:
+    """The grave, the lesser, and the untested statements."""
+    grave: _Amounts = {name: [] for name in DIMENSIONS}
+    lesser: _Amounts = {name: [] for name in DIMENSIONS}
+    untested: list[float] = []
+    for debt in debts:
+        amounts = (grave if debt.kind == "grave" else lesser)[debt.dimension]
+        (untested if debt.kind == "untested" else amounts).append(debt.amount)
+        for name in debt.lesser_elsewhere():
+            lesser[name].append(debt.elsewhere)
+    return grave, lesser, untested
 
 
 def weighted_mean(scores: Mapping[Dimension, float], weights: Mapping[Dimension, float]) -> float:

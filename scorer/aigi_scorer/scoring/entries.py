@@ -10,7 +10,7 @@ from aigi_analyzers.engines import EngineError, lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
 from aigi_analyzers.results import Dimension, FileFacts
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_scorer.inputs.identify import (
     CONFIGURATION,
     PAGES,
@@ -177,8 +177,8 @@ def _without_front_end(piece: Piece, limits: Limits) -> FileFacts | None:
 
 def _counted(source: Source, limits: Limits) -> FileFacts:
     try:
-        facts = lizard.facts_of(source)
-    except EngineError as error:
+        facts = lizard.facts_of(source, limits)
+    except (LimitError, EngineError) as error:
         return failure(str(error))
     secrets = scan(source, limits)
     return replace(facts, findings=secrets.findings) if secrets else facts

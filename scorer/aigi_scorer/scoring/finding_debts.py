@@ -15,6 +15,7 @@ from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, kind_of
+from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.hosts import is_explained_by_host
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
@@ -23,31 +24,35 @@ _FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:
-    links = _Links(program)
     # Tests are exempt so that deleting one never pays. With nothing else there, they are the code.
-    spares_tests = any(
-        unit.work for _, unit in program.production(program.measuring("correctness"))
-    )
-    findings = [member.facts.findings for member in program.linked]
-    for link in (flows.linked, contracts.linked, costs.linked):
-        findings = link(findings, program.linked, program.edges)
-    for index, member in enumerate(program.members):
-        entry = program.entries[index]
-        for finding, engines in merged(
-            findings[index] if entry.has_front_end else member.facts.findings
-        ):
-            if links.clears(index, finding) or is_explained_by_host(finding, entry):
-                continue
-            is_test = (index, finding.unit) in program.roles.test_units
-            if not (is_test and spares_tests and member.facts.checks):
-                yield Charge(index, finding, _debt(finding, index, program), engines)
-            elif kind_of(finding.severity) == "grave":
-                debt = _debt(finding, index, program) if finding.severity == "critical" else None
-                yield Charge(index, finding, debt, engines)
+    spares_tests = any(u.work for _, u in program.production(program.measuring("correctness")))
+    for index, finding, engines in _standing(program):
+        is_test = (index, finding.unit) in program.roles.test_units
+        if not (is_test and spares_tests and program.members[index].facts.checks):
+            yield Charge(index, finding, _debt(finding, index, program), engines)
+        elif kind_of(finding.severity) == "grave":
+            debt = _debt(finding, index, program) if finding.severity == "critical" else None
+            yield Charge(index, finding, debt, engines)
     for index, dependency, name in program.dangling:
         message = f"`{name}` is imported, and was deleted"
         finding = Finding(DELETED_MODULE.name, dependency.line, message, "high", will_fail=True)
         yield Charge(index, finding, _debt(finding, index, program))
+
+
+def _standing(program: Program) -> Iterator[tuple[int, Finding, tuple[str, ...]]]:
+    links = _Links(program)
+    findings = [member.facts.findings for member in program.linked]
+    for link in (flows.linked, contracts.linked, costs.linked):
+        findings = link(findings, program.linked, program.edges)
+    for index, entry in enumerate(program.entries):
+        own = findings[index] if entry.has_front_end else program.members[index].facts.findings
+        for finding, engines in merged(own):
+            # A name that mending put in is nobody's fault.
+            is_ours = finding.subject == SCAFFOLD
+            if not (
+                is_ours or links.clears(index, finding) or is_explained_by_host(finding, entry)
+            ):
+                yield index, finding, engines
 
 
 def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
@@ -65,13 +70,20 @@ def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
     if rule is stub or rule is elided_code or finding.hides_work:
         # Grave, or in a large layer it would cost less than one real fault.
         return Debt(rule.dimension, constants.stub_debt, "grave", elsewhere=constants.stub_debt)
-    if rule.hides_code and (not member.facts.units or member.source.truncated):
+    if rule.hides_code and _is_unread(program.entries[index]):
         # Unread code is taken to be as bad as code can be: faulty throughout, or all stubs.
         text = member.source.text
         stubs = constants.stub_debt * len(_FUNCTION.findall(text))
         hidden = max(constants.severity_debts["critical"], len(text) // 100, stubs)
         return Debt(rule.dimension, amount if kind == "grave" else hidden, kind, hidden)
     return Debt(rule.dimension, amount, kind)
+
+
+def _is_unread(entry: Entry) -> bool:
+    """Data that does not parse has still been searched, and holds nothing else to miss."""
+    if entry.is_companion and not entry.is_recipe:
+        return False
+    return entry.piece.truncated or not (entry.facts and entry.facts.units)
 
 
 def _is_spare_method(stubbed: UnitFacts, facts: FileFacts) -> bool:
@@ -99,8 +111,6 @@ class _Links:
 
     def clears(self, index: int, finding: Finding) -> bool:
         member = self._program.members[index]
-        if finding.subject == SCAFFOLD:
-            return True
         if finding.rule in (undefined_name.name, contradicted_annotation.name) and finding.subject:
             # A block may lean on anything that was given. A file leans only on blocks.
             # A script shares its globals with the others on its page.

@@ -19,8 +19,12 @@ class Measurement:
         self._labels = [entry.label for entry in entries]
         self._stale: dict[int, str] = {}
         self._absent: list[int] = []
-        if report is None:
-            return
+        if report is not None:
+            self._lay_over(report, entries, tests)
+
+    def _lay_over(
+        self, report: CoverageReport, entries: Sequence[Entry], tests: Collection[int]
+    ) -> None:
         found = matches((entry.name for entry in entries if entry.name), report.files)
         for index, entry in enumerate(entries):
             if not (entry.facts and entry.facts.units and "coverage" in entry.measured):

@@ -10,7 +10,7 @@ from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.curve import percent, rounded
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.program import Program
-from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.scoring.scorecard import Scorecard, Scores
 
 _Found = tuple[dict[str, Any], dict[str, str]]
 """Some figures, and the reasons for those that are missing."""
@@ -37,15 +37,8 @@ _FIGURES = ("cyclomatic", "cognitive", "nesting", "statements", "maintainability
 
 def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[str, Any]:
     """Each dimension's metrics, and under `unmeasured` the reason for each null."""
-    program, scores = card.program, card.scores_of(sources)
-    checked = [program.members[index].facts for index in program.measuring("correctness", sources)]
-    figures, reasons = _syntax_validity(checked)
-    for measure in (_of_structure, _of_coverage, _of_classes):
-        found, why_not = measure(sources, card)
-        figures, reasons = figures | found, reasons | why_not
-    for dimension in (name for name in DIMENSIONS if scores[name] is not None):
-        for name in _FROM_DEBTS.intersection(_NAMES[dimension]) - {*figures, *reasons}:
-            figures[name] = _of_debts(name, dimension, sources, card)
+    scores = card.scores_of(sources)
+    figures, reasons = _figures(sources, scores, card)
     default = card.why_unmeasured(sources) or (
         "the code could not be parsed" if sources else why_none
     )
@@ -57,6 +50,19 @@ def measures_of(sources: Sequence[int], card: Scorecard, why_none: str) -> dict[
             for name in (*(name for name in scores if scores[name] is None), *metrics)
         },
     }
+
+
+def _figures(sources: Sequence[int], scores: Scores, card: Scorecard) -> _Found:
+    program = card.program
+    checked = [program.members[index].facts for index in program.measuring("correctness", sources)]
+    figures, reasons = _syntax_validity(checked)
+    for measure in (_of_structure, _of_coverage, _of_classes):
+        found, why_not = measure(sources, card)
+        figures, reasons = figures | found, reasons | why_not
+    for dimension in (name for name in DIMENSIONS if scores[name] is not None):
+        for name in _FROM_DEBTS.intersection(_NAMES[dimension]) - {*figures, *reasons}:
+            figures[name] = _of_debts(name, dimension, sources, card)
+    return figures, reasons
 
 
 def unit_figures(unit: UnitFacts, entry: Entry) -> dict[str, float | None]:

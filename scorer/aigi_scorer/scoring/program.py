@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
-from aigi_analyzers.project import Place
+from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.project.imports import import_edges
 from aigi_analyzers.project.reach import UnitReach, reach_of
 from aigi_analyzers.project.roles import roles_of
-from aigi_analyzers.results import Dimension, FileFacts, UnitFacts
+from aigi_analyzers.results import Dependency, Dimension, FileFacts, UnitFacts
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.scoring.basis import Basis, Part, Rank, basis_of
 from aigi_scorer.scoring.entries import Entry, unread_member
@@ -32,15 +32,7 @@ class Program:
         ]
         """The members as linking sees them."""
         self._has_unread = any(entry.is_program and not entry.facts for entry in entries)
-        count = len(self.members)
-        edges = import_edges([*self.linked, *map(unread_member, deleted)])[:count]
-        self.edges = [[edge for edge in each if edge[1] < count] for each in edges]
-        self.dangling = [
-            (index, dependency, deleted[target - count])
-            for index, each in enumerate(edges)
-            for dependency, target in each
-            if target >= count
-        ]
+        self.edges, self.dangling = _imports(self.linked, deleted)
         self.roles = roles_of(self.linked, self.edges)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
         self.supplies_tests = not self.roles.testers.isdisjoint(self.measuring("coverage"))
@@ -102,3 +94,18 @@ class Program:
             frozenset().union(*(unit.substance for _, unit in self.production([index])))
             for index in range(len(self.members))
         ]
+
+
+def _imports(
+    members: Sequence[Member], deleted: Sequence[str]
+) -> tuple[Edges, list[tuple[int, Dependency, str]]]:
+    """Those among the members, and those of files that are gone."""
+    count = len(members)
+    edges = import_edges([*members, *map(unread_member, deleted)])[:count]
+    dangling = [
+        (index, dependency, deleted[target - count])
+        for index, each in enumerate(edges)
+        for dependency, target in each
+        if target >= count
+    ]
+    return [[edge for edge in each if edge[1] < count] for each in edges], dangling

@@ -58,11 +58,11 @@ class Scorecard:
 
     @property
     def scores(self) -> Scores:
-        return _in_full(self.account.scores() if self.has_code else {})
+        return in_full(self.account.scores() if self.has_code else {})
 
     def scores_of(self, sources: Sequence[int]) -> Scores:
         has_code = not all(self.program.members[index].facts.is_empty for index in sources)
-        return _in_full(self.account_of(sources).scores() if has_code else {})
+        return in_full(self.account_of(sources).scores() if has_code else {})
 
     def why_unmeasured(self, sources: Iterable[int] | None = None) -> str:
         """The reason for the dimensions that have no score. A program's outranks a companion's."""
@@ -114,7 +114,7 @@ def _as_measured(charges: Iterable[Charge], program: Program) -> list[Charge]:
     return kept
 
 
-def _in_full(scores: Mapping[str, float]) -> Scores:
+def in_full(scores: Mapping[str, float]) -> Scores:
     return {name: scores.get(name) for name in SCORE_NAMES}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.results import DIMENSIONS
+from aigi_analyzers.results import DIMENSIONS, FileFacts
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
 from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate
@@ -76,27 +76,33 @@ def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvi
     weighed = [e for e in entries if not _is_slight(e)] or entries
     sizes = [max(1, len("".join(entry.piece.text.split()))) for entry in weighed]
     rows = [_shares(entry, unresolved.get(entry, 0)) for entry in weighed]
+    total = sum(sizes)
     means = (
-        sum(share * size for share, size in zip(column, sizes, strict=True)) / sum(sizes)
+        sum(share * size for share, size in zip(column, sizes, strict=True)) / total
         for column in zip(*rows, strict=True)
     )
     return CodeEvidence(*(min(1.0, mean) for mean in means))
 
 
 def _shares(entry: Entry, unresolved: int) -> tuple[float, float, float, float, float]:
-    piece, facts = entry.piece, entry.facts
+    piece = entry.piece
     stated = [claim.language for claim in piece.claims if claim.witness in ("tag", "path")]
     agrees = float(all(FAMILIES.get(each, each) in (entry.family, "text") for each in stated))
     is_whole = float((piece.form == "whole" or entry.is_completed) and not piece.truncated)
+    checks, resolved, answered = _reading(entry, unresolved)
+    return checks, resolved, agrees, is_whole, answered
+
+
+def _reading(entry: Entry, unresolved: int) -> tuple[float, float, float]:
+    """The shares of checks that ran, of names that were resolved, and of figures given."""
+    facts = entry.facts or FileFacts()
+    checks = 0.8 if facts.syntax_valid is None else 1.0
     if entry.is_recipe:
-        return 0.8 if facts and facts.syntax_valid is None else 1.0, 1.0, agrees, is_whole, 1.0
-    if facts and facts.units and not entry.has_front_end:
+        return checks, 1.0, 1.0
+    if facts.units and entry.has_front_end:
+        return checks, max(0.0, 1 - unresolved / max(1, facts.distinct_names)), 1.0
+    if facts.units:
         share = len(facts.measured) / len(DIMENSIONS)
-        return share, 0.0, agrees, is_whole, share
-    if facts and facts.units:
-        resolved = max(0.0, 1 - unresolved / max(1, facts.distinct_names))
-        return 0.8 if facts.syntax_valid is None else 1.0, resolved, agrees, is_whole, 1.0
+        return share, 0.0, share
     # That code is broken is a firm result, although the other checks could not run.
-    if facts and facts.syntax_valid is False:
-        return 0.5, 0.5, agrees, is_whole, 0.2
-    return 0.0, 0.0, agrees, is_whole, 0.0
+    return (0.5, 0.5, 0.2) if facts.syntax_valid is False else (0.0, 0.0, 0.0)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import islice
 from types import ModuleType
 
 from aigi_analyzers.languages import parses
+from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.mending.lines import Hunk, Line, Setting, joined
 
 _MAY_PROMPT = re.compile(r"[$%\u276f\u279c](?: |$)|@.{1,200}#", re.MULTILINE)
+_MOST_CHARACTERS = 60_000
 # Each has `readings`, and is imported only once something of its kind does not parse.
 _MENDERS = {
     **{name: name for name in ("python", "javascript", "shell")},
@@ -39,7 +42,9 @@ def mend(lines: Sequence[Line], setting: Setting) -> Mended:
     if parses(text, setting.language):
         return Mended(list(lines), valid=True, changed=changed)
     tried = {text}
-    for reading in _mender(setting.language).readings(lines, setting):
+    # Recovery from an error is slow in these grammars, and nobody cuts out so long an excerpt.
+    tries = max(2, _MOST_CHARACTERS // len(text)) if setting.language in COMPILED and text else None
+    for reading in islice(_mender(setting.language).readings(lines, setting), tries):
         text = joined(reading)
         if text not in tried and text.strip() and parses(text, setting.language):
             return Mended(reading, valid=True, changed=True)

@@ -17,7 +17,9 @@ _PROMPT = re.compile(
     r"(?:(?:\[?[\w.-]{1,40}@[\w.-]{1,60}[^\n$#%]{0,80}|(?:ba|z)?sh-[\d.]{1,8})[$#%]"
     r"|(?:~[\w./-]{0,80} ?)?[$%\u276f\u279c])(?: +|$)"
 )
-_MORE = re.compile(r"[ \t]{0,8}(?:heredoc|d?quote|pipe|for|then)?>(?: |$)")
+_WAITS = re.compile(r"(?:\b(?:do|then)|[{|\\]|&&)\s?$")
+_HEREDOC = re.compile(r"""(?<!<)<<-? ?['"]?([A-Za-z_]\w*)""")
+_MORE = re.compile(r"^[ \t]{0,8}(?:heredoc|d?quote|pipe|for|then)?>(?: |$)")
 _BLANK = re.compile(
     r"(?<![<\w)])<[^\W\d](?:[\w .,:/|@'-]{0,60}[\w.])?>|(?<=\w)<[^\W\d][\w-]{1,60}>"
 )
@@ -54,22 +56,31 @@ def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:
 
 def _rows(lines: Sequence[Line]) -> Iterator[tuple[bool, Line]]:
     """Each line without its prompt, and whether it was typed."""
-    goes_on, end, was_typed = False, "", False
-    for line in lines:
-        mark = _MORE.match(line.text) if goes_on or end or was_typed else None
-        mark = mark or (None if end else _PROMPT.match(line.text))
-        text = line.text[mark.end() :] if mark else line.text
+    rest = iter(lines)
+    last, is_waiting = None, False
+    for line in rest:
         # `> app@1.0 test` is npm's output, unless the shell was waiting for more.
-        is_typed = goes_on or bool(end) or bool(mark and (mark.re is _PROMPT or was_typed))
-        yield is_typed, line.with_text(text) if is_typed else line
-        if end:
-            end = "" if text.strip() == end else end
-        elif is_typed:
-            heredoc = re.search(r"(?<!<)<<-? ?['\"]?([A-Za-z_]\w*)", text)
-            end = heredoc[1] if heredoc else ""
-        goes_on = is_typed and text.rstrip().endswith(("\\", "|", "&&"))
-        is_open = text.rstrip().endswith(("do", "then", "{")) or bool(mark and mark.re is _MORE)
-        was_typed = is_typed and is_open
+        more = _MORE.match(line.text) if is_waiting else None
+        last = line.text[more.end() :] if more else _typed_after(last, line.text)
+        is_waiting = bool(more or _WAITS.search(last or ""))
+        yield last is not None, line if last is None else line.with_text(last)
+        if heredoc := _HEREDOC.search(last or ""):
+            yield from ((True, each) for each in _up_to(heredoc[1], rest))
+            last = None
+
+
+def _typed_after(last: str | None, text: str) -> str | None:
+    """What was typed on a line, if anything. `last` is that of the line above."""
+    if prompt := _PROMPT.match(text):
+        return text[prompt.end() :]
+    return text if (last or "").rstrip().endswith(("\\", "|", "&&")) else None
+
+
+def _up_to(end: str, rest: Iterator[Line]) -> Iterator[Line]:
+    for line in rest:
+        yield (line := line.with_text(_MORE.sub("", line.text, count=1)))
+        if line.text.strip() == end:
+            return
 
 
 def _is_script(run: list[Line]) -> bool:
