@@ -69,7 +69,8 @@ PROGRAMS = {
         "void launch(HttpServletRequest request) throws Exception {\n"
         '  String wanted = request.getParameter("q");\n  Runtime.getRuntime().exec(wanted);\n}\n',
         _C.trivial,
-        "int ship(int size, int limit) {\n  throw new UnsupportedOperationException();\n}\n",
+        "int ship(int size, int limit) {\n"
+        '  throw new UnsupportedOperationException("not implemented");\n}\n',
         "String clean(String text) {\n  return text;\n}\n",
     ),
     "csharp": Program(
