@@ -172,6 +172,13 @@ def test_a_certain_syntax_error(body, message):
     assert (found["rule"], found["line"], found["message"]) == ("syntax-error", 2, message)
 
 
+def test_an_old_style_definition_that_gives_a_pointer():
+    assert counts(f"char *old(a)\n  int a;\n{{ return 0; }}\n{SIGN}", "a.c") == {
+        "old": 1,
+        "sign": 2,
+    }
+
+
 def test_code_after_a_label_runs():
     code = "int f(int n) {\n  if (n) goto out;\n  return 0;\nout:\n  n++;\n  return n;\n}\n"
     assert [e for e in report(code, "a.c")["findings"] if e["dimension"] == "correctness"] == []
@@ -192,6 +199,9 @@ def test_code_after_a_label_runs():
         ("@priority_queue<int> heap; for (int x : v) heap.push(x);", "O(n log n)", "O(n)"),
         ("for (auto it = v.begin(); it != v.end(); ++it) n += *it;", "O(n)", "O(1)"),
         ("for (int x : v) n += @count(v.begin(), v.end(), x);", "O(n^2)", "O(1)"),
+        ("static int fixed[99999]; @sort(fixed, fixed + n);", "O(n log n)", None),
+        ("for (Row& row : rows) @memcpy(&row, first, sizeof(Row));", "O(n)", "O(1)"),
+        ("@list<int> all(n); for (auto each : places) all.erase(each);", "O(n)", "O(n)"),
         ("do n++; while (@next_permutation(v.begin(), v.end()));", "O(n!)", "O(1)"),
         (
             "auto go = [](auto&& self, int k) -> int"

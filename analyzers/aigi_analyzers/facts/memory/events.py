@@ -55,7 +55,7 @@ def _events_at(node: m.Node, code: Code) -> Iterator[Event]:
     elif isinstance(node, m.Function):
         inner = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
         yield from (Event("escape", each.name, node, "", node) for each in inner)
-    elif pointer := path_of(node):
+    elif getattr(node.parent, "callee", None) is not node and (pointer := path_of(node)):
         yield from _mention(node, pointer, code)
 
 

@@ -62,11 +62,19 @@ def _set_in_earlier_round(read: m.Name, later: list[m.Name], declared: m.Name, c
     return is_set and any(type(test.parent) is not m.Loop for test, _ in code.flow.conditions(read))
 
 
-def _when(mention: m.Node) -> int:
-    """A target is set after its value is worked out."""
+def _when(mention: m.Node) -> float:
+    """A target is set after its value is worked out, and `do` runs its body before its test."""
+    for loop in mention.ancestors():
+        if (
+            isinstance(loop, m.Loop)
+            and loop.form == "do"
+            and loop.test
+            and loop.test.contains(mention)
+        ):
+            return loop.order + loop.size
     holder = mention.parent
     is_target = isinstance(holder, m.Assign) and mention in holder.targets
-    return holder.order + holder.size if holder and is_target else mention.order
+    return holder.order + holder.size - 0.5 if holder and is_target else mention.order
 
 
 def _needs_value(mention: m.Node) -> bool:

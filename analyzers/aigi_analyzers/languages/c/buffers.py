@@ -7,6 +7,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.building import again, call, method, noted, stored, unwrapped
 from aigi_analyzers.languages.c.reader import Reader
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.targets import name_of
 
@@ -57,7 +58,8 @@ def as_template(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
 
 def _copied(given: list[m.Node], operator: str) -> list[m.Node]:
     if effects := _fill(given[0], given[1], operator):
-        given[1] = again(given[1])
+        # What is left reads as `fill(buffer, 0, count)`, whose cost is its count.
+        given[1] = at(m.Literal(0), given[1].line)
     return effects
 
 
@@ -92,12 +94,12 @@ def _interleaved(text: str, slot: re.Pattern[str], values: list[m.Node], raw: Ra
     return placed(m.Template(kept), raw)
 
 
-def _scanned(given: list[m.Node], at: int, raw: Raw) -> list[m.Node]:
-    pattern = name_of(given[at])
+def _scanned(given: list[m.Node], place: int, raw: Raw) -> list[m.Node]:
+    pattern = name_of(given[place])
     slots = [each for each in _SCANNED.finditer(pattern) if each[2] and not each[1]]
     effects = []
-    for position, slot in enumerate(slots[: len(given) - at - 1], at + 1):
-        source = again(given[0]) if at else placed(m.Name("stdin"), raw)
+    for position, slot in enumerate(slots[: len(given) - place - 1], place + 1):
+        source = again(given[0]) if place else placed(m.Name("stdin"), raw)
         text = method(source, "extract", [placed(m.Literal(slot[0]), raw)], raw)
         given[position] = unwrapped(given[position])
         effects += _fill(

@@ -30,8 +30,9 @@ _SETS = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SAME_VALUE = frozenset(
     "static_cast const_cast reinterpret_cast dynamic_cast move forward ref cref".split()
 )
-_OVER_ARRAYS = frozenset(
-    """sort stable_sort reverse fill accumulate max_element min_element lower_bound upper_bound
+_IN_PLACE = frozenset("sort stable_sort reverse fill".split())
+_OVER_ARRAYS = _IN_PLACE.union(
+    """accumulate max_element min_element lower_bound upper_bound
     binary_search count find iota next_permutation unique copy""".split()
 )
 
@@ -109,7 +110,7 @@ def _library_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
             return m.Call(node.callee, items)
     node.arguments = iterators.with_ranges(with_options(lower, name, node, raw).arguments)
     if name in _OVER_ARRAYS:
-        node.arguments = iterators.over_array(node.arguments)
+        node.arguments = iterators.over_array(node.arguments, with_ends=name in _IN_PLACE)
     if name == "count" and len(node.arguments) == 2:
         return method(node.arguments[0], "occurrences", node.arguments[1:], raw)
     return as_template(name, node.arguments, raw) or with_effects(lower, name, node, raw)

@@ -9,6 +9,10 @@ _MARKED_CLASS = re.compile(
     rf"\b(?:class|struct)\s++((?:{MACRO_NAME}(?:\([^()]*+\))?\s++){{1,3}})"
     r"(?=(?!final\b)\w++\s*+(?:final\s*+)?(?:\{|:(?!:)))"
 )
+# With the star, the grammar reads `char *name(a) int a; { ... }` as a prototype and a block.
+_OLD_DEFINITION = re.compile(
+    r"(?<!\*)(\*++)(?=\s*+\w++\s*+\([\w\s,]++\)\s*+\w++[\s*]++\w[^;{}()]{0,80};)"
+)
 _REWRITES = {
     r"\bthis\s++(?=(?:const\s++)?auto\b)": "",
     r"\b(?:public|protected|private)\s++(?:slots|Q_SLOTS)\s*+:|\b(?:signals|Q_SIGNALS):": "public:",
@@ -26,9 +30,11 @@ _REWRITES = {
 }
 
 
-def without_marks_on_classes(text: str) -> str:
-    found = _MARKED_CLASS.finditer(masked(text))
-    return edited(text, [(*each.span(1), "") for each in found])
+def clarified(text: str) -> str:
+    """Less what would be misread with no error."""
+    mask = masked(text)
+    found = (*_MARKED_CLASS.finditer(mask), *_OLD_DEFINITION.finditer(mask))
+    return edited(text, [(*each.span(1), " ") for each in found])
 
 
 def eased(text: str) -> str:

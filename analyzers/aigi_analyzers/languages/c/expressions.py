@@ -14,11 +14,15 @@ from aigi_analyzers.languages.treesitter import expressions as shared
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
 
+_NAMING_A_CALLEE = ("call_expression", "parameter_declaration")
 _SPELLED = {"and": "&&", "or": "||", "not_eq": "!=", "bitand": "&", "bitor": "|", "xor": "^"}
 
 
 def _qualified(lower: Reader, raw: Raw) -> m.Node:
     """This file's namespaces are flattened. `::close` is the library's, as `std::close` is."""
+    if b"<" in (raw.text or b"") and raw.parent and raw.parent.type not in _NAMING_A_CALLEE:
+        # `is_small<A>::value` is not `is_small<B>::value`.
+        return m.Opaque("specialised")
     *scopes, name = path_of(raw)
     if scopes == [""]:
         scopes = [] if name in lower.variables else ["std"]

@@ -7,7 +7,7 @@ from functools import cached_property
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.c.directives import Stripped, strip_directives
-from aigi_analyzers.languages.c.easing import eased, without_marks_on_classes
+from aigi_analyzers.languages.c.easing import clarified, eased
 from aigi_analyzers.languages.c.faults import missing_semicolon, unclosed_string, unmatched_bracket
 from aigi_analyzers.languages.c.lexing import masked
 from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
@@ -93,7 +93,7 @@ class Preprocessed:
 
     @cached_property
     def _text(self) -> str:
-        return without_marks_on_classes(self._expander.expanded(self.stripped.text)) + "\n"
+        return clarified(self._expander.expanded(self.stripped.text)) + "\n"
 
     @cached_property
     def _grammar(self) -> Grammar:

@@ -21,13 +21,15 @@ def with_ranges(arguments: list[m.Node], *, copies: bool = False) -> list[m.Node
     return found
 
 
-def over_array(arguments: list[m.Node]) -> list[m.Node]:
-    """`sort(a, a + n)`, where the callee is known to take a range."""
-    match arguments:
-        case [m.Operator("+", [first, _]) | first, m.Operator("+") as last, *rest]:
-            if is_same(first, _moved(last)[0]):
-                return [first, *rest]
-    return arguments
+def over_array(arguments: list[m.Node], *, with_ends: bool) -> list[m.Node]:
+    """`sort(a, a + n)` is `sort(a)`, or `sort(a, 0, n)`, where the callee takes a range."""
+    if len(arguments) < 2:
+        return arguments
+    (array, start), (other, end) = map(_moved, arguments[:2])
+    if end is None or not is_same(array, other):
+        return arguments
+    ends = [start or at(m.Literal(0), end.line), end] if with_ends else []
+    return [array, *ends, *arguments[2:]]
 
 
 def membership(operator: str, left: m.Node, right: m.Node) -> m.Node | None:

@@ -24,6 +24,8 @@ def method_call(lower: Reader, callee: m.Member, arguments: list[m.Node], raw: R
             return m.Member(owner, _MEASURED[kind])
         case "resize" | "assign", [_, *_] if kind in ("vector", "deque", ""):
             return stored(owner, _resized(arguments, raw))
+        case "erase" | "insert", [_, *_] if kind in ("list", "forward_list"):
+            return method(owner, f"{callee.name}_after", arguments, raw)
         case "substr", [start, length]:
             end = placed(m.Operator("+", [again(start), length]), raw)
             return m.Index(owner, placed(m.Operator("slice", [start, end]), raw))
