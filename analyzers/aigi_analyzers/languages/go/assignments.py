@@ -75,10 +75,24 @@ def _paired(
     ]
     if len(given) != len(bound) or not _are_independent(bound, targets, values):
         return [placed(m.Assign([together(bound, raw)], together(given, raw)), raw)]
-    pairs = list(zip(bound, given, strict=True))
-    if len(values) < len(targets):
-        pairs = [pair for pair in pairs if name_of(pair[0]) != "_"] or pairs
-    return [placed(m.Assign([each], named(value, name_of(each))), raw) for each, value in pairs]
+    assigns = [_one(*each, raw) for each in zip(bound, given, kinds, strict=True)]
+    return _without_blanks(assigns) if (len(values), len(assigns)) == (1, 2) else assigns
+
+
+def _one(target: m.Node, value: m.Node, kind: Type, raw: Raw) -> m.Assign:
+    """Nothing else in the model shows that what a call gives is a map."""
+    is_map = kind.name == "map" and isinstance(target, m.Name) and isinstance(value, m.Call)
+    annotation = "map" if is_map else None
+    return placed(m.Assign([target], named(value, name_of(target)), annotation=annotation), raw)
+
+
+def _without_blanks(assigns: list[m.Assign]) -> list[m.Assign]:
+    """Of a value and whether there was one, keep what is wanted and what holds the operands."""
+    value, worked = assigns
+    if name_of(worked.targets[0]) == "_":
+        return [value]
+    is_repeated = isinstance(worked.value, m.Compare)
+    return [worked] if is_repeated and name_of(value.targets[0]) == "_" else assigns
 
 
 def _are_independent(bound: list[m.Node], targets: list[Raw], values: list[Raw]) -> bool:
@@ -121,7 +135,7 @@ def _variables(lower: GoLowering, raw: Raw) -> m.Node:
         kind = type_from(spec.child_by_field_name("type"))
         for assign in _declared(lower, spec, kind):
             assign.constant = raw.type == "const_declaration"
-            assign.annotation = kind.annotation
+            assign.annotation = kind.annotation or assign.annotation
             assigns.append(assign)
         for name in names_in(spec) if raw.type == "const_declaration" else ():
             lower.use(text_of(name))

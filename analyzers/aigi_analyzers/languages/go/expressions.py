@@ -7,7 +7,7 @@ from aigi_analyzers.languages.go.addresses import address
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import WHOLE_NUMBERS, parts_of
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import combined, identifier, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
 from aigi_analyzers.languages.treesitter.members import RECEIVER
@@ -30,9 +30,27 @@ def _name(lower: GoLowering, raw: Raw) -> m.Node:
 
 
 def _binary(lower: GoLowering, raw: Raw) -> m.Node:
-    sides = (raw.child_by_field_name(side) for side in ("left", "right"))
+    sides = [raw.child_by_field_name(side) for side in ("left", "right")]
     operator = operator_of(lower, raw, *sides)
-    return combined(operator, lower.field(raw, "left"), lower.field(raw, "right"))
+    operands = [lower.field(raw, "left"), lower.field(raw, "right")]
+    if operator in ("==", "!="):
+        operands = list(map(_as_compared, operands, sides))
+    return combined(operator, *operands)
+
+
+def _as_compared(operand: m.Node, raw: Raw | None) -> m.Node:
+    """Elsewhere a pointer stands for what it points to. `p == q` and `*p == *q` are two tests."""
+    if raw and raw.type == "unary_expression" and has_token(raw, "*"):
+        return placed(m.Operator("*", [operand]), raw)
+    return operand
+
+
+def _member(lower: GoLowering, raw: Raw) -> m.Node:
+    """A conversion is its operand, except that `Other(value).Show()` is another type's method."""
+    owner, written = lower.field(raw, "operand"), raw.child_by_field_name("operand")
+    if written and (kind := lower.builtin(written)) in lower.package.types:
+        owner = placed(m.Call(placed(m.Name(kind), written), [owner], constructs=True), written)
+    return m.Member(owner, text_of(raw.child_by_field_name("field")))
 
 
 def _unary(lower: GoLowering, raw: Raw) -> m.Node:
@@ -86,9 +104,7 @@ TABLE: GoTable = {
     **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), _string),
     "binary_expression": _binary,
     "unary_expression": _unary,
-    "selector_expression": lambda lower, raw: m.Member(
-        lower.field(raw, "operand"), text_of(raw.child_by_field_name("field"))
-    ),
+    "selector_expression": _member,
     "qualified_type": lambda lower, raw: m.Member(
         lower.field(raw, "package"), text_of(raw.child_by_field_name("name"))
     ),
