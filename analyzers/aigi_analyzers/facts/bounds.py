@@ -134,5 +134,10 @@ def _is_resized(items: m.Node, code: Code) -> bool:
     return (
         is_keyed
         or len(code.names.bindings(items)) > 1
-        or any(n in behaviour.grows or n == "extend" for n in methods)
+        or any(n in behaviour.grows or _adds(n, code) for n in methods)
     )
+
+
+def _adds(method: str, code: Code) -> bool:
+    operation = code.knowledge.costs.operations.methods.get(method)
+    return operation is not None and operation.action in ("add", "extend")

@@ -71,13 +71,19 @@ def _tested_variables(test: m.Node, code: Code) -> list[m.Name]:
         if isinstance(part, m.Name) and getattr(part.parent, "callee", None) is not part:
             bindings = code.names.bindings(part)
             if not 0 < len(bindings) <= _MOST_USES or any(
-                each.unit is not test.unit for each in bindings
+                each.unit is not test.unit or _is_lent(each) for each in bindings
             ):
                 return []
             found.append(part)
         elif isinstance(part, m.Call | m.Member | m.Assign | m.Opaque) and not measured(part, code):
             return []
     return found
+
+
+def _is_lent(binding: m.Node) -> bool:
+    """Taking a variable's address sets it within an expression. The taker may do so again."""
+    holder = binding.parent
+    return isinstance(holder, m.Assign) and isinstance(holder.parent, (m.Call, m.Assign, m.Entry))
 
 
 def _may_change_unseen(name: m.Name, inside: list[m.Node], code: Code) -> bool:
@@ -139,7 +145,7 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
     """For a call of a function by itself."""
     unit = call.unit
     around = [each for each in call.ancestors() if unit.contains(each) and each is not unit]
-    is_lazy = any(getattr(each, "kind", "") == "stream" for each in around)
+    is_lazy = any(map(_runs_apart, around))
     if is_lazy or any(isinstance(each, m.Lambda | m.Handler) for each in around):
         return None
     if provision_for(call, ("RecursionError", *_ENDING_ERRORS), code) == "handled":
@@ -154,6 +160,11 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
         for n in before
     )
     return None if acts or not _repeats(call) else "calls itself with the same arguments"
+
+
+def _runs_apart(node: m.Node) -> bool:
+    """On demand, or on a stack of its own."""
+    return getattr(node, "kind", "") == "stream" or getattr(node, "operator", "") == "go"
 
 
 def _is_idle_guard(stop: m.Node) -> bool:
