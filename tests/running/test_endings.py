@@ -126,6 +126,18 @@ def test_a_full_disk_under_standard_output(start, ended, write, words):
     assert (code, message) == (2, "aigi-scorer: input or output failed: No space left on device\n")
 
 
+@pytest.mark.parametrize(("command", "code"), [("check", 1), ("batch", 0)])
+def test_streams_that_were_closed_from_the_start(start, ended, write, command, code):
+    write({"a.py": "print(eval(input()))\n"})
+    assert ended(start(command, preexec_fn=lambda: os.closerange(0, 2))) == (code, "")
+
+
+def test_a_fault_of_ours_is_no_failed_gate(start, ended, write):
+    folder = write({"broken/subprocess.py": "raise RuntimeError('damaged')\n"})
+    code, message = ended(start("check", env={"PYTHONPATH": str(folder / "broken")}))
+    assert (code, message.splitlines()[-1]) == (2, "RuntimeError: damaged")
+
+
 def with_room_for(size):
     """No file can grow past this, as if the disk had filled."""
     return {

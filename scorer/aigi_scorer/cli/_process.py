@@ -22,6 +22,7 @@ def begin() -> None:
         os.execv(sys.executable, restart)
     gc.set_threshold(*_RARELY)
     _end_on_signals()
+    _replace_closed_streams()
     _buffer_output()
 
 
@@ -48,6 +49,12 @@ def _end_on_signals() -> None:
         # `nohup` has a signal ignored, and means it.
         if number and signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, interrupt)
+
+
+def _replace_closed_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
 def _buffer_output() -> None:

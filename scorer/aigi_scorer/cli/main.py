@@ -45,7 +45,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     from aigi_scorer.cli._process import begin, end
 
     begin()
-    return end(_run(sys.argv[1:]))
+    try:
+        code = _run(sys.argv[1:])
+    except Exception as error:
+        # A fault of ours must not read as a verdict, which is 1, or 2 to Claude Code.
+        sys.excepthook(type(error), error, error.__traceback__)
+        code = 1 if sys.argv[1:2] == ["claude-hook"] else _USAGE_ERROR
+    return end(code)
 
 
 def _run(words: Sequence[str]) -> int:
