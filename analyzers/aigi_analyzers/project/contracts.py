@@ -84,10 +84,16 @@ class _Checks:
         if is_class:
             yield from self._of_abstract(found, call.site)
         signature = self._constructor(found) if is_class else _signature(found)
-        if signature is None:
-            return
+        if signature:
+            yield from self._of_signature(name, signature, call, is_class=is_class)
+
+    def _of_signature(
+        self, name: str, signature: Signature, call: CallSite, *, is_class: bool
+    ) -> Iterator[Finding]:
+        naming = self._knowledge.naming
         if call.given is not None and (objection := signature.objection(call.given, call.keywords)):
-            is_sure = self._knowledge.naming.arity_is_enforced and not self._may_be_overridden(call)
+            is_enforced = naming.arity_is_enforced or naming.types_are_declared
+            is_sure = is_enforced and not self._may_be_overridden(call)
             yield _finding(WRONG_ARGUMENTS, call.site, f"`{name}` {objection}", fails=is_sure)
         if signature.is_async:
             yield from self._of_unawaited(name, call)

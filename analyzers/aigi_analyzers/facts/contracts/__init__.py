@@ -5,6 +5,7 @@ from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.contracts.certain import suspect_calls
 from aigi_analyzers.facts.contracts.classes import classes_in
 from aigi_analyzers.facts.contracts.linkage import linkage_of
 from aigi_analyzers.facts.contracts.references import destructured, imported_as, reference_to
@@ -12,17 +13,16 @@ from aigi_analyzers.facts.contracts.signatures import signature_of
 from aigi_analyzers.facts.endings import use_of
 from aigi_analyzers.facts.guards import provision_for
 from aigi_analyzers.facts.substance import statement_shape
-from aigi_analyzers.summaries.contract import CallSite, Imported, Site, UnitContract
+from aigi_analyzers.module import qualified_name
+from aigi_analyzers.summaries.contract import CallSite, Imported, Reference, Site, UnitContract, Use
 
 _CALL_ERRORS = ("TypeError", "AttributeError")
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 def contract_of(unit: m.Function, code: Code) -> UnitContract:
-    naming = code.knowledge.naming
-    if naming.linking != "modules" or naming.types_are_declared or not naming.constructors:
-        linkage = linkage_of(code) if unit.parent is None else None
-        return UnitContract(linkage=linkage, gives=_given_type(unit))
+    if code.knowledge.naming.linking != "modules":
+        return _in_package(unit, code)
     calls, imports = (code.fact(_live).get((kind, unit), []) for kind in (m.Call, m.Import))
     is_top = unit.parent is None
     return UnitContract(
@@ -33,6 +33,28 @@ def contract_of(unit: m.Function, code: Code) -> UnitContract:
         classes=tuple(classes_in(code)) if is_top else (),
         exports=_exports(code) if is_top else None,
     )
+
+
+def _in_package(unit: m.Function, code: Code) -> UnitContract:
+    """Overloads and prototypes hide most targets, so only the calls that are sure are kept."""
+    calls, targets = code.fact(_suspects)
+    return UnitContract(
+        signature=signature_of(unit, code) if unit in targets else None,
+        calls=tuple(calls.get(unit, ())),
+        linkage=linkage_of(code) if unit.parent is None else None,
+        gives=_given_type(unit),
+    )
+
+
+def _suspects(code: Code) -> tuple[dict[m.Function, list[CallSite]], set[m.Function]]:
+    suspects = suspect_calls(code)
+    calls: dict[m.Function, list[CallSite]] = {}
+    for call, target in suspects.items():
+        if site := _site(call, (), code):
+            named = Reference(None, (qualified_name(target),))
+            use: Use = "dropped" if code.flow.is_statement(call) else "passed"
+            calls.setdefault(call.unit, []).append(CallSite(named, _count(call), (), use, site))
+    return calls, set(suspects.values())
 
 
 def _given_type(unit: m.Function) -> str:

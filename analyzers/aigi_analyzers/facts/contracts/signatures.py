@@ -7,6 +7,7 @@ from aigi_analyzers.facts.stubs import hollow_body
 from aigi_analyzers.summaries.contract import Signature
 
 _ACCESSORS = frozenset({"get", "set"})
+_GATHERING = ("rest", "other keywords")
 
 
 def signature_of(unit: m.Function, code: Code) -> Signature | None:
@@ -16,32 +17,39 @@ def signature_of(unit: m.Function, code: Code) -> Signature | None:
         return None
     if marks - naming.plain_decorators:
         return None
-    given = unit.parameters
-    if naming.arity_is_enforced:
-        has_receiver = unit.kind == "method" and "staticmethod" not in marks
-        given = given[1:] if has_receiver and given and given[0].passing != "rest" else given
-        required = [
-            p for p in given if not p.optional and p.passing not in ("rest", "other keywords")
-        ]
-    else:
-        given = [each for each in given if not code.names.is_receiver(each.target)]
-        required = [each for each in given if not each.optional and _is_needed(each, code)]
+    given, required = _parameters(unit, marks, code)
     names = {each: _name(each, index) for index, each in enumerate(given)}
     ways = {each.passing for each in given}
-    is_plain = not is_generator(unit, code)
     return Signature(
         positional=tuple(names[p] for p in given if p.passing in ("position", "either")),
         by_keyword=frozenset(names[p] for p in given if p.passing in ("either", "keyword")),
         required=tuple(names[each] for each in required),
         takes_rest="rest" in ways or unit in code.fact(_variadic),
         takes_other_keywords="other keywords" in ways,
-        is_async=unit.is_async and is_plain,
+        is_async=unit.is_async and not is_generator(unit, code),
         is_abstract="abstractmethod" in marks,
-        gives_nothing=is_plain
-        and not results_of(unit, code)
-        and can_end(unit.body, code)
-        and not hollow_body(unit, code),
+        gives_nothing=_gives_nothing(unit, code),
     )
+
+
+def _parameters(
+    unit: m.Function, marks: set[str], code: Code
+) -> tuple[list[m.Parameter], list[m.Parameter]]:
+    """Those that a caller gives, and those of them that it must."""
+    naming, given = code.knowledge.naming, unit.parameters
+    if not (naming.arity_is_enforced or naming.types_are_declared):
+        given = [each for each in given if not code.names.is_receiver(each.target)]
+        return given, [each for each in given if not each.optional and _is_needed(each, code)]
+    has_receiver = unit.kind == "method" and "staticmethod" not in marks
+    if has_receiver and not naming.types_are_declared and given and given[0].passing != "rest":
+        given = given[1:]
+    return given, [p for p in given if not p.optional and p.passing not in _GATHERING]
+
+
+def _gives_nothing(unit: m.Function, code: Code) -> bool:
+    if is_generator(unit, code) or results_of(unit, code):
+        return False
+    return can_end(unit.body, code) and not hollow_body(unit, code)
 
 
 def _variadic(code: Code) -> set[m.Function]:

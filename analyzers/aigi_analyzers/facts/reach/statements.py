@@ -131,7 +131,7 @@ def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     """The values that a case accepts. A pattern that takes its subject apart is unknown."""
     if isinstance(test, m.Collection) and sketch.code.knowledge.naming.types_are_declared:
         return sketch.all(test.items)
-    if isinstance(test, m.Opaque) and test.kind == "any of":
+    if isinstance(test, m.Opaque) and test.kind in ("any of", "or_pattern"):
         return sketch.all(test.parts)
     if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
         return (sketch(test),)

@@ -53,6 +53,8 @@ class Semantics:
     """Variables that by custom hold an error, and so are nearly always empty."""
     error_makers: frozenset[str] = frozenset()
     """Calls that make an error for a function to return."""
+    parent: str = "super"
+    """What a method calls its object, seen as one of the base class."""
     storing_words: frozenset[str] = frozenset()
     exports: tuple[str, str] | None = None
     """The variable, and its member, through which a file may hand out its values."""

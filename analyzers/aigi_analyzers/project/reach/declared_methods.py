@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from aigi_analyzers.project.reach import containers
-from aigi_analyzers.project.reach.comparing import equal
+from aigi_analyzers.project.reach.comparing import equal, truth
 from aigi_analyzers.project.reach.functions import built_in
 from aigi_analyzers.project.reach.members import inherited
 from aigi_analyzers.project.reach.methods import built_in_method
@@ -43,7 +43,9 @@ def declared_method(run: Run, written: Sketch, owner: Value, frame: Frame) -> Va
     # A type that is only another name for a list or a number may have methods of its own.
     kind = None if operation else run.files.only_class_with(name)
     if isinstance(kind, Class) and isinstance(own := inherited(kind.line, name), Closure):
-        return Bound(own, owner)
+        return (
+            Bound(own, kind, (owner,)) if "static" in own.outline.modifiers else Bound(own, owner)
+        )
     if operation in _CHANGES and not isinstance(owner, (Row, Table)):
         return Native(lambda given: _change_constant(run, written, owner, operation, given, frame))
     return Native(lambda given: _of_any(run, owner, operation, given))
@@ -92,6 +94,8 @@ def _of_row(run: Run, owner: Row, operation: str, given: Sequence[Value]) -> Val
             return built_in_method(run, owner, "insert", (index, value), {})
         case ["take"] | ["get", int()] if run.semantics.failure and _is_past_end(owner, given):
             return None
+        case ["any"]:
+            return likely(1 - truth(run, _is_empty(run, owner)))
         case ["pop"] if owner.kind == "queue":
             operation = "shift"
         case ["count", wanted]:
@@ -118,7 +122,7 @@ def _of_table(run: Run, owner: Table, operation: str, given: Sequence[Value]) ->
             is_new = likely(1 - containers.contains(run, owner, key))
             containers.set_item(run, owner, key, key)
             return is_new
-        case ["insert", _, _]:
+        case ["add" | "insert", _, _]:
             operation = "put"
         case ["count", _]:
             operation = "has"

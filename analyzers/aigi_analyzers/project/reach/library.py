@@ -92,6 +92,8 @@ def _of_words(run: Run, operation: str, given: Sequence[Value]) -> Value:
     match operation, *given:
         case ["empty_text"]:
             return ""
+        case ["is_blank", None | str() as text]:
+            return not (text or "").strip()
         case ["failure"]:
             return False
         case ["compare", str(left), str(right)]:

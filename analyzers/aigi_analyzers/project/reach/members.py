@@ -155,7 +155,7 @@ def _undeclared(owner: Value, kind: Value, name: str) -> Value:
     """A variant of an enumeration, or else what a library's base class may have."""
     if not isinstance(kind, Class):
         return ABSENT
-    if name[:1].isupper() and (owner is kind or not kind.foreign_bases):
+    if name[:1].isupper() and owner is kind:
         return Foreign(f"{kind.name}.{name}", of=kind)
     bases = [each for each in kind.foreign_bases if isinstance(each, Foreign)]
     return Foreign(f"{bases[0].name}.{name}", is_result=True) if bases else ABSENT

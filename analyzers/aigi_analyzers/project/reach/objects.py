@@ -59,12 +59,15 @@ def _initialise_declared(
     own = line[0].cells.get(line[0].name) if line else None
     form = best_form(run, own, given) if isinstance(own, Closure) else None
     mentions = run.files.members[form.place[0]].facts.units[form.place[1]].mentions if form else ()
-    if len(line) > 1 and "super" not in mentions and not keywords:
+    if len(line) > 1 and run.semantics.parent not in mentions:
         _initialise_declared(run, instance, line[1:], (), {})
     if not form or (given and not form.outline.parameters):
         _fill_record(run, instance, line, given, keywords)
     if form:
         run.caller(run, Bound(form, instance), given, keywords)
+        # What no parameter takes sets a member.
+        for name in sorted(keywords.keys() - {each.name for each in form.outline.parameters}):
+            run.put(instance.cells, name, keywords[name])
 
 
 def _fill_record(

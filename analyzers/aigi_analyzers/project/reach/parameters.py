@@ -70,7 +70,8 @@ def bind_receiver(
         frame.receiver = given[0] if given and function.is_method else ABSENT
     elif receiver is not ABSENT and _has_own_receiver(run, function):
         frame.receiver = receiver
-        frame.cells.update(dict.fromkeys(names, receiver))
+        # With a capital, it names the class.
+        frame.cells.update({e: function.owner if e[0].isupper() else receiver for e in names})
 
 
 def _has_own_receiver(run: Run, function: Closure) -> bool:

@@ -32,7 +32,7 @@ def holder_of(name: str, frame: Frame) -> Frame | None:
 def read(run: Run, name: str, frame: Frame) -> Value:
     if holder := holder_of(name, frame):
         return holder.cells[name]
-    if name == "super":
+    if name == run.semantics.parent:
         return _super(frame)
     if run.files.is_packaged:
         if (found := _unspelled(run, name, frame)) is not ABSENT:
