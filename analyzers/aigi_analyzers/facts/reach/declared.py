@@ -140,6 +140,9 @@ TABLE: Table = {
     m.Collection: _collection,
     m.Operator: _operator,
     m.Switch: _switch,
+    m.Opaque: lambda sketch, node: (
+        ("label",) if node.kind == "label" else _PLAIN[m.Opaque](sketch, node)
+    ),
     m.If: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.If](sketch, node)),
     m.Scoped: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.Scoped](sketch, node)),
 }

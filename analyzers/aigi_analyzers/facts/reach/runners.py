@@ -15,6 +15,8 @@ def is_case(unit: m.Function, code: Code) -> bool:
         return code.called(unit.parent) in testing.cases and len(unit.parent.arguments) > 1
     if any(each in testing.marks for each in marks_of(unit, code)):
         return True
+    if unit.name in code.fact(_registered):
+        return not gives_value(unit, code)
     if unit.name in testing.entry_points:
         return unit in code.fact(_checking_entries)
     # Renaming a working function does not make it a test: tests give nothing back.
@@ -26,7 +28,9 @@ def is_support(unit: m.Function, code: Code) -> bool:
     testing = code.knowledge.testing
     if isinstance(unit.parent, m.Call):
         return code.called(unit.parent) in testing.suites
-    marks = [unit.name, *marks_of(unit, code)]
+    # What a runner calls by its name takes nothing and gives nothing, where that is declared.
+    is_declared = code.knowledge.naming.types_are_declared and (unit.parameters or unit.results)
+    marks = [*([] if is_declared else [unit.name]), *marks_of(unit, code)]
     if isinstance(unit.parent, m.Class) and code.knowledge.naming.types_are_declared:
         marks += marks_of(unit.parent, code)
     takes_handle = any(each.annotation in testing.handles for each in unit.parameters)
@@ -97,6 +101,12 @@ def _fits_runner(unit: m.Function, code: Code) -> bool:
     if unit.parameters:
         return all(e.annotation in handles or last_name(e.target) == "_" for e in unit.parameters)
     return unit.name.isupper() or unit in code.fact(_checking_units)
+
+
+def _registered(code: Code) -> set[str]:
+    """The functions that are handed to the runner by name."""
+    calls = code.calls_to(code.knowledge.testing.registers)
+    return {last_name(call.arguments[-1]) for call in calls if call.arguments}
 
 
 def _has_cases(code: Code) -> bool:

@@ -10,6 +10,7 @@ TESTING = Testing(
         " TEST_CASE{,_METHOD} TYPED_TEST SCENARIO BOOST_AUTO_TEST_CASE START_TEST"
     ),
     entry_points=Patterns("main"),
+    registers=Patterns("RUN_TEST{,_CASE} cmocka_unit_test tcase_add_test CU_add_test"),
     fixtures=Patterns("setUp tearDown SetUp TearDown"),
     before=("setUp", "SetUp"),
     after=("tearDown", "TearDown"),

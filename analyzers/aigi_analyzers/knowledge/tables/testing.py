@@ -69,6 +69,8 @@ class Testing:
     """The file whose fixtures serve every test in its folder."""
     cases: Patterns = NOTHING
     """Calls whose callback is a test."""
+    registers: Patterns = NOTHING
+    """Calls whose last argument names a test."""
     suites: Patterns = NOTHING
     skips: Patterns = NOTHING
     options: Mapping[str, str] = field(default_factory=dict)

@@ -58,16 +58,9 @@ def _case(run: Run, body: Block, frame: Frame, since: int | None) -> Callable[[]
     def follow() -> None:
         run.block(body, frame)
         if since is not None:
-            run.live += landed(frame, since, "break")
+            run.live += frame.landed(since, "break")
 
     return follow
-
-
-def landed(frame: Frame, since: int, kind: str) -> float:
-    """Take the jumps of one kind that were made since, and give their weight."""
-    recent = frame.jumps[since:]
-    frame.jumps[since:] = [each for each in recent if each[1] != kind]
-    return sum(weight for weight, made in recent if made == kind)
 
 
 def _return(run: Run, sketch: Sketch, frame: Frame) -> None:
@@ -120,5 +113,5 @@ STEPS: Steps = {
     "assert": _assert,
     "yield": _yield,
     "delete": _delete,
-    "declare": lambda *_: None,
+    **dict.fromkeys(("declare", "label"), lambda *_: None),
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from aigi_analyzers.project.reach.branching import landed
 from aigi_analyzers.project.reach.comparing import truth
 from aigi_analyzers.project.reach.containers import items_of, table
 from aigi_analyzers.project.reach.run import Run, Steps
@@ -38,8 +37,8 @@ class _Loop:
             start()
             run.mark(~self._way, frame)
             run.block(self._body, frame)
-            run.live += landed(frame, self._jumps, "continue")
-            self._broken += landed(frame, self._jumps, "break")
+            run.live += frame.landed(self._jumps, "continue")
+            self._broken += frame.landed(self._jumps, "break")
 
         run.either(chance, follow, lambda: None)
 

@@ -72,10 +72,14 @@ class Run:
 
     def block(self, block: Block, frame: Frame) -> None:
         for line, statement in block:
-            if not self.live or self.spent > self.budget:
+            if frame.jumps and statement[0] == "label":
+                # Labels have no names here, so a `goto` goes to the next one.
+                self.live += frame.landed(0, "goto")
+            if self.spent > self.budget or not (self.live or frame.jumps):
                 return
-            self.mark(line, frame)
-            self.value(statement, frame)
+            if self.live:
+                self.mark(line, frame)
+                self.value(statement, frame)
 
     def mark(self, point: int, frame: Frame, chance: float = 1.0) -> None:
         """A point is a line, or `~n` for the unit's way number n."""

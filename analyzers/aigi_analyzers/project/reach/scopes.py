@@ -65,6 +65,12 @@ class Frame:
     on_yield: Callable[[Value], None] | None = None
     deferred: list[Sketch] = field(default_factory=list)
 
+    def landed(self, since: int, kind: str) -> float:
+        """Take the jumps of one kind that were made since, and give their weight."""
+        recent = self.jumps[since:]
+        self.jumps[since:] = [each for each in recent if each[1] != kind]
+        return sum(weight for weight, made in recent if made == kind)
+
 
 @dataclass(eq=False)
 class Closure(Thing):

@@ -1,40 +1,49 @@
-"""Coverage reports: coverage.py's JSON, lcov and Cobertura, told apart by their content."""
+"""Coverage reports: coverage.py, lcov, Cobertura, JaCoCo and Go's, told apart by their content."""
 
 import re
 from pathlib import Path
 
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.coverage.cobertura import read_cobertura
+from aigi_scorer.inputs.coverage.cobertura import Cobertura
 from aigi_scorer.inputs.coverage.coverage_py import read_coverage_py
+from aigi_scorer.inputs.coverage.coverprofile import read_coverprofile
+from aigi_scorer.inputs.coverage.jacoco import Jacoco
 from aigi_scorer.inputs.coverage.lcov import read_lcov
-from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage
+from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage, Tallies
 
 __all__ = ["CoverageReport", "FileCoverage", "read_coverage"]
 
 _LCOV_RECORD = re.compile(r"^[ \t]*(?:SF|TN):", re.MULTILINE)
-_FORMATS = "coverage.py JSON, lcov or Cobertura XML"
+_FIRST_ELEMENT = re.compile(r"<(\w+)")
+_FORMATS = "coverage.py JSON, lcov, Cobertura XML, JaCoCo XML or a Go profile"
 
 
 def read_coverage(path: Path) -> CoverageReport:
     name = str(path)
     if _is_database(path):
         raise ScorerError(f"{name}: coverage.py's data file; run `coverage json` and give that")
-    text = read_text(path)
-    start = text.lstrip()[:1]
-    if not start:
-        raise ScorerError(f"{name}: empty; expected {_FORMATS}")
-    if start in "{[":
-        kind, tallies = "coverage.py", read_coverage_py(text, name)
-    elif start == "<":
-        kind, tallies = "cobertura", read_cobertura(text.lstrip(), name)
-    elif _LCOV_RECORD.search(text):
-        kind, tallies = "lcov", read_lcov(text, name)
-    else:
-        raise ScorerError(f"{name}: not a coverage report; expected {_FORMATS}")
+    kind, tallies = _read(read_text(path), name)
     if not tallies:
         raise ScorerError(f"{name}: the report lists no files")
     return CoverageReport(kind, {each: tallies[each].total() for each in sorted(tallies)})
+
+
+def _read(text: str, name: str) -> tuple[str, Tallies]:
+    start = text.lstrip()
+    if not start:
+        raise ScorerError(f"{name}: empty; expected {_FORMATS}")
+    if start[0] in "{[":
+        return "coverage.py", read_coverage_py(text, name)
+    if start[0] == "<":
+        if (root := _FIRST_ELEMENT.search(start)) and root[1] == "report":
+            return "jacoco", Jacoco(name).read(start)
+        return "cobertura", Cobertura(name).read(start)
+    if start.startswith("mode:"):
+        return "coverprofile", read_coverprofile(text, name)
+    if _LCOV_RECORD.search(text):
+        return "lcov", read_lcov(text, name)
+    raise ScorerError(f"{name}: not a coverage report; expected {_FORMATS}")
 
 
 def _is_database(path: Path) -> bool:

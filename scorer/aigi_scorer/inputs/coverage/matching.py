@@ -31,7 +31,8 @@ def matches(sources: Iterable[str], reported: Iterable[str]) -> dict[str, Match]
         for path, steps in by_name.get(own[0], ()):
             shared = len(posixpath.commonprefix([own, steps]))
             wholes = (shared == len(own)) + (shared == len(steps))
-            if wholes or _ABSOLUTE.match(path):
+            # A Go profile starts each path with its module's name, and not with a folder.
+            if wholes or _ABSOLUTE.match(path) or path.endswith(".go"):
                 fits.setdefault(source, {})[path] = (shared, wholes)
                 claims.setdefault(path, []).append((shared, wholes))
     strongest = {path: max(each) for path, each in claims.items()}

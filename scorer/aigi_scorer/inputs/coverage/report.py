@@ -15,6 +15,8 @@ class FileCoverage:
     excluded: frozenset[int] | None = None
     """Lines that the tool was told to pass over. None where the format does not list them."""
     checksums: Mapping[int, str] = field(default_factory=dict)
+    is_by_block: bool = False
+    """The tool watched runs of lines, which take in blank ones and comments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,23 +37,34 @@ class Tally:
         self.functions: set[tuple[str, int]] = set()
         self.excluded: set[int] | None = None
         self.checksums: dict[int, str] = {}
+        self._blocks: list[tuple[int, int, bool]] = []
         self._lines: dict[int, bool] = {}
         self._ways: dict[int, dict[object, bool]] = {}
 
     def add_line(self, line: int, ran: bool) -> None:
         self._lines[line] = ran or self._lines.get(line, False)
 
+    def add_block(self, first: int, last: int, ran: bool) -> None:
+        self._blocks.append((first, last, ran))
+
     def add_way(self, line: int, way: object, taken: bool) -> None:
         ways = self._ways.setdefault(line, {})
         ways[way] = taken or ways.get(way, False)
 
     def total(self) -> FileCoverage:
+        # Blocks meet on a line but never nest, so each line is visited a bounded number of times.
+        done = 0
+        for first, last, ran in sorted(self._blocks):
+            for line in range(max(first, done), last + 1):
+                self.add_line(line, ran)
+            done = max(done, last)
         return FileCoverage(
             self._lines,
             {line: (sum(ways.values()), len(ways)) for line, ways in self._ways.items()},
             frozenset(self.functions),
             None if self.excluded is None else frozenset(self.excluded),
             self.checksums,
+            bool(self._blocks),
         )
 
 

@@ -55,18 +55,35 @@ def _moved_functions(
 def _moved_statements(
     measured: FileCoverage, lines: list[str], units: Sequence[UnitFacts]
 ) -> Iterator[str]:
+    if measured.is_by_block:
+        yield from _moved_blocks(measured, lines)
+        return
     listed = measured.lines.keys() | (measured.excluded or set())
     empty = [line for line in sorted(measured.lines) if _NO_CODE.match(lines[line - 1])]
-    statements = sorted(line for unit in units for line in unit.statement_lines)
     # V8 lists every line, blank or not, so only the length can be compared.
     if empty and len(measured.lines) == max(measured.lines):
-        if statements and statements[-1] > max(listed):
-            yield f"the report ends at line {max(listed)}, and the code goes on"
+        last = max(listed)
+        if any(line > last for unit in units for line in unit.statement_lines):
+            yield f"the report ends at line {last}, and the code goes on"
         return
     yield from (f"the report has code at line {line}, and the file has none" for line in empty)
     if measured.excluded is not None:
-        # The compiler drops dead code, so only a function of which nothing is listed is a sign.
-        for unit in units[1:]:
-            own = [n for n in unit.statement_lines if not _DECLARATION.match(lines[n - 1])]
-            if own and unit.work and listed.isdisjoint(range(unit.line, unit.end_line + 1)):
-                yield f"the report has nothing for `{unit.name}`, at line {unit.line}"
+        yield from _unlisted_functions(listed, lines, units)
+
+
+def _moved_blocks(measured: FileCoverage, lines: list[str]) -> Iterator[str]:
+    """A run of watched lines starts and ends on code."""
+    for line in sorted(measured.lines):
+        is_edge = line - 1 not in measured.lines or line + 1 not in measured.lines
+        if is_edge and _NO_CODE.match(lines[line - 1]):
+            yield f"the report has code at line {line}, and the file has none"
+
+
+def _unlisted_functions(
+    listed: set[int], lines: list[str], units: Sequence[UnitFacts]
+) -> Iterator[str]:
+    """The compiler drops dead code, so only a function of which nothing is listed is a sign."""
+    for unit in units[1:]:
+        own = [n for n in unit.statement_lines if not _DECLARATION.match(lines[n - 1])]
+        if own and unit.work and listed.isdisjoint(range(unit.line, unit.end_line + 1)):
+            yield f"the report has nothing for `{unit.name}`, at line {unit.line}"
