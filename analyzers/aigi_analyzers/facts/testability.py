@@ -88,17 +88,11 @@ def _is_fixed(read: m.Node, kind: Input, code: Code) -> bool:
         return False
     if kind.takes_path:
         return any(
-            code.names.text(each) or is_from_another_block(each, code)
+            code.names.text(each) or code.names.is_from_another_block(each)
             for each in read.arguments[:1]
         )
     # `Date(text)` parses, and only `Date()` asks the time.
     return not (read.arguments and code.called(read) in kind.only_bare)
-
-
-def is_from_another_block(node: m.Node, code: Code) -> bool:
-    """A name that its block does not bind is one of the answer's globals."""
-    is_block = code.source.context is not None and code.source.form == "whole"
-    return is_block and isinstance(node, m.Name) and not code.names.bindings(node)
 
 
 def _sources_of(test: m.Node, code: Code) -> Iterator[m.Node]:

@@ -22,10 +22,16 @@ from aigi_analyzers.summaries.contract import CallSite, ClassContract, Reference
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
     definitions = Definitions(members)
     checks = (_Checks(index, members, definitions) for index in range(len(members)))
-    return [
-        (*filter(each.stands, own), *each.findings())
+    found = [
+        [*filter(each.stands, own), *each.findings()]
         for own, each in zip(findings, checks, strict=True)
     ]
+    if any(unit.contract.dropped for each in members for unit in each.facts.units):
+        from aigi_analyzers.project.dropped import dropped_errors
+
+        for index, finding in dropped_errors(members, edges):
+            found[index].append(finding)
+    return [tuple(each) for each in found]
 
 
 class _Checks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, Rule, rule
@@ -173,14 +173,13 @@ def global_state(code: Code) -> Iterator[Fault]:
 
 
 def _is_shared(name: m.Name, code: Code) -> bool:
-    if any(binding.unit.parent is None for binding in code.names.bindings(name)):
+    bindings = code.names.bindings(name)
+    # A function's own variable has all its bindings inside that function.
+    is_local = bindings and all(each.unit is name.unit for each in (bindings[0], bindings[-1]))
+    if not is_local and any(each.unit.parent is None for each in bindings):
         return True
     # Declared global, although its first value is in another block, or nowhere.
-    outer = (each for each in name.unit.body if isinstance(each, m.Opaque) and each.kind == "outer")
-    is_outermost = name.unit.unit.parent is None
-    return is_outermost and any(
-        last_name(part) == name.name for each in outer for part in each.parts
-    )
+    return name.unit.unit.parent is None and name.name in code.names.outer.get(name.unit, ())
 
 
 def _is_filled(name: m.Name, code: Code) -> bool:
@@ -195,13 +194,9 @@ def _is_filled(name: m.Name, code: Code) -> bool:
         return False
     if bindings := code.names.bindings(name):
         return bindings[0].unit.parent is None and isinstance(bindings[0].parent, m.Assign)
-    # In an answer, another block may define it.
-    is_free = code.names.qualified(name) == name.name and code.source.context is not None
-    return (
-        is_free
-        and code.source.form == "whole"
-        and name.name not in code.knowledge.naming.global_objects
-    )
+    is_own_name = code.names.qualified(name) == name.name
+    is_library = not is_own_name or name.name in code.knowledge.naming.global_objects
+    return code.names.is_from_another_block(name) and not is_library
 
 
 UNTESTED_CODE = Rule(

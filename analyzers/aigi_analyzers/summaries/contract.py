@@ -109,5 +109,9 @@ class UnitContract(NamedTuple):
     exports: tuple[tuple[str, str], ...] | None = None
     """Each name that can be imported, with its local name. None if there may be others."""
     linkage: Linkage | None = None
+    dropped: tuple[tuple[str, Site], ...] = ()
+    """Calls to other files that stand alone, by their dotted names, where errors are results."""
+    can_fail: bool = False
+    """Its last result is an error."""
     gives: str = ""
     """The first type that it is declared to give."""

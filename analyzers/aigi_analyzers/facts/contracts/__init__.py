@@ -42,6 +42,8 @@ def _in_package(unit: m.Function, code: Code) -> UnitContract:
         signature=signature_of(unit, code) if unit in targets else None,
         calls=tuple(calls.get(unit, ())),
         linkage=linkage_of(code) if unit.parent is None else None,
+        dropped=tuple(_dropped(unit, code)) if code.knowledge.errors.types else (),
+        can_fail=not code.knowledge.errors.types.isdisjoint(unit.results[-1:]),
         gives=_given_type(unit),
     )
 
@@ -55,6 +57,16 @@ def _suspects(code: Code) -> tuple[dict[m.Function, list[CallSite]], set[m.Funct
             use: Use = "dropped" if code.flow.is_statement(call) else "passed"
             calls.setdefault(call.unit, []).append(CallSite(named, _count(call), (), use, site))
     return calls, set(suspects.values())
+
+
+def _dropped(unit: m.Function, code: Code) -> Iterator[tuple[str, Site]]:
+    for call in code.fact(_live).get((m.Call, unit), ()):
+        is_alone = code.flow.is_statement(call) and not call.optional and not code.target(call)
+        is_handled = (
+            call in code.module.forced or last_name(call.callee) in code.knowledge.costs.releases
+        )
+        if is_alone and not is_handled and (site := _site(call, (), code)):
+            yield code.called(call), site
 
 
 def _given_type(unit: m.Function) -> str:

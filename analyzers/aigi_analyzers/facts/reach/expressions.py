@@ -138,10 +138,7 @@ def _import(sketch: Sketcher, node: m.Import) -> Sketch:
 
 def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
     match node.kind, node.parts:
-        case "outer", names:
-            sketch.outer_names.update(each.name for each in names if isinstance(each, m.Name))
-            return NOTHING
-        case "declaration", _:
+        case "outer" | "declaration", _:
             return NOTHING
         case kind, [m.Name() | m.Member() as component, *attributes] if kind.startswith("<"):
             properties = ("collection", "map", sketch.all(attributes))

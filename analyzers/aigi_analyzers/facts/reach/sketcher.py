@@ -19,7 +19,7 @@ class Sketcher:
         self.unit, self.code, self._table = unit, code, table
         self.semantics = code.knowledge.testing.semantics
         self.ways: list[Way] = []
-        self.outer_names: set[str] = set()
+        self.outer_names = code.names.outer.get(unit, ())
         self.yields = False
         self.height = self._depth = 0
 

@@ -14,7 +14,8 @@ SEMANTICS = Semantics(
     error_makers=frozenset({"errors.New", "fmt.Errorf", "errors.Join"}),
     functions=pairs("""
         len:length append:appended range enumerate range.numbered:enumerate range.entries:entries
-        range.values:values min max struct:record string:first bytes:first copy:scramble
+        range.values:values range.keys:places min max struct:record
+        string:first bytes:first copy:scramble
         float64:number float32:number int:integer int64:integer type.character:chr os.Exit:exit
         log.Fatal:exit log.Fatalf:exit math.Abs:abs math.Min:min math.Max:max math.Floor:floor
         math.Ceil:ceiling math.Sqrt:root strconv.Itoa:text strconv.Atoi:integer_or_error

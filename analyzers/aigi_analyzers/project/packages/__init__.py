@@ -6,6 +6,7 @@ one member the rest. So a file depends only on the files of a package that it re
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member, naming_of
@@ -39,6 +40,7 @@ class _Linker:
             for index, each in self._members.items()
             if any(u.is_test for u in each.facts.units)
         }
+        self._types = lru_cache(maxsize=1)(self._types_in_view)
         self._at_home: dict[Home, dict[str, list[int]]] = defaultdict(dict)
         self._anywhere: dict[str, list[int]] = defaultdict(list)
         for index, linkage in self._linkage.items():
@@ -97,10 +99,19 @@ class _Linker:
         seen = [each for offers in near for each in offers.get(name, ())]
         if self._layout.naming.linking == "namespaces":
             seen = self._of_one_namespace(source, name, seen)
+        seen = seen or ([] if qualifier else self._types(source).get(name, []))
         found = self._without_rivals(source, seen) or self._far(source, qualifier, name)
         # What only a test file has is for the tests alone.
         shared = [each for each in found if each not in self._testers]
         return found if source in self._testers else shared or found
+
+    def _types_in_view(self, source: int) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for home in self._layout.typed(source):
+            for name, definers in self._at_home.get(home, {}).items():
+                if name in self._linkage[source].uses:
+                    found[name] = [each for each in definers if name in self._linkage[each].types]
+        return found
 
     def _of_one_namespace(self, source: int, name: str, seen: list[int]) -> list[int]:
         """An import of the very name decides, and else the nearest package."""

@@ -33,6 +33,10 @@ class Layout:
         """The packages that may stand before the dot in a name."""
         return ()
 
+    def typed(self, source: int) -> Iterable[Home]:
+        """The packages whose types a source names with a prefix that declarations drop."""
+        return ()
+
     def files(self, source: int, dependency: Dependency) -> Sequence[int]:
         """The file that an import cannot do without."""
         return ()
@@ -95,6 +99,10 @@ class _Folders(Layout):
         fits = {home: fit for home in homes if (fit := self._fit(source, steps, home[0]))}
         return sorted(home for home, fit in fits.items() if fit == max(fits.values()))
 
+    def typed(self, source: int) -> Iterable[Home]:
+        imports = self.members[source].facts.dependencies
+        return [home for each in imports for home in self.qualified(source, each.module)]
+
     def _fit(self, source: int, steps: list[str], folder: str) -> int:
         """The path starts with the program's own name, which stands for a folder above both."""
         inside = folder.split("/")
@@ -145,9 +153,10 @@ class _Paths(Layout):
 
     def _walked(self, source: int, dotted: str) -> list[int]:
         root, _, rest = dotted.replace(".", "/").partition("/")
-        if not self.may_link(source, root):
+        if root in self.naming.library_roots:
             return []
-        return self.ending_in(f"{root}/{rest}".rstrip("/"), source) or self.ending_in(rest, source)
+        found = self.ending_in(f"{root}/{rest}".rstrip("/"), source)
+        return found or (self.ending_in(rest, source) if self.may_link(source, root) else [])
 
 
 class _Includes(Layout):

@@ -19,6 +19,7 @@ from aigi_analyzers.project.reach.values import (
     Key,
     Keywords,
     Row,
+    Table,
     Value,
     constant,
     likely,
@@ -81,6 +82,9 @@ def _of_lists(run: Run, operation: str, given: Sequence[Value]) -> Value:
         case ["appended", start, *more]:
             items, is_open = items_of(run, start or row(()))
             return row([*items, *more], is_open=is_open)
+        case ["places", Row() | Table() as held]:
+            items, is_open = items_of(run, held)
+            return row(items if isinstance(held, Table) else range(len(items)), is_open=is_open)
         case ["equals", left, right]:
             return likely(equal(run, left, right))
         case ["steps", int(first), int(last)]:

@@ -56,7 +56,7 @@ def _moved_statements(
     measured: FileCoverage, lines: list[str], units: Sequence[UnitFacts]
 ) -> Iterator[str]:
     if measured.is_by_block:
-        yield from _moved_blocks(measured, lines)
+        yield from _moved_blocks(measured, lines, units)
         return
     listed = measured.lines.keys() | (measured.excluded or set())
     empty = [line for line in sorted(measured.lines) if _NO_CODE.match(lines[line - 1])]
@@ -71,8 +71,13 @@ def _moved_statements(
         yield from _unlisted_functions(listed, lines, units)
 
 
-def _moved_blocks(measured: FileCoverage, lines: list[str]) -> Iterator[str]:
-    """A run of watched lines starts and ends on code."""
+def _moved_blocks(
+    measured: FileCoverage, lines: list[str], units: Sequence[UnitFacts]
+) -> Iterator[str]:
+    """A run of watched lines starts and ends on code, and takes in every function's last step."""
+    for unit in units[1:]:
+        if unit.statement_lines and max(unit.statement_lines) not in measured.lines:
+            yield f"the report has nothing for the end of `{unit.name}`, at line {unit.line}"
     for line in sorted(measured.lines):
         is_edge = line - 1 not in measured.lines or line + 1 not in measured.lines
         if is_edge and _NO_CODE.match(lines[line - 1]):
