@@ -64,9 +64,9 @@ def _assignment(lower: Reader, raw: Raw) -> m.Node:
     match node := shared.assignment(lower, raw):
         case m.Assign([target], m.Node() as value, "/"):
             node.operator = division(lower, target, value)
-        case m.Assign([target], m.Operator("+", [base, step]), "=") if lower.type_of(
-            target
-        ).pointers and is_same(target, base):
+        case m.Assign([target], m.Operator("+", [base, step]), "=") if (
+            is_same(target, base) and lower.type_of(target).name not in CONTAINERS
+        ):
             return m.Assign([target], step, "+")
         case m.Assign([target], m.Node() as value):
             kept_as(lower.type_of(target), value)

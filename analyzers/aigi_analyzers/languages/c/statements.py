@@ -14,6 +14,8 @@ from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
 from aigi_analyzers.module import children_of
 
+_HOLD_BLOCKS = ("statement", "clause", "loop")
+
 
 def _expression(lower: Reader, raw: Raw) -> m.Node:
     node = lower.first(raw)
@@ -24,6 +26,10 @@ def _expression(lower: Reader, raw: Raw) -> m.Node:
 
 def _block(lower: Reader, raw: Raw) -> m.Node:
     """Where part of a block did not parse, nothing shows that any of it cannot be reached."""
+    is_stray = not lower.depth and raw.parent and not raw.parent.type.endswith(_HOLD_BLOCKS)
+    if is_stray:
+        # The body of a function whose head did not parse.
+        return group([*lower.statements(raw.named_children), placed(m.Opaque("label"), raw)])
     if not raw.has_error:
         return block(lower, raw)
     each_alone = (labelled([each], raw) for each in lower.statements(raw.named_children))
