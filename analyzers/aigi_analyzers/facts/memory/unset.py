@@ -32,9 +32,9 @@ def _unsure_units(code: Code) -> set[m.Function]:
 
 
 def _raw_variables(code: Code) -> Iterator[m.Name]:
-    """An object always has a value in the model, so a class's name here is that of a pointer."""
+    """An object of the file's own class has a value in the model, so this is a pointer."""
     kinds = code.knowledge.costs.operations.annotations
-    raw = {*POINTERS, *(each.name for each in code.module.every(m.Class))}
+    raw = {*POINTERS, *(each.name for each in code.module.every(m.Class) if not each.bases)}
     raw.update(name for name, kind in kinds.items() if kind == "number")
     for assign in code.module.every(m.Assign):
         match assign:

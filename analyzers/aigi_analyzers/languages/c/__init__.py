@@ -39,7 +39,7 @@ def _front_end(source: Source, limits: Limits) -> FrontEnd:
 
 def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
     lower = Reader(_TABLE, text.called, sees_headers=text.sees_headers)
-    lower.macros = text.function_macros()
+    lower.macros, lower.listed = text.function_macros(), text.listed
     includes = [
         at(m.Import(each.rest.strip(' \t"<>')), each.line)
         for each in text.stripped.directives

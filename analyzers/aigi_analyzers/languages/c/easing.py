@@ -16,6 +16,7 @@ _OLD_DEFINITION = re.compile(
 _REWRITES = {
     r"\bthis\s++(?=(?:const\s++)?auto\b)": "",
     r"\b(?:public|protected|private)\s++(?:slots|Q_SLOTS)\s*+:|\b(?:signals|Q_SIGNALS):": "public:",
+    r"(?<=\bnew )const\b": "",
     r"\bemit\s++(?=\w)": "",
     r"(?<=[\w'])\s\.\.\.\s(?=[\w'][^,()\n]{0,40}[]:])": "+",  # case 1 ... 5:
     r"(?:->|(?<!\d)\.)\*(?=\s*+\w)": ".",  # a pointer to a member

@@ -66,6 +66,7 @@ def _marks(lower: Reader, function: m.Function, owner: str, raw: Raw) -> list[st
         "virtual": "virtual" in function.modifiers,
         "overloaded": names_itself and _may_have_overloads(lower, name, owner),
         "damaged": raw.has_error,
+        "callback": not owner and name in lower.listed,
     }
     return [mark for mark, applies in marks.items() if applies]
 
@@ -91,12 +92,11 @@ def _declare_result(lower: Reader, function: m.Function, kind: Type, raw: Raw) -
 
 def _may_answer(lower: Reader, function: m.Function, raw: Raw) -> bool:
     """No compiler insists on a result on every path, and a header's macro may return one."""
-    ends_in_call = any(isinstance(each, (m.Call, m.Name)) for each in function.body[-1:])
-    return (
-        raw.has_error
-        or _RETURNS.search(raw.text or b"") is not None
-        or (lower.sees_headers and ends_in_call)
-    )
+    if raw.has_error or _RETURNS.search(raw.text or b""):
+        return True
+    last = function.body[-1:]
+    ends_in_call = any(map(library_name, last)) or m.Call in map(type, parts_of(last))
+    return ends_in_call and bool(lower.sees_headers or lower.macros)
 
 
 def block_under(lower: Reader, macro: str, use: m.Node, body: list[Raw]) -> m.Node:

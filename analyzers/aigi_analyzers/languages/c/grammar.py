@@ -53,6 +53,10 @@ class Preprocessed:
         return set(re.findall(r"\b(\w++)\s*+\(", self._text))
 
     @cached_property
+    def listed(self) -> set[str]:
+        return set(re.findall(r"[{,=(]\s*+&?(\w++)\s*+(?=[},;)])", masked(self._text)))
+
+    @cached_property
     def sees_headers(self) -> bool:
         included = (each.rest for each in self.stripped.directives if each.word == "include")
         is_header = (self._source.name or "").endswith((".h", ".hpp"))

@@ -37,6 +37,8 @@ class Reader(Lowering):
         """By name, the types of the parameters of each overload."""
         self.macros: dict[str, str] = {}
         """The text of each macro that is lowered as a function."""
+        self.listed: Set[str] = set()
+        """The names that stand alone in a list or after `=`, as a callback does."""
         self.depth = 0
         """How many functions are around the node at hand."""
 
