@@ -110,11 +110,13 @@ def test_how_a_file_is_saved_changes_nothing(run, write):
         ("h := &Heap{}; for _, v := range a { heap.Push(h, v) }; return 0", "O(n log n)", "O(n)"),
         ("for len(a) > 0 { a = append(a[:n], a[n+1:]...) }; return 0", "O(n^2)", "O(1)"),
         ("var k int; fmt.Scan(&k); for range k { a[0]++ }; return 0", "O(n)", "O(1)"),
+        ("for len(a) > 0 { n, a = a[0], a[1:]; for _, v := range g[n] { a = append(a, v) } }",
+         "O(n)", "O(n)"),
         ("return sort.SearchInts(a, n)", "O(log n)", "O(1)"),
     ],
 )  # fmt: skip
 def test_classes(body, time, space):
-    found = functions(f"func f(a []int, n int) int {{ {body} }}")["f"]
+    found = functions(f"func f(a []int, n int, g [][]int) int {{ {body} }}")["f"]
     assert (found["time_complexity"], found["space_complexity"]) == (time, space)
 
 

@@ -73,7 +73,7 @@ def _paired(
         target_of(lower, each, of, declares=declares)
         for each, of in zip(targets, kinds, strict=True)
     ]
-    if len(given) != len(bound) or not _are_independent(bound, targets, values):
+    if len(given) != len(bound) or not _can_take_turns(targets, values):
         return [placed(m.Assign([together(bound, raw)], together(given, raw)), raw)]
     assigns = [_one(*each, raw) for each in zip(bound, given, kinds, strict=True)]
     return _without_blanks(assigns) if (len(values), len(assigns)) == (1, 2) else assigns
@@ -95,19 +95,25 @@ def _without_blanks(assigns: list[m.Assign]) -> list[m.Assign]:
     return [worked] if is_repeated and name_of(value.targets[0]) == "_" else assigns
 
 
-def _are_independent(bound: list[m.Node], targets: list[Raw], values: list[Raw]) -> bool:
-    """`a, b = b, a` must stay one step. `low, high := 0, n` reads better as two."""
-    if len(bound) == 1 or len(values) == 1:
+def _can_take_turns(targets: list[Raw], values: list[Raw]) -> bool:
+    """`a, b = b, a` must stay one step. `first, rest = rest[0], rest[1:]` can be two."""
+    if len(values) == 1:
         return True
-    if not all(isinstance(each, m.Name) for each in bound):
-        return False
-    names, pending = {each.text for each in targets}, list(values)
+    done: set[bytes | None] = set()
+    for target, value in zip(targets, values, strict=False):
+        if done and _reads(done, [target, value]):
+            return False
+        done.add(target.text)
+    return all(each.type == "identifier" for each in targets[:-1])
+
+
+def _reads(names: set[bytes | None], pending: list[Raw]) -> bool:
     while pending:
         part = pending.pop()
         if part.type == "func_literal" or (part.type == "identifier" and part.text in names):
-            return False
+            return True
         pending += part.named_children
-    return True
+    return False
 
 
 def _values_of(lower: GoLowering, values: list[Raw], count: int) -> list[m.Node]:
