@@ -29,6 +29,11 @@ def method_call(lower: Reader, callee: m.Member, arguments: list[m.Node], raw: R
         case "substr", [start, length]:
             end = placed(m.Operator("+", [again(start), length]), raw)
             return m.Index(owner, placed(m.Operator("slice", [start, end]), raw))
+    return _changing(lower, callee, arguments, raw)
+
+
+def _changing(lower: Reader, callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
+    owner, kind = callee.owner, lower.type_of(callee.owner).name
     changing = _of_map if kind.endswith("map") else _of_sequence
     name, given = changing(callee.name, arguments, raw) or (callee.name, with_ranges(arguments))
     if name in ("pop", "insert") and kind == "vector" and given and is_start(given[0]):

@@ -36,6 +36,7 @@ _KEYWORDS = frozenset(
     int char void float double bool auto typedef extern inline class using throw""".split()
 )
 _MOST_GUESSES = 40
+_MOST_MACROS = 12
 _LONGEST_STATEMENT = 1_500
 
 Guess = tuple[Edit, ...]
@@ -72,14 +73,9 @@ class Repairs:
         yield from self._as_statement(statement, ends)
         if self._sees_headers and (word := _BARE_HEAD.fullmatch(statement)):
             yield ((*word.span(1), " "),)
-        words = list(self._macros_in(statement, ends))[:12]
-        blanks = [(start, end, " ") for start, end in words]
         if types := tuple(_odd_arguments(statement, ends, self._takes_types)):
             yield types
-        yield from ((each,) for each in blanks)
-        yield from (((a, b, " int "),) for a, b in words if statement[b - 1] == ")")
-        sizes = dict.fromkeys((len(blanks), len(blanks) - 1, 2, 3))
-        yield from chain.from_iterable(combinations(blanks, size) for size in sizes if size > 1)
+        yield from _without(list(self._macros_in(statement, ends))[:_MOST_MACROS], statement)
         if self._sees_headers and (types := tuple(_odd_arguments(statement, ends, bool))):
             yield types
 
@@ -115,6 +111,15 @@ class Repairs:
 
     def _is_macro(self, name: str) -> bool:
         return name in self._macros or _MACRO.fullmatch(name) is not None
+
+
+def _without(macros: list[tuple[int, int]], statement: str) -> Iterator[Guess]:
+    """Each left out alone, each taken for a type, and then several left out together."""
+    blanks = [(start, end, " ") for start, end in macros]
+    yield from ((each,) for each in blanks)
+    yield from (((start, end, " int "),) for start, end in macros if statement[end - 1] == ")")
+    sizes = dict.fromkeys((len(blanks), len(blanks) - 1, 2, 3))
+    yield from chain.from_iterable(combinations(blanks, size) for size in sizes if size > 1)
 
 
 def _near_errors(text: str, tree: Raw) -> Iterator[tuple[int, str]]:
