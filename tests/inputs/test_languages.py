@@ -2,7 +2,7 @@ import pytest
 
 from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
 from aigi_scorer.inputs.piece import Claim
-from inputs.reading import JAVASCRIPT, PYTHON, fenced, only
+from inputs.reading import JAVASCRIPT, PYTHON, fenced, only, read
 
 FALSE_TAGS = "text bash json yaml output markdown diff java go ruby html vue mermaid xyz".split()
 
@@ -61,6 +61,12 @@ def test_a_constant_is_not_hidden_by_a_tag(tag):
 @pytest.mark.parametrize(("end", "language"), [("", "python"), (";", "java")])
 def test_the_prose_names_a_language_only_if_the_code_could_be_in_it(end, language):
     assert only("In Java:\n" + fenced(f"rows = db.query(name){end}", "")).language == language
+
+
+@pytest.mark.parametrize(("caption", "language"), [("", "python"), ("In Ruby:\n", "ruby")])
+def test_a_block_that_could_be_either_follows_the_python_before_it(caption, language):
+    pieces = read(fenced(PYTHON, "ruby") + caption + fenced("size = clear(folder)", "ruby"))
+    assert [piece.language for piece in pieces] == ["python", language]
 
 
 def test_a_line_too_long_to_parse_is_still_code():

@@ -36,6 +36,12 @@ def ours_despite(tag: str, case: Case) -> str | None:
     return next(filter(None, (test(case, tag) for test in tests)), None)
 
 
+def continues_python(tag: str, case: Case) -> bool:
+    """For a block that could be either, in an answer that has been about Python so far."""
+    is_silent = tag in ("ruby", "lua", "go") and not case.points(tag)
+    return is_silent and content.has_syntax(case.lines) and case.parses("python")
+
+
 def is_shell_despite(tag: str, case: Case) -> bool:
     """The grammar accepts nearly any words, so the looks must leave no doubt."""
     if tag in _QUOTES_CODE or tag in SCRIPTS or not case.lines:

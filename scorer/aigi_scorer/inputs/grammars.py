@@ -17,7 +17,7 @@ _DIALECTS = {
 # In these, declarations such as `int size = 1;` have no place.
 _UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
 _TERMINATED = re.compile(r"[;{}]\s*(?://.*)?$")
-_ACTS = re.compile(r"\w\(|\w :?= ")
+_ACTS = re.compile(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
 
 
 def by_grammar(case: Case, verdict: str | None, hinted: str | None) -> str | None:
@@ -55,9 +55,11 @@ def _by_statements(case: Case, hinted: str | None) -> str | None:
         return "go" if case.points("go") and case.parses("go") else None
     shown = [name for name in COMPILED if case.points(name) or name == hinted]
     order = sorted(shown, key=lambda name: (name != hinted, -case.points(name)))
-    return next(filter(case.parses, order or ("java", "cpp")), None)
+    # To the other grammars, `let` is only the name of a type.
+    first = ["rust"] * any(line.startswith("let ") for line in lines)
+    return next(filter(case.parses, (*first, *order, "java", "cpp", "csharp")), None)
 
 
 def _are_terminated(lines: list[str]) -> bool:
     ended = sum(bool(_TERMINATED.search(line)) for line in lines)
-    return 2 * ended > len(lines) and any(line.endswith(";") for line in lines)
+    return 2 * ended > len(lines) and any(re.search(r";\s*(?://.*)?$", line) for line in lines)

@@ -25,9 +25,9 @@ _POSITIONAL = (
     *_COMMON,
     r"[(,] ?[a-z_]\w*+=[^=>~]",  # A keyword argument.
     r"[=(,\[] ?None\b(?![.:(])",
-    r"= \([^()\[{\n]{1,80},",  # A tuple.
+    r"(?:= |^|\[)\([^()\[{\n]{1,80},",  # A tuple.
     r"(?<![\w%])[rfb](?:\"\"|'')",  # A string with a prefix.
-    r"^let [\w$]++ = ",
+    r"^let [\w$]++ = |^import [\w.]+$",
 )
 _HASH_COMMENT = r"(?:^| )#$"
 _SNAKE_CASE = r"^[a-z]++_\w++(?:, \w++)*+ = |\.[a-z]++_\w++\("
@@ -36,7 +36,8 @@ _MISFITS = {
     "ruby": (
         *_POSITIONAL,
         r"^(?://|(?:const|var) [\w$]++ = )| !== |= \{\d++,",
-        r"(?<![\w.])(?:len|range|str|int|list|dict|isinstance)\(",
+        r"(?<![\w.])(?:len|range|str|int|float|list|dict|isinstance|input|round|sorted|zip)\(",
+        r"\.append\(",
         # Ruby allows these, and nobody writes them: empty brackets, and a class that is called.
         r"(?<!super)(?<=\w)\(\)|= (?!Integer|Float|String|Array|Rational|BigDecimal)[A-Z]\w+\(",
         r"^print\((?![\w.]*\.\w+\))",

@@ -30,7 +30,7 @@ SIGNATURES = {
             r"^(?:if|for|while) .+:$|^else:$",
             r"\bself\.\w",
             r"^print\(.*\)$",
-            r"[=(,] ?(?:None|True|False)\b|\blambda \w+:",
+            r"[=(,:] ?(?:None|True|False)\b|\blambda \w+:",
             r"\b(?:len|isinstance|open|str)\(|\.append\(",
             r"[(,] ?[a-z_]\w*=[^=>].*[^;\n]$|^\w+(?:, \w+)+ = ",
         ),
@@ -72,7 +72,8 @@ SIGNATURES = {
             r"\bSystem\.(?:out|err|in|getenv)\b|^@(?:Override|Test|Autowired|\w+Mapping)\b",
             r"\) throws [A-Z]|\bString(?:\[\])? [a-z]\w*(?:[,;)]| = )"
             r"|\bboolean [a-z]\w*(?:\(| = )",
-            r"\bnew (?:ArrayList|HashMap|\w+<>)|<(?:Integer|String|Character)[,>]|\.charAt\(.*;$"
+            r"\bnew (?:ArrayList|HashMap|\w+<>)|\.charAt\(.*;$"
+            r"|(?:List|Map|Set|Queue|Optional)<(?:Integer|String|Character)\b.*> \w"
             r"|^(?:for|try) ?\((?:final )?[A-Z][\w<>.]* \w+ [:=] ",
         ),
         (
