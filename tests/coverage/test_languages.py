@@ -212,7 +212,7 @@ def test_a_main_that_works_is_no_test_for_an_assertion_in_it():
 
 
 def test_a_file_that_checks_its_own_table_has_no_tests():
-    code = "CODES = {1: 'a'}\nassert len(CODES) == 1\ndef code(n):\n    return CODES[n]\n"
+    code = "CODES = {1: 'a'}\nassert len(CODES) == 1\ndef code(n):\n    return CODES[abs(n) + 1]\n"
     assert report(code)["sources"][0]["reached_lines"] is None
 
 

@@ -36,12 +36,17 @@ def _effects(code: Code) -> list[tuple[m.Call, str]]:
         for call in code.calls_to(calls)
         if not _is_on_what_was_given(call, code)
     ]
-    if (keyboards := code.knowledge.testing.keyboards) is not NOTHING:
-        given = ((call, each) for call in code.module.every(m.Call) for each in call.arguments)
-        streams = [(call, each) for call, each in given if isinstance(each, (m.Name, m.Member))]
-        effects += [(c, "the keyboard") for c, e in streams if code.names.qualified(e) in keyboards]
+    effects += ((call, "the keyboard") for call in _given_a_keyboard(code))
     live = {call: what for call, what in reversed(effects) if call not in code.flow.dead}
     return sorted(live.items(), key=lambda effect: effect[0].order)
+
+
+def _given_a_keyboard(code: Code) -> Iterator[m.Call]:
+    keyboards = code.knowledge.testing.keyboards
+    for call in code.module.every(m.Call) if keyboards is not NOTHING else ():
+        streams = (each for each in call.arguments if isinstance(each, (m.Name, m.Member)))
+        if any(code.names.qualified(each) in keyboards for each in streams):
+            yield call
 
 
 def _is_on_what_was_given(call: m.Call, code: Code) -> bool:
@@ -60,23 +65,28 @@ def _is_parameter(name: m.Name, code: Code) -> bool:
 
 def readings_in(code: Code) -> list[Reading]:
     """Reads that a caller cannot choose. Only a file's matters without a decision on it."""
-    reads: dict[m.Node, Input] = {}
-    for kind in code.knowledge.testing.inputs:
-        last_names = {each.rpartition(".")[2] for each in kind.variables}
-        members = (
-            [e for e in code.module.every(m.Member) if e.name in last_names] if last_names else []
-        )
-        variables = [each for each in members if code.names.qualified(each) in kind.variables]
-        found = [*code.calls_to(kind.calls), *variables]
-        reads |= {each: kind for each in found if _is_fixed(each, kind, code)}
-    units = {each.unit for each in reads}
+    kinds = code.knowledge.testing.inputs
+    reads = {each: kind for kind in kinds for each in _reads_of(kind, code)}
     readings = [Reading(node, kind, None) for node, kind in reads.items() if kind.takes_path]
-    for unit in sorted(units, key=lambda each: each.order):
-        for node in code.module.own(unit):
-            if isinstance(node, (m.Branch, m.Conditional, m.Loop)) and node.test:
-                sources = (each for each in _sources_of(node.test, code) if each in reads)
-                readings += [Reading(each, reads[each], node) for each in islice(sources, 1)]
+    for unit in sorted({each.unit for each in reads}, key=lambda each: each.order):
+        readings += _decided_by(reads, unit, code)
     return readings
+
+
+def _reads_of(kind: Input, code: Code) -> list[m.Node]:
+    last_names = {each.rpartition(".")[2] for each in kind.variables}
+    members = [e for e in code.module.every(m.Member) if e.name in last_names] if last_names else []
+    variables = [each for each in members if code.names.qualified(each) in kind.variables]
+    return [
+        each for each in (*code.calls_to(kind.calls), *variables) if _is_fixed(each, kind, code)
+    ]
+
+
+def _decided_by(reads: dict[m.Node, Input], unit: m.Function, code: Code) -> Iterator[Reading]:
+    for node in code.module.own(unit):
+        if isinstance(node, (m.Branch, m.Conditional, m.Loop)) and node.test:
+            sources = (each for each in _sources_of(node.test, code) if each in reads)
+            yield from (Reading(each, reads[each], node) for each in islice(sources, 1))
 
 
 def _is_fixed(read: m.Node, kind: Input, code: Code) -> bool:
@@ -148,19 +158,19 @@ def out_of_reach(unit: m.Function, effect: m.Call | None, code: Code) -> Iterato
     if not (stop or lost or code.flow.dead or unit.parent is None):
         return
     for statement in code.flow.statements(unit):
-        behind_effect = (
-            stop is not None
-            and statement.order >= stop.order
-            and code.flow.always_precedes(stop, statement)
-        )
-        by_luck = lost and any(e in lost and _may_be_passed_over(e) for e in statement.ancestors())
-        if (
-            behind_effect
-            or by_luck
-            or statement in code.flow.dead
-            or is_script_only(statement, code)
-        ):
+        is_barred = statement in code.flow.dead or is_script_only(statement, code)
+        if is_barred or _is_behind(stop, statement, code) or _takes_luck(statement, lost):
             yield statement
+
+
+def _is_behind(stop: m.Node | None, statement: m.Node, code: Code) -> bool:
+    if stop is None or statement.order < stop.order:
+        return False
+    return code.flow.always_precedes(stop, statement)
+
+
+def _takes_luck(statement: m.Node, lost: set[m.Node]) -> bool:
+    return bool(lost) and any(e in lost and _may_be_passed_over(e) for e in statement.ancestors())
 
 
 def _may_be_passed_over(decision: m.Node) -> bool:

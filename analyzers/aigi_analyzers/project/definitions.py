@@ -155,6 +155,9 @@ class Definitions:
         own = [] if is_import else [each for each in found if each[0] == source]
         if near := own or [each for each in found if each[0] in imported]:
             return near
+        return self._in_blocks(source, found)
+
+    def _in_blocks(self, source: int, found: list[tuple[int, T]]) -> list[tuple[int, T]]:
         origin = self._members[source].source
         blocks = self._blocks.get(FAMILIES[origin.language], set())
         others = [each for each in found if each[0] != source]

@@ -26,20 +26,24 @@ def unguarded_routes(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]
             for route in unit.flow.routes if is_live(unit) and not unit.is_test else ():
                 routers.setdefault((home, route.router), []).append(((index, number), route))
     for routes in routers.values():
-        guarded: dict[str, list[Route]] = {}
-        for _, route in sorted(routes, key=lambda each: each[1][1:3]):
-            if any(route.guards):
-                guarded.setdefault(_resource(route), []).append(route)
-        for (index, number), route in routes:
-            if not route.guards and (sibling := _sibling(route, guarded, len(routes))):
-                guard = min(filter(None, sibling.guards))
-                message = (
-                    f"`{route.method} {route.path}` lacks `{guard}`,"
-                    f" which guards `{sibling.method} {sibling.path}`"
-                )
-                severity: Severity = "high" if "admin" in route.path else "medium"
-                finding = Finding("unguarded-route", route.line, message, severity, "medium")
-                yield index, replace(finding, unit=number, site=route.site, shape=route.shape)
+        yield from _unguarded(routes)
+
+
+def _unguarded(routes: list[tuple[Place, Route]]) -> Iterator[tuple[int, Finding]]:
+    guarded: dict[str, list[Route]] = {}
+    for _, route in sorted(routes, key=lambda each: each[1][1:3]):
+        if any(route.guards):
+            guarded.setdefault(_resource(route), []).append(route)
+    for (index, number), route in routes:
+        if not route.guards and (sibling := _sibling(route, guarded, len(routes))):
+            guard = min(filter(None, sibling.guards))
+            message = (
+                f"`{route.method} {route.path}` lacks `{guard}`,"
+                f" which guards `{sibling.method} {sibling.path}`"
+            )
+            severity: Severity = "high" if "admin" in route.path else "medium"
+            finding = Finding("unguarded-route", route.line, message, severity, "medium")
+            yield index, replace(finding, unit=number, site=route.site, shape=route.shape)
 
 
 def _sibling(route: Route, guarded: dict[str, list[Route]], count: int) -> Route | None:
@@ -48,15 +52,19 @@ def _sibling(route: Route, guarded: dict[str, list[Route]], count: int) -> Route
         return None
     near = guarded.get(_resource(route), [])
     if not _WRITES.search(route.method):
-        is_private = "admin" in route.path
-        reads = [each for each in near if is_private or not _WRITES.search(each.method)]
-        is_odd = is_private or (len(reads) > 0 and len(near) > 1 and route.path != "/")
-        return reads[0] if reads and is_odd else None
+        return _reading_sibling(route, near)
     is_creation = route.method == "POST" and re.search(r"(?:users?|accounts?)/?$", route.path)
     if near or is_creation:
         return None if is_creation else near[0]
     is_only_one = sum(map(len, guarded.values())) == count - 1 > 1
     return next(iter(guarded.values()))[0] if is_only_one else None
+
+
+def _reading_sibling(route: Route, near: list[Route]) -> Route | None:
+    is_private = "admin" in route.path
+    reads = [each for each in near if is_private or not _WRITES.search(each.method)]
+    is_odd = is_private or (len(near) > 1 and route.path != "/")
+    return reads[0] if reads and is_odd else None
 
 
 def _resource(route: Route) -> str:

@@ -60,13 +60,20 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
     label = use.label if " " in use.label else f"`{use.label}`"
     wording = "is joined into a query" if use.kind == "draft" else harm.wording.format(label)
     message = f"{_whence(strand)} {wording}"
-    if strand.root in OUTSIDE:
-        if strand.is_unsure or use.kind == "draft":
-            is_grave = harm.from_outside == "critical"
-            return Verdict(harm.rule, "high" if is_grave else "medium", "medium", message)
-        # A program's own user can stop it anyway, and only loses the reason why.
-        is_own = use.hazard == "panic" and strand.root == "keyboard"
-        return Verdict(harm.rule, "low" if is_own else harm.from_outside, "high", message)
+    judge = _from_outside if strand.root in OUTSIDE else _from_unknown
+    return judge(harm, use, strand, message)
+
+
+def _from_outside(harm: _Harm, use: Use, strand: Strand, message: str) -> Verdict | None:
+    if strand.is_unsure or use.kind == "draft":
+        is_grave = harm.from_outside == "critical"
+        return Verdict(harm.rule, "high" if is_grave else "medium", "medium", message)
+    # A program's own user can stop it anyway, and only loses the reason why.
+    is_own = use.hazard == "panic" and strand.root == "keyboard"
+    return Verdict(harm.rule, "low" if is_own else harm.from_outside, "high", message)
+
+
+def _from_unknown(harm: _Harm, use: Use, strand: Strand, message: str) -> Verdict | None:
     if harm.from_unknown is None or not _is_suspect(use, strand):
         return None
     if _is_open(use, strand):
@@ -147,11 +154,7 @@ _LOOKS_THE_PART: dict[str, Callable[[Use, Strand], bool]] = {
 def _of_a_secret(use: Use, strand: Strand) -> Verdict | None:
     name = strand.secret[:60]
     if use.hazard == "token":
-        message = f"`{use.label[:60]}` comes from `{strand.name}`, which is predictable"
-        # One choice is a pick from a list, such as a word. A credential takes many.
-        is_pick = "choice(" in strand.name or PICKED in strand.cleared
-        is_drawn = strand.root == "random" and (strand.is_spliced or not is_pick)
-        return Verdict("guessable-token", "medium", "high", message) if is_drawn else None
+        return _of_a_token(use, strand)
     if not name:
         return None
     if use.hazard == "digest":
@@ -170,6 +173,14 @@ def _of_a_secret(use: Use, strand: Strand) -> Verdict | None:
     if "pass" in name.lower() or (name.isupper() and strand.root != "remote"):
         return Verdict("exposed-secret", "medium", "medium", f"`{name}` is sent in a response")
     return None
+
+
+def _of_a_token(use: Use, strand: Strand) -> Verdict | None:
+    message = f"`{use.label[:60]}` comes from `{strand.name}`, which is predictable"
+    # One choice is a pick from a list, such as a word. A credential takes many.
+    is_pick = "choice(" in strand.name or PICKED in strand.cleared
+    is_drawn = strand.root == "random" and (strand.is_spliced or not is_pick)
+    return Verdict("guessable-token", "medium", "high", message) if is_drawn else None
 
 
 def _whence(strand: Strand) -> str:

@@ -17,7 +17,9 @@ def decided_failures(code: Code) -> Iterator[tuple[m.Node, list[m.Node]]]:
             yield deciding[0], deciding
     if code.knowledge.testing.semantics.runs_commands:
         statuses = (each for each in code.module.every(m.Opaque) if each.kind == "status")
-        yield from ((e, [e]) for e in statuses if e.unit.parent and _tests_status(e, code))
+        for status in statuses:
+            if status.unit.parent and _tests_status(status, code):
+                yield status, [status]
 
 
 def awaited_errors(units: set[m.Function], code: Code) -> Iterator[tuple[m.Node, list[m.Node]]]:

@@ -29,13 +29,18 @@ def declarations_first(body: list[m.Node], code: Code) -> list[m.Node]:
     """Where code is compiled, all that is declared exists before any value is worked out."""
     classes = {each.name: each for each in body if isinstance(each, m.Class)}
 
-    def depth(node: m.Class, steps: int) -> int:
-        bases = [classes[name] for name in map(last_name, node.bases[:2]) if name in classes]
-        return max((1 + depth(each, steps - 1) for each in bases if steps), default=0)
+    def depth(node: m.Class) -> int:
+        level, count = {node.name}, 0
+        while level and count < _MOST_BASES:
+            level = {
+                last_name(base) for name in level for base in classes[name].bases
+            } & classes.keys()
+            count += 1
+        return count
 
     def rank(node: m.Node) -> int:
         if isinstance(node, m.Class):
-            return 1 + depth(node, _MOST_BASES)
+            return depth(node)
         is_function = isinstance(node, m.Function) and node.kind != "initialiser"
         return 0 if is_function or isinstance(node, m.Import) else 10 + is_static(node, code)
 

@@ -77,4 +77,4 @@ class Semantics:
     error_parents: Mapping[str, str] = field(default_factory=dict)
     errors: Mapping[str, str] = field(default_factory=dict)
     """What the language raises for a bad `key`, `index`, `value`, `type` and so on."""
-    constants: Mapping[str, float] = field(default_factory=dict)
+    constants: Mapping[str, float | str] = field(default_factory=dict)

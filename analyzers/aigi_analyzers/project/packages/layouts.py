@@ -97,7 +97,8 @@ class _Folders(Layout):
             return ()
         homes = self._by_name.get(steps[-1], set()) - {self.home(source)}
         fits = {home: fit for home in homes if (fit := self._fit(source, steps, home[0]))}
-        return sorted(home for home, fit in fits.items() if fit == max(fits.values()))
+        best = max(fits.values(), default=0)
+        return sorted(home for home, fit in fits.items() if fit == best)
 
     def typed(self, source: int) -> Iterable[Home]:
         imports = self.members[source].facts.dependencies

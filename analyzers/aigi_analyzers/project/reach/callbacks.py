@@ -1,6 +1,7 @@
 """Library code that calls back: once for each item, or in ways that cannot be seen."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from aigi_analyzers.project.reach.comparing import truth
 from aigi_analyzers.project.reach.containers import items_of
@@ -28,29 +29,40 @@ def over_items(
     is_open = is_open or (run.is_hurried and len(known) > 1)
     items = list(known[:1] if run.is_hurried else known) or [UNKNOWN] * is_open
     if operation == "fold":
-        total, *items = [*rest[:1], *items] or [UNKNOWN]
-        for each in items:
-            total = run.call(callback, total, each)
-        return UNKNOWN if is_open else total
-    arguments: Sequence[tuple[Value, ...]]
-    if isinstance(source, Table) and source.kind == "map" and operation == "visit":
-        arguments = [(value, key) for key, value in source.entries()] or [(UNKNOWN,) * 2] * is_open
-    else:
-        count = 2 if run.semantics.has_undefined else 1
-        arguments = [(each, index)[:count] for index, each in enumerate(items)]
+        return _folded(run, callback, [*rest[:1], *items], is_open)
+    arguments = _arguments(run, operation, source, items, is_open)
     results = [each[0] if callback is None else run.call(callback, *each) for each in arguments]
     if operation in ("apply", "visit"):
         return row(results, is_open=is_open)
-    chances = [truth(run, each) for each in results]
-    is_open = is_open or any(0 < each < 1 for each in chances)
-    kept = [each for each, chance in zip(items, chances, strict=True) if chance]
-    match operation:
-        case "keep":
-            return row(kept, is_open=is_open)
-        case "any" | "all":
-            return quantified(operation, chances, is_open)
-        case "search":
-            return kept[0] if kept else UNKNOWN if is_open else None
+    return _selected(operation, items, [truth(run, each) for each in results], is_open)
+
+
+def _folded(run: Run, callback: Value, items: list[Value], is_open: bool) -> Value:
+    total, *rest = items or [UNKNOWN]
+    for each in rest:
+        total = run.call(callback, total, each)
+    return UNKNOWN if is_open else total
+
+
+def _arguments(
+    run: Run, operation: str, source: Value, items: list[Value], is_open: bool
+) -> Sequence[tuple[Value, ...]]:
+    if isinstance(source, Table) and source.kind == "map" and operation == "visit":
+        pairs = source.entries() if run.is_typed else [each[::-1] for each in source.entries()]
+        return pairs or [(UNKNOWN, UNKNOWN)] * is_open
+    count = 2 if run.semantics.has_undefined else 1
+    return [(each, index)[:count] for index, each in enumerate(items)]
+
+
+def _selected(operation: str, items: list[Value], chances: list[float], is_open: bool) -> Value:
+    is_open = is_open or not set(chances) <= {0, 1}
+    kept = list(compress(items, chances))
+    if operation == "keep":
+        return row(kept, is_open=is_open)
+    if operation in ("any", "all"):
+        return quantified(operation, chances, is_open)
+    if operation == "search":
+        return kept[0] if kept else UNKNOWN if is_open else None
     return UNKNOWN if is_open else chances.index(1) if kept else -1
 
 

@@ -33,13 +33,18 @@ _MOST_FIXTURES = 20
 def named_cases(run: Run, file: File) -> Iterator[tuple[int, Case]]:
     """Tests that the runner knows by their names, each with its source."""
     for source, definitions in file.definitions.items():
-        for name, value in definitions.items():
-            holder = value if isinstance(value, Class) else None
-            names = {n: None for each in holder.line for n in each.cells} if holder else [name]
-            for each in names:
-                test = inherited(holder.line, each) if holder else value
-                if isinstance(each, str) and each in run.testing.function_names:
-                    yield from ((source, case) for case in _cases(run, file, test, holder))
+        for test, holder in _named_tests(run, definitions):
+            yield from ((source, case) for case in _cases(run, file, test, holder))
+
+
+def _named_tests(run: Run, definitions: Cells) -> Iterator[tuple[Value, Class | None]]:
+    is_named = run.testing.function_names.__contains__
+    for name, value in definitions.items():
+        if isinstance(value, Class):
+            names = {n: None for each in value.line for n in each.cells if isinstance(n, str)}
+            yield from ((inherited(value.line, each), value) for each in filter(is_named, names))
+        elif is_named(name):
+            yield value, None
 
 
 def _cases(run: Run, file: File, test: Value, holder: Class | None) -> Iterator[Case]:

@@ -53,11 +53,12 @@ def _slice(run: Run, sketch: Sketch, frame: Frame) -> Value:
 
 def _call(run: Run, sketch: Sketch, frame: Frame) -> Value:
     _, written, arguments, named, _ = sketch
-    name = written[2] if written[0] == "member" else written[1] if written[0] == "name" else ""
-    operation = run.semantics.methods.get(name) if written[0] == "member" else None
+    is_method = written[0] == "member"
+    name = written[2] if is_method else written[1] if written[0] == "name" else ""
+    operation = run.semantics.methods.get(name) if is_method else None
     if operation in ("then", "catch", "finally"):
         return _promised(run, operation, written[1], arguments, frame)
-    owner = run.value(written[1], frame) if written[0] == "member" else None
+    owner = run.value(written[1], frame) if is_method else None
     if isinstance(owner, doubles.Patch):
         return doubles.apply(run, owner)[0] if name == "start" else None
     callee = _callee(run, written, owner, frame)
@@ -65,8 +66,7 @@ def _call(run: Run, sketch: Sketch, frame: Frame) -> Value:
         return None
     if isinstance(callee, Super) and run.semantics.explicit_receiver:
         return callee
-    given, keywords = _arguments(run, arguments, frame)
-    keywords.update([(key, run.value(each, frame)) for key, each in named])
+    given, keywords = _arguments(run, arguments, named, frame)
     if run.visit is None:
         run.written = name
     if operation in CALLBACK_OPERATIONS and given and is_unknown(owner):
@@ -100,7 +100,7 @@ def _member_of(run: Run, written: Sketch, owner: Value, frame: Frame) -> Value:
 
 
 def _arguments(
-    run: Run, sketches: Sequence[Sketch], frame: Frame
+    run: Run, sketches: Sequence[Sketch], named: Sequence[Sketch], frame: Frame
 ) -> tuple[list[Value], dict[str, Value]]:
     given: list[Value] = []
     keywords: dict[str, Value] = {}
@@ -113,6 +113,7 @@ def _arguments(
         else:
             items, is_open = containers.items_of(run, value)
             given += [*items, *[UNKNOWN] * (is_open and run.semantics.has_undefined)]
+    keywords.update([(key, run.value(each, frame)) for key, each in named])
     return given, keywords
 
 

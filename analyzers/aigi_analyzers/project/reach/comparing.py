@@ -1,4 +1,4 @@
-"""Truth, equality, order and type. Each answer is a chance."""
+"""Truth, equality and order. Each answer is a chance."""
 
 import operator
 from collections.abc import Callable
@@ -23,8 +23,8 @@ from aigi_analyzers.project.reach.values import (
 )
 
 EVEN = 0.5
-# An unknown value is seldom the very one that it is compared with, and usually of the right type.
-_EQUAL, _MISSING, _OF_TYPE = 0.4, 0.25, 0.55
+# An unknown value is seldom the very one that it is compared with.
+_EQUAL, _MISSING = 0.4, 0.25
 ORDERS: dict[str, Callable[[Value, Value], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -185,50 +185,3 @@ def ordered(run: Run, symbol: str, left: Value, right: Value) -> float:
             if not run.semantics.has_undefined:
                 run.fail("type")
     return EVEN
-
-
-def names_of(run: Run, kind: Value) -> list[str]:
-    """A class's name, and those of its ancestors as far as they are known."""
-    if isinstance(kind, Class):
-        inherited = [name for base in kind.foreign_bases for name in names_of(run, base)]
-        return [each.name for each in kind.line] + inherited
-    if not isinstance(kind, Foreign):
-        return []
-    parents = run.semantics.error_parents
-    names = [kind.name.removesuffix("()").rpartition(".")[2]]
-    while names[-1] in parents:
-        names.append(parents[names[-1]])
-    if any(word in names[0] for word in ("Error", "Exception")):
-        names += [root := parents.get("*", ""), parents.get(root, "")]
-    return names
-
-
-def is_of_type(run: Run, value: Value, wanted: Value) -> float:
-    if isinstance(wanted, Row):
-        choices = [each for each in wanted.contents.items if not isinstance(each, Row)]
-        return max([is_of_type(run, value, each) for each in choices], default=EVEN)
-    if isinstance(value, Mock):
-        spec = value.cells.get(Key.SPEC)
-        value = Instance(spec) if isinstance(spec, Class) else value
-        if isinstance(spec, Foreign):
-            value = Foreign(f"{spec.name}()", is_result=True)
-    name = next(iter(names_of(run, wanted)), None)
-    kinds = run.semantics.types.get(wanted.name) if isinstance(wanted, Foreign) else None
-    if name is None:
-        return EVEN
-    if isinstance(value, Instance):
-        if name in names_of(run, value.of) or name.lower() == "object":
-            return 1.0
-        is_open = isinstance(wanted, Foreign) and (value.of.foreign_bases or len(kinds or ()) > 2)
-        return 0.3 * bool(is_open)
-    if isinstance(value, Foreign) and name in names_of(run, value):
-        return 1.0
-    if isinstance(value, Foreign) and is_made(value):
-        return 0.2 * (isinstance(wanted, Foreign) and kinds is None)
-    if not (kind := kind_of(value)):
-        return _OF_TYPE
-    if kinds is not None:
-        return float(kind in kinds)
-    # Text and bytes are not told apart, and a library may have its own name for either.
-    is_plausible = isinstance(wanted, Foreign) and kind not in ("mock", "NoneType")
-    return 0.3 * is_plausible

@@ -154,7 +154,7 @@ def _or_else(_: Run, owner: Value, other: Value = 0) -> Value:
 
 _GENERAL: dict[str, Callable[..., Value]] = {
     "is_empty": _is_empty,
-    "equals": lambda run, owner, other=UNKNOWN: likely(equal(run, owner, other)),
+    "equals": lambda run, owner, *other: likely(equal(run, owner, [*other, UNKNOWN][0])),
     "head": _end(0),
     "tail": _end(-1),
     "same": lambda _, owner, *__: owner,

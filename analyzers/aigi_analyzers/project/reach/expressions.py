@@ -2,11 +2,9 @@
 
 from aigi_analyzers.project.reach import containers
 from aigi_analyzers.project.reach.arithmetic import binary, text_of, unary
-from aigi_analyzers.project.reach.comparing import (
-    is_of_type,
-)
 from aigi_analyzers.project.reach.conditions import continued
 from aigi_analyzers.project.reach.maps import merge
+from aigi_analyzers.project.reach.reflection import is_of_type
 from aigi_analyzers.project.reach.run import Run, Steps
 from aigi_analyzers.project.reach.scopes import Frame
 from aigi_analyzers.project.reach.targets import assign, read

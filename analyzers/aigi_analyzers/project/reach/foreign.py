@@ -8,9 +8,10 @@ from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.project.reach import doubles, routes
 from aigi_analyzers.project.reach.callbacks import CALLED_BACK, KEPT, hand_over
 from aigi_analyzers.project.reach.comparing import equal, is_made, truth
-from aigi_analyzers.project.reach.containers import contains, items_of, set_item
+from aigi_analyzers.project.reach.containers import contains, items_of
 from aigi_analyzers.project.reach.files import Suite
 from aigi_analyzers.project.reach.functions import built_in
+from aigi_analyzers.project.reach.mocking import of_mocks, of_patches
 from aigi_analyzers.project.reach.programs import script_at, start_program
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure
@@ -20,9 +21,7 @@ from aigi_analyzers.project.reach.values import (
     Bound,
     Foreign,
     Instance,
-    Key,
     Keywords,
-    Mock,
     Row,
     Thing,
     Value,
@@ -72,7 +71,14 @@ def call_foreign(run: Run, callee: Foreign, given: Sequence[Value], keywords: Ke
     made = Foreign(f"{name}()", True, given, keywords, of=callee.of)
     made.is_plain = run.is_typed and name not in run.semantics.error_makers
     if idiom := "" if operation else idiom_of(run, name):
-        for family in (_of_runners, _of_assertions, _of_doubles, start_program):
+        for family in (
+            _of_routes,
+            _of_runners,
+            _of_assertions,
+            of_mocks,
+            of_patches,
+            start_program,
+        ):
             if (result := family(run, idiom, callee, made)) is not ABSENT:
                 return result
     elif run.semantics.runs_commands and (script := script_at(run, name)):
@@ -90,32 +96,40 @@ def _unseen(run: Run, callee: Foreign, made: Foreign, *, is_known: bool) -> Valu
     return made
 
 
+def _of_routes(run: Run, idiom: str, callee: Foreign, made: Foreign) -> Value:
+    if idiom != "route" or (path := routes.path_in(made.arguments)) is None:
+        return ABSENT
+    if handlers := [each for each in made.arguments if isinstance(each, (Closure, Bound))]:
+        routes.register(run, made, handlers)
+    elif run.visit is None and not run.files.suites:
+        routes.request(run, callee.name.rpartition(".")[2], path)
+    return made
+
+
 def _of_runners(run: Run, idiom: str, callee: Foreign, made: Foreign) -> Value:
-    callbacks = [each for each in made.arguments if isinstance(each, Closure)]
-    files = run.files
-    if idiom == "route" and (path := routes.path_in(made.arguments)) is not None:
-        if handlers := [each for each in made.arguments if isinstance(each, (Closure, Bound))]:
-            routes.register(run, made, handlers)
-        elif run.visit is None and not files.suites:
-            routes.request(run, callee.name.rpartition(".")[2], path)
-        return made
     if idiom in _KEPT_AS_WRITTEN:
         return made
+    callbacks = [each for each in made.arguments if isinstance(each, Closure)]
     if idiom not in ("case", "suite", "before", "after") or not callbacks or run.visit:
         return ABSENT
     for given in _rows(run, callee) if callee.name.endswith("()") else [None]:
-        if not files.suites:
-            # A subtest, which runs where it is declared.
-            run.call(callbacks[-1], *(given or [Foreign("t", is_result=True)]))
-        elif idiom == "case":
-            files.declared.append((run.stack[0].file, callbacks[-1], given, list(files.suites)))
-        elif idiom == "suite":
-            files.suites.append(Suite([], []))
-            run.call(callbacks[-1], *(given or ()))
-            files.suites.pop()
-        else:
-            getattr(files.suites[-1], idiom).append(callbacks[-1])
+        _declare(run, idiom, callbacks[-1], given)
     return None
+
+
+def _declare(run: Run, idiom: str, callback: Closure, given: Sequence[Value] | None) -> None:
+    files = run.files
+    if not files.suites:
+        # A subtest, which runs where it is declared.
+        run.call(callback, *(given or [Foreign("t", is_result=True)]))
+    elif idiom == "case":
+        files.declared.append((run.stack[0].file, callback, given, list(files.suites)))
+    elif idiom == "suite":
+        files.suites.append(Suite([], []))
+        run.call(callback, *(given or ()))
+        files.suites.pop()
+    else:
+        getattr(files.suites[-1], idiom).append(callback)
 
 
 def _rows(run: Run, each: Foreign) -> list[Sequence[Value]]:
@@ -154,48 +168,3 @@ def _expect_error(
         with run.stopping_errors(is_hoped_for=True):
             run.caller(run, call[0], call[1:], keywords)
     return Expectation(is_hoped_for=True)
-
-
-def _of_doubles(run: Run, idiom: str, _: Foreign, made: Foreign) -> Value:
-    given, keywords = made.arguments, made.keywords
-    match idiom, *given:
-        case ["mock" | "mock like", *_]:
-            mock = doubles.new_mock(run, given, keywords)
-            if idiom == "mock like" and Key.RESULT not in mock.cells:
-                mock.cells[Key.RESULT] = doubles.new_mock(run, given, {})
-            return mock
-        case ["mock with", *behaviour]:
-            return Mock(cells={Key.EFFECT: [*behaviour, None][0]})
-        case ["patch" | "patch entries", *_]:
-            return doubles.Patch(given, keywords, idiom == "patch entries")
-        case ["patch now", *_]:
-            return doubles.apply(run, doubles.Patch(given, keywords))[0]
-        case ["spy", owner, str(name), *_]:
-            return doubles.spy(run, owner, name)
-        case ["set entry", owner, key, value]:
-            set_item(run, owner, key, value)
-        case ["set environment", str(key), value]:
-            run.put(run.files.patches, (Foreign, key), value)
-        case ["environment", str(key), *default]:
-            found = run.files.patches.get((Foreign, key), ABSENT)
-            return [*default, UNKNOWN][0] if found is ABSENT else found
-        case ["stub", *_]:
-            return run.last_mock if isinstance(run.last_mock, Mock) else Mock()
-        case ["same", value, *_]:
-            return value
-        case ["mock module", str(path), *factory]:
-            _mock_module(run, path, factory)
-        case _:
-            return ABSENT
-    return None
-
-
-def _mock_module(run: Run, path: str, factory: list[Value]) -> None:
-    file = run.stack[0].file
-    for each in factory:
-        if isinstance(each, Closure):
-            mentions = run.files.members[each.place[0]].facts.units[each.place[1]].mentions
-            if any("Actual" in name or "Original" in name for name in mentions):
-                return
-    if target := run.files.beside(file, path):
-        run.files.mocked.setdefault(file, []).append(target)

@@ -5,12 +5,13 @@ import math
 from collections.abc import Callable, Sequence
 
 from aigi_analyzers.project.reach.arithmetic import text_of
-from aigi_analyzers.project.reach.comparing import is_of_type, kind_of, truth
+from aigi_analyzers.project.reach.comparing import truth
 from aigi_analyzers.project.reach.containers import table
 from aigi_analyzers.project.reach.library import library_function
 from aigi_analyzers.project.reach.maps import merge
-from aigi_analyzers.project.reach.members import find, is_closed, member, set_member, special
+from aigi_analyzers.project.reach.members import special
 from aigi_analyzers.project.reach.methods import built_in_method
+from aigi_analyzers.project.reach.reflection import member_function, type_function
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.sequences import sequence_function
 from aigi_analyzers.project.reach.values import (
@@ -27,7 +28,6 @@ from aigi_analyzers.project.reach.values import (
     Table,
     Value,
     constant,
-    is_unknown,
     likely,
     row,
 )
@@ -38,59 +38,29 @@ _OF_CONSTANTS: dict[str, Callable[..., Value]] = {
     "is_integer": lambda value: isinstance(value, (int, float)) and float(value).is_integer(),
     "round": lambda value, digits=None: round(value, digits and max(-20, min(20, digits))),
 }  # fmt: skip
-_TYPES = {"str": str, "list": list, "tuple": tuple, "map": dict, "set": set}
 _MOST_BRACKETS = 40
 
 
 def built_in(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
     """`ABSENT` where the call is not understood."""
-    for family in (_of_objects, sequence_function, _of_tables, library_function, _of_scalars):
+    for family in _FAMILIES:
         if (result := family(run, operation, given, keywords)) is not ABSENT:
             return result
     return ABSENT
 
 
-def _of_objects(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
+def _of_control(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
     match operation, *given:
-        case ["is_instance", value, kind]:
-            return likely(is_of_type(run, value, kind))
-        case ["is_subclass", Class() as value, kind]:
-            return likely(is_of_type(run, Instance(value), kind))
-        case ["type_of", Instance() as value]:
-            return value.of
-        case ["type_of", value] if kind := kind_of(value):
-            names = [name for name, kinds in run.semantics.types.items() if kinds[:1] == (kind,)]
-            return Foreign([*names, kind][0])
-        case ["is_callable" | "is_list", value] if kind := kind_of(value):
-            if operation == "is_list":
-                return kind == "list"
-            return kind in ("function", "class", "mock") or bool(special(run, value, "call"))
-        case ["has_member", owner, str(name)] if not is_unknown(owner):
-            is_missing = is_closed(owner) or isinstance(owner, (int, float, type(None)))
-            if isinstance(owner, (str, Row, Table)):
-                # What these types have is the same in every supported Python.
-                return name in dir(_TYPES[kind_of(owner)])
-            return find(run, owner, name) is not ABSENT or likely(0.0 if is_missing else 0.35)
-        case ["get_member", owner, str(name), *default]:
-            if not default:
-                return member(run, owner, name)
-            found = find(run, owner, name)
-            return found if found is not ABSENT else UNKNOWN if is_unknown(owner) else default[0]
-        case ["set_member", owner, str(name), value]:
-            set_member(run, owner, name, value)
-            return None
         case ["partial", function, *rest]:
             return Bound(function, ABSENT, rest, keywords)
         case ["first", value, *_] | ["last", *_, value]:
             return value
+        case ["copy", Row() | Table() as value]:
+            return built_in_method(run, value, "copy", (), {})
+        case ["copy", Instance() as value]:
+            return Instance(value.of, cells=dict(value.cells))
         case ["copy", value]:
-            if isinstance(value, (Row, Table)):
-                return built_in_method(run, value, "copy", (), {})
-            return (
-                Instance(value.of, cells=dict(value.cells))
-                if isinstance(value, Instance)
-                else value
-            )
+            return value
         case ["allocate", Class() as kind]:
             return Instance(kind)
         case ["exit", *_]:
@@ -147,6 +117,10 @@ def _of_scalars(run: Run, operation: str, given: Sequence[Value], _: Keywords) -
             return None
         case [_, value] if hook := special(run, value, operation):
             return run.call(hook)
+    return _folded(run, operation, given)
+
+
+def _folded(run: Run, operation: str, given: Sequence[Value]) -> Value:
     if operation not in _OF_CONSTANTS or not all(isinstance(each, CONSTANTS) for each in given):
         return ABSENT
     try:
@@ -156,3 +130,14 @@ def _of_scalars(run: Run, operation: str, given: Sequence[Value], _: Keywords) -
             is_word = operation in ("integer", "number") and str(given[0]).isalpha()
             return math.nan if is_word else UNKNOWN
         return run.fail("type" if isinstance(error, TypeError) else "value")
+
+
+_FAMILIES = (
+    type_function,
+    member_function,
+    _of_control,
+    sequence_function,
+    _of_tables,
+    library_function,
+    _of_scalars,
+)

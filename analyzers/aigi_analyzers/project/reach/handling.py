@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 from aigi_analyzers.project.reach import doubles
 from aigi_analyzers.project.reach.branching import arm
-from aigi_analyzers.project.reach.comparing import EVEN, names_of, truth
+from aigi_analyzers.project.reach.comparing import EVEN, truth
 from aigi_analyzers.project.reach.foreign import Expectation
 from aigi_analyzers.project.reach.members import member, special
+from aigi_analyzers.project.reach.reflection import names_of
 from aigi_analyzers.project.reach.run import Arm, Run, Steps
 from aigi_analyzers.project.reach.scopes import Frame, Generator
 from aigi_analyzers.project.reach.targets import assign

@@ -1,6 +1,7 @@
 """One value for a variable that several paths have set."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from aigi_analyzers.project.reach.values import (
     ABSENT,
@@ -23,14 +24,18 @@ def joined(weighted: Sequence[tuple[float, Value]]) -> Value:
     given = [each for each in weighted if each[1] is not ABSENT]
     if not given:
         return ABSENT if weighted else UNKNOWN
-    given.sort(key=lambda each: -each[0])
-    best, total = given[0][1], sum(weight for weight, _ in given)
+    given.sort(key=itemgetter(0), reverse=True)
+    best, total = given[0][1], sum(map(itemgetter(0), given))
     agreeing = sum(weight for weight, value in given if _is_same(value, best))
     if agreeing >= _DOMINANT * total:
         return best
-    values = [value for _, value in given]
     if isinstance(best, Contents):
-        return Contents(max((each.items for each in values), key=len), is_open=True)
+        return Contents(max((each.items for _, each in given), key=len), is_open=True)
+    return _blurred(given, total)
+
+
+def _blurred(given: list[tuple[float, Value]], total: float) -> Value:
+    values = [value for _, value in given]
     # An object is worth more than honest ignorance: calls on it can still be followed.
     for value in values:
         if isinstance(value, Thing) and not is_unknown(value):

@@ -42,10 +42,10 @@ def library_function(run: Run, operation: str, given: Sequence[Value], _: Keywor
     if operation.startswith(_METHOD) and given:
         return built_in_method(run, given[0], operation[1:], given[1:], {})
     if operation in _OF_CHARACTER:
-        code = first_character(given[0]) if given else None
+        code = first_character([*given, UNKNOWN][0])
         is_known = type(code) is int and 0 <= code < 0x110000
         return _OF_CHARACTER[operation](chr(code)) if is_known else likely(0.5)
-    for family in (_of_memory, _of_lists, _of_words):
+    for family in (_of_memory, _of_lists, _of_text, _of_commands):
         if (result := family(run, operation, given)) is not ABSENT:
             return result
     return ABSENT
@@ -77,8 +77,8 @@ def _filled(run: Run, lengths: Sequence[Value], filling: Value, room: int) -> Va
 
 def _of_lists(run: Run, operation: str, given: Sequence[Value]) -> Value:
     match operation, *given:
-        case ["list_of" | "tuple_of", *items]:
-            return row(items, operation.partition("_")[0])
+        case ["list_of" | "tuple_of", *listed]:
+            return row(listed, operation.partition("_")[0])
         case ["appended", start, *more]:
             items, is_open = items_of(run, start or row(()))
             return row([*items, *more], is_open=is_open)
@@ -92,35 +92,36 @@ def _of_lists(run: Run, operation: str, given: Sequence[Value]) -> Value:
     return ABSENT
 
 
-def _of_words(run: Run, operation: str, given: Sequence[Value]) -> Value:
+def _of_text(run: Run, operation: str, given: Sequence[Value]) -> Value:
     match operation, *given:
         case ["empty_text"]:
             return ""
         case ["is_blank", None | str() as text]:
             return not (text or "").strip()
-        case ["failure"]:
-            return False
         case ["compare", str(left), str(right)]:
             return (left > right) - (left < right)
-        case ["integer_or_error", str(text)]:
-            is_number = _WHOLE_NUMBER.fullmatch(text)
-            return row([int(text), None] if is_number else [0, Foreign("Error()", True)], "tuple")
-        case ["parsed", str(text)] if _WHOLE_NUMBER.fullmatch(text):
-            return int(text)
-        case ["parsed", str(text)] if text.isalpha() or not text:
-            return Foreign(f"{run.semantics.failure}()", True)
-        case ["echo", *words]:
-            are_known = all(isinstance(each, CONSTANTS) for each in words)
-            return (
-                words[0]
-                if len(words) == 1
-                else constant(" ".join(map(str, words)))
-                if are_known
-                else TEXT
-            )
-        case ["test", *words] if all(isinstance(each, CONSTANTS) for each in words):
-            return _tested([str(each) for each in words])
+        case ["integer_or_error" | "parsed", str(text)]:
+            return _parsed(run, text, is_pair=operation != "parsed")
     return ABSENT
+
+
+def _parsed(run: Run, text: str, *, is_pair: bool) -> Value:
+    number = int(text) if _WHOLE_NUMBER.fullmatch(text) else None
+    if is_pair:
+        return row([0, Foreign("Error()", True)] if number is None else [number, None], "tuple")
+    if number is not None:
+        return number
+    # It may be a fraction.
+    return Foreign(f"{run.semantics.failure}()", True) if text.isalpha() or not text else ABSENT
+
+
+def _of_commands(_: Run, operation: str, given: Sequence[Value]) -> Value:
+    words = [str(each) for each in given] if all(isinstance(e, CONSTANTS) for e in given) else None
+    if operation == "echo":
+        return given[0] if len(given) == 1 else TEXT if words is None else constant(" ".join(words))
+    if operation == "test" and words is not None:
+        return _tested(words)
+    return False if operation == "failure" else ABSENT
 
 
 def _tested(words: list[str]) -> Value:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice
 
-from aigi_analyzers.project.reach.calls import enter
 from aigi_analyzers.project.reach.cases import MOST_ROWS, Case, marked
 from aigi_analyzers.project.reach.containers import items_of
 from aigi_analyzers.project.reach.definitions import marks_of
+from aigi_analyzers.project.reach.entering import enter
 from aigi_analyzers.project.reach.members import inherited
 from aigi_analyzers.project.reach.objects import construct
 from aigi_analyzers.project.reach.parameters import forms_of

@@ -20,18 +20,9 @@ from aigi_analyzers.project.reach.values import (
 def table_method(
     run: Run, owner: Table, operation: str, given: Sequence[Value], keywords: Keywords
 ) -> Value:
-    is_open = Key.OPEN in owner.cells
     match operation, *given:
         case ["get" | "setdefault" | "pop", wanted, *default]:
-            key = key_of(owner, wanted)
-            found = UNKNOWN if key is ABSENT else owner.cells.get(key, ABSENT)
-            if found is ABSENT:
-                if operation == "pop" and not default and not is_open:
-                    return run.fail("key")
-                found = UNKNOWN if is_open else [*default, None][0]
-            if operation != "get":
-                set_item(run, owner, wanted, ABSENT if operation == "pop" else found)
-            return found
+            return _looked_up(run, owner, operation, wanted, default)
         case ["add", key] | ["put", key, _]:
             set_item(run, owner, key, given[-1])
         case ["discard" | "remove", key]:
@@ -44,16 +35,36 @@ def table_method(
         case ["clear"]:
             for key, _ in owner.entries():
                 set_item(run, owner, key, ABSENT)
-        case ["keys" | "values"]:
-            return row([each[operation == "values"] for each in owner.entries()], is_open=is_open)
-        case ["entries"]:
-            return row([row(each, "tuple") for each in owner.entries()], is_open=is_open)
-        case ["copy"]:
-            return containers.table(owner.entries(), owner.kind, is_open, owner.is_object)
         case _:
-            run.put(owner.cells, Key.OPEN, True)
-            return UNKNOWN
+            return _view(run, owner, "" if given else operation)
     return owner if run.semantics.has_undefined else None
+
+
+def _looked_up(
+    run: Run, owner: Table, operation: str, wanted: Value, default: list[Value]
+) -> Value:
+    key, is_open = key_of(owner, wanted), Key.OPEN in owner.cells
+    found = UNKNOWN if key is ABSENT else owner.cells.get(key, ABSENT)
+    if found is ABSENT:
+        if operation == "pop" and not default and not is_open:
+            return run.fail("key")
+        found = UNKNOWN if is_open else [*default, None][0]
+    if operation != "get":
+        set_item(run, owner, wanted, ABSENT if operation == "pop" else found)
+    return found
+
+
+def _view(run: Run, owner: Table, operation: str) -> Value:
+    is_open = Key.OPEN in owner.cells
+    if operation in ("keys", "values"):
+        return row([each[operation == "values"] for each in owner.entries()], is_open=is_open)
+    if operation == "entries":
+        return row([row(each, "tuple") for each in owner.entries()], is_open=is_open)
+    if operation == "copy":
+        return containers.table(owner.entries(), owner.kind, is_open, owner.is_object)
+    # An operation that is not known may add anything.
+    run.put(owner.cells, Key.OPEN, True)
+    return UNKNOWN
 
 
 def merge(run: Run, owner: Table, other: Value) -> None:

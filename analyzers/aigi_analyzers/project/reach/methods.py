@@ -1,12 +1,12 @@
-"""Built-in methods of text, lists, maps and functions."""
+"""Built-in methods of text and functions, and the way to those of lists and maps."""
 
 from collections.abc import Sequence
 
 from aigi_analyzers.project.reach import containers
 from aigi_analyzers.project.reach.arithmetic import text_of
-from aigi_analyzers.project.reach.callbacks import CALLBACK_OPERATIONS, over_items, reordered
-from aigi_analyzers.project.reach.comparing import equal
-from aigi_analyzers.project.reach.containers import items_of, next_item, refill
+from aigi_analyzers.project.reach.callbacks import CALLBACK_OPERATIONS, over_items
+from aigi_analyzers.project.reach.containers import items_of, next_item
+from aigi_analyzers.project.reach.lists import list_method
 from aigi_analyzers.project.reach.maps import table_method
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure
@@ -54,12 +54,29 @@ def built_in_method(
             return _joined(run, *((owner, parts) if operation == "join" else (parts, owner)))
         case [_, callback, *rest] if operation in CALLBACK_OPERATIONS:
             return over_items(run, operation, owner, callback, rest)
+        case ["next"]:
+            return next_item(run, owner, [])
+    return _by_owner(run, owner, operation, given, keywords)
+
+
+def _by_owner(
+    run: Run, owner: Value, operation: str, given: Sequence[Value], keywords: Keywords
+) -> Value:
+    if isinstance(owner, str):
+        return _of_text(run, owner, operation, given, keywords)
+    if isinstance(owner, Row):
+        return list_method(run, owner, operation, given, keywords)
+    if isinstance(owner, Table):
+        return table_method(run, owner, operation, given, keywords)
+    return _of_function(run, owner, operation, given)
+
+
+def _of_function(run: Run, owner: Value, operation: str, given: Sequence[Value]) -> Value:
+    match operation, *given:
         case ["setter" | "deleter", function]:
             return Wrapped(operation, function)
         case ["allocate", Class() as kind, *_]:
             return Instance(kind)
-        case ["next"]:
-            return next_item(run, owner, [])
         case ["register", Closure() as function]:
             return built_in_method(run, owner, operation, (UNKNOWN, function), {})
         case ["register", kind]:
@@ -74,15 +91,7 @@ def built_in_method(
             return run.call(Bound(owner, receiver), *rest)
         case ["invoke_with", receiver, arguments]:
             return run.call(Bound(owner, receiver), *items_of(run, arguments).items)
-    if isinstance(owner, str):
-        return _of_text(run, owner, operation, given, keywords)
-    if isinstance(owner, Row):
-        return _of_row(run, owner, operation, given, keywords)
-    return (
-        table_method(run, owner, operation, given, keywords)
-        if isinstance(owner, Table)
-        else UNKNOWN
-    )
+    return UNKNOWN
 
 
 def _joined(run: Run, glue: Value, parts: Value) -> Value:
@@ -114,55 +123,3 @@ def _of_text(
         except (TypeError, OverflowError):
             pass
     return UNKNOWN
-
-
-def _of_row(
-    run: Run, owner: Row, operation: str, given: Sequence[Value], keywords: Keywords
-) -> Value:
-    items, is_open = list(owner.contents.items), owner.contents.is_open
-    result = None
-    match operation, *given:
-        case ["append", *more]:
-            items += more
-        case ["unshift", *more]:
-            items[:0] = more
-        case ["extend" | "concat", more]:
-            added = items_of(run, more)
-            items, is_open = items + list(added.items), is_open or added.is_open
-            if operation == "concat":
-                return row(items, is_open=is_open)
-        case ["insert", int(position), value]:
-            items[position:position] = [value]
-        case ["pop" | "shift", *position] if all(isinstance(each, int) for each in position):
-            at = int(position[0]) if position else 0 if operation == "shift" else -1
-            if not -len(items) <= at < len(items):
-                return containers.item(run, owner, at)
-            result = items.pop(at)
-        case ["remove" | "index" | "position", wanted]:
-            chances = [equal(run, each, wanted) for each in items]
-            if not is_open and not any(chances):
-                return -1 if operation == "position" else run.fail("value")
-            if operation != "remove":
-                return chances.index(1) if 1 in chances else UNKNOWN
-            if 1 in chances:
-                del items[chances.index(1)]
-            is_open = is_open or 1 not in chances
-        case ["clear"]:
-            items, is_open = [], False
-        case ["reverse"]:
-            items, result = items[::-1], owner
-        case ["sort", *comparer]:
-            items, result = (
-                reordered(run, items, [*comparer, keywords.get("key")][0], keywords),
-                owner,
-            )
-        case ["copy" | "values"]:
-            return row(items, owner.kind, is_open)
-        case ["entries"]:
-            return row([row(each) for each in enumerate(items)], is_open=is_open)
-        case ["disturb", *_]:
-            items, is_open, result = [UNKNOWN] * len(items), True, UNKNOWN
-        case _:
-            return UNKNOWN
-    refill(run, owner, items, is_open)
-    return result

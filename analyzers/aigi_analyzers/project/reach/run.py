@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from aigi_analyzers.knowledge.tables import Knowledge
 from aigi_analyzers.project import Place
@@ -24,6 +24,14 @@ Caller = Callable[["Run", Value, Sequence[Value], Keywords], Value]
 _FAINTEST = 0.03
 # The chance that code which cannot be seen raises an error, by whether the test awaits one.
 _UNSEEN_ERROR = {False: 0.15, True: 0.5}
+
+
+class _Ending(NamedTuple):
+    live: float
+    weight: float
+    """The chance with which the arm was entered."""
+    result: Value
+    state: dict[tuple[int, object], Value]
 
 
 @dataclass(eq=False)
@@ -144,23 +152,27 @@ class Run:
         if len(followed) == 1:
             self.live = sum(weight for weight, _ in arms)
             return followed[0][1]() if self.live else UNKNOWN
-        since, ends = len(self.journal), []
         changed: dict[tuple[int, object], Cells] = {}
-        for weight, arm in followed:
-            self.live = weight
-            result = arm()
-            touched = {(id(cells), key): cells for cells, key, _ in self.journal[since:]}
-            ends.append(
-                (self.live, weight, result, {at: c.get(at[1], ABSENT) for at, c in touched.items()})
-            )
-            changed |= touched
-            self.undo(since)
-        self.live = min(1.0, sum(end[0] for end in ends))
+        ends = [self._ending(each, changed) for each in followed]
+        self.live = min(1.0, sum(each.live for each in ends))
         self.spent += len(changed) // 2
-        going = [(end[0] if self.live else end[1], end[2], end[3]) for end in ends]
+        going = ends if self.live else [each._replace(live=each.weight) for each in ends]
+        self._merge(going, changed)
+        return joined([(each.live, each.result) for each in going if each.live])
+
+    def _ending(self, arm: Arm, changed: dict[tuple[int, object], Cells]) -> _Ending:
+        """Follow one arm, note the cells that it changes, and put them back."""
+        since, self.live = len(self.journal), arm[0]
+        result = arm[1]()
+        touched = {(id(cells), key): cells for cells, key, _ in self.journal[since:]}
+        state = {at: cells.get(at[1], ABSENT) for at, cells in touched.items()}
+        changed |= touched
+        self.undo(since)
+        return _Ending(self.live, arm[0], result, state)
+
+    def _merge(self, ends: list[_Ending], changed: dict[tuple[int, object], Cells]) -> None:
         for at, cells in changed.items():
             old = cells.get(at[1], ABSENT)
             # What an arm made before it left may be in the value that it returned.
-            states = [(w, state.get(at, old)) for w, _, state in going if w or old is ABSENT]
+            states = [(e.live, e.state.get(at, old)) for e in ends if e.live or old is ABSENT]
             self.put(cells, at[1], joined(states))
-        return joined([(weight, result) for weight, result, _ in going if weight])

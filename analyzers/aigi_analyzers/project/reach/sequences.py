@@ -24,34 +24,58 @@ from aigi_analyzers.project.reach.values import (
 def sequence_function(
     run: Run, operation: str, given: Sequence[Value], keywords: Keywords
 ) -> Value:
+    for family in (_making, _pairing, _reducing):
+        if (result := family(run, operation, given, keywords)) is not ABSENT:
+            return result
+    return ABSENT
+
+
+def _making(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
     match operation, *given:
-        case ["length", value]:
-            return containers.length(run, value)
         case ["list" | "tuple" | "queue"]:
             return row((), operation)
         case ["list", int()] if run.is_typed:
             return row(())
-        case ["enumerate", Table() as value] if run.is_typed and not run.semantics.maps_give_pairs:
-            return built_in_method(run, value, "entries", (), {})
-        case ["list" | "tuple" | "iterator" | "reversed" | "sorted", value]:
+        case ["sorted", value]:
             items, is_open = items_of(run, value)
-            if operation == "sorted":
-                items = tuple(reordered(run, items, keywords.get("key"), keywords))
+            return row(reordered(run, items, keywords.get("key"), keywords), is_open=is_open)
+        case ["list" | "tuple" | "iterator" | "reversed", value]:
+            items, is_open = items_of(run, value)
             kind = "tuple" if operation == "tuple" else "list"
             return row(items[::-1] if operation == "reversed" else items, kind, is_open)
-        case ["range", *bounds] if 0 < len(bounds) < 4 and bounds[2:] != [0]:
-            if not all(isinstance(each, int) for each in bounds):
-                return row((), is_open=True)
-            return row(range(*map(int, bounds))[: MOST_ITEMS + 1])
+        case ["range", *bounds]:
+            return _range(bounds)
+    return ABSENT
+
+
+def _range(bounds: list[Value]) -> Value:
+    if not 0 < len(bounds) < 4 or bounds[2:] == [0]:
+        return ABSENT
+    if not all(isinstance(each, int) for each in bounds):
+        return row((), is_open=True)
+    return row(range(*map(int, bounds))[: MOST_ITEMS + 1])
+
+
+def _pairing(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
+    match operation, *given:
+        case ["enumerate", Table() as value] if run.is_typed and not run.semantics.maps_give_pairs:
+            return built_in_method(run, value, "entries", (), {})
         case ["enumerate", value, *start]:
             items, is_open = items_of(run, value)
             first = [*start, keywords.get("start", 0)][0]
-            pairs = [(binary(run, "+", first, n), each) for n, each in enumerate(items)]
-            return row([row(each, "tuple") for each in pairs], is_open=is_open)
+            pairs = [row((binary(run, "+", first, n), e), "tuple") for n, e in enumerate(items)]
+            return row(pairs, is_open=is_open)
         case ["zip", *values]:
             columns = [items_of(run, each) for each in values]
             rows = zip(*[each.items for each in columns], strict=False)
             return row([row(r, "tuple") for r in rows], is_open=any(c.is_open for c in columns))
+    return ABSENT
+
+
+def _reducing(run: Run, operation: str, given: Sequence[Value], keywords: Keywords) -> Value:
+    match operation, *given:
+        case ["length", value]:
+            return containers.length(run, value)
         case ["apply" | "keep" | "fold", callback, source, *rest]:
             return over_items(run, operation, source, callback, rest)
         case ["any" | "all", value]:

@@ -44,44 +44,53 @@ class _Chances:
         }
 
 
+class _Tally:
+    def __init__(self, files: Files) -> None:
+        self.ran, self.checked = _Chances(), _Chances()
+        self.depths: dict[Place, dict[str, int]] = defaultdict(dict)
+        """For each unit and each checked case, how far below the test's own call it lies."""
+        self.used: set[File] = set()
+        self._checks: dict[tuple[int, int], list[Check]] = defaultdict(list)
+        for source in files.of:
+            for check in files.members[source].facts.checks:
+                self._checks[source, check.line].append(check)
+
+    def add(self, outcome: Outcome) -> None:
+        self.used.add(outcome.file)
+        self.ran.add("", outcome.outside)
+        made = [each for key in _lines_run(outcome) for each in self._checks.get(key, ())]
+        for visit in outcome.visits:
+            self.ran.add(_case(visit, made), visit.hits)
+        for visit in (*outcome.visits, *outcome.file.visits) if made else ():
+            self._vouch(visit, made)
+
+    def _vouch(self, visit: Visit, made: list[Check]) -> None:
+        if about := [each for each in made if not each.subjects.isdisjoint(visit.names)]:
+            self.checked.add(case := _case(visit, about), visit.hits)
+            for place, depth in visit.depths.items():
+                self.depths[place][case] = min(depth, self.depths[place].get(case, depth))
+
+
 def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], float]]:
     """For each unit of production code: the lines run, the ways taken, and the credit."""
-    ran, checked = _Chances(), _Chances()
-    depths: dict[Place, dict[str, int]] = defaultdict(dict)
-    checks: dict[tuple[int, int], list[Check]] = defaultdict(list)
-    for source in files.of:
-        for check in files.members[source].facts.checks:
-            checks[source, check.line].append(check)
-    used: set[File] = set()
+    tally = _Tally(files)
     for outcome in outcomes_of(files):
-        used.add(outcome.file)
-        ran.add("", outcome.outside)
-        made = [each for key in _lines_run(outcome) for each in checks.get(key, ())]
-        for visit in outcome.visits:
-            ran.add(_case(visit, made), visit.hits)
-        for visit in (*outcome.visits, *(outcome.file.visits if made else ())):
-            if about := [each for each in made if not each.subjects.isdisjoint(visit.names)]:
-                checked.add(case := _case(visit, about), visit.hits)
-                for place, depth in visit.depths.items():
-                    depths[place][case] = min(depth, depths[place].get(case, depth))
-    used.update(files.of[place[0]] for place in ran.likely())
+        tally.add(outcome)
+    used = tally.used.union(files.of[source] for source, _ in tally.ran.likely())
     for file in files.imported_by(used, even_later=files.is_packaged):
         for hits in (file.outside, *(each.hits for each in file.visits)):
-            ran.add("", hits)
-    credited = checked.likely()
-    return {
-        place: (
-            frozenset(point for point in points if point > 0),
-            frozenset(~point for point in points if point < 0),
-            _credit(
-                files.members[place[0]].facts.units[place[1]],
-                credited.get(place, set()),
-                depths[place].values(),
-            ),
-        )
-        for place, points in ran.likely().items()
-        if place not in files.roles.test_units
-    }
+            tally.ran.add("", hits)
+    credited = tally.checked.likely()
+    found = {}
+    for (source, number), points in tally.ran.likely().items():
+        if (place := (source, number)) not in files.roles.test_units:
+            unit, depths = files.members[source].facts.units[number], tally.depths[place].values()
+            found[place] = (*_split(points), _credit(unit, credited.get(place, set()), depths))
+    return found
+
+
+def _split(points: set[int]) -> tuple[frozenset[int], frozenset[int]]:
+    return frozenset(each for each in points if each > 0), frozenset(~e for e in points if e < 0)
 
 
 def _lines_run(outcome: Outcome) -> list[tuple[int, int]]:
