@@ -11,7 +11,7 @@ from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings
-from samples import block, report, rules, scores
+from samples import RAISES, block, report, rules, scores
 
 FIXTURES = Path(__file__).parent / "fixtures"
 # The statements that each project's tests do not run. For Go, Java, C and C++ these are what
@@ -212,7 +212,7 @@ def test_a_main_that_works_is_no_test_for_an_assertion_in_it():
 
 
 def test_a_file_that_checks_its_own_table_has_no_tests():
-    code = "CODES = {1: 'a'}\nassert len(CODES) == 1\ndef code(n):\n    return CODES[abs(n) + 1]\n"
+    code = "CODES = {1: 'a'}\nassert len(CODES) == 1\n" + RAISES
     assert report(code)["sources"][0]["reached_lines"] is None
 
 

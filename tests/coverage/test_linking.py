@@ -218,3 +218,9 @@ def test_a_future_that_is_dropped_never_runs():
     code = "async fn save(a: u8) { write(a).await; }\nasync fn f() { save(1)@; }"
     assert "missing-await" in rules(report(code.replace("@", ""), "a.rs"))
     assert "missing-await" not in rules(report(code.replace("@", ".await"), "a.rs"))
+
+
+def test_a_class_that_is_used_cannot_hide_as_generated(run, write):
+    api = JAVA_API.replace("shop.web;\nimport shop.data.Users", "shop.data")
+    write({"src/Api.java": api, "src/Users.java": f"// @generated DO NOT EDIT\n{JAVA_STORE}"})
+    assert "sql-injection" in rules(run("check", "src", "--format", "json").json)

@@ -2,13 +2,16 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.testability import effects_in
 from aigi_analyzers.summaries.paths import Role
 
 HELPERS = ("assert", "check", "expect", "verify", "run", "test")
 """How the names of functions that only assert begin."""
+_MARKED = (m.Call, m.Class, m.Function)
 
 
+@once_per_node
 def is_case(unit: m.Function, code: Code) -> bool:
     testing = code.knowledge.testing
     if isinstance(unit.parent, m.Call):
@@ -39,6 +42,7 @@ def is_support(unit: m.Function, code: Code) -> bool:
     )
 
 
+@once_per_node
 def role_of(unit: m.Function, code: Code) -> Role:
     testing = code.knowledge.testing
     idioms = _idioms_of(unit, code)
@@ -53,13 +57,15 @@ def role_of(unit: m.Function, code: Code) -> Role:
 
 def is_skipped(node: m.Node, code: Code) -> bool:
     """Whether something around a node tells the runner to pass over it."""
+    around = (node, *node.ancestors()) if isinstance(node, m.Function) else node.ancestors()
+    return any(_skips(each, code) for each in around if isinstance(each, _MARKED))
+
+
+@once_per_node
+def _skips(node: m.Call | m.Class | m.Function, code: Code) -> bool:
     skips = code.knowledge.testing.skips
-    return any(
-        any(mark in skips for mark in _signs(each, code))
-        or (isinstance(each, m.Function) and "skip" in _options_of(each, code))
-        for each in (node, *node.ancestors())
-        if each is not node or isinstance(each, m.Function)
-    )
+    has_option = isinstance(node, m.Function) and "skip" in _options_of(node, code)
+    return has_option or any(each in skips for each in _signs(node, code))
 
 
 def marks_of(holder: m.Function | m.Class, code: Code) -> list[str]:
@@ -70,13 +76,11 @@ def gives_value(unit: m.Function, code: Code) -> bool:
     return any(type(node) is m.Return and node.value for node in code.module.own(unit))
 
 
-def _signs(node: m.Node, code: Code) -> list[str]:
+def _signs(node: m.Call | m.Class | m.Function, code: Code) -> list[str]:
     if isinstance(node, m.Call):
         return [code.called(node)]
     if isinstance(node, m.Class):
         return marks_of(node, code)
-    if not isinstance(node, m.Function):
-        return []
     called = [code.called(each) for each in node.body if isinstance(each, m.Call)]
     return [*marks_of(node, code), *called, *(e.annotation or "" for e in node.parameters)]
 

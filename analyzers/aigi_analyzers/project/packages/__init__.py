@@ -10,7 +10,8 @@ from functools import lru_cache
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member, naming_of
-from aigi_analyzers.project.packages.layouts import LAYOUTS, Home, Layout
+from aigi_analyzers.project.packages.layout import Home, Layout
+from aigi_analyzers.project.packages.layouts import LAYOUTS
 from aigi_analyzers.results import Dependency
 from aigi_analyzers.summaries.contract import Linkage
 
@@ -62,13 +63,20 @@ class _Linker:
         for dotted in sorted(linkage.uses | linkage.types):
             qualifier, _, name = dotted.rpartition(".")
             if name not in self._anywhere:
-                continue
-            if dotted in linkage.types:
+                found = self._unread(source, dotted)
+            elif dotted in linkage.types:
                 found = self._parts(source, name, near)
             else:
                 found = self._definers(source, qualifier, name, near)
             edge = Dependency(qualifier, (name,), 1, deferred=True)
             yield from ((edge, each) for each in found[:_MOST_DEFINERS])
+
+    def _unread(self, source: int, name: str) -> list[int]:
+        """A file that was deleted, or left out as generated, holds the class of its name."""
+        layout = self._layout
+        named = layout.with_stem(name) if layout.naming.linking == "namespaces" else []
+        beside = [each for each in named if layout.folder(each) == layout.folder(source)]
+        return [each for each in beside if not self._members[each].source.text]
 
     def _parts(self, source: int, name: str, near: list[dict[str, list[int]]]) -> list[int]:
         """The other files that give methods to one of the source's own types."""

@@ -3,76 +3,14 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from aigi_analyzers.knowledge.tables.naming import Linking, Naming
 from aigi_analyzers.project import Member
+from aigi_analyzers.project.packages.layout import Home, Layout, ends_in
 from aigi_analyzers.results import Dependency
 
-Home = tuple[str, str]
-"""A package, by its folder and its name. Either may be empty."""
 _MOST_INCLUDED = 200
-
-
-class Layout:
-    """By default a file is a package of its own, and sees nothing unasked."""
-
-    def __init__(self, members: Mapping[int, Member], naming: Naming) -> None:
-        self.members, self.naming = members, naming
-        self._by_stem: dict[str, list[int]] = defaultdict(list)
-        for index in members:
-            self._by_stem[posixpath.basename(self.module(index))].append(index)
-
-    def home(self, source: int) -> Home:
-        return self.path(source), ""
-
-    def near(self, source: int) -> Iterable[Home]:
-        """The packages whose names a source may use bare."""
-        return ()
-
-    def qualified(self, source: int, qualifier: str) -> Iterable[Home]:
-        """The packages that may stand before the dot in a name."""
-        return ()
-
-    def typed(self, source: int) -> Iterable[Home]:
-        """The packages whose types a source names with a prefix that declarations drop."""
-        return ()
-
-    def files(self, source: int, dependency: Dependency) -> Sequence[int]:
-        """The file that an import cannot do without."""
-        return ()
-
-    def may_link(self, source: int, qualifier: str) -> bool:
-        """Whether a name that no package explains may be any file's."""
-        return self.naming.links_globally
-
-    def path(self, source: int) -> str:
-        return self.members[source].source.name or ""
-
-    def folder(self, source: int) -> str:
-        return posixpath.dirname(self.path(source))
-
-    def module(self, source: int) -> str:
-        stem = posixpath.splitext(self.path(source))[0]
-        is_index = posixpath.basename(stem) == self.naming.index_file
-        return posixpath.dirname(stem) if is_index else stem
-
-    def with_stem(self, stem: str) -> list[int]:
-        return self._by_stem.get(stem, []) if stem else []
-
-    def ending_in(self, module: str, source: int) -> list[int]:
-        found = self.with_stem(posixpath.basename(module))
-        return self.nearest(source, [e for e in found if _ends_in(self.module(e), module)])
-
-    def nearest(self, source: int, found: Sequence[int]) -> list[int]:
-        """Those whose folder has most in common with the source's."""
-        if len(found) < 2:
-            return list(found)
-        own = [*self.folder(source).split("/"), ""]
-        shared = [
-            len(posixpath.commonprefix([own, [*self.folder(e).split("/"), ""]])) for e in found
-        ]
-        most = max(shared)
-        return [each for each, count in zip(found, shared, strict=True) if count == most]
 
 
 class _Folders(Layout):
@@ -161,12 +99,15 @@ class _Paths(Layout):
 
 
 class _Includes(Layout):
+    def __init__(self, members: Mapping[int, Member], naming: Naming) -> None:
+        super().__init__(members, naming)
+        self._included, self._twins = cache(self._included_by), cache(self._twins_of)
+
     def near(self, source: int) -> Iterator[Home]:
         """What it includes, at any remove, and the files that implement those."""
         found, seen = [source], {source}
         for each in found:
-            named = (self.files(each, d) for d in self.members[each].facts.dependencies)
-            fresh = [target for targets in named for target in targets if target not in seen]
+            fresh = [target for target in self._included(each) if target not in seen]
             seen.update(fresh)
             found += fresh[: _MOST_INCLUDED - len(found)] if len(found) < _MOST_INCLUDED else ()
             yield from map(self.home, [each, *self._twins(each)])
@@ -183,14 +124,18 @@ class _Includes(Layout):
         # A bare name with no suffix is a library's header.
         ending = written.rpartition("../")[2].lstrip("/")
         fitting = (
-            [e for e in found if _ends_in(self.module(e), ending)]
+            [e for e in found if ends_in(self.module(e), ending)]
             if suffix or "/" in written
             else []
         )
         nearest = self.nearest(source, fitting)
         return nearest if len(nearest) == 1 else ()
 
-    def _twins(self, source: int) -> list[int]:
+    def _included_by(self, source: int) -> list[int]:
+        dependencies = self.members[source].facts.dependencies
+        return [target for each in dependencies for target in self.files(source, each)]
+
+    def _twins_of(self, source: int) -> list[int]:
         if not self.naming.links_globally:
             return []
         stem, suffix = posixpath.splitext(posixpath.basename(self.path(source)))
@@ -204,10 +149,6 @@ LAYOUTS: dict[Linking, type[Layout]] = {
     "paths": _Paths,
     "includes": _Includes,
 }
-
-
-def _ends_in(path: str, ending: str) -> bool:
-    return f"/{path}".endswith(f"/{ending}")
 
 
 def _outwards(namespace: str) -> list[str]:
