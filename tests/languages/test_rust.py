@@ -62,6 +62,25 @@ def test_control_flow_is_counted(body, cyclomatic, cognitive):
         ("fn f(v: &[Node]) { for node in v { keep(node.left.clone()); } }", "n"),
         ("fn f(v: &[Node]) { for node in v { keep(node.left.as_ref().map(|l| l.size)); } }", "n"),
         ("fn f(v: &[u8]) { for i in 0..v.len() { keep(&v[i..]); } }", "n"),
+        ("fn f(v: &[u8]) { for i in 0..v.len() { for _ in v.iter().skip(i).take(3) {} } }", "n"),
+        ("fn f(v: &[u8], cache: &mut C) { for a in v { cache.by_key.insert(a, 1); } }", "n"),
+        ("fn f(v: &[u8], out: &mut Vec<u8>) { for a in v { out.insert(0, *a); } }", "n^2"),
+        ("fn f(mut list: L) { while let Some(mut node) = list { list = node.next.take(); } }", "n"),
+        (
+            """fn f(v: &mut [u8], i: usize) {
+                for j in i..v.len() { v.swap(i, j); f(v, i + 1); v.swap(i, j); }
+            }""",
+            "n!",
+        ),
+        (
+            """fn f(links: &HashMap<u8, Vec<u8>>) {
+                let (mut seen, mut waiting) = (HashSet::new(), vec![0]);
+                while let Some(node) = waiting.pop() {
+                    for &next in &links[&node] { if seen.insert(next) { waiting.push(next); } }
+                }
+            }""",
+            "n",
+        ),
         ("fn f(n: usize) -> Vec<Vec<u8>> { vec![vec![0; n]; n] }", "n^2"),
         ("fn f(n: usize) { for i in 1..n { for j in (i..n).step_by(i) { keep(j); } } }", "n log n"),
         (

@@ -13,7 +13,7 @@ _CONTAINERS: dict[Kind, str] = {
 }
 
 _ADAPTERS = "map filter filter_map flat_map take_while skip_while scan"
-_SPLITS = "split split_whitespace lines"
+_SPLITS = "split split_whitespace lines matches"
 
 
 def _makers(kind: Kind, types: str) -> dict[str, Operation]:
@@ -54,18 +54,17 @@ OPERATIONS = Operations(
         **named("copy", _ADAPTERS, "list"),
         **named("copy", _SPLITS, "list"),
         **named("copy", "to_lowercase to_uppercase replace join concat", "text"),
-        **named("pass", "sum product count fold reduce for_each all any retain dedup"),
+        **named("pass", "nth sum product count fold reduce for_each all any retain dedup"),
         **named("fill", "fill reverse rotate_left rotate_right copy_from_slice"),
-        **named("search", "contains position rposition find rfind"),
+        **named("search", "position rposition find rfind"),
         **named("sort", "sort sort_by sort_by_key sort_by_cached_key", "list"),
         **named("sort", "sort_unstable sort_unstable_by sort_unstable_by_key", "list"),
         **named("bisect", "binary_search binary_search_by binary_search_by_key partition_point"),
         **named("lookup", "get get_mut first last last_mut front back peek"),
-        **named("has", "contains_key"),
-        **named("put", "entry"),
+        **named("has", "contains contains_key"),
+        **named("put", "entry insert/2"),
         **named("add", "push push_back push_front push_str"),
         **named("extend", "extend extend_from_slice append"),
-        **named("insert", "insert"),
         **named("add", "insert/1"),
         **named("take", "pop pop_front pop_back pop_first pop_last swap_remove next recv read"),
         **named("remove", "remove"),

@@ -1,30 +1,29 @@
 """Lower calls. What only wraps, borrows or converts a value is that value."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.methods import plainly
 from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT
 from aigi_analyzers.languages.rust.variables import LENT
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.languages.treesitter.targets import as_target, name_of
 
 CONSTRUCTOR = "new"
-_SAME_VALUE = frozenset(
-    """as_ref as_mut as_deref as_deref_mut as_str as_slice as_mut_slice as_bytes into_bytes into
-    borrow borrow_mut copied cloned iter iter_mut into_iter by_ref into_inner into_owned""".split()
-)
 _BOXES = frozenset("Box Rc Arc RefCell Cell Mutex RwLock Cow".split())
 _BOXING = frozenset("new clone pin from Borrowed Owned".split())
 _NUMBERS = frozenset("i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 char".split())
-_PRESENCE = {"is_none": "==", "is_some": "!="}
 _HASHED = ("HashSet", "HashMap", "BTreeSet", "BTreeMap", "BinaryHeap", "VecDeque")
 _GIVE_OPTIONS = frozenset(
     """as_ref as_mut as_deref get get_mut first last peek pop pop_front next find position ok
     and_then""".split()
 )
-_DEFAULTS = ("or_insert", "or_insert_with", "or_default")
+# Places that run no code of their own. An atomic's `swap` names an ordering.
+_SWAP = re.compile(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
 
 
 def call(lower: Lowering, raw: Raw) -> m.Node:
@@ -32,6 +31,8 @@ def call(lower: Lowering, raw: Raw) -> m.Node:
     parts = [each for each in given.named_children if each.type not in lower.inert] if given else []
     if len(parts) == 1 and _wraps(callee) and raw.text != b"Some(None)":
         return lower.node(parts[0])
+    if name_of(callee) == "swap" and _SWAP.fullmatch(text_of(raw)[:200]) and len(parts) == 2:
+        return _exchange(lower, raw, parts)
     arguments = [_argument(lower, each) for each in parts]
     if isinstance(callee, m.Member):
         return _method_call(callee, arguments, raw)
@@ -42,16 +43,41 @@ def _method_call(callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
     if callee.name == CONSTRUCTOR and name_of(callee.owner)[:1].isupper():
         return m.Call(callee.owner, arguments, constructs=True)
     method = raw.child_by_field_name("function") or raw
-    if callee.name == "collect" and (kind := type_name(first_type_argument(method))) in _HASHED:
-        return m.Call(dotted(f"{kind}.from_iter", raw), [callee.owner])
+    if callee.name == "collect":
+        return collected(m.Call(callee, arguments), type_name(first_type_argument(method)), raw)
     if callee.name == "map" and _is_one_value(method.child_by_field_name("value")):
         callee.name = "and_then"
-    return _plainly(callee, arguments, raw) or m.Call(callee, arguments)
+    elif callee.name == "to_string" and _is_slice(callee.owner):
+        callee.name = "to_owned"
+    is_own = isinstance(callee.owner, m.Name) and callee.owner.name == "self"
+    if is_own or method.type == "scoped_identifier":
+        return m.Call(callee, arguments)
+    return plainly(callee.owner, callee.name, arguments, raw) or m.Call(callee, arguments)
 
 
-def range_of(arguments: list[m.Node], raw: Raw) -> m.Node:
-    """A range with no end is a count that only a `break` stops."""
-    return m.Call(dotted("range" if len(arguments) > 1 else "std.ops.RangeFrom", raw), arguments)
+def _is_slice(node: m.Node) -> bool:
+    return isinstance(node, m.Index) and getattr(node.key, "operator", "") == "slice"
+
+
+def collected(value: m.Node, kind: str | None, raw: Raw) -> m.Node:
+    """`collect` makes the type that is asked for."""
+    match value:
+        case m.Call(m.Member(items, "collect"), []) if kind in _HASHED:
+            return placed(m.Call(dotted(f"{kind}.from_iter", raw), [items]), raw)
+    return value
+
+
+def _exchange(lower: Lowering, raw: Raw, parts: list[Raw]) -> m.Node:
+    """`v.swap(i, j)` is `(v[i], v[j]) = (v[j], v[i])`, and `mem::swap` the same of two places."""
+    items = (raw.child_by_field_name("function") or raw).child_by_field_name("value")
+
+    def places(order: list[Raw]) -> m.Node:
+        nodes = lower.all(order)
+        if items:
+            nodes = [placed(m.Index(lower.node(items), each), raw) for each in nodes]
+        return placed(m.Collection("tuple", nodes), raw)
+
+    return m.Assign([as_target(places(parts), "write")], places(parts[::-1]))
 
 
 def _argument(lower: Lowering, raw: Raw) -> m.Node:
@@ -76,38 +102,3 @@ def _wraps(callee: m.Node) -> bool:
     holder = name_of(callee.owner)
     is_cast = holder in _NUMBERS and callee.name == "from"
     return is_cast or (holder in _BOXES and callee.name in _BOXING)
-
-
-def _plainly(method: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node | None:
-    """What other languages say with an operator or a function."""
-    owner, name = method.owner, method.name
-    if isinstance(owner, m.Name) and (owner.name == "self" or owner.name[:1].isupper()):
-        return None
-    if name in _SAME_VALUE and not arguments:
-        return owner
-    if name in _PRESENCE:
-        return m.Compare((_PRESENCE[name],), [owner, placed(m.Literal(None), raw)])
-    if name in ("min", "max") and len(arguments) == 1:
-        return m.Call(dotted(f"std.cmp.{name}", raw), [owner, *arguments])
-    return _chained(owner, name, arguments, raw) if isinstance(owner, m.Call) else None
-
-
-def _chained(first: m.Call, name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
-    match first.callee, name, first.arguments:
-        case m.Member(_, "entry"), _, [key] if name in _DEFAULTS:
-            return m.Call(first.callee, [key, *arguments])
-        case m.Name("range"), "step_by", [start, stop]:
-            return range_of([start, stop, *arguments], raw)
-        case m.Name("range"), "rev", [start, stop]:
-            down = placed(m.Operator("-", [placed(m.Literal(1), raw)]), raw)
-            return range_of([_before(stop, raw), _before(start, raw), down], raw)
-    return None
-
-
-def _before(number: m.Node, raw: Raw) -> m.Node:
-    match number:
-        case m.Operator("+", [inner, m.Literal(1)]):
-            return inner
-        case m.Literal(int(value)):
-            return placed(m.Literal(value - 1), raw)
-    return placed(m.Operator("-", [number, placed(m.Literal(1), raw)]), raw)

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.calls import collected
 from aigi_analyzers.languages.rust.grammar import INERT
 from aigi_analyzers.languages.rust.paths import type_name
 from aigi_analyzers.languages.rust.patterns import case_of, matched, target_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment
-from aigi_analyzers.languages.treesitter.statements import block, if_chain, into, while_loop
+from aigi_analyzers.languages.treesitter.statements import block, if_chain, into
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
 from aigi_analyzers.module import children_of
 
@@ -111,7 +112,7 @@ def _let(lower: Lowering, raw: Raw) -> m.Node:
 
     def declare(value: m.Node | None) -> m.Node:
         target = placed(m.Name(text_of(pattern), "declare"), raw) if is_item else target_of(pattern)
-        value = value and named(value, name_of(target))
+        value = value and named(collected(value, annotation, raw), name_of(target))
         return m.Assign([target], value, "=", annotation, raw.type == "const_item")
 
     return _one_by_one(_handing(lower, given, declare)) if given else declare(None)
@@ -168,15 +169,6 @@ def _match(lower: Lowering, raw: Raw) -> m.Node:
     return m.Switch(lower.field(raw, "value"), cases)
 
 
-def _for(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Loop(
-        "each",
-        iterable=lower.field(raw, "value"),
-        target=target_of(raw.child_by_field_name("pattern") or raw),
-        body=lower.block(raw, "body"),
-    )
-
-
 TABLE: Table = {
     **dict.fromkeys(("expression_statement", *_BLOCKS), block),
     "block": _block,
@@ -189,11 +181,6 @@ TABLE: Table = {
     "let_condition": matched,
     "let_chain": lambda lower, raw: m.Logical("and", lower.all(raw.named_children)),
     "match_expression": _match,
-    "for_expression": _for,
-    "while_expression": while_loop,
-    "loop_expression": lambda lower, raw: m.Loop(
-        "while", test=placed(m.Literal(True), raw), body=lower.block(raw, "body")
-    ),
     "return_expression": _return,
     **dict.fromkeys(("break_expression", "continue_expression"), _jump),
 }

@@ -61,12 +61,15 @@ class Finishing:
 
     def _value(self, node: m.Node) -> m.Node:
         node = self._node(as_value(node))
+        match node:
+            case m.Call(m.Member(m.Member() | m.Name() as held, "take"), [], optional=False):
+                return node if name_of(held) == "self" or node in self.forced else held
         return getattr(node, "value", node) if self._is_idle(node) else node
 
     def _class(self, node: m.Class) -> m.Node:
         """A trait's method on a foreign type hands on to that type's own method of its name."""
         outer = self._owner, self._passed_on
-        is_foreign = not any(isinstance(each, m.Assign) for each in node.body)
+        is_foreign = not any(isinstance(each, m.Assign) and not each.value for each in node.body)
         self._owner = node.name
         for each in node.body:
             is_added = is_foreign and isinstance(each, m.Function) and "override" in each.modifiers

@@ -132,16 +132,24 @@ def _implementation(lower: Lowering, raw: Raw) -> m.Node:
     name = type_name(kind, opens_holders=False) or ""
     bases = lower.all(raw.children_by_field_name("trait"))
     body, is_trait = lower.block(raw, "body"), raw.type == "trait_item"
-    for method in (each for each in body if isinstance(each, m.Function)):
-        method.kind = "method"
-        if bases or is_trait:
-            kept = tuple(each for each in method.modifiers if each != "private")
-            method.modifiers = (*kept, "override") if bases else kept
-        if method.name == CONSTRUCTOR and method.results in (("Self",), (name,)):
-            method.body[-1:] = _constructed(method.body[-1:])
+    for member in body:
+        if isinstance(member, m.Function):
+            _as_method(member, name, is_shared=is_trait or bool(bases), overrides=bool(bases))
+        elif isinstance(member, m.Assign):
+            member.targets = [_field_of_receiver(name_of(member.targets[0]), member.line)]
     name = "" if name == SCAFFOLD else name
     bases += [dotted("trait", raw)] if is_trait else []
     return m.Class(name, _attributes(lower, raw), bases, body, is_abstract=is_trait)
+
+
+def _as_method(method: m.Function, owner: str, *, is_shared: bool, overrides: bool) -> None:
+    """A trait's methods are as public as the trait."""
+    method.kind = "method"
+    if is_shared:
+        kept = tuple(each for each in method.modifiers if each != "private")
+        method.modifiers = (*kept, "override") if overrides else kept
+    if method.name == CONSTRUCTOR and method.results in (("Self",), (owner,)):
+        method.body[-1:] = _constructed(method.body[-1:])
 
 
 def _constructed(ending: list[m.Node]) -> list[m.Node]:
