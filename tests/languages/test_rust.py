@@ -81,6 +81,10 @@ def test_control_flow_is_counted(body, cyclomatic, cognitive):
             }""",
             "n",
         ),
+        ("fn f(s: &str) { for i in 0..s.len() { keep(s.chars().nth(i)); } }", "n^2"),
+        ("fn f(s: &str) { for i in 0..s.len() { keep(s[i..].to_string()); } }", "n^2"),
+        ("fn f(mut n: usize) { while n > 0 { n = n.saturating_sub(1); } }", "n"),
+        ("impl A { const D: [u8; 2] = [1, 2]; fn f() { for d in Self::D { keep(d); } } }", "1"),
         ("fn f(n: usize) -> Vec<Vec<u8>> { vec![vec![0; n]; n] }", "n^2"),
         ("fn f(n: usize) { for i in 1..n { for j in (i..n).step_by(i) { keep(j); } } }", "n log n"),
         (
