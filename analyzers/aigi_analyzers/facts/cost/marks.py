@@ -74,7 +74,7 @@ def _looked_into(test: m.Node, known: Inference, hops: int) -> Iterator[m.Node]:
                 table, keys = known.variables.path(node)
                 if keys:
                     yield table
-                elif (use := known.callees.uses.get(node)) and use.action == "search":
+                elif (use := known.callees.uses.get(node)) and use.action in ("search", "add"):
                     yield from filter(None, [use.subject])
             case m.Name() if hops and (value := known.code.names.value(node)) is not node:
                 if isinstance(value, (m.Index, m.Call, m.Compare)):

@@ -6,6 +6,8 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.knowledge.tables.operations import Action, Kind
 
+_INSERTIONS: dict[str, Action] = {"map": "put", "list": "insert", "text": "insert"}
+
 
 class Use(NamedTuple):
     """A library operation as one call uses it."""
@@ -33,8 +35,9 @@ def use_of(call: m.Call, code: Code) -> Use | None:
     if method.name == "get" and not arguments and "get" in table.methods:
         return Use("take", None, method.owner, [])
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
-    if found and found.action == "insert" and len(arguments) == 2:
-        found = found._replace(action="put") if code.container(method.owner) == "map" else found
+    if found and "insert" in (found.action, method.name) and len(arguments) == 2:
+        action = _INSERTIONS.get(code.container(method.owner) or "", found.action)
+        found = found._replace(action=action)
     if method.name in table.operators and _is_a_number(method.owner, code):
         return None
     return found and Use(*found, method.owner, arguments)
