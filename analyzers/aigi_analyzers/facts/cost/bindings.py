@@ -107,6 +107,9 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
             value = built_up(binding, holder, known) or _assigned(binding, holder, known)
             if _is_taken_apart(binding, known):
                 return value._replace(size=CONSTANT, item=item_of(value), is_raw=False)
+        case m.Opaque("pattern", parent=m.Case(parent=m.Switch(subject))):
+            whole = known.value(subject)
+            return Value(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
         case _:
             return FIXED if isinstance(holder, m.Function | m.Class) else ANYTHING
     if value.kind in COLLECTIONS:

@@ -23,8 +23,14 @@ def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node
     flags = [each for test in tests for each in known.variables.read_in(test)]
     ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
     ways += [each for each in known.code.module.subtree(loop) if _leaves(each, loop, known)]
-    choices = (n for way in ways[:10] for n in way.ancestors() if isinstance(n, m.If))
-    return [b.test for each in choices if loop.contains(each) for b in each.branches[:5]]
+    choices = (n for way in ways[:10] for n in way.ancestors() if loop.contains(n))
+    return [test for each in choices for test in _decided_by(each)]
+
+
+def _decided_by(node: m.Node) -> list[m.Node]:
+    if isinstance(node, m.If):
+        return [each.test for each in node.branches[:5]]
+    return [node.subject] if isinstance(node, m.Switch) else []
 
 
 def _leaves(node: m.Node, loop: m.Loop, known: Inference) -> bool:
