@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.cost.arithmetic import logarithm
 from aigi_analyzers.facts.cost.cases import is_over_cases
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Value, product
 from aigi_analyzers.facts.cost.library import is_inline
@@ -76,12 +77,12 @@ def per_item(function: m.Node, known: Inference) -> Chain:
     items = use.rest[0] if use.subject is function and use.rest else use.subject
     if items is None or items is function:
         return chain
-    count = known.value(items)
+    count = logarithm(known.value(items)) if use.action == "bisect" else known.value(items)
     bound = because(count.size, f"loop over {known.named(items)}", call.line)
     return extended(chain, call, bound, count)
 
 
-_CALLING = ("apply", "copy", "pass", "search", "sort", "least", "most")
+_CALLING = ("apply", "copy", "pass", "search", "sort", "least", "most", "bisect")
 
 
 def extended(

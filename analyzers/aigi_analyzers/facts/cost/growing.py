@@ -28,12 +28,25 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     if is_empty and value.size == CONSTANT and not any(adds_to(each, value) for each in changes):
         # Nobody keeps a collection empty: it is filled through another name.
         return Value(value.kind) if _is_handed_on(binding, known) else value
+    if rows := _short_rows(value, changes, known):
+        return value._replace(item=rows)
     for change in changes:
         if change.how == "store" or (change.keys and change.how != "take"):
             value = _with_stored(value, change)
         if adds_to(change, value):
             value = joined((value, _added(value, change, binding, known)))._replace(is_raw=False)
     return value
+
+
+def _short_rows(value: Value, changes: list[Change], known: Inference) -> Value | None:
+    """`table[i] = new int[27]`, where nothing else replaces or lengthens a row."""
+    rows = [each for each in changes if len(each.keys) < 2 or each.how != "store"]
+    if value.kind != "list" or value.item or not rows:
+        return None
+    if not all(c.how == "store" and known.callees.action(c.value) == "allocate" for c in rows):
+        return None
+    row = joined(known.value(each.value) for each in rows)
+    return row if row.size == CONSTANT else None
 
 
 def _is_allocated(binding: m.Node, known: Inference) -> bool:

@@ -4,6 +4,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.types import type_name, type_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.objects import (
     ARRAY,
@@ -65,12 +66,13 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
     modifiers += ("override" for each in _marks(raw) if _mark_name(each) == "Override")
     modifiers += ["virtual"] * _is_hook(raw)
     result = type_of(raw)
+    is_own = "override" not in modifiers and not _is_hook(raw) and not _bases(_owner_of(raw))
     results = (result,) if result and result != "void" else ()
     return m.Function(
         name,
         _decorators(lower, raw),
         parameters=_parameters(lower, raw.child_by_field_name("parameters")),
-        body=lower.block(raw, "body"),
+        body=_admitted(lower.block(raw, "body")) if is_own else lower.block(raw, "body"),
         kind="method" if raw.parent and "body" in raw.parent.type else "function",
         modifiers=tuple(modifiers),
         promises_result=bool(results),
@@ -79,10 +81,21 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
     )
 
 
+def _admitted(body: list[m.Node]) -> list[m.Node]:
+    """Where no interface forces a method on a class, refusing it is how Java spells a stub."""
+    match body:
+        case [m.Throw(m.Call(m.Name("UnsupportedOperationException"), []) as error)]:
+            error.arguments.append(at(m.Literal("not implemented"), error.line))
+    return body
+
+
+def _owner_of(method: Raw) -> Raw:
+    return (method.parent and method.parent.parent) or method
+
+
 def _is_hook(method: Raw) -> bool:
     """Any method may be overridden. These are there to be."""
-    owner = method.parent and method.parent.parent
-    is_in_a_base = owner is not None and "abstract" in _words(owner)
+    is_in_a_base = "abstract" in _words(_owner_of(method))
     return is_in_a_base or not {"default", "protected"}.isdisjoint(_words(method))
 
 
