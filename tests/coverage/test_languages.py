@@ -257,3 +257,9 @@ def test_what_a_unit_test_cannot_do_costs_until_it_is_given(name, wired, given):
 
     assert hard_wired(wired)
     assert not hard_wired(wired.replace(*given))
+
+
+def test_a_module_of_tests_stays_test_code_where_it_is_declared():
+    library = "#[cfg(test)]\nmod tests;\n" + SUITES["rust"][0]["src/lib.rs"]
+    test = "use super::*;\n#[test]\nfn charges() { assert_eq!(fee(4), 0); }\n"
+    assert missed({"src/lib.rs": library, "src/tests.rs": test}) == {"lib.rs": {7}}

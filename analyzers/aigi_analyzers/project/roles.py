@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.project import Edges, Member, Place, naming_of
 from aigi_analyzers.results import Dependency, FileFacts
 
 _TEST_PATH = re.compile(
@@ -39,7 +39,9 @@ def _test_files(members: Sequence[Member], edges: Edges) -> set[int]:
     candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
     production = [index for index in range(len(members)) if index not in candidates]
     for importer in production if candidates else ():
-        imported = {target for _, target in edges[importer]} & candidates
+        # Compiled code may declare a module of tests, and depends on it only by using a name.
+        by_name = naming_of(members[importer].source.language).types_are_declared
+        imported = {t for by, t in edges[importer] if by.members or not by_name} & candidates
         candidates -= imported
         production += sorted(imported)
     return candidates

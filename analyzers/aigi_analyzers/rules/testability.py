@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
+from aigi_analyzers.knowledge.tables.testing import Input
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
@@ -77,10 +78,7 @@ def hard_wired_input(code: Code) -> Iterator[Fault]:
     for reading in code.fact(readings_in):
         node, kind = reading.node, reading.kind
         is_top = node.unit.parent is None
-        # A program's entry point is where its settings and files are meant to be named.
-        if kind.can_be_arranged and (
-            is_script_only(node, code) or (is_top and not kind.takes_path)
-        ):
+        if kind.can_be_arranged and _is_meant_to_name(node, kind, code):
             continue
         key = (code.flow.statement_of(node) if is_top else node.unit, kind.what)
         if key in reported:
@@ -89,6 +87,13 @@ def hard_wired_input(code: Code) -> Iterator[Fault]:
             reported.add(key)
             who = "loading the file" if is_top and not reading.decision else "logic here"
             yield Fault(node, f"{who} depends on {kind.what} (`{written(node)}`): {kind.seam}")
+
+
+def _is_meant_to_name(node: m.Node, kind: Input, code: Code) -> bool:
+    """A program's entry point is where its settings and files belong."""
+    is_setting = node.unit.parent is None and not kind.takes_path
+    is_entry = node.unit.name in code.knowledge.testing.entry_points
+    return is_setting or is_entry or is_script_only(node, code)
 
 
 def _choosing_units(code: Code) -> set[m.Function]:

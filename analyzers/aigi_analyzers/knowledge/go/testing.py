@@ -15,6 +15,7 @@ _HTTP = "{net/,}http"
 
 TESTING = Testing(
     function_names=Patterns("Test* Fuzz*"),
+    entry_points=Patterns("main"),
     handles=frozenset({"T", "B", "F", "TB", "M"}),
     fixtures=Patterns("testing {Setup,TearDown}{Test,Suite} Example*"),
     before=("SetupSuite", "SetupTest"),
