@@ -263,3 +263,37 @@ def test_a_module_of_tests_stays_test_code_where_it_is_declared():
     library = "#[cfg(test)]\nmod tests;\n" + SUITES["rust"][0]["src/lib.rs"]
     test = "use super::*;\n#[test]\nfn charges() { assert_eq!(fee(4), 0); }\n"
     assert missed({"src/lib.rs": library, "src/tests.rs": test}) == {"lib.rs": {7}}
+
+
+def test_a_switch_on_a_type_takes_that_type():
+    code = """package a
+    type Box struct{}
+    func kind(v any) int {
+        switch v.(type) {
+        case string:
+            return 1
+        case *Box:
+            return 2
+        }
+        return 3
+    }"""
+    _, name, frame = SUITES["go"]
+    test = frame.replace("\n@\n", "\nassert.Equal(t, 2, kind(&Box{}))\n")
+    assert missed({"a.go": code, name: test}) == {"a.go": {6, 10}}
+
+
+def test_records_options_and_builders_hold_their_values():
+    code = """class A {
+        record Book(int year) {}
+        static int fee(int year) {
+            Optional<Book> book = Optional.of(new Book(year));
+            StringBuilder out = new StringBuilder();
+            if (book.isEmpty() || book.get().year() > 5 || out.length() > 0) {
+                return 1;
+            }
+            return 0;
+        }
+    }"""
+    _, name, frame = SUITES["java"]
+    test = frame.replace("\n@\n", "\nassertEquals(0, A.fee(4));\n")
+    assert missed({"A.java": code, name: test}) == {"A.java": {7}}

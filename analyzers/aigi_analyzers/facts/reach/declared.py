@@ -102,6 +102,12 @@ def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
     return _PLAIN[m.Operator](sketch, node)
 
 
+def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
+    if node.kind == "type" and len(node.parts) == 1:
+        return sketch(node.parts[0])
+    return ("label",) if node.kind == "label" else _PLAIN[m.Opaque](sketch, node)
+
+
 def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
     if not sketch.semantics.cases_take_apart:
         return _as_value(sketch, node, _PLAIN[m.Switch](sketch, node))
@@ -140,9 +146,7 @@ TABLE: Table = {
     m.Collection: _collection,
     m.Operator: _operator,
     m.Switch: _switch,
-    m.Opaque: lambda sketch, node: (
-        ("label",) if node.kind == "label" else _PLAIN[m.Opaque](sketch, node)
-    ),
+    m.Opaque: _opaque,
     m.If: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.If](sketch, node)),
     m.Scoped: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.Scoped](sketch, node)),
 }

@@ -7,7 +7,7 @@ from itertools import pairwise
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.reach.edges import is_guard, rejects, throws
-from aigi_analyzers.facts.reach.sketcher import Sketcher, Table, text_of_line
+from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.summaries.paths import Sketch
 
 _MOST_BASES = 5
@@ -137,7 +137,7 @@ def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     if isinstance(test, m.Collection) and sketch.code.knowledge.naming.types_are_declared:
         return sketch.all(test.items)
     if isinstance(test, m.Opaque) and test.kind in ("any of", "or_pattern"):
-        return sketch.all(test.parts)
+        return sketch.all(test.parts) or _types_named(sketch, test)
     if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
         return (sketch(test),)
     is_plain = test.parts and all(isinstance(each, (m.Literal, m.Member)) for each in test.parts)
@@ -146,6 +146,13 @@ def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     ):
         return sketch.all(test.parts)
     return (("opaque", ()),)
+
+
+def _types_named(sketch: Sketcher, test: m.Node) -> tuple[Sketch, ...]:
+    """The tree keeps no types, where a switch is on one."""
+    listed = re.search(r"\bcase ([^:]*)", text_of_line(test, sketch.code))
+    names = [each.strip(" *") for each in listed[1].split(",")] if listed else [""]
+    return tuple(("name", each) if each.isidentifier() else UNKNOWN for each in names)
 
 
 def _try(sketch: Sketcher, node: m.Try) -> Sketch:

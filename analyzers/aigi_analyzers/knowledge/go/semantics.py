@@ -34,6 +34,7 @@ SEMANTICS = Semantics(
         "drop last": "pop",
         "cut out": "pop",
     },
+    types={"int": ("int",), "float64": ("float",), "string": ("str",), "bool": ("bool",)},
     calls_back=frozenset({"Do", "Go"}),
     errors=pairs("index:panic zero:panic"),
     constants={

@@ -9,7 +9,6 @@ _WHOLE = "int long short byte char Integer Long Character"
 SEMANTICS = Semantics(
     implies_receiver=True,
     cases_fall_through=True,
-    maps_give_pairs=True,
     zeros={**alike(0, "int long short byte char"), **alike(0.0, "float double"), "boolean": False},
     fractions=frozenset({"float", "double"}),
     functions=pairs("""
@@ -26,7 +25,8 @@ SEMANTICS = Semantics(
         Character.isDigit:is_digit Character.isLetter:is_letter Character.isLetterOrDigit:is_word
         Character.isWhitespace:is_space Character.isUpperCase:is_upper System.exit:exit
         Character.isLowerCase:is_lower Character.toUpperCase:to_upper
-        Character.toLowerCase:to_lower"""),
+        Character.toLowerCase:to_lower StringBuilder:empty_text Optional.of:list_of
+        Optional.ofNullable:present Optional.empty:list"""),
     methods=pairs("""
         add addAll:extend addLast:append offer:append push:append pop poll:shift removeFirst:shift
         removeLast:pop getFirst:head getLast:tail get getOrDefault:get set:put put clear
@@ -35,7 +35,9 @@ SEMANTICS = Semantics(
         subList:slice toCharArray:characters chars:characters toLowerCase:lower toUpperCase:upper
         trim:strip strip startsWith:startswith endsWith:endswith replace stream:same toList:same
         collect:same clone:copy sort forEach:visit map:apply mapToInt:apply mapToDouble:apply
-        filter:keep anyMatch:any allMatch:all sum count:length intValue:same"""),
+        filter:keep anyMatch:any allMatch:all sum count:length intValue:same
+        entrySet:entries getKey:head getValue:tail isPresent:any orElse:head_or orElseThrow:head
+        toString:text append:extend"""),
     special=pairs("text:toString exit:close"),
     types={
         **alike(("int",), _WHOLE),

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from aigi_analyzers.project.reach.comparing import equal, truth
 from aigi_analyzers.project.reach.containers import items_of
+from aigi_analyzers.project.reach.reflection import is_of_type
 from aigi_analyzers.project.reach.run import Arm, Run, Steps
 from aigi_analyzers.project.reach.scopes import Frame
 from aigi_analyzers.project.reach.targets import assign
-from aigi_analyzers.project.reach.values import ABSENT, UNKNOWN, Foreign, Value
+from aigi_analyzers.project.reach.values import ABSENT, UNKNOWN, Class, Foreign, Value
 from aigi_analyzers.summaries.paths import Block, Sketch
 
 # How the odds of a branch that raises change with whether the test awaits an error.
@@ -43,7 +44,7 @@ def _switch(run: Run, sketch: Sketch, frame: Frame) -> None:
     for index in sorted(range(len(cases)), key=lambda index: cases[index][1] is None):
         line, accepted, guard, body, way = cases[index]
         run.mark(line, frame)
-        chances = [equal(run, subject, run.value(each, frame)) for each in accepted or ()]
+        chances = [_accepts(run, run.value(each, frame), subject) for each in accepted or ()]
         chance = max(chances, default=1.0)
         chance *= truth(run, run.value(guard, frame)) if guard and chance else 1
         run.mark(~way, frame, chance)
@@ -52,6 +53,12 @@ def _switch(run: Run, sketch: Sketch, frame: Frame) -> None:
             arms.append((run.live * chance, _case(run, body, frame, since if falls else None)))
         run.live *= 1 - chance
     run.fork([*arms, (run.live, lambda: None)])
+
+
+def _accepts(run: Run, wanted: Value, subject: Value) -> float:
+    is_built_in = isinstance(wanted, Foreign) and wanted.name in run.semantics.types
+    is_of_types = run.is_typed and (is_built_in or isinstance(wanted, Class))
+    return is_of_type(run, subject, wanted) if is_of_types else equal(run, subject, wanted)
 
 
 def _case(run: Run, body: Block, frame: Frame, since: int | None) -> Callable[[], None]:

@@ -18,10 +18,12 @@ from aigi_analyzers.project.reach.values import (
     Bound,
     Class,
     Foreign,
+    Instance,
     Native,
     Row,
     Table,
     Value,
+    constant,
     likely,
     row,
 )
@@ -38,6 +40,8 @@ def declared_method(run: Run, written: Sketch, owner: Value, frame: Frame) -> Va
     operation = run.semantics.methods.get(name, "")
     if isinstance(owner, Foreign) and owner.of and operation == "equals":
         return Native(lambda given: _of_any(run, owner, operation, given))
+    if isinstance(owner, Instance):
+        return _beside_field(owner, name)
     if not isinstance(owner, (Row, Table, *CONSTANTS)):
         return None
     # A type that is only another name for a list or a number may have methods of its own.
@@ -51,16 +55,31 @@ def declared_method(run: Run, written: Sketch, owner: Value, frame: Frame) -> Va
     return Native(lambda given: _of_any(run, owner, operation, given))
 
 
+def _beside_field(owner: Instance, name: str) -> Value:
+    """A method may share its name with a field, and a record has one such for each."""
+    if not isinstance(owner.cells.get(name, ABSENT), (Row, Table, Instance, *CONSTANTS)):
+        return None
+    method = inherited(owner.of.line, name)
+    return (
+        Bound(method, owner) if isinstance(method, Closure) else Native(lambda _: owner.cells[name])
+    )
+
+
 def _change_constant(
     run: Run, written: Sketch, owner: Value, operation: str, given: Sequence[Value], frame: Frame
 ) -> Value:
     """Text that can change, or the empty list that an unset value stands for."""
     if isinstance(owner, str):
-        changed: Value = TEXT
+        is_known = operation == "extend" and len(given) == 1 and isinstance(given[0], str)
+        changed: Value = constant(owner + given[0]) if is_known else TEXT
     else:
         changed = row(given) if operation == "append" else UNKNOWN
-    replace_in(run, written[1], changed, frame)
-    return UNKNOWN
+    # In a chain of changes, each one is to the object at its start.
+    start = written[1]
+    while start[0] == "call" and start[1][0] == "member" and start[1][2] == written[2]:
+        start = start[1][1]
+    replace_in(run, start, changed, frame)
+    return changed if isinstance(owner, str) and operation == "extend" else UNKNOWN
 
 
 def _of_any(run: Run, owner: Value, operation: str, given: Sequence[Value]) -> Value:
@@ -94,6 +113,10 @@ def _of_row(run: Run, owner: Row, operation: str, given: Sequence[Value]) -> Val
             return built_in_method(run, owner, "insert", (index, value), {})
         case ["take"] | ["get", int()] if run.semantics.failure and _is_past_end(owner, given):
             return None
+        case ["get"]:
+            return _GENERAL["head"](run, owner)
+        case ["head_or", other]:
+            return other if (first := _GENERAL["head"](run, owner)) is None else first
         case ["any"]:
             return likely(1 - truth(run, _is_empty(run, owner)))
         case ["pop"] if owner.kind == "queue":

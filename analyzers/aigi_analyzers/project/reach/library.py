@@ -22,6 +22,7 @@ from aigi_analyzers.project.reach.values import (
     Table,
     Value,
     constant,
+    is_unknown,
     likely,
     plain_class,
     row,
@@ -79,6 +80,11 @@ def _of_lists(run: Run, operation: str, given: Sequence[Value]) -> Value:
     match operation, *given:
         case ["list_of" | "tuple_of", *listed]:
             return row(listed, operation.partition("_")[0])
+        case ["present", value]:
+            # An optional value is a list of one item at the most.
+            return (
+                row((), is_open=True) if is_unknown(value) else row([value] * (value is not None))
+            )
         case ["appended", start, *more]:
             items, is_open = items_of(run, start or row(()))
             return row([*items, *more], is_open=is_open)
@@ -94,7 +100,7 @@ def _of_lists(run: Run, operation: str, given: Sequence[Value]) -> Value:
 
 def _of_text(run: Run, operation: str, given: Sequence[Value]) -> Value:
     match operation, *given:
-        case ["empty_text"]:
+        case ["empty_text"] | ["empty_text", int()]:
             return ""
         case ["is_blank", None | str() as text]:
             return not (text or "").strip()
