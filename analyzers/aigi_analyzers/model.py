@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal as OneOf
+
+from aigi_analyzers.records import record
 
 Passing = OneOf["position", "either", "keyword", "rest", "other keywords"]
 """How an argument reaches its parameter."""
@@ -35,7 +37,7 @@ class Node:
         return self.order <= other.order < self.order + self.size
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Function(Node):
     """A unit of code. Top-level code and class initialisers are units too."""
 
@@ -59,7 +61,7 @@ class Function(Node):
     """The names of the types that it is declared to give."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Lambda(Node):
     """An inline function that counts toward the unit around it."""
 
@@ -67,7 +69,7 @@ class Lambda(Node):
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Parameter(Node):
     target: Node
     annotation: str | None = None
@@ -77,7 +79,7 @@ class Parameter(Node):
     """What tells a framework where to get the value: `@RequestParam`, `Json<Order>`."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Default(Node):
     """A target that takes `value` when none is given: a decision made at run time."""
 
@@ -85,7 +87,7 @@ class Default(Node):
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Class(Node):
     name: str
     decorators: list[Node]
@@ -94,7 +96,7 @@ class Class(Node):
     is_abstract: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Import(Node):
     module: str
     aliases: dict[str, str] = field(default_factory=dict)
@@ -106,13 +108,13 @@ class Import(Node):
     """The local name that it gives to the module's default export."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Branch(Node):
     test: Node
     body: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class If(Node):
     """A whole chain: `else if` is one more branch."""
 
@@ -120,7 +122,7 @@ class If(Node):
     otherwise: list[Node] | None = None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Loop(Node):
     form: OneOf["each", "while", "do", "counted", "comprehension"]
     start: list[Node] = field(default_factory=list)
@@ -133,7 +135,7 @@ class Loop(Node):
     otherwise: list[Node] | None = None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Case(Node):
     test: Node | None
     guard: Node | None
@@ -141,13 +143,13 @@ class Case(Node):
     is_default: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Switch(Node):
     subject: Node
     cases: list[Case]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Handler(Node):
     errors: list[Node]
     """Empty when it catches everything."""
@@ -155,7 +157,7 @@ class Handler(Node):
     body: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Try(Node):
     body: list[Node]
     handlers: list[Handler]
@@ -163,7 +165,7 @@ class Try(Node):
     final: list[Node] | None = None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Scoped(Node):
     """Resources that are released when the body ends."""
 
@@ -171,29 +173,29 @@ class Scoped(Node):
     body: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Return(Node):
     value: Node | None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Throw(Node):
     value: Node | None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Jump(Node):
     kind: OneOf["break", "continue", "goto"]
     label: str | None = None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Assert(Node):
     test: Node
     message: Node | None
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Assign(Node):
     targets: list[Node]
     value: Node | None
@@ -204,7 +206,7 @@ class Assign(Node):
     block_scoped: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Entry(Node):
     """A key and its value: in a map, a pattern, a call's keywords or markup's attributes."""
 
@@ -212,7 +214,7 @@ class Entry(Node):
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Call(Node):
     callee: Node
     arguments: list[Node]
@@ -221,42 +223,42 @@ class Call(Node):
     constructs: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Member(Node):
     owner: Node
     name: str
     optional: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Index(Node):
     owner: Node
     key: Node
     optional: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Name(Node):
     name: str
     use: OneOf["read", "declare", "write"] = "read"
     """`declare` makes the name local to its unit; `write` sets one that is declared elsewhere."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Literal(Node):
     value: str | float | bool | None
     variant: OneOf["bytes", "undefined", "character"] | None = None
     """What tells it from the usual literal of that value."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Template(Node):
     """Any way of building a string from parts."""
 
     parts: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Collection(Node):
     """A literal, a pattern, or a comprehension (whose one item is a `Loop`)."""
 
@@ -264,13 +266,13 @@ class Collection(Node):
     items: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Logical(Node):
     operator: OneOf["and", "or", "??"]
     operands: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Compare(Node):
     operators: tuple[str, ...]
     operands: list[Node]
@@ -278,7 +280,7 @@ class Compare(Node):
     """An equality that converts its operands first."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Operator(Node):
     """Arithmetic, `not`, `spread`, `slice`, `yield` and the like."""
 
@@ -286,24 +288,24 @@ class Operator(Node):
     operands: list[Node]
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Conditional(Node):
     test: Node
     then: Node
     otherwise: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Await(Node):
     value: Node
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Placeholder(Node):
     """A statement that only fills a body."""
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Opaque(Node):
     """Syntax with no neutral meaning, or that did not parse. Its parts are still analysed."""
 

@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, TypeVar
 
 from aigi_analyzers.model import Class, Function, Loop, Node
+from aigi_analyzers.records import record
 
 _N = TypeVar("_N", bound=Node)
 _BLOCK_FIELDS = ("body", "otherwise", "final")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Comment:
     line: int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class TypeEscape:
     """A place where a typed language is told not to check."""
 
@@ -29,7 +29,7 @@ class TypeEscape:
     """The `offset` of the outermost function around it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Refusal:
     """Something that the grammar accepts, and the language's compiler does not."""
 
@@ -121,7 +121,7 @@ def qualified_name(unit: Function) -> str:
     owners = [
         node.name
         for node in unit.ancestors()
-        if isinstance(node, Function | Class) and node.parent is not None and node.name
+        if isinstance(node, (Function, Class)) and node.parent is not None and node.name
     ]
     return ".".join([*reversed(owners), unit.name])
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_analyzers.scales import CONFIDENCES as CONFIDENCES
 from aigi_analyzers.scales import DIMENSIONS as DIMENSIONS
 from aigi_analyzers.scales import OWN_ENGINES as OWN_ENGINES
@@ -15,7 +16,7 @@ from aigi_analyzers.summaries.flow import UnitFlow
 from aigi_analyzers.summaries.paths import UnitPaths
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Step:
     """One place on the way to a fault."""
 
@@ -25,7 +26,7 @@ class Step:
     """An index into the linked sources. None for the finding's own."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Finding:
     rule: str
     line: int
@@ -58,7 +59,7 @@ class Passage:
     nodes: int
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Check:
     """An assertion, by the functions that its outcome depends on and the values that it uses."""
 
@@ -68,7 +69,7 @@ class Check:
     line: int
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Dependency:
     module: str
     members: tuple[str, ...]
@@ -76,7 +77,7 @@ class Dependency:
     deferred: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record(kw_only=True)
 class UnitFacts:
     name: str
     qualified_name: str
@@ -111,7 +112,7 @@ class UnitFacts:
     paths: UnitPaths
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record(kw_only=True)
 class FileFacts:
     syntax_valid: bool | None = None
     failure: str | None = None

@@ -1,7 +1,8 @@
 """The input of an analysis, and the limits that it must stay within."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from aigi_analyzers.records import record
 
 Form = Literal["whole", "fragment", "edit"]
 
@@ -10,7 +11,7 @@ Form = Literal["whole", "fragment", "edit"]
 SCAFFOLD = "__fragment__"
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Source:
     """Code in one language. Lines end in LF and count from 1."""
 
@@ -27,7 +28,7 @@ class Source:
     """Sources that share a context are excerpts of one document, and see each other's names."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Limits:
     """Bounds on work. They count structure, never seconds, so results repeat."""
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 from zlib import crc32
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Confidence, Finding, Severity
 from aigi_analyzers.source import Limits, Source
 
@@ -29,7 +29,7 @@ class Note(NamedTuple):
     will_fail: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Document:
     source: Source
     limits: Limits

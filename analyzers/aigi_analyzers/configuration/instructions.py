@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from aigi_analyzers.records import record
 
 _ESCAPE = re.compile(r"(?:#.*\n)*?# *escape *= *([`\\])", re.IGNORECASE)
 _HEREDOC = re.compile(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_]\w*)\1""")
@@ -12,7 +14,7 @@ _FLAGS = re.compile(r"(?:--\S++(?:\s|\\\n)++)*+")
 _WORD = re.compile(r"""(?:[^\s"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'[^']*+'?)++""")
 
 
-@dataclass
+@record(frozen=False)
 class Instruction:
     name: str
     """In capitals."""

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from difflib import get_close_matches
 from itertools import islice
 
 from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.instructions import Instruction
+from aigi_analyzers.records import record
 
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
 _FROM_FLAG = re.compile(r"from=([^\s,]+)")
@@ -26,7 +27,7 @@ _STEPS_DOWN = re.compile(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
 _MOST_NAMES = 50
 
 
-@dataclass
+@record(frozen=False)
 class Stage:
     """All but its first instruction is handed down to a stage that is built on it."""
 
@@ -38,7 +39,7 @@ class Stage:
     is_for_sh: bool = True
 
 
-@dataclass
+@record(frozen=False)
 class Build:
     document: Document
     is_whole: bool

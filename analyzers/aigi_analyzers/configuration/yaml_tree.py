@@ -1,12 +1,13 @@
 """YAML as a tree that knows its lines. Nothing is constructed, and an alias is never copied."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import islice
 from typing import Literal
 
 import yaml
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -19,7 +20,7 @@ class YamlError(Exception):
         self.line = line
 
 
-@dataclass(slots=True, eq=False)
+@record(frozen=False, eq=False)
 class Item:
     kind: Literal["text", "list", "map", "nothing"]
     line: int = 1

@@ -1,11 +1,10 @@
 """Adapters for outside analysers. Each turns its tool's output into `Remark`s."""
 
-from dataclasses import dataclass
-
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Confidence, Severity
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Remark:
     engine: str
     code: str

@@ -85,7 +85,7 @@ def _contexts(
                 kind = "Call"
                 details = {"call": node, "qualname": name, "name": name.rpartition(".")[2]}
             case ast.Constant(str(value)) if not isinstance(vars(node)["_bandit_parent"], ast.Expr):
-                is_part = isinstance(vars(node)["_bandit_parent"], ast.BinOp | ast.JoinedStr)
+                is_part = isinstance(vars(node)["_bandit_parent"], (ast.BinOp, ast.JoinedStr))
                 if not (is_part or STRINGS.search(value)):
                     continue
                 kind, details = "Str", {"str": value}

@@ -4,18 +4,18 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from aigi_analyzers.engines import EngineError, Remark
+from aigi_analyzers.records import record
 
 _T = TypeVar("_T")
 Outcome = list[Remark] | EngineError
 Waiter = Callable[[], list[Outcome]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Engine(Generic[_T]):
     name: str
     prepare: Callable[[Path, Sequence[_T]], list[str]]

@@ -1,18 +1,17 @@
 """Indexes that are known to reach a list's length."""
 
-from dataclasses import dataclass
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.guards import measured
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.facts.substance import is_foregone
+from aigi_analyzers.records import record
 
 _MOST_TERMS = 6
 _MOST_USES = 100
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Overrun:
     when: str
     is_certain: bool
@@ -34,7 +33,7 @@ def indexings(code: Code) -> list[tuple[m.Node, m.Node, m.Node]]:
 
 def overrun(read: m.Node, items: m.Node, key: m.Node, code: Code) -> Overrun | None:
     base, offset = _split(key)
-    if not isinstance(base, m.Name | m.Call | m.Member):
+    if not isinstance(base, (m.Name, m.Call, m.Member)):
         return None
     if (beyond := _past_length(key, items, code)) is not None:
         is_over = beyond >= 0 and not _is_resized(items, code)
@@ -50,7 +49,7 @@ def overrun(read: m.Node, items: m.Node, key: m.Node, code: Code) -> Overrun | N
         tests = [each for each in tests if not is_foregone(each)]
         if _is_resized(items, code) or any(_bounds(each, base, code) for each in tests):
             return None
-        exits = (n for n in code.module.subtree(loop) if isinstance(n, m.Return | m.Jump | m.Throw))
+        exits = (n for n in code.module.subtree(loop) if isinstance(n, (m.Return, m.Jump, m.Throw)))
         return Overrun("a round reads", is_certain=not tests and not any(exits))
     return None
 

@@ -24,7 +24,7 @@ def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
             shape, shapes, nodes, statements = 0, set(), 0, 0
             for index in range(start, min(len(block), start + _MOST_SIBLINGS)):
                 last = block[index]
-                if isinstance(last, m.Function | m.Class | m.Import):
+                if isinstance(last, (m.Function, m.Class, m.Import)):
                     break
                 shape = combined(shape, code.shapes[last.order])
                 shapes.add(code.shapes[last.order])
@@ -37,6 +37,6 @@ def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
 
 
 def _statements_in(statement: m.Node, code: Code) -> int:
-    if isinstance(statement, m.Function | m.Class):
+    if isinstance(statement, (m.Function, m.Class)):
         return 1
     return code.flow.statements_within(statement)

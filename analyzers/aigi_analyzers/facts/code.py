@@ -52,7 +52,7 @@ class Code:
         if self.knowledge.naming.types_are_declared and (
             overloads := self.names.overloads(call.callee)
         ):
-            fitting = [each for each in overloads if _takes(each, len(call.arguments))]
+            fitting = [each for each in overloads if takes(each, len(call.arguments))]
             return fitting[0] if len(fitting) == 1 else None
         value = self.names.value(call.callee)
         return value if isinstance(value, m.Function) else None
@@ -83,7 +83,7 @@ class Code:
                 return next((k for k, makers in costs.containers.items() if called in makers), None)
             case m.Name():
                 for binding in self.names.bindings(value)[:1]:
-                    if isinstance(holder := binding.parent, m.Parameter | m.Assign):
+                    if isinstance(holder := binding.parent, (m.Parameter, m.Assign)):
                         return costs.container_types.get(holder.annotation or "")
         return None
 
@@ -153,7 +153,7 @@ class Code:
         return comments
 
 
-def _takes(function: m.Function, count: int) -> bool:
+def takes(function: m.Function, count: int) -> bool:
     parameters = function.parameters
     needed = sum(not each.optional and each.passing != "rest" for each in parameters)
     takes_more = any(each.passing == "rest" for each in parameters)

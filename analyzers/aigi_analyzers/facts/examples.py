@@ -3,12 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.languages.parsed import quietly
+from aigi_analyzers.records import record
 
 UNKNOWN = object()
 """In place of a value that is not written out."""
@@ -23,7 +23,7 @@ _NEXT_LINE = re.compile(r"[ \t]*\n[ \t]*(.+)")
 _BRACKET_OR_TEXT = re.compile(r"""[()]|"[^"\n]*"|'[^'\n]*'""")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Example:
     text: str
     arguments: tuple[object, ...]

@@ -97,7 +97,7 @@ def leaves(block: list[m.Node] | None) -> bool:
 def _leaves(statement: m.Node) -> bool:
     if isinstance(statement, m.If):
         return leaves(statement.otherwise) and all(leaves(b.body) for b in statement.branches)
-    return isinstance(statement, m.Return | m.Throw | m.Jump)
+    return isinstance(statement, (m.Return, m.Throw, m.Jump))
 
 
 def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:

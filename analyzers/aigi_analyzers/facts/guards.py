@@ -35,7 +35,7 @@ def is_filler(statement: m.Node, code: Code) -> bool:
             return not code.uses(name)
         case m.Operator("void" | "delete", [m.Name() | m.Literal()]):
             return True
-    return isinstance(statement, m.Placeholder | m.Name | m.Literal) or code.is_log(statement)
+    return isinstance(statement, (m.Placeholder, m.Name, m.Literal)) or code.is_log(statement)
 
 
 def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:

@@ -39,7 +39,7 @@ def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
             break
         is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
         last = outer.children[-1] if is_body else outer
-        is_exit = isinstance(last, m.Return | m.Throw) or getattr(last, "kind", "") == "break"
+        is_exit = isinstance(last, (m.Return, m.Throw)) or getattr(last, "kind", "") == "break"
         if isinstance(outer, m.Handler):
             return None
         if is_exit and isinstance(loop, m.Loop) and outer.unit is loop.unit:
@@ -74,7 +74,7 @@ def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:
     return not holders or any(
         not isinstance(each, m.Assign)
         or each.operator != "="
-        or isinstance(each.value, m.Member | m.Index | m.Operator | m.Call | m.Name)
+        or isinstance(each.value, (m.Member, m.Index, m.Operator, m.Call, m.Name))
         for each in holders
     )
 

@@ -158,7 +158,7 @@ class Names:
         elif isinstance(node, m.Member) and self.is_receiver(node.owner):
             return self._field_types.get((class_of(node), node.name))
         holder = found[0].parent if found else None
-        return holder.annotation if isinstance(holder, m.Parameter | m.Assign) else None
+        return holder.annotation if isinstance(holder, (m.Parameter, m.Assign)) else None
 
     def _declarations(self, bindings: list[m.Node]) -> list[m.Node]:
         if bindings and bindings[0] not in self._declared:

@@ -26,7 +26,7 @@ def why_endless(loop: m.Loop, code: Code) -> str | None:
     ):
         return None
     if loop.test is None or is_unconditional(loop):
-        is_idle = not any(isinstance(each, m.Call | m.Index | m.Member) for each in inside)
+        is_idle = not any(isinstance(each, (m.Call, m.Index, m.Member)) for each in inside)
         return (
             "nothing leaves this loop"
             if is_idle and any(isinstance(n, m.Assign) for n in inside)
@@ -47,7 +47,7 @@ def why_endless(loop: m.Loop, code: Code) -> str | None:
 
 
 def _ends_by_error(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
-    can_raise = any(isinstance(each, m.Call | m.Index) for each in inside)
+    can_raise = any(isinstance(each, (m.Call, m.Index)) for each in inside)
     return can_raise and provision_for(loop, _ENDING_ERRORS, code) is not None
 
 
@@ -61,7 +61,7 @@ def _waits(node: m.Node) -> bool:
 
 def _may_leave(node: m.Node, code: Code) -> bool:
     is_exit = isinstance(node, m.Call) and code.called(node) in code.knowledge.behaviour.exits
-    return is_exit or isinstance(node, m.Return | m.Throw | m.Assert)
+    return is_exit or isinstance(node, (m.Return, m.Throw, m.Assert))
 
 
 def _tested_variables(test: m.Node, code: Code) -> list[m.Name]:
@@ -75,7 +75,7 @@ def _tested_variables(test: m.Node, code: Code) -> list[m.Name]:
             ):
                 return []
             found.append(part)
-        elif isinstance(part, m.Call | m.Member | m.Assign | m.Opaque) and not measured(part, code):
+        elif isinstance(part, (m.Call, m.Member, m.Assign, m.Opaque)) and not measured(part, code):
             return []
     return found
 
@@ -104,7 +104,7 @@ def _may_change_unseen(name: m.Name, inside: list[m.Node], code: Code) -> bool:
         if use is name or is_read or (holder and measured(holder, code)):
             continue
         if first <= use.order <= last or any(
-            isinstance(each, m.Call | m.Index) and not measured(each, code) for each in inside
+            isinstance(each, (m.Call, m.Index)) and not measured(each, code) for each in inside
         ):
             return True
     is_given = any(isinstance(b.parent, m.Parameter) for b in code.names.bindings(name))
@@ -133,8 +133,7 @@ def _skipped_step(loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
         return None
     before = (each for each in inside if each.order < first.order)
     if any(
-        isinstance(n, m.Assign | m.Call | m.Try | m.Member) and not measured(n, code)
-        for n in before
+        isinstance(n, (m.Assign, m.Call, m.Try, m.Member)) and not measured(n, code) for n in before
     ):
         return None
     is_held = any(isinstance(each, m.Try) and loop.contains(each) for each in first.ancestors())
@@ -146,7 +145,7 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
     unit = call.unit
     around = [each for each in call.ancestors() if unit.contains(each) and each is not unit]
     is_lazy = any(map(_runs_apart, around))
-    if is_lazy or any(isinstance(each, m.Lambda | m.Handler) for each in around):
+    if is_lazy or any(isinstance(each, (m.Lambda, m.Handler)) for each in around):
         return None
     if provision_for(call, ("RecursionError", *_ENDING_ERRORS), code) == "handled":
         return None
@@ -156,7 +155,7 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
     if not is_chosen and not any(stops):
         return "calls itself on every path"
     acts = any(
-        isinstance(n, m.Call | m.Assign | m.Loop | m.Operator) and _has_effect(n, code)
+        isinstance(n, (m.Call, m.Assign, m.Loop, m.Operator)) and _has_effect(n, code)
         for n in before
     )
     return None if acts or not _repeats(call) else "calls itself with the same arguments"

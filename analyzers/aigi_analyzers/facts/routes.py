@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.records import record
 from aigi_analyzers.summaries.flow import Route
 
 # Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
@@ -29,7 +29,7 @@ _OPEN_ON_PURPOSE = ("AllowAnonymous()", "PermitAll()")
 _LONGEST_PATH = 200
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Handler:
     call: m.Call
     """The decorator, or the call that registers it."""
@@ -168,7 +168,7 @@ def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
 
 def _guards(nodes: list[m.Node] | list[m.Entry], code: Code) -> set[str]:
     parts = (part for node in nodes for part in code.module.subtree(node) if part.unit is node.unit)
-    names = (last_name(part) for part in parts if isinstance(part, m.Name | m.Member))
+    names = (last_name(part) for part in parts if isinstance(part, (m.Name, m.Member)))
     return {name for name in names if _is_guard(name)}
 
 

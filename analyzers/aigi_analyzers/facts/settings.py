@@ -62,11 +62,11 @@ def receiver_of(option: m.Node, code: Code) -> str:
     if isinstance(option, m.Call):
         return code.called(option)
     holder = option.parent
-    while isinstance(holder, m.Collection | m.Entry):
+    while isinstance(holder, (m.Collection, m.Entry)):
         holder = holder.parent
     if isinstance(holder, m.Assign) and isinstance(target := holder.targets[0], m.Name):
         uses = (each.parent for each in code.uses(target))
-        calls = (each.parent if isinstance(each, m.Operator | m.Entry) else each for each in uses)
+        calls = (each.parent if isinstance(each, (m.Operator, m.Entry)) else each for each in uses)
         holder = next((each for each in calls if isinstance(each, m.Call)), None)
     return code.called(holder) if isinstance(holder, m.Call) else ""
 
@@ -74,7 +74,7 @@ def receiver_of(option: m.Node, code: Code) -> str:
 def is_conditional(node: m.Node, code: Code) -> bool:
     """Under a test, it is an option that somebody has asked for. A script's guard is no test."""
     guard = code.knowledge.behaviour.script_guard
-    around = (each for each in node.ancestors() if isinstance(each, m.If | m.Conditional))
+    around = (each for each in node.ancestors() if isinstance(each, (m.If, m.Conditional)))
     tests = (
         each.test if isinstance(each, m.Conditional) else each.branches[0].test for each in around
     )

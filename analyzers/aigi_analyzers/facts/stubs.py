@@ -114,7 +114,7 @@ def _is_fallback(unit: m.Function, code: Code) -> bool:
     if is_under(code.knowledge.behaviour.types_guard, unit, code):
         return True
     imported = any(unit.name in each.aliases for each in code.module.every(m.Import))
-    is_conditional = isinstance(unit.parent, m.If | m.Branch | m.Handler)
+    is_conditional = isinstance(unit.parent, (m.If, m.Branch, m.Handler))
     twins = (each for each in code.module.units if each.name == unit.name and each is not unit)
     return is_conditional and (imported or any(not hollow_body(each, code) for each in twins))
 
@@ -136,7 +136,7 @@ def _is_read(parameter: m.Parameter, code: Code) -> bool:
 
 def _is_fixed(node: m.Node, code: Code) -> bool:
     return all(
-        isinstance(part, m.Literal | m.Collection | m.Entry | m.Assign | m.Operator)
+        isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator))
         or (isinstance(part, m.Name) and _is_local(part, code))
         for part in code.module.subtree(node)
     )

@@ -86,7 +86,7 @@ def _is_idle(statement: m.Node) -> bool:
             return value is None or _is_constant(value)
         case m.If([m.Branch(test)]):
             return is_foregone(test)
-    return isinstance(statement, m.Name | m.Literal)
+    return isinstance(statement, (m.Name, m.Literal))
 
 
 def _only_packs(node: m.Node, code: Code) -> bool:
@@ -100,11 +100,11 @@ def _only_packs(node: m.Node, code: Code) -> bool:
             return _only_packs(value, code)
         case m.Collection() | m.Entry() | m.Template():
             return all(_only_packs(each, code) for each in node.children)
-    return isinstance(node, m.Name | m.Literal)
+    return isinstance(node, (m.Name, m.Literal))
 
 
 def _is_constant(value: m.Node) -> bool:
-    if isinstance(value, m.Collection | m.Entry):
+    if isinstance(value, (m.Collection, m.Entry)):
         return all(map(_is_constant, value.children))
     return isinstance(value, m.Literal)
 
@@ -120,7 +120,7 @@ def _only_protects(statement: m.Node) -> bool:
     match statement:
         case m.If([m.Branch(_, [leaving])], None):
             return _only_protects(leaving) or _is_idle(leaving)
-    return isinstance(statement, m.Try | m.Throw | m.Jump | m.Assert)
+    return isinstance(statement, (m.Try, m.Throw, m.Jump, m.Assert))
 
 
 def _decides(node: m.Node) -> bool:
@@ -129,4 +129,4 @@ def _decides(node: m.Node) -> bool:
             return not all(is_foregone(branch.test) for branch in branches)
         case m.Conditional(test):
             return not is_foregone(test)
-    return isinstance(node, m.Loop | m.Switch)
+    return isinstance(node, (m.Loop, m.Switch))

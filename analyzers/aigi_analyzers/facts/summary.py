@@ -35,7 +35,7 @@ def summarise(code: Code) -> FileFacts:
         ),
         checks=tuple(checks_in(code)),
         payloads=_payloads(code),
-        is_empty=all(isinstance(each, m.Import | m.Placeholder) for each in module.root.body),
+        is_empty=all(isinstance(each, (m.Import, m.Placeholder)) for each in module.root.body),
         distinct_names=len({name.name for name in module.every(m.Name)}),
         namespace=module.namespace,
     )

@@ -4,12 +4,12 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from threading import Lock
 from typing import TypeVar
 
 from aigi_analyzers.model import Literal, Node, Operator, Template
 from aigi_analyzers.module import Module
+from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 
 _N = TypeVar("_N", bound=Node)
@@ -18,7 +18,7 @@ _RECURSION_LIMIT = 8_000
 _WARNINGS = Lock()
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class ParseFault:
     line: int
     message: str
@@ -26,7 +26,7 @@ class ParseFault:
     """False where the fault may be the parser's."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Parsed:
     module: Module | None
     fault: ParseFault | None = None

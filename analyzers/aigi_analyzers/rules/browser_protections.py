@@ -78,7 +78,7 @@ def _open_to_all(code: Code) -> Iterator[m.Node]:
             holder = (
                 literal.parent.parent if isinstance(literal.parent, m.Index) else literal.parent
             )
-            if isinstance(holder, m.Call | m.Entry | m.Assign) and _is_any(
+            if isinstance(holder, (m.Call, m.Entry, m.Assign)) and _is_any(
                 holder.children[-1], code
             ):
                 yield holder
@@ -146,13 +146,13 @@ def insecure_cookie(code: Code) -> Iterator[Fault]:
         if not _is_for_tests(node, code):
             yield Fault(node, f"`{name}` is turned off")
     for call in code.calls_to(protections.cookie_setters):
-        name, value = (
+        cookie, value = (
             code.names.text(given) if (given := argument(call, at, keyword)) else None
             for at, keyword in enumerate(("Name", "Value"))
         )
         is_read = all(isinstance(code.names.value(a), m.Collection) for a in call.arguments[2:])
         has_flag = any(code.option(call, each) for each in ("httponly", "httpOnly", "HttpOnly"))
-        is_session = name and _SESSION.search(name) and "srf" not in name.lower()
+        is_session = cookie and _SESSION.search(cookie) and "srf" not in cookie.lower()
         if is_session and is_read and not has_flag and value != "":
             message = f"`{written(call)}` sets a session's cookie without `HttpOnly`"
             yield Fault(call, message, confidence="medium")

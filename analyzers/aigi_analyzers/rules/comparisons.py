@@ -47,7 +47,7 @@ def timing_unsafe_comparison(code: Code) -> Iterator[Fault]:
     for node in code.module.every(m.Compare):
         if node.operators not in (("==",), ("!=",)):
             continue
-        if any(isinstance(each, m.Literal | m.Operator) for each in node.operands):
+        if any(isinstance(each, (m.Literal, m.Operator)) for each in node.operands):
             continue
         if any(_is_signature(each, code) for each in node.operands):
             yield Fault(node, "a signature is compared in a time that depends on it")
@@ -77,7 +77,7 @@ def _held(operands: list[m.Node], code: Code) -> str:
     if expected := next((name for name in names if _EXPECTED_TOKEN.fullmatch(name)), ""):
         return expected if _ABOUT_ACCESS.search(operands[0].unit.name) else ""
     for operand, name in zip(operands, names, strict=True):
-        is_kept = isinstance(operand, m.Member | m.Index) and _KEPT.search(name)
+        is_kept = isinstance(operand, (m.Member, m.Index)) and _KEPT.search(name)
         if _EXPECTED.search(name) or (is_kept and all(_KEPT.search(each) for each in names)):
             return name
     return next(filter(None, (_secret_in(each, code) for each in operands)), "")

@@ -83,7 +83,7 @@ def _is_plain(node: m.Node, code: Code) -> bool:
     """It gives the same each time, and the tree holds all that tells it from another."""
     return not any(
         (isinstance(each, m.Call) and not measured(each, code))
-        or isinstance(each, m.Assign | m.Await | m.Opaque)
+        or isinstance(each, (m.Assign, m.Await, m.Opaque))
         or getattr(each, "operator", "") == "slice"
         or getattr(each, "variant", None)
         for each in code.module.subtree(node)
@@ -93,7 +93,7 @@ def _is_plain(node: m.Node, code: Code) -> bool:
 def _foregone_choice(choice: m.Logical, code: Code) -> str | None:
     match choice:
         case m.Logical("or", [m.Compare(("==",)), *_, m.Literal(value)]) if value:
-            if isinstance(choice.parent, m.Branch | m.Conditional):
+            if isinstance(choice.parent, (m.Branch, m.Conditional)):
                 return "the constant after `or` is always true"
     clash = {"or": ("!=",), "and": ("==",)}.get(choice.operator)
     for first, second in combinations(choice.operands[:_NEAREST], 2):

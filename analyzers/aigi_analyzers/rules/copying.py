@@ -74,7 +74,7 @@ def _lengthens_text(assign: m.Assign, code: Code) -> bool:
 
 def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
     def is_target(node: m.Node) -> bool:
-        return isinstance(node, m.Name | m.Member) and written(node) == written(target)
+        return isinstance(node, (m.Name, m.Member)) and written(node) == written(target)
 
     match value:
         case m.Collection(kind, items) if len(items) > 1:

@@ -78,7 +78,7 @@ def _silences_a_list(attempt: m.Try, code: Code) -> bool:
 
 def _ignored(place: m.Node, body: list[m.Node], code: Code) -> Iterator[Fault]:
     steps = [each.value if isinstance(each, m.Return) else each for each in body]
-    acts = [s for s in steps if s and not isinstance(s, m.Placeholder | m.Jump | m.Literal)]
+    acts = [s for s in steps if s and not isinstance(s, (m.Placeholder, m.Jump, m.Literal))]
     acts = [s for s in acts if code.is_log(s) or s not in body or not is_filler(s, code)]
     gives_verdict = any(isinstance(s, m.Literal) and s.value is not None for s in steps)
     if gives_verdict and not acts:

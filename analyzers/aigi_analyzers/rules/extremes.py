@@ -63,11 +63,11 @@ def _always_runs(node: m.Node, code: Code) -> bool:
     """With no test before it, and no loop or handler around it but those that start with it."""
     inner = (each for each in node.ancestors() if each.unit is node.unit and each.parent)
     is_held = any(
-        isinstance(each, m.Try | m.Lambda | m.Case)
+        isinstance(each, (m.Try, m.Lambda, m.Case))
         or (isinstance(each, m.Loop) and not (each.iterable and each.iterable.contains(node)))
         for each in inner
     )
-    exits = (n for n in code.module.own(node.unit) if isinstance(n, m.Return | m.Throw))
+    exits = (n for n in code.module.own(node.unit) if isinstance(n, (m.Return, m.Throw)))
     is_cut_off = any(each.order + each.size <= node.order for each in exits)
     return not (is_held or is_cut_off) and next(code.flow.conditions(node), None) is None
 

@@ -113,7 +113,7 @@ def _files_read_again(code: Code) -> Iterator[Fault]:
         loop = data_loop(call, code)
         if loop is None or not call.arguments or varies_in(call.arguments[0], loop, code):
             continue
-        is_named = isinstance(call.arguments[0], m.Name | m.Literal)
+        is_named = isinstance(call.arguments[0], (m.Name, m.Literal))
         if is_named and not is_paced(loop, code) and call.unit not in writing:
             yield Fault(call, f"`{written(call)}` reads the same file in every round of a loop")
 

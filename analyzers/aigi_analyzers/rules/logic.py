@@ -111,7 +111,7 @@ def discarded_result(code: Code) -> Iterator[Fault]:
             if _only_computes(call, code) and not _is_shown_or_tried(call, code):
                 message = f"the result of `{written(call)}` is thrown away"
                 yield Fault(call, message, confidence="medium")
-        elif isinstance(call.parent, m.Return | m.Assign) and _gives_nothing(call, code):
+        elif isinstance(call.parent, (m.Return, m.Assign)) and _gives_nothing(call, code):
             yield Fault(call, f"`{written(call)}` returns nothing, and its result is kept")
     for node in (*code.module.every(m.Compare), *code.module.every(m.Operator)):
         is_idle = getattr(node, "operators", ()) in (("==",), ("!=",)) or _is_arithmetic(node, code)

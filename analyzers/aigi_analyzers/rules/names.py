@@ -89,7 +89,7 @@ def may_be_unset(use: m.Name, code: Code) -> bool:
         ):
             return False
     return any(
-        not each.contains(use) and isinstance(each, m.If | m.Try)
+        not each.contains(use) and isinstance(each, (m.If, m.Try))
         for each in bindings[0].ancestors()
     )
 
@@ -103,7 +103,7 @@ def _may_always_set(node: m.Node) -> bool:
                 for b in (otherwise, *(e.body for e in branches[1:]))
                 if b and not any(isinstance(s, m.Assign) for s in b)
             )
-    return isinstance(node, m.Loop | m.Switch | m.Scoped)
+    return isinstance(node, (m.Loop, m.Switch, m.Scoped))
 
 
 def _tested_names(place: m.Node, code: Code) -> set[str]:

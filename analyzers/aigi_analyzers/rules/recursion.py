@@ -72,7 +72,7 @@ def _is_pure(unit: m.Function, known: Inference) -> bool:
 
 def _steps(call: m.Call, known: Inference) -> bool:
     """Only numbers and suffixes change, so two paths can arrive at the same case."""
-    changed = [each for each in call.arguments if not isinstance(each, m.Name | m.Literal)]
+    changed = [each for each in call.arguments if not isinstance(each, (m.Name, m.Literal))]
     if any(
         known.value(each).kind in ("list", "text") and not _is_slice(each, known)
         for each in changed

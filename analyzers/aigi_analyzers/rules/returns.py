@@ -79,7 +79,7 @@ def _may_forget(body: list[m.Node], code: Code) -> bool:
 
 def _is_an_answer(result: m.Node) -> bool:
     """`return None` shows that nothing is an answer too, and `return send(x)` may only leave."""
-    return not isinstance(result, m.Call | m.Await) and constant_of(result) is not None
+    return not isinstance(result, (m.Call, m.Await)) and constant_of(result) is not None
 
 
 def _shown_results(unit: m.Function, code: Code) -> list[object]:

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from inspect import cleandoc
 from textwrap import dedent
 from typing import Literal, TypedDict, Unpack
 
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Confidence, Dimension, Severity, Step
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
 _EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Fault:
     node: Node
     message: str
@@ -32,7 +32,7 @@ class Fault:
 Finder = Callable[[Code], Iterable[Fault]]
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Example:
     is_bad: bool
     file_name: str
@@ -48,7 +48,7 @@ class _Traits(TypedDict, total=False):
     cwe: int
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Rule:
     name: str
     dimension: Dimension

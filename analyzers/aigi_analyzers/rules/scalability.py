@@ -145,7 +145,7 @@ def unbounded_fan_out(code: Code) -> Iterator[Fault]:
         tasks = call.arguments[0] if call.arguments else call
         tasks = code.names.value(tasks.operands[0] if isinstance(tasks, m.Operator) else tasks)
         loop = tasks.items[0] if isinstance(tasks, m.Collection) and tasks.items else tasks
-        items = items_of(loop, code) if isinstance(loop, m.Loop | m.Call) else None
+        items = items_of(loop, code) if isinstance(loop, (m.Loop, m.Call)) else None
         if items is None:
             continue
         origin = code.names.value(items)

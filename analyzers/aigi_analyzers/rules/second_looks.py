@@ -40,7 +40,7 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
     if source.context is not None or (finding.engine == "rules" and _may_be_global(finding, code)):
         return replace(finding, severity="medium", confidence="medium")
     # Behind a test, as of the platform or the version, it may never be looked up.
-    is_guarded = any(isinstance(each, m.If | m.Try) for each in statement.ancestors())
+    is_guarded = any(isinstance(each, (m.If, m.Try)) for each in statement.ancestors())
     is_probe = provision_for(statement, ("NameError",), code) is not None
     return replace(
         finding, will_fail=not (is_probe or (is_guarded and statement.unit.parent is None))

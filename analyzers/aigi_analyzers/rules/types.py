@@ -89,7 +89,7 @@ def _holds_numbers(items: m.Node, code: Code, steps: int = 6) -> bool:
             )
             lists = (each for holder in given for each in example_values(holder, code))
             shown = [item for each in lists if isinstance(each, list) for item in each]
-            return bool(shown) and all(isinstance(item, int | float) for item in shown)
+            return bool(shown) and all(isinstance(item, (int, float)) for item in shown)
     return False
 
 

@@ -1,9 +1,9 @@
 """How data passes through a unit, in terms that other units can be linked to."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.records import record
 
 Root = Literal[
     "remote", "keyboard", "request", "setting", "random", "unknown", "caller", "demonstration",
@@ -105,7 +105,7 @@ class Route(NamedTuple):
     shape: int
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class UnitFlow:
     key: int = 0
     """Tells it from the source's other units, however those are renumbered."""

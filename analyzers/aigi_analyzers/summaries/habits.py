@@ -1,7 +1,8 @@
 """What a unit does that is a fault only in the way that some caller uses it."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from aigi_analyzers.records import record
 
 
 class Spot(NamedTuple):
@@ -32,7 +33,7 @@ class Passed(NamedTuple):
     """How it is written, if it is long and the same in every round of the loop around the call."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Handover:
     callee: str
     is_local: bool
@@ -55,7 +56,7 @@ class Series(NamedTuple):
     spot: Spot
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Habits:
     searches: frozenset[Search] = frozenset()
     searches_shared: str = ""

@@ -4,17 +4,17 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.outline import Outline, Slot
 
 _CAST_TO_ANY = re.compile(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Document:
     parts: Mapping[Source, Outline]
     imported: Mapping[str, str]

@@ -3,12 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
+from aigi_analyzers.records import record
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _ANY = re.compile(rb"\bAny\b")
@@ -17,7 +17,7 @@ _ONLY_ANY = re.compile(rb"\W*(?:\w+\.)?Any\W*")
 _UNTOLD = ": __untold__"
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Slot:
     """The bytes where an annotation stands, or could stand."""
 
@@ -30,7 +30,7 @@ class Slot:
     is_vague: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Outline:
     slots: tuple[Slot, ...]
     definitions: frozenset[str]
@@ -42,7 +42,7 @@ def outline_of(tree: ast.Module, code: Code) -> Outline:
     definitions = (
         each.name
         for each in code.module.own(code.module.root)
-        if isinstance(each, m.Function | m.Class | m.Name)
+        if isinstance(each, (m.Function, m.Class, m.Name))
         and getattr(each, "use", "") != "read"
         and code.flow.statement_of(each).parent is code.module.root
     )
@@ -56,7 +56,7 @@ def _calls(code: Code) -> Iterator[tuple[str, tuple[str | None, ...]]]:
         if isinstance(call.callee, m.Name) and call.callee.name != call.unit.name:
             values = [constant_of(code.names.value(each)) for each in call.arguments]
             # A call in a `try` or a `with` may be a test of what bad input does.
-            is_fenced = any(isinstance(each, m.Try | m.Scoped) for each in call.ancestors())
+            is_fenced = any(isinstance(each, (m.Try, m.Scoped)) for each in call.ancestors())
             is_spread = any(
                 isinstance(each, m.Operator) and each.operator == "spread"
                 for each in call.arguments

@@ -74,7 +74,7 @@ def _is_settled(node: m.Node, code: Code) -> bool:
             return not is_default and is_sum and not any(isinstance(h, m.Loop) for h in holders)
         case m.Call(m.Member(_, "get" | "pop")):
             return False
-    return not isinstance(value, m.Index | m.Member | m.Conditional | m.Logical)
+    return not isinstance(value, (m.Index, m.Member, m.Conditional, m.Logical))
 
 
 def starts_as_none(on_line: Sequence[m.Node], code: Code) -> bool:
@@ -85,7 +85,7 @@ def starts_as_none(on_line: Sequence[m.Node], code: Code) -> bool:
             for each in code.names.bindings(node)[:_MOST_BINDINGS]
         )
         is_field = isinstance(node, m.Member) and (
-            code.names.is_receiver(node.owner) or isinstance(node.parent, m.Member | m.Index)
+            code.names.is_receiver(node.owner) or isinstance(node.parent, (m.Member, m.Index))
         )
         if is_shared or is_field:
             return True

@@ -1,14 +1,14 @@
 """What each of ty's remarks is worth. Its stubs are stricter than Python, and its unions guess."""
 
 import re
-from dataclasses import dataclass
 
 from aigi_analyzers.engines import Remark
+from aigi_analyzers.records import record
 from aigi_analyzers.rules import conditions, contracts, edge_cases, logic, names, types
 from aigi_analyzers.rules.rule import Rule
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Verdict:
     rule: Rule
     errors: tuple[str, ...] = ()

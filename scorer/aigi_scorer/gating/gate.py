@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import SEVERITIES
 from aigi_analyzers.rules.syntax import NOT_ANALYSED
 from aigi_scorer.errors import ScorerError
@@ -20,7 +20,7 @@ from aigi_scorer.scoring.checking import card_of
 from aigi_scorer.scoring.scorecard import Scorecard
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Gate:
     fail_on: str = "high"
     fail_under: float | None = None
@@ -36,7 +36,7 @@ class Gate:
             raise ScorerError(f"--fail-under must be from 0 to 100, not {self.fail_under:g}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Gated:
     gate: Gate
     project: Project

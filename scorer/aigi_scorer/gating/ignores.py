@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages import parse
 from aigi_analyzers.module import Comment, Module
+from aigi_analyzers.records import record
 from aigi_analyzers.rules import RULES, rule_for
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry
@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aig
 _ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Ignore:
     marker: str
     source: int
@@ -32,7 +32,7 @@ class Ignore:
     """Why one of ours cannot be honoured."""
 
 
-@dataclass(frozen=True)
+@record()
 class Ignored:
     charges: dict[Charge, Ignore]
     stale: list[Ignore]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.identify import language_of_path
 
 _TOOL_OUTPUT = re.compile(r"[.-](?:min|bundle)\.[cm]?js$|_pb2(?:_grpc)?\.pyi?$")
@@ -40,7 +40,7 @@ _MINIFIED_LINE = 300
 _MINIFIED_SIZE = 2_000
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Alibi:
     reason: str
     is_claim: bool

@@ -3,16 +3,16 @@
 import os
 import subprocess
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
+from aigi_analyzers.records import record
 from aigi_scorer.errors import ScorerError
 
 _DEEPEN = "fetch the history first: `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
 _SUBMODULE = "160000"
 
 
-@dataclass(frozen=True)
+@record()
 class Repository:
     top: Path
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.mentions import Mention, mentions_in
@@ -33,7 +34,7 @@ _ADVICE = re.compile(
 _RATINGS = ("severity", "priority", "former")
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class IssueBody:
     ratings: dict[str, Severity | None] = field(default_factory=dict)
     located: list[Mention] = field(default_factory=list)

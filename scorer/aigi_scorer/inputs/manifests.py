@@ -6,9 +6,9 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.project import Project, parsed_toml
 
@@ -22,7 +22,7 @@ _NUGET = r"""(?:<PackageReference Include|<Project Sdk)="([\w.]+)"(?: Version="(
 _Listed = Iterator[tuple[str, Any]]
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Declared:
     package: str
     version: str | None

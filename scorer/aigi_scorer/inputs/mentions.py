@@ -1,9 +1,9 @@
 """The files that a markdown text links to or mentions."""
 
 import re
-from dataclasses import dataclass
 from urllib.parse import unquote
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.markdown.scanner import prose_lines
 from aigi_scorer.inputs.paths import as_path, paths_in
 
@@ -25,7 +25,7 @@ _IN_WORDS = re.compile(
 _WORDS_BEFORE = re.compile(rf"(?:lines?|l[ií]neas?) ({_NUMBERS}) (?:of|in|de) [`*]{{0,3}}$", re.I)
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Mention:
     path: str
     """As written, with forward slashes. It may not exist, or may lead out of the project."""

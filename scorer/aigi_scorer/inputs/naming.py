@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.identify import language_of_path, language_of_tag
 from aigi_scorer.inputs.paths import as_path, paths_in
 
@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
 _EDGES = " \t:*\"'-=─━═/>"
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Info:
     """What a fence's info string says."""
 

@@ -1,14 +1,14 @@
 """One file or code block, as the rest of the scorer sees it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Form
 
 Witness = Literal["content", "shebang", "path", "tag", "prose"]
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Claim:
     """One witness's word on a piece's language."""
 
@@ -16,7 +16,7 @@ class Claim:
     language: str
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Replacement:
     """One change that an edit block asks for, unmended."""
 
@@ -24,7 +24,7 @@ class Replacement:
     new: str
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Host:
     """The page or component around a script."""
 
@@ -38,7 +38,7 @@ class Host:
     """Those that it defines itself."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Piece:
     path: str
     """The file that the user gave."""

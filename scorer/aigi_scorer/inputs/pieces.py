@@ -1,8 +1,9 @@
 """From a block's lines to the pieces that get scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Form
 from aigi_scorer.inputs import content, naming
 from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
@@ -20,7 +21,7 @@ from aigi_scorer.inputs.verdict import settle
 _PAGES = ("html", "markdown", "vue", "svelte", "php")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Frame:
     """What surrounds a block's lines."""
 

@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from aigi_analyzers.records import record
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.settings import Settings, settings_from
@@ -18,7 +18,7 @@ _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
 _OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
 
 
-@dataclass(frozen=True)
+@record()
 class Project:
     root: Path
     settings: Settings

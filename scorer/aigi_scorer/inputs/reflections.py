@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Severity
 from aigi_scorer.inputs.issue_bodies import HEADING, read_body
 from aigi_scorer.inputs.markdown.block import Block
@@ -21,7 +22,7 @@ _SETTLED = re.compile(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao
 _BELOW_HEADINGS = 7
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Issue:
     title: str
     line: int
@@ -31,7 +32,7 @@ class Issue:
     """The code that the issue quotes as it stands, never the recommended fix."""
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class _Section:
     title: str
     line: int

@@ -1,8 +1,8 @@
 """Split a layer's responses file at its response headings."""
 
 import re
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.markdown.scanner import prose_lines
 
 _LAYER_ID = r"LS\d{1,4}(?:[_.-][A-Za-z]{0,3}\d{1,4}[a-z]?)+"
@@ -18,7 +18,7 @@ _HEADING = re.compile(
 _NO_LEVEL = 7
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Response:
     id: str | None
     title: str
@@ -27,7 +27,7 @@ class Response:
     """The last line, counted in."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class _Heading:
     line: int
     level: int

@@ -1,15 +1,15 @@
 """What a block's tag, name, first line and caption say of its language."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import language_of_path, language_of_prose, language_of_shebang
 from aigi_scorer.inputs.mending.lines import Edit
 from aigi_scorer.inputs.piece import Claim, Witness
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Testimony:
     name: str | None
     """The file name that the answer attaches to the block."""

@@ -1,9 +1,10 @@
 """What keeps a layer from proceeding, whatever its scores. A person may waive one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.syntax import UNVERIFIED_SYNTAX
@@ -19,7 +20,7 @@ from aigi_scorer.settings import Settings, Waiver, nearest
 _KINDS = ("stubbed", "weak-dimension", "reflection")
 
 
-@dataclass(frozen=True)
+@record()
 class Blocker:
     kind: str
     message: str

@@ -1,8 +1,8 @@
 """Like-for-like gain: only faults that were fixed count, and adding code earns nothing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Dimension
 from aigi_scorer.loop.credit import Credit
 from aigi_scorer.loop.matching import Matching, matching
@@ -12,7 +12,7 @@ from aigi_scorer.scoring.curve import Account, Debt, weighted_mean
 from aigi_scorer.scoring.scorecard import Scores, in_full
 
 
-@dataclass(frozen=True)
+@record()
 class Comparison:
     against: str
     before: Scores

@@ -1,13 +1,14 @@
 """Go on or stop. The first rule that matches wins, and it says why in the layer's own numbers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from aigi_analyzers.records import record
 from aigi_scorer._printing import counted
 from aigi_scorer.loop.comparison import Comparison
 from aigi_scorer.settings import Settings
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Standing:
     """All that the decision rests on."""
 
@@ -30,7 +31,7 @@ class Standing:
         return self.comparison.gain if self.comparison else None
 
 
-@dataclass(frozen=True)
+@record()
 class Decision:
     proceeds: bool
     reason: str

@@ -1,8 +1,9 @@
 """Apply an edit block to the code that it was written against."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import SCAFFOLD, Limits
 from aigi_scorer.inputs.pairs import before_of
@@ -11,7 +12,7 @@ from aigi_scorer.scoring.entries import Entry, entries_beside
 from aigi_scorer.scoring.revising import without
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class _Line:
     text: str
     place: tuple[str, int]

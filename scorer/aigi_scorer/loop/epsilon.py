@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.settings import Settings
 
 _SMALL_CODEBASE = 100
 
 
-@dataclass(frozen=True)
+@record()
 class Adjustment:
     factor: str
     epsilon: float
@@ -17,7 +17,7 @@ class Adjustment:
     reason: str
 
 
-@dataclass(frozen=True)
+@record()
 class Epsilon:
     adjustments: tuple[Adjustment, ...]
     is_stalled: bool

@@ -1,8 +1,9 @@
 """One layer's code against the layers before it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from aigi_analyzers.records import record
 from aigi_scorer.loop.blockers import Blocker, blockers_of
 from aigi_scorer.loop.comparison import Comparison, compare
 from aigi_scorer.loop.decision import Decision, Standing, decide
@@ -21,7 +22,7 @@ from aigi_scorer.scoring.trust import Trust, trust_in
 _LEAST_INSTRUCTIONS = 4
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Judgement:
     card: Scorecard
     snapshot: Snapshot | None

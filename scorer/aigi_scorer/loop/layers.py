@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from aigi_analyzers.records import record
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under
@@ -21,7 +21,7 @@ _COPY = re.compile(r"(?:[ _-]+copy(?: \d+)?| \(\d+\))(?=\.\w+$)", re.IGNORECASE)
 _WORK = ("response", "reflection", "scores")
 
 
-@dataclass(frozen=True)
+@record()
 class Layer:
     name: str
     number: int

@@ -1,9 +1,10 @@
 """The latest version of every file seen since the last "proceed"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
 from aigi_scorer.inputs.identify import CONFIGURATION, PAGES
 from aigi_scorer.inputs.links import Links
@@ -16,7 +17,7 @@ from aigi_scorer.scoring.entries import Entry, entries_beside
 from aigi_scorer.scoring.revising import latest_versions
 
 
-@dataclass(frozen=True)
+@record()
 class Ledger:
     entries: tuple[Entry, ...] = ()
     unscored: tuple[Entry, ...] = ()

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
+from aigi_analyzers.records import record
 from aigi_scorer.loop.snapshot import TOP_LEVEL, FileState, Snapshot, UnitState
 from aigi_scorer.loop.superseding import known_as
 
@@ -14,7 +14,7 @@ Pairs = dict[int, int]
 """From an index on the older side to one on the newer."""
 
 
-@dataclass(frozen=True)
+@record()
 class Matching:
     files: Pairs
     """Several older files may have become one."""

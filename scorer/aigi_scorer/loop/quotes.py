@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.scoring.entries import Entry
 
@@ -21,14 +21,14 @@ _TELLING = re.compile(r"\w.*\w")
 _SHORTEST = 6
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Span:
     source: int
     lines: tuple[int, int] | None
     """In the source's own text. None for all of it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Sighting:
     share: float
     """Of the quote's lines, in the source that has most of them."""

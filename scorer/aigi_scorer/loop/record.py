@@ -1,17 +1,18 @@
 """What is remembered of one layer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from hashlib import sha256
 from typing import Any
 
+from aigi_analyzers.records import record
 from aigi_scorer.loop.scope import Origin
 from aigi_scorer.loop.snapshot import Snapshot
 
 FORMAT = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Record:
     layer: str
     scoring_version: str

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from aigi_analyzers.records import record
 from aigi_analyzers.rules import structure, testability
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer._masking import masked_by_sight
@@ -33,7 +34,7 @@ _VAGUE = frozenset("code function call module result not per item mode time hard
 _BROAD = (structure.COMPLEX_FUNCTION, structure.DUPLICATE_CODE, testability.UNTESTED_CODE)
 
 
-@dataclass(frozen=True)
+@record()
 class Review:
     issue: Issue
     path: str

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Literal
 
+from aigi_analyzers.records import record
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import read_answer
 from aigi_scorer.inputs.files import unreadable
@@ -24,7 +25,7 @@ from aigi_scorer.scoring.work import Work, work_in, work_in_file
 Origin = Literal["files", "responses", "reflection", "ledger", "project", "none"]
 
 
-@dataclass(frozen=True)
+@record()
 class Answer:
     """One responses file."""
 
@@ -38,7 +39,7 @@ class Answer:
         return f"{self.path}:{start}"
 
 
-@dataclass(frozen=True)
+@record()
 class Scope:
     origin: Origin
     files: tuple[str, ...] = ()

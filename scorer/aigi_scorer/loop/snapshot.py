@@ -1,10 +1,11 @@
 """What later layers need to know of a layer's code, once that code is gone."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import DIMENSIONS, Dimension
 from aigi_scorer.scoring.basis import Basis, Rank, basis_of
 from aigi_scorer.scoring.curve import Account, Debt
@@ -48,7 +49,7 @@ class ChargeState(NamedTuple):
     debt: Debt
 
 
-@dataclass(frozen=True)
+@record()
 class Snapshot:
     substance: int
     basis: Basis

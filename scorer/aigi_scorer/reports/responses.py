@@ -1,8 +1,8 @@
 """A layer's responses: their metrics, and how far each can be trusted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.aggregation import ConfidenceScore, identify_low_performers
 from aigi_scorer.loop.judging import Judgement
 from aigi_scorer.loop.run import Scored
@@ -10,7 +10,7 @@ from aigi_scorer.reports.document import Document
 from aigi_scorer.scoring.measures import measures_of
 
 
-@dataclass(frozen=True)
+@record()
 class Shown:
     key: str
     """Its key under `detailed_metrics`."""

@@ -1,9 +1,9 @@
 """What some sources are measured on, and how much code stands behind each dimension."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from enum import IntEnum
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import DIMENSIONS, Dimension
 
 
@@ -21,7 +21,7 @@ Part = tuple[Rank, Iterable[Dimension]]
 """A source, and the dimensions that it is measured on."""
 
 
-@dataclass(frozen=True)
+@record()
 class Basis:
     substance: Mapping[Dimension, int]
     """For each dimension that is measured."""

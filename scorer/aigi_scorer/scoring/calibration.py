@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from aigi_analyzers.records import record
 
 FILE = Path(__file__).with_name("calibration.json")
 
 
-@dataclass(frozen=True)
+@record()
 class Scale:
     free: float
     step: float
@@ -18,7 +19,7 @@ class Scale:
         return max(0.0, value - self.free) / self.step
 
 
-@dataclass(frozen=True)
+@record()
 class Calibration:
     version: int
     half_debt: float

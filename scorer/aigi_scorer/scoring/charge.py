@@ -1,14 +1,13 @@
 """A finding with its debt."""
 
-from dataclasses import dataclass
-
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.rule import Rule
 from aigi_scorer.scoring.curve import Debt
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record(eq=False)
 class Charge:
     source: int
     """An index into the analysed entries."""

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
+from aigi_analyzers.records import record
 from aigi_analyzers.results import DIMENSIONS, Dimension, Severity
 from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
@@ -14,7 +14,7 @@ _Amounts = dict[Dimension, list[float]]
 SCORE_NAMES = ("overall", *DIMENSIONS)
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Debt:
     dimension: Dimension
     amount: float

@@ -2,13 +2,14 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from aigi_analyzers.analysis import analyse, failure
 from aigi_analyzers.configuration import kind_of, scan
 from aigi_analyzers.engines import EngineError, lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Dimension, FileFacts
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_scorer.inputs.identify import (
@@ -21,7 +22,7 @@ from aigi_scorer.inputs.identify import (
 from aigi_scorer.inputs.piece import Piece
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Entry:
     piece: Piece
     facts: FileFacts | None

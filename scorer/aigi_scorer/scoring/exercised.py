@@ -1,9 +1,8 @@
 """What tests ran of one unit: by a report where one fits, and else by the estimate."""
 
-from dataclasses import dataclass
-
 from aigi_analyzers.project import Place
 from aigi_analyzers.project.reach import UnitReach
+from aigi_analyzers.records import record
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.paths import Way
 from aigi_scorer.inputs.coverage import FileCoverage
@@ -12,7 +11,7 @@ from aigi_scorer.scoring.program import Program
 _BRANCHES = ("branch", "guard")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Exercised:
     lines: frozenset[int]
     branches: tuple[int, int] | None

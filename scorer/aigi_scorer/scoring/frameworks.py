@@ -1,10 +1,11 @@
 """The frameworks and test runners that we know, and the modules that give each away."""
 
 import re
-from dataclasses import dataclass
+
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True)
+@record()
 class Framework:
     name: str
     category: str

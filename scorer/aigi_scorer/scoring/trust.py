@@ -1,10 +1,10 @@
 """How far the scores can be trusted: each response's confidence, and their aggregate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.records import record
 from aigi_analyzers.results import DIMENSIONS, FileFacts
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
@@ -13,7 +13,7 @@ from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 
 
-@dataclass(frozen=True)
+@record()
 class Trust:
     ratings: dict[str, Rating]
     """By response. One with no program in it has none."""

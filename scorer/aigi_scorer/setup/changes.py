@@ -5,12 +5,12 @@ import json
 import os
 import re
 import stat
-from dataclasses import dataclass
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from aigi_analyzers.records import record
 from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._storage import write_output
 from aigi_scorer.errors import ScorerError
@@ -20,7 +20,7 @@ _BEGIN, _END = "<!-- aigi-scorer: begin -->", "<!-- aigi-scorer: end -->"
 _SECTION = re.compile(f"{_BEGIN}.*?{_END}", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@record()
 class Change:
     name: str
     old: str | None

@@ -3,8 +3,8 @@
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer._version import __version__
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.setup.changes import Change, Document, text_of
@@ -39,7 +39,7 @@ jobs:
 """
 
 
-@dataclass(frozen=True)
+@record()
 class Origin:
     """A git repository to install us from."""
 

@@ -1,7 +1,6 @@
 """What the tables say of one called name, looked up once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import Literal
@@ -9,6 +8,7 @@ from typing import Literal
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
+from aigi_analyzers.records import record
 from aigi_analyzers.summaries.flow import Strand
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 
@@ -29,7 +29,7 @@ _IN_A_PAGE = NEED_OBJECTS | {"path", "request", "regex"}
 RESOLVED = "resolved"
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Role:
     sinks: tuple[Sink, ...]
     source: Strand | None

@@ -1,7 +1,7 @@
 """The state of the walk: the variables, and what has been noted of the unit at hand."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 from zlib import crc32
 
@@ -11,6 +11,7 @@ from aigi_analyzers.facts.substance import statement_shape
 from aigi_analyzers.facts.taint.roles import methods_of
 from aigi_analyzers.facts.taint.scopes import Changes, Scopes
 from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.records import record
 from aigi_analyzers.summaries.flow import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
 from aigi_analyzers.summaries.strands import FIXED, UNKNOWN, selected
 
@@ -19,7 +20,7 @@ _MOST_VISITS = 4
 _LARGEST_REPEAT = 40
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class Frame:
     """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
 
@@ -42,7 +43,7 @@ class Frame:
     loops: int = 0
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class Operands:
     """The values of a call's object, arguments and keywords, and of what its callbacks return."""
 

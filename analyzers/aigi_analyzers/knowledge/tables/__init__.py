@@ -1,6 +1,6 @@
 """The tables that a language fills in. What it leaves empty, it does not have."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
 from aigi_analyzers.knowledge.tables.commands import Commands
@@ -10,9 +10,10 @@ from aigi_analyzers.knowledge.tables.memory import Memory
 from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.knowledge.tables.security import Security
 from aigi_analyzers.knowledge.tables.testing import Testing
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Knowledge:
     naming: Naming = field(default_factory=Naming)
     security: Security = field(default_factory=Security)

@@ -1,12 +1,13 @@
 """What library calls do, and how they fail."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.values import Values
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Behaviour:
     values: Values = field(default_factory=Values)
     exits: Patterns = NOTHING

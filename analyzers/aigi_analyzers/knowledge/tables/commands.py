@@ -1,11 +1,10 @@
 """What the programs that a script starts do."""
 
-from dataclasses import dataclass
-
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True)
+@record()
 class Usage:
     """A way of starting some programs."""
 
@@ -14,7 +13,7 @@ class Usage:
     """A regular expression over the arguments, each of which has a space before and after it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Commands:
     calls_are_commands: bool = False
     """A call starts a program, and its arguments are that program's words."""

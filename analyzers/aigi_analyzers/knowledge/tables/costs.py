@@ -1,16 +1,17 @@
 """What library calls cost in time and resources."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.operations import Operations
+from aigi_analyzers.records import record
 
 Container = Literal["list", "set", "map", "text"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Costs:
     operations: Operations = field(default_factory=Operations)
     containers: Mapping[Container, Patterns] = field(default_factory=dict)

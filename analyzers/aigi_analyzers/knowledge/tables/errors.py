@@ -1,11 +1,10 @@
 """Errors that are values, and the calls that give them."""
 
-from dataclasses import dataclass
-
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Errors:
     """An error is a call's last or only result."""
 

@@ -1,12 +1,13 @@
 """Memory that the program manages itself: what writes to it unchecked, and what frees it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Memory:
     """The front end supplies the rest, as keywords of a call.
 

@@ -1,10 +1,11 @@
 """Where outside data enters, where it does harm, and what makes it safe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.records import record
 
 Hazard = Literal[
     "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html",
@@ -16,7 +17,7 @@ OWNER = -2
 """In place of a position: the object whose method is called."""
 
 
-@dataclass(frozen=True)
+@record()
 class Sink:
     hazard: Hazard
     calls: Patterns
@@ -35,7 +36,7 @@ class Sink:
     """Where no type is declared, what it writes is sent as a page if it starts as one."""
 
 
-@dataclass(frozen=True)
+@record()
 class Filler:
     """A call that writes into an argument: its input, or else all the rest that it is given."""
 
@@ -46,7 +47,7 @@ class Filler:
     """It writes into every later argument too."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Inputs:
     """Each `Patterns` names values, so a call's result ends in `()`."""
 
@@ -70,7 +71,7 @@ class Inputs:
     weak_random: Patterns = NOTHING
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Routing:
     decorators: Patterns = NOTHING
     """Their function gets its parameters from a request."""
@@ -95,7 +96,7 @@ class Routing:
     injected_types: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Checks:
     validators: Mapping[Hazard | None, Patterns] = field(default_factory=dict)
     """Tests that hold only for a harmless value. None stands for every hazard."""
@@ -127,7 +128,7 @@ class Checks:
     """Middleware that starts a chain of checks on a named field."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Setting:
     """An option that weakens a protection when it has one of some values."""
 
@@ -137,7 +138,7 @@ class Setting:
     """The calls that it is an option of. None for anywhere."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Protections:
     tls_off: tuple[Setting, ...] = ()
     tls_bypasses: Patterns = NOTHING
@@ -163,7 +164,7 @@ class Protections:
     debug_on: tuple[Setting, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Security:
     inputs: Inputs = field(default_factory=Inputs)
     routing: Routing = field(default_factory=Routing)

@@ -1,10 +1,11 @@
 """The kinds of value that a language has built in, and what can be asked of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.records import record
 
 Kind = Literal[
     "nothing", "truth", "number", "fraction", "text", "character",
@@ -13,7 +14,7 @@ Kind = Literal[
 """A `record` is written in braces, a `fraction` comes of true division, a `view` lists keys."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Values:
     made_by: Mapping[Kind, Patterns] = field(default_factory=dict)
     """Library functions, by what they give."""

@@ -44,7 +44,7 @@ def _is_inexact(lower: Reader, operand: m.Node) -> bool:
 def _is_fraction(lower: Reader, node: m.Node) -> bool:
     match node:
         case m.Literal(value):
-            return isinstance(value, float | str)
+            return isinstance(value, (float, str))
         case m.Call(callee):
             return library_name(callee) in (*_FRACTIONS, "sqrt", "pow", "log")
     return lower.type_of(node).name in (*_FRACTIONS, "path")

@@ -67,7 +67,7 @@ def _fill(buffer: m.Node, value: m.Node, operator: str = "=") -> list[m.Node]:
     buffer = unwrapped(buffer)
     while isinstance(buffer, m.Operator) and buffer.operator == "+":
         buffer, operator = buffer.operands[0], "+"
-    is_place = isinstance(buffer, m.Name | m.Member | m.Index)
+    is_place = isinstance(buffer, (m.Name, m.Member, m.Index))
     return [stored(again(buffer), value, operator)] if is_place else []
 
 

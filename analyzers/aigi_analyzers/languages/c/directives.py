@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 from typing import NamedTuple
 
 from aigi_analyzers.languages.c.lexing import Edit, edited, masked, unmatched
+from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 
 _DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
@@ -25,7 +26,7 @@ class Directive(NamedTuple):
     end: int
 
 
-@dataclass
+@record(frozen=False)
 class Stripped:
     text: str = ""
     directives: list[Directive] = field(default_factory=list)

@@ -147,7 +147,7 @@ def _cast(lower: Reader, raw: Raw) -> m.Node:
 def _size(lower: Reader, raw: Raw) -> m.Node:
     """Its operand does not run. A variable in it is kept, since it is not unused."""
     value = lower.optional(raw, "value")
-    while isinstance(value, m.Index | m.Member):
+    while isinstance(value, (m.Index, m.Member)):
         value = value.owner
     is_variable = isinstance(value, m.Name) and value.name in lower.variables
     mention = [placed(m.Opaque("mention", [value]), raw)] if value and is_variable else []

@@ -30,6 +30,6 @@ def _read(lower: Reader, stream: m.Node, targets: list[m.Node], raw: Raw) -> m.N
         value: m.Node = method(again(stream), "extract", [], raw)
         if lower.type_of(target).is_number:
             value = call("to_number", [value], raw)
-        is_place = isinstance(target, m.Name | m.Member | m.Index) and library_name(target) != "ws"
+        is_place = isinstance(target, (m.Name, m.Member, m.Index)) and library_name(target) != "ws"
         reads.append(stored(target, value) if is_place else target)
     return m.Opaque("reads", reads)

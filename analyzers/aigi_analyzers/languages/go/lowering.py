@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import cast
 
 from tree_sitter import Node as Raw
@@ -14,6 +14,7 @@ from aigi_analyzers.languages.go.types import UNKNOWN, Type
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.module import Refusal
+from aigi_analyzers.records import record
 
 GoTable = dict[str, Callable[["GoLowering", Raw], m.Node]]
 _INERT = frozenset(
@@ -22,7 +23,7 @@ _INERT = frozenset(
 )
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class Variable:
     name: str
     """In the model."""
@@ -30,7 +31,7 @@ class Variable:
     is_used: bool = False
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class Frame:
     """Of the function that is being lowered."""
 

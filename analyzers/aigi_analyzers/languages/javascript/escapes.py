@@ -42,9 +42,9 @@ def escapes_in(root: Raw, offsets: Iterable[int]) -> list[TypeEscape]:
             ("cast", each, how) for each in (cast, outer) if each and (how := _unchecked(each))
         )
     return [
-        TypeEscape(kind, raw.start_point.row + 1, text, function)
+        TypeEscape(kind, raw.start_point.row + 1, text, offset)
         for kind, raw, text in sorted(dict.fromkeys(suspects), key=lambda each: each[1].start_byte)
-        if (function := _outermost_function(raw)) is not None
+        if (offset := _outermost_function(raw)) is not None
     ]
 
 

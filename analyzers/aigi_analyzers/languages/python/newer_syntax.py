@@ -73,9 +73,9 @@ class _Rewriter(cst.CSTTransformer):
 
     def _fields(self, parts: Sequence[cst.CSTNode], *, raw: bool) -> Iterator[str]:
         for part in parts:
-            if isinstance(part, cst.FormattedStringText | cst.TemplatedStringText):
+            if isinstance(part, (cst.FormattedStringText, cst.TemplatedStringText)):
                 yield repr(_unescape(part.value, raw=raw)) + "\n" * part.value.count("\n")
-            elif isinstance(part, cst.FormattedStringExpression | cst.TemplatedStringExpression):
+            elif isinstance(part, (cst.FormattedStringExpression, cst.TemplatedStringExpression)):
                 expression = cast(cst.CSTNode, part.expression.visit(self))
                 specification = ",".join(self._fields(part.format_spec or (), raw=raw))
                 yield f"[({_PRINTER.code_for_node(expression)}),{specification}]"

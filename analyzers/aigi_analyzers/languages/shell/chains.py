@@ -4,7 +4,7 @@ The grammar hangs a redirection on all that stands before it, and puts what foll
 here-document inside it. So a chain is first laid out flat, and then grouped as the shell does.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tree_sitter import Node as Raw
 
@@ -16,13 +16,14 @@ from aigi_analyzers.languages.shell.script import Script, call, keyword
 from aigi_analyzers.languages.shell.streams import as_one, divert, fed, output_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed
 from aigi_analyzers.languages.treesitter.expressions import combined
+from aigi_analyzers.records import record
 
 CHAINS = ("list", "pipeline", "redirected_statement", "negated_command", "command")
 _JOINTS = ("&&", "||", "|", "|&")
 _EXPRESSIONS = (m.Call, m.Literal, m.Logical, m.Operator, m.Compare, m.Placeholder)
 
 
-@dataclass
+@record(frozen=False)
 class _Stage:
     joint: str = ""
     """What ties it to the stage before."""

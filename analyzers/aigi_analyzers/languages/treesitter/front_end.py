@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from tree_sitter import Node as Raw
 
@@ -17,6 +16,7 @@ from aigi_analyzers.languages.treesitter.parsing import (
     comments_in,
 )
 from aigi_analyzers.module import Module
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits, Source
 
 
@@ -28,7 +28,7 @@ def fault_by_brackets(root: Raw, _source: Source) -> ParseFault | None:
     return fault
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class FrontEnd:
     readings: Callable[[Source], Iterable[tuple[Grammar, str]]]
     """Grammars and texts to try in turn. A text may be eased, but must keep its lines."""

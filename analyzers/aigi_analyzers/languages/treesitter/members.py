@@ -30,7 +30,7 @@ def member_of_receiver(name: str, line: int) -> m.Member:
 
 
 def _is_spelled(node: m.Node) -> bool:
-    return isinstance(node, m.Name | m.Literal)
+    return isinstance(node, (m.Name, m.Literal))
 
 
 def _members_of(owner: m.Class) -> Iterator[str]:
@@ -50,7 +50,7 @@ def _locals_of(function: m.Function) -> Iterator[str]:
         node = pending.pop()
         if isinstance(node, m.Name) and node.use == "declare":
             yield node.name
-        elif not isinstance(node, m.Function | m.Class):
+        elif not isinstance(node, (m.Function, m.Class)):
             pending += children_of(node)
 
 

@@ -32,7 +32,7 @@ def field(name: str, value: m.Node | None, kind: str | None, raw: Raw, *, is_fin
     target = member_of_receiver(name, raw.start_point.row + 1)
     assign = m.Assign([target], value and named(value, name), annotation=kind, constant=is_final)
     placed(assign, raw)
-    if value is None or isinstance(value, m.Function | m.Literal):
+    if value is None or isinstance(value, (m.Function, m.Literal)):
         return assign
     return placed(m.Function(f"<{name}>", body=[assign], kind="initialiser"), raw)
 
@@ -94,7 +94,7 @@ def arm_result(value: m.Node) -> list[m.Node]:
 
 def ended(body: list[m.Node], line: int) -> list[m.Node]:
     """An arm that does not run on into the next."""
-    is_left = bool(body) and isinstance(body[-1], m.Return | m.Throw | m.Jump)
+    is_left = bool(body) and isinstance(body[-1], (m.Return, m.Throw, m.Jump))
     return body if is_left else [*body, at(m.Jump("break"), line)]
 
 

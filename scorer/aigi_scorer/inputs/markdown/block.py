@@ -1,12 +1,13 @@
 """A block as it stands in the text."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from aigi_analyzers.records import record
 
 Kind = Literal["fenced", "indented", "unfenced", "embedded", "too_deep"]
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Block:
     """Positions are indexes into the text's lines, from 0."""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.mending.search_replace import edits_in, is_open_edit
 
 # How many fence lines to look past. The bounds keep the scan linear.
@@ -14,7 +14,7 @@ _NESTING = 3
 _TAG = re.compile(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Mark:
     """A line that holds a run of backticks or tildes."""
 
@@ -33,7 +33,7 @@ class Mark:
         return not self.before and len(self.after) < 200 and bool(_TAG.match(self.after))
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Opening:
     """An open fence, and the means to look at what follows it."""
 

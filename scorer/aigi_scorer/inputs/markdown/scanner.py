@@ -6,10 +6,11 @@ stands: after HTML, inside a paragraph, or indented by any amount.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import TYPE_CHECKING
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.markdown import fences, html_blocks
 from aigi_scorer.inputs.markdown.block import Block
@@ -24,7 +25,7 @@ _DEEPEST = 200
 _ONE_LINE = re.compile(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class _Scan:
     ahead: LookAhead
     depth_limit: int

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.mending.lines import Line, joined
 
@@ -28,7 +28,7 @@ _BRACKET = re.compile(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Stray:
     """A closing bracket whose opener is not in the text."""
 
@@ -38,7 +38,7 @@ class Stray:
     after: str
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Imbalance:
     strays: tuple[Stray, ...]
     unclosed: str

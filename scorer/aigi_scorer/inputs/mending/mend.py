@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
 from types import ModuleType
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.mending.lines import Hunk, Line, Setting, joined
 
@@ -20,7 +20,7 @@ _MENDERS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Mended:
     lines: list[Line]
     valid: bool

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_scorer.inputs.mending.cuts import width
 from aigi_scorer.inputs.mending.lines import Line
 from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
@@ -11,7 +11,7 @@ from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
 _KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class Statement:
     gap: list[Line]
     """The comments and blank lines before it."""

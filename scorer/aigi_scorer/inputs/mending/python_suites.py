@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import ends_in_gap, width
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
@@ -26,7 +27,7 @@ class _RealFault(Exception):  # noqa: N818
     """The indentation is wrong in a way that no cut explains."""
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class _Level:
     indent: int
     shift: int
@@ -36,7 +37,7 @@ class _Level:
     last: str = ""
 
 
-@dataclass(slots=True)
+@record(frozen=False)
 class _Layout:
     levels: list[_Level] = field(default_factory=lambda: [_Level(0, 0)])
     lines: list[Line] = field(default_factory=list)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import SCAFFOLD as X
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Surroundings:
     """Each opens one brace."""
 

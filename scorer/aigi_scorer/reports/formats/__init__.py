@@ -1,9 +1,10 @@
 """The formats of `check`. Each is a module here with `render(view)`, imported only when used."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from aigi_analyzers.records import record
 
 if TYPE_CHECKING:
     from aigi_scorer.reports.excerpts import Excerpts
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 FORMATS = ("text", "json", "markdown", "html", "sarif", "github", "gitlab", "junit", "badge")
 
 
-@dataclass(frozen=True)
+@record()
 class View:
     report: dict[str, Any]
     excerpts: "Excerpts"
