@@ -30,7 +30,7 @@ from aigi_scorer.settings import nearest
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="default: this folder")
-    add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
+    add("--coverage", type=Path, metavar="FILE", help="coverage.py, lcov, Cobertura, JaCoCo or Go")
     add_jobs(parser)
     add_no_cache(parser)
     add = parser.add_argument_group("report").add_argument

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder")
     add("--layer", metavar="LS2", help="default: the newest")
     add("--files", nargs="+", action="extend", type=Path, metavar="PATH", help="the layer's code")
-    add("--coverage", type=Path, metavar="FILE", help="coverage.py JSON, lcov or Cobertura")
+    add("--coverage", type=Path, metavar="FILE", help="coverage.py, lcov, Cobertura, JaCoCo or Go")
     add("--gate", action="store_true", help="put the decision in the exit code")
     add("--format", choices=("text", "json"), default="text", help="json prints the scores file")
     add_jobs(parser)
