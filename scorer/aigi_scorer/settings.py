@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Any
 
+from aigi_analyzers.records import record
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
 from aigi_analyzers.source import Limits
 from aigi_scorer.errors import ScorerError
 
 
-@dataclass(frozen=True)
+@record()
 class Waiver:
     blocker: str
     reason: str
@@ -18,13 +19,13 @@ class Waiver:
     match: str | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Override:
     paths: tuple[str, ...]
     rules: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@record()
 class Settings:
     exclude: tuple[str, ...] = ()
     weights: Mapping[Dimension, float] = field(

@@ -3,10 +3,10 @@
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from aigi_analyzers.records import record
 from aigi_scorer._storage import write_atomically
 from aigi_scorer.errors import ScorerError
 
@@ -21,7 +21,7 @@ _LABELS = {
 }
 
 
-@dataclass(frozen=True)
+@record()
 class Store:
     folder: Path
     version: str

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import groupby, repeat
 
+from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.piece import Piece
@@ -21,7 +21,7 @@ _VAST = 5_000_000
 _Found = bytes | list[Entry]
 
 
-@dataclass(frozen=True)
+@record()
 class Analyser:
     jobs: int = 1
     on_progress: Callable[[int, int], None] | None = None
