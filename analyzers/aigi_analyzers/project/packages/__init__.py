@@ -17,6 +17,8 @@ from aigi_analyzers.summaries.contract import Linkage
 
 _ENTRY_POINT = "main"
 _MOST_DEFINERS = 32
+# Or a folder of thousands of solutions to one problem would take quadratic time.
+_MOST_NAMESAKES = 256
 _Edge = tuple[Dependency, int]
 
 
@@ -47,8 +49,8 @@ class _Linker:
         for index, linkage in self._linkage.items():
             offers = self._at_home[layout.home(index)]
             for name in linkage.offers:
-                offers.setdefault(name, []).append(index)
-                self._anywhere[name].append(index)
+                for definers in (offers.setdefault(name, []), self._anywhere[name]):
+                    definers += [index] if len(definers) < _MOST_NAMESAKES else []
 
     def files(self, source: int) -> Iterator[_Edge]:
         """Only where loading a file runs it can a circle of imports do harm."""
@@ -132,7 +134,7 @@ class _Linker:
 
     def _far(self, source: int, qualifier: str, name: str) -> list[int]:
         """By the linker, or from the other blocks of an answer, which seldom say where they go."""
-        others = self._without_rivals(source, self._anywhere[name][: 8 * _MOST_DEFINERS])
+        others = self._without_rivals(source, self._anywhere[name])
         if self._members[source].source.context is not None and (
             blocks := [each for each in others if self._members[each].source.context is not None]
         ):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from aigi_analyzers.project.reach.comparing import EVEN, equal, truth
-from aigi_analyzers.project.reach.members import is_closed, member, set_member, special
+from aigi_analyzers.project.reach.members import is_closed, member, special
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Generator
+from aigi_analyzers.project.reach.setting import set_member
 from aigi_analyzers.project.reach.values import (
     ABSENT,
     MOST_ITEMS,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from aigi_analyzers.project.reach.containers import refill
 from aigi_analyzers.project.reach.maps import merge
-from aigi_analyzers.project.reach.members import inherited, member, part_of_mock, set_member
+from aigi_analyzers.project.reach.members import inherited, member, part_of_mock
 from aigi_analyzers.project.reach.reflection import names_of
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Closure, File
+from aigi_analyzers.project.reach.setting import set_member
 from aigi_analyzers.project.reach.values import (
     ABSENT,
     UNKNOWN,

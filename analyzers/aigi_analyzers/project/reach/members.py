@@ -1,4 +1,4 @@
-"""Reading and setting an object's members."""
+"""Reading an object's members."""
 
 from aigi_analyzers.project.reach.linking import linked
 from aigi_analyzers.project.reach.run import Run
@@ -16,7 +16,6 @@ from aigi_analyzers.project.reach.values import (
     Row,
     Super,
     Table,
-    Thing,
     Value,
     Wrapped,
 )
@@ -92,34 +91,6 @@ def special(run: Run, owner: Value, operation: str) -> Value:
         found = inherited(owner.of.line, name)
         return None if found is ABSENT else _bound(run, found, owner)
     return None
-
-
-def set_member(run: Run, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Instance) and _is_set_by_class(run, owner, name, value):
-        return
-    if isinstance(owner, Foreign) and not owner.is_result:
-        run.put(run.files.patches, f"{owner.name}.{name}", value)
-    elif isinstance(owner, Mock):
-        run.put(owner.cells, _mock_key(run, name), value)
-    elif isinstance(owner, File):
-        run.put(run.files.loaded(owner).cells, name, value)
-    elif isinstance(owner, Thing) and not (isinstance(owner, Table) and not owner.is_object):
-        run.put(owner.cells, name, value)
-
-
-def _is_set_by_class(run: Run, owner: Instance, name: str, value: Value) -> bool:
-    if (setter := inherited(owner.of.line, f"{name}=")) is not ABSENT:
-        run.call(Bound(setter.inner, owner), value)
-        return True
-    hook = special(run, owner, "store")
-    if hook and not any(each.name == run.semantics.special["store"] for each in run.stack):
-        run.call(hook, name, value)
-    # A static field is spelled like any other.
-    for each in owner.of.line if run.is_typed and name not in owner.cells else ():
-        if not isinstance(each.cells.get(name, Wrapped("", None)), (Closure, Wrapped)):
-            run.put(each.cells, name, value)
-            return True
-    return False
 
 
 def inherited(line: list[Class], name: str) -> Value:
@@ -231,7 +202,7 @@ def _of_foreign(run: Run, owner: Foreign, name: str) -> Value:
 
 
 def _of_mock(run: Run, owner: Mock, name: str) -> Value:
-    key = _mock_key(run, name)
+    key = mock_key(run, name)
     if key is name and (operation := run.testing.mock_members.get(name)):
         return owner if operation == "itself" else Method(owner, operation)
     return part_of_mock(run, owner, key)
@@ -243,7 +214,7 @@ def part_of_mock(run: Run, owner: Mock, key: object) -> Value:
     return owner.cells[key]
 
 
-def _mock_key(run: Run, name: str) -> object:
+def mock_key(run: Run, name: str) -> object:
     role = run.testing.mock_members.get(name, "")
     return {"result": Key.RESULT, "effect": Key.EFFECT}.get(role, name)
 

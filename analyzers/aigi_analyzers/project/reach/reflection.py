@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from aigi_analyzers.project.reach.comparing import EVEN, is_made, kind_of
-from aigi_analyzers.project.reach.members import find, is_closed, member, set_member, special
+from aigi_analyzers.project.reach.members import find, is_closed, member, special
 from aigi_analyzers.project.reach.run import Run
+from aigi_analyzers.project.reach.setting import set_member
 from aigi_analyzers.project.reach.values import (
     ABSENT,
     UNKNOWN,

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.project.reach.containers import items_of, set_item
 from aigi_analyzers.project.reach.linking import linked
-from aigi_analyzers.project.reach.members import find, has_member, member, set_member
+from aigi_analyzers.project.reach.members import find, has_member, member
 from aigi_analyzers.project.reach.run import Run
 from aigi_analyzers.project.reach.scopes import Frame
+from aigi_analyzers.project.reach.setting import set_member
 from aigi_analyzers.project.reach.values import (
     ABSENT,
     TEXT,
