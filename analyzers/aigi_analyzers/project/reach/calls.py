@@ -63,13 +63,8 @@ def _call(
             return doubles.instruct(run, mock, operation, given)
         case Method(owner, operation):
             return built_in_method(run, owner, operation, given, keywords)
-        case Wrapped(kind, inner):
-            result = call(run, Bound(inner, receiver), given, keywords)
-            return (
-                Generator(result.resume, kind == "scope")
-                if isinstance(result, Generator)
-                else result
-            )
+        case Wrapped(_, inner):
+            return call(run, Bound(inner, receiver), given, keywords)
     return _call_object(run, callee, given, keywords)
 
 

@@ -14,8 +14,6 @@ from aigi_analyzers.project.reach.targets import assign
 from aigi_analyzers.project.reach.values import UNKNOWN, Instance, Mock, Row, Value
 from aigi_analyzers.summaries.paths import Block, Sketch
 
-Raised = list[tuple[float, Value]]
-
 
 def _try(run: Run, sketch: Sketch, frame: Frame) -> None:
     _, body, handlers, otherwise, final = sketch

@@ -88,4 +88,3 @@ class Generator(Thing):
     """A call whose body waits until something draws on it."""
 
     resume: Callable[[Callable[[Value], None]], Value]
-    is_scope: bool = False
