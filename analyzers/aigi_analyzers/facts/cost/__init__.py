@@ -17,7 +17,8 @@ from aigi_analyzers.facts.cost.values import value_of
 from aigi_analyzers.facts.cost.work import work_of
 from aigi_analyzers.summaries.cost import Bound, CallCost, UnitCost, because, greatest
 
-_COSTLY = (m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign)
+_COSTLY = frozenset({m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign})
+_TELLING = _COSTLY | {m.Function, m.Lambda}
 
 
 def inference(code: Code) -> Inference:
@@ -40,9 +41,7 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
             chains.append(chain)
             if is_allocation:
                 held.append(_allocated(node, chain, known))
-    for variable, change in known.variables.all_within(unit):
-        if _runs_in(change.node, unit) and (chain := within(known.repeats(change.node), unit)):
-            held.append(growth_by(variable, change, chain, known))
+    held += _additions(unit, known)
     sources = frozenset().union(*(factor.sources for chain in chains for factor in chain))
     return UnitCost(
         time=greatest(map(product, chains)),
@@ -50,19 +49,27 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         origins=origins_of(sources, unit, known),
         calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
         habits=habits_of(unit, code),
-        reads_input=any(_reads_input(each, known) for each in nodes),
+        reads_input=any(_reads_input(e, known) for e in nodes if type(e) in (m.Call, m.Loop)),
         signature=signature_of(unit),
         is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
 
 
+def _additions(unit: m.Function, known: Inference) -> Iterator[Bound]:
+    for variable, change in known.variables.all_within(unit):
+        if change.how == "take" or (change.how == "set" and change.operator != "+"):
+            continue
+        if _runs_in(change.node, unit) and (chain := within(known.repeats(change.node), unit)):
+            yield growth_by(variable, change, chain, known)
+
+
 def _running(unit: m.Function, known: Inference) -> Iterator[m.Node]:
     """The nodes that may cost something when a unit runs, those of its callbacks too."""
     code, unused = known.code, None
-    for node in code.module.own(unit):
+    for node in [each for each in code.module.own(unit) if type(each) in _TELLING]:
         if node in code.flow.dead or (unused and unused.contains(node)):
             continue
-        if isinstance(node, _COSTLY):
+        if type(node) in _COSTLY:
             yield node
         elif isinstance(node, m.Function) and is_inline(node):
             yield from _running(node, known)
@@ -128,8 +135,8 @@ def _calls(nodes: list[m.Node], unit: m.Function, known: Inference) -> Iterator[
             continue
         if found := call_cost(call, unit, known):
             yield found
-        for each in (*call.arguments, *(keyword.value for keyword in call.keywords)):
-            if isinstance(each, m.Name | m.Member) and (found := handed_on(each, unit, known)):
+        for each in call.arguments + [keyword.value for keyword in call.keywords]:
+            if isinstance(each, (m.Name, m.Member)) and (found := handed_on(each, unit, known)):
                 yield found
 
 

@@ -34,7 +34,7 @@ def value_of_variable(node: m.Name | m.Member, known: Inference) -> Value:
     bindings = _reaching(node, known)
     if not bindings:
         return ANYTHING
-    return joined(known.ask(_bound_to, each, ANYTHING) for each in bindings)
+    return joined([known.ask(_bound_to, each, ANYTHING) for each in bindings])
 
 
 def _of_field(field: m.Member, known: Inference) -> Value:
@@ -111,7 +111,7 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
             whole = known.value(subject)
             return Value(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
         case _:
-            return FIXED if isinstance(holder, m.Function | m.Class) else ANYTHING
+            return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
     if value.kind in COLLECTIONS:
         known.settle(_bound_to, binding, Value(value.kind, max(LINEAR, value.size)))
     return grown(value, binding, known)
@@ -153,7 +153,7 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
                 if whole is not target and given is assign.value and target is binding:
                     return item_of(value)._replace(one_of=value.one_of)
                 return _as_declared(
-                    value, known.code.names.type_of(binding) or assign.annotation, known
+                    value, assign.annotation or known.code.names.type_of(binding), known
                 )
     return ANYTHING
 
@@ -163,7 +163,8 @@ def _as_declared(value: Value, annotation: str | None, known: Inference) -> Valu
     if kind == "number" and value.kind is None:
         return as_number(value)
     # A declared list may be made as a queue, but what is declared to hash does.
-    return value._replace(kind=kind if kind in ("set", "map") else value.kind or kind)
+    kind = kind if kind in ("set", "map") else value.kind or kind
+    return value if kind == value.kind else value._replace(kind=kind)
 
 
 def _annotated(annotation: str | None, known: Inference) -> Kind | None:

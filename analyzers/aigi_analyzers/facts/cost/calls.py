@@ -2,7 +2,15 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.chains import is_shared, per_item
-from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Sources, Value, product
+from aigi_analyzers.facts.cost.inference import (
+    ANYTHING,
+    Chain,
+    Factor,
+    Inference,
+    Sources,
+    Value,
+    product,
+)
 from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.marks import Marks
 from aigi_analyzers.facts.cost.recursion import recursion_of
@@ -14,20 +22,26 @@ from aigi_analyzers.module import qualified_name
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
     ELSEWHERE,
+    FREE,
     READ,
     SQRT,
     Argument,
+    Bound,
     CallCost,
     Origins,
 )
 
+_FROM_ELSEWHERE = frozenset({ELSEWHERE})
+
 
 def within(chain: Chain, unit: m.Function) -> Chain:
     """A callback's own cost is that of one run."""
-    return tuple(each for each in chain if unit.contains(each.owner))
+    return chain and tuple(each for each in chain if unit.contains(each.owner))
 
 
 def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
+    if sources <= ANYTHING.sources:
+        return _FROM_ELSEWHERE if sources else frozenset()
     listed = known.callees.parameters(unit)
     return frozenset(
         listed.index(each)
@@ -52,15 +66,24 @@ def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | No
     return CallCost(
         *known.callees.name_of(call),
         call.line,
-        product(chain),
-        product(each for each in chain if each not in parts),
-        product(each for each in chain if each.bound.growth.tier),
-        product(copies_held(call, chain, known)),
+        *(_counts(call, chain, parts, known) if chain else (FREE, FREE, FREE, FREE)),
         tuple(_argument(each, parts, unit, known) for each in values),
         origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
         len(chain) == 1 and chain[0].halves > 0,
         signature_of(target) if (target := known.callees.targets.get(call)) else None,
         product(chain[1:]) if chain and chain[0].is_over_cases else None,
+    )
+
+
+def _counts(
+    call: m.Call, chain: Chain, parts: list[Factor], known: Inference
+) -> tuple[Bound, Bound, Bound, Bound]:
+    """A call's times: in all, over parts and over reads. Then the copies of its result."""
+    return (
+        product(chain),
+        product(each for each in chain if each not in parts),
+        product(each for each in chain if each.bound.growth.tier),
+        product(copies_held(call, chain, known)),
     )
 
 
@@ -82,7 +105,7 @@ def _chain_of(call: m.Call, unit: m.Function, known: Inference) -> Chain | None:
 def _argument(value: Value, parts: list[Factor], unit: m.Function, known: Inference) -> Argument:
     return Argument(
         origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
-        any(is_shared(value, each) for each in parts),
+        bool(parts) and any(is_shared(value, each) for each in parts),
         CONSTANT < value.size < SQRT,
     )
 

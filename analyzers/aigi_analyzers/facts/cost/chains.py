@@ -12,18 +12,23 @@ from aigi_analyzers.facts.cost.rounds import rounds_of
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, UNKNOWN, Bound, because, greatest
 
 _LONGEST_CHAIN = 30
+_CALLED = frozenset({m.Function, m.Lambda})
+_DECIDING = frozenset({m.Loop, m.Function, m.Lambda, m.Return, m.Throw, m.Branch, m.If})
 
 
 def repeats_of(node: m.Node, known: Inference) -> Chain:
     skipped = 0
-    for parent in node.ancestors():
-        if isinstance(parent, m.Loop) and _is_repeated(node, parent):
+    is_looped = node.unit in known.looping
+    while (parent := node.parent) is not None:
+        if type(parent) not in (_DECIDING if is_looped else _CALLED):
+            pass
+        elif isinstance(parent, m.Loop) and _is_repeated(node, parent):
             if not skipped:
                 return known.ask(_inside, parent, _meanwhile(parent))
             skipped -= 1
-        elif isinstance(parent, m.Function | m.Lambda):
+        elif isinstance(parent, (m.Function, m.Lambda)):
             return known.ask(_inside, parent, ())
-        elif isinstance(parent, m.Return | m.Throw):
+        elif isinstance(parent, (m.Return, m.Throw)):
             skipped = _LONGEST_CHAIN
         elif isinstance(parent, m.Branch) and node is not parent.test:
             skipped = max(skipped, _loops_left_by(parent.body, known))
@@ -44,7 +49,7 @@ def _is_repeated(child: m.Node, loop: m.Loop) -> bool:
 def _loops_left_by(block: list[m.Node], known: Inference) -> int:
     """A block that ends by leaving a loop runs once, however long the loop is."""
     last = block[-1] if block else None
-    if isinstance(last, m.Return | m.Throw) or known.callees.action(last) == "exit":
+    if isinstance(last, (m.Return, m.Throw)) or known.callees.action(last) == "exit":
         return _LONGEST_CHAIN
     return int(isinstance(last, m.Jump) and last.kind == "break")
 

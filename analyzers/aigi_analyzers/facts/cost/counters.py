@@ -73,7 +73,7 @@ def _between(
 
 
 def is_squared(test: m.Node, counters: Sequence[Variable], known: Inference) -> bool:
-    if not isinstance(test, m.Compare | m.Logical):
+    if not isinstance(test, (m.Compare, m.Logical)):
         return False
     of = known.variables.of
     for side in test.operands:

@@ -65,7 +65,7 @@ def _is_item(node: m.Node, known: Inference) -> bool:
             return False
         value = known.value(items)
         root = items
-        while isinstance(root, m.Call | m.Member) and root.children:
+        while isinstance(root, (m.Call, m.Member)) and root.children:
             root = root.children[0]
         is_field = known.code.names.is_receiver(root) and isinstance(node.parent, m.Member)
         return is_field or bool(value.one_of or value.part_of) or isinstance(items, m.Index)

@@ -21,6 +21,8 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     if value.kind == "number":
         return value
     changes = known.variables.changes(known.variables.of(binding))
+    if value.kind is None and all(each.how == "set" for each in changes):
+        return value
     if any(known.callees.action(each.node) in ("push", "pull") for each in changes):
         value = value._replace(kind="heap")
     is_empty = value.kind in ("list", "set", "map", "queue", "heap") and value.item is None
@@ -61,7 +63,7 @@ def _is_allocated(binding: m.Node, known: Inference) -> bool:
 
 def _is_handed_on(binding: m.Node, known: Inference) -> bool:
     uses = known.code.uses(binding)[:40] if isinstance(binding, m.Name) else None
-    return uses is None or any(not isinstance(each.parent, m.Member | m.Index) for each in uses)
+    return uses is None or any(not isinstance(each.parent, (m.Member, m.Index)) for each in uses)
 
 
 def _added(value: Value, change: Change, binding: m.Node, known: Inference) -> Value:

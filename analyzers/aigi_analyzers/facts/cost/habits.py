@@ -57,13 +57,15 @@ def _search(scan: Scan, position: int, unit: m.Function, code: Code) -> Search:
 
 
 def _waits_for(calls: list[m.Call], code: Code) -> Trip | Literal[""]:
-    trips = code.fact(round_trips)
+    if not (trips := code.fact(round_trips)):
+        return ""
     certain = (each for each in calls if each in trips and _is_certain(each))
     return min((trips[each] for each in certain if not is_per_item(each, code)), default="")
 
 
 def _blocks_on(calls: list[m.Call], code: Code) -> str:
-    certain = (each for each in calls if each in code.fact(_blocking) and _is_certain(each))
+    blocking = code.fact(_blocking)
+    certain = (each for each in calls if each in blocking and _is_certain(each))
     return next((written(each) for each in certain if not must_not_block(each, code)), "")
 
 
@@ -87,7 +89,7 @@ def _position(node: m.Node, unit: m.Function, code: Code) -> int | None:
 
 
 def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:
-    is_outside = isinstance(scan.items, m.Name | m.Member) and not any(
+    is_outside = isinstance(scan.items, (m.Name, m.Member)) and not any(
         varies_in(each, unit, code)
         for each in code.module.subtree(scan.items)
         if isinstance(each, m.Name) and not code.names.is_receiver(each)
@@ -101,7 +103,7 @@ def _is_certain(call: m.Node) -> bool:
         if outer is call.unit:
             break
         is_test = isinstance(outer, m.Branch) and outer.test.contains(call)
-        if isinstance(outer, m.Handler | m.Lambda | m.Case | m.Branch) and not is_test:
+        if isinstance(outer, (m.Handler, m.Lambda, m.Case, m.Branch)) and not is_test:
             return False
     return True
 
@@ -137,7 +139,7 @@ def _handover(call: m.Call, unit: m.Function, code: Code) -> Handover | None:
 
 def _passed(node: m.Node, loop: m.Node | None, unit: m.Function, code: Code) -> Passed:
     is_long = (
-        loop is not None and isinstance(node, m.Name | m.Member) and is_steady(node, loop, code)
+        loop is not None and isinstance(node, (m.Name, m.Member)) and is_steady(node, loop, code)
     )
     is_long = is_long and not is_fixed_collection(node, code) and not _is_constant(node, code)
     steady = written(node) if is_long else ""

@@ -5,7 +5,7 @@ value. The modules that answer them meet here, so that none has to import the ot
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
@@ -46,17 +46,23 @@ def joined(values: Iterable[Value]) -> Value:
     every = list(values)
     if len(every) < 2:
         return every[0] if every else FIXED
-    largest = max(every, key=lambda each: each.size)
-    sized = [each for each in every if each.size != CONSTANT]
-    items = [each.item for each in every if each.item]
-    return largest._replace(
-        kind=next((each.kind for each in every if each.kind), None),
-        sources=frozenset().union(*(each.sources for each in sized)),
-        item=joined(items) if items else None,
-        one_of=next((each.one_of for each in every if each.one_of), None),
-        part_of=largest.part_of if all(each.part_of for each in sized) else None,
-        is_raw=bool(sized) and all(each.is_raw for each in sized),
-    )
+    largest, kind, one_of, sources = every[0], None, None, FIXED.sources
+    are_parts = are_raw = True
+    for each in every:
+        kind, one_of = kind or each.kind, one_of or each.one_of
+        if each.size != CONSTANT:
+            largest = each if each.size > largest.size else largest
+            sources |= each.sources
+            are_parts &= each.part_of is not None
+            are_raw &= each.is_raw
+    part_of = largest.part_of if are_parts else None
+    is_raw = are_raw & (largest.size != CONSTANT)
+    return Value(kind, largest.size, sources, _item_of_any(every), one_of, part_of, is_raw)
+
+
+def _item_of_any(values: list[Value]) -> Value | None:
+    items = [each.item for each in values if each.item]
+    return joined(items) if items else None
 
 
 def as_number(value: Value) -> Value:
@@ -114,10 +120,14 @@ class Inference:
         self._value, self._repeats = value, repeats
         self._answers: dict[tuple[object, m.Node], Any] = {}
         self._depth = 0
+        self.looping = {each.unit for each in code.module.every(m.Loop)}
         self.builtins = code.knowledge.costs.operations.functions
 
     def value(self, node: m.Node | None) -> Value:
-        return self.ask(self._value, node, ANYTHING) if node else FIXED
+        if node is None:
+            return FIXED
+        found: Value | None = self._answers.get((self._value, node))
+        return found or self.ask(self._value, node, ANYTHING)
 
     def repeats(self, node: m.Node) -> Chain:
         """What makes a node run again and again in one outside call, outermost first."""
@@ -148,4 +158,4 @@ class Inference:
             self._depth += 1
             self._answers[key] = question(node, self)
             self._depth -= 1
-        return cast(_T, self._answers[key])
+        return self._answers[key]  # type: ignore[no-any-return]

@@ -20,7 +20,7 @@ def confidence_in(loop: m.Node | None, code: Code, items: m.Node | None = None) 
 @once_per_node
 def _has_few_rounds(loop: m.Node, code: Code) -> bool:
     """It goes over something that is not data, or along a chain such as of parents or redirects."""
-    items = items_of(loop, code) if isinstance(loop, m.Loop | m.Call) else None
+    items = items_of(loop, code) if isinstance(loop, (m.Loop, m.Call)) else None
     if items is None:
         nodes = code.module.subtree(loop)
         return _is_capped(loop, code) or not any(

@@ -26,6 +26,8 @@ class Callees:
             if isinstance(field := assign.targets[0], m.Member) and isinstance(assign.value, m.Call)
             if isinstance(made := code.names.value(assign.value.callee), m.Class)
         }
+        self._parameters: dict[m.Function, list[m.Parameter]] = {}
+        self._names: dict[m.Function, str] = {}
         self.targets: dict[m.Call, m.Function] = {}
         self.uses: dict[m.Node, Use] = {}
         self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
@@ -57,10 +59,17 @@ class Callees:
     def name_of(self, call: m.Call) -> tuple[str, bool]:
         """How a summary refers to what a call runs, and whether that is in this source."""
         target = self.targets.get(call)
-        return (qualified_name(target), True) if target else (self._code.called(call), False)
+        if target is None:
+            return self._code.called(call), False
+        if target not in self._names:
+            self._names[target] = qualified_name(target)
+        return self._names[target], True
 
     def parameters(self, unit: m.Function) -> list[m.Parameter]:
-        return [each for each in unit.parameters if not self._code.names.is_receiver(each.target)]
+        if unit not in self._parameters:
+            is_receiver = self._code.names.is_receiver
+            self._parameters[unit] = [p for p in unit.parameters if not is_receiver(p.target)]
+        return self._parameters[unit]
 
     def argument(self, call: m.Call, parameter: m.Parameter) -> m.Node | None:
         listed = self.parameters(parameter.unit)
@@ -101,7 +110,7 @@ class Callees:
         is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
         if self.owners and not self.type_of(owner):
             is_imported = isinstance(owner, m.Name) and is_imported
-        if is_imported or (found[0].contains(owner) and not isinstance(owner, m.Name | m.Index)):
+        if is_imported or (found[0].contains(owner) and not isinstance(owner, (m.Name, m.Index))):
             return None
         return found[0]
 

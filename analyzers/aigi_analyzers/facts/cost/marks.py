@@ -49,7 +49,7 @@ def _is_remade(variable: Variable, scope: m.Node, known: Inference) -> bool:
 
 def _tested(scope: m.Node, known: Inference) -> Iterator[m.Node]:
     for node in known.code.module.subtree(scope)[:3000]:
-        if isinstance(node, m.Branch | m.Conditional):
+        if isinstance(node, (m.Branch, m.Conditional)):
             yield from _looked_into(node.test, known, hops=1)
         elif isinstance(node, m.Switch) and isinstance(node.subject, m.Call):
             yield from _looked_into(node.subject, known, hops=0)

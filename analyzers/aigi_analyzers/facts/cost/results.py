@@ -23,7 +23,7 @@ def result_of(call: m.Call, known: Inference) -> Value:
     if use := known.callees.uses.get(call):
         return _of_number(use, known) or _of_collection(call, use, known)
     function = known.callees.targets.get(call) or known.code.names.value(call.callee)
-    if isinstance(function, m.Lambda | m.Function):
+    if isinstance(function, (m.Lambda, m.Function)):
         return _seen_from(call, function, known)
     return _unknown_from([call.callee, *call.arguments], known)
 
@@ -174,7 +174,7 @@ def _is_factory(node: m.Node | None, known: Inference) -> bool:
     """The `list` of `defaultdict(list)`."""
     if isinstance(node, m.Name) and node.name in known.builtins:
         return not known.code.names.bindings(node)
-    return isinstance(node, m.Function | m.Lambda)
+    return isinstance(node, (m.Function, m.Lambda))
 
 
 def _copied(call: m.Call, use: Use, subject: Value, known: Inference) -> Value:

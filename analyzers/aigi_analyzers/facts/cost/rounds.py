@@ -135,6 +135,6 @@ def _until_exhausted(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rou
     match tests:
         case [m.Compare(("is not" | "!=",), [cursor, m.Literal(None)])] | [m.Name() as cursor]:
             settings = known.variables.settings(known.variables.of(cursor), loop)
-            if settings and all(isinstance(each.value, m.Call | m.Await) for each in settings):
+            if settings and all(isinstance(each.value, (m.Call, m.Await)) for each in settings):
                 return Rounds(ANYTHING, f"loop that follows `{written(cursor)}`")
     return None

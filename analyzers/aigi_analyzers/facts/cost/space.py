@@ -71,9 +71,9 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     holder = _holder(change, known)
     kind = known.value(holder).kind
     is_keyed = change.how == "store"
-    if change.how == "take" or (is_keyed and kind != "map") or _moves_a_pointer(change):
+    if (is_keyed and kind != "map") or _moves_a_pointer(change):
         return FREE
-    if change.how == "set" and (change.operator != "+" or kind not in ("list", "text")):
+    if change.how == "set" and kind not in ("list", "text"):
         return FREE
     total = product(each for each in chain if keeps_table(variable, each.owner, known))
     if is_keyed or kind == "set":

@@ -42,7 +42,7 @@ def _made_from(node: m.Node, code: Code) -> list[m.Node] | None:
         case m.Index(inner) | m.Loop(iterable=m.Node() as inner):
             return [inner, *(each for each in node.children[1:] if isinstance(each, m.Loop))]
         case m.Collection(_, items):
-            return [each for each in items[:20] if isinstance(each, m.Loop | m.Operator)]
+            return [each for each in items[:20] if isinstance(each, (m.Loop, m.Operator))]
         case m.Conditional(_, then, otherwise):
             return [then, otherwise]
         case m.Function() | m.Lambda():
@@ -115,5 +115,5 @@ def _is_at_hand(owner: m.Node, code: Code) -> bool:
         return False
     binders = map(binder_of, code.names.bindings(owner)[:8])
     return code.names.is_receiver(owner) or any(
-        isinstance(each, m.Parameter | m.Loop) for each in binders
+        isinstance(each, (m.Parameter, m.Loop)) for each in binders
     )

@@ -1,6 +1,10 @@
 """What kind of thing an expression is, and how its size grows with the input."""
 
+from collections.abc import Callable
+from typing import Any
+
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.arithmetic import calculated, logarithm
 from aigi_analyzers.facts.cost.bindings import value_of_variable
 from aigi_analyzers.facts.cost.inference import (
@@ -24,27 +28,26 @@ _TEXT = FIXED._replace(kind="text")
 
 
 def value_of(node: m.Node, known: Inference) -> Value:
-    match node:
-        case m.Name() | m.Member() if _is_alphabet(node, known):
-            return _TEXT
-        case m.Name():
-            return value_of_variable(node, known)
-        case m.Literal(value):
-            return FIXED if value is None else _TEXT if isinstance(value, str) else SMALL
-        case m.Call():
-            return result_of(node, known)
-        case m.Member():
-            return _of_member(node, known)
-        case m.Index(owner, m.Operator("slice", ends)):
-            return sliced(known.value(owner), ends, known)
-        case m.Index(owner, key):
-            return looked_up(owner, key, known)
-        case m.Operator():
-            return _operated(node, known)
-    return _composed(node, known)
+    return _BY_KIND.get(type(node), _composed)(node, known)
+
+
+def _of_name(node: m.Name, known: Inference) -> Value:
+    return _TEXT if _is_alphabet(node, known) else value_of_variable(node, known)
+
+
+def _of_literal(node: m.Literal, _: Inference) -> Value:
+    return FIXED if node.value is None else _TEXT if isinstance(node.value, str) else SMALL
+
+
+def _of_index(node: m.Index, known: Inference) -> Value:
+    if isinstance(node.key, m.Operator) and node.key.operator == "slice":
+        return sliced(known.value(node.owner), node.key.operands, known)
+    return looked_up(node.owner, node.key, known)
 
 
 def _of_member(node: m.Member, known: Inference) -> Value:
+    if _is_alphabet(node, known):
+        return _TEXT
     if node.name in known.code.knowledge.costs.operations.lengths:
         return known.value(node.owner)._replace(kind="number", item=None, is_raw=False)
     owners = known.callees.owners
@@ -129,5 +132,21 @@ def _own_field(field: m.Member, known: Inference) -> Value:
 
 
 def _is_alphabet(node: m.Name | m.Member, known: Inference) -> bool:
-    alphabets = known.code.knowledge.costs.operations.alphabets
-    return known.code.names.qualified(node) in alphabets
+    alphabets = known.code.fact(_alphabets_in)
+    return bool(alphabets) and known.code.names.qualified(node) in alphabets
+
+
+def _alphabets_in(code: Code) -> set[str]:
+    """Resolving every name is slow, and few sources mention an alphabet."""
+    every = code.knowledge.costs.operations.alphabets
+    return {each for each in every if each.rpartition(".")[2] in code.source.text}
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Value]] = {
+    m.Name: _of_name,
+    m.Literal: _of_literal,
+    m.Call: result_of,
+    m.Member: _of_member,
+    m.Index: _of_index,
+    m.Operator: _operated,
+}

@@ -36,12 +36,13 @@ class Variables:
     def __init__(self, code: Code) -> None:
         self._code, self._callees = code, code.fact(Callees)
         self._changes: dict[Variable, list[Change]] = defaultdict(list)
+        self._known: dict[m.Node | None, Variable | None] = {}
         self._all: list[tuple[Variable, Change]] = []
         for target, change in sorted(self._found(), key=lambda each: each[1].node.order):
             root, keys = self.path(target)
             if (variable := self.of(root)) is not None:
                 how = "store" if change.how == "set" and keys else change.how
-                placed = change._replace(how=how, keys=keys + change.keys)
+                placed = change._replace(how=how, keys=keys + change.keys) if keys else change
                 self._changes[variable].append(placed)
                 self._all.append((variable, placed))
         self.shared_fields = {
@@ -56,6 +57,11 @@ class Variables:
         """The variables that are indexed twice over."""
 
     def of(self, node: m.Node | None) -> Variable | None:
+        if node not in self._known:
+            self._known[node] = self._resolved(node)
+        return self._known[node]
+
+    def _resolved(self, node: m.Node | None) -> Variable | None:
         if isinstance(node, m.Name):
             if self._code.names.is_receiver(node):
                 return class_of(node) or node.name
@@ -159,7 +165,7 @@ def paired(target: m.Node, value: m.Node | None) -> Iterator[tuple[m.Node, m.Nod
 
 def is_spelled(value: m.Collection, count: int) -> bool:
     return len(value.items) == count and not any(
-        isinstance(each, m.Loop | m.Entry) or is_spread(each) for each in value.items
+        isinstance(each, (m.Loop, m.Entry)) or is_spread(each) for each in value.items
     )
 
 

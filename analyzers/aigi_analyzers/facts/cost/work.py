@@ -1,6 +1,7 @@
 """What one run of a library call or an operator costs, by the container that it works on."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
@@ -15,6 +16,9 @@ from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
 _HASHED = ("set", "map")
 _SEQUENCES = ("list", "text", "queue", "heap")
 _ACCESSES = ("lookup", "has", "put", "add", "insert", "take", "remove", "search")
+_FREE = frozenset(
+    "read scan length number small root logarithm range view pairs apply exit".split()
+)
 _NOUNS = {"list": "the list ", "text": "the string ", "queue": "the queue "}
 
 
@@ -27,25 +31,31 @@ class Work(NamedTuple):
 
 def work_of(node: m.Node, known: Inference) -> Work | None:
     if use := known.callees.uses.get(node):
-        return None if is_unpacked(node, known) else _of_call(node, use, known)
-    match node:
-        case m.Compare(("in" | "not in",), [_, items]):
-            return _search(items, known)
-        case m.Compare(("==" | "!=",), [left, right]):
-            sides = [known.value(left), known.value(right)]
-            if all(each.kind in ("list", "set", "map") for each in sides):
-                shorter = min(sides, key=lambda each: each.size)
-                return Work(shorter.size, shorter, f"comparison of {known.named(left)}")
-        case m.Index(owner, m.Operator("slice")):
-            is_free = _is_only_viewed(node, known)
-            return None if is_free else _copy(node, f"slice of {known.named(owner)}", known)
-        case m.Index(owner):
-            return _in_tree(owner, known)
-        case m.Operator():
-            return _of_operator(node, known)
-        case m.Assign():
-            return _of_assignment(node, known)
-    return None
+        return (
+            None if use.action in _FREE or is_unpacked(node, known) else _of_call(node, use, known)
+        )
+    work = _BY_KIND.get(type(node))
+    return work(node, known) if work else None
+
+
+def _of_comparison(node: m.Compare, known: Inference) -> Work | None:
+    if node.operators in (("in",), ("not in",)):
+        return _search(node.operands[1], known)
+    if node.operators not in (("==",), ("!=",)) or m.Literal in map(type, node.operands):
+        return None
+    sides = [known.value(each) for each in node.operands]
+    if not all(each.kind in ("list", "set", "map") for each in sides):
+        return None
+    shorter = min(sides, key=lambda each: each.size)
+    return Work(shorter.size, shorter, f"comparison of {known.named(node.operands[0])}")
+
+
+def _of_index(node: m.Index, known: Inference) -> Work | None:
+    if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
+        return _in_tree(node.owner, known)
+    if _is_only_viewed(node, known):
+        return None
+    return _copy(node, f"slice of {known.named(node.owner)}", known)
 
 
 def _is_only_viewed(part: m.Index, known: Inference) -> bool:
@@ -85,6 +95,8 @@ def _of_operator(node: m.Operator, known: Inference) -> Work | None:
 
 
 def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
+    if node.operator == "=" and not isinstance(node.value, (m.Template, m.Operator)):
+        return None
     match node:
         case m.Assign([target], m.Template([_, *_, last]) | m.Operator("+", [_, last]), "="):
             # Text grows in place at its end. At its front, all of it is copied.
@@ -153,7 +165,7 @@ def _extent(items: m.Node, use: Use, known: Inference) -> Value:
 
 
 def _pass(items: m.Node, use: Use, known: Inference) -> Work | None:
-    is_folded = isinstance(items, m.Name | m.Lambda) and use.rest and use.action == "pass"
+    is_folded = isinstance(items, (m.Name, m.Lambda)) and use.rest and use.action == "pass"
     if is_folded and known.value(items).size == CONSTANT:
         items = use.rest[0]
     if isinstance(items, m.Collection):
@@ -163,6 +175,8 @@ def _pass(items: m.Node, use: Use, known: Inference) -> Work | None:
 
 
 def _on_one_item(call: m.Node, items: m.Node, use: Use, known: Inference) -> Work | None:
+    if use.action not in ("add", "take", "push", "pull", "bisect"):
+        return None
     subject = known.value(items)
     is_heap = use.action in ("add", "take") and kind_of(items, known) == "heap"
     if (is_heap or use.action in ("push", "pull", "bisect")) and subject.size != CONSTANT:
@@ -237,3 +251,11 @@ def _moving(items: m.Node, position: m.Node | None, known: Inference) -> Work | 
     if kind_of(items, known) in (*_HASHED, "queue") or is_at_the_end(position, known):
         return None
     return Work(size.size, size, f"moving the items of {known.named(items)}")
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Work | None]] = {
+    m.Compare: _of_comparison,
+    m.Index: _of_index,
+    m.Operator: _of_operator,
+    m.Assign: _of_assignment,
+}
