@@ -26,11 +26,10 @@ def compared_by_identity(code: Code) -> Iterator[Fault]:
     for test in code.module.every(m.Compare) if kinds else ():
         if test.operators not in (("==",), ("!=",)) or _is_shortcut(test, code):
             continue
-        are_spelled = [_is_spelled(each) for each in test.operands]
-        are_declared = [code.names.type_of(each) in kinds for each in test.operands]
+        is_declared = all(code.names.type_of(each) in kinds for each in test.operands)
         # A named constant may be a marker that is meant to be told by identity.
         is_marker = any(written(each).rpartition(".")[2].isupper() for each in test.operands)
-        if not is_marker and (any(are_spelled) or all(are_declared)):
+        if not is_marker and (is_declared or any(map(_is_spelled, test.operands))):
             yield Fault(test, "text is compared by identity, not by its contents")
 
 

@@ -3,7 +3,6 @@
 from itertools import islice
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.cost.growing import grown
 from aigi_analyzers.facts.cost.inference import (
     ANYTHING,
@@ -15,14 +14,13 @@ from aigi_analyzers.facts.cost.inference import (
     item_of,
     joined,
 )
-from aigi_analyzers.facts.cost.library import host_of, is_inline
+from aigi_analyzers.facts.cost.parameters import annotated, passed_to
 from aigi_analyzers.facts.cost.parsing import is_unpacked
 from aigi_analyzers.facts.cost.parts import each_item
 from aigi_analyzers.facts.cost.spans import limits_of
 from aigi_analyzers.facts.cost.tallies import built_up
-from aigi_analyzers.facts.cost.variables import is_spread, paired
+from aigi_analyzers.facts.cost.variables import Change, is_spread, paired
 from aigi_analyzers.facts.names import binder_of
-from aigi_analyzers.knowledge.tables.operations import Kind
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 
 _MOST_BINDINGS = 8
@@ -39,14 +37,7 @@ def value_of_variable(node: m.Name | m.Member, known: Inference) -> Value:
 
 def _of_field(field: m.Member, known: Inference) -> Value:
     settings = known.variables.settings(known.variables.of(field))
-    bindings = [
-        target
-        for change in settings[:_MOST_BINDINGS]
-        if isinstance(change.node, m.Assign) and change.value
-        for whole in change.node.targets
-        for target, _ in paired(whole, None)
-        if getattr(target, "name", None) == field.name
-    ]
+    bindings = [each for change in settings[:_MOST_BINDINGS] for each in _set_by(change, field)]
     values = [known.ask(_bound_to, each, ANYTHING) for each in bindings]
     value = joined(values)
     is_open = field.name in known.variables.shared_fields or len(settings) > _MOST_BINDINGS
@@ -56,6 +47,12 @@ def _of_field(field: m.Member, known: Inference) -> Value:
     if all(each.unit is field.unit for each in bindings):
         return value
     return value._replace(one_of=None, part_of=None)
+
+
+def _set_by(change: Change, field: m.Member) -> list[m.Node]:
+    wholes = change.node.targets if isinstance(change.node, m.Assign) and change.value else []
+    targets = (target for whole in wholes for target, _ in paired(whole, None))
+    return [each for each in targets if getattr(each, "name", None) == field.name]
 
 
 def _reaching(name: m.Name, known: Inference) -> list[m.Node]:
@@ -94,7 +91,7 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
     holder = binder_of(binding.parent if type(binding) is m.Member and binding.parent else binding)
     match holder:
         case m.Parameter():
-            value = _passed_to(holder, known)
+            value = passed_to(holder, known)
             if isinstance(holder.target, m.Collection) and holder.target.kind == "tuple":
                 return _unpacked(binding, value, holder.target)
         case m.Loop(iterable=m.Node() as items):
@@ -139,13 +136,7 @@ def _unpacked(binding: m.Node, whole: Value, target: m.Node | None) -> Value:
 
 def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
     if assign.operator != "=":
-        step = known.value(assign.value)
-        if step.kind in COLLECTIONS:
-            return step
-        loop = next((each for each in assign.ancestors() if isinstance(each, m.Loop)), None)
-        is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
-        size = LINEAR if assign.operator == "-" and step.size.tier else max(LINEAR, step.size)
-        return Value(None, size, one_of=loop) if loop or is_shared else step
+        return _stepped(binding, assign, known)
     for whole in assign.targets:
         for target, given in paired(whole, assign.value):
             if target.contains(binding):
@@ -158,95 +149,23 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
     return ANYTHING
 
 
+def _stepped(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+    step = known.value(assign.value)
+    if step.kind in COLLECTIONS:
+        return step
+    loop = next((each for each in assign.ancestors() if isinstance(each, m.Loop)), None)
+    is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
+    size = LINEAR if assign.operator == "-" and step.size.tier else max(LINEAR, step.size)
+    return Value(None, size, one_of=loop) if loop or is_shared else step
+
+
 def _as_declared(value: Value, annotation: str | None, known: Inference) -> Value:
-    kind = _annotated(annotation, known)
+    kind = annotated(annotation, known)
     if kind == "number" and value.kind is None:
         return as_number(value)
     # A declared list may be made as a queue, but what is declared to hash does.
     kind = kind if kind in ("set", "map") else value.kind or kind
     return value if kind == value.kind else value._replace(kind=kind)
-
-
-def _annotated(annotation: str | None, known: Inference) -> Kind | None:
-    return known.code.knowledge.costs.operations.annotations.get(annotation or "")
-
-
-def _passed_to(parameter: m.Parameter, known: Inference) -> Value:
-    function, value = parameter.parent, Value(sources=frozenset({parameter}))
-    if isinstance(function, m.Lambda):
-        item = _keyed_item(function, known)
-        return item or value._replace(kind=_kind_given_to(function, parameter, known))
-    if not isinstance(function, m.Function):
-        return value
-    if item := _from_library(function, parameter, known):
-        return item
-    if parameter.annotation in ("bool", "boolean"):
-        return FIXED
-    callers = known.callees.callers.get(function, [])[:40]
-    if parameter.passing == "rest" and callers and not any(map(_spreads, callers)):
-        return FIXED._replace(kind="list", item=value)
-    outside = [each for each in callers if not function.contains(each)]
-    given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
-    is_recursive = function in known.callees.cycles
-    is_table = bool(outside) and given.kind == "list" and given.size == CONSTANT and given.item
-    if (
-        is_table
-        and is_recursive
-        and _is_helper(function)
-        and not known.variables.changes(parameter.target)
-    ):
-        return given
-    return value._replace(
-        kind=_annotated(parameter.annotation, known) or given.kind,
-        size=max(LINEAR, given.size),
-        one_of=function if _descends(parameter, function, known) else None,
-    )
-
-
-def _is_helper(function: m.Function) -> bool:
-    """Nothing outside can call it, so a fixed table that it is handed is all that it gets."""
-    return function.unit.parent is not None or "private" in function.modifiers
-
-
-def _from_library(function: m.Function, parameter: m.Parameter, known: Inference) -> Value | None:
-    """What a call that goes over a collection gives to its callback."""
-    call = function.parent
-    use = known.callees.uses.get(call) if call and is_inline(function) else None
-    if not (isinstance(call, m.Call) and use and use.subject) or use.subject is function:
-        return None
-    is_fold = last_name(call.callee) in known.code.knowledge.costs.operations.folds
-    position = function.parameters.index(parameter) - is_fold
-    if position == 0:
-        return each_item(use.subject, call, known)
-    return Value(one_of=call) if position > 0 else ANYTHING
-
-
-def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference) -> Kind | None:
-    match function.parent:
-        case m.Assign([m.Name() as name]):
-            at = function.parameters.index(parameter)
-            for use in known.code.uses(name)[:4]:
-                if isinstance(call := use.parent, m.Call) and call.callee is use:
-                    return joined(map(known.value, call.arguments[at : at + 1])).kind
-    return None
-
-
-def _descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
-    """Whether a recursion gives a parameter another value in each call."""
-    members, own = known.callees.cycles.get(function), known.variables.of(parameter.target)
-    if members is None:
-        return False
-    calls = (
-        each
-        for each in known.callees.callers[function][:20]
-        if known.callees.cycles.get(host_of(each)) is members
-    )
-    given = (known.callees.argument(each, parameter) for each in calls)
-    return any(each and known.variables.of(each) != own for each in given)
-
-
-def _spreads(call: m.Call) -> bool:
-    return any(map(is_spread, call.arguments))
 
 
 def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
@@ -255,12 +174,3 @@ def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
         return False
     uses = known.code.uses(binding)[:20]
     return any(isinstance(each.parent, m.Assign) and is_unpacked(each, known) for each in uses)
-
-
-def _keyed_item(function: m.Lambda, known: Inference) -> Value | None:
-    """The key of a sort is given each item once."""
-    call = function.parent.parent if isinstance(function.parent, m.Entry) else None
-    use = known.callees.uses.get(call) if call else None
-    if call and use and use.subject and use.action in ("sort", "least", "most") and not use.rest:
-        return each_item(use.subject, call, known)
-    return None

@@ -1,5 +1,7 @@
 """A loop over cases that have nothing in common, so that their sizes add up to the input's."""
 
+from itertools import islice
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference, Value
 
@@ -7,17 +9,21 @@ from aigi_analyzers.facts.cost.inference import Inference, Value
 def is_over_cases(loop: m.Loop, count: Value, known: Inference) -> bool:
     """Only its count is read before it, each round reads more, and none builds on another."""
     counts = [each for each in count.sources if each is not None]
-    if len(counts) != 1 or not isinstance(counts[0], m.Call) or known.repeats(loop):
+    if len(counts) != 1 or known.repeats(loop):
         return False
-    own = known.code.module.own(loop.unit)
-    reads = [each for each in own if isinstance(each, m.Call) and _reads(each, known)]
-    earlier = [each for each in reads if each.order < loop.body[0].order] if loop.body else []
     return (
-        earlier == counts
-        and any(map(loop.contains, reads[1:]))
+        known.callees.action(counts[0]) == "read"
+        and _reads_after(counts[0], loop, known)
         and not _keeps_items(loop, known)
         and not _is_sized_by(counts[0], loop, known)
     )
+
+
+def _reads_after(first: m.Node, loop: m.Loop, known: Inference) -> bool:
+    """Whether a read is its function's first, and the next one is in the loop's body."""
+    calls = (each for each in known.code.module.own(loop.unit) if isinstance(each, m.Call))
+    reads = list(islice((each for each in calls if _reads(each, known)), 2))
+    return len(reads) == 2 and reads[0] is first and any(e.contains(reads[1]) for e in loop.body)
 
 
 def _reads(call: m.Call, known: Inference) -> bool:

@@ -30,6 +30,10 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
     if is_empty and value.size == CONSTANT and not any(adds_to(each, value) for each in changes):
         # Nobody keeps a collection empty: it is filled through another name.
         return Value(value.kind) if _is_handed_on(binding, known) else value
+    return _filled(value, changes, binding, known)
+
+
+def _filled(value: Value, changes: list[Change], binding: m.Node, known: Inference) -> Value:
     if rows := _short_rows(value, changes, known):
         return value._replace(item=rows)
     for change in changes:

@@ -31,16 +31,8 @@ class Callees:
         self.targets: dict[m.Call, m.Function] = {}
         self.uses: dict[m.Node, Use] = {}
         self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
-        for call in code.module.every(m.Call):
-            if target := self._target(call):
-                self.targets[call] = target
-            elif use := use_of(call, code):
-                self.uses[call] = use
         self.readers: set[m.Function] = set()
-        if code.fact(is_a_program):
-            self._fold_readers()
-        for call, target in self.targets.items():
-            self.callers[target].append(call)
+        self._resolve_calls()
         edges = {unit: [host_of(call) for call in calls] for unit, calls in self.callers.items()}
         self.cycles = {
             unit: members
@@ -54,7 +46,7 @@ class Callees:
         return use.action if use else None
 
     def type_of(self, node: m.Node) -> str | None:
-        return self.owners and self.owners.type_of(node)
+        return self.owners.type_of(node) if self.owners else None
 
     def name_of(self, call: m.Call) -> tuple[str, bool]:
         """How a summary refers to what a call runs, and whether that is in this source."""
@@ -79,6 +71,17 @@ class Callees:
             return call.arguments[listed.index(parameter)]
         name = getattr(parameter.target, "name", None)
         return next((k.value for k in call.keywords if getattr(k.key, "value", "") == name), None)
+
+    def _resolve_calls(self) -> None:
+        for call in self._code.module.every(m.Call):
+            if target := self._target(call):
+                self.targets[call] = target
+            elif use := use_of(call, self._code):
+                self.uses[call] = use
+        if self._code.fact(is_a_program):
+            self._fold_readers()
+        for call, target in self.targets.items():
+            self.callers[target].append(call)
 
     def _target(self, call: m.Call) -> m.Function | None:
         if self.owners and (found := self.owners.target(call)):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.facts.code import Code, last_name, takes
 
 _MOST_RELATIVES = 20
 
@@ -28,7 +28,8 @@ class Owners:
                 self._field_types[each].add(kind)
 
     def target(self, call: m.Call) -> m.Function | None:
-        found = [each for each in self._candidates(call.callee) if _takes(each, call)]
+        count = len(call.arguments) + len(call.keywords)
+        found = [each for each in self._candidates(call.callee) if takes(each, count)]
         if len(found) < 2:
             return found[0] if found else None
         return max(found[:_MOST_RELATIVES], key=lambda each: self._fit(each, call))
@@ -92,13 +93,6 @@ class Owners:
         alike = sum(each.annotation == self.type_of(given) for each, given in pairs)
         is_sole = function.body in ([call], [call.parent]) and not isinstance(call.parent, m.If)
         return not is_sole, alike
-
-
-def _takes(function: m.Function, call: m.Call) -> bool:
-    parameters, count = function.parameters, len(call.arguments) + len(call.keywords)
-    needed = sum(not each.optional and each.passing != "rest" for each in parameters)
-    takes_more = any(each.passing == "rest" for each in parameters)
-    return needed <= count and (count <= len(parameters) or takes_more)
 
 
 def _fields_of(owner: m.Class) -> Iterator[tuple[str, str | None]]:

@@ -30,8 +30,11 @@ def use_of(call: m.Call, code: Code) -> Use | None:
     if found := table.functions.get(name):
         return Use(*found, arguments[0] if arguments else None, arguments[1:])
     method = callee if isinstance(callee, m.Member) else code.names.value(callee)
-    if not isinstance(method, m.Member):
-        return None
+    return _of_method(method, arguments, code) if isinstance(method, m.Member) else None
+
+
+def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> Use | None:
+    table = code.knowledge.costs.operations
     if method.name == "get" and not arguments and "get" in table.methods:
         return Use("take", None, method.owner, [])
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)

@@ -102,7 +102,7 @@ class Variables:
 
     @cached_property
     def _wipes(self) -> dict[Variable | None, list[m.Node]]:
-        found = defaultdict(list)
+        found: dict[Variable | None, list[m.Node]] = defaultdict(list)
         for call in self._code.module.every(m.Call):
             use = self._callees.uses.get(call)
             if use and use.action == "fill" and use.rest:

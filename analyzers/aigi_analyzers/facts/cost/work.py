@@ -1,32 +1,24 @@
 """What one run of a library call or an operator costs, by the container that it works on."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.cost.arithmetic import distance, logarithm
-from aigi_analyzers.facts.cost.containers import is_at_the_end, is_ordered, kind_of
-from aigi_analyzers.facts.cost.inference import COLLECTIONS, Inference, Value, joined
-from aigi_analyzers.facts.cost.parsing import is_unpacked, splits_input
+from aigi_analyzers.facts.cost.containers import is_at_the_end, kind_of
+from aigi_analyzers.facts.cost.inference import Inference, Value, joined
+from aigi_analyzers.facts.cost.parsing import is_unpacked
+from aigi_analyzers.facts.cost.passes import Work, copying, descending, moving, searching
 from aigi_analyzers.facts.cost.tallies import built_up
 from aigi_analyzers.facts.cost.uses import Use
-from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG, Growth
+from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, LOG
 
-_HASHED = ("set", "map")
 _SEQUENCES = ("list", "text", "queue", "heap")
 _ACCESSES = ("lookup", "has", "put", "add", "insert", "take", "remove", "search")
 _FREE = frozenset(
     "read scan length number small root logarithm range view pairs apply exit".split()
 )
-_NOUNS = {"list": "the list ", "text": "the string ", "queue": "the queue "}
-
-
-class Work(NamedTuple):
-    growth: Growth
-    size: Value
-    text: str
-    allocates: bool = False
 
 
 def work_of(node: m.Node, known: Inference) -> Work | None:
@@ -40,7 +32,7 @@ def work_of(node: m.Node, known: Inference) -> Work | None:
 
 def _of_comparison(node: m.Compare, known: Inference) -> Work | None:
     if node.operators in (("in",), ("not in",)):
-        return _search(node.operands[1], known)
+        return searching(node.operands[1], known)
     if node.operators not in (("==",), ("!=",)) or m.Literal in map(type, node.operands):
         return None
     sides = [known.value(each) for each in node.operands]
@@ -52,10 +44,10 @@ def _of_comparison(node: m.Compare, known: Inference) -> Work | None:
 
 def _of_index(node: m.Index, known: Inference) -> Work | None:
     if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
-        return _in_tree(node.owner, known)
+        return descending(node.owner, known)
     if _is_only_viewed(node, known):
         return None
-    return _copy(node, f"slice of {known.named(node.owner)}", known)
+    return copying(node, f"slice of {known.named(node.owner)}", known)
 
 
 def _is_only_viewed(part: m.Index, known: Inference) -> bool:
@@ -74,23 +66,17 @@ def _goes_over(value: m.Node) -> bool:
     return is_key or isinstance(parent, (m.Compare, m.Template, m.Operator))
 
 
-def _in_tree(items: m.Node, known: Inference) -> Work | None:
-    if not is_ordered(items, known) or known.value(items).size == CONSTANT:
-        return None
-    return Work(LOG, known.value(items), f"descent of the tree {known.named(items)}")
-
-
 def _of_operator(node: m.Operator, known: Inference) -> Work | None:
     match node:
         case m.Operator("spread", [items]) if getattr(items, "use", "read") == "read":
-            return _copy(items, f"copy of {known.named(items)}", known)
+            return copying(items, f"copy of {known.named(items)}", known)
         case m.Operator("delete", [m.Index(owner, key)]):
-            return _moving(owner, key, known) if known.value(owner).kind == "list" else None
+            return moving(owner, key, known) if known.value(owner).kind == "list" else None
         case m.Operator("+" | "*" | "|" | "&" | "-" | "^" as operator, [left, _]):
             kind = known.value(node).kind
             if kind in ("list", "set", "map") or (kind == "text" and operator == "*"):
                 text = "allocation" if operator == "*" else f"copy of {known.named(left)}"
-                return _copy(node, text, known)
+                return copying(node, text, known)
     return None
 
 
@@ -107,7 +93,7 @@ def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
                 return Work(size.size, size, f"copy of the string {known.named(last)}", True)
         case m.Assign([_], m.Node() as added, "+" | "|"):
             if known.value(added).kind in ("list", "set"):
-                return _copy(added, f"copy of {known.named(added)}", known)
+                return copying(added, f"copy of {known.named(added)}", known)
     return None
 
 
@@ -117,39 +103,45 @@ def _of_call(call: m.Node, use: Use, known: Inference) -> Work | None:
     name = known.named(use.subject)
     if found := _by_digits(call, use, known):
         return found
-    if use.action in _ACCESSES and (found := _in_tree(use.subject, known)):
+    if use.action in _ACCESSES and (found := descending(use.subject, known)):
         return found
     match use.action:
         case "copy" | "slice" | "window" | "join":
-            work = _copy(call, f"pass over {name}", known)
+            work = copying(call, f"pass over {name}", known)
             is_lazy = last_name(call.children[0]) in known.code.knowledge.costs.operations.lazy
             return work._replace(allocates=False) if work and is_lazy else work
         case "allocate" | "repeat":
             return _allocation(call, use, known)
-        case "has" if kind_of(use.subject, known) in _SEQUENCES:
-            return _search(use.subject, known, is_sure=True)
-        case "remove" | "insert" if use.rest and is_at_the_end(use.rest[0], known):
-            return None
         case "pass" | "fill" | "least" | "most" if use.action in ("pass", "fill") or not use.rest:
             return _pass(use.subject, use, known)
-        case "search" | "remove":
-            return _search(use.subject, known, is_sure=use.action == "search")
         case "sort":
             size = _extent(use.subject, use, known)
             growth = size.size.times(LOG) if size.size >= LINEAR else size.size
             return Work(growth, size, f"sort of {name}", allocates=True)
         case "extend" if use.rest:
-            return _copy(use.rest[0], f"copy of {known.named(use.rest[0])}", known)
+            return copying(use.rest[0], f"copy of {known.named(use.rest[0])}", known)
+    return _for_one_item(use.subject, use, known) or _on_one_item(call, use.subject, use, known)
+
+
+def _for_one_item(items: m.Node, use: Use, known: Inference) -> Work | None:
+    """Finding one item, or making room for it, may go over all the others."""
+    match use.action:
+        case "has" if kind_of(items, known) in _SEQUENCES:
+            return searching(items, known, is_sure=True)
+        case "remove" | "insert" if use.rest and is_at_the_end(use.rest[0], known):
+            return None
+        case "search" | "remove":
+            return searching(items, known, is_sure=use.action == "search")
         case "insert" | "shift":
-            return _moving(use.subject, None, known)
-    return _on_one_item(call, use.subject, use, known)
+            return moving(items, None, known)
+    return None
 
 
 def _allocation(call: m.Node, use: Use, known: Inference) -> Work | None:
     """An array of several dimensions has the product of their lengths."""
     lengths = use.subject.items if isinstance(use.subject, m.Collection) else []
     if use.action != "allocate" or len(lengths) < 2:
-        return _copy(call, "allocation", known)
+        return copying(call, "allocation", known)
     values, size = [known.value(each) for each in lengths[:6]], CONSTANT
     for each in values:
         size = size.times(each.size)
@@ -184,7 +176,7 @@ def _on_one_item(call: m.Node, items: m.Node, use: Use, known: Inference) -> Wor
         return Work(LOG, subject, f"{what} {known.named(items)}")
     is_pop = use.action == "take" and last_name(call.children[0]) == "pop"
     if is_pop and use.rest and subject.kind == "list":
-        return _moving(items, use.rest[0], known)
+        return moving(items, use.rest[0], known)
     return None
 
 
@@ -202,55 +194,6 @@ def _by_digits(call: m.Node, use: Use, known: Inference) -> Work | None:
     else:
         return None
     return Work(logarithm(number).size, number, text)
-
-
-def _copy(result: m.Node, text: str, known: Inference) -> Work | None:
-    size = known.value(result)
-    # Splitting and converting a line of input is how a program is given its arguments.
-    return (
-        None if size.is_raw and splits_input(result, known) else Work(size.size, size, text, True)
-    )
-
-
-def _search(items: m.Node, known: Inference, *, is_sure: bool = False) -> Work | None:
-    size = known.value(items)
-    if kind_of(items, known) in (*_HASHED, "stream"):
-        return None
-    if not (size.kind in COLLECTIONS or is_sure or _is_sequence(items, known)):
-        return None
-    if size.kind == "text":
-        # Searching each of several strings once goes over their total length.
-        size = size._replace(part_of=size.one_of or size.part_of)
-    return Work(size.size, size, f"search of {_NOUNS.get(size.kind or '', '')}{known.named(items)}")
-
-
-def _is_sequence(items: m.Node, known: Inference) -> bool:
-    """A collection of unknown kind counts as a list unless it is used as a map or a set."""
-    variable = known.variables.of(items)
-    if not isinstance(items, m.Name) or not known.code.names.bindings(items):
-        return False
-    for use in known.code.uses(items)[:40]:
-        if isinstance(use.parent, m.Member) and use.parent.name not in (
-            "append",
-            "index",
-            "sort",
-            "count",
-        ):
-            return False
-        if (
-            isinstance(use.parent, m.Index)
-            and use.parent.owner is use
-            and known.value(use.parent.key).kind != "number"
-        ):
-            return False
-    return not any(each.how == "store" for each in known.variables.changes(variable))
-
-
-def _moving(items: m.Node, position: m.Node | None, known: Inference) -> Work | None:
-    size = known.value(items)
-    if kind_of(items, known) in (*_HASHED, "queue") or is_at_the_end(position, known):
-        return None
-    return Work(size.size, size, f"moving the items of {known.named(items)}")
 
 
 _BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Work | None]] = {

@@ -4,6 +4,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp.grammar import parts_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed
 from aigi_analyzers.languages.treesitter.objects import child, declared
 
@@ -23,7 +24,7 @@ def _query(lower: Lowering, raw: Raw) -> m.Node:
             results.append(lower.node(clause))
     inner = results[0] if len(results) == 1 else placed(m.Opaque("clauses", results), raw)
     for loop in reversed(loops):
-        loop.body, loop.end_line, inner = [inner], inner.end_line, loop
+        loop.body, inner = [inner], at(loop, loop.line, inner.end_line)
     stream = placed(m.Collection("stream", [inner]), raw)
     if child(raw, "order_by_clause"):
         return m.Call(placed(m.Member(stream, "OrderBy"), raw), [])

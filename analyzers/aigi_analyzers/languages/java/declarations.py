@@ -62,23 +62,26 @@ def _method(lower: Lowering, raw: Raw) -> m.Node:
         return group([])
     if name == SCAFFOLD:
         return group(lower.block(raw, "body"))
-    modifiers = [each for each in _words(raw) if each in ("static", "private")]
-    modifiers += ("override" for each in _marks(raw) if _mark_name(each) == "Override")
-    modifiers += ["virtual"] * _is_hook(raw)
-    result = type_of(raw)
-    is_own = "override" not in modifiers and not _is_hook(raw) and not _bases(_owner_of(raw))
+    modifiers, result, body = _modifiers(raw), type_of(raw), lower.block(raw, "body")
+    is_own = {"override", "virtual"}.isdisjoint(modifiers) and not _bases(_owner_of(raw))
     results = (result,) if result and result != "void" else ()
     return m.Function(
         name,
         _decorators(lower, raw),
         parameters=_parameters(lower, raw.child_by_field_name("parameters")),
-        body=_admitted(lower.block(raw, "body")) if is_own else lower.block(raw, "body"),
+        body=_admitted(body) if is_own else body,
         kind="method" if raw.parent and "body" in raw.parent.type else "function",
-        modifiers=tuple(modifiers),
+        modifiers=modifiers,
         promises_result=bool(results),
         doc=doc_before(raw),
         results=results,
     )
+
+
+def _modifiers(method: Raw) -> tuple[str, ...]:
+    words = [each for each in _words(method) if each in ("static", "private")]
+    words += ("override" for each in _marks(method) if _mark_name(each) == "Override")
+    return (*words, "virtual") if _is_hook(method) else tuple(words)
 
 
 def _admitted(body: list[m.Node]) -> list[m.Node]:

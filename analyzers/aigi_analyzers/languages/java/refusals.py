@@ -27,7 +27,8 @@ def undefined_names(module: Module, text: str) -> Iterator[Refusal]:
 
 def _declared(module: Module) -> Iterator[str]:
     yield from (each.name for each in module.every(m.Name) if each.use == "declare")
-    yield from (each.name for each in (*module.units, *module.every(m.Class)))
+    yield from (each.name for each in module.units)
+    yield from (each.name for each in module.every(m.Class))
     yield from (alias for each in module.every(m.Import) for alias in each.aliases)
     fields = (target for each in module.every(m.Assign) for target in each.targets)
     yield from (each.name for each in fields if isinstance(each, m.Member))

@@ -4,6 +4,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.types import type_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.objects import (
     arm_result,
@@ -40,7 +41,7 @@ def _switch(lower: Lowering, raw: Raw) -> m.Node:
         labels = [_label(lower, each) for each in children(arm, "switch_label")]
         if labels:
             labels[-1].body = _arm(lower, arm, gives_value=gives_value)
-            labels[-1].end_line = arm.end_point.row + 1
+            at(labels[-1], labels[-1].line, arm.end_point.row + 1)
         cases += labels
     return m.Switch(lower.field(raw, "condition"), cases)
 
