@@ -243,3 +243,9 @@ def test_a_layer_of_configuration_gains_by_a_fix(layer):
     second = layer(files={"Dockerfile": "FROM node:22\nUSER node\nCMD node\n"})
     assert (rules(first), rules(second)) == (["runs-as-root", "unpinned-image"], [])
     assert second["aggregate_scores"]["security"] > first["aggregate_scores"]["security"]
+
+
+def test_a_readers_crash_is_a_result(monkeypatch):
+    monkeypatch.setattr("aigi_analyzers.configuration.dockerfile.check", lambda _: 1 / 0)
+    document = report({"Dockerfile": BASE, "a.py": "print(1)\n"})
+    assert (document["status"], rules(document)) == ("incomplete", ["not-analysed"])

@@ -26,6 +26,9 @@ def scan(source: Source, limits: Limits) -> FileFacts | None:
     except LimitError as error:
         if document.kind:
             return _failure(str(error), notes, document)
+    except Exception as error:
+        # A failure is a result here too: one odd file must not cost the others their report.
+        return _failure(f"reading failed ({type(error).__name__})", notes, document)
     if not (notes or document.kind):
         return None
     facts = FileFacts(findings=findings_of(notes, document), is_empty=False)

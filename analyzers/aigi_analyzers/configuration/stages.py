@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import field, replace
 from difflib import get_close_matches
 from itertools import islice
 
@@ -56,7 +56,7 @@ class Build:
         image = self.expanded(words[0].strip("\"'")) if words else ""
         stage = Stage(instruction, image, is_for_sh=not re.search("windows|nanoserver", image))
         if base := self.names.get(image.lower()):
-            stage = Stage(**{**vars(base), "start": instruction})
+            stage = replace(base, start=instruction)
         else:
             yield from self._outside(image, instruction.line)
         self.stages.append(stage)

@@ -1,6 +1,7 @@
 """What is measured in each language, from what the analysers declare."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 
 from aigi_analyzers.configuration import KINDS
 from aigi_analyzers.engines import lizard
@@ -30,10 +31,10 @@ def languages_table() -> str:
 
 
 def _front_ends() -> Iterator[tuple[str, ...]]:
-    empty = Knowledge()
+    empty, tables = Knowledge(), [each.name for each in fields(Knowledge)]
     for language in sorted(FAMILIES):
         known = knowledge_of(language)
-        filled = {name for name in vars(empty) if getattr(known, name) != getattr(empty, name)}
+        filled = {name for name in tables if getattr(known, name) != getattr(empty, name)}
         own = [faults for table, faults in _OWN_FAULTS.items() if table in filled]
         yield (
             language,
