@@ -2,7 +2,7 @@
 
 from aigi_analyzers.knowledge.javascript.values import VALUES
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 
 BEHAVIOUR = Behaviour(
     values=VALUES,
@@ -22,12 +22,11 @@ BEHAVIOUR = Behaviour(
     ),
     impatient=frozenset({"forEach", "filter", "some", "every", "find"}),
     task_methods=frozenset({"then", "catch", "finally"}),
-    broad_errors=Patterns(),
-    error_suppressors=Patterns(),
     error_callbacks=frozenset({"catch"}),
     expects_error=Patterns("{,*.}throws"),
     unchecked_responses=Patterns("fetch node-fetch"),
     response_checks=frozenset({"ok", "status"}),
-    abstract=Patterns(),
     script_guard=Patterns("require.main"),
+    raised=Raised(bad_type=("TypeError",), probes=("TypeError",)),
+    declaration_files=(".d.ts",),
 )

@@ -52,4 +52,7 @@ COSTS = Costs(
     listener_stops=frozenset(
         "removeEventListener removeListener removeAllListeners off close disconnect".split()
     ),
+    plain_reads=frozenset({"fetch", "axios", "got"}),
+    query_steps=frozenset({"sort", "populate", "select", "lean"}),
+    query_runners=frozenset({"toArray", "exec", "then"}),
 )

@@ -39,4 +39,12 @@ PROTECTIONS = Protections(
     cookie_setters=Patterns("*.{cookie,setCookie} *{cookies,cookies()}.set"),
     cookie_flags_off=(Setting(names="secure httpOnly", values=(False,), within=_COOKIES),),
     csrf_off=(Setting(names="csrf csrfPrevention csrfProtection checkOrigin", values=(False,)),),
+    encoders=frozenset({"encode"}),
+    byte_makers=Patterns("*.from"),
+    zero_makers=Patterns("{,*.}Buffer.alloc"),
+    slow_hashes=frozenset({"pbkdf2", "pbkdf2Sync", "scrypt", "scryptSync"}),
+    cors_limits=("origin", "origins"),
+    cors_origins=("origin", "origins"),
+    cors_credentials=(Setting(names="credentials allowCredentials", values=(True,)),),
+    http_only="httpOnly",
 )

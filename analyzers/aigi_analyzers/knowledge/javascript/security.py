@@ -108,6 +108,11 @@ SECURITY = Security(
             " to{Int,Float}"
         ),
         field_checkers=Patterns("{,express-validator.}{body,param,query,check}"),
+        schema_results={"safeParse": "data", "safeParseAsync": "data", "validate": "value"},
+        schema_makers=Patterns("{zod,z,joi,Joi,yup}.*"),
+        field_verdicts="validationResult",
     ),
     protections=PROTECTIONS,
+    text_setters={"textContent": "innerHTML", "innerText": "innerHTML"},
+    raw_tags=Patterns("String.raw"),
 )

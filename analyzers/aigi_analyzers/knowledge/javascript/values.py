@@ -78,4 +78,6 @@ VALUES = Values(
     filters=Patterns("*.filter"),
     compares_by_identity=True,
     sorts_as_text=frozenset({"sort", "toSorted"}),
+    equals=frozenset({"equals"}),
+    type_words=frozenset("undefined object boolean number bigint string symbol function".split()),
 )

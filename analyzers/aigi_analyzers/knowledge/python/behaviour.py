@@ -5,7 +5,7 @@ from aigi_analyzers.knowledge.python.calls import (
     VERBS,
 )
 from aigi_analyzers.knowledge.python.values import VALUES
-from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 
 BEHAVIOUR = Behaviour(
     values=VALUES,
@@ -32,4 +32,16 @@ BEHAVIOUR = Behaviour(
     abstract=Patterns("{,*.}{abstractmethod,abstractproperty,overload,Protocol,ABCMeta,ABC}"),
     script_guard=Patterns("__name__"),
     types_guard=Patterns("{,*.}TYPE_CHECKING"),
+    raised=Raised(
+        bad_index=("IndexError",),
+        no_items=("IndexError", "ValueError", "LookupError", "StatisticsError"),
+        zero_divisor=("ZeroDivisionError",),
+        no_value=("AttributeError",),
+        bad_type=("TypeError",),
+        bad_name=("NameError",),
+        too_deep=("RecursionError",),
+        endings=("IndexError", "StopIteration", "KeyError", "EOFError", "KeyboardInterrupt"),
+        probes=("TypeError", "ValueError", "AttributeError", "ZeroDivisionError", "OverflowError"),
+    ),
+    declaration_files=(".pyi",),
 )

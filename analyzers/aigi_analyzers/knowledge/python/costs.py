@@ -49,4 +49,6 @@ COSTS = Costs(
     open_ended=Patterns("{os.listdir,glob.glob,*.iterdir,*.rglob,*.fetchall,*.readlines}()"),
     gathers=Patterns("asyncio.{gather,wait,as_completed}"),
     limiters=Patterns("*Semaphore *Limiter *.TCPConnector httpx.Limits"),
+    by_position={"pop": 1, "insert": 2},
+    query_steps=frozenset({"sort"}),
 )

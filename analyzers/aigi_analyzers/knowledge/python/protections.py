@@ -59,4 +59,20 @@ PROTECTIONS = Protections(
     ),
     csrf_exemptions=Patterns("{,*.}csrf_exempt *{csrf,CSRF}*.exempt"),
     debug_on=(Setting(names="debug", values=(True,), within=Patterns("{<app>,app,*Flask()}.run")),),
+    testing_on=(Setting(names="TESTING", values=(True,)),),
+    encoders=frozenset({"encode"}),
+    byte_makers=Patterns("bytes *.fromhex"),
+    tls_preludes=frozenset({"check_hostname"}),
+    slow_hashes=frozenset({"hashpw", "checkpw", "pbkdf2_hmac", "pbkdf2", "scrypt"}),
+    harmless_hash="usedforsecurity",
+    cors_limits=("origin", "origins", "resources"),
+    cors_origins=("origin", "origins", "allow_origins", "cors_allowed_origins"),
+    cors_open=(Setting(names="CORS_ALLOW_ALL_ORIGINS CORS_ORIGIN_ALLOW_ALL", values=(True,)),),
+    cors_credentials=(
+        Setting(
+            names="credentials supports_credentials allow_credentials CORS_ALLOW_CREDENTIALS",
+            values=(True,),
+        ),
+    ),
+    http_only="httponly",
 )

@@ -24,6 +24,7 @@ SECURITY = Security(
             "{,numpy.}random.{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}()"
             " uuid.uuid1()"
         ),
+        password_prompts=Patterns("getpass.getpass"),
     ),
     routing=Routing(
         decorators=Patterns("*.{route,api_route,get,post,put,patch,delete,websocket}"),

@@ -32,4 +32,5 @@ VALUES = Values(
     filters=Patterns("filter re.findall"),
     needs_whole_numbers=Patterns("range bin hex oct chr"),
     is_strict=True,
+    equals=frozenset({"equals"}),
 )

@@ -8,8 +8,26 @@ from aigi_analyzers.records import record
 
 
 @record(kw_only=True)
+class Raised:
+    """The errors that a handler names when it allows for each kind of fault."""
+
+    bad_index: tuple[str, ...] = ()
+    no_items: tuple[str, ...] = ()
+    zero_divisor: tuple[str, ...] = ()
+    no_value: tuple[str, ...] = ()
+    bad_type: tuple[str, ...] = ()
+    bad_name: tuple[str, ...] = ()
+    too_deep: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+    """By these a loop may be meant to end."""
+    probes: tuple[str, ...] = ()
+    """A statement may be run only to see whether it raises one of these."""
+
+
+@record(kw_only=True)
 class Behaviour:
     values: Values = field(default_factory=Values)
+    raised: Raised = field(default_factory=Raised)
     exits: Patterns = NOTHING
     logs: Patterns = NOTHING
     length: Patterns = NOTHING
@@ -43,5 +61,9 @@ class Behaviour:
     response_checks: frozenset[str] = frozenset()
     abstract: Patterns = NOTHING
     """Decorators and base classes under which a function needs no body."""
+    results_are_enforced: bool = False
+    """The compiler objects if a function can end without the result that it declares."""
+    declaration_files: tuple[str, ...] = ()
+    """The endings of files that hold signatures and no bodies."""
     script_guard: Patterns = NOTHING
     types_guard: Patterns = NOTHING

@@ -19,11 +19,15 @@ class Costs:
     container_types: Mapping[str, Container] = field(default_factory=dict)
     scans: frozenset[str] = frozenset()
     """A list's methods that search it from the start."""
+    by_position: Mapping[str, int] = field(default_factory=dict)
+    """A list's methods that take a position and move the later items, with their arity."""
     sorts: Patterns = NOTHING
     iterators: frozenset[str] = frozenset()
     """Methods that call their argument once for each item."""
     memoisers: Patterns = NOTHING
     requests: Patterns = NOTHING
+    plain_reads: frozenset[str] = frozenset()
+    """Requests that only read, unless their options name another method."""
     needs_timeout: Patterns = NOTHING
     queries: Patterns = NOTHING
     blocking: Patterns = NOTHING
@@ -53,6 +57,10 @@ class Costs:
     """Every handler shares one event loop, and a call that is not awaited is not waited for."""
     whole_tables: Patterns = NOTHING
     """Queries that give every row unless they are told otherwise."""
+    query_steps: frozenset[str] = frozenset()
+    """Methods that refine a query and leave its number of rows as it is."""
+    query_runners: frozenset[str] = frozenset()
+    """Methods that run a query as it stands."""
     open_ended: Patterns = NOTHING
     """Collections whose length somebody else decides."""
     gathers: Patterns = NOTHING

@@ -64,9 +64,13 @@ class Inputs:
     """A parameter of one of these types holds what a stranger chose."""
     remote_marks: Patterns = NOTHING
     """So does a parameter with one of these decorators."""
+    getter_prefix: str = ""
+    """How the method that reads a field begins: `getName` reads `name`."""
     browser: Patterns = NOTHING
     keyboard: Patterns = NOTHING
     keyboard_callbacks: Patterns = NOTHING
+    password_prompts: Patterns = NOTHING
+    """Calls that ask the keyboard for a password."""
     environment: Patterns = NOTHING
     weak_random: Patterns = NOTHING
 
@@ -75,6 +79,10 @@ class Inputs:
 class Routing:
     decorators: Patterns = NOTHING
     """Their function gets its parameters from a request."""
+    decorators_are_marks: bool = False
+    """A framework reads them, in any order and from the class too, where others wrap a function."""
+    open_marks: frozenset[str] = frozenset()
+    """They say that a route needs no guard."""
     markup_frameworks: frozenset[str] = frozenset()
     """Under these, a string that a route returns is sent as a page."""
     registrars: Patterns = NOTHING
@@ -121,11 +129,16 @@ class Checks:
     """They take `..` out of a path, so that its start can be trusted."""
     aborts: Patterns = NOTHING
     schema_parsers: Patterns = NOTHING
+    schema_results: Mapping[str, str] = field(default_factory=dict)
+    """Those of the parsers that put the value in a wrapper, with its key there."""
+    schema_makers: Patterns = NOTHING
     harmless_types: frozenset[str] = frozenset()
     harmless_fields: Patterns = NOTHING
     """Declarations in a schema that admit only numbers, dates or listed values."""
     field_checkers: Patterns = NOTHING
     """Middleware that starts a chain of checks on a named field."""
+    field_verdicts: str = ""
+    """The function by which a handler asks whether those checks failed."""
 
 
 @record(kw_only=True)
@@ -140,9 +153,24 @@ class Setting:
 
 @record(kw_only=True)
 class Protections:
+    options_are_methods: bool = False
+    """With no keywords to go by, an option is set by a method of its own: `.secure(false)`."""
+    testing_on: tuple[Setting, ...] = ()
+    """The settings beside one of these are not those that are deployed."""
+    encoders: frozenset[str] = frozenset()
+    """Methods that give their text as bytes."""
+    byte_makers: Patterns = NOTHING
+    """Calls that give their first argument as bytes."""
+    zero_makers: Patterns = NOTHING
     tls_off: tuple[Setting, ...] = ()
+    tls_preludes: frozenset[str] = frozenset()
+    """Those of the options that must be off before the certificate's check can be."""
     tls_bypasses: Patterns = NOTHING
     weak_hashes: Patterns = NOTHING
+    slow_hashes: frozenset[str] = frozenset()
+    """The last names of the calls that are fit for passwords."""
+    harmless_hash: str = ""
+    """The option by which a call says that its hash protects nothing."""
     weak_ciphers: Patterns = NOTHING
     algorithm_choosers: Patterns = NOTHING
     fixed_vectors: Mapping[int, Patterns] = field(default_factory=dict)
@@ -157,7 +185,17 @@ class Protections:
     token_checks_off: tuple[Setting, ...] = ()
     signatures: Patterns = NOTHING
     cors: Patterns = NOTHING
+    """Calls that let every origin in, unless they have one of the `cors_limits`."""
+    cors_limits: tuple[str, ...] = ()
+    cors_origins: tuple[str, ...] = ()
+    """Keywords and keys that list the origins."""
+    cors_open: tuple[Setting, ...] = ()
+    cors_credentials: tuple[Setting, ...] = ()
     cookie_setters: Patterns = NOTHING
+    cookie_keywords: tuple[str, str] = ("", "")
+    """What a setter calls the cookie's name and its value, if it does not go by position."""
+    http_only: str = ""
+    """The setter's option that keeps the cookie from scripts."""
     cookie_flags_off: tuple[Setting, ...] = ()
     csrf_off: tuple[Setting, ...] = ()
     csrf_exemptions: Patterns = NOTHING
@@ -195,6 +233,10 @@ class Security:
     """Like `add`, `get` and `map`, beyond the names that most languages share."""
     word_adders: frozenset[str] = frozenset()
     """Methods that add arguments to a command that is yet to be run."""
+    text_setters: Mapping[str, str] = field(default_factory=dict)
+    """Properties that escape what they are set to, with the one that gives it back as markup."""
+    raw_tags: Patterns = NOTHING
+    """Tags of a template string that escape nothing."""
     fillers: tuple[Filler, ...] = ()
     fallible: Patterns = NOTHING
     """Calls that give an error, or nothing, for some values of their object or arguments."""

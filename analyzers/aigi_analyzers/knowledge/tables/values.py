@@ -39,6 +39,14 @@ class Values:
     """Methods of lists and text that do what an index does."""
     need_equals: frozenset[str] = frozenset()
     """Types of text for which `==` asks for the same object."""
+    equals: frozenset[str] = frozenset()
+    """Methods that ask what `==` asks."""
+    comparers: tuple[str, ...] = ()
+    """How the names of the methods that compare texts by their contents begin."""
+    characters_are_numbers: bool = False
+    """An item of a text is a number, and not a text of one character."""
+    type_words: frozenset[str] = frozenset()
+    """All that `typeof` can give."""
     compares_by_identity: bool = False
     sorts_as_text: frozenset[str] = frozenset()
 
