@@ -2,6 +2,8 @@
 
 import json
 import os
+from dataclasses import fields
+from operator import attrgetter
 
 import pytest
 from hypothesis import given
@@ -12,6 +14,7 @@ from aigi_analyzers.source import Limits
 from aigi_scorer.cache.packing import pack, unpack
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.files import read_file
+from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.parcels import entries_by_file, entries_in, parcel_of
 from aigi_scorer.scoring.shares import shares_of
 
@@ -42,11 +45,12 @@ def test_plain_data_comes_back_with_its_types(value):
 
 
 def test_the_facts_of_every_language_come_back(write, files):
+    contents = attrgetter(*(each.name for each in fields(Entry)))
     folder = write(files)
     read = [read_file(folder / name, name, Limits()) for name in files if name[-4:] != ".txt"]
     for file, found in zip(read, entries_by_file(read, Limits()), strict=True):
         back = entries_in(parcel_of(found, file), file)
-        assert list(map(vars, back)) == list(map(vars, found))
+        assert list(map(contents, back)) == list(map(contents, found))
 
 
 @pytest.mark.parametrize(
