@@ -221,6 +221,8 @@ class Call(Node):
     keywords: list[Entry] = field(default_factory=list)
     optional: bool = False
     constructs: bool = False
+    spelling: str | None = None
+    """How a message names it, where a front end has recast what the source writes."""
 
 
 @record(frozen=False, eq=False)
@@ -228,6 +230,8 @@ class Member(Node):
     owner: Node
     name: str
     optional: bool = False
+    joint: str = "."
+    """What the source writes before the name: also `::` or `->`."""
 
 
 @record(frozen=False, eq=False)
@@ -242,6 +246,8 @@ class Name(Node):
     name: str
     use: OneOf["read", "declare", "write"] = "read"
     """`declare` makes the name local to its unit; `write` sets one that is declared elsewhere."""
+    spelling: str | None = None
+    """What the source calls it, if not `name`. Empty where the source leaves it unsaid."""
 
 
 @record(frozen=False, eq=False)

@@ -51,6 +51,8 @@ class Module:
         """False for a list of commands to type, which only security bears on."""
         self.forced: Mapping[Node, str] = {}
         """Values that stop the program if they are missing or failed, each with its word."""
+        self.early_exits: Mapping[Function, int] = {}
+        """How many ways out of each unit no node shows, such as a `?` after a variable."""
         self.unquoted: Sequence[Node] = ()
         """The values that are split into words and matched against file names where they stand."""
         self.nodes: list[Node] = []

@@ -7,7 +7,7 @@ _LEAVES = frozenset({m.Name, m.Literal, m.Parameter})
 
 
 def cyclomatic(unit: m.Function, module: Module) -> int:
-    count, assertion = 1, None
+    count, assertion = 1 + module.early_exits.get(unit, 0), None
     for node in module.own(unit):
         # An assertion is one decision, whatever it tests.
         if type(node) not in _LEAVES and not (assertion and assertion.contains(node)):
