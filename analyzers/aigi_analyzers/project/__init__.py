@@ -1,10 +1,10 @@
 """Facts that only several sources together can show."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.naming import Naming
+from aigi_analyzers.records import record
 from aigi_analyzers.results import Dependency, FileFacts, Finding
 from aigi_analyzers.source import Source
 
@@ -16,7 +16,7 @@ Findings = list[tuple[Finding, ...]]
 """For each member."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Member:
     source: Source
     facts: FileFacts

@@ -1,7 +1,8 @@
 """How a language names and finds things."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from aigi_analyzers.records import record
 
 Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
 """How one file comes to see the names of another.
@@ -14,7 +15,7 @@ Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
 """
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Naming:
     receivers: frozenset[str] = frozenset()
     """What a method calls its own object."""

@@ -1,8 +1,10 @@
 """What a language's values do, as far as following a test through the code needs it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
+
+from aigi_analyzers.records import record
 
 _T = TypeVar("_T")
 
@@ -16,7 +18,7 @@ def pairs(text: str) -> dict[str, str]:
     return {word.rpartition(":")[0] or word: word.rpartition(":")[2] for word in text.split()}
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Semantics:
     hoists: bool = False
     """A function exists before the statement that declares it."""

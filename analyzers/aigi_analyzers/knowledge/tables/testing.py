@@ -1,11 +1,12 @@
 """Test idioms, and what a unit test cannot do for real."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.semantics import Semantics
+from aigi_analyzers.records import record
 
 
 class Input(NamedTuple):
@@ -52,7 +53,7 @@ def disk(calls: str) -> Input:
     return Input("the disk", seam, Patterns(calls), takes_path=True, can_be_arranged=True)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Testing:
     function_names: Patterns = NOTHING
     marks: Patterns = NOTHING

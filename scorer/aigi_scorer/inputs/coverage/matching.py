@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from aigi_analyzers.records import record
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:|file:")
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class Match:
     paths: tuple[str, ...]
     """The report's paths that fit best. More than one is a tie."""

@@ -1,10 +1,12 @@
 """What a coverage tool measured, whatever the format that it wrote."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from aigi_analyzers.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class FileCoverage:
     lines: Mapping[int, bool]
     """Each line that was watched, and whether it ran."""
@@ -19,7 +21,7 @@ class FileCoverage:
     """The tool watched runs of lines, which take in blank ones and comments."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class CoverageReport:
     format: str
     files: Mapping[str, FileCoverage]
