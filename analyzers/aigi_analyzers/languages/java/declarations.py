@@ -1,5 +1,7 @@
 """Lower Java's classes, methods, lambdas, variables and imports."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -19,6 +21,8 @@ from aigi_analyzers.languages.treesitter.objects import (
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.source import SCAFFOLD
 
+# By custom such a class answers every event with nothing, for subclasses to pick from.
+_ADAPTER = re.compile(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 # They speak to the compiler, and change nothing of what runs.
 _REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
@@ -98,7 +102,9 @@ def _owner_of(method: Raw) -> Raw:
 
 def _is_hook(method: Raw) -> bool:
     """Any method may be overridden. These are there to be."""
-    is_in_a_base = "abstract" in _words(_owner_of(method))
+    owner = _owner_of(method)
+    is_adapter = _ADAPTER.search(text_of(owner.child_by_field_name("name"))) is not None
+    is_in_a_base = is_adapter or "abstract" in _words(owner)
     return is_in_a_base or not {"default", "protected"}.isdisjoint(_words(method))
 
 
