@@ -2,7 +2,7 @@
 
 from aigi_analyzers.knowledge.csharp.calls import HTTP, LOGS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 from aigi_analyzers.knowledge.tables.values import Values, giving
 
 _CHANGES_TEXT = "Trim TrimStart TrimEnd ToLower ToUpper Replace Substring Insert Remove PadLeft"
@@ -21,6 +21,8 @@ BEHAVIOUR = Behaviour(
         roots=Patterns("Math.Pow"),
         filters=Patterns("*.Where"),
         is_strict=True,
+        characters_are_numbers=True,
+        equals=frozenset({"Equals"}),
     ),
     exits=Patterns("Environment.{Exit,FailFast} ThrowHelper.* ExceptionDispatchInfo*.Throw"),
     logs=Patterns(LOGS),
@@ -40,4 +42,6 @@ BEHAVIOUR = Behaviour(
     unchecked_responses=Patterns(f"{HTTP}.{{Get,Post,PostAsJson,Put,Delete,Send}}Async"),
     response_checks=frozenset({"EnsureSuccessStatusCode", "IsSuccessStatusCode", "StatusCode"}),
     response_bodies=frozenset({"Content"}),
+    results_are_enforced=True,
+    raised=Raised(bad_index=("IndexOutOfRangeException", "ArgumentOutOfRangeException")),
 )

@@ -61,4 +61,5 @@ COSTS = Costs(
     open_ended=Patterns("Directory.{Get,Enumerate}Files()"),
     gathers=Patterns("Task.WhenAll"),
     limiters=Patterns("SemaphoreSlim*"),
+    by_position={"RemoveAt": 1, "Insert": 2},
 )

@@ -33,4 +33,8 @@ PROTECTIONS = Protections(
         Setting(names="Secure HttpOnly", values=(False,), within=Patterns("*Cookie*")),
     ),
     csrf_exemptions=Patterns("IgnoreAntiforgeryToken"),
+    options_are_methods=True,
+    byte_makers=Patterns("*.GetBytes"),
+    cors_origins=("origins",),
+    cors_credentials=(Setting(names="AllowCredentials", values=(True,)),),
 )

@@ -31,6 +31,8 @@ SECURITY = Security(
         decorators=Patterns(ROUTES),
         registrars=Patterns(REGISTRARS),
         injected=Patterns("From{,Keyed}Services"),
+        decorators_are_marks=True,
+        open_marks=frozenset({"AllowAnonymous"}),
     ),
     sinks=SINKS,
     properties={"sql": Patterns("*.CommandText"), "shell": Patterns("*StartInfo{,()}.Arguments")},

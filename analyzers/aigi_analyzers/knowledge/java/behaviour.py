@@ -2,7 +2,7 @@
 
 from aigi_analyzers.knowledge.java.calls import LOGS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.behaviour import Behaviour
+from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 from aigi_analyzers.knowledge.tables.values import Values, giving
 
 _CHANGES_TEXT = (
@@ -27,6 +27,9 @@ BEHAVIOUR = Behaviour(
         is_strict=True,
         indexers=frozenset({"get", "charAt"}),
         need_equals=frozenset({"String"}),
+        characters_are_numbers=True,
+        equals=frozenset({"equals"}),
+        comparers=("equals", "compare", "regionMatches"),
     ),
     exits=Patterns("System.exit Runtime.getRuntime().{exit,halt}"),
     logs=Patterns(f"{LOGS} *.printStackTrace"),
@@ -43,4 +46,6 @@ BEHAVIOUR = Behaviour(
     unchecked_responses=Patterns("{HttpClient(),HttpClient.new*()}.send"),
     response_checks=frozenset({"statusCode"}),
     response_bodies=frozenset({"body"}),
+    results_are_enforced=True,
+    raised=Raised(bad_index=("IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException")),
 )

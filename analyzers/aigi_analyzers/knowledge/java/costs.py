@@ -63,4 +63,5 @@ COSTS = Costs(
     file_writes=Patterns("Files.{write,writeString} File{Writer,OutputStream}"),
     routes=Patterns(ROUTES),
     whole_tables=Patterns(f"{REPOSITORY}.findAll"),
+    by_position={"remove": 1, "add": 2},
 )

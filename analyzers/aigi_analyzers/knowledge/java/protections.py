@@ -39,4 +39,15 @@ PROTECTIONS = Protections(
         ),
     ),
     csrf_off=(Setting(names="csrf", values=("disable",)),),
+    options_are_methods=True,
+    encoders=frozenset({"getBytes", "toCharArray"}),
+    cors_limits=("origins", "value"),
+    cors_origins=("origins",),
+    cors_open=(
+        Setting(
+            names="allowedOrigins allowedOriginPatterns addAllowedOrigin setAllowedOrigins",
+            values=("*",),
+        ),
+    ),
+    cors_credentials=(Setting(names="allowCredentials setAllowCredentials", values=(True,)),),
 )

@@ -28,12 +28,15 @@ SECURITY = Security(
             "Math.random() {Random(),ThreadLocalRandom.current()}.next*()"
             " RandomStringUtils.random*()"
         ),
+        getter_prefix="get",
     ),
     routing=Routing(
         decorators=Patterns(ROUTES),
         injected=Patterns(
             "Value AuthenticationPrincipal RequestAttribute SessionAttribute Context"
         ),
+        decorators_are_marks=True,
+        open_marks=frozenset({"PermitAll"}),
     ),
     sinks=SINKS,
     conversions=Patterns(
