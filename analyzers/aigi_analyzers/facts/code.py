@@ -163,12 +163,12 @@ def takes(function: m.Function, count: int) -> bool:
 def written(node: m.Node) -> str:
     """A short form of an expression, for a message."""
     match node:
-        case m.Name(name):
-            return name
-        case m.Member(owner, name):
-            return f"{written(owner)}.{name}"[-60:]
-        case m.Call(callee):
-            return f"{written(callee)}()"
+        case m.Name(name, spelling=spelling):
+            return name if spelling is None else spelling
+        case m.Member(owner, name, joint=joint):
+            return f"{before}{joint}{name}"[-60:] if (before := written(owner)) else name
+        case m.Call(callee, spelling=spelling):
+            return spelling or f"{written(callee)}()"
         case m.Index(owner):
             return f"{written(owner)}[...]"
         case m.Await(value):

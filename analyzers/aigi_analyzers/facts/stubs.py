@@ -9,6 +9,7 @@ from aigi_analyzers.facts.substance import is_foregone, only_logs
 from aigi_analyzers.facts.testability import is_under
 
 _NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
+_REFUSAL = re.compile(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
 _ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
 # An object with nothing to release still has to answer to these.
 _RELEASES = ("close", "flush", "dispose", "destroy")
@@ -21,6 +22,8 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
     if unit.kind in ("module", "initialiser"):
         return None
     body = _unpadded(unit.body, code)
+    if _only_refuses(unit, body, code):
+        return "only says that it is not implemented"
     work = [s for s in body if not only_logs(s, code)]
     match work:
         case [*guards, m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
@@ -29,12 +32,26 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
         case [_, *_] if isinstance(unit.body[-1], m.Placeholder) and all(map(_is_guard, work)):
             return "checks its input, and then does nothing"
         case [] | [m.Return(None | m.Literal(None))] if len(work) == len(body):
-            return "has an empty body"
+            return "only returns an empty result" if work and unit.results else "has an empty body"
         case [] if _admits(unit, code):
             return "only logs"
         case [*setup, m.Return(m.Node() as value)] if _is_canned(unit, [*setup, value], code):
             return "returns a fixed value whatever it is given"
     return None
+
+
+def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
+    """It returns an error, answers or exits with those words, and works nothing else out."""
+    if not 0 < len(body) < 3 or any(type(s) not in (m.Call, m.Return, m.Assert) for s in body):
+        return False
+    parts = [part for each in body if each.size < 30 for part in code.module.subtree(each)]
+    texts = (e for e in parts if isinstance(e, m.Literal) and not isinstance(e.parent, m.Return))
+    words = next((each for each in texts if _REFUSAL.search(last_name(each))), None)
+    if words is None or len(parts) < sum(s.size for s in body) or _REFUSAL.search(unit.name):
+        return False
+    others = (each for each in parts if isinstance(each, m.Call) and not each.contains(words))
+    exits = code.knowledge.behaviour.exits
+    return all(each.constructs or code.called(each) in exits for each in others)
 
 
 def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
@@ -97,6 +114,8 @@ def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:
                 kept += [statement] if code.uses(name) else []
             case m.Placeholder() | m.Name() | m.Literal():
                 pass
+            case m.Opaque("discarded", [m.Name()]) if _admits(statement.unit, code):
+                pass
             case _:
                 kept.append(statement)
     return kept
@@ -129,12 +148,13 @@ def _inputs(unit: m.Function, code: Code) -> list[m.Parameter]:
 
 def _is_read(parameter: m.Parameter, code: Code) -> bool:
     names = [n for n in code.module.subtree(parameter) if isinstance(n, m.Name) and n.use != "read"]
-    return any(
-        not code.is_log(code.flow.statement_of(use)) for name in names for use in code.uses(name)
-    )
+    readers = (code.flow.statement_of(use) for name in names for use in code.uses(name))
+    return any(not code.is_log(e) and getattr(e, "kind", "") != "discarded" for e in readers)
 
 
 def _is_fixed(node: m.Node, code: Code) -> bool:
+    if isinstance(node, m.Call) and node.constructs and not node.arguments and code.container(node):
+        return True
     return all(
         isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator))
         or (isinstance(part, m.Name) and _is_local(part, code))

@@ -12,6 +12,8 @@ class Errors:
     """A function whose last declared result is one of these can fail."""
     fallible: Patterns = NOTHING
     """Library calls whose failure matters. Not those that are by custom left unchecked."""
+    must_use: Patterns = NOTHING
+    """Calls whose failure may be thrown away in so many words, but not just dropped."""
     reports: Patterns = NOTHING
     """Calls that tell a client of a failure, and then return as any call does."""
     blank: str = "_"
