@@ -63,6 +63,20 @@ def test_the_prose_names_a_language_only_if_the_code_could_be_in_it(end, languag
     assert only("In Java:\n" + fenced(f"rows = db.query(name){end}", "")).language == language
 
 
+@pytest.mark.parametrize("tag", ["ruby", "lua"])
+def test_a_tag_that_nothing_backs_hides_no_call(tag):
+    code = "rows = store.fetch(query + name)"
+    assert read(fenced(code, tag))[0].language == "python"
+    assert read(f"In {tag.title()}:\n" + fenced(code, tag))[0].language == tag
+
+
+@pytest.mark.parametrize(
+    ("tag", "code"), [("ruby", "user = User.find(id)"), ("lua", "vim.keymap.set(mode, key, act)")]
+)
+def test_a_small_habit_backs_a_tag(tag, code):
+    assert read(fenced(code, tag))[0].language == tag
+
+
 @pytest.mark.parametrize(("caption", "language"), [("", "python"), ("In Ruby:\n", "ruby")])
 def test_a_block_that_could_be_either_follows_the_python_before_it(caption, language):
     pieces = read(fenced(PYTHON, "ruby") + caption + fenced("size = clear(folder)", "ruby"))

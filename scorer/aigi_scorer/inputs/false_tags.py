@@ -11,7 +11,7 @@ from aigi_scorer.inputs.identify import (
     is_known,
     language_of_shebang,
 )
-from aigi_scorer.inputs.misfits import is_out_of_place
+from aigi_scorer.inputs.misfits import acts_with_no_sign_of, is_out_of_place
 
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
 _LIKE_PYTHON = ("gdscript", "julia", "mojo", "cython", "sage", "starlark", "bazel")
@@ -36,10 +36,12 @@ def ours_despite(tag: str, case: Case) -> str | None:
     return next(filter(None, (test(case, tag) for test in tests)), None)
 
 
-def continues_python(tag: str, case: Case) -> bool:
-    """For a block that could be either, in an answer that has been about Python so far."""
-    is_silent = tag in ("ruby", "lua", "go") and not case.points(tag)
-    return is_silent and content.has_syntax(case.lines) and case.parses("python")
+def is_rather_python(tag: str, case: Case, hinted: str | None) -> bool:
+    """For a block that could be either. The tag needs the prose or the code to back it."""
+    if tag not in ("ruby", "lua", "go") or hinted == tag or case.points(tag):
+        return False
+    is_likely = hinted == "python" or acts_with_no_sign_of(case.lines, tag)
+    return is_likely and content.has_syntax(case.lines) and case.parses("python")
 
 
 def is_shell_despite(tag: str, case: Case) -> bool:

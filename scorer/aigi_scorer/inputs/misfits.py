@@ -49,15 +49,36 @@ _MISFITS = {
     **dict.fromkeys(("dart", "groovy"), (*_COMMON, _HASH_COMMENT, _SNAKE_CASE)),
     "r": _COMMON[:-1],
 }
+_AT_HOME = {
+    "ruby": r"\b(?:nil|true|false|require|puts|[A-Z]\w*+\.[a-z])|\.\w++ ?[|{]"
+    r"|\.(?:new|each|map|sort|length|size|first|last|to_[sifah])\b(?!\(\))",
+    "lua": r"\b(?:nil|true|false|require|i?pairs|to(?:string|number)|setmetatable|pcall)\b|--"
+    r"|\b(?:vim|game|workspace|script|love|ngx|redis|io|math|string|table)\.|\.new\(",
+}
+_CALL_ON_A_VALUE = re.compile(r"\w\([^()\n]{0,80}[A-Za-z_]")
 
 
 def is_out_of_place(lines: Sequence[str], language: str) -> bool:
     """Whether the code holds something that is not written in that language."""
     if language not in _MISFITS:
         return False
-    code = _QUOTED.sub(_emptied, "\n".join(lines))
-    shown = "\n".join(line.strip()[:_WIDTH] for line in code.split("\n"))
+    shown = _bare(lines)
     return any(re.search(pattern, shown, re.MULTILINE) for pattern in _MISFITS[language])
+
+
+def acts_with_no_sign_of(lines: Sequence[str], language: str) -> bool:
+    """Whether values are passed to calls, with none of the small habits of that language."""
+    shown = _bare(lines)
+    return (
+        language in _AT_HOME
+        and _CALL_ON_A_VALUE.search(shown) is not None
+        and not re.search(_AT_HOME[language], shown)
+    )
+
+
+def _bare(lines: Sequence[str]) -> str:
+    code = _QUOTED.sub(_emptied, "\n".join(lines))
+    return "\n".join(line.strip()[:_WIDTH] for line in code.split("\n"))
 
 
 def _emptied(quoted: re.Match[str]) -> str:

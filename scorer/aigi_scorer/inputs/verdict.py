@@ -6,7 +6,7 @@ from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
 from aigi_scorer.inputs.embedded import has_heredoc
-from aigi_scorer.inputs.false_tags import continues_python, is_shell_despite, ours_despite
+from aigi_scorer.inputs.false_tags import is_rather_python, is_shell_despite, ours_despite
 from aigi_scorer.inputs.grammars import by_grammar
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_shebang
 
@@ -37,8 +37,8 @@ def settle(
 def _by_looks(case: Case, stated: str | None, hinted: str | None) -> str | None:
     if stated is None or stated == "text":
         return _untagged(case, hinted) or stated
-    if hinted == "python" and continues_python(stated, case):
-        return hinted
+    if is_rather_python(stated, case, hinted):
+        return "python"
     return _said_to_be_ours(case, stated) if stated in SCRIPTED else _said_to_be_other(case, stated)
 
 
