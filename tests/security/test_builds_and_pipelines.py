@@ -249,3 +249,14 @@ def test_a_readers_crash_is_a_result(monkeypatch):
     monkeypatch.setattr("aigi_analyzers.configuration.dockerfile.check", lambda _: 1 / 0)
     document = report({"Dockerfile": BASE, "a.py": "print(1)\n"})
     assert (document["status"], rules(document)) == ("incomplete", ["not-analysed"])
+
+
+@pytest.mark.parametrize("runner", ["${{ matrix.os }}", "[self-hosted, x64]"])
+def test_a_runner_that_is_not_known_may_run_powershell(runner):
+    def on_it(command):
+        text = job(f"- run: |\n    {command}").replace("ubuntu-24.04", runner)
+        return rules(report(text, WORKFLOW))
+
+    assert on_it('if ($env:CI -eq "1") { Write-Host hello }') == []
+    assert on_it("if [ -f a ]; then make") == ["invalid-configuration"]
+    assert on_it(f"{PIPE} # Get-Item") == ["unverified-download"]

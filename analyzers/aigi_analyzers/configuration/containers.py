@@ -9,6 +9,7 @@ from aigi_analyzers.configuration.document import Note, quoted
 if TYPE_CHECKING:
     from aigi_analyzers.configuration.yaml_tree import Item
 
+_UNIX = re.compile("ubuntu|linux|macos")
 ROOT_USER = re.compile(r"(?:root|0)(?::.{0,40})?")
 _MOVING_TAG = re.compile(r"(?:latest|stable|edge|nightly|main|master|dev|lts|current)(?:-.*)?")
 _DEFAULT = re.compile(r"\$\{\w+:?-([^{}]*)\}")
@@ -41,6 +42,12 @@ def privileged(what: str, line: int) -> Note:
 def is_windows(labels: "Item") -> bool:
     """Such a runner's commands are for PowerShell."""
     return any("windows" in each.text[:80].lower() for each in labels.listed()[:9])
+
+
+def is_unix(labels: "Item") -> bool:
+    """A matrix, or a label of somebody's own, may stand for Windows."""
+    names = [each.text[:80].lower() for each in labels.listed()[:9]]
+    return not labels or any(_UNIX.search(name) and "${{" not in name for name in names)
 
 
 def is_on(switch: "Item") -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.configuration.containers import is_windows, unpinned
+from aigi_analyzers.configuration.containers import is_unix, is_windows, unpinned
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.expressions import (
     EXPRESSION,
@@ -59,16 +59,17 @@ class Steps:
             script = step["with"]["script"] if is_scripted else step["run"]
             if self._visits.is_first(script):
                 yield from self._injections(script, scopes)
-                if not is_scripted and self._is_for_sh(step, job):
-                    yield from check_script(_script(script, scopes), self._document)
+                yield from () if is_scripted else self._commands(step, job, scopes)
         if trigger := next((each for each in _FROM_FORKS if each in self._triggers), None):
             yield from _untrusted_checkout(steps, job, trigger)
 
-    def _is_for_sh(self, step: Item, job: Item) -> bool:
+    def _commands(self, step: Item, job: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
         defaults = (each["defaults"]["run"]["shell"] for each in (job, self._root))
-        if shell := step["shell"] or next(filter(None, defaults), NOTHING):
-            return shell.text.startswith(("bash", "sh"))
-        return not is_windows(job["runs-on"])
+        shell = step["shell"] or next(filter(None, defaults), NOTHING)
+        if shell.text.startswith(("bash", "sh")) if shell else not is_windows(job["runs-on"]):
+            may_be_foreign = not shell and not is_unix(job["runs-on"])
+            script = _script(step["run"], scopes)._replace(may_be_foreign=may_be_foreign)
+            yield from check_script(script, self._document)
 
     def _injections(self, script: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
         line, counted = script.line, 0

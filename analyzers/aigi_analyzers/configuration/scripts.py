@@ -19,6 +19,10 @@ from aigi_analyzers.source import Source
 _RULES = """unverified-download unverified-tls hardcoded-secret world-writable privileged-container
     unguarded-delete unquoted-expansion unchecked-cd misread-command lost-in-subshell""".split()
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
+# A cmdlet, one of PowerShell's variables, its way to write a condition, or its assignment.
+_FOREIGN = re.compile(
+    r"\b[A-Z][a-z]++-[A-Z][a-z]|(?i:\$env:|\b(?:if|foreach) ?\([^(\n].{0,200}\)\s*\{)|\$\w++ = "
+)
 SOME_WORD = "value"
 
 
@@ -29,6 +33,8 @@ class Script(NamedTuple):
     setting: Callable[[str], str | None]
     """A variable's value. None where a stranger chooses it."""
     stops_on_error: bool = True
+    may_be_foreign: bool = False
+    """The runner is not known, and on Windows the text would go to PowerShell."""
 
 
 def check_script(script: Script, document: Document) -> Iterator[Note]:
@@ -41,6 +47,8 @@ def check_script(script: Script, document: Document) -> Iterator[Note]:
             code = Code(source, parsed.module, knowledge_of("shell"), {})
             notes += _faults(code)
             notes += _run_as_code({f"${name}" for name, e in settings.items() if e is None}, code)
+    if script.may_be_foreign and _FOREIGN.search(script.text):
+        notes = [note for note in notes if RULES[note.rule].dimension == "security"]
     for note in notes:
         yield note._replace(line=script.lines[min(note.line, len(script.lines)) - 1])
 
