@@ -5,6 +5,7 @@ from typing import Any
 
 from aigi_analyzers.project import Place
 from aigi_analyzers.results import DIMENSIONS, SEVERITIES, Step, UnitFacts
+from aigi_scorer.inputs.identify import PAGES
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.curve import SCORE_NAMES
@@ -33,6 +34,7 @@ def report_of(
         "status": card.status,
         "aggregate_scores": card.scores,
         "weights": weights_of(card),
+        "overall_of": card.overall_of,
         "substance": card.substance,
         "files": _files(card),
         "sources": [
@@ -51,7 +53,8 @@ def weights_of(card: Scorecard) -> dict[str, float]:
 
 
 def why_no_scores(card: Scorecard) -> dict[str, str]:
-    languages = sorted({e.piece.language or "" for e in card.entries if e.is_unsupported})
+    unread = {entry.piece.language or "" for entry in card.entries if entry.is_unsupported}
+    languages = sorted(unread.difference(PAGES))
     if card.has_code:
         return _for_nulls(card.scores, card.why_unmeasured())
     if card.status == "incomplete":

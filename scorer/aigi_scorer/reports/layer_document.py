@@ -4,7 +4,7 @@ from dataclasses import asdict
 from math import fsum
 from typing import Any
 
-from aigi_analyzers.results import DIMENSIONS
+from aigi_analyzers.results import DIMENSIONS, Dimension
 from aigi_scorer._clock import timestamp
 from aigi_scorer.loop.blockers import Blocker
 from aigi_scorer.loop.fingerprint import tool_of
@@ -54,6 +54,7 @@ def layer_document(scored: Scored) -> Document:
         "thresholds_met": judgement.thresholds_met,
         "threshold_adjustments": [asdict(each) for each in judgement.epsilon.adjustments],
         "weights": weights_of(card),
+        "overall_of": card.overall_of,
         "weighted_delta": {
             name: None
             if (change := judgement.delta[name]) is None
@@ -76,11 +77,12 @@ def layer_document(scored: Scored) -> Document:
     }
 
 
-def _shares(card: Scorecard) -> dict[str, float]:
-    """What each measured dimension counts for in `overall`."""
-    weights = {name: card.settings.weights[name] for name in card.account.dimensions}
+def _shares(card: Scorecard) -> dict[Dimension, float]:
+    """What each dimension counts for in `overall`."""
+    weights = {name: card.settings.weights[name] for name in card.overall_of}
     total = fsum(weights.values())
-    return {name: weight / total if total else 1 / len(weights) for name, weight in weights.items()}
+    shares = {n: weight / total if total else 1 / len(weights) for n, weight in weights.items()}
+    return dict.fromkeys(DIMENSIONS, 0.0) | shares
 
 
 def _blocker(blocker: Blocker) -> Document:

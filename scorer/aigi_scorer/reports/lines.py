@@ -1,6 +1,6 @@
 """The lines that the text reports share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from aigi_scorer._printing import counted, printable
 from aigi_scorer.reports.document import Document
@@ -19,12 +19,16 @@ def scores_line(scores: Mapping[str, float | None], delta: Mapping[str, float | 
     )
 
 
-def unmeasured_lines(document: Document) -> list[str]:
+def unmeasured_lines(document: Document) -> Iterator[str]:
     """For a report or a scores file that has an overall score."""
-    names = [name for name, score in document["aggregate_scores"].items() if score is None]
-    return (
-        [f"Not measured: {', '.join(names)} ({document['unmeasured'][names[0]]})"] if names else []
-    )
+    scores, counted_in = document["aggregate_scores"], document["overall_of"]
+    if names := [name for name, score in scores.items() if score is None]:
+        yield f"Not measured: {', '.join(names)} ({document['unmeasured'][names[0]]})"
+    if set(scores).difference(names, counted_in, ["overall"]):
+        yield (
+            f"overall is the mean of {' and '.join(counted_in)} alone:"
+            " the other scores are of lesser sources, which cannot lift it"
+        )
 
 
 def finding_line(finding: Document) -> str:

@@ -41,6 +41,20 @@ def notes(report: Document) -> Iterator[str]:
         names = ", ".join(each["name"] for each in found["languages"] + found["frameworks"])
         yield f"Scored {counted(len(sources) - skipped.total(), 'source')} ({names or 'data'})"
         yield from unmeasured_lines(report)
+        yield from _measured_in_part(report)
+
+
+def _measured_in_part(report: Document) -> Iterator[str]:
+    """A score of 100 for security says nothing of the Ruby beside the Python."""
+    partial = [
+        file["language"]
+        for file in report["files"]
+        if file["scores"]["complexity"] is not None and file["scores"]["correctness"] is None
+    ]
+    if partial and report["aggregate_scores"]["correctness"] is not None:
+        languages = ", ".join(sorted(set(partial)))
+        files = counted(len(partial), "file")
+        yield f"Only complexity and secrets are checked in {files} ({languages})"
 
 
 def gate_notes(report: Document) -> Iterator[str]:

@@ -35,9 +35,12 @@ def basis_of(parts: Iterable[Part], substance_in: Callable[[Dimension], int]) ->
     for rank, dimensions in parts:
         if rank:
             by_rank.setdefault(rank, set()).update(dimensions)
+    programs, companions = (by_rank.get(each, set()) for each in (Rank.PROGRAM, Rank.COMPANION))
     leading = by_rank[max(by_rank)] if by_rank else set()
-    measured = leading | by_rank.get(Rank.PROGRAM, set())
+    # A Dockerfile is work, which `x = 1` beside it must not water down. Commands to type are not.
+    if programs and Rank.SUBSTANTIAL not in by_rank and "correctness" in companions:
+        leading = companions
     return Basis(
-        {name: substance_in(name) for name in DIMENSIONS if name in measured},
+        {name: substance_in(name) for name in DIMENSIONS if name in leading | programs},
         tuple(name for name in DIMENSIONS if name in leading),
     )

@@ -56,6 +56,11 @@ class Account:
         """Rounded. With nothing measured, nothing is owed."""
         return rounded(self._overall(self.dimensions))
 
+    @property
+    def overall_of(self) -> list[Dimension]:
+        """The dimensions whose weighted mean `overall` is."""
+        return list(self._counted(self.dimensions))
+
     def scores(self) -> dict[str, float]:
         """Rounded, and only those that are measured."""
         scores: dict[str, float] = {n: rounded(score) for n, score in self.dimensions.items()}
@@ -74,10 +79,14 @@ class Account:
         return self._points[debt]
 
     def _overall(self, scores: Mapping[Dimension, float]) -> float:
-        if not scores:
-            return 100.0
-        leading = {name: scores[name] for name in self._leading} or scores
-        return min(weighted_mean(scores, self._weights), weighted_mean(leading, self._weights))
+        return weighted_mean(self._counted(scores), self._weights) if scores else 100.0
+
+    def _counted(self, scores: Mapping[Dimension, float]) -> Mapping[Dimension, float]:
+        """All of them, unless those of lesser sources would lift the mean."""
+        leading = {name: scores[name] for name in self._leading}
+        if len(leading) in (0, len(scores)):
+            return scores
+        return min(scores, leading, key=lambda each: weighted_mean(each, self._weights))
 
     def _relief(self, debt: Debt) -> float:
         divisor = self._divisors[debt.dimension]

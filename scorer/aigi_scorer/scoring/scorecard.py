@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from aigi_analyzers.results import Dimension
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
@@ -59,6 +60,10 @@ class Scorecard:
     @property
     def scores(self) -> Scores:
         return in_full(self.account.scores() if self.has_code else {})
+
+    @property
+    def overall_of(self) -> list[Dimension]:
+        return self.account.overall_of if self.has_code else []
 
     def scores_of(self, sources: Sequence[int]) -> Scores:
         has_code = not all(self.program.members[index].facts.is_empty for index in sources)
