@@ -283,7 +283,7 @@ def test_code_in_a_string_is_measured_and_placed():
 
 
 def test_a_function_of_a_sourced_file_is_followed():
-    files = {"lib.sh": 'run() { sh -c "$1"; }\n', "a.sh": '. "$HERE/lib.sh"\nrun "$1"\n'}
+    files = {"lib.sh": 'run() { sh -c "$1"; }\n', "a.sh": '. "$HERE/lib.sh"\nrun "$PATH_INFO"\n'}
     (finding,) = (e for e in report(files)["findings"] if e["rule"] == "command-injection")
     assert (finding["path"], finding["severity"]) == ("lib.sh", "critical")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from aigi_analyzers.results import Confidence, Severity
 from aigi_analyzers.summaries.flow import Strand, Use
-from aigi_analyzers.summaries.strands import CALLERS, OUTSIDE, PICKED
+from aigi_analyzers.summaries.strands import CALLERS, OPERATOR, OUTSIDE, PICKED
 from aigi_analyzers.summaries.texts import awaits_value, has_clause, has_markup, settles_host
 
 
@@ -65,6 +65,9 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
 
 
 def _from_outside(harm: _Harm, use: Use, strand: Strand, message: str) -> Verdict | None:
+    if OPERATOR in strand.cleared:
+        # No right is gained, but an odd file name is still run by accident.
+        return Verdict(harm.rule, "medium", "medium" if strand.is_unsure else "high", message)
     if strand.is_unsure or use.kind == "draft":
         is_grave = harm.from_outside == "critical"
         return Verdict(harm.rule, "high" if is_grave else "medium", "medium", message)

@@ -15,6 +15,8 @@ NEED_OBJECTS = frozenset({"nosql", "fields"})
 """Attacks that a plain string cannot make."""
 PICKED = "picked"
 """Among what is cleared: a random number only chose this item from a list."""
+OPERATOR = "operator"
+"""Among what is cleared: whoever gave the value has all of the program's rights already."""
 ANY_KEY = "*"
 FIXED = Value()
 UNKNOWN = Value((Strand("unknown"),))

@@ -10,7 +10,7 @@ from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
 from aigi_analyzers.records import record
 from aigi_analyzers.summaries.flow import Strand
-from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
+from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS, OPERATOR
 
 Effect = Literal["converts", "decodes", "stringifies", "joins", "carries", "looks up", "parses"]
 Method = Literal["gets", "adds", "maps", "appends", "formats", "joins", "lists", "cuts", "keeps"]
@@ -95,7 +95,7 @@ def _with_a_role(language: str) -> Patterns:
 def _sources(language: str) -> Patterns:
     inputs = knowledge_of(language).security.inputs
     outside = inputs.requests | inputs.remote | inputs.browser | inputs.keyboard
-    return outside | inputs.environment | inputs.weak_random
+    return outside | inputs.operator | inputs.environment | inputs.weak_random
 
 
 def source_named(name: str, language: str) -> Strand | None:
@@ -110,6 +110,8 @@ def source_named(name: str, language: str) -> Strand | None:
         return Strand("remote", cleared=_IN_A_PAGE)
     if name in inputs.keyboard:
         return keyboard()
+    if name in inputs.operator:
+        return Strand("keyboard", cleared=_OWN_USER | {OPERATOR})
     if name in inputs.environment:
         return Strand("setting")
     return Strand("random", cleared=ATTACKS) if name in inputs.weak_random else None

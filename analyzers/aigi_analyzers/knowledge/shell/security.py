@@ -21,7 +21,8 @@ SECURITY = Security(
             " $HTTP_{COOKIE,REFERER,USER_AGENT,HOST,X_*}"
         ),
         # A script is meant to use what it fetches as a path or an address, but never to run it.
-        keyboard=Patterns(f"${{1,2,3,4,5,6,7,8,9,@,OPTARG}} {{read,mapfile,nc}}() {DOWNLOADERS}()"),
+        keyboard=Patterns(f"nc() {DOWNLOADERS}()"),
+        operator=Patterns("${1,2,3,4,5,6,7,8,9,@,OPTARG} {read,mapfile}()"),
         environment=Patterns("$*"),
         weak_random=Patterns("RANDOM()"),
     ),

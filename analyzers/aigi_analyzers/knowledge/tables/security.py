@@ -68,6 +68,8 @@ class Inputs:
     """How the method that reads a field begins: `getName` reads `name`."""
     browser: Patterns = NOTHING
     keyboard: Patterns = NOTHING
+    operator: Patterns = NOTHING
+    """What a script's own user hands it. They sit at a shell, and could run anything themselves."""
     keyboard_callbacks: Patterns = NOTHING
     password_prompts: Patterns = NOTHING
     """Calls that ask the keyboard for a password."""
