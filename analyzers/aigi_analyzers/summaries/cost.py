@@ -1,9 +1,10 @@
 """What a unit costs in time and space, leaving out the functions that it calls."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from aigi_analyzers.records import record
 from aigi_analyzers.summaries.habits import Habits
 
 
@@ -93,7 +94,7 @@ class Argument(NamedTuple):
     """It is only as long as a number has digits."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class CallCost:
     callee: str
     """A qualified name in the same source, or else the name as imports resolve it."""
@@ -117,7 +118,7 @@ class CallCost:
     """What is left of `times` without a loop over cases that each bring their own input."""
 
 
-@dataclass(frozen=True, slots=True)
+@record()
 class UnitCost:
     time: Bound = FREE
     space: Bound = FREE

@@ -1,9 +1,11 @@
 """What library calls do to collections and numbers. Their cost follows from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from aigi_analyzers.records import record
 
 Kind = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
 Action = Literal[
@@ -69,7 +71,7 @@ def members(owners: str, names: str) -> str:
     return " ".join(f"{owner}.{name}" for owner in owners.split() for name in names.split())
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Operations:
     functions: Mapping[str, Operation] = field(default_factory=dict)
     """By resolved name. They work on their first argument."""

@@ -118,7 +118,7 @@ def _field(lower: Lowering, raw: Raw) -> m.Node:
     value = lower.optional(raw, "value")
     assign = placed(m.Assign([target], value and named(value, name)), raw)
     assign.annotation = _annotation(raw)
-    if value is None or isinstance(value, m.Function | m.Literal):
+    if value is None or isinstance(value, (m.Function, m.Literal)):
         return assign
     return m.Function(f"<{name}>", body=[assign], kind="initialiser")
 
