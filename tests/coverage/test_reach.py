@@ -5,6 +5,7 @@ from textwrap import dedent
 
 import pytest
 
+from aigi_analyzers.project.reach import following
 from samples import block, report
 
 PYTHON = {
@@ -51,6 +52,15 @@ PYTHON = {
         def test_a(box):
             assert box.label == "big" and len(box) == 4
         """,
+    ),
+    "lambdas": (
+        """
+        def apply(change, value):
+            if change(value) > 3:
+                return "big"  # +
+            return "small"  # -
+        """,
+        "def test_a():\n    assert apply(lambda n: n * 2, 2) == 'big'\n",
     ),
     "rows": (
         """
@@ -315,12 +325,19 @@ def assert_reach(code, source, offset=0):
     assert {line: line in source["reached_lines"] for line in marks} == marks
 
 
+@pytest.fixture
+def no_step_may_trip(monkeypatch):
+    monkeypatch.setattr(following, "MISREADINGS", ())
+
+
+@pytest.mark.usefixtures("no_step_may_trip")
 @pytest.mark.parametrize("name", PYTHON)
 def test_python(name):
     code, test = map(dedent, PYTHON[name])
     assert_reach(code, report({"app.py": code, "test_app.py": HEAD + test})["sources"][0])
 
 
+@pytest.mark.usefixtures("no_step_may_trip")
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_javascript(name):
     code, test = map(dedent, SCRIPTS[name])

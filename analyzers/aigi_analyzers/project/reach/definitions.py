@@ -18,7 +18,7 @@ from aigi_analyzers.project.reach.values import (
     Wrapped,
     is_unknown,
 )
-from aigi_analyzers.summaries.paths import Outline, Sketch
+from aigi_analyzers.summaries.paths import Outline, Sketch, Slot
 
 _MOST_ANCESTORS = 30
 _MOST_NAMESAKES = 500
@@ -65,7 +65,8 @@ def marks_of(value: Value) -> tuple[Value, ...]:
 
 
 def _lambda(_: Run, sketch: Sketch, frame: Frame) -> Value:
-    outline = Outline(sketch[1], ((0, ("return", sketch[2])),), height=40)
+    slots = [Slot(*each) for each in sketch[1]]
+    outline = Outline(slots, ((0, ("return", sketch[2])),), height=40)
     return Closure("<lambda>", frame.place, outline, frame)
 
 
