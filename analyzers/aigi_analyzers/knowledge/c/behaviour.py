@@ -15,6 +15,7 @@ BEHAVIOUR = Behaviour(
         roots=Patterns("pow"),
         needs_items=Patterns("{max,min}_element"),
         is_strict=True,
+        characters_are_numbers=True,
     ),
     exits=Patterns(
         """exit _exit _Exit quick_exit abort terminate {,sig}longjmp pthread_exit err errx
@@ -27,6 +28,7 @@ BEHAVIOUR = Behaviour(
     grows=frozenset({"push_back", "emplace_back", "push_front"}),
     broad_errors=Patterns("exception"),
     abstract=Patterns("virtual special macro"),
+    results_are_enforced=True,
 )
 
 ERRORS = Errors(

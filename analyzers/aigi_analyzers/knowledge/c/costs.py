@@ -26,4 +26,5 @@ COSTS = Costs(
         f"sqlite3_exec mysql_{{,real_}}query PQexec{{,Params,Prepared}} {SQL_METHODS}"
     ),
     sleeps=Patterns("sleep usleep nanosleep Sleep this_thread.sleep_{for,until}"),
+    by_position={"pop": 1, "insert": 2},
 )

@@ -31,4 +31,5 @@ PROTECTIONS = Protections(
     },
     salted={2: Patterns("PKCS5_PBKDF2_HMAC{,_SHA1}"), 1: Patterns("crypt")},
     signatures=Patterns("HMAC"),
+    options_are_methods=True,
 )

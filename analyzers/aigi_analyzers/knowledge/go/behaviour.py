@@ -14,6 +14,7 @@ BEHAVIOUR = Behaviour(
         roots=Patterns("math.Pow"),
         needs_items=Patterns("slices.{Max,Min}"),
         is_strict=True,
+        characters_are_numbers=True,
     ),
     exits=Patterns(
         f"os.Exit runtime.Goexit {LOGGERS}.{{Fatal,Panic}}{{,f,ln}}"
@@ -29,4 +30,5 @@ BEHAVIOUR = Behaviour(
     maps_must_be_made=True,
     abstract=Patterns("interface"),
     cases_stand_alone=True,
+    results_are_enforced=True,
 )

@@ -29,4 +29,11 @@ PROTECTIONS = Protections(
     cors=Patterns("*cors.{Default,AllowAll} *middleware.CORS"),
     cookie_setters=Patterns(f"{HTTP}.Cookie"),
     cookie_flags_off=(Setting(names="Secure HttpOnly HTTPOnly", values=(False,), within=_COOKIES),),
+    options_are_methods=True,
+    cors_origins=("AllowOrigins", "AllowedOrigins"),
+    cors_open=(Setting(names="AllowAllOrigins", values=(True,)),),
+    cors_credentials=(Setting(names="AllowCredentials", values=(True,)),),
+    cookie_keywords=("Name", "Value"),
+    http_only="HttpOnly",
+    byte_makers=Patterns("bytes"),
 )

@@ -8,7 +8,10 @@ from aigi_analyzers.knowledge.tables.values import Values
 
 BEHAVIOUR = Behaviour(
     values=Values(
-        is_strict=True, roots=Patterns("*.powf"), needs_items=Patterns("*().{max,min,first,last}")
+        is_strict=True,
+        roots=Patterns("*.powf"),
+        needs_items=Patterns("*().{max,min,first,last}"),
+        characters_are_numbers=True,
     ),
     exits=Patterns("{,std.}process.{exit,abort}"),
     logs=Patterns(LOGS),
@@ -29,6 +32,7 @@ BEHAVIOUR = Behaviour(
     response_checks=frozenset({"status", "error_for_status", "error_for_status_ref"}),
     # A function for one platform may have nothing to do there, nor need a trait's default.
     abstract=Patterns("cfg() trait"),
+    results_are_enforced=True,
 )
 ERRORS = Errors(
     types=frozenset({"Result"}),
@@ -37,4 +41,5 @@ ERRORS = Errors(
         f" {{,*.}}File.create*.write{{,_all}} *.{{read_line,read_exact,commit}}"
         f" {CONNECTION}.execute{{,_batch}} {{,sqlx.}}query{{,!}}()*.execute"
     ),
+    must_use=Patterns(f"*.{{write_all,write_fmt}} {FILES}.remove_{{file,dir,dir_all}}"),
 )

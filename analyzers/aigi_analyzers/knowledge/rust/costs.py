@@ -38,4 +38,5 @@ COSTS = Costs(
     open_ended=Patterns(f"{FILES}.read_dir() *.fetch_all()"),
     gathers=Patterns("{,*.}{,try_}join_all"),
     limiters=Patterns("{,*.}Semaphore *.{buffered,buffer_unordered}"),
+    by_position={"remove": 1, "insert": 2},
 )  # fmt: skip

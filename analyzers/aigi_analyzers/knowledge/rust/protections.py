@@ -36,4 +36,8 @@ PROTECTIONS = Protections(
             within=Patterns("*{Cookie,cookie,Session}*"),
         ),
     ),
+    options_are_methods=True,
+    byte_makers=Patterns("*.from"),
+    slow_hashes=frozenset({"pbkdf2_hmac", "pbkdf2", "scrypt"}),
+    cors_credentials=(Setting(names="allow_credentials supports_credentials", values=(True,)),),
 )

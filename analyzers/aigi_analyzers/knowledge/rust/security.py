@@ -32,6 +32,7 @@ SECURITY = Security(
         registrars=Patterns("*.route"),
         mounts=Patterns("*.{layer,route_layer,wrap}"),
         injected=Patterns("extract.{State,Extension,Data}"),
+        decorators_are_marks=True,
     ),
     sinks=SINKS,
     conversions=Patterns(
