@@ -100,10 +100,10 @@ it's prose { here
     assert counts(code, "a.h") == {"windows": 2, "posix": 3}
 
 
-def test_arms_that_split_a_statement_cost_only_the_other_arm():
+def test_arms_that_split_a_statement_count_as_one_more_branch():
     arms = "#if A\n  if (n && n > 1) {\n#else\n  if (n) {\n#endif\n"
     code = f"int f(int n) {{\n{arms} n++; }}\n return n; }}\n"
-    assert counts(code + SIGN, "a.c") == {"f": 3, "sign": 2}
+    assert counts(code + SIGN, "a.c") == {"f": 4, "sign": 2}
 
 
 def test_a_macro_that_decides_is_a_function_and_others_are_put_in_place():
@@ -228,3 +228,22 @@ def test_a_plain_header_loads_only_the_grammar_of_c():
         "assert parses('int f(void);', 'c'); sys.exit('tree_sitter_cpp' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+def test_a_body_under_a_macro_of_one_argument_is_a_function(name):
+    assert counts('TEST_SETUP(Group) { if (rand()) puts("a"); }\n', name) == {"TEST_SETUP": 2}
+
+
+def test_a_function_is_listed_where_the_other_arm_makes_its_name_a_macro():
+    code = """\
+#ifdef FAST
+#define twice(n) ((n) * 2)
+#define now() 0
+#else
+static int
+twice(int n) { return n + n; }
+static int now() { return rand(); }
+#endif
+"""
+    assert counts(code, "a.c") == {"twice": 1, "now": 1}

@@ -43,6 +43,8 @@ def functions_of(code):
         ("let Some(b) = a else { return 0 }; b", 2, 1),
         ("let b = match a { Some(0) => 1, Some(b) if b > 9 => 2, _ => 3 }; b", 3, 1),
         ("match a { Some(b) => b, None => 0 }", 2, 1),
+        ("let b = a?; let c = b.as_ref()?; c.get()??", 5, 0),
+        ("let b = if a.is_some() { a } else { None }?; b", 3, 1),
         ("a.first()?.second().await?", 3, 0),
         ("'all: loop { while let Some(b) = a.next() { break 'all; } } 0", 3, 4),
         ('println!("{}", if a.is_some() && a.is_ok() { 1 } else { 2 }); 0', 3, 2),

@@ -28,7 +28,8 @@ def _outcome_of(call: m.Call, code: Code) -> Outcome | None:
         return None
     if code.flow.is_statement(whole):
         is_release = last_name(call.callee) in code.knowledge.costs.releases
-        return Outcome(call, None, None) if not is_release and _can_fail(call, code) else None
+        can_fail = _can_fail(call, code) or code.called(call) in code.knowledge.errors.must_use
+        return Outcome(call, None, None) if can_fail and not is_release else None
     if isinstance(whole.parent, m.Assign) and whole.parent.value is whole:
         return _kept_in(whole.parent.targets[0], call, code)
     return None
@@ -82,17 +83,21 @@ def _shared(code: Code) -> set[int]:
 
 
 def _can_fail(call: m.Call, code: Code) -> bool:
-    errors = code.knowledge.errors
-    function = code.target(call) or code.fact(_methods).get(code.called(call))
-    if function is None:
-        return code.called(call) in errors.fallible
-    return bool(function.results) and function.results[-1] in errors.types
+    errors, name = code.knowledge.errors, code.called(call)
+    function = code.target(call)
+    results = function.results if function else code.fact(_declared_results).get(name)
+    if results is None:
+        return name in errors.fallible
+    return bool(results) and results[-1] in errors.types
 
 
-def _methods(code: Code) -> dict[str, m.Function]:
-    """By the name that a call resolves to when its object's type is declared."""
-    return {
-        f"{unit.parent.name}().{unit.name}": unit
-        for unit in code.module.units
-        if isinstance(unit.parent, m.Class)
-    }
+def _declared_results(code: Code) -> dict[str, tuple[str, ...]]:
+    """Of each method, by the name that a call resolves to when its object's type is declared."""
+    found = {}
+    for owner in code.module.every(m.Class):
+        for each in owner.body:
+            if isinstance(each, m.Function):
+                found[f"{owner.name}().{each.name}"] = each.results
+            elif owner.is_abstract and isinstance(each, m.Assign) and each.annotation:
+                found[f"{owner.name}().{last_name(each.targets[0])}"] = (each.annotation,)
+    return found

@@ -20,7 +20,7 @@ _MEASURES = "vulnerability_score secure_coding_practices"
     cwe=416,
 )
 def use_after_free(code: Code) -> Iterator[Fault]:
-    """Memory or a handle is used after it was released, or a local array is returned.
+    """Memory or a handle is used after it was released, or a local's address is returned.
 
     By then the memory may hold something else, which an attacker can often choose. It is reported
     where every path to the use passes the release, within one function.
@@ -44,8 +44,11 @@ def use_after_free(code: Code) -> Iterator[Fault]:
     for each in _of_kind("use", code):
         yield Fault(each.place, f"`{each.pointer}` is used after {_earlier(each)}")
     for each_return in code.module.every(m.Return) if code.knowledge.memory.entry else ():
-        if isinstance(value := each_return.value, m.Name) and _dangles(value, code):
-            yield Fault(value, f"`{value.name}` is returned, and ends with the call")
+        match each_return.value:
+            case m.Name(name) as value if _dangles(value, code):
+                yield Fault(value, f"`{name}` is returned, and ends with the call")
+            case m.Opaque("dangling", [m.Name(name), value]):
+                yield Fault(value, f"the result refers to `{name}`, which ends with the call")
 
 
 def _dangles(result: m.Name, code: Code) -> bool:

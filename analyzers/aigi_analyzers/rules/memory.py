@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from math import inf
+from typing import TypeGuard
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.memory.buffers import (
     capacity_of,
+    counts_of,
     fills_of,
     is_fill,
     length_of,
@@ -15,7 +17,7 @@ from aigi_analyzers.facts.memory.buffers import (
     size_of,
 )
 from aigi_analyzers.facts.memory.indexes import is_at_size
-from aigi_analyzers.facts.memory.texts import is_measured, is_outside
+from aigi_analyzers.facts.memory.texts import is_compared, is_measured, is_outside
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.rules.rule import Fault, rule
 
@@ -57,8 +59,29 @@ def unbounded_copy(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(memory.copies):
         for fill in fills_of(call):
             yield from _unbounded(call, fill, code)
+    for calls in memory.lengths.values():
+        yield from filter(None, (_miscounted(each, code) for each in code.calls_to(calls)))
     for assign in code.module.every(m.Assign) if memory.entry else ():
         yield from filter(None, [_scanned(assign, code)])
+
+
+def _miscounted(call: m.Call, code: Code) -> Fault | None:
+    """The count is the text's own length or is read from outside, and is never checked."""
+    for fill, count in zip(fills_of(call), counts_of(call, code), strict=False):
+        buffer, room = fill.targets[0], capacity_of(fill.targets[0], code)
+        term = code.names.value(count.operands[0] if _is_padded(count) else count)
+        if not room or is_compared(count, code) or is_compared(term, code):
+            return None
+        message = f"`{written(call)}` may write past the end of `{written(buffer)}`"
+        if isinstance(term, m.Call) and code.called(term) in code.knowledge.memory.measures:
+            return next(_unbounded(call, fill, code, is_counted=True), None)
+        if is_outside(term, code):
+            return Fault(call, f"{message}: outside input sets the count")
+    return None
+
+
+def _is_padded(count: m.Node) -> TypeGuard[m.Operator]:
+    return isinstance(count, m.Operator) and count.operator == "+"
 
 
 def _scanned(assign: m.Assign, code: Code) -> Fault | None:
@@ -85,9 +108,11 @@ def _word_read(
     )
 
 
-def _unbounded(call: m.Call, fill: m.Assign, code: Code) -> Iterator[Fault]:
+def _unbounded(
+    call: m.Call, fill: m.Assign, code: Code, *, is_counted: bool = False
+) -> Iterator[Fault]:
     buffer, loose = fill.targets[0], _loose_parts(fill, code)
-    if not loose or is_measured(call, loose, code):
+    if not loose or (not is_counted and is_measured(call, loose, code)):
         return
     message = f"`{written(call)}` may write past the end of `{written(buffer)}`"
     if any(is_outside(each, code) for each in loose):
@@ -144,9 +169,8 @@ def _overruns(code: Code) -> Iterator[tuple[m.Call, str | None]]:
     memory = code.knowledge.memory
     for call in code.calls_to(memory.copies):
         yield from ((call, _too_long(e.targets[0], e.value or e, code)) for e in fills_of(call))
-    for position, calls in memory.lengths.items():
-        counted = (each for each in code.calls_to(calls) if len(each.arguments) > position)
-        yield from ((each, _too_many(each, position, code)) for each in counted)
+    for call in (each for calls in memory.lengths.values() for each in code.calls_to(calls)):
+        yield from ((call, _too_many(call, count, code)) for count in counts_of(call, code))
 
 
 def _too_long(buffer: m.Node, text: m.Node, code: Code) -> str | None:
@@ -164,9 +188,9 @@ def _too_long(buffer: m.Node, text: m.Node, code: Code) -> str | None:
     return None
 
 
-def _too_many(call: m.Call, position: int, code: Code) -> str | None:
+def _too_many(call: m.Call, asked: m.Node, code: Code) -> str | None:
     buffer = next((each.targets[0] for each in fills_of(call)), call.arguments[0])
-    capacity, count = capacity_of(buffer, code), number_in(call.arguments[position], code)
+    capacity, count = capacity_of(buffer, code), number_in(asked, code)
     if capacity and count and count > capacity and code.names.type_of(buffer) == "chars":
         return f"up to {count} bytes are written to `{written(buffer)}`, which holds {capacity}"
     return None

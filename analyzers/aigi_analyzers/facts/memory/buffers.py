@@ -34,6 +34,12 @@ def fills_of(call: m.Call) -> list[m.Assign]:
     return [each.value for each in call.keywords if isinstance(each.value, m.Assign)]
 
 
+def counts_of(call: m.Call, code: Code) -> list[m.Node]:
+    """The argument that says how many bytes a call may write, if it has one."""
+    places = (at for at, each in code.knowledge.memory.lengths.items() if code.called(call) in each)
+    return [call.arguments[at] for at in places if at < len(call.arguments)]
+
+
 def is_fill(node: m.Node | None) -> bool:
     return node is not None and isinstance(node.parent, m.Entry)
 

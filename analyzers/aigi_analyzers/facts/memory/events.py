@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.memory.buffers import fills_of, is_fill, made_by
+from aigi_analyzers.facts.names import class_of
 
 Kind = Literal["make", "release", "use", "set", "forget", "escape", "call"]
 """`escape` hands it to an unknown owner, `forget` makes it unknown, a `call` may set any field."""
@@ -162,7 +163,8 @@ def _hands_back(call: m.Call, pointer: m.Node) -> bool:
 def _lends_a_part(part: m.Node, code: Code) -> bool:
     """`&node->link` may be all that leads back to the node, and a method may keep its object."""
     if isinstance(part.parent, m.Call) and part.parent.callee is part:
-        return last_name(part) != "extract"
+        kind = code.names.type_of(part.owner) if isinstance(part, m.Member) else None
+        return last_name(part) != "extract" and kind not in code.fact(_discreet_classes)
     while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
         part = part.parent
     is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
@@ -170,6 +172,17 @@ def _lends_a_part(part: m.Node, code: Code) -> bool:
     return is_address and not (
         isinstance(user, m.Call) and code.called(user) in code.knowledge.memory.borrowers
     )
+
+
+def _discreet_classes(code: Code) -> set[str]:
+    """Those whose methods are all in sight, and never give their object away."""
+    names = (each for each in code.module.every(m.Name) if code.names.is_receiver(each))
+    giving = {class_of(each) for each in names if not isinstance(each.parent, m.Member)}
+    return {
+        each.name
+        for each in code.module.every(m.Class)
+        if not each.bases and each not in giving and m.Function in map(type, each.body)
+    }
 
 
 def path_of(node: m.Node) -> str:

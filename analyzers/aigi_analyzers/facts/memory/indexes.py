@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.memory.buffers import (
+    counts_of,
+    fills_of,
     making_of,
     number_in,
     size_of,
 )
+from aigi_analyzers.facts.memory.texts import is_compared
 from aigi_analyzers.facts.shapes import same_code
 
 _MOST_PARTS = 40
@@ -34,8 +37,9 @@ def _may_grow(items: m.Name, code: Code) -> bool:
 
 
 def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
-    """The index, and the last value that a loop gives it with no test in between."""
+    """The index, and the last value that a read or a loop gives it with no test in between."""
     yield read.key
+    yield from _most_read(read, code)
     for test, _ in code.flow.conditions(read):
         match test.parent:
             case m.Loop(
@@ -46,6 +50,20 @@ def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
                     return
             case _:
                 return
+
+
+def _most_read(read: m.Index, code: Code) -> Iterator[m.Node]:
+    """`n = recv(fd, buffer, size, 0)` may fill the buffer, and leave no `buffer[n]`."""
+    call = code.names.value(read.key)
+    if not isinstance(call, m.Call) or call is read.key or is_compared(read.key, code):
+        return
+    if any(same_code(each.targets[0], read.owner) for each in fills_of(call)):
+        for count in counts_of(call, code):
+            match count:
+                case m.Call(m.Name("sizeof"), [m.Opaque(_, [whole])]):
+                    yield from filter(None, [size_of(whole, code)])
+                case _:
+                    yield count
 
 
 def _reaches(index: m.Node, size: m.Node, code: Code) -> bool:

@@ -2,6 +2,7 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.examples import constant_of
 from aigi_analyzers.facts.shapes import same_code
 
 _MOST_PARTS = 40
@@ -29,8 +30,35 @@ def _measurements(code: Code) -> dict[m.Function, list[m.Node]]:
     lengths = code.knowledge.costs.operations.lengths
     members = [each for each in code.module.every(m.Member) if each.name in lengths]
     for node in (*calls, *members):
-        if not code.flow.is_statement(node) and not code.is_log(node.parent or node):
+        is_idle = code.flow.is_statement(node) or code.is_log(node.parent or node)
+        if not is_idle and not _is_count(node, code):
             found.setdefault(node.unit, []).extend(code.module.subtree(node)[1:_MOST_PARTS])
+    return found
+
+
+def _is_count(length: m.Node, code: Code) -> bool:
+    """A length that only says how much to write bounds nothing."""
+    holder = length.parent.parent if isinstance(length.parent, m.Operator) else length.parent
+    counted = code.knowledge.memory.lengths.values()
+    return isinstance(holder, m.Call) and any(code.called(holder) in each for each in counted)
+
+
+def is_compared(value: m.Node, code: Code) -> bool:
+    """Whether the function sets a variable in `value` against anything but 0 or -1."""
+    names = {each.name for each in code.module.subtree(value) if isinstance(each, m.Name)}
+    return not names.isdisjoint(code.fact(_compared).get(value.unit, ()))
+
+
+def _compared(code: Code) -> dict[m.Function, set[str]]:
+    found: dict[m.Function, set[str]] = {}
+    for test in code.module.every(m.Compare):
+        if not any(constant_of(each) in (0, -1) for each in test.operands):
+            sides = (e.targets[0] if isinstance(e, m.Assign) else e for e in test.operands)
+            parts = (part for each in sides for part in code.module.subtree(each)[:_MOST_PARTS])
+            names = (each for each in parts if isinstance(each, m.Name))
+            found.setdefault(test.unit, set()).update(
+                each.name for each in names if code.names.bindings(each)
+            )
     return found
 
 

@@ -18,12 +18,14 @@ ERRORS = Errors(
         {{os.Create(),os.OpenFile()}}.{{Write,WriteString,Sync}}
         strconv.{{Atoi,ParseInt,ParseUint,ParseFloat}} time.{{Parse,ParseDuration,LoadLocation}}
         {JSON}.Unmarshal {JSON}.NewDecoder().Decode *yaml{{,.v*}}.Unmarshal
-        {{encoding/,}}{{hex,base64.*}}.DecodeString {{encoding/,}}csv.NewReader().ReadAll
+        {{encoding/,}}{{hex,base64.*}}.DecodeString {{encoding/,}}csv.NewReader().Read{{,All}}
+        {{html/,text/,}}template{{,.New()}}.Parse{{,Files,Glob,FS}}
+        {{Listener(),net.Listen()}}.Accept
         {{net/,}}url.Parse regexp.Compile net.{{Dial,DialTimeout,Listen}}
         {REQUESTS} {HTTP}.{{NewRequest,NewRequestWithContext,ListenAndServe,ListenAndServeTLS}}
         {EXEC}.Command{{,Context}}().{{Run,Start,Output,CombinedOutput}}
         {{database/,}}sql.Open *gorm.Open {{Tx(),*.Begin(),*.BeginTx()}}.Commit
-        {DATABASES}.{{Query,Prepare,BeginTx,Ping,AutoMigrate,ExecContext,QueryContext}}
+        {DATABASES}.{{Query,Prepare,Begin,BeginTx,Ping,AutoMigrate,ExecContext,QueryContext}}
         {{*sql.Open(),sql.DB(),sqlx.DB(),Tx()}}.Exec
         {{Rows(),Row(),*.Query(),*.QueryRow(),*.Query*Context()}}.Scan
         {{crypto/,}}{{aes.NewCipher,cipher.NewGCM,rsa.GenerateKey}} *.SignedString

@@ -30,7 +30,8 @@ SECURITY = Security(
             {_REQUEST}.{{FormValue,PostFormValue,PathValue,Cookie,FormFile,Referer,UserAgent}}()
             {CONTEXTS}.{{Query,DefaultQuery,GetQuery,QueryParam,Param,Params,GetHeader,Cookie}}()
             {CONTEXTS}.{{PostForm,DefaultPostForm,FormValue,FormFile,GetRawData}}() {_BINDERS}()
-            *mux.Vars() *chi{{,/v*}}.URLParam() {_ZIPS}"""
+            *mux.Vars() *chi{{,/v*}}.URLParam() {_ZIPS}
+            {{Listener(),net.Listen(),*tls.Listen()}}.Accept()"""
         ),
         keyboard=Patterns("os.Stdin fmt.Scan{,f,ln}()"),
         environment=Patterns("os.{Getenv,LookupEnv}()"),

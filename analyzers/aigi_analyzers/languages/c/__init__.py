@@ -6,6 +6,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c import calls, classes, expressions, functions, statements, variables
+from aigi_analyzers.languages.c.arms import add_arms
 from aigi_analyzers.languages.c.grammar import Preprocessed
 from aigi_analyzers.languages.c.lexing import NOT_CODE
 from aigi_analyzers.languages.c.reader import Reader
@@ -37,9 +38,14 @@ def _front_end(source: Source, limits: Limits) -> FrontEnd:
     )
 
 
-def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
+def _reader(text: Preprocessed) -> Reader:
     lower = Reader(_TABLE, text.called, sees_headers=text.sees_headers)
-    lower.macros, lower.listed = text.function_macros(), text.listed
+    lower.macros, lower.callbacks = text.function_macros(), text.callbacks
+    return lower
+
+
+def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
+    lower = _reader(text)
     includes = [
         at(m.Import(each.rest.strip(' \t"<>')), each.line)
         for each in text.stripped.directives
@@ -49,6 +55,9 @@ def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
     for each in macros:
         if isinstance(each, m.Function):
             each.decorators = [at(m.Name("macro"), each.line)]
-    body = classes.with_methods_inside(lower.statements(tree.named_children), lower)
+    body = lower.statements(tree.named_children)
+    for build, other in text.other_builds():
+        add_arms(body, _reader(build).statements(other.named_children), build.stripped.chosen)
+    body = classes.with_methods_inside(body, lower)
     spell_out_receivers(body)
     return [*includes, *sorted([*macros, *body], key=lambda each: each.line)]

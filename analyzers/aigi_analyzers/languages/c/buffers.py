@@ -5,10 +5,16 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, call, method, noted, stored, unwrapped
+from aigi_analyzers.languages.c.building import again, call, noted, stored, unwrapped
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.literals import formatted
+from aigi_analyzers.languages.treesitter.nodes import (
+    in_place_of,
+    method,
+    spelled,
+)
 from aigi_analyzers.languages.treesitter.targets import name_of
 
 _SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
@@ -38,7 +44,7 @@ def with_effects(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
         effects = _fill(given[0], _printed(pattern, values, raw))
         node.arguments = given[: _PRINTS[name] + 1] if effects else given
     elif name in _SCANS and len(given) > _SCANS[name]:
-        effects = _scanned(given, _SCANS[name], raw)
+        effects = _scanned(name, given, raw)
     elif name in _READS:
         effects = _read(lower, name, given, raw)
     for each in effects:
@@ -52,7 +58,7 @@ def as_template(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
         case "sqlite3_mprintf" | "g_strdup_printf", [m.Literal(str()) as pattern, *values]:
             return _printed(pattern, values, raw)
         case "format", [m.Literal(str(text)), *values] if "{" in text:
-            return _interleaved(text, _FIELD, values, raw)
+            return formatted(text, values, raw, _FIELD)
     return None
 
 
@@ -73,34 +79,25 @@ def _fill(buffer: m.Node, value: m.Node, operator: str = "=") -> list[m.Node]:
 
 def _printed(pattern: m.Node, values: list[m.Node], raw: Raw) -> m.Node:
     if isinstance(pattern, m.Literal) and isinstance(pattern.value, str):
-        return _interleaved(pattern.value, _SLOT, values, raw)
+        return formatted(pattern.value, values, raw, _SLOT, _shown)
     return placed(m.Template([again(pattern), *values]), raw)
 
 
-def _interleaved(text: str, slot: re.Pattern[str], values: list[m.Node], raw: Raw) -> m.Node:
+def _shown(slot: str, given: list[m.Node]) -> m.Node:
     """A value that is converted, as by `%d`, is the argument of a call by that name."""
-    parts: list[m.Node] = []
-    left, start = values[::-1], 0
-    for found in slot.finditer(text):
-        count = found[0].count("*") + 1
-        if len(left) >= count and found[0] not in ("%%", "{{"):
-            given = [left.pop() for _ in range(count)][::-1]
-            is_plain = found[0] == "%s" or found[0][0] == "{"
-            value = given[0] if is_plain else m.Call(placed(m.Name(found[0]), raw), given)
-            parts += (placed(m.Literal(text[start : found.start()]), raw), placed(value, raw))
-            start = found.end()
-    parts += (placed(m.Literal(text[start:]), raw), *reversed(left))
-    kept = [each for each in parts if not (isinstance(each, m.Literal) and each.value == "")]
-    return placed(m.Template(kept), raw)
+    if slot == "%s":
+        return given[0]
+    return in_place_of(given[-1], m.Call(in_place_of(given[-1], m.Name(slot)), given))
 
 
-def _scanned(given: list[m.Node], place: int, raw: Raw) -> list[m.Node]:
+def _scanned(name: str, given: list[m.Node], raw: Raw) -> list[m.Node]:
+    place = _SCANS[name]
     pattern = name_of(given[place])
     slots = [each for each in _SCANNED.finditer(pattern) if each[2] and not each[1]]
     effects = []
     for position, slot in enumerate(slots[: len(given) - place - 1], place + 1):
         source = again(given[0]) if place else placed(m.Name("stdin"), raw)
-        text = method(source, "extract", [placed(m.Literal(slot[0]), raw)], raw)
+        text = _extracted(name, source, [placed(m.Literal(slot[0]), raw)], raw)
         given[position] = unwrapped(given[position])
         effects += _fill(
             given[position], text if slot[2][0] in "s[" else call("to_number", [text], raw)
@@ -115,4 +112,9 @@ def _read(lower: Reader, name: str, given: list[m.Node], raw: Raw) -> list[m.Nod
     if len(given) <= max(buffer, stream or 0):
         return []
     source = placed(m.Name(name), raw) if stream is None else again(given[stream])
-    return _fill(given[buffer], method(source, "extract", [], raw))
+    return _fill(given[buffer], _extracted(name, source, [], raw))
+
+
+def _extracted(name: str, source: m.Node, slots: list[m.Node], raw: Raw) -> m.Call:
+    """Every read is one method of its stream, so that the stream says where the text is from."""
+    return spelled(method(source, "extract", slots, raw), f"{name}()")

@@ -1,24 +1,16 @@
 """Make the nodes that the syntax only implies."""
 
-from collections.abc import Iterator
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import placed
-from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.nodes import implied, spelled
 from aigi_analyzers.languages.treesitter.targets import as_target
-from aigi_analyzers.module import children_of
 
 
 def call(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
     """Of the library, whatever the program itself calls `stack` or `array`."""
-    return placed(m.Call(dotted(f"std.{name}", raw), arguments), raw)
-
-
-def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
-    return placed(m.Call(placed(m.Member(owner, name), raw), arguments), raw)
+    return spelled(implied(f"std.{name}", arguments, raw), f"{name}()")
 
 
 def stored(target: m.Node, value: m.Node, operator: str = "=") -> m.Assign:
@@ -29,12 +21,12 @@ def again(node: m.Node) -> m.Node:
     """A second mention of a place. What would run twice is left out."""
     copy: m.Node
     match node:
-        case m.Name(name):
-            copy = m.Name(name)
+        case m.Name(name, spelling=spelling):
+            copy = m.Name(name, spelling=spelling)
         case m.Literal(value, variant):
             copy = m.Literal(value, variant)
-        case m.Member(owner, name):
-            copy = m.Member(again(owner), name)
+        case m.Member(owner, name, joint=joint):
+            copy = m.Member(again(owner), name, joint=joint)
         case m.Index(owner, key):
             copy = m.Index(again(owner), again(key))
         case m.Operator(operator, operands):
@@ -66,13 +58,6 @@ def noted(node: m.Call, key: str, value: m.Node) -> m.Call:
     return node
 
 
-def parts_of(nodes: list[m.Node]) -> Iterator[m.Node]:
-    pending = list(nodes)
-    while pending:
-        yield (node := pending.pop())
-        pending += children_of(node)
-
-
 def library_name(callee: m.Node) -> str:
     """`sort` for `sort`, `std::sort` and `std::ranges::sort`."""
     match callee:
@@ -81,14 +66,3 @@ def library_name(callee: m.Node) -> str:
         case m.Member(m.Member(m.Name("std"), "ranges"), name):
             return name
     return ""
-
-
-def is_same(one: m.Node, other: m.Node) -> bool:
-    match one, other:
-        case (m.Name(a), m.Name(b)) | (m.Literal(a), m.Literal(b)):
-            return a == b
-        case m.Member(a, first), m.Member(b, second):
-            return first == second and is_same(a, b)
-        case m.Index(a, first), m.Index(b, second):
-            return is_same(a, b) and is_same(first, second)
-    return False

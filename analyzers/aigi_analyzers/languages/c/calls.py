@@ -8,21 +8,16 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.c import iterators
 from aigi_analyzers.languages.c.arithmetic import converted
 from aigi_analyzers.languages.c.buffers import as_template, with_effects
-from aigi_analyzers.languages.c.building import (
-    again,
-    call,
-    changed,
-    is_same,
-    library_name,
-    method,
-    noted,
-    stored,
-)
+from aigi_analyzers.languages.c.building import again, call, changed, library_name, noted, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
 from aigi_analyzers.languages.c.methods import method_call
 from aigi_analyzers.languages.c.options import with_options
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.nodes import (
+    is_same,
+    method,
+)
 from aigi_analyzers.languages.treesitter.targets import name_of
 
 _WORD = re.compile(r"(?<![.>\w])[A-Za-z_]\w*+")
@@ -38,7 +33,7 @@ _OVER_ARRAYS = _IN_PLACE.union(
 
 
 def _call(lower: Reader, raw: Raw) -> m.Node:
-    callee, arguments = lower.field(raw, "function"), arguments_of(lower, raw)
+    callee, arguments = lower.field(raw, "function"), lower.listed(raw, "arguments")
     name, node = library_name(callee), m.Call(callee, arguments)
     if name in lower.macros:
         return _macro_call(lower, name, node, raw)
@@ -70,11 +65,6 @@ def _conversion(lower: Reader, arguments: list[m.Node], raw: Raw) -> m.Node | No
     if len(arguments) == 1 and (kind.is_number or kind.name in _SAME_VALUE):
         return converted(kind if kind.is_number else inner, arguments[0], raw)
     return None
-
-
-def arguments_of(lower: Reader, raw: Raw) -> list[m.Node]:
-    given = raw.child_by_field_name("arguments")
-    return lower.all(given.named_children) if given else []
 
 
 def _macro_call(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Node:
@@ -122,9 +112,8 @@ def _new(lower: Reader, raw: Raw) -> m.Node:
         lengths.append(lower.field(holder, "length"))
         holder = next((e for e in holder.named_children if e.type == "new_declarator"), None)
     kind = lower.type_in(raw.child_by_field_name("type"))
-    value = (
-        allocation(lengths, raw) if lengths else made(lower, kind, arguments_of(lower, raw), raw)
-    )
+    given = lower.listed(raw, "arguments")
+    value = allocation(lengths, raw) if lengths else made(lower, kind, given, raw)
     if isinstance(value, m.Call) and not raw.child_by_field_name("placement"):
         noted(value, "by", placed(m.Literal("new[]" if lengths else "new"), raw))
     return value

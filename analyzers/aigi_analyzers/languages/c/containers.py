@@ -3,12 +3,15 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import call, method
+from aigi_analyzers.languages.c.building import call
 from aigi_analyzers.languages.c.iterators import with_ranges
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.c.types import Type
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.nodes import (
+    method,
+)
 
 _SEQUENCES = ("vector", "deque", "list", "string", "wstring", "valarray")
 _TEXTS = ("string", "wstring", "string_view", "stringstream", "ostringstream", "istringstream")

@@ -26,6 +26,12 @@ class Directive(NamedTuple):
     end: int
 
 
+class Arm(NamedTuple):
+    first_line: int
+    last_line: int
+    if_line: int
+
+
 @record(frozen=False)
 class Stripped:
     text: str = ""
@@ -33,9 +39,13 @@ class Stripped:
     """All but the conditionals, and those under `#if 0`."""
     splits_brackets: bool = False
     """Some arm opens a bracket that it does not close, so that counting them proves nothing."""
+    chosen: list[Arm] = field(default_factory=list)
+    """Where only one arm could stay, that of the rank asked for."""
+    most_arms: int = 0
 
 
-def strip_directives(text: str, limits: Limits) -> Stripped:
+def strip_directives(text: str, limits: Limits, rank: int) -> Stripped:
+    """Of arms that each hold a piece of one statement, one stays. Rank 0 is the longest."""
     mask = masked(text)
     directives = list(_directives(text, mask))
     blanks = [(each.start, each.end, " " * (each.end - each.start)) for each in directives]
@@ -48,9 +58,8 @@ def strip_directives(text: str, limits: Limits) -> Stripped:
         if chain[0].word == "if" and chain[0].rest.strip() in ("0", "false"):
             never.append((chain[0].start, arms.pop(0)[1], ""))
             chain = chain[1:]
-        is_balanced = all(unmatched(code[start:end]) is None for start, end in arms)
-        found.splits_brackets |= not is_balanced
-        edits |= {each[0]: each for each in _resolved(chain, arms, code, is_balanced=is_balanced)}
+        texts = [code[start:end].strip() for start, end in arms]
+        edits |= {each[0]: each for each in _resolved(chain, texts, code, rank, found)}
     edits |= {each[0]: each for each in never}
     found.text = edited(text, edits.values())
     found.directives = list(_outside(directives, sorted(never)))
@@ -81,19 +90,17 @@ def _conditionals(directives: list[Directive], limits: Limits) -> Iterator[list[
 
 
 def _resolved(
-    chain: list[Directive], arms: list[tuple[int, int]], code: str, *, is_balanced: bool
+    chain: list[Directive], texts: list[str], code: str, rank: int, found: Stripped
 ) -> Iterator[Edit]:
-    """Arms of whole statements stay a choice, and items of a list follow one another.
-
-    Of arms that each hold a piece of one statement, the parser can be given only one.
-    """
-    texts = [code[start:end].strip() for start, end in arms]
+    """Arms of whole statements stay a choice, and items of a list follow one another."""
     endings = {text[-1] for text in texts if text}
+    is_balanced = all(unmatched(each) is None for each in texts)
+    found.splits_brackets |= not is_balanced
     is_whole = is_balanced and endings <= set(";}")
     if is_whole and _stands_alone(chain, texts, code):
         yield from _as_choice(chain)
     elif not is_whole and not (is_balanced and endings == {","}):
-        yield from _all_but_longest(chain, texts)
+        yield from _all_but_one(chain, texts, rank, found)
 
 
 def _as_choice(chain: list[Directive]) -> Iterator[Edit]:
@@ -102,11 +109,17 @@ def _as_choice(chain: list[Directive]) -> Iterator[Edit]:
         yield each.start, each.end, f"#{word}"
 
 
-def _all_but_longest(chain: list[Directive], texts: list[str]) -> Iterator[Edit]:
-    lengths = [len("".join(each.split())) for each in texts]
-    longest = lengths.index(max(lengths))
+def _all_but_one(
+    chain: list[Directive], texts: list[str], rank: int, found: Stripped
+) -> Iterator[Edit]:
+    filled = [position for position, each in enumerate(texts) if each]
+    filled.sort(key=lambda position: -len("".join(texts[position].split())))
+    found.most_arms = max(found.most_arms, len(filled))
+    kept = filled[rank if rank < len(filled) else 0]
+    if rank < len(filled):
+        found.chosen.append(Arm(chain[kept].line, chain[kept + 1].line, chain[0].line))
     for position, (first, second) in enumerate(pairwise(chain)):
-        if position != longest:
+        if position != kept:
             yield first.start, second.start, ""
 
 

@@ -25,6 +25,7 @@ _REWRITES = {
     r"(?:(?<=\.)|(?<=->))operator\s*+(?:\(\)|[^\w\s(]{1,3})": "operator_",
     r"(?<=[\w>])\s*+\*++(?=\s*+\[[^]])": "",  # new Node*[count]
     r"=\s*+\{\s*+\}(?=\s*+[,)])": "= 0",
+    r"\busing\s++\w++::operator\s*+\(\)\s*+\.\.\.\s*+;": "",
     r"\bextern\s++(?=template\b)": "",
     r"(?m)^(?:export\s++)?(?:import|module)\b[\w \t.:<>]{0,80};|^export\b": "",
     r"\\(?=\n)": "",

@@ -4,15 +4,18 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.arithmetic import converted, division, kept_as
-from aigi_analyzers.languages.c.building import changed, is_same, library_name
+from aigi_analyzers.languages.c.building import changed, library_name
 from aigi_analyzers.languages.c.containers import CONTAINERS
 from aigi_analyzers.languages.c.iterators import membership
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.streams import streamed
 from aigi_analyzers.languages.c.types import path_of
 from aigi_analyzers.languages.treesitter import expressions as shared
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import group, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.nodes import (
+    is_same,
+)
 
 _NAMING_A_CALLEE = ("call_expression", "parameter_declaration")
 _SPELLED = {"and": "&&", "or": "||", "not_eq": "!=", "bitand": "&", "bitor": "|", "xor": "^"}
@@ -27,7 +30,7 @@ def _qualified(lower: Reader, raw: Raw) -> m.Node:
     if scopes == [""]:
         scopes = [] if name in lower.variables else ["std"]
     kept = [each for each in scopes if each and each not in lower.namespaces]
-    return shared.dotted(".".join([*kept, name]), raw)
+    return shared.dotted(".".join([*kept, name]), raw, "::")
 
 
 def _string(_: Reader, raw: Raw) -> m.Node:
@@ -128,7 +131,8 @@ def _address(lower: Reader, place: m.Node) -> m.Node:
 
 
 def _member(lower: Reader, raw: Raw) -> m.Node:
-    return m.Member(lower.field(raw, "argument"), path_of(raw.child_by_field_name("field"))[-1])
+    name = path_of(raw.child_by_field_name("field"))[-1]
+    return m.Member(lower.field(raw, "argument"), name, joint="->" if has_token(raw, "->") else ".")
 
 
 def _index(lower: Reader, raw: Raw) -> m.Node:

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import changed, library_name, parts_of, stored
+from aigi_analyzers.languages.c.building import changed, library_name, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, made
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.signatures import note_signature, parameters_of
@@ -13,6 +13,10 @@ from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.languages.treesitter.nodes import (
+    every_node,
+    implied,
+)
 from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.source import SCAFFOLD
@@ -29,10 +33,20 @@ def _definition(lower: Reader, raw: Raw) -> m.Node:
     is_in_block = lower.depth and raw.parent and raw.parent.type != "field_declaration_list"
     if is_in_block and not (written and what.signature):
         return block_under(lower, text_of(written) + name, placed(m.Opaque("macro"), raw), body)
+    if written and _is_macro_use(raw):
+        use = implied(text_of(written), [placed(m.Literal(name), raw)], raw)
+        return block_under(lower, text_of(written), use, body)
     is_function = what.signature or name.startswith("operator")
     if name == SCAFFOLD or not (body and is_function):
         return group(lower.statements(body))
     return _function(lower, what, body, raw)
+
+
+def _is_macro_use(raw: Raw) -> bool:
+    """The grammar takes `SETUP(Group) { ... }` for a type, and a name in brackets."""
+    kind, name = map(raw.child_by_field_name, ("type", "declarator"))
+    is_bracketed = name is not None and name.type == "parenthesized_declarator"
+    return is_bracketed and bool(children(name, "identifier")) and text_of(kind).isidentifier()
 
 
 def _function(lower: Reader, what: Declared, body: list[Raw], raw: Raw) -> m.Function:
@@ -40,7 +54,7 @@ def _function(lower: Reader, what: Declared, body: list[Raw], raw: Raw) -> m.Fun
     *scopes, name = path_of(what.name)
     owner = scopes[-1] if scopes and scopes[-1] not in lower.namespaces else ""
     function = m.Function(name, kind="method" if owner else "function", doc=_doc(raw))
-    with lower.scope(dict(lower.fields.get(owner, {})), is_function=True):
+    with lower.scope(dict(lower.fields.get(owner, {})), what.type):
         function.parameters = parameters_of(lower, what.signature)
         function.body = [*_initialisers(lower, raw), *lower.statements(body)]
     function.modifiers = _modifiers(what, raw)
@@ -66,7 +80,7 @@ def _marks(lower: Reader, function: m.Function, owner: str, raw: Raw) -> list[st
         "virtual": "virtual" in function.modifiers,
         "overloaded": names_itself and _may_have_overloads(lower, name, owner),
         "damaged": raw.has_error,
-        "callback": not owner and name in lower.listed,
+        "callback": not owner and name in lower.callbacks,
     }
     return [mark for mark, applies in marks.items() if applies]
 
@@ -95,14 +109,14 @@ def _may_answer(lower: Reader, function: m.Function, raw: Raw) -> bool:
     if raw.has_error or _RETURNS.search(raw.text or b""):
         return True
     last = function.body[-1:]
-    ends_in_call = any(map(library_name, last)) or m.Call in map(type, parts_of(last))
+    ends_in_call = any(map(library_name, last)) or m.Call in map(type, every_node(last))
     return ends_in_call and bool(lower.sees_headers or lower.macros)
 
 
 def block_under(lower: Reader, macro: str, use: m.Node, body: list[Raw]) -> m.Node:
     """`TEST_CASE("adds") { ... }` is a function. Within one, such a macro runs a block."""
     if not lower.depth:
-        with lower.scope({}, is_function=True):
+        with lower.scope({}, Type()):
             return m.Function(macro, [use], body=lower.statements(body))
     if "each" not in macro.lower():
         return m.Scoped([], lower.statements(body))
@@ -135,7 +149,7 @@ def _initialiser(lower: Reader, raw: Raw) -> m.Node:
 
 
 def _lambda(lower: Reader, raw: Raw) -> m.Node:
-    with lower.scope({}, is_function=True):
+    with lower.scope({}, Type()):
         parameters = parameters_of(lower, raw.child_by_field_name("declarator"))
         body = lower.block(raw, "body")
     return m.Function("<lambda>", parameters=parameters, body=body, kind="value")
@@ -145,7 +159,7 @@ def untie_self(function: m.Function, name: str) -> None:
     """A lambda that calls its first parameter, `auto&& self`, calls itself."""
     match function.parameters[:1]:
         case [m.Parameter(m.Name(own), None)] if own in ("self", name):
-            calls = (each for each in parts_of(function.body) if isinstance(each, m.Call))
+            calls = (each for each in every_node(function.body) if isinstance(each, m.Call))
             for each in [call for call in calls if library_name(call.callee) == own]:
                 each.callee = at(m.Name(name), each.line)
             del function.parameters[0]

@@ -18,6 +18,7 @@ from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
 from aigi_analyzers.source import Limits, Source
 
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
+_MOST_BUILDS = 4
 _ONLY_IN_CPP = re.compile(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
@@ -26,12 +27,18 @@ _ONLY_IN_CPP = re.compile(
 class Preprocessed:
     """One source on its way to the parser. Nothing is worked out before the limits are checked."""
 
-    def __init__(self, source: Source, limits: Limits) -> None:
-        self._source, self._limits = source, limits
+    def __init__(self, source: Source, limits: Limits, rank: int = 0) -> None:
+        self._source, self._limits, self._rank = source, limits, rank
 
     @cached_property
     def stripped(self) -> Stripped:
-        return strip_directives(self._source.text, self._limits)
+        return strip_directives(self._source.text, self._limits, self._rank)
+
+    def other_builds(self) -> Iterator[tuple["Preprocessed", Raw]]:
+        """The source as it is with each shorter arm of an `#if` that splits a statement."""
+        for rank in range(1, min(self.stripped.most_arms, _MOST_BUILDS)):
+            other = Preprocessed(self._source, self._limits, rank)
+            yield other, best_tree(other.readings(self._source))[0]
 
     def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
         yield self._grammar, self._text
@@ -53,7 +60,7 @@ class Preprocessed:
         return set(re.findall(r"\b(\w++)\s*+\(", self._text))
 
     @cached_property
-    def listed(self) -> set[str]:
+    def callbacks(self) -> set[str]:
         return set(re.findall(r"[{,=(]\s*+&?(\w++)\s*+(?=[},;)])", masked(self._text)))
 
     @cached_property

@@ -20,7 +20,8 @@ _VALUE = re.compile(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
 _NO_MORE_ARGUMENTS = re.compile(r",\s*+\)")
 # One arm of an `#if` may define a function, and the other a macro that stands in for it.
 _DEFINED = re.compile(
-    r"(?<!return)(?<!else)(?<=\w)[ \t*]++(\w++)\s*+\((?:void|\w++[ *]++\w[^;{}()]*+)\)"
+    r"(?<!return)(?<!else)(?<=\w)[\s*]++(\w++)\s*+"
+    r"\((?:\s*+void\s*+\)|\s*+\w++[ *&]++\w[^;{}()]*+\)|\)(?=\s*+\{))"
 )
 _DEEPEST = 8
 _LONGEST_BODY = 4_000

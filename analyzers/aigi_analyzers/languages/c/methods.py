@@ -3,12 +3,16 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, call, method, stored
+from aigi_analyzers.languages.c.building import again, call, stored
 from aigi_analyzers.languages.c.containers import allocation, lengths_of
 from aigi_analyzers.languages.c.iterators import is_position, is_start, with_ranges
 from aigi_analyzers.languages.c.options import with_options
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.nodes import (
+    method,
+    sliced,
+)
 
 # A string may be read at its length, so that goes by another name than a list's.
 _MEASURED = {
@@ -28,7 +32,7 @@ def method_call(lower: Reader, callee: m.Member, arguments: list[m.Node], raw: R
             return method(owner, f"{callee.name}_after", arguments, raw)
         case "substr", [start, length]:
             end = placed(m.Operator("+", [again(start), length]), raw)
-            return m.Index(owner, placed(m.Operator("slice", [start, end]), raw))
+            return sliced(owner, [start, end], raw)
     return _changing(lower, callee, arguments, raw)
 
 

@@ -28,4 +28,5 @@ def with_options(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Call:
                 noted(node, name, again(mode))
         case "getenv", [m.Literal(str(variable))] if _FROM_THE_REQUEST.fullmatch(variable):
             node.callee = dotted("std.request_variable", raw)
+            node.spelling = "getenv()"
     return node

@@ -37,8 +37,10 @@ class Reader(Lowering):
         """By name, the types of the parameters of each overload."""
         self.macros: dict[str, str] = {}
         """The text of each macro that is lowered as a function."""
-        self.listed: Set[str] = set()
+        self.callbacks: Set[str] = set()
         """The names that stand alone in a list or after `=`, as a callback does."""
+        self.result = Type()
+        """What the function at hand is declared to give."""
         self.depth = 0
         """How many functions are around the node at hand."""
 
@@ -67,11 +69,14 @@ class Reader(Lowering):
         return self.type_in(whole.arguments[at]) if len(whole.arguments) > at else Type()
 
     @contextmanager
-    def scope(self, known: dict[str, Type], *, is_function: bool = False) -> Iterator[None]:
-        outer = self.variables
-        self.variables, self.depth = outer.new_child(known), self.depth + is_function
+    def scope(self, known: dict[str, Type], result: Type | None = None) -> Iterator[None]:
+        """With a `result`, that of a function."""
+        outer = self.variables, self.depth, self.result
+        self.variables = self.variables.new_child(known)
+        if result is not None:
+            self.depth, self.result = self.depth + 1, result
         yield
-        self.variables, self.depth = outer, self.depth - is_function
+        self.variables, self.depth, self.result = outer
 
 
 Readers = dict[str, Callable[[Reader, Raw], m.Node]]

@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.building import again, changed, library_name, parts_of
+from aigi_analyzers.languages.c.building import again, changed, library_name
 from aigi_analyzers.languages.c.functions import block_under
 from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
@@ -11,6 +11,10 @@ from aigi_analyzers.languages.c.signatures import parameter_of
 from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.nodes import (
+    every_node,
+    in_place_of,
+)
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
 from aigi_analyzers.module import children_of
 
@@ -77,13 +81,13 @@ def _with_unseen_changes(lower: Reader, loop: m.Loop) -> m.Loop:
 
 
 def _changeable(lower: Reader, test: m.Node) -> list[m.Name]:
-    tested = [each for each in parts_of([test]) if isinstance(each, m.Name)]
+    tested = [each for each in every_node([test]) if isinstance(each, m.Name)]
     return [each for each in tested if lower.sees_headers or not lower.type_of(each).is_number]
 
 
 def _is_handed_on(name: str, body: list[m.Node]) -> bool:
     """A macro from a header needs to be handed nothing."""
-    calls = (each for each in parts_of(body) if isinstance(each, m.Call))
+    calls = (each for each in every_node(body) if isinstance(each, m.Call))
     return any(
         library_name(call.callee).isupper()
         or name in map(library_name, (*call.arguments, *children_of(call.callee)))
@@ -137,6 +141,24 @@ def _case(lower: Reader, raw: Raw) -> m.Node:
     return group([placed(m.Case(test, None, body[:end], value is None), raw), *body[end:]])
 
 
+def _return(lower: Reader, raw: Raw) -> m.Node:
+    value = lower.first(raw)
+    place = value and _pointed_at(lower, value)
+    if value and isinstance(place, m.Name) and lower.type_of(place).is_automatic:
+        value = in_place_of(value, m.Opaque("dangling", [again(place), value]))
+    return m.Return(value)
+
+
+def _pointed_at(lower: Reader, result: m.Node) -> m.Node | None:
+    """What a result only refers to, and does not copy."""
+    match result if lower.result.pointers else None:
+        case m.Opaque("address", [place, _]):
+            return place
+        case m.Call(m.Member(place, "c_str" | "data", joint="."), []):
+            return place if lower.type_of(place).name in ("string", "vector") else None
+    return result if lower.result.is_reference else None
+
+
 def _try(lower: Reader, raw: Raw) -> m.Node:
     body = lower.block(raw, "body")
     return m.Try(body, [_handler(lower, e) for e in raw.children if e.type == "catch_clause"])
@@ -188,9 +210,7 @@ TABLE: Readers = {
     "case_statement": _case,
     "try_statement": _try,
     "preproc_if": _conditional,
-    **dict.fromkeys(
-        ("return_statement", "co_return_statement"), lambda lower, raw: m.Return(lower.first(raw))
-    ),
+    **dict.fromkeys(("return_statement", "co_return_statement"), _return),
     "co_yield_statement": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
     "throw_statement": lambda lower, raw: m.Throw(lower.first(raw)),
     "break_statement": lambda _, __: m.Jump("break"),

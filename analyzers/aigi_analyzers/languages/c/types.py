@@ -24,6 +24,8 @@ class Type(NamedTuple):
     lengths: tuple[Raw | None, ...] = ()
     """Of an array, outermost first."""
     is_reference: bool = False
+    is_automatic: bool = False
+    """Of a variable that ends with the call."""
 
     @property
     def annotation(self) -> str | None:

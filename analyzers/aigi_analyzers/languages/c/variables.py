@@ -84,10 +84,12 @@ def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> lis
     lower.variables[name] = kind
     value = None if "extern" in words else _value(lower, what, given, raw)
     if value and not kind.name:
-        lower.variables[name] = lower.type_of(value)
+        lower.variables[name] = lower.type_of(value)._replace(is_automatic=False)
     if isinstance(value, m.Function):
         untie_self(value, name)
     is_field = raw.type == "field_declaration"
+    if lower.depth and kind.name and words.isdisjoint(_LASTING) and not kind.is_reference:
+        lower.variables[name] = kind._replace(is_automatic=not is_field)
     target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
     assign = placed(m.Assign([target], value and named(value, name)), raw)
     assign.annotation = kind.annotation

@@ -20,6 +20,7 @@ from aigi_analyzers.languages.go.refusals import refusals_of
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
+from aigi_analyzers.languages.treesitter.members import with_classes_merged
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Limits, Source
 
@@ -37,7 +38,7 @@ class _Reading:
 
     def top_level(self, tree: Raw) -> list[m.Node]:
         self._lower = GoLowering(_TABLE, Package(tree))
-        return declarations.with_methods_gathered(self._lower.statements(tree.named_children))
+        return with_classes_merged(self._lower.statements(tree.named_children))
 
     def annotate(self, module: Module, tree: Raw, source: Source) -> None:
         clauses = (each for each in tree.named_children if each.type == "package_clause")

@@ -4,10 +4,13 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.inference import form_of
-from aigi_analyzers.languages.go.lowering import GoLowering, implied
+from aigi_analyzers.languages.go.lowering import GoLowering
 from aigi_analyzers.languages.go.types import BASIC, NUMBERS
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+)
 from aigi_analyzers.languages.treesitter.targets import as_target
 
 SCANS = frozenset(f"fmt.{how}{form}" for how in ("Scan", "Fscan") for form in ("", "f", "ln"))
@@ -26,7 +29,7 @@ def scanned(lower: GoLowering, name: str, given: list[Raw]) -> list[m.Node]:
     readers = [each for each in given[:1] if name.startswith("fmt.F") and _is_plain(each)]
 
     def filled(raw: Raw) -> m.Node:
-        value = implied(name, lower.all(readers), raw)
+        value: m.Node = implied(name, lower.all(readers), raw)
         if form_of(lower, raw).name in NUMBERS:
             value = implied("int", [value], raw)
         return placed(m.Assign([as_target(lower.inner(raw), "write")], value), raw)

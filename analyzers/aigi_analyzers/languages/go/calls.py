@@ -7,9 +7,14 @@ from aigi_analyzers.languages.go.addresses import SCANS, scanned
 from aigi_analyzers.languages.go.composites import made, zero_of
 from aigi_analyzers.languages.go.formats import with_template
 from aigi_analyzers.languages.go.inference import form_of
-from aigi_analyzers.languages.go.lowering import GoLowering, GoTable, implied
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+    method,
+    spelled,
+)
 
 # With the context set aside, these take what their plain forms take.
 _WITH_CONTEXT = frozenset(
@@ -28,8 +33,8 @@ def _call(lower: GoLowering, raw: Raw) -> m.Node:
 
 def _plain(lower: GoLowering, arguments: list[m.Node], raw: Raw) -> m.Call:
     call = m.Call(lower.field(raw, "function"), arguments)
-    method = call.callee.name if isinstance(call.callee, m.Member) else ""
-    if arguments and method in _WITH_CONTEXT and method not in lower.package.methods:
+    name = call.callee.name if isinstance(call.callee, m.Member) else ""
+    if arguments and name in _WITH_CONTEXT and name not in lower.package.methods:
         call.keywords.append(placed(m.Entry(placed(m.Literal("ctx"), raw), arguments.pop(0)), raw))
     return call
 
@@ -50,11 +55,11 @@ def _as_syntax(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
         case "strings.Contains" | "slices.Contains", [whole, part]:
             return m.Compare(("in",), [part, whole])
         case "strings.HasPrefix" | "strings.HasSuffix", [text, end]:
-            method = "startswith" if name.endswith("Prefix") else "endswith"
-            return m.Call(placed(m.Member(text, method), raw), [end])
+            test = "startswith" if name.endswith("Prefix") else "endswith"
+            return spelled(method(text, test, [end], raw), f"{name}()")
         case "fmt.Fprintf" | "fmt.Fprintln" | "fmt.Fprint" | "io.WriteString", [writer, *written]:
             # What such a call does depends on the writer, so it becomes that one's method.
-            return m.Call(placed(m.Member(writer, name.partition(".")[2]), raw), written)
+            return spelled(method(writer, name.partition(".")[2], written, raw), f"{name}()")
         case "filepath.Clean" | "path.Clean", [m.Template([m.Literal("/"), *_])]:
             # No `..` is left in a path that is cleaned from the root.
             return implied("type.rooted", arguments, raw)

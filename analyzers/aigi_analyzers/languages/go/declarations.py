@@ -1,4 +1,4 @@
-"""Lower imports and types, and put each method with its type."""
+"""Lower imports and types."""
 
 import re
 
@@ -7,29 +7,14 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.package import specs_in
-from aigi_analyzers.languages.go.types import declared_in, parts_of, type_from
+from aigi_analyzers.languages.go.types import declared_in, parts_of, results_of, type_from
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.languages.treesitter.objects import children
 
 # A package is named after the last part of its path, less a version and a mark of the language.
 _PACKAGE = re.compile(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")
-
-
-def with_methods_gathered(statements: list[m.Node]) -> list[m.Node]:
-    """Each method comes in a class of its own. Those of one name become one."""
-    classes: dict[str, m.Class] = {}
-    gathered = []
-    for statement in statements:
-        if isinstance(statement, m.Class):
-            first = classes.setdefault(statement.name, statement)
-            if first is not statement:
-                first.bases += statement.bases
-                first.body += statement.body
-                at(first, first.line, statement.end_line)
-                continue
-        gathered.append(statement)
-    return gathered
 
 
 def _import(spec: Raw) -> m.Node:
@@ -48,6 +33,8 @@ def _types(lower: GoLowering, raw: Raw) -> m.Node:
         defined = m.Class(name, [], [], [], is_abstract=kind.name == "interface")
         if kind.name == "struct":
             _add_fields(lower, defined, parts_of(kind.raw))
+        elif kind.name == "interface":
+            defined.body = [_promise(each) for each in children(kind.raw, "method_elem")]
         classes.append(placed(defined, spec))
     return group(classes)
 
@@ -60,6 +47,13 @@ def _add_fields(lower: GoLowering, struct: m.Class, lists: list[Raw]) -> None:
             struct.bases.append(lower.node(kind.raw))
         field = member_of_receiver(text_of(name) or kind.name, line)
         struct.body.append(at(m.Assign([field], None, annotation=kind.annotation), line))
+
+
+def _promise(raw: Raw) -> m.Node:
+    """An interface's method has no body to list. It is a field, of its last result's type."""
+    field = member_of_receiver(text_of(raw.child_by_field_name("name")), raw.start_point.row + 1)
+    last = next((each.name for each in results_of(raw)[-1:]), None)
+    return placed(m.Assign([field], None, annotation=last), raw)
 
 
 TABLE: GoTable = {

@@ -11,6 +11,11 @@ from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, pl
 from aigi_analyzers.languages.treesitter.expressions import combined, identifier, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
 from aigi_analyzers.languages.treesitter.members import RECEIVER
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+    sliced,
+)
+from aigi_analyzers.languages.treesitter.targets import name_of
 
 
 def operator_of(lower: GoLowering, raw: Raw, *operands: Raw | None) -> str:
@@ -25,8 +30,8 @@ def operator_of(lower: GoLowering, raw: Raw, *operands: Raw | None) -> str:
 
 
 def _name(lower: GoLowering, raw: Raw) -> m.Node:
-    variable = lower.use(text_of(raw))
-    return m.Name(variable.name) if variable else identifier(lower, raw)
+    variable = lower.use(written := text_of(raw))
+    return m.Name(variable.name, spelling=written) if variable else identifier(lower, raw)
 
 
 def _binary(lower: GoLowering, raw: Raw) -> m.Node:
@@ -61,13 +66,22 @@ def _unary(lower: GoLowering, raw: Raw) -> m.Node:
     return m.Operator(renamed, [lower.inner(raw)]) if renamed else prefix(lower, raw)
 
 
+def _index(lower: GoLowering, raw: Raw) -> m.Node:
+    """`m[len(m)] = v` gives a map its next key. Only a known slice ends at its length."""
+    owner, key = lower.field(raw, "operand"), lower.field(raw, "index")
+    if isinstance(key, m.Call) and name_of(key.callee) == "len":
+        is_slice = form_of(lower, raw.child_by_field_name("operand")).name in ("array", "string")
+        key = key if is_slice else implied("int", [key], raw)
+    return m.Index(owner, key)
+
+
 def _slice(lower: GoLowering, raw: Raw) -> m.Node:
     whole = lower.field(raw, "operand")
     start, end = lower.optional(raw, "start"), lower.optional(raw, "end")
     if start is None and end is None:
         return whole
     ends = [start or placed(m.Literal(0), raw), *filter(None, [end])]
-    return m.Index(whole, placed(m.Operator("slice", ends), raw))
+    return sliced(whole, ends, raw)
 
 
 def _instance(lower: GoLowering, raw: Raw) -> m.Node:
@@ -108,9 +122,7 @@ TABLE: GoTable = {
     "qualified_type": lambda lower, raw: m.Member(
         lower.field(raw, "package"), text_of(raw.child_by_field_name("name"))
     ),
-    "index_expression": lambda lower, raw: m.Index(
-        lower.field(raw, "operand"), lower.field(raw, "index")
-    ),
+    "index_expression": _index,
     "slice_expression": _slice,
     "variadic_argument": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
     **dict.fromkeys(

@@ -1,5 +1,7 @@
 """Lower functions, methods and closures."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -15,6 +17,8 @@ from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD
 
+# A private method that only says which types belong to an interface.
+_MARKER = re.compile(r"is[A-Z_]\w*|[a-z]\w*(?:Node|Marker)|sealed")
 _OF_THE_LIBRARY = frozenset(
     """Close Flush Sync Sys Enabled Unwrap WriteHeader LocalAddr RemoteAddr SetDeadline
     SetReadDeadline SetWriteDeadline""".split()
@@ -63,6 +67,8 @@ def _in_class(method: m.Function, raw: Raw) -> m.Class:
 
 def _only_satisfies(method: m.Function, receiver: str) -> bool:
     """An interface asks for the method, and this type has no work for it."""
+    if not (method.body or method.parameters) and _MARKER.fullmatch(method.name):
+        return True
     match method.body:
         case [] | [m.Return(None | m.Literal() | m.Collection("tuple"))]:
             names = {name_of(each.target) for each in method.parameters} or {receiver}

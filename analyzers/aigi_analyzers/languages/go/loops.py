@@ -5,9 +5,12 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.assignments import target_of, together
 from aigi_analyzers.languages.go.inference import form_of
-from aigi_analyzers.languages.go.lowering import GoLowering, GoTable, implied
+from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import INT, WHOLE_NUMBERS, Type, parts_of
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+)
 
 
 def _for(lower: GoLowering, raw: Raw) -> m.Node:

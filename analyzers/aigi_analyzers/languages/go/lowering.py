@@ -12,7 +12,6 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.go.package import Package
 from aigi_analyzers.languages.go.types import UNKNOWN, Type
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
-from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.module import Refusal
 from aigi_analyzers.records import record
 
@@ -96,8 +95,3 @@ class GoLowering(Lowering):
         if dot:
             self.qualifiers.setdefault(package, call.start_point.row + 1)
         return name
-
-
-def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Node:
-    """A call that the syntax implies. Where its name starts with a keyword, it hides no other."""
-    return placed(m.Call(dotted(name, raw), arguments), raw)

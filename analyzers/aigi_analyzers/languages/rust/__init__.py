@@ -20,6 +20,7 @@ def parse(source: Source, limits: Limits) -> Parsed:
     parsed = _front_end(finishing).parse(source, limits)
     if parsed.module:
         parsed.module.forced = finishing.forced
+        parsed.module.early_exits = finishing.early_exits
         parsed.module.refusals = () if parsed.fault else refusals_of(parsed.module, source)
     return parsed
 

@@ -10,7 +10,7 @@ from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT
 from aigi_analyzers.languages.rust.variables import LENT
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
-from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.nodes import implied, sliced
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of
 
 CONSTRUCTOR = "new"
@@ -24,6 +24,7 @@ _GIVE_OPTIONS = frozenset(
 )
 # Places that run no code of their own. An atomic's `swap` names an ordering.
 _SWAP = re.compile(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
+_SPLIT = re.compile(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
 
 
 def call(lower: Lowering, raw: Raw) -> m.Node:
@@ -33,6 +34,8 @@ def call(lower: Lowering, raw: Raw) -> m.Node:
         return lower.node(parts[0])
     if name_of(callee) == "swap" and _SWAP.fullmatch(text_of(raw)[:200]) and len(parts) == 2:
         return _exchange(lower, raw, parts)
+    if name_of(callee) in ("split_at", "split_at_mut") and (halves := _halves(lower, raw, parts)):
+        return halves
     arguments = [_argument(lower, each) for each in parts]
     if isinstance(callee, m.Member):
         return _method_call(callee, arguments, raw)
@@ -41,7 +44,8 @@ def call(lower: Lowering, raw: Raw) -> m.Node:
 
 def _method_call(callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
     if callee.name == CONSTRUCTOR and name_of(callee.owner)[:1].isupper():
-        return m.Call(callee.owner, arguments, constructs=True)
+        spelling = f"{name_of(callee.owner)}::{CONSTRUCTOR}()"
+        return m.Call(callee.owner, arguments, constructs=True, spelling=spelling)
     method = raw.child_by_field_name("function") or raw
     if callee.name == "collect":
         return collected(m.Call(callee, arguments), type_name(first_type_argument(method)), raw)
@@ -63,7 +67,7 @@ def collected(value: m.Node, kind: str | None, raw: Raw) -> m.Node:
     """`collect` makes the type that is asked for."""
     match value:
         case m.Call(m.Member(items, "collect"), []) if kind in _HASHED:
-            return placed(m.Call(dotted(f"{kind}.from_iter", raw), [items]), raw)
+            return implied(f"{kind}.from_iter", [items], raw)
     return value
 
 
@@ -78,6 +82,15 @@ def _exchange(lower: Lowering, raw: Raw, parts: list[Raw]) -> m.Node:
         return placed(m.Collection("tuple", nodes), raw)
 
     return m.Assign([as_target(places(parts), "write")], places(parts[::-1]))
+
+
+def _halves(lower: Lowering, raw: Raw, parts: list[Raw]) -> m.Node | None:
+    """`v.split_at(i)` is `(v[..i], v[i..])`. Both are lowered twice, so must be small."""
+    items = (raw.child_by_field_name("function") or raw).child_by_field_name("value")
+    if items is None or len(parts) != 1 or not _SPLIT.fullmatch(text_of(raw)[:200]):
+        return None
+    first = sliced(lower.node(items), [placed(m.Literal(0), raw), *lower.all(parts)], raw)
+    return m.Collection("tuple", [first, sliced(lower.node(items), lower.all(parts), raw)])
 
 
 def _argument(lower: Lowering, raw: Raw) -> m.Node:

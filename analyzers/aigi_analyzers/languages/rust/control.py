@@ -11,9 +11,12 @@ from aigi_analyzers.languages.rust.paths import type_name
 from aigi_analyzers.languages.rust.patterns import case_of, matched, target_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment
+from aigi_analyzers.languages.treesitter.nodes import (
+    every_node,
+    in_place_of,
+)
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, into
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
-from aigi_analyzers.module import children_of
 
 _BLOCKS = ("block", "unsafe_block", "const_block", "try_block", "gen_block", "async_block")
 _NO_VALUE = INERT | {"function_item"}
@@ -64,7 +67,7 @@ def as_value(node: m.Node) -> m.Node:
         case m.Opaque("group", [only]) if not isinstance(only, _STATEMENTS):
             return only
         case m.Opaque("group", parts):
-            return _like(m.Scoped([], into(parts, _result)), node)
+            return in_place_of(node, m.Scoped([], into(parts, _result)))
         case m.If() | m.Switch():
             return _conditional(node) or into([node], _result)[0]
     return node
@@ -80,13 +83,8 @@ def _conditional(node: m.Node) -> m.Node | None:
     match node:
         case m.If([m.Branch(test, [then])], [otherwise]):
             if not isinstance(then, _STATEMENTS) and not isinstance(otherwise, _STATEMENTS):
-                return _like(m.Conditional(test, then, otherwise), node)
+                return in_place_of(node, m.Conditional(test, then, otherwise))
     return None
-
-
-def _like(node: m.Node, other: m.Node) -> m.Node:
-    node.line, node.end_line = other.line, other.end_line
-    return node
 
 
 def _handing(lower: Lowering, raw: Raw, use: Callable[[m.Node], m.Node]) -> m.Node:
@@ -122,17 +120,11 @@ def _one_by_one(node: m.Node) -> m.Node:
     """`let (a, b) = (c, d)` is two declarations, unless a later value reads an earlier name."""
     match node:
         case m.Assign([m.Collection("tuple", targets)], m.Collection("tuple", values)):
-            names = {name_of(each) for each in targets}
-            if len(targets) == len(values) and not any(_reads(v, names) for v in values[1:]):
+            read = {each.name for each in every_node(values[1:]) if isinstance(each, m.Name)}
+            if len(targets) == len(values) and read.isdisjoint(map(name_of, targets)):
                 pairs = zip(targets, values, strict=True)
-                return group([_like(m.Assign([target], value), value) for target, value in pairs])
+                return group([in_place_of(v, m.Assign([target], v)) for target, v in pairs])
     return node
-
-
-def _reads(node: m.Node, names: set[str]) -> bool:
-    if isinstance(node, m.Name):
-        return node.name in names
-    return any(_reads(each, names) for each in children_of(node))
 
 
 def _assignment(lower: Lowering, raw: Raw) -> m.Node:
@@ -151,7 +143,7 @@ def _return(lower: Lowering, raw: Raw) -> m.Node:
 def _jump(lower: Lowering, raw: Raw) -> m.Node:
     label = next((text_of(each)[1:] for each in raw.children if each.type == "label"), None)
     jump = placed(m.Jump("break" if raw.type == "break_expression" else "continue", label), raw)
-    values = [_like(_result(each), each) for each in lower.all(raw.named_children)]
+    values = [in_place_of(each, _result(each)) for each in lower.all(raw.named_children)]
     return group([*values, jump]) if values else jump
 
 

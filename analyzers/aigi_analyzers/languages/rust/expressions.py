@@ -10,8 +10,13 @@ from aigi_analyzers.languages.rust.methods import range_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.nodes import (
+    sliced,
+)
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 
+TRIED = "tried"
+"""A value with a `?` that it has no way to show, until `Finishing` has counted that."""
 _FRACTION = re.compile(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
 
@@ -47,7 +52,7 @@ def _index(lower: Lowering, raw: Raw) -> m.Node:
     if key.type != "range_expression":
         return m.Index(owner, lower.node(key))
     ends = _ends(lower, key)
-    return m.Index(owner, placed(m.Operator("slice", ends), key)) if ends else owner
+    return sliced(owner, ends, raw) if ends else owner
 
 
 def _array(lower: Lowering, raw: Raw) -> m.Node:
@@ -75,8 +80,7 @@ def _grid(items: list[m.Node], raw: Raw) -> m.Node | None:
 
 
 def _struct(lower: Lowering, raw: Raw) -> m.Node:
-    body = raw.child_by_field_name("body")
-    return m.Collection("map", lower.all(body.named_children) if body else [])
+    return m.Collection("map", lower.listed(raw, "body"))
 
 
 def _entry(lower: Lowering, raw: Raw) -> m.Node:
@@ -89,8 +93,9 @@ def _try(lower: Lowering, raw: Raw) -> m.Node:
     node = inner = lower.inner(raw)
     while isinstance(inner, m.Await):
         inner = inner.value
-    if isinstance(inner, (m.Call, m.Member, m.Index)):
-        inner.optional = True
+    if not isinstance(inner, (m.Call, m.Member, m.Index)) or inner.optional:
+        return m.Opaque(TRIED, [node])
+    inner.optional = True
     return node
 
 

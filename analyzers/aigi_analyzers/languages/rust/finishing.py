@@ -1,19 +1,23 @@
 """What only the whole file shows: which blocks make one type, and which names are its own."""
 
+from collections import Counter
+
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.rust.control import as_value
+from aigi_analyzers.languages.rust.expressions import TRIED
 from aigi_analyzers.languages.rust.variables import Variables
+from aigi_analyzers.languages.treesitter.members import with_classes_merged
 from aigi_analyzers.languages.treesitter.targets import name_of
-from aigi_analyzers.module import PARTS_OF
+from aigi_analyzers.module import PARTS_OF, children_of
 
 _BLOCKS = ("body", "otherwise")
-_FORCING = {"unwrap": 0, "expect": 1}
 
 
 class Finishing:
     def __init__(self) -> None:
         self.forced: dict[m.Node, str] = {}
+        self.early_exits: Counter[m.Function] = Counter()
+        self._unit: m.Function | None = None
         self._modules: set[str] = set()
         self._items: set[str] = set()
         self._variables = Variables()
@@ -35,7 +39,7 @@ class Finishing:
         return isinstance(item, m.Opaque) and item.kind == "module"
 
     def _block(self, statements: list[m.Node]) -> list[m.Node]:
-        finished = map(self._node, _merged(statements))
+        finished = map(self._node, with_classes_merged(statements))
         return [each for each in finished if not self._is_idle(each)]
 
     def _node(self, node: m.Node) -> m.Node:
@@ -43,11 +47,28 @@ class Finishing:
             return node
         if isinstance(node, m.Class):
             return self._class(node)
-        if isinstance(node, m.Function) and node.kind != "value":
-            self._function = node.name
-            self._variables.start_function()
-        elif isinstance(node, m.Loop) and node.test:
+        if isinstance(node, m.Function):
+            return self._inside(node)
+        if isinstance(node, m.Opaque) and node.kind == TRIED:
+            self.early_exits.update(filter(None, [self._unit]))
+            return self._value(node.parts[0])
+        if isinstance(node, m.Loop) and node.test:
             self._variables.start_loop(node.test)
+        self._parts(node)
+        if isinstance(node, m.Member):
+            return self._member(node)
+        return self._call(node) if isinstance(node, m.Call) else node
+
+    def _inside(self, function: m.Function) -> m.Node:
+        if function.kind != "value":
+            self._function = function.name
+            self._variables.start_function()
+        outer, self._unit = self._unit, function
+        self._parts(function)
+        self._unit = outer
+        return function
+
+    def _parts(self, node: m.Node) -> None:
         for field in PARTS_OF[type(node)]:
             held = getattr(node, field)
             if isinstance(held, m.Node):
@@ -55,9 +76,6 @@ class Finishing:
             elif type(held) is list:
                 held[:] = self._block(held) if field in _BLOCKS else map(self._value, held)
         self._variables.observe(node)
-        if isinstance(node, m.Member):
-            return self._member(node)
-        return self._call(node) if isinstance(node, m.Call) else node
 
     def _value(self, node: m.Node) -> m.Node:
         node = self._node(as_value(node))
@@ -83,9 +101,9 @@ class Finishing:
         if not isinstance(home, m.Name):
             return node
         if home.name in (self._owner, "self", "Self") and node.name == self._passed_on:
-            home.name = "super"
+            home.name, home.spelling = "super", home.name
         elif home.name == self._owner:
-            home.name = "Self"
+            home.name, home.spelling = "Self", home.name
         elif home.name in self._modules and self._function != node.name in self._items:
             home.name = node.name
             return home
@@ -98,8 +116,7 @@ class Finishing:
             callee.name = self._owner
         if not isinstance(callee, m.Member) or call.optional or name_of(callee.owner) == "self":
             return call
-        is_plain = all(isinstance(each, (m.Literal, m.Template)) for each in call.arguments)
-        if is_plain and _FORCING.get(callee.name) == len(call.arguments):
+        if _forces(callee.name, call.arguments):
             self.forced[callee.owner] = callee.name
             return callee.owner
         if callee.name == "clone" and not (
@@ -116,6 +133,15 @@ class Finishing:
         return False
 
 
+def _forces(method: str, arguments: list[m.Node]) -> bool:
+    match method, arguments:
+        case ("unwrap", []) | ("expect", [m.Literal() | m.Template()]):
+            return True
+        case "unwrap_or_else", [m.Function(body=[m.Throw(m.Call(m.Name("panic!"), [said]))])]:
+            return all(type(each) in (m.Template, m.Literal) for each in (said, *children_of(said)))
+    return False
+
+
 def _field_if_present(method: m.Member, arguments: list[m.Node]) -> m.Node | None:
     """`a.and_then(|b| b.c)` is `a?.c`."""
     match method.name, arguments:
@@ -124,17 +150,3 @@ def _field_if_present(method: m.Member, arguments: list[m.Node]) -> m.Node | Non
                 method.name, method.optional = name, True
                 return method
     return None
-
-
-def _merged(statements: list[m.Node]) -> list[m.Node]:
-    """A type and its `impl` blocks are one class, which stands where the first of them does."""
-    classes: dict[str, m.Class] = {}
-    kept: list[m.Node] = []
-    for each in statements:
-        if isinstance(each, m.Class) and (first := classes.setdefault(each.name, each)) is not each:
-            first.bases += each.bases
-            first.body += each.body
-            at(first, first.line, each.end_line)
-        else:
-            kept.append(each)
-    return kept

@@ -19,8 +19,9 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     text_of,
 )
 from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.members import member_of_receiver
 from aigi_analyzers.languages.treesitter.objects import children
-from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.languages.treesitter.statements import block, doc_before
 from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD
 
@@ -110,17 +111,13 @@ def _parameter(raw: Raw) -> m.Parameter:
     return m.Parameter(target, type_name(kind), decorators=marks)
 
 
-def _field_of_receiver(name: str, line: int) -> m.Node:
-    return at(m.Member(at(m.Name("self"), line), name), line)
-
-
 def _data(lower: Lowering, raw: Raw) -> m.Node:
     """A struct, a union or an enum."""
     body = raw.child_by_field_name("body")
     members: list[m.Node] = []
     for each in body.named_children if body else []:
         if name := text_of(each.child_by_field_name("name")):
-            field = _field_of_receiver(name, each.start_point.row + 1)
+            field = member_of_receiver(name, each.start_point.row + 1, "self")
             annotation = type_name(each.child_by_field_name("type"))
             members.append(placed(m.Assign([field], None, annotation=annotation), each))
     return m.Class(text_of(raw.child_by_field_name("name")), _attributes(lower, raw), [], members)
@@ -136,7 +133,7 @@ def _implementation(lower: Lowering, raw: Raw) -> m.Node:
         if isinstance(member, m.Function):
             _as_method(member, name, is_shared=is_trait or bool(bases), overrides=bool(bases))
         elif isinstance(member, m.Assign):
-            member.targets = [_field_of_receiver(name_of(member.targets[0]), member.line)]
+            member.targets = [member_of_receiver(name_of(member.targets[0]), member.line, "self")]
     name = "" if name == SCAFFOLD else name
     bases += [dotted("trait", raw)] if is_trait else []
     return m.Class(name, _attributes(lower, raw), bases, body, is_abstract=is_trait)
@@ -164,7 +161,7 @@ def _constructed(ending: list[m.Node]) -> list[m.Node]:
 
 
 def _set_field(entry: m.Entry) -> m.Node:
-    field = _field_of_receiver(name_of(entry.key), entry.line)
+    field = member_of_receiver(name_of(entry.key), entry.line, "self")
     return at(m.Assign([field], entry.value), entry.line, entry.end_line)
 
 
@@ -186,5 +183,5 @@ TABLE: Table = {
     **dict.fromkeys(("struct_item", "union_item", "enum_item"), _data),
     **dict.fromkeys(("impl_item", "trait_item"), _implementation),
     "mod_item": _module,
-    "declaration_list": lambda lower, raw: group(lower.statements(raw.named_children)),
+    "declaration_list": block,
 }

@@ -10,9 +10,13 @@ from aigi_analyzers.languages.rust.grammar import GRAMMAR
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.nodes import (
+    every_node,
+    method,
+    spelled,
+)
 from aigi_analyzers.languages.treesitter.parsing import best_tree
 from aigi_analyzers.languages.treesitter.targets import name_of
-from aigi_analyzers.module import children_of
 
 _PANICS = frozenset("panic todo unimplemented unreachable bail".split())
 _FORMATS = _PANICS | frozenset(
@@ -33,7 +37,7 @@ def _macro(lower: Lowering, raw: Raw) -> m.Node:
         return special
     if name in _FORMATS and arguments:
         arguments = _formatted(arguments, raw)
-    call = placed(m.Call(dotted(".".join([*home, f"{name}!"]), raw), arguments), raw)
+    call = placed(m.Call(dotted(".".join([*home, f"{name}!"]), raw, "::"), arguments), raw)
     return m.Throw(call) if name in _PANICS else call
 
 
@@ -42,7 +46,7 @@ def _by_meaning(name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
         case "format" | "format_args", [_, *_]:
             return _formatted(arguments, raw)[0]
         case "write" | "writeln", [stream, *rest]:
-            return m.Call(placed(m.Member(stream, "write_fmt"), raw), _formatted(rest, raw))
+            return spelled(method(stream, "write_fmt", _formatted(rest, raw), raw), f"{name}!()")
         case "assert" | "ensure", [test, *rest]:
             return m.Assert(test, next(iter(_formatted(rest, raw)), None))
         case kind, [left, right, *rest] if kind in _COMPARISONS:
@@ -67,11 +71,9 @@ def _parsed(lower: Lowering, tokens: Raw) -> m.Node | None:
     if statement is None:
         return None
     node = lower.inner(statement)
-    pending, rows = [node], tokens.start_point.row
-    while pending:
-        part = pending.pop()
+    rows = tokens.start_point.row
+    for part in every_node([node]):
         part.line, part.end_line = part.line + rows, part.end_line + rows
-        pending += children_of(part)
     return node
 
 

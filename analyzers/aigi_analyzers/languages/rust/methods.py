@@ -4,7 +4,10 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.treesitter.dispatch import placed
-from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+    sliced,
+)
 
 _SAME_VALUE = frozenset(
     """as_ref as_mut as_deref as_deref_mut as_str as_slice as_mut_slice as_bytes into_bytes into
@@ -21,7 +24,7 @@ _OPERATORS = {
 
 def range_of(arguments: list[m.Node], raw: Raw) -> m.Node:
     """A range with no end is a count that only a `break` stops."""
-    return m.Call(dotted("range" if len(arguments) > 1 else "std.ops.RangeFrom", raw), arguments)
+    return implied("range" if len(arguments) > 1 else "std.ops.RangeFrom", arguments, raw)
 
 
 def plainly(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
@@ -38,11 +41,8 @@ def _of_two(owner: m.Node, name: str, other: m.Node, raw: Raw) -> m.Node | None:
     if name in _OPERATORS:
         return m.Operator(_OPERATORS[name], [owner, other])
     if name == "take":
-        ends = [placed(m.Literal(0), raw), other]
-        return m.Index(owner, placed(m.Operator("slice", ends), raw))
-    return (
-        m.Call(dotted(f"std.cmp.{name}", raw), [owner, other]) if name in ("min", "max") else None
-    )
+        return sliced(owner, [placed(m.Literal(0), raw), other], raw)
+    return implied(f"std.cmp.{name}", [owner, other], raw) if name in ("min", "max") else None
 
 
 def _chained(first: m.Call, name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:

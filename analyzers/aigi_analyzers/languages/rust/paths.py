@@ -76,7 +76,7 @@ def path(_: Lowering, raw: Raw) -> m.Node:
     inner = _within_crate(names)
     # `super::run` is not the `run` that stands here.
     is_elsewhere = len(inner) < 2 and names[:1] != ["self"] and not "".join(inner)[:1].isupper()
-    return dotted(".".join(names if is_elsewhere or not inner else inner), raw)
+    return dotted(".".join(names if is_elsewhere or not inner else inner), raw, "::")
 
 
 def _within_crate(names: list[str]) -> list[str]:

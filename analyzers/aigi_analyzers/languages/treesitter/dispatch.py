@@ -41,6 +41,11 @@ class Lowering:
     def inner(self, raw: Raw) -> m.Node:
         return self.first(raw) or placed(m.Opaque("missing"), raw)
 
+    def listed(self, raw: Raw, field: str) -> list[m.Node]:
+        """The items of a field that is a list, as a call's arguments are."""
+        holder = raw.child_by_field_name(field)
+        return self.all(holder.named_children) if holder else []
+
     def statements(self, raws: Iterable[Raw]) -> list[m.Node]:
         block: list[m.Node] = []
         for node in self.all(raws):

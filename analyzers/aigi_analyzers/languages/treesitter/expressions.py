@@ -57,10 +57,10 @@ def conditional(lower: Lowering, raw: Raw) -> m.Node:
     return m.Conditional(*(lower.field(raw, each) for each in fields))
 
 
-def dotted(name: str, raw: Raw) -> m.Node:
+def dotted(name: str, raw: Raw, joint: str = ".") -> m.Node:
     """`a.b.c`, for a library name that the syntax only implies."""
     first, *rest = name.split(".")
     node: m.Node = placed(m.Name(first), raw)
     for each in rest:
-        node = placed(m.Member(node, each), raw)
+        node = placed(m.Member(node, each, joint=joint), raw)
     return node

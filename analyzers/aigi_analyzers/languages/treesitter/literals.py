@@ -1,10 +1,12 @@
 """Lower numbers, characters and the pieces of strings."""
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed, text_of
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\n": ""}
@@ -42,18 +44,32 @@ def unescaped(sequence: str) -> str:
     return _ESCAPES.get(sequence[1:], sequence[1:])
 
 
+def _as_given(_slot: str, given: list[m.Node]) -> m.Node:
+    return given[0] if len(given) == 1 else at(m.Template(given), given[0].line)
+
+
 def formatted(
-    pattern: str, values: list[m.Node], raw: Raw, slot: re.Pattern[str] = _PRINTF_SLOT
+    pattern: str,
+    values: list[m.Node],
+    raw: Raw,
+    slot: re.Pattern[str] = _PRINTF_SLOT,
+    shown: Callable[[str, list[m.Node]], m.Node] = _as_given,
 ) -> m.Node:
-    """What `sprintf` and its like build: the text, with each value in its slot."""
+    """What `sprintf` and its like build: the text, with each value in its slot.
+
+    `shown` is given a slot and its values. There is one more of those for each `*` in it.
+    """
     parts: list[m.Node] = []
     left, start = values[::-1], 0
     for found in slot.finditer(pattern):
-        if left and found[0] not in ("%%", "%n", "{{"):
-            parts += (placed(m.Literal(pattern[start : found.start()]), raw), left.pop())
+        count = found[0].count("*") + 1
+        if len(left) >= count and found[0] not in ("%%", "%n", "{{"):
+            value = shown(found[0], [left.pop() for _ in range(count)])
+            parts += (placed(m.Literal(pattern[start : found.start()]), raw), value)
             start = found.end()
     parts += (placed(m.Literal(pattern[start:]), raw), *reversed(left))
-    return m.Template([p for p in parts if not (isinstance(p, m.Literal) and p.value == "")])
+    kept = [each for each in parts if not (isinstance(each, m.Literal) and each.value == "")]
+    return placed(m.Template(kept), raw)
 
 
 def _base(digits: str) -> int:

@@ -1,4 +1,4 @@
-"""Spell out the object that a language lets its methods leave unsaid: `count` is `this.count`."""
+"""Tie members to their class. Where the object is left unsaid, `count` becomes `this.count`."""
 
 from collections.abc import Iterator
 
@@ -25,8 +25,22 @@ def spell_out_receivers(statements: list[m.Node]) -> None:
         pending += ((child, members) for child in children_of(node) if not _is_spelled(child))
 
 
-def member_of_receiver(name: str, line: int) -> m.Member:
-    return at(m.Member(at(m.Name(RECEIVER), line), name), line)
+def member_of_receiver(name: str, line: int, receiver: str = RECEIVER) -> m.Member:
+    return at(m.Member(at(m.Name(receiver, spelling=""), line), name), line)
+
+
+def with_classes_merged(statements: list[m.Node]) -> list[m.Node]:
+    """A type and the methods that are declared apart from it become one class, at the first."""
+    classes: dict[str, m.Class] = {}
+    kept: list[m.Node] = []
+    for each in statements:
+        if isinstance(each, m.Class) and (first := classes.setdefault(each.name, each)) is not each:
+            first.bases += each.bases
+            first.body += each.body
+            at(first, first.line, each.end_line)
+        else:
+            kept.append(each)
+    return kept
 
 
 def _is_spelled(node: m.Node) -> bool:

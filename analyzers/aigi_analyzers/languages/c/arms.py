@@ -1,0 +1,75 @@
+"""Put back the code of the arms that the parser could not be given together.
+
+The file is read again with another arm. The statements that this arm has a part in are then set
+into the first reading, as a branch where the `#if` stands.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.c.directives import Arm
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.treesitter.nodes import in_place_of
+from aigi_analyzers.module import blocks_in, children_of
+
+_COMPOUND = (m.Function, m.Class, m.If, m.Branch, m.Loop, m.Switch, m.Case, m.Try, m.Handler)
+_Waiting = list[tuple[int, list[m.Node]]]
+"""The line of each `#if` with its arm's statements, the last first."""
+
+
+def add_arms(body: list[m.Node], other: list[m.Node], arms: list[Arm]) -> None:
+    found: dict[int, list[m.Node]] = defaultdict(list)
+    for arm, piece in _pieces(other, sorted(arms)):
+        found[arm.if_line].append(piece)
+    waiting = sorted(found.items(), reverse=True)
+    _set_into(body, waiting, is_run=False)
+    body += (each for _, pieces in waiting for each in _fitted(pieces, is_run=False))
+
+
+def _pieces(nodes: list[m.Node], arms: list[Arm]) -> Iterator[tuple[Arm, m.Node]]:
+    for node in nodes:
+        before = bisect_right(arms, node.end_line, key=lambda each: each.first_line)
+        arm = arms[before - 1] if before else None
+        if arm is None or arm.last_line < node.line or isinstance(node, m.Parameter):
+            continue
+        is_inside = arm.first_line < node.line and node.end_line < arm.last_line
+        if isinstance(node, (m.Branch, m.Case, m.Handler)) or (
+            isinstance(node, _COMPOUND) and not is_inside
+        ):
+            yield from _pieces(children_of(node), arms)
+        else:
+            yield arm, node
+
+
+def _set_into(block: list[m.Node], waiting: _Waiting, *, is_run: bool) -> None:
+    merged: list[m.Node] = []
+    for statement in block:
+        inner = list(_blocks_under(statement))
+        while waiting and waiting[-1][0] <= (statement.line if inner else statement.end_line):
+            merged += _fitted(waiting.pop()[1], is_run=is_run)
+        for each in inner if waiting and waiting[-1][0] <= statement.end_line else ():
+            _set_into(each, waiting, is_run=not isinstance(statement, m.Class))
+        merged.append(statement)
+    block[:] = merged
+
+
+def _blocks_under(statement: m.Node) -> Iterator[list[m.Node]]:
+    for each in (*getattr(statement, "branches", ()), *getattr(statement, "cases", ()), statement):
+        yield from blocks_in(each)
+
+
+def _fitted(pieces: list[m.Node], *, is_run: bool) -> list[m.Node]:
+    """Outside a function only what is declared has a place. A test has become a statement."""
+    if not is_run:
+        return [each for each in pieces if isinstance(each, (m.Function, m.Class, m.Assign))]
+    kept = (*_COMPOUND, m.Assign, m.Call, m.Return, m.Throw)
+    body: list[m.Node] = []
+    for each in pieces:
+        if isinstance(each, m.Assign):
+            each.block_scoped = False
+        body.append(each if isinstance(each, kept) else in_place_of(each, m.Opaque("test", [each])))
+    line, last = body[0].line, body[-1].end_line
+    branch = at(m.Branch(at(m.Opaque("build setting"), line), body), line, last)
+    return [at(m.If([branch]), line, last)]

@@ -1,0 +1,61 @@
+"""Make the nodes that the syntax only implies, and look into a tree that is not yet indexed."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers import model as m
+from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.module import children_of
+
+_N = TypeVar("_N", bound=m.Node)
+
+
+def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
+    """A call by a dotted name. Where that starts with a keyword, it hides no other."""
+    return placed(m.Call(dotted(name, raw), arguments), raw)
+
+
+def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
+    return placed(m.Call(placed(m.Member(owner, name), raw), arguments), raw)
+
+
+def sliced(owner: m.Node, ends: list[m.Node], raw: Raw) -> m.Index:
+    return placed(m.Index(owner, placed(m.Operator("slice", ends), raw)), raw)
+
+
+def spelled(call: m.Call, spelling: str) -> m.Call:
+    call.spelling = spelling
+    return call
+
+
+def in_place_of(other: m.Node, node: _N) -> _N:
+    return at(node, other.line, other.end_line)
+
+
+def every_node(roots: Iterable[m.Node]) -> Iterator[m.Node]:
+    """In no set order."""
+    pending = list(roots)
+    while pending:
+        yield (node := pending.pop())
+        pending += children_of(node)
+
+
+def is_same(one: m.Node, other: m.Node) -> bool:
+    """Whether two expressions name one place, or work one number out with no effect."""
+    match one, other:
+        case (m.Name(a), m.Name(b)) | (m.Literal(a), m.Literal(b)):
+            return a == b
+        case m.Member(owner, a), m.Member(also, b):
+            return a == b and is_same(owner, also)
+        case m.Index(owner, key), m.Index(also, twin):
+            return is_same(owner, also) and is_same(key, twin)
+        case (m.Operator(a, parts), m.Operator(b, twins)) | (
+            m.Call(m.Name("len" as a), parts),
+            m.Call(m.Name(b), twins),
+        ):
+            return a == b and len(parts) == len(twins) and all(map(is_same, parts, twins))
+    return False
