@@ -7,6 +7,12 @@ from aigi_analyzers.knowledge.tables.semantics import Semantics, pairs
 SEMANTICS = Semantics(
     hoists=True,
     has_undefined=True,
+    has_one_number_type=True,
+    divides_whole=False,
+    booleans_are_apart=True,
+    callbacks_take_index=True,
+    sorts_by_comparer=True,
+    map_changes_chain=True,
     maps_are_objects=True,
     maps_give_pairs=True,
     cases_fall_through=True,

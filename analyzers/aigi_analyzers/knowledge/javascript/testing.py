@@ -32,6 +32,7 @@ TESTING = Testing(
         "same": Patterns(f"{_MOCKER}.mocked"),
         "route": Patterns("*.{get,post,put,patch,delete,all}"),
     },
+    unmocking_words=("Actual", "Original"),
     mock_members=pairs("""
         mockReturnValue:give mockResolvedValue:give returns:give resolves:give
         mockReturnValueOnce:give_once mockResolvedValueOnce:give_once mockRejectedValue:reject

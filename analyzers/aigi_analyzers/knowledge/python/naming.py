@@ -4,6 +4,7 @@ from aigi_analyzers.knowledge.tables.naming import Naming
 
 NAMING = Naming(
     receivers=frozenset({"self", "cls"}),
+    own_type="cls",
     constructors=frozenset({"__init__", "__post_init__"}),
     global_objects=frozenset({"builtins", "__builtins__"}),
     attribute_getters=frozenset({"getattr"}),

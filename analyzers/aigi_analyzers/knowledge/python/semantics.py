@@ -15,7 +15,15 @@ _ABSTRACT = {
 }
 
 SEMANTICS = Semantics(
+    divides_whole=False,
+    counts_from_end=True,
+    rest_kind="tuple",
+    spreads_keywords=True,
     explicit_receiver=True,
+    parent_is_called=True,
+    plain_bases=("object", "ABC", "ABCMeta", "Generic", "Protocol"),
+    enumerations=("Enum", "Flag"),
+    factory_options=("default_factory", "factory"),
     functions=pairs("""
         len:length isinstance:is_instance issubclass:is_subclass type:type_of callable:is_callable
         hasattr:has_member getattr:get_member setattr:set_member super str:text repr:show
@@ -51,6 +59,7 @@ SEMANTICS = Semantics(
         property:getter cached_property:getter abstractproperty:getter
         staticmethod:static classmethod:class contextmanager:scope
         asynccontextmanager:scope"""),
+    wrappers_are_functions=True,
     calls_back=frozenset({"Thread", "Timer", "Process"}),
     templates=pairs("""
         visit:visit_ generic_visit:visit_ start:run feed:handle_ encode:default emit:format

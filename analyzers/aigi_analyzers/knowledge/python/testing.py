@@ -21,6 +21,9 @@ TESTING = Testing(
     skips=Patterns(
         "pytest.mark.{skip,xfail}{,()} unittest.{skip,expectedFailure}{,()} pytest.skip *.skipTest"
     ),
+    conditional_skips=Patterns("{,*.}{skipif,skipIf}{,()}"),
+    automatic_option="autouse",
+    expectations_take_arguments=True,
     before=tuple(
         """setup_module setUpModule setup_function setUpClass setup_class setUp asyncSetUp
         setup_method""".split()
@@ -56,6 +59,10 @@ TESTING = Testing(
         "route": Patterns(f"*.{{route,{_VERBS}}}"),
     },
     mock_members=pairs("return_value:result side_effect:effect"),
+    mock_options=pairs(
+        "spec wraps:effect new:replacement name:other new_callable:other autospec:other"
+    ),
+    mocks_give_mocks=True,
     mocks=Patterns("{,*.}patch{,.object} *.setattr"),
     effects={
         "the network": Patterns(f"{BLOCKING_REQUESTS} smtplib.SMTP{{,_SSL}}"),

@@ -19,6 +19,8 @@ Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
 class Naming:
     receivers: frozenset[str] = frozenset()
     """What a method calls its own object."""
+    own_type: str = ""
+    """The one of the receivers that names the class, and not the object."""
     constructors: frozenset[str] = frozenset()
     global_objects: frozenset[str] = frozenset()
     """`window.eval` is `eval`."""
@@ -30,6 +32,10 @@ class Naming:
     """A variable declared as a `Statement` resolves to `Statement()`, and methods may overload."""
     result_comes_first: bool = False
     """In `value, error = call()` the first name stands for what the call gives."""
+    results_spread: bool = False
+    """A call that is another's only argument gives it one argument for each result."""
+    functions_are_methods: bool = False
+    """Every function stands in a class."""
     constants_are_enforced: bool = False
     arity_is_enforced: bool = False
     """A call with too many or too few arguments fails."""

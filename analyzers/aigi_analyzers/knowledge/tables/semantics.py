@@ -24,6 +24,23 @@ class Semantics:
     """A function exists before the statement that declares it."""
     has_undefined: bool = False
     """A missing key or argument gives nothing, and a mismatch of types is converted: no error."""
+    has_one_number_type: bool = False
+    """A remainder keeps its sign, and a fraction that is whole serves as an index."""
+    divides_whole: bool = True
+    """Whole numbers divide to a whole number, towards zero."""
+    booleans_are_apart: bool = False
+    """Neither truth value equals a number."""
+    counts_from_end: bool = False
+    """A negative index is allowed."""
+    rest_kind: str = "list"
+    """What a parameter that gathers the other arguments holds."""
+    spreads_keywords: bool = False
+    """A map that is spread into a call gives arguments by name."""
+    callbacks_take_index: bool = False
+    sorts_by_comparer: bool = False
+    """Sorting is given a function of two items, and without one compares their text."""
+    map_changes_chain: bool = False
+    """A method that changes a map gives that map."""
     maps_are_objects: bool = False
     """A map's keys are its members. Containers are true when empty, and equal only themselves."""
     maps_give_pairs: bool = False
@@ -57,6 +74,14 @@ class Semantics:
     """Calls that make an error for a function to return."""
     parent: str = "super"
     """What a method calls its object, seen as one of the base class."""
+    parent_is_called: bool = False
+    """Calling the parent gives it, and does not run its constructor."""
+    plain_bases: tuple[str, ...] = ()
+    """How the names of library classes end that add no member to a subclass."""
+    enumerations: tuple[str, ...] = ()
+    """How the names of those end whose subclasses, when called, look a value up."""
+    factory_options: tuple[str, ...] = ()
+    """The keywords by which a record's field names the function that makes its default."""
     storing_words: frozenset[str] = frozenset()
     exports: tuple[str, str] | None = None
     """The variable, and its member, through which a file may hand out its values."""
@@ -68,6 +93,8 @@ class Semantics:
     """Operations, and the method by which a class takes each over."""
     wrappers: Mapping[str, str] = field(default_factory=dict)
     """Decorators and modifiers, and the kind of function that each makes."""
+    wrappers_are_functions: bool = False
+    """A wrapper is a library function, which may be called as well as used to decorate."""
     calls_back: frozenset[str] = frozenset()
     """Classes that call the function which they are given. Most only keep it."""
     templates: Mapping[str, str] = field(default_factory=dict)

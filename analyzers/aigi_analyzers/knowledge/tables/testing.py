@@ -74,6 +74,12 @@ class Testing:
     """Calls whose last argument names a test."""
     suites: Patterns = NOTHING
     skips: Patterns = NOTHING
+    conditional_skips: Patterns = NOTHING
+    """Marks that skip a test if their first argument is true."""
+    automatic_option: str = ""
+    """The keyword that makes a fixture serve tests which do not ask for it."""
+    expectations_take_arguments: bool = False
+    """After the error that it awaits, an assertion takes a function and then its arguments."""
     options: Mapping[str, str] = field(default_factory=dict)
     """Keywords of a test's annotation that make it `skip`, or `expect error`."""
     assertions: Patterns = NOTHING
@@ -86,6 +92,12 @@ class Testing:
     """What the calls of test frameworks do. The first that matches counts."""
     mock_members: Mapping[str, str] = field(default_factory=dict)
     """How a mock is told what to do."""
+    mock_options: Mapping[str, str] = field(default_factory=dict)
+    """Keywords of a mock that set no member: its `spec`, `effect`, `replacement` or `other`."""
+    mocks_give_mocks: bool = False
+    """A mock that was given no result makes one."""
+    unmocking_words: tuple[str, ...] = ()
+    """In a name that a module's stand-in uses, they show that it keeps the real module."""
     injections: Mapping[str, str] = field(default_factory=dict)
     """Annotations that fill a field: with a `mock`, or an object `injected` with them."""
     keyboards: Patterns = NOTHING
