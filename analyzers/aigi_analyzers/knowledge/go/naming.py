@@ -6,6 +6,7 @@ NAMING = Naming(
     receivers=frozenset({"this"}),
     types_are_declared=True,
     result_comes_first=True,
+    results_spread=True,
     linking="folders",
     library_roots=frozenset(
         """archive compress container crypto database debug encoding go hash html image index io log

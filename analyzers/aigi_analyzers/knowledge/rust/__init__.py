@@ -9,6 +9,7 @@ from aigi_analyzers.knowledge.tables.naming import Naming
 
 NAMING = Naming(
     receivers=frozenset({"self", "Self"}),
+    own_type="Self",
     constructors=frozenset({"new"}),
     types_are_declared=True,
     arity_is_enforced=True,
