@@ -8,7 +8,8 @@ from aigi_analyzers.source import Source
 
 BASH = Grammar("tree_sitter_bash")
 # Rough, for the limits alone. Quotes may hold a command, so their brackets are counted.
-NOT_CODE = re.compile(r"(?<!\S)#[^\n]*|\\.|\[[^][\n]{0,40}\]")
+# This grammar does not recover at a semicolon, so that counts for nothing.
+NOT_CODE = re.compile(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
 # `<your key>` is a blank to fill in. A redirection has a space before its `>`.
 _BLANK = re.compile(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
 _BATS_TEST = re.compile(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)

@@ -10,7 +10,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.grammar import BASH, NOT_CODE
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table
-from aigi_analyzers.languages.treesitter.parsing import best_tree, check_text
+from aigi_analyzers.languages.treesitter.parsing import best_tree, check_text, guarded
 from aigi_analyzers.module import children_of
 from aigi_analyzers.source import LimitError, Limits
 
@@ -67,7 +67,7 @@ class Script(Lowering):
         if self._depth >= _DEEPEST_STRING:
             raise LimitError("nesting_depth", self._limits)
         check_text(text, self._limits, NOT_CODE)
-        root, _ = best_tree([(BASH, text + "\n")])
+        root, _ = best_tree(guarded([(BASH, text + "\n")], self._limits, NOT_CODE))
         if root.has_error:
             return None
         self._depth += 1

@@ -14,6 +14,7 @@ from aigi_analyzers.languages.treesitter.parsing import (
     best_tree,
     check_text,
     comments_in,
+    guarded,
 )
 from aigi_analyzers.module import Module
 from aigi_analyzers.records import record
@@ -55,4 +56,4 @@ class FrontEnd:
 
     def _tree(self, source: Source, limits: Limits) -> tuple[Raw, Grammar]:
         check_text(source.text, limits, self.not_code)
-        return best_tree(self.readings(source))
+        return best_tree(guarded(self.readings(source), limits, self.not_code))

@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.faults import errors_in
+from aigi_analyzers.languages.treesitter.recovery import check_recovery
 from aigi_analyzers.module import Comment
 from aigi_analyzers.source import LimitError, Limits
 
@@ -40,6 +41,14 @@ def check_text(text: str, limits: Limits, not_code: re.Pattern[str] = NOT_CODE) 
     runs = _STRAYS.finditer("".join(bare.split()))
     if any(len(run[0]) > 2 * limits.expression_length for run in runs):
         raise LimitError("expression_length", limits)
+
+
+def guarded(
+    readings: Iterable[tuple[Grammar, str]], limits: Limits, not_code: re.Pattern[str]
+) -> Iterator[tuple[Grammar, str]]:
+    for grammar, text in readings:
+        check_recovery(_language(grammar), text, limits, not_code)
+        yield grammar, text
 
 
 def best_tree(readings: Iterable[tuple[Grammar, str]]) -> tuple[Node, Grammar]:
