@@ -23,11 +23,9 @@ def indexings(code: Code) -> list[tuple[m.Node, m.Node, m.Node]]:
     found: list[tuple[m.Node, m.Node, m.Node]] = [
         (each, each.owner, each.key) for each in code.module.every(m.Index)
     ]
-    indexers = code.knowledge.behaviour.values.indexers
-    for call in code.module.every(m.Call) if indexers else ():
-        match call:
-            case m.Call(m.Member(items, name), [key]) if name in indexers:
-                found += [(call, items, key)] * (code.container(items) in ("list", "text"))
+    for call, method in code.method_calls(code.knowledge.behaviour.values.indexers):
+        if len(call.arguments) == 1 and code.container(method.owner) in ("list", "text"):
+            found.append((call, method.owner, call.arguments[0]))
     return found
 
 
@@ -38,20 +36,27 @@ def overrun(read: m.Node, items: m.Node, key: m.Node, code: Code) -> Overrun | N
     if (beyond := _past_length(key, items, code)) is not None:
         is_over = beyond >= 0 and not _is_resized(items, code)
         return Overrun("this reads", is_certain=True) if is_over else None
+    if not isinstance(base, m.Name):
+        return None
     for loop in (each for each in read.ancestors() if isinstance(each, m.Loop)):
-        top = _highest(loop, base, code) if isinstance(base, m.Name) else None
-        beyond = _past_length(top[0], items, code) if top else None
-        if top is None or beyond is None or beyond + top[1] + offset < 0:
-            continue
-        tests = [
-            t for t, _ in code.flow.conditions(read) if loop.contains(t) and t is not loop.test
-        ]
-        tests = [each for each in tests if not is_foregone(each)]
-        if _is_resized(items, code) or any(_bounds(each, base, code) for each in tests):
-            return None
-        exits = (n for n in code.module.subtree(loop) if isinstance(n, (m.Return, m.Jump, m.Throw)))
-        return Overrun("a round reads", is_certain=not tests and not any(exits))
+        if _reaches_length(loop, base, offset, items, code):
+            return None if _is_resized(items, code) else _unless_bounded(read, base, loop, code)
     return None
+
+
+def _reaches_length(loop: m.Loop, counter: m.Name, offset: int, items: m.Node, code: Code) -> bool:
+    top = _highest(loop, counter, code)
+    beyond = _past_length(top[0], items, code) if top else None
+    return top is not None and beyond is not None and beyond + top[1] + offset >= 0
+
+
+def _unless_bounded(read: m.Node, counter: m.Name, loop: m.Loop, code: Code) -> Overrun | None:
+    inside = (test for test, _ in code.flow.conditions(read) if loop.contains(test))
+    tests = [each for each in inside if each is not loop.test and not is_foregone(each)]
+    if any(_bounds(each, counter, code) for each in tests):
+        return None
+    exits = (n for n in code.module.subtree(loop) if isinstance(n, (m.Return, m.Jump, m.Throw)))
+    return Overrun("a round reads", is_certain=not tests and not any(exits))
 
 
 def _split(node: m.Node) -> tuple[m.Node, int]:
@@ -81,9 +86,8 @@ def _past_length(node: m.Node, items: m.Node, code: Code) -> int | None:
 
 def _highest(loop: m.Loop, counter: m.Name, code: Code) -> tuple[m.Node, int] | None:
     """The greatest value that a loop gives its counter, as an expression and a constant."""
-    if sum(map(loop.contains, code.names.bindings(counter)[:_MOST_USES])) > (
-        1 if loop.target else 2
-    ):
+    settings = sum(map(loop.contains, code.names.bindings(counter)[:_MOST_USES]))
+    if settings > (1 if loop.target else 2):
         return None
     match loop:
         case m.Loop(target=m.Name(counter.name), iterable=m.Call(m.Name("range"), limits)):
@@ -121,22 +125,18 @@ def _takes_an_item(node: m.Node, code: Code) -> bool:
 
 def _is_resized(items: m.Node, code: Code) -> bool:
     """The length may have been taken before the list grew, or was replaced."""
-    behaviour = code.knowledge.behaviour
     if not isinstance(items, m.Name) or len(code.uses(items)) > _MOST_USES:
         return True
-    methods = (use.parent.name for use in code.uses(items) if isinstance(use.parent, m.Member))
-    stores = (u.parent for u in code.uses(items) if isinstance(u.parent, m.Index))
-    is_keyed = any(
-        isinstance(s.parent, m.Assign) and s in s.parent.targets and measured(s.key, code)
-        for s in stores
-    )
-    return (
-        is_keyed
-        or len(code.names.bindings(items)) > 1
-        or any(n in behaviour.grows or _adds(n, code) for n in methods)
-    )
+    is_replaced = len(code.names.bindings(items)) > 1
+    return is_replaced or any(_lengthens(use.parent, code) for use in code.uses(items))
 
 
-def _adds(method: str, code: Code) -> bool:
-    operation = code.knowledge.costs.operations.methods.get(method)
-    return operation is not None and operation.action in ("add", "extend")
+def _lengthens(holder: m.Node | None, code: Code) -> bool:
+    match holder:
+        case m.Index(_, key, parent=m.Assign(targets)) if holder in targets:
+            return measured(key, code) is not None
+        case m.Member(_, method):
+            operation = code.knowledge.costs.operations.methods.get(method)
+            is_added = operation is not None and operation.action in ("add", "extend")
+            return is_added or method in code.knowledge.behaviour.grows
+    return False

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cycles import cycles_in
 from aigi_analyzers.facts.flow import Flow
-from aigi_analyzers.facts.names import Names
+from aigi_analyzers.facts.resolution import Names
 from aigi_analyzers.facts.shapes import shapes_of
 from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 from aigi_analyzers.knowledge.tables import Knowledge
@@ -44,8 +44,15 @@ class Code:
 
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
+        if not patterns:
+            return []
         found = [call for name in patterns.among(self._called) for call in self._calls[name]]
         return sorted(found, key=lambda call: call.order)
+
+    def method_calls(self, names: Iterable[str]) -> list[tuple[m.Call, m.Member]]:
+        """The calls of methods by any of some names, each with its callee, in source order."""
+        found = [each for name in names for each in self._method_calls.get(name, ())]
+        return sorted(found, key=lambda each: each[0].order)
 
     def target(self, call: m.Call) -> m.Function | None:
         """The function of this source that a call runs."""
@@ -69,22 +76,27 @@ class Code:
         return None
 
     def container(self, node: m.Node) -> Container | None:
-        costs = self.knowledge.costs
+        types = self.knowledge.costs.container_types
         is_typed = self.knowledge.naming.types_are_declared
-        if is_typed and (declared := costs.container_types.get(self.names.type_of(node) or "")):
+        if is_typed and (declared := types.get(self.names.type_of(node) or "")):
             return declared
-        match value := self.names.value(node):
+        value = self.names.value(node)
+        if type(value) is not m.Name:
+            return self._container_made_by(value)
+        holder = next((each.parent for each in self.names.bindings(value)), None)
+        if isinstance(holder, (m.Parameter, m.Assign)):
+            return types.get(holder.annotation or "")
+        return None
+
+    def _container_made_by(self, value: m.Node) -> Container | None:
+        match value:
+            case m.Call():
+                called, makers = self.called(value), self.knowledge.costs.containers
+                return next((kind for kind in makers if called in makers[kind]), None)
             case m.Collection("list" | "set" | "map" as kind):
                 return kind
             case m.Template() | m.Literal(str()):
                 return "text"
-            case m.Call():
-                called = self.called(value)
-                return next((k for k, makers in costs.containers.items() if called in makers), None)
-            case m.Name():
-                for binding in self.names.bindings(value)[:1]:
-                    if isinstance(holder := binding.parent, (m.Parameter, m.Assign)):
-                        return costs.container_types.get(holder.annotation or "")
         return None
 
     def index_of(self, unit: m.Function) -> int:
@@ -103,14 +115,14 @@ class Code:
         return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
 
     def text_of(self, line: int) -> str:
-        return self._lines[line - 1] if line <= len(self._lines) else ""
+        return self.lines[line - 1] if line <= len(self.lines) else ""
 
     def indent_of(self, line: int) -> int:
         text = self.text_of(line)
         return len(text) - len(text.lstrip())
 
     @cached_property
-    def _lines(self) -> list[str]:
+    def lines(self) -> list[str]:
         return self.source.text.split("\n")
 
     @cached_property
@@ -131,6 +143,14 @@ class Code:
         calls = defaultdict(list)
         for call in self.module.every(m.Call):
             calls[self.called(call)].append(call)
+        return calls
+
+    @cached_property
+    def _method_calls(self) -> dict[str, list[tuple[m.Call, m.Member]]]:
+        calls = defaultdict(list)
+        for call in self.module.every(m.Call):
+            if type(call.callee) is m.Member:
+                calls[call.callee.name].append((call, call.callee))
         return calls
 
     @cached_property
@@ -162,11 +182,12 @@ def takes(function: m.Function, count: int) -> bool:
 
 def written(node: m.Node) -> str:
     """A short form of an expression, for a message."""
+    if type(node) is m.Name:
+        return node.name if node.spelling is None else node.spelling
+    if type(node) is m.Member:
+        before = written(node.owner)
+        return f"{before}{node.joint}{node.name}"[-60:] if before else node.name
     match node:
-        case m.Name(name, spelling=spelling):
-            return name if spelling is None else spelling
-        case m.Member(owner, name, joint=joint):
-            return f"{before}{joint}{name}"[-60:] if (before := written(owner)) else name
         case m.Call(callee, spelling=spelling):
             return spelling or f"{written(callee)}()"
         case m.Index(owner):
@@ -178,9 +199,7 @@ def written(node: m.Node) -> str:
 
 def last_name(node: m.Node) -> str:
     """`b` for `a.b`, `a["b"]` and `b`."""
-    match node:
-        case m.Name(name) | m.Member(_, name) | m.Literal(str(name)):
-            return name
-        case m.Index(_, m.Literal(str(key))):
-            return key
-    return ""
+    if type(node) is m.Name or type(node) is m.Member:
+        return node.name
+    key = node.key if type(node) is m.Index else node
+    return key.value if type(key) is m.Literal and isinstance(key.value, str) else ""

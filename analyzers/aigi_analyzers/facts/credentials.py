@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 Strength = Literal["strong", "weak"]
@@ -64,6 +65,7 @@ def known_formats(text: str) -> Iterator[tuple[int, str]]:
             yield found.start(), list(_FORMATS)[(found.lastindex or 1) - 1]
 
 
+@lru_cache(maxsize=8192)
 def is_credential_name(name: str) -> bool:
     name = name[-80:]
     return bool(
@@ -81,17 +83,18 @@ def strength_of(name: str, text: str) -> Strength | None:
         return None
     if _PLACEHOLDER.search(text) or _REFERENCE.fullmatch(text):
         return None
-    if _letters(text) in _letters(name) or _letters(text) in ("password", _letters(name)):
+    if _letters(text) in _letters(name) or _letters(text) == "password":
         return None
     is_mixed = any(map(str.isdigit, text)) and any(map(str.isalpha, text))
     if is_mixed and len(text) >= _SHORTEST_STRONG:
         return "strong"
-    # `RESET_PASSWORD = "auth/reset-password"` names an action.
+    return "weak" if is_password_name(name) and not _is_label(name, text) else None
+
+
+def _is_label(name: str, text: str) -> bool:
+    """`RESET_PASSWORD = "auth/reset-password"` names an action."""
     words = re.findall(r"[a-z]{3,}", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    is_label = (
-        len(words) > 1 and all(word in text.lower() for word in words) and "secret" not in words
-    )
-    return "weak" if is_password_name(name) and not is_label else None
+    return len(words) > 1 and "secret" not in words and all(each in text.lower() for each in words)
 
 
 def secrets_in_data(text: str) -> Iterator[tuple[int, str, Strength]]:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.flow import is_label
 from aigi_analyzers.summaries.contract import Use
 
-_ARITHMETIC = frozenset("+ - * / // % **".split())
+ARITHMETIC = frozenset("+ - * / // % **".split())
 
 
 def can_end(block: Sequence[m.Node] | None, code: Code) -> bool:
     """Whether control may run off the end of a block."""
     for statement in reversed(block or ()):
-        # A `goto` may come here, whatever stands before.
-        if isinstance(statement, m.Opaque) and statement.kind == "label":
+        if is_label(statement):
             break
         if not _goes_on(statement, code):
             return False
@@ -30,23 +30,31 @@ def _goes_on(statement: m.Node, code: Code) -> bool:
             return can_end(otherwise, code) or any(can_end(b.body, code) for b in branches)
         case m.Scoped(_, body):
             return can_end(body, code) or any(jumps_from(statement, code))
-        case m.Try(body, handlers, otherwise, final):
-            is_done = can_end(body, code) and can_end(otherwise, code)
-            return can_end(final, code) and (
-                is_done or any(can_end(h.body, code) for h in handlers)
-            )
-        case m.Switch(_, cases):
-            if any(each.kind == "break" for each in jumps_from(statement, code)):
-                return True
-            is_total = any(each.is_default for each in cases)
-            # Where cases have guards and patterns, none runs on into the next.
-            ends = cases if code.knowledge.behaviour.cases_stand_alone else cases[-1:]
-            return not is_total or any(can_end(each.body, code) for each in ends)
+        case m.Try():
+            return _try_goes_on(statement, code)
+        case m.Switch():
+            return _is_broken_out_of(statement, code) or _cases_go_on(statement.cases, code)
         case m.Loop(otherwise=otherwise):
-            if any(each.kind == "break" for each in jumps_from(statement, code)):
-                return True
-            return not is_unconditional(statement) and can_end(otherwise, code)
+            is_left = _is_broken_out_of(statement, code)
+            return is_left or (not is_unconditional(statement) and can_end(otherwise, code))
     return True
+
+
+def _try_goes_on(attempt: m.Try, code: Code) -> bool:
+    is_done = can_end(attempt.body, code) and can_end(attempt.otherwise, code)
+    is_past = is_done or any(can_end(each.body, code) for each in attempt.handlers)
+    return is_past and can_end(attempt.final, code)
+
+
+def _cases_go_on(cases: list[m.Case], code: Code) -> bool:
+    # Where cases have guards and patterns, none runs on into the next.
+    ends = cases if code.knowledge.behaviour.cases_stand_alone else cases[-1:]
+    is_total = any(each.is_default for each in cases)
+    return not is_total or any(can_end(each.body, code) for each in ends)
+
+
+def _is_broken_out_of(holder: m.Node, code: Code) -> bool:
+    return any(each.kind == "break" for each in jumps_from(holder, code))
 
 
 def is_unconditional(loop: m.Loop) -> bool:
@@ -94,6 +102,14 @@ def _generators(code: Code) -> set[m.Function]:
     return {each.unit for each in code.module.every(m.Operator) if each.operator == "yield"}
 
 
+def uses_of(value: m.Node, code: Code) -> Sequence[m.Node]:
+    """Where a value is read: through the variable that it is put in, or else where it stands."""
+    match value.parent:
+        case m.Assign([m.Name() as name, *_]):
+            return code.uses(name)
+    return [value]
+
+
 def use_of(call: m.Call, code: Code) -> Use:
     """A result that is kept in a variable is judged by the variable's first use."""
     use = _direct_use(call, code)
@@ -123,7 +139,7 @@ def _direct_use(node: m.Node, code: Code) -> Use:
             return "awaited" if name in code.knowledge.behaviour.task_methods else "read"
         case m.Index(owner) | m.Loop(iterable=owner) if owner is node:
             return "read"
-        case m.Operator(operator) if operator in _ARITHMETIC:
+        case m.Operator(operator) if operator in ARITHMETIC:
             return "read"
         case m.Assign([m.Collection()]) | m.Compare(("<" | ">" | "<=" | ">=",)):
             return "read"

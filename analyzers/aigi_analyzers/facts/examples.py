@@ -61,21 +61,26 @@ def constant_of(node: m.Node) -> object:
 
 def _examples(name: str, doc: str) -> Iterator[Example]:
     for found in islice(re.finditer(rf"(?<![\w.]){re.escape(name)}\(", doc), _MOST_EXAMPLES):
-        end = _closing(doc, found.end())
-        text = doc[found.start() : end]
-        if not isinstance(call := _expression(text), ast.Call):
-            continue
-        is_prompted = doc.endswith(">>> ", 0, found.start())
-        shown = _GIVES.match(doc, end) or (_NEXT_LINE.match(doc, end) if is_prompted else None)
-        if shown and shown[1].startswith("Traceback"):
-            continue
-        result = _value(_expression(shown[1].rstrip(" .;,"))) if shown else UNKNOWN
-        arguments = tuple(map(_value, call.args))
-        given = [*arguments, *(_value(each.value) for each in call.keywords)]
-        # `f(n) = f(n - 1) + 1` is a formula, and "see f()" is prose.
-        if UNKNOWN not in given and (is_prompted or (given and result is not UNKNOWN)):
-            keywords = tuple(each.arg or "" for each in call.keywords)
-            yield Example(" ".join(text.split()), arguments, keywords, result)
+        if example := _example(doc, found.start(), _closing(doc, found.end())):
+            yield example
+
+
+def _example(doc: str, start: int, end: int) -> Example | None:
+    is_prompted = doc.endswith(">>> ", 0, start)
+    shown = _GIVES.match(doc, end) or (_NEXT_LINE.match(doc, end) if is_prompted else None)
+    # "See f()" is prose.
+    if not (shown or is_prompted) or (shown and shown[1].startswith("Traceback")):
+        return None
+    if not isinstance(call := _expression(doc[start:end]), ast.Call):
+        return None
+    result = _value(_expression(shown[1].rstrip(" .;,"))) if shown else UNKNOWN
+    arguments = tuple(map(_value, call.args))
+    given = [*arguments, *(_value(each.value) for each in call.keywords)]
+    # `f(n) = f(n - 1) + 1` is a formula.
+    if UNKNOWN in given or not (is_prompted or (given and result is not UNKNOWN)):
+        return None
+    keywords = tuple(each.arg or "" for each in call.keywords)
+    return Example(" ".join(doc[start:end].split()), arguments, keywords, result)
 
 
 def _closing(doc: str, start: int) -> int:

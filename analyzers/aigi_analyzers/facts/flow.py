@@ -74,7 +74,8 @@ class Flow:
         return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
 
     def _bury(self, runs: Iterator[list[m.Node]]) -> None:
-        for run in runs:
+        for statements in runs:
+            run = [each for each in statements if not _is_marker(each)]
             if run and run[0] not in self.dead:
                 self.first_dead.append(run[0])
                 for statement in run:
@@ -91,7 +92,7 @@ def _let_through(statement: m.Node) -> Iterator[Condition]:
 
 def leaves(block: list[m.Node] | None) -> bool:
     """Whether control never runs off the end of a block."""
-    return any(_leaves(statement) for statement in block or ())
+    return any(map(_leaves, block or ()))
 
 
 def _leaves(statement: m.Node) -> bool:
@@ -102,18 +103,21 @@ def _leaves(statement: m.Node) -> bool:
 
 def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:
     skipped_to = 0
-    for index, statement in enumerate(block):
-        if isinstance(statement, m.If):
-            for branch in statement.branches:
-                if isinstance(branch.test, m.Literal) and not branch.test.value:
-                    yield [each for each in branch.body if not _is_marker(each)]
-        if _leaves(statement) and index >= skipped_to:
-            run = list(takewhile(lambda each: not _is_label(each), block[index + 1 :]))
-            skipped_to = index + 1 + len(run)
-            yield [each for each in run if not _is_marker(each)]
+    for index, statement in enumerate(block, 1):
+        if type(statement) is m.If:
+            yield from (each.body for each in statement.branches if _is_false(each.test))
+        if skipped_to < index < len(block) and _leaves(statement):
+            run = list(takewhile(lambda each: not is_label(each), block[index:]))
+            skipped_to = index + len(run)
+            yield run
 
 
-def _is_label(statement: m.Node) -> bool:
+def _is_false(test: m.Node) -> bool:
+    return type(test) is m.Literal and not test.value
+
+
+def is_label(statement: m.Node) -> bool:
+    """A `goto` may come here, whatever stands before."""
     return isinstance(statement, m.Opaque) and statement.kind == "label"
 
 

@@ -12,20 +12,27 @@ Provision = Literal["handled", "silenced"] | None
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
     """Only a handler that names the error counts, or catching everything would clear faults."""
-    found: Provision = None
-    for around in node.ancestors():
-        if isinstance(around, m.Try) and any(each.contains(node) for each in around.body):
-            for handler in around.handlers:
-                if any(last_name(each) in errors for each in handler.errors):
-                    if not all(is_filler(step, code) for step in handler.body):
-                        return "handled"
-                    found = "silenced"
-        for call in _scopes_opened(around):
-            if code.called(call) in code.knowledge.behaviour.expects_error:
-                return "handled"
-            if any(last_name(each) in errors for each in call.arguments):
-                found = "silenced"
-    return found
+    found = {each for around in node.ancestors() for each in _made_by(around, node, errors, code)}
+    return "handled" if "handled" in found else "silenced" if found else None
+
+
+def _made_by(around: m.Node, node: m.Node, errors: tuple[str, ...], code: Code) -> Iterator[str]:
+    if isinstance(around, m.Try) and around.body and _spans(around.body, node):
+        for handler in (each for each in around.handlers if _names_any(each.errors, errors)):
+            yield "silenced" if all(is_filler(each, code) for each in handler.body) else "handled"
+    for call in _scopes_opened(around):
+        if code.called(call) in code.knowledge.behaviour.expects_error:
+            yield "handled"
+        elif _names_any(call.arguments, errors):
+            yield "silenced"
+
+
+def _spans(block: list[m.Node], node: m.Node) -> bool:
+    return block[0].order <= node.order < block[-1].order + block[-1].size
+
+
+def _names_any(nodes: list[m.Node], errors: tuple[str, ...]) -> bool:
+    return any(last_name(each) in errors for each in nodes)
 
 
 def is_filler(statement: m.Node, code: Code) -> bool:
@@ -41,17 +48,7 @@ def is_filler(statement: m.Node, code: Code) -> bool:
 def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
     """Whether `place` runs only after a test of one of the values, or in a loop over one."""
     tests = [test for test, _ in code.flow.conditions(place)]
-    for around in place.ancestors():
-        if isinstance(around, m.Loop) and around.iterable and not around.iterable.contains(place):
-            tests.append(around.iterable)
-        elif isinstance(around, m.Switch) and not around.subject.contains(place):
-            heads = (each.test for each in around.cases if each.order < place.order)
-            tests += [
-                around.subject,
-                *(each for each in heads if each and not each.contains(place)),
-            ]
-        elif isinstance(around, m.Function) and isinstance(around.parent, m.Call):
-            tests.append(around.parent.callee)
+    tests += (each for around in place.ancestors() for each in _heads_of(around, place))
     parts = (part for test in tests for part in code.module.subtree(test))
     return any(
         same_code(form, value)
@@ -61,15 +58,28 @@ def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
     )
 
 
+def _heads_of(around: m.Node, place: m.Node) -> list[m.Node]:
+    """What a loop, a switch or the taker of a callback has looked at before it gets to `place`."""
+    match around:
+        case m.Loop(iterable=m.Node() as items) if not items.contains(place):
+            return [items]
+        case m.Switch(subject, cases) if not subject.contains(place):
+            heads = (each.test for each in cases if each.order < place.order)
+            return [subject, *(each for each in heads if each and not each.contains(place))]
+        case m.Function(parent=m.Call(callee)):
+            return [callee]
+    return []
+
+
 def measured(node: m.Node, code: Code) -> m.Node | None:
     """What `node` is the length of."""
-    length = code.knowledge.behaviour.length
-    match node:
-        case m.Call(_, [items]) if code.called(node) in length:
-            return items
-        case m.Member(items, name) | m.Call(m.Member(items, name), []) if f".{name}" in length:
-            return items
-    return None
+    length, method = code.knowledge.behaviour.length, node
+    if type(node) is m.Call:
+        if node.arguments:
+            is_length = len(node.arguments) == 1 and code.called(node) in length
+            return node.arguments[0] if is_length else None
+        method = node.callee
+    return method.owner if type(method) is m.Member and f".{method.name}" in length else None
 
 
 def _scopes_opened(node: m.Node) -> Iterator[m.Call]:

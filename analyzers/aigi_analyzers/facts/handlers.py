@@ -10,7 +10,7 @@ def request_handlers(code: Code) -> set[m.Function]:
     for call in code.calls_to(routes):
         path = code.names.text(call.arguments[0]) if call.arguments else None
         has_path = (path or "").startswith(("/", "*"))
-        is_route = has_path or code.knowledge.naming.types_are_declared
+        is_route = has_path or code.knowledge.security.routing.decorators_are_marks
         if is_route and isinstance(call.parent, m.Function) and call in call.parent.decorators:
             found.add(call.parent)
         if not has_path:

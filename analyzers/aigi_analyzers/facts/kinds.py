@@ -43,9 +43,7 @@ class _Kinds:
         self._code, self._values = code, code.knowledge.behaviour.values
         self._known: dict[m.Node, Kind | None] = {}
         self._steps = 0
-        # Where types are declared, a character is a number.
-        is_typed = code.knowledge.naming.types_are_declared
-        self._character: Kind | None = None if is_typed else "character"
+        self._character: Kind | None = None if self._values.characters_are_numbers else "character"
 
     def of(self, node: m.Node) -> Kind | None:
         if node not in self._known and self._steps < _MOST_STEPS:
@@ -57,46 +55,43 @@ class _Kinds:
 
     def _work_out(self, node: m.Node) -> Kind | None:
         match node:
-            case m.Literal(value, variant):
-                return None if variant == "bytes" else kind_of_value(value)
-            case m.Template(parts):
-                return None if any(getattr(p, "variant", "") == "bytes" for p in parts) else "text"
-            case m.Collection(kind):
-                return _OF_LITERAL.get(kind)
+            case m.Name():
+                return self._of_variable(node)
+            case m.Call():
+                return self._of_call(node)
+            case m.Member():
+                items = measured(node, self._code)
+                return "number" if items and self.of(items) in ("list", "text") else None
+            case m.Index():
+                return self._of_item(node)
             case m.Operator("not"):
                 return "truth"
+            case m.Operator(operator, operands):
+                return self._of_operation(operator, [self.of(each) for each in operands])
             case m.Compare(_, operands):
                 # An array library compares item by item.
                 return "truth" if all(map(self.of, operands)) else None
-            case m.Operator(operator, operands):
-                return self._of_operation(operator, [self.of(each) for each in operands])
             case m.Conditional(_, then, otherwise):
                 return _common([self.of(then), self.of(otherwise)])
-            case m.Index(owner, m.Operator("slice")):
-                return self.of(owner) if self.of(owner) in ("text", "list", "tuple") else None
-            case m.Index(owner, key):
-                return (
-                    self._character if self.of(owner) == "text" and self.of(key) != "text" else None
-                )
-            case m.Member() if items := measured(node, self._code):
-                return "number" if self.of(items) in ("list", "text") else None
-            case m.Call():
-                return self._of_call(node)
-            case m.Name():
-                return self._of_variable(node)
-        return None
+        return _of_literal(node)
+
+    def _of_item(self, item: m.Index) -> Kind | None:
+        whole = self.of(item.owner)
+        if isinstance(item.key, m.Operator) and item.key.operator == "slice":
+            return whole if whole in ("text", "list", "tuple") else None
+        return self._character if whole == "text" and self.of(item.key) != "text" else None
 
     def _of_operation(self, operator: str, kinds: list[Kind | None]) -> Kind | None:
-        is_numeric = all(each in NUMBERS for each in kinds)
+        found = set(kinds)
         if operator == "/":
-            return "fraction" if any(each in NUMBERS for each in kinds) else None
-        if is_numeric and operator in ("+", "-", "*", "//", "%"):
-            return "fraction" if "fraction" in kinds else "number"
-        if operator == "+" and all(each in TEXTS for each in kinds) and len(kinds) > 1:
+            return None if found.isdisjoint(NUMBERS) else "fraction"
+        if found.issubset(NUMBERS) and operator in ("+", "-", "*", "//", "%"):
+            return "fraction" if "fraction" in found else "number"
+        if operator != "+":
+            return None
+        if found.issubset(TEXTS) and len(kinds) > 1:
             return "text"
-        return (
-            "list" if self._values.is_strict and operator == "+" and {*kinds} == {"list"} else None
-        )
+        return "list" if self._values.is_strict and found == {"list"} else None
 
     def _of_call(self, call: m.Call) -> Kind | None:
         if isinstance(method := call.callee, m.Member) and (owner := self.of(method.owner)):
@@ -144,6 +139,19 @@ class _Kinds:
         return method.name in self._values.text_only or (
             is_shared and any(self.of(each) == "text" for each in given)
         )
+
+
+def _of_literal(node: m.Node) -> Kind | None:
+    match node:
+        case m.Literal(value, variant):
+            return None if variant == "bytes" else kind_of_value(value)
+        case m.Template(parts):
+            return (
+                None if any(getattr(each, "variant", "") == "bytes" for each in parts) else "text"
+            )
+        case m.Collection(kind):
+            return _OF_LITERAL.get(kind)
+    return None
 
 
 def plain(kind: Kind) -> Kind:

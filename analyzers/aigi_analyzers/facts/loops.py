@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
@@ -34,17 +35,17 @@ def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
     loop = next(loops_around(node, code), None)
     if loop is None or (isinstance(loop, m.Loop) and _is_event_loop(loop, code)):
         return None
-    for outer in node.ancestors():
-        if outer is loop:
-            break
-        is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
-        last = outer.children[-1] if is_body else outer
-        is_exit = isinstance(last, (m.Return, m.Throw)) or getattr(last, "kind", "") == "break"
-        if isinstance(outer, m.Handler):
-            return None
-        if is_exit and isinstance(loop, m.Loop) and outer.unit is loop.unit:
-            return None
-    return loop
+    between = takewhile(lambda each: each is not loop, node.ancestors())
+    return None if any(_is_exceptional(each, node, loop) for each in between) else loop
+
+
+def _is_exceptional(outer: m.Node, node: m.Node, loop: m.Node) -> bool:
+    """A handler runs only when a round fails, and what leads out of the loop runs once."""
+    is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
+    last = outer.children[-1] if is_body else outer
+    is_exit = isinstance(last, (m.Return, m.Throw)) or getattr(last, "kind", "") == "break"
+    is_own = isinstance(loop, m.Loop) and outer.unit is loop.unit
+    return isinstance(outer, m.Handler) or (is_exit and is_own)
 
 
 @once_per_node
@@ -52,18 +53,26 @@ def _is_event_loop(loop: m.Loop, code: Code) -> bool:
     """A `while` that waits for the user, or whose end no counter, length or collection decides."""
     if loop.form not in ("while", "do") or loop.test is None:
         return False
-    nodes, reading = code.module.subtree(loop), code.knowledge.costs.operations.functions
-    called = (reading.get(code.called(each)) for each in nodes if isinstance(each, m.Call))
-    if any(each and each.action == "read" for each in called):
+    if any(_reads_input(each, code) for each in code.module.subtree(loop)):
         return True
-    heads = [loop.test, *(each for each in loop.body[:1] if isinstance(each, m.Try))]
-    heads += [each for each in loop.body[:3] if isinstance(each, m.Assign)]
-    for choice in (each for each in loop.body if isinstance(each, m.If)):
-        heads += [each.test for each in choice.branches if leaves(each.body)]
-    read = [each for head in heads for each in code.module.subtree(head)]
+    read = (each for head in (loop.test, *_ways_out(loop)) for each in code.module.subtree(head))
     if any(getattr(each, "name", "") in _ENDS for each in read):
         return False
     return not any(_moves_on(each, loop, code) for each in code.module.subtree(loop.test))
+
+
+def _reads_input(node: m.Node, code: Code) -> bool:
+    functions = code.knowledge.costs.operations.functions
+    operation = functions.get(code.called(node)) if isinstance(node, m.Call) else None
+    return operation is not None and operation.action == "read"
+
+
+def _ways_out(loop: m.Loop) -> Iterator[m.Node]:
+    """The parts of a body that may decide when the loop ends."""
+    yield from (each for each in loop.body[:1] if isinstance(each, m.Try))
+    yield from (each for each in loop.body[:3] if isinstance(each, m.Assign))
+    for choice in (each for each in loop.body if isinstance(each, m.If)):
+        yield from (each.test for each in choice.branches if leaves(each.body))
 
 
 def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:

@@ -1,65 +1,61 @@
-"""Proofs that a loop or a recursion gets no nearer to its end. Silent wherever there is doubt."""
+"""Proofs that a loop gets no nearer to its end. Silent wherever there is doubt."""
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.endings import is_unconditional, jumps_from
 from aigi_analyzers.facts.guards import measured, provision_for
-from aigi_analyzers.facts.substance import is_foregone
 
 _ORDERS = {"<": "-", "<=": "-", ">": "+", ">=": "+"}
 """For `counter < bound`, the step that never gets there."""
-_STRAIGHT = (
-    *(m.Return, m.Assign, m.Call, m.Operator, m.Template, m.Collection, m.Member, m.Index),
-    *(m.Compare, m.Entry, m.Try, m.Scoped),
-)
-"""Nodes that always run what they hold."""
+_WAITS = ("yield", "send", "receive")
 _MOST_USES = 50
-_ENDING_ERRORS = ("IndexError", "StopIteration", "KeyError", "EOFError", "KeyboardInterrupt")
 
 
 def why_endless(loop: m.Loop, code: Code) -> str | None:
-    inside = [n for n in code.module.subtree(loop) if not any(s.contains(n) for s in loop.start)]
-    if any(_waits(each) for each in inside) or _ends_by_error(loop, inside, code):
+    inside = [each for each in code.module.subtree(loop) if _repeats_in(loop, each)]
+    if _has_way_out(loop, inside, code):
         return None
-    if any(_may_leave(each, code) for each in inside) or any(
-        jump.kind == "break" or jump.label for jump in jumps_from(loop, code)
-    ):
-        return None
-    if loop.test is None or is_unconditional(loop):
-        is_idle = not any(isinstance(each, (m.Call, m.Index, m.Member)) for each in inside)
-        return (
-            "nothing leaves this loop"
-            if is_idle and any(isinstance(n, m.Assign) for n in inside)
-            else None
-        )
-    tested = _tested_variables(loop.test, code)
+    if loop.test is not None and not is_unconditional(loop):
+        return _why_always_true(loop.test, loop, inside, code)
+    kinds = set(map(type, inside))
+    is_idle = m.Assign in kinds and kinds.isdisjoint((m.Call, m.Index, m.Member))
+    return "nothing leaves this loop" if is_idle else None
+
+
+def _repeats_in(loop: m.Loop, node: m.Node) -> bool:
+    return loop.contains(node) and not any(each.contains(node) for each in loop.start)
+
+
+def _has_way_out(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
+    return (
+        any(jump.kind == "break" or jump.label for jump in jumps_from(loop, code))
+        or any(_waits(each) or may_leave(each, code) for each in inside)
+        or _ends_by_error(loop, inside, code)
+    )
+
+
+def _why_always_true(test: m.Node, loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
+    tested = _tested_variables(test, code)
     if not tested or any(_may_change_unseen(each, inside, code) for each in tested):
         return None
     writes = [
-        b
-        for name in tested
-        for b in code.names.bindings(name)
-        if loop.contains(b) and not any(s.contains(b) for s in loop.start)
+        each for name in tested for each in code.names.bindings(name) if _repeats_in(loop, each)
     ]
     if not writes:
         return f"`{tested[0].name}` never changes in the loop"
-    return _wrong_way(loop.test, writes) or _skipped_step(loop, inside, code)
+    return _wrong_way(test, writes) or _skipped_step(loop, inside, code)
 
 
 def _ends_by_error(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
     can_raise = any(isinstance(each, (m.Call, m.Index)) for each in inside)
-    return can_raise and provision_for(loop, _ENDING_ERRORS, code) is not None
+    return can_raise and bool(provision_for(loop, code.knowledge.behaviour.raised.endings, code))
 
 
 def _waits(node: m.Node) -> bool:
-    return isinstance(node, m.Await) or getattr(node, "operator", "") in (
-        "yield",
-        "send",
-        "receive",
-    )
+    return isinstance(node, m.Await) or getattr(node, "operator", "") in _WAITS
 
 
-def _may_leave(node: m.Node, code: Code) -> bool:
+def may_leave(node: m.Node, code: Code) -> bool:
     is_exit = isinstance(node, m.Call) and code.called(node) in code.knowledge.behaviour.exits
     return is_exit or isinstance(node, (m.Return, m.Throw, m.Assert))
 
@@ -88,42 +84,47 @@ def _is_lent(binding: m.Node) -> bool:
 
 def _may_change_unseen(name: m.Name, inside: list[m.Node], code: Code) -> bool:
     """A number changes only by assignment. A collection changes through any alias."""
-    match name.parent:
-        case m.Compare(operators) if all(each in _ORDERS for each in operators):
-            return False
-        case m.Compare(("==" | "!=",), [_, m.Literal()]) | m.Operator("%" | "+" | "-" | "*" | "&"):
-            return False
+    if _is_used_as_number(name):
+        return False
     if len(code.uses(name)) > _MOST_USES:
         return True
-    first, last = inside[0].order, inside[-1].order
-    for use in code.uses(name):
-        holder = use.parent
-        outer = holder and holder.parent
-        is_changed = isinstance(outer, m.Assign) or getattr(outer, "operator", "") == "delete"
-        is_read = isinstance(holder, m.Index) and not is_changed
-        if use is name or is_read or (holder and measured(holder, code)):
-            continue
-        if first <= use.order <= last or any(
-            isinstance(each, (m.Call, m.Index)) and not measured(each, code) for each in inside
-        ):
-            return True
+    acts = [n for n in inside if isinstance(n, (m.Call, m.Index)) and not measured(n, code)]
+    shared = [use for use in code.uses(name) if use is not name and not _only_looks(use, code)]
+    if any(acts or inside[0].order <= use.order <= inside[-1].order for use in shared):
+        return True
     is_given = any(isinstance(b.parent, m.Parameter) for b in code.names.bindings(name))
-    return is_given and any(
-        isinstance(n, m.Call) and not code.is_log(n) and not measured(n, code) for n in inside
-    )
+    return is_given and any(isinstance(n, m.Call) and not code.is_log(n) for n in acts)
+
+
+def _is_used_as_number(name: m.Name) -> bool:
+    match name.parent:
+        case m.Compare(("==" | "!=",), [_, m.Literal()]) | m.Operator("%" | "+" | "-" | "*" | "&"):
+            return True
+        case m.Compare(operators):
+            return all(each in _ORDERS for each in operators)
+    return False
+
+
+def _only_looks(use: m.Name, code: Code) -> bool:
+    match holder := use.parent:
+        case m.Index(parent=m.Assign() | m.Operator("delete")):
+            return False
+    return isinstance(holder, m.Index) or bool(holder and measured(holder, code))
 
 
 def _wrong_way(test: m.Node, writes: list[m.Node]) -> str | None:
     match test:
         case m.Compare((order,), [m.Name(counter), _]) if order in _ORDERS:
-            for each in writes:
-                match each:
-                    case m.Name(name, parent=m.Assign(_, m.Literal(int(step)), sign)):
-                        if name == counter and step > 0 and sign == _ORDERS[order]:
-                            continue
-                return None
-            return f"`{counter}` moves away from its bound"
+            if all(_steps(each, counter, _ORDERS[order]) for each in writes):
+                return f"`{counter}` moves away from its bound"
     return None
+
+
+def _steps(write: m.Node, counter: str, direction: str) -> bool:
+    match write:
+        case m.Name(name, parent=m.Assign(_, m.Literal(int(step)), sign)):
+            return name == counter and step > 0 and sign == direction
+    return False
 
 
 def _skipped_step(loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
@@ -138,45 +139,3 @@ def _skipped_step(loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
         return None
     is_held = any(isinstance(each, m.Try) and loop.contains(each) for each in first.ancestors())
     return None if is_held else "`continue` skips the step, so the same round repeats"
-
-
-def why_unfounded(call: m.Call, code: Code) -> str | None:
-    """For a call of a function by itself."""
-    unit = call.unit
-    around = [each for each in call.ancestors() if unit.contains(each) and each is not unit]
-    is_lazy = any(map(_runs_apart, around))
-    if is_lazy or any(isinstance(each, (m.Lambda, m.Handler)) for each in around):
-        return None
-    if provision_for(call, ("RecursionError", *_ENDING_ERRORS), code) == "handled":
-        return None
-    before = [n for n in code.module.own(unit) if n.order < call.order and not n.contains(call)]
-    stops = (n for n in before if _may_leave(n, code) and not _is_idle_guard(n))
-    is_chosen = any(not isinstance(n, _STRAIGHT) or getattr(n, "optional", False) for n in around)
-    if not is_chosen and not any(stops):
-        return "calls itself on every path"
-    acts = any(
-        isinstance(n, (m.Call, m.Assign, m.Loop, m.Operator)) and _has_effect(n, code)
-        for n in before
-    )
-    return None if acts or not _repeats(call) else "calls itself with the same arguments"
-
-
-def _runs_apart(node: m.Node) -> bool:
-    """On demand, or on a stack of its own."""
-    return getattr(node, "kind", "") == "stream" or getattr(node, "operator", "") == "go"
-
-
-def _is_idle_guard(stop: m.Node) -> bool:
-    return isinstance(stop.parent, m.Branch) and is_foregone(stop.parent.test)
-
-
-def _has_effect(node: m.Node, code: Code) -> bool:
-    if isinstance(node, m.Operator):
-        return node.operator == "delete"
-    return not (measured(node, code) or code.is_log(node))
-
-
-def _repeats(call: m.Call) -> bool:
-    names = [getattr(each.target, "name", None) for each in call.unit.parameters]
-    given = [each.name if isinstance(each, m.Name) else "" for each in call.arguments]
-    return isinstance(call.callee, m.Name) and not call.keywords and bool(given) and given == names

@@ -1,11 +1,12 @@
 """Repetition within repetition, counted in whatever form it is written."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.library import Callees
-from aigi_analyzers.facts.loops import iterated_by, loops_around
+from aigi_analyzers.facts.loops import loops_around
 from aigi_analyzers.facts.scans import scans
 
 _PASSES = ("sort", "pass", "least", "most", "shift", "insert")
@@ -19,26 +20,34 @@ def nested_loops(code: Code) -> Counter[m.Function]:
     goes to the function around it too.
     """
     callees = code.fact(Callees)
-    iterating = (call for call in code.module.every(m.Call) if iterated_by(call, code))
-    passing = (
-        call
-        for call, use in callees.uses.items()
-        if use.action in _PASSES and not (use.rest and use.action in ("least", "most"))
+    places = dict.fromkeys(_repetitions(callees, code))
+    places |= dict.fromkeys(
+        _calls_that_reach([*(each.unit for each in places), *callees.cycles], callees)
     )
-    searching = (
-        each.place for each in code.fact(scans) if code.container(each.items) not in ("set", "map")
-    )
-    places = dict.fromkeys([*code.module.every(m.Loop), *iterating, *passing, *searching])
-    repeating = list(dict.fromkeys([*(place.unit for place in places), *callees.cycles]))
-    seen = set(repeating)
-    for unit in repeating:
-        for call in callees.callers.get(unit, ()):
-            places[call] = None
-            if call.unit not in seen:
-                seen.add(call.unit)
-                repeating.append(call.unit)
     counts: Counter[m.Function] = Counter()
     for place in places:
         if next(loops_around(place, code), None) or place.unit in callees.cycles:
             counts.update(each for each in place.ancestors() if isinstance(each, m.Function))
     return counts
+
+
+def _repetitions(callees: Callees, code: Code) -> Iterator[m.Node]:
+    yield from code.module.every(m.Loop)
+    yield from (call for call, _ in code.method_calls(code.knowledge.costs.iterators))
+    for call, use in callees.uses.items():
+        if use.action in _PASSES and not (use.rest and use.action in ("least", "most")):
+            yield call
+    for scan in code.fact(scans):
+        if code.container(scan.items) not in ("set", "map"):
+            yield scan.place
+
+
+def _calls_that_reach(units: Iterable[m.Function], callees: Callees) -> Iterator[m.Call]:
+    pending = list(dict.fromkeys(units))
+    seen = set(pending)
+    for unit in pending:
+        for call in callees.callers.get(unit, ()):
+            yield call
+            if call.unit not in seen:
+                seen.add(call.unit)
+                pending.append(call.unit)

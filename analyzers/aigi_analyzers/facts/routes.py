@@ -25,7 +25,7 @@ _LOOKS_AT_USER = re.compile(
 )
 _TOKEN = re.compile(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
 CHECKS_ITSELF = ""
-_OPEN_ON_PURPOSE = ("AllowAnonymous()", "PermitAll()")
+_OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _LONGEST_PATH = 200
 
 
@@ -66,6 +66,12 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
 def routes_in(code: Code) -> dict[m.Function, list[Route]]:
     """By the unit that goes when the route does."""
     found: dict[m.Function, list[Route]] = {}
+    for unit, route in (*_decorated_routes(code), *_registered_routes(code)):
+        found.setdefault(unit, []).append(route)
+    return found
+
+
+def _decorated_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
     for unit, handler in code.fact(handlers_in).items():
         if handler.is_decorated:
             declared = " ".join(declarations_of(unit, code).values())
@@ -73,7 +79,10 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
             others = _marks_that_apply(unit, handler, code)
             guards = _guards([*others, *handler.call.keywords], code)
             guards |= {a or b for a, b in needs if _is_guard(a or b)} | _own_checks(unit, code)
-            found.setdefault(unit, []).append(_route(handler.call, unit, guards, code))
+            yield unit, _route(handler.call, unit, guards, code)
+
+
+def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
     mounts = code.calls_to(code.knowledge.security.routing.mounts)[::-1]
     guarded_from = {_path(c, code): c.order for c in mounts if _guards(c.arguments, code)}
     for call in _registrations(code):
@@ -86,12 +95,11 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
         if any(guarded_from.get(each, call.order) < call.order for each in prefixes):
             guards.add(CHECKS_ITSELF)
         owner = last if isinstance(last, m.Function) and call.contains(last) else call.unit
-        found.setdefault(owner, []).append(_route(call, call, guards, code))
-    return found
+        yield owner, _route(call, call, guards, code)
 
 
 def _marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.Node]:
-    if code.knowledge.naming.types_are_declared:
+    if code.knowledge.security.routing.decorators_are_marks:
         marks = (*unit.decorators, *getattr(unit.parent, "decorators", ()))
         return [each for each in marks if each is not handler.call]
     # A decorator above the route wraps a function that the router never calls.
@@ -102,7 +110,7 @@ def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
     """Each parameter as it is written, with its whole annotation and its default."""
     if not unit.parameters:
         return {}
-    lines = code.fact(_lines)[unit.line - 1 : unit.body[0].line if unit.body else unit.end_line]
+    lines = code.lines[unit.line - 1 : unit.body[0].line if unit.body else unit.end_line]
     text = "\n".join(lines).partition(f"{unit.name}(")[2]
     parts, depth, start = [], 0, 0
     for token in _TOKEN.finditer(text):
@@ -115,20 +123,16 @@ def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
     return {name[0]: part for part in parts if (name := re.match(r"\w+", part))}
 
 
-def _lines(code: Code) -> list[str]:
-    return code.source.text.split("\n")
-
-
 def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:
-    # An annotation's name leaves no doubt, and its path may go on from that of its class.
-    is_typed = code.knowledge.naming.types_are_declared
+    # A mark's name leaves no doubt, and its path may go on from that of its class.
+    routing = code.knowledge.security.routing
     return [
         each
         for each in unit.decorators
         if isinstance(each, m.Call)
-        and code.called(each) in code.knowledge.security.routing.decorators
+        and code.called(each) in routing.decorators
         and "mock" not in code.called(each)
-        and (is_typed or _path(each, code)[:1] in ("/", ""))
+        and (routing.decorators_are_marks or _path(each, code)[:1] in ("/", ""))
     ]
 
 
@@ -177,7 +181,8 @@ def _is_guard(name: str) -> bool:
 
 
 def _own_checks(unit: m.Function, code: Code) -> set[str]:
-    if any(written(each) in _OPEN_ON_PURPOSE for each in unit.decorators):
+    marks = (written(each.callee) for each in unit.decorators if isinstance(each, m.Call))
+    if not code.knowledge.security.routing.open_marks.isdisjoint(marks):
         return {CHECKS_ITSELF}
     for node in (part for each in unit.body for part in code.module.subtree(each)):
         is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
@@ -186,6 +191,3 @@ def _own_checks(unit: m.Function, code: Code) -> set[str]:
         if isinstance(node, m.Literal) and node.value in (401, 403):
             return {CHECKS_ITSELF}
     return set()
-
-
-_OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.loops import is_fixed_collection, iterated_by, varies_in
+from aigi_analyzers.facts.loops import is_fixed_collection, varies_in
 
 
 class Scan(NamedTuple):
@@ -26,11 +26,10 @@ def _by_library(code: Code) -> Iterator[Scan]:
     for test in code.module.every(m.Compare):
         if test.operators in (("in",), ("not in",)):
             yield Scan(test, test.operands[1], test.operands[0], is_sure=False)
-    for call in code.module.every(m.Call):
-        match call:
-            case m.Call(m.Member(items, name), [key]) if name in code.knowledge.costs.scans:
-                if not isinstance(code.names.value(key), m.Function):
-                    yield Scan(call, items, key, is_sure=False)
+    for call, method in code.method_calls(code.knowledge.costs.scans):
+        match call.arguments:
+            case [key] if not isinstance(code.names.value(key), m.Function):
+                yield Scan(call, method.owner, key, is_sure=False)
 
 
 def _by_loop(code: Code) -> Iterator[Scan]:
@@ -81,11 +80,10 @@ def _fills_a_table(block: list[m.Node], loop: m.Loop, code: Code) -> bool:
 
 
 def _by_callback(code: Code) -> Iterator[Scan]:
-    for call in code.module.every(m.Call):
-        items = iterated_by(call, code)
-        match call.arguments[:1] if items else None:
+    for call, method in code.method_calls(code.knowledge.costs.iterators):
+        match call.arguments[:1]:
             case [m.Function(body=[m.Return(m.Node() as test) | m.If([m.Branch(test)], None)])]:
-                name = last_name(call.callee)
+                name, items = method.name, method.owner
                 found = _as_scan(call, items, test, "!=" if name == "every" else "==", code)
                 if found and name not in ("map", "flatMap"):
                     yield found
@@ -97,7 +95,7 @@ def _as_scan(
     """A test of an item, or of a field of it, against something that the loop does not change."""
     is_all = isinstance(test, m.Logical) and test.operator == "and"
     for each in test.children if is_all else [test]:
-        sides = _compared(each, operator)
+        sides = _compared(each, operator, code)
         for side, key in (sides, sides[::-1]) if sides else ():
             if isinstance(side, m.Operator) and side.operator == "+" and len(side.operands) == 2:
                 # `a[i] + a[j] == total` looks for `total - a[i]`.
@@ -110,12 +108,12 @@ def _as_scan(
     return None
 
 
-def _compared(test: m.Node, operator: str) -> list[m.Node]:
+def _compared(test: m.Node, operator: str, code: Code) -> list[m.Node]:
     match test:
         case m.Compare(operators, sides) if operators == (operator,):
             return sides
-        case m.Call(m.Member(one, "equals" | "Equals"), [other]) if operator == "==":
-            return [one, other]
+        case m.Call(m.Member(one, method), [other]) if operator == "==":
+            return [one, other] if method in code.knowledge.behaviour.values.equals else []
     return []
 
 

@@ -12,18 +12,21 @@ from aigi_analyzers.facts.waits import is_read, round_trips, sql_of
 def awaits_in_series(unit: m.Function, code: Code) -> Iterator[tuple[m.Call, m.Call]]:
     """The first such pair of each run of statements."""
     for block in code.module.blocks(unit) if unit.is_async else ():
-        runs: list[tuple[m.Call, list[m.Node]] | None] = []
-        for statement in block:
-            last = runs[-1] if runs else None
-            if last and _unwraps(statement, last[1][0], code):
-                last[1].append(statement)
-            else:
-                call = _awaited(statement)
-                runs.append((call, [statement]) if call else None)
-        for first, second in pairwise(runs):
-            if first and second and not any(varies_in(second[0], e, code) for e in first[1]):
-                yield first[0], second[0]
+        for (first, read), (second, _) in pairwise(_runs_in(block, code)):
+            if first and second and not any(varies_in(second, each, code) for each in read):
+                yield first, second
                 break
+
+
+def _runs_in(block: list[m.Node], code: Code) -> list[tuple[m.Call | None, list[m.Node]]]:
+    """Each statement with the call that it awaits, if any, and those that unwrap the result."""
+    runs: list[tuple[m.Call | None, list[m.Node]]] = []
+    for statement in block:
+        if runs and runs[-1][0] and _unwraps(statement, runs[-1][1][0], code):
+            runs[-1][1].append(statement)
+        else:
+            runs.append((_awaited(statement), [statement]))
+    return runs
 
 
 def _awaited(statement: m.Node) -> m.Call | None:

@@ -1,45 +1,57 @@
 """Options that are given a fixed value: as keywords, in objects, or by assignment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Setting
 
 Option = tuple[m.Node, m.Node]
 """The entry, assignment or call, and the value as it is written."""
 
+_MOST_CONVERSIONS = 4
+
 
 def options_in(code: Code) -> dict[str, list[Option]]:
     found: dict[str, list[Option]] = {}
-    for node in (*code.module.every(m.Entry), *code.module.every(m.Assign)):
-        match node:
-            case m.Entry(key, value) | m.Assign([key, *_], m.Node() as value, "="):
-                found.setdefault(last_name(key), []).append((node, value))
-    # With no keywords to go by, an option is set by a method of its own: `.secure(false)`.
-    for call in code.module.every(m.Call) if code.knowledge.naming.types_are_declared else ():
-        if isinstance(call.callee, m.Member) and len(call.arguments) == 1:
-            found.setdefault(call.callee.name, []).append((call, call.arguments[0]))
-        elif isinstance(call.callee, m.Member) and isinstance(call.parent, m.Member):
-            found.setdefault(call.callee.name, []).append((call, call.parent))
+    for entry in code.module.every(m.Entry):
+        found.setdefault(last_name(entry.key), []).append((entry, entry.value))
+    for assign in code.module.every(m.Assign):
+        if assign.targets and assign.value and assign.operator == "=":
+            found.setdefault(last_name(assign.targets[0]), []).append((assign, assign.value))
+    if code.knowledge.security.protections.options_are_methods:
+        for name, option in _set_by_methods(code):
+            found.setdefault(name, []).append(option)
     return found
+
+
+def _set_by_methods(code: Code) -> Iterator[tuple[str, Option]]:
+    """`.secure(false)`, and `.csrf().disable()`, whose value is the next link of the chain."""
+    for call in code.module.every(m.Call):
+        match call:
+            case m.Call(m.Member(_, name), [value]):
+                yield name, (call, value)
+            case m.Call(m.Member(_, name), parent=m.Member() as link):
+                yield name, (call, link)
 
 
 def matching(settings: Sequence[Setting], code: Code) -> Iterator[tuple[m.Node, str]]:
     """Where each is made, with the option's name."""
     options = code.fact(options_in)
     for setting in settings:
-        for name in setting.names.split():
-            for node, value in options.get(name, ()):
-                is_weak = any(
-                    each == wanted and type(each) is type(wanted)
-                    for each in constants_in(value, code)
-                    for wanted in setting.values
-                )
-                if is_weak and (
-                    setting.within is None or receiver_of(node, code) in setting.within
-                ):
-                    yield node, name
+        for name in filter(options.__contains__, setting.names.split()):
+            made = options[name]
+            yield from ((node, name) for node, value in made if _is_so(setting, node, value, code))
+
+
+def _is_so(setting: Setting, option: m.Node, value: m.Node, code: Code) -> bool:
+    has_value = any(
+        each == wanted and type(each) is type(wanted)
+        for each in constants_in(value, code)
+        for wanted in setting.values
+    )
+    return has_value and (setting.within is None or _receiver_of(option, code) in setting.within)
 
 
 def constants_in(node: m.Node, code: Code) -> list[object]:
@@ -55,7 +67,7 @@ def constants_in(node: m.Node, code: Code) -> list[object]:
     ]
 
 
-def receiver_of(option: m.Node, code: Code) -> str:
+def _receiver_of(option: m.Node, code: Code) -> str:
     """The call that an option is given to, or the property that is set."""
     if isinstance(option, m.Assign):
         return code.names.qualified(option.targets[0])
@@ -90,19 +102,28 @@ def argument(call: m.Call, position: int, keywords: str) -> m.Node | None:
     return next(named, None) or next(iter(call.arguments[position : position + 1]), None)
 
 
+def arguments_to(
+    by_position: Mapping[int, Patterns], keywords: str, code: Code
+) -> Iterator[tuple[m.Call, m.Node]]:
+    """Each call that a table lists, with the argument that the table is about."""
+    for position, calls in by_position.items():
+        for call in code.calls_to(calls):
+            if given := argument(call, position, keywords):
+                yield call, given
+
+
 def fixed_text(node: m.Node, code: Code) -> str | None:
     """A constant, also where it is turned into bytes or repeated."""
-    for _ in range(4):
-        match code.names.value(node):
-            case m.Call(m.Member(inner, "encode" | "getBytes" | "toCharArray")) | m.Operator(
-                "*", [inner, m.Literal()]
-            ):
+    protections = code.knowledge.security.protections
+    for _ in range(_MOST_CONVERSIONS):
+        match value := code.names.value(node):
+            case m.Operator("*", [inner, m.Literal()]):
                 node = inner
-            case m.Call(
-                m.Member(_, "from" | "fromhex" | "GetBytes") | m.Name("bytes"), [inner, *_]
-            ):
+            case m.Call(m.Member(inner, method)) if method in protections.encoders:
                 node = inner
-            case m.Call(m.Member(m.Name("Buffer"), "alloc")):
+            case m.Call(_, [inner, *_]) if code.called(value) in protections.byte_makers:
+                node = inner
+            case m.Call() if code.called(value) in protections.zero_makers:
                 return "\0"
             case _:
                 break

@@ -25,9 +25,11 @@ def shapes_of(module: Module) -> list[int]:
     shapes = [0] * len(module.nodes)
     for node in reversed(module.nodes):
         kind = type(node)
-        shape = _code(kind.__name__, _LABELS[kind](node)) if kind in _LABELS else _UNLABELLED[kind]
+        shape = _UNLABELLED.get(kind) or _code(kind.__name__, _LABELS[kind](node))
         for child in node.children:
-            shape = combined(shape, shapes[child.order])
+            # `combined`, written out: this runs once for every node.
+            shape = (shape * _PRIME + shapes[child.order]) & _MASK
+            shape ^= shape >> 29
         shapes[node.order] = shape
     return shapes
 
@@ -62,4 +64,6 @@ def _code(kind: str, text: str) -> int:
     return crc32(f"{kind} {text}".encode("utf-8", "replace"))
 
 
-_UNLABELLED = {kind: _code(kind.__name__, "") for kind in m.Node.__subclasses__()}
+_UNLABELLED = {
+    kind: _code(kind.__name__, "") for kind in m.Node.__subclasses__() if kind not in _LABELS
+}

@@ -56,12 +56,13 @@ def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
 
 def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
     """With no input, a fixed result is a constant, unless a comment admits otherwise."""
+    if not all(_is_fixed(node, code) for node in reversed(result)):
+        return False
     if any(_is_read(parameter, code) for parameter in unit.parameters):
         return False
-    is_fixed = all(_is_fixed(node, code) for node in result)
     # A leading underscore is how a callback declares that it has no use for an argument.
     wanted = [each for each in _inputs(unit, code) if not last_name(each.target).startswith("_")]
-    return is_fixed and (bool(wanted) or _admits(unit, code))
+    return bool(wanted) or _admits(unit, code)
 
 
 def needs_body(unit: m.Function, code: Code) -> bool:
@@ -94,11 +95,16 @@ def _class_needs(method: m.Function, owner: m.Class, code: Code) -> bool:
     # A hook that is there for subclasses to fill.
     if "virtual" in method.modifiers and not _raises(method):
         return False
-    methods = [e for e in owner.body if isinstance(e, m.Function) and not _is_constructor(e, code)]
-    if len(methods) > 1 and all(hollow_body(each, code) for each in methods):
+    if _is_all_hollow(owner, code):
         return True
     # An empty override is how a subclass declines a hook.
     return method.name not in _RELEASES and (not owner.bases or _raises(method))
+
+
+@once_per_node
+def _is_all_hollow(owner: m.Class, code: Code) -> bool:
+    methods = [e for e in owner.body if isinstance(e, m.Function) and not _is_constructor(e, code)]
+    return len(methods) > 1 and all(hollow_body(each, code) for each in methods)
 
 
 def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:
@@ -132,10 +138,13 @@ def _is_fallback(unit: m.Function, code: Code) -> bool:
     """It is only for the type checker, or for a platform that lacks the real thing."""
     if is_under(code.knowledge.behaviour.types_guard, unit, code):
         return True
-    imported = any(unit.name in each.aliases for each in code.module.every(m.Import))
     is_conditional = isinstance(unit.parent, (m.If, m.Branch, m.Handler))
-    twins = (each for each in code.module.units if each.name == unit.name and each is not unit)
-    return is_conditional and (imported or any(not hollow_body(each, code) for each in twins))
+    return is_conditional and unit.name in code.fact(_real_names)
+
+
+def _real_names(code: Code) -> set[str]:
+    imported = {name for each in code.module.every(m.Import) for name in each.aliases}
+    return imported | {each.name for each in code.module.units if not hollow_body(each, code)}
 
 
 def _raises(unit: m.Function) -> bool:

@@ -9,6 +9,9 @@ from aigi_analyzers.facts.shapes import combined, same_code
 
 # Without a decision, it takes this many calls for a function to be more than a one-liner.
 _LEAST_CALLS = 3
+_LOGIC = frozenset({m.Call, m.If, m.Conditional, m.Loop, m.Switch})
+_COMPOUND = frozenset({m.If, m.Switch, m.Scoped, m.Loop, m.Try, m.Function, m.Class})
+_DECLARATIONS = frozenset({m.Function, m.Class, m.Import, m.Placeholder})
 
 
 @once_per_node
@@ -39,9 +42,13 @@ def substance_of(unit: m.Function, code: Code) -> frozenset[int]:
 
 
 def has_logic(unit: m.Function, code: Code) -> bool:
-    live = [node for node in code.module.own(unit) if node not in code.flow.dead]
-    calls = sum(isinstance(node, m.Call) and not code.is_log(node) for node in live)
-    return calls >= _LEAST_CALLS or any(map(_decides, live))
+    calls = 0
+    for node in code.module.own(unit):
+        if type(node) in _LOGIC and node not in code.flow.dead:
+            calls += type(node) is m.Call and not code.is_log(node)
+            if calls >= _LEAST_CALLS or _decides(node):
+                return True
+    return False
 
 
 def only_logs(statement: m.Node, code: Code) -> bool:
@@ -52,6 +59,8 @@ def only_logs(statement: m.Node, code: Code) -> bool:
 
 def statement_shape(statement: m.Node, code: Code) -> int:
     """A compound statement is known by its head, so that a change inside it counts once."""
+    if type(statement) not in _COMPOUND:
+        return code.shapes[statement.order]
     match statement:
         case m.If([m.Branch(head), *_]) | m.Switch(head) | m.Scoped([head, *_]):
             return code.shapes[head.order] ^ 1
@@ -72,12 +81,11 @@ def _working(unit: m.Function, code: Code) -> list[m.Node]:
 
 
 def _only_declares(statement: m.Node) -> bool:
-    match statement:
-        case m.Function() | m.Class() | m.Import() | m.Placeholder():
-            return True
-        case m.Assign(_, None | m.Function() | m.Import()) | m.Opaque("export" | "declaration"):
-            return True
-    return isinstance(statement.parent, m.Class)
+    if type(statement) in _DECLARATIONS or type(statement.parent) is m.Class:
+        return True
+    if type(statement) is m.Assign:
+        return statement.value is None or type(statement.value) in (m.Function, m.Import)
+    return type(statement) is m.Opaque and statement.kind in ("export", "declaration")
 
 
 def _is_idle(statement: m.Node) -> bool:
@@ -94,10 +102,8 @@ def _only_packs(node: m.Node, code: Code) -> bool:
     match node:
         case m.Call(_, arguments, keywords) if code.container(node) == "map" and not arguments:
             return all(_only_packs(each, code) for each in keywords)
-        case m.Assign([m.Name(use="declare")], m.Node() as value, "=") | m.Return(
-            m.Node() as value
-        ):
-            return _only_packs(value, code)
+        case m.Assign([m.Name(use="declare")], value, "=") | m.Return(value):
+            return value is not None and _only_packs(value, code)
         case m.Collection() | m.Entry() | m.Template():
             return all(_only_packs(each, code) for each in node.children)
     return isinstance(node, (m.Name, m.Literal))

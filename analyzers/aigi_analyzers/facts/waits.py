@@ -9,6 +9,7 @@ from aigi_analyzers.facts.memo import once_per_node
 
 Trip = Literal["query", "request"]
 _VERBS = ("select", "insert", "update", "delete")
+_NARROWING = (" where ", " limit ", " top ", " fetch ", "count(", "sum(", "max(", "avg(", "min(")
 
 
 def round_trips(code: Code) -> dict[m.Call, Trip]:
@@ -37,7 +38,7 @@ def is_read(call: m.Call, code: Code) -> bool:
     name = last_name(call.callee)
     if method is not None:
         return (code.names.text(method) or "").lower() == "get"
-    is_plain = name in ("fetch", "axios", "got") and all(
+    is_plain = name in code.knowledge.costs.plain_reads and all(
         isinstance(code.names.value(each), m.Collection) for each in call.arguments[1:]
     )
     return is_plain or name.startswith(("get", "find", "count"))
@@ -54,16 +55,14 @@ def is_per_item(call: m.Call, code: Code) -> bool:
         return False
     items = items_of(loop, code)
     if items is None or (isinstance(items, m.Call) and code.called(items) == "range"):
-        parts = (
-            p for each in given for n in code.module.subtree(each) for p in _and_value(n, code)
-        )
-        return any(
-            isinstance(each, m.Index)
-            and isinstance(each.key, m.Name)
-            and varies_in(each.key, loop, code)
-            for each in parts
-        )
+        nodes = (node for each in given for node in code.module.subtree(each))
+        return any(_is_item(part, loop, code) for node in nodes for part in _and_value(node, code))
     return True
+
+
+def _is_item(node: m.Node, loop: m.Loop, code: Code) -> bool:
+    key = node.key if isinstance(node, m.Index) else None
+    return isinstance(key, m.Name) and varies_in(key, loop, code)
 
 
 def _and_value(node: m.Node, code: Code) -> list[m.Node]:
@@ -85,10 +84,9 @@ def is_unbounded_query(call: m.Node, code: Code) -> bool:
     if not isinstance(call, m.Call):
         return False
     if sql := sql_of(call, code):
-        marks = (" where ", " limit ", " top ", " fetch ", "count(", "sum(", "max(", "avg(", "min(")
         is_whole = isinstance(code.names.value(call.arguments[0]), m.Literal)
         is_select = is_whole and sql.startswith("select") and " from " in sql
-        return is_select and call in code.fact(round_trips) and not any(m_ in sql for m_ in marks)
+        return is_select and call in code.fact(round_trips) and not any(map(sql.count, _NARROWING))
     if code.called(call) not in code.knowledge.costs.whole_tables or call.keywords:
         return False
     is_open = all(isinstance(each, m.Collection) and not each.items for each in call.arguments)
@@ -97,11 +95,11 @@ def is_unbounded_query(call: m.Node, code: Code) -> bool:
 
 def _is_narrowed(query: m.Node, code: Code) -> bool:
     """A lazy query may be cut down after it is made."""
-    holder = query.parent
-    while isinstance(holder, m.Member) and holder.name in ("sort", "populate", "select", "lean"):
+    costs, holder = code.knowledge.costs, query.parent
+    while isinstance(holder, m.Member) and holder.name in costs.query_steps:
         holder = holder.parent.parent if holder.parent else None
     if isinstance(holder, m.Member):
-        return holder.name not in ("toArray", "exec", "then")
+        return holder.name not in costs.query_runners
     if isinstance(holder, m.Assign) and isinstance(name := holder.targets[0], m.Name):
         return len(code.names.bindings(name)) > 1 or any(
             isinstance(use.parent, m.Index)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
+from aigi_analyzers.facts.endings import uses_of
 from aigi_analyzers.facts.examples import examples_in
 from aigi_analyzers.facts.guards import is_tested
 from aigi_analyzers.facts.kinds import example_values
@@ -28,20 +29,16 @@ def inexact_root(code: Code) -> Iterator[Fault]:
     """
     powers = [each for each in code.module.every(m.Operator) if each.operator == "**"]
     for root in (*powers, *code.calls_to(code.knowledge.behaviour.values.roots)):
-        match root.children[-1]:
-            case m.Operator("/", [m.Literal(1), m.Literal(int(n) | float(n))]) if n not in (
-                1,
-                2,
-                4,
-                8,
-            ):
-                uses: list[m.Node] = [root]
-                if isinstance(root.parent, m.Assign) and isinstance(
-                    name := root.parent.targets[0], m.Name
-                ):
-                    uses = [*code.uses(name)]
-                if any(_is_taken_as_exact(use, code) for use in uses):
-                    yield Fault(root, "this root is not exact, and is truncated or compared")
+        if _is_odd_root(root) and any(_is_taken_as_exact(use, code) for use in uses_of(root, code)):
+            yield Fault(root, "this root is not exact, and is truncated or compared")
+
+
+def _is_odd_root(power: m.Node) -> bool:
+    """Floating point holds a half, a quarter and an eighth exactly."""
+    match power.children[-1]:
+        case m.Operator("/", [m.Literal(1), m.Literal(int(degree) | float(degree))]):
+            return degree not in (1, 2, 4, 8)
+    return False
 
 
 def _is_taken_as_exact(node: m.Node, code: Code) -> bool:
@@ -87,12 +84,9 @@ def negative_input(code: Code) -> Iterator[Fault]:
 def _refusal(use: m.Name, code: Code) -> Fault | None:
     match use.parent:
         case m.Call(m.Name("str"), parent=m.Loop(target=m.Name() as digit) as loop):
-            holder = next((each.parent for each in code.uses(digit) if loop.contains(each)), None)
-            if isinstance(holder, m.Call) and code.called(holder) == "int":
-                is_free = not is_tested(holder, (digit,), code) and not loop.filters
-                if is_free and not any(isinstance(each, m.Try) for each in holder.ancestors()):
-                    message = f"the minus sign of `{use.name}` is read as a digit"
-                    return Fault(holder, message, "high", will_fail=True)
+            if conversion := _bare_conversion(digit, loop, code):
+                message = f"the minus sign of `{use.name}` is read as a digit"
+                return Fault(conversion, message, "high", will_fail=True)
         case m.Operator("**", [base, m.Operator("/") | m.Literal(0.5)]) if base is use:
             return Fault(use, f"a negative `{use.name}` has no real root here")
         case m.Compare((">" | "!=",), [_, m.Literal(0)], parent=m.Loop(form="while") as loop):
@@ -100,3 +94,12 @@ def _refusal(use: m.Name, code: Code) -> Fault | None:
             if any(getattr(each.children[0], "name", "") == use.name for each in steps):
                 return Fault(use, f"this loop cannot take a negative `{use.name}` apart")
     return None
+
+
+def _bare_conversion(digit: m.Name, loop: m.Loop, code: Code) -> m.Call | None:
+    """The call that makes a number of each character, if nothing looks at that first."""
+    holder = next((each.parent for each in code.uses(digit) if loop.contains(each)), None)
+    if not isinstance(holder, m.Call) or code.called(holder) != "int" or loop.filters:
+        return None
+    is_tried = any(isinstance(each, m.Try) for each in holder.ancestors())
+    return None if is_tried or is_tested(holder, (digit,), code) else holder

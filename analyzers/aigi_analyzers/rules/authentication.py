@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.settings import argument, fixed_text, matching
+from aigi_analyzers.facts.settings import arguments_to, fixed_text, matching
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _AUTH = "auth_robustness"
@@ -82,11 +82,9 @@ def weak_password_hash(code: Code) -> Iterator[Fault]:
         import crypto from "node:crypto";
         export const protect = (password, salt) => crypto.scryptSync(password, salt, 64);
     """
-    for position, calls in code.knowledge.security.protections.salted.items():
-        for call in code.calls_to(calls):
-            salt = argument(call, position, "salt")
-            if salt and fixed_text(salt, code) is not None:
-                yield Fault(call, f"`{written(call)}` is given the same salt every time", "medium")
+    for call, salt in arguments_to(code.knowledge.security.protections.salted, "salt", code):
+        if fixed_text(salt, code) is not None:
+            yield Fault(call, f"`{written(call)}` is given the same salt every time", "medium")
 
 
 GUESSABLE_TOKEN = Rule(

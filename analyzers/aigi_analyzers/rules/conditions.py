@@ -6,13 +6,12 @@ from itertools import combinations
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.guards import measured
-from aigi_analyzers.facts.kinds import TEXTS, kind_of, plain
+from aigi_analyzers.facts.kinds import kind_of, plain
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.rules.rule import Fault, rule
 
 _LOGIC = "logic_consistency"
 _NEAREST = 20
-_TYPE_NAMES = "undefined object boolean number bigint string symbol function".split()
 
 
 @rule(
@@ -57,18 +56,26 @@ def constant_condition(code: Code) -> Iterator[Fault]:
     for comparison in code.module.every(m.Compare):
         if len(comparison.operands) == 2 and (reason := _foregone(comparison, code)):
             yield Fault(comparison, reason)
-    for branch in (*code.module.every(m.Branch), *code.module.every(m.Conditional)):
-        match branch:
-            case m.Branch(m.Assign(_, m.Literal(), "=")):
+    yield from _idle_decisions(code)
+
+
+def _idle_decisions(code: Code) -> Iterator[Fault]:
+    for branch in code.module.every(m.Branch):
+        match branch.test:
+            case m.Assign(_, m.Literal(), "="):
                 yield Fault(branch.test, "this assigns a constant, where `==` was meant")
-            case m.Conditional(_, then, otherwise) if same_code(then, otherwise):
-                if _is_plain(then, code) and _is_plain(otherwise, code):
-                    yield Fault(branch, "both outcomes are the same")
+    for choice in code.module.every(m.Conditional):
+        if _is_twice(choice.then, choice.otherwise, code):
+            yield Fault(choice, "both outcomes are the same")
+
+
+def _is_twice(one: m.Node, other: m.Node, code: Code) -> bool:
+    return same_code(one, other) and _is_plain(one, code) and _is_plain(other, code)
 
 
 def _repeated(tests: list[m.Node], code: Code) -> Iterator[Fault]:
     earlier: dict[int, list[m.Node]] = {}
-    for test in tests:
+    for test in tests if len(tests) > 1 else ():
         alike = earlier.setdefault(code.shapes[test.order], [])
         if (
             any(same_code(test, other) for other in alike[-_NEAREST:])
@@ -97,7 +104,7 @@ def _foregone_choice(choice: m.Logical, code: Code) -> str | None:
                 return "the constant after `or` is always true"
     clash = {"or": ("!=",), "and": ("==",)}.get(choice.operator)
     for first, second in combinations(choice.operands[:_NEAREST], 2):
-        if same_code(first, second) and _is_plain(first, code) and _is_plain(second, code):
+        if _is_twice(first, second, code):
             return "the same test stands on both sides"
         match first, second:
             case (
@@ -117,32 +124,35 @@ def _foregone(comparison: m.Compare, code: Code) -> str | None:
         return "a length is never below zero"
     if operator not in ("==", "!="):
         return None
-    return _never_equal(left, right, comparison, code) or _never_equal(
-        right, left, comparison, code
-    )
+    reason = _never_equal(left, right, code) or _never_equal(right, left, code)
+    return reason or (None if comparison.coerces else _unlike_kinds(left, right, code))
 
 
-def _never_equal(one: m.Node, other: m.Node, comparison: m.Compare, code: Code) -> str | None:
+def _never_equal(one: m.Node, other: m.Node, code: Code) -> str | None:
     values = code.knowledge.behaviour.values
     match one, other:
         case _, m.Literal(str(text)) if (
             len(text) > 1 and text.isascii() and kind_of(one, code) == "character"
         ):
             return f"one character never equals {text[:20]!r}"
-        case m.Operator("typeof"), m.Literal(str(name)) if name not in _TYPE_NAMES:
+        case m.Operator("typeof"), m.Literal(str(name)) if (
+            values.type_words and name not in values.type_words
+        ):
             return f"`typeof` never gives {name[:20]!r}"
         case _, m.Name("NaN") if values.compares_by_identity:
             return "nothing equals `NaN`"
         case _, m.Collection() if values.compares_by_identity:
             return "a new array or object equals no other"
-        case m.Call(m.Member(_, "keys" | "values"), []), _ if kind_of(other, code) in (
-            "list",
-            "tuple",
-        ):
-            return "a view of a mapping never equals a list or a tuple"
-    kind, unlike = kind_of(one, code), kind_of(other, code)
-    if comparison.coerces or not (kind and unlike):
+        case m.Call(m.Member(_, "keys" | "values"), []), _:
+            if kind_of(other, code) in ("list", "tuple"):
+                return "a view of a mapping never equals a list or a tuple"
+    return None
+
+
+def _unlike_kinds(left: m.Node, right: m.Node, code: Code) -> str | None:
+    if (one := kind_of(left, code)) is None or (other := kind_of(right, code)) is None:
         return None
-    if (kind in TEXTS and plain(unlike) == "number") or (kind, unlike) == ("list", "tuple"):
-        return f"a {plain(kind)} never equals a {plain(unlike)}"
+    for first, second in (("text", "number"), ("list", "tuple")):
+        if {plain(one), plain(other)} == {first, second}:
+            return f"a {first} never equals a {second}"
     return None

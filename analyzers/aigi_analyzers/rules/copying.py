@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.cost import inference
 from aigi_analyzers.facts.cost.lengths import confidence_in
 from aigi_analyzers.facts.cost.variables import is_spread
+from aigi_analyzers.facts.examples import constant_of
 from aigi_analyzers.facts.loops import data_loop, is_steady
 from aigi_analyzers.rules.rule import Fault, rule
 
@@ -50,9 +51,11 @@ def quadratic_copy(code: Code) -> Iterator[Fault]:
         if loop and is_steady(target, loop, code):
             message = f"all of `{written(target)}` is copied in every round of a loop"
             yield Fault(assign, message, confidence=confidence_in(loop, code))
-    for call in code.module.every(m.Call):
-        if last_name(call.callee) not in code.knowledge.costs.operations.folds:
-            continue
+    yield from _copies_in_folds(code)
+
+
+def _copies_in_folds(code: Code) -> Iterator[Fault]:
+    for call, _ in code.method_calls(code.knowledge.costs.operations.folds):
         match call.arguments[:1]:
             case [m.Function(parameters=[so_far, *_], body=[*_, m.Return(m.Node() as value)])]:
                 if _copies(value, so_far.target, code) and data_loop(value, code) is not None:
@@ -122,24 +125,13 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
                 waiting.extend(node.children)
                 yield node
     """
-    for call in code.module.every(m.Call):
-        items = _list_moved_by(call, code)
-        loop = data_loop(call, code) if items else None
-        if items and loop and code.container(items) == "list" and is_steady(items, loop, code):
+    by_position = code.knowledge.costs.by_position
+    for call, method in code.method_calls(by_position):
+        if len(call.arguments) != by_position[method.name] or constant_of(call.arguments[0]) != 0:
+            continue
+        items, loop = method.owner, data_loop(call, code)
+        if loop and code.container(items) == "list" and is_steady(items, loop, code):
             message = f"all of `{written(items)}` is moved in every round of a loop"
             is_rare = isinstance(code.flow.statement_of(call).parent, m.Branch)
             confidence = "low" if is_rare else confidence_in(loop, code, items)
             yield Fault(call, message, confidence=confidence)
-
-
-def _list_moved_by(call: m.Call, code: Code) -> m.Node | None:
-    match call.callee, call.arguments:
-        case (m.Member(items, "pop"), [m.Literal(0)]) | (
-            m.Member(items, "insert" | "Insert" | "add"),
-            [m.Literal(0), _],
-        ):
-            return items
-        # Without overloads, `remove` takes a value and not a position.
-        case m.Member(items, "remove" | "RemoveAt"), [m.Literal(0)]:
-            return items if code.knowledge.naming.types_are_declared else None
-    return None

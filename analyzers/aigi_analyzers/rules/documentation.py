@@ -41,30 +41,33 @@ def contradicted_docs(code: Code) -> Iterator[Fault]:
         /** half(10) => 5 */
         export const half = (number) => number / 2;
     """
-    for unit in (each for each in code.module.units if each.doc):
-        signature = signature_of(unit, code)
+    for unit in code.module.units:
+        examples = code.fact(examples_in).get(unit, [])
+        unknown = _unknown_parameter(unit, code) if unit.doc else None
+        signature = signature_of(unit, code) if examples or unknown else None
         if signature is None or hollow_body(unit, code):
             continue
-        examples = code.fact(examples_in).get(unit, [])
         misfits = ((e, signature.objection(len(e.arguments), e.keywords)) for e in examples)
         faults = [(each, why) for each, why in misfits if why]
-        shown = [each for each in examples if each.result is not UNKNOWN]
-        unlike = [(each, why) for each in shown if (why := _unlike_result(each, unit, code))]
-        # One odd result among several is more likely a slip of the pen.
-        for example, why in (faults or unlike * (2 * len(unlike) > len(shown)))[:1]:
+        for example, why in (faults or _unlike_results(examples, unit, code))[:1]:
             yield Fault(unit, f"`{unit.name}` {why} in `{example.text[:60]}`")
-        if not (signature.takes_rest or signature.takes_other_keywords):
-            yield from _unknown_parameters(unit, code)
+        if unknown and not (signature.takes_rest or signature.takes_other_keywords):
+            message = f"`{unit.name}` has no parameter `{unknown}`, which is documented"
+            yield Fault(unit, message, "low")
+
+
+def _unlike_results(
+    examples: list[Example], unit: m.Function, code: Code
+) -> list[tuple[Example, str]]:
+    """One odd result among several is more likely a slip of the pen."""
+    shown = [each for each in examples if each.result is not UNKNOWN]
+    unlike = [(each, why) for each in shown if (why := _unlike_result(each, unit, code))]
+    return unlike if 2 * len(unlike) > len(shown) else []
 
 
 def _unlike_result(example: Example, unit: m.Function, code: Code) -> str | None:
     results = results_of(unit, code)
-    if (
-        example.result is UNKNOWN
-        or example.result is None
-        or is_generator(unit, code)
-        or not results
-    ):
+    if example.result is None or is_generator(unit, code) or not results:
         return None
     constants = [constant_of(each) for each in results]
     if not any(each is UNKNOWN for each in constants) and example.result not in constants:
@@ -81,16 +84,21 @@ def _family(kind: Kind | None, code: Code) -> Kind | None:
     return "number" if kind == "truth" else "record" if kind == "map" else kind and plain(kind)
 
 
-def _unknown_parameters(unit: m.Function, code: Code) -> Iterator[Fault]:
-    names = [first or second for first, second in _DOCUMENTED.findall(unit.doc)]
-    if section := _SECTION.search(unit.doc):
-        margin = re.match(" *", section[2])
-        names += re.findall(rf"(?m)^{margin and margin[0]}([a-z_]\w*)(?: \(.*\))?:", section[2])
-    parts = [part for each in unit.parameters for part in code.module.subtree(each)]
+def _unknown_parameter(unit: m.Function, code: Code) -> str | None:
+    names = _documented_in(unit.doc)
+    parts = (
+        [part for each in unit.parameters for part in code.module.subtree(each)] if names else []
+    )
     # A parameter that is taken apart has no name, and the documentation gives it one.
-    if not any(isinstance(each, m.Collection) for each in parts):
-        known = {each.name.lstrip("_") for each in parts if isinstance(each, m.Name)}
-        for name in [each for each in names if each.lstrip("_") not in known][:1]:
-            yield Fault(
-                unit, f"`{unit.name}` has no parameter `{name}`, which is documented", "low"
-            )
+    if m.Collection in map(type, parts):
+        return None
+    known = {each.name.lstrip("_") for each in parts if isinstance(each, m.Name)}
+    return next((each for each in names if each.lstrip("_") not in known), None)
+
+
+def _documented_in(doc: str) -> list[str]:
+    names = [first or second for first, second in _DOCUMENTED.findall(doc)]
+    if section := _SECTION.search(doc) if "s:\n" in doc else None:
+        margin = " " * (len(section[2]) - len(section[2].lstrip(" ")))
+        names += re.findall(rf"(?m)^{margin}([a-z_]\w*)(?: \(.*\))?:", section[2])
+    return names

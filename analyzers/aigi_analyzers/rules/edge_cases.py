@@ -12,10 +12,6 @@ from aigi_analyzers.facts.names import binder_of
 from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
 
-_INDEX_ERRORS = (
-    *("IndexError", "IndexOutOfBoundsException", "ArrayIndexOutOfBoundsException"),
-    *("IndexOutOfRangeException", "ArgumentOutOfRangeException"),
-)
 _EDGES = "edge_case_handling"
 
 
@@ -38,12 +34,13 @@ def empty_division(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const share = (part, rows) => (rows.length ? part / rows.length : 0);
     """
+    errors = code.knowledge.behaviour.raised.zero_divisor
     for division in code.module.every(m.Operator):
         if division.operator not in ("/", "//") or len(division.operands) != 2:
             continue
         divisor = division.operands[1]
         items = measured(code.names.value(divisor), code)
-        if not isinstance(items, m.Name) or _is_handled(division, "ZeroDivisionError", code):
+        if not isinstance(items, m.Name) or _is_handled(division, errors, code):
             continue
         is_given = any(isinstance(binder_of(b), m.Parameter) for b in code.names.reaching(items))
         if is_given and not is_tested(division, (items, divisor), code):
@@ -70,22 +67,40 @@ def null_dereference(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const nameOf = (users, id) => users.find((user) => user.id === id)?.name;
     """
-    if code.knowledge.behaviour.maps_must_be_made:
+    behaviour = code.knowledge.behaviour
+    if behaviour.maps_must_be_made:
         yield from _stores_in_nothing(code)
-    for call in code.calls_to(code.knowledge.behaviour.may_be_null):
+    for call in code.calls_to(behaviour.may_be_null):
         # With no callback, `find` is a query builder's or a page's, and gives an object.
-        has_callback = any(isinstance(each, m.Function) for each in call.arguments)
-        if code.called(call).endswith(".find") and not has_callback:
+        if code.called(call).endswith(".find") and m.Function not in map(type, call.arguments):
             continue
-        uses: list[m.Node] = [call]
-        if isinstance(call.parent, m.Assign) and isinstance(call.parent.targets[0], m.Name):
-            uses = [u for u in code.uses(call.parent.targets[0]) if code.names.value(u) is call]
-        for use in uses[:1]:
-            is_tested_at_once = call.parent and not code.flow.is_statement(call.parent)
-            if (use is not call and is_tested_at_once) or not _is_followed(use, code):
-                continue
-            if not is_tested(use, (use,), code) and not _is_handled(use, "AttributeError", code):
-                yield Fault(use, f"`{written(call)}` may find nothing", confidence="medium")
+        use = _first_use(call, code)
+        if use is None or not _is_followed(use, code) or is_tested(use, (use,), code):
+            continue
+        if not _is_handled(use, behaviour.raised.no_value, code):
+            yield Fault(use, f"`{written(call)}` may find nothing", confidence="medium")
+
+
+def _first_use(call: m.Call, code: Code) -> m.Node | None:
+    """An assignment within an expression is tested where it stands."""
+    match call.parent:
+        case m.Assign([m.Name(), *_]) as holder:
+            return code.fact(_first_reads).get(call) if code.flow.is_statement(holder) else None
+    return call
+
+
+def _first_reads(code: Code) -> dict[m.Node, m.Name]:
+    """For each result of a search, the first read of the variable that it is put in."""
+    searches = code.calls_to(code.knowledge.behaviour.may_be_null)
+    holders: dict[m.Node, m.Node] = {
+        call: call.parent.targets[0] for call in searches if type(call.parent) is m.Assign
+    }
+    variables = {(each.unit, each.name): each for each in holders.values() if type(each) is m.Name}
+    reads = (use for name in variables.values() for use in reversed(code.uses(name)))
+    found = ((code.names.value(use), use) for use in reads)
+    return {
+        value: use for value, use in found if getattr(holders.get(value), "name", "") == use.name
+    }
 
 
 def _is_followed(use: m.Node, code: Code) -> bool:
@@ -120,23 +135,20 @@ def off_by_one(code: Code) -> Iterator[Fault]:
             for i in range(len(rows)):
                 out.write(rows[i])
     """
+    behaviour = code.knowledge.behaviour
+    is_strict = behaviour.values.is_strict
     for read, items, key in indexings(code):
         is_stored = isinstance(read.parent, m.Assign) and read in read.parent.targets
-        if is_stored and not code.knowledge.behaviour.values.is_strict:
+        why = overrun(read, items, key, code) if is_strict or not is_stored else None
+        if why is None or _is_keyed(items, code):
             continue
-        if not _is_keyed(items, code) and (why := overrun(read, items, key, code)):
-            provision = provision_for(read, _INDEX_ERRORS, code)
-            # Where a bad index gives "nothing", only taking that apart fails.
-            fails = code.knowledge.behaviour.values.is_strict or isinstance(read.parent, m.Member)
-            if provision != "handled":
-                is_sure = fails and why.is_certain and not provision
-                severity: Severity = "high" if why.is_certain else "medium"
-                yield Fault(
-                    read,
-                    f"{why.when} past the end of `{written(items)}`",
-                    severity,
-                    will_fail=is_sure,
-                )
+        provision = provision_for(read, behaviour.raised.bad_index, code)
+        # Where a bad index gives "nothing", only taking that apart fails.
+        fails = why.is_certain and (is_strict or isinstance(read.parent, m.Member))
+        if provision != "handled":
+            message = f"{why.when} past the end of `{written(items)}`"
+            severity: Severity = "high" if why.is_certain else "medium"
+            yield Fault(read, message, severity, will_fail=fails and not provision)
 
 
 def _is_keyed(items: m.Node, code: Code) -> bool:
@@ -156,5 +168,5 @@ def _stores_in_nothing(code: Code) -> Iterator[Fault]:
                         break
 
 
-def _is_handled(node: m.Node, error: str, code: Code) -> bool:
-    return provision_for(node, (error,), code) == "handled"
+def _is_handled(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:
+    return provision_for(node, errors, code) == "handled"

@@ -59,11 +59,10 @@ def swallowed_error(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(behaviour.error_suppressors):
         if call.arguments and is_broad(call.arguments):
             yield Fault(call, "every error is suppressed")
-    for call in code.module.every(m.Call):
-        match call:
-            case m.Call(m.Member(_, name), [m.Function() as callback]):
-                if name in behaviour.error_callbacks:
-                    yield from _ignored(callback, callback.body, code)
+    for call, _ in code.method_calls(behaviour.error_callbacks):
+        match call.arguments:
+            case [m.Function() as callback]:
+                yield from _ignored(callback, callback.body, code)
 
 
 def _silences_a_list(attempt: m.Try, code: Code) -> bool:
@@ -78,8 +77,7 @@ def _silences_a_list(attempt: m.Try, code: Code) -> bool:
 
 def _ignored(place: m.Node, body: list[m.Node], code: Code) -> Iterator[Fault]:
     steps = [each.value if isinstance(each, m.Return) else each for each in body]
-    acts = [s for s in steps if s and not isinstance(s, (m.Placeholder, m.Jump, m.Literal))]
-    acts = [s for s in acts if code.is_log(s) or s not in body or not is_filler(s, code)]
+    acts = [step for step in steps if step and _acts(step, code)]
     gives_verdict = any(isinstance(s, m.Literal) and s.value is not None for s in steps)
     if gives_verdict and not acts:
         yield Fault(place, "every error becomes the same fixed result", "low")
@@ -87,6 +85,12 @@ def _ignored(place: m.Node, body: list[m.Node], code: Code) -> Iterator[Fault]:
         yield Fault(place, "every error is caught and ignored")
     elif not gives_verdict and all(map(code.is_log, acts)):
         yield Fault(place, "every error is logged and then ignored", "low")
+
+
+def _acts(step: m.Node, code: Code) -> bool:
+    if isinstance(step, (m.Placeholder, m.Jump, m.Literal)):
+        return False
+    return isinstance(step.parent, m.Return) or code.is_log(step) or not is_filler(step, code)
 
 
 @rule("correctness", _EDGES, "low", fix="Check the status before reading the body.")
@@ -158,12 +162,11 @@ def missing_await(code: Code) -> Iterator[Fault]:
             yield Fault(call, message, "high", will_fail=True)
         elif use == "dropped" and behaviour.lazy_tasks:
             yield Fault(call, f"`{written(call)}` is never awaited, so never runs")
-    for call in code.module.every(m.Call) if behaviour.impatient else ():
-        match call:
-            case m.Call(m.Member(_, name), [m.Function(is_async=True)]) if (
-                name in behaviour.impatient
-            ):
-                yield Fault(call, f"`{name}` does not wait for its callback", confidence="medium")
+    for call, method in code.method_calls(behaviour.impatient):
+        match call.arguments:
+            case [m.Function(is_async=True)]:
+                message = f"`{method.name}` does not wait for its callback"
+                yield Fault(call, message, confidence="medium")
 
 
 def _follows_unawaited(call: m.Call, code: Code) -> bool:

@@ -11,7 +11,6 @@ from aigi_analyzers.facts.kinds import example_values, kind_of
 from aigi_analyzers.rules.rule import Fault, rule
 
 _EDGES = "edge_case_handling"
-_EMPTY_ERRORS = ("IndexError", "ValueError", "LookupError", "StatisticsError")
 _MOST_USES = 50
 
 
@@ -39,24 +38,32 @@ def empty_input(code: Code) -> Iterator[Fault]:
     looks: Counter[tuple[m.Function, str]] = Counter()
     for place, items in _takings(code):
         key = (place.unit, written(items))
-        value = code.names.value(items)
-        is_filtered, given = _is_filtered(value, code), _parameter(value, code)
         looks[key] += 1
-        if key in charged or looks[key] > _MOST_USES or not (is_filtered or given):
-            continue
-        shown = example_values(given, code) if given else []
-        if given and isinstance(place, m.Index) and not _is_sequence(value, code):
-            continue
-        if _is_guarded(place, items, value, code):
-            continue
-        charged.add(key)
-        if any(each in ("", [], ()) for each in shown) and _always_runs(place, code):
-            message = f"`{written(items)}` is empty in one of the documentation's examples"
-            yield Fault(place, message, "high", will_fail=True)
-            continue
-        is_likely = is_filtered or any(each in ("", [], ()) for each in shown)
-        what = f"`{written(items)}`" if isinstance(items, m.Name) else "the selection"
-        yield Fault(place, f"{what} may be empty", "medium" if is_likely else None, "medium")
+        is_new = key not in charged and looks[key] <= _MOST_USES
+        if is_new and _may_be_empty(place, items, code):
+            charged.add(key)
+            yield _fault_at(place, items, code)
+
+
+def _may_be_empty(place: m.Node, items: m.Node, code: Code) -> bool:
+    value = code.names.value(items)
+    if _parameter(value, code):
+        is_open = not isinstance(place, m.Index) or _is_sequence(value, code)
+    else:
+        is_open = _is_filtered(value, code)
+    return is_open and not _is_guarded(place, items, value, code)
+
+
+def _fault_at(place: m.Node, items: m.Node, code: Code) -> Fault:
+    given = _parameter(code.names.value(items), code)
+    is_shown = given and any(each in ("", [], ()) for each in example_values(given, code))
+    if is_shown and _always_runs(place, code):
+        message = f"`{written(items)}` is empty in one of the documentation's examples"
+        return Fault(place, message, "high", will_fail=True)
+    what = f"`{written(items)}`" if isinstance(items, m.Name) else "the selection"
+    return Fault(
+        place, f"{what} may be empty", "medium" if is_shown or not given else None, "medium"
+    )
 
 
 def _always_runs(node: m.Node, code: Code) -> bool:
@@ -79,10 +86,9 @@ def _takings(code: Code) -> Iterator[tuple[m.Node, m.Node]]:
             yield call, call.callee.owner
         elif len(call.arguments) == 1 and code.option(call, "default") is None:
             yield call, call.arguments[0]
-    for call in code.module.every(m.Call) if values.seeded_folds else ():
-        match call:
-            case m.Call(m.Member(items, name), [_]) if name in values.seeded_folds:
-                yield call, items
+    for call, method in code.method_calls(values.seeded_folds):
+        if len(call.arguments) == 1:
+            yield call, method.owner
     for read in code.module.every(m.Index):
         fails = values.is_strict or (isinstance(read.parent, m.Member) and not read.parent.optional)
         if fails and type(key := constant_of(read.key)) is int and key in (0, -1):
@@ -124,7 +130,7 @@ def _is_sequence(value: m.Node, code: Code) -> bool:
 
 
 def _is_guarded(place: m.Node, items: m.Node, value: m.Node, code: Code) -> bool:
-    if provision_for(place, _EMPTY_ERRORS, code) == "handled":
+    if provision_for(place, code.knowledge.behaviour.raised.no_items, code) == "handled":
         return True
     sources = (
         [n for n in code.module.subtree(value) if isinstance(n, m.Name)] if items is value else []

@@ -41,4 +41,4 @@ def _is_shortcut(test: m.Compare, code: Code) -> bool:
     """`a == b || a.equals(b)`, or the first line of a method that goes on to compare in full."""
     nodes = code.module.own(test.unit)[:300] if not any(map(_is_spelled, test.operands)) else []
     names = (each.name for each in nodes if isinstance(each, m.Member))
-    return any(name.startswith(("equals", "compare", "regionMatches")) for name in names)
+    return any(name.startswith(code.knowledge.behaviour.values.comparers) for name in names)

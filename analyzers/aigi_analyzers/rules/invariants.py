@@ -6,6 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.cost import inference
 from aigi_analyzers.facts.cost.lengths import confidence_in
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.facts.loops import data_loop, varies_in
 from aigi_analyzers.facts.memo import once_per_node
@@ -40,11 +41,9 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
     yield from _files_read_again(code)
     known = code.fact(inference)
     for call, use in known.callees.uses.items():
-        is_fold = use.action in ("least", "most", "pass") and not code.flow.is_statement(call)
-        is_lookup = use.action == "copy" and _is_only_searched(call, code)
-        items = use.subject
-        if not (is_fold or is_lookup) or (use.rest and use.action in ("least", "most")):
+        if not _goes_over_all(call, use, code):
             continue
+        items = use.subject
         if isinstance(items, m.Operator) and items.operator == "spread":
             items = items.operands[0]
         if items is None or use.gives == "text" or not (loop := data_loop(call, code)):
@@ -56,6 +55,13 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
         ):
             message = f"`{written(call)}` gives the same result in every round of a loop"
             yield Fault(call, message, confidence=confidence_in(loop, code))
+
+
+def _goes_over_all(call: m.Node, use: Use, code: Code) -> bool:
+    if use.action == "copy":
+        return _is_only_searched(call, code)
+    is_fold = use.action == "pass" or (use.action in ("least", "most") and not use.rest)
+    return is_fold and not code.flow.is_statement(call)
 
 
 def _is_only_searched(call: m.Node, code: Code) -> bool:
@@ -78,14 +84,18 @@ def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
         for variable in known.variables.read_in(call)
         if not (isinstance(variable, m.Node) and call.contains(variable))
     ]
-    names = [each for each in inside if isinstance(each, m.Name) and code.names.bindings(each)]
-    outer = [n for n in names if not any(call.contains(b) for b in code.names.bindings(n))]
+    outer = [each for each in inside if isinstance(each, m.Name) and _is_outer(each, call, code)]
     if not outer or any(varies_in(each, loop, code) for each in outer):
         return False
     if any(known.variables.changes(each, loop) for each in read):
         return False
     handed = _handed_out(loop, code)
     return handed is not None and handed.isdisjoint(read)
+
+
+def _is_outer(name: m.Name, call: m.Node, code: Code) -> bool:
+    bindings = code.names.bindings(name)
+    return bool(bindings) and not any(map(call.contains, bindings))
 
 
 @once_per_node

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.base_cases import why_unfounded
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.endings import can_end, is_generator, jumps_from
 from aigi_analyzers.facts.flow import leaves
-from aigi_analyzers.facts.progress import why_endless, why_unfounded
+from aigi_analyzers.facts.progress import why_endless
 from aigi_analyzers.facts.shapes import same_code
 from aigi_analyzers.rules.rule import Fault, rule
 
@@ -122,17 +123,7 @@ def changed_while_iterating(code: Code) -> Iterator[Fault]:
         def drop_blank(lines):
             lines[:] = [line for line in lines if line]
     """
-    behaviour = code.knowledge.behaviour
-    for node in (*code.module.every(m.Call), *code.module.every(m.Operator)):
-        match node:
-            case m.Call(m.Member(items, name)) if name in behaviour.shrinks:
-                change = "shrinks"
-            case m.Call(m.Member(items, name)) if name in behaviour.grows:
-                change = "grows"
-            case m.Operator("delete", [m.Index(items)]) if behaviour.fragile_loops:
-                change = "shrinks"
-            case _:
-                continue
+    for node, items, change in _changes(code):
         loop = next((each for each in node.ancestors() if isinstance(each, m.Loop)), None)
         if not (loop and loop.iterable and same_code(_walked(loop.iterable), items)):
             continue
@@ -140,6 +131,16 @@ def changed_while_iterating(code: Code) -> Iterator[Fault]:
         is_meant = change == "grows" and node.parent is not loop
         if not is_meant and not leaves(code.flow.following(code.flow.statement_of(node))):
             yield Fault(node, f"`{written(items)}` {change} while the loop walks it")
+
+
+def _changes(code: Code) -> Iterator[tuple[m.Node, m.Node, str]]:
+    behaviour = code.knowledge.behaviour
+    for call, method in code.method_calls(behaviour.shrinks | behaviour.grows):
+        yield call, method.owner, "shrinks" if method.name in behaviour.shrinks else "grows"
+    for node in code.module.every(m.Operator) if behaviour.fragile_loops else ():
+        match node.operator, node.operands:
+            case "delete", [m.Index(items)]:
+                yield node, items, "shrinks"
 
 
 def _walked(iterable: m.Node) -> m.Node:

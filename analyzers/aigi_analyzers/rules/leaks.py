@@ -7,6 +7,7 @@ from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.cost import inference
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.variables import Change, Variable
+from aigi_analyzers.facts.endings import results_of
 from aigi_analyzers.facts.handlers import handler_around, mount_around
 from aigi_analyzers.facts.loops import varies_in
 from aigi_analyzers.rules.rule import Fault, rule
@@ -119,7 +120,8 @@ def unbounded_cache(code: Code) -> Iterator[Fault]:
     """
     known = code.fact(inference)
     for unit in code.module.units:
-        if unit.kind == "method" and unit not in known.callees.cycles and _keeps_all(unit, code):
+        is_cached = unit.kind == "method" and unit.decorators and _keeps_all(unit, code)
+        if is_cached and unit not in known.callees.cycles:
             yield Fault(unit, f"the cache on `{unit.name}` keeps every object that it was used on")
     for statement in code.module.root.body:
         match statement:
@@ -143,29 +145,25 @@ def _fills(change: Change, name: m.Name, known: Inference) -> bool:
     if not (change.value and isinstance(code.names.value(change.value), m.Call)):
         return False
     key = code.names.value(change.keys[0])
-    if not varies_in(key, unit, code) or _is_definition(key, unit, code):
+    if not varies_in(key, unit, code) or _is_definition(key, unit):
         return False
-    uses = [each for each in code.uses(name) if each.unit is unit]
+    uses = {each for each in code.uses(name) if each.unit is unit}
     is_looked_up = any(each.order < change.node.order for each in uses)
-    returned = (
-        part
-        for each in code.module.own(unit)
-        if isinstance(each, m.Return) and each.value
-        for part in code.module.subtree(each.value)
-        for part in (part, *code.module.subtree(code.names.value(part))[:5])
-    )
-    stored = code.names.value(change.value)
-    return is_looked_up and any(each in uses or each is stored for each in returned)
+    kept = {*uses, code.names.value(change.value)}
+    return is_looked_up and not kept.isdisjoint(_returned_by(unit, code))
 
 
-def _is_definition(key: m.Node, unit: m.Function, code: Code) -> bool:
+def _returned_by(unit: m.Function, code: Code) -> Iterator[m.Node]:
+    for result in results_of(unit, code):
+        for part in code.module.subtree(result):
+            yield from (part, *code.module.subtree(code.names.value(part))[:5])
+
+
+def _is_definition(key: m.Node, unit: m.Function) -> bool:
     """A program has only so many classes."""
     annotations = {p.annotation for p in unit.parameters if written(p.target) == written(key)}
-    return "type" in annotations or last_name(key.callee if isinstance(key, m.Call) else key) in (
-        "type",
-        "__class__",
-        "constructor",
-    )
+    name = last_name(key.callee if isinstance(key, m.Call) else key)
+    return "type" in annotations or name in ("type", "__class__", "constructor")
 
 
 def _is_trimmed(name: m.Name, variable: Variable, known: Inference) -> bool:

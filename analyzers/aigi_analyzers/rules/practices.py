@@ -1,25 +1,15 @@
-"""Protections that are switched off, or too weak for their job."""
+"""Protections that are switched off."""
 
 import re
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name, written
-from aigi_analyzers.facts.commands import tls_switches, used_as
-from aigi_analyzers.facts.settings import argument, fixed_text, is_conditional, matching, options_in
+from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.commands import tls_switches
+from aigi_analyzers.facts.settings import is_conditional, matching, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _PRACTICE = "secure_coding_practices"
-_WEAK_ALGORITHM = re.compile(
-    # A block cipher that is named without a mode is used without chaining.
-    r"md[245]|sha-?1|(?:des(?:ede)?|bf|blowfish|rc[24])(?:\b|3).*|.*-ecb|aes(?:/ecb/.*)?",
-    re.IGNORECASE,
-)
-
-
-def _is_marked_harmless(statement: m.Node, code: Code) -> bool:
-    parts = code.module.subtree(statement)
-    return any(isinstance(p, m.Entry) and last_name(p.key) == "usedforsecurity" for p in parts)
 
 
 def _is_harmless(statement: m.Node, code: Code) -> bool:
@@ -66,71 +56,16 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     found += tls_switches(code)
     checkers = (each for each in code.module.units if each.name in protections.tls_bypasses)
     found += [(each, each.name) for each in checkers if each.kind == "method" and not each.body]
-    # Turning off the check of the name is a step that turning off the certificate's needs first.
-    units = {node.unit for node, name in found if name != "check_hostname"}
+    units = {node.unit for node, name in found if name not in protections.tls_preludes}
     for node, name in found:
-        message = f"`{name}` turns certificate checks off"
-        if is_conditional(node, code) or name == "check_hostname":
-            if name != "check_hostname" or node.unit not in units:
-                yield Fault(node, message, "medium", "medium")
-        else:
+        message, is_prelude = (
+            f"`{name}` turns certificate checks off",
+            name in protections.tls_preludes,
+        )
+        if not (is_prelude or is_conditional(node, code)):
             yield Fault(node, message)
-
-
-@rule(
-    "security",
-    f"data_protection {_PRACTICE}",
-    "medium",
-    fix="Use SHA-256 and AES-GCM; for passwords, Argon2, scrypt or bcrypt.",
-    codes="B303 B304 B305 B324 B502 B503 B504 B505",
-    acquits=_is_marked_harmless,
-    cwe=327,
-)
-def weak_cryptography(code: Code) -> Iterator[Fault]:
-    """A broken hash, cipher or protocol is used.
-
-    Collisions in MD5 and SHA-1 can be made to order, and both are fast enough to guess passwords.
-
-    Bad (a.py):
-        import hashlib
-        def digest(data):
-            return hashlib.md5(data).hexdigest()
-    Good (a.py):
-        import hashlib
-        def digest(data):
-            return hashlib.sha256(data).hexdigest()
-    Bad (a.js):
-        import crypto from "node:crypto";
-        export const digest = (data) => crypto.createHash("md5").update(data).digest("hex");
-    Good (a.js):
-        import crypto from "node:crypto";
-        export const digest = (data) => crypto.createHash("sha256").update(data).digest("hex");
-    Bad (a.sh):
-        openssl enc -des3 -in ledger.csv -out ledger.enc
-    Good (a.sh):
-        openssl enc -aes-256-cbc -pbkdf2 -in ledger.csv -out ledger.enc
-    """
-    for command, words in used_as(code.knowledge.commands.weak_algorithms, code):
-        yield Fault(command.call, f"`{words}` is a broken cipher or protocol, or too short a key")
-    protections = code.knowledge.security.protections
-    chosen = [
-        call
-        for call in code.calls_to(protections.algorithm_choosers)
-        if call.arguments and _WEAK_ALGORITHM.fullmatch(code.names.text(call.arguments[0]) or "")
-    ]
-    for call in (*code.calls_to(protections.weak_hashes), *chosen):
-        if code.option(call, "usedforsecurity") is None:
-            yield Fault(call, f"`{written(call)}` uses a broken algorithm")
-    for member in code.module.every(m.Member):
-        holder = member.parent
-        is_used = not isinstance(holder, m.Compare) and getattr(holder, "key", None) is not member
-        if code.names.qualified(member) in protections.weak_ciphers and is_used:
-            yield Fault(member, f"`{written(member)}` is a broken cipher, mode or protocol")
-    for position, calls in protections.fixed_vectors.items():
-        for call in code.calls_to(calls):
-            vector = argument(call, position, "iv nonce")
-            if vector and fixed_text(vector, code):
-                yield Fault(call, f"`{written(call)}` is given the same vector every time")
+        elif not (is_prelude and node.unit in units):
+            yield Fault(node, message, "medium", "medium")
 
 
 @rule(

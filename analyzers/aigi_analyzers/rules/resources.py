@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.endings import uses_of
 from aigi_analyzers.rules.rule import Fault, always, rule
 
 
@@ -145,7 +146,7 @@ def whole_file_for_one_line(code: Code) -> Iterator[Fault]:
     for call in code.calls_to(code.knowledge.costs.file_lines):
         if last_name(call.callee) == "split" and not _splits_lines(call, code):
             continue
-        uses = _uses_of(call, code)
+        uses = uses_of(call, code)
         contents = call.callee.children[0] if last_name(call.callee) != "readlines" else None
         is_only_use = not isinstance(contents, m.Name) or len(code.uses(contents)) == 1
         if uses and is_only_use and all(_is_first(each.parent) for each in uses):
@@ -154,13 +155,6 @@ def whole_file_for_one_line(code: Code) -> Iterator[Fault]:
 
 def _splits_lines(call: m.Call, code: Code) -> bool:
     return bool(call.arguments) and code.names.text(call.arguments[0]) in ("\n", "\r\n")
-
-
-def _uses_of(value: m.Node, code: Code) -> list[m.Node]:
-    match value.parent:
-        case m.Assign([m.Name() as name]):
-            return list(code.uses(name))
-    return [value]
 
 
 def _is_first(node: m.Node | None) -> bool:

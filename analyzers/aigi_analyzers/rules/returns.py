@@ -43,8 +43,7 @@ def missing_return(code: Code) -> Iterator[Fault]:
         if not is_named or code.source.form == "edit" or is_generator(unit, code):
             continue
         if results := results_of(unit, code):
-            # A compiler settles whether a function with a declared result can end without it.
-            is_checked = unit.promises_result and code.knowledge.naming.types_are_declared
+            is_checked = unit.promises_result and code.knowledge.behaviour.results_are_enforced
             if not is_checked and _may_forget(unit.body, code) and all(map(_is_an_answer, results)):
                 yield Fault(unit, f"`{unit.name}` can end without a result", confidence="medium")
         elif _shown_results(unit, code) and never_answers(unit, code):
@@ -95,30 +94,29 @@ def _shown_results(unit: m.Function, code: Code) -> list[object]:
 
 def breaks_its_promise(stub: m.Function, code: Code) -> bool:
     """Whether a stub is sure to let down the signature, an example or a caller in its source."""
-    is_free = stub.kind != "method" and stub.unit.parent is None and not stub.decorators
-    is_last = code.fact(last_definitions).get(stub.name) is stub
-    if not (is_free and is_last) or code.source.form != "whole" or code.source.elisions:
+    is_free = code.fact(last_definitions).get(stub.name) is stub and not stub.decorators
+    if not is_free or code.source.form != "whole" or code.source.elisions:
         return False
     calls = code.callers.get(stub, [])
     expected = [*_shown_results(stub, code), *(each for call in calls for each in _asserted(call))]
     given = [constant_of(code.names.value(each)) for each in results_of(stub, code)]
-    if any(each is not None for each in given):
+    if _has_value(given):
         return UNKNOWN not in given and any(each not in given for each in expected)
-    is_needed = any(use_of(call, code) == "read" for call in calls)
-    is_refused = (
-        bool(calls)
-        and not can_end(stub.body, code)
-        and not given
-        and isinstance(stub.body[-1], m.Throw)
-    )
-    is_said = bool(_SAYS_IT_RETURNS.search(stub.doc))
-    return (
-        stub.promises_result
-        or is_said
-        or is_needed
-        or is_refused
-        or any(e is not None for e in expected)
-    )
+    is_refused = bool(calls) and not given and _ends_by_raising(stub, code)
+    return is_refused or _has_value(expected) or _owes_result(stub, calls, code)
+
+
+def _has_value(results: list[object]) -> bool:
+    return any(each is not None for each in results)
+
+
+def _ends_by_raising(unit: m.Function, code: Code) -> bool:
+    return not can_end(unit.body, code) and isinstance(unit.body[-1], m.Throw)
+
+
+def _owes_result(unit: m.Function, calls: list[m.Call], code: Code) -> bool:
+    is_said = unit.promises_result or _SAYS_IT_RETURNS.search(unit.doc) is not None
+    return is_said or any(use_of(call, code) == "read" for call in calls)
 
 
 def _asserted(call: m.Call) -> Iterator[object]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
-from aigi_analyzers.facts.handlers import handler_around, must_not_block
+from aigi_analyzers.facts.handlers import handler_around, must_not_block, request_handlers
 from aigi_analyzers.facts.loops import items_of
 from aigi_analyzers.facts.series import awaits_in_series, is_awaited_read
 from aigi_analyzers.facts.waits import is_per_item, is_unbounded_query, round_trips
@@ -180,7 +180,7 @@ def unbounded_result(code: Code) -> Iterator[Fault]:
         import { app, Order } from "./shop.js";
         app.get("/orders", async (req, res) => res.json(await Order.find().limit(50)));
     """
-    for call in code.module.every(m.Call):
+    for call in code.module.every(m.Call) if code.fact(request_handlers) else ():
         if handler_around(call, code) and is_unbounded_query(call, code):
             yield Fault(call, f"`{written(call)}` loads a whole table for each request")
 

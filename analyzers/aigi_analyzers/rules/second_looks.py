@@ -41,7 +41,7 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
         return replace(finding, severity="medium", confidence="medium")
     # Behind a test, as of the platform or the version, it may never be looked up.
     is_guarded = any(isinstance(each, (m.If, m.Try)) for each in statement.ancestors())
-    is_probe = provision_for(statement, ("NameError",), code) is not None
+    is_probe = provision_for(statement, code.knowledge.behaviour.raised.bad_name, code) is not None
     return replace(
         finding, will_fail=not (is_probe or (is_guarded and statement.unit.parent is None))
     )

@@ -12,10 +12,11 @@ from aigi_analyzers.facts.credentials import (
     known_formats,
     strength_of,
 )
-from aigi_analyzers.facts.settings import argument, fixed_text, options_in
+from aigi_analyzers.facts.settings import arguments_to, fixed_text, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _SHORTEST_FORMAT = 12
+_LOOKUPS = ("getenv", "get", "setdefault")
 
 
 @rule(
@@ -54,13 +55,11 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
         if text not in seen and (strength := strength_of(name, text)):
             seen.add(text)
             yield _fault(value, f"`{name[:60]}` is given a fixed value in the source", strength)
-    for position, calls in code.knowledge.security.protections.keyed.items():
-        for call in code.calls_to(calls):
-            key = argument(call, position, "key password")
-            text = (fixed_text(_fallback(key), code) or "") if key else ""
-            if key and text not in seen and (strength := strength_of("pwd", text)):
-                seen.add(text)
-                yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
+    for call, key in arguments_to(code.knowledge.security.protections.keyed, "key password", code):
+        text = fixed_text(_fallback(key), code) or ""
+        if text not in seen and (strength := strength_of("pwd", text)):
+            seen.add(text)
+            yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
     yield from starmap(_fault, secrets_in_commands(code))
 
 
@@ -75,30 +74,31 @@ def _fallback(value: m.Node) -> m.Node:
 
 
 def _named_values(code: Code) -> list[tuple[str, m.Node]]:
-    every = code.module.every
-    found = [
-        (name, _fallback(value))
-        for name, options in code.fact(options_in).items()
-        if is_credential_name(name)
-        for _, value in options
-    ]
-    for node in (*every(m.Default), *every(m.Compare)):
-        match node:
-            case m.Default(key, value) if is_credential_name(last_name(key)):
+    named = (*_options(code), *_defaults(code))
+    found = [(name, value) for name, value in named if is_credential_name(name)]
+    for test in code.module.every(m.Compare):
+        match test.operators, test.operands:
+            case ("==" | "!=",), [key, m.Literal() as value] if is_password_name(last_name(key)):
                 found.append((last_name(key), value))
-            case m.Compare(("==" | "!=",), [key, m.Literal() as value]):
-                if is_password_name(last_name(key)):
-                    found.append((last_name(key), value))
-    for unit in (unit for unit in code.module.units if unit.defaults):
-        for parameter, value in zip(unit.parameters[::-1], unit.defaults[::-1], strict=False):
-            if is_credential_name(name := last_name(parameter.target)):
-                found.append((name, value))
-    for call in every(m.Call):
-        match call:
-            case m.Call(callee, [m.Literal(str(name)), value]) if is_credential_name(name):
-                if last_name(callee) in ("getenv", "get", "setdefault"):
-                    found.append((name, value))
     return sorted(found, key=lambda each: each[1].order)
+
+
+def _options(code: Code) -> Iterator[tuple[str, m.Node]]:
+    options = code.fact(options_in)
+    for name in filter(is_credential_name, options):
+        yield from ((name, _fallback(value)) for _, value in options[name])
+
+
+def _defaults(code: Code) -> Iterator[tuple[str, m.Node]]:
+    """Of parameters, and of settings that are looked up by name."""
+    yield from ((last_name(each.target), each.value) for each in code.module.every(m.Default))
+    for unit in (each for each in code.module.units if each.defaults):
+        for parameter, value in zip(unit.parameters[::-1], unit.defaults[::-1], strict=False):
+            yield last_name(parameter.target), value
+    for call in code.module.every(m.Call):
+        match call.arguments:
+            case [m.Literal(str(name)), value] if last_name(call.callee) in _LOOKUPS:
+                yield name, value
 
 
 EXPOSED_SECRET = Rule(

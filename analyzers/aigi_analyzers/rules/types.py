@@ -39,35 +39,40 @@ def type_error(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const lowest = () => [10, 9, 100].sort((a, b) => a - b)[0];
     """
-    values = code.knowledge.behaviour.values
-    whole = [n for call in code.calls_to(values.needs_whole_numbers) for n in call.arguments]
-    for index in code.module.every(m.Index) if values.is_strict else ():
-        if isinstance(index.key, m.Operator) and index.key.operator == "slice":
-            whole += (
-                index.key.operands
-                if kind_of(index.owner, code) or _is_halved(index.key, code)
-                else []
-            )
-        elif kind_of(index.owner, code) in ("list", "text", "tuple") or _is_halved(index.key, code):
-            whole.append(index.key)
-    for node in whole:
-        if kind_of(node, code) == "fraction" and not provision_for(node, ("TypeError",), code):
+    behaviour = code.knowledge.behaviour
+    for node in _whole_numbers_needed(code):
+        is_fraction = kind_of(node, code) == "fraction"
+        if is_fraction and not provision_for(node, behaviour.raised.bad_type, code):
             yield Fault(node, "a fraction stands where a whole number is needed", will_fail=True)
-    for call in code.module.every(m.Call) if values.sorts_as_text else ():
-        match call:
-            case m.Call(m.Member(items, name), []) if name in values.sorts_as_text:
-                if _holds_numbers(items, code):
-                    yield Fault(call, "numbers are sorted as text, so 10 comes before 9", "medium")
+    for call, method in code.method_calls(behaviour.values.sorts_as_text):
+        if not call.arguments and _holds_numbers(method.owner, code):
+            yield Fault(call, "numbers are sorted as text, so 10 comes before 9", "medium")
+
+
+def _whole_numbers_needed(code: Code) -> Iterator[m.Node]:
+    values = code.knowledge.behaviour.values
+    for call in code.calls_to(values.needs_whole_numbers):
+        yield from call.arguments
+    for index in code.module.every(m.Index) if values.is_strict else ():
+        if type(index.key) is not m.Literal:
+            yield from _positions_in(index, code)
+
+
+def _positions_in(index: m.Index, code: Code) -> list[m.Node]:
+    """None where the key may be a map's."""
+    key, kind = index.key, kind_of(index.owner, code)
+    if isinstance(key, m.Operator) and key.operator == "slice":
+        positions, is_sequence = key.operands, kind is not None
+    else:
+        positions, is_sequence = [key], kind in ("list", "text", "tuple")
+    return positions if is_sequence or any(_is_halved(each, code) for each in positions) else []
 
 
 def _is_halved(key: m.Node, code: Code) -> bool:
     """`len(rows) / 2` is a position, whatever it indexes."""
-    is_slice = isinstance(key, m.Operator) and key.operator == "slice"
-    for position in key.children if is_slice else [key]:
-        match code.names.value(position):
-            case m.Operator("/", [whole, m.Literal()]):
-                if any(measured(code.names.value(n), code) for n in code.module.subtree(whole)):
-                    return True
+    match code.names.value(key):
+        case m.Operator("/", [whole, m.Literal()]):
+            return any(measured(code.names.value(n), code) for n in code.module.subtree(whole))
     return False
 
 
@@ -84,13 +89,15 @@ def _holds_numbers(items: m.Node, code: Code, steps: int = 6) -> bool:
         case m.Call(m.Member(_, "map"), [m.Name("Number")]):
             return True
         case m.Name():
-            given = (
-                b.parent for b in code.names.bindings(value) if isinstance(b.parent, m.Parameter)
-            )
-            lists = (each for holder in given for each in example_values(holder, code))
-            shown = [item for each in lists if isinstance(each, list) for item in each]
-            return bool(shown) and all(isinstance(item, (int, float)) for item in shown)
+            return _is_shown_with_numbers(value, code)
     return False
+
+
+def _is_shown_with_numbers(name: m.Name, code: Code) -> bool:
+    given = (b.parent for b in code.names.bindings(name) if isinstance(b.parent, m.Parameter))
+    lists = (each for holder in given for each in example_values(holder, code))
+    shown = [item for each in lists if isinstance(each, list) for item in each]
+    return bool(shown) and all(isinstance(item, (int, float)) for item in shown)
 
 
 @rule("correctness", _TYPES, "high", fix="Correct the code or the annotation, whichever is wrong.")

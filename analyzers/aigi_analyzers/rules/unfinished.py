@@ -50,7 +50,7 @@ def stub(code: Code) -> Iterator[Fault]:
           return user.roles.has("admin");
         }
     """
-    if (code.source.name or "").endswith((".pyi", ".d.ts")):
+    if (code.source.name or "").endswith(code.knowledge.behaviour.declaration_files):
         return
     for unit in code.module.units:
         how = hollow_body(unit, code)

@@ -31,8 +31,6 @@ _CREDENTIAL = re.compile(
     re.IGNORECASE,
 )
 _ENDINGS = ("wd", "word", "secret", "key", "otp", "code", "nonce", "salt", "id", "token")
-# The page escapes what is set as text, and gives that back as `innerHTML`.
-_AS_TEXT = ("textContent", "innerText")
 
 
 @lru_cache(maxsize=8192)
@@ -89,20 +87,24 @@ def bind(walk: Walk, target: m.Node, value: Value) -> None:
             bind(walk, inner, either([value, walk.value(fallback)]))
         case m.Operator(_, [inner]):
             bind(walk, inner, value)
-        case m.Collection(kind, items):
-            is_exact = kind == "tuple" and not any(isinstance(n, m.Operator) for n in items)
-            for position, item in enumerate(items):
-                if isinstance(item, m.Entry):
-                    key = walk.code.names.text(item.key) or ANY_KEY
-                    bind(walk, item.value, walk.select(value, key))
-                else:
-                    part = walk.select(value, str(position) if is_exact else ANY_KEY)
-                    bind(walk, item, value if isinstance(item, m.Operator) else part)
+        case m.Collection():
+            _take_apart(walk, target, value)
         case m.Member(owner, key):
             _set_member(walk, target, owner, key, value)
         case m.Index(owner, index):
             walk.value(index)
             _set_member(walk, target, owner, walk.code.names.text(index) or ANY_KEY, value)
+
+
+def _take_apart(walk: Walk, pattern: m.Collection, value: Value) -> None:
+    is_exact = pattern.kind == "tuple" and m.Operator not in map(type, pattern.items)
+    for position, item in enumerate(pattern.items):
+        if isinstance(item, m.Entry):
+            bind(walk, item.value, walk.select(value, walk.code.names.text(item.key) or ANY_KEY))
+        elif isinstance(item, m.Operator):
+            bind(walk, item, value)
+        else:
+            bind(walk, item, walk.select(value, str(position) if is_exact else ANY_KEY))
 
 
 def add_to(walk: Walk, container: m.Node, added: Value) -> None:
@@ -153,9 +155,9 @@ def _set_field(walk: Walk, target: m.Node, key: str, value: Value) -> None:
 def _set_member(walk: Walk, target: m.Node, owner: m.Node, key: str, value: Value) -> None:
     if walk.code.names.is_receiver(owner):
         _set_field(walk, target, key, value)
-    elif key in _AS_TEXT:
+    elif markup := walk.security.text_setters.get(key):
         escaped = cleared(value.strands, frozenset({"html"}))
-        walk.scopes.refine(f"{path_of(owner)}.innerHTML", Value(escaped))
+        walk.scopes.refine(f"{path_of(owner)}.{markup}", Value(escaped))
     else:
         name = path_of(owner)
         if name and key != ANY_KEY and (held := walk.scopes.get(name)):

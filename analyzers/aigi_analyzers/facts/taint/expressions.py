@@ -1,133 +1,34 @@
 """The value of each kind of expression."""
 
-import re
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
-from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.taint.assignments import assign, bind, note_setting
 from aigi_analyzers.facts.taint.calls import result_of
 from aigi_analyzers.facts.taint.guards import assume
-from aigi_analyzers.facts.taint.library import entering
-from aigi_analyzers.facts.taint.roles import source_named
+from aigi_analyzers.facts.taint.operators import of_operator
+from aigi_analyzers.facts.taint.reads import of_member, of_name
 from aigi_analyzers.facts.taint.text import built, formatted
-from aigi_analyzers.facts.taint.walk import Evaluators, Walk, path_of
+from aigi_analyzers.facts.taint.walk import Evaluators, Walk
 from aigi_analyzers.module import PARTS_OF
 from aigi_analyzers.summaries.flow import Strand, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
     FIXED,
-    PICKED,
-    UNKNOWN,
-    cleared,
     clipped,
-    drawn,
     either,
-    names_secret,
     stored,
     united,
 )
 
-_HANDS_ON = frozenset({"spread", "yield", "*", "|"})
-_COUNTS = frozenset({"length", "size"})
-_BARE_NAMES = frozenset({"name", "stem", "suffix"})
-_HOLES = re.compile("[\0\1]")
-
 
 def _literal(_: Walk, node: m.Literal) -> Value:
-    return Value((), _HOLES.sub(" ", clipped(node.value))) if type(node.value) is str else FIXED
-
-
-def _name(walk: Walk, node: m.Name) -> Value:
-    if (held := walk.scopes.get(node.name)) is not None:
-        return held
-    names = walk.code.names
-    if names.is_receiver(node):
-        return UNKNOWN
-    bindings = names.bindings(node)
-    is_imported = not bindings or isinstance(bindings[0], m.Import)
-    name = names.qualified(node) if is_imported else node.name
-    secret = node.name if names_secret(node.name) else ""
-    if is_imported and (source := source_named(name, walk.language)):
-        return entering(walk, node, source._replace(secret=secret))
-    return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
-
-
-def _member(walk: Walk, node: m.Member | m.Index) -> Value:
-    base = node.owner
-    while isinstance(base, (m.Member, m.Index)):
-        base = base.owner
-    is_noted = isinstance(base, m.Name) and walk.scopes.has_paths(base.name)
-    if is_noted and (held := walk.scopes.get(path_of(node) or "")) is not None:
-        return held
-    if isinstance(node, m.Member):
-        return _part(walk, node, node.name)
-    # An item that is picked at random is as predictable as its index.
-    if (chance := drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
-        picked = cleared(chance.strands, frozenset({PICKED}))
-        return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
-    return _part(walk, node, walk.code.names.text(node.key) or ANY_KEY)
-
-
-def _part(walk: Walk, node: m.Member | m.Index, key: str) -> Value:
-    names = walk.code.names
-    if source := source_named(names.qualified(node), walk.language):
-        return entering(walk, node, source)
-    if names.is_receiver(node.owner) and (owner := class_of(node)):
-        secret = key if names_secret(key) else ""
-        return Value((Strand("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
-    whole = walk.value(node.owner)
-    if (
-        key in _BARE_NAMES
-        and names.qualified(node.owner).removesuffix("()") in walk.security.joiners
-    ):
-        return Value(cleared(whole.strands, frozenset({"path"})))
-    return _selected(walk, node, whole, key)
-
-
-def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> Value:
-    if isinstance(node, m.Member):
-        return FIXED if key in _COUNTS else walk.select(whole, key)
-    part = walk.select(whole, key)
-    if isinstance(node.key, m.Operator) and key == ANY_KEY:
-        # A slice shows only part of a secret.
-        return Value(tuple(each._replace(secret="") for each in part.strands))
-    return part
+    if type(node.value) is not str:
+        return FIXED
+    return Value((), clipped(node.value).replace("\0", " ").replace("\1", " "))
 
 
 def _template(walk: Walk, node: m.Template) -> Value:
     return formatted(walk, node, [walk.value(part) for part in node.parts], node.parts[:1])
-
-
-def _operator(walk: Walk, node: m.Operator) -> Value:
-    values = list(map(walk.value, node.operands))
-    if len(values) == 2 and (text := _as_text(walk, node, values)):
-        return text
-    if node.operator == "yield":
-        walk.frame.returns += values
-    elif node.operator == "result":
-        walk.frame.results += values
-    elif node.operator == "*" and _multiplies_numbers(node):
-        values = list(map(drawn, values))
-    if node.operator in _HANDS_ON:
-        return either(values) if values else UNKNOWN
-    return drawn(either(values)) if values else FIXED
-
-
-def _as_text(walk: Walk, node: m.Operator, values: list[Value]) -> Value | None:
-    if node.operator == "+":
-        return built(walk, node, values)
-    if node.operator == "%" and "%" in (walk.code.names.text(node.operands[0]) or "%"):
-        return formatted(walk, node, values, node.operands[:1])
-    # Of numbers, or of a folder and a name: only a path can come of it.
-    if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
-        return either(values)
-    return None
-
-
-def _multiplies_numbers(node: m.Operator) -> bool:
-    has_number = any(type(getattr(each, "value", None)) in (int, float) for each in node.operands)
-    return has_number and m.Collection not in map(type, node.operands)
 
 
 def _logical(walk: Walk, node: m.Logical) -> Value:
@@ -200,7 +101,7 @@ def _opaque(walk: Walk, node: m.Opaque) -> Value:
         case m.Opaque("tagged", [m.Call(tag, parts)]):
             # A tag gets the values apart from the text, and is there to escape them.
             values = [walk.value(part) for part in parts]
-            return built(walk, node, values) if written(tag) == "String.raw" else FIXED
+            return built(walk, node, values) if written(tag) in walk.security.raw_tags else FIXED
         case m.Opaque("result", [value]):
             walk.frame.results.append(walk.value(value))
             return FIXED
@@ -224,12 +125,12 @@ def _statement(walk: Walk, node: m.Node) -> Value:
 EVALUATORS: Evaluators = {
     **dict.fromkeys(PARTS_OF, _other),
     m.Literal: _literal,
-    m.Name: _name,
-    m.Member: _member,
-    m.Index: _member,
+    m.Name: of_name,
+    m.Member: of_member,
+    m.Index: of_member,
     m.Call: result_of,
     m.Template: _template,
-    m.Operator: _operator,
+    m.Operator: of_operator,
     m.Logical: _logical,
     m.Conditional: _conditional,
     m.Collection: _collection,

@@ -56,7 +56,7 @@ def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operan
         case "converts":
             return drawn(whole)
         case "parses":
-            return _parsed(call, either(given or [FIXED]))
+            return _parsed(walk, call, either(given or [FIXED]))
         case "decodes":
             return Value(tuple(map(_decoded, whole.strands)))
         case "stringifies":
@@ -77,7 +77,7 @@ def _from_source(walk: Walk, call: m.Call, source: Strand) -> Value:
     asked = (walk.code.names.text(call.arguments[0]) or "") if call.arguments else ""
     if source.root == "setting":
         source = source._replace(secret=asked if names_secret(asked) else "")
-    elif last_name(call.callee) == "getpass":
+    elif walk.code.called(call) in walk.security.inputs.password_prompts:
         source = source._replace(secret="password")
     return entering(walk, call, source)
 
@@ -96,12 +96,11 @@ def _substituted(
     return either([kept, spliced([Value((), subject.text), inserted])])
 
 
-def _parsed(call: m.Call, value: Value) -> Value:
+def _parsed(walk: Walk, call: m.Call, value: Value) -> Value:
     callee = call.callee
     schema = last_name(callee.owner if isinstance(callee, m.Member) else callee).lower()
     strands = tuple(each._replace(schema=schema) for each in value.strands)
-    wrapper = {"safeParse": "data", "safeParseAsync": "data", "validate": "value"}
-    key = wrapper.get(last_name(callee))
+    key = walk.security.checks.schema_results.get(last_name(callee))
     return Value(stored(strands, key) if key else strands)
 
 

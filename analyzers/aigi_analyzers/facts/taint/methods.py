@@ -55,9 +55,9 @@ def _added(walk: Walk, call: m.Call, method: m.Member, given: list[Value]) -> No
 
 def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
     """`form.getName()` reads a field of the object that a framework filled from a request."""
-    is_filled = any(each.root == "remote" and each.schema for each in owner.strands)
-    is_typed = walk.code.knowledge.naming.types_are_declared
-    return is_filled and is_typed and method[:3] == "get" and method[3:4].isupper()
+    prefix = walk.security.inputs.getter_prefix
+    is_getter = prefix and method.startswith(prefix) and method[len(prefix) :][:1].isupper()
+    return bool(is_getter) and any(each.root == "remote" and each.schema for each in owner.strands)
 
 
 def _got(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:

@@ -98,6 +98,7 @@ def _sources(language: str) -> Patterns:
     return outside | inputs.operator | inputs.environment | inputs.weak_random
 
 
+@lru_cache(maxsize=16384)
 def source_named(name: str, language: str) -> Strand | None:
     if name not in _sources(language):
         return None

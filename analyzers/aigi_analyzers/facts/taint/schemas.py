@@ -29,22 +29,25 @@ def schemas_in(code: Code) -> dict[m.Function, list[Schema]]:
 
 
 def _classes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
-    types = code.knowledge.security.checks.harmless_types
     classes = code.module.every(m.Class)
     enums = {c.name.lower() for c in classes if any("Enum" in last_name(b) for b in c.bases)}
-    is_enforced = code.knowledge.naming.types_are_declared
-    for each in (each for each in classes if each.bases or is_enforced):
-        fields = [
-            last_name(field.targets[0])
-            for field in each.body
-            if isinstance(field, m.Assign)
-            if field.annotation in types
-            or field.annotation in enums
-            or (field.value and _is_harmless(field.value, code))
-        ]
-        if is_enforced:
-            fields += [f"get{name[:1].upper()}{name[1:]}" for name in fields]
-        yield each, each.name, ["*"] if each.name.lower() in enums else fields
+    types = code.knowledge.security.checks.harmless_types | enums
+    for each in classes:
+        if each.bases or code.knowledge.naming.types_are_declared:
+            is_enum = each.name.lower() in enums
+            yield each, each.name, ["*"] if is_enum else _harmless_fields(each, types, code)
+
+
+def _harmless_fields(model: m.Class, types: frozenset[str], code: Code) -> list[str]:
+    """Each by its own name, and by that of its getter."""
+    fields = [
+        last_name(field.targets[0])
+        for field in model.body
+        if isinstance(field, m.Assign)
+        if field.annotation in types or (field.value and _is_harmless(field.value, code))
+    ]
+    prefix = code.knowledge.security.inputs.getter_prefix
+    return fields + [f"{prefix}{name[:1].upper()}{name[1:]}" for name in fields if prefix]
 
 
 def _objects(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
@@ -53,7 +56,7 @@ def _objects(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
             links = list(_chain(node.value))
             if maker := next((c for c in links if last_name(c.callee) in _MAKES_OBJECT), None):
                 yield node, node.targets[0].name, list(_harmless_entries(maker, code))
-            elif code.called(node.value).startswith(("zod.", "z.", "joi.", "Joi.", "yup.")):
+            elif code.called(node.value) in code.knowledge.security.checks.schema_makers:
                 yield node, node.targets[0].name, ["*"] * _is_harmless(node.value, code)
 
 
@@ -69,18 +72,25 @@ def _views(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
 
 
 def _routes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
-    handlers = code.fact(handlers_in)
-    # Chains of checks only record their errors, and the handler must ask for them.
-    is_asked = handlers and any(n.name == "validationResult" for n in code.module.every(m.Name))
-    for unit, handler in handlers.items():
-        given = [code.names.value(each) for each in handler.call.arguments if each is not unit]
-        given = [each for each in given if not isinstance(each, m.Function)]
-        fields = [name for each in given for name in _harmless_entries(each, code)]
-        if is_asked:
-            fields += [name for each in given for name in _checked_fields(each, code)]
-        has_schema = code.option(handler.call, "schema") is not None
-        if (fields or has_schema) and not handler.is_decorated:
+    for unit, handler in code.fact(handlers_in).items():
+        if handler.is_decorated:
+            continue
+        given = (code.names.value(each) for each in handler.call.arguments if each is not unit)
+        fields = [name for each in given for name in _fields_held_by(each, code)]
+        if fields or code.option(handler.call, "schema"):
             yield unit.body[0] if unit.body else unit, handler.schema, fields
+
+
+def _fields_held_by(middleware: m.Node, code: Code) -> Iterator[str]:
+    if not isinstance(middleware, m.Function):
+        yield from _harmless_entries(middleware, code)
+        yield from _checked_fields(middleware, code) if code.fact(_asks_for_verdicts) else ()
+
+
+def _asks_for_verdicts(code: Code) -> bool:
+    """Chains of checks only record their errors, and the handler must ask for them."""
+    asking = code.knowledge.security.checks.field_verdicts
+    return any(each.name == asking for each in code.module.every(m.Name))
 
 
 def _checked_fields(middleware: m.Node, code: Code) -> Iterator[str]:
@@ -114,15 +124,17 @@ def _is_harmless(field: m.Node, code: Code) -> bool:
         if last_name(call.callee) in ("regex", "pattern", "matches") and call.arguments:
             return _is_strict(call.arguments[0], code)
         options += call.keywords
-    for option in (each for each in options if isinstance(each, m.Entry)):
-        key = last_name(option.key)
-        if key == "enum" or (
-            key == "type" and code.names.text(option.value) in checks.harmless_types
-        ):
-            return True
-        if key in ("pattern", "regex") and _is_strict(option.value, code):
-            return True
-    return False
+    return any(_narrows(each, code) for each in options if isinstance(each, m.Entry))
+
+
+def _narrows(option: m.Entry, code: Code) -> bool:
+    match last_name(option.key):
+        case "type":
+            return code.names.text(option.value) in code.knowledge.security.checks.harmless_types
+        case "pattern" | "regex":
+            return _is_strict(option.value, code)
+        case key:
+            return key == "enum"
 
 
 def _is_strict(regex: m.Node, code: Code) -> bool:

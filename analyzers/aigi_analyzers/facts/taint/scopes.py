@@ -62,6 +62,8 @@ class Scopes:
     def merge(self, outcomes: Iterable[Changes | None]) -> bool:
         """Go on after any one of some branches. None is one that never gets here."""
         live = [each for each in outcomes if each is not None]
+        if not any(live):
+            return bool(live)
         for key in dict.fromkeys(chain.from_iterable(live)):
             earlier = self.get(key)
             options = [each.get(key, earlier) for each in live]
@@ -69,7 +71,7 @@ class Scopes:
             # A path that only some branches checked is as it was before any check.
             is_lost = not known or ("." in key and len(known) < len(options))
             self._layers[-1][key] = _FORGOTTEN if is_lost else either(known)
-        return bool(live)
+        return True
 
 
 _FORGOTTEN = Value((), "")

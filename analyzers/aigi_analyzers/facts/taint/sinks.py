@@ -11,8 +11,6 @@ from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Haza
 from aigi_analyzers.summaries.flow import Strand, Strands
 from aigi_analyzers.summaries.strands import names_secret, united
 
-_SLOW_HASHES = frozenset("hashpw checkpw pbkdf2_hmac pbkdf2 pbkdf2Sync scrypt scryptSync".split())
-
 
 def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operands) -> None:
     """Of two sinks for one hazard and argument, the first counts."""
@@ -41,12 +39,12 @@ def _note(walk: Walk, call: m.Call, sink: Sink, strands: Strands, *, adds: bool)
     walk.use(sink.hazard, call, strands, written(call), "vague" if sink.is_vague else "sure")
 
 
-def is_on(option: m.Node | None) -> bool:
+def _is_on(option: m.Node | None) -> bool:
     return option is not None and not (isinstance(option, m.Literal) and not option.value)
 
 
 def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
-    if sink.option and not is_on(code.option(call, sink.option)):
+    if sink.option and not _is_on(code.option(call, sink.option)):
         return False
     if sink.hazard == "nosql" and not isinstance(call.callee, m.Member):
         return False
@@ -99,8 +97,8 @@ def _counting(
 
 def _slow_hashers(code: Code) -> set[m.Function]:
     """In these a fast hash only brings a long password down to size."""
-    calls = code.module.every(m.Call)
-    return {call.unit for call in calls if last_name(call.callee) in _SLOW_HASHES}
+    calls, slow = code.module.every(m.Call), code.knowledge.security.protections.slow_hashes
+    return {call.unit for call in calls if last_name(call.callee) in slow}
 
 
 def _named_secrets(walk: Walk, call: m.Call) -> Strands:

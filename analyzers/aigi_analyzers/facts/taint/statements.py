@@ -163,20 +163,25 @@ def _switch(walk: Walk, node: m.Switch) -> bool:
     walk.frame.jumps.append((depth, []))
     for case in node.cases:
         scopes.open()
-        parts = walk.code.module.subtree(case.test) if case.test else []
-        captures = [each for each in parts if isinstance(each, m.Name) and each.use != "read"]
-        for name in captures:
-            bind(walk, name, subject)
-        # A bare name in a pattern is a class, which any value of that type matches.
-        is_pattern = isinstance(case.test, m.Opaque)
-        is_open = is_pattern and any(isinstance(p, m.Name) and p.parent is case.test for p in parts)
-        if path and not case.is_default and not is_open and len(parts) > is_pattern:
-            scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
+        _enter(walk, case, subject, path)
         if case.guard:
             walk.value(case.guard)
         outcomes.append(_branch(walk, case.body, depth, case.guard))
         scopes.close()
     return scopes.merge([*outcomes, *walk.frame.jumps.pop()[1]])
+
+
+def _enter(walk: Walk, case: m.Case, subject: Value, path: str | None) -> None:
+    """Bind what a case captures. Having matched a fixed value, the subject is harmless."""
+    parts = walk.code.module.subtree(case.test) if case.test else []
+    names = [each for each in parts if isinstance(each, m.Name)]
+    for name in (each for each in names if each.use != "read"):
+        bind(walk, name, subject)
+    # A bare name in a pattern is a class, which any value of that type matches.
+    is_pattern = isinstance(case.test, m.Opaque)
+    is_open = case.is_default or (is_pattern and any(each.parent is case.test for each in names))
+    if path and not is_open and len(parts) > is_pattern:
+        walk.scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
 
 
 _BY_KIND: dict[type[m.Node], Callable[[Walk, Any], bool]] = {

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.routes import routes_in
 from aigi_analyzers.facts.taint.assignments import names_credential
+from aigi_analyzers.facts.taint.frameworks import sends_markup
 from aigi_analyzers.facts.taint.guards import assume
-from aigi_analyzers.facts.taint.parameters import bind_parameters, sends_markup
+from aigi_analyzers.facts.taint.parameters import bind_parameters
 from aigi_analyzers.facts.taint.schemas import schemas_in
 from aigi_analyzers.facts.taint.scopes import Changes, Scopes
 from aigi_analyzers.facts.taint.walk import Frame, Walk
