@@ -32,6 +32,7 @@ class Code:
         self.names = Names(module, self.flow, knowledge.naming, imported, is_block=is_block)
         self.shapes = shapes_of(module)
         self._facts: dict[object, Any] = {}
+        self._fitting: dict[tuple[m.Function, int], list[m.Function]] = {}
 
     def fact(self, work_out: Callable[["Code"], T]) -> T:
         """A fact that several rules need, worked out once."""
@@ -59,8 +60,10 @@ class Code:
         if self.knowledge.naming.types_are_declared and (
             overloads := self.names.overloads(call.callee)
         ):
-            fitting = [each for each in overloads if takes(each, len(call.arguments))]
-            return fitting[0] if len(fitting) == 1 else None
+            key = overloads[0], len(call.arguments)
+            if key not in self._fitting:
+                self._fitting[key] = [each for each in overloads if takes(each, key[1])]
+            return self._fitting[key][0] if len(self._fitting[key]) == 1 else None
         value = self.names.value(call.callee)
         return value if isinstance(value, m.Function) else None
 

@@ -1,5 +1,6 @@
 """Whether the code around a place shows that its author allowed for it to fail."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Literal
 
@@ -8,6 +9,9 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.shapes import same_code
 
 Provision = Literal["handled", "silenced"] | None
+
+# Or a switch of thousands of cases would take quadratic time.
+_MOST_CASES = 100
 
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
@@ -64,7 +68,8 @@ def _heads_of(around: m.Node, place: m.Node) -> list[m.Node]:
         case m.Loop(iterable=m.Node() as items) if not items.contains(place):
             return [items]
         case m.Switch(subject, cases) if not subject.contains(place):
-            heads = (each.test for each in cases if each.order < place.order)
+            end = bisect_left(cases, place.order, key=lambda each: each.order)
+            heads = (each.test for each in cases[max(0, end - _MOST_CASES) : end])
             return [subject, *(each for each in heads if each and not each.contains(place))]
         case m.Function(parent=m.Call(callee)):
             return [callee]

@@ -133,9 +133,8 @@ class _Kinds:
         )
 
     def _is_text_method(self, method: m.Member) -> bool:
-        """Bytes have most of text's methods, so those tell only when they are given text."""
         given = method.parent.arguments if isinstance(method.parent, m.Call) else []
-        is_shared = method.name in ("strip", "rstrip", "startswith", "endswith")
+        is_shared = method.name in self._values.text_or_bytes
         return method.name in self._values.text_only or (
             is_shared and any(self.of(each) == "text" for each in given)
         )

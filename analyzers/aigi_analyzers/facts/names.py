@@ -27,6 +27,7 @@ class Bindings:
         self._field_types: dict[tuple[m.Class | None, str], str] = {}
         self._variables: dict[m.Name, list[m.Node]] = {}
         self._declared: dict[m.Node, list[m.Node]] = {}
+        self._functions: dict[m.Node, list[m.Function]] = {}
         self._bind(module)
 
     def bindings(self, name: m.Name) -> list[m.Node]:
@@ -86,7 +87,9 @@ class Bindings:
             found = self.bindings(callee)
         elif isinstance(callee, m.Member) and self.is_receiver(callee.owner):
             found = self._attributes.get((class_of(callee), callee.name), [])
-        return [each for each in found if isinstance(each, m.Function)]
+        if found and found[0] not in self._functions:
+            self._functions[found[0]] = [each for each in found if isinstance(each, m.Function)]
+        return self._functions[found[0]] if found else []
 
     def is_receiver(self, node: m.Node) -> bool:
         return type(node) is m.Name and node.name in self._naming.receivers

@@ -79,8 +79,9 @@ def needs_body(unit: m.Function, code: Code) -> bool:
             return _class_needs(unit, owner, code)
         case m.Assign([m.Name(use="declare")]):
             return unit.unit.parent is None
-    # A command group, or a handler that a decorator registers, may be empty on purpose.
-    is_group = any(".group" in names.qualified(each) for each in unit.decorators)
+    is_group = any(
+        names.qualified(each) in code.knowledge.behaviour.command_groups for each in unit.decorators
+    )
     return unit.kind == "function" and not is_group and unit.unit.parent is None
 
 

@@ -85,7 +85,10 @@ def insecure_cookie(code: Code) -> Iterator[Fault]:
 
 def _is_for_tests(node: m.Node, code: Code) -> bool:
     """A setting beside `TESTING = True`, or under a condition, is not the one that is deployed."""
-    holder = code.flow.statement_of(node).parent
-    testing = matching(code.knowledge.security.protections.testing_on, code)
-    is_beside = any(code.flow.statement_of(each).parent is holder for each, _ in testing)
+    is_beside = code.flow.statement_of(node).parent in code.fact(_blocks_for_tests)
     return is_beside or is_conditional(node, code)
+
+
+def _blocks_for_tests(code: Code) -> set[m.Node | None]:
+    testing = matching(code.knowledge.security.protections.testing_on, code)
+    return {code.flow.statement_of(each).parent for each, _ in testing}

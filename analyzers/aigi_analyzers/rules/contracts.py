@@ -36,12 +36,10 @@ def unknown_attribute(code: Code) -> Iterator[Fault]:
     members = code.knowledge.behaviour.values.members
     for use in code.module.every(m.Member) if members else ():
         is_called = isinstance(use.parent, m.Call) and use.parent.callee is use
-        if not (is_called or use.name in _SIZES) or use.name in code.fact(attributes_set) - {
-            *_SIZES
-        }:
-            continue
-        owner = _built_in(use.owner, code)
+        owner = _built_in(use.owner, code) if is_called or use.name in _SIZES else ""
         if owner not in members or getattr(use.parent, "optional", False):
+            continue
+        if use.name not in _SIZES and use.name in code.fact(attributes_set):
             continue
         if is_called and use.name in _SIZES:
             yield Fault(use, f"`{use.name}` is not a method of a {owner}", will_fail=True)

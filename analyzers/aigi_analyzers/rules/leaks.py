@@ -10,6 +10,7 @@ from aigi_analyzers.facts.cost.variables import Change, Variable
 from aigi_analyzers.facts.endings import results_of
 from aigi_analyzers.facts.handlers import handler_around, mount_around
 from aigi_analyzers.facts.loops import varies_in
+from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.rules.rule import Fault, rule
 
 
@@ -35,10 +36,11 @@ def uncleared_timer(code: Code) -> Iterator[Fault]:
         }, [poll]);
     """
     costs = code.knowledge.costs
+    stops = code.calls_to(costs.timer_stops)
     for call in code.calls_to(costs.timers):
         scope = mount_around(call, code) or handler_around(call, code)
         is_lost = code.flow.is_statement(call) and call.unit.kind == "method"
-        if is_lost or (scope and not code.calls_to(costs.timer_stops)):
+        if is_lost or (scope and not stops):
             yield Fault(call, f"the timer that `{written(call)}` starts is never cleared")
         elif scope and code.flow.is_statement(call):
             yield Fault(call, f"the handle of the timer that `{written(call)}` starts is dropped")
@@ -73,17 +75,20 @@ def unremoved_listener(code: Code) -> Iterator[Fault]:
         if scope is None or len(call.arguments) < 2 or not isinstance(call.callee, m.Member):
             continue
         emitter = call.callee.owner
-        is_own = varies_in(emitter, scope, code) or code.names.is_receiver(emitter)
-        if (
-            is_own
-            or not isinstance(emitter, m.Name)
-            or code.option(call, "once")
-            or code.option(call, "signal")
-        ):
-            continue
-        nodes = code.module.subtree(scope)
-        if not any(isinstance(n, m.Member) and n.name in costs.listener_stops for n in nodes):
+        ends_itself = any(code.option(call, each) for each in costs.listener_limits)
+        if _outlives(emitter, scope, code) and not (ends_itself or _stops_listening(scope, code)):
             yield Fault(call, f"the listener added to `{written(emitter)}` is never removed")
+
+
+def _outlives(emitter: m.Node, scope: m.Node, code: Code) -> bool:
+    is_own = varies_in(emitter, scope, code) or code.names.is_receiver(emitter)
+    return isinstance(emitter, m.Name) and not is_own
+
+
+@once_per_node
+def _stops_listening(scope: m.Node, code: Code) -> bool:
+    stops = code.knowledge.costs.listener_stops
+    return any(isinstance(n, m.Member) and n.name in stops for n in code.module.subtree(scope))
 
 
 @rule("performance", "resource_usage", "low", fix="Bound the cache by size or by age.")
@@ -134,7 +139,11 @@ def unbounded_cache(code: Code) -> Iterator[Fault]:
 
 def _is_empty_map(value: m.Node, code: Code) -> bool:
     is_empty = not (value.arguments if isinstance(value, m.Call) else value.children)
-    return is_empty and code.container(value) == "map" and "Weak" not in written(value)
+    return (
+        is_empty
+        and code.container(value) == "map"
+        and code.names.qualified(value) not in code.knowledge.costs.weak_maps
+    )
 
 
 def _fills(change: Change, name: m.Name, known: Inference) -> bool:
@@ -177,10 +186,11 @@ def _is_trimmed(name: m.Name, variable: Variable, known: Inference) -> bool:
 
 def _keeps_all(method: m.Function, code: Code) -> bool:
     names = [code.names.qualified(each) for each in method.decorators]
-    if any(each in ("staticmethod", "classmethod") for each in names):
+    costs = code.knowledge.costs
+    if not costs.unbound_marks.isdisjoint(names):
         return False
     for each, name in zip(method.decorators, names, strict=True):
-        size = code.option(each, "maxsize") if isinstance(each, m.Call) else None
-        if name in code.knowledge.costs.endless_memoisers or getattr(size, "value", 0) is None:
+        size = code.option(each, costs.memoiser_size) if isinstance(each, m.Call) else None
+        if name in costs.endless_memoisers or getattr(size, "value", 0) is None:
             return True
     return False

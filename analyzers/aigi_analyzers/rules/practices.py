@@ -10,6 +10,7 @@ from aigi_analyzers.facts.settings import is_conditional, matching, options_in
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _PRACTICE = "secure_coding_practices"
+_THIS_MACHINE = ("127.0.0.1", "localhost")
 
 
 def _is_harmless(statement: m.Node, code: Code) -> bool:
@@ -88,15 +89,14 @@ def debug_mode(code: Code) -> Iterator[Fault]:
         from flask import Flask
         Flask(__name__).run()
     """
+    hosts = code.fact(options_in).get("host", ())
+    served = {host.parent for host, value in hosts if code.names.text(value) not in _THIS_MACHINE}
     for node, _ in matching(code.knowledge.security.protections.debug_on, code):
-        hosts = code.fact(options_in).get("host", ())
-        is_open = any(
-            host.parent is node.parent and code.names.text(value) not in ("127.0.0.1", "localhost")
-            for host, value in hosts
-        )
-        # On this machine alone, it is how an application is run while it is being written.
-        reach = "to the network" if is_open else "on this machine"
-        yield Fault(node, f"the debugger is open {reach}", None if is_open else "medium")
+        if node.parent in served:
+            yield Fault(node, "the debugger is open to the network")
+        else:
+            # That is how an application is run while it is being written.
+            yield Fault(node, "the debugger is open on this machine", "medium")
 
 
 RISKY_CALL = Rule(

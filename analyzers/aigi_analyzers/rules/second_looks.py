@@ -13,16 +13,9 @@ from aigi_analyzers.rules.returns import breaks_its_promise, last_definitions
 from aigi_analyzers.rules.types import contradicted_annotation
 from aigi_analyzers.rules.unfinished import stub
 
-_USUAL_IMPORTS = frozenset(
-    "os sys re json math time random datetime collections itertools logging np pd plt fs".split()
-)
 _MOST_BESIDE_HELPER = 3
 _LARGEST_SHELL = 200
 _MOST_USES = 20
-_AUTO_IMPORTED = re.compile(
-    r"(?:use|define|create|on|get|navigate)[A-Z]|(?:ref|computed|reactive|watch)$"
-)
-_PLAIN_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
 
 def _as_undefined(finding: Finding, code: Code) -> Finding:
@@ -52,15 +45,16 @@ def _is_askers_data(name: str, code: Code) -> bool:
     uses = code.fact(_names_read).get(name, [])[:_MOST_USES]
     is_called = any(isinstance(use.parent, m.Call) and use.parent.callee is use for use in uses)
     is_shown = all(use.unit.parent is None and use.use == "read" for use in uses)
-    is_module = name in _USUAL_IMPORTS and bool(code.module.every(m.Import))
+    is_module = name in code.knowledge.naming.usual_imports and bool(code.module.every(m.Import))
     return bool(uses) and is_shown and not is_called and not is_module
 
 
 def _may_be_global(finding: Finding, code: Code) -> bool:
     """A script shares its page's globals, and a framework may import its own helpers unasked."""
     is_module = code.module.exports is not None or bool(code.module.every(m.Import))
-    is_file = (code.source.name or "").endswith(_PLAIN_SCRIPTS)
-    return not (is_module and is_file) or bool(_AUTO_IMPORTED.match(finding.subject))
+    naming = code.knowledge.naming
+    is_file = (code.source.name or "").endswith(naming.plain_files)
+    return not (is_module and is_file) or bool(re.match(naming.auto_imported, finding.subject))
 
 
 def _in_annotation(finding: Finding, statement: m.Node, code: Code) -> Finding:
@@ -92,9 +86,9 @@ def _as_stub(finding: Finding, code: Code) -> Finding | None:
 
 def _stands_for_work(name: str, code: Code) -> bool:
     """A function hands its task to a helper that does not exist, and has next to nothing else."""
-    for use in (
-        code.fact(_names_read).get(name, [])[:_MOST_USES] if name not in _USUAL_IMPORTS else ()
-    ):
+    if name in code.knowledge.naming.usual_imports:
+        return False
+    for use in code.fact(_names_read).get(name, [])[:_MOST_USES]:
         callee = use.parent if isinstance(use.parent, m.Member) else use
         is_called = isinstance(callee.parent, m.Call) and callee.parent.callee is callee
         is_named = use.unit.kind in ("function", "method") or isinstance(use.unit.parent, m.Assign)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, written
+from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
 from aigi_analyzers.knowledge.tables.testing import Input
 from aigi_analyzers.results import Severity
@@ -40,11 +41,10 @@ def hard_wired_effect(code: Code) -> Iterator[Fault]:
     """
     for call, what in effects_in(code):
         if is_script_only(call, code):
-            guard = [call, *call.ancestors()][-2]
-            around = code.module.subtree(guard)[2:]
+            has_logic = _guards_logic([call, *call.ancestors()][-2], code)
         else:
-            around = code.module.own(call.unit) if call.unit.parent else []
-        if any(map(_chooses, around)):
+            has_logic = call.unit.parent is not None and call.unit in code.fact(_choosing_units)
+        if has_logic:
             yield Fault(call, f"logic here cannot be tested without {what} (`{written(call)}`)")
 
 
@@ -97,7 +97,15 @@ def _is_meant_to_name(node: m.Node, kind: Input, code: Code) -> bool:
 
 
 def _choosing_units(code: Code) -> set[m.Function]:
-    return {node.unit for node in code.module.nodes if _chooses(node)}
+    every = code.module.every
+    nodes = (*every(m.Branch), *every(m.Conditional), *every(m.Loop), *every(m.Switch))
+    return {node.unit for node in nodes if _chooses(node)}
+
+
+@once_per_node
+def _guards_logic(guard: m.Node, code: Code) -> bool:
+    """The guard's own `if` and branch do not count."""
+    return any(map(_chooses, code.module.subtree(guard)[2:]))
 
 
 def _chooses(node: m.Node) -> bool:
@@ -168,11 +176,13 @@ def global_state(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const bump = (count) => count + 1;
     """
+    shared = [
+        name for name in code.module.every(m.Name) if name.use != "read" and _is_shared(name, code)
+    ]
+    shared += (name for name in _filled(code) if _belongs_to_file(name, code))
     reported: set[str] = set()
-    for name in code.module.every(m.Name):
-        if name.unit.parent is None or name.name in reported:
-            continue
-        if _is_shared(name, code) if name.use != "read" else _is_filled(name, code):
+    for name in sorted(shared, key=lambda each: each.order):
+        if name.unit.parent is not None and name.name not in reported:
             reported.add(name.name)
             yield Fault(name, f"`{name.name}` is shared by the whole file", subject=name.name)
 
@@ -180,23 +190,24 @@ def global_state(code: Code) -> Iterator[Fault]:
 def _is_shared(name: m.Name, code: Code) -> bool:
     bindings = code.names.bindings(name)
     # A function's own variable has all its bindings inside that function.
-    is_local = bindings and all(each.unit is name.unit for each in (bindings[0], bindings[-1]))
+    is_local = bindings and bindings[0].unit is bindings[-1].unit is name.unit
     if not is_local and any(each.unit.parent is None for each in bindings):
         return True
     # Declared global, although its first value is in another block, or nowhere.
     return name.unit.unit.parent is None and name.name in code.names.outer.get(name.unit, ())
 
 
-def _is_filled(name: m.Name, code: Code) -> bool:
-    match name.parent:
-        case m.Index(owner, parent=m.Assign(targets)) if owner is name:
-            is_changed = name.parent in targets
-        case m.Member(_, method, parent=m.Call(callee)) if callee is name.parent:
-            is_changed = code.knowledge.testing.semantics.methods.get(method) == "append"
-        case _:
-            return False
-    if not is_changed or code.names.is_receiver(name):
-        return False
+def _filled(code: Code) -> Iterator[m.Name]:
+    """The variables that an item is stored in, or added to."""
+    methods = code.knowledge.testing.semantics.methods
+    adding = code.method_calls(name for name in methods if methods[name] == "append")
+    targets = (each for assign in code.module.every(m.Assign) for each in assign.targets)
+    holders = [each.owner for each in targets if type(each) is m.Index]
+    holders += (method.owner for _, method in adding)
+    return (each for each in holders if type(each) is m.Name and not code.names.is_receiver(each))
+
+
+def _belongs_to_file(name: m.Name, code: Code) -> bool:
     if bindings := code.names.bindings(name):
         return bindings[0].unit.parent is None and isinstance(bindings[0].parent, m.Assign)
     is_own_name = code.names.qualified(name) == name.name

@@ -55,4 +55,6 @@ COSTS = Costs(
     plain_reads=frozenset({"fetch", "axios", "got"}),
     query_steps=frozenset({"sort", "populate", "select", "lean"}),
     query_runners=frozenset({"toArray", "exec", "then"}),
+    weak_maps=Patterns("WeakMap()"),
+    listener_limits=("once", "signal"),
 )

@@ -29,4 +29,7 @@ NAMING = Naming(
     of_every_object=frozenset({"toString", "valueOf", "hasOwnProperty", "constructor"}),
     index_file="index",
     imports_are_paths=True,
+    usual_imports=frozenset({"fs", "os"}),
+    plain_files=(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
+    auto_imported=r"(?:use|define|create|on|get|navigate)[A-Z]|(?:ref|computed|reactive|watch)$",
 )

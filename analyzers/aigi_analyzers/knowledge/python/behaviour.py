@@ -44,4 +44,5 @@ BEHAVIOUR = Behaviour(
         probes=("TypeError", "ValueError", "AttributeError", "ZeroDivisionError", "OverflowError"),
     ),
     declaration_files=(".pyi",),
+    command_groups=Patterns("*.group*"),
 )

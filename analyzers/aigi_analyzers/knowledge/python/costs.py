@@ -51,4 +51,6 @@ COSTS = Costs(
     limiters=Patterns("*Semaphore *Limiter *.TCPConnector httpx.Limits"),
     by_position={"pop": 1, "insert": 2},
     query_steps=frozenset({"sort"}),
+    memoiser_size="maxsize",
+    unbound_marks=frozenset({"staticmethod", "classmethod"}),
 )

@@ -16,4 +16,7 @@ NAMING = Naming(
     opens_class=frozenset({"__getattr__", "__getattribute__", "__dict__", "setattr", "hasattr"}),
     index_file="__init__",
     imports_are_paths=False,
+    usual_imports=frozenset(
+        "os sys re json math time random datetime collections itertools logging np pd plt".split()
+    ),
 )

@@ -33,4 +33,5 @@ VALUES = Values(
     needs_whole_numbers=Patterns("range bin hex oct chr"),
     is_strict=True,
     equals=frozenset({"equals"}),
+    text_or_bytes=frozenset({"strip", "rstrip", "startswith", "endswith"}),
 )

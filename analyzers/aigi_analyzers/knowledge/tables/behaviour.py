@@ -61,6 +61,8 @@ class Behaviour:
     response_checks: frozenset[str] = frozenset()
     abstract: Patterns = NOTHING
     """Decorators and base classes under which a function needs no body."""
+    command_groups: Patterns = NOTHING
+    """Decorators whose function only gives a name to a group of commands."""
     results_are_enforced: bool = False
     """The compiler objects if a function can end without the result that it declares."""
     declaration_files: tuple[str, ...] = ()

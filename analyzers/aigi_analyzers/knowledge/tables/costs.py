@@ -51,6 +51,12 @@ class Costs:
     file_reads: Patterns = NOTHING
     file_writes: Patterns = NOTHING
     endless_memoisers: Patterns = NOTHING
+    memoiser_size: str = ""
+    """The option that makes any other memoiser endless when it is set to nothing."""
+    unbound_marks: frozenset[str] = frozenset()
+    """Decorators under which a method is not given its object."""
+    weak_maps: Patterns = NOTHING
+    """Maps that let an entry go with its key."""
     async_reads: Patterns = NOTHING
     routes: Patterns = NOTHING
     has_one_thread: bool = False
@@ -71,4 +77,6 @@ class Costs:
     timers: Patterns = NOTHING
     timer_stops: Patterns = NOTHING
     listens: Patterns = NOTHING
+    listener_limits: tuple[str, ...] = ()
+    """Options under which a listener goes by itself."""
     listener_stops: frozenset[str] = frozenset()

@@ -28,6 +28,12 @@ class Naming:
     importers: frozenset[str] = frozenset()
     builtins: frozenset[str] | None = None
     """Names that need no definition. None where an engine finds undefined names."""
+    usual_imports: frozenset[str] = frozenset()
+    """Modules that an excerpt often uses without showing their import."""
+    plain_files: tuple[str, ...] = ()
+    """The endings of files that hold only code, and so see no names from a page around it."""
+    auto_imported: str = "(?!)"
+    """A regular expression for the start of the names that a framework imports unasked."""
     types_are_declared: bool = False
     """A variable declared as a `Statement` resolves to `Statement()`, and methods may overload."""
     result_comes_first: bool = False

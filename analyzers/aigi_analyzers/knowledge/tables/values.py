@@ -22,6 +22,8 @@ class Values:
     """What a method gives, by the kind of its object."""
     text_only: frozenset[str] = frozenset()
     """Methods that show their object to be text."""
+    text_or_bytes: frozenset[str] = frozenset()
+    """Methods that bytes have too, and that show as much only when they are given text."""
     members: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """All that a kind or a global object has. Empty where an engine checks members."""
     pure: Patterns = NOTHING
