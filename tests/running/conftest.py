@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +38,8 @@ def scratch(tmp_path_factory):
 def start(tmp_path, scratch):
     """Start the real command, in a session and with a temporary folder of its own."""
     started = []
+    # A job in the background ignores Ctrl-C, and the command would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*words, through=(), env=(), **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
@@ -51,6 +54,7 @@ def start(tmp_path, scratch):
         return process
 
     yield start
+    signal.signal(signal.SIGINT, before)
     for process in started:
         process.kill()
         process.wait()
