@@ -19,6 +19,7 @@ _BUSY_BYTES = 1 << 20
 # Past this, results stay packed until the workers have ended and given back their memory.
 _VAST = 5_000_000
 _Found = bytes | list[Entry]
+_Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
 
 
 @record()
@@ -40,7 +41,10 @@ class Analyser:
         shares = shares_of(sizes, self.jobs)
         work = [[files[number] for number in share] for share in shares]
         is_vast = sum(sizes.values()) > _VAST
-        with self._started(work, limits, sum(map(len, kept.values())) > _BUSY_BYTES) as results:
+        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        # A share is pickled in half the time that it takes to pack each of its files.
+        job = parcels_of if self.cache or is_vast else entries_by_file
+        with self._started(job, work, limits, is_busy) as results:
             done: dict[int, _Found] = {n: _recalled(kept[n], files[n], limits) for n in kept}
             for number, found in self._as_they_come(shares, results, len(files)):
                 self._keep(found, files[number], keys[number])
@@ -63,7 +67,7 @@ class Analyser:
 
     @contextmanager
     def _started(
-        self, shares: Sequence[Sequence[File]], limits: Limits, is_busy: bool
+        self, job: _Job, shares: Sequence[Sequence[File]], limits: Limits, is_busy: bool
     ) -> Iterator[Iterator[Sequence[_Found]]]:
         if self.jobs == 1 or len(shares) + is_busy < 2:
             yield map(entries_by_file, shares, repeat(limits))
@@ -71,7 +75,7 @@ class Analyser:
         from aigi_scorer._workers import workers
 
         with workers(min(self.jobs, len(shares))) as pool:
-            yield pool.map(parcels_of, shares, repeat(limits))
+            yield pool.map(job, shares, repeat(limits))
 
     def _keep(self, found: _Found, file: File, key: str) -> None:
         if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
