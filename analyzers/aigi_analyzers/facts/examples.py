@@ -67,13 +67,13 @@ def _examples(name: str, doc: str) -> Iterator[Example]:
 
 def _example(doc: str, start: int, end: int) -> Example | None:
     is_prompted = doc.endswith(">>> ", 0, start)
-    shown = _GIVES.match(doc, end) or (_NEXT_LINE.match(doc, end) if is_prompted else None)
+    shown = _shown_after(doc, end, is_prompted=is_prompted)
     # "See f()" is prose.
-    if not (shown or is_prompted) or (shown and shown[1].startswith("Traceback")):
+    if not (shown or is_prompted) or shown.startswith("Traceback"):
         return None
     if not isinstance(call := _expression(doc[start:end]), ast.Call):
         return None
-    result = _value(_expression(shown[1].rstrip(" .;,"))) if shown else UNKNOWN
+    result = _value(_expression(shown.rstrip(" .;,"))) if shown else UNKNOWN
     arguments = tuple(map(_value, call.args))
     given = [*arguments, *(_value(each.value) for each in call.keywords)]
     # `f(n) = f(n - 1) + 1` is a formula.
@@ -81,6 +81,11 @@ def _example(doc: str, start: int, end: int) -> Example | None:
         return None
     keywords = tuple(each.arg or "" for each in call.keywords)
     return Example(" ".join(doc[start:end].split()), arguments, keywords, result)
+
+
+def _shown_after(doc: str, end: int, *, is_prompted: bool) -> str:
+    found = _GIVES.match(doc, end) or (_NEXT_LINE.match(doc, end) if is_prompted else None)
+    return found[1] if found else ""
 
 
 def _closing(doc: str, start: int) -> int:

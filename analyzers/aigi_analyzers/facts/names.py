@@ -91,6 +91,11 @@ class Bindings:
             self._functions[found[0]] = [each for each in found if isinstance(each, m.Function)]
         return self._functions[found[0]] if found else []
 
+    def is_parameter(self, node: m.Node) -> bool:
+        """Whether it is a variable that is a whole parameter, and not a part of a pattern."""
+        bindings = self.bindings(node) if isinstance(node, m.Name) else []
+        return any(isinstance(each.parent, m.Parameter) for each in bindings)
+
     def is_receiver(self, node: m.Node) -> bool:
         return type(node) is m.Name and node.name in self._naming.receivers
 

@@ -92,8 +92,9 @@ def _may_change_unseen(name: m.Name, inside: list[m.Node], code: Code) -> bool:
     shared = [use for use in code.uses(name) if use is not name and not _only_looks(use, code)]
     if any(acts or inside[0].order <= use.order <= inside[-1].order for use in shared):
         return True
-    is_given = any(isinstance(b.parent, m.Parameter) for b in code.names.bindings(name))
-    return is_given and any(isinstance(n, m.Call) and not code.is_log(n) for n in acts)
+    return code.names.is_parameter(name) and any(
+        isinstance(n, m.Call) and not code.is_log(n) for n in acts
+    )
 
 
 def _is_used_as_number(name: m.Name) -> bool:

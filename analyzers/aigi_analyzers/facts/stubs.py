@@ -13,6 +13,7 @@ _REFUSAL = re.compile(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implemen
 _ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
 # An object with nothing to release still has to answer to these.
 _RELEASES = ("close", "flush", "dispose", "destroy")
+_LARGEST_REFUSAL = 30
 _DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
 
 
@@ -42,16 +43,25 @@ def hollow_body(unit: m.Function, code: Code) -> str | None:
 
 def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
     """It returns an error, answers or exits with those words, and works nothing else out."""
-    if not 0 < len(body) < 3 or any(type(s) not in (m.Call, m.Return, m.Assert) for s in body):
+    if not 0 < len(body) < 3 or not all(map(_is_brief, body)):
         return False
-    parts = [part for each in body if each.size < 30 for part in code.module.subtree(each)]
-    texts = (e for e in parts if isinstance(e, m.Literal) and not isinstance(e.parent, m.Return))
-    words = next((each for each in texts if _REFUSAL.search(last_name(each))), None)
-    if words is None or len(parts) < sum(s.size for s in body) or _REFUSAL.search(unit.name):
+    parts = [part for each in body for part in code.module.subtree(each)]
+    words = next(filter(_is_refusal, parts), None)
+    if words is None or _REFUSAL.search(unit.name):
         return False
     others = (each for each in parts if isinstance(each, m.Call) and not each.contains(words))
     exits = code.knowledge.behaviour.exits
     return all(each.constructs or code.called(each) in exits for each in others)
+
+
+def _is_brief(statement: m.Node) -> bool:
+    return type(statement) in (m.Call, m.Return, m.Assert) and statement.size < _LARGEST_REFUSAL
+
+
+def _is_refusal(node: m.Node) -> bool:
+    """Text that is returned as it stands is a result, whatever it says."""
+    is_said = type(node) is m.Literal and type(node.parent) is not m.Return
+    return is_said and _REFUSAL.search(last_name(node)) is not None
 
 
 def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:

@@ -17,26 +17,21 @@ from aigi_analyzers.summaries.flow import Strand, Use
 # A password's fast hash is that fault, whether or not the hash is broken too.
 _COVERS = {"weak-password-hash": "weak-cryptography"}
 
+_Ways = dict[tuple[str, int, int], tuple[int, Finding]]
+"""By rule, source and line, the finding that the line is on the way to, with its source."""
+
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
     tracer = Tracer(members, Definitions(members, edges))
     with within_stack(Limits()):
         judged = [(place, use, _verdicts(place[0], use, tracer)) for place, use in _uses(members)]
     ours: list[list[Finding]] = [[] for _ in members]
-    # The lines on the way to each finding.
-    ways: dict[tuple[str, int, int], tuple[int, Finding]] = {}
+    ways: _Ways = {}
     for place, use, verdicts in sorted(judged, key=lambda each: each[1].kind == "draft"):
-        if not verdicts or (use.kind == "draft" and ("sql-injection", place[0], use.line) in ways):
-            continue
-        if use.hazard == "token":
-            # One draw is one fault, however many names it then goes by.
-            key, line, _ = verdicts[0][1].marks[0]
-            if ("guessable-token", tracer.source_of(key, place[0]), line) in ways:
-                continue
-        finding = _finding(place, use, verdicts, tracer, members)
-        ours[place[0]].append(finding)
-        for _, strand in verdicts:
-            for key, line, _ in strand.marks:
+        if verdicts and not _is_charged(place[0], use, verdicts[0][1], ways, tracer):
+            finding = _finding(place, use, verdicts, tracer, members)
+            ours[place[0]].append(finding)
+            for key, line, _ in (mark for _, strand in verdicts for mark in strand.marks):
                 way = (finding.rule, tracer.source_of(key, place[0]), line)
                 ways.setdefault(way, (place[0], finding))
     for index, finding in unguarded_routes(members):
@@ -46,6 +41,14 @@ def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findi
         (*ours[index], *_reconciled(index, others, ours[index], ways, examined))
         for index, others in enumerate(findings)
     ]
+
+
+def _is_charged(source: int, use: Use, strand: Strand, ways: _Ways, tracer: Tracer) -> bool:
+    """A query is one fault where it is built and run, and a draw however many names it goes by."""
+    if use.hazard == "token":
+        key, line, _ = strand.marks[0]
+        return ("guessable-token", tracer.source_of(key, source), line) in ways
+    return use.kind == "draft" and ("sql-injection", source, use.line) in ways
 
 
 def _uses(members: Sequence[Member]) -> list[tuple[Place, Use]]:
@@ -113,7 +116,7 @@ def _reconciled(
     index: int,
     others: Sequence[Finding],
     ours: list[Finding],
-    ways: dict[tuple[str, int, int], tuple[int, Finding]],
+    ways: _Ways,
     examined: set[tuple[int, str | None, int]],
 ) -> Iterator[Finding]:
     """A pattern's finding backs ours, or falls where the data was followed and is harmless."""

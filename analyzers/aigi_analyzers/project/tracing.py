@@ -1,12 +1,13 @@
 """Follow a strand through calls, variables and callers to where its value comes from."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.security import Inputs
 from aigi_analyzers.project import Member, Place
-from aigi_analyzers.project.definitions import Definitions, is_live
+from aigi_analyzers.project.callers import Callers
+from aigi_analyzers.project.definitions import Definitions
 from aigi_analyzers.summaries.flow import Invocation, Strand, Strands, Vouch
 from aigi_analyzers.summaries.strands import (
     ATTACKS,
@@ -21,7 +22,6 @@ from aigi_analyzers.summaries.strands import (
 )
 
 _DEEPEST = 400
-_MOST_CALLERS = 200
 _VARIABLE = re.compile("\0([^\0\1]+)\1")
 
 
@@ -33,18 +33,10 @@ class Tracer:
         self._known: dict[object, Strands] = {}
         self._depth = 0
         self._sources: dict[int, int] = {}
-        self._calls: dict[str, list[tuple[Place, Invocation]]] = {}
+        self._callers = Callers(members, definitions)
         for index, member in enumerate(members):
-            for number, unit in enumerate(member.facts.units):
+            for unit in member.facts.units:
                 self._sources.setdefault(unit.flow.key, index)
-                for call in unit.flow.calls if is_live(unit) and not unit.is_test else ():
-                    names = {call.callee.name, call.callee.owner.rpartition(".")[2]}
-                    for name in names | (
-                        {"default"}
-                        if call.callee.owner[:1] in ".@~" and call.callee.via == "import"
-                        else set()
-                    ):
-                        self._calls.setdefault(name, []).append(((index, number), call))
 
     def source_of(self, key: int, near: int) -> int:
         """Two sources with one text have the same keys."""
@@ -167,7 +159,7 @@ class Tracer:
             return UNKNOWN.strands
         formal = self._definitions.unit(place).flow.parameters[strand.number]
         groups, is_used, is_shown = [], False, False
-        for caller, call in self._callers(place):
+        for caller, call in self._callers.of(place):
             is_demonstration = call.is_literal and caller[1] == 0
             is_used, is_shown = is_used or not is_demonstration, is_shown or is_demonstration
             passed = self.origins(caller[0], self._argument(place, strand.number, call))
@@ -179,18 +171,6 @@ class Tracer:
         if formal.is_harmless:
             return tuple(each for each in strands if each.root not in (*CALLERS, "unknown"))
         return strands
-
-    def _callers(self, place: Place) -> Iterator[tuple[Place, Invocation]]:
-        unit = self._definitions.unit(place)
-        name = unit.owner if self._definitions.is_constructor(place) else unit.name
-        count = 0
-        for caller, call in self._calls.get("default" if name == "exports" else name, ()):
-            if caller != place and place in self._definitions.targets(caller[0], call.callee):
-                count += 1
-                # Past the limit, only those that plainly bring something in.
-                roots = (each.root for argument in call.arguments for each in argument)
-                if count <= _MOST_CALLERS or "remote" in roots:
-                    yield caller, call
 
     def _vouched(self, source: int, vouch: Vouch) -> frozenset[str]:
         proof = self._once((source, vouch), self._proof, source, vouch)

@@ -113,21 +113,20 @@ def unchecked_response(code: Code) -> Iterator[Fault]:
     """
     behaviour = code.knowledge.behaviour
     for call in code.calls_to(behaviour.unchecked_responses):
-        holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
-        users = [holder]
-        if name := code.names.holder_of(call):
-            users = [use.parent for use in code.uses(name)]
-        releases = code.knowledge.costs.releases
-        users = [
-            each for each in users if each and getattr(each.parent, "name", "") not in releases
-        ]
-        read = {user.name if isinstance(user, m.Member) else None for user in users}
-        if (
-            read & behaviour.response_bodies
-            and None not in read
-            and not read & behaviour.response_checks
-        ):
+        read = _members_read(call, code)
+        is_checked = None in read or read & behaviour.response_checks
+        if read & behaviour.response_bodies and not is_checked:
             yield Fault(call, f"the status of `{written(call)}` is never checked")
+
+
+def _members_read(call: m.Call, code: Code) -> set[str | None]:
+    """Of a call's result, other than to release it. None where the result is used whole."""
+    users = [call.parent.parent if isinstance(call.parent, m.Await) else call.parent]
+    if name := code.names.holder_of(call):
+        users = [use.parent for use in code.uses(name)]
+    releases = code.knowledge.costs.releases
+    readers = (each for each in users if each and getattr(each.parent, "name", "") not in releases)
+    return {each.name if isinstance(each, m.Member) else None for each in readers}
 
 
 @rule("correctness", "logic_consistency", "medium", fix="Await the call.")

@@ -79,15 +79,16 @@ def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
     inside = code.module.subtree(call)
     if any(isinstance(each, m.Call) and each not in known.callees.uses for each in inside):
         return False
-    read = [
-        variable
-        for variable in known.variables.read_in(call)
-        if not (isinstance(variable, m.Node) and call.contains(variable))
-    ]
     outer = [each for each in inside if isinstance(each, m.Name) and _is_outer(each, call, code)]
     if not outer or any(varies_in(each, loop, code) for each in outer):
         return False
-    if any(known.variables.changes(each, loop) for each in read):
+    return _keeps_contents(call, loop, code)
+
+
+def _keeps_contents(call: m.Node, loop: m.Node, code: Code) -> bool:
+    variables = code.fact(inference).variables
+    read = [v for v in variables.read_in(call) if not (isinstance(v, m.Node) and call.contains(v))]
+    if any(variables.changes(each, loop) for each in read):
         return False
     handed = _handed_out(loop, code)
     return handed is not None and handed.isdisjoint(read)

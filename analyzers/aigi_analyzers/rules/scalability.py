@@ -152,7 +152,7 @@ def unbounded_fan_out(code: Code) -> Iterator[Fault]:
         message = f"a task is started at once for every item of `{written(items)}`"
         if is_unbounded_query(origin, code) or code.names.qualified(origin) in costs.open_ended:
             yield Fault(call, message)
-        elif any(map(loop.contains, code.fact(round_trips))) and _is_given(origin, code):
+        elif any(map(loop.contains, code.fact(round_trips))) and code.names.is_parameter(origin):
             # The callers may well keep it short.
             yield Fault(call, message, confidence="low")
 
@@ -183,8 +183,3 @@ def unbounded_result(code: Code) -> Iterator[Fault]:
     for call in code.module.every(m.Call) if code.fact(request_handlers) else ():
         if handler_around(call, code) and is_unbounded_query(call, code):
             yield Fault(call, f"`{written(call)}` loads a whole table for each request")
-
-
-def _is_given(items: m.Node, code: Code) -> bool:
-    bindings = code.names.bindings(items) if isinstance(items, m.Name) else []
-    return any(isinstance(each.parent, m.Parameter) for each in bindings)

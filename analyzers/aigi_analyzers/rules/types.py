@@ -175,12 +175,15 @@ def loose_equality(code: Code) -> Iterator[Fault]:
     """
     charged = set()
     for test in code.module.every(m.Compare):
-        if test.coerces and test.unit not in charged:
-            kinds = [
-                "text" if getattr(n, "operator", "") == "typeof" else kind_of(n, code)
-                for n in test.operands
-            ]
-            left, right = (each and plain(each) for each in kinds)
-            if "nothing" not in kinds and not (left and left == right):
-                charged.add(test.unit)
-                yield Fault(test, f"`{written(test.operands[0])}` is compared loosely")
+        if test.coerces and test.unit not in charged and _may_convert(test, code):
+            charged.add(test.unit)
+            yield Fault(test, f"`{written(test.operands[0])}` is compared loosely")
+
+
+def _may_convert(test: m.Compare, code: Code) -> bool:
+    kinds = [
+        "text" if getattr(each, "operator", "") == "typeof" else kind_of(each, code)
+        for each in test.operands
+    ]
+    left, right = (each and plain(each) for each in kinds)
+    return "nothing" not in kinds and not (left and left == right)

@@ -142,7 +142,7 @@ def _set_variable(walk: Walk, target: m.Name, value: Value) -> None:
 def _share(walk: Walk, name: m.Name, value: Value) -> None:
     """What a function puts in a top-level variable, any other may read."""
     bindings = walk.code.names.bindings(name)
-    if not bindings or any(each.unit.parent is None for each in bindings[:1] + bindings[-1:]):
+    if not bindings or bindings[0].unit.parent is None or bindings[-1].unit.parent is None:
         walk.store(name.name, value)
 
 

@@ -1,6 +1,8 @@
 """The value of a call: by the tables where they know it, or left for the linker."""
 
 import re
+from collections.abc import Iterator
+from operator import attrgetter
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
@@ -11,7 +13,7 @@ from aigi_analyzers.facts.taint.library import by_tables, entering
 from aigi_analyzers.facts.taint.roles import Role, keyboard, role_of
 from aigi_analyzers.facts.taint.sinks import note_sinks
 from aigi_analyzers.facts.taint.walk import Operands, Walk
-from aigi_analyzers.summaries.flow import Callee, Invocation, Strand, Value
+from aigi_analyzers.summaries.flow import Callee, Invocation, Strand, Strands, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
     FIXED,
@@ -21,17 +23,14 @@ from aigi_analyzers.summaries.strands import (
     united,
 )
 
+_STRANDS = attrgetter("strands")
 _FIRST_NAME = re.compile(r"<?(\w+)>?")
 
 
 def result_of(walk: Walk, call: m.Call) -> Value:
     called = _name_of(walk, call)
-    role = role_of(called, walk.language)
-    owner = _owner_of(walk, call.callee)
-    given = [FIXED if type(each) is m.Function else walk.value(each) for each in call.arguments]
-    operands = Operands(owner, given, list(map(walk.value, call.keywords)), [])
-    if m.Function in map(type, call.children):
-        operands.returned.extend(_run_callbacks(walk, call, called, owner, given))
+    role, operands = role_of(called, walk.language), _operands_of(walk, call, called)
+    owner, given = operands.owner, operands.given
     target = callee_of(call, walk)
     is_own = target is not None and walk.code.target(call) is not None
     known = None if is_own else _from_library(walk, call, role, operands)
@@ -39,6 +38,15 @@ def result_of(walk: Walk, call: m.Call) -> Value:
         linked = _left_for_linker(walk, call, target, operands, owner if known is None else FIXED)
         return linked if known is None or target.via == "receiver" else known
     return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
+
+
+def _operands_of(walk: Walk, call: m.Call, called: str) -> Operands:
+    owner = _owner_of(walk, call.callee)
+    given = [FIXED if type(each) is m.Function else walk.value(each) for each in call.arguments]
+    named = list(map(walk.value, call.keywords))
+    has_callbacks = m.Function in map(type, call.children)
+    returned = _run_callbacks(walk, call, called, owner, given) if has_callbacks else []
+    return Operands(owner, given, named, returned)
 
 
 def _name_of(walk: Walk, call: m.Call) -> str:
@@ -114,13 +122,17 @@ def _left_for_linker(
 ) -> Value:
     frame, given, named = walk.frame, operands.given, operands.named
     number = frame.numbers.setdefault(call, len(frame.numbers))
-    arguments = tuple([each.strands for each in given])
-    keys = (last_name(each.key) for each in call.keywords) if named else ()
-    keywords = [(key, walk.select(v, key).strands) for key, v in zip(keys, named, strict=True)]
+    arguments = tuple(map(_STRANDS, given))
+    keywords = tuple(_keywords(walk, call, named)) if named else ()
     is_literal = not (
-        any(arguments) or m.Call in map(type, call.arguments) or any(v.strands for v in named)
+        any(arguments) or m.Call in map(type, call.arguments) or any(map(_STRANDS, named))
     )
     frame.calls[number] = Invocation(
-        target, call.line, arguments, tuple(keywords), owner.strands, is_literal
+        target, call.line, arguments, keywords, owner.strands, is_literal
     )
     return Value((Strand("result", target.name, frame.key, number),))
+
+
+def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Strands]]:
+    for entry, value in zip(call.keywords, named, strict=True):
+        yield (key := last_name(entry.key)), walk.select(value, key).strands

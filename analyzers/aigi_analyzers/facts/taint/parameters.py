@@ -25,27 +25,35 @@ def bind_parameters(
     handler = code.fact(handlers_in).get(unit)
     listed = [each for each in unit.parameters if not code.names.is_receiver(each.target)]
     for number, parameter in enumerate(listed):
-        target = parameter.target
-        plain = target.target if isinstance(target, m.Default) else target
-        name = last_name(plain.operands[0] if isinstance(plain, m.Operator) else plain)
-        is_harmless = parameter.annotation in walk.security.checks.harmless_types
-        formals.append(Formal(name, is_harmless, isinstance(plain, m.Operator) or name in _REST))
-        value = from_framework(walk, listed, number, name, handler)
-        if value is None and handed is not None:
-            value = handed[number] if number < len(handed) else UNKNOWN
-        elif value is None:
-            value = _from_callers(walk, parameter, number, name)
-            walk.frame.watched.update({name: value.strands[0]} if type(plain) is m.Name else {})
-        value = either([value, *by_convention(walk, parameter, name, handler)])
-        if isinstance(target, m.Name):
-            walk.scopes.assign(name, value)
+        formals.append(formal := _formal(walk, parameter))
+        given = from_framework(walk, listed, number, formal.name, handler)
+        if given is None and handed is not None:
+            given = handed[number] if number < len(handed) else UNKNOWN
+        value = given or _from_callers(walk, parameter, number, formal.name)
+        value = either([value, *by_convention(walk, parameter, formal.name, handler)])
+        if isinstance(parameter.target, m.Name):
+            walk.scopes.assign(formal.name, value)
         else:
-            bind(walk, target, value)
+            bind(walk, parameter.target, value)
     return tuple(formals)
+
+
+def _formal(walk: Walk, parameter: m.Parameter) -> Formal:
+    plain = _without_default(parameter)
+    name = last_name(plain.operands[0] if isinstance(plain, m.Operator) else plain)
+    is_harmless = parameter.annotation in walk.security.checks.harmless_types
+    return Formal(name, is_harmless, isinstance(plain, m.Operator) or name in _REST)
+
+
+def _without_default(parameter: m.Parameter) -> m.Node:
+    return parameter.target.target if isinstance(parameter.target, m.Default) else parameter.target
 
 
 def _from_callers(walk: Walk, parameter: m.Parameter, number: int, name: str) -> Value:
     label = f"`{name}`" if name else "an object"
     mark = walk.mark(parameter, f"{label} is a parameter of `{parameter.unit.name}`")
     secret = name if names_secret(name) else ""
-    return Value((Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,)),))
+    strand = Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,))
+    if type(_without_default(parameter)) is m.Name:
+        walk.frame.watched[name] = strand
+    return Value((strand,))

@@ -80,12 +80,18 @@ def _watched(walk: Walk) -> dict[str, Value | None]:
 
 def _checked(frame: Frame, exits: list[dict[str, Value | None]]) -> Iterator[tuple[int, Strand]]:
     """The parameters that were checked at every exit, and never set."""
-    for name, start in frame.watched.items() if len(frame.when_done) <= MOST_EXITS else ():
-        if not exits or (exits[0][name] or UNKNOWN).strands == (start,):
+    if not exits or len(frame.when_done) > MOST_EXITS:
+        return
+    for name, start in frame.watched.items():
+        if (exits[0][name] or UNKNOWN).strands == (start,):
             continue
         strands = [each for held in exits for each in (held[name] or UNKNOWN).strands]
-        if strands and all(s.marks == start.marks and (s.cleared or s.vouches) for s in strands):
+        if all(_is_checked(each, start) for each in strands):
             yield from ((start.number, each) for each in dict.fromkeys(strands))
+
+
+def _is_checked(strand: Strand, start: Strand) -> bool:
+    return strand.marks == start.marks and bool(strand.cleared or strand.vouches)
 
 
 def _written_outside(walk: Walk, unit: m.Function, changes: Changes) -> Changes:

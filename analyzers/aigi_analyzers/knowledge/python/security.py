@@ -112,6 +112,15 @@ SECURITY = Security(
         harmless_fields=Patterns(
             "{Integer,Float,Decimal,Boolean,Choice,Date,DateTime,UUID,Slug}Field"
         ),
+        same_text=frozenset({"lower", "upper", "strip"}),
+        recasts=frozenset({"str", "Path"}),
+        path_words={
+            "relative_to": "must be inside",
+            "parents": "folders above",
+            "commonpath": "common start",
+            "basename": "last part",
+            "relpath": "way between",
+        },
     ),
     protections=PROTECTIONS,
 )

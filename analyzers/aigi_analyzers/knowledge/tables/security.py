@@ -12,6 +12,8 @@ Hazard = Literal[
     "path", "request", "redirect", "regex", "lookup", "fields",
     "log", "response", "digest", "token", "panic",
 ]  # fmt: skip
+PathWord = Literal["must be inside", "folders above", "common start", "last part", "way between"]
+
 EVERY_ARGUMENT = -1
 OWNER = -2
 """In place of a position: the object whose method is called."""
@@ -117,6 +119,19 @@ class Checks:
     type_tests: Patterns = NOTHING
     like_methods: Mapping[str, Patterns] = field(default_factory=dict)
     """Functions that ask of their first argument what `contains` or `startswith` asks."""
+    same_text: frozenset[str] = frozenset()
+    """Methods such as `trim`: a check of what they give is a check of their object."""
+    recasts: frozenset[str] = frozenset()
+    """Types and functions that do the same for their one argument, by their last names."""
+    asks_of_all: frozenset[str] = frozenset()
+    asks_of_any: frozenset[str] = frozenset()
+    """Methods that put their argument, a test, to each character."""
+    finders: frozenset[str] = frozenset()
+    """Methods that give a negative position for an item that is not there."""
+    path_words: Mapping[str, PathWord] = field(default_factory=dict)
+    """The members by which one path is set against another."""
+    matchers: frozenset[str] = frozenset()
+    """Methods that tie a pattern to a text, and leave the matching to a further call."""
     whole_matches: Patterns = NOTHING
     start_matches: Patterns = NOTHING
     searches: Patterns = NOTHING
