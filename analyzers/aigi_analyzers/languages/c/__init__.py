@@ -13,7 +13,7 @@ from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.parsed import Parsed, at
 from aigi_analyzers.languages.treesitter.dispatch import Table
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import spell_out_receivers
+from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.source import Limits, Source
 
 _PARTS = (expressions, calls, variables, functions, classes, statements)
@@ -58,6 +58,5 @@ def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
     body = lower.statements(tree.named_children)
     for build, other in text.other_builds():
         add_arms(body, _reader(build).statements(other.named_children), build.stripped.chosen)
-    body = classes.with_methods_inside(body, lower)
-    spell_out_receivers(body)
+    body = with_receivers(classes.with_methods_inside(body, lower))
     return [*includes, *sorted([*macros, *body], key=lambda each: each.line)]

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.directives import Arm
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.nodes import in_place_of
-from aigi_analyzers.module import blocks_in, children_of
+from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
+from aigi_analyzers.module import children_of
 
 _COMPOUND = (m.Function, m.Class, m.If, m.Branch, m.Loop, m.Switch, m.Case, m.Try, m.Handler)
 _Waiting = list[tuple[int, list[m.Node]]]
@@ -46,18 +46,13 @@ def _pieces(nodes: list[m.Node], arms: list[Arm]) -> Iterator[tuple[Arm, m.Node]
 def _set_into(block: list[m.Node], waiting: _Waiting, *, is_run: bool) -> None:
     merged: list[m.Node] = []
     for statement in block:
-        inner = list(_blocks_under(statement))
+        inner = list(blocks_under(statement))
         while waiting and waiting[-1][0] <= (statement.line if inner else statement.end_line):
             merged += _fitted(waiting.pop()[1], is_run=is_run)
         for each in inner if waiting and waiting[-1][0] <= statement.end_line else ():
             _set_into(each, waiting, is_run=not isinstance(statement, m.Class))
         merged.append(statement)
     block[:] = merged
-
-
-def _blocks_under(statement: m.Node) -> Iterator[list[m.Node]]:
-    for each in (*getattr(statement, "branches", ()), *getattr(statement, "cases", ()), statement):
-        yield from blocks_in(each)
 
 
 def _fitted(pieces: list[m.Node], *, is_run: bool) -> list[m.Node]:

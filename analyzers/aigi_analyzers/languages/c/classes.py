@@ -7,8 +7,7 @@ from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.signatures import note_signature
 from aigi_analyzers.languages.c.types import Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
-from aigi_analyzers.languages.treesitter.objects import children
+from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.statements import block
 from aigi_analyzers.source import SCAFFOLD
 

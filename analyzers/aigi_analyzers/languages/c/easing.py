@@ -26,6 +26,7 @@ _REWRITES = {
     r"(?<=[\w>])\s*+\*++(?=\s*+\[[^]])": "",  # new Node*[count]
     r"=\s*+\{\s*+\}(?=\s*+[,)])": "= 0",
     r"\busing\s++\w++::operator\s*+\(\)\s*+\.\.\.\s*+;": "",
+    r"(?<=\))\s++static(?=\s*+(?:\{|->))": "",
     r"\bextern\s++(?=template\b)": "",
     r"(?m)^(?:export\s++)?(?:import|module)\b[\w \t.:<>]{0,80};|^export\b": "",
     r"\\(?=\n)": "",

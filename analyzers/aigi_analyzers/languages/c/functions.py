@@ -11,13 +11,12 @@ from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.signatures import note_signature, parameters_of
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
 from aigi_analyzers.languages.treesitter.nodes import (
     every_node,
     implied,
 )
-from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.source import SCAFFOLD
 

@@ -9,12 +9,12 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.languages.c.directives import Stripped, strip_directives
 from aigi_analyzers.languages.c.easing import clarified, eased
 from aigi_analyzers.languages.c.faults import missing_semicolon, unclosed_string, unmatched_bracket
-from aigi_analyzers.languages.c.lexing import masked
+from aigi_analyzers.languages.c.lexing import NOT_CODE, masked
 from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
 from aigi_analyzers.languages.c.repairs import Repairs
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.faults import first_fault
-from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
+from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, guarded
 from aigi_analyzers.source import Limits, Source
 
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
@@ -38,7 +38,7 @@ class Preprocessed:
         """The source as it is with each shorter arm of an `#if` that splits a statement."""
         for rank in range(1, min(self.stripped.most_arms, _MOST_BUILDS)):
             other = Preprocessed(self._source, self._limits, rank)
-            yield other, best_tree(other.readings(self._source))[0]
+            yield other, best_tree(guarded(other.readings(self._source), self._limits, NOT_CODE))[0]
 
     def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
         yield self._grammar, self._text

@@ -15,7 +15,13 @@ from aigi_analyzers.languages.treesitter.nodes import (
     every_node,
     in_place_of,
 )
-from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
+from aigi_analyzers.languages.treesitter.statements import (
+    block,
+    counted_loop,
+    if_chain,
+    labelled,
+    while_loop,
+)
 from aigi_analyzers.module import children_of
 
 _HOLD_BLOCKS = ("statement", "clause", "loop")
@@ -100,15 +106,6 @@ def _under_macro(lower: Reader, raw: Raw) -> m.Node:
         case m.Call(_, [m.Call(m.Name(name)) as use]):
             return block_under(lower, name, use, raw.children_by_field_name("body"))
     return group(lower.block(raw, "body"))
-
-
-def _counted(lower: Reader, raw: Raw) -> m.Node:
-    start, test = lower.block(raw, "initializer"), lower.optional(raw, "condition")
-    step = lower.optional(raw, "update")
-    if isinstance(step, m.Opaque) and step.kind == "group":
-        step.kind = "sequence_expression"
-    loop = m.Loop("counted", start=start, test=test, body=lower.block(raw, "body"), step=step)
-    return _with_unseen_changes(lower, loop)
 
 
 def _each(lower: Reader, raw: Raw) -> m.Node:
@@ -204,7 +201,7 @@ TABLE: Readers = {
     **dict.fromkeys(("attributed_statement", "init_statement"), block),
     "if_statement": _if,
     **dict.fromkeys(("while_statement", "do_statement"), _while),
-    "for_statement": _counted,
+    "for_statement": lambda lower, raw: _with_unseen_changes(lower, counted_loop(lower, raw)),
     "for_range_loop": _each,
     "switch_statement": _switch,
     "case_statement": _case,

@@ -11,9 +11,8 @@ from aigi_analyzers.languages.c.reader import Reader, Readers
 from aigi_analyzers.languages.c.signatures import note_signature
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
-from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.targets import name_of, named
 
 _LASTING = ("static", "extern", "thread_local", "volatile")

@@ -2,7 +2,6 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp import (
     creations,
     declarations,
@@ -13,10 +12,9 @@ from aigi_analyzers.languages.csharp import (
     statements,
 )
 from aigi_analyzers.languages.csharp.grammar import NOT_CODE, CSharpLowering, readings
-from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.languages.treesitter.dispatch import child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import spell_out_receivers
-from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.languages.treesitter.refusals import without_result
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
@@ -32,12 +30,6 @@ _PARTS = (expressions, creations, patterns, queries, functions, declarations, st
 _LOWERING = CSharpLowering({kind: f for part in _PARTS for kind, f in part.TABLE.items()}, _INERT)
 
 
-def _top_level(tree: Raw) -> list[m.Node]:
-    body = _LOWERING.statements(tree.named_children)
-    spell_out_receivers(body)
-    return body
-
-
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
     if space := child(tree, *declarations.NAMESPACES):
         module.namespace = text_of(space.child_by_field_name("name"))
@@ -46,6 +38,9 @@ def _annotate(module: Module, tree: Raw, source: Source) -> None:
 
 
 _FRONT_END = FrontEnd(
-    readings=readings, top_level=_top_level, annotate=_annotate, not_code=NOT_CODE
+    readings=readings,
+    top_level=lambda tree: with_receivers(_LOWERING.statements(tree.named_children)),
+    annotate=_annotate,
+    not_code=NOT_CODE,
 )
 parse, parses = _FRONT_END.parse, _FRONT_END.parses

@@ -6,9 +6,10 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp.expressions import call_with
 from aigi_analyzers.languages.csharp.grammar import parts_of, type_name
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
-from aigi_analyzers.languages.treesitter.objects import allocation, child
-from aigi_analyzers.languages.treesitter.targets import name_of, named
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, child, placed, text_of
+from aigi_analyzers.languages.treesitter.nodes import entry
+from aigi_analyzers.languages.treesitter.objects import allocation
+from aigi_analyzers.languages.treesitter.targets import name_of
 
 _UNNAMED = "new"
 _INITIALISER = "initializer_expression"
@@ -30,7 +31,7 @@ def _object(lower: Lowering, raw: Raw) -> m.Node:
     for each in parts_of(lower, child(raw, _INITIALISER)):
         key = each.child_by_field_name("left") if each.type == "assignment_expression" else None
         if key and key.type == "identifier":
-            call.keywords.append(_entry(text_of(key), lower.field(each, "right"), each))
+            call.keywords.append(entry(text_of(key), lower.field(each, "right"), each))
         else:
             items.append(_item(lower, each, key))
     if items:
@@ -48,14 +49,10 @@ def _item(lower: Lowering, raw: Raw, key: Raw | None) -> m.Node:
     return item
 
 
-def _entry(name: str, value: m.Node, raw: Raw) -> m.Entry:
-    return placed(m.Entry(placed(m.Literal(name), raw), named(value, name)), raw)
-
-
 def _initialiser(lower: Lowering, raw: Raw) -> m.Node:
     """Within another initialiser, `{ Name = value }` sets a property and no variable."""
     items = [
-        _entry(name_of(each.targets[0]), each.value, raw)
+        entry(name_of(each.targets[0]), each.value, raw)
         if isinstance(each, m.Assign) and each.value and each.operator == "="
         else each
         for each in lower.all(parts_of(lower, raw))
@@ -71,7 +68,7 @@ def _anonymous(lower: Lowering, raw: Raw) -> m.Node:
             name = text_of(each)
         else:
             value = lower.node(each)
-            entries.append(_entry(name or name_of(value), value, each))
+            entries.append(entry(name or name_of(value), value, each))
             name = ""
     return m.Collection("map", entries)
 

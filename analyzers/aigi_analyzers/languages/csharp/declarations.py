@@ -9,19 +9,14 @@ from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    child,
+    children,
     group,
     has_token,
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import (
-    child,
-    children,
-    declared,
-    field,
-    flattened,
-    local,
-)
+from aigi_analyzers.languages.treesitter.objects import declared, field, flattened, local
 from aigi_analyzers.languages.treesitter.statements import block
 from aigi_analyzers.languages.treesitter.targets import as_target
 from aigi_analyzers.source import SCAFFOLD

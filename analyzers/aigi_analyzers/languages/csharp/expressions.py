@@ -6,7 +6,14 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
+    children,
+    has_token,
+    placed,
+    text_of,
+)
 from aigi_analyzers.languages.treesitter.expressions import (
     assignment,
     conditional,
@@ -16,7 +23,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
     update,
 )
 from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
-from aigi_analyzers.languages.treesitter.objects import children, declared, local
+from aigi_analyzers.languages.treesitter.objects import declared, local
 from aigi_analyzers.languages.treesitter.targets import as_target
 
 _SLOT = re.compile(r"\{\{|\{\d+[^{}]*\}")

@@ -9,21 +9,16 @@ from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    child,
+    children,
     group,
     has_token,
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import (
-    ARRAY,
-    as_statement,
-    child,
-    children,
-    declared,
-    field,
-    returned,
-)
+from aigi_analyzers.languages.treesitter.objects import ARRAY, declared, field
 from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.languages.treesitter.switches import as_statement, returned
 from aigi_analyzers.source import SCAFFOLD
 
 _TASKS = ("Task", "ValueTask")

@@ -4,14 +4,16 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed
-from aigi_analyzers.languages.treesitter.objects import (
-    arm_result,
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
     child,
     children,
-    declared,
-    type_test,
+    has_token,
+    placed,
 )
+from aigi_analyzers.languages.treesitter.objects import declared, type_test
+from aigi_analyzers.languages.treesitter.switches import arm_result
 
 
 def _test(lower: Lowering, raw: Raw) -> m.Node:

@@ -5,8 +5,9 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.csharp.grammar import parts_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed
-from aigi_analyzers.languages.treesitter.objects import child, declared
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, child, placed
+from aigi_analyzers.languages.treesitter.nodes import method
+from aigi_analyzers.languages.treesitter.objects import declared
 
 
 def _query(lower: Lowering, raw: Raw) -> m.Node:
@@ -27,7 +28,7 @@ def _query(lower: Lowering, raw: Raw) -> m.Node:
         loop.body, inner = [inner], at(loop, loop.line, inner.end_line)
     stream = placed(m.Collection("stream", [inner]), raw)
     if child(raw, "order_by_clause"):
-        return m.Call(placed(m.Member(stream, "OrderBy"), raw), [])
+        return method(stream, "OrderBy", [], raw)
     return stream
 
 

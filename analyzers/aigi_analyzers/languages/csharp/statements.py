@@ -7,20 +7,22 @@ from aigi_analyzers.languages.csharp.grammar import parts_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    child,
+    children,
     group,
     has_token,
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import (
-    as_statement,
-    child,
-    children,
+from aigi_analyzers.languages.treesitter.objects import declared
+from aigi_analyzers.languages.treesitter.statements import (
+    block,
     counted_loop,
-    declared,
-    returned,
+    if_chain,
+    labelled,
+    while_loop,
 )
-from aigi_analyzers.languages.treesitter.statements import block, if_chain, labelled, while_loop
+from aigi_analyzers.languages.treesitter.switches import as_statement, returned
 from aigi_analyzers.languages.treesitter.targets import as_target
 
 
@@ -74,7 +76,7 @@ TABLE: Table = {
     **dict.fromkeys(("block", "checked_statement", "unsafe_statement"), block),
     "labeled_statement": lambda lower, raw: labelled(lower.statements(raw.named_children[1:]), raw),
     "if_statement": if_chain,
-    "for_statement": lambda lower, raw: counted_loop(lower, raw, "initializer"),
+    "for_statement": counted_loop,
     "foreach_statement": _each,
     **dict.fromkeys(("while_statement", "do_statement"), while_loop),
     "try_statement": _try,

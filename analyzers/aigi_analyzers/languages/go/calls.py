@@ -11,6 +11,7 @@ from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.nodes import (
+    entry,
     implied,
     method,
     spelled,
@@ -35,7 +36,7 @@ def _plain(lower: GoLowering, arguments: list[m.Node], raw: Raw) -> m.Call:
     call = m.Call(lower.field(raw, "function"), arguments)
     name = call.callee.name if isinstance(call.callee, m.Member) else ""
     if arguments and name in _WITH_CONTEXT and name not in lower.package.methods:
-        call.keywords.append(placed(m.Entry(placed(m.Literal("ctx"), raw), arguments.pop(0)), raw))
+        call.keywords.append(entry("ctx", arguments.pop(0), raw))
     return call
 
 

@@ -7,7 +7,7 @@ from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import NUMBERS, UNKNOWN, Type, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.languages.treesitter.targets import named
+from aigi_analyzers.languages.treesitter.nodes import entry
 
 _ZEROS: dict[str, str | int | None] = {
     **dict.fromkeys(NUMBERS, 0),
@@ -107,14 +107,12 @@ def _record(lower: GoLowering, kind: Type, parts: list[Raw], raw: Raw) -> m.Node
             lower, fields.get(name, UNKNOWN), part.child_by_field_name("value") or part
         )
         if name.isidentifier():
-            entry = m.Entry(placed(m.Literal(name), part), named(value, name))
+            call.keywords.append(entry(name, value, part))
         elif key:
             # A map whose type is declared elsewhere, such as `gin.H`.
-            entry = m.Entry(_element(lower, UNKNOWN, key), value)
+            call.keywords.append(placed(m.Entry(_element(lower, UNKNOWN, key), value), part))
         else:
             call.arguments.append(value)
-            continue
-        call.keywords.append(placed(entry, part))
     return call
 
 

@@ -9,9 +9,8 @@ from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.package import specs_in
 from aigi_analyzers.languages.go.types import declared_in, parts_of, results_of, type_from
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
-from aigi_analyzers.languages.treesitter.objects import children
 
 # A package is named after the last part of its path, less a version and a mark of the language.
 _PACKAGE = re.compile(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")

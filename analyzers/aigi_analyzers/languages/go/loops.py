@@ -11,6 +11,7 @@ from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text
 from aigi_analyzers.languages.treesitter.nodes import (
     implied,
 )
+from aigi_analyzers.languages.treesitter.statements import counted_loop
 
 
 def _for(lower: GoLowering, raw: Raw) -> m.Node:
@@ -19,20 +20,13 @@ def _for(lower: GoLowering, raw: Raw) -> m.Node:
         if head is None:
             loop = m.Loop("while", test=placed(m.Literal(True), raw))
         elif head.type == "for_clause":
-            loop = _counted(lower, head)
+            loop = counted_loop(lower, head)
         elif head.type == "range_clause":
             loop = _each(lower, head)
         else:
             loop = m.Loop("while", test=lower.node(head))
         loop.body = lower.block(raw, "body")
     return loop
-
-
-def _counted(lower: GoLowering, head: Raw) -> m.Loop:
-    start, test = lower.block(head, "initializer"), lower.optional(head, "condition")
-    steps = lower.block(head, "update")
-    step = steps[0] if len(steps) == 1 else placed(m.Opaque("sequence", steps), head)
-    return m.Loop("counted", start=start, test=test, step=step if steps else None)
 
 
 def _each(lower: GoLowering, head: Raw) -> m.Loop:

@@ -2,14 +2,12 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
 from aigi_analyzers.languages.java import declarations, expressions, statements
 from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.java.refusals import undefined_names
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import spell_out_receivers
-from aigi_analyzers.languages.treesitter.objects import child
+from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.languages.treesitter.refusals import without_result
 from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
@@ -19,12 +17,6 @@ _INERT = frozenset(
     type_arguments type_parameters annotation_type_element_declaration""".split()
 )
 _LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
-
-
-def _top_level(tree: Raw) -> list[m.Node]:
-    body = _LOWERING.statements(tree.named_children)
-    spell_out_receivers(body)
-    return body
 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
@@ -38,7 +30,7 @@ def _annotate(module: Module, tree: Raw, source: Source) -> None:
 
 _FRONT_END = FrontEnd(
     readings=readings,
-    top_level=_top_level,
+    top_level=lambda tree: with_receivers(_LOWERING.statements(tree.named_children)),
     fault_in=fault_in,
     annotate=_annotate,
     not_code=NOT_CODE,

@@ -7,18 +7,18 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.types import type_name, type_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
-from aigi_analyzers.languages.treesitter.objects import (
-    ARRAY,
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
     child,
     children,
-    declared,
-    field,
-    flattened,
-    local,
-    returned,
+    group,
+    placed,
+    text_of,
 )
+from aigi_analyzers.languages.treesitter.objects import ARRAY, declared, field, flattened, local
 from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.languages.treesitter.switches import returned
 from aigi_analyzers.source import SCAFFOLD
 
 # By custom such a class answers every event with nothing, for subclasses to pick from.
@@ -46,8 +46,7 @@ def _decorators(lower: Lowering, raw: Raw) -> list[m.Node]:
 
 
 def _annotation(lower: Lowering, raw: Raw) -> m.Node:
-    listed = raw.child_by_field_name("arguments")
-    given = lower.all(listed.named_children) if listed else []
+    given = lower.listed(raw, "arguments")
     return m.Call(
         placed(m.Name(_mark_name(raw)), raw),
         [each for each in given if not isinstance(each, m.Entry)],
@@ -172,8 +171,7 @@ def members_of(lower: Lowering, body: Raw | None) -> list[m.Node]:
 
 def _constant(lower: Lowering, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("name"))
-    listed, body = raw.child_by_field_name("arguments"), raw.child_by_field_name("body")
-    given = lower.all(listed.named_children) if listed else []
+    given, body = lower.listed(raw, "arguments"), raw.child_by_field_name("body")
     value = placed(m.Collection("tuple", given), raw) if given else None
     own = [placed(m.Class(name, [], [], members_of(lower, body)), raw)] if body else []
     return group([field(name, value, None, raw, is_final=True), *own])

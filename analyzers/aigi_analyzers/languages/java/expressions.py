@@ -6,7 +6,14 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.types import type_name
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
+    child,
+    children,
+    placed,
+    text_of,
+)
 from aigi_analyzers.languages.treesitter.expressions import (
     assignment,
     conditional,
@@ -16,26 +23,16 @@ from aigi_analyzers.languages.treesitter.expressions import (
     update,
 )
 from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
-from aigi_analyzers.languages.treesitter.objects import (
-    allocation,
-    child,
-    children,
-    declared,
-    type_test,
-)
+from aigi_analyzers.languages.treesitter.nodes import method
+from aigi_analyzers.languages.treesitter.objects import allocation, declared, type_test
 
 _LIBRARY_CLASS = re.compile(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
 _LITERALS = {("List", "of"): "list", ("Set", "of"): "set", ("Arrays", "asList"): "list"}
 
 
-def _arguments(lower: Lowering, raw: Raw) -> list[m.Node]:
-    listed = raw.child_by_field_name("arguments")
-    return lower.all(listed.named_children) if listed else []
-
-
 def _call(lower: Lowering, raw: Raw) -> m.Node:
     owner, name = lower.optional(raw, "object"), text_of(raw.child_by_field_name("name"))
-    arguments = _arguments(lower, raw)
+    arguments = lower.listed(raw, "arguments")
     if owner is None:
         return m.Call(lower.field(raw, "name"), arguments)
     if name in ("format", "formatted") and (text := _formatted(owner, arguments, raw)):
@@ -44,7 +41,7 @@ def _call(lower: Lowering, raw: Raw) -> m.Node:
     # One argument may be an array, whose items the list then holds.
     if kind and (len(arguments) != 1 or isinstance(arguments[0], m.Literal) or name == "of"):
         return m.Collection("set" if kind == "set" else "list", arguments)
-    return m.Call(placed(m.Member(owner, name), raw), arguments)
+    return method(owner, name, arguments, raw)
 
 
 def _formatted(owner: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node | None:
@@ -56,7 +53,7 @@ def _formatted(owner: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node | Non
 
 def _construction(lower: Lowering, raw: Raw) -> m.Node:
     made = placed(m.Name(type_name(raw.child_by_field_name("type"))), raw)
-    arguments = _arguments(lower, raw)
+    arguments = lower.listed(raw, "arguments")
     if body := child(raw, "class_body"):
         anonymous = lower.node(body)
         if isinstance(anonymous, m.Class):
@@ -80,7 +77,7 @@ def _member(lower: Lowering, raw: Raw) -> m.Node:
 
 def _reference(lower: Lowering, raw: Raw) -> m.Node:
     """`Type::method`."""
-    return m.Member(lower.inner(raw), text_of(raw.children[-1]))
+    return m.Member(lower.inner(raw), text_of(raw.children[-1]), joint="::")
 
 
 def _instance_test(lower: Lowering, raw: Raw) -> m.Node:
@@ -119,7 +116,7 @@ TABLE: Table = {
     "class_literal": lambda lower, raw: m.Member(lower.inner(raw), "class"),
     "method_invocation": _call,
     "explicit_constructor_invocation": lambda lower, raw: m.Call(
-        lower.field(raw, "constructor"), _arguments(lower, raw)
+        lower.field(raw, "constructor"), lower.listed(raw, "arguments")
     ),
     "object_creation_expression": _construction,
     "array_creation_expression": _array,

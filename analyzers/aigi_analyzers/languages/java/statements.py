@@ -5,19 +5,18 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.types import type_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
-from aigi_analyzers.languages.treesitter.objects import (
-    arm_result,
-    as_statement,
+from aigi_analyzers.languages.treesitter.dispatch import (
+    Lowering,
+    Table,
     child,
     children,
-    counted_loop,
-    declared,
-    ended,
-    local,
-    returned,
+    group,
+    placed,
+    text_of,
 )
-from aigi_analyzers.languages.treesitter.statements import block, if_chain, while_loop
+from aigi_analyzers.languages.treesitter.objects import declared, local
+from aigi_analyzers.languages.treesitter.statements import block, counted_loop, if_chain, while_loop
+from aigi_analyzers.languages.treesitter.switches import arm_result, as_statement, ended, returned
 
 _GROUP = "switch_block_statement_group"
 _HOLDS_STATEMENTS = ("_statement", "block", "program", "_body", "_group", "ERROR")

@@ -13,6 +13,7 @@ from aigi_analyzers.languages.rust.variables import BY_REFERENCE
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    children,
     group,
     has_token,
     placed,
@@ -20,7 +21,6 @@ from aigi_analyzers.languages.treesitter.dispatch import (
 )
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
-from aigi_analyzers.languages.treesitter.objects import children
 from aigi_analyzers.languages.treesitter.statements import block, doc_before
 from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD

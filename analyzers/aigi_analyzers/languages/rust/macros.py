@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.rust.grammar import GRAMMAR
+from aigi_analyzers.languages.rust.grammar import GRAMMAR, NOT_CODE
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
@@ -15,8 +15,9 @@ from aigi_analyzers.languages.treesitter.nodes import (
     method,
     spelled,
 )
-from aigi_analyzers.languages.treesitter.parsing import best_tree
+from aigi_analyzers.languages.treesitter.parsing import best_tree, guarded
 from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.source import LimitError, Limits
 
 _PANICS = frozenset("panic todo unimplemented unreachable bail".split())
 _FORMATS = _PANICS | frozenset(
@@ -66,7 +67,11 @@ def arguments_in(lower: Lowering, tokens: Raw, *, is_code: bool) -> list[m.Node]
 
 
 def _parsed(lower: Lowering, tokens: Raw) -> m.Node | None:
-    root, _ = best_tree([(GRAMMAR, f"[{text_of(tokens)[1:-1]}];")])
+    try:
+        root, _ = best_tree(guarded([(GRAMMAR, f"[{text_of(tokens)[1:-1]}];")], Limits(), NOT_CODE))
+    except LimitError:
+        # Any tokens are valid in a macro. These are far from a list of expressions.
+        return None
     statement = None if root.has_error else root.named_child(0)
     if statement is None:
         return None

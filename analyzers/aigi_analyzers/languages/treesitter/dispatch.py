@@ -72,3 +72,11 @@ def has_token(raw: Raw, *types: str) -> bool:
 
 def text_of(raw: Raw | None) -> str:
     return (raw.text or b"").decode("utf-8", "replace") if raw else ""
+
+
+def children(raw: Raw | None, *types: str) -> list[Raw]:
+    return [each for each in raw.named_children if each.type in types] if raw else []
+
+
+def child(raw: Raw | None, *types: str) -> Raw | None:
+    return next(iter(children(raw, *types)), None)

@@ -9,7 +9,7 @@ from aigi_analyzers.module import PARTS_OF, children_of
 RECEIVER = "this"
 
 
-def spell_out_receivers(statements: list[m.Node]) -> None:
+def with_receivers(statements: list[m.Node]) -> list[m.Node]:
     """A class's fields are assignments to `this.name`, in its body or in an initialiser there."""
     holder = m.Opaque("group", statements)
     pending: list[tuple[m.Node, frozenset[str]]] = [(holder, frozenset())]
@@ -23,6 +23,7 @@ def spell_out_receivers(statements: list[m.Node]) -> None:
         if members:
             _rewrite_children(node, members)
         pending += ((child, members) for child in children_of(node) if not _is_spelled(child))
+    return statements
 
 
 def member_of_receiver(name: str, line: int, receiver: str = RECEIVER) -> m.Member:

@@ -1,6 +1,7 @@
 """Make the nodes that the syntax only implies, and look into a tree that is not yet indexed."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from tree_sitter import Node as Raw
@@ -9,7 +10,8 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.module import children_of
+from aigi_analyzers.languages.treesitter.targets import named
+from aigi_analyzers.module import blocks_in, children_of
 
 _N = TypeVar("_N", bound=m.Node)
 
@@ -21,6 +23,11 @@ def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
 
 def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
     return placed(m.Call(placed(m.Member(owner, name), raw), arguments), raw)
+
+
+def entry(key: str, value: m.Node, raw: Raw) -> m.Entry:
+    """A keyword, or a field of a record. A function that is stored there takes its name."""
+    return placed(m.Entry(placed(m.Literal(key), raw), named(value, key)), raw)
 
 
 def sliced(owner: m.Node, ends: list[m.Node], raw: Raw) -> m.Index:
@@ -42,6 +49,13 @@ def every_node(roots: Iterable[m.Node]) -> Iterator[m.Node]:
     while pending:
         yield (node := pending.pop())
         pending += children_of(node)
+
+
+def blocks_under(statement: m.Node) -> Iterator[list[m.Node]]:
+    """The lists of statements that it holds, itself or in its arms."""
+    arms = (getattr(statement, each, ()) for each in ("branches", "cases", "handlers"))
+    for holder in (*chain.from_iterable(arms), statement):
+        yield from blocks_in(holder)
 
 
 def is_same(one: m.Node, other: m.Node) -> bool:

@@ -40,6 +40,20 @@ def while_loop(lower: Lowering, raw: Raw) -> m.Node:
     )
 
 
+def counted_loop(lower: Lowering, raw: Raw, start: str = "initializer") -> m.Loop:
+    """`start` names the field that runs before the first round."""
+    first, test = _clause(lower, raw, start), lower.optional(raw, "condition")
+    steps = _clause(lower, raw, "update")
+    if len(steps) > 1:
+        steps = [at(m.Opaque("sequence_expression", steps), steps[0].line, steps[-1].end_line)]
+    body = lower.block(raw, "body")
+    return m.Loop("counted", start=first, test=test, body=body, step=next(iter(steps), None))
+
+
+def _clause(lower: Lowering, raw: Raw, field: str) -> list[m.Node]:
+    return lower.statements(each for each in raw.children_by_field_name(field) if each.is_named)
+
+
 def labelled(statements: list[m.Node], raw: Raw) -> m.Node:
     """The target of a `goto`: code from here on runs, whatever stands before it."""
     return group([placed(m.Opaque("label"), raw), *statements])
