@@ -112,3 +112,11 @@ def test_claude_is_told_of_what_its_edit_added(run, commit, write, tmp_path):
     ]
     assert "b.py:5: critical sql-injection" in edited("b.py").err
     assert run("claude-hook", stdin="{").code == 1
+
+
+def test_staged_and_unstaged_files_get_one_verdict(run, commit, write, git):
+    commit({"old.py": CLEAN})
+    write({"new.json": '{"port": 80,}\n'})
+    git("add", "--all")
+    outcome = run("hook", "new.json", "old.py")
+    assert (outcome.code, outcome.out.count("Gate "), "passed" in outcome.out) == (1, 1, False)

@@ -59,3 +59,15 @@ def test_a_mixed_tree_names_the_code_that_is_hardly_checked(run, write):
 
 def test_a_page_with_no_script_holds_no_code():
     assert report("<p>Hello</p>\n", "a.html")["unmeasured"]["overall"] == "no code was found"
+
+
+def test_beside_tests_a_source_says_why_it_has_no_reached_lines():
+    tests = "from a import size\ndef test_size():\n    assert size == 1\n"
+    files = {"a.rb": RUBY, "Dockerfile": AS_ROOT, "a.py": IDLE, "test_a.py": tests}
+    others = [each for each in report(files)["sources"] if each["language"] != "python"]
+    assert [bool(each["unmeasured"]["reached_lines"]) for each in others] == [True, True]
+
+
+def test_a_component_is_named_once_among_the_worst_files(run, write):
+    write({"a.py": CLEAN, "A.vue": "<script>\ndocument.write(location.hash)\n</script>\n"})
+    assert "  A.vue\n" in run("check").out

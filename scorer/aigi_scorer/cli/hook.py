@@ -37,12 +37,10 @@ def run(arguments: argparse.Namespace) -> int:
     project = project_around([Path()])
     gate = Gate(fail_on=arguments.fail_on, limits_complexity=True, baseline=arguments.baseline)
     store = None if arguments.no_cache else store_for(project)
-    codes = []
+    reports = []
     for paths, pasts in by_past(arguments.paths, project):
         with analyser_for(jobs_from(arguments.jobs), store) as analyser:
-            report = check_document(
-                gated_files(paths, project, replace(gate, pasts=pasts), analyser), in_detail=False
-            )
-        print(hook_text(report), end="")
-        codes.append(exit_code(report))
-    return max(codes)
+            result = gated_files(paths, project, replace(gate, pasts=pasts), analyser)
+            reports.append(check_document(result, in_detail=False))
+    print(hook_text(*reports), end="")
+    return max(map(exit_code, reports))

@@ -157,6 +157,7 @@ def _lacking(entry: Entry) -> dict[str, str]:
         return {}
     names: list[str] = [name for name in DIMENSIONS if name not in entry.measured]
     names += ["syntax_valid"] * (bool(names) and entry.facts.syntax_valid is None)
+    names += ["reached_lines"] * ("coverage" in names)
     return dict.fromkeys(names, entry.facts.why_unmeasured)
 
 

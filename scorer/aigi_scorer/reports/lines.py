@@ -27,7 +27,7 @@ def unmeasured_lines(document: Document) -> Iterator[str]:
     if set(scores).difference(names, counted_in, ["overall"]):
         yield (
             f"overall is the mean of {' and '.join(counted_in)} alone:"
-            " the other scores are of lesser sources, which cannot lift it"
+            " companion files and code with no substance cannot lift it"
         )
 
 

@@ -37,5 +37,5 @@ def worst_files(report: Document) -> Iterator[str]:
     if len(report["files"]) > 1 and worst:
         yield "Worst files:"
         for file in worst:
-            within = f"{file['name']} in " if file["name"] else ""
+            within = f"{file['name']} in " if file["name"] not in (None, file["path"]) else ""
             yield f"  {file['scores']['overall']:5.1f}  {within}{file['path']}"
