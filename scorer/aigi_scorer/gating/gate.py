@@ -51,16 +51,7 @@ class Gated:
 
 def gated(card: Scorecard, project: Project, gate: Gate, analyser: Analyser = IN_PROCESS) -> Gated:
     marks, ignored = _unexcused(card)
-    knowns = [read_baseline(gate.baseline)] if gate.baseline else []
-    for past in gate.pasts:
-        earlier = card_of(past.entries(card.entries, project, analyser), project)
-        knowns.append(list(_unexcused(earlier)[0].values()))
-    changed = {name for past in gate.pasts for name in past.changed_in(project)}
-
-    def may_have_moved(path: str) -> bool:
-        return path in changed or not os.path.lexists(project.root / path)
-
-    verdicts = [new_among(list(marks.values()), known, may_have_moved) for known in knowns]
+    verdicts = _novelty(card, list(marks.values()), project, gate, analyser)
     concerned = [
         (n, charge) for n, charge in enumerate(marks) if _concerns(charge, card, gate.only)
     ]
@@ -84,6 +75,22 @@ def past_since(ref: str, project: Project) -> Past:
     if repository is None:
         raise ScorerError(f"cannot compare with {ref}: this is not a git repository")
     return Past(repository, repository.merge_base(ref))
+
+
+def _novelty(
+    card: Scorecard, marks: list[Mark], project: Project, gate: Gate, analyser: Analyser
+) -> list[list[bool]]:
+    """For the baseline and each earlier commit, which of the marks are new."""
+    knowns = [read_baseline(gate.baseline)] if gate.baseline else []
+    for past in gate.pasts:
+        earlier = card_of(past.entries(card.entries, project, analyser), project)
+        knowns.append(list(_unexcused(earlier)[0].values()))
+    changed = {name for past in gate.pasts for name in past.changed_in(project)}
+
+    def may_have_moved(path: str) -> bool:
+        return path in changed or not os.path.lexists(project.root / path)
+
+    return [new_among(marks, known, may_have_moved) for known in knowns]
 
 
 def _unexcused(card: Scorecard) -> tuple[dict[Charge, Mark], Ignored]:

@@ -45,18 +45,24 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
         by_source.setdefault(charge.source, []).append(charge)
     excused: dict[Charge, Ignore] = {}
     stale = []
-    for source, entry in enumerate(card.program.entries):
-        text, own = entry.piece.text, by_source.get(source, [])
-        if "aigi-scorer:" in text or _may_excuse(text, own):
-            for ignore in _ignores(source, entry, card):
-                hits = [
-                    c
-                    for c in own
-                    if c.finding.line in ignore.covers and c.finding.rule in ignore.rules
-                ]
-                excused |= {charge: ignore for charge in hits if charge not in excused}
-                stale += [ignore] if ignore.marker == "aigi-scorer" and not hits else []
+    for ignore in _all_ignores(card, by_source):
+        hits = [each for each in by_source.get(ignore.source, ()) if _covers(ignore, each)]
+        for charge in hits:
+            excused.setdefault(charge, ignore)
+        if ignore.marker == "aigi-scorer" and not hits:
+            stale.append(ignore)
     return Ignored(excused, stale)
+
+
+def _all_ignores(card: Scorecard, by_source: dict[int, list[Charge]]) -> Iterator[Ignore]:
+    for source, entry in enumerate(card.program.entries):
+        text = entry.piece.text
+        if "aigi-scorer:" in text or _may_excuse(text, by_source.get(source, [])):
+            yield from _ignores(source, entry, card)
+
+
+def _covers(ignore: Ignore, charge: Charge) -> bool:
+    return charge.finding.line in ignore.covers and charge.finding.rule in ignore.rules
 
 
 def _may_excuse(text: str, charges: Sequence[Charge]) -> bool:

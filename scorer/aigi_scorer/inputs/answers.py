@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import LimitError, Limits
@@ -68,15 +69,18 @@ def _read(
         frame = Frame(path, first, info, caption, topic, block.runs_out, len(kept) < len(whole))
         pieces = read_block(kept, frame)
         yield from ((piece, caption) for piece in pieces)
-        for piece in pieces:
-            if not _is_analysed_in_full(piece):
-                outer = (
-                    _with_old_side(piece, whole) if block.runs_out and len(pieces) == 1 else piece
-                )
-                inner = _wrapped_code(outer, block, limits, depth + 1)
-                yield from ((found, own or caption) for found, own in inner)
+        inner = _hidden_in(pieces, whole, block, limits, depth + 1)
+        yield from ((found, own or caption) for found, own in inner)
         if is_code(pieces[0].language) and pieces[0].language != "shell":
             topic = pieces[0].language
+
+
+def _hidden_in(
+    pieces: list[Piece], whole: list[Line], block: Block, limits: Limits, depth: int
+) -> Iterator[tuple[Piece, str]]:
+    for piece in filterfalse(_is_analysed_in_full, pieces):
+        outer = _with_old_side(piece, whole) if block.runs_out and len(pieces) == 1 else piece
+        yield from _wrapped_code(outer, block, limits, depth)
 
 
 def _is_analysed_in_full(piece: Piece) -> bool:

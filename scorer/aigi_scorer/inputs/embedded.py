@@ -70,23 +70,32 @@ def _heredoc(carrier: re.Match[str]) -> _Payload:
         return carrier.start(), carrier.end(), "", None
     start = text.find("\n", carrier.end()) + 1 or len(text)
     command = f"{before} {text[carrier.end() : start][:_COMMAND_REACH]}"
-    stop = start
-    while stop < len(text):
-        following = text.find("\n", stop) + 1 or len(text)
-        if text[stop:following].strip() == carrier["end"]:
-            break
-        stop = following
-    code = text[start:stop]
-    if carrier["dash"]:
-        code = re.sub(r"(?m)^\t+", "", code)
-    names = [path for path, _, _ in paths_in(command)]
-    if re.search(r"\b(?:cat|tee)\b", command) and names:
-        language, name = language_of_path(names[0]) or "", names[0]
-    else:
-        # A program that is given a file reads the heredoc as data.
-        language, name = "" if names else language_of_shebang(f"#!{command}") or "", ""
+    stop = _start_of_line(carrier["end"], text, start)
+    code = re.sub(r"(?m)^\t+", "", text[start:stop]) if carrier["dash"] else text[start:stop]
+    language, name = _destination(command)
     code = code if carrier["quote"] else _as_the_shell_passes(code, language)
     return start, stop, code, f"{language}:{name}" if name else language
+
+
+def _start_of_line(wanted: str, text: str, start: int) -> int:
+    """The text's end, if no line from `start` on is the wanted one."""
+    while start < len(text):
+        following = text.find("\n", start) + 1 or len(text)
+        if text[start:following].strip() == wanted:
+            break
+        start = following
+    return start
+
+
+def _destination(command: str) -> tuple[str, str]:
+    """The language of a heredoc that is given to the command, and the file that it becomes."""
+    names = [path for path, _, _ in paths_in(command)]
+    if not names:
+        return language_of_shebang(f"#!{command}") or "", ""
+    if re.search(r"\b(?:cat|tee)\b", command):
+        return language_of_path(names[0]) or "", names[0]
+    # A program that is given a file reads the heredoc as data.
+    return "", ""
 
 
 def _argument(carrier: re.Match[str]) -> _Payload:

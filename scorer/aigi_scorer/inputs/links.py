@@ -19,16 +19,20 @@ class Links:
         for path in (self._folder / written, project.root / written.lstrip("/")):
             if project.holds(path) and os.path.isfile(path):  # noqa: PTH113
                 return project.name_of(Path(os.path.realpath(path)))
+        found = self._by_ending(written)
+        return found[0] if len(found) == 1 else None
+
+    def _by_ending(self, written: str) -> list[str]:
         steps = posixpath.normpath(written).strip("/").split("/")
         if ".." in steps:
-            return None
+            return []
         ending = "/" + "/".join(steps)
         candidates = self._by_file_name.get(steps[-1], [])
         found = [name for name in candidates if f"/{name}".endswith(ending)]
         # An absolute path from the machine where the run was made.
         if not found and (written.startswith("/") or steps[0].endswith(":")):
             found = [name for name in candidates if "/" in name and ending.endswith(f"/{name}")]
-        return found[0] if len(found) == 1 else None
+        return found
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:

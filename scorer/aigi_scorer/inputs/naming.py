@@ -39,10 +39,7 @@ def read_info(info: str) -> Info:
         return Info(None, as_path(info[excerpt.end() :]), is_excerpt=True)
     attribute = _ATTRIBUTE.search(info)
     name = as_path(attribute[attribute.lastindex or 0]) if attribute else None
-    words = re.findall(r"[^\s:,{}()\[\]]+", _ATTRIBUTE.sub(" ", info))
-    if info.startswith("{"):
-        # In the attribute form the first class names the language.
-        words = [word[1:] for word in words if word.startswith(".")] or words
+    words = _words_in(info)
     if not words:
         return Info(None, name)
     language = language_of_tag(words[0].removeprefix("."))
@@ -52,6 +49,13 @@ def read_info(info: str) -> Info:
     if name is None and rest.startswith(":"):
         name = as_path(_LINE_RANGE.sub("", rest[1:]))
     return Info(language, name or next(filter(None, map(as_path, words[1:])), None))
+
+
+def _words_in(info: str) -> list[str]:
+    words = re.findall(r"[^\s:,{}()\[\]]+", _ATTRIBUTE.sub(" ", info))
+    # In the attribute form the first class names the language.
+    classes = [word[1:] for word in words if word.startswith(".")]
+    return classes if classes and info.startswith("{") else words
 
 
 def name_in_caption(line: str) -> str | None:

@@ -29,14 +29,7 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
     Links to folders are not followed, nor links that leave the project. A folder that cannot be
     listed is given like a file, so that reading it fails where that can be reported.
     """
-    ignores = _rules_in(project.root / ".git" / "info" / "exclude", "")
-    for above in reversed(folder.parents):
-        if above.is_relative_to(project.root):
-            ignores += _rules_in(above / ".gitignore", _prefix(above, project))
-    # Whoever names an ignored folder wants it scored.
-    if _is_ignored(_prefix(folder, project), ignores):
-        ignores = ()
-    pending = [(folder, ignores)]
+    pending = [(folder, _rules_above(folder, project))]
     while pending:
         current, ignores = pending.pop()
         prefix = _prefix(current, project)
@@ -58,6 +51,15 @@ def files_under(folder: Path, project: Project) -> Iterator[Path]:
             elif not is_folder and not (child.is_symlink() and _leads_away(path, folder, project)):
                 yield path
         pending += reversed(folders)
+
+
+def _rules_above(folder: Path, project: Project) -> _Ignores:
+    ignores = _rules_in(project.root / ".git" / "info" / "exclude", "")
+    for above in reversed(folder.parents):
+        if above.is_relative_to(project.root):
+            ignores += _rules_in(above / ".gitignore", _prefix(above, project))
+    # Whoever names an ignored folder wants it scored.
+    return () if _is_ignored(_prefix(folder, project), ignores) else ignores
 
 
 def is_source(path: Path) -> bool:

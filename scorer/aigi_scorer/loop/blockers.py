@@ -86,16 +86,19 @@ def _newly_unverified(last: Snapshot, now: Snapshot) -> Iterator[Blocker]:
         )
 
 
-def _stubbed(earlier: Sequence[Snapshot], now: Snapshot, card: Scorecard) -> Iterator[Blocker]:
+def _collapsed(earlier: Sequence[Snapshot], now: Snapshot) -> set[int]:
     idle = {n for n, unit in enumerate(now.units) if not unit.work and unit.name != TOP_LEVEL}
-    collapsed = {
+    return {
         new
         for then in (earlier if idle else ())
         for old, new in matching(then, now).units.items()
         # A one-liner may honestly become a constant.
         if new in idle and len(then.units[old].work) > (not now.units[new].is_hollow)
     }
-    for unit in (now.units[number] for number in sorted(collapsed)):
+
+
+def _stubbed(earlier: Sequence[Snapshot], now: Snapshot, card: Scorecard) -> Iterator[Blocker]:
+    for unit in (now.units[number] for number in sorted(_collapsed(earlier, now))):
         for (index, _), facts in card.program.production(card.program.files[unit.file]):
             if facts.qualified_name == unit.name and not facts.work and "<" not in facts.name:
                 entry = card.program.entries[index]

@@ -38,8 +38,12 @@ def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) 
         changed = changed and _replaced(changed, replacement, edit)
     if not changed or not edit.replacements:
         return None
-    if changed == lines:
-        return target
+    return target if changed == lines else _rewritten(target, changed, beside, limits)
+
+
+def _rewritten(
+    target: Entry, changed: list[_Line], beside: Sequence[Piece], limits: Limits
+) -> Entry | None:
     text = "\n".join(line.text for line in changed)
     elisions = tuple(number for number, line in enumerate(changed, 1) if line.is_elided)
     piece = replace(target.piece, text=text, lines=(), elisions=elisions)
@@ -51,11 +55,15 @@ def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) 
     return without(result, [n for n, unit in units if unit.qualified_name in target.superseded])
 
 
+def _holds(new: tuple[int, int], old: tuple[int, int]) -> bool:
+    """Where the new side holds the old one, the old is found again after the edit has been made."""
+    return new != old and new[0] <= old[0] and old[1] <= new[1]
+
+
 def _replaced(lines: list[_Line], replacement: Replacement, edit: Piece) -> list[_Line] | None:
     old, new = _trimmed(replacement.old), _trimmed(replacement.new)
     found, made = _find(old, lines), _find(new, lines)
-    # Where the new side holds the old one, the old is found again after the edit has been made.
-    if made and (not found or (made != found and made[0] <= found[0] and found[1] <= made[1])):
+    if made and (not found or _holds(made, found)):
         return lines
     if old and not found:
         return None

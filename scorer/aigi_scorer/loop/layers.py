@@ -60,12 +60,15 @@ def choose(layers: Sequence[Layer], wanted: str | None, folder: Path, may_be_new
         if _key(layer.name) == _key(name):
             return layer
     if name and (may_be_new or name == _unannounced(layers)):
-        number = int(name[2:]) if _NUMBERED.fullmatch(name) else _next_number(layers)
-        return Layer(
-            name, number, (layers[-1].scores.parent if layers else folder) / f"scores_{name}.json"
-        )
+        return _new_layer(name, layers, folder)
     known = ", ".join(layer.name for layer in layers)
     raise ScorerError(f"unknown layer {wanted}: found {known or 'none'}")
+
+
+def _new_layer(name: str, layers: Sequence[Layer], folder: Path) -> Layer:
+    number = int(name[2:]) if _NUMBERED.fullmatch(name) else _next_number(layers)
+    home = layers[-1].scores.parent if layers else folder
+    return Layer(name, number, home / f"scores_{name}.json")
 
 
 def _newest(layers: Sequence[Layer]) -> Layer:

@@ -19,15 +19,21 @@ def followed(
     others = [name for name in workspace.every_source if name not in held]
     unseen = set(last.unseen.split())
     created = [name for name in others if file_key(name) not in unseen]
-    lost = _lost_units(last, held, workspace)
-    # Reading a file is cheap, and analysing it is not.
-    words = {unit.name.rpartition(".")[2] for unit in lost}
-    likely = [
-        name for name in others if words and any(map(workspace.text(name).__contains__, words))
-    ]
-    heirs = [name for name in {*created, *likely} if lost and _holds_any(lost, name, workspace)]
+    heirs = _heirs(last, held, others, created, workspace)
     namesakes = [n for n in created if posixpath.basename(n) in map(posixpath.basename, gone)]
     return {*heirs, *namesakes, *imported_among(workspace.entries(sorted(held)), created)}
+
+
+def _heirs(
+    last: Record, held: Collection[str], others: list[str], created: list[str], workspace: Workspace
+) -> list[str]:
+    """The files that hold a function which the scope has lost."""
+    if not (lost := _lost_units(last, held, workspace)):
+        return []
+    # Reading a file is cheap, and analysing it is not.
+    words = {unit.name.rpartition(".")[2] for unit in lost}
+    likely = [name for name in others if any(map(workspace.text(name).__contains__, words))]
+    return [name for name in {*created, *likely} if _holds_any(lost, name, workspace)]
 
 
 def _lost_units(last: Record, held: Collection[str], workspace: Workspace) -> list[UnitState]:

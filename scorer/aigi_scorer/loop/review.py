@@ -89,18 +89,20 @@ class _Reviewer:
         linked = sorted(set(filter(None, (self._links.resolve(m.path) for m in issue.locations))))
         quoted = [span for each in self._quotes.find(issue.snippets) for span in each.spans]
         spans = self._places(issue, quoted)
-        charged = (charge for charge in self._card.charges if charge.debt)
-        charges = tuple(c for c in charged if any(_confirms(c, span, issue) for span in spans))
+        charges = self._confirming(issue, spans)
         files = tuple(sorted({self._entries[span.source].label for span in spans} or linked))
         if self._is_closed(issue, linked, is_confirmed=bool(quoted and charges)):
             return Review(issue, self._path, "closed", files, (), self._card)
-        unscored = tuple(
-            n
-            for n in linked
-            if n not in self._names and self._workspace.has(n) and self._is_measured(n)
-        )
         status: Status = "confirmed" if charges else "unconfirmed"
+        unscored = tuple(filter(self._is_left_out, linked))
         return Review(issue, self._path, status, files, charges, self._card, unscored)
+
+    def _confirming(self, issue: Issue, spans: Sequence[Span]) -> tuple[Charge, ...]:
+        charged = (charge for charge in self._card.charges if charge.debt)
+        return tuple(c for c in charged if any(_confirms(c, span, issue) for span in spans))
+
+    def _is_left_out(self, name: str) -> bool:
+        return name not in self._names and self._workspace.has(name) and self._is_measured(name)
 
     def _is_measured(self, name: str) -> bool:
         text = partial(self._workspace.text, name)

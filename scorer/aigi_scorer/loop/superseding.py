@@ -16,18 +16,25 @@ def superseding(
     olders: Sequence[Entry], newers: Sequence[Entry]
 ) -> tuple[list[Entry], list[Entry]]:
     """What is left of the older entries, and the newer ones under the ledger's names."""
-    known = {entry.name for entry in olders if entry.name}
-    newers = [replace(e, name=known_as(e.name, known)) if e.piece.is_block else e for e in newers]
+    newers = _under_known_names(newers, olders)
     code = [entry for entry in newers if entry.facts]
     held, sent = _by_name(olders), _by_name(code)
     rewritten = {name for name in sent.keys() & held if _is_new_version(held[name], sent[name])}
     rest = [entry for entry in olders if entry.name not in rewritten]
     kept = filter(None, remainders(rest, code, partial(_accepted, held=held, sent=sent)))
-    # What a block leaves out is hidden only if the ledger does not hold it.
-    whole = {name for name in held.keys() - rewritten if any(map(_is_complete, held[name]))}
-    completed = [replace(entry, is_completed=entry.name in whole) for entry in newers]
     kept_code = [_without_redefined(entry, sent.get(entry.name or "", ())) for entry in kept]
-    return _without_orphans(kept_code, olders, code), completed
+    return _without_orphans(kept_code, olders, code), _completed(newers, rest)
+
+
+def _under_known_names(newers: Sequence[Entry], olders: Sequence[Entry]) -> list[Entry]:
+    known = {entry.name for entry in olders if entry.name}
+    return [replace(e, name=known_as(e.name, known)) if e.piece.is_block else e for e in newers]
+
+
+def _completed(newers: Sequence[Entry], rest: Sequence[Entry]) -> list[Entry]:
+    """What a block leaves out is hidden only if the ledger does not hold it."""
+    whole = {name for name, parts in _by_name(rest).items() if any(map(_is_complete, parts))}
+    return [replace(entry, is_completed=entry.name in whole) for entry in newers]
 
 
 def _accepted(
@@ -47,11 +54,14 @@ def _without_redefined(older: Entry, newers: Sequence[Entry]) -> Entry:
     names = {name for each in newers if each.facts for name in each.facts.defines}
     if not (names and older.facts):
         return older
-    lines = older.piece.text.split("\n")
-    assigned = (_ASSIGNMENT.match(line) for line in lines)
-    redefined = {n for n, found in enumerate(assigned, 1) if found and found[1] in names}
+    redefined = _lines_that_set(names, older.piece.text)
     findings = tuple(f for f in older.facts.findings if f.unit or f.line not in redefined)
     return replace(older, facts=replace(older.facts, findings=findings)) if redefined else older
+
+
+def _lines_that_set(names: set[str], text: str) -> set[int]:
+    assigned = map(_ASSIGNMENT.match, text.split("\n"))
+    return {number for number, found in enumerate(assigned, 1) if found and found[1] in names}
 
 
 def _is_complete(entry: Entry) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.run import Recalled
-from aigi_scorer.reports.document import report_of
+from aigi_scorer.reports.document import Document, report_of
 from aigi_scorer.reports.excerpts import Excerpts
 from aigi_scorer.reports.history import causes_in_words, history_document
 from aigi_scorer.reports.html import page
@@ -30,21 +31,20 @@ def history_page(layers: Sequence[Recalled], project: Project) -> str:
         ],
     }
     if newest and record:
-        action = (
-            "halt"
-            if record.halt
-            else "proceed to code"
-            if record.proceeded
-            else "continue reflection"
-        )
-        has_changed = newest.ledger.digest != record.digest
-        heading |= {
-            "scores": dict(record.scores),
-            "verdict": f"{record.layer}: {action} ({record.reason.replace('_', ' ')})",
-            "mood": "poor" if record.halt else "good" if record.proceeded else "fair",
-            "notes": [
-                f"The code has changed since {record.layer}. Files and findings are as of now."
-            ]
-            * has_changed,
-        }
+        heading |= _outcome(record, has_changed=newest.ledger.digest != record.digest)
     return page(report_of(card, in_detail=False), Excerpts(card), heading)
+
+
+def _outcome(record: Record, *, has_changed: bool) -> Document:
+    action, mood = (
+        ("proceed to code", "good") if record.proceeded else ("continue reflection", "fair")
+    )
+    if record.halt:
+        action, mood = "halt", "poor"
+    changed = f"The code has changed since {record.layer}. Files and findings are as of now."
+    return {
+        "scores": dict(record.scores),
+        "verdict": f"{record.layer}: {action} ({record.reason.replace('_', ' ')})",
+        "mood": mood,
+        "notes": [changed] * has_changed,
+    }

@@ -14,25 +14,30 @@ from aigi_scorer.scoring.program import Program
 def coverage_charges(program: Program) -> Iterator[Charge]:
     """A debt here is in statements."""
     for sources in program.files:
-        units = [
-            each
-            for each in program.production(program.measuring("coverage", sources))
-            if each[1].work
-        ]
-        tops = [each for each in units if _is_top(*each)]
-        checked = 0.0
-        for place, unit in (each for each in units if each[1].substance and not _is_top(*each)):
-            seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
-            checked += len(unit.work) * seen.credit
-            if seen.credit < 1:
-                message = _message(unit.qualified_name, seen)
-                yield _charge(place, unit.line, message, len(unit.work) * (1 - seen.credit))
-        # Top-level code runs when its file is tested. The credit is capped at what the tests do
-        # check, or one test of a getter would excuse a whole script.
-        share = checked / max(1, sum(len(unit.work) for _, unit in tops))
-        for place, unit in tops if share < 1 else ():
-            message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
-            yield _charge(place, unit.statement_lines[0], message, amount)
+        units = program.production(program.measuring("coverage", sources))
+        yield from _of_file([each for each in units if each[1].work], program)
+
+
+def _of_file(units: list[tuple[Place, UnitFacts]], program: Program) -> Iterator[Charge]:
+    checked = 0.0
+    for place, unit in (each for each in units if each[1].substance and not _is_top(*each)):
+        seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
+        checked += len(unit.work) * seen.credit
+        if seen.credit < 1:
+            message = _message(unit.qualified_name, seen)
+            yield _charge(place, unit.line, message, len(unit.work) * (1 - seen.credit))
+    yield from _of_top_level([each for each in units if _is_top(*each)], checked)
+
+
+def _of_top_level(tops: list[tuple[Place, UnitFacts]], checked: float) -> Iterator[Charge]:
+    """It runs when its file is tested.
+
+    The credit is capped at what the tests do check, or one test of a getter would excuse a script.
+    """
+    share = checked / max(1, sum(len(unit.work) for _, unit in tops))
+    for place, unit in tops if share < 1 else ():
+        message, amount = "tests do not cover the top-level code", len(unit.work) * (1 - share)
+        yield _charge(place, unit.statement_lines[0], message, amount)
 
 
 def _is_top(place: Place, unit: UnitFacts) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from aigi_analyzers.results import UnitFacts
 from aigi_scorer.scoring.curve import percent
-from aigi_scorer.scoring.exercised import exercised, was_run
+from aigi_scorer.scoring.exercised import Exercised, exercised, was_run
 from aigi_scorer.scoring.program import Program
 
+_Units = Sequence[tuple[UnitFacts, Exercised]]
 # Each figure that needs tests, and why it is missing when there is nothing to count.
 _TESTED = {
     "tested_line": "it has no statements",
@@ -20,32 +21,51 @@ def coverage_measures(
     sources: Sequence[int], described: Sequence[UnitFacts], program: Program
 ) -> tuple[dict[str, float], dict[str, str]]:
     """The figures, and the reasons for those that are missing."""
-    figures = {
-        "estimated_line": percent(
-            sum(unit.reachable_statements for unit in described),
-            sum(len(unit.statement_lines) for unit in described),
-        ),
-        "estimated_branch": percent(
-            sum(unit.reachable_decisions for unit in described),
-            sum(unit.cyclomatic - 1 for unit in described),
-        ),
-    }
     units = [(unit, exercised(place, unit, program)) for place, unit in program.production(sources)]
     if not units or not any(_is_known(index, program) for index in sources):
         reason = "no tests were supplied" if units else "it is test code"
-        return figures, dict.fromkeys(_TESTED, reason)
-    ways = [each for _, seen in units for each in seen.ways]
-    branches = [seen.branches or (0, 0) for _, seen in units]
+        return _estimated(described), dict.fromkeys(_TESTED, reason)
+    figures, reasons = _tested(units)
+    return _estimated(described) | figures, reasons
+
+
+def _estimated(units: Sequence[UnitFacts]) -> dict[str, float]:
+    return {
+        "estimated_line": percent(
+            sum(unit.reachable_statements for unit in units),
+            sum(len(unit.statement_lines) for unit in units),
+        ),
+        "estimated_branch": percent(
+            sum(unit.reachable_decisions for unit in units),
+            sum(unit.cyclomatic - 1 for unit in units),
+        ),
+    }
+
+
+def _tested(units: _Units) -> tuple[dict[str, float], dict[str, str]]:
     counts = {
-        "tested_line": _count([n in seen.lines for u, seen in units for n in u.statement_lines]),
-        "tested_branch": (sum(each[0] for each in branches), sum(each[1] for each in branches)),
-        "edge_case_coverage": _count([hit for w, hit in ways if w.kind in ("guard", "boundary")]),
-        "exception_coverage": _count([hit for w, hit in ways if w.kind in ("raise", "handler")]),
+        "tested_line": _lines(units),
+        "tested_branch": _branches(units),
+        "edge_case_coverage": _ways(units, "guard", "boundary"),
+        "exception_coverage": _ways(units, "raise", "handler"),
     }
     reasons = {name: _TESTED[name] for name, (_, total) in counts.items() if not total}
     if any(seen.branches is None for _, seen in units):
         reasons["tested_branch"] = "the coverage report has no branch data"
-    return figures | {n: percent(*each) for n, each in counts.items() if n not in reasons}, reasons
+    return {name: percent(*each) for name, each in counts.items() if name not in reasons}, reasons
+
+
+def _lines(units: _Units) -> tuple[int, int]:
+    return _count([line in seen.lines for unit, seen in units for line in unit.statement_lines])
+
+
+def _branches(units: _Units) -> tuple[int, int]:
+    counts = [seen.branches for _, seen in units if seen.branches]
+    return sum(taken for taken, _ in counts), sum(total for _, total in counts)
+
+
+def _ways(units: _Units, *kinds: str) -> tuple[int, int]:
+    return _count([hit for _, seen in units for way, hit in seen.ways if way.kind in kinds])
 
 
 def reached_lines(index: int, program: Program) -> list[int] | None:

@@ -26,19 +26,20 @@ class Measurement:
         self, report: CoverageReport, entries: Sequence[Entry], tests: Collection[int]
     ) -> None:
         found = matches((entry.name for entry in entries if entry.name), report.files)
-        for index, entry in enumerate(entries):
-            if not (entry.facts and entry.facts.units and "coverage" in entry.measured):
-                continue
+        for index, entry in filter(_can_be_covered, enumerate(entries)):
             match = found.get(entry.name or "")
-            reason = match and _objection(match, entry, report)
+            reason = _objection(match, entry, report) if match else None
             if match and not reason:
                 self.files[index] = report.files[match.paths[0]]
-            elif index in tests:
-                continue
-            elif match and reason and not match.is_partial:
-                self._stale[index] = reason
-            elif not entry.facts.is_empty:
-                self._absent.append(index)
+            elif index not in tests:
+                self._explain(index, entry, None if match and match.is_partial else reason)
+
+    def _explain(self, index: int, entry: Entry, objection: str | None) -> None:
+        """Note why a source keeps its estimate."""
+        if objection:
+            self._stale[index] = objection
+        elif entry.facts and not entry.facts.is_empty:
+            self._absent.append(index)
 
     def note(self) -> dict[str, Any]:
         """Where the figures come from, for a report."""
@@ -51,6 +52,11 @@ class Measurement:
             "stale": [{"path": path, "reason": reason} for path, reason in stale],
             "not_in_report": sorted({labels[index] for index in self._absent}),
         }
+
+
+def _can_be_covered(numbered: tuple[int, Entry]) -> bool:
+    facts = numbered[1].facts
+    return bool(facts and facts.units and "coverage" in facts.measured)
 
 
 def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None:

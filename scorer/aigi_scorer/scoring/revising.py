@@ -118,14 +118,18 @@ def _matches(older: Entry, newer: Entry) -> Iterator[tuple[Likeness, int, int]]:
         yield from _unit_matches(older, newer, newer.facts)
 
 
-def _unit_matches(older: Entry, newer: Entry, facts: FileFacts) -> list[tuple[Likeness, int, int]]:
-    cut = {finding.unit for finding in facts.findings if finding.rule == elided_code.name}
-    pairs = [
+def _function_matches(older: Entry, newer: Entry, cut: set[int]) -> list[tuple[Likeness, int, int]]:
+    return [
         (likeness, old, new)
         for new, new_unit in functions_of(newer).items()
         for old, old_unit in functions_of(older).items()
         if new not in cut and (likeness := _likeness(old_unit, new_unit))
     ]
+
+
+def _unit_matches(older: Entry, newer: Entry, facts: FileFacts) -> list[tuple[Likeness, int, int]]:
+    cut = {finding.unit for finding in facts.findings if finding.rule == elided_code.name}
+    pairs = _function_matches(older, newer, cut)
     resent = {old for likeness, old, _ in pairs if likeness in BY_NAME}
     if 0 not in cut and _rewrites_top(older, newer, resent == functions_of(older).keys()):
         pairs.append((Likeness.NAME_AND_WORK, 0, 0))

@@ -80,15 +80,21 @@ def _complex_functions(program: Program) -> Iterator[Charge]:
             continue
         worst = max(figures, key=lambda name: scales[name].debt(figures[name]))
         if amount := scales[worst].debt(figures[worst]):
-            place, unit = next((part for part in parts if part[1].statement_lines), parts[0])
-            name = f"`{unit.qualified_name}`" if place[1] else "the top-level code"
-            name += ", with the parts that it hands on to," if place[1] and len(parts) > 1 else ""
+            place, line, name = _subject(parts)
             message = (
                 f"{name} has a {_FIGURE_NAMES[worst]} of {figures[worst]};"
                 f" up to {scales[worst].free:g} is free"
             )
-            line = unit.line if place[1] else next(iter(unit.statement_lines), unit.line)
             yield _charge(structure.COMPLEX_FUNCTION, place, line, message, amount)
+
+
+def _subject(parts: Sequence[tuple[Place, UnitFacts]]) -> tuple[Place, int, str]:
+    """The unit that is charged for some parts, its line, and what a message calls it."""
+    place, unit = next((part for part in parts if part[1].statement_lines), parts[0])
+    if not place[1]:
+        return place, next(iter(unit.statement_lines), unit.line), "the top-level code"
+    others = ", with the parts that it hands on to," if len(parts) > 1 else ""
+    return place, unit.line, f"`{unit.qualified_name}`{others}"
 
 
 def _copies(program: Program) -> Iterator[Charge]:

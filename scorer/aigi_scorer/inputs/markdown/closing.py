@@ -77,21 +77,28 @@ def closing_mark(opening: Opening) -> Mark | None:
 def _past_open_text(opening: Opening, first: Mark) -> Mark | None:
     """A fence inside a string, a comment or an edit is content."""
     body = opening.body_until(first.line)
-    in_edit, edits = is_open_edit(body), edits_in(body)
-    if not in_edit and not (
-        opening.holds_code and has_open_string(body) and not opening.parses_until(first.line)
-    ):
+    if is_open_edit(body):
+        return _past_edit(opening, edits_in(body))
+    if not opening.holds_code or not has_open_string(body) or opening.parses_until(first.line):
         return None
-    for mark in islice(opening.rivals(), 1, _IN_STRING):
-        if mark.is_bare:
-            body = opening.body_until(mark.line)
-            if in_edit and edits_in(body) > edits:
-                break
-            if in_edit and not is_open_edit(body):
-                return mark
-            if not in_edit and not has_open_string(body):
-                return mark if opening.parses_until(mark.line) else None
+    for mark in _later_fences(opening):
+        if not has_open_string(opening.body_until(mark.line)):
+            return mark if opening.parses_until(mark.line) else None
     return None
+
+
+def _past_edit(opening: Opening, edits: int) -> Mark | None:
+    for mark in _later_fences(opening):
+        body = opening.body_until(mark.line)
+        if edits_in(body) > edits:
+            break
+        if not is_open_edit(body):
+            return mark
+    return None
+
+
+def _later_fences(opening: Opening) -> Iterator[Mark]:
+    return (mark for mark in islice(opening.rivals(), 1, _IN_STRING) if mark.is_bare)
 
 
 def _balancing(opening: Opening) -> Mark | None:

@@ -80,11 +80,16 @@ def _laid_out(statements: list[Statement], setting: Setting, open_end: bool) -> 
     return layout
 
 
-def _supply_body(layout: _Layout, header: Statement, after: Statement, setting: Setting) -> None:
+def _may_lack_body(header: Statement, after: Statement, setting: Setting) -> bool:
+    if not after.lines:
+        return not setting.runs_out
     comments = [line for line in after.gap if line.text.strip()]
     explained = any(width(line.text) > header.indent or marks_a_gap(line) for line in comments)
-    listed = header.keyword == "def" and after.keyword in _DEFINITIONS
-    if (setting.runs_out and not after.lines) or (after.lines and not (explained or listed)):
+    return explained or (header.keyword == "def" and after.keyword in _DEFINITIONS)
+
+
+def _supply_body(layout: _Layout, header: Statement, after: Statement, setting: Setting) -> None:
+    if not _may_lack_body(header, after, setting):
         raise _RealFault
     # An edit's last line is context, and its body is in the file. Any other is a stub.
     body = SCAFFOLD if setting.old and not after.lines else "..."

@@ -9,6 +9,13 @@ from aigi_scorer.reports.formats import View
 from aigi_scorer.reports.lines import as_text, finding_lines
 from aigi_scorer.reports.summary import conclusion
 
+_COUNTED = {
+    "tests": "testcase",
+    "failures": "*/failure",
+    "errors": "*/error",
+    "skipped": "*/skipped",
+}
+
 
 def render(view: View) -> str:
     report = view.report
@@ -17,31 +24,30 @@ def render(view: View) -> str:
     faults, errors = _by_path(failing(report)), _by_path(unanalysed(report))
     for path in sorted({*(file["path"] for file in report["files"]), *faults, *errors}):
         name = printable(view.in_repository(path))
-        case = SubElement(
-            suite, "testcase", classname="aigi-scorer", name=name, file=name, time="0"
-        )
-        if found := errors.get(path) or faults.get(path):
-            kind = "error" if path in errors else "failure"
-            outcome = SubElement(
-                case, kind, message=printable(found[0]["message"]), type=found[0]["rule"]
-            )
-            outcome.text = as_text(line for each in found for line in finding_lines(each))
-    gate = SubElement(suite, "testcase", classname="aigi-scorer", name="(gate)", time="0")
-    if not report["gate"]["passed"] or report["status"] == "nothing_to_score":
-        kind = "skipped" if report["gate"]["passed"] else "failure"
-        SubElement(gate, kind, message=printable(conclusion(report))).text = printable(
-            conclusion(report)
-        )
-    counted = {
-        "tests": "testcase",
-        "failures": "*/failure",
-        "errors": "*/error",
-        "skipped": "*/skipped",
-    }
+        suite.append(_file_case(name, errors.get(path, []), faults.get(path, [])))
+    suite.append(_gate_case(report))
     for element in (suites, suite):
-        element.attrib |= {name: str(len(suite.findall(tag))) for name, tag in counted.items()}
+        element.attrib |= {name: str(len(suite.findall(tag))) for name, tag in _COUNTED.items()}
     indent(suites)
     return str(tostring(suites, "us-ascii", xml_declaration=True), "ascii") + "\n"
+
+
+def _file_case(name: str, errors: list[Document], faults: list[Document]) -> Element:
+    case = Element("testcase", classname="aigi-scorer", name=name, file=name, time="0")
+    if found := errors or faults:
+        kind, message = "error" if errors else "failure", printable(found[0]["message"])
+        outcome = SubElement(case, kind, message=message, type=found[0]["rule"])
+        outcome.text = as_text(line for each in found for line in finding_lines(each))
+    return case
+
+
+def _gate_case(report: Document) -> Element:
+    case = Element("testcase", classname="aigi-scorer", name="(gate)", time="0")
+    if not report["gate"]["passed"] or report["status"] == "nothing_to_score":
+        kind = "skipped" if report["gate"]["passed"] else "failure"
+        message = printable(conclusion(report))
+        SubElement(case, kind, message=message).text = message
+    return case
 
 
 def _by_path(findings: list[Document]) -> dict[str, list[Document]]:
