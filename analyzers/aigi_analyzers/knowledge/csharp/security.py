@@ -88,6 +88,8 @@ SECURITY = Security(
         harmless_types=frozenset(
             f"{NUMBERS} bool Guid DateTime DateOnly DateTimeOffset TimeSpan".split()
         ),
+        same_text=frozenset("ToLower ToUpper Trim ToString".split()),
+        asks_of_all=frozenset({"All"}),
     ),
     protections=PROTECTIONS,
 )

@@ -88,6 +88,11 @@ SECURITY = Security(
         harmless_types=frozenset(
             f"{NUMBERS} boolean Boolean UUID LocalDate LocalDateTime Instant Date".split()
         ),
+        same_text=frozenset("toLowerCase toUpperCase trim strip toString chars".split()),
+        recasts=frozenset({"String"}),
+        asks_of_all=frozenset({"allMatch"}),
+        finders=frozenset({"indexOf"}),
+        matchers=frozenset({"matcher"}),
     ),
     protections=PROTECTIONS,
 )

@@ -88,6 +88,12 @@ SECURITY = Security(
         url_parsers=Patterns("{,*.}Url.parse"),
         resolvers=Patterns("{,*.}canonicalize"),
         harmless_types=frozenset(f"{NUMBERS} bool Uuid IpAddr NaiveDate DateTime".split()),
+        same_text=frozenset(
+            "to_lowercase to_uppercase to_string trim chars bytes components".split()
+        ),
+        recasts=frozenset({"String", "Path"}),
+        asks_of_all=frozenset({"all"}),
+        asks_of_any=frozenset({"any"}),
     ),
     protections=PROTECTIONS,
 )
