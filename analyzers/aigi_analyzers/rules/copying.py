@@ -76,17 +76,16 @@ def _lengthens_text(assign: m.Assign, code: Code) -> bool:
 
 
 def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
-    def is_target(node: m.Node) -> bool:
-        return isinstance(node, (m.Name, m.Member)) and written(node) == written(target)
-
     match value:
         case m.Collection(kind, items) if len(items) > 1:
             # With fixed keys, a map is a record that stays the same size.
             is_record = kind == "map" and all(
                 isinstance(each.key, m.Literal) for each in items if isinstance(each, m.Entry)
             )
-            return not is_record and any(is_spread(e) and is_target(e.children[0]) for e in items)
-        case m.Operator("+", operands) if any(map(is_target, operands)):
+            return not is_record and any(
+                is_spread(e) and _is_among(target, e.children[:1]) for e in items
+            )
+        case m.Operator("+", operands) if _is_among(target, operands):
             return any(code.fact(inference).value(each).kind == "list" for each in operands)
         case m.Call(callee, arguments) if code.called(value) in code.knowledge.costs.joiners:
             given = [
@@ -94,8 +93,12 @@ def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
                 *arguments[:1],
                 *(arguments[0].children if arguments else ()),
             ]
-            return any(map(is_target, given)) and code.container(target) != "text"
+            return _is_among(target, given) and code.container(target) != "text"
     return False
+
+
+def _is_among(target: m.Node, nodes: list[m.Node]) -> bool:
+    return any(isinstance(n, (m.Name, m.Member)) and written(n) == written(target) for n in nodes)
 
 
 @rule(

@@ -44,9 +44,8 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
         export const signingSecret = process.env.SIGNING_SECRET;
     """
     seen: set[str] = set()
-    for node in (*code.module.every(m.Literal), *code.module.every(m.Template)):
-        text = code.names.text(node) or ""
-        for _, kind in known_formats(text) if len(text) >= _SHORTEST_FORMAT else ():
+    for node, text in _long_texts(code):
+        for _, kind in known_formats(text):
             seen.add(text)
             yield Fault(node, f"{kind} is written in the source")
     for name, value in _named_values(code):
@@ -61,6 +60,12 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
             seen.add(text)
             yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
     yield from starmap(_fault, secrets_in_commands(code))
+
+
+def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
+    texts: list[tuple[m.Node, object]] = [(n, n.value) for n in code.module.every(m.Literal)]
+    texts += ((each, code.names.text(each)) for each in code.module.every(m.Template))
+    return [(n, text) for n, text in texts if type(text) is str and len(text) >= _SHORTEST_FORMAT]
 
 
 def _fault(value: m.Node, message: str, strength: str) -> Fault:

@@ -46,6 +46,8 @@ def global_state(code: Code) -> Iterator[Fault]:
 
 
 def _is_shared(name: m.Name, code: Code) -> bool:
+    if name.unit.parent is None:
+        return False
     bindings = code.names.bindings(name)
     # A function's own variable has all its bindings inside that function.
     is_local = bindings and bindings[0].unit is bindings[-1].unit is name.unit

@@ -30,17 +30,17 @@ def fill(walk: Walk, call: m.Call, filler: Filler, operands: Operands, read: Val
     called, given = walk.code.called(call), operands.given
     # A library's name reads as a variable, and is no data.
     is_object = called.startswith("<") or "(" in called
-    places = range(len(given))[filler.position : None if filler.onward else filler.position + 1]
-    sources = [read or (operands.owner if is_object else FIXED)]
-    sources += (value for number, value in enumerate(given) if number not in places)
+    if filler.position >= len(given):
+        return
+    others = given[: filler.position] + given[filler.position + 1 :]
+    sources = [read or (operands.owner if is_object else FIXED), *others]
     content = either([each for each in sources if each != FIXED] or [FIXED])
-    for number in places:
-        _write(walk, call.arguments[number], given[number], content, appends=filler.appends)
+    _write(walk, call.arguments[filler.position], given[filler.position], content)
 
 
-def _write(walk: Walk, argument: m.Node, held: Value, content: Value, *, appends: bool) -> None:
+def _write(walk: Walk, argument: m.Node, held: Value, content: Value) -> None:
     """At an offset, as in `buffer + used`, what was there stays."""
-    target = argument
+    target, appends = argument, False
     while isinstance(target, (m.Operator, m.Opaque)) and target.children:
         appends = appends or isinstance(target, m.Operator)
         target = target.children[0]

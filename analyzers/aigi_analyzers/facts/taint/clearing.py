@@ -1,6 +1,7 @@
 """Mark the value that a check was made of as safe, from here on."""
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.taint.roles import RESOLVED
 from aigi_analyzers.facts.taint.walk import Walk, path_of
 from aigi_analyzers.summaries.flow import Value
@@ -9,10 +10,6 @@ from aigi_analyzers.summaries.strands import ATTACKS, OUTSIDE, cleared
 ADDRESS = frozenset({"request", "redirect"})
 PATH = frozenset({"path"})
 HOST_PARTS = ("hostname", "netloc", "host", "origin")
-_SAME_TEXT = frozenset(
-    """lower upper strip toLowerCase toUpperCase trim toString ToLower ToUpper Trim ToString
-    to_lowercase to_uppercase to_string chars bytes components""".split()
-)
 _MOST_VOUCHES = 4
 
 
@@ -42,11 +39,13 @@ def listed(walk: Walk, subject: m.Node, allowed: m.Node) -> None:
 
 
 def equal(walk: Walk, subject: m.Node, other: m.Node) -> None:
-    if path_of(bare(subject)) or isinstance(subject, m.Member):
+    if path_of(_bare(walk, subject)) or isinstance(subject, m.Member):
         listed(walk, subject, other)
 
 
 def is_outside(walk: Walk, node: m.Node) -> bool:
+    if type(node) is m.Literal:
+        return False
     parts = walk.code.module.subtree(node)[:20]
     held = (
         walk.value(part) for part in parts if isinstance(part, (m.Name, m.Member)) and path_of(part)
@@ -54,33 +53,40 @@ def is_outside(walk: Walk, node: m.Node) -> bool:
     return any(strand.root in OUTSIDE for value in held for strand in value.strands)
 
 
-def bare(node: m.Node) -> m.Node:
-    match node:
-        case m.Call(m.Member(inner, method), []) if method in _SAME_TEXT:
-            return bare(inner)
-        case m.Call(m.Name("str" | "String" | "Number" | "Path") | m.Member(_, "Path"), [inner]):
-            return bare(inner)
+def _bare(walk: Walk, node: m.Node) -> m.Node:
+    """What a check is about, less the steps that leave its text as it is."""
+    checks = walk.security.checks
+    while type(node) is m.Call:
+        match node.callee, node.arguments:
+            case m.Member(inner, method), [] if method in checks.same_text:
+                node = inner
+            case maker, [inner] if last_name(maker) in checks.recasts:
+                node = inner
+            case _:
+                break
     return node
 
 
 def clear(walk: Walk, subject: m.Node, hazards: frozenset[str]) -> None:
     """An empty set of hazards still vouches for an address, by its host."""
-    subject = bare(subject)
+    subject = _bare(walk, subject)
     if hazards and (path := path_of(subject)):
         value = walk.value(subject)
         if value.strands:
             walk.scopes.refine(path, Value(cleared(value.strands, hazards), value.text))
-    if hazards and hazards is not ATTACKS:
+    if not hazards or hazards is ATTACKS:
+        _vouch_for_address(walk, subject)
+
+
+def _vouch_for_address(walk: Walk, subject: m.Node) -> None:
+    """A check of a parsed address's host is a check of the address."""
+    host = _bare(walk, walk.code.names.value(subject))
+    if type(host) is not m.Member or host.name not in HOST_PARTS or host.unit is not subject.unit:
         return
-    match bare(walk.code.names.value(subject)):
-        case m.Member(parsed, part) if part in HOST_PARTS and parsed.unit is subject.unit:
-            call = walk.code.names.value(parsed)
-            if (
-                isinstance(call, m.Call)
-                and walk.code.called(call) in walk.security.checks.url_parsers
-            ):
-                for address in (parsed, *call.arguments[:1]):
-                    clear(walk, address, ADDRESS)
+    call = walk.code.names.value(host.owner)
+    if isinstance(call, m.Call) and walk.code.called(call) in walk.security.checks.url_parsers:
+        for address in (host.owner, *call.arguments[:1]):
+            clear(walk, address, ADDRESS)
 
 
 def leave_to_linker(walk: Walk, call: m.Call, *, is_true: bool) -> None:

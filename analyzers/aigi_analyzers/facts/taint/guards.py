@@ -13,6 +13,7 @@ from aigi_analyzers.facts.taint.clearing import (
 )
 from aigi_analyzers.facts.taint.questions import assume_answer, contains
 from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.knowledge.tables.security import PathWord
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 
 _TELLING = frozenset({"==", "!=", "is", "is not", "in", "not in"})
@@ -20,17 +21,17 @@ _MOST_HOPS = 3
 
 
 def assume(walk: Walk, test: m.Node, outcome: bool, hops: int = 0) -> None:
-    if isinstance(test, m.Compare):
+    if type(test) is m.Compare:
         if len(test.operators) == 1 and test.operators[0] in _TELLING:
             _compared(walk, test.operators[0], test.operands[0], test.operands[1], outcome, hops)
-    elif isinstance(test, m.Call):
+    elif type(test) is m.Call:
         if last_name(test.callee) == "bool" and len(test.arguments) == 1:
             assume(walk, test.arguments[0], outcome, hops)
         else:
             assume_answer(walk, test, outcome)
-    elif isinstance(test, m.Name):
+    elif type(test) is m.Name:
         _assume_held(walk, test, outcome, hops)
-    elif isinstance(test, m.Logical):
+    elif type(test) is m.Logical:
         _assume_joined(walk, test, outcome, hops)
     else:
         _assume_other(walk, test, outcome, hops)
@@ -61,7 +62,7 @@ def assume_done(walk: Walk, call: m.Call) -> None:
     """A call that stands alone may be there to throw."""
     if call.arguments and walk.code.called(call) in walk.security.checks.asserters:
         clear(walk, call.arguments[0], ATTACKS)
-    elif isinstance(call.callee, m.Member) and call.callee.name == "relative_to":
+    elif isinstance(call.callee, m.Member) and _path_word(walk, call.callee) == "must be inside":
         inside_folder(walk, call.callee.owner)
     else:
         leave_to_linker(walk, call, is_true=False)
@@ -98,7 +99,7 @@ def _compared(
     if operator in ("in", "not in"):
         if isinstance(left, m.Literal):
             contains(walk, right, left, holds)
-        elif holds and isinstance(right, m.Member) and right.name == "parents":
+        elif holds and isinstance(right, m.Member) and _path_word(walk, right) == "folders above":
             inside_folder(walk, right.owner)
         elif holds:
             listed(walk, left, right)
@@ -109,20 +110,35 @@ def _compared(
 
 
 def _equal(walk: Walk, subject: m.Node, other: m.Node, holds: bool, hops: int) -> None:
-    match subject, other:
-        case m.Operator("typeof", [inner]), m.Literal(kind):
-            if holds and kind != "object":
-                clear(walk, inner, NEED_OBJECTS if kind == "string" else ATTACKS)
-        case m.Call(m.Member(table, "indexOf"), [item]), m.Operator("-"):
+    if type(subject) is m.Call and _settles(walk, subject, other, holds):
+        return
+    if type(subject) is m.Operator and subject.operator == "typeof" and type(other) is m.Literal:
+        if holds and other.value != "object":
+            clear(walk, subject.operands[0], NEED_OBJECTS if other.value == "string" else ATTACKS)
+    elif holds:
+        equal(walk, subject, other)
+    elif type(other) is m.Literal and (other.value is None or other.value is False):
+        assume(walk, subject, True, hops)
+
+
+def _settles(walk: Walk, call: m.Call, other: m.Node, holds: bool) -> bool:
+    """Whether the call is one whose result is compared to learn of its argument."""
+    if not isinstance(method := call.callee, m.Member):
+        return False
+    match _path_word(walk, method), call.arguments, other:
+        case _, [item], m.Operator("-") if method.name in walk.security.checks.finders:
             if not holds:
-                listed(walk, item, table)
-        case m.Call(m.Member(_, "commonpath"), [m.Collection(_, paths)]), _:
+                listed(walk, item, method.owner)
+        case "common start", [m.Collection(_, paths)], _:
             for path in paths if holds else ():
                 inside_folder(walk, path)
-        case m.Call(m.Member(_, "basename"), [inner]), _:
-            if holds and path_of(inner) == path_of(other):
-                clear(walk, inner, PATH)
-        case _, m.Literal(None | False) if not holds:
-            assume(walk, subject, True, hops)
-        case _ if holds:
-            equal(walk, subject, other)
+        case "last part", [whole], _:
+            if holds and path_of(whole) == path_of(other):
+                clear(walk, whole, PATH)
+        case _:
+            return False
+    return True
+
+
+def _path_word(walk: Walk, member: m.Member) -> PathWord | None:
+    return walk.security.checks.path_words.get(member.name)

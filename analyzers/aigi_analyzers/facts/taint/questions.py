@@ -1,5 +1,7 @@
 """What the answer of a call that tests a value proves of that value."""
 
+from functools import cache
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name, written
 from aigi_analyzers.facts.taint.clearing import (
@@ -14,32 +16,32 @@ from aigi_analyzers.facts.taint.clearing import (
 )
 from aigi_analyzers.facts.taint.regexes import pattern_of, ruled_out_by_absence, ruled_out_by_match
 from aigi_analyzers.facts.taint.walk import Walk, path_of
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 from aigi_analyzers.summaries.texts import settles_host
 
 _MEMBERSHIP = ("includes", "has", "hasownproperty", "hasown", "contains", "containskey")
-_QUANTIFIERS = ("all", "allMatch", "All", "any")
 _IN_WORDS = frozenset(map(ord, "_-"))
 
 
 def assume_answer(walk: Walk, call: m.Call, outcome: bool) -> None:
-    checks, called = walk.security.checks, walk.code.called(call)
     owner = call.callee.owner if isinstance(call.callee, m.Member) else None
+    # One spelling serves for `startswith`, `starts_with` and `StartsWith`.
     method, arguments = last_name(call.callee).lower().replace("_", ""), call.arguments
-    for name, functions in checks.like_methods.items():
-        if arguments and called in functions:
-            method, owner, arguments = name, arguments[0], arguments[1:]
-    subject = next(iter(arguments), None) or next((each.value for each in call.keywords), owner)
+    subject = arguments[0] if arguments else call.keywords[0].value if call.keywords else owner
     if subject is None:
         return
-    if (
-        called in checks.whole_matches
-        or called in checks.start_matches
-        or called in checks.searches
-    ):
+    if walk.code.called(call) in _matchings(walk.language):
         _matched(walk, call, outcome)
     elif not (owner and arguments and _asked(walk, method, owner, arguments, outcome)):
         _validated(walk, call, subject, outcome)
+
+
+@cache
+def _matchings(language: str) -> Patterns:
+    checks = knowledge_of(language).security.checks
+    return checks.whole_matches | checks.start_matches | checks.searches
 
 
 def _asked(walk: Walk, method: str, owner: m.Node, given: list[m.Node], outcome: bool) -> bool:
@@ -65,21 +67,35 @@ def _asked(walk: Walk, method: str, owner: m.Node, given: list[m.Node], outcome:
 
 def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
-    asked = called
-    if isinstance(call.callee, m.Member) and call.callee.name in _QUANTIFIERS:
-        is_total = call.callee.name != "any"
-        subject, asked = call.callee.owner, _test_in(walk, subject) if is_total else called
-    if outcome and called in checks.type_tests and len(call.arguments) == 2:
-        kind = written(call.arguments[1])
-        harmless = ATTACKS if kind.lower() in checks.harmless_types else frozenset[str]()
-        clear(walk, subject, NEED_OBJECTS if kind == "str" else harmless)
-    elif not outcome and called in checks.refuters:
-        clear(walk, subject, ATTACKS)
-    elif outcome:
+    subject, asked = _put_to_each(walk, call, subject) or (subject, called)
+    if not outcome:
+        if called in checks.refuters:
+            clear(walk, subject, ATTACKS)
+    elif len(call.arguments) == 2 and called in checks.type_tests:
+        clear(walk, subject, _ruled_out_by_type(walk, written(call.arguments[1])))
+    else:
         for hazard, validators in checks.validators.items():
             if called in validators or asked in validators:
                 clear(walk, subject, frozenset({hazard}) if hazard else ATTACKS)
         leave_to_linker(walk, call, is_true=True)
+
+
+def _put_to_each(walk: Walk, call: m.Call, predicate: m.Node) -> tuple[m.Node, str] | None:
+    """For `text.all(test)` and the like, the text, and what is known of all of it."""
+    checks = walk.security.checks
+    if isinstance(method := call.callee, m.Member):
+        if method.name in checks.asks_of_all:
+            return method.owner, _test_in(walk, predicate)
+        if method.name in checks.asks_of_any:
+            return method.owner, walk.code.called(call)
+    return None
+
+
+def _ruled_out_by_type(walk: Walk, kind: str) -> frozenset[str]:
+    if kind.lower() in walk.security.checks.harmless_types:
+        return ATTACKS
+    is_text = walk.code.knowledge.costs.container_types.get(kind) == "text"
+    return NEED_OBJECTS if is_text else frozenset()
 
 
 def _test_in(walk: Walk, predicate: m.Node) -> str:
@@ -96,16 +112,10 @@ def _test_in(walk: Walk, predicate: m.Node) -> str:
 
 def _matched(walk: Walk, call: m.Call, outcome: bool) -> None:
     checks, called = walk.security.checks, walk.code.called(call)
-    owner = [call.callee.owner] if isinstance(call.callee, m.Member) else []
-    match owner, call.arguments:
-        case [m.Call(m.Member(compiled, "matcher"), [text])], []:
-            pair = [compiled, text]
-        case _:
-            pair = (call.arguments if len(call.arguments) > 1 else owner + call.arguments)[:2]
+    pair = _pattern_and_text(walk, call)
     if len(pair) < 2:
         return
-    is_reversed = isinstance(walk.code.names.value(pair[1]), m.Opaque)
-    regex, subject = pair[::-1] if is_reversed or called in checks.subject_first else pair
+    regex, subject = pair
     found = pattern_of(regex, walk.code)
     if found is None:
         # A named pattern from another file: there is no more to go by than that it is asked for.
@@ -121,6 +131,18 @@ def _matched(walk: Walk, call: m.Call, outcome: bool) -> None:
         clear(walk, subject, ruled_out_by_match(found[0], from_start=from_start, to_end=is_whole))
 
 
+def _pattern_and_text(walk: Walk, call: m.Call) -> list[m.Node]:
+    checks = walk.security.checks
+    owner = [call.callee.owner] if isinstance(call.callee, m.Member) else []
+    match owner, call.arguments:
+        case [m.Call(m.Member(compiled, method), [text])], [] if method in checks.matchers:
+            pair = [compiled, text]
+        case _:
+            pair = (call.arguments if len(call.arguments) > 1 else owner + call.arguments)[:2]
+    is_literal_last = any(isinstance(walk.code.names.value(each), m.Opaque) for each in pair[1:])
+    return pair[::-1] if is_literal_last or walk.code.called(call) in checks.subject_first else pair
+
+
 def contains(walk: Walk, subject: m.Node, part: m.Literal, holds: bool) -> None:
     if not holds and part.value in ("..", "/", ord("/")):
         clear(walk, subject, PATH)
@@ -129,16 +151,27 @@ def contains(walk: Walk, subject: m.Node, part: m.Literal, holds: bool) -> None:
 def _starts(walk: Walk, subject: m.Node, prefix: m.Node, outcome: bool) -> None:
     text = walk.code.names.text(prefix)
     if (text, outcome) in (("/", True), ("//", False)):
-        clear(walk, subject, frozenset({f"starts {text}"}))
-        held = walk.scopes.get(path_of(subject) or "")
-        if held and all({"starts /", "starts //"} <= each.cleared for each in held.strands):
-            clear(walk, subject, ADDRESS)
+        _half_local(walk, subject, f"starts {text}")
     elif outcome and not is_outside(walk, prefix):
         inside_folder(walk, subject)
         if text is None or settles_host(text):
             clear(walk, subject, ADDRESS)
     elif text == ".." and not outcome:
-        relative = walk.code.names.value(subject)
-        if isinstance(relative, m.Call) and last_name(relative.callee) in ("relative", "relpath"):
-            for path in relative.arguments:
-                clear(walk, path, PATH)
+        for path in _ends_of_way(walk, subject):
+            clear(walk, path, PATH)
+
+
+def _half_local(walk: Walk, subject: m.Node, half: str) -> None:
+    """An address stays on its site if it starts with one slash, and not with two."""
+    clear(walk, subject, frozenset({half}))
+    held = walk.scopes.get(path_of(subject) or "")
+    if held and all({"starts /", "starts //"} <= each.cleared for each in held.strands):
+        clear(walk, subject, ADDRESS)
+
+
+def _ends_of_way(walk: Walk, way: m.Node) -> list[m.Node]:
+    """The paths that a relative path was worked out from."""
+    call, words = walk.code.names.value(way), walk.security.checks.path_words
+    if isinstance(call, m.Call) and words.get(last_name(call.callee)) == "way between":
+        return call.arguments
+    return []

@@ -44,9 +44,6 @@ class Filler:
 
     calls: Patterns
     position: int = 0
-    appends: bool = False
-    onward: bool = False
-    """It writes into every later argument too."""
 
 
 @record(kw_only=True)
@@ -117,8 +114,6 @@ class Checks:
     asserters: Patterns = NOTHING
     """Calls that throw unless the value is harmless."""
     type_tests: Patterns = NOTHING
-    like_methods: Mapping[str, Patterns] = field(default_factory=dict)
-    """Functions that ask of their first argument what `contains` or `startswith` asks."""
     same_text: frozenset[str] = frozenset()
     """Methods such as `trim`: a check of what they give is a check of their object."""
     recasts: frozenset[str] = frozenset()
