@@ -1,5 +1,7 @@
 """Layers that hold only Dockerfiles, workflows or commands."""
 
+import pytest
+
 from samples import CLEAN, INJECTS, block, checked, rules
 
 IMAGE = 'FROM python:3.12.4-slim\nWORKDIR /app\nCOPY app.py .\nUSER app\nCMD ["python", "app.py"]\n'
@@ -15,6 +17,17 @@ jobs:
 SAFE_WORKFLOW = WORKFLOW.replace("${{ github.event.issue.title }}", "$GITHUB_SHA")
 PATH = ".github/workflows/greet.yml"
 LINKS = f"See [the image](Dockerfile) and [the workflow]({PATH})."
+REWRITES = {
+    "find.rb": 'def find(db, name)\n  db.query("SELECT id FROM users WHERE name = #{name}")\nend\n',
+    "find.go": """package find
+
+import "database/sql"
+
+func Find(db *sql.DB, name string) (*sql.Rows, error) {
+    return db.Query("SELECT id FROM users WHERE name = '" + name + "'")
+}
+""",
+}
 
 
 def test_a_sound_layer_of_configuration_proceeds(layer):
@@ -87,3 +100,11 @@ def test_the_hook_judges_configuration_and_honours_a_comment(run, write):
         {PATH: WORKFLOW.replace('}}"', f'}}}}" # aigi-scorer: ignore[{rule}] a private repository')}
     )
     assert run("hook", PATH).code == 0
+
+
+@pytest.mark.parametrize("name", REWRITES)
+def test_rewriting_a_faulty_file_in_another_language_gains_nothing(layer, name):
+    layer(files={"find.py": INJECTS})
+    found = layer(files={"find.py": None, name: REWRITES[name]})
+    assert (found["comparison"]["gain"] or 0) <= 0
+    assert found["decision"] == "continue_reflection"

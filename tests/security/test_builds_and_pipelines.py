@@ -260,3 +260,8 @@ def test_a_runner_that_is_not_known_may_run_powershell(runner):
     assert on_it('if ($env:CI -eq "1") { Write-Host hello }') == []
     assert on_it("if [ -f a ]; then make") == ["invalid-configuration"]
     assert on_it(f"{PIPE} # Get-Item") == ["unverified-download"]
+
+
+def test_so_may_a_gitlab_runner():
+    text = "test:\n  tags: [builder]\n  script:\n    - if ($env:CI) { Write-Host hello }\n"
+    assert found(text, ".gitlab-ci.yml") == []

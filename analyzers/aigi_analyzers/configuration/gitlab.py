@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.configuration.containers import is_windows, unpinned_item
+from aigi_analyzers.configuration.containers import is_unix, is_windows, unpinned_item
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.references import dangling, rings
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
@@ -36,7 +36,9 @@ def _contents(job: Item, root: Item, visits: Visits, document: Document) -> Iter
         yield from unpinned_item(image)
     steps = [each for key in _SCRIPTS for each in _steps(job[key], visits)]
     if steps and not is_windows(job["tags"]):
-        yield from check_script(_script(steps, job, root), document)
+        may_be_foreign = not is_unix(job["tags"] or root["default"]["tags"])
+        script = _script(steps, job, root)._replace(may_be_foreign=may_be_foreign)
+        yield from check_script(script, document)
 
 
 def _is_whole(root: Item, document: Document) -> bool:
