@@ -143,3 +143,28 @@ def test_an_empty_attribute_is_unverified():
 def test_an_iterator_holds_nothing_until_it_is_collected(end, space):
     code = f"fn f(v: &[u8]) -> T {{ v.iter().filter(|a| **a > 0).map(|a| a + 1).{end} }}"
     assert functions_of(code)["f"]["space_complexity"] == space
+
+
+def test_the_newest_syntax_is_read_and_any_declared_result_is_returned():
+    code = """\
+unsafe extern "C" { pub safe fn abs(x: i32) -> i32; }
+pub fn bytes<'a>(x: &'a [u8]) -> impl Iterator<Item = &'a u8> + use<'a> { x.iter() }
+pub fn shown<'a>(x: &'a str) -> impl std::fmt::Display + 'a { x }
+"""
+    assert (list(functions_of(code)), faults_in(code)) == (["bytes", "shown"], [])
+
+
+def test_a_tuple_struct_does_not_call_its_own_constructor():
+    code = "struct Stack(Vec<u8>);\nimpl Stack { fn new() -> Self { Stack(Vec::new()) } }\n"
+    assert functions_of(code)["new"]["time_complexity"] == "O(1)"
+
+
+def test_the_halves_of_split_at_are_halves():
+    code = """\
+fn total(items: &[u32]) -> u32 {
+    if items.len() == 1 { return items[0]; }
+    let (left, right) = items.split_at(items.len() / 2);
+    total(left) + total(right)
+}
+"""
+    assert functions_of(code)["total"]["time_complexity"] == "O(n)"

@@ -73,11 +73,19 @@ def _miscounted(call: m.Call, code: Code) -> Fault | None:
         if not room or is_compared(count, code) or is_compared(term, code):
             return None
         message = f"`{written(call)}` may write past the end of `{written(buffer)}`"
-        if isinstance(term, m.Call) and code.called(term) in code.knowledge.memory.measures:
+        if _is_whole_length(term, code):
             return next(_unbounded(call, fill, code, is_counted=True), None)
         if is_outside(term, code):
             return Fault(call, f"{message}: outside input sets the count")
     return None
+
+
+def _is_whole_length(count: m.Node, code: Code) -> bool:
+    """A measure with a second argument stops at that."""
+    match count:
+        case m.Call(_, [_]):
+            return code.called(count) in code.knowledge.memory.measures
+    return False
 
 
 def _is_padded(count: m.Node) -> TypeGuard[m.Operator]:

@@ -164,7 +164,8 @@ def _lends_a_part(part: m.Node, code: Code) -> bool:
     """`&node->link` may be all that leads back to the node, and a method may keep its object."""
     if isinstance(part.parent, m.Call) and part.parent.callee is part:
         kind = code.names.type_of(part.owner) if isinstance(part, m.Member) else None
-        return last_name(part) != "extract" and kind not in code.fact(_discreet_classes)
+        is_discreet = (kind, last_name(part)) in code.fact(_discreet_methods)
+        return last_name(part) != "extract" and not is_discreet
     while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
         part = part.parent
     is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
@@ -174,14 +175,18 @@ def _lends_a_part(part: m.Node, code: Code) -> bool:
     )
 
 
-def _discreet_classes(code: Code) -> set[str]:
-    """Those whose methods are all in sight, and never give their object away."""
-    names = (each for each in code.module.every(m.Name) if code.names.is_receiver(each))
-    giving = {class_of(each) for each in names if not isinstance(each.parent, m.Member)}
+def _discreet_methods(code: Code) -> set[tuple[str, str]]:
+    """Those in sight, of a class that never gives its object away, even to a closure."""
+    giving = {
+        class_of(each)
+        for each in code.module.every(m.Name)
+        if code.names.is_receiver(each)
+        and (not isinstance(each.parent, m.Member) or each.unit.kind == "value")
+    }
     return {
-        each.name
-        for each in code.module.every(m.Class)
-        if not each.bases and each not in giving and m.Function in map(type, each.body)
+        (owner.name, unit.name)
+        for unit in code.module.units
+        if isinstance(owner := unit.parent, m.Class) and not owner.bases and owner not in giving
     }
 
 

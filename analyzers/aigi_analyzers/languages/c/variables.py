@@ -80,15 +80,16 @@ def _arguments(lower: Reader, signature: Raw) -> list[m.Node]:
 def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> list[m.Node]:
     words = {text_of(each) for each in children(raw, "type_qualifier", "storage_class_specifier")}
     name, kind = path_of(what.name)[-1], what.type
-    lower.variables[name] = kind
+    # A block's end is not tracked, so a name that hides another may be that one again.
+    is_own = bool(lower.depth) and name not in lower.variables and raw.type == "declaration"
+    is_automatic = is_own and words.isdisjoint(_LASTING) and not kind.is_reference
+    lower.variables[name] = kind._replace(is_automatic=is_automatic)
     value = None if "extern" in words else _value(lower, what, given, raw)
     if value and not kind.name:
-        lower.variables[name] = lower.type_of(value)._replace(is_automatic=False)
+        lower.variables[name] = lower.type_of(value)._replace(is_automatic=is_automatic)
     if isinstance(value, m.Function):
         untie_self(value, name)
     is_field = raw.type == "field_declaration"
-    if lower.depth and kind.name and words.isdisjoint(_LASTING) and not kind.is_reference:
-        lower.variables[name] = kind._replace(is_automatic=not is_field)
     target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
     assign = placed(m.Assign([target], value and named(value, name)), raw)
     assign.annotation = kind.annotation

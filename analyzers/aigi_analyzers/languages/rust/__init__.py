@@ -3,7 +3,7 @@
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.rust import control, expressions, items, loops, macros, paths
 from aigi_analyzers.languages.rust.finishing import Finishing
-from aigi_analyzers.languages.rust.grammar import GRAMMAR, INERT, NOT_CODE, fault_in
+from aigi_analyzers.languages.rust.grammar import INERT, NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.rust.refusals import refusals_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
@@ -31,7 +31,7 @@ def parses(source: Source, limits: Limits) -> bool:
 
 def _front_end(finishing: Finishing) -> FrontEnd:
     return FrontEnd(
-        readings=lambda source: [(GRAMMAR, source.text)],
+        readings=readings,
         top_level=lambda tree: finishing.finished(_LOWERING.statements(tree.named_children)),
         fault_in=fault_in,
         not_code=NOT_CODE,

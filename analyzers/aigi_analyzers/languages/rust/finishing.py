@@ -3,10 +3,12 @@
 from collections import Counter
 
 from aigi_analyzers import model as m
+from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
 from aigi_analyzers.languages.rust.control import as_value
 from aigi_analyzers.languages.rust.expressions import TRIED
 from aigi_analyzers.languages.rust.variables import Variables
 from aigi_analyzers.languages.treesitter.members import with_classes_merged
+from aigi_analyzers.languages.treesitter.nodes import in_place_of
 from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.module import PARTS_OF, children_of
 
@@ -112,8 +114,8 @@ class Finishing:
     def _call(self, call: m.Call) -> m.Node:
         callee = call.callee
         call.arguments[:] = map(self._variables.as_argument, call.arguments)
-        if isinstance(callee, m.Name) and callee.name == "Self" and self._owner:
-            callee.name = self._owner
+        if isinstance(callee, m.Name):
+            return self._by_name(call, callee)
         if not isinstance(callee, m.Member) or call.optional or name_of(callee.owner) == "self":
             return call
         if _forces(callee.name, call.arguments):
@@ -124,6 +126,14 @@ class Finishing:
         ):
             return callee.owner
         return _field_if_present(callee, call.arguments) or call
+
+    def _by_name(self, call: m.Call, callee: m.Name) -> m.Node:
+        """Within `new`, `Stack(items)` lists the fields, and is no call of `new`."""
+        if callee.name == "Self" and self._owner:
+            callee.name = self._owner
+        if callee.name == self._owner and self._function == CONSTRUCTOR and not call.constructs:
+            return in_place_of(call, m.Collection("tuple", call.arguments))
+        return call
 
     def _is_idle(self, node: m.Node) -> bool:
         """`let a = &a` is no new variable, once borrowing is left out."""

@@ -1,6 +1,7 @@
 """The grammar, what in a text is not code, and which errors are certain."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
@@ -21,11 +22,20 @@ _RUNS_ON = re.compile(
     r"^([ \t]++[^#\n][^\n]*[\w)\]?])(?=[ \t]*+\n\s*+(?!(?:as|else|where|in)\b)[A-Za-z_])",
     re.MULTILINE,
 )
+_TOO_NEW = re.compile(
+    r"\bunsafe (?=extern\b[^\n{(]{0,20}\{)|\bsafe (?=fn |static )|\+ ?use<[^<>\n]{0,80}>"
+)
 INERT = frozenset(
     """line_comment block_comment shebang empty_statement attribute_item inner_attribute_item
     type_item associated_type macro_definition function_signature_item foreign_mod_item label
     mutable_specifier visibility_modifier type_arguments lifetime""".split()
 )
+
+
+def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
+    yield GRAMMAR, source.text
+    if (eased := _TOO_NEW.sub("", source.text)) != source.text:
+        yield GRAMMAR, eased
 
 
 def fault_in(root: Raw, source: Source) -> ParseFault | None:

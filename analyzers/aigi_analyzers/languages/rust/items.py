@@ -55,7 +55,9 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("name"))
     if name == SCAFFOLD:
         return group(lower.block(raw, "body"))
-    result = type_name(raw.child_by_field_name("return_type"), opens_holders=False)
+    written = raw.child_by_field_name("return_type")
+    result = type_name(written, opens_holders=False)
+    gives = written is not None and written.type not in ("unit_type", "never_type")
     body = raw.child_by_field_name("body")
     listed = raw.child_by_field_name("parameters") or raw
     has_receiver = any(map(_is_receiver, listed.named_children[:1]))
@@ -63,7 +65,7 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
         name,
         _attributes(lower, raw),
         parameters=_parameters(lower, raw),
-        body=returning(lower, body) if result else lower.block(raw, "body"),
+        body=returning(lower, body) if gives else lower.block(raw, "body"),
         is_async=any(has_token(e, "async") for e in raw.children if e.type == "function_modifiers"),
         modifiers=(
             *(() if has_receiver else ("static",)),

@@ -26,6 +26,8 @@ def type_name(raw: Raw | None, *, opens_holders: bool = True) -> str | None:
     while raw is not None:
         if raw.type in _INNER_FIELDS:
             raw = raw.child_by_field_name(_INNER_FIELDS[raw.type])
+        elif raw.type == "bounded_type":
+            raw = raw.named_child(0)
         elif raw.type == "generic_type":
             outer = type_name(raw.child_by_field_name("type"))
             if not (opens_holders and outer in _HOLDERS):

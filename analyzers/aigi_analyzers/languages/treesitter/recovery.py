@@ -50,7 +50,10 @@ class _Watch:
         self._reads[offset // _CHUNK] += 1
         # After an error, the shell's scanner may read to the end of the text for every token.
         is_read_again = self._reads[offset // _CHUNK] > _READS_WATCHED
-        self._parser.logger = self._count if self._part % 2 and not is_read_again else None
+        if self._part % 2 and not is_read_again:
+            self._parser.logger = self._count
+        else:
+            del self._parser.logger
         self._is_stopped |= self._reads[offset // _CHUNK] > self._most // 4
         return b"" if self._is_stopped else self._data[offset : offset + _CHUNK]
 
