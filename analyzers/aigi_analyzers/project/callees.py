@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Edges, Member, Place
+from aigi_analyzers.project import Edges, Member, Place, naming_of
 from aigi_analyzers.project.symbols import Symbols
+from aigi_analyzers.results import UnitFacts
 
 _LONGEST_REEXPORT = 3
+_MOST_CANDIDATES = 8
 
 
 class Callees:
@@ -17,10 +19,7 @@ class Callees:
         self._in_blocks: dict[tuple[str, str], list[Place]] = {}
         for index, member in enumerate(members):
             for number, unit in enumerate(member.facts.units):
-                names = [unit.qualified_name]
-                if unit.owner and unit.name in ("__init__", "constructor"):
-                    names.append(unit.qualified_name.rpartition(".")[0])
-                for name in names:
+                for name in _names_of(unit, member):
                     self._units.setdefault((index, name), []).append((index, number))
                     if member.source.context is not None:
                         key = (FAMILIES[member.source.language], name)
@@ -29,10 +28,10 @@ class Callees:
     def of(self, callee: str, source: int, *, is_local: bool) -> list[Place]:
         """Every unit that has the name: a function may be defined once for each platform."""
         if is_local and (found := self._units.get((source, callee))):
-            return found[:8]
+            return found[:_MOST_CANDIDATES]
         if self._members[source].is_packaged:
-            return self._symbols.of(source, callee)[:8]
-        return self._imported(callee.replace("()", ""), source)[:8]
+            return self._symbols.of(source, callee)[:_MOST_CANDIDATES]
+        return self._imported(callee.replace("()", ""), source)[:_MOST_CANDIDATES]
 
     def _imported(self, name: str, source: int) -> list[Place]:
         for dependency, target in self._edges[source]:
@@ -47,11 +46,23 @@ class Callees:
         if (found := self._units.get((source, name))) or not hops:
             return found or []
         if name == "default":
-            # The facts do not say which function is the default export, unless there is only one.
-            units = enumerate(self._members[source].facts.units)
-            top = [(source, at) for at, unit in units if at and not unit.parent and not unit.owner]
-            return top if len(top) == 1 else []
+            return self._default_export(source)
         for dependency, target in self._edges[source]:
             if name.partition(".")[0] in dependency.members:
                 return self._exported(target, name, hops - 1)
         return []
+
+    def _default_export(self, source: int) -> list[Place]:
+        """The facts do not say which function that is, unless there is only one."""
+        units = enumerate(self._members[source].facts.units)
+        top = [(source, at) for at, unit in units if at and not unit.parent and not unit.owner]
+        return top if len(top) == 1 else []
+
+
+def _names_of(unit: UnitFacts, member: Member) -> list[str]:
+    """Calling a class runs its first constructor. In a package, `Symbols` knows that."""
+    constructors = naming_of(member.source.language).constructors
+    is_first = unit.name in constructors and unit.name == min(constructors)
+    if is_first and unit.owner and not member.is_packaged:
+        return [unit.qualified_name, unit.qualified_name.rpartition(".")[0]]
+    return [unit.qualified_name]

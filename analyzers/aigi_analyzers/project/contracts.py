@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.project import Edges, Findings, Member
-from aigi_analyzers.project.referents import Defined, Definitions, Missing
+from aigi_analyzers.project.referents import Defined, Missing, Referents
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.contracts import (
     BROKEN_OVERRIDE,
@@ -20,8 +21,8 @@ from aigi_analyzers.summaries.contract import CallSite, ClassContract, Reference
 
 
 def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    definitions = Definitions(members)
-    checks = (_Checks(index, members, definitions) for index in range(len(members)))
+    referents = Referents(members)
+    checks = (_Checks(index, members, referents) for index in range(len(members)))
     found = [
         [*filter(each.stands, own), *each.findings()]
         for own, each in zip(findings, checks, strict=True)
@@ -35,21 +36,21 @@ def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findi
 
 
 class _Checks:
-    def __init__(self, index: int, members: Sequence[Member], definitions: Definitions) -> None:
-        self._index, self._members, self._definitions = index, members, definitions
+    def __init__(self, index: int, members: Sequence[Member], referents: Referents) -> None:
+        self._index, self._members, self._referents = index, members, referents
         self._knowledge = knowledge_of(members[index].source.language)
 
     def stands(self, finding: Finding) -> bool:
         """ty took the module for the standard library's, and the program may have its own."""
         if finding.rule != unknown_attribute.name or not finding.subject:
             return True
-        return self._definitions.module(self._index, finding.subject) is None
+        return self._referents.module(self._index, finding.subject) is None
 
     def findings(self) -> Iterator[Finding]:
         for number, unit in enumerate(self._members[self._index].facts.units):
             found = [*self._of_imports(unit), *self._of_override(unit)]
             for call in unit.contract.calls:
-                if named := self._definitions.resolve(self._index, call.target):
+                if named := self._referents.resolve(self._index, call.target):
                     found += self._of_call(call, named, unit)
             for each in found:
                 # Code that came out of a string has its host's line, and sites of its own.
@@ -58,7 +59,7 @@ class _Checks:
 
     def _of_imports(self, unit: UnitFacts) -> Iterator[Finding]:
         for each in unit.contract.imports:
-            if isinstance(found := self._definitions.resolve(self._index, each.target), Missing):
+            if isinstance(found := self._referents.resolve(self._index, each.target), Missing):
                 yield self._missing(found, each.site)
 
     def _missing(self, missing: Missing, site: Site) -> Finding:
@@ -120,29 +121,29 @@ class _Checks:
             yield _finding(missing_await, call.site, f"`{name}()` is never awaited, so never runs")
 
     def _may_be_overridden(self, call: CallSite) -> bool:
-        return len(call.target.path) > 1 and self._definitions.has_heirs(call.target.path[0])
+        return len(call.target.path) > 1 and self._referents.has_heirs(call.target.path[0])
 
     def _constructor(self, made: Defined) -> Signature | None:
-        line = list(self._definitions.lineage(made))
+        line = list(self._referents.lineage(made))
         if any(each and getattr(each.what, "is_decorated", True) for each in line):
             return None
         name = min(self._knowledge.naming.constructors, default=made.what.name)
-        return _signature(self._definitions.method(made, name))
+        return _signature(self._referents.method(made, name))
 
     def _of_abstract(self, made: Defined, site: Site) -> Iterator[Finding]:
-        line = list(self._definitions.lineage(made))
-        if None in line or not any(getattr(e and e.what, "enforces_abstract", False) for e in line):
+        line = list(self._referents.lineage(made))
+        if None in line or not any(map(_enforces_abstract, line)):
             return
-        owners = [(each.source, each.what.name) for each in line if each]
-        methods = (
-            u for i, owner in owners for u in self._members[i].facts.units if u.owner == owner
-        )
-        for name in sorted({unit.name for unit in methods}):
-            signature = _signature(self._definitions.method(made, name))
+        for name in sorted({name for each in line if each for name in self._methods_of(each)}):
+            signature = _signature(self._referents.method(made, name))
             if signature and signature.is_abstract:
                 message = f"`{made.what.name}` is made without its abstract method `{name}`"
                 yield _finding(BROKEN_OVERRIDE, site, message, fails=True)
                 return
+
+    def _methods_of(self, owner: Defined) -> list[str]:
+        units = self._members[owner.source].facts.units
+        return [unit.name for unit in units if unit.owner == owner.what.name]
 
     def _of_override(self, unit: UnitFacts) -> Iterator[Finding]:
         new, site = unit.contract.signature, unit.contract.site
@@ -151,28 +152,32 @@ class _Checks:
         )
         if not (unit.owner and new and site) or is_special:
             return
-        owner = self._definitions.resolve(self._index, Reference(None, (unit.owner,)))
-        bases = list(self._definitions.lineage(owner))[1:2] if isinstance(owner, Defined) else []
-        old = (
-            _signature(self._definitions.method(bases[0], unit.name))
-            if bases and bases[0]
-            else None
-        )
+        old = self._overridden(unit)
         if old and (objection := self._breach(old, new)):
             message = f"`{unit.qualified_name}` cannot stand in for its base's: it {objection}"
             yield _finding(BROKEN_OVERRIDE, site, message)
+
+    def _overridden(self, unit: UnitFacts) -> Signature | None:
+        owner = self._referents.resolve(self._index, Reference(None, (unit.owner,)))
+        line = self._referents.lineage(owner) if isinstance(owner, Defined) else ()
+        base = next(islice(line, 1, None), None)
+        return _signature(self._referents.method(base, unit.name)) if base else None
 
     def _breach(self, old: Signature, new: Signature) -> str | None:
         if old.takes_rest or old.takes_other_keywords:
             return None
         if not self._knowledge.naming.arity_is_enforced:
             return new._replace(takes_rest=True).objection(len(old.positional))
-        if old.is_async != new.is_async and not old.is_abstract and new.is_async:
+        if new.is_async and not (old.is_async or old.is_abstract):
             return "must be awaited"
         named = tuple(sorted(old.by_keyword.difference(old.positional)))
-        least = sum(each in old.required for each in old.positional)
+        least = len(set(old.required).intersection(old.positional))
         needed = tuple(each for each in named if each in old.required)
         return new.objection(len(old.positional), named) or new.objection(least, needed)
+
+
+def _enforces_abstract(owner: Defined | None) -> bool:
+    return bool(owner and isinstance(owner.what, ClassContract) and owner.what.enforces_abstract)
 
 
 def _signature(found: Defined | None) -> Signature | None:

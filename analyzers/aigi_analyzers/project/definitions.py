@@ -75,15 +75,19 @@ class Definitions:
         for heir, base in member.facts.subclasses:
             self._bases.setdefault(heir.lower(), []).append(base)
         for number, unit in enumerate(member.facts.units):
-            self._keys[index, unit.flow.key] = index, number
-            self._classes.add(unit.owner.lower())
-            if number and (unit.parent == 0 or unit.owner):
-                name = unit.owner if self.is_constructor((index, number)) else unit.name
-                self._named.setdefault(name, []).append((index, number))
-            for name, value in unit.flow.stores if is_live(unit) else ():
-                self._stores.setdefault(name, []).append((index, value))
-            for name, fields in unit.flow.schemas:
-                self._schemas.setdefault(name, []).append((index, fields))
+            self._add_unit((index, number), unit)
+
+    def _add_unit(self, place: Place, unit: UnitFacts) -> None:
+        index, number = place
+        self._keys[index, unit.flow.key] = place
+        self._classes.add(unit.owner.lower())
+        if number and (unit.parent == 0 or unit.owner):
+            name = unit.owner if self.is_constructor(place) else unit.name
+            self._named.setdefault(name, []).append(place)
+        for name, value in unit.flow.stores if is_live(unit) else ():
+            self._stores.setdefault(name, []).append((index, value))
+        for name, fields in unit.flow.schemas:
+            self._schemas.setdefault(name, []).append((index, fields))
 
     def _find(self, source: int, callee: Callee) -> list[Place]:
         if callee.via == "key":
@@ -92,10 +96,11 @@ class Definitions:
             return self._in_package(source, callee)
         if callee.via in ("name", "import"):
             return self._function(source, callee)
-        named = self._named.get(callee.name, [])
-        return named and self._methods(
-            source, named, callee.owner, self._imported(source, ""), False
-        )
+        if not (named := self._named.get(callee.name)):
+            return []
+        if callee.owner:
+            return self._of_class(source, named, callee.owner)
+        return self._only_method(source, named, self._imported(source, ""), is_import=False)
 
     def _in_package(self, source: int, callee: Callee) -> list[Place]:
         if callee.via in ("name", "import"):
@@ -107,9 +112,7 @@ class Definitions:
 
     def _function(self, source: int, callee: Callee) -> list[Place]:
         is_import = callee.via == "import"
-        original = callee.owner.rpartition(".")[2]
-        name = original if is_import and original in self._named else callee.name
-        named = self._named.get(name) or (self._defaults(callee.owner) if is_import else [])
+        name, named = self._candidates(callee)
         if not named:
             return []
         imported = self._imported(source, callee.owner or name)
@@ -118,7 +121,15 @@ class Definitions:
         if found or not (is_import and "." in callee.owner):
             return found
         # What is imported may be an object or a class, and this one of its methods.
-        return self._methods(source, named, "", imported, True)
+        return self._only_method(source, named, imported, is_import=True)
+
+    def _candidates(self, callee: Callee) -> tuple[str, list[Place]]:
+        """The name that a function was defined under, and every unit that has it."""
+        if callee.via != "import":
+            return callee.name, self._named.get(callee.name, [])
+        original = callee.owner.rpartition(".")[2]
+        name = original if original in self._named else callee.name
+        return name, self._named.get(name) or self._defaults(callee.owner)
 
     def _defaults(self, imported: str) -> list[Place]:
         is_path = imported.startswith((".", "@/", "~/"))
@@ -126,17 +137,20 @@ class Definitions:
             return []
         return [*self._named.get("default", ()), *self._named.get("exports", ())]
 
-    def _methods(
-        self, source: int, named: list[Place], owner: str, imported: set[int], is_import: bool
-    ) -> list[Place]:
-        if owner and (owner.lower() in self._classes or owner.lower() in self._bases):
-            for each in self._lineage(owner):
-                if found := [p for p in named if self.unit(p).owner.lower() == each.lower()]:
-                    return self._nearest(source, found, imported) or found
+    def _of_class(self, source: int, named: list[Place], owner: str) -> list[Place]:
+        if owner.lower() not in self._classes and owner.lower() not in self._bases:
             return []
-        # With no class to go by, a name is enough only where one method in view has it.
+        for each in self._lineage(owner):
+            if found := [p for p in named if self.unit(p).owner.lower() == each.lower()]:
+                return self._nearest(source, found, self._imported(source, "")) or found
+        return []
+
+    def _only_method(
+        self, source: int, named: list[Place], imported: set[int], *, is_import: bool
+    ) -> list[Place]:
+        """With no class to go by, a name is enough only where one method in view has it."""
         methods = [p for p in named if self.unit(p).owner or self.unit(p).kind != "function"]
-        found = [] if owner else self._nearest(source, methods, imported, is_import)
+        found = self._nearest(source, methods, imported, is_import)
         return found if len(found) == 1 else []
 
     def _lineage(self, owner: str) -> list[str]:

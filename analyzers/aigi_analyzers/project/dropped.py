@@ -6,6 +6,7 @@ from aigi_analyzers.project import Edges, Member
 from aigi_analyzers.project.symbols import Symbols
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.error_values import ignored_error
+from aigi_analyzers.summaries.contract import Site
 
 
 def dropped_errors(members: Sequence[Member], edges: Edges) -> Iterator[tuple[int, Finding]]:
@@ -17,16 +18,12 @@ def dropped_errors(members: Sequence[Member], edges: Edges) -> Iterator[tuple[in
                     members[i].facts.units[n] for i, n in symbols.of(index, called) if i != index
                 ]
                 if found and all(each.contract.can_fail for each in found):
-                    message = f"the error from `{found[0].name}()` is dropped"
-                    yield (
-                        index,
-                        Finding(
-                            ignored_error.name,
-                            site.line,
-                            message,
-                            ignored_error.severity,
-                            unit=number,
-                            site=site.order,
-                            shape=site.shape,
-                        ),
-                    )
+                    yield index, _finding(found[0].name, number, site)
+
+
+def _finding(name: str, unit: int, site: Site) -> Finding:
+    message = f"the error from `{name}()` is dropped"
+    rule = ignored_error
+    return Finding(
+        rule.name, site.line, message, rule.severity, unit=unit, site=site.order, shape=site.shape
+    )

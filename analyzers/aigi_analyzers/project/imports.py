@@ -16,21 +16,24 @@ _ROOT_ALIASES = ("@/", "~/")
 def import_edges(members: Sequence[Member]) -> Edges:
     """For each member, its imports of other members."""
     index = ModuleIndex([member.source for member in members])
-    edges = [
-        [
-            (dependency, target)
-            for dependency in (() if member.is_packaged else member.facts.dependencies)
-            for target in index.resolve(dependency, member.source)
-            if members[target].source.name != member.source.name
-        ]
-        for member in members
-    ]
+    edges = [[] if each.is_packaged else _edges_of(each, members, index) for each in members]
     if len(members) > 1 and any(each.is_packaged for each in members):
         from aigi_analyzers.project.packages import package_edges
 
         for source, found in package_edges(members):
             edges[source] = found
     return edges
+
+
+def _edges_of(
+    member: Member, members: Sequence[Member], index: "ModuleIndex"
+) -> list[tuple[Dependency, int]]:
+    return [
+        (dependency, target)
+        for dependency in member.facts.dependencies
+        for target in index.resolve(dependency, member.source)
+        if members[target].source.name != member.source.name
+    ]
 
 
 class ModuleIndex:
@@ -56,13 +59,7 @@ class ModuleIndex:
         if naming_of(importer.language).imports_are_paths:
             found = {self._as_path(dependency.module, family, folder)}
         else:
-            # `from package import name` may name a module, or something in the package's own file.
-            package = self._as_dotted(dependency.module, family, folder)
-            dot = "" if dependency.module.endswith(".") else "."
-            found = {
-                self._as_dotted(dependency.module + dot + name, family, folder) or package
-                for name in dependency.members
-            } or {package}
+            found = self._named_by(dependency, family, folder)
         modules = sorted(module for module in found if module is not None)
         yield from (self._exact[family, each] for each in modules if (family, each) in self._exact)
 
@@ -78,6 +75,13 @@ class ModuleIndex:
             if "." not in written and home not in ("src/", "") and f"{folder}/" != home:
                 return None
         return None if module is None else self._exact.get((family, module))
+
+    def _named_by(self, dependency: Dependency, family: str, folder: str) -> set[str | None]:
+        """`from package import name` may name a module, or something in the package's own file."""
+        package = self._as_dotted(dependency.module, family, folder)
+        prefix = dependency.module + ("" if dependency.module.endswith(".") else ".")
+        inner = (self._as_dotted(prefix + name, family, folder) for name in dependency.members)
+        return {each or package for each in inner} or {package}
 
     def _as_path(self, written: str, family: str, folder: str) -> str | None:
         stem, suffix = posixpath.splitext(written)

@@ -29,7 +29,10 @@ class Missing(NamedTuple):
     """The class that lacks it. None where the module does."""
 
 
-class Definitions:
+_Found = Defined | Missing | None
+
+
+class Referents:
     def __init__(self, members: Sequence[Member]) -> None:
         self._members = members
         self._modules = ModuleIndex([member.source for member in members])
@@ -42,14 +45,10 @@ class Definitions:
         self._whole = {index for index, each in enumerate(members) if _is_whole(each)}
         self._bases = {base for each in members for _, base in each.facts.subclasses}
         for index, member in enumerate(members):
-            units = member.facts.units
-            self._versions[member.source.name] += 1
-            for unit in units[1:]:
-                self._own[index, unit.qualified_name].append(Defined(index, unit))
-            for each in units[0].contract.classes if units else ():
-                self._own[index, each.name].append(Defined(index, each))
-            for name in member.facts.defines:
-                self._shared[self._answer(index), name].append(index)
+            self._add(index, member)
+
+    def has_heirs(self, name: str) -> bool:
+        return name in self._bases
 
     def lineage(self, heir: Defined) -> Iterator[Defined | None]:
         """A class and then its bases. None stands for one that is not known, and ends the line."""
@@ -78,6 +77,16 @@ class Definitions:
                 return found[0] if len(found) == 1 else None
         return None
 
+    def _add(self, index: int, member: Member) -> None:
+        units, answer = member.facts.units, self._answer(index)
+        self._versions[member.source.name] += 1
+        for unit in units[1:]:
+            self._own[index, unit.qualified_name].append(Defined(index, unit))
+        for each in units[0].contract.classes if units else ():
+            self._own[index, each.name].append(Defined(index, each))
+        for name in member.facts.defines:
+            self._shared[answer, name].append(index)
+
     def _module(self, index: int, written: str) -> int | None:
         found = self._modules.find(written, self._members[index].source)
         if found is None or not self._members[found].facts.units:
@@ -86,9 +95,7 @@ class Definitions:
         wraps = any(each.module == written for each in self._members[found].facts.dependencies)
         return None if wraps and not written.startswith(".") else found
 
-    def _resolve(
-        self, index: int, reference: Reference, hops: int = _MOST_HOPS
-    ) -> Defined | Missing | None:
+    def _resolve(self, index: int, reference: Reference, hops: int = _MOST_HOPS) -> _Found:
         if not hops or not reference.path:
             return None
         name, *rest = reference.path
@@ -99,8 +106,11 @@ class Definitions:
             if self.module(index, inner) is not None:
                 return self.resolve(index, Reference(inner, tuple(rest)), hops - 1)
         home = self.module(index, reference.module)
+        return None if home is None else self._exported(home, name, rest, hops)
+
+    def _exported(self, home: int, name: str, rest: list[str], hops: int) -> _Found:
         # While the ledger holds a file in several parts, no one part speaks for it.
-        if home is None or self._versions[self._members[home].source.name] > 1:
+        if self._versions[self._members[home].source.name] > 1:
             return None
         exports = self._tables(home)[0]
         if exports is None or name in exports:
@@ -108,7 +118,7 @@ class Definitions:
         is_known = self._is_complete(home, name) and not self._is_package(home)
         return Missing(home, name) if is_known else None
 
-    def _local(self, index: int, name: str, rest: list[str], hops: int) -> Defined | Missing | None:
+    def _local(self, index: int, name: str, rest: list[str], hops: int) -> _Found:
         homes = self._shared.get((self._answer(index), name), [])
         if (index, name) not in self._own and len(homes) == 1:
             index = homes[0]
@@ -116,8 +126,12 @@ class Definitions:
         if passed_on := self._tables(index)[1].get(name):
             target = None if found else self.resolve(index, passed_on.then(*rest), hops - 1)
             return None if isinstance(target, Missing) and not target.owner else target
-        current = found[0] if len(found) == 1 else None
-        for step in rest:
+        return self._walked(found[0], rest) if len(found) == 1 else None
+
+    def _walked(self, start: Defined, steps: list[str]) -> _Found:
+        """From a class, through an object of it, to a method."""
+        current: Defined | None = start
+        for step in steps:
             if current is None or not isinstance(current.what, ClassContract):
                 return None
             if step == INSTANCE and not current.is_instance:
@@ -131,24 +145,22 @@ class Definitions:
                 current = self.method(current, step)
         return current
 
-    def has_heirs(self, name: str) -> bool:
-        return name in self._bases
-
     def _lacks(self, owner: Defined, name: str) -> bool:
-        for each in self.lineage(owner):
-            if each is None or not isinstance(definition := each.what, ClassContract):
-                return False
-            if definition.is_open or definition.is_decorated or definition.may_hold(name):
-                return False
-            if (each.source, f"{definition.name}.{name}") in self._own:
-                return False
-            if not self._is_complete(each.source, name):
-                return False
+        if any(self._may_have(each, name) for each in self.lineage(owner)):
+            return False
         # A line of classes that never sets an object up is likely to be mixed into another.
         constructors = naming_of(self._members[owner.source].source.language).constructors
         is_made = any(self.method(owner, each) for each in constructors)
         is_mixed_in = bool(getattr(owner.what, "bases", ())) and not is_made
         return not (is_mixed_in or self.has_heirs(owner.what.name))
+
+    def _may_have(self, holder: Defined | None, name: str) -> bool:
+        if holder is None or not isinstance(definition := holder.what, ClassContract):
+            return True
+        if definition.is_open or definition.is_decorated or definition.may_hold(name):
+            return True
+        is_defined = (holder.source, f"{definition.name}.{name}") in self._own
+        return is_defined or not self._is_complete(holder.source, name)
 
     def _tables_of(self, index: int) -> tuple[dict[str, str] | None, dict[str, Reference]]:
         """A source's exports, and its imports."""

@@ -88,11 +88,8 @@ def _own_tests(facts: FileFacts, used: set[str]) -> list[int]:
 
 def _serving_tests(facts: FileFacts) -> list[int]:
     """In a test file: the tests, the top level, and the helpers that those use."""
-    by_name: dict[str, list[int]] = {}
-    for number, unit in enumerate(facts.units[1:], 1):
-        for name in {unit.name, unit.owner, f"<in {unit.parent}>"}:
-            by_name.setdefault(name, []).append(number)
-    found = [n for n, unit in enumerate(facts.units) if unit.is_test or n == 0]
+    by_name = _units_by_name(facts)
+    found = [0, *[n for n, unit in enumerate(facts.units[1:], 1) if unit.is_test]]
     found += [n for n in by_name.pop("<in 0>", ()) if facts.units[n].name.startswith("<")]
     seen = set(found)
     for number in found:
@@ -102,3 +99,12 @@ def _serving_tests(facts: FileFacts) -> list[int]:
             seen.update(fresh)
             found += fresh
     return found
+
+
+def _units_by_name(facts: FileFacts) -> dict[str, list[int]]:
+    """Each is filed under its name, its class's, and `<in n>` for the unit around it."""
+    by_name: dict[str, list[int]] = {}
+    for number, unit in enumerate(facts.units[1:], 1):
+        for name in {unit.name, unit.owner, f"<in {unit.parent}>"}:
+            by_name.setdefault(name, []).append(number)
+    return by_name

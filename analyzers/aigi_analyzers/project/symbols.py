@@ -34,22 +34,27 @@ class Symbols:
         in_view = self._in_view(source)
         for each in self._lineage(owner.lower(), in_view):
             if found := [p for p in self._units.get((each, name), ()) if p[0] in in_view]:
-                own = [place for place in found if place[0] == source]
-                return own or [p for p in found if p[0] in self._linked(source)] or found
-        heirs = self._heirs.get(owner.lower(), [])[:_MOST_RELATIVES]
-        # An heir sees the very interface that the source does, and not a library's of that name.
-        return [
-            place
-            for home, heir in heirs
-            if self._definers(home, owner) & self._definers(source, owner)
-            for place in self._units.get((heir, name), ())
-            if place[0] == home
-        ]
+                return self._nearest(source, found)
+        return self._of_heirs(source, owner, name)
 
     def results(self, source: int, maker: str) -> list[str]:
         """The types that the functions of that name, in any case, are declared to give."""
         found = self._makers.get(maker.lower(), ())
         return [kind for home, kind in found if home == source or home in self._linked(source)]
+
+    def _nearest(self, source: int, found: list[Place]) -> list[Place]:
+        own = [place for place in found if place[0] == source]
+        return own or [place for place in found if place[0] in self._linked(source)] or found
+
+    def _of_heirs(self, source: int, owner: str, name: str) -> list[Place]:
+        # An heir sees the very interface that the source does, and not a library's of that name.
+        return [
+            place
+            for home, heir in self._heirs.get(owner.lower(), [])[:_MOST_RELATIVES]
+            if self._definers(home, owner) & self._definers(source, owner)
+            for place in self._units.get((heir, name), ())
+            if place[0] == home
+        ]
 
     def _add(self, index: int, member: Member) -> None:
         naming = naming_of(member.source.language)

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 Sketch = Sequence[Any]
 """A statement or an expression: a word for its kind, then its parts.
 
-`facts/reach/` builds each kind, and `project/reach/` has a function for each.
+`facts/reach/` builds each kind, and `project/reach/steps/` has a function for each.
 """
 Block = Sequence[tuple[int, Sketch]]
 """Statements, each with its line."""

@@ -44,7 +44,7 @@ def _in_package(unit: m.Function, code: Code) -> UnitContract:
         linkage=linkage_of(code) if unit.parent is None else None,
         dropped=tuple(_dropped(unit, code)) if code.knowledge.errors.types else (),
         can_fail=not code.knowledge.errors.types.isdisjoint(unit.results[-1:]),
-        gives=_given_type(unit),
+        gives=_given_type(unit, code),
     )
 
 
@@ -69,9 +69,10 @@ def _dropped(unit: m.Function, code: Code) -> Iterator[tuple[str, Site]]:
             yield code.called(call), site
 
 
-def _given_type(unit: m.Function) -> str:
+def _given_type(unit: m.Function, code: Code) -> str:
     kind = next(iter(unit.results), "")
-    return unit.parent.name if kind == "Self" and isinstance(unit.parent, m.Class) else kind
+    is_own = kind and kind == code.knowledge.naming.own_type
+    return unit.parent.name if is_own and isinstance(unit.parent, m.Class) else kind
 
 
 def _live(code: Code) -> dict[tuple[type, m.Function], list[Any]]:

@@ -25,12 +25,11 @@ def suspect_calls(code: Code) -> dict[m.Call, m.Function]:
 
 
 def _is_suspect(call: m.Call, target: m.Function, code: Code) -> bool:
-    # One call may give several results, which are then so many arguments.
-    spreads = len(call.arguments) == 1 and isinstance(call.arguments[0], m.Call)
+    is_handed_on = len(call.arguments) == 1 and isinstance(call.arguments[0], m.Call)
     if call.keywords or call.constructs or call in code.flow.dead:
         return False
     is_dropped = target.is_async and code.flow.is_statement(call)
-    is_packed = spreads and code.knowledge.naming.linking == "folders"
+    is_packed = is_handed_on and code.knowledge.naming.results_spread
     return is_dropped or (len(call.arguments) != len(target.parameters) and not is_packed)
 
 
@@ -39,26 +38,35 @@ def _is_sure(call: m.Call, target: m.Function, code: Code) -> bool:
     if target.decorators or code.source.elisions or not _is_always_seen(target.name, code):
         return False
     if isinstance(call.callee, m.Name):
-        # Where every function is a method, one that stands alone was cut from its class.
-        return naming.linking != "namespaces" and len(code.names.bindings(call.callee)) == 1
-    owner = class_of(call)
+        # A method that stands alone was cut from its class.
+        return not naming.functions_are_methods and len(code.names.bindings(call.callee)) == 1
+    return _is_sure_method(call, target, code)
+
+
+def _is_sure_method(call: m.Call, target: m.Function, code: Code) -> bool:
+    naming, owner = code.knowledge.naming, class_of(call)
     if owner is None or target.parent is not owner or "override" in target.modifiers:
         return False
-    if len(naming.receivers) > 1:
-        # One receiver names the object and the other its type, and each has its own functions.
+    if naming.own_type:
+        # The object and its type each have their own functions.
         is_type = isinstance(call.callee, m.Member) and last_name(call.callee.owner)[0].isupper()
         return is_type == ("static" in target.modifiers) and not owner.is_abstract
-    return naming.linking != "namespaces" or _stands_alone(owner, target.name, code)
+    return not naming.functions_are_methods or _stands_alone(owner, target.name, code)
 
 
 def _stands_alone(owner: m.Class, name: str, code: Code) -> bool:
     """Nothing gives the class a method that its text does not show."""
-    fields = [each for each in owner.body if isinstance(each, m.Assign)]
-    # The language adds methods to an enumeration, and to a record for each field.
-    is_generated = any(not e.annotation or last_name(e.targets[0]) == name for e in fields)
     is_open = owner.bases or owner.decorators or owner.is_abstract or not owner.name
     is_inherited = name in code.knowledge.naming.of_every_object
-    return not (is_generated or is_open or is_inherited or "partial" in code.source.text)
+    return not (
+        is_open or is_inherited or _is_generated(owner, name) or "partial" in code.source.text
+    )
+
+
+def _is_generated(owner: m.Class, name: str) -> bool:
+    """The language adds methods to an enumeration, and to a record for each field."""
+    fields = [each for each in owner.body if isinstance(each, m.Assign)]
+    return any(not each.annotation or last_name(each.targets[0]) == name for each in fields)
 
 
 def _is_always_seen(name: str, code: Code) -> bool:

@@ -9,20 +9,24 @@ from aigi_analyzers.summaries.contract import ClassContract
 
 
 def classes_in(code: Code) -> Iterator[ClassContract]:
-    abstract = code.knowledge.behaviour.abstract
     for each in code.module.every(m.Class):
         if each.unit.parent is None and not isinstance(each.parent, m.Class):
-            marks = [base for base in each.bases if code.names.qualified(base) in abstract]
-            is_base = each.is_abstract or bool(marks) or "Mixin" in each.name
-            yield ClassContract(
-                each.name,
-                tuple(reference_to(base, code) for base in each.bases if base not in marks),
-                frozenset(_fields(each, code)),
-                code.fact(attributes_set),
-                is_decorated=bool(each.decorators),
-                enforces_abstract=bool(marks),
-                is_open=is_base or code.fact(_is_dynamic),
-            )
+            yield _contract(each, code)
+
+
+def _contract(definition: m.Class, code: Code) -> ClassContract:
+    abstract = code.knowledge.behaviour.abstract
+    marks = [base for base in definition.bases if code.names.qualified(base) in abstract]
+    is_base = definition.is_abstract or bool(marks) or "Mixin" in definition.name
+    return ClassContract(
+        definition.name,
+        tuple(reference_to(base, code) for base in definition.bases if base not in marks),
+        frozenset(_fields(definition, code)),
+        code.fact(attributes_set),
+        is_decorated=bool(definition.decorators),
+        enforces_abstract=bool(marks),
+        is_open=is_base or code.fact(_is_dynamic),
+    )
 
 
 def attributes_set(code: Code) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """The names that a file offers to others, and those that it needs from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
@@ -11,17 +11,20 @@ def linkage_of(code: Code) -> Linkage:
     module, names = code.module, code.names
     top = module.own(module.root)
     types = {each.name for each in top if type(each) is m.Class and each.name}
-    functions = [each for each in top if type(each) is m.Function and each.kind == "function"]
     imported = {local for each in module.every(m.Import) for local in each.aliases}
     offers = (names.declared_in(module.root) - imported - _only_declared(code)) | types
-    keeps = {each.name for each in functions if "static" in each.modifiers}
     declared = set(_declared_types(code)) - offers - imported
     return Linkage(
         frozenset(offers - {"", "_"}),
         frozenset(types),
-        frozenset(keeps if code.knowledge.naming.linking == "includes" else ()),
+        frozenset(_kept(top) if code.knowledge.naming.linking == "includes" else ()),
         frozenset({*declared, *_free_names(code)}),
     )
+
+
+def _kept(top: Iterable[m.Node]) -> set[str]:
+    functions = [each for each in top if type(each) is m.Function and each.kind == "function"]
+    return {each.name for each in functions if "static" in each.modifiers}
 
 
 def _only_declared(code: Code) -> set[str]:

@@ -77,7 +77,8 @@ def _own_object(receiver: m.Name, code: Code) -> Reference | None:
     """In a function within a method, or in a class's own method, the receiver is something else."""
     unit, home = receiver.unit, class_of(receiver)
     is_plain = unit.parent is home and not unit.decorators and "static" not in unit.modifiers
-    if home and home.name and is_plain and home.unit.parent is None and receiver.name != "cls":
+    is_object = receiver.name != code.knowledge.naming.own_type
+    if home and home.name and is_plain and home.unit.parent is None and is_object:
         return Reference(None, (home.name, INSTANCE))
     return None
 

@@ -11,39 +11,46 @@ _GATHERING = ("rest", "other keywords")
 
 
 def signature_of(unit: m.Function, code: Code) -> Signature | None:
-    naming = code.knowledge.naming
     marks = {last_name(each) for each in unit.decorators}
     if unit.kind in ("module", "initialiser") or _ACCESSORS.intersection(unit.modifiers):
         return None
-    if marks - naming.plain_decorators:
+    if marks - code.knowledge.naming.plain_decorators:
         return None
-    given, required = _parameters(unit, marks, code)
+    given = _given(unit, marks, code)
     names = {each: _name(each, index) for index, each in enumerate(given)}
     ways = {each.passing for each in given}
     return Signature(
-        positional=tuple(names[p] for p in given if p.passing in ("position", "either")),
-        by_keyword=frozenset(names[p] for p in given if p.passing in ("either", "keyword")),
-        required=tuple(names[each] for each in required),
+        positional=tuple(_passed_by("position", names)),
+        by_keyword=frozenset(_passed_by("keyword", names)),
+        required=tuple([names[each] for each in _required(given, code)]),
         takes_rest="rest" in ways or unit in code.fact(_variadic),
         takes_other_keywords="other keywords" in ways,
         is_async=unit.is_async and not is_generator(unit, code),
-        is_abstract="abstractmethod" in marks,
+        is_abstract=any(map(code.knowledge.behaviour.abstract.__contains__, marks)),
         gives_nothing=_gives_nothing(unit, code),
     )
 
 
-def _parameters(
-    unit: m.Function, marks: set[str], code: Code
-) -> tuple[list[m.Parameter], list[m.Parameter]]:
-    """Those that a caller gives, and those of them that it must."""
-    naming, given = code.knowledge.naming, unit.parameters
-    if not (naming.arity_is_enforced or naming.types_are_declared):
-        given = [each for each in given if not code.names.is_receiver(each.target)]
-        return given, [each for each in given if not each.optional and _is_needed(each, code)]
-    has_receiver = unit.kind == "method" and "staticmethod" not in marks
-    if has_receiver and not naming.types_are_declared and given and given[0].passing != "rest":
-        given = given[1:]
-    return given, [p for p in given if not p.optional and p.passing not in _GATHERING]
+def _passed_by(way: str, names: dict[m.Parameter, str]) -> list[str]:
+    return [name for each, name in names.items() if each.passing in (way, "either")]
+
+
+def _given(unit: m.Function, marks: set[str], code: Code) -> list[m.Parameter]:
+    """The parameters that a caller fills, which the receiver is not."""
+    given, semantics = unit.parameters, code.knowledge.testing.semantics
+    if code.knowledge.naming.types_are_declared:
+        return given
+    if not semantics.explicit_receiver:
+        return [each for each in given if not code.names.is_receiver(each.target)]
+    has_receiver = unit.kind == "method" and "static" not in map(semantics.wrappers.get, marks)
+    return given[1:] if has_receiver and given and given[0].passing != "rest" else given
+
+
+def _required(given: list[m.Parameter], code: Code) -> list[m.Parameter]:
+    naming = code.knowledge.naming
+    if naming.arity_is_enforced or naming.types_are_declared:
+        return [each for each in given if not each.optional and each.passing not in _GATHERING]
+    return [each for each in given if not each.optional and _is_needed(each, code)]
 
 
 def _gives_nothing(unit: m.Function, code: Code) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach import commands, declared, expressions, statements
+from aigi_analyzers.facts.reach.ordering import in_running_order
 from aigi_analyzers.facts.reach.runners import role_of
 from aigi_analyzers.facts.reach.sketcher import Sketcher
 from aigi_analyzers.summaries.paths import Outline, UnitPaths
@@ -20,7 +21,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
     is_command = code.knowledge.testing.semantics.runs_commands
     sketch = Sketcher(unit, code, _TYPED if is_typed else _OF_COMMANDS if is_command else _TABLE)
     parameters = expressions.slots(sketch, unit.parameters)
-    body = sketch.block(statements.in_running_order(unit.body, code))
+    body = sketch.block(in_running_order(unit.body, code))
     return Outline(
         parameters,
         (*statements.stored_parameters(unit, code), *body),
@@ -46,10 +47,13 @@ def _last_line(node: m.Node, code: Code) -> int:
     if not code.flow.is_statement(node) or isinstance(node, m.Opaque):
         return 0
     if isinstance(node, _COMPOUND):
-        heads = (e for e in node.children if not code.flow.is_statement(e))
-        # A part that has no text of its own is given the lines of the whole.
-        ends = (e.end_line for e in heads if not isinstance(e, _PARTS))
-        return max((each for each in ends if each < node.end_line), default=0)
+        return _end_of_head(node, code)
     # The lines of a function inside it are that function's own.
     inner = (e.line for e in code.module.subtree(node) if type(e) is m.Function)
     return next(inner, node.end_line)
+
+
+def _end_of_head(node: m.Node, code: Code) -> int:
+    heads = (e for e in node.children if not (code.flow.is_statement(e) or isinstance(e, _PARTS)))
+    # A part that has no text of its own is given the lines of the whole.
+    return max([each.end_line for each in heads if each.end_line < node.end_line], default=0)

@@ -69,17 +69,17 @@ def _always_holds(test: m.Node, code: Code) -> bool:
         case m.Compare(_, [left, right]):
             return _is_same(left, right, code)
         case m.Logical("or", operands):
-            denied = [
-                e.operands[0] for e in operands if isinstance(e, m.Operator) and e.operator == "not"
-            ]
-            return any(_always_holds(each, code) for each in operands) or any(
-                same_code(one, other) for one in denied[:4] for other in operands
-            )
+            return any(_always_holds(each, code) for each in operands) or _has_opposites(operands)
         case m.Literal(value):
             return bool(value)
         case m.Collection(_, [m.Loop()]):
             return False
     return isinstance(test, (m.Collection, m.Lambda))
+
+
+def _has_opposites(tests: list[m.Node]) -> bool:
+    denied = [e.operands[0] for e in tests if isinstance(e, m.Operator) and e.operator == "not"]
+    return any(same_code(one, other) for one in denied[:4] for other in tests)
 
 
 def _is_same(left: m.Node, right: m.Node, code: Code) -> bool:

@@ -7,6 +7,7 @@ from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.reach import expressions, statements
 from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.knowledge.tables.semantics import Semantics
 from aigi_analyzers.summaries.paths import Sketch
 
 _PLAIN = expressions.TABLE | statements.TABLE
@@ -38,17 +39,21 @@ def _gives_old_value(sketch: Sketcher, node: m.Assign) -> bool:
 
 
 def _unset(sketch: Sketcher, node: m.Assign, *, is_field: bool) -> Sketch:
-    kind, zeros = node.annotation or "", sketch.semantics.zeros
-    line = text_of_line(node, sketch.code)
+    kind, line = node.annotation or "", text_of_line(node, sketch.code)
     if is_field and (how := _injection(sketch, node, line)):
         return (how, kind)
     if sketch.semantics.has_pointers and kind[:1].isupper() and "*" not in line:
         return ("made", kind)
-    if not zeros or not (is_field or node.unit.parent is None):
+    return _zero(kind, sketch.semantics) if is_field or node.unit.parent is None else UNKNOWN
+
+
+def _zero(kind: str, semantics: Semantics) -> Sketch:
+    if not semantics.zeros:
         return UNKNOWN
-    if kind in _EMPTY and sketch.semantics.entries_default and not sketch.semantics.has_pointers:
+    # An array that is an address has room which cannot be seen.
+    if kind in _EMPTY and semantics.entries_default and not semantics.has_pointers:
         return ("collection", _EMPTY[kind], ())
-    return ("value", zeros.get(kind, zeros.get("*")))
+    return ("value", semantics.zeros.get(kind, semantics.zeros.get("*")))
 
 
 def _injection(sketch: Sketcher, field: m.Node, line: str) -> str | None:

@@ -35,17 +35,23 @@ def subjects_in(evidence: list[m.Node], case: m.Function, code: Code) -> set[str
     calls = [node for node in evidence if isinstance(node, m.Call)]
     if not calls and case.parent is None:
         return set()
-    expecting = [
-        names for idiom, names in code.knowledge.testing.idioms.items() if "error" in idiom
-    ]
-    hands_over = any(code.called(call) in names for call in calls for names in expecting)
-    subjects = {_own_name(call.callee, code) for call in calls}
+    read = _names_read(evidence, code, every_name=_awaits_error(calls, code))
+    return {*[_own_name(call.callee, code) for call in calls], *read} - {""}
+
+
+def _names_read(evidence: list[m.Node], code: Code, *, every_name: bool) -> Iterator[str]:
     for node in evidence:
         if isinstance(node, m.Member):
-            subjects.add(node.name)
-        elif isinstance(node, m.Name) and (hands_over or _is_supplied(node, code)):
-            subjects.add(_own_name(node, code))
-    return subjects - {""}
+            yield node.name
+        elif isinstance(node, m.Name) and (every_name or _is_supplied(node, code)):
+            yield _own_name(node, code)
+
+
+def _awaits_error(calls: list[m.Call], code: Code) -> bool:
+    """Such an assertion may be handed the function that it calls."""
+    idioms = code.knowledge.testing.idioms
+    expecting = [names for idiom, names in idioms.items() if "error" in idiom]
+    return any(code.called(call) in names for call in calls for names in expecting)
 
 
 def _is_supplied(name: m.Name, code: Code) -> bool:
@@ -89,16 +95,22 @@ def _of_free_name(node: m.Name, assertion: m.Node, code: Code) -> list[m.Node]:
 
 
 def _of_binder(holder: m.Node, code: Code) -> list[m.Node]:
-    around = holder.parent
-    if isinstance(holder, m.Handler):
-        return around.body if isinstance(around, m.Try) else []
-    given = holder.iterable if isinstance(holder, m.Loop) else getattr(holder, "value", None)
-    if given is None or not isinstance(holder, (m.Assign, m.Loop)):
-        return []
+    match holder:
+        case m.Handler(parent=m.Try() as attempt):
+            return attempt.body
+        case m.Loop(iterable=m.Node() as given):
+            return _as_evidence(given, holder)
+        case m.Assign(value=m.Node() as given, parent=m.Scoped() as scope) if _watches(given, code):
+            return [given, *scope.body]
+        case m.Assign(value=m.Node() as given):
+            return _as_evidence(given, holder)
+    return []
+
+
+def _as_evidence(given: m.Node, holder: m.Node) -> list[m.Node]:
+    """An import or a top-level function only gives a name to the subject."""
     is_definition = isinstance(given, m.Function) and holder.unit.parent is None
-    found = [] if is_definition or isinstance(given, m.Import) else [given]
-    is_watch = isinstance(holder, m.Assign) and _watches(given, code)
-    return found + around.body if is_watch and isinstance(around, m.Scoped) else found
+    return [] if is_definition or isinstance(given, m.Import) else [given]
 
 
 def _earlier_uses(node: m.Name, code: Code) -> Iterator[m.Node]:

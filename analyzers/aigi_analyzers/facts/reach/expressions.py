@@ -3,6 +3,7 @@
 import re
 
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach.edges import is_boundary, is_guard
 from aigi_analyzers.facts.reach.sketcher import NOTHING, UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.module import qualified_name
@@ -53,13 +54,17 @@ def _index(sketch: Sketcher, node: m.Index) -> Sketch:
     bounds = list(sketch.all(node.key.operands))
     if sketch.code.knowledge.naming.types_are_declared:
         return ("slice", sketch(node.owner), *[*bounds, NOTHING, NOTHING, NOTHING][:3])
-    # The tree lists the bounds that are given, and only the text says which those are.
-    written = _SLICE.findall(text_of_line(node.key, sketch.code))
-    forms = {tuple(bool(part.strip()) for part in each) for each in written}
-    forms = {each for each in forms if sum(each) == len(bounds)}
-    if len(forms) != 1:
+    if (form := _written_form(node.key, len(bounds), sketch.code)) is None:
         return ("opaque", (sketch(node.owner), *bounds))
-    return ("slice", sketch(node.owner), *[bounds.pop(0) if has else NOTHING for has in min(forms)])
+    return ("slice", sketch(node.owner), *[bounds.pop(0) if has else NOTHING for has in form])
+
+
+def _written_form(key: m.Node, count: int, code: Code) -> tuple[bool, ...] | None:
+    """The tree lists the bounds that are given, and only the text says which those are."""
+    written = _SLICE.findall(text_of_line(key, code))
+    forms = {tuple(bool(part.strip()) for part in each) for each in written}
+    fitting = [each for each in forms if sum(each) == count]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _collection(sketch: Sketcher, node: m.Collection) -> Sketch:

@@ -1,12 +1,14 @@
 """Assertions that are written as a decision: `if got != want { fail() }`."""
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach.assertions import is_heeded, may_differ
 from aigi_analyzers.facts.reach.runners import role_of
 
+_Node = TypeVar("_Node", bound=m.Node)
 _MOST_STATEMENTS = 30
 
 
@@ -46,14 +48,20 @@ def _deciding(failure: m.Node, code: Code) -> list[m.Node]:
 
 
 def _tests_in(around: m.Node, inner: m.Node) -> list[m.Node]:
-    if isinstance(around, m.If):
-        earlier = [each for each in around.branches if each.order < inner.order]
-        return [each.test for each in ([inner] if isinstance(inner, m.Branch) else earlier)]
-    if isinstance(around, m.Switch):
-        return [around.subject, *filter(None, [getattr(inner, "test", None)])]
-    if isinstance(around, m.Try):
-        # The test fails if these get through without an error, or if they raise one.
-        return [each for each in around.body if each.order < inner.order][-_MOST_STATEMENTS:]
-    if isinstance(around, m.Logical):
-        return [each for each in around.operands if each.order < inner.order]
+    match around:
+        case m.If() if isinstance(inner, m.Branch):
+            return [inner.test]
+        case m.If():
+            return [each.test for each in _before(inner, around.branches)]
+        case m.Switch():
+            return [around.subject, *filter(None, [getattr(inner, "test", None)])]
+        case m.Try():
+            # The test fails if these get through without an error, or if they raise one.
+            return _before(inner, around.body)[-_MOST_STATEMENTS:]
+        case m.Logical():
+            return _before(inner, around.operands)
     return []
+
+
+def _before(node: m.Node, others: list[_Node]) -> list[_Node]:
+    return [each for each in others if each.order < node.order]

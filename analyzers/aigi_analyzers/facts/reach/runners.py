@@ -31,15 +31,21 @@ def is_support(unit: m.Function, code: Code) -> bool:
     testing = code.knowledge.testing
     if isinstance(unit.parent, m.Call):
         return code.called(unit.parent) in testing.suites
-    # What a runner calls by its name takes nothing and gives nothing, where that is declared.
-    is_declared = code.knowledge.naming.types_are_declared and (unit.parameters or unit.results)
-    marks = [*([] if is_declared else [unit.name]), *marks_of(unit, code)]
-    if isinstance(unit.parent, m.Class) and code.knowledge.naming.types_are_declared:
-        marks += marks_of(unit.parent, code)
+    if any(each in testing.fixtures for each in _labels_of(unit, code)):
+        return True
     takes_handle = any(each.annotation in testing.handles for each in unit.parameters)
-    return any(mark in testing.fixtures for mark in marks) or (
-        takes_handle and code.fact(_has_cases)
-    )
+    return takes_handle and code.fact(_has_cases)
+
+
+def _labels_of(unit: m.Function, code: Code) -> list[str]:
+    """What a runner may know a function by."""
+    marks = marks_of(unit, code)
+    if not code.knowledge.naming.types_are_declared:
+        return [unit.name, *marks]
+    if isinstance(unit.parent, m.Class):
+        marks += marks_of(unit.parent, code)
+    # What it calls by name takes nothing and gives nothing.
+    return marks if unit.parameters or unit.results else [unit.name, *marks]
 
 
 @once_per_node
@@ -134,19 +140,18 @@ def _checking_units(code: Code) -> set[m.Function]:
 
 def _checking_entries(code: Code) -> set[m.Function]:
     """An entry point that checks results or starts tests, and takes nothing from outside."""
-    testing = code.knowledge.testing
-    entries = [each for each in code.module.units if each.name in testing.entry_points]
+    names = code.knowledge.testing.entry_points
+    entries = {each for each in code.module.units if each.name in names}
     if not entries:
         return set()
-    tests = {each.name for each in code.module.units if each not in entries and is_case(each, code)}
-    named = {name.unit for name in code.module.every(m.Name) if name.name in tests}
-    checking = code.fact(_checking_units) | named
+    checking = code.fact(_checking_units) | _starting_tests(entries, code)
     working = {call.unit for call, _ in effects_in(code)}
-    return {
-        each
-        for each in entries
-        if each in checking and each not in working and not _reads_arguments(each, code)
-    }
+    return {each for each in (entries & checking) - working if not _reads_arguments(each, code)}
+
+
+def _starting_tests(entries: set[m.Function], code: Code) -> set[m.Function]:
+    tests = {each.name for each in code.module.units if each not in entries and is_case(each, code)}
+    return {name.unit for name in code.module.every(m.Name) if name.name in tests}
 
 
 def _reads_arguments(unit: m.Function, code: Code) -> bool:

@@ -20,6 +20,8 @@ _MOST_DEFINERS = 32
 # Or a folder of thousands of solutions to one problem would take quadratic time.
 _MOST_NAMESAKES = 256
 _Edge = tuple[Dependency, int]
+_Offers = dict[str, list[int]]
+"""The names of one home, each with the sources that define it."""
 
 
 def package_edges(members: Sequence[Member]) -> Iterator[tuple[int, list[_Edge]]]:
@@ -44,7 +46,7 @@ class _Linker:
             if any(u.is_test for u in each.facts.units)
         }
         self._types = lru_cache(maxsize=1)(self._types_in_view)
-        self._at_home: dict[Home, dict[str, list[int]]] = defaultdict(dict)
+        self._at_home: dict[Home, _Offers] = defaultdict(dict)
         self._anywhere: dict[str, list[int]] = defaultdict(list)
         for index, linkage in self._linkage.items():
             offers = self._at_home[layout.home(index)]
@@ -80,40 +82,40 @@ class _Linker:
         beside = [each for each in named if layout.folder(each) == layout.folder(source)]
         return [each for each in beside if not self._members[each].source.text]
 
-    def _parts(self, source: int, name: str, near: list[dict[str, list[int]]]) -> list[int]:
+    def _parts(self, source: int, name: str, near: list[_Offers]) -> list[int]:
         """The other files that give methods to one of the source's own types."""
-        layout = self._layout
-        if layout.naming.linking == "namespaces":
+        kept = self._without_rivals(source, self._namesakes(source, name, near))
+        return [e for e in kept if source in self._testers or e not in self._testers]
+
+    def _namesakes(self, source: int, name: str, near: list[_Offers]) -> list[int]:
+        linking = self._layout.naming.linking
+        if linking == "paths":
+            # To add methods to a type, a file must first import it.
+            is_imported = self._imports(source, name)
+            return [e for e in self._anywhere[name] if is_imported or self._imports(e, name)]
+        if linking == "namespaces":
             # Outside any package, namesakes are separate programs.
             near = near[:1] if self._members[source].facts.namespace else []
-        found = [each for offers in near for each in offers.get(name, ())]
-        if layout.naming.linking == "paths":
-            # To add methods to a type, a file must first import it.
-            found = [
-                e
-                for e in self._anywhere[name]
-                if self._imports(e, name) or self._imports(source, name)
-            ]
-        kept = self._without_rivals(source, found)
-        return [e for e in kept if source in self._testers or e not in self._testers]
+        return _offering(name, near)
 
     def _imports(self, source: int, name: str) -> bool:
         dependencies = self._members[source].facts.dependencies
         return any(name in each.members or name == each.module for each in dependencies)
 
-    def _definers(
-        self, source: int, qualifier: str, name: str, near: list[dict[str, list[int]]]
-    ) -> list[int]:
-        if qualifier:
-            near = [self._at_home.get(e, {}) for e in self._layout.qualified(source, qualifier)]
-        seen = [each for offers in near for each in offers.get(name, ())]
-        if self._layout.naming.linking == "namespaces":
-            seen = self._of_one_namespace(source, name, seen)
-        seen = seen or ([] if qualifier else self._types(source).get(name, []))
+    def _definers(self, source: int, qualifier: str, name: str, near: list[_Offers]) -> list[int]:
+        seen = self._in_view(source, qualifier, name, near)
         found = self._without_rivals(source, seen) or self._far(source, qualifier, name)
         # What only a test file has is for the tests alone.
         shared = [each for each in found if each not in self._testers]
         return found if source in self._testers else shared or found
+
+    def _in_view(self, source: int, qualifier: str, name: str, near: list[_Offers]) -> list[int]:
+        if qualifier:
+            near = [self._at_home.get(e, {}) for e in self._layout.qualified(source, qualifier)]
+        seen = _offering(name, near)
+        if self._layout.naming.linking == "namespaces":
+            seen = self._of_one_namespace(source, name, seen)
+        return seen if seen or qualifier else self._types(source).get(name, [])
 
     def _types_in_view(self, source: int) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
@@ -157,6 +159,10 @@ class _Linker:
             if each != source
             and not (has_entry and is_file and _ENTRY_POINT in self._linkage[each].offers)
         ]
+
+
+def _offering(name: str, homes: list[_Offers]) -> list[int]:
+    return [each for offers in homes for each in offers.get(name, ())]
 
 
 def _linkage(member: Member) -> Linkage:

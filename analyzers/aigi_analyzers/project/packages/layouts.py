@@ -115,20 +115,18 @@ class _Includes(Layout):
     def files(self, source: int, dependency: Dependency) -> Sequence[int]:
         stem, suffix = posixpath.splitext(posixpath.basename(dependency.module))
         found = [e for e in self.with_stem(stem) if e != source and self.path(e).endswith(suffix)]
-        if not found:
-            return ()
-        written = posixpath.splitext(posixpath.normpath(dependency.module))[0]
+        return self._meant(source, dependency.module, found) if found else ()
+
+    def _meant(self, source: int, path: str, namesakes: list[int]) -> Sequence[int]:
+        written, suffix = posixpath.splitext(posixpath.normpath(path))
         beside = posixpath.normpath(posixpath.join(self.folder(source), written))
-        if exact := [each for each in found if self.module(each) == beside]:
+        if exact := [each for each in namesakes if self.module(each) == beside]:
             return exact[:1]
-        # A bare name with no suffix is a library's header.
+        if not suffix and "/" not in written:
+            # A library's header.
+            return ()
         ending = written.rpartition("../")[2].lstrip("/")
-        fitting = (
-            [e for e in found if ends_in(self.module(e), ending)]
-            if suffix or "/" in written
-            else []
-        )
-        nearest = self.nearest(source, fitting)
+        nearest = self.nearest(source, [e for e in namesakes if ends_in(self.module(e), ending)])
         return nearest if len(nearest) == 1 else ()
 
     def _included_by(self, source: int) -> list[int]:

@@ -2,6 +2,9 @@
 
 Nothing is executed. Each test is followed through the sketches of the code, with constants folded
 where they are known and a chance for each branch where they are not.
+
+`tally` counts what `following` sees. Below those, each folder imports only the ones after it:
+`steps`, `frameworks`, `library`, `operations`, `state`.
 """
 
 from collections.abc import Sequence
@@ -33,7 +36,7 @@ def reach_of(
     for groups in families.values():
         if any(each in roles.testers for group in groups for each in group):
             # Most runs have no tests, and need not load any of this.
-            from aigi_analyzers.project.reach.files import Files
+            from aigi_analyzers.project.reach.state.files import Files
             from aigi_analyzers.project.reach.tally import tallied
 
             with within_stack(Limits()):

@@ -4,16 +4,16 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 
-from aigi_analyzers.project.reach import doubles
-from aigi_analyzers.project.reach.containers import items_of
-from aigi_analyzers.project.reach.definitions import marks_of
-from aigi_analyzers.project.reach.files import Suite
-from aigi_analyzers.project.reach.foreign import idiom_of
-from aigi_analyzers.project.reach.handling import around
-from aigi_analyzers.project.reach.members import inherited, member
-from aigi_analyzers.project.reach.run import Run
-from aigi_analyzers.project.reach.scopes import Closure, File, Generator
-from aigi_analyzers.project.reach.values import (
+from aigi_analyzers.project.reach.frameworks import doubles
+from aigi_analyzers.project.reach.frameworks.declaring import MOST_ROWS
+from aigi_analyzers.project.reach.frameworks.foreign import idiom_of
+from aigi_analyzers.project.reach.operations.classes import inherited
+from aigi_analyzers.project.reach.operations.containers import items_of
+from aigi_analyzers.project.reach.operations.members import member
+from aigi_analyzers.project.reach.state.files import Suite
+from aigi_analyzers.project.reach.state.run import Run
+from aigi_analyzers.project.reach.state.scopes import Closure, File, Generator
+from aigi_analyzers.project.reach.state.values import (
     ABSENT,
     UNKNOWN,
     Bound,
@@ -24,9 +24,10 @@ from aigi_analyzers.project.reach.values import (
     Value,
     Wrapped,
 )
+from aigi_analyzers.project.reach.steps.definitions import marks_of
+from aigi_analyzers.project.reach.steps.handling import around
 
 Case = Callable[[Run], None]
-MOST_ROWS = 24
 _MOST_FIXTURES = 20
 
 
@@ -52,7 +53,7 @@ def _cases(run: Run, file: File, test: Value, holder: Class | None) -> Iterator[
     if not isinstance(function, Closure) or function.place not in run.files.roles.test_units:
         return
     marks = [*marks_of(test), *marks_of(holder)]
-    if any(isinstance(each, Foreign) and _skips(run, each) for each in marks):
+    if any(_skips(run, each) for each in marks):
         return
     tables = [_rows(run, each) for each in marked(run, marks, "rows")]
     for rows in islice(product(*tables), MOST_ROWS):
@@ -60,8 +61,10 @@ def _cases(run: Run, file: File, test: Value, holder: Class | None) -> Iterator[
         yield _Test(file, function, holder, marks, given).follow
 
 
-def _skips(run: Run, mark: Foreign) -> bool:
-    is_certain = "skipif" in mark.name.lower() and list(mark.arguments[:1]) == [True]
+def _skips(run: Run, mark: Value) -> bool:
+    if not isinstance(mark, Foreign):
+        return False
+    is_certain = mark.name in run.testing.conditional_skips and list(mark.arguments[:1]) == [True]
     return is_certain or mark.name in run.testing.skips
 
 
@@ -96,18 +99,20 @@ class _Test:
     def follow(self, run: Run) -> None:
         self._fixtures = self._fixtures_in_view(run)
         patches = [each for each in self._marks if isinstance(each, doubles.Patch)]
-        names = self._needs(self._function)[sum(each.makes_mock for each in patches) :]
+        names = self._needs(self._function)[sum(each.makes_mock(run) for each in patches) :]
         automatic = [
             name
             for name, each in self._fixtures.items()
-            if marked(run, marks_of(each), "fixture")[0].keywords.get("autouse")
+            if marked(run, marks_of(each), "fixture")[0].keywords.get(run.testing.automatic_option)
         ]
         used = [name for each in marked(run, self._marks, "uses") for name in each.arguments]
 
         def test() -> None:
             self._hooks(run, run.testing.before)
             mocks = [doubles.apply(run, each)[0] for each in patches]
-            given = [mock for mock, each in zip(mocks, patches, strict=True) if each.makes_mock]
+            given = [
+                mock for mock, each in zip(mocks, patches, strict=True) if each.makes_mock(run)
+            ]
             run.caller(run, self._bound(self._function), given, self._values(names))
             self._hooks(run, run.testing.after)
 

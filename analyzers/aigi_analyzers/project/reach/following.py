@@ -6,7 +6,14 @@ from dataclasses import dataclass
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.project import Place
-from aigi_analyzers.project.reach import (
+from aigi_analyzers.project.reach.cases import Case, declared_case, named_cases
+from aigi_analyzers.project.reach.listed_cases import listed_cases
+from aigi_analyzers.project.reach.operations.linking import join_parts
+from aigi_analyzers.project.reach.state.files import Files, Suite
+from aigi_analyzers.project.reach.state.run import Run, Steps
+from aigi_analyzers.project.reach.state.scopes import File, Frame, Hits, Visit
+from aigi_analyzers.project.reach.state.values import Table
+from aigi_analyzers.project.reach.steps import (
     branching,
     chains,
     compiled,
@@ -18,14 +25,7 @@ from aigi_analyzers.project.reach import (
     looping,
     variants,
 )
-from aigi_analyzers.project.reach.calls import call
-from aigi_analyzers.project.reach.cases import Case, declared_case, named_cases
-from aigi_analyzers.project.reach.files import Files, Suite
-from aigi_analyzers.project.reach.linking import join_parts
-from aigi_analyzers.project.reach.listed_cases import listed_cases
-from aigi_analyzers.project.reach.run import Run, Steps
-from aigi_analyzers.project.reach.scopes import File, Frame, Hits, Visit
-from aigi_analyzers.project.reach.values import Table
+from aigi_analyzers.project.reach.steps.calls import call
 from aigi_analyzers.summaries.paths import Block
 
 _STEPS: Steps = {
@@ -72,9 +72,8 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
     budget = max(_LEAST_FOR_A_TEST, min(_FOR_A_TEST, _FOR_ALL_TESTS // max(1, len(cases))))
     for file, source, case in cases:
         run = _new_run(files, budget)
-        for name, value in (
-            file.definitions.get(source, {}).items() if len(file.sources) > 1 else ()
-        ):
+        own = file.definitions.get(source, {}) if len(file.sources) > 1 else {}
+        for name, value in own.items():
             run.put(file.cells, name, value)
         for mocked in files.mocked.get(file, ()):
             run.put(files.patches, mocked, True)
@@ -130,10 +129,8 @@ def _follow_blocks(run: Run, file: File) -> None:
         holder, name = run.semantics.exports
         file.cells[name] = Table(is_object=True)
         file.cells[holder] = Table(is_object=True, cells={name: file.cells[name]})
-    # An answer may use in one block what it defines in a later one.
-    for source in file.sources if len(file.sources) > 1 else ():
-        body = _top_level(files, source)
-        _follow_top(run, file, source, tuple(e for e in body if e[1][0] in _DECLARATIONS))
+    if len(file.sources) > 1:
+        _declare_ahead(run, file)
     for source in file.sources:
         _follow_top(run, file, source, _top_level(files, source))
     for source in file.sources if files.is_packaged else ():
@@ -142,6 +139,13 @@ def _follow_blocks(run: Run, file: File) -> None:
     rivals = file.definitions if len(file.sources) > 1 else ()
     for source in sorted(rivals, key=lambda each: files.members[each].source.text):
         file.cells.update(file.definitions[source])
+
+
+def _declare_ahead(run: Run, file: File) -> None:
+    """An answer may use in one block what it defines in a later one."""
+    for source in file.sources:
+        body = _top_level(run.files, source)
+        _follow_top(run, file, source, [each for each in body if each[1][0] in _DECLARATIONS])
 
 
 def _top_level(files: Files, source: int) -> Block:

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice
 
-from aigi_analyzers.project.reach.cases import MOST_ROWS, Case, marked
-from aigi_analyzers.project.reach.containers import items_of
-from aigi_analyzers.project.reach.definitions import marks_of
-from aigi_analyzers.project.reach.entering import enter
-from aigi_analyzers.project.reach.members import inherited
-from aigi_analyzers.project.reach.objects import construct
-from aigi_analyzers.project.reach.parameters import forms_of
-from aigi_analyzers.project.reach.run import Run
-from aigi_analyzers.project.reach.scopes import Closure, File, Frame
-from aigi_analyzers.project.reach.values import (
+from aigi_analyzers.project.reach.cases import Case, marked
+from aigi_analyzers.project.reach.frameworks.declaring import MOST_ROWS
+from aigi_analyzers.project.reach.operations.classes import inherited
+from aigi_analyzers.project.reach.operations.containers import items_of
+from aigi_analyzers.project.reach.operations.entering import enter
+from aigi_analyzers.project.reach.operations.objects import construct
+from aigi_analyzers.project.reach.operations.parameters import forms_of
+from aigi_analyzers.project.reach.state.run import Run
+from aigi_analyzers.project.reach.state.scopes import Closure, File, Frame
+from aigi_analyzers.project.reach.state.values import (
     ABSENT,
     UNKNOWN,
     Bound,
@@ -25,6 +25,7 @@ from aigi_analyzers.project.reach.values import (
     Row,
     Value,
 )
+from aigi_analyzers.project.reach.steps.definitions import marks_of
 from aigi_analyzers.summaries.paths import Slot
 
 _DEEPEST_CLASS = 4

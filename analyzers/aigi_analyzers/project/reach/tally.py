@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from math import prod
 
 from aigi_analyzers.project import Place
-from aigi_analyzers.project.reach.files import Files
 from aigi_analyzers.project.reach.following import Outcome, outcomes_of
-from aigi_analyzers.project.reach.scopes import File, Hits, Visit
-from aigi_analyzers.project.reach.signatures import VAGUE
+from aigi_analyzers.project.reach.operations.describing import VAGUE
+from aigi_analyzers.project.reach.state.files import Files
+from aigi_analyzers.project.reach.state.scopes import File, Hits, Visit
 from aigi_analyzers.results import Check, UnitFacts
 
 # A point counts as run from this chance up.

@@ -1,0 +1,1 @@
+"""What test frameworks do, and how a call to any library is routed."""

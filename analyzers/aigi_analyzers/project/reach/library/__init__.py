@@ -1,0 +1,1 @@
+"""What the standard libraries do, by the operations that the tables name."""

@@ -1,0 +1,1 @@
+"""What the language does with values: members, items, operators, variables and calls."""
