@@ -1,7 +1,7 @@
 """Costs with those of callees included, across blocks and files."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from aigi_analyzers.facts.cycles import cycles_in
@@ -12,6 +12,7 @@ from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
     ELSEWHERE,
+    FREE,
     LINEAR,
     LOG,
     READ,
@@ -21,6 +22,7 @@ from aigi_analyzers.summaries.cost import (
     CallCost,
     Origins,
     Reason,
+    Repeats,
     UnitCost,
     greatest,
 )
@@ -38,13 +40,13 @@ class Total(NamedTuple):
 class Totals:
     def __init__(self, members: Sequence[Member], edges: Edges) -> None:
         self._members = members
-        callees = Callees(members, edges)
+        resolved = cache(Callees(members, edges).of)
         self._calls = {
             (index, number): [
                 (call, target)
                 for call in _cost_of(unit).calls
                 for target in self._fitting(
-                    callees.of(call.callee, index, is_local=call.is_local), call
+                    resolved(call.callee, index, is_local=call.is_local), call
                 )
             ]
             for index, member in enumerate(members)
@@ -78,14 +80,17 @@ class Totals:
 
     def _entries(self, source: int) -> list[Place]:
         """A program that reads its input is entered only where it starts."""
-        units = self._members[source].facts.units
-        places = [(source, number) for number in range(len(units))]
-        if units and self.of(places[0]).reads_input:
-            return places[:1]
-        starts = [place for place in places if units[place[1]].cost.is_entry]
-        if not any(self.of(each).reads_input for each in starts):
-            return places
-        return [p for p in places if units[p[1]].kind == "initialiser" or p in starts]
+        units = {(source, at): unit for at, unit in enumerate(self._members[source].facts.units)}
+        if units and self.of((source, 0)).reads_input:
+            return [(source, 0)]
+        if not self._is_started(units):
+            return list(units)
+        return [
+            at for at, unit in units.items() if unit.kind == "initialiser" or unit.cost.is_entry
+        ]
+
+    def _is_started(self, units: dict[Place, UnitFacts]) -> bool:
+        return any(unit.cost.is_entry and self.of(at).reads_input for at, unit in units.items())
 
     def _fitting(self, places: list[Place], call: CallCost) -> list[Place]:
         if len(places) < 2:
@@ -95,23 +100,21 @@ class Totals:
 
     def _of_group(self, group: list[Place]) -> Total:
         """Functions that call each other share one total: each can reach all the others' work."""
-        found = [self._own(each) for each in group]
-        for place in group:
-            for call, target in self._calls[place]:
-                if target in self._totals:
-                    found.append(_through(call, place[0], self._totals[target]))
-                elif target[0] != place[0]:
-                    reason = Reason(
-                        "the recursion runs through several sources", call.line, place[0]
-                    )
-                    found.append(Total(Bound(UNKNOWN, (reason,)), Bound(UNKNOWN, (reason,))))
-        origins = frozenset().union(*(each.origins for each in found))
-        return Total(
-            greatest(each.time for each in found),
-            greatest(each.space for each in found),
-            origins if len(group) == 1 else frozenset({ELSEWHERE}),
-            any(each.reads_input for each in found),
-        )
+        found = [*map(self._own, group), *(each for at in group for each in self._called(at))]
+        if len(found) == 1:
+            return found[0]
+        times, spaces, origins, reads = zip(*found, strict=True)
+        sized_by = frozenset().union(*origins) if len(group) == 1 else frozenset({ELSEWHERE})
+        return Total(greatest(times), greatest(spaces), sized_by, any(reads))
+
+    def _called(self, place: Place) -> Iterator[Total]:
+        for call, target in self._calls[place]:
+            if callee := self._totals.get(target):
+                if callee.time.growth != CONSTANT or callee.reads_input:
+                    yield _through(call, place[0], callee)
+            elif target[0] != place[0]:
+                reason = Reason("the recursion runs through several sources", call.line, place[0])
+                yield Total(Bound(UNKNOWN, (reason,)), Bound(UNKNOWN, (reason,)))
 
     def _own(self, place: Place) -> Total:
         cost = _cost_of(self._members[place[0]].facts.units[place[1]])
@@ -125,7 +128,9 @@ def _cost_of(unit: UnitFacts) -> UnitCost:
 
 
 def _in(bound: Bound, source: int) -> Bound:
-    return bound._replace(reasons=tuple(each._replace(source=source) for each in bound.reasons))
+    if not bound.reasons:
+        return bound
+    return Bound(bound.growth, tuple(Reason(text, line, source) for text, line, _ in bound.reasons))
 
 
 def _through(call: CallCost, source: int, callee: Total) -> Total:
@@ -133,15 +138,21 @@ def _through(call: CallCost, source: int, callee: Total) -> Total:
     passed, others = _sized_by(call, callee)
     origins = others.union(*(each.origins for each in passed))
     if callee.time.growth == CONSTANT or (not origins and callee.time.growth != UNKNOWN):
-        return Total(Bound(), Bound(), frozenset(), callee.reads_input)
+        return Total(FREE, FREE, frozenset(), callee.reads_input)
     if not others and all(each.is_logarithmic for each in passed):
         callee = callee._replace(time=_of_digits(callee.time), space=_of_digits(callee.space))
-    times = _in(_times(call, callee, passed, others), source)
-    time = times.over_levels(callee.time) if call.is_on_halves else times.times(callee.time)
-    space = _in(call.copies, source).times(callee.space) if callee.space.reasons else callee.space
+    times = _in(_times(call.repeats, callee, passed, others), source)
+    return _repeated(callee._replace(origins=origins), times, call.repeats, source)
+
+
+def _repeated(callee: Total, times: Bound, repeats: Repeats, source: int) -> Total:
+    time, space, origins, reads_input = callee
+    time = times.over_levels(time) if repeats.is_on_halves else times.times(time)
+    if space.reasons:
+        space = _in(repeats.copies, source).times(space)
     if times.reasons:
-        origins |= call.origins
-    return Total(_shortened(time), _shortened(space), origins, callee.reads_input)
+        origins |= repeats.origins
+    return Total(_shortened(time), _shortened(space), origins, reads_input)
 
 
 def _sized_by(call: CallCost, callee: Total) -> tuple[list[Argument], Origins]:
@@ -151,14 +162,14 @@ def _sized_by(call: CallCost, callee: Total) -> tuple[list[Argument], Origins]:
     return passed, frozenset(READ if at == READ else ELSEWHERE for at in callee.origins - given)
 
 
-def _times(call: CallCost, callee: Total, passed: list[Argument], others: Origins) -> Bound:
-    if call.times_in_a_case is not None and callee.time.growth >= LINEAR:
-        call = replace(call, times=call.times_in_a_case)
+def _times(repeats: Repeats, callee: Total, passed: list[Argument], others: Origins) -> Bound:
     if others == {READ} and not passed:
-        return call.times_over_reads
-    if not others and callee.time.growth >= LINEAR and all(each.is_part for each in passed):
-        return call.times_over_parts
-    return call.times
+        return repeats.over_reads
+    if callee.time.growth < LINEAR:
+        return repeats.times
+    if not others and all(each.is_part for each in passed):
+        return repeats.over_parts
+    return repeats.in_a_case or repeats.times
 
 
 def _of_digits(bound: Bound) -> Bound:

@@ -1,7 +1,7 @@
 """Findings that a helper would hide: it searches or waits, and its caller does so in a loop."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import cache
 
 from aigi_analyzers.project import Edges, Findings, Member, Place
 from aigi_analyzers.project.callees import Callees
@@ -9,48 +9,53 @@ from aigi_analyzers.results import Finding, Severity, UnitFacts
 from aigi_analyzers.rules.efficiency import quadratic_search
 from aigi_analyzers.rules.rule import Rule
 from aigi_analyzers.rules.scalability import blocking_in_async, round_trip_per_item, serial_awaits
-from aigi_analyzers.summaries.habits import Habits, Handover, Search, Spot
+from aigi_analyzers.summaries.habits import Exposure, Habits, Handover, Search, Spot, Wait
 
 _DEEPEST_HELPER = 4
+_Call = tuple[Place, Handover, Place]
 _Fault = tuple[Place, Rule, Spot, str, Severity | None]
 
 
 def with_hidden(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    callees = Callees(members, edges)
     units = {
         (index, number): unit
         for index, member in enumerate(members)
         for number, unit in enumerate(member.facts.units)
         if unit.statement_lines
     }
-    calls = [
-        (place, call, target)
-        for place, unit in units.items()
-        for call in unit.cost.habits.handovers
-        for target in callees.of(call.callee, place[0], is_local=call.is_local)
-        if target in units
-    ]
-    habits = _passed_up({place: unit.cost.habits for place, unit in units.items()}, calls)
-    faults = [each for call in calls for each in _faults(*call, habits[call[2]])]
-    faults += _needless_waits(units, habits, callees)
+    habits = {place: unit.cost.habits for place, unit in units.items()}
+    if not any(each.is_costly or each.searches_often or each.series for each in habits.values()):
+        return findings
+    callees = Callees(members, edges)
+    calls = _calls(habits, callees)
+    habits = _passed_up(habits, calls)
+    faults = [*_hidden(calls, habits), *_needless_waits(habits, callees)]
     return _with_faults(findings, faults, units)
 
 
-def _passed_up(
-    habits: dict[Place, Habits], calls: list[tuple[Place, Handover, Place]]
-) -> dict[Place, Habits]:
+def _calls(habits: dict[Place, Habits], callees: Callees) -> list[_Call]:
+    resolved = cache(callees.of)
+    return [
+        (place, call, target)
+        for place, own in habits.items()
+        for call in own.handovers
+        for target in resolved(call.callee, place[0], is_local=call.is_local)
+        if target in habits
+    ]
+
+
+def _passed_up(habits: dict[Place, Habits], calls: list[_Call]) -> dict[Place, Habits]:
     for _ in range(_DEEPEST_HELPER):
-        before = dict(habits)
+        costly = {place: each for place, each in habits.items() if each.is_costly}
         for place, call, target in calls:
-            habits[place] = _taken_on(habits[place], call, before[target])
+            if target in costly:
+                habits[place] = _taken_on(habits[place], call, costly[target])
     return habits
 
 
-def _needless_waits(
-    units: dict[Place, UnitFacts], habits: dict[Place, Habits], callees: Callees
-) -> Iterator[_Fault]:
-    for place, unit in units.items():
-        for series in unit.cost.habits.series:
+def _needless_waits(habits: dict[Place, Habits], callees: Callees) -> Iterator[_Fault]:
+    for place, own in habits.items():
+        for series in own.series:
             targets = [callees.of(name, place[0], is_local=at) for name, at in series.callees]
             if all(each and each[0] in habits and habits[each[0]].only_reads for each in targets):
                 message = f"`{series.spot.written}` waits for a read that it does not need"
@@ -72,16 +77,18 @@ def _with_faults(
 
 def _taken_on(own: Habits, call: Handover, callee: Habits) -> Habits:
     """A caller that is not at fault itself hands its callee's habits on to its own callers."""
-    if not (callee.searches or callee.searches_shared or callee.waits_for or callee.blocks_on):
-        return own
-    waits = callee.waits_for if call.is_certain and not call.is_per_item else ""
-    blocks = callee.blocks_on if call.is_certain and not call.must_not_block else ""
-    return replace(
-        own,
-        searches=own.searches if call.is_repeated else own.searches | _own_searches(call, callee),
-        waits_for=min(own.waits_for, waits) or own.waits_for or waits,
-        blocks_on=own.blocks_on or blocks,
-    )
+    is_repeated, is_per_item, must_not_block = call.exposure[:3] if call.exposure else [False] * 3
+    if not is_repeated:
+        own = own._replace(searches=own.searches | _own_searches(call, callee))
+    if call.is_certain and not is_per_item:
+        own = own._replace(waits_for=_graver(own.waits_for, callee.waits_for))
+    if call.is_certain and not must_not_block:
+        own = own._replace(blocks_on=own.blocks_on or callee.blocks_on)
+    return own
+
+
+def _graver(one: Wait, other: Wait) -> Wait:
+    return "query" if "query" in (one, other) else one or other
 
 
 def _own_searches(call: Handover, callee: Habits) -> set[Search]:
@@ -94,29 +101,38 @@ def _own_searches(call: Handover, callee: Habits) -> set[Search]:
     }
 
 
-def _faults(place: Place, call: Handover, target: Place, callee: Habits) -> Iterator[_Fault]:
-    yield from _searches(place, call, target, callee)
-    yield from _waits(place, call, callee)
+def _hidden(calls: list[_Call], habits: dict[Place, Habits]) -> Iterator[_Fault]:
+    for place, call, target in calls:
+        callee = habits[target]
+        if call.exposure and callee.is_costly:
+            yield from _searches(place, call, call.exposure, callee)
+            yield from _waits(place, call.exposure, callee)
+        for at, inside in callee.searches_often:
+            if at < len(call.arguments) and call.arguments[at].is_list:
+                message = f"the list `{inside.written}` is searched in every round of a loop"
+                yield target, quadratic_search, inside, message, None
 
 
-def _searches(place: Place, call: Handover, target: Place, callee: Habits) -> Iterator[_Fault]:
-    spot, given = call.spot, dict(enumerate(call.arguments))
-    searched = [
-        given[at].steady
-        for at, is_sure, keys in sorted(callee.searches)
-        if at in given and (is_sure or given[at].is_list)
-        if not keys or any(given[key].varies for key in keys if key in given)
-    ]
-    for name in filter(None, [*searched, callee.searches_shared]) if call.is_repeated else ():
-        message = f"`{spot.written}` searches `{name}` in every round of a loop"
-        yield place, quadratic_search, spot, message, None
-    for at, inside in callee.searches_often:
-        if at in given and given[at].is_list:
-            message = f"the list `{inside.written}` is searched in every round of a loop"
-            yield target, quadratic_search, inside, message, None
+def _searches(place: Place, call: Handover, exposure: Exposure, callee: Habits) -> Iterator[_Fault]:
+    if not exposure.is_repeated:
+        return
+    searched = [_searched_anew(each, call) for each in sorted(callee.searches)]
+    for name in filter(None, [*searched, callee.searches_shared]):
+        message = f"`{exposure.spot.written}` searches `{name}` in every round of a loop"
+        yield place, quadratic_search, exposure.spot, message, None
 
 
-def _waits(place: Place, call: Handover, callee: Habits) -> Iterator[_Fault]:
+def _searched_anew(search: Search, call: Handover) -> str:
+    """The one list that each round hands over, if each looks for another key in it."""
+    given = dict(enumerate(call.arguments))
+    items = given.get(search.items)
+    if items is None or not (search.is_sure or items.is_list):
+        return ""
+    is_new = not search.keys or any(given[key].varies for key in search.keys if key in given)
+    return items.steady if is_new else ""
+
+
+def _waits(place: Place, call: Exposure, callee: Habits) -> Iterator[_Fault]:
     spot = call.spot
     if callee.waits_for and call.is_per_item:
         message = f"`{spot.written}` makes a {callee.waits_for} for each item"

@@ -1,11 +1,11 @@
 """What a unit costs in time and space, leaving out the functions that it calls."""
 
 from collections.abc import Iterable
-from dataclasses import field
+from operator import attrgetter
 from typing import NamedTuple
 
 from aigi_analyzers.records import record
-from aigi_analyzers.summaries.habits import Habits
+from aigi_analyzers.summaries.habits import NO_HABITS, Habits
 
 
 class Growth(NamedTuple):
@@ -56,6 +56,8 @@ class Bound(NamedTuple):
     reasons: tuple[Reason, ...] = ()
 
     def times(self, other: "Bound") -> "Bound":
+        if self is FREE:
+            return other
         if UNKNOWN in (self.growth, other.growth):
             return self if self.growth == UNKNOWN else other
         return Bound(self.growth.times(other.growth), self.reasons + other.reasons)
@@ -70,6 +72,7 @@ class Bound(NamedTuple):
 
 
 FREE = Bound()
+_GROWTH = attrgetter("growth")
 
 
 def because(growth: Growth, text: str, line: int) -> Bound:
@@ -77,7 +80,7 @@ def because(growth: Growth, text: str, line: int) -> Bound:
 
 
 def greatest(bounds: Iterable[Bound]) -> Bound:
-    return max(bounds, key=lambda each: each.growth, default=FREE)
+    return max(bounds, key=_GROWTH, default=FREE)
 
 
 Origins = frozenset[int]
@@ -94,28 +97,37 @@ class Argument(NamedTuple):
     """It is only as long as a number has digits."""
 
 
-@record()
-class CallCost:
-    callee: str
-    """A qualified name in the same source, or else the name as imports resolve it."""
-    is_local: bool
-    line: int
-    times: Bound
-    times_over_parts: Bound
+class Repeats(NamedTuple):
+    """How often one run of a unit makes a call."""
+
+    times: Bound = FREE
+    over_parts: Bound = FREE
     """What is left of `times` where the callee's work is sized by parts alone."""
-    times_over_reads: Bound
+    over_reads: Bound = FREE
     """The same, where it is sized by what the callee reads from the input."""
-    copies: Bound
+    copies: Bound = FREE
     """How many of its results are held at once."""
-    arguments: tuple[Argument, ...]
     origins: Origins = frozenset()
     """Those of `times`."""
     is_on_halves: bool = False
     """The caller is a recursion on halves, and `times` is its count of calls."""
-    overload: str | None = None
-    """The callee's signature, since several functions may share its name."""
-    times_in_a_case: Bound | None = None
+    in_a_case: Bound | None = None
     """What is left of `times` without a loop over cases that each bring their own input."""
+
+
+ONCE = Repeats()
+
+
+class CallCost(NamedTuple):
+    callee: str
+    """A qualified name in the same source, or else the name as imports resolve it."""
+    is_local: bool
+    overload: str | None
+    """The callee's signature, since several functions may share its name."""
+    arguments: tuple[Argument, ...]
+    repeats: Repeats
+    line: int
+    """That of the first call which is alike in all else."""
 
 
 @record()
@@ -128,4 +140,4 @@ class UnitCost:
     signature: str = ""
     is_entry: bool = False
     """A program or a thread starts here."""
-    habits: Habits = field(default_factory=Habits)
+    habits: Habits = NO_HABITS

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from aigi_analyzers.records import record
+Wait = Literal["", "query", "request"]
 
 
 class Spot(NamedTuple):
@@ -28,24 +28,32 @@ class Passed(NamedTuple):
     parameter: int | None
     """The position of the caller's own parameter that this argument is."""
     is_list: bool
-    varies: bool
-    steady: str
+    varies: bool = False
+    steady: str = ""
     """How it is written, if it is long and the same in every round of the loop around the call."""
 
 
-@record()
-class Handover:
-    callee: str
-    is_local: bool
-    spot: Spot
-    arguments: tuple[Passed, ...]
+class Exposure(NamedTuple):
+    """What makes a call a fault, if its callee searches or waits."""
+
     is_repeated: bool
     """A loop makes the call on one receiver, with an argument that changes."""
     is_per_item: bool
     """A loop waits for the call once for each item."""
     must_not_block: bool
+    spot: Spot
+
+
+class Handover(NamedTuple):
+    """A call through which a callee's habits become the caller's, or its fault."""
+
+    callee: str
+    is_local: bool
+    arguments: tuple[Passed, ...]
+    """Empty where none is a list or a parameter, and no loop repeats the call."""
     is_certain: bool
     """Every run of the caller makes the call."""
+    exposure: Exposure | None
 
 
 class Series(NamedTuple):
@@ -56,16 +64,23 @@ class Series(NamedTuple):
     spot: Spot
 
 
-@record()
-class Habits:
+class Habits(NamedTuple):
     searches: frozenset[Search] = frozenset()
     searches_shared: str = ""
     """A list from outside in which it looks for one of its parameters."""
     searches_often: tuple[tuple[int, Spot], ...] = ()
     """The parameters of unknown type that it searches in a loop."""
-    waits_for: Literal["", "query", "request"] = ""
+    waits_for: Wait = ""
     blocks_on: str = ""
     only_reads: bool = False
     """It makes round trips that only ask, and changes nothing."""
     series: tuple[Series, ...] = ()
     handovers: tuple[Handover, ...] = ()
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether it searches or waits on behalf of its callers."""
+        return bool(self.searches or self.searches_shared or self.waits_for or self.blocks_on)
+
+
+NO_HABITS = Habits()

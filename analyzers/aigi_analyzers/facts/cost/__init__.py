@@ -4,55 +4,65 @@ from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.cost.calls import call_cost, handed_on, origins_of, signature_of, within
+from aigi_analyzers.facts.cost.calls import calls_of, origins_of, signature_of, within
 from aigi_analyzers.facts.cost.chains import extended, repeats_of
 from aigi_analyzers.facts.cost.habits import habits_of
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, product
-from aigi_analyzers.facts.cost.library import is_inline
+from aigi_analyzers.facts.cost.library import Callees, is_inline
 from aigi_analyzers.facts.cost.parsing import is_parsing, is_unpacked
+from aigi_analyzers.facts.cost.passes import Work
 from aigi_analyzers.facts.cost.readers import is_writer
 from aigi_analyzers.facts.cost.recursion import UNSOLVED, recursion_of
 from aigi_analyzers.facts.cost.space import copies_held, growth_by, is_built
-from aigi_analyzers.facts.cost.values import value_of
+from aigi_analyzers.facts.cost.values import VALUE_OF
 from aigi_analyzers.facts.cost.work import work_of
-from aigi_analyzers.summaries.cost import Bound, CallCost, UnitCost, because, greatest
+from aigi_analyzers.summaries.cost import FREE, Bound, UnitCost, because, greatest
 
 _COSTLY = frozenset({m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign})
 _TELLING = _COSTLY | {m.Function, m.Lambda}
 
 
 def inference(code: Code) -> Inference:
-    return Inference(code, value_of, repeats_of)
+    return Inference(code, VALUE_OF, repeats_of)
 
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
     known = code.fact(inference)
-    if unit in known.callees.readers or is_writer(unit, known.callees.owners, code):
-        is_reader = unit in known.callees.readers
-        return UnitCost(
-            reads_input=is_reader, habits=habits_of(unit, code), signature=signature_of(unit)
-        )
+    is_reader = unit in known.callees.readers
+    if is_reader or is_writer(unit, known.callees.owners, code):
+        habits = habits_of(unit, code)
+        return UnitCost(reads_input=is_reader, habits=habits, signature=signature_of(unit))
     nodes = list(_running(unit, known))
-    chains: list[Chain] = [within(known.repeats(each), unit) for each in unit.body[:1]]
-    held: list[Bound] = list(_stack(unit, known))
-    for node in nodes:
-        if found := _cost_at(node, known):
-            chain, is_allocation = within(found[0], unit), found[1]
-            chains.append(chain)
-            if is_allocation:
-                held.append(_allocated(node, chain, known))
-    held += _additions(unit, known)
-    sources = frozenset().union(*(factor.sources for chain in chains for factor in chain))
+    chains, held = _work_in(unit, nodes, known)
+    sources = frozenset().union(*[factor.sources for chain in chains for factor in chain])
     return UnitCost(
         time=greatest(map(product, chains)),
-        space=greatest(held),
+        space=greatest((FREE, *held)),
         origins=origins_of(sources, unit, known),
-        calls=tuple(dict.fromkeys(_calls(nodes, unit, known))),
+        calls=calls_of([each for each in nodes if type(each) is m.Call], unit, known),
         habits=habits_of(unit, code),
-        reads_input=any(_reads_input(e, known) for e in nodes if type(e) in (m.Call, m.Loop)),
+        reads_input=not code.fact(_reads).isdisjoint(nodes),
         signature=signature_of(unit),
         is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
+
+
+def _work_in(
+    unit: m.Function, nodes: list[m.Node], known: Inference
+) -> tuple[list[Chain], list[Bound]]:
+    """The repetitions of each piece of work, and the size of each thing that is held."""
+    chains = [within(known.repeats(unit.body[0]), unit)] if unit.body else []
+    held = list(_stack(unit, known)) if unit in known.callees.cycles else []
+    for node in nodes:
+        if type(node) is m.Loop:
+            chains.append(chain := within(_rounds(node, known), unit))
+            held += _comprehended(node, chain, known)
+        elif work := work_of(node, known):
+            bound = because(work.growth, work.text, node.line)
+            chain = within(extended(known.repeats(node), node, bound, work.size), unit)
+            chains.append(chain)
+            held += _allocated(node, work, chain, known)
+    return chains, [*held, *_additions(unit, known)]
 
 
 def _additions(unit: m.Function, known: Inference) -> Iterator[Bound]:
@@ -65,25 +75,28 @@ def _additions(unit: m.Function, known: Inference) -> Iterator[Bound]:
 
 def _running(unit: m.Function, known: Inference) -> Iterator[m.Node]:
     """The nodes that may cost something when a unit runs, those of its callbacks too."""
-    code, unused = known.code, None
-    for node in [each for each in code.module.own(unit) if type(each) in _TELLING]:
-        if node in code.flow.dead or (unused and unused.contains(node)):
+    dead, unused_until = known.code.flow.dead, 0
+    for node in [each for each in known.code.module.own(unit) if type(each) in _TELLING]:
+        if node.order < unused_until or node in dead:
             continue
         if type(node) in _COSTLY:
             yield node
-        elif isinstance(node, m.Function) and is_inline(node):
-            yield from _running(node, known)
-        elif isinstance(node, m.Lambda) and isinstance(node.parent, m.Assign):
-            unused = None if _is_used(node.parent.targets[0], known) else node
+        elif isinstance(node, m.Function):
+            yield from _running(node, known) if is_inline(node) else ()
+        elif _is_only_stored(node, known):
+            unused_until = node.order + node.size
 
 
-def _is_used(holder: m.Node, known: Inference) -> bool:
-    """A function that is only stored on an object costs nothing to the code that stores it."""
+def _is_only_stored(function: m.Node, known: Inference) -> bool:
+    """A function that nothing here calls costs nothing to the code that stores it."""
+    if not isinstance(function.parent, m.Assign):
+        return False
+    holder = function.parent.targets[0]
     if isinstance(holder, m.Name):
-        return bool(known.code.uses(holder))
+        return not known.code.uses(holder)
     variable = known.variables.of(holder)
     calls = (each for each in known.code.module.own(holder.unit)[:500] if isinstance(each, m.Call))
-    return variable is None or any(known.variables.of(each.callee) == variable for each in calls)
+    return variable is not None and all(known.variables.of(e.callee) != variable for e in calls)
 
 
 def _runs_in(node: m.Node, unit: m.Function) -> bool:
@@ -93,55 +106,38 @@ def _runs_in(node: m.Node, unit: m.Function) -> bool:
     return inner is unit
 
 
-def _cost_at(node: m.Node, known: Inference) -> tuple[Chain, bool] | None:
-    """All the work that a node does, and whether its last factor is memory too."""
-    if isinstance(node, m.Loop):
-        inside = node.body[:1] or [each for each in (node.test, node.target) if each]
-        if (
-            not inside
-            or is_parsing(node, known)
-            or (node.parent and is_unpacked(node.parent, known))
-        ):
-            return None
-        return known.repeats(inside[0]), node.form == "comprehension" and is_built(node)
-    if work := work_of(node, known):
-        bound = because(work.growth, work.text, node.line)
-        return extended(known.repeats(node), node, bound, work.size), work.allocates
-    return None
+def _rounds(loop: m.Loop, known: Inference) -> Chain:
+    inside = loop.body[0] if loop.body else loop.test or loop.target
+    if not inside or is_parsing(loop, known) or (loop.parent and is_unpacked(loop.parent, known)):
+        return ()
+    return known.repeats(inside)
 
 
-def _allocated(node: m.Node, chain: Chain, known: Inference) -> Bound:
-    own = [each for each in chain if each.owner is node]
-    if not own:
-        return Bound()
-    if work := work_of(node, known):
-        own = [Factor(node, because(work.size.size, work.text, node.line))]
-    return product((*copies_held(node, chain[:-1], known), *own))
+def _comprehended(loop: m.Loop, chain: Chain, known: Inference) -> Iterator[Bound]:
+    own = [each for each in chain if each.owner is loop]
+    if own and loop.form == "comprehension" and is_built(loop):
+        yield product((*copies_held(loop, chain[:-1], known), *own))
+
+
+def _allocated(node: m.Node, work: Work, chain: Chain, known: Inference) -> Iterator[Bound]:
+    if work.allocates and any(each.owner is node for each in chain):
+        own = Factor(node, because(work.size.size, work.text, node.line))
+        yield product((*copies_held(node, chain[:-1], known), own))
 
 
 def _stack(unit: m.Function, known: Inference) -> Iterator[Bound]:
-    if unit in known.callees.cycles:
-        found = recursion_of(unit, known)
-        yield because(
-            found.depth, found.text if found is UNSOLVED else "depth of the recursion", unit.line
-        )
-        if found.is_cached:
-            yield because(found.calls, "a cached result for each state", unit.line)
+    found = recursion_of(unit, known)
+    text = found.text if found is UNSOLVED else "depth of the recursion"
+    yield because(found.depth, text, unit.line)
+    if found.is_cached:
+        yield because(found.calls, "a cached result for each state", unit.line)
 
 
-def _calls(nodes: list[m.Node], unit: m.Function, known: Inference) -> Iterator[CallCost]:
-    for call in nodes:
-        if not isinstance(call, m.Call):
-            continue
-        if found := call_cost(call, unit, known):
-            yield found
-        for each in call.arguments + [keyword.value for keyword in call.keywords]:
-            if isinstance(each, (m.Name, m.Member)) and (found := handed_on(each, unit, known)):
-                yield found
-
-
-def _reads_input(node: m.Node, known: Inference) -> bool:
-    if isinstance(node, m.Loop) and node.iterable:
-        inputs = known.code.knowledge.costs.operations.inputs
-        return known.code.names.qualified(node.iterable) in inputs
-    return known.callees.action(node) in ("read", "scan")
+def _reads(code: Code) -> set[m.Node]:
+    """The calls and loops that take input in."""
+    uses, inputs = code.fact(Callees).uses, code.knowledge.costs.operations.inputs
+    loops = code.module.every(m.Loop) if inputs else []
+    return {
+        *(call for call, use in uses.items() if use.action in ("read", "scan")),
+        *(e for e in loops if e.iterable and code.names.qualified(e.iterable) in inputs),
+    }

@@ -1,11 +1,12 @@
 """How large numbers are, and how far apart."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, as_number, joined
 from aigi_analyzers.facts.cost.spans import is_counted_by, span_of
-from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, LOG
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, LOG, Growth
 
 # A larger modulus guards against overflow, and says nothing of how many values there are.
 _SMALL_MODULUS = 1000
@@ -26,12 +27,8 @@ def calculated(operator: str, left: m.Node, right: m.Node, known: Inference) -> 
     if operator == "*":
         return both._replace(size=first.size.times(second.size))
     if operator in ("**", "<<"):
-        if second.size >= LINEAR:
-            return both._replace(size=EXPONENTIAL)
-        if second.size != CONSTANT:
-            return both._replace(size=max(LINEAR, first.size))
         exponent = 1 if operator == "<<" else _exponent(right, known)
-        return both._replace(size=first.size.raised(exponent))
+        return both._replace(size=_raised(first.size, second.size, exponent))
     if operator in ("%", "&") and abs(literal(right, known) or _SMALL_MODULUS) < _SMALL_MODULUS:
         return SMALL
     if operator == "%":
@@ -39,6 +36,12 @@ def calculated(operator: str, left: m.Node, right: m.Node, known: Inference) -> 
     if operator in ("/", "//", ">>", ">>>"):
         return both._replace(size=min(first.size, LINEAR) if second.size >= LINEAR else first.size)
     return both
+
+
+def _raised(base: Growth, exponent: Growth, if_fixed: float) -> Growth:
+    if exponent >= LINEAR:
+        return EXPONENTIAL
+    return base.raised(if_fixed) if exponent == CONSTANT else max(LINEAR, base)
 
 
 def logarithm(value: Value) -> Value:
@@ -51,18 +54,23 @@ def distance(
 ) -> Value:
     """How many whole numbers lie between two."""
     first, last = (as_number(known.value(each)) for each in (start, stop))
-    lower, upper = ("most", "least") if is_rising else ("least", "most")
-    for low in _choices(start, lower, known) if start else ():
-        for high in _choices(stop, upper, known):
-            width = _terms([(high, 1), (low, -1)], known)
-            if not width:
-                return SMALL
-            # Pieces as wide as the step of the loop around them cover the input once.
-            step = _step_of(first.one_of)
-            if step and width == _terms([(step, 1)], known):
-                return joined((first, last))._replace(part_of=first.one_of)
-    both = joined((first, last))
+    both, step = joined((first, last)), _step_of(first.one_of)
+    for width in _widths(start, stop, known, is_rising=is_rising) if start else ():
+        if not width:
+            return SMALL
+        # Pieces as wide as the step of the loop around them cover the input once.
+        if step and width == _terms([(step, 1)], known):
+            return both._replace(part_of=first.one_of)
     return both._replace(size=last.size) if is_rising and last.size != CONSTANT else both
+
+
+def _widths(
+    start: m.Node, stop: m.Node, known: Inference, *, is_rising: bool
+) -> Iterator[dict[object, int]]:
+    lower, upper = ("most", "least") if is_rising else ("least", "most")
+    for low in _choices(start, lower, known):
+        for high in _choices(stop, upper, known):
+            yield _terms([(high, 1), (low, -1)], known)
 
 
 def _step_of(loop: m.Node | None) -> m.Node | None:

@@ -17,7 +17,7 @@ from aigi_analyzers.facts.cost.inference import (
 from aigi_analyzers.facts.cost.parameters import annotated, passed_to
 from aigi_analyzers.facts.cost.parsing import is_unpacked
 from aigi_analyzers.facts.cost.parts import each_item
-from aigi_analyzers.facts.cost.spans import limits_of
+from aigi_analyzers.facts.cost.spans import limits_of, loops_above, loops_running, nearest_loop
 from aigi_analyzers.facts.cost.tallies import built_up
 from aigi_analyzers.facts.cost.variables import Change, is_spread, paired
 from aigi_analyzers.facts.names import binder_of
@@ -26,16 +26,16 @@ from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 _MOST_BINDINGS = 8
 
 
-def value_of_variable(node: m.Name | m.Member, known: Inference) -> Value:
-    if isinstance(node, m.Member):
-        return _of_field(node, known)
-    bindings = _reaching(node, known)
-    if not bindings:
-        return ANYTHING
-    return joined([known.ask(_bound_to, each, ANYTHING) for each in bindings])
+def value_of_variable(name: m.Name, known: Inference) -> Value:
+    bindings = known.code.names.bindings(name)
+    if len(bindings) > 1:
+        bindings = _in_a_header(name, bindings) or _reaching(name, bindings, known)
+    if len(bindings) == 1:
+        return known.ask(_bound_to, bindings[0], ANYTHING)
+    return joined([known.ask(_bound_to, each, ANYTHING) for each in bindings] or [ANYTHING])
 
 
-def _of_field(field: m.Member, known: Inference) -> Value:
+def value_of_field(field: m.Member, known: Inference) -> Value:
     settings = known.variables.settings(known.variables.of(field))
     bindings = [each for change in settings[:_MOST_BINDINGS] for each in _set_by(change, field)]
     values = [known.ask(_bound_to, each, ANYTHING) for each in bindings]
@@ -55,21 +55,21 @@ def _set_by(change: Change, field: m.Member) -> list[m.Node]:
     return [each for each in targets if getattr(each, "name", None) == field.name]
 
 
-def _reaching(name: m.Name, known: Inference) -> list[m.Node]:
+def _in_a_header(name: m.Name, bindings: list[m.Node]) -> list[m.Node]:
+    """The binding by the nearest loop around a use that has one."""
+    for loop in loops_running(name):
+        heads = [*loop.start, *filter(None, [loop.target])]
+        if own := [each for each in bindings[:200] if any(head.contains(each) for head in heads)]:
+            return own[:1]
+    return []
+
+
+def _reaching(name: m.Name, bindings: list[m.Node], known: Inference) -> list[m.Node]:
     """The bindings before a use, and those that a loop brings round to it."""
-    every = known.code.names.bindings(name)
-    if len(every) < 2:
-        return every
-    for outer in name.ancestors():
-        if isinstance(outer, m.Loop) and not (outer.iterable and outer.iterable.contains(name)):
-            heads = [*outer.start, *filter(None, [outer.target])]
-            own = [b for b in every[:200] if any(head.contains(b) for head in heads)]
-            if own:
-                return own[:1]
     found = list(islice(known.code.names.reaching(name), _MOST_BINDINGS))
     first = min(found, key=lambda each: each.order, default=name)
-    loops = [e for e in name.ancestors() if isinstance(e, m.Loop) and not e.contains(first)]
-    return [*found, *(_brought_round(name, every, loops[-1], known) if loops else ())]
+    loops = [each for each in loops_above(name) if not each.contains(first)]
+    return [*found, *(_brought_round(name, bindings, loops[-1], known) if loops else ())]
 
 
 def _brought_round(
@@ -89,26 +89,37 @@ def _brought_round(
 
 def _bound_to(binding: m.Node, known: Inference) -> Value:
     holder = binder_of(binding.parent if type(binding) is m.Member and binding.parent else binding)
+    if type(holder) is m.Assign:
+        return _by_assignment(binding, holder, known)
+    if type(holder) is m.Parameter:
+        return _by_parameter(binding, holder, known)
     match holder:
-        case m.Parameter():
-            value = passed_to(holder, known)
-            if isinstance(holder.target, m.Collection) and holder.target.kind == "tuple":
-                return _unpacked(binding, value, holder.target)
         case m.Loop(iterable=m.Node() as items):
             return _unpacked(binding, each_item(items, holder, known), holder.target)
-        case m.Assign(parent=m.Loop() as loop) if holder in loop.start:
-            if index := _counter(binding, holder, loop, known):
-                return index
-            value = _assigned(binding, holder, known)
-        case m.Assign():
-            value = built_up(binding, holder, known) or _assigned(binding, holder, known)
-            if _is_taken_apart(binding, known):
-                return value._replace(size=CONSTANT, item=item_of(value), is_raw=False)
         case m.Opaque("pattern", parent=m.Case(parent=m.Switch(subject))):
             whole = known.value(subject)
             return Value(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
-        case _:
-            return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
+    return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
+
+
+def _by_parameter(binding: m.Node, parameter: m.Parameter, known: Inference) -> Value:
+    value = passed_to(parameter, known)
+    if isinstance(parameter.target, m.Collection) and parameter.target.kind == "tuple":
+        return _unpacked(binding, value, parameter.target)
+    return _with_additions(value, binding, known)
+
+
+def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+    if type(loop := assign.parent) is m.Loop and assign in loop.start:
+        counter = _counter(binding, assign, loop, known)
+        return counter or _with_additions(_assigned(binding, assign, known), binding, known)
+    value = built_up(binding, assign, known) or _assigned(binding, assign, known)
+    if _is_taken_apart(binding, known):
+        return value._replace(size=CONSTANT, item=item_of(value), is_raw=False)
+    return _with_additions(value, binding, known)
+
+
+def _with_additions(value: Value, binding: m.Node, known: Inference) -> Value:
     if value.kind in COLLECTIONS:
         known.settle(_bound_to, binding, Value(value.kind, max(LINEAR, value.size)))
     return grown(value, binding, known)
@@ -153,7 +164,7 @@ def _stepped(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
     step = known.value(assign.value)
     if step.kind in COLLECTIONS:
         return step
-    loop = next((each for each in assign.ancestors() if isinstance(each, m.Loop)), None)
+    loop = nearest_loop(assign)
     is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
     size = LINEAR if assign.operator == "-" and step.size.tier else max(LINEAR, step.size)
     return Value(None, size, one_of=loop) if loop or is_shared else step

@@ -13,42 +13,50 @@ _SEVERAL = 4
 
 
 def most_on_one_path(unit: m.Function, calls: Sequence[m.Call], known: Inference) -> int:
-    leading = {outer for call in calls for outer in (call, *call.ancestors())}
+    return _Paths(calls, known).in_block(unit.body)
 
-    def in_block(block: Sequence[m.Node]) -> int:
+
+class _Paths:
+    def __init__(self, calls: Sequence[m.Call], known: Inference) -> None:
+        self._calls, self._known = calls, known
+        self._leading = {outer for call in calls for outer in (call, *call.ancestors())}
+
+    def in_block(self, block: Sequence[m.Node]) -> int:
         most = 0
         for statement in reversed(block):
             if isinstance(statement, m.If):
-                most = in_choice(statement, most)
+                most = self._in_choice(statement, most)
             else:
-                most = in_node(statement) + (0 if leaves([statement]) else most)
+                most = self._in(statement) + (0 if leaves([statement]) else most)
         return most
 
-    def in_choice(choice: m.If, after: int) -> int:
+    def _in_choice(self, choice: m.If, after: int) -> int:
         arms = [*(branch.body for branch in choice.branches), choice.otherwise or []]
-        tests = sum(in_node(branch.test) for branch in choice.branches)
-        return tests + max(in_block(arm) + (0 if leaves(arm) else after) for arm in arms)
+        tests = sum(self._in(branch.test) for branch in choice.branches)
+        return tests + max(self.in_block(arm) + (0 if leaves(arm) else after) for arm in arms)
 
-    def in_node(node: m.Node) -> int:
-        if node not in leading:
+    def _in(self, node: m.Node) -> int:
+        if node not in self._leading:
             return 0
         match node:
             case m.Conditional(test, then, otherwise):
-                return in_node(test) + max(in_node(then), in_node(otherwise))
+                return self._in(test) + max(self._in(then), self._in(otherwise))
             case m.Switch(subject, cases):
-                return in_node(subject) + max((in_block(each.body) for each in cases), default=0)
-            case m.Loop(iterable=items, body=body):
-                inside = in_block(body) + sum(map(in_node, node.filters))
-                head = sum(in_node(each) for each in (items, node.test) if each)
-                if all(_ends_the_loop(each, node) for each in calls if node.contains(each)):
-                    return head + inside
-                is_fixed = items is not None and known.value(items).size == CONSTANT
-                return head + inside * (_SEVERAL if is_fixed else MANY)
+                return self._in(subject) + max((self.in_block(e.body) for e in cases), default=0)
+            case m.Loop():
+                return self._in_loop(node)
             case m.Function():
-                return in_block(node.body) * (MANY if node.parent in known.callees.uses else 1)
-        return (node in calls) + sum(map(in_node, node.children))
+                is_per_item = node.parent in self._known.callees.uses
+                return self.in_block(node.body) * (MANY if is_per_item else 1)
+        return (node in self._calls) + sum(map(self._in, node.children))
 
-    return in_block(unit.body)
+    def _in_loop(self, loop: m.Loop) -> int:
+        inside = self.in_block(loop.body) + sum(map(self._in, loop.filters))
+        head = sum(self._in(each) for each in (loop.iterable, loop.test) if each)
+        if all(_ends_the_loop(each, loop) for each in self._calls if loop.contains(each)):
+            return head + inside
+        is_fixed = loop.iterable is not None and self._known.value(loop.iterable).size == CONSTANT
+        return head + inside * (_SEVERAL if is_fixed else MANY)
 
 
 def _ends_the_loop(call: m.Call, loop: m.Loop) -> bool:

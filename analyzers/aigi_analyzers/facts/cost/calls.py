@@ -1,5 +1,7 @@
 """A unit's calls to the program's own functions, for linking."""
 
+from functools import lru_cache
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.chains import is_shared, per_item
 from aigi_analyzers.facts.cost.inference import (
@@ -10,6 +12,7 @@ from aigi_analyzers.facts.cost.inference import (
     Sources,
     Value,
     product,
+    sources_of,
 )
 from aigi_analyzers.facts.cost.library import host_of, is_inline
 from aigi_analyzers.facts.cost.marks import Marks
@@ -17,21 +20,26 @@ from aigi_analyzers.facts.cost.recursion import recursion_of
 from aigi_analyzers.facts.cost.rounds import rounds_of
 from aigi_analyzers.facts.cost.sharing import remembers
 from aigi_analyzers.facts.cost.space import copies_held
-from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.facts.cost.variables import Variable, parameter_of
 from aigi_analyzers.module import qualified_name
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
     ELSEWHERE,
-    FREE,
+    ONCE,
     READ,
     SQRT,
     Argument,
-    Bound,
     CallCost,
     Origins,
+    Repeats,
 )
 
+_MOST_ARGUMENTS = 8
+_NAMING = frozenset({m.Name, m.Member})
 _FROM_ELSEWHERE = frozenset({ELSEWHERE})
+_FROM_NOWHERE: Origins = frozenset()
+_AN_ITEM = Argument(_FROM_ELSEWHERE, is_part=True)
+_shared_argument = lru_cache(maxsize=1024)(Argument)
 
 
 def within(chain: Chain, unit: m.Function) -> Chain:
@@ -41,60 +49,83 @@ def within(chain: Chain, unit: m.Function) -> Chain:
 
 def origins_of(sources: Sources, unit: m.Function, known: Inference) -> Origins:
     if sources <= ANYTHING.sources:
-        return _FROM_ELSEWHERE if sources else frozenset()
+        return _FROM_ELSEWHERE if sources else _FROM_NOWHERE
     listed = known.callees.parameters(unit)
-    return frozenset(
-        listed.index(each)
-        if isinstance(each, m.Parameter) and each in listed
-        else READ
-        if isinstance(each, m.Call) and unit.contains(each)
-        else ELSEWHERE
-        for each in sources
-    )
+    return _shared(frozenset([_origin(each, listed, unit) for each in sources]))
+
+
+def _origin(source: m.Node | None, parameters: list[m.Parameter], unit: m.Function) -> int:
+    if type(source) is m.Parameter and source in parameters:
+        return parameters.index(source)
+    return READ if type(source) is m.Call and unit.contains(source) else ELSEWHERE
+
+
+@lru_cache(maxsize=1024)
+def _shared(origins: Origins) -> Origins:
+    """Equal values are one object, which is packed once."""
+    return origins
 
 
 def signature_of(unit: m.Function) -> str:
-    return ",".join(each.annotation or "" for each in unit.parameters)
+    return ",".join([each.annotation or "" for each in unit.parameters])
 
 
-def call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
-    chain = _chain_of(call, unit, known)
-    if chain is None:
+def calls_of(calls: list[m.Call], unit: m.Function, known: Inference) -> tuple[CallCost, ...]:
+    """One of each kind: a call that is repeated on another line adds nothing to a class."""
+    found: dict[object, CallCost] = {}
+    for call in calls:
+        if cost := _call_cost(call, unit, known):
+            found.setdefault(cost[:-1], cost)
+        for each in (*call.arguments, *[keyword.value for keyword in call.keywords]):
+            if type(each) in _NAMING and (cost := _handed_on(each, unit, known)):
+                found.setdefault(cost[:-1], cost)
+    return tuple(found.values())
+
+
+def _call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
+    name, target = _linked_name(call, known), known.callees.targets.get(call)
+    if name is None or (chain := _chain_of(call, target, unit, known)) is None:
         return None
-    values = [known.value(each) for each in call.arguments[:8]]
+    values = [known.value(each) for each in call.arguments[:_MOST_ARGUMENTS]]
     parts = [each for each in chain if any(is_shared(v, each) for v in values)]
-    return CallCost(
-        *known.callees.name_of(call),
-        call.line,
-        *(_counts(call, chain, parts, known) if chain else (FREE, FREE, FREE, FREE)),
-        tuple(_argument(each, parts, unit, known) for each in values),
-        origins_of(frozenset().union(*(each.sources for each in chain)), unit, known),
-        len(chain) == 1 and chain[0].halves > 0,
-        signature_of(target) if (target := known.callees.targets.get(call)) else None,
-        product(chain[1:]) if chain and chain[0].is_over_cases else None,
-    )
+    repeats = _repeats(call, chain, parts, unit, known) if chain else ONCE
+    arguments = tuple([_argument(each, parts, unit, known) for each in values])
+    overload = signature_of(target) if target else None
+    return CallCost(*name, overload, arguments, repeats, call.line)
 
 
-def _counts(
-    call: m.Call, chain: Chain, parts: list[Factor], known: Inference
-) -> tuple[Bound, Bound, Bound, Bound]:
-    """A call's times: in all, over parts and over reads. Then the copies of its result."""
+def _linked_name(call: m.Call, known: Inference) -> tuple[str, bool] | None:
+    """A bare name that a library has too may be the program's own, from another source."""
+    use = known.callees.uses.get(call)
+    if use is None or type(call.callee) is not m.Name:
+        return known.callees.links.get(call)
+    name = known.code.called(call)
+    is_read = use.action == "read" and bool(known.callees.readers)
     return (
-        product(chain),
-        product(each for each in chain if each not in parts),
-        product(each for each in chain if each.bound.growth.tier),
-        product(copies_held(call, chain, known)),
+        None
+        if is_read or name in known.library.functions or name.startswith("<")
+        else (name, False)
     )
 
 
-def _chain_of(call: m.Call, unit: m.Function, known: Inference) -> Chain | None:
-    """The repetitions of a call. None for one that is counted elsewhere, or not at all."""
-    target = known.callees.targets.get(call)
-    name, _ = known.callees.name_of(call)
-    is_read = known.callees.action(call) == "read" and bool(known.callees.readers)
-    is_library = is_read or (call in known.callees.uses and not isinstance(call.callee, m.Name))
-    if target is None and (is_library or name.startswith("<") or name in known.builtins):
-        return None
+def _repeats(
+    call: m.Call, chain: Chain, parts: list[Factor], unit: m.Function, known: Inference
+) -> Repeats:
+    return Repeats(
+        times=product(chain),
+        over_parts=product(each for each in chain if each not in parts),
+        over_reads=product(each for each in chain if each.bound.growth.tier),
+        copies=product(copies_held(call, chain, known)),
+        origins=origins_of(sources_of(chain), unit, known),
+        is_on_halves=len(chain) == 1 and chain[0].halves > 0,
+        in_a_case=product(chain[1:]) if chain[0].is_over_cases else None,
+    )
+
+
+def _chain_of(
+    call: m.Call, target: m.Function | None, unit: m.Function, known: Inference
+) -> Chain | None:
+    """The repetitions of a call. None for one that its recursion counts."""
     chain = within(known.repeats(call), unit)
     cycles = known.callees.cycles
     if target in cycles and cycles[target] is cycles.get(host_of(call)):
@@ -103,32 +134,22 @@ def _chain_of(call: m.Call, unit: m.Function, known: Inference) -> Chain | None:
 
 
 def _argument(value: Value, parts: list[Factor], unit: m.Function, known: Inference) -> Argument:
-    return Argument(
-        origins_of(value.sources, unit, known) if value.size != CONSTANT else frozenset(),
+    return _shared_argument(
+        origins_of(value.sources, unit, known) if value.size != CONSTANT else _FROM_NOWHERE,
         bool(parts) and any(is_shared(value, each) for each in parts),
         CONSTANT < value.size < SQRT,
     )
 
 
-def handed_on(name: m.Node, unit: m.Function, known: Inference) -> CallCost | None:
+def _handed_on(name: m.Node, unit: m.Function, known: Inference) -> CallCost | None:
     """A function that is passed by name is taken to be called: once, or for each item."""
     target = known.code.names.value(name)
-    if not isinstance(target, m.Function) or is_inline(target) or target.contains(name):
+    if type(target) is not m.Function or is_inline(target) or target.contains(name):
         return None
     times = product(within(per_item(name, known), unit))
     once = product(within(known.repeats(name), unit))
-    argument = Argument(frozenset({ELSEWHERE}), is_part=True)
-    return CallCost(
-        qualified_name(target),
-        True,
-        name.line,
-        times,
-        once,
-        once,
-        once,
-        (argument,),
-        argument.origins,
-    )
+    repeats = Repeats(times, once, once, once, _FROM_ELSEWHERE)
+    return CallCost(qualified_name(target), True, None, (_AN_ITEM,), repeats, name.line)
 
 
 def _not_remembered(chain: Chain, call: m.Call, target: m.Function, known: Inference) -> Chain:
@@ -136,15 +157,20 @@ def _not_remembered(chain: Chain, call: m.Call, target: m.Function, known: Infer
     if target in known.callees.cycles and recursion_of(target, known).is_cached:
         return tuple(each for each in chain if each.owner.contains(target))
     marks = known.ask(_lasting_marks, target, None)
-    if marks is None:
-        return chain
-    variable = marks.variable
-    binder = binder_of(variable) if isinstance(variable, m.Node) else None
-    if isinstance(binder, m.Parameter) and binder.unit is target:
-        variable = known.variables.of(known.callees.argument(call, binder))
+    variable = marks and _as_passed(marks.variable, call, target, known)
     if variable is None:
         return chain
     return tuple(each for each in chain if not remembers(variable, each.owner, known))
+
+
+def _as_passed(
+    variable: Variable, call: m.Call, target: m.Function, known: Inference
+) -> Variable | None:
+    """The caller's variable that a callee's stands for."""
+    parameter = parameter_of(variable)
+    if parameter and parameter.unit is target:
+        return known.variables.of(known.callees.argument(call, parameter))
+    return variable
 
 
 def _lasting_marks(unit: m.Function, known: Inference) -> Marks | None:

@@ -4,6 +4,7 @@ from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference, Value
+from aigi_analyzers.facts.cost.variables import is_declared_in
 
 
 def is_over_cases(loop: m.Loop, count: Value, known: Inference) -> bool:
@@ -21,7 +22,7 @@ def is_over_cases(loop: m.Loop, count: Value, known: Inference) -> bool:
 
 def _reads_after(first: m.Node, loop: m.Loop, known: Inference) -> bool:
     """Whether a read is its function's first, and the next one is in the loop's body."""
-    calls = (each for each in known.code.module.own(loop.unit) if isinstance(each, m.Call))
+    calls = known.callees.calls[loop.unit]
     reads = list(islice((each for each in calls if _reads(each, known)), 2))
     return len(reads) == 2 and reads[0] is first and any(e.contains(reads[1]) for e in loop.body)
 
@@ -32,13 +33,13 @@ def _reads(call: m.Call, known: Inference) -> bool:
 
 
 def _has_a_read(unit: m.Function, known: Inference) -> bool:
-    return any(_reads(each, known) for each in known.code.module.own(unit) if type(each) is m.Call)
+    return any(_reads(each, known) for each in known.callees.calls[unit])
 
 
 def _keeps_items(loop: m.Loop, known: Inference) -> bool:
     """Text that is gathered for printing is never looked at again."""
     for variable, change in known.variables.all_within(loop):
-        is_own = isinstance(variable, m.Node) and loop.contains(variable)
+        is_own = is_declared_in(variable, loop)
         is_remade = any(each.operator == "=" for each in known.variables.settings(variable, loop))
         use = known.callees.uses.get(change.node)
         is_output = use is not None and known.value(use.subject).kind == "text"

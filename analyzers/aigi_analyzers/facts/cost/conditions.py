@@ -1,15 +1,17 @@
 """The rounds of a loop that runs until a test says so, from how the test's variables move."""
 
+from collections.abc import Iterator
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.counters import Moves, is_exponent, is_squared, steps_of
+from aigi_analyzers.facts.cost.cursors import keeps_moving
 from aigi_analyzers.facts.cost.idioms import flattens_paths
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, joined
 from aigi_analyzers.facts.cost.progress import Move, move_of
-from aigi_analyzers.facts.cost.sharing import keeps_moving
-from aigi_analyzers.facts.cost.spans import is_in_every_round
+from aigi_analyzers.facts.cost.spans import is_in_every_round, nearest_loop
 from aigi_analyzers.facts.cost.strides import gallops, multiplier_in, strides_grow
-from aigi_analyzers.facts.cost.variables import Variable
+from aigi_analyzers.facts.cost.variables import Change, Variable
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
 from aigi_analyzers.summaries.cost import CONSTANT, LOG, SQRT, Growth
 
@@ -20,7 +22,7 @@ _Kinds = dict[Variable, set[Move]]
 
 def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
     """The tests that lead out of a loop, or to setting the flag that ends it."""
-    flags = [each for test in tests for each in known.variables.read_in(test)]
+    flags = known.variables.read_in_any(tests)
     ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
     ways += [each for each in known.code.module.subtree(loop) if _leaves(each, loop, known)]
     choices = (n for way in ways[:10] for n in way.ancestors() if loop.contains(n))
@@ -35,23 +37,31 @@ def _decided_by(node: m.Node) -> list[m.Node]:
 
 def _leaves(node: m.Node, loop: m.Loop, known: Inference) -> bool:
     if isinstance(node, m.Jump) and node.kind == "break":
-        return next(each for each in node.ancestors() if isinstance(each, m.Loop)) is loop
+        return nearest_loop(node) is loop
     return isinstance(node, m.Return) or known.callees.action(node) == "exit"
 
 
 def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
     moves = _moves(loop, tests, known)
-    kinds = {variable: {move for _, move in found} for variable, found in moves.items()}
+    kinds = _kinds_of(moves)
     # Asked first, so that a worklist's size is settled before its own rounds depend on it.
     halvings = _sized(LOG, tests, known)
-    if sum("bisect" in each for each in kinds.values()) > 1:
+    if len(_moving(kinds, {"bisect"})) > 1:
         return Rounds(halvings, "binary search")
-    if found := worklist(loop, [each for each in moves if "take" in kinds[each]], known):
+    if found := worklist(loop, _moving(kinds, {"take"}), known):
         return found
-    stepping = [each for each in moves if kinds[each] & _STEPS]
+    stepping = _moving(kinds, _STEPS)
     if is_squared(tests[0], stepping, known) or _adds_up_a_counter(loop, moves, known):
         return Rounds(_sized(SQRT, tests, known), "loop up to a square root")
     return _by_pace(loop, tests, {each: moves[each] for each in stepping}, kinds, known)
+
+
+def _kinds_of(moves: Moves) -> _Kinds:
+    return {variable: {move for _, move in found} for variable, found in moves.items()}
+
+
+def _moving(kinds: _Kinds, ways: set[Move]) -> list[Variable]:
+    return [variable for variable, own in kinds.items() if own & ways]
 
 
 def _sized(size: Growth, tests: list[m.Node], known: Inference) -> Value:
@@ -101,18 +111,22 @@ def _by_steps(
 
 def _moves(loop: m.Loop, tests: list[m.Node], known: Inference) -> Moves:
     """How the variables behind the tests move, through what the loop works out from them."""
-    variables = [each for test in tests for each in known.variables.read_in(test)]
+    variables = known.variables.read_in_any(tests)
     moves: Moves = {}
     for variable in variables:
-        for change in known.variables.changes(variable, loop):
-            move = move_of(change, variable, known)
-            if move is None or any(start.contains(change.node) for start in loop.start):
-                continue
+        for change, move in _moves_of(variable, loop, known):
             moves.setdefault(variable, []).append((change, move))
-            if move in ("other", "bisect") and change.value and len(variables) < _MOST_VARIABLES:
+            if move in ("other", "bisect") and len(variables) < _MOST_VARIABLES:
                 read = known.variables.read_in(change.value)
                 variables += [each for each in read if each not in variables]
     return moves
+
+
+def _moves_of(variable: Variable, loop: m.Loop, known: Inference) -> Iterator[tuple[Change, Move]]:
+    for change in known.variables.changes(variable, loop):
+        move = move_of(change, variable, known)
+        if move and not any(start.contains(change.node) for start in loop.start):
+            yield change, move
 
 
 def _scales(moves: set[Move]) -> bool:

@@ -7,7 +7,7 @@ from aigi_analyzers.knowledge.tables.operations import Kind
 
 
 def kind_of(items: m.Node, known: Inference) -> Kind | None:
-    """A container within a container is of the kind that was put there."""
+    """A declared container holds one type, so one within it is of the kind that was put there."""
     kind = known.value(items).kind
     if kind or not known.code.knowledge.naming.types_are_declared:
         return kind
@@ -16,7 +16,7 @@ def kind_of(items: m.Node, known: Inference) -> Kind | None:
 
 def is_ordered(items: m.Node, known: Inference) -> bool:
     """Whether it is a tree that keeps its keys sorted."""
-    ordered = known.code.knowledge.costs.operations.ordered
+    ordered = known.library.ordered
     if not ordered:
         return False
     made = (each.value for each in known.variables.settings(known.variables.of(items))[:4])
@@ -32,10 +32,10 @@ def _put_at(items: m.Node, known: Inference) -> list[m.Node]:
         for each in changes
         if each.value and len(each.keys) + (each.how == "add") == len(keys)
     ]
-    return [made_by(each) for each in put[:4]]
+    return [_made_by(each) for each in put[:4]]
 
 
-def made_by(value: m.Node) -> m.Node:
+def _made_by(value: m.Node) -> m.Node:
     """What `key -> new List()` stands for."""
     last = value.body[-1] if isinstance(value, m.Function) and value.body else None
     return last.value if isinstance(last, m.Return) and last.value else value
@@ -50,5 +50,5 @@ def is_at_the_end(position: m.Node | None, known: Inference) -> bool:
     end = known.code.names.value(position)
     if isinstance(end, m.Operator) and end.operator == "-" and literal(end.operands[-1], known):
         end = known.code.names.value(end.operands[0])
-    lengths = known.code.knowledge.costs.operations.lengths
+    lengths = known.library.lengths
     return known.callees.action(end) == "length" or (type(end) is m.Member and end.name in lengths)

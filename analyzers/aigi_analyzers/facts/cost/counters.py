@@ -21,6 +21,10 @@ def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) 
     counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
     if bounded := [each for each in counts if each]:
         return min(bounded, key=lambda each: each.size)
+    return _without_a_limit(tests, moves, known)
+
+
+def _without_a_limit(tests: list[m.Node], moves: Moves, known: Inference) -> Value:
     read = (node for test in tests for node in known.code.module.subtree(test)[:60])
     whole = joined(known.value(each) for each in read if known.variables.of(each) in moves)
     size = whole.size if _is_used_up(whole, moves) else LINEAR
@@ -60,16 +64,20 @@ def _cycles(test: m.Node, moves: Moves, known: Inference) -> bool:
 def _between(
     loop: m.Loop, counter: m.Node, limit: m.Node, known: Inference, *, is_rising: bool
 ) -> Value:
-    settings = known.variables.settings(known.variables.of(counter), loop.unit)
-    earlier = [e for e in settings if e.node.order < counter.order and not e.node.contains(counter)]
-    if earlier and earlier[-1].operator == "=" and (start := earlier[-1].value):
-        is_unpacked = known.value(start).kind in ("list", "stream")
-        if not is_unpacked:
-            return distance(start, limit, known, is_rising=is_rising)
+    if start := _start_of(counter, loop, known):
+        return distance(start, limit, known, is_rising=is_rising)
     far = joined((known.value(counter), known.value(limit)))
     if not is_rising and CONSTANT < far.size < LINEAR:
         return far
     return Value(size=max(LINEAR, known.value(limit).size), sources=far.sources or ANYTHING.sources)
+
+
+def _start_of(counter: m.Node, loop: m.Loop, known: Inference) -> m.Node | None:
+    settings = known.variables.settings(known.variables.of(counter), loop.unit)
+    earlier = [e for e in settings if e.node.order < counter.order and not e.node.contains(counter)]
+    start = earlier[-1].value if earlier and earlier[-1].operator == "=" else None
+    is_unpacked = known.value(start).kind in ("list", "stream")
+    return None if is_unpacked else start
 
 
 def is_squared(test: m.Node, counters: Sequence[Variable], known: Inference) -> bool:

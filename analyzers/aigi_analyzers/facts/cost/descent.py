@@ -4,10 +4,13 @@ from typing import Literal
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
+from aigi_analyzers.facts.cost.children import is_item
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.library import host_of
-from aigi_analyzers.facts.cost.progress import is_middle, move_to, plain
-from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.facts.cost.middles import is_middle, plain
+from aigi_analyzers.facts.cost.progress import move_to
+from aigi_analyzers.facts.cost.uses import Use
+from aigi_analyzers.facts.cost.variables import Variable, parameter_of
 
 Descent = Literal["half", "child", "share", "rest", "step", "none"]
 """A `share` is one side of a partition. The `rest` is all but one item."""
@@ -15,10 +18,7 @@ _STRONGEST_FIRST: tuple[Descent, ...] = ("child", "half", "share", "rest", "step
 
 
 def descent_of(call: m.Call, known: Inference) -> Descent:
-    unit = host_of(call)
-    given = [*call.arguments, *(each.value for each in call.keywords)][:10]
-    if isinstance(call.callee, m.Member) and not known.code.names.is_receiver(call.callee.owner):
-        given.append(call.callee.owner)
+    unit, given = host_of(call), _given_by(call, known)
     found = {_of_argument(each, unit, known) for each in given}
     has_middle = any(is_middle(each, known) for each in given)
     if not has_middle and _steps_toward_an_end(call, unit, known):
@@ -28,18 +28,26 @@ def descent_of(call: m.Call, known: Inference) -> Descent:
     return next((each for each in _STRONGEST_FIRST if each in found), "none")
 
 
+def _given_by(call: m.Call, known: Inference) -> list[m.Node]:
+    given = [*call.arguments, *(each.value for each in call.keywords)][:10]
+    if isinstance(call.callee, m.Member) and not known.code.names.is_receiver(call.callee.owner):
+        given.append(call.callee.owner)
+    return given
+
+
 def _steps_toward_an_end(call: m.Call, unit: m.Function, known: Inference) -> bool:
     """Whether a counter indexes the input, so that other arguments only carry results along."""
-    keys = {known.variables.of(n.key) for n in known.code.module.own(unit) if type(n) is m.Index}
-    return not any(isinstance(each, m.Member) for each in call.arguments) and any(
-        isinstance(each, m.Operator)
-        and each.operator in ("+", "-")
-        and literal(each.operands[-1], known) == 1
-        and (counter := known.variables.of(each.operands[0])) is not None
-        and counter in keys
-        and not any(_is_item(other, known) for other in call.arguments)
-        for each in call.arguments
-    )
+    if m.Member in map(type, call.arguments):
+        return False
+    of, nodes = known.variables.of, known.code.module.own(unit)
+    keys = {of(each.key) for each in nodes if type(each) is m.Index} - {None}
+    counters = (of(each.children[0]) for each in call.arguments if _is_by_one(each, known))
+    return not keys.isdisjoint(counters) and not any(is_item(e, known) for e in call.arguments)
+
+
+def _is_by_one(node: m.Node, known: Inference) -> bool:
+    is_sum = isinstance(node, m.Operator) and node.operator in ("+", "-")
+    return is_sum and literal(node.children[-1], known) == 1
 
 
 def _uses_something_up(unit: m.Function, known: Inference) -> bool:
@@ -50,34 +58,21 @@ def _uses_something_up(unit: m.Function, known: Inference) -> bool:
     )
 
 
-def _is_item(node: m.Node, known: Inference) -> bool:
-    """Whether a name runs over the children or the neighbours of something."""
-    if not isinstance(node, m.Name):
-        return False
-    for binding in known.code.names.reaching(node):
-        binder = binder_of(binding)
-        if isinstance(binder, m.Parameter) and isinstance(binder.unit.parent, m.Call):
-            use = known.callees.uses.get(binder.unit.parent)
-            items = use.subject if use else None
-        else:
-            items = binder.iterable if isinstance(binder, m.Loop) else None
-        if items is None or known.callees.action(items) == "range":
-            return False
-        value = known.value(items)
-        root = items
-        while isinstance(root, (m.Call, m.Member)) and root.children:
-            root = root.children[0]
-        is_field = known.code.names.is_receiver(root) and isinstance(node.parent, m.Member)
-        return is_field or bool(value.one_of or value.part_of) or isinstance(items, m.Index)
-    return False
-
-
 def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2) -> Descent:
     node = plain(node, known)
     if is_middle(node, known):
         return "half"
-    if _is_item(node, known):
+    if is_item(node, known):
         return "child"
+    match node:
+        case m.Name():
+            return _of_variable(node, unit, known, hops) if hops else "none"
+        case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
+            return _of_argument(then, unit, known, hops)
+    return _of_expression(node, unit, known)
+
+
+def _of_expression(node: m.Node, unit: m.Function, known: Inference) -> Descent:
     match node:
         case m.Member() | m.Index():
             return _of_part(node, unit, known)
@@ -87,19 +82,15 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
             return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
         case m.Operator(_, [_, _]):
             return _of_arithmetic(node, unit, known)
-        case m.Name() if hops:
-            return _of_variable(node, unit, known, hops)
-        case m.Literal() | m.Name() | m.Function() | m.Lambda():
+        case m.Literal() | m.Function() | m.Lambda():
             return "none"
-        case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
-            return _of_argument(then, unit, known, hops)
     return "step"
 
 
 def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> Descent:
     match node:
         case m.Member(owner, name) if not known.code.names.is_receiver(owner):
-            return "none" if name in known.code.knowledge.costs.operations.lengths else "child"
+            return "none" if name in known.library.lengths else "child"
         case m.Member() if isinstance(node.parent, m.Member):
             return "child"
         case m.Index(_, m.Operator("slice", ends)):
@@ -112,14 +103,13 @@ def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> De
 
 def _of_call(call: m.Call, known: Inference) -> Descent:
     use = known.callees.uses.get(call)
-    if use and use.action in ("slice", "window"):
-        return _of_slice(use.rest, known)
-    if use and use.action == "copy" and isinstance(part := use.subject, m.Index) and not use.rest:
-        return (
-            _of_slice(part.key.children, known)
-            if getattr(part.key, "operator", "") == "slice"
-            else "step"
-        )
+    match use:
+        case Use("slice" | "window", _, _, ends):
+            return _of_slice(ends, known)
+        case Use("copy", _, m.Index(_, m.Operator("slice", ends)), []):
+            return _of_slice(ends, known)
+        case Use("copy", _, m.Index(), []):
+            return "step"
     if isinstance(call.callee, m.Member) and call.callee.name == "filter":
         return "share"
     return "step" if use or call in known.callees.targets else "none"
@@ -146,9 +136,11 @@ def _of_variable(name: m.Name, unit: m.Function, known: Inference, hops: int) ->
         return "share"
     if settings and settings[-1].operator == "=" and settings[-1].value:
         return _of_argument(settings[-1].value, unit, known, hops - 1)
-    is_local = isinstance(variable, m.Name) and unit.contains(variable)
-    is_handed_on = isinstance(variable, m.Node) and isinstance(binder_of(variable), m.Parameter)
-    return "step" if settings or (is_local and not is_handed_on) else "none"
+    return "step" if settings or _is_local(variable, unit) else "none"
+
+
+def _is_local(variable: Variable | None, unit: m.Function) -> bool:
+    return isinstance(variable, m.Name) and unit.contains(variable) and not parameter_of(variable)
 
 
 def _is_pivot(node: m.Node, known: Inference) -> bool:
@@ -157,9 +149,12 @@ def _is_pivot(node: m.Node, known: Inference) -> bool:
         return False
     value = known.code.names.value(node)
     is_found = known.callees.action(value) in ("search", "lookup") or value in known.callees.targets
-    if not (is_found or isinstance(value, m.Index)):
-        return False
-    above = [use.parent for use in known.code.uses(node)[:20]]
+    return (is_found or isinstance(value, m.Index)) and _is_passed_twice(node, known)
+
+
+def _is_passed_twice(index: m.Name, known: Inference) -> bool:
+    """It ends one call's range, and the next position starts another's."""
+    above = [use.parent for use in known.code.uses(index)[:20]]
     steps = [e for e in above if isinstance(e, m.Operator) and literal(e.operands[-1], known) == 1]
     passed = [e for e in (*above, *(step.parent for step in steps)) if e in known.callees.targets]
     return len(passed) > 1 and any(each.operator == "+" for each in steps)

@@ -4,17 +4,18 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import (
     ANYTHING,
     COLLECTIONS,
+    Chain,
     Inference,
     Value,
     joined,
     product,
+    sources_of,
 )
+from aigi_analyzers.facts.cost.keys import key_count
 from aigi_analyzers.facts.cost.library import host_of
-from aigi_analyzers.facts.cost.spans import span_of
+from aigi_analyzers.facts.cost.spans import nearest_loop, span_of
 from aigi_analyzers.facts.cost.variables import Change, Variable, is_spread
-from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN
-
-_MOST_PARTS = 30
+from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN, Growth
 
 
 def grown(value: Value, binding: m.Node, known: Inference) -> Value:
@@ -25,16 +26,24 @@ def grown(value: Value, binding: m.Node, known: Inference) -> Value:
         return value
     if any(known.callees.action(each.node) in ("push", "pull") for each in changes):
         value = value._replace(kind="heap")
-    is_empty = value.kind in ("list", "set", "map", "queue", "heap") and value.item is None
-    is_empty = is_empty and not _is_allocated(binding, known)
-    if is_empty and value.size == CONSTANT and not any(adds_to(each, value) for each in changes):
+    if _stays_empty(value, changes, binding, known):
         # Nobody keeps a collection empty: it is filled through another name.
         return Value(value.kind) if _is_handed_on(binding, known) else value
     return _filled(value, changes, binding, known)
 
 
+def _stays_empty(value: Value, changes: list[Change], binding: m.Node, known: Inference) -> bool:
+    return (
+        value.kind in ("list", "set", "map", "queue", "heap")
+        and value.item is None
+        and value.size == CONSTANT
+        and not _is_allocated(binding, known)
+        and not any(adds_to(each, value) for each in changes)
+    )
+
+
 def _filled(value: Value, changes: list[Change], binding: m.Node, known: Inference) -> Value:
-    if rows := _short_rows(value, changes, known):
+    if value.kind == "list" and not value.item and (rows := _short_rows(changes, known)):
         return value._replace(item=rows)
     for change in changes:
         if change.how == "store" or (change.keys and change.how != "take"):
@@ -44,12 +53,11 @@ def _filled(value: Value, changes: list[Change], binding: m.Node, known: Inferen
     return value
 
 
-def _short_rows(value: Value, changes: list[Change], known: Inference) -> Value | None:
+def _short_rows(changes: list[Change], known: Inference) -> Value | None:
     """`table[i] = new int[27]`, where nothing else replaces or lengthens a row."""
     rows = [each for each in changes if len(each.keys) < 2 or each.how != "store"]
-    if value.kind != "list" or value.item or not rows:
-        return None
-    if not all(c.how == "store" and known.callees.action(c.value) == "allocate" for c in rows):
+    ways = {(each.how, known.callees.action(each.value)) for each in rows}
+    if ways != {("store", "allocate")}:
         return None
     row = joined(known.value(each.value) for each in rows)
     return row if row.size == CONSTANT else None
@@ -71,20 +79,25 @@ def _is_handed_on(binding: m.Node, known: Inference) -> bool:
 
 
 def _added(value: Value, change: Change, binding: m.Node, known: Inference) -> Value:
-    repeats = [each for each in known.repeats(change.node) if not each.owner.contains(binding)]
-    growth, added = product(repeats).growth, known.value(change.value)
-    is_many = change.how in ("extend", "set") or is_spread(change.value)
-    if growth == UNKNOWN or host_of(change.node) is not host_of(binding):
-        growth = LINEAR if growth == UNKNOWN else max(growth, LINEAR)
-    if is_many:
-        growth = max(growth, added.size)
+    repeats = tuple(each for each in known.repeats(change.node) if not each.owner.contains(binding))
+    growth, added = _count_of(repeats, change, binding), known.value(change.value)
+    item = None if change.keys else added
+    if change.how in ("extend", "set") or is_spread(change.value):
+        growth, item = max(growth, added.size), None
     if value.kind in ("map", "set"):
-        growth = min(growth, max(LINEAR, key_count(change, known).size))
+        growth = min(growth, max(LINEAR, key_count(change, known)))
     elif repeats and _doubles(change, known.variables.of(binding), known):
         growth = EXPONENTIAL
-    sources = added.sources.union(*(each.sources for each in repeats)) or ANYTHING.sources
-    item = None if is_many or change.keys else added
+    sources = sources_of(repeats) | added.sources or ANYTHING.sources
     return Value(value.kind, growth, sources, item, part_of=value.part_of)
+
+
+def _count_of(repeats: Chain, change: Change, binding: m.Node) -> Growth:
+    """How often a change is made. Another function may be called any number of times."""
+    growth = product(repeats).growth
+    if growth == UNKNOWN:
+        return LINEAR
+    return growth if host_of(change.node) is host_of(binding) else max(growth, LINEAR)
 
 
 def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
@@ -102,17 +115,22 @@ def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
 
 def _added_for_each_of(change: Change, known: Inference) -> list[m.Node | None]:
     if change.how == "add" and not is_spread(change.value):
-        around = [each for each in change.node.ancestors() if isinstance(each, m.Loop)]
-        is_always = len(around) > 1 and change.node.parent is around[0]
-        span = span_of(around[0], known) if is_always else None
-        head = span.stop if span and not around[0].iterable else None
-        return [head or around[0].iterable or around[0].test] if is_always else []
+        return [_head_of_inner_loop(change.node, known)]
     inside = known.code.module.subtree(change.value)[:40] if change.value else []
     copies = (known.callees.uses[each] for each in inside if known.callees.action(each) == "copy")
     return [
         *(each.iterable for each in inside if isinstance(each, m.Loop) and not each.filters),
         *(each.subject for each in copies),
     ]
+
+
+def _head_of_inner_loop(statement: m.Node, known: Inference) -> m.Node | None:
+    """What counts the rounds of a loop within a loop, if the statement is in every one."""
+    loop = statement.parent
+    if not isinstance(loop, m.Loop) or nearest_loop(loop) is None:
+        return None
+    span = span_of(loop, known)
+    return loop.iterable or (span.stop if span else loop.test)
 
 
 def _with_stored(value: Value, change: Change) -> Value:
@@ -131,47 +149,3 @@ def adds_to(change: Change, value: Value) -> bool:
     if change.keys:
         return value.kind == "map" and change.how != "take"
     return change.how in ("add", "extend")
-
-
-def key_parts(keys: tuple[m.Node, ...], known: Inference) -> list[m.Node]:
-    """The values that a key is made of, through tuples, strings, helpers and mixed radixes."""
-    parts: list[m.Node] = []
-    pending = list(keys)
-    for _ in range(_MOST_PARTS):
-        if not pending:
-            break
-        written = pending.pop()
-        match value := known.code.names.value(written):
-            case m.Collection(_, inner) | m.Template(inner):
-                pending += inner
-            case m.Operator("+", [m.Operator("*" | "+"), _] as inner) if _is_packed(value):
-                pending += inner
-            case m.Operator("*", [digit, _]):
-                pending.append(digit)
-            case m.Call(m.Member(m.Collection() as items, _)):
-                pending.append(items)
-            case m.Call(_, arguments, keywords, constructs=True) if arguments or keywords:
-                pending += (*arguments, *(each.value for each in keywords))
-            case m.Call(_, arguments) if arguments and value in known.callees.targets:
-                pending += arguments
-            case m.Literal() if value is written:
-                pass
-            case _:
-                parts.append(written)
-    return parts
-
-
-def _is_packed(total: m.Node) -> bool:
-    """`row * width + column` stands for two indexes; `row + 1` for one."""
-    while isinstance(total, m.Operator) and total.operator == "+":
-        total = total.operands[0]
-    return isinstance(total, m.Operator) and total.operator == "*"
-
-
-def key_count(change: Change, known: Inference) -> Value:
-    """How many different keys a change can use."""
-    keys = change.keys or tuple(filter(None, [change.value]))
-    size = CONSTANT
-    for part in key_parts(keys, known):
-        size = size.times(min(known.value(part).size, LINEAR))
-    return Value("number", size)

@@ -3,10 +3,10 @@
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.sharing import keeps_table
-from aigi_analyzers.facts.cost.variables import Change, Variable
+from aigi_analyzers.facts.cost.variables import Change, Variable, is_declared_in
 
 
-def compresses_path(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
+def compresses_path(calls: list[m.Call], known: Inference) -> bool:
     """`parent[x] = find(parent[x])` keeps the trees of a union-find all but flat."""
     match calls:
         case [m.Call(arguments=[*_, m.Index(table)], parent=m.Assign([m.Index(stored)]))]:
@@ -16,26 +16,22 @@ def compresses_path(unit: m.Function, calls: list[m.Call], known: Inference) -> 
 
 def is_range_query(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
     """A segment tree stops at each node that lies within a range that is handed down unchanged."""
-    handed = {known.variables.of(each) for each in calls[0].arguments}
-    fixed = {
-        variable
-        for parameter in unit.parameters
-        if (variable := known.variables.of(parameter.target)) in handed
-        and all(variable in map(known.variables.of, call.arguments) for call in calls)
-    }
+    fixed = {known.variables.of(each.target) for each in unit.parameters}
+    for call in calls:
+        fixed &= set(map(known.variables.of, call.arguments))
+    tests = filter(_orders_names, known.code.module.own(unit))
+    return len(fixed) >= 2 and any(len(fixed & {*known.variables.read_in(e)}) == 1 for e in tests)
+
+
+def _orders_names(node: m.Node) -> bool:
     return (
-        any(
-            isinstance(node, m.Compare)
-            and set(node.operators) <= {"<", "<=", ">", ">="}
-            and all(isinstance(each, m.Name) for each in node.operands)
-            and len(fixed & set(known.variables.read_in(node))) == 1
-            for node in known.code.module.own(unit)
-        )
-        and len(fixed) >= 2
+        isinstance(node, m.Compare)
+        and set(node.operators) <= {"<", "<=", ">", ">="}
+        and all(isinstance(each, m.Name) for each in node.operands)
     )
 
 
-def repeats_children(calls: list[m.Call], known: Inference) -> bool:
+def repeats_children(calls: list[m.Call]) -> bool:
     """Going on both to a child and to that child's children solves each subtree many times."""
 
     def depth(node: m.Node) -> int:
@@ -47,11 +43,7 @@ def repeats_children(calls: list[m.Call], known: Inference) -> bool:
 
 def swaps(unit: m.Function, known: Inference) -> bool:
     """Whether it, or a function that it calls, exchanges two items of a list."""
-    called = (
-        known.callees.targets.get(each)
-        for each in known.code.module.own(unit)
-        if isinstance(each, m.Call)
-    )
+    called = map(known.callees.targets.get, known.callees.calls[unit])
     return any(
         _exchanges(variable, change, known)
         for each in dict.fromkeys((unit, *filter(None, called)))
@@ -70,17 +62,23 @@ def _exchanges(table: Variable, change: Change, known: Inference) -> bool:
 def consumes_input(unit: m.Function, known: Inference) -> bool:
     """Each call moves on a cursor that all the calls share, and none moves it back."""
     nodes = known.code.module.own(unit)
-    keys = {v for n in nodes if isinstance(n, m.Index) for v in known.variables.read_in(n.key)}
-    for variable in dict.fromkeys(each for each, _ in known.variables.all_within(unit)):
-        changes = known.variables.changes(variable, unit)
-        is_own = isinstance(variable, m.Node) and unit.contains(variable)
-        is_shared = not is_own or _is_reference(variable)
-        if all(each.how == "take" for each in changes) and keeps_table(variable, unit, known):
-            return True
-        is_moved_on = all(each.how == "set" and each.operator == "+" for each in changes)
-        if is_shared and is_moved_on and variable in keys:
-            return True
-    return False
+    keys = set(known.variables.read_in_any(each.key for each in nodes if type(each) is m.Index))
+    changed = dict.fromkeys(each for each, _ in known.variables.all_within(unit))
+    return any(
+        _is_only_taken_from(each, unit, known) or (each in keys and _is_cursor(each, unit, known))
+        for each in changed
+    )
+
+
+def _is_only_taken_from(variable: Variable, unit: m.Function, known: Inference) -> bool:
+    changes = known.variables.changes(variable, unit)
+    return all(each.how == "take" for each in changes) and keeps_table(variable, unit, known)
+
+
+def _is_cursor(variable: Variable, unit: m.Function, known: Inference) -> bool:
+    changes = known.variables.changes(variable, unit)
+    is_shared = not is_declared_in(variable, unit) or _is_reference(variable)
+    return is_shared and all(each.how == "set" and each.operator == "+" for each in changes)
 
 
 def _is_reference(variable: Variable) -> bool:
@@ -95,6 +93,10 @@ def flattens_paths(loop: m.Loop, known: Inference) -> bool:
             case m.Index(outer, m.Index(inner)) if change.how == "store":
                 if known.variables.of(outer) == known.variables.of(inner) == table:
                     return True
+    return _is_walked_twice(loop, known)
+
+
+def _is_walked_twice(loop: m.Loop, known: Inference) -> bool:
     siblings = loop.parent.children[:20] if loop.parent else []
     walks = [each for each in siblings if isinstance(each, m.Loop) and _walked(each, known)]
     if loop not in walks or len(walks) != 2:

@@ -4,7 +4,7 @@ The size of a value depends on the loops that filled it, and the rounds of a loo
 value. The modules that answer them meet here, so that none has to import the other.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from aigi_analyzers import model as m
@@ -81,8 +81,10 @@ def as_number(value: Value) -> Value:
 def item_of(value: Value) -> Value:
     if value.kind == "text" and not value.is_raw:
         return FIXED._replace(kind="text")
-    item = value.item or Value(sources=value.sources or ANYTHING.sources, is_raw=value.is_raw)
-    return item._replace(one_of=None, part_of=value.part_of)
+    if item := value.item:
+        return Value(*item[:4], None, value.part_of, item.is_raw)
+    sources = value.sources or ANYTHING.sources
+    return Value(None, LINEAR, sources, None, None, value.part_of, value.is_raw)
 
 
 class Factor(NamedTuple):
@@ -109,25 +111,53 @@ def product(chain: Iterable[Factor]) -> Bound:
     return total
 
 
+def sources_of(chain: Iterable[Factor]) -> Sources:
+    return FIXED.sources.union(*[each.sources for each in chain])
+
+
+def _drawn_from(items: m.Node) -> m.Node:
+    """What a comprehension goes over."""
+    while isinstance(items, m.Collection) and items.items and type(items.items[0]) is m.Loop:
+        items = items.items[0].iterable or items.items[0]
+    return items
+
+
+def _unknown(_node: m.Node, _known: "Inference") -> Value:
+    return ANYTHING
+
+
 class Inference:
     def __init__(
         self,
         code: Code,
-        value: Callable[[m.Node, "Inference"], Value],
+        value: Mapping[type[m.Node], Callable[[Any, "Inference"], Value]],
         repeats: Callable[[m.Node, "Inference"], Chain],
     ) -> None:
         self.code, self.callees, self.variables = code, code.fact(Callees), code.fact(Variables)
         self._value, self._repeats = value, repeats
         self._answers: dict[tuple[object, m.Node], Any] = {}
+        self._values: dict[m.Node | None, Value] = {None: FIXED}
         self._depth = 0
-        self.looping = {each.unit for each in code.module.every(m.Loop)}
-        self.builtins = code.knowledge.costs.operations.functions
+        every = code.module.every
+        self.repeating = {each.unit for each in (*every(m.Loop), *every(m.Lambda))}
+        """The units of which one part may run more often than another."""
+        self.library = code.knowledge.costs.operations
+        text = code.source.text
+        self.alphabets = {e for e in self.library.alphabets if e.rpartition(".")[2] in text}
+        """Resolving every name is slow, and few sources mention an alphabet."""
 
     def value(self, node: m.Node | None) -> Value:
-        if node is None:
-            return FIXED
-        found: Value | None = self._answers.get((self._value, node))
-        return found or self.ask(self._value, node, ANYTHING)
+        """As `ask`, written out for the question that is asked most."""
+        values = self._values
+        if node in values or node is None:
+            return values[node]
+        if self._depth >= _DEEPEST_QUESTION:
+            return ANYTHING
+        values[node] = ANYTHING
+        self._depth += 1
+        found = values[node] = self._value.get(type(node), _unknown)(node, self)
+        self._depth -= 1
+        return found
 
     def repeats(self, node: m.Node) -> Chain:
         """What makes a node run again and again in one outside call, outermost first."""
@@ -139,9 +169,7 @@ class Inference:
             if isinstance(items.callee, m.Member) and use.subject is items.callee.owner:
                 break
             items = use.rest[0] if use.action == "apply" and use.rest else use.subject
-        while isinstance(items, m.Collection) and items.items and type(items.items[0]) is m.Loop:
-            items = items.items[0].iterable or items.items[0]
-        name = written(items)
+        name = written(_drawn_from(items))
         return "a sequence" if name.startswith("...") else f"`{name}`"
 
     def settle(self, question: Callable[[_N, "Inference"], _T], node: _N, meanwhile: _T) -> None:

@@ -1,6 +1,7 @@
 """What a call runs: a function of this source, or a library operation."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
@@ -15,35 +16,34 @@ from aigi_analyzers.module import qualified_name
 class Callees:
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._methods: dict[str, list[m.Function]] = defaultdict(list)
-        for unit in code.module.units:
-            if unit.kind == "method":
-                self._methods[unit.name].append(unit)
-        self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
-        self._fields = {
-            field.name: made
-            for assign in code.module.every(m.Assign)
-            if isinstance(field := assign.targets[0], m.Member) and isinstance(assign.value, m.Call)
-            if isinstance(made := code.names.value(assign.value.callee), m.Class)
-        }
+        self._methods = _methods_by_name(code)
+        self._fields = _classes_of_fields(code)
         self._parameters: dict[m.Function, list[m.Parameter]] = {}
         self._names: dict[m.Function, str] = {}
+        self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
         self.targets: dict[m.Call, m.Function] = {}
         self.uses: dict[m.Node, Use] = {}
         self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
         self.readers: set[m.Function] = set()
+        self.calls: dict[m.Function, list[m.Call]] = defaultdict(list)
+        """Those that each unit makes itself."""
         self._resolve_calls()
-        edges = {unit: [host_of(call) for call in calls] for unit, calls in self.callers.items()}
-        self.cycles = {
-            unit: members
-            for members in (sorted(each, key=lambda u: u.order) for each in cycles_in(edges))
-            for unit in members
-        }
+        self.cycles = _cycles_among(self.callers)
         """For a recursive function, all those that it is in a cycle with."""
 
+    @cached_property
+    def links(self) -> dict[m.Call, tuple[str, bool]]:
+        """`name_of` each call that may run a function of the program, here or in another source."""
+        called, out_of_reach = self._code.called, _out_of_reach(self._code)
+        return {
+            call: self.name_of(call)
+            for call in self._code.module.every(m.Call)
+            if call in self.targets
+            or not (call in self.uses or called(call).startswith(out_of_reach))
+        }
+
     def action(self, node: m.Node | None) -> Action | None:
-        use = self.uses.get(node) if node else None
-        return use.action if use else None
+        return self.uses[node].action if node in self.uses else None
 
     def type_of(self, node: m.Node) -> str | None:
         return self.owners.type_of(node) if self.owners else None
@@ -74,6 +74,7 @@ class Callees:
 
     def _resolve_calls(self) -> None:
         for call in self._code.module.every(m.Call):
+            self.calls[call.unit].append(call)
             if target := self._target(call):
                 self.targets[call] = target
             elif use := use_of(call, self._code):
@@ -86,36 +87,33 @@ class Callees:
     def _target(self, call: m.Call) -> m.Function | None:
         if self.owners and (found := self.owners.target(call)):
             return found
-        names = self._code.names
-        match names.value(call.callee):
-            case m.Function() as function:
-                return function
-            case m.Class(body=body):
-                makers = self._code.knowledge.naming.constructors
-                return next(
-                    (f for f in body if isinstance(f, m.Function) and f.name in makers), None
-                )
-            case m.Member(owner, name) if name in self._methods:
-                return self._method(names.value(owner), name)
-        return None
+        callee = self._code.names.value(call.callee)
+        if type(callee) is m.Member:
+            return self._method(callee) if callee.name in self._methods else None
+        if type(callee) is m.Class:
+            makers = self._code.knowledge.naming.constructors
+            return _first_named(makers, callee)
+        return callee if type(callee) is m.Function else None
 
-    def _method(self, owner: m.Node, name: str) -> m.Function | None:
-        found = self._methods[name]
+    def _method(self, callee: m.Member) -> m.Function | None:
+        found, owner = self._methods[callee.name], self._code.names.value(callee.owner)
         made = self._code.names.value(owner.callee) if isinstance(owner, m.Call) else owner
         if isinstance(owner, m.Member):
             made = self._fields.get(owner.name, made)
         if isinstance(made, m.Class):
             return next((each for each in found if each.parent is made), None)
-        # On an object of unknown class, only a name that nothing else has will do. Within the
-        # method itself, such a call hands on to another class unless it is on a part of its own.
-        if len(found) > 1 or name in self._code.knowledge.costs.operations.methods:
+        # On an object of unknown class, only a name that nothing else has will do.
+        if len(found) > 1 or callee.name in self._code.knowledge.costs.operations.methods:
             return None
+        return found[0] if self._may_have(owner, found[0]) else None
+
+    def _may_have(self, owner: m.Node, method: m.Function) -> bool:
         is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
         if self.owners and not self.type_of(owner):
             is_imported = isinstance(owner, m.Name) and is_imported
-        if is_imported or (found[0].contains(owner) and not isinstance(owner, (m.Name, m.Index))):
-            return None
-        return found[0]
+        # Within the method itself, a call is another class's unless it is on a part of its own.
+        is_handed_on = method.contains(owner) and not isinstance(owner, (m.Name, m.Index))
+        return not (is_imported or is_handed_on)
 
     def _fold_readers(self) -> None:
         """A call to a reader of the program's own is a read, like one of the library's."""
@@ -126,6 +124,40 @@ class Callees:
             if target in self.readers:
                 self.uses[call] = Use("read", kinds.get(target.results[0], "number"), None, [])
                 del self.targets[call]
+
+
+def _first_named(names: frozenset[str], owner: m.Class) -> m.Function | None:
+    return next((f for f in owner.body if type(f) is m.Function and f.name in names), None)
+
+
+def _methods_by_name(code: Code) -> dict[str, list[m.Function]]:
+    methods = defaultdict(list)
+    for unit in code.module.units:
+        if unit.kind == "method":
+            methods[unit.name].append(unit)
+    return methods
+
+
+def _classes_of_fields(code: Code) -> dict[str, m.Class]:
+    return {
+        field.name: made
+        for assign in code.module.every(m.Assign)
+        if isinstance(field := assign.targets[0], m.Member) and isinstance(assign.value, m.Call)
+        if isinstance(made := code.names.value(assign.value.callee), m.Class)
+    }
+
+
+def _cycles_among(callers: dict[m.Function, list[m.Call]]) -> dict[m.Function, list[m.Function]]:
+    edges = {unit: [host_of(call) for call in calls] for unit, calls in callers.items()}
+    cycles = (sorted(each, key=lambda unit: unit.order) for each in cycles_in(edges))
+    return {unit: members for members in cycles for unit in members}
+
+
+def _out_of_reach(code: Code) -> tuple[str, ...]:
+    """How the names begin that no other source defines: those of variables, and of own members."""
+    naming = code.knowledge.naming
+    receivers = naming.receivers if naming.linking == "modules" else ()
+    return ("<", *(f"{each}." for each in receivers))
 
 
 def is_inline(unit: m.Function) -> bool:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal, spelling
-from aigi_analyzers.facts.cost.growing import key_parts
 from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.keys import key_parts
 from aigi_analyzers.facts.cost.variables import Change, Variable
+
+_ATTEMPTS = frozenset({m.Switch, m.Try, m.Assign, m.Logical})
 
 
 class Marks(NamedTuple):
@@ -30,10 +32,11 @@ def marks_in(scope: m.Node, steps: list[m.Node], known: Inference) -> list[Marks
             continue
         written = [each for each in changes if each.how in ("store", "add")]
         if written:
-            keys = written[0].keys or tuple(filter(None, [written[0].value]))
             is_flag = written[-1].how == "add" or isinstance(written[-1].value, m.Literal)
-            is_undone = _is_undone(changes, steps, scope, known)
-            found[variable] = Marks(variable, table, key_parts(keys, known), is_undone, is_flag)
+            is_undone = _is_undone(changes, steps, known)
+            found[variable] = Marks(
+                variable, table, key_parts(written[0], known), is_undone, is_flag
+            )
     return list(found.values())
 
 
@@ -42,7 +45,7 @@ def _is_remade(variable: Variable, scope: m.Node, known: Inference) -> bool:
     return any(
         each.operator == "="
         and not isinstance(each.node.parent, m.Branch)
-        and variable not in (known.variables.read_in(each.value) if each.value else ())
+        and variable not in known.variables.read_in(each.value)
         for each in known.variables.settings(variable, scope)
     )
 
@@ -51,18 +54,24 @@ def _tested(scope: m.Node, known: Inference) -> Iterator[m.Node]:
     for node in known.code.module.subtree(scope)[:3000]:
         if isinstance(node, (m.Branch, m.Conditional)):
             yield from _looked_into(node.test, known, hops=1)
-        elif isinstance(node, m.Switch) and isinstance(node.subject, m.Call):
-            yield from _looked_into(node.subject, known, hops=0)
         elif isinstance(node, m.Loop):
             for test in node.filters:
                 yield from _looked_into(test, known, hops=1)
-        elif isinstance(node, m.Try) and node.handlers:
-            for first in node.body[:1]:
-                yield from _looked_into(first, known, 0) if isinstance(first, m.Return) else ()
-        elif isinstance(node, m.Assign) and node.operator in ("??", "or"):
-            yield from _looked_into(node.targets[0], known, hops=0)
-        elif isinstance(node, m.Logical) and node.operator != "and":
-            yield from _looked_into(node.operands[0], known, hops=0)
+        elif type(node) in _ATTEMPTS and (attempt := _attempted_by(node)):
+            yield from _looked_into(attempt, known, hops=0)
+
+
+def _attempted_by(node: m.Node) -> m.Node | None:
+    """A look-up that is tried, with something else to do if it finds nothing."""
+    match node:
+        case (
+            m.Switch(m.Call() as attempt)
+            | m.Try([m.Return() as attempt, *_], [_, *_])
+            | m.Assign([attempt, *_], _, "??" | "or")
+            | m.Logical("??" | "or", [attempt, *_])
+        ):
+            return attempt
+    return None
 
 
 def _looked_into(test: m.Node, known: Inference, hops: int) -> Iterator[m.Node]:
@@ -81,35 +90,34 @@ def _looked_into(test: m.Node, known: Inference, hops: int) -> Iterator[m.Node]:
                     yield from _looked_into(value, known, hops - 1)
 
 
-def _is_undone(changes: list[Change], steps: list[m.Node], scope: m.Node, known: Inference) -> bool:
+def _is_undone(changes: list[Change], steps: list[m.Node], known: Inference) -> bool:
     if not steps:
         return False
     before = [each for each in changes if each.node.order + each.node.size <= steps[-1].order]
-    for change in changes:
-        if change.node.order < steps[0].order:
-            continue
-        if change.how == "take":
-            return True
-        if change.how != "store" or not _restores(change, scope, known):
-            continue
-        keys = [spelling(key, known) for key in change.keys]
-        if any(
-            [spelling(key, known) for key in each.keys] == keys and each is not change
-            for each in before
-        ):
-            return True
-    return False
+    after = (each for each in changes if each.node.order >= steps[0].order)
+    return any(each.how == "take" or _undoes(each, before, known) for each in after)
 
 
-def _restores(change: Change, scope: m.Node, known: Inference) -> bool:
+def _undoes(change: Change, earlier: list[Change], known: Inference) -> bool:
+    if change.how != "store" or not _restores(change, known):
+        return False
+    keys = [spelling(key, known) for key in change.keys]
+    others = (each for each in earlier if each is not change)
+    return any([spelling(key, known) for key in each.keys] == keys for each in others)
+
+
+def _restores(change: Change, known: Inference) -> bool:
     """Whether a store may put back what was there, and is no result or later state."""
     if change.operator != "=":
         return change.operator in ("-", "^") or literal(change.value, known) == 1
     value = known.code.names.value(change.value) if change.value else None
     if isinstance(value, m.Literal):
-        following = known.code.flow.following(change.node)[:1]
-        is_result = any(
-            isinstance(each, m.Return) and isinstance(each.value, m.Index) for each in following
-        )
-        return (not value.value or isinstance(value.value, str)) and not is_result
+        return (not value.value or isinstance(value.value, str)) and not _is_result(change, known)
     return isinstance(value, m.Index) or (literal(value, known) or 0) < 0
+
+
+def _is_result(store: Change, known: Inference) -> bool:
+    match known.code.flow.following(store.node)[:1]:
+        case [m.Return(m.Index())]:
+            return True
+    return False

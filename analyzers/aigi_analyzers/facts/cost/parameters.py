@@ -17,19 +17,19 @@ from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 
 
 def passed_to(parameter: m.Parameter, known: Inference) -> Value:
-    function, value = parameter.parent, Value(sources=frozenset({parameter}))
+    function, sources = parameter.parent, frozenset({parameter})
     if isinstance(function, m.Lambda):
         item = _keyed_item(function, known)
-        return item or value._replace(kind=_kind_given_to(function, parameter, known))
+        return item or Value(_kind_given_to(function, parameter, known), LINEAR, sources)
     if not isinstance(function, m.Function):
-        return value
+        return Value(sources=sources)
     if item := _from_library(function, parameter, known):
         return item
     if parameter.annotation in ("bool", "boolean"):
         return FIXED
     callers = known.callees.callers.get(function, [])[:40]
     if parameter.passing == "rest" and callers and not any(map(_spreads, callers)):
-        return FIXED._replace(kind="list", item=value)
+        return FIXED._replace(kind="list", item=Value(sources=sources))
     return _from_callers(parameter, function, callers, known)
 
 
@@ -37,26 +37,24 @@ def _from_callers(
     parameter: m.Parameter, function: m.Function, callers: list[m.Call], known: Inference
 ) -> Value:
     outside = [each for each in callers if not function.contains(each)]
-    given = joined(known.value(known.callees.argument(each, parameter)) for each in outside[:4])
+    given = joined([known.value(known.callees.argument(each, parameter)) for each in outside[:4]])
     is_recursive = function in known.callees.cycles
-    is_table = bool(outside) and given.kind == "list" and given.size == CONSTANT and given.item
-    if (
-        is_table
-        and is_recursive
-        and _is_helper(function)
-        and not known.variables.changes(parameter.target)
-    ):
+    if is_recursive and _is_fixed_table(given, parameter, function, known):
         return given
-    return Value(
-        sources=frozenset({parameter}),
-        kind=annotated(parameter.annotation, known) or given.kind,
-        size=max(LINEAR, given.size),
-        one_of=function if _descends(parameter, function, known) else None,
-    )
+    kind = annotated(parameter.annotation, known) or given.kind
+    one_of = function if is_recursive and _descends(parameter, function, known) else None
+    return Value(kind, max(LINEAR, given.size), frozenset({parameter}), None, one_of)
+
+
+def _is_fixed_table(
+    given: Value, parameter: m.Parameter, function: m.Function, known: Inference
+) -> bool:
+    is_table = given.kind == "list" and given.size == CONSTANT and given.item is not None
+    return is_table and _is_helper(function) and not known.variables.changes(parameter.target)
 
 
 def annotated(annotation: str | None, known: Inference) -> Kind | None:
-    return known.code.knowledge.costs.operations.annotations.get(annotation or "")
+    return known.library.annotations.get(annotation or "")
 
 
 def _is_helper(function: m.Function) -> bool:
@@ -70,7 +68,7 @@ def _from_library(function: m.Function, parameter: m.Parameter, known: Inference
     use = known.callees.uses.get(call) if call and is_inline(function) else None
     if not (isinstance(call, m.Call) and use and use.subject) or use.subject is function:
         return None
-    is_fold = last_name(call.callee) in known.code.knowledge.costs.operations.folds
+    is_fold = last_name(call.callee) in known.library.folds
     position = function.parameters.index(parameter) - is_fold
     if position == 0:
         return each_item(use.subject, call, known)
@@ -89,9 +87,7 @@ def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference)
 
 def _descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
     """Whether a recursion gives a parameter another value in each call."""
-    members, own = known.callees.cycles.get(function), known.variables.of(parameter.target)
-    if members is None:
-        return False
+    members, own = known.callees.cycles[function], known.variables.of(parameter.target)
     calls = (
         each
         for each in known.callees.callers[function][:20]

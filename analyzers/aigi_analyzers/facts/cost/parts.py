@@ -1,7 +1,9 @@
 """Items whose sizes add up to the size of the whole: children, neighbours and buckets."""
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.cost.inference import Inference, Value, item_of
+from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value, item_of
+from aigi_analyzers.facts.cost.spans import nearest_loop
+from aigi_analyzers.facts.cost.variables import Change
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 
 
@@ -19,7 +21,7 @@ def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
     """`node = queue[0]`, in a loop that then drops that end, is another item in each round."""
     match key:
         case m.Literal(0) | m.Operator("-", [m.Literal(1)] | [_, m.Literal(1)]):
-            loop = next((each for each in owner.ancestors() if isinstance(each, m.Loop)), None)
+            loop = nearest_loop(owner)
             changes = known.variables.changes(known.variables.of(owner), loop) if loop else []
             if any(each.how == "take" and each.node.parent is loop for each in changes):
                 return loop
@@ -27,8 +29,8 @@ def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
 
 
 def field_of(whole: Value) -> Value:
-    sources = whole.sources or frozenset({None})
-    return Value(sources=sources, one_of=whole.one_of, part_of=whole.one_of or whole.part_of)
+    sources = whole.sources or ANYTHING.sources
+    return Value(None, LINEAR, sources, None, whole.one_of, whole.one_of or whole.part_of)
 
 
 def each_item(items: m.Node, loop: m.Node, known: Inference) -> Value:
@@ -38,19 +40,22 @@ def each_item(items: m.Node, loop: m.Node, known: Inference) -> Value:
     if item.kind == "number" and whole.kind == "stream":
         return item
     variable = known.variables.of(_behind_views(items, known))
-    if any(
-        change.keys and (change.how == "add" or change.operator == "+")
-        for change in known.variables.changes(variable)
-        if len(change.keys) == 1
-    ):
-        # Items were dealt out to buckets, so all the buckets together hold each once.
-        sources = item.sources or frozenset({None})
+    if any(map(_deals_out, known.variables.changes(variable))):
+        sources = item.sources or ANYTHING.sources
         return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
-    is_typed = whole.item and whole.item.kind and not _is_record(item, loop, known)
-    is_table = variable in known.variables.tables or is_typed
+    is_table = variable in known.variables.tables or _has_rows(whole, item, loop, known)
     if item.size == CONSTANT or (is_table and whole.kind != "map"):
         return item
     return item._replace(part_of=loop)
+
+
+def _deals_out(change: Change) -> bool:
+    """It puts an item in a bucket, so all the buckets together hold each item once."""
+    return len(change.keys) == 1 and (change.how == "add" or change.operator == "+")
+
+
+def _has_rows(whole: Value, item: Value, loop: m.Node, known: Inference) -> bool:
+    return bool(whole.item and whole.item.kind) and not _is_record(item, loop, known)
 
 
 def _behind_views(items: m.Node, known: Inference) -> m.Node:

@@ -5,11 +5,20 @@ from typing import Literal
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
 from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.middles import is_middle, operator_of, plain
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.variables import Change, Variable
 
 Move = Literal["up", "down", "shrink", "wrap", "grow", "bisect", "follow", "take", "other"]
 _SHRINKING = ("/", "//", ">>", ">>>", "%")
-_GROWING = ("*", "<<", "**")
+_BY_OPERATOR: dict[str, Move] = {
+    **dict.fromkeys(("/", "//", ">>", ">>>", "&"), "shrink"),
+    **dict.fromkeys(("*", "<<", "**"), "grow"),
+    "%": "wrap",
+}
+_BY_OWN_BITS: dict[str, Move] = {"+": "grow", "-": "shrink", "^": "shrink"}
+_BY_STORE: dict[str, Move] = {"-": "take", "+": "up"}
+_BY_CHANGE: dict[str, Move] = {"take": "take", "add": "up"}
 _BY_SUBJECT: dict[str, Move] = {"slice": "down", "copy": "down", "divide": "shrink"}
 
 
@@ -18,17 +27,9 @@ def move_of(change: Change, variable: Variable, known: Inference) -> Move | None
     if change.how == "store":
         # Counting an entry down, or marking it, uses the table up.
         is_mark = change.operator == "=" and isinstance(change.value, m.Literal)
-        return (
-            "take"
-            if is_mark or change.operator == "-"
-            else "up"
-            if change.operator == "+"
-            else None
-        )
-    if change.how != "set":
-        return "take" if change.how == "take" else "up" if change.how == "add" else None
-    if change.value is None:
-        return None
+        return "take" if is_mark else _BY_STORE.get(change.operator)
+    if change.how != "set" or change.value is None:
+        return _BY_CHANGE.get(change.how)
     if change.operator != "=":
         return _by_operator(change.operator, change.value, variable, known)
     return move_to(change.value, variable, known)
@@ -51,11 +52,14 @@ def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) 
         case m.Member() | m.Index():
             return "follow"
         case m.Conditional(_, then, otherwise):
-            moves = {move_to(each, variable, known, hops) for each in (then, otherwise)}
-            return moves.pop() if len(moves) == 1 else "follow" if "follow" in moves else "other"
+            return _either(*(move_to(each, variable, known, hops) for each in (then, otherwise)))
         case m.Name() if hops:
             return _by_name(value, variable, known, hops)
     return "other"
+
+
+def _either(one: Move, other: Move) -> Move:
+    return one if one == other else "follow" if "follow" in (one, other) else "other"
 
 
 def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops: int) -> Move:
@@ -65,7 +69,7 @@ def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops
     if known.variables.of(right) == variable and operator in ("+", "*", "%"):
         return _by_operator(operator, left, variable, known)
     inner = move_to(left, variable, known, hops)
-    if operator == "%" and inner == "up" and known.callees.action(left) == "most":
+    if (operator, inner, known.callees.action(left)) == ("%", "up", "most"):
         return "wrap"
     if operator in _SHRINKING and variable in known.variables.read_in(left):
         return inner if operator == "%" else "shrink"
@@ -73,28 +77,22 @@ def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops
 
 
 def _by_call(call: m.Call, variable: Variable, known: Inference) -> Move:
-    if (operator := _operator_of(call, known)) and variable in known.variables.read_in(call.callee):
+    if (operator := operator_of(call, known)) and variable in known.variables.read_in(call.callee):
         return _by_operator(operator, call.arguments[0], variable, known)
-    use, is_read = known.callees.uses.get(call), variable in known.variables.read_in(call)
-    if use is None:
-        is_link = is_read and isinstance(call.callee, m.Member) and not call.arguments
-        return "follow" if is_link else "other"
-    if use.subject is None:
-        return "other"
+    if use := known.callees.uses.get(call):
+        return _by_library(call, use, variable, known) if use.subject else "other"
+    is_getter = isinstance(call.callee, m.Member) and not call.arguments
+    return "follow" if is_getter and variable in known.variables.read_in(call) else "other"
+
+
+def _by_library(call: m.Call, use: Use, variable: Variable, known: Inference) -> Move:
     if use.action in ("take", "pull", "shift", "lookup", "read"):
         return "follow"
     if use.action in _BY_SUBJECT and known.variables.of(use.subject) == variable:
         return _BY_SUBJECT[use.action]
     if use.action in ("least", "most") and variable in map(known.variables.of, call.arguments):
         return "up" if use.action == "most" else "down"
-    return "up" if use.action == "search" and is_read else "other"
-
-
-def _operator_of(node: m.Node, known: Inference) -> str | None:
-    """`a.divide(b)` is `a / b`."""
-    if not (isinstance(node, m.Call) and isinstance(node.callee, m.Member) and node.arguments):
-        return None
-    return known.code.knowledge.costs.operations.operators.get(node.callee.name)
+    return "up" if use.action == "search" and variable in known.variables.read_in(call) else "other"
 
 
 def _by_name(name: m.Name, variable: Variable, known: Inference, hops: int) -> Move:
@@ -106,63 +104,20 @@ def _by_name(name: m.Name, variable: Variable, known: Inference, hops: int) -> M
     return "other"
 
 
-def plain(node: m.Node, known: Inference) -> m.Node:
-    """A number without the rounding around it."""
-    while True:
-        use = known.callees.uses.get(node)
-        match node:
-            case m.Call() if use and use.action == "number" and use.subject:
-                node = use.subject
-            case m.Operator("|", [inner, m.Literal(0)]) | m.Operator(
-                "~", [m.Operator("~", [inner])]
-            ):
-                node = inner
-            case m.Await(inner):
-                node = inner
-            case _:
-                return node
-
-
-def is_middle(node: m.Node, known: Inference, hops: int = 2) -> bool:
-    """Whether a number lies a fixed share of the way between two others, give or take one."""
-    match plain(node, known):
-        case m.Operator("/" | "//" | ">>" | ">>>", [whole, share]) if literal(share, known):
-            is_sum = isinstance(whole, m.Operator) and whole.operator in ("+", "-")
-            return is_sum and len(known.variables.read_in(whole)) > 1
-        case m.Operator("*", [m.Operator("+", _), m.Literal(0.5)]):
-            return True
-        case m.Operator("+" | "-", [left, right]):
-            return is_middle(right, known, hops) or (
-                literal(right, known) is not None and is_middle(left, known, hops)
-            )
-        case m.Call(m.Member(whole)) as call if operator := _operator_of(call, known):
-            if operator in ("/", ">>"):
-                return _operator_of(whole, known) in ("+", "-")
-            return any(is_middle(each, known, hops) for each in (whole, call.arguments[0]))
-        case m.Name() as name if hops:
-            settings = known.variables.settings(known.variables.of(name), name.unit)
-            return any(
-                each.value and is_middle(each.value, known, hops - 1) for each in settings[:4]
-            )
-    return False
-
-
 def _by_operator(operator: str, operand: m.Node, variable: Variable, known: Inference) -> Move:
-    if operator in _SHRINKING:
-        return "wrap" if operator == "%" else "shrink"
-    if operator in _GROWING:
-        return "grow"
-    uses_itself = variable in known.variables.read_in(operand)
-    if operator == "&" or (operator == "|" and uses_itself):
-        return "shrink" if operator == "&" else "grow"
-    if operator not in ("+", "-", "^"):
-        return "other"
-    # Adding a number to itself doubles it; adding or taking its lowest bit moves that bit up.
-    bits = any(
-        getattr(n, "operator", "") in ("&", "//") for n in known.code.module.subtree(operand)
-    )
-    if uses_itself and (bits or known.variables.of(operand) == variable):
-        return "grow" if operator == "+" else "shrink"
-    if operator == "^":
+    if operator in _BY_OPERATOR:
+        return _BY_OPERATOR[operator]
+    if variable in known.variables.read_in(operand):
+        if operator == "|":
+            return "grow"
+        if operator in _BY_OWN_BITS and _is_own_share(operand, variable, known):
+            return _BY_OWN_BITS[operator]
+    if operator not in ("+", "-"):
         return "other"
     return "up" if (operator == "+") == ((literal(operand, known) or 1) > 0) else "down"
+
+
+def _is_own_share(operand: m.Node, variable: Variable, known: Inference) -> bool:
+    """Adding a number to itself doubles it; adding or taking its lowest bit moves that bit up."""
+    operators = {getattr(each, "operator", "") for each in known.code.module.subtree(operand)}
+    return bool(operators & {"&", "//"}) or known.variables.of(operand) == variable

@@ -11,6 +11,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.owners import Owners
 from aigi_analyzers.facts.cost.uses import Use
+from aigi_analyzers.knowledge.tables.operations import Operations
 
 _Role = Literal["character", "token", "plain", "other"]
 """What a function reads. A `plain` one reads nothing, and has no loop."""
@@ -49,8 +50,7 @@ class Readers:
         if "other" in roles or not all(map(self._stays_in_a_token, loops)):
             return "other"
         if roles <= {"plain"}:
-            is_recursive = any(self._targets.get(each) is unit for each in _calls(nodes))
-            return "other" if is_recursive else "plain"
+            return "other" if unit in map(self._targets.get, _calls(nodes)) else "plain"
         if len(unit.parameters) > 1:
             return "other"
         return "token" if loops or "token" in roles else "character"
@@ -100,16 +100,12 @@ def is_writer(unit: m.Function, owners: Owners | None, code: Code) -> bool:
     if not (owners and table.outputs and unit.kind == "method" and code.fact(is_a_program)):
         return False
     kinds = {table.annotations.get(each.annotation or "") for each in unit.parameters}
-    fields = owners.field_types(unit.parent)
-    is_a_buffer = {
-        table.annotations.get(each or "") for each in fields - table.outputs
-    } <= _IN_A_BUFFER
-    return (
-        len(kinds) == 1
-        and kinds <= {"number", "text"}
-        and is_a_buffer
-        and bool(fields & table.outputs)
-    )
+    return kinds in ({"number"}, {"text"}) and _is_a_buffer(owners.field_types(unit.parent), table)
+
+
+def _is_a_buffer(fields: set[str | None], table: Operations) -> bool:
+    others = {table.annotations.get(each or "") for each in fields - table.outputs}
+    return bool(fields & table.outputs) and others <= _IN_A_BUFFER
 
 
 def is_a_program(code: Code) -> bool:

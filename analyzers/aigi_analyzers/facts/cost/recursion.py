@@ -16,8 +16,8 @@ from aigi_analyzers.facts.cost.idioms import (
 )
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.library import host_of, is_inline
-from aigi_analyzers.facts.cost.marks import Marks, marks_in
-from aigi_analyzers.facts.cost.states import states_of
+from aigi_analyzers.facts.cost.marks import Marks
+from aigi_analyzers.facts.cost.states import marks_of_search, states_of
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
     EXPONENTIAL,
@@ -61,7 +61,11 @@ def _recursion(unit: m.Function, known: Inference) -> Recursion:
         return _solved(unit, known)
     if unit is not members[0]:
         return recursion_of(members[0], known)
-    solved = [_solved(each, known) for each in members[:50]]
+    return _costliest([_solved(each, known) for each in members[:50]])
+
+
+def _costliest(solved: list[Recursion]) -> Recursion:
+    """Marks, a cache or a walk in any member bound them all."""
     kept = [each for each in solved if each.marks or each.is_cached or each.text == WALK]
     found = kept or [each for each in solved if each is not UNSOLVED] or [UNSOLVED]
     return max(found, key=lambda each: each.calls)
@@ -71,15 +75,12 @@ def _solved(unit: m.Function, known: Inference) -> Recursion:
     calls = recursive_calls(unit, known)
     kinds = {descent_of(each, known) for each in calls}
     branches = most_on_one_path(unit, calls, known)
-    if compresses_path(unit, calls, known):
+    if compresses_path(calls, known):
         return Recursion(CONSTANT, LOG, "")
-    tables = [each for each in marks_in(unit, list(calls), known) if _is_about(each, calls, known)]
+    tables = marks_of_search(unit, calls, known)
     is_halving = kinds <= {"half"}
     if _is_cached(unit, known):
-        keys = [each.target for each in unit.parameters]
-        states = LOG if is_halving else states_of(keys, unit, calls, known)
-        text = "cached recursion, once for each state"
-        return Recursion(states, min(states, LINEAR), text, is_cached=True)
+        return _by_cache(unit, calls, is_halving, known)
     if is_halving and branches <= 1:
         return _ON_ONE_HALF
     if found := _by_marks(unit, calls, tables, is_halving, known):
@@ -87,6 +88,15 @@ def _solved(unit: m.Function, known: Inference) -> Recursion:
     if branches > 1 and consumes_input(unit, known):
         return Recursion(LINEAR, LINEAR, "recursion that consumes an item at each call")
     return _by_descent(unit, calls, kinds, branches, bool(tables), known)
+
+
+def _by_cache(
+    unit: m.Function, calls: list[m.Call], is_halving: bool, known: Inference
+) -> Recursion:
+    keys = [each.target for each in unit.parameters]
+    states = LOG if is_halving else states_of(keys, unit, calls, known)
+    text = "cached recursion, once for each state"
+    return Recursion(states, min(states, LINEAR), text, is_cached=True)
 
 
 def _by_marks(
@@ -112,12 +122,16 @@ def _by_descent(
     if found := _on_halves(unit, calls, kinds, branches, known):
         return found
     if ("child" in kinds and not backtracks) or kinds in ({"share"}, {"share", "half"}):
-        if branches > 1 and repeats_children(calls, known):
-            return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
-        return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
+        return _on_parts(calls, kinds, branches)
     if (kinds <= {"none"} and not backtracks) or any(_is_deferred(each, known) for each in calls):
         return UNSOLVED
     return _by_steps(unit, branches, len(calls), backtracks or "rest" in kinds, known)
+
+
+def _on_parts(calls: list[m.Call], kinds: set[Descent], branches: int) -> Recursion:
+    if branches > 1 and repeats_children(calls):
+        return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
+    return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
 
 
 def _on_halves(
@@ -154,29 +168,6 @@ def _is_cached(unit: m.Function, known: Inference) -> bool:
         code.names.qualified(each).strip("<>") in code.knowledge.costs.memoisers
         for each in wrappers
     )
-
-
-def _is_about(marks: Marks, calls: list[m.Call], known: Inference) -> bool:
-    """Whether a table is keyed by the state of the search, and is not just its data."""
-    read = known.variables.read_in
-    state = {each for call in calls for argument in call.arguments for each in read(argument)}
-    state.update(each for p in host_of(calls[0]).parameters for each in read(p.target))
-    if marks.is_undone:
-        return True
-    match marks.table.parent:
-        case m.Index(_, m.Name() as at) if known.variables.of(at) not in state:
-            # A table of choices, which is only gone through once they are all made.
-            loop = known.value(at).one_of
-            if isinstance(loop, m.Loop) and not any(map(loop.contains, calls)):
-                return False
-    keys = (each for key in marks.keys for each in (key, _renamed(key, known)))
-    return any(each in state for key in keys for each in read(key))
-
-
-def _renamed(key: m.Node, known: Inference) -> m.Node:
-    """The variable that a key is a copy of, as after a cast."""
-    value = known.code.names.value(key)
-    return value if isinstance(value, m.Name) else key
 
 
 def _is_deferred(call: m.Call, known: Inference) -> bool:

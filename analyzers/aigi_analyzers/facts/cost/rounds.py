@@ -4,9 +4,10 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
 from aigi_analyzers.facts.cost.conditions import exits_of, until
 from aigi_analyzers.facts.cost.counters import is_squared
+from aigi_analyzers.facts.cost.cursors import resumes
 from aigi_analyzers.facts.cost.inference import ANYTHING, Inference, Value
-from aigi_analyzers.facts.cost.sharing import drains, resumes, takes_a_level
-from aigi_analyzers.facts.cost.spans import span_of
+from aigi_analyzers.facts.cost.sharing import drains, takes_a_level
+from aigi_analyzers.facts.cost.spans import nearest_loop, span_of
 from aigi_analyzers.facts.cost.strides import divisor_in, leaves_by_scaling
 from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.worklists import Rounds, harmonic, worklist
@@ -24,11 +25,16 @@ def _rounds(loop: m.Loop, known: Inference) -> Rounds:
         return Rounds(Value(size=CONSTANT), "")
     if loop.iterable is not None:
         return _over_items(loop, loop.iterable, known)
-    tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
     if known.callees.action(loop.test) == "orderings":
         return Rounds(Value(size=FACTORIAL), "loop over every ordering")
+    tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
     if tests and (found := until(loop, tests, known)):
         return _cut_short(loop, found, known) if found.total.size == LINEAR else found
+    return _by_exits(loop, tests, known)
+
+
+def _by_exits(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds:
+    """A loop whose own test counts nothing."""
     exits = exits_of(loop, tests, known)
     found = until(loop, exits, known) if exits else None
     return (
@@ -115,17 +121,15 @@ def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
 
 def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Rounds | None:
     """Loops with no counter: over the input, level by level, or until a pass changes nothing."""
-    if any(
-        known.callees.action(each) in ("read", "scan") for each in known.code.module.subtree(loop)
-    ):
+    if {"read", "scan"} & set(map(known.callees.action, known.code.module.subtree(loop))):
         return Rounds(ANYTHING, "loop over the input")
-    for variable in (each for test in tests for each in known.variables.read_in(test)):
+    for variable in known.variables.read_in_any(tests):
         for change in known.variables.changes(variable, loop):
             value = known.value(change.value) if change.how == "set" else ANYTHING
-            inner = next(each for each in change.node.ancestors() if isinstance(each, m.Loop))
             if value.kind in ("list", "set", "queue", "text") and change.operator == "=":
                 return Rounds(ANYTHING, "loop, one level at a time")
-            if inner is not loop and (value.size == CONSTANT or change.how == "store"):
+            is_flag = value.size == CONSTANT or change.how == "store"
+            if is_flag and nearest_loop(change.node) is not loop:
                 return Rounds(ANYTHING, "passes until nothing changes")
     return None
 

@@ -1,19 +1,14 @@
-"""Amortised loops: those whose rounds are bounded in all, however often an outer loop enters."""
-
-from collections.abc import Mapping
+"""Collections that outlast an outer loop, so that an inner one meets each item once in all."""
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.inference import Inference
-from aigi_analyzers.facts.cost.progress import Move, move_of
-from aigi_analyzers.facts.cost.spans import is_in_every_round
-from aigi_analyzers.facts.cost.variables import Change, Variable
-from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.facts.cost.variables import Variable, is_declared_in, parameter_of
 
 
 def keeps_table(variable: Variable | None, outer: m.Node, known: Inference) -> bool:
     """Whether one collection lasts through all the rounds of a loop or calls of a function."""
-    if isinstance(variable, m.Node) and outer.contains(variable):
-        return isinstance(outer, m.Function) and isinstance(binder_of(variable), m.Parameter)
+    if is_declared_in(variable, outer):
+        return isinstance(outer, m.Function) and parameter_of(variable) is not None
     return not any(each.operator == "=" for each in known.variables.settings(variable, outer))
 
 
@@ -37,7 +32,6 @@ def takes_a_level(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
     variable = known.variables.of(loop.iterable)
     return (
         isinstance(outer, m.Loop)
-        and outer.test is not None
         and variable in known.variables.read_in(outer.test)
         and bool(known.variables.settings(variable, outer))
         and not _filters(loop, variable, outer, known)
@@ -52,136 +46,3 @@ def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inferen
         return of(loop.body[0]) == item is not None and any(e.contains(loop) for e in following)
     added = (c for each in following for c in known.variables.changes(of(each), loop))
     return any(each.how == "add" and of(each.value) == item is not None for each in added)
-
-
-def keeps_moving(
-    loop: m.Loop, moving: Mapping[Variable, set[Move]], outer: m.Node, known: Inference
-) -> bool:
-    """Whether the outer loop never sets back what moves the inner one on."""
-    if loop.form == "counted" and drains(loop, outer, known):
-        return True
-    verdicts = [_is_kept(each, moves, loop, outer, known) for each, moves in moving.items()]
-    if all(verdicts):
-        return True
-    # One variable that moves in every round is enough, unless it is only one side of a comparison.
-    return any(
-        is_kept
-        and any(is_in_every_round(c.node, loop) for c in known.variables.changes(variable, loop))
-        for variable, is_kept in zip(moving, verdicts, strict=True)
-        if not isinstance(loop.test, m.Compare) or moving[variable] == {"take"}
-    )
-
-
-def _is_kept(
-    variable: Variable, moves: set[Move], loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    if isinstance(outer, m.Function):
-        return not (isinstance(variable, m.Node) and outer.contains(variable))
-    binder = binder_of(variable) if isinstance(variable, m.Node) else None
-    if isinstance(binder, m.Parameter) and outer.contains(binder):
-        return False
-    if (
-        isinstance(outer, m.Loop)
-        and outer.target
-        and variable in known.variables.read_in(outer.target)
-    ):
-        return False
-    if "take" in moves:
-        return keeps_table(variable, outer, known)
-    starts = outer.start if isinstance(outer, m.Loop) else []
-    for change in known.variables.settings(variable, outer):
-        is_inner = loop.contains(change.node) and change.node not in loop.start
-        if is_inner or any(each.contains(change.node) for each in starts):
-            continue
-        if not _carries_on(change, variable, moves, loop, outer, known):
-            return False
-    return True
-
-
-def _carries_on(
-    change: Change,
-    variable: Variable,
-    moves: set[Move],
-    loop: m.Loop,
-    outer: m.Node,
-    known: Inference,
-) -> bool:
-    move = move_of(change, variable, known)
-    read = known.variables.read_in(change.value) if change.value else []
-    if move in ("up", "down") and (change.operator != "=" or variable in read):
-        # A step back by one can be made up only once for each round of the outer loop.
-        return True
-    if move == "follow" and _goes_further(change.value, variable, loop, outer, known):
-        return True
-    # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
-    if change.node.order > loop.order + loop.size - 1 and read:
-        return any(_is_kept_counter(each, outer, known) for each in read) or "follow" in moves
-    return _is_fed_back(variable, read, loop, outer, known)
-
-
-def _is_fed_back(
-    variable: Variable, read: list[Variable], loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    """What the variable is set from is later set from the variable."""
-    return any(
-        later.value and later.node.order > loop.order and _leads_to(variable, later.value, known)
-        for each in read
-        if not isinstance(outer, m.Loop)
-        or outer.iterable is None
-        or each != known.variables.of(outer.target)
-        for later in known.variables.settings(each, outer)
-    )
-
-
-def _goes_further(
-    link: m.Node | None, variable: Variable, loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    return link is not None and (
-        variable in known.variables.read_in(link)
-        or _comes_from_a_stack(link, outer, known)
-        or _turns_aside(link, variable, loop, known)
-    )
-
-
-def _leads_to(variable: Variable, value: m.Node, known: Inference) -> bool:
-    return variable in known.variables.read_in(value) and not isinstance(value, m.Index)
-
-
-def _is_kept_counter(variable: Variable, outer: m.Node, known: Inference) -> bool:
-    if not isinstance(outer, m.Loop):
-        return False
-    head = outer.target or outer.test
-    return head is not None and variable in known.variables.read_in(head)
-
-
-def _comes_from_a_stack(value: m.Node, outer: m.Node, known: Inference) -> bool:
-    while isinstance(value, m.Member):
-        value = value.owner
-    settings = known.variables.settings(known.variables.of(value), outer)
-    taken = [value, *(each.value for each in settings)]
-    return any(known.callees.action(each) in ("take", "shift") for each in taken)
-
-
-def _turns_aside(start: m.Node, variable: Variable, loop: m.Loop, known: Inference) -> bool:
-    """One step left and then right all the way: no two such paths of a tree share a node."""
-    links = {
-        each.value.name
-        for each in known.variables.settings(variable, loop)
-        if isinstance(each.value, m.Member)
-    }
-    return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
-
-
-def resumes(loop: m.Loop, start: m.Node, outer: m.Node, known: Inference) -> bool:
-    """`for j in range(at, n): ... at = j`: the range starts where the last one broke off."""
-    variable, counter = known.variables.of(start), known.variables.of(loop.target)
-    settings = known.variables.settings(variable, outer) if isinstance(outer, m.Loop) else []
-    follows = [
-        each
-        for each in settings
-        if (each.value and counter in known.variables.read_in(each.value))
-        or (each.operator == "+" and loop.contains(each.node))
-    ]
-    return bool(follows) and all(
-        each in follows or move_of(each, variable, known) == "up" for each in settings
-    )

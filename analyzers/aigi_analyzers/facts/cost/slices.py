@@ -3,7 +3,6 @@
 import re
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.arithmetic import distance, literal
 from aigi_analyzers.facts.cost.inference import Inference, Value
 from aigi_analyzers.summaries.cost import CONSTANT
@@ -29,8 +28,4 @@ def _keeps_one_end(end: m.Node, known: Inference) -> bool:
     if count is None or isinstance(end.parent, m.Call):
         return count is not None and count < 0
     mark = r"\[\s*-\s*\w+\s*:\s*\]" if count < 0 else r"\[\s*:\s*\w+\s*\]"
-    return re.search(mark, known.code.fact(_lines)[end.line - 1][:500]) is not None
-
-
-def _lines(code: Code) -> list[str]:
-    return code.source.text.split("\n")
+    return re.search(mark, known.code.text_of(end.line)[:500]) is not None

@@ -2,10 +2,12 @@
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import written
-from aigi_analyzers.facts.cost.growing import key_count
 from aigi_analyzers.facts.cost.inference import Chain, Inference, product
+from aigi_analyzers.facts.cost.keys import key_count
 from aigi_analyzers.facts.cost.sharing import keeps_table
+from aigi_analyzers.facts.cost.uses import Use
 from aigi_analyzers.facts.cost.variables import Change, Variable
+from aigi_analyzers.knowledge.tables.operations import Kind
 from aigi_analyzers.summaries.cost import FREE, LINEAR, Bound
 
 _HOLDERS = (m.Collection, m.Entry, m.Return, m.Function, m.Member)
@@ -18,14 +20,20 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
         use = known.callees.uses.get(parent)
         if _collects(parent, node, known):
             held.append(parent)
-        elif use and use.action in ("add", "put", "push") and use.subject and node in use.rest:
-            return _lasting(use.subject, chain, held, known)
+        elif holder := _added_to(use, node):
+            return _lasting(holder, chain, held, known)
         elif isinstance(parent, m.Assign):
             return _assigned(parent.targets[0], chain, held, known)
         elif not (isinstance(parent, _HOLDERS) or (use and use.action in ("fill", "copy"))):
             break
         node = parent
     return tuple(each for each in chain if each.owner in held)
+
+
+def _added_to(use: Use | None, item: m.Node) -> m.Node | None:
+    return (
+        use.subject if use and use.action in ("add", "put", "push") and item in use.rest else None
+    )
 
 
 def _collects(parent: m.Node, node: m.Node, known: Inference) -> bool:
@@ -70,17 +78,14 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     """How far the repetitions of one change make a collection grow."""
     holder = _holder(change, known)
     kind = known.value(holder).kind
-    is_keyed = change.how == "store"
-    if (is_keyed and kind != "map") or _moves_a_pointer(change):
-        return FREE
-    if change.how == "set" and kind not in ("list", "text"):
+    if not _lengthens(change, kind):
         return FREE
     total = product(each for each in chain if keeps_table(variable, each.owner, known))
-    if is_keyed or kind == "set":
-        total = total._replace(growth=min(total.growth, key_count(change, known).size))
-    elif any(each.how == "take" for each in known.variables.changes(variable)):
+    if change.how == "store" or kind == "set":
+        total = total._replace(growth=min(total.growth, key_count(change, known)))
+    elif total.growth.tier and any(e.how == "take" for e in known.variables.changes(variable)):
         # A stack that is emptied as it is filled holds one path, not every path.
-        total = total._replace(growth=LINEAR) if total.growth.tier else total
+        total = total._replace(growth=LINEAR)
     if not total.reasons:
         return total
     last = total.reasons[-1]
@@ -88,11 +93,13 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
 
 
-def _moves_a_pointer(change: Change) -> bool:
-    match change.value:
-        case m.Literal(int(), None):
-            return change.how == "set"
-    return False
+def _lengthens(change: Change, kind: Kind | None) -> bool:
+    match change:
+        case Change(how="store"):
+            return kind == "map"
+        case Change(how="set", value=m.Literal(int(), None)):
+            return False  # It moves a pointer.
+    return change.how != "set" or kind in ("list", "text")
 
 
 def _holder(change: Change, known: Inference) -> m.Node:

@@ -57,6 +57,26 @@ def _stepped(side: m.Node) -> m.Node:
     return side.targets[0] if isinstance(side, m.Assign) and side.operator != "=" else side
 
 
+def loops_above(node: m.Node) -> list[m.Loop]:
+    """Innermost first."""
+    loops = []
+    outer = node.parent
+    while outer is not None:
+        if type(outer) is m.Loop:
+            loops.append(outer)
+        outer = outer.parent
+    return loops
+
+
+def nearest_loop(node: m.Node) -> m.Loop | None:
+    return next(iter(loops_above(node)), None)
+
+
+def loops_running(node: m.Node) -> list[m.Loop]:
+    """Without a loop that only takes its items from the node."""
+    return [e for e in loops_above(node) if not (e.iterable and e.iterable.contains(node))]
+
+
 def is_in_every_round(node: m.Node, loop: m.Node) -> bool:
     """It stands in the loop's own body, or among the steps of its header."""
     parent = node.parent

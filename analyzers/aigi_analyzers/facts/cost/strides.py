@@ -32,11 +32,9 @@ def strides_grow(loop: m.Loop, moves: Moves, known: Inference) -> bool:
 
 def _is_geometric(step: m.Node, loop: m.Loop, known: Inference) -> bool:
     parts = known.code.module.subtree(known.code.names.value(step))[:40]
-    if any(getattr(each, "operator", "") in ("%", "&", "/", "//") for each in parts):
+    if any(map(_takes_a_part, parts)):
         return False
-    if any(isinstance(each, m.Index) for each in parts):
-        return False
-    read = [each for each in map(known.variables.of, parts) if each is not None]
+    read = list(filter(None, map(known.variables.of, parts)))
     counters = [each for each in read if _moves_in(each, loop, known) == {"up"}]
     if counters and step in known.callees.targets:
         return known.value(step).size == EXPONENTIAL
@@ -45,12 +43,15 @@ def _is_geometric(step: m.Node, loop: m.Loop, known: Inference) -> bool:
     )
 
 
+def _takes_a_part(node: m.Node) -> bool:
+    return isinstance(node, m.Index) or getattr(node, "operator", "") in ("%", "&", "/", "//")
+
+
 def gallops(loop: m.Loop, step: m.Node, known: Inference) -> bool:
     """`while fits(at + step): at += step`, with a step that the outer loop halves."""
     outer, stride = loop.parent, known.variables.of(step)
     return (
         isinstance(outer, m.Loop)
-        and loop.test is not None
         and stride in known.variables.read_in(loop.test)
         and _moves_in(stride, outer, known) == {"shrink"}
     )

@@ -39,6 +39,11 @@ def _made_from(node: m.Node, code: Code) -> list[m.Node] | None:
             return _of_field(node, code)
         case m.Call():
             return _of_call(node, code)
+    return _sizing_parts(node)
+
+
+def _sizing_parts(node: m.Node) -> list[m.Node]:
+    match node:
         case m.Index(inner) | m.Loop(iterable=m.Node() as inner):
             return [inner, *(each for each in node.children[1:] if isinstance(each, m.Loop))]
         case m.Collection(_, items):

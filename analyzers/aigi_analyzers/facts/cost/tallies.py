@@ -5,22 +5,23 @@ from itertools import pairwise
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
 from aigi_analyzers.facts.cost.inference import SMALL, Inference, Value, product
-from aigi_analyzers.facts.cost.spans import span_of
+from aigi_analyzers.facts.cost.spans import nearest_loop, span_of
 from aigi_analyzers.facts.cost.variables import Variable
 from aigi_analyzers.summaries.cost import CONSTANT, EXPONENTIAL, LINEAR, Growth
 
 
 def built_up(binding: m.Node, assign: m.Assign, known: Inference) -> Value | None:
     """None where the rounds say no more than the assignment does."""
+    loop = nearest_loop(assign) if assign.targets[0] is binding else None
     variable = known.variables.of(binding)
-    is_local = isinstance(variable, m.Name) and variable.unit is assign.unit
-    if not is_local or assign.targets[0] is not binding:
+    if not (loop and isinstance(variable, m.Name) and variable.unit is assign.unit):
         return None
-    if not any(isinstance(each, m.Loop) for each in assign.ancestors()):
-        return None
-    if _fans_out(assign, variable, known):
-        is_long = _rounds(assign, known) >= LINEAR
-        return Value("list", EXPONENTIAL) if is_long else None
+    if _fans_out(assign, variable, loop, known):
+        return Value("list", EXPONENTIAL) if _rounds(assign, known) >= LINEAR else None
+    return _by_fixed_steps(assign, variable, known)
+
+
+def _by_fixed_steps(assign: m.Assign, variable: Variable, known: Inference) -> Value | None:
     operator, step = _step(assign, variable, known)
     if step is None or known.value(step).size != CONSTANT:
         return None
@@ -56,29 +57,28 @@ def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, 
     return "", None
 
 
-def _fans_out(assign: m.Assign, variable: Variable, known: Inference) -> bool:
+def _fans_out(assign: m.Assign, variable: Variable, loop: m.Loop, known: Inference) -> bool:
     """A list is replaced by one with two items for each of its own, in a counted loop."""
-    loop = next(each for each in assign.ancestors() if isinstance(each, m.Loop))
     if not (loop.iterable or span_of(loop, known)) or assign.operator != "=":
         return False
     match assign.value:
         case m.Operator("+", [m.Collection(_, [first]), m.Collection(_, [second])]):
             return all(_covers(each, variable, known) for each in (first, second))
         case m.Name() as following:
-            changes = known.variables.changes(known.variables.of(following), loop)
-            adds = [each.node for each in changes if each.how == "add" and not each.keys]
-            return known.value(following).kind == "list" and any(
-                first.parent is second.parent and _is_for_each(first, variable, known)
-                for first, second in pairwise(adds)
-            )
+            return _gains_two_each(following, variable, loop, known)
     return False
 
 
-def _is_for_each(call: m.Node, variable: Variable, known: Inference) -> bool:
-    return _covers(next(e for e in call.ancestors() if isinstance(e, m.Loop)), variable, known)
+def _gains_two_each(following: m.Name, level: Variable, loop: m.Loop, known: Inference) -> bool:
+    changes = known.variables.changes(known.variables.of(following), loop)
+    adds = [each.node for each in changes if each.how == "add" and not each.keys]
+    return known.value(following).kind == "list" and any(
+        first.parent is second.parent and _covers(nearest_loop(first), level, known)
+        for first, second in pairwise(adds)
+    )
 
 
-def _covers(loop: m.Node, variable: Variable, known: Inference) -> bool:
+def _covers(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
     if not isinstance(loop, m.Loop) or loop.filters:
         return False
     if span := span_of(loop, known):

@@ -38,12 +38,17 @@ def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> Use | N
     if method.name == "get" and not arguments and "get" in table.methods:
         return Use("take", None, method.owner, [])
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
-    if found and "insert" in (found.action, method.name) and len(arguments) == 2:
-        action = _INSERTIONS.get(code.container(method.owner) or "", found.action)
-        found = found._replace(action=action)
-    if method.name in table.operators and _is_a_number(method.owner, code):
+    if found is None or (method.name in table.operators and _is_a_number(method.owner, code)):
         return None
-    return found and Use(*found, method.owner, arguments)
+    action = _action_of(found.action, method, code) if len(arguments) == 2 else found.action
+    return Use(action, found.gives, method.owner, arguments)
+
+
+def _action_of(listed: Action, method: m.Member, code: Code) -> Action:
+    """To insert is to put on a map, and to move the later items on a list."""
+    if "insert" not in (listed, method.name):
+        return listed
+    return _INSERTIONS.get(code.container(method.owner) or "", listed)
 
 
 def _is_a_number(node: m.Node, code: Code) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.arithmetic import calculated, logarithm
-from aigi_analyzers.facts.cost.bindings import value_of_variable
+from aigi_analyzers.facts.cost.bindings import value_of_field, value_of_variable
 from aigi_analyzers.facts.cost.inference import (
     ANYTHING,
     COLLECTIONS,
@@ -27,12 +26,10 @@ from aigi_analyzers.summaries.cost import CONSTANT, LINEAR
 _TEXT = FIXED._replace(kind="text")
 
 
-def value_of(node: m.Node, known: Inference) -> Value:
-    return _BY_KIND.get(type(node), _composed)(node, known)
-
-
 def _of_name(node: m.Name, known: Inference) -> Value:
-    return _TEXT if _is_alphabet(node, known) else value_of_variable(node, known)
+    if known.alphabets and known.code.names.qualified(node) in known.alphabets:
+        return _TEXT
+    return value_of_variable(node, known)
 
 
 def _of_literal(node: m.Literal, _: Inference) -> Value:
@@ -46,42 +43,34 @@ def _of_index(node: m.Index, known: Inference) -> Value:
 
 
 def _of_member(node: m.Member, known: Inference) -> Value:
-    if _is_alphabet(node, known):
+    if known.alphabets and known.code.names.qualified(node) in known.alphabets:
         return _TEXT
-    if node.name in known.code.knowledge.costs.operations.lengths:
+    if node.name in known.library.lengths:
         return known.value(node.owner)._replace(kind="number", item=None, is_raw=False)
     owners = known.callees.owners
     if known.code.names.is_receiver(node.owner) or (owners and owners.declarer(node)):
         return _own_field(node, known)
-    kind = known.code.knowledge.costs.operations.annotations.get(known.callees.type_of(node) or "")
+    kind = known.library.annotations.get(known.callees.type_of(node) or "")
     value = field_of(known.value(node.owner))
+    if kind is None:
+        return value
     return as_number(value) if kind == "number" else value._replace(kind=kind)
 
 
-def _composed(node: m.Node, known: Inference) -> Value:
+def _of_template(node: m.Template, known: Inference) -> Value:
+    every = map(known.value, node.parts[:8])
+    texts = [logarithm(each) if each.kind == "number" else each for each in every]
+    return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
+
+
+def _of_assignment(node: m.Assign, known: Inference) -> Value:
     match node:
-        case m.Collection("map", [m.Entry(m.Literal("length"), length)]):
-            return as_number(known.value(length))._replace(kind="list")
-        case m.Collection():
-            return _collected(node, known)
-        case m.Template(parts):
-            every = map(known.value, parts[:8])
-            texts = [logarithm(each) if each.kind == "number" else each for each in every]
-            return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
-        case m.Conditional(_, then, otherwise):
-            return joined(map(known.value, (then, otherwise)))
-        case m.Logical(_, operands):
-            return joined(map(known.value, operands[:4]))
         case m.Assign([target], _, "+" | "-") if not isinstance(target, m.Collection):
             return joined((known.value(target), ANYTHING._replace(kind="number")))
-        case m.Await(value) | m.Assign(_, value) | m.Entry(_, value):
-            return known.value(value)
-        case m.Compare() | m.Function() | m.Lambda():
-            return FIXED
-    return ANYTHING
+    return known.value(node.value)
 
 
-def _operated(node: m.Operator, known: Inference) -> Value:
+def _of_operator(node: m.Operator, known: Inference) -> Value:
     if node.operator in ("not", "typeof") or not node.operands:
         return SMALL
     if len(node.operands) != 2:
@@ -91,37 +80,44 @@ def _operated(node: m.Operator, known: Inference) -> Value:
     if items.kind not in COLLECTIONS or (items.is_raw and node.operator != "+"):
         return calculated(node.operator, node.operands[0], node.operands[1], known)
     both = joined((items, other))._replace(kind=items.kind)
-    if node.operator == "*":
-        # The slots are there to be overwritten, so their first value says nothing of their size.
-        item = items.item if items.item and items.item.kind == "list" else None
-        return both._replace(size=left.size.times(right.size), item=item, is_raw=False)
-    return both
+    return _multiplied(both, items, other) if node.operator == "*" else both
 
 
-def _collected(node: m.Collection, known: Inference) -> Value:
+def _multiplied(both: Value, items: Value, count: Value) -> Value:
+    # The slots are there to be overwritten, so their first value says nothing of their size.
+    item = items.item if items.item and items.item.kind == "list" else None
+    return both._replace(size=items.size.times(count.size), item=item, is_raw=False)
+
+
+def _of_collection(node: m.Collection, known: Inference) -> Value:
     kind = "list" if node.kind == "tuple" else node.kind
-    if node.items and isinstance(inner := node.items[0], m.Loop):
-        whole = FIXED
-        while isinstance(inner, m.Loop):
-            items = known.value(inner.iterable)
-            is_part = items.part_of is not None and node.contains(items.part_of)
-            size = max(whole.size, items.size) if is_part else whole.size.times(items.size)
-            whole, inner = joined((whole, items))._replace(size=size), inner.body[0]
-        item = known.value(inner)
-        if item.kind == "number" and item.size == CONSTANT:
-            item = Value("number", LINEAR)
-        return whole._replace(kind=kind, item=item, one_of=None)
-    spread = [known.value(each) for each in node.items[:20] if is_spread(each)]
-    if spread:
+    match node.items:
+        case [m.Entry(m.Literal("length"), length)] if kind == "map":
+            return as_number(known.value(length))._replace(kind="list")
+        case [m.Loop() as loop, *_]:
+            return _comprehended(loop, node, known)._replace(kind=kind)
+    if spread := [known.value(each) for each in node.items[:20] if is_spread(each)]:
         return joined(spread)._replace(kind=kind)
-    items_ = [known.value(each) for each in node.items[:4]]
-    one_of = next((each.one_of for each in items_ if each.one_of), None)
-    return FIXED._replace(kind=kind, item=joined(items_) if items_ else None, one_of=one_of)
+    item = joined(map(known.value, node.items[:4])) if node.items else None
+    return Value(kind, CONSTANT, FIXED.sources, item, item.one_of if item else None)
+
+
+def _comprehended(inner: m.Node, node: m.Collection, known: Inference) -> Value:
+    whole = FIXED
+    while isinstance(inner, m.Loop):
+        items = known.value(inner.iterable)
+        is_part = items.part_of is not None and node.contains(items.part_of)
+        size = max(whole.size, items.size) if is_part else whole.size.times(items.size)
+        whole, inner = joined((whole, items))._replace(size=size), inner.body[0]
+    item = known.value(inner)
+    if item.kind == "number" and item.size == CONSTANT:
+        item = Value("number", LINEAR)
+    return whole._replace(item=item, one_of=None)
 
 
 def _own_field(field: m.Member, known: Inference) -> Value:
     """A method that calls itself on other objects sees other fields in each call."""
-    value, unit = value_of_variable(field, known), host_of(field)
+    value, unit = value_of_field(field, known), host_of(field)
     calls = known.callees.callers[unit][:20] if unit in known.callees.cycles else []
     receivers = [
         each.callee.children[0] for each in calls if unit.contains(each) and each.callee.children
@@ -131,22 +127,18 @@ def _own_field(field: m.Member, known: Inference) -> Value:
     return value
 
 
-def _is_alphabet(node: m.Name | m.Member, known: Inference) -> bool:
-    alphabets = known.code.fact(_alphabets_in)
-    return bool(alphabets) and known.code.names.qualified(node) in alphabets
-
-
-def _alphabets_in(code: Code) -> set[str]:
-    """Resolving every name is slow, and few sources mention an alphabet."""
-    every = code.knowledge.costs.operations.alphabets
-    return {each for each in every if each.rpartition(".")[2] in code.source.text}
-
-
-_BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Value]] = {
+VALUE_OF: dict[type[m.Node], Callable[[Any, Inference], Value]] = {
     m.Name: _of_name,
     m.Literal: _of_literal,
     m.Call: result_of,
     m.Member: _of_member,
     m.Index: _of_index,
-    m.Operator: _operated,
+    m.Operator: _of_operator,
+    m.Collection: _of_collection,
+    m.Template: _of_template,
+    m.Assign: _of_assignment,
+    m.Conditional: lambda node, known: joined(map(known.value, (node.then, node.otherwise))),
+    m.Logical: lambda node, known: joined(map(known.value, node.operands[:4])),
+    **dict.fromkeys((m.Await, m.Entry), lambda node, known: known.value(node.value)),
+    **dict.fromkeys((m.Compare, m.Function, m.Lambda), lambda _node, _known: FIXED),
 }

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.cost.library import Callees
-from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.facts.names import binder_of, class_of
 
 Variable = Hashable
 How = Literal["set", "store", "add", "extend", "take"]
@@ -32,29 +32,45 @@ class Change(NamedTuple):
     operator: str = "="
 
 
+_Changes = Iterator[tuple[m.Node, Change]]
+"""Each with the expression that it changes."""
+
+
 class Variables:
     def __init__(self, code: Code) -> None:
         self._code, self._callees = code, code.fact(Callees)
         self._changes: dict[Variable, list[Change]] = defaultdict(list)
         self._known: dict[m.Node | None, Variable | None] = {}
         self._all: list[tuple[Variable, Change]] = []
-        for target, change in sorted(self._found(), key=lambda each: each[1].node.order):
-            root, keys = self.path(target)
-            if (variable := self.of(root)) is not None:
-                how = "store" if change.how == "set" and keys else change.how
-                placed = change._replace(how=how, keys=keys + change.keys) if keys else change
-                self._changes[variable].append(placed)
-                self._all.append((variable, placed))
-        self.shared_fields = {
-            key[1] for key in self._changes if type(key) is tuple and type(key[0]) is not m.Class
-        }
+        found = [*_assignments(code), *_by_library(self._callees), *_deletions(code)]
+        for target, change in sorted(found, key=lambda each: each[1].node.order):
+            self._add(target, change)
+        self._orders = [change.node.order for _, change in self._all]
+
+    def _add(self, target: m.Node, change: Change) -> None:
+        root, keys = self.path(target)
+        if (variable := self.of(root)) is None:
+            return
+        if keys:
+            how = "store" if change.how == "set" else change.how
+            change = change._replace(how=how, keys=keys + change.keys)
+        self._changes[variable].append(change)
+        self._all.append((variable, change))
+
+    @cached_property
+    def shared_fields(self) -> set[str]:
         """The names of fields that are changed from outside their object."""
-        self.tables = {
+        fields = (key for key in self._changes if isinstance(key, tuple))
+        return {name for owner, name in fields if type(owner) is not m.Class}
+
+    @cached_property
+    def tables(self) -> set[Variable | None]:
+        """The variables that are indexed twice over."""
+        return {
             self.of(node.owner.owner)
-            for node in code.module.every(m.Index)
+            for node in self._code.module.every(m.Index)
             if isinstance(node.owner, m.Index) and not isinstance(node.key, m.Literal)
         }
-        """The variables that are indexed twice over."""
 
     def of(self, node: m.Node | None) -> Variable | None:
         if node not in self._known:
@@ -104,11 +120,8 @@ class Variables:
     def _wipes(self) -> dict[Variable | None, list[m.Node]]:
         found: dict[Variable | None, list[m.Node]] = defaultdict(list)
         for call in self._code.module.every(m.Call):
-            use = self._callees.uses.get(call)
-            if use and use.action == "fill" and use.rest:
-                found[self.of(use.subject)].append(call)
-            elif isinstance(call.callee, m.Member) and call.callee.name.lower() == "clear":
-                found[self.of(call.callee.owner)].append(call)
+            if wiped := _wiped_by(call, self._callees):
+                found[self.of(wiped)].append(call)
         for variable, change in self._all:
             loop = change.node.parent
             if change.how == "store" and type(loop) is m.Loop and _only_blanks(loop):
@@ -116,31 +129,56 @@ class Variables:
         return dict(found)
 
     def all_within(self, scope: m.Node) -> list[tuple[Variable, Change]]:
-        start, end = (
-            bisect_left(self._all, order, key=lambda each: each[1].node.order)
-            for order in (scope.order, scope.order + scope.size)
-        )
+        start = bisect_left(self._orders, scope.order)
+        end = bisect_left(self._orders, scope.order + scope.size, start)
         return self._all[start : min(end, start + 5 * _MOST_CHANGES)]
 
-    def read_in(self, node: m.Node) -> list[Variable]:
-        found = (self.of(each) for each in self._code.module.subtree(node)[:200])
-        return list(dict.fromkeys(each for each in found if each is not None))
+    def read_in(self, node: m.Node | None) -> list[Variable]:
+        found = dict.fromkeys(map(self.of, self._code.module.subtree(node)[:200] if node else ()))
+        return [each for each in found if each is not None]
 
-    def _found(self) -> Iterator[tuple[m.Node, Change]]:
-        for assign in self._code.module.every(m.Assign):
-            for whole in assign.targets:
-                for target, value in paired(whole, assign.value):
-                    yield target, Change(assign, "set", (), value, assign.operator)
-        for call, use in self._callees.uses.items():
-            if use.action in _HOW and use.subject:
-                keys = tuple(use.rest[:1]) if use.action == "put" else ()
-                value = use.rest[-1] if use.rest else None
-                yield use.subject, Change(call, _HOW[use.action], keys, value)
-        for node in self._code.module.every(m.Operator):
-            if node.operator == "delete":
-                for each in node.operands:
-                    if isinstance(each, m.Index):
-                        yield each.owner, Change(node, "take", (), each.key)
+    def read_in_any(self, nodes: Iterable[m.Node]) -> list[Variable]:
+        return [each for node in nodes for each in self.read_in(node)]
+
+
+def _assignments(code: Code) -> _Changes:
+    for assign in code.module.every(m.Assign):
+        for whole in assign.targets:
+            for target, value in paired(whole, assign.value):
+                yield target, Change(assign, "set", (), value, assign.operator)
+
+
+def _by_library(callees: Callees) -> _Changes:
+    for call, use in callees.uses.items():
+        if use.action in _HOW and use.subject:
+            keys = tuple(use.rest[:1]) if use.action == "put" else ()
+            value = use.rest[-1] if use.rest else None
+            yield use.subject, Change(call, _HOW[use.action], keys, value)
+
+
+def _deletions(code: Code) -> _Changes:
+    for node in code.module.every(m.Operator):
+        for each in node.operands if node.operator == "delete" else ():
+            if isinstance(each, m.Index):
+                yield each.owner, Change(node, "take", (), each.key)
+
+
+def _wiped_by(call: m.Call, callees: Callees) -> m.Node | None:
+    use = callees.uses.get(call)
+    if use and use.action == "fill" and use.rest:
+        return use.subject
+    if isinstance(call.callee, m.Member) and call.callee.name.lower() == "clear":
+        return call.callee.owner
+    return None
+
+
+def parameter_of(variable: Variable | None) -> m.Parameter | None:
+    binder = binder_of(variable) if isinstance(variable, m.Node) else None
+    return binder if isinstance(binder, m.Parameter) else None
+
+
+def is_declared_in(variable: Variable | None, scope: m.Node) -> bool:
+    return isinstance(variable, m.Node) and scope.contains(variable)
 
 
 def _only_blanks(loop: m.Loop) -> bool:
