@@ -74,12 +74,16 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
 def _decorated_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
     for unit, handler in code.fact(handlers_in).items():
         if handler.is_decorated:
-            declared = " ".join(declarations_of(unit, code).values())
-            needs = re.findall(r"(?:Depends|Security)\(\s*([\w.]+)|:\s*(Current\w+)", declared)
             others = _marks_that_apply(unit, handler, code)
             guards = _guards([*others, *handler.call.keywords], code)
-            guards |= {a or b for a, b in needs if _is_guard(a or b)} | _own_checks(unit, code)
+            guards |= set(filter(_is_guard, _dependencies(unit, code))) | _own_checks(unit, code)
             yield unit, _route(handler.call, unit, guards, code)
+
+
+def _dependencies(unit: m.Function, code: Code) -> Iterator[str]:
+    declared = " ".join(declarations_of(unit, code).values())
+    for found in re.finditer(code.knowledge.security.routing.dependencies, declared):
+        yield from filter(None, found.groups())
 
 
 def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:

@@ -94,18 +94,22 @@ def _as_scan(
 ) -> Scan | None:
     """A test of an item, or of a field of it, against something that the loop does not change."""
     is_all = isinstance(test, m.Logical) and test.operator == "and"
-    for each in test.children if is_all else [test]:
-        sides = _compared(each, operator, code)
-        for side, key in (sides, sides[::-1]) if sides else ():
-            if isinstance(side, m.Operator) and side.operator == "+" and len(side.operands) == 2:
-                # `a[i] + a[j] == total` looks for `total - a[i]`.
-                if varies_in(key, loop, code):
-                    continue
-                key, side = sorted(side.operands, key=lambda part: varies_in(part, loop, code))
-            is_key = not isinstance(key, m.Literal) and not varies_in(key, loop, code)
-            if is_key and (found := _collection_of(side, loop, items, code)):
-                return Scan(loop, found, key, is_sure=True)
+    compared = (_compared(each, operator, code) for each in (test.children if is_all else [test]))
+    for side, key in (pair for sides in compared for pair in _roles_of(sides, loop, code)):
+        is_key = not isinstance(key, m.Literal) and not varies_in(key, loop, code)
+        if is_key and (found := _collection_of(side, loop, items, code)):
+            return Scan(loop, found, key, is_sure=True)
     return None
+
+
+def _roles_of(sides: list[m.Node], loop: m.Node, code: Code) -> Iterator[list[m.Node]]:
+    """The ways to read a comparison as one of an item with a key."""
+    for side, key in (sides, sides[::-1]) if sides else ():
+        if not (isinstance(side, m.Operator) and side.operator == "+" and len(side.operands) == 2):
+            yield [side, key]
+        elif not varies_in(key, loop, code):
+            # `a[i] + a[j] == total` looks for `total - a[i]`.
+            yield sorted(side.operands, key=lambda part: varies_in(part, loop, code))[::-1]
 
 
 def _compared(test: m.Node, operator: str, code: Code) -> list[m.Node]:

@@ -70,15 +70,16 @@ def negative_input(code: Code) -> Iterator[Fault]:
             return sum(int(digit) for digit in str(abs(number)))
     """
     for unit in code.fact(examples_in):
-        for parameter in unit.parameters:
-            shown = example_values(parameter, code)
-            is_signed = any(type(each) is int and each < 0 for each in shown)
-            if not (is_signed and isinstance(name := parameter.target, m.Name)):
-                continue
+        for name in _signed_parameters(unit, code):
             # Only the first use is sure to see the value as it was given.
-            for use in code.uses(name)[:1]:
-                if fault := _refusal(use, code):
-                    yield fault
+            yield from filter(None, (_refusal(use, code) for use in code.uses(name)[:1]))
+
+
+def _signed_parameters(unit: m.Function, code: Code) -> Iterator[m.Name]:
+    for parameter in unit.parameters:
+        is_signed = any(type(each) is int and each < 0 for each in example_values(parameter, code))
+        if is_signed and isinstance(parameter.target, m.Name):
+            yield parameter.target
 
 
 def _refusal(use: m.Name, code: Code) -> Fault | None:

@@ -76,9 +76,9 @@ def _held(operands: list[m.Node], code: Code) -> str:
     # A parser expects tokens too, so here the function must be about access.
     if expected := next((name for name in names if _EXPECTED_TOKEN.fullmatch(name)), ""):
         return expected if _ABOUT_ACCESS.search(operands[0].unit.name) else ""
+    are_kept = all(map(_KEPT.search, names))
     for operand, name in zip(operands, names, strict=True):
-        is_kept = isinstance(operand, (m.Member, m.Index)) and _KEPT.search(name)
-        if _EXPECTED.search(name) or (is_kept and all(_KEPT.search(each) for each in names)):
+        if _EXPECTED.search(name) or (are_kept and isinstance(operand, (m.Member, m.Index))):
             return name
     return next(filter(None, (_secret_in(each, code) for each in operands)), "")
 

@@ -12,6 +12,7 @@ from aigi_analyzers.facts.kinds import kind_of, kind_of_value, plain
 from aigi_analyzers.facts.stubs import hollow_body
 from aigi_analyzers.knowledge.tables.values import Kind
 from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.summaries.contract import Signature
 
 _DOCUMENTED = re.compile(
     r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))"
@@ -47,13 +48,19 @@ def contradicted_docs(code: Code) -> Iterator[Fault]:
         signature = signature_of(unit, code) if examples or unknown else None
         if signature is None or hollow_body(unit, code):
             continue
-        misfits = ((e, signature.objection(len(e.arguments), e.keywords)) for e in examples)
-        faults = [(each, why) for each, why in misfits if why]
-        for example, why in (faults or _unlike_results(examples, unit, code))[:1]:
+        for example, why in (
+            _misfits(examples, signature) or _unlike_results(examples, unit, code)
+        )[:1]:
             yield Fault(unit, f"`{unit.name}` {why} in `{example.text[:60]}`")
         if unknown and not (signature.takes_rest or signature.takes_other_keywords):
             message = f"`{unit.name}` has no parameter `{unknown}`, which is documented"
             yield Fault(unit, message, "low")
+
+
+def _misfits(examples: list[Example], signature: Signature) -> list[tuple[Example, str]]:
+    return [
+        (e, why) for e in examples if (why := signature.objection(len(e.arguments), e.keywords))
+    ]
 
 
 def _unlike_results(

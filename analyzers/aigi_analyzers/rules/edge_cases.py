@@ -159,13 +159,18 @@ def _stores_in_nothing(code: Code) -> Iterator[Fault]:
     for assign in code.module.every(m.Assign):
         match assign:
             case m.Assign([m.Name() as name], m.Literal(None)) if assign.unit.parent is not None:
-                uses = code.uses(name) if len(code.names.bindings(name)) == 1 else []
-                # A call that is given the variable may be given its address, and make the map.
-                for use in takewhile(lambda each: isinstance(each.parent, m.Index), uses):
-                    if use.parent in getattr(code.flow.statement_of(use), "targets", ()):
-                        message = f"`{name.name}` is written to, and is never made"
-                        yield Fault(use, message, "high", will_fail=code.source.form == "whole")
-                        break
+                if use := _first_store(name, code):
+                    message = f"`{name.name}` is written to, and is never made"
+                    yield Fault(use, message, "high", will_fail=code.source.form == "whole")
+
+
+def _first_store(name: m.Name, code: Code) -> m.Name | None:
+    uses = code.uses(name) if len(code.names.bindings(name)) == 1 else []
+    # A call that is given the variable may be given its address, and make the map.
+    for use in takewhile(lambda each: isinstance(each.parent, m.Index), uses):
+        if use.parent in getattr(code.flow.statement_of(use), "targets", ()):
+            return use
+    return None
 
 
 def _is_handled(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:

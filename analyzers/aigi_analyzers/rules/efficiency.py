@@ -61,8 +61,15 @@ def _is_slow(scan: Scan, code: Code) -> bool:
     kind = code.container(scan.items)
     if scan.is_sure or kind is not None:
         return kind == "list" or (scan.is_sure and kind != "text")
-    # A method that maps lack is a list's or a string's. It is a list's if the loop is over the
-    # same collection, or if it picks out the items that a second one has.
+    return _is_taken_for_list(scan, code)
+
+
+def _is_taken_for_list(scan: Scan, code: Code) -> bool:
+    """A method that maps lack is a list's or a string's.
+
+    It is a list's if the loop is over the same collection, or if it picks out the items that a
+    second one has.
+    """
     loop = data_loop(scan.place, code)
     if not (isinstance(scan.place, m.Call) and isinstance(scan.items, m.Name) and loop):
         return False

@@ -1,6 +1,6 @@
 """What is held too long, waited for too long, or read for nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
@@ -42,20 +42,27 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
     for call in (*code.calls_to(costs.handles), *wrapped):
         if isinstance(call.callee, m.Member) and _is_handle(call.callee.owner, code):
             continue  # It is closed with the handle that it comes from.
-        holder = call.parent.parent if isinstance(call.parent, m.Await) else call.parent
-        match holder:
-            case m.Assign(parent=m.Scoped()):
-                continue
-            case m.Assign() if name := code.names.holder_of(call):
-                uses: list[m.Node] = list(code.uses(name))
-            case m.Member() | m.Call() | m.Loop():
-                uses = [call]
-            case _:
-                continue
-        # What top-level code keeps for its functions is meant to last as long as the program.
-        is_lasting = call.unit.parent is None and any(use.unit is not call.unit for use in uses)
-        if not is_lasting and all(_only_reads(use, code) for use in uses):
+        uses = _takers_of(call, code)
+        if uses is not None and _is_left_open(call, uses, code):
             yield Fault(call, f"what `{written(call)}` opens is never closed")
+
+
+def _takers_of(call: m.Call, code: Code) -> Sequence[m.Node] | None:
+    """Where a handle is used. None where it is released by its scope, or cannot be followed."""
+    match call.parent.parent if isinstance(call.parent, m.Await) else call.parent:
+        case m.Assign(parent=m.Scoped()):
+            return None
+        case m.Assign() if name := code.names.holder_of(call):
+            return code.uses(name)
+        case m.Member() | m.Call() | m.Loop():
+            return [call]
+    return None
+
+
+def _is_left_open(call: m.Call, uses: Sequence[m.Node], code: Code) -> bool:
+    # What top-level code keeps for its functions is meant to last as long as the program.
+    is_lasting = call.unit.parent is None and any(use.unit is not call.unit for use in uses)
+    return not is_lasting and all(_only_reads(use, code) for use in uses)
 
 
 def _is_handle(node: m.Node, code: Code) -> bool:
@@ -116,9 +123,10 @@ def no_timeout(code: Code) -> Iterator[Fault]:
         import axios from "axios";
         export const get = (url) => axios.get(url, { timeout: 10000 });
     """
-    for call in code.calls_to(code.knowledge.costs.needs_timeout):
+    costs = code.knowledge.costs
+    for call in code.calls_to(costs.needs_timeout):
         passes_options = any(getattr(each, "operator", "") == "spread" for each in call.arguments)
-        if not passes_options and not (code.option(call, "timeout") or code.option(call, "signal")):
+        if not passes_options and not any(code.option(call, each) for each in costs.timeouts):
             yield Fault(call, f"`{written(call)}` has no timeout")
 
 

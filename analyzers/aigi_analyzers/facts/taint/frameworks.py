@@ -28,10 +28,11 @@ def sends_markup(unit: m.Function, code: Code) -> bool | None:
     handler = code.fact(handlers_in).get(unit)
     if not handler or not handler.is_decorated:
         return None
-    kind = code.option(handler.call, "response_class")
+    routing = code.knowledge.security.routing
+    kind = code.option(handler.call, routing.response_option)
     if kind is not None:
         return "HTML" in last_name(kind)
-    frameworks = code.knowledge.security.routing.markup_frameworks
+    frameworks = routing.markup_frameworks
     return last_name(handler.call.callee) == "route" or bool(frameworks & code.fact(frameworks_in))
 
 

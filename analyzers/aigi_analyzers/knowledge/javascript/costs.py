@@ -57,4 +57,5 @@ COSTS = Costs(
     query_runners=frozenset({"toArray", "exec", "then"}),
     weak_maps=Patterns("WeakMap()"),
     listener_limits=("once", "signal"),
+    timeouts=("timeout", "signal"),
 )

@@ -39,6 +39,8 @@ SECURITY = Security(
         injected_types=frozenset(
             "response backgroundtasks websocket session asyncsession currentuser".split()
         ),
+        response_option="response_class",
+        dependencies=r"(?:Depends|Security)\(\s*([\w.]+)|:\s*(Current\w+)",
     ),
     sinks=SINKS,
     properties={"code": Patterns("$where"), "regex": Patterns("$regex")},

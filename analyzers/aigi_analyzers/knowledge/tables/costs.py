@@ -29,6 +29,8 @@ class Costs:
     plain_reads: frozenset[str] = frozenset()
     """Requests that only read, unless their options name another method."""
     needs_timeout: Patterns = NOTHING
+    timeouts: tuple[str, ...] = ("timeout",)
+    """The options that bound such a request."""
     queries: Patterns = NOTHING
     blocking: Patterns = NOTHING
     handles: Patterns = NOTHING

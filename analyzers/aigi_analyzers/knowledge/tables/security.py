@@ -86,6 +86,8 @@ class Routing:
     """They say that a route needs no guard."""
     markup_frameworks: frozenset[str] = frozenset()
     """Under these, a string that a route returns is sent as a page."""
+    response_option: str = ""
+    """The option of a route that names the kind of its response."""
     registrars: Patterns = NOTHING
     """Calls that take a path, then middleware, then a handler."""
     mounts: Patterns = NOTHING
@@ -102,6 +104,8 @@ class Routing:
     page_properties: frozenset[str] = frozenset()
     injected: Patterns = NOTHING
     """Defaults that mark a parameter as the framework's to supply."""
+    dependencies: str = "(?!)"
+    """A regular expression whose groups find, in a parameter as written, what supplies it."""
     injected_types: frozenset[str] = frozenset()
 
 
