@@ -30,6 +30,8 @@ _CREDENTIAL = re.compile(
     r"_?token$",
     re.IGNORECASE,
 )
+_ORDERS = frozenset({"<", "<=", ">", ">="})
+_MOST_USES = 50
 _ENDINGS = ("wd", "word", "secret", "key", "otp", "code", "nonce", "salt", "id", "token")
 
 
@@ -66,7 +68,7 @@ def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None
     if not value.strands:
         return
     name = last_name(target)
-    if names_credential(name):
+    if names_credential(name) and not _is_to_be_guessed(walk, target):
         walk.use("token", node, value.strands, name)
     if walk.security.properties and not isinstance(target, m.Name):
         is_key = isinstance(target, m.Literal)
@@ -77,6 +79,14 @@ def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None
         keys = [walk.value(each.key).strands for each in (target.owner, target)]
         if all(keys) and _hazard_of("[][]", walk.language):
             walk.use("lookup", node, keys[0], written(target))
+
+
+def _is_to_be_guessed(walk: Walk, target: m.Node) -> bool:
+    """A game's `secret` is held against each guess for "higher" or "lower". No credential is."""
+    if not isinstance(target, m.Name) or target.name.lower() != "secret":
+        return False
+    holders = (use.parent for use in walk.code.uses(target)[:_MOST_USES])
+    return any(isinstance(e, m.Compare) and not _ORDERS.isdisjoint(e.operators) for e in holders)
 
 
 def bind(walk: Walk, target: m.Node, value: Value) -> None:
