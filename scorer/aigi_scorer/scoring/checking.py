@@ -16,7 +16,8 @@ from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_excluded
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
-from aigi_scorer.scoring.entries import Entry, entries_of_each
+from aigi_scorer.scoring.dispatch import entries_of_each
+from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.gathering import Named, gather, sources_under
 from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard

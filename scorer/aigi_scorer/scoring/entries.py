@@ -1,21 +1,17 @@
 """Pieces of code with their facts."""
 
 import posixpath
-from collections.abc import Sequence
 from dataclasses import replace
 
-from aigi_analyzers.analysis import analyse, failure
-from aigi_analyzers.configuration import kind_of, scan
-from aigi_analyzers.engines import EngineError, lizard
+from aigi_analyzers.configuration import kind_of
+from aigi_analyzers.engines import lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
 from aigi_analyzers.records import record
 from aigi_analyzers.results import Dimension, FileFacts
-from aigi_analyzers.source import LimitError, Limits, Source
+from aigi_analyzers.source import Source
 from aigi_scorer.inputs.identify import (
-    CONFIGURATION,
     PAGES,
-    SCRIPTS,
     is_program_language,
     language_of_path,
 )
@@ -75,7 +71,7 @@ class Entry:
 
     @property
     def is_unsupported(self) -> bool:
-        return self.piece.skipped == _no_analyser(self.piece.language)
+        return self.piece.skipped == no_analyser(self.piece.language)
 
     @property
     def is_program(self) -> bool:
@@ -96,7 +92,7 @@ class Entry:
 
     def member(self) -> Member:
         if self.has_front_end:
-            return Member(_source(self.piece, self.name), self.facts or FileFacts())
+            return Member(source_of(self.piece, self.name), self.facts or FileFacts())
         # It only needs a place among the others: `config.json` is no answer to `import config`.
         return Member(Source(self.piece.text, "python"), self.facts or FileFacts())
 
@@ -114,83 +110,15 @@ def is_analysable(language: str | None) -> bool:
 
 
 def is_recipe(piece: Piece) -> bool:
-    return kind_of(_source(piece, _name_of(piece))) is not None
+    return kind_of(source_of(piece, name_of(piece))) is not None
 
 
-def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
-    return entries_of_each([pieces], limits)[0]
-
-
-def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Limits) -> list[Entry]:
-    """Blocks that see the imports of `others`, as if all were parts of one answer."""
-    together = [replace(piece, path="", is_block=True) for piece in (*pieces, *others)]
-    entries = entries_of(together, limits)
-    held = (e for e in entries[len(pieces) :] if e.is_companion and e.facts)
-    faulty = {e.piece.language: FileFacts(measured=e.measured) for e in held}
-    return [
-        replace(
-            entry,
-            piece=replace(entry.piece, path=old.path, is_block=old.is_block),
-            # Only an entry with facts can take the place of an older block that has a fault.
-            facts=entry.facts or faulty.get(old.language),
-        )
-        for old, entry in zip(pieces, entries, strict=False)
-    ]
-
-
-def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:
-    """The groups share runs of the engines, and cannot see each other."""
-    sources = [
-        _source(piece, _name_of(piece), number)
-        for number, group in enumerate(groups)
-        for piece in group
-        if _is_parsed(piece)
-    ]
-    results = iter(analyse(sources, limits))
-
-    def entry(piece: Piece) -> Entry:
-        facts = next(results) if _is_parsed(piece) else _without_front_end(piece, limits)
-        if facts is None and not piece.skipped:
-            piece = replace(piece, skipped=_no_analyser(piece.language))
-        return Entry(piece, facts, _name_of(piece), piece.path)
-
-    return [[entry(piece) for piece in group] for group in groups]
-
-
-def _is_parsed(piece: Piece) -> bool:
-    return piece.language in FAMILIES and not piece.skipped
-
-
-def _without_front_end(piece: Piece, limits: Limits) -> FileFacts | None:
-    if piece.failed:
-        return failure(piece.skipped or "")
-    source = _source(piece, _name_of(piece))
-    if piece.skipped and is_program_language(piece.language):
-        return None
-    if piece.language in lizard.READERS:
-        return _counted(source, limits)
-    # A block with no language is often the lines of a `.env` file.
-    is_searched = source.language in (*CONFIGURATION, "text") or (
-        source.language in SCRIPTS and not piece.skipped
-    )
-    return scan(source, limits) if is_searched else None
-
-
-def _counted(source: Source, limits: Limits) -> FileFacts:
-    try:
-        facts = lizard.facts_of(source, limits)
-    except (LimitError, EngineError) as error:
-        return failure(str(error))
-    secrets = scan(source, limits)
-    return replace(facts, findings=secrets.findings) if secrets else facts
-
-
-def _name_of(piece: Piece) -> str | None:
+def name_of(piece: Piece) -> str | None:
     name = piece.name if piece.is_block else piece.path
     return posixpath.normpath(name.replace("\\", "/")) if name else None
 
 
-def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
+def source_of(piece: Piece, name: str | None, group: int = 0) -> Source:
     context = f"{group}:{piece.path}" if piece.is_in_answer else None
     return Source(
         piece.text,
@@ -203,7 +131,7 @@ def _source(piece: Piece, name: str | None, group: int = 0) -> Source:
     )
 
 
-def _no_analyser(language: str | None) -> str:
+def no_analyser(language: str | None) -> str:
     if language in PAGES:
         return "markup: only its scripts are analysed"
     return f"no analyser for {language} yet"

@@ -8,7 +8,8 @@ from aigi_analyzers.rules.syntax import NOT_ANALYSED
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.packing import pack, unpack
 from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.scoring.entries import Entry, entries_of
+from aigi_scorer.scoring.dispatch import entries_of
+from aigi_scorer.scoring.entries import Entry
 
 File = Sequence[Piece]
 """Its blocks stay together, since they see each other's names."""
