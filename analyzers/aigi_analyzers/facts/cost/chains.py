@@ -8,8 +8,9 @@ from aigi_analyzers.facts.cost.arithmetic import logarithm
 from aigi_analyzers.facts.cost.cases import is_over_cases
 from aigi_analyzers.facts.cost.inference import Chain, Factor, Inference, Value, product, sources_of
 from aigi_analyzers.facts.cost.library import is_inline
-from aigi_analyzers.facts.cost.recursion import WALK, recursion_of
+from aigi_analyzers.facts.cost.recursion import WALK, recursion_of, recursive_calls
 from aigi_analyzers.facts.cost.rounds import rounds_of
+from aigi_analyzers.facts.cost.spans import nearest_loop
 from aigi_analyzers.summaries.cost import CONSTANT, LINEAR, UNKNOWN, Bound, because, greatest
 
 _LONGEST_CHAIN = 30
@@ -62,10 +63,20 @@ def _loops_left_by(block: list[m.Node], known: Inference) -> int:
 def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
     rounds = rounds_of(loop, known)
     bound = because(rounds.total.size, rounds.text, loop.line)
-    chain = extended(known.repeats(loop), loop, bound, rounds.total, rounds.is_total_over)
+    outer, total = known.repeats(loop), rounds.total
+    if outer and _counts_children(loop, outer[-1], known):
+        total = total._replace(part_of=total.part_of or outer[-1].owner)
+    chain = extended(outer, loop, bound, total, rounds.is_total_over)
     if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(loop, rounds.total, known):
         return (chain[0]._replace(is_over_cases=True),)
     return chain
+
+
+def _counts_children(loop: m.Loop, outer: Factor, known: Inference) -> bool:
+    """A walk goes on to another node in each round, so there are as many in all as nodes."""
+    if not (outer.is_walk and isinstance(outer.owner, m.Function)):
+        return False
+    return any(nearest_loop(each) is loop for each in recursive_calls(outer.owner, known))
 
 
 def _inside_function(function: m.Node, known: Inference) -> Chain:

@@ -1,8 +1,53 @@
 """Whether a value is a child or a neighbour of the node that a recursion stands at."""
 
+import re
+
 from aigi_analyzers import model as m
+from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.cost.inference import Inference
+from aigi_analyzers.facts.cost.parameters import annotated, descends
+from aigi_analyzers.facts.cost.variables import parameter_of
 from aigi_analyzers.facts.names import binder_of
+
+_WORD = re.compile(r"[A-Z]?[a-z]+")
+_FETCHING = frozenset("get at item element child children left right sibling".split())
+
+
+def fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
+    """`child_at(node, i)` and `node.getLeft()` stand for `node.children[i]` and `node.left`."""
+    if not _is_getter(call, known):
+        return False
+    given = [*call.callee.children[:1], *call.arguments[:1]]
+    names = (each for whole in given for each in known.code.module.subtree(whole)[:10])
+    return any(_is_the_node(each, unit, known) for each in names if type(each) is m.Name)
+
+
+def _is_getter(call: m.Call, known: Inference) -> bool:
+    """By what it does, if that is in sight and plain, and else by the last word of its name."""
+    if call in known.callees.uses:
+        return known.callees.action(call) == "lookup"
+    match known.callees.targets.get(call):
+        case m.Function(body=[m.Return(m.Member() | m.Index(m.Member()))]):
+            return True
+    return any(each.lower() in _FETCHING for each in _WORD.findall(last_name(call.callee))[-1:])
+
+
+def _is_the_node(name: m.Name, unit: m.Function, known: Inference) -> bool:
+    """A parameter that is another object in each call. From a number, `get(i)` only steps on."""
+    parameter = parameter_of(known.variables.of(name))
+    if not parameter or parameter.unit is not unit or not descends(parameter, unit, known):
+        return False
+    is_plain = annotated(parameter.annotation, known) in ("number", "text")
+    return not is_plain and not any(map(_is_used_as_a_number, known.code.uses(name)[:40]))
+
+
+def _is_used_as_a_number(use: m.Name) -> bool:
+    match use.parent:
+        case m.Index(_, key):
+            return key is use
+        case m.Operator(_, [_, _]) | m.Compare(("<" | "<=" | ">" | ">=",)):
+            return True
+    return False
 
 
 def is_item(node: m.Node, known: Inference) -> bool:

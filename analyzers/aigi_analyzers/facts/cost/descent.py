@@ -4,13 +4,14 @@ from typing import Literal
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
-from aigi_analyzers.facts.cost.children import is_item
+from aigi_analyzers.facts.cost.children import fetches_child, is_item
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.library import host_of
 from aigi_analyzers.facts.cost.middles import is_middle, plain
+from aigi_analyzers.facts.cost.pivots import cuts_at_pivot, is_pivot
 from aigi_analyzers.facts.cost.progress import move_to
 from aigi_analyzers.facts.cost.uses import Use
-from aigi_analyzers.facts.cost.variables import Variable, parameter_of
+from aigi_analyzers.facts.cost.variables import Change, Variable, parameter_of
 
 Descent = Literal["half", "child", "share", "rest", "step", "none"]
 """A `share` is one side of a partition. The `rest` is all but one item."""
@@ -77,7 +78,7 @@ def _of_expression(node: m.Node, unit: m.Function, known: Inference) -> Descent:
         case m.Member() | m.Index():
             return _of_part(node, unit, known)
         case m.Call():
-            return _of_call(node, known)
+            return "child" if fetches_child(node, unit, known) else _of_call(node, known)
         case m.Collection(_, [m.Loop(filters=[test])]):
             return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
         case m.Operator(_, [_, _]):
@@ -94,7 +95,7 @@ def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> De
         case m.Member() if isinstance(node.parent, m.Member):
             return "child"
         case m.Index(_, m.Operator("slice", ends)):
-            return _of_slice(ends, known)
+            return _of_cut(node, ends, known)
         case m.Index(owner, key):
             is_link = isinstance(key, m.Name) and known.value(key).one_of is unit
             return "child" if known.value(owner).one_of is unit and not is_link else "step"
@@ -124,40 +125,33 @@ def _of_arithmetic(node: m.Operator, unit: m.Function, known: Inference) -> Desc
     # `a % b` shrinks in Euclid's algorithm, where `b` is a parameter too.
     if "shrink" in moves or ("wrap" in moves and known.value(right).one_of is unit):
         return "half"
-    return "share" if _is_pivot(left, known) else "step"
+    return "share" if is_pivot(left, known) else "step"
 
 
 def _of_variable(name: m.Name, unit: m.Function, known: Inference, hops: int) -> Descent:
-    variable = known.variables.of(name)
-    settings = known.variables.settings(variable, unit)
+    settings = _settings_of(name, unit, known)
     if any(each.operator in ("//", "/", ">>") for each in settings):
         return "half"
-    if _is_pivot(name, known):
+    if is_pivot(name, known):
         return "share"
     if settings and settings[-1].operator == "=" and settings[-1].value:
         return _of_argument(settings[-1].value, unit, known, hops - 1)
-    return "step" if settings or _is_local(variable, unit) else "none"
+    return "step" if settings or _is_local(known.variables.of(name), unit) else "none"
+
+
+def _settings_of(name: m.Name, unit: m.Function, known: Inference) -> list[Change]:
+    """In `left = sort(left)`, the argument is what the variable held before."""
+    every = known.variables.settings(known.variables.of(name), unit)
+    return [each for each in every if not each.node.contains(name)]
 
 
 def _is_local(variable: Variable | None, unit: m.Function) -> bool:
     return isinstance(variable, m.Name) and unit.contains(variable) and not parameter_of(variable)
 
 
-def _is_pivot(node: m.Node, known: Inference) -> bool:
-    """An index that was looked up or searched for, at which the input is cut in two."""
-    if not isinstance(node, m.Name):
-        return False
-    value = known.code.names.value(node)
-    is_found = known.callees.action(value) in ("search", "lookup") or value in known.callees.targets
-    return (is_found or isinstance(value, m.Index)) and _is_passed_twice(node, known)
-
-
-def _is_passed_twice(index: m.Name, known: Inference) -> bool:
-    """It ends one call's range, and the next position starts another's."""
-    above = [use.parent for use in known.code.uses(index)[:20]]
-    steps = [e for e in above if isinstance(e, m.Operator) and literal(e.operands[-1], known) == 1]
-    passed = [e for e in (*above, *(step.parent for step in steps)) if e in known.callees.targets]
-    return len(passed) > 1 and any(each.operator == "+" for each in steps)
+def _of_cut(part: m.Index, ends: list[m.Node], known: Inference) -> Descent:
+    found = _of_slice(ends, known)
+    return "share" if found == "step" and cuts_at_pivot(part, known) else found
 
 
 def _of_slice(ends: list[m.Node], known: Inference) -> Descent:

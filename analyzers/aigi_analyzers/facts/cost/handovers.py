@@ -74,6 +74,8 @@ def _is_repeated(call: m.Call, loop: m.Node, code: Code) -> bool:
 def _is_waited_for(call: m.Call, code: Code) -> bool:
     if isinstance(call.parent, m.Await):
         return True
+    if getattr(call.parent, "operator", "") == "go":
+        return False
     target = code.fact(Callees).targets.get(call)
     return not (code.knowledge.costs.has_one_thread or (target and target.is_async))
 

@@ -40,7 +40,7 @@ def _has_few_rounds(loop: m.Node, code: Code) -> bool:
 
 def _drains(name: str, code: Code) -> bool:
     table = code.knowledge.costs.operations
-    found = table.methods.get(name) if code.knowledge.naming.types_are_declared else None
+    found = table.methods.get(name)
     is_listed = found is not None and found.action in ("length", "take", "remove")
     return is_listed or name in _DRAINS or name in table.lengths
 

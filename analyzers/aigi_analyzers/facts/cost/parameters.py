@@ -42,7 +42,7 @@ def _from_callers(
     if is_recursive and _is_fixed_table(given, parameter, function, known):
         return given
     kind = annotated(parameter.annotation, known) or given.kind
-    one_of = function if is_recursive and _descends(parameter, function, known) else None
+    one_of = function if is_recursive and descends(parameter, function, known) else None
     return Value(kind, max(LINEAR, given.size), frozenset({parameter}), None, one_of)
 
 
@@ -85,7 +85,7 @@ def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference)
     return None
 
 
-def _descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
+def descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
     """Whether a recursion gives a parameter another value in each call."""
     members, own = known.callees.cycles[function], known.variables.of(parameter.target)
     calls = (

@@ -9,6 +9,7 @@ from aigi_analyzers.facts.cost.parsing import splits_input
 from aigi_analyzers.summaries.cost import CONSTANT, LOG, Growth
 
 _HASHED = ("set", "map")
+_OF_LISTS = ("append", "index", "sort", "count")
 _NOUNS = {"list": "the list ", "text": "the string ", "queue": "the queue "}
 
 
@@ -45,12 +46,7 @@ def _is_sequence(items: m.Node, known: Inference) -> bool:
     if not isinstance(items, m.Name) or not known.code.names.bindings(items):
         return False
     for use in known.code.uses(items)[:40]:
-        if isinstance(use.parent, m.Member) and use.parent.name not in (
-            "append",
-            "index",
-            "sort",
-            "count",
-        ):
+        if isinstance(use.parent, m.Member) and use.parent.name not in _OF_LISTS:
             return False
         if (
             isinstance(use.parent, m.Index)
