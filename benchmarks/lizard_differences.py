@@ -19,7 +19,6 @@ _DIRECTIVE = r"^\s*#\s*(?:if|elif)"
 _ASSERTION = r"(?i)assert"
 _DECIDING_MACRO = r"^\s*#\s*define\b(?:.*\\\n)*.*(?:&&|\|\||\?|\bif\b)"
 _NO_NAME = r"\A.*\b(?:new|lock)\b"
-_ALSO_A_MACRO = r"^\w[\w *]* (\w+)\(.*\{\n(?:.*\n){1,40}?#\s*define \1\("
 
 LISTS = (
     Cause("we list closures", _ANY, "we: closure", ""),
@@ -37,8 +36,6 @@ LISTS = (
     Cause("lizard takes `new` or `lock` for a name", "csharp", "lizard: function", _NO_NAME),
     Cause("lizard lists what `macro_rules!` holds", "rust", "lizard: function", "", "macro_rules!"),
     Cause("we leave out an arm of `#if`", "csharp", "lizard: function", "", r"^\s*#\s*else"),
-    Cause("we miss a body that a macro heads", _C, "lizard: function", r"\A[A-Z_]+\(\w*\)\s*\{"),
-    Cause("we miss a function named as a macro is", _C, "lizard: function", "", _ALSO_A_MACRO),
     Cause("we miss a definition in K&R's style", _C, "lizard: function", r"\A.*\)\n.*;\n"),
 )
 COUNTS = (
@@ -57,12 +54,6 @@ COUNTS = (
     Cause("lizard skips a switch that gives a value", "csharp", "we: more case", r"\bswitch\s*\{"),
     Cause("lizard counts `where`", "rust", "lizard: more where", r"\bwhere\b"),
     Cause("lizard counts `?Sized`", "rust", r"lizard: more \?", r"\?Sized"),
-    Cause(
-        "we miss `?` on what is no call to us",
-        "rust",
-        r"lizard: more \?",
-        r"(?:[ (]\w+|\}|\.as_\w+\(\))\?",
-    ),
     Cause("lizard counts `&&` in a type", "rust", "lizard: more and, or", r":\s*&&"),
     Cause("lizard counts `impl ... for`", "rust", "lizard: more loop", r"\bimpl\b.*\bfor\b|for<"),
     Cause("a guard is part of its case to us", "rust", "lizard: more if", r"\bif\b.*=>"),

@@ -92,6 +92,7 @@ def by_us(text: str, language: str) -> list[Listed] | None:
         count = cyclomatic(unit, module)
         one = listed[unit] = Listed(unit.name, unit.line, unit.end_line, count)
         one.host, one.kind = listed.get(unit.unit), kind_of(unit)
+        one.constructs["?"] = module.early_exits.get(unit, 0)
         for node in module.own(unit):
             if not any(isinstance(each, m.Assert) for each in node.ancestors()):
                 one.constructs[construct_of(node)] += decisions(node)

@@ -237,13 +237,22 @@ def test_a_body_under_a_macro_of_one_argument_is_a_function(name):
 
 def test_a_function_is_listed_where_the_other_arm_makes_its_name_a_macro():
     code = """\
+#include "marks.h"
 #ifdef FAST
+#define check(n)
 #define twice(n) ((n) * 2)
 #define now() 0
 #else
 static int
 twice(int n) { return n + n; }
+local void check(int n) { assert(n); }
 static int now() { return rand(); }
 #endif
 """
-    assert counts(code, "a.c") == {"twice": 1, "now": 1}
+    assert counts(code, "a.c") == {"twice": 1, "check": 2, "now": 1}
+
+
+def test_an_if_with_more_arms_than_are_read_is_unverified():
+    arms = "".join(f"#elif V == {n}\n  if (n > {n}) {{\n" for n in range(1, 6))
+    code = f"int f(int n) {{\n#if V == 0\n  if (n) {{\n{arms}#endif\n n++; }}\n return n; }}\n"
+    assert source(code, "a.c")["syntax_valid"] is None

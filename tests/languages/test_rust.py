@@ -45,6 +45,7 @@ def functions_of(code):
         ("match a { Some(b) => b, None => 0 }", 2, 1),
         ("let b = a?; let c = b.as_ref()?; c.get()??", 5, 0),
         ("let b = if a.is_some() { a } else { None }?; b", 3, 1),
+        ("assert_eq!(a?, 1); 0", 2, 0),
         ("a.first()?.second().await?", 3, 0),
         ("'all: loop { while let Some(b) = a.next() { break 'all; } } 0", 3, 4),
         ('println!("{}", if a.is_some() && a.is_ok() { 1 } else { 2 }); 0', 3, 2),

@@ -163,9 +163,7 @@ def _hands_back(call: m.Call, pointer: m.Node) -> bool:
 def _lends_a_part(part: m.Node, code: Code) -> bool:
     """`&node->link` may be all that leads back to the node, and a method may keep its object."""
     if isinstance(part.parent, m.Call) and part.parent.callee is part:
-        kind = code.names.type_of(part.owner) if isinstance(part, m.Member) else None
-        is_discreet = (kind, last_name(part)) in code.fact(_discreet_methods)
-        return last_name(part) != "extract" and not is_discreet
+        return _may_keep_object(part, code)
     while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
         part = part.parent
     is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
@@ -173,6 +171,12 @@ def _lends_a_part(part: m.Node, code: Code) -> bool:
     return is_address and not (
         isinstance(user, m.Call) and code.called(user) in code.knowledge.memory.borrowers
     )
+
+
+def _may_keep_object(method: m.Node, code: Code) -> bool:
+    kind = code.names.type_of(method.owner) if isinstance(method, m.Member) else None
+    name = last_name(method)
+    return name != "extract" and (kind, name) not in code.fact(_discreet_methods)
 
 
 def _discreet_methods(code: Code) -> set[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """Where the text that is copied comes from, and whether its length was looked at."""
 
+from collections import defaultdict
+
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.examples import constant_of
@@ -45,21 +47,20 @@ def _is_count(length: m.Node, code: Code) -> bool:
 
 def is_compared(value: m.Node, code: Code) -> bool:
     """Whether the function sets a variable in `value` against anything but 0 or -1."""
-    names = {each.name for each in code.module.subtree(value) if isinstance(each, m.Name)}
-    return not names.isdisjoint(code.fact(_compared).get(value.unit, ()))
+    return not _variables_in(value, code).isdisjoint(code.fact(_compared).get(value.unit, ()))
 
 
 def _compared(code: Code) -> dict[m.Function, set[str]]:
-    found: dict[m.Function, set[str]] = {}
+    found: dict[m.Function, set[str]] = defaultdict(set)
     for test in code.module.every(m.Compare):
         if not any(constant_of(each) in (0, -1) for each in test.operands):
-            sides = (e.targets[0] if isinstance(e, m.Assign) else e for e in test.operands)
-            parts = (part for each in sides for part in code.module.subtree(each)[:_MOST_PARTS])
-            names = (each for each in parts if isinstance(each, m.Name))
-            found.setdefault(test.unit, set()).update(
-                each.name for each in names if code.names.bindings(each)
-            )
+            found[test.unit].update(*(_variables_in(each, code) for each in test.operands))
     return found
+
+
+def _variables_in(side: m.Node, code: Code) -> set[str]:
+    parts = code.module.subtree(side.targets[0] if isinstance(side, m.Assign) else side)
+    return {e.name for e in parts[:_MOST_PARTS] if isinstance(e, m.Name) and code.names.bindings(e)}
 
 
 def is_outside(text: m.Node, code: Code) -> bool:

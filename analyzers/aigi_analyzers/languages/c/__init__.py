@@ -5,7 +5,15 @@ from typing import cast
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c import calls, classes, expressions, functions, statements, variables
+from aigi_analyzers.languages.c import (
+    calls,
+    classes,
+    expressions,
+    functions,
+    results,
+    statements,
+    variables,
+)
 from aigi_analyzers.languages.c.arms import add_arms
 from aigi_analyzers.languages.c.grammar import Preprocessed
 from aigi_analyzers.languages.c.lexing import NOT_CODE
@@ -16,7 +24,7 @@ from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.source import Limits, Source
 
-_PARTS = (expressions, calls, variables, functions, classes, statements)
+_PARTS = (expressions, calls, variables, functions, classes, statements, results)
 _TABLE = cast(Table, {kind: lower for part in _PARTS for kind, lower in part.TABLE.items()})
 
 

@@ -29,16 +29,19 @@ def _definition(lower: Reader, raw: Raw) -> m.Node:
     written = raw.child_by_field_name("type")
     what = declared(raw.child_by_field_name("declarator"), lower.type_in(written))
     name, body = path_of(what.name)[-1], children(raw, "compound_statement", "try_statement")
-    is_in_block = lower.depth and raw.parent and raw.parent.type != "field_declaration_list"
-    if is_in_block and not (written and what.signature):
+    if _is_in_block(lower, raw) and not (written and what.signature):
         return block_under(lower, text_of(written) + name, placed(m.Opaque("macro"), raw), body)
-    if written and _is_macro_use(raw):
+    if _is_macro_use(raw):
         use = implied(text_of(written), [placed(m.Literal(name), raw)], raw)
         return block_under(lower, text_of(written), use, body)
     is_function = what.signature or name.startswith("operator")
     if name == SCAFFOLD or not (body and is_function):
         return group(lower.statements(body))
     return _function(lower, what, body, raw)
+
+
+def _is_in_block(lower: Reader, raw: Raw) -> bool:
+    return bool(lower.depth and raw.parent and raw.parent.type != "field_declaration_list")
 
 
 def _is_macro_use(raw: Raw) -> bool:

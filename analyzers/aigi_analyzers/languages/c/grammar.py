@@ -43,7 +43,7 @@ class Preprocessed:
     def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
         yield self._grammar, self._text
         text = eased(self._text)
-        names = {each.name for each in self._macros}
+        names = {each.name for each in self._macros} - self._expander.functions
         repairs = Repairs(self._grammar, names, sees_headers=self.sees_headers)
         # One error can hide the next, so a second round looks at what is left.
         for _ in range(2):
@@ -83,7 +83,7 @@ class Preprocessed:
 
     def fault_in(self, root: Raw, source: Source) -> ParseFault | None:
         if (fault := first_fault(root)) is None or self.stripped.splits_brackets:
-            return fault
+            return fault or self._arms_left_out()
         is_plain = (
             not self.sees_headers and "#" not in masked(self._text) and source.form == "whole"
         )
@@ -93,6 +93,12 @@ class Preprocessed:
             or (is_plain and missing_semicolon(self._text, root, self._grammar))
             or fault
         )
+
+    def _arms_left_out(self) -> ParseFault | None:
+        if self.stripped.most_arms <= _MOST_BUILDS:
+            return None
+        arm = Preprocessed(self._source, self._limits, _MOST_BUILDS).stripped.chosen[0]
+        return ParseFault(arm.first_line, "an `#if` splits a statement too many ways", False)
 
     @cached_property
     def _macros(self) -> list[Macro]:

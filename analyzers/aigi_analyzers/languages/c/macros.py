@@ -81,7 +81,8 @@ class Expander:
 
     def __init__(self, macros: list[Macro], text: str) -> None:
         counts = Counter(each.name for each in macros)
-        functions = set(_DEFINED.findall(masked(text))) if macros else set()
+        self.functions = functions = set(_DEFINED.findall(masked(text))) if macros else set()
+        """The names that the text itself defines or declares as functions."""
         self._macros = {
             each.name: each
             for each in reversed(macros)

@@ -13,7 +13,6 @@ from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.nodes import (
     every_node,
-    in_place_of,
 )
 from aigi_analyzers.languages.treesitter.statements import (
     block,
@@ -138,24 +137,6 @@ def _case(lower: Reader, raw: Raw) -> m.Node:
     return group([placed(m.Case(test, None, body[:end], value is None), raw), *body[end:]])
 
 
-def _return(lower: Reader, raw: Raw) -> m.Node:
-    value = lower.first(raw)
-    place = value and _pointed_at(lower, value)
-    if value and isinstance(place, m.Name) and lower.type_of(place).is_automatic:
-        value = in_place_of(value, m.Opaque("dangling", [again(place), value]))
-    return m.Return(value)
-
-
-def _pointed_at(lower: Reader, result: m.Node) -> m.Node | None:
-    """What a result only refers to, and does not copy."""
-    match result if lower.result.pointers else None:
-        case m.Opaque("address", [place, _]):
-            return place
-        case m.Call(m.Member(place, "c_str" | "data", joint="."), []):
-            return place if lower.type_of(place).name in ("string", "vector") else None
-    return result if lower.result.is_reference else None
-
-
 def _try(lower: Reader, raw: Raw) -> m.Node:
     body = lower.block(raw, "body")
     return m.Try(body, [_handler(lower, e) for e in raw.children if e.type == "catch_clause"])
@@ -207,7 +188,6 @@ TABLE: Readers = {
     "case_statement": _case,
     "try_statement": _try,
     "preproc_if": _conditional,
-    **dict.fromkeys(("return_statement", "co_return_statement"), _return),
     "co_yield_statement": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
     "throw_statement": lambda lower, raw: m.Throw(lower.first(raw)),
     "break_statement": lambda _, __: m.Jump("break"),

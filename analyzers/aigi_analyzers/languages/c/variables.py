@@ -80,22 +80,24 @@ def _arguments(lower: Reader, signature: Raw) -> list[m.Node]:
 def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> list[m.Node]:
     words = {text_of(each) for each in children(raw, "type_qualifier", "storage_class_specifier")}
     name, kind = path_of(what.name)[-1], what.type
-    # A block's end is not tracked, so a name that hides another may be that one again.
-    is_own = bool(lower.depth) and name not in lower.variables and raw.type == "declaration"
-    is_automatic = is_own and words.isdisjoint(_LASTING) and not kind.is_reference
+    is_automatic = raw.type == "declaration" and _ends_with_call(lower, name, kind, words)
     lower.variables[name] = kind._replace(is_automatic=is_automatic)
     value = None if "extern" in words else _value(lower, what, given, raw)
     if value and not kind.name:
         lower.variables[name] = lower.type_of(value)._replace(is_automatic=is_automatic)
     if isinstance(value, m.Function):
         untie_self(value, name)
-    is_field = raw.type == "field_declaration"
-    target = member_of_receiver(name, raw.start_point.row + 1) if is_field else target_of(what, raw)
-    assign = placed(m.Assign([target], value and named(value, name)), raw)
+    assign = placed(m.Assign([target_of(what, raw)], value and named(value, name)), raw)
     assign.annotation = kind.annotation
     assign.constant = not (words.isdisjoint(_CONSTANT) or kind.pointers)
     statements = [assign, *_first_text(lower, assign, kind, raw)]
     return statements + (_as_local(lower, assign, kind, words) if lower.depth else [])
+
+
+def _ends_with_call(lower: Reader, name: str, kind: Type, words: set[str]) -> bool:
+    """A block's end is not tracked, so a name that hides another may be that one again."""
+    is_own = lower.depth > 0 and name not in lower.variables
+    return is_own and words.isdisjoint(_LASTING) and not kind.is_reference
 
 
 def _first_text(lower: Reader, assign: m.Assign, kind: Type, raw: Raw) -> list[m.Node]:
@@ -119,6 +121,8 @@ def _as_local(lower: Reader, assign: m.Assign, kind: Type, words: set[str]) -> l
 
 
 def target_of(what: Declared, raw: Raw) -> m.Node:
+    if raw.type == "field_declaration":
+        return member_of_receiver(path_of(what.name)[-1], raw.start_point.row + 1)
     if what.name and what.name.type == "structured_binding_declarator":
         names = [placed(m.Name(text_of(e), "declare"), e) for e in what.name.named_children]
         return placed(m.Collection("tuple", list(names)), raw)

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.java import declarations, expressions, statements
+from aigi_analyzers.languages.java import declarations, expressions, functions, marks, statements
 from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.java.refusals import undefined_names
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, child, text_of
@@ -16,7 +16,8 @@ _INERT = frozenset(
     """line_comment block_comment ; package_declaration module_declaration modifiers
     type_arguments type_parameters annotation_type_element_declaration""".split()
 )
-_LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
+_PARTS = (expressions, marks, functions, declarations, statements)
+_LOWERING = Lowering({kind: f for part in _PARTS for kind, f in part.TABLE.items()}, _INERT)
 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:

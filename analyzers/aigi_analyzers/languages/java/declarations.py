@@ -1,12 +1,10 @@
-"""Lower Java's classes, methods, lambdas, variables and imports."""
-
-import re
+"""Lower Java's classes, variables and imports."""
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.java.types import type_name, type_of
-from aigi_analyzers.languages.parsed import at
+from aigi_analyzers.languages.java.marks import decorators_of, words_of
+from aigi_analyzers.languages.java.types import bases_of, type_name, type_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
@@ -16,122 +14,8 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import ARRAY, declared, field, flattened, local
-from aigi_analyzers.languages.treesitter.statements import doc_before
-from aigi_analyzers.languages.treesitter.switches import returned
+from aigi_analyzers.languages.treesitter.objects import declared, field, flattened, local
 from aigi_analyzers.source import SCAFFOLD
-
-# By custom such a class answers every event with nothing, for subclasses to pick from.
-_ADAPTER = re.compile(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
-_ANNOTATIONS = ("annotation", "marker_annotation")
-# They speak to the compiler, and change nothing of what runs.
-_REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
-
-
-def _words(raw: Raw) -> list[str]:
-    modifiers = child(raw, "modifiers")
-    return [each.type for each in modifiers.children] if modifiers else []
-
-
-def _marks(raw: Raw) -> list[Raw]:
-    return children(child(raw, "modifiers"), *_ANNOTATIONS)
-
-
-def _mark_name(mark: Raw) -> str:
-    return text_of(mark.child_by_field_name("name")).rpartition(".")[2]
-
-
-def _decorators(lower: Lowering, raw: Raw) -> list[m.Node]:
-    return lower.all(each for each in _marks(raw) if _mark_name(each) not in _REMARKS)
-
-
-def _annotation(lower: Lowering, raw: Raw) -> m.Node:
-    given = lower.listed(raw, "arguments")
-    return m.Call(
-        placed(m.Name(_mark_name(raw)), raw),
-        [each for each in given if not isinstance(each, m.Entry)],
-        [each for each in given if isinstance(each, m.Entry)],
-    )
-
-
-def _option(lower: Lowering, raw: Raw) -> m.Node:
-    key = placed(m.Literal(text_of(raw.child_by_field_name("key"))), raw)
-    return m.Entry(key, lower.field(raw, "value"))
-
-
-def _method(lower: Lowering, raw: Raw) -> m.Node:
-    name = text_of(raw.child_by_field_name("name"))
-    if raw.child_by_field_name("body") is None:
-        return group([])
-    if name == SCAFFOLD:
-        return group(lower.block(raw, "body"))
-    modifiers, result, body = _modifiers(raw), type_of(raw), lower.block(raw, "body")
-    is_own = {"override", "virtual"}.isdisjoint(modifiers) and not _bases(_owner_of(raw))
-    results = (result,) if result and result != "void" else ()
-    return m.Function(
-        name,
-        _decorators(lower, raw),
-        parameters=_parameters(lower, raw.child_by_field_name("parameters")),
-        body=_admitted(body) if is_own else body,
-        kind="method" if raw.parent and "body" in raw.parent.type else "function",
-        modifiers=modifiers,
-        promises_result=bool(results),
-        doc=doc_before(raw),
-        results=results,
-    )
-
-
-def _modifiers(method: Raw) -> tuple[str, ...]:
-    words = [each for each in _words(method) if each in ("static", "private")]
-    words += ("override" for each in _marks(method) if _mark_name(each) == "Override")
-    return (*words, "virtual") if _is_hook(method) else tuple(words)
-
-
-def _admitted(body: list[m.Node]) -> list[m.Node]:
-    """Where no interface forces a method on a class, refusing it is how Java spells a stub."""
-    match body:
-        case [m.Throw(m.Call(m.Name("UnsupportedOperationException"), []) as error)]:
-            error.arguments.append(at(m.Literal("not implemented"), error.line))
-    return body
-
-
-def _owner_of(method: Raw) -> Raw:
-    return (method.parent and method.parent.parent) or method
-
-
-def _is_hook(method: Raw) -> bool:
-    """Any method may be overridden. These are there to be."""
-    owner = _owner_of(method)
-    is_adapter = _ADAPTER.search(text_of(owner.child_by_field_name("name"))) is not None
-    is_in_a_base = is_adapter or "abstract" in _words(owner)
-    return is_in_a_base or not {"default", "protected"}.isdisjoint(_words(method))
-
-
-def _lambda(lower: Lowering, raw: Raw) -> m.Node:
-    body = raw.child_by_field_name("body")
-    is_block = body is None or body.type == "block"
-    return m.Function(
-        "<anonymous>",
-        parameters=_parameters(lower, raw.child_by_field_name("parameters")),
-        body=lower.block(raw, "body") if is_block else [returned(lower.field(raw, "body"), raw)],
-        kind="value",
-    )
-
-
-def _parameters(lower: Lowering, listed: Raw | None) -> list[m.Parameter]:
-    if listed and listed.type == "identifier":
-        return [_parameter(lower, listed)]
-    every = children(listed, "identifier", "formal_parameter", "spread_parameter")
-    return [_parameter(lower, each) for each in every]
-
-
-def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
-    name = (child(raw, "variable_declarator") or raw).child_by_field_name("name") or raw
-    if raw.type == "spread_parameter":
-        return placed(m.Parameter(declared(name), ARRAY, "rest"), raw)
-    return placed(
-        m.Parameter(declared(name), type_of(raw), decorators=_decorators(lower, raw)), raw
-    )
 
 
 def _class(lower: Lowering, raw: Raw) -> m.Node:
@@ -142,18 +26,11 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
     ]
     return m.Class(
         "" if name == SCAFFOLD else name,
-        _decorators(lower, raw),
-        [placed(m.Name(type_name(each)), each) for each in _bases(raw)],
+        decorators_of(lower, raw),
+        [placed(m.Name(type_name(each)), each) for each in bases_of(raw)],
         [*components, *members_of(lower, raw.child_by_field_name("body"))],
-        is_abstract=raw.type == "interface_declaration" or "abstract" in _words(raw),
+        is_abstract=raw.type == "interface_declaration" or "abstract" in words_of(raw),
     )
-
-
-def _bases(raw: Raw) -> list[Raw]:
-    lists = children(raw, "super_interfaces", "extends_interfaces")
-    holders = [*children(raw, "superclass"), *(child(each, "type_list") for each in lists)]
-    every = (base for each in holders if each for base in each.named_children)
-    return [each for each in every if not each.type.endswith("comment")]
 
 
 def members_of(lower: Lowering, body: Raw | None) -> list[m.Node]:
@@ -185,7 +62,7 @@ def _variables(lower: Lowering, raw: Raw) -> m.Node:
         if raw.type == "local_variable_declaration":
             found.append(local(declared(name), value, kind, each))
         else:
-            is_final = raw.type == "constant_declaration" or "final" in _words(raw)
+            is_final = raw.type == "constant_declaration" or "final" in words_of(raw)
             found.append(field(text_of(name), value, kind, each, is_final=is_final))
     return flattened(found)
 
@@ -203,11 +80,6 @@ def _import(_: Lowering, raw: Raw) -> m.Node:
 
 TABLE: Table = {
     **dict.fromkeys(
-        ("method_declaration", "constructor_declaration", "compact_constructor_declaration"),
-        _method,
-    ),
-    "lambda_expression": _lambda,
-    **dict.fromkeys(
         """class_declaration interface_declaration enum_declaration record_declaration
         annotation_type_declaration""".split(),
         _class,
@@ -217,7 +89,5 @@ TABLE: Table = {
     **dict.fromkeys(
         ("local_variable_declaration", "field_declaration", "constant_declaration"), _variables
     ),
-    **dict.fromkeys(_ANNOTATIONS, _annotation),
-    "element_value_pair": _option,
     "import_declaration": _import,
 }

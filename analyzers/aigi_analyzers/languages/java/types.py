@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.languages.treesitter.dispatch import child, children, text_of
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 
 
@@ -19,3 +19,10 @@ def type_of(declaration: Raw, declarator: Raw | None = None) -> str | None:
         return ARRAY
     name = type_name(declaration.child_by_field_name("type"))
     return None if name in ("", "var") else name
+
+
+def bases_of(raw: Raw) -> list[Raw]:
+    lists = children(raw, "super_interfaces", "extends_interfaces")
+    holders = [*children(raw, "superclass"), *(child(each, "type_list") for each in lists)]
+    every = (base for each in holders if each for base in each.named_children)
+    return [each for each in every if not each.type.endswith("comment")]

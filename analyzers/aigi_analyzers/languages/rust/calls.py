@@ -30,16 +30,23 @@ _SPLIT = re.compile(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
 def call(lower: Lowering, raw: Raw) -> m.Node:
     callee, given = lower.field(raw, "function"), raw.child_by_field_name("arguments")
     parts = [each for each in given.named_children if each.type not in lower.inert] if given else []
-    if len(parts) == 1 and _wraps(callee) and raw.text != b"Some(None)":
-        return lower.node(parts[0])
-    if name_of(callee) == "swap" and _SWAP.fullmatch(text_of(raw)[:200]) and len(parts) == 2:
-        return _exchange(lower, raw, parts)
-    if name_of(callee) in ("split_at", "split_at_mut") and (halves := _halves(lower, raw, parts)):
-        return halves
+    if plainer := _without_call(lower, callee, parts, raw):
+        return plainer
     arguments = [_argument(lower, each) for each in parts]
     if isinstance(callee, m.Member):
         return _method_call(callee, arguments, raw)
     return m.Call(callee, arguments)
+
+
+def _without_call(lower: Lowering, callee: m.Node, parts: list[Raw], raw: Raw) -> m.Node | None:
+    match name_of(callee), parts:
+        case _, [only] if _wraps(callee) and raw.text != b"Some(None)":
+            return lower.node(only)
+        case "swap", [_, _] if _SWAP.fullmatch(text_of(raw)[:200]):
+            return _exchange(lower, raw, parts)
+        case "split_at" | "split_at_mut", [_] if _SPLIT.fullmatch(text_of(raw)[:200]):
+            return _halves(lower, raw, parts)
+    return None
 
 
 def _method_call(callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
@@ -49,14 +56,18 @@ def _method_call(callee: m.Member, arguments: list[m.Node], raw: Raw) -> m.Node:
     method = raw.child_by_field_name("function") or raw
     if callee.name == "collect":
         return collected(m.Call(callee, arguments), type_name(first_type_argument(method)), raw)
-    if callee.name == "map" and _is_one_value(method.child_by_field_name("value")):
-        callee.name = "and_then"
-    elif callee.name == "to_string" and _is_slice(callee.owner):
-        callee.name = "to_owned"
+    callee.name = _plainer_name(callee, method)
     is_own = isinstance(callee.owner, m.Name) and callee.owner.name == "self"
     if is_own or method.type == "scoped_identifier":
         return m.Call(callee, arguments)
     return plainly(callee.owner, callee.name, arguments, raw) or m.Call(callee, arguments)
+
+
+def _plainer_name(callee: m.Member, method: Raw) -> str:
+    """One name has two meanings, by what it is called on."""
+    if callee.name == "map" and _is_one_value(method.child_by_field_name("value")):
+        return "and_then"
+    return "to_owned" if callee.name == "to_string" and _is_slice(callee.owner) else callee.name
 
 
 def _is_slice(node: m.Node) -> bool:
@@ -87,7 +98,7 @@ def _exchange(lower: Lowering, raw: Raw, parts: list[Raw]) -> m.Node:
 def _halves(lower: Lowering, raw: Raw, parts: list[Raw]) -> m.Node | None:
     """`v.split_at(i)` is `(v[..i], v[i..])`. Both are lowered twice, so must be small."""
     items = (raw.child_by_field_name("function") or raw).child_by_field_name("value")
-    if items is None or len(parts) != 1 or not _SPLIT.fullmatch(text_of(raw)[:200]):
+    if items is None:
         return None
     first = sliced(lower.node(items), [placed(m.Literal(0), raw), *lower.all(parts)], raw)
     return m.Collection("tuple", [first, sliced(lower.node(items), lower.all(parts), raw)])

@@ -49,28 +49,29 @@ class Finishing:
             return node
         if isinstance(node, m.Class):
             return self._class(node)
-        if isinstance(node, m.Function):
+        if isinstance(node, (m.Function, m.Assert)):
             return self._inside(node)
         if isinstance(node, m.Opaque) and node.kind == TRIED:
             self.early_exits.update(filter(None, [self._unit]))
             return self._value(node.parts[0])
-        if isinstance(node, m.Loop) and node.test:
-            self._variables.start_loop(node.test)
         self._parts(node)
         if isinstance(node, m.Member):
             return self._member(node)
         return self._call(node) if isinstance(node, m.Call) else node
 
-    def _inside(self, function: m.Function) -> m.Node:
-        if function.kind != "value":
-            self._function = function.name
+    def _inside(self, node: m.Function | m.Assert) -> m.Node:
+        """An assertion is one decision, so a `?` in it counts for no unit."""
+        outer, self._unit = self._unit, node if isinstance(node, m.Function) else None
+        if self._unit and self._unit.kind != "value":
+            self._function = self._unit.name
             self._variables.start_function()
-        outer, self._unit = self._unit, function
-        self._parts(function)
+        self._parts(node)
         self._unit = outer
-        return function
+        return node
 
     def _parts(self, node: m.Node) -> None:
+        if isinstance(node, m.Loop) and node.test:
+            self._variables.start_loop(node.test)
         for field in PARTS_OF[type(node)]:
             held = getattr(node, field)
             if isinstance(held, m.Node):

@@ -110,22 +110,28 @@ def _formatted(arguments: list[m.Node], raw: Raw) -> list[m.Node]:
 
 def _filled(pattern: str, values: list[m.Node], raw: Raw) -> Iterator[m.Node]:
     given = dict(_keyed(number, value) for number, value in enumerate(values))
-    known, text, start, count = set(given), "", 0, 0
+    known = set(given)
+    for text, key in _slots_in(pattern):
+        yield from [placed(m.Literal(text), raw)] if text or not pattern else []
+        if key in given:
+            yield given.pop(key)
+        elif key not in known and key.isidentifier():
+            yield placed(m.Name(key), raw)
+    yield from given.values()
+
+
+def _slots_in(pattern: str) -> Iterator[tuple[str, str]]:
+    """Each piece of text, with the name or the number of the value that follows it."""
+    text, start, count = "", 0, 0
     for slot in _SLOT.finditer(pattern):
         text, start = text + pattern[start : slot.start()], slot.end()
         if slot[1] is None:
             text += slot[0][0]
             continue
-        yield from [placed(m.Literal(text), raw)] if text else []
-        for key in (slot[1] or str(count), *_WIDTH.findall(slot[2] or "")):
-            if key in given:
-                yield given.pop(key)
-            elif key not in known and key.isidentifier():
-                yield placed(m.Name(key), raw)
+        yield text, slot[1] or str(count)
+        yield from (("", width) for width in _WIDTH.findall(slot[2] or ""))
         text, count = "", count + (not slot[1])
-    if text + pattern[start:] or not start:
-        yield placed(m.Literal(text + pattern[start:]), raw)
-    yield from given.values()
+    yield text + pattern[start:], ""
 
 
 def _keyed(number: int, value: m.Node) -> tuple[str, m.Node]:

@@ -28,9 +28,9 @@ def _target(raw: Raw) -> m.Node:
         case "or_pattern" | "captured_pattern" if parts:
             return target_of(parts[0])
         case "tuple_pattern" | "tuple_struct_pattern":
-            return m.Collection("tuple", [target_of(each) for each in parts])
+            return m.Collection("tuple", list(map(target_of, parts)))
         case "slice_pattern":
-            return m.Collection("list", [target_of(each) for each in parts])
+            return m.Collection("list", list(map(target_of, parts)))
         case "struct_pattern":
             return m.Collection("map", [_field(e) for e in parts if e.type == "field_pattern"])
         case "remaining_field_pattern":

@@ -63,7 +63,7 @@ def best_tree(readings: Iterable[tuple[Grammar, str]]) -> tuple[Node, Grammar]:
 
 
 def comments_in(root: Node, grammar: Grammar) -> list[Comment]:
-    kinds = grammar.comments.split()
+    kinds = set(grammar.comments.split())
     return [
         Comment(node.start_point.row + 1, text_of(node).lstrip("#").strip("/* \t\n"))
         for node in nodes_at(_COMMENT_START, root)
