@@ -25,8 +25,8 @@ SEMANTICS = Semantics(
         structuredClone:copy Math.abs:abs Math.min:min Math.max:max Math.floor:floor
         Math.ceil:ceiling Math.sqrt:root Number.isInteger:is_integer Number.isFinite:is_finite
         isFinite:is_finite Number.isNaN:is_nan isNaN:is_nan JSON.parse:parse_json
-        Promise.resolve:first Promise.all:first Promise.reject:reject console.log:print
-        console.error:print console.warn:print process.exit:exit"""),
+        Promise.resolve:first Promise.all:first Promise.reject:reject console.log:inspect
+        console.error:inspect console.warn:inspect process.exit:exit"""),
     methods=pairs("""
         push:append add pop shift unshift clear reverse sort slice concat indexOf:position
         includes:has has get set:put delete:discard keys values entries join:joined
