@@ -204,6 +204,8 @@ class Assign(Node):
     annotation: str | None = None
     constant: bool = False
     block_scoped: bool = False
+    is_postfix: bool = False
+    """As a value, it is what the target held before: `i++`."""
 
 
 @record(frozen=False, eq=False)

@@ -1,7 +1,6 @@
 """One front end per language: it parses, and lowers to the model."""
 
 from importlib import import_module
-from pathlib import Path
 from typing import Protocol, cast
 
 from aigi_analyzers.languages.depth import check_tree
@@ -9,18 +8,17 @@ from aigi_analyzers.languages.parsed import Parsed, within_stack
 from aigi_analyzers.source import LimitError, Limits, Source
 
 # Languages of one family share a front end and its knowledge, and can import each other.
-_PLANNED = {
-    **{
-        name: name
-        for name in ("python", "javascript", "go", "java", "rust", "c", "csharp", "shell")
-    },
-    "typescript": "javascript",
-    "cpp": "c",
-}
 FAMILIES = {
-    language: family
-    for language, family in _PLANNED.items()
-    if (Path(__file__).parent / family / "__init__.py").exists()
+    "python": "python",
+    "javascript": "javascript",
+    "typescript": "javascript",
+    "go": "go",
+    "java": "java",
+    "rust": "rust",
+    "c": "c",
+    "cpp": "c",
+    "csharp": "csharp",
+    "shell": "shell",
 }
 
 
