@@ -21,11 +21,11 @@ _RELEASES = {
 }
 
 MEMORY = Memory(
-    copies=Patterns("strcpy stpcpy strcat sprintf vsprintf"),
+    copies=Patterns("strcpy stpcpy strcat wcscpy wcscat sprintf vsprintf"),
     line_reads=Patterns("gets"),
     lengths={
-        1: Patterns("snprintf vsnprintf fgets"),
-        2: Patterns("memcpy memmove memset strncpy strlcpy strlcat read recv recvfrom"),
+        1: Patterns("snprintf vsnprintf fgets cin.getline"),
+        2: Patterns("mem{cpy,move,set} str{n,l}{cpy,cat} {,f}read recv recvfrom"),
     },
     measures=Patterns("strlen strnlen snprintf vsnprintf"),
     formats={

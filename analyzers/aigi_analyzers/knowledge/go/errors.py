@@ -26,7 +26,7 @@ ERRORS = Errors(
         {EXEC}.Command{{,Context}}().{{Run,Start,Output,CombinedOutput}}
         {{database/,}}sql.Open *gorm.Open {{Tx(),*.Begin(),*.BeginTx()}}.Commit
         {DATABASES}.{{Query,Prepare,Begin,BeginTx,Ping,AutoMigrate,ExecContext,QueryContext}}
-        {{*sql.Open(),sql.DB(),sqlx.DB(),Tx()}}.Exec
+        {{*sql.Open(),sql.DB(),sqlx.DB(),Tx(),Stmt(),*.Prepare()}}.Exec
         {{Rows(),Row(),*.Query(),*.QueryRow(),*.Query*Context()}}.Scan
         {{crypto/,}}{{aes.NewCipher,cipher.NewGCM,rsa.GenerateKey}} *.SignedString
         *bcrypt.{{GenerateFromPassword,CompareHashAndPassword}}

@@ -21,7 +21,7 @@ SECURITY = Security(
         remote_types=frozenset(
             "TcpStream Multipart RawQuery WebSocket CookieJar HeaderMap".split()
         ),
-        remote_marks=Patterns("extract.{Path,Query,Json,Form,TypedHeader}"),
+        remote_marks=Patterns("extract.{Path,Query,Json,Form,TypedHeader,Body}"),
         keyboard=Patterns(f"{{,io.,std.io.,tokio.io.}}stdin() {_ENV}.args{{,_os}}()"),
         environment=Patterns(f"{_ENV}.var() env!() dotenv{{,y}}.var()"),
         # The default generator of `rand` is fit for secrets.

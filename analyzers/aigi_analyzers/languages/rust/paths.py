@@ -13,6 +13,7 @@ _ROOTS = ("crate", "super", "self")
 _HOLDERS = frozenset("Option Box Rc Arc RefCell Cell Mutex RwLock Cow Pin Ref RefMut".split())
 # By these a handler says where its argument comes from.
 _EXTRACTORS = frozenset("Path Query Json Form State Extension Data TypedHeader".split())
+_BODIES = ("web::Bytes", "web::Payload", "body::Bytes")
 _INNER_FIELDS = {
     **dict.fromkeys(("reference_type", "pointer_type", "generic_type_with_turbofish"), "type"),
     **dict.fromkeys(("dynamic_type", "abstract_type"), "trait"),
@@ -47,7 +48,7 @@ def extracted(raw: Raw | None) -> tuple[str, Raw | None]:
             return outer, first_type_argument(raw)
         if outer == "Option" and (inner := extracted(first_type_argument(raw)))[0]:
             return inner
-    return "", raw
+    return "Body" * (text_of(raw) in _BODIES), raw
 
 
 def first_type_argument(raw: Raw) -> Raw | None:
