@@ -11,6 +11,7 @@ from aigi_analyzers.languages.treesitter.targets import as_target, name_of, name
 from aigi_analyzers.source import SCAFFOLD
 
 _LOGICAL: dict[str, OneOf["and", "or", "??"]] = {"&&": "and", "||": "or", "??": "??"}
+_STEPS = ("++", "--")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 
 
@@ -42,7 +43,8 @@ def prefix(lower: Lowering, raw: Raw) -> m.Node:
 def update(lower: Lowering, raw: Raw) -> m.Node:
     """`i++` and `--i`."""
     target = as_target(lower.inner(raw), "write")
-    return m.Assign([target], placed(m.Literal(1), raw), "+" if has_token(raw, "++") else "-")
+    operator, is_postfix = "+" if has_token(raw, "++") else "-", raw.children[-1].type in _STEPS
+    return m.Assign([target], placed(m.Literal(1), raw), operator, is_postfix=is_postfix)
 
 
 def assignment(lower: Lowering, raw: Raw) -> m.Node:
