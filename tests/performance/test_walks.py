@@ -32,6 +32,13 @@ int weigh(struct node *tree, int depth) {
     return weigh(first, depth + 1) + weigh(second, depth + 1);
 }
 """,
+    "iterator.cpp": """\
+int weigh(Node* tree, int depth) {
+    int total = depth;
+    for (auto it = tree->kids.begin(); it != tree->kids.end(); ++it) total += weigh(*it, depth + 1);
+    return total;
+}
+""",
     "Tree.java": """\
 class Tree {
     private Tree one, other;

@@ -6,7 +6,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.parameters import annotated, descends
-from aigi_analyzers.facts.cost.variables import parameter_of
+from aigi_analyzers.facts.cost.variables import Change, parameter_of
 from aigi_analyzers.facts.names import binder_of
 
 _WORD = re.compile(r"[A-Z]?[a-z]+")
@@ -20,6 +20,15 @@ def fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
     given = [*call.callee.children[:1], *call.arguments[:1]]
     names = (each for whole in given for each in known.code.module.subtree(whole)[:10])
     return any(_is_the_node(each, unit, known) for each in names if type(each) is m.Name)
+
+
+def is_over_children(name: m.Name, unit: m.Function, known: Inference) -> bool:
+    """An iterator or a pointer that starts at something of the node's, and is stepped on."""
+    match known.variables.settings(known.variables.of(name), unit):
+        case [Change(value=m.Call() | m.Member() as start, operator="="), Change(operator="+")]:
+            root = _root_of(start)
+            return isinstance(root, m.Name) and _is_the_node(root, unit, known)
+    return False
 
 
 def _is_getter(call: m.Call, known: Inference) -> bool:

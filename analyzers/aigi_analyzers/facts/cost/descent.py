@@ -4,7 +4,7 @@ from typing import Literal
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.cost.arithmetic import literal
-from aigi_analyzers.facts.cost.children import fetches_child, is_item
+from aigi_analyzers.facts.cost.children import fetches_child, is_item, is_over_children
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.library import host_of
 from aigi_analyzers.facts.cost.middles import is_middle, plain
@@ -66,6 +66,8 @@ def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2
     if is_item(node, known):
         return "child"
     match node:
+        case (m.Name() as at) | m.Index(m.Name() as at) if is_over_children(at, unit, known):
+            return "child"
         case m.Name():
             return _of_variable(node, unit, known, hops) if hops else "none"
         case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
