@@ -5,9 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from aigi_analyzers.facts.cycles import cycles_in
-from aigi_analyzers.project import Edges, Findings, Member, Place
+from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.project.callees import Callees
-from aigi_analyzers.project.habits import with_hidden
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.summaries.cost import (
     CONSTANT,
@@ -179,7 +178,3 @@ def _of_digits(bound: Bound) -> Bound:
 
 def _shortened(bound: Bound) -> Bound:
     return bound._replace(reasons=bound.reasons[:_MOST_REASONS])
-
-
-def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    return with_hidden(findings, members, edges)

@@ -16,7 +16,7 @@ _Call = tuple[Place, Handover, Place]
 _Fault = tuple[Place, Rule, Spot, str, Severity | None]
 
 
-def with_hidden(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
+def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
     units = {
         (index, number): unit
         for index, member in enumerate(members)

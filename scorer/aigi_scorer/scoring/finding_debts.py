@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import contracts, costs, flows
+from aigi_analyzers.project import contracts, flows, habits
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.logic import undefined_name
@@ -42,7 +42,7 @@ def finding_charges(program: Program) -> Iterator[Charge]:
 def _standing(program: Program) -> Iterator[tuple[int, Finding, tuple[str, ...]]]:
     links = _Links(program)
     findings = [member.facts.findings for member in program.linked]
-    for link in (flows.linked, contracts.linked, costs.linked):
+    for link in (flows.linked, contracts.linked, habits.linked):
         findings = link(findings, program.linked, program.edges)
     for index, entry in enumerate(program.entries):
         own = findings[index] if entry.has_front_end else program.members[index].facts.findings

@@ -118,7 +118,7 @@ def _by_digits(call: m.Node, subject: m.Node, use: Use, known: Inference) -> Wor
     elif use.action == "euclid":
         numbers = map(known.value, (subject, *use.rest))
         number, text = min(numbers, key=lambda each: each.size), "Euclid's algorithm"
-    elif use.action == "digits" and last_name(call.children[0]) in ("bin", "toBinaryString"):
+    elif use.action == "digits" and last_name(call.children[0]) in known.library.bit_writers:
         number, text = known.value(subject), "writing out the bits of a number"
     else:
         return None

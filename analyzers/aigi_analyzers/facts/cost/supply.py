@@ -102,8 +102,9 @@ def _of_field(field: m.Member, code: Code) -> list[m.Node] | None:
 
 def _of_call(call: m.Call, code: Code) -> list[m.Node] | None:
     use = code.fact(Callees).uses.get(call)
+    reflections = code.knowledge.costs.operations.reflections
     match call.callee:
-        case m.Member(m.Name("Object")) | m.Name("vars" | "dir" | "getattr"):
+        case m.Member(m.Name(name)) | m.Name(name) if name in reflections:
             return []
         case _ if use and use.action not in ("read", "take"):
             return [*filter(None, [use.subject]), *use.rest[:4]]

@@ -14,6 +14,7 @@ _STREAMS = """InputStream() DataInputStream() BufferedInputStream() FileInputStr
 _BOXES = "Integer Long Double Float Short Byte"
 
 OPERATIONS = Operations(
+    bit_writers=frozenset({"toBinaryString"}),
     functions={
         **named(
             "read", members("Scanner()", "nextInt nextLong nextDouble nextBigInteger"), "number"

@@ -6,6 +6,7 @@ _HEAPS = "PriorityQueue MinPriorityQueue MaxPriorityQueue Heap MinHeap MaxHeap"
 _ARRAYS = "Array Int8Array Uint8Array Int16Array Uint16Array Int32Array Uint32Array Float64Array"
 
 OPERATIONS = Operations(
+    reflections=frozenset({"Object"}),
     functions={
         **named("read", "readline prompt", "text"),
         **named("number", "Number BigInt parseInt parseFloat Math.abs"),

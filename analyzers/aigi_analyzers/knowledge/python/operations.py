@@ -7,6 +7,8 @@ _READS = " ".join(_STDIN.format(each) for each in ("read", "readline", "readline
 _ALPHABETS = "ascii_lowercase ascii_uppercase ascii_letters digits hexdigits punctuation"
 
 OPERATIONS = Operations(
+    reflections=frozenset({"vars", "dir", "getattr"}),
+    bit_writers=frozenset({"bin"}),
     functions={
         **named("read", f"input raw_input os.read fileinput.input {_READS}", "text"),
         **named("length", "len"),

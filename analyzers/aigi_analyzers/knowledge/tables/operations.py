@@ -98,6 +98,10 @@ class Operations:
     """Methods that stand for arithmetic on numbers of any size."""
     lazy: frozenset[str] = frozenset()
     """Methods that hand each item on as it is asked for, and so hold none."""
+    reflections: frozenset[str] = frozenset()
+    """Functions, and objects of functions, that list or fetch an object's own members."""
+    bit_writers: frozenset[str] = frozenset()
+    """Functions that write a number out in binary, by their last names."""
     slices_are_views: bool = False
     """A slice shares its items with the whole, and so costs nothing to make."""
 
