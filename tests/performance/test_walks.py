@@ -82,3 +82,8 @@ def test_a_walk_is_linear_and_no_fault(name):
 
 def test_a_position_that_a_getter_gives_is_no_child():
     assert report(STEPS, "a.py")["sources"][0]["time_complexity"] == "O(2^n)"
+
+
+def test_objects_that_calls_make_are_not_the_same_cases_again():
+    code = WALKS["fields.c"].replace("tree->one", "lower(tree)").replace("tree->other", "up(tree)")
+    assert "exponential-recursion" not in rules_in(report(code, "a.c"))

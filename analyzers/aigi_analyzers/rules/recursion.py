@@ -72,6 +72,8 @@ def _is_pure(unit: m.Function, known: Inference) -> bool:
 
 def _steps(call: m.Call, known: Inference) -> bool:
     """Only numbers and suffixes change, so two paths can arrive at the same case."""
+    if any(_is_another_object(each, call, known) for each in call.unit.parameters):
+        return False
     changed = [each for each in call.arguments if not isinstance(each, (m.Name, m.Literal))]
     if any(
         known.value(each).kind in ("list", "text") and not _is_slice(each, known)
@@ -79,6 +81,15 @@ def _steps(call: m.Call, known: Inference) -> bool:
     ):
         return False
     return any(getattr(e, "operator", "") in ("+", "-") or _is_slice(e, known) for e in changed)
+
+
+def _is_another_object(parameter: m.Parameter, call: m.Call, known: Inference) -> bool:
+    """A parameter of the program's own type is given what some call has made or fetched."""
+    if not parameter.annotation or parameter.annotation in known.library.annotations:
+        return False
+    given = known.callees.argument(call, parameter)
+    is_same = known.variables.of(given) == known.variables.of(parameter.target)
+    return not is_same and given is not None and isinstance(known.code.names.value(given), m.Call)
 
 
 def _is_slice(node: m.Node, known: Inference) -> bool:
