@@ -48,8 +48,11 @@ class _Checks:
 
     def findings(self) -> Iterator[Finding]:
         for number, unit in enumerate(self._members[self._index].facts.units):
-            found = [*self._of_imports(unit), *self._of_override(unit)]
-            for call in unit.contract.calls:
+            contract = unit.contract
+            found = list(self._of_imports(unit)) if contract.imports else []
+            if contract.site:
+                found += self._of_override(unit, contract.site)
+            for call in contract.calls:
                 if named := self._referents.resolve(self._index, call.target):
                     found += self._of_call(call, named, unit)
             for each in found:
@@ -145,12 +148,13 @@ class _Checks:
         units = self._members[owner.source].facts.units
         return [unit.name for unit in units if unit.owner == owner.what.name]
 
-    def _of_override(self, unit: UnitFacts) -> Iterator[Finding]:
-        new, site = unit.contract.signature, unit.contract.site
-        is_special = (
-            unit.name.startswith(("__", "#")) or unit.name in self._knowledge.naming.constructors
-        )
-        if not (unit.owner and new and site) or is_special:
+    def _of_override(self, unit: UnitFacts, site: Site) -> Iterator[Finding]:
+        new, constructors = unit.contract.signature, self._knowledge.naming.constructors
+        if (
+            not (unit.owner and new)
+            or unit.name.startswith(("__", "#"))
+            or unit.name in constructors
+        ):
             return
         old = self._overridden(unit)
         if old and (objection := self._breach(old, new)):

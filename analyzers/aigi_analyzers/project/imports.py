@@ -41,7 +41,7 @@ class ModuleIndex:
         self._exact: dict[tuple[str, str], int] = {}
         self._by_ending: dict[tuple[str, str], set[str]] = {}
         self._packages: set[str] = set()
-        self._as_dotted = cache(self._dotted)
+        self._as_dotted, self._as_path = cache(self._dotted), cache(self._path)
         for position, source in enumerate(sources):
             if not source.name:
                 continue
@@ -83,7 +83,7 @@ class ModuleIndex:
         inner = (self._as_dotted(prefix + name, family, folder) for name in dependency.members)
         return {each or package for each in inner} or {package}
 
-    def _as_path(self, written: str, family: str, folder: str) -> str | None:
+    def _path(self, written: str, family: str, folder: str) -> str | None:
         stem, suffix = posixpath.splitext(written)
         module = (stem if suffix in _SCRIPT_SUFFIXES else written).removesuffix("/index")
         if module.startswith(_ROOT_ALIASES):

@@ -102,6 +102,7 @@ class UnitContract(NamedTuple):
     signature: Signature | None = None
     """None where a decorator, or a second definition, may have changed it."""
     site: Site | None = None
+    """Where a method stands, if its class has a base."""
     calls: tuple[CallSite, ...] = ()
     imports: tuple[Imported, ...] = ()
     classes: tuple[ClassContract, ...] = ()

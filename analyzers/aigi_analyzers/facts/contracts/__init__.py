@@ -12,6 +12,7 @@ from aigi_analyzers.facts.contracts.references import destructured, imported_as,
 from aigi_analyzers.facts.contracts.signatures import signature_of
 from aigi_analyzers.facts.endings import use_of
 from aigi_analyzers.facts.guards import provision_for
+from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.substance import statement_shape
 from aigi_analyzers.module import qualified_name
 from aigi_analyzers.summaries.contract import CallSite, Imported, Reference, Site, UnitContract, Use
@@ -23,16 +24,22 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 def contract_of(unit: m.Function, code: Code) -> UnitContract:
     if code.knowledge.naming.linking != "modules":
         return _in_package(unit, code)
-    calls, imports = (code.fact(_live).get((kind, unit), []) for kind in (m.Call, m.Import))
+    live = code.fact(_live)
+    calls, imports = live.get((m.Call, unit), ()), live.get((m.Import, unit), ())
     is_top = unit.parent is None
     return UnitContract(
         signature=signature_of(unit, code),
-        site=_site(unit, (), code),
+        site=_site(unit, (), code) if _may_override(unit) else None,
         calls=tuple([site for each in calls if (site := _call(each, code))]),
         imports=tuple([name for each in imports for name in _imports(each, code)]),
         classes=tuple(classes_in(code)) if is_top else (),
         exports=_exports(code) if is_top else None,
     )
+
+
+def _may_override(unit: m.Function) -> bool:
+    home = class_of(unit)
+    return home is not None and bool(home.bases)
 
 
 def _in_package(unit: m.Function, code: Code) -> UnitContract:
@@ -109,15 +116,17 @@ def _call(call: m.Call, code: Code) -> CallSite | None:
     target = reference_to(call.callee, code)
     if not (target and target.path and (site := _site(call, _CALL_ERRORS, code))):
         return None
-    keywords = tuple([last_name(each.key) for each in call.keywords])
+    keywords = tuple([last_name(each.key) for each in call.keywords]) if call.keywords else ()
     use = "kept" if call.constructs else use_of(call, code)
     return CallSite(target, _count(call), keywords, use, site)
 
 
 def _count(call: m.Call) -> int | None:
-    is_spread = any(type(e) is m.Operator and e.operator == "spread" for e in call.arguments)
+    for each in call.arguments:
+        if type(each) is m.Operator and each.operator == "spread":
+            return None
     is_tag = type(call.parent) is m.Opaque and call.parent.kind == "tagged"
-    return None if is_spread or is_tag else len(call.arguments)
+    return None if is_tag else len(call.arguments)
 
 
 def _imports(statement: m.Import, code: Code) -> Iterator[Imported]:

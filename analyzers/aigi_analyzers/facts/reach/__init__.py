@@ -54,6 +54,7 @@ def _last_line(node: m.Node, code: Code) -> int:
 
 
 def _end_of_head(node: m.Node, code: Code) -> int:
-    heads = (e for e in node.children if not (code.flow.is_statement(e) or isinstance(e, _PARTS)))
+    later = [each for each in node.children if each.end_line > node.line]
+    heads = [e for e in later if not (code.flow.is_statement(e) or isinstance(e, _PARTS))]
     # A part that has no text of its own is given the lines of the whole.
     return max([each.end_line for each in heads if each.end_line < node.end_line], default=0)

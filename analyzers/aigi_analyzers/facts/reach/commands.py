@@ -24,11 +24,11 @@ def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
     if node.kind != "status" or len(node.parts) != 1:
         return expressions.TABLE[m.Opaque](sketch, node)
     is_last = node.unit.parent is not None and node is node.unit.body[-1]
-    return ("return", sketch(node.parts[0])) if is_last else sketch(node.parts[0])
+    return ("return", sketch.of(node.parts[0])) if is_last else sketch.of(node.parts[0])
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
-    value = sketch(node.value) if node.value else ("value", "")
+    value = sketch.of(node.value) if node.value else ("value", "")
     return ("assign", sketch.all(node.targets), value, node.operator)
 
 

@@ -22,7 +22,7 @@ def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
     if is_field and node.value is None and node.annotation is None:
         # A variant of an enumeration.
         return ("declare", ())
-    value = sketch(node.value) if node.value else _unset(sketch, node, is_field=is_field)
+    value = sketch.of(node.value) if node.value else _unset(sketch, node, is_field=is_field)
     if node.annotation in sketch.semantics.fractions:
         value = ("operator", "fraction", (value,))
     assign = ("assign", sketch.all(node.targets), value, node.operator)
@@ -103,13 +103,13 @@ def _record_type(sketch: Sketcher, node: m.Collection) -> str:
 
 def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
     if node.operator in ("defer", "result") and node.operands:
-        return (node.operator, sketch(node.operands[0]))
+        return (node.operator, sketch.of(node.operands[0]))
     return _PLAIN[m.Operator](sketch, node)
 
 
 def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
     if node.kind == "type" and len(node.parts) == 1:
-        return sketch(node.parts[0])
+        return sketch.of(node.parts[0])
     return ("label",) if node.kind == "label" else _PLAIN[m.Opaque](sketch, node)
 
 
@@ -120,13 +120,13 @@ def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
         (
             case.line,
             _pattern(sketch, case),
-            sketch(case.guard) if case.guard else None,
+            sketch.of(case.guard) if case.guard else None,
             sketch.block(case.body),
             sketch.way("branch", case, case.body),
         )
         for case in node.cases
     )
-    return _as_value(sketch, node, ("match", sketch(node.subject), arms))
+    return _as_value(sketch, node, ("match", sketch.of(node.subject), arms))
 
 
 def _pattern(sketch: Sketcher, case: m.Case) -> Sketch:

@@ -19,7 +19,9 @@ def slots(sketch: Sketcher, parameters: list[m.Parameter]) -> tuple[Slot, ...]:
     return tuple(
         Slot(
             each.target.name if isinstance(each.target, m.Name) else "",
-            sketch(each.target.operands[0] if isinstance(each.target, m.Operator) else each.target),
+            sketch.of(
+                each.target.operands[0] if isinstance(each.target, m.Operator) else each.target
+            ),
             each.passing,
             each.optional,
             (each.annotation or "") if sketch.code.knowledge.naming.types_are_declared else "",
@@ -40,23 +42,25 @@ def _literal(_: Sketcher, node: m.Literal) -> Sketch:
 
 
 def _call(sketch: Sketcher, node: m.Call) -> Sketch:
-    keywords = tuple(
-        (each.key.value, sketch(each.value))
-        for each in node.keywords
-        if isinstance(each.key, m.Literal)
-    )
-    return ("call", sketch(node.callee), sketch.all(node.arguments), keywords, node.optional)
+    keywords = _keywords(sketch, node) if node.keywords else ()
+    return ("call", sketch.of(node.callee), sketch.all(node.arguments), keywords, node.optional)
+
+
+def _keywords(sketch: Sketcher, call: m.Call) -> list[tuple[object, Sketch]]:
+    return [
+        (e.key.value, sketch.of(e.value)) for e in call.keywords if isinstance(e.key, m.Literal)
+    ]
 
 
 def _index(sketch: Sketcher, node: m.Index) -> Sketch:
     if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
-        return ("index", sketch(node.owner), sketch(node.key), node.optional)
+        return ("index", sketch.of(node.owner), sketch.of(node.key), node.optional)
     bounds = list(sketch.all(node.key.operands))
     if sketch.code.knowledge.naming.types_are_declared:
-        return ("slice", sketch(node.owner), *[*bounds, NOTHING, NOTHING, NOTHING][:3])
+        return ("slice", sketch.of(node.owner), *[*bounds, NOTHING, NOTHING, NOTHING][:3])
     if (form := _written_form(node.key, len(bounds), sketch.code)) is None:
-        return ("opaque", (sketch(node.owner), *bounds))
-    return ("slice", sketch(node.owner), *[bounds.pop(0) if has else NOTHING for has in form])
+        return ("opaque", (sketch.of(node.owner), *bounds))
+    return ("slice", sketch.of(node.owner), *[bounds.pop(0) if has else NOTHING for has in form])
 
 
 def _written_form(key: m.Node, count: int, code: Code) -> tuple[bool, ...] | None:
@@ -70,7 +74,7 @@ def _written_form(key: m.Node, count: int, code: Code) -> tuple[bool, ...] | Non
 def _collection(sketch: Sketcher, node: m.Collection) -> Sketch:
     match node.items:
         case [m.Loop("comprehension") as loop]:
-            return ("comprehension", node.kind, sketch(loop))
+            return ("comprehension", node.kind, sketch.of(loop))
         case items if len(items) > _MOST_ITEMS:
             return (
                 "collection",
@@ -101,11 +105,11 @@ def _compare(sketch: Sketcher, node: m.Compare) -> Sketch:
 def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
     match node.operator, node.operands:
         case "spread", [value]:
-            return ("spread", sketch(value))
+            return ("spread", sketch.of(value))
         case "yield", values:
             sketch.yields = True
             delegates = re.search(r"yield(?: from |\s*\*)", text_of_line(node, sketch.code))
-            return ("yield", sketch(values[0] if values else None), bool(delegates))
+            return ("yield", sketch.of(values[0] if values else None), bool(delegates))
         case "delete", targets:
             return ("delete", sketch.all(targets))
     return ("operator", node.operator, sketch.all(node.operands))
@@ -114,7 +118,7 @@ def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
 def _conditional(sketch: Sketcher, node: m.Conditional) -> Sketch:
     way = sketch.way("guard" if is_guard(node.test) else "branch", node)
     sketch.way("branch", node)
-    return ("choice", sketch(node.test), sketch(node.then), sketch(node.otherwise), way)
+    return ("choice", sketch.of(node.test), sketch.of(node.then), sketch.of(node.otherwise), way)
 
 
 def _function(sketch: Sketcher, node: m.Function) -> Sketch:
@@ -128,7 +132,7 @@ def _function(sketch: Sketcher, node: m.Function) -> Sketch:
 
 
 def _lambda(sketch: Sketcher, node: m.Lambda) -> Sketch:
-    return ("lambda", slots(sketch, node.parameters), sketch(node.value))
+    return ("lambda", slots(sketch, node.parameters), sketch.of(node.value))
 
 
 def _import(sketch: Sketcher, node: m.Import) -> Sketch:
@@ -147,25 +151,25 @@ def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
             return NOTHING
         case kind, [m.Name() | m.Member() as component, *attributes] if kind.startswith("<"):
             properties = ("collection", "map", sketch.all(attributes))
-            return ("call", sketch(component), (properties,), (), False)
+            return ("call", sketch.of(component), (properties,), (), False)
     return ("opaque", sketch.all(node.parts[:_MOST_ITEMS]))
 
 
 TABLE: Table = {
     m.Name: _name,
     m.Literal: _literal,
-    m.Member: lambda sketch, node: ("member", sketch(node.owner), node.name, node.optional),
+    m.Member: lambda sketch, node: ("member", sketch.of(node.owner), node.name, node.optional),
     m.Call: _call,
     m.Index: _index,
     m.Collection: _collection,
-    m.Entry: lambda sketch, node: ("entry", sketch(node.key), sketch(node.value)),
-    m.Default: lambda sketch, node: ("default", sketch(node.target), sketch(node.value)),
+    m.Entry: lambda sketch, node: ("entry", sketch.of(node.key), sketch.of(node.value)),
+    m.Default: lambda sketch, node: ("default", sketch.of(node.target), sketch.of(node.value)),
     m.Template: _template,
     m.Logical: lambda sketch, node: ("logical", node.operator, sketch.all(node.operands)),
     m.Compare: _compare,
     m.Operator: _operator,
     m.Conditional: _conditional,
-    m.Await: lambda sketch, node: ("await", sketch(node.value)),
+    m.Await: lambda sketch, node: ("await", sketch.of(node.value)),
     m.Function: _function,
     m.Lambda: _lambda,
     m.Import: _import,

@@ -1,6 +1,6 @@
 """Send each node to the function that sketches its kind."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from aigi_analyzers import model as m
@@ -23,7 +23,7 @@ class Sketcher:
         self.yields = False
         self.height = self._depth = 0
 
-    def __call__(self, node: m.Node | None) -> Sketch:
+    def of(self, node: m.Node | None) -> Sketch:
         if node is None:
             return NOTHING
         depth = self._depth
@@ -37,11 +37,11 @@ class Sketcher:
         self._depth = depth
         return sketch
 
-    def all(self, nodes: Iterable[m.Node]) -> tuple[Sketch, ...]:
-        return tuple(map(self, nodes))
+    def all(self, nodes: Sequence[m.Node]) -> tuple[Sketch, ...]:
+        return tuple(map(self.of, nodes)) if nodes else ()
 
     def block(self, statements: Iterable[m.Node] | None) -> Block:
-        return tuple([(each.line, self(each)) for each in statements or ()])
+        return tuple([(each.line, self.of(each)) for each in statements or ()])
 
     def way(self, kind: WayKind, node: m.Node, body: list[m.Node] | None = None) -> int:
         first = body[0].line if body else 0

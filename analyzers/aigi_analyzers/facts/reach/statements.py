@@ -10,17 +10,22 @@ from aigi_analyzers.facts.reach.ordering import declarations_first, is_static
 from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.summaries.paths import Sketch
 
+_TWO_WORDS = re.compile(r"\b(\w++) ++(?=([\w$]+))")
+
 
 def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketch]]:
     """`constructor(private store: Store)` keeps its argument with no statement that says so."""
     words = code.knowledge.testing.semantics.storing_words
     for each in unit.parameters if words and unit.kind == "method" else ():
         name = each.target.target if isinstance(each.target, m.Default) else each.target
-        if isinstance(name, m.Name):
-            before = re.findall(rf"(\w+) +{re.escape(name.name)}\b", text_of_line(each, code))
-            if words.intersection(before):
-                field = ("member", ("name", min(code.knowledge.naming.receivers)), name.name, False)
-                yield unit.line, ("assign", (field,), ("name", name.name), "=")
+        if isinstance(name, m.Name) and _is_stored(name, text_of_line(each, code), words):
+            field = ("member", ("name", min(code.knowledge.naming.receivers)), name.name, False)
+            yield unit.line, ("assign", (field,), ("name", name.name), "=")
+
+
+def _is_stored(parameter: m.Name, line: str, words: frozenset[str]) -> bool:
+    pairs = _TWO_WORDS.findall(line)
+    return any(before in words and name == parameter.name for before, name in pairs)
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
@@ -28,7 +33,7 @@ def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
         return ("declare", sketch.all(node.targets))
     if node.value is None and isinstance(node.parent, m.Class):
         return ("declare", ())
-    assign = ("assign", sketch.all(node.targets), sketch(node.value), node.operator)
+    assign = ("assign", sketch.all(node.targets), sketch.of(node.value), node.operator)
     is_field = isinstance(node.parent, m.Class) and isinstance(node.targets[0], m.Member)
     return field(sketch, node, assign) if is_field else assign
 
@@ -47,23 +52,33 @@ def _if(sketch: Sketcher, node: m.If) -> Sketch:
         way = sketch.way("guard" if guards else "branch", branch, branch.body)
         sketch.way("guard" if else_fails else "branch", branch, rest)
         leaning = throws(branch.body) - throws(rest)
-        branches.append((branch.line, sketch(branch.test), sketch.block(branch.body), way, leaning))
+        branches.append(
+            (branch.line, sketch.of(branch.test), sketch.block(branch.body), way, leaning)
+        )
     return ("if", tuple(branches), sketch.block(node.otherwise))
 
 
 def _loop(sketch: Sketcher, node: m.Loop) -> Sketch:
     if node.form == "comprehension":
-        parts = (sketch(node.target), sketch(node.iterable), sketch.all(node.filters))
-        return ("generator", *parts, sketch(node.body[0]))
+        parts = (sketch.of(node.target), sketch.of(node.iterable), sketch.all(node.filters))
+        return ("generator", *parts, sketch.of(node.body[0]))
     way = sketch.way("branch", node, node.body)
     body, otherwise = sketch.block(node.body), sketch.block(node.otherwise)
     if node.iterable:
         written = text_of_line(node, sketch.code)
         has_two_forms = sketch.semantics.maps_are_objects
         over_keys = has_two_forms and bool(re.search(r"\( *(?:\w+ +)?\w+ +in ", written))
-        return ("each", sketch(node.target), sketch(node.iterable), body, otherwise, way, over_keys)
-    test = sketch(node.test) if node.test else ("value", True)
-    start, step = sketch.all(node.start), sketch(node.step)
+        return (
+            "each",
+            sketch.of(node.target),
+            sketch.of(node.iterable),
+            body,
+            otherwise,
+            way,
+            over_keys,
+        )
+    test = sketch.of(node.test) if node.test else ("value", True)
+    start, step = sketch.all(node.start), sketch.of(node.step)
     return ("while", start, test, body, step, otherwise, way, node.form == "do")
 
 
@@ -72,13 +87,13 @@ def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
         (
             case.line,
             None if case.is_default else _pattern(sketch, case.test),
-            sketch(case.guard) if case.guard else None,
+            sketch.of(case.guard) if case.guard else None,
             sketch.block(case.body),
             sketch.way("branch", case, case.body),
         )
         for case in node.cases
     )
-    return ("switch", sketch(node.subject), cases)
+    return ("switch", sketch.of(node.subject), cases)
 
 
 def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
@@ -88,7 +103,7 @@ def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
     if isinstance(test, m.Opaque) and test.kind in ("any of", "or_pattern"):
         return sketch.all(test.parts) or _types_named(sketch, test)
     if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
-        return (sketch(test),)
+        return (sketch.of(test),)
     return sketch.all(test.parts) if _lists_values(sketch, test) else (UNKNOWN,)
 
 
@@ -113,7 +128,7 @@ def _try(sketch: Sketcher, node: m.Try) -> Sketch:
         (
             each.line,
             sketch.all(each.errors),
-            sketch(each.target) if each.target else None,
+            sketch.of(each.target) if each.target else None,
             sketch.block(each.body),
             sketch.way("handler", each, each.body),
         )
@@ -127,7 +142,7 @@ def _class(sketch: Sketcher, node: m.Class) -> Sketch:
     body = []
     is_typed = sketch.code.knowledge.naming.types_are_declared
     for each in declarations_first(node.body, sketch.code) if is_typed else node.body:
-        made = sketch(each)
+        made = sketch.of(each)
         if isinstance(each, m.Function) and each.kind == "initialiser":
             made = field(sketch, each, ("initialiser", made[2]))
         body.append((each.line, made))
@@ -157,8 +172,8 @@ TABLE: Table = {
     m.Try: _try,
     m.Class: _class,
     m.Scoped: lambda sketch, node: ("scoped", sketch.all(node.resources), sketch.block(node.body)),
-    m.Return: lambda sketch, node: ("return", sketch(node.value)),
-    m.Throw: lambda sketch, node: ("throw", sketch(node.value), sketch.way("raise", node)),
+    m.Return: lambda sketch, node: ("return", sketch.of(node.value)),
+    m.Throw: lambda sketch, node: ("throw", sketch.of(node.value), sketch.way("raise", node)),
     m.Jump: lambda _, node: ("jump", node.kind),
-    m.Assert: lambda sketch, node: ("assert", sketch(node.test)),
+    m.Assert: lambda sketch, node: ("assert", sketch.of(node.test)),
 }

@@ -22,6 +22,7 @@ from aigi_analyzers.project.reach.state.values import (
 _DEEPEST_CONTENTS = 4
 # An unknown value is seldom the very one that it is compared with.
 _EQUAL, _MISSING = 0.4, 0.25
+_NO_ERROR = 1 - UNLIKELY_ERROR.chance
 ORDERS: dict[str, Callable[[Value, Value], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -48,7 +49,7 @@ def _could_be(vague: Value, other: Value) -> float:
     if other is not None:
         return _EQUAL
     if vague is UNLIKELY_ERROR:
-        return 1 - UNLIKELY_ERROR.chance
+        return _NO_ERROR
     return 0.0 if kind_of(vague) else _MISSING
 
 
