@@ -188,6 +188,23 @@ PYTHON = {
     ),
 }
 SCRIPTS = {
+    "parameters that are kept as fields": (
+        """
+        export class Gate {
+          constructor(private readonly open$: boolean, limit: number) {}
+          pass() {
+            if (this.open$) {
+              return 1;  // +
+            }
+            return 0;  // -
+          }
+        }
+        """,
+        """
+        import { Gate } from "./app";
+        test("passes", () => { expect(new Gate(true, 2).pass()).toBe(1); });
+        """,
+    ),
     "jest": (
         """
         export default class Queue {

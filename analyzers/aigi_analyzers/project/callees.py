@@ -21,13 +21,7 @@ class Callees:
         self._imported, self._exported = cache(self._imported_by), cache(self._exported_by)
         self._modules = cache(self._modules_of)
         for index, member in enumerate(members):
-            constructor = _constructor_in(member)
-            for number, unit in enumerate(member.facts.units):
-                for name in _names_of(unit, constructor):
-                    self._units.setdefault((index, name), []).append((index, number))
-                    if member.source.context is not None:
-                        key = (FAMILIES[member.source.language], name)
-                        self._in_blocks.setdefault(key, []).append((index, number))
+            self._add(index, member)
 
     def of(self, callee: str, source: int, *, is_local: bool) -> list[Place]:
         """Every unit that has the name: a function may be defined once for each platform."""
@@ -36,6 +30,15 @@ class Callees:
         if self._members[source].is_packaged:
             return self._symbols.of(source, callee)[:_MOST_CANDIDATES]
         return self._imported(callee.replace("()", ""), source)[:_MOST_CANDIDATES]
+
+    def _add(self, index: int, member: Member) -> None:
+        constructor = _constructor_in(member)
+        for number, unit in enumerate(member.facts.units):
+            for name in _names_of(unit, constructor):
+                self._units.setdefault((index, name), []).append((index, number))
+                if member.source.context is not None:
+                    key = (FAMILIES[member.source.language], name)
+                    self._in_blocks.setdefault(key, []).append((index, number))
 
     def _imported_by(self, name: str, source: int) -> list[Place]:
         for module, target in self._modules(source).get(_first_step(name), ()):

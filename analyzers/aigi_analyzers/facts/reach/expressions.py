@@ -135,7 +135,7 @@ def _lambda(sketch: Sketcher, node: m.Lambda) -> Sketch:
     return ("lambda", slots(sketch, node.parameters), sketch.of(node.value))
 
 
-def _import(sketch: Sketcher, node: m.Import) -> Sketch:
+def _import(_: Sketcher, node: m.Import) -> Sketch:
     return (
         "import",
         node.module,

@@ -133,14 +133,14 @@ def _built_in(run: Run, owner: Value, kind: Value, name: str) -> Value:
 
 
 def _of_foreign_base(run: Run, receiver: Value, kind: Class, name: str) -> Value:
-    for base in kind.foreign_bases[:1]:
-        if isinstance(base, Foreign):
-            if start := run.semantics.templates.get(name):
-                own = [(n, m) for each in kind.line for n, m in each.cells.items()]
-                hooks = [Bound(m, receiver) for n, m in own if str(n).startswith(start)]
-                return Foreign(f"{base.name}.{name}", hooks=hooks)
-            return _of_foreign(run, base, name)
-    return ABSENT
+    base = next(iter(kind.foreign_bases), None)
+    if not isinstance(base, Foreign):
+        return ABSENT
+    if not (start := run.semantics.templates.get(name)):
+        return _of_foreign(run, base, name)
+    own = [entry for each in kind.line for entry in each.cells.items()]
+    hooks = [Bound(method, receiver) for key, method in own if str(key).startswith(start)]
+    return Foreign(f"{base.name}.{name}", hooks=hooks)
 
 
 def _of_foreign(run: Run, owner: Foreign, name: str) -> Value:

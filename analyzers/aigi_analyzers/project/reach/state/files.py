@@ -12,6 +12,7 @@ from aigi_analyzers.project.reach.state.scopes import Closure, File
 from aigi_analyzers.project.reach.state.values import Cells, Value
 from aigi_analyzers.project.roles import Roles
 from aigi_analyzers.project.symbols import links_in
+from aigi_analyzers.results import UnitFacts
 
 if TYPE_CHECKING:
     from aigi_analyzers.project.reach.state.run import Run
@@ -105,7 +106,7 @@ class Files:
         """Whether an import that led nowhere may mean this file, or a package around it."""
         steps = [step for step in dotted.replace("/", ".").split(".") if step]
         is_block = self.members[file.sources[0]].source.context is not None
-        return is_block or any(step in file.dotted.split(".") for step in steps[:-1])
+        return is_block or not set(file.dotted.split(".")).isdisjoint(steps[:-1])
 
     def imported(self, source: int, module: str, members: Sequence[str]) -> list[File]:
         return [
@@ -152,13 +153,14 @@ class Files:
             self._by_ending.setdefault(".".join(steps[start:]), []).append(file)
         for source in file.sources:
             for number, unit in enumerate(self.members[source].facts.units):
-                self._by_key[source, unit.paths.key] = (source, number)
-                self._by_name[file, unit.qualified_name] = (source, number)
-                is_offered = (source, number) not in self.roles.test_units
-                if number and unit.parent == 0 and is_offered:
-                    self._definers.setdefault(unit.owner or unit.name, []).append(file)
-                    if unit.owner:
-                        self._methods.setdefault(unit.name, []).append((file, unit.owner))
+                self._index_unit(file, (source, number), unit)
+
+    def _index_unit(self, file: File, place: Place, unit: UnitFacts) -> None:
+        self._by_key[place[0], unit.paths.key] = self._by_name[file, unit.qualified_name] = place
+        if place[1] and unit.parent == 0 and place not in self.roles.test_units:
+            self._definers.setdefault(unit.owner or unit.name, []).append(file)
+            if unit.owner:
+                self._methods.setdefault(unit.name, []).append((file, unit.owner))
 
 
 def _dotted(member: Member) -> str:

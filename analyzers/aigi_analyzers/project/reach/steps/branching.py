@@ -48,10 +48,14 @@ def _switch(run: Run, sketch: Sketch, frame: Frame) -> None:
         chance = guarded(run, _selects(run, accepted or (), subject, frame), guard, frame)
         run.mark(~way, frame, chance)
         if chance and run.live:
-            body = tuple(s for each in cases[index:] for s in each[3]) if falls else body
+            body = _run_together(cases[index:]) if falls else body
             arms.append((run.live * chance, _case(run, body, frame, since if falls else None)))
         run.live *= 1 - chance
     run.fork([*arms, (run.live, lambda: None)])
+
+
+def _run_together(cases: Sequence[Sketch]) -> Block:
+    return [statement for each in cases for statement in each[3]]
 
 
 def guarded(run: Run, chance: float, guard: Sketch | None, frame: Frame) -> float:
