@@ -1,5 +1,7 @@
 """The same functions, written in every language, get the same complexity and classes."""
 
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -51,3 +53,16 @@ def test_a_language_holds_the_functions(path):
 def test_the_same_function_measures_the_same(path):
     found = measures_of(path)
     assert found == {name: EXPECTED[name] for name in found}
+
+
+@pytest.mark.parametrize(
+    ("name", "loaded"),
+    [("a.py", []), ("a.go", ["tree_sitter_go"]), ("a.cs", ["tree_sitter_c_sharp"])],
+)
+def test_a_grammar_loads_only_when_its_language_turns_up(name, loaded):
+    program = (
+        f"import sys, aigi_scorer; aigi_scorer.score_texts({{{name!r}: 'x = 1'}});"
+        "print(*(m for m in sys.modules if m.startswith('tree_sitter_') and '.' not in m))"
+    )
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    assert printed.stdout.decode().split() == loaded

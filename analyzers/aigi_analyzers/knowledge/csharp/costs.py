@@ -49,7 +49,9 @@ COSTS = Costs(
     file_names=Patterns("text Path.Combine()"),
     text_is_copied=True,
     releases=frozenset({"Close", "CloseAsync", "Dispose", "DisposeAsync", "Stop"}),
-    borrowers=Patterns("JsonSerializer.* XmlSerializer().{Serialize,Deserialize}"),
+    borrowers=Patterns(
+        "JsonSerializer.* XmlSerializer().{Serialize,Deserialize} *{Command,DataAdapter}"
+    ),
     joiners=Patterns("*.{Append,Concat}().To{Array,List}"),
     sleeps=Patterns("Thread.Sleep Task.Delay"),
     file_lines=Patterns("File.ReadAllLines"),

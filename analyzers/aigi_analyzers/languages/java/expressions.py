@@ -29,6 +29,8 @@ from aigi_analyzers.languages.treesitter.objects import allocation, declared, ty
 _LIBRARY_CLASS = re.compile(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
 _LITERALS = {("List", "of"): "list", ("Set", "of"): "set", ("Arrays", "asList"): "list"}
 
+_ITEM = "each item"
+
 
 def _call(lower: Lowering, raw: Raw) -> m.Node:
     owner, name = lower.optional(raw, "object"), text_of(raw.child_by_field_name("name"))
@@ -76,8 +78,14 @@ def _member(lower: Lowering, raw: Raw) -> m.Node:
 
 
 def _reference(lower: Lowering, raw: Raw) -> m.Node:
-    """`Type::method`."""
-    return m.Member(lower.inner(raw), text_of(raw.children[-1]), joint="::")
+    """`Type::method`. On a variable, as in `seen::contains`, it is a call for each item."""
+    method = m.Member(lower.inner(raw), text_of(raw.children[-1]), joint="::")
+    owner = raw.children[0]
+    if owner.type != "identifier" or not text_of(owner)[:1].islower():
+        return method
+    item = placed(m.Parameter(placed(m.Name(_ITEM, "declare"), raw)), raw)
+    call = m.Call(placed(method, raw), [placed(m.Name(_ITEM), raw)])
+    return m.Lambda([item], placed(call, raw))
 
 
 def _instance_test(lower: Lowering, raw: Raw) -> m.Node:

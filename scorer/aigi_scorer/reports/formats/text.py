@@ -35,7 +35,10 @@ def not_shown(view: View, shown: int) -> Iterator[str]:
 def worst_files(report: Document) -> Iterator[str]:
     worst = [file for file in report["files"][:_FILES_SHOWN] if file["scores"]["overall"] < 100]
     if len(report["files"]) > 1 and worst:
+        paths = [file["path"] for file in report["files"]]
         yield "Worst files:"
         for file in worst:
             within = f"{file['name']} in " if file["name"] not in (None, file["path"]) else ""
+            is_unnamed_part = not within and paths.count(file["path"]) > 1
+            within = f"the {file['language']} in " if is_unnamed_part else within
             yield f"  {file['scores']['overall']:5.1f}  {within}{file['path']}"
