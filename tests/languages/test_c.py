@@ -256,3 +256,15 @@ def test_an_if_with_more_arms_than_are_read_is_unverified():
     arms = "".join(f"#elif V == {n}\n  if (n > {n}) {{\n" for n in range(1, 6))
     code = f"int f(int n) {{\n#if V == 0\n  if (n) {{\n{arms}#endif\n n++; }}\n return n; }}\n"
     assert source(code, "a.c")["syntax_valid"] is None
+
+
+def test_a_test_is_followed_through_both_kinds_of_step_on_one_line():
+    code = """\
+int mirrored(const char *s, int j) {
+    int i = 0;
+    while (i + 1 < j) if (s[i++] != s[--j]) return 0;
+    return 1;
+}
+int main(void) { assert(mirrored("abba", 4)); }
+"""
+    assert 4 in source(code, "a.c")["reached_lines"]

@@ -13,7 +13,6 @@ from aigi_analyzers.summaries.paths import Sketch
 _PLAIN = expressions.TABLE | statements.TABLE
 _EMPTY = {"array": "list", "map": "map"}
 _RECORD = re.compile(r"\b([A-Z]\w*) *\{")
-_POSTFIX = re.compile(r"[\w\])](?:\+\+|--)")
 _MARK = re.compile(r"@(\w+)")
 
 
@@ -26,16 +25,9 @@ def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
     if node.annotation in sketch.semantics.fractions:
         value = ("operator", "fraction", (value,))
     assign = ("assign", sketch.all(node.targets), value, node.operator)
-    if _gives_old_value(sketch, node):
+    if node.is_postfix and not sketch.code.flow.is_statement(node):
         return ("operator", "-" if node.operator == "+" else "+", (assign, ("value", 1)))
     return statements.field(sketch, node, assign) if is_field else assign
-
-
-def _gives_old_value(sketch: Sketcher, node: m.Assign) -> bool:
-    """The tree does not tell `i++` from `++i`."""
-    if node.operator not in ("+", "-") or sketch.code.flow.is_statement(node):
-        return False
-    return bool(_POSTFIX.search(text_of_line(node, sketch.code)))
 
 
 def _unset(sketch: Sketcher, node: m.Assign, *, is_field: bool) -> Sketch:
