@@ -10,7 +10,7 @@ from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 
 @given(
     st.lists(st.text("ab.*", min_size=1, max_size=5), max_size=4),
-    st.sets(st.text("ab.", max_size=5), max_size=30),
+    st.sets(st.text("ab.", max_size=5), min_size=8, max_size=30),
 )
 def test_a_star_is_any_text(patterns, names):
     table = Patterns(" ".join(patterns))

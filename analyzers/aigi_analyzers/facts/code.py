@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from aigi_analyzers import model as m
@@ -45,10 +46,12 @@ class Code:
 
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
-        if not patterns:
+        names = [*patterns.among(self._called)]
+        if not names:
             return []
-        found = [call for name in patterns.among(self._called) for call in self._calls[name]]
-        return sorted(found, key=lambda call: call.order)
+        return sorted(
+            (call for name in names for call in self._calls[name]), key=attrgetter("order")
+        )
 
     def method_calls(self, names: Iterable[str]) -> list[tuple[m.Call, m.Member]]:
         """The calls of methods by any of some names, each with its callee, in source order."""

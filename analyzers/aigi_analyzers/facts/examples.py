@@ -13,6 +13,7 @@ from aigi_analyzers.records import record
 UNKNOWN = object()
 """In place of a value that is not written out."""
 
+_CALL = re.compile(r"(?<![\w.$])([\w$]++)\(")
 _MOST_EXAMPLES = 12
 _LONGEST_CALL = 300
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -60,7 +61,8 @@ def constant_of(node: m.Node) -> object:
 
 
 def _examples(name: str, doc: str) -> Iterator[Example]:
-    for found in islice(re.finditer(rf"(?<![\w.]){re.escape(name)}\(", doc), _MOST_EXAMPLES):
+    calls = (found for found in _CALL.finditer(doc) if found[1] == name)
+    for found in islice(calls, _MOST_EXAMPLES):
         if example := _example(doc, found.start(), _closing(doc, found.end())):
             yield example
 

@@ -7,6 +7,8 @@ from functools import cached_property
 _PARTS = re.compile(r"[{},]|[^{},]+")
 # Or a long batch would remember every name that it ever met.
 _MOST_REMEMBERED = 4_000
+# These are mostly common ones, whose verdicts are remembered.
+_FEW_NAMES = 12
 
 
 class Patterns:
@@ -30,6 +32,8 @@ class Patterns:
 
     def among(self, names: "NameIndex") -> Iterator[str]:
         verdicts = self._verdicts
+        if len(names.every) <= _FEW_NAMES:
+            return filter(verdicts.__getitem__, names.every)
         likely = {
             name for tail in verdicts.tails & names.by_tail.keys() for name in names.by_tail[tail]
         }

@@ -40,7 +40,8 @@ def technologies_of(
         if name in BY_NAME and BY_NAME[name] not in imported
     }
     used = correlate(_frameworks(imported, former, declared), _WEIGHTS)
-    disputes = [c for entry in code for c in correlate(_dispute(entry), _WEIGHTS).conflicts]
+    disputed = filter(None, map(_dispute, code))
+    disputes = [c for each in disputed for c in correlate(each, _WEIGHTS).conflicts]
     return {
         "languages": [_described(each) for each in spoken.technologies],
         "frameworks": [_described(t) for t in used.technologies if BY_NAME[t.name] not in former],
