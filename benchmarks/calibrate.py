@@ -100,11 +100,12 @@ def show_libraries() -> None:
 
 
 def show_answers(answers_file: Path) -> None:
-    totals = [
-        card.account.scores()["overall"] for card in scored(answers(answers_file, held_out=True))
-    ]
+    scores = [card.scores for card in scored(answers(answers_file, held_out=True))]
+    totals = [each["overall"] for each in scores if None not in each.values()]
+    partial = [each["overall"] for each in scores if None in each.values()]
+    print(f"\n{len(partial)} answers lack a dimension; {partial.count(100)} of those get 100")
     cuts = statistics.quantiles(totals, n=20)
-    print(f"\n{len(totals)} held-out answers with code; lowest {min(totals)}")
+    print(f"{len(totals)} held-out answers have all five; lowest {min(totals)}")
     print("percentiles 5, 25, 50, 75, 95:", *(f"{cuts[n]:.1f}" for n in (0, 4, 9, 14, 18)))
     for least in (100, 99, 90):
         print(f"{least} or more: {sum(total >= least for total in totals) / len(totals):.0%}")

@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import count, cycle, islice
 from pathlib import Path
 
@@ -25,12 +26,13 @@ import psutil
 
 from corpora import LARGE, PYTHON, all_answers, library
 
+# Not rich: `radon mi` takes minutes over its tables, which would flatter every ratio.
 TREES = {
     "python": ("click", "flask", "httpx", "jinja2", "requests"),
-    "python-with-tables": ("click", "rich"),
     "typescript": ("rxjs", "mobx", "@tanstack/query-core", "@trpc/server"),
 }
 PYTHON_PEERS = ("radon cc .", "radon mi .", "lizard .", "bandit -q -r .")
+UNCACHED, BATCH = "aigi-scorer check --no-cache", "aigi-scorer batch in.jsonl"
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # An installed program has its bytecode, so both sides may write theirs in the first round.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
@@ -55,20 +57,18 @@ def seconds(folder: Path, *commands: str) -> float:
     return time.perf_counter() - began
 
 
-def seconds_and_megabytes(folder: Path, command: str) -> tuple[float, float]:
-    """The memory is the peak of all its processes together, with shared pages counted once."""
-    began, process, peak = time.perf_counter(), start(command, folder), 0
+def megabytes(folder: Path, command: str) -> float:
+    """The peak of all its processes together, shared pages counted once. Watching slows the run."""
+    process, peak = start(command, folder), 0
     while process.poll() is None:
-        try:
-            family = [psutil.Process(process.pid)]
-            family += family[0].children(recursive=True)
+        with suppress(psutil.Error):
+            parent = psutil.Process(process.pid)
+            family = [parent, *parent.children(recursive=True)]
             peak = max(peak, sum(each.memory_full_info().pss for each in family))
-        except psutil.Error:
-            continue
         time.sleep(0.25)
     if process.returncode not in (0, 1):
         sys.exit(f"`{command}` failed in {folder}")
-    return time.perf_counter() - began, peak / 1e6
+    return peak / 1e6
 
 
 def race(rounds: int, peer: Callable[[], float], ours: dict[str, Callable[[], float]]) -> None:
@@ -94,7 +94,7 @@ def copied(names: tuple[str, ...], folder: Path) -> Path:
 def tree(name: str, folder: Path, options: argparse.Namespace) -> None:
     copied(TREES[name], folder)
     label = f"{lines_in(folder):,} lines, {name}"
-    ours = {f"{label}, no cache": lambda: seconds(folder, "aigi-scorer check --no-cache")}
+    ours = {f"{label}, no cache": lambda: seconds(folder, UNCACHED)}
     if name == "typescript":
         return race(options.rounds, lambda: seconds(folder, "lizard ."), ours)
     edits = count()
@@ -131,7 +131,7 @@ def answer(_: str, folder: Path, options: argparse.Namespace) -> None:
 
 
 def cold(label: str, folder: Path, name: str, options: argparse.Namespace) -> None:
-    ours = {label: lambda: seconds(folder, f"aigi-scorer check --no-cache {name}")}
+    ours = {label: lambda: seconds(folder, f"{UNCACHED} {name}")}
     race(3 * options.rounds, lambda: seconds(folder, *PYTHON_PEERS), ours)
 
 
@@ -143,35 +143,33 @@ def programs(data: Path) -> Iterator[str]:
         yield json.dumps({"id": number, "files": {"a.py": f"{code}\n# {number}\n"}}) + "\n"
 
 
-def batch(_: str, folder: Path, options: argparse.Namespace) -> None:
+def batch(name: str, folder: Path, options: argparse.Namespace) -> None:
     folder.mkdir()
-    for size in (3_000, 15_000):
+    for size in (6_000,) if name == "batch" else (3_000, 15_000):
         text = "".join(islice(programs(options.data), size))
         (folder / "in.jsonl").write_text(text, encoding="utf-8")
-        taken, memory = seconds_and_megabytes(folder, "aigi-scorer batch in.jsonl")
-        print(f"batch of {size:,}: {size / taken:.0f} a second, {memory:.0f} MB")
+        if name == "batch":
+            print(f"batch of {size:,}: {size / seconds(folder, BATCH):.0f} a second")
+        else:
+            print(f"batch of {size:,}: {megabytes(folder, BATCH):.0f} MB")
 
 
-def scale(_: str, folder: Path, __: argparse.Namespace) -> None:
+def scale(name: str, folder: Path, _: argparse.Namespace) -> None:
     small = copied(TREES["python"], folder.with_name("small"))
     large = copied(tuple(pin.partition("==")[0] for pin in (*PYTHON, *LARGE)), folder)
-    measured = []
-    for each in (small, small, large):
-        measured.append(
-            (lines_in(each), *seconds_and_megabytes(each, "aigi-scorer check --no-cache"))
-        )
-    for lines, taken, memory in measured[1:]:
-        print(f"{lines:,} lines: {taken:.1f} s, {memory:.0f} MB")
-    (_, (few, short, _), (many, long, _)) = measured
-    print(f"{many / few:.1f} times the lines take {long / short:.1f} times as long")
+    measure, unit = (seconds, "s") if name == "scale" else (megabytes, "MB")
+    measure(small, UNCACHED)
+    (few, little), (many, much) = ((lines_in(f), measure(f, UNCACHED)) for f in (small, large))
+    print(f"{few:,} lines: {little:.1f} {unit}; {many:,} lines: {much:.1f} {unit}")
+    print(f"{many / few:.1f} times the lines, {much / little:.1f} times as much")
 
 
 WORKS = {
     **dict.fromkeys(TREES, tree),
     "file": one_file,
     "answer": answer,
-    "batch": batch,
-    "scale": scale,
+    **dict.fromkeys(("batch", "batch-memory"), batch),
+    **dict.fromkeys(("scale", "scale-memory"), scale),
 }
 
 
@@ -183,7 +181,7 @@ def main() -> None:
     options = parser.parse_args()
     print(f"{'':52} {'peer':>8} {'ours':>8}  medians, and the range of the rounds' ratios")
     for name in options.works or WORKS:
-        if name in ("answer", "batch") and not options.data:
+        if name in ("answer", "batch", "batch-memory") and not options.data:
             print(f"{name}: not measured without --data")
             continue
         with tempfile.TemporaryDirectory() as home:
