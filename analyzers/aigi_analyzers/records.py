@@ -1,7 +1,7 @@
 """Dataclasses that are quick to define and to fill.
 
-The standard decorator compiles six methods for each frozen class, which was a third of the time
-for scoring one file. Here only `__init__` is compiled, and the type checker enforces `frozen`.
+The standard decorator compiles six methods for each frozen class, which would be a third of the
+time for one file. Here only `__init__` is compiled, and the type checker enforces `frozen`.
 """
 
 from collections.abc import Callable

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from aigi_analyzers.records import record
-from aigi_analyzers.scales import CONFIDENCES as CONFIDENCES
-from aigi_analyzers.scales import DIMENSIONS as DIMENSIONS
-from aigi_analyzers.scales import OWN_ENGINES as OWN_ENGINES
-from aigi_analyzers.scales import SEVERITIES as SEVERITIES
-from aigi_analyzers.scales import Confidence as Confidence
-from aigi_analyzers.scales import Dimension as Dimension
-from aigi_analyzers.scales import Severity as Severity
+from aigi_analyzers.scales import (
+    DIMENSIONS,
+    Confidence,
+    Dimension,
+    Severity,
+)
 from aigi_analyzers.summaries.contract import UnitContract
 from aigi_analyzers.summaries.cost import UnitCost
 from aigi_analyzers.summaries.flow import UnitFlow

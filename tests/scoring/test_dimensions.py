@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from aigi_analyzers.results import DIMENSIONS
+from aigi_analyzers.scales import DIMENSIONS
 from samples import CLEAN, SLOW, TANGLED, block, report, rules, scores
 
 BRANCHES = "".join(f"  cost += {n} if order.weight > {n}\n" for n in range(14))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules import RULES
+from aigi_analyzers.scales import DIMENSIONS
 from samples import report
 
 EXAMPLES = [

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Confidence, Finding, Severity
+from aigi_analyzers.results import Finding
+from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.source import Limits, Source
 
 ELISION = re.compile(

@@ -1,7 +1,7 @@
 """Adapters for outside analysers. Each turns its tool's output into `Remark`s."""
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Confidence, Severity
+from aigi_analyzers.scales import Confidence, Severity
 
 
 @record()

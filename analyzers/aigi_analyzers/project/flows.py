@@ -10,7 +10,8 @@ from aigi_analyzers.project.definitions import Definitions, is_live
 from aigi_analyzers.project.guarding import unguarded_routes
 from aigi_analyzers.project.tracing import Tracer
 from aigi_analyzers.project.verdicts import RULE_OF, Verdict, verdict_on
-from aigi_analyzers.results import CONFIDENCES, OWN_ENGINES, SEVERITIES, Finding, Step
+from aigi_analyzers.results import Finding, Step
+from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits
 from aigi_analyzers.summaries.flow import Strand, Use
 

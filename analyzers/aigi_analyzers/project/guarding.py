@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.project.definitions import is_live
-from aigi_analyzers.results import Finding, Severity
+from aigi_analyzers.results import Finding
+from aigi_analyzers.scales import Severity
 from aigi_analyzers.summaries.flow import Route
 
 _PUBLIC = re.compile(

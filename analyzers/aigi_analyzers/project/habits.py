@@ -5,10 +5,11 @@ from functools import cache
 
 from aigi_analyzers.project import Edges, Findings, Member, Place
 from aigi_analyzers.project.callees import Callees
-from aigi_analyzers.results import Finding, Severity, UnitFacts
+from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.efficiency import quadratic_search
 from aigi_analyzers.rules.rule import Rule
 from aigi_analyzers.rules.scalability import blocking_in_async, round_trip_per_item, serial_awaits
+from aigi_analyzers.scales import Severity
 from aigi_analyzers.summaries.habits import Exposure, Habits, Handover, Search, Spot, Wait
 
 _DEEPEST_HELPER = 4

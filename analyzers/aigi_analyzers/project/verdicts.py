@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aigi_analyzers.results import Confidence, Severity
+from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.summaries.flow import Strand, Use
 from aigi_analyzers.summaries.strands import CALLERS, OPERATOR, OUTSIDE, PICKED
 from aigi_analyzers.summaries.texts import awaits_value, has_clause, has_markup, settles_host

@@ -9,8 +9,8 @@ from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.guards import is_tested, measured, provision_for
 from aigi_analyzers.facts.kinds import kind_of
 from aigi_analyzers.facts.names import binder_of
-from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.scales import Severity
 
 _EDGES = "edge_case_handling"
 

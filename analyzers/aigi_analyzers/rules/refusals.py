@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from aigi_analyzers.facts.code import Code
-from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.rules.unfinished import elided_code
+from aigi_analyzers.scales import Severity
 
 
 @rule("correctness", "logic_consistency", "high", fix="Correct the line as the message says.")

@@ -7,8 +7,8 @@ from aigi_analyzers.facts.code import Code, written
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.testability import effects_in, is_script_only, readings_in
 from aigi_analyzers.knowledge.tables.testing import Input
-from aigi_analyzers.results import Severity
 from aigi_analyzers.rules.rule import Fault, Rule, rule
+from aigi_analyzers.scales import Severity
 
 _TESTABILITY = "testability_score"
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from aigi_analyzers.results import SEVERITIES
+from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._storage import write_output
 from aigi_scorer.errors import ScorerError

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import SEVERITIES
 from aigi_analyzers.rules.syntax import NOT_ANALYSED
+from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.baseline import read_baseline
 from aigi_scorer.gating.ignores import Ignored, ignored_in

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from aigi_analyzers.results import SEVERITIES, Finding, Severity
+from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.structure import COMPLEX_FUNCTION
+from aigi_analyzers.scales import SEVERITIES, Severity
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import field
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Severity
+from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.mentions import Mention, mentions_in
 from aigi_scorer.inputs.severity import severity_of_value

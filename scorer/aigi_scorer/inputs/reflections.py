@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import field
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Severity
+from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.issue_bodies import HEADING, read_body
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import prose_lines, scan

@@ -2,7 +2,7 @@
 
 import re
 
-from aigi_analyzers.results import Severity
+from aigi_analyzers.scales import Severity
 
 _WORDS: dict[Severity, str] = {
     "low": "low|minor|trivial|nit|info|informational|baj[ao]|menor|leve",

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.syntax import UNVERIFIED_SYNTAX
+from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.loop.matching import matching
 from aigi_scorer.loop.review import Review

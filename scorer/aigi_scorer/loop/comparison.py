@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Dimension
+from aigi_analyzers.scales import Dimension
 from aigi_scorer.loop.credit import Credit
 from aigi_scorer.loop.matching import Matching, matching
 from aigi_scorer.loop.rivals import Rival

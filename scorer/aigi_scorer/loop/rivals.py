@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from aigi_analyzers.results import Dimension
+from aigi_analyzers.scales import Dimension
 from aigi_scorer.loop.matching import matching
 from aigi_scorer.loop.record import Record, file_key
 from aigi_scorer.loop.snapshot import Snapshot, UnitState

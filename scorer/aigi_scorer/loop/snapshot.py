@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer.scoring.basis import Basis, Rank, basis_of
 from aigi_scorer.scoring.curve import Account, Debt
 from aigi_scorer.scoring.program import Program

@@ -1,6 +1,6 @@
 """The report of `check`: the common one, with the gate's verdict."""
 
-from aigi_analyzers.results import SEVERITIES
+from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer._printing import counted
 from aigi_scorer.gating.gate import Gated
 from aigi_scorer.gating.ignores import Ignore

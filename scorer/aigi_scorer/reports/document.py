@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from aigi_analyzers.project import Place
-from aigi_analyzers.results import DIMENSIONS, SEVERITIES, Step, UnitFacts
+from aigi_analyzers.results import Step, UnitFacts
+from aigi_analyzers.scales import DIMENSIONS, SEVERITIES
 from aigi_scorer.inputs.identify import PAGES
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.coverage_measures import reached_lines

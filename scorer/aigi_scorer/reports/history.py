@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from aigi_analyzers.results import DIMENSIONS
+from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.aggregation import sparkline, trend
 from aigi_scorer.loop.judging import delta_from
 from aigi_scorer.loop.record import Record

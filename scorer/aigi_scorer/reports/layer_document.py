@@ -4,7 +4,7 @@ from dataclasses import asdict
 from math import fsum
 from typing import Any
 
-from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer._clock import timestamp
 from aigi_scorer.loop.blockers import Blocker
 from aigi_scorer.loop.fingerprint import tool_of

@@ -2,9 +2,9 @@
 
 from textwrap import fill, indent
 
-from aigi_analyzers.results import DIMENSIONS
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.settings import nearest

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import DIMENSIONS, Dimension
+from aigi_analyzers.scales import DIMENSIONS, Dimension
 
 
 class Rank(IntEnum):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from aigi_analyzers.records import record
-from aigi_analyzers.results import DIMENSIONS, Dimension, Severity
+from aigi_analyzers.scales import DIMENSIONS, Dimension, Severity
 from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
 

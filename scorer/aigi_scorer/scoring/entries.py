@@ -8,7 +8,8 @@ from aigi_analyzers.engines import lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import Member
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Dimension, FileFacts
+from aigi_analyzers.results import FileFacts
+from aigi_analyzers.scales import Dimension
 from aigi_analyzers.source import Source
 from aigi_scorer.inputs.identify import (
     PAGES,

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from aigi_analyzers.engines import lizard
-from aigi_analyzers.results import DIMENSIONS, Dimension, FileFacts, UnitFacts
+from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.rules import RULES
+from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.curve import percent, rounded
 from aigi_scorer.scoring.entries import Entry

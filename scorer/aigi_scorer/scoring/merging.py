@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from aigi_analyzers.results import CONFIDENCES, OWN_ENGINES, SEVERITIES, Confidence, Finding
+from aigi_analyzers.results import Finding
+from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES, Confidence
 from aigi_scorer.correlation import Signal, score_signals
 
 # Correlation's levels start at 50 and 80, so one witness keeps its own confidence.

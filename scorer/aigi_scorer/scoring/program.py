@@ -9,7 +9,8 @@ from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.project.imports import import_edges
 from aigi_analyzers.project.reach import UnitReach, reach_of
 from aigi_analyzers.project.roles import roles_of
-from aigi_analyzers.results import Dependency, Dimension, FileFacts, UnitFacts
+from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
+from aigi_analyzers.scales import Dimension
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.scoring.basis import Basis, Part, Rank, basis_of
 from aigi_scorer.scoring.entries import Entry, unread_member

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from aigi_analyzers.results import Dimension
 from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_analyzers.scales import Dimension
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.charge import Charge

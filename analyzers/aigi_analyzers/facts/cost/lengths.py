@@ -6,7 +6,7 @@ from aigi_analyzers.facts.cost.library import Callees, host_of
 from aigi_analyzers.facts.cost.supply import is_data
 from aigi_analyzers.facts.loops import is_fixed_collection, items_of
 from aigi_analyzers.facts.memo import once_per_node
-from aigi_analyzers.results import Confidence
+from aigi_analyzers.scales import Confidence
 
 _DRAINS = ("len", "length", "next", "pop", "popleft", "shift", "readline")
 
