@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import aigi_scorer
+from aigi_scorer.loop.scores_file import read_scores
 from samples import FAST, RAISES, SLOW, SWALLOWS, block, validate
 
 pytestmark = pytest.mark.usefixtures("strict")
@@ -104,6 +105,19 @@ def test_killed_in_mid_write_the_old_file_is_whole(layer, write):
     assert subprocess.run([sys.executable, "-B", "-c", script], cwd=folder).returncode < 0
     assert [path.stat().st_size for path in folder.glob(".scores_LS1.json.*")] == [2000]
     assert json.loads((folder / "scores_LS1.json").read_bytes()) == first
+
+
+def test_a_run_that_is_overtaken_keeps_no_copy_of_the_other(run, write, monkeypatch):
+    folder = write({"responses_LS1.md": block(SLOW), "scores_LS1.json": THEIRS})
+
+    def read_and_be_overtaken(*given):
+        stored = read_scores(*given)
+        subprocess.run(LAYER, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        return stored
+
+    monkeypatch.setattr("aigi_scorer.loop.run.read_scores", read_and_be_overtaken)
+    assert run("layer").code == 0
+    assert [path.read_text() for path in folder.glob("*.bak*")] == [THEIRS]
 
 
 def test_several_at_once_leave_a_whole_file_and_the_copy(write):

@@ -69,17 +69,18 @@ def keep_copy(
 
     That is one that is not as we wrote it, or `is_history`: the last record of code that is gone.
     """
-    copies = list(_copies(layer.scores))
     # A link is replaced, and what it leads to stays as it is.
     is_precious = stored is not None and (is_history or not stored.is_intact)
     if is_precious and project.holds(layer.scores) and layer.scores.is_file():
         try:
             content = layer.scores.read_bytes()
-            if len(copies) < 2 or not copies[-2].is_file() or copies[-2].read_bytes() != content:
-                write_atomically(copies[-1], content)
-                copies.append(copies[-1])
+            # Another run may have made the copy, and written its own file, while this one scored.
+            now = None if is_history else read_scores(layer, project)
+            if not (now and now.is_intact):
+                _copy_aside(content, layer.scores)
         except OSError as error:
             raise ScorerError(f"cannot copy {layer.scores.name} aside: {error.strerror}") from None
+    copies = list(_copies(layer.scores))
     if len(copies) < 2:
         return None
     stated = _stated_overall(_parsed(copies[-2], project))
@@ -99,6 +100,12 @@ def write_scores(path: Path, document: Mapping[str, Any]) -> None:
     shown = to_json({key: value for key, value in document.items() if key != "state"})
     state = json.dumps(document["state"], separators=(",", ":"))
     write_atomically(path, shown.removesuffix("\n}\n") + f',\n  "state": {state}\n}}\n')
+
+
+def _copy_aside(content: bytes, path: Path) -> None:
+    *kept, free = _copies(path)
+    if not (kept and kept[-1].is_file() and kept[-1].read_bytes() == content):
+        write_atomically(free, content)
 
 
 def _copies(path: Path) -> Iterator[Path]:
