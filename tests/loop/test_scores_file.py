@@ -115,7 +115,7 @@ def test_a_run_that_is_overtaken_keeps_no_copy_of_the_other(run, write, monkeypa
         subprocess.run(LAYER, cwd=folder, stdout=subprocess.DEVNULL, check=True)
         return stored
 
-    monkeypatch.setattr("aigi_scorer.loop.run.read_scores", read_and_be_overtaken)
+    monkeypatch.setattr("aigi_scorer.reports.publishing.read_scores", read_and_be_overtaken)
     assert run("layer").code == 0
     assert [path.read_text() for path in folder.glob("*.bak*")] == [THEIRS]
 

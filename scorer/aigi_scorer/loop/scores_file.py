@@ -74,7 +74,7 @@ def keep_copy(
     if is_precious and project.holds(layer.scores) and layer.scores.is_file():
         try:
             content = layer.scores.read_bytes()
-            # Another run may have made the copy, and written its own file, while this one scored.
+            # Another run may have made the copy, and written its own file, since `stored` was read.
             now = None if is_history else read_scores(layer, project)
             if not (now and now.is_intact):
                 _copy_aside(content, layer.scores)
