@@ -34,7 +34,7 @@ _OUR_PACKAGES = ("aigi_analyzers.", "aigi_scorer.")
 def pack(value: object) -> bytes:
     """Raises `ValueError` for what is not plain data."""
     pending: list[Values] = [[value]]
-    columns = []
+    columns: list[Column] = []
     for values in pending:
         kind, own, parts = _split(values)
         columns.append([kind, own, len(pending), len(parts)])
