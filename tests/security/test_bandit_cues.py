@@ -82,3 +82,23 @@ def test_every_listed_call_is_a_cue():
     listed = [each for each in MANAGER.blacklist["Call"] if each["id"] in CODES]
     assert [name for each in listed for name in each["qualnames"] if not is_cue(name)] == []
     assert len(listed) > 10
+
+
+def test_a_plugin_that_another_package_gives_bandit_is_never_loaded(tmp_path):
+    installed = tmp_path / "site" / "extra-1.0.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: extra\nVersion: 1.0\n")
+    (installed / "entry_points.txt").write_text("[bandit.plugins]\nextra = extra:check\n")
+    (installed.parent / "extra.py").write_text("open('loaded', 'w').close()\ndef check(): pass\n")
+    script = (
+        "import aigi_scorer\n"
+        "report = aigi_scorer.score_texts({'a.py': 'import tempfile\\ntempfile.mktemp()\\n'})\n"
+        "print(len(report.findings) > 0, open('loaded', 'x').name)\n"
+        "import bandit\n"
+        "print(bandit.__version__, bandit.manager.__name__)\n"
+    )
+    environment = {"PYTHONPATH": str(installed.parent), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert done.stdout.split() == [b"True", b"loaded", b"1.9.4", b"bandit.core.manager"]

@@ -7,11 +7,11 @@ import ast
 import io
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.engines.bandit_cues import STRINGS, cued_lines, reverses_text
+from aigi_analyzers.engines.bandit_plugins import Bandit, bandit_with
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Import
 
@@ -36,21 +36,20 @@ def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Remark]:
     lines = cued_lines(module, imported)
     if not lines and not reverses_text(text):
         return
-    from bandit.core.context import Context
-
+    bandit = bandit_with(codes)
     nodes = _linked_nodes(tree, sorted([*lines, *(each.line for each in module.every(Import))]))
-    for kind, details in _contexts(nodes, text, imported):
-        context = Context({"filename": _FILE_NAME, **details})
-        for plugin in _plugins(codes).get_tests(kind):
+    for kind, details in _contexts(nodes, text, imported, bandit):
+        context = bandit.context_of({"filename": _FILE_NAME, **details})
+        for test_id, plugin in bandit.checks.get(kind, ()):
             try:
-                issue = plugin(context, *([plugin._config] if hasattr(plugin, "_config") else []))
+                issue = plugin(context)
             except Exception:
                 # bandit's own runner goes on too: its plugins trip on unusual arguments.
                 continue
             if issue is not None:
                 yield Remark(
                     "bandit",
-                    issue.test_id or plugin._test_id,
+                    issue.test_id or test_id,
                     issue.lineno or details["lineno"],
                     issue.text,
                     issue.severity.lower(),
@@ -58,19 +57,9 @@ def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Remark]:
                 )
 
 
-@cache
-def _plugins(codes: frozenset[str]) -> Any:
-    from bandit.core.config import BanditConfig
-    from bandit.core.test_set import BanditTestSet
-
-    return BanditTestSet(BanditConfig(), {"include": codes})
-
-
 def _contexts(
-    nodes: Iterator[ast.AST], text: str, imported: Mapping[str, str]
+    nodes: Iterator[ast.AST], text: str, imported: Mapping[str, str], bandit: Bandit
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    from bandit.core.utils import get_call_name
-
     imports, aliases = set(imported.values()), dict(imported)
     for node in nodes:
         details: dict[str, Any]
@@ -81,7 +70,7 @@ def _contexts(
                 aliases.update({each.asname or each.name: prefix + each.name for each in names})
                 continue
             case ast.Call():
-                name = get_call_name(node, aliases)
+                name = bandit.call_name(node, aliases)
                 kind = "Call"
                 details = {"call": node, "qualname": name, "name": name.rpartition(".")[2]}
             case ast.Constant(str(value)) if not isinstance(vars(node)["_bandit_parent"], ast.Expr):
