@@ -87,26 +87,23 @@ class Module:
         pending[0].parent, pending[0].unit = None, self.root
         while pending:
             node = pending.pop()
+            kind, unit = type(node), node.unit
             node.order, node.size = len(nodes), 1
             nodes.append(node)
-            by_kind[type(node)].append(node)
-            by_unit[node.unit].append(node)
-            node.children = children = children_of(node)
-            if children:
-                _adopt(node, children)
-                pending += children[::-1]
+            by_kind[kind].append(node)
+            by_unit[unit].append(node)
+            node.children = children = children_of(node) if kind in _PARENTS else _NO_CHILDREN
+            for child in reversed(children):
+                child.parent, child.unit = node, unit
+                pending.append(child)
+            if type(node) is Function:
+                for child in (*node.parameters, *node.body):
+                    child.unit = node
         del by_unit[self.root][0]
         for node in reversed(nodes):
-            if node.parent is not None:
-                node.parent.size += node.size
-
-
-def _adopt(node: Node, children: list[Node]) -> None:
-    for child in children:
-        child.parent, child.unit = node, node.unit
-    if type(node) is Function:
-        for child in (*node.parameters, *node.body):
-            child.unit = node
+            if node.children:
+                last = node.children[-1]
+                node.size = last.order + last.size - node.order
 
 
 def blocks_in(node: Node) -> Iterator[list[Node]]:
@@ -120,12 +117,12 @@ def blocks_in(node: Node) -> Iterator[list[Node]]:
 
 def qualified_name(unit: Function) -> str:
     """`Users.find`: the unit's name after those of the classes and functions around it."""
-    owners = [
-        node.name
-        for node in unit.ancestors()
-        if isinstance(node, (Function, Class)) and node.parent is not None and node.name
-    ]
-    return ".".join([*reversed(owners), unit.name])
+    name, node = unit.name, unit.parent
+    while node is not None and node.parent is not None:
+        if (type(node) is Function or type(node) is Class) and node.name:
+            name = f"{node.name}.{name}"
+        node = node.parent
+    return name
 
 
 def children_of(node: Node) -> list[Node]:
@@ -146,6 +143,8 @@ def _parts_of(kind: type[Node]) -> list[str]:
 
 
 PARTS_OF = {kind: _parts_of(kind) for kind in Node.__subclasses__()}
+_PARENTS = {kind for kind, parts in PARTS_OF.items() if parts}
+_NO_CHILDREN: list[Node] = []
 _BLOCKS_OF = {
     kind: fields
     for kind, parts in PARTS_OF.items()

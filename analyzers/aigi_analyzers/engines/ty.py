@@ -14,7 +14,7 @@ NEWEST, OLDEST = "3.14", "3.11"
 # No file or folder here has a name that `import` could spell, so no text can see another.
 _LINE = re.compile(r"^text-(\d+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
 # Comments, a decorator and a script's inline settings would each turn checks off.
-_SUPPRESSION = re.compile(r"\b(?:type|ty)\s*:\s*ignore|no_type_check|(?<=# )///")
+_SUPPRESSIONS = (r"ty(?<!\wty)(?:pe)?\s*:\s*ignore", "no_type_check", r"///(?<=# ///)")
 _CRASH = re.compile(r"^(?:\S+ )?(?:error|fatal)\[(?:panic|io)\]", re.MULTILINE)
 _SETTINGS = """\
 [environment]
@@ -71,5 +71,11 @@ def _lay_out(folder: Path, texts: Sequence[str], settings: str, version: str) ->
     # It also ends ty's search for a project in the folders above.
     (folder / "pyproject.toml").write_text("[tool.ty]\n", encoding="utf-8")
     for number, text in enumerate(texts):
-        plain = _SUPPRESSION.sub("unheeded", text)
-        (folder / f"text-{number}.py").write_bytes(plain.encode("utf-8", "replace"))
+        (folder / f"text-{number}.py").write_bytes(_unsuppressed(text).encode("utf-8", "replace"))
+
+
+def _unsuppressed(text: str) -> str:
+    """One pattern at a time: each starts with fixed text, which is sought many times faster."""
+    for pattern in _SUPPRESSIONS:
+        text = re.sub(pattern, "unheeded", text)
+    return text

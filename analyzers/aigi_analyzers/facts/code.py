@@ -46,7 +46,7 @@ class Code:
 
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
-        names = [*patterns.among(self._called)]
+        names = patterns.among(self._called)
         if not names:
             return []
         return sorted(

@@ -11,6 +11,8 @@ Condition = tuple[m.Node, bool]
 """A test, and whether it came out true."""
 # Or a block of thousands of guards would take quadratic time.
 _MOST_GATES = 100
+_CONDITIONAL = frozenset({m.Branch, m.If, m.Conditional, m.Logical, m.Loop})
+_EXITS = frozenset({m.Return, m.Throw, m.Jump})
 
 
 class Flow:
@@ -58,17 +60,17 @@ class Flow:
 
     def conditions(self, node: m.Node) -> Iterator[Condition]:
         """The simple tests whose outcome is known where `node` runs."""
-        for parent in node.ancestors():
-            for test, outcome in (*_entered_by(parent, node), *self._passed_before(node)):
+        while (parent := node.parent) is not None:
+            entered = _entered_by(parent, node) if type(parent) in _CONDITIONAL else ()
+            passed = self._passed_before(node) if node in self._places else ()
+            for test, outcome in (*entered, *passed):
                 yield from _split(test, outcome)
             node = parent
 
     def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
-        block, _ = self._places.get(statement, (None, 0))
+        block, _ = self._places[statement]
         if id(block) not in self._gates:
-            self._gates[id(block)] = [
-                (n.order, each) for n in block or () for each in _let_through(n)
-            ]
+            self._gates[id(block)] = [(n.order, each) for n in block for each in _let_through(n)]
         gates = self._gates[id(block)]
         end = bisect_left(gates, statement.order, key=lambda gate: gate[0])
         return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
@@ -96,9 +98,9 @@ def leaves(block: list[m.Node] | None) -> bool:
 
 
 def _leaves(statement: m.Node) -> bool:
-    if isinstance(statement, m.If):
+    if type(statement) is m.If:
         return leaves(statement.otherwise) and all(leaves(b.body) for b in statement.branches)
-    return isinstance(statement, (m.Return, m.Throw, m.Jump))
+    return type(statement) in _EXITS
 
 
 def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:

@@ -101,11 +101,11 @@ class Bindings:
 
     def _only_binding(self, node: m.Node) -> m.Node | None:
         found: list[m.Node] = []
-        if isinstance(node, m.Name) and node.use == "read":
+        if type(node) is m.Name and node.use == "read":
             found = self.bindings(node)
             if len(found) > 1 or (found and binder_of(found[0]).contains(node)):
                 found = list(islice(self.reaching(node), 2))
-        elif isinstance(node, m.Member) and self.is_receiver(node.owner):
+        elif type(node) is m.Member and self.is_receiver(node.owner):
             found = self._attributes.get((class_of(node), node.name), [])
         return found[0] if len(found) == 1 and found[0] is not node else None
 

@@ -52,9 +52,9 @@ def same_code(first: m.Node, second: m.Node) -> bool:
 
 def label(node: m.Node) -> str:
     """What tells a node from others of its kind, its children aside."""
-    if isinstance(node, m.Name):
+    if type(node) is m.Name:
         return node.name
-    if isinstance(node, m.Literal):
+    if type(node) is m.Literal:
         return repr(node.value)
     return _LABELS[type(node)](node) if type(node) in _LABELS else ""
 

@@ -1,14 +1,12 @@
 """How the tables name library functions."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 _PARTS = re.compile(r"[{},]|[^{},]+")
 # Or a long batch would remember every name that it ever met.
 _MOST_REMEMBERED = 4_000
-# These are mostly common ones, whose verdicts are remembered.
-_FEW_NAMES = 12
 
 
 class Patterns:
@@ -30,17 +28,13 @@ class Patterns:
     def __contains__(self, name: str) -> bool:
         return self._verdicts[name]
 
-    def among(self, names: "NameIndex") -> Iterator[str]:
+    def among(self, names: "NameIndex") -> list[str]:
         verdicts = self._verdicts
-        if len(names.every) <= _FEW_NAMES:
-            return filter(verdicts.__getitem__, names.every)
-        likely = {
-            name for tail in verdicts.tails & names.by_tail.keys() for name in names.by_tail[tail]
-        }
+        likely = [name for tail in verdicts.tails & names.tails for name in names.by_tail[tail]]
         for piece in verdicts.clues:
             if piece in names.joined:
-                likely.update(name for name in names.every if piece in name)
-        return filter(verdicts.__getitem__, likely)
+                likely += [name for name in names.every if piece in name]
+        return likely and list(filter(verdicts.__getitem__, set(likely)))
 
     @cached_property
     def _verdicts(self) -> "_Verdicts":
@@ -56,6 +50,7 @@ class NameIndex:
         self.by_tail: dict[str, list[str]] = {}
         for name in self.every:
             self.by_tail.setdefault(name.rpartition(".")[2], []).append(name)
+        self.tails = set(self.by_tail)
 
 
 class _Verdicts(dict[str, bool]):
@@ -63,25 +58,27 @@ class _Verdicts(dict[str, bool]):
 
     def __init__(self, patterns: set[str]) -> None:
         self._exact = {each for each in patterns if "*" not in each}
-        cut = [each.split("*") for each in patterns - self._exact]
-        self._starts = tuple(each[0] for each in cut if each[1:] == [""])
-        self._ends = tuple(each[1] for each in cut if each[:-1] == [""])
-        self._others = [each for each in cut if len(each) > 2 or all(each)]
-        self._other_ends = tuple({each[-1] for each in self._others})
-        # A name that matches has one of these as its last part, or else holds one of the clues.
-        tails = {each: each.rpartition(".")[2] for each in patterns}
-        self.tails = {tail for tail in tails.values() if "*" not in tail}
-        self.clues = {max(each.split("*"), key=len) for each in patterns if "*" in tails[each]}
+        # A name that matches has one of the tails as its last part, or else holds one of the clues.
+        self._by_tail: dict[str, list[list[str]]] = {}
+        self._by_clue: dict[str, list[list[str]]] = {}
+        for pattern in patterns - self._exact:
+            tail, pieces = pattern.rpartition(".")[2], pattern.split("*")
+            if "*" in tail:
+                self._by_clue.setdefault(max(pieces, key=len), []).append(pieces)
+            else:
+                self._by_tail.setdefault(tail, []).append(pieces)
+        self.tails = {*self._by_tail, *(each.rpartition(".")[2] for each in self._exact)}
+        self.clues = tuple(self._by_clue)
 
     def __missing__(self, name: str) -> bool:
-        verdict = name in self._exact or name.endswith(self._ends) or name.startswith(self._starts)
-        if not verdict and name.endswith(self._other_ends):
-            for pieces in self._others:
-                if pieces[1] in name and (verdict := _is_made_of(name, pieces)):
-                    break
         if len(self) > _MOST_REMEMBERED:
             self.clear()
-        self[name] = verdict
+        possible = self._by_tail.get(name.rpartition(".")[2], [])
+        for clue in self.clues:
+            if clue in name:
+                possible = [*possible, *self._by_clue[clue]]
+        fits = bool(possible) and any(_is_made_of(name, pieces) for pieces in possible)
+        self[name] = verdict = fits or name in self._exact
         return verdict
 
 

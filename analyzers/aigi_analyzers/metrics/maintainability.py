@@ -15,5 +15,5 @@ def maintainability(nodes: list[m.Node], cyclomatic: int, statements: int) -> fl
 
 def _halstead_volume(nodes: list[m.Node]) -> float:
     """Names and literals are the operands, and every other node is an operator."""
-    vocabulary = {(type(node), label(node)) for node in nodes}
+    vocabulary = {n.name if type(n) is m.Name else (type(n), label(n)) for n in nodes}
     return len(nodes) * log2(len(vocabulary)) if nodes else 0.0

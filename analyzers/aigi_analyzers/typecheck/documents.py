@@ -12,6 +12,8 @@ from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.outline import Outline, Slot
 
 _CAST_TO_ANY = re.compile(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
+# It starts with fixed text, and so is sought many times faster.
+_MAY_CAST = re.compile(r"""cast\(["']?(?:\w+\.)?Any""")
 
 
 @record(eq=False)
@@ -62,7 +64,8 @@ class Document:
             for module, _, member in [dotted.rpartition(".")]
         )
         texts = (self._rewritten(s.text, each, erase=erase) for s, each in self.parts.items())
-        return _CAST_TO_ANY.sub("(", "\n".join(["; ".join(imports), *texts]))
+        text = "\n".join(["; ".join(imports), *texts])
+        return _CAST_TO_ANY.sub("(", text) if _MAY_CAST.search(text) else text
 
     def _rewritten(self, text: str, outline: Outline, *, erase: bool) -> str:
         raw, pieces, position = text.encode("utf-8", "replace"), [], 0

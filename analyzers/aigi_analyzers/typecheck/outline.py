@@ -11,6 +11,11 @@ from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.records import record
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")
+_BLOCKS = {
+    kind: [name for name in _BLOCK_FIELDS if name in getattr(kind, "_fields", ())]
+    for kind in (*ast.stmt.__subclasses__(), ast.ExceptHandler, ast.match_case)
+}
 _ANY = re.compile(rb"\bAny\b")
 _ONLY_ANY = re.compile(rb"\W*(?:\w+\.)?Any\W*")
 # A field's annotation makes it a field, so it must stay. A name that nothing defines says nothing.
@@ -94,8 +99,8 @@ class _Slots:
                 yield from self._of_function(raw, is_top=parent is tree)
             elif isinstance(raw, ast.AnnAssign):
                 yield from self._of_variable(raw, is_field=isinstance(parent, ast.ClassDef))
-            for name in ("body", "orelse", "finalbody", "handlers", "cases"):
-                pending += ((each, raw) for each in getattr(raw, name, ()))
+            for name in _BLOCKS.get(type(raw), ()):
+                pending += [(each, raw) for each in getattr(raw, name)]
 
     def _of_function(
         self, raw: ast.FunctionDef | ast.AsyncFunctionDef, *, is_top: bool

@@ -28,13 +28,14 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("name")).strip("\"'")
     if name == SCAFFOLD:
         return group(lower.block(raw, "body"))
+    tokens = [each.type for each in raw.children]
     function = m.Function(
         name or "<anonymous>",
-        lower.all(raw.children_by_field_name("decorator")),
+        lower.all(raw.children_by_field_name("decorator")) if "decorator" in tokens else [],
         parameters=_parameters(lower, raw),
         body=_body(lower, raw),
-        is_async=has_token(raw, "async"),
-        modifiers=tuple(each.type for each in raw.children if each.type in _MODIFIERS),
+        is_async="async" in tokens,
+        modifiers=tuple(filter(_MODIFIERS.__contains__, tokens)),
         promises_result=bool(
             _VALUE_TYPE.fullmatch(text_of(raw.child_by_field_name("return_type")))
         ),

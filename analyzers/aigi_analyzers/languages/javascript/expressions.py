@@ -57,15 +57,17 @@ def _call(lower: Lowering, raw: Raw) -> m.Node:
         parts = template.parts if isinstance(template, m.Template) else [template]
         return m.Opaque("tagged", [placed(m.Call(callee, parts), raw)])
     arguments = lower.all(given.named_children) if given else []
-    match callee, arguments:
-        case m.Name("require" | "import" as how), [m.Literal(str(module))]:
-            return m.Import(module.removeprefix("node:"), deferred=how == "import")
+    if type(callee) is m.Name and callee.name in ("require", "import"):
+        match arguments:
+            case [m.Literal(str(module))]:
+                return m.Import(module.removeprefix("node:"), deferred=callee.name == "import")
     return m.Call(callee, arguments, [], _is_optional(raw), raw.type == "new_expression")
 
 
 def _member(lower: Lowering, raw: Raw) -> m.Node:
     name = text_of(raw.child_by_field_name("property"))
-    return m.Member(lower.field(raw, "object"), name, _is_optional(raw))
+    is_optional = raw.child_by_field_name("optional_chain") is not None
+    return m.Member(lower.field(raw, "object"), name, is_optional)
 
 
 def _binary(lower: Lowering, raw: Raw) -> m.Node:

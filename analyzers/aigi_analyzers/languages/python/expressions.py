@@ -36,7 +36,16 @@ def placed(node: _N, raw: ast.AST) -> _N:
 
 
 def lower(raw: ast.expr) -> m.Node:
-    return placed(_lower(raw), raw)
+    node: m.Node
+    # Three in five are one of these, and `match` is slow.
+    if type(raw) is ast.Name and raw.id != SCAFFOLD:
+        node = m.Name(raw.id, "declare" if type(raw.ctx) is ast.Store else "read")
+    elif type(raw) is ast.Attribute:
+        node = m.Member(lower(raw.value), raw.attr)
+    else:
+        node = _lower(raw)
+    node.line, node.end_line = raw.lineno, raw.end_lineno  # type: ignore[assignment]
+    return node
 
 
 def lower_all(raws: Iterable[ast.expr | None]) -> list[m.Node]:
@@ -100,12 +109,6 @@ def annotation(raw: ast.expr | None) -> str | None:
 
 def _lower(raw: ast.expr) -> m.Node:
     match raw:
-        case ast.Name():
-            if raw.id == SCAFFOLD:
-                return m.Opaque("scaffold")
-            return m.Name(raw.id, "declare" if type(raw.ctx) is ast.Store else "read")
-        case ast.Attribute():
-            return m.Member(lower(raw.value), raw.attr)
         case ast.Constant():
             return _constant(raw.value)
         case ast.Call():
@@ -144,6 +147,8 @@ def _lower(raw: ast.expr) -> m.Node:
             return m.Operator("yield", lower_all([value]))
         case ast.Slice(start, stop, step):
             return m.Operator("slice", lower_all([start, stop, step]))
+        case ast.Name():
+            return m.Opaque("scaffold")
     parts = (child for child in ast.iter_child_nodes(raw) if isinstance(child, ast.expr))
     return m.Opaque(type(raw).__name__, lower_all(parts))
 

@@ -1,14 +1,15 @@
 """Send each tree-sitter node to the function that lowers its type."""
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import TypeVar
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.parsed import at
 
 _N = TypeVar("_N", bound=m.Node)
+_TYPE = attrgetter("type")
 Table = dict[str, Callable[["Lowering", Raw], m.Node]]
 
 
@@ -35,8 +36,10 @@ class Lowering:
         return self.optional(raw, field) or placed(m.Opaque("missing"), raw)
 
     def first(self, raw: Raw) -> m.Node | None:
-        child = next((each for each in raw.named_children if each.type not in self.inert), None)
-        return self.node(child) if child else None
+        for child in raw.named_children:
+            if child.type not in self.inert:
+                return self.node(child)
+        return None
 
     def inner(self, raw: Raw) -> m.Node:
         return self.first(raw) or placed(m.Opaque("missing"), raw)
@@ -49,8 +52,7 @@ class Lowering:
     def statements(self, raws: Iterable[Raw]) -> list[m.Node]:
         block: list[m.Node] = []
         for node in self.all(raws):
-            is_group = isinstance(node, m.Opaque) and node.kind == "group"
-            block += node.parts if isinstance(node, m.Opaque) and is_group else [node]
+            block += node.parts if type(node) is m.Opaque and node.kind == "group" else [node]
         return block
 
     def block(self, raw: Raw, field: str) -> list[m.Node]:
@@ -63,11 +65,13 @@ def group(statements: list[m.Node]) -> m.Node:
 
 
 def placed(node: _N, raw: Raw) -> _N:
-    return at(node, raw.start_point.row + 1, raw.end_point.row + 1)
+    # By position, which takes half the time that `.row` does.
+    node.line, node.end_line = raw.start_point[0] + 1, raw.end_point[0] + 1
+    return node
 
 
 def has_token(raw: Raw, *types: str) -> bool:
-    return any(child.type in types for child in raw.children)
+    return any(map(types.__contains__, map(_TYPE, raw.children)))
 
 
 def text_of(raw: Raw | None) -> str:

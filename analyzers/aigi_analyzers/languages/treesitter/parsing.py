@@ -38,8 +38,8 @@ def check_text(text: str, limits: Limits, not_code: re.Pattern[str] = NOT_CODE) 
     bare = not_code.sub(lambda found: "\0" * (found[0][0] in "'\"`"), text)
     check_brackets(bare, limits)
     # The parser's recovery takes quadratic time over a run of tokens that fit nowhere.
-    runs = _STRAYS.finditer("".join(bare.split()))
-    if any(len(run[0]) > 2 * limits.expression_length for run in runs):
+    runs = _STRAYS.findall("".join(bare.split()))
+    if max(map(len, runs), default=0) > 2 * limits.expression_length:
         raise LimitError("expression_length", limits)
 
 
@@ -65,7 +65,7 @@ def best_tree(readings: Iterable[tuple[Grammar, str]]) -> tuple[Node, Grammar]:
 def comments_in(root: Node, grammar: Grammar) -> list[Comment]:
     kinds = set(grammar.comments.split())
     return [
-        Comment(node.start_point.row + 1, text_of(node).lstrip("#").strip("/* \t\n"))
+        Comment(node.start_point[0] + 1, text_of(node).lstrip("#").strip("/* \t\n"))
         for node in nodes_at(_COMMENT_START, root)
         if node.type in kinds
     ]

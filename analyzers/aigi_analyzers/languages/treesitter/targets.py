@@ -26,7 +26,6 @@ def named(value: m.Node, name: str) -> m.Node:
 
 
 def name_of(target: m.Node) -> str:
-    match target:
-        case m.Name(name) | m.Member(_, name) | m.Literal(str(name)):
-            return name
-    return ""
+    if type(target) is m.Name or type(target) is m.Member:
+        return target.name
+    return target.value if type(target) is m.Literal and type(target.value) is str else ""
