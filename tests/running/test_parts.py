@@ -82,17 +82,26 @@ def test_an_entry_does_not_answer_to_another_key(tmp_path):
     assert store.get(store.key("faulty")) is None
 
 
-@given(st.lists(st.integers(0, 2_000_000)), st.integers(1, 8))
-def test_each_file_is_in_one_share(sizes, jobs):
-    shares = shares_of(dict(enumerate(sizes)), jobs)
+@given(st.lists(st.integers(0, 2_000_000)), st.integers(1, 8), st.sets(st.integers(0, 9)))
+def test_each_file_is_in_one_share(sizes, jobs, for_engines):
+    shares = shares_of(dict(enumerate(sizes)), jobs, for_engines)
     assert sorted(number for share in shares for number in share) == list(range(len(sizes)))
 
 
 @pytest.mark.parametrize("count", [10, 100, 1000])
 def test_two_processes_end_together_after_few_shares(count):
     sizes = {number: 1000 * (1 + number * 7 % 35) for number in range(count)}
-    shares, loads = shares_of(sizes, 2), [0, 0]
+    shares, loads = shares_of(sizes, 2, for_engines=sizes), [0, 0]
     for share in shares:
         loads[loads.index(min(loads))] += sum(sizes[number] for number in share)
     assert max(loads) - min(loads) <= 50_000
     assert len(shares) <= 4 + sum(loads) // 1_000_000
+
+
+def test_without_engines_a_slow_process_is_given_less():
+    sizes = {number: 1000 * (1 + number * 7 % 35) for number in range(100)}
+    ends, paces = [0, 0], (1, 1.5)
+    for share in shares_of(sizes, 2, for_engines=()):
+        free = ends.index(min(ends))
+        ends[free] += paces[free] * sum(sizes[number] for number in share)
+    assert max(ends) - min(ends) <= 50_000

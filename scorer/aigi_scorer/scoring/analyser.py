@@ -1,9 +1,11 @@
 """Analyse many files, with a cache and several processes where those pay. No result differs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby, repeat
 
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
@@ -23,6 +25,14 @@ _Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
 
 
 @record()
+class _Plan:
+    shares: list[list[int]]
+    workers: int
+    """With none, this process does the work."""
+    is_vast: bool
+
+
+@record()
 class Analyser:
     jobs: int = 1
     on_progress: Callable[[int, int], None] | None = None
@@ -37,19 +47,21 @@ class Analyser:
     def _found(self, files: Sequence[File], limits: Limits) -> dict[int, _Found]:
         keys = [self.cache.key(limits, file) if self.cache else "" for file in files]
         kept = self._kept(keys)
-        sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
-        shares = shares_of(sizes, self.jobs)
-        work = [[files[number] for number in share] for share in shares]
-        is_vast = sum(sizes.values()) > _VAST
-        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
-        # A share is pickled in half the time that it takes to pack each of its files.
-        job = parcels_of if self.cache or is_vast else entries_by_file
-        with self._started(job, work, limits, is_busy) as results:
+        plan = self._plan(files, kept)
+        with self._started(plan, files, limits) as results:
             done: dict[int, _Found] = {n: _recalled(kept[n], files[n], limits) for n in kept}
-            for number, found in self._as_they_come(shares, results, len(files)):
+            for number, found in self._as_they_come(plan.shares, results, len(files)):
                 self._keep(found, files[number], keys[number])
-                done[number] = found if is_vast else _opened(found, files[number])
+                done[number] = found if plan.is_vast else _opened(found, files[number])
         return done
+
+    def _plan(self, files: Sequence[File], kept: Mapping[int, bytes]) -> _Plan:
+        sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
+        shares = shares_of(sizes, self.jobs, {n for n in sizes if _needs_engines(files[n])})
+        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        is_here = self.jobs == 1 or len(shares) + is_busy < 2
+        workers = 0 if is_here else min(self.jobs, len(shares))
+        return _Plan(shares, workers, is_vast=sum(sizes.values()) > _VAST)
 
     def _as_they_come(
         self, shares: Sequence[Sequence[int]], results: Iterator[Sequence[_Found]], total: int
@@ -67,15 +79,18 @@ class Analyser:
 
     @contextmanager
     def _started(
-        self, job: _Job, shares: Sequence[Sequence[File]], limits: Limits, is_busy: bool
+        self, plan: _Plan, files: Sequence[File], limits: Limits
     ) -> Iterator[Iterator[Sequence[_Found]]]:
-        if self.jobs == 1 or len(shares) + is_busy < 2:
-            yield map(entries_by_file, shares, repeat(limits))
+        work = [[files[number] for number in share] for share in plan.shares]
+        if not plan.workers:
+            yield map(entries_by_file, work, repeat(limits))
             return
         from aigi_scorer._workers import workers
 
-        with workers(min(self.jobs, len(shares))) as pool:
-            yield pool.map(job, shares, repeat(limits))
+        # A share is pickled in half the time that it takes to pack each of its files.
+        job: _Job = parcels_of if self.cache or plan.is_vast else entries_by_file
+        with workers(plan.workers) as pool:
+            yield pool.map(job, work, repeat(limits))
 
     def _keep(self, found: _Found, file: File, key: str) -> None:
         if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
@@ -87,6 +102,11 @@ IN_PROCESS = Analyser()
 
 def _size(file: File) -> int:
     return sum(len(piece.text) + _OVERHEAD for piece in file if piece.text)
+
+
+def _needs_engines(file: File) -> bool:
+    languages = {piece.language for piece in file} & FAMILIES.keys()
+    return any(knowledge_of(each).engines for each in languages if each)
 
 
 def _opened(found: _Found, file: File) -> list[Entry]:
