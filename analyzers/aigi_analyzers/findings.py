@@ -1,6 +1,5 @@
 """Run the rules on one source, and give every fault and remark its place."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES, rule_for
 from aigi_analyzers.rules.logic import undefined_name
@@ -15,7 +15,7 @@ from aigi_analyzers.rules.rule import Fault, Rule
 from aigi_analyzers.rules.second_looks import SECOND_LOOKS
 from aigi_analyzers.scales import SEVERITIES
 
-_QUOTED = re.compile(r"`([^`]+)`")
+_QUOTED = regex(r"`([^`]+)`")
 # What a notebook's kernel, or Python's own `site`, defines.
 _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 

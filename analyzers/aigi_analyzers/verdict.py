@@ -1,18 +1,18 @@
 """Whether a source's syntax is valid, broken or unverified."""
 
-import re
 from dataclasses import replace
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages.parsed import Parsed, ParseFault
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules import rule_for
 from aigi_analyzers.rules.syntax import SYNTAX_ERROR, UNVERIFIED_SYNTAX
 from aigi_analyzers.source import Source
 
 # Faults of position, which only show that an excerpt was cut from something larger.
-_OUT_OF_PLACE = re.compile(r"outside|not properly in|module level|binding|beginning of the file")
+_OUT_OF_PLACE = regex(r"outside|not properly in|module level|binding|beginning of the file")
 
 
 def syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:

@@ -2,8 +2,10 @@
 
 import re
 
+from aigi_analyzers.regexes import regex
+
 MASK = "********"
-_BY_SIGHT = re.compile(
+_BY_SIGHT = regex(
     r"""(?i:pass(?:word|wd)?|pwd|secret|token|api_?key|private_?key|credentials?)\w{0,20}["']?\s{0,3}
         (?::\s{0,3}\w{1,20}\s{0,3})?[:=]{1,3}\s{0,3}[bf]?["'`](?P<named>[^"'`\s]{6,})
     | ://[^/\s:@]{0,80}:(?P<in_url>[^/\s@{$]{3,})@

@@ -10,15 +10,16 @@ from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.secrets import secret
 from aigi_analyzers.configuration.stages import Build
 from aigi_analyzers.facts.credentials import is_credential_name, strength_of
+from aigi_analyzers.regexes import regex
 
 _KNOWN = frozenset(
     """FROM RUN CMD LABEL MAINTAINER EXPOSE ENV ADD COPY ENTRYPOINT VOLUME USER WORKDIR ARG ONBUILD
     STOPSIGNAL HEALTHCHECK SHELL""".split()
 )
 _RUNS = ("RUN", "CMD", "ENTRYPOINT")
-_PRIVATE_FILE = re.compile(r"(?:.*/)?(?:\.env(?:\.prod\w*|\.local)?|id_(?:rsa|ed25519|ecdsa))")
+_PRIVATE_FILE = regex(r"(?:.*/)?(?:\.env(?:\.prod\w*|\.local)?|id_(?:rsa|ed25519|ecdsa))")
 _TLS_OFF = {"NODE_TLS_REJECT_UNAUTHORIZED": ("0",), "GIT_SSL_NO_VERIFY": ("1", "true")}
-_OTHER_SYNTAX = re.compile(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
+_OTHER_SYNTAX = regex(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
 
 
 def check(document: Document) -> Iterator[Note]:

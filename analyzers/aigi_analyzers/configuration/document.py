@@ -7,17 +7,18 @@ from typing import NamedTuple
 from zlib import crc32
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.source import Limits, Source
 
-ELISION = re.compile(
+ELISION = regex(
     r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$"
     r"|(?:#|//).{0,40}?(?:\.\.\.|…|\b(?i:rest of|existing|other|remaining|unchanged)\b)",
     re.MULTILINE,
 )
-_TEMPLATE = re.compile(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
-_SAMPLES = re.compile(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
+_TEMPLATE = regex(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
+_SAMPLES = regex(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
 
 
 class Note(NamedTuple):

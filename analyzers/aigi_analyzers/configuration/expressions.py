@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-EXPRESSION = re.compile(r"\$\{\{((?:[^{}']++|'[^']*+'){0,200}+)\}\}")
-_UNTRUSTED = re.compile(
+from aigi_analyzers.regexes import regex
+
+EXPRESSION = regex(r"\$\{\{((?:[^{}']++|'[^']*+'){0,200}+)\}\}")
+_UNTRUSTED = regex(
     r"""github\.head_ref | github(?:\.event)? | github\.event\.(?:
         (?:issue|pull_request|discussion|comment|review|review_comment)(?:\.(?:title|body))?
       | (?:workflow_run\.)?pull_requests?(?:\.\*)?\.head\.(?:ref|label|repo\.
@@ -17,7 +19,7 @@ _UNTRUSTED = re.compile(
 )
 _PATH = r"[a-z_][\w*-]*+(?:\.[\w*-]++)*+"
 # These give true or false, or only choose between other values.
-_ONLY_TESTED = re.compile(
+_ONLY_TESTED = regex(
     rf"\b(?:contains|startswith|endswith|hashfiles)\((?:[^()]|\([^()]*+\))*+\)"
     rf"|(?<![\w.*-]){_PATH} *+(?:[=!<>]=|[<>]|&&)|(?:[=!<>]=|[<>!]) *+{_PATH}"
 )

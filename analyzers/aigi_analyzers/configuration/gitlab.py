@@ -8,13 +8,14 @@ from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.references import dangling, rings
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
+from aigi_analyzers.regexes import regex
 
 _NOT_JOBS = frozenset(
     """default include stages variables workflow image services cache before_script after_script
     spec types""".split()
 )
 _SCRIPTS = ("before_script", "script", "after_script")
-_UNTRUSTED = re.compile(
+_UNTRUSTED = regex(
     r"CI_(?:COMMIT_(?:MESSAGE|TITLE|DESCRIPTION|AUTHOR|BRANCH|REF_NAME|TAG_MESSAGE)"
     r"|MERGE_REQUEST_(?:TITLE|DESCRIPTION|SOURCE_BRANCH_NAME))"
 )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.regexes import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<text>"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")
     | (?P<value>(?:-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?|true|false|null|NaN
         |-?Infinity)(?![\w.]))
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<other>"(?:[^"\\\n]++|\\.?)*+"?|\w++|\S)""",
     re.VERBOSE,
 )
-_TAKES_COMMENTS = re.compile(
+_TAKES_COMMENTS = regex(
     r"""(?:^|/)(?:(?:[tj]sconfig|appsettings|\.eslintrc|\.?babelrc|\.?devcontainer|\.swcrc)[^/]*
     | \.(?:vscode|zed|devcontainer)/.* | [^/]*(?:\.jsonc|-theme\.json|language-configuration\.json)
     | (?:deno|turbo|tslint|typedoc|tsdoc(?:-metadata)?|api-extractor|rush|nx|project|angular|launch
@@ -26,7 +27,7 @@ _TAKES_COMMENTS = re.compile(
         |\.jshintrc|\.markdownlint|renovate|opencode)\.json)$""",
     re.VERBOSE,
 )
-_MEMBER = re.compile(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
+_MEMBER = regex(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
 # What may come next, in words, in each state of the reader.
 _WANTED = {
     "value": "a value",

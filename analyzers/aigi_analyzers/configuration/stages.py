@@ -10,20 +10,21 @@ from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.instructions import Instruction
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 
-_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
-_FROM_FLAG = re.compile(r"from=([^\s,]+)")
+_VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
+_FROM_FLAG = regex(r"from=([^\s,]+)")
 # No public image goes by these.
-_STAGE_NAME = re.compile(
+_STAGE_NAME = regex(
     r"(?:.*[-_])?(?:build(?:er)?|base|deps|dependencies|stage|compiler?|prod(?:uction)?|runner"
     r"|runtime|frontend|backend|dev(?:elopment)?)\d*|build[-_].*"
 )
-_NOT_ROOT = re.compile(r"non-?root|unprivileged|rootless|^bitnami/|chainguard|jupyter/|/lambda/")
+_NOT_ROOT = regex(r"non-?root|unprivileged|rootless|^bitnami/|chainguard|jupyter/|/lambda/")
 # These start as root, and give that up by themselves.
-_SERVERS = re.compile(
+_SERVERS = regex(
     r"\b(?:nginx|httpd|apache2?|fpm|postgres|mysqld?|mariadb|redis|mongod?|rabbitmq|wordpress)\b"
 )
-_STEPS_DOWN = re.compile(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
+_STEPS_DOWN = regex(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
 _MOST_NAMES = 50
 
 

@@ -14,12 +14,13 @@ from aigi_analyzers.facts.credentials import (
     strength_of,
 )
 from aigi_analyzers.knowledge.tables.commands import Usage
+from aigi_analyzers.regexes import regex
 
 HOLE = "${_}"
 _LONGEST_WORD = 1_000
 _MOST_HOPS = 20
-_SOURCE_FILE = re.compile(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
-_THIS_MACHINE = re.compile(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
+_SOURCE_FILE = regex(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
+_THIS_MACHINE = regex(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
 
 
 class Command(NamedTuple):

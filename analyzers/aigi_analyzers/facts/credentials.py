@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
+from aigi_analyzers.regexes import regex
+
 Strength = Literal["strong", "weak"]
 
 _FORMATS = {
@@ -23,32 +25,32 @@ _FORMATS = {
     "a password in a URL": r"://[^\s:/@]{0,64}:(?=[^\s/@]{0,64}\d)[^\s/@{}$%<>]{6,64}@",
     "a bearer token": r"\bBearer (?=[\w.-]{0,200}\d)[\w.-]{24,}",
 }
-_KNOWN = re.compile("|".join(f"({pattern})" for pattern in _FORMATS.values()))
-_HINT = re.compile(
+_KNOWN = regex("|".join(f"({pattern})" for pattern in _FORMATS.values()))
+_HINT = regex(
     r"A[KS]IA|gh._|pat[-_]|xox|slack|AIza|SG\.|npm_|hf_|pypi-|:AA|k[-_]|whsec|KEY-|@|Bearer"
 )
-_PASSWORD_NAME = re.compile(
+_PASSWORD_NAME = regex(
     r"(?:password|passwd|(?:^|[$_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
     re.IGNORECASE,
 )
-_KEY_NAME = re.compile(
+_KEY_NAME = regex(
     r"(?:token|(?:api|access|private|auth|signing|encryption|jwt)[_-]?key)$", re.IGNORECASE
 )
-_NOT_A_CREDENTIAL = re.compile(r"page|next|prev|cursor|sync|continuation|[be]os_|pad_|unk_", re.I)
-_PLACEHOLDER = re.compile(
+_NOT_A_CREDENTIAL = regex(r"page|next|prev|cursor|sync|continuation|[be]os_|pad_|unk_", re.I)
+_PLACEHOLDER = regex(
     r"your|example|change.?(?:me|this|it)|placeholder|dummy|sample|redacted|replace|insert|here$|x{4}"
     r"|\*{3}|\.\.\.|…|^[<\[{$%]|[{<]\w+[}>]|^(?:fake|mock|test)|_test_|todo|0{8}|123456789|abcdefg"
     r"|^my[_-](?:password|secret|api|token)[a-z_-]*$",
     re.IGNORECASE,
 )
 # The name of a field, a header, a variable or a file, where the secret is to be found.
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[./~#@!].*|\w+://.*|.*\.(?:txt|json|pem|key)|[A-Za-z_]+(?:\.\w+)+"
     r"|.*[(\\].*|(?i:string|number|boolean|required|optional|hidden|undefined|default|bearer)"
 )
 _SHORTEST = 6
 _SHORTEST_STRONG = 8
-_SETTING = re.compile(
+_SETTING = regex(
     r"""(?<![\w.-])(?P<name>[\w.-]{3,80})["']?[ \t]{0,8}[:=][ \t]{0,8}"""
     r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'"""
     r"""|(?P<bare>[^\s"',;]{1,200})[ \t]*(?:$|[#;\\]|\s-))"""

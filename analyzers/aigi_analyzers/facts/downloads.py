@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.commands import Command, Speller, commands_in
+from aigi_analyzers.regexes import regex
 
-_SAVED_AS = re.compile(r" (?:-[a-zA-Z]*[oO]|--output(?:-document)?)[ =](?!https?:)([^\s-]\S*)")
-_ADDRESS = re.compile(r"\w://\S+?/([^\s/?]+)(?:\?\S*)? ")
+_SAVED_AS = regex(r" (?:-[a-zA-Z]*[oO]|--output(?:-document)?)[ =](?!https?:)([^\s-]\S*)")
+_ADDRESS = regex(r"\w://\S+?/([^\s/?]+)(?:\?\S*)? ")
 
 
 def run_at_once(code: Code) -> Iterator[tuple[Command, Command]]:

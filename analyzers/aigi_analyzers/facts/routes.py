@@ -7,23 +7,24 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.substance import statement_shape
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Route
 
 # Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
-_GUARD = re.compile(
+_GUARD = regex(
     r"auth(?!ors?(?:$|_|(?-i:[A-Z])))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role"
     r"|staff|^secured$"
     r"|current_?(?:active_?)?user|require_?user|(?:verify|check|require|validate)_?(?:token|api_?key)"
     r"|(?:token|key)_required|passes_test",
     re.IGNORECASE,
 )
-_NOT_A_GUARD = re.compile(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
-_LOOKS_AT_USER = re.compile(
+_NOT_A_GUARD = regex(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
+_LOOKS_AT_USER = regex(
     r"current_?user|is_?authenticated|is_staff|is_?admin|authori[sz]ation|^session$|jwtVerify"
     r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
     re.IGNORECASE,
 )
-_TOKEN = re.compile(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
+_TOKEN = regex(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
 CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _LONGEST_PATH = 200

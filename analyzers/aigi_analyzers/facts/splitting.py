@@ -8,17 +8,18 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.commands import Command, commands_in
 from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.regexes import regex
 
 Content = OneOf["word", "words", "anything"]
 """One plain word; a list that was made to be split; or text that nobody has looked at."""
 
 _ORDER: tuple[Content, ...] = ("word", "words", "anything")
-_LIST_NAME = re.compile(
+_LIST_NAME = regex(
     r"(?:opt(?:ion)?s?|flags?|arg(?:ument)?s|param(?:eter)?s|list|packages|pkgs|deps|libs|ids"
     r"|modules|services|targets|cmd|command|sudo)$",
     re.IGNORECASE,
 )
-_PATH_WITH_SPACE = re.compile(r"(?:[~/]|\./)(?!.* [-/~.$]).*\w \w.*")
+_PATH_WITH_SPACE = regex(r"(?:[~/]|\./)(?!.* [-/~.$]).*\w \w.*")
 _MOST_BINDINGS = 12
 _MOST_HOPS = 30
 

@@ -7,14 +7,15 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.memo import once_per_node
 from aigi_analyzers.facts.substance import is_foregone, only_logs
 from aigi_analyzers.facts.testability import is_under
+from aigi_analyzers.regexes import regex
 
-_NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
-_REFUSAL = re.compile(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
-_ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
+_NOT_IMPLEMENTED = regex(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
+_REFUSAL = regex(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
+_ADMISSION = regex(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
 # An object with nothing to release still has to answer to these.
 _RELEASES = ("close", "flush", "dispose", "destroy")
 _LARGEST_REFUSAL = 30
-_DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
+_DELIBERATE_NAMES = regex(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
 
 
 @once_per_node

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.project.definitions import is_live
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.summaries.flow import Route
 
-_PUBLIC = re.compile(
+_PUBLIC = regex(
     r"log-?(?:in|out)|sign-?(?:in|up|out)|register|token|auth|forgot|reset|verify|confirm|refresh"
     r"|health|status|ping|public|webhook|callback|contact|subscribe|docs|static|search",
     re.IGNORECASE,
 )
-_WRITES = re.compile("POST|PUT|PATCH|DELETE")
+_WRITES = regex("POST|PUT|PATCH|DELETE")
 
 
 def unguarded_routes(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]:

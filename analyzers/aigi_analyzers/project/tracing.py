@@ -8,6 +8,7 @@ from aigi_analyzers.knowledge.tables.security import Inputs
 from aigi_analyzers.project import Member, Place
 from aigi_analyzers.project.callers import Callers
 from aigi_analyzers.project.definitions import Definitions
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Invocation, Strand, Strands, Vouch
 from aigi_analyzers.summaries.strands import (
     ATTACKS,
@@ -22,7 +23,7 @@ from aigi_analyzers.summaries.strands import (
 )
 
 _DEEPEST = 400
-_VARIABLE = re.compile("\0([^\0\1]+)\1")
+_VARIABLE = regex("\0([^\0\1]+)\1")
 
 
 class Tracer:

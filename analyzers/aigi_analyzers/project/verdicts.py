@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.summaries.flow import Strand, Use
 from aigi_analyzers.summaries.strands import CALLERS, OPERATOR, OUTSIDE, PICKED
@@ -44,7 +45,7 @@ _HARMS = {
     "panic": _Harm("panic-on-input", "medium", None, "can make {} panic"),
 }
 RULE_OF = {hazard: harm.rule for hazard, harm in _HARMS.items()}
-_PASSWORD = re.compile(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
+_PASSWORD = regex(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
 
 
 def verdict_on(use: Use, strand: Strand) -> Verdict | None:

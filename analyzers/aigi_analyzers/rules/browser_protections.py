@@ -10,10 +10,11 @@ from aigi_analyzers.facts.settings import (
     is_conditional,
     matching,
 )
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "auth_robustness secure_coding_practices"
-_SESSION = re.compile(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
+_SESSION = regex(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
 
 
 @rule(

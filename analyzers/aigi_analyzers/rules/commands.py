@@ -9,12 +9,13 @@ from aigi_analyzers.facts.commands import Command, unchecked_moves, used_as
 from aigi_analyzers.facts.downloads import run_at_once, run_unseen
 from aigi_analyzers.facts.emptiness import may_be_empty
 from aigi_analyzers.facts.splitting import shown, split_by_accident
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
 _PRACTICE = "secure_coding_practices"
 _SYSTEM = r"/+(?:(?:bin|boot|dev|etc|home|lib|opt|root|sbin|srv|usr|usr/local|var)/?)?\*?"
-_EVERYTHING = re.compile(rf"{_SYSTEM}|(?:~|\$\{{HOME\}})/?\*?")
-_ALL_HERE = re.compile(r"\.|\./|(?:\./)?\.?\*")
+_EVERYTHING = regex(rf"{_SYSTEM}|(?:~|\$\{{HOME\}})/?\*?")
+_ALL_HERE = regex(r"\.|\./|(?:\./)?\.?\*")
 
 
 @rule(

@@ -9,10 +9,11 @@ from aigi_analyzers.facts.commands import used_as
 from aigi_analyzers.facts.settings import arguments_to, fixed_text
 from aigi_analyzers.knowledge.patterns import NameIndex
 from aigi_analyzers.knowledge.tables.security import Protections
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
 _PRACTICE = "secure_coding_practices"
-_WEAK_ALGORITHM = re.compile(
+_WEAK_ALGORITHM = regex(
     # A block cipher that is named without a mode is used without chaining.
     r"md[245]|sha-?1|(?:des(?:ede)?|bf|blowfish|rc[24])(?:\b|3).*|.*-ecb|aes(?:/ecb/.*)?",
     re.IGNORECASE,

@@ -11,13 +11,12 @@ from aigi_analyzers.facts.examples import UNKNOWN, Example, constant_of, example
 from aigi_analyzers.facts.kinds import kind_of, kind_of_value, plain
 from aigi_analyzers.facts.stubs import hollow_body
 from aigi_analyzers.knowledge.tables.values import Kind
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.summaries.contract import Signature
 
-_DOCUMENTED = re.compile(
-    r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))"
-)
-_SECTION = re.compile(r"^( *)(?:Args|Arguments|Parameters):\n((?:\1 +\S.*\n)+)", re.MULTILINE)
+_DOCUMENTED = regex(r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))")
+_SECTION = regex(r"^( *)(?:Args|Arguments|Parameters):\n((?:\1 +\S.*\n)+)", re.MULTILINE)
 
 
 @rule("correctness", "api_contract", "medium", fix="Correct whichever of the two is wrong.")

@@ -19,10 +19,11 @@ from aigi_analyzers.facts.memory.buffers import (
 from aigi_analyzers.facts.memory.indexes import is_at_size
 from aigi_analyzers.facts.memory.texts import is_compared, is_measured, is_outside
 from aigi_analyzers.facts.shapes import same_code
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
 _MEASURES = "vulnerability_score input_validation"
-_WORD = re.compile(r"%(\d{0,9})[s[].*", re.DOTALL)
+_WORD = regex(r"%(\d{0,9})[s[].*", re.DOTALL)
 _MOST_PARTS = 40
 
 

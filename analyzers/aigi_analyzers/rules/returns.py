@@ -1,6 +1,5 @@
 """Functions that do not give what they say they give."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
@@ -8,9 +7,10 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.endings import can_end, is_generator, results_of, use_of
 from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.facts.stubs import hollow_body
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
-_SAYS_IT_RETURNS = re.compile(r"\b[Rr]eturns? (?:an?|the|True|true)\b")
+_SAYS_IT_RETURNS = regex(r"\b[Rr]eturns? (?:an?|the|True|true)\b")
 
 
 @rule("correctness", "logic_consistency", "low", fix="Return a value on every path, or raise.")

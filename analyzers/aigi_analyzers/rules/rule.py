@@ -9,11 +9,12 @@ from typing import Literal, TypedDict, Unpack
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Step
 from aigi_analyzers.scales import Confidence, Dimension, Severity
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
-_EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
+_EXAMPLE = regex(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
 
 
 @record()

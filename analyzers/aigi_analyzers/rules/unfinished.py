@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.stubs import hollow_body, needs_body
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 
 _THINGS = r"(?:code|logic|implementation|functions?|methods?|class|file|component|routes|imports)"
-_LEFT_OUT = re.compile(
+_LEFT_OUT = regex(
     rf"""[\s(\[]*(?:\.\.\.|…)[\s(\[]*(?:the\s)?(?:rest|remaining|existing|other|previous|same)\b
     | [\s(\[.…]*(?:the\s)?(?:rest\sof\s(?:the\s|your\s)?|remaining\s|existing\s)(?:\w+\s)?{_THINGS}
       [\s)\].…]*(?:$|here|goes|remains?|stays?|is\s(?:unchanged|the\ssame)|unchanged|as\sbefore)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import get_args
 
 from aigi_analyzers.knowledge.tables.security import Hazard, Inputs
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import HOLE, Mark, Strand, Strands, Value
 
 LEAKS = frozenset({"log", "response", "digest", "token", "panic"})
@@ -28,14 +29,14 @@ _MOST_KEYS = 3
 _MOST_MARKS = 12
 _TEXT_END = 90
 _FIRST_KEPT = {"remote": 0, "keyboard": 1, "request": 2, "unknown": 4}
-_SECRET = re.compile(
+_SECRET = regex(
     r"(?:pass(?:word|wd|phrase)(?:_?hash)?|(?:^|_)pwd|secret(?:_?(?:access_?)?key)?"
     r"|(?:api|private|signing|encryption)[_-]?key|(?:access|refresh|auth|api|bot|bearer)[_-]?token"
     r"|^authorization|(?-i:[A-Z]_TOKEN))$",
     re.IGNORECASE,
 )
 _ENDINGS = ("word", "wd", "phrase", "hash", "secret", "key", "token", "authorization")
-_ABOUT_A_SECRET = re.compile(r"(?:is|has|show|hide|use|needs?|requires?|masked)(?:_|[A-Z])")
+_ABOUT_A_SECRET = regex(r"(?:is|has|show|hide|use|needs?|requires?|masked)(?:_|[A-Z])")
 
 
 @lru_cache(maxsize=8192)

@@ -1,6 +1,5 @@
 """The texts that ty is given: sources that see each other, joined, with or without their types."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,12 +7,13 @@ from functools import cached_property
 from itertools import accumulate
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.outline import Outline, Slot
 
-_CAST_TO_ANY = re.compile(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
+_CAST_TO_ANY = regex(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
 # It starts with fixed text, and so is sought many times faster.
-_MAY_CAST = re.compile(r"""cast\(["']?(?:\w+\.)?Any""")
+_MAY_CAST = regex(r"""cast\(["']?(?:\w+\.)?Any""")
 
 
 @record(eq=False)

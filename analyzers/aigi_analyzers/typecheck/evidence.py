@@ -1,6 +1,5 @@
 """Hold one of ty's remarks against the tree, which knows things that its message does not."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,12 +9,13 @@ from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.contracts.classes import attributes_set
 from aigi_analyzers.facts.guards import is_tested, provision_for
 from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import contracts, edge_cases, names
 from aigi_analyzers.rules.rule import Fault
 from aigi_analyzers.typecheck.variation import may_vary, reads_refilled, starts_as_none
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
-_QUOTED = re.compile(r"`([^`]*)`")
+_QUOTED = regex(r"`([^`]*)`")
 _LONGEST_MESSAGE = 200
 # Projects often have a module of one of these names, and it may not have been given.
 _OFTEN_OWN = frozenset(
@@ -24,7 +24,7 @@ _OFTEN_OWN = frozenset(
 # These are reported for each member of a union, without a word about the others.
 _PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
 _OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
-_OF_ITEMS = re.compile(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
+_OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
 _PROBES = ("hasattr", "getattr", "type", "callable", "version_info", "platform", "TYPE_CHECKING")
 
 

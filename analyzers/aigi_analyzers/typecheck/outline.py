@@ -9,6 +9,7 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")
@@ -16,8 +17,8 @@ _BLOCKS = {
     kind: [name for name in _BLOCK_FIELDS if name in getattr(kind, "_fields", ())]
     for kind in (*ast.stmt.__subclasses__(), ast.ExceptHandler, ast.match_case)
 }
-_ANY = re.compile(rb"\bAny\b")
-_ONLY_ANY = re.compile(rb"\W*(?:\w+\.)?Any\W*")
+_ANY = regex(rb"\bAny\b")
+_ONLY_ANY = regex(rb"\W*(?:\w+\.)?Any\W*")
 # A field's annotation makes it a field, so it must stay. A name that nothing defines says nothing.
 _UNTOLD = ": __untold__"
 

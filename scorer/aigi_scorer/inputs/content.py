@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED
 from aigi_scorer.inputs.markdown.prose import is_prose
 from aigi_scorer.inputs.signatures import SIGNATURES, Signature
@@ -14,23 +15,23 @@ from aigi_scorer.inputs.signatures import SIGNATURES, Signature
 SURE = 3
 _SAMPLE = 600
 _WIDTH = 200
-_LONG_STRING = re.compile(r'"""(?:[^"]++|"(?!""))*+"""')
-_COMMENT = re.compile(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
-_PAIR = re.compile(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
-_SETTING = re.compile(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
-_TABLE = re.compile(r"\[{1,2}[\w.\"-]+\]{1,2}$")
+_LONG_STRING = regex(r'"""(?:[^"]++|"(?!""))*+"""')
+_COMMENT = regex(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
+_PAIR = regex(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
+_SETTING = regex(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
+_TABLE = regex(r"\[{1,2}[\w.\"-]+\]{1,2}$")
 # A line that starts with a call, a block or an assignment. Prose and logs have none.
-_ACTS = re.compile(
+_ACTS = regex(
     r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,()\[\]\"' ]{1,80} [-+*/]?= |\w+=)?"
     r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
     r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)|[A-Z][A-Z_\d]+ = [\[{\"']"
 )
-_SYNTAX = re.compile(
+_SYNTAX = regex(
     r"[=({<]|;$|\w\[|\[[^\W\d]"
     r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
 )
-_DECLARES = re.compile(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
+_DECLARES = regex(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
 _EXTENDS = {"typescript": "javascript", "cpp": "c"}
 
 Evidence = dict[str, int]
@@ -123,7 +124,7 @@ def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
     """Compiled one language at a time: a block that is what its tag says needs no others."""
     signature = SIGNATURES.get(language, Signature(()))
     return [
-        (weight, re.compile(pattern, re.MULTILINE))
+        (weight, regex(pattern, re.MULTILINE))
         for weight, patterns in ((SURE, signature.telling), (1, signature.suggestive))
         for pattern in patterns
     ]

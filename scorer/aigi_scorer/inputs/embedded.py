@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import dedent
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
 from aigi_scorer.inputs.markdown.block import Block
@@ -13,7 +14,7 @@ from aigi_scorer.inputs.paths import paths_in
 
 # Every alternative succeeds once its opening has matched, so nothing is scanned twice.
 # A `<script>` in quotes, or between two words, is only talked about.
-_CARRIER = re.compile(
+_CARRIER = regex(
     r"""(?<!<)<<(?P<dash>-?)[ ]?(?P<quote>['"\\]?)(?P<end>[A-Za-z_]\w{0,40}+)['"]?
         (?=[ ]{0,9}(?:[>|&;)\n]|\d>))
     | (?<![\w.-])(?P<program>python[\d.]{0,5}|node)(?:[ ]-[\w=-]{1,30}){0,4}?[ ](?:-[cep]|--eval)[ ]
@@ -23,17 +24,15 @@ _CARRIER = re.compile(
         (?P<script>(?:[^<]++|<(?!/script))*+)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
-_SCRIPT_TYPE = re.compile(r"""\b(?:type|lang)=["']?(?:text/|application/)?([\w/+-]+)""")
+_SCRIPT_TYPE = regex(r"""\b(?:type|lang)=["']?(?:text/|application/)?([\w/+-]+)""")
 _SCRIPT_LANGUAGES = {
     **dict.fromkeys(("module", "javascript", "js", "jsx", "babel"), "javascript"),
     **dict.fromkeys(("typescript", "ts", "tsx"), "typescript"),
     **dict.fromkeys(("py", "python"), "python"),
 }
-_ESCAPE = re.compile(r"""\\([$`\\"])""")
-_SHELL_HOLE = re.compile(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
-_READS_HEREDOC = re.compile(
-    r"(?<![\w.])(?:cat|tee|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$)"
-)
+_ESCAPE = regex(r"""\\([$`\\"])""")
+_SHELL_HOLE = regex(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
+_READS_HEREDOC = regex(r"(?<![\w.])(?:cat|tee|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$)")
 _COMMAND_REACH = 200
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs import content
 from aigi_scorer.inputs.case import Case, family
 from aigi_scorer.inputs.content import SURE
@@ -16,8 +17,8 @@ _DIALECTS = {
 }
 # In these, declarations such as `int size = 1;` have no place.
 _UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
-_TERMINATED = re.compile(r"[;{}]\s*(?://.*)?$")
-_ACTS = re.compile(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
+_TERMINATED = regex(r"[;{}]\s*(?://.*)?$")
+_ACTS = regex(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
 
 
 def by_grammar(case: Case, verdict: str | None, hinted: str | None) -> str | None:

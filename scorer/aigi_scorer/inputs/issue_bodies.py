@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import field
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.mentions import Mention, mentions_in
 from aigi_scorer.inputs.severity import severity_of_value
 
-HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
-_FIELD = re.compile(
-    r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}"
-)
+HEADING = regex(r" {0,3}(#{1,6})\s+(.*)")
+_FIELD = regex(r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}")
 _LABELS = {
     "former": r"(?:original|previous|initial|prior|old) (?:severity|priority).*",
     "severity": r"(?:\w+ )?(?:severity|severidad|gravedad)\b.*",
@@ -25,7 +24,7 @@ _LABELS = {
     "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
     "other": r"description|descripci[oó]n|impact|impacto|status|estado|problem|details",
 }
-_ADVICE = re.compile(
+_ADVICE = regex(
     r"(?:(?:^|[.:] )\W*(?:add|use|try|replace|change|write|consider)"
     r"|\bshould|\binstead)\b[^.]*:\W*$",
     re.IGNORECASE,

@@ -6,8 +6,10 @@ Too common to say which language a few lines are in, they still say which they a
 import re
 from collections.abc import Sequence
 
+from aigi_analyzers.regexes import regex
+
 _WIDTH = 200
-_QUOTED = re.compile(
+_QUOTED = regex(
     r"""(?P<comment>\#|//).* | /\*(?s:.*?)(?:\*/|\Z)
     | (?P<character>'(?:[^'\\\n]|\\.\w*+)')
     | '(?:[^'\\\n]|\\.)*+'? | "(?:[^"\\\n]|\\.)*+"? | `[^`]*+`?""",
@@ -55,7 +57,7 @@ _AT_HOME = {
     "lua": r"\b(?:nil|true|false|require|i?pairs|to(?:string|number)|setmetatable|pcall)\b|--"
     r"|\b(?:vim|game|workspace|script|love|ngx|redis|io|math|string|table)\.|\.new\(",
 }
-_CALL_ON_A_VALUE = re.compile(r"\w\([^()\n]{0,80}[A-Za-z_]")
+_CALL_ON_A_VALUE = regex(r"\w\([^()\n]{0,80}[A-Za-z_]")
 
 
 def is_out_of_place(lines: Sequence[str], language: str) -> bool:

@@ -1,10 +1,10 @@
 """The code cells of a Jupyter notebook."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
@@ -15,8 +15,8 @@ from aigi_scorer.inputs.mending.mend import Mended, mend
 from aigi_scorer.inputs.mending.transcripts import shell_commands
 from aigi_scorer.inputs.piece import Claim, Piece
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
-_CELL_MAGIC = re.compile(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
+_TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
+_CELL_MAGIC = regex(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
 _SOURCE_KEYS = ("source", "input")
 
 

@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import PAGES
 from aigi_scorer.inputs.piece import Host, Piece
 
-_OUTSIDE_SCRIPT = re.compile(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
-_SETUP = re.compile(r"<script\b[^<>]{0,200}?\bsetup\b")
+_OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
+_SETUP = regex(r"<script\b[^<>]{0,200}?\bsetup\b")
 # An element's id is a global, and so is what Svelte declares with `$: name = value`.
-_NAMED = re.compile(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
+_NAMED = regex(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
 
 
 def host_of(page: Piece) -> Host | None:

@@ -1,12 +1,12 @@
 """The project around a folder: its root, and the settings kept there."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.settings import Settings, settings_from
@@ -15,7 +15,7 @@ _OWN_FILE = "aigi-scorer.toml"
 _SHARED_FILE = "pyproject.toml"
 SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
-_OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
+_OUR_TABLE = regex(r"tool\W{1,3}aigi[-_]scorer")
 
 
 @record()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import field
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.issue_bodies import HEADING, read_body
 from aigi_scorer.inputs.markdown.block import Block
@@ -12,13 +13,11 @@ from aigi_scorer.inputs.markdown.scanner import prose_lines, scan
 from aigi_scorer.inputs.mentions import Mention, mentions_in
 from aigi_scorer.inputs.severity import severity_of_group, severity_of_title
 
-_BOLD_ISSUE = re.compile(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
-_ISSUE = re.compile(
-    r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I
-)
-_NUMBER = re.compile(r"\W*\d{1,3}[.)]\s+")
-_ISSUE_LIST = re.compile(r"\b(?:issues|problem[a]?s|findings)\b", re.IGNORECASE)
-_SETTLED = re.compile(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao]s?)\b", re.I)
+_BOLD_ISSUE = regex(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
+_ISSUE = regex(r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I)
+_NUMBER = regex(r"\W*\d{1,3}[.)]\s+")
+_ISSUE_LIST = regex(r"\b(?:issues|problem[a]?s|findings)\b", re.IGNORECASE)
+_SETTLED = regex(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao]s?)\b", re.I)
 _BELOW_HEADINGS = 7
 
 

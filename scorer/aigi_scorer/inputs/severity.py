@@ -2,6 +2,7 @@
 
 import re
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 
 _WORDS: dict[Severity, str] = {
@@ -12,12 +13,12 @@ _WORDS: dict[Severity, str] = {
 }
 _EMOJI: dict[str, Severity] = {"🟢": "low", "🔵": "low", "🟡": "medium", "🟠": "high", "🔴": "high"}
 _ANY = "|".join(_WORDS.values())
-_STATED = re.compile(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
-_NONE = re.compile(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
-_CHANGE = re.compile(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
-_REMARK = re.compile(r"\([^()]*\)|~~[^~]*~~")
+_STATED = regex(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
+_NONE = regex(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
+_CHANGE = regex(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
+_REMARK = regex(r"\([^()]*\)|~~[^~]*~~")
 # In a title the word counts only where it is set apart: "High memory use" states nothing.
-_IN_TITLE = re.compile(
+_IN_TITLE = regex(
     rf"\b({_ANY})[ -](?:severity|priority)\b|\b(?:severity|priority|severidad)\W{{1,4}}({_ANY})\b"
     rf"|[\[(]\W{{0,3}}({_ANY})\W{{0,3}}[\])]|^\W*({_ANY})(?: issue)?\**(?::|\s[-\u2013—])"
     rf"|\s[-\u2013—]\s\**({_ANY})\W*$",

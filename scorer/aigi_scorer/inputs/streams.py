@@ -1,14 +1,14 @@
 """The lines of a stream, in groups, as soon as they arrive."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import wide_encoding
 
 _CHUNK = 1 << 18
-_LINE_END = re.compile(rb"\r\n?|\n")
+_LINE_END = regex(rb"\r\n?|\n")
 
 
 def line_groups(stream: BufferedIOBase) -> Iterator[list[tuple[int, bytes]]]:

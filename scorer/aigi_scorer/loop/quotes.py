@@ -7,17 +7,18 @@ from functools import cached_property
 from itertools import accumulate
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.scoring.entries import Entry
 
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|\*(?:\s|/|$)).*|\{/\*.*")
-_LINE_NUMBER = re.compile(r"^\s*\d+\s*[|:]")
-_NOISE = re.compile(r"""[\s"'`;,]+|\.\.\.|…""")
-_GAP = re.compile(r"\.\.\.(?![\w\[{(])|…")
+_COMMENT = regex(r"(?:^|\s)(?:#|//|/\*|\*(?:\s|/|$)).*|\{/\*.*")
+_LINE_NUMBER = regex(r"^\s*\d+\s*[|:]")
+_NOISE = regex(r"""[\s"'`;,]+|\.\.\.|…""")
+_GAP = regex(r"\.\.\.(?![\w\[{(])|…")
 # A string, or a name that is neither called nor a member.
-_STRING_OR_NAME = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|(?<![\w.])([^\W\d]\w*+)(?!\s*\()""")
+_STRING_OR_NAME = regex(r"""'[^']*'|"[^"]*"|`[^`]*`|(?<![\w.])([^\W\d]\w*+)(?!\s*\()""")
 _FIXED_WORDS = frozenset({*KEYWORDS, *"True False None true false null undefined".split()})
-_TELLING = re.compile(r"\w.*\w")
+_TELLING = regex(r"\w.*\w")
 _SHORTEST = 6
 
 

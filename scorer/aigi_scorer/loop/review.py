@@ -1,6 +1,5 @@
 """Hold a reflection's issues against the code and the findings."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import structure, testability
 from aigi_analyzers.rules.logic import undefined_name
 from aigi_scorer._masking import masked_by_sight
@@ -28,7 +28,7 @@ Status = Literal["confirmed", "unconfirmed", "closed"]
 _MOSTLY_GONE = 0.5
 _SLACK = 2
 _STEM = 6
-_WORD = re.compile(r"[a-z]{3,}")
+_WORD = regex(r"[a-z]{3,}")
 _VAGUE = frozenset("code function call module result not per item mode time hard".split())
 # These speak of a whole function, so nearly any place has one.
 _BROAD = (structure.COMPLEX_FUNCTION, structure.DUPLICATE_CODE, testability.UNTESTED_CODE)

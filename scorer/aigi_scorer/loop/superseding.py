@@ -1,14 +1,14 @@
 """What a layer's code takes the place of: by path, then by qualified name, then by structure."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.revising import Likeness, functions_of, leaves_out, remainders, without
 
-_ASSIGNMENT = re.compile(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
+_ASSIGNMENT = regex(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
 _MOVED = (Likeness.UNCHANGED, Likeness.NAME_AND_WORK, Likeness.RENAMED)
 
 

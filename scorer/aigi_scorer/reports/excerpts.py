@@ -1,8 +1,8 @@
 """The scored code, line by line, with secret values masked."""
 
-import re
 from functools import cached_property
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer._masking import MASK, masked_by_sight
 from aigi_scorer.scoring.entries import Entry
@@ -10,8 +10,8 @@ from aigi_scorer.scoring.scorecard import Scorecard
 
 _LONGEST_LINE = 400
 _SHORTEST_SECRET = 6
-_QUOTED = re.compile(r"""(["'`])((?:\\.|(?!\1).)*)\1""")
-_ASSIGNED = re.compile(r"""[=:]\s*([^\s"'`].*)""")
+_QUOTED = regex(r"""(["'`])((?:\\.|(?!\1).)*)\1""")
+_ASSIGNED = regex(r"""[=:]\s*([^\s"'`].*)""")
 
 
 class Excerpts:

@@ -1,10 +1,10 @@
 """Which of the sources' own findings stand once the sources are linked, and what each costs."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.project import contracts, flows, habits
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.logic import undefined_name
@@ -20,7 +20,7 @@ from aigi_scorer.scoring.hosts import is_explained_by_host
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
-_FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
+_FUNCTION = regex(r"\b(?:def|function|func|fn)\b")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:

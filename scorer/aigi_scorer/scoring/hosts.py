@@ -1,13 +1,12 @@
 """Findings that would be true of a script on its own, and are not within its page or component."""
 
-import re
-
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_scorer.scoring.entries import Entry
 
-_VUE_MACRO = re.compile(r"define[A-Z]\w*|withDefaults")
+_VUE_MACRO = regex(r"define[A-Z]\w*|withDefaults")
 # A default for a property, which the component's user replaces.
-_SVELTE_PROPERTY = re.compile(r"\s*export let ")
+_SVELTE_PROPERTY = regex(r"\s*export let ")
 
 
 def is_explained_by_host(finding: Finding, entry: Entry) -> bool:

@@ -1,16 +1,16 @@
 """Newer code meets older: what replaces what, within one answer and from layer to layer."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.unfinished import elided_code
 from aigi_scorer.scoring.entries import Entry
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _ALIKE = 0.5
 _SIMILAR = 0.6
 _LEAST_MENTIONS = 3

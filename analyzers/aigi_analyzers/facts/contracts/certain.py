@@ -1,13 +1,13 @@
 """Where types are declared: the calls whose target no overload, base or other file can change."""
 
-import re
 from collections import Counter
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.regexes import regex
 
-_OPENED = re.compile(r"(::)?\b(\w++)\s*+\(")
+_OPENED = regex(r"(::)?\b(\w++)\s*+\(")
 
 
 def suspect_calls(code: Code) -> dict[m.Call, m.Function]:

@@ -1,15 +1,14 @@
 """Whether a value is a child or a neighbour of the node that a recursion stands at."""
 
-import re
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.cost.inference import Inference
 from aigi_analyzers.facts.cost.parameters import annotated, descends
 from aigi_analyzers.facts.cost.variables import Change, parameter_of
 from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.regexes import regex
 
-_WORD = re.compile(r"[A-Z]?[a-z]+")
+_WORD = regex(r"[A-Z]?[a-z]+")
 _FETCHING = frozenset("get at item element child children left right sibling".split())
 
 

@@ -1,6 +1,5 @@
 """How much a buffer holds, and how long the text that is written to it can be."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import inf
@@ -9,10 +8,11 @@ from typing import NamedTuple
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
+from aigi_analyzers.regexes import regex
 
 POINTERS = ("array", "chars")
 """The annotations of pointers to numbers and to text."""
-_WIDTH = re.compile(r"%[-+# 0']*+(\d{0,9})(?:\.(\d{1,9}))?")
+_WIDTH = regex(r"%[-+# 0']*+(\d{0,9})(?:\.(\d{1,9}))?")
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul}
 _MOST_TERMS = 16
 _DEEPEST = 3

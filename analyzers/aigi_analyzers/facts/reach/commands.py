@@ -1,13 +1,12 @@
 """Sketches that differ where a function is a command, whose result is its status."""
 
-import re
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.reach import expressions, statements
 from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.paths import Sketch
 
-_STATUS = re.compile(r"\breturn\b *([^\s;}]*)")
+_STATUS = regex(r"\breturn\b *([^\s;}]*)")
 
 
 def _return(sketch: Sketcher, node: m.Return) -> Sketch:

@@ -1,19 +1,18 @@
 """Sketches that differ where types are declared: zero values, fractions, records and variants."""
 
-import re
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import last_name
 from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.reach import expressions, statements
 from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.knowledge.tables.semantics import Semantics
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.paths import Sketch
 
 _PLAIN = expressions.TABLE | statements.TABLE
 _EMPTY = {"array": "list", "map": "map"}
-_RECORD = re.compile(r"\b([A-Z]\w*) *\{")
-_MARK = re.compile(r"@(\w+)")
+_RECORD = regex(r"\b([A-Z]\w*) *\{")
+_MARK = regex(r"@(\w+)")
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:

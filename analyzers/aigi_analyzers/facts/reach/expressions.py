@@ -7,10 +7,11 @@ from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach.edges import is_boundary, is_guard
 from aigi_analyzers.facts.reach.sketcher import NOTHING, UNKNOWN, Sketcher, Table, text_of_line
 from aigi_analyzers.module import qualified_name
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.paths import Sketch, Slot
 
-_PLACEHOLDER = re.compile(r"%[-(.\d]*[a-z]|\{[^{}]*\}")
-_SLICE = re.compile(r"\[([^][:]*):([^][:]*)(?::([^][:]*))?\]")
+_PLACEHOLDER = regex(r"%[-(.\d]*[a-z]|\{[^{}]*\}")
+_SLICE = regex(r"\[([^][:]*):([^][:]*)(?::([^][:]*))?\]")
 _LONGEST_TEXT = 2_000
 _MOST_ITEMS = 200
 

@@ -8,9 +8,10 @@ from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.reach.edges import is_guard, rejects, throws
 from aigi_analyzers.facts.reach.ordering import declarations_first, is_static
 from aigi_analyzers.facts.reach.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.paths import Sketch
 
-_TWO_WORDS = re.compile(r"\b(\w++) ++(?=([\w$]+))")
+_TWO_WORDS = regex(r"\b(\w++) ++(?=([\w$]+))")
 
 
 def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketch]]:

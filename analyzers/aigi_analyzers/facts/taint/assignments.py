@@ -10,6 +10,7 @@ from aigi_analyzers.facts.taint.text import built
 from aigi_analyzers.facts.taint.walk import Walk, path_of
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
@@ -23,7 +24,7 @@ from aigi_analyzers.summaries.strands import (
     united,
 )
 
-_CREDENTIAL = re.compile(
+_CREDENTIAL = regex(
     r"passw(?:or)?d$|secret(?:_?key)?$|otp(?:_?code)?$|nonce$|salt$|api_?key$|session_?(?:id|key)$"
     r"|(?:reset|verif\w*|auth|confirm\w*|recovery)_?code$"
     r"|(?:^|generate|create|make|new|reset|auth|access|refresh|session|csrf|api|verif\w*|invite)"

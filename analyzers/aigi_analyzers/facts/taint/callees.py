@@ -1,14 +1,13 @@
 """How a call names the function that it may run, for the linker to look up."""
 
-import re
-
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code
 from aigi_analyzers.facts.names import class_of
 from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Callee
 
-_MADE_BY = re.compile(r"(\w+)>?\(\)\.\w+$|<(\w+)>\.\w+$")
+_MADE_BY = regex(r"(\w+)>?\(\)\.\w+$|<(\w+)>\.\w+$")
 
 
 def callee_of(call: m.Call, walk: Walk) -> Callee | None:

@@ -1,6 +1,5 @@
 """The value of a call: by the tables where they know it, or left for the linker."""
 
-import re
 from collections.abc import Iterator
 from operator import attrgetter
 
@@ -13,6 +12,7 @@ from aigi_analyzers.facts.taint.library import by_tables, entering
 from aigi_analyzers.facts.taint.roles import Role, keyboard, role_of
 from aigi_analyzers.facts.taint.sinks import note_sinks
 from aigi_analyzers.facts.taint.walk import Operands, Walk
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Callee, Invocation, Strand, Strands, Value
 from aigi_analyzers.summaries.strands import (
     ANY_KEY,
@@ -24,7 +24,7 @@ from aigi_analyzers.summaries.strands import (
 )
 
 _STRANDS = attrgetter("strands")
-_FIRST_NAME = re.compile(r"<?(\w+)>?")
+_FIRST_NAME = regex(r"<?(\w+)>?")
 
 
 def result_of(walk: Walk, call: m.Call) -> Value:

@@ -9,6 +9,7 @@ from aigi_analyzers.facts.taint.library import entering
 from aigi_analyzers.facts.taint.schemas import typed_in_path
 from aigi_analyzers.facts.taint.walk import Walk
 from aigi_analyzers.knowledge.tables.security import Routing
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Strand, Value
 from aigi_analyzers.summaries.strands import (
     ATTACKS,
@@ -19,7 +20,7 @@ from aigi_analyzers.summaries.strands import (
     stored,
 )
 
-_ANNOTATED = re.compile(r":\s*Annotated\[\s*(?:Optional\[)?(?:\w+\.)*(\w+)")
+_ANNOTATED = regex(r":\s*Annotated\[\s*(?:Optional\[)?(?:\w+\.)*(\w+)")
 _STRUCTURES = ("dict", "list", "any")
 
 

@@ -6,6 +6,7 @@ from string import printable
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.knowledge.tables.security import Checks
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.strands import ATTACKS, NEED_OBJECTS
 
 _NEEDS = {
@@ -21,10 +22,10 @@ _NEEDS = {
     "regex": "(*+{",
     "pickle": "(.!",
 }
-_ATOM = re.compile(
+_ATOM = regex(
     r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|\(\?(?:P?<\w+>|[:=!]|<[=!])|\{\d*,?\d*\}|.", re.DOTALL
 )
-_CLASS_PART = re.compile(r"\\.|.-[^\]]|.", re.DOTALL)
+_CLASS_PART = regex(r"\\.|.-[^\]]|.", re.DOTALL)
 _ALL = frozenset(printable)
 _WORD = frozenset(each for each in printable if each.isalnum() or each == "_")
 _SHORTHANDS = {"d": frozenset("0123456789"), "w": _WORD, "s": frozenset(" \t\n\r")}

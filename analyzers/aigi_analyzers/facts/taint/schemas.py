@@ -7,11 +7,10 @@ from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.routes import handlers_in
 from aigi_analyzers.facts.taint.regexes import pattern_of, ruled_out_by_match
+from aigi_analyzers.regexes import regex
 
 Schema = tuple[str, frozenset[str]]
-_CONVERTED = re.compile(
-    r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}"
-)
+_CONVERTED = regex(r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}")
 _BASICS = frozenset({"sql", "shell", "html", "path"})
 _MAKES_OBJECT = ("object", "Object", "strictObject")
 
@@ -137,8 +136,8 @@ def _narrows(option: m.Entry, code: Code) -> bool:
             return key == "enum"
 
 
-def _is_strict(regex: m.Node, code: Code) -> bool:
-    found = pattern_of(regex, code)
+def _is_strict(given: m.Node, code: Code) -> bool:
+    found = pattern_of(given, code)
     return (
         found is not None
         and ruled_out_by_match(found[0], from_start=False, to_end=False) >= _BASICS

@@ -1,17 +1,17 @@
 """Strings that are built from parts."""
 
-import re
 from collections.abc import Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.taint.walk import Walk
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.summaries.flow import Value
 from aigi_analyzers.summaries.strands import clipped, either, spliced
 from aigi_analyzers.summaries.texts import is_statement
 
 JOINED = "is joined into a string"
-_FIELD = re.compile(r"%(?:\(\w+\))?[-+ #0-9.]{0,8}[sdifrx]|\{\w{0,40}(?:[!:][^{}]{0,20})?\}")
-_NUMBER_FIELD = re.compile(r"%.*[difx]|\{.*:.*[dfx]\}")
+_FIELD = regex(r"%(?:\(\w+\))?[-+ #0-9.]{0,8}[sdifrx]|\{\w{0,40}(?:[!:][^{}]{0,20})?\}")
+_NUMBER_FIELD = regex(r"%.*[difx]|\{.*:.*[dfx]\}")
 
 
 def built(walk: Walk, node: m.Node, parts: Sequence[Value]) -> Value:

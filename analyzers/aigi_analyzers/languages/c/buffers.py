@@ -1,7 +1,5 @@
 """Library calls that fill an argument. Each keeps its arguments, and gains the assignment."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -16,10 +14,11 @@ from aigi_analyzers.languages.treesitter.nodes import (
     spelled,
 )
 from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.regexes import regex
 
-_SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
-_SCANNED = re.compile(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
-_FIELD = re.compile(r"\{\{|\{[^{}]*+\}")
+_SLOT = regex(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
+_SCANNED = regex(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
+_FIELD = regex(r"\{\{|\{[^{}]*+\}")
 _COPIES = {
     **dict.fromkeys("strcpy strncpy strlcpy stpcpy wcscpy wcsncpy".split(), "="),
     **dict.fromkeys("strcat strncat strlcat wcscat wcsncat memcpy memmove".split(), "+"),

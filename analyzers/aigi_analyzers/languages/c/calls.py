@@ -1,7 +1,5 @@
 """Lower calls, `new` and `delete`, with the standard library's idioms."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -19,9 +17,10 @@ from aigi_analyzers.languages.treesitter.nodes import (
     method,
 )
 from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.regexes import regex
 
-_WORD = re.compile(r"(?<![.>\w])[A-Za-z_]\w*+")
-_SETS = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
+_WORD = regex(r"(?<![.>\w])[A-Za-z_]\w*+")
+_SETS = regex(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SAME_VALUE = frozenset(
     "static_cast const_cast reinterpret_cast dynamic_cast move forward ref cref".split()
 )

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from aigi_analyzers.languages.c.lexing import Edit, edited, masked, unmatched
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
-_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
+_DIRECTIVE = regex(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
 _OPENERS = ("if", "ifdef", "ifndef")
 _TURNS = ("elif", "elifdef", "elifndef", "else", "endif")
-_CONTINUES = re.compile(r"\s*+(?:else|catch)\b")
-_CASE = re.compile(r"\s*+(?:case|default)\b")
+_CONTINUES = regex(r"\s*+(?:else|catch)\b")
+_CASE = regex(r"\s*+(?:case|default)\b")
 _NEAR = 400
 
 

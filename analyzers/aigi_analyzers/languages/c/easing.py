@@ -3,14 +3,15 @@
 import re
 
 from aigi_analyzers.languages.c.lexing import MACRO_NAME, edited, masked
+from aigi_analyzers.regexes import regex
 
 # The grammars accept these, but as something else: a class becomes a function.
-_MARKED_CLASS = re.compile(
+_MARKED_CLASS = regex(
     rf"\b(?:class|struct)\s++((?:{MACRO_NAME}(?:\([^()]*+\))?\s++){{1,3}})"
     r"(?=(?!final\b)\w++\s*+(?:final\s*+)?(?:\{|:(?!:)))"
 )
 # With the star, the grammar reads `char *name(a) int a; { ... }` as a prototype and a block.
-_OLD_DEFINITION = re.compile(
+_OLD_DEFINITION = regex(
     r"(?<!\*)(\*++)(?=\s*+\w++\s*+\([\w\s,]++\)\s*+\w++[\s*]++\w[^;{}()]{0,80};)"
 )
 _REWRITES = {

@@ -9,14 +9,13 @@ from aigi_analyzers.languages.c.macros import Macro
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.faults import errors_in
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
+from aigi_analyzers.regexes import regex
 
 # Such a macro may hold a bracket whose partner is written out.
-_LONE_MACRO = re.compile(r"^[ \t]*+[A-Z][A-Z\d]*+_\w++(?:\(.*\)|;)?[ \t]*+$", re.MULTILINE)
-_WHOLE_STATEMENT = re.compile(
-    r"\s*+(?:return\b|break\b|continue\b|.*(?:=|\+\+|--|<<|>>|\w\(|\.\w))"
-)
-_MACRO_AT_AN_END = re.compile(rf"\A\s*+{MACRO_NAME}|\)\s*+{MACRO_NAME}")
-_STARTS_STATEMENT = re.compile(rf"\s*+(?!{MACRO_NAME})[\w}}]")
+_LONE_MACRO = regex(r"^[ \t]*+[A-Z][A-Z\d]*+_\w++(?:\(.*\)|;)?[ \t]*+$", re.MULTILINE)
+_WHOLE_STATEMENT = regex(r"\s*+(?:return\b|break\b|continue\b|.*(?:=|\+\+|--|<<|>>|\w\(|\.\w))")
+_MACRO_AT_AN_END = regex(rf"\A\s*+{MACRO_NAME}|\)\s*+{MACRO_NAME}")
+_STARTS_STATEMENT = regex(rf"\s*+(?!{MACRO_NAME})[\w}}]")
 
 
 def unmatched_bracket(text: str, macros: list[Macro]) -> ParseFault | None:

@@ -18,9 +18,10 @@ from aigi_analyzers.languages.treesitter.nodes import (
     implied,
 )
 from aigi_analyzers.languages.treesitter.statements import doc_before
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
-_RETURNS = re.compile(rb"\breturn\s*+[^;]")
+_RETURNS = regex(rb"\breturn\s*+[^;]")
 _MODIFIERS = ("static", "override", "virtual")
 _OVERLOADED_BY_CUSTOM = frozenset("swap to_string abs min max pow sqrt begin end size get".split())
 

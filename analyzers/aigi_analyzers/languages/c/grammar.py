@@ -15,11 +15,12 @@ from aigi_analyzers.languages.c.repairs import Repairs
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.faults import first_fault
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, guarded
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits, Source
 
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
 _MOST_BUILDS = 4
-_ONLY_IN_CPP = re.compile(
+_ONLY_IN_CPP = regex(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
 

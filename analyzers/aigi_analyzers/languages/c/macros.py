@@ -7,19 +7,20 @@ from typing import Literal, NamedTuple
 
 from aigi_analyzers.languages.c.directives import Directive
 from aigi_analyzers.languages.c.lexing import Edit, edited, masked, partners, uncommented, unmatched
+from aigi_analyzers.regexes import regex
 
-_DEFINITION = re.compile(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)", re.DOTALL)
-_WORD = re.compile(r"\b[A-Za-z_]\w*+")
-_OPENS = re.compile(r"\s*+\(")
-_SLOT = re.compile(r"(?<!#)(#\s*+)?\b([A-Za-z_]\w*+)")
-_NEEDS_ITS_PLACE = re.compile(r"#|\b(?:return|goto)\b")
-_DECIDES = re.compile(r"\b(?:if|for|while|switch)\b|\?|&&|\|\|")
-_STATEMENT = re.compile(r"\s*(?:\{|(?:do|if|for|while|switch)\b)|.*;", re.DOTALL)
-_HEAD = re.compile(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
-_VALUE = re.compile(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
-_NO_MORE_ARGUMENTS = re.compile(r",\s*+\)")
+_DEFINITION = regex(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)", re.DOTALL)
+_WORD = regex(r"\b[A-Za-z_]\w*+")
+_OPENS = regex(r"\s*+\(")
+_SLOT = regex(r"(?<!#)(#\s*+)?\b([A-Za-z_]\w*+)")
+_NEEDS_ITS_PLACE = regex(r"#|\b(?:return|goto)\b")
+_DECIDES = regex(r"\b(?:if|for|while|switch)\b|\?|&&|\|\|")
+_STATEMENT = regex(r"\s*(?:\{|(?:do|if|for|while|switch)\b)|.*;", re.DOTALL)
+_HEAD = regex(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
+_VALUE = regex(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
+_NO_MORE_ARGUMENTS = regex(r",\s*+\)")
 # One arm of an `#if` may define a function, and the other a macro that stands in for it.
-_DEFINED = re.compile(
+_DEFINED = regex(
     r"(?<!return)(?<!else)(?<=\w)[\s*]++(\w++)\s*+"
     r"\((?:\s*+void\s*+\)|\s*+\w++[ *&]++\w[^;{}()]*+\)|\)(?=\s*+\{))"
 )

@@ -1,13 +1,12 @@
 """Library calls that set an option. The option becomes a keyword, as in other languages."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.c.building import again, noted
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.regexes import regex
 
 _VERIFIERS = frozenset(
     """SSL_CTX_set_verify SSL_set_verify set_verify_mode
@@ -15,7 +14,7 @@ _VERIFIERS = frozenset(
 )
 # A server need not ask its clients for a certificate.
 _OF_A_SERVER = frozenset("SSL_accept TLS_server_method async_accept".split())
-_FROM_THE_REQUEST = re.compile(r"QUERY_STRING|PATH_INFO|REQUEST_URI|HTTP_(?!PROXY)\w+")
+_FROM_THE_REQUEST = regex(r"QUERY_STRING|PATH_INFO|REQUEST_URI|HTTP_(?!PROXY)\w+")
 
 
 def with_options(lower: Reader, name: str, node: m.Call, raw: Raw) -> m.Call:

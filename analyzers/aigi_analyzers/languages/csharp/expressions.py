@@ -1,7 +1,5 @@
 """Lower C#'s names, literals, calls and operators."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -25,14 +23,15 @@ from aigi_analyzers.languages.treesitter.expressions import (
 from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
 from aigi_analyzers.languages.treesitter.objects import declared, local
 from aigi_analyzers.languages.treesitter.targets import as_target
+from aigi_analyzers.regexes import regex
 
-_SLOT = re.compile(r"\{\{|\{\d+[^{}]*\}")
-_NAMESPACE = re.compile(
+_SLOT = regex(r"\{\{|\{\d+[^{}]*\}")
+_NAMESPACE = regex(
     rb"(?:global::)?System(?:\.(?:IO|Text|Json|RegularExpressions|Linq|Net|Http|Data|SqlClient|Web"
     rb"|Xml|Diagnostics|Collections|Generic|Security|Cryptography|Threading|Tasks|Reflection))*"
 )
 # These are given the text and the values of an interpolation apart, and make parameters of them.
-_TAKES_HOLES = re.compile(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
+_TAKES_HOLES = regex(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
 _TEXT_PIECES = ("string_literal_content", "escape_sequence", "raw_string_content", "string_content")
 # Stands for what precedes `?.` while the rest of the chain is lowered.
 _HOLE = "receiver"

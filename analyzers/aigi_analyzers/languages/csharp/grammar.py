@@ -10,16 +10,17 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _CSHARP = Grammar("tree_sitter_c_sharp")
-NOT_CODE = re.compile(
+NOT_CODE = regex(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | "{3,}+(?:[^"]++|"(?!""))*+"*
     | @\$?"(?:[^"]++|"")*+"? | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'?
     | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
+_DIRECTIVE = regex(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
 # The grammar takes these for keywords, and so leaves them out of a node's named children.
 _KEYWORD_VALUES = ("this", "base")
 _WRAPPERS = ("nullable_type", "ref_type", "scoped_type", "pointer_type")

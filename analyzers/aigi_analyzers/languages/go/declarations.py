@@ -1,7 +1,5 @@
 """Lower imports and types."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -11,9 +9,10 @@ from aigi_analyzers.languages.go.types import declared_in, parts_of, results_of,
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.regexes import regex
 
 # A package is named after the last part of its path, less a version and a mark of the language.
-_PACKAGE = re.compile(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")
+_PACKAGE = regex(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")
 
 
 def _import(spec: Raw) -> m.Node:

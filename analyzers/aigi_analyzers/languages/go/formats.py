@@ -1,6 +1,5 @@
 """Lower the patterns of `fmt` to templates."""
 
-import re
 from functools import partial
 
 from tree_sitter import Node as Raw
@@ -11,8 +10,9 @@ from aigi_analyzers.languages.treesitter.literals import formatted
 from aigi_analyzers.languages.treesitter.nodes import (
     implied,
 )
+from aigi_analyzers.regexes import regex
 
-_VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
+_VERB = regex(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
 _NUMBER_VERBS = "bdefgot"
 _PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
 

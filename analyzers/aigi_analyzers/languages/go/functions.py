@@ -1,7 +1,5 @@
 """Lower functions, methods and closures."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -15,10 +13,11 @@ from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import RECEIVER
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 # A private method that only says which types belong to an interface.
-_MARKER = re.compile(r"is[A-Z_]\w*|[a-z]\w*(?:Node|Marker)|sealed")
+_MARKER = regex(r"is[A-Z_]\w*|[a-z]\w*(?:Node|Marker)|sealed")
 _OF_THE_LIBRARY = frozenset(
     """Close Flush Sync Sys Enabled Unwrap WriteHeader LocalAddr RemoteAddr SetDeadline
     SetReadDeadline SetWriteDeadline""".split()

@@ -1,7 +1,5 @@
 """Lower Java's expressions."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -25,8 +23,9 @@ from aigi_analyzers.languages.treesitter.expressions import (
 from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
 from aigi_analyzers.languages.treesitter.nodes import method
 from aigi_analyzers.languages.treesitter.objects import allocation, declared, type_test
+from aigi_analyzers.regexes import regex
 
-_LIBRARY_CLASS = re.compile(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
+_LIBRARY_CLASS = regex(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
 _LITERALS = {("List", "of"): "list", ("Set", "of"): "set", ("Arrays", "asList"): "list"}
 
 _ITEM = "each item"

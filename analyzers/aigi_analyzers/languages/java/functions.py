@@ -1,7 +1,5 @@
 """Lower Java's methods, lambdas and their parameters."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -20,10 +18,11 @@ from aigi_analyzers.languages.treesitter.dispatch import (
 from aigi_analyzers.languages.treesitter.objects import ARRAY, declared
 from aigi_analyzers.languages.treesitter.statements import doc_before
 from aigi_analyzers.languages.treesitter.switches import returned
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 # By custom such a class answers every event with nothing, for subclasses to pick from.
-_ADAPTER = re.compile(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
+_ADAPTER = regex(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
 
 
 def _method(lower: Lowering, raw: Raw) -> m.Node:

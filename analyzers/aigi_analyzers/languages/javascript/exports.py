@@ -1,13 +1,13 @@
 """What a module offers to those that import it."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.regexes import regex
 
-_COMMON_JS = re.compile(r"\bexports\b")
+_COMMON_JS = regex(r"\bexports\b")
 _LOCAL_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 
 

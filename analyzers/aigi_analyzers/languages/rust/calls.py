@@ -1,7 +1,5 @@
 """Lower calls. What only wraps, borrows or converts a value is that value."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -12,6 +10,7 @@ from aigi_analyzers.languages.rust.variables import LENT
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.nodes import implied, sliced
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of
+from aigi_analyzers.regexes import regex
 
 CONSTRUCTOR = "new"
 _BOXES = frozenset("Box Rc Arc RefCell Cell Mutex RwLock Cow".split())
@@ -23,8 +22,8 @@ _GIVE_OPTIONS = frozenset(
     and_then""".split()
 )
 # Places that run no code of their own. An atomic's `swap` names an ordering.
-_SWAP = re.compile(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
-_SPLIT = re.compile(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
+_SWAP = regex(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
+_SPLIT = regex(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
 
 
 def call(lower: Lowering, raw: Raw) -> m.Node:

@@ -1,7 +1,5 @@
 """Lower Rust's operators, literals and ranges."""
 
-import re
-
 from tree_sitter import Node as Raw
 
 from aigi_analyzers import model as m
@@ -14,10 +12,11 @@ from aigi_analyzers.languages.treesitter.nodes import (
     sliced,
 )
 from aigi_analyzers.languages.treesitter.objects import ARRAY
+from aigi_analyzers.regexes import regex
 
 TRIED = "tried"
 """A value with a `?` that it has no way to show, until `Finishing` has counted that."""
-_FRACTION = re.compile(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
+_FRACTION = regex(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
 
 def _string(_: Lowering, raw: Raw) -> m.Node:

@@ -10,10 +10,11 @@ from aigi_analyzers.languages.shell.words import literal
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import combined
 from aigi_analyzers.languages.treesitter.targets import as_target
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
-_NAME = re.compile(r"[A-Za-z_]\w*")
-_ASSIGNMENT = re.compile(r"([-+*/%&|^]|<<|>>|\*\*|)=")
+_NAME = regex(r"[A-Za-z_]\w*")
+_ASSIGNMENT = regex(r"([-+*/%&|^]|<<|>>|\*\*|)=")
 _LONGEST_INDEX = 80
 _MOST_ARGUMENTS = 20
 

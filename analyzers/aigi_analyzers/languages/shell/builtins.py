@@ -12,9 +12,10 @@ from aigi_analyzers.languages.shell.script import Script, call, fixed, keyword, 
 from aigi_analyzers.languages.shell.streams import DIVERTED
 from aigi_analyzers.languages.treesitter.dispatch import group, placed
 from aigi_analyzers.languages.treesitter.literals import formatted
+from aigi_analyzers.regexes import regex
 
-_TAKES_VALUE = re.compile(r"-[a-zA-Z]*[dinNptu]")
-_OF_MAPFILE = re.compile(r"-[dnOsuCc]")
+_TAKES_VALUE = regex(r"-[a-zA-Z]*[dinNptu]")
+_OF_MAPFILE = regex(r"-[dnOsuCc]")
 
 
 def builtin(script: Script, started: m.Call, raw: Raw) -> m.Node | None:

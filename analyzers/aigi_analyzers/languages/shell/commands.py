@@ -13,6 +13,7 @@ from aigi_analyzers.languages.shell.streams import fed
 from aigi_analyzers.languages.shell.strings import with_code_in_strings
 from aigi_analyzers.languages.shell.words import literal, split_word
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
+from aigi_analyzers.regexes import regex
 
 # Programs that only start another, each with its options that take a value.
 _WRAPPERS = {
@@ -23,8 +24,8 @@ _WRAPPERS = {
     "nice": ("-n",),
     "timeout": ("-s", "-k"),
 }
-_SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_SYSTEM_FOLDER = re.compile(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
+_SETTING = regex(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_SYSTEM_FOLDER = regex(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
 
 
 def command(script: Script, raw: Raw, extra: list[Raw], source: m.Node | None) -> m.Node:

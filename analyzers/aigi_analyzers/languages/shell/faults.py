@@ -8,10 +8,11 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.shell.programs import looks_like_script
 from aigi_analyzers.languages.treesitter.faults import first_fault
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _PAIRS = (("if", "fi"), ("case", "esac"), ("do", "done"), ("{", "}"))
-_INERT = re.compile(
+_INERT = regex(
     r"""(?<![^\s;])\#[^\n]* | \\. | '[^']*+'? | \$\{[^{}\n]*+\}?
     | "(?: [^"\\$]++ | \\.?
       | \$\( (?:[^()"']++ | "(?:[^"\\]++|\\.)*+" | '[^']*+' | \([^()]*+\)){0,50}+ \) | \$ )*+"?
@@ -19,12 +20,12 @@ _INERT = re.compile(
       (?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+""",
     re.VERBOSE | re.DOTALL,
 )
-_KEYWORD = re.compile(r"(?<![^\s;&|()])(?:if|fi|case|esac|do|done|then|elif|\{|\})(?![^\s;&|()<>])")
-_STARTS_COMMAND = re.compile(r"(?:[\n;&|(){}!\]]|\b(?:then|do|else|fi|done|esac|if))[ \t]*\Z")
+_KEYWORD = regex(r"(?<![^\s;&|()])(?:if|fi|case|esac|do|done|then|elif|\{|\})(?![^\s;&|()<>])")
+_STARTS_COMMAND = regex(r"(?:[\n;&|(){}!\]]|\b(?:then|do|else|fi|done|esac|if))[ \t]*\Z")
 # A quote that is left open, or backticks, within which quotes start afresh.
-_LOST_TRACK = re.compile("[\0`]")
-_OTHER_SHELLS = re.compile(r"\b(?:fish|zsh|t?csh|expect|tclsh|bats)\b")
-_HANDS_OVER = re.compile(r"\bexec\b.{0,200}\$\{?0|^(?:exec [^\d<>]|exit\b).*\n\s*+[^\s#]", re.M)
+_LOST_TRACK = regex("[\0`]")
+_OTHER_SHELLS = regex(r"\b(?:fish|zsh|t?csh|expect|tclsh|bats)\b")
+_HANDS_OVER = regex(r"\bexec\b.{0,200}\$\{?0|^(?:exec [^\d<>]|exit\b).*\n\s*+[^\s#]", re.M)
 
 
 def fault_in(root: Raw, source: Source) -> ParseFault | None:

@@ -4,29 +4,30 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages.treesitter.parsing import Grammar
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 BASH = Grammar("tree_sitter_bash")
 # Rough, for the limits alone. Quotes may hold a command, so their brackets are counted.
 # This grammar does not recover at a semicolon, so that counts for nothing.
-NOT_CODE = re.compile(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
+NOT_CODE = regex(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
 # `<your key>` is a blank to fill in. A redirection has a space before its `>`.
-_BLANK = re.compile(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
-_BATS_TEST = re.compile(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
+_BLANK = regex(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
+_BATS_TEST = regex(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
 _STUMBLES = (
     # After another redirection, or a compound command, only a file may be read.
-    (re.compile(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
-    (re.compile(r"\b10#(?=\$)"), ""),
-    (re.compile(r"<>"), ">"),
-    (re.compile(r"(?<== )~(?= )"), "_"),
+    (regex(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
+    (regex(r"\b10#(?=\$)"), ""),
+    (regex(r"<>"), ">"),
+    (regex(r"(?<== )~(?= )"), "_"),
     # A pattern of `case` that mixes quotes and wildcards.
     (
-        re.compile(r"""(?m)^([ \t]*+)(?=[^\s()]{0,40}['"])[^\s()=$#]{0,40}[*?][^\s()$]{0,40}\)"""),
+        regex(r"""(?m)^([ \t]*+)(?=[^\s()]{0,40}['"])[^\s()=$#]{0,40}[*?][^\s()$]{0,40}\)"""),
         r"\1_*)",
     ),
-    (re.compile(r"(?<=[\w/\]*])\$(?=[\s|/;)])"), "_"),
-    (re.compile(r"(\bfor[ \t]+\w+)[ \t]+do\b"), r"\1; do"),
-    (re.compile(r"(\bfi|\bdone|\besac|[ \t]\]\]?)[ \t]+(?=(?:then|do|done|fi)\b|\})"), r"\1; "),
+    (regex(r"(?<=[\w/\]*])\$(?=[\s|/;)])"), "_"),
+    (regex(r"(\bfor[ \t]+\w+)[ \t]+do\b"), r"\1; do"),
+    (regex(r"(\bfi|\bdone|\besac|[ \t]\]\]?)[ \t]+(?=(?:then|do|done|fi)\b|\})"), r"\1; "),
 )
 
 

@@ -10,20 +10,21 @@ from aigi_analyzers.languages.shell.functions import link_functions
 from aigi_analyzers.languages.shell.script import Arguments, Script, call, fixed, placed_throughout
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.module import Module
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
-_LOGIC = re.compile(
+_LOGIC = regex(
     r"""(?:^|[;&|({])[ \t]*+
     (?:(?:then|do|fi|done|esac)[ \t]*+(?:$|[;&|<>)]) | (?:if|elif|while|until)[ ]++(?:[(\[!$]|test)
     | for[ ]++(?:\w++[ ]++in[ ]|\(\() | case[ ]++["$] | function[ ]++[\w:-]++[ ]*+[({]
     | [\w:-]++[ ]?\(\)\s*+[{(]) | ;[ \t]*+(?:then|do)\s""",
     re.MULTILINE | re.VERBOSE,
 )
-_LINE = re.compile(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
-_STRICT_SHEBANG = re.compile(r"#!.*\s(-[a-z]+)\s*$")
-_STRICT = re.compile(r"-[uxo]*e[uxo]*|errexit")
-_SCRIPT_NAME = re.compile(r"\.(?:ba|z|k)?sh$")
-_INPUTS = re.compile(r"\$[1-9@]|read|mapfile|getopts|trap")
+_LINE = regex(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
+_STRICT_SHEBANG = regex(r"#!.*\s(-[a-z]+)\s*$")
+_STRICT = regex(r"-[uxo]*e[uxo]*|errexit")
+_SCRIPT_NAME = regex(r"\.(?:ba|z|k)?sh$")
+_INPUTS = regex(r"\$[1-9@]|read|mapfile|getopts|trap")
 _STRUCTURES = (m.Loop, m.Switch, m.Conditional, m.Return, m.Compare)
 # Documents do say `command -v x || install x`, and `[ -s nvm.sh ] && . nvm.sh`.
 _MOST_CHOICES = 2

@@ -1,6 +1,5 @@
 """Lower redirections and here-documents."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
@@ -11,9 +10,10 @@ from aigi_analyzers.languages.shell.script import Script, call
 from aigi_analyzers.languages.shell.streams import substituted
 from aigi_analyzers.languages.shell.words import interpolated, joined, literal, split_word
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
+from aigi_analyzers.regexes import regex
 
 # The grammar overlooks some of these in a here-document.
-_IN_HEREDOC = re.compile(r"\\([$`\\])|\$(?:([\d@]|[A-Za-z_]\w*)|\{(\w+)\})")
+_IN_HEREDOC = regex(r"\\([$`\\])|\$(?:([\d@]|[A-Za-z_]\w*)|\{(\w+)\})")
 
 
 def redirection(script: Script, raw: Raw) -> tuple[str, m.Node]:

@@ -1,6 +1,5 @@
 """What is kept while one script is lowered."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import cast
 
@@ -12,12 +11,13 @@ from aigi_analyzers.languages.shell.grammar import BASH, NOT_CODE
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table
 from aigi_analyzers.languages.treesitter.parsing import best_tree, check_text, guarded
 from aigi_analyzers.module import children_of
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
 ALL_ARGUMENTS = "$@"
 ShellTable = Mapping[str, Callable[["Script", Raw], m.Node]]
 _DEEPEST_STRING = 8
-_SHIFT = re.compile(r"\bshift\b")
+_SHIFT = regex(r"\bshift\b")
 
 
 class Arguments:

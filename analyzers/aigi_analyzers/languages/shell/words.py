@@ -9,15 +9,16 @@ from aigi_analyzers import model as m
 from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
 from aigi_analyzers.languages.treesitter.literals import unescaped
+from aigi_analyzers.regexes import regex
 
 EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
-_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_ESCAPE = re.compile(r"\\\n|\\(.)")
-_ESCAPE_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
-_C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|.)")
-_EVERY_ITEM = re.compile(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
+_WHOLE_NUMBER = regex(r"0|-?[1-9][0-9]{0,17}")
+_ESCAPE = regex(r"\\\n|\\(.)")
+_ESCAPE_IN_QUOTES = regex(r'\\\n|\\([$`"\\])')
+_C_ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|.)")
+_EVERY_ITEM = regex(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
 # `${x:+-f "$x"}` is written to give several words, or none.
-_OPTIONAL_WORDS = re.compile(r"\$\{[\w@*\[\]]+:?\+")
+_OPTIONAL_WORDS = regex(r"\$\{[\w@*\[\]]+:?\+")
 
 
 def literal(text: str) -> m.Literal:

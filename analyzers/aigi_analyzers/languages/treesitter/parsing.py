@@ -13,17 +13,18 @@ from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.faults import errors_in
 from aigi_analyzers.languages.treesitter.recovery import check_recovery
 from aigi_analyzers.module import Comment
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
 # Rough, for the limit on brackets alone. Every alternative but the last succeeds once begun.
-NOT_CODE = re.compile(
+NOT_CODE = regex(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \\. | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_COMMENT_START = re.compile(rb"//|/\*|#")
+_COMMENT_START = regex(rb"//|/\*|#")
 # Strings side by side, or control characters with hardly anything between them.
-_STRAYS = re.compile(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
+_STRAYS = regex(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
 
 
 class Grammar(NamedTuple):

@@ -8,8 +8,9 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, group, placed, text_of
+from aigi_analyzers.regexes import regex
 
-_COMMENT_MARKS = re.compile(r"\*/\Z|^[ \t]*(?:/\*+|\*|//[/!]?|#+)", re.MULTILINE)
+_COMMENT_MARKS = regex(r"\*/\Z|^[ \t]*(?:/\*+|\*|//[/!]?|#+)", re.MULTILINE)
 
 
 def block(lower: Lowering, raw: Raw) -> m.Node:

@@ -1,11 +1,10 @@
 """Cobertura XML, as `coverage xml` and Istanbul's reporter write it."""
 
-import re
-
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.coverage.xml_reader import XmlReader
 
-_WAYS = re.compile(r"\((\d{1,4})\s*/\s*(\d{1,4})\)")
-_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:")
+_WAYS = regex(r"\((\d{1,4})\s*/\s*(\d{1,4})\)")
+_ABSOLUTE = regex(r"[/\\]|[A-Za-z]:")
 
 
 class Cobertura(XmlReader):

@@ -1,11 +1,10 @@
 """The profile that `go test -coverprofile` writes."""
 
-import re
-
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage.report import Tallies
 
-_BLOCK = re.compile(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ (\d+) (\d+)")
+_BLOCK = regex(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ (\d+) (\d+)")
 _LONGEST_BLOCK = 100_000
 
 

@@ -1,12 +1,12 @@
 """Which of a report's paths is which source. The two may start from different folders."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 
-_ABSOLUTE = re.compile(r"/|[A-Za-z]:|file:")
+_ABSOLUTE = regex(r"/|[A-Za-z]:|file:")
 
 
 @record()

@@ -1,17 +1,17 @@
 """Where a fenced block ends: CommonMark's answer, unless the author plainly meant another."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.mending.search_replace import edits_in, is_open_edit
 
 # How many fence lines to look past. The bounds keep the scan linear.
 _IN_STRING = 12
 _NESTED = 400
 _NESTING = 3
-_TAG = re.compile(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
+_TAG = regex(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
 
 
 @record()

@@ -1,10 +1,10 @@
 """A fence rule for markdown-it that recovers from the ways in which models misuse fences."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import SCRIPTED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.closing import Mark, Opening, closing_mark, has_open_string
@@ -16,9 +16,9 @@ from aigi_scorer.inputs.naming import read_info
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
 
-RUN = re.compile(r"`{3,}+|~{3,}+")
-_CONTAINER_MARKS = re.compile(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
-_ONE_TAG = re.compile(r"[\w+#-]{1,30}(?::\S{1,200})?")
+RUN = regex(r"`{3,}+|~{3,}+")
+_CONTAINER_MARKS = regex(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
+_ONE_TAG = regex(r"[\w+#-]{1,30}(?::\S{1,200})?")
 
 
 def text_of(state: "StateBlock", line: int) -> str:

@@ -1,8 +1,8 @@
 """Ways in which a piece of Java, C#, Go, Rust, C or C++ may have been cut from a whole."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import cut_brackets
 from aigi_scorer.inputs.mending.elisions import without_marks
@@ -11,7 +11,7 @@ from aigi_scorer.inputs.mending.masking import Imbalance, Stray, masked
 from aigi_scorer.inputs.mending.parts import mended_in_parts
 from aigi_scorer.inputs.mending.surroundings import SURROUNDINGS, Surroundings
 
-_HANGING = re.compile(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
+_HANGING = regex(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
 
 
 def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:

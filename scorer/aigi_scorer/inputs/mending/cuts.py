@@ -1,16 +1,16 @@
 """Evidence that a text was cut from something larger. Without it, an open end is an error."""
 
-import re
 from collections.abc import Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
 from aigi_scorer.inputs.mending.lines import Line, Setting
 from aigi_scorer.inputs.mending.masking import Imbalance, imbalance, masked
 
 # More open brackets than this are not a cut that anyone made.
 _MOST_BRACKETS = 12
-_OPENS = re.compile(r"^\s*(?:if|case|for|while|until) |\{$")
-_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
+_OPENS = regex(r"^\s*(?:if|case|for|while|until) |\{$")
+_CLOSES = regex(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
 
 
 def width(text: str) -> int:

@@ -1,13 +1,13 @@
 """Unified diffs, with or without their headers."""
 
-import re
 from collections.abc import Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.mending.lines import Edit, Hunk, Line
 
-_HUNK = re.compile(r"@@(?: |$|@)")
-_FILE = re.compile(r"(?:\+\+\+|---) (?:[ab]/)?([^\t]+)|\*\*\* (?:Update|Add|Delete) File: (.+)")
-_HEADER = re.compile(
+_HUNK = regex(r"@@(?: |$|@)")
+_FILE = regex(r"(?:\+\+\+|---) (?:[ab]/)?([^\t]+)|\*\*\* (?:Update|Add|Delete) File: (.+)")
+_HEADER = regex(
     r"diff -|index [0-9a-f]+\.\.|(?:new|deleted|old) (?:file )?mode |similarity index "
     r"|rename (?:from|to) |\\ No newline|\*\*\* (?:Begin|End) |Index: |={20}"
 )

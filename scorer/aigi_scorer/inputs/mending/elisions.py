@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.lines import Line
 from aigi_scorer.inputs.mending.masking import IN_STRING, masked
@@ -13,7 +14,7 @@ _SAYS_OMITTED = (
     r"(?:rest of|remaining|existing|unchanged|omitted|your [\w ]{0,30}here|same as|code here"
     r"|as before|and so on|(?:other|more|previous) (?:code|methods|imports|functions))"
 )
-_MARK = re.compile(
+_MARK = regex(
     rf"(?:{_DOTS}){{1,3}}(?:\s?[(\[][^()\[\]]*[)\]]|\s{_WORDS}*+|{_WORDS}++|\w+(?={_DOTS}))?"
     rf"\s?{_DOTS}?[,;]?"
     rf"|[(\[<]\s?{_DOTS}[\w ,.…'-]*[)\]>]"
@@ -21,13 +22,13 @@ _MARK = re.compile(
     rf"|(?://|#)\s?{_DOTS}.*",
     re.IGNORECASE,
 )
-_GAP_COMMENT = re.compile(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
+_GAP_COMMENT = regex(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
 # Dots that fill a place in a list, an argument list, a body or a tag.
-_ITEM = re.compile(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
-_ATTRIBUTES = re.compile(rf"(?<= ){_DOTS}(?=\s?/?>)")
-_VALUE = re.compile(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
-_CONDITION = re.compile(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
-_LOOP_HEAD = re.compile(rf"(?<=for \(){_DOTS}(?=\))")
+_ITEM = regex(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
+_ATTRIBUTES = regex(rf"(?<= ){_DOTS}(?=\s?/?>)")
+_VALUE = regex(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
+_CONDITION = regex(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
+_LOOP_HEAD = regex(rf"(?<=for \(){_DOTS}(?=\))")
 _LONGEST = 400
 
 

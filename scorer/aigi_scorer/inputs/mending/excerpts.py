@@ -4,20 +4,21 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import SCRIPTED
 from aigi_scorer.inputs.mending.lines import Line
 from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
 
 _PART = r"(?:code|methods|functions|imports|implementation|class|file|logic|component|tests|routes)"
-_LEFT_OUT = re.compile(
+_LEFT_OUT = regex(
     r"\s*+\{?(?:#|//|/\*)[\s(\[]*+(?:(?:\.{3}|…)(?:\W*$|\s?\(|.*(?:\.{3}|…)\W*$)"
     r"|\W*+(?:the )?(?:rest of|remaining|existing|previous|other|your existing) "
     rf"(?:\w+ ){{0,2}}{_PART}(?:\W*$| (?:here|goes|as|remains?|stays?)\b)"
     r"|.*\b(?:(?:remains?|stays?) (?:the same|unchanged)|omitted for brevity)\W*$)",
     re.IGNORECASE,
 )
-_LEAVES = re.compile(r"\s*+(?:return|yield)\b(?!\s?:)")
-_DEFINES = re.compile(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
+_LEAVES = regex(r"\s*+(?:return|yield)\b(?!\s?:)")
+_DEFINES = regex(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
 _STATEMENT = r"(?:if|for|while|switch|return)\b|[\w.:>-]+!?\(.*\);$"
 _MEMBER = (
     r"(?:public|private|protected)\b(?!.*\b(?:class|interface|enum|record|struct|delegate)\b).*[(;]"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import cut_brackets
 from aigi_scorer.inputs.mending.elisions import without_marks
@@ -36,8 +37,8 @@ _WRAPPERS = [
         (r"catch\b|finally\b", (f"try {{ {SCAFFOLD} }}", "")),
     )
 ]
-_TAG = re.compile(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
-_SCRIPT_TAG = re.compile(r"</?script[^<>]*>")
+_TAG = regex(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
+_SCRIPT_TAG = regex(r"</?script[^<>]*>")
 
 
 def readings(lines: Sequence[Line], setting: Setting) -> Iterator[list[Line]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.mending.lines import Line, joined
 
@@ -24,7 +25,7 @@ _COMPILED = r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})' """
 _SHELL = r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
     | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+"""
-_BRACKET = re.compile(r"[][(){}]")
+_BRACKET = regex(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 

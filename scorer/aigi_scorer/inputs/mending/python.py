@@ -1,8 +1,8 @@
 """Ways in which a piece of Python may have been cut from a whole."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import cut_brackets, width
 from aigi_scorer.inputs.mending.elisions import without_marks
@@ -12,8 +12,8 @@ from aigi_scorer.inputs.mending.python_suites import with_suites
 from aigi_scorer.inputs.mending.transcripts import without_magics, without_prompts
 
 _OPENERS = {")": f"{SCAFFOLD}(", "]": "[", "}": "{"}
-_CONTINUES = re.compile(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
-_ENTRY = re.compile(rf'\s*+"{IN_STRING}*+\s?:')
+_CONTINUES = regex(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
+_ENTRY = regex(rf'\s*+"{IN_STRING}*+\s?:')
 _LISTS = ((f"{SCAFFOLD} = {{", "}"), (f"{SCAFFOLD}(", ")"), (f"def {SCAFFOLD}(", f"): {SCAFFOLD}"))
 
 

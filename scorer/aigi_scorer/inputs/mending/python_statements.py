@@ -1,14 +1,14 @@
 """Python's logical lines, found without parsing."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.mending.cuts import width
 from aigi_scorer.inputs.mending.lines import Line
 from aigi_scorer.inputs.mending.masking import IN_STRING, depth_change, masked
 
-_KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
+_KEYWORD = regex(r"\s*+(?:async\s+)?(@|\w*)")
 
 
 @record(frozen=False)

@@ -1,10 +1,10 @@
 """Supply the headers and bodies that a cut took from Python's indented blocks."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import field
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.mending.cuts import ends_in_gap, width
 from aigi_scorer.inputs.mending.elisions import marks_a_gap
@@ -12,7 +12,7 @@ from aigi_scorer.inputs.mending.lines import Line, Setting
 from aigi_scorer.inputs.mending.masking import IN_STRING, masked
 from aigi_scorer.inputs.mending.python_statements import Statement, statements_in
 
-_METHOD = re.compile(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
+_METHOD = regex(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
 _CLAUSES = {
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),

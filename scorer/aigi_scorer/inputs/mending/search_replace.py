@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.mending.lines import Edit, Hunk, Line
 from aigi_scorer.inputs.paths import as_path
 
-SEARCH = re.compile(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?[ \t]*$")
-REPLACE = re.compile(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
-_DIVIDER = re.compile(r"={5,9}\s*$")
+SEARCH = regex(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?[ \t]*$")
+REPLACE = regex(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
+_DIVIDER = regex(r"={5,9}\s*$")
 # Roo Code puts these between the SEARCH line and the old text.
-_POSITION = re.compile(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
+_POSITION = regex(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
 # The same markers in a whole text, perhaps still within a quote or a list.
-_OPENS = re.compile(rf"^[> \t]*+{SEARCH.pattern}", re.MULTILINE)
-_CLOSES = re.compile(
+_OPENS = regex(rf"^[> \t]*+{SEARCH.pattern}", re.MULTILINE)
+_CLOSES = regex(
     r"^(?:[> \t]*+(?:(?<=>>>>)|(?<=>>>> )|\+{7} ?))(?:REPLACE|UPDATED)[ \t]*$", re.MULTILINE
 )
 

@@ -1,6 +1,5 @@
 """Library functions of the languages that have no methods for the job, or no exceptions."""
 
-import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 
@@ -29,6 +28,7 @@ from aigi_analyzers.project.reach.state.values import (
     plain_class,
     row,
 )
+from aigi_analyzers.regexes import regex
 
 _METHOD = "."
 """An operation that starts so is a method of the first argument."""
@@ -37,7 +37,7 @@ _OF_CHARACTER: dict[str, Callable[[str], Value]] = {
     "is_space": str.isspace, "is_upper": str.isupper, "is_lower": str.islower,
     "to_upper": lambda text: ord(text.upper()[0]), "to_lower": lambda text: ord(text.lower()[0]),
 }  # fmt: skip
-_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
+_WHOLE_NUMBER = regex(r"[-+]?[0-9]{1,18}")
 _LARGEST_TABLE = 1_000
 
 
