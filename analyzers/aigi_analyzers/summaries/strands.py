@@ -132,19 +132,23 @@ def substituted(outer: Strand, given: Strands, inputs: Inputs) -> Strands:
     """Do to what a root turns out to be all that was done to the root."""
     for key in outer.path:
         given = selected(given, key, inputs)
-    return tuple(
-        inner._replace(
-            under=outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
-            cleared=inner.cleared | outer.cleared,
-            is_spliced=inner.is_spliced or outer.is_spliced,
-            before=clipped(outer.before + inner.before),
-            after=(inner.after + outer.after)[:_TEXT_END],
-            is_unsure=inner.is_unsure or outer.is_unsure,
-            secret=inner.secret or outer.secret,
-            schema=outer.schema or inner.schema,
-            marks=_joined(inner.marks, outer.marks),
-        )
-        for inner in given
+    return tuple([_passed_through(inner, outer) for inner in given])
+
+
+def _passed_through(inner: Strand, outer: Strand) -> Strand:
+    """By position: `_replace` is slow, and linking spends most of its time here."""
+    return Strand(
+        *inner[:5],
+        outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
+        inner.cleared | outer.cleared if outer.cleared else inner.cleared,
+        inner.is_spliced or outer.is_spliced,
+        clipped(outer.before + inner.before),
+        (inner.after + outer.after)[:_TEXT_END],
+        inner.is_unsure or outer.is_unsure,
+        inner.secret or outer.secret,
+        outer.schema or inner.schema,
+        inner.vouches,
+        _joined(inner.marks, outer.marks),
     )
 
 

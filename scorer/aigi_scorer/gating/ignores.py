@@ -70,7 +70,8 @@ def _may_excuse(text: str, charges: Sequence[Charge]) -> bool:
     """By sight, since parsing again is slow and most markers are for rules that found nothing."""
     found, lower = {charge.finding.rule for charge in charges}, text.lower()
     lines = lower.split("\n") if found and ("noqa" in lower or "nosec" in lower) else ()
-    markers = (each for line in lines if "no" in line for each in _MARKER.finditer(line))
+    marked = (line for line in lines if "noqa" in line or "nosec" in line)
+    markers = (each for line in marked for each in _MARKER.finditer(line))
     return any(found & _rules_of(each) for each in markers)
 
 
