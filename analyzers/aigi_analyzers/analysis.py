@@ -13,15 +13,15 @@ from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES, parse
 from aigi_analyzers.languages.parsed import Parsed, within_stack
 from aigi_analyzers.model import Import
-from aigi_analyzers.results import FileFacts, Finding
+from aigi_analyzers.results import FileFacts
 from aigi_analyzers.revisions import with_payload
 from aigi_analyzers.rules import codes_of, rule_for
-from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR
+from aigi_analyzers.rules.syntax import SYNTAX_ERROR
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_analyzers.typecheck import type_check
 from aigi_analyzers.typecheck.documents import Document, documents_of
 from aigi_analyzers.typecheck.outline import Outline, outline_of
-from aigi_analyzers.verdict import syntax_fault, with_verdict
+from aigi_analyzers.verdict import failure, syntax_fault, with_verdict
 
 _T = TypeVar("_T")
 _PAYLOAD_DEPTH = 3
@@ -33,11 +33,6 @@ Group = list[Source]
 
 def analyse(sources: Sequence[Source], limits: Limits) -> list[FileFacts]:
     return _analyse(sources, limits, _PAYLOAD_DEPTH)
-
-
-def failure(reason: str) -> FileFacts:
-    finding = Finding(NOT_ANALYSED.name, 1, reason, NOT_ANALYSED.severity)
-    return FileFacts(failure=reason, findings=(finding,))
 
 
 def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[FileFacts]:

@@ -1,4 +1,4 @@
-"""Whether a source's syntax is valid, broken or unverified."""
+"""Whether a source's syntax is valid, broken or unverified, or it could not be analysed."""
 
 from dataclasses import replace
 
@@ -8,11 +8,16 @@ from aigi_analyzers.languages.parsed import Parsed, ParseFault
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules import rule_for
-from aigi_analyzers.rules.syntax import SYNTAX_ERROR, UNVERIFIED_SYNTAX
+from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR, UNVERIFIED_SYNTAX
 from aigi_analyzers.source import Source
 
 # Faults of position, which only show that an excerpt was cut from something larger.
 _OUT_OF_PLACE = regex(r"outside|not properly in|module level|binding|beginning of the file")
+
+
+def failure(reason: str) -> FileFacts:
+    finding = Finding(NOT_ANALYSED.name, 1, reason, NOT_ANALYSED.severity)
+    return FileFacts(failure=reason, findings=(finding,))
 
 
 def syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:

@@ -162,6 +162,16 @@ def test_an_ignore_excuses_a_finding_from_the_gate_and_not_from_the_score(
     assert run("layer", "--format", "json").json["reason"] == "blocked"
 
 
+@pytest.mark.parametrize(
+    ("marked", "is_excused"), [(2, False), (6, True), (7, True), (8, True), (12, False)]
+)
+def test_a_marker_counts_on_any_line_of_its_statement(run, write, marked, is_excused):
+    lines = "def a():|  pass|||def b():|  return eval(|    input()|  )|||def c():|  pass"
+    numbered = enumerate(lines.split("|"), 1)
+    write({"a.py": "".join(f"{e}  # nosec\n" if n == marked else f"{e}\n" for n, e in numbered)})
+    assert len(gated(run)["gate"]["ignored"]) == is_excused
+
+
 def test_stale_and_malformed_ignores_are_reported(run, write):
     marks = ("ignore[stub] gone", "ignore[stubb] typo", "ignore")
     write(

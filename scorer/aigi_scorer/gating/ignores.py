@@ -1,7 +1,9 @@
 """Comments that excuse a finding from the gate. They never change a score."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages import parse
@@ -57,8 +59,7 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
 
 def _all_ignores(card: Scorecard, by_source: dict[int, list[Charge]]) -> Iterator[Ignore]:
     for source, entry in enumerate(card.program.entries):
-        text = entry.piece.text
-        if "aigi-scorer:" in text or _may_excuse(text, by_source.get(source, [])):
+        if "aigi-scorer:" in entry.piece.text or _may_excuse(entry, by_source.get(source, [])):
             yield from _ignores(source, entry, card)
 
 
@@ -66,13 +67,20 @@ def _covers(ignore: Ignore, charge: Charge) -> bool:
     return charge.finding.line in ignore.covers and charge.finding.rule in ignore.rules
 
 
-def _may_excuse(text: str, charges: Sequence[Charge]) -> bool:
-    """By sight, since parsing again is slow and most markers are for rules that found nothing."""
-    found, lower = {charge.finding.rule for charge in charges}, text.lower()
-    lines = lower.split("\n") if found and ("noqa" in lower or "nosec" in lower) else ()
-    marked = (line for line in lines if "noqa" in line or "nosec" in line)
-    markers = (each for line in marked for each in _MARKER.finditer(line))
-    return any(found & _rules_of(each) for each in markers)
+def _may_excuse(entry: Entry, charges: Sequence[Charge]) -> bool:
+    """By sight, since parsing again is slow and most markers have no finding near them."""
+    lower = entry.piece.text.lower() if charges else ""
+    if not entry.facts or not ("noqa" in lower or "nosec" in lower):
+        return False
+    edges = [0, *sorted(each.line for each in entry.facts.units if each.end_line > each.line), inf]
+    for number, line in enumerate(lower.split("\n"), 1):
+        for marker in _MARKER.finditer(line) if "noqa" in line or "nosec" in line else ():
+            # A marker covers one statement, in which no function starts.
+            first, last = edges[bisect_left(edges, number) - 1], edges[bisect_right(edges, number)]
+            near = (each.finding.rule for each in charges if first <= each.finding.line <= last)
+            if not _rules_of(marker).isdisjoint(near):
+                return True
+    return False
 
 
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:

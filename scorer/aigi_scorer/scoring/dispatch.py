@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aigi_analyzers.analysis import analyse, failure
 from aigi_analyzers.configuration import scan
 from aigi_analyzers.engines import EngineError, lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import LimitError, Limits, Source
+from aigi_analyzers.verdict import failure
 from aigi_scorer.inputs.identify import (
     CONFIGURATION,
     SCRIPTS,
@@ -41,6 +41,9 @@ def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Lim
 
 def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:
     """The groups share runs of the engines, and cannot see each other."""
+    # A process that only unpacks the cache's and the workers' results has no need of it.
+    from aigi_analyzers.analysis import analyse
+
     sources = [
         source_of(piece, name_of(piece), number)
         for number, group in enumerate(groups)
