@@ -252,8 +252,22 @@ static int now() { return rand(); }
     assert counts(code, "a.c") == {"twice": 1, "check": 2, "now": 1}
 
 
+@pytest.mark.parametrize("faulty", range(5))
+@pytest.mark.parametrize("padding", ["", " + n * 1000 + n * 2000 + n * 3000 + n * 4000 + n * 5000"])
+def test_every_arm_is_read_where_split_statements_nest(faulty, padding):
+    tests = [f"n{padding}"] * 5
+    tests[faulty] = 'system(getenv("QUERY_STRING"))'
+    a, b, c, d, e = (f"  if ({each}) {{\n" for each in tests)
+    first = f"#if B\n{a}#else\n{b}#endif\n"
+    second = f"#if C\n{c}#else\n#if D\n{d}#else\n{e}#endif\n#endif\n"
+    code = f"int f(int n) {{\n#if A\n{first}#else\n{second}#endif\n n++; }}\n return n; }}\n"
+    line = code[: code.index("system")].count("\n") + 1
+    found = report(code, "a.c")["findings"]
+    assert [each["line"] for each in found if each["rule"] == "command-injection"] == [line]
+
+
 def test_an_if_with_more_arms_than_are_read_is_unverified():
-    arms = "".join(f"#elif V == {n}\n  if (n > {n}) {{\n" for n in range(1, 6))
+    arms = "".join(f"#elif V == {n}\n  if (n > {n}) {{\n" for n in range(1, 10))
     code = f"int f(int n) {{\n#if V == 0\n  if (n) {{\n{arms}#endif\n n++; }}\n return n; }}\n"
     assert source(code, "a.c")["syntax_valid"] is None
 

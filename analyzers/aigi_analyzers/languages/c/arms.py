@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from aigi_analyzers import model as m
-from aigi_analyzers.languages.c.directives import Arm
+from aigi_analyzers.languages.c.splits import Arm
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
 from aigi_analyzers.module import children_of

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from aigi_analyzers.languages.c.lexing import Edit, edited, masked, unmatched
+from aigi_analyzers.languages.c.splits import Arm, Option, Split, builds_of, first_read_in, left_out
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
@@ -27,12 +28,6 @@ class Directive(NamedTuple):
     end: int
 
 
-class Arm(NamedTuple):
-    first_line: int
-    last_line: int
-    if_line: int
-
-
 @record(frozen=False)
 class Stripped:
     text: str = ""
@@ -41,12 +36,12 @@ class Stripped:
     splits_brackets: bool = False
     """Some arm opens a bracket that it does not close, so that counting them proves nothing."""
     chosen: list[Arm] = field(default_factory=list)
-    """Where only one arm could stay, that of the rank asked for."""
-    most_arms: int = 0
+    """Where only one arm could stay, those that are new in the build asked for."""
+    builds: int = 1
 
 
-def strip_directives(text: str, limits: Limits, rank: int) -> Stripped:
-    """Of arms that each hold a piece of one statement, one stays. Rank 0 is the longest."""
+def strip_directives(text: str, limits: Limits, build: int) -> Stripped:
+    """Of arms that each hold a piece of one statement, one stays."""
     mask = masked(text)
     directives = list(_directives(text, mask))
     blanks = [(each.start, each.end, " " * (each.end - each.start)) for each in directives]
@@ -54,14 +49,16 @@ def strip_directives(text: str, limits: Limits, rank: int) -> Stripped:
     found = Stripped()
     edits: dict[int, Edit] = {each.start: (each.start, each.end, "") for each in directives}
     never: list[Edit] = []
+    splits: list[Split] = []
     for chain in _conditionals(directives, limits):
         arms = [(first.end, second.start) for first, second in pairwise(chain)]
         if chain[0].word == "if" and chain[0].rest.strip() in ("0", "false"):
             never.append((chain[0].start, arms.pop(0)[1], ""))
             chain = chain[1:]
         texts = [code[start:end].strip() for start, end in arms]
-        edits |= {each[0]: each for each in _resolved(chain, texts, code, rank, found)}
-    edits |= {each[0]: each for each in never}
+        edits |= {each[0]: each for each in _resolved(chain, texts, code, splits, found)}
+    edits |= {each[0]: each for each in (*left_out(splits, build), *never)}
+    found.chosen, found.builds = list(first_read_in(splits, build)), builds_of(splits)
     found.text = edited(text, edits.values())
     found.directives = list(_outside(directives, sorted(never)))
     return found
@@ -91,7 +88,7 @@ def _conditionals(directives: list[Directive], limits: Limits) -> Iterator[list[
 
 
 def _resolved(
-    chain: list[Directive], texts: list[str], code: str, rank: int, found: Stripped
+    chain: list[Directive], texts: list[str], code: str, splits: list[Split], found: Stripped
 ) -> Iterator[Edit]:
     """Arms of whole statements stay a choice, and items of a list follow one another."""
     endings = {text[-1] for text in texts if text}
@@ -101,7 +98,7 @@ def _resolved(
     if is_whole and _stands_alone(chain, texts, code):
         yield from _as_choice(chain)
     elif not is_whole and not (is_balanced and endings == {","}):
-        yield from _all_but_one(chain, texts, rank, found)
+        splits.append(_split(chain, texts, splits))
 
 
 def _as_choice(chain: list[Directive]) -> Iterator[Edit]:
@@ -110,18 +107,19 @@ def _as_choice(chain: list[Directive]) -> Iterator[Edit]:
         yield each.start, each.end, f"#{word}"
 
 
-def _all_but_one(
-    chain: list[Directive], texts: list[str], rank: int, found: Stripped
-) -> Iterator[Edit]:
-    filled = [position for position, each in enumerate(texts) if each]
-    filled.sort(key=lambda position: -len("".join(texts[position].split())))
-    found.most_arms = max(found.most_arms, len(filled))
-    kept = filled[rank if rank < len(filled) else 0]
-    if rank < len(filled):
-        found.chosen.append(Arm(chain[kept].line, chain[kept + 1].line, chain[0].line))
-    for position, (first, second) in enumerate(pairwise(chain)):
-        if position != kept:
-            yield first.start, second.start, ""
+def _split(chain: list[Directive], texts: list[str], earlier: list[Split]) -> Split:
+    """Takes over those of the `earlier` ones that stand within it."""
+    options = []
+    for (first, second), text in reversed([*zip(pairwise(chain), texts, strict=True)]):
+        inner = []
+        while earlier and earlier[-1].start > first.start:
+            inner.append(earlier.pop())
+        if text:
+            arm = Arm(first.line, second.line, chain[0].line)
+            option = Option(arm, first.start, second.start, inner, builds_of(inner))
+            options.append((-len("".join(text.split())), option))
+    longest_first = [option for _, option in sorted(options)]
+    return Split(chain[0].start, longest_first, sum(each.builds for each in longest_first))
 
 
 def _stands_alone(chain: list[Directive], texts: list[str], code: str) -> bool:

@@ -19,7 +19,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits, Source
 
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
-_MOST_BUILDS = 4
+_MOST_BUILDS = 8
 _ONLY_IN_CPP = regex(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
@@ -28,17 +28,17 @@ _ONLY_IN_CPP = regex(
 class Preprocessed:
     """One source on its way to the parser. Nothing is worked out before the limits are checked."""
 
-    def __init__(self, source: Source, limits: Limits, rank: int = 0) -> None:
-        self._source, self._limits, self._rank = source, limits, rank
+    def __init__(self, source: Source, limits: Limits, build: int = 0) -> None:
+        self._source, self._limits, self._build = source, limits, build
 
     @cached_property
     def stripped(self) -> Stripped:
-        return strip_directives(self._source.text, self._limits, self._rank)
+        return strip_directives(self._source.text, self._limits, self._build)
 
     def other_builds(self) -> Iterator[tuple["Preprocessed", Raw]]:
         """The source as it is with each shorter arm of an `#if` that splits a statement."""
-        for rank in range(1, min(self.stripped.most_arms, _MOST_BUILDS)):
-            other = Preprocessed(self._source, self._limits, rank)
+        for build in range(1, min(self.stripped.builds, _MOST_BUILDS)):
+            other = Preprocessed(self._source, self._limits, build)
             yield other, best_tree(guarded(other.readings(self._source), self._limits, NOT_CODE))[0]
 
     def readings(self, _source: Source) -> Iterator[tuple[Grammar, str]]:
@@ -96,7 +96,7 @@ class Preprocessed:
         )
 
     def _arms_left_out(self) -> ParseFault | None:
-        if self.stripped.most_arms <= _MOST_BUILDS:
+        if self.stripped.builds <= _MOST_BUILDS:
             return None
         arm = Preprocessed(self._source, self._limits, _MOST_BUILDS).stripped.chosen[0]
         return ParseFault(arm.first_line, "an `#if` splits a statement too many ways", False)
