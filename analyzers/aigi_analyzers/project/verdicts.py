@@ -36,6 +36,7 @@ _HARMS = {
     "template": _Harm("template-injection", "critical", "medium", "becomes a template in {}"),
     "pickle": _Harm("unsafe-deserialisation", "critical", "medium", "reaches {}"),
     "html": _Harm("html-injection", "high", "medium", "is written into HTML unescaped, by {}"),
+    "xml": _Harm("external-entities", "high", "low", "is parsed by {}, which loads entities"),
     "path": _Harm("path-traversal", "high", None, "chooses the path in {}"),
     "request": _Harm("request-forgery", "high", None, "chooses the address in {}"),
     "redirect": _Harm("open-redirect", "medium", None, "chooses where {} sends the user"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
+from aigi_analyzers.facts.entities import loads_entities
 from aigi_analyzers.facts.taint.commands import note_program
 from aigi_analyzers.facts.taint.sniffing import note_sniffed
 from aigi_analyzers.facts.taint.walk import Operands, Walk
@@ -48,6 +49,8 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
         return False
     if sink.hazard == "nosql" and not isinstance(call.callee, m.Member):
         return False
+    if sink.hazard == "xml" and not sink.option:
+        return code.fact(loads_entities)
     if sink.needs:
         parts = (part for each in call.children[2:] for part in code.module.subtree(each))
         return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)

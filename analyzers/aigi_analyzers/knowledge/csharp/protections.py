@@ -13,6 +13,7 @@ PROTECTIONS = Protections(
             values=("DangerousAcceptAnyServerCertificateValidator", True),
         ),
     ),
+    entity_loaders=Patterns("XmlUrlResolver"),
     weak_hashes=Patterns(
         "{MD5,SHA1}.{Create,HashData} {MD5,SHA1}CryptoServiceProvider SHA1Managed"
         " {DES,TripleDES,RC2}{.Create,CryptoServiceProvider}"

@@ -33,6 +33,7 @@ SINKS = (
     Sink(
         "pickle", Patterns("{Binary,Soap,Los}Formatter().Deserialize NetDataContractSerializer().*")
     ),
+    Sink("xml", Patterns("XmlDocument().{Load,LoadXml} XmlReader.Create XmlTextReader")),
     Sink("html", Patterns("{,*.}Html.Raw {Html,Markup}String {,*.}Response.Write")),
     Sink("html", Patterns(f"{_RESULTS}Content"), needs="text/html"),
     Sink(

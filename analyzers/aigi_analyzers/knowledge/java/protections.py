@@ -15,6 +15,18 @@ PROTECTIONS = Protections(
         "{Noop,AllowAll}HostnameVerifier Trust{All,SelfSigned}Strategy *.useInsecureTrustManager"
         " checkServerTrusted"
     ),
+    entity_loaders=Patterns(
+        "{DocumentBuilder,SAXParser,XMLInput}Factory.new{Instance,Factory,Default*} SAXBuilder"
+        " SAXReader XMLReaderFactory.createXMLReader"
+    ),
+    entity_guards={
+        **dict.fromkeys(("disallow-doctype-decl", "FEATURE_SECURE_PROCESSING"), "true"),
+        **dict.fromkeys(("external-general-entities", "IS_SUPPORTING_EXTERNAL_ENTITIES"), "false"),
+        **dict.fromkeys(("SUPPORT_DTD", "javax.xml.stream.supportDTD"), "false"),
+        "javax.xml.stream.isSupportingExternalEntities": "false",
+        **dict.fromkeys(("ACCESS_EXTERNAL_DTD", "accessExternalDTD"), ""),
+        **dict.fromkeys(("setEntityResolver", "setXMLResolver"), ""),
+    },
     weak_hashes=Patterns(
         "DigestUtils.{md2,md5,sha,sha1}{,Hex} DigestUtils.md5DigestAsHex Hashing.{md5,sha1}"
         " NoOpPasswordEncoder.getInstance {Md4,MessageDigest}PasswordEncoder NullCipher"

@@ -61,7 +61,7 @@ SECURITY = Security(
     joiners=Patterns("File Paths.get Path.of *.resolve"),
     carriers=Patterns(
         "String{,Builder,Buffer,Reader,.format,.join} URL URI{,.create} Optional.of{,Nullable}"
-        " {Buffered,InputStream}Reader {Buffered,ByteArray,Data}InputStream Scanner"
+        " {Buffered,InputStream}Reader {Buffered,ByteArray,Data}InputStream Scanner InputSource"
         " {Array,Linked}List HashSet Arrays.{asList,stream} Objects.requireNonNull*"
         " MessageFormat.format StringUtils.{trim,cleanPath} Base64.get*Encoder().encodeToString"
     ),

@@ -46,6 +46,14 @@ SINKS = (
         "pickle",
         Patterns("ObjectInputStream XMLDecoder XStream().fromXML SerializationUtils.deserialize"),
     ),
+    Sink(
+        "xml",
+        Patterns(
+            "{DocumentBuilder(),SAXParser(),XMLReader(),*.new{DocumentBuilder,SAXParser}()}.parse"
+            " {XMLInputFactory(),XMLInputFactory.new*()}.createXML{Stream,Event}Reader"
+            " SAXReader().read SAXBuilder().build"
+        ),
+    ),
     Sink("html", Patterns(f"{_WRITER}.{{print,println,printf,write,append}}")),
     Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True),
     Sink("path", Patterns(f"{FILE_STREAMS} {_FILES} {{FileSystem,Url}}Resource *.transferTo")),

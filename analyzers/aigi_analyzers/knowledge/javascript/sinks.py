@@ -35,6 +35,7 @@ SINKS = (
         "template",
         Patterns("{ejs,pug,handlebars,Handlebars}.{render,compile} nunjucks.renderString"),
     ),
+    Sink("xml", Patterns("libxmljs{,2}.parseXml{,String}"), option="noent"),
     Sink("pickle", Patterns("{node-serialize,serialize-to-js}.{unserialize,deserialize}")),
     Sink(
         "html", Patterns("document.write{,ln} {$,jQuery,jquery}().html *.createContextualFragment")

@@ -35,6 +35,7 @@ SINKS = (
         is_vague=True,
     ),
     Sink("nosql", Patterns(_MONGO), keywords="filter"),
+    Sink("xml", Patterns("lxml.etree.{fromstring,parse,iterparse,XML}")),
     Sink("filter", Patterns("*.xpath lxml.etree.XPath")),
     Sink("filter", Patterns("*.search_s"), 2, "filterstr"),
     Sink("filter", Patterns("ldap3.Connection().search"), 1, "search_filter"),

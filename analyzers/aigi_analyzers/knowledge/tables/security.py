@@ -8,7 +8,7 @@ from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.records import record
 
 Hazard = Literal[
-    "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html",
+    "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html", "xml",
     "path", "request", "redirect", "regex", "lookup", "fields",
     "log", "response", "digest", "token", "panic",
 ]  # fmt: skip
@@ -216,6 +216,11 @@ class Protections:
     csrf_off: tuple[Setting, ...] = ()
     csrf_exemptions: Patterns = NOTHING
     debug_on: tuple[Setting, ...] = ()
+    entity_loaders: Patterns = NOTHING
+    """Calls that make an XML parser which loads external entities, or that let one do so."""
+    entities_on: tuple[Setting, ...] = ()
+    entity_guards: Mapping[str, str] = field(default_factory=dict)
+    """The features that stop it, each with the value that does, and the methods that do."""
 
 
 @record(kw_only=True)
