@@ -1,10 +1,10 @@
 """Lower Python's expressions."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import compress
+from typing import Any, TypeVar
 from typing import Literal as OneOf
-from typing import TypeVar
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at, binary, is_text
@@ -36,14 +36,7 @@ def placed(node: _N, raw: ast.AST) -> _N:
 
 
 def lower(raw: ast.expr) -> m.Node:
-    node: m.Node
-    # Three in five are one of these, and `match` is slow.
-    if type(raw) is ast.Name and raw.id != SCAFFOLD:
-        node = m.Name(raw.id, "declare" if type(raw.ctx) is ast.Store else "read")
-    elif type(raw) is ast.Attribute:
-        node = m.Member(lower(raw.value), raw.attr)
-    else:
-        node = _lower(raw)
+    node = _BY_KIND.get(type(raw), _opaque)(raw)
     node.line, node.end_line = raw.lineno, raw.end_lineno  # type: ignore[assignment]
     return node
 
@@ -107,53 +100,19 @@ def annotation(raw: ast.expr | None) -> str | None:
     return None
 
 
-def _lower(raw: ast.expr) -> m.Node:
-    match raw:
-        case ast.Constant():
-            return _constant(raw.value)
-        case ast.Call():
-            return _call(raw)
-        case ast.Subscript(owner, key):
-            return m.Index(lower(owner), lower(key))
-        case ast.Compare(left, operators, rest):
-            return m.Compare(tuple(SYMBOLS[type(o)] for o in operators), lower_all([left, *rest]))
-        case ast.BinOp():
-            return _binary(raw)
-        case ast.BoolOp(operator, values):
-            return m.Logical("and" if isinstance(operator, ast.And) else "or", lower_all(values))
-        case ast.UnaryOp(operator, operand):
-            return m.Operator(SYMBOLS[type(operator)], [lower(operand)])
-        case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-            return m.Collection(_KINDS[type(raw)], lower_all(items))
-        case ast.Dict(keys, values):
-            return m.Collection("map", [_entry(*pair) for pair in zip(keys, values, strict=True)])
-        case ast.JoinedStr():
-            return m.Template(_fields(raw))
-        case ast.IfExp(test, then, otherwise):
-            return m.Conditional(lower(test), lower(then), lower(otherwise))
-        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
-            return _comprehension(_KINDS[type(raw)], lower(raw.elt), raw.generators)
-        case ast.DictComp(key, value, generators):
-            return _comprehension("map", _entry(key, value), generators)
-        case ast.Lambda(arguments, body):
-            return m.Lambda(lower_parameters(arguments), lower(body))
-        case ast.Await(value):
-            return m.Await(lower(value))
-        case ast.NamedExpr(target, value):
-            return m.Assign([lower(target)], lower(value))
-        case ast.Starred(value):
-            return m.Operator("spread", [lower(value)])
-        case ast.Yield(value) | ast.YieldFrom(value):
-            return m.Operator("yield", lower_all([value]))
-        case ast.Slice(start, stop, step):
-            return m.Operator("slice", lower_all([start, stop, step]))
-        case ast.Name():
-            return m.Opaque("scaffold")
+def _name(raw: ast.Name) -> m.Node:
+    if raw.id == SCAFFOLD:
+        return m.Opaque("scaffold")
+    return m.Name(raw.id, "declare" if type(raw.ctx) is ast.Store else "read")
+
+
+def _opaque(raw: ast.expr) -> m.Node:
     parts = (child for child in ast.iter_child_nodes(raw) if isinstance(child, ast.expr))
     return m.Opaque(type(raw).__name__, lower_all(parts))
 
 
-def _constant(value: object) -> m.Node:
+def _constant(raw: ast.Constant) -> m.Node:
+    value = raw.value
     if value is Ellipsis:
         return m.Placeholder()
     if isinstance(value, bytes):
@@ -163,6 +122,15 @@ def _constant(value: object) -> m.Node:
     if value is None or isinstance(value, (str, int, float)):
         return m.Literal(value)
     return m.Opaque("number")
+
+
+def _comparison(raw: ast.Compare) -> m.Node:
+    operators = tuple(SYMBOLS[type(each)] for each in raw.ops)
+    return m.Compare(operators, lower_all([raw.left, *raw.comparators]))
+
+
+def _logical(raw: ast.BoolOp) -> m.Node:
+    return m.Logical("and" if isinstance(raw.op, ast.And) else "or", lower_all(raw.values))
 
 
 def _call(raw: ast.Call) -> m.Node:
@@ -220,3 +188,36 @@ def _comprehension(kind: _Kind, element: m.Node, generators: list[ast.comprehens
         )
         element = placed(loop, generator.target)
     return m.Collection(kind, [element])
+
+
+_BY_KIND: dict[type[ast.AST], Callable[[Any], m.Node]] = {
+    ast.Name: _name,
+    ast.Attribute: lambda raw: m.Member(lower(raw.value), raw.attr),
+    ast.Constant: _constant,
+    ast.Call: _call,
+    ast.Subscript: lambda raw: m.Index(lower(raw.value), lower(raw.slice)),
+    ast.Slice: lambda raw: m.Operator("slice", lower_all([raw.lower, raw.upper, raw.step])),
+    ast.Compare: _comparison,
+    ast.BinOp: _binary,
+    ast.BoolOp: _logical,
+    ast.UnaryOp: lambda raw: m.Operator(SYMBOLS[type(raw.op)], [lower(raw.operand)]),
+    ast.IfExp: lambda raw: m.Conditional(lower(raw.test), lower(raw.body), lower(raw.orelse)),
+    ast.JoinedStr: lambda raw: m.Template(_fields(raw)),
+    **dict.fromkeys(
+        (ast.List, ast.Tuple, ast.Set),
+        lambda raw: m.Collection(_KINDS[type(raw)], lower_all(raw.elts)),
+    ),
+    **dict.fromkeys(
+        (ast.ListComp, ast.SetComp, ast.GeneratorExp),
+        lambda raw: _comprehension(_KINDS[type(raw)], lower(raw.elt), raw.generators),
+    ),
+    ast.Dict: lambda raw: m.Collection("map", list(map(_entry, raw.keys, raw.values))),
+    ast.DictComp: lambda raw: _comprehension("map", _entry(raw.key, raw.value), raw.generators),
+    ast.Lambda: lambda raw: m.Lambda(lower_parameters(raw.args), lower(raw.body)),
+    ast.Await: lambda raw: m.Await(lower(raw.value)),
+    ast.NamedExpr: lambda raw: m.Assign([lower(raw.target)], lower(raw.value)),
+    ast.Starred: lambda raw: m.Operator("spread", [lower(raw.value)]),
+    **dict.fromkeys(
+        (ast.Yield, ast.YieldFrom), lambda raw: m.Operator("yield", lower_all([raw.value]))
+    ),
+}

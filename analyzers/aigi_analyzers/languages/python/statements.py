@@ -1,6 +1,8 @@
 """Lower Python's statements."""
 
 import ast
+from collections.abc import Callable
+from typing import Any
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.parsed import at
@@ -33,60 +35,45 @@ def _block(statements: list[ast.stmt]) -> list[m.Node]:
             case ast.Import(names):
                 block += [placed(_import(alias), raw) for alias in names]
             case _:
-                block.append(placed(_statement(raw), raw))
+                block.append(placed(_BY_KIND.get(type(raw), _opaque)(raw), raw))
     return block
 
 
-def _statement(raw: ast.stmt) -> m.Node:
-    match raw:
-        case ast.Expr(value):
-            return lower(value)
-        case ast.Assign(targets, value):
-            return m.Assign(lower_all(targets), lower(value))
-        case ast.AnnAssign(target, hint, value):
-            return m.Assign([lower(target)], lower_optional(value), annotation=annotation(hint))
-        case ast.AugAssign(target, operator, value):
-            return m.Assign([lower(target)], lower(value), SYMBOLS[type(operator)])
-        case ast.Return(value):
-            return m.Return(lower_optional(value))
-        case ast.If():
-            return _if(raw)
-        case ast.FunctionDef() | ast.AsyncFunctionDef():
-            return _function(raw)
-        case ast.ClassDef():
-            return _class(raw)
-        case ast.For() | ast.AsyncFor():
-            loop = m.Loop("each", iterable=lower(raw.iter), target=lower(raw.target))
-            loop.body, loop.otherwise = _block(raw.body), _optional(raw.orelse)
-            return loop
-        case ast.While(test, body, otherwise):
-            return m.Loop(
-                "while", test=lower(test), body=_block(body), otherwise=_optional(otherwise)
-            )
-        case ast.Try() | ast.TryStar():
-            handlers = [placed(_handler(handler), handler) for handler in raw.handlers]
-            return m.Try(
-                _block(raw.body), handlers, _optional(raw.orelse), _optional(raw.finalbody)
-            )
-        case ast.With(items, body) | ast.AsyncWith(items, body):
-            return m.Scoped([_resource(item) for item in items], _block(body))
-        case ast.Match(subject, cases):
-            return m.Switch(lower(subject), [_case(case) for case in cases])
-        case ast.Raise(error):
-            return m.Throw(lower_optional(error))
-        case ast.Assert(test, message):
-            return m.Assert(lower(test), lower_optional(message))
-        case ast.ImportFrom():
-            return _import_from(raw)
-        case ast.Break() | ast.Continue():
-            return m.Jump("break" if isinstance(raw, ast.Break) else "continue")
-        case ast.Pass():
-            return m.Placeholder()
-        case ast.Global(names) | ast.Nonlocal(names):
-            return m.Opaque("outer", [placed(m.Name(name), raw) for name in names])
-        case ast.Delete(targets):
-            return m.Operator("delete", lower_all(targets))
+def _opaque(raw: ast.stmt) -> m.Node:
     return m.Opaque(type(raw).__name__)
+
+
+def _annotated(raw: ast.AnnAssign) -> m.Node:
+    value = lower_optional(raw.value)
+    return m.Assign([lower(raw.target)], value, annotation=annotation(raw.annotation))
+
+
+def _compound(raw: ast.AugAssign) -> m.Node:
+    return m.Assign([lower(raw.target)], lower(raw.value), SYMBOLS[type(raw.op)])
+
+
+def _for(raw: ast.For | ast.AsyncFor) -> m.Node:
+    loop = m.Loop("each", iterable=lower(raw.iter), target=lower(raw.target))
+    loop.body, loop.otherwise = _block(raw.body), _optional(raw.orelse)
+    return loop
+
+
+def _while(raw: ast.While) -> m.Node:
+    body, otherwise = _block(raw.body), _optional(raw.orelse)
+    return m.Loop("while", test=lower(raw.test), body=body, otherwise=otherwise)
+
+
+def _try(raw: ast.Try | ast.TryStar) -> m.Node:
+    handlers = [placed(_handler(handler), handler) for handler in raw.handlers]
+    return m.Try(_block(raw.body), handlers, _optional(raw.orelse), _optional(raw.finalbody))
+
+
+def _with(raw: ast.With | ast.AsyncWith) -> m.Node:
+    return m.Scoped([_resource(item) for item in raw.items], _block(raw.body))
+
+
+def _outer(raw: ast.Global | ast.Nonlocal) -> m.Node:
+    return m.Opaque("outer", [placed(m.Name(name), raw) for name in raw.names])
 
 
 def _optional(statements: list[ast.stmt]) -> list[m.Node] | None:
@@ -167,3 +154,28 @@ def _import_from(raw: ast.ImportFrom) -> m.Import:
     prefix = f"{module}." if raw.module else module
     aliases = {alias.asname or alias.name: prefix + alias.name for alias in raw.names}
     return m.Import(module, aliases, tuple(alias.name for alias in raw.names))
+
+
+_BY_KIND: dict[type[ast.AST], Callable[[Any], m.Node]] = {
+    ast.Expr: lambda raw: lower(raw.value),
+    ast.Assign: lambda raw: m.Assign(lower_all(raw.targets), lower(raw.value)),
+    ast.AnnAssign: _annotated,
+    ast.AugAssign: _compound,
+    ast.Return: lambda raw: m.Return(lower_optional(raw.value)),
+    ast.If: _if,
+    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), _function),
+    ast.ClassDef: _class,
+    **dict.fromkeys((ast.For, ast.AsyncFor), _for),
+    ast.While: _while,
+    **dict.fromkeys((ast.Try, ast.TryStar), _try),
+    **dict.fromkeys((ast.With, ast.AsyncWith), _with),
+    ast.Match: lambda raw: m.Switch(lower(raw.subject), list(map(_case, raw.cases))),
+    ast.Raise: lambda raw: m.Throw(lower_optional(raw.exc)),
+    ast.Assert: lambda raw: m.Assert(lower(raw.test), lower_optional(raw.msg)),
+    ast.ImportFrom: _import_from,
+    ast.Break: lambda _: m.Jump("break"),
+    ast.Continue: lambda _: m.Jump("continue"),
+    ast.Pass: lambda _: m.Placeholder(),
+    **dict.fromkeys((ast.Global, ast.Nonlocal), _outer),
+    ast.Delete: lambda raw: m.Operator("delete", lower_all(raw.targets)),
+}
