@@ -17,6 +17,7 @@ class Owners:
         for unit in code.module.units:
             if unit.kind == "method":
                 self._methods[unit.parent, unit.name].append(unit)
+        self._fitting: dict[tuple[m.Function, int], list[m.Function]] = {}
         self._heirs: dict[str, list[m.Class]] = defaultdict(list)
         self._fields: dict[str, dict[m.Node | None, str | None]] = defaultdict(dict)
         self._field_types: dict[m.Node | None, set[str | None]] = defaultdict(set)
@@ -28,11 +29,12 @@ class Owners:
                 self._field_types[each].add(kind)
 
     def target(self, call: m.Call) -> m.Function | None:
-        count = len(call.arguments) + len(call.keywords)
-        found = [each for each in self._candidates(call.callee) if takes(each, count)]
+        found = self._taking(
+            len(call.arguments) + len(call.keywords), self._candidates(call.callee)
+        )
         if len(found) < 2:
             return found[0] if found else None
-        return max(found[:_MOST_RELATIVES], key=lambda each: self._fit(each, call))
+        return max(found, key=lambda each: self._fit(each, call))
 
     def type_of(self, node: m.Node) -> str | None:
         """The class that a value is made from, or else the type that it is declared with."""
@@ -56,6 +58,13 @@ class Owners:
         if not declarers or not isinstance(field.owner, m.Name):
             return None
         return next((each for each in self._homes(field.owner) if each in declarers), None)
+
+    def _taking(self, count: int, overloads: list[m.Function]) -> list[m.Function]:
+        """Remembered, or many calls of a name with many overloads would take quadratic time."""
+        if overloads and (overloads[0], count) not in self._fitting:
+            fitting = [each for each in overloads if takes(each, count)]
+            self._fitting[overloads[0], count] = fitting[:_MOST_RELATIVES]
+        return self._fitting[overloads[0], count] if overloads else []
 
     def _candidates(self, callee: m.Node) -> list[m.Function]:
         if isinstance(callee, m.Name):
