@@ -34,19 +34,23 @@ def reverses_text(text: str) -> bool:
 
 
 def cued_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
-    names, members = module.every(m.Name), module.every(m.Member)
+    literals = filter(_is_telling, module.every(m.Literal))
+    handlers = filter(_may_swallow_all, module.every(m.Handler))
+    return sorted({each.line for each in (*_naming_cues(module, imported), *literals, *handlers)})
+
+
+def _naming_cues(module: Module, imported: Mapping[str, str]) -> list[m.Node]:
+    named: list[m.Name | m.Member] = [each for each in module.every(m.Name) if each.use == "read"]
+    named += module.every(m.Member)
     aliases = [*imported.items(), *(p for i in module.every(m.Import) for p in i.aliases.items())]
-    words = {each.name for each in names} | {each.name for each in members}
-    cues = {*filter(is_cue, words), *(local for local, dotted in aliases if is_cue(dotted))}
-    nodes: list[m.Node] = [each for each in names if each.name in cues and each.use == "read"]
-    nodes += (each for each in members if each.name in cues)
-    nodes += (
-        each
-        for each in module.every(m.Literal)
-        if isinstance(each.value, str) and (each.value in _KEYWORDS or STRINGS.search(each.value))
-    )
-    nodes += (each for each in module.every(m.Handler) if _may_swallow_all(each))
-    return sorted({each.line for each in nodes})
+    cues = set(filter(is_cue, {each.name for each in named}))
+    cues.update(local for local, dotted in aliases if is_cue(dotted))
+    return [each for each in named if each.name in cues]
+
+
+def _is_telling(literal: m.Literal) -> bool:
+    text = literal.value
+    return isinstance(text, str) and (text in _KEYWORDS or STRINGS.search(text) is not None)
 
 
 def _may_swallow_all(handler: m.Handler) -> bool:

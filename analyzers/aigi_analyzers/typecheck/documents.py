@@ -39,11 +39,7 @@ class Document:
         for name, types in (call for each in self.parts.values() for call in each.calls):
             for index, given in enumerate(types):
                 seen[name, index].add(given)
-        for given_types in seen.values():
-            if any(each and each.startswith("list[") for each in given_types):
-                given_types.discard("list")
-        only = {key: types.pop() for key, types in seen.items() if len(types) == 1}
-        return {key: given for key, given in only.items() if given and key in wanted}
+        return {key: only for key in seen if key in wanted and (only := _one_type(seen[key]))}
 
     def place(self, line: int) -> tuple[Source, int] | None:
         """The source that holds a line of the joined text, and the line's number there."""
@@ -81,6 +77,13 @@ class Document:
         if slot.parameter in self.witnessed and slot.parameter and (erase or slot.is_vague):
             return f": {self.witnessed[slot.parameter]}"
         return slot.erased if erase or slot.is_any else None
+
+
+def _one_type(given: set[str | None]) -> str | None:
+    """An empty list fits any other."""
+    if any(each and each.startswith("list[") for each in given):
+        given = given - {"list"}
+    return next(iter(given)) if len(given) == 1 else None
 
 
 def documents_of(

@@ -43,19 +43,34 @@ def fault_of(
     if verdict.rule is edge_cases.null_dereference:
         return fault if _may_be_none(quoted[0], on_line, code) else None
     if verdict.rule is contracts.unknown_attribute:
-        if _may_be_added(quoted[0], quoted[-1], node, code):
-            return None
-        # Other interpreters add to `sys`, and code asks which one it runs on first.
-        if quoted[0] == "sys" and next(code.flow.conditions(node), None):
+        if _may_be_there(quoted[0], quoted[-1], node, code):
             return None
         if remark.message.startswith("Module"):
             fault = replace(fault, subject=quoted[0])
+    return _weighed(fault, remark, verdict, on_line, code)
+
+
+def _may_be_there(owner: str, name: str, node: m.Node, code: Code) -> bool:
+    # Other interpreters add to `sys`, and code asks which one it runs on first.
+    is_asked = owner == "sys" and next(code.flow.conditions(node), None) is not None
+    return is_asked or _may_be_added(owner, name, node, code)
+
+
+def _is_too_sure(remark: Remark, on_line: Sequence[m.Node], code: Code) -> bool:
+    """Whether the value may have another type than ty takes it to."""
+    return (
+        (remark.code in _PER_MEMBER and may_vary(on_line, code))
+        or (_is_of_items(remark) and reads_refilled(on_line, code))
+        or ("type `None`" in remark.message and starts_as_none(on_line, code))
+    )
+
+
+def _weighed(
+    fault: Fault, remark: Remark, verdict: Verdict, on_line: Sequence[m.Node], code: Code
+) -> Fault | None:
+    node = fault.node
     provision = provision_for(node, verdict.errors or ("AttributeError", "TypeError"), code)
-    if provision == "handled" or (remark.code in _PER_MEMBER and may_vary(on_line, code)):
-        return None
-    if _is_of_items(remark) and reads_refilled(on_line, code):
-        return None
-    if "type `None`" in remark.message and starts_as_none(on_line, code):
+    if provision == "handled" or _is_too_sure(remark, on_line, code):
         return None
     is_own = isinstance(node, m.Import) and node.module in _OFTEN_OWN
     if not verdict.errors or is_own or _may_be_a_subclass(remark, on_line, code):

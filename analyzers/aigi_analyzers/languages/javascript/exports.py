@@ -66,19 +66,24 @@ def _assigned_exports(root: Raw, text: str) -> dict[str, str] | None:
         if value and owner in ("exports", "module.exports"):
             found[name] = next(_names_in(value), name)
         elif value and target == "module.exports" and value.type == "object":
-            for entry in (part for part in value.named_children if part.type != "comment"):
-                if entry.type == "spread_element":
-                    return None
-                key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
-                if key and key.type == "computed_property_name":
-                    return None
-                name = text_of(key or entry).strip("\"'")
-                found[name] = next(
-                    _names_in(entry.child_by_field_name("value")), "" if key else name
-                )
+            if (listed := _entries_of(value)) is None:
+                return None
+            found |= listed
         else:
             continue
         statements += 1
     is_all = statements and statements == len(_COMMON_JS.findall(text))
     # An `import` of such a module gets the whole object as its default.
     return {"default": "", **found} if is_all else None
+
+
+def _entries_of(exported: Raw) -> dict[str, str] | None:
+    """None if some of its keys are not written out."""
+    found = {}
+    for entry in (part for part in exported.named_children if part.type != "comment"):
+        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
+        if entry.type == "spread_element" or (key and key.type == "computed_property_name"):
+            return None
+        name = text_of(key or entry).strip("\"'")
+        found[name] = next(_names_in(entry.child_by_field_name("value")), "" if key else name)
+    return found
