@@ -2,24 +2,32 @@
 
 import pkgutil
 import re
-from dataclasses import field, replace
+from dataclasses import field, is_dataclass, replace
 from importlib import import_module
 
 import pytest
 
 import aigi_analyzers
 import aigi_scorer
-from aigi_analyzers.records import record
+from aigi_analyzers.records import _compiled_init, _shown, record
 from aigi_analyzers.regexes import regex
 
 
-def test_every_regular_expression_compiles():
+def defined_values():
     packages = (aigi_analyzers, aigi_scorer)
     found = (m for p in packages for m in pkgutil.walk_packages(p.__path__, f"{p.__name__}."))
     modules = [import_module(each.name) for each in found if not each.name.endswith("__main__")]
-    values = (value for module in modules for value in vars(module).values())
-    deferred = [each for each in values if type(each) is type(regex(""))]
+    return [value for module in modules for value in vars(module).values()]
+
+
+def test_every_regular_expression_compiles():
+    deferred = [each for each in defined_values() if type(each) is type(regex(""))]
     assert len([each.groups for each in deferred]) > 300
+
+
+def test_every_records_constructor_compiles():
+    kinds = {each for each in defined_values() if isinstance(each, type) and is_dataclass(each)}
+    assert len([_compiled_init(each) for each in kinds if each.__repr__ is _shown]) > 100
 
 
 def test_a_regular_expression_keeps_its_flags():

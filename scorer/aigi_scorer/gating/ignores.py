@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from math import inf
+from itertools import product
 
 from aigi_analyzers import model as m
 from aigi_analyzers.languages import parse
@@ -72,15 +72,21 @@ def _may_excuse(entry: Entry, charges: Sequence[Charge]) -> bool:
     lower = entry.piece.text.lower() if charges else ""
     if not entry.facts or not ("noqa" in lower or "nosec" in lower):
         return False
-    edges = [0, *sorted(each.line for each in entry.facts.units if each.end_line > each.line), inf]
-    for number, line in enumerate(lower.split("\n"), 1):
-        for marker in _MARKER.finditer(line) if "noqa" in line or "nosec" in line else ():
-            # A marker covers one statement, in which no function starts.
-            first, last = edges[bisect_left(edges, number) - 1], edges[bisect_right(edges, number)]
-            near = (each.finding.rule for each in charges if first <= each.finding.line <= last)
-            if not _rules_of(marker).isdisjoint(near):
-                return True
-    return False
+    # In Python a marker covers one statement, in which no function starts.
+    units = entry.facts.units if entry.family == "python" else ()
+    starts = sorted(each.line for each in units if each.end_line > each.line)
+    found = {(c.finding.rule, part) for c in charges for part in _parts_at(c.finding.line, starts)}
+    lines = ((n, e) for n, e in enumerate(lower.split("\n"), 1) if "noqa" in e or "nosec" in e)
+    return any(
+        not found.isdisjoint(product(_rules_of(marker), _parts_at(number, starts)))
+        for number, line in lines
+        for marker in _MARKER.finditer(line)
+    )
+
+
+def _parts_at(line: int, starts: list[int]) -> set[int]:
+    """Which of the stretches between some lines a line is in. Each of those is in two."""
+    return {bisect_left(starts, line), bisect_right(starts, line)}
 
 
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
