@@ -266,6 +266,14 @@ def test_every_arm_is_read_where_split_statements_nest(faulty, padding):
     assert [each["line"] for each in found if each["rule"] == "command-injection"] == [line]
 
 
+@pytest.mark.parametrize("statement", ["if (gets(b) && n\n%s) n++;", "g(gets(b), n\n%s);"])
+def test_what_stands_beside_the_arms_is_charged_once(statement):
+    arms = "#if A\n && n > 1000000000\n#else\n && gets(c)\n#endif\n"
+    code = f"void f(int n) {{\n char b[4], c[4];\n {statement % arms}\n}}\n"
+    found = report(code, "a.c")["findings"]
+    assert sorted(each["line"] for each in found if each["rule"] == "unbounded-copy") == [3, 7]
+
+
 def test_an_if_with_more_arms_than_are_read_is_unverified():
     arms = "".join(f"#elif V == {n}\n  if (n > {n}) {{\n" for n in range(1, 10))
     code = f"int f(int n) {{\n#if V == 0\n  if (n) {{\n{arms}#endif\n n++; }}\n return n; }}\n"

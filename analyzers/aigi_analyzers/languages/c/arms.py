@@ -15,6 +15,7 @@ from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
 from aigi_analyzers.module import children_of
 
 _COMPOUND = (m.Function, m.Class, m.If, m.Branch, m.Loop, m.Switch, m.Case, m.Try, m.Handler)
+_WORKING = (m.Call, m.Logical, m.Conditional)
 _Waiting = list[tuple[int, list[m.Node]]]
 """The line of each `#if` with its arm's statements, the last first."""
 
@@ -30,9 +31,8 @@ def add_arms(body: list[m.Node], other: list[m.Node], arms: list[Arm]) -> None:
 
 def _pieces(nodes: list[m.Node], arms: list[Arm]) -> Iterator[tuple[Arm, m.Node]]:
     for node in nodes:
-        before = bisect_right(arms, node.end_line, key=lambda each: each.first_line)
-        arm = arms[before - 1] if before else None
-        if arm is None or arm.last_line < node.line or isinstance(node, m.Parameter):
+        arm = _arm_of(node, arms)
+        if arm is None or isinstance(node, m.Parameter):
             continue
         is_inside = arm.first_line < node.line and node.end_line < arm.last_line
         if isinstance(node, (m.Branch, m.Case, m.Handler)) or (
@@ -40,7 +40,27 @@ def _pieces(nodes: list[m.Node], arms: list[Arm]) -> Iterator[tuple[Arm, m.Node]
         ):
             yield from _pieces(children_of(node), arms)
         else:
-            yield arm, node
+            yield arm, _only_new(node, arms)
+
+
+def _arm_of(node: m.Node, arms: list[Arm]) -> Arm | None:
+    """The last that a node has a part in."""
+    before = bisect_right(arms, node.end_line, key=lambda each: each.first_line)
+    return arms[before - 1] if before and node.line <= arms[before - 1].last_line else None
+
+
+def _only_new(node: m.Node, arms: list[Arm]) -> m.Node:
+    """Without the operands that the first reading has too, which would be charged twice."""
+    if isinstance(node, m.Logical):
+        node.operands = [each for each in node.operands if _arm_of(each, arms)] or node.operands
+    for each in children_of(node):
+        if _arm_of(each, arms):
+            _only_new(each, arms)
+    parts = getattr(node, "arguments", None) or getattr(node, "operands", [])
+    for position, each in enumerate(parts):
+        if isinstance(each, _WORKING) and not _arm_of(each, arms):
+            parts[position] = in_place_of(each, m.Opaque("read before"))
+    return node
 
 
 def _set_into(block: list[m.Node], waiting: _Waiting, *, is_run: bool) -> None:
