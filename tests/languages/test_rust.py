@@ -146,6 +146,15 @@ def test_an_iterator_holds_nothing_until_it_is_collected(end, space):
     assert functions_of(code)["f"]["space_complexity"] == space
 
 
+@pytest.mark.parametrize(
+    ("value", "time"),
+    [("self.head.take()", "O(1)"), ("v.get(0).cloned()", "O(1)"), ("v.iter().cloned()", "O(n)")],
+)
+def test_to_map_an_option_is_one_step(value, time):
+    code = f"impl L {{ fn f(&mut self, v: &[u8]) -> T {{ {value}.map(|a| a + 1) }} }}"
+    assert functions_of(code)["f"]["time_complexity"] == time
+
+
 def test_the_newest_syntax_is_read_and_any_declared_result_is_returned():
     code = """\
 unsafe extern "C" { pub safe fn abs(x: i32) -> i32; }

@@ -9,6 +9,8 @@ PARSE = "DocumentBuilder b = f.newDocumentBuilder(); return b.parse(%s);"
 BODY = "request.getInputStream()"
 TEXT = 'new InputSource(new StringReader(request.getParameter("xml")))'
 STAX = "XMLInputFactory f = XMLInputFactory.newInstance(); %s return f.createXMLStreamReader(%s);"
+SAX = "http://xml.org/sax/features/external-"
+NO_PARAMETERS = f'f.setFeature("{SAX}parameter-entities", false)'
 
 
 def severities(code, name):
@@ -37,8 +39,15 @@ def guarded(guard):
         (guarded("setFeature(NO_DOCTYPE, true)"), []),
         (guarded("setFeature(NO_DOCTYPE, false)"), ["high"]),
         (guarded("setNamespaceAware(true) /* disallow-doctype-decl */"), ["high"]),
+        (guarded("setFeature(Features.NO_DOCTYPE, true)"), []),
+        (guarded(f'setFeature("{SAX}general-entities", false)'), ["high"]),
+        (guarded(f'setFeature("{SAX}general-entities", false); {NO_PARAMETERS}'), []),
+        (guarded("newDocumentBuilder().setEntityResolver(null)"), ["high"]),
+        (guarded("newDocumentBuilder().setEntityResolver(resolver)"), []),
+        (f"{FACTORY} Parsers.harden(f); {PARSE % BODY}", []),
+        (f"{FACTORY} request.setAttribute(key, 1); {PARSE % BODY}", ["high"]),
     ],
-    ids=range(14),
+    ids=range(21),
 )
 def test_javas_parsers_load_entities_until_told_not_to(body, expected):
     code = f"""\
@@ -82,3 +91,15 @@ module.exports = (req, res) => xml.parseXml(req.body.text, { noent: %s });
 )
 def test_other_parsers_load_entities_only_when_told_to(name, code, on, off):
     assert (severities(code % on, name), severities(code % off, name)) == (["high"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.py", PYTHON % "False" + "OWN = etree.XMLParser(resolve_entities=True)\n"),
+        ("a.cs", CSHARP % "null" + "class Schemas { object Own = new XmlUrlResolver(); }\n"),
+    ],
+    ids=["python", "csharp"],
+)
+def test_another_parsers_setting_is_not_held_against_one_that_refuses(name, code):
+    assert severities(code, name) == []

@@ -28,6 +28,8 @@ def may_be_empty(value: m.Node, code: Code, hops: int = 0) -> bool:
         case m.Call(m.Member(owner, method)):
             return method != "required" and may_be_empty(owner, code, hops)
     command = code.fact(commands_in).get(value)
+    if command and command.match(code.knowledge.commands.paths_or_fails):
+        return not is_switched_on("e", "errexit", value, code)
     return not (command and command.program in code.knowledge.commands.paths)
 
 

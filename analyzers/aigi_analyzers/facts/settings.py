@@ -55,7 +55,7 @@ def _is_so(setting: Setting, option: m.Node, value: m.Node, code: Code) -> bool:
 
 
 def constants_in(node: m.Node, code: Code) -> list[object]:
-    """A literal, the items of a list, or the name of a library's constant."""
+    """A literal, the items of a list, or the name of a library's constant. Else the node."""
     value = code.names.value(node)
     match value:
         # A callback that always gives the same answer, or only switches something off.
@@ -63,7 +63,7 @@ def constants_in(node: m.Node, code: Code) -> list[object]:
             value = only
     items = value.items if isinstance(value, m.Collection) else [value]
     return [
-        each.value if isinstance(each, m.Literal) else last_name(each) or None for each in items
+        each.value if isinstance(each, m.Literal) else last_name(each) or each for each in items
     ]
 
 

@@ -127,10 +127,17 @@ def changed_while_iterating(code: Code) -> Iterator[Fault]:
         loop = next((each for each in node.ancestors() if isinstance(each, m.Loop)), None)
         if not (loop and loop.iterable and same_code(_walked(loop.iterable), items)):
             continue
+        if _is_made_for_it(items, code):
+            continue
         # A list that grows on some rounds only is a queue of work.
         is_meant = change == "grows" and node.parent is not loop
         if not is_meant and not leaves(code.flow.following(code.flow.statement_of(node))):
             yield Fault(node, f"`{written(items)}` {change} while the loop walks it")
+
+
+def _is_made_for_it(items: m.Node, code: Code) -> bool:
+    made, steady = code.names.value(items), code.knowledge.behaviour.changed_safely
+    return isinstance(made, m.Call) and code.called(made) in steady
 
 
 def _changes(code: Code) -> Iterator[tuple[m.Node, m.Node, str]]:

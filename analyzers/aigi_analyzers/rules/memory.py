@@ -76,9 +76,18 @@ def _miscounted(call: m.Call, code: Code) -> Fault | None:
         message = f"`{written(call)}` may write past the end of `{written(buffer)}`"
         if _is_whole_length(term, code):
             return next(_unbounded(call, fill, code, is_counted=True), None)
-        if is_outside(term, code):
+        holds_bytes = code.names.type_of(buffer) == "chars"
+        if is_outside(term, code) or (holds_bytes and _most_read_by(term, code) > room):
             return Fault(call, f"{message}: outside input sets the count")
     return None
+
+
+def _most_read_by(count: m.Node, code: Code) -> int:
+    """For the number that a read gives: what it was allowed, or else its buffer's size."""
+    if isinstance(count, m.Call):
+        for fill, limit in zip(fills_of(count), counts_of(count, code), strict=False):
+            return number_in(limit, code) or capacity_of(fill.targets[0], code) or 0
+    return 0
 
 
 def _is_whole_length(count: m.Node, code: Code) -> bool:

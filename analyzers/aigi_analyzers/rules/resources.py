@@ -49,7 +49,11 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
 
 def _takers_of(call: m.Call, code: Code) -> Sequence[m.Node] | None:
     """Where a handle is used. None where it is released by its scope, or cannot be followed."""
-    match call.parent.parent if isinstance(call.parent, m.Await) else call.parent:
+    whole = call.parent if isinstance(call.parent, m.Await) else call
+    # Elsewhere such a call hands its handle to a callback, or a counted reference closes it.
+    if code.flow.is_statement(whole) and code.knowledge.naming.types_are_declared:
+        return []
+    match whole.parent:
         case m.Assign(parent=m.Scoped()):
             return None
         case m.Assign() if name := code.names.holder_of(call):
@@ -83,11 +87,15 @@ def _wraps_a_handle(call: m.Call, code: Code) -> bool:
     return is_opened or name in costs.file_names
 
 
+def _called_or_read(part: m.Member) -> m.Node:
+    return part.parent if isinstance(part.parent, m.Call) and part.parent.callee is part else part
+
+
 def _only_reads(use: m.Node, code: Code) -> bool:
     """False where the handle is closed, or goes to an owner that may close it."""
     match use.parent:
         case m.Member(_, name) as part if name in code.knowledge.costs.handle_parts:
-            return _only_reads(part, code)
+            return _only_reads(_called_or_read(part), code)
         case m.Member(_, name):
             return name not in code.knowledge.costs.releases
         case m.Entry(parent=m.Call() as call) | (m.Call() as call):

@@ -44,6 +44,8 @@ def missing_return(code: Code) -> Iterator[Fault]:
             continue
         if results := results_of(unit, code):
             is_checked = unit.promises_result and code.knowledge.behaviour.results_are_enforced
+            # The entry's end gives 0.
+            is_checked |= unit.name == code.knowledge.memory.entry
             if not is_checked and _may_forget(unit.body, code) and all(map(_is_an_answer, results)):
                 yield Fault(unit, f"`{unit.name}` can end without a result", confidence="medium")
         elif _shown_results(unit, code) and never_answers(unit, code):

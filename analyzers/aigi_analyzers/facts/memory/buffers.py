@@ -130,6 +130,8 @@ def _sources(text: m.Node, code: Code) -> Iterator[m.Node]:
             yield from (then, otherwise)
         case m.Index(owner) if isinstance(items := code.names.value(owner), m.Collection):
             yield from _longest(items.items)
+        case m.Call(_, [whole, *_]) if code.called(text) in code.knowledge.memory.finders:
+            yield whole
         case m.Call() if target := code.target(text):
             returns = (each for each in code.module.own(target) if isinstance(each, m.Return))
             yield from (each.value for each in returns if each.value)

@@ -1,6 +1,7 @@
 """Note the arguments of calls that can do harm."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
@@ -11,6 +12,8 @@ from aigi_analyzers.facts.taint.walk import Operands, Walk
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Hazard, Sink
 from aigi_analyzers.summaries.flow import Strand, Strands
 from aigi_analyzers.summaries.strands import names_secret, united
+
+_MOST_MAKERS = 5
 
 
 def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operands) -> None:
@@ -49,12 +52,23 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
         return False
     if sink.hazard == "nosql" and not isinstance(call.callee, m.Member):
         return False
+    if sink.unless_on and any(name in sink.unless_on for name in _makers_of(call, code)):
+        return False
     if sink.hazard == "xml" and not sink.option:
         return code.fact(loads_entities)
     if sink.needs:
         parts = (part for each in call.children[2:] for part in code.module.subtree(each))
         return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)
     return not (sink.unless and any(name in sink.unless for name in _options_of(call, code)))
+
+
+def _makers_of(call: m.Call, code: Code) -> Iterator[str]:
+    """The calls that a method's object was made with."""
+    made = [code.names.value(each) for each in call.callee.children[:1]]
+    for value in islice(made, _MOST_MAKERS):
+        if isinstance(value, m.Call):
+            yield code.called(value)
+            made += map(code.names.value, value.arguments[:1])
 
 
 def _options_of(call: m.Call, code: Code) -> Iterator[str]:

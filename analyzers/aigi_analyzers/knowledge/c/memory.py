@@ -28,6 +28,7 @@ MEMORY = Memory(
         2: Patterns("mem{cpy,move,set} str{n,l}{cpy,cat} {,f}read recv recvfrom"),
     },
     measures=Patterns("strlen strnlen snprintf vsnprintf"),
+    finders=Patterns("str{tok,tok_r,chr,rchr,str,pbrk}"),
     formats={
         0: Patterns("printf scanf"),
         1: Patterns("fprintf dprintf sprintf asprintf syslog fscanf sscanf"),

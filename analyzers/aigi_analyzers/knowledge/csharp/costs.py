@@ -51,6 +51,7 @@ COSTS = Costs(
     releases=frozenset({"Close", "CloseAsync", "Dispose", "DisposeAsync", "Stop"}),
     borrowers=Patterns(
         "JsonSerializer.* XmlSerializer().{Serialize,Deserialize} *{Command,DataAdapter}"
+        " *.CopyTo{,Async}"
     ),
     joiners=Patterns("*.{Append,Concat}().To{Array,List}"),
     sleeps=Patterns("Thread.Sleep Task.Delay"),

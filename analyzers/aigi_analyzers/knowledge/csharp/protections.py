@@ -14,6 +14,10 @@ PROTECTIONS = Protections(
         ),
     ),
     entity_loaders=Patterns("XmlUrlResolver"),
+    entities_off=(
+        Setting(names="XmlResolver", values=(None,), within=Patterns("XmlDocument*")),
+        Setting(names="DtdProcessing", values=("Prohibit", "Ignore")),
+    ),
     weak_hashes=Patterns(
         "{MD5,SHA1}.{Create,HashData} {MD5,SHA1}CryptoServiceProvider SHA1Managed"
         " {DES,TripleDES,RC2}{.Create,CryptoServiceProvider}"

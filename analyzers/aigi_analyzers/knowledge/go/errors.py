@@ -15,7 +15,7 @@ ERRORS = Errors(
     fallible=Patterns(
         f"""{FILES}.{{ReadFile,WriteFile,ReadDir}} {{io,io/ioutil,ioutil}}.ReadAll io.ReadFull
         os.{{Open,OpenFile,Create,CreateTemp,Mkdir,MkdirAll,MkdirTemp,Rename,Chdir,Chmod,Symlink}}
-        {{os.Create(),os.OpenFile()}}.{{Write,WriteString,Sync}}
+        os.{{Stat,Lstat}} {{os.Create(),os.OpenFile()}}.{{Write,WriteString,Sync}}
         strconv.{{Atoi,ParseInt,ParseUint,ParseFloat}} time.{{Parse,ParseDuration,LoadLocation}}
         {JSON}.Unmarshal {JSON}.NewDecoder().Decode *yaml{{,.v*}}.Unmarshal
         {{encoding/,}}{{hex,base64.*}}.DecodeString {{encoding/,}}csv.NewReader().Read{{,All}}
@@ -26,7 +26,7 @@ ERRORS = Errors(
         {EXEC}.Command{{,Context}}().{{Run,Start,Output,CombinedOutput}}
         {{database/,}}sql.Open *gorm.Open {{Tx(),*.Begin(),*.BeginTx()}}.Commit
         {DATABASES}.{{Query,Prepare,Begin,BeginTx,Ping,AutoMigrate,ExecContext,QueryContext}}
-        {{*sql.Open(),sql.DB(),sqlx.DB(),Tx(),Stmt(),*.Prepare()}}.Exec
+        {{*sql.Open(),sql.DB(),sqlx.DB(),Tx(),Stmt(),*.Prepare(),*.Begin(),*.BeginTx()}}.Exec
         {{Rows(),Row(),*.Query(),*.QueryRow(),*.Query*Context()}}.Scan
         {{crypto/,}}{{aes.NewCipher,cipher.NewGCM,rsa.GenerateKey}} *.SignedString
         *bcrypt.{{GenerateFromPassword,CompareHashAndPassword}}

@@ -40,6 +40,7 @@ BEHAVIOUR = Behaviour(
     ),
     shrinks=frozenset({"remove", "removeFirst", "removeLast", "clear"}),
     grows=frozenset({"add", "addAll"}),
+    changed_safely=Patterns("CopyOnWrite* Concurrent* *Blocking{Queue,Deque}"),
     fragile_loops=True,
     broad_errors=Patterns("Exception Throwable RuntimeException"),
     expects_error=Patterns("{,*.}{assertThrows,assertThrowsExactly,assertThatThrownBy}"),

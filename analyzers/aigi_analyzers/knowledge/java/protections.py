@@ -16,17 +16,23 @@ PROTECTIONS = Protections(
         " checkServerTrusted"
     ),
     entity_loaders=Patterns(
-        "{DocumentBuilder,SAXParser,XMLInput}Factory.new{Instance,Factory,Default*} SAXBuilder"
-        " SAXReader XMLReaderFactory.createXMLReader"
+        "{DocumentBuilder,SAXParser,XMLInput}Factory.new{Instance,NSInstance,Factory,Default*}"
+        " SAXBuilder SAXReader XMLReaderFactory.createXMLReader"
     ),
-    entity_guards={
-        **dict.fromkeys(("disallow-doctype-decl", "FEATURE_SECURE_PROCESSING"), "true"),
-        **dict.fromkeys(("external-general-entities", "IS_SUPPORTING_EXTERNAL_ENTITIES"), "false"),
-        **dict.fromkeys(("SUPPORT_DTD", "javax.xml.stream.supportDTD"), "false"),
-        "javax.xml.stream.isSupportingExternalEntities": "false",
-        **dict.fromkeys(("ACCESS_EXTERNAL_DTD", "accessExternalDTD"), ""),
-        **dict.fromkeys(("setEntityResolver", "setXMLResolver"), ""),
-    },
+    entities_off=(Setting(names="setExpandEntities", values=(False,)),),
+    feature_setters=Patterns(
+        "*.{setFeature,setEntityResolver,setXMLResolver}"
+        " {DocumentBuilder,SAX,XML}*.{setProperty,setAttribute}"
+    ),
+    feature_names=Patterns("{,*.}{XMLConstants,XMLInputFactory}.*"),
+    entity_guards=tuple(
+        frozenset(each.split("+"))
+        for each in """disallow-doctype-decl=true FEATURE_SECURE_PROCESSING=true
+        secure-processing=true external-general-entities=false+external-parameter-entities=false
+        SUPPORT_DTD=false javax.xml.stream.supportDTD=false IS_SUPPORTING_EXTERNAL_ENTITIES=false
+        javax.xml.stream.isSupportingExternalEntities=false ACCESS_EXTERNAL_DTD= accessExternalDTD=
+        setEntityResolver setXMLResolver""".split()
+    ),
     weak_hashes=Patterns(
         "DigestUtils.{md2,md5,sha,sha1}{,Hex} DigestUtils.md5DigestAsHex Hashing.{md5,sha1}"
         " NoOpPasswordEncoder.getInstance {Md4,MessageDigest}PasswordEncoder NullCipher"

@@ -14,6 +14,7 @@ from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink
 
 _WRITER = f"{RESPONSE}.get{{Writer,OutputStream}}()"
+_SOCKET = Patterns("{*Socket(),*.accept()}.getOutputStream")
 _FILES = (
     "Files.{readAllBytes,readAllLines,readString,lines,write,writeString,delete,deleteIfExists,"
     "copy,move,list,walk,createFile,newInputStream,newOutputStream,newBuffered{Reader,Writer}}"
@@ -50,12 +51,13 @@ SINKS = (
         "xml",
         Patterns(
             "{DocumentBuilder(),SAXParser(),XMLReader(),*.new{DocumentBuilder,SAXParser}()}.parse"
+            " *.getXMLReader().parse"
             " {XMLInputFactory(),XMLInputFactory.new*()}.createXML{Stream,Event}Reader"
             " SAXReader().read SAXBuilder().build"
         ),
     ),
     Sink("html", Patterns(f"{_WRITER}.{{print,println,printf,write,append}}")),
-    Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True),
+    Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True, unless_on=_SOCKET),
     Sink("path", Patterns(f"{FILE_STREAMS} {_FILES} {{FileSystem,Url}}Resource *.transferTo")),
     Sink("path", Patterns("Files.{copy,move}"), 1),
     Sink("path", Patterns("File().{delete,createNewFile,listFiles}"), OWNER),

@@ -19,6 +19,7 @@ PROTECTIONS = Protections(
         Setting(names="verify_mode cert_reqs", values=("CERT_NONE",)),
     ),
     entities_on=(Setting(names="resolve_entities", values=(True,)),),
+    entities_off=(Setting(names="resolve_entities", values=(False, "internal")),),
     tls_bypasses=Patterns("ssl._create_unverified_context"),
     weak_hashes=Patterns(
         "hashlib.{md5,sha1} *.hashes.{MD5,SHA1} Crypto{,dome}.Hash.{MD5,SHA1}.new"

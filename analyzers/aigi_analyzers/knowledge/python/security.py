@@ -14,7 +14,7 @@ SECURITY = Security(
         request_types=frozenset({"httprequest"}),
         text_fields=frozenset(
             """args form values files cookies headers query_string view_args referrer get_data GET
-            POST FILES COOKIES META query_params path_params match_info""".split()
+            POST FILES COOKIES META query_params path_params match_info stream""".split()
         ),
         object_fields=frozenset({"json", "get_json", "data", "body"}),
         remote=Patterns("<self>.get_{,query_,body_}argument() <websocket>.receive_{text,json}()"),

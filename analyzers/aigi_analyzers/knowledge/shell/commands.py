@@ -91,5 +91,6 @@ COMMANDS = Commands(
         Usage(_CONTAINERS, r" -[a-z]*q[a-z]* "),
     ),
     paths=Patterns("${HOME,PWD,0,BASH_SOURCE} pwd dirname basename realpath readlink mktemp"),
+    paths_or_fails=(Usage(Patterns("git"), r" rev-parse --(?:show-toplevel|git-dir) "),),
     listers=Patterns("ls find"),
 )

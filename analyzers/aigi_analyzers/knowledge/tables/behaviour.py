@@ -37,6 +37,8 @@ class Behaviour:
     pure_text_methods: frozenset[str] = frozenset()
     shrinks: frozenset[str] = frozenset()
     grows: frozenset[str] = frozenset()
+    changed_safely: Patterns = NOTHING
+    """They make collections that may change while a loop walks them."""
     fragile_loops: bool = False
     """Deleting a key breaks a loop over its map."""
     maps_must_be_made: bool = False

@@ -45,5 +45,7 @@ class Commands:
     """Ways of starting a program that give a list of such words."""
     paths: Patterns = NOTHING
     """Programs and variables that give one path, which is never empty."""
+    paths_or_fails: tuple[Usage, ...] = ()
+    """They give one too, unless they fail."""
     listers: Patterns = NOTHING
     """Programs that print the names of files."""

@@ -23,6 +23,8 @@ class Memory:
     """Calls by the position of the number of bytes that they write."""
     measures: Patterns = NOTHING
     """They give the length of the text in their arguments."""
+    finders: Patterns = NOTHING
+    """They give a part of the text in their first argument."""
     formats: Mapping[int, Patterns] = field(default_factory=dict)
     """Calls by the position of a format that says how many more arguments they take."""
     byte_allocators: Patterns = NOTHING

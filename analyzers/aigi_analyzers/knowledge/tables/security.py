@@ -30,6 +30,8 @@ class Sink:
     """The call is a sink only with this option switched on."""
     unless: Patterns = NOTHING
     """A further argument that makes the call safe, by its keyword or its resolved name."""
+    unless_on: Patterns = NOTHING
+    """A call in the making of its object that shows it to be harmless."""
     needs: str = ""
     """Text that a further argument must hold for the call to be a sink."""
     is_vague: bool = False
@@ -219,8 +221,12 @@ class Protections:
     entity_loaders: Patterns = NOTHING
     """Calls that make an XML parser which loads external entities, or that let one do so."""
     entities_on: tuple[Setting, ...] = ()
-    entity_guards: Mapping[str, str] = field(default_factory=dict)
-    """The features that stop it, each with the value that does, and the methods that do."""
+    entities_off: tuple[Setting, ...] = ()
+    feature_setters: Patterns = NOTHING
+    feature_names: Patterns = NOTHING
+    """The library's own constants for the features of a parser."""
+    entity_guards: tuple[frozenset[str], ...] = ()
+    """Each is enough to stop it: features as `name=value`, or a method that takes a resolver."""
 
 
 @record(kw_only=True)

@@ -21,6 +21,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
     update,
 )
 from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
+from aigi_analyzers.languages.treesitter.nodes import implied
 from aigi_analyzers.languages.treesitter.objects import declared, local
 from aigi_analyzers.languages.treesitter.targets import as_target
 from aigi_analyzers.regexes import regex
@@ -148,6 +149,15 @@ def _interpolated(lower: Lowering, raw: Raw) -> m.Node:
     return m.Template([each for each in parts if each])
 
 
+def _cast(lower: Lowering, raw: Raw) -> m.Node:
+    """A cast is its operand, unless it decides that a number is what goes into a text."""
+    value = lower.field(raw, "value")
+    is_whole = text_of(raw.child_by_field_name("type")) in ("int", "long", "short", "byte")
+    if is_whole and raw.parent and raw.parent.type == "interpolation":
+        return implied("Convert.ToInt64", [value], raw)
+    return value
+
+
 def _tuple(lower: Lowering, raw: Raw) -> m.Node:
     return m.Collection("tuple", lower.all(parts_of(lower, raw)))
 
@@ -190,7 +200,7 @@ TABLE: Table = {
     **dict.fromkeys(
         ("tuple_expression", "tuple_pattern", "parenthesized_variable_designation"), _tuple
     ),
-    "cast_expression": lambda lower, raw: lower.field(raw, "value"),
+    "cast_expression": _cast,
     **dict.fromkeys(
         ("parenthesized_expression", "as_expression", "checked_expression", "ref_expression"),
         Lowering.inner,

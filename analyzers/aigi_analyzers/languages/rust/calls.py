@@ -114,7 +114,10 @@ def _is_one_value(raw: Raw | None) -> bool:
     if raw is None or raw.type != "call_expression":
         return raw is not None and raw.type in ("field_expression", "await_expression")
     method = raw.child_by_field_name("function") or raw
-    return text_of(method.child_by_field_name("field")) in _GIVE_OPTIONS
+    name = text_of(method.child_by_field_name("field"))
+    if name in ("cloned", "copied"):
+        return _is_one_value(method.child_by_field_name("value"))
+    return name in _GIVE_OPTIONS or (name == "take" and text_of(raw).endswith("()"))
 
 
 def _wraps(callee: m.Node) -> bool:
