@@ -57,6 +57,7 @@ _SETTING = regex(
     r"|<(?P<tag>\w{3,40})>(?P<inner>[^<\n]{1,200})</",
     re.MULTILINE,
 )
+_OF_A_FIELD = ("col", "column", "field", "param", "header")
 
 
 def known_formats(text: str) -> Iterator[tuple[int, str]]:
@@ -94,9 +95,10 @@ def strength_of(name: str, text: str) -> Strength | None:
 
 
 def _is_label(name: str, text: str) -> bool:
-    """`RESET_PASSWORD = "auth/reset-password"` names an action."""
+    """`RESET_PASSWORD = "auth/reset-password"` names an action, and `COL_PASSWORD` a column."""
     words = re.findall(r"[a-z]{3,}", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return len(words) > 1 and "secret" not in words and all(each in text.lower() for each in words)
+    said = [each for each in words if each not in _OF_A_FIELD]
+    return len(words) > 1 and "secret" not in words and all(each in text.lower() for each in said)
 
 
 def secrets_in_data(text: str) -> Iterator[tuple[int, str, Strength]]:

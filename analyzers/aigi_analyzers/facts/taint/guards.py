@@ -117,8 +117,34 @@ def _equal(walk: Walk, subject: m.Node, other: m.Node, holds: bool, hops: int) -
             clear(walk, subject.operands[0], NEED_OBJECTS if other.value == "string" else ATTACKS)
     elif holds:
         equal(walk, subject, other)
-    elif type(other) is m.Literal and (other.value is None or other.value is False):
+        if type(other) is m.Literal and other.value is None:
+            _is_nothing(walk, subject)
+    elif type(other) is m.Literal and other.value is None:
+        _is_something(walk, subject, hops)
+    elif type(other) is m.Literal and other.value is False:
         assume(walk, subject, True, hops)
+
+
+def _is_nothing(walk: Walk, subject: m.Node) -> None:
+    """A search that found nothing, or a check that gave no error."""
+    code = walk.code
+    if type(subject) is m.Call and code.called(subject) in walk.security.checks.part_finders:
+        assume_answer(walk, subject, False)
+    elif type(subject) is m.Name and subject.name in code.knowledge.errors.names:
+        call = _giver_of_error(walk, subject)
+        if call and call.unit is subject.unit and _is_still_true(walk, call, subject):
+            leave_to_linker(walk, call, is_true=True)
+
+
+def _is_something(walk: Walk, subject: m.Node, hops: int) -> None:
+    if _giver_of_error(walk, subject) is None:
+        assume(walk, subject, True, hops)
+
+
+def _giver_of_error(walk: Walk, held: m.Node) -> m.Call | None:
+    """The call whose result this is, if that may be an error."""
+    call = walk.code.names.value(held) if walk.code.knowledge.errors.none_is_success else None
+    return call if type(call) is m.Call else None
 
 
 def _settles(walk: Walk, call: m.Call, other: m.Node, holds: bool) -> bool:

@@ -1,7 +1,7 @@
 """What the methods of strings, containers and requests do to a value."""
 
 from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import written
+from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.taint.assignments import add_to
 from aigi_analyzers.facts.taint.buffers import appended
 from aigi_analyzers.facts.taint.roles import role_of
@@ -55,9 +55,17 @@ def _added(walk: Walk, call: m.Call, method: m.Member, given: list[Value]) -> No
 
 def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
     """`form.getName()` reads a field of the object that a framework filled from a request."""
-    prefix = walk.security.inputs.getter_prefix
-    is_getter = prefix and method.startswith(prefix) and method[len(prefix) :][:1].isupper()
-    return bool(is_getter) and any(each.root == "remote" and each.schema for each in owner.strands)
+    inputs, prefix = walk.security.inputs, walk.security.inputs.getter_prefix
+    if not (prefix and any(each.root == "remote" and each.schema for each in owner.strands)):
+        return False
+    is_getter = method.startswith(prefix) and method[len(prefix) :][:1].isupper()
+    return is_getter or method in inputs.accessors or method in walk.code.fact(_fields)
+
+
+def _fields(code: Code) -> set[str]:
+    """A record's field is read by a method of its name."""
+    members = (each for owner in code.module.every(m.Class) for each in owner.body)
+    return {last_name(each.targets[0]) for each in members if isinstance(each, m.Assign)}
 
 
 def _got(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:

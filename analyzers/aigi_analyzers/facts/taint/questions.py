@@ -32,8 +32,11 @@ def assume_answer(walk: Walk, call: m.Call, outcome: bool) -> None:
     subject = arguments[0] if arguments else call.keywords[0].value if call.keywords else owner
     if subject is None:
         return
-    if walk.code.called(call) in _matchings(walk.language):
+    called, part = walk.code.called(call), call.children[-1]
+    if called in _matchings(walk.language):
         _matched(walk, call, outcome)
+    elif called in walk.security.checks.part_finders and isinstance(part, m.Literal):
+        contains(walk, subject, part, outcome)
     elif not (owner and arguments and _asked(walk, method, owner, arguments, outcome)):
         _validated(walk, call, subject, outcome)
 
@@ -60,9 +63,17 @@ def _asked(walk: Walk, method: str, owner: m.Node, given: list[m.Node], outcome:
     elif method in ("equals", "equalsignorecase"):
         for subject, other in ((owner, first), (first, owner)) if outcome else ():
             equal(walk, subject, other)
+            _in_same_folder(walk, subject, other)
     else:
         return False
     return True
+
+
+def _in_same_folder(walk: Walk, folder: m.Node, other: m.Node) -> None:
+    match folder:
+        case m.Call(m.Member(path, method), []) if not is_outside(walk, other):
+            if walk.security.checks.path_words.get(method) == "folder above":
+                inside_folder(walk, path)
 
 
 def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None:

@@ -29,11 +29,11 @@ def schemas_in(code: Code) -> dict[m.Function, list[Schema]]:
 
 def _classes(code: Code) -> Iterator[tuple[m.Node, str, list[str]]]:
     classes = code.module.every(m.Class)
-    enums = {c.name.lower() for c in classes if any("Enum" in last_name(b) for b in c.bases)}
-    types = code.knowledge.security.checks.harmless_types | enums
+    enums = {c.name for c in classes if any("Enum" in last_name(b) for b in c.bases)}
+    types = code.knowledge.security.checks.harmless_types | enums | set(map(str.lower, enums))
     for each in classes:
         if each.bases or code.knowledge.naming.types_are_declared:
-            is_enum = each.name.lower() in enums
+            is_enum = each.name in enums
             yield each, each.name, ["*"] if is_enum else _harmless_fields(each, types, code)
 
 

@@ -1,7 +1,6 @@
 """Note the arguments of calls that can do harm."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
@@ -63,12 +62,14 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
 
 
 def _makers_of(call: m.Call, code: Code) -> Iterator[str]:
-    """The calls that a method's object was made with."""
-    made = [code.names.value(each) for each in call.callee.children[:1]]
-    for value in islice(made, _MOST_MAKERS):
-        if isinstance(value, m.Call):
-            yield code.called(value)
-            made += map(code.names.value, value.arguments[:1])
+    """The calls and types that a call's object and its first argument come from."""
+    for node in (*call.callee.children[:1], *call.arguments[:1]):
+        for _ in range(_MOST_MAKERS):
+            value = code.names.value(node)
+            yield code.names.qualified(value).removesuffix("()")
+            if not (isinstance(value, m.Call) and value.constructs and value.arguments):
+                break
+            node = value.arguments[0]
 
 
 def _options_of(call: m.Call, code: Code) -> Iterator[str]:

@@ -67,11 +67,25 @@ def note_return(walk: Walk, node: m.Return) -> None:
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
     if frame.watched and len(frame.when_done) <= MOST_EXITS:
         frame.when_done.append(_watched(walk))
-        if node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
+        if _gives_only_an_error(frame.unit, walk):
+            frame.when_true += [] if _refuses(node) else [_watched(walk)]
+        elif node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
             walk.scopes.open()
             assume(walk, node.value, True)
             frame.when_true.append(_watched(walk))
             walk.scopes.close()
+
+
+def _gives_only_an_error(unit: m.Function, walk: Walk) -> bool:
+    """Then to give none is to say yes."""
+    errors = walk.code.knowledge.errors
+    return errors.none_is_success and len(unit.results) == 1 and unit.results[0] in errors.types
+
+
+def _refuses(node: m.Return) -> bool:
+    """An early exit with something other than nothing. The last one may go either way."""
+    is_early = node.parent is not node.unit
+    return is_early and node.value is not None and not isinstance(node.value, m.Literal)
 
 
 def _watched(walk: Walk) -> dict[str, Value | None]:

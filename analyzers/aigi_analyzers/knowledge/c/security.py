@@ -75,6 +75,7 @@ SECURITY = Security(
         asserters=Patterns("sto{i,l,ll,ul,d}"),
         harmless_types=frozenset(f"bool {NUMBERS}".split()),
         resolvers=Patterns("realpath filesystem.{,weakly_}canonical"),
+        part_finders=Patterns("strstr strchr"),
         path_words={"relative": "way between"},
     ),
     protections=PROTECTIONS,

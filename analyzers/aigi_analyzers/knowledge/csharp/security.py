@@ -79,6 +79,7 @@ SECURITY = Security(
             ),
             "redirect": Patterns("{,*.}Url.IsLocalUrl"),
         },
+        path_words={"GetFileName": "last part"},
         searches=Patterns("*.IsMatch"),
         subject_first=Patterns("Regex.IsMatch"),
         regex_makers=Patterns("Regex"),

@@ -8,6 +8,7 @@ from aigi_analyzers.knowledge.tables.errors import Errors
 ERRORS = Errors(
     types=frozenset({"error"}),
     names=frozenset({"err"}),
+    none_is_success=True,
     reports=Patterns(
         f"{HTTP}.{{Error,NotFound}} gin.Context().{{JSON,String,AbortWith*}}"
         " ResponseWriter().WriteHeader"

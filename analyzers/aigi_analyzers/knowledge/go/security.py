@@ -79,7 +79,7 @@ SECURITY = Security(
     ),
     checks=Checks(
         validators={"path": Patterns(f"{FILEPATH}.IsLocal {{io/,}}fs.ValidPath")},
-        path_words={"Rel": "way between"},
+        path_words={"Base": "last part", "Rel": "way between"},
         searches=Patterns("*.MatchString"),
         regex_makers=Patterns(_REGEX),
         url_parsers=Patterns(f"{_URL}.Parse{{,RequestURI}}"),

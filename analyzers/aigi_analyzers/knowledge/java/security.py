@@ -29,6 +29,7 @@ SECURITY = Security(
             " RandomStringUtils.random*()"
         ),
         getter_prefix="get",
+        accessors=frozenset({"name"}),
     ),
     routing=Routing(
         decorators=Patterns(ROUTES),
@@ -63,6 +64,7 @@ SECURITY = Security(
         "String{,Builder,Buffer,Reader,.format,.join} URL URI{,.create} Optional.of{,Nullable}"
         " {Buffered,InputStream}Reader {Buffered,ByteArray,Data}InputStream Scanner InputSource"
         " {Array,Linked}List HashSet Arrays.{asList,stream} Objects.requireNonNull*"
+        " Collections.nCopies"
         " MessageFormat.format StringUtils.{trim,cleanPath} Base64.get*Encoder().encodeToString"
     ),
     stores=Patterns(
@@ -79,6 +81,7 @@ SECURITY = Security(
     getters=frozenset({"getOrDefault", "getFirst"}),
     checks=Checks(
         validators={None: Patterns("StringUtils.is{Numeric,Alpha,Alphanumeric}")},
+        path_words={"getParent": "folder above"},
         whole_matches=Patterns("*.matches"),
         subject_first=Patterns("{String(),<*>,*.get*()}.matches"),
         regex_makers=Patterns("Pattern.compile"),

@@ -17,7 +17,7 @@ _WRITER = f"{RESPONSE}.get{{Writer,OutputStream}}()"
 _SOCKET = Patterns("{*Socket(),*.accept()}.getOutputStream")
 _FILES = (
     "Files.{readAllBytes,readAllLines,readString,lines,write,writeString,delete,deleteIfExists,"
-    "copy,move,list,walk,createFile,newInputStream,newOutputStream,newBuffered{Reader,Writer}}"
+    "move,list,walk,createFile,newInputStream,newOutputStream,newBuffered{Reader,Writer}}"
 )
 
 SINKS = (
@@ -59,6 +59,7 @@ SINKS = (
     Sink("html", Patterns(f"{_WRITER}.{{print,println,printf,write,append}}")),
     Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True, unless_on=_SOCKET),
     Sink("path", Patterns(f"{FILE_STREAMS} {_FILES} {{FileSystem,Url}}Resource *.transferTo")),
+    Sink("path", Patterns("Files.copy"), unless_on=Patterns("*InputStream")),
     Sink("path", Patterns("Files.{copy,move}"), 1),
     Sink("path", Patterns("File().{delete,createNewFile,listFiles}"), OWNER),
     Sink(

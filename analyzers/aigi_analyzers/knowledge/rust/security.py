@@ -52,7 +52,7 @@ SECURITY = Security(
     joiners=Patterns("*{Path,path,dir,DIR,root,ROOT,base,BASE}*.join"),
     carriers=Patterns(
         f"{{,*.}}Url.parse String{{,.from,.from_utf8_lossy}} {_TEXT} {_PATH}{{,.from}}"
-        " {,*.}BufReader {,*.}json! {,*.}Body.from {,std.}mem.take"
+        " {,*.}BufReader {,*.}json! {,*.}Body.from {,std.}mem.take {,std.}cmp.{min,max}"
     ),
     stores=Patterns(f"{SQLX}{{,!}} {FILES}.* *.{{query_row,query_one,query_map}}"),
     common_methods=frozenset(

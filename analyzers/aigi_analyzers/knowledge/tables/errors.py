@@ -10,6 +10,8 @@ class Errors:
 
     types: frozenset[str] = frozenset()
     """A function whose last declared result is one of these can fail."""
+    none_is_success: bool = False
+    """A function that has not failed gives nothing for its error."""
     fallible: Patterns = NOTHING
     """Library calls whose failure matters. Not those that are by custom left unchecked."""
     must_use: Patterns = NOTHING

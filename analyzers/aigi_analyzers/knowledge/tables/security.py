@@ -12,7 +12,9 @@ Hazard = Literal[
     "path", "request", "redirect", "regex", "lookup", "fields",
     "log", "response", "digest", "token", "panic",
 ]  # fmt: skip
-PathWord = Literal["must be inside", "folders above", "common start", "last part", "way between"]
+PathWord = Literal[
+    "must be inside", "folder above", "folders above", "common start", "last part", "way between"
+]
 
 EVERY_ARGUMENT = -1
 OWNER = -2
@@ -31,7 +33,7 @@ class Sink:
     unless: Patterns = NOTHING
     """A further argument that makes the call safe, by its keyword or its resolved name."""
     unless_on: Patterns = NOTHING
-    """A call in the making of its object that shows it to be harmless."""
+    """What its object or first argument may be made from, that shows it to be harmless."""
     needs: str = ""
     """Text that a further argument must hold for the call to be a sink."""
     is_vague: bool = False
@@ -67,6 +69,8 @@ class Inputs:
     """So does a parameter with one of these decorators."""
     getter_prefix: str = ""
     """How the method that reads a field begins: `getName` reads `name`."""
+    accessors: frozenset[str] = frozenset()
+    """Other methods that only read a part of their object."""
     browser: Patterns = NOTHING
     keyboard: Patterns = NOTHING
     operator: Patterns = NOTHING
@@ -129,6 +133,8 @@ class Checks:
     """Methods that put their argument, a test, to each character."""
     finders: frozenset[str] = frozenset()
     """Methods that give a negative position for an item that is not there."""
+    part_finders: Patterns = NOTHING
+    """Functions that give nothing unless their first argument holds their second."""
     path_words: Mapping[str, PathWord] = field(default_factory=dict)
     """The members by which one path is set against another."""
     matchers: frozenset[str] = frozenset()

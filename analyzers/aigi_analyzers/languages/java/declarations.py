@@ -5,6 +5,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers import model as m
 from aigi_analyzers.languages.java.marks import decorators_of, words_of
 from aigi_analyzers.languages.java.types import bases_of, type_name, type_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
@@ -24,10 +25,13 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         field(text_of(each.child_by_field_name("name")), None, type_of(each), each, is_final=True)
         for each in children(raw.child_by_field_name("parameters"), "formal_parameter")
     ]
+    bases: list[m.Node] = [placed(m.Name(type_name(each)), each) for each in bases_of(raw)]
+    if raw.type == "enum_declaration":
+        bases.append(at(m.Name("Enum"), raw.start_point.row + 1))
     return m.Class(
         "" if name == SCAFFOLD else name,
         decorators_of(lower, raw),
-        [placed(m.Name(type_name(each)), each) for each in bases_of(raw)],
+        bases,
         [*components, *members_of(lower, raw.child_by_field_name("body"))],
         is_abstract=raw.type == "interface_declaration" or "abstract" in words_of(raw),
     )
