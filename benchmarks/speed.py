@@ -145,7 +145,7 @@ def programs(data: Path) -> Iterator[str]:
 
 def batch(name: str, folder: Path, options: argparse.Namespace) -> None:
     folder.mkdir()
-    for size in (6_000,) if name == "batch" else (3_000, 15_000):
+    for size in (6_000,) if name == "batch" else (15_000, 60_000):
         text = "".join(islice(programs(options.data), size))
         (folder / "in.jsonl").write_text(text, encoding="utf-8")
         if name == "batch":
@@ -154,14 +154,18 @@ def batch(name: str, folder: Path, options: argparse.Namespace) -> None:
             print(f"batch of {size:,}: {megabytes(folder, BATCH):.0f} MB")
 
 
-def scale(name: str, folder: Path, _: argparse.Namespace) -> None:
+def scale(name: str, folder: Path, options: argparse.Namespace) -> None:
     small = copied(TREES["python"], folder.with_name("small"))
     large = copied(tuple(pin.partition("==")[0] for pin in (*PYTHON, *LARGE)), folder)
     measure, unit = (seconds, "s") if name == "scale" else (megabytes, "MB")
     measure(small, UNCACHED)
-    (few, little), (many, much) = ((lines_in(f), measure(f, UNCACHED)) for f in (small, large))
+    rounds = range(options.rounds if name == "scale" else 1)
+    pairs = [(measure(small, UNCACHED), measure(large, UNCACHED)) for _ in rounds]
+    little, much = map(statistics.median, zip(*pairs, strict=True))
+    few, many, ratios = lines_in(small), lines_in(large), [b / a for a, b in pairs]
+    spread = f"{min(ratios):.1f}-{max(ratios):.1f}"
     print(f"{few:,} lines: {little:.1f} {unit}; {many:,} lines: {much:.1f} {unit}")
-    print(f"{many / few:.1f} times the lines, {much / little:.1f} times as much")
+    print(f"{many / few:.1f} times the lines, {much / little:.1f} times as much ({spread})")
 
 
 WORKS = {

@@ -93,6 +93,8 @@ class _Round:
                 else:
                     facts = known[source]
                     known[source] = replace(facts, findings=(*facts.findings, *found))
+        for code in self._codes.values():
+            code.release()
         return known | self._failed
 
     def _parsed(self, sources: list[Source]) -> dict[Source, Parsed]:

@@ -41,6 +41,14 @@ class Code:
             self._facts[work_out] = work_out(self)
         return self._facts[work_out]  # type: ignore[no-any-return]
 
+    def release(self) -> None:
+        """Undo the cycles, after the last use. The collector takes five times as long over them."""
+        for node in self.module.nodes:
+            node.parent = node.unit = None  # type: ignore[assignment]
+        mine = [each for each in self._facts.values() if getattr(each, "code", None) is self]
+        for holder in (*mine, self):
+            vars(holder).clear()
+
     def called(self, call: m.Call) -> str:
         return self.names.qualified(call.callee)
 

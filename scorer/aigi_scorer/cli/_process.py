@@ -21,6 +21,8 @@ def begin() -> None:
         restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
         os.execv(sys.executable, restart)
     gc.set_threshold(*_RARELY)
+    # This resets the counts, which the imports have brought close to a deep search.
+    gc.freeze()
     _end_on_signals()
     _replace_closed_streams()
     _buffer_output()
