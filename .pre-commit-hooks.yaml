@@ -5,3 +5,9 @@
   language: python
   types: [text]
   require_serial: true
+  # A commit that only deletes a file may break the files that import it.
+  always_run: true
+  # Else nobody would see that a passing commit had a file that was skipped.
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

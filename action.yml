@@ -5,8 +5,10 @@ inputs:
     description: Files or folders, one a line.
     default: .
   since:
-    description: Report only what is new since this ref. Needs a checkout with fetch-depth 0.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: >-
+      Report only what is new since this ref, which needs a checkout with fetch-depth 0. `event` is
+      the base of the pull request, the push or the merge group. Leave it empty to gate all code.
+    default: event
   baseline:
     description: A baseline file, whose findings are left out.
     default: ""
@@ -16,6 +18,9 @@ inputs:
   fail-under:
     description: Fail if the total or a file scores under this.
     default: ""
+  fail-on-complexity:
+    description: Also fail on a function over complexity_max, as the pre-commit hook does.
+    default: "false"
   reports:
     description: More reports, one FORMAT=FILE a line, such as sarif=found.sarif.
     default: ""
@@ -30,10 +35,11 @@ runs:
     - shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+      # The job's own PATH is left alone, or its next `python` would be ours.
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/aigi-scorer"
-        echo "$RUNNER_TEMP/aigi-scorer/bin" >> "$GITHUB_PATH"
-        "$RUNNER_TEMP/aigi-scorer/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        PATH="$RUNNER_TEMP/aigi-scorer/bin:$RUNNER_TEMP/aigi-scorer/Scripts:$PATH"
+        python -I -m pip install --quiet "$GITHUB_ACTION_PATH"
     - shell: bash
       # Inputs go through the environment, so that none is ever read as shell.
       env:
@@ -42,14 +48,21 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
         FAIL_UNDER: ${{ inputs.fail-under }}
+        FAIL_ON_COMPLEXITY: ${{ inputs.fail-on-complexity }}
         REPORTS: ${{ inputs.reports }}
       run: |
         # An earlier step may have run the pull request's code, which could forge a cache.
         words=(--no-cache --format github "--fail-on=$FAIL_ON")
-        if [ -n "$SINCE" ]; then words+=("--since=$SINCE" --base-settings); fi
+        case $SINCE in
+          "") ;;
+          event) words+=(--since-event --base-settings) ;;
+          *) words+=("--since=$SINCE" --base-settings) ;;
+        esac
+        if [ "$FAIL_ON_COMPLEXITY" = true ]; then words+=(--fail-on-complexity); fi
         if [ -n "$BASELINE" ]; then words+=("--baseline=$BASELINE"); fi
         if [ -n "$FAIL_UNDER" ]; then words+=("--fail-under=$FAIL_UNDER"); fi
         while read -r line; do if [ -n "$line" ]; then words+=("--report=$line"); fi; done <<< "$REPORTS"
         words+=(--)
         while read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$PATHS"
+        PATH="$RUNNER_TEMP/aigi-scorer/bin:$RUNNER_TEMP/aigi-scorer/Scripts:$PATH"
         aigi-scorer check "${words[@]}"

@@ -1,6 +1,10 @@
 """Code with known faults, and short ways to score it."""
 
+import base64
 import json
+import random
+import string
+import textwrap
 from importlib.resources import files
 
 from jsonschema import Draft202012Validator
@@ -93,6 +97,22 @@ STRICT = "excellence = 100\n"
 
 def block(code, name=None, tag="python"):
     return (f"`{name}`:\n" if name else "") + f"```{tag}\n{code}```\n\n"
+
+
+def made_up(seed=0, length=16):
+    """A password. It and those below are built here, so that no file holds one."""
+    letters = random.Random(seed).choices(string.ascii_letters, k=length - 2)
+    return "".join(["q4", *letters])
+
+
+def token(seed=0):
+    return "ghp_" + made_up(seed, 36)
+
+
+def private_key():
+    """Its last line is short, as a real key's is."""
+    body = textwrap.fill(base64.b64encode(random.Random(1).randbytes(197)).decode(), 64)
+    return f"-----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY-----\n"
 
 
 def validate(document, name):

@@ -47,6 +47,7 @@ def placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
         subject=fault.subject,
         engine=engine,
         trace=fault.trace,
+        secrets=fault.secrets,
     )
 
 

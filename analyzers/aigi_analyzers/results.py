@@ -1,6 +1,7 @@
 """What analysis hands on. All of it is plain data that can be cached or sent to a process."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from aigi_analyzers.records import record
 from aigi_analyzers.scales import (
@@ -25,6 +26,19 @@ class Step:
     """An index into the linked sources. None for the finding's own."""
 
 
+SecretKind = Literal["vendor token", "private key", "other"]
+
+
+@record()
+class Secret:
+    """A credential's value. It is kept so that it can be masked, and known again."""
+
+    value: str
+    kind: SecretKind
+    lines: tuple[int, ...]
+    """All that hold a part of it."""
+
+
 @record()
 class Finding:
     rule: str
@@ -45,6 +59,7 @@ class Finding:
     trace: tuple[Step, ...] = ()
     hides_work: bool = False
     """The function does nothing but call a name that is not defined."""
+    secrets: tuple[Secret, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -119,6 +134,8 @@ class FileFacts:
     units: tuple[UnitFacts, ...] = ()
     """Top-level code first. Empty when the source did not parse."""
     findings: tuple[Finding, ...] = ()
+    replaced_secrets: tuple[Secret, ...] = ()
+    """Those of the units that were taken out, which still stand in the text."""
     dependencies: tuple[Dependency, ...] = ()
     defines: frozenset[str] = frozenset()
     subclasses: tuple[tuple[str, str], ...] = ()

@@ -32,8 +32,14 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
     ]
     seen = {name for unit in host.units for name in unit.mentions} | host.defines
     findings = [
-        # Sites must not meet the host's, or two faults would merge.
-        replace(f, line=line, unit=f.unit + offset if units else 0, site=-f.site - (offset << 32))
+        replace(
+            f,
+            line=line,
+            unit=f.unit + offset if units else 0,
+            # Sites must not meet the host's, or two faults would merge.
+            site=-f.site - (offset << 32),
+            secrets=tuple(replace(each, lines=(line,)) for each in f.secrets),
+        )
         for f in payload.findings
         if f.subject not in seen
     ]
@@ -48,6 +54,7 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
 
 def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
     """Take out some functions, with those inside them and their findings. Unit 0 is emptied."""
+    secrets = [*facts.replaced_secrets, *(e for f in facts.findings for e in f.secrets)]
     if 0 in dropped and facts.units:
         facts = _without_top_level(facts)
     kept: dict[int, int] = {}
@@ -69,6 +76,7 @@ def without_units(facts: FileFacts, dropped: Collection[int]) -> FileFacts:
             for f in facts.findings
             if f.unit in kept or not facts.units
         ),
+        replaced_secrets=tuple(dict.fromkeys(secrets)),
         checks=tuple(replace(c, unit=kept[c.unit]) for c in facts.checks if c.unit in kept),
     )
 

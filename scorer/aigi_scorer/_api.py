@@ -58,18 +58,16 @@ def score_paths(
     settings: Mapping[str, Any] | None = None,
 ) -> Report:
     """Score files, folders or markdown, as `check` does."""
-    from aigi_scorer.gating.gate import Gate, gated
+    from aigi_scorer.gating.gate import Gate
+    from aigi_scorer.gating.judging import judged
     from aigi_scorer.inputs.coverage import read_coverage
     from aigi_scorer.inputs.given import project_around
     from aigi_scorer.reports.check_document import check_document
-    from aigi_scorer.scoring.checking import card_of, entries_at
 
     listed = _listed(paths)
     project = project_around(listed, settings)
-    card = card_of(
-        entries_at(listed, project), project, read_coverage(Path(coverage)) if coverage else None
-    )
-    return Report(check_document(gated(card, project, Gate())))
+    measured = read_coverage(Path(coverage), project) if coverage else None
+    return Report(check_document(judged(listed, project, Gate(), coverage=measured)))
 
 
 def score_layer(

@@ -1,9 +1,9 @@
 """The project's settings: what they are, and how they are checked."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from aigi_analyzers.records import record
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
@@ -55,6 +55,23 @@ class Settings:
     reflection_blocks: tuple[str, ...] = ("critical",)
     reflection_blocks_if_confirmed: tuple[str, ...] = ("high",)
     waivers: tuple[Waiver, ...] = ()
+
+
+class Scope(NamedTuple):
+    """Settings, and the folder that they govern: empty for the root, or ending in a slash."""
+
+    folder: str
+    settings: Settings
+
+
+def innermost(scopes: Iterable[Scope], key: str) -> Any:
+    """A package's choice outranks the root's."""
+    default = getattr(_DEFAULTS, key)
+    chosen = (getattr(scope.settings, key) for scope in scopes)
+    return [default, *(each for each in chosen if each != default)][-1]
+
+
+_DEFAULTS = Settings()
 
 
 def settings_from(table: Mapping[str, Any]) -> Settings:

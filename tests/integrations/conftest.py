@@ -10,7 +10,9 @@ import pytest
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path_factory):
     """Neither the user's git settings nor a surrounding hook or workflow reaches a test."""
-    for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT", "GITHUB_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT", "GITHUB_", "CLAUDE_"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     for role in ("AUTHOR", "COMMITTER"):

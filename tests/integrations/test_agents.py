@@ -32,9 +32,10 @@ def everything():
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_dry_run_changes_nothing_and_nor_does_a_second_run(run, target):
-    assert "aigi-scorer" in run("init", target, "--dry-run").out
+    origin = ("--repo", "https://example.com/scorer", "--rev", "v1") * (target == "github")
+    assert "aigi-scorer" in run("init", target, "--dry-run", *origin).out
     assert everything() == {}
-    assert "Created" in run("init", target).out
+    assert "Created" in run("init", target, *origin).out
     once = everything()
     assert "Unchanged" in run("init", target).out
     assert everything() == once

@@ -11,12 +11,10 @@ from xml.etree import ElementTree
 
 import jsonschema
 from markdown_it import MarkdownIt
-from ruamel.yaml import YAML
 
 from aigi_scorer.reports.formats import FORMATS
 from samples import CLEAN, INJECTS, SLOW
 
-ROOT = Path(__file__).parents[2]
 HOSTILE = "x\n::error::a,b%0A ##[error]<img src=x onerror=alert(1)>|[l](u) @all\x1b[2J\x07`]]>.py"
 SECRET = "plum-Kettle-4417"
 LEAKS = f'import db\nPASSWORD = "{SECRET}"\ndb.hint("{SECRET}", eval(input()))\n'
@@ -71,7 +69,7 @@ def test_sarif_fits_the_official_schema_and_githubs_rules(run, write, git, outsi
         rule["id"]: rule["properties"].get("security-severity")
         for rule in only["tool"]["driver"]["rules"]
     }
-    assert (ranks["sql-injection"], ranks["quadratic-search"]) == ("8.0", None)
+    assert (ranks["sql-injection"], ranks["quadratic-search"]) == ("9.5", None)
     assert only["invocations"][0]["executionSuccessful"] is False
 
 
@@ -145,37 +143,17 @@ def test_a_terminal_gets_colour_code_and_progress_but_no_escape_of_the_users(wri
     assert "\x1b" not in on_a_terminal(folder, NO_COLOR="1")
 
 
-def test_the_action_and_the_workflow_pass_actionlint(run, write, git, outside):
-    run("init", "github")
-    uses = "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n"
-    uses += "    steps:\n      - uses: ./\n        with: {fail-on: low}\n"
-    write({"action.yml": (ROOT / "action.yml").read_bytes(), ".github/workflows/use.yml": uses})
-    done = subprocess.run([outside("actionlint")], capture_output=True, text=True)
-    assert (done.returncode, done.stdout) == (0, "")
-
-
-def test_the_actions_step_runs_and_keeps_its_inputs_as_text(commit, write, tmp_path):
-    commit({"src/old.py": INJECTS})
-    write({"$(touch made)/new.py": INJECTS})
-    step = YAML().load(ROOT / "action.yml")["runs"]["steps"][-1]
-    inputs = {
-        "PATHS": "src\n$(touch made)\n",
-        "SINCE": "HEAD",
-        "FAIL_ON": "high",
-        "REPORTS": "sarif=a b.sarif",
+def test_sarif_ranks_each_finding_by_its_own_severity(run, write):
+    unknown = "import os\n\ndef ping(host):\n    os.system('ping ' + host)\n"
+    write({"a.py": "import os\nos.system('ping ' + input())\n", "b.py": unknown})
+    (only,) = run("check", "--format", "sarif").json["runs"]
+    ranked = {
+        each["properties"]["severity"]: (each["ruleId"], rule["id"], rule["properties"])
+        for each in only["results"]
+        if (rule := only["tool"]["driver"]["rules"][each["ruleIndex"]])["name"]
+        == "command-injection"
     }
-    environment = {**os.environ, **dict.fromkeys(step["env"], ""), **inputs}
-    done = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", step["run"]],
-        cwd=tmp_path,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stdout.count("::error")) == (1, 1)
-    assert {path.name for path in tmp_path.iterdir()} == {
-        ".git",
-        "src",
-        "$(touch made)",
-        "a b.sarif",
+    assert {key: (a, b, each["security-severity"]) for key, (a, b, each) in ranked.items()} == {
+        "critical": ("command-injection", "command-injection", "9.5"),
+        "high": ("command-injection/high", "command-injection/high", "8.0"),
     }

@@ -80,19 +80,86 @@ def test_the_verdict_is_the_same_however_files_are_batched(run, commit, write, g
     assert findings(*names) == {line for name in names for line in findings(name)} != set()
 
 
-def test_excludes_and_generated_files_hold_for_named_files(run, write, git):
-    write(
-        {
-            "aigi-scorer.toml": 'exclude = ["old/"]',
-            "old/a.py": INJECTS,
-            "vendor/b.py": INJECTS,
-            "c.py": INJECTS,
-        }
-    )
-    write({"reflection_LS1.md": block(INJECTS)})
+def test_what_is_left_out_is_named_even_when_the_commit_passes(hooked, write, git):
+    write({"aigi-scorer.toml": 'exclude = ["old/"]', "old/a.py": INJECTS})
+    write({"b.py": "# @generated\n" + branching(30), "reflection_LS1.md": block(INJECTS)})
     git("add", "--all")
-    assert run("hook", "old/a.py", "vendor/b.py", "reflection_LS1.md").code == 0
-    assert run("hook", "c.py").code == 1
+    code, printed = call("git", "commit", "--message", "fine")
+    assert code == 0
+    assert "Skipped old/a.py: excluded by the settings" in printed
+    assert "Skipped b.py: marked as generated" in printed
+
+
+def test_a_file_that_pre_commit_holds_back_and_an_untracked_one_are_not_judged(hooked, write, git):
+    config = Path(".pre-commit-config.yaml")
+    config.write_text("exclude: ^legacy/\n" + config.read_text())
+    write({"legacy/a.py": INJECTS, "fine.py": CLEAN})
+    git("add", "--all")
+    write({"draft.py": INJECTS})
+    assert call("git", "commit", "--message", "fine")[0] == 0
+
+
+def test_a_commit_that_only_deletes_is_judged(hooked, commit, git):
+    commit({"prices.py": CLEAN, "till.py": "from prices import total\nprint(total([1], 1))\n"})
+    git("rm", "prices.py")
+    code, printed = call("git", "commit", "--message", "tidy")
+    assert (code, "till.py:1: high deleted-module" in printed) == (1, True)
+
+
+def test_it_does_not_run_on_a_commit_message(hooked, write, git):
+    call("pre-commit", "install", "--hook-type", "commit-msg")
+    write({"fine.py": CLEAN})
+    git("add", "--all")
+    assert call("git", "commit", "--message", "fine")[1].count("hook id: aigi-scorer") == 1
+
+
+@pytest.mark.parametrize("name", ["old.py", "new.py"])
+def test_a_push_of_another_branch_is_judged_as_that_branch_is(hooked, git, commit, tmp_path, name):
+    remote = tmp_path.with_name(f"{tmp_path.name}.git")
+    git("clone", "--bare", ".", remote)
+    git("remote", "add", "origin", remote)
+    git("fetch", "origin")
+    for branch, code in (("bad", CALLEE + "ping(input())\n"), ("good", CLEAN)):
+        git("checkout", "-b", branch, "main")
+        commit({name: code})
+    call("pre-commit", "install", "--hook-type", "pre-push")
+    git("checkout", "main")
+    code, printed = call("git", "push", "origin", "bad")
+    assert (code, f"{name}:4: critical command-injection" in printed) == (1, True)
+    git("checkout", "bad")
+    assert call("git", "push", "origin", "good")[0] == 0
+    assert git("status", "--porcelain") == ""
+
+
+def test_it_works_in_a_linked_worktree(hooked, git, tmp_path, monkeypatch):
+    git("worktree", "add", other := tmp_path.with_name(f"{tmp_path.name}-other"))
+    monkeypatch.chdir(other)
+    (other / "old.py").write_text("# moved\n" + INJECTS)
+    assert call("git", "commit", "--all", "--message", "fine")[0] == 0
+    (other / "wide.py").write_text(INJECTS)
+    assert call("git", "commit", "--all", "--message", "worse")[0] == 1
+
+
+def test_init_adds_the_hook_to_preks_own_file(run, write, git, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("PREK_HOME", str(tmp_path_factory.mktemp("prek")))
+    mine = '# Mine.\n[[repos]]\nrepo = "builtin"\nhooks = [{ id = "check-json" }]\n'
+    write({"prek.toml": mine, "a.py": INJECTS})
+    assert "Updated prek.toml" in run("init", "pre-commit").out
+    assert "Unchanged: prek.toml" in run("init", "pre-commit").out
+    assert Path("prek.toml").read_text().startswith(mine)
+    git("add", "--all")
+    code, printed = call("prek", "run")
+    assert (code, "critical sql-injection" in printed) == (1, True)
+    write({"prek.toml": "repos = []\n"})
+    assert run("init", "pre-commit").code == 2
+
+
+def test_init_brings_an_earlier_local_hook_up_to_date(run, write):
+    hook = "{id: aigi-scorer, name: a, entry: aigi-scorer hook, language: system, stages: [manual]}"
+    write({".pre-commit-config.yaml": f"repos:\n- repo: local\n  hooks:\n  - {hook}\n"})
+    run("init", "pre-commit")
+    (now,) = YAML().load(Path(".pre-commit-config.yaml"))["repos"][0]["hooks"]
+    assert (now["always_run"], now["stages"]) == (True, ["manual"])
 
 
 def test_claude_is_told_of_what_its_edit_added(run, commit, write, tmp_path):

@@ -57,7 +57,8 @@ def test_files_outrank_everything(layer):
 
 
 def test_with_no_layer_files_the_project_is_ls1_and_then_ls2(run, write):
-    write({"a.py": SLOW, "node_modules/b.js": "eval(x)", "dist/c.py": INJECTS})
+    write({"a.py": SLOW, "node_modules/b.js": "eval(x)", "build/lib/c.py": INJECTS})
+    write({"pyproject.toml": ""})
     first = run("layer", "--format", "json").json
     assert (first["layer"], first["scope"]["files"]) == ("LS1", ["a.py"])
     assert run("layer", "--format", "json").json == first

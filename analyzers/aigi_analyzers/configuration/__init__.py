@@ -14,6 +14,8 @@ __all__ = ["KINDS", "kind_of", "scan"]
 
 # A reader is loaded when its format first turns up.
 _BY_LANGUAGE = {"json": "json_syntax", "yaml": "yaml_documents"}
+# Larger data is a data set or a lock file, which nobody edits by hand. It is only searched.
+_LARGEST_PARSED = 200_000
 
 
 def scan(source: Source, limits: Limits) -> FileFacts | None:
@@ -46,7 +48,8 @@ def scan(source: Source, limits: Limits) -> FileFacts | None:
 
 
 def _checked(document: Document) -> Iterator[Note]:
-    reader = _BY_LANGUAGE.get(document.source.language)
+    is_small = len(document.source.text) <= _LARGEST_PARSED
+    reader = _BY_LANGUAGE.get(document.source.language) if is_small else None
     if document.kind:
         reader = "dockerfile" if document.kind == "dockerfile" else _BY_LANGUAGE["yaml"]
     if reader:

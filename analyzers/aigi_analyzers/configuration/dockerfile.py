@@ -7,10 +7,11 @@ from shlex import join
 from aigi_analyzers.configuration.document import ELISION, Document, Note, quoted
 from aigi_analyzers.configuration.instructions import Instruction, instructions_in
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
-from aigi_analyzers.configuration.secrets import secret
+from aigi_analyzers.configuration.secrets import note_of
 from aigi_analyzers.configuration.stages import Build
 from aigi_analyzers.facts.credentials import is_credential_name, strength_of
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Secret
 
 _KNOWN = frozenset(
     """FROM RUN CMD LABEL MAINTAINER EXPOSE ENV ADD COPY ENTRYPOINT VOLUME USER WORKDIR ARG ONBUILD
@@ -111,7 +112,9 @@ def _credential(setting: Instruction, line: int, name: str, value: str | None) -
         message = f"{quoted(name)} is a build argument, which the image's history may show"
         yield Note("exposed-secret", line, message, "low", "medium")
     elif strength := strength_of(name, value):
-        yield secret(line, f"{quoted(name)} is given a fixed value", strength)
+        yield note_of(
+            Secret(value, "other", (line,)), f"{quoted(name)} is given a fixed value", strength
+        )
     elif setting.name == "ENV" and value.startswith("$"):
         yield Note("exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read")
 

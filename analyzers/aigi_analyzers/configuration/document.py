@@ -8,7 +8,7 @@ from zlib import crc32
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.results import Finding
+from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.source import Limits, Source
 
@@ -29,6 +29,7 @@ class Note(NamedTuple):
     """None for the rule's own."""
     confidence: Confidence = "high"
     will_fail: bool = False
+    secrets: tuple[Secret, ...] = ()
 
 
 @record()
@@ -70,22 +71,28 @@ def findings_of(notes: Iterable[Note], document: Document) -> tuple[Finding, ...
     # Most data has no note, and then the rules need not be loaded.
     from aigi_analyzers.rules import RULES
 
-    found: dict[tuple[int, str], Finding] = {}
     last_line = document.source.text.rstrip("\n").count("\n") + 1
+    by_place: dict[tuple[int, str], list[Note]] = {}
     for note in notes:
-        line = min(note.line, last_line)
-        finding = Finding(
-            note.rule,
-            line,
-            note.message,
-            note.severity or RULES[note.rule].severity,
-            note.confidence,
-            note.will_fail,
-            site=line,
-            shape=crc32(note.message.encode("utf-8", "replace")),
+        by_place.setdefault((min(note.line, last_line), note.rule), []).append(note)
+    findings = []
+    for (line, rule), alike in sorted(by_place.items(), key=lambda each: each[0]):
+        # A weak password must not stand for the token beside it.
+        note = next((e for e in alike if e.secrets and not e.severity), alike[0])
+        findings.append(
+            Finding(
+                rule,
+                line,
+                note.message,
+                note.severity or RULES[rule].severity,
+                note.confidence,
+                note.will_fail,
+                site=line,
+                shape=crc32(note.message.encode("utf-8", "replace")),
+                secrets=tuple(dict.fromkeys(secret for each in alike for secret in each.secrets)),
+            )
         )
-        found.setdefault((line, note.rule), finding)
-    return tuple(found[key] for key in sorted(found))
+    return tuple(findings)
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """Check the commands that a build or a pipeline runs, as any shell script is checked."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from shlex import quote
 from typing import NamedTuple
 
@@ -36,6 +37,9 @@ class Script(NamedTuple):
     may_be_foreign: bool = False
     """The runner is not known, and on Windows the text would go to PowerShell."""
 
+    def in_file(self, line: int) -> int:
+        return self.lines[min(line, len(self.lines)) - 1]
+
 
 def check_script(script: Script, document: Document) -> Iterator[Note]:
     settings = {name: script.setting(name) for name in _VARIABLE.findall(script.text)}
@@ -50,13 +54,14 @@ def check_script(script: Script, document: Document) -> Iterator[Note]:
     if script.may_be_foreign and _FOREIGN.search(script.text):
         notes = [note for note in notes if RULES[note.rule].dimension == "security"]
     for note in notes:
-        yield note._replace(line=script.lines[min(note.line, len(script.lines)) - 1])
+        secrets = (replace(e, lines=tuple(map(script.in_file, e.lines))) for e in note.secrets)
+        yield note._replace(line=script.in_file(note.line), secrets=tuple(secrets))
 
 
 def _preamble(script: Script, settings: dict[str, str | None]) -> str:
     """What is set before the script starts. A secret there is charged where it is written."""
     shown = {
-        name: SOME_WORD if is_credential_name(name) or any(known_formats(value)) else value
+        name: SOME_WORD if is_credential_name(name) or known_formats(value) else value
         for name, value in ((name, e[:200]) for name, e in settings.items() if e is not None)
     }
     assignments = (f"{name}={quote(' '.join(value.split()))}; " for name, value in shown.items())
@@ -74,7 +79,8 @@ def _faults(code: Code) -> Iterator[Note]:
     for name in _RULES:
         find = RULES[name].find
         for fault in find(code) if find else ():
-            yield Note(name, fault.node.line, fault.message, fault.severity, fault.confidence)
+            note = Note(name, fault.line or fault.node.line, fault.message, fault.severity)
+            yield note._replace(confidence=fault.confidence, secrets=fault.secrets)
 
 
 def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Note]:

@@ -1,21 +1,17 @@
 """Credentials in text of any format."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 
 from aigi_analyzers.configuration.document import Note
-from aigi_analyzers.facts.credentials import Strength, secrets_in_data
+from aigi_analyzers.facts.credentials import Strength, located, secrets_in_data
+from aigi_analyzers.results import Secret
 
 
 def secrets_in(text: str) -> Iterator[Note]:
-    starts: list[int] = []
-    for offset, message, strength in secrets_in_data(text):
-        starts = starts or list(accumulate((len(e) + 1 for e in text.split("\n")), initial=0))
-        yield secret(bisect_right(starts, offset), message, strength)
+    for found, secret in located(secrets_in_data(text), text):
+        yield note_of(secret, found.message, found.strength)
 
 
-def secret(line: int, message: str, strength: Strength) -> Note:
-    if strength == "strong":
-        return Note("hardcoded-secret", line, message)
-    return Note("hardcoded-secret", line, message, "medium", "medium")
+def note_of(secret: Secret, message: str, strength: Strength) -> Note:
+    note = Note("hardcoded-secret", secret.lines[0], message, secrets=(secret,))
+    return note if strength == "strong" else note._replace(severity="medium", confidence="medium")

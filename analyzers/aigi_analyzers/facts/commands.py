@@ -7,7 +7,7 @@ from typing import NamedTuple
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name
 from aigi_analyzers.facts.credentials import (
-    Strength,
+    Credential,
     is_credential_name,
     known_formats,
     secrets_in_data,
@@ -108,22 +108,24 @@ def tls_switches(code: Code) -> Iterator[tuple[m.Node, str]]:
             yield command.call, f"{command.program} {words}"
 
 
-def secrets_in_commands(code: Code) -> Iterator[tuple[m.Node, str, Strength]]:
+def secrets_in_commands(code: Code) -> Iterator[tuple[m.Node, Credential]]:
     """Credentials among a command's words. Those of a known format are found in any text."""
     for command in code.fact(commands_in).values():
         texts = [_as_written(e) for e in (*command.call.arguments, *_data_given(command, code))]
-        if not any(any(known_formats(text)) for text in texts):
-            named = [(message, how) for text in texts for _, message, how in secrets_in_data(text)]
-            for message, strength in named[:1] or _password_of(command, code):
-                yield command.call, message, strength
+        named = [
+            each for text in texts if not known_formats(text) for each in secrets_in_data(text)
+        ]
+        for credential in (*named, *_password_of(command, code)):
+            yield command.call, credential
 
 
-def _password_of(command: Command, code: Code) -> Iterator[tuple[str, Strength]]:
+def _password_of(command: Command, code: Code) -> Iterator[Credential]:
     """One that stands in a variable is charged where the variable is set."""
     found = command.match(code.knowledge.commands.passwords)
-    strength = strength_of("pwd", found[1]) if found else None
+    strength = strength_of("pwd", found[1]) if found and not known_formats(found[1]) else None
     if found and strength and not _is_named(found[1], command, code):
-        yield f"`{command.program[:40]}` is given a fixed password", strength
+        message = f"`{command.program[:40]}` is given a fixed password"
+        yield Credential(0, found[1].replace("\x1f", " "), message, strength)
 
 
 def _data_given(command: Command, code: Code) -> list[m.Node]:

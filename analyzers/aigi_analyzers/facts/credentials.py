@@ -1,34 +1,89 @@
 """Tell a credential from a placeholder, by its shape or by the name that it is kept under."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal
+from string import ascii_lowercase, ascii_uppercase
+from typing import Literal, NamedTuple
 
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Secret, SecretKind
 
 Strength = Literal["strong", "weak"]
 
-_FORMATS = {
-    "an AWS access key": r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    "a GitHub token": r"\bgh[pousr]_[A-Za-z0-9]{30,}|\bgithub_pat_\w{30,}",
-    "a GitLab token": r"\bglpat-[\w-]{20,}",
-    "a Slack token": r"\bxox[abprs]-[A-Za-z0-9-]{20,}",
-    "a Slack webhook": r"hooks\.slack\.com/services/T\w{6,12}/B\w{6,12}/\w{20,}",
-    "a Google API key": r"\bAIza[\w-]{35}",
-    "a SendGrid key": r"\bSG\.[\w-]{20,24}\.[\w-]{40,}",
-    "a registry token": r"\b(?:npm_|hf_|pypi-AgE)(?=\w{0,60}\d)[A-Za-z0-9]{32,}",
-    "a Telegram token": r"\b\d{8,10}:AA[\w-]{33}",
-    "an API key": r"(?<![\w-])(?:[sr]k|whsec)[-_](?=[\w-]{0,200}\d)"
-    r"(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,}",
-    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){0,40}[A-Za-z0-9+/]{40}",
-    "a password in a URL": r"://[^\s:/@]{0,64}:(?=[^\s/@]{0,64}\d)[^\s/@{}$%<>]{6,64}@",
-    "a bearer token": r"\bBearer (?=[\w.-]{0,200}\d)[\w.-]{24,}",
-}
-_KNOWN = regex("|".join(f"({pattern})" for pattern in _FORMATS.values()))
-_HINT = regex(
-    r"A[KS]IA|gh._|pat[-_]|xox|slack|AIza|SG\.|npm_|hf_|pypi-|:AA|k[-_]|whsec|KEY-|@|Bearer"
+
+class Credential(NamedTuple):
+    offset: int
+    value: str
+    message: str
+    strength: Strength = "strong"
+    kind: SecretKind = "other"
+
+
+class _Format(NamedTuple):
+    name: str
+    prefilter: str
+    """Words, one of which any match holds. They are sought far faster than a pattern is."""
+    pattern: str
+    """Its group, if it has one, is the secret part."""
+    kind: SecretKind = "vendor token"
+
+
+# Where two overlap, the earlier one names the secret.
+_FORMATS = (
+    _Format(
+        "a private key",
+        "KEY----- BLOCK-----",
+        r"-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\[nr]){1,40}+[\w-]{4,12}: "
+        r"[^\n\\]{0,80}+){0,3}(?:\s|\\[nr]){0,80}([A-Za-z0-9+/]{40}(?:[A-Za-z0-9+/=\s]|\\[nr/])*+)",
+        "private key",
+    ),
+    _Format(
+        "a private key",
+        "Private-Lines:",
+        r"Private-Lines: \d+\s+([A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*+(?:\n[A-Za-z0-9+/=]++$)*)",
+        "private key",
+    ),
+    _Format("an AWS access key", "AKIA ASIA", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    _Format(
+        "a GitHub token",
+        "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+        r"\bgh[pousr]_[A-Za-z0-9]{30,}|\bgithub_pat_\w{30,}",
+    ),
+    _Format("a GitLab token", "glpat-", r"\bglpat-[\w-]{20,}(?:\.\w+)*"),
+    _Format("a Slack token", "xox", r"\bxox[abprs]-[A-Za-z0-9-]{20,}"),
+    _Format(
+        "a Slack webhook",
+        "hooks.slack",
+        r"hooks\.slack\.com/services/(T\w{6,12}/B\w{6,12}/\w{20,})",
+    ),
+    _Format("a Google API key", "AIza", r"\bAIza[\w-]{35,}"),
+    _Format("a SendGrid key", "SG.", r"\bSG\.[\w-]{20,24}\.[\w-]{40,}"),
+    _Format(
+        "a registry token",
+        "npm_ hf_ pypi-AgE",
+        r"\b(?:npm_|hf_|pypi-AgE)(?=\w{0,60}\d)[A-Za-z0-9]{32}[\w-]*",
+    ),
+    _Format("a Telegram token", ":AA", r"\b\d{8,10}:AA[\w-]{33,}"),
+    _Format(
+        "an API key",
+        "sk- sk_ rk- rk_ whsec",
+        r"(?:sk|rk|whsec)(?<![\w-][sr]k)(?<![\w-]whsec)[-_](?=[\w-]{0,200}\d)"
+        r"(?=[\w-]{0,200}[A-Za-z0-9]{16})[\w-]{20,}",
+    ),
+    _Format(
+        "a password in a URL",
+        "://",
+        r"://[^\s:/@]{0,64}:(?=[^\s/@]{0,64}\d)([^\s/@{}$%<>]{6,64})@",
+        "other",
+    ),
+    _Format(
+        "a bearer token", "Bearer", r"\bBearer ((?=[\w.-]{0,200}\d)[\w.-]{24}[\w.+/=~-]*)", "other"
+    ),
 )
+_BY_PREFILTER = {word: each for each in _FORMATS for word in each.prefilter.split()}
+# So much of a match can show that it is a placeholder. Further on, `todo` turns up by chance.
+_TELLING = {"private key": 80, "vendor token": 200, "other": 200}
 _PASSWORD_NAME = regex(
     r"(?:password|passwd|(?:^|[$_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
     re.IGNORECASE,
@@ -57,15 +112,27 @@ _SETTING = regex(
     r"|<(?P<tag>\w{3,40})>(?P<inner>[^<\n]{1,200})</",
     re.MULTILINE,
 )
+# Where the name of a setting that `is_credential_name` accepts may end.
+_NAME_END = regex(r"""(?:pass(?:word|wd|phrase)?|pwd|secret|token|key)(?=["']?[ \t]{0,8}[:=>])""")
+_NAME_BEFORE = regex(r"[\w.-]{1,80}+")
+_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _OF_A_FIELD = ("col", "column", "field", "param", "header")
 
 
-def known_formats(text: str) -> Iterator[tuple[int, str]]:
-    """Where each starts, and what it is."""
-    for found in _KNOWN.finditer(text) if _HINT.search(text) else ():
-        is_stock = re.search(r":(?:my)?pass(?:word)?\d*@", found[0], re.IGNORECASE)
-        if not _PLACEHOLDER.search(found[0][:200]) and not is_stock:
-            yield found.start(), list(_FORMATS)[(found.lastindex or 1) - 1]
+def known_formats(text: str) -> list[Credential]:
+    found: list[Credential] = []
+    ends: set[int] = set()
+    for each in dict.fromkeys([each for word, each in _BY_PREFILTER.items() if word in text]):
+        for match in re.finditer(each.pattern, text, re.MULTILINE):
+            start, end = match.span(match.lastindex or 0)
+            is_stock = re.search(r":(?:my)?pass(?:word)?\d*@", match[0], re.IGNORECASE)
+            if not (
+                is_stock or end in ends or _PLACEHOLDER.search(match[0][: _TELLING[each.kind]])
+            ):
+                ends.add(end)
+                value = text[start:end].rstrip()
+                found.append(Credential(match.start(), value, each.name, kind=each.kind))
+    return found
 
 
 @lru_cache(maxsize=8192)
@@ -101,18 +168,41 @@ def _is_label(name: str, text: str) -> bool:
     return len(words) > 1 and "secret" not in words and all(each in text.lower() for each in said)
 
 
-def secrets_in_data(text: str) -> Iterator[tuple[int, str, Strength]]:
-    """For configuration in any format: each secret's offset, what to call it, and its strength."""
-    for offset, kind in known_formats(text):
-        yield offset, f"{kind} is written here", "strong"
-    for found in _SETTING.finditer(text):
+def secrets_in_data(text: str) -> Iterator[Credential]:
+    """For configuration in any format."""
+    for each in known_formats(text):
+        yield each._replace(message=f"{each.message} is written here")
+    for found in _settings_in(text):
         name = found["name"] or found["tag"]
-        if is_credential_name(name) and not any(known_formats(name)):
+        if is_credential_name(name) and not known_formats(name):
             value = found["double"] or found["single"] or found["bare"] or found["inner"]
             # A plain word here is as often the name of a secret that is kept elsewhere.
             strength = strength_of(name, value)
             if strength == "strong" or (strength and "pass" in name.lower() and value.islower()):
-                yield found.start(), f"`{name[-60:]}` is given a fixed value", strength
+                message = f"`{name[-60:]}` is given a fixed value"
+                yield Credential(found.start(), value, message, strength)
+
+
+def located(found: Iterable[Credential], text: str) -> Iterator[tuple[Credential, Secret]]:
+    """In order, each with the lines of the text that it stands on."""
+    line, position = 1, 0
+    for each in sorted(found):
+        line += text.count("\n", position, each.offset)
+        position = each.offset
+        end = text.index(each.value, position) + len(each.value)
+        lines = range(line, line + text.count("\n", position, end) + 1)
+        yield each, Secret(each.value, each.kind, tuple(lines))
+
+
+def _settings_in(text: str) -> Iterator[re.Match[str]]:
+    """Only those that may be credentials: reading every setting of a lock file would be felt."""
+    lower = text.lower()
+    # A few letters are longer in lower case, which would shift the offsets.
+    for end in _NAME_END.finditer(lower if len(lower) == len(text) else text.translate(_LOWER)):
+        backwards = _NAME_BEFORE.match(text[max(0, end.end() - 80) : end.end()][::-1])
+        start = end.end() - (backwards.end() if backwards else 0)
+        if found := _SETTING.match(text, start) or _SETTING.match(text, start - 1):
+            yield found
 
 
 def _letters(text: str) -> str:

@@ -11,6 +11,9 @@ _TEST_PATH = regex(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|[._-](?:tests?|spec|unittest)\.\w+$|[a-z\d](?:Tests?|IT)(?:\.\w+$|/)|[./]Tests?/|\.bats$"
 )
+_TEST_FOLDER = regex(
+    r"(?:^|/)(?:(?:\w+[._-])?_*(?i:tests?|specs?|e2e|fixtures?|test[_-]?(?:data|certs|keys))_*)/"
+)
 
 
 class Roles(NamedTuple):
@@ -35,9 +38,22 @@ def roles_of(members: Sequence[Member], edges: Edges) -> Roles:
     return Roles(frozenset(candidates), frozenset(units), frozenset(testers))
 
 
+def in_test_folders(members: Sequence[Member], edges: Edges, paths: Sequence[str]) -> set[int]:
+    """Tests and their data, by their `paths`, less what the code outside those folders imports."""
+    inside = {index for index, path in enumerate(paths) if _TEST_FOLDER.search(path)}
+    outside = [i for i, m in enumerate(members) if i not in inside and not _is_test_file(m)]
+    return _unused(inside, outside, members, edges)
+
+
 def _test_files(members: Sequence[Member], edges: Edges) -> set[int]:
     candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
     production = [index for index in range(len(members)) if index not in candidates]
+    return _unused(candidates, production, members, edges)
+
+
+def _unused(
+    candidates: set[int], production: list[int], members: Sequence[Member], edges: Edges
+) -> set[int]:
     for importer in production if candidates else ():
         # Compiled code may declare a module of tests, and depends on it only by using a name.
         by_name = naming_of(members[importer].source.language).types_are_declared

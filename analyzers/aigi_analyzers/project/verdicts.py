@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.scales import Confidence, Severity
+from aigi_analyzers.scales import SEVERITIES, Confidence, Severity
 from aigi_analyzers.summaries.flow import Strand, Use
 from aigi_analyzers.summaries.strands import CALLERS, OPERATOR, OUTSIDE, PICKED
 from aigi_analyzers.summaries.texts import awaits_value, has_clause, has_markup, settles_host
@@ -64,6 +64,12 @@ def verdict_on(use: Use, strand: Strand) -> Verdict | None:
     message = f"{_whence(strand)} {wording}"
     judge = _from_outside if strand.root in OUTSIDE else _from_unknown
     return judge(harm, use, strand, message)
+
+
+def severity_from_outside(rule: str) -> Severity | None:
+    """What a rule that follows data says of outside input. None for the other rules."""
+    severities = (harm.from_outside for harm in _HARMS.values() if harm.rule == rule)
+    return max(severities, key=SEVERITIES.index, default=None)
 
 
 def _from_outside(harm: _Harm, use: Use, strand: Strand, message: str) -> Verdict | None:

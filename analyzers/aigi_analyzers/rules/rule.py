@@ -10,7 +10,7 @@ from aigi_analyzers.facts.code import Code
 from aigi_analyzers.model import Node
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.results import Step
+from aigi_analyzers.results import Secret, Step
 from aigi_analyzers.scales import Confidence, Dimension, Severity
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
@@ -29,6 +29,7 @@ class Fault:
     line: int | None = None
     """None for the node's own."""
     trace: tuple[Step, ...] = ()
+    secrets: tuple[Secret, ...] = ()
 
 
 Finder = Callable[[Code], Iterable[Fault]]

@@ -1,21 +1,24 @@
 """Credentials in the source, or on their way out. A message never repeats the value."""
 
 from collections.abc import Iterator
-from itertools import starmap
 
 from aigi_analyzers import model as m
 from aigi_analyzers.facts.code import Code, last_name, written
 from aigi_analyzers.facts.commands import secrets_in_commands
 from aigi_analyzers.facts.credentials import (
+    Credential,
     is_credential_name,
     is_password_name,
     known_formats,
+    located,
     strength_of,
 )
 from aigi_analyzers.facts.settings import arguments_to, fixed_text, options_in
+from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, Rule, rule
 
 _SHORTEST_FORMAT = 12
+_MOST_PARTS = 200
 _LOOKUPS = ("getenv", "get", "setdefault")
 
 
@@ -30,8 +33,8 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     """A password, key or token is written in the source or its configuration.
 
     Everyone who can read the code or its history has the credential. Known formats are found
-    under any name, and so is a value that is used as a key. Placeholders, and the names of fields,
-    are not secrets.
+    under any name and in comments, and so is a value that is used as a key. Placeholders, and the
+    names of fields, are not secrets.
 
     Bad (a.py):
         DATABASE = {"user": "till", "password": "quince-Ladder-2291"}
@@ -45,21 +48,38 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     """
     seen: set[str] = set()
     for node, text in _long_texts(code):
-        for _, kind in known_formats(text):
-            seen.add(text)
-            yield Fault(node, f"{kind} is written in the source")
-    for name, value in _named_values(code):
-        text = fixed_text(value, code) or ""
+        for found in known_formats(text):
+            seen.update((text, found.value))
+            yield _fault(node, _in_the_source(found), code)
+    for node, name, message in _given_values(code):
+        text = fixed_text(node, code) or ""
         # A variable that is passed on is charged where it is given its value.
         if text not in seen and (strength := strength_of(name, text)):
             seen.add(text)
-            yield _fault(value, f"`{name[:60]}` is given a fixed value in the source", strength)
+            yield _fault(node, Credential(0, text, message, strength), code)
+    yield from (_fault(node, found, code) for node, found in secrets_in_commands(code))
+    yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
+
+
+def _given_values(code: Code) -> Iterator[tuple[m.Node, str, str]]:
+    """What stands where a credential would, with a name to judge it by, and a message."""
+    for name, value in _named_values(code):
+        yield value, name, f"`{name[:60]}` is given a fixed value in the source"
     for call, key in arguments_to(code.knowledge.security.protections.keyed, "key password", code):
-        text = fixed_text(_fallback(key), code) or ""
-        if text not in seen and (strength := strength_of("pwd", text)):
-            seen.add(text)
-            yield _fault(key, f"`{written(call)}` is given a fixed key", strength)
-    yield from starmap(_fault, secrets_in_commands(code))
+        yield _fallback(key), "pwd", f"`{written(call)}` is given a fixed key"
+
+
+def _in_comments(code: Code, seen: set[str]) -> Iterator[Fault]:
+    """And in docstrings. A URL or a header there is nearly always an example."""
+    text = code.source.text
+    unseen = (each for each in known_formats(text) if each.value[:_SHORTEST_FORMAT] not in seen)
+    for found, secret in located((each for each in unseen if each.kind != "other"), text):
+        message = _in_the_source(found).message
+        yield Fault(code.module.root, message, line=secret.lines[0], secrets=(secret,))
+
+
+def _in_the_source(found: Credential) -> Credential:
+    return found._replace(message=f"{found.message} is written in the source")
 
 
 def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
@@ -68,10 +88,22 @@ def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
     return [(n, text) for n, text in texts if type(text) is str and len(text) >= _SHORTEST_FORMAT]
 
 
-def _fault(value: m.Node, message: str, strength: str) -> Fault:
-    return (
-        Fault(value, message) if strength == "strong" else Fault(value, message, "medium", "medium")
-    )
+def _fault(node: m.Node, found: Credential, code: Code) -> Fault:
+    secrets = (Secret(found.value, found.kind, _lines_of(node, code)),)
+    if found.strength == "strong":
+        return Fault(node, found.message, secrets=secrets)
+    return Fault(node, found.message, "medium", "medium", secrets=secrets)
+
+
+def _lines_of(node: m.Node, code: Code) -> tuple[int, ...]:
+    """A value may be put together from variables that are set elsewhere."""
+    parts = [node]
+    for part in parts:
+        inner = (each for each in code.module.subtree(part) if isinstance(each, m.Name))
+        values = dict.fromkeys(code.names.value(each) for each in inner)
+        fixed = [e for e in values if e not in parts and code.names.text(e) is not None]
+        parts += fixed[: _MOST_PARTS - len(parts)]
+    return tuple(sorted({n for part in parts for n in range(part.line, part.end_line + 1)}))
 
 
 def _fallback(value: m.Node) -> m.Node:

@@ -114,9 +114,9 @@ DELETED_MODULE = Rule(
     "logic_consistency",
     "high",
     fix="Restore the file, or stop importing it.",
-    docs="""A file that an earlier layer had is gone, and is still imported.
+    docs="""A file that an earlier layer or commit had is gone, and is still imported.
 
-    The import fails. Only `layer` reports this, since only it knows what was there before.
+    The import fails. `layer`, `--since` and the hooks report this, since they know what was there.
 
     Bad (a.py):
         from billing import total  # billing.py was deleted

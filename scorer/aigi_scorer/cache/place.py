@@ -8,8 +8,8 @@ from pathlib import Path
 
 from aigi_scorer._versions import SCORER, analysers, digest_of_code, installed
 from aigi_scorer.cache.store import Store
-from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import top_of
 
 
 def store_for(project: Project) -> Store | None:
@@ -33,8 +33,7 @@ def _folder() -> Path:
 
 def _is_within_reach_of(project: Project, folder: Path) -> bool:
     """A commit can bring forged entries, or a link to some, to any path in its repository."""
-    repository = Repository.around(project.root)
-    top = repository.top if repository else project.root
+    top = top_of(project)
     return any(each.resolve().is_relative_to(top) for each in (folder, *folder.parents))
 
 

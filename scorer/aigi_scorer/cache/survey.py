@@ -2,38 +2,41 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.identify import CONFIGURATION, is_code, language_of_path
 from aigi_scorer.inputs.manifests import declared_near
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.provenance import Provenance
 from aigi_scorer.inputs.tree import files_under
 
-# A larger data file is not read unless it is named.
+# A larger file that is neither code nor configuration is not read unless it is named.
 _LARGEST_DATA = 1 << 18
 _LARGEST_HASHED = 1 << 24
 
 
 def survey(paths: Sequence[Path], project: Project) -> list[object]:
     """Equal surveys mean equal input. Raises `OSError` if a file cannot be taken in."""
-    files = list(_files_at(paths, project))
+    files = [path for path in paths if not path.is_dir()]
+    skips: list[object] = []
+    for folder in (Path(os.path.realpath(path)) for path in paths if path.is_dir()):
+        listed = {e.relative_to(folder).as_posix(): e for e in files_under(folder, project)}
+        read = {name: path for name, path in listed.items() if _may_be_read(path)}
+        skips += map(Provenance(folder, listed, project).rests_on, read)
+        files += read.values()
     one_of_each_folder = {file.parent: file for file in files}.values()
+    names = [project.name_of_given(str(file)) for file in one_of_each_folder]
     return [
-        project,
+        project.root,
+        project.settings,
+        [list(project.scopes(name))[1:] for name in names],
         [(path, os.path.realpath(path)) for path in paths],
         [(str(file), _state_of(file)) for file in files],
-        declared_near((project.name_of_given(str(file)) for file in one_of_each_folder), project),
+        skips,
+        declared_near(names, project),
     ]
-
-
-def _files_at(paths: Sequence[Path], project: Project) -> Iterator[Path]:
-    for path in paths:
-        if path.is_dir():
-            yield from filter(_may_be_read, files_under(Path(os.path.realpath(path)), project))
-        else:
-            yield path
 
 
 def _may_be_read(file: Path) -> bool:
@@ -41,7 +44,7 @@ def _may_be_read(file: Path) -> bool:
     language = language_of_path(file.name)
     if language in (None, "output"):
         return not file.suffix or file.is_dir()
-    is_document = language in ("markdown", "notebook")
+    is_document = language in ("markdown", "notebook", *CONFIGURATION)
     return is_code(language) or is_document or file.stat().st_size <= _LARGEST_DATA
 
 

@@ -11,6 +11,7 @@ from aigi_scorer.cache.survey import survey
 from aigi_scorer.cli._reply import IN_COLOUR, Output
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import files_around
 
 _OF_THE_TERMINAL = ("TERM", "COLORTERM", "COLUMNS", "FORCE_COLOR", "TTY_COMPATIBLE")
 _CHANGE_NO_REPLY = ("run", "jobs")
@@ -32,6 +33,7 @@ def key_of(
             [path and os.path.realpath(path) for _, path in outputs],
             _terminal() if (IN_COLOUR, None) in outputs else None,
             survey([*arguments.paths, *coverage], project),
+            files_around(project) if coverage else None,
         )
     except OSError:
         return None

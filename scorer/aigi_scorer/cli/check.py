@@ -21,6 +21,7 @@ from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_f
 from aigi_scorer.cli._recall import key_of
 from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, reply_in, send
 from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.given import project_around
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.reports.formats import FORMATS
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=", ".join(FORMATS))
     add("--output", type=Path, metavar="FILE", help="write the report here")
     add("--report", action="append", default=[], metavar="FORMAT=FILE", help="one more; repeatable")
-    add("--all", action="store_true", help="show every finding, not only the costliest")
+    add("--all", action="store_true", help="list every finding, and every skipped file")
     gate = parser.add_argument_group("gate")
     add_fail_on(gate)
     add = gate.add_argument
@@ -45,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--fail-on-complexity", action="store_true", help="fail on a function over complexity_max")
     add = parser.add_argument_group("only what is new").add_argument
     add("--since", metavar="REF", help="since the merge base of REF and HEAD")
+    add("--since-event", action="store_true", help="since the base of a GitHub workflow's event")
     add("--base-settings", action="store_true", help="use the settings as they were there")
     add("--baseline", type=Path, metavar="FILE", help="leave out the findings listed here")
     add("--update-baseline", action="store_true", help="list today's findings there, and stop")
@@ -52,15 +54,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     arguments.paths, arguments.jobs = arguments.paths or [Path()], jobs_from(arguments.jobs)
-    if arguments.base_settings and arguments.since is None:
+    if arguments.base_settings and arguments.since is None and not arguments.since_event:
         raise ScorerError("--base-settings needs --since")
     outputs = [*map(_named_report, arguments.report), _main_report(arguments)]
     project = project_around(arguments.paths)
+    if arguments.since_event and arguments.since is None:
+        from aigi_scorer.gating.events import base_of_event
+
+        arguments.since = base_of_event(Repository.around(project.root))
+    if files := [path for _, path in outputs if path]:
+        from aigi_scorer.cli._outputs import refuse_inputs
+
+        refuse_inputs(files, [*arguments.paths, arguments.coverage, arguments.baseline], project)
     store = None if arguments.no_cache else store_for(project)
     if arguments.update_baseline:
         from aigi_scorer.cli._checking import checked, write_baseline
 
-        write_baseline(arguments.baseline, checked(arguments, project, store)[0])
+        write_baseline(arguments.baseline, arguments.paths, checked(arguments, project, store)[0])
         return 0
     return send(_reply(arguments, outputs, project, store), outputs)
 

@@ -15,9 +15,11 @@ from pathlib import Path
 from aigi_scorer._decoding import parse_json, read_argument
 from aigi_scorer._printing import printable
 from aigi_scorer.cache.place import store_for
+from aigi_scorer.cli._options import jobs_from
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.gating.commits import gated_files, last_commits
 from aigi_scorer.gating.gate import Gate
+from aigi_scorer.gating.judging import judged
+from aigi_scorer.gating.past import last_commits
 from aigi_scorer.inputs.project import project_of
 from aigi_scorer.reports.check_document import check_document
 from aigi_scorer.reports.hook_text import hook_text
@@ -48,7 +50,9 @@ def _message(path: Path) -> str:
     project = project_of(Path(os.environ.get("CLAUDE_PROJECT_DIR") or "."))
     if not project.holds(path):
         return ""
-    gate = Gate(limits_complexity=True, pasts=last_commits(project))
-    analyser = Analyser(cache=store_for(project))
-    report = check_document(gated_files([path], project, gate, analyser), in_detail=False)
+    named = {project.name_of_given(str(path))}
+    gate = Gate(limits_complexity=True, pasts=last_commits(project), named=named)
+    analyser = Analyser(jobs_from(None), cache=store_for(project))
+    result = judged([Path(project.shown("."))], project, gate, analyser)
+    report = check_document(result, in_detail=False)
     return "" if report["gate"]["passed"] else hook_text(report)

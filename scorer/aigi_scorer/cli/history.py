@@ -13,6 +13,7 @@ from pathlib import Path
 from aigi_scorer._printing import to_json
 from aigi_scorer._storage import write_output
 from aigi_scorer.cli._options import add_jobs, jobs_from
+from aigi_scorer.cli._outputs import refuse_inputs
 from aigi_scorer.loop.opening import open_project, recalled_layers
 from aigi_scorer.reports.history import history_document, history_text
 from aigi_scorer.reports.history_page import history_page
@@ -30,6 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     folder, project = open_project(arguments.folder, None)
     layers = recalled_layers(folder, project, Analyser(jobs_from(arguments.jobs)))
+    if arguments.output:
+        run = [
+            p for e in layers for p in (e.layer.scores, *e.layer.responses, *e.layer.reflections)
+        ]
+        refuse_inputs([arguments.output], [project.root, *run], project)
     if arguments.format == "html":
         text = history_page(layers, project)
     elif arguments.format == "json":

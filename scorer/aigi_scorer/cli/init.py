@@ -4,7 +4,7 @@ TARGET is one of:
 
   roo, kilo    the aiGI scorer mode calls `layer` and obeys it
   claude       a scorer agent, and a check after each edit
-  pre-commit   the hook
+  pre-commit   the hook, for pre-commit or prek
   github       a workflow that reports on each pull request
 
   aigi-scorer init roo --dry-run
@@ -17,10 +17,11 @@ from pathlib import Path
 
 from aigi_scorer._printing import printable
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.inputs.tree import top_of
 from aigi_scorer.setup import agents, pipelines
 from aigi_scorer.setup.changes import Change, apply
+from aigi_scorer.setup.origin import Origin
 
 _AGENTS = {"roo": agents.roo, "kilo": agents.kilo, "claude": agents.claude}
 _PIPELINES = {"pre-commit": pipelines.pre_commit, "github": pipelines.github}
@@ -42,9 +43,8 @@ def run(arguments: argparse.Namespace) -> int:
         changes = list(_AGENTS[arguments.target](project))
     else:
         # Both tools read their files from the top of the repository.
-        if repository := Repository.around(project.root):
-            project = Project(repository.top, project.settings)
-        origin = pipelines.Origin(arguments.repo, arguments.rev) if arguments.repo else None
+        project = Project(top_of(project), project.settings)
+        origin = Origin(arguments.repo, arguments.rev) if arguments.repo else None
         changes = list(_PIPELINES[arguments.target](project, origin))
     for change in changes:
         if change.new == change.old:
@@ -55,7 +55,8 @@ def run(arguments: argparse.Namespace) -> int:
             apply(change, project)
             print(f"{'Created' if change.old is None else 'Updated'} {change.name}")
     if arguments.target == "pre-commit" and not arguments.dry_run:
-        print("If you have not yet: pre-commit install")
+        tool = "prek" if changes[0].name == "prek.toml" else "pre-commit"
+        print(f"If you have not yet: {tool} install")
     return 0
 
 

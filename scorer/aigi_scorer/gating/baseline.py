@@ -2,8 +2,11 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable
-from dataclasses import asdict
+import posixpath
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from aigi_analyzers.scales import SEVERITIES
@@ -11,15 +14,50 @@ from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._storage import write_output
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.marks import Mark
+from aigi_scorer.inputs.git import Repository
+from aigi_scorer.inputs.project import Project
 
 FORMAT = 1
 _KEY = "aigi_scorer_baseline"
+_TEXTS = ("path", "function", "rule", "shape")
 
 
 def read_baseline(path: Path) -> list[Mark]:
     if not os.path.lexists(path):
         raise ScorerError(f"{path}: no such baseline: write it with --update-baseline")
-    document = parse_json(read_text(path), str(path))
+    return _marks_in(read_text(path), str(path))
+
+
+def own_baselines(project: Project, names: Iterable[str]) -> list[Mark]:
+    """The root's, and those of the packages that some files are in, as far as they exist."""
+    scopes = {folder: each for name in ("", *names) for folder, each in project.scopes(name)}
+    marks: list[Mark] = []
+    for folder, settings in sorted(scopes.items()):
+        name = posixpath.join(folder, settings.baseline)
+        if (text := project.governing_text(name)) is not None:
+            marks += (replace(each, path=folder + each.path) for each in _marks_in(text, name))
+    return marks
+
+
+def deletions_in(project: Project) -> Callable[[str], bool]:
+    """Whether a file is gone, and not merely left out of a sparse checkout."""
+
+    @cache
+    def elsewhere() -> set[Path]:
+        with suppress(ScorerError):
+            if repository := Repository.around(project.root):
+                return {repository.top / name for name in repository.not_checked_out()}
+        return set()
+
+    def is_deleted(name: str) -> bool:
+        path = project.root / name
+        return not os.path.lexists(path) and elsewhere().isdisjoint((path, *path.parents))
+
+    return cache(is_deleted)
+
+
+def _marks_in(text: str, path: str) -> list[Mark]:
+    document = parse_json(text, path)
     if (
         not isinstance(document, dict)
         or not isinstance(document.get("findings"), list)
@@ -31,29 +69,49 @@ def read_baseline(path: Path) -> list[Mark]:
     return [_mark(row, f"{path}: finding {n}") for n, row in enumerate(document["findings"], 1)]
 
 
-def update_baseline(path: Path, marks: Iterable[Mark], scored: Collection[str], root: Path) -> int:
-    """Files that exist and were not scored this time keep their entries. Gives the new count."""
+def update_baseline(
+    path: Path, marks: Collection[Mark], scored: Collection[str], project: Project
+) -> int:
+    """An entry stays if a file that it rests on was not scored this time. Gives the new count."""
     before = read_baseline(path) if os.path.lexists(path) else []
+    is_deleted, now = deletions_in(project), set(marks)
     kept = [
-        mark for mark in before if mark.path not in scored and os.path.lexists(root / mark.path)
+        mark
+        for mark in before
+        if not (mark in now or is_deleted(mark.path))
+        and any(name not in scored and not is_deleted(name) for name in (mark.path, *mark.via))
     ]
     # One finding a line, so that a diff of the file can be read.
-    rows = [f"    {json.dumps(asdict(mark))}" for mark in sorted([*kept, *marks])]
+    rows = [f"    {json.dumps(_row(mark))}" for mark in sorted([*kept, *marks])]
     listed = "[\n" + ",\n".join(rows) + "\n  ]" if rows else "[]"
     write_output(path, f'{{\n  "{_KEY}": {FORMAT},\n  "findings": {listed}\n}}\n')
     return len(rows)
 
 
+def _row(mark: Mark) -> dict[str, object]:
+    row = {name: getattr(mark, name) for name in (*_TEXTS, "severity", "cyclomatic")}
+    return row | {name: value for name in ("digest", "via") if (value := getattr(mark, name))}
+
+
 def _mark(row: object, place: str) -> Mark:
     fields = row if isinstance(row, dict) else {}
-    for name in ("path", "function", "rule", "shape"):
+    for name in _TEXTS:
         if not isinstance(fields.get(name), str):
             raise ScorerError(f"{place} needs its {name}, as text")
     if fields.get("severity") not in SEVERITIES or not _is_whole(fields.get("cyclomatic", 0)):
         raise ScorerError(f"{place} has a wrong severity or cyclomatic count")
     path = fields["path"].replace("\\", "/").removeprefix("./")
-    described = (fields[name] for name in ("function", "rule", "shape", "severity"))
-    return Mark(path, *described, cyclomatic=int(fields.get("cyclomatic", 0)))  # type: ignore[misc]
+    via = fields.get("via")
+    return Mark(
+        path,
+        fields["function"],
+        fields["rule"],
+        fields["shape"],
+        fields["severity"],
+        int(fields.get("cyclomatic", 0)),
+        str(fields.get("digest", "")),
+        tuple(map(str, via)) if isinstance(via, list) else (),
+    )
 
 
 def _is_whole(value: object) -> bool:

@@ -1,39 +1,61 @@
-"""Score some paths, and sort the findings into those that count and those that do not."""
+"""Sort a scorecard's findings into those that count and those that do not."""
 
-import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from pathlib import Path
 
 from aigi_analyzers.records import record
 from aigi_analyzers.rules.syntax import NOT_ANALYSED
 from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.gating.baseline import read_baseline
+from aigi_scorer.gating.baseline import deletions_in, own_baselines, read_baseline
 from aigi_scorer.gating.ignores import Ignored, ignored_in
 from aigi_scorer.gating.marks import Mark, marks_of, new_among
 from aigi_scorer.gating.past import Past
-from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
-from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
+from aigi_scorer.scoring.analyser import Analyser
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.checking import card_of
+from aigi_scorer.scoring.gathering import is_inexcusable
 from aigi_scorer.scoring.scorecard import Scorecard
 
 
 @record(kw_only=True)
 class Gate:
+    """Files go by their paths from the project's root."""
+
     fail_on: str = "high"
     fail_under: float | None = None
     limits_complexity: bool = False
     pasts: Sequence[Past] = ()
     """What any of these had is not new."""
     baseline: Path | None = None
-    only: Collection[str] | None = None
-    """Paths from the root. The other files are there only so that these are understood."""
+    """If there is none, a change is held against the project's own."""
+    named: Collection[str] | None = None
+    """The files that a hook was given. It has no say on the other changed ones."""
+    in_full: Collection[str] = ()
+    """Files in which old findings count too."""
 
     def __post_init__(self) -> None:
         if self.fail_under is not None and not 0 <= self.fail_under <= 100:
             raise ScorerError(f"--fail-under must be from 0 to 100, not {self.fail_under:g}")
+
+    @property
+    def is_of_a_change(self) -> bool:
+        return bool(self.pasts) or self.named is not None
+
+    def is_touched(self, name: str) -> bool:
+        """Whether a file is part of the change that is being judged."""
+        is_given = self.named is None or name in self.named
+        return self.is_of_a_change and is_given and not self.is_unchanged(name)
+
+    def is_unchanged(self, name: str) -> bool:
+        return any(past.has_unchanged(name) for past in self.pasts)
+
+    def concerns(self, names: Collection[str]) -> bool:
+        """A change may break a file that it does not touch, such as a caller."""
+        if self.named is None or any(name in self.named for name in names):
+            return True
+        return all(map(self.is_unchanged, names))
 
 
 @record(kw_only=True)
@@ -49,15 +71,19 @@ class Gated:
     known: int
 
 
-def gated(card: Scorecard, project: Project, gate: Gate, analyser: Analyser = IN_PROCESS) -> Gated:
+def gated(
+    card: Scorecard, project: Project, gate: Gate, analyser: Analyser, excused: Container[str] = ()
+) -> Gated:
+    """In the `excused` files, which are generated or only illustrate, just real harm counts."""
     marks, ignored = _unexcused(card)
-    verdicts = _novelty(card, list(marks.values()), project, gate, analyser)
     concerned = [
-        (n, charge) for n, charge in enumerate(marks) if _concerns(charge, card, gate.only)
+        charge
+        for charge in marks
+        if gate.concerns([card.from_root(path) for path in paths_of(charge, card)])
+        and (paths_of(charge, card)[0] not in excused or _does_harm(charge, card))
     ]
-    listed = [
-        c for n, c in concerned if c.rule is NOT_ANALYSED or all(each[n] for each in verdicts)
-    ]
+    old = _old(card, marks, project, gate, analyser)
+    listed = [charge for charge in concerned if charge not in old]
     return Gated(
         gate=gate,
         project=project,
@@ -70,27 +96,41 @@ def gated(card: Scorecard, project: Project, gate: Gate, analyser: Analyser = IN
     )
 
 
-def past_since(ref: str, project: Project) -> Past:
-    repository = Repository.around(project.root)
-    if repository is None:
-        raise ScorerError(f"cannot compare with {ref}: this is not a git repository")
-    return Past(repository, repository.merge_base(ref))
+def paths_of(charge: Charge, card: Scorecard) -> list[str]:
+    """Its own file first. A new call may be what makes an old line in another file a fault."""
+    sources = (charge.source, *(s.source for s in charge.finding.trace if s.source is not None))
+    return [card.program.entries[each].piece.path for each in sources]
 
 
-def _novelty(
-    card: Scorecard, marks: list[Mark], project: Project, gate: Gate, analyser: Analyser
-) -> list[list[bool]]:
-    """For the baseline and each earlier commit, which of the marks are new."""
-    knowns = [read_baseline(gate.baseline)] if gate.baseline else []
+def _old(
+    card: Scorecard, marks: dict[Charge, Mark], project: Project, gate: Gate, analyser: Analyser
+) -> set[Charge]:
+    """Those that a baseline or an earlier commit has."""
+    if not (gate.baseline or gate.is_of_a_change):
+        return set()
+    is_deleted = deletions_in(project)
+
+    def may_have_moved(name: str) -> bool:
+        return any(name in past.changed for past in gate.pasts) or is_deleted(name)
+
+    def among(known: list[Mark]) -> set[Charge]:
+        verdicts = new_among(list(marks.values()), known, may_have_moved)
+        return {charge for charge, is_new in zip(marks, verdicts, strict=True) if not is_new}
+
+    old: set[Charge] = set()
     for past in gate.pasts:
-        earlier = card_of(past.entries(card.entries, project, analyser), project)
-        knowns.append(list(_unexcused(earlier)[0].values()))
-    changed = {name for past in gate.pasts for name in past.changed_in(project)}
-
-    def may_have_moved(path: str) -> bool:
-        return path in changed or not os.path.lexists(project.root / path)
-
-    return [new_among(marks, known, may_have_moved) for known in knowns]
+        then = past.entries(card.entries, project, analyser)
+        is_same = then == card.entries
+        old |= marks.keys() if is_same else among([*_unexcused(card_of(then, project))[0].values()])
+    old = {charge for charge in old if marks[charge].path not in gate.in_full}
+    paths = {mark.path for mark in marks.values()}
+    old |= among(read_baseline(gate.baseline) if gate.baseline else own_baselines(project, paths))
+    # Nothing is known of what could not be analysed, so only a change that left it alone is spared.
+    unread = {charge: mark.path for charge, mark in marks.items() if charge.rule is NOT_ANALYSED}
+    spared = (
+        c for c, path in unread.items() if gate.is_unchanged(path) and path not in gate.in_full
+    )
+    return old.difference(unread).union(spared)
 
 
 def _unexcused(card: Scorecard) -> tuple[dict[Charge, Mark], Ignored]:
@@ -101,11 +141,10 @@ def _unexcused(card: Scorecard) -> tuple[dict[Charge, Mark], Ignored]:
     }, ignored
 
 
-def _concerns(charge: Charge, card: Scorecard, only: Collection[str] | None) -> bool:
-    """A new call may be what makes an old line in another file a fault."""
-    sources = {charge.source, *(s.source for s in charge.finding.trace if s.source is not None)}
-    paths = (card.from_root(card.program.entries[each].piece.path) for each in sources)
-    return only is None or any(path in only for path in paths)
+def _does_harm(charge: Charge, card: Scorecard) -> bool:
+    """A block of a manual need not parse or run."""
+    is_block = card.program.entries[charge.source].piece.is_in_answer
+    return is_inexcusable(charge) and (charge.rule.dimension == "security" or not is_block)
 
 
 def _fails(charge: Charge, mark: Mark, gate: Gate) -> bool:

@@ -92,7 +92,9 @@ def _parts_at(line: int, starts: list[int]) -> set[int]:
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
     """From real comments only: the same words in a string excuse nothing."""
     is_parsed = entry.has_front_end and entry.is_analysed and entry.facts and entry.facts.units
-    module = parse(entry.member().source, card.settings.limits).module if is_parsed else None
+    module = (
+        parse(entry.member().source, card.setting("limits", source)).module if is_parsed else None
+    )
     lines = entry.piece.text.split("\n")
     for comment in module.comments if module else _comments_by_sight(entry, lines):
         if ours := _OURS.search(comment.text):

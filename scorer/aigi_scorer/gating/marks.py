@@ -1,15 +1,30 @@
 """A finding as it can be known again: with no line number, and with its path from the root."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from hashlib import sha256
+from itertools import islice
+from posixpath import basename
 
-from aigi_analyzers.results import Finding
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding, UnitFacts
+from aigi_analyzers.rules.secrets import hardcoded_secret
 from aigi_analyzers.rules.structure import COMPLEX_FUNCTION
 from aigi_analyzers.scales import SEVERITIES, Severity
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.structure_debts import figures_of, wholes_in
+
+_WORD = regex(r"\w+")
+# Few enough that a stored digest does not give a secret away.
+_DIGITS = 4
+# Every program has its own function of these names.
+_COMMONPLACE = ("", "<module>", "main")
+_LEAST_WORK = 3
+# Or thousands of alike findings would take quadratic time.
+_MOST_TRIED = 50
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -18,9 +33,16 @@ class Mark:
     function: str
     rule: str
     shape: str
+    """Of its statement, without names or values."""
     severity: Severity
     cyclomatic: int = 0
     """Only for a function that is over `complexity_max`."""
+    digest: str = ""
+    """Of the words on its lines, or of its secret. A baseline need not have one."""
+    via: tuple[str, ...] = field(default=(), compare=False)
+    """The other files that its data comes through."""
+    work: frozenset[int] = field(default=frozenset(), compare=False)
+    """The shapes of its function's statements. A baseline does not keep them."""
 
 
 def marks_of(card: Scorecard) -> dict[Charge, Mark]:
@@ -40,7 +62,8 @@ def marks_of(card: Scorecard) -> dict[Charge, Mark]:
     # The others that are left were charged, and then turned off in the settings.
     free = calibration().scales["cyclomatic"].free
     charges += [(Charge(place[0], f, None), n) for place, (f, n) in over.items() if n <= free]
-    return {charge: _mark(charge, cyclomatic, card) for charge, cyclomatic in charges}
+    lines = cache(lambda source: card.program.entries[source].piece.text.split("\n"))
+    return {c: _mark(c, cyclomatic, lines(c.source), card) for c, cyclomatic in charges}
 
 
 def new_among(
@@ -48,19 +71,30 @@ def new_among(
 ) -> list[bool]:
     """Whether each is new or worse. A known one answers for one mark at the most."""
     gone = {path for path in {mark.path for mark in known} if is_gone(path)}
+
+    def has_moved(now: Mark, then: Mark) -> bool:
+        if then.path not in gone:
+            return False
+        if then.digest:
+            return _has_same_words(now, then) or _is_same_function(now, then)
+        is_named = now.function == then.function not in _COMMONPLACE and not _is_secret(now)
+        return now.shape == then.shape and (is_named or basename(now.path) == basename(then.path))
+
     twins: dict[int, Mark] = {}
     left = list(known)
-    for key, paths in (
-        (lambda m: m, None),
-        (lambda m: (m.path, m.function, m.rule, m.shape), None),
-        (lambda m: (m.path, m.rule, m.shape), None),
-        (lambda m: (m.path, m.function, m.rule), None),
+    steps: list[tuple[Callable[[Mark], Hashable], Callable[[Mark, Mark], bool]]] = [
+        (lambda m: m, _is_no_other_secret),
+        (lambda m: (m.path, m.function, m.rule, m.shape, m.digest), _is_no_other_secret),
+        (lambda m: (m.path, m.rule, m.shape, m.digest), _has_same_words),
+        (lambda m: (m.path, m.function, m.rule, m.shape), _is_no_other_secret),
+        (lambda m: (m.path, m.rule, m.shape), _is_renamed),
+        (lambda m: (m.path, m.function, m.rule), _is_no_other_secret),
         # What is left was fixed, or has moved to another file.
-        (lambda m: (m.function, m.rule, m.shape), gone),
-        (lambda m: (m.rule, m.shape), gone),
-        (lambda m: (m.function, m.rule), gone),
-    ):
-        left = _pair(twins, marks, left, key, paths)
+        (lambda m: (m.rule, m.shape, m.digest), has_moved),
+        (lambda m: (m.function, m.rule), has_moved),
+    ]
+    for key, agree in steps:
+        left = _pair(twins, marks, left, key, agree)
     return [
         number not in twins or _is_worse(mark, twins[number]) for number, mark in enumerate(marks)
     ]
@@ -71,16 +105,51 @@ def _pair(
     marks: Sequence[Mark],
     known: list[Mark],
     key: Callable[[Mark], Hashable],
-    paths: Collection[str] | None,
+    agree: Callable[[Mark, Mark], bool],
 ) -> list[Mark]:
     """Add to `twins`, and give the known marks that are still free."""
     free: dict[Hashable, list[Mark]] = {}
     for mark in known:
-        free.setdefault(key(mark) if paths is None or mark.path in paths else None, []).append(mark)
+        free.setdefault(key(mark), []).append(mark)
     for number, mark in enumerate(marks):
-        if number not in twins and free.get(key(mark)):
-            twins[number] = free[key(mark)].pop(0)
+        alike = [] if number in twins else free.get(key(mark), [])
+        for position, then in enumerate(islice(alike, _MOST_TRIED)):
+            if agree(mark, then):
+                twins[number] = alike.pop(position)
+                break
     return [mark for each in free.values() for mark in each]
+
+
+def _is_secret(mark: Mark) -> bool:
+    return mark.rule == hardcoded_secret.name
+
+
+def _is_no_other_secret(now: Mark, then: Mark) -> bool:
+    """Another value is another leak, even on the same line."""
+    return not _is_secret(now) or then.digest in ("", now.digest)
+
+
+def _has_same_words(now: Mark, then: Mark) -> bool:
+    """`os.system(command)` reads the same everywhere, so the code around it must agree too."""
+    if (now.shape, now.digest) != (then.shape, then.digest):
+        return False
+    return _is_secret(now) or not (now.work and then.work) or _shared_work(now, then) > 0
+
+
+def _is_renamed(now: Mark, then: Mark) -> bool:
+    return not then.digest or (_shared_work(now, then) >= _LEAST_WORK and not _is_secret(now))
+
+
+def _is_same_function(now: Mark, then: Mark) -> bool:
+    """It was edited as it moved."""
+    is_alike = now.function == then.function and _shared_work(now, then) >= _LEAST_WORK
+    return is_alike and not _is_secret(now)
+
+
+def _shared_work(now: Mark, then: Mark) -> int:
+    """How many statements, if that is most of the smaller function."""
+    shared = len(now.work & then.work)
+    return shared if 2 * shared > min(len(now.work), len(then.work)) else 0
 
 
 def _is_worse(now: Mark, then: Mark) -> bool:
@@ -90,8 +159,10 @@ def _is_worse(now: Mark, then: Mark) -> bool:
 
 
 def _over_the_limit(card: Scorecard) -> dict[tuple[int, int], tuple[Finding, int]]:
-    over, limit = {}, card.settings.complexity_max
+    over = {}
+    limit_of = cache(lambda source: card.setting("complexity_max", source))
     for parts in wholes_in(card.program):
+        limit = limit_of(parts[0][0][0])
         if (count := figures_of([unit for _, unit in parts])["cyclomatic"]) > limit:
             place, unit = next((part for part in parts if part[1].statement_lines), parts[0])
             message = f"`{unit.qualified_name}` has a cyclomatic complexity of {count}"
@@ -103,19 +174,35 @@ def _over_the_limit(card: Scorecard) -> dict[tuple[int, int], tuple[Finding, int
     return over
 
 
-def _mark(charge: Charge, cyclomatic: int, card: Scorecard) -> Mark:
+def _mark(charge: Charge, cyclomatic: int, lines: Sequence[str], card: Scorecard) -> Mark:
     entry, finding = card.program.entries[charge.source], charge.finding
     units = entry.facts.units if entry.facts else ()
     unit = units[finding.unit] if units else None
     # A finding about a whole function has no statement of its own.
     shape = finding.shape or (unit.shape if unit and finding.unit else 0)
-    name = unit.qualified_name if unit else ""
-    severity = finding.severity if charge.debt else "low"
+    others = {step.source for step in finding.trace} - {None, charge.source}
+    via = (card.program.entries[each].piece.path for each in others if each is not None)
     return Mark(
         card.from_root(entry.piece.path),
-        name,
+        card.redactor.text(unit.qualified_name) if unit else "",
         finding.rule,
         f"{shape & 0xFFFFFFFF:08x}",
-        severity,
+        finding.severity if charge.debt else "low",
         cyclomatic,
+        sha256(ascii(_words_of(charge, lines, unit)).encode()).hexdigest()[:_DIGITS],
+        tuple(sorted(set(map(card.from_root, via)))),
+        # The top level of a file holds whatever else has been put there.
+        frozenset(unit.work if unit and finding.unit else ()),
     )
+
+
+def _words_of(charge: Charge, lines: Sequence[str], unit: UnitFacts | None) -> list[str]:
+    """Those of its line, and of the lines of its function that its data comes through."""
+    finding = charge.finding
+    if finding.secrets or (finding.unit and not finding.shape):
+        return [each.value for each in finding.secrets]
+    own = (step.line for step in finding.trace if step.source in (None, charge.source))
+    numbers = {finding.line, *(n for n in own if unit and unit.line < n <= unit.end_line)}
+    return [
+        w for n in sorted(numbers) if n <= len(lines) for w in _WORD.findall(lines[n - 1][:400])
+    ]

@@ -1,87 +1,113 @@
-"""The same files as they stood at an earlier commit."""
+"""A project as it stood at an earlier commit. Files go by their paths from its root."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
-from pathlib import Path
+import posixpath
+from collections.abc import Iterable, Sequence
 
+from aigi_analyzers.languages import FAMILIES
 from aigi_scorer._decoding import decode
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import read_named_text
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.identify import language_of_path
-from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.inputs.project import SETTINGS_FILES, Project, settings_in
+from aigi_scorer.inputs.project import SETTINGS_FILES, Project
+from aigi_scorer.inputs.tree import is_excluded
 from aigi_scorer.scoring.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.gathering import analysed
 from aigi_scorer.scoring.revising import latest_versions
-from aigi_scorer.settings import Settings
 
 
 class Past:
-    def __init__(self, repository: Repository, commit: str) -> None:
+    def __init__(self, repository: Repository, commit: str, project: Project) -> None:
         self._repository, self.commit = repository, commit
-        self._blobs = repository.files_at(commit)
-        self._submodules = tuple(f"{name}/" for name, blob in self._blobs.items() if blob is None)
-        self._top = Project(repository.top, Settings())
-        self._changed = repository.changed_since(commit)
+        home = project.root.relative_to(repository.top).as_posix()
 
-    def changed_in(self, project: Project) -> set[str]:
-        """The tracked files that differ now, by their paths from the project's root."""
-        return {project.name_of(self._top.root / name) for name in self._changed}
+        def from_root(name: str) -> str:
+            return name if home == "." else posixpath.relpath(f"/{name}", f"/{home}")
+
+        self._blobs = {from_root(name): blob for name, blob in repository.files_at(commit).items()}
+        self._submodules = tuple(f"{name}/" for name, blob in self._blobs.items() if blob is None)
+        self.changed = set(map(from_root, repository.changed_since(commit)))
+        """The tracked files that differ now."""
+
+    def has_unchanged(self, name: str) -> bool:
+        """A submodule has a history of its own, which we do not follow."""
+        is_same = name in self._blobs and name not in self.changed
+        return is_same or name.startswith(self._submodules)
+
+    def deleted(self, project: Project) -> list[str]:
+        """The code that is gone, by paths from the working folder, as entries have them."""
+        gone = self._gone(project)
+        return [project.shown(name) for name in gone if language_of_path(name) in FAMILIES]
 
     def entries(self, now: Sequence[Entry], project: Project, analyser: Analyser) -> list[Entry]:
         """Those of `now` that were there, and deleted files, which may have moved."""
-        names = {entry.piece.path: self._top.name_of_given(entry.piece.path) for entry in now}
-        same = {path for path, name in names.items() if self._is_unchanged(name)}
+        names = {entry.piece.path: project.name_of_given(entry.piece.path) for entry in now}
+        same = {path for path, name in names.items() if self.has_unchanged(name)}
         revised = {
             names[e.piece.path]: e.piece.path for e in now if e.facts and e.piece.path not in same
         }
-        wanted = revised | self._deleted(set(map(language_of_path, revised)))
-        pieces: list[Piece] = [
+        # Code that others imported bears on their findings, whether or not it has moved.
+        languages = {*map(language_of_path, revised), *FAMILIES}
+        gone = (name for name in self._gone(project) if language_of_path(name) in languages)
+        wanted = revised | {name: project.shown(name) for name in gone}
+        limits = {shown: project.limits_of(name) for name, shown in wanted.items()}
+        pieces = [
             piece
             for name, text in self._texts(wanted).items()
-            for piece in read_named_text(text, wanted[name], project.settings.limits)
+            for piece in read_named_text(text, wanted[name], limits[wanted[name]])
         ]
-        earlier = latest_versions(analyser.entries(pieces, project.settings.limits))
+        earlier = latest_versions(analysed(pieces, limits, analyser))
         kept = [entry for entry in now if entry.piece.path in same]
         order = {path: number for number, path in enumerate(names)}
         return sorted([*kept, *earlier], key=lambda entry: order.get(entry.piece.path, len(order)))
 
-    def settings(self, project: Project) -> Settings:
-        files = {self._top.name_of(project.root / file): file for file in SETTINGS_FILES}
+    def governing(self, project: Project) -> Project:
+        """The project under the settings, attributes and baselines that it had then."""
         try:
-            return settings_in({files[name]: text for name, text in self._texts(files).items()})
+            return project.governed_by(lambda name: self._texts([name]).get(name))
         except ScorerError as error:
             raise ScorerError(f"the settings at {self.commit[:10]}: {error}") from None
 
     def has_other_settings(self, project: Project) -> bool:
+        files = (posixpath.split(name) for name in self.changed if not name.startswith("../"))
+        folders = {f"{folder}/".lstrip("/") for folder, name in files if name in SETTINGS_FILES}
         try:
-            return self.settings(project) != project.settings
+            then = self.governing(project)
+            return then.settings != project.settings or any(
+                then.settings_in(each) != project.settings_in(each) for each in folders - {""}
+            )
         except ScorerError:
             return True
 
-    def _is_unchanged(self, name: str) -> bool:
-        """A submodule has a history of its own, which we do not follow."""
-        return (name in self._blobs and name not in self._changed) or name.startswith(
-            self._submodules
-        )
-
-    def _deleted(self, languages: Collection[str | None]) -> dict[str, str]:
-        """By name in the repository, each with a path for it from the working folder."""
-        paths = {name: self._top.root / name for name in sorted(self._changed)}
-        return {
-            name: Path(os.path.relpath(path)).as_posix()
-            for name, path in paths.items()
-            if language_of_path(name) in languages and not os.path.lexists(path)
-        }
+    def _gone(self, project: Project) -> list[str]:
+        names = (e for e in sorted(self.changed & self._blobs.keys()) if not e.startswith("../"))
+        absent = (name for name in names if not os.path.lexists(project.root / name))
+        return [name for name in absent if not is_excluded(name, project)]
 
     def _texts(self, names: Iterable[str]) -> dict[str, str]:
         """A file that could not be read then had no findings to go by."""
         blobs = {name: blob for name in names if (blob := self._blobs.get(name))}
+        contents = self._repository.contents(blobs.values()) if blobs else []
         texts = {}
-        for name, data in zip(blobs, self._repository.contents(blobs.values()), strict=True):
+        for name, data in zip(blobs, contents, strict=True):
             try:
                 texts[name] = decode(data, name)
             except ScorerError:
                 continue
         return texts
+
+
+def past_since(ref: str, project: Project, head: str = "HEAD") -> Past:
+    repository = Repository.around(project.root)
+    if repository is None:
+        raise ScorerError(f"cannot compare with {ref}: this is not a git repository")
+    return Past(repository, repository.merge_base(ref, head), project)
+
+
+def last_commits(project: Project) -> list[Past]:
+    """HEAD and, in a merge, the commit that is being merged."""
+    repository = Repository.around(project.root)
+    commits = map(repository.commit, ("HEAD", "MERGE_HEAD")) if repository else ()
+    return [Past(repository, commit, project) for commit in commits if repository and commit]

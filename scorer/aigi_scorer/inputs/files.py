@@ -16,43 +16,64 @@ from aigi_scorer.inputs.identify import (
     why_not_code,
 )
 from aigi_scorer.inputs.piece import Claim, Piece
+from aigi_scorer.inputs.strays import why_no_content, why_no_source
 
 _CARRIERS = {
     **dict.fromkeys(PAGES, ("<script", "<SCRIPT")),
     **dict.fromkeys(("shell", "dockerfile"), ("<<", "python", "node")),
 }
 _DOCUMENTS = ("markdown", "text", "notebook", None)
-# A larger file is a data set or a lock file, which nobody edits by hand.
-_LARGEST_CONFIGURATION = 200_000
+# Data is only searched, and a notebook is mostly outputs, so these may be this many times larger.
+_DATA_ALLOWANCE = 25
+_HEAD = 4096
 
 
-def configuration_in(path: Path) -> str:
+def configuration_in(path: Path, language: str, limits: Limits) -> str:
     """Empty for a file that is something else, too large, or unreadable."""
-    if language_of_path(path.name) in CONFIGURATION:
-        with suppress(OSError, ScorerError):
-            if path.is_file() and path.stat().st_size <= _LARGEST_CONFIGURATION:
-                return read_text(path, path.name)
+    if language in CONFIGURATION and not is_vast_data(path, language, limits):
+        with suppress(ScorerError):
+            return read_text(path, path.name)
     return ""
+
+
+def is_vast_data(path: Path, language: str | None, limits: Limits) -> bool:
+    is_data = language in CONFIGURATION or language == "notebook"
+    return is_data and _size_of(path) > _DATA_ALLOWANCE * limits.file_bytes
+
+
+def head_of(path: Path) -> bytes:
+    """Empty for what cannot be read. Opening a named pipe would wait for ever."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_HEAD)
+    return b""
 
 
 def read_file(path: Path, shown: str, limits: Limits) -> list[Piece]:
     """Never raises: a file that cannot be read is a piece that says why."""
     language = language_of_path(shown)
+    if is_vast_data(path, language, limits):
+        reason = f"over {_DATA_ALLOWANCE} times the limit file_bytes = {limits.file_bytes}"
+        is_data = language != "notebook"
+        return [left_out(shown, f"data {reason}") if is_data else unreadable(shown, reason)]
     if language and language not in _DOCUMENTS and not is_code(language):
-        return [Piece(shown, 1, language, configuration_in(path), skipped=why_not_code(language))]
+        text = configuration_in(path, language, limits)
+        return [Piece(shown, 1, language, text, skipped=why_not_code(language))]
+    if stray := why_no_source(head_of(path), shown):
+        return [left_out(shown, stray)]
     try:
-        return read_named_text(text_within(path, shown, limits), shown, limits)
+        text = (
+            read_text(path, shown) if language == "notebook" else text_within(path, shown, limits)
+        )
     except ScorerError as error:
         return [unreadable(shown, error)]
+    return read_named_text(text, shown, limits)
 
 
 def text_within(path: Path, shown: str, limits: Limits) -> str:
-    try:
-        size = path.stat().st_size
-    except OSError:
-        size = 0
     # UTF-32 takes four bytes for what the limit counts as one.
-    if size > 4 * limits.file_bytes + 4:
+    if _size_of(path) > 4 * limits.file_bytes + 4:
         raise ScorerError(f"{shown}: {LimitError('file_bytes', limits)}")
     text = read_text(path, shown)
     _check_size(text, shown, limits)
@@ -62,13 +83,17 @@ def text_within(path: Path, shown: str, limits: Limits) -> str:
 def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
     by_path, by_shebang = language_of_file(path, text), language_of_shebang(text)
     language = by_path or by_shebang
+    if stand_in := why_no_content(text, language):
+        return [left_out(path, stand_in)]
     try:
-        _check_size(text, path, limits)
+        _check_size(text, path, limits, is_data=language in (*CONFIGURATION, "notebook"))
         # The readers of documents take a while to import, and a source tree needs neither.
         if language == "notebook":
             from aigi_scorer.inputs.notebooks import read_notebook
 
-            return read_notebook(text, path, limits)
+            cells = read_notebook(text, path, limits)
+            _check_size("".join(cell.text for cell in cells), path, limits)
+            return cells
     except ScorerError as error:
         return [unreadable(path, error)]
     if language is None or language in _DOCUMENTS:
@@ -85,12 +110,24 @@ def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
     return [piece]
 
 
-def unreadable(path: str, error: ScorerError) -> Piece:
+def left_out(path: str, reason: str) -> Piece:
+    return Piece(path, 1, language_of_path(path), skipped=reason, is_left_out=True)
+
+
+def unreadable(path: str, error: ScorerError | str) -> Piece:
     language = language_of_path(path)
     reason = str(error).removeprefix(f"{path}: ")
     return Piece(path, 1, language if is_code(language) else None, skipped=reason, failed=True)
 
 
-def _check_size(text: str, path: str, limits: Limits) -> None:
-    if len(text.encode("utf-8", "replace")) > limits.file_bytes:
+def _check_size(text: str, path: str, limits: Limits, *, is_data: bool = False) -> None:
+    most = limits.file_bytes * (_DATA_ALLOWANCE if is_data else 1)
+    if len(text.encode("utf-8", "replace")) > most:
         raise ScorerError(f"{path}: {LimitError('file_bytes', limits)}")
+
+
+def _size_of(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0

@@ -1,15 +1,31 @@
-"""What git knows of the past. Nothing here changes a repository."""
+"""What git knows of a project's files and their past. Nothing here changes a repository."""
 
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 
 _DEEPEN = "fetch the history first: `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
 _SUBMODULE = "160000"
+# git gives these to a hook. They speak of the working folder's repository, and of no other.
+_OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+# A file monitor is a program that the repository's own settings name.
+_GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false")
+_UNLISTED = regex(rb"could not open directory '(.*)/'")
+
+
+@record()
+class Listing:
+    """By their paths from the top. A nested repository is given as one name."""
+
+    tracked: set[str]
+    untracked: set[str]
+    """Less those that are ignored. A folder that cannot be listed is among them."""
 
 
 @record()
@@ -21,31 +37,102 @@ class Repository:
         homes = (each for each in (folder, *folder.parents) if os.path.lexists(each / ".git"))
         return next(map(cls, homes), None)
 
+    def listing(self, folder: Path, passed_over: Iterable[str] = ()) -> Listing | None:
+        """None where git is not installed, or will not read this repository."""
+        options = ("--cached", "--others", "--exclude-standard", *(f"-x{e}" for e in passed_over))
+        place = f":(literal){folder.relative_to(self.top).as_posix()}"
+        try:
+            done = self._run("ls-files", "-z", "-t", *options, "--", place)
+        except ScorerError:
+            return None
+        if done.returncode:
+            return None
+        listing = Listing(set(), set(map(os.fsdecode, _UNLISTED.findall(done.stderr))))
+        for row in filter(None, os.fsdecode(done.stdout).split("\0")):
+            (listing.untracked if row[0] == "?" else listing.tracked).add(row[2:].rstrip("/"))
+        return listing
+
+    def ignores(self, folder: Path) -> bool:
+        name = f"./{folder.relative_to(self.top).as_posix()}"
+        return folder != self.top and not self._run("check-ignore", "--no-index", name).returncode
+
+    def not_checked_out(self) -> tuple[str, ...]:
+        """The files that a sparse checkout leaves out, and the submodules that are empty."""
+        rows = (row.partition("\t") for row in self._records("ls-files", "-z", "-t", "--stage"))
+        return tuple(
+            name
+            for head, _, name in rows
+            if head[0] == "S" or (_SUBMODULE in head.split() and not self._is_repository(name))
+        )
+
+    @contextmanager
+    def checked_out(self, commit: str) -> Iterator[None]:
+        """Work in a temporary copy of a commit's files. That affects the whole process."""
+        from tempfile import TemporaryDirectory
+
+        store = os.fsdecode(self._output("rev-parse", "--absolute-git-dir").removesuffix(b"\n"))
+        before = dict(os.environ)
+        with TemporaryDirectory() as scratch:
+            copy = Repository(Path(scratch, self.top.name).resolve())
+            copy.top.mkdir()
+            (copy.top / ".git").write_bytes(os.fsencode(f"gitdir: {store}\n"))
+            os.environ.update(
+                GIT_DIR=store,
+                GIT_WORK_TREE=str(copy.top),
+                GIT_INDEX_FILE=str(copy.top.with_name(f"{copy.top.name}.index")),
+                GIT_LFS_SKIP_SMUDGE="1",
+            )
+            try:
+                with chdir(copy.top):
+                    copy._output("read-tree", "--no-sparse-checkout", commit)
+                    copy._output("checkout-index", "--all", "--index")
+                    yield
+            finally:
+                os.environ.clear()
+                os.environ.update(before)
+
+    def is_ancestor(self, earlier: str, later: str) -> bool:
+        return not self._run(
+            "merge-base", "--is-ancestor", "--end-of-options", earlier, later
+        ).returncode
+
     def commit(self, ref: str) -> str | None:
         found = self._run(
             "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}"
         )
         return found.stdout.decode().strip() if found.returncode == 0 else None
 
-    def merge_base(self, ref: str) -> str:
-        is_shallow = self._output("rev-parse", "--is-shallow-repository").strip() == b"true"
-        commit = self.commit(ref)
-        if commit is None:
-            advice = _DEEPEN if is_shallow else "check its name, or run `git fetch`"
-            raise ScorerError(f"unknown ref {ref}{' in a shallow clone' * is_shallow}: {advice}")
-        found = self._run("merge-base", commit, "HEAD")
-        if found.returncode and is_shallow:
+    def is_shallow(self) -> bool:
+        return self._output("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def known_commit(self, ref: str) -> str:
+        if commit := self.commit(ref):
+            return commit
+        if self.is_shallow():
+            raise ScorerError(f"unknown ref {ref} in a shallow clone: {_DEEPEN}")
+        raise ScorerError(f"unknown ref {ref}: check its name, or run `git fetch`")
+
+    def merge_base(self, ref: str, head: str = "HEAD") -> str:
+        found = self._run("merge-base", self.known_commit(ref), self.known_commit(head))
+        if found.returncode and self.is_shallow():
             raise ScorerError(f"this shallow clone lacks the merge base with {ref}: {_DEEPEN}")
         if found.returncode:
-            raise ScorerError(f"{ref} shares no history with HEAD: name a ref that does")
+            raise ScorerError(f"{ref} shares no history with {head}: name a ref that does")
         return found.stdout.decode().strip()
+
+    def pushed_head(self) -> tuple[str, str] | None:
+        """The address of `origin` and HEAD's commit, if that is known to be there."""
+        commit = self.known_commit("HEAD")
+        if not self._output("for-each-ref", "--contains", commit, "refs/remotes/origin"):
+            return None
+        return os.fsdecode(self._output("config", "remote.origin.url")).strip(), commit
 
     def staged(self) -> list[Path]:
         return [self.top / name for name in self._differing("--cached")]
 
-    def changed_since(self, commit: str) -> set[str]:
+    def changed_since(self, commit: str, *later: str) -> set[str]:
         """Tracked files that differ now, staged or not. A rename gives both of its names."""
-        return set(self._differing(commit))
+        return set(self._differing(commit, *later))
 
     def files_at(self, commit: str) -> dict[str, str | None]:
         """Each file's blob; None for a submodule."""
@@ -70,9 +157,12 @@ class Repository:
             position = end + 2 + int(header[-1])
         return contents
 
-    def _differing(self, side: str) -> list[str]:
+    def _is_repository(self, name: str) -> bool:
+        return os.path.lexists(self.top / name / ".git")
+
+    def _differing(self, *sides: str) -> list[str]:
         return self._records(
-            "diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", side, "--"
+            "diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", *sides, "--"
         )
 
     def _records(self, *words: str) -> list[str]:
@@ -86,8 +176,13 @@ class Repository:
         return done.stdout
 
     def _run(self, *words: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        # With a ceiling, git cannot take a repository further up for a broken one here.
+        variables = os.environ | {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": str(self.top.parent)}
         try:
-            command = ["git", "--no-optional-locks", *words]
-            return subprocess.run(command, cwd=self.top, input=given, capture_output=True)
+            if self != Repository.around(Path.cwd()):
+                variables = {k: v for k, v in variables.items() if k not in _OF_ONE_REPOSITORY}
+            return subprocess.run(
+                [*_GIT, *words], cwd=self.top, env=variables, input=given, capture_output=True
+            )
         except (OSError, ValueError) as error:
             raise ScorerError(f"cannot run git: {error}") from None

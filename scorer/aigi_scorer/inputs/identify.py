@@ -27,6 +27,7 @@ _EXTENSIONS = _table(
     solidity: sol; groovy: groovy gvy; vue: vue; svelte: svelte; gdscript: gd; vb: vb vbs;
     objective-c: m mm; assembly: asm; glsl: glsl; cuda: cu; nix: nix; hcl: tf hcl; cmake: cmake;
     html: html htm; css: css scss sass less; json: json jsonl jsonc json5; yaml: yaml yml;
+    pem: pem key p8 ppk; tfvars: tfvars;
     toml: toml; ini: ini cfg conf env properties; xml: xml svg xsd plist csproj; csv: csv tsv;
     markdown: md markdown mdx; rst: rst; latex: tex; text: txt; output: log; diff: diff patch;
     graphql: graphql gql; protobuf: proto; notebook: ipynb; dockerfile: dockerfile; makefile: mk;
@@ -35,8 +36,9 @@ _EXTENSIONS = _table(
 )
 _FILE_NAMES = _table(
     """dockerfile: dockerfile containerfile; makefile: makefile gnumakefile; ruby: gemfile rakefile;
-    cmake: cmakelists.txt; groovy: jenkinsfile; ini: .env .editorconfig .flake8 .npmrc;
+    cmake: cmakelists.txt; groovy: jenkinsfile; ini: .env .editorconfig .flake8 .npmrc .pypirc;
     text: .gitignore .dockerignore .gitattributes; shell: .bashrc .zshrc .profile;
+    pem: id_rsa id_dsa id_ecdsa id_ed25519;
     gomod: go.mod go.sum go.work; json: .eslintrc .prettierrc .babelrc"""
 )
 _TAGS = _EXTENSIONS | _table(
@@ -57,15 +59,16 @@ _INTERPRETERS = _table(
 )
 _DATA = frozenset(
     """json yaml toml ini xml csv graphql protobuf notebook mermaid dot plantuml regex http bibtex
-    gitignore nginx apache gomod""".split()
+    gitignore nginx apache gomod pem tfvars""".split()
 )
-CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http")
+CONFIGURATION = ("json", "yaml", "toml", "ini", "xml", "nginx", "apache", "http", "pem", "tfvars")
 SCRIPTS = ("powershell", "batch", "dockerfile", "makefile", "hcl", "gradle", "fish")
 PAGES = ("html", "vue", "svelte")
 # These go with a program, and say little about whether it was understood.
 _COMPANIONS = (*SCRIPTS, *PAGES, "css", "sql", "cmake")
 _PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
 _OBJECTIVE_C = regex(r"^[ \t]*(?:#i(?:mport|nclude)|@i\w+ |[-+] ?\(\w)", re.MULTILINE)
+_REFLECTION = regex(r"(?:^|/)reflections?[_ -][^/]*$", re.IGNORECASE)
 _NAMED_IN_PROSE = regex(
     r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang"
     r"|(?-i:(?<=in )(?:Go|C)(?![+#-]))|Ruby|PHP|Kotlin|Swift|SQL"
@@ -95,6 +98,9 @@ def language_of_file(path: str, text: str) -> str | None:
 
 
 def language_of_shebang(text: str) -> str | None:
+    """Or of the line that starts a key, whose file has no suffix either."""
+    if text.startswith("-----BEGIN "):
+        return "pem"
     if not text.startswith("#!"):
         return None
     words = text[2:200].partition("\n")[0].split()
@@ -118,6 +124,11 @@ def language_of_prose(sentence: str) -> str | None:
     """The language that a sentence names, if it names just one."""
     named = {language_of_tag(word) for word in _NAMED_IN_PROSE.findall(sentence)}
     return named.pop() if len(named) == 1 else None
+
+
+def is_answer(name: str) -> bool:
+    """Markdown whose code is its author's own. A reflection only quotes."""
+    return language_of_path(name) == "markdown" and not _REFLECTION.search(name)
 
 
 def is_code(language: str | None) -> bool:

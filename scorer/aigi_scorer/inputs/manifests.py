@@ -60,6 +60,10 @@ def declared_in(text: str, name: str) -> list[Declared]:
         return []
 
 
+def is_manifest(file: str) -> bool:
+    return _reader_of(file) is not None
+
+
 def _reader_of(file: str) -> tuple[str, Callable[[str], _Listed]] | None:
     return _READERS.get(".csproj" if file.endswith(".csproj") else file)
 

@@ -62,6 +62,8 @@ class Piece:
     """Why the piece is not scored."""
     failed: bool = False
     """It should have been scored and could not be read: the result is incomplete."""
+    is_left_out: bool = False
+    """A whole file that is not the project's own source, and was not analysed."""
     host: Host | None = None
 
     @property

@@ -1,15 +1,19 @@
 """The project around a folder: its root, and the settings kept there."""
 
 import os
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.settings import Settings, settings_from
+from aigi_scorer.settings import Scope, Settings, innermost, settings_from
 
 _OWN_FILE = "aigi-scorer.toml"
 _SHARED_FILE = "pyproject.toml"
@@ -18,10 +22,57 @@ _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
 _OUR_TABLE = regex(r"tool\W{1,3}aigi[-_]scorer")
 
 
-@record()
+Reader = Callable[[str], str | None]
+"""The text of a file, by its path from the root. None if there is no such file."""
+
+
+@record(eq=False)
 class Project:
     root: Path
     settings: Settings
+    has_packages: bool = False
+    """Whether the settings in folders below the root are heeded."""
+    as_committed: Reader | None = None
+    """Where the files that govern the gate are read, if not in the working tree."""
+
+    def governing_text(self, name: str) -> str | None:
+        """Of settings, attributes or a baseline."""
+        if self.as_committed:
+            return self.as_committed(name)
+        return read_text(self.root / name, name) if os.path.isfile(self.root / name) else None  # noqa: PTH113
+
+    def governed_by(self, read: Reader) -> "Project":
+        """With the settings, attributes and baselines of some other time."""
+        then = replace(self, as_committed=read)
+        return replace(then, settings=then.settings_in("") or Settings())
+
+    def scopes(self, name: str) -> Iterator[Scope]:
+        """The root's settings, then those of each package on the way to a file."""
+        yield Scope("", self.settings)
+        folder = ""
+        for step in name.rstrip("/").split("/")[:-1] if self.has_packages else ():
+            folder += f"{step}/"
+            if step == "..":
+                return
+            if settings := self.settings_in(folder):
+                yield Scope(folder, settings)
+
+    def limits_of(self, name: str) -> Limits:
+        return innermost(self.scopes(name), "limits")  # type: ignore[no-any-return]
+
+    @cached_property
+    def settings_in(self) -> Callable[[str], Settings | None]:
+        """Those that one folder holds."""
+
+        def settings_in(folder: str) -> Settings | None:
+            texts = {e: self.governing_text(posixpath.join(folder, e)) for e in SETTINGS_FILES}
+            try:
+                found = _our_settings({e: text for e, text in texts.items() if text is not None})
+                return _checked(*found) if found else None
+            except ScorerError as error:
+                raise ScorerError(f"{folder}{error}") from None
+
+        return cache(settings_in)
 
     def name_of(self, path: Path) -> str:
         """A path from the root, with forward slashes."""
@@ -31,6 +82,10 @@ class Project:
         """For a path as a user spells it. A link to a file keeps its own name."""
         folder, name = os.path.split(given)
         return self.name_of(Path(os.path.realpath(folder), name))
+
+    def shown(self, name: str) -> str:
+        """A path from the root, as one from the working folder."""
+        return Path(os.path.relpath(self.root / name)).as_posix()
 
     def holds(self, path: Path) -> bool:
         """Whether a path stays inside the project, wherever its links lead."""
@@ -49,18 +104,16 @@ def project_of(folder: Path, overrides: Mapping[str, Any] | None = None) -> Proj
             break
     else:
         root = folder
-    if overrides is not None or not found:
-        return Project(root, settings_from(overrides or {}))
+    if overrides is not None:
+        return Project(root, settings_from(overrides))
+    return Project(root, _checked(*found) if found else Settings(), has_packages=True)
+
+
+def _checked(name: str, table: Any) -> Settings:
     try:
-        return Project(root, settings_from(found[1]))
+        return settings_from(table)
     except ScorerError as error:
-        raise ScorerError(f"{found[0]}: {error}") from None
-
-
-def settings_in(texts: Mapping[str, str]) -> Settings:
-    """From a root's `SETTINGS_FILES`, as they stood at some other time."""
-    found = _our_settings(texts)
-    return settings_from(found[1] if found else {})
+        raise ScorerError(f"{name}: {error}") from None
 
 
 def _settings_in(folder: Path) -> tuple[str, Any] | None:
@@ -80,7 +133,7 @@ def _our_settings(texts: Mapping[str, str]) -> tuple[str, Any] | None:
         inner = _our_table(parsed_toml(text, _SHARED_FILE))
         found += [] if inner is None else [(_SHARED_FILE, inner)]
     if len(found) > 1:
-        raise ScorerError(f"settings are in both {_OWN_FILE} and {_SHARED_FILE}: keep one")
+        raise ScorerError(f"{_OWN_FILE} and {_SHARED_FILE} both hold settings: keep one")
     return found[0] if found else None
 
 

@@ -3,95 +3,167 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.source import Source
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.files import configuration_in
+from aigi_scorer.inputs.files import configuration_in, head_of, is_vast_data
+from aigi_scorer.inputs.git import Listing, Repository
 from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_shebang
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.settings import Settings
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_INSTALLED = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__"})
-# Hidden, and yet written by the project: its pipelines and containers.
-_PIPELINES = frozenset({".github", ".gitlab", ".gitea", ".circleci", ".devcontainer"})
-_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+INSTALLED = ("node_modules", "bower_components", "site-packages", "__pycache__")
+# Hidden, and yet written by the project: its pipelines and containers, and a web route.
+_OWN_HIDDEN = (".github", ".gitlab", ".gitea", ".circleci", ".devcontainer", ".well-known")
+_Ignores = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 
 
-def files_under(folder: Path, project: Project) -> Iterator[Path]:
-    """Every file in sorted order, less what is hidden, installed, git-ignored or excluded.
+def files_under(folder: Path, project: Project) -> list[Path]:
+    """Every file, folder by folder, less what is excluded.
 
-    Links to folders are not followed, nor links that leave the project. A folder that cannot be
-    listed is given like a file, so that reading it fails where that can be reported.
+    What git tracks is always there. The rest is unless it is ignored, hidden or installed. Links
+    to folders are not followed, nor links that leave the project. A folder that cannot be listed
+    is given like a file, so that reading it fails where that can be reported.
     """
-    pending = [(folder, _rules_above(folder, project))]
+    prefix = "" if folder == project.root else project.name_of(folder) + "/"
+    kept = (
+        folder / name
+        for name in sorted(set(_names_under(folder, project)), key=_by_folder)
+        if not is_excluded(prefix + name, project)
+    )
+    return [path for path in kept if not (path.is_symlink() and _leads_away(path, folder, project))]
+
+
+def top_of(project: Project) -> Path:
+    repository = Repository.around(project.root)
+    return repository.top if repository else project.root
+
+
+def files_around(project: Project) -> list[Path]:
+    """Those of the whole repository, excluded or not."""
+    return files_under(top := top_of(project), Project(top, Settings()))
+
+
+def _by_folder(name: str) -> tuple[list[str], str]:
+    *folders, file = name.split("/")
+    return folders, file
+
+
+def _names_under(folder: Path, project: Project) -> Iterator[str]:
+    repository = Repository.around(folder)
+    listing = repository and repository.listing(folder, INSTALLED)
+    if not (repository and listing):
+        top = repository.top if repository else project.root
+        yield from _walked(folder, _rules_above(folder, top), project)
+        return
+    yield from _listed(folder, listing, repository.top, project)
+    # Whoever names an ignored folder wants it scored.
+    if repository.ignores(folder):
+        yield from _walked(folder, (), project)
+
+
+def _listed(folder: Path, listing: Listing, top: Path, project: Project) -> Iterator[str]:
+    start = len(folder.relative_to(top).as_posix()) + 1 if folder != top else 0
+
+    @cache
+    def is_there(inner: str, is_tracked: bool) -> bool:
+        """The index may still list files under what is now a link."""
+        if not inner:
+            return True
+        path = folder / inner
+        is_own = not path.is_symlink() and (is_tracked or not _is_foreign(path))
+        return is_own and is_there(inner.rpartition("/")[0], is_tracked)
+
+    for whole in (*listing.tracked, *listing.untracked):
+        name, is_tracked = whole[start:], whole in listing.tracked
+        path = os.path.join(folder, name)  # noqa: PTH118
+        if not (name and is_there(name.rpartition("/")[0], is_tracked) and os.path.lexists(path)):
+            continue
+        if not os.path.isdir(path):  # noqa: PTH112
+            yield name
+        elif not is_there(name, is_tracked):
+            continue
+        elif not os.access(path, os.R_OK | os.X_OK):
+            yield name
+        elif os.path.lexists(folder / name / ".git"):
+            yield from (f"{name}/{each}" for each in _names_under(folder / name, project))
+
+
+def _walked(folder: Path, ignores: _Ignores, project: Project) -> Iterator[str]:
+    """Where git cannot be asked, its ignore files are read as it would read them."""
+    pending = [(folder, "", ignores)]
     while pending:
-        current, ignores = pending.pop()
-        prefix = _prefix(current, project)
-        ignores += _rules_in(current / ".gitignore", prefix)
+        current, prefix, ignores = pending.pop()
+        ignores += _rules_in(current / ".gitignore", current)
         try:
             with os.scandir(current) as listing:
-                children = sorted(listing, key=lambda child: child.name)
+                children = list(listing)
         except OSError:
-            yield current
+            yield prefix.rstrip("/")
             continue
-        folders = []
         for child in children:
             is_folder, path = child.is_dir(follow_symlinks=False), Path(child.path)
-            name = prefix + child.name + "/" * is_folder
-            if _is_ignored(name, ignores) or is_excluded(name, project):
+            if _is_ignored(path, is_folder, ignores):
                 continue
-            if is_folder and not _is_foreign(path):
-                folders.append((path, ignores))
-            elif not is_folder and not (child.is_symlink() and _leads_away(path, folder, project)):
-                yield path
-        pending += reversed(folders)
+            if not is_folder:
+                yield prefix + child.name
+            elif _is_foreign(path) or is_excluded(project.name_of(path) + "/", project):
+                continue
+            elif os.path.lexists(path / ".git"):
+                yield from (f"{prefix}{child.name}/{e}" for e in _names_under(path, project))
+            else:
+                pending.append((path, f"{prefix}{child.name}/", ignores))
 
 
-def _rules_above(folder: Path, project: Project) -> _Ignores:
-    ignores = _rules_in(project.root / ".git" / "info" / "exclude", "")
+def _rules_above(folder: Path, top: Path) -> _Ignores:
+    ignores = (
+        _rules_in(top / ".git" / "info" / "exclude", top) if folder.is_relative_to(top) else ()
+    )
     for above in reversed(folder.parents):
-        if above.is_relative_to(project.root):
-            ignores += _rules_in(above / ".gitignore", _prefix(above, project))
-    # Whoever names an ignored folder wants it scored.
-    return () if _is_ignored(_prefix(folder, project), ignores) else ignores
+        if above.is_relative_to(top):
+            ignores += _rules_in(above / ".gitignore", above)
+    return () if _is_ignored(folder, True, ignores) else ignores
 
 
-def is_source(path: Path) -> bool:
+def is_source(path: Path, project: Project) -> bool:
     """Code, or configuration that is measured: a workflow, or data with a fault in it."""
     language = language_of_path(path.name)
-    if language and (text := configuration_in(path)):
-        # Listing a tree is all that a cached `check` does, and most trees need no analyser for it.
-        from aigi_analyzers.configuration import kind_of, scan
+    if language is None and not path.suffix:
+        language = language_of_shebang(head_of(path).decode("latin-1"))
+    if language and not is_code(language):
+        limits = project.limits_of(project.name_of(path))
+        if text := configuration_in(path, language, limits):
+            # Listing a tree is all that a cached `check` does, and it needs no analyser for that.
+            from aigi_analyzers.configuration import kind_of, scan
 
-        source = Source(text, language, path.as_posix())
-        return bool(kind_of(source) or scan(source, Limits()))
-    if language is None and not path.suffix and os.path.isfile(path):  # noqa: PTH113
-        with suppress(OSError), path.open("rb") as file:
-            language = language_of_shebang(file.read(200).decode("latin-1"))
+            source = Source(text, language, path.as_posix())
+            return bool(kind_of(source) or scan(source, limits))
+        if is_vast_data(path, language, limits):
+            return True
     return is_code(language) or language == "notebook" or os.path.isdir(path)  # noqa: PTH112
 
 
 def is_excluded(name: str, project: Project) -> bool:
-    patterns = project.settings.exclude
-    return bool(patterns) and _spec(patterns).match_file(name)
-
-
-def _prefix(folder: Path, project: Project) -> str:
-    return "" if folder == project.root else project.name_of(folder) + "/"
+    return any(
+        patterns_of(settings.exclude).match_file(name.removeprefix(folder))
+        for folder, settings in project.scopes(name)
+        if settings.exclude
+    )
 
 
 def _is_foreign(folder: Path) -> bool:
     is_environment = os.path.lexists(folder / "pyvenv.cfg") or os.path.lexists(
         folder / "conda-meta"
     )
-    is_hidden = folder.name.startswith(".") and folder.name not in _PIPELINES
-    return is_hidden or folder.name in _INSTALLED or is_environment
+    is_hidden = folder.name.startswith(".") and folder.name not in _OWN_HIDDEN
+    return is_hidden or folder.name in INSTALLED or is_environment
 
 
 def _leads_away(link: Path, folder: Path, project: Project) -> bool:
@@ -100,16 +172,16 @@ def _leads_away(link: Path, folder: Path, project: Project) -> bool:
     return not project.holds(link) or target.is_relative_to(folder) or target.is_dir()
 
 
-def _rules_in(path: Path, prefix: str) -> _Ignores:
+def _rules_in(path: Path, home: Path) -> _Ignores:
     try:
         lines = tuple(line for line in read_text(path).split("\n") if line[:1] not in "#")
     except ScorerError:
         return ()
-    return ((prefix, _spec(lines)),) if lines else ()
+    return ((home, patterns_of(lines)),) if lines else ()
 
 
-@lru_cache(maxsize=64)
-def _spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+@lru_cache(maxsize=512)
+def patterns_of(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     """As in git, a malformed pattern matches nothing."""
     from pathspec import GitIgnoreSpec
 
@@ -122,10 +194,10 @@ def _spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     return spec
 
 
-def _is_ignored(name: str, ignores: _Ignores) -> bool:
+def _is_ignored(path: Path, is_folder: bool, ignores: _Ignores) -> bool:
     """The innermost file that speaks of a path decides."""
-    for prefix, spec in reversed(ignores):
-        verdict = spec.check_file(name.removeprefix(prefix)).include
+    for home, spec in reversed(ignores):
+        verdict = spec.check_file(path.relative_to(home).as_posix() + "/" * is_folder).include
         if verdict is not None:
             return verdict
     return False

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Pat
     if not os.path.isdir(folder):  # noqa: PTH112
         cause = "a file, not a folder" if os.path.lexists(folder) else "no such folder"
         raise ScorerError(f"{folder}: {cause}")
-    project = project_of(folder, overrides)
+    # A layer records the root's settings alone, so no others may bear on its scores.
+    project = replace(project_of(folder, overrides), has_packages=False)
     check_waivers(project.settings)
     return Path(os.path.realpath(folder)), project
 
@@ -41,14 +43,9 @@ def scored_layer(
     return run.score(layer, files, coverage)
 
 
-def rewrites_history(scored: Scored, stored: Stored | None, layers: Sequence[Layer]) -> bool:
-    """Whether an old layer of files is being scored again, on code that later layers changed."""
-    if not (stored and stored.record and stored.record.files):
-        return False
-    later = (each for each in layers if each.number > scored.layer.number)
-    return stored.record.digest != scored.record.digest and any(
-        each.scores.exists() for each in later
-    )
+def rewrites_history(scored: Scored, stored: Stored | None) -> bool:
+    """Whether the scores file is the last record of code that has changed since."""
+    return bool(stored and stored.record and stored.record.digest != scored.record.digest)
 
 
 def recalled_layers(folder: Path, project: Project, analyser: Analyser) -> list[Recalled]:

@@ -10,7 +10,6 @@ from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import structure, testability
 from aigi_analyzers.rules.logic import undefined_name
-from aigi_scorer._masking import masked_by_sight
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
@@ -54,7 +53,7 @@ def reviews_of(layer: Layer, card: Scorecard, workspace: Workspace) -> list[Revi
     for path in layer.reflections:
         reviewer = _Reviewer(path, card, workspace)
         for issue in read_reflection(workspace.read(path)):
-            review = reviewer.review(replace(issue, title=masked_by_sight(issue.title)))
+            review = reviewer.review(replace(issue, title=card.redactor.prose(issue.title)))
             # Keeping a file out of the scope must not be a way past an issue in it.
             if review.status == "unconfirmed" and review.unscored:
                 aside = Scorecard(workspace.entries(review.unscored), card.settings)

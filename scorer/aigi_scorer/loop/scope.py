@@ -129,7 +129,8 @@ def _resolved(
     found, missing = set(), set()
     for written, is_link in {(each.path, each.is_link) for each in mentions}:
         if name := links.resolve(written):
-            if is_source(workspace.project.root / name) and not workspace.excludes(name):
+            project = workspace.project
+            if is_source(project.root / name, project) and not workspace.excludes(name):
                 found.add(name)
         # A bare word such as Node.js only looks like a file.
         elif is_code(language_of_path(written)) and (is_link or "/" in written):

@@ -105,7 +105,7 @@ def write_scores(path: Path, document: Mapping[str, Any]) -> None:
 def _copy_aside(content: bytes, path: Path) -> None:
     *kept, free = _copies(path)
     if not (kept and kept[-1].is_file() and kept[-1].read_bytes() == content):
-        write_atomically(free, content)
+        write_atomically(free, content, like=path)
 
 
 def _copies(path: Path) -> Iterator[Path]:

@@ -130,7 +130,8 @@ def short(shape: int) -> int:
 
 
 def snapshot_of(card: Scorecard) -> Snapshot:
-    program = card.program
+    """It outlives the card, so its texts are masked here."""
+    program, masked = card.program, card.redactor.text
     files: list[FileState] = []
     units: list[UnitState] = []
     numbers: dict[tuple[int, int], int] = {}
@@ -146,7 +147,12 @@ def snapshot_of(card: Scorecard) -> Snapshot:
                 keys = " ".join(
                     sorted({f"{crc32(ascii(n).encode()) & 0xFFFF:x}" for n in unit.mentions})
                 )
-                described = (unit.qualified_name, short(unit.shape), work, unit.nested_loops)
+                described = (
+                    masked(unit.qualified_name),
+                    short(unit.shape),
+                    work,
+                    unit.nested_loops,
+                )
                 units.append(UnitState(file, *described, unit.is_hollow, keys))
             else:
                 loops = units[top].nested_loops + unit.nested_loops
@@ -157,7 +163,7 @@ def snapshot_of(card: Scorecard) -> Snapshot:
             numbers.get((charge.source, finding.unit), numbers[charge.source, 0]),
             short(finding.shape),
             *program.entries[charge.source].place(finding.line),
-            finding.message,
+            masked(finding.message),
             charge.debt,
         )
         for charge in card.charges

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import text_within
+from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import is_excluded
 from aigi_scorer.scoring.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.gathering import gather, sources_under
+from aigi_scorer.scoring.gathering import File, gather, is_inexcusable, read_anyway, sources_under
 from aigi_scorer.scoring.revising import latest_versions
+from aigi_scorer.scoring.scorecard import Scorecard
 
 
 class Workspace:
@@ -33,17 +35,18 @@ class Workspace:
 
     def entries(self, names: Collection[str]) -> list[Entry]:
         """Named files are scored whatever they say of themselves."""
-        fresh = [(self.project.root / name, name) for name in names if name not in self._read]
-        self._keep(gather(fresh, [], self.project, self._analyser), [name for _, name in fresh])
+        fresh = [File(self.project.root / name, name) for name in names if name not in self._read]
+        self._keep(gather(fresh, self.project, self._analyser), [each.shown for each in fresh])
         return [entry for name in names for entry in self._read[name]]
 
     def own_sources(self, folder: Path) -> list[str]:
         """A folder's source files, less those that somebody else wrote."""
         if folder not in self._folders:
             found = sources_under(folder, self.project.name_of(folder), self.project)
-            known = [entry for (_, name), _ in found for entry in self._read.get(name, ())]
-            fresh = [each for each in found if each[0][1] not in self._read]
-            entries = gather([], fresh, self.project, self._analyser, known)
+            known = [entry for file in found for entry in self._read.get(file.shown, ())]
+            fresh = [file for file in found if file.shown not in self._read]
+            entries = gather(fresh, self.project, self._analyser, known)
+            entries += self._harmful(entries, fresh)
             own = [entry for entry in (*known, *entries) if entry.facts or entry.is_unsupported]
             self._folders[folder] = list(dict.fromkeys(entry.piece.path for entry in own))
             self._keep(own, [name for name in self._folders[folder] if name not in self._read])
@@ -51,7 +54,7 @@ class Workspace:
 
     @cached_property
     def every_source(self) -> list[str]:
-        return [name for (_, name), _ in sources_under(self.project.root, ".", self.project)]
+        return [file.shown for file in sources_under(self.project.root, ".", self.project)]
 
     def read(self, path: Path) -> str:
         name = self.project.name_of(path)
@@ -64,6 +67,21 @@ class Workspace:
         with suppress(ScorerError):
             return self.read(self.project.root / name)
         return ""
+
+    def _harmful(self, entries: list[Entry], files: list[File]) -> list[Entry]:
+        """A model can write a generator's mark too. Only what is committed is taken at its word."""
+        out = {entry.piece.path for entry in entries if entry.piece.is_left_out}
+        marked = [File(e.path, e.shown) for e in files if e.shown in out and not e.skip]
+        if marked and (repository := Repository.around(self.project.root)):
+            with suppress(ScorerError):
+                names = repository.files_at("HEAD").keys() - repository.changed_since("HEAD")
+                committed = {repository.top / name for name in names}
+                marked = [each for each in marked if each.path not in committed]
+        read = read_anyway(marked, self.project, self._analyser)
+        card = Scorecard(read, self.project.settings)
+        grave = filter(is_inexcusable, card.charges)
+        paths = {card.program.entries[charge.source].piece.path for charge in grave}
+        return [entry for entry in read if entry.piece.path in paths]
 
     def _keep(self, entries: list[Entry], names: Iterable[str]) -> None:
         kept: dict[str, list[Entry]] = {name: [] for name in names}

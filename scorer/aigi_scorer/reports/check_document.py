@@ -4,7 +4,8 @@ from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer._printing import counted
 from aigi_scorer.gating.gate import Gated
 from aigi_scorer.gating.ignores import Ignore
-from aigi_scorer.reports.document import Document, by_cost, finding_of, report_of
+from aigi_scorer.reports.document import Document, by_cost, finding_of, redacted, report_of
+from aigi_scorer.scoring.entries import Entry
 
 
 def check_document(
@@ -20,19 +21,24 @@ def check_document(
         finding_of(charge, card) | {"marker": ignore.marker, "reason": ignore.reason}
         for charge, ignore in result.ignored.charges.items()
     ]
-    report["gate"] = {
+    verdict = {
         "passed": not failures and not is_incomplete(report),
         "failures": failures,
         "failing": [number for number, (_, charge) in enumerate(rows) if charge in result.failing],
         "since": gate.pasts[0].commit if gate.pasts else None,
         "settings_changed": settings_changed,
         "known": result.known,
+        "skipped": [
+            {"path": entry.piece.path, "reason": entry.skipped}
+            for entry in card.entries
+            if _is_passed_over(entry) and gate.is_touched(card.from_root(entry.piece.path))
+        ],
         "ignored": sorted((each for each in ignored if _is_judged(each, result)), key=by_cost),
         "stale_ignores": [
             row for each in result.ignored.stale if _is_judged(row := _stale(each, result), result)
         ],
     }
-    return report
+    return report | {"gate": redacted(verdict, card)}
 
 
 def is_incomplete(report: Document) -> bool:
@@ -53,7 +59,7 @@ def exit_code(report: Document) -> int:
 
 def _failures(result: Gated, report: Document) -> list[str]:
     gate, failures = result.gate, []
-    new = "new " * bool(gate.pasts or gate.baseline)
+    new = "new " * bool((gate.pasts and not gate.in_full) or gate.baseline)
     over = sum(
         bool(result.marks[each].cyclomatic) and gate.limits_complexity for each in result.failing
     )
@@ -69,7 +75,7 @@ def _under_the_mark(report: Document, least: float | None, spares_old_code: bool
     """The total alone would let good files carry a bad one."""
     overall = report["aggregate_scores"]["overall"]
     if least is None or overall is None:
-        return []
+        return [] if least is None else [f"nothing was scored, so nothing reaches {least:g}"]
     if overall < least and not spares_old_code:
         return [f"overall {overall} is under {least:g}"]
     weak = [file["path"] for file in report["files"] if file["scores"]["overall"] < least]
@@ -79,8 +85,13 @@ def _under_the_mark(report: Document, least: float | None, spares_old_code: bool
     return [f"{counted(len(weak), 'file')} under {least:g}"] if weak else []
 
 
+def _is_passed_over(entry: Entry) -> bool:
+    is_program = entry.is_unsupported and entry.is_program and not entry.piece.is_block
+    return entry.piece.is_left_out or is_program
+
+
 def _is_judged(row: Document, result: Gated) -> bool:
-    return result.gate.only is None or result.card.from_root(row["path"]) in result.gate.only
+    return result.gate.named is None or result.card.from_root(row["path"]) in result.gate.named
 
 
 def _stale(ignore: Ignore, result: Gated) -> Document:

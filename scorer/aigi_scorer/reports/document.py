@@ -30,7 +30,7 @@ def report_of(
     unmeasured = why_no_scores(card)
     if not card.program.has_tests:
         unmeasured["reached_lines"] = "no tests were supplied"
-    return {
+    report = {
         "schema_version": SCHEMA_VERSION,
         "status": card.status,
         "aggregate_scores": card.scores,
@@ -47,6 +47,13 @@ def report_of(
         "technologies": technologies_of(card.entries, card.declared),
         "unmeasured": unmeasured,
     }
+    return redacted(report, card)
+
+
+def redacted(document: Document, card: Scorecard) -> Document:
+    """Every document ends here, and every format is written from one."""
+    masked: Document = card.redactor.document(document)
+    return masked
 
 
 def weights_of(card: Scorecard) -> dict[str, float]:

@@ -1,17 +1,11 @@
-"""The scored code, line by line, with secret values masked."""
+"""The scored code, line by line, with secrets masked."""
 
-from functools import cached_property
-
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer._masking import MASK, masked_by_sight
 from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.redaction import MASK, key_lines
 from aigi_scorer.scoring.scorecard import Scorecard
 
 _LONGEST_LINE = 400
-_SHORTEST_SECRET = 6
-_QUOTED = regex(r"""(["'`])((?:\\.|(?!\1).)*)\1""")
-_ASSIGNED = regex(r"""[=:]\s*([^\s"'`].*)""")
 
 
 class Excerpts:
@@ -20,71 +14,38 @@ class Excerpts:
         self._texts: dict[str, dict[int, str]] = {}
         self._by_path: dict[str, list[Entry]] = {}
         for entry in card.program.entries:
-            self._by_path.setdefault(entry.piece.path, []).append(entry)
+            # An edit brings lines from the file of its own answer.
+            for path in {entry.piece.path, *(path for path, _ in entry.places)}:
+                self._by_path.setdefault(path, []).append(entry)
 
     def lines(self, path: str) -> dict[int, str]:
         """By line number. Of an answer, only the blocks that were scored."""
-        lines = self._plain(path)
-        exposed = self._secret_lines.get(path, ())
-        return {n: self._masked(text, n in exposed)[:_LONGEST_LINE] for n, text in lines.items()}
-
-    def _plain(self, path: str) -> dict[int, str]:
-        lines: dict[int, str] = {}
-        for entry in self._by_path.get(path, ()):
-            for number, text in enumerate(entry.piece.text.rstrip("\n").split("\n"), 1):
-                if SCAFFOLD not in text:
-                    lines[entry.place(number)[1]] = text[: 4 * _LONGEST_LINE]
-        return lines
+        return {n: self._masked(text, path, n) for n, text in self._plain(path).items()}
 
     def around(self, path: str, line: int) -> dict[int, str]:
         """A line and its neighbours. Masking a whole file for each finding would be slow."""
         if path not in self._texts:
             self._texts[path] = self._plain(path)
-        lines, exposed = self._texts[path], self._secret_lines.get(path, ())
+        lines = self._texts[path]
         near = (number for number in range(line - 1, line + 2) if number in lines)
-        return {n: self._masked(lines[n], n in exposed)[:_LONGEST_LINE] for n in near}
+        return {number: self._masked(lines[number], path, number) for number in near}
 
-    def _masked(self, text: str, is_exposed: bool) -> str:
-        if is_exposed:
-            text = (
-                _QUOTED.sub(rf"\1{MASK}\1", text)
-                if _QUOTED.search(text)
-                else _ASSIGNED.sub(f"= {MASK}", text)
-            )
-        # A file that does not parse has no findings to go by.
-        return masked_by_sight(self._without_values(text))
-
-    @cached_property
-    def _secret_lines(self) -> dict[str, set[int]]:
-        """From the analysis itself, so that an ignore or a setting unmasks nothing."""
-        lines: dict[str, set[int]] = {}
-        for entry in self._card.program.entries:
-            for finding in entry.facts.findings if entry.facts else ():
-                if finding.rule == "hardcoded-secret":
-                    path, line = entry.place(finding.line)
-                    lines.setdefault(path, set()).add(line)
+    def _plain(self, path: str) -> dict[int, str]:
+        lines: dict[int, str] = {}
+        for entry in self._by_path.get(path, ()):
+            shown, hidden = self._shown(entry), set(key_lines(entry.piece.text))
+            for number, text in enumerate(entry.piece.text.rstrip("\n").split("\n"), 1):
+                home, line = entry.place(number)
+                if home == path and SCAFFOLD not in text and (shown is None or number in shown):
+                    lines[line] = MASK if number in hidden else text[: 4 * _LONGEST_LINE]
         return lines
 
-    @cached_property
-    def _values(self) -> dict[str, list[str]]:
-        """A secret is masked wherever else it stands. By its first characters, longest first."""
-        values: set[str] = set()
-        for path, numbers in self._secret_lines.items():
-            plain = self._plain(path)
-            last = (_QUOTED.findall(plain.get(number, ""))[-1:] for number in numbers)
-            values.update(value for each in last for _, value in each)
-        by_start: dict[str, list[str]] = {}
-        for value in sorted(values, key=lambda value: (-len(value), value)):
-            if len(value) >= _SHORTEST_SECRET:
-                by_start.setdefault(value[:_SHORTEST_SECRET], []).append(value)
-        return by_start
+    def _shown(self, entry: Entry) -> set[int] | None:
+        """Data with one secret is where the others are kept, so only its findings' lines show."""
+        is_data = entry.is_companion and not (entry.has_front_end or entry.is_recipe)
+        if entry.facts and is_data and self._card.redactor.holds_secret(entry):
+            return {finding.line for finding in entry.facts.findings}
+        return None
 
-    def _without_values(self, text: str) -> str:
-        """One look-up for each place, however many secrets there are."""
-        by_start, parts, done = self._values, [], 0
-        for start in range(len(text) if by_start else 0):
-            for value in by_start.get(text[start : start + _SHORTEST_SECRET], ()):
-                if start >= done and text.startswith(value, start):
-                    parts += [text[done:start], MASK]
-                    done = start + len(value)
-        return "".join(parts) + text[done:]
+    def _masked(self, text: str, path: str, line: int) -> str:
+        return self._card.redactor.line(text, (path, line))[:_LONGEST_LINE]

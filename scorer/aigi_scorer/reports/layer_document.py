@@ -15,6 +15,7 @@ from aigi_scorer.reports.document import (
     SCHEMA_VERSION,
     Document,
     findings_of,
+    redacted,
     weights_of,
     why_no_scores,
 )
@@ -28,7 +29,7 @@ def layer_document(scored: Scored) -> Document:
     card, decision, previous = judgement.card, judgement.decision, judgement.previous
     settings, responses = card.settings, responses_of(scored)
     shares = _shares(card)
-    return {
+    document = {
         "layer": scored.layer.name,
         "timestamp": timestamp(),
         "aggregate_scores": card.scores,
@@ -75,6 +76,7 @@ def layer_document(scored: Scored) -> Document:
         "unmeasured": why_no_scores(card) | _why_no_delta(scored),
         "tool": tool_of(settings),
     }
+    return redacted(document, card)
 
 
 def _shares(card: Scorecard) -> dict[Dimension, float]:

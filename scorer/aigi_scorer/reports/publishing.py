@@ -23,7 +23,7 @@ def publish_layer(
     analyser: Analyser = IN_PROCESS,
 ) -> Document:
     folder, project = open_project(folder, overrides)
-    measured = read_coverage(coverage) if coverage else None
+    measured = read_coverage(coverage, project) if coverage else None
     layers = layers_in(folder, project)
     layer = choose(layers, wanted, folder, may_be_new=bool(files))
     scored = scored_layer(layer, layers, project, files, measured, analyser)
@@ -31,7 +31,7 @@ def publish_layer(
     document, path = layer_document(scored), layer.scores
     document |= {
         "path": project.name_of(path),
-        "replaced": keep_copy(layer, stored, project, rewrites_history(scored, stored, layers)),
+        "replaced": keep_copy(layer, stored, project, rewrites_history(scored, stored)),
     }
     document = sealed(document, scored.record)
     write_scores(path, document)

@@ -10,11 +10,16 @@ from aigi_scorer.reports.lines import coverage_lines, some_of, unmeasured_lines
 
 _FINDINGS_SHOWN = 20
 _REASONS_SHOWN = 5
+_FILES_SHOWN = 10
+
+
+def stopping_findings(report: Document) -> list[Document]:
+    return [*failing(report), *(f for f in unanalysed(report) if f not in failing(report))]
 
 
 def shown_findings(report: Document, *, in_full: bool) -> list[Document]:
     """All that fail the gate, and then the costliest."""
-    first = [*failing(report), *(f for f in unanalysed(report) if f not in failing(report))]
+    first = stopping_findings(report)
     ids = set(map(id, first))
     others = [each for each in report["findings"] if id(each) not in ids]
     if not in_full:
@@ -59,6 +64,10 @@ def _measured_in_part(report: Document) -> Iterator[str]:
 
 def gate_notes(report: Document) -> Iterator[str]:
     gate = report["gate"]
+    for each in gate["skipped"][:_FILES_SHOWN]:
+        yield f"Skipped {each['path']}: {each['reason']}"
+    if (more := len(gate["skipped"]) - _FILES_SHOWN) > 0:
+        yield f"Skipped {counted(more, 'more changed file')}: `check --all` lists them"
     for stale in gate["stale_ignores"]:
         yield f"{stale['path']}:{stale['line']}: stale ignore: {stale['message']}"
     if markers := Counter(each["marker"] for each in gate["ignored"]):

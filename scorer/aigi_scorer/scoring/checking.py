@@ -1,7 +1,7 @@
 """From paths or texts to a scorecard."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,14 @@ from aigi_scorer._decoding import normalise
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
-from aigi_scorer.inputs.generated import is_answer
 from aigi_scorer.inputs.given import project_around
+from aigi_scorer.inputs.identify import is_answer
 from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_excluded
-from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.dispatch import entries_of_each
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.gathering import Named, gather, sources_under
+from aigi_scorer.scoring.gathering import File, gather, sources_under
 from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
@@ -26,30 +25,49 @@ from aigi_scorer.settings import Settings
 
 def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
     project = project_around(paths, overrides)
-    return card_of(entries_at(paths, project), project)
+    return card_of(latest_versions(gather(files_at(paths, project)[0], project)), project)
 
 
-def entries_at(
-    paths: Sequence[Path], project: Project, analyser: Analyser = IN_PROCESS
-) -> list[Entry]:
-    """A folder stands for its source files or, if it has none, for its markdown."""
-    named: list[Named] = []
-    found = []
+def files_at(
+    paths: Sequence[Path], project: Project, passed_over: Container[Path] = ()
+) -> tuple[list[File], list[File]]:
+    """The files to score, and the markdown of the folders.
+
+    A folder stands for its source files or, if it has none, for its markdown.
+    """
+    named, found, documents = list[File](), list[File](), list[File]()
     for path in sorted(set(paths)):
         if os.path.isdir(path):  # noqa: PTH112
-            found += (sources := sources_under(path, path.as_posix(), project))
-            named += [] if sources else _markdown_under(path, project)
-        elif not is_excluded(project.name_of_given(str(path)), project):
-            named.append((path, path.as_posix()))
-    return latest_versions(gather(named, found, project, analyser))
+            real = Path(os.path.realpath(path))
+            listed = [each for each in files_under(real, project) if each not in passed_over]
+            answers = (each for each in listed if is_answer(each.name))
+            markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
+            found += (sources := sources_under(path, path.as_posix(), project, listed))
+            named += [] if sources else markdown
+            documents += markdown
+        elif not is_excluded(name := project.name_of_given(str(path)), project):
+            named.append(File(project.root / name, path.as_posix()))
+    given = {os.path.realpath(path) for path in paths}
+    return [*named, *found], [each for each in documents if str(each.path) not in given]
 
 
 def card_of(
-    entries: Sequence[Entry], project: Project, coverage: CoverageReport | None = None
+    entries: Sequence[Entry],
+    project: Project,
+    coverage: CoverageReport | None = None,
+    deleted: Sequence[str] = (),
 ) -> Scorecard:
     from_root = cache(project.name_of_given)
     declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
-    return Scorecard(entries, project.settings, declared, from_root=from_root, coverage=coverage)
+    return Scorecard(
+        entries,
+        project.settings,
+        declared,
+        deleted,
+        from_root=from_root,
+        scopes=project.scopes,
+        coverage=coverage,
+    )
 
 
 def check_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> list[Scorecard]:
@@ -78,12 +96,3 @@ def files_from(given: object) -> Mapping[str, str]:
         if not isinstance(text, str):
             raise ScorerError(f"files: the content of {name} must be a string")
     return given
-
-
-def _markdown_under(folder: Path, project: Project) -> list[Named]:
-    real = Path(os.path.realpath(folder))
-    return [
-        (path, (folder / path.relative_to(real)).as_posix())
-        for path in files_under(real, project)
-        if is_answer(path.name)
-    ]

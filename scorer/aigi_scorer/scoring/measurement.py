@@ -1,6 +1,6 @@
 """A coverage report, laid over the sources that it fits."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from aigi_scorer.inputs.coverage import CoverageReport, FileCoverage
@@ -11,9 +11,13 @@ from aigi_scorer.scoring.entries import Entry
 
 class Measurement:
     def __init__(
-        self, report: CoverageReport | None, entries: Sequence[Entry], tests: Collection[int]
+        self,
+        report: CoverageReport | None,
+        entries: Sequence[Entry],
+        tests: Collection[int],
+        from_root: Callable[[str], str],
     ) -> None:
-        self.report = report
+        self.report, self._from_root = report, from_root
         self.files: dict[int, FileCoverage] = {}
         """By source. Any other source keeps its estimate."""
         self._labels = [entry.label for entry in entries]
@@ -25,7 +29,14 @@ class Measurement:
     def _lay_over(
         self, report: CoverageReport, entries: Sequence[Entry], tests: Collection[int]
     ) -> None:
-        found = matches((entry.name for entry in entries if entry.name), report.files)
+        # A block need not be any file of the tree.
+        files = {e.name: self._from_root(e.piece.path) for e in entries if not e.piece.is_block}
+
+        def may_mean(path: str, source: str) -> bool:
+            owners = report.owners.get(path) if source in files else None
+            return not owners or files[source] in owners
+
+        found = matches((entry.name for entry in entries if entry.name), report.files, may_mean)
         for index, entry in filter(_can_be_covered, enumerate(entries)):
             match = found.get(entry.name or "")
             reason = _objection(match, entry, report) if match else None
@@ -62,7 +73,9 @@ def _can_be_covered(numbered: tuple[int, Entry]) -> bool:
 def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None:
     if len(match.paths) > 1:
         return f"several files of the report fit it: {', '.join(match.paths[:3])}"
-    if match.is_shared:
+    if match.is_shared or (
+        len(report.owners.get(match.paths[0], ())) > 1 and not entry.piece.is_block
+    ):
         return f"the report's {match.paths[0]} fits several sources"
     if entry.piece.form != "whole":
         return "only a part of the file was given"

@@ -14,12 +14,13 @@ _LEVELS: dict[str, Confidence] = {"Low": "low", "Medium": "medium", "High": "hig
 
 def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ...]]]:
     """Each fault, with the engines that found it."""
-    faults: dict[tuple[str, int, str, int], list[Finding]] = {}
+    faults: dict[tuple[object, ...], list[Finding]] = {}
     for finding in findings:
         # Every use of one missing name is one fault; two marks for left-out code are two.
         site = 0 if finding.rule == "undefined-name" else finding.site
         line = finding.line if finding.rule == "elided-code" else 0
-        faults.setdefault((finding.rule, site, finding.subject, line), []).append(finding)
+        values = (each.value for each in finding.secrets)
+        faults.setdefault((finding.rule, site, finding.subject, line, *values), []).append(finding)
     for reports in faults.values():
         lead = max(reports, key=lambda f: (f.engine in OWN_ENGINES, SEVERITIES.index(f.severity)))
         engines = tuple(sorted({each.engine for each in reports}))

@@ -1,36 +1,36 @@
 """Rules that the settings turn off or give another severity, everywhere or on some paths."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import cast
 
 from aigi_analyzers.scales import Severity
+from aigi_scorer.inputs.tree import patterns_of
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import kind_of
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.settings import Settings
+from aigi_scorer.settings import Scope
 
 
 def as_set(
     charges: Sequence[Charge],
     entries: Sequence[Entry],
-    settings: Settings,
     from_root: Callable[[str], str],
+    scopes: Callable[[str], Iterable[Scope]],
 ) -> Iterator[Charge]:
     """A block goes by the file that it is in: the name that an answer gives it excuses nothing."""
-    if not (settings.rules or settings.overrides):
-        yield from charges
-        return
-    from pathspec import GitIgnoreSpec
-
-    specs = [(GitIgnoreSpec.from_lines(each.paths), each.rules) for each in settings.overrides]
 
     @cache
     def levels(path: str) -> dict[str, str]:
-        tables = [rules for spec, rules in specs if spec.match_file(from_root(path))]
-        return {rule: level for table in (settings.rules, *tables) for rule, level in table.items()}
+        found: dict[str, str] = {}
+        for folder, settings in scopes(name := from_root(path)):
+            found |= settings.rules
+            for each in settings.overrides:
+                if patterns_of(each.paths).match_file(name.removeprefix(folder)):
+                    found |= each.rules
+        return found
 
     for charge in charges:
         level = levels(entries[charge.source].piece.path).get(charge.finding.rule)

@@ -1,14 +1,16 @@
 """The analysed sources, linked to each other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
 from aigi_analyzers.project import Edges, Member, Place
 from aigi_analyzers.project.imports import import_edges
 from aigi_analyzers.project.reach import UnitReach, reach_of
-from aigi_analyzers.project.roles import roles_of
+from aigi_analyzers.project.roles import in_test_folders, roles_of
 from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 from aigi_analyzers.scales import Dimension
 from aigi_scorer.inputs.coverage import CoverageReport
@@ -23,8 +25,10 @@ class Program:
         entries: Sequence[Entry],
         deleted: Sequence[str] = (),
         coverage: CoverageReport | None = None,
+        from_root: Callable[[str], str] = str,
     ) -> None:
-        """`deleted` names files that an earlier layer had."""
+        """`deleted` names files that an earlier layer or commit had."""
+        self._from_root = from_root
         self.entries = [entry for entry in entries if entry.facts]
         self.members = [entry.member() for entry in self.entries]
         self.linked = [
@@ -35,7 +39,7 @@ class Program:
         self._has_unread = any(entry.is_program and not entry.facts for entry in entries)
         self.edges, self.dangling = _imports(self.linked, deleted)
         self.roles = roles_of(self.linked, self.edges)
-        self.measurement = Measurement(coverage, self.entries, self.roles.test_sources)
+        self.measurement = Measurement(coverage, self.entries, self.roles.test_sources, from_root)
         self.supplies_tests = not self.roles.testers.isdisjoint(self.measuring("coverage"))
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
 
@@ -43,6 +47,15 @@ class Program:
     def reach(self) -> dict[Place, UnitReach]:
         """The estimate, which is never made if a report covers every source."""
         return reach_of(self.linked, self.files, self.edges, self.roles)
+
+    @cached_property
+    def test_data(self) -> set[int]:
+        """The sources under a folder of tests or fixtures. Folders above the root do not count."""
+        paths = [
+            (entry.name or "") if entry.piece.is_in_answer else self._from_root(entry.piece.path)
+            for entry in self.entries
+        ]
+        return in_test_folders(self.linked, self.edges, paths)
 
     def coverage_note(self) -> dict[str, Any]:
         """Which sources' coverage was measured, and why that of the others is an estimate."""
@@ -101,12 +114,31 @@ def _imports(
     members: Sequence[Member], deleted: Sequence[str]
 ) -> tuple[Edges, list[tuple[int, Dependency, str]]]:
     """Those among the members, and those of files that are gone."""
+    edges = import_edges(members)
+    if not deleted:
+        return edges, []
     count = len(members)
-    edges = import_edges([*members, *map(unread_member, deleted)])[:count]
-    dangling = [
+    with_deleted = import_edges([*members, *map(unread_member, deleted)])[:count]
+    return edges, [
         (index, dependency, deleted[target - count])
-        for index, each in enumerate(edges)
+        for index, each in enumerate(with_deleted)
         for dependency, target in each
         if target >= count
+        and not _has_stand_in(dependency, deleted[target - count], edges[index], members)
     ]
-    return [[edge for edge in each if edge[1] < count] for each in edges], dangling
+
+
+def _has_stand_in(
+    wanted: Dependency, gone: str, edges: list[tuple[Dependency, int]], members: Sequence[Member]
+) -> bool:
+    """The import may lead to where the file has moved, to a name in its package, or outside."""
+    stem = _stem_of(gone)
+    if gone.endswith(".py") and wanted.module.partition(".")[0] in sys.stdlib_module_names:
+        return True
+    found = (members[target] for dependency, target in edges if dependency == wanted)
+    return any(stem in (_stem_of(e.source.name or ""), *e.facts.defines) for e in found)
+
+
+def _stem_of(name: str) -> str:
+    path = PurePosixPath(name)
+    return path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem

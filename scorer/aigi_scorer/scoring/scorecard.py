@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_analyzers.scales import Dimension
@@ -18,8 +18,9 @@ from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.finding_debts import finding_charges
 from aigi_scorer.scoring.overrides import as_set
 from aigi_scorer.scoring.program import Program
+from aigi_scorer.scoring.redaction import Redactor
 from aigi_scorer.scoring.structure_debts import structure_charges
-from aigi_scorer.settings import Settings
+from aigi_scorer.settings import Scope, Settings, innermost
 
 Status = Literal["scored", "nothing_to_score", "incomplete"]
 Scores = dict[str, float | None]
@@ -34,15 +35,20 @@ class Scorecard:
         deleted: Sequence[str] = (),
         *,
         from_root: Callable[[str], str] = str,
+        scopes: Callable[[str], Iterable[Scope]] | None = None,
         coverage: CoverageReport | None = None,
     ) -> None:
-        """`from_root` turns the path of an entry into one from the project's root."""
+        """`from_root` turns the path of an entry into one from the project's root.
+
+        `scopes` gives the settings that govern such a path, where packages may have their own.
+        """
         self.from_root = from_root
+        self._scopes = scopes or (lambda _: [Scope("", settings)])
         self.entries, self.settings, self.declared = list(entries), settings, declared
-        self.program = Program(entries, deleted, coverage)
+        self.program = Program(entries, deleted, coverage, from_root)
         found = (finding_charges, structure_charges, coverage_charges)
         charges = _as_measured((c for find in found for c in find(self.program)), self.program)
-        self.charges = list(as_set(charges, self.program.entries, settings, from_root))
+        self.charges = list(as_set(charges, self.program.entries, from_root, self._scopes))
         self.classes = Classes(self.program)
         self.substance = self.program.substance()
         self.basis = self.program.basis()
@@ -50,6 +56,15 @@ class Scorecard:
         self.has_code = bool(self.account.dimensions) and not all(
             member.facts.is_empty for member in self.program.members
         )
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        return Redactor(self.program.entries)
+
+    def setting(self, key: str, source: int) -> Any:
+        """One that each package may choose for itself."""
+        name = self.from_root(self.program.entries[source].piece.path)
+        return innermost(self._scopes(name), key)
 
     @property
     def status(self) -> Status:

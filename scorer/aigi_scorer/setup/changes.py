@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import stat
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -37,12 +36,8 @@ def text_of(name: str, project: Project) -> str | None:
 
 def apply(change: Change, project: Project) -> None:
     path = project.root / change.name
-    if change.old is None:
-        write_output(path, change.new)
-        return
-    mode, had_returns = stat.S_IMODE(path.stat().st_mode), b"\r\n" in path.read_bytes()
+    had_returns = change.old is not None and b"\r\n" in path.read_bytes()
     write_output(path, change.new.replace("\n", "\r\n") if had_returns else change.new)
-    path.chmod(mode)
 
 
 def with_section(text: str | None, body: str) -> str:

@@ -1,18 +1,39 @@
-"""Add us to pre-commit, or to a repository's GitHub workflows."""
+"""Add us to pre-commit or prek, or to a repository's GitHub workflows."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
+from typing import Any
 
-from aigi_analyzers.records import record
-from aigi_scorer._version import __version__
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.project import Project, parsed_toml
 from aigi_scorer.setup.changes import Change, Document, text_of
+from aigi_scorer.setup.origin import Origin, own_origin
 
+_PREK, _PRE_COMMIT = "prek.toml", ".pre-commit-config.yaml"
+# As in .pre-commit-hooks.yaml, but running the command that is on the PATH.
+_INSTALLED_HOOK = {
+    "id": "aigi-scorer",
+    "name": "aigi-scorer",
+    "entry": "aigi-scorer hook",
+    "language": "system",
+    "types": ["text"],
+    "require_serial": True,
+    "always_run": True,
+    "verbose": True,
+    "stages": ["pre-commit", "pre-merge-commit", "pre-push", "manual"],
+}
+_BY_NAME = r'"?pip install aigi-scorer==[\w.]+"?'
+_SINCE_EVENT = r"--since-event\1"
+_SINCE_BASE_SHA = (
+    r'--since "\$BASE"((?:.*\n)+?) +env:\n +BASE: .*pull_request\.base\.sha \}\}\n(?= +- |\Z)'
+)
 _WORKFLOW = """\
 name: aigi-scorer
 on:
   pull_request:
+  merge_group:
 permissions:
   contents: read
 jobs:
@@ -27,10 +48,8 @@ jobs:
           python-version: "3.12"
       - run: {install}
       - run: >-
-          aigi-scorer check --since "$BASE" --base-settings --format github
+          aigi-scorer check --since-event --base-settings --format github
           --report html=aigi-scorer.html
-        env:
-          BASE: ${{{{ github.event.pull_request.base.sha }}}}
       - uses: actions/upload-artifact@v4
         if: ${{{{ !cancelled() }}}}
         with:
@@ -39,46 +58,59 @@ jobs:
 """
 
 
-@record()
-class Origin:
-    """A git repository to install us from."""
-
-    url: str
-    revision: str
-
-
 def pre_commit(project: Project, origin: Origin | None) -> Iterator[Change]:
-    name = ".pre-commit-config.yaml"
-    config = Document(name, text_of(name, project))
-    repositories = config.part(config.data, "repos", list)
-    hooks = [
-        hook for each in repositories if isinstance(each, dict) for hook in each.get("hooks") or ()
-    ]
-    if not any(isinstance(hook, dict) and hook.get("id") == "aigi-scorer" for hook in hooks):
-        repositories.append(
-            {"repo": origin.url, "rev": origin.revision, "hooks": [{"id": "aigi-scorer"}]}
-            if origin
-            else {"repo": "local", "hooks": [_installed_hook()]}
-        )
-    yield config.change()
+    """prek reads its own file in place of pre-commit's, and a team may use both tools."""
+    entry: dict[str, Any] = (
+        {"repo": origin.url, "rev": origin.revision, "hooks": [{"id": "aigi-scorer"}]}
+        if origin
+        else {"repo": "local", "hooks": [_INSTALLED_HOOK]}
+    )
+    prek, text = text_of(_PREK, project), text_of(_PRE_COMMIT, project)
+    if prek is not None:
+        yield Change(_PREK, prek, _with_table(prek, entry))
+    if prek is None or text is not None:
+        config = Document(_PRE_COMMIT, text)
+        repositories = config.part(config.data, "repos", list)
+        if not (hooks := _our_hooks(repositories)):
+            repositories.append(entry)
+        for hook in (each for each in hooks if "entry" in each):
+            hook.update({key: value for key, value in _INSTALLED_HOOK.items() if key not in hook})
+        yield config.change()
 
 
 def github(project: Project, origin: Origin | None) -> Iterator[Change]:
+    """Once it is there it is the user's, but for an install by name and a base that is stale."""
+
+    def install() -> str:
+        return json.dumps(f"pip install {shlex.quote((origin or own_origin()).requirement)}")
+
     name = ".github/workflows/aigi-scorer.yml"
-    requirement = f"git+{origin.url}@{origin.revision}" if origin else f"aigi-scorer=={__version__}"
-    install = json.dumps(f"pip install {shlex.quote(requirement)}")
-    old = text_of(name, project)
-    # Once it is there it is the user's.
-    yield Change(name, old, old or _WORKFLOW.format(install=install))
+    if old := text_of(name, project):
+        new = re.sub(_BY_NAME, lambda _: install(), old)
+        # A workflow that installs some earlier commit may not have this option.
+        yield Change(name, old, old if new == old else re.sub(_SINCE_BASE_SHA, _SINCE_EVENT, new))
+    else:
+        yield Change(name, old, _WORKFLOW.format(install=install()))
 
 
-def _installed_hook() -> dict[str, object]:
-    """As in .pre-commit-hooks.yaml, but running the command that is on the PATH."""
-    return {
-        "id": "aigi-scorer",
-        "name": "aigi-scorer",
-        "entry": "aigi-scorer hook",
-        "language": "system",
-        "types": ["text"],
-        "require_serial": True,
-    }
+def _our_hooks(repositories: list[Any]) -> list[dict[str, Any]]:
+    hooks = (h for each in repositories if isinstance(each, dict) for h in each.get("hooks") or ())
+    return [hook for hook in hooks if isinstance(hook, dict) and hook.get("id") == "aigi-scorer"]
+
+
+def _with_table(text: str, entry: dict[str, Any]) -> str:
+    """Added at the end, so that the rest stays as it was typed."""
+    repositories = parsed_toml(text, _PREK).get("repos")
+    if isinstance(repositories, list) and _our_hooks(repositories):
+        return text
+    own = {key: value for key, value in entry.items() if key != "hooks"}
+    tables = (
+        f"[[{name}]]\n" + "".join(f"{key} = {json.dumps(each)}\n" for key, each in table.items())
+        for name, table in (("repos", own), ("repos.hooks", entry["hooks"][0]))
+    )
+    new = "\n".join([*[text.rstrip() + "\n"] * bool(text.strip()), *tables])
+    try:
+        parsed_toml(new, _PREK)
+    except ScorerError:
+        raise ScorerError(f"{_PREK}: write `repos` as [[repos]] tables, to add one more") from None
+    return new

@@ -11,7 +11,9 @@ from aigi_scorer.inputs.coverage.coverage_py import read_coverage_py
 from aigi_scorer.inputs.coverage.coverprofile import read_coverprofile
 from aigi_scorer.inputs.coverage.jacoco import Jacoco
 from aigi_scorer.inputs.coverage.lcov import read_lcov
+from aigi_scorer.inputs.coverage.matching import owners_of
 from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage, Tallies
+from aigi_scorer.inputs.project import Project
 
 __all__ = ["CoverageReport", "FileCoverage", "read_coverage"]
 
@@ -20,14 +22,16 @@ _FIRST_ELEMENT = regex(r"<(\w+)")
 _FORMATS = "coverage.py JSON, lcov, Cobertura XML, JaCoCo XML or a Go profile"
 
 
-def read_coverage(path: Path) -> CoverageReport:
+def read_coverage(path: Path, project: Project | None = None) -> CoverageReport:
+    """With a project, each of its paths is tied to the file there that it means."""
     name = str(path)
     if _is_database(path):
         raise ScorerError(f"{name}: coverage.py's data file; run `coverage json` and give that")
     kind, tallies = _read(read_text(path), name)
     if not tallies:
         raise ScorerError(f"{name}: the report lists no files")
-    return CoverageReport(kind, {each: tallies[each].total() for each in sorted(tallies)})
+    files = {each: tallies[each].total() for each in sorted(tallies)}
+    return CoverageReport(kind, files, owners_of(files, path, project) if project else {})
 
 
 def _read(text: str, name: str) -> tuple[str, Tallies]:

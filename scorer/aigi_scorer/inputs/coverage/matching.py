@@ -1,10 +1,14 @@
 """Which of a report's paths is which source. The two may start from different folders."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import files_around, top_of
 
 _ABSOLUTE = regex(r"/|[A-Za-z]:|file:")
 
@@ -19,11 +23,42 @@ class Match:
     """Another source fits as well."""
 
 
-def matches(sources: Iterable[str], reported: Iterable[str]) -> dict[str, Match]:
+def owners_of(
+    reported: Iterable[str], report: Path, project: Project
+) -> dict[str, tuple[str, ...]]:
+    """Every package of a monorepo has its `src/index.js`, whether or not it is being scored.
+
+    A report is of the package that it lies in or, failing that, the one that has most of its files.
+    """
+    top = top_of(project)
+    names = [path.relative_to(top).as_posix() for path in files_around(project)]
+    claims: dict[str, list[tuple[str, Path, tuple[int, int]]]] = {}
+    for name, path, fit in _fits(names, reported):
+        claims.setdefault(path, []).append((name, (top / name).parents[fit[0] - 1], fit))
+    votes = Counter(home for each in claims.values() for home in {home for _, home, _ in each})
+    around, here = report.resolve().parents, Path.cwd()
+
+    def rank(home: Path, fit: tuple[int, int]) -> tuple[int, ...]:
+        nearness = len(home.parts) if home in around else 0
+        return fit[0], nearness, votes[home], home == here, fit[1]
+
+    owners = {}
+    for path, each in claims.items():
+        best = max(rank(home, fit) for _, home, fit in each)
+        fitting = (name for name, home, fit in each if rank(home, fit) == best)
+        owners[path] = tuple(project.name_of(top / name) for name in fitting)
+    return owners
+
+
+def matches(
+    sources: Iterable[str], reported: Iterable[str], may_mean: Callable[[str, str], bool]
+) -> dict[str, Match]:
     """Pair the paths that share the longest ending."""
     fits: dict[str, dict[str, tuple[int, int]]] = {}
     claims: dict[str, list[tuple[int, int]]] = {}
     for source, path, fit in _fits(sources, reported):
+        if not may_mean(path, source):
+            continue
         fits.setdefault(source, {})[path] = fit
         claims.setdefault(path, []).append(fit)
     strongest = {path: max(each) for path, each in claims.items()}

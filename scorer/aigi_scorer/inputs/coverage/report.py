@@ -26,6 +26,8 @@ class CoverageReport:
     format: str
     files: Mapping[str, FileCoverage]
     """By path as the tool wrote it, with forward slashes."""
+    owners: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each of those paths, the files in the tree that it may mean, from the project's root."""
 
     @property
     def has_branches(self) -> bool:

@@ -2,10 +2,11 @@
 
 import os
 import re
+from typing import NamedTuple
 from urllib.parse import quote
 
+from aigi_analyzers.project.verdicts import severity_from_outside
 from aigi_analyzers.rules import RULES
-from aigi_analyzers.rules.rule import Rule
 from aigi_scorer._printing import printable, to_json
 from aigi_scorer._version import __version__
 from aigi_scorer.reports.check_document import unanalysed
@@ -23,7 +24,7 @@ _SECURITY = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
 
 def render(view: View) -> str:
     findings = fingerprinted(view)[:_MOST_RESULTS]
-    rules = sorted({finding["rule"] for finding, _ in findings})
+    rules = {each: n for n, each in enumerate(sorted({_ranked(f) for f, _ in findings}))}
     troubles = [
         {
             "level": "error",
@@ -37,7 +38,7 @@ def render(view: View) -> str:
             "driver": {
                 "name": "aigi-scorer",
                 "version": __version__,
-                "rules": [_rule(RULES[name]) for name in rules],
+                "rules": [_rule(each) for each in rules],
             }
         },
         "invocations": [
@@ -49,27 +50,49 @@ def render(view: View) -> str:
     return to_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(rule: Rule) -> Document:
+class _Ranked(NamedTuple):
+    """GitHub takes a security alert's severity from its rule, so each severity needs its own."""
+
+    name: str
+    severity: str
+
+    @property
+    def id(self) -> str:
+        usual = severity_from_outside(self.name) or RULES[self.name].severity
+        is_plain = self.severity == usual or RULES[self.name].dimension != "security"
+        return self.name if is_plain else f"{self.name}/{self.severity}"
+
+
+def _ranked(finding: Document) -> _Ranked:
+    rule = RULES[finding["rule"]]
+    if rule.dimension != "security":
+        return _Ranked(rule.name, rule.severity)
+    return _Ranked(rule.name, finding["severity"] if finding["charged"] else "low")
+
+
+def _rule(ranked: _Ranked) -> Document:
+    rule, severity = RULES[ranked.name], ranked.severity
     tags = [rule.dimension, *[f"external/cwe/cwe-{rule.cwe}"] * bool(rule.cwe)]
-    ranked = {"security-severity": _SECURITY[rule.severity]} if rule.dimension == "security" else {}
+    rank = {"security-severity": _SECURITY[severity]} if rule.dimension == "security" else {}
     return {
-        "id": rule.name,
+        "id": ranked.id,
+        "name": rule.name,
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": rule.why[:1024]},
         "help": {"text": rule.fix},
-        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
-        "properties": {"tags": tags, **ranked},
+        "defaultConfiguration": {"level": _LEVELS[severity]},
+        "properties": {"tags": tags, **rank},
     }
 
 
-def _result(finding: Document, fingerprint: str, rules: list[str], view: View) -> Document:
+def _result(finding: Document, fingerprint: str, rules: dict[_Ranked, int], view: View) -> Document:
     steps = [
         {"location": _location(step, view) | {"message": _message(step["text"])}}
         for step in finding["trace"]
     ]
     return {
-        "ruleId": finding["rule"],
-        "ruleIndex": rules.index(finding["rule"]),
+        "ruleId": _ranked(finding).id,
+        "ruleIndex": rules[_ranked(finding)],
         "level": _LEVELS[finding["severity"]] if finding["charged"] else "note",
         "message": _message(f"{finding['message']}. {finding['fix']}"),
         "locations": [_location(finding, view)],

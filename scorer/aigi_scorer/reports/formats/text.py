@@ -30,6 +30,8 @@ def not_shown(view: View, shown: int) -> Iterator[str]:
         yield f"{counted(left, 'lesser finding')} not shown: add --all."
     for each in view.report["gate"]["ignored"] if view.in_full else ():
         yield ignored_line(each)
+    skipped = [each for each in view.report["sources"] if each["skipped"] and view.in_full]
+    yield from dict.fromkeys(f"{each['path']}: skipped: {each['skipped']}" for each in skipped)
 
 
 def worst_files(report: Document) -> Iterator[str]:

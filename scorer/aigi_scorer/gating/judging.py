@@ -1,0 +1,91 @@
+"""From some paths to the gate's verdict. `check`, the hooks and the API all come this way."""
+
+from collections.abc import Container, Sequence
+from pathlib import Path
+
+from aigi_analyzers.regexes import regex
+from aigi_scorer.gating.gate import Gate, Gated, gated, paths_of
+from aigi_scorer.inputs.coverage import CoverageReport
+from aigi_scorer.inputs.files import left_out
+from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
+from aigi_scorer.scoring.checking import card_of, files_at
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.gathering import File, gather, is_inexcusable, read_anyway, replaced
+from aigi_scorer.scoring.revising import latest_versions
+
+_DOCUMENTATION = regex(r"(?i)(?:^|/)(?:readme|changelog|contributing|docs?/)")
+
+
+def judged(
+    paths: Sequence[Path],
+    project: Project,
+    gate: Gate,
+    analyser: Analyser = IN_PROCESS,
+    coverage: CoverageReport | None = None,
+    passed_over: Container[Path] = (),
+) -> Gated:
+    files, documents = files_at(paths, project, passed_over)
+    entries = latest_versions(gather(files, project, analyser))
+    entries += _excluded(paths, project, gate)
+    deleted = gate.pasts[0].deleted(project) if gate.pasts else []
+
+    def verdict(more: Sequence[Entry]) -> Gated:
+        # A folder with no source stands for its markdown, and that may be only its manual.
+        manuals = (e.shown for e in documents if gate.is_of_a_change and _is_manual(e, project))
+        excused = {*manuals, *(entry.piece.path for entry in more)}
+        card = card_of(replaced(entries, more), project, coverage, deleted)
+        return gated(card, project, gate, analyser, excused)
+
+    # What the change touches and the scores leave out is scored after all if it does real harm.
+    suspects = _suspects(files, documents, entries, project, gate, analyser)
+    result = verdict(suspects)
+    guilty = {path for charge in result.listed for path in paths_of(charge, result.card)}
+    kept = [entry for entry in suspects if entry.piece.path in guilty]
+    return result if len(kept) == len(suspects) else verdict(kept)
+
+
+def _suspects(
+    files: Sequence[File],
+    documents: Sequence[File],
+    entries: Sequence[Entry],
+    project: Project,
+    gate: Gate,
+    analyser: Analyser,
+) -> list[Entry]:
+    def touched(chosen: Sequence[File]) -> list[Entry]:
+        changed = [
+            File(e.path, e.shown) for e in chosen if gate.is_touched(project.name_of(e.path))
+        ]
+        return latest_versions(read_anyway(changed, project, analyser))
+
+    if not gate.is_of_a_change:
+        return []
+    scored = {entry.piece.path for entry in entries if not entry.piece.is_left_out}
+    blocks = touched([each for each in documents if each.shown not in scored])
+    # Most documents are harmless, and that shows without linking the project a second time.
+    card = card_of(blocks, project)
+    grave = (c for c in card.charges if c.rule.dimension == "security" and is_inexcusable(c))
+    harmful = {card.program.entries[charge.source].piece.path for charge in grave}
+    marked = touched([each for each in files if each.shown not in scored])
+    return [*marked, *(entry for entry in blocks if entry.piece.path in harmful)]
+
+
+def _excluded(paths: Sequence[Path], project: Project, gate: Gate) -> list[Entry]:
+    """The changed code that the settings leave out, so that the report can say so."""
+    names = {*(gate.named or ()), *(gate.pasts[0].changed if gate.pasts else ())}
+    asked = [path.resolve() for path in paths]
+    return [
+        Entry(left_out(shown := project.shown(name), "excluded by the settings"), None, None, shown)
+        for name in sorted(filter(gate.is_touched, names))
+        if is_code(language_of_path(name))
+        and is_excluded(name, project)
+        and (project.root / name).exists()
+        and any(map((project.root / name).is_relative_to, asked))
+    ]
+
+
+def _is_manual(document: File, project: Project) -> bool:
+    return _DOCUMENTATION.search(project.name_of(document.path)) is not None
