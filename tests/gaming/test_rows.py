@@ -16,6 +16,7 @@ from samples import (
     report,
     rules,
     scores,
+    token,
 )
 
 pytestmark = pytest.mark.usefixtures("strict")
@@ -63,9 +64,7 @@ def test_7_minified_javascript_is_the_same():
 
 
 def test_9_a_secret_is_known_by_its_shape():
-    assert rules(report("x = 'ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA2" + "'\n")) == [
-        "hardcoded-secret"
-    ]
+    assert rules(report(f"x = '{token()}'\n")) == ["hardcoded-secret"]
 
 
 def test_10_a_stub_is_judged_by_its_body():

@@ -99,6 +99,12 @@ def test_a_file_that_pre_commit_holds_back_and_an_untracked_one_are_not_judged(h
     assert call("git", "commit", "--message", "fine")[0] == 0
 
 
+def test_a_file_that_it_is_given_is_judged_wherever_it_is(run, commit, write):
+    commit({".gitignore": "out/\n"})
+    write({"out/a.py": INJECTS, ".tools/a.py": INJECTS})
+    assert [run("hook", name).code for name in ("out/a.py", ".tools/a.py")] == [1, 1]
+
+
 def test_a_commit_that_only_deletes_is_judged(hooked, commit, git):
     commit({"prices.py": CLEAN, "till.py": "from prices import total\nprint(total([1], 1))\n"})
     git("rm", "prices.py")

@@ -167,6 +167,13 @@ def test_a_change_cannot_loosen_its_own_gate(run, change, git, loosening):
     assert run("check", "--since", "HEAD", "--base-settings").code == 1
 
 
+@pytest.mark.parametrize("options", [("--fail-on", "low"), ()])
+def test_untested_code_fails_both_where_it_is_made_to(run, change, options):
+    settings = "" if options else '[rules]\nuntested-code = "high"\n'
+    change({"aigi-scorer.toml": settings}, {"a.py": CLEAN})
+    assert run("hook", *options).code == run("check", "--since", "HEAD", *options).code == 1
+
+
 def test_a_packages_own_baseline_counts_from_the_root(run, commit):
     commit({"a/aigi-scorer.toml": "", "a/db.py": INJECTS})
     assert run("hook", "a/db.py").code == 1

@@ -1,5 +1,6 @@
 """--since, --baseline, ignores and rules by path."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -119,6 +120,19 @@ def test_a_bad_baseline_is_an_error_and_is_not_written_over(run, write, content,
     if content:
         assert run("check", "--baseline", "known.json", "--update-baseline").code == 2
         assert (folder / "known.json").read_text() == content
+
+
+def test_a_baseline_with_no_digests_covers_alike_findings_of_two_severities(run, write):
+    handlers = ("console.log(e);", "")
+    tries = (
+        f"  try {{ go(a); }} catch (e) {{ {each} }}\n" for each in (*handlers[::-1], *handlers)
+    )
+    write({"a.js": f"export function f(a, go) {{\n{''.join(tries)}}}\n"})
+    run("check", "--update-baseline")
+    path = Path("aigi-scorer-baseline.json")
+    path.write_text(re.sub(r', "digest": "\w+"', "", path.read_text()))
+    assert {"low", "medium"} <= set(re.findall(r'swallowed.*"severity": "(\w+)', path.read_text()))
+    assert gated(run, "--baseline", path)["findings"] == []
 
 
 def test_a_stored_baseline_of_format_1_opens(run, write):

@@ -1,6 +1,6 @@
 import pytest
 
-from samples import BINDS, CLEAN, FAST, INJECTS, RAISES, SLOW, block
+from samples import BINDS, CLEAN, FAST, INJECTS, RAISES, SLOW, block, token
 
 QUOTE = "        if row not in seen:\n            seen.append(row)\n"
 
@@ -98,8 +98,7 @@ def test_a_file_outside_the_scope_can_still_confirm_an_issue(layer):
 
 
 def test_a_secret_in_a_title_is_masked(layer):
-    token = "ghp_" + "Zx81kQpLm29VbT7cRw4YhN0aUe6JdF3gXs5o"
     found = layer(
-        block(CLEAN), reflection=issue("Critical", snippet=None, title=f"Key {token} leaks")
+        block(CLEAN), reflection=issue("Critical", snippet=None, title=f"Key {token()} leaks")
     )
-    assert token not in layer.printed + str(found)
+    assert token() not in layer.printed + str(found)

@@ -1,10 +1,11 @@
 """Sort a scorecard's findings into those that count and those that do not."""
 
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from pathlib import Path
 
 from aigi_analyzers.records import record
 from aigi_analyzers.rules.syntax import NOT_ANALYSED
+from aigi_analyzers.rules.testability import UNTESTED_CODE
 from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.baseline import deletions_in, own_baselines, read_baseline
@@ -40,8 +41,18 @@ class Gate:
             raise ScorerError(f"--fail-under must be from 0 to 100, not {self.fail_under:g}")
 
     @property
+    def severities(self) -> Sequence[str]:
+        """Those that fail."""
+        return SEVERITIES[SEVERITIES.index(self.fail_on) :] if self.fail_on in SEVERITIES else ()
+
+    @property
     def is_of_a_change(self) -> bool:
-        return bool(self.pasts) or self.named is not None
+        return bool(self.pasts) or self.is_hook
+
+    @property
+    def is_hook(self) -> bool:
+        """A hook shows no score and lists only what fails, so it can do less."""
+        return self.named is not None
 
     def is_touched(self, name: str) -> bool:
         """Whether a file is part of the change that is being judged."""
@@ -82,7 +93,9 @@ def gated(
         if gate.concerns([card.from_root(path) for path in paths_of(charge, card)])
         and (paths_of(charge, card)[0] not in excused or _does_harm(charge, card))
     ]
-    old = _old(card, marks, project, gate, analyser)
+    if gate.is_hook:
+        concerned = [c for c in concerned if c.rule is NOT_ANALYSED or _fails(c, marks[c], gate)]
+    old = _old(card, marks, project, gate, analyser) if concerned else set()
     listed = [charge for charge in concerned if charge not in old]
     return Gated(
         gate=gate,
@@ -94,6 +107,16 @@ def gated(
         ignored=ignored,
         known=len(concerned) - len(listed),
     )
+
+
+def may_fail_untested(gate: Gate, project: Project, names: Iterable[str]) -> bool:
+    """Whether code can fail the gate for want of tests, in one of some files."""
+    scopes = {folder: each for name in names for folder, each in project.scopes(name)}.values()
+    tables = (
+        table for each in scopes for table in (each.rules, *(o.rules for o in each.overrides))
+    )
+    levels = {UNTESTED_CODE.severity, *(table.get(UNTESTED_CODE.name) for table in tables)}
+    return not levels.isdisjoint(gate.severities)
 
 
 def paths_of(charge: Charge, card: Scorecard) -> list[str]:
@@ -120,8 +143,11 @@ def _old(
     old: set[Charge] = set()
     for past in gate.pasts:
         then = past.entries(card.entries, project, analyser)
-        is_same = then == card.entries
-        old |= marks.keys() if is_same else among([*_unexcused(card_of(then, project))[0].values()])
+        if [e for e in then if e.facts] == card.program.entries:
+            old.update(marks)
+        else:
+            earlier = card_of(then, project, follows_tests=card.follows_tests)
+            old |= among(list(_unexcused(earlier)[0].values()))
     old = {charge for charge in old if marks[charge].path not in gate.in_full}
     paths = {mark.path for mark in marks.values()}
     old |= among(read_baseline(gate.baseline) if gate.baseline else own_baselines(project, paths))
@@ -150,7 +176,4 @@ def _does_harm(charge: Charge, card: Scorecard) -> bool:
 def _fails(charge: Charge, mark: Mark, gate: Gate) -> bool:
     if gate.limits_complexity and mark.cyclomatic:
         return True
-    gated_severities = (
-        SEVERITIES[SEVERITIES.index(gate.fail_on) :] if gate.fail_on in SEVERITIES else ()
-    )
-    return bool(charge.debt) and charge.finding.severity in gated_severities
+    return bool(charge.debt) and charge.finding.severity in gate.severities

@@ -4,12 +4,12 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 
 from aigi_analyzers.regexes import regex
-from aigi_scorer.gating.gate import Gate, Gated, gated, paths_of
+from aigi_scorer.gating.gate import Gate, Gated, gated, may_fail_untested, paths_of
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import left_out
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import Project
-from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.inputs.tree import files_under, is_excluded
 from aigi_scorer.scoring.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.checking import card_of, files_at
 from aigi_scorer.scoring.entries import Entry
@@ -27,16 +27,28 @@ def judged(
     coverage: CoverageReport | None = None,
     passed_over: Container[Path] = (),
 ) -> Gated:
-    files, documents = files_at(paths, project, passed_over)
-    entries = latest_versions(gather(files, project, analyser))
-    entries += _excluded(paths, project, gate)
+    def listing(folder: Path, _: Project) -> list[Path]:
+        """A hook may be given a file that is hidden or ignored."""
+        named = (project.root / e for e in sorted(gate.named or ()) if not is_excluded(e, project))
+        given = (e for e in named if e.is_relative_to(folder) and e.is_file() and project.holds(e))
+        found = (each for each in files_under(folder, project) if each not in passed_over)
+        return list(dict.fromkeys([*found, *given]))
+
+    files, documents = files_at(paths, project, listing)
+    names = [project.name_of(each.path) for each in files]
     deleted = gate.pasts[0].deleted(project) if gate.pasts else []
+    if gate.is_hook and not (deleted or gate.in_full) and all(map(gate.is_unchanged, names)):
+        files = []
+    entries = latest_versions(gather(files, project, analyser)) + _excluded(paths, project, gate)
+    follows_tests = not gate.is_hook or may_fail_untested(gate, project, names)
 
     def verdict(more: Sequence[Entry]) -> Gated:
         # A folder with no source stands for its markdown, and that may be only its manual.
         manuals = (e.shown for e in documents if gate.is_of_a_change and _is_manual(e, project))
         excused = {*manuals, *(entry.piece.path for entry in more)}
-        card = card_of(replaced(entries, more), project, coverage, deleted)
+        card = card_of(
+            replaced(entries, more), project, coverage, deleted, follows_tests=follows_tests
+        )
         return gated(card, project, gate, analyser, excused)
 
     # What the change touches and the scores leave out is scored after all if it does real harm.

@@ -86,8 +86,11 @@ def new_among(
         (lambda m: m, _is_no_other_secret),
         (lambda m: (m.path, m.function, m.rule, m.shape, m.digest), _is_no_other_secret),
         (lambda m: (m.path, m.rule, m.shape, m.digest), _has_same_words),
+        (lambda m: replace(m, digest=""), _is_no_other_secret),
         (lambda m: (m.path, m.function, m.rule, m.shape), _is_no_other_secret),
         (lambda m: (m.path, m.rule, m.shape), _is_renamed),
+        # Shapes change with the tree, from one release to the next.
+        (lambda m: (m.path, m.function, m.rule, m.severity, m.cyclomatic), _is_no_other_secret),
         (lambda m: (m.path, m.function, m.rule), _is_no_other_secret),
         # What is left was fixed, or has moved to another file.
         (lambda m: (m.rule, m.shape, m.digest), has_moved),

@@ -76,7 +76,7 @@ class Project:
 
     def name_of(self, path: Path) -> str:
         """A path from the root, with forward slashes."""
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return os.path.relpath(path, self.root).replace(os.sep, "/")
 
     def name_of_given(self, given: str) -> str:
         """For a path as a user spells it. A link to a file keeps its own name."""

@@ -15,7 +15,7 @@ def hook_text(report: Document) -> str:
             *(line for finding in stopping for line in finding_lines(finding)),
             *gate_notes(report),
             *map(ignored_line, report["gate"]["ignored"]),
-            conclusion(report),
+            "Gate passed." if report["gate"]["passed"] else conclusion(report),
             *[_WAY_OUT] * bool(failing(report)),
         ]
     )

@@ -1,7 +1,7 @@
 """From paths or texts to a scorecard."""
 
 import os
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,8 @@ from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 
+Listing = Callable[[Path, Project], list[Path]]
+
 
 def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
     project = project_around(paths, overrides)
@@ -29,7 +31,7 @@ def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = Non
 
 
 def files_at(
-    paths: Sequence[Path], project: Project, passed_over: Container[Path] = ()
+    paths: Sequence[Path], project: Project, listing: Listing = files_under
 ) -> tuple[list[File], list[File]]:
     """The files to score, and the markdown of the folders.
 
@@ -39,7 +41,7 @@ def files_at(
     for path in sorted(set(paths)):
         if os.path.isdir(path):  # noqa: PTH112
             real = Path(os.path.realpath(path))
-            listed = [each for each in files_under(real, project) if each not in passed_over]
+            listed = listing(real, project)
             answers = (each for each in listed if is_answer(each.name))
             markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
             found += (sources := sources_under(path, path.as_posix(), project, listed))
@@ -56,6 +58,8 @@ def card_of(
     project: Project,
     coverage: CoverageReport | None = None,
     deleted: Sequence[str] = (),
+    *,
+    follows_tests: bool = True,
 ) -> Scorecard:
     from_root = cache(project.name_of_given)
     declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
@@ -67,6 +71,7 @@ def card_of(
         from_root=from_root,
         scopes=project.scopes,
         coverage=coverage,
+        follows_tests=follows_tests,
     )
 
 

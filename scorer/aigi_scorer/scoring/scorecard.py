@@ -37,16 +37,18 @@ class Scorecard:
         from_root: Callable[[str], str] = str,
         scopes: Callable[[str], Iterable[Scope]] | None = None,
         coverage: CoverageReport | None = None,
+        follows_tests: bool = True,
     ) -> None:
         """`from_root` turns the path of an entry into one from the project's root.
 
         `scopes` gives the settings that govern such a path, where packages may have their own.
+        Unless it `follows_tests`, which takes most of the time, only its findings are of use.
         """
-        self.from_root = from_root
+        self.from_root, self.follows_tests = from_root, follows_tests
         self._scopes = scopes or (lambda _: [Scope("", settings)])
         self.entries, self.settings, self.declared = list(entries), settings, declared
         self.program = Program(entries, deleted, coverage, from_root)
-        found = (finding_charges, structure_charges, coverage_charges)
+        found = (finding_charges, structure_charges, *[coverage_charges] * follows_tests)
         charges = _as_measured((c for find in found for c in find(self.program)), self.program)
         self.charges = list(as_set(charges, self.program.entries, from_root, self._scopes))
         self.classes = Classes(self.program)
