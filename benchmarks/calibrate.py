@@ -69,7 +69,6 @@ def derive(answers_file: Path) -> dict[str, object]:
     cards = scored(answers(answers_file, held_out=False))
     sizes = [sum(len(unit.work) for _, unit in card.program.production()) for card in cards]
     return {
-        "version": 1,
         "chosen": CHOSEN,
         "untested_knee": statistics.median_low(size for size in sizes if size),
         "scales": scales,

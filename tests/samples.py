@@ -6,10 +6,13 @@ import random
 import string
 import textwrap
 from importlib.resources import files
+from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
 import aigi_scorer
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 # One medium finding each.
 SLOW = """\

@@ -1,7 +1,5 @@
 """What earns coverage points, and the figures of a layer."""
 
-from pathlib import Path
-
 import pytest
 
 from aigi_scorer.inputs.coverage import read_coverage
@@ -9,9 +7,9 @@ from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings
-from samples import block, report, rules, scores
+from samples import FIXTURES, block, report, rules, scores
 
-FIXTURES = Path(__file__).parent / "fixtures"
+COVERED = FIXTURES / "coverage"
 CODE = """\
 def fee(age, log=None):
     if age < 0:
@@ -109,8 +107,8 @@ def test_without_tests_each_figure_has_a_reason():
 
 @pytest.mark.parametrize("name", ["coverage.json", "coverage.lcov", "coverage.xml"])
 def test_the_estimate_agrees_with_coverage_py_on_the_sample(name):
-    files = {n: (FIXTURES / n).read_text() for n in ("shop/prices.py", "tests/test_prices.py")}
-    measured = measures(files, read_coverage(FIXTURES / "reports" / name))[0]
+    files = {n: (COVERED / n).read_text() for n in ("shop/prices.py", "tests/test_prices.py")}
+    measured = measures(files, read_coverage(COVERED / "reports" / name))[0]
     estimated = measures(files)[0]
     assert measured["tested_branch"] == 70
     for figure in ("tested_line", "exception_coverage"):

@@ -11,9 +11,9 @@ from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings
-from samples import RAISES, block, report, rules, scores
+from samples import FIXTURES, RAISES, block, report, rules, scores
 
-FIXTURES = Path(__file__).parent / "fixtures"
+COVERED = FIXTURES / "coverage"
 # The statements that each project's tests do not run. For Go, Java, C and C++ these are what
 # `go test -cover`, JaCoCo and gcov report.
 MISSED = {
@@ -28,7 +28,7 @@ MISSED = {
 
 
 def project(language):
-    home = FIXTURES / "languages" / language
+    home = COVERED / "languages" / language
     files = (each for each in home.rglob("*") if each.is_file())
     return {each.relative_to(home).as_posix(): each.read_text(encoding="utf-8") for each in files}
 
@@ -52,14 +52,14 @@ def test_the_estimate_agrees_with_a_run(language, monkeypatch):
 
 def test_a_profile_of_go_replaces_the_estimate():
     files = {name: text for name, text in project("go").items() if "_test" not in name}
-    found = missed(files, read_coverage(FIXTURES / "reports/cover.out"))
+    found = missed(files, read_coverage(COVERED / "reports/cover.out"))
     # The tool does not watch a package's own variables.
     assert found == {**MISSED["go"], "cart.go": MISSED["go"]["cart.go"] | {9}}
 
 
 def test_jacoco_replaces_the_estimate():
     files = {name: text for name, text in project("java").items() if "Test" not in name}
-    found = missed(files, read_coverage(FIXTURES / "reports/jacoco.xml"))
+    found = missed(files, read_coverage(COVERED / "reports/jacoco.xml"))
     assert found["Named.java"] == MISSED["java"]["Named.java"]
     # JaCoCo does not see a line that an error passes through.
     assert found["Account.java"] >= MISSED["java"]["Account.java"] | {36}
@@ -69,7 +69,7 @@ def test_jacoco_replaces_the_estimate():
 def test_a_report_of_other_text_is_stale(language, name):
     files = {path: "\n\n" + text for path, text in project(language).items()}
     entries = check_texts([files], Settings())[0].entries
-    note = Program(entries, (), read_coverage(FIXTURES / "reports" / name)).coverage_note()
+    note = Program(entries, (), read_coverage(COVERED / "reports" / name)).coverage_note()
     assert (note["source"], len(note["stale"])) == ("estimated", 2)
 
 

@@ -1,6 +1,4 @@
-"""Reports that coverage.py 7.18, c8, Jest and Node 20 wrote for the code in fixtures/."""
-
-from pathlib import Path
+"""Reports that coverage.py 7.18, c8, Jest and Node 20 wrote for the code in fixtures/coverage."""
 
 import pytest
 
@@ -10,8 +8,9 @@ from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings
+from samples import FIXTURES
 
-FIXTURES = Path(__file__).parent / "fixtures"
+COVERED = FIXTURES / "coverage"
 PRICES, CART = "shop/prices.py", "web/cart.js"
 REPORTS = {
     "coverage.json": ("coverage.py", PRICES),
@@ -28,12 +27,12 @@ MISSED = {PRICES: {11, 21, 31, 41}, CART: {6, 18, 32, 34}}
 
 
 def text_of(name):
-    return (FIXTURES / name).read_text(encoding="utf-8")
+    return (COVERED / name).read_text(encoding="utf-8")
 
 
 def program(files, report):
     entries = check_texts([files], Settings())[0].entries
-    return Program(entries, (), read_coverage(FIXTURES / "reports" / report))
+    return Program(entries, (), read_coverage(COVERED / "reports" / report))
 
 
 @pytest.mark.parametrize("report", REPORTS)

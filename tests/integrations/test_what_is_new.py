@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import BINDS, CLEAN, INJECTS, SLOW, SWALLOWS, block, gated, rules
+from samples import BINDS, CLEAN, FIXTURES, INJECTS, SLOW, SWALLOWS, block, gated, rules
 
 SECOND = INJECTS.replace("find_user", "find_admin").replace(
     "[row[0] for row in cursor.fetchall()]", "cursor.fetchone()"
@@ -136,9 +136,7 @@ def test_a_baseline_with_no_digests_covers_alike_findings_of_two_severities(run,
 
 
 def test_a_stored_baseline_of_format_1_opens(run, write):
-    shutil.copy(
-        Path(__file__).parents[1] / "fixtures/format_1/baseline.json", write({"a.py": INJECTS})
-    )
+    shutil.copy(FIXTURES / "format_1/baseline.json", write({"a.py": INJECTS}))
     assert run("check", "--baseline", "baseline.json").code == 0
 
 

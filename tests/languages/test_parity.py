@@ -3,13 +3,12 @@
 import subprocess
 import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 
-from samples import report
+from samples import FIXTURES, report
 
-FILES = sorted(p for p in (Path(__file__).parent / "fixtures/parity").iterdir() if p.is_file())
+FILES = sorted(p for p in (FIXTURES / "projects/parity").iterdir() if p.is_file())
 MEASURES = ("cyclomatic", "cognitive", "time_complexity", "space_complexity")
 EXPECTED = {
     "clamp": (3, 2, "O(1)", "O(1)"),

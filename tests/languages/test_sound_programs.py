@@ -1,10 +1,8 @@
 """Ordinary programs with no grave fault, six in each language. None may fail the gate."""
 
-from pathlib import Path
-
 import pytest
 
-from samples import report
+from samples import FIXTURES, report
 
 _FALSE_ALARMS = {
     "store.go": "a struct tag checks the value",
@@ -19,9 +17,7 @@ def case(path):
     return pytest.param(path, id=path.name, marks=marks)
 
 
-@pytest.mark.parametrize(
-    "path", [case(each) for each in sorted(Path(__file__).parent.glob("fixtures/sound/*"))]
-)
+@pytest.mark.parametrize("path", [case(each) for each in sorted(FIXTURES.glob("projects/sound/*"))])
 def test_a_sound_program_has_no_grave_finding(path):
     document = report(path.read_text(encoding="utf-8"), path.name)
     assert [each["syntax_valid"] for each in document["sources"]] == [True]

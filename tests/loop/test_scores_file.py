@@ -7,7 +7,7 @@ import pytest
 
 import aigi_scorer
 from aigi_scorer.loop.scores_file import read_scores
-from samples import FAST, RAISES, SLOW, SWALLOWS, block, validate
+from samples import FAST, FIXTURES, RAISES, SLOW, SWALLOWS, block, validate
 
 pytestmark = pytest.mark.usefixtures("strict")
 THEIRS = '{"overallScore": 8.5, "decision": "production_ready"}'
@@ -69,7 +69,7 @@ def test_scoring_an_old_layer_of_files_again_keeps_its_record(layer, run, write)
 
 
 def test_a_stored_file_of_format_1_opens(run, write):
-    stored = (Path(__file__).parents[1] / "fixtures" / "format_1" / "scores_LS1.json").read_bytes()
+    stored = (FIXTURES / "format_1" / "scores_LS1.json").read_bytes()
     write(
         {
             "scores_LS1.json": stored,

@@ -1,14 +1,14 @@
 """Databases that the first release wrote. Every later one must open them whole."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
 from aigi_scorer.aggregation import ConfidenceScore, read_history, record_scores
 from aigi_scorer.confidence import Factors, History, Outcome, Output
+from samples import FIXTURES
 
-STORED = Path(__file__).parents[1] / "fixtures" / "format_1"
+STORED = FIXTURES / "format_1"
 
 
 def test_an_aggregation_history(tmp_path, run):

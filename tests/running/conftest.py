@@ -2,13 +2,12 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from samples import INJECTS, SLOW, SWALLOWS, block
+from samples import FIXTURES, INJECTS, SLOW, SWALLOWS, block
 
-PARITY = Path(__file__).parents[1] / "languages" / "fixtures" / "parity"
+PARITY = FIXTURES / "projects" / "parity"
 FILLER = "".join(f"# Line {number} of a long licence.\n" for number in range(900))
 
 

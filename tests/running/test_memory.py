@@ -1,12 +1,12 @@
 """A large run stays quick only if its trees are freed without the cycle collector."""
 
 import gc
-from pathlib import Path
 
 from aigi_analyzers.model import Node
 from aigi_scorer import score_texts
+from samples import FIXTURES
 
-_PARITY = Path(__file__).parents[1] / "languages" / "fixtures" / "parity"
+_PARITY = FIXTURES / "projects" / "parity"
 
 
 def nodes_alive():

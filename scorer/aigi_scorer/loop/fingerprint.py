@@ -6,9 +6,8 @@ from functools import cache
 from hashlib import sha256
 from typing import Any
 
-from aigi_scorer._version import __version__
-from aigi_scorer._versions import analysers, digest_of_code, version_of
-from aigi_scorer.scoring import calibration
+from aigi_scorer._version import SCORING_VERSION, __version__
+from aigi_scorer._versions import version_of
 from aigi_scorer.settings import Settings
 
 _GRAMMARS = ("bash", "c", "c-sharp", "cpp", "go", "java", "javascript", "rust", "typescript")
@@ -32,12 +31,8 @@ def tool_of(settings: Settings) -> dict[str, Any]:
     }
 
 
-@cache
 def scoring_version() -> str:
-    """It follows the rules' own text, so nobody can forget to raise it."""
-    code = digest_of_code([analysers(), calibration.FILE.parent])
-    digest = sha256(json.dumps([_engines(), code]).encode())
-    return f"{calibration.calibration().version}.{digest.hexdigest()[:8]}"
+    return str(SCORING_VERSION)
 
 
 def settings_fingerprint(settings: Settings) -> str:

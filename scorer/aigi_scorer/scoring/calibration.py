@@ -1,4 +1,4 @@
-"""The constants of the score, frozen in one versioned file."""
+"""The constants of the score, frozen in one file."""
 
 import json
 from collections.abc import Mapping
@@ -21,7 +21,6 @@ class Scale:
 
 @record()
 class Calibration:
-    version: int
     half_debt: float
     """The debt that halves a dimension."""
     substance_unit: float
@@ -39,6 +38,4 @@ class Calibration:
 def calibration() -> Calibration:
     stored = json.loads(FILE.read_bytes())
     scales = {name: Scale(each["free"], each["step"]) for name, each in stored["scales"].items()}
-    return Calibration(
-        stored["version"], **stored["chosen"], untested_knee=stored["untested_knee"], scales=scales
-    )
+    return Calibration(**stored["chosen"], untested_knee=stored["untested_knee"], scales=scales)
