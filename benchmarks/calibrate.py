@@ -13,8 +13,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from aigi_scorer.pipeline.checking import check_paths, check_texts
 from aigi_scorer.scoring import calibration
-from aigi_scorer.scoring.checking import check_paths, check_texts
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.structure_debts import fan_outs, figures_of, wholes_in
 from aigi_scorer.settings import Settings

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from aigi_scorer.scoring.checking import check_paths
+from aigi_scorer.pipeline.checking import check_paths
 from corpora import NPM, PYTHON, library
 from labelled import add_options, cards_of, languages_of, rows_of, show_miss
 

@@ -15,7 +15,7 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.settings import Settings
 

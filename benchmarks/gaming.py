@@ -23,7 +23,7 @@ from radon.metrics import mi_visit
 import aigi_scorer
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.answers import read_answer
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.settings import Settings
 from corpora import answers
 from gaming_edits import EDITS, Answer, Edit, applied, functions_in

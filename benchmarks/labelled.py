@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 

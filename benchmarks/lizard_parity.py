@@ -18,7 +18,7 @@ from pathlib import Path
 
 import lizard
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages import FAMILIES, parse
 from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
 from aigi_analyzers.source import LimitError, Limits, Source

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
 
-from aigi_analyzers import model
+from aigi_analyzers.ir import model
 from aigi_analyzers.languages import parse
 from aigi_analyzers.source import Limits, Source
 from labelled import add_options, cards_of, languages_of, rows_of, show_miss

@@ -12,8 +12,8 @@ from pathlib import Path
 from random import Random
 
 from aigi_scorer import score_paths
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.reports.document import report_of
-from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.settings import Settings
 from calibrate import HELD_OUT, TUNING
 from corpora import answers, library

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from aigi_analyzers.engines.bandit import DROPPED
 from aigi_analyzers.rules import rule_for
+from aigi_scorer.pipeline.checking import check_paths, check_texts
 from aigi_scorer.reports.document import findings_of
-from aigi_scorer.scoring.checking import check_paths, check_texts
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 from corpora import NPM, PYTHON, answers, library

@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import TypeVar
 
 from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.summary import summarise
 from aigi_analyzers.findings import findings_in
+from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES, parse
 from aigi_analyzers.languages.parsed import Parsed, within_stack
-from aigi_analyzers.model import Import
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.revisions import with_payload
 from aigi_analyzers.rules import codes_of, rule_for
-from aigi_analyzers.rules.syntax import SYNTAX_ERROR
+from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
+from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import LimitError, Limits, Source
+from aigi_analyzers.summary import summarise
 from aigi_analyzers.typecheck import type_check
 from aigi_analyzers.typecheck.documents import Document, documents_of
 from aigi_analyzers.typecheck.outline import Outline, outline_of

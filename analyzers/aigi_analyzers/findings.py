@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from aigi_analyzers import model as m
 from aigi_analyzers.engines import Remark
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.substance import statement_shape
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES, rule_for
-from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.rules.rule import Fault, Rule
 from aigi_analyzers.rules.second_looks import SECOND_LOOKS
 from aigi_analyzers.scales import SEVERITIES
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.substance import statement_shape
 
 _QUOTED = regex(r"`([^`]+)`")
 # What a notebook's kernel, or Python's own `site`, defines.

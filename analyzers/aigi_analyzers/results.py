@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from aigi_analyzers.big_o.summary import UnitCost
+from aigi_analyzers.contracts.summary import UnitContract
 from aigi_analyzers.records import record
 from aigi_analyzers.scales import (
     DIMENSIONS,
@@ -10,10 +12,8 @@ from aigi_analyzers.scales import (
     Dimension,
     Severity,
 )
-from aigi_analyzers.summaries.contract import UnitContract
-from aigi_analyzers.summaries.cost import UnitCost
-from aigi_analyzers.summaries.flow import UnitFlow
-from aigi_analyzers.summaries.paths import UnitPaths
+from aigi_analyzers.taint.summary import UnitFlow
+from aigi_analyzers.test_reach.summary import UnitPaths
 
 
 @record()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from aigi_analyzers.results import FileFacts
-from aigi_analyzers.summaries.paths import UnitPaths
+from aigi_analyzers.test_reach.summary import UnitPaths
 
 
 def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:

@@ -8,7 +8,9 @@ from aigi_analyzers.languages.parsed import Parsed, ParseFault
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules import rule_for
-from aigi_analyzers.rules.syntax import NOT_ANALYSED, SYNTAX_ERROR, UNVERIFIED_SYNTAX
+from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
+from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
+from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
 from aigi_analyzers.source import Source
 
 # Faults of position, which only show that an excerpt was cut from something larger.

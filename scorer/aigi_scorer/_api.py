@@ -19,8 +19,8 @@ AnyPath = str | PathLike[str]
 
 def score_texts(files: Mapping[str, str], *, settings: Mapping[str, Any] | None = None) -> Report:
     """Score files given by name, as one line of `batch` is. Nothing is read from disk."""
+    from aigi_scorer.pipeline.checking import check_texts, files_from
     from aigi_scorer.reports.document import report_of
-    from aigi_scorer.scoring.checking import check_texts, files_from
     from aigi_scorer.settings import settings_from
 
     return Report(report_of(check_texts([files_from(files)], settings_from(settings or {}))[0]))

@@ -1,6 +1,6 @@
 """Score many small programs in one batch, and say what was found in each."""
 
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.settings import Settings
 
 

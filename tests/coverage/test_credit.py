@@ -3,7 +3,7 @@
 import pytest
 
 from aigi_scorer.inputs.coverage import read_coverage
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import coverage_measures
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from aigi_analyzers.project.reach import following
+from aigi_analyzers.test_reach.interpreter import following
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import read_coverage
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.program import Program
 from aigi_scorer.settings import Settings

@@ -5,7 +5,7 @@ import sys
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from aigi_analyzers.project.reach import following
+from aigi_analyzers.test_reach.interpreter import following
 from samples import report
 
 TESTS = st.sampled_from(

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from aigi_analyzers.project.reach import following
+from aigi_analyzers.test_reach.interpreter import following
 from samples import block, report
 
 PYTHON = {

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aigi_scorer.scoring.checking import check_texts
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.settings import Settings
 from samples import SLOW, block, report
 

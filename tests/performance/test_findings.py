@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.reports.document import report_of
-from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.settings import Settings
 from samples import FAST, SLOW, block, report
 

@@ -9,7 +9,7 @@ import pytest
 import aigi_scorer
 from aigi_scorer.cache import place
 from aigi_scorer.cli import _checking
-from aigi_scorer.scoring import parcels
+from aigi_scorer.pipeline import serialisation as parcels
 from samples import BINDS, CLEAN, INJECTS, SLOW, block, rules
 
 JSON = ("--format", "json", "--jobs", 1)

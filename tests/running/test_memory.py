@@ -2,7 +2,7 @@
 
 import gc
 
-from aigi_analyzers.model import Node
+from aigi_analyzers.ir.model import Node
 from aigi_scorer import score_texts
 from samples import FIXTURES
 

@@ -14,9 +14,9 @@ from aigi_analyzers.source import Limits
 from aigi_scorer.cache.packing import pack, unpack
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.files import read_file
+from aigi_scorer.pipeline.batching import shares_of
+from aigi_scorer.pipeline.serialisation import entries_by_file, entries_in, parcel_of
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.parcels import entries_by_file, entries_in, parcel_of
-from aigi_scorer.scoring.shares import shares_of
 
 ATOMS = st.one_of(
     st.none(),

@@ -2,7 +2,7 @@
 
 import json
 
-from aigi_scorer import _workers
+from aigi_scorer.pipeline import workers as _workers
 
 EVERY = ("--format", "json", "--report", "html=/dev/stdout", "--report", "sarif=/dev/stdout")
 PATHS = ["app", "tests", "parity", "answer.md"]

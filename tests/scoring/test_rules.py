@@ -1,5 +1,6 @@
 """Every rule's own examples, and its documentation."""
 
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,12 @@ def test_explain_gives_the_reason_and_both_examples(name, run):
     assert outcome.code == 0
     assert RULES[name].why.split()[0] in outcome.out
     assert all(part in outcome.out for part in ("Fix: ", "Bad (", "Good ("))
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_a_rule_is_in_the_file_of_its_name(rule):
+    module = import_module(f"aigi_analyzers.rules.{rule.dimension}.{rule.name.replace('-', '_')}")
+    assert any(each is rule for each in vars(module).values())
 
 
 def test_explain_lists_the_rules_and_suggests_the_nearest(run):

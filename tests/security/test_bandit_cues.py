@@ -7,10 +7,10 @@ from pathlib import Path
 
 from aigi_analyzers.engines import bandit
 from aigi_analyzers.engines.bandit_cues import is_cue
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.rules import RULES, codes_of
+from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import Limits, Source
 
 CODES = codes_of("bandit")

@@ -9,9 +9,9 @@ from aigi_analyzers.configuration.instructions import Instruction, instructions_
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.secrets import note_of
 from aigi_analyzers.configuration.stages import Build
-from aigi_analyzers.facts.credentials import is_credential_name, strength_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
+from aigi_analyzers.semantic.credentials import is_credential_name, strength_of
 
 _KNOWN = frozenset(
     """FROM RUN CMD LABEL MAINTAINER EXPOSE ENV ADD COPY ENTRYPOINT VOLUME USER WORKDIR ARG ONBUILD

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.configuration.yaml_tree import Item
-from aigi_analyzers.facts.cycles import cycles_in
+from aigi_analyzers.semantic.cycles import cycles_in
 
 
 def dangling(names: Iterable[Item], defined: Item, noun: str, document: Document) -> Iterator[Note]:

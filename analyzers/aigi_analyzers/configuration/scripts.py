@@ -5,16 +5,16 @@ from dataclasses import replace
 from shlex import quote
 from typing import NamedTuple
 
-from aigi_analyzers import model as m
 from aigi_analyzers.configuration.document import Document, Note
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.commands import commands_in
-from aigi_analyzers.facts.credentials import is_credential_name, known_formats
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.languages.parsed import ParseFault, within_stack
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import RULES
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.commands import commands_in
+from aigi_analyzers.semantic.credentials import is_credential_name, known_formats
 from aigi_analyzers.source import Source
 
 _RULES = """unverified-download unverified-tls hardcoded-secret world-writable privileged-container

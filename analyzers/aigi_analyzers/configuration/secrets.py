@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.document import Note
-from aigi_analyzers.facts.credentials import Strength, located, secrets_in_data
 from aigi_analyzers.results import Secret
+from aigi_analyzers.semantic.credentials import Strength, located, secrets_in_data
 
 
 def secrets_in(text: str) -> Iterator[Note]:

@@ -12,8 +12,8 @@ from typing import Any
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.engines.bandit_cues import STRINGS, cued_lines, reverses_text
 from aigi_analyzers.engines.bandit_plugins import Bandit, bandit_with
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.model import Import
+from aigi_analyzers.ir.model import Import
+from aigi_analyzers.semantic.code import Code
 
 _FILE_NAME = "./source.py"
 DROPPED = {

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from aigi_analyzers import model as m
-from aigi_analyzers.module import Module
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.regexes import regex
 
 # Each check of a call needs one of these words in the callee's dotted name, imports resolved.

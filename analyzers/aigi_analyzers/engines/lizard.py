@@ -11,15 +11,15 @@ from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
+from aigi_analyzers.big_o.summary import UnitCost
+from aigi_analyzers.contracts.summary import UnitContract
 from aigi_analyzers.engines import EngineError
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.source import LimitError, Limits, Source
-from aigi_analyzers.summaries.contract import UnitContract
-from aigi_analyzers.summaries.cost import UnitCost
-from aigi_analyzers.summaries.flow import UnitFlow
-from aigi_analyzers.summaries.paths import UnitPaths
+from aigi_analyzers.taint.summary import UnitFlow
+from aigi_analyzers.test_reach.summary import UnitPaths
 
 # Each language, with the extension by which lizard picks its reader.
 READERS = dict(

@@ -1,7 +1,7 @@
 """The limits on nesting and on chains, measured the same way for every parser."""
 
-from aigi_analyzers.model import Collection, If, Node
-from aigi_analyzers.module import Module, blocks_in
+from aigi_analyzers.ir.model import Collection, If, Node
+from aigi_analyzers.ir.module import Module, blocks_in
 from aigi_analyzers.source import LimitError, Limits
 
 _OPENING = frozenset(b"([{")

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
 
-from aigi_analyzers.model import Literal, Node, Operator, Template
-from aigi_analyzers.module import Module
+from aigi_analyzers.ir.model import Literal, Node, Operator, Template
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 

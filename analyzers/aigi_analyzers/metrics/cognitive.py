@@ -1,7 +1,7 @@
 """Cognitive complexity, after SonarSource's paper, and nesting depth."""
 
-from aigi_analyzers import model as m
-from aigi_analyzers.module import Module
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 
 _NESTING = frozenset({m.If, m.Loop, m.Switch, m.Handler})
 _COUNTED = _NESTING | {m.Conditional, m.Logical, m.Jump}

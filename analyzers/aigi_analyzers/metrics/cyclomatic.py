@@ -4,8 +4,8 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
-from aigi_analyzers import model as m
-from aigi_analyzers.module import Module
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 
 _DECISIONS: dict[type[m.Node], Callable[[Any], int]] = {
     **dict.fromkeys((m.Member, m.Call, m.Index), attrgetter("optional")),

@@ -4,8 +4,8 @@ from math import log2
 
 from radon.metrics import mi_compute
 
-from aigi_analyzers import model as m
-from aigi_analyzers.facts.shapes import label
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.shapes import label
 
 
 def maintainability(nodes: list[m.Node], cyclomatic: int, statements: int) -> float:

@@ -6,12 +6,12 @@ from inspect import cleandoc
 from textwrap import dedent
 from typing import Literal, TypedDict, Unpack
 
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.model import Node
+from aigi_analyzers.ir.model import Node
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, Step
 from aigi_analyzers.scales import Confidence, Dimension, Severity
+from aigi_analyzers.semantic.code import Code
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
 _EXAMPLE = regex(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)

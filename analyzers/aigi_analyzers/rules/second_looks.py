@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.guards import provision_for
-from aigi_analyzers.facts.substance import work_of
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Finding
-from aigi_analyzers.rules.logic import undefined_name
-from aigi_analyzers.rules.returns import breaks_its_promise, last_definitions
-from aigi_analyzers.rules.types import contradicted_annotation
-from aigi_analyzers.rules.unfinished import stub
+from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
+from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, last_definitions
+from aigi_analyzers.rules.correctness.stub import stub
+from aigi_analyzers.rules.correctness.undefined_name import undefined_name
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.guards import provision_for
+from aigi_analyzers.semantic.substance import work_of
 
 _MOST_BESIDE_HELPER = 3
 _LARGEST_SHELL = 200

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from aigi_analyzers.engines import EngineError, ty
 from aigi_analyzers.engines.process import Outcome
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.results import Finding
+from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.charging import Judged, findings_of, key_of, may_be_charged
 from aigi_analyzers.typecheck.documents import Document

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from aigi_analyzers import model as m
 from aigi_analyzers.engines import Remark
-from aigi_analyzers.facts.code import Code
 from aigi_analyzers.findings import placed
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.rule import Fault
+from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.documents import Document
 from aigi_analyzers.typecheck.evidence import fault_of

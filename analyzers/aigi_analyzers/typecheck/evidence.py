@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aigi_analyzers import model as m
+from aigi_analyzers.contracts.classes import attributes_set
 from aigi_analyzers.engines import Remark
-from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.contracts.classes import attributes_set
-from aigi_analyzers.facts.guards import is_tested, provision_for
-from aigi_analyzers.facts.names import class_of
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.rules import contracts, edge_cases, names
+from aigi_analyzers.rules.correctness.null_dereference import null_dereference
+from aigi_analyzers.rules.correctness.unbound_name import may_be_unset, unbound_name
+from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
 from aigi_analyzers.rules.rule import Fault
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.guards import is_tested, provision_for
+from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.typecheck.variation import may_vary, reads_refilled, starts_as_none
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
@@ -38,11 +40,11 @@ def fault_of(
         return None
     message = remark.message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
     fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=remark.line)
-    if verdict.rule is names.unbound_name:
+    if verdict.rule is unbound_name:
         return _unbound(fault, quoted[0], on_line, code)
-    if verdict.rule is edge_cases.null_dereference:
+    if verdict.rule is null_dereference:
         return fault if _may_be_none(quoted[0], on_line, code) else None
-    if verdict.rule is contracts.unknown_attribute:
+    if verdict.rule is unknown_attribute:
         if _may_be_there(quoted[0], quoted[-1], node, code):
             return None
         if remark.message.startswith("Module"):
@@ -159,6 +161,6 @@ def _may_be_none(attribute: str, on_line: Sequence[m.Node], code: Code) -> bool:
 
 def _unbound(fault: Fault, name: str, on_line: Sequence[m.Node], code: Code) -> Fault | None:
     use = next((each for each in on_line if isinstance(each, m.Name) and each.name == name), None)
-    if use is None or not names.may_be_unset(use, code):
+    if use is None or not may_be_unset(use, code):
         return None
     return replace(fault, message=f"`{name}` is not set on every path to here", subject=name)

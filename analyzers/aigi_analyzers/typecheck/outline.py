@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code
-from aigi_analyzers.facts.examples import UNKNOWN, constant_of, examples_in
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.examples import UNKNOWN, constant_of, examples_in
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")

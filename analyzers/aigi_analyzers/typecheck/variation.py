@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from aigi_analyzers import model as m
-from aigi_analyzers.facts.code import Code, last_name
-from aigi_analyzers.facts.names import binder_of
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.scopes import binder_of
 
 _MOST_HOPS = 3
 _MOST_PARTS = 40

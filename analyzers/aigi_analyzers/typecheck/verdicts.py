@@ -4,7 +4,16 @@ import re
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.records import record
-from aigi_analyzers.rules import conditions, contracts, edge_cases, logic, names, types
+from aigi_analyzers.rules.correctness.broken_override import BROKEN_OVERRIDE
+from aigi_analyzers.rules.correctness.constant_condition import constant_condition
+from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
+from aigi_analyzers.rules.correctness.misused_construct import MISUSED_CONSTRUCT
+from aigi_analyzers.rules.correctness.null_dereference import null_dereference
+from aigi_analyzers.rules.correctness.off_by_one import off_by_one
+from aigi_analyzers.rules.correctness.type_error import type_error
+from aigi_analyzers.rules.correctness.unbound_name import unbound_name
+from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
+from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Rule
 
 
@@ -24,11 +33,11 @@ _ONE_TYPE = rf"`{_BUILT_IN}(?:\[[^`|]*\])?(?: & ~Always\w+)?`"
 _OUTERMOST = rf"`{_BUILT_IN}(?:\[[^`\]]*\]+)?(?: & ~Always\w+)?`"
 _CHECKED_AT_RUN_TIME = r"`(?:Sized|Iterable|Reversible|_?Supports\w+|str \| Buffer|Buffer|Readable)"
 _STRICT_OVERLOADS = r"`(?:sum|sorted|round|range\.__new__|str\.join|list\.sort)`"
-_BAD_CALL = Verdict(contracts.WRONG_ARGUMENTS, _TYPE)
-_BAD_TYPE, _ODD_TYPE = Verdict(types.type_error, _TYPE), Verdict(types.type_error)
-_NO_MEMBER = Verdict(contracts.unknown_attribute, _ATTRIBUTE)
-ANNOTATION = Verdict(types.contradicted_annotation)
-UNBOUND = Verdict(names.unbound_name)
+_BAD_CALL = Verdict(WRONG_ARGUMENTS, _TYPE)
+_BAD_TYPE, _ODD_TYPE = Verdict(type_error, _TYPE), Verdict(type_error)
+_NO_MEMBER = Verdict(unknown_attribute, _ATTRIBUTE)
+ANNOTATION = Verdict(contradicted_annotation)
+UNBOUND = Verdict(unbound_name)
 
 # For each code, the first pattern that its message holds decides. None drops the remark.
 _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
@@ -37,13 +46,13 @@ _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
         (r"^Unresolved|^Cannot|(?:attribute|member) `_|^Function|`\(|`def |`<super", None),
         (rf"^Module|^Class|{_OUTERMOST} has no", _NO_MEMBER),
         (r"^Object of type `(?!object|Self@)[\w\[\], ]+` has", _NO_MEMBER),
-        (r"`Self@", Verdict(contracts.unknown_attribute)),
+        (r"`Self@", Verdict(unknown_attribute)),
     ),
     "missing-module-member": (
         (r"member `_", None),
-        ("", Verdict(contracts.unknown_attribute, ("ImportError",))),
+        ("", Verdict(unknown_attribute, ("ImportError",))),
     ),
-    "missing-union-attribute": ((r"on `None` in", Verdict(edge_cases.null_dereference)),),
+    "missing-union-attribute": ((r"on `None` in", Verdict(null_dereference)),),
     **dict.fromkeys(
         """missing-argument unknown-argument too-many-positional-arguments
         parameter-already-assigned positional-only-parameter-as-kwarg""".split(),
@@ -79,13 +88,13 @@ _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
         (r"values to unpack", _ODD_TYPE),
         ("", ANNOTATION),
     ),
-    "index-out-of-bounds": (("", Verdict(edge_cases.off_by_one)),),
-    "abstract-class-instantiation": (("", Verdict(contracts.BROKEN_OVERRIDE, _TYPE)),),
+    "index-out-of-bounds": (("", Verdict(off_by_one)),),
+    "abstract-class-instantiation": (("", Verdict(BROKEN_OVERRIDE, _TYPE)),),
     **dict.fromkeys(
         ("invalid-dataclass-field-order", "duplicate-base", "inconsistent-mro"),
-        (("Unknown", None), ("", Verdict(logic.MISUSED_CONSTRUCT, _TYPE))),
+        (("Unknown", None), ("", Verdict(MISUSED_CONSTRUCT, _TYPE))),
     ),
-    "redundant-condition": ((r"Did you mean to call", Verdict(conditions.constant_condition)),),
+    "redundant-condition": ((r"Did you mean to call", Verdict(constant_condition)),),
     "possibly-unresolved-reference": (("", UNBOUND),),
     **dict.fromkeys(
         """invalid-explicit-return invalid-implicit-return invalid-parameter-default
@@ -95,7 +104,7 @@ _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
 }
 CODES = frozenset(_TABLE)
 # What the standard library has, and takes, changes from one release to the next.
-BY_VERSION = (contracts.unknown_attribute, contracts.WRONG_ARGUMENTS)
+BY_VERSION = (unknown_attribute, WRONG_ARGUMENTS)
 
 
 def verdict_on(remark: Remark) -> Verdict | None:

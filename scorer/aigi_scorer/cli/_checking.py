@@ -19,10 +19,10 @@ from aigi_scorer.inputs.coverage import read_coverage
 from aigi_scorer.inputs.identify import CONFIGURATION, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, top_of
+from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.reports.check_document import check_document, exit_code, unanalysed
 from aigi_scorer.reports.excerpts import Excerpts
 from aigi_scorer.reports.formats import View, render
-from aigi_scorer.scoring.analyser import Analyser
 
 
 def checked(

@@ -12,9 +12,9 @@ import aigi_scorer
 from aigi_scorer._printing import printable
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.pipeline.checking import check_paths, check_texts, files_from
 from aigi_scorer.reports.document import report_of
 from aigi_scorer.reports.verdict import verdict
-from aigi_scorer.scoring.checking import check_paths, check_texts, files_from
 
 _FINDINGS_GIVEN = 30
 _OF_A_LAYER = (

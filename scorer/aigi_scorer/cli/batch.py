@@ -17,12 +17,12 @@ from typing import cast
 
 from aigi_scorer._decoding import decode, parse_json
 from aigi_scorer._printing import to_json
-from aigi_scorer._workers import workers
 from aigi_scorer.cli._ahead import Ahead
 from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import project_of
 from aigi_scorer.inputs.streams import line_groups
+from aigi_scorer.pipeline.workers import workers
 from aigi_scorer.reports.batch import Request, answers_to, request_in
 from aigi_scorer.settings import Settings
 

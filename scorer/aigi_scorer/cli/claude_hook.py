@@ -21,9 +21,9 @@ from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
 from aigi_scorer.gating.past import last_commits
 from aigi_scorer.inputs.project import project_of
+from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.reports.check_document import check_document
 from aigi_scorer.reports.hook_text import hook_text
-from aigi_scorer.scoring.analyser import Analyser
 
 _ERROR, _FINDINGS = 1, 2
 _LONGEST_MESSAGE = 9_000

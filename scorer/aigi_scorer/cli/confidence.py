@@ -111,7 +111,7 @@ def _rows_to_rate(arguments: argparse.Namespace) -> list[Row]:
 
 def _code_row(arguments: argparse.Namespace) -> Row:
     # The analysers take a while to load, and nothing else here needs them.
-    from aigi_scorer.scoring.checking import check_paths, check_texts
+    from aigi_scorer.pipeline.checking import check_paths, check_texts
     from aigi_scorer.scoring.trust import evidence_in
     from aigi_scorer.settings import Settings
 

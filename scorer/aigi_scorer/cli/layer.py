@@ -15,9 +15,9 @@ from pathlib import Path
 
 from aigi_scorer._printing import to_json
 from aigi_scorer.cli._options import add_jobs, jobs_from
+from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.reports.publishing import publish_layer
 from aigi_scorer.reports.verdict import verdict
-from aigi_scorer.scoring.analyser import Analyser
 
 _CONTINUE, _HALT = 1, 3
 

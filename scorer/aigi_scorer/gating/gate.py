@@ -4,8 +4,8 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from pathlib import Path
 
 from aigi_analyzers.records import record
-from aigi_analyzers.rules.syntax import NOT_ANALYSED
-from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
+from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.baseline import deletions_in, own_baselines, read_baseline
@@ -13,10 +13,10 @@ from aigi_scorer.gating.ignores import Ignored, ignored_in
 from aigi_scorer.gating.marks import Mark, marks_of, new_among
 from aigi_scorer.gating.past import Past
 from aigi_scorer.inputs.project import Project
-from aigi_scorer.scoring.analyser import Analyser
+from aigi_scorer.pipeline.analyser import Analyser
+from aigi_scorer.pipeline.checking import card_of
+from aigi_scorer.pipeline.gathering import is_inexcusable
 from aigi_scorer.scoring.charge import Charge
-from aigi_scorer.scoring.checking import card_of
-from aigi_scorer.scoring.gathering import is_inexcusable
 from aigi_scorer.scoring.scorecard import Scorecard
 
 

@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.languages import parse
-from aigi_analyzers.module import Comment, Module
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import RULES, rule_for

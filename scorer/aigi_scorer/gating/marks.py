@@ -9,8 +9,8 @@ from posixpath import basename
 
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, UnitFacts
-from aigi_analyzers.rules.secrets import hardcoded_secret
-from aigi_analyzers.rules.structure import COMPLEX_FUNCTION
+from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
+from aigi_analyzers.rules.security.hardcoded_secret import hardcoded_secret
 from aigi_analyzers.scales import SEVERITIES, Severity
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge

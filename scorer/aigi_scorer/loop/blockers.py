@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from aigi_analyzers.records import record
 from aigi_analyzers.rules import RULES
-from aigi_analyzers.rules.syntax import UNVERIFIED_SYNTAX
+from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
 from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.loop.matching import matching

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from aigi_analyzers.rules import RULES
-from aigi_analyzers.rules.structure import DUPLICATE_CODE
+from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
 from aigi_scorer.loop.matching import Matching
 from aigi_scorer.loop.snapshot import ChargeState, Snapshot, UnitState
 

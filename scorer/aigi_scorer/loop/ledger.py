@@ -13,7 +13,7 @@ from aigi_scorer.loop.edits import as_edit, edited
 from aigi_scorer.loop.scope import Answer, Scope
 from aigi_scorer.loop.superseding import known_as, superseding
 from aigi_scorer.loop.workspace import Workspace
-from aigi_scorer.scoring.dispatch import entries_beside
+from aigi_scorer.pipeline.dispatch import entries_beside
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.revising import latest_versions
 

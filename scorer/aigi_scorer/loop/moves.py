@@ -7,7 +7,7 @@ from aigi_analyzers.results import UnitFacts
 from aigi_scorer.loop.record import Record, file_key
 from aigi_scorer.loop.snapshot import UnitState, short
 from aigi_scorer.loop.workspace import Workspace
-from aigi_scorer.scoring.gathering import imported_among
+from aigi_scorer.pipeline.gathering import imported_among
 
 
 def followed(

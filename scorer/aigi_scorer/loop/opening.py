@@ -14,7 +14,7 @@ from aigi_scorer.loop.layers import Layer, layers_in
 from aigi_scorer.loop.run import Recalled, Run, Scored
 from aigi_scorer.loop.scores_file import Stored
 from aigi_scorer.loop.workspace import Workspace
-from aigi_scorer.scoring.analyser import Analyser
+from aigi_scorer.pipeline.analyser import Analyser
 
 
 def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Path, Project]:

@@ -8,8 +8,10 @@ from typing import Literal
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.rules import structure, testability
-from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
+from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
+from aigi_analyzers.rules.correctness.undefined_name import undefined_name
+from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
@@ -17,8 +19,8 @@ from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.quotes import Quotes, Span, current_lines
 from aigi_scorer.loop.superseding import known_as
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.charge import Charge
-from aigi_scorer.scoring.checking import check_texts
 from aigi_scorer.scoring.merging import corroborated
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.work import work_in_file
@@ -30,7 +32,7 @@ _STEM = 6
 _WORD = regex(r"[a-z]{3,}")
 _VAGUE = frozenset("code function call module result not per item mode time hard".split())
 # These speak of a whole function, so nearly any place has one.
-_BROAD = (structure.COMPLEX_FUNCTION, structure.DUPLICATE_CODE, testability.UNTESTED_CODE)
+_BROAD = (COMPLEX_FUNCTION, DUPLICATE_CODE, UNTESTED_CODE)
 
 
 @record()

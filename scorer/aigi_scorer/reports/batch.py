@@ -8,8 +8,8 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from aigi_scorer.errors import ScorerError
+from aigi_scorer.pipeline.checking import check_texts, files_from
 from aigi_scorer.reports.document import Document, report_of
-from aigi_scorer.scoring.checking import check_texts, files_from
 from aigi_scorer.settings import Settings
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from aigi_analyzers.project import Place
+from aigi_analyzers.linking import Place
 from aigi_analyzers.results import Step, UnitFacts
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES
 from aigi_scorer.inputs.identify import PAGES

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from aigi_analyzers.project import Place
-from aigi_analyzers.project.costs import Total, Totals
-from aigi_analyzers.summaries.cost import Bound, Reason
+from aigi_analyzers.big_o.linking import Total, Totals
+from aigi_analyzers.big_o.summary import Bound, Reason
+from aigi_analyzers.linking import Place
 from aigi_scorer.scoring.program import Program
 
 _NOT_ANALYSED = "the code was not analysed"

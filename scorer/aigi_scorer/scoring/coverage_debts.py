@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.project import Place
+from aigi_analyzers.linking import Place
 from aigi_analyzers.results import Finding, UnitFacts
-from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
 from aigi_scorer.scoring.exercised import UNTESTED, Exercised, exercised, was_run

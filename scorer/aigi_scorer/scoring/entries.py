@@ -6,7 +6,7 @@ from dataclasses import replace
 from aigi_analyzers.configuration import kind_of
 from aigi_analyzers.engines import lizard
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import Member
+from aigi_analyzers.linking import Member
 from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.scales import Dimension

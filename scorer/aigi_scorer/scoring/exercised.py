@@ -1,10 +1,10 @@
 """What tests ran of one unit: by a report where one fits, and else by the estimate."""
 
-from aigi_analyzers.project import Place
-from aigi_analyzers.project.reach import UnitReach
+from aigi_analyzers.linking import Place
 from aigi_analyzers.records import record
 from aigi_analyzers.results import UnitFacts
-from aigi_analyzers.summaries.paths import Way
+from aigi_analyzers.test_reach.interpreter import UnitReach
+from aigi_analyzers.test_reach.summary import Way
 from aigi_scorer.inputs.coverage import FileCoverage
 from aigi_scorer.scoring.program import Program
 

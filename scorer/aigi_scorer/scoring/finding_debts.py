@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from aigi_analyzers.big_o import effect_linking as habits
+from aigi_analyzers.contracts import linking as contracts
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.project import contracts, flows, habits
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
-from aigi_analyzers.rules.logic import undefined_name
-from aigi_analyzers.rules.structure import DELETED_MODULE
-from aigi_analyzers.rules.types import contradicted_annotation
-from aigi_analyzers.rules.unfinished import elided_code, stub
+from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
+from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
+from aigi_analyzers.rules.correctness.elided_code import elided_code
+from aigi_analyzers.rules.correctness.stub import stub
+from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.source import SCAFFOLD
+from aigi_analyzers.taint import linking as flows
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, kind_of

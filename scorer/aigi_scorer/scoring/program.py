@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from aigi_analyzers.project import Edges, Member, Place
-from aigi_analyzers.project.imports import import_edges
-from aigi_analyzers.project.reach import UnitReach, reach_of
-from aigi_analyzers.project.roles import in_test_folders, roles_of
+from aigi_analyzers.linking import Edges, Member, Place
+from aigi_analyzers.linking.imports import import_edges
+from aigi_analyzers.linking.roles import in_test_folders, roles_of
 from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 from aigi_analyzers.scales import Dimension
+from aigi_analyzers.test_reach.interpreter import UnitReach, reach_of
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.scoring.basis import Basis, Part, Rank, basis_of
 from aigi_scorer.scoring.entries import Entry, unread_member

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from aigi_analyzers.facts.credentials import known_formats, located, secrets_in_data
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
+from aigi_analyzers.semantic.credentials import known_formats, located, secrets_in_data
 from aigi_scorer.scoring.entries import Entry
 
 MASK = "********"

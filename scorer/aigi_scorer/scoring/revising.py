@@ -7,7 +7,7 @@ from enum import IntEnum
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.revisions import without_units
-from aigi_analyzers.rules.unfinished import elided_code
+from aigi_analyzers.rules.correctness.elided_code import elided_code
 from aigi_scorer.scoring.entries import Entry
 
 _WORD = regex(r"\w+")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from aigi_analyzers.rules.testability import UNTESTED_CODE
+from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_analyzers.scales import Dimension
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from aigi_analyzers.facts.cycles import cycles_in
-from aigi_analyzers.project import Place
-from aigi_analyzers.project.copies import copies_in
+from aigi_analyzers.linking import Place
+from aigi_analyzers.metrics.copies import copies_in
 from aigi_analyzers.results import Finding, UnitFacts
-from aigi_analyzers.rules import structure
+from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
+from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
+from aigi_analyzers.rules.complexity.high_fan_out import HIGH_FAN_OUT
+from aigi_analyzers.rules.complexity.import_cycle import IMPORT_CYCLE
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.semantic.cycles import cycles_in
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
@@ -85,7 +88,7 @@ def _complex_functions(program: Program) -> Iterator[Charge]:
                 f"{name} has a {_FIGURE_NAMES[worst]} of {figures[worst]};"
                 f" up to {scales[worst].free:g} is free"
             )
-            yield _charge(structure.COMPLEX_FUNCTION, place, line, message, amount)
+            yield _charge(COMPLEX_FUNCTION, place, line, message, amount)
 
 
 def _subject(parts: Sequence[tuple[Place, UnitFacts]]) -> tuple[Place, int, str]:
@@ -105,9 +108,7 @@ def _copies(program: Program) -> Iterator[Charge]:
         )
         message = f"{passage.end_line - passage.line + 1} lines repeat those at {path}:{line}"
         amount = passage.nodes / _NODES_PER_DEBT
-        yield _charge(
-            structure.DUPLICATE_CODE, copy.place, passage.line, message, amount, passage.shape
-        )
+        yield _charge(DUPLICATE_CODE, copy.place, passage.line, message, amount, passage.shape)
 
 
 def _fan_out(program: Program) -> Iterator[Charge]:
@@ -115,7 +116,7 @@ def _fan_out(program: Program) -> Iterator[Charge]:
     for index, count in fan_outs(program):
         if amount := scale.debt(count):
             message = f"{count} modules are imported; up to {scale.free:g} is free"
-            yield _charge(structure.HIGH_FAN_OUT, (index, 0), 1, message, amount)
+            yield _charge(HIGH_FAN_OUT, (index, 0), 1, message, amount)
 
 
 def _cycles(program: Program) -> Iterator[Charge]:
@@ -131,4 +132,4 @@ def _cycles(program: Program) -> Iterator[Charge]:
         more = f" and {len(cycle) - 4} more" if len(cycle) > 4 else ""
         amount = calibration().severity_debts["medium"] + len(cycle) - 2
         message = f"it is in an import cycle with {others}{more}"
-        yield _charge(structure.IMPORT_CYCLE, (ordered[0], 0), line, message, amount)
+        yield _charge(IMPORT_CYCLE, (ordered[0], 0), line, message, amount)

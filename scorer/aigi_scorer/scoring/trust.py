@@ -6,7 +6,7 @@ from functools import cache
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
-from aigi_analyzers.rules.logic import undefined_name
+from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
 from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate

@@ -4,7 +4,7 @@ from typing import cast
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c import (
     calls,
     classes,

@@ -8,11 +8,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.c.splits import Arm
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
-from aigi_analyzers.module import children_of
 
 _COMPOUND = (m.Function, m.Class, m.If, m.Branch, m.Loop, m.Switch, m.Case, m.Try, m.Handler)
 _WORKING = (m.Call, m.Logical, m.Conditional)

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c import iterators
 from aigi_analyzers.languages.c.arithmetic import converted
 from aigi_analyzers.languages.c.buffers import as_template, with_effects

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.building import changed, library_name, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, made
 from aigi_analyzers.languages.c.reader import Reader, Readers

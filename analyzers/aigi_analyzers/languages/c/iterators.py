@@ -1,6 +1,6 @@
 """A pair of iterators stands for its container, and a search that ends at `end()` for `in`."""
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.building import library_name
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.nodes import is_same

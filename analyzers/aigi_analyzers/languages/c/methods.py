@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.building import again, call, stored
 from aigi_analyzers.languages.c.containers import allocation, lengths_of
 from aigi_analyzers.languages.c.iterators import is_position, is_start, with_ranges

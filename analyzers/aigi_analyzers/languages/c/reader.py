@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.types import Type, type_in
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of

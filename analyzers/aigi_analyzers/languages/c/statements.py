@@ -2,7 +2,8 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.c.building import again, changed, library_name
 from aigi_analyzers.languages.c.functions import block_under
 from aigi_analyzers.languages.c.reader import Reader, Readers
@@ -21,7 +22,6 @@ from aigi_analyzers.languages.treesitter.statements import (
     labelled,
     while_loop,
 )
-from aigi_analyzers.module import children_of
 
 _HOLD_BLOCKS = ("statement", "clause", "loop")
 

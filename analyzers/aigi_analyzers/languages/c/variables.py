@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c.arithmetic import kept_as
 from aigi_analyzers.languages.c.building import again, changed, noted, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made

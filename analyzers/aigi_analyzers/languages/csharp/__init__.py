@@ -2,6 +2,7 @@
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.csharp import (
     creations,
     declarations,
@@ -16,7 +17,6 @@ from aigi_analyzers.languages.treesitter.dispatch import child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.languages.treesitter.refusals import without_result
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar

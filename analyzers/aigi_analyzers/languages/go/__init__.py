@@ -2,7 +2,8 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.go import (
     assignments,
     calls,
@@ -21,7 +22,6 @@ from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import with_classes_merged
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Limits, Source
 
 _TABLE = {

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.inference import form_of
 from aigi_analyzers.languages.go.lowering import GoLowering
 from aigi_analyzers.languages.go.types import BASIC, NUMBERS

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.composites import zero_of
 from aigi_analyzers.languages.go.expressions import operator_of
 from aigi_analyzers.languages.go.inference import type_of, types_given_by

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.addresses import SCANS, scanned
 from aigi_analyzers.languages.go.composites import made, zero_of
 from aigi_analyzers.languages.go.formats import with_template

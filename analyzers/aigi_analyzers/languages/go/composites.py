@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import NUMBERS, UNKNOWN, Type, parts_of, type_from
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of

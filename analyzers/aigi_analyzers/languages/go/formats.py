@@ -4,7 +4,7 @@ from functools import partial
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.literals import formatted
 from aigi_analyzers.languages.treesitter.nodes import (

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.composites import zero_of
 from aigi_analyzers.languages.go.lowering import Frame, GoLowering, GoTable, Variable
 from aigi_analyzers.languages.go.package import receiver_of

@@ -8,11 +8,11 @@ from typing import cast
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Refusal
 from aigi_analyzers.languages.go.package import Package
 from aigi_analyzers.languages.go.types import UNKNOWN, Type
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
-from aigi_analyzers.module import Refusal
 from aigi_analyzers.records import record
 
 GoTable = dict[str, Callable[["GoLowering", Raw], m.Node]]

@@ -1,6 +1,6 @@
 """Go grows and shrinks a slice by assigning to it. The model does so in place."""
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.lowering import GoLowering
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.nodes import is_same

@@ -5,7 +5,7 @@ from typing import Literal as OneOf
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.assignments import together
 from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
 from aigi_analyzers.languages.go.types import parts_of

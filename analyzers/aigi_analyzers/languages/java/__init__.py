@@ -2,6 +2,7 @@
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.java import declarations, expressions, functions, marks, statements
 from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.java.refusals import undefined_names
@@ -9,7 +10,6 @@ from aigi_analyzers.languages.treesitter.dispatch import Lowering, child, text_o
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.members import with_receivers
 from aigi_analyzers.languages.treesitter.refusals import without_result
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.java.marks import decorators_of, words_of
 from aigi_analyzers.languages.java.types import bases_of, type_name, type_of
 from aigi_analyzers.languages.parsed import at

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers import model as m
-from aigi_analyzers.module import Module, Refusal
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module, Refusal
 from aigi_analyzers.regexes import regex
 
 # Any of these brings in names that the tree does not show.

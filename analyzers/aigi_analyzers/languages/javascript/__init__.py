@@ -2,13 +2,13 @@
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.javascript import declarations, expressions, statements
 from aigi_analyzers.languages.javascript.escapes import escapes_in
 from aigi_analyzers.languages.javascript.exports import exports_of
 from aigi_analyzers.languages.javascript.grammar import fault_in, readings
 from aigi_analyzers.languages.treesitter.dispatch import Lowering
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(

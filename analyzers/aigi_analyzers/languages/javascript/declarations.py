@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.javascript.expressions import string_value
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,

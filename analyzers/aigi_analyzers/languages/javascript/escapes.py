@@ -5,9 +5,9 @@ from typing import Literal
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir.module import TypeEscape
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.parsing import nodes_at
-from aigi_analyzers.module import TypeEscape
 from aigi_analyzers.regexes import regex
 
 _DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")

@@ -1,9 +1,9 @@
 """Python, through the standard library's parser."""
 
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed, ParseFault
 from aigi_analyzers.languages.python.grammar import comments, parse_tree
 from aigi_analyzers.languages.python.statements import lower_module
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Limits, Source
 
 

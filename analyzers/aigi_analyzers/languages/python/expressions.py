@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, TypeVar
 from typing import Literal as OneOf
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at, binary, is_text
 from aigi_analyzers.source import SCAFFOLD
 

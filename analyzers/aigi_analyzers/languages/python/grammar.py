@@ -3,9 +3,9 @@
 import ast
 import re
 
+from aigi_analyzers.ir.module import Comment
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.parsed import quietly
-from aigi_analyzers.module import Comment
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.rust.methods import plainly
 from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT

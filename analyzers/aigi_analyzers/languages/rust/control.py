@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.rust.calls import collected
 from aigi_analyzers.languages.rust.grammar import INERT
 from aigi_analyzers.languages.rust.paths import type_name

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import PARTS_OF, children_of
 from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
 from aigi_analyzers.languages.rust.control import as_value
 from aigi_analyzers.languages.rust.expressions import TRIED
@@ -10,7 +11,6 @@ from aigi_analyzers.languages.rust.variables import Variables
 from aigi_analyzers.languages.treesitter.members import with_classes_merged
 from aigi_analyzers.languages.treesitter.nodes import in_place_of
 from aigi_analyzers.languages.treesitter.targets import name_of
-from aigi_analyzers.module import PARTS_OF, children_of
 
 _BLOCKS = ("body", "otherwise")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.rust.grammar import GRAMMAR, NOT_CODE
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of

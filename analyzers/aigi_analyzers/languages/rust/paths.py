@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted, identifier
 

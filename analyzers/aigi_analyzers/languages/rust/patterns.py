@@ -2,7 +2,7 @@
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.rust.grammar import INERT
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, placed, text_of

@@ -1,9 +1,9 @@
 """What the code so far has shown of its variables, which decides what `clone` and `&mut` do."""
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.targets import name_of
-from aigi_analyzers.module import children_of
 
 LENT = "address"
 BY_REFERENCE = "&mut"

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.shell.faults import fault_in
 from aigi_analyzers.languages.shell.functions import declare_variables
@@ -16,7 +17,6 @@ from aigi_analyzers.languages.shell.programs import is_program, top_level
 from aigi_analyzers.languages.shell.script import Script
 from aigi_analyzers.languages.shell.statements import TABLE
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.module import Module
 from aigi_analyzers.source import Limits, Source
 
 _FRONT_END = FrontEnd(

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.script import Script, ShellTable, call
 from aigi_analyzers.languages.shell.words import literal
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of

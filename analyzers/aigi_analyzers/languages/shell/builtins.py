@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.arithmetic import calculation, operation
 from aigi_analyzers.languages.shell.script import Script, call, fixed, keyword, method
 from aigi_analyzers.languages.shell.streams import DIVERTED

@@ -8,7 +8,7 @@ from dataclasses import field
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.commands import command
 from aigi_analyzers.languages.shell.redirections import redirection

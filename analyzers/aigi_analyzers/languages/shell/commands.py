@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.builtins import builtin
 from aigi_analyzers.languages.shell.conditions import condition
 from aigi_analyzers.languages.shell.functions import status

@@ -6,7 +6,7 @@ from typing import Literal as OneOf
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.script import Script, call
 from aigi_analyzers.languages.shell.words import is_pattern, split_word
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.arithmetic import index_of, number_in, variable
 from aigi_analyzers.languages.shell.script import Script, ShellTable, call, method
 from aigi_analyzers.languages.shell.streams import output_of

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module, blocks_in, children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.script import Arguments, Script
 from aigi_analyzers.languages.shell.streams import DIVERTED, divert
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.statements import doc_before, into
-from aigi_analyzers.module import Module, blocks_in, children_of
 
 
 def status(test: m.Node) -> m.Node:

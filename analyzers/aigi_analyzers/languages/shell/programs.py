@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.functions import link_functions
 from aigi_analyzers.languages.shell.script import Arguments, Script, call, fixed, placed_throughout
 from aigi_analyzers.languages.treesitter.dispatch import text_of
-from aigi_analyzers.module import Module
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 

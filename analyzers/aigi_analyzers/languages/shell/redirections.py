@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.arithmetic import variable
 from aigi_analyzers.languages.shell.script import Script, call
 from aigi_analyzers.languages.shell.streams import substituted

@@ -5,12 +5,12 @@ from typing import cast
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.grammar import BASH, NOT_CODE
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table
 from aigi_analyzers.languages.treesitter.parsing import best_tree, check_text, guarded
-from aigi_analyzers.module import children_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 

@@ -1,6 +1,6 @@
 """Where a command's input comes from, and where its output goes."""
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.script import Script, keyword
 

@@ -5,7 +5,7 @@ Where the text is not fixed it stays too, as the keyword `script` or as the argu
 Where it is all another command's output, that command is the keyword `commands`.
 """
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.script import Arguments, Script, fixed, keyword
 from aigi_analyzers.languages.shell.streams import DIVERTED

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed
 from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
 from aigi_analyzers.languages.treesitter.literals import unescaped

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 
 _N = TypeVar("_N", bound=m.Node)
 _TYPE = attrgetter("type")

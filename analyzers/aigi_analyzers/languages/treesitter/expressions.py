@@ -4,7 +4,7 @@ from typing import Literal as OneOf
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import binary
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed, ParseFault, at
 from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_bracket
 from aigi_analyzers.languages.treesitter.parsing import (
@@ -16,7 +17,6 @@ from aigi_analyzers.languages.treesitter.parsing import (
     comments_in,
     guarded,
 )
-from aigi_analyzers.module import Module
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits, Source
 

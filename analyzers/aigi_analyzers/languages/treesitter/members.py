@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import PARTS_OF, children_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.module import PARTS_OF, children_of
 
 RECEIVER = "this"
 

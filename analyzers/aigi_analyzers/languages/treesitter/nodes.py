@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import blocks_in, children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.targets import named
-from aigi_analyzers.module import blocks_in, children_of
 
 _N = TypeVar("_N", bound=m.Node)
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
+from aigi_analyzers.ir.module import Comment
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.faults import errors_in
 from aigi_analyzers.languages.treesitter.recovery import check_recovery
-from aigi_analyzers.module import Comment
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 

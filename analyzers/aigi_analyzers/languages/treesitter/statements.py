@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, group, placed, text_of
 from aigi_analyzers.regexes import regex

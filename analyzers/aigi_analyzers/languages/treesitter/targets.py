@@ -2,7 +2,7 @@
 
 from typing import Literal as OneOf
 
-from aigi_analyzers import model as m
+from aigi_analyzers.ir import model as m
 
 
 def as_target(node: m.Node, use: OneOf["declare", "write"]) -> m.Node:

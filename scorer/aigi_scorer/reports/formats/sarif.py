@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from aigi_analyzers.project.verdicts import severity_from_outside
 from aigi_analyzers.rules import RULES
+from aigi_analyzers.taint.verdicts import severity_from_outside
 from aigi_scorer._printing import printable, to_json
 from aigi_scorer._version import __version__
 from aigi_scorer.reports.check_document import unanalysed

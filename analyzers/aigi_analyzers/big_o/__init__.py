@@ -1,0 +1,1 @@
+"""What code costs in time and space: a summary of each function, and their linking."""

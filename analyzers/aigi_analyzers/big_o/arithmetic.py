@@ -1,0 +1,137 @@
+"""How large numbers are, and how far apart."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from aigi_analyzers.big_o.inference import SMALL, Inference, Value, as_number, joined
+from aigi_analyzers.big_o.spans import is_counted_by, span_of
+from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, LOG, Growth
+from aigi_analyzers.ir import model as m
+
+# A larger modulus guards against overflow, and says nothing of how many values there are.
+_SMALL_MODULUS = 1000
+
+
+def literal(node: m.Node | None, known: Inference) -> float | None:
+    match known.code.names.value(node) if node else None:
+        case m.Literal(int(number) | float(number)):
+            return number
+        case m.Operator("-", [m.Literal(int(number) | float(number))]):
+            return -number
+    return None
+
+
+def calculated(operator: str, left: m.Node, right: m.Node, known: Inference) -> Value:
+    first, second = as_number(known.value(left)), as_number(known.value(right))
+    both = joined((first, second))
+    if operator == "*":
+        return both._replace(size=first.size.times(second.size))
+    if operator in ("**", "<<"):
+        exponent = 1 if operator == "<<" else _exponent(right, known)
+        return both._replace(size=_raised(first.size, second.size, exponent))
+    if operator in ("%", "&") and abs(literal(right, known) or _SMALL_MODULUS) < _SMALL_MODULUS:
+        return SMALL
+    if operator == "%":
+        return both._replace(size=min(both.size, LINEAR))
+    if operator in ("/", "//", ">>", ">>>"):
+        return both._replace(size=min(first.size, LINEAR) if second.size >= LINEAR else first.size)
+    return both
+
+
+def _raised(base: Growth, exponent: Growth, if_fixed: float) -> Growth:
+    if exponent >= LINEAR:
+        return EXPONENTIAL
+    return base.raised(if_fixed) if exponent == CONSTANT else max(LINEAR, base)
+
+
+def logarithm(value: Value) -> Value:
+    size = LINEAR if value.size.tier else min(value.size, LOG)
+    return Value("number", size, value.sources)
+
+
+def distance(
+    start: m.Node | None, stop: m.Node, known: Inference, *, is_rising: bool = True
+) -> Value:
+    """How many whole numbers lie between two."""
+    first, last = (as_number(known.value(each)) for each in (start, stop))
+    both, step = joined((first, last)), _step_of(first.one_of)
+    for width in _widths(start, stop, known, is_rising=is_rising) if start else ():
+        if not width:
+            return SMALL
+        # Pieces as wide as the step of the loop around them cover the input once.
+        if step and width == _terms([(step, 1)], known):
+            return both._replace(part_of=first.one_of)
+    return both._replace(size=last.size) if is_rising and last.size != CONSTANT else both
+
+
+def _widths(
+    start: m.Node, stop: m.Node, known: Inference, *, is_rising: bool
+) -> Iterator[dict[object, int]]:
+    lower, upper = ("most", "least") if is_rising else ("least", "most")
+    for low in _choices(start, lower, known):
+        for high in _choices(stop, upper, known):
+            yield _terms([(high, 1), (low, -1)], known)
+
+
+def _step_of(loop: m.Node | None) -> m.Node | None:
+    match loop:
+        case m.Loop(iterable=m.Call(arguments=[_, _, step])) | m.Loop(step=m.Assign(_, step, "+")):
+            return step
+    return None
+
+
+def _exponent(node: m.Node, known: Inference) -> float:
+    match node:
+        case m.Operator("/", [m.Literal(1), m.Literal(int(root))]) if root > 0:
+            return 1 / root
+    return max(0, min(literal(node, known) or 1, 9))
+
+
+def _choices(node: m.Node, action: str, known: Inference, hops: int = 3) -> list[m.Node]:
+    """A range that is clipped by `min` or `max` is no longer than it would be unclipped."""
+    near = _near(node, action, known) if hops else []
+    return [node, *(each for one in near for each in _choices(one, action, known, hops - 1))][:8]
+
+
+def _near(node: m.Node, action: str, known: Inference) -> list[m.Node]:
+    """What can stand in for one end of a range, give or take a constant."""
+    match known.code.names.value(node):
+        case m.Call(_, [_, _, *_] as arguments) as call if known.callees.action(call) == action:
+            return arguments[:3]
+        case m.Operator("+" | "-", [inner, m.Literal()]):
+            return [inner]
+    loop = known.value(node).one_of if isinstance(node, m.Name) else None
+    span = span_of(loop, known)
+    if span and span.start and is_counted_by(loop, node, known):
+        is_window = loop is not None and known.ask(_is_window, loop, False)
+        return [span.start, span.stop] if is_window else []
+    return []
+
+
+def _is_window(loop: m.Node, known: Inference) -> bool:
+    span = span_of(loop, known)
+    return span is not None and distance(span.start, span.stop, known).size == CONSTANT
+
+
+def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:
+    """A sum's terms that are not constant, with their signs."""
+    terms: Counter[object] = Counter()
+    while pending:
+        each, sign = pending.pop()
+        if isinstance(each, m.Operator) and each.operator in ("+", "-"):
+            *first, last = each.operands
+            pending += [(part, sign) for part in first]
+            pending.append((last, -sign if each.operator == "-" else sign))
+        elif known.value(each).size != CONSTANT:
+            terms[spelling(each, known)] += sign
+    return {term: count for term, count in terms.items() if count}
+
+
+def spelling(node: m.Node, known: Inference) -> tuple[object, ...]:
+    """Equal for two expressions that are written alike."""
+    return tuple(
+        (type(each), *(getattr(each, field, None) for field in ("name", "operator")))
+        if not isinstance(each, m.Literal)
+        else each.value
+        for each in known.code.module.subtree(node)[:40]
+    )

@@ -1,0 +1,152 @@
+"""The repetitions around a node, with those that are amortised folded together."""
+
+from collections.abc import Callable
+from itertools import takewhile
+
+from aigi_analyzers.big_o.arithmetic import logarithm
+from aigi_analyzers.big_o.cases import is_over_cases
+from aigi_analyzers.big_o.inference import Chain, Factor, Inference, Value, product, sources_of
+from aigi_analyzers.big_o.library import is_inline
+from aigi_analyzers.big_o.recursion import WALK, recursion_of, recursive_calls
+from aigi_analyzers.big_o.rounds import rounds_of
+from aigi_analyzers.big_o.spans import nearest_loop
+from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, UNKNOWN, Bound, because, greatest
+from aigi_analyzers.ir import model as m
+
+_LONGEST_CHAIN = 30
+_CALLING = ("apply", "copy", "pass", "search", "sort", "least", "most", "bisect")
+_LEAVING = frozenset({m.Return, m.Throw, m.Branch, m.If})
+
+
+def repeats_of(node: m.Node, known: Inference) -> Chain:
+    if node.unit not in known.repeating:
+        return known.ask(_inside_function, node.unit, ())
+    skipped = 0
+    while (parent := node.parent) is not None:
+        if type(parent) is m.Function or type(parent) is m.Lambda:
+            return known.ask(_inside_function, parent, ())
+        if type(parent) in _LEAVING:
+            skipped = max(skipped, _loops_left(node, parent, known))
+        elif type(parent) is m.Loop and _is_repeated(node, parent):
+            if not skipped:
+                return known.ask(_inside_loop, parent, _meanwhile(parent))
+            skipped -= 1
+        node = parent
+    return ()
+
+
+def _loops_left(child: m.Node, parent: m.Node, known: Inference) -> int:
+    """How many of the loops around a statement cannot come back to this part of it."""
+    if isinstance(parent, m.Branch):
+        return 0 if child is parent.test else _loops_left_by(parent.body, known)
+    if isinstance(parent, m.If):
+        return 0 if type(child) is m.Branch else _loops_left_by(parent.otherwise or [], known)
+    return _LONGEST_CHAIN
+
+
+def _meanwhile(loop: m.Loop) -> Chain:
+    return (Factor(loop, because(LINEAR, "loop", loop.line), frozenset({None})),)
+
+
+def _is_repeated(child: m.Node, loop: m.Loop) -> bool:
+    return not (child is loop.iterable or child in loop.start or child in (loop.otherwise or ()))
+
+
+def _loops_left_by(block: list[m.Node], known: Inference) -> int:
+    """A block that ends by leaving a loop runs once, however long the loop is."""
+    last = block[-1] if block else None
+    if isinstance(last, (m.Return, m.Throw)) or known.callees.action(last) == "exit":
+        return _LONGEST_CHAIN
+    return int(isinstance(last, m.Jump) and last.kind == "break")
+
+
+def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
+    rounds = rounds_of(loop, known)
+    bound = because(rounds.total.size, rounds.text, loop.line)
+    outer, total = known.repeats(loop), rounds.total
+    if outer and _counts_children(loop, outer[-1], known):
+        total = total._replace(part_of=total.part_of or outer[-1].owner)
+    chain = extended(outer, loop, bound, total, rounds.is_total_over)
+    if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(loop, rounds.total, known):
+        return (chain[0]._replace(is_over_cases=True),)
+    return chain
+
+
+def _counts_children(loop: m.Loop, outer: Factor, known: Inference) -> bool:
+    """A walk goes on to another node in each round, so there are as many in all as nodes."""
+    if not (outer.is_walk and isinstance(outer.owner, m.Function)):
+        return False
+    return any(nearest_loop(each) is loop for each in recursive_calls(outer.owner, known))
+
+
+def _inside_function(function: m.Node, known: Inference) -> Chain:
+    if not isinstance(function, m.Function) or is_inline(function):
+        return per_item(function, known)
+    if function not in known.callees.cycles:
+        return ()
+    found = recursion_of(function, known)
+    bound = because(found.calls, found.text, function.line)
+    sources = frozenset({None} if found.marks else {None, *function.parameters})
+    return (Factor(function, bound, sources, found.halves, found.text == WALK),)
+
+
+def per_item(function: m.Node, known: Inference) -> Chain:
+    """The repetitions of a function that is handed to a library call."""
+    call = function.parent.parent if isinstance(function.parent, m.Entry) else function.parent
+    chain = known.repeats(function)
+    if call is None or known.callees.action(call) not in _CALLING:
+        return chain
+    use = known.callees.uses[call]
+    items = use.rest[0] if use.subject is function and use.rest else use.subject
+    if items is None or items is function:
+        return chain
+    count = logarithm(known.value(items)) if use.action == "bisect" else known.value(items)
+    bound = because(count.size, f"loop over {known.named(items)}", call.line)
+    return extended(chain, call, bound, count)
+
+
+def extended(
+    chain: Chain,
+    owner: m.Node,
+    bound: Bound,
+    count: Value,
+    is_total_over: Callable[[m.Node], bool] | None = None,
+) -> Chain:
+    """Add a repetition. It replaces the outer ones over which its count is a total."""
+    if bound.growth == CONSTANT:
+        return chain
+    if chain and LINEAR <= bound.growth < UNKNOWN:
+        shared = _shared(chain, count, is_total_over)
+        if chain[0].halves and chain[0] not in shared:
+            return (Factor(owner, chain[0].bound.over_levels(bound), chain[0].sources), *chain[1:])
+        if shared:
+            kept = (each for each in chain if each not in shared)
+            return (*kept, _in_all(Factor(owner, bound, count.sources), shared))
+    return (*chain, Factor(owner, bound, count.sources))[-_LONGEST_CHAIN:]
+
+
+def _shared(
+    chain: Chain, count: Value, is_total_over: Callable[[m.Node], bool] | None
+) -> list[Factor]:
+    """The repetitions over all of whose rounds together a count holds."""
+    owners = (each.owner for each in reversed(chain))
+    depth = len(list(takewhile(is_total_over, owners))) if is_total_over else 0
+    inner = chain[len(chain) - depth :]
+    return [*inner, *(each for each in chain if each not in inner and is_shared(count, each))]
+
+
+def _in_all(own: Factor, shared: list[Factor]) -> Factor:
+    first = own.bound.reasons[0]
+    total = own.bound._replace(reasons=(first._replace(text=f"{first.text}, in all"),))
+    sources = sources_of((own, *shared))
+    return Factor(own.owner, greatest((total, product(shared))), sources)
+
+
+def is_shared(size: Value, factor: Factor) -> bool:
+    """Whether a size, summed over the rounds of a repetition, is that of the input."""
+    if factor.is_over_cases:
+        return True
+    whole = size.part_of or (size.one_of if factor.is_walk else None)
+    if whole is None or factor.bound.growth.tier:
+        return False
+    return whole is factor.owner or (whole in size.sources and factor.owner.contains(whole))

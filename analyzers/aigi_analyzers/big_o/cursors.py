@@ -1,0 +1,147 @@
+"""Inner loops that go on from where they last stopped, and so pass over their input once."""
+
+from collections.abc import Mapping
+
+from aigi_analyzers.big_o.inference import Inference
+from aigi_analyzers.big_o.progress import Move, move_of
+from aigi_analyzers.big_o.sharing import drains, keeps_table
+from aigi_analyzers.big_o.spans import is_in_every_round
+from aigi_analyzers.big_o.variables import Change, Variable, is_declared_in, parameter_of
+from aigi_analyzers.ir import model as m
+
+
+def keeps_moving(
+    loop: m.Loop, moving: Mapping[Variable, set[Move]], outer: m.Node, known: Inference
+) -> bool:
+    """Whether the outer loop never sets back what moves the inner one on."""
+    if loop.form == "counted" and drains(loop, outer, known):
+        return True
+    verdicts = [_is_kept(each, moves, loop, outer, known) for each, moves in moving.items()]
+    if all(verdicts):
+        return True
+    # One variable that moves in every round is enough, unless it is only one side of a comparison.
+    return any(
+        is_kept
+        and any(is_in_every_round(c.node, loop) for c in known.variables.changes(variable, loop))
+        for variable, is_kept in zip(moving, verdicts, strict=True)
+        if not isinstance(loop.test, m.Compare) or moving[variable] == {"take"}
+    )
+
+
+def _is_kept(
+    variable: Variable, moves: set[Move], loop: m.Loop, outer: m.Node, known: Inference
+) -> bool:
+    if isinstance(outer, m.Function):
+        return not is_declared_in(variable, outer)
+    if _is_given_by(outer, variable, known):
+        return False
+    if "take" in moves:
+        return keeps_table(variable, outer, known)
+    between = _set_between(variable, loop, outer, known)
+    return all(_carries_on(each, variable, moves, loop, outer, known) for each in between)
+
+
+def _is_given_by(outer: m.Node, variable: Variable, known: Inference) -> bool:
+    """It is the item of the outer loop, or of its callback."""
+    target = outer.target if isinstance(outer, m.Loop) else None
+    is_parameter = is_declared_in(parameter_of(variable), outer)
+    return is_parameter or variable in known.variables.read_in(target)
+
+
+def _set_between(variable: Variable, loop: m.Loop, outer: m.Node, known: Inference) -> list[Change]:
+    """What sets a variable from one run of the inner loop to the next."""
+    starts = outer.start if isinstance(outer, m.Loop) else []
+    return [
+        change
+        for change in known.variables.settings(variable, outer)
+        if not loop.contains(change.node) or change.node in loop.start
+        if not any(each.contains(change.node) for each in starts)
+    ]
+
+
+def _carries_on(
+    change: Change,
+    variable: Variable,
+    moves: set[Move],
+    loop: m.Loop,
+    outer: m.Node,
+    known: Inference,
+) -> bool:
+    move = move_of(change, variable, known)
+    read = known.variables.read_in(change.value)
+    if move in ("up", "down") and (change.operator != "=" or variable in read):
+        # A step back by one can be made up only once for each round of the outer loop.
+        return True
+    if move == "follow" and _goes_further(change.value, variable, loop, outer, known):
+        return True
+    # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
+    if change.node.order > loop.order + loop.size - 1 and read:
+        return any(_is_kept_counter(each, outer, known) for each in read) or "follow" in moves
+    return _is_fed_back(variable, read, loop, outer, known)
+
+
+def _is_fed_back(
+    variable: Variable, read: list[Variable], loop: m.Loop, outer: m.Node, known: Inference
+) -> bool:
+    """What the variable is set from is later set from the variable."""
+    return any(
+        later.value and later.node.order > loop.order and _leads_to(variable, later.value, known)
+        for each in read
+        if not isinstance(outer, m.Loop)
+        or outer.iterable is None
+        or each != known.variables.of(outer.target)
+        for later in known.variables.settings(each, outer)
+    )
+
+
+def _goes_further(
+    link: m.Node | None, variable: Variable, loop: m.Loop, outer: m.Node, known: Inference
+) -> bool:
+    return link is not None and (
+        variable in known.variables.read_in(link)
+        or _comes_from_a_stack(link, outer, known)
+        or _turns_aside(link, variable, loop, known)
+    )
+
+
+def _leads_to(variable: Variable, value: m.Node, known: Inference) -> bool:
+    return variable in known.variables.read_in(value) and not isinstance(value, m.Index)
+
+
+def _is_kept_counter(variable: Variable, outer: m.Node, known: Inference) -> bool:
+    if not isinstance(outer, m.Loop):
+        return False
+    return variable in known.variables.read_in(outer.target or outer.test)
+
+
+def _comes_from_a_stack(value: m.Node, outer: m.Node, known: Inference) -> bool:
+    while isinstance(value, m.Member):
+        value = value.owner
+    settings = known.variables.settings(known.variables.of(value), outer)
+    taken = [value, *(each.value for each in settings)]
+    return any(known.callees.action(each) in ("take", "shift") for each in taken)
+
+
+def _turns_aside(start: m.Node, variable: Variable, loop: m.Loop, known: Inference) -> bool:
+    """One step left and then right all the way: no two such paths of a tree share a node."""
+    links = {
+        each.value.name
+        for each in known.variables.settings(variable, loop)
+        if isinstance(each.value, m.Member)
+    }
+    return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
+
+
+def resumes(loop: m.Loop, start: m.Node, outer: m.Node, known: Inference) -> bool:
+    """`for j in range(at, n): ... at = j`: the range starts where the last one broke off."""
+    variable, counter = known.variables.of(start), known.variables.of(loop.target)
+    settings = known.variables.settings(variable, outer) if isinstance(outer, m.Loop) else []
+    follows = [
+        each
+        for each in settings
+        if counter in known.variables.read_in(each.value)
+        or (each.operator == "+" and loop.contains(each.node))
+    ]
+    return bool(follows) and all(
+        each in follows or move_of(each, variable, known) == "up" for each in settings
+    )

@@ -1,0 +1,112 @@
+"""Searches and waits that a helper hides from its callers."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from aigi_analyzers.big_o.effect_summary import NO_HABITS, Habits, Search, Series, Spot, Wait
+from aigi_analyzers.big_o.handovers import handovers_of, is_certain, position_of, spot_of
+from aigi_analyzers.big_o.lengths import confidence_in
+from aigi_analyzers.big_o.library import Callees, host_of
+from aigi_analyzers.big_o.searches import is_repeated
+from aigi_analyzers.big_o.variables import Variables, is_declared_in
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.handlers import must_not_block
+from aigi_analyzers.semantic.loops import data_loop, varies_in
+from aigi_analyzers.semantic.scans import Scan, scans
+from aigi_analyzers.semantic.series import awaits_in_series, is_awaited_read
+from aigi_analyzers.semantic.waits import is_per_item, round_trips
+
+
+def habits_of(unit: m.Function, code: Code) -> Habits:
+    calls = code.fact(Callees).calls.get(unit, [])
+    handovers = tuple(dict.fromkeys(handovers_of(calls, unit, code))) if calls else ()
+    if not (unit.is_async or unit in code.fact(_with_habits)):
+        return Habits(handovers=handovers) if handovers else NO_HABITS
+    return Habits(
+        *_searches(unit, code),
+        _waits_for(calls, code),
+        _blocks_on(calls, code),
+        unit.is_async and _only_reads(calls, unit, code),
+        tuple(_series(unit, code)),
+        handovers,
+    )
+
+
+def _with_habits(code: Code) -> set[m.Function]:
+    """The few units that search or wait."""
+    waits = (*code.fact(round_trips), *code.fact(_blocking))
+    return {*code.fact(_scans_by_host), *(each.unit for each in waits)}
+
+
+def _searches(
+    unit: m.Function, code: Code
+) -> tuple[frozenset[Search], str, tuple[tuple[int, Spot], ...]]:
+    """The parameters searched once, an outer list that is, and the parameters searched often."""
+    searches, often, shared = set(), [], ""
+    for scan in code.fact(_scans_by_host).get(unit, ()):
+        if confidence_in(data_loop(scan.place, code), code, scan.items) == "low":
+            continue
+        position = position_of(scan.items, unit, code)
+        if is_repeated(scan, code):
+            if position is not None and not scan.is_sure and not code.container(scan.items):
+                often.append((position, spot_of(scan.place, written(scan.items), code)))
+        elif position is not None and code.container(scan.items) in (None, "list"):
+            searches.add(_search(scan, position, unit, code))
+        elif _is_shared(scan, unit, code):
+            shared = written(scan.items)
+    return frozenset(searches), shared, tuple(often)
+
+
+def _search(scan: Scan, position: int, unit: m.Function, code: Code) -> Search:
+    is_sure = scan.is_sure or code.container(scan.items) == "list"
+    keys = {position_of(each, unit, code) for each in code.module.subtree(scan.key)[:20]}
+    return Search(position, is_sure, tuple(sorted(k for k in keys if k is not None)))
+
+
+def _waits_for(calls: list[m.Call], code: Code) -> Wait:
+    trips = code.fact(round_trips)
+    certain = (each for each in calls if each in trips and is_certain(each))
+    return min((trips[each] for each in certain if not is_per_item(each, code)), default="")
+
+
+def _blocks_on(calls: list[m.Call], code: Code) -> str:
+    blocking = code.fact(_blocking)
+    certain = (each for each in calls if each in blocking and is_certain(each))
+    return next((written(each) for each in certain if not must_not_block(each, code)), "")
+
+
+def _blocking(code: Code) -> set[m.Call]:
+    return set(code.calls_to(code.knowledge.costs.blocking))
+
+
+def _scans_by_host(code: Code) -> dict[m.Function, list[Scan]]:
+    found = defaultdict(list)
+    for scan in code.fact(scans):
+        found[host_of(scan.place)].append(scan)
+    return found
+
+
+def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:
+    is_outside = isinstance(scan.items, (m.Name, m.Member)) and not any(
+        varies_in(each, unit, code)
+        for each in code.module.subtree(scan.items)
+        if isinstance(each, m.Name) and not code.names.is_receiver(each)
+    )
+    is_slow = scan.is_sure or code.container(scan.items) == "list"
+    return is_outside and is_slow and varies_in(scan.key, unit, code)
+
+
+def _only_reads(calls: list[m.Call], unit: m.Function, code: Code) -> bool:
+    trips = [each for each in calls if each in code.fact(round_trips)]
+    changed = (variable for variable, _ in code.fact(Variables).all_within(unit))
+    is_pure = all(is_declared_in(each, unit) for each in changed)
+    return bool(trips) and is_pure and all(is_awaited_read(each, code) for each in trips)
+
+
+def _series(unit: m.Function, code: Code) -> Iterator[Series]:
+    for pair in awaits_in_series(unit, code):
+        own = [each for each in pair if not is_awaited_read(each, code)]
+        if own:
+            callees = tuple(code.fact(Callees).name_of(each) for each in own)
+            yield Series(callees, spot_of(pair[1], written(pair[1]), code))

@@ -1,0 +1,172 @@
+"""What a call runs: a function of this source, or a library operation."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from aigi_analyzers.big_o.owners import Owners
+from aigi_analyzers.big_o.readers import Readers, is_a_program
+from aigi_analyzers.big_o.uses import Use, use_of
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.knowledge.tables.operations import Action
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.cycles import cycles_in
+
+
+class Callees:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._methods = _methods_by_name(code)
+        self._fields = _classes_of_fields(code)
+        self._parameters: dict[m.Function, list[m.Parameter]] = {}
+        self._names: dict[m.Function, str] = {}
+        self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
+        self.targets: dict[m.Call, m.Function] = {}
+        self.uses: dict[m.Node, Use] = {}
+        self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
+        self.readers: set[m.Function] = set()
+        self.calls: dict[m.Function, list[m.Call]] = defaultdict(list)
+        """Those that each unit makes itself."""
+        self._resolve_calls()
+        self.cycles = _cycles_among(self.callers)
+        """For a recursive function, all those that it is in a cycle with."""
+
+    @cached_property
+    def links(self) -> dict[m.Call, tuple[str, bool]]:
+        """`name_of` each call that may run a function of the program, here or in another source."""
+        called, out_of_reach = self._code.called, _out_of_reach(self._code)
+        return {
+            call: self.name_of(call)
+            for call in self._code.module.every(m.Call)
+            if call in self.targets
+            or not (call in self.uses or called(call).startswith(out_of_reach))
+        }
+
+    def action(self, node: m.Node | None) -> Action | None:
+        return self.uses[node].action if node in self.uses else None
+
+    def type_of(self, node: m.Node) -> str | None:
+        return self.owners.type_of(node) if self.owners else None
+
+    def name_of(self, call: m.Call) -> tuple[str, bool]:
+        """How a summary refers to what a call runs, and whether that is in this source."""
+        target = self.targets.get(call)
+        if target is None:
+            return self._code.called(call), False
+        if target not in self._names:
+            self._names[target] = qualified_name(target)
+        return self._names[target], True
+
+    def parameters(self, unit: m.Function) -> list[m.Parameter]:
+        if unit not in self._parameters:
+            is_receiver = self._code.names.is_receiver
+            self._parameters[unit] = [p for p in unit.parameters if not is_receiver(p.target)]
+        return self._parameters[unit]
+
+    def argument(self, call: m.Call, parameter: m.Parameter) -> m.Node | None:
+        listed = self.parameters(parameter.unit)
+        if any(getattr(each, "operator", "") == "spread" for each in call.arguments):
+            return None
+        if parameter in listed and listed.index(parameter) < len(call.arguments):
+            return call.arguments[listed.index(parameter)]
+        name = getattr(parameter.target, "name", None)
+        return next((k.value for k in call.keywords if getattr(k.key, "value", "") == name), None)
+
+    def _resolve_calls(self) -> None:
+        for call in self._code.module.every(m.Call):
+            self.calls[call.unit].append(call)
+            if target := self._target(call):
+                self.targets[call] = target
+            elif use := use_of(call, self._code):
+                self.uses[call] = use
+        if self._code.fact(is_a_program):
+            self._fold_readers()
+        for call, target in self.targets.items():
+            self.callers[target].append(call)
+
+    def _target(self, call: m.Call) -> m.Function | None:
+        if self.owners and (found := self.owners.target(call)):
+            return found
+        callee = self._code.names.value(call.callee)
+        if type(callee) is m.Member:
+            return self._method(callee) if callee.name in self._methods else None
+        if type(callee) is m.Class:
+            makers = self._code.knowledge.naming.constructors
+            return _first_named(makers, callee)
+        return callee if type(callee) is m.Function else None
+
+    def _method(self, callee: m.Member) -> m.Function | None:
+        found, owner = self._methods[callee.name], self._code.names.value(callee.owner)
+        made = self._code.names.value(owner.callee) if isinstance(owner, m.Call) else owner
+        if isinstance(owner, m.Member):
+            made = self._fields.get(owner.name, made)
+        if isinstance(made, m.Class):
+            return next((each for each in found if each.parent is made), None)
+        # On an object of unknown class, only a name that nothing else has will do.
+        if len(found) > 1 or callee.name in self._code.knowledge.costs.operations.methods:
+            return None
+        return found[0] if self._may_have(owner, found[0]) else None
+
+    def _may_have(self, owner: m.Node, method: m.Function) -> bool:
+        is_imported = not self._code.names.qualified(owner).startswith(("<", "this"))
+        if self.owners and not self.type_of(owner):
+            is_imported = isinstance(owner, m.Name) and is_imported
+        # Within the method itself, a call is another class's unless it is on a part of its own.
+        is_handed_on = method.contains(owner) and not isinstance(owner, (m.Name, m.Index))
+        return not (is_imported or is_handed_on)
+
+    def _fold_readers(self) -> None:
+        """A call to a reader of the program's own is a read, like one of the library's."""
+        readers = Readers(self._code, self.targets, self.uses)
+        self.readers = {each for each in self._code.module.units if readers.includes(each)}
+        kinds = self._code.knowledge.costs.operations.annotations
+        for call, target in list(self.targets.items()):
+            if target in self.readers:
+                self.uses[call] = Use("read", kinds.get(target.results[0], "number"), None, [])
+                del self.targets[call]
+
+
+def _first_named(names: frozenset[str], owner: m.Class) -> m.Function | None:
+    return next((f for f in owner.body if type(f) is m.Function and f.name in names), None)
+
+
+def _methods_by_name(code: Code) -> dict[str, list[m.Function]]:
+    methods = defaultdict(list)
+    for unit in code.module.units:
+        if unit.kind == "method":
+            methods[unit.name].append(unit)
+    return methods
+
+
+def _classes_of_fields(code: Code) -> dict[str, m.Class]:
+    return {
+        field.name: made
+        for assign in code.module.every(m.Assign)
+        if isinstance(field := assign.targets[0], m.Member) and isinstance(assign.value, m.Call)
+        if isinstance(made := code.names.value(assign.value.callee), m.Class)
+    }
+
+
+def _cycles_among(callers: dict[m.Function, list[m.Call]]) -> dict[m.Function, list[m.Function]]:
+    edges = {unit: [host_of(call) for call in calls] for unit, calls in callers.items()}
+    cycles = (sorted(each, key=lambda unit: unit.order) for each in cycles_in(edges))
+    return {unit: members for members in cycles for unit in members}
+
+
+def _out_of_reach(code: Code) -> tuple[str, ...]:
+    """How the names begin that no other source defines: those of variables, and of own members."""
+    naming = code.knowledge.naming
+    receivers = naming.receivers if naming.linking == "modules" else ()
+    return ("<", *(f"{each}." for each in receivers))
+
+
+def is_inline(unit: m.Function) -> bool:
+    """A callback written where it is passed. Its work is part of the function around it."""
+    return isinstance(unit.parent, m.Call) and unit is not unit.parent.callee
+
+
+def host_of(node: m.Node) -> m.Function:
+    unit = node.unit
+    while is_inline(unit):
+        unit = unit.unit
+    return unit

@@ -1,0 +1,107 @@
+"""The memory that a piece of code takes: what it allocates, and what it adds to collections."""
+
+from aigi_analyzers.big_o.inference import Chain, Inference, product
+from aigi_analyzers.big_o.keys import key_count
+from aigi_analyzers.big_o.sharing import keeps_table
+from aigi_analyzers.big_o.summary import FREE, LINEAR, Bound
+from aigi_analyzers.big_o.uses import Use
+from aigi_analyzers.big_o.variables import Change, Variable
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.operations import Kind
+from aigi_analyzers.semantic.code import written
+
+_HOLDERS = (m.Collection, m.Entry, m.Return, m.Function, m.Member)
+
+
+def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
+    """Of the repetitions around an allocation, those whose results are all held at once."""
+    held: list[m.Node] = []
+    for parent in node.ancestors():
+        use = known.callees.uses.get(parent)
+        if _collects(parent, node, known):
+            held.append(parent)
+        elif holder := _added_to(use, node):
+            return _lasting(holder, chain, held, known)
+        elif isinstance(parent, m.Assign):
+            return _assigned(parent.targets[0], chain, held, known)
+        elif not (isinstance(parent, _HOLDERS) or (use and use.action in ("fill", "copy"))):
+            break
+        node = parent
+    return tuple(each for each in chain if each.owner in held)
+
+
+def _added_to(use: Use | None, item: m.Node) -> m.Node | None:
+    return (
+        use.subject if use and use.action in ("add", "put", "push") and item in use.rest else None
+    )
+
+
+def _collects(parent: m.Node, node: m.Node, known: Inference) -> bool:
+    if isinstance(parent, m.Loop):
+        return parent.form == "comprehension" and node is not parent.iterable and is_built(parent)
+    return known.callees.action(parent) == "copy" and isinstance(node, m.Function)
+
+
+def _assigned(target: m.Node, chain: Chain, held: list[m.Node], known: Inference) -> Chain:
+    if isinstance(target, m.Index):
+        return _lasting(target, chain, held, known) if _is_new_slot(target, known) else ()
+    if (kept := _kept_by(target, known)) is not None:
+        return _lasting(kept, chain, held, known)
+    return tuple(each for each in chain if each.owner in held)
+
+
+def is_built(loop: m.Node) -> bool:
+    while isinstance(loop, m.Loop) and loop.parent:
+        loop = loop.parent
+    return isinstance(loop, m.Collection) and loop.kind != "stream"
+
+
+def _is_new_slot(target: m.Index, known: Inference) -> bool:
+    return known.value(target.key).size >= LINEAR and not isinstance(target.key, m.Operator)
+
+
+def _kept_by(name: m.Node, known: Inference) -> m.Node | None:
+    """The collection that a local variable is later put into."""
+    for use in known.code.uses(name)[:20] if isinstance(name, m.Name) else ():
+        found = known.callees.uses.get(use.parent) if use.parent else None
+        if found and found.action == "add" and use in found.rest:
+            return found.subject
+    return None
+
+
+def _lasting(holder: m.Node, chain: Chain, held: list[m.Node], known: Inference) -> Chain:
+    variable = known.variables.of(known.variables.path(holder)[0])
+    return tuple(f for f in chain if f.owner in held or keeps_table(variable, f.owner, known))
+
+
+def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference) -> Bound:
+    """How far the repetitions of one change make a collection grow."""
+    holder = _holder(change, known)
+    kind = known.value(holder).kind
+    if not _lengthens(change, kind):
+        return FREE
+    total = product(each for each in chain if keeps_table(variable, each.owner, known))
+    if change.how == "store" or kind == "set":
+        total = total._replace(growth=min(total.growth, key_count(change, known)))
+    elif total.growth.tier and any(e.how == "take" for e in known.variables.changes(variable)):
+        # A stack that is emptied as it is filled holds one path, not every path.
+        total = total._replace(growth=LINEAR)
+    if not total.reasons:
+        return total
+    last = total.reasons[-1]
+    text = f"{last.text}, adding to `{written(holder)}`"
+    return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
+
+
+def _lengthens(change: Change, kind: Kind | None) -> bool:
+    match change:
+        case Change(how="store"):
+            return kind == "map"
+        case Change(how="set", value=m.Literal(int(), None)):
+            return False  # It moves a pointer.
+    return change.how != "set" or kind in ("list", "text")
+
+
+def _holder(change: Change, known: Inference) -> m.Node:
+    use = known.callees.uses.get(change.node)
+    return known.variables.path(use.subject if use and use.subject else change.node.children[0])[0]

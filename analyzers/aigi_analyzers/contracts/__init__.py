@@ -1,0 +1,1 @@
+"""Whether calls, imports and overrides fit what they name."""

@@ -1,0 +1,1 @@
+"""The language-neutral tree, which front ends build and every analysis reads."""

@@ -1,0 +1,152 @@
+"""One source's tree, walked once and indexed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Literal, TypeVar
+
+from aigi_analyzers.ir.model import Class, Function, Loop, Node
+from aigi_analyzers.records import record
+
+_N = TypeVar("_N", bound=Node)
+_BLOCK_FIELDS = ("body", "otherwise", "final")
+
+
+@record()
+class Comment:
+    line: int
+    text: str
+
+
+@record()
+class TypeEscape:
+    """A place where a typed language is told not to check."""
+
+    kind: Literal["any", "untyped", "cast"]
+    line: int
+    text: str
+    function: int
+    """The `offset` of the outermost function around it."""
+
+
+@record()
+class Refusal:
+    """Something that the grammar accepts, and the language's compiler does not."""
+
+    line: int
+    reason: str
+
+
+class Module:
+    def __init__(self, root: Function, comments: Sequence[Comment]) -> None:
+        self.root = root
+        self.comments = comments
+        self.escapes: Sequence[TypeEscape] = ()
+        self.refusals: Sequence[Refusal] = ()
+        self.exports: Mapping[str, str] | None = None
+        """Each exported name with its local one, where the language lists them and all are seen."""
+        self.namespace = ""
+        """The package that it declares, whose other files it sees without an import."""
+        self.is_program = True
+        """False for a list of commands to type, which only security bears on."""
+        self.forced: Mapping[Node, str] = {}
+        """Values that stop the program if they are missing or failed, each with its word."""
+        self.early_exits: Mapping[Function, int] = {}
+        """How many ways out of each unit no node shows, such as a `?` after a variable."""
+        self.unquoted: Sequence[Node] = ()
+        """The values that are split into words and matched against file names where they stand."""
+        self.nodes: list[Node] = []
+        self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
+        self._by_unit: dict[Function, list[Node]] = defaultdict(list)
+        self._blocks: dict[Function, list[list[Node]]] = {}
+        self._index()
+        self.units = self.every(Function)
+
+    def every(self, kind: type[_N]) -> list[_N]:
+        """All nodes of one kind, in source order."""
+        return self._by_kind[kind]  # type: ignore[return-value]
+
+    def own(self, unit: Function) -> list[Node]:
+        """The nodes that a unit runs. A function inside it is there, but not that one's body."""
+        return self._by_unit[unit]
+
+    def subtree(self, node: Node) -> list[Node]:
+        return self.nodes[node.order : node.order + node.size]
+
+    def blocks(self, unit: Function) -> list[list[Node]]:
+        """Every list of statements in a unit."""
+        if unit not in self._blocks:
+            holders = (each for each in self.own(unit) if type(each) in _BLOCKS_OF)
+            inner = (blocks_in(each) for each in holders if not isinstance(each, Function))
+            self._blocks[unit] = [unit.body, *chain.from_iterable(inner)]
+        return self._blocks[unit]
+
+    def _index(self) -> None:
+        nodes, by_kind, by_unit = self.nodes, self._by_kind, self._by_unit
+        pending: list[Node] = [self.root]
+        pending[0].parent, pending[0].unit = None, self.root
+        while pending:
+            node = pending.pop()
+            kind, unit = type(node), node.unit
+            node.order, node.size = len(nodes), 1
+            nodes.append(node)
+            by_kind[kind].append(node)
+            by_unit[unit].append(node)
+            node.children = children = children_of(node) if kind in _PARENTS else _NO_CHILDREN
+            for child in reversed(children):
+                child.parent, child.unit = node, unit
+                pending.append(child)
+            if type(node) is Function:
+                for child in (*node.parameters, *node.body):
+                    child.unit = node
+        del by_unit[self.root][0]
+        for node in reversed(nodes):
+            if node.children:
+                last = node.children[-1]
+                node.size = last.order + last.size - node.order
+
+
+def blocks_in(node: Node) -> Iterator[list[Node]]:
+    """The lists of statements that a node holds directly."""
+    if isinstance(node, Loop) and node.form == "comprehension":
+        return
+    for name in _BLOCKS_OF.get(type(node), ()):
+        if isinstance(block := getattr(node, name), list):
+            yield block
+
+
+def qualified_name(unit: Function) -> str:
+    """`Users.find`: the unit's name after those of the classes and functions around it."""
+    name, node = unit.name, unit.parent
+    while node is not None and node.parent is not None:
+        if (type(node) is Function or type(node) is Class) and node.name:
+            name = f"{node.name}.{name}"
+        node = node.parent
+    return name
+
+
+def children_of(node: Node) -> list[Node]:
+    children: list[Node] = []
+    for name in PARTS_OF[type(node)]:
+        value = getattr(node, name)
+        if type(value) is list:
+            children += value
+        elif value is not None:
+            children.append(value)
+    return children
+
+
+def _parts_of(kind: type[Node]) -> list[str]:
+    """The fields that hold nodes, in source order."""
+    hints = kind.__annotations__.items()
+    return [name for name, hint in hints if hint.startswith(("list[", "Node"))]
+
+
+PARTS_OF = {kind: _parts_of(kind) for kind in Node.__subclasses__()}
+_PARENTS = {kind for kind, parts in PARTS_OF.items() if parts}
+_NO_CHILDREN: list[Node] = []
+_BLOCKS_OF = {
+    kind: fields
+    for kind, parts in PARTS_OF.items()
+    if (fields := [name for name in _BLOCK_FIELDS if name in parts])
+}

@@ -1,0 +1,126 @@
+"""Which code is test code. A path or a name is never enough: production must not use it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from aigi_analyzers.linking import Edges, Member, Place, naming_of
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Dependency, FileFacts
+
+_TEST_PATH = regex(
+    r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
+    r"|[._-](?:tests?|spec|unittest)\.\w+$|[a-z\d](?:Tests?|IT)(?:\.\w+$|/)|[./]Tests?/|\.bats$"
+)
+_TEST_FOLDER = regex(
+    r"(?:^|/)(?:(?:\w+[._-])?_*(?i:tests?|specs?|e2e|fixtures?|test[_-]?(?:data|certs|keys))_*)/"
+)
+
+
+class Roles(NamedTuple):
+    test_sources: frozenset[int]
+    test_units: frozenset[Place]
+    testers: frozenset[int]
+    """The sources that have tests, or that check the program's code as they load."""
+
+
+def roles_of(members: Sequence[Member], edges: Edges) -> Roles:
+    candidates = _test_files(members, edges)
+    used = _used_by([each for index, each in enumerate(members) if index not in candidates])
+    units = {
+        (index, number)
+        for index, member in enumerate(members)
+        for number in (
+            _serving_tests(member.facts) if index in candidates else _own_tests(member.facts, used)
+        )
+    }
+    testers = {index for index, _ in units}
+    testers.update(i for i in range(len(members)) if _checks_program(members, i, edges[i]))
+    return Roles(frozenset(candidates), frozenset(units), frozenset(testers))
+
+
+def in_test_folders(members: Sequence[Member], edges: Edges, paths: Sequence[str]) -> set[int]:
+    """Tests and their data, by their `paths`, less what the code outside those folders imports."""
+    inside = {index for index, path in enumerate(paths) if _TEST_FOLDER.search(path)}
+    outside = [i for i, m in enumerate(members) if i not in inside and not _is_test_file(m)]
+    return _unused(inside, outside, members, edges)
+
+
+def _test_files(members: Sequence[Member], edges: Edges) -> set[int]:
+    candidates = {index for index, member in enumerate(members) if _is_test_file(member)}
+    production = [index for index in range(len(members)) if index not in candidates]
+    return _unused(candidates, production, members, edges)
+
+
+def _unused(
+    candidates: set[int], production: list[int], members: Sequence[Member], edges: Edges
+) -> set[int]:
+    for importer in production if candidates else ():
+        # Compiled code may declare a module of tests, and depends on it only by using a name.
+        by_name = naming_of(members[importer].source.language).types_are_declared
+        imported = {t for by, t in edges[importer] if by.members or not by_name} & candidates
+        candidates -= imported
+        production += sorted(imported)
+    return candidates
+
+
+def _used_by(production: list[Member]) -> set[str]:
+    working = [(m, unit) for m in production for unit in m.facts.units[1:] if not unit.is_test]
+    used = set[str]().union(*[unit.mentions for _, unit in working])
+    # Where modules are flattened, a test may be named after the function that it tests.
+    return used - {unit.name for member, unit in working if member.is_packaged}
+
+
+def _checks_program(
+    members: Sequence[Member], index: int, edges: list[tuple[Dependency, int]]
+) -> bool:
+    """A file may assert that its own tables agree, which tests no function."""
+    facts = members[index].facts
+    if not facts.checks or members[index].source.context is not None:
+        return bool(facts.checks)
+    names = {name for unit in facts.units for name in (unit.name, unit.owner)}
+    for dependency, target in edges:
+        names.update(dependency.members or members[target].facts.defines)
+    return any(check.unit or not check.subjects.isdisjoint(names) for check in facts.checks)
+
+
+def _is_test_file(member: Member) -> bool:
+    facts = member.facts
+    if not (facts.checks or any(unit.is_test for unit in facts.units)):
+        return False
+    holds_logic = any(unit.substance for unit in facts.units[1:] if not unit.is_test)
+    if member.source.name and _TEST_PATH.search(member.source.name):
+        return True
+    return not holds_logic and not facts.units[0].substance and not _tests_itself(facts)
+
+
+def _tests_itself(facts: FileFacts) -> bool:
+    own = {unit.name for unit in facts.units if not unit.is_test}
+    return any(check.subjects & own for check in facts.checks)
+
+
+def _own_tests(facts: FileFacts, used: set[str]) -> list[int]:
+    return [n for n, unit in enumerate(facts.units) if unit.is_test and unit.name not in used]
+
+
+def _serving_tests(facts: FileFacts) -> list[int]:
+    """In a test file: the tests, the top level, and the helpers that those use."""
+    by_name = _units_by_name(facts)
+    found = [0, *[n for n, unit in enumerate(facts.units[1:], 1) if unit.is_test]]
+    found += [n for n in by_name.pop("<in 0>", ()) if facts.units[n].name.startswith("<")]
+    seen = set(found)
+    for number in found:
+        unit = facts.units[number]
+        for name in (*unit.mentions, unit.owner or unit.name, f"<in {number}>"):
+            fresh = [each for each in by_name.pop(name, ()) if each not in seen]
+            seen.update(fresh)
+            found += fresh
+    return found
+
+
+def _units_by_name(facts: FileFacts) -> dict[str, list[int]]:
+    """Each is filed under its name, its class's, and `<in n>` for the unit around it."""
+    by_name: dict[str, list[int]] = {}
+    for number, unit in enumerate(facts.units[1:], 1):
+        for name in {unit.name, unit.owner, f"<in {unit.parent}>"}:
+            by_name.setdefault(name, []).append(number)
+    return by_name

@@ -1,0 +1,1 @@
+"""The rules of complexity, each in the file of its name."""

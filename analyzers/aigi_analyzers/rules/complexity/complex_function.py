@@ -1,0 +1,33 @@
+"""A function has more paths, depth or statements than most well-kept code."""
+
+from aigi_analyzers.rules.rule import Rule
+
+COMPLEX_FUNCTION = Rule(
+    "complex-function",
+    "complexity",
+    "",
+    "low",
+    fix="Extract the nested parts into named functions, and return early.",
+    docs="""A function has more paths, depth or statements than most well-kept code.
+
+    It is hard to hold in the head and to test. Cyclomatic and cognitive complexity, nesting and
+    size overlap, so only the worst of them is charged. Parts that merely hand their variables on
+    to each other count as one function.
+
+    Bad (a.py):
+        def late(teams, out):
+            for team in teams:
+                for member in team.members:
+                    if member.active:
+                        for task in member.tasks:
+                            if task.overdue:
+                                out.add(task)
+    Good (a.py):
+        def overdue(member):
+            return [task for task in member.tasks if task.overdue] if member.active else []
+        def late(teams, out):
+            for team in teams:
+                for member in team.members:
+                    out.update(overdue(member))
+    """,
+)

@@ -1,0 +1,1 @@
+"""The rules of correctness, each in the file of its name."""

@@ -1,0 +1,30 @@
+"""A subclass cannot stand in for its base."""
+
+from aigi_analyzers.rules.rule import Rule
+
+BROKEN_OVERRIDE = Rule(
+    "broken-override",
+    "correctness",
+    "api_contract",
+    "high",
+    fix="Accept every call that the base accepts, and write every abstract method.",
+    docs="""A subclass cannot stand in for its base.
+
+    Code that is written against the base fails when it is given this class.
+
+    Bad (a.py):
+        class Store:
+            def save(self, order):
+                order.write()
+        class Archive(Store):
+            def save(self, order, year):
+                order.write(year)
+    Good (a.py):
+        class Store:
+            def save(self, order):
+                order.write()
+        class Archive(Store):
+            def save(self, order, year=None):
+                order.write(year)
+    """,
+)

@@ -1,0 +1,62 @@
+"""The collection that a loop is walking shrinks or grows."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.control_flow import leaves
+from aigi_analyzers.semantic.shapes import same_code
+
+
+@rule(
+    "correctness", "logic_consistency", "medium", fix="Loop over a copy, or build a new collection."
+)
+def changed_while_iterating(code: Code) -> Iterator[Fault]:
+    """The collection that a loop is walking shrinks or grows.
+
+    The loop skips the item after each one that is removed, stops with an error, or never stops.
+
+    Bad (a.py):
+        def drop_blank(lines):
+            for line in lines:
+                if not line:
+                    lines.remove(line)
+    Good (a.py):
+        def drop_blank(lines):
+            lines[:] = [line for line in lines if line]
+    """
+    for node, items, change in _changes(code):
+        loop = next((each for each in node.ancestors() if isinstance(each, m.Loop)), None)
+        if not (loop and loop.iterable and same_code(_walked(loop.iterable), items)):
+            continue
+        if _is_made_for_it(items, code):
+            continue
+        # A list that grows on some rounds only is a queue of work.
+        is_meant = change == "grows" and node.parent is not loop
+        if not is_meant and not leaves(code.flow.following(code.flow.statement_of(node))):
+            yield Fault(node, f"`{written(items)}` {change} while the loop walks it")
+
+
+def _is_made_for_it(items: m.Node, code: Code) -> bool:
+    made, steady = code.names.value(items), code.knowledge.behaviour.changed_safely
+    return isinstance(made, m.Call) and code.called(made) in steady
+
+
+def _changes(code: Code) -> Iterator[tuple[m.Node, m.Node, str]]:
+    behaviour = code.knowledge.behaviour
+    for call, method in code.method_calls(behaviour.shrinks | behaviour.grows):
+        yield call, method.owner, "shrinks" if method.name in behaviour.shrinks else "grows"
+    for node in code.module.every(m.Operator) if behaviour.fragile_loops else ():
+        match node.operator, node.operands:
+            case "delete", [m.Index(items)]:
+                yield node, items, "shrinks"
+
+
+def _walked(iterable: m.Node) -> m.Node:
+    match iterable:
+        case m.Call(m.Name("enumerate"), [items]):
+            return items
+        case m.Call(m.Member(items, "items" | "keys" | "values"), []):
+            return items
+    return iterable

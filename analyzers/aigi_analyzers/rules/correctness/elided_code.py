@@ -1,0 +1,73 @@
+"""A comment or `...` stands for code that is left out."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.stubs import hollow_body, needs_body
+
+_THINGS = r"(?:code|logic|implementation|functions?|methods?|class|file|component|routes|imports)"
+_LEFT_OUT = regex(
+    rf"""[\s(\[]*(?:\.\.\.|…)[\s(\[]*(?:the\s)?(?:rest|remaining|existing|other|previous|same)\b
+    | [\s(\[.…]*(?:the\s)?(?:rest\sof\s(?:the\s|your\s)?|remaining\s|existing\s)(?:\w+\s)?{_THINGS}
+      [\s)\].…]*(?:$|here|goes|remains?|stays?|is\s(?:unchanged|the\ssame)|unchanged|as\sbefore)
+    | [\s(\[.…]*(?:\w+\s){{0,3}}{_THINGS}
+      \s(?:goes\shere|omitted|(?:remains?|stays?)\s(?:unchanged|the\ssame))
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@rule(
+    "correctness",
+    "logic_consistency",
+    "medium",
+    fix="Send the code that is left out, or send an edit that names its file.",
+    remedy="more code",
+    hides_code=True,
+)
+def elided_code(code: Code) -> Iterator[Fault]:
+    """A comment or `...` stands for code that is left out.
+
+    What is left out cannot be checked or run. It is not charged where an earlier layer holds the
+    rest of the file.
+
+    Bad (a.py):
+        def save(order, store):
+            store.open(order)
+            # ... rest of the code
+    Good (a.py):
+        def save(order, store):
+            store.open(order)
+            store.commit()
+    """
+    remarks = {each.line for each in code.module.comments if _marks_a_gap(each.text[:200], code)}
+    for line in sorted({*remarks, *code.source.elisions}):
+        unit = _unit_at(line, code)
+        if not (hollow_body(unit, code) and needs_body(unit, code)) or code.source.form == "edit":
+            # Outside a function, an excerpt only says that it is one.
+            is_frame = unit.parent is None and code.source.form == "edit"
+            place = unit.body[0] if unit.body and unit.parent else unit
+            yield Fault(
+                place, "code is left out here", None, "low" if is_frame else "high", line=line
+            )
+
+
+def _marks_a_gap(comment: str, code: Code) -> bool:
+    """In a saved file, `...other options` is more often a remark than a gap."""
+    is_saved = code.source.context is None
+    return bool(_LEFT_OUT.match(comment) and (not is_saved or re.search(_THINGS, comment.lower())))
+
+
+def _unit_at(line: int, code: Code) -> m.Function:
+    """A comment that ends an indented body stands below the function's last statement."""
+    indent = code.indent_of(line)
+    for unit in reversed(code.module.units[1:]):
+        if unit.line <= line <= unit.end_line:
+            return unit
+        if unit.line <= line <= unit.end_line + 2 and indent > code.indent_of(unit.line):
+            return unit
+    return code.module.root

@@ -1,0 +1,88 @@
+"""A function calls itself, and nothing stops it."""
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.correctness.endless_loop import may_leave
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.endings import is_generator
+from aigi_analyzers.semantic.guards import measured, provision_for
+from aigi_analyzers.semantic.substance import is_foregone
+
+_MOST_CALLS = 8
+_STRAIGHT = (
+    *(m.Return, m.Assign, m.Call, m.Operator, m.Template, m.Collection, m.Member, m.Index),
+    *(m.Compare, m.Entry, m.Try, m.Scoped),
+)
+"""Nodes that always run what they hold."""
+
+
+@rule(
+    "correctness", "logic_consistency", "high", fix="Add a case that returns without calling again."
+)
+def endless_recursion(code: Code) -> Iterator[Fault]:
+    """A function calls itself, and nothing stops it.
+
+    Either every path makes the call, or the call repeats the one that is running.
+
+    Bad (a.py):
+        def factorial(n):
+            return n * factorial(n - 1)
+    Good (a.py):
+        def factorial(n):
+            return n * factorial(n - 1) if n else 1
+    """
+    for unit, calls in code.callers.items():
+        if unit.is_async or unit.decorators or is_generator(unit, code):
+            continue
+        own = (call for call in calls if call.unit is unit and call not in code.flow.dead)
+        own = (call for call in own if last_name(call.callee) == unit.name)
+        for call in islice(own, _MOST_CALLS):
+            if why := why_unfounded(call, code):
+                yield Fault(call, f"`{unit.name}` {why}", will_fail=code.source.form == "whole")
+                break
+
+
+def why_unfounded(call: m.Call, code: Code) -> str | None:
+    """For a call of a function by itself."""
+    unit, raised = call.unit, code.knowledge.behaviour.raised
+    around = list(takewhile(lambda each: each is not unit, call.ancestors()))
+    if any(map(_runs_apart, around)):
+        return None
+    if provision_for(call, raised.too_deep + raised.endings, code) == "handled":
+        return None
+    before = [n for n in code.module.own(unit) if n.order < call.order and not n.contains(call)]
+    if all(map(_is_straight, around)) and not any(_may_stop(each, code) for each in before):
+        return "calls itself on every path"
+    is_same = _repeats(call) and not any(_has_effect(each, code) for each in before)
+    return "calls itself with the same arguments" if is_same else None
+
+
+def _runs_apart(node: m.Node) -> bool:
+    """On demand, after a failure, or on a stack of its own."""
+    is_lazy = getattr(node, "kind", "") == "stream" or getattr(node, "operator", "") == "go"
+    return is_lazy or isinstance(node, (m.Lambda, m.Handler))
+
+
+def _is_straight(node: m.Node) -> bool:
+    return isinstance(node, _STRAIGHT) and not getattr(node, "optional", False)
+
+
+def _may_stop(node: m.Node, code: Code) -> bool:
+    is_idle = isinstance(node.parent, m.Branch) and is_foregone(node.parent.test)
+    return may_leave(node, code) and not is_idle
+
+
+def _has_effect(node: m.Node, code: Code) -> bool:
+    if isinstance(node, m.Operator):
+        return node.operator == "delete"
+    is_act = isinstance(node, (m.Call, m.Assign, m.Loop))
+    return is_act and not (measured(node, code) or code.is_log(node))
+
+
+def _repeats(call: m.Call) -> bool:
+    names = [getattr(each.target, "name", None) for each in call.unit.parameters]
+    given = [each.name if isinstance(each, m.Name) else "" for each in call.arguments]
+    return isinstance(call.callee, m.Name) and not call.keywords and bool(given) and given == names

@@ -1,0 +1,47 @@
+"""A function stands in for work that is not there."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.stubs import hollow_body, needs_body
+
+
+@rule(
+    "correctness",
+    "logic_consistency",
+    "medium",
+    fix="Write the body. If it is meant to be overridden, declare it abstract.",
+    remedy="more code",
+    hides_code=True,
+)
+def stub(code: Code) -> Iterator[Fault]:
+    """A function stands in for work that is not there.
+
+    Code that is missing has no faults to find, so a stub is a debt in every dimension, and costs
+    more than an honest attempt. The body decides, not the comments. Abstract methods, protocols,
+    overloads, callbacks and methods that a subclass implements are not stubs.
+
+    Bad (a.py):
+        def refund(order):
+            raise NotImplementedError
+    Good (a.py):
+        def refund(order):
+            order.balance -= order.paid
+    Bad (a.js):
+        export function isAllowed(user) {
+          return true;
+        }
+    Good (a.js):
+        export function isAllowed(user) {
+          return user.roles.has("admin");
+        }
+    """
+    if (code.source.name or "").endswith(code.knowledge.behaviour.declaration_files):
+        return
+    for unit in code.module.units:
+        how = hollow_body(unit, code)
+        # An edit may stop at a function's first line.
+        is_cut = code.source.form == "edit" and how == "has an empty body"
+        if how and not is_cut and needs_body(unit, code):
+            yield Fault(unit, f"`{unit.name}` {how}", subject=unit.name)

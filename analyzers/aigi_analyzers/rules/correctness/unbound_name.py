@@ -1,0 +1,106 @@
+"""Variables that are read before they are set."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.scopes import binder_of
+
+_MOST_BINDINGS = 20
+
+
+@rule(
+    "correctness", "logic_consistency", "medium", fix="Set it on every path, before the first use."
+)
+def unbound_name(code: Code) -> Iterator[Fault]:
+    """A variable is read where it may not have been set.
+
+    The path that skips the assignment fails. So does a `let` or `const` that is read before its
+    declaration, or outside its block.
+
+    Bad (a.py):
+        def label(score):
+            if score > 50:
+                word = "pass"
+            return word
+    Good (a.py):
+        def label(score):
+            return "pass" if score > 50 else "fail"
+    Bad (a.js):
+        export function label(score) {
+          if (score > 50) { const word = "pass"; }
+          return word;
+        }
+    Good (a.js):
+        export const label = (score) => (score > 50 ? "pass" : "fail");
+    """
+    builtins = code.knowledge.naming.builtins or ()
+    for assign in code.module.every(m.Assign):
+        name = assign.targets[0]
+        if not (assign.block_scoped and isinstance(name, m.Name)) or name.name in builtins:
+            continue
+        bindings = code.names.bindings(name)
+        if sum(getattr(each, "use", "") != "write" for each in bindings[:_MOST_BINDINGS]) > 1:
+            continue
+        for use in code.uses(name)[: 10 * _MOST_BINDINGS]:
+            if why := _out_of_reach(use, assign, code):
+                is_sure = code.source.form == "whole" and code.source.context is None
+                message = f"`{name.name}` is read {why}"
+                yield Fault(use, message, "high", will_fail=is_sure, subject=name.name)
+                break
+
+
+def _out_of_reach(use: m.Name, declaration: m.Assign, code: Code) -> str | None:
+    block = declaration.parent
+    if isinstance(use.parent, m.Opaque) or getattr(use.parent, "operator", "") == "typeof":
+        return None
+    # The cases of a switch share one block.
+    block = block.parent if isinstance(block, m.Case) else block
+    if code.names.is_declared_around(use.name, declaration.unit):
+        return None
+    if block and not block.contains(use):
+        return "outside the block that declares it"
+    if use.unit is not declaration.unit or use.order >= declaration.order + declaration.size:
+        return None
+    # A field's value is worked out when the object is made.
+    is_field = any(isinstance(each, m.Class) for each in use.ancestors() if each.unit is use.unit)
+    return None if is_field else "before it is declared"
+
+
+def may_be_unset(use: m.Name, code: Code) -> bool:
+    """For a use that an engine doubts: whether its reasons hold, as far as the tree shows."""
+    bindings = code.names.bindings(use)
+    if not 0 < len(bindings) <= _MOST_BINDINGS or any(b.unit is not use.unit for b in bindings):
+        return False
+    guarding = _tested_names(use, code)
+    for binding in bindings:
+        around = [each for each in binding.ancestors() if not each.contains(use)]
+        if not isinstance(binder_of(binding), m.Assign) or any(map(_may_always_set, around)):
+            return False
+        # Two tests of one value may well agree.
+        if guarding & (
+            _tested_names(binding, code) - _tested_names(around[-1] if around else use, code)
+        ):
+            return False
+    return any(
+        not each.contains(use) and isinstance(each, (m.If, m.Try))
+        for each in bindings[0].ancestors()
+    )
+
+
+def _may_always_set(node: m.Node) -> bool:
+    """A loop that is known to run, cases that cover all, or a call that never comes back."""
+    match node:
+        case m.If(branches, otherwise):
+            return any(
+                isinstance(b[-1], m.Call)
+                for b in (otherwise, *(e.body for e in branches[1:]))
+                if b and not any(isinstance(s, m.Assign) for s in b)
+            )
+    return isinstance(node, (m.Loop, m.Switch, m.Scoped))
+
+
+def _tested_names(place: m.Node, code: Code) -> set[str]:
+    parts = (part for test, _ in code.flow.conditions(place) for part in code.module.subtree(test))
+    return {part.name for part in parts if isinstance(part, m.Name)}

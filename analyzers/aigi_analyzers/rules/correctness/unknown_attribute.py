@@ -1,0 +1,54 @@
+"""A built-in value, a standard module or a class has no member of that name."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.contracts.classes import attributes_set
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.guards import is_tested
+from aigi_analyzers.semantic.types import kind_of, plain
+
+_SIZES = ("length", "size")
+
+
+@rule(
+    "correctness", "api_contract", "high", fix="Use a member that it has: check the documentation."
+)
+def unknown_attribute(code: Code) -> Iterator[Fault]:
+    """A built-in value, a standard module or a class has no member of that name.
+
+    Models often borrow a method from another language, or invent one. A member that only some
+    releases of Python from 3.11 to 3.14 have is left alone.
+
+    Bad (a.py):
+        import json
+        def load(text):
+            return json.parse(text)
+    Good (a.py):
+        import json
+        def load(text):
+            return json.loads(text)
+    Bad (a.js):
+        export const isWeekend = (day) => ["Sat", "Sun"].contains(day);
+    Good (a.js):
+        export const isWeekend = (day) => ["Sat", "Sun"].includes(day);
+    """
+    members = code.knowledge.behaviour.values.members
+    for use in code.module.every(m.Member) if members else ():
+        is_called = isinstance(use.parent, m.Call) and use.parent.callee is use
+        owner = _built_in(use.owner, code) if is_called or use.name in _SIZES else ""
+        if owner not in members or getattr(use.parent, "optional", False):
+            continue
+        if use.name not in _SIZES and use.name in code.fact(attributes_set):
+            continue
+        if is_called and use.name in _SIZES:
+            yield Fault(use, f"`{use.name}` is not a method of a {owner}", will_fail=True)
+        elif use.name not in members[owner] and not is_tested(use, (use, use.owner), code):
+            yield Fault(use, f"`{written(use)}`: {owner} has no `{use.name}`", will_fail=is_called)
+
+
+def _built_in(node: m.Node, code: Code) -> str:
+    if isinstance(node, m.Name) and not code.names.bindings(node):
+        return code.names.qualified(node)
+    return plain(kind_of(node, code) or "nothing")

@@ -1,0 +1,41 @@
+"""A value that may hold spaces or wildcards is used without quotes."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.word_splitting import shown, split_by_accident
+
+
+@rule(
+    "correctness",
+    "edge_case_handling",
+    "low",
+    fix="Put it in double quotes. For a list, use an array.",
+)
+def unquoted_expansion(code: Code) -> Iterator[Fault]:
+    """A value that may hold spaces or wildcards is used without quotes.
+
+    The shell cuts it into several arguments, or into none if it is empty. That is graver where
+    files are changed. Numbers, fixed words, lists that are built to be split, and text that is
+    only printed are not charged.
+
+    Bad (a.sh):
+        cp $1 /var/backups
+    Good (a.sh):
+        options="-p -v"
+        cp $options "$1" /var/backups
+    """
+    table, seen = code.knowledge.commands, set()
+    for value, command in code.fact(split_by_accident):
+        statement = value.parent if command is None else command.call
+        if statement in seen or (command and command.match(table.deletes_trees)):
+            continue
+        seen.add(statement)
+        if command and command.program in table.changes_files:
+            message = f"{shown(value)} is not quoted, so `{command.program}` may get other paths"
+            yield Fault(value, message, "medium")
+        else:
+            message = f"{shown(value)} is split at spaces, and its wildcards are expanded"
+            is_printed = command and command.program in table.printers
+            yield Fault(value, message, confidence="low" if is_printed else "high")

@@ -1,0 +1,1 @@
+"""The rules of coverage, each in the file of its name."""

@@ -1,0 +1,63 @@
+"""Logic shares a function with a call to the network, a database, a process or the keyboard."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.test_reach.testability import effects_in, is_script_only
+
+
+@rule(
+    "coverage",
+    "testability_score",
+    "low",
+    fix="Move the call to a thin function of its own, or take the client as a parameter.",
+)
+def hard_wired_effect(code: Code) -> Iterator[Fault]:
+    """Logic shares a function with a call to the network, a database, a process or the keyboard.
+
+    A test cannot reach the branches without the real thing, or without patching. A thin wrapper
+    with no logic of its own is fine.
+
+    Bad (a.py):
+        def ask_age():
+            age = int(input("Age? "))
+            return "adult" if age >= 18 else "minor"
+    Good (a.py):
+        def classify(age):
+            return "adult" if age >= 18 else "minor"
+        def ask_age():
+            return classify(int(input("Age? ")))
+    Bad (a.js):
+        export const load = async (id) => (id > 0 ? await fetch(`/items/${id}`) : null);
+    Good (a.js):
+        export const load = async (id, get) => (id > 0 ? await get(`/items/${id}`) : null);
+    """
+    for call, what in effects_in(code):
+        if is_script_only(call, code):
+            has_logic = _guards_logic([call, *call.ancestors()][-2], code)
+        else:
+            has_logic = call.unit.parent is not None and call.unit in code.fact(choosing_units)
+        if has_logic:
+            yield Fault(call, f"logic here cannot be tested without {what} (`{written(call)}`)")
+
+
+def choosing_units(code: Code) -> set[m.Function]:
+    every = code.module.every
+    nodes = (*every(m.Branch), *every(m.Conditional), *every(m.Loop), *every(m.Switch))
+    return {node.unit for node in nodes if _chooses(node)}
+
+
+@once_per_node
+def _guards_logic(guard: m.Node, code: Code) -> bool:
+    """The guard's own `if` and branch do not count."""
+    return any(map(_chooses, code.module.subtree(guard)[2:]))
+
+
+def _chooses(node: m.Node) -> bool:
+    """A check that only raises belongs with the call that it checks."""
+    if isinstance(node, m.Branch):
+        return not any(isinstance(statement, m.Throw) for statement in node.body)
+    return isinstance(node, (m.Conditional, m.Loop, m.Switch))

@@ -1,0 +1,1 @@
+"""The rules of performance, each in the file of its name."""

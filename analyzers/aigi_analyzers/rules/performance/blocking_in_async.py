@@ -1,0 +1,38 @@
+"""An asynchronous function, or a request handler on an event loop, makes a call that blocks."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.handlers import must_not_block
+
+
+@rule(
+    "performance",
+    "scalability",
+    "medium",
+    fix="Use the asynchronous form of the call, or run it in a thread.",
+)
+def blocking_in_async(code: Code) -> Iterator[Fault]:
+    """An asynchronous function, or a request handler on an event loop, makes a call that blocks.
+
+    Every other task stands still until it returns.
+
+    Bad (a.py):
+        import time
+        async def pause(seconds):
+            time.sleep(seconds)
+    Good (a.py):
+        import asyncio
+        async def pause(seconds):
+            await asyncio.sleep(seconds)
+    Bad (a.js):
+        import fs from "node:fs";
+        export const read = async (path) => fs.readFileSync(path);
+    Good (a.js):
+        import fs from "node:fs";
+        export const read = async (path) => fs.promises.readFile(path);
+    """
+    for call in code.calls_to(code.knowledge.costs.blocking):
+        if must_not_block(call, code):
+            yield Fault(call, f"`{written(call)}` blocks the event loop in `{call.unit.name}`")

@@ -1,0 +1,45 @@
+"""A function loses the only pointer to memory or a handle that it took."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.rules.security.use_after_free import of_kind
+from aigi_analyzers.semantic.code import Code
+
+
+@rule(
+    "performance",
+    "resource_usage",
+    "medium",
+    fix="Release it on every path, or give it to an owner such as `std::unique_ptr`.",
+    cwe=401,
+)
+def memory_leak(code: Code) -> Iterator[Fault]:
+    """A function loses the only pointer to memory or a handle that it took.
+
+    A long-running program runs out. A pointer that is returned, stored or handed to another
+    function has an owner, and is left alone. So is whatever `main` holds when it ends.
+
+    Bad (a.c):
+        #include <stdio.h>
+        int first(const char *path) {
+            FILE *file = fopen(path, "r");
+            return file ? fgetc(file) : -1;
+        }
+    Good (a.c):
+        #include <stdio.h>
+        int first(const char *path) {
+            FILE *file = fopen(path, "r");
+            if (!file) return -1;
+            int letter = fgetc(file);
+            fclose(file);
+            return letter;
+        }
+    """
+    for each in of_kind("leak", code):
+        line = (
+            each.place.end_line if isinstance(each.place, (m.Function, m.Loop)) else each.place.line
+        )
+        message = f"what `{each.earlier.how}` gives to `{each.pointer}` is lost at line {line}"
+        yield Fault(each.earlier.node, message)

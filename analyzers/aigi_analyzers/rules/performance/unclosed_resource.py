@@ -1,0 +1,102 @@
+"""A file, socket or connection is opened and never closed."""
+
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+
+
+@rule(
+    "performance",
+    "resource_usage",
+    "medium",
+    fix="Open it in a `with` block, or close it in `finally`.",
+)
+def unclosed_resource(code: Code) -> Iterator[Fault]:
+    """A file, socket or connection is opened and never closed.
+
+    A long-running program runs out of them, and written data may never reach the disk.
+
+    Bad (a.py):
+        def read(path):
+            return open(path).read()
+    Good (a.py):
+        def read(path):
+            with open(path) as file:
+                return file.read()
+    Bad (a.js):
+        export async function count(pool) {
+          const link = await pool.getConnection();
+          return link.query("SELECT 1");
+        }
+    Good (a.js):
+        export async function count(pool) {
+          const link = await pool.getConnection();
+          try { return await link.query("SELECT 1"); } finally { link.release(); }
+        }
+    """
+    costs = code.knowledge.costs
+    wrapped = (each for each in code.calls_to(costs.wrappers) if _wraps_a_handle(each, code))
+    for call in (*code.calls_to(costs.handles), *wrapped):
+        if isinstance(call.callee, m.Member) and _is_handle(call.callee.owner, code):
+            continue  # It is closed with the handle that it comes from.
+        uses = _takers_of(call, code)
+        if uses is not None and _is_left_open(call, uses, code):
+            yield Fault(call, f"what `{written(call)}` opens is never closed")
+
+
+def _takers_of(call: m.Call, code: Code) -> Sequence[m.Node] | None:
+    """Where a handle is used. None where it is released by its scope, or cannot be followed."""
+    whole = call.parent if isinstance(call.parent, m.Await) else call
+    # Elsewhere such a call hands its handle to a callback, or a counted reference closes it.
+    if code.flow.is_statement(whole) and code.knowledge.naming.types_are_declared:
+        return []
+    match whole.parent:
+        case m.Assign(parent=m.Scoped()):
+            return None
+        case m.Assign() if name := code.names.holder_of(call):
+            return code.uses(name)
+        case m.Member() | m.Call() | m.Loop():
+            return [call]
+    return None
+
+
+def _is_left_open(call: m.Call, uses: Sequence[m.Node], code: Code) -> bool:
+    # What top-level code keeps for its functions is meant to last as long as the program.
+    is_lasting = call.unit.parent is None and any(use.unit is not call.unit for use in uses)
+    return not is_lasting and all(_only_reads(use, code) for use in uses)
+
+
+def _is_handle(node: m.Node, code: Code) -> bool:
+    value = code.names.value(node)
+    return isinstance(value, m.Call) and code.called(value) in code.knowledge.costs.handles
+
+
+def _wraps_a_handle(call: m.Call, code: Code) -> bool:
+    """One that has a name of its own may be closed by that name."""
+    costs = code.knowledge.costs
+    given = next(iter(call.arguments), None)
+    while isinstance(given, m.Call) and code.called(given) in costs.wrappers:
+        given = next(iter(given.arguments), None)
+    if given is None:
+        return False
+    is_opened = isinstance(given, m.Call) and _is_handle(given, code)
+    name = "text" if code.container(given) == "text" else code.names.qualified(given)
+    return is_opened or name in costs.file_names
+
+
+def _called_or_read(part: m.Member) -> m.Node:
+    return part.parent if isinstance(part.parent, m.Call) and part.parent.callee is part else part
+
+
+def _only_reads(use: m.Node, code: Code) -> bool:
+    """False where the handle is closed, or goes to an owner that may close it."""
+    match use.parent:
+        case m.Member(_, name) as part if name in code.knowledge.costs.handle_parts:
+            return _only_reads(_called_or_read(part), code)
+        case m.Member(_, name):
+            return name not in code.knowledge.costs.releases
+        case m.Entry(parent=m.Call() as call) | (m.Call() as call):
+            return code.called(call) in code.knowledge.costs.borrowers
+    return isinstance(use.parent, m.Loop)

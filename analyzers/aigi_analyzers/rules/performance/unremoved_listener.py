@@ -1,0 +1,55 @@
+"""A component or a request adds a listener to something that outlives it, and leaves it there."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.handlers import handler_around, mount_around
+from aigi_analyzers.semantic.loops import varies_in
+from aigi_analyzers.semantic.memo import once_per_node
+
+
+@rule(
+    "performance",
+    "resource_usage",
+    "medium",
+    fix="Remove the listener when its owner goes away, or add it once.",
+)
+def unremoved_listener(code: Code) -> Iterator[Fault]:
+    """A component or a request adds a listener to something that outlives it, and leaves it there.
+
+    The listeners pile up: each still runs, and keeps alive all that it refers to.
+
+    Bad (a.js):
+        import { useEffect } from "react";
+        export const useResize = (draw) => useEffect(() => {
+          window.addEventListener("resize", draw);
+        }, [draw]);
+    Good (a.js):
+        import { useEffect } from "react";
+        export const useResize = (draw) => useEffect(() => {
+          window.addEventListener("resize", draw);
+          return () => window.removeEventListener("resize", draw);
+        }, [draw]);
+    """
+    costs = code.knowledge.costs
+    for call in code.calls_to(costs.listens):
+        scope = mount_around(call, code) or handler_around(call, code)
+        if scope is None or len(call.arguments) < 2 or not isinstance(call.callee, m.Member):
+            continue
+        emitter = call.callee.owner
+        ends_itself = any(code.option(call, each) for each in costs.listener_limits)
+        if _outlives(emitter, scope, code) and not (ends_itself or _stops_listening(scope, code)):
+            yield Fault(call, f"the listener added to `{written(emitter)}` is never removed")
+
+
+def _outlives(emitter: m.Node, scope: m.Node, code: Code) -> bool:
+    is_own = varies_in(emitter, scope, code) or code.names.is_receiver(emitter)
+    return isinstance(emitter, m.Name) and not is_own
+
+
+@once_per_node
+def _stops_listening(scope: m.Node, code: Code) -> bool:
+    stops = code.knowledge.costs.listener_stops
+    return any(isinstance(n, m.Member) and n.name in stops for n in code.module.subtree(scope))

@@ -1,0 +1,1 @@
+"""The rules of security, each in the file of its name."""

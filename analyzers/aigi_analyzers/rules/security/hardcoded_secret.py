@@ -1,0 +1,138 @@
+"""A password, key or token is written in the source or its configuration."""
+
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.results import Secret
+from aigi_analyzers.rules.rule import Fault, rule
+from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.commands import secrets_in_commands
+from aigi_analyzers.semantic.credentials import (
+    Credential,
+    is_credential_name,
+    is_password_name,
+    known_formats,
+    located,
+    strength_of,
+)
+from aigi_analyzers.semantic.options import arguments_to, fixed_text, options_in
+
+_SHORTEST_FORMAT = 12
+_MOST_PARTS = 200
+_LOOKUPS = ("getenv", "get", "setdefault")
+
+
+@rule(
+    "security",
+    "data_protection secure_coding_practices",
+    "high",
+    fix="Read it from the environment or a secret store, and revoke this value.",
+    cwe=798,
+)
+def hardcoded_secret(code: Code) -> Iterator[Fault]:
+    """A password, key or token is written in the source or its configuration.
+
+    Everyone who can read the code or its history has the credential. Known formats are found
+    under any name and in comments, and so is a value that is used as a key. Placeholders, and the
+    names of fields, are not secrets.
+
+    Bad (a.py):
+        DATABASE = {"user": "till", "password": "quince-Ladder-2291"}
+    Good (a.py):
+        import os
+        DATABASE = {"user": "till", "password": os.environ["TILL_PASSWORD"]}
+    Bad (a.js):
+        export const signingSecret = process.env.SIGNING_SECRET || "b7Qm2vLx9TfR";
+    Good (a.js):
+        export const signingSecret = process.env.SIGNING_SECRET;
+    """
+    seen: set[str] = set()
+    for node, text in _long_texts(code):
+        for found in known_formats(text):
+            seen.update((text, found.value))
+            yield _fault(node, _in_the_source(found), code)
+    for node, name, message in _given_values(code):
+        text = fixed_text(node, code) or ""
+        # A variable that is passed on is charged where it is given its value.
+        if text not in seen and (strength := strength_of(name, text)):
+            seen.add(text)
+            yield _fault(node, Credential(0, text, message, strength), code)
+    yield from (_fault(node, found, code) for node, found in secrets_in_commands(code))
+    yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
+
+
+def _given_values(code: Code) -> Iterator[tuple[m.Node, str, str]]:
+    """What stands where a credential would, with a name to judge it by, and a message."""
+    for name, value in _named_values(code):
+        yield value, name, f"`{name[:60]}` is given a fixed value in the source"
+    for call, key in arguments_to(code.knowledge.security.protections.keyed, "key password", code):
+        yield _fallback(key), "pwd", f"`{written(call)}` is given a fixed key"
+
+
+def _in_comments(code: Code, seen: set[str]) -> Iterator[Fault]:
+    """And in docstrings. A URL or a header there is nearly always an example."""
+    text = code.source.text
+    unseen = (each for each in known_formats(text) if each.value[:_SHORTEST_FORMAT] not in seen)
+    for found, secret in located((each for each in unseen if each.kind != "other"), text):
+        message = _in_the_source(found).message
+        yield Fault(code.module.root, message, line=secret.lines[0], secrets=(secret,))
+
+
+def _in_the_source(found: Credential) -> Credential:
+    return found._replace(message=f"{found.message} is written in the source")
+
+
+def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
+    texts: list[tuple[m.Node, object]] = [(n, n.value) for n in code.module.every(m.Literal)]
+    texts += ((each, code.names.text(each)) for each in code.module.every(m.Template))
+    return [(n, text) for n, text in texts if type(text) is str and len(text) >= _SHORTEST_FORMAT]
+
+
+def _fault(node: m.Node, found: Credential, code: Code) -> Fault:
+    secrets = (Secret(found.value, found.kind, _lines_of(node, code)),)
+    if found.strength == "strong":
+        return Fault(node, found.message, secrets=secrets)
+    return Fault(node, found.message, "medium", "medium", secrets=secrets)
+
+
+def _lines_of(node: m.Node, code: Code) -> tuple[int, ...]:
+    """A value may be put together from variables that are set elsewhere."""
+    parts = [node]
+    for part in parts:
+        inner = (each for each in code.module.subtree(part) if isinstance(each, m.Name))
+        values = dict.fromkeys(code.names.value(each) for each in inner)
+        fixed = [e for e in values if e not in parts and code.names.text(e) is not None]
+        parts += fixed[: _MOST_PARTS - len(parts)]
+    return tuple(sorted({n for part in parts for n in range(part.line, part.end_line + 1)}))
+
+
+def _fallback(value: m.Node) -> m.Node:
+    return value.operands[-1] if isinstance(value, m.Logical) else value
+
+
+def _named_values(code: Code) -> list[tuple[str, m.Node]]:
+    named = (*_options(code), *_defaults(code))
+    found = [(name, value) for name, value in named if is_credential_name(name)]
+    for test in code.module.every(m.Compare):
+        match test.operators, test.operands:
+            case ("==" | "!=",), [key, m.Literal() as value] if is_password_name(last_name(key)):
+                found.append((last_name(key), value))
+    return sorted(found, key=lambda each: each[1].order)
+
+
+def _options(code: Code) -> Iterator[tuple[str, m.Node]]:
+    options = code.fact(options_in)
+    for name in filter(is_credential_name, options):
+        yield from ((name, _fallback(value)) for _, value in options[name])
+
+
+def _defaults(code: Code) -> Iterator[tuple[str, m.Node]]:
+    """Of parameters, and of settings that are looked up by name."""
+    yield from ((last_name(each.target), each.value) for each in code.module.every(m.Default))
+    for unit in (each for each in code.module.units if each.defaults):
+        for parameter, value in zip(unit.parameters[::-1], unit.defaults[::-1], strict=False):
+            yield last_name(parameter.target), value
+    for call in code.module.every(m.Call):
+        match call.arguments:
+            case [m.Literal(str(name)), value] if last_name(call.callee) in _LOOKUPS:
+                yield name, value

@@ -1,0 +1,21 @@
+"""An image has no tag, or one such as `latest` that moves with each release."""
+
+from aigi_analyzers.rules.rule import Rule
+
+UNPINNED_IMAGE = Rule(
+    "unpinned-image",
+    "security",
+    "secure_coding_practices",
+    "medium",
+    fix="Name a version, and for certainty its digest too.",
+    cwe=1357,
+    docs="""An image has no tag, or one such as `latest` that moves with each release.
+
+    What is built and run then changes with no change to the project, and with no review.
+
+    Bad (Dockerfile):
+        FROM python:latest
+    Good (Dockerfile):
+        FROM python:3.13-slim
+    """,
+)

@@ -1,0 +1,219 @@
+"""One source with its facts: what a metric or a rule is given."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Comment, Module
+from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
+from aigi_analyzers.knowledge.tables import Knowledge
+from aigi_analyzers.knowledge.tables.costs import Container
+from aigi_analyzers.semantic.control_flow import Flow
+from aigi_analyzers.semantic.cycles import cycles_in
+from aigi_analyzers.semantic.def_use import Names
+from aigi_analyzers.semantic.shapes import shapes_of
+from aigi_analyzers.source import Source
+
+T = TypeVar("T")
+
+
+class Code:
+    def __init__(
+        self, source: Source, module: Module, knowledge: Knowledge, imported: Mapping[str, str]
+    ) -> None:
+        self.source, self.module, self.knowledge = source, module, knowledge
+        self.imported = imported
+        """The names that other blocks of the same answer import."""
+        self.flow = Flow(module)
+        is_block = source.context is not None and source.form == "whole"
+        self.names = Names(module, self.flow, knowledge.naming, imported, is_block=is_block)
+        self.shapes = shapes_of(module)
+        self._facts: dict[object, Any] = {}
+        self._fitting: dict[tuple[m.Function, int], list[m.Function]] = {}
+
+    def fact(self, work_out: Callable[["Code"], T]) -> T:
+        """A fact that several rules need, worked out once."""
+        if work_out not in self._facts:
+            self._facts[work_out] = work_out(self)
+        return self._facts[work_out]  # type: ignore[no-any-return]
+
+    def release(self) -> None:
+        """Undo the cycles, after the last use. The collector takes five times as long over them."""
+        for node in self.module.nodes:
+            node.parent = node.unit = None  # type: ignore[assignment]
+        mine = [each for each in self._facts.values() if getattr(each, "code", None) is self]
+        for holder in (*mine, self):
+            vars(holder).clear()
+
+    def called(self, call: m.Call) -> str:
+        return self.names.qualified(call.callee)
+
+    def calls_to(self, patterns: Patterns) -> list[m.Call]:
+        """The calls to any of some library functions, in source order."""
+        names = patterns.among(self._called)
+        if not names:
+            return []
+        return sorted(
+            (call for name in names for call in self._calls[name]), key=attrgetter("order")
+        )
+
+    def method_calls(self, names: Iterable[str]) -> list[tuple[m.Call, m.Member]]:
+        """The calls of methods by any of some names, each with its callee, in source order."""
+        found = [each for name in names for each in self._method_calls.get(name, ())]
+        return sorted(found, key=lambda each: each[0].order)
+
+    def target(self, call: m.Call) -> m.Function | None:
+        """The function of this source that a call runs."""
+        if self.knowledge.naming.types_are_declared and (
+            overloads := self.names.overloads(call.callee)
+        ):
+            key = overloads[0], len(call.arguments)
+            if key not in self._fitting:
+                self._fitting[key] = [each for each in overloads if takes(each, key[1])]
+            return self._fitting[key][0] if len(self._fitting[key]) == 1 else None
+        value = self.names.value(call.callee)
+        return value if isinstance(value, m.Function) else None
+
+    def option(self, call: m.Call, name: str) -> m.Node | None:
+        """A keyword argument, or the entry of that name in an options object."""
+        entries: list[m.Node] = list(call.keywords)
+        for argument in call.arguments:
+            if isinstance(options := self.names.value(argument), m.Collection):
+                entries += options.items
+        for entry in entries:
+            if isinstance(entry, m.Entry) and self.names.text(entry.key) == name:
+                return self.names.value(entry.value)
+        return None
+
+    def container(self, node: m.Node) -> Container | None:
+        types = self.knowledge.costs.container_types
+        is_typed = self.knowledge.naming.types_are_declared
+        if is_typed and (declared := types.get(self.names.type_of(node) or "")):
+            return declared
+        value = self.names.value(node)
+        if type(value) is not m.Name:
+            return self._container_made_by(value)
+        holder = next((each.parent for each in self.names.bindings(value)), None)
+        if isinstance(holder, (m.Parameter, m.Assign)):
+            return types.get(holder.annotation or "")
+        return None
+
+    def _container_made_by(self, value: m.Node) -> Container | None:
+        match value:
+            case m.Call():
+                called, makers = self.called(value), self.knowledge.costs.containers
+                return next((kind for kind in makers if called in makers[kind]), None)
+            case m.Collection("list" | "set" | "map" as kind):
+                return kind
+            case m.Template() | m.Literal(str()):
+                return "text"
+        return None
+
+    def index_of(self, unit: m.Function) -> int:
+        return bisect_left(self.module.units, unit.order, key=lambda each: each.order)
+
+    def is_log(self, statement: m.Node) -> bool:
+        logs = self.knowledge.behaviour.logs
+        return isinstance(statement, m.Call) and self.called(statement) in logs
+
+    def uses(self, binding: m.Name) -> list[m.Name]:
+        """Where the variable that `binding` sets is read."""
+        return self._reads.get(id(self.names.bindings(binding)), [])
+
+    def comments_in(self, first_line: int, last_line: int) -> list[Comment]:
+        by_line = self._comments
+        return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
+
+    def text_of(self, line: int) -> str:
+        return self.lines[line - 1] if line <= len(self.lines) else ""
+
+    def indent_of(self, line: int) -> int:
+        text = self.text_of(line)
+        return len(text) - len(text.lstrip())
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.source.text.split("\n")
+
+    @cached_property
+    def callers(self) -> dict[m.Function, list[m.Call]]:
+        callers = defaultdict(list)
+        for call in self.module.every(m.Call):
+            if target := self.target(call):
+                callers[target].append(call)
+        return dict(callers)
+
+    @cached_property
+    def recursive(self) -> set[m.Function]:
+        edges = {unit: [call.unit for call in calls] for unit, calls in self.callers.items()}
+        return {unit for cycle in cycles_in(edges) for unit in cycle}
+
+    @cached_property
+    def _calls(self) -> dict[str, list[m.Call]]:
+        calls = defaultdict(list)
+        for call in self.module.every(m.Call):
+            calls[self.called(call)].append(call)
+        return calls
+
+    @cached_property
+    def _method_calls(self) -> dict[str, list[tuple[m.Call, m.Member]]]:
+        calls = defaultdict(list)
+        for call in self.module.every(m.Call):
+            if type(call.callee) is m.Member:
+                calls[call.callee.name].append((call, call.callee))
+        return calls
+
+    @cached_property
+    def _called(self) -> NameIndex:
+        return NameIndex(self._calls)
+
+    @cached_property
+    def _reads(self) -> dict[int, list[m.Name]]:
+        reads = defaultdict(list)
+        for name in self.module.every(m.Name):
+            if name.use == "read" and (bindings := self.names.bindings(name)):
+                reads[id(bindings)].append(name)
+        return reads
+
+    @cached_property
+    def _comments(self) -> dict[int, list[Comment]]:
+        comments = defaultdict(list)
+        for comment in self.module.comments:
+            comments[comment.line].append(comment)
+        return comments
+
+
+def takes(function: m.Function, count: int) -> bool:
+    parameters = function.parameters
+    needed = sum(not each.optional and each.passing != "rest" for each in parameters)
+    takes_more = any(each.passing == "rest" for each in parameters)
+    return needed <= count and (count <= len(parameters) or takes_more)
+
+
+def written(node: m.Node) -> str:
+    """A short form of an expression, for a message."""
+    if type(node) is m.Name:
+        return node.name if node.spelling is None else node.spelling
+    if type(node) is m.Member:
+        before = written(node.owner)
+        return f"{before}{node.joint}{node.name}"[-60:] if before else node.name
+    match node:
+        case m.Call(callee, spelling=spelling):
+            return spelling or f"{written(callee)}()"
+        case m.Index(owner):
+            return f"{written(owner)}[...]"
+        case m.Await(value):
+            return written(value)
+    return "..."
+
+
+def last_name(node: m.Node) -> str:
+    """`b` for `a.b`, `a["b"]` and `b`."""
+    if type(node) is m.Name or type(node) is m.Member:
+        return node.name
+    key = node.key if type(node) is m.Index else node
+    return key.value if type(key) is m.Literal and isinstance(key.value, str) else ""

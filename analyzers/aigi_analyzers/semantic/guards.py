@@ -1,0 +1,96 @@
+"""Whether the code around a place shows that its author allowed for it to fail."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Literal
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.shapes import same_code
+
+Provision = Literal["handled", "silenced"] | None
+
+# Or a switch of thousands of cases would take quadratic time.
+_MOST_CASES = 100
+
+
+def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
+    """Only a handler that names the error counts, or catching everything would clear faults."""
+    found = {each for around in node.ancestors() for each in _made_by(around, node, errors, code)}
+    return "handled" if "handled" in found else "silenced" if found else None
+
+
+def _made_by(around: m.Node, node: m.Node, errors: tuple[str, ...], code: Code) -> Iterator[str]:
+    if isinstance(around, m.Try) and around.body and _spans(around.body, node):
+        for handler in (each for each in around.handlers if _names_any(each.errors, errors)):
+            yield "silenced" if all(is_filler(each, code) for each in handler.body) else "handled"
+    for call in _scopes_opened(around):
+        if code.called(call) in code.knowledge.behaviour.expects_error:
+            yield "handled"
+        elif _names_any(call.arguments, errors):
+            yield "silenced"
+
+
+def _spans(block: list[m.Node], node: m.Node) -> bool:
+    return block[0].order <= node.order < block[-1].order + block[-1].size
+
+
+def _names_any(nodes: list[m.Node], errors: tuple[str, ...]) -> bool:
+    return any(last_name(each) in errors for each in nodes)
+
+
+def is_filler(statement: m.Node, code: Code) -> bool:
+    """A statement that changes nothing that the program goes on to use."""
+    match statement:
+        case m.Assign([m.Name() as name], m.Name() | m.Literal()):
+            return not code.uses(name)
+        case m.Operator("void" | "delete", [m.Name() | m.Literal()]):
+            return True
+    return isinstance(statement, (m.Placeholder, m.Name, m.Literal)) or code.is_log(statement)
+
+
+def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
+    """Whether `place` runs only after a test of one of the values, or in a loop over one."""
+    tests = [test for test, _ in code.flow.conditions(place)]
+    tests += (each for around in place.ancestors() for each in _heads_of(around, place))
+    parts = (part for test in tests for part in code.module.subtree(test))
+    return any(
+        same_code(form, value)
+        for part in parts
+        for form in (part, measured(code.names.value(part), code) or part)
+        for value in values
+    )
+
+
+def _heads_of(around: m.Node, place: m.Node) -> list[m.Node]:
+    """What a loop, a switch or the taker of a callback has looked at before it gets to `place`."""
+    match around:
+        case m.Loop(iterable=m.Node() as items) if not items.contains(place):
+            return [items]
+        case m.Switch(subject, cases) if not subject.contains(place):
+            end = bisect_left(cases, place.order, key=lambda each: each.order)
+            heads = (each.test for each in cases[max(0, end - _MOST_CASES) : end])
+            return [subject, *(each for each in heads if each and not each.contains(place))]
+        case m.Function(parent=m.Call(callee)):
+            return [callee]
+    return []
+
+
+def measured(node: m.Node, code: Code) -> m.Node | None:
+    """What `node` is the length of."""
+    length, method = code.knowledge.behaviour.length, node
+    if type(node) is m.Call:
+        if node.arguments:
+            is_length = len(node.arguments) == 1 and code.called(node) in length
+            return node.arguments[0] if is_length else None
+        method = node.callee
+    return method.owner if type(method) is m.Member and f".{method.name}" in length else None
+
+
+def _scopes_opened(node: m.Node) -> Iterator[m.Call]:
+    if isinstance(node, m.Call) and last_name(node.callee).lower().endswith(("raises", "throws")):
+        yield node
+    for resource in node.resources if isinstance(node, m.Scoped) else ():
+        opened = resource.value if isinstance(resource, m.Assign) else resource
+        if isinstance(opened, m.Call):
+            yield opened

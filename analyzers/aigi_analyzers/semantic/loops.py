@@ -1,0 +1,178 @@
+"""Repetition in any form: loop statements, comprehensions and per-item callbacks."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import takewhile
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.control_flow import leaves
+from aigi_analyzers.semantic.memo import once_per_node
+
+_ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
+_MOST_BINDINGS = 8
+_GROWING = ("append", "push", "extend", "insert", "unshift", "add", "update")
+
+
+def loops_around(node: m.Node, code: Code) -> Iterator[m.Loop | m.Call]:
+    """What runs a node again and again, innermost first, leaving out loops of fixed length."""
+    for parent in node.ancestors():
+        if isinstance(parent, m.Loop):
+            repeats = node is not parent.iterable and node not in parent.start
+            if repeats and node not in (parent.otherwise or ()) and not _is_fixed(parent, code):
+                yield parent
+        elif isinstance(parent, m.Function):
+            call = parent.parent
+            if not (isinstance(call, m.Call) and (items := iterated_by(call, code))):
+                return
+            if not is_fixed_collection(items, code):
+                yield call
+        node = parent
+
+
+def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
+    """The innermost loop that runs a node once for each item, and not once for each event."""
+    loop = next(loops_around(node, code), None)
+    if loop is None or (isinstance(loop, m.Loop) and _is_event_loop(loop, code)):
+        return None
+    between = takewhile(lambda each: each is not loop, node.ancestors())
+    return None if any(_is_exceptional(each, node, loop) for each in between) else loop
+
+
+def _is_exceptional(outer: m.Node, node: m.Node, loop: m.Node) -> bool:
+    """A handler runs only when a round fails, and what leads out of the loop runs once."""
+    is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
+    last = outer.children[-1] if is_body else outer
+    is_exit = isinstance(last, (m.Return, m.Throw)) or getattr(last, "kind", "") == "break"
+    is_own = isinstance(loop, m.Loop) and outer.unit is loop.unit
+    return isinstance(outer, m.Handler) or (is_exit and is_own)
+
+
+@once_per_node
+def _is_event_loop(loop: m.Loop, code: Code) -> bool:
+    """A `while` that waits for the user, or whose end no counter, length or collection decides."""
+    if loop.form not in ("while", "do") or loop.test is None:
+        return False
+    if any(_reads_input(each, code) for each in code.module.subtree(loop)):
+        return True
+    read = (each for head in (loop.test, *_ways_out(loop)) for each in code.module.subtree(head))
+    if any(getattr(each, "name", "") in _ENDS for each in read):
+        return False
+    return not any(_moves_on(each, loop, code) for each in code.module.subtree(loop.test))
+
+
+def _reads_input(node: m.Node, code: Code) -> bool:
+    functions = code.knowledge.costs.operations.functions
+    operation = functions.get(code.called(node)) if isinstance(node, m.Call) else None
+    return operation is not None and operation.action == "read"
+
+
+def _ways_out(loop: m.Loop) -> Iterator[m.Node]:
+    """The parts of a body that may decide when the loop ends."""
+    yield from (each for each in loop.body[:1] if isinstance(each, m.Try))
+    yield from (each for each in loop.body[:3] if isinstance(each, m.Assign))
+    for choice in (each for each in loop.body if isinstance(each, m.If)):
+        yield from (each.test for each in choice.branches if leaves(each.body))
+
+
+def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:
+    """Whether a test reads a collection, a counter or a cursor."""
+    if not isinstance(node, m.Name) or code.names.is_receiver(node):
+        return code.container(node) == "list"
+    holders = [each.parent for each in _bound_in(node, loop, code)]
+    return not holders or any(
+        not isinstance(each, m.Assign)
+        or each.operator != "="
+        or isinstance(each.value, (m.Member, m.Index, m.Operator, m.Call, m.Name))
+        for each in holders
+    )
+
+
+def is_steady(items: m.Node, loop: m.Node, code: Code) -> bool:
+    """Whether an expression is one collection in every round, however that grows or shrinks."""
+    if not isinstance(items, m.Name):
+        return not varies_in(items, loop, code)
+    return all(
+        isinstance(assign := binding.parent, m.Assign)
+        and assign.value is not None
+        and (
+            assign.operator != "="
+            or any(getattr(n, "name", "") == items.name for n in code.module.subtree(assign.value))
+        )
+        for binding in _bound_in(items, loop, code)
+    )
+
+
+def iterated_by(call: m.Call, code: Code) -> m.Node | None:
+    """The collection whose items a call hands to its callback."""
+    if isinstance(call.callee, m.Member) and call.callee.name in code.knowledge.costs.iterators:
+        return call.callee.owner
+    return None
+
+
+def items_of(loop: m.Loop | m.Call, code: Code) -> m.Node | None:
+    return loop.iterable if isinstance(loop, m.Loop) else iterated_by(loop, code)
+
+
+def varies_in(node: m.Node, loop: m.Node, code: Code) -> bool:
+    """Whether an expression reads a variable that the loop sets."""
+    names = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
+    return any(_bound_in(each, loop, code) for each in names)
+
+
+def _bound_in(name: m.Name, scope: m.Node, code: Code) -> list[m.Node]:
+    bindings = code.names.bindings(name)
+    start = bisect_left(bindings, scope.order, key=lambda each: each.order)
+    return [each for each in bindings[start : start + _MOST_BINDINGS] if scope.contains(each)]
+
+
+def is_fixed_collection(node: m.Node, code: Code, hops: int = 3) -> bool:
+    """Whether the source spells out all its items."""
+    match value := code.names.value(node):
+        case m.Collection(_, items):
+            spelled = not any(
+                isinstance(item, m.Loop) or getattr(item, "operator", "") == "spread"
+                for item in items
+            )
+            return bool(items) and spelled and not _grows(node, code)
+        case m.Call(m.Name("range"), arguments):
+            return all(isinstance(code.names.value(each), m.Literal) for each in arguments)
+        case m.Call(m.Member(items, "items" | "keys" | "values" | "split")) | m.Call(
+            m.Name("enumerate" | "reversed") | m.Member(m.Name("Object")), [items, *_]
+        ):
+            return hops > 0 and is_fixed_collection(items, code, hops - 1)
+    return isinstance(value, m.Literal)
+
+
+@once_per_node
+def _is_fixed(loop: m.Loop, code: Code) -> bool:
+    if isinstance(loop.test, m.Compare) and loop.form == "counted":
+        return _starts_fixed(loop) and any(
+            isinstance(side, m.Literal) and side.value for side in loop.test.operands
+        )
+    match loop.test:
+        case m.Compare(("<" | "<=",), [m.Call(m.Name("len")) | m.Member(_, "length"), m.Literal()]):
+            return True
+    return loop.iterable is not None and is_fixed_collection(loop.iterable, code)
+
+
+def _grows(node: m.Node, code: Code) -> bool:
+    first = code.names.bindings(node)[:1] if isinstance(node, m.Name) else []
+    return any(isinstance(each, m.Name) and _is_added_to(each, code) for each in first)
+
+
+@once_per_node
+def _is_added_to(binding: m.Name, code: Code) -> bool:
+    return any(
+        (isinstance(use.parent, m.Member) and use.parent.name in _GROWING)
+        or (isinstance(use.parent, m.Index) and _is_stored_to(use.parent))
+        for use in code.uses(binding)
+    )
+
+
+def _is_stored_to(cell: m.Index) -> bool:
+    return isinstance(cell.parent, m.Assign) and cell in cell.parent.targets
+
+
+def _starts_fixed(loop: m.Loop) -> bool:
+    return all(isinstance(getattr(each, "value", None), m.Literal) for each in loop.start)

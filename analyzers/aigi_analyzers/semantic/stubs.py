@@ -1,0 +1,196 @@
+"""Functions that stand in for work that is not there. The body decides, not the comments."""
+
+import re
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.substance import is_foregone, only_logs
+from aigi_analyzers.test_reach.testability import is_under
+
+_NOT_IMPLEMENTED = regex(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
+_REFUSAL = regex(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
+_ADMISSION = regex(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
+# An object with nothing to release still has to answer to these.
+_RELEASES = ("close", "flush", "dispose", "destroy")
+_LARGEST_REFUSAL = 30
+_DELIBERATE_NAMES = regex(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
+
+
+@once_per_node
+def hollow_body(unit: m.Function, code: Code) -> str | None:
+    """How a function does nothing, in words; None if it does something."""
+    if unit.kind in ("module", "initialiser"):
+        return None
+    body = _unpadded(unit.body, code)
+    if _only_refuses(unit, body, code):
+        return "only says that it is not implemented"
+    work = [s for s in body if not only_logs(s, code)]
+    match work:
+        case [*guards, m.Throw(m.Node() as error)] if _says_not_implemented(error, code):
+            if all(map(_is_guard, guards)):
+                return "only raises that it is not implemented"
+        case [_, *_] if isinstance(unit.body[-1], m.Placeholder) and all(map(_is_guard, work)):
+            return "checks its input, and then does nothing"
+        case [] | [m.Return(None | m.Literal(None))] if len(work) == len(body):
+            return "only returns an empty result" if work and unit.results else "has an empty body"
+        case [] if _admits(unit, code):
+            return "only logs"
+        case [*setup, m.Return(m.Node() as value)] if _is_canned(unit, [*setup, value], code):
+            return "returns a fixed value whatever it is given"
+    return None
+
+
+def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
+    """It returns an error, answers or exits with those words, and works nothing else out."""
+    if not 0 < len(body) < 3 or not all(map(_is_brief, body)):
+        return False
+    parts = [part for each in body for part in code.module.subtree(each)]
+    words = next(filter(_is_refusal, parts), None)
+    if words is None or _REFUSAL.search(unit.name):
+        return False
+    others = (each for each in parts if isinstance(each, m.Call) and not each.contains(words))
+    exits = code.knowledge.behaviour.exits
+    return all(each.constructs or code.called(each) in exits for each in others)
+
+
+def _is_brief(statement: m.Node) -> bool:
+    return type(statement) in (m.Call, m.Return, m.Assert) and statement.size < _LARGEST_REFUSAL
+
+
+def _is_refusal(node: m.Node) -> bool:
+    """Text that is returned as it stands is a result, whatever it says."""
+    is_said = type(node) is m.Literal and type(node.parent) is not m.Return
+    return is_said and _REFUSAL.search(last_name(node)) is not None
+
+
+def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
+    """With no input, a fixed result is a constant, unless a comment admits otherwise."""
+    if not all(_is_fixed(node, code) for node in reversed(result)):
+        return False
+    if any(_is_read(parameter, code) for parameter in unit.parameters):
+        return False
+    # A leading underscore is how a callback declares that it has no use for an argument.
+    wanted = [each for each in _inputs(unit, code) if not last_name(each.target).startswith("_")]
+    return bool(wanted) or _admits(unit, code)
+
+
+def needs_body(unit: m.Function, code: Code) -> bool:
+    """False where an empty body is the idiom: interfaces, callbacks, optional hooks."""
+    names, abstract = code.names, code.knowledge.behaviour.abstract
+    if _DELIBERATE_NAMES.fullmatch(unit.name) or _is_constructor(unit, code):
+        return False
+    if any(names.qualified(each) in abstract for each in unit.decorators):
+        return False
+    if _is_fallback(unit, code):
+        return False
+    match unit.parent:
+        case m.Class() as owner:
+            return _class_needs(unit, owner, code)
+        case m.Assign([m.Name(use="declare")]):
+            return unit.unit.parent is None
+    is_group = any(
+        names.qualified(each) in code.knowledge.behaviour.command_groups for each in unit.decorators
+    )
+    return unit.kind == "function" and not is_group and unit.unit.parent is None
+
+
+def _is_constructor(unit: m.Function, code: Code) -> bool:
+    return code.knowledge.naming.is_constructor(unit.name, getattr(unit.parent, "name", ""))
+
+
+def _class_needs(method: m.Function, owner: m.Class, code: Code) -> bool:
+    roots = [base.owner if isinstance(base, m.Index) else base for base in owner.bases]
+    if any(code.names.qualified(base) in code.knowledge.behaviour.abstract for base in roots):
+        return False
+    # A hook that is there for subclasses to fill.
+    if "virtual" in method.modifiers and not _raises(method):
+        return False
+    if _is_all_hollow(owner, code):
+        return True
+    # An empty override is how a subclass declines a hook.
+    return method.name not in _RELEASES and (not owner.bases or _raises(method))
+
+
+@once_per_node
+def _is_all_hollow(owner: m.Class, code: Code) -> bool:
+    methods = [e for e in owner.body if isinstance(e, m.Function) and not _is_constructor(e, code)]
+    return len(methods) > 1 and all(hollow_body(each, code) for each in methods)
+
+
+def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:
+    """Less what could be put around or beside an empty body to make it look full."""
+    kept: list[m.Node] = []
+    for statement in (each for each in block if each not in code.flow.dead):
+        match statement:
+            case m.Try(body, _, otherwise, final):
+                kept += _unpadded([*body, *(otherwise or ()), *(final or ())], code)
+            case m.If([m.Branch(test, body)], None) if is_foregone(test):
+                kept += _unpadded([s for s in body if not isinstance(s, m.Throw)], code)
+            case m.Assign([m.Name(use="declare") as name], m.Literal() | m.Name(), "="):
+                kept += [statement] if code.uses(name) else []
+            case m.Placeholder() | m.Name() | m.Literal():
+                pass
+            case m.Opaque("discarded", [m.Name()]) if _admits(statement.unit, code):
+                pass
+            case _:
+                kept.append(statement)
+    return kept
+
+
+def _is_guard(statement: m.Node) -> bool:
+    match statement:
+        case m.Assert() | m.If([m.Branch(_, [m.Throw() | m.Return(None | m.Literal())])], None):
+            return True
+    return False
+
+
+def _is_fallback(unit: m.Function, code: Code) -> bool:
+    """It is only for the type checker, or for a platform that lacks the real thing."""
+    if is_under(code.knowledge.behaviour.types_guard, unit, code):
+        return True
+    is_conditional = isinstance(unit.parent, (m.If, m.Branch, m.Handler))
+    return is_conditional and unit.name in code.fact(_real_names)
+
+
+def _real_names(code: Code) -> set[str]:
+    imported = {name for each in code.module.every(m.Import) for name in each.aliases}
+    return imported | {each.name for each in code.module.units if not hollow_body(each, code)}
+
+
+def _raises(unit: m.Function) -> bool:
+    return any(isinstance(statement, m.Throw) for statement in unit.body)
+
+
+def _inputs(unit: m.Function, code: Code) -> list[m.Parameter]:
+    return [each for each in unit.parameters if not code.names.is_receiver(each.target)]
+
+
+def _is_read(parameter: m.Parameter, code: Code) -> bool:
+    names = [n for n in code.module.subtree(parameter) if isinstance(n, m.Name) and n.use != "read"]
+    readers = (code.flow.statement_of(use) for name in names for use in code.uses(name))
+    return any(not code.is_log(e) and getattr(e, "kind", "") != "discarded" for e in readers)
+
+
+def _is_fixed(node: m.Node, code: Code) -> bool:
+    if isinstance(node, m.Call) and node.constructs and not node.arguments and code.container(node):
+        return True
+    return all(
+        isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator))
+        or (isinstance(part, m.Name) and _is_local(part, code))
+        for part in code.module.subtree(node)
+    )
+
+
+def _is_local(name: m.Name, code: Code) -> bool:
+    return any(each.unit is name.unit for each in code.names.bindings(name)[:1])
+
+
+def _says_not_implemented(error: m.Node, code: Code) -> bool:
+    return any(_NOT_IMPLEMENTED.search(last_name(part)) for part in code.module.subtree(error))
+
+
+def _admits(unit: m.Function, code: Code) -> bool:
+    texts = [comment.text for comment in code.comments_in(unit.line, unit.end_line)]
+    return any(_ADMISSION.search(text) for text in texts)

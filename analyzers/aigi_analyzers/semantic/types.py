@@ -1,0 +1,163 @@
+"""What kind of value an expression has. Annotations play no part, so erasing one hides nothing."""
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.values import Kind
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.examples import examples_in
+from aigi_analyzers.semantic.guards import measured
+
+NUMBERS: tuple[Kind, ...] = ("number", "fraction")
+TEXTS: tuple[Kind, ...] = ("text", "character")
+_OF_TYPE: dict[type, Kind] = {
+    type(None): "nothing", bool: "truth", int: "number", float: "number", str: "text",
+    list: "list", tuple: "tuple", set: "set", dict: "record",
+}  # fmt: skip
+_OF_LITERAL: dict[str, Kind] = {"list": "list", "tuple": "tuple", "set": "set", "map": "record"}
+_MOST_STEPS = 40
+_MOST_BINDINGS = 12
+
+
+def kind_of(node: m.Node, code: Code) -> Kind | None:
+    return code.fact(_Kinds).of(node)
+
+
+def kind_of_value(value: object) -> Kind | None:
+    return _OF_TYPE.get(type(value))
+
+
+def example_values(parameter: m.Parameter, code: Code) -> list[object]:
+    """What the documentation's examples give for a parameter."""
+    examples = code.fact(examples_in).get(parameter.unit, [])
+    index = (
+        parameter.unit.parameters.index(parameter)
+        if examples and parameter.parent is parameter.unit
+        else -1
+    )
+    if index < 0 or parameter.passing not in ("position", "either"):
+        return []
+    return [each.arguments[index] for each in examples if index < len(each.arguments)]
+
+
+class _Kinds:
+    def __init__(self, code: Code) -> None:
+        self._code, self._values = code, code.knowledge.behaviour.values
+        self._known: dict[m.Node, Kind | None] = {}
+        self._steps = 0
+        self._character: Kind | None = None if self._values.characters_are_numbers else "character"
+
+    def of(self, node: m.Node) -> Kind | None:
+        if node not in self._known and self._steps < _MOST_STEPS:
+            self._known[node] = None
+            self._steps += 1
+            self._known[node] = self._work_out(node)
+            self._steps -= 1
+        return self._known.get(node)
+
+    def _work_out(self, node: m.Node) -> Kind | None:
+        match node:
+            case m.Name():
+                return self._of_variable(node)
+            case m.Call():
+                return self._of_call(node)
+            case m.Member():
+                items = measured(node, self._code)
+                return "number" if items and self.of(items) in ("list", "text") else None
+            case m.Index():
+                return self._of_item(node)
+            case m.Operator("not"):
+                return "truth"
+            case m.Operator(operator, operands):
+                return self._of_operation(operator, [self.of(each) for each in operands])
+            case m.Compare(_, operands):
+                # An array library compares item by item.
+                return "truth" if all(map(self.of, operands)) else None
+            case m.Conditional(_, then, otherwise):
+                return _common([self.of(then), self.of(otherwise)])
+        return _of_literal(node)
+
+    def _of_item(self, item: m.Index) -> Kind | None:
+        whole = self.of(item.owner)
+        if isinstance(item.key, m.Operator) and item.key.operator == "slice":
+            return whole if whole in ("text", "list", "tuple") else None
+        return self._character if whole == "text" and self.of(item.key) != "text" else None
+
+    def _of_operation(self, operator: str, kinds: list[Kind | None]) -> Kind | None:
+        found = set(kinds)
+        if operator == "/":
+            return None if found.isdisjoint(NUMBERS) else "fraction"
+        if found.issubset(NUMBERS) and operator in ("+", "-", "*", "//", "%"):
+            return "fraction" if "fraction" in found else "number"
+        if operator != "+":
+            return None
+        if found.issubset(TEXTS) and len(kinds) > 1:
+            return "text"
+        return "list" if self._values.is_strict and found == {"list"} else None
+
+    def _of_call(self, call: m.Call) -> Kind | None:
+        if isinstance(method := call.callee, m.Member) and (owner := self.of(method.owner)):
+            return self._values.methods.get(plain(owner), {}).get(method.name)
+        called = self._code.called(call)
+        return next((kind for kind, each in self._values.made_by.items() if called in each), None)
+
+    def _of_variable(self, name: m.Name) -> Kind | None:
+        names = self._code.names
+        if not 0 < len(names.bindings(name)) <= _MOST_BINDINGS:
+            return None
+        # In a loop a later assignment comes round again.
+        is_looped = any(isinstance(each, m.Loop) for each in name.ancestors())
+        bindings = names.bindings(name) if is_looped else names.reaching(name)
+        return _common([self._of_binding(each) for each in bindings])
+
+    def _of_binding(self, binding: m.Node) -> Kind | None:
+        match binding.parent:
+            case m.Assign(_, m.Node() as value, "="):
+                return self.of(value)
+            case m.Assign(_, m.Node() as value, "+" | "-"):
+                kind = self.of(value)
+                return "text" if kind == "character" else kind
+            case m.Loop(iterable=m.Node() as items):
+                return self._character if self.of(items) == "text" else None
+            case m.Parameter() as parameter if isinstance(binding, m.Name):
+                if shown := example_values(parameter, self._code):
+                    return _common([kind_of_value(each) for each in shown])
+                return "text" if self._is_used_as_text(binding) else None
+        return None
+
+    def _is_used_as_text(self, parameter: m.Name) -> bool:
+        code = self._code
+        return len(code.names.bindings(parameter)) == 1 and any(
+            isinstance(use.parent, m.Member)
+            and self._is_text_method(use.parent)
+            and next(code.flow.conditions(use), None) is None
+            for use in code.uses(parameter)[:_MOST_STEPS]
+        )
+
+    def _is_text_method(self, method: m.Member) -> bool:
+        given = method.parent.arguments if isinstance(method.parent, m.Call) else []
+        is_shared = method.name in self._values.text_or_bytes
+        return method.name in self._values.text_only or (
+            is_shared and any(self.of(each) == "text" for each in given)
+        )
+
+
+def _of_literal(node: m.Node) -> Kind | None:
+    match node:
+        case m.Literal(value, variant):
+            return None if variant == "bytes" else kind_of_value(value)
+        case m.Template(parts):
+            return (
+                None if any(getattr(each, "variant", "") == "bytes" for each in parts) else "text"
+            )
+        case m.Collection(kind):
+            return _OF_LITERAL.get(kind)
+    return None
+
+
+def plain(kind: Kind) -> Kind:
+    """The built-in type that a kind belongs to."""
+    return "text" if kind in TEXTS else "number" if kind in NUMBERS else kind
+
+
+def _common(kinds: list[Kind | None]) -> Kind | None:
+    found = set(kinds)
+    return found.pop() if len(found) == 1 else None

@@ -1,0 +1,136 @@
+"""Reduce a source's tree to the plain facts that outlive it."""
+
+from dataclasses import replace
+
+from aigi_analyzers.big_o.summarising import cost_of
+from aigi_analyzers.contracts.summarising import contract_of
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.metrics.clones import passages_in
+from aigi_analyzers.metrics.cognitive import cognitive_and_nesting
+from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
+from aigi_analyzers.metrics.maintainability import maintainability
+from aigi_analyzers.metrics.repetition import nested_loops
+from aigi_analyzers.metrics.splits import continued_from
+from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.stubs import hollow_body
+from aigi_analyzers.semantic.substance import running_statements, substance_of, work_of
+from aigi_analyzers.taint.summarising import flow_of
+from aigi_analyzers.test_reach.checks import checks_in, units_of_tests
+from aigi_analyzers.test_reach.lowering import paths_of
+from aigi_analyzers.test_reach.testability import effects_in, is_under, out_of_reach, undecidable
+
+
+def summarise(code: Code) -> FileFacts:
+    module, describe = code.module, _Units(code)
+    facts = FileFacts(
+        units=tuple(describe(unit) for unit in module.units),
+        dependencies=tuple(_dependency(each, code) for each in module.every(m.Import)),
+        defines=_top_level_names(code),
+        subclasses=tuple(
+            (each.name, last_name(base.owner if isinstance(base, m.Index) else base))
+            for each in module.every(m.Class)
+            for base in each.bases
+        ),
+        checks=tuple(checks_in(code)),
+        payloads=_payloads(code),
+        is_empty=all(isinstance(each, (m.Import, m.Placeholder)) for each in module.root.body),
+        distinct_names=len({name.name for name in module.every(m.Name)}),
+        namespace=module.namespace,
+    )
+    if module.is_program:
+        return facts
+    return replace(facts, measured=("security",), why_unmeasured="it is a list of commands")
+
+
+class _Units:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._tests = code.fact(units_of_tests)
+        self._first_effects = {call.unit: call for call, _ in reversed(effects_in(code))}
+        self._nested_loops = nested_loops(code)
+
+    def __call__(self, unit: m.Function) -> UnitFacts:
+        code, flow = self._code, self._code.flow
+        nodes = code.module.own(unit)
+        statements = running_statements(unit, code)
+        paths = cyclomatic(unit, code.module)
+        cognitive, nesting = cognitive_and_nesting(
+            unit, code.module, is_recursive=unit in code.recursive
+        )
+        unreached = set(out_of_reach(unit, self._first_effects.get(unit), code))
+        fixed = code.fact(undecidable)
+        lost = sum(
+            decisions(node)
+            for node in (nodes if unreached or fixed else ())
+            if node in fixed or flow.statement_of(node) in unreached
+        )
+        is_hollow = hollow_body(unit, code) is not None
+        caller = continued_from(unit, code)
+        return UnitFacts(
+            name=unit.name,
+            qualified_name=qualified_name(unit),
+            kind=unit.kind,
+            line=unit.line,
+            end_line=unit.end_line,
+            parent=code.index_of(unit.unit),
+            owner=unit.parent.name if isinstance(unit.parent, m.Class) else "",
+            shape=code.shapes[unit.order],
+            cyclomatic=paths,
+            cognitive=cognitive,
+            nesting=nesting,
+            maintainability=maintainability(nodes, paths, len(statements)),
+            statement_lines=tuple(each.line for each in statements),
+            work=() if is_hollow else work_of(unit, code),
+            substance=frozenset() if is_hollow else substance_of(unit, code),
+            nested_loops=self._nested_loops[unit],
+            reachable_statements=sum(each not in unreached for each in statements),
+            reachable_decisions=max(0, paths - 1 - lost),
+            is_hollow=is_hollow,
+            is_test=unit in self._tests,
+            continues=code.index_of(caller) if caller else None,
+            mentions=frozenset(_mentions(nodes)),
+            passages=tuple(passages_in(unit, code)),
+            paths=paths_of(unit, code),
+            contract=contract_of(unit, code),
+            cost=cost_of(unit, code),
+            flow=flow_of(unit, code),
+        )
+
+
+def _mentions(nodes: list[m.Node]) -> list[str]:
+    return [
+        node.name
+        for node in nodes
+        if ((type(node) is m.Name and node.use == "read") or type(node) is m.Member) and node.name
+    ]
+
+
+def _dependency(statement: m.Import, code: Code) -> Dependency:
+    for_types = is_under(code.knowledge.behaviour.types_guard, statement, code)
+    deferred = statement.deferred or for_types or statement.unit.parent is not None
+    return Dependency(statement.module, statement.members, statement.line, deferred)
+
+
+def _top_level_names(code: Code) -> frozenset[str]:
+    # A function may make a global by declaring it so.
+    names = {name for each in code.names.outer.values() for name in each}
+    for node in code.module.own(code.module.root):
+        match node:
+            case m.Name(name, "declare" | "write") | m.Function(name) | m.Class(name):
+                names.add(name)
+            case m.Import(_, aliases):
+                names.update(aliases)
+    return frozenset(names)
+
+
+def _payloads(code: Code) -> tuple[tuple[int, str], ...]:
+    return tuple(
+        (call.line, text)
+        for sink in code.knowledge.security.sinks
+        if sink.hazard == "code"
+        for call in code.calls_to(sink.calls)
+        for argument in call.arguments
+        if (text := code.names.text(argument))
+    )

@@ -1,0 +1,1 @@
+"""Where data from outside goes: a summary of each function, and their linking."""

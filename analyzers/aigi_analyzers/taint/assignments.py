@@ -1,0 +1,185 @@
+"""Values that are bound to names, taken apart by patterns, or stored in objects."""
+
+import re
+from functools import lru_cache
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import last_name, written
+from aigi_analyzers.semantic.scopes import class_of
+from aigi_analyzers.taint.labels import (
+    ANY_KEY,
+    ATTACKS,
+    FIXED,
+    cleared,
+    either,
+    marked,
+    names_secret,
+    stored,
+    united,
+)
+from aigi_analyzers.taint.summary import Value
+from aigi_analyzers.taint.text import built
+from aigi_analyzers.taint.walk import Walk, path_of
+
+_CREDENTIAL = regex(
+    r"passw(?:or)?d$|secret(?:_?key)?$|otp(?:_?code)?$|nonce$|salt$|api_?key$|session_?(?:id|key)$"
+    r"|(?:reset|verif\w*|auth|confirm\w*|recovery)_?code$"
+    r"|(?:^|generate|create|make|new|reset|auth|access|refresh|session|csrf|api|verif\w*|invite)"
+    r"_?token$",
+    re.IGNORECASE,
+)
+_ORDERS = frozenset({"<", "<=", ">", ">="})
+_MOST_USES = 50
+_ENDINGS = ("wd", "word", "secret", "key", "otp", "code", "nonce", "salt", "id", "token")
+
+
+@lru_cache(maxsize=8192)
+def names_credential(name: str) -> bool:
+    """Something that must not be guessed."""
+    return name.lower().endswith(_ENDINGS) and _CREDENTIAL.search(name[-60:]) is not None
+
+
+def assign(walk: Walk, node: m.Assign) -> Value:
+    if node.value is None:
+        for target in node.targets if not isinstance(node.parent, m.Class) else ():
+            bind(walk, target, FIXED)
+        return FIXED
+    value = added = walk.value(node.value)
+    if value.strands and _is_enforced_harmless(walk, node.annotation):
+        value = Value(cleared(value.strands, ATTACKS))
+    for target in node.targets:
+        if node.operator != "=":
+            parts = [walk.value(target), added]
+            value = built(walk, node, parts) if node.operator == "+" else either(parts)
+        note_setting(walk, node, target, added)
+        bind(walk, target, value)
+    return value
+
+
+def _is_enforced_harmless(walk: Walk, annotation: str | None) -> bool:
+    is_harmless = annotation in walk.security.checks.harmless_types
+    return is_harmless and walk.code.knowledge.naming.types_are_declared
+
+
+def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None:
+    """Some properties and keys are sinks, and some names promise a value that is unguessable."""
+    if not value.strands:
+        return
+    name = last_name(target)
+    if names_credential(name) and not _is_to_be_guessed(walk, target):
+        walk.use("token", node, value.strands, name)
+    if walk.security.properties and not isinstance(target, m.Name):
+        is_key = isinstance(target, m.Literal)
+        full = name if is_key else walk.code.names.qualified(target)
+        if hazard := _hazard_of(full, walk.language):
+            walk.use(hazard, node, value.strands, name if is_key else written(target))
+    if isinstance(target, m.Index) and isinstance(target.owner, m.Index):
+        keys = [walk.value(each.key).strands for each in (target.owner, target)]
+        if all(keys) and _hazard_of("[][]", walk.language):
+            walk.use("lookup", node, keys[0], written(target))
+
+
+def _is_to_be_guessed(walk: Walk, target: m.Node) -> bool:
+    """A game's `secret` is held against each guess for "higher" or "lower". No credential is."""
+    if not isinstance(target, m.Name) or target.name.lower() != "secret":
+        return False
+    holders = (use.parent for use in walk.code.uses(target)[:_MOST_USES])
+    return any(isinstance(e, m.Compare) and not _ORDERS.isdisjoint(e.operators) for e in holders)
+
+
+def bind(walk: Walk, target: m.Node, value: Value) -> None:
+    match target:
+        case m.Name():
+            _set_variable(walk, target, value)
+        case m.Default(inner, fallback):
+            bind(walk, inner, either([value, walk.value(fallback)]))
+        case m.Operator(_, [inner]):
+            bind(walk, inner, value)
+        case m.Collection():
+            _take_apart(walk, target, value)
+        case m.Member(owner, key):
+            _set_member(walk, target, owner, key, value)
+        case m.Index(owner, index):
+            walk.value(index)
+            _set_member(walk, target, owner, walk.code.names.text(index) or ANY_KEY, value)
+
+
+def _take_apart(walk: Walk, pattern: m.Collection, value: Value) -> None:
+    is_exact = pattern.kind == "tuple" and m.Operator not in map(type, pattern.items)
+    for position, item in enumerate(pattern.items):
+        if isinstance(item, m.Entry):
+            bind(walk, item.value, walk.select(value, walk.code.names.text(item.key) or ANY_KEY))
+        elif isinstance(item, m.Operator):
+            bind(walk, item, value)
+        else:
+            bind(walk, item, walk.select(value, str(position) if is_exact else ANY_KEY))
+
+
+def add_to(walk: Walk, container: m.Node, added: Value) -> None:
+    """The container holds what it did, and this too."""
+    if not added.strands or not (path := path_of(container)):
+        return
+    held = walk.value(container)
+    walk.scopes.refine(path, Value(united([held.strands, added.strands]), held.text))
+    match container:
+        case m.Name():
+            _share(walk, container, added)
+        case m.Member(owner, key) if walk.code.names.is_receiver(owner):
+            _set_field(walk, container, key, added)
+        case m.Member(owner, key):
+            add_to(walk, owner, Value(stored(added.strands, key)))
+
+
+def _set_variable(walk: Walk, target: m.Name, value: Value) -> None:
+    name, strands = target.name, value.strands
+    if strands:
+        strands = marked(strands, walk.mark(target, f"is held in `{name}`"))
+        if names_secret(name):
+            given = ("remote", "keyboard", "setting")
+            strands = tuple(s._replace(secret=name) if s.root in given else s for s in strands)
+        value = Value(strands, value.text)
+    holder = walk.code.flow.statement_of(target).parent
+    if isinstance(holder, m.Class):
+        walk.store(f"{holder.name}.{name}", value)
+        return
+    walk.scopes.assign(name, value)
+    if target.unit.parent is not None:
+        _share(walk, target, value)
+
+
+def _share(walk: Walk, name: m.Name, value: Value) -> None:
+    """What a function puts in a top-level variable, any other may read."""
+    bindings = walk.code.names.bindings(name)
+    if not bindings or bindings[0].unit.parent is None or bindings[-1].unit.parent is None:
+        walk.store(name.name, value)
+
+
+def _set_field(walk: Walk, target: m.Node, key: str, value: Value) -> None:
+    if owner := class_of(target):
+        strands = marked(value.strands, walk.mark(target, f"is kept in `{written(target)}`"))
+        walk.store(f"{owner.name}.{key}", Value(strands, value.text))
+
+
+def _set_member(walk: Walk, target: m.Node, owner: m.Node, key: str, value: Value) -> None:
+    if walk.code.names.is_receiver(owner):
+        _set_field(walk, target, key, value)
+    elif markup := walk.security.text_setters.get(key):
+        escaped = cleared(value.strands, frozenset({"html"}))
+        walk.scopes.refine(f"{path_of(owner)}.{markup}", Value(escaped))
+    else:
+        name = path_of(owner)
+        if name and key != ANY_KEY and (held := walk.scopes.get(name)):
+            rest = tuple(each for each in held.strands if each.under[:1] != (key,))
+            walk.scopes.refine(name, Value(rest, held.text))
+        add_to(walk, owner, Value(stored(value.strands, key)))
+    if path := path_of(target):
+        walk.scopes.assign(path, value)
+
+
+@lru_cache(maxsize=8192)
+def _hazard_of(name: str, language: str) -> Hazard | None:
+    properties = knowledge_of(language).security.properties
+    return next((hazard for hazard, names in properties.items() if name in names), None)

@@ -1,0 +1,131 @@
+"""The value of a call: by the tables where they know it, or left for the linker."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import last_name
+from aigi_analyzers.taint.buffers import fill
+from aigi_analyzers.taint.callees import callee_of
+from aigi_analyzers.taint.commands import note_added_words
+from aigi_analyzers.taint.labels import ANY_KEY, FIXED, UNKNOWN, cleared, obscured, united
+from aigi_analyzers.taint.library import by_tables, entering
+from aigi_analyzers.taint.roles import Role, keyboard, role_of
+from aigi_analyzers.taint.sinks import note_sinks
+from aigi_analyzers.taint.summary import Callee, Invocation, Strand, Strands, Value
+from aigi_analyzers.taint.walk import Operands, Walk
+
+_STRANDS = attrgetter("strands")
+_FIRST_NAME = regex(r"<?(\w+)>?")
+
+
+def result_of(walk: Walk, call: m.Call) -> Value:
+    called = _name_of(walk, call)
+    role, operands = role_of(called, walk.language), _operands_of(walk, call, called)
+    owner, given = operands.owner, operands.given
+    target = callee_of(call, walk)
+    is_own = target is not None and walk.code.target(call) is not None
+    known = None if is_own else _from_library(walk, call, role, operands)
+    if target and (known is None or _may_be_own(target, role) or _takes_data(walk, target, given)):
+        linked = _left_for_linker(walk, call, target, operands, owner if known is None else FIXED)
+        return linked if known is None or target.via == "receiver" else known
+    return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
+
+
+def _operands_of(walk: Walk, call: m.Call, called: str) -> Operands:
+    owner = _owner_of(walk, call.callee)
+    given = [FIXED if type(each) is m.Function else walk.value(each) for each in call.arguments]
+    named = list(map(walk.value, call.keywords))
+    has_callbacks = m.Function in map(type, call.children)
+    returned = _run_callbacks(walk, call, called, owner, given) if has_callbacks else []
+    return Operands(owner, given, named, returned)
+
+
+def _name_of(walk: Walk, call: m.Call) -> str:
+    """As the tables know it: a handler's response by one name, and past any wrapper."""
+    code, called = walk.code, walk.code.called(call)
+    if walk.responses and (first := _FIRST_NAME.match(called)) and first[1] in walk.responses:
+        called = f"<res>{called[first.end() :]}"
+    made = code.names.value(call.callee) if called.endswith("()") else None
+    if isinstance(made, m.Call) and len(made.arguments) == 1:
+        is_wrapper = code.called(made) in walk.security.wrappers
+        return code.names.qualified(made.arguments[0]) if is_wrapper else called
+    return called
+
+
+def _owner_of(walk: Walk, callee: m.Node) -> Value:
+    if isinstance(callee, m.Member):
+        return walk.value(callee.owner)
+    if not isinstance(callee, (m.Name, m.Function)):
+        walk.value(callee)
+    return FIXED
+
+
+def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
+    if role.sinks:
+        note_sinks(walk, call, role.sinks, operands)
+    if isinstance(call.callee, m.Member) and call.callee.name in walk.security.word_adders:
+        note_added_words(walk, call)
+    known = by_tables(walk, call, role, operands)
+    if role.filler:
+        fill(walk, call, role.filler, operands, known if role.source else None)
+    if known is not None and role.clears:
+        return Value(cleared(known.strands, role.clears), known.text)
+    return known
+
+
+def _may_be_own(target: Callee, role: Role) -> bool:
+    """What the tables know only by a method's name may still be the program's own method."""
+    is_looked_up = role.effect == "looks up" and not role.clears
+    return (
+        is_looked_up or target.via == "receiver" or (target.via == "object" and target.owner != "")
+    )
+
+
+def _takes_data(walk: Walk, target: Callee, given: list[Value]) -> bool:
+    """A `find` that is given data may be a repository's, where nothing shows its object's type."""
+    is_plain = walk.methods.get(target.name) == "keeps" and any(each.strands for each in given)
+    return is_plain and walk.code.knowledge.naming.types_are_declared
+
+
+def _run_callbacks(
+    walk: Walk, call: m.Call, called: str, owner: Value, given: list[Value]
+) -> list[Value]:
+    """A callback is walked where it stands, and is given the items of the call's object."""
+    if isinstance(call.callee, m.Function):
+        return [walk.run_unit(walk, call.callee, given)]
+    callbacks = [each for each in call.arguments if isinstance(each, m.Function)]
+    method, items = last_name(call.callee), UNKNOWN
+    if called in walk.security.inputs.keyboard_callbacks:
+        items = entering(walk, call, keyboard())
+    elif method == "on" and any(each.root == "request" for each in owner.strands):
+        items = walk.select(owner, "body")
+    elif method == "then":
+        items = owner
+    elif method in walk.methods or method == "on":
+        items = walk.select(owner, ANY_KEY)
+    handed = [FIXED, items] if method == "reduce" else [items]
+    rest = [FIXED] if method in walk.methods else []
+    return [walk.run_unit(walk, each, handed + rest) for each in callbacks]
+
+
+def _left_for_linker(
+    walk: Walk, call: m.Call, target: Callee, operands: Operands, owner: Value
+) -> Value:
+    frame, given, named = walk.frame, operands.given, operands.named
+    number = frame.numbers.setdefault(call, len(frame.numbers))
+    arguments = tuple(map(_STRANDS, given))
+    keywords = tuple(_keywords(walk, call, named)) if named else ()
+    is_literal = not (
+        any(arguments) or m.Call in map(type, call.arguments) or any(map(_STRANDS, named))
+    )
+    frame.calls[number] = Invocation(
+        target, call.line, arguments, keywords, owner.strands, is_literal
+    )
+    return Value((Strand("result", target.name, frame.key, number),))
+
+
+def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Strands]]:
+    for entry, value in zip(call.keywords, named, strict=True):
+        yield (key := last_name(entry.key)), walk.select(value, key).strands

@@ -1,0 +1,158 @@
+"""What a web framework hands to a function, and does with its result."""
+
+import re
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.security import Routing
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.taint.labels import ATTACKS, FIXED, NEED_OBJECTS, UNKNOWN, names_secret, stored
+from aigi_analyzers.taint.library import entering
+from aigi_analyzers.taint.routes import Handler, declarations_of, frameworks_in, handlers_in
+from aigi_analyzers.taint.schemas import typed_in_path
+from aigi_analyzers.taint.summary import Strand, Value
+from aigi_analyzers.taint.walk import Walk
+
+_ANNOTATED = regex(r":\s*Annotated\[\s*(?:Optional\[)?(?:\w+\.)*(\w+)")
+_STRUCTURES = ("dict", "list", "any")
+
+
+def sends_markup(unit: m.Function, code: Code) -> bool | None:
+    """Whether a string that a route returns is sent as a page. None if it is no route."""
+    handler = code.fact(handlers_in).get(unit)
+    if not handler or not handler.is_decorated:
+        return None
+    routing = code.knowledge.security.routing
+    kind = code.option(handler.call, routing.response_option)
+    if kind is not None:
+        return "HTML" in last_name(kind)
+    frameworks = routing.markup_frameworks
+    return last_name(handler.call.callee) == "route" or bool(frameworks & code.fact(frameworks_in))
+
+
+def from_framework(
+    walk: Walk, listed: list[m.Parameter], number: int, name: str, handler: Handler | None
+) -> Value | None:
+    parameter, routing = listed[number], walk.security.routing
+    unit = parameter.unit
+    if parameter.annotation and walk.code.knowledge.naming.types_are_declared:
+        return _by_type(walk, parameter, name, handler)
+    if handler and handler.is_decorated:
+        return _of_decorated(walk, parameter, name, handler)
+    if handler or unit.name in routing.handlers:
+        return _by_position(walk, parameter, number, name, handler)
+    is_view = number and last_name(listed[0].target) == "request" and _is_view(walk, unit)
+    return _of_view(walk, parameter, name) if is_view else None
+
+
+def _by_position(
+    walk: Walk, parameter: m.Parameter, number: int, name: str, handler: Handler | None
+) -> Value:
+    """The request comes first, and the response second."""
+    if number == 1 and name:
+        walk.responses.add(name)
+    is_request = number == 0 or (number == 1 and not handler)
+    schema = handler.schema if handler else ""
+    return _request(walk, parameter, name, schema) if is_request else UNKNOWN
+
+
+def _is_view(walk: Walk, unit: m.Function) -> bool:
+    routing = walk.security.routing
+    is_public = unit.name[:1] != "_" and unit.unit.parent is None
+    if not is_public or (unit.kind == "method" and unit.name not in routing.view_methods):
+        return False
+    is_served = not routing.view_frameworks.isdisjoint(walk.code.fact(frameworks_in))
+    return is_served and unit not in walk.code.callers
+
+
+def _of_view(walk: Walk, parameter: m.Parameter, name: str) -> Value | None:
+    security, unit = walk.security, parameter.unit
+    if (
+        name in security.routing.view_options
+        or parameter.annotation in security.checks.harmless_types
+    ):
+        return None
+    view = unit.parent.name if isinstance(unit.parent, m.Class) else unit.name
+    # A view that takes an id nearly always has it converted by its path.
+    is_unsure = name in ("pk", "id") or name.endswith("_id")
+    schema = f"{view.lower()}:{name}"
+    part = Strand("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure, schema=schema)
+    return entering(walk, parameter.target, part)
+
+
+def _by_type(
+    walk: Walk, parameter: m.Parameter, name: str, handler: Handler | None
+) -> Value | None:
+    """Where types are enforced, a framework goes by them and by marks, not by position."""
+    security, kind = walk.security, parameter.annotation or ""
+    inputs, routing = security.inputs, security.routing
+    marks = [getattr(each, "callee", each) for each in parameter.decorators]
+    marked = [walk.code.names.qualified(each) for each in marks]
+    is_harmless = kind in security.checks.harmless_types
+    if kind not in inputs.remote_types and not any(each in inputs.remote_marks for each in marked):
+        if handler is None and parameter.unit.name not in routing.handlers:
+            return None
+        if kind in inputs.request_types:
+            return _request(walk, parameter, name, "")
+        is_text = walk.code.knowledge.costs.container_types.get(kind) == "text"
+        if any(each in routing.injected for each in marked) or not (is_text or is_harmless):
+            return UNKNOWN
+    return _remote(walk, parameter, name, kind.lower(), ATTACKS if is_harmless else NEED_OBJECTS)
+
+
+def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handler) -> Value:
+    security, routing = walk.security, walk.security.routing
+    declared = declarations_of(parameter.unit, walk.code).get(name, "")
+    inner = _ANNOTATED.search(declared)
+    kind = inner[1].lower() if inner else parameter.annotation or ""
+    if kind in security.inputs.request_types or (not kind and name == "request"):
+        return _request(walk, parameter, name, "")
+    # A plain route passes only the parts of its path. A decorator has put any other in.
+    is_outside_path = f"{name}>" not in handler.paths
+    is_added = is_outside_path and last_name(handler.call.callee) == "route"
+    if is_added or _is_injected(declared, kind, routing):
+        return UNKNOWN
+    is_typed = is_outside_path and kind in security.checks.harmless_types
+    if is_typed or name in typed_in_path(handler.paths):
+        return FIXED
+    return _remote(
+        walk, parameter, name, kind, frozenset() if kind in _STRUCTURES else NEED_OBJECTS
+    )
+
+
+def _is_injected(declaration: str, kind: str, routing: Routing) -> bool:
+    is_marked = any(word in routing.injected for word in re.findall(r"\w+", declaration)[1:])
+    return is_marked or kind in routing.injected_types or kind.endswith("dep")
+
+
+def _remote(
+    walk: Walk, parameter: m.Parameter, name: str, schema: str, safe: frozenset[str]
+) -> Value:
+    secret = name if names_secret(name) else ""
+    strand = Strand("remote", cleared=safe, schema=schema, secret=secret)
+    return entering(walk, parameter.target, strand)
+
+
+def by_convention(
+    walk: Walk, parameter: m.Parameter, name: str, handler: Handler | None
+) -> list[Value]:
+    """A parameter that is called or typed as a request is one, whoever passes it."""
+    inputs, routing = walk.security.inputs, walk.security.routing
+    if handler or parameter.unit.name in routing.handlers:
+        return []
+    if name in inputs.request_names or parameter.annotation in inputs.request_types:
+        return [_request(walk, parameter, name, "")]
+    if not isinstance(parameter.target, m.Collection) or not parameter.unit.name[:1].isupper():
+        return []
+    keys = [last_name(each.key) for each in parameter.target.items if isinstance(each, m.Entry)]
+    remote = Strand("remote", cleared=NEED_OBJECTS, marks=(walk.mark(parameter, "it comes in"),))
+    return [
+        Value(stored((remote._replace(name=key),), key))
+        for key in keys
+        if key in routing.page_properties and (key != "params" or "Page" in parameter.unit.name)
+    ]
+
+
+def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
+    mark = walk.mark(parameter, f"`{name or 'request'}` comes in")
+    return Value((Strand("request", name or "request", schema=schema, marks=(mark,)),))

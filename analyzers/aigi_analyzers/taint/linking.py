@@ -1,0 +1,140 @@
+"""Findings that need the flows of several units, in one source or many."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from aigi_analyzers.languages.parsed import within_stack
+from aigi_analyzers.linking import Edges, Findings, Member, Place
+from aigi_analyzers.linking.definitions import Definitions, is_live
+from aigi_analyzers.results import Finding, Step
+from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
+from aigi_analyzers.source import Limits
+from aigi_analyzers.taint.guarding import unguarded_routes
+from aigi_analyzers.taint.summary import Strand, Use
+from aigi_analyzers.taint.tracing import Tracer
+from aigi_analyzers.taint.verdicts import RULE_OF, Verdict, verdict_on
+
+# A password's fast hash is that fault, whether or not the hash is broken too.
+_COVERS = {"weak-password-hash": "weak-cryptography"}
+
+_Ways = dict[tuple[str, int, int], tuple[int, Finding]]
+"""By rule, source and line, the finding that the line is on the way to, with its source."""
+
+
+def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
+    tracer = Tracer(members, Definitions(members, edges))
+    with within_stack(Limits()):
+        judged = [(place, use, _verdicts(place[0], use, tracer)) for place, use in _uses(members)]
+    ours: list[list[Finding]] = [[] for _ in members]
+    ways: _Ways = {}
+    for place, use, verdicts in sorted(judged, key=lambda each: each[1].kind == "draft"):
+        if verdicts and not _is_charged(place[0], use, verdicts[0][1], ways, tracer):
+            finding = _finding(place, use, verdicts, tracer, members)
+            ours[place[0]].append(finding)
+            for key, line, _ in (mark for _, strand in verdicts for mark in strand.marks):
+                way = (finding.rule, tracer.source_of(key, place[0]), line)
+                ways.setdefault(way, (place[0], finding))
+    for index, finding in unguarded_routes(members):
+        ours[index].append(finding)
+    examined = {(place[0], RULE_OF.get(use.hazard), use.site) for place, use, _ in judged}
+    return [
+        (*ours[index], *_reconciled(index, others, ours[index], ways, examined))
+        for index, others in enumerate(findings)
+    ]
+
+
+def _is_charged(source: int, use: Use, strand: Strand, ways: _Ways, tracer: Tracer) -> bool:
+    """A query is one fault where it is built and run, and a draw however many names it goes by."""
+    if use.hazard == "token":
+        key, line, _ = strand.marks[0]
+        return ("guessable-token", tracer.source_of(key, source), line) in ways
+    return use.kind == "draft" and ("sql-injection", source, use.line) in ways
+
+
+def _uses(members: Sequence[Member]) -> list[tuple[Place, Use]]:
+    """In an order that no reordering of the sources changes, for the sake of cycles."""
+    units = [
+        (unit.qualified_name, member.source.name or "", unit.shape, index, number)
+        for index, member in enumerate(members)
+        for number, unit in enumerate(member.facts.units)
+        if unit.flow.uses and is_live(unit)
+    ]
+    return [
+        ((index, number), use)
+        for *_, index, number in sorted(units)
+        for use in members[index].facts.units[number].flow.uses
+    ]
+
+
+def _verdicts(source: int, use: Use, tracer: Tracer) -> list[tuple[Verdict, Strand]]:
+    found = []
+    for strand in tracer.origins(source, use.strands):
+        if strand.is_spliced:
+            before, after = (tracer.filled(source, each) for each in (strand.before, strand.after))
+            strand = strand._replace(before=before, after=after)
+        if verdict := verdict_on(use, strand):
+            found.append((verdict, strand))
+    return found
+
+
+def _finding(
+    place: Place,
+    use: Use,
+    verdicts: list[tuple[Verdict, Strand]],
+    tracer: Tracer,
+    members: Sequence[Member],
+) -> Finding:
+    verdict, strand = max(verdicts, key=_gravity)
+    index, number = place
+    steps = [Step(line, text, tracer.source_of(key, index)) for key, line, text in strand.marks]
+    end = f"reaches `{use.label}`" if use.label and " " not in use.label else "is used here"
+    steps.append(Step(use.line, end, index))
+    unit = members[index].facts.units[number]
+    # Code from a string stands, as a whole, on the line that runs it.
+    is_payload = unit.flow.key >> 32 != members[index].facts.units[0].flow.key >> 32
+    return Finding(
+        verdict.rule,
+        unit.line if is_payload else use.line,
+        verdict.message,
+        verdict.severity,
+        verdict.confidence,
+        unit=number,
+        site=-use.site - (number << 32) if is_payload else use.site,
+        shape=use.shape,
+        engine="data flow",
+        trace=() if is_payload else tuple(step for step, _ in groupby(steps)),
+    )
+
+
+def _gravity(found: tuple[Verdict, Strand]) -> tuple[int, int, bool, bool]:
+    verdict, strand = found
+    rank = SEVERITIES.index(verdict.severity), CONFIDENCES.index(verdict.confidence)
+    return *rank, strand.root != "unknown", bool(strand.name)
+
+
+def _reconciled(
+    index: int,
+    others: Sequence[Finding],
+    ours: list[Finding],
+    ways: _Ways,
+    examined: set[tuple[int, str | None, int]],
+) -> Iterator[Finding]:
+    """A pattern's finding backs ours, or falls where the data was followed and is harmless."""
+    sites = {(each.rule, each.site): each for each in ours}
+    covered = {(_COVERS.get(each.rule), each.line) for each in ours}
+    for finding in others:
+        if (finding.rule, finding.line) in covered:
+            continue
+        if finding.rule not in RULE_OF.values():
+            yield finding
+        elif twin := sites.get((finding.rule, finding.site)):
+            # Fixed code in a string is charged only where nothing worse reaches the call.
+            yield from [finding] if finding.engine not in OWN_ENGINES else []
+        elif finding.engine in OWN_ENGINES:
+            yield finding
+        elif way := ways.get((finding.rule, index, finding.line)):
+            home, twin = way
+            yield from [replace(finding, site=twin.site)] if home == index else []
+        elif (index, finding.rule, finding.site) not in examined and finding.rule != RULE_OF["sql"]:
+            yield finding

@@ -1,0 +1,198 @@
+"""A web application's routes, with their handlers and the guards before them."""
+
+import re
+from collections.abc import Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.records import record
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.substance import statement_shape
+from aigi_analyzers.taint.summary import Route
+
+# Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
+_GUARD = regex(
+    r"auth(?!ors?(?:$|_|(?-i:[A-Z])))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role"
+    r"|staff|^secured$"
+    r"|current_?(?:active_?)?user|require_?user|(?:verify|check|require|validate)_?(?:token|api_?key)"
+    r"|(?:token|key)_required|passes_test",
+    re.IGNORECASE,
+)
+_NOT_A_GUARD = regex(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
+_LOOKS_AT_USER = regex(
+    r"current_?user|is_?authenticated|is_staff|is_?admin|authori[sz]ation|^session$|jwtVerify"
+    r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
+    re.IGNORECASE,
+)
+_TOKEN = regex(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
+CHECKS_ITSELF = ""
+_OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
+_LONGEST_PATH = 200
+
+
+@record()
+class Handler:
+    call: m.Call
+    """The decorator, or the call that registers it."""
+    paths: str
+    is_decorated: bool
+
+    @property
+    def schema(self) -> str:
+        return f"route {self.call.order}"
+
+
+def frameworks_in(code: Code) -> frozenset[str]:
+    """The packages that the source uses, by its own imports or by those of other blocks."""
+    modules = [each.module for each in code.module.every(m.Import)]
+    if code.source.context is not None:
+        modules += [code.called(call) for call in code.module.every(m.Call)]
+    return frozenset(name.partition(".")[0] for name in modules)
+
+
+def handlers_in(code: Code) -> dict[m.Function, Handler]:
+    handlers = {}
+    for unit in code.module.units:
+        if calls := _route_decorators(unit, code):
+            handlers[unit] = Handler(calls[0], " ".join(_path(c, code) for c in calls), True)
+    for call in _registrations(code):
+        last = code.option(call, "handler") or code.names.value(call.arguments[-1])
+        if isinstance(last, m.Call) and last.arguments:
+            last = code.names.value(last.arguments[-1])
+        if isinstance(last, m.Function):
+            handlers[last] = Handler(call, _path(call, code), False)
+    return handlers
+
+
+def routes_in(code: Code) -> dict[m.Function, list[Route]]:
+    """By the unit that goes when the route does."""
+    found: dict[m.Function, list[Route]] = {}
+    for unit, route in (*_decorated_routes(code), *_registered_routes(code)):
+        found.setdefault(unit, []).append(route)
+    return found
+
+
+def _decorated_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
+    for unit, handler in code.fact(handlers_in).items():
+        if handler.is_decorated:
+            others = _marks_that_apply(unit, handler, code)
+            guards = _guards([*others, *handler.call.keywords], code)
+            guards |= set(filter(_is_guard, _dependencies(unit, code))) | _own_checks(unit, code)
+            yield unit, _route(handler.call, unit, guards, code)
+
+
+def _dependencies(unit: m.Function, code: Code) -> Iterator[str]:
+    declared = " ".join(declarations_of(unit, code).values())
+    for found in re.finditer(code.knowledge.security.routing.dependencies, declared):
+        yield from filter(None, found.groups())
+
+
+def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
+    mounts = code.calls_to(code.knowledge.security.routing.mounts)[::-1]
+    guarded_from = {_path(c, code): c.order for c in mounts if _guards(c.arguments, code)}
+    for call in _registrations(code):
+        last = code.names.value(call.arguments[-1])
+        guards = _guards(call.arguments[1:-1], code)
+        if isinstance(last, m.Function):
+            guards |= _own_checks(last, code)
+        path = _path(call, code)[:_LONGEST_PATH]
+        prefixes = (path[:length] for length in range(len(path) + 1))
+        if any(guarded_from.get(each, call.order) < call.order for each in prefixes):
+            guards.add(CHECKS_ITSELF)
+        owner = last if isinstance(last, m.Function) and call.contains(last) else call.unit
+        yield owner, _route(call, call, guards, code)
+
+
+def _marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.Node]:
+    if code.knowledge.security.routing.decorators_are_marks:
+        marks = (*unit.decorators, *getattr(unit.parent, "decorators", ()))
+        return [each for each in marks if each is not handler.call]
+    # A decorator above the route wraps a function that the router never calls.
+    return [each for each in unit.decorators if each.order > handler.call.order]
+
+
+def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
+    """Each parameter as it is written, with its whole annotation and its default."""
+    if not unit.parameters:
+        return {}
+    lines = code.lines[unit.line - 1 : unit.body[0].line if unit.body else unit.end_line]
+    text = "\n".join(lines).partition(f"{unit.name}(")[2]
+    parts, depth, start = [], 0, 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth < 0 or (depth == 0 and token[0] == ","):
+            parts.append(re.sub(r"(?m)^\s*#.*", "", text[start : token.start()]).strip())
+            start = token.end()
+        if depth < 0:
+            break
+    return {name[0]: part for part in parts if (name := re.match(r"\w+", part))}
+
+
+def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:
+    # A mark's name leaves no doubt, and its path may go on from that of its class.
+    routing = code.knowledge.security.routing
+    return [
+        each
+        for each in unit.decorators
+        if isinstance(each, m.Call)
+        and code.called(each) in routing.decorators
+        and "mock" not in code.called(each)
+        and (routing.decorators_are_marks or _path(each, code)[:1] in ("/", ""))
+    ]
+
+
+def _registrations(code: Code) -> Iterator[m.Call]:
+    for call in code.calls_to(code.knowledge.security.routing.registrars):
+        if not call.arguments or not isinstance(call.callee, m.Member):
+            continue
+        last, router = code.names.value(call.arguments[-1]), written(call.callee.owner).lower()
+        is_router = any(word in router for word in ("app", "route", "server", "fastify"))
+        is_handled = isinstance(last, m.Function) or (is_router and len(call.arguments) > 1)
+        if (is_handled and _path(call, code)[:1] in ("/", "*")) or code.option(call, "handler"):
+            yield call
+
+
+def _path(call: m.Call, code: Code) -> str:
+    node = code.option(call, "url") or next(iter(call.arguments), None)
+    return (code.names.text(node) or "") if node else ""
+
+
+def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
+    method = re.sub("^HTTP|^MAP|MAPPING$", "", last_name(call.callee).upper())
+    if listed := code.option(call, "methods") or code.option(call, "method"):
+        texts = (code.names.text(each) or "" for each in listed.children or [listed])
+        method = "/".join(text.upper() for text in texts)
+    router = written(call.callee.owner) if isinstance(call.callee, m.Member) else ""
+    statement = code.flow.statement_of(place)
+    return Route(
+        router,
+        "GET" if method in ("ROUTE", "REQUEST") else method,
+        _path(call, code)[:_LONGEST_PATH],
+        frozenset(guards),
+        call.line,
+        statement.order,
+        statement_shape(statement, code),
+    )
+
+
+def _guards(nodes: list[m.Node] | list[m.Entry], code: Code) -> set[str]:
+    parts = (part for node in nodes for part in code.module.subtree(node) if part.unit is node.unit)
+    names = (last_name(part) for part in parts if isinstance(part, (m.Name, m.Member)))
+    return {name for name in names if _is_guard(name)}
+
+
+def _is_guard(name: str) -> bool:
+    return bool(_GUARD.search(name)) and not _NOT_A_GUARD.search(name)
+
+
+def _own_checks(unit: m.Function, code: Code) -> set[str]:
+    marks = (written(each.callee) for each in unit.decorators if isinstance(each, m.Call))
+    if not code.knowledge.security.routing.open_marks.isdisjoint(marks):
+        return {CHECKS_ITSELF}
+    for node in (part for each in unit.body for part in code.module.subtree(each)):
+        is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
+        if _LOOKS_AT_USER.search(last_name(node)[:80]) and not is_data_session:
+            return {CHECKS_ITSELF}
+        if isinstance(node, m.Literal) and node.value in (401, 403):
+            return {CHECKS_ITSELF}
+    return set()

@@ -1,0 +1,133 @@
+"""The state of the walk: the variables, and what has been noted of the unit at hand."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import field
+from typing import Any, Literal
+from zlib import crc32
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.records import record
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.substance import statement_shape
+from aigi_analyzers.taint.labels import FIXED, UNKNOWN, selected
+from aigi_analyzers.taint.roles import methods_of
+from aigi_analyzers.taint.scopes import Changes, Scopes
+from aigi_analyzers.taint.summary import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
+
+_LARGE = 16
+_MOST_VISITS = 4
+_LARGEST_REPEAT = 40
+
+
+@record(frozen=False)
+class Frame:
+    """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
+
+    unit: m.Function
+    key: int
+    numbers: dict[m.Node, int] = field(default_factory=dict)
+    calls: dict[int, Invocation] = field(default_factory=dict)
+    uses: dict[tuple[m.Node, Hazard], Use] = field(default_factory=dict)
+    returns: list[Value] = field(default_factory=list)
+    results: list[Value] = field(default_factory=list)
+    """What the branches of a statement that stands for a value have given."""
+    stores: dict[str, list[Value]] = field(default_factory=dict)
+    watched: dict[str, Strand] = field(default_factory=dict)
+    """The plain parameters, as they came in."""
+    when_true: list[dict[str, Value | None]] = field(default_factory=list)
+    when_done: list[dict[str, Value | None]] = field(default_factory=list)
+    deferred: list[m.Function] = field(default_factory=list)
+    jumps: list[tuple[int, list[Changes]]] = field(default_factory=list)
+    """For each open loop or switch, its depth of scopes and the states that jumped out."""
+    loops: int = 0
+
+
+@record(frozen=False)
+class Operands:
+    """The values of a call's object, arguments and keywords, and of what its callbacks return."""
+
+    owner: Value
+    given: list[Value]
+    named: list[Value]
+    returned: list[Value]
+
+
+class Walk:
+    def __init__(
+        self,
+        code: Code,
+        evaluators: "Evaluators",
+        run_block: Callable[["Walk", Sequence[m.Node]], bool],
+        run_unit: Callable[["Walk", m.Function, Sequence[Value] | None], Value],
+    ) -> None:
+        """Expressions, statements and functions hold each other, so they meet here."""
+        self.code, self.security = code, code.knowledge.security
+        self._evaluators, self.run_block, self.run_unit = evaluators, run_block, run_unit
+        self.language = code.source.language
+        self.methods = methods_of(self.language)
+        self.scopes = Scopes()
+        self.flows: dict[m.Function, UnitFlow] = {}
+        self._visited: dict[m.Node, tuple[int, Value]] = {}
+        self.responses: set[str] = set()
+        """What the open route handlers call their response."""
+        # Code from a string joins its host's units, so keys must differ between texts too.
+        self._base = crc32(code.source.text.encode("utf-8", "replace")) << 32
+        self.frame = Frame(code.module.root, self._base)
+
+    def value(self, node: m.Node) -> Value:
+        """Guards and `+=` look at an expression again, which must not multiply as they nest."""
+        if node.size < _LARGE:
+            return self._evaluators[type(node)](self, node)
+        visits, value = self._visited.get(node, (0, FIXED))
+        if visits < _MOST_VISITS:
+            value = self._evaluators[type(node)](self, node)
+            self._visited[node] = visits + 1, value
+        return value
+
+    def strands_again(self, node: m.Node) -> Strands:
+        """Calls within calls would each be walked twice, at every level."""
+        is_small = node.unit is self.frame.unit and node.size < _LARGEST_REPEAT
+        return self.value(node).strands if is_small else UNKNOWN.strands
+
+    def key_of(self, unit: m.Function) -> int:
+        return self._base + unit.order
+
+    def mark(self, node: m.Node, text: str) -> Mark:
+        return self.frame.key, node.line, text
+
+    def select(self, value: Value, key: str) -> Value:
+        return Value(selected(value.strands, key, self.security.inputs)) if value.strands else FIXED
+
+    def use(
+        self,
+        hazard: Hazard,
+        node: m.Node,
+        strands: Strands,
+        label: str,
+        kind: Literal["sure", "vague", "draft"] = "sure",
+    ) -> None:
+        if strands or (kind == "sure" and hazard not in ("log", "response", "token", "panic")):
+            statement = self.code.flow.statement_of(node)
+            shape = statement_shape(statement, self.code)
+            use = Use(hazard, strands, label, node.line, statement.order, shape, kind)
+            self.frame.uses[node, hazard] = use
+
+    def store(self, name: str, value: Value) -> None:
+        self.frame.stores.setdefault(name, []).append(value)
+
+
+Evaluators = Mapping[type[m.Node], Callable[[Walk, Any], Value]]
+"""How to find the value of each kind of node."""
+
+
+def path_of(node: m.Node) -> str | None:
+    """`a.b.c` for `a.b["c"]` and `a.b.get("c")`: the key that a checked value is kept under."""
+    if isinstance(node, m.Name):
+        return node.name
+    if isinstance(node, m.Member):
+        return f"{start}.{node.name}" if (start := path_of(node.owner)) else None
+    match node:
+        case m.Index(owner, m.Literal(key)) | m.Call(m.Member(owner, "get"), [m.Literal(key), *_]):
+            return f"{start}.{key}" if (start := path_of(owner)) else None
+    return None

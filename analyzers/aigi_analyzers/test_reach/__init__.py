@@ -1,0 +1,1 @@
+"""What the supplied tests run, and how much of that they check."""

@@ -1,0 +1,118 @@
+"""From what each test was seen to run, to what is reached and what earns credit."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import prod
+
+from aigi_analyzers.linking import Place
+from aigi_analyzers.results import Check, UnitFacts
+from aigi_analyzers.test_reach.interpreter.following import Outcome, outcomes_of
+from aigi_analyzers.test_reach.interpreter.operations.describing import VAGUE
+from aigi_analyzers.test_reach.interpreter.state.files import Files
+from aigi_analyzers.test_reach.interpreter.state.scopes import File, Hits, Visit
+
+# A point counts as run from this chance up.
+LIKELY = 0.4
+# Fainter chances do not add up, or enough cases would seem to reach any handler.
+_FAINT = 0.2
+# A case says less about each function that lies further below the one that it calls.
+_FADE = 0.5
+_DEEPEST = 4
+
+
+class _Chances:
+    """For each point, the chance that one of several distinct cases runs it."""
+
+    def __init__(self) -> None:
+        self._cases: dict[str, dict[Place, Hits]] = {}
+
+    def add(self, case: str, hits: Mapping[Place, Hits]) -> None:
+        known = self._cases.setdefault(case, {})
+        for place, points in hits.items():
+            best = known.setdefault(place, {})
+            best.update({p: chance for p, chance in points.items() if chance > best.get(p, 0)})
+
+    def likely(self) -> dict[Place, set[int]]:
+        misses: dict[Place, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for hits in self._cases.values():
+            for place, points in hits.items():
+                for point, chance in points.items():
+                    misses[place][point].append(1 - chance if chance >= _FAINT else 1.0)
+        return {
+            place: {point for point, each in points.items() if 1 - prod(sorted(each)) >= LIKELY}
+            for place, points in misses.items()
+        }
+
+
+class _Tally:
+    def __init__(self, files: Files) -> None:
+        self.ran, self.checked = _Chances(), _Chances()
+        self.depths: dict[Place, dict[str, int]] = defaultdict(dict)
+        """For each unit and each checked case, how far below the test's own call it lies."""
+        self.used: set[File] = set()
+        self._checks: dict[tuple[int, int], list[Check]] = defaultdict(list)
+        for source in files.of:
+            for check in files.members[source].facts.checks:
+                self._checks[source, check.line].append(check)
+
+    def add(self, outcome: Outcome) -> None:
+        self.used.add(outcome.file)
+        self.ran.add("", outcome.outside)
+        made = [each for key in _lines_run(outcome) for each in self._checks.get(key, ())]
+        for visit in outcome.visits:
+            self.ran.add(_case(visit, made), visit.hits)
+        for visit in (*outcome.visits, *outcome.file.visits) if made else ():
+            self._vouch(visit, made)
+
+    def _vouch(self, visit: Visit, made: list[Check]) -> None:
+        if about := [each for each in made if not each.subjects.isdisjoint(visit.names)]:
+            self.checked.add(case := _case(visit, about), visit.hits)
+            for place, depth in visit.depths.items():
+                self.depths[place][case] = min(depth, self.depths[place].get(case, depth))
+
+
+def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], float]]:
+    """For each unit of production code: the lines run, the ways taken, and the credit."""
+    tally = _Tally(files)
+    for outcome in outcomes_of(files):
+        tally.add(outcome)
+    used = tally.used.union(files.of[source] for source, _ in tally.ran.likely())
+    for file in files.imported_by(used, even_later=files.is_packaged):
+        for hits in (file.outside, *(each.hits for each in file.visits)):
+            tally.ran.add("", hits)
+    credited = tally.checked.likely()
+    found = {}
+    for (source, number), points in tally.ran.likely().items():
+        if (place := (source, number)) not in files.roles.test_units:
+            unit, depths = files.members[source].facts.units[number], tally.depths[place].values()
+            found[place] = (*_split(points), _credit(unit, credited.get(place, set()), depths))
+    return found
+
+
+def _split(points: set[int]) -> tuple[frozenset[int], frozenset[int]]:
+    return frozenset(each for each in points if each > 0), frozenset(~e for e in points if e < 0)
+
+
+def _lines_run(outcome: Outcome) -> list[tuple[int, int]]:
+    return [
+        (source, line)
+        for (source, _), hits in outcome.outside.items()
+        for line, chance in hits.items()
+        if chance >= LIKELY / 2
+    ]
+
+
+def _case(visit: Visit, checks: list[Check]) -> str:
+    """Where the inputs are not all known, the constants that the test is written with stand in."""
+    is_vague = VAGUE in visit.signature
+    return visit.signature + (" ".join(sorted({e.inputs for e in checks})) if is_vague else "")
+
+
+def _credit(unit: UnitFacts, points: set[int], depths: Iterable[int]) -> float:
+    """What checked calls ran of a unit, as far as there are enough cases to vouch for it."""
+    ways = [~n for n, way in enumerate(unit.paths.outline.ways) if way.kind in ("branch", "guard")]
+    parts = [*unit.statement_lines, *ways]
+    share = sum(each in points for each in parts) / max(1, len(parts))
+    cases = sum(_FADE**depth for depth in depths if depth <= _DEEPEST)
+    # One for straight code, two for a single choice, then one for every two paths.
+    return min(share, cases / (1 + unit.cyclomatic // 2))

@@ -1,0 +1,1 @@
+"""From files and texts to their facts: gathering, batching and workers."""

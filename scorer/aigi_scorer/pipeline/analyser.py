@@ -1,0 +1,126 @@
+"""Analyse many files, with a cache and several processes where those pay. No result differs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby, repeat
+
+from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.records import record
+from aigi_analyzers.source import Limits
+from aigi_scorer.cache.store import Store
+from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.pipeline.batching import shares_of
+from aigi_scorer.pipeline.serialisation import (
+    File,
+    entries_by_file,
+    entries_in,
+    parcel_of,
+    parcels_of,
+)
+from aigi_scorer.scoring.entries import Entry
+
+# What a piece costs to analyse besides its text, in characters.
+_OVERHEAD = 300
+# With this much to unpack meanwhile, a worker is worth starting even for one small file.
+_BUSY_BYTES = 1 << 20
+# Past this, results stay packed until the workers have ended and given back their memory.
+_VAST = 5_000_000
+_Found = bytes | list[Entry]
+_Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
+
+
+@record()
+class _Plan:
+    shares: list[list[int]]
+    workers: int
+    """With none, this process does the work."""
+    is_vast: bool
+
+
+@record()
+class Analyser:
+    jobs: int = 1
+    on_progress: Callable[[int, int], None] | None = None
+    """Told how many files are done, and how many there are."""
+    cache: Store | None = None
+
+    def entries(self, pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
+        files = [list(group) for _, group in groupby(pieces, key=lambda piece: piece.path)]
+        found = self._found(files, limits)
+        return [entry for n, file in enumerate(files) for entry in _opened(found.pop(n), file)]
+
+    def _found(self, files: Sequence[File], limits: Limits) -> dict[int, _Found]:
+        keys = [self.cache.key(limits, file) if self.cache else "" for file in files]
+        kept = self._kept(keys)
+        plan = self._plan(files, kept)
+        with self._started(plan, files, limits) as results:
+            done: dict[int, _Found] = {n: _recalled(kept[n], files[n], limits) for n in kept}
+            for number, found in self._as_they_come(plan.shares, results, len(files)):
+                self._keep(found, files[number], keys[number])
+                done[number] = found if plan.is_vast else _opened(found, files[number])
+        return done
+
+    def _plan(self, files: Sequence[File], kept: Mapping[int, bytes]) -> _Plan:
+        sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
+        shares = shares_of(sizes, self.jobs, {n for n in sizes if _needs_engines(files[n])})
+        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        is_here = self.jobs == 1 or len(shares) + is_busy < 2
+        workers = 0 if is_here else min(self.jobs, len(shares))
+        return _Plan(shares, workers, is_vast=sum(sizes.values()) > _VAST)
+
+    def _as_they_come(
+        self, shares: Sequence[Sequence[int]], results: Iterator[Sequence[_Found]], total: int
+    ) -> Iterator[tuple[int, _Found]]:
+        left = sum(map(len, shares))
+        for share, found in zip(shares, results, strict=True):
+            yield from zip(share, found, strict=True)
+            left -= len(share)
+            if self.on_progress:
+                self.on_progress(total - left, total)
+
+    def _kept(self, keys: Sequence[str]) -> dict[int, bytes]:
+        parcels = map(self.cache.get, keys) if self.cache else ()
+        return {number: parcel for number, parcel in enumerate(parcels) if parcel}
+
+    @contextmanager
+    def _started(
+        self, plan: _Plan, files: Sequence[File], limits: Limits
+    ) -> Iterator[Iterator[Sequence[_Found]]]:
+        work = [[files[number] for number in share] for share in plan.shares]
+        if not plan.workers:
+            yield map(entries_by_file, work, repeat(limits))
+            return
+        from aigi_scorer.pipeline.workers import workers
+
+        # A share is pickled in half the time that it takes to pack each of its files.
+        job: _Job = parcels_of if self.cache or plan.is_vast else entries_by_file
+        with workers(plan.workers) as pool:
+            yield pool.map(job, work, repeat(limits))
+
+    def _keep(self, found: _Found, file: File, key: str) -> None:
+        if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
+            self.cache.put(key, parcel)
+
+
+IN_PROCESS = Analyser()
+
+
+def _size(file: File) -> int:
+    return sum(len(piece.text) + _OVERHEAD for piece in file if piece.text)
+
+
+def _needs_engines(file: File) -> bool:
+    languages = {piece.language for piece in file} & FAMILIES.keys()
+    return any(knowledge_of(each).engines for each in languages if each)
+
+
+def _opened(found: _Found, file: File) -> list[Entry]:
+    return entries_in(found, file) if isinstance(found, bytes) else found
+
+
+def _recalled(parcel: bytes, file: File, limits: Limits) -> list[Entry]:
+    try:
+        return entries_in(parcel, file)
+    except (ValueError, TypeError):
+        return entries_by_file([file], limits)[0]

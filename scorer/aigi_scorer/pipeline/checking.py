@@ -1,0 +1,103 @@
+"""From paths or texts to a scorecard."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from aigi_scorer._decoding import normalise
+from aigi_scorer.errors import ScorerError
+from aigi_scorer.inputs.coverage import CoverageReport
+from aigi_scorer.inputs.files import read_named_text
+from aigi_scorer.inputs.given import project_around
+from aigi_scorer.inputs.identify import is_answer
+from aigi_scorer.inputs.manifests import declared_in, declared_near
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.tree import files_under, is_excluded
+from aigi_scorer.pipeline.dispatch import entries_of_each
+from aigi_scorer.pipeline.gathering import File, gather, sources_under
+from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.revising import latest_versions
+from aigi_scorer.scoring.scorecard import Scorecard
+from aigi_scorer.settings import Settings
+
+Listing = Callable[[Path, Project], list[Path]]
+
+
+def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
+    project = project_around(paths, overrides)
+    return card_of(latest_versions(gather(files_at(paths, project)[0], project)), project)
+
+
+def files_at(
+    paths: Sequence[Path], project: Project, listing: Listing = files_under
+) -> tuple[list[File], list[File]]:
+    """The files to score, and the markdown of the folders.
+
+    A folder stands for its source files or, if it has none, for its markdown.
+    """
+    named, found, documents = list[File](), list[File](), list[File]()
+    for path in sorted(set(paths)):
+        if os.path.isdir(path):  # noqa: PTH112
+            real = Path(os.path.realpath(path))
+            listed = listing(real, project)
+            answers = (each for each in listed if is_answer(each.name))
+            markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
+            found += (sources := sources_under(path, path.as_posix(), project, listed))
+            named += [] if sources else markdown
+            documents += markdown
+        elif not is_excluded(name := project.name_of_given(str(path)), project):
+            named.append(File(project.root / name, path.as_posix()))
+    given = {os.path.realpath(path) for path in paths}
+    return [*named, *found], [each for each in documents if str(each.path) not in given]
+
+
+def card_of(
+    entries: Sequence[Entry],
+    project: Project,
+    coverage: CoverageReport | None = None,
+    deleted: Sequence[str] = (),
+    *,
+    follows_tests: bool = True,
+) -> Scorecard:
+    from_root = cache(project.name_of_given)
+    declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
+    return Scorecard(
+        entries,
+        project.settings,
+        declared,
+        deleted,
+        from_root=from_root,
+        scopes=project.scopes,
+        coverage=coverage,
+        follows_tests=follows_tests,
+    )
+
+
+def check_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> list[Scorecard]:
+    """Each job is some files by name. No job affects another, and none can change a setting."""
+    texts = [{name: normalise(files[name]) for name in sorted(files)} for files in jobs]
+    groups = [
+        [p for name, text in files.items() for p in read_named_text(text, name, settings.limits)]
+        for files in texts
+    ]
+    return [
+        Scorecard(
+            latest_versions(entries),
+            settings,
+            [each for name, text in files.items() for each in declared_in(text, name)],
+        )
+        for files, entries in zip(texts, entries_of_each(groups, settings.limits), strict=True)
+    ]
+
+
+def files_from(given: object) -> Mapping[str, str]:
+    if not isinstance(given, Mapping):
+        raise ScorerError("files must be an object that maps each file's name to its text")
+    for name, text in given.items():
+        if not isinstance(name, str) or not name:
+            raise ScorerError("files: every file needs a name")
+        if not isinstance(text, str):
+            raise ScorerError(f"files: the content of {name} must be a string")
+    return given

@@ -1,0 +1,145 @@
+"""Read and analyse files and folders."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.linking.imports import import_edges
+from aigi_analyzers.records import record
+from aigi_analyzers.source import Limits
+from aigi_scorer.inputs.files import head_of, left_out, read_file
+from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
+from aigi_scorer.inputs.tree import files_under, is_source
+from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
+from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.entries import Entry, unread_member
+
+
+@record(eq=False)
+class File:
+    path: Path
+    shown: str
+    """What the report calls it."""
+    found_by: tuple[Provenance, str] | None = None
+    """With its path below the folder. None for a file that was named, which is always scored."""
+    skip: Skip | None = None
+    """What its place shows, before it is read."""
+
+
+def sources_under(
+    folder: Path, shown: str, project: Project, files: Iterable[Path] | None = None
+) -> list[File]:
+    """A folder's source files. `files` are all of its files, if they have been listed."""
+    folder = Path(os.path.realpath(folder))
+    listed = files_under(folder, project) if files is None else files
+    paths = {path.relative_to(folder).as_posix(): path for path in listed}
+    provenance = Provenance(folder, paths, project)
+    found = (
+        File(path, Path(shown, name).as_posix(), (provenance, name), provenance.by_place(name))
+        for name, path in paths.items()
+    )
+    return [each for each in found if _is_wanted(each, project)]
+
+
+def _is_wanted(file: File, project: Project) -> bool:
+    """Installed packages hold thousands of data files, which are not worth a search."""
+    if file.skip is AN_INSTALLED_PACKAGE:
+        return is_code(language_of_path(file.shown))
+    return is_source(file.path, project)
+
+
+def gather(
+    files: Sequence[File],
+    project: Project,
+    analyser: Analyser = IN_PROCESS,
+    known: Sequence[Entry] = (),
+) -> list[Entry]:
+    """Those that were found in a folder are scored unless someone else wrote them.
+
+    `known` entries are not given again, but what they import is the project's own.
+    """
+    distinct: dict[str, File] = {}
+    for file in files:
+        distinct.setdefault(os.path.realpath(file.path), file)
+    limits = {f.shown: project.limits_of(project.name_of(f.path)) for f in distinct.values()}
+    pieces: list[Piece] = []
+    doubted: dict[str, Path] = {}
+    for file in distinct.values():
+        read, skip = _read(file, limits[file.shown])
+        doubted |= {file.shown: file.path} if skip and not skip.holds_if_imported else {}
+        pieces += read
+    entries = analysed(pieces, limits, analyser)
+    # Whatever scored code imports is the project's own, whatever it says of itself.
+    while imported := imported_among([*known, *entries], doubted):
+        again = [p for name in imported for p in read_file(doubted.pop(name), name, limits[name])]
+        entries = replaced(entries, _whole_files(analysed(again, limits, analyser)))
+    return entries
+
+
+def analysed(
+    pieces: Sequence[Piece], limits: Mapping[str, Limits], analyser: Analyser
+) -> list[Entry]:
+    """In order. `limits` are by path, since each package of a monorepo has its own."""
+    groups: dict[Limits, list[Piece]] = {}
+    for piece in pieces:
+        groups.setdefault(limits[piece.path], []).append(piece)
+    entries = {each: iter(analyser.entries(group, each)) for each, group in groups.items()}
+    return [next(entries[limits[piece.path]]) for piece in pieces]
+
+
+def replaced(entries: Sequence[Entry], newer: Sequence[Entry]) -> list[Entry]:
+    """The files of `newer` take the places of the same files, or else come last."""
+    order = {path: n for n, path in enumerate(dict.fromkeys(e.piece.path for e in entries))}
+    paths = {entry.piece.path for entry in newer}
+    kept = (entry for entry in entries if entry.piece.path not in paths)
+    return sorted([*kept, *newer], key=lambda entry: order.get(entry.piece.path, len(order)))
+
+
+def read_anyway(files: Sequence[File], project: Project, analyser: Analyser) -> list[Entry]:
+    """Files that are not scored, to be searched for what `is_inexcusable`."""
+    return _whole_files(gather(files, project, analyser))
+
+
+def is_inexcusable(charge: Charge) -> bool:
+    """No mark or folder excuses these in a file that is new or changed."""
+    is_live = any(each.kind != "other" for each in charge.finding.secrets)
+    return bool(charge.debt) and (is_live or charge.finding.severity == "critical")
+
+
+def _whole_files(entries: Sequence[Entry]) -> list[Entry]:
+    """A generated file that is past a limit stays left out, and does not spoil the run."""
+    failed = {e.piece.path for e in entries if e.facts and not (e.is_analysed or e.piece.is_block)}
+    paths = {entry.piece.path for entry in entries if entry.facts} - failed
+    return [entry for entry in entries if entry.piece.path in paths]
+
+
+def _read(file: File, limits: Limits) -> tuple[list[Piece], Skip | None]:
+    skip = file.skip
+    pieces = [] if skip else read_file(file.path, file.shown, limits)
+    if file.found_by and pieces and not pieces[0].is_block:
+        provenance, name = file.found_by
+        head = head_of(file.path).decode("utf-8-sig", "replace") if pieces[0].failed else ""
+        skip = provenance.by_content(name, head or pieces[0].text)
+    return [left_out(file.shown, skip.reason)] if skip else pieces, skip
+
+
+def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]:
+    """Which of some files, known only by their paths, the entries import."""
+    names = sorted(name for name in unread if language_of_path(name) in FAMILIES)
+    if not names:
+        return []
+    members = [entry.member() for entry in entries if entry.is_analysed]
+    edges = import_edges([*members, *map(unread_member, names)])
+    targets = {target for each in edges for _, target in each}
+    # Go imports a folder, by a path that starts with the module's own name.
+    imports = (e.module for m in members if m.source.language == "go" for e in m.facts.dependencies)
+    folders = {tuple(each.split("/")[-n:]) for each in imports if "/" in each for n in (1, 2)}
+    return [
+        name
+        for number, name in enumerate(names, len(members))
+        if number in targets or (name.endswith(".go") and tuple(name.split("/")[-3:-1]) in folders)
+    ]

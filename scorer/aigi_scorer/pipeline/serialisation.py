@@ -1,0 +1,52 @@
+"""A file's entries as bytes, for the cache and for the way back from a worker."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
+from aigi_analyzers.source import Limits
+from aigi_scorer.cache.packing import pack, unpack
+from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.pipeline.dispatch import entries_of
+from aigi_scorer.scoring.entries import Entry
+
+File = Sequence[Piece]
+"""Its blocks stay together, since they see each other's names."""
+
+
+def entries_by_file(files: Sequence[File], limits: Limits) -> list[list[Entry]]:
+    entries = iter(entries_of(list(chain.from_iterable(files)), limits))
+    return [list(islice(entries, len(file))) for file in files]
+
+
+def parcels_of(files: Sequence[File], limits: Limits) -> list[bytes | list[Entry]]:
+    """A worker's job. Entries that may not be kept are given as they are."""
+    found = entries_by_file(files, limits)
+    return [parcel_of(each, file) or each for each, file in zip(found, files, strict=True)]
+
+
+def parcel_of(entries: Sequence[Entry], file: File) -> bytes | None:
+    """Without the text, which the reader has. None for a failure: it may not happen again."""
+    texts = [entry.piece.text for entry in entries]
+    if not any(texts) or texts != [piece.text for piece in file] or any(map(_failed, entries)):
+        return None
+    try:
+        return pack([replace(entry, piece=replace(entry.piece, text="")) for entry in entries])
+    except ValueError:
+        return None
+
+
+def entries_in(parcel: bytes, file: File) -> list[Entry]:
+    return [
+        replace(entry, piece=replace(entry.piece, text=piece.text))
+        for entry, piece in zip(unpack(parcel), file, strict=True)
+    ]
+
+
+def _failed(entry: Entry) -> bool:
+    """Code within a string may have failed where its host did not."""
+    facts = entry.facts
+    return bool(
+        facts and (facts.failure or any(f.rule == NOT_ANALYSED.name for f in facts.findings))
+    )
