@@ -9,7 +9,7 @@ import pytest
 import aigi_scorer
 from aigi_scorer.cache import place
 from aigi_scorer.cli import _checking
-from aigi_scorer.pipeline import serialisation as parcels
+from aigi_scorer.pipeline import serialisation
 from samples import BINDS, CLEAN, INJECTS, SLOW, block, rules
 
 JSON = ("--format", "json", "--jobs", 1)
@@ -18,13 +18,13 @@ JSON = ("--format", "json", "--jobs", 1)
 @pytest.fixture
 def analysed(monkeypatch):
     """The paths that have been analysed, as against recalled."""
-    paths, real = [], parcels.entries_of
+    paths, real = [], serialisation.entries_of
 
     def entries_of(pieces, limits):
         paths.extend(piece.path for piece in pieces)
         return real(pieces, limits)
 
-    monkeypatch.setattr(parcels, "entries_of", entries_of)
+    monkeypatch.setattr(serialisation, "entries_of", entries_of)
     return paths
 
 

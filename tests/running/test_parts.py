@@ -1,65 +1,49 @@
-"""Packing, the store's bound and the shares, at sizes that the command would take long to reach."""
+"""Serialisation, the store's bound and the batches, at sizes that a command is slow to reach."""
 
-import json
 import os
-from dataclasses import fields
-from operator import attrgetter
+import pickle
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import msgpack
 
-from aigi_analyzers.results import Step
 from aigi_analyzers.source import Limits
-from aigi_scorer.cache.packing import pack, unpack
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.files import read_file
-from aigi_scorer.pipeline.batching import shares_of
-from aigi_scorer.pipeline.serialisation import entries_by_file, entries_in, parcel_of
-from aigi_scorer.scoring.entries import Entry
-
-ATOMS = st.one_of(
-    st.none(),
-    st.booleans(),
-    st.integers(),
-    st.floats(),
-    st.text(st.characters()),
-    st.binary(),
-    st.builds(Step, st.integers(), st.text()),
-)
-VALUES = st.recursive(
-    ATOMS,
-    lambda each: st.one_of(
-        st.lists(each),
-        st.lists(each).map(tuple),
-        each.map(lambda one: (one, one, 1, one)),
-        st.frozensets(ATOMS, max_size=1),
-        st.dictionaries(st.text(), each),
-    ),
-)
+from aigi_scorer.pipeline.batching import batches_of
+from aigi_scorer.pipeline.serialisation import deserialise, entries_by_file, serialise
 
 
-@given(VALUES)
-def test_plain_data_comes_back_with_its_types(value):
-    assert repr(unpack(pack(value))) == repr(value)
+def assert_same(back, found, place=""):
+    """Equal all the way down, and of the same types. An `int` may stand for a `float`."""
+    assert type(back) is type(found) or (type(back), type(found)) == (float, int), place
+    names = getattr(found, "__dataclass_fields__", getattr(found, "__struct_fields__", ()))
+    for name in names:
+        assert_same(getattr(back, name), getattr(found, name), f"{place}.{name}")
+    if isinstance(found, tuple | list):
+        for one, other in zip(back, found, strict=True):
+            assert_same(one, other, place)
+    elif not names:
+        assert back == found, place
 
 
 def test_the_facts_of_every_language_come_back(write, files):
-    contents = attrgetter(*(each.name for each in fields(Entry)))
     folder = write(files)
     read = [read_file(folder / name, name, Limits()) for name in files if name[-4:] != ".txt"]
     for file, found in zip(read, entries_by_file(read, Limits()), strict=True):
-        back = entries_in(parcel_of(found, file), file)
-        assert list(map(contents, back)) == list(map(contents, found))
+        assert_same(deserialise(serialise(found, file), file), found)
 
 
 @pytest.mark.parametrize(
-    "kind", ["pathlib:Path", "aigi_scorer.cli.main:main", "aigi_analyzers.absent:A", "this:s"]
+    "data",
+    [b"", pickle.dumps(print), msgpack.encode([{"piece": "os:system"}]), msgpack.encode([])],
+    ids=["empty", "pickle", "other shape", "other file"],
 )
-def test_nothing_but_our_own_records_is_made(kind, capsys):
-    with pytest.raises(ValueError, match=r"not (plain|packed) data"):
-        unpack(json.dumps([[kind, 1, 1, 0]]).encode())
-    assert capsys.readouterr().out == ""
+def test_nothing_but_entries_is_made(write, data):
+    file = read_file(write({"a.py": "print(1)\n"}) / "a.py", "a.py", Limits())
+    with pytest.raises(ValueError):
+        deserialise(data, file)
 
 
 def test_the_store_stays_in_bounds_and_keeps_what_is_used(tmp_path):
@@ -83,25 +67,25 @@ def test_an_entry_does_not_answer_to_another_key(tmp_path):
 
 
 @given(st.lists(st.integers(0, 2_000_000)), st.integers(1, 8), st.sets(st.integers(0, 9)))
-def test_each_file_is_in_one_share(sizes, jobs, for_engines):
-    shares = shares_of(dict(enumerate(sizes)), jobs, for_engines)
-    assert sorted(number for share in shares for number in share) == list(range(len(sizes)))
+def test_each_file_is_in_one_batch(sizes, jobs, for_engines):
+    batches = batches_of(dict(enumerate(sizes)), jobs, for_engines)
+    assert sorted(number for batch in batches for number in batch) == list(range(len(sizes)))
 
 
 @pytest.mark.parametrize("count", [10, 100, 1000])
-def test_two_processes_end_together_after_few_shares(count):
+def test_two_processes_end_together_after_few_batches(count):
     sizes = {number: 1000 * (1 + number * 7 % 35) for number in range(count)}
-    shares, loads = shares_of(sizes, 2, for_engines=sizes), [0, 0]
-    for share in shares:
-        loads[loads.index(min(loads))] += sum(sizes[number] for number in share)
+    batches, loads = batches_of(sizes, 2, for_engines=sizes), [0, 0]
+    for batch in batches:
+        loads[loads.index(min(loads))] += sum(sizes[number] for number in batch)
     assert max(loads) - min(loads) <= 50_000
-    assert len(shares) <= 4 + sum(loads) // 1_000_000
+    assert len(batches) <= 4 + sum(loads) // 1_000_000
 
 
 def test_without_engines_a_slow_process_is_given_less():
     sizes = {number: 1000 * (1 + number * 7 % 35) for number in range(100)}
     ends, paces = [0, 0], (1, 1.5)
-    for share in shares_of(sizes, 2, for_engines=()):
+    for batch in batches_of(sizes, 2, for_engines=()):
         free = ends.index(min(ends))
-        ends[free] += paces[free] * sum(sizes[number] for number in share)
+        ends[free] += paces[free] * sum(sizes[number] for number in batch)
     assert max(ends) - min(ends) <= 50_000

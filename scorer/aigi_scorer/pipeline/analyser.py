@@ -10,21 +10,21 @@ from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.pipeline.batching import shares_of
+from aigi_scorer.pipeline.batching import batches_of
 from aigi_scorer.pipeline.serialisation import (
     File,
+    deserialise,
     entries_by_file,
-    entries_in,
-    parcel_of,
-    parcels_of,
+    serialise,
+    serialised_by_file,
 )
 from aigi_scorer.scoring.entries import Entry
 
 # What a piece costs to analyse besides its text, in characters.
 _OVERHEAD = 300
-# With this much to unpack meanwhile, a worker is worth starting even for one small file.
+# With this much to decode meanwhile, a worker is worth starting even for one small file.
 _BUSY_BYTES = 1 << 20
-# Past this, results stay packed until the workers have ended and given back their memory.
+# Past this, results stay serialised until the workers have ended and given back their memory.
 _VAST = 5_000_000
 _Found = bytes | list[Entry]
 _Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
@@ -32,7 +32,7 @@ _Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
 
 @record()
 class _Plan:
-    shares: list[list[int]]
+    batches: list[list[int]]
     workers: int
     """With none, this process does the work."""
     is_vast: bool
@@ -56,51 +56,51 @@ class Analyser:
         plan = self._plan(files, kept)
         with self._started(plan, files, limits) as results:
             done: dict[int, _Found] = {n: _recalled(kept[n], files[n], limits) for n in kept}
-            for number, found in self._as_they_come(plan.shares, results, len(files)):
+            for number, found in self._as_they_come(plan.batches, results, len(files)):
                 self._keep(found, files[number], keys[number])
                 done[number] = found if plan.is_vast else _opened(found, files[number])
         return done
 
     def _plan(self, files: Sequence[File], kept: Mapping[int, bytes]) -> _Plan:
         sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
-        shares = shares_of(sizes, self.jobs, {n for n in sizes if _needs_engines(files[n])})
+        batches = batches_of(sizes, self.jobs, {n for n in sizes if _needs_engines(files[n])})
         is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
-        is_here = self.jobs == 1 or len(shares) + is_busy < 2
-        workers = 0 if is_here else min(self.jobs, len(shares))
-        return _Plan(shares, workers, is_vast=sum(sizes.values()) > _VAST)
+        is_here = self.jobs == 1 or len(batches) + is_busy < 2
+        workers = 0 if is_here else min(self.jobs, len(batches))
+        return _Plan(batches, workers, is_vast=sum(sizes.values()) > _VAST)
 
     def _as_they_come(
-        self, shares: Sequence[Sequence[int]], results: Iterator[Sequence[_Found]], total: int
+        self, batches: Sequence[Sequence[int]], results: Iterator[Sequence[_Found]], total: int
     ) -> Iterator[tuple[int, _Found]]:
-        left = sum(map(len, shares))
-        for share, found in zip(shares, results, strict=True):
-            yield from zip(share, found, strict=True)
-            left -= len(share)
+        left = sum(map(len, batches))
+        for batch, found in zip(batches, results, strict=True):
+            yield from zip(batch, found, strict=True)
+            left -= len(batch)
             if self.on_progress:
                 self.on_progress(total - left, total)
 
     def _kept(self, keys: Sequence[str]) -> dict[int, bytes]:
-        parcels = map(self.cache.get, keys) if self.cache else ()
-        return {number: parcel for number, parcel in enumerate(parcels) if parcel}
+        stored = map(self.cache.get, keys) if self.cache else ()
+        return {number: data for number, data in enumerate(stored) if data}
 
     @contextmanager
     def _started(
         self, plan: _Plan, files: Sequence[File], limits: Limits
     ) -> Iterator[Iterator[Sequence[_Found]]]:
-        work = [[files[number] for number in share] for share in plan.shares]
+        work = [[files[number] for number in batch] for batch in plan.batches]
         if not plan.workers:
             yield map(entries_by_file, work, repeat(limits))
             return
         from aigi_scorer.pipeline.workers import workers
 
-        # A share is pickled in half the time that it takes to pack each of its files.
-        job: _Job = parcels_of if self.cache or plan.is_vast else entries_by_file
+        # Pickling keeps what the facts share, and so takes less memory once it is read.
+        job: _Job = serialised_by_file if self.cache or plan.is_vast else entries_by_file
         with workers(plan.workers) as pool:
             yield pool.map(job, work, repeat(limits))
 
     def _keep(self, found: _Found, file: File, key: str) -> None:
-        if self.cache and (parcel := found if isinstance(found, bytes) else parcel_of(found, file)):
-            self.cache.put(key, parcel)
+        if self.cache and (data := found if isinstance(found, bytes) else serialise(found, file)):
+            self.cache.put(key, data)
 
 
 IN_PROCESS = Analyser()
@@ -116,11 +116,11 @@ def _needs_engines(file: File) -> bool:
 
 
 def _opened(found: _Found, file: File) -> list[Entry]:
-    return entries_in(found, file) if isinstance(found, bytes) else found
+    return deserialise(found, file) if isinstance(found, bytes) else found
 
 
-def _recalled(parcel: bytes, file: File, limits: Limits) -> list[Entry]:
+def _recalled(data: bytes, file: File, limits: Limits) -> list[Entry]:
     try:
-        return entries_in(parcel, file)
-    except (ValueError, TypeError):
+        return deserialise(data, file)
+    except ValueError:
         return entries_by_file([file], limits)[0]

@@ -1,12 +1,16 @@
-"""A file's entries as bytes, for the cache and for the way back from a worker."""
+"""A file's entries as bytes, for the cache and for the way back from a worker.
+
+Decoding goes by the annotations of `Entry`, so the bytes can name no class and run nothing.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
+from msgspec import msgpack
+
 from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
 from aigi_analyzers.source import Limits
-from aigi_scorer.cache.packing import pack, unpack
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.pipeline.dispatch import entries_of
 from aigi_scorer.scoring.entries import Entry
@@ -20,28 +24,32 @@ def entries_by_file(files: Sequence[File], limits: Limits) -> list[list[Entry]]:
     return [list(islice(entries, len(file))) for file in files]
 
 
-def parcels_of(files: Sequence[File], limits: Limits) -> list[bytes | list[Entry]]:
+def serialised_by_file(files: Sequence[File], limits: Limits) -> list[bytes | list[Entry]]:
     """A worker's job. Entries that may not be kept are given as they are."""
     found = entries_by_file(files, limits)
-    return [parcel_of(each, file) or each for each, file in zip(found, files, strict=True)]
+    return [serialise(each, file) or each for each, file in zip(found, files, strict=True)]
 
 
-def parcel_of(entries: Sequence[Entry], file: File) -> bytes | None:
+def serialise(entries: Sequence[Entry], file: File) -> bytes | None:
     """Without the text, which the reader has. None for a failure: it may not happen again."""
     texts = [entry.piece.text for entry in entries]
     if not any(texts) or texts != [piece.text for piece in file] or any(map(_failed, entries)):
         return None
     try:
-        return pack([replace(entry, piece=replace(entry.piece, text="")) for entry in entries])
-    except ValueError:
+        return msgpack.encode([_with_text(entry, "") for entry in entries])
+    except (UnicodeEncodeError, OverflowError):
+        # MessagePack holds no lone surrogate, and no integer of more than 64 bits.
         return None
 
 
-def entries_in(parcel: bytes, file: File) -> list[Entry]:
-    return [
-        replace(entry, piece=replace(entry.piece, text=piece.text))
-        for entry, piece in zip(unpack(parcel), file, strict=True)
-    ]
+def deserialise(data: bytes, file: File) -> list[Entry]:
+    """Raises `ValueError` for bytes that are not this file's entries."""
+    entries = msgpack.decode(data, type=list[Entry])
+    return [_with_text(entry, piece.text) for entry, piece in zip(entries, file, strict=True)]
+
+
+def _with_text(entry: Entry, text: str) -> Entry:
+    return replace(entry, piece=replace(entry.piece, text=text))
 
 
 def _failed(entry: Entry) -> bool:
