@@ -137,6 +137,52 @@ def test_a_push_of_another_branch_is_judged_as_that_branch_is(hooked, git, commi
     assert git("status", "--porcelain") == ""
 
 
+def test_what_a_merge_brings_from_main_is_not_new(hooked, git, commit, tmp_path):
+    git("branch", "work")
+    commit({"mains.py": CALLEE})
+    git("checkout", "work")
+    commit({"mine.py": CLEAN})
+    git("clone", "--bare", ".", remote := tmp_path.with_name(f"{tmp_path.name}.git"))
+    git("remote", "add", "origin", remote)
+    git("fetch", "origin")
+    call("pre-commit", "install", "--hook-type", "pre-merge-commit", "--hook-type", "pre-push")
+    for words in (("merge", "--no-edit", "main"), ("push", "origin", "work")):
+        code, printed = call("git", *words)
+        assert (code, "Gate passed" in printed) == (0, True)
+
+
+def test_it_judges_what_is_staged_and_not_the_working_tree(run, commit, write, git):
+    commit({"prices.py": CLEAN, "till.py": "from prices import total\nprint(total([1], 1))\n"})
+    write({"a.py": INJECTS})
+    git("add", "a.py")
+    write({"a.py": CLEAN})
+    assert run("hook").code == 1
+    git("add", "a.py")
+    write({"a.py": INJECTS})
+    assert run("hook").code == 0
+    git("add", "a.py")
+    git("rm", "--cached", "prices.py", "a.py")
+    assert "deleted-module" in run("hook").out
+
+
+def test_a_new_submodule_has_a_history_of_its_own(run, commit, git, tmp_path):
+    commit({"a.py": INJECTS})
+    git("clone", "--bare", ".", library := tmp_path.with_name(f"{tmp_path.name}.git"))
+    git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+    assert (run("hook").code, run("check", "--since", "HEAD").code) == (0, 0)
+
+
+def test_a_packages_broken_settings_stop_only_the_change_that_touches_them(run, write, git):
+    write({"a/aigi-scorer.toml": "flor = 1\n", "a/a.py": CLEAN})
+    git("add", "--all")
+    assert "a/aigi-scorer.toml:1: medium not-analysed" in run("hook").out
+    assert "did you mean floor" in run("check").err
+    git("commit", "--message", "work")
+    write({"b.py": CLEAN})
+    git("add", "--all")
+    assert (run("hook").code, run("check", "--since", "HEAD").code) == (0, 0)
+
+
 def test_it_works_in_a_linked_worktree(hooked, git, tmp_path, monkeypatch):
     git("worktree", "add", other := tmp_path.with_name(f"{tmp_path.name}-other"))
     monkeypatch.chdir(other)

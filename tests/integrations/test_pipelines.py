@@ -168,3 +168,10 @@ def test_a_workflow_that_installs_by_name_is_mended(run, write):
     write({WORKFLOW: "# Mine.\n" + old})
     run("init", "github", *ORIGIN)
     assert WORKFLOW.read_text() == "# Mine.\n" + new
+
+
+def test_another_origin_replaces_the_first_and_none_may_hold_credentials(run):
+    run("init", "github", *ORIGIN)
+    assert run("init", "github", "--repo", "https://me:pw@example.com/b", "--rev", "v2").code == 2
+    run("init", "github", "--repo", "https://example.com/b", "--rev", "v2")
+    assert re.findall(r"git\+[^\"]+", WORKFLOW.read_text()) == ["git+https://example.com/b@v2"]

@@ -76,6 +76,27 @@ def test_a_token_in_a_comment_is_found(code):
     assert secrets(report(code.format(token()))) == [("a.py", True)]
 
 
+def test_generated_passwords_are_found_whatever_symbols_they_hold():
+    chance, letters = random.Random(2), string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)"
+    keys = ("".join(chance.choices(letters, k=50)) for _ in range(100))
+    code = "".join(f'a{number}_secret = "{key}"\n' for number, key in enumerate(keys))
+    assert len(secrets(report(code))) >= 90
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "${A1_B2_C3_D4e5}",
+        "$(cat${a1b2c3d4})",
+        "ENC(a1B2c3D4e5F6)",
+        "$2b$12$a1B2c3D4e5",
+        "(?=a1)[a-z0-9]1b2c3",
+    ],
+)
+def test_references_hashes_and_patterns_are_not(value):
+    assert secrets(report(f'password = "{value}"\n')) == []
+
+
 def test_two_secrets_in_one_statement_are_two_findings():
     code = f'DB = {{\n    "password": "{made_up()}",\n    "api_key": "{made_up(1)}",\n}}\n'
     assert len(secrets(report(code))) == 2
@@ -103,6 +124,11 @@ FORMS = [
         "a.js",
         'const o = {{ password:\n  "{v}" }};\nit("takes {v}", () => {{ if (o) eval(o.a); }});\n',
     ),
+    ("a.py", 'URL = "postgres://shop:{a}@{b}@db/shop"\nURL.decode()\n'),
+    ("a.py", 'URL = "postgres://shop:{a}%40{b}@db/shop"\n'),
+    ("a.py", 'PASSWORD = "a1{a}"\nPASSWORD += "{v}"\n'),
+    (".envrc", "export API_TOKEN={v}\n"),
+    ("web.config", "<db>\n<password>{v}</password>\n</db>\n"),
     ("a.ts", "export const apiKey = `{v}`;\n"),
     ("a.go", 'package a\n\nconst apiPassword = "{a}" +\n\t"{b}"\n'),
     ("A.java", 'class A {{\n  String password =\n    "{v}";\n}}\n'),
@@ -136,6 +162,8 @@ KEY_FORMS = [
         lambda key: "KEY = (\n" + "".join(f"    {e!r}\n" for e in key.splitlines(True)) + ")\n",
     ),
     ("a.js", lambda key: "const k = " + " +\n".join(map(json.dumps, key.splitlines(True))) + ";\n"),
+    ("a.py", lambda key: f"KEY = {json.dumps(key.splitlines(), indent=4)}\n"),
+    ("a.py", lambda key: "x = 1\n" + "".join(f"# {e}" for e in key.splitlines(True))),
     ("a.json", lambda key: json.dumps({"type": "account", "private_key": key}, indent=1)),
     ("a.yml", lambda key: "key: |\n" + "".join(f"  {e}" for e in key.splitlines(True))),
     ("a.sh", "#!/bin/sh\ncat > id <<END\n{}END\n".format),

@@ -29,13 +29,16 @@ class _Format(NamedTuple):
     kind: SecretKind = "vendor token"
 
 
+# What stands between the lines of a key, in a file, a string, a list of strings or a comment.
+_BREAK = r"""(?:[\s"',#*]|\\[nr]|(?<=\s)(?:\+|//)(?=\s))"""
 # Where two overlap, the earlier one names the secret.
 _FORMATS = (
     _Format(
         "a private key",
         "KEY----- BLOCK-----",
-        r"-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:\s|\\[nr]){1,40}+[\w-]{4,12}: "
-        r"[^\n\\]{0,80}+){0,3}(?:\s|\\[nr]){0,80}([A-Za-z0-9+/]{40}(?:[A-Za-z0-9+/=\s]|\\[nr/])*+)",
+        rf"-----BEGIN [A-Z\d ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----"
+        rf"(?:{_BREAK}{{1,40}}+[\w-]{{4,12}}: [^\n\\]{{0,80}}+){{0,3}}{_BREAK}{{0,80}}"
+        rf"([A-Za-z0-9+/]{{40}}(?:{_BREAK}{{0,80}}+[A-Za-z0-9+/=]++|\\/)*+)",
         "private key",
     ),
     _Format(
@@ -74,7 +77,8 @@ _FORMATS = (
     _Format(
         "a password in a URL",
         "://",
-        r"://[^\s:/@]{0,64}:(?=[^\s/@]{0,64}\d)([^\s/@{}$%<>]{6,64})@",
+        r"://[^\s:/@]{0,64}:(?=[^\s/]{0,64}\d[^\s/]{0,64}@)"
+        r"""((?:[^\s/{}$%<>"',]|%[0-9A-Fa-f]{2}){6,64})@""",
         "other",
     ),
     _Format(
@@ -103,8 +107,14 @@ _REFERENCE = regex(
     r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[./~#@!].*|\w+://.*|.*\.(?:txt|json|pem|key)|[A-Za-z_]+(?:\.\w+)+"
     r"|.*[(\\].*|(?i:string|number|boolean|required|optional|hidden|undefined|default|bearer)"
 )
+# A template's slot, a call, a path, an address, or a hash that says which kind it is.
+_STRUCTURED = regex(
+    r"\W{0,2}[\w.]*[{(\[<].*[})\]>]s?|\$\w+(?:\$.*)?|.*(?:\$\(\w+\)|\{\w+\}|\{\{|://).*|[./^{].*"
+)
+_CHANGE_OF_CLASS = regex(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z][A-Z\d\W])")
 _SHORTEST = 6
 _SHORTEST_STRONG = 8
+_SHORTEST_RANDOM = 12
 _SETTING = regex(
     r"""(?<![\w.-])(?P<name>[\w.-]{3,80})["']?[ \t]{0,8}[:=][ \t]{0,8}"""
     r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'"""
@@ -151,6 +161,8 @@ def strength_of(name: str, text: str) -> Strength | None:
     """How much a value looks like a real credential. None for what is plainly not one."""
     if not _SHORTEST <= len(text) <= 2_000 or not text.isascii() or len(text.split()) > 1:
         return None
+    if _is_random(text):
+        return "strong"
     if _PLACEHOLDER.search(text) or _REFERENCE.fullmatch(text):
         return None
     if _letters(text) in _letters(name) or _letters(text) == "password":
@@ -159,6 +171,15 @@ def strength_of(name: str, text: str) -> Strength | None:
     if is_mixed and len(text) >= _SHORTEST_STRONG:
         return "strong"
     return "weak" if is_password_name(name) and not _is_label(name, text) else None
+
+
+def _is_random(text: str) -> bool:
+    """A generated password may start with `$` or hold a bracket, as a reference does."""
+    if len(text) < _SHORTEST_RANDOM or not re.search(r"[^\w+/=.-]", text):
+        return False
+    is_jumbled = len(_CHANGE_OF_CLASS.findall(text)) >= max(4, len(text) // 12)
+    is_plain = not (_STRUCTURED.fullmatch(text) or _PLACEHOLDER.search(text.lstrip("<[$%")))
+    return is_jumbled and is_plain and not re.search(r"[aA0]-[zZ9fF].*]", text)
 
 
 def _is_label(name: str, text: str) -> bool:

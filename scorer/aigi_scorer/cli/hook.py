@@ -10,7 +10,7 @@ counts that is not in the baseline. It changes no file.
 
 import argparse
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from aigi_scorer.cli._checking import analyser_for
 from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_from
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
-from aigi_scorer.gating.past import last_commits, past_since
+from aigi_scorer.gating.past import before_push, last_commits
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.given import project_around
 from aigi_scorer.inputs.project import Project
@@ -43,50 +43,47 @@ def run(arguments: argparse.Namespace) -> int:
     project = project_around([Path()])
     repository = Repository.around(project.root)
     store = None if arguments.no_cache else store_for(project)
-    named = _named(arguments.paths, project, repository)
+    staged = set(map(project.name_of, repository.staged())) if repository else set()
+    # pre-commit gives no file for a commit that only deletes, or whose files it excludes.
+    is_told = arguments.paths or "PRE_COMMIT" in os.environ
+    named = {project.name_of_given(str(path)) for path in arguments.paths} if is_told else staged
     start, end = (os.environ.get(f"PRE_COMMIT_{each}_REF") for each in ("FROM", "TO"))
-    baseline = arguments.baseline and arguments.baseline.absolute()
+    baseline, in_full = (
+        arguments.baseline and arguments.baseline.absolute(),
+        set() if start else named - staged,
+    )
+    untracked = _untracked(project, repository, named - staged)
     with ExitStack() as stack:
-        if start and end and repository and (pushed := _not_checked_out(end, repository)):
-            # pre-commit passes on only those of the changed files that are here too.
-            changed = repository.changed_since(repository.merge_base(start, pushed), pushed)
-            paths = (repository.top / name for name in changed)
-            named |= {project.name_of(path) for path in paths if not os.path.lexists(path)}
-            stack.enter_context(repository.checked_out(pushed))
+        commit = repository.known_commit(end) if repository and start and end else None
+        if repository and not in_full and _differs(repository, commit, untracked):
+            if start and commit:
+                # pre-commit passes on only those of the changed files that are here too.
+                changed = repository.changed_since(repository.merge_base(start, commit), commit)
+                paths = (repository.top / name for name in changed)
+                named |= {project.name_of(path) for path in paths if not os.path.lexists(path)}
+            stack.enter_context(repository.checked_out(commit))
             project = project_around([Path()])
-            repository = Repository.around(project.root)
-        pasts = [past_since(start, project, end or "HEAD")] if start else last_commits(project)
+        pasts = before_push(start, end or "HEAD", project) if start else last_commits(project)
         gate = Gate(
             fail_on=arguments.fail_on,
             limits_complexity=True,
             pasts=pasts,
             baseline=baseline,
             named=named,
-            in_full=() if start else named - _staged(project, repository),
+            in_full=in_full,
         )
         analyser = stack.enter_context(analyser_for(jobs_from(arguments.jobs), store))
-        root, untracked = Path(project.shown(".")), _untracked(project, repository, named)
-        result = judged([root], project, gate, analyser, passed_over=untracked)
+        result = judged([Path(project.shown("."))], project, gate, analyser, passed_over=untracked)
         report = check_document(result, in_detail=False)
     print(hook_text(report), end="")
     return exit_code(report)
 
 
-def _named(paths: Sequence[Path], project: Project, repository: Repository | None) -> set[str]:
-    """pre-commit gives no file for a commit that only deletes, or whose files it excludes."""
-    if paths or "PRE_COMMIT" in os.environ:
-        return {project.name_of_given(str(path)) for path in paths}
-    return _staged(project, repository)
-
-
-def _staged(project: Project, repository: Repository | None) -> set[str]:
-    return set(map(project.name_of, repository.staged())) if repository else set()
-
-
-def _not_checked_out(ref: str, repository: Repository) -> str | None:
-    """A push may be of another branch, or leave staged work behind."""
-    commit = repository.known_commit(ref)
-    return commit if repository.changed_since(commit) else None
+def _differs(repository: Repository, commit: str | None, untracked: set[Path]) -> bool:
+    """Whether the working tree is not what is being pushed or, with no `commit`, what is staged."""
+    if commit:
+        return bool(repository.changed_since(commit))
+    return bool(repository.unstaged()) or not untracked.isdisjoint(repository.staged())
 
 
 def _untracked(

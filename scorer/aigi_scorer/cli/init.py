@@ -12,6 +12,7 @@ TARGET is one of:
 """
 
 import argparse
+import re
 from difflib import unified_diff
 from pathlib import Path
 
@@ -38,6 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if bool(arguments.repo) != bool(arguments.rev):
         raise ScorerError("--repo and --rev go together")
+    if re.match(r"(?:git\+)?https?://[^/]*@", arguments.repo or ""):
+        raise ScorerError("--repo is written to a file that you commit: leave out the credentials")
     project = project_of(Path())
     if arguments.target in _AGENTS:
         changes = list(_AGENTS[arguments.target](project))

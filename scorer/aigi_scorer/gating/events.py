@@ -40,8 +40,10 @@ def _of_pull_request(request: dict[str, Any], repository: Repository) -> str:
 
 def _of_push(before: str, event: dict[str, Any], repository: Repository) -> str | None:
     """A new branch has no commit before it, and a forced push has one that is gone."""
-    if repository.commit(before) or (before.strip("0") and repository.is_shallow()):
-        return before
     default = event.get("repository", {}).get("default_branch")
-    branch = f"refs/remotes/origin/{default}"
-    return branch if default and event.get("ref") != f"refs/heads/{default}" else None
+    is_of_a_branch = default and event.get("ref") != f"refs/heads/{default}"
+    branch = f"refs/remotes/origin/{default}" if is_of_a_branch else None
+    if not repository.commit(before):
+        return before if before.strip("0") and repository.is_shallow() else branch
+    # What a branch merges in from the default one is not its own.
+    return branch if branch and repository.has_merged(before) else before

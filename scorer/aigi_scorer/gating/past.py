@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_scorer._decoding import decode
@@ -27,9 +28,11 @@ class Past:
             return name if home == "." else posixpath.relpath(f"/{name}", f"/{home}")
 
         self._blobs = {from_root(name): blob for name, blob in repository.files_at(commit).items()}
-        self._submodules = tuple(f"{name}/" for name, blob in self._blobs.items() if blob is None)
         self.changed = set(map(from_root, repository.changed_since(commit)))
         """The tracked files that differ now."""
+        added = repository.submodules() if from_root(".gitmodules") in self.changed else ()
+        submodules = [name for name, blob in self._blobs.items() if blob is None]
+        self._submodules = tuple(f"{name}/" for name in (*submodules, *map(from_root, added)))
 
     def has_unchanged(self, name: str) -> bool:
         """A submodule has a history of its own, which we do not follow."""
@@ -109,5 +112,20 @@ def past_since(ref: str, project: Project, head: str = "HEAD") -> Past:
 def last_commits(project: Project) -> list[Past]:
     """HEAD and, in a merge, the commit that is being merged."""
     repository = Repository.around(project.root)
-    commits = map(repository.commit, ("HEAD", "MERGE_HEAD")) if repository else ()
+    # Before a merge that has no conflict, git names the other side only in the environment.
+    merged = (name[8:] for name in sorted(os.environ) if name.startswith("GITHEAD_"))
+    refs = ("HEAD", "MERGE_HEAD", *merged)
+    commits = dict.fromkeys(map(repository.commit, refs)) if repository else ()
     return [Past(repository, commit, project) for commit in commits if repository and commit]
+
+
+def before_push(start: str, end: str, project: Project) -> list[Past]:
+    """A push does not answer for what it has merged in from another branch of the remote."""
+    first = past_since(start, project, end)
+    repository = Repository.around(project.root)
+    if not (repository and "PRE_COMMIT_REMOTE_NAME" in os.environ):
+        return [first]
+    others = (
+        e for e in repository.published_parents(repository.known_commit(end)) if e != first.commit
+    )
+    return [first, *(Past(repository, each, project) for each in islice(others, 2))]

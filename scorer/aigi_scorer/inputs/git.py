@@ -66,11 +66,12 @@ class Repository:
         )
 
     @contextmanager
-    def checked_out(self, commit: str) -> Iterator[None]:
-        """Work in a temporary copy of a commit's files. That affects the whole process."""
+    def checked_out(self, commit: str | None) -> Iterator[None]:
+        """Work in a copy of a commit's files or the staged ones. It affects the whole process."""
         from tempfile import TemporaryDirectory
 
         store = os.fsdecode(self._output("rev-parse", "--absolute-git-dir").removesuffix(b"\n"))
+        files = self._output(*(("ls-tree", "-rz", commit) if commit else ("ls-files", "-sz")))
         before = dict(os.environ)
         with TemporaryDirectory() as scratch:
             copy = Repository(Path(scratch, self.top.name).resolve())
@@ -84,12 +85,26 @@ class Repository:
             )
             try:
                 with chdir(copy.top):
-                    copy._output("read-tree", "--no-sparse-checkout", commit)
+                    copy._output("update-index", "-z", "--index-info", given=files)
                     copy._output("checkout-index", "--all", "--index")
                     yield
             finally:
                 os.environ.clear()
                 os.environ.update(before)
+
+    def submodules(self) -> list[str]:
+        rows = (row.partition("\t") for row in self._records("ls-files", "-sz"))
+        return [name for head, _, name in rows if head.startswith(_SUBMODULE)]
+
+    def published_parents(self, commit: str) -> list[str]:
+        """The newest commits in its history that a remote has already."""
+        rows = self._output("rev-list", "--boundary", commit, "--not", "--remotes").decode().split()
+        return [row[1:] for row in rows if row.startswith("-")]
+
+    def has_merged(self, since: str) -> bool:
+        return bool(
+            self._output("rev-list", "--merges", "-1", "HEAD", f"^{self.known_commit(since)}")
+        )
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return not self._run(
@@ -129,6 +144,9 @@ class Repository:
 
     def staged(self) -> list[Path]:
         return [self.top / name for name in self._differing("--cached")]
+
+    def unstaged(self) -> list[Path]:
+        return [self.top / name for name in self._differing()]
 
     def changed_since(self, commit: str, *later: str) -> set[str]:
         """Tracked files that differ now, staged or not. A rename gives both of its names."""

@@ -26,9 +26,11 @@ _EXTENSIONS = _table(
     fish: fish; fsharp: fs fsx; zig: zig;
     solidity: sol; groovy: groovy gvy; vue: vue; svelte: svelte; gdscript: gd; vb: vb vbs;
     objective-c: m mm; assembly: asm; glsl: glsl; cuda: cu; nix: nix; hcl: tf hcl; cmake: cmake;
-    html: html htm; css: css scss sass less; json: json jsonl jsonc json5; yaml: yaml yml;
+    html: html htm; css: css scss sass less; json: json jsonl jsonc json5 tfstate;
+    yaml: yaml yml;
     pem: pem key p8 ppk; tfvars: tfvars;
-    toml: toml; ini: ini cfg conf env properties; xml: xml svg xsd plist csproj; csv: csv tsv;
+    toml: toml; ini: ini cfg conf env properties; xml: xml svg xsd plist csproj config;
+    csv: csv tsv;
     markdown: md markdown mdx; rst: rst; latex: tex; text: txt; output: log; diff: diff patch;
     graphql: graphql gql; protobuf: proto; notebook: ipynb; dockerfile: dockerfile; makefile: mk;
     gradle: gradle; fortran: f90 f95 f03 f08 f77 f; cobol: cbl cob; gherkin: feature;
@@ -37,7 +39,7 @@ _EXTENSIONS = _table(
 _FILE_NAMES = _table(
     """dockerfile: dockerfile containerfile; makefile: makefile gnumakefile; ruby: gemfile rakefile;
     cmake: cmakelists.txt; groovy: jenkinsfile; ini: .env .editorconfig .flake8 .npmrc .pypirc;
-    text: .gitignore .dockerignore .gitattributes; shell: .bashrc .zshrc .profile;
+    text: .gitignore .dockerignore .gitattributes; shell: .bashrc .zshrc .profile .envrc;
     pem: id_rsa id_dsa id_ecdsa id_ed25519;
     gomod: go.mod go.sum go.work; json: .eslintrc .prettierrc .babelrc"""
 )

@@ -1,7 +1,6 @@
 """The project around a folder: its root, and the settings kept there."""
 
 import os
-import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
@@ -44,7 +43,9 @@ class Project:
     def governed_by(self, read: Reader) -> "Project":
         """With the settings, attributes and baselines of some other time."""
         then = replace(self, as_committed=read)
-        return replace(then, settings=then.settings_in("") or Settings())
+        if isinstance(settings := then.settings_in(""), str):
+            raise ScorerError(settings)
+        return replace(then, settings=settings or Settings())
 
     def scopes(self, name: str) -> Iterator[Scope]:
         """The root's settings, then those of each package on the way to a file."""
@@ -54,23 +55,30 @@ class Project:
             folder += f"{step}/"
             if step == "..":
                 return
-            if settings := self.settings_in(folder):
+            if isinstance(settings := self.settings_in(folder), Settings):
                 yield Scope(folder, settings)
+
+    def fault_in(self, name: str) -> str | None:
+        """Why a package's settings file cannot be heeded. It does not stop the other packages."""
+        folder, slash, file = name.rpartition("/")
+        is_heeded = self.has_packages and slash and file in SETTINGS_FILES
+        found = self.settings_in(folder + slash) if is_heeded else None
+        return found.removeprefix(f"{file}: ") if isinstance(found, str) and file in found else None
 
     def limits_of(self, name: str) -> Limits:
         return innermost(self.scopes(name), "limits")  # type: ignore[no-any-return]
 
     @cached_property
-    def settings_in(self) -> Callable[[str], Settings | None]:
-        """Those that one folder holds."""
+    def settings_in(self) -> Callable[[str], Settings | str | None]:
+        """Those that one folder holds, or what is wrong with them."""
 
-        def settings_in(folder: str) -> Settings | None:
-            texts = {e: self.governing_text(posixpath.join(folder, e)) for e in SETTINGS_FILES}
+        def settings_in(folder: str) -> Settings | str | None:
             try:
+                texts = {each: self.governing_text(folder + each) for each in SETTINGS_FILES}
                 found = _our_settings({e: text for e, text in texts.items() if text is not None})
                 return _checked(*found) if found else None
             except ScorerError as error:
-                raise ScorerError(f"{folder}{error}") from None
+                return str(error)
 
         return cache(settings_in)
 

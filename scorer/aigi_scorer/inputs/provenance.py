@@ -11,7 +11,7 @@ from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.attributes import Attributes
 from aigi_scorer.inputs.files import head_of
-from aigi_scorer.inputs.headers import has_generators_mark, is_minified, notices_in
+from aigi_scorer.inputs.headers import has_generators_mark, is_minified, is_published, notices_in
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import INSTALLED
@@ -35,7 +35,7 @@ _OF_A_TOOL = regex(
 _WEB = r".*\.(?:[cm]?js|d\.[cm]?ts|html|css)"
 # Where a tool writes, each with a file that stands beside that folder if the tool is in use.
 _OUTPUTS = (
-    (rf"(?:dist|coverage)/{_WEB}|build/static/.*", r"package\.json"),
+    (rf"dist/{_WEB}|build/static/.*", r"package\.json"),
     (rf"out/{_WEB}", r"next\.config\.\w+|tsconfig\.json"),
     (r"build/lib/.*\.pyi?", r"setup\.py|pyproject\.toml"),
     (r"build/(?:generated|intermediates|tmp|reports|classes)/.*", r"build\.gradle(?:\.kts)?"),
@@ -43,14 +43,16 @@ _OUTPUTS = (
     (r"obj/.*\.cs", r".*\.csproj"),
 )
 _BUILD_FOLDERS = ("dist", "build", "out", "target", "obj", "coverage", "_build")
-_LEFT_BY_A_BUILD = regex(r"CACHEDIR\.TAG|CMakeCache\.txt|build\.ninja|\.buildinfo|.*\.tsbuildinfo")
+_LEFT_BY_A_BUILD = regex(
+    r"CACHEDIR\.TAG|CMakeCache\.txt|build\.ninja|\.buildinfo|.*\.tsbuildinfo|block-navigation\.js"
+)
 _VENDOR_FOLDER = regex(r"_?vendor(?:ed|s)?|third[_-]?party|Pods")
 # Go keeps each module that it vendors under its address.
 _VENDORED_MODULE = regex(r"(?:^|/)vendor/[\w-]+(?:\.[\w-]+)+/.*\.go$")
 _LEFT_BY_VENDORING = regex(
-    r"modules\.txt|vendor\.txt|autoload\.php|Manifest\.lock|\.cargo-checksum\.json|\.git"
-    r"|.*\.(?:dist-info|gemspec)|README\.chromium|\.?bower\.json"
-    r"|(?:.*[.-])?(?:LICEN[CS]E|COPYING|UNLICENSE)(?:[.-].*)?|(?i:licen[cs]e(?:\.md|\.txt)?)"
+    r"modules\.txt|vendor\.txt|autoload\.php|Manifest\.lock|\.cargo-checksum\.json|\.git/?"
+    r"|.*\.(?:dist-info/|gemspec)|README\.chromium|\.?bower\.json"
+    r"|(?:.*[.-])?(?:LICEN[CS]E|COPYING|UNLICENSE)(?:[.-][^/]*)?|(?i:licen[cs]e(?:\.md|\.txt)?)"
 )
 
 
@@ -98,7 +100,7 @@ class Provenance:
             return Skip("marked as generated", name.endswith(".go"))
         if name.endswith((".js", ".mjs", ".cjs", ".html")) and is_minified(text):
             return Skip("minified")
-        notices = notices_in(text) if _vendor_folders(name.split("/")) else None
+        notices = _vendor_folders(name.split("/")) and is_published(text) and notices_in(text)
         return Skip("vendored") if notices and notices - self._own_notices else None
 
     def rests_on(self, name: str) -> object:
@@ -146,8 +148,9 @@ class Provenance:
         return set[str]().union(*map(notices_in, heads))
 
     def _files_in(self, *steps: str) -> frozenset[str]:
-        with suppress(OSError):
-            return frozenset(os.listdir(self._folder.joinpath(*steps)))  # noqa: PTH208
+        """A folder's name ends in a slash."""
+        with suppress(OSError), os.scandir(self._folder.joinpath(*steps)) as children:
+            return frozenset(each.name + "/" * each.is_dir() for each in children)
         return frozenset()
 
 

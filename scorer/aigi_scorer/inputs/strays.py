@@ -12,8 +12,8 @@ _SIGNATURES = {
 }
 # A script could start with these letters too, so they count only for a page.
 _SPELLED = {"an image": (b"GIF87a", b"GIF89a", b"RIFF"), "a PDF": (b"%PDF-",)}
-# An MPEG transport stream is packets of this size, each of which starts with `G`.
-_PACKET = 188
+# Each packet of an MPEG transport stream starts with `G`. A camera puts a time before it.
+_SYNC_BYTES = (slice(0, None, 188), slice(4, None, 192))
 _STREAM_TABLES = (b"G@\x00", b"G@\x11")
 _LFS_POINTER = regex(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
 _TRANSLATIONS = regex(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
@@ -25,8 +25,9 @@ def why_no_source(head: bytes, name: str) -> str | None:
     for kind, starts in (*_SIGNATURES.items(), *(_SPELLED.items() if is_page else ())):
         if head.startswith(starts):
             return f"{kind}, not source"
-    is_stream = len(head) > _PACKET and set(head[::_PACKET]) == set(b"G") and not _is_text(head)
-    if name.lower().endswith(".ts") and (is_stream or head.startswith(_STREAM_TABLES)):
+    is_stream = len(head) > 2 * 188 and any(set(head[each]) == set(b"G") for each in _SYNC_BYTES)
+    is_video = head.startswith(_STREAM_TABLES) or (is_stream and not _is_text(head))
+    if is_video and name.lower().endswith((".ts", ".mts")):
         return "a video, not source"
     return None
 

@@ -8,10 +8,10 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking.imports import import_edges
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
-from aigi_scorer.inputs.files import head_of, left_out, read_file
+from aigi_scorer.inputs.files import head_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
 from aigi_scorer.inputs.tree import files_under, is_source
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
@@ -49,7 +49,10 @@ def _is_wanted(file: File, project: Project) -> bool:
     """Installed packages hold thousands of data files, which are not worth a search."""
     if file.skip is AN_INSTALLED_PACKAGE:
         return is_code(language_of_path(file.shown))
-    return is_source(file.path, project)
+    is_settings = file.path.name in SETTINGS_FILES
+    return is_source(file.path, project) or bool(
+        is_settings and project.fault_in(project.name_of(file.path))
+    )
 
 
 def gather(
@@ -65,11 +68,15 @@ def gather(
     distinct: dict[str, File] = {}
     for file in files:
         distinct.setdefault(os.path.realpath(file.path), file)
-    limits = {f.shown: project.limits_of(project.name_of(f.path)) for f in distinct.values()}
+    names = {file: project.name_of(file.path) for file in distinct.values()}
+    limits = {file.shown: project.limits_of(name) for file, name in names.items()}
     pieces: list[Piece] = []
     doubted: dict[str, Path] = {}
     for file in distinct.values():
-        read, skip = _read(file, limits[file.shown])
+        fault = project.fault_in(names[file])
+        read, skip = (
+            ([unreadable(file.shown, fault)], None) if fault else _read(file, limits[file.shown])
+        )
         doubted |= {file.shown: file.path} if skip and not skip.holds_if_imported else {}
         pieces += read
     entries = analysed(pieces, limits, analyser)

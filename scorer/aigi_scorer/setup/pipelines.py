@@ -25,6 +25,7 @@ _INSTALLED_HOOK = {
     "stages": ["pre-commit", "pre-merge-commit", "pre-push", "manual"],
 }
 _BY_NAME = r'"?pip install aigi-scorer==[\w.]+"?'
+_FROM_GIT = r'"pip install \'?git\+[^"\s]+"'
 _SINCE_EVENT = r"--since-event\1"
 _SINCE_BASE_SHA = (
     r'--since "\$BASE"((?:.*\n)+?) +env:\n +BASE: .*pull_request\.base\.sha \}\}\n(?= +- |\Z)'
@@ -79,7 +80,7 @@ def pre_commit(project: Project, origin: Origin | None) -> Iterator[Change]:
 
 
 def github(project: Project, origin: Origin | None) -> Iterator[Change]:
-    """Once it is there it is the user's, but for an install by name and a base that is stale."""
+    """Once it is there it is the user's, but for where it installs from, and a stale base."""
 
     def install() -> str:
         return json.dumps(f"pip install {shlex.quote((origin or own_origin()).requirement)}")
@@ -88,7 +89,10 @@ def github(project: Project, origin: Origin | None) -> Iterator[Change]:
     if old := text_of(name, project):
         new = re.sub(_BY_NAME, lambda _: install(), old)
         # A workflow that installs some earlier commit may not have this option.
-        yield Change(name, old, old if new == old else re.sub(_SINCE_BASE_SHA, _SINCE_EVENT, new))
+        new = old if new == old else re.sub(_SINCE_BASE_SHA, _SINCE_EVENT, new)
+        yield Change(
+            name, old, re.sub(_FROM_GIT, lambda _: install(), new, count=1) if origin else new
+        )
     else:
         yield Change(name, old, _WORKFLOW.format(install=install()))
 
