@@ -80,7 +80,7 @@ def write_baseline(path: Path | None, paths: Sequence[Path], result: Gated) -> N
     scored = {card.from_root(e.piece.path) for e in card.entries if not e.piece.is_left_out}
     # Data that has lost its last fault is no source any more.
     scored |= {project.name_of(each) for each in _data_under(paths, project)}
-    count = update_baseline(path, result.marks.values(), scored, project)
+    count = update_baseline(path, result.fingerprints.values(), scored, project)
     print(printable(f"Wrote {counted(count, 'finding')} to {project.name_of(path)}"))
 
 

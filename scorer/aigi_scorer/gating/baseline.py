@@ -13,30 +13,32 @@ from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._storage import write_output
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.gating.marks import Mark
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.matching.findings import Fingerprint
 
 FORMAT = 1
 _KEY = "aigi_scorer_baseline"
 _TEXTS = ("path", "function", "rule", "shape")
 
 
-def read_baseline(path: Path) -> list[Mark]:
+def read_baseline(path: Path) -> list[Fingerprint]:
     if not os.path.lexists(path):
         raise ScorerError(f"{path}: no such baseline: write it with --update-baseline")
-    return _marks_in(read_text(path), str(path))
+    return _fingerprints_in(read_text(path), str(path))
 
 
-def own_baselines(project: Project, names: Iterable[str]) -> list[Mark]:
+def own_baselines(project: Project, names: Iterable[str]) -> list[Fingerprint]:
     """The root's, and those of the packages that some files are in, as far as they exist."""
     scopes = {folder: each for name in ("", *names) for folder, each in project.scopes(name)}
-    marks: list[Mark] = []
+    fingerprints: list[Fingerprint] = []
     for folder, settings in sorted(scopes.items()):
         name = posixpath.join(folder, settings.baseline)
         if (text := project.governing_text(name)) is not None:
-            marks += (replace(each, path=folder + each.path) for each in _marks_in(text, name))
-    return marks
+            fingerprints += (
+                replace(each, path=folder + each.path) for each in _fingerprints_in(text, name)
+            )
+    return fingerprints
 
 
 def deletions_in(project: Project) -> Callable[[str], bool]:
@@ -56,7 +58,7 @@ def deletions_in(project: Project) -> Callable[[str], bool]:
     return cache(is_deleted)
 
 
-def _marks_in(text: str, path: str) -> list[Mark]:
+def _fingerprints_in(text: str, path: str) -> list[Fingerprint]:
     document = parse_json(text, path)
     if (
         not isinstance(document, dict)
@@ -66,34 +68,43 @@ def _marks_in(text: str, path: str) -> list[Mark]:
         raise ScorerError(f"{path}: not a baseline of aigi-scorer")
     if document[_KEY] != FORMAT:
         raise ScorerError(f"{path} is from a newer aigi-scorer: upgrade to read it")
-    return [_mark(row, f"{path}: finding {n}") for n, row in enumerate(document["findings"], 1)]
+    return [
+        _fingerprint(row, f"{path}: finding {n}") for n, row in enumerate(document["findings"], 1)
+    ]
 
 
 def update_baseline(
-    path: Path, marks: Collection[Mark], scored: Collection[str], project: Project
+    path: Path, fingerprints: Collection[Fingerprint], scored: Collection[str], project: Project
 ) -> int:
     """An entry stays if a file that it rests on was not scored this time. Gives the new count."""
     before = read_baseline(path) if os.path.lexists(path) else []
-    is_deleted, now = deletions_in(project), set(marks)
+    is_deleted, now = deletions_in(project), set(fingerprints)
     kept = [
-        mark
-        for mark in before
-        if not (mark in now or is_deleted(mark.path))
-        and any(name not in scored and not is_deleted(name) for name in (mark.path, *mark.via))
+        fingerprint
+        for fingerprint in before
+        if not (fingerprint in now or is_deleted(fingerprint.path))
+        and any(
+            name not in scored and not is_deleted(name)
+            for name in (fingerprint.path, *fingerprint.via)
+        )
     ]
     # One finding a line, so that a diff of the file can be read.
-    rows = [f"    {json.dumps(_row(mark))}" for mark in sorted([*kept, *marks])]
+    rows = [
+        f"    {json.dumps(_row(fingerprint))}" for fingerprint in sorted([*kept, *fingerprints])
+    ]
     listed = "[\n" + ",\n".join(rows) + "\n  ]" if rows else "[]"
     write_output(path, f'{{\n  "{_KEY}": {FORMAT},\n  "findings": {listed}\n}}\n')
     return len(rows)
 
 
-def _row(mark: Mark) -> dict[str, object]:
-    row = {name: getattr(mark, name) for name in (*_TEXTS, "severity", "cyclomatic")}
-    return row | {name: value for name in ("digest", "via") if (value := getattr(mark, name))}
+def _row(fingerprint: Fingerprint) -> dict[str, object]:
+    row = {name: getattr(fingerprint, name) for name in (*_TEXTS, "severity", "cyclomatic")}
+    return row | {
+        name: value for name in ("digest", "via") if (value := getattr(fingerprint, name))
+    }
 
 
-def _mark(row: object, place: str) -> Mark:
+def _fingerprint(row: object, place: str) -> Fingerprint:
     fields = row if isinstance(row, dict) else {}
     for name in _TEXTS:
         if not isinstance(fields.get(name), str):
@@ -102,7 +113,7 @@ def _mark(row: object, place: str) -> Mark:
         raise ScorerError(f"{place} has a wrong severity or cyclomatic count")
     path = fields["path"].replace("\\", "/").removeprefix("./")
     via = fields.get("via")
-    return Mark(
+    return Fingerprint(
         path,
         fields["function"],
         fields["rule"],

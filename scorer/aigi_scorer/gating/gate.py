@@ -10,9 +10,9 @@ from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.gating.baseline import deletions_in, own_baselines, read_baseline
 from aigi_scorer.gating.ignores import Ignored, ignored_in
-from aigi_scorer.gating.marks import Mark, marks_of, new_among
 from aigi_scorer.gating.past import Past
 from aigi_scorer.inputs.project import Project
+from aigi_scorer.matching.findings import Fingerprint, fingerprints_of, new_among
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.pipeline.checking import card_of
 from aigi_scorer.pipeline.gathering import is_inexcusable
@@ -74,7 +74,7 @@ class Gated:
     gate: Gate
     project: Project
     card: Scorecard
-    marks: dict[Charge, Mark]
+    fingerprints: dict[Charge, Fingerprint]
     """Of every finding that no comment excuses."""
     listed: list[Charge]
     failing: set[Charge]
@@ -86,24 +86,26 @@ def gated(
     card: Scorecard, project: Project, gate: Gate, analyser: Analyser, excused: Container[str] = ()
 ) -> Gated:
     """In the `excused` files, which are generated or only illustrate, just real harm counts."""
-    marks, ignored = _unexcused(card)
+    fingerprints, ignored = _unexcused(card)
     concerned = [
         charge
-        for charge in marks
+        for charge in fingerprints
         if gate.concerns([card.from_root(path) for path in paths_of(charge, card)])
         and (paths_of(charge, card)[0] not in excused or _does_harm(charge, card))
     ]
     if gate.is_hook:
-        concerned = [c for c in concerned if c.rule is NOT_ANALYSED or _fails(c, marks[c], gate)]
-    old = _old(card, marks, project, gate, analyser) if concerned else set()
+        concerned = [
+            c for c in concerned if c.rule is NOT_ANALYSED or _fails(c, fingerprints[c], gate)
+        ]
+    old = _old(card, fingerprints, project, gate, analyser) if concerned else set()
     listed = [charge for charge in concerned if charge not in old]
     return Gated(
         gate=gate,
         project=project,
         card=card,
-        marks=marks,
+        fingerprints=fingerprints,
         listed=listed,
-        failing={charge for charge in listed if _fails(charge, marks[charge], gate)},
+        failing={charge for charge in listed if _fails(charge, fingerprints[charge], gate)},
         ignored=ignored,
         known=len(concerned) - len(listed),
     )
@@ -126,7 +128,11 @@ def paths_of(charge: Charge, card: Scorecard) -> list[str]:
 
 
 def _old(
-    card: Scorecard, marks: dict[Charge, Mark], project: Project, gate: Gate, analyser: Analyser
+    card: Scorecard,
+    fingerprints: dict[Charge, Fingerprint],
+    project: Project,
+    gate: Gate,
+    analyser: Analyser,
 ) -> set[Charge]:
     """Those that a baseline or an earlier commit has."""
     if not (gate.baseline or gate.is_of_a_change):
@@ -136,34 +142,40 @@ def _old(
     def may_have_moved(name: str) -> bool:
         return any(name in past.changed for past in gate.pasts) or is_deleted(name)
 
-    def among(known: list[Mark]) -> set[Charge]:
-        verdicts = new_among(list(marks.values()), known, may_have_moved)
-        return {charge for charge, is_new in zip(marks, verdicts, strict=True) if not is_new}
+    def among(known: list[Fingerprint]) -> set[Charge]:
+        verdicts = new_among(list(fingerprints.values()), known, may_have_moved)
+        return {charge for charge, is_new in zip(fingerprints, verdicts, strict=True) if not is_new}
 
     old: set[Charge] = set()
     for past in gate.pasts:
         then = past.entries(card.entries, project, analyser)
         if [e for e in then if e.facts] == card.program.entries:
-            old.update(marks)
+            old.update(fingerprints)
         else:
             earlier = card_of(then, project, follows_tests=card.follows_tests)
             old |= among(list(_unexcused(earlier)[0].values()))
-    old = {charge for charge in old if marks[charge].path not in gate.in_full}
-    paths = {mark.path for mark in marks.values()}
+    old = {charge for charge in old if fingerprints[charge].path not in gate.in_full}
+    paths = {fingerprint.path for fingerprint in fingerprints.values()}
     old |= among(read_baseline(gate.baseline) if gate.baseline else own_baselines(project, paths))
     # Nothing is known of what could not be analysed, so only a change that left it alone is spared.
-    unread = {charge: mark.path for charge, mark in marks.items() if charge.rule is NOT_ANALYSED}
+    unread = {
+        charge: fingerprint.path
+        for charge, fingerprint in fingerprints.items()
+        if charge.rule is NOT_ANALYSED
+    }
     spared = (
         c for c, path in unread.items() if gate.is_unchanged(path) and path not in gate.in_full
     )
     return old.difference(unread).union(spared)
 
 
-def _unexcused(card: Scorecard) -> tuple[dict[Charge, Mark], Ignored]:
-    marks = marks_of(card)
-    ignored = ignored_in(card, list(marks))
+def _unexcused(card: Scorecard) -> tuple[dict[Charge, Fingerprint], Ignored]:
+    fingerprints = fingerprints_of(card)
+    ignored = ignored_in(card, list(fingerprints))
     return {
-        charge: mark for charge, mark in marks.items() if charge not in ignored.charges
+        charge: fingerprint
+        for charge, fingerprint in fingerprints.items()
+        if charge not in ignored.charges
     }, ignored
 
 
@@ -173,7 +185,7 @@ def _does_harm(charge: Charge, card: Scorecard) -> bool:
     return is_inexcusable(charge) and (charge.rule.dimension == "security" or not is_block)
 
 
-def _fails(charge: Charge, mark: Mark, gate: Gate) -> bool:
-    if gate.limits_complexity and mark.cyclomatic:
+def _fails(charge: Charge, fingerprint: Fingerprint, gate: Gate) -> bool:
+    if gate.limits_complexity and fingerprint.cyclomatic:
         return True
     return bool(charge.debt) and charge.finding.severity in gate.severities

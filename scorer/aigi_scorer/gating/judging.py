@@ -10,11 +10,11 @@ from aigi_scorer.inputs.files import left_out
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_excluded
+from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.pipeline.checking import card_of, files_at
 from aigi_scorer.pipeline.gathering import File, gather, is_inexcusable, read_anyway, replaced
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import latest_versions
 
 _DOCUMENTATION = regex(r"(?i)(?:^|/)(?:readme|changelog|contributing|docs?/)")
 

@@ -13,10 +13,10 @@ from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.pipeline.gathering import analysed
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import latest_versions
 
 
 class Past:

@@ -9,9 +9,9 @@ from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
 from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.loop.matching import matching
 from aigi_scorer.loop.review import Review
-from aigi_scorer.loop.snapshot import TOP_LEVEL, Snapshot
+from aigi_scorer.matching.layers import matching
+from aigi_scorer.matching.snapshot import TOP_LEVEL, Snapshot
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings, Waiver, nearest

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from aigi_analyzers.records import record
 from aigi_analyzers.scales import Dimension
 from aigi_scorer.loop.credit import Credit
-from aigi_scorer.loop.matching import Matching, matching
 from aigi_scorer.loop.rivals import Rival
-from aigi_scorer.loop.snapshot import ChargeState, Snapshot
+from aigi_scorer.matching.layers import Matching, matching
+from aigi_scorer.matching.snapshot import ChargeState, Snapshot
 from aigi_scorer.scoring.curve import Account, Debt, weighted_mean
 from aigi_scorer.scoring.scorecard import Scores, in_full
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
-from aigi_scorer.loop.matching import Matching
-from aigi_scorer.loop.snapshot import ChargeState, Snapshot, UnitState
+from aigi_scorer.matching.layers import Matching
+from aigi_scorer.matching.snapshot import ChargeState, Snapshot, UnitState
 
 # A rewrite may be this many times shorter than what it replaces. Beyond that it is a deletion.
 _SHRINKAGE = 3

@@ -8,9 +8,9 @@ from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import SCAFFOLD, Limits
 from aigi_scorer.inputs.pairs import before_of
 from aigi_scorer.inputs.piece import Piece, Replacement
+from aigi_scorer.matching.revisions import without
 from aigi_scorer.pipeline.dispatch import entries_beside
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import without
 
 
 @record()

@@ -12,7 +12,7 @@ from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.review import Review, corroborating
 from aigi_scorer.loop.rivals import Rival, base_among, best_among, earned_by, moves_of, rivals_of
-from aigi_scorer.loop.snapshot import Snapshot, snapshot_of
+from aigi_scorer.matching.snapshot import Snapshot, snapshot_of
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.scorecard import Scorecard, Scores

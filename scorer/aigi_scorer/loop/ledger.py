@@ -11,11 +11,12 @@ from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.loop.edits import as_edit, edited
 from aigi_scorer.loop.scope import Answer, Scope
-from aigi_scorer.loop.superseding import known_as, superseding
+from aigi_scorer.loop.superseding import superseding
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.matching.pairing import known_as
+from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.dispatch import entries_beside
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import latest_versions
 
 
 @record()

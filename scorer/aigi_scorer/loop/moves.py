@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from aigi_analyzers.results import UnitFacts
 from aigi_scorer.loop.record import Record, file_key
-from aigi_scorer.loop.snapshot import UnitState, short
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.matching.snapshot import UnitState, short
 from aigi_scorer.pipeline.gathering import imported_among
 
 

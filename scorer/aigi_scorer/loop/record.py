@@ -7,7 +7,7 @@ from typing import Any
 
 from aigi_analyzers.records import record
 from aigi_scorer.loop.scope import Origin
-from aigi_scorer.loop.snapshot import Snapshot
+from aigi_scorer.matching.snapshot import Snapshot
 
 FORMAT = 1
 

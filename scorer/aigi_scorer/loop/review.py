@@ -17,8 +17,8 @@ from aigi_scorer.inputs.mentions import Mention
 from aigi_scorer.inputs.reflections import Issue, read_reflection
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.quotes import Quotes, Span, current_lines
-from aigi_scorer.loop.superseding import known_as
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.matching.pairing import known_as
 from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.merging import corroborated

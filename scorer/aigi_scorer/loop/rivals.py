@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from aigi_analyzers.scales import Dimension
-from aigi_scorer.loop.matching import matching
 from aigi_scorer.loop.record import Record, file_key
-from aigi_scorer.loop.snapshot import Snapshot, UnitState
+from aigi_scorer.matching.layers import matching
+from aigi_scorer.matching.snapshot import Snapshot, UnitState
 
 _TRIVIAL_WORK = 2
 

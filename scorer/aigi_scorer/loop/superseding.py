@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from aigi_analyzers.regexes import regex
+from aigi_scorer.matching.pairing import known_as
+from aigi_scorer.matching.revisions import Likeness, functions_of, leaves_out, remainders, without
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import Likeness, functions_of, leaves_out, remainders, without
 
 _ASSIGNMENT = regex(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
 _MOVED = (Likeness.UNCHANGED, Likeness.NAME_AND_WORK, Likeness.RENAMED)
@@ -66,14 +67,6 @@ def _lines_that_set(names: set[str], text: str) -> set[int]:
 
 def _is_complete(entry: Entry) -> bool:
     return entry.is_completed or not leaves_out(entry)
-
-
-def known_as(name: str | None, known: Collection[str]) -> str | None:
-    """`app.py` and `src/app.py` are one file, unless several could be meant."""
-    if name is None or name in known:
-        return name
-    alike = [each for each in known if each.endswith(f"/{name}") or name.endswith(f"/{each}")]
-    return alike[0] if len(alike) == 1 else name
 
 
 def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:

@@ -11,10 +11,10 @@ from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import is_excluded
+from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.pipeline.gathering import File, gather, is_inexcusable, read_anyway, sources_under
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard
 
 

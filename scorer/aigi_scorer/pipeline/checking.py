@@ -15,10 +15,10 @@ from aigi_scorer.inputs.identify import is_answer
 from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under, is_excluded
+from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.dispatch import entries_of_each
 from aigi_scorer.pipeline.gathering import File, gather, sources_under
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.revising import latest_versions
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 

@@ -61,7 +61,8 @@ def _failures(result: Gated, report: Document) -> list[str]:
     gate, failures = result.gate, []
     new = "new " * bool((gate.pasts and not gate.in_full) or gate.baseline)
     over = sum(
-        bool(result.marks[each].cyclomatic) and gate.limits_complexity for each in result.failing
+        bool(result.fingerprints[each].cyclomatic) and gate.limits_complexity
+        for each in result.failing
     )
     if severe := len(result.failing) - over:
         above = "" if gate.fail_on == SEVERITIES[-1] else " or above"

@@ -8,7 +8,7 @@ from aigi_scorer.aggregation import sparkline, trend
 from aigi_scorer.loop.judging import delta_from
 from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.run import Recalled
-from aigi_scorer.loop.snapshot import Snapshot
+from aigi_scorer.matching.snapshot import Snapshot
 from aigi_scorer.reports.document import SCHEMA_VERSION, Document
 from aigi_scorer.reports.lines import as_text
 from aigi_scorer.scoring.calibration import calibration

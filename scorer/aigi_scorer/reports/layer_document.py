@@ -10,7 +10,7 @@ from aigi_scorer.loop.blockers import Blocker
 from aigi_scorer.loop.fingerprint import tool_of
 from aigi_scorer.loop.review import Review
 from aigi_scorer.loop.run import Scored
-from aigi_scorer.loop.snapshot import ChargeState
+from aigi_scorer.matching.snapshot import ChargeState
 from aigi_scorer.reports.document import (
     SCHEMA_VERSION,
     Document,

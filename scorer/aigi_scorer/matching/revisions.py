@@ -8,6 +8,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.correctness.elided_code import elided_code
+from aigi_scorer.matching.pairing import strongest
 from aigi_scorer.scoring.entries import Entry
 
 _WORD = regex(r"\w+")
@@ -59,7 +60,7 @@ def remainders(
 ) -> list[Entry | None]:
     """What is left of each older entry. A function, or a top level, replaces one at the most."""
     matches = [
-        (likeness, old, old_unit, new, new_unit)
+        (likeness, (old, old_unit), (new, new_unit))
         for new, newer in enumerate(newers)
         for old, older in enumerate(olders)
         if (accepted := accepts(older, newer))
@@ -67,11 +68,8 @@ def remainders(
         if likeness in accepted
     ]
     replaced: list[set[int]] = [set() for _ in olders]
-    spent: set[tuple[int, int]] = set()
-    for _, old, old_unit, new, new_unit in sorted(matches, key=lambda match: -match[0]):
-        if old_unit not in replaced[old] and (new, new_unit) not in spent:
-            replaced[old].add(old_unit)
-            spent.add((new, new_unit))
+    for old, unit in strongest(matches):
+        replaced[old].add(unit)
     return [without(older, units) for older, units in zip(olders, replaced, strict=True)]
 
 

@@ -1,10 +1,9 @@
 """A finding as it can be known again: with no line number, and with its path from the root."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from hashlib import sha256
-from itertools import islice
 from posixpath import basename
 
 from aigi_analyzers.regexes import regex
@@ -12,6 +11,7 @@ from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
 from aigi_analyzers.rules.security.hardcoded_secret import hardcoded_secret
 from aigi_analyzers.scales import SEVERITIES, Severity
+from aigi_scorer.matching.pairing import Key, Pairing
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
@@ -23,12 +23,10 @@ _DIGITS = 4
 # Every program has its own function of these names.
 _COMMONPLACE = ("", "<module>", "main")
 _LEAST_WORK = 3
-# Or thousands of alike findings would take quadratic time.
-_MOST_TRIED = 50
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Mark:
+class Fingerprint:
     path: str
     function: str
     rule: str
@@ -45,7 +43,7 @@ class Mark:
     """The shapes of its function's statements. A baseline does not keep them."""
 
 
-def marks_of(card: Scorecard) -> dict[Charge, Mark]:
+def fingerprints_of(card: Scorecard) -> dict[Charge, Fingerprint]:
     """The shown charges. A function over `complexity_max` is among them even if it is free."""
     over = _over_the_limit(card)
     charges = []
@@ -63,99 +61,79 @@ def marks_of(card: Scorecard) -> dict[Charge, Mark]:
     free = calibration().scales["cyclomatic"].free
     charges += [(Charge(place[0], f, None), n) for place, (f, n) in over.items() if n <= free]
     lines = cache(lambda source: card.program.entries[source].piece.text.split("\n"))
-    return {c: _mark(c, cyclomatic, lines(c.source), card) for c, cyclomatic in charges}
+    return {c: _fingerprint(c, cyclomatic, lines(c.source), card) for c, cyclomatic in charges}
 
 
 def new_among(
-    marks: Sequence[Mark], known: Sequence[Mark], is_gone: Callable[[str], bool]
+    fingerprints: Sequence[Fingerprint],
+    known: Sequence[Fingerprint],
+    is_gone: Callable[[str], bool],
 ) -> list[bool]:
-    """Whether each is new or worse. A known one answers for one mark at the most."""
-    gone = {path for path in {mark.path for mark in known} if is_gone(path)}
+    """Whether each is new or worse. A known one answers for one fingerprint at the most."""
+    gone = {path for path in {fingerprint.path for fingerprint in known} if is_gone(path)}
 
-    def has_moved(now: Mark, then: Mark) -> bool:
+    def has_moved(then: Fingerprint, now: Fingerprint) -> bool:
         if then.path not in gone:
             return False
         if then.digest:
-            return _has_same_words(now, then) or _is_same_function(now, then)
+            return _has_same_words(then, now) or _is_same_function(then, now)
         is_named = now.function == then.function not in _COMMONPLACE and not _is_secret(now)
         return now.shape == then.shape and (is_named or basename(now.path) == basename(then.path))
 
-    twins: dict[int, Mark] = {}
-    left = list(known)
-    steps: list[tuple[Callable[[Mark], Hashable], Callable[[Mark, Mark], bool]]] = [
-        (lambda m: m, _is_no_other_secret),
-        (lambda m: (m.path, m.function, m.rule, m.shape, m.digest), _is_no_other_secret),
-        (lambda m: (m.path, m.rule, m.shape, m.digest), _has_same_words),
-        (lambda m: replace(m, digest=""), _is_no_other_secret),
-        (lambda m: (m.path, m.function, m.rule, m.shape), _is_no_other_secret),
-        (lambda m: (m.path, m.rule, m.shape), _is_renamed),
+    steps: list[tuple[Key[Fingerprint], Callable[[Fingerprint, Fingerprint], bool]]] = [
+        (lambda f: f, _is_no_other_secret),
+        (lambda f: (f.path, f.function, f.rule, f.shape, f.digest), _is_no_other_secret),
+        (lambda f: (f.path, f.rule, f.shape, f.digest), _has_same_words),
+        (lambda f: replace(f, digest=""), _is_no_other_secret),
         # Shapes change with the tree, from one release to the next.
-        (lambda m: (m.path, m.function, m.rule, m.severity, m.cyclomatic), _is_no_other_secret),
-        (lambda m: (m.path, m.function, m.rule), _is_no_other_secret),
+        (lambda f: replace(f, digest="", shape=""), _is_no_other_secret),
+        (lambda f: (f.path, f.function, f.rule, f.shape), _is_no_other_secret),
+        (lambda f: (f.path, f.rule, f.shape), _is_renamed),
+        (lambda f: (f.path, f.function, f.rule), _is_no_other_secret),
         # What is left was fixed, or has moved to another file.
-        (lambda m: (m.rule, m.shape, m.digest), has_moved),
-        (lambda m: (m.function, m.rule), has_moved),
+        (lambda f: (f.rule, f.shape, f.digest), has_moved),
+        (lambda f: (f.function, f.rule), has_moved),
     ]
+    pairing = Pairing(known, fingerprints)
     for key, agree in steps:
-        left = _pair(twins, marks, left, key, agree)
-    return [
-        number not in twins or _is_worse(mark, twins[number]) for number, mark in enumerate(marks)
-    ]
+        pairing.by_key(key, agree=agree)
+    twins = {now: known[then] for then, now in pairing.pairs.items()}
+    return [n not in twins or _is_worse(twins[n], each) for n, each in enumerate(fingerprints)]
 
 
-def _pair(
-    twins: dict[int, Mark],
-    marks: Sequence[Mark],
-    known: list[Mark],
-    key: Callable[[Mark], Hashable],
-    agree: Callable[[Mark, Mark], bool],
-) -> list[Mark]:
-    """Add to `twins`, and give the known marks that are still free."""
-    free: dict[Hashable, list[Mark]] = {}
-    for mark in known:
-        free.setdefault(key(mark), []).append(mark)
-    for number, mark in enumerate(marks):
-        alike = [] if number in twins else free.get(key(mark), [])
-        for position, then in enumerate(islice(alike, _MOST_TRIED)):
-            if agree(mark, then):
-                twins[number] = alike.pop(position)
-                break
-    return [mark for each in free.values() for mark in each]
+def _is_secret(fingerprint: Fingerprint) -> bool:
+    return fingerprint.rule == hardcoded_secret.name
 
 
-def _is_secret(mark: Mark) -> bool:
-    return mark.rule == hardcoded_secret.name
-
-
-def _is_no_other_secret(now: Mark, then: Mark) -> bool:
+def _is_no_other_secret(then: Fingerprint, now: Fingerprint) -> bool:
     """Another value is another leak, even on the same line."""
     return not _is_secret(now) or then.digest in ("", now.digest)
 
 
-def _has_same_words(now: Mark, then: Mark) -> bool:
+def _has_same_words(then: Fingerprint, now: Fingerprint) -> bool:
     """`os.system(command)` reads the same everywhere, so the code around it must agree too."""
     if (now.shape, now.digest) != (then.shape, then.digest):
         return False
-    return _is_secret(now) or not (now.work and then.work) or _shared_work(now, then) > 0
+    return _is_secret(now) or not (now.work and then.work) or _shared_work(then, now) > 0
 
 
-def _is_renamed(now: Mark, then: Mark) -> bool:
-    return not then.digest or (_shared_work(now, then) >= _LEAST_WORK and not _is_secret(now))
+def _is_renamed(then: Fingerprint, now: Fingerprint) -> bool:
+    return not then.digest or (_shared_work(then, now) >= _LEAST_WORK and not _is_secret(now))
 
 
-def _is_same_function(now: Mark, then: Mark) -> bool:
+def _is_same_function(then: Fingerprint, now: Fingerprint) -> bool:
     """It was edited as it moved."""
-    is_alike = now.function == then.function and _shared_work(now, then) >= _LEAST_WORK
+    is_alike = now.function == then.function and _shared_work(then, now) >= _LEAST_WORK
     return is_alike and not _is_secret(now)
 
 
-def _shared_work(now: Mark, then: Mark) -> int:
+def _shared_work(then: Fingerprint, now: Fingerprint) -> int:
     """How many statements, if that is most of the smaller function."""
     shared = len(now.work & then.work)
     return shared if 2 * shared > min(len(now.work), len(then.work)) else 0
 
 
-def _is_worse(now: Mark, then: Mark) -> bool:
+def _is_worse(then: Fingerprint, now: Fingerprint) -> bool:
     return now.cyclomatic > then.cyclomatic or SEVERITIES.index(now.severity) > SEVERITIES.index(
         then.severity
     )
@@ -177,7 +155,9 @@ def _over_the_limit(card: Scorecard) -> dict[tuple[int, int], tuple[Finding, int
     return over
 
 
-def _mark(charge: Charge, cyclomatic: int, lines: Sequence[str], card: Scorecard) -> Mark:
+def _fingerprint(
+    charge: Charge, cyclomatic: int, lines: Sequence[str], card: Scorecard
+) -> Fingerprint:
     entry, finding = card.program.entries[charge.source], charge.finding
     units = entry.facts.units if entry.facts else ()
     unit = units[finding.unit] if units else None
@@ -185,7 +165,7 @@ def _mark(charge: Charge, cyclomatic: int, lines: Sequence[str], card: Scorecard
     shape = finding.shape or (unit.shape if unit and finding.unit else 0)
     others = {step.source for step in finding.trace} - {None, charge.source}
     via = (card.program.entries[each].piece.path for each in others if each is not None)
-    return Mark(
+    return Fingerprint(
         card.from_root(entry.piece.path),
         card.redactor.text(unit.qualified_name) if unit else "",
         finding.rule,
