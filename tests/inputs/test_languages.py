@@ -1,7 +1,7 @@
 import pytest
 
 from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
-from aigi_scorer.inputs.piece import Claim
+from aigi_scorer.inputs.piece import Hint
 from inputs.reading import JAVASCRIPT, PYTHON, fenced, only, read
 
 FALSE_TAGS = "text bash json yaml output markdown diff java go ruby html vue mermaid xyz".split()
@@ -136,11 +136,11 @@ def test_what_is_not_code_is_skipped_with_the_reason(tag, text, reason):
 def test_every_witness_is_recorded():
     answer = "In Ruby, `clear.js`:\n" + fenced(f"#!/usr/bin/env python3\n{PYTHON}", "go:clear.js")
     assert set(only(answer).claims) == {
-        Claim("content", "python"),
-        Claim("shebang", "python"),
-        Claim("path", "javascript"),
-        Claim("tag", "go"),
-        Claim("prose", "ruby"),
+        Hint("content", "python"),
+        Hint("shebang", "python"),
+        Hint("path", "javascript"),
+        Hint("tag", "go"),
+        Hint("prose", "ruby"),
     }
 
 

@@ -15,7 +15,7 @@ from aigi_scorer.inputs.naming import read_info
 from aigi_scorer.inputs.pages import host_of, hosted
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.inputs.pieces import Frame, read_block
+from aigi_scorer.inputs.pieces import Context, read_block
 
 _CAPTION_REACH = 4
 _CAPTION_LENGTH = 500
@@ -66,8 +66,8 @@ def _read(
         whole = numbered(block.body, first)
         kept = after_half(whole)
         info = read_info(block.info)
-        frame = Frame(path, first, info, caption, topic, block.runs_out, len(kept) < len(whole))
-        pieces = read_block(kept, frame)
+        context = Context(path, first, info, caption, topic, block.runs_out, len(kept) < len(whole))
+        pieces = read_block(kept, context)
         yield from ((piece, caption) for piece in pieces)
         inner = _hidden_in(pieces, whole, block, limits, depth + 1)
         yield from ((found, own or caption) for found, own in inner)

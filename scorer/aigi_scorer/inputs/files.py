@@ -15,7 +15,7 @@ from aigi_scorer.inputs.identify import (
     language_of_shebang,
     why_not_code,
 )
-from aigi_scorer.inputs.piece import Claim, Piece
+from aigi_scorer.inputs.piece import Hint, Piece
 from aigi_scorer.inputs.strays import why_no_content, why_no_source
 
 _CARRIERS = {
@@ -100,9 +100,9 @@ def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
         from aigi_scorer.inputs.answers import read_answer
 
         return read_answer(text, path, limits)
-    claims = [Claim("path", by_path)] if by_path else []
-    claims += [Claim("shebang", by_shebang)] if by_shebang else []
-    piece = Piece(path, 1, language, text, claims=tuple(claims), skipped=why_not_code(language))
+    hints = [Hint("path", by_path)] if by_path else []
+    hints += [Hint("shebang", by_shebang)] if by_shebang else []
+    piece = Piece(path, 1, language, text, hints=tuple(hints), skipped=why_not_code(language))
     if any(cue in text for cue in _CARRIERS.get(language, ())):
         from aigi_scorer.inputs.answers import code_within
 

@@ -13,7 +13,7 @@ from aigi_scorer.inputs.identify import PARSED, SCRIPTED, is_known, language_of_
 from aigi_scorer.inputs.mending.lines import Line, Setting, joined
 from aigi_scorer.inputs.mending.mend import Mended, mend
 from aigi_scorer.inputs.mending.transcripts import shell_commands
-from aigi_scorer.inputs.piece import Claim, Piece
+from aigi_scorer.inputs.piece import Hint, Piece
 
 _TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
 _CELL_MAGIC = regex(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
@@ -140,6 +140,6 @@ def _piece(lines: list[Line], language: str, path: str) -> Piece:
         # A cell leans on those before it for its names.
         form="fragment",
         elisions=mended.elisions,
-        claims=(Claim("tag", language),),
+        hints=(Hint("tag", language),),
         skipped=why_not_code(language),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aigi_analyzers.regexes import regex
-from aigi_scorer.inputs.case import family
+from aigi_scorer.inputs.language_detection.sample import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.inputs.mending.lines import Line, joined, numbered
 from aigi_scorer.inputs.mending.masking import masked

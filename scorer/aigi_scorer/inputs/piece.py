@@ -5,14 +5,14 @@ from typing import Literal
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Form
 
-Witness = Literal["content", "shebang", "path", "tag", "prose"]
+HintSource = Literal["content", "shebang", "path", "tag", "prose"]
 
 
 @record()
-class Claim:
-    """One witness's word on a piece's language."""
+class Hint:
+    """What one source says of a piece's language."""
 
-    witness: Witness
+    source: HintSource
     language: str
 
 
@@ -57,7 +57,7 @@ class Piece:
     elisions: tuple[int, ...] = ()
     """Lines of `text` where a mark for left-out code stood."""
     replacements: tuple[Replacement, ...] = ()
-    claims: tuple[Claim, ...] = ()
+    hints: tuple[Hint, ...] = ()
     skipped: str | None = None
     """Why the piece is not scored."""
     failed: bool = False

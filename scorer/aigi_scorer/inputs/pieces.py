@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Form
-from aigi_scorer.inputs import content, naming
+from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
+from aigi_scorer.inputs.language_detection import content
+from aigi_scorer.inputs.language_detection.detection import detect
+from aigi_scorer.inputs.language_detection.hints import Hints, hints_of
 from aigi_scorer.inputs.mending import diffs
 from aigi_scorer.inputs.mending.edits import read_edits
 from aigi_scorer.inputs.mending.excerpts import is_excerpt
@@ -15,14 +18,12 @@ from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
 from aigi_scorer.inputs.mending.search_replace import is_open_edit
 from aigi_scorer.inputs.mending.transcripts import without_line_numbers
 from aigi_scorer.inputs.piece import Piece, Replacement
-from aigi_scorer.inputs.testimony import Testimony, testimony_on
-from aigi_scorer.inputs.verdict import settle
 
 _PAGES = ("html", "markdown", "vue", "svelte", "php")
 
 
 @record()
-class Frame:
+class Context:
     """What surrounds a block's lines."""
 
     path: str
@@ -74,57 +75,57 @@ class _Body:
         return is_open and not self.is_valid(language)
 
 
-def read_block(lines: Sequence[Line], frame: Frame) -> list[Piece]:
+def read_block(lines: Sequence[Line], context: Context) -> list[Piece]:
     """One piece, unless the block edits several files."""
-    if edits := read_edits(lines, frame.info.language):
+    if edits := read_edits(lines, context.info.language):
         # Only the last file's edit can be the one that the end of the answer cut off.
-        bodies = (_Body(lines, frame.runs_out and edit is edits[-1], edit) for edit in edits)
-        first, *others = (_piece(body, frame) for body in bodies)
+        bodies = (_Body(lines, context.runs_out and edit is edits[-1], edit) for edit in edits)
+        first, *others = (_piece(body, context) for body in bodies)
         return [first, *(replace(piece, line=piece.user_line(1)) for piece in others)]
-    plain = _Body(without_line_numbers(lines), frame.runs_out)
-    piece = _piece(plain, frame)
+    plain = _Body(without_line_numbers(lines), context.runs_out)
+    piece = _piece(plain, context)
     if not plain.is_valid(piece.language) and diffs.has_diff_signs(lines):
-        diff = _Body(lines, frame.runs_out, diffs.read_diff(lines)[-1])
-        as_diff = _piece(diff, frame)
+        diff = _Body(lines, context.runs_out, diffs.read_diff(lines)[-1])
+        as_diff = _piece(diff, context)
         if diff.is_valid(as_diff.language):
             return [as_diff]
     return [piece]
 
 
-def _piece(body: _Body, frame: Frame) -> Piece:
-    testimony = testimony_on(body.texts, frame.info, frame.caption, body.edit)
-    stated = _stated_language(body, testimony)
-    language, seen = settle(body.texts, stated, testimony.prose or frame.topic, body.is_valid)
+def _piece(body: _Body, context: Context) -> Piece:
+    hints = hints_of(body.texts, context.info, context.caption, body.edit)
+    stated = _stated_language(body, hints)
+    language, seen = detect(body.texts, stated, hints.prose or context.topic, body.is_valid)
     if body.edit and stated in PARSED and language not in (*SCRIPTED, *COMPILED):
         language = stated
     mended = body.mended(language)
     return Piece(
-        frame.path,
-        frame.line,
+        context.path,
+        context.line,
         language,
         joined(mended.lines),
-        testimony.name or naming.name_in_sentence(frame.caption, language),
+        hints.name or naming.name_in_sentence(context.caption, language),
         is_block=True,
-        lines=mended.origins or (frame.line,),
-        form="edit" if body.edit else _form(mended, language, frame),
+        lines=mended.origins or (context.line,),
+        form="edit" if body.edit else _form(mended, language, context),
         truncated=body.is_cut_off(language),
         elisions=mended.elisions,
         replacements=tuple(Replacement(joined(hunk.old), joined(hunk.new)) for hunk in body.hunks),
-        claims=testimony.claims(seen),
+        hints=hints.listed(seen),
         skipped=_why_skipped(language, body.texts),
     )
 
 
-def _stated_language(body: _Body, testimony: Testimony) -> str | None:
+def _stated_language(body: _Body, hints: Hints) -> str | None:
     """An edit of a page may change only its script, and then the tag says so."""
-    stated, tag = testimony.stated(is_edit=body.edit is not None), testimony.tag
+    stated, tag = hints.stated(is_edit=body.edit is not None), hints.tag
     if stated not in _PAGES or (tag == "python" and not content.has_syntax(body.texts)):
         return stated
     return tag if body.is_valid(tag) else stated
 
 
-def _form(mended: Mended, language: str | None, frame: Frame) -> Form:
-    if mended.changed or frame.is_excerpt or frame.info.is_excerpt:
+def _form(mended: Mended, language: str | None, context: Context) -> Form:
+    if mended.changed or context.is_excerpt or context.info.is_excerpt:
         return "fragment"
     # Broken code stays whole: a comment must not turn its fault into a lesser one.
     return "fragment" if mended.valid and is_excerpt(mended.lines, language or "") else "whole"

@@ -9,7 +9,7 @@ from aigi_analyzers.scales import DIMENSIONS, Dimension, Severity
 from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
 
-Kind = Literal["grave", "lesser", "untested"]
+DebtKind = Literal["grave", "lesser", "untested"]
 _Amounts = dict[Dimension, list[float]]
 SCORE_NAMES = ("overall", *DIMENSIONS)
 
@@ -18,7 +18,7 @@ SCORE_NAMES = ("overall", *DIMENSIONS)
 class Debt:
     dimension: Dimension
     amount: float
-    kind: Kind = "lesser"
+    kind: DebtKind = "lesser"
     elsewhere: float = 0.0
     """A lesser debt in each of the other dimensions that are `within`."""
     within: tuple[Dimension, ...] = DIMENSIONS
@@ -120,7 +120,7 @@ def weighted_mean(scores: Mapping[Dimension, float], weights: Mapping[Dimension,
     return math.fsum(scores.values()) / len(scores)
 
 
-def kind_of(severity: Severity) -> Kind:
+def kind_of(severity: Severity) -> DebtKind:
     return "grave" if severity in ("high", "critical") else "lesser"
 
 

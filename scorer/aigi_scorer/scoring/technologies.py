@@ -53,15 +53,15 @@ def frameworks_imported(entries: Sequence[Entry]) -> list[str]:
     return sorted(framework.name for framework in _imported(entries, _NOW))
 
 
-def _witnesses(entry: Entry) -> Iterator[tuple[str, Signal]]:
+def _signals_of(entry: Entry) -> Iterator[tuple[str, Signal]]:
     """Content speaks for the language that was settled on, and above all where it parsed."""
     piece, place = entry.piece, entry.label
-    claims = {(claim.witness, claim.language) for claim in piece.claims}
+    hints = {(hint.source, hint.language) for hint in piece.hints}
     if piece.language and entry.facts and entry.facts.syntax_valid:
-        claims.add(("content", piece.language))
-    for witness, language in sorted(claims):
-        if language == piece.language or witness not in ("content", "prose"):
-            kind = "fence_tag" if witness == "tag" else witness
+        hints.add(("content", piece.language))
+    for source, language in sorted(hints):
+        if language == piece.language or source not in ("content", "prose"):
+            kind = "fence_tag" if source == "tag" else source
             yield language, Signal(kind, language, place, scope=place)
 
 
@@ -69,19 +69,19 @@ def _languages(code: Sequence[Entry]) -> list[Technology]:
     signals: dict[str, list[Signal]] = {}
     for entry in code:
         if is_code(language := entry.piece.language or "text"):
-            agreeing = (signal for said, signal in _witnesses(entry) if said == language)
+            agreeing = (signal for said, signal in _signals_of(entry) if said == language)
             signals.setdefault(language, []).extend(agreeing)
     return [Technology(name, _few(signals[name]), "language") for name in sorted(signals)]
 
 
 def _dispute(entry: Entry) -> list[Technology]:
-    witnesses = [(said, signal) for said, signal in _witnesses(entry) if said != "text"]
-    if len({FAMILIES.get(said, said) for said, _ in witnesses}) < 2:
+    signals = [(said, signal) for said, signal in _signals_of(entry) if said != "text"]
+    if len({FAMILIES.get(said, said) for said, _ in signals}) < 2:
         return []
     subject = f"language of {entry.label}"
     return [
         Technology(said, (signal,), subject=subject, family=FAMILIES.get(said))
-        for said, signal in witnesses
+        for said, signal in signals
     ]
 
 

@@ -87,7 +87,7 @@ def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvi
 
 def _shares(entry: Entry, unresolved: int) -> tuple[float, float, float, float, float]:
     piece = entry.piece
-    stated = [claim.language for claim in piece.claims if claim.witness in ("tag", "path")]
+    stated = [hint.language for hint in piece.hints if hint.source in ("tag", "path")]
     agrees = float(all(FAMILIES.get(each, each) in (entry.family, "text") for each in stated))
     is_whole = float((piece.form == "whole" or entry.is_completed) and not piece.truncated)
     checks, resolved, answered = _reading(entry, unresolved)

@@ -4,14 +4,14 @@ from typing import Literal
 
 from aigi_analyzers.records import record
 
-Kind = Literal["fenced", "indented", "unfenced", "embedded", "too_deep"]
+BlockKind = Literal["fenced", "indented", "unfenced", "embedded", "too_deep"]
 
 
 @record()
 class Block:
     """Positions are indexes into the text's lines, from 0."""
 
-    kind: Kind
+    kind: BlockKind
     start: int
     """Where the block starts, its opening fence included."""
     first: int

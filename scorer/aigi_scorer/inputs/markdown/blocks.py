@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from aigi_scorer.inputs import content
 from aigi_scorer.inputs.embedded import embedded_blocks
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_tag
+from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import scan
 from aigi_scorer.inputs.markdown.unfenced import find_unfenced

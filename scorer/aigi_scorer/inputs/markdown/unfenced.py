@@ -5,8 +5,8 @@ from textwrap import dedent
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.regexes import regex
-from aigi_scorer.inputs import content
 from aigi_scorer.inputs.identify import is_code
+from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import HEAD, indent_of, is_prose, is_ruler
 from aigi_scorer.inputs.mending.search_replace import REPLACE, SEARCH

@@ -6,7 +6,7 @@ from itertools import groupby
 from aigi_analyzers.languages import parses
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer.inputs import content
+from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.mending.cuts import ends_in_gap
 from aigi_scorer.inputs.mending.lines import Line, Setting, joined, wrapped
 from aigi_scorer.inputs.mending.masking import IN_STRING, masked

@@ -8,8 +8,8 @@ from itertools import chain
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED
+from aigi_scorer.inputs.language_detection.signatures import SIGNATURES, Signature
 from aigi_scorer.inputs.markdown.prose import is_prose
-from aigi_scorer.inputs.signatures import SIGNATURES, Signature
 
 # One telling pattern, or three suggestive ones.
 SURE = 3

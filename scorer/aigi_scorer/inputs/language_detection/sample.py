@@ -5,13 +5,13 @@ from functools import cache, cached_property, partial
 from textwrap import dedent
 
 from aigi_analyzers.languages import parses
-from aigi_scorer.inputs import content
-from aigi_scorer.inputs.content import SURE, Evidence
 from aigi_scorer.inputs.identify import SCRIPTED
-from aigi_scorer.inputs.signatures import SIGNATURES
+from aigi_scorer.inputs.language_detection import content
+from aigi_scorer.inputs.language_detection.content import SURE, Evidence
+from aigi_scorer.inputs.language_detection.signatures import SIGNATURES
 
 
-class Case:
+class Sample:
     def __init__(self, lines: Sequence[str], is_valid: Callable[[str], bool]) -> None:
         """`is_valid` says whether the block parses in a language, once mended."""
         self.lines, self.is_valid = lines, is_valid

@@ -1,0 +1,1 @@
+"""Which language a block is in, by its hints, its content and the grammars."""
