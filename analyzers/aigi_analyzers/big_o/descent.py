@@ -96,7 +96,7 @@ def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> De
             return "none" if name in known.library.lengths else "child"
         case m.Member() if isinstance(node.parent, m.Member):
             return "child"
-        case m.Index(_, m.Operator("slice", ends)):
+        case m.Index(_, m.Slice(bounds=ends)):
             return _of_cut(node, ends, known)
         case m.Index(owner, key):
             is_link = isinstance(key, m.Name) and known.value(key).one_of is unit
@@ -109,7 +109,7 @@ def _of_call(call: m.Call, known: Inference) -> Descent:
     match use:
         case Use("slice" | "window", _, _, ends):
             return _of_slice(ends, known)
-        case Use("copy", _, m.Index(_, m.Operator("slice", ends)), []):
+        case Use("copy", _, m.Index(_, m.Slice(bounds=ends)), []):
             return _of_slice(ends, known)
         case Use("copy", _, m.Index(), []):
             return "step"
@@ -120,7 +120,7 @@ def _of_call(call: m.Call, known: Inference) -> Descent:
 
 def _of_arithmetic(node: m.Operator, unit: m.Function, known: Inference) -> Descent:
     match node:
-        case m.Operator("+", [m.Index(_, m.Operator("slice")), m.Index(_, m.Operator("slice"))]):
+        case m.Operator("+", [m.Index(_, m.Slice()), m.Index(_, m.Slice())]):
             return "rest"
     left, right = node.operands
     moves = {move_to(node, known.variables.of(p.target), known) for p in unit.parameters}

@@ -142,8 +142,9 @@ class Inference:
         self.repeating = {each.unit for each in (*every(m.Loop), *every(m.Lambda))}
         """The units of which one part may run more often than another."""
         self.library = code.knowledge.costs.operations
-        text = code.source.text
-        self.alphabets = {e for e in self.library.alphabets if e.rpartition(".")[2] in text}
+        words = {each.name for each in every(m.Member)} if self.library.alphabets else set()
+        words.update(name for each in every(m.Import) for name in each.members)
+        self.alphabets = {e for e in self.library.alphabets if e.rpartition(".")[2] in words}
         """Resolving every name is slow, and few sources mention an alphabet."""
 
     def value(self, node: m.Node | None) -> Value:

@@ -28,7 +28,7 @@ def cuts_at_pivot(part: m.Index, known: Inference) -> bool:
 
 def ends_of(node: m.Node | None) -> list[m.Node]:
     match node:
-        case m.Index(_, m.Operator("slice", ends)):
+        case m.Index(_, m.Slice(bounds=ends)):
             return ends
     return []
 

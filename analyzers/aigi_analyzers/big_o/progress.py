@@ -45,7 +45,7 @@ def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) 
             return _by_arithmetic(value, variable, known, hops)
         case m.Template(parts) if variable in map(known.variables.of, parts):
             return "up"
-        case m.Index(owner, m.Operator("slice")) if known.variables.of(owner) == variable:
+        case m.Index(owner, m.Slice()) if known.variables.of(owner) == variable:
             return "down"
         case m.Call():
             return _by_call(value, variable, known)

@@ -41,7 +41,7 @@ def _sized_by_argument(use: Use, subject: Value, known: Inference) -> Value:
 def _part_of(call: m.Call, use: Use, whole: Value, known: Inference) -> Value:
     match use.action:
         case "slice":
-            return sliced(whole, use.rest, known)
+            return sliced(whole, m.Slice(*use.rest[:2]), known)
         case "window" if use.rest:
             length = known.value(use.rest[-1])
             return whole._replace(size=min(whole.size, length.size), is_raw=False)

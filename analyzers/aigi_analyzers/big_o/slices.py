@@ -1,20 +1,18 @@
 """How much of a sequence a slice holds."""
 
-import re
-
 from aigi_analyzers.big_o.arithmetic import distance, literal
 from aigi_analyzers.big_o.inference import Inference, Value
 from aigi_analyzers.big_o.summary import CONSTANT
 from aigi_analyzers.ir import model as m
 
 
-def sliced(whole: Value, ends: list[m.Node], known: Inference) -> Value:
+def sliced(whole: Value, cut: m.Slice, known: Inference) -> Value:
     short = whole._replace(size=CONSTANT, sources=frozenset())
-    if len(ends) == 1 and _keeps_one_end(ends[0], known):
+    if cut.step is None and _keeps_one_end(cut, known):
         return short
-    if len(ends) < 2 or (literal(ends[1], known) or 0) < 0:
+    if cut.lower is None or cut.upper is None or (literal(cut.upper, known) or 0) < 0:
         return whole
-    length = distance(ends[0], ends[1], known)
+    length = distance(cut.lower, cut.upper, known)
     return (
         short
         if length.size == CONSTANT
@@ -22,10 +20,12 @@ def sliced(whole: Value, ends: list[m.Node], known: Inference) -> Value:
     )
 
 
-def _keeps_one_end(end: m.Node, known: Inference) -> bool:
-    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not. Only the text tells them apart."""
-    count = literal(end, known)
-    if count is None or isinstance(end.parent, m.Call):
-        return count is not None and count < 0
-    mark = r"\[\s*-\s*\w+\s*:\s*\]" if count < 0 else r"\[\s*:\s*\w+\s*\]"
-    return re.search(mark, known.code.text_of(end.line)[:500]) is not None
+def _keeps_one_end(cut: m.Slice, known: Inference) -> bool:
+    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not."""
+    match cut:
+        case m.Slice(None, m.Node() as end):
+            count = literal(end, known)
+            return count is not None and count >= 0
+        case m.Slice(m.Node() as start, None):
+            return (literal(start, known) or 0) < 0
+    return False

@@ -57,7 +57,9 @@ def is_built(loop: m.Node) -> bool:
 
 
 def _is_new_slot(target: m.Index, known: Inference) -> bool:
-    return known.value(target.key).size >= LINEAR and not isinstance(target.key, m.Operator)
+    return known.value(target.key).size >= LINEAR and not isinstance(
+        target.key, (m.Operator, m.Slice)
+    )
 
 
 def _kept_by(name: m.Node, known: Inference) -> m.Node | None:

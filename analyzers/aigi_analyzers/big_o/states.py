@@ -45,7 +45,7 @@ def states_of(
         read = [parameters[each] for each in known.variables.read_in(key) if each in parameters]
         if known.code.names.is_receiver(key):
             continue
-        if read and isinstance(key, (m.Name, m.Conditional, m.Operator, m.Call)):
+        if read and isinstance(key, (m.Name, m.Conditional, m.Operator, m.Slice, m.Call)):
             count = count.times(max(_range_of(each, calls, known) for each in read))
         elif known.value(key).size != CONSTANT:
             count = count.times(LINEAR)

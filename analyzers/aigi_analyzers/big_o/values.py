@@ -37,8 +37,8 @@ def _of_literal(node: m.Literal, _: Inference) -> Value:
 
 
 def _of_index(node: m.Index, known: Inference) -> Value:
-    if isinstance(node.key, m.Operator) and node.key.operator == "slice":
-        return sliced(known.value(node.owner), node.key.operands, known)
+    if isinstance(node.key, m.Slice):
+        return sliced(known.value(node.owner), node.key, known)
     return looked_up(node.owner, node.key, known)
 
 

@@ -30,7 +30,7 @@ def _of_comparison(node: m.Compare, known: Inference) -> Work | None:
 
 
 def _of_index(node: m.Index, known: Inference) -> Work | None:
-    if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
+    if not isinstance(node.key, m.Slice):
         return descending(node.owner, known)
     if _is_only_viewed(node, known):
         return None

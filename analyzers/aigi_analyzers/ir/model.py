@@ -10,6 +10,24 @@ from aigi_analyzers.records import record
 
 Passing = OneOf["position", "either", "keyword", "rest", "other keywords"]
 """How an argument reaches its parameter."""
+PatternForm = OneOf["value", "alternatives", "sequence", "structure"]
+"""`1`, `1 | 2`, `(1, x)`, and any other that takes its subject apart: `Point(x)`."""
+OpaqueKind = OneOf[
+    # Not understood.
+    "other", "ERROR", "missing", "scaffold", "macro", "build setting", "specialised",
+    # Statements and declarations.
+    "group", "sequence", "declaration", "declared elsewhere", "module", "outer", "export",
+    "default export", "discard", "discarded", "result",
+    # Values.
+    "number", "constant", "regex", "tagged", "element", "new", "worked", "clause", "clauses",
+    "receiver", "optional", "tried", "same",
+    # Tests and patterns.
+    "pattern", "any of", "type", "select", "filter", "test",
+    # Memory.
+    "address", "reference", "pointee", "dangling", "mention", "reads", "read before",
+    # Commands.
+    "status", "pipeline", "redirect",
+]  # fmt: skip
 
 
 class Node:
@@ -37,6 +55,10 @@ class Node:
         return self.order <= other.order < self.order + self.size
 
 
+Aside = Node
+"""A field of this type is no child: the node does not run there, and no walk meets it."""
+
+
 @record(frozen=False, eq=False)
 class Function(Node):
     """A unit of code. Top-level code and class initialisers are units too."""
@@ -59,6 +81,8 @@ class Function(Node):
     """Where it starts in the text, if the front end needs that to place a `TypeEscape`."""
     results: tuple[str, ...] = ()
     """The names of the types that it is declared to give."""
+    hint: Aside | None = None
+    """The whole annotation of its result, where that is an expression."""
 
 
 @record(frozen=False, eq=False)
@@ -77,6 +101,11 @@ class Parameter(Node):
     optional: bool = False
     decorators: list[Node] = field(default_factory=list)
     """What tells a framework where to get the value: `@RequestParam`, `Json<Order>`."""
+    modifiers: tuple[str, ...] = ()
+    hint: Aside | None = None
+    """The whole annotation, where that is an expression."""
+    default: Aside | None = None
+    """Its own among its function's `defaults`."""
 
 
 @record(frozen=False, eq=False)
@@ -94,6 +123,10 @@ class Class(Node):
     bases: list[Node]
     body: list[Node]
     is_abstract: bool = False
+    modifiers: tuple[str, ...] = ()
+    """The words before it, such as `partial`."""
+    signatures: tuple[str, ...] = ()
+    """The methods that it declares with no body, which are not in `body`."""
 
 
 @record(frozen=False, eq=False)
@@ -133,6 +166,8 @@ class Loop(Node):
     body: list[Node] = field(default_factory=list)
     step: Node | None = None
     otherwise: list[Node] | None = None
+    over_keys: bool = False
+    """`for (key in object)`, where another form goes over the values."""
 
 
 @record(frozen=False, eq=False)
@@ -141,6 +176,9 @@ class Case(Node):
     guard: Node | None
     body: list[Node]
     is_default: bool = False
+    form: PatternForm = "value"
+    types: tuple[str, ...] = ()
+    """The types that it accepts, in a switch on one."""
 
 
 @record(frozen=False, eq=False)
@@ -176,6 +214,15 @@ class Scoped(Node):
 @record(frozen=False, eq=False)
 class Return(Node):
     value: Node | None
+    status: int | None = None
+    """The fixed status that a shell function ends with."""
+
+
+@record(frozen=False, eq=False)
+class Yield(Node):
+    value: Node | None
+    delegates: bool = False
+    """It yields each item of its value: `yield from`, `yield*`."""
 
 
 @record(frozen=False, eq=False)
@@ -187,6 +234,13 @@ class Throw(Node):
 class Jump(Node):
     kind: OneOf["break", "continue", "goto"]
     label: str | None = None
+
+
+@record(frozen=False, eq=False)
+class Label(Node):
+    """A `goto` may come here. One with no name stands where broken code hides the way in."""
+
+    name: str = ""
 
 
 @record(frozen=False, eq=False)
@@ -206,6 +260,10 @@ class Assign(Node):
     block_scoped: bool = False
     is_postfix: bool = False
     """As a value, it is what the target held before: `i++`."""
+    modifiers: tuple[str, ...] = ()
+    """The words of a declaration, such as `static`, and `*` if it is of a pointer."""
+    marks: tuple[str, ...] = ()
+    """The names of the annotations or attributes on a field."""
 
 
 @record(frozen=False, eq=False)
@@ -244,6 +302,19 @@ class Index(Node):
 
 
 @record(frozen=False, eq=False)
+class Slice(Node):
+    """The key of an `Index` that takes a range."""
+
+    lower: Node | None = None
+    upper: Node | None = None
+    step: Node | None = None
+
+    @property
+    def bounds(self) -> list[Node]:
+        return [each for each in (self.lower, self.upper, self.step) if each]
+
+
+@record(frozen=False, eq=False)
 class Name(Node):
     name: str
     use: OneOf["read", "declare", "write"] = "read"
@@ -272,6 +343,8 @@ class Collection(Node):
 
     kind: OneOf["list", "tuple", "set", "map", "stream"]
     items: list[Node]
+    type_name: str = ""
+    """The record that it makes: `Point` in `Point { x: 1 }`."""
 
 
 @record(frozen=False, eq=False)
@@ -290,7 +363,7 @@ class Compare(Node):
 
 @record(frozen=False, eq=False)
 class Operator(Node):
-    """Arithmetic, `not`, `spread`, `slice`, `yield` and the like."""
+    """Arithmetic, `not`, `spread`, `delete` and the like."""
 
     operator: str
     operands: list[Node]
@@ -317,5 +390,7 @@ class Placeholder(Node):
 class Opaque(Node):
     """Syntax with no neutral meaning, or that did not parse. Its parts are still analysed."""
 
-    kind: str
+    kind: OpaqueKind
     parts: list[Node] = field(default_factory=list)
+    syntax: str = ""
+    """The grammar's name for `other` syntax, or an `element`'s tag. It only tells shapes apart."""

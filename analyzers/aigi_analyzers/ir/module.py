@@ -1,7 +1,7 @@
 """One source's tree, walked once and indexed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, TypeVar
 
@@ -134,6 +134,14 @@ def children_of(node: Node) -> list[Node]:
         elif value is not None:
             children.append(value)
     return children
+
+
+def descendants(roots: Iterable[Node]) -> Iterator[Node]:
+    """The roots and all below them, in no set order. It serves a tree that is not indexed."""
+    pending = list(roots)
+    while pending:
+        yield (node := pending.pop())
+        pending += children_of(node)
 
 
 def _parts_of(kind: type[Node]) -> list[str]:

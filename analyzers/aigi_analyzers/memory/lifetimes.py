@@ -44,7 +44,7 @@ class _Walk:
     def _block(self, block: Sequence[m.Node], state: State | None) -> State | None:
         """None where control does not come out."""
         for statement in block:
-            if isinstance(statement, m.Opaque) and statement.kind in ("label", "ERROR"):
+            if isinstance(statement, m.Label) or getattr(statement, "kind", "") == "ERROR":
                 state = {}
             elif state is not None:
                 state = self._statement(statement, state)

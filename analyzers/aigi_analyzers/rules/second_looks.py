@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
 from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, last_definitions
@@ -59,13 +60,17 @@ def _may_be_global(finding: Finding, code: Code) -> bool:
 
 def _in_annotation(finding: Finding, statement: m.Node, code: Code) -> Finding:
     """Before Python 3.14 a signature's annotations are worked out, unless quoted or put off."""
-    line = code.text_of(finding.line)
     is_put_off = any("annotations" in each.members for each in code.module.every(m.Import))
-    is_signature = isinstance(statement, m.Function) and not re.search("[\"']", line)
+    is_signature = isinstance(statement, m.Function) and _is_in_hints(finding.subject, statement)
     if is_signature and not is_put_off and code.source.context is None:
         message = f"{finding.message}, which fails before Python 3.14"
         return replace(finding, rule=contradicted_annotation.name, message=message, will_fail=True)
     return replace(finding, severity="medium", confidence="low")
+
+
+def _is_in_hints(name: str, function: m.Function) -> bool:
+    hints = filter(None, (function.hint, *(each.hint for each in function.parameters)))
+    return any(isinstance(each, m.Name) and each.name == name for each in descendants(hints))
 
 
 def _names_read(code: Code) -> dict[str, list[m.Name]]:

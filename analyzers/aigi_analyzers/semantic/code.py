@@ -128,17 +128,6 @@ class Code:
         by_line = self._comments
         return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
 
-    def text_of(self, line: int) -> str:
-        return self.lines[line - 1] if line <= len(self.lines) else ""
-
-    def indent_of(self, line: int) -> int:
-        text = self.text_of(line)
-        return len(text) - len(text.lstrip())
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.source.text.split("\n")
-
     @cached_property
     def callers(self) -> dict[m.Function, list[m.Call]]:
         callers = defaultdict(list)

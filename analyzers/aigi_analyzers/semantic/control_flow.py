@@ -120,13 +120,13 @@ def _is_false(test: m.Node) -> bool:
 
 def is_label(statement: m.Node) -> bool:
     """A `goto` may come here, whatever stands before."""
-    return isinstance(statement, m.Opaque) and statement.kind == "label"
+    return isinstance(statement, m.Label)
 
 
 def _is_marker(statement: m.Node) -> bool:
     """Hoisted functions, and the `yield` that only makes a generator, work where they stand."""
     match statement:
-        case m.Function() | m.Operator("yield") | m.Jump() | m.Placeholder() | m.Import():
+        case m.Function() | m.Yield() | m.Label() | m.Jump() | m.Placeholder() | m.Import():
             return True
     return isinstance(statement, m.Opaque)
 

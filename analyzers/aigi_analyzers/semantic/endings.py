@@ -99,7 +99,7 @@ def is_generator(unit: m.Function, code: Code) -> bool:
 
 
 def _generators(code: Code) -> set[m.Function]:
-    return {each.unit for each in code.module.every(m.Operator) if each.operator == "yield"}
+    return {each.unit for each in code.module.every(m.Yield)}
 
 
 def uses_of(value: m.Node, code: Code) -> Sequence[m.Node]:

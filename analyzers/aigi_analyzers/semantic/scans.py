@@ -71,7 +71,7 @@ def _fills_a_table(block: list[m.Node], loop: m.Loop, code: Code) -> bool:
         and isinstance(each.targets[0], m.Index)
         and each.value is not None
         and any(
-            isinstance(cell, m.Index) and isinstance(cell.key, m.Operator)
+            isinstance(cell, m.Index) and isinstance(cell.key, (m.Operator, m.Slice))
             for cell in code.module.subtree(each)
         )
         and varies_in(each.value, loop, code)
@@ -144,6 +144,6 @@ def _without_view(items: m.Node | None) -> m.Node | None:
     match items:
         case m.Call(m.Name("enumerate" | "reversed" | "list"), [inner, *_]):
             return inner
-        case m.Index(inner, m.Operator("slice")):
+        case m.Index(inner, m.Slice()):
             return inner
     return items

@@ -16,7 +16,10 @@ _LABELS: dict[type[m.Node], Callable[[Any], str]] = {
     m.Import: attrgetter("module"),
     m.Compare: lambda node: " ".join(node.operators),
     **dict.fromkeys((m.Operator, m.Logical, m.Assign), attrgetter("operator")),
-    **dict.fromkeys((m.Collection, m.Opaque, m.Jump), attrgetter("kind")),
+    **dict.fromkeys((m.Collection, m.Jump), attrgetter("kind")),
+    m.Opaque: lambda node: node.syntax or node.kind,
+    m.Slice: lambda node: ":".join("_" * bool(e) for e in (node.lower, node.upper, node.step)),
+    m.Yield: lambda node: "from" * node.delegates,
 }
 
 
@@ -32,6 +35,13 @@ def shapes_of(module: Module) -> list[int]:
             shape ^= shape >> 29
         shapes[node.order] = shape
     return shapes
+
+
+def digest(module: Module, shapes: list[int]) -> int:
+    """A hash of the whole tree, with its names and values, in 32 bits."""
+    named: list[m.Function | m.Name] = [*module.units, *module.every(m.Name)]
+    words = [*(e.name for e in named), *(repr(e.value) for e in module.every(m.Literal))]
+    return crc32(f"{shapes[0]} {' '.join(words)}".encode("utf-8", "replace"))
 
 
 def combined(first: int, second: int) -> int:

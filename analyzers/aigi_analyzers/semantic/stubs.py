@@ -177,7 +177,7 @@ def _is_fixed(node: m.Node, code: Code) -> bool:
     if isinstance(node, m.Call) and node.constructs and not node.arguments and code.container(node):
         return True
     return all(
-        isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator))
+        isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator, m.Yield))
         or (isinstance(part, m.Name) and _is_local(part, code))
         for part in code.module.subtree(node)
     )

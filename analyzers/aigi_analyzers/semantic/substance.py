@@ -85,7 +85,11 @@ def _only_declares(statement: m.Node) -> bool:
         return True
     if type(statement) is m.Assign:
         return statement.value is None or type(statement.value) in (m.Function, m.Import)
-    return type(statement) is m.Opaque and statement.kind in ("export", "declaration")
+    return type(statement) is m.Opaque and statement.kind in (
+        "export",
+        "default export",
+        "declaration",
+    )
 
 
 def _is_idle(statement: m.Node) -> bool:

@@ -77,7 +77,7 @@ class _Kinds:
 
     def _of_item(self, item: m.Index) -> Kind | None:
         whole = self.of(item.owner)
-        if isinstance(item.key, m.Operator) and item.key.operator == "slice":
+        if isinstance(item.key, m.Slice):
             return whole if whole in ("text", "list", "tuple") else None
         return self._character if whole == "text" and self.of(item.key) != "text" else None
 

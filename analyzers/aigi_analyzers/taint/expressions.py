@@ -7,7 +7,7 @@ from aigi_analyzers.taint.assignments import assign, bind, note_setting
 from aigi_analyzers.taint.calls import result_of
 from aigi_analyzers.taint.guards import assume
 from aigi_analyzers.taint.labels import ANY_KEY, FIXED, clipped, either, stored, united
-from aigi_analyzers.taint.operators import of_operator
+from aigi_analyzers.taint.operators import of_operator, of_slice, of_yield
 from aigi_analyzers.taint.reads import of_member, of_name
 from aigi_analyzers.taint.summary import Strand, Value
 from aigi_analyzers.taint.text import built, formatted
@@ -124,6 +124,8 @@ EVALUATORS: Evaluators = {
     m.Call: result_of,
     m.Template: _template,
     m.Operator: of_operator,
+    m.Slice: of_slice,
+    m.Yield: of_yield,
     m.Logical: _logical,
     m.Conditional: _conditional,
     m.Collection: _collection,

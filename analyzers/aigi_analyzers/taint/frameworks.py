@@ -1,19 +1,16 @@
 """What a web framework hands to a function, and does with its result."""
 
-import re
-
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.knowledge.tables.security import Routing
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.taint.labels import ATTACKS, FIXED, NEED_OBJECTS, UNKNOWN, names_secret, stored
 from aigi_analyzers.taint.library import entering
-from aigi_analyzers.taint.routes import Handler, declarations_of, frameworks_in, handlers_in
+from aigi_analyzers.taint.routes import Handler, declaration_of, frameworks_in, handlers_in
 from aigi_analyzers.taint.schemas import typed_in_path
 from aigi_analyzers.taint.summary import Strand, Value
 from aigi_analyzers.taint.walk import Walk
 
-_ANNOTATED = regex(r":\s*Annotated\[\s*(?:Optional\[)?(?:\w+\.)*(\w+)")
 _STRUCTURES = ("dict", "list", "any")
 
 
@@ -102,15 +99,13 @@ def _by_type(
 
 def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handler) -> Value:
     security, routing = walk.security, walk.security.routing
-    declared = declarations_of(parameter.unit, walk.code).get(name, "")
-    inner = _ANNOTATED.search(declared)
-    kind = inner[1].lower() if inner else parameter.annotation or ""
+    kind = _annotated_type(parameter.hint) or parameter.annotation or ""
     if kind in security.inputs.request_types or (not kind and name == "request"):
         return _request(walk, parameter, name, "")
     # A plain route passes only the parts of its path. A decorator has put any other in.
     is_outside_path = f"{name}>" not in handler.paths
     is_added = is_outside_path and last_name(handler.call.callee) == "route"
-    if is_added or _is_injected(declared, kind, routing):
+    if is_added or _is_injected(parameter, kind, routing):
         return UNKNOWN
     is_typed = is_outside_path and kind in security.checks.harmless_types
     if is_typed or name in typed_in_path(handler.paths):
@@ -120,8 +115,20 @@ def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handle
     )
 
 
-def _is_injected(declaration: str, kind: str, routing: Routing) -> bool:
-    is_marked = any(word in routing.injected for word in re.findall(r"\w+", declaration)[1:])
+def _annotated_type(hint: m.Node | None) -> str:
+    """`int` for `Annotated[int | None, Query()]`."""
+    match hint:
+        case m.Index(owner, m.Collection(_, [first, *_])) if last_name(owner) == "Annotated":
+            if isinstance(first, m.Index) and last_name(first.owner) == "Optional":
+                first = first.key
+            while isinstance(first, (m.Index, m.Operator)):
+                first = children_of(first)[0]
+            return last_name(first).lower()
+    return ""
+
+
+def _is_injected(parameter: m.Parameter, kind: str, routing: Routing) -> bool:
+    is_marked = any(last_name(each) in routing.injected for each in declaration_of(parameter))
     return is_marked or kind in routing.injected_types or kind.endswith("dep")
 
 

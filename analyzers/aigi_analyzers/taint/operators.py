@@ -6,22 +6,30 @@ from aigi_analyzers.taint.summary import Value
 from aigi_analyzers.taint.text import built, formatted
 from aigi_analyzers.taint.walk import Walk
 
-_HANDS_ON = frozenset({"spread", "yield", "*", "|"})
+_HANDS_ON = frozenset({"spread", "*", "|"})
 
 
 def of_operator(walk: Walk, node: m.Operator) -> Value:
     values = list(map(walk.value, node.operands))
     if len(values) == 2 and (text := _as_text(walk, node, values)):
         return text
-    if node.operator == "yield":
-        walk.frame.returns += values
-    elif node.operator == "result":
+    if node.operator == "result":
         walk.frame.results += values
     elif node.operator == "*" and _multiplies_numbers(node):
         values = list(map(drawn, values))
     if node.operator in _HANDS_ON:
         return either(values) if values else UNKNOWN
     return drawn(either(values)) if values else FIXED
+
+
+def of_yield(walk: Walk, node: m.Yield) -> Value:
+    values = list(map(walk.value, node.children))
+    walk.frame.returns += values
+    return either(values) if values else UNKNOWN
+
+
+def of_slice(walk: Walk, node: m.Slice) -> Value:
+    return drawn(either(list(map(walk.value, node.bounds)))) if node.bounds else FIXED
 
 
 def _as_text(walk: Walk, node: m.Operator, values: list[Value]) -> Value | None:

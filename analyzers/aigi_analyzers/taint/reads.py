@@ -72,7 +72,7 @@ def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> V
     if isinstance(node, m.Member):
         return FIXED if key in _COUNTS else walk.select(whole, key)
     part = walk.select(whole, key)
-    if isinstance(node.key, m.Operator) and key == ANY_KEY:
+    if isinstance(node.key, (m.Slice, m.Operator)) and key == ANY_KEY:
         # A slice shows only part of a secret.
         return Value(tuple(each._replace(secret="") for each in part.strands))
     return part

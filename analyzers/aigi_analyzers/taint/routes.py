@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
@@ -24,7 +25,6 @@ _LOOKS_AT_USER = regex(
     r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
     re.IGNORECASE,
 )
-_TOKEN = regex(r"[()\[\]{},]|'[^'\n]*'|\"[^\"\n]*\"|#.*")
 CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _LONGEST_PATH = 200
@@ -82,9 +82,15 @@ def _decorated_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
 
 
 def _dependencies(unit: m.Function, code: Code) -> Iterator[str]:
-    declared = " ".join(declarations_of(unit, code).values())
-    for found in re.finditer(code.knowledge.security.routing.dependencies, declared):
-        yield from filter(None, found.groups())
+    """What a framework runs to supply the parameters."""
+    routing = code.knowledge.security.routing
+    for parameter in unit.parameters:
+        if parameter.hint and last_name(parameter.hint) in routing.supplied_types:
+            yield last_name(parameter.hint)
+        for node in declaration_of(parameter):
+            match node:
+                case m.Call(callee, [first, *_]) if last_name(callee) in routing.injected:
+                    yield written(first.callee if isinstance(first, m.Call) else first)
 
 
 def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
@@ -111,21 +117,9 @@ def _marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.
     return [each for each in unit.decorators if each.order > handler.call.order]
 
 
-def declarations_of(unit: m.Function, code: Code) -> dict[str, str]:
-    """Each parameter as it is written, with its whole annotation and its default."""
-    if not unit.parameters:
-        return {}
-    lines = code.lines[unit.line - 1 : unit.body[0].line if unit.body else unit.end_line]
-    text = "\n".join(lines).partition(f"{unit.name}(")[2]
-    parts, depth, start = [], 0, 0
-    for token in _TOKEN.finditer(text):
-        depth += (token[0] in "([{") - (token[0] in ")]}")
-        if depth < 0 or (depth == 0 and token[0] == ","):
-            parts.append(re.sub(r"(?m)^\s*#.*", "", text[start : token.start()]).strip())
-            start = token.end()
-        if depth < 0:
-            break
-    return {name[0]: part for part in parts if (name := re.match(r"\w+", part))}
+def declaration_of(parameter: m.Parameter) -> Iterator[m.Node]:
+    """Every node of its annotation and its default."""
+    return descendants(filter(None, (parameter.hint, parameter.default)))
 
 
 def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:

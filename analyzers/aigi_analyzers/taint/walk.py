@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from typing import Any, Literal
-from zlib import crc32
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.records import record
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.taint.labels import FIXED, UNKNOWN, selected
 from aigi_analyzers.taint.roles import methods_of
@@ -72,7 +72,7 @@ class Walk:
         self.responses: set[str] = set()
         """What the open route handlers call their response."""
         # Code from a string joins its host's units, so keys must differ between texts too.
-        self._base = crc32(code.source.text.encode("utf-8", "replace")) << 32
+        self._base = digest(code.module, code.shapes) << 32
         self.frame = Frame(code.module.root, self._base)
 
     def value(self, node: m.Node) -> Value:

@@ -40,7 +40,7 @@ SECURITY = Security(
             "response backgroundtasks websocket session asyncsession currentuser".split()
         ),
         response_option="response_class",
-        dependencies=r"(?:Depends|Security)\(\s*([\w.]+)|:\s*(Current\w+)",
+        supplied_types=Patterns("Current*"),
     ),
     sinks=SINKS,
     properties={"code": Patterns("$where"), "regex": Patterns("$regex")},

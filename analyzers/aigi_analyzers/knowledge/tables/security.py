@@ -110,8 +110,8 @@ class Routing:
     page_properties: frozenset[str] = frozenset()
     injected: Patterns = NOTHING
     """Defaults that mark a parameter as the framework's to supply."""
-    dependencies: str = "(?!)"
-    """A regular expression whose groups find, in a parameter as written, what supplies it."""
+    supplied_types: Patterns = NOTHING
+    """Aliases that by custom name what supplies a parameter."""
     injected_types: frozenset[str] = frozenset()
 
 

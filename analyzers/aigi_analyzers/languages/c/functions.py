@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.languages.c.building import changed, library_name, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, made
 from aigi_analyzers.languages.c.reader import Reader, Readers
@@ -14,7 +15,6 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
 from aigi_analyzers.languages.treesitter.nodes import (
-    every_node,
     implied,
 )
 from aigi_analyzers.languages.treesitter.statements import doc_before
@@ -112,7 +112,7 @@ def _may_answer(lower: Reader, function: m.Function, raw: Raw) -> bool:
     if raw.has_error or _RETURNS.search(raw.text or b""):
         return True
     last = function.body[-1:]
-    ends_in_call = any(map(library_name, last)) or m.Call in map(type, every_node(last))
+    ends_in_call = any(map(library_name, last)) or m.Call in map(type, descendants(last))
     return ends_in_call and bool(lower.sees_headers or lower.macros)
 
 
@@ -162,7 +162,7 @@ def untie_self(function: m.Function, name: str) -> None:
     """A lambda that calls its first parameter, `auto&& self`, calls itself."""
     match function.parameters[:1]:
         case [m.Parameter(m.Name(own), None)] if own in ("self", name):
-            calls = (each for each in every_node(function.body) if isinstance(each, m.Call))
+            calls = (each for each in descendants(function.body) if isinstance(each, m.Call))
             for each in [call for call in calls if library_name(call.callee) == own]:
                 each.callee = at(m.Name(name), each.line)
             del function.parameters[0]

@@ -61,7 +61,7 @@ def _range(first: m.Node, last: m.Node, *, copies: bool) -> m.Node | None:
     if not copies or not (skipped or kept):
         return whole
     ends = [skipped or at(m.Literal(0), first.line), *([kept] if kept else [])]
-    return at(m.Index(whole, at(m.Operator("slice", ends), first.line)), first.line)
+    return at(m.Index(whole, at(m.Slice(*ends), first.line)), first.line)
 
 
 def _moved(node: m.Node) -> tuple[m.Node, m.Node | None]:

@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import children_of
+from aigi_analyzers.ir.module import children_of, descendants
 from aigi_analyzers.languages.c.building import again, changed, library_name
 from aigi_analyzers.languages.c.functions import block_under
 from aigi_analyzers.languages.c.reader import Reader, Readers
@@ -12,9 +12,6 @@ from aigi_analyzers.languages.c.signatures import parameter_of
 from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    every_node,
-)
 from aigi_analyzers.languages.treesitter.statements import (
     block,
     counted_loop,
@@ -38,7 +35,7 @@ def _block(lower: Reader, raw: Raw) -> m.Node:
     is_stray = not lower.depth and raw.parent and not raw.parent.type.endswith(_HOLD_BLOCKS)
     if is_stray:
         # The body of a function whose head did not parse.
-        return group([*lower.statements(raw.named_children), placed(m.Opaque("label"), raw)])
+        return group([*lower.statements(raw.named_children), placed(m.Label(), raw)])
     if not raw.has_error:
         return block(lower, raw)
     each_alone = (labelled([each], raw) for each in lower.statements(raw.named_children))
@@ -86,13 +83,13 @@ def _with_unseen_changes(lower: Reader, loop: m.Loop) -> m.Loop:
 
 
 def _changeable(lower: Reader, test: m.Node) -> list[m.Name]:
-    tested = [each for each in every_node([test]) if isinstance(each, m.Name)]
+    tested = [each for each in descendants([test]) if isinstance(each, m.Name)]
     return [each for each in tested if lower.sees_headers or not lower.type_of(each).is_number]
 
 
 def _is_handed_on(name: str, body: list[m.Node]) -> bool:
     """A macro from a header needs to be handed nothing."""
-    calls = (each for each in every_node(body) if isinstance(each, m.Call))
+    calls = (each for each in descendants(body) if isinstance(each, m.Call))
     return any(
         library_name(call.callee).isupper()
         or name in map(library_name, (*call.arguments, *children_of(call.callee)))
@@ -188,7 +185,7 @@ TABLE: Readers = {
     "case_statement": _case,
     "try_statement": _try,
     "preproc_if": _conditional,
-    "co_yield_statement": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
+    "co_yield_statement": lambda lower, raw: m.Yield(lower.first(raw)),
     "throw_statement": lambda lower, raw: m.Throw(lower.first(raw)),
     "break_statement": lambda _, __: m.Jump("break"),
     "continue_statement": lambda _, __: m.Jump("continue"),

@@ -89,6 +89,7 @@ def _variable(lower: Reader, what: Declared, given: Raw | None, raw: Raw) -> lis
         untie_self(value, name)
     assign = placed(m.Assign([target_of(what, raw)], value and named(value, name)), raw)
     assign.annotation = kind.annotation
+    assign.modifiers = (*sorted(words), *"*" * bool(kind.pointers))
     assign.constant = not (words.isdisjoint(_CONSTANT) or kind.pointers)
     statements = [assign, *_first_text(lower, assign, kind, raw)]
     return statements + (_as_local(lower, assign, kind, words) if lower.depth else [])

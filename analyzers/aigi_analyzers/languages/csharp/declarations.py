@@ -4,7 +4,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.csharp.creations import typed
-from aigi_analyzers.languages.csharp.functions import decorators_of, words_of
+from aigi_analyzers.languages.csharp.functions import decorators_of, marks_of, words_of
 from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
@@ -16,7 +16,13 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import declared, field, flattened, local
+from aigi_analyzers.languages.treesitter.objects import (
+    declared,
+    field,
+    flattened,
+    local,
+    signatures_in,
+)
 from aigi_analyzers.languages.treesitter.statements import block
 from aigi_analyzers.languages.treesitter.targets import as_target
 from aigi_analyzers.source import SCAFFOLD
@@ -43,6 +49,8 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         [placed(m.Name(type_name(each)), each) for each in bases],
         [*given, *lower.block(raw, "body")],
         is_abstract=raw.type == "interface_declaration" or "abstract" in words,
+        modifiers=tuple(words),
+        signatures=signatures_in(raw.child_by_field_name("body")),
     )
 
 
@@ -57,11 +65,15 @@ def _value_of(lower: Lowering, declarator: Raw, kind: str | None) -> m.Node | No
 
 def _fields(lower: Lowering, raw: Raw) -> m.Node:
     declaration = child(raw, "variable_declaration") or raw
-    kind, is_final = type_of(declaration), not {"const", "readonly"}.isdisjoint(words_of(raw))
+    kind, words, marks = type_of(declaration), words_of(raw), marks_of(raw)
+    is_final = "const" in words or "readonly" in words
     found = []
     for each in children(declaration, "variable_declarator"):
         name = text_of(each.child_by_field_name("name"))
-        found.append(field(name, _value_of(lower, each, kind), kind, each, is_final=is_final))
+        value = _value_of(lower, each, kind)
+        found.append(
+            field(name, value, kind, each, is_final=is_final, modifiers=words, marks=marks)
+        )
     return group(found)
 
 

@@ -35,7 +35,7 @@ _NAMESPACE = regex(
 _TAKES_HOLES = regex(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
 _TEXT_PIECES = ("string_literal_content", "escape_sequence", "raw_string_content", "string_content")
 # Stands for what precedes `?.` while the rest of the chain is lowered.
-_HOLE = "receiver"
+_HOLE: m.OpaqueKind = "receiver"
 
 
 def call_with(lower: Lowering, callee: m.Node, listed: Raw | None) -> m.Call:
@@ -162,6 +162,11 @@ def _tuple(lower: Lowering, raw: Raw) -> m.Node:
     return m.Collection("tuple", lower.all(parts_of(lower, raw)))
 
 
+def _range(lower: Lowering, raw: Raw) -> m.Node:
+    ends = lower.all(raw.named_children)
+    return m.Slice(None, *ends) if raw.children[0].type == ".." else m.Slice(*ends)
+
+
 TABLE: Table = {
     **dict.fromkeys(("identifier", "this", "base", "predefined_type"), identifier),
     **dict.fromkeys(
@@ -186,7 +191,7 @@ TABLE: Table = {
     "element_binding_expression": lambda lower, raw: _indexed(
         lower, placed(m.Opaque(_HOLE), raw), raw, raw
     ),
-    "range_expression": lambda lower, raw: m.Operator("slice", lower.all(raw.named_children)),
+    "range_expression": _range,
     "binary_expression": infix,
     "prefix_unary_expression": _prefix,
     "postfix_unary_expression": lambda lower, raw: (

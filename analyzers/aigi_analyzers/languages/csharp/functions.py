@@ -35,6 +35,11 @@ def decorators_of(lower: Lowering, raw: Raw) -> list[m.Node]:
     return [_attribute(lower, each) for one in lists for each in children(one, "attribute")]
 
 
+def marks_of(raw: Raw) -> list[str]:
+    marks = (e for listed in children(raw, "attribute_list") for e in children(listed, "attribute"))
+    return [type_name(each.child_by_field_name("name")) for each in marks]
+
+
 def _attribute(lower: Lowering, raw: Raw) -> m.Node:
     name = placed(m.Name(type_name(raw.child_by_field_name("name"))), raw)
     return placed(call_with(lower, name, child(raw, "attribute_argument_list")), raw)
@@ -135,7 +140,8 @@ def _property(lower: Lowering, raw: Raw) -> m.Node:
     if bodies or not name:
         return group([_accessor(lower, raw, each, body) for each, body in bodies])
     first = typed(value and lower.node(value), type_of(raw))
-    return field(name, first, type_of(raw), raw, is_final=False)
+    words, marks = words_of(raw), marks_of(raw)
+    return field(name, first, type_of(raw), raw, is_final=False, modifiers=words, marks=marks)
 
 
 def _accessor(lower: Lowering, owner: Raw, raw: Raw, body: Raw) -> m.Node:

@@ -66,8 +66,8 @@ def _handler(lower: Lowering, raw: Raw) -> m.Handler:
 
 def _yield(lower: Lowering, raw: Raw) -> m.Node:
     if has_token(raw, "break"):
-        return group([placed(m.Operator("yield", []), raw), placed(m.Return(None), raw)])
-    return m.Operator("yield", [lower.inner(raw)])
+        return group([placed(m.Yield(None), raw), placed(m.Return(None), raw)])
+    return m.Yield(lower.inner(raw))
 
 
 TABLE: Table = {

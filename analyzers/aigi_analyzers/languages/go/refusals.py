@@ -41,7 +41,7 @@ def terminates(block: list[m.Node]) -> bool:
         case m.Loop(iterable=None, test=None | m.Literal()):
             return True
         case last:
-            return isinstance(last, (m.Return, m.Throw, m.Jump, m.Opaque))
+            return isinstance(last, (m.Return, m.Throw, m.Jump, m.Label, m.Opaque))
 
 
 def _always_chooses(switch: m.Switch) -> bool:

@@ -14,8 +14,8 @@ def resized(lower: GoLowering, assign: m.Assign) -> list[m.Node]:
             if is_same(items, target) and "append" not in lower.package.methods:
                 return [_added(items, added, assign)]
             return _cut_out(target, items, added, assign) or [assign]
-        case m.Index(items, m.Operator("slice", ends)) if is_same(items, target):
-            if end := _end_dropped(items, ends):
+        case m.Index(items, m.Slice() as ends) if is_same(items, target):
+            if end := _end_dropped(items, ends.bounds):
                 return [_call(items, end, [], assign)]
     return [assign]
 
@@ -31,8 +31,8 @@ def _cut_out(target: m.Node, head: m.Node, added: list[m.Node], assign: m.Assign
     """`a = append(a[:i], a[i+1:]...)`."""
     match head, added:
         case (
-            m.Index(items, m.Operator("slice", [m.Literal(0), index])),
-            [m.Operator("spread", [m.Index(rest, m.Operator("slice", [after]))])],
+            m.Index(items, m.Slice(m.Literal(0), m.Node() as index)),
+            [m.Operator("spread", [m.Index(rest, m.Slice(after, None))])],
         ) if is_same(items, target) and is_same(rest, target):
             match after:
                 case m.Operator("+", [start, m.Literal(1)]) if is_same(start, index):

@@ -79,7 +79,10 @@ def _case(lower: GoLowering, raw: Raw) -> m.Case:
     if raw.type == "default_case":
         return placed(m.Case(None, None, body, is_default=True), raw)
     test = tests[0] if len(tests) == 1 else at(m.Opaque("any of", tests), raw.start_point.row + 1)
-    return placed(m.Case(test, None, body), raw)
+    types = tuple(
+        text_of(each).lstrip("*") for each in raw.children_by_field_name("type") if each.is_named
+    )
+    return placed(m.Case(test, None, body, types=types), raw)
 
 
 def _return(lower: GoLowering, raw: Raw) -> m.Node:

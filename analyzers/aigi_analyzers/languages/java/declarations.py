@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.java.marks import decorators_of, words_of
+from aigi_analyzers.languages.java.marks import decorators_of, mark_name, marks_of, words_of
 from aigi_analyzers.languages.java.types import bases_of, type_name, type_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import (
@@ -15,7 +15,13 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.objects import declared, field, flattened, local
+from aigi_analyzers.languages.treesitter.objects import (
+    declared,
+    field,
+    flattened,
+    local,
+    signatures_in,
+)
 from aigi_analyzers.source import SCAFFOLD
 
 
@@ -34,6 +40,8 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         bases,
         [*components, *members_of(lower, raw.child_by_field_name("body"))],
         is_abstract=raw.type == "interface_declaration" or "abstract" in words_of(raw),
+        modifiers=tuple(words_of(raw)),
+        signatures=signatures_in(raw.child_by_field_name("body")),
     )
 
 
@@ -42,7 +50,9 @@ def members_of(lower: Lowering, body: Raw | None) -> list[m.Node]:
     for each in body.named_children if body else ():
         if each.type in ("block", "static_initializer"):
             runs = lower.statements(each.named_children)
-            members.append(placed(m.Function("<static>", body=runs, kind="initialiser"), each))
+            block = m.Function("<static>", body=runs, kind="initialiser")
+            block.modifiers = ("static",) * (each.type == "static_initializer")
+            members.append(placed(block, each))
         elif each.type == "enum_body_declarations":
             members += members_of(lower, each)
         else:
@@ -66,8 +76,19 @@ def _variables(lower: Lowering, raw: Raw) -> m.Node:
         if raw.type == "local_variable_declaration":
             found.append(local(declared(name), value, kind, each))
         else:
-            is_final = raw.type == "constant_declaration" or "final" in words_of(raw)
-            found.append(field(text_of(name), value, kind, each, is_final=is_final))
+            words, marks = words_of(raw), map(mark_name, marks_of(raw))
+            is_final = raw.type == "constant_declaration" or "final" in words
+            found.append(
+                field(
+                    text_of(name),
+                    value,
+                    kind,
+                    each,
+                    is_final=is_final,
+                    modifiers=words,
+                    marks=marks,
+                )
+            )
     return flattened(found)
 
 

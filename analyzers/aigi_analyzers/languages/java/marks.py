@@ -19,7 +19,7 @@ _REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface"
 
 def words_of(raw: Raw) -> list[str]:
     modifiers = child(raw, "modifiers")
-    return [each.type for each in modifiers.children] if modifiers else []
+    return [each.type for each in modifiers.children if not each.is_named] if modifiers else []
 
 
 def marks_of(raw: Raw) -> list[Raw]:

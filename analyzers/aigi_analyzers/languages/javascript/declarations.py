@@ -85,7 +85,13 @@ def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
         _annotation(raw) if is_typed else None,
         "rest" if isinstance(target, m.Operator) else "position",
         isinstance(target, m.Default) or raw.type == "optional_parameter",
+        modifiers=_words_of(raw) if is_typed else (),
     )
+
+
+def _words_of(raw: Raw) -> tuple[str, ...]:
+    kinds = ("accessibility_modifier", "readonly", "static")
+    return tuple(text_of(each) for each in raw.children if each.type in kinds)
 
 
 def _annotation(raw: Raw) -> str | None:
@@ -119,7 +125,7 @@ def _field(lower: Lowering, raw: Raw) -> m.Node:
     target = placed(m.Member(placed(m.Name("this"), raw), name), raw)
     value = lower.optional(raw, "value")
     assign = placed(m.Assign([target], value and named(value, name)), raw)
-    assign.annotation = _annotation(raw)
+    assign.annotation, assign.modifiers = _annotation(raw), _words_of(raw)
     if value is None or isinstance(value, (m.Function, m.Literal)):
         return assign
     return m.Function(f"<{name}>", body=[assign], kind="initialiser")
@@ -172,7 +178,12 @@ def _export(lower: Lowering, raw: Raw) -> m.Node:
     exported = lower.statements(raw.named_children)
     for node in exported:
         named(node, "default")
-    return group([*exported, placed(m.Opaque("export"), raw)])
+    return group(
+        [
+            *exported,
+            placed(m.Opaque("default export" if has_token(raw, "default") else "export"), raw),
+        ]
+    )
 
 
 def _ambient(_: Lowering, raw: Raw) -> m.Node:

@@ -106,7 +106,7 @@ def _tag(lower: Lowering, raw: Raw) -> m.Node:
     # A capital marks a component, which is a use of that name.
     if name and text_of(name)[:1].isupper():
         parts.insert(0, lower.node(name))
-    return m.Opaque(f"<{text_of(name)}>", parts)
+    return m.Opaque("element", parts, text_of(name))
 
 
 TABLE: Table = {
@@ -137,7 +137,7 @@ TABLE: Table = {
     **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), assignment),
     "ternary_expression": conditional,
     "await_expression": lambda lower, raw: m.Await(lower.inner(raw)),
-    "yield_expression": lambda lower, raw: m.Operator("yield", lower.all(raw.named_children)),
+    "yield_expression": lambda lower, raw: m.Yield(lower.first(raw), has_token(raw, "*")),
     **dict.fromkeys(
         ("spread_element", "rest_pattern"),
         lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),

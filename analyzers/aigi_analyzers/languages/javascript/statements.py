@@ -39,6 +39,7 @@ def _each(lower: Lowering, raw: Raw) -> m.Node:
         iterable=lower.field(raw, "right"),
         target=as_target(lower.field(raw, "left"), "declare" if declares else "write"),
         body=lower.block(raw, "body"),
+        over_keys=has_token(raw, "in"),
     )
 
 

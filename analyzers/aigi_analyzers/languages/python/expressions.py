@@ -61,14 +61,17 @@ def lower_parameters(arguments: ast.arguments) -> list[m.Parameter]:
     optional = set(ordered[len(ordered) - len(arguments.defaults) :])
     optional.update(compress(arguments.kwonlyargs, arguments.kw_defaults))
     return [
-        placed(
-            m.Parameter(declared(raw.arg, raw), annotation(raw.annotation), how, raw in optional),
-            raw,
-        )
+        _parameter(raw, how, optional=raw in optional)
         for how, raws in groups
         for raw in raws
         if raw is not None
     ]
+
+
+def _parameter(raw: ast.arg, passing: m.Passing, *, optional: bool) -> m.Parameter:
+    parameter = m.Parameter(declared(raw.arg, raw), annotation(raw.annotation), passing, optional)
+    parameter.hint = lower_optional(raw.annotation)
+    return placed(parameter, raw)
 
 
 def is_never_none(hint: ast.expr | None) -> bool:
@@ -108,7 +111,7 @@ def _name(raw: ast.Name) -> m.Node:
 
 def _opaque(raw: ast.expr) -> m.Node:
     parts = (child for child in ast.iter_child_nodes(raw) if isinstance(child, ast.expr))
-    return m.Opaque(type(raw).__name__, lower_all(parts))
+    return m.Opaque("other", lower_all(parts), type(raw).__name__)
 
 
 def _constant(raw: ast.Constant) -> m.Node:
@@ -196,7 +199,7 @@ _BY_KIND: dict[type[ast.AST], Callable[[Any], m.Node]] = {
     ast.Constant: _constant,
     ast.Call: _call,
     ast.Subscript: lambda raw: m.Index(lower(raw.value), lower(raw.slice)),
-    ast.Slice: lambda raw: m.Operator("slice", lower_all([raw.lower, raw.upper, raw.step])),
+    ast.Slice: lambda raw: m.Slice(*map(lower_optional, (raw.lower, raw.upper, raw.step))),
     ast.Compare: _comparison,
     ast.BinOp: _binary,
     ast.BoolOp: _logical,
@@ -217,7 +220,6 @@ _BY_KIND: dict[type[ast.AST], Callable[[Any], m.Node]] = {
     ast.Await: lambda raw: m.Await(lower(raw.value)),
     ast.NamedExpr: lambda raw: m.Assign([lower(raw.target)], lower(raw.value)),
     ast.Starred: lambda raw: m.Operator("spread", [lower(raw.value)]),
-    **dict.fromkeys(
-        (ast.Yield, ast.YieldFrom), lambda raw: m.Operator("yield", lower_all([raw.value]))
-    ),
+    ast.Yield: lambda raw: m.Yield(lower_optional(raw.value)),
+    ast.YieldFrom: lambda raw: m.Yield(lower(raw.value), delegates=True),
 }

@@ -40,7 +40,7 @@ def _block(statements: list[ast.stmt]) -> list[m.Node]:
 
 
 def _opaque(raw: ast.stmt) -> m.Node:
-    return m.Opaque(type(raw).__name__)
+    return m.Opaque("other", syntax=type(raw).__name__)
 
 
 def _annotated(raw: ast.AnnAssign) -> m.Node:
@@ -94,14 +94,19 @@ def _if(raw: ast.If) -> m.If:
 
 
 def _function(raw: ast.FunctionDef | ast.AsyncFunctionDef) -> m.Function:
+    defaults = lower_all([*raw.args.defaults, *raw.args.kw_defaults])
+    parameters = lower_parameters(raw.args)
+    for parameter, default in zip((e for e in parameters if e.optional), defaults, strict=True):
+        parameter.default = default
     return m.Function(
         raw.name,
         lower_all(raw.decorator_list),
-        lower_all([*raw.args.defaults, *raw.args.kw_defaults]),
-        lower_parameters(raw.args),
+        defaults,
+        parameters,
         _block(raw.body),
         is_async=isinstance(raw, ast.AsyncFunctionDef),
         promises_result=is_never_none(raw.returns),
+        hint=lower_optional(raw.returns),
         doc=ast.get_docstring(raw, clean=False) or "",
     )
 
@@ -129,6 +134,15 @@ def _resource(item: ast.withitem) -> m.Node:
     return placed(m.Assign([lower(item.optional_vars)], value), item.context_expr)
 
 
+def _form_of(pattern: ast.pattern) -> m.PatternForm:
+    match pattern:
+        case ast.MatchValue() | ast.MatchSingleton() | ast.MatchAs(None):
+            return "value"
+        case ast.MatchOr(choices) if all(_form_of(each) == "value" for each in choices):
+            return "alternatives"
+    return "sequence" if isinstance(pattern, ast.MatchSequence) else "structure"
+
+
 def _case(raw: ast.match_case) -> m.Case:
     parts: list[m.Node] = []
     for part in ast.walk(raw.pattern):
@@ -140,6 +154,7 @@ def _case(raw: ast.match_case) -> m.Case:
     pattern = placed(m.Opaque("pattern", parts), raw.pattern)
     matches_all = isinstance(raw.pattern, ast.MatchAs) and raw.pattern.pattern is None
     case = m.Case(pattern, lower_optional(raw.guard), _block(raw.body))
+    case.form = _form_of(raw.pattern)
     case.is_default = matches_all and raw.guard is None
     return at(case, raw.pattern.lineno, raw.body[-1].end_lineno)
 

@@ -70,7 +70,7 @@ def _plainer_name(callee: m.Member, method: Raw) -> str:
 
 
 def _is_slice(node: m.Node) -> bool:
-    return isinstance(node, m.Index) and getattr(node.key, "operator", "") == "slice"
+    return isinstance(node, m.Index) and isinstance(node.key, m.Slice)
 
 
 def collected(value: m.Node, kind: str | None, raw: Raw) -> m.Node:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.languages.rust.calls import collected
 from aigi_analyzers.languages.rust.grammar import INERT
 from aigi_analyzers.languages.rust.paths import type_name
-from aigi_analyzers.languages.rust.patterns import case_of, matched, target_of
+from aigi_analyzers.languages.rust.patterns import case_of, form_of, matched, target_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment
 from aigi_analyzers.languages.treesitter.nodes import (
-    every_node,
     in_place_of,
 )
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, into
@@ -111,7 +111,8 @@ def _let(lower: Lowering, raw: Raw) -> m.Node:
     def declare(value: m.Node | None) -> m.Node:
         target = placed(m.Name(text_of(pattern), "declare"), raw) if is_item else target_of(pattern)
         value = value and named(collected(value, annotation, raw), name_of(target))
-        return m.Assign([target], value, "=", annotation, raw.type == "const_item")
+        is_constant, words = raw.type == "const_item", (raw.type.removesuffix("_item"),) * is_item
+        return m.Assign([target], value, "=", annotation, is_constant, modifiers=words)
 
     return _one_by_one(_handing(lower, given, declare)) if given else declare(None)
 
@@ -120,7 +121,7 @@ def _one_by_one(node: m.Node) -> m.Node:
     """`let (a, b) = (c, d)` is two declarations, unless a later value reads an earlier name."""
     match node:
         case m.Assign([m.Collection("tuple", targets)], m.Collection("tuple", values)):
-            read = {each.name for each in every_node(values[1:]) if isinstance(each, m.Name)}
+            read = {each.name for each in descendants(values[1:]) if isinstance(each, m.Name)}
             if len(targets) == len(values) and read.isdisjoint(map(name_of, targets)):
                 pairs = zip(targets, values, strict=True)
                 return group([in_place_of(v, m.Assign([target], v)) for target, v in pairs])
@@ -156,7 +157,9 @@ def _match(lower: Lowering, raw: Raw) -> m.Node:
         guard = lower.optional(head, "condition")
         # Arms must cover every value, so the last one decides nothing.
         is_last = arm is arms[-1] and guard is None
-        case = m.Case(case_of(lower, head), guard, lower.block(arm, "value"), is_last)
+        case = m.Case(
+            case_of(lower, head), guard, lower.block(arm, "value"), is_last, form_of(head)
+        )
         cases.append(placed(case, arm))
     return m.Switch(lower.field(raw, "value"), cases)
 

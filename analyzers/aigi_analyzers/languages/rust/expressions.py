@@ -5,6 +5,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.rust.calls import call
 from aigi_analyzers.languages.rust.methods import range_of
+from aigi_analyzers.languages.rust.paths import type_name
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
 from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
@@ -14,7 +15,7 @@ from aigi_analyzers.languages.treesitter.nodes import (
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.regexes import regex
 
-TRIED = "tried"
+TRIED: m.OpaqueKind = "tried"
 """A value with a `?` that it has no way to show, until `Finishing` has counted that."""
 _FRACTION = regex(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
@@ -79,7 +80,8 @@ def _grid(items: list[m.Node], raw: Raw) -> m.Node | None:
 
 
 def _struct(lower: Lowering, raw: Raw) -> m.Node:
-    return m.Collection("map", lower.listed(raw, "body"))
+    name = type_name(raw.child_by_field_name("name"), opens_holders=False) or ""
+    return m.Collection("map", lower.listed(raw, "body"), name)
 
 
 def _entry(lower: Lowering, raw: Raw) -> m.Node:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.languages.rust.grammar import GRAMMAR, NOT_CODE
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted
 from aigi_analyzers.languages.treesitter.nodes import (
-    every_node,
     method,
     spelled,
 )
@@ -77,7 +77,7 @@ def _parsed(lower: Lowering, tokens: Raw) -> m.Node | None:
         return None
     node = lower.inner(statement)
     rows = tokens.start_point.row
-    for part in every_node([node]):
+    for part in descendants([node]):
         part.line, part.end_line = part.line + rows, part.end_line + rows
     return node
 

@@ -11,6 +11,11 @@ PRESENT = ("Some", "Ok")
 """Wrappers that stand for the value inside them."""
 _AROUND = ("reference_pattern", "ref_pattern", "mut_pattern", "match_pattern")
 _CONSTANTS = ("_literal", "scoped_identifier", "range_pattern")
+_FORMS: dict[str, m.PatternForm] = {
+    "or_pattern": "alternatives",
+    "tuple_pattern": "sequence",
+    "slice_pattern": "sequence",
+}
 
 
 def target_of(raw: Raw) -> m.Node:
@@ -58,6 +63,10 @@ def case_of(lower: Lowering, raw: Raw) -> m.Node:
             parts += lower.all(part.children_by_field_name("type"))
             pending += reversed([each for each in _parts(part) if each.type != "field_identifier"])
     return placed(m.Opaque("pattern", parts), raw)
+
+
+def form_of(raw: Raw) -> m.PatternForm:
+    return _FORMS.get(_bare(raw).type, "structure")
 
 
 def matched(lower: Lowering, raw: Raw, *, outcome: bool = True) -> m.Node:

@@ -5,7 +5,7 @@ from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.targets import name_of
 
-LENT = "address"
+LENT: m.OpaqueKind = "address"
 BY_REFERENCE = "&mut"
 _TYPES = frozenset(
     "Vec VecDeque String str array HashMap HashSet BTreeMap BTreeSet BinaryHeap".split()

@@ -26,7 +26,9 @@ def builtin(script: Script, started: m.Call, raw: Raw) -> m.Node | None:
 def _return(_: Script, started: m.Call, raw: Raw) -> m.Node:
     """Its number is a status. A function's result is what it prints."""
     worked_out = [each for each in started.arguments if not isinstance(each, m.Literal)]
-    leaving = placed(m.Return(None), raw)
+    given = str(getattr(started.arguments[0], "value", "")) if started.arguments else "0"
+    status = int(given[:9]) if given.isdecimal() and not worked_out else None
+    leaving = placed(m.Return(None, status), raw)
     return group([placed(m.Opaque("status", worked_out), raw), leaving]) if worked_out else leaving
 
 

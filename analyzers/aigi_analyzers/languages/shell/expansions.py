@@ -75,8 +75,8 @@ def _slice(script: Script, value: m.Node, parts: list[Raw]) -> m.Node:
         return m.Index(value, start)
     is_from_start = isinstance(start, m.Literal) and start.value == 0
     if length and not is_from_start:
-        value, start = m.Index(value, m.Operator("slice", [start])), m.Literal(0)
-    return m.Index(value, m.Operator("slice", [start, *length[:1]]))
+        value, start = m.Index(value, m.Slice(start)), m.Literal(0)
+    return m.Index(value, m.Slice(start, *length[:1]))
 
 
 def _substitution(script: Script, raw: Raw) -> m.Node:

@@ -20,9 +20,13 @@ class Lowering:
 
     def node(self, raw: Raw) -> m.Node:
         lower = self._table.get(raw.type)
-        node = lower(self, raw) if lower else m.Opaque(raw.type, self.all(raw.named_children))
+        node = lower(self, raw) if lower else self._other(raw)
         # Brackets and casts hand back the node inside them, which keeps its own place.
         return node if hasattr(node, "line") else placed(node, raw)
+
+    def _other(self, raw: Raw) -> m.Node:
+        parts = self.all(raw.named_children)
+        return m.Opaque("ERROR", parts) if raw.is_error else m.Opaque("other", parts, raw.type)
 
     def all(self, raws: Iterable[Raw]) -> list[m.Node]:
         return [self.node(raw) for raw in raws if raw.type not in self.inert]

@@ -1,13 +1,13 @@
 """Make the nodes that the syntax only implies, and look into a tree that is not yet indexed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import TypeVar
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import blocks_in, children_of
+from aigi_analyzers.ir.module import blocks_in
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import dotted
@@ -31,7 +31,7 @@ def entry(key: str, value: m.Node, raw: Raw) -> m.Entry:
 
 
 def sliced(owner: m.Node, ends: list[m.Node], raw: Raw) -> m.Index:
-    return placed(m.Index(owner, placed(m.Operator("slice", ends), raw)), raw)
+    return placed(m.Index(owner, placed(m.Slice(*ends), raw)), raw)
 
 
 def spelled(call: m.Call, spelling: str) -> m.Call:
@@ -41,14 +41,6 @@ def spelled(call: m.Call, spelling: str) -> m.Call:
 
 def in_place_of(other: m.Node, node: _N) -> _N:
     return at(node, other.line, other.end_line)
-
-
-def every_node(roots: Iterable[m.Node]) -> Iterator[m.Node]:
-    """In no set order."""
-    pending = list(roots)
-    while pending:
-        yield (node := pending.pop())
-        pending += children_of(node)
 
 
 def blocks_under(statement: m.Node) -> Iterator[list[m.Node]]:
@@ -67,6 +59,9 @@ def is_same(one: m.Node, other: m.Node) -> bool:
             return a == b and is_same(owner, also)
         case m.Index(owner, key), m.Index(also, twin):
             return is_same(owner, also) and is_same(key, twin)
+        case m.Slice(), m.Slice():
+            pairs = zip((one.lower, one.upper), (other.lower, other.upper), strict=True)
+            return all(is_same(a, b) if a and b else a is b for a, b in pairs)
         case (m.Operator(a, parts), m.Operator(b, twins)) | (
             m.Call(m.Name("len" as a), parts),
             m.Call(m.Name(b), twins),

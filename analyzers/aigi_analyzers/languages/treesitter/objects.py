@@ -1,9 +1,11 @@
 """Lower what the languages of classes and declared types have in common."""
 
+from collections.abc import Iterable
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
 from aigi_analyzers.languages.treesitter.members import member_of_receiver
 from aigi_analyzers.languages.treesitter.switches import assigning
 from aigi_analyzers.languages.treesitter.targets import named
@@ -15,14 +17,31 @@ def declared(raw: Raw) -> m.Name:
     return placed(m.Name(text_of(raw), "declare"), raw)
 
 
-def field(name: str, value: m.Node | None, kind: str | None, raw: Raw, *, is_final: bool) -> m.Node:
+def field(
+    name: str,
+    value: m.Node | None,
+    kind: str | None,
+    raw: Raw,
+    *,
+    is_final: bool,
+    modifiers: Iterable[str] = (),
+    marks: Iterable[str] = (),
+) -> m.Node:
     """A value that has to be worked out is code, and so has a unit of its own."""
     target = member_of_receiver(name, raw.start_point.row + 1)
     assign = m.Assign([target], value and named(value, name), annotation=kind, constant=is_final)
+    assign.modifiers, assign.marks = tuple(modifiers), tuple(marks)
     placed(assign, raw)
     if value is None or isinstance(value, (m.Function, m.Literal)):
         return assign
     return placed(m.Function(f"<{name}>", body=[assign], kind="initialiser"), raw)
+
+
+def signatures_in(body: Raw | None) -> tuple[str, ...]:
+    """The methods of a class that have no body."""
+    methods = children(body, "method_declaration")
+    bare = (each for each in methods if each.child_by_field_name("body") is None)
+    return tuple(text_of(each.child_by_field_name("name")) for each in bare)
 
 
 def local(name: m.Node, value: m.Node | None, kind: str | None, raw: Raw) -> m.Node:

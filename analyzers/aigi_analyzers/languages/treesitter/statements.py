@@ -46,7 +46,7 @@ def counted_loop(lower: Lowering, raw: Raw, start: str = "initializer") -> m.Loo
     first, test = _clause(lower, raw, start), lower.optional(raw, "condition")
     steps = _clause(lower, raw, "update")
     if len(steps) > 1:
-        steps = [at(m.Opaque("sequence_expression", steps), steps[0].line, steps[-1].end_line)]
+        steps = [at(m.Opaque("sequence", steps), steps[0].line, steps[-1].end_line)]
     body = lower.block(raw, "body")
     return m.Loop("counted", start=first, test=test, body=body, step=next(iter(steps), None))
 
@@ -57,7 +57,8 @@ def _clause(lower: Lowering, raw: Raw, field: str) -> list[m.Node]:
 
 def labelled(statements: list[m.Node], raw: Raw) -> m.Node:
     """The target of a `goto`: code from here on runs, whatever stands before it."""
-    return group([placed(m.Opaque("label"), raw), *statements])
+    name = text_of(raw.named_child(0)) if raw.type == "labeled_statement" else ""
+    return group([placed(m.Label(name), raw), *statements])
 
 
 def into(statements: list[m.Node], use: Callable[[m.Node], m.Node]) -> list[m.Node]:

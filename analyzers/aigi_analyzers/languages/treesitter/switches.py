@@ -9,7 +9,7 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
 
-_RESULT = "result"
+_RESULT: m.OpaqueKind = "result"
 
 
 def arm_result(value: m.Node) -> list[m.Node]:

@@ -90,7 +90,6 @@ def _is_plain(node: m.Node, code: Code) -> bool:
     return not any(
         (isinstance(each, m.Call) and not measured(each, code))
         or isinstance(each, (m.Assign, m.Await, m.Opaque))
-        or getattr(each, "operator", "") == "slice"
         or getattr(each, "variant", None)
         for each in code.module.subtree(node)
     )

@@ -62,12 +62,19 @@ def _marks_a_gap(comment: str, code: Code) -> bool:
     return bool(_LEFT_OUT.match(comment) and (not is_saved or re.search(_THINGS, comment.lower())))
 
 
+def _margins(code: Code) -> dict[int, int]:
+    """A gap that was mended is no comment and no node, so only its line shows its depth."""
+    lines = enumerate(code.source.text.split("\n"), 1)
+    return {number: len(text) - len(text.lstrip()) for number, text in lines}
+
+
 def _unit_at(line: int, code: Code) -> m.Function:
     """A comment that ends an indented body stands below the function's last statement."""
-    indent = code.indent_of(line)
+    margins = code.fact(_margins)
+    indent = margins.get(line, 0)
     for unit in reversed(code.module.units[1:]):
         if unit.line <= line <= unit.end_line:
             return unit
-        if unit.line <= line <= unit.end_line + 2 and indent > code.indent_of(unit.line):
+        if unit.line <= line <= unit.end_line + 2 and indent > margins.get(unit.line, 0):
             return unit
     return code.module.root

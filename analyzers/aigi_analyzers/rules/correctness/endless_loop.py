@@ -10,7 +10,7 @@ from aigi_analyzers.semantic.guards import measured, provision_for
 
 _ORDERS = {"<": "-", "<=": "-", ">": "+", ">=": "+"}
 """For `counter < bound`, the step that never gets there."""
-_WAITS = ("yield", "send", "receive")
+_WAITS = ("send", "receive")
 _MOST_USES = 50
 
 
@@ -97,7 +97,7 @@ def _ends_by_error(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
 
 
 def _waits(node: m.Node) -> bool:
-    return isinstance(node, m.Await) or getattr(node, "operator", "") in _WAITS
+    return isinstance(node, (m.Await, m.Yield)) or getattr(node, "operator", "") in _WAITS
 
 
 def may_leave(node: m.Node, code: Code) -> bool:

@@ -14,7 +14,7 @@ from aigi_analyzers.semantic.substance import is_foregone
 _MOST_CALLS = 8
 _STRAIGHT = (
     *(m.Return, m.Assign, m.Call, m.Operator, m.Template, m.Collection, m.Member, m.Index),
-    *(m.Compare, m.Entry, m.Try, m.Scoped),
+    *(m.Slice, m.Yield, m.Compare, m.Entry, m.Try, m.Scoped),
 )
 """Nodes that always run what they hold."""
 

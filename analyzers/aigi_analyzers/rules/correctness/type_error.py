@@ -54,8 +54,8 @@ def _whole_numbers_needed(code: Code) -> Iterator[m.Node]:
 def _positions_in(index: m.Index, code: Code) -> list[m.Node]:
     """None where the key may be a map's."""
     key, kind = index.key, kind_of(index.owner, code)
-    if isinstance(key, m.Operator) and key.operator == "slice":
-        positions, is_sequence = key.operands, kind is not None
+    if isinstance(key, m.Slice):
+        positions, is_sequence = key.bounds, kind is not None
     else:
         positions, is_sequence = [key], kind in ("list", "text", "tuple")
     return positions if is_sequence or any(_is_halved(each, code) for each in positions) else []

@@ -62,7 +62,7 @@ def _is_pure(unit: m.Function, known: Inference) -> bool:
     for node in nodes:
         if isinstance(node, m.Return) and known.value(node.value).kind in ("list", "stream"):
             return False
-        if getattr(node, "operator", "") == "yield" or isinstance(node, m.Await):
+        if isinstance(node, (m.Yield, m.Await)):
             return False
     return all(
         change.how == "set" and isinstance(variable, m.Node) and unit.contains(variable)
@@ -93,5 +93,5 @@ def _is_another_object(parameter: m.Parameter, call: m.Call, known: Inference) -
 
 
 def _is_slice(node: m.Node, known: Inference) -> bool:
-    is_index = isinstance(node, m.Index) and getattr(node.key, "operator", "") == "slice"
+    is_index = isinstance(node, m.Index) and isinstance(node.key, m.Slice)
     return is_index or known.callees.action(node) == "slice"

@@ -66,8 +66,13 @@ def _has_no_limit(call: m.Call, code: Code) -> bool:
 
 def _lists_all(option: m.Node, value: m.Node, code: Code) -> bool:
     values = constants_in(value, code)
-    is_reflected = values == [True] and "cors" in code.source.text.lower()
+    is_reflected = values == [True] and code.fact(_mentions_cors)
     return isinstance(option, m.Entry) and ("*" in values or is_reflected)
+
+
+def _mentions_cors(code: Code) -> bool:
+    names = (*map(last_name, code.module.nodes), *(e.module for e in code.module.every(m.Import)))
+    return any("cors" in each.lower() for each in names)
 
 
 def _headers(name: str, code: Code) -> list[m.Literal]:

@@ -1,22 +1,15 @@
 """Sketches that differ where a function is a command, whose result is its status."""
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.test_reach.lowering import expressions, statements
-from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table
 from aigi_analyzers.test_reach.summary import Sketch
-
-_STATUS = regex(r"\breturn\b *([^\s;}]*)")
 
 
 def _return(sketch: Sketcher, node: m.Return) -> Sketch:
-    """The tree leaves out a fixed status."""
     if node.value:
         return statements.TABLE[m.Return](sketch, node)
-    written = set(_STATUS.findall(text_of_line(node, sketch.code)))
-    status = written.pop() if len(written) == 1 else "?"
-    is_fixed = status.isdecimal() or not status
-    return ("return", ("value", not status.strip("0")) if is_fixed else UNKNOWN)
+    return ("return", UNKNOWN if node.status is None else ("value", node.status == 0))
 
 
 def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:

@@ -2,17 +2,14 @@
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.semantics import Semantics
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.test_reach.lowering import expressions, statements
-from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table
 from aigi_analyzers.test_reach.summary import Sketch
 
 _PLAIN = expressions.TABLE | statements.TABLE
 _EMPTY = {"array": "list", "map": "map"}
-_RECORD = regex(r"\b([A-Z]\w*) *\{")
-_MARK = regex(r"@(\w+)")
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
@@ -30,10 +27,10 @@ def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
 
 
 def _unset(sketch: Sketcher, node: m.Assign, *, is_field: bool) -> Sketch:
-    kind, line = node.annotation or "", text_of_line(node, sketch.code)
-    if is_field and (how := _injection(sketch, node, line)):
+    kind, injections = node.annotation or "", sketch.code.knowledge.testing.injections
+    if how := next(filter(None, map(injections.get, node.marks)), None):
         return (how, kind)
-    if sketch.semantics.has_pointers and kind[:1].isupper() and "*" not in line:
+    if sketch.semantics.has_pointers and kind[:1].isupper() and "*" not in node.modifiers:
         return ("made", kind)
     return _zero(kind, sketch.semantics) if is_field or node.unit.parent is None else UNKNOWN
 
@@ -45,13 +42,6 @@ def _zero(kind: str, semantics: Semantics) -> Sketch:
     if kind in _EMPTY and semantics.entries_default and not semantics.has_pointers:
         return ("collection", _EMPTY[kind], ())
     return ("value", semantics.zeros.get(kind, semantics.zeros.get("*")))
-
-
-def _injection(sketch: Sketcher, field: m.Node, line: str) -> str | None:
-    """The tree keeps no annotations of fields."""
-    above = sketch.code.text_of(max(1, field.line - 1))[:200]
-    marks = _MARK.findall(line if above.rstrip().endswith(";") else f"{above} {line}")
-    return next(filter(None, map(sketch.code.knowledge.testing.injections.get, marks)), None)
 
 
 def _call(sketch: Sketcher, node: m.Call) -> Sketch:
@@ -83,12 +73,7 @@ def _is_target(node: m.Collection) -> bool:
 
 
 def _record_type(sketch: Sketcher, node: m.Collection) -> str:
-    """The tree does not say, but the text does: it stands before the brace and the first key."""
-    first = next((last_name(e.key) for e in node.items if isinstance(e, m.Entry)), "")
-    line = text_of_line(node, sketch.code)
-    found = [e for e in _RECORD.finditer(line) if first.startswith(line[e.end() :].lstrip()[:1])]
-    owner = class_of(node)
-    name = found[-1][1] if found else ""
+    owner, name = class_of(node), node.type_name
     return owner.name if owner and name in sketch.code.knowledge.naming.receivers else name
 
 
@@ -101,7 +86,7 @@ def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
 def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
     if node.kind == "type" and len(node.parts) == 1:
         return sketch.of(node.parts[0])
-    return ("label",) if node.kind == "label" else _PLAIN[m.Opaque](sketch, node)
+    return _PLAIN[m.Opaque](sketch, node)
 
 
 def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
@@ -124,8 +109,7 @@ def _pattern(sketch: Sketcher, case: m.Case) -> Sketch:
     """What it compares with, what it binds, and how: `any` of them, `all` in a row, or `nested`."""
     parts = case.test.parts if isinstance(case.test, m.Opaque) else []
     bound = [each for each in parts if isinstance(each, m.Name) and each.use != "read"]
-    head = text_of_line(case, sketch.code).partition("=>")[0].strip()
-    form = "all" if head.startswith(("(", "[")) else "any" if "|" in head else "nested"
+    form = {"sequence": "all", "alternatives": "any"}.get(case.form, "nested")
     compared = [each for each in parts if each not in bound]
     return ("sure" if case.is_default else form, sketch.all(compared), sketch.all(bound))
 
@@ -143,6 +127,7 @@ TABLE: Table = {
     m.Operator: _operator,
     m.Switch: _switch,
     m.Opaque: _opaque,
+    m.Label: lambda _, __: ("label",),
     m.If: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.If](sketch, node)),
     m.Scoped: lambda sketch, node: _as_value(sketch, node, _PLAIN[m.Scoped](sketch, node)),
 }

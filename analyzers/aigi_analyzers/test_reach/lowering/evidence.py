@@ -56,7 +56,7 @@ def _awaits_error(calls: list[m.Call], code: Code) -> bool:
 
 def _is_supplied(name: m.Name, code: Code) -> bool:
     """A fixture, or a component in markup."""
-    is_component = isinstance(name.parent, m.Opaque) and name.parent.kind.startswith("<")
+    is_component = isinstance(name.parent, m.Opaque) and name.parent.kind == "element"
     bindings = code.names.bindings(name)[:1]
     return is_component or any(isinstance(each.parent, m.Parameter) for each in bindings)
 

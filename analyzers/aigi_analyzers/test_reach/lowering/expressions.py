@@ -1,23 +1,18 @@
 """Sketch expressions."""
 
-import re
-
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.test_reach.lowering.edges import is_boundary, is_guard
 from aigi_analyzers.test_reach.lowering.sketcher import (
     NOTHING,
     UNKNOWN,
     Sketcher,
     Table,
-    text_of_line,
 )
 from aigi_analyzers.test_reach.summary import Sketch, Slot
 
 _PLACEHOLDER = regex(r"%[-(.\d]*[a-z]|\{[^{}]*\}")
-_SLICE = regex(r"\[([^][:]*):([^][:]*)(?::([^][:]*))?\]")
 _LONGEST_TEXT = 2_000
 _MOST_ITEMS = 200
 
@@ -60,22 +55,15 @@ def _keywords(sketch: Sketcher, call: m.Call) -> list[tuple[object, Sketch]]:
 
 
 def _index(sketch: Sketcher, node: m.Index) -> Sketch:
-    if not (isinstance(node.key, m.Operator) and node.key.operator == "slice"):
-        return ("index", sketch.of(node.owner), sketch.of(node.key), node.optional)
-    bounds = list(sketch.all(node.key.operands))
-    if sketch.code.knowledge.naming.types_are_declared:
-        return ("slice", sketch.of(node.owner), *[*bounds, NOTHING, NOTHING, NOTHING][:3])
-    if (form := _written_form(node.key, len(bounds), sketch.code)) is None:
-        return ("opaque", (sketch.of(node.owner), *bounds))
-    return ("slice", sketch.of(node.owner), *[bounds.pop(0) if has else NOTHING for has in form])
+    owner, key = sketch.of(node.owner), node.key
+    if isinstance(key, m.Slice):
+        return ("slice", owner, *map(sketch.of, (key.lower, key.upper, key.step)))
+    return ("index", owner, sketch.of(key), node.optional)
 
 
-def _written_form(key: m.Node, count: int, code: Code) -> tuple[bool, ...] | None:
-    """The tree lists the bounds that are given, and only the text says which those are."""
-    written = _SLICE.findall(text_of_line(key, code))
-    forms = {tuple(bool(part.strip()) for part in each) for each in written}
-    fitting = [each for each in forms if sum(each) == count]
-    return fitting[0] if len(fitting) == 1 else None
+def _yield(sketch: Sketcher, node: m.Yield) -> Sketch:
+    sketch.yields = True
+    return ("yield", sketch.of(node.value), node.delegates)
 
 
 def _collection(sketch: Sketcher, node: m.Collection) -> Sketch:
@@ -113,10 +101,6 @@ def _operator(sketch: Sketcher, node: m.Operator) -> Sketch:
     match node.operator, node.operands:
         case "spread", [value]:
             return ("spread", sketch.of(value))
-        case "yield", values:
-            sketch.yields = True
-            delegates = re.search(r"yield(?: from |\s*\*)", text_of_line(node, sketch.code))
-            return ("yield", sketch.of(values[0] if values else None), bool(delegates))
         case "delete", targets:
             return ("delete", sketch.all(targets))
     return ("operator", node.operator, sketch.all(node.operands))
@@ -156,7 +140,7 @@ def _opaque(sketch: Sketcher, node: m.Opaque) -> Sketch:
     match node.kind, node.parts:
         case "outer" | "declaration", _:
             return NOTHING
-        case kind, [m.Name() | m.Member() as component, *attributes] if kind.startswith("<"):
+        case "element", [m.Name() | m.Member() as component, *attributes]:
             properties = ("collection", "map", sketch.all(attributes))
             return ("call", sketch.of(component), (properties,), (), False)
     return ("opaque", sketch.all(node.parts[:_MOST_ITEMS]))
@@ -168,6 +152,7 @@ TABLE: Table = {
     m.Member: lambda sketch, node: ("member", sketch.of(node.owner), node.name, node.optional),
     m.Call: _call,
     m.Index: _index,
+    m.Yield: _yield,
     m.Collection: _collection,
     m.Entry: lambda sketch, node: ("entry", sketch.of(node.key), sketch.of(node.value)),
     m.Default: lambda sketch, node: ("default", sketch.of(node.target), sketch.of(node.value)),

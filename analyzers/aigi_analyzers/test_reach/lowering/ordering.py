@@ -1,11 +1,9 @@
 """The order in which the statements of a file or a class take effect."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.test_reach.lowering.sketcher import text_of_line
 
 _MOST_BASES = 5
 
@@ -17,8 +15,8 @@ def in_running_order(body: list[m.Node], code: Code) -> list[m.Node]:
         return body
     ordered = sorted(body, key=lambda each: not isinstance(each, m.Function))
     for before, marker in pairwise(body):
-        if isinstance(marker, m.Opaque) and marker.kind == "export":
-            ordered += _default_export(before, marker, code)
+        if isinstance(marker, m.Opaque) and marker.kind == "default export":
+            ordered.append(_default_export(before, marker))
     return ordered
 
 
@@ -45,15 +43,16 @@ def declarations_first(body: list[m.Node], code: Code) -> list[m.Node]:
 
 
 def is_static(field: m.Node, code: Code) -> bool:
-    words = text_of_line(field, code).split()[:3]
+    if isinstance(field, m.Function) and field.kind == "initialiser":
+        return "static" in field.modifiers or any(is_static(each, code) for each in field.body[:1])
+    words = getattr(field, "modifiers", ())
     is_constant = "const" in words and not code.knowledge.testing.semantics.has_pointers
     return "static" in words or is_constant
 
 
-def _default_export(value: m.Node, marker: m.Node, code: Code) -> Iterator[m.Node]:
-    if text_of_line(marker, code).lstrip().startswith("export default"):
-        if isinstance(value, m.Class) or (isinstance(value, m.Function) and value.kind != "value"):
-            value = m.Name(value.name)
-        export: m.Node = m.Assign([m.Name("default", "declare")], value)
-        export.line, export.parent = marker.line, marker.parent
-        yield export
+def _default_export(value: m.Node, marker: m.Node) -> m.Node:
+    if isinstance(value, m.Class) or (isinstance(value, m.Function) and value.kind != "value"):
+        value = m.Name(value.name)
+    export = m.Assign([m.Name("default", "declare")], value)
+    export.line, export.parent = marker.line, marker.parent
+    return export

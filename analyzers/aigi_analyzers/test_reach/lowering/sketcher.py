@@ -47,9 +47,3 @@ class Sketcher:
         first = body[0].line if body else 0
         self.ways.append(Way(kind, node.line, first if first != node.line else 0))
         return len(self.ways) - 1
-
-
-def text_of_line(node: m.Node, code: Code) -> str:
-    """For the few things that the tree does not record. Empty for a minified line."""
-    text = code.text_of(node.line)
-    return text if len(text) < 500 else ""

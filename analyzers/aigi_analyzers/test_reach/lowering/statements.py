@@ -1,17 +1,13 @@
 """Sketch statements. A decision's two ways are numbered in a row: taken, then not taken."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.test_reach.lowering.edges import is_guard, rejects, throws
 from aigi_analyzers.test_reach.lowering.ordering import declarations_first, is_static
-from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table, text_of_line
+from aigi_analyzers.test_reach.lowering.sketcher import UNKNOWN, Sketcher, Table
 from aigi_analyzers.test_reach.summary import Sketch
-
-_TWO_WORDS = regex(r"\b(\w++) ++(?=([\w$]+))")
 
 
 def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketch]]:
@@ -19,14 +15,9 @@ def stored_parameters(unit: m.Function, code: Code) -> Iterator[tuple[int, Sketc
     words = code.knowledge.testing.semantics.storing_words
     for each in unit.parameters if words and unit.kind == "method" else ():
         name = each.target.target if isinstance(each.target, m.Default) else each.target
-        if isinstance(name, m.Name) and _is_stored(name, text_of_line(each, code), words):
+        if isinstance(name, m.Name) and not words.isdisjoint(each.modifiers):
             field = ("member", ("name", min(code.knowledge.naming.receivers)), name.name, False)
             yield unit.line, ("assign", (field,), ("name", name.name), "=")
-
-
-def _is_stored(parameter: m.Name, line: str, words: frozenset[str]) -> bool:
-    pairs = _TWO_WORDS.findall(line)
-    return any(before in words and name == parameter.name for before, name in pairs)
 
 
 def _assign(sketch: Sketcher, node: m.Assign) -> Sketch:
@@ -66,9 +57,6 @@ def _loop(sketch: Sketcher, node: m.Loop) -> Sketch:
     way = sketch.way("branch", node, node.body)
     body, otherwise = sketch.block(node.body), sketch.block(node.otherwise)
     if node.iterable:
-        written = text_of_line(node, sketch.code)
-        has_two_forms = sketch.semantics.maps_are_objects
-        over_keys = has_two_forms and bool(re.search(r"\( *(?:\w+ +)?\w+ +in ", written))
         return (
             "each",
             sketch.of(node.target),
@@ -76,7 +64,7 @@ def _loop(sketch: Sketcher, node: m.Loop) -> Sketch:
             body,
             otherwise,
             way,
-            over_keys,
+            node.over_keys,
         )
     test = sketch.of(node.test) if node.test else ("value", True)
     start, step = sketch.all(node.start), sketch.of(node.step)
@@ -87,7 +75,7 @@ def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
     cases = tuple(
         (
             case.line,
-            None if case.is_default else _pattern(sketch, case.test),
+            None if case.is_default else _pattern(sketch, case),
             sketch.of(case.guard) if case.guard else None,
             sketch.block(case.body),
             sketch.way("branch", case, case.body),
@@ -97,31 +85,20 @@ def _switch(sketch: Sketcher, node: m.Switch) -> Sketch:
     return ("switch", sketch.of(node.subject), cases)
 
 
-def _pattern(sketch: Sketcher, test: m.Node | None) -> tuple[Sketch, ...]:
+def _pattern(sketch: Sketcher, case: m.Case) -> tuple[Sketch, ...]:
     """The values that a case accepts. A pattern that takes its subject apart is unknown."""
-    if isinstance(test, m.Collection) and sketch.code.knowledge.naming.types_are_declared:
-        return sketch.all(test.items)
-    if isinstance(test, m.Opaque) and test.kind in ("any of", "or_pattern"):
-        return sketch.all(test.parts) or _types_named(sketch, test)
-    if not (isinstance(test, m.Opaque) and test.kind == "pattern"):
-        return (sketch.of(test),)
-    return sketch.all(test.parts) if _lists_values(sketch, test) else (UNKNOWN,)
-
-
-def _lists_values(sketch: Sketcher, test: m.Opaque) -> bool:
-    if not test.parts or not all(isinstance(each, (m.Literal, m.Member)) for each in test.parts):
-        return False
-    # Among words, a bracket is no sign of a structure.
-    return sketch.semantics.runs_commands or not re.search(
-        r"[([{]", text_of_line(test, sketch.code)
-    )
-
-
-def _types_named(sketch: Sketcher, test: m.Node) -> tuple[Sketch, ...]:
-    """The tree keeps no types, where a switch is on one."""
-    listed = re.search(r"\bcase ([^:]*)", text_of_line(test, sketch.code))
-    names = [each.strip(" *") for each in listed[1].split(",")] if listed else [""]
-    return tuple(("name", each) if each.isidentifier() else UNKNOWN for each in names)
+    if case.types:
+        return tuple(("name", each) if each.isidentifier() else UNKNOWN for each in case.types)
+    match case.test:
+        case m.Collection(_, items) if sketch.code.knowledge.naming.types_are_declared:
+            return sketch.all(items)
+        case m.Opaque("any of", parts):
+            return sketch.all(parts) or (UNKNOWN,)
+        case m.Opaque("pattern", parts):
+            are_values = parts and all(isinstance(each, (m.Literal, m.Member)) for each in parts)
+            is_plain = are_values and case.form in ("value", "alternatives")
+            return sketch.all(parts) if is_plain else (UNKNOWN,)
+    return (sketch.of(case.test),)
 
 
 def _try(sketch: Sketcher, node: m.Try) -> Sketch:
