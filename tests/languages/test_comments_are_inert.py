@@ -17,7 +17,7 @@ MARKS = {
 }
 WORDS = [
     *("it's", 'a "box', "`tick", "(", "[", "{", ")", "]", "}", "word[2:]", "word[:2]", "a | b"),
-    *("partial", "cors", "@Mock", "@app.get('/')", "static", "#if", "yield from", "return 1;"),
+    *("partial", "cors", "@Spy", "@app.get('/')", "static", "#if", "yield from", "return 1;"),
     *("*p", "Point {", "for (k in o)", "case int:", "=>", "private x", "a::b(", "Depends(admin)"),
 ]
 # In these a line may end within a string, where a mark starts no comment.
@@ -27,7 +27,7 @@ LONG_STRING = re.compile(
     r"|\(\n\s*<\w.*?>\n\s*\)",
     re.DOTALL,
 )
-LINE_NUMBER = re.compile(r"(?<=line )\d+|(?<=\w:)\d+")
+LINE_NUMBER = re.compile(r"(?<=line )\d+|(?<=\w:)\d+|\d+(?= lines)")
 # The rules about comments, and those that hand text to an outside engine.
 READS_TEXT = (
     *("languages/", "configuration/", "engines/", "typecheck/", "analysis.py", "verdict.py"),

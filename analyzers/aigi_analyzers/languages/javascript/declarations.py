@@ -58,7 +58,9 @@ def _doc(raw: Raw) -> str:
         if raw.parent is None or raw.parent.type not in _HOLDERS:
             return ""
         raw = raw.parent
-    text = text_of(before) if before.type == "comment" else ""
+    while before and before.type == "comment" and text_of(before).startswith("//"):
+        before = before.prev_named_sibling
+    text = text_of(before) if before and before.type == "comment" else ""
     return _COMMENT_MARKS.sub("", text) if text.startswith("/*") else ""
 
 

@@ -28,7 +28,8 @@ def _block(lower: Lowering, raw: Raw) -> m.Node:
     """Items exist before the statements around them, and `#[cfg]` may leave a statement out."""
     items: list[m.Node] = []
     statements: list[m.Node] = []
-    parts, is_optional = raw.named_children, False
+    parts = [each for each in raw.named_children if not each.type.endswith("comment")]
+    is_optional = False
     for part in parts:
         lowered = lower.statements([part])
         if part.type == "function_item":

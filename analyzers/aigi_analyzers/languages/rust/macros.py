@@ -86,7 +86,7 @@ def _mentioned(lower: Lowering, tokens: Raw) -> Iterator[m.Node]:
     """`a.b` and `a::b` are kept whole, so that a field is not taken for a variable."""
     last: m.Node | None = None
     is_joined = False
-    for token in tokens.children:
+    for token in (each for each in tokens.children if not each.type.endswith("comment")):
         is_name = token.type in ("identifier", "self")
         if is_name and is_joined and last:
             last = placed(m.Member(last, text_of(token)), token)

@@ -28,11 +28,11 @@ parses = _FRONT_END.parses
 def parse(source: Source, limits: Limits) -> Parsed:
     script = Script(TABLE, limits)
 
-    def annotate(module: Module, _root: Raw, _source: Source) -> None:
+    def annotate(module: Module, _root: Raw, code: Source) -> None:
         declare_variables(module)
         # A word that only said how to read the others is not in the tree.
         module.unquoted = [each for each in script.unquoted if hasattr(each, "order")]
-        module.is_program = is_program(module, source)
+        module.is_program = is_program(module, code)
 
     front_end = replace(
         _FRONT_END, top_level=lambda root: top_level(script, root, source), annotate=annotate

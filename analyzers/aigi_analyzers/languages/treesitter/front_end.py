@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from tree_sitter import Node as Raw
 
@@ -12,10 +13,12 @@ from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_br
 from aigi_analyzers.languages.treesitter.parsing import (
     NOT_CODE,
     Grammar,
+    as_comment,
     best_tree,
     check_text,
-    comments_in,
+    comment_nodes,
     guarded,
+    without_comments,
 )
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits, Source
@@ -36,19 +39,21 @@ class FrontEnd:
     top_level: Callable[[Raw], list[m.Node]]
     fault_in: Callable[[Raw, Source], ParseFault | None] = fault_by_brackets
     annotate: Callable[[Module, Raw, Source], None] | None = None
-    """Adds what only the parser's tree shows."""
+    """Adds what only the parser's tree shows. Like `fault_in`, it gets a text without comments."""
     not_code: re.Pattern[str] = NOT_CODE
 
     def parse(self, source: Source, limits: Limits) -> Parsed:
         tree, grammar = self._tree(source, limits)
-        fault = self.fault_in(tree, source)
+        comments = comment_nodes(tree, grammar)
+        code = replace(source, text=without_comments(source.text, comments)) if comments else source
+        fault = self.fault_in(tree, code)
         if fault and fault.certain:
             return Parsed(None, fault)
         root = m.Function("<module>", body=self.top_level(tree), kind="module")
         at(root, 1, source.text.rstrip("\n").count("\n") + 1)
-        module = Module(root, comments_in(tree, grammar))
+        module = Module(root, list(map(as_comment, comments)))
         if self.annotate:
-            self.annotate(module, tree, source)
+            self.annotate(module, tree, code)
         return Parsed(module, fault)
 
     def parses(self, source: Source, limits: Limits) -> bool:

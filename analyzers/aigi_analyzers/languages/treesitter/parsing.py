@@ -23,6 +23,10 @@ NOT_CODE = regex(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_START = regex(rb"//|/\*|#")
+# These say which language a file is in.
+_PRAGMA = regex(r"\A#!|@flow\b")
+# A minified line may hold any number of comments, and would be copied for each.
+_LONGEST_LINE = 2_000
 # Strings side by side, or control characters with hardly anything between them.
 _STRAYS = regex(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
 
@@ -63,13 +67,26 @@ def best_tree(readings: Iterable[tuple[Grammar, str]]) -> tuple[Node, Grammar]:
     return min(attempts, key=lambda tried: sum(map(_width, errors_in(tried[0]))))
 
 
-def comments_in(root: Node, grammar: Grammar) -> list[Comment]:
+def comment_nodes(root: Node, grammar: Grammar) -> list[Node]:
     kinds = set(grammar.comments.split())
-    return [
-        Comment(node.start_point[0] + 1, text_of(node).lstrip("#").strip("/* \t\n"))
-        for node in nodes_at(_COMMENT_START, root)
-        if node.type in kinds
-    ]
+    return [node for node in nodes_at(_COMMENT_START, root) if node.type in kinds]
+
+
+def as_comment(node: Node) -> Comment:
+    return Comment(node.start_point[0] + 1, text_of(node).lstrip("#").strip("/* \t\n"))
+
+
+def without_comments(text: str, comments: Iterable[Node]) -> str:
+    """Every line keeps its number. The tree may be of an eased text, with other columns."""
+    lines = text.split("\n")
+    for comment in comments:
+        written = text_of(comment).rstrip("\n")
+        if not _PRAGMA.search(written):
+            for row, piece in enumerate(written.split("\n"), comment.start_point[0]):
+                if piece and row < len(lines) and len(lines[row]) < _LONGEST_LINE:
+                    before, found, after = lines[row].rpartition(piece)
+                    lines[row] = f"{before} {after}".rstrip() if found else after
+    return "\n".join(lines)
 
 
 def nodes_at(mark: re.Pattern[bytes], root: Node) -> Iterator[Node]:
