@@ -133,9 +133,9 @@ def test_what_is_not_code_is_skipped_with_the_reason(tag, text, reason):
     assert reason in only(fenced(text, tag)).skipped
 
 
-def test_every_witness_is_recorded():
+def test_every_hint_is_recorded():
     answer = "In Ruby, `clear.js`:\n" + fenced(f"#!/usr/bin/env python3\n{PYTHON}", "go:clear.js")
-    assert set(only(answer).claims) == {
+    assert set(only(answer).hints) == {
         Hint("content", "python"),
         Hint("shebang", "python"),
         Hint("path", "javascript"),

@@ -78,20 +78,16 @@ def update_baseline(
 ) -> int:
     """An entry stays if a file that it rests on was not scored this time. Gives the new count."""
     before = read_baseline(path) if os.path.lexists(path) else []
-    is_deleted, now = deletions_in(project), set(fingerprints)
+    is_deleted, now = deletions_in(project), {each.key for each in fingerprints}
     kept = [
-        fingerprint
-        for fingerprint in before
-        if not (fingerprint in now or is_deleted(fingerprint.path))
-        and any(
-            name not in scored and not is_deleted(name)
-            for name in (fingerprint.path, *fingerprint.via)
-        )
+        each
+        for each in before
+        if not (each.key in now or is_deleted(each.path))
+        and any(name not in scored and not is_deleted(name) for name in (each.path, *each.via))
     ]
     # One finding a line, so that a diff of the file can be read.
-    rows = [
-        f"    {json.dumps(_row(fingerprint))}" for fingerprint in sorted([*kept, *fingerprints])
-    ]
+    ordered = sorted([*kept, *fingerprints], key=lambda each: each.key)
+    rows = [f"    {json.dumps(_row(each))}" for each in ordered]
     listed = "[\n" + ",\n".join(rows) + "\n  ]" if rows else "[]"
     write_output(path, f'{{\n  "{_KEY}": {FORMAT},\n  "findings": {listed}\n}}\n')
     return len(rows)

@@ -1,11 +1,12 @@
 """A finding as it can be known again: with no line number, and with its path from the root."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from posixpath import basename
 
+from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
@@ -25,7 +26,7 @@ _COMMONPLACE = ("", "<module>", "main")
 _LEAST_WORK = 3
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@record()
 class Fingerprint:
     path: str
     function: str
@@ -37,10 +38,19 @@ class Fingerprint:
     """Only for a function that is over `complexity_max`."""
     digest: str = ""
     """Of the words on its lines, or of its secret. A baseline need not have one."""
-    via: tuple[str, ...] = field(default=(), compare=False)
+    via: tuple[str, ...] = ()
     """The other files that its data comes through."""
-    work: frozenset[int] = field(default=frozenset(), compare=False)
+    work: frozenset[int] = frozenset()
     """The shapes of its function's statements. A baseline does not keep them."""
+
+    @property
+    def key(self) -> tuple[str | int, ...]:
+        """In the order of a baseline's lines."""
+        return self.path, self.function, self.rule, self.shape, *self.gravity, self.digest
+
+    @property
+    def gravity(self) -> tuple[Severity, int]:
+        return self.severity, self.cyclomatic
 
 
 def fingerprints_of(card: Scorecard) -> dict[Charge, Fingerprint]:
@@ -81,12 +91,12 @@ def new_among(
         return now.shape == then.shape and (is_named or basename(now.path) == basename(then.path))
 
     steps: list[tuple[Key[Fingerprint], Callable[[Fingerprint, Fingerprint], bool]]] = [
-        (lambda f: f, _is_no_other_secret),
+        (lambda f: f.key, _is_no_other_secret),
         (lambda f: (f.path, f.function, f.rule, f.shape, f.digest), _is_no_other_secret),
         (lambda f: (f.path, f.rule, f.shape, f.digest), _has_same_words),
-        (lambda f: replace(f, digest=""), _is_no_other_secret),
+        (lambda f: (f.path, f.function, f.rule, f.shape, f.gravity), _is_no_other_secret),
         # Shapes change with the tree, from one release to the next.
-        (lambda f: replace(f, digest="", shape=""), _is_no_other_secret),
+        (lambda f: (f.path, f.function, f.rule, f.gravity), _is_no_other_secret),
         (lambda f: (f.path, f.function, f.rule, f.shape), _is_no_other_secret),
         (lambda f: (f.path, f.rule, f.shape), _is_renamed),
         (lambda f: (f.path, f.function, f.rule), _is_no_other_secret),
