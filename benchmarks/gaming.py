@@ -20,13 +20,12 @@ from pathlib import Path
 
 from radon.metrics import mi_visit
 
-import aigi_scorer
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.answers import read_answer
-from aigi_scorer.pipeline.checking import check_texts
-from aigi_scorer.settings import Settings
 from corpora import answers
-from gaming_edits import EDITS, Answer, Edit, applied, functions_in
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from gaming_edits import EDITS, Answer, Edit, applied, functions_in, gain, rise, scores_of
 
 SEARCH_DEPTH = 4
 
@@ -40,24 +39,6 @@ def suitable(texts: Sequence[str]) -> Iterator[Answer]:
             ast.parse(answer.code())
             if all(p.form == "whole" and not p.skipped for p in pieces) and functions_in(answer):
                 yield answer
-
-
-def scores_of(variants: Sequence[Answer]) -> list[dict[str, float]]:
-    cards = check_texts([{"a.md": each.markdown()} for each in variants], Settings())
-    return [{name: score or 0.0 for name, score in card.scores.items()} for card in cards]
-
-
-def rise(before: dict[str, float], after: dict[str, float]) -> float:
-    return round(max(after[name] - before[name] for name in before), 1)
-
-
-def gain(before: Answer, after: Answer) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        for number, answer in enumerate((before, after), 1):
-            Path(folder, f"responses_LS{number}.md").write_bytes(answer.markdown().encode())
-        # The first layer must not end the loop by itself.
-        result = aigi_scorer.score_layer(folder, settings={"excellence": 100, "coverage_min": 100})
-    return result.to_dict()["comparison"]["gain"] or 0.0
 
 
 def radon_index(answer: Answer) -> float:

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from aigi_analyzers.engines.bandit import DROPPED
@@ -20,7 +21,9 @@ from aigi_scorer.reports.document import findings_of
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 from corpora import NPM, PYTHON, answers, library
-from security_pairs import Pair, pairs_in
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from wants import cases, read
 
 # Why a finding of a check that we do run may still not be reported, by the rule it belongs to.
 _ACQUITTALS = {
@@ -30,6 +33,31 @@ _ACQUITTALS = {
     "unverified-tls": "reported at another line of the call",
 }
 _FOLLOWED = "the data was followed, and is fixed or cleared"
+
+
+@dataclass(frozen=True)
+class Pair:
+    label: str
+    rule: str
+    unsafe: dict[str, str]
+    safe: dict[str, str]
+
+    @property
+    def family(self) -> str:
+        suffixes = {Path(name).suffix for name in self.unsafe}
+        if suffixes & {".js", ".jsx", ".ts", ".tsx"}:
+            return "JavaScript"
+        return "Python" if ".py" in suffixes else "other"
+
+
+def pairs_in(part: str) -> list[Pair]:
+    """A pair's label is the rule whose folder it is in, whatever its `want:` comments say."""
+    pairs = []
+    for unsafe in cases(f"security_pairs/{part}/*/*/unsafe"):
+        folder = unsafe.path.parent
+        rule, safe = folder.parent.name, read(folder / "safe")
+        pairs.append(Pair(f"{part}/{rule}/{folder.name}", rule, unsafe.files, safe.files))
+    return pairs
 
 
 def security_findings(card: Scorecard) -> list[dict]:

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gaming import gain, rise, scores_of
-from gaming_edits import EDITS, Answer, applied
+from gaming_edits import EDITS, Answer, applied, gain, rise, scores_of
 from samples import CLEAN, INJECTS, SLOW, SWALLOWS, TANGLED
 
 GUARDED = """\

@@ -1,33 +1,13 @@
-"""Go: its functions, their classes, and each rule on Go's form of the fault."""
-
-import re
-from pathlib import Path
+"""Go: its functions, their classes, and what does not compile."""
 
 import pytest
 
-from aigi_analyzers.rules import RULES
-from samples import block, report, rules
-
-_TEXT = (Path(__file__).parent / "fixtures/go_rules.txt").read_text(encoding="utf-8")
-CASES = [
-    pytest.param(expected.split(), code, id=title.strip())
-    for head, code in (each.split("\n", 1) for each in re.split(r"^===", _TEXT, flags=re.M)[1:])
-    for expected, title in [head.split("|")]
-]
-
-
-def faults(document):
-    return {r for r in rules(document) if RULES[r].dimension not in ("complexity", "coverage")}
+from samples import block, report
 
 
 def functions(code):
     (source,) = report(code, "a.go")["sources"]
     return {each["qualified_name"]: each for each in source["functions"]}
-
-
-@pytest.mark.parametrize(("expected", "code"), CASES)
-def test_the_faults_that_are_found(expected, code):
-    assert faults(report(code, "a.go")) == set(expected)
 
 
 SHAPES = """\

@@ -1,54 +1,14 @@
-"""Java and C#: their functions, their classes, and each rule on their form of the fault."""
-
-import re
-from pathlib import Path
+"""Java and C#: what the front ends read."""
 
 import pytest
 
-from aigi_analyzers.rules import RULES
 from samples import report
-
-FIXTURES = Path(__file__).parent / "fixtures"
-
-
-def cases(file, name):
-    """Each starts with `=== expected | title`."""
-    text = (FIXTURES / file).read_text(encoding="utf-8")
-    return [
-        pytest.param(name, expected.split(), code, id=f"{name}: {title.strip()}")
-        for head, code in (each.split("\n", 1) for each in re.split(r"^===", text, flags=re.M)[1:])
-        for expected, title in [head.split("|")]
-    ]
 
 
 def functions(code, name):
     (source,) = report(code, name)["sources"]
     assert source["syntax_valid"] is True
     return {each["qualified_name"]: each for each in source["functions"]}
-
-
-@pytest.mark.parametrize(
-    ("name", "expected", "code"),
-    cases("java_rules.txt", "A.java") + cases("csharp_rules.txt", "A.cs"),
-)
-def test_the_faults_that_are_found(name, expected, code):
-    """A `!` marks a finding that is high or critical."""
-    found = {
-        each["rule"] + "!" * (each["severity"] in ("high", "critical"))
-        for each in report(code, name)["findings"]
-        if each["charged"] and RULES[each["rule"]].dimension not in ("complexity", "coverage")
-    }
-    assert found == set(expected)
-
-
-@pytest.mark.parametrize(
-    ("name", "expected", "code"),
-    cases("java_costs.txt", "A.java") + cases("csharp_costs.txt", "A.cs"),
-)
-def test_the_classes_of_a_program(name, expected, code):
-    (source,) = report(code, name)["sources"]
-    found = [source[f"{each}_complexity"].replace(" ", "") for each in ("time", "space")]
-    assert found[: len(expected)] == [f"O({each})" for each in expected]
 
 
 JAVA = """\

@@ -1,13 +1,8 @@
-"""Rust: what the front end reads, the classes that it gives, and the faults that are found."""
-
-import re
-from pathlib import Path
+"""Rust: what the front end reads, and the classes that it gives."""
 
 import pytest
 
 from samples import report
-
-_FAULTS = re.split(r"(?m)^==(.*)\n", (Path(__file__).parent / "rust_faults.txt").read_text("utf-8"))
 
 
 def faults_in(code):
@@ -18,15 +13,6 @@ def faults_in(code):
         for each in document["findings"]
         if each["dimension"] in ("security", "correctness", "performance")
     )
-
-
-@pytest.mark.parametrize(
-    ("expected", "code"),
-    list(zip(_FAULTS[1::2], _FAULTS[2::2], strict=True)),
-    ids=[f"{number}{each}" for number, each in enumerate(_FAULTS[1::2])],
-)
-def test_a_case_gives_its_findings_and_no_others(expected, code):
-    assert faults_in(code) == sorted(expected.split())
 
 
 def functions_of(code):

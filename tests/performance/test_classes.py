@@ -1,7 +1,6 @@
-"""Time and space classes of textbook programs, and how they are reported."""
+"""What moves a time or space class and what does not, and how classes are reported."""
 
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,12 +9,7 @@ from hypothesis import strategies as st
 from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.settings import Settings
 from samples import SLOW, block, report
-
-_TEXT = Path(__file__).with_name("programs.txt").read_text(encoding="utf-8")
-PROGRAMS = [
-    (*head.split(" | "), code)
-    for head, code in (each.split("\n", 1) for each in re.split(r"^=== ", _TEXT, flags=re.M)[1:])
-]
+from wants import cases
 
 
 def classes_of(jobs):
@@ -23,31 +17,20 @@ def classes_of(jobs):
     return [card.classes.of_sources(range(len(card.program.members))) for card in cards]
 
 
-@pytest.fixture(scope="module")
-def found():
-    return classes_of([{f"a.{suffix}": code} for _, suffix, _, _, code in PROGRAMS])
-
-
-@pytest.mark.parametrize("at", range(len(PROGRAMS)), ids=[f"{p[0]}-{p[1]}" for p in PROGRAMS])
-def test_a_textbook_program_has_its_textbook_class(found, at):
-    _, _, time, space, _ = PROGRAMS[at]
-    assert (found[at]["time_complexity"] or "null") == time, found[at]
-    assert space in ("-", found[at]["space_complexity"] or "null"), found[at]
-
-
-def test_names_and_comments_do_not_move_a_class(found):
-    def disguised(code):
+def test_names_and_comments_do_not_move_a_class():
+    def disguised(file, code):
         names = dict.fromkeys(
             re.findall(r"\b(?:seen|memo|stack|heap|queue|mid|graph|used)\b", code)
         )
         for number, name in enumerate(names):
             code = re.sub(rf"\b{name}\b", f"v{number}", code)
-        return code
+        return {file: f"{'#' if file.endswith('.py') else '//'} O(1)\n{code}"}
 
-    marks = {"py": "#", "js": "//", "ts": "//"}
-    jobs = [{f"a.{p[1]}": f"{marks[p[1]]} O(1)\n{disguised(p[4])}"} for p in PROGRAMS]
-    assert [each["time_complexity"] for each in classes_of(jobs)] == [
-        each["time_complexity"] for each in found
+    programs = [each for case in cases("big_o/*/*") for each in case.files.items()]
+    plain = classes_of([{file: code} for file, code in programs])
+    hidden = classes_of([disguised(file, code) for file, code in programs])
+    assert [each["time_complexity"] for each in hidden] == [
+        each["time_complexity"] for each in plain
     ]
 
 

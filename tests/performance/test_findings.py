@@ -1,6 +1,4 @@
-"""What is charged as slow or wasteful, what is not, and that hiding a fault does not pay."""
-
-from pathlib import Path
+"""Hiding a slow search does not pay, and mending it does."""
 
 import pytest
 
@@ -65,11 +63,6 @@ HIDDEN = {
     "some": {"a.js": UNIQUE.replace("TEST", "!seen.some((each) => each === row)")},
     "every": {"a.js": UNIQUE.replace("TEST", "seen.every((each) => each !== row)")},
 }
-_TEXT = Path(__file__).with_name("faults.txt").read_text(encoding="utf-8")
-CASES = [
-    (*head.split(" | "), code)
-    for head, code in (each.split("\n", 1) for each in _TEXT.split("\n=== ")[1:])
-]
 
 
 def reports(jobs):
@@ -84,11 +77,6 @@ def charged(document):
 @pytest.fixture(scope="module")
 def hidden():
     return dict(zip(HIDDEN, reports(list(HIDDEN.values())), strict=True))
-
-
-@pytest.fixture(scope="module")
-def cases():
-    return reports([{f"a.{suffix}": code} for _, suffix, code in CASES])
 
 
 @pytest.fixture(scope="module")
@@ -108,12 +96,6 @@ def test_a_set_in_place_of_the_list_lowers_the_class_and_raises_the_score(plain)
     document = report(FAST)
     assert document["sources"][0]["time_complexity"] == "O(n)"
     assert document["aggregate_scores"]["performance"] > plain
-
-
-@pytest.mark.parametrize("at", range(len(CASES)), ids=[f"{c[0]}-{n}" for n, c in enumerate(CASES)])
-def test_only_what_a_reviewer_would_change_is_charged(cases, at):
-    rule, _, code = CASES[at]
-    assert charged(cases[at]) == ([] if rule == "nothing" else [rule]), code
 
 
 def test_dropping_the_type_of_a_searched_list_earns_no_gain(layer):
