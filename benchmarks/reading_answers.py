@@ -130,7 +130,7 @@ def false_tags(name: str, answers: list[str], show: bool) -> None:
         for answer in answers
         for piece in read_answer(answer, "answer.md", Limits())
         if piece.language in (*SCRIPTED, *COMPILED)
-        and ("tag", piece.language) in {(claim.witness, claim.language) for claim in piece.claims}
+        and ("tag", piece.language) in {(hint.source, hint.language) for hint in piece.hints}
         and SCAFFOLD not in piece.text
         and parses(piece.text, piece.language)
     ]

@@ -149,11 +149,13 @@ def _limits(value: Any, key: str) -> Limits:
 
 def _rules(value: Any, key: str) -> dict[str, str]:
     # The rules take a while to import, and most settings name none.
-    from aigi_analyzers.rules import RULES
+    from aigi_analyzers.rules import RETIRED, RULES
 
     # What could not be analysed is never clean, whatever the settings say.
     known = sorted(name.replace("-", "_") for name in RULES if name != "not-analysed")
     levels = ("off", *SEVERITIES)
+    if isinstance(value, Mapping):
+        value = {k: each for k, each in value.items() if str(k).replace("_", "-") not in RETIRED}
     given = _known_keys(value, known, f"{key}.")
     for name, level in given.items():
         if level not in levels:

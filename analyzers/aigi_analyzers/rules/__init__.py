@@ -11,6 +11,8 @@ _MODULES = [import_module(each.name) for each in walk_packages(__path__, f"{__na
 RULES: dict[str, Rule] = {
     each.name: each for module in _MODULES for each in vars(module).values() if type(each) is Rule
 }
+# Users' settings and ignores may still name these.
+RETIRED = frozenset({"inexact-root", "negative-input"})
 _BY_CODE = {code: each for each in RULES.values() for code in each.codes.split()}
 
 

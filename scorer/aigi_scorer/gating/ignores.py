@@ -10,7 +10,7 @@ from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.languages import parse
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.rules import RULES, rule_for
+from aigi_analyzers.rules import RETIRED, RULES, rule_for
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
@@ -114,7 +114,7 @@ def _comments_by_sight(entry: Entry, lines: list[str]) -> Iterator[Comment]:
 def _our_ignore(source: int, comment: Comment, found: re.Match[str], covers: range) -> Ignore:
     rules, reason = frozenset((found[1] or "").replace(",", " ").split()), found[2].strip()
     fault = None
-    if unknown := sorted(rules - RULES.keys()):
+    if unknown := sorted(rules - RULES.keys() - RETIRED):
         fault = f"unknown rule {unknown[0]}: {nearest(unknown[0], sorted(RULES))}"
     elif not rules or not reason:
         fault = "write it as `aigi-scorer: ignore[rule] reason`"

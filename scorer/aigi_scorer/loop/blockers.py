@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from aigi_analyzers.records import record
-from aigi_analyzers.rules import RULES
+from aigi_analyzers.rules import RETIRED, RULES
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
 from aigi_analyzers.scales import DIMENSIONS
 from aigi_scorer.errors import ScorerError
@@ -50,7 +50,7 @@ def blockers_of(
 def check_waivers(settings: Settings) -> None:
     known = [*_KINDS, *sorted(RULES)]
     for waiver in settings.waivers:
-        if waiver.blocker not in known:
+        if waiver.blocker not in (*known, *RETIRED):
             raise ScorerError(
                 f"waivers: unknown blocker {waiver.blocker}: {nearest(waiver.blocker, known)}"
             )

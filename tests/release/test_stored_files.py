@@ -1,5 +1,6 @@
-"""Databases that the first release wrote. Every later one must open them whole."""
+"""Files that the first release wrote. Every later one must open them whole."""
 
+import json
 import shutil
 
 import pytest
@@ -47,3 +48,24 @@ def test_a_confidence_history(tmp_path):
 
     # Fitting again reads every outcome, with its group.
     assert history.fit("research").curve.held_out_error == pytest.approx(curve.held_out_error)
+
+
+def test_settings_that_name_a_retired_rule_open(run, write):
+    settings = '[rules]\ninexact-root = "off"\n[[overrides]]\npaths = ["a.py"]\n'
+    settings += 'rules = { negative_input = "low" }\n'
+    settings += '[[waivers]]\nblocker = "negative-input"\nreason = "never negative"\n'
+    code = "eval(input())  # aigi-scorer: ignore[inexact-root, code-injection] a calculator\n"
+    write({"aigi-scorer.toml": settings, "a.py": code})
+    assert (run("check").code, run("layer").code) == (0, 0)
+
+
+def test_a_baseline_of_format_1_covers_the_same_findings_in_every_language(run, tmp_path):
+    """The first release wrote it. Its shapes are those of the tree as it was then."""
+    for name in ("parity", "sound"):
+        shutil.copytree(FIXTURES / "projects" / name, tmp_path / name)
+    baseline = STORED / "baseline_of_projects.json"
+    stored = json.loads(baseline.read_bytes())["findings"]
+    gate = (report := run("check", "--baseline", baseline, "--format", "json").json)["gate"]
+    listed = {(each["path"], each["function"], each["rule"]) for each in report["findings"]}
+    assert listed.isdisjoint((each["path"], each["function"], each["rule"]) for each in stored)
+    assert gate["known"] > 0.9 * len(stored) > 50
