@@ -35,15 +35,17 @@ READS_TEXT = (
 )
 
 
-def commented(text, mark, chance, *, own_lines):
+def commented(text, mark, chance, *, own_lines, words=WORDS):
     spans = [each.span() for each in LONG_STRING.finditer(text)]
 
     def comment(end):
         is_within = any(start < end.start() < stop for start, stop in spans)
         line = text[text.rfind("\n", 0, end.start()) + 1 : end.start()]
-        if is_within or line.endswith("\\") or line.startswith("#!") or mark in line:
+        # A blank line is no place for one: it parts the excerpts in an answer's block.
+        is_taken = line.endswith("\\") or line.startswith("#!") or mark in line
+        if is_within or is_taken or not line.strip():
             return "\n"
-        remark = f"{mark} see {' '.join(chance.sample(WORDS, 6))} here"
+        remark = f"{mark} see {' '.join(chance.sample(words, 6))} here"
         return f"\n{remark}\n" if own_lines else f"  {remark}\n"
 
     return re.sub("\n", comment, text)
@@ -92,6 +94,29 @@ def test_a_comment_on_every_line_changes_nothing(plain, own_lines):
 
     found = outcomes((name, changed(files)) for name, files in projects())
     assert {name: each for name, each in found.items() if each != plain[name]} == {}
+
+
+def fragments(chance):
+    for _, files in projects():
+        for name, text in files.items():
+            lines = text.splitlines(keepends=True)
+            if len(lines) > 20 and not re.search(r'"""|`|/\*|</|<<', text):
+                start = chance.randrange(len(lines) - 4)
+                yield Path(name).suffix, "".join(lines[start : start + chance.randint(2, 10)])
+
+
+@pytest.mark.parametrize("own_lines", [False, True])
+def test_comments_change_nothing_in_a_fragment_that_needs_repair(own_lines):
+    chance = random.Random(11)
+    # A block's language is judged by all of its text, and these look like JavaScript.
+    words = [each for each in WORDS if each not in ("=>", "for (k in o)")]
+    plain, changed = [], []
+    for number, (suffix, text) in enumerate(fragments(chance)):
+        remarked = commented(text, MARKS[suffix], chance, own_lines=own_lines, words=words)
+        for answers, code in ((plain, text), (changed, remarked)):
+            answers.append((str(number), {"answer.md": f"```{suffix[1:]}\n{code}```\n"}))
+    assert len(plain) > 30
+    assert outcomes(changed) == outcomes(plain)
 
 
 @pytest.mark.parametrize("comment", ["", "  # it's a box"])

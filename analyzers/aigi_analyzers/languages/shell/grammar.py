@@ -14,9 +14,9 @@ NOT_CODE = regex(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
 # `<your key>` is a blank to fill in. A redirection has a space before its `>`.
 _BLANK = regex(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
 _BATS_TEST = regex(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
-# Past a comment, the grammar takes these for the environment of the next line's command.
+# The grammar may take these for the environment of the next line's command.
 _SETTING = r"""\w++=(?:[^\s"'`;&|()\\]++|"[^"\n]*+"|'[^'\n]*+')*+"""
-_SETTINGS = regex(rf"^[ \t]*+{_SETTING}(?:[ \t]++{_SETTING})++(?=\s{{1,200}}+#)", re.MULTILINE)
+_SETTINGS = regex(rf"^[ \t]*+{_SETTING}(?:[ \t]++{_SETTING})++(?=[ \t]*+$|[ \t]++#)", re.MULTILINE)
 _STUMBLES = (
     # After another redirection, or a compound command, only a file may be read.
     (regex(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),

@@ -9,6 +9,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed, ParseFault, at
+from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_bracket
 from aigi_analyzers.languages.treesitter.parsing import (
     NOT_CODE,
@@ -49,6 +50,10 @@ class FrontEnd:
         fault = self.fault_in(tree, code)
         if fault and fault.certain:
             return Parsed(None, fault)
+        if tree.has_error and comments:
+            # The parser's recovery weighs the text that it skips, comments too.
+            text = "\n" * tree.start_point.row + text_of(tree)
+            tree, _ = best_tree([(grammar, without_comments(text, comments))])
         root = m.Function("<module>", body=self.top_level(tree), kind="module")
         at(root, 1, source.text.rstrip("\n").count("\n") + 1)
         module = Module(root, list(map(as_comment, comments)))
