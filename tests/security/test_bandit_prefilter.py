@@ -1,4 +1,4 @@
-"""bandit is asked only about the statements that give a cue. No check may be lost by that."""
+"""bandit is asked only about the statements that pass a prefilter. No check may be lost by that."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from aigi_analyzers.engines import bandit
-from aigi_analyzers.engines.bandit_cues import is_cue
+from aigi_analyzers.engines.bandit_prefilter import may_be_checked
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.rules import RULES, codes_of
@@ -76,29 +76,38 @@ def test_bandit_in_process_finds_what_its_command_does(tmp_path):
     assert {code for _, code, _ in ours} >= CODES & MANAGER.plugins_by_id.keys()
 
 
-def test_every_listed_call_is_a_cue():
+def test_every_listed_call_passes_the_prefilter():
     from bandit.core.extension_loader import MANAGER
 
     listed = [each for each in MANAGER.blacklist["Call"] if each["id"] in CODES]
-    assert [name for each in listed for name in each["qualnames"] if not is_cue(name)] == []
+    assert [name for each in listed for name in each["qualnames"] if not may_be_checked(name)] == []
     assert len(listed) > 10
 
 
-def test_a_plugin_that_another_package_gives_bandit_is_never_loaded(tmp_path):
+def scored_in_a_new_process(tmp_path, text, then):
+    script = (
+        "import sys, aigi_scorer\n"
+        f"report = aigi_scorer.score_texts({{'a.py': {text!r}}})\nprint({then})\n"
+    )
+    environment = {"PYTHONPATH": str(tmp_path / "site"), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True
+    )
+    return done.stdout.decode().split()
+
+
+def test_bandit_is_imported_only_for_what_passes_the_prefilter(tmp_path):
+    assert scored_in_a_new_process(tmp_path, "print(1)", "'bandit' in sys.modules") == ["False"]
+    assert scored_in_a_new_process(tmp_path, "exec(a)", "'bandit' in sys.modules") == ["True"]
+
+
+def test_a_plugin_that_another_package_gives_bandit_is_never_called(tmp_path):
     installed = tmp_path / "site" / "extra-1.0.dist-info"
     installed.mkdir(parents=True)
     (installed / "METADATA").write_text("Name: extra\nVersion: 1.0\n")
     (installed / "entry_points.txt").write_text("[bandit.plugins]\nextra = extra:check\n")
-    (installed.parent / "extra.py").write_text("open('loaded', 'w').close()\ndef check(): pass\n")
-    script = (
-        "import aigi_scorer\n"
-        "report = aigi_scorer.score_texts({'a.py': 'import tempfile\\ntempfile.mktemp()\\n'})\n"
-        "print(len(report.findings) > 0, open('loaded', 'x').name)\n"
-        "import bandit\n"
-        "print(bandit.__version__, bandit.manager.__name__)\n"
+    (installed.parent / "extra.py").write_text(
+        "def check(context): print('called')\ncheck._checks, check._test_id = ['Call'], 'B102'\n"
     )
-    environment = {"PYTHONPATH": str(installed.parent), "XDG_CACHE_HOME": str(tmp_path / "cache")}
-    done = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True
-    )
-    assert done.stdout.split() == [b"True", b"loaded", b"1.9.4", b"bandit.core.manager"]
+    text = "import tempfile\ntempfile.mktemp()\n"
+    assert scored_in_a_new_process(tmp_path, text, "len(report.findings) > 0") == ["True"]

@@ -1,4 +1,4 @@
-"""Where bandit could have something to say. Most sources give no cue, and never load it."""
+"""Where bandit could have something to say. Most sources have no such line, and never load it."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ STRINGS = regex(r"(?:select|delete|insert|update)(?!\w)|/tmp|/dev/shm|0\.0\.0\.0
 _REVERSERS = regex("[\u200f\u202a-\u202e\u2066-\u2069]")
 
 
-def is_cue(dotted_name: str) -> bool:
+def may_be_checked(dotted_name: str) -> bool:
     return _CALLEES.search(dotted_name) is not None
 
 
@@ -33,19 +33,19 @@ def reverses_text(text: str) -> bool:
     return not text.isascii() and _REVERSERS.search(text) is not None
 
 
-def cued_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
+def candidate_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
     literals = filter(_is_telling, module.every(m.Literal))
     handlers = filter(_may_swallow_all, module.every(m.Handler))
-    return sorted({each.line for each in (*_naming_cues(module, imported), *literals, *handlers)})
+    return sorted({each.line for each in (*_checked_names(module, imported), *literals, *handlers)})
 
 
-def _naming_cues(module: Module, imported: Mapping[str, str]) -> list[m.Node]:
+def _checked_names(module: Module, imported: Mapping[str, str]) -> list[m.Node]:
     named: list[m.Name | m.Member] = [each for each in module.every(m.Name) if each.use == "read"]
     named += module.every(m.Member)
     aliases = [*imported.items(), *(p for i in module.every(m.Import) for p in i.aliases.items())]
-    cues = set(filter(is_cue, {each.name for each in named}))
-    cues.update(local for local, dotted in aliases if is_cue(dotted))
-    return [each for each in named if each.name in cues]
+    checked = set(filter(may_be_checked, {each.name for each in named}))
+    checked.update(local for local, dotted in aliases if may_be_checked(dotted))
+    return [each for each in named if each.name in checked]
 
 
 def _is_telling(literal: m.Literal) -> bool:
