@@ -1,22 +1,27 @@
-"""Whether JSON is well formed, in the dialect that its tool reads."""
+"""Whether JSON is well formed, in the dialect that its tool reads.
+
+`json` gives the verdict, once what the dialect allows is blanked out. A JSON5 parser would also let
+through bare keys and single quotes, which the tools that take comments refuse.
+"""
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from aigi_analyzers.configuration.document import Document, Note, quoted
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.source import LimitError
 
 _TOKEN = regex(
-    r"""(?P<text>"(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")
-    | (?P<value>(?:-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][-+]?[0-9]++)?|true|false|null|NaN
-        |-?Infinity)(?![\w.]))
+    r""" "(?:[^"\\\n]++|\\.?)*+"?
     | (?P<comment>//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|\#[^\n]*+)
     | (?P<slot>\{[{%]|<%|\$\{?\w|[@%]{1,2}\w++[@%])
     | (?P<gap>\.\.\.|…|<\w)
-    | (?P<mark>[][{}:,])
-    | (?P<other>"(?:[^"\\\n]++|\\.?)*+"?|\w++|\S)""",
+    | \w++ | \S""",
     re.VERBOSE,
 )
 _TAKES_COMMENTS = regex(
@@ -28,15 +33,18 @@ _TAKES_COMMENTS = regex(
     re.VERBOSE,
 )
 _MEMBER = regex(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
-# What may come next, in words, in each state of the reader.
-_WANTED = {
-    "value": "a value",
-    "item": "a value",
-    "key": "a key in double quotes",
-    "colon": "`:`",
-    "comma": "`,` or a closing bracket",
-    "end": "the end of the text",
+# A key such as "//" stands in for a comment.
+_COMMENT_KEY = regex(r'"(?:[/#"]|_*comment)')
+_BETWEEN_VALUES = regex(r"[ \n,]+")
+# `json`'s messages in our words, by which a baseline knows the finding. The rest are of strings.
+_EXPECTED = {
+    "Expecting value": "a value",
+    "Expecting property name enclosed in double quotes": "a key in double quotes",
+    "Expecting ':' delimiter": "`:`",
+    "Expecting ',' delimiter": "`,` or a closing bracket",
+    "Extra data": "the end of the text",
 }
+_Tokens = list[re.Match[str]]
 
 
 class _Dialect(NamedTuple):
@@ -52,11 +60,25 @@ def check(document: Document) -> Iterator[Note]:
     if name.endswith(".json5") or document.is_sample or _is_plain(text):
         return
     is_cut_out = document.is_block and _MEMBER.match(text) is not None
-    tokens = list(_TOKEN.finditer(f"{{{text}\n}}" if is_cut_out else text))
-    if not _is_sketch(tokens, document):
-        is_partial = is_cut_out or document.is_excerpt
-        reader = _Reader(_dialect_of(document, is_partial=is_partial), document)
-        yield from reader.read(tokens)
+    text = f"{{{text}\n}}" if is_cut_out else text
+    tokens = list(_TOKEN.finditer(text))
+    if _is_sketch(tokens, document):
+        return
+    dialect = _dialect_of(document, is_partial=is_cut_out or document.is_excerpt)
+    tokens = [each for each in tokens if not (dialect.comments and each.lastgroup == "comment")]
+    line_of = partial(bisect, [0, *(each.end() for each in re.finditer("\n", text))])
+    try:
+        _parse(_as_strict(tokens, dialect), many_values=dialect.many_values)
+    except RecursionError:
+        raise LimitError("nesting_depth", document.limits) from None
+    except json.JSONDecodeError as error:
+        tokens = [each for each in tokens if each.start() <= error.pos]
+        if not dialect.gaps:
+            line = line_of(tokens[-1].start())
+            yield document.refusal("syntax-error", line, _complaint(error, tokens))
+        del tokens[-1]
+    for key in _repeated_keys(tokens):
+        yield Note("duplicate-key", line_of(key.start()), f"{quoted(key[0][1:-1])} is given twice")
 
 
 def _dialect_of(document: Document, *, is_partial: bool) -> _Dialect:
@@ -84,7 +106,7 @@ def _is_plain(text: str) -> bool:
     return True
 
 
-def _is_sketch(tokens: list[re.Match[str]], document: Document) -> bool:
+def _is_sketch(tokens: _Tokens, document: Document) -> bool:
     """A template, or a block that has blanks to fill in or is not meant as JSON."""
     kinds = {each.lastgroup for each in tokens}
     first = next((each[0] for each in tokens if each.lastgroup != "comment"), "")
@@ -92,80 +114,56 @@ def _is_sketch(tokens: list[re.Match[str]], document: Document) -> bool:
     return not first or "slot" in kinds or (document.is_block and is_loose)
 
 
-class _Reader:
-    def __init__(self, dialect: _Dialect, document: Document) -> None:
-        self._dialect, self._document = dialect, document
-        self._open: list[set[str] | None] = []
-        """The keys so far of each open object. None for an array."""
-        self._state, self._previous = "value", ""
+def _as_strict(tokens: _Tokens, dialect: _Dialect) -> str:
+    """The tokens alone, each at its own offset."""
+    plain = [" "] * tokens[-1].end()
+    for token in tokens:
+        # A string that is not closed must not run on into the next line.
+        plain[token.start() : token.end() + 1] = token[0] + "\n"
+    for before, comma, bracket in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if comma[0] == "," and bracket[0] in "]}":
+            if dialect.last_commas and before[0] not in "[{":
+                plain[comma.start()] = " "
+            else:
+                # Left to itself, `json` blames the comma or the bracket, by Python's version.
+                plain[bracket.start()] = "?"
+    return "".join(plain)
 
-    def read(self, tokens: list[re.Match[str]]) -> Iterator[Note]:
-        line, counted = 1, 0
-        for token in tokens:
-            line, counted = line + token.string.count("\n", counted, token.start()), token.start()
-            if token.lastgroup == "comment" and self._dialect.comments:
-                continue
-            if self._is_repeated(token[0]):
-                yield Note("duplicate-key", line, f"{quoted(token[0][1:-1])} is given twice")
-            if not self._take(token):
-                yield from self._refusal(line, self._complaint(token))
-                return
-            self._previous = token[0]
-        if self._state != "end":
-            yield from self._refusal(line, "the JSON stops short of its end")
 
-    def _refusal(self, line: int, message: str) -> list[Note]:
-        return [] if self._dialect.gaps else [self._document.refusal("syntax-error", line, message)]
+def _parse(text: str, *, many_values: bool) -> None:
+    # Python refuses to convert a very long integer.
+    decoder = json.JSONDecoder(parse_int=str)
+    if not many_values:
+        decoder.decode(text)
+        return
+    end = len(text) - len(text.lstrip())
+    while end < len(text):
+        end = decoder.raw_decode(text, end)[1]
+        end = between.end() if (between := _BETWEEN_VALUES.match(text, end)) else end
 
-    def _is_repeated(self, key: str) -> bool:
-        keys = self._open[-1] if self._state == "key" else None
-        # A key such as "//" stands in for a comment.
-        return keys is not None and key in keys and not re.match(r'"(?:[/#"]|_*comment)', key)
 
-    def _take(self, token: re.Match[str]) -> bool:
-        match self._state, token[0]:
-            case _, "}" | "]":
-                return self._close(token[0])
-            case "key", key if token.lastgroup == "text" and (keys := self._open[-1]) is not None:
-                keys.add(key)
-                self._state = "colon"
-            case "colon", ":":
-                self._state = "value"
-            case "comma", ",":
-                self._state = "item" if self._open[-1] is None else "key"
-            case _:
-                return self._take_value(token)
-        return True
+def _complaint(error: json.JSONDecodeError, read: _Tokens) -> str:
+    last = read[-1]
+    if error.msg not in _EXPECTED:
+        return "a string is not closed, or holds a bad escape"
+    if error.pos >= last.end():
+        return "the JSON stops short of its end"
+    if last.lastgroup == "comment":
+        return "this file's JSON has no comments"
+    if last[0] in "]}" and read[1:] and read[-2][0] == ",":
+        return f"JSON allows no comma before `{last[0]}`"
+    return f"expected {_EXPECTED[error.msg]}"
 
-    def _take_value(self, token: re.Match[str]) -> bool:
-        if self._state == "end" and self._dialect.many_values:
-            return token[0] == "," or self._begin(token)
-        return self._state in ("value", "item") and self._begin(token)
 
-    def _begin(self, token: re.Match[str]) -> bool:
-        if token[0] in ("{", "["):
-            self._open.append(set() if token[0] == "{" else None)
-            self._state = "key" if token[0] == "{" else "item"
-            return True
-        if token.lastgroup not in ("text", "value"):
-            return False
-        self._state = "comma" if self._open else "end"
-        return True
-
-    def _close(self, bracket: str) -> bool:
-        fits = bool(self._open) and (self._open[-1] is None) == (bracket == "]")
-        is_due = self._state in ("comma", "key", "item")
-        if not (fits and is_due) or (self._previous == "," and not self._dialect.last_commas):
-            return False
-        self._open.pop()
-        self._state = "comma" if self._open else "end"
-        return True
-
-    def _complaint(self, token: re.Match[str]) -> str:
-        if token.lastgroup == "comment":
-            return "this file's JSON has no comments"
-        if self._previous == "," and token[0] in ("}", "]"):
-            return f"JSON allows no comma before `{token[0]}`"
-        if token.lastgroup == "other" and token[0].startswith('"'):
-            return "a string is not closed, or holds a bad escape"
-        return f"expected {_WANTED[self._state]}"
+def _repeated_keys(tokens: _Tokens) -> Iterator[re.Match[str]]:
+    """`json` shows that a key is repeated, but not where."""
+    objects: list[set[str]] = []
+    for token, following in pairwise(tokens):
+        if token[0] == "{":
+            objects.append(set())
+        elif token[0] == "}":
+            objects.pop()
+        elif following[0] == ":" and objects:
+            if token[0] in objects[-1] and not _COMMENT_KEY.match(token[0]):
+                yield token
+            objects[-1].add(token[0])
