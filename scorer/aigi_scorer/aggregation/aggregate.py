@@ -76,7 +76,7 @@ def aggregate_scores(
     faults = [*errors, *screened.errors]
     found = outliers_among(screened, multiplier)
     custom, unmeasured = apply_statistics(statistics or {}, screened.values)
-    summary = describe(screened.values, screened.ranks) if screened.scores else None
+    summary = describe(screened.values) if screened.scores else None
     if summary is None:
         unmeasured |= dict.fromkeys(("aggregateScore", "statistics"), "no valid score")
         faults = faults or ["no scores were given: the list is empty"]

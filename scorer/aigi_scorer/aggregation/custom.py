@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from statistics import fmean, geometric_mean, median
 
-from aigi_scorer.aggregation.quartiles import five_numbers
 from aigi_scorer.errors import ScorerError
 
 Statistic = Callable[[Sequence[float]], float]
@@ -12,17 +12,16 @@ Statistic = Callable[[Sequence[float]], float]
 
 def _trimmed_mean(ordered: Sequence[float]) -> float:
     cut = len(ordered) // 10
-    kept = ordered[cut : len(ordered) - cut]
-    return math.fsum(kept) / len(kept)
+    return fmean(ordered[cut : len(ordered) - cut])
 
 
 def _median_deviation(ordered: Sequence[float]) -> float:
-    middle = five_numbers(ordered).median
-    return five_numbers([abs(value - middle) for value in ordered]).median
+    middle = median(ordered)
+    return median(abs(value - middle) for value in ordered)
 
 
 def _geometric_mean(ordered: Sequence[float]) -> float:
-    return math.exp(math.fsum(map(math.log, ordered)) / len(ordered)) if ordered[0] else 0.0
+    return geometric_mean(ordered) if ordered[0] else 0.0
 
 
 BUILT_IN: Mapping[str, Statistic] = {
@@ -51,8 +50,8 @@ def find_statistic(name: str) -> Statistic:
 def apply_statistics(
     statistics: Mapping[str, Statistic], scores: Sequence[float]
 ) -> tuple[dict[str, float | None], dict[str, str]]:
-    """Each statistic's value, or None; and the reason for each None."""
-    ordered = tuple(sorted(scores)) if statistics else ()
+    """Each statistic's value, or None; and the reason for each None. `scores` are sorted."""
+    ordered = tuple(scores) if statistics else ()
     values: dict[str, float | None] = dict.fromkeys(statistics)
     reasons: dict[str, str] = {}
     for name, statistic in statistics.items():

@@ -17,7 +17,7 @@ def group_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, list[Con
 def analyze_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, ScoreStatistics]:
     """The statistics of each type on its own."""
     return {
-        agent_type: describe([entry.score for entry in group])
+        agent_type: describe(sorted(entry.score for entry in group))
         for agent_type, group in group_by_agent_type(scores).items()
     }
 

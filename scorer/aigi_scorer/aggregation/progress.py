@@ -57,9 +57,9 @@ def analyze_history(
     means: dict[int, float] = {}
     by_type: dict[str, dict[int, float]] = {}
     for iteration in sorted(history):
-        usable, values, ranks, _ = screen(history[iteration])
+        usable, values, _ = screen(history[iteration])
         if values:
-            means[iteration] = describe(values, ranks).average
+            means[iteration] = describe(values).average
         for agent_type, statistics in analyze_by_agent_type(usable).items():
             by_type.setdefault(agent_type, {})[iteration] = statistics.average
     steps, values = list(means), list(means.values())

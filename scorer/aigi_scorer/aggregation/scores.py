@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
-from aigi_scorer.aggregation.quartiles import FiveNumbers, five_numbers
 from aigi_scorer.errors import ScorerError
 
 # Binary floats put the mean of 0.8 and 0.9 a hair off 0.85; no verdict may hang on that hair.
@@ -34,11 +33,10 @@ class ConfidenceScore:
 
 
 class Screened(NamedTuple):
-    """The usable scores with their values, in the order given. With none, `ranks` is None."""
+    """The usable scores in the order given, and their values in rising order."""
 
     scores: tuple[ConfidenceScore, ...]
     values: list[float]
-    ranks: FiveNumbers | None
     errors: list[str]
 
 
@@ -84,8 +82,7 @@ def screen(scores: Iterable[ConfidenceScore] | None) -> Screened:
     if sound := _if_sound(given):
         return sound
     usable, errors = sift(given, lambda index: f"row {index + 1}")
-    values = [entry.score for entry in usable]
-    return Screened(tuple(usable), values, five_numbers(values) if values else None, errors)
+    return Screened(tuple(usable), sorted(entry.score for entry in usable), errors)
 
 
 def _if_sound(scores: tuple[ConfidenceScore, ...]) -> Screened | None:
@@ -97,8 +94,8 @@ def _if_sound(scores: tuple[ConfidenceScore, ...]) -> Screened | None:
         return None
     if not distinct or set(map(type, values)) != {float} or math.isnan(sum(values)):
         return None
-    ranks = five_numbers(values)
-    return Screened(scores, values, ranks, []) if ranks.least >= 0 and ranks.most <= 1 else None
+    values.sort()
+    return Screened(scores, values, []) if values[0] >= 0 and values[-1] <= 1 else None
 
 
 def _score_fault(score: Any) -> str | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 from typing import Literal
 
 from aigi_scorer.aggregation.scores import ROUNDING
@@ -143,7 +144,7 @@ def _checked_steps(values: Sequence[float], steps: Sequence[int] | None) -> Sequ
 
 def _fit(steps: Sequence[int], values: Sequence[float]) -> _Line:
     count = len(values)
-    centre, mean = sum(steps) / count, math.fsum(values) / count
+    centre, mean = fmean(steps), fmean(values)
     points = [(step - centre, value - mean) for step, value in zip(steps, values, strict=True)]
     spread = math.fsum(x * x for x, _ in points)
     slope = math.fsum(x * y for x, y in points) / spread

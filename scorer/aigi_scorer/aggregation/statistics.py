@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean, median
 
-from aigi_scorer.aggregation.quartiles import FiveNumbers, five_numbers
 from aigi_scorer.aggregation.scores import ROUNDING, ConfidenceScore, Screened, screen
 from aigi_scorer.errors import ScorerError
 
@@ -52,25 +52,22 @@ def detect_outliers(scores: Iterable[ConfidenceScore], multiplier: float = 1.5) 
 def outliers_among(screened: Screened, multiplier: float) -> OutlierDetection:
     if not 0 <= multiplier < math.inf:
         raise ScorerError(f"the outlier multiplier must be 0 or more, not {multiplier}")
-    scores, ranks = screened.scores, screened.ranks
-    if ranks is None or len(scores) < _FEWEST_FOR_QUARTILES:
+    scores, ordered, _ = screened
+    if len(scores) < _FEWEST_FOR_QUARTILES:
         return OutlierDetection((), 0.0, None)
-    reach = multiplier * (ranks.third - ranks.first)
-    bounds = (ranks.first - reach, ranks.third + reach)
+    first, third = ordered[len(ordered) // 4], ordered[3 * len(ordered) // 4]
+    reach = multiplier * (third - first)
+    bounds = (first - reach, third + reach)
     low, high = bounds[0] - ROUNDING, bounds[1] + ROUNDING
-    if ranks.most > high:
-        outliers = [entry for entry in scores if entry.score > high or entry.score < low]
-    else:
-        outliers = [entry for entry in scores if entry.score < low] if ranks.least < low else []
+    outliers = [entry for entry in scores if not low <= entry.score <= high]
     return OutlierDetection(tuple(outliers), 100 * len(outliers) / len(scores), bounds)
 
 
-def describe(values: Sequence[float], ranks: FiveNumbers | None = None) -> ScoreStatistics:
-    """Summarise one or more values. Pass their `ranks` if those are already known."""
-    least, _, median, _, most = ranks or five_numbers(values)
-    count = len(values)
+def describe(ordered: Sequence[float]) -> ScoreStatistics:
+    """Summarise one or more values, given in rising order."""
+    least, middle, most, count = ordered[0], median(ordered), ordered[-1], len(ordered)
     # The clamp makes the mean of equal values exactly that value, and so their deviation 0.
-    mean = min(max(math.fsum(values) / count, least), most)
+    mean = min(max(fmean(ordered), least), most)
     # The distance to the mean point is the root of the summed squares, in one accurate pass in C.
-    stddev = math.dist(values, (mean,) * count) / math.sqrt(count)
-    return ScoreStatistics(least, most, mean, median, stddev, count, most - least, stddev**2)
+    stddev = math.dist(ordered, (mean,) * count) / math.sqrt(count)
+    return ScoreStatistics(least, most, mean, middle, stddev, count, most - least, stddev**2)

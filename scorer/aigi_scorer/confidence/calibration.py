@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from aigi_scorer.confidence.factors import clamp, require_share
 from aigi_scorer.confidence.logistic import fit_logistic, sigmoid
@@ -118,7 +119,7 @@ def _fit(outcomes: Sequence[Outcome]) -> Curve:
     for name in _INPUTS:
         given = [getattr(outcome, name) for outcome in outcomes]
         if values := [value for value in given if value is not None]:
-            centres[name] = math.fsum(values) / len(values)
+            centres[name] = fmean(values)
     authors = Counter(outcome.model for outcome in outcomes)
     models = [
         model
