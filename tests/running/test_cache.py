@@ -122,11 +122,16 @@ def test_a_kept_reply_is_written_to_its_file_again(run, write):
     assert report.read_bytes() == first
 
 
-def test_another_version_finds_nothing(run, write, analysed, monkeypatch):
+@pytest.mark.parametrize("added", ["site/ruff-99.0.dist-info", "ours/rules/new.py"])
+def test_another_version_finds_nothing(run, write, analysed, monkeypatch, tmp_path_factory, added):
+    installation = tmp_path_factory.mktemp("installation")
+    (installation / added).parent.mkdir(parents=True)
+    monkeypatch.syspath_prepend(installation / "site")
+    monkeypatch.setattr(aigi_scorer, "__path__", [*aigi_scorer.__path__, f"{installation}/ours"])
+    monkeypatch.setattr(place, "_version", place._version.__wrapped__)
     write({"a.py": SLOW})
     run("check", *JSON)
-    monkeypatch.setattr(place, "installed", lambda: ("ruff-99.0.dist-info",))
-    monkeypatch.setattr(place, "_version", place._version.__wrapped__)
+    (installation / added).write_text("# New.\n")
     run("check", *JSON)
     assert analysed == ["a.py", "a.py"]
 

@@ -2,11 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterator
 from functools import cache
+from glob import glob
 from hashlib import sha256
 from pathlib import Path
 
-from aigi_scorer._versions import SCORER, analysers, digest_of_code, installed
+import aigi_analyzers
+import aigi_scorer
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import top_of
@@ -46,5 +49,18 @@ def _is_private(folder: Path) -> bool:
 
 @cache
 def _version() -> str:
-    parts = [digest_of_code([analysers(), SCORER]), sys.version, installed()]
-    return sha256(repr(parts).encode()).hexdigest()
+    """Changes with the interpreter, with the version of any package, and with our own code."""
+    # These folders are named by version. `importlib.metadata` would add a third to a cached run.
+    installed = [name for folder in sys.path for name in sorted(glob("*-info", root_dir=folder))]  # noqa: PTH207
+    digest = sha256(repr((sys.version, installed)).encode())
+    for path in sorted(_our_files()):
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            digest.update(file.read())
+    return digest.hexdigest()
+
+
+def _our_files() -> Iterator[str]:
+    for package in (*aigi_analyzers.__path__, *aigi_scorer.__path__):
+        for folder, children, names in os.walk(package):
+            children[:] = set(children) - {"__pycache__"}
+            yield from (f"{folder}/{name}" for name in names)

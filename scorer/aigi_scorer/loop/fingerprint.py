@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from typing import Any
 
 from aigi_scorer._version import SCORING_VERSION, __version__
-from aigi_scorer._versions import version_of
 from aigi_scorer.settings import Settings
 
 _GRAMMARS = ("bash", "c", "c-sharp", "cpp", "go", "java", "javascript", "rust", "typescript")
@@ -53,4 +53,4 @@ def chosen_settings(settings: Settings) -> dict[str, Any]:
 
 @cache
 def _engines() -> dict[str, str]:
-    return {name: version_of(name) for name in _ENGINES}
+    return {name: version(name) for name in _ENGINES}
