@@ -9,7 +9,7 @@ from samples import CLEAN, SLOW, block, checked, report, rules
 ACCENTED = SLOW + 'GREETING = "Grüße €"\n'
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("name", "text"), [("a.py", ACCENTED), ("a.md", block(ACCENTED))], ids=["py", "md"]
@@ -24,7 +24,31 @@ def test_a_coding_line_is_obeyed_or_blamed(run, write):
     write({"a.py": text.encode("koi8-r")})
     assert checked(run)["sources"][0]["functions"][0]["name"] == "разные"
     write({"a.py": "# coding: klingon\n"})
-    assert "a.py: its coding line names an unknown encoding, klingon" in run("check").err
+    assert "a.py: its coding line cannot be obeyed: unknown encoding: klingon" in run("check").err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("first", ["# -*- coding: utf-8 -*-", "#€€ ±§¶ ÷÷ ¤¤¤ «»", "# ÀÉÎõü"])
+def test_names_are_read_whatever_the_first_line_looks_like(run, write, first, encoding):
+    write({"a.py": f"{first}\n{SLOW.replace('unique', 'größe')}".encode(encoding)})
+    assert checked(run)["sources"][0]["functions"][0]["name"] == "größe"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (ACCENTED.encode("utf-16-le"), "UTF-16 or UTF-32 with no byte order mark"),
+        (ACCENTED.encode("utf-16")[:-1], "its bytes contradict its byte order mark"),
+        (b"\xef\xbb\xbf" + ACCENTED.encode("cp1252"), "its bytes contradict its byte order mark"),
+        (b"# coding: ascii\n" + ACCENTED.encode(), "its coding line cannot be obeyed"),
+        (b"# coding: hex\n", "its coding line cannot be obeyed"),
+    ],
+    ids=["unmarked", "cut", "recoded", "ascii", "hex"],
+)
+def test_what_cannot_be_decoded_is_refused_with_the_cause(run, write, data, cause):
+    write({"a.py": data})
+    outcome = run("check")
+    assert (outcome.code, cause in outcome.err) == (2, True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

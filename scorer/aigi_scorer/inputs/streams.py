@@ -1,11 +1,13 @@
-"""The lines of a stream, in groups, as soon as they arrive."""
+"""The lines of a stream of JSON, in groups, as soon as they arrive."""
 
 import codecs
+import json
 from collections.abc import Iterator
+from functools import partial
 from io import BufferedIOBase
+from itertools import chain
 
 from aigi_analyzers.regexes import regex
-from aigi_scorer._decoding import wide_encoding
 
 _CHUNK = 1 << 18
 _LINE_END = regex(rb"\r\n?|\n")
@@ -33,9 +35,9 @@ def _is_blank(line: bytes) -> bool:
 
 def _narrow_chunks(stream: BufferedIOBase) -> Iterator[bytes]:
     """UTF-16 and UTF-32 become UTF-8, so that a line ends in one byte."""
-    chunk = stream.read1(_CHUNK)
-    wide = wide_encoding(chunk)
-    decoder = codecs.getincrementaldecoder(wide)("replace") if wide else None
-    while chunk:
-        yield decoder.decode(chunk).encode() if decoder else chunk
-        chunk = stream.read1(_CHUNK)
+    first = stream.read1(_CHUNK)
+    chunks = chain([first], iter(partial(stream.read1, _CHUNK), b"")) if first else iter(())
+    encoding = json.detect_encoding(first)
+    if encoding.startswith("utf-8"):
+        return chunks
+    return map(str.encode, codecs.iterdecode(chunks, encoding, "replace"))
