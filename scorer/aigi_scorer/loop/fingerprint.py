@@ -12,7 +12,8 @@ from aigi_scorer.settings import Settings
 
 _GRAMMARS = ("bash", "c", "c-sharp", "cpp", "go", "java", "javascript", "rust", "typescript")
 _ENGINES = (
-    *("bandit", "libcst", "lizard", "markdown-it-py", "pyyaml", "radon", "ruff", "tree-sitter"),
+    *("bandit", "charset-normalizer", "libcst", "lizard", "markdown-it-py", "pyyaml", "radon"),
+    *("ruff", "tree-sitter"),
     *(f"tree-sitter-{name}" for name in _GRAMMARS),
     "ty",
 )
