@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import aigi_analyzers
 import aigi_scorer
 from aigi_scorer.cache import place
 from aigi_scorer.cli import _checking
@@ -127,7 +128,9 @@ def test_another_version_finds_nothing(run, write, analysed, monkeypatch, tmp_pa
     installation = tmp_path_factory.mktemp("installation")
     (installation / added).parent.mkdir(parents=True)
     monkeypatch.syspath_prepend(installation / "site")
-    monkeypatch.setattr(aigi_scorer, "__path__", [*aigi_scorer.__path__, f"{installation}/ours"])
+    monkeypatch.setattr(
+        aigi_analyzers, "__path__", [*aigi_analyzers.__path__, f"{installation}/ours"]
+    )
     monkeypatch.setattr(place, "_version", place._version.__wrapped__)
     write({"a.py": SLOW})
     run("check", *JSON)

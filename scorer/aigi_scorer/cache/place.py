@@ -9,7 +9,6 @@ from hashlib import sha256
 from pathlib import Path
 
 import aigi_analyzers
-import aigi_scorer
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import top_of
@@ -60,7 +59,7 @@ def _version() -> str:
 
 
 def _our_files() -> Iterator[str]:
-    for package in (*aigi_analyzers.__path__, *aigi_scorer.__path__):
+    for package in (*aigi_analyzers.__path__, str(Path(__file__).parents[1])):
         for folder, children, names in os.walk(package):
             children[:] = set(children) - {"__pycache__"}
             yield from (f"{folder}/{name}" for name in names)
