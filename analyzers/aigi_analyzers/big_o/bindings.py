@@ -1,32 +1,32 @@
-"""The value of a variable: what it is set to, and what is added to it afterwards."""
+"""The value of a variable: what it is set to or passed, and what is added to it afterwards."""
 
 from itertools import islice
 
-from aigi_analyzers.big_o.growing import grown
+from aigi_analyzers.big_o.accumulation import built_up, each_item, grown
+from aigi_analyzers.big_o.arithmetic import limits_of, loops_above, loops_running, nearest_loop
+from aigi_analyzers.big_o.contests.cases import is_unpacked
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
     FIXED,
+    Estimate,
     Inference,
-    Value,
     as_number,
     item_of,
     joined,
 )
-from aigi_analyzers.big_o.parameters import annotated, passed_to
-from aigi_analyzers.big_o.parsing import is_unpacked
-from aigi_analyzers.big_o.parts import each_item
-from aigi_analyzers.big_o.spans import limits_of, loops_above, loops_running, nearest_loop
+from aigi_analyzers.big_o.library import host_of, is_inline
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR
-from aigi_analyzers.big_o.tallies import built_up
 from aigi_analyzers.big_o.variables import Change, is_spread, paired
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.operations import DataType
+from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.scopes import binder_of
 
 _MOST_BINDINGS = 8
 
 
-def value_of_variable(name: m.Name, known: Inference) -> Value:
+def value_of_variable(name: m.Name, known: Inference) -> Estimate:
     bindings = known.code.names.bindings(name)
     if len(bindings) > 1:
         bindings = _in_a_header(name, bindings) or _reaching(name, bindings, known)
@@ -35,7 +35,7 @@ def value_of_variable(name: m.Name, known: Inference) -> Value:
     return joined([known.ask(_bound_to, each, ANYTHING) for each in bindings] or [ANYTHING])
 
 
-def value_of_field(field: m.Member, known: Inference) -> Value:
+def value_of_field(field: m.Member, known: Inference) -> Estimate:
     settings = known.variables.settings(known.variables.of(field))
     bindings = [each for change in settings[:_MOST_BINDINGS] for each in _set_by(change, field)]
     values = [known.ask(_bound_to, each, ANYTHING) for each in bindings]
@@ -87,7 +87,7 @@ def _brought_round(
     return list(islice(later, _MOST_BINDINGS))
 
 
-def _bound_to(binding: m.Node, known: Inference) -> Value:
+def _bound_to(binding: m.Node, known: Inference) -> Estimate:
     holder = binder_of(binding.parent if type(binding) is m.Member and binding.parent else binding)
     if type(holder) is m.Assign:
         return _by_assignment(binding, holder, known)
@@ -98,18 +98,18 @@ def _bound_to(binding: m.Node, known: Inference) -> Value:
             return _unpacked(binding, each_item(items, holder, known), holder.target)
         case m.Opaque("pattern", parent=m.Case(parent=m.Switch(subject))):
             whole = known.value(subject)
-            return Value(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
+            return Estimate(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
     return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
 
 
-def _by_parameter(binding: m.Node, parameter: m.Parameter, known: Inference) -> Value:
+def _by_parameter(binding: m.Node, parameter: m.Parameter, known: Inference) -> Estimate:
     value = passed_to(parameter, known)
     if isinstance(parameter.target, m.Collection) and parameter.target.kind == "tuple":
         return _unpacked(binding, value, parameter.target)
     return _with_additions(value, binding, known)
 
 
-def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
     if type(loop := assign.parent) is m.Loop and assign in loop.start:
         counter = _counter(binding, assign, loop, known)
         return counter or _with_additions(_assigned(binding, assign, known), binding, known)
@@ -119,13 +119,13 @@ def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Value
     return _with_additions(value, binding, known)
 
 
-def _with_additions(value: Value, binding: m.Node, known: Inference) -> Value:
+def _with_additions(value: Estimate, binding: m.Node, known: Inference) -> Estimate:
     if value.kind in COLLECTIONS:
-        known.settle(_bound_to, binding, Value(value.kind, max(LINEAR, value.size)))
+        known.settle(_bound_to, binding, Estimate(value.kind, max(LINEAR, value.size)))
     return grown(value, binding, known)
 
 
-def _counter(binding: m.Node, start: m.Assign, loop: m.Loop, known: Inference) -> Value | None:
+def _counter(binding: m.Node, start: m.Assign, loop: m.Loop, known: Inference) -> Estimate | None:
     """A variable that a loop's header sets, and that the loop moves."""
     of = known.variables.of
     if len(known.variables.settings(of(binding), loop)) < 2:
@@ -137,15 +137,15 @@ def _counter(binding: m.Node, start: m.Assign, loop: m.Loop, known: Inference) -
     return index._replace(one_of=loop)
 
 
-def _unpacked(binding: m.Node, whole: Value, target: m.Node | None) -> Value:
+def _unpacked(binding: m.Node, whole: Estimate, target: m.Node | None) -> Estimate:
     if binding is target or is_spread(binding.parent):
         return whole
     item = item_of(whole) if whole.item and whole.item.size == CONSTANT else None
     sources = whole.sources or ANYTHING.sources
-    return item or Value(None, LINEAR, sources, None, whole.one_of, whole.part_of)
+    return item or Estimate(None, LINEAR, sources, None, whole.one_of, whole.part_of)
 
 
-def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
     if assign.operator != "=":
         return _stepped(binding, assign, known)
     for whole in assign.targets:
@@ -160,17 +160,17 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
     return ANYTHING
 
 
-def _stepped(binding: m.Node, assign: m.Assign, known: Inference) -> Value:
+def _stepped(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
     step = known.value(assign.value)
     if step.kind in COLLECTIONS:
         return step
     loop = nearest_loop(assign)
     is_shared = known.variables.of(binding) is not binding and assign.unit.parent is not None
     size = LINEAR if assign.operator == "-" and step.size.tier else max(LINEAR, step.size)
-    return Value(None, size, one_of=loop) if loop or is_shared else step
+    return Estimate(None, size, one_of=loop) if loop or is_shared else step
 
 
-def _as_declared(value: Value, annotation: str | None, known: Inference) -> Value:
+def _as_declared(value: Estimate, annotation: str | None, known: Inference) -> Estimate:
     kind = annotated(annotation, known)
     if kind == "number" and value.kind is None:
         return as_number(value)
@@ -185,3 +185,99 @@ def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
         return False
     uses = known.code.uses(binding)[:20]
     return any(isinstance(each.parent, m.Assign) and is_unpacked(each, known) for each in uses)
+
+
+def passed_to(parameter: m.Parameter, known: Inference) -> Estimate:
+    function, sources = parameter.parent, frozenset({parameter})
+    if isinstance(function, m.Lambda):
+        item = _keyed_item(function, known)
+        return item or Estimate(_kind_given_to(function, parameter, known), LINEAR, sources)
+    if not isinstance(function, m.Function):
+        return Estimate(sources=sources)
+    if item := _from_library(function, parameter, known):
+        return item
+    if parameter.annotation in ("bool", "boolean"):
+        return FIXED
+    callers = known.callees.callers.get(function, [])[:40]
+    if parameter.passing == "rest" and callers and not any(map(_spreads, callers)):
+        return FIXED._replace(kind="list", item=Estimate(sources=sources))
+    return _from_callers(parameter, function, callers, known)
+
+
+def _from_callers(
+    parameter: m.Parameter, function: m.Function, callers: list[m.Call], known: Inference
+) -> Estimate:
+    outside = [each for each in callers if not function.contains(each)]
+    given = joined([known.value(known.callees.argument(each, parameter)) for each in outside[:4]])
+    is_recursive = function in known.callees.cycles
+    if is_recursive and _is_fixed_table(given, parameter, function, known):
+        return given
+    kind = annotated(parameter.annotation, known) or given.kind
+    one_of = function if is_recursive and descends(parameter, function, known) else None
+    return Estimate(kind, max(LINEAR, given.size), frozenset({parameter}), None, one_of)
+
+
+def _is_fixed_table(
+    given: Estimate, parameter: m.Parameter, function: m.Function, known: Inference
+) -> bool:
+    is_table = given.kind == "list" and given.size == CONSTANT and given.item is not None
+    return is_table and _is_helper(function) and not known.variables.changes(parameter.target)
+
+
+def annotated(annotation: str | None, known: Inference) -> DataType | None:
+    return known.library.annotations.get(annotation or "")
+
+
+def _is_helper(function: m.Function) -> bool:
+    """Nothing outside can call it, so a fixed table that it is handed is all that it gets."""
+    return function.unit.parent is not None or "private" in function.modifiers
+
+
+def _from_library(
+    function: m.Function, parameter: m.Parameter, known: Inference
+) -> Estimate | None:
+    """What a call that goes over a collection gives to its callback."""
+    call = function.parent
+    use = known.callees.uses.get(call) if call and is_inline(function) else None
+    if not (isinstance(call, m.Call) and use and use.subject) or use.subject is function:
+        return None
+    is_fold = last_name(call.callee) in known.library.folds
+    position = function.parameters.index(parameter) - is_fold
+    if position == 0:
+        return each_item(use.subject, call, known)
+    return Estimate(one_of=call) if position > 0 else ANYTHING
+
+
+def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference) -> DataType | None:
+    match function.parent:
+        case m.Assign([m.Name() as name]):
+            at = function.parameters.index(parameter)
+            for use in known.code.uses(name)[:4]:
+                if isinstance(call := use.parent, m.Call) and call.callee is use:
+                    return joined(map(known.value, call.arguments[at : at + 1])).kind
+    return None
+
+
+def descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
+    """Whether a recursion gives a parameter another value in each call."""
+    members, own = known.callees.cycles[function], known.variables.of(parameter.target)
+    calls = (
+        each
+        for each in known.callees.callers[function][:20]
+        if known.callees.cycles.get(host_of(each)) is members
+    )
+    given = (known.callees.argument(each, parameter) for each in calls)
+    return any(each and known.variables.of(each) != own for each in given)
+
+
+def _spreads(call: m.Call) -> bool:
+    return any(map(is_spread, call.arguments))
+
+
+def _keyed_item(function: m.Lambda, known: Inference) -> Estimate | None:
+    """The key of a sort is given each item once."""
+    call = function.parent.parent if isinstance(function.parent, m.Entry) else None
+    use = known.callees.uses.get(call) if call else None
+    if call and use and use.subject and use.action in ("sort", "least", "most") and not use.rest:
+        return each_item(use.subject, call, known)
+    return None

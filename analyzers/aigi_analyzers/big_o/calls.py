@@ -2,22 +2,22 @@
 
 from functools import lru_cache
 
-from aigi_analyzers.big_o.chains import is_shared, per_item
+from aigi_analyzers.big_o.amortisation import remembers
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     Chain,
+    Estimate,
     Factor,
     Inference,
     Sources,
-    Value,
     product,
     sources_of,
 )
 from aigi_analyzers.big_o.library import host_of, is_inline
-from aigi_analyzers.big_o.marks import Marks
+from aigi_analyzers.big_o.loop_bounds import iterations_of
+from aigi_analyzers.big_o.memos import Memo
 from aigi_analyzers.big_o.recursion import recursion_of
-from aigi_analyzers.big_o.rounds import rounds_of
-from aigi_analyzers.big_o.sharing import remembers
+from aigi_analyzers.big_o.repetitions import is_shared, per_item
 from aigi_analyzers.big_o.space import copies_held
 from aigi_analyzers.big_o.summary import (
     CONSTANT,
@@ -133,7 +133,7 @@ def _chain_of(
     return _not_remembered(chain, call, target, known) if target and chain else chain
 
 
-def _argument(value: Value, parts: list[Factor], unit: m.Function, known: Inference) -> Argument:
+def _argument(value: Estimate, parts: list[Factor], unit: m.Function, known: Inference) -> Argument:
     return _shared_argument(
         origins_of(value.sources, unit, known) if value.size != CONSTANT else _FROM_NOWHERE,
         bool(parts) and any(is_shared(value, each) for each in parts),
@@ -173,11 +173,11 @@ def _as_passed(
     return variable
 
 
-def _lasting_marks(unit: m.Function, known: Inference) -> Marks | None:
+def _lasting_marks(unit: m.Function, known: Inference) -> Memo | None:
     if unit in known.callees.cycles:
         return recursion_of(unit, known).marks
     for loop in unit.body:
-        marks = rounds_of(loop, known).marks if isinstance(loop, m.Loop) else None
+        marks = iterations_of(loop, known).marks if isinstance(loop, m.Loop) else None
         if marks and remembers(marks.variable, unit, known):
             return marks
     return None

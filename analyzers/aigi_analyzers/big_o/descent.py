@@ -2,26 +2,30 @@
 
 from typing import Literal
 
-from aigi_analyzers.big_o.arithmetic import literal
-from aigi_analyzers.big_o.children import fetches_child, is_item, is_over_children
+from aigi_analyzers.big_o.arithmetic import is_midpoint, literal, loops_above, plain
+from aigi_analyzers.big_o.bindings import annotated, descends
+from aigi_analyzers.big_o.induction import move_to
 from aigi_analyzers.big_o.inference import Inference
-from aigi_analyzers.big_o.library import host_of
-from aigi_analyzers.big_o.middles import is_middle, plain
-from aigi_analyzers.big_o.pivots import cuts_at_pivot, is_pivot
-from aigi_analyzers.big_o.progress import move_to
-from aigi_analyzers.big_o.uses import Use
+from aigi_analyzers.big_o.library import LibraryCall, host_of
 from aigi_analyzers.big_o.variables import Change, Variable, parameter_of
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import last_name
+from aigi_analyzers.semantic.scopes import binder_of
 
 Descent = Literal["half", "child", "share", "rest", "step", "none"]
 """A `share` is one side of a partition. The `rest` is all but one item."""
+_WORD = regex(r"[A-Z]?[a-z]+")
+_FETCHING = frozenset("get at item element child children left right sibling".split())
+
+
 _STRONGEST_FIRST: tuple[Descent, ...] = ("child", "half", "share", "rest", "step")
 
 
 def descent_of(call: m.Call, known: Inference) -> Descent:
     unit, given = host_of(call), _given_by(call, known)
     found = {_of_argument(each, unit, known) for each in given}
-    has_middle = any(is_middle(each, known) for each in given)
+    has_middle = any(is_midpoint(each, known) for each in given)
     if not has_middle and _steps_toward_an_end(call, unit, known):
         found -= {"half", "child"}
     if found <= {"none"} and _uses_something_up(unit, known):
@@ -61,7 +65,7 @@ def _uses_something_up(unit: m.Function, known: Inference) -> bool:
 
 def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2) -> Descent:
     node = plain(node, known)
-    if is_middle(node, known):
+    if is_midpoint(node, known):
         return "half"
     if is_item(node, known):
         return "child"
@@ -107,11 +111,11 @@ def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> De
 def _of_call(call: m.Call, known: Inference) -> Descent:
     use = known.callees.uses.get(call)
     match use:
-        case Use("slice" | "window", _, _, ends):
+        case LibraryCall("slice" | "window", _, _, ends):
             return _of_slice(ends, known)
-        case Use("copy", _, m.Index(_, m.Slice(bounds=ends)), []):
+        case LibraryCall("copy", _, m.Index(_, m.Slice(bounds=ends)), []):
             return _of_slice(ends, known)
-        case Use("copy", _, m.Index(), []):
+        case LibraryCall("copy", _, m.Index(), []):
             return "step"
     if isinstance(call.callee, m.Member) and call.callee.name == "filter":
         return "share"
@@ -165,3 +169,122 @@ def _of_slice(ends: list[m.Node], known: Inference) -> Descent:
                 case m.Call() as call if known.callees.action(call) == "search":
                     return "share"
     return "step"
+
+
+def fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
+    """`child_at(node, i)` and `node.getLeft()` stand for `node.children[i]` and `node.left`."""
+    if not _is_getter(call, known):
+        return False
+    given = [*call.callee.children[:1], *call.arguments[:1]]
+    names = (each for whole in given for each in known.code.module.subtree(whole)[:10])
+    return any(_is_the_node(each, unit, known) for each in names if type(each) is m.Name)
+
+
+def is_over_children(name: m.Name, unit: m.Function, known: Inference) -> bool:
+    """An iterator or a pointer that starts at something of the node's, and is stepped on."""
+    match known.variables.settings(known.variables.of(name), unit):
+        case [Change(value=m.Call() | m.Member() as start, operator="="), Change(operator="+")]:
+            root = _root_of(start)
+            return isinstance(root, m.Name) and _is_the_node(root, unit, known)
+    return False
+
+
+def _is_getter(call: m.Call, known: Inference) -> bool:
+    """By what it does, if that is in sight and plain, and else by the last word of its name."""
+    if call in known.callees.uses:
+        return known.callees.action(call) == "lookup"
+    match known.callees.targets.get(call):
+        case m.Function(body=[m.Return(m.Member() | m.Index(m.Member()))]):
+            return True
+    return any(each.lower() in _FETCHING for each in _WORD.findall(last_name(call.callee))[-1:])
+
+
+def _is_the_node(name: m.Name, unit: m.Function, known: Inference) -> bool:
+    """A parameter that is another object in each call. From a number, `get(i)` only steps on."""
+    parameter = parameter_of(known.variables.of(name))
+    if not parameter or parameter.unit is not unit or not descends(parameter, unit, known):
+        return False
+    is_plain = annotated(parameter.annotation, known) in ("number", "text")
+    return not is_plain and not any(map(_is_used_as_a_number, known.code.uses(name)[:40]))
+
+
+def _is_used_as_a_number(use: m.Name) -> bool:
+    match use.parent:
+        case m.Index(_, key):
+            return key is use
+        case m.Operator(_, [_, _]) | m.Compare(("<" | "<=" | ">" | ">=",)):
+            return True
+    return False
+
+
+def is_item(node: m.Node, known: Inference) -> bool:
+    """Whether a name runs over the children or the neighbours of something."""
+    items = _run_over_by(node, known) if isinstance(node, m.Name) else None
+    if items is None or known.callees.action(items) == "range":
+        return False
+    value = known.value(items)
+    is_field = known.code.names.is_receiver(_root_of(items)) and isinstance(node.parent, m.Member)
+    return is_field or bool(value.one_of or value.part_of) or isinstance(items, m.Index)
+
+
+def _run_over_by(name: m.Name, known: Inference) -> m.Node | None:
+    match binder_of(next(known.code.names.reaching(name), name.unit)):
+        case m.Parameter(unit=m.Function(parent=m.Call() as call)) if call in known.callees.uses:
+            return known.callees.uses[call].subject
+        case m.Loop(iterable=items):
+            return items
+    return None
+
+
+def _root_of(node: m.Node) -> m.Node:
+    while isinstance(node, (m.Call, m.Member)):
+        node = node.children[0]
+    return node
+
+
+def is_pivot(node: m.Node, known: Inference) -> bool:
+    """It was looked up, searched for or counted out, and each side of it goes to a call."""
+    if not isinstance(node, m.Name):
+        return False
+    value = known.code.names.value(node)
+    is_found = known.callees.action(value) in ("search", "lookup") or value in known.callees.targets
+    is_worked_out = is_found or isinstance(value, m.Index) or _is_counted_out(node, known)
+    return is_worked_out and _is_passed_twice(node, known)
+
+
+def cuts_at_pivot(part: m.Index, known: Inference) -> bool:
+    """A slice, or a slice of one, ends at a pivot or at what another function has worked out."""
+    ends = [*ends_of(part), *ends_of(known.code.names.value(part.owner))]
+    names = (e.operands[0] if isinstance(e, m.Operator) and e.operands else e for e in ends)
+    return any(
+        is_pivot(each, known) or known.code.names.value(each) in known.callees.targets
+        for each in names
+    )
+
+
+def ends_of(node: m.Node | None) -> list[m.Node]:
+    match node:
+        case m.Index(_, m.Slice(bounds=ends)):
+            return ends
+    return []
+
+
+def _is_counted_out(name: m.Name, known: Inference) -> bool:
+    """A partition's own counter: a loop has moved it, and is over."""
+    settings = known.variables.settings(known.variables.of(name), name.unit)[:10]
+    loops = [loop for each in settings if each.operator == "+" for loop in loops_above(each.node)]
+    return bool(loops) and all(each.order + each.size <= name.order for each in loops)
+
+
+def _is_passed_twice(index: m.Name, known: Inference) -> bool:
+    """It ends one call's range, and the next position starts another's."""
+    above = [use.parent for use in known.code.uses(index)[:20]]
+    steps = [e for e in above if isinstance(e, m.Operator) and literal(e.operands[-1], known) == 1]
+    holders = map(_past_slice, (*above, *(step.parent for step in steps)))
+    passed = sum(each in known.callees.targets for each in holders)
+    return passed > 1 and any(each.operator == "+" for each in steps)
+
+
+def _past_slice(holder: m.Node | None) -> m.Node | None:
+    part = holder.parent if holder else None
+    return part.parent if part and ends_of(part) else holder

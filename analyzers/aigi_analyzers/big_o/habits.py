@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from aigi_analyzers.big_o.effect_summary import NO_HABITS, Habits, Search, Series, Spot, Wait
 from aigi_analyzers.big_o.handovers import handovers_of, is_certain, position_of, spot_of
-from aigi_analyzers.big_o.lengths import confidence_in
+from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees, host_of
-from aigi_analyzers.big_o.searches import is_repeated
 from aigi_analyzers.big_o.variables import Variables, is_declared_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.handlers import must_not_block
-from aigi_analyzers.semantic.loops import data_loop, varies_in
+from aigi_analyzers.semantic.loops import data_loop, is_steady, varies_in
 from aigi_analyzers.semantic.scans import Scan, scans
 from aigi_analyzers.semantic.series import awaits_in_series, is_awaited_read
 from aigi_analyzers.semantic.waits import is_per_item, round_trips
@@ -110,3 +109,33 @@ def _series(unit: m.Function, code: Code) -> Iterator[Series]:
         if own:
             callees = tuple(code.fact(Callees).name_of(each) for each in own)
             yield Series(callees, spot_of(pair[1], written(pair[1]), code))
+
+
+def is_repeated(scan: Scan, code: Code) -> bool:
+    """Whether one collection is searched in every round of a loop, or call of a recursion."""
+    loop = data_loop(scan.place, code)
+    if loop is None:
+        # A search that backtracks keeps only its path, which is short.
+        unit, callees = host_of(scan.place), code.fact(Callees)
+        is_walk = unit in callees.cycles and not any(
+            callees.action(each) in ("take", "remove") for each in code.module.own(unit)
+        )
+        is_kept = isinstance(scan.items, m.Name) and not scan.is_sure and is_walk
+        return is_kept and _is_handed_down(scan.items, unit, code)
+    is_made_here = scan.items in code.fact(Callees).uses and not scan.is_sure
+    return (
+        not is_made_here and varies_in(scan.key, loop, code) and is_steady(scan.items, loop, code)
+    )
+
+
+def _is_handed_down(items: m.Node, unit: m.Function, code: Code) -> bool:
+    bindings = code.names.bindings(items) if isinstance(items, m.Name) else []
+    return bool(bindings) and (
+        not unit.contains(bindings[0])
+        or any(
+            written(each) == written(items)
+            for call in code.fact(Callees).callers[unit]
+            if unit.contains(call)
+            for each in call.arguments
+        )
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from aigi_analyzers.big_o.effect_summary import Exposure, Handover, Passed, Spot
-from aigi_analyzers.big_o.lengths import confidence_in
+from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, written

@@ -11,7 +11,7 @@ from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.big_o.summary import CONSTANT, FREE, LINEAR, Bound, Growth
 from aigi_analyzers.big_o.variables import Variables
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.operations import Kind
+from aigi_analyzers.knowledge.tables.operations import DataType
 from aigi_analyzers.semantic.code import Code, written
 
 _T = TypeVar("_T")
@@ -21,12 +21,12 @@ Sources = frozenset[m.Node | None]
 """The parameters and the reads of input that a size comes from. None stands for anything else."""
 
 
-class Value(NamedTuple):
-    kind: Kind | None = None
+class Estimate(NamedTuple):
+    kind: DataType | None = None
     size: Growth = LINEAR
     """A collection's length, or how large a number is."""
     sources: Sources = frozenset({None})
-    item: "Value | None" = None
+    item: "Estimate | None" = None
     one_of: m.Node | None = None
     """The loop or recursion in each round of which this is another item."""
     part_of: m.Node | None = None
@@ -35,13 +35,13 @@ class Value(NamedTuple):
     """It is input as it was read, at most split and converted."""
 
 
-ANYTHING = Value()
-FIXED = Value(None, CONSTANT, frozenset())
+ANYTHING = Estimate()
+FIXED = Estimate(None, CONSTANT, frozenset())
 SMALL = FIXED._replace(kind="number")
 COLLECTIONS = ("text", "list", "set", "map", "queue", "heap", "stream")
 
 
-def joined(values: Iterable[Value]) -> Value:
+def joined(values: Iterable[Estimate]) -> Estimate:
     """A value that stands for any of several."""
     every = list(values)
     if len(every) < 2:
@@ -57,18 +57,18 @@ def joined(values: Iterable[Value]) -> Value:
             are_raw &= each.is_raw
     part_of = largest.part_of if are_parts else None
     is_raw = are_raw & (largest.size != CONSTANT)
-    return Value(kind, largest.size, sources, _item_of_any(every), one_of, part_of, is_raw)
+    return Estimate(kind, largest.size, sources, _item_of_any(every), one_of, part_of, is_raw)
 
 
-def _item_of_any(values: list[Value]) -> Value | None:
+def _item_of_any(values: list[Estimate]) -> Estimate | None:
     items = [each.item for each in values if each.item]
     return joined(items) if items else None
 
 
-def as_number(value: Value) -> Value:
+def as_number(value: Estimate) -> Estimate:
     """The lengths of items add up to the input's. Their magnitudes do not."""
     is_summed = value.kind is not None or value.part_of in value.sources
-    return Value(
+    return Estimate(
         "number",
         value.size,
         value.sources,
@@ -78,13 +78,13 @@ def as_number(value: Value) -> Value:
     )
 
 
-def item_of(value: Value) -> Value:
+def item_of(value: Estimate) -> Estimate:
     if value.kind == "text" and not value.is_raw:
         return FIXED._replace(kind="text")
     if item := value.item:
-        return Value(*item[:4], None, value.part_of, item.is_raw)
+        return Estimate(*item[:4], None, value.part_of, item.is_raw)
     sources = value.sources or ANYTHING.sources
-    return Value(None, LINEAR, sources, None, None, value.part_of, value.is_raw)
+    return Estimate(None, LINEAR, sources, None, None, value.part_of, value.is_raw)
 
 
 class Factor(NamedTuple):
@@ -122,7 +122,7 @@ def _drawn_from(items: m.Node) -> m.Node:
     return items
 
 
-def _unknown(_node: m.Node, _known: "Inference") -> Value:
+def _unknown(_node: m.Node, _known: "Inference") -> Estimate:
     return ANYTHING
 
 
@@ -130,13 +130,13 @@ class Inference:
     def __init__(
         self,
         code: Code,
-        value: Mapping[type[m.Node], Callable[[Any, "Inference"], Value]],
+        value: Mapping[type[m.Node], Callable[[Any, "Inference"], Estimate]],
         repeats: Callable[[m.Node, "Inference"], Chain],
     ) -> None:
         self.code, self.callees, self.variables = code, code.fact(Callees), code.fact(Variables)
         self._value, self._repeats = value, repeats
         self._answers: dict[tuple[object, m.Node], Any] = {}
-        self._values: dict[m.Node | None, Value] = {None: FIXED}
+        self._values: dict[m.Node | None, Estimate] = {None: FIXED}
         self._depth = 0
         every = code.module.every
         self.repeating = {each.unit for each in (*every(m.Loop), *every(m.Lambda))}
@@ -147,7 +147,7 @@ class Inference:
         self.alphabets = {e for e in self.library.alphabets if e.rpartition(".")[2] in words}
         """Resolving every name is slow, and few sources mention an alphabet."""
 
-    def value(self, node: m.Node | None) -> Value:
+    def value(self, node: m.Node | None) -> Estimate:
         """As `ask`, written out for the question that is asked most."""
         values = self._values
         if node in values or node is None:

@@ -2,15 +2,26 @@
 
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
+from aigi_analyzers.big_o.contests.readers import Readers, is_a_program
 from aigi_analyzers.big_o.owners import Owners
-from aigi_analyzers.big_o.readers import Readers, is_a_program
-from aigi_analyzers.big_o.uses import Use, use_of
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
-from aigi_analyzers.knowledge.tables.operations import Action
+from aigi_analyzers.knowledge.tables.operations import Action, DataType
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.cycles import cycles_in
+
+_INSERTIONS: dict[str, Action] = {"map": "put", "list": "insert", "text": "insert"}
+
+
+class LibraryCall(NamedTuple):
+    """A library operation as one call uses it."""
+
+    action: Action
+    gives: DataType | None
+    subject: m.Node | None
+    rest: list[m.Node]
 
 
 class Callees:
@@ -22,7 +33,7 @@ class Callees:
         self._names: dict[m.Function, str] = {}
         self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
         self.targets: dict[m.Call, m.Function] = {}
-        self.uses: dict[m.Node, Use] = {}
+        self.uses: dict[m.Node, LibraryCall] = {}
         self.callers: dict[m.Function, list[m.Call]] = defaultdict(list)
         self.readers: set[m.Function] = set()
         self.calls: dict[m.Function, list[m.Call]] = defaultdict(list)
@@ -77,7 +88,7 @@ class Callees:
             self.calls[call.unit].append(call)
             if target := self._target(call):
                 self.targets[call] = target
-            elif use := use_of(call, self._code):
+            elif use := _library_call(call, self._code):
                 self.uses[call] = use
         if self._code.fact(is_a_program):
             self._fold_readers()
@@ -117,12 +128,14 @@ class Callees:
 
     def _fold_readers(self) -> None:
         """A call to a reader of the program's own is a read, like one of the library's."""
-        readers = Readers(self._code, self.targets, self.uses)
+        readers = Readers(self._code, self.targets, self.action)
         self.readers = {each for each in self._code.module.units if readers.includes(each)}
         kinds = self._code.knowledge.costs.operations.annotations
         for call, target in list(self.targets.items()):
             if target in self.readers:
-                self.uses[call] = Use("read", kinds.get(target.results[0], "number"), None, [])
+                self.uses[call] = LibraryCall(
+                    "read", kinds.get(target.results[0], "number"), None, []
+                )
                 del self.targets[call]
 
 
@@ -170,3 +183,67 @@ def host_of(node: m.Node) -> m.Function:
     while is_inline(unit):
         unit = unit.unit
     return unit
+
+
+def _library_call(call: m.Call, code: Code) -> LibraryCall | None:
+    table, arguments, callee = code.knowledge.costs.operations, call.arguments, call.callee
+    name = code.called(call)
+    if isinstance(callee, m.Name) and name not in table.functions:
+        name = _behind_alias(callee, name, code)
+    if _opens_input(call, name):
+        return LibraryCall("read", "text", None, [])
+    if found := table.filters.get(name):
+        return LibraryCall(*found, _filtered_by(call), [])
+    if found := table.functions.get(name):
+        return LibraryCall(*found, arguments[0] if arguments else None, arguments[1:])
+    method = callee if isinstance(callee, m.Member) else code.names.value(callee)
+    return _of_method(method, arguments, code) if isinstance(method, m.Member) else None
+
+
+def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> LibraryCall | None:
+    table = code.knowledge.costs.operations
+    if method.name == "get" and not arguments and "get" in table.methods:
+        return LibraryCall("take", None, method.owner, [])
+    found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
+    if found is None or (method.name in table.operators and _is_a_number(method.owner, code)):
+        return None
+    action = _action_of(found.action, method, code) if len(arguments) == 2 else found.action
+    return LibraryCall(action, found.gives, method.owner, arguments)
+
+
+def _action_of(listed: Action, method: m.Member, code: Code) -> Action:
+    """To insert is to put on a map, and to move the later items on a list."""
+    if "insert" not in (listed, method.name):
+        return listed
+    return _INSERTIONS.get(code.container(method.owner) or "", listed)
+
+
+def _is_a_number(node: m.Node, code: Code) -> bool:
+    """`add` is arithmetic too."""
+    kind = code.names.qualified(node).partition("(")[0].partition(".")[0]
+    return code.knowledge.costs.operations.annotations.get(kind) == "number"
+
+
+def _behind_alias(callee: m.Name, name: str, code: Code) -> str:
+    """A bare name may lack its import, or stand in for the standard reader."""
+    table = code.knowledge.costs.operations
+    if callee.name in table.functions and table.functions[callee.name].action == "read":
+        return callee.name
+    return table.by_last_name.get(name, name)
+
+
+def _filtered_by(call: m.Call) -> m.Node:
+    """A file of fixed name may have any size, as may the callee, which stands in for it."""
+    piped = [each.value for each in call.keywords if getattr(each.key, "value", "") == "stdin"]
+    named = [each for each in call.arguments[-1:] if isinstance(each, m.Name)]
+    return (piped or named or [call.callee])[0]
+
+
+def _opens_input(call: m.Call, name: str) -> bool:
+    """File descriptor 0 is standard input."""
+    if name != "open":
+        opener = call.callee.owner if isinstance(call.callee, m.Member) else None
+        if not isinstance(opener, m.Call) or getattr(opener.callee, "name", "") != "open":
+            return False
+        call = opener
+    return any(isinstance(each, m.Literal) and each.value == 0 for each in call.arguments[:1])

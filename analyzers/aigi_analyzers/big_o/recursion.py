@@ -1,21 +1,14 @@
 """How many calls a recursion makes in all, and how deep it goes."""
 
+from collections.abc import Sequence
 from math import log2
 from typing import NamedTuple
 
-from aigi_analyzers.big_o.branching import most_on_one_path
+from aigi_analyzers.big_o.amortisation import keeps_table
 from aigi_analyzers.big_o.descent import Descent, descent_of
-from aigi_analyzers.big_o.idioms import (
-    compresses_path,
-    consumes_input,
-    is_range_query,
-    repeats_children,
-    swaps,
-)
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import host_of, is_inline
-from aigi_analyzers.big_o.marks import Marks
-from aigi_analyzers.big_o.states import marks_of_search, states_of
+from aigi_analyzers.big_o.memos import Memo, memos_of_recursion, states_of
 from aigi_analyzers.big_o.summary import (
     CONSTANT,
     EXPONENTIAL,
@@ -25,8 +18,15 @@ from aigi_analyzers.big_o.summary import (
     UNKNOWN,
     Growth,
 )
+from aigi_analyzers.big_o.variables import Change, Variable, is_declared_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
+from aigi_analyzers.semantic.control_flow import leaves
+
+WALK = "walk that visits each node"
+MANY = 1000
+"""As many as the input is long."""
+_SEVERAL = 4
 
 
 class Recursion(NamedTuple):
@@ -34,12 +34,13 @@ class Recursion(NamedTuple):
     depth: Growth
     text: str
     halves: int = 0
-    marks: Marks | None = None
+    marks: Memo | None = None
     is_cached: bool = False
 
 
-WALK = "walk that visits each node"
 UNSOLVED = Recursion(UNKNOWN, UNKNOWN, "nothing shows how deep the recursion goes")
+
+
 _ON_ONE_HALF = Recursion(LOG, LOG, "recursion on one half", halves=1)
 
 
@@ -77,7 +78,7 @@ def _solved(unit: m.Function, known: Inference) -> Recursion:
     branches = most_on_one_path(unit, calls, known)
     if compresses_path(calls, known):
         return Recursion(CONSTANT, LOG, "")
-    tables = marks_of_search(unit, calls, known)
+    tables = memos_of_recursion(unit, calls, known)
     is_halving = kinds <= {"half"}
     if _is_cached(unit, known):
         return _by_cache(unit, calls, is_halving, known)
@@ -100,7 +101,7 @@ def _by_cache(
 
 
 def _by_marks(
-    unit: m.Function, calls: list[m.Call], tables: list[Marks], is_halving: bool, known: Inference
+    unit: m.Function, calls: list[m.Call], tables: list[Memo], is_halving: bool, known: Inference
 ) -> Recursion | None:
     lasting = [each for each in tables if not each.is_undone]
     marks = max(lasting, key=lambda each: states_of(each.keys, unit, calls, known), default=None)
@@ -173,3 +174,143 @@ def _is_cached(unit: m.Function, known: Inference) -> bool:
 def _is_deferred(call: m.Call, known: Inference) -> bool:
     """A call from a timer or a subscription comes back when events say, not the input."""
     return is_inline(call.unit) and call.unit.parent not in known.callees.uses
+
+
+def most_on_one_path(unit: m.Function, calls: Sequence[m.Call], known: Inference) -> int:
+    return _Paths(calls, known).in_block(unit.body)
+
+
+class _Paths:
+    def __init__(self, calls: Sequence[m.Call], known: Inference) -> None:
+        self._calls, self._known = calls, known
+        self._leading = {outer for call in calls for outer in (call, *call.ancestors())}
+
+    def in_block(self, block: Sequence[m.Node]) -> int:
+        most = 0
+        for statement in reversed(block):
+            if isinstance(statement, m.If):
+                most = self._in_choice(statement, most)
+            else:
+                most = self._in(statement) + (0 if leaves([statement]) else most)
+        return most
+
+    def _in_choice(self, choice: m.If, after: int) -> int:
+        arms = [*(branch.body for branch in choice.branches), choice.otherwise or []]
+        tests = sum(self._in(branch.test) for branch in choice.branches)
+        return tests + max(self.in_block(arm) + (0 if leaves(arm) else after) for arm in arms)
+
+    def _in(self, node: m.Node) -> int:
+        if node not in self._leading:
+            return 0
+        match node:
+            case m.Conditional(test, then, otherwise):
+                return self._in(test) + max(self._in(then), self._in(otherwise))
+            case m.Switch(subject, cases):
+                return self._in(subject) + max((self.in_block(e.body) for e in cases), default=0)
+            case m.Loop():
+                return self._in_loop(node)
+            case m.Function():
+                is_per_item = node.parent in self._known.callees.uses
+                return self.in_block(node.body) * (MANY if is_per_item else 1)
+        return (node in self._calls) + sum(map(self._in, node.children))
+
+    def _in_loop(self, loop: m.Loop) -> int:
+        inside = self.in_block(loop.body) + sum(map(self._in, loop.filters))
+        head = sum(self._in(each) for each in (loop.iterable, loop.test) if each)
+        if all(_ends_the_loop(each, loop) for each in self._calls if loop.contains(each)):
+            return head + inside
+        is_fixed = loop.iterable is not None and self._known.value(loop.iterable).size == CONSTANT
+        return head + inside * (_SEVERAL if is_fixed else MANY)
+
+
+def _ends_the_loop(call: m.Call, loop: m.Loop) -> bool:
+    for outer in call.ancestors():
+        if outer is loop:
+            break
+        if isinstance(outer, m.Return):
+            return True
+        if isinstance(outer, m.Branch) and not outer.test.contains(call):
+            last = outer.body[-1]
+            if isinstance(last, m.Return) or (isinstance(last, m.Jump) and last.kind == "break"):
+                return True
+    return False
+
+
+def compresses_path(calls: list[m.Call], known: Inference) -> bool:
+    """`parent[x] = find(parent[x])` keeps the trees of a union-find all but flat."""
+    match calls:
+        case [m.Call(arguments=[*_, m.Index(table)], parent=m.Assign([m.Index(stored)]))]:
+            return known.variables.of(table) == known.variables.of(stored)
+    return False
+
+
+def is_range_query(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
+    """A segment tree stops at each node that lies within a range that is handed down unchanged."""
+    fixed = {known.variables.of(each.target) for each in unit.parameters}
+    for call in calls:
+        fixed &= set(map(known.variables.of, call.arguments))
+    tests = filter(_orders_names, known.code.module.own(unit))
+    return len(fixed) >= 2 and any(len(fixed & {*known.variables.read_in(e)}) == 1 for e in tests)
+
+
+def _orders_names(node: m.Node) -> bool:
+    return (
+        isinstance(node, m.Compare)
+        and set(node.operators) <= {"<", "<=", ">", ">="}
+        and all(isinstance(each, m.Name) for each in node.operands)
+    )
+
+
+def repeats_children(calls: list[m.Call]) -> bool:
+    """Going on both to a child and to that child's children solves each subtree many times."""
+
+    def depth(node: m.Node) -> int:
+        return 1 + depth(node.owner) if isinstance(node, m.Member) else 0
+
+    depths = {max(map(depth, call.arguments), default=0) for call in calls}
+    return {1, 2} <= depths
+
+
+def swaps(unit: m.Function, known: Inference) -> bool:
+    """Whether it, or a function that it calls, exchanges two items of a list."""
+    called = map(known.callees.targets.get, known.callees.calls[unit])
+    return any(
+        _exchanges(variable, change, known)
+        for each in dict.fromkeys((unit, *filter(None, called)))
+        for variable, change in known.variables.all_within(each)
+        if change.how == "store"
+    )
+
+
+def _exchanges(table: Variable, change: Change, known: Inference) -> bool:
+    if isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection):
+        return True
+    source, keys = known.variables.path(change.value or change.node)
+    return change.operator == "=" and len(keys) == 1 and known.variables.of(source) == table
+
+
+def consumes_input(unit: m.Function, known: Inference) -> bool:
+    """Each call moves on a cursor that all the calls share, and none moves it back."""
+    nodes = known.code.module.own(unit)
+    keys = set(known.variables.read_in_any(each.key for each in nodes if type(each) is m.Index))
+    changed = dict.fromkeys(each for each, _ in known.variables.all_within(unit))
+    return any(
+        _is_only_taken_from(each, unit, known) or (each in keys and _is_cursor(each, unit, known))
+        for each in changed
+    )
+
+
+def _is_only_taken_from(variable: Variable, unit: m.Function, known: Inference) -> bool:
+    changes = known.variables.changes(variable, unit)
+    return all(each.how == "take" for each in changes) and keeps_table(variable, unit, known)
+
+
+def _is_cursor(variable: Variable, unit: m.Function, known: Inference) -> bool:
+    changes = known.variables.changes(variable, unit)
+    is_shared = not is_declared_in(variable, unit) or _is_reference(variable)
+    return is_shared and all(each.how == "set" and each.operator == "+" for each in changes)
+
+
+def _is_reference(variable: Variable) -> bool:
+    marks = getattr(getattr(variable, "parent", None), "decorators", ())
+    return any(isinstance(each, m.Literal) and "&" in str(each.value) for each in marks)

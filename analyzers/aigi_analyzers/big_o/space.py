@@ -1,13 +1,13 @@
 """The memory that a piece of code takes: what it allocates, and what it adds to collections."""
 
+from aigi_analyzers.big_o.amortisation import keeps_table
 from aigi_analyzers.big_o.inference import Chain, Inference, product
-from aigi_analyzers.big_o.keys import key_count
-from aigi_analyzers.big_o.sharing import keeps_table
+from aigi_analyzers.big_o.library import LibraryCall
+from aigi_analyzers.big_o.memos import key_count
 from aigi_analyzers.big_o.summary import FREE, LINEAR, Bound
-from aigi_analyzers.big_o.uses import Use
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.operations import Kind
+from aigi_analyzers.knowledge.tables.operations import DataType
 from aigi_analyzers.semantic.code import written
 
 _HOLDERS = (m.Collection, m.Entry, m.Return, m.Function, m.Member)
@@ -30,7 +30,7 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
     return tuple(each for each in chain if each.owner in held)
 
 
-def _added_to(use: Use | None, item: m.Node) -> m.Node | None:
+def _added_to(use: LibraryCall | None, item: m.Node) -> m.Node | None:
     return (
         use.subject if use and use.action in ("add", "put", "push") and item in use.rest else None
     )
@@ -95,7 +95,7 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
     return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
 
 
-def _lengthens(change: Change, kind: Kind | None) -> bool:
+def _lengthens(change: Change, kind: DataType | None) -> bool:
     match change:
         case Change(how="store"):
             return kind == "map"

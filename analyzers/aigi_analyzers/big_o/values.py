@@ -3,46 +3,281 @@
 from collections.abc import Callable
 from typing import Any
 
-from aigi_analyzers.big_o.arithmetic import calculated, logarithm
+from aigi_analyzers.big_o.accumulation import field_of, looked_up
+from aigi_analyzers.big_o.arithmetic import (
+    calculated,
+    distance,
+    literal,
+    logarithm,
+    loops_running,
+    sliced,
+)
 from aigi_analyzers.big_o.bindings import value_of_field, value_of_variable
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
     FIXED,
     SMALL,
+    Estimate,
     Inference,
-    Value,
     as_number,
+    item_of,
     joined,
 )
-from aigi_analyzers.big_o.library import host_of
-from aigi_analyzers.big_o.parts import field_of, looked_up
-from aigi_analyzers.big_o.results import result_of
-from aigi_analyzers.big_o.slices import sliced
-from aigi_analyzers.big_o.summary import CONSTANT, LINEAR
+from aigi_analyzers.big_o.library import LibraryCall, host_of
+from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, FACTORIAL, LINEAR
 from aigi_analyzers.big_o.variables import is_spread
 from aigi_analyzers.ir import model as m
 
 _TEXT = FIXED._replace(kind="text")
 
 
-def _of_name(node: m.Name, known: Inference) -> Value:
+def result_of(call: m.Call, known: Inference) -> Estimate:
+    if use := known.callees.uses.get(call):
+        return measure_of(use, known) or sequence_of(call, use, known)
+    function = known.callees.targets.get(call) or known.code.names.value(call.callee)
+    if isinstance(function, (m.Lambda, m.Function)):
+        return _seen_from(call, function, known)
+    return _unknown_from([call.callee, *call.arguments], known)
+
+
+def _seen_from(call: m.Call, function: m.Node, known: Inference) -> Estimate:
+    """What a function returns, with its own parameters and reads put in the caller's terms."""
+    value = known.ask(returned, function, ANYTHING)
+    sources: set[m.Node | None] = set()
+    for source in value.sources:
+        if source is None or not function.contains(source):
+            sources.add(source)
+        elif isinstance(source, m.Parameter):
+            sources.update(*(known.value(each).sources for each in call.arguments))
+        else:
+            sources.add(call)
+    part_of = call if call in sources else None
+    item = value.item and value.item._replace(sources=frozenset(sources))
+    return value._replace(sources=frozenset(sources), item=item, one_of=None, part_of=part_of)
+
+
+def _unknown_from(nodes: list[m.Node], known: Inference) -> Estimate:
+    """The result of a call that we know nothing of is sized by what the call was given."""
+    callee, *arguments = nodes
+    given = [callee.owner, *arguments] if isinstance(callee, m.Member) else arguments
+    whole = joined(known.value(each) for each in given[:4])
+    part_of = whole.part_of or whole.one_of
+    return Estimate(sources=whole.sources or ANYTHING.sources, part_of=part_of)
+
+
+def measure_of(use: LibraryCall, known: Inference) -> Estimate | None:
+    if use.action in _BY_SUBJECT:
+        return _BY_SUBJECT[use.action](known.value(use.subject))
+    match use.action:
+        case "power" if use.subject and len(use.rest) == 1:
+            return calculated("**", use.subject, use.rest[0], known)
+        case "digits":
+            return _digits(use.subject, known)
+        case "least" | "most":
+            return _extreme(use, known)
+    return None
+
+
+def _length(items: Estimate) -> Estimate:
+    return Estimate("number", items.size, items.sources, None, items.one_of, items.part_of)
+
+
+def _summary(items: Estimate) -> Estimate:
+    return Estimate(sources=items.sources or ANYTHING.sources, part_of=items.part_of)
+
+
+def _position(items: Estimate) -> Estimate:
+    return _length(items) if CONSTANT < items.size < LINEAR else _summary(items)
+
+
+def _digits(node: m.Node | None, known: Inference) -> Estimate:
+    value = known.value(node)
+    is_number = value.kind == "number" or _is_calculated_with(node, known)
+    return (logarithm(value) if is_number else value)._replace(kind="text")
+
+
+def _is_calculated_with(name: m.Node | None, known: Inference) -> bool:
+    """A value of unknown kind is a number if it is subtracted or divided."""
+    if not isinstance(name, m.Name) or known.value(name).kind:
+        return False
+    above = (each.parent for each in known.code.uses(name)[:20])
+    return any(isinstance(e, m.Operator) and e.operator in ("-", "//", "**", ">>") for e in above)
+
+
+def _extreme(use: LibraryCall, known: Inference) -> Estimate:
+    if not use.rest:
+        return item_of(known.value(use.subject))
+    every = list(map(known.value, (use.subject, *use.rest)))
+    least = min(every, key=lambda each: each.size)
+    return (least if use.action == "least" else joined(every))._replace(one_of=None)
+
+
+_BY_SUBJECT: dict[str, Callable[[Estimate], Estimate]] = {
+    "length": _length,
+    "search": _position,
+    "logarithm": logarithm,
+    "root": lambda number: _length(number)._replace(size=number.size.raised(0.5)),
+    "divide": lambda number: FIXED._replace(kind="list", item=as_number(number)),
+    **dict.fromkeys(("number", "euclid"), as_number),
+    **dict.fromkeys(("pass", "bisect"), _summary),
+    **dict.fromkeys(("small", "has", "exit", "scan"), lambda _: SMALL),
+}
+
+
+def sequence_of(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
+    subject = known.value(use.subject)
+    match use.action:
+        case "read":
+            is_raw = use.gives != "number"
+            return Estimate(
+                use.gives or "text", LINEAR, frozenset({call}), None, None, call, is_raw
+            )
+        case "range" if use.subject:
+            return _counted(use.subject, use.rest, known)
+        case "allocate":
+            return _slots(use, known)
+        case "view" | "pairs" | "sort" | "fill" | "copy":
+            return _same_items(call, use, known)._replace(kind=use.gives or subject.kind)
+        case "repeat" | "apply" | "join" if use.rest:
+            return _sized_by_argument(use, subject, known)
+        case "orderings" | "choices" | "product":
+            return arrangements(call, use, known)
+    return _part_of(call, use, subject, known)
+
+
+def _sized_by_argument(use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
+    value = known.value(use.rest[0])
+    if use.action == "repeat":
+        return value._replace(kind="text")
+    item = _converted(use, known) if use.action == "apply" else None
+    return value._replace(kind=use.gives or subject.kind, item=item)
+
+
+def _part_of(call: m.Call, use: LibraryCall, whole: Estimate, known: Inference) -> Estimate:
+    match use.action:
+        case "slice":
+            return sliced(whole, m.Slice(*use.rest[:2]), known)
+        case "window" if use.rest:
+            length = known.value(use.rest[-1])
+            return whole._replace(size=min(whole.size, length.size), is_raw=False)
+        case "lookup" | "put" if use.subject and use.rest:
+            return looked_up(use.subject, use.rest[0], known)
+        case "take" | "pull" | "shift" | "lookup":
+            return item_of(whole)._replace(one_of=next(iter(loops_running(call)), None))
+    return ANYTHING
+
+
+def _counted(first: m.Node, rest: list[m.Node], known: Inference) -> Estimate:
+    start, stop = (first, rest[0]) if rest else (None, first)
+    index = joined((known.value(start), known.value(stop)))._replace(kind="number")
+    is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
+    return distance(start, stop, known, is_rising=is_rising)._replace(kind="stream", item=index)
+
+
+def _slots(use: LibraryCall, known: Inference) -> Estimate:
+    lengths = use.subject.items if isinstance(use.subject, m.Collection) else [use.subject]
+    value = None
+    for length in reversed(lengths[:4]):
+        value = known.value(length)._replace(kind="list", item=value, is_raw=False)
+    return value or FIXED
+
+
+def _converted(use: LibraryCall, known: Inference) -> Estimate | None:
+    table = known.library.functions
+    found = table.get(known.code.names.qualified(use.subject)) if use.subject else None
+    if found and found.action == "number":
+        return item_of(known.value(use.rest[0]))._replace(kind="number")
+    return None
+
+
+def _same_items(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
+    subject = known.value(use.subject)
+    if _is_factory(use.subject, known):
+        return FIXED
+    if use.action == "pairs":
+        return _side_by_side(subject, use.rest, known) if use.rest else subject
+    if use.action == "fill" and use.rest:
+        return subject._replace(item=known.value(use.rest[0])._replace(size=LINEAR))
+    if use.action == "copy":
+        return _copied(call, use, subject, known)
+    return subject._replace(is_raw=subject.is_raw and use.action != "sort")
+
+
+def _is_factory(node: m.Node | None, known: Inference) -> bool:
+    """The `list` of `defaultdict(list)`."""
+    if isinstance(node, m.Name) and node.name in known.library.functions:
+        return not known.code.names.bindings(node)
+    return isinstance(node, (m.Function, m.Lambda))
+
+
+def _copied(call: m.Call, use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
+    is_filter = isinstance(call.callee, m.Member) and call.callee.name == "filter"
+    if use.rest and isinstance(use.rest[-1], m.Function) and not is_filter:
+        return subject._replace(item=known.ask(returned, use.rest[-1], ANYTHING))
+    if subject.kind != "text" and use.gives != "text":
+        return joined((subject, *map(known.value, use.rest[:3])))
+    is_digits = isinstance(call.callee, m.Name) and subject.size < LINEAR
+    return subject._replace(item=item_of(subject)) if is_digits else subject
+
+
+def _side_by_side(first: Estimate, others: list[m.Node], known: Inference) -> Estimate:
+    every = [first, *map(known.value, others[:3])]
+    if all(each.kind in ("text", "list") and each.size < LINEAR for each in every):
+        return first._replace(item=FIXED._replace(kind="list", item=joined(map(item_of, every))))
+    return first._replace(item=None)
+
+
+def returned(function: m.Node, known: Inference) -> Estimate:
+    if isinstance(function, m.Lambda):
+        return known.value(function.value)
+    nodes = known.code.module.own(function) if isinstance(function, m.Function) else []
+    values = [each.value for each in nodes if isinstance(each, m.Return) and each.value]
+    return joined(map(known.value, values[:8])) if values else ANYTHING
+
+
+def arrangements(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
+    pool = known.value(use.subject)
+    if use.action != "product":
+        count = use.rest[0] if use.rest else known.code.option(call, "r")
+        return _drawn(pool, count, known, is_ordered=use.action == "orderings")
+    for each in map(known.value, use.rest):
+        pool = joined((pool, each))._replace(size=pool.size.times(each.size))
+    if any(map(is_spread, call.arguments)) and pool.size != CONSTANT:
+        return Estimate("stream", EXPONENTIAL)
+    return _drawn(pool, known.code.option(call, "repeat"), known, is_ordered=False)
+
+
+def _drawn(pool: Estimate, count: m.Node | None, known: Inference, *, is_ordered: bool) -> Estimate:
+    if count is None:
+        is_all = is_ordered and pool.size != CONSTANT
+        size, item = (FACTORIAL, pool) if is_all else (pool.size, FIXED)
+    elif known.value(count).size == CONSTANT:
+        size, item = pool.size.raised(max(1, literal(count, known) or 2)), FIXED
+    else:
+        size, item = FACTORIAL if is_ordered else EXPONENTIAL, known.value(count)
+    return Estimate(
+        "stream", size, pool.sources | item.sources, item._replace(kind="list", item=None)
+    )
+
+
+def _of_name(node: m.Name, known: Inference) -> Estimate:
     if known.alphabets and known.code.names.qualified(node) in known.alphabets:
         return _TEXT
     return value_of_variable(node, known)
 
 
-def _of_literal(node: m.Literal, _: Inference) -> Value:
+def _of_literal(node: m.Literal, _: Inference) -> Estimate:
     return FIXED if node.value is None else _TEXT if isinstance(node.value, str) else SMALL
 
 
-def _of_index(node: m.Index, known: Inference) -> Value:
+def _of_index(node: m.Index, known: Inference) -> Estimate:
     if isinstance(node.key, m.Slice):
         return sliced(known.value(node.owner), node.key, known)
     return looked_up(node.owner, node.key, known)
 
 
-def _of_member(node: m.Member, known: Inference) -> Value:
+def _of_member(node: m.Member, known: Inference) -> Estimate:
     if known.alphabets and known.code.names.qualified(node) in known.alphabets:
         return _TEXT
     if node.name in known.library.lengths:
@@ -57,20 +292,20 @@ def _of_member(node: m.Member, known: Inference) -> Value:
     return as_number(value) if kind == "number" else value._replace(kind=kind)
 
 
-def _of_template(node: m.Template, known: Inference) -> Value:
+def _of_template(node: m.Template, known: Inference) -> Estimate:
     every = map(known.value, node.parts[:8])
     texts = [logarithm(each) if each.kind == "number" else each for each in every]
     return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
 
 
-def _of_assignment(node: m.Assign, known: Inference) -> Value:
+def _of_assignment(node: m.Assign, known: Inference) -> Estimate:
     match node:
         case m.Assign([target], _, "+" | "-") if not isinstance(target, m.Collection):
             return joined((known.value(target), ANYTHING._replace(kind="number")))
     return known.value(node.value)
 
 
-def _of_operator(node: m.Operator, known: Inference) -> Value:
+def _of_operator(node: m.Operator, known: Inference) -> Estimate:
     if node.operator in ("not", "typeof") or not node.operands:
         return SMALL
     if len(node.operands) != 2:
@@ -83,13 +318,13 @@ def _of_operator(node: m.Operator, known: Inference) -> Value:
     return _multiplied(both, items, other) if node.operator == "*" else both
 
 
-def _multiplied(both: Value, items: Value, count: Value) -> Value:
+def _multiplied(both: Estimate, items: Estimate, count: Estimate) -> Estimate:
     # The slots are there to be overwritten, so their first value says nothing of their size.
     item = items.item if items.item and items.item.kind == "list" else None
     return both._replace(size=items.size.times(count.size), item=item, is_raw=False)
 
 
-def _of_collection(node: m.Collection, known: Inference) -> Value:
+def _of_collection(node: m.Collection, known: Inference) -> Estimate:
     kind = "list" if node.kind == "tuple" else node.kind
     match node.items:
         case [m.Entry(m.Literal("length"), length)] if kind == "map":
@@ -99,10 +334,10 @@ def _of_collection(node: m.Collection, known: Inference) -> Value:
     if spread := [known.value(each) for each in node.items[:20] if is_spread(each)]:
         return joined(spread)._replace(kind=kind)
     item = joined(map(known.value, node.items[:4])) if node.items else None
-    return Value(kind, CONSTANT, FIXED.sources, item, item.one_of if item else None)
+    return Estimate(kind, CONSTANT, FIXED.sources, item, item.one_of if item else None)
 
 
-def _comprehended(inner: m.Node, node: m.Collection, known: Inference) -> Value:
+def _comprehended(inner: m.Node, node: m.Collection, known: Inference) -> Estimate:
     whole = FIXED
     while isinstance(inner, m.Loop):
         items = known.value(inner.iterable)
@@ -111,11 +346,11 @@ def _comprehended(inner: m.Node, node: m.Collection, known: Inference) -> Value:
         whole, inner = joined((whole, items))._replace(size=size), inner.body[0]
     item = known.value(inner)
     if item.kind == "number" and item.size == CONSTANT:
-        item = Value("number", LINEAR)
+        item = Estimate("number", LINEAR)
     return whole._replace(item=item, one_of=None)
 
 
-def _own_field(field: m.Member, known: Inference) -> Value:
+def _own_field(field: m.Member, known: Inference) -> Estimate:
     """A method that calls itself on other objects sees other fields in each call."""
     value, unit = value_of_field(field, known), host_of(field)
     calls = known.callees.callers[unit][:20] if unit in known.callees.cycles else []
@@ -127,7 +362,7 @@ def _own_field(field: m.Member, known: Inference) -> Value:
     return value
 
 
-VALUE_OF: dict[type[m.Node], Callable[[Any, Inference], Value]] = {
+VALUE_OF: dict[type[m.Node], Callable[[Any, Inference], Estimate]] = {
     m.Name: _of_name,
     m.Literal: _of_literal,
     m.Call: result_of,

@@ -1,18 +1,24 @@
 """What library calls do to collections and numbers."""
 
-from aigi_analyzers.knowledge.tables.operations import Action, Kind, Operation, Operations, named
+from aigi_analyzers.knowledge.tables.operations import (
+    Action,
+    DataType,
+    Operation,
+    Operations,
+    named,
+)
 from aigi_analyzers.languages.go.types import NUMBERS
 
 
 def _of(
-    package: str, action: Action, names: str, gives: Kind | None = None
+    package: str, action: Action, names: str, gives: DataType | None = None
 ) -> dict[str, Operation]:
     """Under the package's path, and under its last word for an excerpt with no imports."""
     paths = dict.fromkeys((package, package.rpartition("/")[2]))
     return named(action, " ".join(f"{p}.{name}" for p in paths for name in names.split()), gives)
 
 
-def _of_text(action: Action, names: str, gives: Kind | None = None) -> dict[str, Operation]:
+def _of_text(action: Action, names: str, gives: DataType | None = None) -> dict[str, Operation]:
     return _of("strings", action, names, gives) | _of("bytes", action, names, gives)
 
 

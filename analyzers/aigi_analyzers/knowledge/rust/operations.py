@@ -1,9 +1,9 @@
 """What library calls do to collections and numbers."""
 
 from aigi_analyzers.knowledge.rust.calls import NUMBERS
-from aigi_analyzers.knowledge.tables.operations import Kind, Operation, Operations, named
+from aigi_analyzers.knowledge.tables.operations import DataType, Operation, Operations, named
 
-_CONTAINERS: dict[Kind, str] = {
+_CONTAINERS: dict[DataType, str] = {
     "list": "Vec",
     "text": "String",
     "queue": "VecDeque LinkedList",
@@ -16,7 +16,7 @@ _ADAPTERS = "map filter filter_map flat_map take_while skip_while scan"
 _SPLITS = "split split_whitespace lines matches"
 
 
-def _makers(kind: Kind, types: str) -> dict[str, Operation]:
+def _makers(kind: DataType, types: str) -> dict[str, Operation]:
     paths = [home + each for each in types.split() for home in ("", "std.collections.")]
     made = " ".join(f"{path} {path}.from {path}.from_iter {path}.default" for path in paths)
     reserved = " ".join(f"{path}.with_capacity" for path in paths)

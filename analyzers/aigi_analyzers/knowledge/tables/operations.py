@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from aigi_analyzers.records import record
 
-Kind = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
+DataType = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
 Action = Literal[
     "read",  # takes text from standard input
     "scan",  # takes characters or bytes from it
@@ -58,11 +58,11 @@ Action = Literal[
 
 class Operation(NamedTuple):
     action: Action
-    gives: Kind | None = None
+    gives: DataType | None = None
     """None for the kind that it was given."""
 
 
-def named(action: Action, names: str, gives: Kind | None = None) -> dict[str, Operation]:
+def named(action: Action, names: str, gives: DataType | None = None) -> dict[str, Operation]:
     return dict.fromkeys(names.split(), Operation(action, gives))
 
 
@@ -87,7 +87,7 @@ class Operations:
     """Standard input, as something to loop over."""
     folds: frozenset[str] = frozenset()
     """Methods whose callback is given the result so far, and then the item."""
-    annotations: Mapping[str, Kind] = field(default_factory=dict)
+    annotations: Mapping[str, DataType] = field(default_factory=dict)
     ordered: frozenset[str] = frozenset()
     """Types that keep their keys in a tree, so that each access takes log n steps."""
     entries: frozenset[str] = frozenset()

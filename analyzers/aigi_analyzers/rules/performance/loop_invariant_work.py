@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.lengths import confidence_in
+from aigi_analyzers.big_o.input_dependence import confidence_in
+from aigi_analyzers.big_o.library import LibraryCall
 from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.summary import LINEAR
-from aigi_analyzers.big_o.uses import Use
 from aigi_analyzers.big_o.variables import Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -57,7 +57,7 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
             yield Fault(call, message, confidence=confidence_in(loop, code))
 
 
-def _goes_over_all(call: m.Node, use: Use, code: Code) -> bool:
+def _goes_over_all(call: m.Node, use: LibraryCall, code: Code) -> bool:
     if use.action == "copy":
         return _is_only_searched(call, code)
     is_fold = use.action == "pass" or (use.action in ("least", "most") and not use.rest)

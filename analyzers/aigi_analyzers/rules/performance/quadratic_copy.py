@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.lengths import confidence_in
+from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.variables import is_spread
 from aigi_analyzers.ir import model as m

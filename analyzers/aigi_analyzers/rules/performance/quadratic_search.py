@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.lengths import confidence_in
-from aigi_analyzers.big_o.searches import is_repeated
+from aigi_analyzers.big_o.habits import is_repeated
+from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written

@@ -4,13 +4,12 @@ put one out.
 They go over characters and refill buffers, but cost what the library's would: nothing.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from aigi_analyzers.big_o.owners import Owners
-from aigi_analyzers.big_o.uses import Use
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.operations import Operations
+from aigi_analyzers.knowledge.tables.operations import Action, Operations
 from aigi_analyzers.semantic.code import Code
 
 _Role = Literal["character", "token", "plain", "other"]
@@ -26,9 +25,12 @@ _DEEPEST_CALL = 12
 
 class Readers:
     def __init__(
-        self, code: Code, targets: Mapping[m.Call, m.Function], uses: Mapping[m.Node, Use]
+        self,
+        code: Code,
+        targets: Mapping[m.Call, m.Function],
+        action: Callable[[m.Node], Action | None],
     ) -> None:
-        self._code, self._targets, self._uses = code, targets, uses
+        self._code, self._targets, self._action = code, targets, action
         self._roles: dict[m.Function, _Role] = {}
         self._depth = 0
 
@@ -58,8 +60,8 @@ class Readers:
     def _roles_in(self, nodes: list[m.Node]) -> set[_Role]:
         roles: set[_Role] = set()
         for call in _calls(nodes):
-            if use := self._uses.get(call):
-                roles.add(_BY_ACTION.get(use.action, "plain"))
+            if action := self._action(call):
+                roles.add(_BY_ACTION.get(action, "plain"))
             elif (target := self._targets.get(call)) and target is not call.unit:
                 roles.add(self._role(target))
         return roles
@@ -90,8 +92,7 @@ class Readers:
     def _accumulates(self, node: m.Node) -> bool:
         if isinstance(node, m.Assign):
             return node.operator != "=" or isinstance(node.targets[0], m.Index)
-        use = self._uses.get(node)
-        return use is not None and use.action in ("add", "put", "least", "most")
+        return self._action(node) in ("add", "put", "least", "most")
 
 
 def is_writer(unit: m.Function, owners: Owners | None, code: Code) -> bool:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from aigi_analyzers.big_o.arithmetic import logarithm
-from aigi_analyzers.big_o.cases import is_over_cases
-from aigi_analyzers.big_o.inference import Chain, Factor, Inference, Value, product, sources_of
+from aigi_analyzers.big_o.arithmetic import logarithm, nearest_loop
+from aigi_analyzers.big_o.contests.cases import is_over_cases
+from aigi_analyzers.big_o.inference import Chain, Estimate, Factor, Inference, product, sources_of
 from aigi_analyzers.big_o.library import is_inline
+from aigi_analyzers.big_o.loop_bounds import iterations_of
 from aigi_analyzers.big_o.recursion import WALK, recursion_of, recursive_calls
-from aigi_analyzers.big_o.rounds import rounds_of
-from aigi_analyzers.big_o.spans import nearest_loop
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, UNKNOWN, Bound, because, greatest
 from aigi_analyzers.ir import model as m
 
@@ -61,7 +60,7 @@ def _loops_left_by(block: list[m.Node], known: Inference) -> int:
 
 
 def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
-    rounds = rounds_of(loop, known)
+    rounds = iterations_of(loop, known)
     bound = because(rounds.total.size, rounds.text, loop.line)
     outer, total = known.repeats(loop), rounds.total
     if outer and _counts_children(loop, outer[-1], known):
@@ -109,7 +108,7 @@ def extended(
     chain: Chain,
     owner: m.Node,
     bound: Bound,
-    count: Value,
+    count: Estimate,
     is_total_over: Callable[[m.Node], bool] | None = None,
 ) -> Chain:
     """Add a repetition. It replaces the outer ones over which its count is a total."""
@@ -126,7 +125,7 @@ def extended(
 
 
 def _shared(
-    chain: Chain, count: Value, is_total_over: Callable[[m.Node], bool] | None
+    chain: Chain, count: Estimate, is_total_over: Callable[[m.Node], bool] | None
 ) -> list[Factor]:
     """The repetitions over all of whose rounds together a count holds."""
     owners = (each.owner for each in reversed(chain))
@@ -142,7 +141,7 @@ def _in_all(own: Factor, shared: list[Factor]) -> Factor:
     return Factor(own.owner, greatest((total, product(shared))), sources)
 
 
-def is_shared(size: Value, factor: Factor) -> bool:
+def is_shared(size: Estimate, factor: Factor) -> bool:
     """Whether a size, summed over the rounds of a repetition, is that of the input."""
     if factor.is_over_cases:
         return True

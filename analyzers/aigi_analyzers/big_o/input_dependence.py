@@ -4,19 +4,21 @@ Data is what a function is given or fetches, and what is made from that. What an
 lists about itself (its options, fields, handlers or children) is rarely long.
 """
 
-from aigi_analyzers.big_o.library import Callees
+from aigi_analyzers.big_o.library import Callees, host_of
 from aigi_analyzers.big_o.variables import Variables
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.scales import Confidence
+from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.loops import data_loop, is_fixed_collection, items_of
 from aigi_analyzers.semantic.memo import once_per_node
 from aigi_analyzers.semantic.scopes import binder_of
 
 _MOST_STEPS = 60
+_DRAINS = ("len", "length", "next", "pop", "popleft", "shift", "readline")
 
 
 @once_per_node
-def is_data(items: m.Node, code: Code) -> bool:
+def depends_on_input(items: m.Node, code: Code) -> bool:
     pending = [items]
     seen: set[m.Node] = set()
     while pending and len(seen) < _MOST_STEPS:
@@ -122,4 +124,63 @@ def _is_at_hand(owner: m.Node, code: Code) -> bool:
     binders = map(binder_of, code.names.bindings(owner)[:8])
     return code.names.is_receiver(owner) or any(
         isinstance(each, (m.Parameter, m.Loop)) for each in binders
+    )
+
+
+def confidence_in(loop: m.Node | None, code: Code, items: m.Node | None = None) -> Confidence:
+    """Repeated work is shown and not charged where there is probably little of it."""
+    is_short = (loop and _has_few_rounds(loop, code)) or (items and is_short_list(items, code))
+    return "low" if is_short else "high"
+
+
+@once_per_node
+def _has_few_rounds(loop: m.Node, code: Code) -> bool:
+    """It goes over something that is not data, or along a chain such as of parents or redirects."""
+    items = items_of(loop, code) if isinstance(loop, (m.Loop, m.Call)) else None
+    if items is None:
+        nodes = code.module.subtree(loop)
+        return _is_capped(loop, code) or not any(
+            _drains(last_name(each), code)
+            or (
+                isinstance(each, m.Assign)
+                and isinstance(each.value, m.Literal)
+                and each.operator != "="
+            )
+            for each in nodes
+        )
+    match code.names.value(items):
+        case m.Conditional(_, then, otherwise):
+            return is_fixed_collection(then, code) or is_fixed_collection(otherwise, code)
+    return not depends_on_input(items, code)
+
+
+def _drains(name: str, code: Code) -> bool:
+    table = code.knowledge.costs.operations
+    found = table.methods.get(name)
+    is_listed = found is not None and found.action in ("length", "take", "remove")
+    return is_listed or name in _DRAINS or name in table.lengths
+
+
+def _is_capped(loop: m.Node, code: Code) -> bool:
+    """It gives up with an error once a list is longer than some limit."""
+    for statement in loop.children:
+        match statement:
+            case m.If([m.Branch(m.Compare((">" | ">=",), [length, _]), [*_, m.Throw()])]):
+                return any(last_name(e) in ("len", "length") for e in code.module.subtree(length))
+    return False
+
+
+def is_short_list(items: m.Node, code: Code) -> bool:
+    """It is not made from data, or it is a stack that a recursion unwinds and so holds one path."""
+    if not depends_on_input(items, code):
+        return True
+    if not isinstance(items, m.Name):
+        return False
+    calls = (use.parent.parent for use in code.uses(items)[:40] if use.parent)
+    return any(
+        isinstance(each, m.Call)
+        and last_name(each.callee) == "pop"
+        and not each.arguments
+        and host_of(each) in code.fact(Callees).cycles
+        for each in calls
     )

@@ -1,13 +1,67 @@
-"""Inner loops that go on from where they last stopped, and so pass over their input once."""
+"""Inner loops whose iterations are bounded in all, over every iteration of an outer one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
-from aigi_analyzers.big_o.inference import Inference
-from aigi_analyzers.big_o.progress import Move, move_of
-from aigi_analyzers.big_o.sharing import drains, keeps_table
-from aigi_analyzers.big_o.spans import is_in_every_round
+from aigi_analyzers.big_o.arithmetic import is_in_every_round
+from aigi_analyzers.big_o.induction import Move, move_of
+from aigi_analyzers.big_o.inference import Estimate, Inference
+from aigi_analyzers.big_o.memos import Memo, memos_in
+from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, LOG, Growth
 from aigi_analyzers.big_o.variables import Change, Variable, is_declared_in, parameter_of
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import written
+
+
+class Iterations(NamedTuple):
+    total: Estimate
+    text: str
+    is_total_over: Callable[[m.Node], bool] | None = None
+    """Whether the count holds for all the rounds of an outer loop together."""
+    marks: Memo | None = None
+
+
+def keeps_table(variable: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """Whether one collection lasts through all the rounds of a loop or calls of a function."""
+    if is_declared_in(variable, outer):
+        return isinstance(outer, m.Function) and parameter_of(variable) is not None
+    return not any(each.operator == "=" for each in known.variables.settings(variable, outer))
+
+
+def remembers(marks: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """Whether a table of marks keeps them too."""
+    return keeps_table(marks, outer, known) and not known.variables.is_wiped(marks, outer)
+
+
+def drains(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
+    """Each round takes an item out of a lasting collection, and none is taken twice."""
+    return any(
+        change.how == "take"
+        and known.code.flow.statement_of(change.node).parent is loop
+        and keeps_table(variable, outer, known)
+        for variable, change in known.variables.all_within(loop)
+    )
+
+
+def takes_a_level(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
+    """`while level: for node in level: ...; level = following`: each node is in one level."""
+    variable = known.variables.of(loop.iterable)
+    return (
+        isinstance(outer, m.Loop)
+        and variable in known.variables.read_in(outer.test)
+        and bool(known.variables.settings(variable, outer))
+        and not _filters(loop, variable, outer, known)
+    )
+
+
+def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """The next level is made of items of this one, so each may be met in every round."""
+    of, item = known.variables.of, known.variables.of(loop.target)
+    following = [each.value for each in known.variables.settings(level, outer) if each.value]
+    if loop.form == "comprehension":
+        return of(loop.body[0]) == item is not None and any(e.contains(loop) for e in following)
+    added = (c for each in following for c in known.variables.changes(of(each), loop))
+    return any(each.how == "add" and of(each.value) == item is not None for each in added)
 
 
 def keeps_moving(
@@ -145,3 +199,42 @@ def resumes(loop: m.Loop, start: m.Node, outer: m.Node, known: Inference) -> boo
     return bool(follows) and all(
         each in follows or move_of(each, variable, known) == "up" for each in settings
     )
+
+
+def harmonic(step: m.Node, count: Estimate, loop: m.Loop, known: Inference) -> Iterations | None:
+    """With an outer counter as its step, a loop makes n/1 + n/2 + n/3 + ... = n log n rounds."""
+    stride = known.value(step)
+    if stride.one_of is None or loop.contains(stride.one_of) or stride.size == CONSTANT:
+        return None
+    if not isinstance(stride.one_of, m.Loop) or count.size != LINEAR:
+        return None
+    total = Estimate(size=LINEAR.times(LOG), sources=count.sources, part_of=stride.one_of)
+    return Iterations(total, "steps that lengthen with the outer loop")
+
+
+def worklist(loop: m.Loop, emptied: Sequence[Variable], known: Inference) -> Iterations | None:
+    queue = next((each for each in emptied if _is_refilled(each, loop, known)), None)
+    if queue is None:
+        return None
+    tables = [each for each in memos_in(loop, [], known) if each.variable != queue]
+    marks = max(tables, key=lambda each: _states(each, known), default=None)
+    lasting = marks.variable if marks else queue
+    what = f"entry of `{written(marks.table)}`" if marks else "item"
+    return Iterations(
+        Estimate(size=_states(marks, known) if marks else LINEAR),
+        f"search that visits each {what}",
+        lambda outer: remembers(lasting, outer, known),
+        marks,
+    )
+
+
+def _is_refilled(queue: Variable, loop: m.Loop, known: Inference) -> bool:
+    changes = known.variables.changes(queue, loop)
+    return any(each.how in ("add", "extend") and not each.keys for each in changes)
+
+
+def _states(marks: Memo, known: Inference) -> Growth:
+    count = CONSTANT
+    for size in (known.value(key).size for key in marks.keys):
+        count = count.times(size if size.tier or size == CONSTANT else LINEAR)
+    return max(LINEAR, count)

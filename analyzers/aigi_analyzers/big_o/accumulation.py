@@ -1,0 +1,308 @@
+"""How large a value becomes as loops add to it, and how that size is shared among its items."""
+
+from itertools import pairwise
+
+from aigi_analyzers.big_o.arithmetic import literal, nearest_loop, span_of
+from aigi_analyzers.big_o.inference import (
+    ANYTHING,
+    COLLECTIONS,
+    SMALL,
+    Chain,
+    Estimate,
+    Inference,
+    item_of,
+    joined,
+    product,
+    sources_of,
+)
+from aigi_analyzers.big_o.library import host_of
+from aigi_analyzers.big_o.memos import key_count
+from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN, Growth
+from aigi_analyzers.big_o.variables import Change, Variable, is_spread
+from aigi_analyzers.ir import model as m
+
+
+def grown(value: Estimate, binding: m.Node, known: Inference) -> Estimate:
+    if value.kind == "number":
+        return value
+    changes = known.variables.changes(known.variables.of(binding))
+    if value.kind is None and all(each.how == "set" for each in changes):
+        return value
+    if any(known.callees.action(each.node) in ("push", "pull") for each in changes):
+        value = value._replace(kind="heap")
+    if _stays_empty(value, changes, binding, known):
+        # Nobody keeps a collection empty: it is filled through another name.
+        return Estimate(value.kind) if _is_handed_on(binding, known) else value
+    return _filled(value, changes, binding, known)
+
+
+def _stays_empty(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> bool:
+    return (
+        value.kind in ("list", "set", "map", "queue", "heap")
+        and value.item is None
+        and value.size == CONSTANT
+        and not _is_allocated(binding, known)
+        and not any(adds_to(each, value) for each in changes)
+    )
+
+
+def _filled(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> Estimate:
+    if value.kind == "list" and not value.item and (rows := _short_rows(changes, known)):
+        return value._replace(item=rows)
+    for change in changes:
+        if change.how == "store" or (change.keys and change.how != "take"):
+            value = _with_stored(value, change)
+        if adds_to(change, value):
+            value = joined((value, _added(value, change, binding, known)))._replace(is_raw=False)
+    return value
+
+
+def _short_rows(changes: list[Change], known: Inference) -> Estimate | None:
+    """`table[i] = new int[27]`, where nothing else replaces or lengthens a row."""
+    rows = [each for each in changes if len(each.keys) < 2 or each.how != "store"]
+    ways = {(each.how, known.callees.action(each.value)) for each in rows}
+    if ways != {("store", "allocate")}:
+        return None
+    row = joined(known.value(each.value) for each in rows)
+    return row if row.size == CONSTANT else None
+
+
+def _is_allocated(binding: m.Node, known: Inference) -> bool:
+    """`[0] * 26` has its slots from the start."""
+    match binding.parent:
+        case m.Assign(_, m.Operator("*")):
+            return True
+        case m.Assign(_, m.Call() as call):
+            return known.callees.action(call) == "allocate"
+    return False
+
+
+def _is_handed_on(binding: m.Node, known: Inference) -> bool:
+    uses = known.code.uses(binding)[:40] if isinstance(binding, m.Name) else None
+    return uses is None or any(not isinstance(each.parent, (m.Member, m.Index)) for each in uses)
+
+
+def _added(value: Estimate, change: Change, binding: m.Node, known: Inference) -> Estimate:
+    repeats = tuple(each for each in known.repeats(change.node) if not each.owner.contains(binding))
+    growth, added = _count_of(repeats, change, binding), known.value(change.value)
+    item = None if change.keys else added
+    if change.how in ("extend", "set") or is_spread(change.value):
+        growth, item = max(growth, added.size), None
+    if value.kind in ("map", "set"):
+        growth = min(growth, max(LINEAR, key_count(change, known)))
+    elif repeats and _doubles(change, known.variables.of(binding), known):
+        growth = EXPONENTIAL
+    sources = sources_of(repeats) | added.sources or ANYTHING.sources
+    return Estimate(value.kind, growth, sources, item, part_of=value.part_of)
+
+
+def _count_of(repeats: Chain, change: Change, binding: m.Node) -> Growth:
+    """How often a change is made. Another function may be called any number of times."""
+    growth = product(repeats).growth
+    if growth == UNKNOWN:
+        return LINEAR
+    return growth if host_of(change.node) is host_of(binding) else max(growth, LINEAR)
+
+
+def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
+    """Each round of an outer loop adds an item for every item that is there."""
+    if change.keys or any(each.how == "take" for each in known.variables.changes(variable)):
+        return False
+    heads = filter(None, _added_for_each_of(change, known))
+    parts = (part for head in heads for part in known.code.module.subtree(head)[:10])
+    return any(
+        known.variables.of(each) == variable and not isinstance(each.parent, m.Index)
+        for part in parts
+        for each in (part, *(known.code.names.value(part).children if type(part) is m.Name else ()))
+    )
+
+
+def _added_for_each_of(change: Change, known: Inference) -> list[m.Node | None]:
+    if change.how == "add" and not is_spread(change.value):
+        return [_head_of_inner_loop(change.node, known)]
+    inside = known.code.module.subtree(change.value)[:40] if change.value else []
+    copies = (known.callees.uses[each] for each in inside if known.callees.action(each) == "copy")
+    return [
+        *(each.iterable for each in inside if isinstance(each, m.Loop) and not each.filters),
+        *(each.subject for each in copies),
+    ]
+
+
+def _head_of_inner_loop(statement: m.Node, known: Inference) -> m.Node | None:
+    """What counts the rounds of a loop within a loop, if the statement is in every one."""
+    loop = statement.parent
+    if not isinstance(loop, m.Loop) or nearest_loop(loop) is None:
+        return None
+    span = span_of(loop, known)
+    return loop.iterable or (span.stop if span else loop.test)
+
+
+def _with_stored(value: Estimate, change: Change) -> Estimate:
+    """Once items are overwritten or added to, what they started as no longer bounds them."""
+    if value.item is None or value.item.size != CONSTANT:
+        return value
+    if change.how == "store" and len(change.keys) > 1:
+        return value
+    return value._replace(item=Estimate(value.item.kind))
+
+
+def adds_to(change: Change, value: Estimate) -> bool:
+    """Whether a change makes the collection in the variable itself longer."""
+    if change.how == "set":
+        return change.operator in ("+", "|") and value.kind in COLLECTIONS
+    if change.keys:
+        return value.kind == "map" and change.how != "take"
+    return change.how in ("add", "extend")
+
+
+def built_up(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate | None:
+    """None where the rounds say no more than the assignment does."""
+    loop = nearest_loop(assign) if assign.targets[0] is binding else None
+    variable = known.variables.of(binding)
+    if not (loop and isinstance(variable, m.Name) and variable.unit is assign.unit):
+        return None
+    if _fans_out(assign, variable, loop, known):
+        return Estimate("list", EXPONENTIAL) if _rounds(assign, known) >= LINEAR else None
+    return _by_fixed_steps(assign, variable, known)
+
+
+def _by_fixed_steps(assign: m.Assign, variable: Variable, known: Inference) -> Estimate | None:
+    operator, step = _step(assign, variable, known)
+    if step is None or known.value(step).size != CONSTANT:
+        return None
+    if operator == "-" and _stops_at_a_floor(assign.parent, variable, known):
+        return SMALL  # It is never larger than it was before the loop.
+    return _after_rounds(assign, operator, step, known)
+
+
+def _after_rounds(
+    assign: m.Assign, operator: str, step: m.Node, known: Inference
+) -> Estimate | None:
+    kind, rounds = known.value(step).kind, _rounds(assign, known)
+    if operator == "+" and CONSTANT < rounds < LINEAR and kind in ("number", "text"):
+        return Estimate(kind, rounds)
+    loop = assign.parent
+    is_counted = getattr(loop, "iterable", None) or span_of(loop, known)
+    if operator == "*" and is_counted and rounds == LINEAR and (literal(step, known) or 0) >= 2:
+        return Estimate("number", EXPONENTIAL)
+    return None
+
+
+def _rounds(assign: m.Assign, known: Inference) -> Growth:
+    return product(known.repeats(assign)).growth
+
+
+def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, m.Node | None]:
+    """The operator and the other operand of `a += b`, `a = a + b` or `a = b + a`."""
+    if assign.operator != "=":
+        return assign.operator, assign.value
+    match assign.value:
+        case m.Operator(_, [_, _] as parts) | m.Template([_, _] as parts):
+            others = [each for each in parts if known.variables.of(each) != variable]
+            if len(others) == 1:
+                return getattr(assign.value, "operator", "+"), others[0]
+    return "", None
+
+
+def _fans_out(assign: m.Assign, variable: Variable, loop: m.Loop, known: Inference) -> bool:
+    """A list is replaced by one with two items for each of its own, in a counted loop."""
+    if not (loop.iterable or span_of(loop, known)) or assign.operator != "=":
+        return False
+    match assign.value:
+        case m.Operator("+", [m.Collection(_, [first]), m.Collection(_, [second])]):
+            return all(_covers(each, variable, known) for each in (first, second))
+        case m.Name() as following:
+            return _gains_two_each(following, variable, loop, known)
+    return False
+
+
+def _gains_two_each(following: m.Name, level: Variable, loop: m.Loop, known: Inference) -> bool:
+    changes = known.variables.changes(known.variables.of(following), loop)
+    adds = [each.node for each in changes if each.how == "add" and not each.keys]
+    return known.value(following).kind == "list" and any(
+        first.parent is second.parent and _covers(nearest_loop(first), level, known)
+        for first, second in pairwise(adds)
+    )
+
+
+def _covers(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
+    if not isinstance(loop, m.Loop) or loop.filters:
+        return False
+    if span := span_of(loop, known):
+        return variable in known.variables.read_in(loop.iterable or span.stop)
+    return known.variables.of(loop.iterable) == variable
+
+
+def _stops_at_a_floor(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
+    match loop.test if isinstance(loop, m.Loop) else None:
+        case m.Compare((">" | ">=",), [counter, m.Literal()]) | m.Logical(
+            "and", [m.Compare((">" | ">=",), [counter, m.Literal()]), *_]
+        ):
+            return known.variables.of(counter) == variable
+    return False
+
+
+def looked_up(owner: m.Node, key: m.Node, known: Inference) -> Estimate:
+    whole = known.value(owner)
+    if isinstance(key, m.Literal) and isinstance(key.value, str):
+        return field_of(whole)
+    item = item_of(whole)
+    if loop := known.value(key).one_of:
+        return each_item(owner, loop, known)
+    return item._replace(one_of=_takes_each(owner, key, known) or whole.one_of)
+
+
+def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
+    """`node = queue[0]`, in a loop that then drops that end, is another item in each round."""
+    match key:
+        case m.Literal(0) | m.Operator("-", [m.Literal(1)] | [_, m.Literal(1)]):
+            loop = nearest_loop(owner)
+            changes = known.variables.changes(known.variables.of(owner), loop) if loop else []
+            if any(each.how == "take" and each.node.parent is loop for each in changes):
+                return loop
+    return None
+
+
+def field_of(whole: Estimate) -> Estimate:
+    sources = whole.sources or ANYTHING.sources
+    return Estimate(None, LINEAR, sources, None, whole.one_of, whole.one_of or whole.part_of)
+
+
+def each_item(items: m.Node, loop: m.Node, known: Inference) -> Estimate:
+    """The item of a collection that one round of a loop has."""
+    whole = known.value(items)
+    item = item_of(whole)._replace(one_of=loop)
+    if item.kind == "number" and whole.kind == "stream":
+        return item
+    variable = known.variables.of(_behind_views(items, known))
+    if any(map(_deals_out, known.variables.changes(variable))):
+        sources = item.sources or ANYTHING.sources
+        return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
+    is_table = variable in known.variables.tables or _has_rows(whole, item, loop, known)
+    if item.size == CONSTANT or (is_table and whole.kind != "map"):
+        return item
+    return item._replace(part_of=loop)
+
+
+def _deals_out(change: Change) -> bool:
+    """It puts an item in a bucket, so all the buckets together hold each item once."""
+    return len(change.keys) == 1 and (change.how == "add" or change.operator == "+")
+
+
+def _has_rows(whole: Estimate, item: Estimate, loop: m.Node, known: Inference) -> bool:
+    return bool(whole.item and whole.item.kind) and not _is_record(item, loop, known)
+
+
+def _behind_views(items: m.Node, known: Inference) -> m.Node:
+    while (use := known.callees.uses.get(items)) and use.subject:
+        if use.action not in ("view", "pairs", "sort", "copy"):
+            break
+        items = use.subject
+    return items
+
+
+def _is_record(item: Estimate, loop: m.Node, known: Inference) -> bool:
+    """Lines of fields, kept as they were read, add up to the input. A grid is looped over."""
+    if not (item.is_raw and item.kind == "list"):
+        return False
+    return not any(isinstance(each, m.Loop) for each in known.code.module.subtree(loop)[1:200])

@@ -1,0 +1,1 @@
+"""The conventions of competitive programming, kept apart from the general inference."""
