@@ -1,12 +1,10 @@
 """How large a value becomes as loops add to it, and how that size is shared among its items."""
 
-from itertools import pairwise
-
 from aigi_analyzers.big_o.arithmetic import literal, nearest_loop, span_of
+from aigi_analyzers.big_o.contests.cases import is_record
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
-    SMALL,
     Chain,
     Estimate,
     Inference,
@@ -47,24 +45,12 @@ def _stays_empty(value: Estimate, changes: list[Change], binding: m.Node, known:
 
 
 def _filled(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> Estimate:
-    if value.kind == "list" and not value.item and (rows := _short_rows(changes, known)):
-        return value._replace(item=rows)
     for change in changes:
         if change.how == "store" or (change.keys and change.how != "take"):
             value = _with_stored(value, change)
         if adds_to(change, value):
             value = joined((value, _added(value, change, binding, known)))._replace(is_raw=False)
     return value
-
-
-def _short_rows(changes: list[Change], known: Inference) -> Estimate | None:
-    """`table[i] = new int[27]`, where nothing else replaces or lengthens a row."""
-    rows = [each for each in changes if len(each.keys) < 2 or each.how != "store"]
-    ways = {(each.how, known.callees.action(each.value)) for each in rows}
-    if ways != {("store", "allocate")}:
-        return None
-    row = joined(known.value(each.value) for each in rows)
-    return row if row.size == CONSTANT else None
 
 
 def _is_allocated(binding: m.Node, known: Inference) -> bool:
@@ -156,40 +142,20 @@ def adds_to(change: Change, value: Estimate) -> bool:
 
 
 def built_up(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate | None:
-    """None where the rounds say no more than the assignment does."""
-    loop = nearest_loop(assign) if assign.targets[0] is binding else None
-    variable = known.variables.of(binding)
+    """A count of halvings is logarithmic, and what n iterations each multiply is exponential."""
+    loop, variable = nearest_loop(assign), known.variables.of(binding)
     if not (loop and isinstance(variable, m.Name) and variable.unit is assign.unit):
         return None
-    if _fans_out(assign, variable, loop, known):
-        return Estimate("list", EXPONENTIAL) if _rounds(assign, known) >= LINEAR else None
-    return _by_fixed_steps(assign, variable, known)
-
-
-def _by_fixed_steps(assign: m.Assign, variable: Variable, known: Inference) -> Estimate | None:
     operator, step = _step(assign, variable, known)
     if step is None or known.value(step).size != CONSTANT:
         return None
-    if operator == "-" and _stops_at_a_floor(assign.parent, variable, known):
-        return SMALL  # It is never larger than it was before the loop.
-    return _after_rounds(assign, operator, step, known)
-
-
-def _after_rounds(
-    assign: m.Assign, operator: str, step: m.Node, known: Inference
-) -> Estimate | None:
-    kind, rounds = known.value(step).kind, _rounds(assign, known)
-    if operator == "+" and CONSTANT < rounds < LINEAR and kind in ("number", "text"):
-        return Estimate(kind, rounds)
-    loop = assign.parent
-    is_counted = getattr(loop, "iterable", None) or span_of(loop, known)
-    if operator == "*" and is_counted and rounds == LINEAR and (literal(step, known) or 0) >= 2:
+    kind, count = known.value(step).kind, product(known.repeats(assign)).growth
+    if operator == "+" and CONSTANT < count < LINEAR and kind in ("number", "text"):
+        return Estimate(kind, count)
+    is_counted = assign.parent is loop and (loop.iterable or span_of(loop, known))
+    if operator == "*" and is_counted and count == LINEAR and (literal(step, known) or 0) >= 2:
         return Estimate("number", EXPONENTIAL)
     return None
-
-
-def _rounds(assign: m.Assign, known: Inference) -> Growth:
-    return product(known.repeats(assign)).growth
 
 
 def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, m.Node | None]:
@@ -202,44 +168,6 @@ def _step(assign: m.Assign, variable: Variable, known: Inference) -> tuple[str, 
             if len(others) == 1:
                 return getattr(assign.value, "operator", "+"), others[0]
     return "", None
-
-
-def _fans_out(assign: m.Assign, variable: Variable, loop: m.Loop, known: Inference) -> bool:
-    """A list is replaced by one with two items for each of its own, in a counted loop."""
-    if not (loop.iterable or span_of(loop, known)) or assign.operator != "=":
-        return False
-    match assign.value:
-        case m.Operator("+", [m.Collection(_, [first]), m.Collection(_, [second])]):
-            return all(_covers(each, variable, known) for each in (first, second))
-        case m.Name() as following:
-            return _gains_two_each(following, variable, loop, known)
-    return False
-
-
-def _gains_two_each(following: m.Name, level: Variable, loop: m.Loop, known: Inference) -> bool:
-    changes = known.variables.changes(known.variables.of(following), loop)
-    adds = [each.node for each in changes if each.how == "add" and not each.keys]
-    return known.value(following).kind == "list" and any(
-        first.parent is second.parent and _covers(nearest_loop(first), level, known)
-        for first, second in pairwise(adds)
-    )
-
-
-def _covers(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
-    if not isinstance(loop, m.Loop) or loop.filters:
-        return False
-    if span := span_of(loop, known):
-        return variable in known.variables.read_in(loop.iterable or span.stop)
-    return known.variables.of(loop.iterable) == variable
-
-
-def _stops_at_a_floor(loop: m.Node | None, variable: Variable, known: Inference) -> bool:
-    match loop.test if isinstance(loop, m.Loop) else None:
-        case m.Compare((">" | ">=",), [counter, m.Literal()]) | m.Logical(
-            "and", [m.Compare((">" | ">=",), [counter, m.Literal()]), *_]
-        ):
-            return known.variables.of(counter) == variable
-    return False
 
 
 def looked_up(owner: m.Node, key: m.Node, known: Inference) -> Estimate:
@@ -290,7 +218,7 @@ def _deals_out(change: Change) -> bool:
 
 
 def _has_rows(whole: Estimate, item: Estimate, loop: m.Node, known: Inference) -> bool:
-    return bool(whole.item and whole.item.kind) and not _is_record(item, loop, known)
+    return bool(whole.item and whole.item.kind) and not is_record(item, loop, known)
 
 
 def _behind_views(items: m.Node, known: Inference) -> m.Node:
@@ -299,10 +227,3 @@ def _behind_views(items: m.Node, known: Inference) -> m.Node:
             break
         items = use.subject
     return items
-
-
-def _is_record(item: Estimate, loop: m.Node, known: Inference) -> bool:
-    """Lines of fields, kept as they were read, add up to the input. A grid is looped over."""
-    if not (item.is_raw and item.kind == "list"):
-        return False
-    return not any(isinstance(each, m.Loop) for each in known.code.module.subtree(loop)[1:200])

@@ -1,10 +1,11 @@
 """Inner loops whose iterations are bounded in all, over every iteration of an outer one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.arithmetic import is_in_every_round
-from aigi_analyzers.big_o.induction import Move, move_of
+from aigi_analyzers.big_o.contests.idioms import turns_aside
+from aigi_analyzers.big_o.induction import Move, Moves, move_of
 from aigi_analyzers.big_o.inference import Estimate, Inference
 from aigi_analyzers.big_o.memos import Memo, memos_in
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, LOG, Growth
@@ -64,12 +65,11 @@ def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inferen
     return any(each.how == "add" and of(each.value) == item is not None for each in added)
 
 
-def keeps_moving(
-    loop: m.Loop, moving: Mapping[Variable, set[Move]], outer: m.Node, known: Inference
-) -> bool:
+def keeps_moving(loop: m.Loop, found: Moves, outer: m.Node, known: Inference) -> bool:
     """Whether the outer loop never sets back what moves the inner one on."""
     if loop.form == "counted" and drains(loop, outer, known):
         return True
+    moving = {variable: {move for _, move in each} for variable, each in found.items()}
     verdicts = [_is_kept(each, moves, loop, outer, known) for each, moves in moving.items()]
     if all(verdicts):
         return True
@@ -154,7 +154,7 @@ def _goes_further(
     return link is not None and (
         variable in known.variables.read_in(link)
         or _comes_from_a_stack(link, outer, known)
-        or _turns_aside(link, variable, loop, known)
+        or turns_aside(link, variable, loop, known)
     )
 
 
@@ -174,31 +174,6 @@ def _comes_from_a_stack(value: m.Node, outer: m.Node, known: Inference) -> bool:
     settings = known.variables.settings(known.variables.of(value), outer)
     taken = [value, *(each.value for each in settings)]
     return any(known.callees.action(each) in ("take", "shift") for each in taken)
-
-
-def _turns_aside(start: m.Node, variable: Variable, loop: m.Loop, known: Inference) -> bool:
-    """One step left and then right all the way: no two such paths of a tree share a node."""
-    links = {
-        each.value.name
-        for each in known.variables.settings(variable, loop)
-        if isinstance(each.value, m.Member)
-    }
-    return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
-
-
-def resumes(loop: m.Loop, start: m.Node, outer: m.Node, known: Inference) -> bool:
-    """`for j in range(at, n): ... at = j`: the range starts where the last one broke off."""
-    variable, counter = known.variables.of(start), known.variables.of(loop.target)
-    settings = known.variables.settings(variable, outer) if isinstance(outer, m.Loop) else []
-    follows = [
-        each
-        for each in settings
-        if counter in known.variables.read_in(each.value)
-        or (each.operator == "+" and loop.contains(each.node))
-    ]
-    return bool(follows) and all(
-        each in follows or move_of(each, variable, known) == "up" for each in settings
-    )
 
 
 def harmonic(step: m.Node, count: Estimate, loop: m.Loop, known: Inference) -> Iterations | None:

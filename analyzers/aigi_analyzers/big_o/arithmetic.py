@@ -106,17 +106,7 @@ def _near(node: m.Node, action: str, known: Inference) -> list[m.Node]:
             return arguments[:3]
         case m.Operator("+" | "-", [inner, m.Literal()]):
             return [inner]
-    loop = known.value(node).one_of if isinstance(node, m.Name) else None
-    span = span_of(loop, known)
-    if span and span.start and is_counted_by(loop, node, known):
-        is_window = loop is not None and known.ask(_is_window, loop, False)
-        return [span.start, span.stop] if is_window else []
     return []
-
-
-def _is_window(loop: m.Node, known: Inference) -> bool:
-    span = span_of(loop, known)
-    return span is not None and distance(span.start, span.stop, known).size == CONSTANT
 
 
 def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:
@@ -169,11 +159,6 @@ def _of_header(loop: m.Loop, known: Inference) -> Span | None:
     return None
 
 
-def is_counted_by(loop: m.Node | None, name: m.Node, known: Inference) -> bool:
-    span = span_of(loop, known)
-    return span is not None and known.variables.of(span.counter) == known.variables.of(name)
-
-
 def limits_of(loop: m.Loop) -> list[tuple[m.Node, m.Node]]:
     """Each comparison that can end the loop, read both ways."""
     test = loop.test
@@ -219,10 +204,6 @@ def is_midpoint(node: m.Node, known: Inference, hops: int = 2) -> bool:
     match plain(node, known):
         case m.Operator() as calculation:
             return _by_operators(calculation, known, hops)
-        case m.Call(m.Member(whole)) as call if operator := operator_of(call, known):
-            if operator in ("/", ">>"):
-                return operator_of(whole, known) in ("+", "-")
-            return any(is_midpoint(each, known, hops) for each in (whole, call.arguments[0]))
         case m.Name() as name if hops:
             settings = known.variables.settings(known.variables.of(name), name.unit)
             return any(
@@ -235,20 +216,11 @@ def _by_operators(calculation: m.Operator, known: Inference, hops: int) -> bool:
     match calculation:
         case m.Operator("/" | "//" | ">>" | ">>>", [m.Operator("+" | "-") as whole, share]):
             return bool(literal(share, known)) and len(known.variables.read_in(whole)) > 1
-        case m.Operator("*", [m.Operator("+", _), m.Literal(0.5)]):
-            return True
         case m.Operator("+" | "-", [left, right]):
             return is_midpoint(right, known, hops) or (
                 literal(right, known) is not None and is_midpoint(left, known, hops)
             )
     return False
-
-
-def operator_of(node: m.Node, known: Inference) -> str | None:
-    """`a.divide(b)` is `a / b`."""
-    if not (isinstance(node, m.Call) and isinstance(node.callee, m.Member) and node.arguments):
-        return None
-    return known.library.operators.get(node.callee.name)
 
 
 def plain(node: m.Node, known: Inference) -> m.Node:

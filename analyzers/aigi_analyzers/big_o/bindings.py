@@ -4,7 +4,6 @@ from itertools import islice
 
 from aigi_analyzers.big_o.accumulation import built_up, each_item, grown
 from aigi_analyzers.big_o.arithmetic import limits_of, loops_above, loops_running, nearest_loop
-from aigi_analyzers.big_o.contests.cases import is_unpacked
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
@@ -69,22 +68,8 @@ def _reaching(name: m.Name, bindings: list[m.Node], known: Inference) -> list[m.
     found = list(islice(known.code.names.reaching(name), _MOST_BINDINGS))
     first = min(found, key=lambda each: each.order, default=name)
     loops = [each for each in loops_above(name) if not each.contains(first)]
-    return [*found, *(_brought_round(name, bindings, loops[-1], known) if loops else ())]
-
-
-def _brought_round(
-    name: m.Name, bindings: list[m.Node], loop: m.Loop, known: Inference
-) -> list[m.Node]:
-    """Later bindings in a loop, and that of a list which this very statement rebuilds."""
-    statement = known.code.flow.statement_of(name)
-    is_rebuilt = isinstance(statement, m.Assign) and isinstance(name.parent, m.Loop)
-    later = (
-        each
-        for each in bindings[:200]
-        if loop.contains(each)
-        and (each.order > name.order or (is_rebuilt and each.parent is statement))
-    )
-    return list(islice(later, _MOST_BINDINGS))
+    later = (each for each in bindings[:200] if each.order > name.order)
+    return [*found, *islice(filter(loops[-1].contains, later), _MOST_BINDINGS)] if loops else found
 
 
 def _bound_to(binding: m.Node, known: Inference) -> Estimate:
@@ -114,8 +99,6 @@ def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Estim
         counter = _counter(binding, assign, loop, known)
         return counter or _with_additions(_assigned(binding, assign, known), binding, known)
     value = built_up(binding, assign, known) or _assigned(binding, assign, known)
-    if _is_taken_apart(binding, known):
-        return value._replace(size=CONSTANT, item=item_of(value), is_raw=False)
     return _with_additions(value, binding, known)
 
 
@@ -179,19 +162,10 @@ def _as_declared(value: Estimate, annotation: str | None, known: Inference) -> E
     return value if kind == value.kind else value._replace(kind=kind)
 
 
-def _is_taken_apart(binding: m.Node, known: Inference) -> bool:
-    """`x, y = pair` fails unless the list has just two items."""
-    if not isinstance(binding, m.Name) or len(known.variables.changes(binding)) != 1:
-        return False
-    uses = known.code.uses(binding)[:20]
-    return any(isinstance(each.parent, m.Assign) and is_unpacked(each, known) for each in uses)
-
-
 def passed_to(parameter: m.Parameter, known: Inference) -> Estimate:
     function, sources = parameter.parent, frozenset({parameter})
     if isinstance(function, m.Lambda):
-        item = _keyed_item(function, known)
-        return item or Estimate(_kind_given_to(function, parameter, known), LINEAR, sources)
+        return _keyed_item(function, known) or Estimate(sources=sources)
     if not isinstance(function, m.Function):
         return Estimate(sources=sources)
     if item := _from_library(function, parameter, known):
@@ -210,27 +184,22 @@ def _from_callers(
     outside = [each for each in callers if not function.contains(each)]
     given = joined([known.value(known.callees.argument(each, parameter)) for each in outside[:4]])
     is_recursive = function in known.callees.cycles
-    if is_recursive and _is_fixed_table(given, parameter, function, known):
+    if is_recursive and _is_fixed_table(given, parameter, known):
         return given
     kind = annotated(parameter.annotation, known) or given.kind
     one_of = function if is_recursive and descends(parameter, function, known) else None
     return Estimate(kind, max(LINEAR, given.size), frozenset({parameter}), None, one_of)
 
 
-def _is_fixed_table(
-    given: Estimate, parameter: m.Parameter, function: m.Function, known: Inference
-) -> bool:
+def _is_fixed_table(given: Estimate, parameter: m.Parameter, known: Inference) -> bool:
+    """Nothing outside can call a helper, so a fixed table that it is handed is all that it gets."""
+    is_helper = parameter.unit.unit.parent is not None or "private" in parameter.unit.modifiers
     is_table = given.kind == "list" and given.size == CONSTANT and given.item is not None
-    return is_table and _is_helper(function) and not known.variables.changes(parameter.target)
+    return is_table and is_helper and not known.variables.changes(parameter.target)
 
 
 def annotated(annotation: str | None, known: Inference) -> DataType | None:
     return known.library.annotations.get(annotation or "")
-
-
-def _is_helper(function: m.Function) -> bool:
-    """Nothing outside can call it, so a fixed table that it is handed is all that it gets."""
-    return function.unit.parent is not None or "private" in function.modifiers
 
 
 def _from_library(
@@ -246,16 +215,6 @@ def _from_library(
     if position == 0:
         return each_item(use.subject, call, known)
     return Estimate(one_of=call) if position > 0 else ANYTHING
-
-
-def _kind_given_to(function: m.Lambda, parameter: m.Parameter, known: Inference) -> DataType | None:
-    match function.parent:
-        case m.Assign([m.Name() as name]):
-            at = function.parameters.index(parameter)
-            for use in known.code.uses(name)[:4]:
-                if isinstance(call := use.parent, m.Call) and call.callee is use:
-                    return joined(map(known.value, call.arguments[at : at + 1])).kind
-    return None
 
 
 def descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:

@@ -1,28 +1,24 @@
 """Induction variables: how each moves, and how many steps it takes to reach its limit."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from typing import Literal
 
 from aigi_analyzers.big_o.arithmetic import (
     distance,
-    is_counted_by,
     is_in_every_round,
     is_midpoint,
     limits_of,
     literal,
-    operator_of,
     plain,
-    span_of,
 )
-from aigi_analyzers.big_o.inference import ANYTHING, SMALL, Estimate, Inference, joined
+from aigi_analyzers.big_o.inference import ANYTHING, Estimate, Inference, joined
 from aigi_analyzers.big_o.library import LibraryCall
-from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR
+from aigi_analyzers.big_o.summary import LINEAR
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 
 Move = Literal["up", "down", "shrink", "wrap", "grow", "bisect", "follow", "take", "other"]
 _SHRINKING = ("/", "//", ">>", ">>>", "%")
-_ORDERINGS = {"<", "<=", ">", ">="}
 
 
 _BY_OPERATOR: dict[str, Move] = {
@@ -65,8 +61,6 @@ def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) 
     match value:
         case m.Operator(_, [_, _]):
             return _by_arithmetic(value, variable, known, hops)
-        case m.Template(parts) if variable in map(known.variables.of, parts):
-            return "up"
         case m.Index(owner, m.Slice()) if known.variables.of(owner) == variable:
             return "down"
         case m.Call():
@@ -91,16 +85,12 @@ def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops
     if known.variables.of(right) == variable and operator in ("+", "*", "%"):
         return _by_operator(operator, left, variable, known)
     inner = move_to(left, variable, known, hops)
-    if (operator, inner, known.callees.action(left)) == ("%", "up", "most"):
-        return "wrap"
     if operator in _SHRINKING and variable in known.variables.read_in(left):
         return inner if operator == "%" else "shrink"
     return inner if inner in ("up", "down", "shrink", "grow") else "other"
 
 
 def _by_call(call: m.Call, variable: Variable, known: Inference) -> Move:
-    if (operator := operator_of(call, known)) and variable in known.variables.read_in(call.callee):
-        return _by_operator(operator, call.arguments[0], variable, known)
     if use := known.callees.uses.get(call):
         return _by_library(call, use, variable, known) if use.subject else "other"
     is_getter = isinstance(call.callee, m.Member) and not call.arguments
@@ -129,11 +119,8 @@ def _by_name(name: m.Name, variable: Variable, known: Inference, hops: int) -> M
 def _by_operator(operator: str, operand: m.Node, variable: Variable, known: Inference) -> Move:
     if operator in _BY_OPERATOR:
         return _BY_OPERATOR[operator]
-    if variable in known.variables.read_in(operand):
-        if operator == "|":
-            return "grow"
-        if operator in _BY_OWN_BITS and _is_own_share(operand, variable, known):
-            return _BY_OWN_BITS[operator]
+    if operator in _BY_OWN_BITS and _is_own_share(operand, variable, known):
+        return _BY_OWN_BITS[operator]
     if operator not in ("+", "-"):
         return "other"
     return "up" if (operator == "+") == ((literal(operand, known) or 1) > 0) else "down"
@@ -142,7 +129,8 @@ def _by_operator(operator: str, operand: m.Node, variable: Variable, known: Infe
 def _is_own_share(operand: m.Node, variable: Variable, known: Inference) -> bool:
     """Adding a number to itself doubles it; adding or taking its lowest bit moves that bit up."""
     operators = {getattr(each, "operator", "") for each in known.code.module.subtree(operand)}
-    return bool(operators & {"&", "//"}) or known.variables.of(operand) == variable
+    is_share = bool(operators & {"&", "//"}) or known.variables.of(operand) == variable
+    return is_share and variable in known.variables.read_in(operand)
 
 
 Moves = dict[Variable, list[tuple[Change, Move]]]
@@ -150,8 +138,6 @@ Moves = dict[Variable, list[tuple[Change, Move]]]
 
 def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Estimate:
     """The steps between a counter's start and its limit."""
-    if _cycles(tests[0], moves, known):
-        return SMALL
     limits = limits_of(loop) if tests[0] is loop.test else ()
     counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
     if bounded := [each for each in counts if each]:
@@ -162,16 +148,9 @@ def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) 
 def _without_a_limit(tests: list[m.Node], moves: Moves, known: Inference) -> Estimate:
     read = (node for test in tests for node in known.code.module.subtree(test)[:60])
     whole = joined(known.value(each) for each in read if known.variables.of(each) in moves)
-    size = whole.size if _is_used_up(whole, moves) else LINEAR
+    is_drained = all(change.how == "take" for found in moves.values() for change, _ in found)
+    size = whole.size if is_drained else LINEAR
     return Estimate(size=size, sources=whole.sources or ANYTHING.sources, part_of=whole.part_of)
-
-
-def _is_used_up(whole: Estimate, moves: Moves) -> bool:
-    """The loop drains a collection, or counts down from a power of two."""
-    every = [each for found in moves.values() for each in found]
-    return all(change.how == "take" for change, _ in every) or (
-        whole.size == EXPONENTIAL and all(move == "down" for _, move in every)
-    )
 
 
 def _up_to(
@@ -181,19 +160,7 @@ def _up_to(
     if found and all(move in ("up", "down") and c.how == "set" for c, move in found):
         is_rising = all(move == "up" for _, move in found)
         return _between(loop, counter, limit, known, is_rising=is_rising)
-    if known.callees.action(counter) == "length" and _is_padded(counter, moves, known):
-        return known.value(limit)._replace(one_of=None)
     return None
-
-
-def _cycles(test: m.Node, moves: Moves, known: Inference) -> bool:
-    """`while n % 4: n += 1` meets every remainder within four rounds."""
-    match test.operands[0] if isinstance(test, m.Compare) else test:
-        case m.Operator("%", [counter, m.Literal()]) as remainder:
-            steps = [change for change, _ in moves.get(known.variables.of(counter), [])]
-            is_by_one = len(steps) == 1 and literal(steps[0].value, known) == 1
-            return is_by_one and known.value(remainder) == SMALL
-    return False
 
 
 def _between(
@@ -202,8 +169,6 @@ def _between(
     if start := _start_of(counter, loop, known):
         return distance(start, limit, known, is_rising=is_rising)
     far = joined((known.value(counter), known.value(limit)))
-    if not is_rising and CONSTANT < far.size < LINEAR:
-        return far
     return Estimate(
         size=max(LINEAR, known.value(limit).size), sources=far.sources or ANYTHING.sources
     )
@@ -217,7 +182,7 @@ def _start_of(counter: m.Node, loop: m.Loop, known: Inference) -> m.Node | None:
     return None if is_unpacked else start
 
 
-def is_squared(test: m.Node, counters: Sequence[Variable], known: Inference) -> bool:
+def is_squared(test: m.Node, counters: Container[Variable], known: Inference) -> bool:
     if not isinstance(test, (m.Compare, m.Logical)):
         return False
     of = known.variables.of
@@ -234,7 +199,7 @@ def is_squared(test: m.Node, counters: Sequence[Variable], known: Inference) -> 
     return False
 
 
-def is_exponent(test: m.Node, counters: Sequence[Variable], known: Inference) -> bool:
+def is_exponent(test: m.Node, counters: Container[Variable], known: Inference) -> bool:
     """Whether the test compares a power of the counter: `2 ** i < n`."""
     return any(
         each in counters
@@ -245,104 +210,21 @@ def is_exponent(test: m.Node, counters: Sequence[Variable], known: Inference) ->
     )
 
 
-def _is_padded(length: m.Node, moves: Moves, known: Inference) -> bool:
-    """`while len(a) < width`, where `a` only grows."""
-    found = moves.get(known.variables.of(known.callees.uses[length].subject), [])
-    return bool(found) and all(move == "up" for _, move in found)
-
-
-def _moves_in(variable: Variable | None, loop: m.Node, known: Inference) -> set[Move | None]:
-    """How a variable moves, if it does so in every round."""
-    settings = known.variables.settings(variable, loop)
-    if not any(is_in_every_round(each.node, loop) for each in settings):
-        return set()
-    return {move_of(each, variable, known) for each in settings}
-
-
-def strides_grow(loop: m.Loop, moves: Moves, known: Inference) -> bool:
-    """Each step is a multiple of the last: `left -= 9 * 10 ** width; width += 1`."""
-    steps = [
-        change.value
-        for found in moves.values()
-        for change, move in found
-        if move in ("up", "down") and change.how == "set" and change.value
-    ]
+def steps_grow(loop: m.Loop, moves: Moves, known: Inference) -> bool:
+    """Each step is a multiple of the last: `left -= width; width *= 10`."""
+    changes = (c for found in moves.values() for c, move in found if move in ("up", "down"))
+    steps = [each.value for each in changes if each.how == "set" and each.value]
     return any(_is_geometric(each, loop, known) for each in steps[:4])
 
 
 def _is_geometric(step: m.Node, loop: m.Loop, known: Inference) -> bool:
     parts = known.code.module.subtree(known.code.names.value(step))[:40]
-    if any(map(_takes_a_part, parts)):
+    if any(type(e) is m.Index or getattr(e, "operator", "") in (*_SHRINKING, "&") for e in parts):
         return False
-    read = list(filter(None, map(known.variables.of, parts)))
-    counters = [each for each in read if _moves_in(each, loop, known) == {"up"}]
-    if counters and step in known.callees.targets:
-        return known.value(step).size == EXPONENTIAL
-    return any(is_exponent(each, counters, known) for each in parts) or any(
-        _moves_in(each, loop, known) == {"grow"} for each in read
-    )
-
-
-def _takes_a_part(node: m.Node) -> bool:
-    return isinstance(node, m.Index) or getattr(node, "operator", "") in ("%", "&", "/", "//")
-
-
-def gallops(loop: m.Loop, step: m.Node, known: Inference) -> bool:
-    """`while fits(at + step): at += step`, with a step that the outer loop halves."""
-    outer, stride = loop.parent, known.variables.of(step)
-    return (
-        isinstance(outer, m.Loop)
-        and stride in known.variables.read_in(loop.test)
-        and _moves_in(stride, outer, known) == {"shrink"}
-    )
-
-
-def leaves_by_scaling(loop: m.Loop, known: Inference) -> bool:
-    """A loop over items is left once a number that doubles or halves passes a limit."""
-    tests = [
-        each.branches[0].test
-        for each in loop.body[:20]
-        if isinstance(each, m.If) and _is_exit(each.branches[0].body)
-    ]
-    return any(_is_outgrown(each, loop, known) for each in tests)
-
-
-def _is_exit(block: list[m.Node]) -> bool:
-    match block[-1:]:
-        case [m.Return() | m.Jump("break")]:
-            return True
-    return False
-
-
-def _is_outgrown(test: m.Node, loop: m.Loop, known: Inference) -> bool:
-    if not isinstance(test, m.Compare):
-        return False
-    moves = [_moves_in(known.variables.of(each), loop, known) for each in test.operands]
-    if {"shrink"} in moves:
-        return any(isinstance(each, m.Literal) and each.value in (0, 1) for each in test.operands)
-    span = span_of(loop, known)
-    counters = [known.variables.of(span.counter)] if span else []
-    return set(test.operators) <= _ORDERINGS and is_exponent(test, counters, known)
-
-
-def divisor_in(limit: m.Node, known: Inference) -> m.Node | None:
-    """The counter of an outer loop by which a limit is divided: `range(n // i + 1)`."""
-    for each in known.code.module.subtree(known.code.names.value(limit))[:12]:
-        match each:
-            case m.Operator("/" | "//", [_, m.Name() as by]) if _is_counter(by, known):
-                return by
-    return None
-
-
-def multiplier_in(test: m.Node, counters: list[Variable], known: Inference) -> m.Node | None:
-    """The same, written as a product: `while i * j <= n`."""
-    for side in test.children:
-        if isinstance(side, m.Operator) and side.operator == "*":
-            others = [each for each in side.operands if known.variables.of(each) not in counters]
-            if len(others) == 1 and _is_counter(others[0], known):
-                return others[0]
-    return None
-
-
-def _is_counter(name: m.Node, known: Inference) -> bool:
-    return is_counted_by(known.value(name).one_of, name, known)
+    ways: dict[Variable, set[Move | None]] = {}
+    for variable in filter(None, map(known.variables.of, parts)):
+        settings = known.variables.settings(variable, loop)
+        if any(is_in_every_round(each.node, loop) for each in settings):
+            ways[variable] = {move_of(each, variable, known) for each in settings}
+    counters = [each for each in ways if ways[each] == {"up"}]
+    return {"grow"} in ways.values() or any(is_exponent(each, counters, known) for each in parts)

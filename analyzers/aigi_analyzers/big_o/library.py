@@ -190,8 +190,6 @@ def _library_call(call: m.Call, code: Code) -> LibraryCall | None:
     name = code.called(call)
     if isinstance(callee, m.Name) and name not in table.functions:
         name = _behind_alias(callee, name, code)
-    if _opens_input(call, name):
-        return LibraryCall("read", "text", None, [])
     if found := table.filters.get(name):
         return LibraryCall(*found, _filtered_by(call), [])
     if found := table.functions.get(name):
@@ -205,7 +203,7 @@ def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> Library
     if method.name == "get" and not arguments and "get" in table.methods:
         return LibraryCall("take", None, method.owner, [])
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
-    if found is None or (method.name in table.operators and _is_a_number(method.owner, code)):
+    if found is None or (found.action == "add" and _is_a_number(method.owner, code)):
         return None
     action = _action_of(found.action, method, code) if len(arguments) == 2 else found.action
     return LibraryCall(action, found.gives, method.owner, arguments)
@@ -237,13 +235,3 @@ def _filtered_by(call: m.Call) -> m.Node:
     piped = [each.value for each in call.keywords if getattr(each.key, "value", "") == "stdin"]
     named = [each for each in call.arguments[-1:] if isinstance(each, m.Name)]
     return (piped or named or [call.callee])[0]
-
-
-def _opens_input(call: m.Call, name: str) -> bool:
-    """File descriptor 0 is standard input."""
-    if name != "open":
-        opener = call.callee.owner if isinstance(call.callee, m.Member) else None
-        if not isinstance(opener, m.Call) or getattr(opener.callee, "name", "") != "open":
-            return False
-        call = opener
-    return any(isinstance(each, m.Literal) and each.value == 0 for each in call.arguments[:1])

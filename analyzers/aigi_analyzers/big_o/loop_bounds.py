@@ -7,35 +7,30 @@ from aigi_analyzers.big_o.amortisation import (
     drains,
     harmonic,
     keeps_moving,
-    resumes,
     takes_a_level,
     worklist,
 )
-from aigi_analyzers.big_o.arithmetic import is_in_every_round, nearest_loop, span_of
+from aigi_analyzers.big_o.arithmetic import nearest_loop, span_of
+from aigi_analyzers.big_o.contests.idioms import flattens_paths
 from aigi_analyzers.big_o.induction import (
     Move,
     Moves,
-    divisor_in,
-    gallops,
     is_exponent,
     is_squared,
-    leaves_by_scaling,
     move_of,
-    multiplier_in,
+    steps_grow,
     steps_of,
-    strides_grow,
 )
 from aigi_analyzers.big_o.inference import ANYTHING, Estimate, Inference, joined
-from aigi_analyzers.big_o.library import LibraryCall
 from aigi_analyzers.big_o.summary import CONSTANT, FACTORIAL, LINEAR, LOG, SQRT, UNKNOWN, Growth
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
 
+_FEW = Iterations(Estimate(size=CONSTANT), "")
 _UNBOUNDED = Iterations(Estimate(size=UNKNOWN), "nothing shows how many rounds the loop makes")
 _STEPS: set[Move] = {"up", "down", "follow", "take"}
 _MOST_VARIABLES = 30
-_Kinds = dict[Variable, set[Move]]
 
 
 def iterations_of(loop: m.Loop, known: Inference) -> Iterations:
@@ -44,42 +39,27 @@ def iterations_of(loop: m.Loop, known: Inference) -> Iterations:
 
 def _iterations(loop: m.Loop, known: Inference) -> Iterations:
     if _runs_once(loop, known):
-        return Iterations(Estimate(size=CONSTANT), "")
-    if loop.iterable is not None:
-        return _over_items(loop, loop.iterable, known)
+        return _FEW
     if known.callees.action(loop.test) == "orderings":
         return Iterations(Estimate(size=FACTORIAL), "loop over every ordering")
+    found = _over_items(loop, loop.iterable, known) if loop.iterable else _by_tests(loop, known)
+    if found.total.size == LINEAR and _stops_at_root(loop, known):
+        return Iterations(found.total._replace(size=SQRT), f"{found.text}, to its square root")
+    return found
+
+
+def _by_tests(loop: m.Loop, known: Inference) -> Iterations:
+    """By its own test or, where that counts nothing, by the tests that lead out of it."""
     tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
-    if tests and (found := until(loop, tests, known)):
-        return _cut_short(loop, found, known) if found.total.size == LINEAR else found
-    return _by_exits(loop, tests, known)
-
-
-def _by_exits(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations:
-    """A loop whose own test counts nothing."""
-    exits = exits_of(loop, tests, known)
-    found = until(loop, exits, known) if exits else None
+    if found := _until(loop, tests, known):
+        return found
+    exits = _exit_tests(loop, tests, known)
     return (
-        found
+        _until(loop, exits, known)
         or _until_exhausted(loop, tests, known)
         or _until_settled(loop, [*tests, *exits], known)
         or _UNBOUNDED
     )
-
-
-def _cut_short(loop: m.Loop, plain: Iterations, known: Inference) -> Iterations:
-    """A counted loop whose limit is divided, or that is left long before it."""
-    span = span_of(loop, known)
-    if span is None:
-        return plain
-    if leaves_by_scaling(loop, known):
-        return Iterations(
-            Estimate(size=LOG, sources=plain.total.sources), "loop that halves or doubles"
-        )
-    if _stops_at_root(loop, known):
-        return Iterations(plain.total._replace(size=SQRT), f"{plain.text}, to its square root")
-    divisor = divisor_in(span.stop, known)
-    return (divisor and harmonic(divisor, plain.total, loop, known)) or plain
 
 
 def _runs_once(loop: m.Loop, known: Inference) -> bool:
@@ -93,47 +73,20 @@ def _runs_once(loop: m.Loop, known: Inference) -> bool:
 def _over_items(loop: m.Loop, items: m.Node, known: Inference) -> Iterations:
     count, use = known.value(items), known.callees.uses.get(items)
     text = f"loop over {known.named(items)}"
-    if count.size > LOG and leaves_by_scaling(loop, known):
-        return Iterations(Estimate(size=LOG, sources=count.sources), "loop that halves or doubles")
     if use and use.action == "range":
-        text = _counted_by(use, items, known)
-        if found := _over_range(loop, use, Iterations(count, text), known):
+        if len(use.rest) == 2 and (found := harmonic(use.rest[1], count, loop, known)):
             return found
-    if _stops_at_root(loop, known):
-        return Iterations(count._replace(size=min(count.size, SQRT)), f"{text}, to its square root")
+        text = _counted_by([*filter(None, [use.subject]), *use.rest[:1]] or [items], known)
     return worklist(loop, [known.variables.of(items)], known) or Iterations(
         count, text, lambda outer: drains(loop, outer, known) or takes_a_level(loop, outer, known)
     )
 
 
-def _ends(use: LibraryCall) -> list[m.Node]:
-    return [each for each in (use.subject, *use.rest[:1]) if each]
-
-
-def _counted_by(use: LibraryCall, items: m.Node, known: Inference) -> str:
-    longest = max(_ends(use), key=lambda each: known.value(each).size, default=items)
+def _counted_by(ends: list[m.Node], known: Inference) -> str:
+    longest = max(ends, key=lambda each: known.value(each).size)
     names = [n for n in known.code.module.subtree(longest)[:20] if isinstance(n, m.Name)]
     names = [each for each in names if known.code.names.bindings(each)]
     return f"loop counted by `{written(names[0])}`" if names else "counted loop"
-
-
-def _over_range(
-    loop: m.Loop, use: LibraryCall, plain: Iterations, known: Inference
-) -> Iterations | None:
-    """A range whose rounds are bounded together with those of an outer loop."""
-    ends = _ends(use)
-    step = use.rest[1] if len(use.rest) == 2 else ends and divisor_in(ends[-1], known)
-    if step and (found := harmonic(step, plain.total, loop, known)):
-        return found
-    if len(ends) == 2 and isinstance(start := ends[0], m.Name) and _breaks(loop, known):
-        return plain._replace(is_total_over=lambda outer: resumes(loop, start, outer, known))
-    return None
-
-
-def _breaks(loop: m.Loop, known: Inference) -> bool:
-    nodes = known.code.module.subtree(loop)
-    is_left = any(isinstance(each, m.Jump) and each.kind == "break" for each in nodes)
-    return is_left and not _stops_at_root(loop, known)
 
 
 def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
@@ -170,7 +123,7 @@ def _until_exhausted(loop: m.Loop, tests: list[m.Node], known: Inference) -> Ite
     return None
 
 
-def exits_of(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
+def _exit_tests(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
     """The tests that lead out of a loop, or to setting the flag that ends it."""
     flags = known.variables.read_in_any(tests)
     ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
@@ -191,27 +144,31 @@ def _leaves(node: m.Node, loop: m.Loop, known: Inference) -> bool:
     return isinstance(node, m.Return) or known.callees.action(node) == "exit"
 
 
-def until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
+def _until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
+    """The iterations until some tests say so, from how their variables move."""
+    if not tests:
+        return None
     moves = _moves(loop, tests, known)
-    kinds = _kinds_of(moves)
-    # Asked first, so that a worklist's size is settled before its own rounds depend on it.
+    ways = {variable: {move for _, move in found} for variable, found in moves.items()}
+    # Asked first, so that a worklist's size is settled before its own iterations depend on it.
     halvings = _sized(LOG, tests, known)
-    if len(_moving(kinds, {"bisect"})) > 1:
+    if len(_moving(ways, {"bisect"})) > 1:
         return Iterations(halvings, "binary search")
-    if found := worklist(loop, _moving(kinds, {"take"}), known):
+    if found := worklist(loop, _moving(ways, {"take"}), known):
         return found
-    stepping = _moving(kinds, _STEPS)
-    if is_squared(tests[0], stepping, known) or _adds_up_a_counter(loop, moves, known):
+    stepping = {each: moves[each] for each in _moving(ways, _STEPS)}
+    if is_squared(tests[0], stepping, known):
         return Iterations(_sized(SQRT, tests, known), "loop up to a square root")
-    return _by_pace(loop, tests, {each: moves[each] for each in stepping}, kinds, known)
+    scaling = {each for each in ways if _scales(ways[each])}
+    if any({"shrink", "grow"} <= ways[each] for each in scaling):
+        return None
+    if scaling and (set(stepping) <= scaling or _is_enough(tests[0], scaling, known)):
+        return Iterations(halvings, "loop that halves or doubles")
+    return _by_steps(loop, tests, stepping, known) if stepping else None
 
 
-def _kinds_of(moves: Moves) -> _Kinds:
-    return {variable: {move for _, move in found} for variable, found in moves.items()}
-
-
-def _moving(kinds: _Kinds, ways: set[Move]) -> list[Variable]:
-    return [variable for variable, own in kinds.items() if own & ways]
+def _moving(ways: dict[Variable, set[Move]], wanted: set[Move]) -> list[Variable]:
+    return [variable for variable, own in ways.items() if own & wanted]
 
 
 def _sized(size: Growth, tests: list[m.Node], known: Inference) -> Estimate:
@@ -219,44 +176,19 @@ def _sized(size: Growth, tests: list[m.Node], known: Inference) -> Estimate:
     return Estimate(size=size, sources=joined(map(known.value, sides)).sources or ANYTHING.sources)
 
 
-def _by_pace(
-    loop: m.Loop, tests: list[m.Node], stepping: Moves, kinds: _Kinds, known: Inference
-) -> Iterations | None:
-    scaling = [each for each in kinds if _scales(kinds[each])]
-    if any({"shrink", "grow"} <= kinds[each] for each in scaling):
-        return None
-    if scaling and (set(stepping) <= set(scaling) or _is_enough(tests[0], scaling, known)):
-        return Iterations(_sized(LOG, tests, known), "loop that halves or doubles")
-    return _by_strides(loop, tests, stepping, kinds, known) if stepping else None
-
-
-def _by_strides(
-    loop: m.Loop, tests: list[m.Node], stepping: Moves, kinds: _Kinds, known: Inference
-) -> Iterations:
-    if is_exponent(tests[0], list(stepping), known) or strides_grow(loop, stepping, known):
+def _by_steps(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Iterations:
+    if is_exponent(tests[0], moves, known) or steps_grow(loop, moves, known):
         return Iterations(_sized(LOG, tests, known), "loop over the powers of a number")
     if flattens_paths(loop, known):
-        return Iterations(Estimate(size=CONSTANT), "")
-    return _by_steps(loop, tests, stepping, {each: kinds[each] for each in stepping}, known)
-
-
-def _by_steps(
-    loop: m.Loop, tests: list[m.Node], moves: Moves, kinds: _Kinds, known: Inference
-) -> Iterations:
+        return _FEW
     count = steps_of(loop, tests, moves, known)
     step = next(iter(moves.values()))[0][0]
-    if step.value and gallops(loop, step.value, known):
-        return Iterations(Estimate(size=CONSTANT), "")
-    stride = multiplier_in(tests[0], list(moves), known) or (step.operator == "+" and step.value)
-    if stride and (found := harmonic(stride, count, loop, known)):
+    if step.operator == "+" and step.value and (found := harmonic(step.value, count, loop, known)):
         return found
     nodes = known.code.module.subtree(tests[0])
     names = [written(each) for each in nodes if known.variables.of(each) in moves]
-    return Iterations(
-        count,
-        f"loop that moves `{names[0]}`" if names else "loop",
-        lambda outer: keeps_moving(loop, kinds, outer, known),
-    )
+    text = f"loop that moves `{names[0]}`" if names else "loop"
+    return Iterations(count, text, lambda outer: keeps_moving(loop, moves, outer, known))
 
 
 def _moves(loop: m.Loop, tests: list[m.Node], known: Inference) -> Moves:
@@ -285,56 +217,10 @@ def _scales(moves: set[Move]) -> bool:
     return is_euclid or bool(moves & {"shrink", "grow", "bisect"})
 
 
-def _is_enough(test: m.Node, scaling: list[Variable], known: Inference) -> bool:
+def _is_enough(test: m.Node, scaling: set[Variable], known: Inference) -> bool:
     """Whether a scaled variable alone can end the loop."""
     if isinstance(test, m.Logical) and test.operator == "or":
         return False
     sides = [side for each in (test, *test.children) for side in (each, *each.children)]
     keys = {each.key for each in sides if isinstance(each, m.Index)}
     return any(known.variables.of(each) in scaling for each in sides if each not in keys)
-
-
-def _adds_up_a_counter(loop: m.Loop, moves: Moves, known: Inference) -> bool:
-    """1 + 2 + 3 + ... reaches n after about the square root of n terms."""
-    if not isinstance(loop.test, m.Compare) or len(moves) != 1:
-        return False
-    changes = [change for found in moves.values() for change, _ in found]
-    steps = known.variables.settings(known.variables.of(changes[0].value), loop)
-    return (
-        len(changes) == len(steps) == 1
-        and changes[0] != steps[0]
-        and changes[0].operator in ("+", "-")
-        and steps[0].operator == "+"
-        and is_in_every_round(changes[0].node, loop)
-        and is_in_every_round(steps[0].node, loop)
-    )
-
-
-def flattens_paths(loop: m.Loop, known: Inference) -> bool:
-    """A union-find: by `parent[x] = parent[parent[x]]`, or by a second walk up the path."""
-    for table, change in known.variables.all_within(loop):
-        match change.value:
-            case m.Index(outer, m.Index(inner)) if change.how == "store":
-                if known.variables.of(outer) == known.variables.of(inner) == table:
-                    return True
-    return _is_walked_twice(loop, known)
-
-
-def _is_walked_twice(loop: m.Loop, known: Inference) -> bool:
-    siblings = loop.parent.children[:20] if loop.parent else []
-    walks = [each for each in siblings if isinstance(each, m.Loop) and _walked(each, known)]
-    if loop not in walks or len(walks) != 2:
-        return False
-    table = _walked(walks[0], known)
-    return table == _walked(walks[1], known) and bool(known.variables.changes(table, walks[1]))
-
-
-def _walked(loop: m.Loop, known: Inference) -> Variable | None:
-    """The table of parents that a `while` follows."""
-    for _, change in known.variables.all_within(loop) if loop.form == "while" else ():
-        match change.value:
-            case m.Index(table, m.Name() as at) if change.how == "set":
-                moves = known.variables.settings(known.variables.of(at), loop)
-                if moves and all(each.operator == "=" for each in moves):
-                    return known.variables.of(table)
-    return None

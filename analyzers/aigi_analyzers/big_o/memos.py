@@ -23,7 +23,7 @@ class Memo(NamedTuple):
     """It says that a state was seen, and holds no result for it."""
 
 
-def memos_in(scope: m.Node, steps: list[m.Node], known: Inference) -> list[Memo]:
+def memos_in(scope: m.Node, steps: list[m.Call], known: Inference) -> list[Memo]:
     """The tables that a scope both tests and writes. `steps` are where its search goes on."""
     found: dict[Variable, Memo] = {}
     for table in _tested(scope, known):
@@ -91,7 +91,7 @@ def _looked_into(test: m.Node, known: Inference, hops: int) -> Iterator[m.Node]:
                     yield from _looked_into(value, known, hops - 1)
 
 
-def _is_undone(changes: list[Change], steps: list[m.Node], known: Inference) -> bool:
+def _is_undone(changes: list[Change], steps: list[m.Call], known: Inference) -> bool:
     if not steps:
         return False
     before = [each for each in changes if each.node.order + each.node.size <= steps[-1].order]
@@ -113,43 +113,27 @@ def _restores(change: Change, known: Inference) -> bool:
         return change.operator in ("-", "^") or literal(change.value, known) == 1
     value = known.code.names.value(change.value) if change.value else None
     if isinstance(value, m.Literal):
-        return (not value.value or isinstance(value.value, str)) and not _is_result(change, known)
+        return not value.value or isinstance(value.value, str)
     return isinstance(value, m.Index) or (literal(value, known) or 0) < 0
-
-
-def _is_result(store: Change, known: Inference) -> bool:
-    match known.code.flow.following(store.node)[:1]:
-        case [m.Return(m.Index())]:
-            return True
-    return False
 
 
 def memos_of_recursion(unit: m.Function, calls: list[m.Call], known: Inference) -> list[Memo]:
     """The tables that are keyed by the state of a recursion, and are not just its data."""
     given = [each for call in calls for each in call.arguments]
     state = set(known.variables.read_in_any([*given, *(each.target for each in unit.parameters)]))
-    return [
-        each
-        for each in memos_in(unit, list(calls), known)
-        if each.is_undone or _is_keyed_by(state, each, calls, known)
-    ]
+    memos = memos_in(unit, calls, known)
+    return [each for each in memos if each.is_undone or _is_keyed_by(state, each, calls, known)]
 
 
-def _is_keyed_by(state: set[Variable], marks: Memo, calls: list[m.Call], known: Inference) -> bool:
-    match marks.table.parent:
+def _is_keyed_by(state: set[Variable], memo: Memo, calls: list[m.Call], known: Inference) -> bool:
+    match memo.table.parent:
         case m.Index(_, m.Name() as at) if known.variables.of(at) not in state:
-            # A table of choices, which is only gone through once they are all made.
+            # What a loop without a recursive call goes through is data.
             loop = known.value(at).one_of
             if isinstance(loop, m.Loop) and not any(map(loop.contains, calls)):
                 return False
-    keys = (each for key in marks.keys for each in (key, _renamed(key, known)))
-    return not state.isdisjoint(known.variables.read_in_any(keys))
-
-
-def _renamed(key: m.Node, known: Inference) -> m.Node:
-    """The variable that a key is a copy of, as after a cast."""
-    value = known.code.names.value(key)
-    return value if isinstance(value, m.Name) else key
+    copied = (each for each in map(known.code.names.value, memo.keys) if type(each) is m.Name)
+    return not state.isdisjoint(known.variables.read_in_any([*memo.keys, *copied]))
 
 
 def states_of(
@@ -180,10 +164,10 @@ def _range_through(given: m.Node | None, own: Variable | None, known: Inference)
     if given is None or known.variables.of(given) == own:
         operators = {each.operator for each in known.variables.settings(own)}
         return EXPONENTIAL if operators & {"|", "^"} else LINEAR if operators else CONSTANT
-    return _range_by_value(given, own, known)
+    return _range_by_value(given, known)
 
 
-def _range_by_value(given: m.Node, own: Variable | None, known: Inference) -> Growth:
+def _range_by_value(given: m.Node, known: Inference) -> Growth:
     match known.code.names.value(given):
         case m.Operator("-", [m.Literal(), _]) | m.Operator("^", [_, m.Literal()]):
             return CONSTANT
@@ -191,8 +175,6 @@ def _range_by_value(given: m.Node, own: Variable | None, known: Inference) -> Gr
             return EXPONENTIAL
         case m.Operator("|" | "^", [_, bits]):
             return CONSTANT if known.value(bits).size == CONSTANT else EXPONENTIAL
-        case m.Logical(_, [first, second]) if known.variables.of(first) == own:
-            given = second
     return CONSTANT if known.value(given).size == CONSTANT else LINEAR
 
 

@@ -5,6 +5,7 @@ from math import log2
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.amortisation import keeps_table
+from aigi_analyzers.big_o.contests.idioms import compresses_path, is_range_query
 from aigi_analyzers.big_o.descent import Descent, descent_of
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import host_of, is_inline
@@ -18,7 +19,7 @@ from aigi_analyzers.big_o.summary import (
     UNKNOWN,
     Growth,
 )
-from aigi_analyzers.big_o.variables import Change, Variable, is_declared_in
+from aigi_analyzers.big_o.variables import Variable, is_declared_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
 from aigi_analyzers.semantic.control_flow import leaves
@@ -123,16 +124,10 @@ def _by_descent(
     if found := _on_halves(unit, calls, kinds, branches, known):
         return found
     if ("child" in kinds and not backtracks) or kinds in ({"share"}, {"share", "half"}):
-        return _on_parts(calls, kinds, branches)
+        return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
     if (kinds <= {"none"} and not backtracks) or any(_is_deferred(each, known) for each in calls):
         return UNSOLVED
-    return _by_steps(unit, branches, len(calls), backtracks or "rest" in kinds, known)
-
-
-def _on_parts(calls: list[m.Call], kinds: set[Descent], branches: int) -> Recursion:
-    if branches > 1 and repeats_children(calls):
-        return Recursion(EXPONENTIAL, LINEAR, "recursion that enters a subtree more than once")
-    return Recursion(LINEAR, LINEAR, WALK if "child" in kinds else "recursion on shares")
+    return _by_steps(branches, len(calls), backtracks or "rest" in kinds)
 
 
 def _on_halves(
@@ -149,12 +144,10 @@ def _on_halves(
     return Recursion(Growth(power=power), LOG, "recursion on halves", halves=branches)
 
 
-def _by_steps(
-    unit: m.Function, branches: int, calls: int, leaves_one_out: bool, known: Inference
-) -> Recursion:
+def _by_steps(branches: int, calls: int, leaves_one_out: bool) -> Recursion:
     if branches <= 1:
         return Recursion(LINEAR, LINEAR, "recursion, one step at a time")
-    if branches > max(calls, 100) and (leaves_one_out or swaps(unit, known)):
+    if branches > max(calls, 100) and leaves_one_out:
         return Recursion(FACTORIAL, LINEAR, "recursion that tries each remaining item in turn")
     return Recursion(EXPONENTIAL, LINEAR, "recursion that branches at each step")
 
@@ -234,59 +227,6 @@ def _ends_the_loop(call: m.Call, loop: m.Loop) -> bool:
             if isinstance(last, m.Return) or (isinstance(last, m.Jump) and last.kind == "break"):
                 return True
     return False
-
-
-def compresses_path(calls: list[m.Call], known: Inference) -> bool:
-    """`parent[x] = find(parent[x])` keeps the trees of a union-find all but flat."""
-    match calls:
-        case [m.Call(arguments=[*_, m.Index(table)], parent=m.Assign([m.Index(stored)]))]:
-            return known.variables.of(table) == known.variables.of(stored)
-    return False
-
-
-def is_range_query(unit: m.Function, calls: list[m.Call], known: Inference) -> bool:
-    """A segment tree stops at each node that lies within a range that is handed down unchanged."""
-    fixed = {known.variables.of(each.target) for each in unit.parameters}
-    for call in calls:
-        fixed &= set(map(known.variables.of, call.arguments))
-    tests = filter(_orders_names, known.code.module.own(unit))
-    return len(fixed) >= 2 and any(len(fixed & {*known.variables.read_in(e)}) == 1 for e in tests)
-
-
-def _orders_names(node: m.Node) -> bool:
-    return (
-        isinstance(node, m.Compare)
-        and set(node.operators) <= {"<", "<=", ">", ">="}
-        and all(isinstance(each, m.Name) for each in node.operands)
-    )
-
-
-def repeats_children(calls: list[m.Call]) -> bool:
-    """Going on both to a child and to that child's children solves each subtree many times."""
-
-    def depth(node: m.Node) -> int:
-        return 1 + depth(node.owner) if isinstance(node, m.Member) else 0
-
-    depths = {max(map(depth, call.arguments), default=0) for call in calls}
-    return {1, 2} <= depths
-
-
-def swaps(unit: m.Function, known: Inference) -> bool:
-    """Whether it, or a function that it calls, exchanges two items of a list."""
-    called = map(known.callees.targets.get, known.callees.calls[unit])
-    return any(
-        _exchanges(variable, change, known)
-        for each in dict.fromkeys((unit, *filter(None, called)))
-        for variable, change in known.variables.all_within(each)
-        if change.how == "store"
-    )
-
-
-def _exchanges(table: Variable, change: Change, known: Inference) -> bool:
-    if isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection):
-        return True
-    source, keys = known.variables.path(change.value or change.node)
-    return change.operator == "=" and len(keys) == 1 and known.variables.of(source) == table
 
 
 def consumes_input(unit: m.Function, known: Inference) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from aigi_analyzers.big_o.calls import calls_of, origins_of, signature_of, within
 from aigi_analyzers.big_o.contests.cases import is_parsing, is_unpacked
-from aigi_analyzers.big_o.contests.readers import is_writer
 from aigi_analyzers.big_o.habits import habits_of
 from aigi_analyzers.big_o.inference import Chain, Factor, Inference, product
 from aigi_analyzers.big_o.library import Callees, is_inline
@@ -27,10 +26,9 @@ def inference(code: Code) -> Inference:
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
     known = code.fact(inference)
-    is_reader = unit in known.callees.readers
-    if is_reader or is_writer(unit, known.callees.owners, code):
+    if unit in known.callees.readers:
         habits = habits_of(unit, code)
-        return UnitCost(reads_input=is_reader, habits=habits, signature=signature_of(unit))
+        return UnitCost(reads_input=True, habits=habits, signature=signature_of(unit))
     nodes = list(_running(unit, known))
     chains, held = _work_in(unit, nodes, known)
     sources = frozenset().union(*[factor.sources for chain in chains for factor in chain])

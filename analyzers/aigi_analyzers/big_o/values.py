@@ -72,8 +72,6 @@ def measure_of(use: LibraryCall, known: Inference) -> Estimate | None:
     match use.action:
         case "power" if use.subject and len(use.rest) == 1:
             return calculated("**", use.subject, use.rest[0], known)
-        case "digits":
-            return _digits(use.subject, known)
         case "least" | "most":
             return _extreme(use, known)
     return None
@@ -87,24 +85,6 @@ def _summary(items: Estimate) -> Estimate:
     return Estimate(sources=items.sources or ANYTHING.sources, part_of=items.part_of)
 
 
-def _position(items: Estimate) -> Estimate:
-    return _length(items) if CONSTANT < items.size < LINEAR else _summary(items)
-
-
-def _digits(node: m.Node | None, known: Inference) -> Estimate:
-    value = known.value(node)
-    is_number = value.kind == "number" or _is_calculated_with(node, known)
-    return (logarithm(value) if is_number else value)._replace(kind="text")
-
-
-def _is_calculated_with(name: m.Node | None, known: Inference) -> bool:
-    """A value of unknown kind is a number if it is subtracted or divided."""
-    if not isinstance(name, m.Name) or known.value(name).kind:
-        return False
-    above = (each.parent for each in known.code.uses(name)[:20])
-    return any(isinstance(e, m.Operator) and e.operator in ("-", "//", "**", ">>") for e in above)
-
-
 def _extreme(use: LibraryCall, known: Inference) -> Estimate:
     if not use.rest:
         return item_of(known.value(use.subject))
@@ -115,12 +95,14 @@ def _extreme(use: LibraryCall, known: Inference) -> Estimate:
 
 _BY_SUBJECT: dict[str, Callable[[Estimate], Estimate]] = {
     "length": _length,
-    "search": _position,
+    "digits": lambda value: (logarithm(value) if value.kind == "number" else value)._replace(
+        kind="text"
+    ),
     "logarithm": logarithm,
     "root": lambda number: _length(number)._replace(size=number.size.raised(0.5)),
     "divide": lambda number: FIXED._replace(kind="list", item=as_number(number)),
     **dict.fromkeys(("number", "euclid"), as_number),
-    **dict.fromkeys(("pass", "bisect"), _summary),
+    **dict.fromkeys(("pass", "search", "bisect"), _summary),
     **dict.fromkeys(("small", "has", "exit", "scan"), lambda _: SMALL),
 }
 
@@ -196,7 +178,7 @@ def _same_items(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
     if _is_factory(use.subject, known):
         return FIXED
     if use.action == "pairs":
-        return _side_by_side(subject, use.rest, known) if use.rest else subject
+        return subject._replace(item=None) if use.rest else subject
     if use.action == "fill" and use.rest:
         return subject._replace(item=known.value(use.rest[0])._replace(size=LINEAR))
     if use.action == "copy":
@@ -219,13 +201,6 @@ def _copied(call: m.Call, use: LibraryCall, subject: Estimate, known: Inference)
         return joined((subject, *map(known.value, use.rest[:3])))
     is_digits = isinstance(call.callee, m.Name) and subject.size < LINEAR
     return subject._replace(item=item_of(subject)) if is_digits else subject
-
-
-def _side_by_side(first: Estimate, others: list[m.Node], known: Inference) -> Estimate:
-    every = [first, *map(known.value, others[:3])]
-    if all(each.kind in ("text", "list") and each.size < LINEAR for each in every):
-        return first._replace(item=FIXED._replace(kind="list", item=joined(map(item_of, every))))
-    return first._replace(item=None)
 
 
 def returned(function: m.Node, known: Inference) -> Estimate:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from aigi_analyzers.big_o.accumulation import built_up
 from aigi_analyzers.big_o.arithmetic import distance, literal, logarithm
 from aigi_analyzers.big_o.contests.cases import is_unpacked, splits_input
 from aigi_analyzers.big_o.inference import COLLECTIONS, Estimate, Inference, joined
@@ -91,9 +90,7 @@ def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
             # Text grows in place at its end. At its front, all of it is copied.
             is_same = known.variables.of(target) == known.variables.of(last) is not None
             if is_same and known.value(last).kind == "text":
-                size = built_up(target, node, known) or known.value(last)
-                size = size if CONSTANT < size.size < LINEAR else Estimate()
-                return Work(size.size, size, f"copy of the string {known.named(last)}", True)
+                return Work(LINEAR, Estimate(), f"copy of the string {known.named(last)}", True)
         case m.Assign([_], m.Node() as added, "+" | "|"):
             if known.value(added).kind in ("list", "set"):
                 return copying(added, f"copy of {known.named(added)}", known)

@@ -86,10 +86,12 @@ def is_parsing(loop: m.Loop, known: Inference) -> bool:
         loop.form == "comprehension"
         and items is not None
         and known.value(items).is_raw
-        and (splits_input(items, known) or _only_converts(loop, known))
+        and splits_input(items, known)
     )
 
 
-def _only_converts(loop: m.Loop, known: Inference) -> bool:
-    is_number = known.callees.action(loop.body[0]) == "number"
-    return is_number and known.value(loop.iterable).kind == "list" and not known.repeats(loop)
+def is_record(item: Estimate, loop: m.Node, known: Inference) -> bool:
+    """Lines of fields, kept as they were read, add up to the input. A grid is looped over."""
+    if not (item.is_raw and item.kind == "list"):
+        return False
+    return not any(isinstance(each, m.Loop) for each in known.code.module.subtree(loop)[1:200])

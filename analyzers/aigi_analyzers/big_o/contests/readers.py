@@ -1,5 +1,4 @@
-"""A program's own functions that only take the next number, word or line from its input, or
-put one out.
+"""A program's own functions that only take the next number, word or line from its input.
 
 They go over characters and refill buffers, but cost what the library's would: nothing.
 """
@@ -7,9 +6,8 @@ They go over characters and refill buffers, but cost what the library's would: n
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from aigi_analyzers.big_o.owners import Owners
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.operations import Action, Operations
+from aigi_analyzers.knowledge.tables.operations import Action
 from aigi_analyzers.semantic.code import Code
 
 _Role = Literal["character", "token", "plain", "other"]
@@ -19,7 +17,6 @@ _BY_ACTION: dict[str, _Role] = {
     "read": "token",
     **dict.fromkeys(("sort", "pass", "fill", "bisect", "euclid", "orderings"), "other"),
 }
-_IN_A_BUFFER = {"number", "list"}
 _DEEPEST_CALL = 12
 
 
@@ -93,20 +90,6 @@ class Readers:
         if isinstance(node, m.Assign):
             return node.operator != "=" or isinstance(node.targets[0], m.Index)
         return self._action(node) in ("add", "put", "least", "most")
-
-
-def is_writer(unit: m.Function, owners: Owners | None, code: Code) -> bool:
-    """A method that puts one number or word into a program's own buffer for a raw stream."""
-    table = code.knowledge.costs.operations
-    if not (owners and table.outputs and unit.kind == "method" and code.fact(is_a_program)):
-        return False
-    kinds = {table.annotations.get(each.annotation or "") for each in unit.parameters}
-    return kinds in ({"number"}, {"text"}) and _is_a_buffer(owners.field_types(unit.parent), table)
-
-
-def _is_a_buffer(fields: set[str | None], table: Operations) -> bool:
-    others = {table.annotations.get(each or "") for each in fields - table.outputs}
-    return bool(fields & table.outputs) and others <= _IN_A_BUFFER
 
 
 def is_a_program(code: Code) -> bool:

@@ -2,7 +2,6 @@
 
 from aigi_analyzers.knowledge.java.calls import NUMBERS
 from aigi_analyzers.knowledge.tables.operations import Operations, members, named
-from aigi_analyzers.knowledge.tables.semantics import pairs
 
 _LISTS = "ArrayList Vector Stack CopyOnWriteArrayList"
 _QUEUES = "LinkedList ArrayDeque ConcurrentLinkedQueue LinkedBlockingQueue"
@@ -100,8 +99,6 @@ OPERATIONS = Operations(
     ordered=frozenset("TreeMap TreeSet SortedMap SortedSet NavigableMap NavigableSet".split()),
     entries=frozenset({"main", "run"}),
     lazy=frozenset("map filter flatMap mapToInt mapToLong mapToObj".split()),
-    outputs=frozenset({"OutputStream"}),
-    operators=pairs("add:+ subtract:- multiply:* divide:/ mod:% shiftLeft:<< shiftRight:>>"),
     folds=frozenset({"reduce"}),
     lengths=frozenset({"length"}),
     annotations={

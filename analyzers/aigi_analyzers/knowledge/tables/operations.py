@@ -92,10 +92,6 @@ class Operations:
     """Types that keep their keys in a tree, so that each access takes log n steps."""
     entries: frozenset[str] = frozenset()
     """The functions at which a program or a thread starts."""
-    outputs: frozenset[str] = frozenset()
-    """Streams without a buffer, around which a program may write its own."""
-    operators: Mapping[str, str] = field(default_factory=dict)
-    """Methods that stand for arithmetic on numbers of any size."""
     lazy: frozenset[str] = frozenset()
     """Methods that hand each item on as it is asked for, and so hold none."""
     reflections: frozenset[str] = frozenset()
