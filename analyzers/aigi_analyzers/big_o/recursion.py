@@ -22,7 +22,6 @@ from aigi_analyzers.big_o.summary import (
 from aigi_analyzers.big_o.variables import Variable, is_declared_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
-from aigi_analyzers.semantic.control_flow import leaves
 
 WALK = "walk that visits each node"
 MANY = 1000
@@ -184,13 +183,17 @@ class _Paths:
             if isinstance(statement, m.If):
                 most = self._in_choice(statement, most)
             else:
-                most = self._in(statement) + (0 if leaves([statement]) else most)
+                most = self._in(statement) + (
+                    0 if self._known.code.flow.leaves([statement]) else most
+                )
         return most
 
     def _in_choice(self, choice: m.If, after: int) -> int:
         arms = [*(branch.body for branch in choice.branches), choice.otherwise or []]
         tests = sum(self._in(branch.test) for branch in choice.branches)
-        return tests + max(self.in_block(arm) + (0 if leaves(arm) else after) for arm in arms)
+        return tests + max(
+            self.in_block(arm) + (0 if self._known.code.flow.leaves(arm) else after) for arm in arms
+        )
 
     def _in(self, node: m.Node) -> int:
         if node not in self._leading:

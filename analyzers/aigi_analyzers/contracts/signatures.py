@@ -3,7 +3,6 @@
 from aigi_analyzers.contracts.summary import Signature
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.endings import can_end, is_generator, results_of
 from aigi_analyzers.semantic.stubs import hollow_body
 
 _ACCESSORS = frozenset({"get", "set"})
@@ -25,7 +24,7 @@ def signature_of(unit: m.Function, code: Code) -> Signature | None:
         required=tuple([names[each] for each in _required(given, code)]),
         takes_rest="rest" in ways or unit in code.fact(_variadic),
         takes_other_keywords="other keywords" in ways,
-        is_async=unit.is_async and not is_generator(unit, code),
+        is_async=unit.is_async and not code.flow.is_generator(unit),
         is_abstract=any(map(code.knowledge.behaviour.abstract.__contains__, marks)),
         gives_nothing=_gives_nothing(unit, code),
     )
@@ -54,9 +53,9 @@ def _required(given: list[m.Parameter], code: Code) -> list[m.Parameter]:
 
 
 def _gives_nothing(unit: m.Function, code: Code) -> bool:
-    if is_generator(unit, code) or results_of(unit, code):
+    if code.flow.is_generator(unit) or code.flow.results(unit):
         return False
-    return can_end(unit.body, code) and not hollow_body(unit, code)
+    return not code.flow.leaves(unit.body) and not hollow_body(unit, code)
 
 
 def _variadic(code: Code) -> set[m.Function]:

@@ -7,7 +7,6 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.memory.events import Event, events_in
 from aigi_analyzers.memory.nulls import nulls_where
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.endings import can_end, jumps_from
 
 
 class Mishap(NamedTuple):
@@ -61,7 +60,7 @@ class _Walk:
         self._apply(statement, state)
         if isinstance(statement, m.Return):
             self._leave(statement, state)
-        return state if can_end([statement], self._code) else None
+        return state if not self._code.flow.leaves([statement]) else None
 
     def _choice(self, choice: m.If, state: State) -> State | None:
         ends = []
@@ -81,9 +80,9 @@ class _Walk:
             inside = self._given(head, True, inside)
         if (end := self._block(loop.body, inside)) is not None:
             self._leave(loop, {k: v for k, v in end.items() if v and loop.contains(v.declared)})
-            if loop.step and not jumps_from(loop, self._code):
+            if loop.step and not self._code.flow.jumps_from(loop):
                 self._apply(loop.step, end)
-        return kept if can_end([loop], self._code) else None
+        return kept if not self._code.flow.leaves([loop]) else None
 
     def _any_of(self, statement: m.Node, state: State) -> State | None:
         """Control may enter each part from several places."""
@@ -92,7 +91,7 @@ class _Walk:
         self._block(getattr(statement, "body", ()), state)
         for part in parts:
             self._block(part.body, dict(kept))
-        return kept if can_end([statement], self._code) else None
+        return kept if not self._code.flow.leaves([statement]) else None
 
     def _untouched(self, scope: m.Node, state: State) -> State:
         changes = [each for each in self._events.within(scope) if each.kind != "use"]

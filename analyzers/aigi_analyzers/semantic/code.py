@@ -12,7 +12,7 @@ from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 from aigi_analyzers.knowledge.tables import Knowledge
 from aigi_analyzers.knowledge.tables.costs import Container
-from aigi_analyzers.semantic.control_flow import Flow
+from aigi_analyzers.semantic.control_flow import ControlFlow
 from aigi_analyzers.semantic.cycles import cycles_in
 from aigi_analyzers.semantic.def_use import Names
 from aigi_analyzers.semantic.shapes import shapes_of
@@ -28,7 +28,7 @@ class Code:
         self.source, self.module, self.knowledge = source, module, knowledge
         self.imported = imported
         """The names that other blocks of the same answer import."""
-        self.flow = Flow(module)
+        self.flow = ControlFlow(self)
         is_block = source.context is not None and source.form == "whole"
         self.names = Names(module, self.flow, knowledge.naming, imported, is_block=is_block)
         self.shapes = shapes_of(module)
@@ -46,7 +46,7 @@ class Code:
         for node in self.module.nodes:
             node.parent = node.unit = None  # type: ignore[assignment]
         mine = [each for each in self._facts.values() if getattr(each, "code", None) is self]
-        for holder in (*mine, self):
+        for holder in (*mine, self.flow, self):
             vars(holder).clear()
 
     def called(self, call: m.Call) -> str:

@@ -153,7 +153,7 @@ def is_switched_on(letter: str, word: str, node: m.Node, code: Code) -> bool:
     is_on = False
     for command in code.fact(_settings):
         call = command.call
-        is_before = call.order < node.order and code.flow.always_precedes(call, node)
+        is_before = call.order < node.order and code.flow.dominates(call, node)
         if is_before or (call.unit is not node.unit and call.parent is code.module.root):
             found = re.search(
                 rf" ([-+])(?:[a-zA-Z]*{letter}[a-zA-Z]*|[a-z]*o {word}) ", command.line

@@ -1,42 +1,63 @@
-"""Control flow: where statements sit, which never run, and what holds when one does."""
+"""Control flow: whether a block falls through, what dominates a node, and what holds there."""
+
+from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import Module
+from aigi_analyzers.regexes import regex
+
+if TYPE_CHECKING:
+    from aigi_analyzers.semantic.code import Code
 
 Condition = tuple[m.Node, bool]
 """A test, and whether it came out true."""
+Block = Sequence[m.Node]
+
+
+class Leaving(IntEnum):
+    """How well it is known that control never comes out at the end of a statement."""
+
+    NO = 0
+    PRESUMED = 1
+    """Enough to trust a guard, but not to call what follows dead: an override might return."""
+    PROVEN = 2
+    """A compiler may not see it, so a `return` after it is no fault."""
+    WRITTEN = 3
+    """By a `return`, a `throw` or a jump in each branch."""
+
+
 # Or a block of thousands of guards would take quadratic time.
 _MOST_GATES = 100
+_LONGEST_CALL_CHAIN = 12
 _CONDITIONAL = frozenset({m.Branch, m.If, m.Conditional, m.Logical, m.Loop})
-_EXITS = frozenset({m.Return, m.Throw, m.Jump})
+_UNSEEN = ("ERROR", "macro")
+_LEFT_TO_OTHERS = regex(r"(?i)not.{0,5}(implement|support)|unimplemented|unsupported|todo|subclass")
 
 
-class Flow:
-    def __init__(self, module: Module) -> None:
-        self._module = module
+class ControlFlow:
+    """Names are resolved by dominance, and exits by name, so exits are worked out on first use."""
+
+    def __init__(self, code: Code) -> None:
+        self._code, self._module = code, code.module
         self._places: dict[m.Node, tuple[list[m.Node], int]] = {}
         self._gates: dict[int, list[tuple[int, Condition]]] = {}
-        self.dead: set[m.Node] = set()
-        """Statements that can never run, and all that is inside them."""
-        self.first_dead: list[m.Node] = []
-        for unit in module.units:
-            for block in module.blocks(unit):
+        for unit in self._module.units:
+            for block in self._module.blocks(unit):
                 for index, node in enumerate(block):
                     self._places[node] = block, index
-                self._bury(_dead_statements(block))
         self._orders = sorted(node.order for node in self._places)
 
     def statements(self, unit: m.Function) -> list[m.Node]:
         return list(filter(self._places.__contains__, self._module.own(unit)))
 
     def statements_within(self, node: m.Node) -> int:
-        return bisect_left(self._orders, node.order + node.size) - bisect_left(
-            self._orders, node.order
-        )
+        end = bisect_left(self._orders, node.order + node.size)
+        return end - bisect_left(self._orders, node.order)
 
     def is_statement(self, node: m.Node) -> bool:
         return node in self._places
@@ -50,13 +71,35 @@ class Flow:
         block, index = self._places.get(statement, ([], 0))
         return block[index + 1 :]
 
-    def always_precedes(self, earlier: m.Node, later: m.Node) -> bool:
+    def dominates(self, earlier: m.Node, later: m.Node) -> bool:
         """Whether `earlier`, which stands before `later`, has run whenever `later` does."""
         statement = self.statement_of(earlier)
         if statement.contains(later) or statement not in self._places:
             return True
         block, _ = self._places[statement]
         return later.order < block[-1].order + block[-1].size
+
+    def leaves(self, block: Block | None) -> bool:
+        """Whether control does not run off the end of a block, as far as its author knows."""
+        return self._exits.of_block(block) >= Leaving.PRESUMED
+
+    def surely_leaves(self, block: Block | None) -> bool:
+        return self._exits.of_block(block) >= Leaving.PROVEN
+
+    def is_exit(self, node: m.Node) -> bool:
+        """A `return`, a `throw`, or a call that does not come back."""
+        return isinstance(node, (m.Return, m.Throw)) or node in self._exits.calls
+
+    def jumps_from(self, holder: m.Node) -> list[m.Jump]:
+        """The jumps that belong to a loop or switch. One with a label may belong to any."""
+        return self._exits.jumps.get(holder, [])
+
+    def results(self, unit: m.Function) -> list[m.Node]:
+        """The values that a function returns."""
+        return self._results.get(unit, [])
+
+    def is_generator(self, unit: m.Function) -> bool:
+        return unit in self._generators
 
     def conditions(self, node: m.Node) -> Iterator[Condition]:
         """The simple tests whose outcome is known where `node` runs."""
@@ -67,68 +110,239 @@ class Flow:
                 yield from _split(test, outcome)
             node = parent
 
+    @cached_property
+    def dead(self) -> set[m.Node]:
+        """Statements that can never run, and all that is inside them."""
+        subtree = self._module.subtree
+        return {node for run in self.dead_runs for each in run for node in subtree(each)}
+
+    @cached_property
+    def dead_runs(self) -> list[list[m.Node]]:
+        """Each outermost stretch of statements that can never run."""
+        blocks = (block for unit in self._module.units for block in self._module.blocks(unit))
+        runs = [run for block in blocks for run in self._dead_in(block) if run]
+        outermost: list[list[m.Node]] = []
+        buried: set[m.Node] = set()
+        for run in runs:
+            if run[0] not in buried:
+                outermost.append(run)
+                buried.update(node for each in run for node in self._module.subtree(each))
+        return outermost
+
+    def _dead_in(self, block: list[m.Node]) -> Iterator[list[m.Node]]:
+        exits, start = self._exits, 0
+        for index, statement in enumerate(block, 1):
+            if type(statement) is m.If:
+                yield from (_working(b.body) for b in statement.branches if _is_false(b.test))
+            if start < index and (how := exits.known.get(statement, 0)) >= Leaving.PROVEN:
+                start = index
+                while start < len(block) and block[start] not in exits.labelled:
+                    start += 1
+                run = _working(block[index:start])
+                # To leave again is a precaution, or the compiler's demand.
+                if how == Leaving.WRITTEN or not all(each in exits.known for each in run):
+                    yield run
+
     def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
         block, _ = self._places[statement]
         if id(block) not in self._gates:
-            self._gates[id(block)] = [(n.order, each) for n in block for each in _let_through(n)]
+            self._gates[id(block)] = [(n.order, gate) for n in block for gate in self._past(n)]
         gates = self._gates[id(block)]
         end = bisect_left(gates, statement.order, key=lambda gate: gate[0])
         return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
 
-    def _bury(self, runs: Iterator[list[m.Node]]) -> None:
-        for statements in runs:
-            run = [each for each in statements if not _is_marker(each)]
-            if run and run[0] not in self.dead:
-                self.first_dead.append(run[0])
-                for statement in run:
-                    self.dead.update(self._module.subtree(statement))
+    def _past(self, statement: m.Node) -> Iterator[Condition]:
+        """What is known once control has got past a statement."""
+        match statement:
+            case m.Assert(test):
+                yield test, True
+            case m.If(branches, otherwise):
+                yield from ((b.test, False) for b in branches if self.leaves(b.body))
+                if len(branches) == 1 and self.leaves(otherwise):
+                    yield branches[0].test, True
+            case m.Scoped(_, body) if self._exits.through(statement):
+                yield from (gate for each in body for gate in self._past(each))
+
+    @cached_property
+    def _exits(self) -> _Exits:
+        return _Exits(self._code)
+
+    @cached_property
+    def _results(self) -> dict[m.Function, list[m.Node]]:
+        found: dict[m.Function, list[m.Node]] = {}
+        for each in self._module.every(m.Return):
+            if each.value:
+                found.setdefault(each.unit, []).append(each.value)
+        return found
+
+    @cached_property
+    def _generators(self) -> set[m.Function]:
+        return {each.unit for each in self._module.every(m.Yield)}
 
 
-def _let_through(statement: m.Node) -> Iterator[Condition]:
-    """What is known once control has got past a statement."""
-    if isinstance(statement, m.Assert):
-        yield statement.test, True
-    elif isinstance(statement, m.If):
-        yield from ((b.test, False) for b in statement.branches if leaves(b.body))
+class _Exits:
+    """The statements that do not fall through, and the functions that never return."""
+
+    def __init__(self, code: Code) -> None:
+        self._code, self._behaviour = code, code.knowledge.behaviour
+        module, behaviour = code.module, self._behaviour
+        self.jumps = self._jumps_by_holder()
+        self.labelled = _with_ancestors(module.every(m.Label))
+        """A `goto` may come to these, whatever stands before."""
+        self._obscure = _with_ancestors(e for e in module.every(m.Opaque) if e.kind in _UNSEEN)
+        self.calls: dict[m.Node, Leaving] = {
+            **dict.fromkeys(code.calls_to(code.knowledge.security.checks.aborts), Leaving.PRESUMED),
+            **dict.fromkeys(code.calls_to(behaviour.likely_exits), Leaving.PRESUMED),
+            **dict.fromkeys(code.calls_to(behaviour.exits), Leaving.PROVEN),
+        }
+        self.known: dict[m.Node, Leaving] = {}
+        self._solve()
+
+    def of_block(self, block: Block | None) -> Leaving:
+        found = Leaving.NO
+        for statement in reversed(block or ()):
+            if statement in self.known:
+                found = max(found, self.known[statement])
+            if statement in self.labelled:
+                break
+        return found
+
+    def through(self, scope: m.Scoped) -> Leaving:
+        """How well it is known that what leaves the body of a scope leaves the scope."""
+        behaviour, qualified = self._behaviour, self._code.names.qualified
+        opened = [getattr(each, "value", None) or each for each in scope.resources]
+        names = [qualified(each).removesuffix("()") for each in opened]
+        swallows = (n in behaviour.error_suppressors or n in behaviour.expects_error for n in names)
+        if behaviour.scopes_are_processes or scope in self.jumps or any(swallows):
+            return Leaving.NO
+        # With no resource, it may be a macro's block, or one for another platform.
+        plain = behaviour.plain_scopes
+        is_plain = names and (plain is None or all(each in plain for each in names))
+        return Leaving.PROVEN if is_plain else Leaving.PRESUMED
+
+    def _solve(self) -> None:
+        """The least fixed point: each round looks again at the callers of what the last found."""
+        code, module = self._code, self._code.module
+        defers = (each for each in module.every(m.Operator) if each.operator == "defer")
+        # What is deferred may recover from a panic.
+        resuming = (*module.every(m.Return), *module.every(m.Yield), *defers)
+        returning = {*(each.unit for each in resuming), *module.early_exits}
+        pending = module.units
+        for _ in range(_LONGEST_CALL_CHAIN):
+            callers: dict[m.Function, None] = {}
+            for unit in pending:
+                for node in reversed(module.own(unit)):
+                    if type(node) in _MAY_LEAVE and (how := self._of_statement(node)):
+                        self.known[node] = how
+                if unit not in returning and (how := self._of_function(unit)):
+                    for call in code.callers.get(unit, ()):
+                        is_run = not unit.is_async or type(call.parent) is m.Await
+                        if is_run and how > self.calls.get(call, Leaving.NO):
+                            self.calls[call], callers[call.unit] = how, None
+            pending = list(callers)
+
+    def _of_function(self, unit: m.Function) -> Leaving:
+        marks = [*unit.decorators, *filter(None, [unit.hint])]
+        said = {*unit.results, *unit.modifiers, *(getattr(each, "name", "") for each in marks)}
+        if said.isdisjoint(self._behaviour.never_returns):
+            how = self.of_block(unit.body)
+            # A decorator may catch the error, and a stub stands for code that will return.
+            if not how or unit.decorators or self._is_stub(unit):
+                return Leaving.NO
+            if unit.results or unit.promises_result or unit in self._obscure:
+                return Leaving.PRESUMED
+        else:
+            how = Leaving.PROVEN
+        is_final = unit.kind != "method" or not {"private", "static"}.isdisjoint(unit.modifiers)
+        # The tree does not show which commands run in the background.
+        is_sure = is_final and not self._behaviour.scopes_are_processes
+        return min(how, Leaving.PROVEN if is_sure else Leaving.PRESUMED)
+
+    def _is_stub(self, unit: m.Function) -> bool:
+        last = unit.body[-1]
+        parts = self._code.module.subtree(last) if isinstance(last, (m.Throw, m.Assert)) else []
+        words = (getattr(each, "name", None) or getattr(each, "value", None) for each in parts)
+        return any(isinstance(each, str) and _LEFT_TO_OTHERS.search(each) for each in words)
+
+    def _of_statement(self, statement: m.Node) -> Leaving:
+        match statement:
+            case m.Call():
+                return self.calls.get(statement, Leaving.NO)
+            case m.Return() | m.Throw() | m.Jump():
+                return Leaving.WRITTEN
+            case m.If(branches, otherwise):
+                return min(map(self.of_block, (otherwise, *(each.body for each in branches))))
+            case m.Await(value):
+                return self.calls.get(value, Leaving.NO)
+            case m.Assert(test) if _is_false(test):
+                return Leaving.PRESUMED if self._behaviour.asserts_are_optional else Leaving.PROVEN
+            case m.Scoped(_, body) if how := self.of_block(body):
+                return min(how, self.through(statement))
+            case m.Try(body, handlers, otherwise, final):
+                tried = max(self.of_block(body), self.of_block(otherwise))
+                caught = min([tried, *(self.of_block(each.body) for each in handlers)])
+                return min(max(caught, self.of_block(final)), Leaving.PROVEN)
+            case m.Loop() | m.Switch():
+                if all(each.kind != "break" for each in self.jumps.get(statement, ())):
+                    # A macro may hide a `break`.
+                    most = Leaving.PRESUMED if statement in self._obscure else Leaving.PROVEN
+                    return min(self._if_unbroken(statement), most)
+        return Leaving.NO
+
+    def _if_unbroken(self, holder: m.Loop | m.Switch) -> Leaving:
+        if isinstance(holder, m.Switch):
+            if not any(each.is_default for each in holder.cases):
+                return Leaving.NO
+            ends = holder.cases if self._behaviour.cases_stand_alone else holder.cases[-1:]
+            return min(self.of_block(each.body) for each in ends)
+        if is_unconditional(holder):
+            return Leaving.PROVEN
+        is_run_once = holder.form == "do" and holder not in self.jumps
+        return self.of_block(holder.body if is_run_once else holder.otherwise)
+
+    def _jumps_by_holder(self) -> dict[m.Node, list[m.Jump]]:
+        takes_break = (m.Loop, m.Switch) if self._behaviour.break_leaves_switch else m.Loop
+        found: dict[m.Node, list[m.Jump]] = {}
+        for jump in self._code.module.every(m.Jump):
+            takers = takes_break if jump.kind == "break" else m.Loop
+            for around in jump.ancestors():
+                if jump.label or isinstance(around, takers):
+                    found.setdefault(around, []).append(jump)
+                    if not jump.label:
+                        break
+        return found
 
 
-def leaves(block: list[m.Node] | None) -> bool:
-    """Whether control never runs off the end of a block."""
-    return any(map(_leaves, block or ()))
+_MAY_LEAVE = frozenset(
+    {m.Call, m.Await, m.Return, m.Throw, m.Jump, m.Assert, m.If, m.Scoped, m.Try, m.Loop, m.Switch}
+)
 
 
-def _leaves(statement: m.Node) -> bool:
-    if type(statement) is m.If:
-        return leaves(statement.otherwise) and all(leaves(b.body) for b in statement.branches)
-    return type(statement) in _EXITS
-
-
-def _dead_statements(block: list[m.Node]) -> Iterator[list[m.Node]]:
-    skipped_to = 0
-    for index, statement in enumerate(block, 1):
-        if type(statement) is m.If:
-            yield from (each.body for each in statement.branches if _is_false(each.test))
-        if skipped_to < index < len(block) and _leaves(statement):
-            run = list(takewhile(lambda each: not is_label(each), block[index:]))
-            skipped_to = index + len(run)
-            yield run
+def is_unconditional(loop: m.Loop) -> bool:
+    if isinstance(loop.test, m.Literal):
+        return bool(loop.test.value)
+    return loop.form == "counted" and loop.test is None
 
 
 def _is_false(test: m.Node) -> bool:
     return type(test) is m.Literal and not test.value
 
 
-def is_label(statement: m.Node) -> bool:
-    """A `goto` may come here, whatever stands before."""
-    return isinstance(statement, m.Label)
+def _with_ancestors(nodes: Iterable[m.Node]) -> set[m.Node]:
+    """The nodes, and all that holds them up to their function."""
+    found: set[m.Node] = set()
+    for node in nodes:
+        unit = node.unit
+        while node not in found:
+            found.add(node)
+            node = node.parent if node.parent and node is not unit else node
+    return found
 
 
-def _is_marker(statement: m.Node) -> bool:
+def _working(statements: Block) -> list[m.Node]:
     """Hoisted functions, and the `yield` that only makes a generator, work where they stand."""
-    match statement:
-        case m.Function() | m.Yield() | m.Label() | m.Jump() | m.Placeholder() | m.Import():
-            return True
-    return isinstance(statement, m.Opaque)
+    markers = (m.Function, m.Yield, m.Label, m.Jump, m.Placeholder, m.Import, m.Opaque)
+    return [each for each in statements if not isinstance(each, markers)]
 
 
 def _entered_by(parent: m.Node, child: m.Node) -> Iterator[Condition]:

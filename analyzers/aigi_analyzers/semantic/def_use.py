@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.knowledge.tables.naming import Naming
-from aigi_analyzers.semantic.control_flow import Flow
+from aigi_analyzers.semantic.control_flow import ControlFlow
 from aigi_analyzers.semantic.scopes import Bindings
 
 _UNKNOWN = "<>"
@@ -20,7 +20,7 @@ class Names(Bindings):
     def __init__(
         self,
         module: Module,
-        flow: Flow,
+        flow: ControlFlow,
         naming: Naming,
         imported: Mapping[str, str],
         *,

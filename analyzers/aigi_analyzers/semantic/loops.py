@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.control_flow import leaves
 from aigi_analyzers.semantic.memo import once_per_node
 
 _ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
@@ -36,14 +35,14 @@ def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
     if loop is None or (isinstance(loop, m.Loop) and _is_event_loop(loop, code)):
         return None
     between = takewhile(lambda each: each is not loop, node.ancestors())
-    return None if any(_is_exceptional(each, node, loop) for each in between) else loop
+    return None if any(_is_exceptional(each, node, loop, code) for each in between) else loop
 
 
-def _is_exceptional(outer: m.Node, node: m.Node, loop: m.Node) -> bool:
+def _is_exceptional(outer: m.Node, node: m.Node, loop: m.Node, code: Code) -> bool:
     """A handler runs only when a round fails, and what leads out of the loop runs once."""
     is_body = isinstance(outer, m.Branch) and not outer.test.contains(node)
     last = outer.children[-1] if is_body else outer
-    is_exit = isinstance(last, (m.Return, m.Throw)) or getattr(last, "kind", "") == "break"
+    is_exit = code.flow.is_exit(last) or getattr(last, "kind", "") == "break"
     is_own = isinstance(loop, m.Loop) and outer.unit is loop.unit
     return isinstance(outer, m.Handler) or (is_exit and is_own)
 
@@ -55,7 +54,9 @@ def _is_event_loop(loop: m.Loop, code: Code) -> bool:
         return False
     if any(_reads_input(each, code) for each in code.module.subtree(loop)):
         return True
-    read = (each for head in (loop.test, *_ways_out(loop)) for each in code.module.subtree(head))
+    read = (
+        each for head in (loop.test, *_ways_out(loop, code)) for each in code.module.subtree(head)
+    )
     if any(getattr(each, "name", "") in _ENDS for each in read):
         return False
     return not any(_moves_on(each, loop, code) for each in code.module.subtree(loop.test))
@@ -67,12 +68,12 @@ def _reads_input(node: m.Node, code: Code) -> bool:
     return operation is not None and operation.action == "read"
 
 
-def _ways_out(loop: m.Loop) -> Iterator[m.Node]:
+def _ways_out(loop: m.Loop, code: Code) -> Iterator[m.Node]:
     """The parts of a body that may decide when the loop ends."""
     yield from (each for each in loop.body[:1] if isinstance(each, m.Try))
     yield from (each for each in loop.body[:3] if isinstance(each, m.Assign))
     for choice in (each for each in loop.body if isinstance(each, m.If)):
-        yield from (each.test for each in choice.branches if leaves(each.body))
+        yield from (each.test for each in choice.branches if code.flow.leaves(each.body))
 
 
 def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.knowledge.tables.naming import Naming
-from aigi_analyzers.semantic.control_flow import Flow
+from aigi_analyzers.semantic.control_flow import ControlFlow
 
 _ORDER = attrgetter("order")
 _PATTERN_PARTS = frozenset({m.Name, m.Collection, m.Entry, m.Default, m.Operator})
@@ -18,7 +18,7 @@ _PATTERN_PARTS = frozenset({m.Name, m.Collection, m.Entry, m.Default, m.Operator
 class Bindings:
     """A binding is the `Name` that is stored to, or an `Import`, `Function` or `Class`."""
 
-    def __init__(self, module: Module, flow: Flow, naming: Naming) -> None:
+    def __init__(self, module: Module, flow: ControlFlow, naming: Naming) -> None:
         self.outer = _outer_names(module)
         """The names that each unit declares to be those of the code around it."""
         self._flow, self._naming = flow, naming
@@ -58,7 +58,7 @@ class Bindings:
                 continue
             yield binding
             replaces = not isinstance(holder, m.Assign) or holder.operator == "="
-            if replaces and self._flow.always_precedes(binding, name):
+            if replaces and self._flow.dominates(binding, name):
                 return
         yield from bindings[position:]
 

@@ -51,8 +51,7 @@ def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
     if words is None or _REFUSAL.search(unit.name):
         return False
     others = (each for each in parts if isinstance(each, m.Call) and not each.contains(words))
-    exits = code.knowledge.behaviour.exits
-    return all(each.constructs or code.called(each) in exits for each in others)
+    return all(each.constructs or code.flow.is_exit(each) for each in others)
 
 
 def _is_brief(statement: m.Node) -> bool:

@@ -36,11 +36,10 @@ class Role:
     clears: frozenset[str]
     effect: Effect | None
     substitutes: bool
-    aborts: bool
     filler: Filler | None
 
 
-_NO_ROLE = Role((), None, frozenset(), None, False, False, None)
+_NO_ROLE = Role((), None, frozenset(), None, False, None)
 
 
 @lru_cache(maxsize=16384)
@@ -59,7 +58,6 @@ def role_of(called: str, language: str) -> Role:
         frozenset(clears),
         next((name for name, calls in _effects(security).items() if called in calls), None),
         called in security.checks.substitutions,
-        called in security.checks.aborts or called in knowledge.behaviour.exits,
         next((each for each in security.fillers if called in each.calls), None),
     )
 
@@ -86,7 +84,7 @@ def _with_a_role(language: str) -> Patterns:
         *security.sanitisers.values(),
         *(each.calls for each in security.sinks),
         *(each.calls for each in security.fillers),
-        *(checks.resolvers, checks.substitutions, checks.aborts, knowledge.behaviour.exits),
+        *(checks.resolvers, checks.substitutions),
     )
     return reduce(or_, tables)
 

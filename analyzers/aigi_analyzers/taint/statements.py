@@ -7,7 +7,6 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.taint.assignments import bind
 from aigi_analyzers.taint.guards import assume, assume_done
 from aigi_analyzers.taint.labels import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared
-from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.scopes import Changes
 from aigi_analyzers.taint.summary import Value
 from aigi_analyzers.taint.units import MOST_EXITS, note_return
@@ -19,7 +18,7 @@ def run_block(walk: Walk, block: Sequence[m.Node]) -> bool:
     goes_on = True
     for statement in block:
         goes_on &= _BY_KIND.get(type(statement), _expression)(walk, statement)
-    return goes_on
+    return goes_on and not walk.code.flow.leaves(block)
 
 
 def _expression(walk: Walk, node: m.Node) -> bool:
@@ -34,7 +33,7 @@ def _call(walk: Walk, node: m.Call | m.Await) -> bool:
     if not isinstance(call, m.Call):
         return True
     assume_done(walk, call)
-    return not role_of(walk.code.called(call), walk.language).aborts
+    return True
 
 
 def _throw(walk: Walk, node: m.Throw) -> bool:
@@ -194,7 +193,7 @@ _BY_KIND: dict[type[m.Node], Callable[[Walk, Any], bool]] = {
     m.Loop: _loop,
     m.Try: _try,
     m.Switch: _switch,
-    m.Scoped: lambda walk, node: run_block(walk, [*node.resources, *node.body]),
+    m.Scoped: lambda walk, node: run_block(walk, [*node.resources, *node.body]) or True,
     m.Assert: _assertion,
     m.Class: _class,
     m.Function: _function,

@@ -166,7 +166,7 @@ def out_of_reach(unit: m.Function, effect: m.Call | None, code: Code) -> Iterato
 def _is_behind(stop: m.Node | None, statement: m.Node, code: Code) -> bool:
     if stop is None or statement.order < stop.order:
         return False
-    return code.flow.always_precedes(stop, statement)
+    return code.flow.dominates(stop, statement)
 
 
 def _takes_luck(statement: m.Node, lost: set[m.Node]) -> bool:

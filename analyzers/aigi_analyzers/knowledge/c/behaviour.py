@@ -17,10 +17,11 @@ BEHAVIOUR = Behaviour(
         is_strict=True,
         characters_are_numbers=True,
     ),
-    exits=Patterns(
-        """exit _exit _Exit quick_exit abort terminate {,sig}longjmp pthread_exit err errx
-        {,__builtin_}unreachable rethrow_exception ExitProcess"""
-    ),
+    exits=Patterns("exit _exit _Exit quick_exit {,sig}longjmp pthread_exit ExitProcess"),
+    # A class or a header may have its own function of such a name.
+    likely_exits=Patterns("abort terminate err errx {,__builtin_}unreachable rethrow_exception"),
+    never_returns=frozenset({"noreturn", "_Noreturn"}),
+    asserts_are_optional=True,
     logs=Patterns(f"{PRINTS} {LOGGERS}"),
     length=Patterns("*.size()"),
     may_be_null=Patterns("strchr strrchr strstr strpbrk memchr getenv bsearch fopen popen opendir"),

@@ -17,9 +17,9 @@ BEHAVIOUR = Behaviour(
         characters_are_numbers=True,
     ),
     exits=Patterns(
-        f"os.Exit runtime.Goexit {LOGGERS}.{{Fatal,Panic}}{{,f,ln}}"
-        " {T,B,TB}().{Fatal,Fatalf,FailNow,Skip,Skipf,SkipNow}"
+        "os.Exit runtime.Goexit log.{Fatal,Panic}{,f,ln} {T,B,TB}().{Fatal,Fatalf,FailNow}"
     ),
+    likely_exits=Patterns(f"{LOGGERS}.{{Fatal,Panic}}{{,f,ln}} {{T,B,TB}}().Skip{{,f,Now}}"),
     logs=Patterns(LOGS),
     length=Patterns("len"),
     may_be_null=Patterns("*.Find{,String}Submatch"),

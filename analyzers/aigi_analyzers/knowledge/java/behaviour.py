@@ -32,6 +32,7 @@ BEHAVIOUR = Behaviour(
         comparers=("equals", "compare", "regionMatches"),
     ),
     exits=Patterns("System.exit Runtime.getRuntime().{exit,halt}"),
+    asserts_are_optional=True,
     logs=Patterns(f"{LOGS} *.printStackTrace"),
     length=Patterns("*.{length,size}"),
     may_be_null=Patterns(

@@ -9,7 +9,13 @@ from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 
 BEHAVIOUR = Behaviour(
     values=VALUES,
-    exits=Patterns("sys.exit os._exit exit quit"),
+    exits=Patterns("sys.exit os.{_exit,abort} exit quit {flask,quart,werkzeug.exceptions}.abort"),
+    likely_exits=Patterns(
+        "os.exec{l,v}{,p,e,pe} {,*.}assert_never pytest.{fail,skip,xfail,exit}"
+        " {<self>,self}.{fail,skipTest} argparse.ArgumentParser().{error,exit}"
+    ),
+    never_returns=frozenset({"NoReturn", "Never"}),
+    plain_scopes=Patterns("{,*.}open tempfile.* {,*.,*_,<}lock{,>} threading.{,R}Lock"),
     logs=Patterns(
         "print traceback.print_exc *{log,Log,LOG}*.{debug,info,warn,warning,error,exception}"
     ),
@@ -24,6 +30,7 @@ BEHAVIOUR = Behaviour(
     lazy_tasks=True,
     task_methods=frozenset({"close", "send", "throw", "__await__"}),
     cases_stand_alone=True,
+    break_leaves_switch=False,
     broad_errors=Patterns("Exception BaseException"),
     error_suppressors=Patterns("contextlib.suppress suppress"),
     expects_error=Patterns("{,*.}{raises,assertRaises,assertRaisesRegex}"),

@@ -14,6 +14,8 @@ BEHAVIOUR = Behaviour(
         characters_are_numbers=True,
     ),
     exits=Patterns("{,std.}process.{exit,abort}"),
+    never_returns=frozenset({"!"}),
+    asserts_are_optional=True,
     logs=Patterns(LOGS),
     length=Patterns("*.len"),
     returns_nothing=frozenset("sort sort_unstable sort_by sort_by_key dedup retain".split()),
@@ -28,6 +30,7 @@ BEHAVIOUR = Behaviour(
         "boxed boxed_local map map_err map_ok and_then then fuse shared instrument".split()
     ),
     cases_stand_alone=True,
+    break_leaves_switch=False,
     unchecked_responses=Patterns("reqwest{,.blocking}.get *.send"),
     response_checks=frozenset({"status", "error_for_status", "error_for_status_ref"}),
     # A function for one platform may have nothing to do there, nor need a trait's default.

@@ -19,6 +19,8 @@ KNOWLEDGE = Knowledge(
         logs=Patterns(PRINTERS),
         length=Patterns("*.length"),
         cases_stand_alone=True,
+        break_leaves_switch=False,
+        scopes_are_processes=True,
     ),
     testing=TESTING,
     commands=COMMANDS,

@@ -29,6 +29,18 @@ class Behaviour:
     values: Values = field(default_factory=Values)
     raised: Raised = field(default_factory=Raised)
     exits: Patterns = NOTHING
+    """Calls that never come back."""
+    likely_exits: Patterns = NOTHING
+    """The same by their names alone, or calls that are meant to turn off what follows them."""
+    never_returns: frozenset[str] = frozenset()
+    """The result types and marks by which a function says so."""
+    asserts_are_optional: bool = False
+    """A usual build leaves them out."""
+    plain_scopes: Patterns | None = None
+    """The resources that never swallow an error. None where no resource can."""
+    scopes_are_processes: bool = False
+    """An exit within a scope ends only that."""
+    break_leaves_switch: bool = True
     logs: Patterns = NOTHING
     length: Patterns = NOTHING
     may_be_null: Patterns = NOTHING
@@ -52,7 +64,7 @@ class Behaviour:
     task_methods: frozenset[str] = frozenset()
     """What may be asked of an asynchronous call's result before it is awaited."""
     cases_stand_alone: bool = False
-    """A case of a switch never runs on into the next, and `break` there belongs to a loop."""
+    """A case of a switch never runs on into the next."""
     broad_errors: Patterns = NOTHING
     error_suppressors: Patterns = NOTHING
     expects_error: Patterns = NOTHING

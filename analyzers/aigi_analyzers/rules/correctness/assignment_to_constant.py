@@ -28,5 +28,5 @@ def assignment_to_constant(code: Code) -> Iterator[Fault]:
         declared = [b for b in code.names.bindings(name) if getattr(b, "use", "") != "write"]
         match declared:
             case [m.Name(parent=m.Assign(constant=True) as holder)]:
-                if holder.order < name.order and code.flow.always_precedes(holder, name):
+                if holder.order < name.order and code.flow.dominates(holder, name):
                     yield Fault(name, f"`{name.name}` is a constant", will_fail=True)

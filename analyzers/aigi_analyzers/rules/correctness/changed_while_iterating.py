@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.control_flow import leaves
 from aigi_analyzers.semantic.shapes import same_code
 
 
@@ -34,7 +33,7 @@ def changed_while_iterating(code: Code) -> Iterator[Fault]:
             continue
         # A list that grows on some rounds only is a queue of work.
         is_meant = change == "grows" and node.parent is not loop
-        if not is_meant and not leaves(code.flow.following(code.flow.statement_of(node))):
+        if not is_meant and not code.flow.leaves(code.flow.following(code.flow.statement_of(node))):
             yield Fault(node, f"`{written(items)}` {change} while the loop walks it")
 
 

@@ -10,7 +10,6 @@ from aigi_analyzers.knowledge.tables.values import Kind
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.endings import is_generator, results_of
 from aigi_analyzers.semantic.examples import UNKNOWN, Example, constant_of, examples_in
 from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.types import kind_of, kind_of_value, plain
@@ -72,8 +71,8 @@ def _unlike_results(
 
 
 def _unlike_result(example: Example, unit: m.Function, code: Code) -> str | None:
-    results = results_of(unit, code)
-    if example.result is None or is_generator(unit, code) or not results:
+    results = code.flow.results(unit)
+    if example.result is None or code.flow.is_generator(unit) or not results:
         return None
     constants = [constant_of(each) for each in results]
     if not any(each is UNKNOWN for each in constants) and example.result not in constants:

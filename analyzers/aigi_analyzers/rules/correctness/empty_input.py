@@ -78,7 +78,7 @@ def _always_runs(node: m.Node, code: Code) -> bool:
         or (isinstance(each, m.Loop) and not (each.iterable and each.iterable.contains(node)))
         for each in inner
     )
-    exits = (n for n in code.module.own(node.unit) if isinstance(n, (m.Return, m.Throw)))
+    exits = filter(code.flow.is_exit, code.module.own(node.unit))
     is_cut_off = any(each.order + each.size <= node.order for each in exits)
     return not (is_held or is_cut_off) and next(code.flow.conditions(node), None) is None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.endings import is_unconditional, jumps_from
+from aigi_analyzers.semantic.control_flow import is_unconditional
 from aigi_analyzers.semantic.guards import measured, provision_for
 
 _ORDERS = {"<": "-", "<=": "-", ">": "+", ">=": "+"}
@@ -73,7 +73,7 @@ def _repeats_in(loop: m.Loop, node: m.Node) -> bool:
 
 def _has_way_out(loop: m.Loop, inside: list[m.Node], code: Code) -> bool:
     return (
-        any(jump.kind == "break" or jump.label for jump in jumps_from(loop, code))
+        any(jump.kind == "break" or jump.label for jump in code.flow.jumps_from(loop))
         or any(_waits(each) or may_leave(each, code) for each in inside)
         or _ends_by_error(loop, inside, code)
     )
@@ -101,8 +101,7 @@ def _waits(node: m.Node) -> bool:
 
 
 def may_leave(node: m.Node, code: Code) -> bool:
-    is_exit = isinstance(node, m.Call) and code.called(node) in code.knowledge.behaviour.exits
-    return is_exit or isinstance(node, (m.Return, m.Throw, m.Assert))
+    return code.flow.is_exit(node) or isinstance(node, m.Assert)
 
 
 def _tested_variables(test: m.Node, code: Code) -> list[m.Name]:
@@ -175,7 +174,7 @@ def _steps(write: m.Node, counter: str, direction: str) -> bool:
 
 def _skipped_step(loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
     """A `continue` that nothing precedes but tests starts the very same round again."""
-    first = next((each for each in jumps_from(loop, code) if each.kind == "continue"), None)
+    first = next((each for each in code.flow.jumps_from(loop) if each.kind == "continue"), None)
     if first is None or loop.step:
         return None
     before = (each for each in inside if each.order < first.order)

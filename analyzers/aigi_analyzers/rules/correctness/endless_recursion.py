@@ -7,7 +7,6 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.correctness.endless_loop import may_leave
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.endings import is_generator
 from aigi_analyzers.semantic.guards import measured, provision_for
 from aigi_analyzers.semantic.substance import is_foregone
 
@@ -35,7 +34,7 @@ def endless_recursion(code: Code) -> Iterator[Fault]:
             return n * factorial(n - 1) if n else 1
     """
     for unit, calls in code.callers.items():
-        if unit.is_async or unit.decorators or is_generator(unit, code):
+        if unit.is_async or unit.decorators or code.flow.is_generator(unit):
             continue
         own = (call for call in calls if call.unit is unit and call not in code.flow.dead)
         own = (call for call in own if last_name(call.callee) == unit.name)

@@ -57,7 +57,7 @@ def _fault_in(outcome: Outcome, code: Code) -> Fault | None:
     subject, blank = f"the error from `{written(call)}`", code.knowledge.errors.blank
     is_kept = value is not None and getattr(value, "name", "") != blank
     if error is None:
-        return Fault(call, f"{subject} is dropped", "low" if _is_tidying(call) else None)
+        return Fault(call, f"{subject} is dropped", "low" if _is_tidying(call, code) else None)
     if not isinstance(error, m.Name):
         return None
     if error.name == blank:
@@ -113,10 +113,10 @@ def _is_taken_apart(use: m.Name, call: m.Call, code: Code) -> bool:
     return is_handle and isinstance(use.parent, m.Member) and not is_tested
 
 
-def _is_tidying(call: m.Call) -> bool:
+def _is_tidying(call: m.Call, code: Code) -> bool:
     """The last thing done before an early exit, which is mostly for a graver error."""
     block = call.parent.body if isinstance(call.parent, m.Branch) else []
-    return any(isinstance(each, (m.Return, m.Throw)) for each in block[-1:])
+    return any(map(code.flow.is_exit, block[-1:]))
 
 
 def outcomes(code: Code) -> list[Outcome]:
@@ -166,7 +166,7 @@ def is_overwritten(error: m.Name, code: Code) -> bool:
 
 
 def _follows_straight(first: m.Node, second: m.Node, code: Code) -> bool:
-    if first.parent is not second.parent or not code.flow.always_precedes(first, second):
+    if first.parent is not second.parent or not code.flow.dominates(first, second):
         return False
     # What the head of an `if` declares stands before it in the model, and is another variable.
     end = second.order + second.size

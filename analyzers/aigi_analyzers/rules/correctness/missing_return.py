@@ -6,7 +6,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.endings import can_end, is_generator, results_of, use_of
+from aigi_analyzers.semantic.endings import use_of
 from aigi_analyzers.semantic.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.semantic.stubs import hollow_body
 
@@ -40,9 +40,9 @@ def missing_return(code: Code) -> Iterator[Fault]:
     """
     for unit in code.module.units[1:]:
         is_named = unit.kind != "value" or isinstance(unit.parent, m.Assign)
-        if not is_named or code.source.form == "edit" or is_generator(unit, code):
+        if not is_named or code.source.form == "edit" or code.flow.is_generator(unit):
             continue
-        if results := results_of(unit, code):
+        if results := code.flow.results(unit):
             is_checked = unit.promises_result and code.knowledge.behaviour.results_are_enforced
             # The entry's end gives 0.
             is_checked |= unit.name == code.knowledge.memory.entry
@@ -55,25 +55,25 @@ def missing_return(code: Code) -> Iterator[Fault]:
 
 def never_answers(unit: m.Function, code: Code) -> bool:
     """It does some work, and every path that ends does so without a result."""
-    is_silent = not results_of(unit, code) and not is_generator(unit, code)
+    is_silent = not code.flow.results(unit) and not code.flow.is_generator(unit)
     return (
         is_silent
         and not unit.decorators
-        and can_end(unit.body, code)
+        and not code.flow.leaves(unit.body)
         and not hollow_body(unit, code)
     )
 
 
 def _may_forget(body: list[m.Node], code: Code) -> bool:
     """A last statement that only looks for the result, and may not find it."""
-    if not body or not can_end(body, code):
+    if not body or code.flow.leaves(body):
         return False
     match body[-1]:
         case m.Try(inner) | m.Scoped(_, inner):
             return _may_forget(inner, code)
         case m.If(branches, otherwise):
             return any(
-                not can_end(block, code) for block in (*(b.body for b in branches), otherwise)
+                code.flow.leaves(block) for block in (*(b.body for b in branches), otherwise)
             )
     return isinstance(body[-1], m.Loop)
 
@@ -101,7 +101,7 @@ def breaks_its_promise(stub: m.Function, code: Code) -> bool:
         return False
     calls = code.callers.get(stub, [])
     expected = [*_shown_results(stub, code), *(each for call in calls for each in _asserted(call))]
-    given = [constant_of(code.names.value(each)) for each in results_of(stub, code)]
+    given = [constant_of(code.names.value(each)) for each in code.flow.results(stub)]
     if _has_value(given):
         return UNKNOWN not in given and any(each not in given for each in expected)
     is_refused = bool(calls) and not given and _ends_by_raising(stub, code)
@@ -113,7 +113,7 @@ def _has_value(results: list[object]) -> bool:
 
 
 def _ends_by_raising(unit: m.Function, code: Code) -> bool:
-    return not can_end(unit.body, code) and isinstance(unit.body[-1], m.Throw)
+    return code.flow.leaves(unit.body) and isinstance(unit.body[-1], m.Throw)
 
 
 def _owes_result(unit: m.Function, calls: list[m.Call], code: Code) -> bool:

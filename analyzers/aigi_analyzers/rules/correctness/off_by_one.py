@@ -103,7 +103,7 @@ def _unless_bounded(read: m.Node, counter: m.Name, loop: m.Loop, code: Code) -> 
     tests = [each for each in inside if each is not loop.test and not is_foregone(each)]
     if any(_bounds(each, counter, code) for each in tests):
         return None
-    exits = (n for n in code.module.subtree(loop) if isinstance(n, (m.Return, m.Jump, m.Throw)))
+    exits = (n for n in code.module.subtree(loop) if code.flow.is_exit(n) or isinstance(n, m.Jump))
     return Overrun("a round reads", is_certain=not tests and not any(exits))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.endings import can_end, jumps_from
 
 
 @rule("correctness", "logic_consistency", "medium", fix="Move the last `return` after the loop.")
@@ -29,9 +28,9 @@ def single_round_loop(code: Code) -> Iterator[Fault]:
             return False
     """
     for loop in code.module.every(m.Loop):
-        if loop.form in ("comprehension", "do") or can_end(loop.body, code):
+        if loop.form in ("comprehension", "do") or not code.flow.surely_leaves(loop.body):
             continue
-        goes_round = any(jump.kind == "continue" for jump in jumps_from(loop, code))
+        goes_round = any(jump.kind == "continue" for jump in code.flow.jumps_from(loop))
         does_work = any(
             isinstance(each, m.If) or getattr(each, "operator", "=") != "=" for each in loop.body
         )

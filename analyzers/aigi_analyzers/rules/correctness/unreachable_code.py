@@ -16,7 +16,8 @@ from aigi_analyzers.semantic.code import Code
 def unreachable_code(code: Code) -> Iterator[Fault]:
     """Statements can never run.
 
-    Either they are needed and the program is wrong, or they mislead the reader.
+    Either they are needed and the program is wrong, or they mislead the reader. A `return` or
+    a `raise` that only backs up an exit call or an endless loop is left alone.
 
     Bad (a.py):
         def pop(stack):
@@ -26,5 +27,5 @@ def unreachable_code(code: Code) -> Iterator[Fault]:
         def pop(stack):
             return stack.pop()
     """
-    for statement in code.flow.first_dead:
-        yield Fault(statement, "this can never run")
+    for run in code.flow.dead_runs:
+        yield Fault(run[0], "this can never run")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.endings import results_of
 from aigi_analyzers.semantic.stubs import hollow_body
 
 # A framework hands these to every handler, wanted or not.
@@ -28,7 +27,7 @@ def unused_parameter(code: Code) -> Iterator[Fault]:
     """
     for unit in filter(lambda each: _chooses_its_signature(each, code), code.module.units[1:]):
         unread = _unread_parameters(unit, code)
-        if not unread or not results_of(unit, code) or hollow_body(unit, code):
+        if not unread or not code.flow.results(unit) or hollow_body(unit, code):
             continue
         if unit.name not in code.fact(_callbacks) and not _reads_unnamed(unit, code):
             yield from (Fault(n, f"`{n.name}` is never read", subject=n.name) for n in unread)

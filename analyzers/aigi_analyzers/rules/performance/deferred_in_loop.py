@@ -6,7 +6,6 @@ from itertools import takewhile
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.control_flow import leaves
 
 _LARGEST = 50
 
@@ -40,7 +39,7 @@ def deferred_in_loop(code: Code) -> Iterator[Fault]:
         }
     """
     for each in code.module.every(m.Operator):
-        if each.operator != "defer" or leaves(code.flow.following(each)):
+        if each.operator != "defer" or code.flow.leaves(code.flow.following(each)):
             continue
         around = takewhile(lambda outer: not isinstance(outer, m.Function), each.ancestors())
         loop = next((outer for outer in around if isinstance(outer, m.Loop)), None)

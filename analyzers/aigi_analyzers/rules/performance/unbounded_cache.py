@@ -8,7 +8,6 @@ from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.endings import results_of
 from aigi_analyzers.semantic.loops import varies_in
 
 
@@ -84,7 +83,7 @@ def _fills(change: Change, name: m.Name, known: Inference) -> bool:
 
 
 def _returned_by(unit: m.Function, code: Code) -> Iterator[m.Node]:
-    for result in results_of(unit, code):
+    for result in code.flow.results(unit):
         for part in code.module.subtree(result):
             yield from (part, *code.module.subtree(code.names.value(part))[:5])
 
