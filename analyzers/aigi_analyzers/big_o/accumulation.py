@@ -1,7 +1,8 @@
 """How large a value becomes as loops add to it, and how that size is shared among its items."""
 
-from aigi_analyzers.big_o.arithmetic import literal, nearest_loop, span_of
+from aigi_analyzers.big_o.arithmetic import literal
 from aigi_analyzers.big_o.contests.cases import is_record
+from aigi_analyzers.big_o.induction import nearest_loop, span_of
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from aigi_analyzers.big_o.arithmetic import is_in_every_round
 from aigi_analyzers.big_o.contests.idioms import turns_aside
-from aigi_analyzers.big_o.induction import Move, Moves, move_of
-from aigi_analyzers.big_o.inference import Estimate, Inference
+from aigi_analyzers.big_o.induction import Move, Moves, is_in_every_round, move_of, ways_of
+from aigi_analyzers.big_o.inference import Estimate, Inference, multiplied
 from aigi_analyzers.big_o.memos import Memo, memos_in
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, LOG, Growth
 from aigi_analyzers.big_o.variables import Change, Variable, is_declared_in, parameter_of
@@ -65,115 +64,70 @@ def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inferen
     return any(each.how == "add" and of(each.value) == item is not None for each in added)
 
 
-def keeps_moving(loop: m.Loop, found: Moves, outer: m.Node, known: Inference) -> bool:
+def keeps_moving(loop: m.Loop, moves: Moves, outer: m.Node, known: Inference) -> bool:
     """Whether the outer loop never sets back what moves the inner one on."""
     if loop.form == "counted" and drains(loop, outer, known):
         return True
-    moving = {variable: {move for _, move in each} for variable, each in found.items()}
-    verdicts = [_is_kept(each, moves, loop, outer, known) for each, moves in moving.items()]
-    if all(verdicts):
-        return True
-    # One variable that moves in every round is enough, unless it is only one side of a comparison.
-    return any(
-        is_kept
-        and any(is_in_every_round(c.node, loop) for c in known.variables.changes(variable, loop))
-        for variable, is_kept in zip(moving, verdicts, strict=True)
-        if not isinstance(loop.test, m.Compare) or moving[variable] == {"take"}
-    )
+    cursors = [_Cursor(each, ways_of(moves[each]), loop, outer, known) for each in moves]
+    kept = [each for each in cursors if each.is_kept()]
+    return len(kept) == len(cursors) or any(each.bounds_the_loop() for each in kept)
 
 
-def _is_kept(
-    variable: Variable, moves: set[Move], loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    if isinstance(outer, m.Function):
-        return not is_declared_in(variable, outer)
-    if _is_given_by(outer, variable, known):
-        return False
-    if "take" in moves:
-        return keeps_table(variable, outer, known)
-    between = _set_between(variable, loop, outer, known)
-    return all(_carries_on(each, variable, moves, loop, outer, known) for each in between)
+class _Cursor(NamedTuple):
+    """A variable that moves an inner loop on."""
 
+    variable: Variable
+    ways: set[Move]
+    loop: m.Loop
+    outer: m.Node
+    known: Inference
 
-def _is_given_by(outer: m.Node, variable: Variable, known: Inference) -> bool:
-    """It is the item of the outer loop, or of its callback."""
-    target = outer.target if isinstance(outer, m.Loop) else None
-    is_parameter = is_declared_in(parameter_of(variable), outer)
-    return is_parameter or variable in known.variables.read_in(target)
+    def is_kept(self) -> bool:
+        """Whether each run of the inner loop goes on from where the last one stopped."""
+        variable, ways, loop, outer, known = self
+        if isinstance(outer, m.Function):
+            return not is_declared_in(variable, outer)
+        target, starts = (outer.target, outer.start) if isinstance(outer, m.Loop) else (None, [])
+        is_item = variable in known.variables.read_in(target)
+        if is_item or is_declared_in(parameter_of(variable), outer):
+            return False
+        if "take" in ways:
+            return keeps_table(variable, outer, known)
+        return all(
+            self._carries_on(change)
+            for change in known.variables.settings(variable, outer)
+            if not loop.contains(change.node) or change.node in loop.start
+            if not any(each.contains(change.node) for each in starts)
+        )
 
+    def bounds_the_loop(self) -> bool:
+        """It moves in every iteration, and is not just one side of a comparison."""
+        changes = self.known.variables.changes(self.variable, self.loop)
+        is_a_side = isinstance(self.loop.test, m.Compare) and self.ways != {"take"}
+        return not is_a_side and any(is_in_every_round(each.node, self.loop) for each in changes)
 
-def _set_between(variable: Variable, loop: m.Loop, outer: m.Node, known: Inference) -> list[Change]:
-    """What sets a variable from one run of the inner loop to the next."""
-    starts = outer.start if isinstance(outer, m.Loop) else []
-    return [
-        change
-        for change in known.variables.settings(variable, outer)
-        if not loop.contains(change.node) or change.node in loop.start
-        if not any(each.contains(change.node) for each in starts)
-    ]
+    def _carries_on(self, change: Change) -> bool:
+        variable, ways, loop, outer, known = self
+        move, read = move_of(change, variable, known), known.variables.read_in(change.value)
+        if move in ("up", "down") and (change.operator != "=" or variable in read):
+            # A step back by one can be made up only once for each outer iteration.
+            return True
+        if move == "follow" and (variable in read or turns_aside(change, variable, loop, known)):
+            return True
+        if change.node.order < loop.order + loop.size or not read:
+            return any(map(self._is_fed_back_to, read))
+        # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
+        head = (outer.target or outer.test) if isinstance(outer, m.Loop) else None
+        return "follow" in ways or any(each in read for each in known.variables.read_in(head))
 
-
-def _carries_on(
-    change: Change,
-    variable: Variable,
-    moves: set[Move],
-    loop: m.Loop,
-    outer: m.Node,
-    known: Inference,
-) -> bool:
-    move = move_of(change, variable, known)
-    read = known.variables.read_in(change.value)
-    if move in ("up", "down") and (change.operator != "=" or variable in read):
-        # A step back by one can be made up only once for each round of the outer loop.
-        return True
-    if move == "follow" and _goes_further(change.value, variable, loop, outer, known):
-        return True
-    # `j = i` before the inner loop and `i = j` after it: the outer loop skips what was covered.
-    if change.node.order > loop.order + loop.size - 1 and read:
-        return any(_is_kept_counter(each, outer, known) for each in read) or "follow" in moves
-    return _is_fed_back(variable, read, loop, outer, known)
-
-
-def _is_fed_back(
-    variable: Variable, read: list[Variable], loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    """What the variable is set from is later set from the variable."""
-    return any(
-        later.value and later.node.order > loop.order and _leads_to(variable, later.value, known)
-        for each in read
-        if not isinstance(outer, m.Loop)
-        or outer.iterable is None
-        or each != known.variables.of(outer.target)
-        for later in known.variables.settings(each, outer)
-    )
-
-
-def _goes_further(
-    link: m.Node | None, variable: Variable, loop: m.Loop, outer: m.Node, known: Inference
-) -> bool:
-    return link is not None and (
-        variable in known.variables.read_in(link)
-        or _comes_from_a_stack(link, outer, known)
-        or turns_aside(link, variable, loop, known)
-    )
-
-
-def _leads_to(variable: Variable, value: m.Node, known: Inference) -> bool:
-    return variable in known.variables.read_in(value) and not isinstance(value, m.Index)
-
-
-def _is_kept_counter(variable: Variable, outer: m.Node, known: Inference) -> bool:
-    if not isinstance(outer, m.Loop):
-        return False
-    return variable in known.variables.read_in(outer.target or outer.test)
-
-
-def _comes_from_a_stack(value: m.Node, outer: m.Node, known: Inference) -> bool:
-    while isinstance(value, m.Member):
-        value = value.owner
-    settings = known.variables.settings(known.variables.of(value), outer)
-    taken = [value, *(each.value for each in settings)]
-    return any(known.callees.action(each) in ("take", "shift") for each in taken)
+    def _is_fed_back_to(self, source: Variable) -> bool:
+        """What it is set from is later set from it."""
+        variables, outer = self.known.variables, self.outer
+        if isinstance(outer, m.Loop) and outer.iterable and source == variables.of(outer.target):
+            return False
+        later = (e for e in variables.settings(source, outer) if e.node.order > self.loop.order)
+        values = (each.value for each in later if not isinstance(each.value, m.Index))
+        return any(self.variable in variables.read_in(each) for each in values)
 
 
 def harmonic(step: m.Node, count: Estimate, loop: m.Loop, known: Inference) -> Iterations | None:
@@ -188,28 +142,22 @@ def harmonic(step: m.Node, count: Estimate, loop: m.Loop, known: Inference) -> I
 
 
 def worklist(loop: m.Loop, emptied: Sequence[Variable], known: Inference) -> Iterations | None:
-    queue = next((each for each in emptied if _is_refilled(each, loop, known)), None)
+    """A loop that refills what it empties makes an iteration for each state that it can reach."""
+    changes = ((each, c) for each in emptied for c in known.variables.changes(each, loop))
+    queue = next((each for each, c in changes if c.how in ("add", "extend") and not c.keys), None)
     if queue is None:
         return None
-    tables = [each for each in memos_in(loop, [], known) if each.variable != queue]
-    marks = max(tables, key=lambda each: _states(each, known), default=None)
-    lasting = marks.variable if marks else queue
-    what = f"entry of `{written(marks.table)}`" if marks else "item"
+    memos = [each for each in memos_in(loop, [], known) if each.variable != queue]
+    memo = max(memos, key=lambda each: _states(each, known), default=None)
+    what = f"entry of `{written(memo.table)}`" if memo else "item"
     return Iterations(
-        Estimate(size=_states(marks, known) if marks else LINEAR),
+        Estimate(size=_states(memo, known) if memo else LINEAR),
         f"search that visits each {what}",
-        lambda outer: remembers(lasting, outer, known),
-        marks,
+        lambda outer: remembers(memo.variable if memo else queue, outer, known),
+        memo,
     )
 
 
-def _is_refilled(queue: Variable, loop: m.Loop, known: Inference) -> bool:
-    changes = known.variables.changes(queue, loop)
-    return any(each.how in ("add", "extend") and not each.keys for each in changes)
-
-
-def _states(marks: Memo, known: Inference) -> Growth:
-    count = CONSTANT
-    for size in (known.value(key).size for key in marks.keys):
-        count = count.times(size if size.tier or size == CONSTANT else LINEAR)
-    return max(LINEAR, count)
+def _states(memo: Memo, known: Inference) -> Growth:
+    sizes = (known.value(key).size for key in memo.keys)
+    return max(LINEAR, multiplied(e if e.tier else LINEAR for e in sizes if e != CONSTANT))

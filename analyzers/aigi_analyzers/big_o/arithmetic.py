@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from aigi_analyzers.big_o.inference import SMALL, Estimate, Inference, as_number, joined
 from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, LOG, Growth
@@ -10,12 +9,6 @@ from aigi_analyzers.ir import model as m
 
 # A larger modulus guards against overflow, and says nothing of how many values there are.
 _SMALL_MODULUS = 1000
-
-
-class Span(NamedTuple):
-    counter: m.Node
-    start: m.Node | None
-    stop: m.Node
 
 
 def literal(node: m.Node | None, known: Inference) -> float | None:
@@ -133,72 +126,6 @@ def spelling(node: m.Node, known: Inference) -> tuple[object, ...]:
     )
 
 
-def span_of(loop: m.Node | None, known: Inference) -> Span | None:
-    if not isinstance(loop, m.Loop):
-        return None
-    if loop.iterable is None:
-        return known.ask(_of_header, loop, None)
-    use = known.callees.uses.get(loop.iterable)
-    if not (use and use.action == "range" and use.subject and loop.target):
-        return None
-    return (
-        Span(loop.target, use.subject, use.rest[0])
-        if use.rest
-        else Span(loop.target, None, use.subject)
-    )
-
-
-def _of_header(loop: m.Loop, known: Inference) -> Span | None:
-    of = known.variables.of
-    for counter, limit in limits_of(loop):
-        variable = of(counter)
-        starts = [e for e in loop.start if isinstance(e, m.Assign) and of(e.targets[0]) == variable]
-        moves = [c for c in known.variables.settings(variable, loop) if c.node not in starts]
-        if starts and len(moves) == 1 and moves[0].operator in ("+", "-"):
-            return Span(counter, starts[0].value, limit)
-    return None
-
-
-def limits_of(loop: m.Loop) -> list[tuple[m.Node, m.Node]]:
-    """Each comparison that can end the loop, read both ways."""
-    test = loop.test
-    every = test.operands if isinstance(test, m.Logical) and test.operator == "and" else [test]
-    pairs = [each.operands for each in every if isinstance(each, m.Compare)]
-    ways = (way for pair in pairs if len(pair) == 2 for way in (pair, pair[::-1]))
-    return [(_stepped(counter), limit) for counter, limit in ways]
-
-
-def _stepped(side: m.Node) -> m.Node:
-    """The `left` of `left-- > 0`."""
-    return side.targets[0] if isinstance(side, m.Assign) and side.operator != "=" else side
-
-
-def loops_above(node: m.Node) -> list[m.Loop]:
-    """Innermost first."""
-    loops = []
-    outer = node.parent
-    while outer is not None:
-        if type(outer) is m.Loop:
-            loops.append(outer)
-        outer = outer.parent
-    return loops
-
-
-def nearest_loop(node: m.Node) -> m.Loop | None:
-    return next(iter(loops_above(node)), None)
-
-
-def loops_running(node: m.Node) -> list[m.Loop]:
-    """Without a loop that only takes its items from the node."""
-    return [e for e in loops_above(node) if not (e.iterable and e.iterable.contains(node))]
-
-
-def is_in_every_round(node: m.Node, loop: m.Node) -> bool:
-    """It stands in the loop's own body, or among the steps of its header."""
-    parent = node.parent
-    return parent is loop or (isinstance(parent, (m.Opaque, m.Compare)) and parent.parent is loop)
-
-
 def is_midpoint(node: m.Node, known: Inference, hops: int = 2) -> bool:
     """Whether a number lies a fixed share of the way between two others, give or take one."""
     match plain(node, known):
@@ -238,28 +165,3 @@ def plain(node: m.Node, known: Inference) -> m.Node:
                 node = inner
             case _:
                 return node
-
-
-def sliced(whole: Estimate, cut: m.Slice, known: Inference) -> Estimate:
-    short = whole._replace(size=CONSTANT, sources=frozenset())
-    if cut.step is None and _keeps_one_end(cut, known):
-        return short
-    if cut.lower is None or cut.upper is None or (literal(cut.upper, known) or 0) < 0:
-        return whole
-    length = distance(cut.lower, cut.upper, known)
-    return (
-        short
-        if length.size == CONSTANT
-        else whole._replace(part_of=length.part_of or whole.part_of)
-    )
-
-
-def _keeps_one_end(cut: m.Slice, known: Inference) -> bool:
-    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not."""
-    match cut:
-        case m.Slice(None, m.Node() as end):
-            count = literal(end, known)
-            return count is not None and count >= 0
-        case m.Slice(m.Node() as start, None):
-            return (literal(start, known) or 0) < 0
-    return False

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from aigi_analyzers.big_o.accumulation import built_up, each_item, grown
-from aigi_analyzers.big_o.arithmetic import limits_of, loops_above, loops_running, nearest_loop
+from aigi_analyzers.big_o.induction import limits_of, loops_above, loops_running, nearest_loop
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from aigi_analyzers.big_o.arithmetic import is_midpoint, literal, loops_above, plain
+from aigi_analyzers.big_o.arithmetic import is_midpoint, literal, plain
 from aigi_analyzers.big_o.bindings import annotated, descends
-from aigi_analyzers.big_o.induction import move_to
+from aigi_analyzers.big_o.induction import loops_above, move_to
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import LibraryCall, host_of
 from aigi_analyzers.big_o.variables import Change, Variable, parameter_of

@@ -1,17 +1,10 @@
 """Induction variables: how each moves, and how many steps it takes to reach its limit."""
 
 from collections.abc import Container
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from aigi_analyzers.big_o.arithmetic import (
-    distance,
-    is_in_every_round,
-    is_midpoint,
-    limits_of,
-    literal,
-    plain,
-)
-from aigi_analyzers.big_o.inference import ANYTHING, Estimate, Inference, joined
+from aigi_analyzers.big_o.arithmetic import distance, is_midpoint, literal, plain
+from aigi_analyzers.big_o.inference import Estimate, Inference, joined, of_size
 from aigi_analyzers.big_o.library import LibraryCall
 from aigi_analyzers.big_o.summary import LINEAR
 from aigi_analyzers.big_o.variables import Change, Variable
@@ -38,6 +31,73 @@ _BY_CHANGE: dict[str, Move] = {"take": "take", "add": "up"}
 
 
 _BY_SUBJECT: dict[str, Move] = {"slice": "down", "copy": "down", "divide": "shrink"}
+
+
+class Span(NamedTuple):
+    """A loop that moves one counter by a step, whether by a range or by a test."""
+
+    counter: m.Node
+    stop: m.Node
+
+
+def loops_above(node: m.Node) -> list[m.Loop]:
+    """Innermost first."""
+    return [each for each in node.ancestors() if type(each) is m.Loop]
+
+
+def nearest_loop(node: m.Node) -> m.Loop | None:
+    return next(iter(loops_above(node)), None)
+
+
+def loops_running(node: m.Node) -> list[m.Loop]:
+    """Without a loop that only takes its items from the node."""
+    return [e for e in loops_above(node) if not (e.iterable and e.iterable.contains(node))]
+
+
+def is_in_every_round(node: m.Node, loop: m.Node) -> bool:
+    """It stands in the loop's own body, or among the steps of its header."""
+    parent = node.parent
+    return parent is loop or (isinstance(parent, (m.Opaque, m.Compare)) and parent.parent is loop)
+
+
+def span_of(loop: m.Node | None, known: Inference) -> Span | None:
+    if not isinstance(loop, m.Loop):
+        return None
+    if loop.iterable is None:
+        return known.ask(_of_header, loop, None)
+    use = known.callees.uses.get(loop.iterable)
+    if not (use and use.action == "range" and use.subject and loop.target):
+        return None
+    return Span(loop.target, use.rest[0] if use.rest else use.subject)
+
+
+def _of_header(loop: m.Loop, known: Inference) -> Span | None:
+    of = known.variables.of
+    for counter, limit in limits_of(loop):
+        variable = of(counter)
+        starts = [e for e in loop.start if isinstance(e, m.Assign) and of(e.targets[0]) == variable]
+        moves = [c for c in known.variables.settings(variable, loop) if c.node not in starts]
+        if starts and len(moves) == 1 and moves[0].operator in ("+", "-"):
+            return Span(counter, limit)
+    return None
+
+
+def limits_of(loop: m.Loop) -> list[tuple[m.Node, m.Node]]:
+    """Each comparison that can end the loop, read both ways."""
+    test = loop.test
+    every = test.operands if isinstance(test, m.Logical) and test.operator == "and" else [test]
+    pairs = [each.operands for each in every if isinstance(each, m.Compare)]
+    ways = (way for pair in pairs if len(pair) == 2 for way in (pair, pair[::-1]))
+    return [(_stepped(counter), limit) for counter, limit in ways]
+
+
+def _stepped(side: m.Node) -> m.Node:
+    """The `left` of `left-- > 0`."""
+    return side.targets[0] if isinstance(side, m.Assign) and side.operator != "=" else side
+
+
+def ways_of(moves: list[tuple[Change, Move]]) -> set[Move]:
+    return {move for _, move in moves}
 
 
 def move_of(change: Change, variable: Variable, known: Inference) -> Move | None:
@@ -68,14 +128,11 @@ def move_to(value: m.Node, variable: Variable, known: Inference, hops: int = 3) 
         case m.Member() | m.Index():
             return "follow"
         case m.Conditional(_, then, otherwise):
-            return _either(*(move_to(each, variable, known, hops) for each in (then, otherwise)))
+            moves = {move_to(each, variable, known, hops) for each in (then, otherwise)}
+            return moves.pop() if len(moves) == 1 else "follow" if "follow" in moves else "other"
         case m.Name() if hops:
             return _by_name(value, variable, known, hops)
     return "other"
-
-
-def _either(one: Move, other: Move) -> Move:
-    return one if one == other else "follow" if "follow" in (one, other) else "other"
 
 
 def _by_arithmetic(value: m.Operator, variable: Variable, known: Inference, hops: int) -> Move:
@@ -142,36 +199,22 @@ def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) 
     counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
     if bounded := [each for each in counts if each]:
         return min(bounded, key=lambda each: each.size)
-    return _without_a_limit(tests, moves, known)
-
-
-def _without_a_limit(tests: list[m.Node], moves: Moves, known: Inference) -> Estimate:
     read = (node for test in tests for node in known.code.module.subtree(test)[:60])
     whole = joined(known.value(each) for each in read if known.variables.of(each) in moves)
     is_drained = all(change.how == "take" for found in moves.values() for change, _ in found)
-    size = whole.size if is_drained else LINEAR
-    return Estimate(size=size, sources=whole.sources or ANYTHING.sources, part_of=whole.part_of)
+    return of_size(whole.size if is_drained else LINEAR, whole)._replace(part_of=whole.part_of)
 
 
 def _up_to(
     loop: m.Loop, counter: m.Node, limit: m.Node, moves: Moves, known: Inference
 ) -> Estimate | None:
     found = moves.get(known.variables.of(counter), [])
-    if found and all(move in ("up", "down") and c.how == "set" for c, move in found):
-        is_rising = all(move == "up" for _, move in found)
-        return _between(loop, counter, limit, known, is_rising=is_rising)
-    return None
-
-
-def _between(
-    loop: m.Loop, counter: m.Node, limit: m.Node, known: Inference, *, is_rising: bool
-) -> Estimate:
+    if not (found and all(move in ("up", "down") and c.how == "set" for c, move in found)):
+        return None
     if start := _start_of(counter, loop, known):
-        return distance(start, limit, known, is_rising=is_rising)
+        return distance(start, limit, known, is_rising=all(move == "up" for _, move in found))
     far = joined((known.value(counter), known.value(limit)))
-    return Estimate(
-        size=max(LINEAR, known.value(limit).size), sources=far.sources or ANYTHING.sources
-    )
+    return of_size(max(LINEAR, known.value(limit).size), far)
 
 
 def _start_of(counter: m.Node, loop: m.Loop, known: Inference) -> m.Node | None:

@@ -5,6 +5,7 @@ value. The modules that answer them meet here, so that none has to import the ot
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 from aigi_analyzers.big_o.library import Callees
@@ -57,25 +58,24 @@ def joined(values: Iterable[Estimate]) -> Estimate:
             are_raw &= each.is_raw
     part_of = largest.part_of if are_parts else None
     is_raw = are_raw & (largest.size != CONSTANT)
-    return Estimate(kind, largest.size, sources, _item_of_any(every), one_of, part_of, is_raw)
+    items = [each.item for each in every if each.item]
+    item = joined(items) if items else None
+    return Estimate(kind, largest.size, sources, item, one_of, part_of, is_raw)
 
 
-def _item_of_any(values: list[Estimate]) -> Estimate | None:
-    items = [each.item for each in values if each.item]
-    return joined(items) if items else None
+def of_size(size: Growth, origin: Estimate) -> Estimate:
+    """A value that is only known by its size, and by the one that it was worked out from."""
+    return Estimate(None, size, origin.sources or ANYTHING.sources)
+
+
+def multiplied(sizes: Iterable[Growth]) -> Growth:
+    return reduce(Growth.times, sizes, CONSTANT)
 
 
 def as_number(value: Estimate) -> Estimate:
     """The lengths of items add up to the input's. Their magnitudes do not."""
-    is_summed = value.kind is not None or value.part_of in value.sources
-    return Estimate(
-        "number",
-        value.size,
-        value.sources,
-        None,
-        value.one_of,
-        value.part_of if is_summed else None,
-    )
+    part_of = value.part_of if value.kind or value.part_of in value.sources else None
+    return Estimate("number", value.size, value.sources, None, value.one_of, part_of)
 
 
 def item_of(value: Estimate) -> Estimate:
@@ -105,10 +105,7 @@ Chain = tuple[Factor, ...]
 
 
 def product(chain: Iterable[Factor]) -> Bound:
-    total = FREE
-    for factor in chain:
-        total = total.times(factor.bound)
-    return total
+    return reduce(Bound.times, (each.bound for each in chain), FREE)
 
 
 def sources_of(chain: Iterable[Factor]) -> Sources:
@@ -120,10 +117,6 @@ def _drawn_from(items: m.Node) -> m.Node:
     while isinstance(items, m.Collection) and items.items and type(items.items[0]) is m.Loop:
         items = items.items[0].iterable or items.items[0]
     return items
-
-
-def _unknown(_node: m.Node, _known: "Inference") -> Estimate:
-    return ANYTHING
 
 
 class Inference:
@@ -152,11 +145,12 @@ class Inference:
         values = self._values
         if node in values or node is None:
             return values[node]
-        if self._depth >= _DEEPEST_QUESTION:
+        estimate = self._value.get(type(node))
+        if estimate is None or self._depth >= _DEEPEST_QUESTION:
             return ANYTHING
         values[node] = ANYTHING
         self._depth += 1
-        found = values[node] = self._value.get(type(node), _unknown)(node, self)
+        found = values[node] = estimate(node, self)
         self._depth -= 1
         return found
 

@@ -1,7 +1,5 @@
 """How many iterations a loop makes."""
 
-from collections.abc import Iterator
-
 from aigi_analyzers.big_o.amortisation import (
     Iterations,
     drains,
@@ -10,7 +8,6 @@ from aigi_analyzers.big_o.amortisation import (
     takes_a_level,
     worklist,
 )
-from aigi_analyzers.big_o.arithmetic import nearest_loop, span_of
 from aigi_analyzers.big_o.contests.idioms import flattens_paths
 from aigi_analyzers.big_o.induction import (
     Move,
@@ -18,12 +15,15 @@ from aigi_analyzers.big_o.induction import (
     is_exponent,
     is_squared,
     move_of,
+    nearest_loop,
+    span_of,
     steps_grow,
     steps_of,
+    ways_of,
 )
-from aigi_analyzers.big_o.inference import ANYTHING, Estimate, Inference, joined
+from aigi_analyzers.big_o.inference import ANYTHING, Estimate, Inference, joined, of_size
 from aigi_analyzers.big_o.summary import CONSTANT, FACTORIAL, LINEAR, LOG, SQRT, UNKNOWN, Growth
-from aigi_analyzers.big_o.variables import Change, Variable
+from aigi_analyzers.big_o.variables import Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
 
@@ -48,25 +48,20 @@ def _iterations(loop: m.Loop, known: Inference) -> Iterations:
     return found
 
 
-def _by_tests(loop: m.Loop, known: Inference) -> Iterations:
-    """By its own test or, where that counts nothing, by the tests that lead out of it."""
-    tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
-    if found := _until(loop, tests, known):
-        return found
-    exits = _exit_tests(loop, tests, known)
-    return (
-        _until(loop, exits, known)
-        or _until_exhausted(loop, tests, known)
-        or _until_settled(loop, [*tests, *exits], known)
-        or _UNBOUNDED
-    )
-
-
 def _runs_once(loop: m.Loop, known: Inference) -> bool:
     match loop.body[-1:]:
         case [m.Return() | m.Throw() | m.Jump("break")]:
             nodes = known.code.module.subtree(loop)
             return not any(isinstance(each, m.Jump) and each.kind == "continue" for each in nodes)
+    return False
+
+
+def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
+    match loop.body[:1]:
+        case [m.If([m.Branch(test, [m.Jump("break") | m.Return()])])]:
+            span = span_of(loop, known)
+            counter = known.variables.of(span.counter if span else loop.target)
+            return is_squared(test, [counter], known)
     return False
 
 
@@ -89,38 +84,18 @@ def _counted_by(ends: list[m.Node], known: Inference) -> str:
     return f"loop counted by `{written(names[0])}`" if names else "counted loop"
 
 
-def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
-    match loop.body[:1]:
-        case [m.If([m.Branch(test, [m.Jump("break") | m.Return()])])]:
-            span = span_of(loop, known)
-            counter = known.variables.of(span.counter if span else loop.target)
-            return is_squared(test, [counter], known)
-    return False
-
-
-def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
-    """Loops with no counter: over the input, level by level, or until a pass changes nothing."""
-    if {"read", "scan"} & set(map(known.callees.action, known.code.module.subtree(loop))):
-        return Iterations(ANYTHING, "loop over the input")
-    for variable in known.variables.read_in_any(tests):
-        for change in known.variables.changes(variable, loop):
-            value = known.value(change.value) if change.how == "set" else ANYTHING
-            if value.kind in ("list", "set", "queue", "text") and change.operator == "=":
-                return Iterations(ANYTHING, "loop, one level at a time")
-            is_flag = value.size == CONSTANT or change.how == "store"
-            if is_flag and nearest_loop(change.node) is not loop:
-                return Iterations(ANYTHING, "passes until nothing changes")
-    return None
-
-
-def _until_exhausted(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
-    """`while node: node = after(node)` follows a chain to its end."""
-    match tests:
-        case [m.Compare(("is not" | "!=",), [cursor, m.Literal(None)])] | [m.Name() as cursor]:
-            settings = known.variables.settings(known.variables.of(cursor), loop)
-            if settings and all(isinstance(each.value, (m.Call, m.Await)) for each in settings):
-                return Iterations(ANYTHING, f"loop that follows `{written(cursor)}`")
-    return None
+def _by_tests(loop: m.Loop, known: Inference) -> Iterations:
+    """By its own test or, where that counts nothing, by the tests that lead out of it."""
+    tests = [] if loop.test is None or isinstance(loop.test, m.Literal) else [loop.test]
+    if found := _until(loop, tests, known):
+        return found
+    exits = _exit_tests(loop, tests, known)
+    return (
+        _until(loop, exits, known)
+        or _until_exhausted(loop, tests, known)
+        or _until_settled(loop, [*tests, *exits], known)
+        or _UNBOUNDED
+    )
 
 
 def _exit_tests(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
@@ -149,7 +124,7 @@ def _until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | 
     if not tests:
         return None
     moves = _moves(loop, tests, known)
-    ways = {variable: {move for _, move in found} for variable, found in moves.items()}
+    ways = {variable: ways_of(found) for variable, found in moves.items()}
     # Asked first, so that a worklist's size is settled before its own iterations depend on it.
     halvings = _sized(LOG, tests, known)
     if len(_moving(ways, {"bisect"})) > 1:
@@ -167,13 +142,44 @@ def _until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | 
     return _by_steps(loop, tests, stepping, known) if stepping else None
 
 
+def _moves(loop: m.Loop, tests: list[m.Node], known: Inference) -> Moves:
+    """How the variables behind the tests move, through what the loop works out from them."""
+    variables = known.variables.read_in_any(tests)
+    moves: Moves = {}
+    for variable in variables:
+        for change in known.variables.changes(variable, loop):
+            move = move_of(change, variable, known)
+            if not move or any(start.contains(change.node) for start in loop.start):
+                continue
+            moves.setdefault(variable, []).append((change, move))
+            if move in ("other", "bisect") and len(variables) < _MOST_VARIABLES:
+                read = known.variables.read_in(change.value)
+                variables += [each for each in read if each not in variables]
+    return moves
+
+
 def _moving(ways: dict[Variable, set[Move]], wanted: set[Move]) -> list[Variable]:
     return [variable for variable, own in ways.items() if own & wanted]
 
 
 def _sized(size: Growth, tests: list[m.Node], known: Inference) -> Estimate:
     sides = (side for test in tests for side in test.children or [test])
-    return Estimate(size=size, sources=joined(map(known.value, sides)).sources or ANYTHING.sources)
+    return of_size(size, joined(map(known.value, sides)))
+
+
+def _scales(moves: set[Move]) -> bool:
+    """A remainder shrinks as in Euclid's algorithm, unless it only wraps a counter round."""
+    is_euclid = "wrap" in moves and not moves & {"up", "down"}
+    return is_euclid or bool(moves & {"shrink", "grow", "bisect"})
+
+
+def _is_enough(test: m.Node, scaling: set[Variable], known: Inference) -> bool:
+    """Whether a scaled variable alone can end the loop."""
+    if isinstance(test, m.Logical) and test.operator == "or":
+        return False
+    sides = [side for each in (test, *test.children) for side in (each, *each.children)]
+    keys = {each.key for each in sides if isinstance(each, m.Index)}
+    return any(known.variables.of(each) in scaling for each in sides if each not in keys)
 
 
 def _by_steps(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) -> Iterations:
@@ -191,36 +197,26 @@ def _by_steps(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference)
     return Iterations(count, text, lambda outer: keeps_moving(loop, moves, outer, known))
 
 
-def _moves(loop: m.Loop, tests: list[m.Node], known: Inference) -> Moves:
-    """How the variables behind the tests move, through what the loop works out from them."""
-    variables = known.variables.read_in_any(tests)
-    moves: Moves = {}
-    for variable in variables:
-        for change, move in _moves_of(variable, loop, known):
-            moves.setdefault(variable, []).append((change, move))
-            if move in ("other", "bisect") and len(variables) < _MOST_VARIABLES:
-                read = known.variables.read_in(change.value)
-                variables += [each for each in read if each not in variables]
-    return moves
+def _until_settled(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
+    """Loops with no counter: over the input, level by level, or until a pass changes nothing."""
+    if {"read", "scan"} & set(map(known.callees.action, known.code.module.subtree(loop))):
+        return Iterations(ANYTHING, "loop over the input")
+    for variable in known.variables.read_in_any(tests):
+        for change in known.variables.changes(variable, loop):
+            value = known.value(change.value) if change.how == "set" else ANYTHING
+            if value.kind in ("list", "set", "queue", "text") and change.operator == "=":
+                return Iterations(ANYTHING, "loop, one level at a time")
+            is_flag = value.size == CONSTANT or change.how == "store"
+            if is_flag and nearest_loop(change.node) is not loop:
+                return Iterations(ANYTHING, "passes until nothing changes")
+    return None
 
 
-def _moves_of(variable: Variable, loop: m.Loop, known: Inference) -> Iterator[tuple[Change, Move]]:
-    for change in known.variables.changes(variable, loop):
-        move = move_of(change, variable, known)
-        if move and not any(start.contains(change.node) for start in loop.start):
-            yield change, move
-
-
-def _scales(moves: set[Move]) -> bool:
-    """A remainder shrinks as in Euclid's algorithm, unless it only wraps a counter round."""
-    is_euclid = "wrap" in moves and not moves & {"up", "down"}
-    return is_euclid or bool(moves & {"shrink", "grow", "bisect"})
-
-
-def _is_enough(test: m.Node, scaling: set[Variable], known: Inference) -> bool:
-    """Whether a scaled variable alone can end the loop."""
-    if isinstance(test, m.Logical) and test.operator == "or":
-        return False
-    sides = [side for each in (test, *test.children) for side in (each, *each.children)]
-    keys = {each.key for each in sides if isinstance(each, m.Index)}
-    return any(known.variables.of(each) in scaling for each in sides if each not in keys)
+def _until_exhausted(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:
+    """`while node: node = after(node)` follows a chain to its end."""
+    match tests:
+        case [m.Compare(("is not" | "!=",), [cursor, m.Literal(None)])] | [m.Name() as cursor]:
+            settings = known.variables.settings(known.variables.of(cursor), loop)
+            if settings and all(isinstance(each.value, (m.Call, m.Await)) for each in settings):
+                return Iterations(ANYTHING, f"loop that follows `{written(cursor)}`")
+    return None

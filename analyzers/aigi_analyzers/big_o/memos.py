@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.arithmetic import literal, spelling
-from aigi_analyzers.big_o.inference import Inference
+from aigi_analyzers.big_o.inference import Inference, multiplied
 from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, Growth
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
@@ -34,10 +34,8 @@ def memos_in(scope: m.Node, steps: list[m.Call], known: Inference) -> list[Memo]
         written = [each for each in changes if each.how in ("store", "add")]
         if written:
             is_flag = written[-1].how == "add" or isinstance(written[-1].value, m.Literal)
-            is_undone = _is_undone(changes, steps, known)
-            found[variable] = Memo(
-                variable, table, key_parts(written[0], known), is_undone, is_flag
-            )
+            keys, is_undone = key_parts(written[0], known), _is_undone(changes, steps, known)
+            found[variable] = Memo(variable, table, keys, is_undone, is_flag)
     return list(found.values())
 
 
@@ -164,10 +162,6 @@ def _range_through(given: m.Node | None, own: Variable | None, known: Inference)
     if given is None or known.variables.of(given) == own:
         operators = {each.operator for each in known.variables.settings(own)}
         return EXPONENTIAL if operators & {"|", "^"} else LINEAR if operators else CONSTANT
-    return _range_by_value(given, known)
-
-
-def _range_by_value(given: m.Node, known: Inference) -> Growth:
     match known.code.names.value(given):
         case m.Operator("-", [m.Literal(), _]) | m.Operator("^", [_, m.Literal()]):
             return CONSTANT
@@ -180,10 +174,7 @@ def _range_by_value(given: m.Node, known: Inference) -> Growth:
 
 def key_count(change: Change, known: Inference) -> Growth:
     """How many different keys a change can use."""
-    count = CONSTANT
-    for part in key_parts(change, known):
-        count = count.times(min(known.value(part).size, LINEAR))
-    return count
+    return multiplied(min(known.value(each).size, LINEAR) for each in key_parts(change, known))
 
 
 def key_parts(change: Change, known: Inference) -> list[m.Node]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from itertools import takewhile
 
-from aigi_analyzers.big_o.arithmetic import logarithm, nearest_loop
+from aigi_analyzers.big_o.arithmetic import logarithm
 from aigi_analyzers.big_o.contests.cases import is_over_cases
+from aigi_analyzers.big_o.induction import nearest_loop
 from aigi_analyzers.big_o.inference import Chain, Estimate, Factor, Inference, product, sources_of
 from aigi_analyzers.big_o.library import is_inline
 from aigi_analyzers.big_o.loop_bounds import iterations_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.calls import calls_of, origins_of, signature_of, within
-from aigi_analyzers.big_o.contests.cases import is_parsing, is_unpacked
+from aigi_analyzers.big_o.contests.cases import is_parsing
 from aigi_analyzers.big_o.habits import habits_of
 from aigi_analyzers.big_o.inference import Chain, Factor, Inference, product
 from aigi_analyzers.big_o.library import Callees, is_inline
@@ -12,7 +12,7 @@ from aigi_analyzers.big_o.repetitions import extended, repeats_of
 from aigi_analyzers.big_o.space import copies_held, growth_by, is_built
 from aigi_analyzers.big_o.summary import FREE, Bound, UnitCost, because, greatest
 from aigi_analyzers.big_o.values import VALUE_OF
-from aigi_analyzers.big_o.work import Work, work_of
+from aigi_analyzers.big_o.work import Work, is_unpacked, work_of
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
 

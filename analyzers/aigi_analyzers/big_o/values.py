@@ -4,15 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from aigi_analyzers.big_o.accumulation import field_of, looked_up
-from aigi_analyzers.big_o.arithmetic import (
-    calculated,
-    distance,
-    literal,
-    logarithm,
-    loops_running,
-    sliced,
-)
+from aigi_analyzers.big_o.arithmetic import calculated, distance, literal, logarithm
 from aigi_analyzers.big_o.bindings import value_of_field, value_of_variable
+from aigi_analyzers.big_o.induction import loops_running
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
@@ -23,217 +17,15 @@ from aigi_analyzers.big_o.inference import (
     as_number,
     item_of,
     joined,
+    of_size,
 )
 from aigi_analyzers.big_o.library import LibraryCall, host_of
 from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, FACTORIAL, LINEAR
 from aigi_analyzers.big_o.variables import is_spread
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.semantic.code import last_name
 
 _TEXT = FIXED._replace(kind="text")
-
-
-def result_of(call: m.Call, known: Inference) -> Estimate:
-    if use := known.callees.uses.get(call):
-        return measure_of(use, known) or sequence_of(call, use, known)
-    function = known.callees.targets.get(call) or known.code.names.value(call.callee)
-    if isinstance(function, (m.Lambda, m.Function)):
-        return _seen_from(call, function, known)
-    return _unknown_from([call.callee, *call.arguments], known)
-
-
-def _seen_from(call: m.Call, function: m.Node, known: Inference) -> Estimate:
-    """What a function returns, with its own parameters and reads put in the caller's terms."""
-    value = known.ask(returned, function, ANYTHING)
-    sources: set[m.Node | None] = set()
-    for source in value.sources:
-        if source is None or not function.contains(source):
-            sources.add(source)
-        elif isinstance(source, m.Parameter):
-            sources.update(*(known.value(each).sources for each in call.arguments))
-        else:
-            sources.add(call)
-    part_of = call if call in sources else None
-    item = value.item and value.item._replace(sources=frozenset(sources))
-    return value._replace(sources=frozenset(sources), item=item, one_of=None, part_of=part_of)
-
-
-def _unknown_from(nodes: list[m.Node], known: Inference) -> Estimate:
-    """The result of a call that we know nothing of is sized by what the call was given."""
-    callee, *arguments = nodes
-    given = [callee.owner, *arguments] if isinstance(callee, m.Member) else arguments
-    whole = joined(known.value(each) for each in given[:4])
-    part_of = whole.part_of or whole.one_of
-    return Estimate(sources=whole.sources or ANYTHING.sources, part_of=part_of)
-
-
-def measure_of(use: LibraryCall, known: Inference) -> Estimate | None:
-    if use.action in _BY_SUBJECT:
-        return _BY_SUBJECT[use.action](known.value(use.subject))
-    match use.action:
-        case "power" if use.subject and len(use.rest) == 1:
-            return calculated("**", use.subject, use.rest[0], known)
-        case "least" | "most":
-            return _extreme(use, known)
-    return None
-
-
-def _length(items: Estimate) -> Estimate:
-    return Estimate("number", items.size, items.sources, None, items.one_of, items.part_of)
-
-
-def _summary(items: Estimate) -> Estimate:
-    return Estimate(sources=items.sources or ANYTHING.sources, part_of=items.part_of)
-
-
-def _extreme(use: LibraryCall, known: Inference) -> Estimate:
-    if not use.rest:
-        return item_of(known.value(use.subject))
-    every = list(map(known.value, (use.subject, *use.rest)))
-    least = min(every, key=lambda each: each.size)
-    return (least if use.action == "least" else joined(every))._replace(one_of=None)
-
-
-_BY_SUBJECT: dict[str, Callable[[Estimate], Estimate]] = {
-    "length": _length,
-    "digits": lambda value: (logarithm(value) if value.kind == "number" else value)._replace(
-        kind="text"
-    ),
-    "logarithm": logarithm,
-    "root": lambda number: _length(number)._replace(size=number.size.raised(0.5)),
-    "divide": lambda number: FIXED._replace(kind="list", item=as_number(number)),
-    **dict.fromkeys(("number", "euclid"), as_number),
-    **dict.fromkeys(("pass", "search", "bisect"), _summary),
-    **dict.fromkeys(("small", "has", "exit", "scan"), lambda _: SMALL),
-}
-
-
-def sequence_of(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
-    subject = known.value(use.subject)
-    match use.action:
-        case "read":
-            is_raw = use.gives != "number"
-            return Estimate(
-                use.gives or "text", LINEAR, frozenset({call}), None, None, call, is_raw
-            )
-        case "range" if use.subject:
-            return _counted(use.subject, use.rest, known)
-        case "allocate":
-            return _slots(use, known)
-        case "view" | "pairs" | "sort" | "fill" | "copy":
-            return _same_items(call, use, known)._replace(kind=use.gives or subject.kind)
-        case "repeat" | "apply" | "join" if use.rest:
-            return _sized_by_argument(use, subject, known)
-        case "orderings" | "choices" | "product":
-            return arrangements(call, use, known)
-    return _part_of(call, use, subject, known)
-
-
-def _sized_by_argument(use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
-    value = known.value(use.rest[0])
-    if use.action == "repeat":
-        return value._replace(kind="text")
-    item = _converted(use, known) if use.action == "apply" else None
-    return value._replace(kind=use.gives or subject.kind, item=item)
-
-
-def _part_of(call: m.Call, use: LibraryCall, whole: Estimate, known: Inference) -> Estimate:
-    match use.action:
-        case "slice":
-            return sliced(whole, m.Slice(*use.rest[:2]), known)
-        case "window" if use.rest:
-            length = known.value(use.rest[-1])
-            return whole._replace(size=min(whole.size, length.size), is_raw=False)
-        case "lookup" | "put" if use.subject and use.rest:
-            return looked_up(use.subject, use.rest[0], known)
-        case "take" | "pull" | "shift" | "lookup":
-            return item_of(whole)._replace(one_of=next(iter(loops_running(call)), None))
-    return ANYTHING
-
-
-def _counted(first: m.Node, rest: list[m.Node], known: Inference) -> Estimate:
-    start, stop = (first, rest[0]) if rest else (None, first)
-    index = joined((known.value(start), known.value(stop)))._replace(kind="number")
-    is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
-    return distance(start, stop, known, is_rising=is_rising)._replace(kind="stream", item=index)
-
-
-def _slots(use: LibraryCall, known: Inference) -> Estimate:
-    lengths = use.subject.items if isinstance(use.subject, m.Collection) else [use.subject]
-    value = None
-    for length in reversed(lengths[:4]):
-        value = known.value(length)._replace(kind="list", item=value, is_raw=False)
-    return value or FIXED
-
-
-def _converted(use: LibraryCall, known: Inference) -> Estimate | None:
-    table = known.library.functions
-    found = table.get(known.code.names.qualified(use.subject)) if use.subject else None
-    if found and found.action == "number":
-        return item_of(known.value(use.rest[0]))._replace(kind="number")
-    return None
-
-
-def _same_items(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
-    subject = known.value(use.subject)
-    if _is_factory(use.subject, known):
-        return FIXED
-    if use.action == "pairs":
-        return subject._replace(item=None) if use.rest else subject
-    if use.action == "fill" and use.rest:
-        return subject._replace(item=known.value(use.rest[0])._replace(size=LINEAR))
-    if use.action == "copy":
-        return _copied(call, use, subject, known)
-    return subject._replace(is_raw=subject.is_raw and use.action != "sort")
-
-
-def _is_factory(node: m.Node | None, known: Inference) -> bool:
-    """The `list` of `defaultdict(list)`."""
-    if isinstance(node, m.Name) and node.name in known.library.functions:
-        return not known.code.names.bindings(node)
-    return isinstance(node, (m.Function, m.Lambda))
-
-
-def _copied(call: m.Call, use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
-    is_filter = isinstance(call.callee, m.Member) and call.callee.name == "filter"
-    if use.rest and isinstance(use.rest[-1], m.Function) and not is_filter:
-        return subject._replace(item=known.ask(returned, use.rest[-1], ANYTHING))
-    if subject.kind != "text" and use.gives != "text":
-        return joined((subject, *map(known.value, use.rest[:3])))
-    is_digits = isinstance(call.callee, m.Name) and subject.size < LINEAR
-    return subject._replace(item=item_of(subject)) if is_digits else subject
-
-
-def returned(function: m.Node, known: Inference) -> Estimate:
-    if isinstance(function, m.Lambda):
-        return known.value(function.value)
-    nodes = known.code.module.own(function) if isinstance(function, m.Function) else []
-    values = [each.value for each in nodes if isinstance(each, m.Return) and each.value]
-    return joined(map(known.value, values[:8])) if values else ANYTHING
-
-
-def arrangements(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
-    pool = known.value(use.subject)
-    if use.action != "product":
-        count = use.rest[0] if use.rest else known.code.option(call, "r")
-        return _drawn(pool, count, known, is_ordered=use.action == "orderings")
-    for each in map(known.value, use.rest):
-        pool = joined((pool, each))._replace(size=pool.size.times(each.size))
-    if any(map(is_spread, call.arguments)) and pool.size != CONSTANT:
-        return Estimate("stream", EXPONENTIAL)
-    return _drawn(pool, known.code.option(call, "repeat"), known, is_ordered=False)
-
-
-def _drawn(pool: Estimate, count: m.Node | None, known: Inference, *, is_ordered: bool) -> Estimate:
-    if count is None:
-        is_all = is_ordered and pool.size != CONSTANT
-        size, item = (FACTORIAL, pool) if is_all else (pool.size, FIXED)
-    elif known.value(count).size == CONSTANT:
-        size, item = pool.size.raised(max(1, literal(count, known) or 2)), FIXED
-    else:
-        size, item = FACTORIAL if is_ordered else EXPONENTIAL, known.value(count)
-    return Estimate(
-        "stream", size, pool.sources | item.sources, item._replace(kind="list", item=None)
-    )
 
 
 def _of_name(node: m.Name, known: Inference) -> Estimate:
@@ -248,8 +40,30 @@ def _of_literal(node: m.Literal, _: Inference) -> Estimate:
 
 def _of_index(node: m.Index, known: Inference) -> Estimate:
     if isinstance(node.key, m.Slice):
-        return sliced(known.value(node.owner), node.key, known)
+        return _sliced(known.value(node.owner), node.key, known)
     return looked_up(node.owner, node.key, known)
+
+
+def _sliced(whole: Estimate, cut: m.Slice, known: Inference) -> Estimate:
+    short = whole._replace(size=CONSTANT, sources=frozenset())
+    if cut.step is None and _keeps_one_end(cut, known):
+        return short
+    if cut.lower is None or cut.upper is None or (literal(cut.upper, known) or 0) < 0:
+        return whole
+    length = distance(cut.lower, cut.upper, known)
+    part = whole._replace(part_of=length.part_of or whole.part_of)
+    return short if length.size == CONSTANT else part
+
+
+def _keeps_one_end(cut: m.Slice, known: Inference) -> bool:
+    """`a[:3]` and `a[-3:]` are short, and `a[3:]` is not."""
+    match cut:
+        case m.Slice(None, m.Node() as end):
+            count = literal(end, known)
+            return count is not None and count >= 0
+        case m.Slice(m.Node() as start, None):
+            return (literal(start, known) or 0) < 0
+    return False
 
 
 def _of_member(node: m.Member, known: Inference) -> Estimate:
@@ -267,9 +81,18 @@ def _of_member(node: m.Member, known: Inference) -> Estimate:
     return as_number(value) if kind == "number" else value._replace(kind=kind)
 
 
+def _own_field(field: m.Member, known: Inference) -> Estimate:
+    """A method that calls itself on other objects sees other fields in each call."""
+    value, unit = value_of_field(field, known), host_of(field)
+    calls = known.callees.callers[unit][:20] if unit in known.callees.cycles else []
+    receivers = [n for each in calls if unit.contains(each) for n in each.callee.children[:1]]
+    if receivers and not any(map(known.code.names.is_receiver, receivers)):
+        return value._replace(one_of=unit, part_of=unit)
+    return value
+
+
 def _of_template(node: m.Template, known: Inference) -> Estimate:
-    every = map(known.value, node.parts[:8])
-    texts = [logarithm(each) if each.kind == "number" else each for each in every]
+    texts = [_as_text(known.value(each)) for each in node.parts[:8]]
     return joined((_TEXT, *texts))._replace(is_raw=False, item=None)
 
 
@@ -290,13 +113,11 @@ def _of_operator(node: m.Operator, known: Inference) -> Estimate:
     if items.kind not in COLLECTIONS or (items.is_raw and node.operator != "+"):
         return calculated(node.operator, node.operands[0], node.operands[1], known)
     both = joined((items, other))._replace(kind=items.kind)
-    return _multiplied(both, items, other) if node.operator == "*" else both
-
-
-def _multiplied(both: Estimate, items: Estimate, count: Estimate) -> Estimate:
+    if node.operator != "*":
+        return both
     # The slots are there to be overwritten, so their first value says nothing of their size.
     item = items.item if items.item and items.item.kind == "list" else None
-    return both._replace(size=items.size.times(count.size), item=item, is_raw=False)
+    return both._replace(size=items.size.times(other.size), item=item, is_raw=False)
 
 
 def _of_collection(node: m.Collection, known: Inference) -> Estimate:
@@ -325,22 +146,180 @@ def _comprehended(inner: m.Node, node: m.Collection, known: Inference) -> Estima
     return whole._replace(item=item, one_of=None)
 
 
-def _own_field(field: m.Member, known: Inference) -> Estimate:
-    """A method that calls itself on other objects sees other fields in each call."""
-    value, unit = value_of_field(field, known), host_of(field)
-    calls = known.callees.callers[unit][:20] if unit in known.callees.cycles else []
-    receivers = [
-        each.callee.children[0] for each in calls if unit.contains(each) and each.callee.children
-    ]
-    if receivers and not any(map(known.code.names.is_receiver, receivers)):
-        return value._replace(one_of=unit, part_of=unit)
-    return value
+def _of_call(call: m.Call, known: Inference) -> Estimate:
+    if use := known.callees.uses.get(call):
+        subject = known.value(use.subject)
+        return _scalar(use, subject, known) or _collection(call, use, subject, known)
+    function = known.callees.targets.get(call) or known.code.names.value(call.callee)
+    if isinstance(function, (m.Lambda, m.Function)):
+        return _seen_from(call, function, known)
+    # The result of a call that we know nothing of is sized by what the call was given.
+    receiver = [call.callee.owner] if isinstance(call.callee, m.Member) else []
+    given = joined(map(known.value, [*receiver, *call.arguments][:4]))
+    return of_size(LINEAR, given)._replace(part_of=given.part_of or given.one_of)
+
+
+def _seen_from(call: m.Call, function: m.Node, known: Inference) -> Estimate:
+    """What a function returns, with its own parameters and reads put in the caller's terms."""
+    value = known.ask(_returned, function, ANYTHING)
+    sources: set[m.Node | None] = set()
+    for source in value.sources:
+        if source is None or not function.contains(source):
+            sources.add(source)
+        elif isinstance(source, m.Parameter):
+            sources.update(*(known.value(each).sources for each in call.arguments))
+        else:
+            sources.add(call)
+    part_of = call if call in sources else None
+    item = value.item and value.item._replace(sources=frozenset(sources))
+    return value._replace(sources=frozenset(sources), item=item, one_of=None, part_of=part_of)
+
+
+def _returned(function: m.Node, known: Inference) -> Estimate:
+    if isinstance(function, m.Lambda):
+        return known.value(function.value)
+    nodes = known.code.module.own(function) if isinstance(function, m.Function) else []
+    values = [each.value for each in nodes if isinstance(each, m.Return) and each.value]
+    return joined(map(known.value, values[:8])) if values else ANYTHING
+
+
+def _scalar(use: LibraryCall, subject: Estimate, known: Inference) -> Estimate | None:
+    """What a library call gives, if that is a number or one thing picked from many."""
+    match use.action:
+        case "small" | "has" | "exit" | "scan":
+            return SMALL
+        case "number" | "euclid":
+            return as_number(subject)
+        case "length" | "root":
+            size = subject.size.raised(0.5) if use.action == "root" else subject.size
+            return subject._replace(kind="number", size=size, item=None, is_raw=False)
+        case "logarithm":
+            return logarithm(subject)
+        case "power" if use.subject and len(use.rest) == 1:
+            return calculated("**", use.subject, use.rest[0], known)
+        case "pass" | "search" | "bisect":
+            return of_size(LINEAR, subject)._replace(part_of=subject.part_of)
+        case "least" | "most" if use.rest:
+            every = [subject, *map(known.value, use.rest)]
+            least = min(every, key=lambda each: each.size)
+            return (least if use.action == "least" else joined(every))._replace(one_of=None)
+        case "least" | "most":
+            return item_of(subject)
+        case "lookup" | "put" if use.subject and use.rest:
+            return looked_up(use.subject, use.rest[0], known)
+    return None
+
+
+def _collection(call: m.Call, use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
+    """What a library call gives, if it makes a collection or takes something from one."""
+    kind = use.gives or subject.kind
+    match use.action:
+        case "read":
+            read = Estimate(use.gives or "text", LINEAR, frozenset({call}), part_of=call)
+            return read._replace(is_raw=use.gives != "number")
+        case "digits":
+            return _as_text(subject)._replace(kind="text")
+        case "divide":
+            return FIXED._replace(kind="list", item=as_number(subject))
+        case "range" if use.subject:
+            return _counted(use.subject, use.rest, known)
+        case "allocate":
+            return _slots(use, known)
+        case "view" | "pairs" | "sort" | "fill" | "copy":
+            return _same_items(call, use, subject, known)._replace(kind=kind)
+        case "repeat" if use.rest:
+            return known.value(use.rest[0])._replace(kind="text")
+        case "apply" | "join" if use.rest:
+            return known.value(use.rest[0])._replace(kind=kind, item=_converted(use, known))
+        case "orderings" | "choices" | "product":
+            return _arrangements(call, use, known)
+        case "slice":
+            return _sliced(subject, m.Slice(*use.rest[:2]), known)
+        case "window" if use.rest:
+            size = min(subject.size, known.value(use.rest[-1]).size)
+            return subject._replace(size=size, is_raw=False)
+        case "take" | "pull" | "shift" | "lookup":
+            return item_of(subject)._replace(one_of=next(iter(loops_running(call)), None))
+    return ANYTHING
+
+
+def _as_text(value: Estimate) -> Estimate:
+    return logarithm(value) if value.kind == "number" else value
+
+
+def _counted(first: m.Node, rest: list[m.Node], known: Inference) -> Estimate:
+    start, stop = (first, rest[0]) if rest else (None, first)
+    index = joined((known.value(start), known.value(stop)))._replace(kind="number")
+    is_rising = len(rest) < 2 or not isinstance(rest[1], m.Operator)
+    return distance(start, stop, known, is_rising=is_rising)._replace(kind="stream", item=index)
+
+
+def _slots(use: LibraryCall, known: Inference) -> Estimate:
+    lengths = use.subject.items if isinstance(use.subject, m.Collection) else [use.subject]
+    value = None
+    for length in reversed(lengths[:4]):
+        value = known.value(length)._replace(kind="list", item=value, is_raw=False)
+    return value or FIXED
+
+
+def _same_items(call: m.Call, use: LibraryCall, subject: Estimate, known: Inference) -> Estimate:
+    if _is_factory(use.subject, known):
+        return FIXED
+    match use.action, use.rest:
+        case "pairs", [_, *_]:
+            return subject._replace(item=None)
+        case "fill", [filler, *_]:
+            return subject._replace(item=known.value(filler)._replace(size=LINEAR))
+        case "copy", [*_, m.Function() as mapper] if last_name(call.callee) != "filter":
+            return subject._replace(item=known.ask(_returned, mapper, ANYTHING))
+        case "copy", others if "text" not in (subject.kind, use.gives):
+            return joined((subject, *map(known.value, others[:3])))
+    return subject._replace(is_raw=subject.is_raw and use.action != "sort")
+
+
+def _is_factory(node: m.Node | None, known: Inference) -> bool:
+    """The `list` of `defaultdict(list)`."""
+    if isinstance(node, m.Name) and node.name in known.library.functions:
+        return not known.code.names.bindings(node)
+    return isinstance(node, (m.Function, m.Lambda))
+
+
+def _converted(use: LibraryCall, known: Inference) -> Estimate | None:
+    table = known.library.functions
+    found = table.get(known.code.names.qualified(use.subject)) if use.subject else None
+    if found and found.action == "number":
+        return item_of(known.value(use.rest[0]))._replace(kind="number")
+    return None
+
+
+def _arrangements(call: m.Call, use: LibraryCall, known: Inference) -> Estimate:
+    pool = known.value(use.subject)
+    if use.action != "product":
+        count = use.rest[0] if use.rest else known.code.option(call, "r")
+        return _drawn(pool, count, known, is_ordered=use.action == "orderings")
+    for each in map(known.value, use.rest):
+        pool = joined((pool, each))._replace(size=pool.size.times(each.size))
+    if any(map(is_spread, call.arguments)) and pool.size != CONSTANT:
+        return Estimate("stream", EXPONENTIAL)
+    return _drawn(pool, known.code.option(call, "repeat"), known, is_ordered=False)
+
+
+def _drawn(pool: Estimate, count: m.Node | None, known: Inference, *, is_ordered: bool) -> Estimate:
+    if count is None:
+        is_all = is_ordered and pool.size != CONSTANT
+        size, item = (FACTORIAL, pool) if is_all else (pool.size, FIXED)
+    elif known.value(count).size == CONSTANT:
+        size, item = pool.size.raised(max(1, literal(count, known) or 2)), FIXED
+    else:
+        size, item = FACTORIAL if is_ordered else EXPONENTIAL, known.value(count)
+    group = item._replace(kind="list", item=None)
+    return Estimate("stream", size, pool.sources | item.sources, group)
 
 
 VALUE_OF: dict[type[m.Node], Callable[[Any, Inference], Estimate]] = {
     m.Name: _of_name,
     m.Literal: _of_literal,
-    m.Call: result_of,
+    m.Call: _of_call,
     m.Member: _of_member,
     m.Index: _of_index,
     m.Operator: _of_operator,

@@ -4,10 +4,18 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from aigi_analyzers.big_o.arithmetic import distance, literal, logarithm
-from aigi_analyzers.big_o.contests.cases import is_unpacked, splits_input
-from aigi_analyzers.big_o.inference import COLLECTIONS, Estimate, Inference, joined
+from aigi_analyzers.big_o.contests.cases import splits_input
+from aigi_analyzers.big_o.inference import (
+    ANYTHING,
+    COLLECTIONS,
+    Estimate,
+    Inference,
+    joined,
+    multiplied,
+)
 from aigi_analyzers.big_o.library import Callees, LibraryCall
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, LOG, Growth
+from aigi_analyzers.big_o.variables import is_spread
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.operations import DataType
 from aigi_analyzers.semantic.code import Code, last_name
@@ -27,29 +35,99 @@ class Work(NamedTuple):
 
 
 def work_of(node: m.Node, known: Inference) -> Work | None:
-    if use := known.callees.uses.get(node):
-        return work_of_use(node, use, known)
-    work = _BY_KIND.get(type(node))
-    return work(node, known) if work else None
+    use = known.callees.uses.get(node)
+    if use is None:
+        work = _BY_KIND.get(type(node))
+        return work(node, known) if work else None
+    if use.subject is None or is_unpacked(node, known):
+        return None
+    found = _descending(use.subject, known) if use.action in _ACCESSES else None
+    return found or _of_library_call(node, use.subject, use, known)
+
+
+def _of_library_call(
+    call: m.Node, items: m.Node, use: LibraryCall, known: Inference
+) -> Work | None:
+    match use.action:
+        case "copy" | "slice" | "window" | "join":
+            work = _copying(call, f"pass over {known.named(items)}", known)
+            is_lazy = last_name(call.children[0]) in known.library.lazy
+            return work and work._replace(allocates=not is_lazy)
+        case "extend" if use.rest:
+            return _copying(use.rest[0], f"copy of {known.named(use.rest[0])}", known)
+        case "allocate" if isinstance(items, m.Collection) and len(items.items) > 1:
+            lengths = [known.value(each) for each in items.items[:6]]
+            size = multiplied(each.size for each in lengths)
+            return Work(size, joined(lengths)._replace(size=size), "allocation", allocates=True)
+        case "allocate" | "repeat":
+            return _copying(call, "allocation", known)
+        case "sort":
+            part = _extent(items, use, known)
+            growth = part.size.times(LOG) if part.size >= LINEAR else part.size
+            return Work(growth, part, f"sort of {known.named(items)}", allocates=True)
+        case "pass" | "fill" | "least" | "most":
+            return _pass(items, use, known)
+        case "power" | "euclid" | "digits":
+            return _by_digits(call, items, use, known)
+        case "factorial":
+            return _linear(known.value(items), "product of a range")
+    return _for_one_item(call, items, use, known)
+
+
+def _for_one_item(call: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
+    """Finding one item, or making room for it, may go over all the others."""
+    match use.action:
+        case "has" if _kind_of(items, known) in _SEQUENCES:
+            return _searching(items, known, is_sure=True)
+        case "remove" | "insert" if use.rest and _is_at_the_end(use.rest[0], known):
+            return None
+        case "search" | "remove":
+            return _searching(items, known, is_sure=use.action == "search")
+        case "insert" | "shift":
+            return _moving(items, None, known)
+        case "bisect":
+            return _logarithmic(items, "binary search of", known)
+        case "push" | "pull":
+            return _logarithmic(items, "heap operation on", known)
+        case "add" | "take" if _is_a_heap(items, known):
+            return _logarithmic(items, "heap operation on", known)
+        case "take" if use.rest and last_name(call.children[0]) == "pop":
+            return _moving(items, use.rest[0], known) if known.value(items).kind == "list" else None
+    return None
+
+
+def _linear(size: Estimate, text: str, *, allocates: bool = False) -> Work:
+    return Work(size.size, size, text, allocates)
+
+
+def _logarithmic(items: m.Node, what: str, known: Inference) -> Work | None:
+    size = known.value(items)
+    return None if size.size == CONSTANT else Work(LOG, size, f"{what} {known.named(items)}")
+
+
+def _is_a_heap(items: m.Node, known: Inference) -> bool:
+    # Few sources have heaps. But a worklist is best sized before the loop that drains it.
+    is_asked = items.unit in known.repeating or known.code.fact(_may_have_heaps)
+    return is_asked and _kind_of(items, known) == "heap"
 
 
 def _of_comparison(node: m.Compare, known: Inference) -> Work | None:
     if node.operators in (("in",), ("not in",)):
-        return searching(node.operands[1], known)
+        return _searching(node.operands[1], known)
     if node.operators not in (("==",), ("!=",)) or m.Literal in map(type, node.operands):
         return None
     if not all(known.value(each).kind in ("list", "set", "map") for each in node.operands):
         return None
     shorter = min(map(known.value, node.operands), key=lambda each: each.size)
-    return Work(shorter.size, shorter, f"comparison of {known.named(node.operands[0])}")
+    return _linear(shorter, f"comparison of {known.named(node.operands[0])}")
 
 
 def _of_index(node: m.Index, known: Inference) -> Work | None:
     if not isinstance(node.key, m.Slice):
-        return descending(node.owner, known)
+        return _descending(node.owner, known)
     if _is_only_viewed(node, known):
         return None
-    return copying(node, f"slice of {known.named(node.owner)}", known)
+    return _copying(node, f"slice of {known.named(node.owner)}", known)
 
 
 def _is_only_viewed(part: m.Index, known: Inference) -> bool:
@@ -71,14 +149,14 @@ def _goes_over(value: m.Node) -> bool:
 def _of_operator(node: m.Operator, known: Inference) -> Work | None:
     match node:
         case m.Operator("spread", [items]) if getattr(items, "use", "read") == "read":
-            return copying(items, f"copy of {known.named(items)}", known)
+            return _copying(items, f"copy of {known.named(items)}", known)
         case m.Operator("delete", [m.Index(owner, key)]):
-            return moving(owner, key, known) if known.value(owner).kind == "list" else None
+            return _moving(owner, key, known) if known.value(owner).kind == "list" else None
         case m.Operator("+" | "*" | "|" | "&" | "-" | "^" as operator, [left, _]):
             kind = known.value(node).kind
             if kind in ("list", "set", "map") or (kind == "text" and operator == "*"):
                 text = "allocation" if operator == "*" else f"copy of {known.named(left)}"
-                return copying(node, text, known)
+                return _copying(node, text, known)
     return None
 
 
@@ -90,69 +168,11 @@ def _of_assignment(node: m.Assign, known: Inference) -> Work | None:
             # Text grows in place at its end. At its front, all of it is copied.
             is_same = known.variables.of(target) == known.variables.of(last) is not None
             if is_same and known.value(last).kind == "text":
-                return Work(LINEAR, Estimate(), f"copy of the string {known.named(last)}", True)
+                return _linear(ANYTHING, f"copy of the string {known.named(last)}", allocates=True)
         case m.Assign([_], m.Node() as added, "+" | "|"):
             if known.value(added).kind in ("list", "set"):
-                return copying(added, f"copy of {known.named(added)}", known)
+                return _copying(added, f"copy of {known.named(added)}", known)
     return None
-
-
-_BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Work | None]] = {
-    m.Compare: _of_comparison,
-    m.Index: _of_index,
-    m.Operator: _of_operator,
-    m.Assign: _of_assignment,
-}
-
-
-def work_of_use(call: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    work = _BY_ACTION.get(use.action)
-    if use.subject is None or not (work or use.action in _ACCESSES) or is_unpacked(call, known):
-        return None
-    if use.action in _ACCESSES and (found := descending(use.subject, known)):
-        return found
-    return work(call, use.subject, use, known) if work else None
-
-
-def _copy(call: m.Node, items: m.Node, _: LibraryCall, known: Inference) -> Work | None:
-    work = copying(call, f"pass over {known.named(items)}", known)
-    is_lazy = last_name(call.children[0]) in known.library.lazy
-    return work._replace(allocates=False) if work and is_lazy else work
-
-
-def _extension(_call: m.Node, _items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    return copying(use.rest[0], f"copy of {known.named(use.rest[0])}", known) if use.rest else None
-
-
-def _sort(_: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work:
-    size = _extent(items, use, known)
-    growth = size.size.times(LOG) if size.size >= LINEAR else size.size
-    return Work(growth, size, f"sort of {known.named(items)}", allocates=True)
-
-
-def _for_one_item(_: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    """Finding one item, or making room for it, may go over all the others."""
-    match use.action:
-        case "has" if kind_of(items, known) in _SEQUENCES:
-            return searching(items, known, is_sure=True)
-        case "remove" | "insert" if use.rest and is_at_the_end(use.rest[0], known):
-            return None
-        case "search" | "remove":
-            return searching(items, known, is_sure=use.action == "search")
-        case "insert" | "shift":
-            return moving(items, None, known)
-    return None
-
-
-def _allocation(call: m.Node, shape: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    """An array of several dimensions has the product of their lengths."""
-    lengths = shape.items if isinstance(shape, m.Collection) else []
-    if use.action != "allocate" or len(lengths) < 2:
-        return copying(call, "allocation", known)
-    values, size = [known.value(each) for each in lengths[:6]], CONSTANT
-    for each in values:
-        size = size.times(each.size)
-    return Work(size, joined(values)._replace(size=size), "allocation", allocates=True)
 
 
 def _extent(items: m.Node, use: LibraryCall, known: Inference) -> Estimate:
@@ -163,7 +183,7 @@ def _extent(items: m.Node, use: LibraryCall, known: Inference) -> Estimate:
     return known.value(items)
 
 
-def _pass(_: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
+def _pass(items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
     if use.rest and use.action in ("least", "most"):
         return None
     is_folded = isinstance(items, (m.Name, m.Lambda)) and use.rest and use.action == "pass"
@@ -172,25 +192,7 @@ def _pass(_: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work 
     if isinstance(items, m.Collection):
         return None  # Its own loops are counted.
     size = _extent(items, use, known) if use.action == "fill" else known.value(items)
-    return Work(size.size, size, f"pass over {known.named(items)}")
-
-
-def _heap_step(_: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    subject = known.value(items)
-    what = "binary search of" if use.action == "bisect" else "heap operation on"
-    return None if subject.size == CONSTANT else Work(LOG, subject, f"{what} {known.named(items)}")
-
-
-def _at_an_end(call: m.Node, items: m.Node, use: LibraryCall, known: Inference) -> Work | None:
-    """Adding or taking an item is free, except on a heap or at a given position."""
-    # Few sources have heaps. But a worklist is best sized before the loop that drains it.
-    is_asked = call.unit in known.repeating or known.code.fact(_may_have_heaps)
-    if is_asked and kind_of(items, known) == "heap":
-        return _heap_step(call, items, use, known)
-    is_pop = use.action == "take" and last_name(call.children[0]) == "pop"
-    if is_pop and use.rest and known.value(items).kind == "list":
-        return moving(items, use.rest[0], known)
-    return None
+    return _linear(size, f"pass over {known.named(items)}")
 
 
 def _may_have_heaps(code: Code) -> bool:
@@ -213,75 +215,48 @@ def _by_digits(call: m.Node, subject: m.Node, use: LibraryCall, known: Inference
     return Work(logarithm(number).size, number, text)
 
 
-def _factorial(_call: m.Node, subject: m.Node, _use: LibraryCall, known: Inference) -> Work:
-    return Work(known.value(subject).size, known.value(subject), "product of a range")
+def _copying(result: m.Node, text: str, known: Inference) -> Work | None:
+    is_free = splits_input(result, known)
+    return None if is_free else _linear(known.value(result), text, allocates=True)
 
 
-_BY_ACTION: dict[str, Callable[[m.Node, m.Node, LibraryCall, Inference], Work | None]] = {
-    **dict.fromkeys(("copy", "slice", "window", "join"), _copy),
-    **dict.fromkeys(("allocate", "repeat"), _allocation),
-    **dict.fromkeys(("pass", "fill", "least", "most"), _pass),
-    **dict.fromkeys(("has", "search", "remove", "insert", "shift"), _for_one_item),
-    **dict.fromkeys(("push", "pull", "bisect"), _heap_step),
-    **dict.fromkeys(("add", "take"), _at_an_end),
-    **dict.fromkeys(("power", "euclid", "digits"), _by_digits),
-    "factorial": _factorial,
-    "sort": _sort,
-    "extend": _extension,
-}
-
-
-def copying(result: m.Node, text: str, known: Inference) -> Work | None:
-    size = known.value(result)
-    # Splitting and converting a line of input is how a program is given its arguments.
-    return (
-        None if size.is_raw and splits_input(result, known) else Work(size.size, size, text, True)
-    )
-
-
-def searching(items: m.Node, known: Inference, *, is_sure: bool = False) -> Work | None:
+def _searching(items: m.Node, known: Inference, *, is_sure: bool = False) -> Work | None:
     size = known.value(items)
-    if kind_of(items, known) in (*_HASHED, "stream"):
+    if _kind_of(items, known) in (*_HASHED, "stream"):
         return None
     if not (size.kind in COLLECTIONS or is_sure or _is_sequence(items, known)):
         return None
     if size.kind == "text":
         # Searching each of several strings once goes over their total length.
         size = size._replace(part_of=size.one_of or size.part_of)
-    return Work(size.size, size, f"search of {_NOUNS.get(size.kind or '', '')}{known.named(items)}")
+    return _linear(size, f"search of {_NOUNS.get(size.kind or '', '')}{known.named(items)}")
 
 
 def _is_sequence(items: m.Node, known: Inference) -> bool:
-    """A collection of unknown kind counts as a list unless it is used as a map or a set."""
-    variable = known.variables.of(items)
+    """A collection of unknown type counts as a list unless it is used as a map or a set."""
     if not isinstance(items, m.Name) or not known.code.names.bindings(items):
         return False
     for use in known.code.uses(items)[:40]:
-        if isinstance(use.parent, m.Member) and use.parent.name not in _OF_LISTS:
-            return False
-        if (
-            isinstance(use.parent, m.Index)
-            and use.parent.owner is use
-            and known.value(use.parent.key).kind != "number"
-        ):
-            return False
-    return not any(each.how == "store" for each in known.variables.changes(variable))
+        match use.parent:
+            case m.Member(_, name) if name not in _OF_LISTS:
+                return False
+            case m.Index(owner, key) if owner is use and known.value(key).kind != "number":
+                return False
+    return all(each.how != "store" for each in known.variables.changes(known.variables.of(items)))
 
 
-def moving(items: m.Node, position: m.Node | None, known: Inference) -> Work | None:
+def _moving(items: m.Node, position: m.Node | None, known: Inference) -> Work | None:
     size = known.value(items)
-    if kind_of(items, known) in (*_HASHED, "queue") or is_at_the_end(position, known):
+    if _kind_of(items, known) in (*_HASHED, "queue") or _is_at_the_end(position, known):
         return None
-    return Work(size.size, size, f"moving the items of {known.named(items)}")
+    return _linear(size, f"moving the items of {known.named(items)}")
 
 
-def descending(items: m.Node, known: Inference) -> Work | None:
-    if not is_ordered(items, known) or known.value(items).size == CONSTANT:
-        return None
-    return Work(LOG, known.value(items), f"descent of the tree {known.named(items)}")
+def _descending(items: m.Node, known: Inference) -> Work | None:
+    return _logarithmic(items, "descent of the tree", known) if _is_ordered(items, known) else None
 
 
-def kind_of(items: m.Node, known: Inference) -> DataType | None:
+def _kind_of(items: m.Node, known: Inference) -> DataType | None:
     """A declared container holds one type, so one within it is of the kind that was put there."""
     kind = known.value(items).kind
     if kind or not known.code.knowledge.naming.types_are_declared:
@@ -289,7 +264,7 @@ def kind_of(items: m.Node, known: Inference) -> DataType | None:
     return next(filter(None, (known.value(each).kind for each in _put_at(items, known))), None)
 
 
-def is_ordered(items: m.Node, known: Inference) -> bool:
+def _is_ordered(items: m.Node, known: Inference) -> bool:
     """Whether it is a tree that keeps its keys sorted."""
     ordered = known.library.ordered
     if not ordered:
@@ -302,11 +277,7 @@ def is_ordered(items: m.Node, known: Inference) -> bool:
 def _put_at(items: m.Node, known: Inference) -> list[m.Node]:
     root, keys = known.variables.path(known.code.names.value(items))
     changes = known.variables.changes(known.variables.of(root)) if keys else []
-    put = [
-        each.value
-        for each in changes
-        if each.value and len(each.keys) + (each.how == "add") == len(keys)
-    ]
+    put = [e.value for e in changes if e.value and len(e.keys) + (e.how == "add") == len(keys)]
     return [_made_by(each) for each in put[:4]]
 
 
@@ -316,7 +287,7 @@ def _made_by(value: m.Node) -> m.Node:
     return last.value if isinstance(last, m.Return) and last.value else value
 
 
-def is_at_the_end(position: m.Node | None, known: Inference) -> bool:
+def _is_at_the_end(position: m.Node | None, known: Inference) -> bool:
     """`-1`, or a length less a constant."""
     if position is None:
         return False
@@ -327,3 +298,25 @@ def is_at_the_end(position: m.Node | None, known: Inference) -> bool:
         end = known.code.names.value(end.operands[0])
     lengths = known.library.lengths
     return known.callees.action(end) == "length" or (type(end) is m.Member and end.name in lengths)
+
+
+def is_unpacked(node: m.Node, known: Inference) -> bool:
+    """`a, b = sorted(...)` handles two items, or fails."""
+    while node.parent is not None:
+        parent = node.parent
+        if isinstance(parent, m.Assign):
+            target = parent.targets[0]
+            is_pattern = isinstance(target, m.Collection) and target.kind == "tuple"
+            return is_pattern and not any(map(is_spread, target.children)) and node is parent.value
+        if known.callees.action(parent) not in ("apply", "copy", "sort", "view"):
+            return False
+        node = parent
+    return False
+
+
+_BY_KIND: dict[type[m.Node], Callable[[Any, Inference], Work | None]] = {
+    m.Compare: _of_comparison,
+    m.Index: _of_index,
+    m.Operator: _of_operator,
+    m.Assign: _of_assignment,
+}

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from aigi_analyzers.big_o.inference import Estimate, Inference
-from aigi_analyzers.big_o.variables import is_declared_in, is_spread
+from aigi_analyzers.big_o.variables import is_declared_in
 from aigi_analyzers.ir import model as m
 
 
@@ -57,22 +57,10 @@ def _is_sized_by(read: m.Node, loop: m.Loop, known: Inference) -> bool:
     )
 
 
-def is_unpacked(node: m.Node, known: Inference) -> bool:
-    """`a, b = sorted(...)` handles two items, or fails."""
-    while node.parent is not None:
-        parent = node.parent
-        if isinstance(parent, m.Assign):
-            target = parent.targets[0]
-            is_pattern = isinstance(target, m.Collection) and target.kind == "tuple"
-            return is_pattern and not any(map(is_spread, target.children)) and node is parent.value
-        if known.callees.action(parent) not in ("apply", "copy", "sort", "view"):
-            return False
-        node = parent
-    return False
-
-
 def splits_input(node: m.Node, known: Inference) -> bool:
     """Whether input is read in this very expression, or its text is split outside any loop."""
+    if not known.value(node).is_raw:
+        return False
     if any(each and node.contains(each) for each in known.value(node).sources):
         return True
     use = known.callees.uses.get(node)
@@ -81,13 +69,8 @@ def splits_input(node: m.Node, known: Inference) -> bool:
 
 
 def is_parsing(loop: m.Loop, known: Inference) -> bool:
-    items = loop.iterable
-    return (
-        loop.form == "comprehension"
-        and items is not None
-        and known.value(items).is_raw
-        and splits_input(items, known)
-    )
+    items = loop.iterable if loop.form == "comprehension" else None
+    return items is not None and splits_input(items, known)
 
 
 def is_record(item: Estimate, loop: m.Node, known: Inference) -> bool:

@@ -1,7 +1,7 @@
 """Textbook structures whose cost is a theorem, and so is known only by their shape."""
 
 from aigi_analyzers.big_o.inference import Inference
-from aigi_analyzers.big_o.variables import Variable
+from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 
 
@@ -51,11 +51,8 @@ def _orders_names(node: m.Node) -> bool:
     )
 
 
-def turns_aside(start: m.Node, variable: Variable, loop: m.Loop, known: Inference) -> bool:
+def turns_aside(change: Change, variable: Variable, loop: m.Loop, known: Inference) -> bool:
     """Morris traversal: one step left, then right all the way. No two such paths share a node."""
-    links = {
-        each.value.name
-        for each in known.variables.settings(variable, loop)
-        if isinstance(each.value, m.Member)
-    }
+    steps = (each.value for each in known.variables.settings(variable, loop))
+    links, start = {each.name for each in steps if isinstance(each, m.Member)}, change.value
     return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
