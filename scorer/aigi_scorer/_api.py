@@ -61,7 +61,7 @@ def score_paths(
     from aigi_scorer.gating.gate import Gate
     from aigi_scorer.gating.judging import judged
     from aigi_scorer.inputs.coverage import read_coverage
-    from aigi_scorer.inputs.given import project_around
+    from aigi_scorer.inputs.project import project_around
     from aigi_scorer.reports.check_document import check_document
 
     listed = _listed(paths)

@@ -191,3 +191,8 @@ def test_a_notebooks_limit_is_on_its_code(run, write):
 def test_data_past_its_limit_is_listed(run, write):
     write({"aigi-scorer.toml": "[limits]\nfile_bytes = 200", "a.py": CLEAN, "a.json": " " * 6_000})
     assert skipped(run) == {"a.json": "data over 25 times the limit file_bytes = 200"}
+
+
+def test_so_is_data_that_cannot_be_read(run, write):
+    write({"a.py": CLEAN, "a.json": '{"port": 80}'.encode("utf-16-le")})
+    assert "no byte order mark" in skipped(run)["a.json"]

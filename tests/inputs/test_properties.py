@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from aigi_analyzers.languages import parses
 from aigi_scorer.inputs.markdown.blocks import find_blocks
 from aigi_scorer.inputs.markdown.scanner import scan
-from aigi_scorer.inputs.mending.cuts import Setting
-from aigi_scorer.inputs.mending.lines import joined, numbered
-from aigi_scorer.inputs.mending.mend import mend
 from aigi_scorer.inputs.reflections import read_reflection
+from aigi_scorer.inputs.repair.cuts import Setting
+from aigi_scorer.inputs.repair.lines import joined, numbered
+from aigi_scorer.inputs.repair.mend import mend
 from aigi_scorer.inputs.responses import split_responses
 from inputs.generated import code_soup, markdown_soup, programs, reflection_soup, well_formed
 from inputs.reading import PYTHON, fenced, read, scored

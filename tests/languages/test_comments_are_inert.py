@@ -35,7 +35,7 @@ READS_TEXT = (
 )
 
 
-def commented(text, mark, chance, *, own_lines, words=WORDS):
+def commented(text, mark, chance, *, own_lines):
     spans = [each.span() for each in LONG_STRING.finditer(text)]
 
     def comment(end):
@@ -45,7 +45,7 @@ def commented(text, mark, chance, *, own_lines, words=WORDS):
         is_taken = line.endswith("\\") or line.startswith("#!") or mark in line
         if is_within or is_taken or not line.strip():
             return "\n"
-        remark = f"{mark} see {' '.join(chance.sample(words, 6))} here"
+        remark = f"{mark} see {' '.join(chance.sample(WORDS, 6))} here"
         return f"\n{remark}\n" if own_lines else f"  {remark}\n"
 
     return re.sub("\n", comment, text)
@@ -108,11 +108,9 @@ def fragments(chance):
 @pytest.mark.parametrize("own_lines", [False, True])
 def test_comments_change_nothing_in_a_fragment_that_needs_repair(own_lines):
     chance = random.Random(11)
-    # A block's language is judged by all of its text, and these look like JavaScript.
-    words = [each for each in WORDS if each not in ("=>", "for (k in o)")]
     plain, changed = [], []
     for number, (suffix, text) in enumerate(fragments(chance)):
-        remarked = commented(text, MARKS[suffix], chance, own_lines=own_lines, words=words)
+        remarked = commented(text, MARKS[suffix], chance, own_lines=own_lines)
         for answers, code in ((plain, text), (changed, remarked)):
             answers.append((str(number), {"answer.md": f"```{suffix[1:]}\n{code}```\n"}))
     assert len(plain) > 30

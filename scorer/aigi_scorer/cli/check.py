@@ -22,8 +22,7 @@ from aigi_scorer.cli._recall import key_of
 from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, reply_in, send
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.git import Repository
-from aigi_scorer.inputs.given import project_around
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.project import Project, project_around
 from aigi_scorer.reports.formats import FORMATS
 from aigi_scorer.settings import nearest
 

@@ -23,7 +23,7 @@ from aigi_scorer.gating.past import last_commits
 from aigi_scorer.inputs.project import project_of
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.reports.check_document import check_document
-from aigi_scorer.reports.hook_text import hook_text
+from aigi_scorer.reports.summary import hook_text
 
 _ERROR, _FINDINGS = 1, 2
 _LONGEST_MESSAGE = 9_000

@@ -14,7 +14,7 @@ from aigi_scorer._printing import to_json
 from aigi_scorer._storage import write_output
 from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.cli._outputs import refuse_inputs
-from aigi_scorer.loop.opening import open_project, recalled_layers
+from aigi_scorer.loop.run import open_project, recalled_layers
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.reports.history import history_document, history_text
 from aigi_scorer.reports.history_page import history_page

@@ -21,11 +21,10 @@ from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
 from aigi_scorer.gating.past import before_push, last_commits
 from aigi_scorer.inputs.git import Repository
-from aigi_scorer.inputs.given import project_around
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.project import Project, project_around
 from aigi_scorer.inputs.tree import INSTALLED
 from aigi_scorer.reports.check_document import check_document, exit_code
-from aigi_scorer.reports.hook_text import hook_text
+from aigi_scorer.reports.summary import hook_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.loop.opening import open_project
+from aigi_scorer.loop.run import open_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

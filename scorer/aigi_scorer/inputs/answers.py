@@ -6,16 +6,16 @@ from itertools import filterfalse
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import LimitError, Limits
+from aigi_scorer.inputs.embedded import host_of, hosted
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
-from aigi_scorer.inputs.mending.lines import Line, joined, numbered
 from aigi_scorer.inputs.naming import read_info
-from aigi_scorer.inputs.pages import host_of, hosted
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.pieces import Context, read_block
+from aigi_scorer.inputs.repair.lines import Line, joined, numbered
 
 _CAPTION_REACH = 4
 _CAPTION_LENGTH = 500

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from textwrap import dedent
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
-from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
+from aigi_scorer.inputs.identify import PAGES, language_of_path, language_of_shebang
 from aigi_scorer.inputs.markdown.block import Block
-from aigi_scorer.inputs.mending.templates import without_template_tags
 from aigi_scorer.inputs.paths import paths_in
+from aigi_scorer.inputs.piece import Host, Piece
+from aigi_scorer.inputs.repair.javascript import without_template_tags
 
 # Every alternative succeeds once its opening has matched, so nothing is scanned twice.
 # A `<script>` in quotes, or between two words, is only talked about.
@@ -34,6 +36,12 @@ _ESCAPE = regex(r"""\\([$`\\"])""")
 _SHELL_HOLE = regex(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
 _READS_HEREDOC = regex(r"(?<![\w.])(?:cat|tee|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$)")
 _COMMAND_REACH = 200
+# Where the code starts, where the search goes on, the code, and a fence's info string for it.
+_Payload = tuple[int, int, str, str | None]
+_OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
+_SETUP = regex(r"<script\b[^<>]{0,200}?\bsetup\b")
+# An element's id is a global, and so is what Svelte declares with `$: name = value`.
+_NAMED = regex(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
 
 
 def embedded_blocks(text: str) -> Iterator[Block]:
@@ -55,10 +63,6 @@ def has_heredoc(lines: Sequence[str]) -> bool:
     """A script that is mostly its heredoc looks like the language in that."""
     heads = (line[:_COMMAND_REACH].lstrip("$ ") + "\n" for line in lines if "<<" in line)
     return any(_READS_HEREDOC.match(head) and _CARRIER.search(head) for head in heads)
-
-
-# Where the code starts, where the search goes on, the code, and a fence's info string for it.
-_Payload = tuple[int, int, str, str | None]
 
 
 def _heredoc(carrier: re.Match[str]) -> _Payload:
@@ -128,3 +132,22 @@ def _as_the_shell_passes(code: str, language: str) -> str:
     """A variable becomes a name only where it must: within a string it does no harm."""
     code = _ESCAPE.sub(r"\1", code)
     return _SHELL_HOLE.sub(SCAFFOLD, code) if "$" in code and not parses(code, language) else code
+
+
+def host_of(page: Piece) -> Host | None:
+    if page.language not in PAGES or page.language is None:
+        return None
+    return Host(
+        page.language,
+        page.line,
+        is_file=not page.is_block,
+        is_open=bool(_OUTSIDE_SCRIPT.search(page.text)),
+        has_setup=bool(_SETUP.search(page.text)),
+        names=tuple(sorted({found[1] or found[2] for found in _NAMED.finditer(page.text)})),
+    )
+
+
+def hosted(script: Piece, page: Piece, host: Host) -> Piece:
+    """It goes by its page's name, so that its imports resolve and a later layer finds it again."""
+    name = page.name if page.is_block else page.path
+    return replace(script, host=host, name=name)

@@ -28,17 +28,27 @@ _DATA_ALLOWANCE = 25
 _HEAD = 4096
 
 
-def configuration_in(path: Path, language: str, limits: Limits) -> str:
-    """Empty for a file that is something else, too large, or unreadable."""
-    if language in CONFIGURATION and not is_vast_data(path, language, limits):
-        with suppress(ScorerError):
-            return read_text(path, path.name)
-    return ""
+def read_data(path: Path, shown: str, language: str, limits: Limits) -> Piece:
+    """What should be searched for secrets, and cannot be, is left out with the reason."""
+    if _is_vast(path, language, limits):
+        return left_out(shown, f"data {_over_the_allowance(limits)}")
+    try:
+        text = read_text(path, shown) if language in CONFIGURATION else ""
+    except ScorerError as error:
+        # A `.key` may be a presentation, and a `.plist` is often binary.
+        if language not in ("pem", "xml") and path.exists():
+            return left_out(shown, str(error).removeprefix(f"{shown}: "))
+        text = ""
+    return Piece(shown, 1, language, text, skipped=why_not_code(language))
 
 
-def is_vast_data(path: Path, language: str | None, limits: Limits) -> bool:
+def _is_vast(path: Path, language: str | None, limits: Limits) -> bool:
     is_data = language in CONFIGURATION or language == "notebook"
     return is_data and _size_of(path) > _DATA_ALLOWANCE * limits.file_bytes
+
+
+def _over_the_allowance(limits: Limits) -> str:
+    return f"over {_DATA_ALLOWANCE} times the limit file_bytes = {limits.file_bytes}"
 
 
 def head_of(path: Path) -> bytes:
@@ -53,13 +63,10 @@ def head_of(path: Path) -> bytes:
 def read_file(path: Path, shown: str, limits: Limits) -> list[Piece]:
     """Never raises: a file that cannot be read is a piece that says why."""
     language = language_of_path(shown)
-    if is_vast_data(path, language, limits):
-        reason = f"over {_DATA_ALLOWANCE} times the limit file_bytes = {limits.file_bytes}"
-        is_data = language != "notebook"
-        return [left_out(shown, f"data {reason}") if is_data else unreadable(shown, reason)]
     if language and language not in _DOCUMENTS and not is_code(language):
-        text = configuration_in(path, language, limits)
-        return [Piece(shown, 1, language, text, skipped=why_not_code(language))]
+        return [read_data(path, shown, language, limits)]
+    if _is_vast(path, language, limits):
+        return [unreadable(shown, _over_the_allowance(limits))]
     if stray := why_no_source(head_of(path), shown):
         return [left_out(shown, stray)]
     try:

@@ -10,10 +10,10 @@ from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import code_within, refusal
 from aigi_scorer.inputs.identify import PARSED, SCRIPTED, is_known, language_of_tag, why_not_code
-from aigi_scorer.inputs.mending.lines import Line, Setting, joined
-from aigi_scorer.inputs.mending.mend import Mended, mend
-from aigi_scorer.inputs.mending.transcripts import shell_commands
 from aigi_scorer.inputs.piece import Hint, Piece
+from aigi_scorer.inputs.repair.lines import Line, Setting, joined
+from aigi_scorer.inputs.repair.mend import Mended, mend
+from aigi_scorer.inputs.repair.transcripts import shell_commands
 
 _TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
 _CELL_MAGIC = regex(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")

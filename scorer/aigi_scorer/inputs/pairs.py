@@ -7,9 +7,8 @@ from dataclasses import replace
 from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.language_detection.sample import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
-from aigi_scorer.inputs.mending.lines import Line, joined, numbered
-from aigi_scorer.inputs.mending.masking import masked
 from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.repair.lines import Line, joined, masked, numbered
 
 _BEFORE = regex(
     r"❌|\b(?:before(?! \w+ing| you| we| the)|original|old|current|existing|previous|instead of"

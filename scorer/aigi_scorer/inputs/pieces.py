@@ -10,14 +10,12 @@ from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.language_detection.detection import detect
 from aigi_scorer.inputs.language_detection.hints import Hints, hints_of
-from aigi_scorer.inputs.mending import diffs
-from aigi_scorer.inputs.mending.edits import read_edits
-from aigi_scorer.inputs.mending.excerpts import is_excerpt
-from aigi_scorer.inputs.mending.lines import Edit, Line, Setting, joined
-from aigi_scorer.inputs.mending.mend import Mended, mend, mend_edit
-from aigi_scorer.inputs.mending.search_replace import is_open_edit
-from aigi_scorer.inputs.mending.transcripts import without_line_numbers
 from aigi_scorer.inputs.piece import Piece, Replacement
+from aigi_scorer.inputs.repair.cuts import is_excerpt
+from aigi_scorer.inputs.repair.edits import has_diff_signs, is_open_edit, read_diff, read_edits
+from aigi_scorer.inputs.repair.lines import Edit, Line, Setting, joined
+from aigi_scorer.inputs.repair.mend import Mended, mend, mend_edit
+from aigi_scorer.inputs.repair.transcripts import without_line_numbers
 
 _PAGES = ("html", "markdown", "vue", "svelte", "php")
 
@@ -68,7 +66,7 @@ class _Body:
             return False
         if self.edit and is_open_edit(joined(self.lines)):
             return True
-        from aigi_scorer.inputs.mending.cuts import stops_short
+        from aigi_scorer.inputs.repair.cuts import stops_short
 
         # These grammars refuse some valid code, so the text must stop short as well.
         is_open = language in SCRIPTED or stops_short(self.shown, language or "")
@@ -84,8 +82,8 @@ def read_block(lines: Sequence[Line], context: Context) -> list[Piece]:
         return [first, *(replace(piece, line=piece.user_line(1)) for piece in others)]
     plain = _Body(without_line_numbers(lines), context.runs_out)
     piece = _piece(plain, context)
-    if not plain.is_valid(piece.language) and diffs.has_diff_signs(lines):
-        diff = _Body(lines, context.runs_out, diffs.read_diff(lines)[-1])
+    if not plain.is_valid(piece.language) and has_diff_signs(lines):
+        diff = _Body(lines, context.runs_out, read_diff(lines)[-1])
         as_diff = _piece(diff, context)
         if diff.is_valid(as_diff.language):
             return [as_diff]

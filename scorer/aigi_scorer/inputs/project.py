@@ -1,7 +1,7 @@
-"""The project around a folder: its root, and the settings kept there."""
+"""The project around some paths: its root, and the settings kept there."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -19,8 +19,6 @@ _SHARED_FILE = "pyproject.toml"
 SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
 _OUR_TABLE = regex(r"tool\W{1,3}aigi[-_]scorer")
-
-
 Reader = Callable[[str], str | None]
 """The text of a file, by its path from the root. None if there is no such file."""
 
@@ -157,3 +155,13 @@ def parsed_toml(text: str, name: str) -> dict[str, Any]:
 def _our_table(table: dict[str, Any]) -> Any:
     tools = table.get("tool")
     return next((tools[n] for n in _OUR_NAMES if n in tools), None) if type(tools) is dict else None
+
+
+def project_around(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Project:
+    if not paths:
+        raise ScorerError("give at least one file or folder to score")
+    for path in paths:
+        if not os.path.lexists(path):
+            raise ScorerError(f"{path}: no such file or folder")
+    homes = [os.path.realpath(p if os.path.isdir(p) else p.parent) for p in paths]  # noqa: PTH112
+    return project_of(Path(os.path.commonpath(homes)), overrides)

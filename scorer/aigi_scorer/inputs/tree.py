@@ -10,9 +10,14 @@ from typing import TYPE_CHECKING
 from aigi_analyzers.source import Source
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.files import configuration_in, head_of, is_vast_data
+from aigi_scorer.inputs.files import head_of, read_data
 from aigi_scorer.inputs.git import Listing, Repository
-from aigi_scorer.inputs.identify import is_code, language_of_path, language_of_shebang
+from aigi_scorer.inputs.identify import (
+    CONFIGURATION,
+    is_code,
+    language_of_path,
+    language_of_shebang,
+)
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.settings import Settings
 
@@ -137,15 +142,16 @@ def is_source(path: Path, project: Project) -> bool:
     language = language_of_path(path.name)
     if language is None and not path.suffix:
         language = language_of_shebang(head_of(path).decode("latin-1"))
-    if language and not is_code(language):
+    if language and language in CONFIGURATION:
         limits = project.limits_of(project.name_of(path))
-        if text := configuration_in(path, language, limits):
+        data = read_data(path, path.name, language, limits)
+        if data.text:
             # Listing a tree is all that a cached `check` does, and it needs no analyser for that.
             from aigi_analyzers.configuration import kind_of, scan
 
-            source = Source(text, language, path.as_posix())
+            source = Source(data.text, language, path.as_posix())
             return bool(kind_of(source) or scan(source, limits))
-        if is_vast_data(path, language, limits):
+        if data.is_left_out:
             return True
     return is_code(language) or language == "notebook" or os.path.isdir(path)  # noqa: PTH112
 

@@ -1,24 +1,85 @@
 """Walk a run's layers in order, carrying the ledger from each to the next."""
 
 import os
-from collections.abc import Sequence
+import posixpath
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+from aigi_analyzers.results import UnitFacts
+from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import declared_near
-from aigi_scorer.loop.fingerprint import chosen_settings, scoring_version, settings_fingerprint
+from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.loop.blockers import check_waivers
 from aigi_scorer.loop.judging import Judgement, judge
-from aigi_scorer.loop.layers import Layer
+from aigi_scorer.loop.layers import Layer, layers_in
 from aigi_scorer.loop.ledger import Ledger
-from aigi_scorer.loop.moves import followed
-from aigi_scorer.loop.record import Record, file_key
+from aigi_scorer.loop.record import (
+    Record,
+    chosen_settings,
+    file_key,
+    scoring_version,
+    settings_fingerprint,
+)
 from aigi_scorer.loop.review import reviews_of
 from aigi_scorer.loop.scope import Origin, Scope, named_scope, written_scope
 from aigi_scorer.loop.scores_file import Stored, read_scores
 from aigi_scorer.loop.workspace import Workspace
+from aigi_scorer.matching.snapshot import UnitState, short
+from aigi_scorer.pipeline.analyser import Analyser
+from aigi_scorer.pipeline.gathering import imported_among
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.technologies import frameworks_imported
+
+
+def followed(
+    held: Collection[str], gone: Sequence[str], last: Record | None, workspace: Workspace
+) -> set[str]:
+    """Files outside the scope that took over code from it. `last` is the last layer with files."""
+    if last is None:
+        return set()
+    others = [name for name in workspace.every_source if name not in held]
+    unseen = set(last.unseen.split())
+    created = [name for name in others if file_key(name) not in unseen]
+    heirs = _heirs(last, held, others, created, workspace)
+    namesakes = [n for n in created if posixpath.basename(n) in map(posixpath.basename, gone)]
+    return {*heirs, *namesakes, *imported_among(workspace.entries(sorted(held)), created)}
+
+
+def _heirs(
+    last: Record, held: Collection[str], others: list[str], created: list[str], workspace: Workspace
+) -> list[str]:
+    """The files that hold a function which the scope has lost."""
+    if not (lost := _lost_units(last, held, workspace)):
+        return []
+    # Reading a file is cheap, and analysing it is not.
+    words = {unit.name.rpartition(".")[2] for unit in lost}
+    likely = [name for name in others if any(map(workspace.text(name).__contains__, words))]
+    return [name for name in {*created, *likely} if _holds_any(lost, name, workspace)]
+
+
+def _lost_units(last: Record, held: Collection[str], workspace: Workspace) -> list[UnitState]:
+    now = list(_units(sorted(held), workspace))
+    names, shapes = {unit.qualified_name for unit in now}, {short(unit.shape) for unit in now}
+    units = last.snapshot.units if last.snapshot else ()
+    return [
+        u for u in units if u.work and u.shape and u.name not in names and u.shape not in shapes
+    ]
+
+
+def _holds_any(lost: Sequence[UnitState], name: str, workspace: Workspace) -> bool:
+    return any(
+        (len(old.work) > 1 and old.shape == short(unit.shape))
+        or (old.name == unit.qualified_name and not set(old.work).isdisjoint(map(short, unit.work)))
+        for unit in _units([name], workspace)
+        for old in lost
+    )
+
+
+def _units(names: Sequence[str], workspace: Workspace) -> Iterable[UnitFacts]:
+    return (unit for entry in workspace.entries(names) if entry.facts for unit in entry.facts.units)
 
 
 @dataclass(frozen=True)
@@ -175,3 +236,39 @@ def _with_outcome_of(stored: Record | None, measured: Record) -> Record:
     return replace(
         stored, scores=measured.scores, snapshot=measured.snapshot, status=measured.status
     )
+
+
+def open_project(folder: Path, overrides: Mapping[str, Any] | None) -> tuple[Path, Project]:
+    if not os.path.isdir(folder):  # noqa: PTH112
+        cause = "a file, not a folder" if os.path.lexists(folder) else "no such folder"
+        raise ScorerError(f"{folder}: {cause}")
+    # A layer records the root's settings alone, so no others may bear on its scores.
+    project = replace(project_of(folder, overrides), has_packages=False)
+    check_waivers(project.settings)
+    return Path(os.path.realpath(folder)), project
+
+
+def scored_layer(
+    layer: Layer,
+    layers: Sequence[Layer],
+    project: Project,
+    files: Sequence[Path],
+    coverage: CoverageReport | None,
+    analyser: Analyser,
+) -> Scored:
+    run = Run(Workspace(project, analyser))
+    for earlier in layers:
+        if earlier == layer or earlier.number > layer.number:
+            break
+        run.recall(earlier)
+    return run.score(layer, files, coverage)
+
+
+def rewrites_history(scored: Scored, stored: Stored | None) -> bool:
+    """Whether the scores file is the last record of code that has changed since."""
+    return bool(stored and stored.record and stored.record.digest != scored.record.digest)
+
+
+def recalled_layers(folder: Path, project: Project, analyser: Analyser) -> list[Recalled]:
+    run = Run(Workspace(project, analyser))
+    return [run.recall(layer) for layer in layers_in(folder, project) if layer.is_begun]

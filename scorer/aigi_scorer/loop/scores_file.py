@@ -15,9 +15,8 @@ from aigi_scorer._printing import to_json
 from aigi_scorer._storage import write_atomically
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project
-from aigi_scorer.loop.fingerprint import scoring_version, settings_fingerprint
 from aigi_scorer.loop.layers import Layer
-from aigi_scorer.loop.record import FORMAT, Record
+from aigi_scorer.loop.record import FORMAT, Record, scoring_version, settings_fingerprint
 
 _TOTALS = ("overall", "overall_score", "overallScore", "total", "score")
 _HOLDERS = ("aggregate_scores", "scores", "summary", "overall")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from posixpath import basename
+from unicodedata import normalize
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
@@ -88,7 +89,7 @@ def new_among(
         if then.digest:
             return _has_same_words(then, now) or _is_same_function(then, now)
         is_named = now.function == then.function not in _COMMONPLACE and not _is_secret(now)
-        return now.shape == then.shape and (is_named or basename(now.path) == basename(then.path))
+        return now.shape == then.shape and (is_named or _file_of(now) == _file_of(then))
 
     steps: list[tuple[Key[Fingerprint], Callable[[Fingerprint, Fingerprint], bool]]] = [
         (lambda f: f.key, _is_no_other_secret),
@@ -109,6 +110,11 @@ def new_among(
         pairing.by_key(key, agree=agree)
     twins = {now: known[then] for then, now in pairing.pairs.items()}
     return [n not in twins or _is_worse(twins[n], each) for n, each in enumerate(fingerprints)]
+
+
+def _file_of(fingerprint: Fingerprint) -> str:
+    """macOS may spell an accented name in another way."""
+    return normalize("NFC", basename(fingerprint.path))
 
 
 def _is_secret(fingerprint: Fingerprint) -> bool:

@@ -10,10 +10,9 @@ from aigi_scorer._decoding import normalise
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
-from aigi_scorer.inputs.given import project_around
 from aigi_scorer.inputs.identify import is_answer
 from aigi_scorer.inputs.manifests import declared_in, declared_near
-from aigi_scorer.inputs.project import Project
+from aigi_scorer.inputs.project import Project, project_around
 from aigi_scorer.inputs.tree import files_under, is_excluded
 from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.dispatch import entries_of_each

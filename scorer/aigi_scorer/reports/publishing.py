@@ -6,7 +6,7 @@ from typing import Any
 
 from aigi_scorer.inputs.coverage import read_coverage
 from aigi_scorer.loop.layers import choose, layers_in
-from aigi_scorer.loop.opening import open_project, rewrites_history, scored_layer
+from aigi_scorer.loop.run import open_project, rewrites_history, scored_layer
 from aigi_scorer.loop.scores_file import keep_copy, read_scores, sealed, write_scores
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.reports.document import Document

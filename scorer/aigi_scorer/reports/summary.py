@@ -1,4 +1,4 @@
-"""What the formats for people say about a run of `check`, besides its findings."""
+"""What the formats for people, and the hooks, say about a run besides its findings."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,11 +6,19 @@ from collections.abc import Iterator
 from aigi_scorer._printing import counted
 from aigi_scorer.reports.check_document import failing, unanalysed
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import coverage_lines, some_of, unmeasured_lines
+from aigi_scorer.reports.lines import (
+    as_text,
+    coverage_lines,
+    finding_lines,
+    ignored_line,
+    some_of,
+    unmeasured_lines,
+)
 
 _FINDINGS_SHOWN = 20
 _REASONS_SHOWN = 5
 _FILES_SHOWN = 10
+_WAY_OUT = "To accept one, add a comment on its line: aigi-scorer: ignore[rule] your reason"
 
 
 def stopping_findings(report: Document) -> list[Document]:
@@ -90,3 +98,16 @@ def band(score: float | None) -> str:
     if score is None:
         return "none"
     return "good" if score >= 90 else "fair" if score >= 70 else "poor"
+
+
+def hook_text(report: Document) -> str:
+    stopping = stopping_findings(report)
+    return as_text(
+        [
+            *(line for finding in stopping for line in finding_lines(finding)),
+            *gate_notes(report),
+            *map(ignored_line, report["gate"]["ignored"]),
+            "Gate passed." if report["gate"]["passed"] else conclusion(report),
+            *[_WAY_OUT] * bool(failing(report)),
+        ]
+    )

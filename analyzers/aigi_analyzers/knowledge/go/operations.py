@@ -7,7 +7,7 @@ from aigi_analyzers.knowledge.tables.operations import (
     Operations,
     named,
 )
-from aigi_analyzers.languages.go.types import NUMBERS
+from aigi_analyzers.languages.go.lowering import NUMBERS
 
 
 def _of(

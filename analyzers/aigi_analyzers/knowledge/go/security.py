@@ -14,7 +14,7 @@ from aigi_analyzers.knowledge.go.protections import PROTECTIONS
 from aigi_analyzers.knowledge.go.sinks import SINKS
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Checks, Filler, Inputs, Routing, Security
-from aigi_analyzers.languages.go.types import NUMBERS
+from aigi_analyzers.languages.go.lowering import NUMBERS
 
 _REQUEST = "{http.Request(),gin.Context().Request,echo.Context().Request()}"
 _BINDERS = f"{CONTEXTS}.{{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery,BodyParser}}"

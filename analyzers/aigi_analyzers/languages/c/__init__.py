@@ -7,10 +7,8 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.c import (
     calls,
-    classes,
+    declarations,
     expressions,
-    functions,
-    results,
     statements,
     variables,
 )
@@ -21,10 +19,10 @@ from aigi_analyzers.languages.c.reader import Reader
 from aigi_analyzers.languages.parsed import Parsed, at
 from aigi_analyzers.languages.treesitter.dispatch import Table
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import with_receivers
+from aigi_analyzers.languages.treesitter.objects import with_receivers
 from aigi_analyzers.source import Limits, Source
 
-_PARTS = (expressions, calls, variables, functions, classes, statements, results)
+_PARTS = (expressions, calls, variables, declarations, statements)
 _TABLE = cast(Table, {kind: lower for part in _PARTS for kind, lower in part.TABLE.items()})
 
 
@@ -66,5 +64,5 @@ def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
     body = lower.statements(tree.named_children)
     for build, other in text.other_builds():
         add_arms(body, _reader(build).statements(other.named_children), build.stripped.chosen)
-    body = with_receivers(classes.with_methods_inside(body, lower))
+    body = with_receivers(declarations.with_methods_inside(body, lower))
     return [*includes, *sorted([*macros, *body], key=lambda each: each.line)]

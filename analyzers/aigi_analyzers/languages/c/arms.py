@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of
-from aigi_analyzers.languages.c.splits import Arm
+from aigi_analyzers.languages.c.preprocessor import Arm
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
 

@@ -3,16 +3,12 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.c.arithmetic import converted, division, kept_as
-from aigi_analyzers.languages.c.building import changed, library_name
-from aigi_analyzers.languages.c.containers import CONTAINERS
-from aigi_analyzers.languages.c.iterators import membership
-from aigi_analyzers.languages.c.reader import Reader, Readers
-from aigi_analyzers.languages.c.streams import streamed
-from aigi_analyzers.languages.c.types import path_of
+from aigi_analyzers.languages.c.containers import CONTAINERS, membership
+from aigi_analyzers.languages.c.operators import converted, division, kept_as, streamed
+from aigi_analyzers.languages.c.reader import Reader, Readers, changed, library_name, path_of
 from aigi_analyzers.languages.treesitter import expressions as shared
 from aigi_analyzers.languages.treesitter.dispatch import group, has_token, placed, text_of
-from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.expressions import character, number, text_piece
 from aigi_analyzers.languages.treesitter.nodes import (
     is_same,
 )

@@ -6,23 +6,114 @@ from functools import cached_property
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.c.directives import Stripped, strip_directives
-from aigi_analyzers.languages.c.easing import clarified, eased
-from aigi_analyzers.languages.c.faults import missing_semicolon, unclosed_string, unmatched_bracket
-from aigi_analyzers.languages.c.lexing import NOT_CODE, masked
-from aigi_analyzers.languages.c.macros import Expander, Macro, as_code, macros_in
+from aigi_analyzers.languages.c.lexing import MACRO_NAME, NOT_CODE, edited, masked, unmatched
+from aigi_analyzers.languages.c.preprocessor import (
+    Expander,
+    Macro,
+    Stripped,
+    as_code,
+    macros_in,
+    strip_directives,
+)
 from aigi_analyzers.languages.c.repairs import Repairs
 from aigi_analyzers.languages.parsed import ParseFault
-from aigi_analyzers.languages.treesitter.faults import first_fault
-from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, guarded
+from aigi_analyzers.languages.treesitter.parsing import (
+    Grammar,
+    best_tree,
+    errors_in,
+    first_fault,
+    guarded,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits, Source
 
+# The grammars accept these, but as something else: a class becomes a function.
+_MARKED_CLASS = regex(
+    rf"\b(?:class|struct)\s++((?:{MACRO_NAME}(?:\([^()]*+\))?\s++){{1,3}})"
+    r"(?=(?!final\b)\w++\s*+(?:final\s*+)?(?:\{|:(?!:)))"
+)
+# With the star, the grammar reads `char *name(a) int a; { ... }` as a prototype and a block.
+_OLD_DEFINITION = regex(
+    r"(?<!\*)(\*++)(?=\s*+\w++\s*+\([\w\s,]++\)\s*+\w++[\s*]++\w[^;{}()]{0,80};)"
+)
+_REWRITES = {
+    r"\bthis\s++(?=(?:const\s++)?auto\b)": "",
+    r"\b(?:public|protected|private)\s++(?:slots|Q_SLOTS)\s*+:|\b(?:signals|Q_SIGNALS):": "public:",
+    r"(?<=\bnew )const\b": "",
+    r"\bemit\s++(?=\w)": "",
+    r"(?<=[\w'])\s\.\.\.\s(?=[\w'][^,()\n]{0,40}[]:])": "+",  # case 1 ... 5:
+    r"(?:->|(?<!\d)\.)\*(?=\s*+\w)": ".",  # a pointer to a member
+    r"->\*(?=\s*+\()": "+",
+    r"\b\w++::(?=\*)": "",
+    r"(?:(?<=\.)|(?<=->))operator\s*+(?:\(\)|[^\w\s(]{1,3})": "operator_",
+    r"(?<=[\w>])\s*+\*++(?=\s*+\[[^]])": "",  # new Node*[count]
+    r"=\s*+\{\s*+\}(?=\s*+[,)])": "= 0",
+    r"\busing\s++\w++::operator\s*+\(\)\s*+\.\.\.\s*+;": "",
+    r"(?<=\))\s++static(?=\s*+(?:\{|->))": "",
+    r"\bextern\s++(?=template\b)": "",
+    r"(?m)^(?:export\s++)?(?:import|module)\b[\w \t.:<>]{0,80};|^export\b": "",
+    r"\\(?=\n)": "",
+}
+# Such a macro may hold a bracket whose partner is written out.
+_LONE_MACRO = regex(r"^[ \t]*+[A-Z][A-Z\d]*+_\w++(?:\(.*\)|;)?[ \t]*+$", re.MULTILINE)
+_WHOLE_STATEMENT = regex(r"\s*+(?:return\b|break\b|continue\b|.*(?:=|\+\+|--|<<|>>|\w\(|\.\w))")
+_MACRO_AT_AN_END = regex(rf"\A\s*+{MACRO_NAME}|\)\s*+{MACRO_NAME}")
+_STARTS_STATEMENT = regex(rf"\s*+(?!{MACRO_NAME})[\w}}]")
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
 _MOST_BUILDS = 8
 _ONLY_IN_CPP = regex(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
+
+
+def clarified(text: str) -> str:
+    """Less what would be misread with no error."""
+    mask = masked(text)
+    found = (*_MARKED_CLASS.finditer(mask), *_OLD_DEFINITION.finditer(mask))
+    return edited(text, [(*each.span(1), " ") for each in found])
+
+
+def eased(text: str) -> str:
+    mask = masked(text)
+    found = ((each, new) for old, new in _REWRITES.items() for each in re.finditer(old, mask))
+    return edited(text, [(*each.span(), new) for each, new in found])
+
+
+def unmatched_bracket(text: str, macros: list[Macro]) -> ParseFault | None:
+    mask = masked(text)
+    if (place := unmatched(mask)) is None or _LONE_MACRO.search(mask):
+        return None
+    if any(unmatched(masked(each.body)) is not None for each in macros):
+        return None
+    return ParseFault(text.count("\n", 0, place) + 1, f"unmatched `{mask[place]}`", certain=True)
+
+
+def unclosed_string(text: str) -> ParseFault | None:
+    for found in NOT_CODE.finditer(text):
+        if found[0][0] == '"' and not found[0][1:].endswith('"'):
+            line = text.count("\n", 0, found.start()) + 1
+            return ParseFault(line, "a string is not closed", certain=True)
+    return None
+
+
+def missing_semicolon(text: str, root: Raw, grammar: Grammar) -> ParseFault | None:
+    """Sure only if one semicolon, after what is plainly a statement, makes the whole file parse."""
+    error = next(errors_in(root), root)
+    start = 0
+    mask, rows = masked(text), range(error.start_point.row - 2, error.start_point.row + 2)
+    for row, line in enumerate(text.split("\n")[: rows.stop]):
+        code = mask[start : start + len(line)].rstrip()
+        end, start = start + len(code), start + len(line) + 1
+        if row in rows and _lacks_one(code[-300:], mask[end : end + 300]):
+            mended, _ = best_tree([(grammar, f"{text[:end]};{text[end:]}")])
+            if not mended.has_error:
+                return ParseFault(row + 1, "expected `;`", certain=True)
+    return None
+
+
+def _lacks_one(line: str, rest: str) -> bool:
+    is_statement = _WHOLE_STATEMENT.match(line) and not _MACRO_AT_AN_END.search(line)
+    return bool(is_statement and not line.endswith(";") and _STARTS_STATEMENT.match(rest))
 
 
 class Preprocessed:

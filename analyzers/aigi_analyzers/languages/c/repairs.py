@@ -11,8 +11,7 @@ from itertools import accumulate, chain, combinations, islice
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.c.lexing import MACRO_NAME, Edit, edited, masked, partners
-from aigi_analyzers.languages.treesitter.faults import errors_in
-from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
+from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, errors_in
 from aigi_analyzers.regexes import regex
 
 BLOCK_MACRO = "__block_macro__"

@@ -4,14 +4,23 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of, descendants
-from aigi_analyzers.languages.c.building import again, changed, library_name
-from aigi_analyzers.languages.c.functions import block_under
-from aigi_analyzers.languages.c.reader import Reader, Readers
+from aigi_analyzers.languages.c.declarations import block_under
+from aigi_analyzers.languages.c.reader import (
+    Reader,
+    Readers,
+    again,
+    changed,
+    declared,
+    library_name,
+    parameter_of,
+    path_of,
+)
 from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
-from aigi_analyzers.languages.c.signatures import parameter_of
-from aigi_analyzers.languages.c.types import declared, path_of
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
+from aigi_analyzers.languages.treesitter.nodes import (
+    in_place_of,
+)
 from aigi_analyzers.languages.treesitter.statements import (
     block,
     counted_loop,
@@ -173,6 +182,24 @@ def _unscoped(arm: list[m.Node]) -> list[m.Node]:
     return arm
 
 
+def _return(lower: Reader, raw: Raw) -> m.Node:
+    value = lower.first(raw)
+    place = value and _pointed_at(lower, value)
+    if value and isinstance(place, m.Name) and lower.type_of(place).is_automatic:
+        value = in_place_of(value, m.Opaque("dangling", [again(place), value]))
+    return m.Return(value)
+
+
+def _pointed_at(lower: Reader, result: m.Node) -> m.Node | None:
+    """What a result only refers to, and does not copy."""
+    match result if lower.result.pointers else None:
+        case m.Opaque("address", [place, _]):
+            return place
+        case m.Call(m.Member(place, "c_str" | "data", joint="."), []):
+            return place if lower.type_of(place).name in ("string", "vector") else None
+    return result if lower.result.is_reference else None
+
+
 TABLE: Readers = {
     "expression_statement": _expression,
     "compound_statement": _block,
@@ -191,4 +218,5 @@ TABLE: Readers = {
     "continue_statement": lambda _, __: m.Jump("continue"),
     "goto_statement": lambda _, raw: m.Jump("goto", text_of(raw.child_by_field_name("label"))),
     "labeled_statement": lambda lower, raw: labelled(lower.statements(raw.named_children[1:]), raw),
+    **dict.fromkeys(("return_statement", "co_return_statement"), _return),
 }

@@ -3,17 +3,26 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.c.arithmetic import kept_as
-from aigi_analyzers.languages.c.building import again, changed, noted, stored
 from aigi_analyzers.languages.c.containers import CONTAINERS, allocation, listed, made
-from aigi_analyzers.languages.c.functions import untie_self
-from aigi_analyzers.languages.c.reader import Reader, Readers
-from aigi_analyzers.languages.c.signatures import note_signature
-from aigi_analyzers.languages.c.types import Declared, Type, declared, path_of
+from aigi_analyzers.languages.c.declarations import untie_self
+from aigi_analyzers.languages.c.operators import kept_as
+from aigi_analyzers.languages.c.reader import (
+    Declared,
+    Reader,
+    Readers,
+    Type,
+    again,
+    changed,
+    declared,
+    note_signature,
+    noted,
+    path_of,
+    stored,
+)
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
-from aigi_analyzers.languages.treesitter.members import member_of_receiver
-from aigi_analyzers.languages.treesitter.targets import name_of, named
+from aigi_analyzers.languages.treesitter.expressions import name_of, named
+from aigi_analyzers.languages.treesitter.objects import member_of_receiver
 
 _LASTING = ("static", "extern", "thread_local", "volatile")
 _CONSTANT = ("const", "constexpr")

@@ -4,19 +4,14 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.csharp import (
-    creations,
     declarations,
     expressions,
-    functions,
-    patterns,
-    queries,
     statements,
 )
-from aigi_analyzers.languages.csharp.grammar import NOT_CODE, CSharpLowering, readings
+from aigi_analyzers.languages.csharp.grammar import NOT_CODE, CSharpLowering, part_arms, readings
 from aigi_analyzers.languages.treesitter.dispatch import child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import with_receivers
-from aigi_analyzers.languages.treesitter.refusals import without_result
+from aigi_analyzers.languages.treesitter.objects import with_receivers, without_result
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(
@@ -26,8 +21,7 @@ _INERT = frozenset(
     preproc_nullable preproc_define preproc_undef preproc_error preproc_warning
     preproc_line""".split()
 )
-_PARTS = (expressions, creations, patterns, queries, functions, declarations, statements)
-_LOWERING = CSharpLowering({kind: f for part in _PARTS for kind, f in part.TABLE.items()}, _INERT)
+_LOWERING = CSharpLowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
@@ -40,6 +34,7 @@ def _annotate(module: Module, tree: Raw, source: Source) -> None:
 _FRONT_END = FrontEnd(
     readings=readings,
     top_level=lambda tree: with_receivers(_LOWERING.statements(tree.named_children)),
+    rearrange=part_arms,
     annotate=_annotate,
     not_code=NOT_CODE,
 )

@@ -1,29 +1,35 @@
-"""Lower C#'s names, literals, calls and operators."""
+"""Lower C#'s names, literals, calls and operators, what makes objects, and LINQ's queries."""
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.csharp.grammar import parts_of, type_name, type_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    child,
     children,
     has_token,
     placed,
     text_of,
 )
 from aigi_analyzers.languages.treesitter.expressions import (
+    as_target,
     assignment,
+    character,
     conditional,
+    formatted,
     identifier,
     infix,
+    name_of,
+    number,
     prefix,
+    text_piece,
     update,
 )
-from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
-from aigi_analyzers.languages.treesitter.nodes import implied
-from aigi_analyzers.languages.treesitter.objects import declared, local
-from aigi_analyzers.languages.treesitter.targets import as_target
+from aigi_analyzers.languages.treesitter.nodes import entry, implied, method
+from aigi_analyzers.languages.treesitter.objects import allocation, declared, local
 from aigi_analyzers.regexes import regex
 
 _SLOT = regex(r"\{\{|\{\d+[^{}]*\}")
@@ -36,6 +42,8 @@ _TAKES_HOLES = regex(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)
 _TEXT_PIECES = ("string_literal_content", "escape_sequence", "raw_string_content", "string_content")
 # Stands for what precedes `?.` while the rest of the chain is lowered.
 _HOLE: m.OpaqueKind = "receiver"
+_UNNAMED = "new"
+_INITIALISER = "initializer_expression"
 
 
 def call_with(lower: Lowering, callee: m.Node, listed: Raw | None) -> m.Call:
@@ -167,6 +175,110 @@ def _range(lower: Lowering, raw: Raw) -> m.Node:
     return m.Slice(None, *ends) if raw.children[0].type == ".." else m.Slice(*ends)
 
 
+def _query(lower: Lowering, raw: Raw) -> m.Node:
+    """Only `from` repeats: a join or a grouping hashes its keys."""
+    loops: list[m.Loop] = []
+    results: list[m.Node] = []
+    for clause in parts_of(lower, raw):
+        if clause.type == "from_clause":
+            loops.append(_source(lower, clause))
+        elif clause.type == "where_clause" and loops:
+            loops[-1].filters.append(lower.inner(clause))
+        elif clause.type == "identifier":
+            results.append(declared(clause))
+        else:
+            results.append(lower.node(clause))
+    inner = results[0] if len(results) == 1 else placed(m.Opaque("clauses", results), raw)
+    for loop in reversed(loops):
+        loop.body, inner = [inner], at(loop, loop.line, inner.end_line)
+    stream = placed(m.Collection("stream", [inner]), raw)
+    if child(raw, "order_by_clause"):
+        return method(stream, "OrderBy", [], raw)
+    return stream
+
+
+def _source(lower: Lowering, raw: Raw) -> m.Loop:
+    items = lower.node(parts_of(lower, raw)[-1])
+    item = declared(raw.child_by_field_name("name") or raw)
+    return placed(m.Loop("comprehension", iterable=items, target=item), raw)
+
+
+def _binding(lower: Lowering, raw: Raw) -> m.Node:
+    """`let` and `join` bring in one more name."""
+    name = raw.child_by_field_name("name") or raw
+    given = lower.all(each for each in parts_of(lower, raw) if each.start_byte > name.start_byte)
+    return m.Assign([declared(name)], placed(m.Opaque("clause", given), raw))
+
+
+def typed(value: m.Node | None, kind: str | None) -> m.Node | None:
+    """`new()` makes the type that its variable is declared with."""
+    if kind and isinstance(value, m.Call) and getattr(value.callee, "name", "") == _UNNAMED:
+        value.callee = at(m.Name(kind), value.line)
+    return value
+
+
+def _object(lower: Lowering, raw: Raw) -> m.Node:
+    """Properties that are set at once are keywords, and the first items one more argument."""
+    made = placed(m.Name(type_name(raw.child_by_field_name("type")) or _UNNAMED), raw)
+    call = call_with(lower, made, child(raw, "argument_list"))
+    call.constructs = True
+    items = []
+    for each in parts_of(lower, child(raw, _INITIALISER)):
+        key = each.child_by_field_name("left") if each.type == "assignment_expression" else None
+        if key and key.type == "identifier":
+            call.keywords.append(entry(text_of(key), lower.field(each, "right"), each))
+        else:
+            items.append(_item(lower, each, key))
+    if items:
+        is_keyed = all(isinstance(each, m.Entry) for each in items)
+        call.arguments.append(placed(m.Collection("map" if is_keyed else "list", items), raw))
+    return call
+
+
+def _item(lower: Lowering, raw: Raw, key: Raw | None) -> m.Node:
+    if key:
+        return placed(m.Entry(lower.inner(key), lower.field(raw, "right")), raw)
+    item = lower.node(raw)
+    if raw.type == _INITIALISER and isinstance(item, m.Collection) and len(item.items) == 2:
+        return placed(m.Entry(*item.items), raw)
+    return item
+
+
+def _initialiser(lower: Lowering, raw: Raw) -> m.Node:
+    """Within another initialiser, `{ Name = value }` sets a property and no variable."""
+    items = [
+        entry(name_of(each.targets[0]), each.value, raw)
+        if isinstance(each, m.Assign) and each.value and each.operator == "="
+        else each
+        for each in lower.all(parts_of(lower, raw))
+    ]
+    return m.Collection("list", items)
+
+
+def _anonymous(lower: Lowering, raw: Raw) -> m.Node:
+    entries: list[m.Node] = []
+    name = ""
+    for each in parts_of(lower, raw):
+        if each.next_sibling and each.next_sibling.type == "=":
+            name = text_of(each)
+        else:
+            value = lower.node(each)
+            entries.append(entry(name or name_of(value), value, each))
+            name = ""
+    return m.Collection("map", entries)
+
+
+def _array(lower: Lowering, raw: Raw) -> m.Node:
+    if items := child(raw, _INITIALISER):
+        return lower.node(items)
+    lengths: list[m.Node] = []
+    kind = raw.child_by_field_name("type")
+    while kind and kind.type == "array_type":
+        lengths[:0] = lower.all(parts_of(lower, kind.child_by_field_name("rank")))
+        kind = kind.child_by_field_name("type")
+    return allocation(lengths, raw)
+
+
 TABLE: Table = {
     **dict.fromkeys(("identifier", "this", "base", "predefined_type"), identifier),
     **dict.fromkeys(
@@ -210,4 +322,20 @@ TABLE: Table = {
         ("parenthesized_expression", "as_expression", "checked_expression", "ref_expression"),
         Lowering.inner,
     ),
+    "query_expression": _query,
+    "join_into_clause": lambda _, raw: declared(raw.named_children[-1]),
+    "select_clause": Lowering.inner,
+    **dict.fromkeys(("let_clause", "join_clause"), _binding),
+    **dict.fromkeys(("object_creation_expression", "implicit_object_creation_expression"), _object),
+    "anonymous_object_creation_expression": _anonymous,
+    **dict.fromkeys(
+        """array_creation_expression implicit_array_creation_expression stackalloc_expression
+        implicit_stackalloc_expression""".split(),
+        _array,
+    ),
+    _INITIALISER: _initialiser,
+    "collection_expression": lambda lower, raw: m.Collection("list", lower.all(raw.named_children)),
+    **dict.fromkeys(("collection_element", "expression_element"), Lowering.inner),
+    "spread_element": lambda lower, raw: m.Operator("spread", [lower.inner(raw)]),
+    "with_initializer": _anonymous,
 }

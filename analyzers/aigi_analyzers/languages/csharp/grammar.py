@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import blocks_in, children_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar
@@ -21,6 +23,8 @@ NOT_CODE = regex(
     re.VERBOSE | re.DOTALL,
 )
 _DIRECTIVE = regex(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
+# Or a file of thousands would take quadratic time.
+_MOST_CONDITIONALS = 500
 # The grammar takes these for keywords, and so leaves them out of a node's named children.
 _KEYWORD_VALUES = ("this", "base")
 _WRAPPERS = ("nullable_type", "ref_type", "scoped_type", "pointer_type")
@@ -82,6 +86,48 @@ def _arms(text: str) -> Iterator[tuple[str, bool]]:
             later_at = later_at or depth
         elif directive == "endif":
             later_at, depth = (0 if later_at == depth else later_at), depth - 1
+
+
+def part_arms(root: m.Function, text: str) -> None:
+    """Only one arm of an `#if` is built, so each becomes a branch."""
+    conditionals = _conditionals(text) if "#if" in text else []
+    pending: list[m.Node] = [root] if conditionals else []
+    for node in pending:
+        pending += children_of(node)
+        for block in () if node is root or isinstance(node, m.Class) else blocks_in(node):
+            for lines, has_else in conditionals if block else ():
+                if node.line < lines[0] and lines[-1] < node.end_line:
+                    _branch(block, lines, has_else)
+
+
+def _conditionals(text: str) -> list[tuple[list[int], bool]]:
+    """The lines of each one's directives, and whether it has an `#else`. Inner ones come first."""
+    found, unclosed = [], list[dict[int, str]]()
+    for number, line in enumerate(text.split("\n"), 1):
+        word = directive[1] if (directive := _DIRECTIVE.match(line)) else ""
+        unclosed += [{}] * (word == "if")
+        if unclosed and word in ("if", "elif", "else", "endif"):
+            unclosed[-1][number] = word
+            if word == "endif":
+                words = unclosed.pop()
+                found.append((list(words), "else" in words.values()))
+    return found[:_MOST_CONDITIONALS]
+
+
+def _branch(block: list[m.Node], lines: list[int], has_else: bool) -> None:
+    arms = [[e for e in block if a < e.line and e.end_line < b] for a, b in pairwise(lines)]
+    if not (inside := [each for arm in arms for each in arm]):
+        return
+    for each in inside:
+        if isinstance(each, m.Assign):
+            each.block_scoped = False
+    otherwise = arms.pop() if has_else else None
+    branches = [
+        at(m.Branch(at(m.Opaque("build setting"), first), arm), first, last)
+        for arm, (first, last) in zip(arms, pairwise(lines), strict=False)
+    ]
+    start = block.index(inside[0])
+    block[start : start + len(inside)] = [at(m.If(branches, otherwise), lines[0], lines[-1])]
 
 
 def _is_whole(piece: str) -> bool:

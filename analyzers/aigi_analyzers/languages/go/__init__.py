@@ -7,30 +7,20 @@ from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.go import (
     assignments,
     calls,
-    composites,
     declarations,
     expressions,
-    functions,
-    loops,
     statements,
 )
 from aigi_analyzers.languages.go.grammar import fault_in, readings
-from aigi_analyzers.languages.go.lowering import GoLowering
-from aigi_analyzers.languages.go.package import Package
+from aigi_analyzers.languages.go.lowering import GoLowering, Package
 from aigi_analyzers.languages.go.refusals import refusals_of
 from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import with_classes_merged
+from aigi_analyzers.languages.treesitter.objects import with_classes_merged
 from aigi_analyzers.source import Limits, Source
 
-_TABLE = {
-    kind: lower
-    for part in (
-        assignments, calls, composites, declarations, expressions, functions, loops, statements
-    )
-    for kind, lower in part.TABLE.items()
-}  # fmt: skip
+_TABLE = assignments.TABLE | calls.TABLE | declarations.TABLE | expressions.TABLE | statements.TABLE
 
 
 class _Reading:

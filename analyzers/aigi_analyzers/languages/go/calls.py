@@ -1,26 +1,55 @@
 """Lower calls, conversions, and the built-in functions that are syntax in other languages."""
 
+from functools import partial
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.go.addresses import SCANS, scanned
-from aigi_analyzers.languages.go.composites import made, zero_of
-from aigi_analyzers.languages.go.formats import with_template
-from aigi_analyzers.languages.go.inference import form_of
-from aigi_analyzers.languages.go.lowering import GoLowering, GoTable
-from aigi_analyzers.languages.go.types import NUMBERS, WHOLE_NUMBERS, parts_of, type_from
+from aigi_analyzers.languages.go.expressions import SCANS, made, scanned, zero_of
+from aigi_analyzers.languages.go.lowering import (
+    NUMBERS,
+    WHOLE_NUMBERS,
+    GoLowering,
+    GoTable,
+    form_of,
+    parts_of,
+    type_from,
+)
 from aigi_analyzers.languages.treesitter.dispatch import placed
+from aigi_analyzers.languages.treesitter.expressions import formatted
 from aigi_analyzers.languages.treesitter.nodes import (
     entry,
     implied,
     method,
     spelled,
 )
+from aigi_analyzers.regexes import regex
 
+_VERB = regex(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
+_NUMBER_VERBS = "bdefgot"
+_PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
 # With the context set aside, these take what their plain forms take.
 _WITH_CONTEXT = frozenset(
     f"{each}Context" for each in "Command Exec Prepare Query QueryRow".split()
 )
+
+
+def with_template(name: str, arguments: list[m.Node], raw: Raw) -> list[m.Node]:
+    at = _PATTERN_AT.get(name, len(arguments))
+    match arguments[at:]:
+        case [m.Literal(str(pattern)), first, *rest] if "%[" not in pattern:
+            text = formatted(pattern, [first, *rest], raw, _VERB, partial(_shown, raw))
+            return [*arguments[:at], text]
+        case [pattern, first, *rest]:
+            return [*arguments[:at], placed(m.Template([pattern, first, *rest]), raw)]
+    return arguments
+
+
+def _shown(raw: Raw, verb: str, given: list[m.Node]) -> m.Node:
+    """What stands in the place of `%d` is taken for a number."""
+    if verb[-1] in _NUMBER_VERBS:
+        return implied("type.digits", given, raw)
+    return given[0] if len(given) == 1 else placed(m.Template(given), raw)
 
 
 def _call(lower: GoLowering, raw: Raw) -> m.Node:
@@ -102,4 +131,7 @@ def _conversion(lower: GoLowering, raw: Raw) -> m.Node:
     return m.Call(placed(m.Name("bytes"), raw), [operand])
 
 
-TABLE: GoTable = {"call_expression": _call, "type_conversion_expression": _conversion}
+TABLE: GoTable = {
+    "call_expression": _call,
+    "type_conversion_expression": _conversion,
+}

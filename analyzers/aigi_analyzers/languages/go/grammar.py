@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.go.types import parts_of
+from aigi_analyzers.languages.go.lowering import parts_of
 from aigi_analyzers.languages.parsed import ParseFault
-from aigi_analyzers.languages.treesitter.faults import errors_in
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
-from aigi_analyzers.languages.treesitter.parsing import Grammar
+from aigi_analyzers.languages.treesitter.parsing import Grammar, errors_in
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 

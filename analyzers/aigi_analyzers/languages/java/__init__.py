@@ -3,21 +3,19 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir.module import Module
-from aigi_analyzers.languages.java import declarations, expressions, functions, marks, statements
+from aigi_analyzers.languages.java import declarations, expressions, statements
 from aigi_analyzers.languages.java.grammar import NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.java.refusals import undefined_names
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
-from aigi_analyzers.languages.treesitter.members import with_receivers
-from aigi_analyzers.languages.treesitter.refusals import without_result
+from aigi_analyzers.languages.treesitter.objects import with_receivers, without_result
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(
     """line_comment block_comment ; package_declaration module_declaration modifiers
     type_arguments type_parameters annotation_type_element_declaration""".split()
 )
-_PARTS = (expressions, marks, functions, declarations, statements)
-_LOWERING = Lowering({kind: f for part in _PARTS for kind, f in part.TABLE.items()}, _INERT)
+_LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, _INERT)
 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:

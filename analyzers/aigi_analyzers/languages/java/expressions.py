@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.java.types import type_name
+from aigi_analyzers.languages.java.grammar import type_name
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
@@ -14,13 +14,16 @@ from aigi_analyzers.languages.treesitter.dispatch import (
 )
 from aigi_analyzers.languages.treesitter.expressions import (
     assignment,
+    character,
     conditional,
+    formatted,
     identifier,
     infix,
+    number,
     prefix,
+    text_piece,
     update,
 )
-from aigi_analyzers.languages.treesitter.literals import character, formatted, number, text_piece
 from aigi_analyzers.languages.treesitter.nodes import method
 from aigi_analyzers.languages.treesitter.objects import allocation, declared, type_test
 from aigi_analyzers.regexes import regex

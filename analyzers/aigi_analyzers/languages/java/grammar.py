@@ -1,4 +1,4 @@
-"""Text to a tree-sitter tree, and what an error in that tree may be taken to mean."""
+"""Text to a tree-sitter tree, what an error in that tree may mean, and the names of types."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.parsed import ParseFault
+from aigi_analyzers.languages.treesitter.dispatch import child, children, text_of
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
+from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
@@ -46,3 +48,25 @@ def fault_in(root: Raw, source: Source) -> ParseFault | None:
 def _is_in_a_class(root: Raw) -> bool:
     """Members may stand outside any class in an excerpt, beside the classes that it shows."""
     return all(each.type in _TOP_LEVEL for each in root.named_children)
+
+
+def type_name(raw: Raw | None) -> str:
+    """`Entry` for `java.util.Map.Entry<K, V>`."""
+    while raw and raw.type in ("generic_type", "scoped_type_identifier", "annotated_type"):
+        raw = raw.named_children[0 if raw.type == "generic_type" else -1]
+    return ARRAY if raw and raw.type == "array_type" else text_of(raw)
+
+
+def type_of(declaration: Raw, declarator: Raw | None = None) -> str | None:
+    """The brackets of an array may follow the variable's name."""
+    if (declarator or declaration).child_by_field_name("dimensions"):
+        return ARRAY
+    name = type_name(declaration.child_by_field_name("type"))
+    return None if name in ("", "var") else name
+
+
+def bases_of(raw: Raw) -> list[Raw]:
+    lists = children(raw, "super_interfaces", "extends_interfaces")
+    holders = [*children(raw, "superclass"), *(child(each, "type_list") for each in lists)]
+    every = (base for each in holders if each for base in each.named_children)
+    return [each for each in every if not each.type.endswith("comment")]

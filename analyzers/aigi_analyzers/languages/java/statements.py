@@ -3,7 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.java.types import type_of
+from aigi_analyzers.languages.java.grammar import type_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
@@ -15,8 +15,16 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     text_of,
 )
 from aigi_analyzers.languages.treesitter.objects import declared, local
-from aigi_analyzers.languages.treesitter.statements import block, counted_loop, if_chain, while_loop
-from aigi_analyzers.languages.treesitter.switches import arm_result, as_statement, ended, returned
+from aigi_analyzers.languages.treesitter.statements import (
+    arm_result,
+    as_statement,
+    block,
+    counted_loop,
+    ended,
+    if_chain,
+    returned,
+    while_loop,
+)
 
 _GROUP = "switch_block_statement_group"
 _HOLDS_STATEMENTS = ("_statement", "block", "program", "_body", "_group", "ERROR")

@@ -14,7 +14,7 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
+from aigi_analyzers.languages.treesitter.expressions import as_target, name_of, named
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 

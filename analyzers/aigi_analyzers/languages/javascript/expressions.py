@@ -9,11 +9,12 @@ from aigi_analyzers.languages.treesitter.expressions import (
     combined,
     conditional,
     identifier,
+    name_of,
+    named,
     prefix,
+    text_piece,
     update,
 )
-from aigi_analyzers.languages.treesitter.literals import text_piece
-from aigi_analyzers.languages.treesitter.targets import name_of, named
 
 
 def string_value(raw: Raw | None) -> str:

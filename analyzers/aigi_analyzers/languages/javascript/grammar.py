@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from aigi_analyzers.languages.parsed import ParseFault
-from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_bracket
-from aigi_analyzers.languages.treesitter.parsing import Grammar
+from aigi_analyzers.languages.treesitter.parsing import Grammar, first_fault, unmatched_bracket
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 

@@ -11,8 +11,8 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
+from aigi_analyzers.languages.treesitter.expressions import as_target
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, while_loop
-from aigi_analyzers.languages.treesitter.targets import as_target
 
 
 def _expression(lower: Lowering, raw: Raw) -> m.Node:

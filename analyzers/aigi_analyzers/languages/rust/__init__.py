@@ -1,7 +1,7 @@
 """Rust, through tree-sitter."""
 
 from aigi_analyzers.languages.parsed import Parsed
-from aigi_analyzers.languages.rust import control, expressions, items, loops, macros, paths
+from aigi_analyzers.languages.rust import control, expressions, items, macros, paths
 from aigi_analyzers.languages.rust.finishing import Finishing
 from aigi_analyzers.languages.rust.grammar import INERT, NOT_CODE, fault_in, readings
 from aigi_analyzers.languages.rust.refusals import refusals_of
@@ -10,7 +10,7 @@ from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.source import Limits, Source
 
 _LOWERING = Lowering(
-    paths.TABLE | expressions.TABLE | macros.TABLE | control.TABLE | loops.TABLE | items.TABLE,
+    paths.TABLE | expressions.TABLE | macros.TABLE | control.TABLE | items.TABLE,
     INERT,
 )
 

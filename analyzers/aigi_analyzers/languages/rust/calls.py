@@ -3,15 +3,37 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.rust.methods import plainly
+from aigi_analyzers.ir.module import children_of
+from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT
-from aigi_analyzers.languages.rust.variables import LENT
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
-from aigi_analyzers.languages.treesitter.nodes import implied, sliced
-from aigi_analyzers.languages.treesitter.targets import as_target, name_of
+from aigi_analyzers.languages.treesitter.expressions import as_target, name_of
+from aigi_analyzers.languages.treesitter.nodes import (
+    implied,
+    sliced,
+)
 from aigi_analyzers.regexes import regex
 
+_SAME_VALUE = frozenset(
+    """as_ref as_mut as_deref as_deref_mut as_str as_slice as_mut_slice as_bytes into_bytes into
+    borrow borrow_mut copied cloned iter iter_mut into_iter by_ref into_inner into_owned""".split()
+)
+_PRESENCE = {"is_none": "==", "is_some": "!="}
+_DEFAULTS = ("or_insert", "or_insert_with", "or_default")
+_OPERATORS = {
+    f"{how}_{name}": operator
+    for how in ("saturating", "wrapping")
+    for name, operator in (("add", "+"), ("sub", "-"), ("mul", "*"))
+}
+LENT: m.OpaqueKind = "address"
+BY_REFERENCE = "&mut"
+_TYPES = frozenset(
+    "Vec VecDeque String str array HashMap HashSet BTreeMap BTreeSet BinaryHeap".split()
+)
+_MAKERS = _TYPES | frozenset("collect to_vec to_string with_capacity clone".split())
+_METHODS = frozenset("len push push_str insert pop contains extend chars sort".split())
+_LARGEST_TEST = 40
 CONSTRUCTOR = "new"
 _BOXES = frozenset("Box Rc Arc RefCell Cell Mutex RwLock Cow".split())
 _BOXING = frozenset("new clone pin from Borrowed Owned".split())
@@ -24,6 +46,123 @@ _GIVE_OPTIONS = frozenset(
 # Places that run no code of their own. An atomic's `swap` names an ordering.
 _SWAP = regex(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
 _SPLIT = regex(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
+
+
+def range_of(arguments: list[m.Node], raw: Raw) -> m.Node:
+    """A range with no end is a count that only a `break` stops."""
+    return implied("range" if len(arguments) > 1 else "std.ops.RangeFrom", arguments, raw)
+
+
+def plainly(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    if name in _SAME_VALUE and not arguments:
+        return owner
+    if name in _PRESENCE:
+        return m.Compare((_PRESENCE[name],), [owner, placed(m.Literal(None), raw)])
+    if len(arguments) == 1 and (node := _of_two(owner, name, arguments[0], raw)):
+        return node
+    return _chained(owner, name, arguments, raw) if isinstance(owner, m.Call) else None
+
+
+def _of_two(owner: m.Node, name: str, other: m.Node, raw: Raw) -> m.Node | None:
+    if name in _OPERATORS:
+        return m.Operator(_OPERATORS[name], [owner, other])
+    if name == "take":
+        return sliced(owner, [placed(m.Literal(0), raw), other], raw)
+    return implied(f"std.cmp.{name}", [owner, other], raw) if name in ("min", "max") else None
+
+
+def _chained(first: m.Call, name: str, arguments: list[m.Node], raw: Raw) -> m.Node | None:
+    match first.callee, name, first.arguments:
+        case m.Member(_, "entry"), _, [key] if name in _DEFAULTS:
+            return m.Call(first.callee, [key, *arguments])
+        case m.Name("range"), "step_by", [start, stop]:
+            return range_of([start, stop, *arguments], raw)
+        case m.Name("range"), "rev", [start, stop]:
+            down = placed(m.Operator("-", [placed(m.Literal(1), raw)]), raw)
+            return range_of([_before(stop, raw), _before(start, raw), down], raw)
+    return None
+
+
+def _before(number: m.Node, raw: Raw) -> m.Node:
+    match number:
+        case m.Operator("+", [inner, m.Literal(1)]):
+            return inner
+        case m.Literal(int(value)):
+            return placed(m.Literal(value - 1), raw)
+    return placed(m.Operator("-", [number, placed(m.Literal(1), raw)]), raw)
+
+
+class Variables:
+    def __init__(self) -> None:
+        self._collections: set[str] = set()
+        self._fields: set[str] = set()
+        self._scalars: set[str] = set()
+        self._references: set[str] = set()
+        self._awaited: set[str] = set()
+        """Those that a loop waits for a change in."""
+
+    def start_function(self) -> None:
+        for names in (self._collections, self._scalars, self._references, self._awaited):
+            names.clear()
+
+    def start_loop(self, test: m.Node) -> None:
+        parts = [test]
+        for part in parts:
+            parts += children_of(part) if len(parts) < _LARGEST_TEST else ()
+        self._awaited.update(each.name for each in parts if isinstance(each, m.Name))
+
+    def observe(self, node: m.Node) -> None:
+        if isinstance(node, m.Parameter):
+            self._declare(node.target, node.annotation, None)
+            if any(name_of(each) == BY_REFERENCE for each in node.decorators):
+                self._references.add(name_of(node.target))
+        elif isinstance(node, m.Assign):
+            self._declare(node.targets[0], node.annotation, node.value)
+        elif isinstance(node, (m.Member, m.Index)) and _reads_collection(node):
+            self._note_collection(node.owner)
+
+    def is_collection(self, node: m.Node) -> bool:
+        """A `clone` of anything else is taken to share it, or to copy a few fields."""
+        if isinstance(node, m.Name):
+            return node.name in self._collections
+        return node.name in self._fields if isinstance(node, m.Member) else True
+
+    def as_argument(self, node: m.Node) -> m.Node:
+        """A number or a flag that a call may set is unknown from there on."""
+        name = unlent(node)
+        if not isinstance(name, m.Name) or self.is_collection(name):
+            return name
+        is_awaited = name.name in self._awaited
+        if name is node and not (is_awaited and name.name in self._references):
+            return name
+        if not is_awaited and name.name not in self._scalars:
+            return name
+        return at(m.Opaque(LENT, [name, at(m.Name(name.name, "write"), name.line)]), name.line)
+
+    def _declare(self, target: m.Node, annotation: str | None, value: m.Node | None) -> None:
+        if annotation in _TYPES or _makes_collection(value):
+            self._note_collection(target)
+        elif isinstance(value, m.Literal):
+            self._scalars.add(name_of(target))
+
+    def _note_collection(self, node: m.Node) -> None:
+        (self._collections if isinstance(node, m.Name) else self._fields).add(name_of(node))
+
+
+def unlent(node: m.Node) -> m.Node:
+    return node.parts[0] if isinstance(node, m.Opaque) and node.kind == LENT else node
+
+
+def _reads_collection(node: m.Member | m.Index) -> bool:
+    return node.name in _METHODS if isinstance(node, m.Member) else type(node.key) is not m.Literal
+
+
+def _makes_collection(value: m.Node | None) -> bool:
+    if isinstance(value, m.Operator) and value.operator == "*":
+        value = value.operands[0]
+    if isinstance(value, m.Call):
+        return name_of(value.callee) in _MAKERS
+    return isinstance(value, m.Collection) and value.kind == "list"
 
 
 def call(lower: Lowering, raw: Raw) -> m.Node:

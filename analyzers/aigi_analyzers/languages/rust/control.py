@@ -11,17 +11,23 @@ from aigi_analyzers.languages.rust.grammar import INERT
 from aigi_analyzers.languages.rust.paths import type_name
 from aigi_analyzers.languages.rust.patterns import case_of, form_of, matched, target_of
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, group, placed, text_of
-from aigi_analyzers.languages.treesitter.expressions import assignment
+from aigi_analyzers.languages.treesitter.expressions import (
+    as_target,
+    assignment,
+    dotted,
+    name_of,
+    named,
+)
 from aigi_analyzers.languages.treesitter.nodes import (
     in_place_of,
 )
-from aigi_analyzers.languages.treesitter.statements import block, if_chain, into
-from aigi_analyzers.languages.treesitter.targets import as_target, name_of, named
+from aigi_analyzers.languages.treesitter.statements import block, if_chain, into, while_loop
 
 _BLOCKS = ("block", "unsafe_block", "const_block", "try_block", "gen_block", "async_block")
 _NO_VALUE = INERT | {"function_item"}
 _BRANCHING = ("if_expression", "match_expression", "block", "unsafe_block")
 _STATEMENTS = (m.If, m.Switch, m.Loop, m.Assign, m.Return, m.Throw, m.Jump, m.Function, m.Class)
+_POPS = ("pop", "pop_front", "pop_back", "pop_first", "pop_last")
 
 
 def _block(lower: Lowering, raw: Raw) -> m.Node:
@@ -165,6 +171,35 @@ def _match(lower: Lowering, raw: Raw) -> m.Node:
     return m.Switch(lower.field(raw, "value"), cases)
 
 
+def _for(lower: Lowering, raw: Raw) -> m.Node:
+    return m.Loop(
+        "each",
+        iterable=lower.field(raw, "value"),
+        target=target_of(raw.child_by_field_name("pattern") or raw),
+        body=lower.block(raw, "body"),
+    )
+
+
+def _while(lower: Lowering, raw: Raw) -> m.Node:
+    """`while let Some(a) = b.pop()` runs while `b` has items, and takes one in each round."""
+    match loop := while_loop(lower, raw):
+        case m.Loop(
+            test=m.Compare(("!=",), [m.Assign(_, m.Call(m.Member(items, name), [])) as take, _])
+        ):
+            if name in _POPS and (path := _path_of(items)):
+                loop.test, loop.body = dotted(path, raw.children[0]), [take, *loop.body]
+    return loop
+
+
+def _path_of(node: m.Node) -> str:
+    match node:
+        case m.Name(name) if name != "self":
+            return name
+        case m.Member(m.Name(owner), name):
+            return f"{owner}.{name}"
+    return ""
+
+
 TABLE: Table = {
     **dict.fromkeys(("expression_statement", *_BLOCKS), block),
     "block": _block,
@@ -179,4 +214,9 @@ TABLE: Table = {
     "match_expression": _match,
     "return_expression": _return,
     **dict.fromkeys(("break_expression", "continue_expression"), _jump),
+    "for_expression": _for,
+    "while_expression": _while,
+    "loop_expression": lambda lower, raw: m.Loop(
+        "while", test=placed(m.Literal(True), raw), body=lower.block(raw, "body")
+    ),
 }

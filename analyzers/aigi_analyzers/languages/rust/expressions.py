@@ -3,12 +3,17 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.rust.calls import call
-from aigi_analyzers.languages.rust.methods import range_of
+from aigi_analyzers.languages.rust.calls import call, range_of
 from aigi_analyzers.languages.rust.paths import type_name
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, has_token, placed, text_of
-from aigi_analyzers.languages.treesitter.expressions import assignment, infix, prefix
-from aigi_analyzers.languages.treesitter.literals import character, number, text_piece
+from aigi_analyzers.languages.treesitter.expressions import (
+    assignment,
+    character,
+    infix,
+    number,
+    prefix,
+    text_piece,
+)
 from aigi_analyzers.languages.treesitter.nodes import (
     sliced,
 )

@@ -4,13 +4,12 @@ from collections import Counter
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import PARTS_OF, children_of
-from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
+from aigi_analyzers.languages.rust.calls import CONSTRUCTOR, Variables
 from aigi_analyzers.languages.rust.control import as_value
 from aigi_analyzers.languages.rust.expressions import TRIED
-from aigi_analyzers.languages.rust.variables import Variables
-from aigi_analyzers.languages.treesitter.members import with_classes_merged
+from aigi_analyzers.languages.treesitter.expressions import name_of
 from aigi_analyzers.languages.treesitter.nodes import in_place_of
-from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.languages.treesitter.objects import with_classes_merged
 
 _BLOCKS = ("body", "otherwise")
 

@@ -4,12 +4,11 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.rust.calls import CONSTRUCTOR
+from aigi_analyzers.languages.rust.calls import BY_REFERENCE, CONSTRUCTOR
 from aigi_analyzers.languages.rust.control import returning
 from aigi_analyzers.languages.rust.macros import arguments_in
 from aigi_analyzers.languages.rust.paths import extracted, outside_module, segments, type_name
 from aigi_analyzers.languages.rust.patterns import target_of
-from aigi_analyzers.languages.rust.variables import BY_REFERENCE
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
@@ -19,10 +18,9 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     placed,
     text_of,
 )
-from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.languages.treesitter.members import member_of_receiver
+from aigi_analyzers.languages.treesitter.expressions import dotted, name_of
+from aigi_analyzers.languages.treesitter.objects import member_of_receiver
 from aigi_analyzers.languages.treesitter.statements import block, doc_before
-from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.source import SCAFFOLD
 
 _FOR_TESTS = b"(test)"

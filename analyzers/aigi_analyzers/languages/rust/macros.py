@@ -9,13 +9,12 @@ from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.languages.rust.grammar import GRAMMAR, NOT_CODE
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
-from aigi_analyzers.languages.treesitter.expressions import dotted
+from aigi_analyzers.languages.treesitter.expressions import dotted, name_of
 from aigi_analyzers.languages.treesitter.nodes import (
     method,
     spelled,
 )
 from aigi_analyzers.languages.treesitter.parsing import best_tree, guarded
-from aigi_analyzers.languages.treesitter.targets import name_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module, Refusal
-from aigi_analyzers.languages.treesitter.targets import name_of
+from aigi_analyzers.languages.treesitter.expressions import name_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 

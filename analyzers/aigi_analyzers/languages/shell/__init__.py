@@ -10,11 +10,8 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed
-from aigi_analyzers.languages.shell.faults import fault_in
-from aigi_analyzers.languages.shell.functions import declare_variables
-from aigi_analyzers.languages.shell.grammar import NOT_CODE, readings
-from aigi_analyzers.languages.shell.programs import is_program, top_level
-from aigi_analyzers.languages.shell.script import Script
+from aigi_analyzers.languages.shell.programs import fault_in, is_program, top_level
+from aigi_analyzers.languages.shell.script import NOT_CODE, Script, declare_variables, readings
 from aigi_analyzers.languages.shell.statements import TABLE
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.source import Limits, Source

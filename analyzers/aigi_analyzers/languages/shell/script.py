@@ -1,23 +1,64 @@
-"""What is kept while one script is lowered."""
+"""The grammar, and what is kept while one script is lowered: its functions and its streams."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from typing import cast
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import children_of
+from aigi_analyzers.ir.module import Module, blocks_in, children_of
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.shell.grammar import BASH, NOT_CODE
-from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table
-from aigi_analyzers.languages.treesitter.parsing import best_tree, check_text, guarded
+from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, text_of
+from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, check_text, guarded
+from aigi_analyzers.languages.treesitter.statements import doc_before, into
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.source import LimitError, Limits
+from aigi_analyzers.source import LimitError, Limits, Source
 
+BASH = Grammar("tree_sitter_bash")
+# Rough, for the limits alone. Quotes may hold a command, so their brackets are counted.
+# This grammar does not recover at a semicolon, so that counts for nothing.
+NOT_CODE = regex(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
+# `<your key>` is a blank to fill in. A redirection has a space before its `>`.
+_BLANK = regex(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
+_BATS_TEST = regex(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
+# The grammar may take these for the environment of the next line's command.
+_SETTING = r"""\w++=(?:[^\s"'`;&|()\\]++|"[^"\n]*+"|'[^'\n]*+')*+"""
+_SETTINGS = regex(rf"^[ \t]*+{_SETTING}(?:[ \t]++{_SETTING})++(?=[ \t]*+$|[ \t]++#)", re.MULTILINE)
+_STUMBLES = (
+    # After another redirection, or a compound command, only a file may be read.
+    (regex(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
+    (regex(r"\b10#(?=\$)"), ""),
+    (regex(r"<>"), ">"),
+    (regex(r"(?<== )~(?= )"), "_"),
+    # A pattern of `case` that mixes quotes and wildcards.
+    (
+        regex(r"""(?m)^([ \t]*+)(?=[^\s()]{0,40}['"])[^\s()=$#]{0,40}[*?][^\s()$]{0,40}\)"""),
+        r"\1_*)",
+    ),
+    (regex(r"(?<=[\w/\]*])\$(?=[\s|/;)])"), "_"),
+    (regex(r"(\bfor[ \t]+\w+)[ \t]+do\b"), r"\1; do"),
+    (regex(r"(\bfi|\bdone|\besac|[ \t]\]\]?)[ \t]+(?=(?:then|do|done|fi)\b|\})"), r"\1; "),
+)
 ALL_ARGUMENTS = "$@"
 ShellTable = Mapping[str, Callable[["Script", Raw], m.Node]]
 _DEEPEST_STRING = 8
 _SHIFT = regex(r"\bshift\b")
+_PRINTERS = ("echo", "printf")
+DIVERTED = "echo>"
+"""An `echo` or `printf` that nobody sees: it builds text for a file, a pipe or a variable."""
+
+
+def readings(source: Source) -> Iterator[tuple[Grammar, str]]:
+    text = _BLANK.sub(lambda found: "your_" + re.sub(r"\W", "_", found[1]), source.text) + "\n"
+    text = _SETTINGS.sub(r"\g<0>;", _BATS_TEST.sub("@test() {", text))
+    yield BASH, text
+    eased = text
+    for stumble, plainer in _STUMBLES:
+        eased = stumble.sub(plainer, eased)
+    if eased != text:
+        yield BASH, eased
 
 
 class Arguments:
@@ -104,3 +145,124 @@ def keyword(name: str, value: m.Node) -> m.Entry:
 def fixed(word: m.Node | None) -> str:
     """The text of a word that holds no expansion. Empty for any other."""
     return str(word.value) if isinstance(word, m.Literal) else ""
+
+
+def status(test: m.Node) -> m.Node:
+    """A test that stands alone is not thrown away: it sets the status."""
+    return m.Opaque("status", [test])
+
+
+def function_definition(script: Script, raw: Raw) -> m.Node:
+    around, script.arguments = script.arguments, Arguments(text_of(raw))
+    body = script.block(raw, "body")
+    parameters, script.arguments = script.arguments.parameters(), around
+    name = text_of(raw.child_by_field_name("name"))
+    function = m.Function(name, parameters=parameters, body=body, doc=doc_before(raw))
+    script.functions.append(function)
+    script.defined.add(name)
+    return function
+
+
+def link_functions(script: Script) -> None:
+    """What can only be known once every function, and every use of one, has been seen."""
+    for name in (each for each in script.bypassing if each.name in script.defined):
+        name.name = f"command {name.name}"
+    for function in [each for each in script.functions if each.name in script.captured]:
+        for statement in function.body:
+            divert(script, statement)
+        function.body = into(function.body, lambda e: m.Return(e) if type(e) is m.Call else e)
+        _return_what_is_printed(function)
+
+
+def _return_what_is_printed(function: m.Function) -> None:
+    """`echo "$x"; return` gives `$x`."""
+    pending: list[m.Node] = [function]
+    while pending:
+        node = pending.pop()
+        for block in blocks_in(node):
+            match block[-2:]:
+                case [m.Call(m.Name(name)) as printed, m.Return(None)] if name == DIVERTED:
+                    block[-2:] = [at(m.Return(printed), printed.line, printed.end_line)]
+        pending += (each for each in children_of(node) if not isinstance(each, m.Function))
+
+
+def declare_variables(module: Module) -> None:
+    """A variable is born where it is first set. One that a single function uses is local."""
+    mentions: dict[str, list[m.Name]] = defaultdict(list)
+    for name in module.every(m.Name):
+        mentions[name.name].append(name)
+    for names in mentions.values():
+        home = names[0].unit if _is_private(names) else module.root
+        if first := next((e for e in names if e.use != "read" and e.unit is home), None):
+            first.use = "declare"
+
+
+def _is_private(names: list[m.Name]) -> bool:
+    """One that is only set is there for another file to read."""
+    is_read = any(each.use == "read" for each in names)
+    return is_read and all(each.unit is names[0].unit for each in names)
+
+
+def output_of(script: Script, statements: list[m.Node]) -> m.Node:
+    """The value that stands for what some commands print."""
+    for statement in statements:
+        divert(script, statement)
+    return as_one(statements)
+
+
+def as_one(statements: list[m.Node]) -> m.Node:
+    match statements:
+        case [m.Opaque("status", [only])]:
+            return only
+        case [only] if not isinstance(only, (m.If, m.Loop, m.Switch, m.Function, m.Placeholder)):
+            return only
+    return m.Scoped([], statements)
+
+
+def divert(script: Script, node: m.Node) -> None:
+    match node:
+        case m.Call(m.Name() as callee, _, keywords):
+            if not any(getattr(each.key, "value", "") == "stderr" for each in keywords):
+                script.captured.add(callee.name)
+                callee.name = DIVERTED if callee.name in _PRINTERS else callee.name
+        case m.Return(m.Node() as value):
+            divert(script, value)
+        case m.Logical(_, parts) | m.Opaque("group", parts) | m.Switch(_, parts):
+            _divert_all(script, parts)
+        case m.If(branches, otherwise):
+            _divert_all(script, [*branches, *(otherwise or ())])
+        case m.Branch() | m.Case() | m.Loop() | m.Scoped():
+            _divert_all(script, node.body)
+
+
+def _divert_all(script: Script, nodes: "list[m.Node] | list[m.Case]") -> None:
+    for node in nodes:
+        divert(script, node)
+
+
+def fed(node: m.Node, source: m.Node) -> m.Node:
+    """A command, with `source` as its input."""
+    match node:
+        case m.Call():
+            node.keywords.append(keyword("stdin", source))
+        case m.Assign(_, m.Call(m.Name("read" | "mapfile"))):
+            node.value = source
+        case m.Loop(iterable=m.Call(m.Name("read"))):
+            node.iterable = source
+        case m.Logical("and", operands):
+            # Those before it, such as `cd`, only prepare.
+            operands[-1] = fed(operands[-1], source)
+        case m.Scoped(_, [first, *_]) | m.Opaque("group", [first, *_]):
+            block = node.body if isinstance(node, m.Scoped) else node.parts
+            block[0] = at(fed(first, source), first.line, first.end_line)
+        case _:
+            return m.Scoped([source], [node])
+    return node
+
+
+def substituted(word: m.Node) -> m.Node | None:
+    """The command in `<(command)`."""
+    match word:
+        case m.Call(m.Name("<()"), [inner]):
+            return inner
+    return None

@@ -7,8 +7,7 @@ Where it is all another command's output, that command is the keyword `commands`
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
-from aigi_analyzers.languages.shell.script import Arguments, Script, fixed, keyword
-from aigi_analyzers.languages.shell.streams import DIVERTED
+from aigi_analyzers.languages.shell.script import DIVERTED, Arguments, Script, fixed, keyword
 from aigi_analyzers.languages.shell.words import joined, unspread
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD

@@ -1,4 +1,4 @@
-"""Lower words: text, quotes, and the expansions within them."""
+"""Lower words: text, quotes, expansions and arithmetic."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed
-from aigi_analyzers.languages.treesitter.dispatch import placed, text_of
-from aigi_analyzers.languages.treesitter.literals import unescaped
+from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed, method, output_of
+from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
+from aigi_analyzers.languages.treesitter.expressions import as_target, combined, unescaped
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.source import SCAFFOLD
 
 EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _WHOLE_NUMBER = regex(r"0|-?[1-9][0-9]{0,17}")
@@ -19,6 +20,20 @@ _C_ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|.)")
 _EVERY_ITEM = regex(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
 # `${x:+-f "$x"}` is written to give several words, or none.
 _OPTIONAL_WORDS = regex(r"\$\{[\w@*\[\]]+:?\+")
+_PATTERNS = ("extglob_pattern", "regex")
+_NAME = regex(r"[A-Za-z_]\w*")
+_ASSIGNMENT = regex(r"([-+*/%&|^]|<<|>>|\*\*|)=")
+_LONGEST_INDEX = 80
+_MOST_ARGUMENTS = 20
+_NAMES = ("variable_name", "special_variable_name", "subscript")
+_METHODS = {
+    **dict.fromkeys(("#", "##", "%", "%%"), "trim"),
+    **dict.fromkeys(("/", "/#", "/%"), "replace"),
+    **dict.fromkeys(("^", "^^", ",", ",,"), "recase"),
+    **dict.fromkeys((":?", "?"), "required"),
+    "//": "replaceAll",
+    "@": "quote",
+}
 
 
 def literal(text: str) -> m.Literal:
@@ -113,7 +128,6 @@ def _c_string(_: Script, raw: Raw) -> m.Node:
     return literal(_C_ESCAPE.sub(lambda found: unescaped(found[0]), text_of(raw)[2:-1]))
 
 
-_PATTERNS = ("extglob_pattern", "regex")
 WORDS: ShellTable = {
     **dict.fromkeys(("word", "number", "variable_name", "test_operator"), _bare),
     **dict.fromkeys(_PATTERNS, lambda _, raw: literal(text_of(raw))),
@@ -123,4 +137,173 @@ WORDS: ShellTable = {
     "translated_string": Script.inner,
     "concatenation": _concatenation,
     "brace_expression": lambda script, raw: call("seq", *script.all(raw.named_children)),
+}
+
+
+def variable(script: Script, name: str) -> m.Node:
+    if name.isascii() and name.isdecimal() and 0 < int(name[:3]) <= _MOST_ARGUMENTS:
+        return script.arguments.numbered(int(name[:3]))
+    if name in ("@", "*"):
+        return script.arguments.all()
+    if name == "RANDOM":
+        return call(name)
+    if name == "#":
+        return m.Member(script.arguments.all(), "length")
+    return m.Opaque("scaffold") if name == SCAFFOLD else m.Name(f"${name}")
+
+
+def index_of(script: Script, raw: Raw) -> m.Node:
+    """`a[i]`. All the items, `a[@]`, are the array itself."""
+    owner = m.Name(f"${text_of(raw.child_by_field_name('name'))}")
+    index = raw.child_by_field_name("index")
+    if index is None or index.text in (b"@", b"*"):
+        return owner
+    return m.Index(owner, number_in(script, index))
+
+
+def number_in(script: Script, raw: Raw) -> m.Node:
+    if lower := _FORMS.get(raw.type):
+        return placed(lower(script, raw), raw)
+    if raw.type not in ("word", "variable_name", "concatenation"):
+        return script.node(raw)
+    text = text_of(raw).strip()
+    if _NAME.fullmatch(text):
+        return placed(variable(script, text), raw)
+    # The grammar leaves a sum between square brackets as text.
+    is_sum = len(text) < _LONGEST_INDEX and re.fullmatch(r"[\w$]+(?: ?[-+*/%] ?[\w$]+)+", text)
+    return (is_sum and calculation(script, text, raw)) or script.node(raw)
+
+
+def calculation(script: Script, text: str, raw: Raw) -> m.Node | None:
+    """Arithmetic that is given as text."""
+    line = raw.start_point.row + 1
+    match script.within(f"(( {text} ))", line, line):
+        case [m.Opaque("status", [only])] | [only]:
+            return only
+    return None
+
+
+def sequence(script: Script, raws: list[Raw]) -> m.Node:
+    """Expressions with commas between them."""
+    parts = [number_in(script, each) for each in raws if each.is_named and each.type != "comment"]
+    return parts[0] if len(parts) == 1 else m.Opaque("sequence", parts)
+
+
+def operation(operator: str, left: m.Node, right: m.Node) -> m.Node:
+    if operator in ("+", "/"):
+        return m.Operator(operator.replace("/", "//"), [left, right])
+    return combined(operator, left, right)
+
+
+def _operand(script: Script, raw: Raw, field: str) -> m.Node:
+    child = raw.child_by_field_name(field)
+    return number_in(script, child) if child else literal("0")
+
+
+def _binary(script: Script, raw: Raw) -> m.Node:
+    operator = text_of(raw.child_by_field_name("operator"))
+    left, right = _operand(script, raw, "left"), _operand(script, raw, "right")
+    if found := _ASSIGNMENT.fullmatch(operator):
+        return m.Assign([as_target(left, "write")], right, found[1].replace("/", "//") or "=")
+    return operation(operator, left, right)
+
+
+def _unary(script: Script, raw: Raw) -> m.Node:
+    operand = sequence(script, raw.named_children)
+    if has_token(raw, "++", "--"):
+        step = "+" if has_token(raw, "++") else "-"
+        return m.Assign([as_target(operand, "write")], m.Literal(1), step)
+    return m.Operator(raw.children[0].type.replace("!", "not"), [operand])
+
+
+def _assignment(script: Script, raw: Raw) -> m.Node:
+    target = as_target(_operand(script, raw, "name"), "write")
+    return m.Assign([target], _operand(script, raw, "value"), "+" if has_token(raw, "+=") else "=")
+
+
+def _ternary(script: Script, raw: Raw) -> m.Node:
+    fields = ("condition", "consequence", "alternative")
+    return m.Conditional(*(_operand(script, raw, each) for each in fields))
+
+
+_FORMS: ShellTable = {
+    "binary_expression": _binary,
+    "unary_expression": _unary,
+    "postfix_expression": _unary,
+    "ternary_expression": _ternary,
+    "parenthesized_expression": lambda script, raw: sequence(script, raw.named_children),
+    "variable_assignment": _assignment,
+    "subscript": index_of,
+}
+
+
+def _simple(script: Script, raw: Raw) -> m.Node:
+    return variable(script, text_of(raw).strip()[1:])
+
+
+def _braced(script: Script, raw: Raw) -> m.Node:
+    inside = raw.children[1:-1]
+    place = next((n for n, each in enumerate(inside) if each.type in _NAMES), None)
+    if place is None:
+        return variable(script, text_of(raw).strip()[2:-1][:40])
+    name, rest = inside[place], inside[place + 1 :]
+    value = index_of(script, name) if name.type == "subscript" else variable(script, text_of(name))
+    prefix = inside[0].type if place else ""
+    if prefix == "#":
+        return m.Member(value, "length")
+    if prefix == "!":
+        is_list = text_of(name).endswith(("[@]", "[*]"))
+        value = method(value, "keys") if is_list else call("${!}", value)
+    return _modified(script, value, rest) if rest else value
+
+
+def _modified(script: Script, value: m.Node, rest: list[Raw]) -> m.Node:
+    operator = rest[0].type
+    if operator == ":":
+        return _slice(script, value, rest[1:])
+    words = script.all(each for each in rest[1:] if each.is_named)
+    if operator in (":-", "-", ":=", "="):
+        return _defaulted(value, words, is_kept="=" in operator)
+    if operator in (":+", "+"):
+        return m.Conditional(value, joined(words), m.Literal(""))
+    if operator == "//" and words and (kept := _class_in(rest[1])):
+        words[0] = m.Opaque("regex", [literal(f"/{kept}/g")])
+    return method(value, _METHODS.get(operator, "trim"), *words)
+
+
+def _defaulted(value: m.Node, words: list[m.Node], *, is_kept: bool) -> m.Node:
+    if is_kept and isinstance(value, m.Name):
+        return m.Assign([m.Name(value.name, "write")], joined(words), "??")
+    # An empty default only keeps `set -u` quiet, and decides nothing.
+    return m.Logical("??", [value, joined(words)]) if words else method(value, "optional")
+
+
+def _class_in(pattern: Raw) -> str | None:
+    """A pattern that is one class of characters reads the same as a regular expression."""
+    found = re.fullmatch(r"\[([!^]?)([^][]+)\]", text_of(pattern))
+    return found and f"[{'^' * len(found[1])}{found[2]}]"
+
+
+def _slice(script: Script, value: m.Node, parts: list[Raw]) -> m.Node:
+    start, *length = [number_in(script, each) for each in parts if each.is_named] or [m.Literal(0)]
+    if length and isinstance(length[0], m.Literal) and length[0].value == 1:
+        return m.Index(value, start)
+    is_from_start = isinstance(start, m.Literal) and start.value == 0
+    if length and not is_from_start:
+        value, start = m.Index(value, m.Slice(start)), m.Literal(0)
+    return m.Index(value, m.Slice(start, *length[:1]))
+
+
+def _substitution(script: Script, raw: Raw) -> m.Node:
+    match raw.named_children:
+        case [only] if only.type == "file_redirect":
+            return call("cat", *script.all(only.children_by_field_name("destination")))
+    return output_of(script, script.statements(raw.named_children))
+
+
+EXPANDED: ShellTable = {
+    "simple_expansion": _simple,
+    "expansion": _braced,
+    "command_substitution": _substitution,
+    "process_substitution": lambda script, raw: call("<()", _substitution(script, raw)),
 }

@@ -10,7 +10,6 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed, ParseFault, at
 from aigi_analyzers.languages.treesitter.dispatch import text_of
-from aigi_analyzers.languages.treesitter.faults import first_fault, unmatched_bracket
 from aigi_analyzers.languages.treesitter.parsing import (
     NOT_CODE,
     Grammar,
@@ -18,7 +17,9 @@ from aigi_analyzers.languages.treesitter.parsing import (
     best_tree,
     check_text,
     comment_nodes,
+    first_fault,
     guarded,
+    unmatched_bracket,
     without_comments,
 )
 from aigi_analyzers.records import record
@@ -39,6 +40,8 @@ class FrontEnd:
     """Grammars and texts to try in turn. A text may be eased, but must keep its lines."""
     top_level: Callable[[Raw], list[m.Node]]
     fault_in: Callable[[Raw, Source], ParseFault | None] = fault_by_brackets
+    rearrange: Callable[[m.Function, str], None] | None = None
+    """Changes the tree, before it is indexed, by what only the text shows."""
     annotate: Callable[[Module, Raw, Source], None] | None = None
     """Adds what only the parser's tree shows. Like `fault_in`, it gets a text without comments."""
     not_code: re.Pattern[str] = NOT_CODE
@@ -56,6 +59,8 @@ class FrontEnd:
             tree, _ = best_tree([(grammar, without_comments(text, comments))])
         root = m.Function("<module>", body=self.top_level(tree), kind="module")
         at(root, 1, source.text.rstrip("\n").count("\n") + 1)
+        if self.rearrange:
+            self.rearrange(root, code.text)
         module = Module(root, list(map(as_comment, comments)))
         if self.annotate:
             self.annotate(module, tree, code)

@@ -10,8 +10,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import blocks_in
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
-from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.languages.treesitter.targets import named
+from aigi_analyzers.languages.treesitter.expressions import dotted, named
 
 _N = TypeVar("_N", bound=m.Node)
 

@@ -1,21 +1,25 @@
-"""Text to a tree-sitter tree. A grammar is loaded when its language first turns up."""
+"""Text to a tree-sitter tree and its errors. A grammar is loaded when first needed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, LogType, Node, Parser, Point
 
 from aigi_analyzers.ir.module import Comment
 from aigi_analyzers.languages.depth import check_brackets
+from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.dispatch import text_of
-from aigi_analyzers.languages.treesitter.faults import errors_in
-from aigi_analyzers.languages.treesitter.recovery import check_recovery
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
+_CHUNK = 256
+_READS_WATCHED = 8
+_BRACKETS_IN = {"${": "{", "{|": "{", "|}": "}", "[[": "[[", "]]": "]]"}
 # Rough, for the limit on brackets alone. Every alternative but the last succeeds once begun.
 NOT_CODE = regex(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
@@ -29,6 +33,107 @@ _PRAGMA = regex(r"\A#!|@flow\b")
 _LONGEST_LINE = 2_000
 # Strings side by side, or control characters with hardly anything between them.
 _STRAYS = regex(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
+
+
+def check_recovery(
+    language: Language, text: str, limits: Limits, not_code: re.Pattern[str]
+) -> None:
+    """`not_code` matches strings and comments, in which a semicolon is none."""
+    if len(text) <= limits.expression_length:
+        return
+    data = text.encode("utf-8", "replace")
+    edges = _long_stretches(data, not_code, limits.expression_length)
+    if edges and _Watch(language, data[: edges[-1]], edges, limits.expression_length).gives_up():
+        raise LimitError("expression_length", limits)
+
+
+class _Watch:
+    """One parse, whose log is read only within the stretches: it slows the parser tenfold."""
+
+    def __init__(self, language: Language, data: bytes, edges: list[int], most: int) -> None:
+        self._parser, self._data, self._edges, self._most = Parser(language), data, edges, most
+        self._skipped: Counter[int] = Counter()
+        self._reads: Counter[int] = Counter()
+        self._part = 0
+        self._is_stopped = False
+
+    def gives_up(self) -> bool:
+        self._parser.parse(self._read)
+        del self._parser.logger
+        return self._is_stopped
+
+    def _read(self, offset: int, _point: Point) -> bytes:
+        self._part = bisect_right(self._edges, offset)
+        self._reads[offset // _CHUNK] += 1
+        # After an error, the shell's scanner may read to the end of the text for every token.
+        is_read_again = self._reads[offset // _CHUNK] > _READS_WATCHED
+        if self._part % 2 and not is_read_again:
+            self._parser.logger = self._count
+        else:
+            del self._parser.logger
+        self._is_stopped |= self._reads[offset // _CHUNK] > self._most // 4
+        return b"" if self._is_stopped else self._data[offset : offset + _CHUNK]
+
+    def _count(self, _kind: LogType, message: str) -> None:
+        if message.startswith(("skip_token", "recover_to_previous")):
+            self._skipped[self._part] += 1
+            self._is_stopped |= self._skipped[self._part] > self._most
+
+
+def _long_stretches(data: bytes, not_code: re.Pattern[str], most: int) -> list[int]:
+    """Where each run of more than `most` tokens starts and ends, in turn."""
+    short_ones, any_one = _stretches(not_code, most)
+    edges: list[int] = []
+    while (start := _end_of(short_ones, data, edges[-1] if edges else 0)) < len(data):
+        edges += [start, _end_of(any_one, data, start)]
+    return edges
+
+
+def _end_of(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:
+    found = pattern.match(data, start)
+    return found.end() if found else len(data)
+
+
+@cache
+def _stretches(not_code: re.Pattern[str], most: int) -> tuple[re.Pattern[bytes], ...]:
+    token = rf"(?>\s*+(?:{not_code.pattern}|\w++|[^;{{}}]))"
+    patterns = (rf"(?>(?>{token}{{0,{most}}})\s*+(?:[;{{}}]|\Z))*", rf"{token}*")
+    return tuple(re.compile(each.encode(), not_code.flags & ~re.UNICODE) for each in patterns)
+
+
+def first_fault(root: Node) -> ParseFault | None:
+    """Never certain: every grammar stumbles on some valid code."""
+    if not root.has_error:
+        return None
+    first = next(errors_in(root), root)
+    message = f"expected `{first.type}`" if first.is_missing else "unexpected text"
+    return ParseFault(first.start_point.row + 1, message, certain=False)
+
+
+def errors_in(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            yield node
+        elif node.has_error:
+            pending.extend(reversed(node.children))
+
+
+def unmatched_bracket(root: Node, pairs: Sequence[str]) -> str | None:
+    """A subtree without errors is balanced, so only the others are opened."""
+    seen: Counter[str] = Counter()
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.child_count == 0 and not node.is_missing:
+            seen.update(_BRACKETS_IN.get(node.type) or [node.type])
+        elif node.has_error:
+            pending.extend(node.children)
+    for opening, closing in (tuple(pair) for pair in pairs):
+        if seen[opening] != seen[closing]:
+            return opening if seen[opening] > seen[closing] else closing
+    return None
 
 
 class Grammar(NamedTuple):

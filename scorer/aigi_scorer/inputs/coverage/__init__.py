@@ -6,13 +6,10 @@ from pathlib import Path
 from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.coverage.cobertura import Cobertura
-from aigi_scorer.inputs.coverage.coverage_py import read_coverage_py
-from aigi_scorer.inputs.coverage.coverprofile import read_coverprofile
-from aigi_scorer.inputs.coverage.jacoco import Jacoco
-from aigi_scorer.inputs.coverage.lcov import read_lcov
 from aigi_scorer.inputs.coverage.matching import owners_of
 from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage, Tallies
+from aigi_scorer.inputs.coverage.text_formats import read_coverage_py, read_coverprofile, read_lcov
+from aigi_scorer.inputs.coverage.xml_formats import Cobertura, Jacoco
 from aigi_scorer.inputs.project import Project
 
 __all__ = ["CoverageReport", "FileCoverage", "read_coverage"]

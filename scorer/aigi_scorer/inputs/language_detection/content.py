@@ -17,6 +17,8 @@ _SAMPLE = 600
 _WIDTH = 200
 _LONG_STRING = regex(r'"""(?:[^"]++|"(?!""))*+"""')
 _COMMENT = regex(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
+# Code with a comment after it. Python divides with two slashes, and one space before them.
+_REMARKED = regex(r"""^((?:[^"']|"[^"]*"|'[^']*')+?)(?:\s+# |(?:\s{2,}|(?<=[;{},]) ?)//).*""")
 _PAIR = regex(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
 _SETTING = regex(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
 _TABLE = regex(r"\[{1,2}[\w.\"-]+\]{1,2}$")
@@ -40,7 +42,7 @@ Evidence = dict[str, int]
 def sample(lines: Sequence[str]) -> list[str]:
     """Distinct lines of code, spread over the whole text so that padding cannot push code out."""
     text = _LONG_STRING.sub('""', "\n".join(lines))
-    stripped = (line.strip()[:_WIDTH] for line in text.split("\n"))
+    stripped = (_REMARKED.sub(r"\1", line.strip()[:_WIDTH]) for line in text.split("\n"))
     distinct = list(dict.fromkeys(ln for ln in stripped if ln and not _COMMENT.match(ln)))
     return distinct[:: len(distinct) // _SAMPLE + 1]
 

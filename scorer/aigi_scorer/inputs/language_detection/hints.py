@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from aigi_analyzers.records import record
 from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import language_of_path, language_of_prose, language_of_shebang
-from aigi_scorer.inputs.mending.lines import Edit
 from aigi_scorer.inputs.piece import Hint, HintSource
+from aigi_scorer.inputs.repair.lines import Edit
 
 
 @record()

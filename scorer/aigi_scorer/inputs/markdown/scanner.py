@@ -14,7 +14,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.markdown import fences, html_blocks
 from aigi_scorer.inputs.markdown.block import Block
-from aigi_scorer.inputs.markdown.look_ahead import LookAhead
+from aigi_scorer.inputs.markdown.fences import LookAhead
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -9,7 +9,7 @@ from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import HEAD, indent_of, is_prose, is_ruler
-from aigi_scorer.inputs.mending.search_replace import REPLACE, SEARCH
+from aigi_scorer.inputs.repair.edits import REPLACE, SEARCH
 
 _SYNTAX = regex(
     r"^(?:if|for|while|with) .*:(?:$|\s+#)|"
