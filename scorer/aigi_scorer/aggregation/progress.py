@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from aigi_scorer.aggregation.groups import analyze_by_agent_type
 from aigi_scorer.aggregation.scores import ConfidenceScore, screen
 from aigi_scorer.aggregation.series import Forecast, Trend, detect_regression, forecast, trend
-from aigi_scorer.aggregation.statistics import describe
+from aigi_scorer.aggregation.statistics import analyze_by_agent_type, describe
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,26 @@ from aigi_scorer._printing import counted, printable
 from aigi_scorer.aggregation.aggregate import AggregatedConfidence
 from aigi_scorer.aggregation.progress import Progress
 from aigi_scorer.aggregation.scores import ConfidenceScore
-from aigi_scorer.aggregation.sparklines import sparkline
-from aigi_scorer.aggregation.statistics import ScoreStatistics
-from aigi_scorer.aggregation.weighting import WeightedAggregation
+from aigi_scorer.aggregation.series import require_finite
+from aigi_scorer.aggregation.statistics import ScoreStatistics, WeightedAggregation
 
+_BARS = "▁▂▃▄▅▆▇█"
 _MOST_LISTED = 20
 _MOST_BARS = 60
+
+
+def sparkline(values: Sequence[float], *, span: float = 0.0) -> str:
+    """One bar for each value, from the lowest to the highest.
+
+    The bars cover a range of at least `span`, so that a tiny wobble does not look like a cliff.
+    """
+    require_finite(values)
+    if not values:
+        return ""
+    middle = (min(values) + max(values)) / 2
+    height = max(max(values) - min(values), span) or 1.0
+    levels = (int((0.5 + (value - middle) / height) * len(_BARS)) for value in values)
+    return "".join(_BARS[min(max(level, 0), len(_BARS) - 1)] for level in levels)
 
 
 def generate_summary(result: AggregatedConfidence) -> str:

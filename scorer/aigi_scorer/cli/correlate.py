@@ -18,7 +18,7 @@ from aigi_scorer._decoding import parse_json, read_argument
 from aigi_scorer._printing import to_json
 from aigi_scorer._tables import unwrapped
 from aigi_scorer.correlation import correlate_document
-from aigi_scorer.correlation.summary import summarise
+from aigi_scorer.correlation.report import summarise
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

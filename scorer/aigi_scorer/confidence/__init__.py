@@ -1,8 +1,7 @@
 """Rate how far an output can be trusted, and calibrate the ratings on outcomes."""
 
 from aigi_scorer.confidence.calibration import Calibration, Curve, Outcome, fit_curve
-from aigi_scorer.confidence.code import CodeEvidence
-from aigi_scorer.confidence.factors import Factors, Facts
+from aigi_scorer.confidence.factors import CodeEvidence, Factors, Facts
 from aigi_scorer.confidence.history import History
 from aigi_scorer.confidence.output import Output
 from aigi_scorer.confidence.pipeline import rate

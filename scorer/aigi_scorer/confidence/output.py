@@ -2,8 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 
-from aigi_scorer.confidence.code import CodeEvidence, code_factors
-from aigi_scorer.confidence.factors import Factors, Facts, require_share
+from aigi_scorer.confidence.factors import CodeEvidence, Factors, Facts, code_factors, require_share
 from aigi_scorer.confidence.weights import DEFAULT_TASK_TYPE, TASK_WEIGHTS
 from aigi_scorer.errors import ScorerError
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from aigi_scorer._tables import Columns, Row, as_row, read_rows
 from aigi_scorer.confidence.calibration import Calibration, Outcome
-from aigi_scorer.confidence.code import CodeEvidence
-from aigi_scorer.confidence.factors import FACTOR_NAMES, Factors, Facts
+from aigi_scorer.confidence.factors import FACTOR_NAMES, CodeEvidence, Factors, Facts
 from aigi_scorer.confidence.history import History
 from aigi_scorer.confidence.output import Output
 from aigi_scorer.confidence.pipeline import rate

@@ -6,13 +6,19 @@ from dataclasses import asdict, replace
 from aigi_scorer._clock import timestamp
 from aigi_scorer._version import __version__
 from aigi_scorer.confidence import failures
-from aigi_scorer.confidence.advice import Weakness, weakest
 from aigi_scorer.confidence.calibration import Calibration, Curve, Outcome
-from aigi_scorer.confidence.code import CodeEvidence
-from aigi_scorer.confidence.factors import Factors, clamp
+from aigi_scorer.confidence.factors import CodeEvidence, Factors, clamp
 from aigi_scorer.confidence.failures import Check, PastRating
 from aigi_scorer.confidence.output import Output
-from aigi_scorer.confidence.rating import FactorScore, Flag, Rating, action_for, percentages
+from aigi_scorer.confidence.rating import (
+    FactorScore,
+    Flag,
+    Rating,
+    Weakness,
+    action_for,
+    percentages,
+    weakest,
+)
 from aigi_scorer.confidence.weights import apply_overrides, contributions, rebalanced, weighted_sum
 
 _MARGIN = 0.05

@@ -8,12 +8,60 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from aigi_scorer._tables import Columns, Row, as_row, folded, strict_json
-from aigi_scorer.correlation.catalogue import subject_and_family
 from aigi_scorer.correlation.claims import ARCHIVE, JOB_POSTING, WEB_WEIGHTS, Signal, Technology
 from aigi_scorer.correlation.pipeline import correlate
 from aigi_scorer.correlation.report import Correlation
 from aigi_scorer.errors import ScorerError
 
+# Each subject's families. Names in one family go together, as Next.js does with React.
+# Databases, CDNs and analytics are left out: sites use several of each.
+_SUBJECTS = {
+    "site framework": (
+        "React, React.js, Next.js, Gatsby, Remix",
+        "Vue, Vue.js, Nuxt, Nuxt.js",
+        "Angular",
+        "AngularJS",
+        "Svelte, SvelteKit",
+        "Ember, Ember.js",
+        "WordPress, WooCommerce",
+        "Drupal",
+        "Joomla",
+        "Ghost",
+        "Magento",
+        "Shopify",
+        "Squarespace",
+        "Webflow",
+        "Wix",
+    ),
+    "web server": (
+        "nginx, OpenResty",
+        "Apache, Apache HTTP Server, Apache httpd",
+        "IIS, Microsoft IIS",
+        "Caddy",
+        "LiteSpeed",
+    ),
+    "backend language": (
+        "PHP, Laravel, Symfony, CodeIgniter",
+        "Python, Django, Flask, FastAPI",
+        "Ruby, Rails, Ruby on Rails, Sinatra",
+        "Java, Kotlin, Spring, Spring Boot",
+        "Node, Node.js, Express, Express.js, NestJS",
+        "ASP.NET, ASP.NET Core, .NET",
+        "Go, Golang",
+        "Elixir, Phoenix",
+    ),
+}
+_CATEGORIES = {
+    "webserver": "web server",
+    "cms": "site framework",
+    "contentmanagementsystem": "site framework",
+}
+_PLACES = {
+    folded(name): (subject, family.partition(",")[0])
+    for subject, families in _SUBJECTS.items()
+    for family in families
+    for name in family.split(",")
+}
 _DOCUMENT: Columns = {"company": (), "inferred_technologies": (), "weights": ()}
 _ENTRY: Columns = dict.fromkeys(("name", "category", "version", "signals", "subject", "family"), ())
 _SIGNAL: Columns = {
@@ -39,6 +87,10 @@ _HOST = r"(?:www\.)?((?:[\w-]+\.)+[^\W\d_]{2,})(?:[:/?#]|$)"
 _DAY_FORMS = ("%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%a, %d %b %Y %H:%M:%S GMT")
 # No step is this large, and Unix time has been since 1973.
 _LEAST_SECONDS, _LEAST_MILLISECONDS = 1e8, 1e11
+
+
+def subject_and_family(name: str, category: str | None) -> tuple[str | None, str | None]:
+    return _PLACES.get(folded(name)) or (_CATEGORIES.get(folded(category)), None)
 
 
 def correlate_document(document: Mapping[str, Any]) -> Correlation:

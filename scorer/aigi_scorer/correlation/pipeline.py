@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from aigi_scorer._clock import timestamp
 from aigi_scorer.correlation.claims import WEB_WEIGHTS, Technology, is_weight
-from aigi_scorer.correlation.conflicts import Ruling, resolve, scopes_of
+from aigi_scorer.correlation.conflicts import Ruling, cited, listed, resolve, scopes_of, support
 from aigi_scorer.correlation.matching import Claim, gather
 from aigi_scorer.correlation.report import CorrelatedTechnology, Correlation
 from aigi_scorer.correlation.scoring import score_signals
-from aigi_scorer.correlation.wording import cited, listed, support
 from aigi_scorer.errors import ScorerError
 
 

@@ -1,9 +1,10 @@
-"""What comes out."""
+"""What comes out, as data and for people."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from aigi_scorer._printing import printable
 from aigi_scorer.correlation.claims import Technology
 from aigi_scorer.correlation.conflicts import Conflict
 from aigi_scorer.correlation.scoring import Breakdown
@@ -101,3 +102,33 @@ class Correlation:
 
 def _plain(number: float) -> float:
     return int(number) if number == int(number) else number
+
+
+def summarise(result: Correlation) -> str:
+    """Each group's technologies, best supported first, then what needs a look."""
+    sections: dict[str, list[str]] = {group: [] for group in result.groups}
+    for item in sorted(result.technologies, key=lambda item: -item.score):
+        for group in item.groups:
+            sections.setdefault(group, []).extend(_entry(item))
+    lines = [f"Technologies of {result.company}"] if result.company else []
+    if not result.technologies:
+        lines.append("No technologies were given")
+    findings = {
+        "Conflicts": [
+            f"{'resolved' if case.resolved else 'REVIEW'}: {case.subject}: {case.context}"
+            for case in result.conflicts
+        ],
+        "Low confidence": [
+            f"{item.name}: {item.doubt}. {item.recommendation}." for item in result.low_confidence
+        ],
+        "Problems in the input": list(result.problems),
+    }
+    for title, items in (*sections.items(), *findings.items()):
+        if items:
+            lines += [f"{title}:", *(f"  {item}" for item in items)]
+    return "".join(printable(line) + "\n" for line in lines)
+
+
+def _entry(item: CorrelatedTechnology) -> list[str]:
+    name = " ".join(filter(None, (item.name, item.technology.version)))
+    return [f"{name}: {item.level}, {round(item.score, 2):g}", f"  {item.reasoning}"]

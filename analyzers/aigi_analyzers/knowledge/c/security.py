@@ -1,13 +1,49 @@
-"""Where outside data enters, where it does harm, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
 from aigi_analyzers.knowledge.c.names import LOGGERS, NUMBERS, SQL_AT_1, SQL_METHODS, TEXTS
-from aigi_analyzers.knowledge.c.protections import PROTECTIONS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, Checks, Inputs, Security, Sink
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    Checks,
+    Inputs,
+    Protections,
+    Security,
+    Setting,
+    Sink,
+)
 
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(
+            names="CURLOPT_SSL_VERIFYPEER CURLOPT_SSL_VERIFYHOST"
+            " enable_server_certificate_verification",
+            values=(0, False, "FALSE"),
+        ),
+        Setting(
+            names="SSL_CTX_set_verify SSL_set_verify set_verify_mode",
+            values=("SSL_VERIFY_NONE", "verify_none"),
+        ),
+    ),
+    weak_hashes=Patterns(
+        """{MD4,MD5,SHA1}{,_Init} EVP_{md4,md5,sha1} EVP_{des,rc2,rc4,bf}{,_*} EVP_*_ecb
+        DES_*_encrypt RC4 BF_*encrypt AES_ecb_encrypt
+        {SSLv2,SSLv3,TLSv1,TLSv1_1}_{,client_,server_}method"""
+    ),
+    algorithm_choosers=Patterns("EVP_get_{digest,cipher}byname"),
+    fixed_vectors={4: Patterns("EVP_EncryptInit_ex")},
+    keyed={
+        0: Patterns("AES_set_{en,de}crypt_key"),
+        1: Patterns("HMAC"),
+        2: Patterns("Driver().connect"),
+        3: Patterns("mysql_real_connect EVP_{En,De}cryptInit_ex"),
+        6: Patterns("PQsetdbLogin"),
+    },
+    salted={2: Patterns("PKCS5_PBKDF2_HMAC{,_SHA1}"), 1: Patterns("crypt")},
+    signatures=Patterns("HMAC"),
+    options_are_methods=True,
+)
 # Past the last argument, so that only the option of that name counts.
 _BY_NAME = 9
-
 _SINKS = (
     Sink("sql", Patterns(SQL_AT_1), 1),
     Sink("sql", Patterns("PQprepare"), 2),
@@ -36,7 +72,6 @@ _SINKS = (
     Sink("digest", Patterns("MD5 SHA{1,224,256,384,512} EVP_Digest")),
     Sink("digest", Patterns("{MD5,SHA1,SHA256,SHA512}_Update EVP_DigestUpdate"), 1),
 )
-
 SECURITY = Security(
     inputs=Inputs(
         request_types=frozenset({"Request", "request", "HttpRequestPtr"}),

@@ -1,27 +1,109 @@
-"""Where outside data enters, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
 from aigi_analyzers.knowledge.go.calls import (
+    CLIENTS,
     CONTEXTS,
     CRYPTO,
     DATABASES,
     EXEC,
     FILEPATH,
     FILES,
+    HTTP,
     JSON,
+    LOGS,
     REQUESTS,
 )
-from aigi_analyzers.knowledge.go.protections import PROTECTIONS
-from aigi_analyzers.knowledge.go.sinks import SINKS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import Checks, Filler, Inputs, Routing, Security
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    Checks,
+    Filler,
+    Inputs,
+    Protections,
+    Routing,
+    Security,
+    Setting,
+    Sink,
+)
 from aigi_analyzers.languages.go.lowering import NUMBERS
 
+_JWT = "*jwt{,-go,/v*}"
+_COOKIES = Patterns(f"{HTTP}.Cookie{{,().*}} Cookie().* *sessions.Options *fiber{{,/v*}}.Cookie")
+PROTECTIONS = Protections(
+    tls_off=(Setting(names="InsecureSkipVerify", values=(True,)),),
+    tls_bypasses=Patterns("*ssh.InsecureIgnoreHostKey"),
+    weak_hashes=Patterns(f"{CRYPTO}{{md5,sha1}}.{{New,Sum}} *md4.New"),
+    weak_ciphers=Patterns(f"{CRYPTO}{{des.NewCipher,des.NewTripleDESCipher,rc4.NewCipher}}"),
+    fixed_vectors={
+        1: Patterns(
+            f"{CRYPTO}cipher.{{NewCBCEncrypter,NewCFBEncrypter,NewCTR,NewOFB,NewGCM().Seal}}"
+        )
+    },
+    keyed={
+        0: Patterns(f"*.SignedString {CRYPTO}aes.NewCipher *sessions.NewCookieStore"),
+        1: Patterns(f"{CRYPTO}hmac.New"),
+    },
+    salted={1: Patterns("*{pbkdf2,scrypt}.Key *argon2.{Key,IDKey}")},
+    token_readers=Patterns("*.ParseUnverified"),
+    token_verifiers=Patterns(f"{_JWT}.Parse{{,WithClaims}}"),
+    token_checks_off=(Setting(names="SkipClaimsValidation", values=(True,)),),
+    signatures=Patterns(f"{CRYPTO}hmac.New().Sum"),
+    cors=Patterns("*cors.{Default,AllowAll} *middleware.CORS"),
+    cookie_setters=Patterns(f"{HTTP}.Cookie"),
+    cookie_flags_off=(Setting(names="Secure HttpOnly HTTPOnly", values=(False,), within=_COOKIES),),
+    options_are_methods=True,
+    cors_origins=("AllowOrigins", "AllowedOrigins"),
+    cors_open=(Setting(names="AllowAllOrigins", values=(True,)),),
+    cors_credentials=(Setting(names="AllowCredentials", values=(True,)),),
+    cookie_keywords=("Name", "Value"),
+    http_only="HttpOnly",
+    byte_makers=Patterns("bytes"),
+)
+_QUERIES = "{Query,QueryRow,Queryx,QueryRowx,Exec,MustExec,Prepare}{,Context}"
+_WRITERS = "{ResponseWriter(),gin.Context().Writer,echo.Context().Response()}"
+_WRITES = f"{_WRITERS}.{{Write,WriteString,Fprint,Fprintf,Fprintln}}"
+_TEMPLATES = "{html/,text/,}template"
+SINKS = (
+    Sink("sql", Patterns(f"{DATABASES}.{{{_QUERIES},Raw,Where,Or,Not,Having,Order,Group,Joins}}")),
+    # pgx takes a context first. sqlx and gorm take the destination.
+    Sink("sql", Patterns(f"{DATABASES}.{{First,Find,Take,Last,Delete}}"), 1),
+    Sink("sql", Patterns(f"{{Pool(),*pgx*.{{New,Connect}}(),<pool>,*.pool}}.{_QUERIES}"), 1),
+    Sink("sql", Patterns(f"*.{{{_QUERIES},Raw,Where,Or,Not,Having}}"), is_vague=True),
+    Sink("sql", Patterns(f"*.{_QUERIES} {DATABASES}.{{Get,Select}}"), 1, is_vague=True),
+    Sink("filter", Patterns("*ldap{,/v*}.NewSearchRequest"), 6),
+    Sink("program", Patterns(f"{EXEC}.Command{{,Context}} os.StartProcess syscall.Exec")),
+    Sink("template", Patterns(f"{_TEMPLATES}.New(){{,.Funcs()}}.Parse")),
+    Sink("html", Patterns(f"{_TEMPLATES}.{{HTML,JS,HTMLAttr}}")),
+    Sink("html", Patterns("echo.Context().HTML"), 1),
+    Sink("html", Patterns("gin.Context().Data"), 2, needs="text/html"),
+    Sink("html", Patterns(_WRITES), EVERY_ARGUMENT, is_sniffed=True),
+    Sink(
+        "path",
+        Patterns(
+            f"{FILES}.{{ReadFile,WriteFile,ReadDir}} {CONTEXTS}.{{File,FileAttachment,SendFile}}"
+            " os.{Open,OpenFile,Create,Remove,RemoveAll,Mkdir,MkdirAll,Rename}"
+            f" echo.Context().Attachment {_TEMPLATES}.ParseFiles"
+        ),
+    ),
+    Sink("path", Patterns(f"os.Rename {CONTEXTS}.{{SaveUploadedFile,SaveFile}}"), 1),
+    Sink("path", Patterns(f"{HTTP}.ServeFile"), 2),
+    Sink("request", Patterns(f"{CLIENTS}.{{Get,Head,Post,PostForm}}")),
+    Sink("request", Patterns(f"{HTTP}.NewRequest net.Dial{{,Timeout}}"), 1),
+    Sink("request", Patterns(f"{HTTP}.NewRequestWithContext"), 2),
+    Sink("redirect", Patterns("Ctx().Redirect")),
+    Sink("redirect", Patterns("{gin,echo}.Context().Redirect"), 1),
+    Sink("redirect", Patterns(f"{HTTP}.Redirect"), 2),
+    Sink("lookup", Patterns("plugin.Open reflect.*.{MethodByName,FieldByName}")),
+    Sink("log", Patterns(LOGS), EVERY_ARGUMENT),
+    Sink("response", Patterns(f"{_WRITES} {JSON}.NewEncoder().Encode")),
+    Sink("response", Patterns(f"{CONTEXTS}.{{JSON,String}}"), 1),
+    Sink("digest", Patterns(f"{CRYPTO}{{md5,sha1,sha256,sha512}}.{{Sum*,New*().Write}}")),
+)
 _REQUEST = "{http.Request(),gin.Context().Request,echo.Context().Request()}"
 _BINDERS = f"{CONTEXTS}.{{Bind,BindJSON,ShouldBind,ShouldBindJSON,ShouldBindQuery,BodyParser}}"
 _URL = "{net/,}url"
 _REGEX = "regexp.{MustCompile,Compile}"
 _ZIPS = "{archive/,}{zip.{Open,New}Reader().File,tar.NewReader().Next()}"
-
 SECURITY = Security(
     inputs=Inputs(
         remote=Patterns(

@@ -1,14 +1,165 @@
-"""Where outside data enters, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
-from aigi_analyzers.knowledge.java.calls import JDBC_TEMPLATE, NUMBERS, REPOSITORY, ROUTES
-from aigi_analyzers.knowledge.java.protections import PROTECTIONS
-from aigi_analyzers.knowledge.java.sinks import SINKS
+from aigi_analyzers.knowledge.java.calls import (
+    CONNECTION,
+    ENTITIES,
+    FILE_STREAMS,
+    JDBC_TEMPLATE,
+    LOGS,
+    NUMBERS,
+    REPOSITORY,
+    RESPONSE,
+    REST_CALLS,
+    ROUTES,
+    STATEMENT,
+)
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    OWNER,
+    Checks,
+    Inputs,
+    Protections,
+    Routing,
+    Security,
+    Setting,
+    Sink,
+)
 
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(
+            names="setSSLHostnameVerifier setHostnameVerifier setDefaultHostnameVerifier"
+            " hostnameVerifier",
+            values=("ALLOW_ALL_HOSTNAME_VERIFIER", True),
+        ),
+    ),
+    tls_bypasses=Patterns(
+        "{Noop,AllowAll}HostnameVerifier Trust{All,SelfSigned}Strategy *.useInsecureTrustManager"
+        " checkServerTrusted"
+    ),
+    entity_loaders=Patterns(
+        "{DocumentBuilder,SAXParser,XMLInput}Factory.new{Instance,NSInstance,Factory,Default*}"
+        " SAXBuilder SAXReader XMLReaderFactory.createXMLReader"
+    ),
+    entities_off=(Setting(names="setExpandEntities", values=(False,)),),
+    feature_setters=Patterns(
+        "*.{setFeature,setEntityResolver,setXMLResolver}"
+        " {DocumentBuilder,SAX,XML}*.{setProperty,setAttribute}"
+    ),
+    feature_names=Patterns("{,*.}{XMLConstants,XMLInputFactory}.*"),
+    entity_guards=tuple(
+        frozenset(each.split("+"))
+        for each in """disallow-doctype-decl=true FEATURE_SECURE_PROCESSING=true
+        secure-processing=true external-general-entities=false+external-parameter-entities=false
+        SUPPORT_DTD=false javax.xml.stream.supportDTD=false IS_SUPPORTING_EXTERNAL_ENTITIES=false
+        javax.xml.stream.isSupportingExternalEntities=false ACCESS_EXTERNAL_DTD= accessExternalDTD=
+        setEntityResolver setXMLResolver""".split()
+    ),
+    weak_hashes=Patterns(
+        "DigestUtils.{md2,md5,sha,sha1}{,Hex} DigestUtils.md5DigestAsHex Hashing.{md5,sha1}"
+        " NoOpPasswordEncoder.getInstance {Md4,MessageDigest}PasswordEncoder NullCipher"
+    ),
+    algorithm_choosers=Patterns("{MessageDigest,Cipher}.getInstance"),
+    fixed_vectors={0: Patterns("IvParameterSpec"), 1: Patterns("GCMParameterSpec")},
+    keyed={
+        0: Patterns("SecretKeySpec Algorithm.HMAC{256,384,512} Keys.hmacShaKeyFor *.setSigningKey"),
+        1: Patterns("Jwts.builder*.signWith"),
+        2: Patterns("DriverManager.getConnection"),
+    },
+    salted={1: Patterns("PBEKeySpec")},
+    token_readers=Patterns("JWT.decode Jwts.parser*.{parseClaimsJwt,parseUnsecuredClaims}"),
+    token_verifiers=Patterns("{JWT.require*,JWTVerifier()}.verify *.parse{ClaimsJws,SignedClaims}"),
+    signatures=Patterns("{Mac(),Mac.getInstance()}.doFinal"),
+    cors=Patterns("CrossOrigin"),
+    cookie_flags_off=(
+        Setting(
+            names="setSecure setHttpOnly secure httpOnly",
+            values=(False,),
+            within=Patterns("*Cookie*"),
+        ),
+    ),
+    csrf_off=(Setting(names="csrf", values=("disable",)),),
+    options_are_methods=True,
+    encoders=frozenset({"getBytes", "toCharArray"}),
+    cors_limits=("origins", "value"),
+    cors_origins=("origins",),
+    cors_open=(
+        Setting(
+            names="allowedOrigins allowedOriginPatterns addAllowedOrigin setAllowedOrigins",
+            values=("*",),
+        ),
+    ),
+    cors_credentials=(Setting(names="allowCredentials setAllowCredentials", values=(True,)),),
+)
+_WRITER = f"{RESPONSE}.get{{Writer,OutputStream}}()"
+_SOCKET = Patterns("{*Socket(),*.accept()}.getOutputStream")
+_FILES = (
+    "Files.{readAllBytes,readAllLines,readString,lines,write,writeString,delete,deleteIfExists,"
+    "move,list,walk,createFile,newInputStream,newOutputStream,newBuffered{Reader,Writer}}"
+)
+SINKS = (
+    Sink(
+        "sql",
+        Patterns(
+            f"{STATEMENT}.{{execute,executeQuery,executeUpdate,executeLargeUpdate,addBatch}}"
+            f" {CONNECTION}.{{prepareStatement,prepareCall,nativeSQL}} *.prepareStatement"
+            f" {JDBC_TEMPLATE}.{{query,queryFor*,update,execute,batchUpdate}} JdbcClient().sql"
+            f" {ENTITIES}.create{{,Native,SQL,Selection,Mutation}}Query"
+            " SQLiteDatabase().{rawQuery,execSQL}"
+        ),
+    ),
+    Sink("sql", Patterns("*.{executeQuery,executeUpdate,create{,Native}Query}"), is_vague=True),
+    Sink("filter", Patterns("{XPath(),*.newXPath()}.{evaluate,compile}")),
+    Sink("filter", Patterns("{,Initial}{Dir,Ldap}Context().search LdapTemplate().search"), 1),
+    Sink("program", Patterns("ProcessBuilder{,().command} Runtime{(),.getRuntime()}.exec")),
+    Sink(
+        "code",
+        Patterns(
+            "{ScriptEngine(),*.getEngineBy*()}.eval GroovyShell().evaluate MVEL.eval Ognl.getValue"
+            " {,Spel}ExpressionParser().parseExpression"
+        ),
+    ),
+    Sink("template", Patterns("Velocity{,Engine()}.evaluate"), 3),
+    Sink(
+        "pickle",
+        Patterns("ObjectInputStream XMLDecoder XStream().fromXML SerializationUtils.deserialize"),
+    ),
+    Sink(
+        "xml",
+        Patterns(
+            "{DocumentBuilder(),SAXParser(),XMLReader(),*.new{DocumentBuilder,SAXParser}()}.parse"
+            " *.getXMLReader().parse"
+            " {XMLInputFactory(),XMLInputFactory.new*()}.createXML{Stream,Event}Reader"
+            " SAXReader().read SAXBuilder().build"
+        ),
+    ),
+    Sink("html", Patterns(f"{_WRITER}.{{print,println,printf,write,append}}")),
+    Sink("html", Patterns("PrintWriter().{print,println,write}"), is_vague=True, unless_on=_SOCKET),
+    Sink("path", Patterns(f"{FILE_STREAMS} {_FILES} {{FileSystem,Url}}Resource *.transferTo")),
+    Sink("path", Patterns("Files.copy"), unless_on=Patterns("*InputStream")),
+    Sink("path", Patterns("Files.{copy,move}"), 1),
+    Sink("path", Patterns("File().{delete,createNewFile,listFiles}"), OWNER),
+    Sink(
+        "request",
+        Patterns(f"{REST_CALLS} Jsoup.connect Http{{Get,Post}} HttpRequest.newBuilder{{,*.uri}}"),
+    ),
+    Sink("request", Patterns("{URL,*.toURL}().open{Connection,Stream}"), OWNER),
+    Sink("redirect", Patterns(f"{RESPONSE}.sendRedirect RedirectView")),
+    Sink("regex", Patterns("Pattern.{compile,matches} String().{matches,replaceAll}")),
+    Sink("lookup", Patterns("Class.forName {,Initial}Context().lookup *.getClass().getMethod")),
+    Sink("log", Patterns(LOGS), EVERY_ARGUMENT),
+    Sink("response", Patterns(f"ResponseEntity.ok {_WRITER}.{{print,println,write}}")),
+    Sink(
+        "digest",
+        Patterns(
+            "{MessageDigest(),MessageDigest.getInstance()}.{digest,update}"
+            " DigestUtils.{md5,sha1,sha256,sha512}{,Hex} DigestUtils.md5DigestAsHex"
+        ),
+    ),
+)
 _REQUEST = "{HttpServlet,Servlet,Web}Request()"
 _PATH = "{Path(),Path.of(),Paths.get(),File()}"
-
 SECURITY = Security(
     inputs=Inputs(
         remote=Patterns(

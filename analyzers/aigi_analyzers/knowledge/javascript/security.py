@@ -1,10 +1,143 @@
-"""Where outside data enters, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
-from aigi_analyzers.knowledge.javascript.protections import PROTECTIONS
-from aigi_analyzers.knowledge.javascript.sinks import SINKS
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    Checks,
+    Inputs,
+    Protections,
+    Routing,
+    Security,
+    Setting,
+    Sink,
+)
 
+_JWT = "{jsonwebtoken,jwt}"
+_CRYPTO_JS = "{crypto-js,CryptoJS}"
+_COOKIES = Patterns(
+    "*.{cookie,setCookie} *{cookies,cookies()}.set express-session cookie-session session"
+)
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(names="rejectUnauthorized strictSSL", values=(False,)),
+        Setting(names="NODE_TLS_REJECT_UNAUTHORIZED", values=("0", 0)),
+    ),
+    weak_hashes=Patterns(f"md5 sha1 {_CRYPTO_JS}.{{MD5,SHA1}}"),
+    weak_ciphers=Patterns(
+        f"crypto.create{{Cipher,Decipher}} {_CRYPTO_JS}.{{DES,TripleDES,RC4,mode.ECB}}"
+    ),
+    algorithm_choosers=Patterns("crypto.create{Hash,Cipheriv,Decipheriv}"),
+    fixed_vectors={2: Patterns("crypto.createCipheriv")},
+    keyed={
+        0: Patterns("cookie-parser"),
+        1: Patterns(
+            f"{_JWT}.{{sign,verify}} crypto.create{{Hmac,Cipheriv,Decipheriv}}"
+            f" {_CRYPTO_JS}.AES.{{encrypt,decrypt}}"
+        ),
+    },
+    salted={1: Patterns("crypto.{pbkdf2,scrypt}{,Sync}")},
+    token_readers=Patterns(f"{_JWT}.decode jose.decodeJwt"),
+    token_verifiers=Patterns(f"{_JWT}.verify jose.jwtVerify"),
+    token_checks_off=(
+        Setting(names="ignoreExpiration", values=(True,)),
+        Setting(names="algorithms algorithm", values=("none",), within=Patterns(f"{_JWT}.*")),
+    ),
+    signatures=Patterns("crypto.createHmac*"),
+    cors=Patterns("cors *.enableCors"),
+    cookie_setters=Patterns("*.{cookie,setCookie} *{cookies,cookies()}.set"),
+    cookie_flags_off=(Setting(names="secure httpOnly", values=(False,), within=_COOKIES),),
+    csrf_off=(Setting(names="csrf csrfPrevention csrfProtection checkOrigin", values=(False,)),),
+    encoders=frozenset({"encode"}),
+    byte_makers=Patterns("*.from"),
+    zero_makers=Patterns("{,*.}Buffer.alloc"),
+    slow_hashes=frozenset({"pbkdf2", "pbkdf2Sync", "scrypt", "scryptSync"}),
+    cors_limits=("origin", "origins"),
+    cors_origins=("origin", "origins"),
+    cors_credentials=(Setting(names="credentials allowCredentials", values=(True,)),),
+    http_only="httpOnly",
+)
+_DATABASE = "*{conn,Conn,db,DB,database,ool,sql,Sql,equelize,knex,pg.}*"
+_RESPONSE = "{res,<res>,<response>,reply,<reply>}{,.*()}"
+_FILES = "fs{,.promises,/promises,-extra}"
+_SPAWNS = "child_process.{spawn,execFile}{,Sync}"
+_QUERIES = "{findOne,findOneAnd*,updateOne,updateMany,deleteOne,deleteMany,countDocuments}"
+SINKS = (
+    Sink(
+        "sql",
+        Patterns(
+            f"{_DATABASE}.{{query,execute,raw,prepare,unsafe}} *.$queryRawUnsafe"
+            " *.{$executeRawUnsafe,whereRaw,orderByRaw,havingRaw} *equelize*.literal"
+        ),
+        keywords="sql text",
+    ),
+    Sink(
+        "sql",
+        Patterns("query *.{query,execute,raw,run,all,get,each,exec,prepare}"),
+        keywords="sql text",
+        is_vague=True,
+    ),
+    Sink("nosql", Patterns(f"*.{_QUERIES} *.find")),
+    Sink("filter", Patterns("xpath.select{,1} document.evaluate")),
+    Sink("shell", Patterns("child_process.exec{,Sync} shelljs.exec execa.execaCommand{,Sync}")),
+    Sink("shell", Patterns(_SPAWNS), EVERY_ARGUMENT, option="shell"),
+    Sink("program", Patterns(_SPAWNS)),
+    Sink("code", Patterns("eval vm.{runIn{This,New,}Context,Script}")),
+    Sink("code", Patterns("Function"), EVERY_ARGUMENT),
+    Sink(
+        "template",
+        Patterns("{ejs,pug,handlebars,Handlebars}.{render,compile} nunjucks.renderString"),
+    ),
+    Sink("xml", Patterns("libxmljs{,2}.parseXml{,String}"), option="noent"),
+    Sink("pickle", Patterns("{node-serialize,serialize-to-js}.{unserialize,deserialize}")),
+    Sink(
+        "html", Patterns("document.write{,ln} {$,jQuery,jquery}().html *.createContextualFragment")
+    ),
+    Sink("html", Patterns("*.insertAdjacentHTML"), 1),
+    Sink("html", Patterns("{,*.}{Next,}Response"), needs="text/html"),
+    Sink("html", Patterns(f"{_RESPONSE}.{{send,write,end}} {{$,jQuery}}().append"), is_vague=True),
+    Sink(
+        "path",
+        Patterns(
+            f"{_FILES}.{{readFile,writeFile,appendFile,unlink,rm,rmdir,readdir,mkdir,open,rename,"
+            f"copyFile,createReadStream,createWriteStream}}{{,Sync}}"
+            f" {_RESPONSE}.{{sendFile,download}}"
+        ),
+        unless=Patterns("root"),
+    ),
+    Sink("path", Patterns(f"{_FILES}.{{rename,copyFile}}{{,Sync}}"), 1),
+    Sink(
+        "request",
+        Patterns(
+            "fetch node-fetch undici.{fetch,request} got{,.get,.post} axios http{,s}.{get,request}"
+            " {axios,superagent,needle}.{get,post,put,patch,delete,head,request} <page>.goto"
+        ),
+        keywords="url host hostname baseURL",
+    ),
+    Sink(
+        "redirect",
+        Patterns(
+            f"{_RESPONSE}.{{redirect,location}} <ctx>.redirect location.{{assign,replace}}"
+            " {,*.}{Next,}Response.redirect next/navigation.redirect *useRouter().{push,replace}"
+        ),
+        EVERY_ARGUMENT,
+    ),
+    Sink("regex", Patterns("RegExp")),
+    Sink("lookup", Patterns("require import")),
+    Sink("fields", Patterns("{,*.,<,*/}{User,Account,Profile,Member,Customer}{,>}{,.create}")),
+    Sink("fields", Patterns("*.{findByIdAndUpdate,findOneAndUpdate} {lodash,_}.merge"), 1),
+    Sink(
+        "log",
+        Patterns("console.* *{log,Log,LOG,pino,winston}*.{debug,info,warn,error}"),
+        EVERY_ARGUMENT,
+    ),
+    Sink("response", Patterns(f"{_RESPONSE}.{{send,json,end}} {{,*.}}{{Next,}}Response.json")),
+    Sink(
+        "digest",
+        Patterns(
+            "crypto.createHash().update md5 sha1 {crypto-js,CryptoJS}.{MD5,SHA1,SHA256,SHA512}"
+        ),
+    ),
+)
 SECURITY = Security(
     inputs=Inputs(
         requests=Patterns("req request <ctx>.request"),

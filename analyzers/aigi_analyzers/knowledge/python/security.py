@@ -1,12 +1,211 @@
-"""Where outside data enters, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.python.protections import PROTECTIONS
-from aigi_analyzers.knowledge.python.sinks import SINKS
-from aigi_analyzers.knowledge.tables.security import Checks, Inputs, Routing, Security
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    OWNER,
+    Checks,
+    Inputs,
+    Protections,
+    Routing,
+    Security,
+    Setting,
+    Sink,
+)
 
+_JWT = "{jwt,jose.jwt}"
+_PYCRYPTO = "Crypto{,dome}.Cipher"
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(names="verify_ssl verify_certs ssl_verify check_hostname", values=(False,)),
+        Setting(
+            names="verify ssl",
+            values=(False,),
+            within=Patterns(
+                "*{requests,httpx,aiohttp,boto3,ession,lient}* *.{get,post,put,request}"
+            ),
+        ),
+        Setting(names="verify_mode cert_reqs", values=("CERT_NONE",)),
+    ),
+    entities_on=(Setting(names="resolve_entities", values=(True,)),),
+    entities_off=(Setting(names="resolve_entities", values=(False, "internal")),),
+    tls_bypasses=Patterns("ssl._create_unverified_context"),
+    weak_hashes=Patterns(
+        "hashlib.{md5,sha1} *.hashes.{MD5,SHA1} Crypto{,dome}.Hash.{MD5,SHA1}.new"
+    ),
+    weak_ciphers=Patterns(
+        f"{_PYCRYPTO}.{{DES,DES3,ARC2,ARC4,Blowfish}}.new *.AES.MODE_ECB *.modes.ECB"
+        " *.algorithms.{TripleDES,ARC4,Blowfish} ssl.PROTOCOL_{SSLv2,SSLv3,TLSv1,TLSv1_1}"
+    ),
+    algorithm_choosers=Patterns("hashlib.new"),
+    fixed_vectors={0: Patterns("*.modes.{CBC,CTR,GCM,CFB}"), 2: Patterns(f"{_PYCRYPTO}.AES.new")},
+    keyed={
+        0: Patterns(f"hmac.new *.Fernet {_PYCRYPTO}.AES.new *.algorithms.AES itsdangerous.*"),
+        1: Patterns(f"{_JWT}.{{encode,decode}} {{,*.}}HTTPBasicAuth smtplib.SMTP*().login"),
+    },
+    salted={2: Patterns("hashlib.pbkdf2_hmac"), 1: Patterns("hashlib.scrypt bcrypt.hashpw")},
+    token_readers=Patterns("jose.jwt.get_unverified_claims"),
+    token_verifiers=Patterns(f"{_JWT}.decode"),
+    token_checks_off=(
+        Setting(names="verify_signature verify_exp", values=(False,)),
+        Setting(names="verify", values=(False,), within=Patterns(f"{_JWT}.decode")),
+        Setting(names="algorithms algorithm", values=("none",), within=Patterns(f"{_JWT}.*")),
+    ),
+    signatures=Patterns("hmac.{new,digest}*"),
+    cors=Patterns("{,flask_cors.}{CORS,cross_origin}"),
+    cookie_setters=Patterns("*.set_cookie"),
+    cookie_flags_off=(
+        Setting(
+            names="SESSION_COOKIE_SECURE SESSION_COOKIE_HTTPONLY CSRF_COOKIE_SECURE"
+            " REMEMBER_COOKIE_SECURE REMEMBER_COOKIE_HTTPONLY JWT_COOKIE_SECURE",
+            values=(False,),
+        ),
+        Setting(names="secure httponly", values=(False,), within=Patterns("*.set_cookie")),
+    ),
+    csrf_off=(
+        Setting(
+            names="WTF_CSRF_ENABLED WTF_CSRF_CHECK_DEFAULT CSRF_ENABLED JWT_COOKIE_CSRF_PROTECT",
+            values=(False,),
+        ),
+    ),
+    csrf_exemptions=Patterns("{,*.}csrf_exempt *{csrf,CSRF}*.exempt"),
+    debug_on=(Setting(names="debug", values=(True,), within=Patterns("{<app>,app,*Flask()}.run")),),
+    testing_on=(Setting(names="TESTING", values=(True,)),),
+    encoders=frozenset({"encode"}),
+    byte_makers=Patterns("bytes *.fromhex"),
+    tls_preludes=frozenset({"check_hostname"}),
+    slow_hashes=frozenset({"hashpw", "checkpw", "pbkdf2_hmac", "pbkdf2", "scrypt"}),
+    harmless_hash="usedforsecurity",
+    cors_limits=("origin", "origins", "resources"),
+    cors_origins=("origin", "origins", "allow_origins", "cors_allowed_origins"),
+    cors_open=(Setting(names="CORS_ALLOW_ALL_ORIGINS CORS_ORIGIN_ALLOW_ALL", values=(True,)),),
+    cors_credentials=(
+        Setting(
+            names="credentials supports_credentials allow_credentials CORS_ALLOW_CREDENTIALS",
+            values=(True,),
+        ),
+    ),
+    http_only="httponly",
+)
+_DATABASE = "*{cur,Cur,conn,Conn,db,DB,database,session,Session,engine,pool,sql}*"
+_CLIENTS = (
+    "{requests,httpx,requests.{S,s}ession(),httpx.{,Async}Client(),aiohttp.ClientSession(),"
+    "urllib3.PoolManager()}"
+)
+_FAST_HASH = "hashlib.{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}"
+_SPAWNS = "subprocess.{run,call,check_call,check_output,Popen}"
+_MONGO = (
+    "*.{find_one,find_one_and_*,update_one,update_many,delete_one,delete_many,count_documents}"
+    " *{db,ollection,mongo,users}*.find"
+)
+SINKS = (
+    Sink(
+        "sql",
+        Patterns(
+            f"{_DATABASE}.execute{{,many,script}} *.{{executescript,exec_driver_sql}}"
+            " sqlalchemy{,.sql}.text pandas.read_sql{,_query} *.objects.raw {,*.}RawSQL"
+            " psycopg{,2}.sql.SQL"
+        ),
+        keywords="sql query",
+    ),
+    Sink("sql", Patterns("*.objects*.extra"), keywords="where"),
+    Sink(
+        "sql",
+        Patterns(
+            "text *.{execute,executemany,raw,fetch,fetchrow,fetchval,fetch_all,query,sql,text}"
+        ),
+        keywords="sql query",
+        is_vague=True,
+    ),
+    Sink("nosql", Patterns(_MONGO), keywords="filter"),
+    Sink("xml", Patterns("lxml.etree.{fromstring,parse,iterparse,XML}")),
+    Sink("filter", Patterns("*.xpath lxml.etree.XPath")),
+    Sink("filter", Patterns("*.search_s"), 2, "filterstr"),
+    Sink("filter", Patterns("ldap3.Connection().search"), 1, "search_filter"),
+    Sink(
+        "shell",
+        Patterns(
+            "os.{system,popen} subprocess.{getoutput,getstatusoutput} *.exec_command"
+            " asyncio.create_subprocess_shell"
+        ),
+        keywords="command cmd",
+    ),
+    Sink("shell", Patterns(_SPAWNS), keywords="args", option="shell"),
+    Sink(
+        "program",
+        Patterns(f"{_SPAWNS} os.exec{{v,vp,l,lp}} asyncio.create_subprocess_exec"),
+        keywords="args",
+    ),
+    Sink("code", Patterns("eval exec")),
+    Sink(
+        "template",
+        Patterns(
+            "{,*.}render_template_string {jinja2,mako.template,django.template}.Template"
+            " *{nvironment(),env,env>}.from_string"
+        ),
+        keywords="source",
+    ),
+    Sink(
+        "pickle",
+        Patterns(
+            "{pickle,_pickle,cPickle,dill,cloudpickle,marshal}.load{,s} jsonpickle.decode"
+            " yaml.{unsafe_load,load,load_all} pandas.read_pickle joblib.load shelve.open"
+        ),
+        unless=Patterns("*{Safe,Base}Loader"),
+    ),
+    Sink("html", Patterns("{,*.}{Markup,mark_safe,SafeString,HTMLResponse}"), keywords="content"),
+    Sink(
+        "html",
+        Patterns("{,*.}{HttpResponse,make_response} flask.Response <self>.{,wfile.}write"),
+        unless=Patterns("content_type mimetype"),
+        is_vague=True,
+    ),
+    Sink("html", Patterns("{,*.}{Http,}Response"), keywords="content text", needs="text/html"),
+    Sink(
+        "path",
+        Patterns(
+            "open {io,codecs,aiofiles}.open os.{remove,unlink,rmdir,listdir,makedirs,mkdir}"
+            " {os.rename,shutil.{rmtree,copy,copy2,copyfile,move}} {,*.}{send_file,FileResponse}"
+            " {,flask.}send_from_directory *{file,files,upload,image,photo,f>,File}*.save"
+            " pandas.read_{csv,excel}"
+        ),
+        keywords="file path path_or_file",
+    ),
+    Sink("path", Patterns("os.rename shutil.{copy,copy2,copyfile,move}"), 1, "dst"),
+    Sink("path", Patterns("*.{read_text,read_bytes,write_text,write_bytes,unlink}"), OWNER),
+    Sink(
+        "request",
+        Patterns(
+            f"{_CLIENTS}.{{get,post,put,patch,delete,head,options}}"
+            " urllib.request.{urlopen,urlretrieve}"
+        ),
+        keywords="url",
+    ),
+    Sink("request", Patterns(f"{_CLIENTS}.{{request,stream}}"), 1, "url"),
+    Sink(
+        "redirect",
+        Patterns("{,*.}{redirect,RedirectResponse,HttpResponse{,Permanent}Redirect}"),
+        keywords="url location",
+    ),
+    Sink("regex", Patterns("re.{compile,search,match,fullmatch,findall,finditer,sub,split}")),
+    Sink("lookup", Patterns("getattr setattr"), 1),
+    Sink("lookup", Patterns("importlib.import_module __import__")),
+    Sink(
+        "fields",
+        Patterns("*.objects*.{create,update} {,*.,<}{User,Account,Profile,Member,Customer}{,>}"),
+        is_vague=True,
+    ),
+    Sink("fields", Patterns("*.__dict__.update")),
+    Sink(
+        "log",
+        Patterns("print *{log,Log,LOG}*.{debug,info,warn,warning,error,exception,critical}"),
+        EVERY_ARGUMENT,
+    ),
+    Sink("response", Patterns("{,*.}{jsonify,JsonResponse,JSONResponse}"), EVERY_ARGUMENT),
+    Sink("digest", Patterns(f"{_FAST_HASH}{{,().update}}")),
+    Sink("digest", Patterns("hashlib.new"), 1),
+)
 _REGEX = "{re,re.compile(),<*>,*_{RE,REGEX,PATTERN},*{pattern,regex}*}"
-
 SECURITY = Security(
     inputs=Inputs(
         requests=Patterns("{flask,quart,bottle}.request request <self>.request"),

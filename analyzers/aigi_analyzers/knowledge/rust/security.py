@@ -1,16 +1,104 @@
-"""Where outside data enters, and what makes it safe."""
+"""Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
-from aigi_analyzers.knowledge.rust.calls import FILES, NUMBERS, SQLX, VERBS
-from aigi_analyzers.knowledge.rust.protections import PROTECTIONS
-from aigi_analyzers.knowledge.rust.sinks import SINKS
-from aigi_analyzers.knowledge.tables.security import Checks, Filler, Inputs, Routing, Security
+from aigi_analyzers.knowledge.rust.calls import (
+    COMMAND,
+    CONNECTION,
+    FILE,
+    FILES,
+    LOGS,
+    NUMBERS,
+    REQUESTS,
+    SQLX,
+    VERBS,
+)
+from aigi_analyzers.knowledge.tables.security import (
+    EVERY_ARGUMENT,
+    Checks,
+    Filler,
+    Inputs,
+    Protections,
+    Routing,
+    Security,
+    Setting,
+    Sink,
+)
 
+PROTECTIONS = Protections(
+    tls_off=(
+        Setting(
+            names="danger_accept_invalid_certs danger_accept_invalid_hostnames", values=(True,)
+        ),
+    ),
+    tls_bypasses=Patterns("{,*.}SslVerifyMode.NONE"),
+    weak_hashes=Patterns("md5.compute {,*.}{Md5,Md4,Sha1}{,.digest} {,*.}MessageDigest.{md5,sha1}"),
+    weak_ciphers=Patterns(
+        "{des,rc4,blowfish}.{Des,TdesEde3,Rc4,Blowfish}{,.*} ecb.{En,De}cryptor{,.*}"
+        " {,*.}Cipher.{des_*,rc4,aes_*_ecb}"
+    ),
+    fixed_vectors={0: Patterns("{,*.}Nonce.from_slice")},
+    keyed={
+        0: Patterns(
+            "{,*.}{En,De}codingKey.from_secret *{Hmac,Aes,ChaCha}*.new_from_slice"
+            " {,*.}Key.{from,from_slice}"
+        )
+    },
+    salted={1: Patterns("{,*.}pbkdf2_hmac *.hash_password_into argon2.hash_encoded")},
+    token_readers=Patterns(
+        "{,*.}{dangerous_insecure_decode,insecure_decode} *.insecure_disable_signature_validation"
+    ),
+    token_checks_off=(Setting(names="validate_exp", values=(False,)),),
+    cors=Patterns("{,*.}{CorsLayer,Cors}.{permissive,very_permissive} *.allow_any_origin"),
+    signatures=Patterns("*{Hmac,hmac}*.{finalize*,sign}"),
+    cookie_flags_off=(
+        Setting(
+            names="secure http_only set_secure set_http_only cookie_secure with_secure",
+            values=(False,),
+            within=Patterns("*{Cookie,cookie,Session}*"),
+        ),
+    ),
+    options_are_methods=True,
+    byte_makers=Patterns("*.from"),
+    slow_hashes=frozenset({"pbkdf2_hmac", "pbkdf2", "scrypt"}),
+    cors_credentials=(Setting(names="allow_credentials supports_credentials", values=(True,)),),
+)
+_RUNS = "{execute,execute_batch,batch_execute,simple_query,prepare,prepare_cached,query,query_*}"
+_HASHES = "{,*.}{Md5,Sha1,Sha256,Sha512}"
+SINKS = (
+    Sink(
+        "sql",
+        Patterns(f"{SQLX} {{,*.}}{{sql_query,QueryBuilder}} {CONNECTION}.{{execute*,prepare*}}"),
+    ),
+    Sink("sql", Patterns(f"*.{_RUNS} *.fetch_{{all,one,optional}}"), is_vague=True),
+    Sink("sql", Patterns("{,*.}Statement.from_string"), 1),
+    Sink("filter", Patterns("*{ldap,Ldap}*.search"), 2),
+    Sink("program", Patterns(COMMAND)),
+    Sink("code", Patterns("{,*.}{Engine,Lua}().{eval,eval_expression,run,load}")),
+    Sink("template", Patterns("*.{render_str,render_template} {,*.}Tera.one_off")),
+    Sink("html", Patterns("{,*.}{Html,RawHtml,PreEscaped} warp.reply.html")),
+    Sink("html", Patterns("*.set_inner_html")),
+    Sink("html", Patterns("*{HttpResponse.*,Response.builder}()*.body"), is_vague=True),
+    Sink(
+        "path",
+        Patterns(
+            f"{FILES}.{{read,read_to_string,write,remove_file,remove_dir,remove_dir_all,read_dir,"
+            f"create_dir,create_dir_all,copy,rename}} {FILE}.{{open,create}}"
+            " {,*.}NamedFile.open{,_async} {,*.}OpenOptions()*.open {,*.}ServeFile"
+        ),
+    ),
+    Sink("path", Patterns(f"{FILES}.{{copy,rename}}"), 1),
+    Sink("request", Patterns(f"{REQUESTS} {{,*.}}TcpStream.connect")),
+    Sink("redirect", Patterns("{,*.}Redirect.{to,temporary,permanent,found}")),
+    Sink("regex", Patterns("{,fancy_regex.}RegexBuilder fancy_regex.Regex")),
+    Sink("lookup", Patterns("libloading.Library")),
+    Sink("log", Patterns(LOGS), EVERY_ARGUMENT),
+    Sink("response", Patterns("{,axum.,*.web.}Json *HttpResponse.*()*.{json,body}")),
+    Sink("digest", Patterns(f"md5.compute {_HASHES}{{.digest,().update}} sha256.digest")),
+)
 _ENV = "{env,std.env}"
 _READERS = "{serde_json,serde_yaml,serde_urlencoded,toml}.from_{str,slice,value,reader}"
 _TEXT = "{String,str,std.str}.from_utf8"
 _PATH = "{,path.,std.path.}{Path,PathBuf}"
-
 SECURITY = Security(
     inputs=Inputs(
         request_types=frozenset({"HttpRequest", "ServiceRequest"}),
