@@ -6,17 +6,17 @@ from aigi_analyzers.big_o.induction import nearest_loop, span_of
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
-    Chain,
     Estimate,
     Inference,
     item_of,
     joined,
+    of_size,
     product,
     sources_of,
 )
 from aigi_analyzers.big_o.library import host_of
 from aigi_analyzers.big_o.memos import key_count
-from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN, Growth
+from aigi_analyzers.big_o.summary import CONSTANT, EXPONENTIAL, LINEAR, UNKNOWN
 from aigi_analyzers.big_o.variables import Change, Variable, is_spread
 from aigi_analyzers.ir import model as m
 
@@ -32,36 +32,21 @@ def grown(value: Estimate, binding: m.Node, known: Inference) -> Estimate:
     if _stays_empty(value, changes, binding, known):
         # Nobody keeps a collection empty: it is filled through another name.
         return Estimate(value.kind) if _is_handed_on(binding, known) else value
-    return _filled(value, changes, binding, known)
-
-
-def _stays_empty(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> bool:
-    return (
-        value.kind in ("list", "set", "map", "queue", "heap")
-        and value.item is None
-        and value.size == CONSTANT
-        and not _is_allocated(binding, known)
-        and not any(adds_to(each, value) for each in changes)
-    )
-
-
-def _filled(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> Estimate:
     for change in changes:
         if change.how == "store" or (change.keys and change.how != "take"):
             value = _with_stored(value, change)
-        if adds_to(change, value):
+        if _adds_to(change, value):
             value = joined((value, _added(value, change, binding, known)))._replace(is_raw=False)
     return value
 
 
-def _is_allocated(binding: m.Node, known: Inference) -> bool:
-    """`[0] * 26` has its slots from the start."""
-    match binding.parent:
-        case m.Assign(_, m.Operator("*")):
-            return True
-        case m.Assign(_, m.Call() as call):
-            return known.callees.action(call) == "allocate"
-    return False
+def _stays_empty(value: Estimate, changes: list[Change], binding: m.Node, known: Inference) -> bool:
+    if value.kind in (None, "text", "stream") or value.item or value.size != CONSTANT:
+        return False
+    # `[0] * 26` has its slots from the start.
+    made = binding.parent.value if isinstance(binding.parent, m.Assign) else None
+    has_slots = getattr(made, "operator", "") == "*" or known.callees.action(made) == "allocate"
+    return not has_slots and not any(_adds_to(each, value) for each in changes)
 
 
 def _is_handed_on(binding: m.Node, known: Inference) -> bool:
@@ -71,7 +56,11 @@ def _is_handed_on(binding: m.Node, known: Inference) -> bool:
 
 def _added(value: Estimate, change: Change, binding: m.Node, known: Inference) -> Estimate:
     repeats = tuple(each for each in known.repeats(change.node) if not each.owner.contains(binding))
-    growth, added = _count_of(repeats, change, binding), known.value(change.value)
+    growth, added = product(repeats).growth, known.value(change.value)
+    if growth == UNKNOWN:
+        growth = LINEAR
+    elif host_of(change.node) is not host_of(binding):
+        growth = max(growth, LINEAR)  # Another function may be called any number of times.
     item = None if change.keys else added
     if change.how in ("extend", "set") or is_spread(change.value):
         growth, item = max(growth, added.size), None
@@ -81,14 +70,6 @@ def _added(value: Estimate, change: Change, binding: m.Node, known: Inference) -
         growth = EXPONENTIAL
     sources = sources_of(repeats) | added.sources or ANYTHING.sources
     return Estimate(value.kind, growth, sources, item, part_of=value.part_of)
-
-
-def _count_of(repeats: Chain, change: Change, binding: m.Node) -> Growth:
-    """How often a change is made. Another function may be called any number of times."""
-    growth = product(repeats).growth
-    if growth == UNKNOWN:
-        return LINEAR
-    return growth if host_of(change.node) is host_of(binding) else max(growth, LINEAR)
 
 
 def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
@@ -133,7 +114,7 @@ def _with_stored(value: Estimate, change: Change) -> Estimate:
     return value._replace(item=Estimate(value.item.kind))
 
 
-def adds_to(change: Change, value: Estimate) -> bool:
+def _adds_to(change: Change, value: Estimate) -> bool:
     """Whether a change makes the collection in the variable itself longer."""
     if change.how == "set":
         return change.operator in ("+", "|") and value.kind in COLLECTIONS
@@ -193,8 +174,8 @@ def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
 
 
 def field_of(whole: Estimate) -> Estimate:
-    sources = whole.sources or ANYTHING.sources
-    return Estimate(None, LINEAR, sources, None, whole.one_of, whole.one_of or whole.part_of)
+    part_of = whole.one_of or whole.part_of
+    return of_size(LINEAR, whole)._replace(one_of=whole.one_of, part_of=part_of)
 
 
 def each_item(items: m.Node, loop: m.Node, known: Inference) -> Estimate:
@@ -204,22 +185,16 @@ def each_item(items: m.Node, loop: m.Node, known: Inference) -> Estimate:
     if item.kind == "number" and whole.kind == "stream":
         return item
     variable = known.variables.of(_behind_views(items, known))
-    if any(map(_deals_out, known.variables.changes(variable))):
+    buckets = (each for each in known.variables.changes(variable) if len(each.keys) == 1)
+    if any(each.how == "add" or each.operator == "+" for each in buckets):
+        # All the buckets together hold each item once.
         sources = item.sources or ANYTHING.sources
         return item._replace(size=max(item.size, LINEAR), sources=sources, part_of=loop)
-    is_table = variable in known.variables.tables or _has_rows(whole, item, loop, known)
+    has_rows = whole.item and whole.item.kind and not is_record(item, loop, known)
+    is_table = has_rows or variable in known.variables.tables
     if item.size == CONSTANT or (is_table and whole.kind != "map"):
         return item
     return item._replace(part_of=loop)
-
-
-def _deals_out(change: Change) -> bool:
-    """It puts an item in a bucket, so all the buckets together hold each item once."""
-    return len(change.keys) == 1 and (change.how == "add" or change.operator == "+")
-
-
-def _has_rows(whole: Estimate, item: Estimate, loop: m.Node, known: Inference) -> bool:
-    return bool(whole.item and whole.item.kind) and not is_record(item, loop, known)
 
 
 def _behind_views(items: m.Node, known: Inference) -> m.Node:

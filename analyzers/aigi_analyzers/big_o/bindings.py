@@ -13,6 +13,7 @@ from aigi_analyzers.big_o.inference import (
     as_number,
     item_of,
     joined,
+    of_size,
 )
 from aigi_analyzers.big_o.library import host_of, is_inline
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR
@@ -74,35 +75,24 @@ def _reaching(name: m.Name, bindings: list[m.Node], known: Inference) -> list[m.
 
 def _bound_to(binding: m.Node, known: Inference) -> Estimate:
     holder = binder_of(binding.parent if type(binding) is m.Member and binding.parent else binding)
-    if type(holder) is m.Assign:
-        return _by_assignment(binding, holder, known)
-    if type(holder) is m.Parameter:
-        return _by_parameter(binding, holder, known)
     match holder:
+        case m.Assign(parent=m.Loop() as loop) if holder in loop.start:
+            if counter := _counter(binding, holder, loop, known):
+                return counter
+            value = _assigned(binding, holder, known)
+        case m.Assign():
+            value = built_up(binding, holder, known) or _assigned(binding, holder, known)
+        case m.Parameter(m.Collection("tuple") as pattern):
+            return _unpacked(binding, _passed_to(holder, known), pattern)
+        case m.Parameter():
+            value = _passed_to(holder, known)
         case m.Loop(iterable=m.Node() as items):
             return _unpacked(binding, each_item(items, holder, known), holder.target)
         case m.Opaque("pattern", parent=m.Case(parent=m.Switch(subject))):
             whole = known.value(subject)
-            return Estimate(sources=whole.sources or ANYTHING.sources, one_of=whole.one_of)
-    return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
-
-
-def _by_parameter(binding: m.Node, parameter: m.Parameter, known: Inference) -> Estimate:
-    value = passed_to(parameter, known)
-    if isinstance(parameter.target, m.Collection) and parameter.target.kind == "tuple":
-        return _unpacked(binding, value, parameter.target)
-    return _with_additions(value, binding, known)
-
-
-def _by_assignment(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
-    if type(loop := assign.parent) is m.Loop and assign in loop.start:
-        counter = _counter(binding, assign, loop, known)
-        return counter or _with_additions(_assigned(binding, assign, known), binding, known)
-    value = built_up(binding, assign, known) or _assigned(binding, assign, known)
-    return _with_additions(value, binding, known)
-
-
-def _with_additions(value: Estimate, binding: m.Node, known: Inference) -> Estimate:
+            return of_size(LINEAR, whole)._replace(one_of=whole.one_of)
+        case _:
+            return FIXED if isinstance(holder, (m.Function, m.Class)) else ANYTHING
     if value.kind in COLLECTIONS:
         known.settle(_bound_to, binding, Estimate(value.kind, max(LINEAR, value.size)))
     return grown(value, binding, known)
@@ -123,9 +113,9 @@ def _counter(binding: m.Node, start: m.Assign, loop: m.Loop, known: Inference) -
 def _unpacked(binding: m.Node, whole: Estimate, target: m.Node | None) -> Estimate:
     if binding is target or is_spread(binding.parent):
         return whole
-    item = item_of(whole) if whole.item and whole.item.size == CONSTANT else None
-    sources = whole.sources or ANYTHING.sources
-    return item or Estimate(None, LINEAR, sources, None, whole.one_of, whole.part_of)
+    if whole.item and whole.item.size == CONSTANT:
+        return item_of(whole)
+    return of_size(LINEAR, whole)._replace(one_of=whole.one_of, part_of=whole.part_of)
 
 
 def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
@@ -137,9 +127,8 @@ def _assigned(binding: m.Node, assign: m.Assign, known: Inference) -> Estimate:
                 value = known.value(given)
                 if whole is not target and given is assign.value and target is binding:
                     return item_of(value)._replace(one_of=value.one_of)
-                return _as_declared(
-                    value, assign.annotation or known.code.names.type_of(binding), known
-                )
+                declared = assign.annotation or known.code.names.type_of(binding)
+                return _as_declared(value, declared, known)
     return ANYTHING
 
 
@@ -162,25 +151,18 @@ def _as_declared(value: Estimate, annotation: str | None, known: Inference) -> E
     return value if kind == value.kind else value._replace(kind=kind)
 
 
-def passed_to(parameter: m.Parameter, known: Inference) -> Estimate:
-    function, sources = parameter.parent, frozenset({parameter})
-    if isinstance(function, m.Lambda):
-        return _keyed_item(function, known) or Estimate(sources=sources)
+def _passed_to(parameter: m.Parameter, known: Inference) -> Estimate:
+    function, unknown = parameter.parent, Estimate(sources=frozenset({parameter}))
     if not isinstance(function, m.Function):
-        return Estimate(sources=sources)
+        return (function and _keyed_item(function, known)) or unknown
     if item := _from_library(function, parameter, known):
         return item
     if parameter.annotation in ("bool", "boolean"):
         return FIXED
     callers = known.callees.callers.get(function, [])[:40]
-    if parameter.passing == "rest" and callers and not any(map(_spreads, callers)):
-        return FIXED._replace(kind="list", item=Estimate(sources=sources))
-    return _from_callers(parameter, function, callers, known)
-
-
-def _from_callers(
-    parameter: m.Parameter, function: m.Function, callers: list[m.Call], known: Inference
-) -> Estimate:
+    arguments = (each for call in callers for each in call.arguments)
+    if parameter.passing == "rest" and callers and not any(map(is_spread, arguments)):
+        return FIXED._replace(kind="list", item=unknown)
     outside = [each for each in callers if not function.contains(each)]
     given = joined([known.value(known.callees.argument(each, parameter)) for each in outside[:4]])
     is_recursive = function in known.callees.cycles
@@ -188,7 +170,7 @@ def _from_callers(
         return given
     kind = annotated(parameter.annotation, known) or given.kind
     one_of = function if is_recursive and descends(parameter, function, known) else None
-    return Estimate(kind, max(LINEAR, given.size), frozenset({parameter}), None, one_of)
+    return Estimate(kind, max(LINEAR, given.size), unknown.sources, one_of=one_of)
 
 
 def _is_fixed_table(given: Estimate, parameter: m.Parameter, known: Inference) -> bool:
@@ -220,20 +202,13 @@ def _from_library(
 def descends(parameter: m.Parameter, function: m.Function, known: Inference) -> bool:
     """Whether a recursion gives a parameter another value in each call."""
     members, own = known.callees.cycles[function], known.variables.of(parameter.target)
-    calls = (
-        each
-        for each in known.callees.callers[function][:20]
-        if known.callees.cycles.get(host_of(each)) is members
-    )
+    callers = known.callees.callers[function][:20]
+    calls = (each for each in callers if known.callees.cycles.get(host_of(each)) is members)
     given = (known.callees.argument(each, parameter) for each in calls)
     return any(each and known.variables.of(each) != own for each in given)
 
 
-def _spreads(call: m.Call) -> bool:
-    return any(map(is_spread, call.arguments))
-
-
-def _keyed_item(function: m.Lambda, known: Inference) -> Estimate | None:
+def _keyed_item(function: m.Node, known: Inference) -> Estimate | None:
     """The key of a sort is given each item once."""
     call = function.parent.parent if isinstance(function.parent, m.Entry) else None
     use = known.callees.uses.get(call) if call else None

@@ -1,6 +1,7 @@
 """Induction variables: how each moves, and how many steps it takes to reach its limit."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from aigi_analyzers.big_o.arithmetic import distance, is_midpoint, literal, plain
@@ -11,6 +12,7 @@ from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 
 Move = Literal["up", "down", "shrink", "wrap", "grow", "bisect", "follow", "take", "other"]
+_EVERY_LOOP = 1000
 _SHRINKING = ("/", "//", ">>", ">>>", "%")
 
 
@@ -52,6 +54,45 @@ def nearest_loop(node: m.Node) -> m.Loop | None:
 def loops_running(node: m.Node) -> list[m.Loop]:
     """Without a loop that only takes its items from the node."""
     return [e for e in loops_above(node) if not (e.iterable and e.iterable.contains(node))]
+
+
+def repeaters(node: m.Node, known: Inference) -> Iterator[m.Node]:
+    """The functions around a node, and the loops that can come back to it, innermost first."""
+    left = 0
+    while (parent := node.parent) is not None:
+        if type(parent) is m.Function or type(parent) is m.Lambda:
+            left = 0
+            yield parent
+        elif type(parent) is m.Return or type(parent) is m.Throw:
+            left = _EVERY_LOOP
+        elif type(parent) is m.Branch or type(parent) is m.If:
+            if type(node) is not m.Branch and node is not getattr(parent, "test", None):
+                left = max(left, known.ask(loops_left_by, parent, 0))
+        elif type(parent) is m.Loop and not _is_in_head(node, parent):
+            if not left:
+                yield parent
+            left = max(0, left - 1)
+        node = parent
+
+
+def _is_in_head(child: m.Node, loop: m.Loop) -> bool:
+    return child is loop.iterable or child in loop.start or child in (loop.otherwise or ())
+
+
+def loops_left_by(holder: m.Branch | m.If | m.Loop, known: Inference) -> int:
+    """How many loops cannot go on once a body, or an `else`, has run."""
+    block, flow = holder.otherwise if isinstance(holder, m.If) else holder.body, known.code.flow
+    if not (block and flow.leaves(block) and (loop := nearest_loop(block[0]))):
+        return 0
+    nodes = (each for statement in block for each in known.code.module.subtree(statement))
+    jumps = [each for each in nodes if type(each) is m.Jump]
+    if not jumps:
+        return _EVERY_LOOP
+    # A `break` may only leave a `switch`.
+    between = takewhile(lambda each: each is not loop, block[0].ancestors())
+    return int(
+        all(each.kind == "break" for each in jumps) and not any(map(flow.jumps_from, between))
+    )
 
 
 def is_in_every_round(node: m.Node, loop: m.Node) -> bool:

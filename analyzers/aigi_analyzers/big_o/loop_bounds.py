@@ -14,6 +14,7 @@ from aigi_analyzers.big_o.induction import (
     Moves,
     is_exponent,
     is_squared,
+    loops_left_by,
     move_of,
     nearest_loop,
     span_of,
@@ -38,7 +39,7 @@ def iterations_of(loop: m.Loop, known: Inference) -> Iterations:
 
 
 def _iterations(loop: m.Loop, known: Inference) -> Iterations:
-    if _runs_once(loop, known):
+    if loops_left_by(loop, known):
         return _FEW
     if known.callees.action(loop.test) == "orderings":
         return Iterations(Estimate(size=FACTORIAL), "loop over every ordering")
@@ -46,14 +47,6 @@ def _iterations(loop: m.Loop, known: Inference) -> Iterations:
     if found.total.size == LINEAR and _stops_at_root(loop, known):
         return Iterations(found.total._replace(size=SQRT), f"{found.text}, to its square root")
     return found
-
-
-def _runs_once(loop: m.Loop, known: Inference) -> bool:
-    match loop.body[-1:]:
-        case [m.Return() | m.Throw() | m.Jump("break")]:
-            nodes = known.code.module.subtree(loop)
-            return not any(isinstance(each, m.Jump) and each.kind == "continue" for each in nodes)
-    return False
 
 
 def _stops_at_root(loop: m.Loop, known: Inference) -> bool:
@@ -100,23 +93,17 @@ def _by_tests(loop: m.Loop, known: Inference) -> Iterations:
 
 def _exit_tests(loop: m.Loop, tests: list[m.Node], known: Inference) -> list[m.Node]:
     """The tests that lead out of a loop, or to setting the flag that ends it."""
-    flags = known.variables.read_in_any(tests)
+    flags, flow = known.variables.read_in_any(tests), known.code.flow
+    breaks = {each for each in flow.jumps_from(loop) if each.kind == "break"}
     ways = [each.node for flag in flags for each in known.variables.settings(flag, loop)]
-    ways += [each for each in known.code.module.subtree(loop) if _leaves(each, loop, known)]
-    choices = (n for way in ways[:10] for n in way.ancestors() if loop.contains(n))
-    return [test for each in choices for test in _decided_by(each)]
-
-
-def _decided_by(node: m.Node) -> list[m.Node]:
-    if isinstance(node, m.If):
-        return [each.test for each in node.branches[:5]]
-    return [node.subject] if isinstance(node, m.Switch) else []
-
-
-def _leaves(node: m.Node, loop: m.Loop, known: Inference) -> bool:
-    if isinstance(node, m.Jump) and node.kind == "break":
-        return nearest_loop(node) is loop
-    return isinstance(node, m.Return) or known.callees.action(node) == "exit"
+    ways += [e for e in known.code.module.subtree(loop) if e in breaks or flow.is_exit(e)]
+    found = []
+    for choice in (each for way in ways[:10] for each in way.ancestors() if loop.contains(each)):
+        if isinstance(choice, m.If):
+            found += [each.test for each in choice.branches[:5]]
+        elif isinstance(choice, m.Switch):
+            found.append(choice.subject)
+    return found
 
 
 def _until(loop: m.Loop, tests: list[m.Node], known: Inference) -> Iterations | None:

@@ -5,8 +5,16 @@ from itertools import takewhile
 
 from aigi_analyzers.big_o.arithmetic import logarithm
 from aigi_analyzers.big_o.contests.cases import is_over_cases
-from aigi_analyzers.big_o.induction import nearest_loop
-from aigi_analyzers.big_o.inference import Chain, Estimate, Factor, Inference, product, sources_of
+from aigi_analyzers.big_o.induction import nearest_loop, repeaters
+from aigi_analyzers.big_o.inference import (
+    ANYTHING,
+    Chain,
+    Estimate,
+    Factor,
+    Inference,
+    product,
+    sources_of,
+)
 from aigi_analyzers.big_o.library import is_inline
 from aigi_analyzers.big_o.loop_bounds import iterations_of
 from aigi_analyzers.big_o.recursion import WALK, recursion_of, recursive_calls
@@ -15,49 +23,14 @@ from aigi_analyzers.ir import model as m
 
 _LONGEST_CHAIN = 30
 _CALLING = ("apply", "copy", "pass", "search", "sort", "least", "most", "bisect")
-_LEAVING = frozenset({m.Return, m.Throw, m.Branch, m.If})
 
 
 def repeats_of(node: m.Node, known: Inference) -> Chain:
-    if node.unit not in known.repeating:
-        return known.ask(_inside_function, node.unit, ())
-    skipped = 0
-    while (parent := node.parent) is not None:
-        if type(parent) is m.Function or type(parent) is m.Lambda:
-            return known.ask(_inside_function, parent, ())
-        if type(parent) in _LEAVING:
-            skipped = max(skipped, _loops_left(node, parent, known))
-        elif type(parent) is m.Loop and _is_repeated(node, parent):
-            if not skipped:
-                return known.ask(_inside_loop, parent, _meanwhile(parent))
-            skipped -= 1
-        node = parent
-    return ()
-
-
-def _loops_left(child: m.Node, parent: m.Node, known: Inference) -> int:
-    """How many of the loops around a statement cannot come back to this part of it."""
-    if isinstance(parent, m.Branch):
-        return 0 if child is parent.test else _loops_left_by(parent.body, known)
-    if isinstance(parent, m.If):
-        return 0 if type(child) is m.Branch else _loops_left_by(parent.otherwise or [], known)
-    return _LONGEST_CHAIN
-
-
-def _meanwhile(loop: m.Loop) -> Chain:
-    return (Factor(loop, because(LINEAR, "loop", loop.line), frozenset({None})),)
-
-
-def _is_repeated(child: m.Node, loop: m.Loop) -> bool:
-    return not (child is loop.iterable or child in loop.start or child in (loop.otherwise or ()))
-
-
-def _loops_left_by(block: list[m.Node], known: Inference) -> int:
-    """A block that ends by leaving a loop runs once, however long the loop is."""
-    last = block[-1] if block else None
-    if isinstance(last, (m.Return, m.Throw)) or known.callees.action(last) == "exit":
-        return _LONGEST_CHAIN
-    return int(isinstance(last, m.Jump) and last.kind == "break")
+    around = next(repeaters(node, known), None) if node.unit in known.repeating else node.unit
+    if isinstance(around, m.Loop):
+        meanwhile = Factor(around, because(LINEAR, "loop", around.line), ANYTHING.sources)
+        return known.ask(_inside_loop, around, (meanwhile,))
+    return known.ask(_inside_function, around, ()) if around else ()
 
 
 def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
@@ -120,8 +93,10 @@ def extended(
         if chain[0].halves and chain[0] not in shared:
             return (Factor(owner, chain[0].bound.over_levels(bound), chain[0].sources), *chain[1:])
         if shared:
-            kept = (each for each in chain if each not in shared)
-            return (*kept, _in_all(Factor(owner, bound, count.sources), shared))
+            first = bound.reasons[0]
+            total = bound._replace(reasons=(first._replace(text=f"{first.text}, in all"),))
+            most, sources = greatest((total, product(shared))), count.sources | sources_of(shared)
+            return (*(each for each in chain if each not in shared), Factor(owner, most, sources))
     return (*chain, Factor(owner, bound, count.sources))[-_LONGEST_CHAIN:]
 
 
@@ -133,13 +108,6 @@ def _shared(
     depth = len(list(takewhile(is_total_over, owners))) if is_total_over else 0
     inner = chain[len(chain) - depth :]
     return [*inner, *(each for each in chain if each not in inner and is_shared(count, each))]
-
-
-def _in_all(own: Factor, shared: list[Factor]) -> Factor:
-    first = own.bound.reasons[0]
-    total = own.bound._replace(reasons=(first._replace(text=f"{first.text}, in all"),))
-    sources = sources_of((own, *shared))
-    return Factor(own.owner, greatest((total, product(shared))), sources)
 
 
 def is_shared(size: Estimate, factor: Factor) -> bool:

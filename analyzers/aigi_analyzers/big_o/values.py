@@ -178,15 +178,14 @@ def _seen_from(call: m.Call, function: m.Node, known: Inference) -> Estimate:
 def _returned(function: m.Node, known: Inference) -> Estimate:
     if isinstance(function, m.Lambda):
         return known.value(function.value)
-    nodes = known.code.module.own(function) if isinstance(function, m.Function) else []
-    values = [each.value for each in nodes if isinstance(each, m.Return) and each.value]
+    values = known.code.flow.results(function) if isinstance(function, m.Function) else []
     return joined(map(known.value, values[:8])) if values else ANYTHING
 
 
 def _scalar(use: LibraryCall, subject: Estimate, known: Inference) -> Estimate | None:
     """What a library call gives, if that is a number or one thing picked from many."""
     match use.action:
-        case "small" | "has" | "exit" | "scan":
+        case "small" | "has" | "scan":
             return SMALL
         case "number" | "euclid":
             return as_number(subject)

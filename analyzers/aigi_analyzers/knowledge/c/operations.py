@@ -39,7 +39,6 @@ OPERATIONS = Operations(
         **named("bisect", "lower_bound upper_bound equal_range binary_search"),
         **named("push", "push_heap"),
         **named("pull", "pop_heap"),
-        **named("exit", "exit _exit abort quick_exit"),
     },
     methods={
         **named("length", "size length end cend rend"),

@@ -41,7 +41,6 @@ OPERATIONS = Operations(
         **named("search", members("Array", "IndexOf LastIndexOf Find FindIndex")),
         **named("sort", "Array.Sort", "list"),
         **named("bisect", "Array.BinarySearch"),
-        **named("exit", "Environment.Exit"),
     },
     methods={
         **named("length", "Count/0 GetLength"),

@@ -68,7 +68,6 @@ OPERATIONS = Operations(
         **_of("slices", "shift", "Delete"),
         **_of("container/heap", "push", "Push"),
         **_of("container/heap", "pull", "Pop Remove"),
-        **named("exit", "os.Exit log.Fatal log.Fatalf"),
     },
     methods={
         **named("length", "Len Size"),

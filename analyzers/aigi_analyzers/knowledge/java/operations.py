@@ -60,7 +60,6 @@ OPERATIONS = Operations(
         **named("sort", "Arrays.sort Arrays.parallelSort Collections.sort", "list"),
         **named("bisect", "Arrays.binarySearch Collections.binarySearch"),
         **named("extend", "Collections.addAll"),
-        **named("exit", "System.exit"),
     },
     methods={
         **named("read", "readLine nextToken", "text"),

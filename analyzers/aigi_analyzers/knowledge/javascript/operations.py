@@ -26,7 +26,6 @@ OPERATIONS = Operations(
         **named("copy", _HEAPS, "heap"),
         **named("copy", "structuredClone"),
         **named("copy", "JSON.stringify JSON.parse", "text"),
-        **named("exit", "process.exit"),
     },
     methods={
         **named("length", "size"),

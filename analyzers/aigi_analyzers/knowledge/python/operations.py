@@ -50,7 +50,6 @@ OPERATIONS = Operations(
         **named("orderings", "itertools.permutations"),
         **named("choices", "itertools.combinations itertools.combinations_with_replacement"),
         **named("product", "itertools.product"),
-        **named("exit", "exit quit sys.exit"),
     },
     methods={
         **named("logarithm", "bit_length bit_count"),

@@ -33,7 +33,6 @@ OPERATIONS = Operations(
         **named("most", "std.cmp.max cmp.max"),
         **named("view", "String.from_utf8 String.from_utf8_lossy std.str.from_utf8", "text"),
         **named("view", "Reverse std.cmp.Reverse std.mem.take mem.take"),
-        **named("exit", "process.exit std.process.exit"),
     },
     methods={
         **named("length", "len"),

@@ -13,7 +13,6 @@ COSTS = Costs(
             **named("view", "echo> <() getopts"),
             **named("small", "date basename dirname pwd whoami hostname uname mktemp nproc test"),
             **named("small", "RANDOM"),
-            **named("exit", "exit"),
         },
         filters={
             **named("sort", "sort", "list"),

@@ -52,7 +52,6 @@ Action = Literal[
     "orderings",
     "choices",
     "product",
-    "exit",
 ]
 
 
