@@ -1,159 +1,66 @@
-"""Sources in, facts out. Nothing here raises on bad code: a failure is a result."""
+"""The two ways in: `analyse` turns sources into facts, and `link` makes a program of those."""
 
-import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
-from aigi_analyzers.findings import findings_in
-from aigi_analyzers.ir.model import Import
-from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.languages import FAMILIES, parse
-from aigi_analyzers.languages.parsed import Parsed, within_stack
-from aigi_analyzers.results import FileFacts
-from aigi_analyzers.revisions import with_payload
-from aigi_analyzers.rules import codes_of, rule_for
-from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
-from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.source import LimitError, Limits, Source
-from aigi_analyzers.summary import summarise
-from aigi_analyzers.typecheck import type_check
-from aigi_analyzers.typecheck.documents import Document, documents_of
-from aigi_analyzers.typecheck.outline import Outline, outline_of
-from aigi_analyzers.verdict import failure, syntax_fault, with_verdict
+from aigi_analyzers.big_o import effect_linking
+from aigi_analyzers.big_o.linking import Totals
+from aigi_analyzers.contracts import linking as contracts
+from aigi_analyzers.linking import Findings, Member, Place, Surroundings
+from aigi_analyzers.linking.call_graph import CallGraph
+from aigi_analyzers.linking.imports import Imports
+from aigi_analyzers.linking.roles import in_test_folders, roles_of
+from aigi_analyzers.linking.symbol_table import SymbolTable
+from aigi_analyzers.metrics.copies import Copy, copies_in
+from aigi_analyzers.results import FileFacts, Finding
+from aigi_analyzers.source import Limits, Source
+from aigi_analyzers.taint import linking as taint
+from aigi_analyzers.test_reach.interpreter import UnitReach, reach_of
 
-_T = TypeVar("_T")
-_PAYLOAD_DEPTH = 3
-# The trees of this much text are held at once, and share one run of each engine.
-_ROUND_CHARACTERS = 1_200_000
-Group = list[Source]
-"""Sources that see each other's imports."""
+__all__ = ["Linked", "UnitReach", "analyse", "link"]
 
 
 def analyse(sources: Sequence[Source], limits: Limits) -> list[FileFacts]:
-    return _analyse(sources, limits, _PAYLOAD_DEPTH)
+    """Nothing here raises on bad code: a failure is a result."""
+    # A run that finds all its facts in the cache loads no parser and no engine.
+    from aigi_analyzers.per_source import facts_of
+
+    return facts_of(sources, limits)
 
 
-def _analyse(sources: Sequence[Source], limits: Limits, depth: int) -> list[FileFacts]:
-    known: dict[Source, FileFacts] = {}
-    for groups in _rounds(sources):
-        known |= _Round(limits).run(groups)
-    hosts = [(host, line, text) for host, f in known.items() for line, text in f.payloads]
-    payloads = [_payload_of(host, text) for host, _, text in hosts]
-    if depth:
-        inner = _analyse(payloads, limits, depth - 1) if payloads else []
-    else:
-        inner = [failure(f"code within strings, more than {_PAYLOAD_DEPTH} deep")] * len(hosts)
-    for (host, line, _), facts in zip(hosts, inner, strict=True):
-        known[host] = with_payload(known[host], facts, line)
-    return [known[source] for source in sources]
+def link(members: Sequence[Member], surroundings: Surroundings) -> "Linked":
+    return Linked(CallGraph(SymbolTable(members, Imports(members, surroundings))))
 
 
-def _payload_of(host: Source, text: str) -> Source:
-    """The strings that one answer runs see each other's imports, as its blocks do."""
-    context = f"strings in {host.context}" if host.context else ""
-    return Source(text, host.language, None, host.form, context=context)
+class Linked:
+    """What several sources show together. Each analysis runs when asked, on the one call graph."""
 
+    def __init__(self, graph: CallGraph) -> None:
+        self.graph, self.members = graph, graph.members
+        self.edges = graph.symbols.imports.edges
+        self.roles = roles_of(self.members, self.edges)
 
-def _rounds(sources: Sequence[Source]) -> Iterator[list[Group]]:
-    groups: dict[object, Group] = {}
-    for source in dict.fromkeys(sources):
-        key = (source.context, FAMILIES[source.language]) if source.context else source
-        groups.setdefault(key, []).append(source)
-    together: list[Group] = []
-    size = 0
-    for group in groups.values():
-        together.append(group)
-        size += sum(len(source.text) for source in group)
-        if size >= _ROUND_CHARACTERS:
-            yield together
-            together, size = [], 0
-    if together:
-        yield together
+    @cached_property
+    def findings(self) -> Findings:
+        """Those of each source's own that still stand, and those that take several to show."""
+        findings = [member.facts.findings for member in self.members]
+        for analysis in (taint, contracts, effect_linking):
+            findings = analysis.linked(findings, self.graph)
+        return findings
 
+    @cached_property
+    def costs(self) -> Totals:
+        return Totals(self.graph)
 
-class _Round:
-    """ruff runs while the sources are parsed, and ty while they are analysed."""
+    def dangling_imports(self) -> Iterator[tuple[int, Finding]]:
+        return contracts.dangling_imports(self.graph)
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._failed: dict[Source, FileFacts] = {}
-        self._codes: dict[Source, Code] = {}
-        self._remarks: dict[Source, list[Remark]] = {}
+    def copies(self) -> Iterator[Copy]:
+        yield from copies_in(self.members, self.roles)
 
-    def run(self, groups: list[Group]) -> dict[Source, FileFacts]:
-        trees = self._parsed([source for group in groups for source in group])
-        documents = [each for group in groups for each in self._read(group, trees)]
-        with type_check(documents, self._codes) as type_findings:
-            known = {source: self._facts(source, trees.pop(source)) for source in list(trees)}
-            for source, found in type_findings():
-                if isinstance(found, EngineError):
-                    self._failed.setdefault(source, failure(str(found)))
-                else:
-                    facts = known[source]
-                    known[source] = replace(facts, findings=(*facts.findings, *found))
-        for code in self._codes.values():
-            code.release()
-        return known | self._failed
+    def reach(self, files: list[list[int]]) -> dict[Place, UnitReach]:
+        """`files` groups the members that are blocks of one file."""
+        return reach_of(self.members, files, self.edges, self.roles)
 
-    def _parsed(self, sources: list[Source]) -> dict[Source, Parsed]:
-        asked = [each for each in sources if "ruff" in knowledge_of(each.language).engines]
-        with ruff.engine(codes_of("ruff")).started(asked) as outcomes:
-            trees = {s: self._attempt(s, "the parser", parse, s, self._limits) for s in sources}
-            for source, outcome in zip(asked, outcomes(), strict=True):
-                if isinstance(outcome, EngineError):
-                    self._failed.setdefault(source, failure(str(outcome)))
-                else:
-                    self._remarks[source] = outcome
-        return {s: tree for s, tree in trees.items() if tree and s not in self._failed}
-
-    def _read(self, group: Group, trees: Mapping[Source, Parsed]) -> Iterator[Document]:
-        """Resolve a group's names, and give the texts that ty is to check."""
-        parsed = {source: trees[source] for source in group if source in trees}
-        imported = _imports_of(parsed) if len(group) > 1 else {}
-        outlines = {
-            source: self._attempt(source, "the analysis", self._outline, source, tree, imported)
-            for source, tree in parsed.items()
-        }
-        return documents_of({s: each for s, each in outlines.items() if each}, imported)
-
-    def _outline(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> Outline | None:
-        if tree.module is None:
-            return None
-        code = Code(source, tree.module, knowledge_of(source.language), imported)
-        self._codes[source] = code
-        if not isinstance(tree.native, ast.Module):
-            return None
-        is_valid = syntax_fault(source, tree, self._remarks[source]) is None
-        return outline_of(tree.native, code) if is_valid else None
-
-    def _facts(self, source: Source, tree: Parsed) -> FileFacts:
-        remarks, code = self._remarks.get(source, []), self._codes.get(source)
-        facts = code and self._attempt(source, "the analysis", _facts_of, code, tree, remarks)
-        return with_verdict(facts or FileFacts(), source, syntax_fault(source, tree, remarks))
-
-    def _attempt(
-        self, source: Source, step: str, work: Callable[..., _T], *given: object
-    ) -> _T | None:
-        try:
-            with within_stack(self._limits):
-                return work(*given)
-        except LimitError as error:
-            self._failed.setdefault(source, failure(str(error)))
-        except Exception as error:
-            self._failed.setdefault(source, failure(f"{step} failed ({type(error).__name__})"))
-        return None
-
-
-def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
-    modules = [tree.module for tree in trees.values() if tree.module]
-    aliases = (statement.aliases for each in modules for statement in each.every(Import))
-    return dict(sorted(pair for each in aliases for pair in each.items()))
-
-
-def _facts_of(code: Code, tree: Parsed, remarks: list[Remark]) -> FileFacts:
-    others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
-    if isinstance(tree.native, ast.Module):
-        others += bandit.check(tree.native, code, codes_of("bandit"))
-    return replace(summarise(code), findings=findings_in(code, others))
+    def test_data(self, paths: Sequence[str]) -> set[int]:
+        return in_test_folders(self.members, self.edges, paths)

@@ -12,8 +12,11 @@ from aigi_analyzers.scales import (
     Dimension,
     Severity,
 )
+from aigi_analyzers.semantic.symbols import FileSymbols, FunctionSymbol
 from aigi_analyzers.taint.summary import UnitFlow
 from aigi_analyzers.test_reach.summary import UnitPaths
+
+_NO_SYMBOL, _NO_SYMBOLS = FunctionSymbol(), FileSymbols()
 
 
 @record()
@@ -89,6 +92,8 @@ class Dependency:
     members: tuple[str, ...]
     line: int
     deferred: bool
+    is_optional: bool = False
+    """The code goes on if it fails."""
 
 
 @record(kw_only=True)
@@ -120,6 +125,7 @@ class UnitFacts:
     mentions: frozenset[str]
     """The names that it calls or reads, bare."""
     passages: tuple[Passage, ...]
+    symbol: FunctionSymbol = _NO_SYMBOL
     flow: UnitFlow
     cost: UnitCost
     contract: UnitContract
@@ -138,8 +144,7 @@ class FileFacts:
     """Those of the units that were taken out, which still stand in the text."""
     dependencies: tuple[Dependency, ...] = ()
     defines: frozenset[str] = frozenset()
-    subclasses: tuple[tuple[str, str], ...] = ()
-    """Each class's name, with the name of a base."""
+    symbols: FileSymbols = _NO_SYMBOLS
     checks: tuple[Check, ...] = ()
     payloads: tuple[tuple[int, str], ...] = ()
     """Code in string constants that the source runs, with the line that runs it."""

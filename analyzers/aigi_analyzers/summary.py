@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from aigi_analyzers.big_o.summarising import cost_of
-from aigi_analyzers.contracts.summarising import contract_of
+from aigi_analyzers.contracts.summarising import contract_of, is_optional
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.linking.summarising import symbol_of, symbols_of
 from aigi_analyzers.metrics.clones import passages_in
 from aigi_analyzers.metrics.cognitive import cognitive_and_nesting
 from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
@@ -13,7 +14,7 @@ from aigi_analyzers.metrics.maintainability import maintainability
 from aigi_analyzers.metrics.repetition import nested_loops
 from aigi_analyzers.metrics.splits import continued_from
 from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.substance import running_statements, substance_of, work_of
 from aigi_analyzers.taint.summarising import flow_of
@@ -28,11 +29,7 @@ def summarise(code: Code) -> FileFacts:
         units=tuple(describe(unit) for unit in module.units),
         dependencies=tuple(_dependency(each, code) for each in module.every(m.Import)),
         defines=_top_level_names(code),
-        subclasses=tuple(
-            (each.name, last_name(base.owner if isinstance(base, m.Index) else base))
-            for each in module.every(m.Class)
-            for base in each.bases
-        ),
+        symbols=symbols_of(code),
         checks=tuple(checks_in(code)),
         payloads=_payloads(code),
         is_empty=all(isinstance(each, (m.Import, m.Placeholder)) for each in module.root.body),
@@ -92,6 +89,7 @@ class _Units:
             continues=code.index_of(caller) if caller else None,
             mentions=frozenset(_mentions(nodes)),
             passages=tuple(passages_in(unit, code)),
+            symbol=symbol_of(unit, code),
             paths=paths_of(unit, code),
             contract=contract_of(unit, code),
             cost=cost_of(unit, code),
@@ -110,7 +108,9 @@ def _mentions(nodes: list[m.Node]) -> list[str]:
 def _dependency(statement: m.Import, code: Code) -> Dependency:
     for_types = is_under(code.knowledge.behaviour.types_guard, statement, code)
     deferred = statement.deferred or for_types or statement.unit.parent is not None
-    return Dependency(statement.module, statement.members, statement.line, deferred)
+    return Dependency(
+        statement.module, statement.members, statement.line, deferred, is_optional(statement, code)
+    )
 
 
 def _top_level_names(code: Code) -> frozenset[str]:

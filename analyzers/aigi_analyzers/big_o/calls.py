@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from aigi_analyzers.big_o.amortisation import remembers
+from aigi_analyzers.big_o.call_sites import arguments_of, linked_callee
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     Chain,
@@ -32,9 +33,9 @@ from aigi_analyzers.big_o.summary import (
 )
 from aigi_analyzers.big_o.variables import Variable, parameter_of
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.linking.references import References, callee_of
+from aigi_analyzers.semantic.symbols import Callee
 
-_MOST_ARGUMENTS = 8
 _NAMING = frozenset({m.Name, m.Member})
 _FROM_ELSEWHERE = frozenset({ELSEWHERE})
 _FROM_NOWHERE: Origins = frozenset()
@@ -66,10 +67,6 @@ def _shared(origins: Origins) -> Origins:
     return origins
 
 
-def signature_of(unit: m.Function) -> str:
-    return ",".join([each.annotation or "" for each in unit.parameters])
-
-
 def calls_of(calls: list[m.Call], unit: m.Function, known: Inference) -> tuple[CallCost, ...]:
     """One of each kind: a call that is repeated on another line adds nothing to a class."""
     found: dict[object, CallCost] = {}
@@ -83,28 +80,26 @@ def calls_of(calls: list[m.Call], unit: m.Function, known: Inference) -> tuple[C
 
 
 def _call_cost(call: m.Call, unit: m.Function, known: Inference) -> CallCost | None:
-    name, target = _linked_name(call, known), known.callees.targets.get(call)
-    if name is None or (chain := _chain_of(call, target, unit, known)) is None:
+    callee, target = _callee(call, known), known.callees.targets.get(call)
+    if callee is None or (chain := _chain_of(call, target, unit, known)) is None:
         return None
-    values = [known.value(each) for each in call.arguments[:_MOST_ARGUMENTS]]
+    values = [known.value(each) for each in arguments_of(call)]
     parts = [each for each in chain if any(is_shared(v, each) for v in values)]
     repeats = _repeats(call, chain, parts, unit, known) if chain else ONCE
     arguments = tuple([_argument(each, parts, unit, known) for each in values])
-    overload = signature_of(target) if target else None
-    return CallCost(*name, overload, arguments, repeats, call.line)
+    return CallCost(callee, arguments, repeats, call.line)
 
 
-def _linked_name(call: m.Call, known: Inference) -> tuple[str, bool] | None:
+def _callee(call: m.Call, known: Inference) -> Callee | None:
     """A bare name that a library has too may be the program's own, from another source."""
     use = known.callees.uses.get(call)
     if use is None or type(call.callee) is not m.Name:
-        return known.callees.links.get(call)
+        return linked_callee(call, known.code)
     name = known.code.called(call)
     is_read = use.action == "read" and bool(known.callees.readers)
+    callee = callee_of(call, known.code)
     return (
-        None
-        if is_read or name in known.library.functions or name.startswith("<")
-        else (name, False)
+        None if is_read or name in known.library.functions or not callee.target.is_named else callee
     )
 
 
@@ -149,7 +144,8 @@ def _handed_on(name: m.Node, unit: m.Function, known: Inference) -> CallCost | N
     times = product(within(per_item(name, known), unit))
     once = product(within(known.repeats(name), unit))
     repeats = Repeats(times, once, once, once, _FROM_ELSEWHERE)
-    return CallCost(qualified_name(target), True, None, (_AN_ITEM,), repeats, name.line)
+    callee = Callee(known.code.fact(References).of(target))
+    return CallCost(callee, (_AN_ITEM,), repeats, name.line)
 
 
 def _not_remembered(chain: Chain, call: m.Call, target: m.Function, known: Inference) -> Chain:

@@ -2,16 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from aigi_analyzers.semantic.symbols import Callee, Site
+
 Wait = Literal["", "query", "request"]
-
-
-class Spot(NamedTuple):
-    """Where a finding would stand: the fields of `Finding`, and what its message names."""
-
-    line: int
-    site: int
-    shape: int
-    written: str
 
 
 class Search(NamedTuple):
@@ -41,17 +34,17 @@ class Exposure(NamedTuple):
     is_per_item: bool
     """A loop waits for the call once for each item."""
     must_not_block: bool
-    spot: Spot
+    site: Site
+    written: str
 
 
-class Handover(NamedTuple):
-    """A call through which a callee's habits become the caller's, or its fault."""
+class CallSite(NamedTuple):
+    """A call through which a callee's effects become the caller's, or its fault."""
 
-    callee: str
-    is_local: bool
+    callee: Callee
     arguments: tuple[Passed, ...]
     """Empty where none is a list or a parameter, and no loop repeats the call."""
-    is_certain: bool
+    is_unconditional: bool
     """Every run of the caller makes the call."""
     exposure: Exposure | None
 
@@ -59,23 +52,23 @@ class Handover(NamedTuple):
 class Series(NamedTuple):
     """Two awaits in a row, which are a fault if the program's own functions in them only read."""
 
-    callees: tuple[tuple[str, bool], ...]
-    """Each with whether it is local."""
-    spot: Spot
+    callees: tuple[Callee, ...]
+    site: Site
+    written: str
 
 
-class Habits(NamedTuple):
+class EffectSummary(NamedTuple):
     searches: frozenset[Search] = frozenset()
     searches_shared: str = ""
     """A list from outside in which it looks for one of its parameters."""
-    searches_often: tuple[tuple[int, Spot], ...] = ()
-    """The parameters of unknown type that it searches in a loop."""
+    searches_often: tuple[tuple[int, Site, str], ...] = ()
+    """The parameters of unknown type that it searches in a loop: number, place and name."""
     waits_for: Wait = ""
     blocks_on: str = ""
     only_reads: bool = False
     """It makes round trips that only ask, and changes nothing."""
     series: tuple[Series, ...] = ()
-    handovers: tuple[Handover, ...] = ()
+    call_sites: tuple[CallSite, ...] = ()
 
     @property
     def is_costly(self) -> bool:
@@ -83,4 +76,4 @@ class Habits(NamedTuple):
         return bool(self.searches or self.searches_shared or self.waits_for or self.blocks_on)
 
 
-NO_HABITS = Habits()
+NO_EFFECTS = EffectSummary()

@@ -1,13 +1,11 @@
 """What a call runs: a function of this source, or a library operation."""
 
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.contests.readers import Readers, is_a_program
 from aigi_analyzers.big_o.owners import Owners
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.knowledge.tables.operations import Action, DataType
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.cycles import cycles_in
@@ -30,7 +28,6 @@ class Callees:
         self._methods = _methods_by_name(code)
         self._fields = _classes_of_fields(code)
         self._parameters: dict[m.Function, list[m.Parameter]] = {}
-        self._names: dict[m.Function, str] = {}
         self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
         self.targets: dict[m.Call, m.Function] = {}
         self.uses: dict[m.Node, LibraryCall] = {}
@@ -42,31 +39,11 @@ class Callees:
         self.cycles = _cycles_among(self.callers)
         """For a recursive function, all those that it is in a cycle with."""
 
-    @cached_property
-    def links(self) -> dict[m.Call, tuple[str, bool]]:
-        """`name_of` each call that may run a function of the program, here or in another source."""
-        called, out_of_reach = self._code.called, _out_of_reach(self._code)
-        return {
-            call: self.name_of(call)
-            for call in self._code.module.every(m.Call)
-            if call in self.targets
-            or not (call in self.uses or called(call).startswith(out_of_reach))
-        }
-
     def action(self, node: m.Node | None) -> Action | None:
         return self.uses[node].action if node in self.uses else None
 
     def type_of(self, node: m.Node) -> str | None:
         return self.owners.type_of(node) if self.owners else None
-
-    def name_of(self, call: m.Call) -> tuple[str, bool]:
-        """How a summary refers to what a call runs, and whether that is in this source."""
-        target = self.targets.get(call)
-        if target is None:
-            return self._code.called(call), False
-        if target not in self._names:
-            self._names[target] = qualified_name(target)
-        return self._names[target], True
 
     def parameters(self, unit: m.Function) -> list[m.Parameter]:
         if unit not in self._parameters:
@@ -164,13 +141,6 @@ def _cycles_among(callers: dict[m.Function, list[m.Call]]) -> dict[m.Function, l
     edges = {unit: [host_of(call) for call in calls] for unit, calls in callers.items()}
     cycles = (sorted(each, key=lambda unit: unit.order) for each in cycles_in(edges))
     return {unit: members for members in cycles for unit in members}
-
-
-def _out_of_reach(code: Code) -> tuple[str, ...]:
-    """How the names begin that no other source defines: those of variables, and of own members."""
-    naming = code.knowledge.naming
-    receivers = naming.receivers if naming.linking == "modules" else ()
-    return ("<", *(f"{each}." for each in receivers))
 
 
 def is_inline(unit: m.Function) -> bool:

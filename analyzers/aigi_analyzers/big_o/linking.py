@@ -1,7 +1,6 @@
 """Costs with those of callees included, across blocks and files."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.summary import (
@@ -21,8 +20,8 @@ from aigi_analyzers.big_o.summary import (
     UnitCost,
     greatest,
 )
-from aigi_analyzers.linking import Edges, Member, Place
-from aigi_analyzers.linking.callees import Callees
+from aigi_analyzers.linking import Place
+from aigi_analyzers.linking.call_graph import CallGraph, Edge
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.semantic.cycles import cycles_in
 
@@ -37,22 +36,19 @@ class Total(NamedTuple):
 
 
 class Totals:
-    def __init__(self, members: Sequence[Member], edges: Edges) -> None:
-        self._members = members
-        resolved = cache(Callees(members, edges).of)
+    def __init__(self, graph: CallGraph) -> None:
+        self._members = graph.members
         self._calls = {
             (index, number): [
-                (call, target)
+                (call, edge)
                 for call in _cost_of(unit).calls
-                for target in self._fitting(
-                    resolved(call.callee, index, is_local=call.is_local), call
-                )
+                for edge in graph.followed(index, call.callee)
             ]
-            for index, member in enumerate(members)
+            for index, member in enumerate(graph.members)
             for number, unit in enumerate(member.facts.units)
         }
-        graph = {place: [target for _, target in calls] for place, calls in self._calls.items()}
-        self._cycles = {place: cycle for cycle in cycles_in(graph) for place in cycle}
+        self._callees = {at: [e.target for _, e in calls] for at, calls in self._calls.items()}
+        self._cycles = {place: cycle for cycle in cycles_in(self._callees) for place in cycle}
         self._totals: dict[Place, Total] = {}
 
     def of(self, place: Place) -> Total:
@@ -63,7 +59,7 @@ class Totals:
                 continue
             group = self._cycles.get(pending[-1], [pending[-1]])
             inside = set(group)
-            needed = [t for each in group for _, t in self._calls[each] if t not in inside]
+            needed = [t for each in group for t in self._callees[each] if t not in inside]
             if missing := [each for each in needed if each not in self._totals]:
                 pending += missing
             else:
@@ -91,12 +87,6 @@ class Totals:
     def _is_started(self, units: dict[Place, UnitFacts]) -> bool:
         return any(unit.cost.is_entry and self.of(at).reads_input for at, unit in units.items())
 
-    def _fitting(self, places: list[Place], call: CallCost) -> list[Place]:
-        if len(places) < 2:
-            return places
-        costs = ((p, self._members[p[0]].facts.units[p[1]].cost) for p in places)
-        return [place for place, cost in costs if cost.signature == call.overload] or places
-
     def _of_group(self, group: list[Place]) -> Total:
         """Functions that call each other share one total: each can reach all the others' work."""
         found = [*map(self._own, group), *(each for at in group for each in self._called(at))]
@@ -107,11 +97,11 @@ class Totals:
         return Total(greatest(times), greatest(spaces), sized_by, any(reads))
 
     def _called(self, place: Place) -> Iterator[Total]:
-        for call, target in self._calls[place]:
-            if callee := self._totals.get(target):
+        for call, edge in self._calls[place]:
+            if callee := self._totals.get(edge.target):
                 if callee.time.growth != CONSTANT or callee.reads_input:
-                    yield _through(call, place[0], callee)
-            elif target[0] != place[0]:
+                    yield _through(call, edge, place[0], callee)
+            elif edge.is_certain and edge.target[0] != place[0]:
                 reason = Reason("the recursion runs through several sources", call.line, place[0])
                 yield Total(Bound(UNKNOWN, (reason,)), Bound(UNKNOWN, (reason,)))
 
@@ -132,9 +122,9 @@ def _in(bound: Bound, source: int) -> Bound:
     return Bound(bound.growth, tuple(Reason(text, line, source) for text, line, _ in bound.reasons))
 
 
-def _through(call: CallCost, source: int, callee: Total) -> Total:
+def _through(call: CallCost, edge: Edge, source: int, callee: Total) -> Total:
     """What a callee adds to its caller, given what the call passes."""
-    passed, others = _sized_by(call, callee)
+    passed, others = _sized_by(edge.bound(call.arguments, call.callee.keywords), callee)
     origins = others.union(*(each.origins for each in passed))
     if callee.time.growth == CONSTANT or (not origins and callee.time.growth != UNKNOWN):
         return Total(FREE, FREE, frozenset(), callee.reads_input)
@@ -154,10 +144,10 @@ def _repeated(callee: Total, times: Bound, repeats: Repeats, source: int) -> Tot
     return Total(_shortened(time), _shortened(space), origins, reads_input)
 
 
-def _sized_by(call: CallCost, callee: Total) -> tuple[list[Argument], Origins]:
+def _sized_by(arguments: dict[int, Argument], callee: Total) -> tuple[list[Argument], Origins]:
     """The arguments that size a callee's work, and what else does."""
-    given = {at for at in callee.origins if 0 <= at < len(call.arguments)}
-    passed = [call.arguments[at] for at in given if call.arguments[at].origins]
+    given = callee.origins.intersection(arguments)
+    passed = [arguments[at] for at in given if arguments[at].origins]
     return passed, frozenset(READ if at == READ else ELSEWHERE for at in callee.origins - given)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.calls import calls_of, origins_of, signature_of, within
+from aigi_analyzers.big_o.calls import calls_of, origins_of, within
 from aigi_analyzers.big_o.contests.cases import is_parsing
-from aigi_analyzers.big_o.habits import habits_of
+from aigi_analyzers.big_o.effects import effects_of
 from aigi_analyzers.big_o.inference import Chain, Factor, Inference, product
 from aigi_analyzers.big_o.library import Callees, is_inline
 from aigi_analyzers.big_o.recursion import UNSOLVED, recursion_of
@@ -27,8 +27,7 @@ def inference(code: Code) -> Inference:
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
     known = code.fact(inference)
     if unit in known.callees.readers:
-        habits = habits_of(unit, code)
-        return UnitCost(reads_input=True, habits=habits, signature=signature_of(unit))
+        return UnitCost(reads_input=True, effects=effects_of(unit, code))
     nodes = list(_running(unit, known))
     chains, held = _work_in(unit, nodes, known)
     sources = frozenset().union(*[factor.sources for chain in chains for factor in chain])
@@ -37,9 +36,8 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         space=greatest((FREE, *held)),
         origins=origins_of(sources, unit, known),
         calls=calls_of([each for each in nodes if type(each) is m.Call], unit, known),
-        habits=habits_of(unit, code),
+        effects=effects_of(unit, code),
         reads_input=not code.fact(_reads).isdisjoint(nodes),
-        signature=signature_of(unit),
         is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from aigi_analyzers.big_o.effect_summary import NO_HABITS, Habits
+from aigi_analyzers.big_o.effect_summary import NO_EFFECTS, EffectSummary
 from aigi_analyzers.records import record
+from aigi_analyzers.semantic.symbols import Callee
 
 
 class Growth(NamedTuple):
@@ -119,12 +120,9 @@ ONCE = Repeats()
 
 
 class CallCost(NamedTuple):
-    callee: str
-    """A qualified name in the same source, or else the name as imports resolve it."""
-    is_local: bool
-    overload: str | None
-    """The callee's signature, since several functions may share its name."""
+    callee: Callee
     arguments: tuple[Argument, ...]
+    """Those with keywords come last."""
     repeats: Repeats
     line: int
     """That of the first call which is alike in all else."""
@@ -137,7 +135,6 @@ class UnitCost:
     origins: Origins = frozenset()
     calls: tuple[CallCost, ...] = ()
     reads_input: bool = False
-    signature: str = ""
     is_entry: bool = False
     """A program or a thread starts here."""
-    habits: Habits = NO_HABITS
+    effects: EffectSummary = NO_EFFECTS

@@ -1,58 +1,69 @@
 """Calls, imports and overrides, held against what they name, in any source of the program."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
-from aigi_analyzers.contracts.summary import CallSite, ClassContract, Reference, Signature, Site
+from aigi_analyzers.contracts.summary import ContractCall, Promise
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.linking import Edges, Findings, Member
-from aigi_analyzers.linking.referents import Defined, Missing, Referents
+from aigi_analyzers.linking import Findings, Place
+from aigi_analyzers.linking.call_graph import CallGraph
+from aigi_analyzers.linking.class_hierarchy import Class
+from aigi_analyzers.linking.symbol_table import Resolved, Symbol
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.correctness.broken_override import BROKEN_OVERRIDE
+from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
+from aigi_analyzers.rules.correctness.ignored_error import ignored_error
 from aigi_analyzers.rules.correctness.missing_await import missing_await
 from aigi_analyzers.rules.correctness.missing_export import MISSING_EXPORT
 from aigi_analyzers.rules.correctness.missing_return import missing_return
+from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
 from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.semantic.symbols import Certainty, Signature, Site
 
 
-def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    referents = Referents(members)
-    checks = (_Checks(index, members, referents) for index in range(len(members)))
-    found = [
-        [*filter(each.stands, own), *each.findings()]
+def linked(findings: Findings, graph: CallGraph) -> Findings:
+    checks = (_Checks(index, graph) for index in range(len(findings)))
+    return [
+        (*filter(each.stands, own), *each.findings())
         for own, each in zip(findings, checks, strict=True)
     ]
-    if any(unit.contract.dropped for each in members for unit in each.facts.units):
-        from aigi_analyzers.contracts.dropped import dropped_errors
 
-        for index, finding in dropped_errors(members, edges):
-            found[index].append(finding)
-    return [tuple(each) for each in found]
+
+def dangling_imports(graph: CallGraph) -> Iterator[tuple[int, Finding]]:
+    for index, dependency, name in graph.symbols.imports.dangling():
+        message = f"`{name}` is imported, and was deleted"
+        yield index, Finding(DELETED_MODULE.name, dependency.line, message, "high", will_fail=True)
 
 
 class _Checks:
-    def __init__(self, index: int, members: Sequence[Member], referents: Referents) -> None:
-        self._index, self._members, self._referents = index, members, referents
-        self._knowledge = knowledge_of(members[index].source.language)
+    def __init__(self, index: int, graph: CallGraph) -> None:
+        self._index, self._graph, self._member = index, graph, graph.members[index]
+        self._symbols, self._hierarchy = graph.symbols, graph.symbols.hierarchy
+        self._naming = self._member.naming
 
     def stands(self, finding: Finding) -> bool:
-        """ty took the module for the standard library's, and the program may have its own."""
+        if finding.rule == stub.name:
+            unit = self._member.facts.units[finding.unit]
+            return not self._hierarchy.may_be_overridden(unit.owner, unit.name)
         if finding.rule != unknown_attribute.name or not finding.subject:
             return True
-        return self._referents.module(self._index, finding.subject) is None
+        # ty took the module for the standard library's, and the program may have its own.
+        found = self._symbols.imports.resolve(self._index, finding.subject)
+        return not (found.sources and found.is_certain)
 
     def findings(self) -> Iterator[Finding]:
-        for number, unit in enumerate(self._members[self._index].facts.units):
+        for number, unit in enumerate(self._member.facts.units):
             contract = unit.contract
             found = list(self._of_imports(unit)) if contract.imports else []
             if contract.site:
                 found += self._of_override(unit, contract.site)
             for call in contract.calls:
-                if named := self._referents.resolve(self._index, call.target):
-                    found += self._of_call(call, named, unit)
+                named = self._symbols.resolve(self._index, call.callee.target)
+                if named.symbols:
+                    faults = self._of_call(call, named, unit)
+                    found += (_unless_caught(each, call.is_caught) for each in faults)
             for each in found:
                 # Code that came out of a string has its host's line, and sites of its own.
                 line = each.line if unit.line <= each.line <= unit.end_line else unit.line
@@ -60,130 +71,149 @@ class _Checks:
 
     def _of_imports(self, unit: UnitFacts) -> Iterator[Finding]:
         for each in unit.contract.imports:
-            if isinstance(found := self._referents.resolve(self._index, each.target), Missing):
-                yield self._missing(found, each.site)
+            if missing := _surely_missing(self._symbols.definition(self._index, each.target)):
+                yield _unless_caught(self._missing(missing, each.site), each.is_caught)
 
-    def _missing(self, missing: Missing, site: Site) -> Finding:
-        home = self._members[missing.source].source
+    def _missing(self, missing: Symbol, site: Site) -> Finding:
+        home = self._graph.members[missing.source]
+        # A block may show only the part of its file that changes.
+        fails = not home.is_block
         if missing.owner:
             message = f"`{missing.owner}` has no method `{missing.name}`"
-            return _finding(unknown_attribute, site, message, fails=home.context is None)
+            return _finding(unknown_attribute, site, message, fails=fails)
         what = "a default" if missing.name == "default" else f"`{missing.name}`"
-        # A block may show only the part of its file that changes.
-        finding = _finding(
-            MISSING_EXPORT,
-            site,
-            f"`{home.name}` does not export {what}",
-            fails=home.context is None,
-        )
-        return replace(finding, subject=f"{home.name} {missing.name}", site=0)
+        where = home.facts.namespace or home.source.name
+        lack = f"package `{where}` has no" if home.is_packaged else f"`{where}` does not export"
+        finding = _finding(MISSING_EXPORT, site, f"{lack} {what}", fails=fails)
+        return replace(finding, subject=f"{where} {missing.name}", site=0)
 
-    def _of_call(
-        self, call: CallSite, found: Defined | Missing, unit: UnitFacts
-    ) -> Iterator[Finding]:
-        if isinstance(found, Missing):
-            yield replace(
-                self._missing(found, call.site),
-                hides_work=len(unit.work) == 1 and unit.kind != "module",
-            )
-        if not isinstance(found, Defined) or found.is_instance:
+    def _of_call(self, call: ContractCall, named: Resolved, unit: UnitFacts) -> Iterator[Finding]:
+        if missing := _surely_missing(named):
+            hides_work = len(unit.work) == 1 and unit.kind != "module"
+            yield replace(self._missing(missing, call.site), hides_work=hides_work)
+        made = named.only if named.only and named.only.kind == "class" else None
+        if made and named.certainty == Certainty.PROVEN:
+            yield from self._of_abstract(made.as_class, call.site)
+        functions, certainty = self._graph.candidates(self._index, call.callee)
+        promises = [self._symbols.unit(each.place).contract.promise for each in functions]
+        if not functions or None in promises or (made and self._is_remade(made.as_class)):
             return
-        name, is_class = found.what.name, isinstance(found.what, ClassContract)
-        if is_class:
-            yield from self._of_abstract(found, call.site)
-        signature = self._constructor(found) if is_class else _signature(found)
-        if signature:
-            yield from self._of_signature(name, signature, call, is_class=is_class)
+        first, promise = functions[0], next(filter(None, promises))
+        name = made.name.rpartition(".")[2] if made else self._symbols.unit(first.place).name
+        # A compiler goes by the annotations, whatever the program does as it runs.
+        is_compiled = call.is_type_checked and all(e and e.is_type_checked for e in promises)
+        is_enforced = self._naming.arity_is_enforced or self._naming.types_are_declared
+        if certainty >= (Certainty.PROVEN if is_enforced else Certainty.PRESUMED):
+            yield from self._of_arguments(name, functions, call, is_compiled=is_compiled)
+        if certainty == Certainty.PROVEN and len(functions) == 1 and not made:
+            yield from self._of_result(name, first, promise, call)
+        is_elsewhere = certainty >= Certainty.PRESUMED and first.source != self._index
+        if call.use == "dropped" and is_elsewhere and all(e and e.can_fail for e in promises):
+            dropped = _finding(ignored_error, call.site, f"the error from `{name}()` is dropped")
+            yield replace(dropped, severity=ignored_error.severity)
 
-    def _of_signature(
-        self, name: str, signature: Signature, call: CallSite, *, is_class: bool
+    def _of_arguments(
+        self, name: str, functions: tuple[Symbol, ...], call: ContractCall, *, is_compiled: bool
     ) -> Iterator[Finding]:
-        naming = self._knowledge.naming
-        if call.given is not None and (objection := signature.objection(call.given, call.keywords)):
-            is_enforced = naming.arity_is_enforced or naming.types_are_declared
-            is_sure = is_enforced and not self._may_be_overridden(call)
-            yield _finding(WRONG_ARGUMENTS, call.site, f"`{name}` {objection}", fails=is_sure)
-        if signature.is_async:
-            yield from self._of_unawaited(name, call)
-        elif signature.gives_nothing and not is_class and call.use in ("read", "tested"):
-            is_sure = call.use == "read" and not self._may_be_overridden(call)
-            message = f"`{name}` returns nothing, and its result is used"
-            yield _finding(missing_return, call.site, message, fails=is_sure)
+        given, keywords = call.callee.given, call.callee.keywords
+        if given is None or any(each.kind == "unbound" for each in functions):
+            return
+        objections = [self._signature(each.place).objection(given, keywords) for each in functions]
+        if all(objections):
+            is_declared = is_compiled or self._naming.types_are_declared
+            is_sure = self._naming.arity_is_enforced and self._is_final(functions[0])
+            message = f"`{name}` {objections[0]}"
+            yield _finding(WRONG_ARGUMENTS, call.site, message, fails=is_declared or is_sure)
 
-    def _of_unawaited(self, name: str, call: CallSite) -> Iterator[Finding]:
-        if call.use == "tested":
+    def _of_result(
+        self, name: str, function: Symbol, promise: Promise, call: ContractCall
+    ) -> Iterator[Finding]:
+        site, use = call.site, call.use
+        if not promise.is_async:
+            if promise.gives_nothing and use in ("read", "tested"):
+                message = f"`{name}` returns nothing, and its result is used"
+                is_sure = use == "read" and self._is_final(function)
+                yield _finding(missing_return, site, message, fails=is_sure)
+        elif use == "tested":
             yield _finding(
-                missing_await, call.site, f"`{name}()` is tested unawaited, so is always true"
+                missing_await, site, f"`{name}()` is tested unawaited, so is always true"
             )
-        elif call.use == "read":
+        elif use == "read":
             message = f"the result of `{name}()` is used without being awaited"
-            yield _finding(missing_await, call.site, message, fails=True)
-        elif call.use == "dropped" and self._knowledge.behaviour.lazy_tasks:
-            yield _finding(missing_await, call.site, f"`{name}()` is never awaited, so never runs")
+            yield _finding(missing_await, site, message, fails=True)
+        elif use == "dropped" and knowledge_of(self._member.source.language).behaviour.lazy_tasks:
+            yield _finding(missing_await, site, f"`{name}()` is never awaited, so never runs")
 
-    def _may_be_overridden(self, call: CallSite) -> bool:
-        return len(call.target.path) > 1 and self._referents.has_heirs(call.target.path[0])
+    def _signature(self, place: Place) -> Signature:
+        return self._symbols.unit(place).symbol.signature
 
-    def _constructor(self, made: Defined) -> Signature | None:
-        line = list(self._referents.lineage(made))
-        if any(each and getattr(each.what, "is_decorated", True) for each in line):
-            return None
-        name = min(self._knowledge.naming.constructors, default=made.what.name)
-        return _signature(self._referents.method(made, name))
+    def _is_final(self, function: Symbol) -> bool:
+        unit = self._symbols.unit(function.place)
+        is_constructor = self._naming.is_constructor(unit.name, unit.owner)
+        return is_constructor or not self._hierarchy.may_be_overridden(unit.owner, unit.name)
 
-    def _of_abstract(self, made: Defined, site: Site) -> Iterator[Finding]:
-        line = list(self._referents.lineage(made))
-        if None in line or not any(map(_enforces_abstract, line)):
+    def _is_remade(self, made: Class) -> bool:
+        """A decorator, or the language itself, may give a class other constructors."""
+        line = self._hierarchy.lineage(made).classes
+        parts = [part for each in line for _, part in self._hierarchy.definitions(each)]
+        if self._naming.types_are_declared:
+            return not self._symbols.is_closed(made, made.name)
+        return any(each.is_decorated for each in parts)
+
+    def _of_abstract(self, made: Class, site: Site) -> Iterator[Finding]:
+        line, is_whole, is_ordered = self._hierarchy.lineage(made)
+        parts = (part for each in line for _, part in self._hierarchy.definitions(each))
+        if not (is_whole and is_ordered and any(each.enforces_abstract for each in parts)):
             return
-        for name in sorted({name for each in line if each for name in self._methods_of(each)}):
-            signature = _signature(self._referents.method(made, name))
-            if signature and signature.is_abstract:
-                message = f"`{made.what.name}` is made without its abstract method `{name}`"
+        for name in sorted({name for each in line for name in self._hierarchy.methods(each)}):
+            method = self._only_method(made, name)
+            if method and method.contract.promise and method.contract.promise.is_abstract:
+                message = f"`{made.name}` is made without its abstract method `{name}`"
                 yield _finding(BROKEN_OVERRIDE, site, message, fails=True)
                 return
 
-    def _methods_of(self, owner: Defined) -> list[str]:
-        units = self._members[owner.source].facts.units
-        return [unit.name for unit in units if unit.owner == owner.what.name]
+    def _only_method(
+        self, owner: Class, name: str, *, is_inherited: bool = False
+    ) -> UnitFacts | None:
+        methods, _, certainty = self._hierarchy.member(owner, name, is_inherited=is_inherited)
+        is_sure = len(methods) == 1 and certainty == Certainty.PROVEN
+        return self._symbols.unit(methods[0]) if is_sure else None
 
-    def _of_override(self, unit: UnitFacts, site: Site) -> Iterator[Finding]:
-        new, constructors = unit.contract.signature, self._knowledge.naming.constructors
+    def _of_override(self, new: UnitFacts, site: Site) -> Iterator[Finding]:
         if (
-            not (unit.owner and new)
-            or unit.name.startswith(("__", "#"))
-            or unit.name in constructors
+            not new.owner
+            or new.name.startswith(("__", "#"))
+            or new.name in self._naming.constructors
         ):
             return
-        old = self._overridden(unit)
+        owner = Class(self._index, new.qualified_name.removesuffix(f".{new.name}"))
+        old = self._only_method(owner, new.name, is_inherited=True)
         if old and (objection := self._breach(old, new)):
-            message = f"`{unit.qualified_name}` cannot stand in for its base's: it {objection}"
+            message = f"`{new.qualified_name}` cannot stand in for its base's: it {objection}"
             yield _finding(BROKEN_OVERRIDE, site, message)
 
-    def _overridden(self, unit: UnitFacts) -> Signature | None:
-        owner = self._referents.resolve(self._index, Reference(None, (unit.owner,)))
-        line = self._referents.lineage(owner) if isinstance(owner, Defined) else ()
-        base = next(islice(line, 1, None), None)
-        return _signature(self._referents.method(base, unit.name)) if base else None
-
-    def _breach(self, old: Signature, new: Signature) -> str | None:
-        if old.takes_rest or old.takes_other_keywords:
+    def _breach(self, base: UnitFacts, heir: UnitFacts) -> str | None:
+        (old, was), (new, now) = ((e.symbol.signature, e.contract.promise) for e in (base, heir))
+        if not (was and now) or old.takes_rest or old.takes_other_keywords:
             return None
-        if not self._knowledge.naming.arity_is_enforced:
-            return new._replace(takes_rest=True).objection(len(old.positional))
-        if new.is_async and not (old.is_async or old.is_abstract):
+        if not self._naming.arity_is_enforced:
+            return new._replace(takes_rest=True).objection(old.positional)
+        if now.is_async and not (was.is_async or was.is_abstract):
             return "must be awaited"
-        named = tuple(sorted(old.by_keyword.difference(old.positional)))
-        least = len(set(old.required).intersection(old.positional))
+        positional = old.names[: old.positional]
+        named = tuple(sorted(old.by_keyword.difference(positional)))
+        least = len(set(old.required).intersection(positional))
         needed = tuple(each for each in named if each in old.required)
-        return new.objection(len(old.positional), named) or new.objection(least, needed)
+        return new.objection(old.positional, named) or new.objection(least, needed)
 
 
-def _enforces_abstract(owner: Defined | None) -> bool:
-    return bool(owner and isinstance(owner.what, ClassContract) and owner.what.enforces_abstract)
+def _surely_missing(found: Resolved) -> Symbol | None:
+    is_missing = found.only and not found.is_found and found.certainty == Certainty.PROVEN
+    return found.only if is_missing else None
 
 
-def _signature(found: Defined | None) -> Signature | None:
-    return found.what.contract.signature if found and isinstance(found.what, UnitFacts) else None
+def _unless_caught(finding: Finding, is_caught: bool) -> Finding:
+    return replace(finding, will_fail=False) if is_caught else finding
 
 
 def _finding(rule: Rule, site: Site, message: str, *, fails: bool = False) -> Finding:
@@ -192,7 +222,7 @@ def _finding(rule: Rule, site: Site, message: str, *, fails: bool = False) -> Fi
         site.line,
         message,
         "high" if fails else "medium",
-        will_fail=fails and not site.may_fail,
+        will_fail=fails,
         site=site.order,
         shape=site.shape,
     )

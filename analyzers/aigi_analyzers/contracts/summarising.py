@@ -1,93 +1,63 @@
-"""What a unit accepts, and how it calls others."""
+"""What a unit promises, and how it uses what others promise."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
-from aigi_analyzers.contracts.certain import suspect_calls
-from aigi_analyzers.contracts.classes import classes_in
-from aigi_analyzers.contracts.linkage import linkage_of
-from aigi_analyzers.contracts.references import destructured, imported_as, reference_to
-from aigi_analyzers.contracts.signatures import signature_of
-from aigi_analyzers.contracts.summary import CallSite, Imported, Reference, Site, UnitContract, Use
+from aigi_analyzers.contracts.summary import ContractCall, Imported, Promise, UnitContract, Use
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.linking.references import References, callee_of, site_of
+from aigi_analyzers.linking.signatures import is_as_written, is_type_checked
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.endings import use_of
-from aigi_analyzers.semantic.guards import provision_for
+from aigi_analyzers.semantic.guards import Provision, provision_for
 from aigi_analyzers.semantic.scopes import class_of
-from aigi_analyzers.semantic.substance import statement_shape
+from aigi_analyzers.semantic.stubs import hollow_body
+from aigi_analyzers.semantic.symbols import Reference
 
 _CALL_ERRORS = ("TypeError", "AttributeError")
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 
 
 def contract_of(unit: m.Function, code: Code) -> UnitContract:
-    if code.knowledge.naming.linking != "modules":
-        return _in_package(unit, code)
-    live = code.fact(_live)
-    calls, imports = live.get((m.Call, unit), ()), live.get((m.Import, unit), ())
-    is_top = unit.parent is None
+    naming = code.knowledge.naming
+    # Prototypes, macros and overloads from any header hide what a call must fit.
+    if naming.linking == "includes":
+        return UnitContract()
+    home = None if naming.types_are_declared else class_of(unit)
     return UnitContract(
-        signature=signature_of(unit, code),
-        site=_site(unit, (), code) if _may_override(unit) else None,
-        calls=tuple([site for each in calls if (site := _call(each, code))]),
-        imports=tuple([name for each in imports for name in _imports(each, code)]),
-        classes=tuple(classes_in(code)) if is_top else (),
-        exports=_exports(code) if is_top else None,
+        _promise(unit, code) if is_as_written(unit, code) else None,
+        site_of(unit, code) if home and home.bases else None,
+        tuple(code.fact(_calls).get(unit, ())),
+        tuple(code.fact(_imports).get(unit, ())),
     )
 
 
-def _may_override(unit: m.Function) -> bool:
-    home = class_of(unit)
-    return home is not None and bool(home.bases)
+def is_optional(statement: m.Import, code: Code) -> bool:
+    """Whether the code goes on if the import fails."""
+    if statement not in code.fact(_within_provisions):
+        return False
+    tries = (each for each in statement.ancestors() if isinstance(each, m.Try))
+    handlers = [e for each in tries for e in each.handlers if e.order > statement.order]
+    catches_all = any(not e.errors or "Exception" in map(last_name, e.errors) for e in handlers)
+    return catches_all or bool(provision_for(statement, _IMPORT_ERRORS, code))
 
 
-def _in_package(unit: m.Function, code: Code) -> UnitContract:
-    """Overloads and prototypes hide most targets, so only the calls that are sure are kept."""
-    calls, targets = code.fact(_suspects)
-    return UnitContract(
-        signature=signature_of(unit, code) if unit in targets else None,
-        calls=tuple(calls.get(unit, ())),
-        linkage=linkage_of(code) if unit.parent is None else None,
-        dropped=tuple(_dropped(unit, code)) if code.knowledge.errors.types else (),
-        can_fail=not code.knowledge.errors.types.isdisjoint(unit.results[-1:]),
-        gives=_given_type(unit, code),
+def _promise(unit: m.Function, code: Code) -> Promise:
+    knowledge, yields = code.knowledge, code.flow.is_generator(unit)
+    is_silent = not (yields or knowledge.naming.types_are_declared or code.flow.results(unit))
+    return Promise(
+        is_async=unit.is_async and not yields,
+        is_abstract=any(
+            last_name(each) in knowledge.behaviour.abstract for each in unit.decorators
+        ),
+        gives_nothing=is_silent and not code.flow.leaves(unit.body) and not hollow_body(unit, code),
+        can_fail=not knowledge.errors.types.isdisjoint(unit.results[-1:]),
+        is_type_checked=is_type_checked(unit, code),
     )
 
 
-def _suspects(code: Code) -> tuple[dict[m.Function, list[CallSite]], set[m.Function]]:
-    suspects = suspect_calls(code)
-    calls: dict[m.Function, list[CallSite]] = {}
-    for call, target in suspects.items():
-        if site := _site(call, (), code):
-            named = Reference(None, (qualified_name(target),))
-            use: Use = "dropped" if code.flow.is_statement(call) else "passed"
-            calls.setdefault(call.unit, []).append(CallSite(named, _count(call), (), use, site))
-    return calls, set(suspects.values())
-
-
-def _dropped(unit: m.Function, code: Code) -> Iterator[tuple[str, Site]]:
-    for call in code.fact(_live).get((m.Call, unit), ()):
-        is_alone = code.flow.is_statement(call) and not call.optional and not code.target(call)
-        is_handled = (
-            call in code.module.forced or last_name(call.callee) in code.knowledge.costs.releases
-        )
-        if is_alone and not is_handled and (site := _site(call, (), code)):
-            yield code.called(call), site
-
-
-def _given_type(unit: m.Function, code: Code) -> str:
-    kind = next(iter(unit.results), "")
-    is_own = kind and kind == code.knowledge.naming.own_type
-    return unit.parent.name if is_own and isinstance(unit.parent, m.Class) else kind
-
-
-def _live(code: Code) -> dict[tuple[type, m.Function], list[Any]]:
-    found: dict[tuple[type, m.Function], list[Any]] = {}
-    for node in (*code.module.every(m.Call), *code.module.every(m.Import)):
-        if node not in code.flow.dead:
-            found.setdefault((type(node), node.unit), []).append(node)
-    return found
+def _provision(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
+    return provision_for(node, errors, code) if node in code.fact(_within_provisions) else None
 
 
 def _within_provisions(code: Code) -> set[m.Node]:
@@ -101,52 +71,81 @@ def _within_provisions(code: Code) -> set[m.Node]:
     return found
 
 
-def _site(node: m.Node, errors: tuple[str, ...], code: Code) -> Site | None:
-    """None where the error is provided for."""
-    may_be_provided_for = errors and node in code.fact(_within_provisions)
-    provision = provision_for(node, errors, code) if may_be_provided_for else None
-    if provision == "handled":
-        return None
-    statement = code.flow.statement_of(node)
-    shape = statement_shape(statement, code)
-    return Site(node.line, statement.order, shape, bool(provision))
+def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
+    found = defaultdict(list)
+    is_typed = code.source.language in code.knowledge.naming.checked_dialects
+    unchecked = _unchecked_lines(code) if is_typed else set()
+    for call in code.module.every(m.Call):
+        if call in code.flow.dead or not _can_be_held(call, code):
+            continue
+        if (provision := _provision(call, _CALL_ERRORS, code)) != "handled":
+            is_checked = is_typed and call.line not in unchecked
+            use, site = _use(call, code), site_of(call, code)
+            made = ContractCall(callee_of(call, code), use, site, bool(provision), is_checked)
+            found[call.unit].append(made)
+    return found
 
 
-def _call(call: m.Call, code: Code) -> CallSite | None:
-    target = reference_to(call.callee, code)
-    if not (target and target.path and (site := _site(call, _CALL_ERRORS, code))):
-        return None
-    keywords = tuple([last_name(each.key) for each in call.keywords]) if call.keywords else ()
-    use = "kept" if call.constructs else use_of(call, code)
-    return CallSite(target, _count(call), keywords, use, site)
+def _unchecked_lines(code: Code) -> set[int]:
+    """Those on which the compiler is told to look away. The tree leaves casts out."""
+    told = {each.line + 1 for each in code.module.comments if "@ts-" in each.text}
+    return told | {each.line for each in code.module.escapes if each.kind != "untyped"}
 
 
-def _count(call: m.Call) -> int | None:
-    for each in call.arguments:
-        if type(each) is m.Operator and each.operator == "spread":
-            return None
-    is_tag = type(call.parent) is m.Opaque and call.parent.kind == "tagged"
-    return None if is_tag else len(call.arguments)
+def _can_be_held(call: m.Call, code: Code) -> bool:
+    """Whether it is written as the tree has it, and only its target's signature can answer it."""
+    naming, target = code.knowledge.naming, callee_of(call, code).target
+    if not target.is_named or type(call.callee) is m.Function:
+        return False
+    if not naming.types_are_declared:
+        return True
+    if call.is_implied or call.spelling or (call.keywords and not naming.overloads):
+        return False
+    if naming.members_are_declared:
+        return not call.constructs or naming.overloads
+    # Extension methods and traits may answer any call but one that stays within its own source.
+    local = code.target(call) or next(iter(code.names.overloads(call.callee)), None)
+    return local is not None and not call.constructs and "override" not in local.modifiers
 
 
-def _imports(statement: m.Import, code: Code) -> Iterator[Imported]:
-    if not (site := _site(statement, _IMPORT_ERRORS, code)):
-        return
-    named = (local for local in statement.aliases if local != "*")
-    yield from (Imported(local, imported_as(local, statement), site) for local in named)
-    holder = statement.parent
-    for name in code.module.subtree(holder.targets[0]) if isinstance(holder, m.Assign) else ():
-        if isinstance(name, m.Name) and (target := destructured(name, code)):
-            yield Imported(name.name, target, site)
+def _use(call: m.Call, code: Code) -> Use:
+    if call.constructs:
+        return "kept"
+    if not code.knowledge.naming.types_are_declared:
+        return use_of(call, code)
+    is_handled = call.optional or call in code.module.forced
+    is_release = last_name(call.callee) in code.knowledge.costs.releases
+    is_dropped = code.flow.is_statement(call) and not (is_handled or is_release)
+    return "dropped" if is_dropped else "passed"
 
 
-def _exports(code: Code) -> tuple[tuple[str, str], ...] | None:
-    naming, root = code.knowledge.naming, code.module.root
-    if not naming.exports_every_name:
-        listed = code.module.exports
-        return None if listed is None else tuple(sorted(listed.items()))
-    names = code.names.declared_in(root)
-    is_open = "*" in names or not naming.opens_module.isdisjoint(
-        (*names, *(each.name for each in code.module.every(m.Name)))
+def _imports(code: Code) -> dict[m.Function, list[Imported]]:
+    found: dict[m.Function, list[Imported]] = defaultdict(list)
+    for statement in (
+        code.module.every(m.Import) if code.knowledge.naming.linking == "modules" else ()
+    ):
+        provision = _provision(statement, _IMPORT_ERRORS, code)
+        if statement not in code.flow.dead and provision != "handled":
+            site, targets = site_of(statement, code), _names_taken(statement, code)
+            found[statement.unit] += (Imported(each, site, bool(provision)) for each in targets)
+    return found
+
+
+def _names_taken(statement: m.Import, code: Code) -> Iterator[Reference]:
+    references, holder = code.fact(References), statement.parent
+    yield from (
+        references.imported_as(each, statement) for each in statement.aliases if each != "*"
     )
-    return None if is_open else tuple((name, name) for name in sorted(names))
+    for name in code.module.subtree(holder.targets[0]) if isinstance(holder, m.Assign) else ():
+        if type(name) is m.Name and type(name.parent) is m.Entry:
+            yield references.held_by(name)
+    for each in code.fact(_passed_on).get((statement.module, statement.line), ()):
+        yield Reference(statement.module, (each,))
+
+
+def _passed_on(code: Code) -> dict[tuple[str, int], list[str]]:
+    found = defaultdict(list)
+    for each in code.module.exports:
+        if each.origin and each.value and isinstance(each.value, str):
+            found[each.origin, each.line].append(each.value)
+    return found

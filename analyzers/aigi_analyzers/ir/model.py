@@ -283,6 +283,8 @@ class Call(Node):
     constructs: bool = False
     spelling: str | None = None
     """How a message names it, where a front end has recast what the source writes."""
+    is_implied: bool = False
+    """It stands for other syntax, so says nothing of what its callee accepts."""
 
 
 @record(frozen=False, eq=False)

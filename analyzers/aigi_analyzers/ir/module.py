@@ -37,14 +37,29 @@ class Refusal:
     reason: str
 
 
+@record()
+class Export:
+    name: str
+    """`*` passes on all the names of `origin`, and the empty name is the module as a whole."""
+    value: Node | str
+    """An expression, or a name: of the top level, or else in `origin`. Empty for all of that."""
+    origin: str | None = None
+    line: int = 0
+
+
 class Module:
     def __init__(self, root: Function, comments: Sequence[Comment]) -> None:
         self.root = root
         self.comments = comments
         self.escapes: Sequence[TypeEscape] = ()
         self.refusals: Sequence[Refusal] = ()
-        self.exports: Mapping[str, str] | None = None
-        """Each exported name with its local one, where the language lists them and all are seen."""
+        self.exports: Sequence[Export] = ()
+        self.lists_exports = False
+        """It can export no name but those."""
+        self.is_own_default = False
+        """An import of its default gets the whole module."""
+        self.type_packages: Mapping[str, set[str]] = {}
+        """The packages, or an empty one, before each type's name. The tree drops them."""
         self.namespace = ""
         """The package that it declares, whose other files it sees without an import."""
         self.is_program = True

@@ -1,11 +1,18 @@
-"""Facts that only several sources together can show."""
+"""Facts that only several sources together can show.
 
+Each source is summed up alone, by `summarising` and `references`. Then `imports` finds the source
+behind each import, `symbol_table` the definition behind each name, `class_hierarchy` the members
+of each class, and `call_graph` the functions that each call runs.
+"""
+
+from collections.abc import Mapping
+from dataclasses import field
 from functools import cache
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.records import record
-from aigi_analyzers.results import Dependency, FileFacts, Finding
+from aigi_analyzers.results import Dependency, FileFacts, Finding, UnitFacts
 from aigi_analyzers.source import Source
 
 Place = tuple[int, int]
@@ -22,11 +29,43 @@ class Member:
     facts: FileFacts
 
     @property
+    def naming(self) -> Naming:
+        return naming_of(self.source.language)
+
+    @property
     def is_packaged(self) -> bool:
         """It may use another file's names without importing each."""
-        return naming_of(self.source.language).linking != "modules"
+        return self.naming.linking != "modules"
+
+    @property
+    def is_block(self) -> bool:
+        """It stands in an answer, and may lean on the other blocks."""
+        return self.source.context is not None
+
+    @property
+    def is_whole(self) -> bool:
+        """What its text lacks, it lacks."""
+        has_gaps = self.source.elisions or any(f.rule == "elided-code" for f in self.facts.findings)
+        return self.source.form == "whole" and bool(self.facts.syntax_valid) and not has_gaps
+
+
+@record(kw_only=True)
+class Surroundings:
+    """What is known of a project besides the sources that are linked."""
+
+    declared: frozenset[tuple[str, str]] = frozenset()
+    """The packages that its manifests name, each after its family of languages."""
+    deleted: tuple[Source, ...] = ()
+    """The files that an earlier version had, by their names and languages."""
+    whole_packages: Mapping[str, str] = field(default_factory=dict)
+    """Where a folder is a package: those with no file left out, each with its path to import."""
 
 
 @cache
 def naming_of(language: str) -> Naming:
     return knowledge_of(language).naming
+
+
+def is_live(unit: UnitFacts) -> bool:
+    """A top level that newer code has replaced is kept, with no statements."""
+    return unit.kind != "module" or bool(unit.statement_lines or unit.mentions)

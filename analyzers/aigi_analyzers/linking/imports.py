@@ -1,87 +1,286 @@
-"""Which source each import leads to."""
+"""Where each import leads: to a source of the project, to a library, or nowhere."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
-from functools import cache
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.linking import Edges, Member, naming_of
-from aigi_analyzers.results import Dependency
+from aigi_analyzers.linking import Edges, Member, Surroundings, naming_of
+from aigi_analyzers.linking.layouts import LAYOUTS, Layout
+from aigi_analyzers.linking.packages import Packages
+from aigi_analyzers.results import Dependency, FileFacts
 from aigi_analyzers.source import Source
 
 _SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 _ROOT_ALIASES = ("@/", "~/")
+_NO_SURROUNDINGS = Surroundings()
 
 
-def import_edges(members: Sequence[Member]) -> Edges:
-    """For each member, its imports of other members."""
-    index = ModuleIndex([member.source for member in members])
-    edges = [[] if each.is_packaged else _edges_of(each, members, index) for each in members]
-    if len(members) > 1 and any(each.is_packaged for each in members):
-        from aigi_analyzers.linking.packages import package_edges
-
-        for source, found in package_edges(members):
-            edges[source] = found
-    return edges
+class Resolution(NamedTuple):
+    kind: Literal["project", "package", "standard library", "nothing", "unknown"]
+    """A `package` is one that a manifest declares. `nothing` is for an import that can only mean
+    the project's own code, and finds none: a fault only if the project was given whole."""
+    sources: tuple[int, ...] = ()
+    """For `project`: the file, or the files of the package."""
+    is_certain: bool = True
+    """Otherwise it takes a search path that we cannot see."""
 
 
-def _edges_of(
-    member: Member, members: Sequence[Member], index: "ModuleIndex"
-) -> list[tuple[Dependency, int]]:
-    return [
-        (dependency, target)
-        for dependency in member.facts.dependencies
-        for target in index.resolve(dependency, member.source)
-        if members[target].source.name != member.source.name
+class ImportList(NamedTuple):
+    """All that must be known of a file to tell what it imports."""
+
+    language: str
+    dependencies: tuple[Dependency, ...] = ()
+    namespace: str = ""
+
+
+def importers_of(changed: Collection[str], files: Mapping[str, ImportList]) -> list[str]:
+    """The other files that import a changed one, or share its package. All go by their paths.
+
+    A file that was deleted must be among the `files`, with an empty list.
+    """
+    members = [
+        Member(
+            Source("", each.language, name),
+            FileFacts(dependencies=each.dependencies, namespace=each.namespace),
+        )
+        for name, each in files.items()
     ]
+    imports, names = Imports(members), list(files)
+    targets = [index for index, name in enumerate(names) if name in changed]
+    others = (index for index, name in enumerate(names) if name not in changed)
+    return sorted(names[index] for index in others if imports.sees_any(index, targets))
 
 
-class ModuleIndex:
+class Imports:
+    def __init__(
+        self, members: Sequence[Member], surroundings: Surroundings = _NO_SURROUNDINGS
+    ) -> None:
+        self._members, self._surroundings = members, surroundings
+        self._families = [FAMILIES[each.source.language] for each in members]
+        self._index = _ModuleIndex([each.source for each in members])
+        self._declared = {(family, _plain(name)) for family, name in surroundings.declared}
+        self._resolved = cache(self._resolve)
+        self._layout, self._packages = cache(self._layout_of), cache(self._packages_of)
+
+    def resolve(self, source: int, module: str) -> Resolution:
+        """What a module or package is, as a source spells it in an import."""
+        return self._resolved(source, module)
+
+    @cached_property
+    def edges(self) -> Edges:
+        return [self._edges_of(index) for index in range(len(self._members))]
+
+    def files(self, source: int, dependency: Dependency) -> list[int]:
+        """`from package import name` may name a module, or something in the package's own file."""
+        member, module = self._members[source], dependency.module
+        whole = self.resolve(source, module).sources
+        if member.naming.imports_are_paths or member.is_packaged:
+            return list(whole)
+        prefix = module + ("" if module.endswith(".") else ".")
+        inner = [self.resolve(source, prefix + name).sources for name in dependency.members]
+        found = {target for each in inner or [whole] for target in each or whole}
+        return sorted(found, key=lambda each: self._members[each].source.name or "")
+
+    def sees_any(self, source: int, others: Sequence[int]) -> bool:
+        if self._members[source].is_packaged:
+            layout = self._layout(self._families[source])
+            return any(layout.sees(source, each) for each in others if each in layout.members)
+        imports = self._members[source].facts.dependencies
+        return any(target in others for each in imports for target in self.files(source, each))
+
+    def is_package(self, source: int) -> bool:
+        """Whether the modules of its folder count among its names."""
+        member = self._members[source]
+        stem = posixpath.splitext(posixpath.basename(member.source.name or ""))[0]
+        return stem == member.naming.index_file and not member.naming.imports_are_paths
+
+    def definers(self, source: int, qualifier: str, name: str) -> list[int]:
+        """Where packages are imported whole: the other files that a name may be from."""
+        is_path = qualifier and self._members[source].naming.linking == "folders"
+        if is_path and self.resolve(source, qualifier).kind in ("package", "standard library"):
+            return []
+        return self._packages(self._families[source]).definers(source, qualifier, name)
+
+    def parts(self, source: int, name: str) -> list[int]:
+        """The other files that give members to one of a source's classes."""
+        return self._packages(self._families[source]).parts(source, name)
+
+    def is_exact(self, source: int, qualifier: str, home: int) -> bool:
+        """Whether the package that a qualifier was taken for can be no library's of that name."""
+        if self._members[source].naming.linking != "folders" or not qualifier:
+            return True
+        return self._surroundings.whole_packages.get(self._folder(home)) == qualifier
+
+    def has_whole_package(self, source: int) -> bool:
+        """Whether every file that could add to a source's definitions was given, and was read."""
+        if self._members[source].naming.linking != "folders":
+            return True
+        return self._folder(source) in self._whole_folders
+
+    def package_without(self, source: int, qualifier: str, name: str) -> int | None:
+        """A file of the package that a name must be in, if no file of that package has it."""
+        member, family = self._members[source], self._families[source]
+        if member.naming.linking != "folders" or name in member.naming.predeclared:
+            return None
+        homes = self.resolve(source, qualifier).sources if qualifier else (source,)
+        # A dot import brings in names that we may not see.
+        if not homes or not (qualifier or not member.facts.symbols.passes_on):
+            return None
+        packages, layout = self._packages(family), self._layout(family)
+        is_known = self.has_whole_package(homes[0]) and self.is_exact(source, qualifier, homes[0])
+        has_it = any(packages.offers(layout.home(each), name) for each in homes)
+        return homes[0] if is_known and not has_it else None
+
+    def dangling(self) -> Iterator[tuple[int, Dependency, str]]:
+        """The imports that only a deleted file answered, each with its source and that file."""
+        if not (deleted := self._surroundings.deleted):
+            return
+        count = len(self._members)
+        gone = [Member(each, FileFacts()) for each in deleted]
+        before = Imports([*self._members, *gone], self._surroundings)
+        for index in range(count):
+            seen: set[int] = set()
+            for dependency, target in before._needs(index):
+                name = deleted[target - count].name or "" if target >= count else ""
+                if name and target not in seen and not self._is_met(index, dependency, name):
+                    seen.add(target)
+                    yield index, dependency, name
+
+    def _needs(self, source: int) -> Iterator[tuple[Dependency, int]]:
+        """The imports that a source cannot do without, with the files that surely answer them."""
+        member = self._members[source]
+        if member.naming.linking == "folders":
+            for each in member.facts.dependencies:
+                homes = self.resolve(source, each.module).sources
+                yield from ((each, e) for e in homes[:1] if self.is_exact(source, each.module, e))
+            return
+        for dependency, target in self._edges_of(source):
+            names = (dependency.module, *(f"{dependency.module}.{e}" for e in dependency.members))
+            answers = [self.resolve(source, each) for each in names if not member.is_packaged]
+            is_doubted = any(target in each.sources and not each.is_certain for each in answers)
+            if not (dependency.is_optional or is_doubted):
+                yield dependency, target
+
+    def _is_met(self, source: int, wanted: Dependency, gone: str) -> bool:
+        """It may lead to where the file has moved, to a name in its package, or to a library."""
+        member, stem = self._members[source], _stem_of(gone)
+        now = self.resolve(source, wanted.module)
+        if now.kind in ("package", "standard library"):
+            return True
+        found = self.files(source, wanted)
+        if member.naming.linking == "folders":
+            return bool(found) and now.is_certain
+        if member.naming.linking == "namespaces":
+            found += self.definers(source, "", stem)
+        facts = ((self._members[e].source.name or "", self._members[e].facts) for e in found)
+        return any(stem in (_stem_of(name), *each.defines) for name, each in facts)
+
+    def _edges_of(self, source: int) -> list[tuple[Dependency, int]]:
+        member = self._members[source]
+        if member.is_packaged:
+            return self._packages(self._families[source]).edges(source)
+        return [
+            (dependency, target)
+            for dependency in member.facts.dependencies
+            for target in self.files(source, dependency)
+            if self._members[target].source.name != member.source.name
+        ]
+
+    def _resolve(self, source: int, module: str) -> Resolution:
+        member, library = self._members[source], self._library(source, module)
+        if member.is_packaged:
+            files = self._layout(self._families[source]).package(source, module)
+            is_exact = bool(files) and self.is_exact(source, module, files[0])
+            is_own = is_exact or (files and library.kind == "unknown")
+            return Resolution("project", tuple(files), is_exact) if is_own else library
+        found = self._index.find(module, member.source)
+        if found is None:
+            is_file = member.source.name and not member.is_block
+            return Resolution("nothing") if is_file and self._is_own(source, module) else library
+        target, is_certain = found
+        # A file that imports its own name wraps the library of that name.
+        imports = self._members[target].facts.dependencies
+        is_certain &= module.startswith(".") or all(each.module != module for each in imports)
+        if is_certain or library.kind == "unknown":
+            return Resolution("project", (target,), is_certain)
+        return library
+
+    def _is_own(self, source: int, module: str) -> bool:
+        """Whether an import can only mean code of the project."""
+        member = self._members[source]
+        if member.naming.imports_are_paths:
+            return module[:1] == "." and posixpath.splitext(module)[1] in ("", *_SCRIPT_SUFFIXES)
+        root, dot, _ = module.partition(".")
+        return bool(dot) and (not root or self.resolve(source, root)[::2] == ("project", True))
+
+    def _library(self, source: int, module: str) -> Resolution:
+        naming, family = self._members[source].naming, self._families[source]
+        joint = "/" if naming.imports_are_paths or naming.linking == "folders" else "."
+        steps = module.removeprefix("node:").split(joint)
+        starts = (_plain(joint.join(steps[:count])) for count in range(1, len(steps) + 1))
+        if any((family, each) in self._declared for each in starts):
+            return Resolution("package")
+        roots = sys.stdlib_module_names if naming.exports_every_name else naming.library_roots
+        is_standard = steps[0] in roots or (naming.linking == "folders" and len(steps) == 1)
+        return Resolution("standard library" if is_standard else "unknown")
+
+    def _layout_of(self, family: str) -> Layout:
+        own = [index for index, each in enumerate(self._families) if each == family]
+        # In the order of their names, so that the order of the input changes nothing.
+        own.sort(key=lambda e: (self._members[e].source.name or "", self._members[e].source.text))
+        naming = naming_of(family)
+        return LAYOUTS[naming.linking]({index: self._members[index] for index in own}, naming)
+
+    def _packages_of(self, family: str) -> Packages:
+        return Packages(self._layout(family))
+
+    @cached_property
+    def _whole_folders(self) -> set[str]:
+        broken = (index for index, each in enumerate(self._members) if not each.is_whole)
+        packaged = (each for each in broken if self._members[each].naming.linking == "folders")
+        return self._surroundings.whole_packages.keys() - map(self._folder, packaged)
+
+    def _folder(self, source: int) -> str:
+        return posixpath.dirname(self._members[source].source.name or "")
+
+
+class _ModuleIndex:
+    """Where each file is a module of its own."""
+
     def __init__(self, sources: Sequence[Source]) -> None:
         self._exact: dict[tuple[str, str], int] = {}
-        self._by_ending: dict[tuple[str, str], set[str]] = {}
+        self._by_ending: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._packages: set[str] = set()
         self._as_dotted, self._as_path = cache(self._dotted), cache(self._path)
         for position, source in enumerate(sources):
-            if not source.name:
+            naming = naming_of(source.language)
+            if not source.name or naming.linking != "modules":
                 continue
             family, module = FAMILIES[source.language], posixpath.splitext(source.name)[0]
-            if posixpath.basename(module) == naming_of(source.language).index_file:
+            if posixpath.basename(module) == naming.index_file:
                 module = posixpath.dirname(module)
                 self._packages.update([module] if module else [])
             self._exact.setdefault((family, module), position)
             steps = module.split("/")
             for start in range(len(steps)):
-                self._by_ending.setdefault((family, "/".join(steps[start:])), set()).add(module)
+                self._by_ending[family, "/".join(steps[start:])].add(module)
 
-    def resolve(self, dependency: Dependency, importer: Source) -> Iterator[int]:
+    def find(self, written: str, importer: Source) -> tuple[int, bool] | None:
+        """The source that is a module, and whether the import can hardly mean another."""
         family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
-        if naming_of(importer.language).imports_are_paths:
-            found = {self._as_path(dependency.module, family, folder)}
-        else:
-            found = self._named_by(dependency, family, folder)
-        modules = sorted(module for module in found if module is not None)
-        yield from (self._exact[family, each] for each in modules if (family, each) in self._exact)
-
-    def find(self, written: str, importer: Source) -> int | None:
-        """The source that is the whole module, where the import can hardly mean another."""
-        family, folder = FAMILIES[importer.language], posixpath.dirname(importer.name or "")
-        if naming_of(importer.language).imports_are_paths:
-            module = self._as_path(written, family, folder)
-        else:
-            module = self._as_dotted(written, family, folder)
-            # `import redis` does not mean `adapters/redis.py` in some other folder.
-            home = (module or "").removesuffix(written)
-            if "." not in written and home not in ("src/", "") and f"{folder}/" != home:
-                return None
-        return None if module is None else self._exact.get((family, module))
-
-    def _named_by(self, dependency: Dependency, family: str, folder: str) -> set[str | None]:
-        """`from package import name` may name a module, or something in the package's own file."""
-        package = self._as_dotted(dependency.module, family, folder)
-        prefix = dependency.module + ("" if dependency.module.endswith(".") else ".")
-        inner = (self._as_dotted(prefix + name, family, folder) for name in dependency.members)
-        return {each or package for each in inner} or {package}
+        is_path = naming_of(importer.language).imports_are_paths
+        module = (self._as_path if is_path else self._as_dotted)(written, family, folder)
+        if module is None or (family, module) not in self._exact:
+            return None
+        # `import redis` does not mean `adapters/redis.py` in some other folder.
+        home = module.removesuffix(written)
+        is_near = f"/{folder}/".startswith(f"/{home}".removesuffix("/src/").rstrip("/") + "/")
+        is_certain = is_path or "." in written or is_near
+        return self._exact[family, module], is_certain
 
     def _path(self, written: str, family: str, folder: str) -> str | None:
         stem, suffix = posixpath.splitext(written)
@@ -115,3 +314,14 @@ def _joined(folder: str, path: str) -> str:
 
 def _only(modules: set[str]) -> str | None:
     return next(iter(modules)) if len(modules) == 1 else None
+
+
+def _plain(package: str) -> str:
+    """A distribution is mostly named after its module: `PyYAML`, `python-dateutil`."""
+    name = package.lower().replace("-", "_").removeprefix("python_")
+    return name.removeprefix("py") or name
+
+
+def _stem_of(name: str) -> str:
+    folder, file = posixpath.split(posixpath.splitext(name)[0])
+    return posixpath.basename(folder) if file in ("__init__", "index", "mod") else file

@@ -52,7 +52,7 @@ def _is_askers_data(name: str, code: Code) -> bool:
 
 def _may_be_global(finding: Finding, code: Code) -> bool:
     """A script shares its page's globals, and a framework may import its own helpers unasked."""
-    is_module = code.module.exports is not None or bool(code.module.every(m.Import))
+    is_module = code.module.lists_exports or bool(code.module.every(m.Import))
     naming = code.knowledge.naming
     is_file = (code.source.name or "").endswith(naming.plain_files)
     return not (is_module and is_file) or bool(re.match(naming.auto_imported, finding.subject))

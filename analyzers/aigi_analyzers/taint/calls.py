@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
+from aigi_analyzers.semantic.symbols import CALLED, DECLARED, Callee
 from aigi_analyzers.taint.buffers import fill
-from aigi_analyzers.taint.callees import callee_of
 from aigi_analyzers.taint.commands import note_added_words
 from aigi_analyzers.taint.labels import ANY_KEY, FIXED, UNKNOWN, cleared, obscured, united
 from aigi_analyzers.taint.library import by_tables, entering
 from aigi_analyzers.taint.roles import Role, keyboard, role_of
 from aigi_analyzers.taint.sinks import note_sinks
-from aigi_analyzers.taint.summary import Callee, Invocation, Strand, Strands, Value
+from aigi_analyzers.taint.summary import Invocation, Strand, Strands, Value
 from aigi_analyzers.taint.walk import Operands, Walk
 
 _STRANDS = attrgetter("strands")
@@ -24,13 +25,20 @@ def result_of(walk: Walk, call: m.Call) -> Value:
     called = _name_of(walk, call)
     role, operands = role_of(called, walk.language), _operands_of(walk, call, called)
     owner, given = operands.owner, operands.given
-    target = callee_of(call, walk)
-    is_own = target is not None and walk.code.target(call) is not None
-    known = None if is_own else _from_library(walk, call, role, operands)
-    if target and (known is None or _may_be_own(target, role) or _takes_data(walk, target, given)):
-        linked = _left_for_linker(walk, call, target, operands, owner if known is None else FIXED)
-        return linked if known is None or target.via == "receiver" else known
+    callee = _callee_of(walk, call)
+    known = None if callee and callee.local else _from_library(walk, call, role, operands)
+    if callee and (known is None or _may_be_own(walk, call, role, [*given, *operands.named])):
+        linked = _left_for_linker(walk, call, callee, operands, owner if known is None else FIXED)
+        return linked if known is None or _is_on_receiver(walk, call) else known
     return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
+
+
+def _callee_of(walk: Walk, call: m.Call) -> Callee | None:
+    """None where no name could lead to a function."""
+    if type(call.callee) is m.Function:
+        return None
+    callee = callee_of(call, walk.code)
+    return callee if callee.target.is_named or type(call.callee) is m.Member else None
 
 
 def _operands_of(walk: Walk, call: m.Call, called: str) -> Operands:
@@ -75,18 +83,23 @@ def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> V
     return known
 
 
-def _may_be_own(target: Callee, role: Role) -> bool:
+def _may_be_own(walk: Walk, call: m.Call, role: Role, given: list[Value]) -> bool:
     """What the tables know only by a method's name may still be the program's own method."""
-    is_looked_up = role.effect == "looks up" and not role.clears
-    return (
-        is_looked_up or target.via == "receiver" or (target.via == "object" and target.owner != "")
-    )
-
-
-def _takes_data(walk: Walk, target: Callee, given: list[Value]) -> bool:
-    """A `find` that is given data may be a repository's, where nothing shows its object's type."""
-    is_plain = walk.methods.get(target.name) == "keeps" and any(each.strands for each in given)
+    if (role.effect == "looks up" and not role.clears) or _is_on_receiver(walk, call):
+        return True
+    if not (type(call.callee) is m.Member and any(each.strands for each in given)):
+        return False
+    target = callee_of(call, walk.code).target
+    if target.is_named:
+        is_of_a_class = target.path[-2:-1] in ((CALLED,), (DECLARED,))
+        return is_of_a_class or call.callee.name in walk.methods
+    # A `find` that is given data may be a repository's, where nothing shows its object's type.
+    is_plain = walk.methods.get(call.callee.name) == "keeps"
     return is_plain and walk.code.knowledge.naming.types_are_declared
+
+
+def _is_on_receiver(walk: Walk, call: m.Call) -> bool:
+    return type(call.callee) is m.Member and walk.code.names.is_receiver(call.callee.owner)
 
 
 def _run_callbacks(
@@ -111,7 +124,7 @@ def _run_callbacks(
 
 
 def _left_for_linker(
-    walk: Walk, call: m.Call, target: Callee, operands: Operands, owner: Value
+    walk: Walk, call: m.Call, callee: Callee, operands: Operands, owner: Value
 ) -> Value:
     frame, given, named = walk.frame, operands.given, operands.named
     number = frame.numbers.setdefault(call, len(frame.numbers))
@@ -120,10 +133,11 @@ def _left_for_linker(
     is_literal = not (
         any(arguments) or m.Call in map(type, call.arguments) or any(map(_STRANDS, named))
     )
+    name = last_name(call.callee)
     frame.calls[number] = Invocation(
-        target, call.line, arguments, keywords, owner.strands, is_literal
+        callee, name, call.line, arguments, keywords, owner.strands, is_literal
     )
-    return Value((Strand("result", target.name, frame.key, number),))
+    return Value((Strand("result", name, frame.key, number),))
 
 
 def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Strands]]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from aigi_analyzers.linking import Member, Place
-from aigi_analyzers.linking.definitions import is_live
+from aigi_analyzers.linking import Member, Place, is_live
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Severity

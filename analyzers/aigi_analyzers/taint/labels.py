@@ -145,6 +145,7 @@ def _passed_through(inner: Strand, outer: Strand) -> Strand:
         clipped(outer.before + inner.before),
         (inner.after + outer.after)[:_TEXT_END],
         inner.is_unsure or outer.is_unsure,
+        inner.is_possible or outer.is_possible,
         inner.secret or outer.secret,
         outer.schema or inner.schema,
         inner.vouches,

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from aigi_analyzers.languages.parsed import within_stack
-from aigi_analyzers.linking import Edges, Findings, Member, Place
-from aigi_analyzers.linking.definitions import Definitions, is_live
+from aigi_analyzers.linking import Findings, Member, Place, is_live
+from aigi_analyzers.linking.call_graph import CallGraph
 from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits
@@ -22,8 +22,8 @@ _Ways = dict[tuple[str, int, int], tuple[int, Finding]]
 """By rule, source and line, the finding that the line is on the way to, with its source."""
 
 
-def linked(findings: Findings, members: Sequence[Member], edges: Edges) -> Findings:
-    tracer = Tracer(members, Definitions(members, edges))
+def linked(findings: Findings, graph: CallGraph) -> Findings:
+    members, tracer = graph.members, Tracer(graph)
     with within_stack(Limits()):
         judged = [(place, use, _verdicts(place[0], use, tracer)) for place, use in _uses(members)]
     ours: list[list[Finding]] = [[] for _ in members]

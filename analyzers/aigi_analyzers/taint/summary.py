@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.records import record
+from aigi_analyzers.semantic.symbols import Callee
 
 Root = Literal[
     "remote", "keyboard", "request", "setting", "random", "unknown", "caller", "demonstration",
@@ -38,6 +39,8 @@ class Strand(NamedTuple):
     """The text on either side, once it is joined into a string."""
     is_unsure: bool = False
     """It went through a call that nothing is known of."""
+    is_possible: bool = False
+    """It came by a call that may as well run some other function."""
     secret: str = ""
     """The name that shows it to be a credential."""
     schema: str = ""
@@ -55,18 +58,12 @@ class Value(NamedTuple):
     text: str = HOLE
 
 
-class Callee(NamedTuple):
-    name: str
-    via: Literal["name", "import", "receiver", "object", "key"]
-    owner: str = ""
-    """The dotted name of an import, or the class of a receiver or an object."""
-    key: int = 0
-
-
 class Invocation(NamedTuple):
     """A call that may be to the program's own code."""
 
     callee: Callee
+    name: str
+    """The last one that it is written with."""
     line: int
     arguments: tuple[Strands, ...]
     keywords: tuple[tuple[str, Strands], ...]

@@ -1,18 +1,22 @@
 """Follow a strand through calls, variables and callers to where its value comes from."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, cached_property
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.security import Inputs
-from aigi_analyzers.linking import Member, Place
-from aigi_analyzers.linking.callers import Callers
-from aigi_analyzers.linking.definitions import Definitions
+from aigi_analyzers.linking import Place, is_live
+from aigi_analyzers.linking.call_graph import CallGraph, Edge
+from aigi_analyzers.linking.class_hierarchy import Class
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.symbols import Reference
 from aigi_analyzers.taint.labels import (
     ATTACKS,
     CALLERS,
     NEED_OBJECTS,
+    OUTSIDE,
     UNKNOWN,
     marked,
     obscured,
@@ -20,28 +24,39 @@ from aigi_analyzers.taint.labels import (
     substituted,
     united,
 )
-from aigi_analyzers.taint.summary import Invocation, Strand, Strands, Vouch
+from aigi_analyzers.taint.summary import Invocation, Strand, Strands, UnitFlow, Value, Vouch
 
 _DEEPEST = 400
+_MOST_CALLERS = 200
+_OPEN = (*OUTSIDE, *CALLERS)
+_Caller = tuple[Place, Invocation, Edge]
 _VARIABLE = regex("\0([^\0\1]+)\1")
 
 
 class Tracer:
     """Every answer is kept, so the work is linear in the program. A cycle adds nothing new."""
 
-    def __init__(self, members: Sequence[Member], definitions: Definitions) -> None:
-        self._members, self._definitions = members, definitions
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph, self._members, self._symbols = graph, graph.members, graph.symbols
         self._known: dict[object, Strands] = {}
         self._depth = 0
+        self._places: dict[tuple[int, int], Place] = {}
         self._sources: dict[int, int] = {}
-        self._callers = Callers(members, definitions)
-        for index, member in enumerate(members):
-            for unit in member.facts.units:
+        self._stores: dict[tuple[int, str], list[Value]] = defaultdict(list)
+        self._schemas: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
+        self._stores_of, self._harmless = cache(self._find_stores), cache(self._harmless_fields)
+        for index, member in enumerate(graph.members):
+            for number, unit in enumerate(member.facts.units):
+                self._places[index, unit.flow.key] = index, number
                 self._sources.setdefault(unit.flow.key, index)
+                for name, value in unit.flow.stores if is_live(unit) else ():
+                    self._stores[index, name].append(value)
+                for name, fields in unit.flow.schemas:
+                    self._schemas[name][index] = self._schemas[name].get(index, fields) & fields
 
     def source_of(self, key: int, near: int) -> int:
         """Two sources with one text have the same keys."""
-        return near if self._definitions.by_key(near, key) else self._sources.get(key, near)
+        return near if (near, key) in self._places else self._sources.get(key, near)
 
     def origins(self, source: int, strands: Strands) -> Strands:
         """In terms of inputs alone, through every call that the program makes."""
@@ -64,7 +79,7 @@ class Tracer:
         """With the text of top-level constants in place of their names."""
 
         def constant(found: re.Match[str]) -> str:
-            stores = self._definitions.stores(source, found[1], is_field=False)
+            stores = self._stores_of(source, found[1], False)
             return stores[0][1].text if stores else found[0]
 
         return _VARIABLE.sub(constant, text)
@@ -78,6 +93,9 @@ class Tracer:
             self._known[key] = work(*given)
             self._depth -= 1
         return self._known[key]
+
+    def _flow(self, place: Place) -> UnitFlow:
+        return self._symbols.unit(place).flow
 
     def _inputs(self, source: int) -> Inputs:
         return knowledge_of(self._members[source].source.language).security.inputs
@@ -96,7 +114,7 @@ class Tracer:
             given = self._once(key, self._result, source, strand)
         elif strand.root in ("variable", "field"):
             name = strand.name
-            if strand.path and not self._definitions.stores(source, name, strand.root == "field"):
+            if strand.path and not self._stores_of(source, name, strand.root == "field"):
                 # A module that is imported whole, and one of its variables.
                 name, strand = f"{name}.{strand.path[0]}", strand._replace(path=strand.path[1:])
             is_field = strand.root == "field"
@@ -106,65 +124,106 @@ class Tracer:
         return substituted(strand, given, self._inputs(source))
 
     def _stored(self, source: int, name: str, is_field: bool) -> Strands:
-        stores = self._definitions.stores(source, name, is_field)
+        stores = self._stores_of(source, name, is_field)
         if not stores:
             shown = name.rpartition(".")[2]
             # By convention a name in capitals is a constant, wherever it is set.
             return () if shown.isupper() else (Strand("unknown", shown),)
         return united(self.origins(home, value.strands) for home, value in stores)
 
+    def _find_stores(self, source: int, name: str, is_field: bool) -> list[tuple[int, Value]]:
+        """Each with the source that made it. A dotted name is a field, or else an import."""
+        if is_field:
+            owner, _, key = name.partition(".")
+            line = self._symbols.hierarchy.lineage(Class(source, owner)).classes
+            parts = (part for each in line for part in self._symbols.hierarchy.definitions(each))
+            homes = [(source, name), *((home, f"{each.name}.{key}") for home, each in parts)]
+        else:
+            found = self._symbols.definition(source, self._reference(source, name)).symbols
+            homes = [(each.source, each.name) for each in found if each.kind == "variable"]
+            homes = [(source, name)] if (source, name) in self._stores else homes
+        stores = [(e[0], value) for e in dict.fromkeys(homes) for value in self._stores.get(e, ())]
+        return [each for each in stores if each[0] == source] or stores
+
+    def _reference(self, source: int, dotted: str) -> Reference:
+        """A variable goes by its name as the tables of libraries would know it."""
+        member = self._members[source]
+        modules = (each.module for each in member.facts.dependencies)
+        starts = [each for each in modules if dotted.startswith(each.rstrip(".") + ".")]
+        if not starts or (member.is_packaged and member.naming.linking != "folders"):
+            return Reference(None, tuple(dotted.split(".")))
+        module = max(starts, key=len)
+        return Reference(module, tuple(dotted.removeprefix(module).lstrip(".").split(".")))
+
     def _call(self, source: int, key: int, number: int) -> Invocation | None:
-        place = self._definitions.by_key(source, key)
-        calls = self._definitions.unit(place).flow.calls if place else ()
+        place = self._places.get((source, key))
+        calls = self._flow(place).calls if place else ()
         return calls[number] if number < len(calls) else None
 
     def _result(self, source: int, strand: Strand) -> Strands:
         call = self._call(source, strand.unit, strand.number)
         if call is None:
             return UNKNOWN.strands
-        targets = self._definitions.targets(source, call.callee)
-        if not targets:
+        edges = self._graph.edges(source, call.callee)
+        if not edges:
             given = united([call.receiver, *call.arguments])
             named = united(stored(value, key) for key, value in call.keywords)
             return obscured(self._expanded(source, united([given, named])))
         groups = []
-        for place in targets:
-            flow = self._definitions.unit(place).flow
-            for each in self._once(("out", place), self._returned, place):
-                if each.root == "parameter" and each.unit == flow.key:
-                    argument = self._argument(place, each.number, call)
+        for edge in edges:
+            for each in self._once(("out", edge.target), self._returned, edge.target):
+                given = (each,)
+                if each.root == "parameter" and each.unit == self._flow(edge.target).key:
+                    argument = self._argument(edge, each.number, call)
                     passed = marked(self._expanded(source, argument), _passing(strand.unit, call))
-                    groups.append(substituted(each, passed, self._inputs(source)))
-                else:
-                    groups.append((each,))
+                    given = substituted(each, passed, self._inputs(source))
+                groups.append(_along(edge, given))
         return united(groups)
 
     def _returned(self, place: Place) -> Strands:
-        flow = self._definitions.unit(place).flow
+        unit, flow = self._symbols.unit(place), self._flow(place)
         strands = flow.returns
-        if self._definitions.is_constructor(place):
+        if self._members[place[0]].naming.is_constructor(unit.name, unit.owner):
             fields = (stored(value.strands, name.partition(".")[2]) for name, value in flow.stores)
             strands = united(fields)
         return self._expanded(place[0], strands)
 
-    def _argument(self, place: Place, number: int, call: Invocation) -> Strands:
-        formal = self._definitions.unit(place).flow.parameters[number]
+    def _argument(self, edge: Edge, number: int, call: Invocation) -> Strands:
+        formal = self._flow(edge.target).parameters[number]
+        given = call.arguments[edge.is_unbound :]
         if formal.is_rest:
-            return united([*call.arguments[number:], *(stored(v, k) for k, v in call.keywords)])
+            return united([*given[number:], *(stored(v, k) for k, v in call.keywords)])
         named = [value for key, value in call.keywords if key == formal.name]
-        return named[0] if named else united(call.arguments[number : number + 1])
+        return named[0] if named else united(given[number : number + 1])
+
+    @cached_property
+    def _callers(self) -> dict[Place, list[_Caller]]:
+        """The calls that reach each unit, from anywhere in the program but its tests."""
+        found: dict[Place, list[_Caller]] = defaultdict(list)
+        for (source, _), caller in self._places.items():
+            unit = self._symbols.unit(caller)
+            for call in unit.flow.calls if is_live(unit) and not unit.is_test else ():
+                for edge in self._graph.edges(source, call.callee):
+                    # Past the limit, only those that plainly bring something in.
+                    is_kept = len(found[edge.target]) < _MOST_CALLERS or _is_remote(call)
+                    if is_kept and edge.target != caller:
+                        found[edge.target].append((caller, call, edge))
+        return found
 
     def _passed(self, source: int, strand: Strand) -> Strands:
-        place = self._definitions.by_key(source, strand.unit)
+        place = self._places.get((source, strand.unit))
         if place is None:
             return UNKNOWN.strands
-        formal = self._definitions.unit(place).flow.parameters[strand.number]
+        formal = self._flow(place).parameters[strand.number]
         groups, is_used, is_shown = [], False, False
-        for caller, call in self._callers.of(place):
+        for caller, call, edge in self._callers.get(place, ()):
             is_demonstration = call.is_literal and caller[1] == 0
-            is_used, is_shown = is_used or not is_demonstration, is_shown or is_demonstration
-            passed = self.origins(caller[0], self._argument(place, strand.number, call))
-            groups.append(marked(passed, _passing(self._definitions.unit(caller).flow.key, call)))
+            passed = self.origins(caller[0], self._argument(edge, strand.number, call))
+            # A caller that may bring harm must not make a function look safer than none does.
+            is_doubtful = not edge.is_certain and any(each.root in _OPEN for each in passed)
+            is_used |= not (is_demonstration or is_doubtful)
+            is_shown |= is_demonstration
+            groups.append(_along(edge, marked(passed, _passing(self._flow(caller).key, call))))
         if not is_used:
             # A demonstration with fixed values says nothing of what real callers will pass.
             groups.append((Strand("demonstration" if is_shown else "caller", formal.name),))
@@ -182,15 +241,22 @@ class Tracer:
         source = self.source_of(key, source)
         call = self._call(source, key, number)
         groups = []
-        for place in self._definitions.targets(source, call.callee) if call else ():
-            flow = self._definitions.unit(place).flow
+        for edge in self._graph.edges(source, call.callee) if call else ():
+            flow = self._flow(edge.target)
             checked = flow.when_true if is_true else flow.when_done
             strands = tuple(each for number, each in checked if number == position)
-            groups.append(self._expanded(place[0], strands) or UNKNOWN.strands)
+            groups.append(self._expanded(edge.target[0], strands) or UNKNOWN.strands)
         return united(groups)
 
+    def _harmless_fields(self, source: int, schema: str) -> frozenset[str] | None:
+        """None for a schema that is not there to read."""
+        every = self._schemas.get(schema, {})
+        near = (sources & every.keys() for sources in self._graph.in_view(source))
+        homes = next(filter(None, near), every)
+        return frozenset.intersection(*(every[each] for each in homes)) if homes else None
+
     def _by_schema(self, source: int, strand: Strand) -> Strand:
-        fields = self._definitions.harmless_fields(source, strand.schema) if strand.schema else None
+        fields = self._harmless(source, strand.schema) if strand.schema else None
         if fields is None:
             return strand
         if "*" in fields or not fields.isdisjoint(strand.path):
@@ -199,4 +265,12 @@ class Tracer:
 
 
 def _passing(key: int, call: Invocation) -> tuple[int, int, str]:
-    return key, call.line, f"is passed to `{call.callee.name}`"
+    return key, call.line, f"is passed to `{call.name}`"
+
+
+def _along(edge: Edge, strands: Strands) -> Strands:
+    return strands if edge.is_certain else tuple(e._replace(is_possible=True) for e in strands)
+
+
+def _is_remote(call: Invocation) -> bool:
+    return any(each.root == "remote" for argument in call.arguments for each in argument)

@@ -50,6 +50,13 @@ _PASSWORD = regex(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
 
 
 def verdict_on(use: Use, strand: Strand) -> Verdict | None:
+    verdict = _verdict(use, strand)
+    if verdict and strand.is_possible and verdict.severity in ("high", "critical"):
+        return verdict._replace(severity="medium", confidence="medium")
+    return verdict
+
+
+def _verdict(use: Use, strand: Strand) -> Verdict | None:
     if use.hazard in strand.cleared or (strand.root == "request" and use.hazard in _HARMS):
         return None
     if use.hazard not in _HARMS:

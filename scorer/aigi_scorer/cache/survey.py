@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
+from aigi_scorer.inputs.go_packages import packages_around
 from aigi_scorer.inputs.identify import CONFIGURATION, is_code, language_of_path
 from aigi_scorer.inputs.manifests import declared_near
 from aigi_scorer.inputs.project import Project
@@ -36,6 +37,9 @@ def survey(paths: Sequence[Path], project: Project) -> list[object]:
         [(str(file), _state_of(file)) for file in files],
         skips,
         declared_near(names, project),
+        packages_around(
+            (project.name_of_given(str(e)) for e in files if e.suffix == ".go"), project
+        ),
     ]
 
 

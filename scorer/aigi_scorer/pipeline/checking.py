@@ -10,6 +10,7 @@ from aigi_scorer._decoding import normalise
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_named_text
+from aigi_scorer.inputs.go_packages import whole_packages
 from aigi_scorer.inputs.identify import is_answer
 from aigi_scorer.inputs.manifests import declared_in, declared_near
 from aigi_scorer.inputs.project import Project, project_around
@@ -62,6 +63,7 @@ def card_of(
 ) -> Scorecard:
     from_root = cache(project.name_of_given)
     declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
+    files = (e.name for e in entries if e.name and e.facts and not e.piece.is_block)
     return Scorecard(
         entries,
         project.settings,
@@ -71,6 +73,7 @@ def card_of(
         scopes=project.scopes,
         coverage=coverage,
         follows_tests=follows_tests,
+        whole_packages=whole_packages(files, deleted, from_root, project),
     )
 
 

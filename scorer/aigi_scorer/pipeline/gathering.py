@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.linking.imports import import_edges
+from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.files import head_of, left_out, read_file, unreadable
@@ -140,7 +140,7 @@ def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]
     if not names:
         return []
     members = [entry.member() for entry in entries if entry.is_analysed]
-    edges = import_edges([*members, *map(unread_member, names)])
+    edges = Imports([*members, *map(unread_member, names)]).edges
     targets = {target for each in edges for _, target in each}
     # Go imports a folder, by a path that starts with the module's own name.
     imports = (e.module for m in members if m.source.language == "go" for e in m.facts.dependencies)

@@ -1,10 +1,9 @@
 """Time and space classes, as the reports give them."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
-from aigi_analyzers.big_o.linking import Total, Totals
+from aigi_analyzers.big_o.linking import Total
 from aigi_analyzers.big_o.summary import Bound, Reason
 from aigi_analyzers.linking import Place
 from aigi_scorer.scoring.program import Program
@@ -22,18 +21,14 @@ class Classes:
     def __init__(self, program: Program) -> None:
         self._program = program
 
-    @cached_property
-    def _totals(self) -> Totals:
-        return Totals(self._program.linked, self._program.edges)
-
     def of_unit(self, place: Place) -> dict[str, Any]:
         if not self._program.measuring("performance", place[:1]):
             return self.of_sources(place[:1])
-        return self._described(self._totals.of(place), place[0])
+        return self._described(self._program.linked.costs.of(place), place[0])
 
     def of_sources(self, sources: Sequence[int]) -> dict[str, Any]:
         if measuring := self._program.measuring("performance", sources):
-            return self._described(self._totals.of_sources(measuring), measuring[0])
+            return self._described(self._program.linked.costs.of_sources(measuring), measuring[0])
         reasons = (self._program.members[index].facts.why_unmeasured for index in sources)
         return self._described(None, 0, next(reasons, _NOT_ANALYSED))
 

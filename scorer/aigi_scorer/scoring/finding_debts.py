@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o import effect_linking as habits
-from aigi_analyzers.contracts import linking as contracts
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
-from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
 from aigi_analyzers.rules.correctness.elided_code import elided_code
 from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.source import SCAFFOLD
-from aigi_analyzers.taint import linking as flows
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, kind_of
@@ -43,17 +39,12 @@ def finding_charges(program: Program) -> Iterator[Charge]:
             yield Charge(
                 index, finding, _debt(finding, index, program) if is_charged else None, engines
             )
-    for index, dependency, name in program.dangling:
-        message = f"`{name}` is imported, and was deleted"
-        finding = Finding(DELETED_MODULE.name, dependency.line, message, "high", will_fail=True)
+    for index, finding in program.linked.dangling_imports():
         yield Charge(index, finding, _debt(finding, index, program))
 
 
 def _standing(program: Program) -> Iterator[tuple[int, Finding, tuple[str, ...]]]:
-    links = _Links(program)
-    findings = [member.facts.findings for member in program.linked]
-    for link in (flows.linked, contracts.linked, habits.linked):
-        findings = link(findings, program.linked, program.edges)
+    links, findings = _Links(program), program.linked.findings
     for index, entry in enumerate(program.entries):
         own = findings[index] if entry.has_front_end else program.members[index].facts.findings
         for finding, engines in merged(own):
@@ -108,16 +99,11 @@ class _Links:
         self._program = program
         self._defined: dict[tuple[str, bool], set[str]] = {}
         self._open_answers: set[tuple[str, str | None]] = set()
-        self._heirs: dict[str, set[str]] = {}
-        self._methods: set[tuple[str, str]] = set()
-        for member in program.linked:
+        for member in program.linked.members:
             key = (FAMILIES[member.source.language], member.source.context is not None)
             self._defined.setdefault(key, set()).update(member.facts.defines)
             if key[1] and any("*" in each.members for each in member.facts.dependencies):
                 self._open_answers.add((key[0], member.source.context))
-            for heir, base in member.facts.subclasses:
-                self._heirs.setdefault(base, set()).add(heir)
-            self._methods.update((u.owner, u.name) for u in member.facts.units if not u.is_hollow)
 
     def clears(self, index: int, finding: Finding) -> bool:
         member = self._program.members[index]
@@ -131,14 +117,5 @@ class _Links:
             if (family, member.source.context) in self._open_answers:
                 return True
             return any(finding.subject in self._defined.get((family, kind), ()) for kind in kinds)
-        if finding.rule == stub.name:
-            unit = member.facts.units[finding.unit]
-            return any((heir, unit.name) in self._methods for heir in self._descendants(unit.owner))
         is_completed = self._program.entries[index].is_completed
         return finding.rule == elided_code.name and is_completed and finding.unit == 0
-
-    def _descendants(self, name: str) -> list[str]:
-        found = [name] if name else []
-        for each in found:
-            found += [heir for heir in self._heirs.get(each, ()) if heir not in found]
-        return found[1:]

@@ -1,19 +1,18 @@
 """The analysed sources, linked to each other."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from aigi_analyzers.linking import Edges, Member, Place
-from aigi_analyzers.linking.imports import import_edges
-from aigi_analyzers.linking.roles import in_test_folders, roles_of
-from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
+from aigi_analyzers.analysis import UnitReach, link
+from aigi_analyzers.linking import Place, Surroundings
+from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.scales import Dimension
-from aigi_analyzers.test_reach.interpreter import UnitReach, reach_of
+from aigi_analyzers.source import Source
 from aigi_scorer.inputs.coverage import CoverageReport
+from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.basis import Basis, Part, Rank, basis_of
 from aigi_scorer.scoring.entries import Entry, unread_member
 from aigi_scorer.scoring.measurement import Measurement
@@ -26,19 +25,25 @@ class Program:
         deleted: Sequence[str] = (),
         coverage: CoverageReport | None = None,
         from_root: Callable[[str], str] = str,
+        declared: Sequence[Declared] = (),
+        whole_packages: Mapping[str, str] | None = None,
     ) -> None:
         """`deleted` names files that an earlier layer or commit had."""
         self._from_root = from_root
         self.entries = [entry for entry in entries if entry.facts]
         self.members = [entry.member() for entry in self.entries]
-        self.linked = [
+        linkable = [
             member if entry.has_front_end else replace(member, facts=FileFacts())
             for entry, member in zip(self.entries, self.members, strict=True)
         ]
-        """The members as linking sees them."""
+        surroundings = Surroundings(
+            declared=frozenset((each.family, each.package) for each in declared),
+            deleted=_gone(deleted, entries),
+            whole_packages=whole_packages or {},
+        )
+        self.linked = link(linkable, surroundings)
+        self.roles = self.linked.roles
         self._has_unread = any(entry.is_program and not entry.facts for entry in entries)
-        self.edges, self.dangling = _imports(self.linked, deleted)
-        self.roles = roles_of(self.linked, self.edges)
         self.measurement = Measurement(coverage, self.entries, self.roles.test_sources, from_root)
         self.supplies_tests = not self.roles.testers.isdisjoint(self.measuring("coverage"))
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
@@ -46,7 +51,7 @@ class Program:
     @cached_property
     def reach(self) -> dict[Place, UnitReach]:
         """The estimate, which is never made if a report covers every source."""
-        return reach_of(self.linked, self.files, self.edges, self.roles)
+        return self.linked.reach(self.files)
 
     @cached_property
     def test_data(self) -> set[int]:
@@ -55,7 +60,7 @@ class Program:
             (entry.name or "") if entry.piece.is_in_answer else self._from_root(entry.piece.path)
             for entry in self.entries
         ]
-        return in_test_folders(self.linked, self.edges, paths)
+        return self.linked.test_data(paths)
 
     def coverage_note(self) -> dict[str, Any]:
         """Which sources' coverage was measured, and why that of the others is an estimate."""
@@ -110,35 +115,9 @@ class Program:
         ]
 
 
-def _imports(
-    members: Sequence[Member], deleted: Sequence[str]
-) -> tuple[Edges, list[tuple[int, Dependency, str]]]:
-    """Those among the members, and those of files that are gone."""
-    edges = import_edges(members)
-    if not deleted:
-        return edges, []
-    count = len(members)
-    with_deleted = import_edges([*members, *map(unread_member, deleted)])[:count]
-    return edges, [
-        (index, dependency, deleted[target - count])
-        for index, each in enumerate(with_deleted)
-        for dependency, target in each
-        if target >= count
-        and not _has_stand_in(dependency, deleted[target - count], edges[index], members)
-    ]
-
-
-def _has_stand_in(
-    wanted: Dependency, gone: str, edges: list[tuple[Dependency, int]], members: Sequence[Member]
-) -> bool:
-    """The import may lead to where the file has moved, to a name in its package, or outside."""
-    stem = _stem_of(gone)
-    if gone.endswith(".py") and wanted.module.partition(".")[0] in sys.stdlib_module_names:
-        return True
-    found = (members[target] for dependency, target in edges if dependency == wanted)
-    return any(stem in (_stem_of(e.source.name or ""), *e.facts.defines) for e in found)
-
-
-def _stem_of(name: str) -> str:
-    path = PurePosixPath(name)
-    return path.parent.name if path.stem in ("__init__", "index", "mod") else path.stem
+def _gone(deleted: Sequence[str], entries: Sequence[Entry]) -> tuple[Source, ...]:
+    """Less those that may live on in code that is not linked: in Kotlin, or in a generated file."""
+    unlinked = (e for e in entries if not e.is_companion and not (e.facts and e.has_front_end))
+    stems = {PurePosixPath(each.piece.path).stem for each in unlinked if deleted}
+    names = (name for name in deleted if PurePosixPath(name).stem not in stems)
+    return tuple(unread_member(name).source for name in names)

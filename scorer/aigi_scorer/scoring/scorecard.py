@@ -38,6 +38,7 @@ class Scorecard:
         scopes: Callable[[str], Iterable[Scope]] | None = None,
         coverage: CoverageReport | None = None,
         follows_tests: bool = True,
+        whole_packages: Mapping[str, str] | None = None,
     ) -> None:
         """`from_root` turns the path of an entry into one from the project's root.
 
@@ -47,7 +48,7 @@ class Scorecard:
         self.from_root, self.follows_tests = from_root, follows_tests
         self._scopes = scopes or (lambda _: [Scope("", settings)])
         self.entries, self.settings, self.declared = list(entries), settings, declared
-        self.program = Program(entries, deleted, coverage, from_root)
+        self.program = Program(entries, deleted, coverage, from_root, declared, whole_packages)
         found = (finding_charges, structure_charges, *[coverage_charges] * follows_tests)
         charges = _as_measured((c for find in found for c in find(self.program)), self.program)
         self.charges = list(as_set(charges, self.program.entries, from_root, self._scopes))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.linking import Place
-from aigi_analyzers.metrics.copies import copies_in
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
 from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
@@ -101,7 +100,7 @@ def _subject(parts: Sequence[tuple[Place, UnitFacts]]) -> tuple[Place, int, str]
 
 
 def _copies(program: Program) -> Iterator[Charge]:
-    for copy in copies_in(program.linked, program.roles):
+    for copy in program.linked.copies():
         passage, (path, line) = (
             copy.passage,
             program.entries[copy.original].place(copy.original_line),
@@ -122,7 +121,7 @@ def _fan_out(program: Program) -> Iterator[Charge]:
 def _cycles(program: Program) -> Iterator[Charge]:
     loading = {
         index: {target: dependency for dependency, target in each if not dependency.deferred}
-        for index, each in enumerate(program.edges)
+        for index, each in enumerate(program.linked.edges)
     }
     for cycle in cycles_in(loading):
         names = {index: program.entries[index].label for index in cycle}

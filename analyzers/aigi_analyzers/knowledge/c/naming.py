@@ -8,5 +8,5 @@ NAMING = Naming(
     types_are_declared=True,
     linking="includes",
     links_globally=True,
-    functions_overload=True,
+    overloads=True,
 )

@@ -29,6 +29,13 @@ NAMING = Naming(
     of_every_object=frozenset({"toString", "valueOf", "hasOwnProperty", "constructor"}),
     index_file="index",
     imports_are_paths=True,
+    maps_are_objects=True,
+    checked_dialects=frozenset({"typescript"}),
+    library_roots=frozenset(
+        """assert async_hooks buffer child_process cluster console crypto dgram dns events fs http
+        http2 https module net os path perf_hooks process querystring readline stream string_decoder
+        timers tls tty url util v8 vm worker_threads zlib""".split()
+    ),
     usual_imports=frozenset({"fs", "os"}),
     plain_files=(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
     auto_imported=r"(?:use|define|create|on|get|navigate)[A-Z]|(?:ref|computed|reactive|watch)$",

@@ -13,6 +13,7 @@ NAMING = Naming(
     constructors=frozenset({"new"}),
     types_are_declared=True,
     arity_is_enforced=True,
+    unwrappers=frozenset("lock unwrap expect borrow borrow_mut clone as_ref as_mut".split()),
     linking="paths",
     index_file="mod",
     library_roots=frozenset({"std", "core", "alloc"}),

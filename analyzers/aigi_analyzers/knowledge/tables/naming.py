@@ -53,7 +53,7 @@ class Naming:
     opens_module: frozenset[str] = frozenset()
     """A module that uses one of these may have names that it does not spell out."""
     opens_class: frozenset[str] = frozenset()
-    """The same, for the objects of a class in that module."""
+    """The same, for its classes. Where types are declared, an import or an annotation does it."""
     of_every_object: frozenset[str] = frozenset()
     index_file: str = ""
     """The file that stands for its folder in an import."""
@@ -63,8 +63,22 @@ class Naming:
     """An import that starts with one of these never means the program's own code."""
     links_globally: bool = False
     """A function that is not private can be called from any file that declares it."""
-    functions_overload: bool = False
-    """A library, or another file, may add forms to a function outside any class."""
+    overloads: bool = False
+    """Functions may share a name, and the members of a class are used by their bare names."""
+    members_are_declared: bool = False
+    """No extension method, trait or macro can answer a call that fits no declaration."""
+    generated_classes: frozenset[str] = frozenset()
+    """A class with one of these modifiers has members that its text does not show."""
+    bases_without_code: frozenset[str] = frozenset()
+    """The library's interfaces that give a class no method of their own."""
+    predeclared: frozenset[str] = frozenset()
+    """What can be called in any package, and is defined in none."""
+    unwrappers: frozenset[str] = frozenset()
+    """Methods of the holders that a declared type looks through, which give what is held."""
+    maps_are_objects: bool = False
+    """An entry of a map that is written out can be called as a method."""
+    checked_dialects: frozenset[str] = frozenset()
+    """The languages of the family in which a compiler holds each call to its signature."""
 
     def is_constructor(self, name: str, owner: str) -> bool:
         return name in self.constructors or (self.types_are_declared and name == owner)

@@ -18,6 +18,7 @@ from aigi_analyzers.languages.parsed import Parsed
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.objects import with_classes_merged
+from aigi_analyzers.languages.treesitter.qualifiers import qualifiers_in
 from aigi_analyzers.source import Limits, Source
 
 _TABLE = assignments.TABLE | calls.TABLE | declarations.TABLE | expressions.TABLE | statements.TABLE
@@ -33,6 +34,11 @@ class _Reading:
     def annotate(self, module: Module, tree: Raw, source: Source) -> None:
         clauses = (each for each in tree.named_children if each.type == "package_clause")
         module.namespace = next((text_of(each.named_children[-1]) for each in clauses), "")
+        paths = {name: e.module for e in module.every(m.Import) for name in e.aliases}
+        module.type_packages = {
+            name: {paths.get(each, each) for each in packages}
+            for name, packages in qualifiers_in(tree, "qualified_type").items()
+        }
         if not tree.has_error:
             module.refusals = refusals_of(self._lower, module, source)
 

@@ -71,7 +71,7 @@ def _end_dropped(items: m.Node, ends: list[m.Node]) -> str | None:
 
 def _call(items: m.Node, method: str, arguments: list[m.Node], assign: m.Assign) -> m.Node:
     callee = at(m.Member(items, method), assign.line)
-    return at(m.Call(callee, arguments), assign.line, assign.end_line)
+    return at(m.Call(callee, arguments, is_implied=True), assign.line, assign.end_line)
 
 
 def target_of(lower: GoLowering, raw: Raw, kind: Type, *, declares: bool) -> m.Node:

@@ -40,7 +40,8 @@ def _import(spec: Raw) -> m.Node:
     path = text_of(spec.child_by_field_name("path")).strip('"`')
     named = _PACKAGE.search(path[-200:])
     local = text_of(spec.child_by_field_name("name")) or (named[1] if named else path)
-    return placed(m.Import(path, {} if local in ("_", ".") else {local: path}), spec)
+    aliases = {} if local in ("_", ".") else {local: path}
+    return placed(m.Import(path, aliases, ("*",) if local == "." else ()), spec)
 
 
 def _types(lower: GoLowering, raw: Raw) -> m.Node:
@@ -52,7 +53,9 @@ def _types(lower: GoLowering, raw: Raw) -> m.Node:
         defined = m.Class(name, [], [], [], is_abstract=kind.name == "interface")
         if kind.name == "struct":
             _add_fields(lower, defined, parts_of(kind.raw))
-        elif kind.name == "interface":
+        elif kind.name != "interface":
+            defined.modifiers = ("derived",)
+        else:
             defined.body = [_promise(each) for each in children(kind.raw, "method_elem")]
         classes.append(placed(defined, spec))
     return group(classes)

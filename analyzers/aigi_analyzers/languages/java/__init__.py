@@ -9,6 +9,7 @@ from aigi_analyzers.languages.java.refusals import undefined_names
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
 from aigi_analyzers.languages.treesitter.objects import with_receivers, without_result
+from aigi_analyzers.languages.treesitter.qualifiers import qualifiers_in
 from aigi_analyzers.source import Source
 
 _INERT = frozenset(
@@ -21,6 +22,7 @@ _LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
     package = child(tree, "package_declaration")
     module.namespace = text_of(child(package, "identifier", "scoped_identifier"))
+    module.type_packages = qualifiers_in(tree, "scoped_type_identifier")
     if not tree.has_error:
         is_file = source.context is None
         undefined = undefined_names(module, source.text) if is_file else ()

@@ -79,7 +79,7 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         bases,
         [*components, *members_of(lower, raw.child_by_field_name("body"))],
         is_abstract=raw.type == "interface_declaration" or "abstract" in words_of(raw),
-        modifiers=tuple(words_of(raw)),
+        modifiers=(*words_of(raw), *["record"] * (raw.type == "record_declaration")),
         signatures=signatures_in(raw.child_by_field_name("body")),
     )
 

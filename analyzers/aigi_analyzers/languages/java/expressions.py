@@ -86,7 +86,7 @@ def _reference(lower: Lowering, raw: Raw) -> m.Node:
     if owner.type != "identifier" or not text_of(owner)[:1].islower():
         return method
     item = placed(m.Parameter(placed(m.Name(_ITEM, "declare"), raw)), raw)
-    call = m.Call(placed(method, raw), [placed(m.Name(_ITEM), raw)])
+    call = m.Call(placed(method, raw), [placed(m.Name(_ITEM), raw)], is_implied=True)
     return m.Lambda([item], placed(call, raw))
 
 

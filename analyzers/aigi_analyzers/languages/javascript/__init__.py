@@ -5,7 +5,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.javascript import declarations, expressions, statements
 from aigi_analyzers.languages.javascript.escapes import escapes_in
-from aigi_analyzers.languages.javascript.exports import exports_of
+from aigi_analyzers.languages.javascript.exports import add_exports
 from aigi_analyzers.languages.javascript.grammar import fault_in, readings
 from aigi_analyzers.languages.treesitter.dispatch import Lowering
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd
@@ -21,7 +21,7 @@ _LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, 
 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
-    module.exports = None if tree.has_error else exports_of(tree, source.text)
+    add_exports(module, tree)
     if source.language == "typescript":
         module.escapes = escapes_in(
             tree, (unit.offset for unit in module.units if unit.offset >= 0)

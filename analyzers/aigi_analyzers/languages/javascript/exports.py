@@ -1,47 +1,54 @@
 """What a module offers to those that import it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.languages.treesitter.dispatch import text_of
-from aigi_analyzers.regexes import regex
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Export, Module
+from aigi_analyzers.languages.javascript.expressions import string_value
+from aigi_analyzers.languages.treesitter.dispatch import has_token, text_of
 
-_COMMON_JS = regex(r"\bexports\b")
 _LOCAL_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier_pattern")
 
 
-def exports_of(root: Raw, text: str) -> dict[str, str] | None:
-    """Each exported name with its local one. None where there may be more than are listed."""
-    statements = [each for each in root.named_children if each.type == "export_statement"]
-    if not statements:
-        return _assigned_exports(root, text)
-    if any(child.type in ("*", "=") for each in statements for child in each.children):
-        return None
-    return dict(pair for each in statements for pair in _exported(each))
+def add_exports(module: Module, root: Raw) -> None:
+    if statements := [each for each in root.named_children if each.type == "export_statement"]:
+        module.exports = [each for raw in statements for each in _exported(raw, module)]
+        module.lists_exports = not any(has_token(each, "=") for each in statements)
+    else:
+        _add_assigned(module)
+    module.lists_exports &= not root.has_error
 
 
-def _exported(statement: Raw) -> Iterator[tuple[str, str]]:
-    declaration = statement.child_by_field_name("declaration")
-    if any(child.type == "default" for child in statement.children):
-        value = statement.child_by_field_name("value")
-        names = _declared(declaration) if declaration else _names_in(value)
-        yield "default", next(names, "default")
+def _exported(statement: Raw, module: Module) -> Iterator[Export]:
+    declaration, line = statement.child_by_field_name("declaration"), statement.start_point.row + 1
+    if has_token(statement, "default"):
+        name = next(_declared(declaration), None) if declaration else None
+        yield Export("default", name or _default_value(module) or "default")
         return
     if declaration:
-        yield from ((name, name) for name in _declared(declaration))
-    is_passed_on = statement.child_by_field_name("source") is not None
+        yield from (Export(name, name) for name in _declared(declaration))
+    source = statement.child_by_field_name("source")
+    origin = string_value(source) if source else None
+    if has_token(statement, "*"):
+        yield Export("*", "", origin)
     for part in statement.named_children:
         if part.type == "namespace_export":
-            yield text_of(part.named_children[-1]), ""
+            yield Export(text_of(part.named_children[-1]), "", origin)
         for each in part.named_children if part.type == "export_clause" else ():
-            local = text_of(each.child_by_field_name("name"))
-            yield text_of(each.child_by_field_name("alias")) or local, "" if is_passed_on else local
+            if local := text_of(each.child_by_field_name("name")):
+                yield Export(
+                    text_of(each.child_by_field_name("alias")) or local, local, origin, line
+                )
 
 
-def _names_in(value: Raw | None) -> Iterator[str]:
-    if value and value.type == "identifier":
-        yield text_of(value)
+def _default_value(module: Module) -> m.Node | None:
+    for value, mark in pairwise(module.root.body):
+        if type(mark) is m.Opaque and mark.kind == "default export":
+            return value
+    return None
 
 
 def _declared(declaration: Raw) -> Iterator[str]:
@@ -54,36 +61,35 @@ def _declared(declaration: Raw) -> Iterator[str]:
         pending += [name] if name else part.named_children
 
 
-def _assigned_exports(root: Raw, text: str) -> dict[str, str] | None:
-    """`module.exports = {a, b: c}` and `exports.a = ...`, if nothing else touches `exports`."""
-    found: dict[str, str] = {}
+def _add_assigned(module: Module) -> None:
+    """`module.exports = ...` and `exports.a = ...`. They are all, if nothing else touches those."""
+    found: list[Export] = []
     statements = 0
-    for each in root.named_children:
-        assignment = each.named_children[0] if each.type == "expression_statement" else each
-        value = assignment.child_by_field_name("right")
-        target = text_of(assignment.child_by_field_name("left")) if value else ""
-        owner, _, name = target.rpartition(".")
-        if value and owner in ("exports", "module.exports"):
-            found[name] = next(_names_in(value), name)
-        elif value and target == "module.exports" and value.type == "object":
-            if (listed := _entries_of(value)) is None:
-                return None
-            found |= listed
-        else:
-            continue
+    for each in module.root.body:
+        match each:
+            case m.Assign([m.Member(m.Name("module"), "exports")], m.Node() as value):
+                found += _entries_of(value)
+            case m.Assign([m.Member(m.Name("exports") | m.Member(_, "exports"), name)], value):
+                found.append(Export(name, value or name))
+            case _:
+                continue
         statements += 1
-    is_all = statements and statements == len(_COMMON_JS.findall(text))
-    # An `import` of such a module gets the whole object as its default.
-    return {"default": "", **found} if is_all else None
+    named: list[m.Name | m.Member] = [*module.every(m.Name), *module.every(m.Member)]
+    is_all = statements == sum(each.name == "exports" for each in named) > 0
+    module.exports, module.is_own_default = found, bool(statements)
+    module.lists_exports = is_all and all(each.name for each in found)
 
 
-def _entries_of(exported: Raw) -> dict[str, str] | None:
-    """None if some of its keys are not written out."""
-    found = {}
-    for entry in (part for part in exported.named_children if part.type != "comment"):
-        key = entry.child_by_field_name("key") or entry.child_by_field_name("name")
-        if entry.type == "spread_element" or (key and key.type == "computed_property_name"):
-            return None
-        name = text_of(key or entry).strip("\"'")
-        found[name] = next(_names_in(entry.child_by_field_name("value")), "" if key else name)
-    return found
+def _entries_of(value: m.Node) -> Iterator[Export]:
+    """What is not written out under a key stands for the whole."""
+    if not (isinstance(value, m.Collection) and value.kind == "map"):
+        yield Export("", value)
+        return
+    for item in value.items:
+        match item:
+            case m.Entry(m.Literal(str(name)), held) | (m.Function(name) as held):
+                yield Export(name, held)
+            case m.Operator("spread", [m.Import(origin)]):
+                yield Export("*", "", origin)
+            case _:
+                yield Export("", value)

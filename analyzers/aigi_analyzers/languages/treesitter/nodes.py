@@ -17,7 +17,7 @@ _N = TypeVar("_N", bound=m.Node)
 
 def implied(name: str, arguments: list[m.Node], raw: Raw) -> m.Call:
     """A call by a dotted name. Where that starts with a keyword, it hides no other."""
-    return placed(m.Call(dotted(name, raw), arguments), raw)
+    return placed(m.Call(dotted(name, raw), arguments, is_implied=True), raw)
 
 
 def method(owner: m.Node, name: str, arguments: list[m.Node], raw: Raw) -> m.Call:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.contracts.signatures import signature_of
-from aigi_analyzers.contracts.summary import Signature
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.values import Kind
+from aigi_analyzers.linking.signatures import is_as_written, signature_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import UNKNOWN, Example, constant_of, examples_in
 from aigi_analyzers.semantic.stubs import hollow_body
+from aigi_analyzers.semantic.symbols import Signature
 from aigi_analyzers.semantic.types import kind_of, kind_of_value, plain
 
 _DOCUMENTED = regex(r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))")
@@ -43,9 +43,9 @@ def contradicted_docs(code: Code) -> Iterator[Fault]:
     for unit in code.module.units:
         examples = code.fact(examples_in).get(unit, [])
         unknown = _unknown_parameter(unit, code) if unit.doc else None
-        signature = signature_of(unit, code) if examples or unknown else None
-        if signature is None or hollow_body(unit, code):
+        if not (examples or unknown) or not is_as_written(unit, code) or hollow_body(unit, code):
             continue
+        signature = signature_of(unit, code)
         for example, why in (
             _misfits(examples, signature) or _unlike_results(examples, unit, code)
         )[:1]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.habits import is_repeated
+from aigi_analyzers.big_o.effects import is_repeated
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.linking import Edges, Member, Place
+from aigi_analyzers.linking.packages import links_in
 from aigi_analyzers.linking.roles import Roles
-from aigi_analyzers.linking.symbols import links_in
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.test_reach.interpreter.state.scopes import Closure, File
 from aigi_analyzers.test_reach.interpreter.state.values import Cells, Value

@@ -3,36 +3,38 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from aigi_analyzers.big_o.effect_summary import NO_HABITS, Habits, Search, Series, Spot, Wait
-from aigi_analyzers.big_o.handovers import handovers_of, is_certain, position_of, spot_of
+from aigi_analyzers.big_o.call_sites import call_sites_in, is_unconditional, position_of
+from aigi_analyzers.big_o.effect_summary import NO_EFFECTS, EffectSummary, Search, Series, Wait
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees, host_of
 from aigi_analyzers.big_o.variables import Variables, is_declared_in
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.linking.references import callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.handlers import must_not_block
 from aigi_analyzers.semantic.loops import data_loop, is_steady, varies_in
 from aigi_analyzers.semantic.scans import Scan, scans
 from aigi_analyzers.semantic.series import awaits_in_series, is_awaited_read
+from aigi_analyzers.semantic.symbols import Site
 from aigi_analyzers.semantic.waits import is_per_item, round_trips
 
 
-def habits_of(unit: m.Function, code: Code) -> Habits:
+def effects_of(unit: m.Function, code: Code) -> EffectSummary:
     calls = code.fact(Callees).calls.get(unit, [])
-    handovers = tuple(dict.fromkeys(handovers_of(calls, unit, code))) if calls else ()
-    if not (unit.is_async or unit in code.fact(_with_habits)):
-        return Habits(handovers=handovers) if handovers else NO_HABITS
-    return Habits(
+    call_sites = tuple(dict.fromkeys(call_sites_in(calls, unit, code))) if calls else ()
+    if not (unit.is_async or unit in code.fact(_with_effects)):
+        return EffectSummary(call_sites=call_sites) if call_sites else NO_EFFECTS
+    return EffectSummary(
         *_searches(unit, code),
         _waits_for(calls, code),
         _blocks_on(calls, code),
         unit.is_async and _only_reads(calls, unit, code),
         tuple(_series(unit, code)),
-        handovers,
+        call_sites,
     )
 
 
-def _with_habits(code: Code) -> set[m.Function]:
+def _with_effects(code: Code) -> set[m.Function]:
     """The few units that search or wait."""
     waits = (*code.fact(round_trips), *code.fact(_blocking))
     return {*code.fact(_scans_by_host), *(each.unit for each in waits)}
@@ -40,7 +42,7 @@ def _with_habits(code: Code) -> set[m.Function]:
 
 def _searches(
     unit: m.Function, code: Code
-) -> tuple[frozenset[Search], str, tuple[tuple[int, Spot], ...]]:
+) -> tuple[frozenset[Search], str, tuple[tuple[int, Site, str], ...]]:
     """The parameters searched once, an outer list that is, and the parameters searched often."""
     searches, often, shared = set(), [], ""
     for scan in code.fact(_scans_by_host).get(unit, ()):
@@ -49,7 +51,7 @@ def _searches(
         position = position_of(scan.items, unit, code)
         if is_repeated(scan, code):
             if position is not None and not scan.is_sure and not code.container(scan.items):
-                often.append((position, spot_of(scan.place, written(scan.items), code)))
+                often.append((position, site_of(scan.place, code), written(scan.items)))
         elif position is not None and code.container(scan.items) in (None, "list"):
             searches.add(_search(scan, position, unit, code))
         elif _is_shared(scan, unit, code):
@@ -65,14 +67,14 @@ def _search(scan: Scan, position: int, unit: m.Function, code: Code) -> Search:
 
 def _waits_for(calls: list[m.Call], code: Code) -> Wait:
     trips = code.fact(round_trips)
-    certain = (each for each in calls if each in trips and is_certain(each))
-    return min((trips[each] for each in certain if not is_per_item(each, code)), default="")
+    always = (each for each in calls if each in trips and is_unconditional(each))
+    return min((trips[each] for each in always if not is_per_item(each, code)), default="")
 
 
 def _blocks_on(calls: list[m.Call], code: Code) -> str:
     blocking = code.fact(_blocking)
-    certain = (each for each in calls if each in blocking and is_certain(each))
-    return next((written(each) for each in certain if not must_not_block(each, code)), "")
+    always = (each for each in calls if each in blocking and is_unconditional(each))
+    return next((written(each) for each in always if not must_not_block(each, code)), "")
 
 
 def _blocking(code: Code) -> set[m.Call]:
@@ -107,8 +109,9 @@ def _series(unit: m.Function, code: Code) -> Iterator[Series]:
     for pair in awaits_in_series(unit, code):
         own = [each for each in pair if not is_awaited_read(each, code)]
         if own:
-            callees = tuple(code.fact(Callees).name_of(each) for each in own)
-            yield Series(callees, spot_of(pair[1], written(pair[1]), code))
+            targets = code.fact(Callees).targets
+            callees = tuple(callee_of(each, code, targets.get(each)) for each in own)
+            yield Series(callees, site_of(pair[1], code), written(pair[1]))
 
 
 def is_repeated(scan: Scan, code: Code) -> bool:

@@ -1,16 +1,102 @@
-"""Where an import leads, for each way in which a language lays its files out."""
+"""Where an import leads, for each way in which a language lays its packages out."""
 
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain
 
 from aigi_analyzers.knowledge.tables.naming import Linking, Naming
 from aigi_analyzers.linking import Member
-from aigi_analyzers.linking.packages.layout import Home, Layout, ends_in
 from aigi_analyzers.results import Dependency
 
 _MOST_INCLUDED = 200
+Home = tuple[str, str]
+"""A package, by its folder and its name. Either may be empty."""
+
+
+class Layout:
+    """By default a file is a package of its own, and sees nothing unasked."""
+
+    def __init__(self, members: Mapping[int, Member], naming: Naming) -> None:
+        self.members, self.naming = members, naming
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        for index in members:
+            self._by_stem[posixpath.basename(self.module(index))].append(index)
+
+    def home(self, source: int) -> Home:
+        return self.path(source), ""
+
+    def near(self, source: int) -> Iterable[Home]:
+        """The packages whose names a source may use bare."""
+        return ()
+
+    def qualified(self, source: int, qualifier: str) -> Iterable[Home]:
+        """The packages that may stand before the dot in a name."""
+        return ()
+
+    def typed(self, source: int) -> Iterable[Home]:
+        """The packages whose types a source names with a prefix that declarations drop."""
+        return ()
+
+    def files(self, source: int, dependency: Dependency) -> Sequence[int]:
+        """The file that an import cannot do without."""
+        return ()
+
+    def may_link(self, source: int, qualifier: str) -> bool:
+        """Whether a name that no package explains may be any file's."""
+        return self.naming.links_globally
+
+    def package(self, source: int, module: str) -> Sequence[int]:
+        """The files that an import names: the one file, or else all those of a package."""
+        named = self.files(source, Dependency(module, (), 1, deferred=True))
+        return named or [e for home in self.qualified(source, module) for e in self._at[home]]
+
+    @cached_property
+    def _at(self) -> dict[Home, list[int]]:
+        found: dict[Home, list[int]] = defaultdict(list)
+        for index in self.members:
+            found[self.home(index)].append(index)
+        return found
+
+    def sees(self, source: int, other: int) -> bool:
+        """Whether a source may use the names of another, by its imports and its package."""
+        imports = self.members[source].facts.dependencies
+        is_named = any(other in self.files(source, each) for each in imports)
+        return is_named or self.home(other) in chain(self.near(source), self.typed(source))
+
+    def path(self, source: int) -> str:
+        return self.members[source].source.name or ""
+
+    def folder(self, source: int) -> str:
+        return posixpath.dirname(self.path(source))
+
+    def module(self, source: int) -> str:
+        stem = posixpath.splitext(self.path(source))[0]
+        is_index = posixpath.basename(stem) == self.naming.index_file
+        return posixpath.dirname(stem) if is_index else stem
+
+    def with_stem(self, stem: str) -> list[int]:
+        return self._by_stem.get(stem, []) if stem else []
+
+    def ending_in(self, module: str, source: int) -> list[int]:
+        found = self.with_stem(posixpath.basename(module))
+        return self.nearest(source, [e for e in found if _ends_in(self.module(e), module)])
+
+    def nearest(self, source: int, found: Sequence[int]) -> list[int]:
+        """Those whose folder has most in common with the source's."""
+        if len(found) < 2:
+            return list(found)
+        own = [*self.folder(source).split("/"), ""]
+        shared = [
+            len(posixpath.commonprefix([own, [*self.folder(e).split("/"), ""]])) for e in found
+        ]
+        most = max(shared)
+        return [each for each, count in zip(found, shared, strict=True) if count == most]
+
+
+def _ends_in(path: str, ending: str) -> bool:
+    return f"/{path}".endswith(f"/{ending}")
 
 
 class _Folders(Layout):
@@ -80,6 +166,11 @@ class _Paths(Layout):
         opened = (e for e in self.members[source].facts.dependencies if "*" in e.members)
         return [home for each in opened for home in self.qualified(source, each.module)]
 
+    def sees(self, source: int, other: int) -> bool:
+        imports = self.members[source].facts.dependencies
+        inner = (f"{each.module}.{name}" for each in imports for name in each.members)
+        return super().sees(source, other) or any(other in self._walked(source, e) for e in inner)
+
     def files(self, source: int, dependency: Dependency) -> Sequence[int]:
         found = self._walked(source, dependency.module)
         return found if len(found) == 1 else ()
@@ -126,7 +217,7 @@ class _Includes(Layout):
             # A library's header.
             return ()
         ending = written.rpartition("../")[2].lstrip("/")
-        nearest = self.nearest(source, [e for e in namesakes if ends_in(self.module(e), ending)])
+        nearest = self.nearest(source, [e for e in namesakes if _ends_in(self.module(e), ending)])
         return nearest if len(nearest) == 1 else ()
 
     def _included_by(self, source: int) -> list[int]:

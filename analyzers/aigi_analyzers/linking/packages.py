@@ -5,14 +5,10 @@ one member the rest. So a file depends only on the files of a package that it re
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from aigi_analyzers.contracts.summary import Linkage
-from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.linking import Member, naming_of
-from aigi_analyzers.linking.packages.layout import Home, Layout
-from aigi_analyzers.linking.packages.layouts import LAYOUTS
+from aigi_analyzers.linking.layouts import Home, Layout
 from aigi_analyzers.results import Dependency
 
 _ENTRY_POINT = "main"
@@ -24,28 +20,19 @@ _Offers = dict[str, list[int]]
 """The names of one home, each with the sources that define it."""
 
 
-def package_edges(members: Sequence[Member]) -> Iterator[tuple[int, list[_Edge]]]:
-    families: dict[str, dict[int, Member]] = defaultdict(dict)
-    # In the order of their names, so that the order of the input changes nothing.
-    for index, each in sorted(enumerate(members), key=lambda e: _identity(e[1])):
-        if each.is_packaged:
-            families[FAMILIES[each.source.language]][index] = each
-    for family, own in families.items():
-        naming = naming_of(family)
-        linker = _Linker(LAYOUTS[naming.linking](own, naming))
-        yield from ((index, [*linker.files(index), *linker.names(index)]) for index in own)
+class Packages:
+    """The files of one family of languages."""
 
-
-class _Linker:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._members = layout, layout.members
-        self._linkage = {index: _linkage(each) for index, each in self._members.items()}
+        self._linkage = {index: each.facts.symbols.linkage for index, each in self._members.items()}
         self._testers = {
             index
             for index, each in self._members.items()
             if any(u.is_test for u in each.facts.units)
         }
-        self._types = lru_cache(maxsize=1)(self._types_in_view)
+        self._types, self._near = cache(self._types_in_view), cache(self._offers_near)
+        self.definers, self.parts = cache(self._definers), cache(self._parts)
         self._at_home: dict[Home, _Offers] = defaultdict(dict)
         self._anywhere: dict[str, list[int]] = defaultdict(list)
         for index, linkage in self._linkage.items():
@@ -54,45 +41,63 @@ class _Linker:
                 for definers in (offers.setdefault(name, []), self._anywhere[name]):
                     definers += [index] if len(definers) < _MOST_NAMESAKES else []
 
-    def files(self, source: int) -> Iterator[_Edge]:
+    def edges(self, source: int) -> list[_Edge]:
+        return [*self._files(source), *self._names(source)]
+
+    def _files(self, source: int) -> Iterator[_Edge]:
         """Only where loading a file runs it can a circle of imports do harm."""
         is_declared = self._layout.naming.types_are_declared
         for each in self._members[source].facts.dependencies:
             named = Dependency(each.module, (), each.line, each.deferred or is_declared)
             yield from ((named, e) for e in self._layout.files(source, each) if e != source)
 
-    def names(self, source: int) -> Iterator[_Edge]:
+    def _names(self, source: int) -> Iterator[_Edge]:
         linkage = self._linkage[source]
-        near = [self._at_home.get(home, {}) for home in dict.fromkeys(self._layout.near(source))]
         for dotted in sorted(linkage.uses | linkage.types):
             qualifier, _, name = dotted.rpartition(".")
             if name not in self._anywhere:
                 found = self._unread(source, dotted)
             elif dotted in linkage.types:
-                found = self._parts(source, name, near)
+                found = self.parts(source, name)
             else:
-                found = self._definers(source, qualifier, name, near)
+                found = self.definers(source, qualifier, name)
             edge = Dependency(qualifier, (name,), 1, deferred=True)
             yield from ((edge, each) for each in found[:_MOST_DEFINERS])
+
+    def offers(self, home: Home, name: str) -> bool:
+        return name in self._at_home.get(home, ())
+
+    def _offers_near(self, source: int) -> list[_Offers]:
+        return [self._at_home.get(home, {}) for home in dict.fromkeys(self._layout.near(source))]
 
     def _unread(self, source: int, name: str) -> list[int]:
         """A file that was deleted, or left out as generated, holds the class of its name."""
         layout = self._layout
         named = layout.with_stem(name) if layout.naming.linking == "namespaces" else []
-        beside = [each for each in named if layout.folder(each) == layout.folder(source)]
-        return [each for each in beside if not self._members[each].source.text]
+        unread = [each for each in named if not self._members[each].source.text]
+        imports = self._members[source].facts.dependencies if unread else ()
+        opened = tuple(f"/{each.module.replace('.', '/')}" for each in imports if each.members)
+        is_named = any(each.module.endswith(f".{name}") for each in imports)
+        return [
+            each
+            for each in ([] if is_named else unread)
+            if (folder := layout.folder(each)) == layout.folder(source)
+            or f"/{folder}".endswith(opened)
+        ]
 
-    def _parts(self, source: int, name: str, near: list[_Offers]) -> list[int]:
+    def _parts(self, source: int, name: str) -> list[int]:
         """The other files that give methods to one of the source's own types."""
-        kept = self._without_rivals(source, self._namesakes(source, name, near))
+        kept = self._without_rivals(source, self._namesakes(source, name))
         return [e for e in kept if source in self._testers or e not in self._testers]
 
-    def _namesakes(self, source: int, name: str, near: list[_Offers]) -> list[int]:
-        linking = self._layout.naming.linking
+    def _namesakes(self, source: int, name: str) -> list[int]:
+        linking, near = self._layout.naming.linking, self._near(source)
         if linking == "paths":
             # To add methods to a type, a file must first import it.
             is_imported = self._imports(source, name)
-            return [e for e in self._anywhere[name] if is_imported or self._imports(e, name)]
+            return [
+                e for e in self._anywhere.get(name, ()) if is_imported or self._imports(e, name)
+            ]
         if linking == "namespaces":
             # Outside any package, namesakes are separate programs.
             near = near[:1] if self._members[source].facts.namespace else []
@@ -102,14 +107,18 @@ class _Linker:
         dependencies = self._members[source].facts.dependencies
         return any(name in each.members or name == each.module for each in dependencies)
 
-    def _definers(self, source: int, qualifier: str, name: str, near: list[_Offers]) -> list[int]:
-        seen = self._in_view(source, qualifier, name, near)
+    def _definers(self, source: int, qualifier: str, name: str) -> list[int]:
+        """The other files that a name may be from."""
+        if name not in self._anywhere:
+            return []
+        seen = self._in_view(source, qualifier, name)
         found = self._without_rivals(source, seen) or self._far(source, qualifier, name)
         # What only a test file has is for the tests alone.
         shared = [each for each in found if each not in self._testers]
         return found if source in self._testers else shared or found
 
-    def _in_view(self, source: int, qualifier: str, name: str, near: list[_Offers]) -> list[int]:
+    def _in_view(self, source: int, qualifier: str, name: str) -> list[int]:
+        near = self._near(source)
         if qualifier:
             near = [self._at_home.get(e, {}) for e in self._layout.qualified(source, qualifier)]
         seen = _offering(name, near)
@@ -161,14 +170,14 @@ class _Linker:
         ]
 
 
+def links_in(edges: Iterable[_Edge]) -> dict[str, list[int]]:
+    """Each dotted name that a source takes from others, with the sources that define it."""
+    links: dict[str, list[int]] = {}
+    for by, target in edges:
+        for name in by.members:
+            links.setdefault(f"{by.module}.{name}".lstrip("."), []).append(target)
+    return links
+
+
 def _offering(name: str, homes: list[_Offers]) -> list[int]:
     return [each for offers in homes for each in offers.get(name, ())]
-
-
-def _linkage(member: Member) -> Linkage:
-    units = member.facts.units
-    return (units[0].contract.linkage if units else None) or Linkage()
-
-
-def _identity(member: Member) -> tuple[str, str]:
-    return member.source.name or "", member.source.text

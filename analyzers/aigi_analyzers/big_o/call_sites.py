@@ -1,12 +1,13 @@
-"""What a call hands to its callee, and what would make the callee's habits a fault there."""
+"""What a call hands to its callee, and what would make the callee's effects a fault there."""
 
 from collections.abc import Iterator
 from functools import cache
 
-from aigi_analyzers.big_o.effect_summary import Exposure, Handover, Passed, Spot
+from aigi_analyzers.big_o.effect_summary import CallSite, Exposure, Passed
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.linking.references import callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.handlers import must_not_block, request_handlers
 from aigi_analyzers.semantic.loops import (
@@ -16,29 +17,42 @@ from aigi_analyzers.semantic.loops import (
     iterated_by,
     varies_in,
 )
-from aigi_analyzers.semantic.substance import statement_shape
+from aigi_analyzers.semantic.symbols import Callee
 from aigi_analyzers.semantic.waits import is_per_item
 
 _MOST_ARGUMENTS = 8
-_UNCERTAIN = frozenset({m.Handler, m.Lambda, m.Case, m.Branch})
+_CONDITIONAL = frozenset({m.Handler, m.Lambda, m.Case, m.Branch})
 # Equal values are one object, which is packed once.
 _plainly_passed = cache(Passed)
 _OTHER = _plainly_passed(None, False)
 
 
-def handovers_of(calls: list[m.Call], unit: m.Function, code: Code) -> Iterator[Handover]:
+def linked_callee(call: m.Call, code: Code) -> Callee | None:
+    """None for a call that can run no function of the program, here or in another source."""
+    callees = code.fact(Callees)
+    if target := callees.targets.get(call):
+        return callee_of(call, code, target)
+    callee = None if call in callees.uses else callee_of(call, code)
+    return callee if callee and callee.target.is_named else None
+
+
+def arguments_of(call: m.Call) -> list[m.Node]:
+    return [*call.arguments[:_MOST_ARGUMENTS], *[each.value for each in call.keywords]]
+
+
+def call_sites_in(calls: list[m.Call], unit: m.Function, code: Code) -> Iterator[CallSite]:
     """Those that tell something. Most calls are in no loop, and hand over no list."""
     callees = code.fact(Callees)
     is_exposed = unit in code.fact(_exposed_units)
     for call in calls:
-        name = callees.links.get(call)
-        if name is None or callees.targets.get(call) is unit:
+        callee = linked_callee(call, code)
+        if callee is None or callees.targets.get(call) is unit:
             continue
         loop = data_loop(call, code) if is_exposed else None
         exposure = _exposure(call, loop, code) if is_exposed else None
-        arguments, certain = _arguments(call, exposure and loop, code), is_certain(call)
-        if any((arguments, certain, exposure)):
-            yield Handover(*name, arguments, certain, exposure)
+        told = _arguments(call, exposure and loop, code), is_unconditional(call), exposure
+        if any(told):
+            yield CallSite(callee, *told)
 
 
 def _exposed_units(code: Code) -> set[m.Function]:
@@ -60,12 +74,12 @@ def _exposure(call: m.Call, loop: m.Node | None, code: Code) -> Exposure | None:
         loop is not None and _is_waited_for(call, code) and is_per_item(call, code),
         must_not_block(call, code),
     )
-    return Exposure(*ways, spot_of(call, written(call), code)) if any(ways) else None
+    return Exposure(*ways, site_of(call, code), written(call)) if any(ways) else None
 
 
 def _is_repeated(call: m.Call, loop: m.Node, code: Code) -> bool:
     return (
-        any(varies_in(each, loop, code) for each in call.arguments[:_MOST_ARGUMENTS])
+        any(varies_in(each, loop, code) for each in arguments_of(call))
         and not varies_in(call.callee, loop, code)
         and confidence_in(loop, code) == "high"
     )
@@ -81,7 +95,7 @@ def _is_waited_for(call: m.Call, code: Code) -> bool:
 
 
 def _arguments(call: m.Call, loop: m.Node | None, code: Code) -> tuple[Passed, ...]:
-    given = call.arguments[:_MOST_ARGUMENTS]
+    given = arguments_of(call)
     passed = [_passed(each, call.unit, code) for each in given]
     if loop:
         return tuple(_in_loop(*pair, loop, code) for pair in zip(passed, given, strict=True))
@@ -129,16 +143,11 @@ def position_of(node: m.Node, unit: m.Function, code: Code) -> int | None:
     return None
 
 
-def is_certain(call: m.Call) -> bool:
+def is_unconditional(call: m.Call) -> bool:
     """Whether no condition stands between a call and its unit."""
     node: m.Node = call
     while (outer := node.parent) is not call.unit and outer is not None:
-        if type(outer) in _UNCERTAIN and not (type(outer) is m.Branch and outer.test is node):
+        if type(outer) in _CONDITIONAL and not (type(outer) is m.Branch and outer.test is node):
             return False
         node = outer
     return True
-
-
-def spot_of(node: m.Node, name: str, code: Code) -> Spot:
-    statement = code.flow.statement_of(node)
-    return Spot(node.line, statement.order, statement_shape(statement, code), name)

@@ -1,0 +1,21 @@
+"""What stands before the names of types, which lowering drops."""
+
+from collections import defaultdict
+
+from tree_sitter import Node as Raw
+
+from aigi_analyzers.languages.treesitter.dispatch import text_of
+from aigi_analyzers.languages.treesitter.parsing import nodes_at
+from aigi_analyzers.regexes import regex
+
+_CAPITAL = regex(rb"\b[A-Z]")
+
+
+def qualifiers_in(root: Raw, qualified: str) -> dict[str, set[str]]:
+    """For each type, all that it is written after. `qualified` is the grammar's node for that."""
+    found = defaultdict(set)
+    for name in nodes_at(_CAPITAL, root):
+        if name.type == "type_identifier" and (holder := name.parent):
+            first = holder.named_child(0) if holder.type == qualified else name
+            found[text_of(name)].add("" if first == name else text_of(first))
+    return dict(found)
