@@ -7,7 +7,7 @@ from aigi_analyzers.big_o.effect_summary import CallSite, Exposure, Passed
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.linking.references import callee_of, site_of
+from aigi_analyzers.linking.references import References, callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.handlers import must_not_block, request_handlers
 from aigi_analyzers.semantic.loops import (
@@ -32,8 +32,9 @@ def linked_callee(call: m.Call, code: Code) -> Callee | None:
     callees = code.fact(Callees)
     if target := callees.targets.get(call):
         return callee_of(call, code, target)
-    callee = None if call in callees.uses else callee_of(call, code)
-    return callee if callee and callee.target.is_named else None
+    callee = callee_of(call, code)
+    is_foreign = call in callees.uses or code.fact(References).is_foreign(callee.target)
+    return callee if callee.target.is_named and not is_foreign else None
 
 
 def arguments_of(call: m.Call) -> list[m.Node]:

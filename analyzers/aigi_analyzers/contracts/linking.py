@@ -54,16 +54,18 @@ class _Checks:
         return not (found.sources and found.is_certain)
 
     def findings(self) -> Iterator[Finding]:
+        sound: set[object] = set()
         for number, unit in enumerate(self._member.facts.units):
             contract = unit.contract
             found = list(self._of_imports(unit)) if contract.imports else []
             if contract.site:
                 found += self._of_override(unit, contract.site)
             for call in contract.calls:
-                named = self._symbols.resolve(self._index, call.callee.target)
-                if named.symbols:
-                    faults = self._of_call(call, named, unit)
-                    found += (_unless_caught(each, call.is_caught) for each in faults)
+                # Most calls are sound, and many are alike.
+                if (alike := (call.callee, call.use, call.is_type_checked)) not in sound:
+                    faults = list(self._of_call(call, unit))
+                    found += [_unless_caught(each, call.is_caught) for each in faults]
+                    sound.update(() if faults else (alike,))
             for each in found:
                 # Code that came out of a string has its host's line, and sites of its own.
                 line = each.line if unit.line <= each.line <= unit.end_line else unit.line
@@ -87,7 +89,10 @@ class _Checks:
         finding = _finding(MISSING_EXPORT, site, f"{lack} {what}", fails=fails)
         return replace(finding, subject=f"{where} {missing.name}", site=0)
 
-    def _of_call(self, call: ContractCall, named: Resolved, unit: UnitFacts) -> Iterator[Finding]:
+    def _of_call(self, call: ContractCall, unit: UnitFacts) -> Iterator[Finding]:
+        named = self._symbols.resolve(self._index, call.callee.target)
+        if not named.symbols:
+            return
         if missing := _surely_missing(named):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
             yield replace(self._missing(missing, call.site), hides_work=hides_work)
@@ -154,15 +159,13 @@ class _Checks:
 
     def _is_remade(self, made: Class) -> bool:
         """A decorator, or the language itself, may give a class other constructors."""
-        line = self._hierarchy.lineage(made).classes
-        parts = [part for each in line for _, part in self._hierarchy.definitions(each)]
         if self._naming.types_are_declared:
-            return not self._symbols.is_closed(made, made.name)
-        return any(each.is_decorated for each in parts)
+            return not self._hierarchy.is_closed(made, made.name)
+        return any(each.is_decorated for _, each in self._hierarchy.ancestry(made))
 
     def _of_abstract(self, made: Class, site: Site) -> Iterator[Finding]:
         line, is_whole, is_ordered = self._hierarchy.lineage(made)
-        parts = (part for each in line for _, part in self._hierarchy.definitions(each))
+        parts = (part for _, part in self._hierarchy.ancestry(made))
         if not (is_whole and is_ordered and any(each.enforces_abstract for each in parts)):
             return
         for name in sorted({name for each in line for name in self._hierarchy.methods(each)}):

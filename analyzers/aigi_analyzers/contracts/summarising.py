@@ -95,14 +95,16 @@ def _unchecked_lines(code: Code) -> set[int]:
 def _can_be_held(call: m.Call, code: Code) -> bool:
     """Whether it is written as the tree has it, and only its target's signature can answer it."""
     naming, target = code.knowledge.naming, callee_of(call, code).target
-    if not target.is_named or type(call.callee) is m.Function:
+    references = code.fact(References)
+    if not target.is_named or references.is_foreign(target) or type(call.callee) is m.Function:
         return False
     if not naming.types_are_declared:
-        return True
+        return not references.is_unbound(call.callee)
     if call.is_implied or call.spelling or (call.keywords and not naming.overloads):
         return False
     if naming.members_are_declared:
-        return not call.constructs or naming.overloads
+        is_built_in = code.called(call) in naming.predeclared
+        return not is_built_in and (naming.overloads or not call.constructs)
     # Extension methods and traits may answer any call but one that stays within its own source.
     local = code.target(call) or next(iter(code.names.overloads(call.callee)), None)
     return local is not None and not call.constructs and "override" not in local.modifiers

@@ -7,7 +7,15 @@ from typing import NamedTuple, TypeVar
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.linking.symbol_table import NOTHING, Resolved, Symbol, SymbolTable
-from aigi_analyzers.semantic.symbols import CALLED, DECLARED, Callee, Certainty, Signature
+from aigi_analyzers.semantic.symbols import (
+    CALLED,
+    DECLARED,
+    INHERITED,
+    Callee,
+    Certainty,
+    Reference,
+    Signature,
+)
 
 _T = TypeVar("_T")
 _MOST_TARGETS = 8
@@ -50,6 +58,15 @@ class CallGraph:
             found = self._edges[source, callee] = self._find(source, callee)
         return found
 
+    def name_called(self, callee: Callee) -> str:
+        """The name of whatever function a call runs, or else empty, if it may have been renamed.
+
+        With it the callers of a function are found without resolving every call.
+        """
+        last = callee.target.path[-1] if callee.target.path else ""
+        name = last.partition("#")[0].rpartition(".")[2]
+        return "" if name in self._aliases else name
+
     def followed(self, source: int, callee: Callee) -> list[Edge]:
         """Less the guesses: no method is charged with the work of a mere namesake."""
         return [each for each in self.edges(source, callee) if each.certainty > Certainty.GUESSED]
@@ -57,7 +74,8 @@ class CallGraph:
     def candidates(self, source: int, callee: Callee) -> Resolved:
         """The functions that a call names, whether or not its arguments fit them."""
         named = self.symbols.resolve(source, callee.target)
-        return self.symbols.for_each(named, self.symbols.called)
+        is_plain = len(named.symbols) == 1 and named.symbols[0].kind == "function"
+        return named if is_plain else self.symbols.for_each(named, self.symbols.called)
 
     def _find(self, source: int, callee: Callee) -> tuple[Edge, ...]:
         symbols, certainty = self.candidates(source, callee)
@@ -138,6 +156,17 @@ class CallGraph:
         return frozenset({source}), frozenset({*near, *further}), blocks
 
     @cached_property
+    def _aliases(self) -> set[str]:
+        """The names that stand for something of another name, as a class does for a constructor."""
+        found = {CALLED, INHERITED, "default"}
+        for symbols in (member.facts.symbols for member in self.members):
+            tables = (symbols.imports, symbols.variables, symbols.exports)
+            for table in (*tables, *(each.fields for each in symbols.classes)):
+                found.update([name for name, held in table if _is_alias(name, held)])
+            found.update(each.name.rpartition(".")[2] for each in symbols.classes)
+        return found
+
+    @cached_property
     def _blocks(self) -> frozenset[int]:
         return frozenset(index for index, each in enumerate(self.members) if each.is_block)
 
@@ -150,6 +179,10 @@ class CallGraph:
                     symbol = Symbol("function", index, unit.qualified_name, number)
                     found[unit.name].setdefault(index, []).append(symbol)
         return found
+
+
+def _is_alias(name: str, held: Reference) -> bool:
+    return held.is_named and held.path[-1:] not in ((name,), (DECLARED,), (f"{name}#1",))
 
 
 def _is_class(steps: tuple[str, ...]) -> bool:

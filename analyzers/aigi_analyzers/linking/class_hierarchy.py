@@ -6,9 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from aigi_analyzers.linking import Member, Place
+from aigi_analyzers.linking.imports import Imports
+from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.semantic.symbols import DECLARED, Certainty, ClassSymbol, Reference
 
 _MOST_RELATIVES = 20
+_MOST_OVERRIDES = 32
 
 
 class Class(NamedTuple):
@@ -43,11 +46,11 @@ class ClassHierarchy:
     def __init__(
         self,
         members: Sequence[Member],
+        imports: Imports,
         class_at: Callable[[int, Reference], Class | None],
-        parts_of: Callable[[Class], Sequence[int]],
     ) -> None:
-        """`parts_of` gives the other sources that may add to a class."""
-        self._members, self._class_at, self._parts_of = members, class_at, parts_of
+        self._members, self._imports, self._class_at = members, imports, class_at
+        self._has_tests = cache(lambda index: any(e.is_test for e in members[index].facts.units))
         self._definitions: dict[Class, list[ClassSymbol]] = defaultdict(list)
         self._methods: dict[Class, list[Place]] = defaultdict(list)
         self._named_heirs: dict[str, list[Class]] = defaultdict(list)
@@ -64,6 +67,10 @@ class ClassHierarchy:
     def definitions(self, owner: Class) -> list[tuple[int, ClassSymbol]]:
         """Each part of a class, with its source."""
         return self._own(owner).definitions
+
+    def ancestry(self, heir: Class) -> list[tuple[int, ClassSymbol]]:
+        """The same, for a class and all its bases."""
+        return [part for each in self.lineage(heir).classes for part in self.definitions(each)]
 
     def methods(self, owner: Class) -> dict[str, list[Place]]:
         """Those that are its own, by name."""
@@ -93,11 +100,53 @@ class ClassHierarchy:
         places = [place for each in methods.values() for place in each]
         return Found(tuple(places), None, certainty) if places else Found()
 
-    def overriding(self, base: Class, name: str) -> list[Place]:
-        """The methods of that name in the classes that derive from one."""
-        return self._overriding(base).get(name, [])
+    def dispatch(self, owner: Class, name: str, *, is_virtual: bool, is_inherited: bool) -> Found:
+        """What a call on an object may run. Where it `is_virtual`, that may be of a subclass."""
+        methods, field, certainty = self.member(owner, name, is_inherited=is_inherited)
+        overriding = self._overriding(owner).get(name, [])[:_MOST_OVERRIDES] if is_virtual else []
+        if not (methods or overriding):
+            is_declared = self._members[owner.source].naming.types_are_declared
+            return Found((), field, certainty if is_declared else Certainty.PRESUMED)
+        if not self._are_all_seen(owner, name, overriding):
+            certainty = Certainty.PRESUMED
+        # A test's stand-in is not the program's, and a method with no work is there to be replaced.
+        heirs = [each for each in overriding if not self._has_tests(each[0])]
+        own = [each for each in methods if self._unit(each).work or not heirs]
+        return Found((*own, *heirs), None, certainty)
 
-    def namesakes_heirs(self, name: str) -> Iterator[Class]:
+    def constructors(self, made: Class, *, is_inherited: bool = False) -> Found:
+        names = sorted(self._members[made.source].naming.constructors)
+        for number, name in enumerate(names or [made.name.rpartition(".")[2]]):
+            if (found := self.member(made, name, is_inherited=is_inherited)).methods:
+                return found._replace(certainty=Certainty.PRESUMED) if number else found
+        return Found()
+
+    def is_closed(self, owner: Class, name: str) -> bool:
+        """Whether the text that was given shows every member of that name that a class has."""
+        return self.lineage(owner).is_whole and all(
+            not each.is_open and self._imports.is_complete(source, name)
+            for source, each in self.ancestry(owner)
+        )
+
+    def lacks(self, owner: Class, name: str, *, is_static: bool) -> bool:
+        """Whether a member that was not found is surely not there."""
+        naming = self._members[owner.source].naming
+        if not self.is_closed(owner, name) or self.member(owner, name) != Found():
+            return False
+        heirs = self._namesakes_heirs(owner.name)
+        if naming.types_are_declared:
+            # The tree leaves casts out, so the object may be of any subclass.
+            is_whole = naming.members_are_declared and self._imports.has_whole_package(owner.source)
+            return is_whole and all(
+                self.is_closed(each, name) and self.member(each, name) == Found() for each in heirs
+            )
+        # A class has more members than its objects do.
+        if is_static or any(heirs) or self._is_assigned(owner, name):
+            return False
+        # A line of classes that never sets an object up is likely to be mixed into another.
+        return bool(self.constructors(owner).methods) or len(self.lineage(owner).classes) == 1
+
+    def _namesakes_heirs(self, name: str) -> Iterator[Class]:
         """Those of any class with that bare name, since an import may not have been followed."""
         names = [name.rpartition(".")[2]]
         seen = set(names)
@@ -110,9 +159,33 @@ class ClassHierarchy:
 
     def may_be_overridden(self, owner: str, name: str) -> bool:
         """Whether a class that derives from any called `owner` does work in such a method."""
-        heirs = self.namesakes_heirs(owner)
+        heirs = self._namesakes_heirs(owner)
         places = (place for each in heirs for place in self.methods(each).get(name, ()))
-        return any(not self._members[i].facts.units[n].is_hollow for i, n in places)
+        return any(not self._unit(each).is_hollow for each in places)
+
+    def _are_all_seen(self, owner: Class, name: str, overriding: Sequence[Place]) -> bool:
+        """Whether no overload that we lack, and nothing that is assigned, may answer a call."""
+        naming = self._members[owner.source].naming
+        if not naming.types_are_declared:
+            return not self._is_assigned(owner, name)
+        if not naming.overloads:
+            return naming.members_are_declared or not overriding
+        # A method with no body shows only in a class that can be made, which must have one for it.
+        for each in (owner, *(Class(e[0], self._unit(e).owner) for e in overriding[:1])):
+            parts = [part for _, part in self.ancestry(each)]
+            hiding = [part for part in parts if any(field == name for field, _ in part.fields)]
+            if not (parts and self.is_closed(each, name)):
+                return False
+            if not hiding or (not parts[0].is_abstract and all(e.is_abstract for e in hiding)):
+                return True
+        return False
+
+    def _is_assigned(self, owner: Class, name: str) -> bool:
+        classes = self.lineage(owner).classes
+        return any(name in self._members[each.source].facts.symbols.assigned for each in classes)
+
+    def _unit(self, place: Place) -> UnitFacts:
+        return self._members[place[0]].facts.units[place[1]]
 
     def _add(self, index: int, member: Member) -> None:
         for definition in member.facts.symbols.classes:
@@ -127,7 +200,7 @@ class ClassHierarchy:
                 self._methods[owner].append((index, number))
 
     def _own_members(self, owner: Class) -> _Members:
-        return self._merged(frozenset({owner.source, *self._parts_of(owner)}), owner.name)
+        return self._merged(frozenset({owner.source, *self._imports.parts(*owner)}), owner.name)
 
     def _merge(self, sources: frozenset[int], name: str) -> _Members:
         merged = _Members([], {}, {})
@@ -139,7 +212,7 @@ class ClassHierarchy:
                     if field not in merged.fields or _is_declared(held):
                         merged.fields[field] = part.source, held
             for place in self._methods.get(part, ()):
-                method = self._members[place[0]].facts.units[place[1]].name
+                method = self._unit(place).name
                 merged.methods.setdefault(method, []).append(place)
         return merged
 
@@ -147,7 +220,7 @@ class ClassHierarchy:
         """Of two that are alike, the one beside the class is meant, and not a namesake's."""
         found: dict[object, list[Place]] = {}
         for place in places:
-            types = self._members[place[0]].facts.units[place[1]].symbol.signature.types
+            types = self._unit(place).symbol.signature.types
             found.setdefault(types, []).append(place)
         return {
             types: [each for each in alike if each[0] == owner.source] or alike
@@ -174,7 +247,7 @@ class ClassHierarchy:
     def _heirs_of(self, name: str) -> dict[Class, list[Class]]:
         """For each class of that name, by its first part, those that derive from it."""
         found: dict[Class, list[Class]] = defaultdict(list)
-        for heir in dict.fromkeys(self.namesakes_heirs(name)):
+        for heir in dict.fromkeys(self._namesakes_heirs(name)):
             for base in self.lineage(heir).classes[1:]:
                 found[self._first_part(base)].append(heir)
         return found

@@ -63,8 +63,12 @@ class Imports:
         self._families = [FAMILIES[each.source.language] for each in members]
         self._index = _ModuleIndex([each.source for each in members])
         self._declared = {(family, _plain(name)) for family, name in surroundings.declared}
-        self._resolved = cache(self._resolve)
+        self._resolved, self._libraries = cache(self._resolve), cache(self._library_in)
         self._layout, self._packages = cache(self._layout_of), cache(self._packages_of)
+        self._is_whole = cache(lambda index: members[index].is_whole)
+        self._versions: dict[str | None, list[int]] = defaultdict(list)
+        for index, member in enumerate(members):
+            self._versions[member.source.name].append(index)
 
     def resolve(self, source: int, module: str) -> Resolution:
         """What a module or package is, as a source spells it in an import."""
@@ -81,9 +85,16 @@ class Imports:
         if member.naming.imports_are_paths or member.is_packaged:
             return list(whole)
         prefix = module + ("" if module.endswith(".") else ".")
-        inner = [self.resolve(source, prefix + name).sources for name in dependency.members]
+        inner = [
+            self.resolve(source, prefix + name).sources if self.has_module_named(name) else ()
+            for name in dependency.members
+        ]
         found = {target for each in inner or [whole] for target in each or whole}
         return sorted(found, key=lambda each: self._members[each].source.name or "")
+
+    def has_module_named(self, last_name: str) -> bool:
+        """A quick test, which most names fail."""
+        return last_name in self._index.last_names
 
     def sees_any(self, source: int, others: Sequence[int]) -> bool:
         if self._members[source].is_packaged:
@@ -107,7 +118,19 @@ class Imports:
 
     def parts(self, source: int, name: str) -> list[int]:
         """The other files that give members to one of a source's classes."""
-        return self._packages(self._families[source]).parts(source, name)
+        is_packaged = self._members[source].is_packaged
+        parts = self._packages(self._families[source]).parts(source, name) if is_packaged else []
+        return parts + self.peers(source)
+
+    def peers(self, source: int) -> list[int]:
+        """The other parts of its file, while the ledger holds that in several."""
+        name = self._members[source].source.name
+        return [each for each in self._versions[name] if each != source] if name else []
+
+    def is_complete(self, source: int, name: str) -> bool:
+        """Whether a source that does not spell a name out can be said to lack it."""
+        is_special = name.startswith("__") or name in self._members[source].naming.of_every_object
+        return self._is_whole(source) and not (is_special or self.peers(source))
 
     def is_exact(self, source: int, qualifier: str, home: int) -> bool:
         """Whether the package that a qualifier was taken for can be no library's of that name."""
@@ -191,21 +214,23 @@ class Imports:
         ]
 
     def _resolve(self, source: int, module: str) -> Resolution:
-        member, library = self._members[source], self._library(source, module)
+        member = self._members[source]
         if member.is_packaged:
             files = self._layout(self._families[source]).package(source, module)
             is_exact = bool(files) and self.is_exact(source, module, files[0])
+            library = self._library(source, module)
             is_own = is_exact or (files and library.kind == "unknown")
             return Resolution("project", tuple(files), is_exact) if is_own else library
         found = self._index.find(module, member.source)
         if found is None:
             is_file = member.source.name and not member.is_block
-            return Resolution("nothing") if is_file and self._is_own(source, module) else library
+            is_lost = is_file and self._is_own(source, module)
+            return Resolution("nothing") if is_lost else self._library(source, module)
         target, is_certain = found
         # A file that imports its own name wraps the library of that name.
         imports = self._members[target].facts.dependencies
         is_certain &= module.startswith(".") or all(each.module != module for each in imports)
-        if is_certain or library.kind == "unknown":
+        if is_certain or (library := self._library(source, module)).kind == "unknown":
             return Resolution("project", (target,), is_certain)
         return library
 
@@ -218,7 +243,10 @@ class Imports:
         return bool(dot) and (not root or self.resolve(source, root)[::2] == ("project", True))
 
     def _library(self, source: int, module: str) -> Resolution:
-        naming, family = self._members[source].naming, self._families[source]
+        return self._libraries(self._families[source], module)
+
+    def _library_in(self, family: str, module: str) -> Resolution:
+        naming = naming_of(family)
         joint = "/" if naming.imports_are_paths or naming.linking == "folders" else "."
         steps = module.removeprefix("node:").split(joint)
         starts = (_plain(joint.join(steps[:count])) for count in range(1, len(steps) + 1))
@@ -255,6 +283,7 @@ class _ModuleIndex:
         self._exact: dict[tuple[str, str], int] = {}
         self._by_ending: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._packages: set[str] = set()
+        self.last_names: set[str] = set()
         self._as_dotted, self._as_path = cache(self._dotted), cache(self._path)
         for position, source in enumerate(sources):
             naming = naming_of(source.language)
@@ -266,6 +295,7 @@ class _ModuleIndex:
                 self._packages.update([module] if module else [])
             self._exact.setdefault((family, module), position)
             steps = module.split("/")
+            self.last_names.add(steps[-1])
             for start in range(len(steps)):
                 self._by_ending[family, "/".join(steps[start:])].add(module)
 

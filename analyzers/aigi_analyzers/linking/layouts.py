@@ -20,6 +20,7 @@ class Layout:
 
     def __init__(self, members: Mapping[int, Member], naming: Naming) -> None:
         self.members, self.naming = members, naming
+        self._folders = {index: posixpath.dirname(self.path(index)) for index in members}
         self._by_stem: dict[str, list[int]] = defaultdict(list)
         for index in members:
             self._by_stem[posixpath.basename(self.module(index))].append(index)
@@ -69,7 +70,7 @@ class Layout:
         return self.members[source].source.name or ""
 
     def folder(self, source: int) -> str:
-        return posixpath.dirname(self.path(source))
+        return self._folders[source]
 
     def module(self, source: int) -> str:
         stem = posixpath.splitext(self.path(source))[0]
@@ -103,6 +104,7 @@ class _Folders(Layout):
     def __init__(self, members: Mapping[int, Member], naming: Naming) -> None:
         super().__init__(members, naming)
         self._by_name: dict[str, set[Home]] = defaultdict(set)
+        self._imported = cache(self._imported_from)
         for folder, name in map(self.home, members):
             for each in (name, posixpath.basename(folder)):
                 self._by_name[each].add((folder, name))
@@ -114,13 +116,20 @@ class _Folders(Layout):
         return [self.home(source)]
 
     def qualified(self, source: int, qualifier: str) -> Iterable[Home]:
+        return self._imported(self.home(source), qualifier, bool(self.path(source)))
+
+    def _imported_from(self, own: Home, qualifier: str, has_path: bool) -> list[Home]:
         steps = qualifier.split("/")
         # A major version is no folder.
         steps = steps[:-1] if len(steps) > 1 and steps[-1][1:].isdecimal() else steps
         if len(steps) > 1 and steps[0] in self.naming.library_roots:
-            return ()
-        homes = self._by_name.get(steps[-1], set()) - {self.home(source)}
-        fits = {home: fit for home in homes if (fit := self._fit(source, steps, home[0]))}
+            return []
+        homes = self._by_name.get(steps[-1], set()) - {own}
+        fits = {
+            home: fit
+            for home in homes
+            if (fit := _fit(own[0] if has_path else None, steps, home[0]))
+        }
         best = max(fits.values(), default=0)
         return sorted(home for home, fit in fits.items() if fit == best)
 
@@ -128,13 +137,14 @@ class _Folders(Layout):
         imports = self.members[source].facts.dependencies
         return [home for each in imports for home in self.qualified(source, each.module)]
 
-    def _fit(self, source: int, steps: list[str], folder: str) -> int:
-        """The path starts with the program's own name, which stands for a folder above both."""
-        inside = folder.split("/")
-        shared = len(posixpath.commonprefix([steps[:0:-1], inside[::-1]]))
-        root = "/".join(inside[: len(inside) - shared])
-        is_above = not root or f"{self.folder(source)}/".startswith(f"{root}/")
-        return shared + 1 if is_above or not self.path(source) else 0
+
+def _fit(importer: str | None, steps: list[str], folder: str) -> int:
+    """The path starts with the program's own name, which stands for a folder above both."""
+    inside = folder.split("/")
+    shared = len(posixpath.commonprefix([steps[:0:-1], inside[::-1]]))
+    root = "/".join(inside[: len(inside) - shared])
+    is_above = not root or importer is None or f"{importer}/".startswith(f"{root}/")
+    return shared + 1 if is_above else 0
 
 
 class _Namespaces(Layout):

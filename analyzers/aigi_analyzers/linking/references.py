@@ -44,6 +44,9 @@ class References:
         self._known: dict[m.Node, Reference] = {}
         self._callees: dict[m.Call, Callee] = {}
         self._depth = 0
+        has_stars = any("*" in each.members for each in code.module.every(m.Import))
+        is_packaged = self._naming.linking != "modules"
+        self._sees_unbound_names = has_stars or is_packaged or code.source.context is not None
         # Where annotations are optional, the tree keeps them in lower case.
         imported = (name for each in code.module.every(m.Import) for name in each.aliases)
         named = (*code.imported, *imported, *(each.name for each in code.module.every(m.Class)))
@@ -73,6 +76,21 @@ class References:
             self._depth -= 1
             found = self._known[node] = found if len(found.path) <= _MOST_STEPS else NOTHING_KNOWN
         return found
+
+    def is_foreign(self, reference: Reference) -> bool:
+        """Whether it starts in the standard library, which no module of the program can hide."""
+        module = reference.module
+        return module is not None and module.partition("/")[0] in self._naming.library_roots
+
+    def is_unbound(self, node: m.Node) -> bool:
+        """Whether an expression starts at a name that only the language itself can define."""
+        while type(node) is m.Member or type(node) is m.Call:
+            node = node.owner if type(node) is m.Member else node.children[0]
+        if type(node) is not m.Name or self._sees_unbound_names:
+            return False
+        return not (
+            self._names.is_receiver(node) or node.name in _SUPER or self._names.bindings(node)
+        )
 
     def declared(self, annotation: str | None, at: m.Node) -> Reference:
         """Any object of the type that a declaration names."""

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member, Place
-from aigi_analyzers.linking.class_hierarchy import Class, ClassHierarchy, Found
+from aigi_analyzers.linking.class_hierarchy import Class, ClassHierarchy
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.semantic.symbols import (
@@ -25,7 +25,7 @@ from aigi_analyzers.semantic.symbols import (
 
 _DEEPEST = 40
 _MOST_SYMBOLS = 32
-_STEPS = (CALLED, DECLARED, INHERITED)
+_STEPS = frozenset({CALLED, DECLARED, INHERITED})
 _OBJECTS = ("object", "declared", "inherited")
 
 
@@ -97,21 +97,23 @@ class _Scope:
 class SymbolTable:
     def __init__(self, members: Sequence[Member], imports: Imports) -> None:
         self.members, self.imports = members, imports
-        self.hierarchy = ClassHierarchy(members, self._class_at, self._parts_of)
+        self.hierarchy = ClassHierarchy(members, imports, self._class_at)
         self._scope = cache(lambda index: _Scope(index, members[index]))
-        self._is_whole = cache(lambda index: members[index].is_whole)
+        self._starred = cache(self._sort_starred)
         self._answers: dict[tuple[object, ...], Resolved] = {}
         self._depth = 0
-        self._versions: dict[str | None, list[int]] = defaultdict(list)
-        for index, member in enumerate(members):
-            self._versions[member.source.name].append(index)
 
     def unit(self, place: Place) -> UnitFacts:
         return self.members[place[0]].facts.units[place[1]]
 
     def resolve(self, source: int, reference: Reference) -> Resolved:
         """What a reference in a source stands for. A variable stands for what it holds."""
-        return self.value(self.definition(source, reference))
+        found = self._answers.get((source, reference))
+        if found is None:
+            found = self.value(self.definition(source, reference))
+            if not self._depth:
+                self._answers[source, reference] = found
+        return found
 
     def definition(self, source: int, reference: Reference) -> Resolved:
         """The same, but a variable at the end is left as it is."""
@@ -120,9 +122,10 @@ class SymbolTable:
 
     def value(self, found: Resolved) -> Resolved:
         """With what each variable holds in its place."""
-        if not any(each.kind == "variable" for each in found.symbols):
-            return found
-        return self.for_each(found, lambda each: self._once(self._held_by, each))
+        for each in found.symbols:
+            if each.kind == "variable":
+                return self.for_each(found, lambda each: self._once(self._held_by, each))
+        return found
 
     def lookup(self, source: int, name: str) -> Resolved:
         """A bare name at a source's top level: its own, imported, or of its package or answer."""
@@ -148,11 +151,6 @@ class SymbolTable:
         if callee.kind in ("class", "inherited"):
             return self._once(self._constructors, callee)
         return Resolved((callee,)) if callee.kind in ("function", "unbound") else NOTHING
-
-    def peers(self, source: int) -> list[int]:
-        """The other parts of its file, while the ledger holds that in several."""
-        name = self.members[source].source.name
-        return [each for each in self._versions[name] if each != source] if name else []
 
     def _once(self, find: Callable[..., Resolved], *given: object) -> Resolved:
         """A cycle, or a chain that is too long, leads nowhere."""
@@ -187,7 +185,7 @@ class SymbolTable:
                 owner = self._type_in_any_case(source, path[0])
             return self.for_each(owner, lambda each: self._step(each, name))
         found = self.for_each(owner, lambda each: self.member(each, name))
-        if found.is_found or any(step in _STEPS for step in path):
+        if found.is_found or not _STEPS.isdisjoint(path):
             return found
         other = self._by_full_name(source, module, path, is_lost=not owner.symbols)
         return other if other.symbols else found
@@ -221,12 +219,15 @@ class SymbolTable:
         if module is None:
             return NOTHING
         if not member.naming.imports_are_paths:
-            inner = self._module(source, module + "." * (module[-1:] != ".") + ".".join(path))
-            if inner.symbols:
-                return inner
+            inner = module + "." * (module[-1:] != ".") + ".".join(path)
+            if (
+                self.imports.has_module_named(name)
+                and (found := self._module(source, inner)).symbols
+            ):
+                return found
         # Answers seldom say which file a block is.
-        is_own = self.imports.resolve(source, module).kind in ("unknown", "nothing")
-        if is_lost and is_own and member.is_block:
+        is_astray = is_lost and member.is_block
+        if is_astray and self.imports.resolve(source, module).kind in ("unknown", "nothing"):
             return self._in_blocks(source, name).at_most(Certainty.PRESUMED)
         return NOTHING
 
@@ -258,7 +259,8 @@ class SymbolTable:
         if member.is_packaged:
             found = self._in_package(source, "", name)
             return found if found.symbols else self._opened_classes(source, name)
-        found = self._passed_on(source, name) if member.naming.exports_every_name else NOTHING
+        has_stars = member.naming.exports_every_name and member.facts.symbols.passes_on
+        found = self._passed_on(source, name) if has_stars else NOTHING
         return found if found.is_found else self._in_blocks(source, name.partition("#")[0])
 
     def _in_file(self, source: int, name: str) -> Resolved | None:
@@ -266,7 +268,7 @@ class SymbolTable:
         if (found := self._in_source(source, name)) is not None:
             return found
         bare = name.partition("#")[0]
-        others = (self._in_source(each, bare) for each in self.peers(source))
+        others = (self._in_source(each, bare) for each in self.imports.peers(source))
         return next((each.at_most(Certainty.PRESUMED) for each in others if each is not None), None)
 
     def _in_source(self, source: int, name: str) -> Resolved | None:
@@ -297,7 +299,7 @@ class SymbolTable:
         for home in (each for each in homes if each not in parts):
             for each in (self._in_source(home, name) or NOTHING).symbols:
                 symbols.append(each)
-                parts.update(self._parts_of(each.as_class) if each.kind == "class" else ())
+                parts.update(self.imports.parts(*each.as_class) if each.kind == "class" else ())
         is_sure = self.imports.is_exact(source, qualifier, homes[0])
         found = Resolved(tuple(symbols[:_MOST_SYMBOLS]))
         return found if is_sure else found.at_most(Certainty.PRESUMED)
@@ -313,6 +315,8 @@ class SymbolTable:
         """Those of its own answer come first. A file, too, may lean on a block."""
         member = self.members[source]
         homes = self._block_names.get((FAMILIES[member.source.language], name), ())
+        if not homes:
+            return NOTHING
         others = [each for each in homes[:_MOST_SYMBOLS] if each != source]
         near = [e for e in others if self.members[e].source.context == member.source.context]
         found = _united(self._in_source(each, name) or NOTHING for each in near or others)
@@ -349,12 +353,12 @@ class SymbolTable:
         if found is not None:
             return NOTHING
         passed = self._passed_on(home, name)
-        if passed.is_found or (member.facts.symbols.passes_on and not passed.symbols):
+        if passed.is_found or not passed.symbols:
             return passed
         if member.facts.symbols.is_open and not naming.exports_every_name:
             # Its exports could not be listed, so any of its names may be one.
             return (self._in_file(home, name) or NOTHING).at_most(Certainty.PRESUMED)
-        is_closed = not member.facts.symbols.is_open and self._is_complete(home, name)
+        is_closed = not member.facts.symbols.is_open and self.imports.is_complete(home, name)
         return Resolved((Symbol("missing", home, name),)) if is_closed else NOTHING
 
     def _found_in_stars(self, home: int, name: str) -> Resolved:
@@ -362,7 +366,7 @@ class SymbolTable:
         return found if found.is_found else NOTHING
 
     def _listed(self, home: int, name: str) -> Resolved | None:
-        for part in (home, *self.peers(home)):
+        for part in (home, *self.imports.peers(home)):
             exports = self._scope(part).exports
             target = exports.get(name) or (exports.get("") if name == "default" else None)
             if target is None and "" in exports:
@@ -375,12 +379,27 @@ class SymbolTable:
 
     def _passed_on(self, home: int, name: str) -> Resolved:
         """From the modules that a source takes every name from. Missing, if they all lack it."""
-        modules = self.members[home].facts.symbols.passes_on
+        by_name, others = self._starred(home)
+        modules = (*others, *by_name.get(name, ()))
         answers = [self.definition(home, Reference(each, (name,))) for each in modules]
         if found := [each for each in answers if each.is_found]:
             return found[-1]
         is_sure = all(each.symbols and each.certainty == Certainty.PROVEN for each in answers)
-        return answers[0] if answers and is_sure else NOTHING
+        return Resolved((Symbol("missing", home, name),)) if is_sure else NOTHING
+
+    def _sort_starred(self, home: int) -> tuple[dict[str, list[str]], list[str]]:
+        """The modules that list all their exports, by those, and the others. A barrel has many."""
+        by_name, others = defaultdict(list), []
+        for module in self.members[home].facts.symbols.passes_on:
+            found = self._module(home, module).only
+            symbols = self.members[found.source].facts.symbols if found else None
+            is_listed = symbols and symbols.exports and not (symbols.is_open or symbols.passes_on)
+            if found and is_listed and self.imports.is_complete(found.source, ""):
+                for name in self._scope(found.source).exports:
+                    by_name[name].append(module)
+            else:
+                others.append(module)
+        return by_name, others
 
     def _held_by(self, symbol: Symbol) -> Resolved:
         if symbol.kind != "variable":
@@ -389,113 +408,38 @@ class SymbolTable:
         return found if found.is_found else NOTHING
 
     def _of_class(self, owner: Symbol, name: str) -> Resolved:
-        home, is_static = owner.as_class, owner.kind == "class"
+        home, kind = owner.as_class, owner.kind
         if (inner := Class(owner.source, f"{owner.name}.{name}")) in self.hierarchy:
             return Resolved((Symbol("class", *inner),))
-        methods, field, certainty = self.hierarchy.member(
-            home, name, is_inherited=owner.kind == "inherited"
+        methods, field, certainty = self.hierarchy.dispatch(
+            home, name, is_virtual=kind == "declared", is_inherited=kind == "inherited"
         )
-        is_declared = self.members[owner.source].naming.types_are_declared
-        overriding = self.hierarchy.overriding(home, name) if owner.kind == "declared" else []
-        if field and not overriding:
-            found = self.resolve(*field).at_most(certainty if is_declared else Certainty.PRESUMED)
+        if field:
+            found = self.resolve(*field).at_most(certainty)
             return found if found.is_found else NOTHING
-        if not (methods or overriding):
-            is_missing = self._lacks(owner, name)
-            missing = Symbol("missing", owner.source, name, owner=owner.name.rpartition(".")[2])
-            return Resolved((missing,)) if is_missing else NOTHING
-        places = self._dispatched(methods, overriding)
-        if not self._are_all_seen(home, name, overriding):
-            certainty = Certainty.PRESUMED
-        symbols = (self._function(each, is_static=is_static) for each in places[:_MOST_SYMBOLS])
+        if methods:
+            return self._functions(methods, certainty, is_static=kind == "class")
+        missing = Symbol("missing", owner.source, name, owner=owner.name.rpartition(".")[2])
+        is_missing = self.hierarchy.lacks(home, name, is_static=kind == "class")
+        return Resolved((missing,)) if is_missing else NOTHING
+
+    def _functions(
+        self, places: Sequence[Place], certainty: Certainty, *, is_static: bool = False
+    ) -> Resolved:
+        symbols = []
+        for source, number in places[:_MOST_SYMBOLS]:
+            unit = self.unit((source, number))
+            found = Symbol("function", source, unit.qualified_name, number)
+            is_unbound = is_static and unit.symbol.signature.takes_receiver
+            symbols.append(found._replace(kind="unbound") if is_unbound else found)
         return Resolved(tuple(symbols), certainty)
-
-    def _dispatched(self, methods: Sequence[Place], overriding: Sequence[Place]) -> list[Place]:
-        """A method with no work in it only stands for those that override it, as a test's does."""
-        if not overriding:
-            return list(methods)
-        heirs = [each for each in overriding[:_MOST_SYMBOLS] if not self._is_for_tests(each[0])]
-        return [each for each in methods if self.unit(each).work or not heirs] + heirs
-
-    @cached_property
-    def _is_for_tests(self) -> Callable[[int], bool]:
-        return cache(lambda index: any(unit.is_test for unit in self.members[index].facts.units))
-
-    def _function(self, place: Place, *, is_static: bool) -> Symbol:
-        unit = self.unit(place)
-        is_unbound = is_static and unit.symbol.signature.takes_receiver
-        return Symbol(
-            "unbound" if is_unbound else "function", place[0], unit.qualified_name, place[1]
-        )
 
     def _called_as(self, source: int, reference: Reference) -> Resolved:
         return self.for_each(self.resolve(source, reference), self.called)
 
     def _constructors(self, made: Symbol) -> Resolved:
-        naming, is_inherited = self.members[made.source].naming, made.kind == "inherited"
-        for name in sorted(naming.constructors) or [made.name.rpartition(".")[2]]:
-            found = self.hierarchy.member(made.as_class, name, is_inherited=is_inherited)
-            if found.methods:
-                symbols = (self._function(each, is_static=False) for each in found.methods)
-                is_first = name == min(naming.constructors, default=name)
-                certainty = found.certainty if is_first else Certainty.PRESUMED
-                return Resolved(tuple(symbols)[:_MOST_SYMBOLS], certainty)
-        return NOTHING
-
-    def is_closed(self, owner: Class, name: str) -> bool:
-        """Whether the text that was given shows every member of that name that a class has."""
-        lineage = self.hierarchy.lineage(owner)
-        parts = [part for each in lineage.classes for part in self.hierarchy.definitions(each)]
-        return lineage.is_whole and all(
-            not each.is_open and self._is_complete(source, name) for source, each in parts
-        )
-
-    def _are_all_seen(self, owner: Class, name: str, overriding: Sequence[Place]) -> bool:
-        """Whether no overload that we lack, and nothing that is assigned, may answer a call."""
-        hierarchy, naming = self.hierarchy, self.members[owner.source].naming
-        if not naming.types_are_declared:
-            return not self._is_assigned(owner, name)
-        if not naming.overloads:
-            return naming.members_are_declared or not overriding
-        # A method with no body shows only in a class that can be made, which must have one for it.
-        heirs = [Class(i, self.unit((i, n)).owner) for i, n in overriding[:1]]
-        for each in (owner, *heirs):
-            lineage = hierarchy.lineage(each).classes
-            parts = [part for one in lineage for _, part in hierarchy.definitions(one)]
-            hiding = [part for part in parts if any(field == name for field, _ in part.fields)]
-            if not (parts and self.is_closed(each, name)):
-                return False
-            if not hiding or (not parts[0].is_abstract and all(e.is_abstract for e in hiding)):
-                return True
-        return False
-
-    def _is_assigned(self, owner: Class, name: str) -> bool:
-        classes = self.hierarchy.lineage(owner).classes
-        return any(name in self.members[each.source].facts.symbols.assigned for each in classes)
-
-    def _lacks(self, owner: Symbol, name: str) -> bool:
-        home, naming = owner.as_class, self.members[owner.source].naming
-        if not self.is_closed(home, name):
-            return False
-        if naming.types_are_declared:
-            # The tree leaves casts out, so the object may be of any subclass.
-            is_whole = naming.members_are_declared and self.imports.has_whole_package(owner.source)
-            return is_whole and all(
-                self.is_closed(each, name) and self.hierarchy.member(each, name) == Found()
-                for each in self.hierarchy.namesakes_heirs(owner.name)
-            )
-        # A class has more members than its objects do.
-        has_heirs = any(self.hierarchy.namesakes_heirs(owner.name))
-        if owner.kind == "class" or has_heirs or self._is_assigned(home, name):
-            return False
-        # A line of classes that never sets an object up is likely to be mixed into another.
-        is_made = bool(self.called(owner._replace(kind="class")).symbols)
-        return is_made or len(self.hierarchy.lineage(home).classes) == 1
-
-    def _is_complete(self, index: int, name: str) -> bool:
-        is_special = name.startswith("__") or name in self.members[index].naming.of_every_object
-        # While the ledger holds a file in several parts, no one part speaks for it.
-        return self._is_whole(index) and not (is_special or self.peers(index))
+        found = self.hierarchy.constructors(made.as_class, is_inherited=made.kind == "inherited")
+        return self._functions(found.methods, found.certainty)
 
     def _class_at(self, source: int, reference: Reference) -> Class | None:
         # A class's own members are not yet in view where its bases are named.
@@ -503,11 +447,6 @@ class SymbolTable:
         is_class = found.only and found.only.kind == "class"
         is_sure = found.certainty >= Certainty.PRESUMED
         return found.symbols[0].as_class if is_class and is_sure else None
-
-    def _parts_of(self, owner: Class) -> Sequence[int]:
-        is_packaged = self.members[owner.source].is_packaged
-        parts = self.imports.parts(owner.source, owner.name) if is_packaged else []
-        return [*parts, *self.peers(owner.source)]
 
 
 def _united(answers: Iterable[Resolved]) -> Resolved:

@@ -24,6 +24,7 @@ UNKNOWN = Value((Strand("unknown"),))
 CALLERS = ("caller", "demonstration")
 OUTSIDE = ("remote", "keyboard")
 
+_UNTOUCHED = Strand("unknown")[5:]
 _MOST_STRANDS = 24
 _MOST_KEYS = 3
 _MOST_MARKS = 12
@@ -132,6 +133,8 @@ def substituted(outer: Strand, given: Strands, inputs: Inputs) -> Strands:
     """Do to what a root turns out to be all that was done to the root."""
     for key in outer.path:
         given = selected(given, key, inputs)
+    if outer[5:] == _UNTOUCHED:
+        return given
     return tuple([_passed_through(inner, outer) for inner in given])
 
 

@@ -44,6 +44,7 @@ class Tracer:
         self._sources: dict[int, int] = {}
         self._stores: dict[tuple[int, str], list[Value]] = defaultdict(list)
         self._schemas: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
+        self._callers: dict[Place, list[_Caller]] = defaultdict(list)
         self._stores_of, self._harmless = cache(self._find_stores), cache(self._harmless_fields)
         for index, member in enumerate(graph.members):
             for number, unit in enumerate(member.facts.units):
@@ -135,8 +136,7 @@ class Tracer:
         """Each with the source that made it. A dotted name is a field, or else an import."""
         if is_field:
             owner, _, key = name.partition(".")
-            line = self._symbols.hierarchy.lineage(Class(source, owner)).classes
-            parts = (part for each in line for part in self._symbols.hierarchy.definitions(each))
+            parts = self._symbols.hierarchy.ancestry(Class(source, owner))
             homes = [(source, name), *((home, f"{each.name}.{key}") for home, each in parts)]
         else:
             found = self._symbols.definition(source, self._reference(source, name)).symbols
@@ -197,18 +197,24 @@ class Tracer:
         return named[0] if named else united(given[number : number + 1])
 
     @cached_property
-    def _callers(self) -> dict[Place, list[_Caller]]:
-        """The calls that reach each unit, from anywhere in the program but its tests."""
-        found: dict[Place, list[_Caller]] = defaultdict(list)
-        for (source, _), caller in self._places.items():
+    def _unresolved(self) -> dict[str, list[tuple[Place, Invocation]]]:
+        """The calls from anywhere in the program but its tests, until their targets are needed."""
+        found, name_called = defaultdict(list), self._graph.name_called
+        for caller in self._places.values():
             unit = self._symbols.unit(caller)
             for call in unit.flow.calls if is_live(unit) and not unit.is_test else ():
-                for edge in self._graph.edges(source, call.callee):
-                    # Past the limit, only those that plainly bring something in.
-                    is_kept = len(found[edge.target]) < _MOST_CALLERS or _is_remote(call)
-                    if is_kept and edge.target != caller:
-                        found[edge.target].append((caller, call, edge))
+                found[name_called(call.callee)].append((caller, call))
         return found
+
+    def _callers_of(self, place: Place) -> list[_Caller]:
+        for name in ("", self._symbols.unit(place).name):
+            for caller, call in self._unresolved.pop(name, ()):
+                for edge in self._graph.edges(caller[0], call.callee):
+                    callers = self._callers[edge.target]
+                    # Past the limit, only those that plainly bring something in.
+                    if edge.target != caller and (len(callers) < _MOST_CALLERS or _is_remote(call)):
+                        callers.append((caller, call, edge))
+        return self._callers[place]
 
     def _passed(self, source: int, strand: Strand) -> Strands:
         place = self._places.get((source, strand.unit))
@@ -216,7 +222,7 @@ class Tracer:
             return UNKNOWN.strands
         formal = self._flow(place).parameters[strand.number]
         groups, is_used, is_shown = [], False, False
-        for caller, call, edge in self._callers.get(place, ()):
+        for caller, call, edge in self._callers_of(place):
             is_demonstration = call.is_literal and caller[1] == 0
             passed = self.origins(caller[0], self._argument(edge, strand.number, call))
             # A caller that may bring harm must not make a function look safer than none does.
