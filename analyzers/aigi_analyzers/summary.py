@@ -17,7 +17,7 @@ from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.substance import running_statements, substance_of, work_of
-from aigi_analyzers.taint.summarising import flow_of
+from aigi_analyzers.taint.summarising import taint_summary
 from aigi_analyzers.test_reach.checks import checks_in, units_of_tests
 from aigi_analyzers.test_reach.lowering import paths_of
 from aigi_analyzers.test_reach.testability import effects_in, is_under, out_of_reach, undecidable
@@ -93,7 +93,7 @@ class _Units:
             paths=paths_of(unit, code),
             contract=contract_of(unit, code),
             cost=cost_of(unit, code),
-            flow=flow_of(unit, code),
+            flow=taint_summary(unit, code),
         )
 
 

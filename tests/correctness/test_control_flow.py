@@ -147,7 +147,7 @@ FALLS_THROUGH = {
         "do { if (k) continue; return 0; } while (stop());",
     ],
     "go": ["recovers()", "switch k { case 1: if stop() { break }; return; default: return }"],
-    "c": ["stop();"],
+    "c": ["stop();", "if (stop()) goto in; return; while (stop()) { in: cleanup(k); }"],
     "sh": ["( exit 1 )", "quit | cat"],
 }
 

@@ -9,18 +9,22 @@ from aigi_analyzers.memory.buffers import fills_of, is_fill, made_by
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import class_of
 
-Kind = Literal["make", "release", "use", "set", "forget", "escape", "call"]
+Action = Literal["make", "release", "use", "set", "forget", "escape", "call"]
 """`escape` hands it to an unknown owner, `forget` makes it unknown, a `call` may set any field."""
 _LONGEST_PATH = 4
 
 
 class Event(NamedTuple):
-    kind: Kind
+    kind: Action
     pointer: str
     node: m.Node
     how: str
     """The name of what makes or releases it."""
     declared: m.Node
+
+    @property
+    def told(self) -> str:
+        return f"`{self.how}` on line {self.node.line}"
 
     def affects(self, pointer: str) -> bool:
         if self.kind == "call":
@@ -69,7 +73,7 @@ def _mention(node: m.Node, pointer: str, code: Code) -> Iterator[Event]:
         case m.Assign([target]) if target is node and not is_fill(holder):
             yield _assigned(holder, pointer, declared, code)
         case m.Call() if code.called(holder) in code.knowledge.memory.released_by.values():
-            kind: Kind = "release" if _always_runs(holder, code) else "escape"
+            kind: Action = "release" if _always_runs(holder, code) else "escape"
             yield Event(kind, pointer, holder, code.called(holder), node)
         case _:
             yield from (Event(each, pointer, node, "", node) for each in _reading(node, code))
@@ -122,7 +126,7 @@ def _always_runs(call: m.Call, code: Code) -> bool:
     return code.flow.is_statement(call) or isinstance(call.parent, (m.Compare, m.Assign))
 
 
-def _reading(node: m.Node, code: Code) -> tuple[Kind, ...]:
+def _reading(node: m.Node, code: Code) -> tuple[Action, ...]:
     holder = node.parent
     if _only_looks(node):
         return ()
@@ -150,7 +154,7 @@ def _only_looks(node: m.Node) -> bool:
     return False
 
 
-def _used(*, is_handed_on: bool) -> tuple[Kind, ...]:
+def _used(*, is_handed_on: bool) -> tuple[Action, ...]:
     return ("use", "escape") if is_handed_on else ("use",)
 
 

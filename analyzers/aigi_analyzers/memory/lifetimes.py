@@ -1,134 +1,141 @@
 """Follow each pointer through a function, and report only what holds on every path to a place."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Literal
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.memory.events import Event, events_in
 from aigi_analyzers.memory.nulls import nulls_where
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.forward import ForwardWalk
 
-
-class Mishap(NamedTuple):
-    kind: Literal["leak", "use", "second release", "wrong release"]
-    place: m.Node
-    pointer: str
-    earlier: Event
-    """Where it was made, or released."""
-
-
-State = dict[str, Event | None]
+Misuse = Literal["leak", "use", "second release", "wrong release"]
+Pointers = dict[str, Event | None]
 """Each pointer's last `make` or `release`. None while it is null. The rest are not known."""
 # Each branch copies the state.
 _MOST_POINTERS = 40
 
 
-def mishaps_in(code: Code) -> list[Mishap]:
-    if not code.knowledge.memory.released_by:
-        return []
-    return [each for unit in code.module.units[1:] for each in _Walk(unit, code).run()]
+def misuses(kind: Misuse, code: Code) -> list[tuple[Event, m.Node]]:
+    """Where each block was made or released, with the place where that leads to a fault."""
+    found = code.fact(_misuses) if code.knowledge.memory.released_by else {}
+    return [pair for (misuse, _), pair in found.items() if misuse == kind]
 
 
-class _Walk:
+def _misuses(code: Code) -> dict[tuple[Misuse, m.Node], tuple[Event, m.Node]]:
+    found: dict[tuple[Misuse, m.Node], tuple[Event, m.Node]] = {}
+    for unit in code.module.units[1:]:
+        walk = _Lifetimes(unit, code)
+        if walk.events.matter and walk.block(unit.body):
+            walk.leave(unit)
+        found |= walk.found
+    return found
+
+
+class _Copies:
+    """Each layer is a whole copy."""
+
+    def __init__(self) -> None:
+        self._layers: list[Pointers] = [{}]
+
+    @property
+    def now(self) -> Pointers:
+        return self._layers[-1]
+
+    @property
+    def depth(self) -> int:
+        return len(self._layers)
+
+    def open(self) -> None:
+        self._layers.append(dict(self.now))
+
+    def close(self) -> None:
+        self._layers.pop()
+
+    def since(self, depth: int) -> Pointers:
+        return dict(self.now)
+
+    def join(self, outcomes: Iterable[Pointers | None]) -> bool:
+        if live := [each for each in outcomes if each is not None]:
+            self._layers[-1] = _joined(live)
+        return bool(live)
+
+
+class _Lifetimes(ForwardWalk[Pointers]):
     def __init__(self, unit: m.Function, code: Code) -> None:
-        self._unit, self._code = unit, code
-        self._events = events_in(unit, code)
-        self._found: dict[tuple[str, m.Node], Mishap] = {}
+        super().__init__(code)
+        self._unit, self._state = unit, _Copies()
+        self.events = events_in(unit, code)
+        self.found: dict[tuple[Misuse, m.Node], tuple[Event, m.Node]] = {}
 
-    def run(self) -> Iterator[Mishap]:
-        if self._events.matter:
-            self._leave(self._unit, self._block(self._unit.body, {}))
-        yield from self._found.values()
+    @property
+    def state(self) -> _Copies:
+        return self._state
 
-    def _block(self, block: Sequence[m.Node], state: State | None) -> State | None:
-        """None where control does not come out."""
-        for statement in block:
-            if isinstance(statement, m.Label) or getattr(statement, "kind", "") == "ERROR":
-                state = {}
-            elif state is not None:
-                state = self._statement(statement, state)
-        return state
-
-    def _statement(self, statement: m.Node, state: State) -> State | None:
-        match statement:
-            case m.If():
-                return self._choice(statement, state)
-            case m.Loop():
-                return self._loop(statement, state)
-            case m.Switch() | m.Try() | m.Scoped():
-                return self._any_of(statement, state)
-        self._apply(statement, state)
-        if isinstance(statement, m.Return):
-            self._leave(statement, state)
-        return state if not self._code.flow.leaves([statement]) else None
-
-    def _choice(self, choice: m.If, state: State) -> State | None:
-        ends = []
-        for branch in choice.branches:
-            self._apply(branch.test, state)
-            ends.append(self._block(branch.body, self._given(branch.test, True, state)))
-            state = self._given(branch.test, False, state)
-        ends.append(self._block(choice.otherwise or (), state))
-        return _joined([each for each in ends if each is not None])
-
-    def _loop(self, loop: m.Loop, state: State) -> State | None:
-        self._block(loop.start, state)
-        kept = self._untouched(loop, state)
-        inside = dict(kept)
-        for head in filter(None, (loop.iterable, None if loop.form == "do" else loop.test)):
-            self._apply(head, inside)
-            inside = self._given(head, True, inside)
-        if (end := self._block(loop.body, inside)) is not None:
-            self._leave(loop, {k: v for k, v in end.items() if v and loop.contains(v.declared)})
-            if loop.step and not self._code.flow.jumps_from(loop):
-                self._apply(loop.step, end)
-        return kept if not self._code.flow.leaves([loop]) else None
-
-    def _any_of(self, statement: m.Node, state: State) -> State | None:
-        """Control may enter each part from several places."""
-        kept = self._untouched(statement, state)
-        parts = [*getattr(statement, "cases", ()), *getattr(statement, "handlers", ())]
-        self._block(getattr(statement, "body", ()), state)
-        for part in parts:
-            self._block(part.body, dict(kept))
-        return kept if not self._code.flow.leaves([statement]) else None
-
-    def _untouched(self, scope: m.Node, state: State) -> State:
-        changes = [each for each in self._events.within(scope) if each.kind != "use"]
-        return {k: v for k, v in state.items() if not any(each.affects(k) for each in changes)}
-
-    def _given(self, test: m.Node, outcome: bool, state: State) -> State:
-        nulls = {each for each in nulls_where(test, outcome) if _is_owned(state.get(each))}
-        return state | dict.fromkeys(nulls)
-
-    def _apply(self, node: m.Node, state: State) -> None:
-        for event in self._events.within(node):
-            if earlier := state.get(event.pointer):
-                self._judge(event, earlier)
+    def transfer(self, node: m.Node) -> None:
+        now = self.state.now
+        for event in self.events.within(node):
+            if (earlier := now.get(event.pointer)) and (misuse := self._misuse(earlier, event)):
+                self.found.setdefault((misuse, earlier.node), (earlier, event.node))
             if event.kind != "use" and not (event.kind == "escape" and _is_freed(earlier)):
-                _record(event, state)
+                _record(event, now)
+        if isinstance(node, m.Return):
+            self.leave(node)
+        elif isinstance(node, m.Opaque) and node.kind == "ERROR":
+            now.clear()
 
-    def _judge(self, event: Event, earlier: Event) -> None:
-        expected = self._code.knowledge.memory.released_by.get(earlier.how)
+    def assume(self, test: m.Node, outcome: bool) -> None:
+        now = self.state.now
+        now |= {each: None for each in nulls_where(test, outcome) if _is_owned(now.get(each))}
+
+    def prepare(self, holder: m.Loop | m.Switch) -> int:
+        """What a loop changes is unknown in every round, so one is enough."""
+        self._forget(holder)
+        if isinstance(holder, m.Loop) and holder.iterable:
+            self.transfer(holder.iterable)
+        return 1
+
+    def enter(self, part: m.Node) -> None:
+        if isinstance(part, m.Handler) and part.parent:
+            self._forget(part.parent)
+        elif self.code.flow.is_labelled(part):
+            self.state.now.clear()
+
+    def finish(self, holder: m.Loop | m.Scoped) -> None:
+        if isinstance(holder, m.Scoped):
+            # It is a macro's block, which may run any number of times.
+            self._forget(holder)
+        else:
+            self._lose(holder, (e for e in self._owned() if holder.contains(e.declared)))
+
+    def leave(self, place: m.Node) -> None:
+        if self._unit.name != self.code.knowledge.memory.entry:
+            self._lose(place, self._owned())
+
+    def _owned(self) -> list[Event]:
+        return [each for each in self.state.now.values() if each and each.kind == "make"]
+
+    def _lose(self, place: m.Node, owned: Iterable[Event]) -> None:
+        for each in owned:
+            self.found.setdefault(("leak", each.node), (each, place))
+
+    def _forget(self, scope: m.Node) -> None:
+        changes = [each for each in self.events.within(scope) if each.kind != "use"]
+        for pointer in [p for p in self.state.now if any(each.affects(p) for each in changes)]:
+            del self.state.now[pointer]
+
+    def _misuse(self, earlier: Event, event: Event) -> Misuse | None:
         match earlier.kind, event.kind:
             case "release", "use":
-                self._note(Mishap("use", event.node, event.pointer, earlier))
+                return "use"
             case "release", "release":
-                self._note(Mishap("second release", event.node, event.pointer, earlier))
-            case "make", "release" if event.how != expected:
-                self._note(Mishap("wrong release", event.node, event.pointer, earlier))
+                return "second release"
+            case "make", "release":
+                is_right = event.how == self.code.knowledge.memory.released_by.get(earlier.how)
+                return None if is_right else "wrong release"
             case "make", "make" | "set":
-                self._note(Mishap("leak", event.node, event.pointer, earlier))
-
-    def _leave(self, place: m.Node, state: State | None) -> None:
-        if self._unit.name == self._code.knowledge.memory.entry and not isinstance(place, m.Loop):
-            return
-        for pointer, event in (state or {}).items():
-            if event and event.kind == "make":
-                self._note(Mishap("leak", place, pointer, event))
-
-    def _note(self, mishap: Mishap) -> None:
-        self._found.setdefault((mishap.kind, mishap.earlier.node), mishap)
+                return "leak"
+        return None
 
 
 def _is_owned(event: Event | None) -> bool:
@@ -139,10 +146,8 @@ def _is_freed(event: Event | None) -> bool:
     return event is not None and event.kind == "release"
 
 
-def _joined(states: list[State]) -> State | None:
+def _joined(states: list[Pointers]) -> Pointers:
     """What all agree on. A null pointer agrees with a block that is still owned, or is freed."""
-    if not states:
-        return None
     shared = set(states[0]).intersection(*states)
     known = {each: [event for state in states if (event := state[each])] for each in sorted(shared)}
     return {each: next(iter(events), None) for each, events in known.items() if _agree(events)}
@@ -152,7 +157,7 @@ def _agree(events: list[Event]) -> bool:
     return len({(each.kind, each.how) for each in events}) <= 1
 
 
-def _record(event: Event, state: State) -> None:
+def _record(event: Event, state: Pointers) -> None:
     for pointer in [each for each in state if event.affects(each)]:
         del state[pointer]
     if event.kind in ("make", "release") and len(state) < _MOST_POINTERS:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from aigi_analyzers.ir import model as m
@@ -79,6 +80,9 @@ class ControlFlow:
         block, _ = self._places[statement]
         return later.order < block[-1].order + block[-1].size
 
+    def falls_through(self, statement: m.Node) -> bool:
+        return statement not in self._exits.known
+
     def leaves(self, block: Block | None) -> bool:
         """Whether control does not run off the end of a block, as far as its author knows."""
         return self._exits.of_block(block) >= Leaving.PRESUMED
@@ -90,8 +94,19 @@ class ControlFlow:
         """A `return`, a `throw`, or a call that does not come back."""
         return isinstance(node, (m.Return, m.Throw)) or node in self._exits.calls
 
+    def is_labelled(self, statement: m.Node) -> bool:
+        """A `goto` may come to it, or into it, whatever stands before."""
+        return statement in self._exits.labelled
+
+    def holders_of(self, jump: m.Jump) -> list[m.Node]:
+        """The loop or switch that a jump belongs to. One with a label may leave anything."""
+        if jump.label:
+            return list(jump.ancestors())
+        stops = jump.kind == "break" and self._code.knowledge.behaviour.break_leaves_switch
+        takers = (m.Loop, m.Switch) if stops else m.Loop
+        return list(islice((each for each in jump.ancestors() if isinstance(each, takers)), 1))
+
     def jumps_from(self, holder: m.Node) -> list[m.Jump]:
-        """The jumps that belong to a loop or switch. One with a label may belong to any."""
         return self._exits.jumps.get(holder, [])
 
     def results(self, unit: m.Function) -> list[m.Node]:
@@ -186,9 +201,11 @@ class _Exits:
     def __init__(self, code: Code) -> None:
         self._code, self._behaviour = code, code.knowledge.behaviour
         module, behaviour = code.module, self._behaviour
-        self.jumps = self._jumps_by_holder()
+        self.jumps: dict[m.Node, list[m.Jump]] = {}
+        for jump in module.every(m.Jump):
+            for holder in code.flow.holders_of(jump):
+                self.jumps.setdefault(holder, []).append(jump)
         self.labelled = _with_ancestors(module.every(m.Label))
-        """A `goto` may come to these, whatever stands before."""
         self._obscure = _with_ancestors(e for e in module.every(m.Opaque) if e.kind in _UNSEEN)
         self.calls: dict[m.Node, Leaving] = {
             **dict.fromkeys(code.calls_to(code.knowledge.security.checks.aborts), Leaving.PRESUMED),
@@ -299,18 +316,6 @@ class _Exits:
             return Leaving.PROVEN
         is_run_once = holder.form == "do" and holder not in self.jumps
         return self.of_block(holder.body if is_run_once else holder.otherwise)
-
-    def _jumps_by_holder(self) -> dict[m.Node, list[m.Jump]]:
-        takes_break = (m.Loop, m.Switch) if self._behaviour.break_leaves_switch else m.Loop
-        found: dict[m.Node, list[m.Jump]] = {}
-        for jump in self._code.module.every(m.Jump):
-            takers = takes_break if jump.kind == "break" else m.Loop
-            for around in jump.ancestors():
-                if jump.label or isinstance(around, takers):
-                    found.setdefault(around, []).append(jump)
-                    if not jump.label:
-                        break
-        return found
 
 
 _MAY_LEAVE = frozenset(

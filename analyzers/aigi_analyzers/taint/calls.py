@@ -107,7 +107,7 @@ def _run_callbacks(
 ) -> list[Value]:
     """A callback is walked where it stands, and is given the items of the call's object."""
     if isinstance(call.callee, m.Function):
-        return [walk.run_unit(walk, call.callee, given)]
+        return [walk.run_unit(call.callee, given)]
     callbacks = [each for each in call.arguments if isinstance(each, m.Function)]
     method, items = last_name(call.callee), UNKNOWN
     if called in walk.security.inputs.keyboard_callbacks:
@@ -120,7 +120,7 @@ def _run_callbacks(
         items = walk.select(owner, ANY_KEY)
     handed = [FIXED, items] if method == "reduce" else [items]
     rest = [FIXED] if method in walk.methods else []
-    return [walk.run_unit(walk, each, handed + rest) for each in callbacks]
+    return [walk.run_unit(each, handed + rest) for each in callbacks]
 
 
 def _left_for_linker(

@@ -31,7 +31,7 @@ def _logical(walk: Walk, node: m.Logical) -> Value:
         values.append(walk.value(operand))
         if operand is not node.operands[-1] and node.operator != "??":
             assume(walk, operand, node.operator == "and")
-    walk.scopes.merge([walk.scopes.close(), {}])
+    walk.scopes.join([walk.scopes.close(), {}])
     return values[-1] if node.operator == "and" else either(values)
 
 
@@ -43,7 +43,7 @@ def _conditional(walk: Walk, node: m.Conditional) -> Value:
         assume(walk, node.test, side is node.then)
         values.append(walk.value(side))
         outcomes.append(walk.scopes.close())
-    walk.scopes.merge(outcomes)
+    walk.scopes.join(outcomes)
     return either(values)
 
 
@@ -110,7 +110,7 @@ def _other(walk: Walk, node: m.Node) -> Value:
 def _statement(walk: Walk, node: m.Node) -> Value:
     results = walk.frame.results
     start = len(results)
-    walk.run_block(walk, [node])
+    walk.block([node])
     given, results[start:] = results[start:], []
     return either(given or [FIXED])
 

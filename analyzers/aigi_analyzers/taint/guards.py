@@ -79,7 +79,7 @@ def _assume_joined(walk: Walk, test: m.Logical, outcome: bool, hops: int) -> Non
         walk.scopes.open()
         assume(walk, operand, outcome, hops)
         outcomes.append(walk.scopes.close())
-    walk.scopes.merge(outcomes)
+    walk.scopes.join(outcomes)
 
 
 def _is_still_true(walk: Walk, test: m.Node, use: m.Name) -> bool:

@@ -59,7 +59,7 @@ class Scopes:
             changes |= layer
         return changes
 
-    def merge(self, outcomes: Iterable[Changes | None]) -> bool:
+    def join(self, outcomes: Iterable[Changes | None]) -> bool:
         """Go on after any one of some branches. None is one that never gets here."""
         live = [each for each in outcomes if each is not None]
         if not any(live):

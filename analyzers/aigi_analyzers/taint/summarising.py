@@ -1,23 +1,217 @@
 """How data passes through a unit: one forward walk of the source, in the order that it runs."""
 
+from collections.abc import Iterator, Sequence
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.taint.assignments import bind, names_credential
 from aigi_analyzers.taint.expressions import EVALUATORS
+from aigi_analyzers.taint.frameworks import sends_markup
+from aigi_analyzers.taint.guards import assume, assume_done
+from aigi_analyzers.taint.labels import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared, either
 from aigi_analyzers.taint.panics import NOTING_PANICS
-from aigi_analyzers.taint.statements import run_block
-from aigi_analyzers.taint.summary import UnitFlow
-from aigi_analyzers.taint.units import run_unit
-from aigi_analyzers.taint.walk import Walk
+from aigi_analyzers.taint.parameters import bind_parameters
+from aigi_analyzers.taint.routes import routes_in
+from aigi_analyzers.taint.schemas import schemas_in
+from aigi_analyzers.taint.scopes import Changes, Scopes
+from aigi_analyzers.taint.summary import Strand, UnitFlow, Value
+from aigi_analyzers.taint.walk import Frame, Walk, path_of
+
+_MOST_EXITS = 40
 
 
-def flow_of(unit: m.Function, code: Code) -> UnitFlow:
-    return code.fact(_flows)[unit]
+def taint_summary(unit: m.Function, code: Code) -> UnitFlow:
+    return code.fact(_summaries)[unit]
 
 
-def _flows(code: Code) -> dict[m.Function, UnitFlow]:
-    walk = Walk(code, NOTING_PANICS if code.module.forced else EVALUATORS, run_block, run_unit)
+def _summaries(code: Code) -> dict[m.Function, UnitFlow]:
+    walk = _Statements(code)
     # The top level reaches nearly all the others. What is left is in code that never runs.
     for unit in code.module.units:
-        if unit not in walk.flows:
-            run_unit(walk, unit, None)
-    return walk.flows
+        if unit not in walk.summaries:
+            walk.run_unit(unit, None)
+    return walk.summaries
+
+
+class _Statements(Walk):
+    def __init__(self, code: Code) -> None:
+        super().__init__(code, NOTING_PANICS if code.module.forced else EVALUATORS)
+        self._heads: dict[m.Node, Value] = {}
+        """The item of each loop, and the subject of each switch."""
+
+    def run_unit(self, unit: m.Function, handed: Sequence[Value] | None) -> Value:
+        return _run_unit(self, unit, handed)
+
+    def transfer(self, node: m.Node) -> None:
+        match node:
+            case m.Call() | m.Await(m.Call()):
+                self.value(node)
+                call = node.value if isinstance(node, m.Await) else node
+                if isinstance(call, m.Call) and not _is_test(node):
+                    assume_done(self, call)
+            case m.Return():
+                _note_return(self, node)
+            case m.Throw(m.Node() as error):
+                self.value(error)
+            case m.Assert(test):
+                self.value(test)
+                assume(self, test, True)
+            case m.Class():
+                self.block(node.children)
+            case m.Function():
+                for each in (*node.decorators, *node.defaults):
+                    self.value(each)
+                self.frame.deferred.append(node)
+            case m.Import() | m.Throw() | m.Opaque("outer"):
+                pass
+            case _:
+                self.value(node)
+
+    def assume(self, test: m.Node, outcome: bool) -> None:
+        assume(self, test, outcome)
+
+    def prepare(self, holder: m.Loop | m.Switch) -> int:
+        if isinstance(holder, m.Switch):
+            self._heads[holder] = self.value(holder.subject)
+            return 1
+        items = holder.iterable
+        self._heads[holder] = self.select(self.value(items), ANY_KEY) if items else FIXED
+        # A second pass sees what the first left behind. Only the outermost loop gets one.
+        is_inner = any(type(e) is m.Loop and e.unit is holder.unit for e in holder.ancestors())
+        return 1 if is_inner or not _carries_over(self, holder) else 2
+
+    def enter(self, part: m.Node) -> None:
+        match part:
+            case m.Loop(target=m.Node() as target) if part in self._heads:
+                bind(self, target, self._heads[part])
+            case m.Handler(_, m.Node() as target):
+                bind(self, target, UNKNOWN)
+            case m.Case(parent=m.Switch(subject) as switch):
+                _match(self, part, self._heads[switch], path_of(subject))
+
+
+def _is_test(node: m.Node) -> bool:
+    return node is getattr(node.parent, "test", None) or node is getattr(node.parent, "guard", None)
+
+
+def _carries_over(walk: Walk, loop: m.Loop) -> bool:
+    """Whether a variable is read in the loop before the statement that sets it."""
+    first_read: dict[str, int] = {}
+    for node in walk.code.module.subtree(loop):
+        if type(node) is m.Function:
+            return False
+        if type(node) is m.Name and node.use == "read":
+            first_read.setdefault(node.name, node.order)
+        name = path_of(node.targets[0]) if type(node) is m.Assign else None
+        if name and first_read.get(name, node.order) < node.order:
+            return True
+    return False
+
+
+def _match(walk: Walk, case: m.Case, subject: Value, path: str | None) -> None:
+    """Bind what a case captures. Having matched a fixed value, the subject is harmless."""
+    parts = walk.code.module.subtree(case.test) if case.test else []
+    names = [each for each in parts if isinstance(each, m.Name)]
+    for name in (each for each in names if each.use != "read"):
+        bind(walk, name, subject)
+    # A bare name in a pattern is a class, which any value of that type matches.
+    is_pattern = isinstance(case.test, m.Opaque)
+    is_open = case.is_default or (is_pattern and any(each.parent is case.test for each in names))
+    if path and not is_open and len(parts) > is_pattern:
+        walk.scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
+
+
+def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> Value:
+    outer, outer_scopes, responses = walk.frame, walk.scopes, set(walk.responses)
+    # Top-level variables are left to the linker, which also sees those of other blocks.
+    if unit.unit.parent is None:
+        walk.scopes = Scopes()
+    walk.frame = frame = Frame(unit, walk.key_of(unit))
+    walk.scopes.open()
+    depth = walk.scopes.depth
+    formals = bind_parameters(walk, unit, handed)
+    if walk.block(unit.body):
+        frame.when_done.append(_watched(walk))
+    if unit.parent is None:
+        for name, value in walk.scopes.since(depth - 1).items():
+            if "." not in name:
+                walk.store(name, value)
+    for inner in dict.fromkeys(frame.deferred):
+        _run_unit(walk, inner, None)
+    changes = walk.scopes.close()
+    if handed is not None and walk.scopes is outer_scopes:
+        walk.scopes.join([_written_outside(walk, unit, changes), {}])
+    walk.frame, walk.scopes, walk.responses = outer, outer_scopes, responses
+    returned = either(frame.returns or [FIXED])
+    walk.summaries[unit] = UnitFlow(
+        frame.key,
+        formals,
+        tuple(frame.calls[number] for number in range(len(frame.calls))),
+        tuple(frame.uses.values()),
+        returned.strands,
+        tuple((name, either(values)) for name, values in frame.stores.items()),
+        tuple(_checked(frame, frame.when_true)),
+        tuple(_checked(frame, frame.when_done)),
+        tuple(walk.code.fact(schemas_in).get(unit, ())),
+        tuple(walk.code.fact(routes_in).get(unit, ())),
+    )
+    return returned
+
+
+def _note_return(walk: Walk, node: m.Return) -> None:
+    frame = walk.frame
+    value = walk.value(node.value) if node.value else FIXED
+    frame.returns.append(value)
+    if names_credential(frame.unit.name):
+        walk.use("token", node, value.strands, frame.unit.name)
+    if value.strands and (is_page := sends_markup(frame.unit, walk.code)) is not None:
+        walk.use("response", node, value.strands, "the response")
+        body = tuple(s._replace(under=()) for s in value.strands if s.under in ((), ("0",)))
+        walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
+    if frame.watched and len(frame.when_done) <= _MOST_EXITS:
+        frame.when_done.append(_watched(walk))
+        if _gives_only_an_error(frame.unit, walk):
+            frame.when_true += [] if _refuses(node) else [_watched(walk)]
+        elif node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
+            walk.scopes.open()
+            assume(walk, node.value, True)
+            frame.when_true.append(_watched(walk))
+            walk.scopes.close()
+
+
+def _gives_only_an_error(unit: m.Function, walk: Walk) -> bool:
+    """Then to give none is to say yes."""
+    errors = walk.code.knowledge.errors
+    return errors.none_is_success and len(unit.results) == 1 and unit.results[0] in errors.types
+
+
+def _refuses(node: m.Return) -> bool:
+    """An early exit with something other than nothing. The last one may go either way."""
+    is_early = node.parent is not node.unit
+    return is_early and node.value is not None and not isinstance(node.value, m.Literal)
+
+
+def _watched(walk: Walk) -> dict[str, Value | None]:
+    return {name: walk.scopes.get(name) for name in walk.frame.watched}
+
+
+def _checked(frame: Frame, exits: list[dict[str, Value | None]]) -> Iterator[tuple[int, Strand]]:
+    """The parameters that were checked at every exit, and never set."""
+    if not exits or len(frame.when_done) > _MOST_EXITS:
+        return
+    for name, start in frame.watched.items():
+        if (exits[0][name] or UNKNOWN).strands == (start,):
+            continue
+        strands = [each for held in exits for each in (held[name] or UNKNOWN).strands]
+        if all(_is_checked(each, start) for each in strands):
+            yield from ((start.number, each) for each in dict.fromkeys(strands))
+
+
+def _is_checked(strand: Strand, start: Strand) -> bool:
+    return strand.marks == start.marks and bool(strand.cleared or strand.vouches)
+
+
+def _written_outside(walk: Walk, unit: m.Function, changes: Changes) -> Changes:
+    own = walk.code.module.own(unit)
+    local = {node.name for node in own if type(node) is m.Name and node.use == "declare"}
+    return {key: value for key, value in changes.items() if key.partition(".")[0] not in local}

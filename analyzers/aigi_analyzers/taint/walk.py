@@ -1,5 +1,6 @@
 """The state of the walk: the variables, and what has been noted of the unit at hand."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from typing import Any, Literal
@@ -8,6 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import Hazard
 from aigi_analyzers.records import record
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.forward import ForwardWalk
 from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.taint.labels import FIXED, UNKNOWN, selected
@@ -38,9 +40,6 @@ class Frame:
     when_true: list[dict[str, Value | None]] = field(default_factory=list)
     when_done: list[dict[str, Value | None]] = field(default_factory=list)
     deferred: list[m.Function] = field(default_factory=list)
-    jumps: list[tuple[int, list[Changes]]] = field(default_factory=list)
-    """For each open loop or switch, its depth of scopes and the states that jumped out."""
-    loops: int = 0
 
 
 @record(frozen=False)
@@ -53,27 +52,33 @@ class Operands:
     returned: list[Value]
 
 
-class Walk:
-    def __init__(
-        self,
-        code: Code,
-        evaluators: "Evaluators",
-        run_block: Callable[["Walk", Sequence[m.Node]], bool],
-        run_unit: Callable[["Walk", m.Function, Sequence[Value] | None], Value],
-    ) -> None:
-        """Expressions, statements and functions hold each other, so they meet here."""
-        self.code, self.security = code, code.knowledge.security
-        self._evaluators, self.run_block, self.run_unit = evaluators, run_block, run_unit
+class Walk(ForwardWalk[Changes]):
+    """Expressions, statements and functions hold each other, so they meet here."""
+
+    # Or a `return` put before a fault would hide it.
+    visits_dead_code = True
+
+    def __init__(self, code: Code, evaluators: "Evaluators") -> None:
+        super().__init__(code)
+        self.security, self._evaluators = code.knowledge.security, evaluators
         self.language = code.source.language
         self.methods = methods_of(self.language)
         self.scopes = Scopes()
-        self.flows: dict[m.Function, UnitFlow] = {}
+        self.summaries: dict[m.Function, UnitFlow] = {}
         self._visited: dict[m.Node, tuple[int, Value]] = {}
         self.responses: set[str] = set()
         """What the open route handlers call their response."""
         # Code from a string joins its host's units, so keys must differ between texts too.
         self._base = digest(code.module, code.shapes) << 32
         self.frame = Frame(code.module.root, self._base)
+
+    @property
+    def state(self) -> Scopes:
+        return self.scopes
+
+    @abstractmethod
+    def run_unit(self, unit: m.Function, handed: Sequence[Value] | None) -> Value:
+        """`handed` is what a callback is given. Its result is what it returns."""
 
     def value(self, node: m.Node) -> Value:
         """Guards and `+=` look at an expression again, which must not multiply as they nest."""

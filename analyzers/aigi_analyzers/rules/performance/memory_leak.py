@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.memory.lifetimes import misuses
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.rules.security.use_after_free import of_kind
 from aigi_analyzers.semantic.code import Code
 
 
@@ -37,9 +37,7 @@ def memory_leak(code: Code) -> Iterator[Fault]:
             return letter;
         }
     """
-    for each in of_kind("leak", code):
-        line = (
-            each.place.end_line if isinstance(each.place, (m.Function, m.Loop)) else each.place.line
-        )
-        message = f"what `{each.earlier.how}` gives to `{each.pointer}` is lost at line {line}"
-        yield Fault(each.earlier.node, message)
+    for making, place in misuses("leak", code):
+        line = place.end_line if isinstance(place, (m.Function, m.Loop)) else place.line
+        message = f"what `{making.how}` gives to `{making.pointer}` is lost at line {line}"
+        yield Fault(making.node, message)

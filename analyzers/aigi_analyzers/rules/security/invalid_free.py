@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from aigi_analyzers.memory.lifetimes import misuses
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.rules.security.use_after_free import earlier, of_kind
 from aigi_analyzers.semantic.code import Code
 
 
@@ -31,9 +31,9 @@ def invalid_free(code: Code) -> Iterator[Fault]:
             delete[] slots;
         }
     """
-    for each in of_kind("second release", code):
-        yield Fault(each.place, f"`{each.pointer}` is released again after {earlier(each)}")
-    for each in of_kind("wrong release", code):
-        release = code.knowledge.memory.released_by[each.earlier.how]
-        message = f"`{each.pointer}` comes from {earlier(each)}, and needs `{release}`"
-        yield Fault(each.place, message, "medium")
+    for release, place in misuses("second release", code):
+        yield Fault(place, f"`{release.pointer}` is released again after {release.told}")
+    for making, place in misuses("wrong release", code):
+        needed = code.knowledge.memory.released_by[making.how]
+        message = f"`{making.pointer}` comes from {making.told}, and needs `{needed}`"
+        yield Fault(place, message, "medium")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.memory.buffers import POINTERS, made_by, making_of
-from aigi_analyzers.memory.lifetimes import Mishap, mishaps_in
+from aigi_analyzers.memory.lifetimes import misuses
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 
@@ -38,8 +38,8 @@ def use_after_free(code: Code) -> Iterator[Fault]:
             }
         }
     """
-    for each in of_kind("use", code):
-        yield Fault(each.place, f"`{each.pointer}` is used after {earlier(each)}")
+    for release, place in misuses("use", code):
+        yield Fault(place, f"`{release.pointer}` is used after {release.told}")
     for each_return in code.module.every(m.Return) if code.knowledge.memory.entry else ():
         match each_return.value:
             case m.Name(name) as value if _dangles(value, code):
@@ -51,11 +51,3 @@ def use_after_free(code: Code) -> Iterator[Fault]:
 def _dangles(result: m.Name, code: Code) -> bool:
     making = making_of(result, code) if set(POINTERS) & set(result.unit.results) else None
     return making is not None and making.unit is result.unit and made_by(making, code) == "stack"
-
-
-def of_kind(kind: str, code: Code) -> list[Mishap]:
-    return [each for each in code.fact(mishaps_in) if each.kind == kind]
-
-
-def earlier(mishap: Mishap) -> str:
-    return f"`{mishap.earlier.how}` on line {mishap.earlier.node.line}"
