@@ -20,7 +20,7 @@ import lizard
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages import FAMILIES, parse
-from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
+from aigi_analyzers.metrics.complexity import cyclomatic, decisions
 from aigi_analyzers.source import LimitError, Limits, Source
 from lizard_differences import CAUSES
 

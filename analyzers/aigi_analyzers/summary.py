@@ -2,25 +2,29 @@
 
 from dataclasses import replace
 
+from aigi_analyzers.big_o.repetition import nested_loops
 from aigi_analyzers.big_o.summarising import cost_of
 from aigi_analyzers.contracts.summarising import contract_of, is_optional
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.linking.summarising import symbol_of, symbols_of
 from aigi_analyzers.metrics.clones import passages_in
-from aigi_analyzers.metrics.cognitive import cognitive_and_nesting
-from aigi_analyzers.metrics.cyclomatic import cyclomatic, decisions
+from aigi_analyzers.metrics.complexity import (
+    cognitive_and_nesting,
+    continued_from,
+    cyclomatic,
+    decisions,
+)
 from aigi_analyzers.metrics.maintainability import maintainability
-from aigi_analyzers.metrics.repetition import nested_loops
-from aigi_analyzers.metrics.splits import continued_from
 from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.substance import running_statements, substance_of, work_of
 from aigi_analyzers.taint.summarising import taint_summary
 from aigi_analyzers.test_reach.checks import checks_in, units_of_tests
 from aigi_analyzers.test_reach.lowering import paths_of
-from aigi_analyzers.test_reach.testability import effects_in, is_under, out_of_reach, undecidable
+from aigi_analyzers.test_reach.testability import effects_in, out_of_reach, undecidable
 
 
 def summarise(code: Code) -> FileFacts:

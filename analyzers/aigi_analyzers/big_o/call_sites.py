@@ -9,7 +9,6 @@ from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import References, callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.handlers import must_not_block, request_handlers
 from aigi_analyzers.semantic.loops import (
     data_loop,
     is_fixed_collection,
@@ -18,7 +17,7 @@ from aigi_analyzers.semantic.loops import (
     varies_in,
 )
 from aigi_analyzers.semantic.symbols import Callee
-from aigi_analyzers.semantic.waits import is_per_item
+from aigi_analyzers.semantic.waits import is_per_item, must_not_block, request_handlers
 
 _MOST_ARGUMENTS = 8
 _CONDITIONAL = frozenset({m.Handler, m.Lambda, m.Case, m.Branch})

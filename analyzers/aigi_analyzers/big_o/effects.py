@@ -11,12 +11,15 @@ from aigi_analyzers.big_o.variables import Variables, is_declared_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.handlers import must_not_block
-from aigi_analyzers.semantic.loops import data_loop, is_steady, varies_in
-from aigi_analyzers.semantic.scans import Scan, scans
-from aigi_analyzers.semantic.series import awaits_in_series, is_awaited_read
+from aigi_analyzers.semantic.loops import Scan, data_loop, is_steady, scans, varies_in
 from aigi_analyzers.semantic.symbols import Site
-from aigi_analyzers.semantic.waits import is_per_item, round_trips
+from aigi_analyzers.semantic.waits import (
+    awaits_in_series,
+    is_awaited_read,
+    is_per_item,
+    must_not_block,
+    round_trips,
+)
 
 
 def effects_of(unit: m.Function, code: Code) -> EffectSummary:

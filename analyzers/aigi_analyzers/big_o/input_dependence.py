@@ -8,9 +8,8 @@ from aigi_analyzers.big_o.library import Callees, host_of
 from aigi_analyzers.big_o.variables import Variables
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.scales import Confidence
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.loops import data_loop, is_fixed_collection, items_of
-from aigi_analyzers.semantic.memo import once_per_node
 from aigi_analyzers.semantic.scopes import binder_of
 
 _MOST_STEPS = 60

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 
-from aigi_analyzers.configuration.document import Document, Note, findings_of
+from aigi_analyzers.configuration.document import Document, findings_of, noted
 from aigi_analyzers.configuration.kinds import KINDS, kind_of
 from aigi_analyzers.configuration.secrets import secrets_in
-from aigi_analyzers.results import FileFacts
+from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.source import LimitError, Limits, Source
 
 __all__ = ["KINDS", "kind_of", "scan"]
@@ -47,7 +47,7 @@ def scan(source: Source, limits: Limits) -> FileFacts | None:
     )
 
 
-def _checked(document: Document) -> Iterator[Note]:
+def _checked(document: Document) -> Iterator[Finding]:
     is_small = len(document.source.text) <= _LARGEST_PARSED
     reader = _BY_LANGUAGE.get(document.source.language) if is_small else None
     if document.kind:
@@ -56,6 +56,6 @@ def _checked(document: Document) -> Iterator[Note]:
         yield from import_module(f"{__name__}.{reader}").check(document)
 
 
-def _failure(reason: str, notes: list[Note], document: Document) -> FileFacts:
-    notes = [Note("not-analysed", 1, reason), *notes]
+def _failure(reason: str, notes: list[Finding], document: Document) -> FileFacts:
+    notes = [noted("not-analysed", 1, reason), *notes]
     return FileFacts(failure=reason, findings=findings_of(notes, document))

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration import containers
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.references import dangling
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 
 # Any other is laid over one of these, and may lean on it.
 _BASE_FILE = regex(r"(?:^|/)(?:docker-)?compose\.ya?ml$")
 _NAMED_VOLUME = regex(r"(\w[\w.-]+):")
 
 
-def check(root: Item, document: Document) -> Iterator[Note]:
+def check(root: Item, document: Document) -> Iterator[Finding]:
     visits, is_whole = Visits(), _is_whole(root, document)
     for name, line, service in root["services"].entries():
         if not visits.is_first(service):
@@ -37,7 +38,7 @@ def _is_whole(root: Item, document: Document) -> bool:
     return bool(is_base and not (is_addition or is_shared or document.is_excerpt))
 
 
-def _exposures(service: Item, visits: Visits) -> Iterator[Note]:
+def _exposures(service: Item, visits: Visits) -> Iterator[Finding]:
     if not service["build"]:
         yield from containers.unpinned_item(service["image"])
     if containers.is_on(service["privileged"]):
@@ -45,13 +46,13 @@ def _exposures(service: Item, visits: Visits) -> Iterator[Note]:
     if service["pid"].text == "host":
         yield containers.privileged("pid: host", service["pid"].line)
     if containers.ROOT_USER.fullmatch(service["user"].text):
-        yield Note("runs-as-root", service["user"].line, "the service is told to run as root")
+        yield noted("runs-as-root", service["user"].line, "the service is told to run as root")
     yield from containers.grave_capabilities(visits.listed(service["cap_add"]))
 
 
 def _dangling(
     service: Item, volumes: list[Item], root: Item, visits: Visits, document: Document
-) -> Iterator[Note]:
+) -> Iterator[Finding]:
     for key, section in (("depends_on", "services"), ("networks", "networks")):
         wanted = [each for each in _names(service[key], visits) if each.text != "default"]
         yield from dangling(wanted, root[section], section[:-1], document)

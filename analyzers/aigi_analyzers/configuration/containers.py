@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from aigi_analyzers.configuration.document import Note, quoted
+from aigi_analyzers.configuration.document import noted, quoted
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 
 if TYPE_CHECKING:
     from aigi_analyzers.configuration.yaml_tree import Item
@@ -17,26 +18,26 @@ _UNKNOWN = regex(r"[$<{%\s]|your")
 _HOST_PATHS = regex(r"/(?:(?:var/)?run/docker\.sock)?(?::|$)")
 
 
-def unpinned(image: str, line: int) -> Iterator[Note]:
+def unpinned(image: str, line: int) -> Iterator[Finding]:
     image = _DEFAULT.sub(r"\1", image[:300])
     name, _, tag = image.rpartition("/")[2].partition(":")
     if not image or image == "scratch" or "@" in image or _UNKNOWN.search(tag or image):
         return
     if not tag:
-        yield Note("unpinned-image", line, f"{quoted(image)} has no tag, so it means `latest`")
+        yield noted("unpinned-image", line, f"{quoted(image)} has no tag, so it means `latest`")
     elif _MOVING_TAG.fullmatch(tag) and not _UNKNOWN.search(name):
-        yield Note("unpinned-image", line, f"{quoted(image)} changes with each release")
+        yield noted("unpinned-image", line, f"{quoted(image)} changes with each release")
 
 
-def unpinned_item(image: "Item") -> Iterator[Note]:
+def unpinned_item(image: "Item") -> Iterator[Finding]:
     """Given as text, or as a map with its name."""
     named = image["image"] or image["name"] or image
     return unpinned(named.text, named.line)
 
 
-def privileged(what: str, line: int) -> Note:
+def privileged(what: str, line: int) -> Finding:
     message = f"{quoted(what)} gives the container control of its host"
-    return Note("privileged-container", line, message, None if "privileged" in what else "medium")
+    return noted("privileged-container", line, message, None if "privileged" in what else "medium")
 
 
 def is_windows(labels: "Item") -> bool:
@@ -54,12 +55,12 @@ def is_on(switch: "Item") -> bool:
     return switch.text[:5].lower() in ("true", "yes", "on")
 
 
-def grave_capabilities(added: list["Item"]) -> Iterator[Note]:
+def grave_capabilities(added: list["Item"]) -> Iterator[Finding]:
     grave = (each for each in added if each.text in ("ALL", "SYS_ADMIN", "CAP_SYS_ADMIN"))
     return (privileged(each.text, each.line) for each in grave)
 
 
-def host_mount(volume: "Item") -> Iterator[Note]:
+def host_mount(volume: "Item") -> Iterator[Finding]:
     source = volume["source"] or volume
     if found := _HOST_PATHS.match(source.text):
         is_read_only = source.text.endswith((":ro", ":ro,rslave")) or is_on(volume["read_only"])
@@ -68,7 +69,7 @@ def host_mount(volume: "Item") -> Iterator[Note]:
             yield privileged(found[0].rstrip(":"), source.line)
 
 
-def privileges_of_pods(maps: list["Item"]) -> Iterator[Note]:
+def privileges_of_pods(maps: list["Item"]) -> Iterator[Finding]:
     for each in maps:
         if is_on(switch := each["securityContext"]["privileged"]):
             yield privileged("privileged", switch.line)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from shlex import join
 
-from aigi_analyzers.configuration.document import ELISION, Document, Note, quoted
+from aigi_analyzers.configuration.document import ELISION, Document, noted, quoted
 from aigi_analyzers.configuration.instructions import Instruction, instructions_in
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.secrets import note_of
 from aigi_analyzers.configuration.stages import Build
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.results import Secret
+from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import is_credential_name, strength_of
 
 _KNOWN = frozenset(
@@ -23,7 +23,7 @@ _TLS_OFF = {"NODE_TLS_REJECT_UNAUTHORIZED": ("0",), "GIT_SSL_NO_VERIFY": ("1", "
 _OTHER_SYNTAX = regex(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
 
 
-def check(document: Document) -> Iterator[Note]:
+def check(document: Document) -> Iterator[Finding]:
     text = document.source.text
     listed = [e for e in instructions_in(text) if not (document.is_block and ELISION.match(e.name))]
     build = Build(document, _is_whole(listed, document))
@@ -81,7 +81,7 @@ def _has_enough(instruction: Instruction) -> bool:
     return count >= (2 if instruction.name in ("COPY", "ADD") else 1)
 
 
-def _contents(instruction: Instruction, build: Build) -> Iterator[Note]:
+def _contents(instruction: Instruction, build: Build) -> Iterator[Finding]:
     if instruction.name in ("ENV", "ARG"):
         yield from _settings(instruction, build)
     elif instruction.name in ("COPY", "ADD"):
@@ -90,33 +90,33 @@ def _contents(instruction: Instruction, build: Build) -> Iterator[Note]:
         yield from check_script(_script(instruction, build), build.document)
 
 
-def _copied(instruction: Instruction) -> Iterator[Note]:
+def _copied(instruction: Instruction) -> Iterator[Finding]:
     for path in filter(_PRIVATE_FILE.fullmatch, instruction.words[:-1]):
-        yield Note("exposed-secret", instruction.line, f"{quoted(path)} is copied into the image")
+        yield noted("exposed-secret", instruction.line, f"{quoted(path)} is copied into the image")
     if mode := re.search(r"--chmod=0?[0-7]{2}[2367]\b", instruction.flags):
-        yield Note("world-writable", instruction.line, f"`{mode[0]}` lets every user write")
+        yield noted("world-writable", instruction.line, f"`{mode[0]}` lets every user write")
 
 
-def _settings(instruction: Instruction, build: Build) -> Iterator[Note]:
+def _settings(instruction: Instruction, build: Build) -> Iterator[Finding]:
     for line, name, value in instruction.settings():
         if value is not None:
             build.variables[name] = build.expanded(value)
         if value in _TLS_OFF.get(name, ()):
-            yield Note("unverified-tls", line, f"`{name}` turns certificate checks off")
+            yield noted("unverified-tls", line, f"`{name}` turns certificate checks off")
         if is_credential_name(name):
             yield from _credential(instruction, line, name, value)
 
 
-def _credential(setting: Instruction, line: int, name: str, value: str | None) -> Iterator[Note]:
+def _credential(setting: Instruction, line: int, name: str, value: str | None) -> Iterator[Finding]:
     if value is None:
         message = f"{quoted(name)} is a build argument, which the image's history may show"
-        yield Note("exposed-secret", line, message, "low", "medium")
+        yield noted("exposed-secret", line, message, "low", "medium")
     elif strength := strength_of(name, value):
         yield note_of(
             Secret(value, "other", (line,)), f"{quoted(name)} is given a fixed value", strength
         )
     elif setting.name == "ENV" and value.startswith("$"):
-        yield Note("exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read")
+        yield noted("exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read")
 
 
 def _script(instruction: Instruction, build: Build) -> Script:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 from zlib import crc32
 
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.results import Finding, Secret
+from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.source import Limits, Source
 
@@ -21,15 +21,19 @@ _TEMPLATE = regex(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILIN
 _SAMPLES = regex(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
 
 
-class Note(NamedTuple):
-    rule: str
-    line: int
-    message: str
-    severity: Severity | None = None
-    """None for the rule's own."""
-    confidence: Confidence = "high"
-    will_fail: bool = False
-    secrets: tuple[Secret, ...] = ()
+def noted(
+    rule: str,
+    line: int,
+    message: str,
+    severity: Severity | None = None,
+    confidence: Confidence = "high",
+) -> Finding:
+    """With no severity, it has the rule's own. It is known again by its message."""
+    # Most data has no finding, and then the rules need not be loaded.
+    from aigi_analyzers.rules import RULES
+
+    shape = crc32(message.encode("utf-8", "replace"))
+    return Finding(rule, line, message, severity or RULES[rule].severity, confidence, shape=shape)
 
 
 @record()
@@ -59,39 +63,25 @@ class Document:
         """Data for a test, which may be broken on purpose."""
         return not self.kind and _SAMPLES.search(self.source.name or "") is not None
 
-    def refusal(self, rule: str, line: int, message: str) -> Note:
+    def refusal(self, rule: str, line: int, message: str) -> Finding:
         """A fault for which the tool refuses the file. A block with no name may only illustrate."""
         if self.source.name and not self.is_excerpt:
-            return Note(rule, line, message, will_fail=True)
-        return Note(rule, line, message, "high" if self.kind and not self.is_excerpt else "medium")
+            return replace(noted(rule, line, message), will_fail=True)
+        return noted(rule, line, message, "high" if self.kind and not self.is_excerpt else "medium")
 
 
-def findings_of(notes: Iterable[Note], document: Document) -> tuple[Finding, ...]:
-    """One for each rule and line. A finding is known again by its message, wherever it moves."""
-    # Most data has no note, and then the rules need not be loaded.
-    from aigi_analyzers.rules import RULES
-
+def findings_of(notes: Iterable[Finding], document: Document) -> tuple[Finding, ...]:
+    """One for each rule and line."""
     last_line = document.source.text.rstrip("\n").count("\n") + 1
-    by_place: dict[tuple[int, str], list[Note]] = {}
+    by_place: dict[tuple[int, str], list[Finding]] = {}
     for note in notes:
         by_place.setdefault((min(note.line, last_line), note.rule), []).append(note)
     findings = []
-    for (line, rule), alike in sorted(by_place.items(), key=lambda each: each[0]):
+    for (line, _), alike in sorted(by_place.items(), key=lambda each: each[0]):
         # A weak password must not stand for the token beside it.
-        note = next((e for e in alike if e.secrets and not e.severity), alike[0])
-        findings.append(
-            Finding(
-                rule,
-                line,
-                note.message,
-                note.severity or RULES[rule].severity,
-                note.confidence,
-                note.will_fail,
-                site=line,
-                shape=crc32(note.message.encode("utf-8", "replace")),
-                secrets=tuple(dict.fromkeys(secret for each in alike for secret in each.secrets)),
-            )
-        )
+        note = next((e for e in alike if e.secrets and e.severity != "medium"), alike[0])
+        secrets = tuple(dict.fromkeys(secret for each in alike for secret in each.secrets))
+        findings.append(replace(note, line=line, site=line, secrets=secrets))
     return tuple(findings)
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.containers import privileged, unpinned_item
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.github_steps import Steps, unpinned_action
 from aigi_analyzers.configuration.references import dangling, misspelt, rings
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
+from aigi_analyzers.results import Finding
 
 _OF_WORKFLOW = frozenset("name run-name on permissions env defaults concurrency jobs".split())
 _OF_JOB = frozenset(
@@ -19,7 +20,7 @@ _OF_STEP = frozenset(
 )
 
 
-def check(root: Item, document: Document) -> Iterator[Note]:
+def check(root: Item, document: Document) -> Iterator[Finding]:
     visits, steps = Visits(), Steps(root, document)
     yield from _all_rights(root)
     for job in filter(visits.is_first, _jobs(root)):
@@ -50,12 +51,12 @@ def _is_whole(root: Item, document: Document) -> bool:
     return is_saved or bool(root["jobs"] and (root["on"] or root["name"]))
 
 
-def _all_rights(holder: Item) -> Iterator[Note]:
+def _all_rights(holder: Item) -> Iterator[Finding]:
     if (rights := holder["permissions"]).text == "write-all":
-        yield Note("broad-permissions", rights.line, "the job's token may change everything")
+        yield noted("broad-permissions", rights.line, "the job's token may change everything")
 
 
-def _containers(job: Item, visits: Visits) -> Iterator[Note]:
+def _containers(job: Item, visits: Visits) -> Iterator[Finding]:
     services = job["services"].entries() if visits.is_first(job["services"]) else ()
     for container in (job["container"], *(each for _, _, each in services)):
         yield from unpinned_item(container)
@@ -63,7 +64,7 @@ def _containers(job: Item, visits: Visits) -> Iterator[Note]:
             yield privileged("--privileged", container["options"].line)
 
 
-def _ill_formed_step(step: Item, document: Document) -> Iterator[Note]:
+def _ill_formed_step(step: Item, document: Document) -> Iterator[Finding]:
     yield from misspelt(step, _OF_STEP, document)
     if reason := _fault_in(step, document):
         yield document.refusal("invalid-configuration", step.line, reason)
@@ -79,7 +80,7 @@ def _fault_in(step: Item, document: Document) -> str | None:
     return "a step has neither `run` nor `uses`" if is_idle else None
 
 
-def _ill_formed(root: Item, document: Document) -> Iterator[Note]:
+def _ill_formed(root: Item, document: Document) -> Iterator[Finding]:
     visits, jobs = Visits(), root["jobs"]
     yield from misspelt(root, _OF_WORKFLOW, document)
     yield from _lacking(root, ("on", "jobs"), "the workflow", root.line, document)
@@ -96,6 +97,6 @@ def _ill_formed(root: Item, document: Document) -> Iterator[Note]:
 
 def _lacking(
     holder: Item, keys: tuple[str, ...], what: str, line: int, document: Document
-) -> Iterator[Note]:
+) -> Iterator[Finding]:
     for key in (each for each in keys if not holder[each]):
         yield document.refusal("invalid-configuration", line, f"{what} has no `{key}`")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.containers import is_unix, is_windows, unpinned
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.expressions import (
     EXPRESSION,
     is_untrusted,
@@ -14,6 +14,7 @@ from aigi_analyzers.configuration.expressions import (
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.yaml_tree import NOTHING, Item, Visits
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 from aigi_analyzers.source import SCAFFOLD
 
 # A stranger can start these, and they run with the repository's secrets.
@@ -31,7 +32,7 @@ _INPUT = regex(r"(?:github\.event\.)?inputs\.([\w-]+)")
 _HOLE = f"${{{SCAFFOLD}}}"
 
 
-def unpinned_action(uses: Item, document: Document) -> Iterator[Note]:
+def unpinned_action(uses: Item, document: Document) -> Iterator[Finding]:
     action, _, version = uses.text[:300].partition("@")
     if action.startswith("docker://"):
         yield from unpinned(uses.text.removeprefix("docker://"), uses.line)
@@ -41,10 +42,10 @@ def unpinned_action(uses: Item, document: Document) -> Iterator[Note]:
         message = f"{quoted(action)} needs a version, after an `@`"
         yield document.refusal("invalid-configuration", uses.line, message)
     elif not _VERSION.fullmatch(version):
-        yield Note("unpinned-action", uses.line, f"{quoted(uses.text)} follows a branch")
+        yield noted("unpinned-action", uses.line, f"{quoted(uses.text)} follows a branch")
     elif not action.startswith(("actions/", "github/")):
         message = f"{quoted(uses.text)} follows a tag, which its owner can move"
-        yield Note("unpinned-action", uses.line, message, "low")
+        yield noted("unpinned-action", uses.line, message, "low")
 
 
 class Steps:
@@ -52,7 +53,7 @@ class Steps:
         self._root, self._document, self._visits = root, document, Visits()
         self._triggers = {*root["on"].members, *(each.text for each in root["on"].listed())}
 
-    def check(self, steps: list[Item], job: Item) -> Iterator[Note]:
+    def check(self, steps: list[Item], job: Item) -> Iterator[Finding]:
         for step in steps:
             scopes = (step["env"], job["env"], self._root["env"])
             yield from unpinned_action(step["uses"], self._document)
@@ -64,7 +65,7 @@ class Steps:
         if trigger := next((each for each in _FROM_FORKS if each in self._triggers), None):
             yield from _untrusted_checkout(steps, job, trigger)
 
-    def _commands(self, step: Item, job: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
+    def _commands(self, step: Item, job: Item, scopes: tuple[Item, ...]) -> Iterator[Finding]:
         defaults = (each["defaults"]["run"]["shell"] for each in (job, self._root))
         shell = step["shell"] or next(filter(None, defaults), NOTHING)
         if shell.text.startswith(("bash", "sh")) if shell else not is_windows(job["runs-on"]):
@@ -72,7 +73,7 @@ class Steps:
             script = _script(step["run"], scopes)._replace(may_be_foreign=may_be_foreign)
             yield from check_script(script, self._document)
 
-    def _injections(self, script: Item, scopes: tuple[Item, ...]) -> Iterator[Note]:
+    def _injections(self, script: Item, scopes: tuple[Item, ...]) -> Iterator[Finding]:
         line, counted = script.line, 0
         for found in EXPRESSION.finditer(script.text):
             line += script.keeps_lines * script.text.count("\n", counted, found.start())
@@ -81,10 +82,12 @@ class Steps:
                 if is_untrusted(value) or untrusted_in(_behind(value, found[1], scopes).text):
                     message = f"{quoted(value)} is a stranger's text, and becomes part of a script"
                     is_open = not self._triggers.isdisjoint(_OPEN_TO_ALL)
-                    yield Note("workflow-injection", line, message, "critical" if is_open else None)
+                    yield noted(
+                        "workflow-injection", line, message, "critical" if is_open else None
+                    )
                 elif self._is_free_text(value):
                     message = f"the input {quoted(value)} becomes part of a script"
-                    yield Note("workflow-injection", line, message, "low", "medium")
+                    yield noted("workflow-injection", line, message, "low", "medium")
 
     def _is_free_text(self, value: str) -> bool:
         """Only those who may start the workflow choose it, but they may be passing it on."""
@@ -116,7 +119,7 @@ def _script(run: Item, scopes: tuple[Item, ...]) -> Script:
     return Script(text, run.lines(text), setting)
 
 
-def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[Note]:
+def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[Finding]:
     """It is graver if something may then run what was fetched, and nobody has to approve."""
     place = next((n for n, step in enumerate(steps) if _takes_head(step, job)), None)
     condition = job["if"].text[:2_000]
@@ -128,9 +131,9 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
     message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
     line = steps[place].line
     if runs and not is_gated:
-        yield Note("untrusted-checkout", line, message)
+        yield noted("untrusted-checkout", line, message)
     else:
-        yield Note("untrusted-checkout", line, message, "medium", "medium")
+        yield noted("untrusted-checkout", line, message, "medium", "medium")
 
 
 def _runs_local_code(step: Item) -> bool:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.containers import is_unix, is_windows, unpinned_item
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, quoted
 from aigi_analyzers.configuration.references import dangling, rings
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 
 _NOT_JOBS = frozenset(
     """default include stages variables workflow image services cache before_script after_script
@@ -22,7 +23,7 @@ _UNTRUSTED = regex(
 _DEEPEST_LIST = 10
 
 
-def check(root: Item, document: Document) -> Iterator[Note]:
+def check(root: Item, document: Document) -> Iterator[Finding]:
     visits = Visits()
     jobs = {name: job for name, _, job in root.entries() if name not in _NOT_JOBS}
     for job in (root, root["default"], *jobs.values()):
@@ -32,7 +33,7 @@ def check(root: Item, document: Document) -> Iterator[Note]:
         yield from _broken(live, root, document)
 
 
-def _contents(job: Item, root: Item, visits: Visits, document: Document) -> Iterator[Note]:
+def _contents(job: Item, root: Item, visits: Visits, document: Document) -> Iterator[Finding]:
     for image in (job["image"], *visits.listed(job["services"])):
         yield from unpinned_item(image)
     steps = [each for key in _SCRIPTS for each in _steps(job[key], visits)]
@@ -69,7 +70,7 @@ def _script(steps: list[Item], job: Item, root: Item) -> Script:
     return Script("\n".join(texts), lines, setting)
 
 
-def _broken(jobs: dict[str, Item], root: Item, document: Document) -> Iterator[Note]:
+def _broken(jobs: dict[str, Item], root: Item, document: Document) -> Iterator[Finding]:
     visits = Visits()
     listed = [each.text for each in root["stages"].listed()] or ["build", "test", "deploy"]
     stages = Item("map", members=dict.fromkeys((".pre", ".post", *listed), (1, root)))

@@ -12,8 +12,9 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 from aigi_analyzers.source import LimitError
 
 _TOKEN = regex(
@@ -55,7 +56,7 @@ class _Dialect(NamedTuple):
     """What is left out may be what would make it well formed."""
 
 
-def check(document: Document) -> Iterator[Note]:
+def check(document: Document) -> Iterator[Finding]:
     text, name = document.source.text, document.source.name or ""
     if name.endswith(".json5") or document.is_sample or _is_plain(text):
         return
@@ -78,7 +79,7 @@ def check(document: Document) -> Iterator[Note]:
             yield document.refusal("syntax-error", line, _complaint(error, tokens))
         del tokens[-1]
     for key in _repeated_keys(tokens):
-        yield Note("duplicate-key", line_of(key.start()), f"{quoted(key[0][1:-1])} is given twice")
+        yield noted("duplicate-key", line_of(key.start()), f"{quoted(key[0][1:-1])} is given twice")
 
 
 def _dialect_of(document: Document, *, is_partial: bool) -> _Dialect:

@@ -5,12 +5,13 @@ from dataclasses import replace
 from shlex import quote
 from typing import NamedTuple
 
-from aigi_analyzers.configuration.document import Document, Note
+from aigi_analyzers.configuration.document import Document, noted
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.languages.parsed import ParseFault, within_stack
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.commands import commands_in
@@ -41,7 +42,7 @@ class Script(NamedTuple):
         return self.lines[min(line, len(self.lines)) - 1]
 
 
-def check_script(script: Script, document: Document) -> Iterator[Note]:
+def check_script(script: Script, document: Document) -> Iterator[Finding]:
     settings = {name: script.setting(name) for name in _VARIABLE.findall(script.text)}
     source = Source(_preamble(script, settings) + script.text, "shell", context="")
     parsed = parse(source, document.limits)
@@ -55,7 +56,7 @@ def check_script(script: Script, document: Document) -> Iterator[Note]:
         notes = [note for note in notes if RULES[note.rule].dimension == "security"]
     for note in notes:
         secrets = (replace(e, lines=tuple(map(script.in_file, e.lines))) for e in note.secrets)
-        yield note._replace(line=script.in_file(note.line), secrets=tuple(secrets))
+        yield replace(note, line=script.in_file(note.line), secrets=tuple(secrets))
 
 
 def _preamble(script: Script, settings: dict[str, str | None]) -> str:
@@ -68,25 +69,25 @@ def _preamble(script: Script, settings: dict[str, str | None]) -> str:
     return "set -e; " * script.stops_on_error + "".join(assignments)
 
 
-def _unparsed(fault: ParseFault, document: Document) -> Note:
+def _unparsed(fault: ParseFault, document: Document) -> Finding:
     if fault.certain and not document.is_excerpt:
         message = f"the shell cannot read this: {fault.message}"
         return document.refusal("invalid-configuration", fault.line, message)
-    return Note("unverified-syntax", fault.line, f"could not be parsed from here: {fault.message}")
+    return noted("unverified-syntax", fault.line, f"could not be parsed from here: {fault.message}")
 
 
-def _faults(code: Code) -> Iterator[Note]:
+def _faults(code: Code) -> Iterator[Finding]:
     for name in _RULES:
         find = RULES[name].find
         for fault in find(code) if find else ():
-            note = Note(name, fault.line or fault.node.line, fault.message, fault.severity)
-            yield note._replace(confidence=fault.confidence, secrets=fault.secrets)
+            note = noted(name, fault.line or fault.node.line, fault.message, fault.severity)
+            yield replace(note, confidence=fault.confidence, secrets=fault.secrets)
 
 
-def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Note]:
+def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Finding]:
     for command in code.fact(commands_in).values() if untrusted else ():
         texts = command.call.arguments[:1] if command.program == "eval" else command.given("script")
         for part in (each for text in texts for each in (text, *text.children)):
             if isinstance(part, m.Name) and part.name in untrusted:
                 message = f"`{part.name}` is a stranger's text, and `{command.program}` runs it"
-                yield Note("workflow-injection", command.call.line, message)
+                yield noted("workflow-injection", command.call.line, message)

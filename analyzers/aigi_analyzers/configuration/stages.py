@@ -7,10 +7,11 @@ from difflib import get_close_matches
 from itertools import islice
 
 from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.instructions import Instruction
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 
 _VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
 _FROM_FLAG = regex(r"from=([^\s,]+)")
@@ -52,7 +53,7 @@ class Build:
         filled = _VARIABLE.sub(lambda e: self.variables.get(e[1] or e[2]) or e[0], text[:300])
         return filled[:300]
 
-    def begin(self, instruction: Instruction) -> Iterator[Note]:
+    def begin(self, instruction: Instruction) -> Iterator[Finding]:
         words = instruction.words
         image = self.expanded(words[0].strip("\"'")) if words else ""
         stage = Stage(instruction, image, is_for_sh=not re.search("windows|nanoserver", image))
@@ -64,7 +65,7 @@ class Build:
         if len(words) > 2 and words[1].upper() == "AS":
             self.names[words[2].lower()] = stage
 
-    def follow(self, instruction: Instruction) -> Iterator[Note]:
+    def follow(self, instruction: Instruction) -> Iterator[Finding]:
         for source in map(self.expanded, _FROM_FLAG.findall(instruction.flags)):
             if not source.isdecimal():
                 yield from (
@@ -84,7 +85,7 @@ class Build:
         elif instruction.name == "SHELL":
             stage.is_for_sh = not re.search(r"(?i)powershell|pwsh|\bcmd\b", instruction.text)
 
-    def _outside(self, image: str, line: int) -> Iterator[Note]:
+    def _outside(self, image: str, line: int) -> Iterator[Finding]:
         """A name that is no stage is taken for an image, unless it was plainly meant as a stage."""
         is_near = get_close_matches(image, list(islice(self.names, _MOST_NAMES)), 1, 0.8)
         if not re.fullmatch(r"[\w-]+", image) or not (is_near or _STAGE_NAME.fullmatch(image)):
@@ -92,27 +93,27 @@ class Build:
         elif self.is_whole and self.stages:
             yield self._missing(image, line)
 
-    def _missing(self, stage: str, line: int) -> Note:
+    def _missing(self, stage: str, line: int) -> Finding:
         # It could still be an image or a context that the build is given, so it may not fail.
         message = f"no earlier stage is called {quoted(stage)}"
-        return self.document.refusal("missing-reference", line, message)._replace(will_fail=False)
+        return replace(self.document.refusal("missing-reference", line, message), will_fail=False)
 
-    def as_root(self) -> Iterator[Note]:
+    def as_root(self) -> Iterator[Finding]:
         """An excerpt that does not reach its `CMD` may have a `USER` still to come."""
         for stage in self.stages[-1:]:
             if (self.is_whole or stage.command) and not stage.steps_down:
                 yield from _as_root(stage)
 
 
-def _as_root(stage: Stage) -> Iterator[Note]:
+def _as_root(stage: Stage) -> Iterator[Finding]:
     line, user = stage.user or (stage.start.line, "")
     if ROOT_USER.fullmatch(user.strip("\"'")):
-        yield Note("runs-as-root", line, "the last `USER` is root")
+        yield noted("runs-as-root", line, "the last `USER` is root")
     elif not user and _starts_as_root(stage):
         message = "the final stage has no `USER`, so it runs as root"
         # An image of somebody's own may have set one.
         is_known = "/" not in stage.image and "$" not in stage.image
-        yield Note("runs-as-root", line, message, None, "high" if is_known else "medium")
+        yield noted("runs-as-root", line, message, None, "high" if is_known else "medium")
 
 
 def _starts_as_root(stage: Stage) -> bool:

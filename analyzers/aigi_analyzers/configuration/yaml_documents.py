@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 
 from aigi_analyzers.configuration.containers import privileges_of_pods
-from aigi_analyzers.configuration.document import Document, Note, quoted
+from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.kinds import kind_by_path
 from aigi_analyzers.configuration.yaml_tree import Stream, YamlError
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.results import Finding
 
 # These need the shell's grammar and the rules, which plain data does without.
 _TOOLS = {"workflow": "github", "action": "github", "gitlab": "gitlab", "compose": "compose"}
@@ -20,7 +22,7 @@ _INDENT = regex(r"^( *+)[^\s#]", re.MULTILINE)
 _DIALECT = regex(r": @[\w.-]+@|\A%YAML:|^--- !u!", re.MULTILINE)
 
 
-def check(document: Document) -> Iterator[Note]:
+def check(document: Document) -> Iterator[Finding]:
     if document.is_sample:
         return
     try:
@@ -44,7 +46,7 @@ def _filled_in(document: Document) -> str:
     return _SLOT.sub("$slot", _DIRECTIVE.sub("", text)) if _is_template(document) else text
 
 
-def _unparsed(error: YamlError, document: Document) -> Iterator[Note]:
+def _unparsed(error: YamlError, document: Document) -> Iterator[Finding]:
     text = document.source.text
     indents = [len(each) for each in _INDENT.findall(text)] or [0]
     is_cut_out = document.is_excerpt or (document.is_block and indents[0] > min(indents))
@@ -52,7 +54,7 @@ def _unparsed(error: YamlError, document: Document) -> Iterator[Note]:
     if document.source.truncated or not is_excused:
         yield document.refusal("syntax-error", error.line, f"the YAML does not parse: {error}")
     elif document.kind:
-        yield Note("unverified-syntax", error.line, f"could not be parsed from here: {error}")
+        yield noted("unverified-syntax", error.line, f"could not be parsed from here: {error}")
 
 
 def _is_template(document: Document) -> bool:
@@ -60,13 +62,13 @@ def _is_template(document: Document) -> bool:
     return kind_by_path(document.source) != "workflow" and document.is_template
 
 
-def _ill_formed(stream: Stream, document: Document) -> Iterator[Note]:
+def _ill_formed(stream: Stream, document: Document) -> Iterator[Finding]:
     for line, key in stream.repeats:
         message = f"{quoted(key)} is given twice"
         if document.kind in ("workflow", "action", "compose") and document.source.name:
-            yield Note("duplicate-key", line, message, "high", will_fail=True)
+            yield replace(noted("duplicate-key", line, message, "high"), will_fail=True)
         else:
-            yield Note("duplicate-key", line, message)
+            yield noted("duplicate-key", line, message)
     # The anchor may be in a part of the file that a block does not show.
     for line, anchor in () if document.is_block else stream.strays:
         yield document.refusal("syntax-error", line, f"no anchor is called {quoted(anchor)}")

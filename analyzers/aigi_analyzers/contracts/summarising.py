@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from aigi_analyzers.contracts.summary import ContractCall, Imported, Promise, UnitContract, Use
+from aigi_analyzers.contracts.summary import ContractCall, Imported, Promise, UnitContract
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import References, callee_of, site_of
 from aigi_analyzers.linking.signatures import is_as_written, is_type_checked
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.endings import use_of
 from aigi_analyzers.semantic.guards import Provision, provision_for
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.stubs import hollow_body
-from aigi_analyzers.semantic.symbols import Reference
+from aigi_analyzers.semantic.symbols import Reference, Use
+from aigi_analyzers.semantic.uses import use_of
 
 _CALL_ERRORS = ("TypeError", "AttributeError")
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")

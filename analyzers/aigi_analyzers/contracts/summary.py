@@ -1,11 +1,8 @@
 """What a unit promises, and how it uses what others promise."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from aigi_analyzers.semantic.symbols import Callee, Reference, Site
-
-Use = Literal["awaited", "dropped", "tested", "read", "kept", "passed"]
-"""What becomes of a call's result. `read` takes it apart, or computes with it."""
+from aigi_analyzers.semantic.symbols import Callee, Reference, Site, Use
 
 
 class Promise(NamedTuple):

@@ -1,5 +1,6 @@
-"""How much a buffer holds, and how long the text that is written to it can be."""
+"""How much a buffer holds, how much is written to it, and where that comes from."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import inf
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.examples import constant_of
+from aigi_analyzers.semantic.shapes import same_code
 
 POINTERS = ("array", "chars")
 """The annotations of pointers to numbers and to text."""
@@ -17,6 +20,7 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mu
 _MOST_TERMS = 16
 _DEEPEST = 3
 _MOST_SOURCES = 8
+_MOST_PARTS = 40
 
 
 class Length(NamedTuple):
@@ -186,3 +190,128 @@ def _array_fields(code: Code) -> dict[str, list[m.Node | None]]:
             if isinstance(each, m.Assign):
                 found.setdefault(last_name(each.targets[0]), []).append(each.value)
     return found
+
+
+def is_measured(call: m.Call, loose: list[m.Node], code: Code) -> bool:
+    """Each text's length is taken beforehand, and is not merely printed."""
+    taken = [
+        each for each in code.fact(_measurements).get(call.unit, []) if each.order < call.order
+    ]
+    texts = map(_behind_view, loose)
+    return all(any(same_code(text, each) for each in taken[-_MOST_PARTS:]) for text in texts)
+
+
+def _behind_view(text: m.Node) -> m.Node:
+    match text:
+        case m.Call(m.Member(owner), []):
+            return owner
+    return text
+
+
+def _measurements(code: Code) -> dict[m.Function, list[m.Node]]:
+    found: dict[m.Function, list[m.Node]] = {}
+    calls = code.calls_to(code.knowledge.memory.measures)
+    lengths = code.knowledge.costs.operations.lengths
+    members = [each for each in code.module.every(m.Member) if each.name in lengths]
+    for node in (*calls, *members):
+        is_idle = code.flow.is_statement(node) or code.is_log(node.parent or node)
+        if not is_idle and not _is_count(node, code):
+            found.setdefault(node.unit, []).extend(code.module.subtree(node)[1:_MOST_PARTS])
+    return found
+
+
+def _is_count(length: m.Node, code: Code) -> bool:
+    """A length that only says how much to write bounds nothing."""
+    holder = length.parent.parent if isinstance(length.parent, m.Operator) else length.parent
+    counted = code.knowledge.memory.lengths.values()
+    return isinstance(holder, m.Call) and any(code.called(holder) in each for each in counted)
+
+
+def is_compared(value: m.Node, code: Code) -> bool:
+    """Whether the function sets a variable in `value` against anything but 0 or -1."""
+    return not _variables_in(value, code).isdisjoint(code.fact(_compared).get(value.unit, ()))
+
+
+def _compared(code: Code) -> dict[m.Function, set[str]]:
+    found: dict[m.Function, set[str]] = defaultdict(set)
+    for test in code.module.every(m.Compare):
+        if not any(constant_of(each) in (0, -1) for each in test.operands):
+            found[test.unit].update(*(_variables_in(each, code) for each in test.operands))
+    return found
+
+
+def _variables_in(side: m.Node, code: Code) -> set[str]:
+    parts = code.module.subtree(side.targets[0] if isinstance(side, m.Assign) else side)
+    return {e.name for e in parts[:_MOST_PARTS] if isinstance(e, m.Name) and code.names.bindings(e)}
+
+
+def is_outside(text: m.Node, code: Code) -> bool:
+    """The command line, the environment, or a buffer that input was read into."""
+    value = code.names.value(text)
+    if isinstance(value, m.Call):
+        name, inputs = f"{code.called(value)}()", code.knowledge.security.inputs
+        return any(name in each for each in (inputs.environment, inputs.keyboard, inputs.remote))
+    if isinstance(value, m.Index) and isinstance(value.owner, m.Name):
+        holders = [each.parent for each in code.names.bindings(value.owner)[:1]]
+        is_given = any(isinstance(each, m.Parameter) for each in holders)
+        return is_given and value.unit.name == code.knowledge.memory.entry
+    return False
+
+
+def is_at_size(read: m.Index, code: Code) -> bool:
+    is_address = getattr(read.parent, "operator", "") == "address"
+    if not isinstance(read.owner, m.Name) or isinstance(read.key, m.Opaque) or is_address:
+        return False
+    making, size = making_of(read.owner, code), size_of(read.owner, code)
+    if not (making and making.constructs and size) or _may_grow(read.owner, code):
+        return False
+    size = size.items[0] if isinstance(size, m.Collection) else size
+    return any(_reaches(top, size, code) for top in _highest(read, code))
+
+
+def _may_grow(items: m.Name, code: Code) -> bool:
+    uses = code.uses(items)
+    is_fixed = code.names.type_of(items) in ("array", "chars")
+    return not is_fixed and (
+        len(uses) > _MOST_PARTS or any(isinstance(use.parent, (m.Member, m.Call)) for use in uses)
+    )
+
+
+def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
+    """The index, and the last value that a read or a loop gives it with no test in between."""
+    yield read.key
+    yield from _most_read(read, code)
+    for test, _ in code.flow.conditions(read):
+        match test.parent:
+            case m.Loop(
+                test=m.Compare(("<=",), [counter, top]), step=m.Assign(_, m.Literal(1), "+")
+            ):
+                if same_code(counter, read.key):
+                    yield top
+                    return
+            case _:
+                return
+
+
+def _most_read(read: m.Index, code: Code) -> Iterator[m.Node]:
+    """`n = recv(fd, buffer, size, 0)` may fill the buffer, and leave no `buffer[n]`."""
+    call = code.names.value(read.key)
+    if not isinstance(call, m.Call) or call is read.key or is_compared(read.key, code):
+        return
+    if any(same_code(each.targets[0], read.owner) for each in fills_of(call)):
+        for count in counts_of(call, code):
+            match count:
+                case m.Call(m.Name("sizeof"), [m.Opaque(_, [whole])]):
+                    yield from filter(None, [size_of(whole, code)])
+                case _:
+                    yield count
+
+
+def _reaches(index: m.Node, size: m.Node, code: Code) -> bool:
+    one, other = number_in(index, code), number_in(size, code)
+    if one is not None and other is not None:
+        return one >= other > 1
+    if not (isinstance(size, m.Name) and same_code(index, size)):
+        return False
+    bindings = code.names.bindings(size)[:_MOST_PARTS]
+    return bool(bindings) and all(each.order < size.order for each in bindings)

@@ -1,4 +1,4 @@
-"""What each mention of a pointer does with the memory behind it."""
+"""What each mention of a pointer does with the memory behind it, and what a test shows."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -205,3 +205,27 @@ def path_of(node: m.Node) -> str:
         parts.append(node.name)
         node = node.owner
     return ".".join([node.name, *reversed(parts)]) if isinstance(node, m.Name) else ""
+
+
+def nulls_where(test: m.Node, outcome: bool) -> Iterator[str]:
+    """The pointers that may be null, or the handles invalid, once a test has come out so."""
+    pending = [(test, outcome)]
+    while pending:
+        match pending.pop():
+            case m.Operator("not", [inner]), holds:
+                pending.append((inner, not holds))
+            case m.Logical(_, operands), holds:
+                pending += ((each, holds) for each in operands)
+            case m.Compare((operator,), [left, right]), holds:
+                pending += _compared(operator, left, right, holds)
+            case m.Assign([pointer]) | pointer, False:
+                yield path_of(pointer)
+
+
+def _compared(operator: str, left: m.Node, right: m.Node, holds: bool) -> list[tuple[m.Node, bool]]:
+    """Each side, and whether it is then sure to be valid."""
+    if isinstance(right, m.Name):
+        return [(left, False), (right, False)]
+    if isinstance(left, (m.Literal, m.Operator)):
+        return [(right, (operator in ("==", ">", ">=")) != holds)]
+    return [(left, (operator in ("==", "<", "<=")) != holds)]

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.memory.events import Event, events_in
-from aigi_analyzers.memory.nulls import nulls_where
+from aigi_analyzers.memory.events import Event, events_in, nulls_where
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
 

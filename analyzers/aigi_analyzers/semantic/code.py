@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, wraps
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.model import Node
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 from aigi_analyzers.knowledge.tables import Knowledge
@@ -19,6 +20,8 @@ from aigi_analyzers.semantic.shapes import shapes_of
 from aigi_analyzers.source import Source
 
 T = TypeVar("T")
+_N = TypeVar("_N", bound=Node)
+_T = TypeVar("_T")
 
 
 class Code:
@@ -206,3 +209,19 @@ def last_name(node: m.Node) -> str:
         return node.name
     key = node.key if type(node) is m.Index else node
     return key.value if type(key) is m.Literal and isinstance(key.value, str) else ""
+
+
+def once_per_node(question: Callable[[_N, Code], _T]) -> Callable[[_N, Code], _T]:
+    """Without this, a long loop would be walked once for each statement in it."""
+
+    def no_answers(_: Code) -> dict[Node, _T]:
+        return {}
+
+    @wraps(question)
+    def remembering(node: _N, code: Code) -> _T:
+        answers = code.fact(no_answers)
+        if node not in answers:
+            answers[node] = question(node, code)
+        return answers[node]
+
+    return remembering

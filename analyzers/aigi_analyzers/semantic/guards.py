@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.shapes import same_code
 
@@ -74,6 +75,16 @@ def _heads_of(around: m.Node, place: m.Node) -> list[m.Node]:
         case m.Function(parent=m.Call(callee)):
             return [callee]
     return []
+
+
+def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
+    """Whether a node is in a branch whose test reads one of the `guard` names."""
+    return any(
+        code.names.qualified(part) in guard
+        for branch in node.ancestors()
+        if isinstance(branch, m.Branch)
+        for part in (branch.test, *branch.test.children)
+    )
 
 
 def measured(node: m.Node, code: Code) -> m.Node | None:

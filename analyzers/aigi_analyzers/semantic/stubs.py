@@ -4,10 +4,9 @@ import re
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.code import Code, last_name, once_per_node
+from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.substance import is_foregone, only_logs
-from aigi_analyzers.test_reach.testability import is_under
 
 _NOT_IMPLEMENTED = regex(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
 _REFUSAL = regex(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)

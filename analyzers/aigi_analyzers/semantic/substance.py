@@ -3,8 +3,7 @@
 from itertools import pairwise
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.code import Code, once_per_node
 from aigi_analyzers.semantic.shapes import combined, same_code
 
 # Without a decision, it takes this many calls for a function to be more than a one-liner.

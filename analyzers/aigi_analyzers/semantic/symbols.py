@@ -1,7 +1,7 @@
 """What a source defines and what its calls name, in terms that outlive its tree."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 CALLED = "()"
 """A step to what a call gives: `Store().get` is `("Store", CALLED, "get")`."""
@@ -11,6 +11,8 @@ INHERITED = "^"
 """A step to an object as its class's bases see it: `super`."""
 UNKNOWN = "?"
 """The first step, for a value that cannot be named."""
+Use = Literal["awaited", "dropped", "tested", "read", "kept", "passed"]
+"""What becomes of a call's result. `read` takes it apart, or computes with it."""
 
 
 class Certainty(IntEnum):

@@ -1,11 +1,12 @@
-"""Calls that wait on something outside the process."""
+"""Calls that wait on something outside the process, and the handlers that must not wait."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.loops import data_loop, items_of, varies_in
-from aigi_analyzers.semantic.memo import once_per_node
 
 Trip = Literal["query", "request"]
 _VERBS = ("select", "insert", "update", "delete")
@@ -108,3 +109,88 @@ def _is_narrowed(query: m.Node, code: Code) -> bool:
             for use in code.uses(name)
         )
     return isinstance(holder, m.Index)
+
+
+def awaits_in_series(unit: m.Function, code: Code) -> Iterator[tuple[m.Call, m.Call]]:
+    """The first such pair of each run of statements."""
+    for block in code.module.blocks(unit) if unit.is_async else ():
+        for (first, read), (second, _) in pairwise(_runs_in(block, code)):
+            if first and second and not any(varies_in(second, each, code) for each in read):
+                yield first, second
+                break
+
+
+def _runs_in(block: list[m.Node], code: Code) -> list[tuple[m.Call | None, list[m.Node]]]:
+    """Each statement with the call that it awaits, if any, and those that unwrap the result."""
+    runs: list[tuple[m.Call | None, list[m.Node]]] = []
+    for statement in block:
+        if runs and runs[-1][0] and _unwraps(statement, runs[-1][1][0], code):
+            runs[-1][1].append(statement)
+        else:
+            runs.append((_awaited(statement), [statement]))
+    return runs
+
+
+def _awaited(statement: m.Node) -> m.Call | None:
+    match statement:
+        case m.Assign([m.Name() | m.Collection()], m.Await(m.Call() as call)):
+            return call
+    return None
+
+
+def _unwraps(statement: m.Node, read: m.Node, code: Code) -> bool:
+    """`body = await response.json()` belongs to the read before it."""
+    match statement:
+        case m.Assign(_, m.Await(m.Call(m.Member(owner), [])) | m.Call(m.Member(owner), [])):
+            return varies_in(owner, read, code)
+    return False
+
+
+def is_awaited_read(call: m.Call, code: Code) -> bool:
+    """Whether a library call only asks, and could run beside another."""
+    if call in code.fact(round_trips):
+        # Plain SQL goes over one connection, on which queries cannot overlap.
+        return not sql_of(call, code) and is_read(call, code)
+    is_asking = last_name(call.callee).startswith(("get", "fetch", "find", "count", "read"))
+    return is_asking and code.called(call) in code.knowledge.costs.async_reads
+
+
+def request_handlers(code: Code) -> set[m.Function]:
+    """The functions that a web framework calls for each request."""
+    routes, found = code.knowledge.costs.routes, set()
+    for call in code.calls_to(routes):
+        path = code.names.text(call.arguments[0]) if call.arguments else None
+        has_path = (path or "").startswith(("/", "*"))
+        is_route = has_path or code.knowledge.security.routing.decorators_are_marks
+        if is_route and isinstance(call.parent, m.Function) and call in call.parent.decorators:
+            found.add(call.parent)
+        if not has_path:
+            continue
+        given = map(code.names.value, call.arguments[1:])
+        found.update(each for each in given if isinstance(each, m.Function))
+    return found
+
+
+def handler_around(node: m.Node, code: Code) -> m.Function | None:
+    handlers = code.fact(request_handlers)
+    return next((each for each in node.ancestors() if each in handlers), None) if handlers else None
+
+
+def mount_around(node: m.Node, code: Code) -> m.Node | None:
+    """Where the undoing of what a component sets up belongs: its effect, or its class."""
+    costs = code.knowledge.costs
+    for outer in node.ancestors():
+        if not isinstance(outer, m.Function):
+            continue
+        if isinstance(outer.parent, m.Call) and code.called(outer.parent) in costs.effects:
+            return outer
+        if outer.name in costs.mounts and isinstance(outer.parent, m.Class):
+            return outer.parent
+    return None
+
+
+def must_not_block(call: m.Call, code: Code) -> bool:
+    if any(isinstance(each, m.Lambda) for each in call.ancestors()):
+        return False
+    is_served = code.knowledge.costs.has_one_thread and handler_around(call, code) is not None
+    return call.unit.is_async or is_served

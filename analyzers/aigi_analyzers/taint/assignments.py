@@ -1,11 +1,12 @@
-"""Values that are bound to names, taken apart by patterns, or stored in objects."""
+"""Values that are built from parts, bound to names, taken apart, or stored in objects."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.knowledge.tables.security import Filler, Hazard
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name, written
 from aigi_analyzers.semantic.scopes import class_of
@@ -13,16 +14,20 @@ from aigi_analyzers.taint.labels import (
     ANY_KEY,
     ATTACKS,
     FIXED,
+    UNKNOWN,
     cleared,
+    clipped,
+    drawn,
     either,
     marked,
     names_secret,
+    spliced,
     stored,
     united,
 )
 from aigi_analyzers.taint.summary import Value
-from aigi_analyzers.taint.text import built
-from aigi_analyzers.taint.walk import Walk, path_of
+from aigi_analyzers.taint.texts import is_statement
+from aigi_analyzers.taint.walk import Operands, Walk, path_of
 
 _CREDENTIAL = regex(
     r"passw(?:or)?d$|secret(?:_?key)?$|otp(?:_?code)?$|nonce$|salt$|api_?key$|session_?(?:id|key)$"
@@ -34,6 +39,10 @@ _CREDENTIAL = regex(
 _ORDERS = frozenset({"<", "<=", ">", ">="})
 _MOST_USES = 50
 _ENDINGS = ("wd", "word", "secret", "key", "otp", "code", "nonce", "salt", "id", "token")
+JOINED = "is joined into a string"
+_FIELD = regex(r"%(?:\(\w+\))?[-+ #0-9.]{0,8}[sdifrx]|\{\w{0,40}(?:[!:][^{}]{0,20})?\}")
+_NUMBER_FIELD = regex(r"%.*[difx]|\{.*:.*[dfx]\}")
+_HANDS_ON = frozenset({"spread", "*", "|"})
 
 
 @lru_cache(maxsize=8192)
@@ -183,3 +192,107 @@ def _set_member(walk: Walk, target: m.Node, owner: m.Node, key: str, value: Valu
 def _hazard_of(name: str, language: str) -> Hazard | None:
     properties = knowledge_of(language).security.properties
     return next((hazard for hazard, names in properties.items() if name in names), None)
+
+
+def built(walk: Walk, node: m.Node, parts: Sequence[Value]) -> Value:
+    value = spliced(parts, walk.mark(node, JOINED))
+    if value.strands and is_statement(value.text):
+        walk.use("sql", node, value.strands, "", "draft")
+    return value
+
+
+def formatted(walk: Walk, node: m.Node, parts: list[Value], first: Sequence[m.Node]) -> Value:
+    """Where the first part is a pattern with fields, the others go in those places."""
+    pattern = walk.code.names.text(first[0]) if first else None
+    fields = _FIELD.findall(pattern) if pattern else []
+    is_interleaved = any(type(each) is m.Literal for each in node.children[1:]) and isinstance(
+        node, m.Template
+    )
+    if not pattern or not fields or (is_interleaved and len(fields) != len(parts) - 1):
+        return built(walk, node, parts)
+    given = parts[1:]
+    if len(given) != len(fields):
+        given = [either(given or [Value()])] * len(fields)
+    texts = [Value((), clipped(text)) for text in _FIELD.split(pattern)]
+    filled = texts[:1]
+    for field, value, text in zip(fields, given, texts[1:], strict=True):
+        filled += [Value() if _NUMBER_FIELD.fullmatch(field) else value, text]
+    return built(walk, node, filled)
+
+
+def of_operator(walk: Walk, node: m.Operator) -> Value:
+    values = list(map(walk.value, node.operands))
+    if len(values) == 2 and (text := _as_text(walk, node, values)):
+        return text
+    if node.operator == "result":
+        walk.frame.results += values
+    elif node.operator == "*" and _multiplies_numbers(node):
+        values = list(map(drawn, values))
+    if node.operator in _HANDS_ON:
+        return either(values) if values else UNKNOWN
+    return drawn(either(values)) if values else FIXED
+
+
+def of_yield(walk: Walk, node: m.Yield) -> Value:
+    values = list(map(walk.value, node.children))
+    walk.frame.returns += values
+    return either(values) if values else UNKNOWN
+
+
+def of_slice(walk: Walk, node: m.Slice) -> Value:
+    return drawn(either(list(map(walk.value, node.bounds)))) if node.bounds else FIXED
+
+
+def _as_text(walk: Walk, node: m.Operator, values: list[Value]) -> Value | None:
+    if node.operator == "+":
+        return built(walk, node, values)
+    if node.operator == "%" and "%" in (walk.code.names.text(node.operands[0]) or "%"):
+        return formatted(walk, node, values, node.operands[:1])
+    # Of numbers, or of a folder and a name: only a path can come of it.
+    if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
+        return either(values)
+    return None
+
+
+def _multiplies_numbers(node: m.Operator) -> bool:
+    has_number = any(type(getattr(each, "value", None)) in (int, float) for each in node.operands)
+    return has_number and m.Collection not in map(type, node.operands)
+
+
+def appended(walk: Walk, call: m.Call, builder: m.Node, parts: list[Value]) -> Value:
+    """`a.append(b).append(c)` leaves all three in `a`."""
+    value = spliced(parts, walk.mark(call, JOINED))
+    if any(each.strands for each in parts[1:]) and is_statement(value.text):
+        earlier = len(parts[0].strands)
+        walk.use("sql", call, value.strands[earlier:] or value.strands, "", "draft")
+    while isinstance(builder, m.Call) and isinstance(method := builder.callee, m.Member):
+        if walk.methods.get(method.name) != "appends":
+            break
+        builder = method.owner
+    if isinstance(builder, (m.Name, m.Member)) and path_of(builder):
+        bind(walk, builder, value)
+    return value
+
+
+def fill(walk: Walk, call: m.Call, filler: Filler, operands: Operands, read: Value | None) -> None:
+    """`read` is the input that the call takes, if it takes any."""
+    called, given = walk.code.called(call), operands.given
+    # A library's name reads as a variable, and is no data.
+    is_object = called.startswith("<") or "(" in called
+    if filler.position >= len(given):
+        return
+    others = given[: filler.position] + given[filler.position + 1 :]
+    sources = [read or (operands.owner if is_object else FIXED), *others]
+    content = either([each for each in sources if each != FIXED] or [FIXED])
+    _write(walk, call.arguments[filler.position], given[filler.position], content)
+
+
+def _write(walk: Walk, argument: m.Node, held: Value, content: Value) -> None:
+    """At an offset, as in `buffer + used`, what was there stays."""
+    target, appends = argument, False
+    while isinstance(target, (m.Operator, m.Opaque)) and target.children:
+        appends = appends or isinstance(target, m.Operator)
+        target = target.children[0]
+    if isinstance(target, (m.Name, m.Member, m.Index)):
+        call = argument.parent or argument
+        bind(walk, target, built(walk, call, [held, content]) if appends else content)

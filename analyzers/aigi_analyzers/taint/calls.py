@@ -8,12 +8,11 @@ from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.symbols import CALLED, DECLARED, Callee
-from aigi_analyzers.taint.buffers import fill
-from aigi_analyzers.taint.commands import note_added_words
+from aigi_analyzers.taint.assignments import fill
 from aigi_analyzers.taint.labels import ANY_KEY, FIXED, UNKNOWN, cleared, obscured, united
 from aigi_analyzers.taint.library import by_tables, entering
 from aigi_analyzers.taint.roles import Role, keyboard, role_of
-from aigi_analyzers.taint.sinks import note_sinks
+from aigi_analyzers.taint.sinks import note_added_words, note_sinks
 from aigi_analyzers.taint.summary import Invocation, Strand, Strands, Value
 from aigi_analyzers.taint.walk import Operands, Walk
 

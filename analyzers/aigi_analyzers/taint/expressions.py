@@ -1,17 +1,45 @@
 """The value of each kind of expression."""
 
+from itertools import islice
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import PARTS_OF
-from aigi_analyzers.semantic.code import last_name, written
-from aigi_analyzers.taint.assignments import assign, bind, note_setting
+from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.scopes import class_of
+from aigi_analyzers.taint.assignments import (
+    assign,
+    bind,
+    built,
+    formatted,
+    note_setting,
+    of_operator,
+    of_slice,
+    of_yield,
+)
 from aigi_analyzers.taint.calls import result_of
 from aigi_analyzers.taint.guards import assume
-from aigi_analyzers.taint.labels import ANY_KEY, FIXED, clipped, either, stored, united
-from aigi_analyzers.taint.operators import of_operator, of_slice, of_yield
-from aigi_analyzers.taint.reads import of_member, of_name
-from aigi_analyzers.taint.summary import Strand, Value
-from aigi_analyzers.taint.text import built, formatted
-from aigi_analyzers.taint.walk import Evaluators, Walk
+from aigi_analyzers.taint.labels import (
+    ANY_KEY,
+    FIXED,
+    PICKED,
+    UNKNOWN,
+    cleared,
+    clipped,
+    drawn,
+    either,
+    names_secret,
+    stored,
+    united,
+)
+from aigi_analyzers.taint.library import entering
+from aigi_analyzers.taint.roles import source_named
+from aigi_analyzers.taint.summary import Strand, Strands, Value
+from aigi_analyzers.taint.walk import Evaluators, Walk, path_of
+
+_COUNTS = frozenset({"length", "size"})
+_BARE_NAMES = frozenset({"name", "stem", "suffix"})
+_MOST_TESTS = 30
+_LARGEST = 60
 
 
 def _literal(_: Walk, node: m.Literal) -> Value:
@@ -115,12 +143,102 @@ def _statement(walk: Walk, node: m.Node) -> Value:
     return either(given or [FIXED])
 
 
+def _of_name(walk: Walk, node: m.Name) -> Value:
+    if (held := walk.scopes.get(node.name)) is not None:
+        return held
+    names = walk.code.names
+    if names.is_receiver(node):
+        return UNKNOWN
+    bindings = names.bindings(node)
+    is_imported = not bindings or isinstance(bindings[0], m.Import)
+    name = names.qualified(node) if is_imported else node.name
+    secret = node.name if names_secret(node.name) else ""
+    if is_imported and (source := source_named(name, walk.language)):
+        return entering(walk, node, source._replace(secret=secret))
+    return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
+
+
+def _of_member(walk: Walk, node: m.Member | m.Index) -> Value:
+    base = node.owner
+    while isinstance(base, (m.Member, m.Index)):
+        base = base.owner
+    is_noted = isinstance(base, m.Name) and walk.scopes.has_paths(base.name)
+    if is_noted and (held := walk.scopes.get(path_of(node) or "")) is not None:
+        return held
+    if isinstance(node, m.Member):
+        return _part(walk, node, node.name)
+    # An item that is picked at random is as predictable as its index.
+    if (chance := drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
+        picked = cleared(chance.strands, frozenset({PICKED}))
+        return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
+    return _part(walk, node, walk.code.names.text(node.key) or ANY_KEY)
+
+
+def _part(walk: Walk, node: m.Member | m.Index, key: str) -> Value:
+    names = walk.code.names
+    if source := source_named(names.qualified(node), walk.language):
+        return entering(walk, node, source)
+    if names.is_receiver(node.owner) and (owner := class_of(node)):
+        secret = key if names_secret(key) else ""
+        return Value((Strand("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
+    whole = walk.value(node.owner)
+    if (
+        key in _BARE_NAMES
+        and names.qualified(node.owner).removesuffix("()") in walk.security.joiners
+    ):
+        return Value(cleared(whole.strands, frozenset({"path"})))
+    return _selected(walk, node, whole, key)
+
+
+def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> Value:
+    if isinstance(node, m.Member):
+        return FIXED if key in _COUNTS else walk.select(whole, key)
+    part = walk.select(whole, key)
+    if isinstance(node.key, (m.Slice, m.Operator)) and key == ANY_KEY:
+        # A slice shows only part of a secret.
+        return Value(tuple(each._replace(secret="") for each in part.strands))
+    return part
+
+
+def _noting(walk: Walk, node: m.Node) -> Value:
+    value = EVALUATORS[type(node)](walk, node)
+    word = walk.code.module.forced.get(node)
+    if word and (strands := _deciding(walk, node, value)) and not _is_tested(node, walk.code):
+        walk.use("panic", node, tuple(each for each in strands if not each.under), word)
+    return value
+
+
+def _deciding(walk: Walk, node: m.Node, value: Value) -> Strands:
+    """What a call that can fail was given, or else a field that may have been left out."""
+    origin = walk.code.names.value(node)
+    if not isinstance(origin, m.Call):
+        return value.strands if isinstance(origin, m.Member) else ()
+    if walk.code.called(origin) not in walk.security.fallible:
+        return ()
+    owners = [origin.callee.owner] if isinstance(origin.callee, m.Member) else []
+    given = (each for each in (*owners, *origin.arguments) if not isinstance(each, m.Function))
+    return united(map(walk.strands_again, given))
+
+
+def _is_tested(node: m.Node, code: Code) -> bool:
+    """A test of the same variable on the way here is taken to rule the failure out."""
+    used = _variables_in(node, code) | _variables_in(code.names.value(node), code)
+    tests = (test for test, _ in islice(code.flow.conditions(node), _MOST_TESTS))
+    return any(used & _variables_in(test, code) for test in tests if not test.contains(node))
+
+
+def _variables_in(node: m.Node, code: Code) -> set[str]:
+    parts = code.module.subtree(node)[:_LARGEST]
+    names = (each for each in parts if isinstance(each, m.Name) and each.use == "read")
+    return {last_name(each) for each in names if code.names.bindings(each)}
+
+
 EVALUATORS: Evaluators = {
     **dict.fromkeys(PARTS_OF, _other),
     m.Literal: _literal,
-    m.Name: of_name,
-    m.Member: of_member,
-    m.Index: of_member,
+    m.Name: _of_name,
+    m.Member: _of_member,
+    m.Index: _of_member,
     m.Call: result_of,
     m.Template: _template,
     m.Operator: of_operator,
@@ -139,3 +257,4 @@ EVALUATORS: Evaluators = {
     m.Opaque: _opaque,
     **dict.fromkeys((m.Class, m.If, m.Try, m.Switch, m.Scoped, m.Return), _statement),
 }
+NOTING_PANICS: Evaluators = dict.fromkeys(EVALUATORS, _noting)

@@ -1,17 +1,34 @@
-"""What a web framework hands to a function, and does with its result."""
+"""What a function is given, by a web framework or its callers, and where its result goes."""
+
+from collections.abc import Sequence
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.knowledge.tables.security import Routing
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.taint.labels import ATTACKS, FIXED, NEED_OBJECTS, UNKNOWN, names_secret, stored
+from aigi_analyzers.taint.assignments import bind
+from aigi_analyzers.taint.labels import (
+    ATTACKS,
+    FIXED,
+    NEED_OBJECTS,
+    UNKNOWN,
+    either,
+    names_secret,
+    stored,
+)
 from aigi_analyzers.taint.library import entering
-from aigi_analyzers.taint.routes import Handler, declaration_of, frameworks_in, handlers_in
-from aigi_analyzers.taint.schemas import typed_in_path
-from aigi_analyzers.taint.summary import Strand, Value
+from aigi_analyzers.taint.routes import (
+    Handler,
+    declaration_of,
+    frameworks_in,
+    handlers_in,
+    typed_in_path,
+)
+from aigi_analyzers.taint.summary import Formal, Strand, Value
 from aigi_analyzers.taint.walk import Walk
 
 _STRUCTURES = ("dict", "list", "any")
+_REST = ("args", "kwargs")
 
 
 def sends_markup(unit: m.Function, code: Code) -> bool | None:
@@ -27,7 +44,7 @@ def sends_markup(unit: m.Function, code: Code) -> bool | None:
     return last_name(handler.call.callee) == "route" or bool(frameworks & code.fact(frameworks_in))
 
 
-def from_framework(
+def _from_framework(
     walk: Walk, listed: list[m.Parameter], number: int, name: str, handler: Handler | None
 ) -> Value | None:
     parameter, routing = listed[number], walk.security.routing
@@ -140,7 +157,7 @@ def _remote(
     return entering(walk, parameter.target, strand)
 
 
-def by_convention(
+def _by_convention(
     walk: Walk, parameter: m.Parameter, name: str, handler: Handler | None
 ) -> list[Value]:
     """A parameter that is called or typed as a request is one, whoever passes it."""
@@ -163,3 +180,44 @@ def by_convention(
 def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
     mark = walk.mark(parameter, f"`{name or 'request'}` comes in")
     return Value((Strand("request", name or "request", schema=schema, marks=(mark,)),))
+
+
+def bind_parameters(
+    walk: Walk, unit: m.Function, handed: Sequence[Value] | None
+) -> tuple[Formal, ...]:
+    code, formals = walk.code, []
+    handler = code.fact(handlers_in).get(unit)
+    listed = [each for each in unit.parameters if not code.names.is_receiver(each.target)]
+    for number, parameter in enumerate(listed):
+        formals.append(formal := _formal(walk, parameter))
+        given = _from_framework(walk, listed, number, formal.name, handler)
+        if given is None and handed is not None:
+            given = handed[number] if number < len(handed) else UNKNOWN
+        value = given or _from_callers(walk, parameter, number, formal.name)
+        value = either([value, *_by_convention(walk, parameter, formal.name, handler)])
+        if isinstance(parameter.target, m.Name):
+            walk.scopes.assign(formal.name, value)
+        else:
+            bind(walk, parameter.target, value)
+    return tuple(formals)
+
+
+def _formal(walk: Walk, parameter: m.Parameter) -> Formal:
+    plain = _without_default(parameter)
+    name = last_name(plain.operands[0] if isinstance(plain, m.Operator) else plain)
+    is_harmless = parameter.annotation in walk.security.checks.harmless_types
+    return Formal(name, is_harmless, isinstance(plain, m.Operator) or name in _REST)
+
+
+def _without_default(parameter: m.Parameter) -> m.Node:
+    return parameter.target.target if isinstance(parameter.target, m.Default) else parameter.target
+
+
+def _from_callers(walk: Walk, parameter: m.Parameter, number: int, name: str) -> Value:
+    label = f"`{name}`" if name else "an object"
+    mark = walk.mark(parameter, f"{label} is a parameter of `{parameter.unit.name}`")
+    secret = name if names_secret(name) else ""
+    strand = Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,))
+    if type(_without_default(parameter)) is m.Name:
+        walk.frame.watched[name] = strand
+    return Value((strand,))

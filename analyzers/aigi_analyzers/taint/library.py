@@ -1,26 +1,30 @@
-"""What the library calls that the tables know do to a value."""
+"""What the library calls and methods that the tables know do to a value."""
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import last_name, written
+from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.taint.assignments import add_to, appended, built, formatted
 from aigi_analyzers.taint.labels import (
+    ANY_KEY,
     FIXED,
+    LEAKS,
     NEED_OBJECTS,
     UNKNOWN,
     cleared,
     drawn,
     either,
     names_secret,
+    obscured,
     spliced,
     stored,
     united,
 )
-from aigi_analyzers.taint.methods import by_method
-from aigi_analyzers.taint.regexes import removed_by
-from aigi_analyzers.taint.roles import Effect, Role
+from aigi_analyzers.taint.roles import Effect, Role, role_of
 from aigi_analyzers.taint.summary import Strand, Value
-from aigi_analyzers.taint.walk import Operands, Walk
+from aigi_analyzers.taint.texts import removed_by
+from aigi_analyzers.taint.walk import Operands, Walk, path_of
 
 _SEPARATOR = Value((), "/")
+_KEYED = ("set", "insert", "put")
 
 
 def entering(walk: Walk, node: m.Node, source: Strand) -> Value:
@@ -39,13 +43,13 @@ def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value
     if role.substitutes:
         return _substituted(walk, call, owner, given, returned)
     if role.effect == "looks up":
-        return by_method(walk, call, owner, given, returned) or UNKNOWN
+        return _by_method(walk, call, owner, given, returned) or UNKNOWN
     if role.effect or role.clears:
         return _by_effect(walk, call, role.effect, operands)
     if call.constructs and operands.named and not operands.given:
         # A struct keeps each value under the name of its field.
         return Value(united(each.strands for each in given))
-    return by_method(walk, call, owner, given, returned)
+    return _by_method(walk, call, owner, given, returned)
 
 
 def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operands) -> Value:
@@ -108,3 +112,95 @@ def _decoded(strand: Strand) -> Strand:
     is_escaped = strand.root in ("remote", "parameter") and "sql" not in strand.cleared
     undone = {"html", "redirect", "nosql", "fields"} if is_escaped else set()
     return strand._replace(cleared=strand.cleared - undone)
+
+
+def _by_method(
+    walk: Walk, call: m.Call, owner: Value, given: list[Value], returned: list[Value]
+) -> Value | None:
+    method = call.callee
+    if not isinstance(method, m.Member):
+        is_map = walk.code.called(call) == "map" and len(call.arguments) == 2
+        return _mapped(walk, call.arguments[0], given[1]) if is_map else None
+    if part := _of_request(walk, method.name, owner):
+        return part
+    kind = walk.methods.get(method.name)
+    if kind is None:
+        is_read = not given and _is_accessor(walk, method.name, owner)
+        return walk.select(owner, method.name) if is_read else None
+    if kind == "maps" and (returned or call.arguments):
+        return either(returned) if returned else _mapped(walk, call.arguments[0], owner)
+    return _by_kind(walk, call, method, owner, given)
+
+
+def _of_request(walk: Walk, method: str, owner: Value) -> Value | None:
+    for strand in owner.strands:
+        if strand.root == "request":
+            found = tuple(s for s in walk.select(owner, method).strands if s.root == "remote")
+            return Value(found) if found else None
+    return None
+
+
+def _added(walk: Walk, call: m.Call, method: m.Member, given: list[Value]) -> None:
+    key = walk.code.names.text(call.arguments[0]) if len(call.arguments) == 2 else None
+    added = either((given[-1:] if method.name in _KEYED else given) or [FIXED])
+    add_to(walk, method.owner, Value(stored(added.strands, key)) if key else added)
+
+
+def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
+    """`form.getName()` reads a field of the object that a framework filled from a request."""
+    inputs, prefix = walk.security.inputs, walk.security.inputs.getter_prefix
+    if not (prefix and any(each.root == "remote" and each.schema for each in owner.strands)):
+        return False
+    is_getter = method.startswith(prefix) and method[len(prefix) :][:1].isupper()
+    return is_getter or method in inputs.accessors or method in walk.code.fact(_fields)
+
+
+def _fields(code: Code) -> set[str]:
+    """A record's field is read by a method of its name."""
+    members = (each for owner in code.module.every(m.Class) for each in owner.body)
+    return {last_name(each.targets[0]) for each in members if isinstance(each, m.Assign)}
+
+
+def _got(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
+    if (checked := walk.scopes.get(path_of(call) or "")) is not None:
+        return checked
+    if (kind := walk.code.option(call, "type")) and written(kind) in ("int", "float"):
+        return FIXED
+    key = walk.code.names.text(call.arguments[0]) if call.arguments else None
+    return either([walk.select(owner, key or ANY_KEY), *given[1:2]])
+
+
+def _by_kind(walk: Walk, call: m.Call, method: m.Member, owner: Value, given: list[Value]) -> Value:
+    match walk.methods[method.name]:
+        case "gets":
+            return _got(walk, call, owner, given)
+        case "adds":
+            _added(walk, call, method, given)
+        case "appends":
+            return appended(walk, call, method.owner, [owner, *given])
+        case "formats":
+            return formatted(walk, call, [owner, *given], [method.owner])
+        case "joins" if method.name == "concat" and walk.code.container(method.owner) == "list":
+            return either([owner, *given])
+        case "joins":
+            return _joined(walk, call, owner, given)
+        case "lists":
+            return walk.select(owner, ANY_KEY)
+        case "cuts":
+            return Value(cleared(owner.strands, LEAKS - {"token"}))
+    return owner
+
+
+def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:
+    role = role_of(walk.code.names.qualified(function), walk.language)
+    if role.effect == "converts":
+        return FIXED
+    is_known = role.effect or role.clears
+    return Value(cleared(items.strands, role.clears) if is_known else obscured(items.strands))
+
+
+def _joined(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
+    """The separator stands between the items, so the first item has nothing before it."""
+    is_separator = isinstance(call.callee, m.Member) and call.callee.name == "join"
+    is_first = is_separator and not owner.strands and any(each.strands for each in given)
+    return built(walk, call, [*given, owner] if is_first else [owner, *given])

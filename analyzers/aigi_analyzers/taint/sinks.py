@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Hazard, Sink
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.taint.commands import note_program
-from aigi_analyzers.taint.entities import loads_entities
+from aigi_analyzers.semantic.options import matching
 from aigi_analyzers.taint.labels import names_secret, united
-from aigi_analyzers.taint.sniffing import note_sniffed
+from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.summary import Strand, Strands
 from aigi_analyzers.taint.walk import Operands, Walk
 
 _MOST_MAKERS = 5
+_SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
+_RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
+_MOST_LINKS = 12
+_TYPES = ("text/html", "text/plain", "text/csv", "text/event-stream", "application/")
 
 
 def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operands) -> None:
@@ -25,9 +28,9 @@ def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operan
         if strands is None:
             continue
         if sink.hazard == "program":
-            note_program(walk, call, strands)
+            _note_program(walk, call, strands)
         elif sink.is_sniffed:
-            note_sniffed(walk, call, strands)
+            _note_sniffed(walk, call, strands)
         elif sink.hazard != "digest" or call.unit not in walk.code.fact(_slow_hashers):
             _note(walk, call, sink, strands, adds=sink.hazard in seen)
             seen.setdefault(sink.hazard, set()).add(sink.position)
@@ -54,7 +57,7 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
     if sink.unless_on and any(name in sink.unless_on for name in _makers_of(call, code)):
         return False
     if sink.hazard == "xml" and not sink.option:
-        return code.fact(loads_entities)
+        return code.fact(_loads_entities)
     if sink.needs:
         parts = (part for each in call.children[2:] for part in code.module.subtree(each))
         return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)
@@ -123,3 +126,133 @@ def _named_secrets(walk: Walk, call: m.Call) -> Strands:
     parts = (part for each in call.arguments[:1] for part in walk.code.module.subtree(each))
     names = (part.name for part in parts if isinstance(part, m.Name) and names_secret(part.name))
     return tuple(Strand("unknown", secret=name) for name in names)
+
+
+def _note_program(walk: Walk, call: m.Call, strands: Strands) -> None:
+    """With no shell, only the program's name matters, unless that program is a shell."""
+    words = _words_of([call], walk.code)
+    if not words or (call, "shell") in walk.frame.uses:
+        return
+    if script := _script_in(words, walk.code):
+        walk.use("shell", call, walk.strands_again(script), written(call))
+    elif not walk.code.names.text(words[0]):
+        first = strands if words[0] is call.arguments[0] else walk.strands_again(words[0])
+        walk.use("program", call, first, written(call))
+
+
+def note_added_words(walk: Walk, call: m.Call) -> None:
+    """`Command("sh").arg("-c").arg(script)`, in one chain or in several statements."""
+    code, calls = walk.code, _calls_up_to(call, walk)
+    if calls and _starts_program(calls[0], walk):
+        script = _script_in(_words_of(calls, code), code)
+        if script and script not in _words_of(calls[:-1], code):
+            walk.use("shell", call, walk.strands_again(script), written(calls[0]))
+
+
+def _calls_up_to(node: m.Node, walk: Walk, links: int = _MOST_LINKS) -> list[m.Call]:
+    """The call that makes a command, and those that have added to it so far."""
+    code, adders = walk.code, walk.security.word_adders
+    if isinstance(node, m.Name) and (value := code.names.value(node)) is not node:
+        earlier = (each for each in code.uses(node)[:_MOST_LINKS] if each.order < node.order)
+        added = [call for use in earlier for call in _chained_on(use, adders)]
+        return _calls_up_to(value, walk, links - 1) + added
+    if not isinstance(node, m.Call) or links <= 0:
+        return []
+    if not isinstance(node.callee, m.Member) or _starts_program(node, walk):
+        return [node]
+    return _calls_up_to(node.callee.owner, walk, links - 1) + [node] * (node.callee.name in adders)
+
+
+def _starts_program(call: m.Call, walk: Walk) -> bool:
+    sinks = role_of(walk.code.called(call), walk.language).sinks
+    return any(each.hazard == "program" for each in sinks)
+
+
+def _chained_on(node: m.Node, adders: frozenset[str]) -> list[m.Call]:
+    calls = []
+    while isinstance(method := node.parent, m.Member) and isinstance(method.parent, m.Call):
+        node = method.parent
+        calls += [method.parent] if method.name in adders else []
+    return calls
+
+
+def _words_of(calls: list[m.Call], code: Code) -> list[m.Node]:
+    words: list[m.Node] = []
+    for argument in (each for call in calls for each in call.arguments):
+        listed = code.names.value(argument)
+        is_list = isinstance(listed, m.Collection) and listed.kind != "map"
+        words += listed.children if is_list else [argument]
+    return words
+
+
+def _script_in(words: list[m.Node], code: Code) -> m.Node | None:
+    if len(words) < 3:
+        return None
+    program, flag = ((code.names.text(word) or "").lower() for word in words[:2])
+    return words[2] if program.rpartition("/")[2] in _SHELLS and flag in _RUN_FLAGS else None
+
+
+def _loads_entities(code: Code) -> bool:
+    """Judged for the whole source: a parser is often set up in one function and used in another."""
+    protections = code.knowledge.security.protections
+    loaders = code.calls_to(protections.entity_loaders)
+    if not (loaders or any(matching(protections.entities_on, code))):
+        return False
+    if any(matching(protections.entities_off, code)):
+        return False
+    if not protections.entity_guards:
+        return True
+    if any(_is_handed_away(each, code) for each in loaders):
+        return False
+    features = set(_features_set(code))
+    return None not in features and not any(map(features.issuperset, protections.entity_guards))
+
+
+def _is_handed_away(loader: m.Call, code: Code) -> bool:
+    """A function that is out of sight may set it up."""
+    holder = code.names.holder_of(loader)
+    takers = (use.parent for use in (code.uses(holder) if holder else [loader]))
+    return any(isinstance(each, m.Call) and code.target(each) is None for each in takers)
+
+
+def _features_set(code: Code) -> Iterator[str | None]:
+    """As `name=value`, or the name of a method that sets one. None where it cannot be read."""
+    for call in code.calls_to(code.knowledge.security.protections.feature_setters):
+        match call.arguments:
+            case [m.Literal(None)]:
+                pass
+            case [_]:
+                yield last_name(call.callee)
+            case [feature, given]:
+                yield _setting(feature, code.names.value(given), code)
+
+
+def _setting(feature: m.Node, value: m.Node, code: Code) -> str | None:
+    name, listed = code.names.text(feature), code.knowledge.security.protections.feature_names
+    if name is None and code.names.qualified(feature) not in listed:
+        return None
+    written = value.value if isinstance(value, m.Literal) else last_name(value)
+    return f"{(name or last_name(feature)).rpartition('/')[2]}={str(written).lower()}"
+
+
+def _note_sniffed(walk: Walk, call: m.Call, strands: Strands) -> None:
+    declared = walk.code.fact(_declared_types).get(call.unit)
+    if declared is None:
+        strands = tuple(each for each in strands if each.before.lstrip()[:1] in ("", "<"))
+    elif declared != "text/html":
+        return
+    echoed = tuple(each for each in strands if each.root == "remote" and not each.is_unsure)
+    # A function that is handed a whole body is only passing it on.
+    built = tuple(each for each in strands if each.is_spliced or each.root != "parameter")
+    walk.use("html", call, echoed or built, written(call), "sure" if echoed else "vague")
+
+
+def _declared_types(code: Code) -> dict[m.Function, str]:
+    """Of two that one function names, the one that is listed first counts."""
+    texts = [each for each in code.module.every(m.Literal) if isinstance(each.value, str)]
+    return {
+        each.unit: kind
+        for kind in reversed(_TYPES)
+        for each in texts
+        if str(each.value).startswith(kind)
+    }

@@ -5,17 +5,13 @@ from collections.abc import Iterator, Sequence
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.taint.assignments import bind, names_credential
-from aigi_analyzers.taint.expressions import EVALUATORS
-from aigi_analyzers.taint.frameworks import sends_markup
+from aigi_analyzers.taint.expressions import EVALUATORS, NOTING_PANICS
+from aigi_analyzers.taint.frameworks import bind_parameters, sends_markup
 from aigi_analyzers.taint.guards import assume, assume_done
 from aigi_analyzers.taint.labels import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared, either
-from aigi_analyzers.taint.panics import NOTING_PANICS
-from aigi_analyzers.taint.parameters import bind_parameters
-from aigi_analyzers.taint.routes import routes_in
-from aigi_analyzers.taint.schemas import schemas_in
-from aigi_analyzers.taint.scopes import Changes, Scopes
+from aigi_analyzers.taint.routes import routes_in, schemas_in
 from aigi_analyzers.taint.summary import Strand, UnitFlow, Value
-from aigi_analyzers.taint.walk import Frame, Walk, path_of
+from aigi_analyzers.taint.walk import Changes, Frame, Scopes, Walk, path_of
 
 _MOST_EXITS = 40
 

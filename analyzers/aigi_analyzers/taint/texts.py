@@ -1,17 +1,15 @@
-"""What the fixed text around a value shows: a query, a page, or an address with its host fixed."""
+"""What fixed text shows of a value: the query or address around it, or a pattern that it fits."""
 
 import re
+from string import printable
 
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.security import Checks
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS
 
 _GAP = r"(?:\x00[^\x01]*\x01|[\w.*\"`\[\]]+(?:\([^)]*\))?)"
-_STATEMENT = regex(
-    rf"\W*(?:select\s+(?:distinct\s+)?{_GAP}(?:\s+as\s+\w+)?\s*(?:,.*)?\sfrom\s+{_GAP}"
-    r"(?:\s*$|\s*[;,]|\s.*\b(?:where|join|order|group|limit)\b|\s+(?:where|join|order|group|limit)\b)"
-    rf"|insert\s+(?:or\s+\w+\s+)?into\s+{_GAP}\s*(?:\(|values|select|set)|update\s+{_GAP}\s+set\s"
-    rf"|delete\s+from\s+{_GAP}\s+where\b|(?-i:(?:DROP|CREATE|ALTER|TRUNCATE) TABLE|DELETE FROM))",
-    re.IGNORECASE | re.DOTALL,
-)
 _CLAUSE = regex(
     r"\b(?:select\b.*\bfrom|insert\s+(?:or\s+\w+\s+)?into|update\b.*\bset|delete\s+from"
     r"|(?:drop|create|alter|truncate)\s+(?:table|database|user)|where\b.*(?:=|\blike\b|\bin\b)"
@@ -22,6 +20,34 @@ _BEFORE_A_VALUE = regex(r"(?:['%=<>]|\b(?:like|in\s*\())[\s\"]*$", re.IGNORECASE
 _TAG = regex(r"</?[a-zA-Z!]")
 # A host that is closed by `/`, `?` or `#`; a path of this site; or a base that is set elsewhere.
 _SETTLED = regex(r"(?:\w+:)?//[^/?#]+[/?#]|/[^/\\]|[?#]|\x00[^\x01]*\x01|[\w.-]+[/?]")
+_NEEDS = {
+    "sql": "'\"\\;(=",
+    "filter": "'\"()*[",
+    "shell": ";|&$`<>\n'\"(",
+    "code": "([`=",
+    "template": "{<$",
+    "html": "<\"'",
+    "path": "/\\",
+    "request": "/:@.",
+    "redirect": "/:\\",
+    "regex": "(*+{",
+    "pickle": "(.!",
+}
+_ATOM = regex(
+    r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|\(\?(?:P?<\w+>|[:=!]|<[=!])|\{\d*,?\d*\}|.", re.DOTALL
+)
+_CLASS_PART = regex(r"\\.|.-[^\]]|.", re.DOTALL)
+_ALL = frozenset(printable)
+_WORD = frozenset(each for each in printable if each.isalnum() or each == "_")
+_LONGEST = 1_000
+
+_STATEMENT = regex(
+    rf"\W*(?:select\s+(?:distinct\s+)?{_GAP}(?:\s+as\s+\w+)?\s*(?:,.*)?\sfrom\s+{_GAP}"
+    r"(?:\s*$|\s*[;,]|\s.*\b(?:where|join|order|group|limit)\b|\s+(?:where|join|order|group|limit)\b)"
+    rf"|insert\s+(?:or\s+\w+\s+)?into\s+{_GAP}\s*(?:\(|values|select|set)|update\s+{_GAP}\s+set\s"
+    rf"|delete\s+from\s+{_GAP}\s+where\b|(?-i:(?:DROP|CREATE|ALTER|TRUNCATE) TABLE|DELETE FROM))",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def is_statement(text: str) -> bool:
@@ -44,3 +70,98 @@ def has_markup(text: str) -> bool:
 
 def settles_host(before: str) -> bool:
     return _SETTLED.match(before) is not None
+
+
+_SHORTHANDS = {"d": frozenset("0123456789"), "w": _WORD, "s": frozenset(" \t\n\r")}
+_SHORTHANDS |= {"n": frozenset("\n"), **dict.fromkeys("AZzbB", frozenset())}
+
+_SHORTHANDS |= {name.upper(): _ALL - members for name, members in _SHORTHANDS.items()}
+
+
+def pattern_of(node: m.Node, code: Code) -> tuple[str, str] | None:
+    """The text and the flags of a regular expression that is written out."""
+    match value := code.names.value(node):
+        case m.Opaque("regex", [m.Literal(str(text))]):
+            pattern, _, flags = text[1:].rpartition("/")
+            return pattern, flags
+        case m.Call(_, [first, *_]) if code.called(value) in _checks(code).regex_makers:
+            node = first
+    written = code.names.text(node)
+    return None if written is None else (written, "")
+
+
+def ruled_out_by_match(pattern: str, *, from_start: bool, to_end: bool) -> frozenset[str]:
+    atoms = _ATOM.findall(pattern[:_LONGEST])
+    options: list[list[str]] = [[]]
+    depth = 0
+    for atom in atoms:
+        depth += atom.startswith("(") - (atom == ")")
+        if atom == "|" and not depth:
+            options.append([])
+        else:
+            options[-1].append(atom)
+    if not all(
+        each
+        and (from_start or each[0] in ("^", r"\A"))
+        and (to_end or each[-1] in ("$", r"\Z", r"\z"))
+        for each in options
+    ):
+        return frozenset()
+    allowed = frozenset().union(*map(_characters, atoms))
+    # With no dot, a path cannot climb.
+    return _ruled_out(allowed) | ({"path"} if "." not in allowed else set())
+
+
+def ruled_out_by_absence(pattern: str) -> frozenset[str]:
+    """Of a text in which nothing matches, where the pattern is one character or class."""
+    atoms = [each for each in _ATOM.findall(pattern[:_LONGEST]) if each not in "+*()|"]
+    if len(atoms) != 1 and len(atoms) != pattern.count("|") + 1:
+        return frozenset()
+    allowed = _ALL.difference(*map(_characters, atoms))
+    return _ruled_out(allowed) | ({"html"} if "<" not in allowed else set())
+
+
+def removed_by(call: m.Call, code: Code) -> frozenset[str]:
+    """What a call of `replace` or `sub` takes out of a text."""
+    if not call.arguments:
+        return frozenset()
+    method, first = last_name(call.callee), call.arguments[0]
+    if method.startswith("sub") and len(call.arguments) == 2 and isinstance(call.callee, m.Member):
+        first = call.callee.owner
+    found = pattern_of(first, code)
+    if found is None:
+        return frozenset()
+    pattern, flags = found
+    is_plain = not method.startswith("sub") and code.names.text(first) is not None
+    is_total = "g" in flags or method != "replace" or (is_plain and _checks(code).replaces_all)
+    if not is_total:
+        return frozenset()
+    if any(code.names.text(each) == "\\$&" for each in call.arguments[1:2]):
+        return frozenset({"regex"})
+    return ruled_out_by_absence(re.escape(pattern) if is_plain else pattern)
+
+
+def _checks(code: Code) -> Checks:
+    return code.knowledge.security.checks
+
+
+def _ruled_out(allowed: frozenset[str]) -> frozenset[str]:
+    hazards = {hazard for hazard, needed in _NEEDS.items() if allowed.isdisjoint(needed)}
+    # Any word names a program, a module or an attribute.
+    return ATTACKS if allowed <= _SHORTHANDS["d"] else frozenset(hazards) | NEED_OBJECTS
+
+
+def _characters(atom: str) -> frozenset[str]:
+    if atom == ".":
+        return _ALL
+    if atom.startswith("[") and len(atom) > 2:
+        is_negated = atom[1] == "^"
+        members = frozenset().union(*map(_members, _CLASS_PART.findall(atom[1 + is_negated : -1])))
+        return _ALL - members if is_negated else members
+    return frozenset() if atom[0] in "^$()|*+?{" else _members(atom)
+
+
+def _members(part: str) -> frozenset[str]:
+    if part.startswith("\\") and len(part) == 2:
+        return _SHORTHANDS.get(part[1], frozenset(part[1]))
+    return frozenset(c for c in printable if part[0] <= c <= part[-1])

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
+from aigi_analyzers.knowledge.patterns import NOTHING
 from aigi_analyzers.knowledge.tables.testing import Input
 from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.shapes import same_code
 from aigi_analyzers.semantic.substance import is_foregone
@@ -179,13 +180,3 @@ def _may_be_passed_over(decision: m.Node) -> bool:
 
 def is_script_only(node: m.Node, code: Code) -> bool:
     return node.unit.parent is None and is_under(code.knowledge.behaviour.script_guard, node, code)
-
-
-def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
-    """Whether a node is in a branch whose test reads one of the `guard` names."""
-    return any(
-        code.names.qualified(part) in guard
-        for branch in node.ancestors()
-        if isinstance(branch, m.Branch)
-        for part in (branch.test, *branch.test.children)
-    )

@@ -1,19 +1,56 @@
 """The texts that ty is given: sources that see each other, joined, with or without their types."""
 
+import ast
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.records import record
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.source import Source
-from aigi_analyzers.typecheck.outline import Outline, Slot
 
 _CAST_TO_ANY = regex(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
 # It starts with fixed text, and so is sought many times faster.
 _MAY_CAST = regex(r"""cast\(["']?(?:\w+\.)?Any""")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")
+_ANY = regex(rb"\bAny\b")
+_ONLY_ANY = regex(rb"\W*(?:\w+\.)?Any\W*")
+# A field's annotation makes it a field, so it must stay. A name that nothing defines says nothing.
+_UNTOLD = ": __untold__"
+
+
+_BLOCKS = {
+    kind: [name for name in _BLOCK_FIELDS if name in getattr(kind, "_fields", ())]
+    for kind in (*ast.stmt.__subclasses__(), ast.ExceptHandler, ast.match_case)
+}
+
+
+@record()
+class Slot:
+    """The bytes where an annotation stands, or could stand."""
+
+    start: int
+    end: int
+    erased: str = ""
+    is_any: bool = False
+    parameter: tuple[str, int] | None = None
+    """The top-level function and the position, if the parameter keeps the value it is given."""
+    is_vague: bool = True
+
+
+@record()
+class Outline:
+    slots: tuple[Slot, ...]
+    definitions: frozenset[str]
+    calls: tuple[tuple[str, tuple[str | None, ...]], ...]
+    """Each call or example by bare name, with the type of each argument that is a literal."""
 
 
 @record(eq=False)
@@ -96,3 +133,96 @@ def documents_of(
     if joined:
         yield Document(joined, imported)
     yield from (Document({s: each}, imported) for s, each in parts.items() if s not in joined)
+
+
+def outline_of(tree: ast.Module, code: Code) -> Outline:
+    definitions = (
+        each.name
+        for each in code.module.own(code.module.root)
+        if isinstance(each, (m.Function, m.Class, m.Name))
+        and getattr(each, "use", "") != "read"
+        and code.flow.statement_of(each).parent is code.module.root
+    )
+    return Outline(tuple(_Slots(code).within(tree)), frozenset(definitions), tuple(_calls(code)))
+
+
+def _calls(code: Code) -> Iterator[tuple[str, tuple[str | None, ...]]]:
+    for unit, examples in code.fact(examples_in).items():
+        yield from ((unit.name, tuple(map(_type_of, each.arguments))) for each in examples)
+    for call in code.module.every(m.Call):
+        if isinstance(call.callee, m.Name) and call.callee.name != call.unit.name:
+            values = [constant_of(code.names.value(each)) for each in call.arguments]
+            # A call in a `try` or a `with` may be a test of what bad input does.
+            is_fenced = any(isinstance(each, (m.Try, m.Scoped)) for each in call.ancestors())
+            is_spread = any(
+                isinstance(each, m.Operator) and each.operator == "spread"
+                for each in call.arguments
+            )
+            is_plain = not (is_fenced or is_spread)
+            yield call.callee.name, tuple(_type_of(each) if is_plain else None for each in values)
+
+
+def _type_of(value: object) -> str | None:
+    if value is UNKNOWN or value is None:
+        return None
+    if isinstance(value, list) and len(inner := set(map(_type_of, value))) == 1:
+        return f"list[{inner.pop() or '__untold__'}]"
+    return "list[__untold__]" if isinstance(value, list) and value else type(value).__name__
+
+
+class _Slots:
+    def __init__(self, code: Code) -> None:
+        self._text = code.source.text.encode("utf-8", "replace")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split(b"\n"))]
+        self._steady = {
+            (unit.name, each.target.name)
+            for unit in code.module.units
+            if unit.parent is code.module.root and not unit.decorators
+            for each in unit.parameters
+            if isinstance(each.target, m.Name) and not each.optional
+            if len(code.names.bindings(each.target)) == 1
+        }
+
+    def within(self, tree: ast.Module) -> Iterator[Slot]:
+        pending: list[tuple[ast.AST, ast.AST]] = [(each, tree) for each in tree.body]
+        while pending:
+            raw, parent = pending.pop()
+            if isinstance(raw, _FUNCTIONS):
+                yield from self._of_function(raw, is_top=parent is tree)
+            elif isinstance(raw, ast.AnnAssign):
+                yield from self._of_variable(raw, is_field=isinstance(parent, ast.ClassDef))
+            for name in _BLOCKS.get(type(raw), ()):
+                pending += [(each, raw) for each in getattr(raw, name)]
+
+    def _of_function(
+        self, raw: ast.FunctionDef | ast.AsyncFunctionDef, *, is_top: bool
+    ) -> Iterator[Slot]:
+        given = raw.args
+        ordered = [*given.posonlyargs, *given.args]
+        for index, each in enumerate([*ordered, given.vararg, *given.kwonlyargs, given.kwarg]):
+            start, end = self._span(each) if each else (0, 0)
+            # Newer syntax is parsed from a rewritten text, whose columns may differ.
+            if each and self._text.startswith(name := each.arg.encode(), start):
+                is_steady = is_top and index < len(ordered) and (raw.name, each.arg) in self._steady
+                hint = self._text[start + len(name) : end]
+                parameter = (raw.name, index) if is_steady else None
+                is_vague = not hint or bool(_ANY.search(hint))
+                yield Slot(start + len(name), end, parameter=parameter, is_vague=is_vague)
+        if raw.returns:
+            start, end = self._span(raw.returns)
+            arrow, colon = self._text.rfind(b"->", 0, start), self._text.find(b":", end)
+            if not (self._text[arrow + 2 : start] + self._text[end:colon]).strip(b"() \t\n"):
+                yield Slot(arrow, colon)
+
+    def _of_variable(self, raw: ast.AnnAssign, *, is_field: bool) -> Iterator[Slot]:
+        start, (first, end) = self._span(raw.target)[1], self._span(raw.annotation)
+        hint = self._text[first:end]
+        if self._text[start:first].strip() != b":" or re.search(rb"Var\b|KW_ONLY|TypeAlias", hint):
+            return
+        erased = _UNTOLD if is_field or raw.value is None else ""
+        yield Slot(start, end, erased, is_any=bool(_ONLY_ANY.fullmatch(hint)))
+
+    def _span(self, raw: ast.expr | ast.arg) -> tuple[int, int]:
+        last = min(raw.end_lineno or raw.lineno, len(self._starts))
+        first = self._starts[min(raw.lineno, last) - 1] + raw.col_offset
+        return first, self._starts[last - 1] + (raw.end_col_offset or 0)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.endings import ARITHMETIC
 from aigi_analyzers.semantic.guards import provision_for
 from aigi_analyzers.semantic.types import NUMBERS, kind_of
+from aigi_analyzers.semantic.uses import ARITHMETIC
 
 
 @rule(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.endings import use_of
+from aigi_analyzers.semantic.uses import use_of
 
 
 @rule("correctness", "logic_consistency", "medium", fix="Await the call.")

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.code import Code, once_per_node, written
 from aigi_analyzers.test_reach.testability import effects_in, is_script_only
 
 

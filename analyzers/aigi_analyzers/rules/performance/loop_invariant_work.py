@@ -9,9 +9,8 @@ from aigi_analyzers.big_o.summary import LINEAR
 from aigi_analyzers.big_o.variables import Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.code import Code, once_per_node, written
 from aigi_analyzers.semantic.loops import data_loop, varies_in
-from aigi_analyzers.semantic.memo import once_per_node
 from aigi_analyzers.semantic.waits import is_paced
 
 

@@ -7,8 +7,7 @@ from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.loops import data_loop, items_of
-from aigi_analyzers.semantic.scans import Scan, scans
+from aigi_analyzers.semantic.loops import Scan, data_loop, items_of, scans
 
 
 @rule(

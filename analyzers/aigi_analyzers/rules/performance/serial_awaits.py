@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.series import awaits_in_series, is_awaited_read
+from aigi_analyzers.semantic.waits import awaits_in_series, is_awaited_read
 
 
 @rule("performance", "scalability", "low", fix="Start both, then wait for both.")

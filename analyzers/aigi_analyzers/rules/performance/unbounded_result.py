@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.handlers import handler_around, request_handlers
-from aigi_analyzers.semantic.waits import is_unbounded_query
+from aigi_analyzers.semantic.waits import handler_around, is_unbounded_query, request_handlers
 
 
 @rule("performance", "scalability", "low", fix="Take a page at a time: give the query a limit.")

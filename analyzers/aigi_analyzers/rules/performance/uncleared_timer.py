@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.handlers import handler_around, mount_around
+from aigi_analyzers.semantic.waits import handler_around, mount_around
 
 
 @rule(

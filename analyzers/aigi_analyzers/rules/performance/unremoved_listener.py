@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.handlers import handler_around, mount_around
+from aigi_analyzers.semantic.code import Code, once_per_node, written
 from aigi_analyzers.semantic.loops import varies_in
-from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.waits import handler_around, mount_around
 
 
 @rule(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.endings import uses_of
+from aigi_analyzers.semantic.uses import uses_of
 
 
 @rule("performance", "resource_usage", "low", fix="Read only the line that is needed.")

@@ -7,11 +7,11 @@ from aigi_analyzers.memory.buffers import (
     capacity_of,
     counts_of,
     fills_of,
+    is_at_size,
     length_of,
     number_in,
     size_of,
 )
-from aigi_analyzers.memory.indexes import is_at_size
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.shapes import same_code

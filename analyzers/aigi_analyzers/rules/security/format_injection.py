@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.memory.buffers import capacity_of, fills_of, length_of
-from aigi_analyzers.memory.texts import is_outside
+from aigi_analyzers.memory.buffers import capacity_of, fills_of, is_outside, length_of
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 

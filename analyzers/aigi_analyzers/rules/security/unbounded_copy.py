@@ -10,12 +10,14 @@ from aigi_analyzers.memory.buffers import (
     capacity_of,
     counts_of,
     fills_of,
+    is_compared,
     is_fill,
+    is_measured,
+    is_outside,
     length_of,
     number_in,
     size_of,
 )
-from aigi_analyzers.memory.texts import is_compared, is_measured, is_outside
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written

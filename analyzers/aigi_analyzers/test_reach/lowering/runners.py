@@ -1,8 +1,7 @@
 """Which functions a test runner calls, and why."""
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.memo import once_per_node
+from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.test_reach.summary import Role
 from aigi_analyzers.test_reach.testability import effects_in
 

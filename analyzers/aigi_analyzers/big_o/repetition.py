@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.loops import loops_around
-from aigi_analyzers.semantic.scans import scans
+from aigi_analyzers.semantic.loops import loops_around, scans
 
 _PASSES = ("sort", "pass", "least", "most", "shift", "insert")
 

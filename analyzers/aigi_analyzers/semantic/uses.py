@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from aigi_analyzers.contracts.summary import Use
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.symbols import Use
 
 ARITHMETIC = frozenset("+ - * / // % **".split())
 
