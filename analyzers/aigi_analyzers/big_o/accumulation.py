@@ -73,7 +73,7 @@ def _added(value: Estimate, change: Change, binding: m.Node, known: Inference) -
 
 
 def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
-    """Each round of an outer loop adds an item for every item that is there."""
+    """Each iteration of an outer loop adds an item for every item that is there."""
     if change.keys or any(each.how == "take" for each in known.variables.changes(variable)):
         return False
     heads = filter(None, _added_for_each_of(change, known))
@@ -97,7 +97,7 @@ def _added_for_each_of(change: Change, known: Inference) -> list[m.Node | None]:
 
 
 def _head_of_inner_loop(statement: m.Node, known: Inference) -> m.Node | None:
-    """What counts the rounds of a loop within a loop, if the statement is in every one."""
+    """What counts the iterations of a loop within a loop, if the statement is in every one."""
     loop = statement.parent
     if not isinstance(loop, m.Loop) or nearest_loop(loop) is None:
         return None
@@ -163,7 +163,7 @@ def looked_up(owner: m.Node, key: m.Node, known: Inference) -> Estimate:
 
 
 def _takes_each(owner: m.Node, key: m.Node, known: Inference) -> m.Loop | None:
-    """`node = queue[0]`, in a loop that then drops that end, is another item in each round."""
+    """`node = queue[0]`, in a loop that then drops that end, is another item in each iteration."""
     match key:
         case m.Literal(0) | m.Operator("-", [m.Literal(1)] | [_, m.Literal(1)]):
             loop = nearest_loop(owner)
@@ -179,7 +179,7 @@ def field_of(whole: Estimate) -> Estimate:
 
 
 def each_item(items: m.Node, loop: m.Node, known: Inference) -> Estimate:
-    """The item of a collection that one round of a loop has."""
+    """The item of a collection that one iteration of a loop has."""
     whole = known.value(items)
     item = item_of(whole)._replace(one_of=loop)
     if item.kind == "number" and whole.kind == "stream":

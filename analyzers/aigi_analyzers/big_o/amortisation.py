@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.contests.idioms import turns_aside
-from aigi_analyzers.big_o.induction import Move, Moves, is_in_every_round, move_of, ways_of
+from aigi_analyzers.big_o.induction import Move, Moves, move_of, runs_every_time, ways_of
 from aigi_analyzers.big_o.inference import Estimate, Inference, multiplied
 from aigi_analyzers.big_o.memos import Memo, memos_in
 from aigi_analyzers.big_o.summary import CONSTANT, LINEAR, LOG, Growth
@@ -17,24 +17,24 @@ class Iterations(NamedTuple):
     total: Estimate
     text: str
     is_total_over: Callable[[m.Node], bool] | None = None
-    """Whether the count holds for all the rounds of an outer loop together."""
-    marks: Memo | None = None
+    """Whether the count holds for all the iterations of an outer loop together."""
+    memo: Memo | None = None
 
 
 def keeps_table(variable: Variable | None, outer: m.Node, known: Inference) -> bool:
-    """Whether one collection lasts through all the rounds of a loop or calls of a function."""
+    """Whether one collection lasts through all the iterations of a loop or calls of a function."""
     if is_declared_in(variable, outer):
         return isinstance(outer, m.Function) and parameter_of(variable) is not None
     return not any(each.operator == "=" for each in known.variables.settings(variable, outer))
 
 
-def remembers(marks: Variable | None, outer: m.Node, known: Inference) -> bool:
-    """Whether a table of marks keeps them too."""
-    return keeps_table(marks, outer, known) and not known.variables.is_wiped(marks, outer)
+def remembers(memo: Variable | None, outer: m.Node, known: Inference) -> bool:
+    """Whether a visited set or a memo lasts, and is not cleared either."""
+    return keeps_table(memo, outer, known) and not known.variables.is_wiped(memo, outer)
 
 
 def drains(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
-    """Each round takes an item out of a lasting collection, and none is taken twice."""
+    """Each iteration takes an item out of a lasting collection, and none is taken twice."""
     return any(
         change.how == "take"
         and known.code.flow.statement_of(change.node).parent is loop
@@ -55,7 +55,7 @@ def takes_a_level(loop: m.Loop, outer: m.Node, known: Inference) -> bool:
 
 
 def _filters(loop: m.Loop, level: Variable | None, outer: m.Node, known: Inference) -> bool:
-    """The next level is made of items of this one, so each may be met in every round."""
+    """The next level is made of items of this one, so each may be met in every iteration."""
     of, item = known.variables.of, known.variables.of(loop.target)
     following = [each.value for each in known.variables.settings(level, outer) if each.value]
     if loop.form == "comprehension":
@@ -104,7 +104,7 @@ class _Cursor(NamedTuple):
         """It moves in every iteration, and is not just one side of a comparison."""
         changes = self.known.variables.changes(self.variable, self.loop)
         is_a_side = isinstance(self.loop.test, m.Compare) and self.ways != {"take"}
-        return not is_a_side and any(is_in_every_round(each.node, self.loop) for each in changes)
+        return not is_a_side and any(runs_every_time(each.node, self.loop) for each in changes)
 
     def _carries_on(self, change: Change) -> bool:
         variable, ways, loop, outer, known = self
@@ -131,7 +131,7 @@ class _Cursor(NamedTuple):
 
 
 def harmonic(step: m.Node, count: Estimate, loop: m.Loop, known: Inference) -> Iterations | None:
-    """With an outer counter as its step, a loop makes n/1 + n/2 + n/3 + ... = n log n rounds."""
+    """With an outer counter as its step, a loop runs n/1 + n/2 + n/3 + ... = n log n times."""
     stride = known.value(step)
     if stride.one_of is None or loop.contains(stride.one_of) or stride.size == CONSTANT:
         return None

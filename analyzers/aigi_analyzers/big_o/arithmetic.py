@@ -1,4 +1,4 @@
-"""How large numbers are and how far apart: sums, ranges, midpoints and slices."""
+"""How large numbers are and how far apart: sums, ranges and midpoints."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -63,6 +63,13 @@ def distance(
     return both._replace(size=last.size) if is_rising and last.size != CONSTANT else both
 
 
+def _step_of(loop: m.Node | None) -> m.Node | None:
+    match loop:
+        case m.Loop(iterable=m.Call(arguments=[_, _, step])) | m.Loop(step=m.Assign(_, step, "+")):
+            return step
+    return None
+
+
 def _widths(
     start: m.Node, stop: m.Node, known: Inference, *, is_rising: bool
 ) -> Iterator[dict[object, int]]:
@@ -70,13 +77,6 @@ def _widths(
     for low in _choices(start, lower, known):
         for high in _choices(stop, upper, known):
             yield _terms([(high, 1), (low, -1)], known)
-
-
-def _step_of(loop: m.Node | None) -> m.Node | None:
-    match loop:
-        case m.Loop(iterable=m.Call(arguments=[_, _, step])) | m.Loop(step=m.Assign(_, step, "+")):
-            return step
-    return None
 
 
 def _exponent(node: m.Node, known: Inference) -> float:
@@ -88,18 +88,13 @@ def _exponent(node: m.Node, known: Inference) -> float:
 
 def _choices(node: m.Node, action: str, known: Inference, hops: int = 3) -> list[m.Node]:
     """A range that is clipped by `min` or `max` is no longer than it would be unclipped."""
-    near = _near(node, action, known) if hops else []
-    return [node, *(each for one in near for each in _choices(one, action, known, hops - 1))][:8]
-
-
-def _near(node: m.Node, action: str, known: Inference) -> list[m.Node]:
-    """What can stand in for one end of a range, give or take a constant."""
-    match known.code.names.value(node):
+    near: list[m.Node] = []
+    match known.code.names.value(node) if hops else None:
         case m.Call(_, [_, _, *_] as arguments) as call if known.callees.action(call) == action:
-            return arguments[:3]
+            near = arguments[:3]
         case m.Operator("+" | "-", [inner, m.Literal()]):
-            return [inner]
-    return []
+            near = [inner]
+    return [node, *(each for one in near for each in _choices(one, action, known, hops - 1))][:8]
 
 
 def _terms(pending: list[tuple[m.Node, int]], known: Inference) -> dict[object, int]:
@@ -129,23 +124,14 @@ def spelling(node: m.Node, known: Inference) -> tuple[object, ...]:
 def is_midpoint(node: m.Node, known: Inference, hops: int = 2) -> bool:
     """Whether a number lies a fixed share of the way between two others, give or take one."""
     match plain(node, known):
-        case m.Operator() as calculation:
-            return _by_operators(calculation, known, hops)
+        case m.Operator("/" | "//" | ">>" | ">>>", [m.Operator("+" | "-") as whole, share]):
+            return bool(literal(share, known)) and len(known.variables.read_in(whole)) > 1
+        case m.Operator("+" | "-", [left, right]):
+            return is_midpoint(left if literal(right, known) is not None else right, known, hops)
         case m.Name() as name if hops:
             settings = known.variables.settings(known.variables.of(name), name.unit)
             return any(
                 each.value and is_midpoint(each.value, known, hops - 1) for each in settings[:4]
-            )
-    return False
-
-
-def _by_operators(calculation: m.Operator, known: Inference, hops: int) -> bool:
-    match calculation:
-        case m.Operator("/" | "//" | ">>" | ">>>", [m.Operator("+" | "-") as whole, share]):
-            return bool(literal(share, known)) and len(known.variables.read_in(whole)) > 1
-        case m.Operator("+" | "-", [left, right]):
-            return is_midpoint(right, known, hops) or (
-                literal(right, known) is not None and is_midpoint(left, known, hops)
             )
     return False
 

@@ -171,9 +171,9 @@ def _as_passed(
 
 def _lasting_marks(unit: m.Function, known: Inference) -> Memo | None:
     if unit in known.callees.cycles:
-        return recursion_of(unit, known).marks
+        return recursion_of(unit, known).memo
     for loop in unit.body:
-        marks = iterations_of(loop, known).marks if isinstance(loop, m.Loop) else None
+        marks = iterations_of(loop, known).memo if isinstance(loop, m.Loop) else None
         if marks and remembers(marks.variable, unit, known):
             return marks
     return None

@@ -7,7 +7,7 @@ from aigi_analyzers.big_o.bindings import annotated, descends
 from aigi_analyzers.big_o.induction import loops_above, move_to
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import LibraryCall, host_of
-from aigi_analyzers.big_o.variables import Change, Variable, parameter_of
+from aigi_analyzers.big_o.variables import Change, parameter_of
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
@@ -15,6 +15,7 @@ from aigi_analyzers.semantic.scopes import binder_of
 
 Descent = Literal["half", "child", "share", "rest", "step", "none"]
 """A `share` is one side of a partition. The `rest` is all but one item."""
+_SUMS = ("+", "-")
 _WORD = regex(r"[A-Z]?[a-z]+")
 _FETCHING = frozenset("get at item element child children left right sibling".split())
 
@@ -23,21 +24,17 @@ _STRONGEST_FIRST: tuple[Descent, ...] = ("child", "half", "share", "rest", "step
 
 
 def descent_of(call: m.Call, known: Inference) -> Descent:
-    unit, given = host_of(call), _given_by(call, known)
-    found = {_of_argument(each, unit, known) for each in given}
-    has_middle = any(is_midpoint(each, known) for each in given)
-    if not has_middle and _steps_toward_an_end(call, unit, known):
-        found -= {"half", "child"}
-    if found <= {"none"} and _uses_something_up(unit, known):
-        return "step"
-    return next((each for each in _STRONGEST_FIRST if each in found), "none")
-
-
-def _given_by(call: m.Call, known: Inference) -> list[m.Node]:
-    given = [*call.arguments, *(each.value for each in call.keywords)][:10]
+    unit, given = host_of(call), [*call.arguments, *(each.value for each in call.keywords)][:10]
     if isinstance(call.callee, m.Member) and not known.code.names.is_receiver(call.callee.owner):
         given.append(call.callee.owner)
-    return given
+    found = {_of_argument(each, unit, known) for each in given}
+    if not any(is_midpoint(e, known) for e in given) and _steps_toward_an_end(call, unit, known):
+        found -= {"half", "child"}
+    if found <= {"none"}:
+        # The function itself may take from a collection, or move a counter.
+        changes = (each for _, each in known.variables.all_within(unit) if each.node.unit is unit)
+        return "step" if any(e.how == "take" or e.operator in _SUMS for e in changes) else "none"
+    return next(each for each in _STRONGEST_FIRST if each in found)
 
 
 def _steps_toward_an_end(call: m.Call, unit: m.Function, known: Inference) -> bool:
@@ -46,66 +43,43 @@ def _steps_toward_an_end(call: m.Call, unit: m.Function, known: Inference) -> bo
         return False
     of, nodes = known.variables.of, known.code.module.own(unit)
     keys = {of(each.key) for each in nodes if type(each) is m.Index} - {None}
-    counters = (of(each.children[0]) for each in call.arguments if _is_by_one(each, known))
-    return not keys.isdisjoint(counters) and not any(is_item(e, known) for e in call.arguments)
-
-
-def _is_by_one(node: m.Node, known: Inference) -> bool:
-    is_sum = isinstance(node, m.Operator) and node.operator in ("+", "-")
-    return is_sum and literal(node.children[-1], known) == 1
-
-
-def _uses_something_up(unit: m.Function, known: Inference) -> bool:
-    """Whether the function itself takes from a collection or moves a counter."""
-    return any(
-        change.node.unit is unit and (change.how == "take" or change.operator in ("+", "-"))
-        for _, change in known.variables.all_within(unit)
-    )
+    sums = (e.operands for e in call.arguments if isinstance(e, m.Operator) and e.operator in _SUMS)
+    counters = (of(each[0]) for each in sums if literal(each[-1], known) == 1)
+    return not keys.isdisjoint(counters) and not any(_is_item(e, known) for e in call.arguments)
 
 
 def _of_argument(node: m.Node, unit: m.Function, known: Inference, hops: int = 2) -> Descent:
     node = plain(node, known)
     if is_midpoint(node, known):
         return "half"
-    if is_item(node, known):
+    if _is_item(node, known):
         return "child"
     match node:
-        case (m.Name() as at) | m.Index(m.Name() as at) if is_over_children(at, unit, known):
+        case (m.Name() as at) | m.Index(m.Name() as at) if _is_over_children(at, unit, known):
             return "child"
         case m.Name():
             return _of_variable(node, unit, known, hops) if hops else "none"
         case m.Conditional(_, then, _) | m.Logical(_, [*_, then]):
             return _of_argument(then, unit, known, hops)
-    return _of_expression(node, unit, known)
-
-
-def _of_expression(node: m.Node, unit: m.Function, known: Inference) -> Descent:
-    match node:
-        case m.Member() | m.Index():
-            return _of_part(node, unit, known)
-        case m.Call():
-            return "child" if fetches_child(node, unit, known) else _of_call(node, known)
-        case m.Collection(_, [m.Loop(filters=[test])]):
-            return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
-        case m.Operator(_, [_, _]):
-            return _of_arithmetic(node, unit, known)
-        case m.Literal() | m.Function() | m.Lambda():
-            return "none"
-    return "step"
-
-
-def _of_part(node: m.Member | m.Index, unit: m.Function, known: Inference) -> Descent:
-    match node:
         case m.Member(owner, name) if not known.code.names.is_receiver(owner):
             return "none" if name in known.library.lengths else "child"
-        case m.Member() if isinstance(node.parent, m.Member):
+        case m.Member(parent=m.Member()):
             return "child"
         case m.Index(_, m.Slice(bounds=ends)):
-            return _of_cut(node, ends, known)
+            found = _of_slice(ends, known)
+            return "share" if found == "step" and _cuts_at_pivot(node, known) else found
         case m.Index(owner, key):
             is_link = isinstance(key, m.Name) and known.value(key).one_of is unit
             return "child" if known.value(owner).one_of is unit and not is_link else "step"
-    return "step"
+        case m.Call():
+            return "child" if _fetches_child(node, unit, known) else _of_call(node, known)
+        case m.Collection(_, [m.Loop(filters=[test])]):
+            return "rest" if getattr(test, "operators", ()) == ("!=",) else "share"
+        case m.Operator("+", [m.Index(_, m.Slice()), m.Index(_, m.Slice())]):
+            return "rest"
+        case m.Operator(_, [_, _]):
+            return _of_arithmetic(node, unit, known)
+    return "none" if isinstance(node, (m.Literal, m.Function, m.Lambda)) else "step"
 
 
 def _of_call(call: m.Call, known: Inference) -> Descent:
@@ -115,49 +89,32 @@ def _of_call(call: m.Call, known: Inference) -> Descent:
             return _of_slice(ends, known)
         case LibraryCall("copy", _, m.Index(_, m.Slice(bounds=ends)), []):
             return _of_slice(ends, known)
-        case LibraryCall("copy", _, m.Index(), []):
-            return "step"
     if isinstance(call.callee, m.Member) and call.callee.name == "filter":
         return "share"
     return "step" if use or call in known.callees.targets else "none"
 
 
 def _of_arithmetic(node: m.Operator, unit: m.Function, known: Inference) -> Descent:
-    match node:
-        case m.Operator("+", [m.Index(_, m.Slice()), m.Index(_, m.Slice())]):
-            return "rest"
     left, right = node.operands
     moves = {move_to(node, known.variables.of(p.target), known) for p in unit.parameters}
     # `a % b` shrinks in Euclid's algorithm, where `b` is a parameter too.
     if "shrink" in moves or ("wrap" in moves and known.value(right).one_of is unit):
         return "half"
-    return "share" if is_pivot(left, known) else "step"
+    return "share" if _is_pivot(left, known) else "step"
 
 
 def _of_variable(name: m.Name, unit: m.Function, known: Inference, hops: int) -> Descent:
-    settings = _settings_of(name, unit, known)
+    variable = known.variables.of(name)
+    # In `left = sort(left)`, the argument is what the variable held before.
+    settings = [e for e in known.variables.settings(variable, unit) if not e.node.contains(name)]
     if any(each.operator in ("//", "/", ">>") for each in settings):
         return "half"
-    if is_pivot(name, known):
+    if _is_pivot(name, known):
         return "share"
     if settings and settings[-1].operator == "=" and settings[-1].value:
         return _of_argument(settings[-1].value, unit, known, hops - 1)
-    return "step" if settings or _is_local(known.variables.of(name), unit) else "none"
-
-
-def _settings_of(name: m.Name, unit: m.Function, known: Inference) -> list[Change]:
-    """In `left = sort(left)`, the argument is what the variable held before."""
-    every = known.variables.settings(known.variables.of(name), unit)
-    return [each for each in every if not each.node.contains(name)]
-
-
-def _is_local(variable: Variable | None, unit: m.Function) -> bool:
-    return isinstance(variable, m.Name) and unit.contains(variable) and not parameter_of(variable)
-
-
-def _of_cut(part: m.Index, ends: list[m.Node], known: Inference) -> Descent:
-    found = _of_slice(ends, known)
-    return "share" if found == "step" and cuts_at_pivot(part, known) else found
+    is_local = isinstance(variable, m.Name) and unit.contains(variable)
+    return "step" if settings or (is_local and not parameter_of(variable)) else "none"
 
 
 def _of_slice(ends: list[m.Node], known: Inference) -> Descent:
@@ -171,7 +128,7 @@ def _of_slice(ends: list[m.Node], known: Inference) -> Descent:
     return "step"
 
 
-def fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
+def _fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
     """`child_at(node, i)` and `node.getLeft()` stand for `node.children[i]` and `node.left`."""
     if not _is_getter(call, known):
         return False
@@ -180,7 +137,7 @@ def fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
     return any(_is_the_node(each, unit, known) for each in names if type(each) is m.Name)
 
 
-def is_over_children(name: m.Name, unit: m.Function, known: Inference) -> bool:
+def _is_over_children(name: m.Name, unit: m.Function, known: Inference) -> bool:
     """An iterator or a pointer that starts at something of the node's, and is stepped on."""
     match known.variables.settings(known.variables.of(name), unit):
         case [Change(value=m.Call() | m.Member() as start, operator="="), Change(operator="+")]:
@@ -217,7 +174,7 @@ def _is_used_as_a_number(use: m.Name) -> bool:
     return False
 
 
-def is_item(node: m.Node, known: Inference) -> bool:
+def _is_item(node: m.Node, known: Inference) -> bool:
     """Whether a name runs over the children or the neighbours of something."""
     items = _run_over_by(node, known) if isinstance(node, m.Name) else None
     if items is None or known.callees.action(items) == "range":
@@ -242,7 +199,7 @@ def _root_of(node: m.Node) -> m.Node:
     return node
 
 
-def is_pivot(node: m.Node, known: Inference) -> bool:
+def _is_pivot(node: m.Node, known: Inference) -> bool:
     """It was looked up, searched for or counted out, and each side of it goes to a call."""
     if not isinstance(node, m.Name):
         return False
@@ -252,17 +209,17 @@ def is_pivot(node: m.Node, known: Inference) -> bool:
     return is_worked_out and _is_passed_twice(node, known)
 
 
-def cuts_at_pivot(part: m.Index, known: Inference) -> bool:
+def _cuts_at_pivot(part: m.Index, known: Inference) -> bool:
     """A slice, or a slice of one, ends at a pivot or at what another function has worked out."""
-    ends = [*ends_of(part), *ends_of(known.code.names.value(part.owner))]
+    ends = [*_ends_of(part), *_ends_of(known.code.names.value(part.owner))]
     names = (e.operands[0] if isinstance(e, m.Operator) and e.operands else e for e in ends)
     return any(
-        is_pivot(each, known) or known.code.names.value(each) in known.callees.targets
+        _is_pivot(each, known) or known.code.names.value(each) in known.callees.targets
         for each in names
     )
 
 
-def ends_of(node: m.Node | None) -> list[m.Node]:
+def _ends_of(node: m.Node | None) -> list[m.Node]:
     match node:
         case m.Index(_, m.Slice(bounds=ends)):
             return ends
@@ -287,4 +244,4 @@ def _is_passed_twice(index: m.Name, known: Inference) -> bool:
 
 def _past_slice(holder: m.Node | None) -> m.Node | None:
     part = holder.parent if holder else None
-    return part.parent if part and ends_of(part) else holder
+    return part.parent if part and _ends_of(part) else holder

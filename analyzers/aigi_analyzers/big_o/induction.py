@@ -95,7 +95,7 @@ def loops_left_by(holder: m.Branch | m.If | m.Loop, known: Inference) -> int:
     )
 
 
-def is_in_every_round(node: m.Node, loop: m.Node) -> bool:
+def runs_every_time(node: m.Node, loop: m.Node) -> bool:
     """It stands in the loop's own body, or among the steps of its header."""
     parent = node.parent
     return parent is loop or (isinstance(parent, (m.Opaque, m.Compare)) and parent.parent is loop)
@@ -308,7 +308,7 @@ def _is_geometric(step: m.Node, loop: m.Loop, known: Inference) -> bool:
     ways: dict[Variable, set[Move | None]] = {}
     for variable in filter(None, map(known.variables.of, parts)):
         settings = known.variables.settings(variable, loop)
-        if any(is_in_every_round(each.node, loop) for each in settings):
+        if any(runs_every_time(each.node, loop) for each in settings):
             ways[variable] = {move_of(each, variable, known) for each in settings}
     counters = [each for each in ways if ways[each] == {"up"}]
     return {"grow"} in ways.values() or any(is_exponent(each, counters, known) for each in parts)

@@ -1,6 +1,6 @@
 """The questions that cost inference asks of itself, each answered once.
 
-The size of a value depends on the loops that filled it, and the rounds of a loop on the size of a
+The size of a value depends on the loops that filled it, and a loop's iterations on the size of a
 value. The modules that answer them meet here, so that none has to import the other.
 """
 
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
     sources: Sources = frozenset({None})
     item: "Estimate | None" = None
     one_of: m.Node | None = None
-    """The loop or recursion in each round of which this is another item."""
+    """The loop or recursion in each iteration of which this is another item."""
     part_of: m.Node | None = None
     """The loop, recursion or read over which this size adds up to that of the input."""
     is_raw: bool = False
@@ -98,7 +98,7 @@ class Factor(NamedTuple):
     is_walk: bool = False
     """A recursion that is given each node of a tree once."""
     is_over_cases: bool = False
-    """A loop whose rounds each read a problem of their own."""
+    """A loop whose iterations each read a problem of their own."""
 
 
 Chain = tuple[Factor, ...]

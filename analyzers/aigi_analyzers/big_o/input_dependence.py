@@ -17,7 +17,7 @@ _DRAINS = ("len", "length", "next", "pop", "popleft", "shift", "readline")
 
 
 @once_per_node
-def depends_on_input(items: m.Node, code: Code) -> bool:
+def _depends_on_input(items: m.Node, code: Code) -> bool:
     pending = [items]
     seen: set[m.Node] = set()
     while pending and len(seen) < _MOST_STEPS:
@@ -40,20 +40,13 @@ def _made_from(node: m.Node, code: Code) -> list[m.Node] | None:
             return _of_field(node, code)
         case m.Call():
             return _of_call(node, code)
-    return _sizing_parts(node)
-
-
-def _sizing_parts(node: m.Node) -> list[m.Node]:
-    match node:
         case m.Index(inner) | m.Loop(iterable=m.Node() as inner):
             return [inner, *(each for each in node.children[1:] if isinstance(each, m.Loop))]
         case m.Collection(_, items):
             return [each for each in items[:20] if isinstance(each, (m.Loop, m.Operator))]
         case m.Conditional(_, then, otherwise):
             return [then, otherwise]
-        case m.Function() | m.Lambda():
-            return []
-    return node.children[:8]
+    return [] if isinstance(node, (m.Function, m.Lambda)) else node.children[:8]
 
 
 def _of_variable(name: m.Name, code: Code) -> list[m.Node] | None:
@@ -128,33 +121,28 @@ def _is_at_hand(owner: m.Node, code: Code) -> bool:
 
 def confidence_in(loop: m.Node | None, code: Code, items: m.Node | None = None) -> Confidence:
     """Repeated work is shown and not charged where there is probably little of it."""
-    is_short = (loop and _has_few_rounds(loop, code)) or (items and is_short_list(items, code))
+    is_short = (loop and _has_few_iterations(loop, code)) or (items and _is_short_list(items, code))
     return "low" if is_short else "high"
 
 
 @once_per_node
-def _has_few_rounds(loop: m.Node, code: Code) -> bool:
+def _has_few_iterations(loop: m.Node, code: Code) -> bool:
     """It goes over something that is not data, or along a chain such as of parents or redirects."""
     items = items_of(loop, code) if isinstance(loop, (m.Loop, m.Call)) else None
     if items is None:
-        nodes = code.module.subtree(loop)
-        return _is_capped(loop, code) or not any(
-            _drains(last_name(each), code)
-            or (
-                isinstance(each, m.Assign)
-                and isinstance(each.value, m.Literal)
-                and each.operator != "="
-            )
-            for each in nodes
-        )
+        is_moved = any(_moves_on(each, code) for each in code.module.subtree(loop))
+        return _is_capped(loop, code) or not is_moved
     match code.names.value(items):
         case m.Conditional(_, then, otherwise):
             return is_fixed_collection(then, code) or is_fixed_collection(otherwise, code)
-    return not depends_on_input(items, code)
+    return not _depends_on_input(items, code)
 
 
-def _drains(name: str, code: Code) -> bool:
-    table = code.knowledge.costs.operations
+def _moves_on(node: m.Node, code: Code) -> bool:
+    """It steps a counter, or measures or drains a collection."""
+    if isinstance(node, m.Assign):
+        return node.operator != "=" and isinstance(node.value, m.Literal)
+    table, name = code.knowledge.costs.operations, last_name(node)
     found = table.methods.get(name)
     is_listed = found is not None and found.action in ("length", "take", "remove")
     return is_listed or name in _DRAINS or name in table.lengths
@@ -169,9 +157,9 @@ def _is_capped(loop: m.Node, code: Code) -> bool:
     return False
 
 
-def is_short_list(items: m.Node, code: Code) -> bool:
+def _is_short_list(items: m.Node, code: Code) -> bool:
     """It is not made from data, or it is a stack that a recursion unwinds and so holds one path."""
-    if not depends_on_input(items, code):
+    if not _depends_on_input(items, code):
         return True
     if not isinstance(items, m.Name):
         return False

@@ -25,7 +25,10 @@ class LibraryCall(NamedTuple):
 class Callees:
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._methods = _methods_by_name(code)
+        self._methods: dict[str, list[m.Function]] = defaultdict(list)
+        for unit in code.module.units:
+            if unit.kind == "method":
+                self._methods[unit.name].append(unit)
         self._fields = _classes_of_fields(code)
         self._parameters: dict[m.Function, list[m.Parameter]] = {}
         self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None
@@ -79,8 +82,9 @@ class Callees:
         if type(callee) is m.Member:
             return self._method(callee) if callee.name in self._methods else None
         if type(callee) is m.Class:
+            methods = (each for each in callee.body if type(each) is m.Function)
             makers = self._code.knowledge.naming.constructors
-            return _first_named(makers, callee)
+            return next((each for each in methods if each.name in makers), None)
         return callee if type(callee) is m.Function else None
 
     def _method(self, callee: m.Member) -> m.Function | None:
@@ -110,22 +114,9 @@ class Callees:
         kinds = self._code.knowledge.costs.operations.annotations
         for call, target in list(self.targets.items()):
             if target in self.readers:
-                self.uses[call] = LibraryCall(
-                    "read", kinds.get(target.results[0], "number"), None, []
-                )
+                gives = kinds.get(target.results[0], "number")
+                self.uses[call] = LibraryCall("read", gives, None, [])
                 del self.targets[call]
-
-
-def _first_named(names: frozenset[str], owner: m.Class) -> m.Function | None:
-    return next((f for f in owner.body if type(f) is m.Function and f.name in names), None)
-
-
-def _methods_by_name(code: Code) -> dict[str, list[m.Function]]:
-    methods = defaultdict(list)
-    for unit in code.module.units:
-        if unit.kind == "method":
-            methods[unit.name].append(unit)
-    return methods
 
 
 def _classes_of_fields(code: Code) -> dict[str, m.Class]:
@@ -175,15 +166,11 @@ def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> Library
     found = table.methods.get(f"{method.name}/{len(arguments)}") or table.methods.get(method.name)
     if found is None or (found.action == "add" and _is_a_number(method.owner, code)):
         return None
-    action = _action_of(found.action, method, code) if len(arguments) == 2 else found.action
+    action = found.action
+    if len(arguments) == 2 and "insert" in (action, method.name):
+        # To insert is to put on a map, and to move the later items on a list.
+        action = _INSERTIONS.get(code.container(method.owner) or "", action)
     return LibraryCall(action, found.gives, method.owner, arguments)
-
-
-def _action_of(listed: Action, method: m.Member, code: Code) -> Action:
-    """To insert is to put on a map, and to move the later items on a list."""
-    if "insert" not in (listed, method.name):
-        return listed
-    return _INSERTIONS.get(code.container(method.owner) or "", listed)
 
 
 def _is_a_number(node: m.Node, code: Code) -> bool:

@@ -34,7 +34,7 @@ def memos_in(scope: m.Node, steps: list[m.Call], known: Inference) -> list[Memo]
         written = [each for each in changes if each.how in ("store", "add")]
         if written:
             is_flag = written[-1].how == "add" or isinstance(written[-1].value, m.Literal)
-            keys, is_undone = key_parts(written[0], known), _is_undone(changes, steps, known)
+            keys, is_undone = _key_parts(written[0], known), _is_undone(changes, steps, known)
             found[variable] = Memo(variable, table, keys, is_undone, is_flag)
     return list(found.values())
 
@@ -174,10 +174,10 @@ def _range_through(given: m.Node | None, own: Variable | None, known: Inference)
 
 def key_count(change: Change, known: Inference) -> Growth:
     """How many different keys a change can use."""
-    return multiplied(min(known.value(each).size, LINEAR) for each in key_parts(change, known))
+    return multiplied(min(known.value(each).size, LINEAR) for each in _key_parts(change, known))
 
 
-def key_parts(change: Change, known: Inference) -> list[m.Node]:
+def _key_parts(change: Change, known: Inference) -> list[m.Node]:
     """The values that a key is made of, through tuples, strings, helpers and mixed radixes."""
     parts: list[m.Node] = []
     pending = list(change.keys or filter(None, [change.value]))

@@ -35,7 +35,7 @@ class Recursion(NamedTuple):
     depth: Growth
     text: str
     halves: int = 0
-    marks: Memo | None = None
+    memo: Memo | None = None
     is_cached: bool = False
 
 
@@ -63,7 +63,7 @@ def _recursion(unit: m.Function, known: Inference) -> Recursion:
         return recursion_of(members[0], known)
     solved = [_solved(each, known) for each in members[:50]]
     # A memo, a cache or a walk in any member bounds them all.
-    bounded = [each for each in solved if each.marks or each.is_cached or each.text == WALK]
+    bounded = [each for each in solved if each.memo or each.is_cached or each.text == WALK]
     found = bounded or [each for each in solved if each is not UNSOLVED]
     return max(found, key=lambda each: each.calls, default=UNSOLVED)
 
@@ -99,7 +99,7 @@ def _by_memo(
         return None
     states = LOG if is_halving else max(LINEAR, states_of(memo.keys, unit, calls, known))
     text = f"recursion, once for each entry of `{written(memo.table)}`"
-    return Recursion(states, states if memo.is_flag else min(states, LINEAR), text, marks=memo)
+    return Recursion(states, states if memo.is_flag else min(states, LINEAR), text, memo=memo)
 
 
 def _on_halves(

@@ -34,19 +34,19 @@ def repeats_of(node: m.Node, known: Inference) -> Chain:
 
 
 def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
-    rounds = iterations_of(loop, known)
-    bound = because(rounds.total.size, rounds.text, loop.line)
-    outer, total = known.repeats(loop), rounds.total
+    found = iterations_of(loop, known)
+    bound = because(found.total.size, found.text, loop.line)
+    outer, total = known.repeats(loop), found.total
     if outer and _counts_children(loop, outer[-1], known):
         total = total._replace(part_of=total.part_of or outer[-1].owner)
-    chain = extended(outer, loop, bound, total, rounds.is_total_over)
-    if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(loop, rounds.total, known):
+    chain = extended(outer, loop, bound, total, found.is_total_over)
+    if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(loop, found.total, known):
         return (chain[0]._replace(is_over_cases=True),)
     return chain
 
 
 def _counts_children(loop: m.Loop, outer: Factor, known: Inference) -> bool:
-    """A walk goes on to another node in each round, so there are as many in all as nodes."""
+    """A walk goes on to another node in each iteration, so there are as many in all as nodes."""
     if not (outer.is_walk and isinstance(outer.owner, m.Function)):
         return False
     return any(nearest_loop(each) is loop for each in recursive_calls(outer.owner, known))
@@ -59,7 +59,7 @@ def _inside_function(function: m.Node, known: Inference) -> Chain:
         return ()
     found = recursion_of(function, known)
     bound = because(found.calls, found.text, function.line)
-    sources = frozenset({None} if found.marks else {None, *function.parameters})
+    sources = frozenset({None} if found.memo else {None, *function.parameters})
     return (Factor(function, bound, sources, found.halves, found.text == WALK),)
 
 
@@ -103,7 +103,7 @@ def extended(
 def _shared(
     chain: Chain, count: Estimate, is_total_over: Callable[[m.Node], bool] | None
 ) -> list[Factor]:
-    """The repetitions over all of whose rounds together a count holds."""
+    """The repetitions over all of whose iterations together a count holds."""
     owners = (each.owner for each in reversed(chain))
     depth = len(list(takewhile(is_total_over, owners))) if is_total_over else 0
     inner = chain[len(chain) - depth :]
@@ -111,7 +111,7 @@ def _shared(
 
 
 def is_shared(size: Estimate, factor: Factor) -> bool:
-    """Whether a size, summed over the rounds of a repetition, is that of the input."""
+    """Whether a size, summed over the iterations of a repetition, is that of the input."""
     if factor.is_over_cases:
         return True
     whole = size.part_of or (size.one_of if factor.is_walk else None)

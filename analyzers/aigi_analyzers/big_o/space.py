@@ -2,7 +2,6 @@
 
 from aigi_analyzers.big_o.amortisation import keeps_table
 from aigi_analyzers.big_o.inference import Chain, Inference, product
-from aigi_analyzers.big_o.library import LibraryCall
 from aigi_analyzers.big_o.memos import key_count
 from aigi_analyzers.big_o.summary import FREE, LINEAR, Bound
 from aigi_analyzers.big_o.variables import Change, Variable
@@ -20,20 +19,14 @@ def copies_held(node: m.Node, chain: Chain, known: Inference) -> Chain:
         use = known.callees.uses.get(parent)
         if _collects(parent, node, known):
             held.append(parent)
-        elif holder := _added_to(use, node):
-            return _lasting(holder, chain, held, known)
+        elif use and use.action in ("add", "put", "push") and use.subject and node in use.rest:
+            return _lasting(use.subject, chain, held, known)
         elif isinstance(parent, m.Assign):
             return _assigned(parent.targets[0], chain, held, known)
         elif not (isinstance(parent, _HOLDERS) or (use and use.action in ("fill", "copy"))):
             break
         node = parent
     return tuple(each for each in chain if each.owner in held)
-
-
-def _added_to(use: LibraryCall | None, item: m.Node) -> m.Node | None:
-    return (
-        use.subject if use and use.action in ("add", "put", "push") and item in use.rest else None
-    )
 
 
 def _collects(parent: m.Node, node: m.Node, known: Inference) -> bool:
@@ -44,7 +37,9 @@ def _collects(parent: m.Node, node: m.Node, known: Inference) -> bool:
 
 def _assigned(target: m.Node, chain: Chain, held: list[m.Node], known: Inference) -> Chain:
     if isinstance(target, m.Index):
-        return _lasting(target, chain, held, known) if _is_new_slot(target, known) else ()
+        is_plain = not isinstance(target.key, (m.Operator, m.Slice))
+        is_new_slot = known.value(target.key).size >= LINEAR and is_plain
+        return _lasting(target, chain, held, known) if is_new_slot else ()
     if (kept := _kept_by(target, known)) is not None:
         return _lasting(kept, chain, held, known)
     return tuple(each for each in chain if each.owner in held)
@@ -54,12 +49,6 @@ def is_built(loop: m.Node) -> bool:
     while isinstance(loop, m.Loop) and loop.parent:
         loop = loop.parent
     return isinstance(loop, m.Collection) and loop.kind != "stream"
-
-
-def _is_new_slot(target: m.Index, known: Inference) -> bool:
-    return known.value(target.key).size >= LINEAR and not isinstance(
-        target.key, (m.Operator, m.Slice)
-    )
 
 
 def _kept_by(name: m.Node, known: Inference) -> m.Node | None:
@@ -78,7 +67,8 @@ def _lasting(holder: m.Node, chain: Chain, held: list[m.Node], known: Inference)
 
 def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference) -> Bound:
     """How far the repetitions of one change make a collection grow."""
-    holder = _holder(change, known)
+    use = known.callees.uses.get(change.node)
+    holder, _ = known.variables.path((use and use.subject) or change.node.children[0])
     kind = known.value(holder).kind
     if not _lengthens(change, kind):
         return FREE
@@ -102,8 +92,3 @@ def _lengthens(change: Change, kind: DataType | None) -> bool:
         case Change(how="set", value=m.Literal(int(), None)):
             return False  # It moves a pointer.
     return change.how != "set" or kind in ("list", "text")
-
-
-def _holder(change: Change, known: Inference) -> m.Node:
-    use = known.callees.uses.get(change.node)
-    return known.variables.path(use.subject if use and use.subject else change.node.children[0])[0]

@@ -50,7 +50,7 @@ def _work_in(
     held = list(_stack(unit, known)) if unit in known.callees.cycles else []
     for node in nodes:
         if type(node) is m.Loop:
-            chains.append(chain := within(_rounds(node, known), unit))
+            chains.append(chain := within(_repeats_in(node, known), unit))
             held += _comprehended(node, chain, known)
         elif work := work_of(node, known):
             bound = because(work.growth, work.text, node.line)
@@ -101,7 +101,7 @@ def _runs_in(node: m.Node, unit: m.Function) -> bool:
     return inner is unit
 
 
-def _rounds(loop: m.Loop, known: Inference) -> Chain:
+def _repeats_in(loop: m.Loop, known: Inference) -> Chain:
     inside = loop.body[0] if loop.body else loop.test or loop.target
     if not inside or is_parsing(loop, known) or (loop.parent and is_unpacked(loop.parent, known)):
         return ()

@@ -120,8 +120,11 @@ class Variables:
     def _wipes(self) -> dict[Variable | None, list[m.Node]]:
         found: dict[Variable | None, list[m.Node]] = defaultdict(list)
         for call in self._code.module.every(m.Call):
-            if wiped := _wiped_by(call, self._callees):
-                found[self.of(wiped)].append(call)
+            use = self._callees.uses.get(call)
+            if use and use.action == "fill" and use.rest:
+                found[self.of(use.subject)].append(call)
+            elif isinstance(call.callee, m.Member) and call.callee.name.lower() == "clear":
+                found[self.of(call.callee.owner)].append(call)
         for variable, change in self._all:
             loop = change.node.parent
             if change.how == "store" and type(loop) is m.Loop and _only_blanks(loop):
@@ -163,15 +166,6 @@ def _deletions(code: Code) -> _Changes:
                 yield each.owner, Change(node, "take", (), each.key)
 
 
-def _wiped_by(call: m.Call, callees: Callees) -> m.Node | None:
-    use = callees.uses.get(call)
-    if use and use.action == "fill" and use.rest:
-        return use.subject
-    if isinstance(call.callee, m.Member) and call.callee.name.lower() == "clear":
-        return call.callee.owner
-    return None
-
-
 def parameter_of(variable: Variable | None) -> m.Parameter | None:
     binder = binder_of(variable) if isinstance(variable, m.Node) else None
     return binder if isinstance(binder, m.Parameter) else None
@@ -193,7 +187,7 @@ def paired(target: m.Node, value: m.Node | None) -> Iterator[tuple[m.Node, m.Nod
     """Each name of a pattern with its own value, or with the whole where that is not spelled."""
     if not isinstance(target, m.Collection):
         yield target, value
-    elif isinstance(value, m.Collection) and is_spelled(value, len(target.items)):
+    elif isinstance(value, m.Collection) and _is_spelled(value, len(target.items)):
         for pair in zip(target.items, value.items, strict=True):
             yield from paired(*pair)
     else:
@@ -201,7 +195,7 @@ def paired(target: m.Node, value: m.Node | None) -> Iterator[tuple[m.Node, m.Nod
             yield from paired(each.value if isinstance(each, m.Entry) else each, value)
 
 
-def is_spelled(value: m.Collection, count: int) -> bool:
+def _is_spelled(value: m.Collection, count: int) -> bool:
     return len(value.items) == count and not any(
         isinstance(each, (m.Loop, m.Entry)) or is_spread(each) for each in value.items
     )

@@ -8,7 +8,7 @@ from aigi_analyzers.ir import model as m
 
 
 def is_over_cases(loop: m.Loop, count: Estimate, known: Inference) -> bool:
-    """Only its count is read before it, each round reads more, and none builds on another."""
+    """Only its count is read before it, each iteration reads more, and none builds on another."""
     counts = [each for each in count.sources if each is not None]
     if len(counts) != 1 or known.repeats(loop):
         return False

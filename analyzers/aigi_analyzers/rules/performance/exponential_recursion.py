@@ -47,7 +47,7 @@ def exponential_recursion(code: Code) -> Iterator[Fault]:
     known = code.fact(inference)
     for unit, members in known.callees.cycles.items():
         found = recursion_of(unit, known)
-        if len(members) > 1 or found.calls != EXPONENTIAL or found.marks or found.is_cached:
+        if len(members) > 1 or found.calls != EXPONENTIAL or found.memo or found.is_cached:
             continue
         calls = recursive_calls(unit, known)
         # Calls made for their effect, as in the towers of Hanoi, have no result to keep.
