@@ -1,6 +1,6 @@
 """Findings that a helper would hide: it searches or waits, and its caller does so in a loop."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.effect_summary import (
@@ -12,7 +12,7 @@ from aigi_analyzers.big_o.effect_summary import (
     Wait,
 )
 from aigi_analyzers.linking import Findings, Place
-from aigi_analyzers.linking.call_graph import CallGraph
+from aigi_analyzers.linking.call_graph import Callers, CallGraph
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.performance.blocking_in_async import blocking_in_async
 from aigi_analyzers.rules.performance.quadratic_search import quadratic_search
@@ -51,14 +51,11 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
     }
     if not any(each.is_costly or each.searches_often or each.series for each in effects.values()):
         return findings
-    calls = [
-        _Call(place, site, edge.target, edge.bound(site.arguments, site.callee.keywords))
-        for place, own in effects.items()
-        for site in own.call_sites
-        for edge in graph.followed(place[0], site.callee)
-        if edge.target in effects
-    ]
-    _pass_up(effects, calls)
+    sites = [(at, each.callee, each) for at, own in effects.items() for each in own.call_sites]
+    callers = Callers(graph, sites)
+    _pass_up(effects, callers)
+    telling = (at for at, each in effects.items() if each.is_costly or each.searches_often)
+    calls = _calls_to(telling, callers)
     added: dict[tuple[int, str, int], _Fault] = {}
     for fault in (*_hidden(calls, effects), *_needless_waits(effects, graph)):
         added.setdefault((fault.place[0], fault.rule.name, fault.site.order), fault)
@@ -68,12 +65,24 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
     return [tuple(each) for each in merged]
 
 
-def _pass_up(effects: _Effects, calls: list[_Call]) -> None:
+def _calls_to(targets: Iterable[Place], callers: Callers[CallSite]) -> list[_Call]:
+    return [
+        _Call(caller, site, target, edge.bound(site.arguments, site.callee.keywords))
+        for target in targets
+        for caller, site, edge in callers.of(target)
+        if not edge.is_guessed
+    ]
+
+
+def _pass_up(effects: _Effects, callers: Callers[CallSite]) -> None:
+    changed = {place: each for place, each in effects.items() if each.is_costly}
     for _ in range(_DEEPEST_HELPER):
-        costly = {place: each for place, each in effects.items() if each.is_costly}
-        for call in calls:
-            if call.target in costly:
-                effects[call.caller] = _taken_on(effects[call.caller], call, costly[call.target])
+        costly, changed = changed, {}
+        for call in _calls_to(costly, callers):
+            own = effects[call.caller]
+            taken = _taken_on(own, call, costly[call.target])
+            if taken != own:
+                effects[call.caller] = changed[call.caller] = taken
 
 
 def _needless_waits(effects: _Effects, graph: CallGraph) -> Iterator[_Fault]:

@@ -96,7 +96,7 @@ class _Checks:
         if missing := _surely_missing(named):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
             yield replace(self._missing(missing, call.site), hides_work=hides_work)
-        made = named.only if named.only and named.only.kind == "class" else None
+        made = named.only if named.symbols[0].kind == "class" else None
         if made and named.certainty == Certainty.PROVEN:
             yield from self._of_abstract(made.as_class, call.site)
         functions, certainty = self._graph.candidates(self._index, call.callee)
@@ -211,7 +211,7 @@ class _Checks:
 
 
 def _surely_missing(found: Resolved) -> Symbol | None:
-    is_missing = found.only and not found.is_found and found.certainty == Certainty.PROVEN
+    is_missing = not found.is_found and found.certainty == Certainty.PROVEN
     return found.only if is_missing else None
 
 

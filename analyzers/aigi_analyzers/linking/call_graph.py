@@ -1,9 +1,9 @@
 """Which functions each call may run, and how certain that is."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.linking.symbol_table import NOTHING, Resolved, Symbol, SymbolTable
@@ -15,6 +15,7 @@ from aigi_analyzers.semantic.symbols import (
     Certainty,
     Reference,
     Signature,
+    unlabelled,
 )
 
 _T = TypeVar("_T")
@@ -32,6 +33,11 @@ class Edge(NamedTuple):
     def is_certain(self) -> bool:
         """Otherwise it is only possible, and no claim that rests on it may block."""
         return self.certainty >= Certainty.PRESUMED
+
+    @property
+    def is_guessed(self) -> bool:
+        """Too weak to charge a caller with its target's work."""
+        return self.certainty == Certainty.GUESSED
 
     def bound(self, arguments: Sequence[_T], keywords: Sequence[str]) -> dict[int, _T]:
         """Each argument by the number of its parameter. Those with `keywords` come last."""
@@ -58,18 +64,9 @@ class CallGraph:
             found = self._edges[source, callee] = self._find(source, callee)
         return found
 
-    def name_called(self, callee: Callee) -> str:
-        """The name of whatever function a call runs, or else empty, if it may have been renamed.
-
-        With it the callers of a function are found without resolving every call.
-        """
-        last = callee.target.path[-1] if callee.target.path else ""
-        name = last.partition("#")[0].rpartition(".")[2]
-        return "" if name in self._aliases else name
-
     def followed(self, source: int, callee: Callee) -> list[Edge]:
-        """Less the guesses: no method is charged with the work of a mere namesake."""
-        return [each for each in self.edges(source, callee) if each.certainty > Certainty.GUESSED]
+        """Less the guesses."""
+        return [each for each in self.edges(source, callee) if not each.is_guessed]
 
     def candidates(self, source: int, callee: Callee) -> Resolved:
         """The functions that a call names, whether or not its arguments fit them."""
@@ -81,6 +78,8 @@ class CallGraph:
         symbols, certainty = self.candidates(source, callee)
         if not symbols:
             symbols, certainty = self._guess(source, callee)
+        if not symbols:
+            return ()
         if len(symbols) > 1:
             symbols = self._chosen(source, callee, symbols)
         if len(symbols) > 1:
@@ -156,7 +155,7 @@ class CallGraph:
         return frozenset({source}), frozenset({*near, *further}), blocks
 
     @cached_property
-    def _aliases(self) -> set[str]:
+    def aliases(self) -> set[str]:
         """The names that stand for something of another name, as a class does for a constructor."""
         found = {CALLED, INHERITED, "default"}
         for symbols in (member.facts.symbols for member in self.members):
@@ -179,6 +178,31 @@ class CallGraph:
                     symbol = Symbol("function", index, unit.qualified_name, number)
                     found[unit.name].setdefault(index, []).append(symbol)
         return found
+
+
+class Callers(Generic[_T]):
+    """The graph backwards, for one analysis's call sites. A call is resolved only once some
+    function is asked for that it may run: one of its name, or any if that name is an alias."""
+
+    def __init__(self, graph: CallGraph, calls: Iterable[tuple[Place, Callee, _T]]) -> None:
+        self._graph = graph
+        self._pending: dict[str, list[tuple[Place, Callee, _T]]] = defaultdict(list)
+        self._found: dict[Place, list[tuple[Place, _T, Edge]]] = defaultdict(list)
+        name_of = cache(self._name_of)
+        for call in calls:
+            path = call[1].target.path
+            self._pending[name_of(path[-1]) if path else ""].append(call)
+
+    def of(self, place: Place) -> list[tuple[Place, _T, Edge]]:
+        for name in ("", self._name_of(self._graph.symbols.unit(place).name)):
+            for caller, callee, site in self._pending.pop(name, ()):
+                for edge in self._graph.edges(caller[0], callee):
+                    self._found[edge.target].append((caller, site, edge))
+        return self._found[place]
+
+    def _name_of(self, step: str) -> str:
+        name = unlabelled(step).rpartition(".")[2]
+        return "" if name in self._graph.aliases else name
 
 
 def _is_alias(name: str, held: Reference) -> bool:

@@ -40,6 +40,8 @@ class Packages:
             for name in linkage.offers:
                 for definers in (offers.setdefault(name, []), self._anywhere[name]):
                     definers += [index] if len(definers) < _MOST_NAMESAKES else []
+        unread = (index for index, each in self._members.items() if not each.source.text)
+        self._known = {*self._anywhere, *(layout.module(e).rpartition("/")[2] for e in unread)}
 
     def edges(self, source: int) -> list[_Edge]:
         return [*self._files(source), *self._names(source)]
@@ -52,8 +54,9 @@ class Packages:
             yield from ((named, e) for e in self._layout.files(source, each) if e != source)
 
     def _names(self, source: int) -> Iterator[_Edge]:
-        linkage = self._linkage[source]
-        for dotted in sorted(linkage.uses | linkage.types):
+        linkage, known = self._linkage[source], self._known
+        wanted = (each for each in linkage.uses | linkage.types if each.rpartition(".")[2] in known)
+        for dotted in sorted(wanted):
             qualifier, _, name = dotted.rpartition(".")
             if name not in self._anywhere:
                 found = self._unread(source, dotted)
@@ -61,8 +64,9 @@ class Packages:
                 found = self.parts(source, name)
             else:
                 found = self.definers(source, qualifier, name)
-            edge = Dependency(qualifier, (name,), 1, deferred=True)
-            yield from ((edge, each) for each in found[:_MOST_DEFINERS])
+            if found:
+                edge = Dependency(qualifier, (name,), 1, deferred=True)
+                yield from ((edge, each) for each in found[:_MOST_DEFINERS])
 
     def offers(self, home: Home, name: str) -> bool:
         return name in self._at_home.get(home, ())

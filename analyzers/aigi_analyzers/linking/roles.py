@@ -1,5 +1,6 @@
 """Which code is test code. A path or a name is never enough: production must not use it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -106,21 +107,21 @@ def _serving_tests(facts: FileFacts) -> list[int]:
     """In a test file: the tests, the top level, and the helpers that those use."""
     by_name = _units_by_name(facts)
     found = [0, *[n for n, unit in enumerate(facts.units[1:], 1) if unit.is_test]]
-    found += [n for n in by_name.pop("<in 0>", ()) if facts.units[n].name.startswith("<")]
+    found += [n for n in by_name.pop(0, ()) if facts.units[n].name.startswith("<")]
     seen = set(found)
     for number in found:
         unit = facts.units[number]
-        for name in (*unit.mentions, unit.owner or unit.name, f"<in {number}>"):
-            fresh = [each for each in by_name.pop(name, ()) if each not in seen]
+        for name in by_name.keys() & (*unit.mentions, unit.owner or unit.name, number):
+            fresh = [each for each in by_name.pop(name) if each not in seen]
             seen.update(fresh)
             found += fresh
     return found
 
 
-def _units_by_name(facts: FileFacts) -> dict[str, list[int]]:
-    """Each is filed under its name, its class's, and `<in n>` for the unit around it."""
-    by_name: dict[str, list[int]] = {}
+def _units_by_name(facts: FileFacts) -> dict[str | int, list[int]]:
+    """Each is filed under its name, its class's, and the number of the unit around it."""
+    by_name: dict[str | int, list[int]] = defaultdict(list)
     for number, unit in enumerate(facts.units[1:], 1):
-        for name in {unit.name, unit.owner, f"<in {unit.parent}>"}:
-            by_name.setdefault(name, []).append(number)
+        for name in (unit.name, unit.owner, unit.parent):
+            by_name[name].append(number)
     return by_name

@@ -21,6 +21,7 @@ from aigi_analyzers.semantic.symbols import (
     UNKNOWN,
     Certainty,
     Reference,
+    unlabelled,
 )
 
 _DEEPEST = 40
@@ -261,13 +262,13 @@ class SymbolTable:
             return found if found.symbols else self._opened_classes(source, name)
         has_stars = member.naming.exports_every_name and member.facts.symbols.passes_on
         found = self._passed_on(source, name) if has_stars else NOTHING
-        return found if found.is_found else self._in_blocks(source, name.partition("#")[0])
+        return found if found.is_found else self._in_blocks(source, unlabelled(name))
 
     def _in_file(self, source: int, name: str) -> Resolved | None:
         """None if the name is not bound there."""
         if (found := self._in_source(source, name)) is not None:
             return found
-        bare = name.partition("#")[0]
+        bare = unlabelled(name)
         others = (self._in_source(each, bare) for each in self.imports.peers(source))
         return next((each.at_most(Certainty.PRESUMED) for each in others if each is not None), None)
 

@@ -89,6 +89,8 @@ class Signature(NamedTuple):
         """Why a call with that many arguments and those keywords does not fit."""
         if count > (most := self.positional) and not self.takes_rest:
             return f"takes {most} positional argument{'s' * (most != 1)}, and is given {count}"
+        if count == most and len(self.names) == most and not keywords:
+            return None
         filled = self.names[: min(count, most)]
         for name in keywords:
             if name not in self.by_keyword and not self.takes_other_keywords:
@@ -106,6 +108,12 @@ class FunctionSymbol(NamedTuple):
     signature: Signature = Signature()
     gives: Reference | None = None
     """What a call of it gives."""
+
+
+def unlabelled(label: str) -> str:
+    """The name in a label. A private name may start with `#` itself."""
+    name, _, number = label.rpartition("#")
+    return name if number.isdecimal() else label
 
 
 class ClassSymbol(NamedTuple):

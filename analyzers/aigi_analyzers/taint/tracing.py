@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import cache, cached_property
 
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.knowledge.tables.security import Inputs
 from aigi_analyzers.linking import Place, is_live
-from aigi_analyzers.linking.call_graph import CallGraph, Edge
+from aigi_analyzers.linking.call_graph import Callers, CallGraph, Edge
 from aigi_analyzers.linking.class_hierarchy import Class
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.symbols import Reference
@@ -28,8 +27,8 @@ from aigi_analyzers.taint.summary import Invocation, Strand, Strands, UnitFlow, 
 
 _DEEPEST = 400
 _MOST_CALLERS = 200
+_LINKED = ("result", "variable", "field")
 _OPEN = (*OUTSIDE, *CALLERS)
-_Caller = tuple[Place, Invocation, Edge]
 _VARIABLE = regex("\0([^\0\1]+)\1")
 
 
@@ -40,11 +39,11 @@ class Tracer:
         self._graph, self._members, self._symbols = graph, graph.members, graph.symbols
         self._known: dict[object, Strands] = {}
         self._depth = 0
+        self._inputs = [knowledge_of(e.source.language).security.inputs for e in graph.members]
         self._places: dict[tuple[int, int], Place] = {}
         self._sources: dict[int, int] = {}
         self._stores: dict[tuple[int, str], list[Value]] = defaultdict(list)
         self._schemas: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
-        self._callers: dict[Place, list[_Caller]] = defaultdict(list)
         self._stores_of, self._harmless = cache(self._find_stores), cache(self._harmless_fields)
         for index, member in enumerate(graph.members):
             for number, unit in enumerate(member.facts.units):
@@ -73,8 +72,8 @@ class Tracer:
             if not strand.is_spliced and not strand.secret:
                 # Constants that are passed on whole are no more than a constant command.
                 passed = tuple(each for each in passed if each.root != "demonstration")
-            groups.append(substituted(strand, passed, self._inputs(source)))
-        return tuple(self._by_schema(source, each) for each in united(groups))
+            groups.append(substituted(strand, passed, self._inputs[source]))
+        return tuple([self._by_schema(source, e) if e.schema else e for e in united(groups)])
 
     def filled(self, source: int, text: str) -> str:
         """With the text of top-level constants in place of their names."""
@@ -98,14 +97,15 @@ class Tracer:
     def _flow(self, place: Place) -> UnitFlow:
         return self._symbols.unit(place).flow
 
-    def _inputs(self, source: int) -> Inputs:
-        return knowledge_of(self._members[source].source.language).security.inputs
-
     def _expanded(self, source: int, strands: Strands) -> Strands:
         """In terms of inputs and parameters alone."""
-        return united(self._expand(source, each) for each in strands)
+        if len(strands) == 1:
+            return self._expand(source, strands[0])
+        return united([self._expand(source, each) for each in strands]) if strands else ()
 
     def _expand(self, source: int, strand: Strand) -> Strands:
+        if strand.root not in _LINKED and not strand.vouches:
+            return (strand,)
         source = self.source_of(strand.unit, source)
         if strand.vouches:
             proved = (self._vouched(source, each) for each in strand.vouches)
@@ -122,7 +122,7 @@ class Tracer:
             given = self._once((is_field, source, name), self._stored, source, name, is_field)
         else:
             return (strand,)
-        return substituted(strand, given, self._inputs(source))
+        return substituted(strand, given, self._inputs[source]) if given else ()
 
     def _stored(self, source: int, name: str, is_field: bool) -> Strands:
         stores = self._stores_of(source, name, is_field)
@@ -176,7 +176,7 @@ class Tracer:
                 if each.root == "parameter" and each.unit == self._flow(edge.target).key:
                     argument = self._argument(edge, each.number, call)
                     passed = marked(self._expanded(source, argument), _passing(strand.unit, call))
-                    given = substituted(each, passed, self._inputs(source))
+                    given = substituted(each, passed, self._inputs[source])
                 groups.append(_along(edge, given))
         return united(groups)
 
@@ -197,24 +197,18 @@ class Tracer:
         return named[0] if named else united(given[number : number + 1])
 
     @cached_property
-    def _unresolved(self) -> dict[str, list[tuple[Place, Invocation]]]:
-        """The calls from anywhere in the program but its tests, until their targets are needed."""
-        found, name_called = defaultdict(list), self._graph.name_called
-        for caller in self._places.values():
-            unit = self._symbols.unit(caller)
-            for call in unit.flow.calls if is_live(unit) and not unit.is_test else ():
-                found[name_called(call.callee)].append((caller, call))
-        return found
+    def _callers(self) -> Callers[Invocation]:
+        """From anywhere in the program but its tests."""
+        units = ((place, self._symbols.unit(place)) for place in self._places.values())
+        working = [
+            (at, unit.flow.calls) for at, unit in units if is_live(unit) and not unit.is_test
+        ]
+        return Callers(self._graph, [(at, e.callee, e) for at, calls in working for e in calls])
 
-    def _callers_of(self, place: Place) -> list[_Caller]:
-        for name in ("", self._symbols.unit(place).name):
-            for caller, call in self._unresolved.pop(name, ()):
-                for edge in self._graph.edges(caller[0], call.callee):
-                    callers = self._callers[edge.target]
-                    # Past the limit, only those that plainly bring something in.
-                    if edge.target != caller and (len(callers) < _MOST_CALLERS or _is_remote(call)):
-                        callers.append((caller, call, edge))
-        return self._callers[place]
+    def _callers_of(self, place: Place) -> list[tuple[Place, Invocation, Edge]]:
+        """Past the limit, only those that plainly bring something in."""
+        found = [each for each in self._callers.of(place) if each[0] != place]
+        return found[:_MOST_CALLERS] + [e for e in found[_MOST_CALLERS:] if _is_remote(e[1])]
 
     def _passed(self, source: int, strand: Strand) -> Strands:
         place = self._places.get((source, strand.unit))
@@ -224,7 +218,8 @@ class Tracer:
         groups, is_used, is_shown = [], False, False
         for caller, call, edge in self._callers_of(place):
             is_demonstration = call.is_literal and caller[1] == 0
-            passed = self.origins(caller[0], self._argument(edge, strand.number, call))
+            argument = self._argument(edge, strand.number, call)
+            passed = self.origins(caller[0], argument) if argument else ()
             # A caller that may bring harm must not make a function look safer than none does.
             is_doubtful = not edge.is_certain and any(each.root in _OPEN for each in passed)
             is_used |= not (is_demonstration or is_doubtful)
@@ -262,7 +257,7 @@ class Tracer:
         return frozenset.intersection(*(every[each] for each in homes)) if homes else None
 
     def _by_schema(self, source: int, strand: Strand) -> Strand:
-        fields = self._harmless(source, strand.schema) if strand.schema else None
+        fields = self._harmless(source, strand.schema)
         if fields is None:
             return strand
         if "*" in fields or not fields.isdisjoint(strand.path):
