@@ -3,7 +3,7 @@
 
 import pytest
 
-from samples import report
+from samples import gated, report
 
 FLASK = "from flask import request\n"
 OPENS = 'def slurp(self, name):\n        return open("/srv/" + name).read()\n'
@@ -149,6 +149,17 @@ def typescript(caller, callee="export function add(a: number, b: number) { retur
 WIDE = "class Wide extends Till { int sum(int a) { return a + 2; } }"
 SOUND = {
     "a cast to a subclass": java("((Wide) t).sum(1)", Wide=WIDE),
+    "a cast to an interface": java("((java.util.List) t).size()"),
+    "an array": java("new int[2].length"),
+    "the outer object": java("1", "class Till { int n() { return 1; } class In { int m() { return Till.this.n(); } } }"),
+    "a base with the same name": java("t.size()", "class Till extends org.gear.Till { }"),
+    "a type parameter": java("1", Box="class Box<Till extends Number> { int n(Till t) { return t.intValue(); } }"),
+    "a field behind a variable that has ended": java(
+        "1", Box="class Box { Till t; int n() { { Box t = new Box(); t.n(); } return t.add(1); } }"
+    ),
+    "another file's inner class": java(
+        "1", "class Till { static class Files { } }", Box="import java.nio.file.*;\nclass Box { boolean n() { return Files.exists(null); } }"
+    ),
     "a base from a library": java("t.sum(1)", "class Till extends org.gear.Base { }"),
     "a generated accessor": java("t.getSum()", "import lombok.*;\nclass Till { @Getter int sum; }"),
     "a record": java("new Till(1, 2).a()", "record Till(int a, int b) { Till(int a) { this(a, 0); } }"),
@@ -203,3 +214,55 @@ def test_a_path_is_followed_through_a_renamed_export():
         "def note():\n    return {'text': read_note(request.args['name'])}\n",
     }
     assert found(files, "path-traversal") == [("notes/disk.py", "high")]
+
+
+GO_LIBRARY = """package lib
+type Plain struct{ n int }
+type Wide struct{ Plain }
+func (p Plain) Add(a, b int) int { return a + b }
+func Pair() (int, int) { return 1, 2 }
+func Sum(all ...int) int { return len(all) }
+func New() *Plain { return nil }
+func convert[e ~int](a int) e { return e(a) }
+"""
+GO_CALLER = """package app
+import ("net/http"; "example.com/x/lib")
+type Client struct{ n int }
+type wrapped lib.Plain
+func (w wrapped) Own() int { return 1 }
+func two(a, b int) int { return a + b }
+func Run(all []int, wide lib.Wide, web *http.Client) {
+	for i, each := range all { all = append(all, i, each) }
+	lib.Sum(all...)
+	two(lib.Pair())
+	wide.Add(1, 2)
+	web.Do(nil)
+	lib.Plain.Add(lib.Plain{}, 1, 2)
+	{ two := func(a int) int { return a }; two(1) }
+	two(1, 2)
+	own := wrapped(*lib.New())
+	own.Own()
+	@
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("last", "wanted"),
+    [("", []), ("wide.Add(1)", ["wrong-arguments"]), ("lib.New().Sub()", ["unknown-attribute"])],
+)
+def test_go_is_held_only_to_what_its_compiler_refuses(run, write, last, wanted):
+    caller = GO_CALLER.replace("@", last)
+    write({"go.mod": "module example.com/x\n", "lib/lib.go": GO_LIBRARY, "app/app.go": caller})
+    assert [each["rule"] for each in gated(run)["findings"] if each["will_fail"]] == wanted
+
+
+def test_a_package_that_is_given_in_part_lacks_nothing(run, write):
+    half = "package a\n\nfunc half(n int) int { return n / 2 }\n"
+    fee = "package a\n\nfunc Fee() int { return half(4) }\n"
+    write({"go.mod": "module x\n", "fee.go": fee})
+    assert [e["rule"] for e in gated(run, "fee.go")["findings"] if e["will_fail"]] == [
+        "missing-export"
+    ]
+    write({"half.go": half})
+    assert not any(each["will_fail"] for each in gated(run, "fee.go")["findings"])

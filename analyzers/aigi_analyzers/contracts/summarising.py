@@ -104,10 +104,17 @@ def _can_be_held(call: m.Call, code: Code) -> bool:
         return False
     if naming.members_are_declared:
         is_built_in = code.called(call) in naming.predeclared
-        return not is_built_in and (naming.overloads or not call.constructs)
+        is_converted = last_name(call.callee) in code.fact(_methods_of_derived_types)
+        return not (is_built_in or is_converted) and (naming.overloads or not call.constructs)
     # Extension methods and traits may answer any call but one that stays within its own source.
     local = code.target(call) or next(iter(code.names.overloads(call.callee)), None)
     return local is not None and not call.constructs and "override" not in local.modifiers
+
+
+def _methods_of_derived_types(code: Code) -> set[str]:
+    """The tree leaves out a conversion to a type that its source derives from another."""
+    derived = (each for each in code.module.every(m.Class) if "derived" in each.modifiers)
+    return {e.name for each in derived for e in each.body if isinstance(e, m.Function)}
 
 
 def _use(call: m.Call, code: Code) -> Use:

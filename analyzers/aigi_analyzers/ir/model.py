@@ -284,7 +284,7 @@ class Call(Node):
     spelling: str | None = None
     """How a message names it, where a front end has recast what the source writes."""
     is_implied: bool = False
-    """It stands for other syntax, so says nothing of what its callee accepts."""
+    """The source does not write it so, and its callee need not be there or accept it."""
 
 
 @record(frozen=False, eq=False)

@@ -92,23 +92,24 @@ class CallGraph:
     def _signature(self, function: Symbol) -> Signature:
         return self.symbols.unit(function.place).symbol.signature
 
-    def _chosen(self, source: int, callee: Callee, every: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
-        """Of overloads, those that fit best. A declaration gives way to the function's body."""
-        unit = self.symbols.unit
-        found = [each for each in every if not unit(each.place).is_hollow] or list(every)
-        if not self.members[source].naming.overloads:
-            return tuple(found)
-        own = [
-            e for e in found if e.source == source and unit(e.place).symbol.label == callee.local
-        ]
-        fits = {each: self._fit(each, callee) for each in found}
+    def _chosen(self, source: int, callee: Callee, found: tuple[Symbol, ...]) -> tuple[Symbol, ...]:
+        """A function with no work in it stands for its body, or for those that override it."""
+        if self.members[source].naming.overloads:
+            found = self._best_overloads(source, callee, found)
+        return tuple([each for each in found if self.symbols.unit(each.place).work]) or found
+
+    def _best_overloads(
+        self, source: int, callee: Callee, every: tuple[Symbol, ...]
+    ) -> tuple[Symbol, ...]:
+        fits = {each: self._fit(each, callee) for each in every}
         best = max(fits.values())
-        found = [each for each in found if fits[each] == best]
-        if own and own[0] in found:
-            # Its own source has chosen among the overloads. Those that override that one stay.
-            types = self._signature(own[0]).types
-            found = [each for each in found if self._signature(each).types == types]
-        return tuple(found)
+        found = tuple(each for each in every if fits[each] == best)
+        for own in found:
+            if own.source == source and self.symbols.unit(own.place).symbol.label == callee.local:
+                # Its own source has chosen among them. Those that override that one stay.
+                types = self._signature(own).types
+                return tuple(each for each in found if self._signature(each).types == types)
+        return found
 
     def _fit(self, function: Symbol, callee: Callee) -> tuple[bool, int]:
         signature = self._signature(function)

@@ -47,7 +47,7 @@ class ClassHierarchy:
         self,
         members: Sequence[Member],
         imports: Imports,
-        class_at: Callable[[int, Reference], Class | None],
+        class_at: Callable[[int, Reference], tuple[Class | None, Certainty]],
     ) -> None:
         self._members, self._imports, self._class_at = members, imports, class_at
         self._has_tests = cache(lambda index: any(e.is_test for e in members[index].facts.units))
@@ -103,16 +103,19 @@ class ClassHierarchy:
     def dispatch(self, owner: Class, name: str, *, is_virtual: bool, is_inherited: bool) -> Found:
         """What a call on an object may run. Where it `is_virtual`, that may be of a subclass."""
         methods, field, certainty = self.member(owner, name, is_inherited=is_inherited)
+        naming = self._members[owner.source].naming
+        is_virtual &= not naming.bases_are_embedded
         overriding = self._overriding(owner).get(name, [])[:_MOST_OVERRIDES] if is_virtual else []
+        if naming.overloads and any(self._unit(e).owner == name for e in (*methods, *overriding)):
+            # The name of a constructor is that of its class.
+            return Found()
         if not (methods or overriding):
-            is_declared = self._members[owner.source].naming.types_are_declared
-            return Found((), field, certainty if is_declared else Certainty.PRESUMED)
+            return Found((), field, certainty if naming.types_are_declared else Certainty.PRESUMED)
         if not self._are_all_seen(owner, name, overriding):
             certainty = Certainty.PRESUMED
-        # A test's stand-in is not the program's, and a method with no work is there to be replaced.
+        # A test's stand-in is not what the program runs.
         heirs = [each for each in overriding if not self._has_tests(each[0])]
-        own = [each for each in methods if self._unit(each).work or not heirs]
-        return Found((*own, *heirs), None, certainty)
+        return Found((*methods, *heirs), None, certainty)
 
     def constructors(self, made: Class, *, is_inherited: bool = False) -> Found:
         names = sorted(self._members[made.source].naming.constructors)
@@ -133,7 +136,7 @@ class ClassHierarchy:
         naming = self._members[owner.source].naming
         if not self.is_closed(owner, name) or self.member(owner, name) != Found():
             return False
-        heirs = self._namesakes_heirs(owner.name)
+        heirs = () if naming.bases_are_embedded else self._namesakes_heirs(owner.name)
         if naming.types_are_declared:
             # The tree leaves casts out, so the object may be of any subclass.
             is_whole = naming.members_are_declared and self._imports.has_whole_package(owner.source)
@@ -227,7 +230,7 @@ class ClassHierarchy:
             for types, alike in found.items()
         }
 
-    def _bases(self, heir: Class) -> list[Class | None]:
+    def _bases(self, heir: Class) -> list[tuple[Class | None, Certainty]]:
         parts = self.definitions(heir)
         return [self._class_at(source, base) for source, each in parts for _, base in each.bases]
 
@@ -240,8 +243,11 @@ class ClassHierarchy:
                 found.pop(current := pending.pop(), None)
                 found[current] = None
                 bases = self._bases(current)
-                is_whole, is_ordered = is_whole and None not in bases, is_ordered and len(bases) < 2
-                pending += [base for base in reversed(bases) if base and base != heir]
+                is_whole &= all(
+                    base not in (None, heir) and sure == Certainty.PROVEN for base, sure in bases
+                )
+                is_ordered &= len(bases) < 2
+                pending += [base for base, _ in reversed(bases) if base and base != heir]
         return Lineage(tuple(found), is_whole and not pending, is_ordered)
 
     def _heirs_of(self, name: str) -> dict[Class, list[Class]]:

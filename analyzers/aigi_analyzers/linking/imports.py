@@ -132,9 +132,14 @@ class Imports:
         is_special = name.startswith("__") or name in self._members[source].naming.of_every_object
         return self._is_whole(source) and not (is_special or self.peers(source))
 
-    def is_exact(self, source: int, qualifier: str, home: int) -> bool:
-        """Whether the package that a qualifier was taken for can be no library's of that name."""
-        if self._members[source].naming.linking != "folders" or not qualifier:
+    def is_exact(self, source: int, qualifier: str, home: int, name: str = "") -> bool:
+        """Whether the package that a name was taken from can be no library's that is like it."""
+        member = self._members[source]
+        if name and member.naming.linking == "namespaces" and not qualifier:
+            space, opened = self._members[home].facts.namespace, member.facts.symbols.passes_on
+            is_named = any(each.module == f"{space}.{name}" for each in member.facts.dependencies)
+            return is_named or space == member.facts.namespace or space in opened
+        if member.naming.linking != "folders" or not qualifier:
             return True
         return self._surroundings.whole_packages.get(self._folder(home)) == qualifier
 

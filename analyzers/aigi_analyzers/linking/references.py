@@ -55,9 +55,11 @@ class References:
     def callee(self, call: m.Call) -> Callee:
         if call not in self._callees:
             target, local = self.of(call.callee), self.code.target(call)
+            if local and not _has_named_home(local):
+                target = self.of(local).at_most(target.certainty)
             types = map(self._type_of, call.arguments) if self._naming.overloads else ()
             self._callees[call] = Callee(
-                target if local is None or _has_named_home(local) else self.of(local),
+                target,
                 self._count(call),
                 tuple([last_name(each.key) for each in call.keywords]),
                 known if any(known := tuple(types)) else (),
@@ -111,7 +113,11 @@ class References:
                 given = self.of(value) if value else NOTHING_KNOWN
                 is_made = isinstance(value, m.Function) or getattr(value, "constructs", False)
                 is_better = given.is_named and (is_made or not self._naming.types_are_declared)
-                return given if is_better or not annotation else self.declared(annotation, binding)
+                if annotation and not is_better:
+                    return self.declared(annotation, binding)
+                # The tree leaves out a cast or a conversion, which an inferred type would follow.
+                is_inferred = self._naming.types_are_declared and type(value) is not m.Call
+                return given.at_most(Certainty.PRESUMED) if is_inferred and not is_made else given
             case m.Entry(m.Literal(str(key)), parent=m.Node(parent=m.Assign(_, m.Node() as whole))):
                 return self.of(whole).then(key)
             case m.Collection(parent=m.Assign(_, m.Call() as call)):
@@ -196,7 +202,8 @@ class References:
             certainty = Certainty.PRESUMED if is_type else _certainty_in(name)
             return Reference(None, (name.name,), certainty, self._within(name))
         if len(bindings) == 1:
-            return self._bound(name, bindings[0])
+            found = self._bound(name, bindings[0])
+            return found.at_most(Certainty.PRESUMED) if self._may_miss(name, bindings[0]) else found
         if all(type(each) is m.Function for each in bindings):
             return Reference(None, (qualified_name(bindings[0]),))  # type: ignore[arg-type]
         return self._rebound(name, bindings)
@@ -208,13 +215,26 @@ class References:
             return found._replace(within=self._within(name))
         return self.held_by(binding) if type(binding) is m.Name else self.of(binding)
 
+    def _may_miss(self, name: m.Name, binding: m.Node) -> bool:
+        """Scopes are whole functions, so a use may lie outside the block of its variable."""
+        is_local = type(binding) is m.Name and binding.unit.parent is not None
+        if not is_local or type(binding.parent) is m.Parameter:
+            return False
+        statement = self.code.flow.statement_of(binding)
+        if not (self._naming.types_are_declared or getattr(statement, "block_scoped", False)):
+            return False
+        is_outside = name.unit is binding.unit and name.order < statement.order + statement.size
+        if is_outside or not (statement.parent and statement.parent.contains(name)):
+            return True
+        is_field = self._naming.overloads and name.name in self.code.fact(attributes_set)
+        return is_field or self._names.is_declared_around(name.name, binding.unit)
+
     def _rebound(self, name: m.Name, bindings: list[m.Node]) -> Reference:
         """A variable that is set in several places."""
         if self._naming.types_are_declared and (kind := self._names.type_of(name)):
             declarations = sum(getattr(each, "use", "") == "declare" for each in bindings[:50])
-            return self.declared(kind, name).at_most(
-                Certainty.PRESUMED if declarations > 1 else _PROVEN
-            )
+            is_sure = declarations == 1 and not self._may_miss(name, bindings[0])
+            return self.declared(kind, name).at_most(_PROVEN if is_sure else Certainty.PRESUMED)
         if (value := self._names.value(name)) is not name:
             return self.of(value).at_most(Certainty.PRESUMED)
         if len(bindings) > _MOST_STEPS:
@@ -233,6 +253,8 @@ class References:
             return own if is_declared else own.at_most(Certainty.PRESUMED)
         # A decorator, or whoever calls an inner function, may give it another object.
         is_plain = is_declared or (unit.parent is home and not unit.decorators)
+        # The tree does not tell `Outer.this` from `this`.
+        is_plain &= not (self._naming.functions_are_methods and class_of(home))
         return own.then(DECLARED).at_most(_PROVEN if is_plain else Certainty.PRESUMED)
 
     def _type(self, name: str, at: m.Node) -> Reference:
@@ -271,6 +293,14 @@ class References:
         is_tag = type(call.parent) is m.Opaque and call.parent.kind == "tagged"
         is_packed = self._naming.results_spread and len(given) == 1 and type(given[0]) is m.Call
         return None if is_tag or is_packed else len(given)
+
+
+def attributes_set(code: Code) -> frozenset[str]:
+    """The members that the source assigns to, on any object."""
+    targets = [target for each in code.module.every(m.Assign) for target in each.targets]
+    targets += [each.target for each in code.module.every(m.Loop) if each.target]
+    targets += [item for each in targets if isinstance(each, m.Collection) for item in each.items]
+    return frozenset(each.name for each in targets if isinstance(each, m.Member))
 
 
 def agreed(references: list[Reference]) -> Reference:

@@ -12,7 +12,6 @@ def signature_of(unit: m.Function, code: Code) -> Signature:
     naming, given = code.knowledge.naming, _given(unit, code)
     names = {each: _name(each, index) for index, each in enumerate(given)}
     ways = [each.passing for each in given]
-    is_bound = unit.kind == "method" and not (unit.decorators or "static" in unit.modifiers)
     return Signature(
         names=tuple(names.values()),
         positional=ways.count("position") + ways.count("either"),
@@ -21,7 +20,7 @@ def signature_of(unit: m.Function, code: Code) -> Signature:
         types=tuple([each.annotation or "" for each in given]) if naming.overloads else (),
         takes_rest="rest" in ways or unit in code.fact(_variadic),
         takes_other_keywords="other keywords" in ways,
-        takes_receiver=is_bound and bool(naming.own_type),
+        takes_receiver=_takes_receiver(unit, code),
     )
 
 
@@ -32,6 +31,13 @@ def is_as_written(unit: m.Function, code: Code) -> bool:
         return False
     marks = map(last_name, unit.decorators)
     return naming.functions_are_methods or naming.plain_decorators.issuperset(marks)
+
+
+def _takes_receiver(unit: m.Function, code: Code) -> bool:
+    naming, wrappers = code.knowledge.naming, code.knowledge.testing.semantics.wrappers
+    ways = (*unit.modifiers, *(wrappers.get(last_name(each)) for each in unit.decorators))
+    is_on_object = unit.kind == "method" and "static" not in ways and "class" not in ways
+    return is_on_object and not (naming.overloads or naming.maps_are_objects)
 
 
 def _given(unit: m.Function, code: Code) -> list[m.Parameter]:

@@ -8,6 +8,7 @@ from aigi_analyzers.ir.module import Export
 from aigi_analyzers.linking.references import (
     References,
     agreed,
+    attributes_set,
     class_name,
     is_emptied,
 )
@@ -58,14 +59,6 @@ def symbols_of(code: Code) -> FileSymbols:
         assigned=code.fact(attributes_set),
         linkage=Linkage() if naming.linking == "modules" else _linkage(code),
     )
-
-
-def attributes_set(code: Code) -> frozenset[str]:
-    """The members that the source assigns to, on any object."""
-    targets = [target for each in code.module.every(m.Assign) for target in each.targets]
-    targets += [each.target for each in code.module.every(m.Loop) if each.target]
-    targets += [item for each in targets if isinstance(each, m.Collection) for item in each.items]
-    return frozenset(each.name for each in targets if isinstance(each, m.Member))
 
 
 def _given_by(unit: m.Function, code: Code) -> Reference:

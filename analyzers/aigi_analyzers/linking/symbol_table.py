@@ -301,7 +301,8 @@ class SymbolTable:
             for each in (self._in_source(home, name) or NOTHING).symbols:
                 symbols.append(each)
                 parts.update(self.imports.parts(*each.as_class) if each.kind == "class" else ())
-        is_sure = self.imports.is_exact(source, qualifier, homes[0])
+        is_inner = any("." in each.name for each in symbols)
+        is_sure = not is_inner and self.imports.is_exact(source, qualifier, homes[0], name)
         found = Resolved(tuple(symbols[:_MOST_SYMBOLS]))
         return found if is_sure else found.at_most(Certainty.PRESUMED)
 
@@ -442,12 +443,13 @@ class SymbolTable:
         found = self.hierarchy.constructors(made.as_class, is_inherited=made.kind == "inherited")
         return self._functions(found.methods, found.certainty)
 
-    def _class_at(self, source: int, reference: Reference) -> Class | None:
+    def _class_at(self, source: int, reference: Reference) -> tuple[Class | None, Certainty]:
         # A class's own members are not yet in view where its bases are named.
         found = self.resolve(source, reference._replace(within=""))
-        is_class = found.only and found.only.kind == "class"
-        is_sure = found.certainty >= Certainty.PRESUMED
-        return found.symbols[0].as_class if is_class and is_sure else None
+        is_class = (
+            found.only and found.only.kind == "class" and found.certainty > Certainty.POSSIBLE
+        )
+        return found.symbols[0].as_class if is_class else None, found.certainty
 
 
 def _united(answers: Iterable[Resolved]) -> Resolved:

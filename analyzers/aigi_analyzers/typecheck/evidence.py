@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.linking.summarising import attributes_set
+from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.null_dereference import null_dereference
 from aigi_analyzers.rules.correctness.unbound_name import may_be_unset, unbound_name

@@ -8,6 +8,7 @@ NAMING = Naming(
     result_comes_first=True,
     results_spread=True,
     members_are_declared=True,
+    bases_are_embedded=True,
     generated_classes=frozenset({"derived"}),
     predeclared=frozenset(
         """append cap clear close complex copy delete imag len make max min new panic print println

@@ -67,6 +67,8 @@ class Naming:
     """Functions may share a name, and the members of a class are used by their bare names."""
     members_are_declared: bool = False
     """No extension method, trait or macro can answer a call that fits no declaration."""
+    bases_are_embedded: bool = False
+    """A class takes on its bases' methods, and never stands in for one."""
     generated_classes: frozenset[str] = frozenset()
     """A class with one of these modifiers has members that its text does not show."""
     bases_without_code: frozenset[str] = frozenset()

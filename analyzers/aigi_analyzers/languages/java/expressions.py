@@ -45,7 +45,10 @@ def _call(lower: Lowering, raw: Raw) -> m.Node:
     # One argument may be an array, whose items the list then holds.
     if kind and (len(arguments) != 1 or isinstance(arguments[0], m.Literal) or name == "of"):
         return m.Collection("set" if kind == "set" else "list", arguments)
-    return method(owner, name, arguments, raw)
+    call, written = method(owner, name, arguments, raw), raw.child_by_field_name("object")
+    # The cast is left out, and with it the type whose method this is.
+    call.is_implied = child(written, "cast_expression") is not None
+    return call
 
 
 def _formatted(owner: m.Node, arguments: list[m.Node], raw: Raw) -> m.Node | None:

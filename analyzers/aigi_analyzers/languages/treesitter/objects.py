@@ -168,7 +168,7 @@ def local(name: m.Node, value: m.Node | None, kind: str | None, raw: Raw) -> m.N
 def allocation(lengths: list[m.Node], raw: Raw) -> m.Node:
     """`new int[n][m]` is `array((n, m))`."""
     shape = lengths if len(lengths) < 2 else [placed(m.Collection("tuple", lengths), raw)]
-    return m.Call(placed(m.Name(ARRAY), raw), list(shape), constructs=True)
+    return m.Call(placed(m.Name(ARRAY), raw), list(shape), constructs=True, is_implied=True)
 
 
 def type_test(value: m.Node, kind: str, name: Raw | None, raw: Raw) -> m.Node:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.linking.summarising import attributes_set
+from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.guards import is_tested
