@@ -134,7 +134,7 @@ class Tools {
 def test_data_goes_to_the_overload_and_parameter_that_are_named(arguments, is_reached):
     action = f"[HttpGet] public void Get([FromQuery] string q) {{ Tools.Run({arguments}); }}"
     files = {"Tools.cs": SHELL, "C.cs": f"namespace A; class C : ControllerBase {{ {action} }}"}
-    assert (("Tools.cs", "critical") in found(files, "command-injection")) == is_reached
+    assert found(files, "command-injection") == [("Tools.cs", "critical")] * is_reached
 
 
 def java(caller, callee="public class Till { public int add(int a) { return a + 1; } }", **more):
@@ -222,7 +222,7 @@ type Wide struct{ Plain }
 func (p Plain) Add(a, b int) int { return a + b }
 func Pair() (int, int) { return 1, 2 }
 func Sum(all ...int) int { return len(all) }
-func New() *Plain { return nil }
+func New() *Plain { return &Plain{n: 2} }
 func convert[e ~int](a int) e { return e(a) }
 """
 GO_CALLER = """package app

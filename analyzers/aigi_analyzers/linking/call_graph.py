@@ -96,7 +96,9 @@ class CallGraph:
         """A function with no work in it stands for its body, or for those that override it."""
         if self.members[source].naming.overloads:
             found = self._best_overloads(source, callee, found)
-        return tuple([each for each in found if self.symbols.unit(each.place).work]) or found
+        working = [each for each in found if self.symbols.unit(each.place).work]
+        replaced = {self._signature(each).types for each in working}
+        return tuple(e for e in found if e in working or self._signature(e).types not in replaced)
 
     def _best_overloads(
         self, source: int, callee: Callee, every: tuple[Symbol, ...]

@@ -20,6 +20,7 @@ from aigi_analyzers.semantic.symbols import (
 
 _MOST_STEPS = 12
 _PROVEN = Certainty.PROVEN
+_LITERAL_TYPES: dict[type, str] = {str: "string", int: "int", float: "double"}
 _SUPER = ("super", "base")
 # As annotations, these say nothing of a value's class.
 _VAGUE_TYPES = frozenset({"any", "object", "unknown", "optional", "union", "annotated", "var"})
@@ -277,7 +278,9 @@ class References:
     def _type_of(self, argument: m.Node) -> str:
         if type(argument) is m.Call and argument.constructs:
             return last_name(argument.callee)
-        if type(argument) is m.Template or isinstance(getattr(argument, "value", None), str):
+        if type(argument) is m.Literal:
+            return _LITERAL_TYPES.get(type(argument.value), "")
+        if type(argument) is m.Template:
             return "string"
         return self._names.type_of(argument) or ""
 
