@@ -128,13 +128,14 @@ class Tools {
 
 
 @pytest.mark.parametrize(
-    ("arguments", "is_reached"),
-    [('command: q, label: "a"', True), ('label: q, command: "a"', False), ("1, q", False)],
+    ("arguments", "wanted"),
+    [('command: q, label: "a"', ["critical"]), ('label: q, command: "a"', []), ("1, q", ["high"])],
 )
-def test_data_goes_to_the_overload_and_parameter_that_are_named(arguments, is_reached):
+def test_data_goes_to_the_overload_and_parameter_that_are_named(arguments, wanted):
+    """With no caller, the first overload is still charged for what any might pass."""
     action = f"[HttpGet] public void Get([FromQuery] string q) {{ Tools.Run({arguments}); }}"
     files = {"Tools.cs": SHELL, "C.cs": f"namespace A; class C : ControllerBase {{ {action} }}"}
-    assert found(files, "command-injection") == [("Tools.cs", "critical")] * is_reached
+    assert [severity for _, severity in found(files, "command-injection")] == wanted
 
 
 def java(caller, callee="public class Till { public int add(int a) { return a + 1; } }", **more):
