@@ -13,7 +13,7 @@ from aigi_analyzers.scales import (
     Severity,
 )
 from aigi_analyzers.semantic.symbols import FileSymbols, FunctionSymbol
-from aigi_analyzers.taint.summary import UnitFlow
+from aigi_analyzers.taint.summary import TaintSummary
 from aigi_analyzers.test_reach.summary import UnitPaths
 
 _NO_SYMBOL, _NO_SYMBOLS = FunctionSymbol(), FileSymbols()
@@ -126,7 +126,7 @@ class UnitFacts:
     """The names that it calls or reads, bare."""
     passages: tuple[Passage, ...]
     symbol: FunctionSymbol = _NO_SYMBOL
-    flow: UnitFlow
+    taint: TaintSummary
     cost: UnitCost
     contract: UnitContract
     paths: UnitPaths

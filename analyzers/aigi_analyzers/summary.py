@@ -97,7 +97,7 @@ class _Units:
             paths=paths_of(unit, code),
             contract=contract_of(unit, code),
             cost=cost_of(unit, code),
-            flow=taint_summary(unit, code),
+            taint=taint_summary(unit, code),
         )
 
 
@@ -133,7 +133,7 @@ def _payloads(code: Code) -> tuple[tuple[int, str], ...]:
     return tuple(
         (call.line, text)
         for sink in code.knowledge.security.sinks
-        if sink.hazard == "code"
+        if sink.kind == "code"
         for call in code.calls_to(sink.calls)
         for argument in call.arguments
         if (text := code.names.text(argument))

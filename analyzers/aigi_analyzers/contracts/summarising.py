@@ -11,7 +11,7 @@ from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import Provision, provision_for
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.stubs import hollow_body
-from aigi_analyzers.semantic.symbols import Reference, Use
+from aigi_analyzers.semantic.symbols import Reference, ResultUse
 from aigi_analyzers.semantic.uses import use_of
 
 _CALL_ERRORS = ("TypeError", "AttributeError")
@@ -117,7 +117,7 @@ def _methods_of_derived_types(code: Code) -> set[str]:
     return {e.name for each in derived for e in each.body if isinstance(e, m.Function)}
 
 
-def _use(call: m.Call, code: Code) -> Use:
+def _use(call: m.Call, code: Code) -> ResultUse:
     if call.constructs:
         return "kept"
     if not code.knowledge.naming.types_are_declared:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from aigi_analyzers.semantic.symbols import Callee, Reference, Site, Use
+from aigi_analyzers.semantic.symbols import Callee, Reference, ResultUse, Site
 
 
 class Promise(NamedTuple):
@@ -20,7 +20,7 @@ class Promise(NamedTuple):
 
 class ContractCall(NamedTuple):
     callee: Callee
-    use: Use
+    use: ResultUse
     site: Site
     is_caught: bool
     """It stands where its error is silenced."""

@@ -18,7 +18,7 @@ from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.source import LimitError, Limits, Source
-from aigi_analyzers.taint.summary import UnitFlow
+from aigi_analyzers.taint.summary import TaintSummary
 from aigi_analyzers.test_reach.summary import UnitPaths
 
 # Each language, with the extension by which lizard picks its reader.
@@ -172,7 +172,7 @@ def _unit(
         continues=None,
         mentions=frozenset(found[1] for token in tokens if (found := _NAME.fullmatch(token))),
         passages=(),
-        flow=UnitFlow(),
+        taint=TaintSummary(),
         cost=UnitCost(),
         contract=UnitContract(),
         paths=UnitPaths(),

@@ -11,7 +11,7 @@ INHERITED = "^"
 """A step to an object as its class's bases see it: `super`."""
 UNKNOWN = "?"
 """The first step, for a value that cannot be named."""
-Use = Literal["awaited", "dropped", "tested", "read", "kept", "passed"]
+ResultUse = Literal["awaited", "dropped", "tested", "read", "kept", "passed"]
 """What becomes of a call's result. `read` takes it apart, or computes with it."""
 
 

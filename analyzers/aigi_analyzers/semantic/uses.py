@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.semantic.symbols import Use
+from aigi_analyzers.semantic.symbols import ResultUse
 
 ARITHMETIC = frozenset("+ - * / // % **".split())
 
@@ -17,7 +17,7 @@ def uses_of(value: m.Node, code: Code) -> Sequence[m.Node]:
     return [value]
 
 
-def use_of(call: m.Call, code: Code) -> Use:
+def use_of(call: m.Call, code: Code) -> ResultUse:
     """A result that is kept in a variable is judged by the variable's first use."""
     use = _direct_use(call, code)
     match call.parent:
@@ -30,7 +30,7 @@ def use_of(call: m.Call, code: Code) -> Use:
     return use
 
 
-def _direct_use(node: m.Node, code: Code) -> Use:
+def _direct_use(node: m.Node, code: Code) -> ResultUse:
     if code.flow.is_statement(node):
         return "dropped"
     match node.parent:

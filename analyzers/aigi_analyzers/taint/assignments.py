@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
-from aigi_analyzers.knowledge.tables.security import Filler, Hazard
+from aigi_analyzers.knowledge.tables.security import Filler, SinkKind
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name, written
 from aigi_analyzers.semantic.scopes import class_of
@@ -19,10 +19,10 @@ from aigi_analyzers.taint.labels import (
     clipped,
     drawn,
     either,
-    marked,
     names_secret,
     spliced,
     stored,
+    traced,
     united,
 )
 from aigi_analyzers.taint.summary import Value
@@ -57,8 +57,8 @@ def assign(walk: Walk, node: m.Assign) -> Value:
             bind(walk, target, FIXED)
         return FIXED
     value = added = walk.value(node.value)
-    if value.strands and _is_enforced_harmless(walk, node.annotation):
-        value = Value(cleared(value.strands, ATTACKS))
+    if value.labels and _is_enforced_harmless(walk, node.annotation):
+        value = Value(cleared(value.labels, ATTACKS))
     for target in node.targets:
         if node.operator != "=":
             parts = [walk.value(target), added]
@@ -75,19 +75,19 @@ def _is_enforced_harmless(walk: Walk, annotation: str | None) -> bool:
 
 def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None:
     """Some properties and keys are sinks, and some names promise a value that is unguessable."""
-    if not value.strands:
+    if not value.labels:
         return
     name = last_name(target)
     if names_credential(name) and not _is_to_be_guessed(walk, target):
-        walk.use("token", node, value.strands, name)
+        walk.use("token", node, value.labels, name)
     if walk.security.properties and not isinstance(target, m.Name):
         is_key = isinstance(target, m.Literal)
         full = name if is_key else walk.code.names.qualified(target)
-        if hazard := _hazard_of(full, walk.language):
-            walk.use(hazard, node, value.strands, name if is_key else written(target))
+        if sink_kind := _sink_kind_of(full, walk.language):
+            walk.use(sink_kind, node, value.labels, name if is_key else written(target))
     if isinstance(target, m.Index) and isinstance(target.owner, m.Index):
-        keys = [walk.value(each.key).strands for each in (target.owner, target)]
-        if all(keys) and _hazard_of("[][]", walk.language):
+        keys = [walk.value(each.key).labels for each in (target.owner, target)]
+        if all(keys) and _sink_kind_of("[][]", walk.language):
             walk.use("lookup", node, keys[0], written(target))
 
 
@@ -129,27 +129,27 @@ def _take_apart(walk: Walk, pattern: m.Collection, value: Value) -> None:
 
 def add_to(walk: Walk, container: m.Node, added: Value) -> None:
     """The container holds what it did, and this too."""
-    if not added.strands or not (path := path_of(container)):
+    if not added.labels or not (path := path_of(container)):
         return
     held = walk.value(container)
-    walk.scopes.refine(path, Value(united([held.strands, added.strands]), held.text))
+    walk.scopes.refine(path, Value(united([held.labels, added.labels]), held.text))
     match container:
         case m.Name():
             _share(walk, container, added)
         case m.Member(owner, key) if walk.code.names.is_receiver(owner):
             _set_field(walk, container, key, added)
         case m.Member(owner, key):
-            add_to(walk, owner, Value(stored(added.strands, key)))
+            add_to(walk, owner, Value(stored(added.labels, key)))
 
 
 def _set_variable(walk: Walk, target: m.Name, value: Value) -> None:
-    name, strands = target.name, value.strands
-    if strands:
-        strands = marked(strands, walk.mark(target, f"is held in `{name}`"))
+    name, labels = target.name, value.labels
+    if labels:
+        labels = traced(labels, walk.step(target, f"is held in `{name}`"))
         if names_secret(name):
             given = ("remote", "keyboard", "setting")
-            strands = tuple(s._replace(secret=name) if s.root in given else s for s in strands)
-        value = Value(strands, value.text)
+            labels = tuple(s._replace(secret=name) if s.root in given else s for s in labels)
+        value = Value(labels, value.text)
     holder = walk.code.flow.statement_of(target).parent
     if isinstance(holder, m.Class):
         walk.store(f"{holder.name}.{name}", value)
@@ -168,36 +168,36 @@ def _share(walk: Walk, name: m.Name, value: Value) -> None:
 
 def _set_field(walk: Walk, target: m.Node, key: str, value: Value) -> None:
     if owner := class_of(target):
-        strands = marked(value.strands, walk.mark(target, f"is kept in `{written(target)}`"))
-        walk.store(f"{owner.name}.{key}", Value(strands, value.text))
+        labels = traced(value.labels, walk.step(target, f"is kept in `{written(target)}`"))
+        walk.store(f"{owner.name}.{key}", Value(labels, value.text))
 
 
 def _set_member(walk: Walk, target: m.Node, owner: m.Node, key: str, value: Value) -> None:
     if walk.code.names.is_receiver(owner):
         _set_field(walk, target, key, value)
     elif markup := walk.security.text_setters.get(key):
-        escaped = cleared(value.strands, frozenset({"html"}))
+        escaped = cleared(value.labels, frozenset({"html"}))
         walk.scopes.refine(f"{path_of(owner)}.{markup}", Value(escaped))
     else:
         name = path_of(owner)
         if name and key != ANY_KEY and (held := walk.scopes.get(name)):
-            rest = tuple(each for each in held.strands if each.under[:1] != (key,))
+            rest = tuple(each for each in held.labels if each.under[:1] != (key,))
             walk.scopes.refine(name, Value(rest, held.text))
-        add_to(walk, owner, Value(stored(value.strands, key)))
+        add_to(walk, owner, Value(stored(value.labels, key)))
     if path := path_of(target):
         walk.scopes.assign(path, value)
 
 
 @lru_cache(maxsize=8192)
-def _hazard_of(name: str, language: str) -> Hazard | None:
+def _sink_kind_of(name: str, language: str) -> SinkKind | None:
     properties = knowledge_of(language).security.properties
-    return next((hazard for hazard, names in properties.items() if name in names), None)
+    return next((sink_kind for sink_kind, names in properties.items() if name in names), None)
 
 
 def built(walk: Walk, node: m.Node, parts: Sequence[Value]) -> Value:
-    value = spliced(parts, walk.mark(node, JOINED))
-    if value.strands and is_statement(value.text):
-        walk.use("sql", node, value.strands, "", "draft")
+    value = spliced(parts, walk.step(node, JOINED))
+    if value.labels and is_statement(value.text):
+        walk.use("sql", node, value.labels, "", "draft")
     return value
 
 
@@ -261,10 +261,10 @@ def _multiplies_numbers(node: m.Operator) -> bool:
 
 def appended(walk: Walk, call: m.Call, builder: m.Node, parts: list[Value]) -> Value:
     """`a.append(b).append(c)` leaves all three in `a`."""
-    value = spliced(parts, walk.mark(call, JOINED))
-    if any(each.strands for each in parts[1:]) and is_statement(value.text):
-        earlier = len(parts[0].strands)
-        walk.use("sql", call, value.strands[earlier:] or value.strands, "", "draft")
+    value = spliced(parts, walk.step(call, JOINED))
+    if any(each.labels for each in parts[1:]) and is_statement(value.text):
+        earlier = len(parts[0].labels)
+        walk.use("sql", call, value.labels[earlier:] or value.labels, "", "draft")
     while isinstance(builder, m.Call) and isinstance(method := builder.callee, m.Member):
         if walk.methods.get(method.name) != "appends":
             break

@@ -13,10 +13,10 @@ from aigi_analyzers.taint.labels import ANY_KEY, FIXED, UNKNOWN, cleared, obscur
 from aigi_analyzers.taint.library import by_tables, entering
 from aigi_analyzers.taint.roles import Role, keyboard, role_of
 from aigi_analyzers.taint.sinks import note_added_words, note_sinks
-from aigi_analyzers.taint.summary import Invocation, Strand, Strands, Value
+from aigi_analyzers.taint.summary import Invocation, Labels, TaintLabel, Value
 from aigi_analyzers.taint.walk import Operands, Walk
 
-_STRANDS = attrgetter("strands")
+_LABELS = attrgetter("labels")
 _FIRST_NAME = regex(r"<?(\w+)>?")
 
 
@@ -29,7 +29,7 @@ def result_of(walk: Walk, call: m.Call) -> Value:
     if callee and (known is None or _may_be_own(walk, call, role, [*given, *operands.named])):
         linked = _left_for_linker(walk, call, callee, operands, owner if known is None else FIXED)
         return linked if known is None or _is_on_receiver(walk, call) else known
-    return known or Value(obscured(united(v.strands for v in (owner, *given, *operands.named))))
+    return known or Value(obscured(united(v.labels for v in (owner, *given, *operands.named))))
 
 
 def _callee_of(walk: Walk, call: m.Call) -> Callee | None:
@@ -78,7 +78,7 @@ def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> V
     if role.filler:
         fill(walk, call, role.filler, operands, known if role.source else None)
     if known is not None and role.clears:
-        return Value(cleared(known.strands, role.clears), known.text)
+        return Value(cleared(known.labels, role.clears), known.text)
     return known
 
 
@@ -86,7 +86,7 @@ def _may_be_own(walk: Walk, call: m.Call, role: Role, given: list[Value]) -> boo
     """What the tables know only by a method's name may still be the program's own method."""
     if (role.effect == "looks up" and not role.clears) or _is_on_receiver(walk, call):
         return True
-    if not (type(call.callee) is m.Member and any(each.strands for each in given)):
+    if not (type(call.callee) is m.Member and any(each.labels for each in given)):
         return False
     target = callee_of(call, walk.code).target
     if target.is_named:
@@ -111,7 +111,7 @@ def _run_callbacks(
     method, items = last_name(call.callee), UNKNOWN
     if called in walk.security.inputs.keyboard_callbacks:
         items = entering(walk, call, keyboard())
-    elif method == "on" and any(each.root == "request" for each in owner.strands):
+    elif method == "on" and any(each.root == "request" for each in owner.labels):
         items = walk.select(owner, "body")
     elif method == "then":
         items = owner
@@ -127,18 +127,18 @@ def _left_for_linker(
 ) -> Value:
     frame, given, named = walk.frame, operands.given, operands.named
     number = frame.numbers.setdefault(call, len(frame.numbers))
-    arguments = tuple(map(_STRANDS, given))
+    arguments = tuple(map(_LABELS, given))
     keywords = tuple(_keywords(walk, call, named)) if named else ()
     is_literal = not (
-        any(arguments) or m.Call in map(type, call.arguments) or any(map(_STRANDS, named))
+        any(arguments) or m.Call in map(type, call.arguments) or any(map(_LABELS, named))
     )
     name = last_name(call.callee)
     frame.calls[number] = Invocation(
-        callee, name, call.line, arguments, keywords, owner.strands, is_literal
+        callee, name, call.line, arguments, keywords, owner.labels, is_literal
     )
-    return Value((Strand("result", name, frame.key, number),))
+    return Value((TaintLabel("result", name, frame.key, number),))
 
 
-def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Strands]]:
+def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Labels]]:
     for entry, value in zip(call.keywords, named, strict=True):
-        yield (key := last_name(entry.key)), walk.select(value, key).strands
+        yield (key := last_name(entry.key)), walk.select(value, key).labels

@@ -33,7 +33,7 @@ from aigi_analyzers.taint.labels import (
 )
 from aigi_analyzers.taint.library import entering
 from aigi_analyzers.taint.roles import source_named
-from aigi_analyzers.taint.summary import Strand, Strands, Value
+from aigi_analyzers.taint.summary import Labels, TaintLabel, Value
 from aigi_analyzers.taint.walk import Evaluators, Walk, path_of
 
 _COUNTS = frozenset({"length", "size"})
@@ -78,7 +78,7 @@ def _conditional(walk: Walk, node: m.Conditional) -> Value:
 def _collection(walk: Walk, node: m.Collection) -> Value:
     values = [walk.value(item) for item in node.items]
     if node.kind == "tuple" and not any(isinstance(item, m.Operator) for item in node.items):
-        return Value(united(stored(each.strands, str(n)) for n, each in enumerate(values)))
+        return Value(united(stored(each.labels, str(n)) for n, each in enumerate(values)))
     return either(values) if values and node.kind != "map" else Value(united(v[0] for v in values))
 
 
@@ -86,8 +86,8 @@ def _entry(walk: Walk, node: m.Entry) -> Value:
     value = walk.value(node.value)
     if isinstance(node.key, m.Literal):
         note_setting(walk, node, node.key, value)
-        return Value(stored(value.strands, str(node.key.value))) if value.strands else FIXED
-    return Value(stored(united([walk.value(node.key).strands, value.strands]), ANY_KEY))
+        return Value(stored(value.labels, str(node.key.value))) if value.labels else FIXED
+    return Value(stored(united([walk.value(node.key).labels, value.labels]), ANY_KEY))
 
 
 def _comprehension(walk: Walk, node: m.Loop) -> Value:
@@ -111,7 +111,7 @@ def _lambda(walk: Walk, node: m.Lambda) -> Value:
     walk.scopes.open()
     for parameter in node.parameters:
         name = last_name(parameter.target)
-        bind(walk, parameter.target, Value((Strand("unknown", name),)))
+        bind(walk, parameter.target, Value((TaintLabel("unknown", name),)))
     walk.value(node.value)
     walk.scopes.close()
     return FIXED
@@ -155,7 +155,7 @@ def _of_name(walk: Walk, node: m.Name) -> Value:
     secret = node.name if names_secret(node.name) else ""
     if is_imported and (source := source_named(name, walk.language)):
         return entering(walk, node, source._replace(secret=secret))
-    return Value((Strand("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
+    return Value((TaintLabel("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
 
 
 def _of_member(walk: Walk, node: m.Member | m.Index) -> Value:
@@ -168,9 +168,9 @@ def _of_member(walk: Walk, node: m.Member | m.Index) -> Value:
     if isinstance(node, m.Member):
         return _part(walk, node, node.name)
     # An item that is picked at random is as predictable as its index.
-    if (chance := drawn(walk.value(node.key))).strands and not isinstance(base, m.Call):
-        picked = cleared(chance.strands, frozenset({PICKED}))
-        return Value(united([walk.select(walk.value(node.owner), ANY_KEY).strands, picked]))
+    if (chance := drawn(walk.value(node.key))).labels and not isinstance(base, m.Call):
+        picked = cleared(chance.labels, frozenset({PICKED}))
+        return Value(united([walk.select(walk.value(node.owner), ANY_KEY).labels, picked]))
     return _part(walk, node, walk.code.names.text(node.key) or ANY_KEY)
 
 
@@ -180,13 +180,13 @@ def _part(walk: Walk, node: m.Member | m.Index, key: str) -> Value:
         return entering(walk, node, source)
     if names.is_receiver(node.owner) and (owner := class_of(node)):
         secret = key if names_secret(key) else ""
-        return Value((Strand("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
+        return Value((TaintLabel("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
     whole = walk.value(node.owner)
     if (
         key in _BARE_NAMES
         and names.qualified(node.owner).removesuffix("()") in walk.security.joiners
     ):
-        return Value(cleared(whole.strands, frozenset({"path"})))
+        return Value(cleared(whole.labels, frozenset({"path"})))
     return _selected(walk, node, whole, key)
 
 
@@ -196,28 +196,28 @@ def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> V
     part = walk.select(whole, key)
     if isinstance(node.key, (m.Slice, m.Operator)) and key == ANY_KEY:
         # A slice shows only part of a secret.
-        return Value(tuple(each._replace(secret="") for each in part.strands))
+        return Value(tuple(each._replace(secret="") for each in part.labels))
     return part
 
 
 def _noting(walk: Walk, node: m.Node) -> Value:
     value = EVALUATORS[type(node)](walk, node)
     word = walk.code.module.forced.get(node)
-    if word and (strands := _deciding(walk, node, value)) and not _is_tested(node, walk.code):
-        walk.use("panic", node, tuple(each for each in strands if not each.under), word)
+    if word and (labels := _deciding(walk, node, value)) and not _is_tested(node, walk.code):
+        walk.use("panic", node, tuple(each for each in labels if not each.under), word)
     return value
 
 
-def _deciding(walk: Walk, node: m.Node, value: Value) -> Strands:
+def _deciding(walk: Walk, node: m.Node, value: Value) -> Labels:
     """What a call that can fail was given, or else a field that may have been left out."""
     origin = walk.code.names.value(node)
     if not isinstance(origin, m.Call):
-        return value.strands if isinstance(origin, m.Member) else ()
+        return value.labels if isinstance(origin, m.Member) else ()
     if walk.code.called(origin) not in walk.security.fallible:
         return ()
     owners = [origin.callee.owner] if isinstance(origin.callee, m.Member) else []
     given = (each for each in (*owners, *origin.arguments) if not isinstance(each, m.Function))
-    return united(map(walk.strands_again, given))
+    return united(map(walk.labels_again, given))
 
 
 def _is_tested(node: m.Node, code: Code) -> bool:
@@ -250,7 +250,7 @@ EVALUATORS: Evaluators = {
     m.Entry: _entry,
     m.Assign: assign,
     m.Await: lambda walk, node: walk.value(node.value),
-    m.Import: lambda walk, node: Value((Strand("variable", node.module, walk.frame.key),)),
+    m.Import: lambda walk, node: Value((TaintLabel("variable", node.module, walk.frame.key),)),
     m.Loop: lambda w, n: (_comprehension if n.form == "comprehension" else _statement)(w, n),
     m.Function: _function,
     m.Lambda: _lambda,

@@ -24,7 +24,7 @@ from aigi_analyzers.taint.routes import (
     handlers_in,
     typed_in_path,
 )
-from aigi_analyzers.taint.summary import Formal, Strand, Value
+from aigi_analyzers.taint.summary import Formal, TaintLabel, Value
 from aigi_analyzers.taint.walk import Walk
 
 _STRUCTURES = ("dict", "list", "any")
@@ -90,7 +90,7 @@ def _of_view(walk: Walk, parameter: m.Parameter, name: str) -> Value | None:
     # A view that takes an id nearly always has it converted by its path.
     is_unsure = name in ("pk", "id") or name.endswith("_id")
     schema = f"{view.lower()}:{name}"
-    part = Strand("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure, schema=schema)
+    part = TaintLabel("remote", cleared=NEED_OBJECTS, is_unsure=is_unsure, schema=schema)
     return entering(walk, parameter.target, part)
 
 
@@ -153,8 +153,8 @@ def _remote(
     walk: Walk, parameter: m.Parameter, name: str, schema: str, safe: frozenset[str]
 ) -> Value:
     secret = name if names_secret(name) else ""
-    strand = Strand("remote", cleared=safe, schema=schema, secret=secret)
-    return entering(walk, parameter.target, strand)
+    label = TaintLabel("remote", cleared=safe, schema=schema, secret=secret)
+    return entering(walk, parameter.target, label)
 
 
 def _by_convention(
@@ -169,7 +169,9 @@ def _by_convention(
     if not isinstance(parameter.target, m.Collection) or not parameter.unit.name[:1].isupper():
         return []
     keys = [last_name(each.key) for each in parameter.target.items if isinstance(each, m.Entry)]
-    remote = Strand("remote", cleared=NEED_OBJECTS, marks=(walk.mark(parameter, "it comes in"),))
+    remote = TaintLabel(
+        "remote", cleared=NEED_OBJECTS, trace=(walk.step(parameter, "it comes in"),)
+    )
     return [
         Value(stored((remote._replace(name=key),), key))
         for key in keys
@@ -178,8 +180,8 @@ def _by_convention(
 
 
 def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
-    mark = walk.mark(parameter, f"`{name or 'request'}` comes in")
-    return Value((Strand("request", name or "request", schema=schema, marks=(mark,)),))
+    step = walk.step(parameter, f"`{name or 'request'}` comes in")
+    return Value((TaintLabel("request", name or "request", schema=schema, trace=(step,)),))
 
 
 def bind_parameters(
@@ -214,10 +216,10 @@ def _without_default(parameter: m.Parameter) -> m.Node:
 
 
 def _from_callers(walk: Walk, parameter: m.Parameter, number: int, name: str) -> Value:
-    label = f"`{name}`" if name else "an object"
-    mark = walk.mark(parameter, f"{label} is a parameter of `{parameter.unit.name}`")
+    shown = f"`{name}`" if name else "an object"
+    step = walk.step(parameter, f"{shown} is a parameter of `{parameter.unit.name}`")
     secret = name if names_secret(name) else ""
-    strand = Strand("parameter", name, walk.frame.key, number, secret=secret, marks=(mark,))
+    label = TaintLabel("parameter", name, walk.frame.key, number, secret=secret, trace=(step,))
     if type(_without_default(parameter)) is m.Name:
-        walk.frame.watched[name] = strand
-    return Value((strand,))
+        walk.frame.watched[name] = label
+    return Value((label,))

@@ -24,7 +24,7 @@ def unguarded_routes(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]
         # The blocks of an answer may each add routes to one router.
         home = member.source.name or member.source.context or index
         for number, unit in enumerate(member.facts.units):
-            for route in unit.flow.routes if is_live(unit) and not unit.is_test else ():
+            for route in unit.taint.routes if is_live(unit) and not unit.is_test else ():
                 routers.setdefault((home, route.router), []).append(((index, number), route))
     for routes in routers.values():
         yield from _unguarded(routes)

@@ -25,7 +25,7 @@ _IN_WORDS = frozenset(map(ord, "_-"))
 ADDRESS = frozenset({"request", "redirect"})
 PATH = frozenset({"path"})
 HOST_PARTS = ("hostname", "netloc", "host", "origin")
-_MOST_VOUCHES = 4
+_MOST_VALIDATORS = 4
 
 
 def assume(walk: Walk, test: m.Node, outcome: bool, hops: int = 0) -> None:
@@ -238,9 +238,9 @@ def _validated(walk: Walk, call: m.Call, subject: m.Node, outcome: bool) -> None
     elif len(call.arguments) == 2 and called in checks.type_tests:
         clear(walk, subject, _ruled_out_by_type(walk, written(call.arguments[1])))
     else:
-        for hazard, validators in checks.validators.items():
+        for sink_kind, validators in checks.validators.items():
             if called in validators or asked in validators:
-                clear(walk, subject, frozenset({hazard}) if hazard else ATTACKS)
+                clear(walk, subject, frozenset({sink_kind}) if sink_kind else ATTACKS)
         _leave_to_linker(walk, call, is_true=True)
 
 
@@ -329,7 +329,7 @@ def _half_local(walk: Walk, subject: m.Node, half: str) -> None:
     """An address stays on its site if it starts with one slash, and not with two."""
     clear(walk, subject, frozenset({half}))
     held = walk.scopes.get(path_of(subject) or "")
-    if held and all({"starts /", "starts //"} <= each.cleared for each in held.strands):
+    if held and all({"starts /", "starts //"} <= each.cleared for each in held.labels):
         clear(walk, subject, ADDRESS)
 
 
@@ -354,11 +354,11 @@ def _inside_folder(walk: Walk, subject: m.Node) -> None:
                 _inside_folder(walk, each)
     elif path := path_of(subject):
         value = walk.value(subject)
-        strands = tuple(
+        labels = tuple(
             each._replace(cleared=each.cleared | PATH) if RESOLVED in each.cleared else each
-            for each in value.strands
+            for each in value.labels
         )
-        walk.scopes.refine(path, Value(strands, value.text))
+        walk.scopes.refine(path, Value(labels, value.text))
 
 
 def listed(walk: Walk, subject: m.Node, allowed: m.Node) -> None:
@@ -378,7 +378,7 @@ def is_outside(walk: Walk, node: m.Node) -> bool:
     held = (
         walk.value(part) for part in parts if isinstance(part, (m.Name, m.Member)) and path_of(part)
     )
-    return any(strand.root in OUTSIDE for value in held for strand in value.strands)
+    return any(label.root in OUTSIDE for value in held for label in value.labels)
 
 
 def _bare(walk: Walk, node: m.Node) -> m.Node:
@@ -395,18 +395,18 @@ def _bare(walk: Walk, node: m.Node) -> m.Node:
     return node
 
 
-def clear(walk: Walk, subject: m.Node, hazards: frozenset[str]) -> None:
-    """An empty set of hazards still vouches for an address, by its host."""
+def clear(walk: Walk, subject: m.Node, kinds: frozenset[str]) -> None:
+    """An empty set of kinds still clears an address, by its host."""
     subject = _bare(walk, subject)
-    if hazards and (path := path_of(subject)):
+    if kinds and (path := path_of(subject)):
         value = walk.value(subject)
-        if value.strands:
-            walk.scopes.refine(path, Value(cleared(value.strands, hazards), value.text))
-    if not hazards or hazards is ATTACKS:
-        _vouch_for_address(walk, subject)
+        if value.labels:
+            walk.scopes.refine(path, Value(cleared(value.labels, kinds), value.text))
+    if not kinds or kinds is ATTACKS:
+        _clear_address(walk, subject)
 
 
-def _vouch_for_address(walk: Walk, subject: m.Node) -> None:
+def _clear_address(walk: Walk, subject: m.Node) -> None:
     """A check of a parsed address's host is a check of the address."""
     host = _bare(walk, walk.code.names.value(subject))
     if type(host) is not m.Member or host.name not in HOST_PARTS or host.unit is not subject.unit:
@@ -421,12 +421,12 @@ def _leave_to_linker(walk: Walk, call: m.Call, *, is_true: bool) -> None:
     """Leave it to the linker whether the function checks what it was given."""
     number = walk.frame.numbers.get(call)
     for position, argument in enumerate(call.arguments if number is not None else ()):
-        if (path := path_of(argument)) and (value := walk.value(argument)).strands:
-            vouch = (walk.frame.key, number or 0, position, is_true)
-            strands = tuple(
+        if (path := path_of(argument)) and (value := walk.value(argument)).labels:
+            validator = (walk.frame.key, number or 0, position, is_true)
+            labels = tuple(
                 each
-                if len(each.vouches) >= _MOST_VOUCHES or vouch in each.vouches
-                else each._replace(vouches=(*each.vouches, vouch))
-                for each in value.strands
+                if len(each.validators) >= _MOST_VALIDATORS or validator in each.validators
+                else each._replace(validators=(*each.validators, validator))
+                for each in value.labels
             )
-            walk.scopes.refine(path, Value(strands, value.text))
+            walk.scopes.refine(path, Value(labels, value.text))

@@ -1,17 +1,17 @@
-"""What joining, storing, reading and checking do to the strands of a value."""
+"""What joining, storing, reading and checking do to the labels of a value."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import get_args
 
-from aigi_analyzers.knowledge.tables.security import Hazard, Inputs
+from aigi_analyzers.knowledge.tables.security import Inputs, SinkKind
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.taint.summary import HOLE, Mark, Strand, Strands, Value
+from aigi_analyzers.taint.summary import HOLE, Labels, TaintLabel, TraceStep, Value
 
 LEAKS = frozenset({"log", "response", "digest", "token", "panic"})
 """What needs the value itself: escaping does not prevent it, and an unknown call may."""
-ATTACKS: frozenset[str] = frozenset(get_args(Hazard)) - LEAKS
+ATTACKS: frozenset[str] = frozenset(get_args(SinkKind)) - LEAKS
 NEED_OBJECTS = frozenset({"nosql", "fields"})
 """Attacks that a plain string cannot make."""
 PICKED = "picked"
@@ -20,14 +20,14 @@ OPERATOR = "operator"
 """Among what is cleared: whoever gave the value has all of the program's rights already."""
 ANY_KEY = "*"
 FIXED = Value()
-UNKNOWN = Value((Strand("unknown"),))
+UNKNOWN = Value((TaintLabel("unknown"),))
 CALLERS = ("caller", "demonstration")
 OUTSIDE = ("remote", "keyboard")
 
-_UNTOUCHED = Strand("unknown")[5:]
-_MOST_STRANDS = 24
+_UNTOUCHED = TaintLabel("unknown")[5:]
+_MOST_LABELS = 24
 _MOST_KEYS = 3
-_MOST_MARKS = 12
+_MOST_STEPS = 12
 _TEXT_END = 90
 _FIRST_KEPT = {"remote": 0, "keyboard": 1, "request": 2, "unknown": 4}
 _SECRET = regex(
@@ -47,43 +47,43 @@ def names_secret(name: str) -> bool:
     return _SECRET.search(name[-60:]) is not None and not _ABOUT_A_SECRET.match(name)
 
 
-def united(groups: Iterable[Strands]) -> Strands:
+def united(groups: Iterable[Labels]) -> Labels:
     """Without repeats. Past the limit, outside input is the last to go."""
     filled = [group for group in groups if group]
     if not filled:
         return ()
-    if len(filled) == 1 and len(filled[0]) <= _MOST_STRANDS:
+    if len(filled) == 1 and len(filled[0]) <= _MOST_LABELS:
         return filled[0]
-    distinct: dict[object, Strand] = {}
+    distinct: dict[object, TaintLabel] = {}
     for group in filled:
-        for strand in group:
-            distinct.setdefault(strand[:-1], strand)
-    strands = list(distinct.values())
-    if len(strands) > _MOST_STRANDS:
-        strands.sort(key=lambda each: (_FIRST_KEPT.get(each.root, 3), len(each.cleared)))
-    return tuple(strands[:_MOST_STRANDS])
+        for label in group:
+            distinct.setdefault(label[:-1], label)
+    labels = list(distinct.values())
+    if len(labels) > _MOST_LABELS:
+        labels.sort(key=lambda each: (_FIRST_KEPT.get(each.root, 3), len(each.cleared)))
+    return tuple(labels[:_MOST_LABELS])
 
 
 def either(values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
     groups, text = [], HOLE
-    for strands, own in values:
-        groups.append(strands)
+    for labels, own in values:
+        groups.append(labels)
         text = (own or HOLE) if text == HOLE else text
     return Value(united(groups), text)
 
 
-def spliced(parts: Sequence[Value], mark: Mark | None = None) -> Value:
+def spliced(parts: Sequence[Value], step: TraceStep | None = None) -> Value:
     """The parts as one string."""
     whole = "".join(part.text for part in parts)
     groups, start = [], 0
     for part in parts:
         end = start + len(part.text)
-        if part.strands:
+        if part.labels:
             before = whole[:start] if start < 2 * _TEXT_END else _ends(whole, start)
             after = whole[end : end + _TEXT_END]
-            groups.append(tuple(_between(each, before, after, mark) for each in part.strands))
+            groups.append(tuple(_between(each, before, after, step) for each in part.labels))
         start = end
     return Value(united(groups), clipped(whole))
 
@@ -92,44 +92,44 @@ def clipped(text: str) -> str:
     return text if len(text) <= 2 * _TEXT_END else _ends(text, len(text))
 
 
-def stored(strands: Strands, key: str) -> Strands:
-    return tuple(each._replace(under=(key, *each.under)[:_MOST_KEYS]) for each in strands)
+def stored(labels: Labels, key: str) -> Labels:
+    return tuple(each._replace(under=(key, *each.under)[:_MOST_KEYS]) for each in labels)
 
 
-def selected(strands: Strands, key: str, inputs: Inputs) -> Strands:
+def selected(labels: Labels, key: str, inputs: Inputs) -> Labels:
     """What is read from a value under a key."""
-    if len(strands) > 1 and (key in inputs.text_fields or key in inputs.object_fields):
+    if len(labels) > 1 and (key in inputs.text_fields or key in inputs.object_fields):
         # A parameter that is taken for a request is not also one of unknown origin.
-        requests = {each.name for each in strands if each.root == "request"}
-        strands = tuple(s for s in strands if s.root != "parameter" or s.name not in requests)
-    return tuple([found for each in strands if (found := _selected(each, key, inputs))])
+        requests = {each.name for each in labels if each.root == "request"}
+        labels = tuple(s for s in labels if s.root != "parameter" or s.name not in requests)
+    return tuple([found for each in labels if (found := _selected(each, key, inputs))])
 
 
-def cleared(strands: Strands, hazards: frozenset[str]) -> Strands:
-    return tuple(each._replace(cleared=each.cleared | hazards) for each in strands)
+def cleared(labels: Labels, kinds: frozenset[str]) -> Labels:
+    return tuple(each._replace(cleared=each.cleared | kinds) for each in labels)
 
 
 def drawn(value: Value) -> Value:
     """All that is left of a value in a number: whether chance decided it."""
-    return Value(tuple([each for each in value.strands if each.root == "random"]))
+    return Value(tuple([each for each in value.labels if each.root == "random"]))
 
 
-def marked(strands: Strands, mark: Mark) -> Strands:
+def traced(labels: Labels, step: TraceStep) -> Labels:
     return tuple(
-        each if each.root == "unknown" else Strand(*each[:-1], _joined(each.marks, (mark,)))
-        for each in strands
+        each if each.root == "unknown" else TaintLabel(*each[:-1], _joined(each.trace, (step,)))
+        for each in labels
     )
 
 
-def obscured(strands: Strands) -> Strands:
+def obscured(labels: Labels) -> Labels:
     """After a call that nothing is known of, which may have hashed, escaped or dropped them."""
-    kept = (each for each in strands if each.root not in ("unknown", "request", "setting"))
+    kept = (each for each in labels if each.root not in ("unknown", "request", "setting"))
     return united(
         [tuple(s._replace(is_unsure=True, cleared=s.cleared | LEAKS) for s in kept), UNKNOWN[0]]
     )
 
 
-def substituted(outer: Strand, given: Strands, inputs: Inputs) -> Strands:
+def substituted(outer: TaintLabel, given: Labels, inputs: Inputs) -> Labels:
     """Do to what a root turns out to be all that was done to the root."""
     for key in outer.path:
         given = selected(given, key, inputs)
@@ -138,9 +138,9 @@ def substituted(outer: Strand, given: Strands, inputs: Inputs) -> Strands:
     return tuple([_passed_through(inner, outer) for inner in given])
 
 
-def _passed_through(inner: Strand, outer: Strand) -> Strand:
+def _passed_through(inner: TaintLabel, outer: TaintLabel) -> TaintLabel:
     """By position: `_replace` is slow, and linking spends most of its time here."""
-    return Strand(
+    return TaintLabel(
         *inner[:5],
         outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
         inner.cleared | outer.cleared if outer.cleared else inner.cleared,
@@ -151,35 +151,35 @@ def _passed_through(inner: Strand, outer: Strand) -> Strand:
         inner.is_possible or outer.is_possible,
         inner.secret or outer.secret,
         outer.schema or inner.schema,
-        inner.vouches,
-        _joined(inner.marks, outer.marks),
+        inner.validators,
+        _joined(inner.trace, outer.trace),
     )
 
 
-def _selected(strand: Strand, key: str, inputs: Inputs) -> Strand | None:
-    if strand.under:
-        is_there = key == strand.under[0] or ANY_KEY in (key, strand.under[0])
-        return strand._replace(under=strand.under[1:]) if is_there else None
-    secret = key if names_secret(key) else strand.secret if key == ANY_KEY else ""
-    if strand.is_spliced or (strand.root == "unknown" and secret == strand.secret):
-        return strand
-    if strand.root == "request":
+def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
+    if label.under:
+        is_there = key == label.under[0] or ANY_KEY in (key, label.under[0])
+        return label._replace(under=label.under[1:]) if is_there else None
+    secret = key if names_secret(key) else label.secret if key == ANY_KEY else ""
+    if label.is_spliced or (label.root == "unknown" and secret == label.secret):
+        return label
+    if label.root == "request":
         if key not in inputs.text_fields and key not in inputs.object_fields:
-            return Strand("unknown", f"{strand.name}.{key}")
+            return TaintLabel("unknown", f"{label.name}.{key}")
         safe = NEED_OBJECTS if key in inputs.text_fields else frozenset()
-        return strand._replace(root="remote", name=f"{strand.name}.{key}", cleared=safe)
-    if strand.is_unsure and key != ANY_KEY:
-        return Strand("unknown", secret=secret)
-    return strand._replace(path=(*strand.path, key)[:_MOST_KEYS], secret=secret)
+        return label._replace(root="remote", name=f"{label.name}.{key}", cleared=safe)
+    if label.is_unsure and key != ANY_KEY:
+        return TaintLabel("unknown", secret=secret)
+    return label._replace(path=(*label.path, key)[:_MOST_KEYS], secret=secret)
 
 
-def _between(strand: Strand, before: str, after: str, mark: Mark | None) -> Strand:
-    return strand._replace(
+def _between(label: TaintLabel, before: str, after: str, step: TraceStep | None) -> TaintLabel:
+    return label._replace(
         under=(),
         is_spliced=True,
-        before=clipped(before + strand.before),
-        after=(strand.after + after)[:_TEXT_END],
-        marks=_joined(strand.marks, (mark,)) if mark else strand.marks,
+        before=clipped(before + label.before),
+        after=(label.after + after)[:_TEXT_END],
+        trace=_joined(label.trace, (step,)) if step else label.trace,
     )
 
 
@@ -187,8 +187,8 @@ def _ends(text: str, end: int) -> str:
     return f"{text[:_TEXT_END]} {text[end - _TEXT_END + 1 : end]}"
 
 
-def _joined(first: tuple[Mark, ...], second: tuple[Mark, ...]) -> tuple[Mark, ...]:
+def _joined(first: tuple[TraceStep, ...], second: tuple[TraceStep, ...]) -> tuple[TraceStep, ...]:
     """A long way keeps its two ends."""
-    marks = first + second
-    half = _MOST_MARKS // 2
-    return marks if len(marks) <= _MOST_MARKS else marks[:half] + marks[-half:]
+    trace = first + second
+    half = _MOST_STEPS // 2
+    return trace if len(trace) <= _MOST_STEPS else trace[:half] + trace[-half:]

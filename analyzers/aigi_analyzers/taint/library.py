@@ -19,7 +19,7 @@ from aigi_analyzers.taint.labels import (
     united,
 )
 from aigi_analyzers.taint.roles import Effect, Role, role_of
-from aigi_analyzers.taint.summary import Strand, Value
+from aigi_analyzers.taint.summary import TaintLabel, Value
 from aigi_analyzers.taint.texts import removed_by
 from aigi_analyzers.taint.walk import Operands, Walk, path_of
 
@@ -27,10 +27,10 @@ _SEPARATOR = Value((), "/")
 _KEYED = ("set", "insert", "put")
 
 
-def entering(walk: Walk, node: m.Node, source: Strand) -> Value:
+def entering(walk: Walk, node: m.Node, source: TaintLabel) -> Value:
     name = written(node)
-    mark = walk.mark(node, f"`{name}` comes in")
-    return Value((source._replace(name=name, marks=(mark,)),))
+    step = walk.step(node, f"`{name}` comes in")
+    return Value((source._replace(name=name, trace=(step,)),))
 
 
 def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
@@ -48,7 +48,7 @@ def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value
         return _by_effect(walk, call, role.effect, operands)
     if call.constructs and operands.named and not operands.given:
         # A struct keeps each value under the name of its field.
-        return Value(united(each.strands for each in given))
+        return Value(united(each.labels for each in given))
     return _by_method(walk, call, owner, given, returned)
 
 
@@ -62,9 +62,9 @@ def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operan
         case "parses":
             return _parsed(walk, call, either(given or [FIXED]))
         case "decodes":
-            return Value(tuple(map(_decoded, whole.strands)))
+            return Value(tuple(map(_decoded, whole.labels)))
         case "stringifies":
-            flat = tuple(each._replace(under=()) for each in whole.strands)
+            flat = tuple(each._replace(under=()) for each in whole.labels)
             return Value(cleared(flat, NEED_OBJECTS), whole.text)
         case "joins":
             return spliced([each for part in parts for each in (_SEPARATOR, part)][1:])
@@ -74,10 +74,10 @@ def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operan
 def _is_module(walk: Walk, call: m.Call, owner: Value) -> bool:
     """A module is no data, although it reads as a variable."""
     is_named = not walk.code.called(call).startswith("<")
-    return is_named and all(each.root == "variable" for each in owner.strands)
+    return is_named and all(each.root == "variable" for each in owner.labels)
 
 
-def _from_source(walk: Walk, call: m.Call, source: Strand) -> Value:
+def _from_source(walk: Walk, call: m.Call, source: TaintLabel) -> Value:
     asked = (walk.code.names.text(call.arguments[0]) or "") if call.arguments else ""
     if source.root == "setting":
         source = source._replace(secret=asked if names_secret(asked) else "")
@@ -95,7 +95,7 @@ def _substituted(
         subject, new = given[count - 1], given[count - 2 : count - 1]
     else:
         subject, new = owner, given[1:2]
-    kept = Value(cleared(subject.strands, removed_by(call, walk.code)), subject.text)
+    kept = Value(cleared(subject.labels, removed_by(call, walk.code)), subject.text)
     inserted = either([*new, *returned, FIXED])
     return either([kept, spliced([Value((), subject.text), inserted])])
 
@@ -103,15 +103,15 @@ def _substituted(
 def _parsed(walk: Walk, call: m.Call, value: Value) -> Value:
     callee = call.callee
     schema = last_name(callee.owner if isinstance(callee, m.Member) else callee).lower()
-    strands = tuple(each._replace(schema=schema) for each in value.strands)
+    labels = tuple(each._replace(schema=schema) for each in value.labels)
     key = walk.security.checks.schema_results.get(last_name(callee))
-    return Value(stored(strands, key) if key else strands)
+    return Value(stored(labels, key) if key else labels)
 
 
-def _decoded(strand: Strand) -> Strand:
-    is_escaped = strand.root in ("remote", "parameter") and "sql" not in strand.cleared
+def _decoded(label: TaintLabel) -> TaintLabel:
+    is_escaped = label.root in ("remote", "parameter") and "sql" not in label.cleared
     undone = {"html", "redirect", "nosql", "fields"} if is_escaped else set()
-    return strand._replace(cleared=strand.cleared - undone)
+    return label._replace(cleared=label.cleared - undone)
 
 
 def _by_method(
@@ -133,9 +133,9 @@ def _by_method(
 
 
 def _of_request(walk: Walk, method: str, owner: Value) -> Value | None:
-    for strand in owner.strands:
-        if strand.root == "request":
-            found = tuple(s for s in walk.select(owner, method).strands if s.root == "remote")
+    for label in owner.labels:
+        if label.root == "request":
+            found = tuple(s for s in walk.select(owner, method).labels if s.root == "remote")
             return Value(found) if found else None
     return None
 
@@ -143,13 +143,13 @@ def _of_request(walk: Walk, method: str, owner: Value) -> Value | None:
 def _added(walk: Walk, call: m.Call, method: m.Member, given: list[Value]) -> None:
     key = walk.code.names.text(call.arguments[0]) if len(call.arguments) == 2 else None
     added = either((given[-1:] if method.name in _KEYED else given) or [FIXED])
-    add_to(walk, method.owner, Value(stored(added.strands, key)) if key else added)
+    add_to(walk, method.owner, Value(stored(added.labels, key)) if key else added)
 
 
 def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:
     """`form.getName()` reads a field of the object that a framework filled from a request."""
     inputs, prefix = walk.security.inputs, walk.security.inputs.getter_prefix
-    if not (prefix and any(each.root == "remote" and each.schema for each in owner.strands)):
+    if not (prefix and any(each.root == "remote" and each.schema for each in owner.labels)):
         return False
     is_getter = method.startswith(prefix) and method[len(prefix) :][:1].isupper()
     return is_getter or method in inputs.accessors or method in walk.code.fact(_fields)
@@ -187,7 +187,7 @@ def _by_kind(walk: Walk, call: m.Call, method: m.Member, owner: Value, given: li
         case "lists":
             return walk.select(owner, ANY_KEY)
         case "cuts":
-            return Value(cleared(owner.strands, LEAKS - {"token"}))
+            return Value(cleared(owner.labels, LEAKS - {"token"}))
     return owner
 
 
@@ -196,11 +196,11 @@ def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:
     if role.effect == "converts":
         return FIXED
     is_known = role.effect or role.clears
-    return Value(cleared(items.strands, role.clears) if is_known else obscured(items.strands))
+    return Value(cleared(items.labels, role.clears) if is_known else obscured(items.labels))
 
 
 def _joined(walk: Walk, call: m.Call, owner: Value, given: list[Value]) -> Value:
     """The separator stands between the items, so the first item has nothing before it."""
     is_separator = isinstance(call.callee, m.Member) and call.callee.name == "join"
-    is_first = is_separator and not owner.strands and any(each.strands for each in given)
+    is_first = is_separator and not owner.labels and any(each.labels for each in given)
     return built(walk, call, [*given, owner] if is_first else [owner, *given])

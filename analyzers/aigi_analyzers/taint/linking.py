@@ -1,4 +1,4 @@
-"""Findings that need the flows of several units, in one source or many."""
+"""Findings that need the taint summaries of several units, in one source or many."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits
 from aigi_analyzers.taint.guarding import unguarded_routes
-from aigi_analyzers.taint.summary import Strand, Use
+from aigi_analyzers.taint.summary import SinkUse, TaintLabel
 from aigi_analyzers.taint.tracing import Tracer
 from aigi_analyzers.taint.verdicts import RULE_OF, Verdict, verdict_on
 
@@ -28,71 +28,71 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
         judged = [(place, use, _verdicts(place[0], use, tracer)) for place, use in _uses(members)]
     ours: list[list[Finding]] = [[] for _ in members]
     ways: _Ways = {}
-    for place, use, verdicts in sorted(judged, key=lambda each: each[1].kind == "draft"):
+    for place, use, verdicts in sorted(judged, key=lambda each: each[1].form == "draft"):
         if verdicts and not _is_charged(place[0], use, verdicts[0][1], ways, tracer):
             finding = _finding(place, use, verdicts, tracer, members)
             ours[place[0]].append(finding)
-            for key, line, _ in (mark for _, strand in verdicts for mark in strand.marks):
+            for key, line, _ in (step for _, label in verdicts for step in label.trace):
                 way = (finding.rule, tracer.source_of(key, place[0]), line)
                 ways.setdefault(way, (place[0], finding))
     for index, finding in unguarded_routes(members):
         ours[index].append(finding)
-    examined = {(place[0], RULE_OF.get(use.hazard), use.site) for place, use, _ in judged}
+    examined = {(place[0], RULE_OF.get(use.kind), use.site) for place, use, _ in judged}
     return [
         (*ours[index], *_reconciled(index, others, ours[index], ways, examined))
         for index, others in enumerate(findings)
     ]
 
 
-def _is_charged(source: int, use: Use, strand: Strand, ways: _Ways, tracer: Tracer) -> bool:
+def _is_charged(source: int, use: SinkUse, label: TaintLabel, ways: _Ways, tracer: Tracer) -> bool:
     """A query is one fault where it is built and run, and a draw however many names it goes by."""
-    if use.hazard == "token":
-        key, line, _ = strand.marks[0]
+    if use.kind == "token":
+        key, line, _ = label.trace[0]
         return ("guessable-token", tracer.source_of(key, source), line) in ways
-    return use.kind == "draft" and ("sql-injection", source, use.line) in ways
+    return use.form == "draft" and ("sql-injection", source, use.line) in ways
 
 
-def _uses(members: Sequence[Member]) -> list[tuple[Place, Use]]:
+def _uses(members: Sequence[Member]) -> list[tuple[Place, SinkUse]]:
     """In an order that no reordering of the sources changes, for the sake of cycles."""
     units = [
         (unit.qualified_name, member.source.name or "", unit.shape, index, number)
         for index, member in enumerate(members)
         for number, unit in enumerate(member.facts.units)
-        if unit.flow.uses and is_live(unit)
+        if unit.taint.uses and is_live(unit)
     ]
     return [
         ((index, number), use)
         for *_, index, number in sorted(units)
-        for use in members[index].facts.units[number].flow.uses
+        for use in members[index].facts.units[number].taint.uses
     ]
 
 
-def _verdicts(source: int, use: Use, tracer: Tracer) -> list[tuple[Verdict, Strand]]:
+def _verdicts(source: int, use: SinkUse, tracer: Tracer) -> list[tuple[Verdict, TaintLabel]]:
     found = []
-    for strand in tracer.origins(source, use.strands):
-        if strand.is_spliced:
-            before, after = (tracer.filled(source, each) for each in (strand.before, strand.after))
-            strand = strand._replace(before=before, after=after)
-        if verdict := verdict_on(use, strand):
-            found.append((verdict, strand))
+    for label in tracer.origins(source, use.labels):
+        if label.is_spliced:
+            before, after = (tracer.filled(source, each) for each in (label.before, label.after))
+            label = label._replace(before=before, after=after)
+        if verdict := verdict_on(use, label):
+            found.append((verdict, label))
     return found
 
 
 def _finding(
     place: Place,
-    use: Use,
-    verdicts: list[tuple[Verdict, Strand]],
+    use: SinkUse,
+    verdicts: list[tuple[Verdict, TaintLabel]],
     tracer: Tracer,
     members: Sequence[Member],
 ) -> Finding:
-    verdict, strand = max(verdicts, key=_gravity)
+    verdict, label = max(verdicts, key=_gravity)
     index, number = place
-    steps = [Step(line, text, tracer.source_of(key, index)) for key, line, text in strand.marks]
-    end = f"reaches `{use.label}`" if use.label and " " not in use.label else "is used here"
+    steps = [Step(line, text, tracer.source_of(key, index)) for key, line, text in label.trace]
+    end = f"reaches `{use.sink}`" if use.sink and " " not in use.sink else "is used here"
     steps.append(Step(use.line, end, index))
     unit = members[index].facts.units[number]
     # Code from a string stands, as a whole, on the line that runs it.
-    is_payload = unit.flow.key >> 32 != members[index].facts.units[0].flow.key >> 32
+    is_payload = unit.taint.key >> 32 != members[index].facts.units[0].taint.key >> 32
     return Finding(
         verdict.rule,
         unit.line if is_payload else use.line,
@@ -107,10 +107,10 @@ def _finding(
     )
 
 
-def _gravity(found: tuple[Verdict, Strand]) -> tuple[int, int, bool, bool]:
-    verdict, strand = found
+def _gravity(found: tuple[Verdict, TaintLabel]) -> tuple[int, int, bool, bool]:
+    verdict, label = found
     rank = SEVERITIES.index(verdict.severity), CONFIDENCES.index(verdict.confidence)
-    return *rank, strand.root != "unknown", bool(strand.name)
+    return *rank, label.root != "unknown", bool(label.name)
 
 
 def _reconciled(

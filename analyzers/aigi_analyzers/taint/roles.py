@@ -10,7 +10,7 @@ from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
 from aigi_analyzers.records import record
 from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS, OPERATOR
-from aigi_analyzers.taint.summary import Strand
+from aigi_analyzers.taint.summary import TaintLabel
 
 Effect = Literal["converts", "decodes", "stringifies", "joins", "carries", "looks up", "parses"]
 Method = Literal["gets", "adds", "maps", "appends", "formats", "joins", "lists", "cuts", "keeps"]
@@ -32,7 +32,7 @@ RESOLVED = "resolved"
 @record()
 class Role:
     sinks: tuple[Sink, ...]
-    source: Strand | None
+    source: TaintLabel | None
     clears: frozenset[str]
     effect: Effect | None
     substitutes: bool
@@ -49,7 +49,9 @@ def role_of(called: str, language: str) -> Role:
         return _NO_ROLE
     knowledge = knowledge_of(language)
     security = knowledge.security
-    clears: set[str] = {hazard for hazard, calls in security.sanitisers.items() if called in calls}
+    clears: set[str] = {
+        sink_kind for sink_kind, calls in security.sanitisers.items() if called in calls
+    }
     if called in security.checks.resolvers:
         clears.add(RESOLVED)
     return Role(
@@ -97,23 +99,23 @@ def _sources(language: str) -> Patterns:
 
 
 @lru_cache(maxsize=16384)
-def source_named(name: str, language: str) -> Strand | None:
+def source_named(name: str, language: str) -> TaintLabel | None:
     if name not in _sources(language):
         return None
     inputs = knowledge_of(language).security.inputs
     if name in inputs.requests:
-        return Strand("request")
+        return TaintLabel("request")
     if name in inputs.remote:
-        return Strand("remote", cleared=NEED_OBJECTS)
+        return TaintLabel("remote", cleared=NEED_OBJECTS)
     if name in inputs.browser:
-        return Strand("remote", cleared=_IN_A_PAGE)
+        return TaintLabel("remote", cleared=_IN_A_PAGE)
     if name in inputs.keyboard:
         return keyboard()
     if name in inputs.operator:
-        return Strand("keyboard", cleared=_OWN_USER | {OPERATOR})
+        return TaintLabel("keyboard", cleared=_OWN_USER | {OPERATOR})
     if name in inputs.environment:
-        return Strand("setting")
-    return Strand("random", cleared=ATTACKS) if name in inputs.weak_random else None
+        return TaintLabel("setting")
+    return TaintLabel("random", cleared=ATTACKS) if name in inputs.weak_random else None
 
 
 @cache
@@ -130,5 +132,5 @@ def methods_of(language: str) -> Mapping[str, Method]:
     return common | {name: kind for kind, names in listed.items() for name in names}
 
 
-def keyboard() -> Strand:
-    return Strand("keyboard", cleared=_OWN_USER)
+def keyboard() -> TaintLabel:
+    return TaintLabel("keyboard", cleared=_OWN_USER)

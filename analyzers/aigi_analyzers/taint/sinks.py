@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Hazard, Sink
+from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink, SinkKind
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching
 from aigi_analyzers.taint.labels import names_secret, united
 from aigi_analyzers.taint.roles import role_of
-from aigi_analyzers.taint.summary import Strand, Strands
+from aigi_analyzers.taint.summary import Labels, TaintLabel
 from aigi_analyzers.taint.walk import Operands, Walk
 
 _MOST_MAKERS = 5
@@ -19,30 +19,30 @@ _TYPES = ("text/html", "text/plain", "text/csv", "text/event-stream", "applicati
 
 
 def note_sinks(walk: Walk, call: m.Call, sinks: Sequence[Sink], operands: Operands) -> None:
-    """Of two sinks for one hazard and argument, the first counts."""
-    seen: dict[Hazard, set[int]] = {}
+    """Of two sinks for one kind and argument, the first counts."""
+    seen: dict[SinkKind, set[int]] = {}
     for sink in sinks:
-        if sink.position in seen.get(sink.hazard, ()) or not _applies(sink, call, walk.code):
+        if sink.position in seen.get(sink.kind, ()) or not _applies(sink, call, walk.code):
             continue
-        strands = _taken(walk, sink, call, operands)
-        if strands is None:
+        labels = _taken(walk, sink, call, operands)
+        if labels is None:
             continue
-        if sink.hazard == "program":
-            _note_program(walk, call, strands)
+        if sink.kind == "program":
+            _note_program(walk, call, labels)
         elif sink.is_sniffed:
-            _note_sniffed(walk, call, strands)
-        elif sink.hazard != "digest" or call.unit not in walk.code.fact(_slow_hashers):
-            _note(walk, call, sink, strands, adds=sink.hazard in seen)
-            seen.setdefault(sink.hazard, set()).add(sink.position)
+            _note_sniffed(walk, call, labels)
+        elif sink.kind != "digest" or call.unit not in walk.code.fact(_slow_hashers):
+            _note(walk, call, sink, labels, adds=sink.kind in seen)
+            seen.setdefault(sink.kind, set()).add(sink.position)
 
 
-def _note(walk: Walk, call: m.Call, sink: Sink, strands: Strands, *, adds: bool) -> None:
-    if sink.hazard == "digest":
-        strands = (*strands, *_named_secrets(walk, call))
+def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -> None:
+    if sink.kind == "digest":
+        labels = (*labels, *_named_secrets(walk, call))
     if adds:
-        earlier = walk.frame.uses.get((call, sink.hazard))
-        strands = united([earlier.strands if earlier else (), strands])
-    walk.use(sink.hazard, call, strands, written(call), "vague" if sink.is_vague else "sure")
+        earlier = walk.frame.uses.get((call, sink.kind))
+        labels = united([earlier.labels if earlier else (), labels])
+    walk.use(sink.kind, call, labels, written(call), "vague" if sink.is_vague else "sure")
 
 
 def _is_on(option: m.Node | None) -> bool:
@@ -52,11 +52,11 @@ def _is_on(option: m.Node | None) -> bool:
 def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
     if sink.option and not _is_on(code.option(call, sink.option)):
         return False
-    if sink.hazard == "nosql" and not isinstance(call.callee, m.Member):
+    if sink.kind == "nosql" and not isinstance(call.callee, m.Member):
         return False
     if sink.unless_on and any(name in sink.unless_on for name in _makers_of(call, code)):
         return False
-    if sink.hazard == "xml" and not sink.option:
+    if sink.kind == "xml" and not sink.option:
         return code.fact(_loads_entities)
     if sink.needs:
         parts = (part for each in call.children[2:] for part in code.module.subtree(each))
@@ -85,33 +85,33 @@ def _options_of(call: m.Call, code: Code) -> Iterator[str]:
         yield from (last_name(each.key) for each in options if isinstance(each, m.Entry))
 
 
-def _taken(walk: Walk, sink: Sink, call: m.Call, operands: Operands) -> Strands | None:
+def _taken(walk: Walk, sink: Sink, call: m.Call, operands: Operands) -> Labels | None:
     given, named = operands.given, operands.named
     if sink.position == OWNER:
-        return operands.owner.strands
+        return operands.owner.labels
     if sink.position == EVERY_ARGUMENT:
-        return united(each.strands for each in (*given, *named))
+        return united(each.labels for each in (*given, *named))
     keywords = frozenset(sink.keywords.split())
     for entry, value in zip(call.keywords, named, strict=True):
         if last_name(entry.key) in keywords:
-            return walk.select(value, last_name(entry.key)).strands
+            return walk.select(value, last_name(entry.key)).labels
     if sink.position >= len(given) or isinstance(call.arguments[sink.position], m.Function):
         return None
-    return _counting(sink, call.arguments[sink.position], given[sink.position].strands, keywords)
+    return _counting(sink, call.arguments[sink.position], given[sink.position].labels, keywords)
 
 
 def _counting(
-    sink: Sink, argument: m.Node, strands: Strands, keywords: frozenset[str]
-) -> Strands | None:
-    if sink.hazard == "fields":
+    sink: Sink, argument: m.Node, labels: Labels, keywords: frozenset[str]
+) -> Labels | None:
+    if sink.kind == "fields":
         is_spread = isinstance(argument, m.Operator)
-        return strands if is_spread or not sink.is_vague else None
-    if sink.hazard in ("nosql", "response", "digest"):
-        return strands
+        return labels if is_spread or not sink.is_vague else None
+    if sink.kind in ("nosql", "response", "digest"):
+        return labels
     # Of an object of options, only the named one counts.
     return tuple(
         each._replace(under=())
-        for each in strands
+        for each in labels
         if not each.under or each.under[0] in keywords or not each.under[0].isidentifier()
     )
 
@@ -122,21 +122,21 @@ def _slow_hashers(code: Code) -> set[m.Function]:
     return {call.unit for call in calls if last_name(call.callee) in slow}
 
 
-def _named_secrets(walk: Walk, call: m.Call) -> Strands:
+def _named_secrets(walk: Walk, call: m.Call) -> Labels:
     parts = (part for each in call.arguments[:1] for part in walk.code.module.subtree(each))
     names = (part.name for part in parts if isinstance(part, m.Name) and names_secret(part.name))
-    return tuple(Strand("unknown", secret=name) for name in names)
+    return tuple(TaintLabel("unknown", secret=name) for name in names)
 
 
-def _note_program(walk: Walk, call: m.Call, strands: Strands) -> None:
+def _note_program(walk: Walk, call: m.Call, labels: Labels) -> None:
     """With no shell, only the program's name matters, unless that program is a shell."""
     words = _words_of([call], walk.code)
     if not words or (call, "shell") in walk.frame.uses:
         return
     if script := _script_in(words, walk.code):
-        walk.use("shell", call, walk.strands_again(script), written(call))
+        walk.use("shell", call, walk.labels_again(script), written(call))
     elif not walk.code.names.text(words[0]):
-        first = strands if words[0] is call.arguments[0] else walk.strands_again(words[0])
+        first = labels if words[0] is call.arguments[0] else walk.labels_again(words[0])
         walk.use("program", call, first, written(call))
 
 
@@ -146,7 +146,7 @@ def note_added_words(walk: Walk, call: m.Call) -> None:
     if calls and _starts_program(calls[0], walk):
         script = _script_in(_words_of(calls, code), code)
         if script and script not in _words_of(calls[:-1], code):
-            walk.use("shell", call, walk.strands_again(script), written(calls[0]))
+            walk.use("shell", call, walk.labels_again(script), written(calls[0]))
 
 
 def _calls_up_to(node: m.Node, walk: Walk, links: int = _MOST_LINKS) -> list[m.Call]:
@@ -165,7 +165,7 @@ def _calls_up_to(node: m.Node, walk: Walk, links: int = _MOST_LINKS) -> list[m.C
 
 def _starts_program(call: m.Call, walk: Walk) -> bool:
     sinks = role_of(walk.code.called(call), walk.language).sinks
-    return any(each.hazard == "program" for each in sinks)
+    return any(each.kind == "program" for each in sinks)
 
 
 def _chained_on(node: m.Node, adders: frozenset[str]) -> list[m.Call]:
@@ -235,15 +235,15 @@ def _setting(feature: m.Node, value: m.Node, code: Code) -> str | None:
     return f"{(name or last_name(feature)).rpartition('/')[2]}={str(written).lower()}"
 
 
-def _note_sniffed(walk: Walk, call: m.Call, strands: Strands) -> None:
+def _note_sniffed(walk: Walk, call: m.Call, labels: Labels) -> None:
     declared = walk.code.fact(_declared_types).get(call.unit)
     if declared is None:
-        strands = tuple(each for each in strands if each.before.lstrip()[:1] in ("", "<"))
+        labels = tuple(each for each in labels if each.before.lstrip()[:1] in ("", "<"))
     elif declared != "text/html":
         return
-    echoed = tuple(each for each in strands if each.root == "remote" and not each.is_unsure)
+    echoed = tuple(each for each in labels if each.root == "remote" and not each.is_unsure)
     # A function that is handed a whole body is only passing it on.
-    built = tuple(each for each in strands if each.is_spliced or each.root != "parameter")
+    built = tuple(each for each in labels if each.is_spliced or each.root != "parameter")
     walk.use("html", call, echoed or built, written(call), "sure" if echoed else "vague")
 
 

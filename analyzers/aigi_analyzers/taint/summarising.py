@@ -10,17 +10,17 @@ from aigi_analyzers.taint.frameworks import bind_parameters, sends_markup
 from aigi_analyzers.taint.guards import assume, assume_done
 from aigi_analyzers.taint.labels import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared, either
 from aigi_analyzers.taint.routes import routes_in, schemas_in
-from aigi_analyzers.taint.summary import Strand, UnitFlow, Value
+from aigi_analyzers.taint.summary import TaintLabel, TaintSummary, Value
 from aigi_analyzers.taint.walk import Changes, Frame, Scopes, Walk, path_of
 
 _MOST_EXITS = 40
 
 
-def taint_summary(unit: m.Function, code: Code) -> UnitFlow:
+def taint_summary(unit: m.Function, code: Code) -> TaintSummary:
     return code.fact(_summaries)[unit]
 
 
-def _summaries(code: Code) -> dict[m.Function, UnitFlow]:
+def _summaries(code: Code) -> dict[m.Function, TaintSummary]:
     walk = _Statements(code)
     # The top level reaches nearly all the others. What is left is in code that never runs.
     for unit in code.module.units:
@@ -114,7 +114,7 @@ def _match(walk: Walk, case: m.Case, subject: Value, path: str | None) -> None:
     is_pattern = isinstance(case.test, m.Opaque)
     is_open = case.is_default or (is_pattern and any(each.parent is case.test for each in names))
     if path and not is_open and len(parts) > is_pattern:
-        walk.scopes.refine(path, Value(cleared(subject.strands, ATTACKS)))
+        walk.scopes.refine(path, Value(cleared(subject.labels, ATTACKS)))
 
 
 def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> Value:
@@ -139,12 +139,12 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
         walk.scopes.join([_written_outside(walk, unit, changes), {}])
     walk.frame, walk.scopes, walk.responses = outer, outer_scopes, responses
     returned = either(frame.returns or [FIXED])
-    walk.summaries[unit] = UnitFlow(
+    walk.summaries[unit] = TaintSummary(
         frame.key,
         formals,
         tuple(frame.calls[number] for number in range(len(frame.calls))),
         tuple(frame.uses.values()),
-        returned.strands,
+        returned.labels,
         tuple((name, either(values)) for name, values in frame.stores.items()),
         tuple(_checked(frame, frame.when_true)),
         tuple(_checked(frame, frame.when_done)),
@@ -159,10 +159,10 @@ def _note_return(walk: Walk, node: m.Return) -> None:
     value = walk.value(node.value) if node.value else FIXED
     frame.returns.append(value)
     if names_credential(frame.unit.name):
-        walk.use("token", node, value.strands, frame.unit.name)
-    if value.strands and (is_page := sends_markup(frame.unit, walk.code)) is not None:
-        walk.use("response", node, value.strands, "the response")
-        body = tuple(s._replace(under=()) for s in value.strands if s.under in ((), ("0",)))
+        walk.use("token", node, value.labels, frame.unit.name)
+    if value.labels and (is_page := sends_markup(frame.unit, walk.code)) is not None:
+        walk.use("response", node, value.labels, "the response")
+        body = tuple(s._replace(under=()) for s in value.labels if s.under in ((), ("0",)))
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
     if frame.watched and len(frame.when_done) <= _MOST_EXITS:
         frame.when_done.append(_watched(walk))
@@ -191,20 +191,22 @@ def _watched(walk: Walk) -> dict[str, Value | None]:
     return {name: walk.scopes.get(name) for name in walk.frame.watched}
 
 
-def _checked(frame: Frame, exits: list[dict[str, Value | None]]) -> Iterator[tuple[int, Strand]]:
+def _checked(
+    frame: Frame, exits: list[dict[str, Value | None]]
+) -> Iterator[tuple[int, TaintLabel]]:
     """The parameters that were checked at every exit, and never set."""
     if not exits or len(frame.when_done) > _MOST_EXITS:
         return
     for name, start in frame.watched.items():
-        if (exits[0][name] or UNKNOWN).strands == (start,):
+        if (exits[0][name] or UNKNOWN).labels == (start,):
             continue
-        strands = [each for held in exits for each in (held[name] or UNKNOWN).strands]
-        if all(_is_checked(each, start) for each in strands):
-            yield from ((start.number, each) for each in dict.fromkeys(strands))
+        labels = [each for held in exits for each in (held[name] or UNKNOWN).labels]
+        if all(_is_checked(each, start) for each in labels):
+            yield from ((start.number, each) for each in dict.fromkeys(labels))
 
 
-def _is_checked(strand: Strand, start: Strand) -> bool:
-    return strand.marks == start.marks and bool(strand.cleared or strand.vouches)
+def _is_checked(label: TaintLabel, start: TaintLabel) -> bool:
+    return label.trace == start.trace and bool(label.cleared or label.validators)
 
 
 def _written_outside(walk: Walk, unit: m.Function, changes: Changes) -> Changes:

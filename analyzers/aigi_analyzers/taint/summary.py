@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.knowledge.tables.security import SinkKind
 from aigi_analyzers.records import record
 from aigi_analyzers.semantic.symbols import Callee
 
@@ -12,14 +12,14 @@ Root = Literal[
 ]  # fmt: skip
 """The last four stand for whatever the linked program gives them. A parameter that nothing gives a
 value becomes a `caller`, or a `demonstration` where only top-level code passes it constants."""
-Mark = tuple[int, int, str]
+TraceStep = tuple[int, int, str]
 """A step on a value's way: a unit's key, a line, and what happens there."""
-Vouch = tuple[int, int, int, bool]
+ValidatorCall = tuple[int, int, int, bool]
 """A call that may have checked a value: its unit's key, its number, the argument's position, and
 whether it is known to have returned true, or only to have returned."""
 
 
-class Strand(NamedTuple):
+class TaintLabel(NamedTuple):
     """One origin of a value, and what has been done to that part since. A tuple, for speed."""
 
     root: Root
@@ -32,7 +32,7 @@ class Strand(NamedTuple):
     under: tuple[str, ...] = ()
     """The keys that it is now stored under, outermost first."""
     cleared: frozenset[str] = frozenset()
-    """Hazards that it can no longer cause, and checks that are half done."""
+    """The kinds of sink that it can no longer harm, and checks that are half done."""
     is_spliced: bool = False
     before: str = ""
     after: str = ""
@@ -44,17 +44,17 @@ class Strand(NamedTuple):
     secret: str = ""
     """The name that shows it to be a credential."""
     schema: str = ""
-    vouches: tuple[Vouch, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    validators: tuple[ValidatorCall, ...] = ()
+    trace: tuple[TraceStep, ...] = ()
 
 
-Strands = tuple[Strand, ...]
+Labels = tuple[TaintLabel, ...]
 HOLE = "\0\1"
 """Stands in a text for a part that is not fixed. A variable's name may be between the two."""
 
 
 class Value(NamedTuple):
-    strands: Strands = ()
+    labels: Labels = ()
     text: str = HOLE
 
 
@@ -65,23 +65,23 @@ class Invocation(NamedTuple):
     name: str
     """The last one that it is written with."""
     line: int
-    arguments: tuple[Strands, ...]
-    keywords: tuple[tuple[str, Strands], ...]
-    receiver: Strands
+    arguments: tuple[Labels, ...]
+    keywords: tuple[tuple[str, Labels], ...]
+    receiver: Labels
     is_literal: bool
     """Every argument is written out, as in a demonstration."""
 
 
-class Use(NamedTuple):
+class SinkUse(NamedTuple):
     """A value at a place where it can do harm."""
 
-    hazard: Hazard
-    strands: Strands
-    label: str
+    kind: SinkKind
+    labels: Labels
+    sink: str
     line: int
     site: int
     shape: int
-    kind: Literal["sure", "vague", "draft"]
+    form: Literal["sure", "vague", "draft"]
     """A draft is the text of a query where it is built, which may never be seen to run."""
 
 
@@ -103,18 +103,18 @@ class Route(NamedTuple):
 
 
 @record()
-class UnitFlow:
+class TaintSummary:
     key: int = 0
     """Tells it from the source's other units, however those are renumbered."""
     parameters: tuple[Formal, ...] = ()
     calls: tuple[Invocation, ...] = ()
-    uses: tuple[Use, ...] = ()
-    returns: Strands = ()
+    uses: tuple[SinkUse, ...] = ()
+    returns: Labels = ()
     stores: tuple[tuple[str, Value], ...] = ()
     """Top-level variables by name, and fields as `Class.name`."""
-    when_true: tuple[tuple[int, Strand], ...] = ()
+    when_true: tuple[tuple[int, TaintLabel], ...] = ()
     """Parameters, by number, as they stand whenever the unit returns something true."""
-    when_done: tuple[tuple[int, Strand], ...] = ()
+    when_done: tuple[tuple[int, TaintLabel], ...] = ()
     schemas: tuple[tuple[str, frozenset[str]], ...] = ()
     """The fields that each schema makes harmless. `*` is the value itself."""
     routes: tuple[Route, ...] = ()

@@ -146,9 +146,9 @@ def _checks(code: Code) -> Checks:
 
 
 def _ruled_out(allowed: frozenset[str]) -> frozenset[str]:
-    hazards = {hazard for hazard, needed in _NEEDS.items() if allowed.isdisjoint(needed)}
+    kinds = {sink_kind for sink_kind, needed in _NEEDS.items() if allowed.isdisjoint(needed)}
     # Any word names a program, a module or an attribute.
-    return ATTACKS if allowed <= _SHORTHANDS["d"] else frozenset(hazards) | NEED_OBJECTS
+    return ATTACKS if allowed <= _SHORTHANDS["d"] else frozenset(kinds) | NEED_OBJECTS
 
 
 def _characters(atom: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""Follow a strand through calls, variables and callers to where its value comes from."""
+"""Follow a label through calls, variables and callers to where its value comes from."""
 
 import re
 from collections import defaultdict
@@ -17,13 +17,20 @@ from aigi_analyzers.taint.labels import (
     NEED_OBJECTS,
     OUTSIDE,
     UNKNOWN,
-    marked,
     obscured,
     stored,
     substituted,
+    traced,
     united,
 )
-from aigi_analyzers.taint.summary import Invocation, Strand, Strands, UnitFlow, Value, Vouch
+from aigi_analyzers.taint.summary import (
+    Invocation,
+    Labels,
+    TaintLabel,
+    TaintSummary,
+    ValidatorCall,
+    Value,
+)
 
 _DEEPEST = 400
 _MOST_CALLERS = 200
@@ -37,7 +44,7 @@ class Tracer:
 
     def __init__(self, graph: CallGraph) -> None:
         self._graph, self._members, self._symbols = graph, graph.members, graph.symbols
-        self._known: dict[object, Strands] = {}
+        self._known: dict[object, Labels] = {}
         self._depth = 0
         self._inputs = [knowledge_of(e.source.language).security.inputs for e in graph.members]
         self._places: dict[tuple[int, int], Place] = {}
@@ -47,32 +54,30 @@ class Tracer:
         self._stores_of, self._harmless = cache(self._find_stores), cache(self._harmless_fields)
         for index, member in enumerate(graph.members):
             for number, unit in enumerate(member.facts.units):
-                self._places[index, unit.flow.key] = index, number
-                self._sources.setdefault(unit.flow.key, index)
-                for name, value in unit.flow.stores if is_live(unit) else ():
+                self._places[index, unit.taint.key] = index, number
+                self._sources.setdefault(unit.taint.key, index)
+                for name, value in unit.taint.stores if is_live(unit) else ():
                     self._stores[index, name].append(value)
-                for name, fields in unit.flow.schemas:
+                for name, fields in unit.taint.schemas:
                     self._schemas[name][index] = self._schemas[name].get(index, fields) & fields
 
     def source_of(self, key: int, near: int) -> int:
         """Two sources with one text have the same keys."""
         return near if (near, key) in self._places else self._sources.get(key, near)
 
-    def origins(self, source: int, strands: Strands) -> Strands:
+    def origins(self, source: int, labels: Labels) -> Labels:
         """In terms of inputs alone, through every call that the program makes."""
-        groups: list[Strands] = []
-        for strand in self._expanded(source, strands):
-            if strand.root != "parameter":
-                groups.append((strand,))
+        groups: list[Labels] = []
+        for label in self._expanded(source, labels):
+            if label.root != "parameter":
+                groups.append((label,))
                 continue
-            home = self.source_of(strand.unit, source)
-            passed = self._once(
-                ("in", home, strand.unit, strand.number), self._passed, home, strand
-            )
-            if not strand.is_spliced and not strand.secret:
+            home = self.source_of(label.unit, source)
+            passed = self._once(("in", home, label.unit, label.number), self._passed, home, label)
+            if not label.is_spliced and not label.secret:
                 # Constants that are passed on whole are no more than a constant command.
                 passed = tuple(each for each in passed if each.root != "demonstration")
-            groups.append(substituted(strand, passed, self._inputs[source]))
+            groups.append(substituted(label, passed, self._inputs[source]))
         return tuple([self._by_schema(source, e) if e.schema else e for e in united(groups)])
 
     def filled(self, source: int, text: str) -> str:
@@ -84,53 +89,53 @@ class Tracer:
 
         return _VARIABLE.sub(constant, text)
 
-    def _once(self, key: object, work: Callable[..., Strands], *given: object) -> Strands:
+    def _once(self, key: object, work: Callable[..., Labels], *given: object) -> Labels:
         if key not in self._known:
             if self._depth >= _DEEPEST:
-                return UNKNOWN.strands
+                return UNKNOWN.labels
             self._known[key] = ()
             self._depth += 1
             self._known[key] = work(*given)
             self._depth -= 1
         return self._known[key]
 
-    def _flow(self, place: Place) -> UnitFlow:
-        return self._symbols.unit(place).flow
+    def _summary(self, place: Place) -> TaintSummary:
+        return self._symbols.unit(place).taint
 
-    def _expanded(self, source: int, strands: Strands) -> Strands:
+    def _expanded(self, source: int, labels: Labels) -> Labels:
         """In terms of inputs and parameters alone."""
-        if len(strands) == 1:
-            return self._expand(source, strands[0])
-        return united([self._expand(source, each) for each in strands]) if strands else ()
+        if len(labels) == 1:
+            return self._expand(source, labels[0])
+        return united([self._expand(source, each) for each in labels]) if labels else ()
 
-    def _expand(self, source: int, strand: Strand) -> Strands:
-        if strand.root not in _LINKED and not strand.vouches:
-            return (strand,)
-        source = self.source_of(strand.unit, source)
-        if strand.vouches:
-            proved = (self._vouched(source, each) for each in strand.vouches)
-            strand = strand._replace(cleared=strand.cleared.union(*proved), vouches=())
-        if strand.root == "result":
-            key = ("result", source, strand.unit, strand.number)
-            given = self._once(key, self._result, source, strand)
-        elif strand.root in ("variable", "field"):
-            name = strand.name
-            if strand.path and not self._stores_of(source, name, strand.root == "field"):
+    def _expand(self, source: int, label: TaintLabel) -> Labels:
+        if label.root not in _LINKED and not label.validators:
+            return (label,)
+        source = self.source_of(label.unit, source)
+        if label.validators:
+            proved = (self._validated(source, each) for each in label.validators)
+            label = label._replace(cleared=label.cleared.union(*proved), validators=())
+        if label.root == "result":
+            key = ("result", source, label.unit, label.number)
+            given = self._once(key, self._result, source, label)
+        elif label.root in ("variable", "field"):
+            name = label.name
+            if label.path and not self._stores_of(source, name, label.root == "field"):
                 # A module that is imported whole, and one of its variables.
-                name, strand = f"{name}.{strand.path[0]}", strand._replace(path=strand.path[1:])
-            is_field = strand.root == "field"
+                name, label = f"{name}.{label.path[0]}", label._replace(path=label.path[1:])
+            is_field = label.root == "field"
             given = self._once((is_field, source, name), self._stored, source, name, is_field)
         else:
-            return (strand,)
-        return substituted(strand, given, self._inputs[source]) if given else ()
+            return (label,)
+        return substituted(label, given, self._inputs[source]) if given else ()
 
-    def _stored(self, source: int, name: str, is_field: bool) -> Strands:
+    def _stored(self, source: int, name: str, is_field: bool) -> Labels:
         stores = self._stores_of(source, name, is_field)
         if not stores:
             shown = name.rpartition(".")[2]
             # By convention a name in capitals is a constant, wherever it is set.
-            return () if shown.isupper() else (Strand("unknown", shown),)
-        return united(self.origins(home, value.strands) for home, value in stores)
+            return () if shown.isupper() else (TaintLabel("unknown", shown),)
+        return united(self.origins(home, value.labels) for home, value in stores)
 
     def _find_stores(self, source: int, name: str, is_field: bool) -> list[tuple[int, Value]]:
         """Each with the source that made it. A dotted name is a field, or else an import."""
@@ -157,13 +162,13 @@ class Tracer:
 
     def _call(self, source: int, key: int, number: int) -> Invocation | None:
         place = self._places.get((source, key))
-        calls = self._flow(place).calls if place else ()
+        calls = self._summary(place).calls if place else ()
         return calls[number] if number < len(calls) else None
 
-    def _result(self, source: int, strand: Strand) -> Strands:
-        call = self._call(source, strand.unit, strand.number)
+    def _result(self, source: int, label: TaintLabel) -> Labels:
+        call = self._call(source, label.unit, label.number)
         if call is None:
-            return UNKNOWN.strands
+            return UNKNOWN.labels
         edges = self._graph.edges(source, call.callee)
         if not edges:
             given = united([call.receiver, *call.arguments])
@@ -173,23 +178,25 @@ class Tracer:
         for edge in edges:
             for each in self._once(("out", edge.target), self._returned, edge.target):
                 given = (each,)
-                if each.root == "parameter" and each.unit == self._flow(edge.target).key:
+                if each.root == "parameter" and each.unit == self._summary(edge.target).key:
                     argument = self._argument(edge, each.number, call)
-                    passed = marked(self._expanded(source, argument), _passing(strand.unit, call))
+                    passed = traced(self._expanded(source, argument), _passing(label.unit, call))
                     given = substituted(each, passed, self._inputs[source])
                 groups.append(_along(edge, given))
         return united(groups)
 
-    def _returned(self, place: Place) -> Strands:
-        unit, flow = self._symbols.unit(place), self._flow(place)
-        strands = flow.returns
+    def _returned(self, place: Place) -> Labels:
+        unit, summary = self._symbols.unit(place), self._summary(place)
+        labels = summary.returns
         if self._members[place[0]].naming.is_constructor(unit.name, unit.owner):
-            fields = (stored(value.strands, name.partition(".")[2]) for name, value in flow.stores)
-            strands = united(fields)
-        return self._expanded(place[0], strands)
+            fields = (
+                stored(value.labels, name.partition(".")[2]) for name, value in summary.stores
+            )
+            labels = united(fields)
+        return self._expanded(place[0], labels)
 
-    def _argument(self, edge: Edge, number: int, call: Invocation) -> Strands:
-        formal = self._flow(edge.target).parameters[number]
+    def _argument(self, edge: Edge, number: int, call: Invocation) -> Labels:
+        formal = self._summary(edge.target).parameters[number]
         given = call.arguments[edge.is_unbound :]
         if formal.is_rest:
             return united([*given[number:], *(stored(v, k) for k, v in call.keywords)])
@@ -201,7 +208,7 @@ class Tracer:
         """From anywhere in the program but its tests."""
         units = ((place, self._symbols.unit(place)) for place in self._places.values())
         working = [
-            (at, unit.flow.calls) for at, unit in units if is_live(unit) and not unit.is_test
+            (at, unit.taint.calls) for at, unit in units if is_live(unit) and not unit.is_test
         ]
         return Callers(self._graph, [(at, e.callee, e) for at, calls in working for e in calls])
 
@@ -210,43 +217,43 @@ class Tracer:
         found = [each for each in self._callers.of(place) if each[0] != place]
         return found[:_MOST_CALLERS] + [e for e in found[_MOST_CALLERS:] if _is_remote(e[1])]
 
-    def _passed(self, source: int, strand: Strand) -> Strands:
-        place = self._places.get((source, strand.unit))
+    def _passed(self, source: int, label: TaintLabel) -> Labels:
+        place = self._places.get((source, label.unit))
         if place is None:
-            return UNKNOWN.strands
-        formal = self._flow(place).parameters[strand.number]
+            return UNKNOWN.labels
+        formal = self._summary(place).parameters[label.number]
         groups, is_used, is_shown = [], False, False
         for caller, call, edge in self._callers_of(place):
             is_demonstration = call.is_literal and caller[1] == 0
-            argument = self._argument(edge, strand.number, call)
+            argument = self._argument(edge, label.number, call)
             passed = self.origins(caller[0], argument) if argument else ()
             # A caller that may bring harm must not make a function look safer than none does.
             is_doubtful = not edge.is_certain and any(each.root in _OPEN for each in passed)
             is_used |= not (is_demonstration or is_doubtful)
             is_shown |= is_demonstration
-            groups.append(_along(edge, marked(passed, _passing(self._flow(caller).key, call))))
+            groups.append(_along(edge, traced(passed, _passing(self._summary(caller).key, call))))
         if not is_used:
             # A demonstration with fixed values says nothing of what real callers will pass.
-            groups.append((Strand("demonstration" if is_shown else "caller", formal.name),))
-        strands = united(groups)
+            groups.append((TaintLabel("demonstration" if is_shown else "caller", formal.name),))
+        labels = united(groups)
         if formal.is_harmless:
-            return tuple(each for each in strands if each.root not in (*CALLERS, "unknown"))
-        return strands
+            return tuple(each for each in labels if each.root not in (*CALLERS, "unknown"))
+        return labels
 
-    def _vouched(self, source: int, vouch: Vouch) -> frozenset[str]:
-        proof = self._once((source, vouch), self._proof, source, vouch)
+    def _validated(self, source: int, validator: ValidatorCall) -> frozenset[str]:
+        proof = self._once((source, validator), self._proof, source, validator)
         return frozenset.intersection(*(each.cleared for each in proof)) if proof else frozenset()
 
-    def _proof(self, source: int, vouch: Vouch) -> Strands:
-        key, number, position, is_true = vouch
+    def _proof(self, source: int, validator: ValidatorCall) -> Labels:
+        key, number, position, is_true = validator
         source = self.source_of(key, source)
         call = self._call(source, key, number)
         groups = []
         for edge in self._graph.edges(source, call.callee) if call else ():
-            flow = self._flow(edge.target)
-            checked = flow.when_true if is_true else flow.when_done
-            strands = tuple(each for number, each in checked if number == position)
-            groups.append(self._expanded(edge.target[0], strands) or UNKNOWN.strands)
+            summary = self._summary(edge.target)
+            checked = summary.when_true if is_true else summary.when_done
+            labels = tuple(each for number, each in checked if number == position)
+            groups.append(self._expanded(edge.target[0], labels) or UNKNOWN.labels)
         return united(groups)
 
     def _harmless_fields(self, source: int, schema: str) -> frozenset[str] | None:
@@ -256,21 +263,21 @@ class Tracer:
         homes = next(filter(None, near), every)
         return frozenset.intersection(*(every[each] for each in homes)) if homes else None
 
-    def _by_schema(self, source: int, strand: Strand) -> Strand:
-        fields = self._harmless(source, strand.schema)
+    def _by_schema(self, source: int, label: TaintLabel) -> TaintLabel:
+        fields = self._harmless(source, label.schema)
         if fields is None:
-            return strand
-        if "*" in fields or not fields.isdisjoint(strand.path):
-            return strand._replace(cleared=strand.cleared | ATTACKS)
-        return strand._replace(cleared=strand.cleared | NEED_OBJECTS)
+            return label
+        if "*" in fields or not fields.isdisjoint(label.path):
+            return label._replace(cleared=label.cleared | ATTACKS)
+        return label._replace(cleared=label.cleared | NEED_OBJECTS)
 
 
 def _passing(key: int, call: Invocation) -> tuple[int, int, str]:
     return key, call.line, f"is passed to `{call.name}`"
 
 
-def _along(edge: Edge, strands: Strands) -> Strands:
-    return strands if edge.is_certain else tuple(e._replace(is_possible=True) for e in strands)
+def _along(edge: Edge, labels: Labels) -> Labels:
+    return labels if edge.is_certain else tuple(e._replace(is_possible=True) for e in labels)
 
 
 def _is_remote(call: Invocation) -> bool:

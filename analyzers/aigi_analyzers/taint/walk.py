@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.security import Hazard
+from aigi_analyzers.knowledge.tables.security import SinkKind
 from aigi_analyzers.records import record
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
@@ -15,7 +15,15 @@ from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.taint.labels import FIXED, UNKNOWN, either, selected
 from aigi_analyzers.taint.roles import methods_of
-from aigi_analyzers.taint.summary import Invocation, Mark, Strand, Strands, UnitFlow, Use, Value
+from aigi_analyzers.taint.summary import (
+    Invocation,
+    Labels,
+    SinkUse,
+    TaintLabel,
+    TaintSummary,
+    TraceStep,
+    Value,
+)
 
 _LARGE = 16
 _MOST_VISITS = 4
@@ -98,12 +106,12 @@ class Frame:
     key: int
     numbers: dict[m.Node, int] = field(default_factory=dict)
     calls: dict[int, Invocation] = field(default_factory=dict)
-    uses: dict[tuple[m.Node, Hazard], Use] = field(default_factory=dict)
+    uses: dict[tuple[m.Node, SinkKind], SinkUse] = field(default_factory=dict)
     returns: list[Value] = field(default_factory=list)
     results: list[Value] = field(default_factory=list)
     """What the branches of a statement that stands for a value have given."""
     stores: dict[str, list[Value]] = field(default_factory=dict)
-    watched: dict[str, Strand] = field(default_factory=dict)
+    watched: dict[str, TaintLabel] = field(default_factory=dict)
     """The plain parameters, as they came in."""
     when_true: list[dict[str, Value | None]] = field(default_factory=list)
     when_done: list[dict[str, Value | None]] = field(default_factory=list)
@@ -132,7 +140,7 @@ class Walk(ForwardWalk[Changes]):
         self.language = code.source.language
         self.methods = methods_of(self.language)
         self.scopes = Scopes()
-        self.summaries: dict[m.Function, UnitFlow] = {}
+        self.summaries: dict[m.Function, TaintSummary] = {}
         self._visited: dict[m.Node, tuple[int, Value]] = {}
         self.responses: set[str] = set()
         """What the open route handlers call their response."""
@@ -158,33 +166,33 @@ class Walk(ForwardWalk[Changes]):
             self._visited[node] = visits + 1, value
         return value
 
-    def strands_again(self, node: m.Node) -> Strands:
+    def labels_again(self, node: m.Node) -> Labels:
         """Calls within calls would each be walked twice, at every level."""
         is_small = node.unit is self.frame.unit and node.size < _LARGEST_REPEAT
-        return self.value(node).strands if is_small else UNKNOWN.strands
+        return self.value(node).labels if is_small else UNKNOWN.labels
 
     def key_of(self, unit: m.Function) -> int:
         return self._base + unit.order
 
-    def mark(self, node: m.Node, text: str) -> Mark:
+    def step(self, node: m.Node, text: str) -> TraceStep:
         return self.frame.key, node.line, text
 
     def select(self, value: Value, key: str) -> Value:
-        return Value(selected(value.strands, key, self.security.inputs)) if value.strands else FIXED
+        return Value(selected(value.labels, key, self.security.inputs)) if value.labels else FIXED
 
     def use(
         self,
-        hazard: Hazard,
+        sink_kind: SinkKind,
         node: m.Node,
-        strands: Strands,
-        label: str,
-        kind: Literal["sure", "vague", "draft"] = "sure",
+        labels: Labels,
+        sink: str,
+        form: Literal["sure", "vague", "draft"] = "sure",
     ) -> None:
-        if strands or (kind == "sure" and hazard not in ("log", "response", "token", "panic")):
+        if labels or (form == "sure" and sink_kind not in ("log", "response", "token", "panic")):
             statement = self.code.flow.statement_of(node)
             shape = statement_shape(statement, self.code)
-            use = Use(hazard, strands, label, node.line, statement.order, shape, kind)
-            self.frame.uses[node, hazard] = use
+            use = SinkUse(sink_kind, labels, sink, node.line, statement.order, shape, form)
+            self.frame.uses[node, sink_kind] = use
 
     def store(self, name: str, value: Value) -> None:
         self.frame.stores.setdefault(name, []).append(value)

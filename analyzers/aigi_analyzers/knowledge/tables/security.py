@@ -7,7 +7,7 @@ from typing import Literal
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.records import record
 
-Hazard = Literal[
+SinkKind = Literal[
     "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html", "xml",
     "path", "request", "redirect", "regex", "lookup", "fields",
     "log", "response", "digest", "token", "panic",
@@ -23,7 +23,7 @@ OWNER = -2
 
 @record()
 class Sink:
-    hazard: Hazard
+    kind: SinkKind
     calls: Patterns
     position: int = 0
     keywords: str = ""
@@ -117,8 +117,8 @@ class Routing:
 
 @record(kw_only=True)
 class Checks:
-    validators: Mapping[Hazard | None, Patterns] = field(default_factory=dict)
-    """Tests that hold only for a harmless value. None stands for every hazard."""
+    validators: Mapping[SinkKind | None, Patterns] = field(default_factory=dict)
+    """Tests that hold only for a harmless value. None stands for every kind of sink."""
     refuters: Patterns = NOTHING
     """Tests that fail only for a harmless value."""
     asserters: Patterns = NOTHING
@@ -240,13 +240,13 @@ class Security:
     inputs: Inputs = field(default_factory=Inputs)
     routing: Routing = field(default_factory=Routing)
     sinks: tuple[Sink, ...] = ()
-    properties: Mapping[Hazard, Patterns] = field(default_factory=dict)
+    properties: Mapping[SinkKind, Patterns] = field(default_factory=dict)
     """Properties and keys that are sinks when they are set."""
     wrappers: Patterns = NOTHING
     """They give back a function that does what their argument does."""
     conversions: Patterns = NOTHING
     """Calls whose result cannot carry an attack of any kind."""
-    sanitisers: Mapping[Hazard, Patterns] = field(default_factory=dict)
+    sanitisers: Mapping[SinkKind, Patterns] = field(default_factory=dict)
     decoders: Patterns = NOTHING
     """They undo what a sanitiser did."""
     stringifiers: Patterns = NOTHING

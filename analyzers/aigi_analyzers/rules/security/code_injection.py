@@ -34,6 +34,6 @@ def code_injection(code: Code) -> Iterator[Fault]:
         export const parse = (text) => JSON.parse(text);
     """
     for sink in code.knowledge.security.sinks:
-        for call in code.calls_to(sink.calls) if sink.hazard == "code" else ():
+        for call in code.calls_to(sink.calls) if sink.kind == "code" else ():
             if call.arguments:
                 yield Fault(call, f"`{written(call)}` runs code that is kept in a string", "medium")
