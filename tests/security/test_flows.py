@@ -145,7 +145,7 @@ def test_the_work_is_bounded_and_the_flow_still_found(code):
 
 def test_a_summary_survives_being_sent_to_another_process():
     (facts,) = analyse([Source(ROUTE + FIND, "javascript")], Limits())
-    assert any(unit.flow.uses for unit in facts.units)
+    assert any(unit.taint.uses for unit in facts.units)
     assert pickle.loads(pickle.dumps(facts)) == facts
 
 
