@@ -6,7 +6,7 @@ from functools import cached_property
 from aigi_analyzers.big_o import effect_linking
 from aigi_analyzers.big_o.linking import Totals
 from aigi_analyzers.contracts import linking as contracts
-from aigi_analyzers.linking import Findings, Member, Place, Surroundings
+from aigi_analyzers.linking import Findings, Member, Surroundings
 from aigi_analyzers.linking.call_graph import CallGraph
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.linking.roles import in_test_folders, roles_of
@@ -15,9 +15,9 @@ from aigi_analyzers.metrics.copies import Copy, copies_in
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.source import Limits, Source
 from aigi_analyzers.taint import linking as taint
-from aigi_analyzers.test_reach.interpreter import UnitReach, reach_of
+from aigi_analyzers.test_reach.linking import Reach, reach_of
 
-__all__ = ["Linked", "UnitReach", "analyse", "link"]
+__all__ = ["Linked", "Reach", "analyse", "link"]
 
 
 def analyse(sources: Sequence[Source], limits: Limits) -> list[FileFacts]:
@@ -58,7 +58,7 @@ class Linked:
     def copies(self) -> Iterator[Copy]:
         yield from copies_in(self.members, self.roles)
 
-    def reach(self, files: list[list[int]]) -> dict[Place, UnitReach]:
+    def reach(self, files: list[list[int]]) -> Reach:
         """`files` groups the members that are blocks of one file."""
         return reach_of(self.members, files, self.edges, self.roles)
 

@@ -22,8 +22,9 @@ from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.substance import running_statements, substance_of, work_of
 from aigi_analyzers.taint.summarising import taint_summary
-from aigi_analyzers.test_reach.checks import checks_in, units_of_tests
-from aigi_analyzers.test_reach.lowering import paths_of
+from aigi_analyzers.test_reach.checks import checks_in
+from aigi_analyzers.test_reach.runners import units_of_tests
+from aigi_analyzers.test_reach.summarising import paths_of
 from aigi_analyzers.test_reach.testability import effects_in, out_of_reach, undecidable
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from aigi_analyzers.test_reach.interpreter import following
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import read_coverage
 from aigi_scorer.pipeline.checking import check_texts
@@ -45,8 +44,7 @@ def missed(files, coverage=None):
 
 
 @pytest.mark.parametrize("language", MISSED)
-def test_the_estimate_agrees_with_a_run(language, monkeypatch):
-    monkeypatch.setattr(following, "MISREADINGS", ())
+def test_the_estimate_agrees_with_a_run(language):
     assert missed(project(language)) == MISSED[language]
 
 

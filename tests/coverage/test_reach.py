@@ -5,7 +5,6 @@ from textwrap import dedent
 
 import pytest
 
-from aigi_analyzers.test_reach.interpreter import following
 from samples import block, report
 
 PYTHON = {
@@ -342,19 +341,12 @@ def assert_reach(code, source, offset=0):
     assert {line: line in source["reached_lines"] for line in marks} == marks
 
 
-@pytest.fixture
-def no_step_may_trip(monkeypatch):
-    monkeypatch.setattr(following, "MISREADINGS", ())
-
-
-@pytest.mark.usefixtures("no_step_may_trip")
 @pytest.mark.parametrize("name", PYTHON)
 def test_python(name):
     code, test = map(dedent, PYTHON[name])
     assert_reach(code, report({"app.py": code, "test_app.py": HEAD + test})["sources"][0])
 
 
-@pytest.mark.usefixtures("no_step_may_trip")
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_javascript(name):
     code, test = map(dedent, SCRIPTS[name])

@@ -1,85 +1,46 @@
-"""The ways through a unit, for working out what tests run."""
+"""What is kept of a unit for following tests, and what they are found to run of it."""
 
-import json
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
-Sketch = Sequence[Any]
-"""A statement or an expression: a word for its kind, then its parts.
+from msgspec import msgpack
+from msgspec.structs import replace
 
-`facts/reach/` builds each kind, and `project/reach/steps/` has a function for each.
-"""
-Block = Sequence[tuple[int, Sketch]]
-"""Statements, each with its line."""
-WayKind = Literal["branch", "guard", "boundary", "raise", "handler"]
-Role = Literal["", "case", "failing case", "before", "after"]
-"""Why a test runner calls a function. A failing case passes only if it raises an error."""
-
-
-class Way(NamedTuple):
-    """One thing for a test to bring about. A guard is a branch that deals with an edge case."""
-
-    kind: WayKind
-    line: int
-    first_line: int = 0
-    """The first line that only this way runs, if there is one."""
-
-
-class Slot(NamedTuple):
-    """A parameter."""
-
-    name: str
-    target: Sketch
-    passing: str
-    has_default: bool
-    """Its default is among those worked out where the function is defined."""
-    kind: str = ""
-    """Its declared type, where the language holds it to that."""
-
-
-class Outline(NamedTuple):
-    parameters: Sequence[Slot] = ()
-    body: Block = ()
-    ways: Sequence[Way] = ()
-    continuations: Sequence[tuple[int, int]] = ()
-    """The first and last line of each statement, or head of one, that takes several."""
-    height: int = 0
-    """How deep the sketches nest."""
-    is_generator: bool = False
-    modifiers: Sequence[str] = ()
-    role: Role = ""
-
-    def packed(self, key: int) -> "UnitPaths":
-        return UnitPaths(key, _ENCODER.encode(self))
+from aigi_analyzers.test_reach import instructions as ir
 
 
 class UnitPaths(NamedTuple):
-    """An `Outline` as text: every unit's is cached and sent between processes, and few are read."""
+    """A `FunctionIR` as bytes: all are cached and sent between processes, and few are read."""
 
     key: int = -1
-    """What the sketch that defines the unit calls it. Unlike an index, it outlives a revision."""
-    text: str = "[[],[],[]]"
+    """What its defining instruction calls it. Unlike an index, it outlives a revision."""
+    encoded: bytes = msgpack.encode(ir.FunctionIR())
+    digest: int = 0
+    """Of top-level code: a hash of its whole source, less the comments."""
 
     @property
-    def outline(self) -> Outline:
-        return _unpacked(self.text)
+    def ir(self) -> ir.FunctionIR:
+        return _decoded(self.encoded)
 
     def declarations(self) -> "UnitPaths":
         """With only the statements that define or import something."""
-        kept = [each for each in self.outline.body if _declares(each[1])]
-        return self.outline._replace(body=kept).packed(self.key)
+        kept = [each for each in self.ir.body if _declares(each[1])]
+        return self._replace(encoded=msgpack.encode(replace(self.ir, body=kept)))
 
 
-_ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
+class UnitReach(NamedTuple):
+    lines: frozenset[int] = frozenset()
+    branches: frozenset[int] = frozenset()
+    """Indexes into those of the unit's `FunctionIR`."""
+    credit: float = 0.0
+    """The share of the unit that is taken as checked."""
 
 
 @lru_cache(maxsize=4096)
-def _unpacked(text: str) -> Outline:
-    parameters, body, ways, *rest = json.loads(text)
-    return Outline([Slot(*each) for each in parameters], body, [Way(*each) for each in ways], *rest)
+def _decoded(encoded: bytes) -> ir.FunctionIR:
+    return msgpack.decode(encoded, type=ir.FunctionIR)
 
 
-def _declares(statement: Sketch) -> bool:
-    made = statement[2] if statement[0] == "assign" else statement
-    return made[0] in ("define", "function", "import")
+def _declares(statement: ir.Instruction) -> bool:
+    made = statement.value if isinstance(statement, ir.Assign) else statement
+    return isinstance(made, (ir.Define, ir.Function, ir.Import))

@@ -49,7 +49,9 @@ def _message(name: str, seen: Exercised) -> str:
         return f"tests do not cover `{name}`"
     if not seen.credit:
         return f"no assertion depends on what tests run of `{name}`"
-    missed = [way.kind for way, taken in seen.ways if not taken and way.kind != "boundary"]
+    missed = [
+        branch.kind for branch, taken in seen.branches if not taken and branch.kind != "boundary"
+    ]
     if missed:
         return f"tests miss {len(missed)} of the branches, raises and handlers of `{name}`"
     return f"too few cases check `{name}`"

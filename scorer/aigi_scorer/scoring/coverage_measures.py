@@ -25,6 +25,11 @@ def coverage_measures(
     if not units or not any(_is_known(index, program) for index in sources):
         reason = "no tests were supplied" if units else "it is test code"
         return _estimated(described), dict.fromkeys(_TESTED, reason)
+    estimated = (
+        e for e in sources if program.supplies_tests and e not in program.measurement.files
+    )
+    if failures := [program.reach.failures[e] for e in estimated if e in program.reach.failures]:
+        return _estimated(described), dict.fromkeys(_TESTED, min(failures))
     figures, reasons = _tested(units)
     return _estimated(described) | figures, reasons
 
@@ -45,12 +50,12 @@ def _estimated(units: Sequence[UnitFacts]) -> dict[str, float]:
 def _tested(units: _Units) -> tuple[dict[str, float], dict[str, str]]:
     counts = {
         "tested_line": _lines(units),
-        "tested_branch": _branches(units),
-        "edge_case_coverage": _ways(units, "guard", "boundary"),
-        "exception_coverage": _ways(units, "raise", "handler"),
+        "tested_branch": _choices(units),
+        "edge_case_coverage": _branches(units, "guard", "boundary"),
+        "exception_coverage": _branches(units, "raise", "handler"),
     }
     reasons = {name: _TESTED[name] for name, (_, total) in counts.items() if not total}
-    if any(seen.branches is None for _, seen in units):
+    if any(seen.choices is None for _, seen in units):
         reasons["tested_branch"] = "the coverage report has no branch data"
     return {name: percent(*each) for name, each in counts.items() if name not in reasons}, reasons
 
@@ -59,13 +64,15 @@ def _lines(units: _Units) -> tuple[int, int]:
     return _count([line in seen.lines for unit, seen in units for line in unit.statement_lines])
 
 
-def _branches(units: _Units) -> tuple[int, int]:
-    counts = [seen.branches for _, seen in units if seen.branches]
+def _choices(units: _Units) -> tuple[int, int]:
+    counts = [seen.choices for _, seen in units if seen.choices]
     return sum(taken for taken, _ in counts), sum(total for _, total in counts)
 
 
-def _ways(units: _Units, *kinds: str) -> tuple[int, int]:
-    return _count([hit for _, seen in units for way, hit in seen.ways if way.kind in kinds])
+def _branches(units: _Units, *kinds: str) -> tuple[int, int]:
+    return _count(
+        [hit for _, seen in units for branch, hit in seen.branches if branch.kind in kinds]
+    )
 
 
 def reached_lines(index: int, program: Program) -> list[int] | None:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from aigi_analyzers.analysis import UnitReach, link
+from aigi_analyzers.analysis import Reach, link
 from aigi_analyzers.linking import Place, Surroundings
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.scales import Dimension
@@ -49,7 +49,7 @@ class Program:
         self.has_tests = self.supplies_tests or bool(self.measurement.files)
 
     @cached_property
-    def reach(self) -> dict[Place, UnitReach]:
+    def reach(self) -> Reach:
         """The estimate, which is never made if a report covers every source."""
         return self.linked.reach(self.files)
 

@@ -1,156 +1,168 @@
 """Finding the tests, and following each as its runner would: set-up, fixtures and rows."""
 
-import posixpath
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from functools import cache, partial
+from itertools import chain, islice, product, repeat
 
-from aigi_analyzers.test_reach.interpreter.frameworks import doubles
-from aigi_analyzers.test_reach.interpreter.frameworks.declaring import MOST_ROWS
-from aigi_analyzers.test_reach.interpreter.frameworks.foreign import idiom_of
-from aigi_analyzers.test_reach.interpreter.operations.classes import inherited
-from aigi_analyzers.test_reach.interpreter.operations.containers import items_of
-from aigi_analyzers.test_reach.interpreter.operations.members import member
-from aigi_analyzers.test_reach.interpreter.state.files import Suite
-from aigi_analyzers.test_reach.interpreter.state.run import Run
-from aigi_analyzers.test_reach.interpreter.state.scopes import Closure, File, Generator
-from aigi_analyzers.test_reach.interpreter.state.values import (
+from msgspec import Struct
+
+from aigi_analyzers.test_reach import instructions as ir
+from aigi_analyzers.test_reach.interpreter.containers import items_of
+from aigi_analyzers.test_reach.interpreter.files import Suite
+from aigi_analyzers.test_reach.interpreter.frameworks import MOST_ROWS, idiom_of
+from aigi_analyzers.test_reach.interpreter.functions import construct, enter, overloads_of
+from aigi_analyzers.test_reach.interpreter.members import inherited, member
+from aigi_analyzers.test_reach.interpreter.mocks import Patch, start_patch
+from aigi_analyzers.test_reach.interpreter.run import Run
+from aigi_analyzers.test_reach.interpreter.statements import around
+from aigi_analyzers.test_reach.interpreter.values import (
     ABSENT,
     UNKNOWN,
+    Arguments,
     Bound,
-    Cells,
     Class,
+    Closure,
+    File,
     Foreign,
+    Generator,
     Instance,
+    Key,
+    ListValue,
+    Thing,
     Value,
     Wrapped,
+    constant,
+    first,
 )
-from aigi_analyzers.test_reach.interpreter.steps.definitions import marks_of
-from aigi_analyzers.test_reach.interpreter.steps.handling import around
 
 Case = Callable[[Run], None]
+_Named = dict[str, Value]
 _MOST_FIXTURES = 20
+_DEEPEST_CLASS = 4
 
 
-def named_cases(run: Run, file: File) -> Iterator[tuple[int, Case]]:
-    """Tests that the runner knows by their names, each with its source."""
-    for source, definitions in file.definitions.items():
-        for test, holder in _named_tests(run, definitions):
-            yield from ((source, case) for case in _cases(run, file, test, holder))
+def _marks_of(value: Value) -> Arguments:
+    return value.listed(Key.MARKS) if isinstance(value, Thing) else ()
 
 
-def _named_tests(run: Run, definitions: Cells) -> Iterator[tuple[Value, Class | None]]:
-    is_named = run.testing.function_names.__contains__
-    for name, value in definitions.items():
-        if isinstance(value, Class):
-            names = {n: None for each in value.line for n in each.cells if isinstance(n, str)}
-            yield from ((inherited(value.line, each), value) for each in filter(is_named, names))
-        elif is_named(name):
-            yield value, None
-
-
-def _cases(run: Run, file: File, test: Value, holder: Class | None) -> Iterator[Case]:
-    function = test.inner if isinstance(test, Wrapped) else test
-    if not isinstance(function, Closure) or function.place not in run.files.roles.test_units:
-        return
-    marks = [*marks_of(test), *marks_of(holder)]
-    if any(_skips(run, each) for each in marks):
-        return
-    tables = [_rows(run, each) for each in marked(run, marks, "rows")]
-    for rows in islice(product(*tables), MOST_ROWS):
-        given = {name: value for each in rows for name, value in each.items()}
-        yield _Test(file, function, holder, marks, given).follow
-
-
-def _skips(run: Run, mark: Value) -> bool:
-    if not isinstance(mark, Foreign):
-        return False
-    is_certain = mark.name in run.testing.conditional_skips and list(mark.arguments[:1]) == [True]
-    return is_certain or mark.name in run.testing.skips
-
-
-def marked(run: Run, marks: Sequence[Value], idiom: str) -> list[Foreign]:
+def _marked(run: Run, marks: Arguments, idiom: str) -> list[Foreign]:
     foreign = [each for each in marks if isinstance(each, Foreign)]
     return [each for each in foreign if idiom_of(run, each.name.removesuffix("()")) == idiom]
 
 
-def _rows(run: Run, mark: Foreign) -> list[Cells]:
+def declared_case(test: Closure, row: Arguments, suites: list[Suite], run: Run) -> None:
+    """A test that was handed to the runner as a callback."""
+    context = [Foreign("t", is_result=True)]
+    before = [each for suite in suites for each in suite.before]
+    after = [each for suite in reversed(suites) for each in suite.after]
+    for each in (*before, test, *after):
+        run.live = 1.0
+        run.call(each, *(row if row and each is test else context))
+
+
+def named_cases(run: Run, file: File, source: int) -> Iterator[Case]:
+    """Tests that the runner knows by their names, and gives fixtures by theirs."""
+    patterns, fixtures = run.testing.function_names, cache(partial(_fixtures, run, file))
+    for name, value in list(file.definitions[source].items()):
+        holder = value if isinstance(value, Class) else None
+        if holder:
+            names = {n: None for each in holder.lineage for n in each.cells if isinstance(n, str)}
+            tests = [inherited(holder.lineage, each) for each in names if each in patterns]
+        else:
+            tests = [value] if name in patterns else []
+        for test in tests:
+            function = test.inner if isinstance(test, Wrapped) else test
+            marks = [*_marks_of(test), *_marks_of(holder)]
+            if isinstance(function, Closure) and _is_run(run, function, marks):
+                for row in _combinations(run, marks):
+                    yield _NamedTest(file, function, holder, marks, row, fixtures(holder)).follow
+
+
+def _is_run(run: Run, function: Closure, marks: Arguments) -> bool:
+    testing = run.testing
+    return function.place in run.files.roles.test_units and not any(
+        each.name in testing.skips
+        or (each.name in testing.conditional_skips and first(each.arguments) in (True,))
+        for each in marks
+        if isinstance(each, Foreign)
+    )
+
+
+def _combinations(run: Run, marks: Arguments) -> Iterator[_Named]:
+    tables = [_named_rows(run, each) for each in _marked(run, marks, "rows")]
+    for rows in islice(product(*tables), MOST_ROWS):
+        yield {name: value for each in rows for name, value in each.items()}
+
+
+def _named_rows(run: Run, mark: Foreign) -> list[_Named]:
     written, values = [*mark.arguments, *mark.keywords.values(), UNKNOWN, UNKNOWN][:2]
     listed = written.split(",") if isinstance(written, str) else items_of(run, written).items
     names = [each.strip() for each in listed if isinstance(each, str) and each.strip()]
     rows = []
     for each in items_of(run, values).items or [UNKNOWN]:
-        if isinstance(each, Foreign) and marked(run, [each], "row"):
+        if isinstance(each, Foreign) and _marked(run, [each], "row"):
             cells = each.arguments
         else:
             cells = [each] if len(names) == 1 else items_of(run, each).items
-        rows.append(dict.fromkeys(names, UNKNOWN) | dict(zip(names, cells, strict=False)))
+        rows.append(dict(zip(names, chain(cells, repeat(UNKNOWN)), strict=False)))
     return rows
 
 
-class _Test:
-    def __init__(
-        self, file: File, function: Closure, holder: Class | None, marks: list[Value], row: Cells
-    ) -> None:
-        self._file, self._function, self._holder, self._marks = file, function, holder, marks
-        self._known = dict(row)
-        self._fixtures: dict[str, Closure] = {}
-        self._instance = Instance(holder) if holder else ABSENT
+def _fixtures(run: Run, file: File, holder: Class | None) -> dict[Value, tuple[Closure, bool]]:
+    """Those in view by their names, each with whether it serves tests that do not ask for it."""
+    shared = map(run.loaded, run.files.above(file, run.testing.shared_fixtures))
+    return {
+        mark.keywords.get("name", name): (
+            value,
+            bool(mark.keywords.get(run.testing.automatic_option)),
+        )
+        for scope in (*shared, file, *reversed(holder.lineage if holder else ()))
+        for name, value in scope.cells.items()
+        if isinstance(value, Closure) and isinstance(name, str)
+        for mark in _marked(run, _marks_of(value), "fixture")[:1]
+    }
+
+
+def _needs(function: Closure) -> list[str]:
+    parameters = function.ir.parameters[function.is_method :]
+    return [e.name for e in parameters if not e.has_default and e.passing in ("either", "keyword")]
+
+
+class _NamedTest(Struct):
+    file: File
+    function: Closure
+    holder: Class | None
+    marks: Arguments
+    known: _Named
+    """The row's values, and then those of the fixtures."""
+    fixtures: dict[Value, tuple[Closure, bool]]
+    instance: Value = ABSENT
 
     def follow(self, run: Run) -> None:
-        self._fixtures = self._fixtures_in_view(run)
-        patches = [each for each in self._marks if isinstance(each, doubles.Patch)]
-        names = self._needs(self._function)[sum(each.makes_mock(run) for each in patches) :]
-        automatic = [
-            name
-            for name, each in self._fixtures.items()
-            if marked(run, marks_of(each), "fixture")[0].keywords.get(run.testing.automatic_option)
-        ]
-        used = [name for each in marked(run, self._marks, "uses") for name in each.arguments]
+        self.instance = Instance(self.holder) if self.holder else ABSENT
+        patches = [each for each in self.marks if isinstance(each, Patch)]
+        names = _needs(self.function)[sum(each.makes_mock(run) for each in patches) :]
+        automatic = [name for name, (_, is_automatic) in self.fixtures.items() if is_automatic]
+        used = [name for each in _marked(run, self.marks, "uses") for name in each.arguments]
 
         def test() -> None:
             self._hooks(run, run.testing.before)
-            mocks = [doubles.apply(run, each)[0] for each in patches]
-            given = [
-                mock for mock, each in zip(mocks, patches, strict=True) if each.makes_mock(run)
-            ]
-            run.caller(run, self._bound(self._function), given, self._values(names))
+            mocks = [(each, start_patch(run, each)[0]) for each in patches]
+            self._call(run, self.function, [m for e, m in mocks if e.makes_mock(run)], names)
             self._hooks(run, run.testing.after)
 
-        self._provide(run, self._in_order([*automatic, *used, *names]), test)
+        needed = self._in_order([*automatic, *used, *names], set())
+        self._provide(run, [each for each in needed if each not in self.known], test)
 
-    def _fixtures_in_view(self, run: Run) -> dict[str, Closure]:
-        folder = posixpath.dirname(run.files.path_of(self._file))
-        scopes = [each.cells for each in run.files.shared_with(folder, run.testing.shared_fixtures)]
-        scopes += [
-            self._file.cells,
-            *(e.cells for e in (self._holder.line if self._holder else [])[::-1]),
-        ]
-        return {
-            marks[0].keywords.get("name", name): value
-            for cells in scopes
-            for name, value in cells.items()
-            if isinstance(value, Closure) and (marks := marked(run, marks_of(value), "fixture"))
-        }
-
-    def _needs(self, function: Closure) -> list[str]:
-        slots = function.outline.parameters[function.is_method :]
-        return [e.name for e in slots if not e.has_default and e.passing in ("either", "keyword")]
-
-    def _in_order(self, names: list[Value]) -> list[str]:
+    def _in_order(self, names: Arguments, seen: set[str]) -> Iterator[str]:
         """The fixtures that are needed, each after those that it needs."""
-        order: dict[str, None] = {}
-        seen: set[str] = set()
-
-        def add(name: Value) -> None:
-            if name in self._fixtures and name not in seen and len(seen) < _MOST_FIXTURES:
-                seen.add(name)
-                for each in self._needs(self._fixtures[name]):
-                    add(each)
-                order[name] = None
-
         for name in names:
-            add(name)
-        return [name for name in order if name not in self._known]
+            is_new = name in self.fixtures and name not in seen and len(seen) < _MOST_FIXTURES
+            if is_new and isinstance(name, str):
+                seen.add(name)
+                yield from self._in_order(_needs(self.fixtures[name][0]), seen)
+                yield name
 
     def _provide(self, run: Run, names: list[str], test: Callable[[], None]) -> None:
         if not names:
@@ -158,41 +170,116 @@ class _Test:
             return
 
         def proceed(value: Value) -> None:
-            self._known[names[0]], run.live = value, 1.0
+            self.known[names[0]], run.live = value, 1.0
             self._provide(run, names[1:], test)
 
-        fixture = self._fixtures[names[0]]
-        made = run.caller(run, self._bound(fixture), (), self._values(self._needs(fixture)))
-        if isinstance(made, Generator) and fixture.outline.is_generator:
+        fixture = self.fixtures[names[0]][0]
+        made = self._call(run, fixture, (), _needs(fixture))
+        if isinstance(made, Generator) and fixture.ir.is_generator:
             around(run, made, proceed)
         else:
             proceed(made)
 
-    def _values(self, names: list[str]) -> Cells:
-        return {name: self._known.get(name, Foreign(name)) for name in names}
-
-    def _bound(self, function: Closure) -> Value:
-        return Bound(function, self._instance) if function.is_method else function
+    def _call(self, run: Run, function: Closure, given: Arguments, names: list[str]) -> Value:
+        callee = Bound(function, self.instance) if function.is_method else function
+        return run.apply(callee, given, {e: self.known.get(e, Foreign(e)) for e in names})
 
     def _hooks(self, run: Run, names: Sequence[str]) -> None:
         for name in names:
             run.live = 1.0
-            if self._holder and inherited(self._holder.line, name) is not ABSENT:
-                run.call(member(run, self._instance, name))
-            elif name in self._file.cells:
-                run.call(self._file.cells[name])
+            if self.holder and inherited(self.holder.lineage, name) is not ABSENT:
+                run.call(member(run, self.instance, name))
+            elif name in self.file.cells:
+                run.call(self.file.cells[name])
         run.live = 1.0
 
 
-def declared_case(test: Closure, row: Sequence[Value] | None, suites: list[Suite]) -> Case:
-    """A test that was handed to the runner as a callback."""
+def listed_cases(run: Run, file: File, source: int) -> Iterator[Case]:
+    """Tests whose role was settled when they were lowered: by annotations, macros or names."""
+    for test, holders in _tests_in(run, file.definitions[source].values(), []):
+        if test.place[0] == source:
+            for row in _listed_rows(run, test)[:MOST_ROWS]:
+                yield partial(_follow_listed, file, test, holders, row)
 
-    def follow(run: Run) -> None:
-        context = [Foreign("t", is_result=True)]
-        before = [each for suite in suites for each in suite.before]
-        after = [each for suite in reversed(suites) for each in suite.after]
-        for each in (*before, test, *after):
+
+def _tests_in(
+    run: Run, values: Iterable[Value], holders: list[Class]
+) -> Iterator[tuple[Closure, list[Class]]]:
+    """Each with the classes around it, outermost first."""
+    for value in list(values):
+        if isinstance(value, Class) and len(holders) < _DEEPEST_CLASS:
+            yield from _tests_in(run, value.cells.values(), [*holders, value])
+        for test in overloads_of(value):
+            if test.ir.role.endswith("case") and test.place in run.files.roles.test_units:
+                # A macro names its fixture's class first.
+                named = (test.frame.file.cells.get(e.type_name) for e in test.ir.parameters[:1])
+                yield test, holders or [each for each in named if isinstance(each, Class)]
+
+
+def _follow_listed(
+    file: File, test: Closure, holders: list[Class], row: Arguments, run: Run
+) -> None:
+    objects: list[Instance] = []
+    for holder in holders:
+        run.live = 1.0
+        made = construct(run, holder, (), {})
+        objects.append(made if isinstance(made, Instance) else Instance(holder))
+        objects[-1].cells[Key.OUTER] = objects[-2] if objects[1:] else None
+    _call_all(run, "before", file, objects)
+    must_fail = test.ir.role == "failing case"
+    with run.stopping_errors(is_hoped_for=True) if must_fail else nullcontext():
+        # Not by its name, which other tests may share.
+        enter(run, test, objects[-1] if objects else ABSENT, row, {})
+    _call_all(run, "after", file, objects[::-1])
+
+
+def _call_all(run: Run, role: ir.Role, file: File, objects: list[Instance]) -> None:
+    homes: list[tuple[Thing, Value]] = [(file, ABSENT)]
+    homes += [(kind, each) for each in objects for kind in reversed(each.of.lineage)]
+    for home, receiver in homes:
+        for hook in [e for e in home.cells.values() if type(e) is Closure and e.ir.role == role]:
             run.live = 1.0
-            run.call(each, *(row if row and each is test else context))
+            run.call(Bound(hook, receiver))
+    run.live = 1.0
 
-    return follow
+
+def _listed_rows(run: Run, test: Closure) -> list[Arguments]:
+    parameters, marks = test.ir.parameters, _marks_of(test)
+    rows = [each.arguments for each in _marked(run, marks, "row")]
+    rows += [[each] for mark in _marked(run, marks, "values") for each in _listed_in(run, mark)]
+    for mark in _marked(run, marks, "text rows"):
+        lines = [each.split(",") for each in _listed_in(run, mark) if isinstance(each, str)]
+        rows += [[*map(partial(_read_as, run), words, parameters)] for words in lines]
+    for mark in _marked(run, marks, "source"):
+        rows += _supplied(run, test, first(_listed_in(run, mark)))
+    return rows or [[Foreign(f"{each.type_name}()", True, is_plain=True) for each in parameters]]
+
+
+def _listed_in(run: Run, mark: Foreign) -> Arguments:
+    given = first([*mark.arguments, *mark.keywords.values()], UNKNOWN)
+    return items_of(run, given).items if isinstance(given, ListValue) else [given]
+
+
+def _read_as(run: Run, text: str, parameter: ir.Parameter) -> Value:
+    word = text.strip().strip("'")
+    kind = first(run.semantics.types.get(parameter.type_name, ()))
+    if kind in ("int", "float"):
+        try:
+            return constant(int(word) if kind == "int" else float(word))
+        except ValueError:
+            return UNKNOWN
+    return word == "true" if kind == "bool" else word if kind == "str" else UNKNOWN
+
+
+def _supplied(run: Run, test: Closure, name: Value) -> list[Arguments]:
+    """The rows that a method, or a field, of the test's class gives."""
+    lineage = test.owner.lineage if test.owner else []
+    source = inherited(lineage, name if isinstance(name, str) else test.name)
+    run.live, run.spent = 1.0, 0
+    if source is not ABSENT and not isinstance(source, ListValue):
+        source = run.call(Bound(source, test.owner))
+    is_spread = len(test.ir.parameters) > 1
+    return [
+        e.contents.items if isinstance(e, ListValue) and (is_spread or e.kind == "tuple") else [e]
+        for e in items_of(run, source).items
+    ]

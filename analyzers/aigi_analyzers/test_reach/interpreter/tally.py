@@ -6,10 +6,11 @@ from math import prod
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.results import Check, UnitFacts
+from aigi_analyzers.test_reach.interpreter.files import Files
 from aigi_analyzers.test_reach.interpreter.following import Outcome, outcomes_of
-from aigi_analyzers.test_reach.interpreter.operations.describing import VAGUE
-from aigi_analyzers.test_reach.interpreter.state.files import Files
-from aigi_analyzers.test_reach.interpreter.state.scopes import File, Hits, Visit
+from aigi_analyzers.test_reach.interpreter.functions import VAGUE
+from aigi_analyzers.test_reach.interpreter.values import File, Hits, Visit
+from aigi_analyzers.test_reach.summary import UnitReach
 
 # A point counts as run from this chance up.
 LIKELY = 0.4
@@ -71,8 +72,8 @@ class _Tally:
                 self.depths[place][case] = min(depth, self.depths[place].get(case, depth))
 
 
-def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], float]]:
-    """For each unit of production code: the lines run, the ways taken, and the credit."""
+def tallied(files: Files) -> dict[Place, UnitReach]:
+    """For each unit of production code that the tests run."""
     tally = _Tally(files)
     for outcome in outcomes_of(files):
         tally.add(outcome)
@@ -81,16 +82,15 @@ def tallied(files: Files) -> dict[Place, tuple[frozenset[int], frozenset[int], f
         for hits in (file.outside, *(each.hits for each in file.visits)):
             tally.ran.add("", hits)
     credited = tally.checked.likely()
-    found = {}
-    for (source, number), points in tally.ran.likely().items():
-        if (place := (source, number)) not in files.roles.test_units:
-            unit, depths = files.members[source].facts.units[number], tally.depths[place].values()
-            found[place] = (*_split(points), _credit(unit, credited.get(place, set()), depths))
-    return found
-
-
-def _split(points: set[int]) -> tuple[frozenset[int], frozenset[int]]:
-    return frozenset(each for each in points if each > 0), frozenset(~e for e in points if e < 0)
+    return {
+        place: UnitReach(
+            frozenset(each for each in points if each > 0),
+            frozenset(~each for each in points if each < 0),
+            _credit(files.unit(place), credited.get(place, set()), tally.depths[place].values()),
+        )
+        for place, points in tally.ran.likely().items()
+        if place not in files.roles.test_units
+    }
 
 
 def _lines_run(outcome: Outcome) -> list[tuple[int, int]]:
@@ -110,8 +110,8 @@ def _case(visit: Visit, checks: list[Check]) -> str:
 
 def _credit(unit: UnitFacts, points: set[int], depths: Iterable[int]) -> float:
     """What checked calls ran of a unit, as far as there are enough cases to vouch for it."""
-    ways = [~n for n, way in enumerate(unit.paths.outline.ways) if way.kind in ("branch", "guard")]
-    parts = [*unit.statement_lines, *ways]
+    branches = [~n for n, each in enumerate(unit.paths.ir.branches) if each.is_choice]
+    parts = [*unit.statement_lines, *branches]
     share = sum(each in points for each in parts) / max(1, len(parts))
     cases = sum(_FADE**depth for depth in depths if depth <= _DEEPEST)
     # One for straight code, two for a single choice, then one for every two paths.

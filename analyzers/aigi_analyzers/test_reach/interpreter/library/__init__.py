@@ -1,1 +1,0 @@
-"""What the standard libraries do, by the operations that the tables name."""

@@ -1,1 +1,0 @@
-"""What the language does with values: members, items, operators, variables and calls."""
