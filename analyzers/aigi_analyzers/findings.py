@@ -16,6 +16,9 @@ from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.substance import statement_shape
 
 _QUOTED = regex(r"`([^`]+)`")
+# bandit does not escape the password that it quotes.
+_LITERAL = regex(r"""(?s)(?<=password: )'.*'|"(?:\\.|[^"\\])*+"|(?<![^\Wb])'(?:\\.|[^'\\])*+'""")
+_HARMLESS = regex(r"[A-Za-z_]{1,20}|\W{0,4}")
 # What a notebook's kernel, or Python's own `site`, defines.
 _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 
@@ -51,6 +54,11 @@ def placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
     )
 
 
+def without_literals(message: str) -> str:
+    """An engine quotes strings of the code, which may be secrets that no rule has flagged."""
+    return _LITERAL.sub(lambda e: e[0] if _HARMLESS.fullmatch(e[0][1:-1]) else '"…"', message)
+
+
 def _from_engines(remarks: Iterable[Remark], own: list[Finding], code: Code) -> Iterator[Finding]:
     first_on_line: dict[int, m.Node] = {}
     by_unit: dict[tuple[str, int], list[Finding]] = {}
@@ -76,7 +84,7 @@ def _as_fault(remark: Remark, rule: Rule, node: m.Node) -> Fault:
     ceiling = "medium" if rule.follows_data else rule.severity
     severity = min(remark.severity or ceiling, ceiling, key=SEVERITIES.index)
     quoted = _QUOTED.search(remark.message) if rule is undefined_name else None
-    message = remark.message.partition(". ")[0].rstrip(".")
+    message = without_literals(remark.message).partition(". ")[0].rstrip(".")
     subject = quoted[1] if quoted else ""
     return Fault(node, message, severity, remark.confidence, subject=subject, line=remark.line)
 

@@ -184,3 +184,13 @@ def test_a_likely_exit_is_a_guard_and_makes_nothing_dead(language, way):
 @pytest.mark.parametrize(("language", "way"), rows(FALLS_THROUGH))
 def test_all_know_that_the_block_falls_through(language, way):
     assert reported(language, way) == {*USERS[language]} - {"unreachable-code", "use-after-free"}
+
+
+@pytest.mark.parametrize(("end", "is_found"), [("", True), ("break;", False)])
+def test_data_runs_on_into_the_next_case(end, is_found):
+    handler = (
+        "app.get('/', (req, res) => { let name = 'a'; switch (req.method) {\n"
+        f"case 'PUT': name = req.query.n; {end} default: exec('ls ' + name); }} }});"
+    )
+    [card] = cards([{"a.js": JAVASCRIPT + handler}])
+    assert any(each.rule.name == "command-injection" for each in card.charges) == is_found

@@ -29,7 +29,6 @@ LOOPS = [
 CONDITIONS = [
     ("constant-condition", "def f(a):\n return a != 1 or a != 2"),
     ("constant-condition", "def f(n):\n return [c for c in str(n) if c == 7]"),
-    ("constant-condition", "def f(n):\n return [c for c in str(n) if c == '10']"),
     ("constant-condition", "def f(n):\n if str(n).isdigit:\n  print(n)"),
     ("constant-condition", js("export const f = (a) => a === [];")),
     ("constant-condition", js("export const f = (a) => typeof a === 'array';")),

@@ -67,3 +67,20 @@ def test_the_layer_reports_both_measures(layer):
         (True, False),
     ]
     assert found["reason"] == "blocked"
+
+
+@pytest.mark.parametrize(
+    ("program", "shown"),
+    [
+        ('DB = "postgres://u:p@h/x?sslpassword=zq81k"\nDB.decode()', 'Literal["…"]'),
+        ('DB = b"say \\"zq81k\\". now"\nDB.encode()', 'Literal[b"…"]'),
+        ('MODE = "fast"\nMODE.decode()', 'Literal["fast"]'),
+        ('KEYS = {"zq81k-a": 1, "zq81k-a": 2}', '"…"'),
+        ("KEYS = {b'zq81k-a': 1, b'zq81k-a': 2}", '"…"'),
+    ],
+)
+def test_engines_do_not_quote_the_codes_strings(program, shown):
+    [card] = cards([program])
+    messages = "\n".join(each.finding.message for each in card.charges)
+    assert shown in messages
+    assert "zq81k" not in messages

@@ -17,6 +17,7 @@ from aigi_analyzers.semantic.loops import (
     varies_in,
 )
 from aigi_analyzers.semantic.symbols import Callee
+from aigi_analyzers.semantic.types import container_of
 from aigi_analyzers.semantic.waits import is_per_item, must_not_block, request_handlers
 
 _MOST_ARGUMENTS = 8
@@ -106,7 +107,7 @@ def _passed(node: m.Node, unit: m.Function, code: Code) -> Passed:
     if type(node) is m.Literal:
         return _OTHER
     # A list that is spelled out in a function is short. At the top level it is only an example.
-    is_list = code.container(node) == "list" and not (
+    is_list = container_of(node, code) == "list" and not (
         unit.parent is not None and is_fixed_collection(node, code)
     )
     return _plainly_passed(position_of(node, unit, code), is_list)

@@ -13,6 +13,7 @@ from aigi_analyzers.linking.references import callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.loops import Scan, data_loop, is_steady, scans, varies_in
 from aigi_analyzers.semantic.symbols import Site
+from aigi_analyzers.semantic.types import container_of
 from aigi_analyzers.semantic.waits import (
     awaits_in_series,
     is_awaited_read,
@@ -53,9 +54,9 @@ def _searches(
             continue
         position = position_of(scan.items, unit, code)
         if is_repeated(scan, code):
-            if position is not None and not scan.is_sure and not code.container(scan.items):
+            if position is not None and not scan.is_sure and not container_of(scan.items, code):
                 often.append((position, site_of(scan.place, code), written(scan.items)))
-        elif position is not None and code.container(scan.items) in (None, "list"):
+        elif position is not None and container_of(scan.items, code) in (None, "list"):
             searches.add(_search(scan, position, unit, code))
         elif _is_shared(scan, unit, code):
             shared = written(scan.items)
@@ -63,7 +64,7 @@ def _searches(
 
 
 def _search(scan: Scan, position: int, unit: m.Function, code: Code) -> Search:
-    is_sure = scan.is_sure or code.container(scan.items) == "list"
+    is_sure = scan.is_sure or container_of(scan.items, code) == "list"
     keys = {position_of(each, unit, code) for each in code.module.subtree(scan.key)[:20]}
     return Search(position, is_sure, tuple(sorted(k for k in keys if k is not None)))
 
@@ -97,7 +98,7 @@ def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:
         for each in code.module.subtree(scan.items)
         if isinstance(each, m.Name) and not code.names.is_receiver(each)
     )
-    is_slow = scan.is_sure or code.container(scan.items) == "list"
+    is_slow = scan.is_sure or container_of(scan.items, code) == "list"
     return is_outside and is_slow and varies_in(scan.key, unit, code)
 
 

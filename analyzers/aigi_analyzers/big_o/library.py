@@ -9,6 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.operations import Action, DataType
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.cycles import cycles_in
+from aigi_analyzers.semantic.types import container_of
 
 _INSERTIONS: dict[str, Action] = {"map": "put", "list": "insert", "text": "insert"}
 
@@ -169,7 +170,7 @@ def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> Library
     action = found.action
     if len(arguments) == 2 and "insert" in (action, method.name):
         # To insert is to put on a map, and to move the later items on a list.
-        action = _INSERTIONS.get(code.container(method.owner) or "", action)
+        action = _INSERTIONS.get(container_of(method.owner, code) or "", action)
     return LibraryCall(action, found.gives, method.owner, arguments)
 
 

@@ -7,6 +7,7 @@ from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.loops import loops_around, scans
+from aigi_analyzers.semantic.types import container_of
 
 _PASSES = ("sort", "pass", "least", "most", "shift", "insert")
 
@@ -37,7 +38,7 @@ def _repetitions(callees: Callees, code: Code) -> Iterator[m.Node]:
         if use.action in _PASSES and not (use.rest and use.action in ("least", "most")):
             yield call
     for scan in code.fact(scans):
-        if code.container(scan.items) not in ("set", "map"):
+        if container_of(scan.items, code) not in ("set", "map"):
             yield scan.place
 
 

@@ -8,11 +8,9 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.model import Node
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
 from aigi_analyzers.knowledge.tables import Knowledge
-from aigi_analyzers.knowledge.tables.costs import Container
 from aigi_analyzers.semantic.control_flow import ControlFlow
 from aigi_analyzers.semantic.cycles import cycles_in
 from aigi_analyzers.semantic.def_use import Names
@@ -20,8 +18,7 @@ from aigi_analyzers.semantic.shapes import shapes_of
 from aigi_analyzers.source import Source
 
 T = TypeVar("T")
-_N = TypeVar("_N", bound=Node)
-_T = TypeVar("_T")
+_N = TypeVar("_N", bound=m.Node)
 
 
 class Code:
@@ -90,30 +87,6 @@ class Code:
         for entry in entries:
             if isinstance(entry, m.Entry) and self.names.text(entry.key) == name:
                 return self.names.value(entry.value)
-        return None
-
-    def container(self, node: m.Node) -> Container | None:
-        types = self.knowledge.costs.container_types
-        is_typed = self.knowledge.naming.types_are_declared
-        if is_typed and (declared := types.get(self.names.type_of(node) or "")):
-            return declared
-        value = self.names.value(node)
-        if type(value) is not m.Name:
-            return self._container_made_by(value)
-        holder = next((each.parent for each in self.names.bindings(value)), None)
-        if isinstance(holder, (m.Parameter, m.Assign)):
-            return types.get(holder.annotation or "")
-        return None
-
-    def _container_made_by(self, value: m.Node) -> Container | None:
-        match value:
-            case m.Call():
-                called, makers = self.called(value), self.knowledge.costs.containers
-                return next((kind for kind in makers if called in makers[kind]), None)
-            case m.Collection("list" | "set" | "map" as kind):
-                return kind
-            case m.Template() | m.Literal(str()):
-                return "text"
         return None
 
     def index_of(self, unit: m.Function) -> int:
@@ -211,14 +184,14 @@ def last_name(node: m.Node) -> str:
     return key.value if type(key) is m.Literal and isinstance(key.value, str) else ""
 
 
-def once_per_node(question: Callable[[_N, Code], _T]) -> Callable[[_N, Code], _T]:
+def once_per_node(question: Callable[[_N, Code], T]) -> Callable[[_N, Code], T]:
     """Without this, a long loop would be walked once for each statement in it."""
 
-    def no_answers(_: Code) -> dict[Node, _T]:
+    def no_answers(_: Code) -> dict[m.Node, T]:
         return {}
 
     @wraps(question)
-    def remembering(node: _N, code: Code) -> _T:
+    def remembering(node: _N, code: Code) -> T:
         answers = code.fact(no_answers)
         if node not in answers:
             answers[node] = question(node, code)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
+from aigi_analyzers.semantic.types import container_of
 
 _ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
 _MOST_BINDINGS = 8
@@ -88,7 +89,7 @@ def _ways_out(loop: m.Loop, code: Code) -> Iterator[m.Node]:
 def _moves_on(node: m.Node, loop: m.Loop, code: Code) -> bool:
     """Whether a test reads a collection, a counter or a cursor."""
     if not isinstance(node, m.Name) or code.names.is_receiver(node):
-        return code.container(node) == "list"
+        return container_of(node, code) == "list"
     holders = [each.parent for each in _bound_in(node, loop, code)]
     return not holders or any(
         not isinstance(each, m.Assign)

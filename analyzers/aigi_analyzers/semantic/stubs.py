@@ -7,6 +7,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.substance import is_foregone, only_logs
+from aigi_analyzers.semantic.types import container_of
 
 _NOT_IMPLEMENTED = regex(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
 _REFUSAL = regex(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
@@ -172,7 +173,12 @@ def _is_read(parameter: m.Parameter, code: Code) -> bool:
 
 
 def _is_fixed(node: m.Node, code: Code) -> bool:
-    if isinstance(node, m.Call) and node.constructs and not node.arguments and code.container(node):
+    if (
+        isinstance(node, m.Call)
+        and node.constructs
+        and not node.arguments
+        and container_of(node, code)
+    ):
         return True
     return all(
         isinstance(part, (m.Literal, m.Collection, m.Entry, m.Assign, m.Operator, m.Yield))

@@ -5,6 +5,7 @@ from itertools import pairwise
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, once_per_node
 from aigi_analyzers.semantic.shapes import combined, same_code
+from aigi_analyzers.semantic.types import container_of
 
 # Without a decision, it takes this many calls for a function to be more than a one-liner.
 _LEAST_CALLS = 3
@@ -103,7 +104,7 @@ def _is_idle(statement: m.Node) -> bool:
 def _only_packs(node: m.Node, code: Code) -> bool:
     """It puts names and constants into a record, and works nothing out: as a mock does."""
     match node:
-        case m.Call(_, arguments, keywords) if code.container(node) == "map" and not arguments:
+        case m.Call(_, arguments, keywords) if container_of(node, code) == "map" and not arguments:
             return all(_only_packs(each, code) for each in keywords)
         case m.Assign([m.Name(use="declare")], value, "=") | m.Return(value):
             return value is not None and _only_packs(value, code)

@@ -1,24 +1,49 @@
-"""What kind of value an expression has. Annotations play no part, so erasing one hides nothing."""
+"""What kind of value an expression has, or None where that is not known."""
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.costs import Container
 from aigi_analyzers.knowledge.tables.values import Kind
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import examples_in
 from aigi_analyzers.semantic.guards import measured
 
 NUMBERS: tuple[Kind, ...] = ("number", "fraction")
-TEXTS: tuple[Kind, ...] = ("text", "character")
 _OF_TYPE: dict[type, Kind] = {
     type(None): "nothing", bool: "truth", int: "number", float: "number", str: "text",
     list: "list", tuple: "tuple", set: "set", dict: "record",
 }  # fmt: skip
 _OF_LITERAL: dict[str, Kind] = {"list": "list", "tuple": "tuple", "set": "set", "map": "record"}
+_CONTAINERS: dict[Kind, Container] = {
+    "list": "list", "set": "set", "record": "map", "map": "map", "text": "text",
+}  # fmt: skip
 _MOST_STEPS = 40
 _MOST_BINDINGS = 12
 
 
 def kind_of(node: m.Node, code: Code) -> Kind | None:
+    """Annotations play no part, so erasing one hides no fault."""
     return code.fact(_Kinds).of(node)
+
+
+def container_of(node: m.Node, code: Code) -> Container | None:
+    """For costs and hints: where the kind is unknown, an annotation or a method's name will do."""
+    costs, names = code.knowledge.costs, code.names
+    is_typed = code.knowledge.naming.types_are_declared
+    if is_typed and (declared := costs.container_types.get(names.type_of(node) or "")):
+        return declared
+    value = names.value(node)
+    if kind := kind_of(value, code):
+        return _CONTAINERS.get(kind)
+    match value:
+        case m.Call():
+            called = code.called(value)
+            return next((each for each, made in costs.containers.items() if called in made), None)
+        case m.Template() | m.Literal(str()):
+            # Bytes cost what text does.
+            return "text"
+        case m.Name() if bindings := names.bindings(value):
+            return costs.container_types.get(getattr(bindings[0].parent, "annotation", None) or "")
+    return None
 
 
 def kind_of_value(value: object) -> Kind | None:
@@ -43,7 +68,7 @@ class _Kinds:
         self._code, self._values = code, code.knowledge.behaviour.values
         self._known: dict[m.Node, Kind | None] = {}
         self._steps = 0
-        self._character: Kind | None = None if self._values.characters_are_numbers else "character"
+        self._character: Kind | None = None if self._values.characters_are_numbers else "text"
 
     def of(self, node: m.Node) -> Kind | None:
         if node not in self._known and self._steps < _MOST_STEPS:
@@ -89,7 +114,7 @@ class _Kinds:
             return "fraction" if "fraction" in found else "number"
         if operator != "+":
             return None
-        if found.issubset(TEXTS) and len(kinds) > 1:
+        if found == {"text"} and len(kinds) > 1:
             return "text"
         return "list" if self._values.is_strict and found == {"list"} else None
 
@@ -110,11 +135,8 @@ class _Kinds:
 
     def _of_binding(self, binding: m.Node) -> Kind | None:
         match binding.parent:
-            case m.Assign(_, m.Node() as value, "="):
+            case m.Assign(_, m.Node() as value, "=" | "+" | "-"):
                 return self.of(value)
-            case m.Assign(_, m.Node() as value, "+" | "-"):
-                kind = self.of(value)
-                return "text" if kind == "character" else kind
             case m.Loop(iterable=m.Node() as items):
                 return self._character if self.of(items) == "text" else None
             case m.Parameter() as parameter if isinstance(binding, m.Name):
@@ -155,7 +177,7 @@ def _of_literal(node: m.Node) -> Kind | None:
 
 def plain(kind: Kind) -> Kind:
     """The built-in type that a kind belongs to."""
-    return "text" if kind in TEXTS else "number" if kind in NUMBERS else kind
+    return "number" if kind in NUMBERS else kind
 
 
 def _common(kinds: list[Kind | None]) -> Kind | None:

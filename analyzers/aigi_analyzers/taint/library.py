@@ -2,6 +2,7 @@
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.types import container_of
 from aigi_analyzers.taint.assignments import add_to, appended, built, formatted
 from aigi_analyzers.taint.labels import (
     ANY_KEY,
@@ -180,7 +181,7 @@ def _by_kind(walk: Walk, call: m.Call, method: m.Member, owner: Value, given: li
             return appended(walk, call, method.owner, [owner, *given])
         case "formats":
             return formatted(walk, call, [owner, *given], [method.owner])
-        case "joins" if method.name == "concat" and walk.code.container(method.owner) == "list":
+        case "joins" if method.name == "concat" and container_of(method.owner, walk.code) == "list":
             return either([owner, *given])
         case "joins":
             return _joined(walk, call, owner, given)

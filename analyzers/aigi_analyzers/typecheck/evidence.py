@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from aigi_analyzers.engines import Remark
+from aigi_analyzers.findings import without_literals
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
@@ -36,11 +37,12 @@ def fault_of(
     remark: Remark, verdict: Verdict, on_line: Sequence[m.Node], code: Code
 ) -> Fault | None:
     """`on_line` holds the nodes that start on the remark's line."""
-    quoted = _QUOTED.findall(remark.message) or [""]
+    message = without_literals(remark.message)
+    quoted = _QUOTED.findall(message) or [""]
     node = on_line[0]
     if node in code.flow.dead or _is_probed(node, code):
         return None
-    message = remark.message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
+    message = message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
     fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=remark.line)
     if verdict.rule is unbound_name:
         return _unbound(fault, quoted[0], on_line, code)

@@ -12,7 +12,6 @@ BEHAVIOUR = Behaviour(
             "abs fabs sqrt pow floor ceil round min max toupper tolower strlen strcmp atoi"
             " to_string {vector,string,map,set}().{empty,substr}"
         ),
-        roots=Patterns("pow"),
         needs_items=Patterns("{max,min}_element"),
         is_strict=True,
         characters_are_numbers=True,

@@ -18,7 +18,6 @@ BEHAVIOUR = Behaviour(
             " DateTime{,Offset}().Add{,Days,Months,Years,Hours,Minutes,Seconds}"
             " {List,IList,IEnumerable,array}().{OrderBy,OrderByDescending,Where,Select,Distinct}"
         ),
-        roots=Patterns("Math.Pow"),
         filters=Patterns("*.Where"),
         is_strict=True,
         characters_are_numbers=True,

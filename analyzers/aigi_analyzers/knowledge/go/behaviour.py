@@ -11,7 +11,6 @@ BEHAVIOUR = Behaviour(
             "strings.{Trim*,To*,Replace,ReplaceAll,Split,Join,Repeat,Fields} strconv.Itoa"
             " fmt.{Sprint,Errorf} errors.New math.* slices.{Clone,Compact,Delete,Insert}"
         ),
-        roots=Patterns("math.Pow"),
         needs_items=Patterns("slices.{Max,Min}"),
         is_strict=True,
         characters_are_numbers=True,

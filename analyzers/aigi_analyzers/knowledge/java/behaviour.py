@@ -22,7 +22,6 @@ BEHAVIOUR = Behaviour(
             f" {_BIG}.{{add,subtract,multiply,divide,mod,pow,negate,abs,setScale}}"
             f" {_MOMENT}.{{plus,minus,with}}{{,Days,Weeks,Months,Years,Hours,Minutes,Seconds}}"
         ),
-        roots=Patterns("Math.pow"),
         needs_items=Patterns("Collections.{max,min}"),
         is_strict=True,
         indexers=frozenset({"get", "charAt"}),

@@ -55,8 +55,7 @@ VALUES = Values(
     methods={
         "text": giving(
             text="""trim toLowerCase toUpperCase replace replaceAll slice substring substr repeat
-            padStart padEnd toString""",
-            character="charAt",
+            padStart padEnd toString charAt""",
             list="split",
             number="indexOf charCodeAt",
             truth="includes startsWith endsWith",
@@ -73,7 +72,6 @@ VALUES = Values(
     text_only=frozenset({"toLowerCase", "toUpperCase", "charAt", "charCodeAt", "substring"}),
     members={owner: frozenset(listed.split()) for owner, listed in _MEMBERS.items()},
     pure=Patterns("Math.* parseInt parseFloat"),
-    roots=Patterns("Math.pow"),
     seeded_folds=frozenset({"reduce", "reduceRight"}),
     filters=Patterns("*.filter"),
     compares_by_identity=True,

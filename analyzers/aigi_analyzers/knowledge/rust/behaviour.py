@@ -9,7 +9,6 @@ from aigi_analyzers.knowledge.tables.values import Values
 BEHAVIOUR = Behaviour(
     values=Values(
         is_strict=True,
-        roots=Patterns("*.powf"),
         needs_items=Patterns("*().{max,min,first,last}"),
         characters_are_numbers=True,
     ),

@@ -8,10 +8,9 @@ from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.records import record
 
 Kind = Literal[
-    "nothing", "truth", "number", "fraction", "text", "character",
-    "list", "tuple", "set", "record", "map", "view",
-]  # fmt: skip
-"""A `record` is written in braces, a `fraction` comes of true division, a `view` lists keys."""
+    "nothing", "truth", "number", "fraction", "text", "list", "tuple", "set", "record", "map"
+]
+"""A `record` is written in braces, and a `fraction` comes of true division."""
 
 
 @record(kw_only=True)
@@ -28,7 +27,6 @@ class Values:
     """All that a kind or a global object has. Empty where an engine checks members."""
     pure: Patterns = NOTHING
     """Functions that only work out a result."""
-    roots: Patterns = NOTHING
     needs_items: Patterns = NOTHING
     """Functions that fail on an empty collection."""
     seeded_folds: frozenset[str] = frozenset()

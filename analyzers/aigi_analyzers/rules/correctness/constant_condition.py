@@ -129,10 +129,6 @@ def _foregone(comparison: m.Compare, code: Code) -> str | None:
 def _never_equal(one: m.Node, other: m.Node, code: Code) -> str | None:
     values = code.knowledge.behaviour.values
     match one, other:
-        case _, m.Literal(str(text)) if (
-            len(text) > 1 and text.isascii() and kind_of(one, code) == "character"
-        ):
-            return f"one character never equals {text[:20]!r}"
         case m.Operator("typeof"), m.Literal(str(name)) if (
             values.type_words and name not in values.type_words
         ):
@@ -141,9 +137,6 @@ def _never_equal(one: m.Node, other: m.Node, code: Code) -> str | None:
             return "nothing equals `NaN`"
         case _, m.Collection() if values.compares_by_identity:
             return "a new array or object equals no other"
-        case m.Call(m.Member(_, "keys" | "values"), []), _:
-            if kind_of(other, code) in ("list", "tuple"):
-                return "a view of a mapping never equals a list or a tuple"
     return None
 
 

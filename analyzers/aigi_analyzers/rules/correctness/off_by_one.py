@@ -10,7 +10,7 @@ from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.guards import measured, provision_for
 from aigi_analyzers.semantic.shapes import same_code
 from aigi_analyzers.semantic.substance import is_foregone
-from aigi_analyzers.semantic.types import kind_of
+from aigi_analyzers.semantic.types import container_of, kind_of
 
 _MOST_TERMS = 6
 _MOST_USES = 100
@@ -56,7 +56,7 @@ def off_by_one(code: Code) -> Iterator[Fault]:
 
 
 def _is_keyed(items: m.Node, code: Code) -> bool:
-    return kind_of(items, code) in ("record", "map") or code.container(items) == "map"
+    return kind_of(items, code) in ("record", "map") or container_of(items, code) == "map"
 
 
 @record()
@@ -72,7 +72,7 @@ def indexings(code: Code) -> list[tuple[m.Node, m.Node, m.Node]]:
         (each, each.owner, each.key) for each in code.module.every(m.Index)
     ]
     for call, method in code.method_calls(code.knowledge.behaviour.values.indexers):
-        if len(call.arguments) == 1 and code.container(method.owner) in ("list", "text"):
+        if len(call.arguments) == 1 and container_of(method.owner, code) in ("list", "text"):
             found.append((call, method.owner, call.arguments[0]))
     return found
 

@@ -76,7 +76,9 @@ def may_be_unset(use: m.Name, code: Code) -> bool:
     guarding = _tested_names(use, code)
     for binding in bindings:
         around = [each for each in binding.ancestors() if not each.contains(use)]
-        if not isinstance(binder_of(binding), m.Assign) or any(map(_may_always_set, around)):
+        if not isinstance(binder_of(binding), m.Assign) or any(
+            _may_always_set(each, code) for each in around
+        ):
             return False
         # Two tests of one value may well agree.
         if guarding & (
@@ -89,9 +91,14 @@ def may_be_unset(use: m.Name, code: Code) -> bool:
     )
 
 
-def _may_always_set(node: m.Node) -> bool:
+def _may_always_set(node: m.Node, code: Code) -> bool:
     """A loop that is known to run, cases that cover all, or a call that never comes back."""
     match node:
+        # ty does not infer that a function never returns.
+        case m.Try(_, [_, *_] as handlers):
+            return all(code.flow.leaves(each.body) for each in handlers)
+        case m.If([only], [_, *_]) if code.flow.leaves(only.body):
+            return True
         case m.If(branches, otherwise):
             return any(
                 isinstance(b[-1], m.Call)

@@ -8,6 +8,7 @@ from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.examples import constant_of
 from aigi_analyzers.semantic.loops import data_loop, is_steady
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule(
@@ -42,7 +43,7 @@ def list_as_queue(code: Code) -> Iterator[Fault]:
         if len(call.arguments) != by_position[method.name] or constant_of(call.arguments[0]) != 0:
             continue
         items, loop = method.owner, data_loop(call, code)
-        if loop and code.container(items) == "list" and is_steady(items, loop, code):
+        if loop and container_of(items, code) == "list" and is_steady(items, loop, code):
             message = f"all of `{written(items)}` is moved in every round of a loop"
             is_rare = isinstance(code.flow.statement_of(call).parent, m.Branch)
             confidence = "low" if is_rare else confidence_in(loop, code, items)

@@ -9,6 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.loops import data_loop, is_steady
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule(
@@ -69,7 +70,7 @@ def _lengthens_text(assign: m.Assign, code: Code) -> bool:
     if not is_added or not isinstance(target, m.Name):
         return False
     values = (getattr(each.parent, "value", None) for each in code.names.bindings(target)[:1])
-    return any(code.container(each) == "text" for each in (target, *values) if each)
+    return any(container_of(each, code) == "text" for each in (target, *values) if each)
 
 
 def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
@@ -90,7 +91,7 @@ def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
                 *arguments[:1],
                 *(arguments[0].children if arguments else ()),
             ]
-            return _is_among(target, given) and code.container(target) != "text"
+            return _is_among(target, given) and container_of(target, code) != "text"
     return False
 
 

@@ -8,6 +8,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.loops import Scan, data_loop, items_of, scans
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule(
@@ -43,14 +44,14 @@ def quadratic_search(code: Code) -> Iterator[Fault]:
     for scan in code.fact(scans):
         if _is_slow(scan, code) and is_repeated(scan, code):
             name = written(scan.items)
-            what = f"the list `{name}`" if code.container(scan.items) == "list" else f"`{name}`"
+            what = f"the list `{name}`" if container_of(scan.items, code) == "list" else f"`{name}`"
             confidence = confidence_in(data_loop(scan.place, code), code, scan.items)
             message = f"{what} is searched in every round of a loop"
             yield Fault(scan.place, message, confidence=confidence)
 
 
 def _is_slow(scan: Scan, code: Code) -> bool:
-    kind = code.container(scan.items)
+    kind = container_of(scan.items, code)
     if scan.is_sure or kind is not None:
         return kind == "list" or (scan.is_sure and kind != "text")
     return _is_taken_for_list(scan, code)

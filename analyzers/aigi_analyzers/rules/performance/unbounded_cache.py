@@ -9,6 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.loops import varies_in
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule("performance", "resource_usage", "low", fix="Bound the cache by size or by age.")
@@ -61,7 +62,7 @@ def _is_empty_map(value: m.Node, code: Code) -> bool:
     is_empty = not (value.arguments if isinstance(value, m.Call) else value.children)
     return (
         is_empty
-        and code.container(value) == "map"
+        and container_of(value, code) == "map"
         and code.names.qualified(value) not in code.knowledge.costs.weak_maps
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule(
@@ -82,7 +83,7 @@ def _wraps_a_handle(call: m.Call, code: Code) -> bool:
     if given is None:
         return False
     is_opened = isinstance(given, m.Call) and _is_handle(given, code)
-    name = "text" if code.container(given) == "text" else code.names.qualified(given)
+    name = "text" if container_of(given, code) == "text" else code.names.qualified(given)
     return is_opened or name in costs.file_names
 
 
