@@ -149,13 +149,13 @@ class CallGraph:
         )
         return is_library and CALLED not in owner.path and not self.members[source].is_block
 
-    def _sources_in_view(self, source: int) -> tuple[frozenset[int], ...]:
+    def _sources_in_view(self, source: int) -> tuple[set[int], ...]:
         """Itself, then what it imports and what those do, then an answer's other blocks."""
         edges = self.symbols.imports.edges
         near = {target for _, target in edges[source]}
         further = (target for each in near for _, target in edges[each])
-        blocks = self._blocks if self.members[source].is_block else frozenset()
-        return frozenset({source}), frozenset({*near, *further}), blocks
+        blocks = self._blocks if self.members[source].is_block else set()
+        return {source}, {*near, *further}, blocks
 
     @cached_property
     def aliases(self) -> set[str]:
@@ -169,8 +169,8 @@ class CallGraph:
         return found
 
     @cached_property
-    def _blocks(self) -> frozenset[int]:
-        return frozenset(index for index, each in enumerate(self.members) if each.is_block)
+    def _blocks(self) -> set[int]:
+        return {index for index, each in enumerate(self.members) if each.is_block}
 
     @cached_property
     def _methods(self) -> dict[str, dict[int, list[Symbol]]]:

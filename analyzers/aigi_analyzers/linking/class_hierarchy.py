@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from aigi_analyzers.linking import Member, Place
@@ -12,6 +13,8 @@ from aigi_analyzers.semantic.symbols import DECLARED, Certainty, ClassSymbol, Re
 
 _MOST_RELATIVES = 20
 _MOST_OVERRIDES = 32
+# Packages keep only so many files for one name, so some parts of a larger class may be lost.
+_MOST_PARTS = 200
 
 
 class Class(NamedTuple):
@@ -58,6 +61,7 @@ class ClassHierarchy:
         self._merged = cache(self._merge)
         self._own, self._heirs = cache(self._own_members), cache(self._heirs_of)
         self._overriding = cache(self._overriding_methods)
+        self._overridden, self._closed = cache(self._overridden_names), cache(self._is_all_given)
         for index, member in enumerate(members):
             self._add(index, member)
 
@@ -126,25 +130,30 @@ class ClassHierarchy:
 
     def is_closed(self, owner: Class, name: str) -> bool:
         """Whether the text that was given shows every member of that name that a class has."""
-        return self.lineage(owner).is_whole and all(
-            not each.is_open and self._imports.is_complete(source, name)
-            for source, each in self.ancestry(owner)
-        )
+        naming = self._members[owner.source].naming
+        return not naming.is_on_every_object(name) and self._closed(owner)
+
+    def _is_all_given(self, owner: Class) -> bool:
+        parts = self.ancestry(owner)
+        is_whole = self.lineage(owner).is_whole and len(parts) < _MOST_PARTS
+        return is_whole and all(not e.is_open and self._imports.is_complete(at) for at, e in parts)
 
     def lacks(self, owner: Class, name: str, *, is_static: bool) -> bool:
         """Whether a member that was not found is surely not there."""
         naming = self._members[owner.source].naming
         if not self.is_closed(owner, name) or self.member(owner, name) != Found():
             return False
-        heirs = () if naming.bases_are_embedded else self._namesakes_heirs(owner.name)
+        every = () if naming.bases_are_embedded else self._namesakes_heirs(owner.name)
+        heirs = list(islice(every, _MOST_OVERRIDES))
         if naming.types_are_declared:
             # The tree leaves casts out, so the object may be of any subclass.
             is_whole = naming.members_are_declared and self._imports.has_whole_package(owner.source)
+            is_whole &= len(heirs) < _MOST_OVERRIDES
             return is_whole and all(
                 self.is_closed(each, name) and self.member(each, name) == Found() for each in heirs
             )
         # A class has more members than its objects do.
-        if is_static or any(heirs) or self._is_assigned(owner, name):
+        if is_static or heirs or self._is_assigned(owner, name):
             return False
         # A line of classes that never sets an object up is likely to be mixed into another.
         return bool(self.constructors(owner).methods) or len(self.lineage(owner).classes) == 1
@@ -162,9 +171,13 @@ class ClassHierarchy:
 
     def may_be_overridden(self, owner: str, name: str) -> bool:
         """Whether a class that derives from any called `owner` does work in such a method."""
-        heirs = self._namesakes_heirs(owner)
-        places = (place for each in heirs for place in self.methods(each).get(name, ()))
-        return any(not self._unit(each).is_hollow for each in places)
+        return name in self._overridden(owner)
+
+    def _overridden_names(self, owner: str) -> set[str]:
+        methods = (e for heir in self._namesakes_heirs(owner) for e in self.methods(heir).items())
+        return {
+            name for name, places in methods if not all(self._unit(e).is_hollow for e in places)
+        }
 
     def _are_all_seen(self, owner: Class, name: str, overriding: Sequence[Place]) -> bool:
         """Whether no overload that we lack, and nothing that is assigned, may answer a call."""
@@ -175,13 +188,15 @@ class ClassHierarchy:
             return naming.members_are_declared or not overriding
         # A method with no body shows only in a class that can be made, which must have one for it.
         for each in (owner, *(Class(e[0], self._unit(e).owner) for e in overriding[:1])):
-            parts = [part for _, part in self.ancestry(each)]
-            hiding = [part for part in parts if any(field == name for field, _ in part.fields)]
-            if not (parts and self.is_closed(each, name)):
+            if each not in self or not self.is_closed(each, name):
                 return False
-            if not hiding or (not parts[0].is_abstract and all(e.is_abstract for e in hiding)):
+            hiding = [e for e in self.lineage(each).classes if name in self._own(e).fields]
+            if not hiding or (not self._is_abstract(each) and all(map(self._is_abstract, hiding))):
                 return True
         return False
+
+    def _is_abstract(self, owner: Class) -> bool:
+        return any(each.is_abstract for _, each in self.definitions(owner))
 
     def _is_assigned(self, owner: Class, name: str) -> bool:
         classes = self.lineage(owner).classes

@@ -50,9 +50,11 @@ def importers_of(changed: Collection[str], files: Mapping[str, ImportList]) -> l
         for name, each in files.items()
     ]
     imports, names = Imports(members), list(files)
-    targets = [index for index, name in enumerate(names) if name in changed]
-    others = (index for index, name in enumerate(names) if name not in changed)
-    return sorted(names[index] for index in others if imports.sees_any(index, targets))
+    targets = {index for index, name in enumerate(names) if name in changed}
+    others = (index for index in range(len(names)) if index not in targets)
+    return sorted(
+        names[index] for index in others if not targets.isdisjoint(imports.seen_by(index))
+    )
 
 
 class Imports:
@@ -96,12 +98,12 @@ class Imports:
         """A quick test, which most names fail."""
         return last_name in self._index.last_names
 
-    def sees_any(self, source: int, others: Sequence[int]) -> bool:
+    def seen_by(self, source: int) -> Iterator[int]:
+        """The files that a source imports or shares a package with, whichever names it uses."""
         if self._members[source].is_packaged:
-            layout = self._layout(self._families[source])
-            return any(layout.sees(source, each) for each in others if each in layout.members)
+            return self._layout(self._families[source]).seen_by(source)
         imports = self._members[source].facts.dependencies
-        return any(target in others for each in imports for target in self.files(source, each))
+        return (target for each in imports for target in self.files(source, each))
 
     def is_package(self, source: int) -> bool:
         """Whether the modules of its folder count among its names."""
@@ -127,10 +129,9 @@ class Imports:
         name = self._members[source].source.name
         return [each for each in self._versions[name] if each != source] if name else []
 
-    def is_complete(self, source: int, name: str) -> bool:
+    def is_complete(self, source: int) -> bool:
         """Whether a source that does not spell a name out can be said to lack it."""
-        is_special = name.startswith("__") or name in self._members[source].naming.of_every_object
-        return self._is_whole(source) and not (is_special or self.peers(source))
+        return self._is_whole(source) and not self.peers(source)
 
     def is_exact(self, source: int, qualifier: str, home: int, name: str = "") -> bool:
         """Whether the package that a name was taken from can be no library's that is like it."""

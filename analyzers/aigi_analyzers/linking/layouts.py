@@ -60,11 +60,12 @@ class Layout:
             found[self.home(index)].append(index)
         return found
 
-    def sees(self, source: int, other: int) -> bool:
-        """Whether a source may use the names of another, by its imports and its package."""
-        imports = self.members[source].facts.dependencies
-        is_named = any(other in self.files(source, each) for each in imports)
-        return is_named or self.home(other) in chain(self.near(source), self.typed(source))
+    def seen_by(self, source: int) -> Iterator[int]:
+        """The files whose names a source may use, by its imports and its package."""
+        for dependency in self.members[source].facts.dependencies:
+            yield from self.files(source, dependency)
+        for home in chain(self.near(source), self.typed(source)):
+            yield from self._at.get(home, ())
 
     def path(self, source: int) -> str:
         return self.members[source].source.name or ""
@@ -176,10 +177,11 @@ class _Paths(Layout):
         opened = (e for e in self.members[source].facts.dependencies if "*" in e.members)
         return [home for each in opened for home in self.qualified(source, each.module)]
 
-    def sees(self, source: int, other: int) -> bool:
-        imports = self.members[source].facts.dependencies
-        inner = (f"{each.module}.{name}" for each in imports for name in each.members)
-        return super().sees(source, other) or any(other in self._walked(source, e) for e in inner)
+    def seen_by(self, source: int) -> Iterator[int]:
+        yield from super().seen_by(source)
+        for dependency in self.members[source].facts.dependencies:
+            for name in dependency.members:
+                yield from self._walked(source, f"{dependency.module}.{name}")
 
     def files(self, source: int, dependency: Dependency) -> Sequence[int]:
         found = self._walked(source, dependency.module)

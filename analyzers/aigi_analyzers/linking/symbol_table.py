@@ -5,7 +5,7 @@ an analysis that follows values by itself. Every answer says how certain it is, 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
@@ -360,7 +360,8 @@ class SymbolTable:
         if member.facts.symbols.is_open and not naming.exports_every_name:
             # Its exports could not be listed, so any of its names may be one.
             return (self._in_file(home, name) or NOTHING).at_most(Certainty.PRESUMED)
-        is_closed = not member.facts.symbols.is_open and self.imports.is_complete(home, name)
+        is_closed = not member.facts.symbols.is_open and self.imports.is_complete(home)
+        is_closed &= not naming.is_on_every_object(name)
         return Resolved((Symbol("missing", home, name),)) if is_closed else NOTHING
 
     def _found_in_stars(self, home: int, name: str) -> Resolved:
@@ -382,26 +383,35 @@ class SymbolTable:
     def _passed_on(self, home: int, name: str) -> Resolved:
         """From the modules that a source takes every name from. Missing, if they all lack it."""
         by_name, others = self._starred(home)
-        modules = (*others, *by_name.get(name, ()))
+        modules = (*others[:_MOST_SYMBOLS], *by_name.get(name, ())[-1:])
         answers = [self.definition(home, Reference(each, (name,))) for each in modules]
         if found := [each for each in answers if each.is_found]:
             return found[-1]
         is_sure = all(each.symbols and each.certainty == Certainty.PROVEN for each in answers)
-        return Resolved((Symbol("missing", home, name),)) if is_sure else NOTHING
+        is_missing = is_sure and len(others) <= _MOST_SYMBOLS
+        return Resolved((Symbol("missing", home, name),)) if is_missing else NOTHING
 
     def _sort_starred(self, home: int) -> tuple[dict[str, list[str]], list[str]]:
-        """The modules that list all their exports, by those, and the others. A barrel has many."""
+        """The modules whose names are all known, by those, and the others. A barrel has many."""
         by_name, others = defaultdict(list), []
         for module in self.members[home].facts.symbols.passes_on:
             found = self._module(home, module).only
-            symbols = self.members[found.source].facts.symbols if found else None
-            is_listed = symbols and symbols.exports and not (symbols.is_open or symbols.passes_on)
-            if found and is_listed and self.imports.is_complete(found.source, ""):
-                for name in self._scope(found.source).exports:
+            if found and (names := self._all_exports(found.source)):
+                for name in names:
                     by_name[name].append(module)
             else:
                 others.append(module)
         return by_name, others
+
+    def _all_exports(self, home: int) -> Collection[str]:
+        """Empty unless its own text shows them all."""
+        member, symbols = self.members[home], self.members[home].facts.symbols
+        is_open = symbols.is_open or symbols.passes_on or self.imports.is_package(home)
+        if is_open or not self.imports.is_complete(home):
+            return ()
+        return (
+            member.facts.defines if member.naming.exports_every_name else self._scope(home).exports
+        )
 
     def _held_by(self, symbol: Symbol) -> Resolved:
         if symbol.kind != "variable":

@@ -84,3 +84,6 @@ class Naming:
 
     def is_constructor(self, name: str, owner: str) -> bool:
         return name in self.constructors or (self.types_are_declared and name == owner)
+
+    def is_on_every_object(self, name: str) -> bool:
+        return name.startswith("__") or name in self.of_every_object

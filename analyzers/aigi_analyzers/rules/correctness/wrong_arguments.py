@@ -11,7 +11,7 @@ WRONG_ARGUMENTS = Rule(
     docs="""A call does not fit the function that it calls.
 
     The function may be the standard library's, or stand anywhere in the code that was given. In
-    JavaScript and TypeScript a missing argument counts only if the function cannot do without it.
+    JavaScript a missing argument counts only if the function cannot do without it.
 
     Bad (a.py):
         def area(width, height):
