@@ -116,6 +116,15 @@ CHANGES = {
         "wrong-arguments",
     ),
     "Java: a deleted class": (JAVA, {"shop/Prices.java": None}, "deleted-module"),
+    "Java: one in the project's own group": (
+        {
+            "pom.xml": "<project><groupId>shop</groupId><artifactId>till</artifactId></project>",
+            "shop/Prices.java": JAVA_PRICES,
+            "shop/app/Till.java": f"package shop.app;\n{JAVA_TILL}",
+        },
+        {"shop/Prices.java": None},
+        "deleted-module",
+    ),
     "Java: a deleted package": (
         JAVA | {"app/Till.java": JAVA_TILL.replace("shop.Prices", "shop.*")},
         {"shop/Prices.java": None},

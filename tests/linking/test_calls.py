@@ -189,6 +189,12 @@ def test_what_a_compiler_accepts_does_not_block(case):
     assert [each["message"] for each in findings if each["will_fail"]] == []
 
 
+def test_a_method_that_its_class_binds_again_is_not_held_to_its_signature():
+    tools = "class Tools:\n    def mix(a, b):\n        return a + b\n    mix = staticmethod(mix)\n"
+    main = "from tools import Tools\nprint(Tools().mix(1, 2))\n"
+    assert found({"tools.py": tools, "main.py": main}, "wrong-arguments") == []
+
+
 def test_a_chain_or_a_circle_of_re_exports_ends():
     chain = {f"m{n}.py": f"from m{(n + 1) % 300} import work\n" for n in range(300)}
     document = report(chain | {"main.py": "from m0 import work\nwork()\n"})

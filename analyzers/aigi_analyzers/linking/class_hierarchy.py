@@ -200,7 +200,10 @@ class ClassHierarchy:
 
     def _is_assigned(self, owner: Class, name: str) -> bool:
         classes = self.lineage(owner).classes
-        return any(name in self._members[each.source].facts.symbols.assigned for each in classes)
+        tables = (
+            (self._own(e).fields, self._members[e.source].facts.symbols.assigned) for e in classes
+        )
+        return any(name in fields or name in assigned for fields, assigned in tables)
 
     def _unit(self, place: Place) -> UnitFacts:
         return self._members[place[0]].facts.units[place[1]]

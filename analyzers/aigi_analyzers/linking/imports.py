@@ -249,7 +249,13 @@ class Imports:
         return bool(dot) and (not root or self.resolve(source, root)[::2] == ("project", True))
 
     def _library(self, source: int, module: str) -> Resolution:
-        return self._libraries(self._families[source], module)
+        family, own = self._families[source], self._members[source].facts.namespace
+        found = self._libraries(family, module)
+        # A build file names its own group as it does those of its libraries.
+        is_own_group = module.partition(".")[0] == own.partition(".")[0]
+        if is_own_group and found.kind == self._libraries(family, own).kind == "package":
+            return Resolution("unknown")
+        return found
 
     def _library_in(self, family: str, module: str) -> Resolution:
         naming = naming_of(family)
