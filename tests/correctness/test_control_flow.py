@@ -50,7 +50,16 @@ C = """\
 #include <stdlib.h>
 static void die(void) { exit(1); }
 """
-PRELUDES = {"py": PYTHON, "js": JAVASCRIPT, "java": JAVA, "go": GO, "c": C, "rs": "", "sh": ""}
+PRELUDES = {
+    "py": PYTHON,
+    "js": JAVASCRIPT,
+    "java": JAVA,
+    "go": GO,
+    "c": C,
+    "rs": "",
+    "cs": "",
+    "sh": "",
+}
 
 # The rule is silent where the block is left, but for the two that report its being left.
 USERS = {
@@ -86,6 +95,10 @@ USERS = {
         "unreachable-code": "void f(int k) { @@\ncleanup(k); }",
     },
     "rs": {"unreachable-code": "fn die() -> ! { panic!() }\nfn f(k: i32) { @@\ncleanup(k); }"},
+    "cs": {
+        "unreachable-code": "class A { [DoesNotReturn] private static void Die() { Stop(); }\n"
+        "void F(int k) { @@\nCleanup(k); } }"
+    },
     "sh": {"unreachable-code": 'quit() { exit 1; }\n@@\ncleanup "$1"'},
 }
 
@@ -120,6 +133,7 @@ PROVEN = {
     "go": ["os.Exit(1)", "for { cleanup(k) }", "switch k { case 1: return; default: die() }"],
     "c": ["exit(1);", "while (1) { cleanup(k); }", "die();"],
     "rs": ["std::process::exit(1);", "loop { cleanup(k); }", "die();"],
+    "cs": ["Environment.Exit(1);", "Die();"],
     "sh": ["exit 1"],
 }
 PRESUMED = {

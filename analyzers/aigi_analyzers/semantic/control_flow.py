@@ -259,8 +259,8 @@ class _Exits:
             pending = list(callers)
 
     def _of_function(self, unit: m.Function) -> Leaving:
-        marks = [*unit.decorators, *filter(None, [unit.hint])]
-        said = {*unit.results, *unit.modifiers, *(getattr(each, "name", "") for each in marks)}
+        marks = [getattr(each, "callee", each) for each in (*unit.decorators, unit.hint)]
+        said = {getattr(each, "name", "") for each in marks}
         if said.isdisjoint(self._behaviour.never_returns):
             how = self.of_block(unit.body)
             # A decorator may catch the error, and a stub stands for code that will return.

@@ -10,6 +10,8 @@ from aigi_analyzers.semantic.control_flow import Block, is_unconditional
 
 _Outcome = TypeVar("_Outcome")
 _MOST_JUMPS = 40
+# Each case that is run on into copies what the cases before it changed.
+_LONGEST_FALL = 40
 
 
 class State(Protocol[_Outcome]):
@@ -162,9 +164,9 @@ class ForwardWalk(ABC, Generic[_Outcome]):
         if not any(each.is_default for each in switch.cases):
             outcomes.append(state.since(depth))
         self._jumps[switch] = _Jumps(depth, [], [])
-        for case in switch.cases:
+        for index, case in enumerate(switch.cases):
             state.open()
-            if case is not switch.cases[0] and not self.code.knowledge.behaviour.cases_stand_alone:
+            if index % _LONGEST_FALL and not self.code.knowledge.behaviour.cases_stand_alone:
                 self._perhaps(outcomes.pop())
             self.enter(case)
             if case.guard:

@@ -19,7 +19,6 @@ BEHAVIOUR = Behaviour(
     exits=Patterns("exit _exit _Exit quick_exit {,sig}longjmp pthread_exit ExitProcess"),
     # A class or a header may have its own function of such a name.
     likely_exits=Patterns("abort terminate err errx {,__builtin_}unreachable rethrow_exception"),
-    never_returns=frozenset({"noreturn", "_Noreturn"}),
     asserts_are_optional=True,
     logs=Patterns(f"{PRINTS} {LOGGERS}"),
     length=Patterns("*.size()"),

@@ -13,7 +13,6 @@ BEHAVIOUR = Behaviour(
         characters_are_numbers=True,
     ),
     exits=Patterns("{,std.}process.{exit,abort}"),
-    never_returns=frozenset({"!"}),
     asserts_are_optional=True,
     logs=Patterns(LOGS),
     length=Patterns("*.len"),
