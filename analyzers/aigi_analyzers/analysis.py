@@ -60,7 +60,7 @@ class Linked:
 
     def reach(self, files: list[list[int]]) -> Reach:
         """`files` groups the members that are blocks of one file."""
-        return reach_of(self.members, files, self.edges, self.roles)
+        return reach_of(self.graph.symbols, files, self.roles)
 
     def test_data(self, paths: Sequence[str]) -> set[int]:
         return in_test_folders(self.members, self.edges, paths)

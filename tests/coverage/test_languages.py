@@ -295,3 +295,9 @@ def test_records_options_and_builders_hold_their_values():
     _, name, frame = SUITES["java"]
     test = frame.replace("\n@\n", "\nassertEquals(0, A.fee(4));\n")
     assert missed({"A.java": code, name: test}) == {"A.java": {7}}
+
+
+def test_a_method_with_more_arguments_than_its_namesake_is_followed_past():
+    code = "pub fn f(a: Vec<u8>) -> u8 {\n    a.first(1);\n    g()\n}\nfn g() -> u8 {\n    2\n}\n"
+    test = "#[test]\nfn t() {\n    assert_eq!(f(vec![1]), 2);\n}\n"
+    assert 6 in report(code + test, "lib.rs")["sources"][0]["reached_lines"]

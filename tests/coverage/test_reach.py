@@ -387,3 +387,15 @@ def test_endless_or_huge_work_is_cut_short(body):
     code = f"def f(n):\n    n += 0  # +\n    {body}\n"
     test = "from app import f\ndef test_f():\n    assert list(f(9)) == []\n"
     assert_reach(code, report({"app.py": code, "test_app.py": test})["sources"][0])
+
+
+def test_a_module_of_the_standard_library_is_not_its_namesake_in_a_package():
+    code = "import email.policy\ndef f():\n    if email.NAME == 'x':\n        return 1\n"
+    code += "    return 2  # +\n"
+    files = {
+        "kit/a.py": code,
+        "kit/__init__.py": "",
+        "kit/email/__init__.py": "NAME = 'x'\n",
+        "test_a.py": "from kit.a import f\ndef test_f():\n    assert f()\n",
+    }
+    assert_reach(code, next(e for e in report(files)["sources"] if e["path"] == "kit/a.py"))

@@ -174,14 +174,5 @@ class Packages:
         ]
 
 
-def links_in(edges: Iterable[_Edge]) -> dict[str, list[int]]:
-    """Each dotted name that a source takes from others, with the sources that define it."""
-    links: dict[str, list[int]] = {}
-    for by, target in edges:
-        for name in by.members:
-            links.setdefault(f"{by.module}.{name}".lstrip("."), []).append(target)
-    return links
-
-
 def _offering(name: str, homes: list[_Offers]) -> list[int]:
     return [each for offers in homes for each in offers.get(name, ())]

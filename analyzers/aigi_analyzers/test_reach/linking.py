@@ -1,12 +1,12 @@
 """Follow the tests of a whole program."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.languages.parsed import within_stack
-from aigi_analyzers.linking import Edges, Member, Place
+from aigi_analyzers.linking import Place
 from aigi_analyzers.linking.roles import Roles
+from aigi_analyzers.linking.symbol_table import SymbolTable
 from aigi_analyzers.source import Limits
 from aigi_analyzers.test_reach.summary import UnitReach
 
@@ -17,13 +17,12 @@ class Reach(NamedTuple):
     """For a source whose tests could not all be followed, the reason."""
 
 
-def reach_of(
-    members: Sequence[Member], files: list[list[int]], edges: Edges, roles: Roles
-) -> Reach:
+def reach_of(symbols: SymbolTable, files: list[list[int]], roles: Roles) -> Reach:
     """`files` groups the members that are blocks of one file."""
     families: dict[str, list[list[int]]] = {}
     for group in files:
-        families.setdefault(FAMILIES[members[group[0]].source.language], []).append(group)
+        language = symbols.members[group[0]].source.language
+        families.setdefault(FAMILIES[language], []).append(group)
     reach = Reach({}, {})
     for groups in families.values():
         if any(each in roles.testers for group in groups for each in group):
@@ -31,7 +30,7 @@ def reach_of(
             from aigi_analyzers.test_reach.interpreter.files import Files
             from aigi_analyzers.test_reach.interpreter.tally import tallied
 
-            family = Files(members, groups, edges, roles)
+            family = Files(symbols, groups, roles)
             with within_stack(Limits()):
                 reach.units.update(tallied(family))
             reach.failures.update(

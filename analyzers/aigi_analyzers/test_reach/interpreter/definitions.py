@@ -1,7 +1,5 @@
 """Defining functions and classes, and importing them."""
 
-import posixpath
-
 from aigi_analyzers.test_reach import instructions as ir
 from aigi_analyzers.test_reach.interpreter.frameworks import add_route, idiom_of, wrapper_kind
 from aigi_analyzers.test_reach.interpreter.functions import overloads_of
@@ -96,7 +94,7 @@ def join_parts(run: Run, file: File, source: int) -> None:
     for name, own in list(file.definitions.get(source, {}).items()):
         if not isinstance(own, Class):
             continue
-        parts = [run.loaded(each).cells.get(name) for each in run.files.linked(source, name)]
+        parts = [run.loaded(each).cells.get(name) for each in run.files.parts(source, name)]
         for part in [each for each in parts if isinstance(each, Class) and each is not own]:
             for taker, giver in ((part, own), (own, part)):
                 _add_members(taker, giver)
@@ -142,70 +140,50 @@ def _field(run: Run, step: ir.Field, frame: Frame) -> None:
 
 
 def _import(run: Run, step: ir.Import, frame: Frame) -> Value:
-    files, module = run.files, step.module
+    files, source = run.files, frame.place[0]
+    # With packages, names are looked up when they are used. Only a script runs as it is taken in.
+    for each in files.imported(source, step) if not run.is_typed else ():
+        run.loaded(each)
     if files.is_packaged:
-        # Names are looked up when they are used. Only a script runs as it is taken in.
         frame.file.aliases.update(step.aliases)
-        if run.semantics.runs_commands:
-            _open(frame.file, [*map(run.loaded, files.imported(frame.place[0], module, ()))])
         return UNKNOWN
-    targets = [*map(run.loaded, files.imported(frame.place[0], module, step.members))]
     for local, dotted in step.aliases:
-        name, is_default = dotted[len(module) :].lstrip("."), local == step.default
-        if local == "*":
-            _open(frame.file, targets)
-        elif targets and (name or dotted == module):
-            run.put(frame.cells, local, _imported(run, targets, name, is_default))
-        else:
-            name = name or (local if is_default else "")
-            run.put(frame.cells, local, _unresolved(run, dotted, name, frame))
-    if not step.aliases and frame.parent is None:
-        _open(frame.file, targets)
-    return _exports(run, targets[0]) if targets else _stand_in(run, module)
+        if local != "*":
+            run.put(frame.cells, local, _imported(run, step, local, dotted, frame))
+    home = files.module(source, step.module)
+    return _exports(run, home) if home else Foreign(step.module)
 
 
-def _open(file: File, targets: list[File]) -> None:
-    file.everything_from += [each for each in targets if each not in file.everything_from]
-
-
-def _imported(run: Run, targets: list[File], name: str, is_default: bool) -> Value:
-    if not name:
-        exports = _exports(run, targets[0])
-        return targets[0].cells.get("default", exports) if is_default else exports
-    for target in targets:
-        if (found := find(run, _exports(run, target), name)) is not ABSENT:
-            return found
-    for target in targets:
-        if target.dotted.rpartition(".")[2] == name:
-            return target
-    return UNKNOWN
+def _imported(run: Run, step: ir.Import, local: str, dotted: str, frame: Frame) -> Value:
+    files, source = run.files, frame.place[0]
+    name = dotted[len(step.module) :].lstrip(".")
+    # `import a.b` binds `a`.
+    home = files.module(source, step.module if name else dotted)
+    if home and not name:
+        exports = _exports(run, home)
+        return home.cells.get("default", exports) if local == step.default else exports
+    if home:
+        found = find(run, _exports(run, home), name)
+        return UNKNOWN if found is ABSENT else found
+    if not run.naming.imports_are_paths and (inner := files.module(source, dotted)):
+        # Its package has no file of its own.
+        return inner
+    name = local if local == step.default else name
+    if (home := files.likely_home(name, frame)) and files.may_be(home, dotted):
+        return run.loaded(home).cells.get(name, UNKNOWN)
+    found = run.given_for(dotted)
+    return Foreign(dotted) if found is ABSENT else found
 
 
 def _exports(run: Run, file: File) -> Value:
+    """The file, unless it has put its values in an object of its own."""
+    run.loaded(file)
     if run.semantics.exports:
         holder, name = run.semantics.exports
         exports = member(run, file.cells.get(holder, UNKNOWN), name)
         if not (exports is UNKNOWN or (isinstance(exports, MapValue) and not exports.entries())):
             return exports
     return file
-
-
-def _unresolved(run: Run, dotted: str, name: str, frame: Frame) -> Value:
-    """A test may import from a file whose name the answer never gave."""
-    if (definer := run.files.definer(name, frame)) and run.files.may_be(definer, dotted):
-        return run.loaded(definer).cells.get(name, UNKNOWN)
-    if (found := run.given_for(dotted)) is not ABSENT:
-        return found
-    return Foreign(dotted) if name else _stand_in(run, dotted)
-
-
-def _stand_in(run: Run, module: str) -> Value:
-    file = None if run.naming.imports_are_paths else run.files.named(module)
-    # `import a.b` binds `a`, unless that is only the last step of some other file's name.
-    index = run.naming.index_file
-    if file and posixpath.basename(run.files.path_of(file)).startswith(index):
-        return run.loaded(file)
-    return Foreign(module)
 
 
 STEPS: Steps = {

@@ -120,7 +120,8 @@ def _implicit(run: Run, step: ir.Implicit, frame: Frame) -> Value:
 
 def _injected(run: Run, kind: Value, test: Value) -> Value:
     """The longest constructor gets the test's mocks by type, and the other fields by name."""
-    if not (isinstance(kind, Class) and isinstance(test, Instance)):
+    # For an interface, the framework supplies a class that cannot be seen.
+    if not (isinstance(kind, Class) and kind.cells and isinstance(test, Instance)):
         return UNKNOWN
     mocks = {name: value for name, value in test.cells.items() if isinstance(value, Mock)}
     by_type = {each.cells.get(Key.SPEC): each for each in mocks.values()}

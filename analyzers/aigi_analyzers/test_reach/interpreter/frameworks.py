@@ -211,8 +211,7 @@ def _start_program(run: Run, program: Value, words: Arguments) -> Value:
 
 def _script_at(run: Run, path: str) -> Closure | None:
     """A file that is run as a program is a function whose body is its top level."""
-    stem, suffix = posixpath.splitext(posixpath.basename(path))
-    file = run.files.named(stem) if suffix or "/" in path else None
+    file = run.files.script(path) if posixpath.splitext(path)[1] or "/" in path else None
     units = run.files.members[file.sources[0]].facts.units if file else ()
     if not (file and units) or any(each.place == (file.sources[0], 0) for each in run.stack):
         return None

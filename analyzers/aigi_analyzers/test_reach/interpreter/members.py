@@ -1,5 +1,6 @@
 """Reading and setting the members of objects, classes, mocks and files."""
 
+from aigi_analyzers.linking.symbol_table import Resolved
 from aigi_analyzers.test_reach.interpreter.run import Run
 from aigi_analyzers.test_reach.interpreter.values import (
     ABSENT,
@@ -24,7 +25,6 @@ from aigi_analyzers.test_reach.interpreter.values import (
 )
 
 _LONGEST_NAME = 200
-_MOST_STARS = 4
 _MOCK_KEYS = {"result": Key.RESULT, "effect": Key.EFFECT}
 _WITH_METHODS = (str, ListValue, MapValue, Closure, Wrapped, Bound, Generator)
 
@@ -181,7 +181,7 @@ def _of_foreign(run: Run, owner: Foreign, name: str) -> Value:
         return found
     if not owner.is_result:
         # A longer name may lead back into the program.
-        found = linked(run, dotted) if run.files.is_packaged else run.files.named(dotted) or ABSENT
+        found = by_full_name(run, dotted)
         return Foreign(dotted) if found is ABSENT else found
     if name in owner.keywords:
         return owner.keywords[name]
@@ -201,26 +201,29 @@ def _mock_key(run: Run, name: str) -> CellKey:
     return _MOCK_KEYS.get(run.testing.mock_members.get(name, ""), name)
 
 
-def _of_file(run: Run, file: File, name: str, depth: int = 0) -> Value:
-    if (found := run.loaded(file).cells.get(name, ABSENT)) is not ABSENT:
-        return found
-    for other in file.everything_from if depth < _MOST_STARS else ():
-        run.spent += 1
-        if run.spent > run.budget:
-            break
-        if (found := _of_file(run, other, name, depth + 1)) is not ABSENT:
-            return found
-    return ABSENT if depth else run.files.named(f"{file.dotted}.{name}") or ABSENT
+def _of_file(run: Run, file: File, name: str) -> Value:
+    found = run.loaded(file).cells.get(name, ABSENT)
+    if found is ABSENT and not run.files.is_packaged:
+        return value_of(run, run.files.symbols.exported(file.sources[0], name))
+    return found
 
 
-def linked(run: Run, dotted: str) -> Value:
-    """What a dotted name stands for in the code that is running, or `ABSENT`."""
-    if not (run.files.is_packaged and run.stack):
+def value_of(run: Run, resolved: Resolved) -> Value:
+    """What a symbol of the program holds once its file has loaded, or `ABSENT`."""
+    if not (resolved.is_found and (file := run.files.of.get(resolved.symbols[0].source))):
         return ABSENT
+    symbol = resolved.symbols[0]
+    return file if symbol.kind == "module" else run.loaded(file).cells.get(symbol.name, ABSENT)
+
+
+def by_full_name(run: Run, dotted: str) -> Value:
+    """A module, or a name of a package, as the running code spells it. `ABSENT` if it is none."""
+    if not run.files.is_packaged:
+        return run.files.module(run.source, dotted) or ABSENT
     name = dotted.rpartition(".")[2]
-    for file in run.files.linked(run.stack[-1].place[0], dotted):
-        if (found := run.loaded(file).cells.get(name, ABSENT)) is not ABSENT:
-            return found
+    for file in run.files.definers(run.source, dotted):
+        if name in run.loaded(file).cells:
+            return file.cells[name]
     return ABSENT
 
 

@@ -105,7 +105,7 @@ def _mock_module(run: Run, path: str, factory: Arguments) -> None:
     file = run.stack[0].file
     used = [n for e in factory if isinstance(e, Closure) for n in run.files.unit(e.place).mentions]
     keeps_real = any(word in name for word in run.testing.unmocking_words for name in used)
-    if not keeps_real and (target := run.files.beside(file, path)):
+    if not keeps_real and (target := run.files.module(run.source, path)):
         run.files.mocked.setdefault(file, []).append(target)
 
 
@@ -145,8 +145,8 @@ def _patch_entries(run: Run, target: Value, entries: Value) -> None:
 
 
 def _resolved(run: Run, dotted: str) -> Value:
-    first, *steps = dotted.split(".")[:12]
-    found: Value = run.files.named(first) or Foreign(first)
+    top, *steps = dotted.split(".")[:_LONGEST_PATH]
+    found: Value = run.files.module(run.source, top) or Foreign(top)
     for step in steps:
         is_unbound = isinstance(found, File) and step not in run.loaded(found).cells
         inner = member(run, found, step)

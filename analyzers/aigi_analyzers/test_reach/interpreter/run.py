@@ -82,6 +82,11 @@ class Run:
         """With half the budget gone, the rest goes to code that has not been seen yet."""
         return self.spent * 2 > self.budget
 
+    @property
+    def source(self) -> int:
+        """The one whose code is running."""
+        return self.stack[-1].place[0]
+
     def value(self, instruction: ir.Instruction, frame: Frame) -> Value:
         self.spent += 1
         if not self.live or self.spent > self.budget:

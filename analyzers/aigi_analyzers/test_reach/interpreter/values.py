@@ -115,7 +115,7 @@ class MapValue(Thing):
 
     def entries(self) -> list[tuple[Value, Value]]:
         return [
-            (self.originals[key] if isinstance(key, tuple) else key, value)
+            (self.originals.get(key, UNKNOWN) if isinstance(key, tuple) else key, value)
             for key, value in self.cells.items()
             if not isinstance(key, Key) and value is not ABSENT
         ]
@@ -238,10 +238,8 @@ class File(Thing):
     """A file's top-level variables. It may have come in several blocks."""
 
     sources: list[int]
-    dotted: str
     is_started: bool = False
     spent: int = 0
-    everything_from: list[File] = field(default_factory=list)
     definitions: dict[int, dict[str, Value]] = field(default_factory=dict)
     """Each block's own functions and classes, since blocks may be rivals."""
     aliases: dict[str, str] = field(default_factory=dict)

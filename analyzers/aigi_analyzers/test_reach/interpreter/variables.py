@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from aigi_analyzers.test_reach import instructions as ir
 from aigi_analyzers.test_reach.interpreter.containers import items_of, set_item
 from aigi_analyzers.test_reach.interpreter.members import (
+    by_full_name,
     find,
     has_member,
-    linked,
     member,
     set_member,
+    value_of,
 )
 from aigi_analyzers.test_reach.interpreter.run import Run
 from aigi_analyzers.test_reach.interpreter.values import (
@@ -46,10 +47,11 @@ def read(run: Run, name: str, frame: Frame) -> Value:
         name = frame.file.aliases.get(name, name)
     if (found := run.given_for(name)) is not ABSENT:
         return found
-    if frame.file.everything_from and (found := find(run, frame.file, name)) is not ABSENT:
-        return found
-    if name not in run.semantics.functions and (definer := run.files.definer(name, frame)):
-        found = find(run, definer, name)
+    source, files = frame.place[0], run.files
+    if not files.is_packaged and files.members[source].facts.symbols.passes_on:
+        found = value_of(run, files.symbols.lookup(source, name))
+    if found is ABSENT and name not in run.semantics.functions:
+        found = find(run, home, name) if (home := files.likely_home(name, frame)) else ABSENT
     return Foreign(name) if found is ABSENT else found
 
 
@@ -58,12 +60,12 @@ def _unspelled(run: Run, name: str, frame: Frame) -> Value:
     if run.semantics.implies_receiver and (found := enclosing(run, name, frame)) is not ABSENT:
         return found
     dotted = frame.file.aliases.get(name, name)
-    if (found := linked(run, dotted)) is not ABSENT:
+    if (found := by_full_name(run, dotted)) is not ABSENT:
         return found
     # A class's static members may be imported, by name or all at once.
     imports = run.files.members[frame.place[0]].facts.dependencies
     opened = [each.module for each in imports if {"*", name}.intersection(each.members)]
-    owners = (linked(run, each.rpartition(".")[2]) for each in opened)
+    owners = (by_full_name(run, each.rpartition(".")[2]) for each in opened)
     return next((member(run, each, name) for each in owners if has_member(each, name)), ABSENT)
 
 
@@ -113,7 +115,7 @@ def _set_variable(run: Run, target: ir.Name, value: Value, frame: Frame) -> None
     elif run.is_typed and has_member(frame.receiver, name):
         set_member(run, frame.receiver, name, value)
     else:
-        homes = run.files.linked(frame.place[0], name) if run.files.is_packaged else []
+        homes = run.files.definers(frame.place[0], name) if run.files.is_packaged else []
         run.put([*homes, frame.file][0].cells, name, value)
 
 
