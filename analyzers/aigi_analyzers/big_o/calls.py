@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from aigi_analyzers.big_o.amortisation import remembers
 from aigi_analyzers.big_o.call_sites import arguments_of, linked_callee
+from aigi_analyzers.big_o.chains import is_shared, per_item
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     Chain,
@@ -18,7 +19,6 @@ from aigi_analyzers.big_o.library import host_of, is_inline
 from aigi_analyzers.big_o.loop_bounds import iterations_of
 from aigi_analyzers.big_o.memos import Memo
 from aigi_analyzers.big_o.recursion import recursion_of
-from aigi_analyzers.big_o.repetitions import is_shared, per_item
 from aigi_analyzers.big_o.space import copies_held
 from aigi_analyzers.big_o.summary import (
     CONSTANT,

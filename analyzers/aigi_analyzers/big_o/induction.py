@@ -48,7 +48,10 @@ def loops_above(node: m.Node) -> list[m.Loop]:
 
 
 def nearest_loop(node: m.Node) -> m.Loop | None:
-    return next(iter(loops_above(node)), None)
+    outer = node.parent
+    while outer is not None and not isinstance(outer, m.Loop):
+        outer = outer.parent
+    return outer
 
 
 def loops_running(node: m.Node) -> list[m.Loop]:
@@ -82,7 +85,7 @@ def _is_in_head(child: m.Node, loop: m.Loop) -> bool:
 def loops_left_by(holder: m.Branch | m.If | m.Loop, known: Inference) -> int:
     """How many loops cannot go on once a body, or an `else`, has run."""
     block, flow = holder.otherwise if isinstance(holder, m.If) else holder.body, known.code.flow
-    if not (block and flow.leaves(block) and (loop := nearest_loop(block[0]))):
+    if not (block and (loop := nearest_loop(block[0])) and flow.leaves(block)):
         return 0
     nodes = (each for statement in block for each in known.code.module.subtree(statement))
     jumps = [each for each in nodes if type(each) is m.Jump]

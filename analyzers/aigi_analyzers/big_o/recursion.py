@@ -5,7 +5,7 @@ from math import log2
 from typing import NamedTuple
 
 from aigi_analyzers.big_o.amortisation import keeps_table
-from aigi_analyzers.big_o.contests.idioms import compresses_path, is_range_query
+from aigi_analyzers.big_o.contests.idioms import compresses_path, is_range_query, swaps
 from aigi_analyzers.big_o.descent import Descent, descent_of
 from aigi_analyzers.big_o.induction import repeaters
 from aigi_analyzers.big_o.inference import Inference
@@ -130,7 +130,7 @@ def _by_descent(
         return UNSOLVED
     if branches <= 1:
         return Recursion(LINEAR, LINEAR, "recursion, one step at a time")
-    if branches >= _MANY and (backtracks or "rest" in descents):
+    if branches >= _MANY and (backtracks or "rest" in descents or swaps(host_of(calls[0]), known)):
         return Recursion(FACTORIAL, LINEAR, "recursion that tries each remaining item in turn")
     return Recursion(EXPONENTIAL, LINEAR, "recursion that branches at each step")
 

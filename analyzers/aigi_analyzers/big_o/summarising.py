@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.calls import calls_of, origins_of, within
+from aigi_analyzers.big_o.chains import extended, repeats_of
 from aigi_analyzers.big_o.contests.cases import is_parsing
 from aigi_analyzers.big_o.effects import effects_of
 from aigi_analyzers.big_o.inference import Chain, Factor, Inference, product
 from aigi_analyzers.big_o.library import Callees, is_inline
 from aigi_analyzers.big_o.recursion import UNSOLVED, recursion_of
-from aigi_analyzers.big_o.repetitions import extended, repeats_of
 from aigi_analyzers.big_o.space import copies_held, growth_by, is_built
 from aigi_analyzers.big_o.summary import FREE, Bound, UnitCost, because, greatest
 from aigi_analyzers.big_o.values import VALUE_OF

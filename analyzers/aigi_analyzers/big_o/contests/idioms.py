@@ -56,3 +56,21 @@ def turns_aside(change: Change, variable: Variable, loop: m.Loop, known: Inferen
     steps = (each.value for each in known.variables.settings(variable, loop))
     links, start = {each.name for each in steps if isinstance(each, m.Member)}, change.value
     return isinstance(start, m.Member) and len(links) == 1 and start.name not in links
+
+
+def swaps(unit: m.Function, known: Inference) -> bool:
+    """Permutations in place: it, or a function that it calls, exchanges two items of a list."""
+    called = map(known.callees.targets.get, known.callees.calls[unit])
+    return any(
+        _exchanges(variable, change, known)
+        for each in dict.fromkeys((unit, *filter(None, called)))
+        for variable, change in known.variables.all_within(each)
+        if change.how == "store"
+    )
+
+
+def _exchanges(table: Variable, change: Change, known: Inference) -> bool:
+    if isinstance(change.node, m.Assign) and isinstance(change.node.targets[0], m.Collection):
+        return True
+    source, keys = known.variables.path(change.value or change.node)
+    return change.operator == "=" and len(keys) == 1 and known.variables.of(source) == table
