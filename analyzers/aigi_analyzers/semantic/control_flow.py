@@ -104,7 +104,9 @@ class ControlFlow:
             return list(jump.ancestors())
         stops = jump.kind == "break" and self._code.knowledge.behaviour.break_leaves_switch
         takers = (m.Loop, m.Switch) if stops else m.Loop
-        return list(islice((each for each in jump.ancestors() if isinstance(each, takers)), 1))
+        around = (each for each in jump.ancestors() if isinstance(each, takers))
+        # A loop's `else` runs after the loop, so a jump there belongs to the next one out.
+        return list(islice((each for each in around if not _is_in_else(jump, each)), 1))
 
     def jumps_from(self, holder: m.Node) -> list[m.Jump]:
         return self._exits.jumps.get(holder, [])
@@ -327,6 +329,11 @@ def is_unconditional(loop: m.Loop) -> bool:
     if isinstance(loop.test, m.Literal):
         return bool(loop.test.value)
     return loop.form == "counted" and loop.test is None
+
+
+def _is_in_else(node: m.Node, holder: m.Node) -> bool:
+    otherwise = holder.otherwise if isinstance(holder, m.Loop) else None
+    return any(each.contains(node) for each in otherwise or ())
 
 
 def _is_false(test: m.Node) -> bool:
