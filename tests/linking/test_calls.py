@@ -195,6 +195,19 @@ def test_a_method_that_its_class_binds_again_is_not_held_to_its_signature():
     assert found({"tools.py": tools, "main.py": main}, "wrong-arguments") == []
 
 
+@pytest.mark.parametrize(
+    "module",
+    [
+        "def start():\n    global work\n    work = print\n",
+        "from gear import wrap\ndef work(job, log):\n    log(job)\nwork = wrap(work)\n",
+    ],
+    ids=["set by a function", "wrapped"],
+)
+def test_a_name_that_its_module_sets_as_it_runs_is_left_alone(module):
+    document = report({"jobs.py": module, "main.py": "from jobs import work\nwork(1)\n"})
+    assert [each["message"] for each in document["findings"] if each["will_fail"]] == []
+
+
 def test_a_chain_or_a_circle_of_re_exports_ends():
     chain = {f"m{n}.py": f"from m{(n + 1) % 300} import work\n" for n in range(300)}
     document = report(chain | {"main.py": "from m0 import work\nwork()\n"})

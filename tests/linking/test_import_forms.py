@@ -179,7 +179,6 @@ CALLERS = {
         "reach": ("app/notes.test.js", 'test("note", () => { expect(@("a", [1])).toBe("x"); });'),
     },
 }
-RENAMED = ("renamed re-export", "import, then export")
 FORMS = {"python": PYTHON, "javascript": JAVASCRIPT}
 
 
@@ -201,7 +200,8 @@ def follows_cost(document, caller):
 
 
 def follows_reach(document, _):
-    return document["aggregate_scores"]["coverage"] > 97
+    (home,) = (each for each in document["sources"] if "/disk." in each["path"])
+    return home["functions"][0]["line"] + 2 in home["reached_lines"]
 
 
 FOLLOWS = {
@@ -215,8 +215,6 @@ FOLLOWS = {
 @pytest.mark.parametrize("analysis", FOLLOWS)
 @pytest.mark.parametrize(("language", "form"), [(k, form) for k in FORMS for form in FORMS[k]])
 def test_a_call_is_followed(language, form, analysis):
-    if (language, analysis) == ("javascript", "reach") and form in RENAMED:
-        pytest.xfail("test reach does not yet follow a name that an export changes")
     files, imports, callee = FORMS[language][form]
     caller, text = CALLERS[language][analysis]
     document = report(files | {caller: f"{imports}\n{text.replace('@', callee)}\n"})

@@ -205,8 +205,8 @@ class References:
         if len(bindings) == 1:
             found = self._bound(name, bindings[0])
             return found.at_most(Certainty.PRESUMED) if self._may_miss(name, bindings[0]) else found
-        if all(type(each) is m.Function for each in bindings):
-            return Reference(None, (qualified_name(bindings[0]),))  # type: ignore[arg-type]
+        if len(overloads := self._names.overloads(name)) == len(bindings):
+            return Reference(None, (qualified_name(overloads[0]),))
         return self._rebound(name, bindings)
 
     def _bound(self, name: m.Name, binding: m.Node) -> Reference:

@@ -82,13 +82,17 @@ def _one_of(references: list[Reference]) -> Reference:
 
 
 def _variables(code: Code) -> _Bindings:
-    names = (each for each in code.module.own(code.module.root) if type(each) is m.Name)
-    bound = {each.name: code.names.bindings(each) for each in names if each.use != "read"}
-    return {
-        name: [each for each in bindings if type(each) is m.Name]
-        for name, bindings in bound.items()
-        if any(type(each) is m.Name and each.unit.parent is None for each in bindings[:1])
-    }
+    """Those of the top level, wherever they are set. An import may fall back on no value at all."""
+    found: _Bindings = {}
+    outer = set[str]().union(*code.names.outer.values())
+    for name in code.module.every(m.Name):
+        is_top = name.unit.parent is None or name.name in outer
+        if is_top and name.use != "read" and name.name not in found:
+            bindings = code.names.bindings(name)
+            stores: list[m.Node] = [each for each in bindings if type(each) is m.Name]
+            if stores and (len(stores) == len(bindings) or not all(map(is_emptied, stores))):
+                found[name.name] = stores
+    return found
 
 
 def _held(bound: _Bindings, references: References) -> tuple[tuple[str, Reference], ...]:

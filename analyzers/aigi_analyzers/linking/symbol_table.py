@@ -26,15 +26,16 @@ from aigi_analyzers.semantic.symbols import (
 
 _DEEPEST = 40
 _MOST_SYMBOLS = 32
-_STEPS = frozenset({CALLED, DECLARED, INHERITED})
-_OBJECTS = ("object", "declared", "inherited")
+SymbolKind = Literal[
+    "module", "variable", "function", "unbound", "class", "object", "declared", "inherited",
+    "missing",
+]  # fmt: skip
+# From a class, each of these steps leads to a kind of object.
+_OBJECTS: dict[str, SymbolKind] = {CALLED: "object", DECLARED: "declared", INHERITED: "inherited"}
 
 
 class Symbol(NamedTuple):
-    kind: Literal[
-        "module", "variable", "function", "unbound", "class", "object", "declared", "inherited",
-        "missing",
-    ]  # fmt: skip
+    kind: SymbolKind
     """An `object` is of just that class, a `declared` one may be of a subclass, and an `inherited`
     one is seen through `super`. An `unbound` method takes its object as a first argument."""
     source: int
@@ -140,7 +141,7 @@ class SymbolTable:
         """A name in a module, a class or an object."""
         if owner.kind == "module":
             return self.exported(owner.source, name)
-        is_class = owner.kind == "class" or owner.kind in _OBJECTS
+        is_class = owner.kind == "class" or owner.kind in _OBJECTS.values()
         return self._once(self._of_class, owner, name) if is_class else NOTHING
 
     def called(self, callee: Symbol) -> Resolved:
@@ -181,20 +182,19 @@ class SymbolTable:
         if module is None and len(path) == 1:
             return self._in_classes(source, name, within) if name != UNKNOWN else NOTHING
         owner = self.value(self._once(self._walk, source, module, path[:-1], within))
-        if name in _STEPS:
+        if name in _OBJECTS:
             if name == DECLARED and not owner.symbols and module is None and len(path) == 2:
                 owner = self._type_in_any_case(source, path[0])
             return self.for_each(owner, lambda each: self._step(each, name))
         found = self.for_each(owner, lambda each: self.member(each, name))
-        if found.is_found or not _STEPS.isdisjoint(path):
+        if found.is_found or not _OBJECTS.keys().isdisjoint(path):
             return found
         other = self._by_full_name(source, module, path, is_lost=not owner.symbols)
         return other if other.symbols else found
 
     def _step(self, start: Symbol, step: str) -> Resolved:
         if start.kind == "class":
-            kind = "object" if step == CALLED else "declared" if step == DECLARED else "inherited"
-            return Resolved((start._replace(kind=kind),))  # type: ignore[arg-type]
+            return Resolved((start._replace(kind=_OBJECTS[step]),))
         if step == CALLED and start.kind == "module":
             whole = self._scope(start.source).exports.get("")
             return self.resolve(start.source, whole.then(CALLED)) if whole else NOTHING
@@ -221,10 +221,8 @@ class SymbolTable:
             return NOTHING
         if not member.naming.imports_are_paths:
             inner = module + "." * (module[-1:] != ".") + ".".join(path)
-            if (
-                self.imports.has_module_named(name)
-                and (found := self._module(source, inner)).symbols
-            ):
+            found = self._module(source, inner) if self.imports.has_module_named(name) else NOTHING
+            if found.symbols:
                 return found
         # Answers seldom say which file a block is.
         is_astray = is_lost and member.is_block
@@ -276,7 +274,10 @@ class SymbolTable:
         scope = self._scope(source)
         own = scope.definitions.get(name, [])
         if name in scope.variables:
-            own = [*own, Symbol("variable", source, name)]
+            if own and not self.members[source].is_packaged:
+                # Most likely it is wrapped: `run = cached(run)`.
+                return Resolved(tuple(own), Certainty.PRESUMED)
+            own = [Symbol("variable", source, name)]
         if name not in scope.imports:
             return Resolved(tuple(own)) if own else None
         target = scope.imports[name]

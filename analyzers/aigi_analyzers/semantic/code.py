@@ -71,7 +71,7 @@ class Code:
         if self.knowledge.naming.types_are_declared and (
             overloads := self.names.overloads(call.callee)
         ):
-            key = overloads[0], len(call.arguments)
+            key = overloads[0], len(call.arguments) + len(call.keywords)
             if key not in self._fitting:
                 self._fitting[key] = [each for each in overloads if takes(each, key[1])]
             return self._fitting[key][0] if len(self._fitting[key]) == 1 else None
