@@ -399,3 +399,10 @@ def test_a_module_of_the_standard_library_is_not_its_namesake_in_a_package():
         "test_a.py": "from kit.a import f\ndef test_f():\n    assert f()\n",
     }
     assert_reach(code, next(e for e in report(files)["sources"] if e["path"] == "kit/a.py"))
+
+
+def test_text_that_cannot_be_encoded_is_unknown():
+    code = 'import "\\ud800";\nexport function f() {\n  return "\\udc00";\n}\n'
+    test = 'import { f } from "./a";\ntest("f", () => { expect(f()).toBe(1); });\n'
+    sources = report({"a.js": code, "a.test.js": test})["sources"]
+    assert 3 in next(each for each in sources if each["path"] == "a.js")["reached_lines"]

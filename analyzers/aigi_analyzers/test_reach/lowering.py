@@ -181,6 +181,12 @@ def _class(lower: Lowerer, node: m.Class) -> ir.Instruction:
     return ir.Define(made, node.name, [each.line for each in node.decorators])
 
 
+def _import(_: Lowerer, node: m.Import) -> ir.Instruction:
+    made = ir.Import(node.module, node.members, tuple(node.aliases.items()), node.default)
+    # A path is a literal too.
+    return OPAQUE if _SURROGATE.search(node.module) else made
+
+
 def opaque(lower: Lowerer, node: m.Opaque) -> ir.Instruction:
     match node.kind, node.parts:
         case "outer" | "declaration", _:
@@ -364,7 +370,7 @@ RULES: Rules = {
     m.Function: _function,
     m.Lambda: lambda lower, e: ir.Lambda(lower.of(e.value), lower.parameters(e.parameters)),
     m.Class: _class,
-    m.Import: lambda _, e: ir.Import(e.module, e.members, tuple(e.aliases.items()), e.default),
+    m.Import: _import,
     m.Opaque: opaque,
     m.Assign: _assign,
     m.If: if_chain,
