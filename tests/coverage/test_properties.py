@@ -92,6 +92,8 @@ def test_a_fault_of_ours_ends_one_test_and_is_given_as_the_reason(monkeypatch):
     assert 5 in reached_lines(0, program)
     assert "tested_line" not in figures
     assert reasons["tested_line"] == "following the tests failed (IndexError)"
+    found = report({"a.py": code, "test_a.py": test})["findings"]
+    assert any(each["message"].endswith(reasons["tested_line"]) for each in found)
 
 
 MISFITS = "None -1 1e999 2**70 'a' '\\ud800' [] [[1]] (1,'a') {1:2} {1} C C() f x x()".split()

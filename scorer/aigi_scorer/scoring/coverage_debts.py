@@ -7,7 +7,7 @@ from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
-from aigi_scorer.scoring.exercised import UNTESTED, Exercised, exercised, was_run
+from aigi_scorer.scoring.exercised import UNTESTED, Exercised, exercised, failure_of, was_run
 from aigi_scorer.scoring.program import Program
 
 
@@ -25,6 +25,8 @@ def _of_file(units: list[tuple[Place, UnitFacts]], program: Program) -> Iterator
         checked += len(unit.work) * seen.credit
         if seen.credit < 1:
             message = _message(unit.qualified_name, seen)
+            if failure := failure_of(place[0], program):
+                message = f"`{unit.qualified_name}` is not known to be covered: {failure}"
             yield _charge(place, unit.line, message, len(unit.work) * (1 - seen.credit))
     yield from _of_top_level([each for each in units if _is_top(*each)], checked)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from aigi_analyzers.results import UnitFacts
 from aigi_scorer.scoring.curve import percent
-from aigi_scorer.scoring.exercised import Exercised, exercised, was_run
+from aigi_scorer.scoring.exercised import Exercised, exercised, failure_of, was_run
 from aigi_scorer.scoring.program import Program
 
 _Units = Sequence[tuple[UnitFacts, Exercised]]
@@ -25,10 +25,7 @@ def coverage_measures(
     if not units or not any(_is_known(index, program) for index in sources):
         reason = "no tests were supplied" if units else "it is test code"
         return _estimated(described), dict.fromkeys(_TESTED, reason)
-    estimated = (
-        e for e in sources if program.supplies_tests and e not in program.measurement.files
-    )
-    if failures := [program.reach.failures[e] for e in estimated if e in program.reach.failures]:
+    if failures := [why for each in sources if (why := failure_of(each, program))]:
         return _estimated(described), dict.fromkeys(_TESTED, min(failures))
     figures, reasons = _tested(units)
     return _estimated(described) | figures, reasons

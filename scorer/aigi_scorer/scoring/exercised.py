@@ -46,6 +46,12 @@ def was_run(place: Place, program: Program) -> bool:
     )
 
 
+def failure_of(source: int, program: Program) -> str | None:
+    """Why the estimate for a source may lack what some tests run."""
+    is_estimated = program.supplies_tests and source not in program.measurement.files
+    return program.reach.failures.get(source) if is_estimated else None
+
+
 def _measured(unit: UnitFacts, file: FileCoverage, has_branches: bool) -> Exercised:
     function = unit.paths.ir
     own = {*unit.statement_lines, *(branch.line for branch in function.branches)}
