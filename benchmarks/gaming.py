@@ -33,11 +33,11 @@ SEARCH_DEPTH = 4
 def suitable(texts: Sequence[str]) -> Iterator[Answer]:
     """Answers whose Python is whole and defines a function."""
     for text in texts:
-        pieces = [p for p in read_answer(text, "a.md", Limits()) if p.language == "python"]
-        answer = Answer(tuple(piece.text for piece in pieces))
+        snippets = [p for p in read_answer(text, "a.md", Limits()) if p.language == "python"]
+        answer = Answer(tuple(snippet.text for snippet in snippets))
         with suppress(SyntaxError):
             ast.parse(answer.code())
-            if all(p.form == "whole" and not p.skipped for p in pieces) and functions_in(answer):
+            if all(p.form == "whole" and not p.skipped for p in snippets) and functions_in(answer):
                 yield answer
 
 

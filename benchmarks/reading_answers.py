@@ -126,13 +126,13 @@ def count(name: str, answers: list[str], show: list[str], groups: list[str]) -> 
 def false_tags(name: str, answers: list[str], show: bool) -> None:
     """Give each valid, tagged block another tag, and count those no longer read as they were."""
     blocks = [
-        (FAMILIES[piece.language], piece.text)
+        (FAMILIES[snippet.language], snippet.text)
         for answer in answers
-        for piece in read_answer(answer, "answer.md", Limits())
-        if piece.language in (*SCRIPTED, *COMPILED)
-        and ("tag", piece.language) in {(hint.source, hint.language) for hint in piece.hints}
-        and SCAFFOLD not in piece.text
-        and parses(piece.text, piece.language)
+        for snippet in read_answer(answer, "answer.md", Limits())
+        if snippet.language in (*SCRIPTED, *COMPILED)
+        and ("tag", snippet.language) in {(hint.source, hint.language) for hint in snippet.hints}
+        and SCAFFOLD not in snippet.text
+        and parses(snippet.text, snippet.language)
     ]
     print(f"{name}: blocks that a false tag hides")
     for family, total in sorted(Counter(family for family, _ in blocks).items()):
@@ -147,8 +147,8 @@ def false_tags(name: str, answers: list[str], show: bool) -> None:
 
 
 def family_under(tag: str, text: str) -> str | None:
-    pieces = read_answer(f"`````{tag}\n{text}`````\n", "answer.md", Limits())
-    return FAMILIES.get(pieces[0].language or "")
+    snippets = read_answer(f"`````{tag}\n{text}`````\n", "answer.md", Limits())
+    return FAMILIES.get(snippets[0].language or "")
 
 
 def cost(job: Callable[[str], object], text: str) -> tuple[float, float]:

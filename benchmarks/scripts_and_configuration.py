@@ -128,11 +128,11 @@ def against_shellcheck(scripts: dict[Source, list[Finding]]) -> None:
 def count_blocks(path: Path) -> None:
     tally = Tally(show=False)
     for answer in answers(path, held_out=True):
-        for piece in read_answer(answer, "answer.md", Limits()):
-            if piece.language in LANGUAGES:
-                source = Source(piece.text, piece.language, piece.name, context="")
-                info = f"{piece.language}:{piece.name}" if piece.name else piece.language
-                tally.add(source, "answer.md", f"`````{info}\n{piece.text}`````\n")
+        for snippet in read_answer(answer, "answer.md", Limits()):
+            if snippet.language in LANGUAGES:
+                source = Source(snippet.text, snippet.language, snippet.name, context="")
+                info = f"{snippet.language}:{snippet.name}" if snippet.name else snippet.language
+                tally.add(source, "answer.md", f"`````{info}\n{snippet.text}`````\n")
     tally.print("blocks of answers")
 
 

@@ -118,7 +118,7 @@ def measure_libraries(names: list[str]) -> None:
     lines, counts = 0, Counter()
     for name in names or pins:
         card = check_paths([library(name) if name in pins else Path(name)])
-        lines += sum(entry.piece.text.count("\n") for entry in card.entries if entry.facts)
+        lines += sum(entry.snippet.text.count("\n") for entry in card.entries if entry.facts)
         counts["not analysed"] += sum(not entry.is_analysed for entry in card.program.entries)
         for each in security_findings(card):
             counts[each["severity"]] += 1
@@ -136,7 +136,7 @@ def account_for_bandit(folders: list[str]) -> None:
             for each in security_findings(card)
             for step in (each, *each["trace"])
         }
-        read = {entry.piece.path for entry in card.entries if entry.facts}
+        read = {entry.snippet.path for entry in card.entries if entry.facts}
         for each in theirs:
             code, rule = each["test_id"], rule_for(each["test_id"])
             names = [rule.name, "weak-password-hash"] if rule else []

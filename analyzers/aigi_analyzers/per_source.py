@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
 from aigi_analyzers.findings import findings_in

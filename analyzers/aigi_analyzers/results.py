@@ -1,11 +1,11 @@
 """What analysis hands on. All of it is plain data that can be cached or sent to a process."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from aigi_analyzers.big_o.summary import UnitCost
 from aigi_analyzers.contracts.summary import UnitContract
-from aigi_analyzers.records import record
 from aigi_analyzers.scales import (
     DIMENSIONS,
     Confidence,
@@ -19,8 +19,7 @@ from aigi_analyzers.test_reach.summary import UnitPaths
 _NO_SYMBOL, _NO_SYMBOLS = FunctionSymbol(), FileSymbols()
 
 
-@record()
-class Step:
+class Step(Struct, frozen=True):
     """One place on the way to a fault."""
 
     line: int
@@ -32,8 +31,7 @@ class Step:
 SecretKind = Literal["vendor token", "private key", "other"]
 
 
-@record()
-class Secret:
+class Secret(Struct, frozen=True):
     """A credential's value. It is kept so that it can be masked, and known again."""
 
     value: str
@@ -42,8 +40,7 @@ class Secret:
     """All that hold a part of it."""
 
 
-@record()
-class Finding:
+class Finding(Struct, frozen=True):
     rule: str
     line: int
     message: str
@@ -65,8 +62,7 @@ class Finding:
     secrets: tuple[Secret, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Passage:
+class Passage(Struct, frozen=True, order=True):
     """A run of statements that may have a copy elsewhere."""
 
     shape: int
@@ -76,8 +72,7 @@ class Passage:
     nodes: int
 
 
-@record()
-class Check:
+class Check(Struct, frozen=True):
     """An assertion, by the functions that its outcome depends on and the values that it uses."""
 
     subjects: frozenset[str]
@@ -86,8 +81,7 @@ class Check:
     line: int
 
 
-@record()
-class Dependency:
+class Dependency(Struct, frozen=True):
     module: str
     members: tuple[str, ...]
     line: int
@@ -96,8 +90,7 @@ class Dependency:
     """The code goes on if it fails."""
 
 
-@record(kw_only=True)
-class UnitFacts:
+class UnitFacts(Struct, frozen=True, kw_only=True):
     name: str
     qualified_name: str
     kind: str
@@ -132,8 +125,7 @@ class UnitFacts:
     paths: UnitPaths
 
 
-@record(kw_only=True)
-class FileFacts:
+class FileFacts(Struct, frozen=True, kw_only=True):
     syntax_valid: bool | None = None
     failure: str | None = None
     """Why the source could not be analysed."""

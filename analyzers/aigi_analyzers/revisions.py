@@ -1,7 +1,8 @@
 """Add units to a source's facts, or take some away, keeping every index right."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.test_reach.summary import UnitPaths

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
 
 Form = Literal["whole", "fragment", "edit"]
 
@@ -11,8 +11,7 @@ Form = Literal["whole", "fragment", "edit"]
 SCAFFOLD = "__fragment__"
 
 
-@record()
-class Source:
+class Source(Struct, frozen=True):
     """Code in one language. Lines end in LF and count from 1."""
 
     text: str
@@ -28,8 +27,7 @@ class Source:
     """Sources that share a context are excerpts of one document, and see each other's names."""
 
 
-@record()
-class Limits:
+class Limits(Struct, frozen=True):
     """Bounds on work. They count structure, never seconds, so results repeat."""
 
     file_bytes: int = 2_000_000

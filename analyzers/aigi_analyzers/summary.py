@@ -1,6 +1,6 @@
 """Reduce a source's tree to the plain facts that outlive it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from aigi_analyzers.big_o.repetition import nested_loops
 from aigi_analyzers.big_o.summarising import cost_of

@@ -2,31 +2,29 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import field, fields
 from typing import Any, NamedTuple
 
-from aigi_analyzers.records import record
+from msgspec import Struct, field
+from msgspec.structs import fields
+
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
 from aigi_analyzers.source import Limits
 from aigi_scorer.errors import ScorerError
 
 
-@record()
-class Waiver:
+class Waiver(Struct, frozen=True):
     blocker: str
     reason: str
     path: str | None = None
     match: str | None = None
 
 
-@record()
-class Override:
+class Override(Struct, frozen=True):
     paths: tuple[str, ...]
     rules: Mapping[str, str]
 
 
-@record()
-class Settings:
+class Settings(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     weights: Mapping[Dimension, float] = field(
         default_factory=lambda: dict.fromkeys(DIMENSIONS, 1 / len(DIMENSIONS))

@@ -22,18 +22,20 @@ def prefixed(text, prefix):
 
 
 def only(text):
-    [piece] = read(text)
-    return piece
+    [snippet] = read(text)
+    return snippet
 
 
 def scored(text):
-    return [piece for piece in read(text) if piece.language in SCRIPTED and not piece.skipped]
+    return [
+        snippet for snippet in read(text) if snippet.language in SCRIPTED and not snippet.skipped
+    ]
 
 
-def is_valid(piece):
-    return parses(piece.text, piece.language)
+def is_valid(snippet):
+    return parses(snippet.text, snippet.language)
 
 
-def line_of(piece, words):
-    """The line of the user's file to which the piece maps these words."""
-    return piece.user_line(piece.text[: piece.text.index(words)].count("\n") + 1)
+def line_of(snippet, words):
+    """The line of the user's file to which the snippet maps these words."""
+    return snippet.user_line(snippet.text[: snippet.text.index(words)].count("\n") + 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from aigi_scorer.inputs.piece import Replacement
+from aigi_scorer.inputs.snippet import Replacement
 from inputs.reading import fenced, is_valid, line_of, only, read
 
 

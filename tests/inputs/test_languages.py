@@ -1,7 +1,7 @@
 import pytest
 
 from aigi_scorer.inputs.identify import language_of_path, language_of_shebang
-from aigi_scorer.inputs.piece import Hint
+from aigi_scorer.inputs.snippet import Hint
 from inputs.reading import JAVASCRIPT, PYTHON, fenced, only, read
 
 FALSE_TAGS = "text bash json yaml output markdown diff java go ruby html vue mermaid xyz".split()

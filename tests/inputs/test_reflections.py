@@ -38,7 +38,7 @@ def test_the_template():
     first, second = read_reflection(REFLECTION)
     assert (first.title, first.line, first.severity) == ("Input is evaluated", 8, "high")
     assert [(place.path, place.lines) for place in first.locations] == [("src/parse.py", (12, 14))]
-    assert first.snippets == ("n = eval(text)",)
+    assert first.quotes == ("n = eval(text)",)
     assert (second.severity, second.locations) == ("low", ())
 
 

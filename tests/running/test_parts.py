@@ -37,7 +37,7 @@ def test_the_facts_of_every_language_come_back(write, files):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", pickle.dumps(print), msgpack.encode([{"piece": "os:system"}]), msgpack.encode([])],
+    [b"", pickle.dumps(print), msgpack.encode([{"snippet": "os:system"}]), msgpack.encode([])],
     ids=["empty", "pickle", "other shape", "other file"],
 )
 def test_nothing_but_entries_is_made(write, data):

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.big_o.effect_summary import NO_EFFECTS, EffectSummary
-from aigi_analyzers.records import record
 from aigi_analyzers.semantic.symbols import Callee
 
 
@@ -128,8 +129,7 @@ class CallCost(NamedTuple):
     """That of the first call which is alike in all else."""
 
 
-@record()
-class UnitCost:
+class UnitCost(Struct, frozen=True):
     time: Bound = FREE
     space: Bound = FREE
     origins: Origins = frozenset()

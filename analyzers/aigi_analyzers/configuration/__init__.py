@@ -1,8 +1,9 @@
 """Facts of text that is not a program. Builds and pipelines are checked; the rest must parse."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import import_module
+
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import Document, findings_of, noted
 from aigi_analyzers.configuration.kinds import KINDS, kind_of

@@ -1,17 +1,17 @@
 """Compose files."""
 
+import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration import containers
 from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.references import dangling
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
 # Any other is laid over one of these, and may lean on it.
-_BASE_FILE = regex(r"(?:^|/)(?:docker-)?compose\.ya?ml$")
-_NAMED_VOLUME = regex(r"(\w[\w.-]+):")
+_BASE_FILE = re.compile(r"(?:^|/)(?:docker-)?compose\.ya?ml$")
+_NAMED_VOLUME = re.compile(r"(\w[\w.-]+):")
 
 
 def check(root: Item, document: Document) -> Iterator[Finding]:

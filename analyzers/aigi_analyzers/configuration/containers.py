@@ -1,21 +1,21 @@
 """What every format that starts a container has in common: its image, and its privileges."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from aigi_analyzers.configuration.document import noted, quoted
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
 if TYPE_CHECKING:
     from aigi_analyzers.configuration.yaml_tree import Item
 
-_UNIX = regex("ubuntu|linux|macos")
-ROOT_USER = regex(r"(?:root|0)(?::.{0,40})?")
-_MOVING_TAG = regex(r"(?:latest|stable|edge|nightly|main|master|dev|lts|current)(?:-.*)?")
-_DEFAULT = regex(r"\$\{\w+:?-([^{}]*)\}")
-_UNKNOWN = regex(r"[$<{%\s]|your")
-_HOST_PATHS = regex(r"/(?:(?:var/)?run/docker\.sock)?(?::|$)")
+_UNIX = re.compile("ubuntu|linux|macos")
+ROOT_USER = re.compile(r"(?:root|0)(?::.{0,40})?")
+_MOVING_TAG = re.compile(r"(?:latest|stable|edge|nightly|main|master|dev|lts|current)(?:-.*)?")
+_DEFAULT = re.compile(r"\$\{\w+:?-([^{}]*)\}")
+_UNKNOWN = re.compile(r"[$<{%\s]|your")
+_HOST_PATHS = re.compile(r"/(?:(?:var/)?run/docker\.sock)?(?::|$)")
 
 
 def unpinned(image: str, line: int) -> Iterator[Finding]:

@@ -9,7 +9,6 @@ from aigi_analyzers.configuration.instructions import Instruction, instructions_
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.secrets import note_of
 from aigi_analyzers.configuration.stages import Build
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import is_credential_name, strength_of
 
@@ -18,9 +17,9 @@ _KNOWN = frozenset(
     STOPSIGNAL HEALTHCHECK SHELL""".split()
 )
 _RUNS = ("RUN", "CMD", "ENTRYPOINT")
-_PRIVATE_FILE = regex(r"(?:.*/)?(?:\.env(?:\.prod\w*|\.local)?|id_(?:rsa|ed25519|ecdsa))")
+_PRIVATE_FILE = re.compile(r"(?:.*/)?(?:\.env(?:\.prod\w*|\.local)?|id_(?:rsa|ed25519|ecdsa))")
 _TLS_OFF = {"NODE_TLS_REJECT_UNAUTHORIZED": ("0",), "GIT_SSL_NO_VERIFY": ("1", "true")}
-_OTHER_SYNTAX = regex(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
+_OTHER_SYNTAX = re.compile(r"# *syntax *= *(?!(?:docker\.io/)?docker/dockerfile)\S")
 
 
 def check(document: Document) -> Iterator[Finding]:

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from zlib import crc32
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Confidence, Severity
 from aigi_analyzers.source import Limits, Source
 
-ELISION = regex(
+ELISION = re.compile(
     r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$"
     r"|(?:#|//).{0,40}?(?:\.\.\.|…|\b(?i:rest of|existing|other|remaining|unchanged)\b)",
     re.MULTILINE,
 )
-_TEMPLATE = regex(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
-_SAMPLES = regex(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
+_TEMPLATE = re.compile(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
+_SAMPLES = re.compile(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
 
 
 def noted(
@@ -36,8 +36,7 @@ def noted(
     return Finding(rule, line, message, severity or RULES[rule].severity, confidence, shape=shape)
 
 
-@record()
-class Document:
+class Document(Struct, frozen=True, dict=True):
     source: Source
     limits: Limits
     kind: str | None

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from aigi_analyzers.regexes import regex
-
-EXPRESSION = regex(r"\$\{\{((?:[^{}']++|'[^']*+'){0,200}+)\}\}")
-_UNTRUSTED = regex(
+EXPRESSION = re.compile(r"\$\{\{((?:[^{}']++|'[^']*+'){0,200}+)\}\}")
+_UNTRUSTED = re.compile(
     r"""github\.head_ref | github(?:\.event)? | github\.event\.(?:
         (?:issue|pull_request|discussion|comment|review|review_comment)(?:\.(?:title|body))?
       | (?:workflow_run\.)?pull_requests?(?:\.\*)?\.head\.(?:ref|label|repo\.
@@ -19,7 +17,7 @@ _UNTRUSTED = regex(
 )
 _PATH = r"[a-z_][\w*-]*+(?:\.[\w*-]++)*+"
 # These give true or false, or only choose between other values.
-_ONLY_TESTED = regex(
+_ONLY_TESTED = re.compile(
     rf"\b(?:contains|startswith|endswith|hashfiles)\((?:[^()]|\([^()]*+\))*+\)"
     rf"|(?<![\w.*-]){_PATH} *+(?:[=!<>]=|[<>]|&&)|(?:[=!<>]=|[<>!]) *+{_PATH}"
 )

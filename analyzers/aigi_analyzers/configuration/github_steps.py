@@ -13,22 +13,21 @@ from aigi_analyzers.configuration.expressions import (
 )
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.yaml_tree import NOTHING, Item, Visits
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import SCAFFOLD
 
 # A stranger can start these, and they run with the repository's secrets.
 _FROM_FORKS = ("pull_request_target", "workflow_run")
 _OPEN_TO_ALL = (*_FROM_FORKS, "issues", "issue_comment", "discussion", "discussion_comment")
-_HEAD = regex(
+_HEAD = re.compile(
     r"pull_request\.(?:head\.(?:sha|ref|repo)|merge_commit_sha)|github\.head_ref|refs/pull/"
     r"|workflow_run\.head_(?:sha|branch)"
 )
-_FETCHES_HEAD = regex(
+_FETCHES_HEAD = re.compile(
     r"\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull) .{0,80}?(?:head[._](?:sha|ref)|pull/)"
 )
-_VERSION = regex(r"(?:[\w-]+/)?v?\d[\w.-]*")
-_INPUT = regex(r"(?:github\.event\.)?inputs\.([\w-]+)")
+_VERSION = re.compile(r"(?:[\w-]+/)?v?\d[\w.-]*")
+_INPUT = re.compile(r"(?:github\.event\.)?inputs\.([\w-]+)")
 _HOLE = f"${{{SCAFFOLD}}}"
 
 

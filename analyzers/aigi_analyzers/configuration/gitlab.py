@@ -8,7 +8,6 @@ from aigi_analyzers.configuration.document import Document, quoted
 from aigi_analyzers.configuration.references import dangling, rings
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
 _NOT_JOBS = frozenset(
@@ -16,7 +15,7 @@ _NOT_JOBS = frozenset(
     spec types""".split()
 )
 _SCRIPTS = ("before_script", "script", "after_script")
-_UNTRUSTED = regex(
+_UNTRUSTED = re.compile(
     r"CI_(?:COMMIT_(?:MESSAGE|TITLE|DESCRIPTION|AUTHOR|BRANCH|REF_NAME|TAG_MESSAGE)"
     r"|MERGE_REQUEST_(?:TITLE|DESCRIPTION|SOURCE_BRANCH_NAME))"
 )

@@ -3,20 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import field
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct, field
 
-_ESCAPE = regex(r"(?:#.*\n)*?# *escape *= *([`\\])", re.IGNORECASE)
-_HEREDOC = regex(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_]\w*)\1""")
-_ONBUILD = regex(r"\A\s*+ONBUILD +(?=\w)", re.IGNORECASE)
-_FLAGS = regex(r"(?:--\S++(?:\s|\\\n)++)*+")
-_WORD = regex(r"""(?:[^\s"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'[^']*+'?)++""")
+_ESCAPE = re.compile(r"(?:#.*\n)*?# *escape *= *([`\\])", re.IGNORECASE)
+_HEREDOC = re.compile(r"""(?<!\S)\d?<<-?(["']?)([A-Za-z_]\w*)\1""")
+_ONBUILD = re.compile(r"\A\s*+ONBUILD +(?=\w)", re.IGNORECASE)
+_FLAGS = re.compile(r"(?:--\S++(?:\s|\\\n)++)*+")
+_WORD = re.compile(r"""(?:[^\s"'\\]++|\\.?|"(?:[^"\\]++|\\.?)*+"?|'[^']*+'?)++""")
 
 
-@record(frozen=False)
-class Instruction:
+class Instruction(Struct):
     name: str
     """In capitals."""
     line: int

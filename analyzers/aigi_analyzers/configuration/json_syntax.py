@@ -13,11 +13,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from aigi_analyzers.configuration.document import Document, noted, quoted
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import LimitError
 
-_TOKEN = regex(
+_TOKEN = re.compile(
     r""" "(?:[^"\\\n]++|\\.?)*+"?
     | (?P<comment>//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|\#[^\n]*+)
     | (?P<slot>\{[{%]|<%|\$\{?\w|[@%]{1,2}\w++[@%])
@@ -25,7 +24,7 @@ _TOKEN = regex(
     | \w++ | \S""",
     re.VERBOSE,
 )
-_TAKES_COMMENTS = regex(
+_TAKES_COMMENTS = re.compile(
     r"""(?:^|/)(?:(?:[tj]sconfig|appsettings|\.eslintrc|\.?babelrc|\.?devcontainer|\.swcrc)[^/]*
     | \.(?:vscode|zed|devcontainer)/.* | [^/]*(?:\.jsonc|-theme\.json|language-configuration\.json)
     | (?:deno|turbo|tslint|typedoc|tsdoc(?:-metadata)?|api-extractor|rush|nx|project|angular|launch
@@ -33,10 +32,10 @@ _TAKES_COMMENTS = regex(
         |\.jshintrc|\.markdownlint|renovate|opencode)\.json)$""",
     re.VERBOSE,
 )
-_MEMBER = regex(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
+_MEMBER = re.compile(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
 # A key such as "//" stands in for a comment.
-_COMMENT_KEY = regex(r'"(?:[/#"]|_*comment)')
-_BETWEEN_VALUES = regex(r"[ \n,]+")
+_COMMENT_KEY = re.compile(r'"(?:[/#"]|_*comment)')
+_BETWEEN_VALUES = re.compile(r"[ \n,]+")
 # `json`'s messages in our words, by which a baseline knows the finding. The rest are of strings.
 _EXPECTED = {
     "Expecting value": "a value",

@@ -1,16 +1,17 @@
 """Check the commands that a build or a pipeline runs, as any shell script is checked."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from shlex import quote
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import Document, noted
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
 from aigi_analyzers.languages.parsed import ParseFault, within_stack
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.semantic.code import Code
@@ -20,9 +21,9 @@ from aigi_analyzers.source import Source
 
 _RULES = """unverified-download unverified-tls hardcoded-secret world-writable privileged-container
     unguarded-delete unquoted-expansion unchecked-cd misread-command lost-in-subshell""".split()
-_VARIABLE = regex(r"\$\{?([A-Za-z_]\w*)")
+_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 # A cmdlet, one of PowerShell's variables, its way to write a condition, or its assignment.
-_FOREIGN = regex(
+_FOREIGN = re.compile(
     r"\b[A-Z][a-z]++-[A-Z][a-z]|(?i:\$env:|\b(?:if|foreach) ?\([^(\n].{0,200}\)\s*\{)|\$\w++ = "
 )
 SOME_WORD = "value"

@@ -1,7 +1,8 @@
 """Credentials in text of any format."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import noted
 from aigi_analyzers.results import Finding, Secret

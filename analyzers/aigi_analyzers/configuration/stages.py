@@ -2,35 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import field, replace
 from difflib import get_close_matches
 from itertools import islice
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
 from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.instructions import Instruction
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
-_VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
-_FROM_FLAG = regex(r"from=([^\s,]+)")
+_VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
+_FROM_FLAG = re.compile(r"from=([^\s,]+)")
 # No public image goes by these.
-_STAGE_NAME = regex(
+_STAGE_NAME = re.compile(
     r"(?:.*[-_])?(?:build(?:er)?|base|deps|dependencies|stage|compiler?|prod(?:uction)?|runner"
     r"|runtime|frontend|backend|dev(?:elopment)?)\d*|build[-_].*"
 )
-_NOT_ROOT = regex(r"non-?root|unprivileged|rootless|^bitnami/|chainguard|jupyter/|/lambda/")
+_NOT_ROOT = re.compile(r"non-?root|unprivileged|rootless|^bitnami/|chainguard|jupyter/|/lambda/")
 # These start as root, and give that up by themselves.
-_SERVERS = regex(
+_SERVERS = re.compile(
     r"\b(?:nginx|httpd|apache2?|fpm|postgres|mysqld?|mariadb|redis|mongod?|rabbitmq|wordpress)\b"
 )
-_STEPS_DOWN = regex(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
+_STEPS_DOWN = re.compile(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
 _MOST_NAMES = 50
 
 
-@record(frozen=False)
-class Stage:
+class Stage(Struct):
     """All but its first instruction is handed down to a stage that is built on it."""
 
     start: Instruction
@@ -41,8 +40,7 @@ class Stage:
     is_for_sh: bool = True
 
 
-@record(frozen=False)
-class Build:
+class Build(Struct):
     document: Document
     is_whole: bool
     stages: list[Stage] = field(default_factory=list)

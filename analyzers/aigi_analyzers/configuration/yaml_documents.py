@@ -2,24 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import import_module
+
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration.containers import privileges_of_pods
 from aigi_analyzers.configuration.document import Document, noted, quoted
 from aigi_analyzers.configuration.kinds import kind_by_path
 from aigi_analyzers.configuration.yaml_tree import Stream, YamlError
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
 # These need the shell's grammar and the rules, which plain data does without.
 _TOOLS = {"workflow": "github", "action": "github", "gitlab": "gitlab", "compose": "compose"}
-_GAP = regex(r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$", re.MULTILINE)
-_DIRECTIVE = regex(r"^[ \t]*+\{[{%].*[%}]\}[ \t]*$", re.MULTILINE)
-_SLOT = regex(r"(?<!\$)\{\{[^{}\n]*+\}\}")
-_INDENT = regex(r"^( *+)[^\s#]", re.MULTILINE)
+_GAP = re.compile(r"^[ \t]*+(?:- )?(?:\.\.\.|…|[\[(<]\.\.\.[\])>]).*+$", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*+\{[{%].*[%}]\}[ \t]*$", re.MULTILINE)
+_SLOT = re.compile(r"(?<!\$)\{\{[^{}\n]*+\}\}")
+_INDENT = re.compile(r"^( *+)[^\s#]", re.MULTILINE)
 # Tools that read what YAML does not allow: Maven's filters, and Unity's and OpenCV's headers.
-_DIALECT = regex(r": @[\w.-]+@|\A%YAML:|^--- !u!", re.MULTILINE)
+_DIALECT = re.compile(r": @[\w.-]+@|\A%YAML:|^--- !u!", re.MULTILINE)
 
 
 def check(document: Document) -> Iterator[Finding]:

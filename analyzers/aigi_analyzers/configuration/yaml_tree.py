@@ -1,13 +1,12 @@
 """YAML as a tree that knows its lines. Nothing is constructed, and an alias is never copied."""
 
 from collections.abc import Iterator
-from dataclasses import field
 from itertools import islice
 from typing import Literal
 
 import yaml
+from msgspec import Struct, field
 
-from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -20,8 +19,7 @@ class YamlError(Exception):
         self.line = line
 
 
-@record(frozen=False, eq=False)
-class Item:
+class Item(Struct, eq=False):
     kind: Literal["text", "list", "map", "nothing"]
     line: int = 1
     text: str = ""

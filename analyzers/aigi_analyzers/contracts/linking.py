@@ -1,7 +1,8 @@
 """Calls, imports and overrides, held against what they name, in any source of the program."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.contracts.summary import ContractCall, Promise
 from aigi_analyzers.knowledge import knowledge_of

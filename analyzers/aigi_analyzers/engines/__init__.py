@@ -1,11 +1,11 @@
 """Adapters for outside analysers. Each turns its tool's output into `Remark`s."""
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.scales import Confidence, Severity
 
 
-@record()
-class Remark:
+class Remark(Struct, frozen=True):
     engine: str
     code: str
     line: int

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
-from aigi_analyzers.regexes import regex
 
 # Each check of a call needs one of these words in the callee's dotted name, imports resolved.
-_CALLEES = regex(
+_CALLEES = re.compile(
     r"""chmod | extractall | SSLv | TLSv | \b(?:
     eval | exec | __import__ | import_module | system | popen\d? | Popen\d | get(?:status)?output
     | subprocess | exec_command | set_missing_host_key_policy
@@ -21,8 +20,10 @@ _CALLEES = regex(
 )
 _KEYWORDS = frozenset({"shell", "debug"})
 # Every check of a string is about SQL, a temporary folder or an open address.
-STRINGS = regex(r"(?:select|delete|insert|update)(?!\w)|/tmp|/dev/shm|0\.0\.0\.0", re.IGNORECASE)
-_REVERSERS = regex("[\u200f\u202a-\u202e\u2066-\u2069]")
+STRINGS = re.compile(
+    r"(?:select|delete|insert|update)(?!\w)|/tmp|/dev/shm|0\.0\.0\.0", re.IGNORECASE
+)
+_REVERSERS = re.compile("[\u200f\u202a-\u202e\u2066-\u2069]")
 
 
 def may_be_checked(dotted_name: str) -> bool:

@@ -7,16 +7,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from msgspec import Struct
+
 from aigi_analyzers.engines import EngineError, Remark
-from aigi_analyzers.records import record
 
 _T = TypeVar("_T")
 Outcome = list[Remark] | EngineError
 Waiter = Callable[[], list[Outcome]]
 
 
-@record(kw_only=True)
-class Engine(Generic[_T]):
+class Engine(Struct, Generic[_T], frozen=True, kw_only=True):
     name: str
     prepare: Callable[[Path, Sequence[_T]], list[str]]
     """Fills an empty folder, and gives the command to run there."""

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import field
 from typing import Literal as OneOf
 
-from aigi_analyzers.records import record
+from msgspec import Struct, field
 
 Passing = OneOf["position", "either", "keyword", "rest", "other keywords"]
 """How an argument reaches its parameter."""
@@ -30,8 +29,8 @@ OpaqueKind = OneOf[
 ]  # fmt: skip
 
 
-class Node:
-    """A front end sets the lines. `Module` sets the rest, in its one walk."""
+class _Placed:
+    """Not fields, so that a node is built from its own parts alone."""
 
     __slots__ = ("children", "end_line", "line", "order", "parent", "size", "unit")
     line: int
@@ -44,6 +43,10 @@ class Node:
     """The node's place in a walk of the whole tree, parents first."""
     size: int
     """How many nodes the subtree holds."""
+
+
+class Node(_Placed, Struct, eq=False):
+    """A front end sets the lines. `Module` sets the rest, in its one walk."""
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
@@ -59,7 +62,6 @@ Aside = Node
 """A field of this type is no child: the node does not run there, and no walk meets it."""
 
 
-@record(frozen=False, eq=False)
 class Function(Node):
     """A unit of code. Top-level code and class initialisers are units too."""
 
@@ -85,7 +87,6 @@ class Function(Node):
     """The whole annotation of its result, where that is an expression."""
 
 
-@record(frozen=False, eq=False)
 class Lambda(Node):
     """An inline function that counts toward the unit around it."""
 
@@ -93,7 +94,6 @@ class Lambda(Node):
     value: Node
 
 
-@record(frozen=False, eq=False)
 class Parameter(Node):
     target: Node
     annotation: str | None = None
@@ -108,7 +108,6 @@ class Parameter(Node):
     """Its own among its function's `defaults`."""
 
 
-@record(frozen=False, eq=False)
 class Default(Node):
     """A target that takes `value` when none is given: a decision made at run time."""
 
@@ -116,7 +115,6 @@ class Default(Node):
     value: Node
 
 
-@record(frozen=False, eq=False)
 class Class(Node):
     name: str
     decorators: list[Node]
@@ -129,7 +127,6 @@ class Class(Node):
     """The methods that it declares with no body, which are not in `body`."""
 
 
-@record(frozen=False, eq=False)
 class Import(Node):
     module: str
     aliases: dict[str, str] = field(default_factory=dict)
@@ -141,13 +138,11 @@ class Import(Node):
     """The local name that it gives to the module's default export."""
 
 
-@record(frozen=False, eq=False)
 class Branch(Node):
     test: Node
     body: list[Node]
 
 
-@record(frozen=False, eq=False)
 class If(Node):
     """A whole chain: `else if` is one more branch."""
 
@@ -155,7 +150,6 @@ class If(Node):
     otherwise: list[Node] | None = None
 
 
-@record(frozen=False, eq=False)
 class Loop(Node):
     form: OneOf["each", "while", "do", "counted", "comprehension"]
     start: list[Node] = field(default_factory=list)
@@ -170,7 +164,6 @@ class Loop(Node):
     """`for (key in object)`, where another form goes over the values."""
 
 
-@record(frozen=False, eq=False)
 class Case(Node):
     test: Node | None
     guard: Node | None
@@ -181,13 +174,11 @@ class Case(Node):
     """The types that it accepts, in a switch on one."""
 
 
-@record(frozen=False, eq=False)
 class Switch(Node):
     subject: Node
     cases: list[Case]
 
 
-@record(frozen=False, eq=False)
 class Handler(Node):
     errors: list[Node]
     """Empty when it catches everything."""
@@ -195,7 +186,6 @@ class Handler(Node):
     body: list[Node]
 
 
-@record(frozen=False, eq=False)
 class Try(Node):
     body: list[Node]
     handlers: list[Handler]
@@ -203,7 +193,6 @@ class Try(Node):
     final: list[Node] | None = None
 
 
-@record(frozen=False, eq=False)
 class Scoped(Node):
     """Resources that are released when the body ends."""
 
@@ -211,45 +200,38 @@ class Scoped(Node):
     body: list[Node]
 
 
-@record(frozen=False, eq=False)
 class Return(Node):
     value: Node | None
     status: int | None = None
     """The fixed status that a shell function ends with."""
 
 
-@record(frozen=False, eq=False)
 class Yield(Node):
     value: Node | None
     delegates: bool = False
     """It yields each item of its value: `yield from`, `yield*`."""
 
 
-@record(frozen=False, eq=False)
 class Throw(Node):
     value: Node | None
 
 
-@record(frozen=False, eq=False)
 class Jump(Node):
     kind: OneOf["break", "continue", "goto"]
     label: str | None = None
 
 
-@record(frozen=False, eq=False)
 class Label(Node):
     """A `goto` may come here. One with no name stands where broken code hides the way in."""
 
     name: str = ""
 
 
-@record(frozen=False, eq=False)
 class Assert(Node):
     test: Node
     message: Node | None
 
 
-@record(frozen=False, eq=False)
 class Assign(Node):
     targets: list[Node]
     value: Node | None
@@ -266,7 +248,6 @@ class Assign(Node):
     """The names of the annotations or attributes on a field."""
 
 
-@record(frozen=False, eq=False)
 class Entry(Node):
     """A key and its value: in a map, a pattern, a call's keywords or markup's attributes."""
 
@@ -274,7 +255,6 @@ class Entry(Node):
     value: Node
 
 
-@record(frozen=False, eq=False)
 class Call(Node):
     callee: Node
     arguments: list[Node]
@@ -287,7 +267,6 @@ class Call(Node):
     """The source does not write it so, and its callee need not be there or accept it."""
 
 
-@record(frozen=False, eq=False)
 class Member(Node):
     owner: Node
     name: str
@@ -296,14 +275,12 @@ class Member(Node):
     """What the source writes before the name: also `::` or `->`."""
 
 
-@record(frozen=False, eq=False)
 class Index(Node):
     owner: Node
     key: Node
     optional: bool = False
 
 
-@record(frozen=False, eq=False)
 class Slice(Node):
     """The key of an `Index` that takes a range."""
 
@@ -316,7 +293,6 @@ class Slice(Node):
         return [each for each in (self.lower, self.upper, self.step) if each]
 
 
-@record(frozen=False, eq=False)
 class Name(Node):
     name: str
     use: OneOf["read", "declare", "write"] = "read"
@@ -325,21 +301,18 @@ class Name(Node):
     """What the source calls it, if not `name`. Empty where the source leaves it unsaid."""
 
 
-@record(frozen=False, eq=False)
 class Literal(Node):
     value: str | float | bool | None
     variant: OneOf["bytes", "undefined", "character"] | None = None
     """What tells it from the usual literal of that value."""
 
 
-@record(frozen=False, eq=False)
 class Template(Node):
     """Any way of building a string from parts."""
 
     parts: list[Node]
 
 
-@record(frozen=False, eq=False)
 class Collection(Node):
     """A literal, a pattern, or a comprehension (whose one item is a `Loop`)."""
 
@@ -349,13 +322,11 @@ class Collection(Node):
     """The record that it makes: `Point` in `Point { x: 1 }`."""
 
 
-@record(frozen=False, eq=False)
 class Logical(Node):
     operator: OneOf["and", "or", "??"]
     operands: list[Node]
 
 
-@record(frozen=False, eq=False)
 class Compare(Node):
     operators: tuple[str, ...]
     operands: list[Node]
@@ -363,7 +334,6 @@ class Compare(Node):
     """An equality that converts its operands first."""
 
 
-@record(frozen=False, eq=False)
 class Operator(Node):
     """Arithmetic, `not`, `spread`, `delete` and the like."""
 
@@ -371,24 +341,20 @@ class Operator(Node):
     operands: list[Node]
 
 
-@record(frozen=False, eq=False)
 class Conditional(Node):
     test: Node
     then: Node
     otherwise: Node
 
 
-@record(frozen=False, eq=False)
 class Await(Node):
     value: Node
 
 
-@record(frozen=False, eq=False)
 class Placeholder(Node):
     """A statement that only fills a body."""
 
 
-@record(frozen=False, eq=False)
 class Opaque(Node):
     """Syntax with no neutral meaning, or that did not parse. Its parts are still analysed."""
 

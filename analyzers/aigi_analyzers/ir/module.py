@@ -5,21 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, TypeVar
 
+from msgspec import Struct
+
 from aigi_analyzers.ir.model import Class, Function, Loop, Node
-from aigi_analyzers.records import record
 
 _N = TypeVar("_N", bound=Node)
 _BLOCK_FIELDS = ("body", "otherwise", "final")
 
 
-@record()
-class Comment:
+class Comment(Struct, frozen=True):
     line: int
     text: str
 
 
-@record()
-class TypeEscape:
+class TypeEscape(Struct, frozen=True):
     """A place where a typed language is told not to check."""
 
     kind: Literal["any", "untyped", "cast"]
@@ -29,16 +28,14 @@ class TypeEscape:
     """The `offset` of the outermost function around it."""
 
 
-@record()
-class Refusal:
+class Refusal(Struct, frozen=True):
     """Something that the grammar accepts, and the language's compiler does not."""
 
     line: int
     reason: str
 
 
-@record()
-class Export:
+class Export(Struct, frozen=True):
     name: str
     """`*` passes on all the names of `origin`, and the empty name is the module as a whole."""
     value: Node | str

@@ -1,11 +1,10 @@
 """How the tables name library functions."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from aigi_analyzers.regexes import regex
-
-_PARTS = regex(r"[{},]|[^{},]+")
+_PARTS = re.compile(r"[{},]|[^{},]+")
 # Or a long batch would remember every name that it ever met.
 _MOST_REMEMBERED = 4_000
 

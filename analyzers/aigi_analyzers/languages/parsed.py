@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
 
+from msgspec import Struct
+
 from aigi_analyzers.ir.model import Literal, Node, Operator, Template
 from aigi_analyzers.ir.module import Module
-from aigi_analyzers.records import record
 from aigi_analyzers.source import LimitError, Limits
 
 _N = TypeVar("_N", bound=Node)
@@ -18,16 +19,14 @@ _RECURSION_LIMIT = 8_000
 _WARNINGS = Lock()
 
 
-@record()
-class ParseFault:
+class ParseFault(Struct, frozen=True):
     line: int
     message: str
     certain: bool
     """False where the fault may be the parser's."""
 
 
-@record()
-class Parsed:
+class Parsed(Struct, frozen=True):
     module: Module | None
     fault: ParseFault | None = None
     native: object = None

@@ -6,12 +6,12 @@ of each class, and `call_graph` the functions that each call runs.
 """
 
 from collections.abc import Mapping
-from dataclasses import field
 from functools import cache
+
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.naming import Naming
-from aigi_analyzers.records import record
 from aigi_analyzers.results import Dependency, FileFacts, Finding, UnitFacts
 from aigi_analyzers.source import Source
 
@@ -23,8 +23,7 @@ Findings = list[tuple[Finding, ...]]
 """For each member."""
 
 
-@record()
-class Member:
+class Member(Struct, frozen=True):
     source: Source
     facts: FileFacts
 
@@ -49,8 +48,7 @@ class Member:
         return self.source.form == "whole" and bool(self.facts.syntax_valid) and not has_gaps
 
 
-@record(kw_only=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True, kw_only=True):
     """What is known of a project besides the sources that are linked."""
 
     declared: frozenset[tuple[str, str]] = frozenset()

@@ -1,18 +1,18 @@
 """Which code is test code. A path or a name is never enough: production must not use it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from aigi_analyzers.linking import Edges, Member, Place, naming_of
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Dependency, FileFacts
 
-_TEST_PATH = regex(
+_TEST_PATH = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
     r"|[._-](?:tests?|spec|unittest)\.\w+$|[a-z\d](?:Tests?|IT)(?:\.\w+$|/)|[./]Tests?/|\.bats$"
 )
-_TEST_FOLDER = regex(
+_TEST_FOLDER = re.compile(
     r"(?:^|/)(?:(?:\w+[._-])?_*(?i:tests?|specs?|e2e|fixtures?|test[_-]?(?:data|certs|keys))_*)/"
 )
 

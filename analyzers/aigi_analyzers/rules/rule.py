@@ -6,19 +6,18 @@ from inspect import cleandoc
 from textwrap import dedent
 from typing import Literal, TypedDict, Unpack
 
+from msgspec import Struct
+
 from aigi_analyzers.ir.model import Node
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, Step
 from aigi_analyzers.scales import Confidence, Dimension, Severity
 from aigi_analyzers.semantic.code import Code
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
-_EXAMPLE = regex(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
+_EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
 
 
-@record()
-class Fault:
+class Fault(Struct, frozen=True):
     node: Node
     message: str
     severity: Severity | None = None
@@ -35,8 +34,7 @@ class Fault:
 Finder = Callable[[Code], Iterable[Fault]]
 
 
-@record()
-class Example:
+class Example(Struct, frozen=True):
     is_bad: bool
     file_name: str
     code: str
@@ -51,8 +49,7 @@ class _Traits(TypedDict, total=False):
     cwe: int
 
 
-@record()
-class Rule:
+class Rule(Struct, frozen=True):
     name: str
     dimension: Dimension
     measures: str

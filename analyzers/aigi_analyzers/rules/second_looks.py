@@ -1,7 +1,8 @@
 """How sure an undefined name or a stub is to fail, which depends on where it stands."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import descendants

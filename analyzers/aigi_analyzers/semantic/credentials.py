@@ -6,7 +6,6 @@ from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, SecretKind
 
 Strength = Literal["strong", "weak"]
@@ -88,34 +87,34 @@ _FORMATS = (
 _BY_PREFILTER = {word: each for each in _FORMATS for word in each.prefilter.split()}
 # So much of a match can show that it is a placeholder. Further on, `todo` turns up by chance.
 _TELLING = {"private key": 80, "vendor token": 200, "other": 200}
-_PASSWORD_NAME = regex(
+_PASSWORD_NAME = re.compile(
     r"(?:password|passwd|(?:^|[$_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
     re.IGNORECASE,
 )
-_KEY_NAME = regex(
+_KEY_NAME = re.compile(
     r"(?:token|(?:api|access|private|auth|signing|encryption|jwt)[_-]?key)$", re.IGNORECASE
 )
-_NOT_A_CREDENTIAL = regex(r"page|next|prev|cursor|sync|continuation|[be]os_|pad_|unk_", re.I)
-_PLACEHOLDER = regex(
+_NOT_A_CREDENTIAL = re.compile(r"page|next|prev|cursor|sync|continuation|[be]os_|pad_|unk_", re.I)
+_PLACEHOLDER = re.compile(
     r"your|example|change.?(?:me|this|it)|placeholder|dummy|sample|redacted|replace|insert|here$|x{4}"
     r"|\*{3}|\.\.\.|…|^[<\[{$%]|[{<]\w+[}>]|^(?:fake|mock|test)|_test_|todo|0{8}|123456789|abcdefg"
     r"|^my[_-](?:password|secret|api|token)[a-z_-]*$",
     re.IGNORECASE,
 )
 # The name of a field, a header, a variable or a file, where the secret is to be found.
-_REFERENCE = regex(
+_REFERENCE = re.compile(
     r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|[./~#@!].*|\w+://.*|.*\.(?:txt|json|pem|key)|[A-Za-z_]+(?:\.\w+)+"
     r"|.*[(\\].*|(?i:string|number|boolean|required|optional|hidden|undefined|default|bearer)"
 )
 # A template's slot, a call, a path, an address, or a hash that says which kind it is.
-_STRUCTURED = regex(
+_STRUCTURED = re.compile(
     r"\W{0,2}[\w.]*[{(\[<].*[})\]>]s?|\$\w+(?:\$.*)?|.*(?:\$\(\w+\)|\{\w+\}|\{\{|://).*|[./^{].*"
 )
-_CHANGE_OF_CLASS = regex(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z][A-Z\d\W])")
+_CHANGE_OF_CLASS = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z][A-Z\d\W])")
 _SHORTEST = 6
 _SHORTEST_STRONG = 8
 _SHORTEST_RANDOM = 12
-_SETTING = regex(
+_SETTING = re.compile(
     r"""(?<![\w.-])(?P<name>[\w.-]{3,80})["']?[ \t]{0,8}[:=][ \t]{0,8}"""
     r"""(?:"(?P<double>[^"\n]{1,200})"|'(?P<single>[^'\n]{1,200})'"""
     r"""|(?P<bare>[^\s"',;]{1,200})[ \t]*(?:$|[#;\\]|\s-))"""
@@ -123,8 +122,10 @@ _SETTING = regex(
     re.MULTILINE,
 )
 # Where the name of a setting that `is_credential_name` accepts may end.
-_NAME_END = regex(r"""(?:pass(?:word|wd|phrase)?|pwd|secret|token|key)(?=["']?[ \t]{0,8}[:=>])""")
-_NAME_BEFORE = regex(r"[\w.-]{1,80}+")
+_NAME_END = re.compile(
+    r"""(?:pass(?:word|wd|phrase)?|pwd|secret|token|key)(?=["']?[ \t]{0,8}[:=>])"""
+)
+_NAME_BEFORE = re.compile(r"[\w.-]{1,80}+")
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 _OF_A_FIELD = ("col", "column", "field", "param", "header")
 

@@ -3,19 +3,18 @@
 import re
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.guards import is_under
 from aigi_analyzers.semantic.substance import is_foregone, only_logs
 from aigi_analyzers.semantic.types import container_of
 
-_NOT_IMPLEMENTED = regex(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
-_REFUSAL = regex(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
-_ADMISSION = regex(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
+_NOT_IMPLEMENTED = re.compile(r"not\W?(yet\W)?implemented|unimplemented|\btodo\b", re.IGNORECASE)
+_REFUSAL = re.compile(r"not\W?(yet\W)?implemented|unimplemented|^todo:? implement", re.IGNORECASE)
+_ADMISSION = re.compile(r"\b(todo|fixme|placeholder|stub|mock|dummy|for now)\b", re.IGNORECASE)
 # An object with nothing to release still has to answer to these.
 _RELEASES = ("close", "flush", "dispose", "destroy")
 _LARGEST_REFUSAL = 30
-_DELIBERATE_NAMES = regex(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
+_DELIBERATE_NAMES = re.compile(r"__\w+__|_*no_?op|_*", re.IGNORECASE)
 
 
 @once_per_node

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.linking import Member, Place, is_live
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.taint.summary import Route
 
-_PUBLIC = regex(
+_PUBLIC = re.compile(
     r"log-?(?:in|out)|sign-?(?:in|up|out)|register|token|auth|forgot|reset|verify|confirm|refresh"
     r"|health|status|ping|public|webhook|callback|contact|subscribe|docs|static|search",
     re.IGNORECASE,
 )
-_WRITES = regex("POST|PUT|PATCH|DELETE")
+_WRITES = re.compile("POST|PUT|PATCH|DELETE")
 
 
 def unguarded_routes(members: Sequence[Member]) -> Iterator[tuple[int, Finding]]:

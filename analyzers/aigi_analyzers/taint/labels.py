@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import get_args
 
 from aigi_analyzers.knowledge.tables.security import Inputs, SinkKind
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.taint.summary import HOLE, Labels, TaintLabel, TraceStep, Value
 
 LEAKS = frozenset({"log", "response", "digest", "token", "panic"})
@@ -30,14 +29,14 @@ _MOST_KEYS = 3
 _MOST_STEPS = 12
 _TEXT_END = 90
 _FIRST_KEPT = {"remote": 0, "keyboard": 1, "request": 2, "unknown": 4}
-_SECRET = regex(
+_SECRET = re.compile(
     r"(?:pass(?:word|wd|phrase)(?:_?hash)?|(?:^|_)pwd|secret(?:_?(?:access_?)?key)?"
     r"|(?:api|private|signing|encryption)[_-]?key|(?:access|refresh|auth|api|bot|bearer)[_-]?token"
     r"|^authorization|(?-i:[A-Z]_TOKEN))$",
     re.IGNORECASE,
 )
 _ENDINGS = ("word", "wd", "phrase", "hash", "secret", "key", "token", "authorization")
-_ABOUT_A_SECRET = regex(r"(?:is|has|show|hide|use|needs?|requires?|masked)(?:_|[A-Z])")
+_ABOUT_A_SECRET = re.compile(r"(?:is|has|show|hide|use|needs?|requires?|masked)(?:_|[A-Z])")
 
 
 @lru_cache(maxsize=8192)

@@ -1,8 +1,9 @@
 """Findings that need the taint summaries of several units, in one source or many."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
+
+from msgspec.structs import replace
 
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.linking import Findings, Member, Place, is_live

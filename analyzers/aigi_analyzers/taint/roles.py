@@ -5,10 +5,11 @@ from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import Literal
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
-from aigi_analyzers.records import record
 from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS, OPERATOR
 from aigi_analyzers.taint.summary import TaintLabel
 
@@ -29,8 +30,7 @@ _IN_A_PAGE = NEED_OBJECTS | {"path", "request", "regex"}
 RESOLVED = "resolved"
 
 
-@record()
-class Role:
+class Role(Struct, frozen=True):
     sinks: tuple[Sink, ...]
     source: TaintLabel | None
     clears: frozenset[str]

@@ -3,25 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import descendants
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.taint.summary import Route
 from aigi_analyzers.taint.texts import pattern_of, ruled_out_by_match
 
 # Nothing but its name tells a guard from other middleware, such as a cache or a rate limit.
-_GUARD = regex(
+_GUARD = re.compile(
     r"auth(?!ors?(?:$|_|(?-i:[A-Z])))|login|logged|permission|admin|jwt|protect(?:ed)?$|guard|role"
     r"|staff|^secured$"
     r"|current_?(?:active_?)?user|require_?user|(?:verify|check|require|validate)_?(?:token|api_?key)"
     r"|(?:token|key)_required|passes_test",
     re.IGNORECASE,
 )
-_NOT_A_GUARD = regex(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
-_LOOKS_AT_USER = regex(
+_NOT_A_GUARD = re.compile(r"limit|throttl|csrf|schema|valid\w*(?:login|role)|controller", re.I)
+_LOOKS_AT_USER = re.compile(
     r"current_?user|is_?authenticated|is_staff|is_?admin|authori[sz]ation|^session$|jwtVerify"
     r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
     re.IGNORECASE,
@@ -30,13 +30,14 @@ CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _LONGEST_PATH = 200
 Schema = tuple[str, frozenset[str]]
-_CONVERTED = regex(r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}")
+_CONVERTED = re.compile(
+    r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}"
+)
 _BASICS = frozenset({"sql", "shell", "html", "path"})
 _MAKES_OBJECT = ("object", "Object", "strictObject")
 
 
-@record()
-class Handler:
+class Handler(Struct, frozen=True):
     call: m.Call
     """The decorator, or the call that registers it."""
     paths: str

@@ -2,8 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge.tables.security import SinkKind
-from aigi_analyzers.records import record
 from aigi_analyzers.semantic.symbols import Callee
 
 Root = Literal[
@@ -102,8 +103,7 @@ class Route(NamedTuple):
     shape: int
 
 
-@record()
-class TaintSummary:
+class TaintSummary(Struct, frozen=True):
     key: int = 0
     """Tells it from the source's other units, however those are renumbered."""
     parameters: tuple[Formal, ...] = ()

@@ -9,7 +9,6 @@ from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.linking import Place, is_live
 from aigi_analyzers.linking.call_graph import Callers, CallGraph, Edge
 from aigi_analyzers.linking.class_hierarchy import Class
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.symbols import Reference
 from aigi_analyzers.taint.labels import (
     ATTACKS,
@@ -36,7 +35,7 @@ _DEEPEST = 400
 _MOST_CALLERS = 200
 _LINKED = ("result", "variable", "field")
 _OPEN = (*OUTSIDE, *CALLERS)
-_VARIABLE = regex("\0([^\0\1]+)\1")
+_VARIABLE = re.compile("\0([^\0\1]+)\1")
 
 
 class Tracer:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import SEVERITIES, Confidence, Severity
 from aigi_analyzers.taint.labels import CALLERS, OPERATOR, OUTSIDE, PICKED
 from aigi_analyzers.taint.summary import SinkUse, TaintLabel
@@ -46,7 +45,7 @@ _HARMS = {
     "panic": _Harm("panic-on-input", "medium", None, "can make {} panic"),
 }
 RULE_OF = {sink_kind: harm.rule for sink_kind, harm in _HARMS.items()}
-_PASSWORD = regex(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
+_PASSWORD = re.compile(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
 
 
 def verdict_on(use: SinkUse, label: TaintLabel) -> Verdict | None:

@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import field
 from itertools import chain
 from typing import Any, Literal
 
+from msgspec import Struct, field
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import SinkKind
-from aigi_analyzers.records import record
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
 from aigi_analyzers.semantic.shapes import digest
@@ -98,8 +98,7 @@ class Scopes:
         return True
 
 
-@record(frozen=False)
-class Frame:
+class Frame(Struct):
     """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
 
     unit: m.Function
@@ -118,8 +117,7 @@ class Frame:
     deferred: list[m.Function] = field(default_factory=list)
 
 
-@record(frozen=False)
-class Operands:
+class Operands(Struct):
     """The values of a call's object, arguments and keywords, and of what its callbacks return."""
 
     owner: Value

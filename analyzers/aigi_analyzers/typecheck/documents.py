@@ -8,20 +8,20 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
+from msgspec import Struct
+
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import UNKNOWN, constant_of, examples_in
 from aigi_analyzers.source import Source
 
-_CAST_TO_ANY = regex(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
+_CAST_TO_ANY = re.compile(r"""\b(?:\w{1,20}\.)?cast\(["']?(?:\w+\.)?Any["']?,""")
 # It starts with fixed text, and so is sought many times faster.
-_MAY_CAST = regex(r"""cast\(["']?(?:\w+\.)?Any""")
+_MAY_CAST = re.compile(r"""cast\(["']?(?:\w+\.)?Any""")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCK_FIELDS = ("body", "orelse", "finalbody", "handlers", "cases")
-_ANY = regex(rb"\bAny\b")
-_ONLY_ANY = regex(rb"\W*(?:\w+\.)?Any\W*")
+_ANY = re.compile(rb"\bAny\b")
+_ONLY_ANY = re.compile(rb"\W*(?:\w+\.)?Any\W*")
 # A field's annotation makes it a field, so it must stay. A name that nothing defines says nothing.
 _UNTOLD = ": __untold__"
 
@@ -32,8 +32,7 @@ _BLOCKS = {
 }
 
 
-@record()
-class Slot:
+class Slot(Struct, frozen=True):
     """The bytes where an annotation stands, or could stand."""
 
     start: int
@@ -45,16 +44,14 @@ class Slot:
     is_vague: bool = True
 
 
-@record()
-class Outline:
+class Outline(Struct, frozen=True):
     slots: tuple[Slot, ...]
     definitions: frozenset[str]
     calls: tuple[tuple[str, tuple[str | None, ...]], ...]
     """Each call or example by bare name, with the type of each argument that is a literal."""
 
 
-@record(eq=False)
-class Document:
+class Document(Struct, frozen=True, eq=False, dict=True):
     parts: Mapping[Source, Outline]
     imported: Mapping[str, str]
     """What any block of the same answer imports."""

@@ -1,13 +1,14 @@
 """Hold one of ty's remarks against the tree, which knows things that its message does not."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.engines import Remark
 from aigi_analyzers.findings import without_literals
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import attributes_set
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.null_dereference import null_dereference
 from aigi_analyzers.rules.correctness.unbound_name import may_be_unset, unbound_name
 from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
@@ -17,7 +18,7 @@ from aigi_analyzers.semantic.guards import is_tested, provision_for
 from aigi_analyzers.semantic.scopes import binder_of, class_of
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
-_QUOTED = regex(r"`([^`]*)`")
+_QUOTED = re.compile(r"`([^`]*)`")
 _LONGEST_MESSAGE = 200
 # Projects often have a module of one of these names, and it may not have been given.
 _OFTEN_OWN = frozenset(
@@ -26,7 +27,7 @@ _OFTEN_OWN = frozenset(
 # These are reported for each member of a union, without a word about the others.
 _PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
 _OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
-_OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
+_OF_ITEMS = re.compile(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
 _PROBES = ("hasattr", "getattr", "type", "callable", "version_info", "platform", "TYPE_CHECKING")
 _MOST_HOPS = 3
 _MOST_PARTS = 40

@@ -2,8 +2,9 @@
 
 import re
 
+from msgspec import Struct
+
 from aigi_analyzers.engines import Remark
-from aigi_analyzers.records import record
 from aigi_analyzers.rules.correctness.broken_override import BROKEN_OVERRIDE
 from aigi_analyzers.rules.correctness.constant_condition import constant_condition
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
@@ -17,8 +18,7 @@ from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Rule
 
 
-@record()
-class Verdict:
+class Verdict(Struct, frozen=True):
     rule: Rule
     errors: tuple[str, ...] = ()
     """What the line is sure to raise. Empty where it may well run."""

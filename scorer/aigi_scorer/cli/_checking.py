@@ -76,8 +76,10 @@ def write_baseline(path: Path | None, paths: Sequence[Path], result: Gated) -> N
     card, project = result.card, result.project
     path = path or project.root / project.settings.baseline
     if unread := [entry for entry in card.program.entries if not entry.is_analysed]:
-        raise ScorerError(f"{unread[0].piece.path}: {unread[0].skipped}; the baseline is unchanged")
-    scored = {card.from_root(e.piece.path) for e in card.entries if not e.piece.is_left_out}
+        raise ScorerError(
+            f"{unread[0].snippet.path}: {unread[0].skipped}; the baseline is unchanged"
+        )
+    scored = {card.from_root(e.snippet.path) for e in card.entries if not e.snippet.is_left_out}
     # Data that has lost its last fault is no source any more.
     scored |= {project.name_of(each) for each in _data_under(paths, project)}
     count = update_baseline(path, result.fingerprints.values(), scored, project)

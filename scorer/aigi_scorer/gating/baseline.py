@@ -5,9 +5,10 @@ import os
 import posixpath
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from aigi_analyzers.scales import SEVERITIES
 from aigi_scorer._decoding import parse_json, read_text

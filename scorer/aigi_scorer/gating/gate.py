@@ -3,7 +3,8 @@
 from collections.abc import Collection, Container, Iterable, Sequence
 from pathlib import Path
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
 from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_analyzers.scales import SEVERITIES
@@ -20,8 +21,7 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
 
 
-@record(kw_only=True)
-class Gate:
+class Gate(Struct, frozen=True, kw_only=True):
     """Files go by their paths from the project's root."""
 
     fail_on: str = "high"
@@ -69,8 +69,7 @@ class Gate:
         return all(map(self.is_unchanged, names))
 
 
-@record(kw_only=True)
-class Gated:
+class Gated(Struct, frozen=True, kw_only=True):
     gate: Gate
     project: Project
     card: Scorecard
@@ -124,7 +123,7 @@ def may_fail_untested(gate: Gate, project: Project, names: Iterable[str]) -> boo
 def paths_of(charge: Charge, card: Scorecard) -> list[str]:
     """Its own file first. A new call may be what makes an old line in another file a fault."""
     sources = (charge.source, *(s.source for s in charge.finding.trace if s.source is not None))
-    return [card.program.entries[each].piece.path for each in sources]
+    return [card.program.entries[each].snippet.path for each in sources]
 
 
 def _old(
@@ -181,7 +180,7 @@ def _unexcused(card: Scorecard) -> tuple[dict[Charge, Fingerprint], Ignored]:
 
 def _does_harm(charge: Charge, card: Scorecard) -> bool:
     """A block of a manual need not parse or run."""
-    is_block = card.program.entries[charge.source].piece.is_in_answer
+    is_block = card.program.entries[charge.source].snippet.is_in_answer
     return is_inexcusable(charge) and (charge.rule.dimension == "security" or not is_block)
 
 

@@ -5,26 +5,25 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from msgspec import Struct
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.languages import parse
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import RETIRED, RULES, rule_for
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import nearest
 
-_OURS = regex(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
-_MARKER = regex(r"(nosec|noqa)\b:?((?:[ \t,]*[A-Z]+\d+)*)", re.IGNORECASE)
-_THEIRS = regex(rf"(?:^|#)\s*{_MARKER.pattern}", re.IGNORECASE)
-_COMMENT = regex(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
+_OURS = re.compile(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
+_MARKER = re.compile(r"(nosec|noqa)\b:?((?:[ \t,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_THEIRS = re.compile(rf"(?:^|#)\s*{_MARKER.pattern}", re.IGNORECASE)
+_COMMENT = re.compile(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
 _ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
 
 
-@record(eq=False)
-class Ignore:
+class Ignore(Struct, frozen=True, eq=False):
     marker: str
     source: int
     line: int
@@ -35,8 +34,7 @@ class Ignore:
     """Why one of ours cannot be honoured."""
 
 
-@record()
-class Ignored:
+class Ignored(Struct, frozen=True):
     charges: dict[Charge, Ignore]
     stale: list[Ignore]
     """Those of ours that excuse nothing."""
@@ -59,7 +57,7 @@ def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
 
 def _all_ignores(card: Scorecard, by_source: dict[int, list[Charge]]) -> Iterator[Ignore]:
     for source, entry in enumerate(card.program.entries):
-        if "aigi-scorer:" in entry.piece.text or _may_excuse(entry, by_source.get(source, [])):
+        if "aigi-scorer:" in entry.snippet.text or _may_excuse(entry, by_source.get(source, [])):
             yield from _ignores(source, entry, card)
 
 
@@ -69,7 +67,7 @@ def _covers(ignore: Ignore, charge: Charge) -> bool:
 
 def _may_excuse(entry: Entry, charges: Sequence[Charge]) -> bool:
     """By sight, since parsing again is slow and most markers have no finding near them."""
-    lower = entry.piece.text.lower() if charges else ""
+    lower = entry.snippet.text.lower() if charges else ""
     if not entry.facts or not ("noqa" in lower or "nosec" in lower):
         return False
     # In Python a marker covers one statement, in which no function starts.
@@ -95,7 +93,7 @@ def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
     module = (
         parse(entry.member().source, card.setting("limits", source)).module if is_parsed else None
     )
-    lines = entry.piece.text.split("\n")
+    lines = entry.snippet.text.split("\n")
     for comment in module.comments if module else _comments_by_sight(entry, lines):
         if ours := _OURS.search(comment.text):
             yield _our_ignore(source, comment, ours, _covered(comment.line, lines, entry, module))

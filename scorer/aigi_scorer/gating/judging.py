@@ -1,9 +1,9 @@
 """From some paths to the gate's verdict. `check`, the hooks and the API all come this way."""
 
+import re
 from collections.abc import Container, Sequence
 from pathlib import Path
 
-from aigi_analyzers.regexes import regex
 from aigi_scorer.gating.gate import Gate, Gated, gated, may_fail_untested, paths_of
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import left_out
@@ -16,7 +16,7 @@ from aigi_scorer.pipeline.checking import card_of, files_at
 from aigi_scorer.pipeline.gathering import File, gather, is_inexcusable, read_anyway, replaced
 from aigi_scorer.scoring.entries import Entry
 
-_DOCUMENTATION = regex(r"(?i)(?:^|/)(?:readme|changelog|contributing|docs?/)")
+_DOCUMENTATION = re.compile(r"(?i)(?:^|/)(?:readme|changelog|contributing|docs?/)")
 
 
 def judged(
@@ -45,7 +45,7 @@ def judged(
     def verdict(more: Sequence[Entry]) -> Gated:
         # A folder with no source stands for its markdown, and that may be only its manual.
         manuals = (e.shown for e in documents if gate.is_of_a_change and _is_manual(e, project))
-        excused = {*manuals, *(entry.piece.path for entry in more)}
+        excused = {*manuals, *(entry.snippet.path for entry in more)}
         card = card_of(
             replaced(entries, more), project, coverage, deleted, follows_tests=follows_tests
         )
@@ -55,7 +55,7 @@ def judged(
     suspects = _suspects(files, documents, entries, project, gate, analyser)
     result = verdict(suspects)
     guilty = {path for charge in result.listed for path in paths_of(charge, result.card)}
-    kept = [entry for entry in suspects if entry.piece.path in guilty]
+    kept = [entry for entry in suspects if entry.snippet.path in guilty]
     return result if len(kept) == len(suspects) else verdict(kept)
 
 
@@ -75,14 +75,14 @@ def _suspects(
 
     if not gate.is_of_a_change:
         return []
-    scored = {entry.piece.path for entry in entries if not entry.piece.is_left_out}
+    scored = {entry.snippet.path for entry in entries if not entry.snippet.is_left_out}
     blocks = touched([each for each in documents if each.shown not in scored])
     # Most documents are harmless, and that shows without linking the project a second time.
     card = card_of(blocks, project)
     grave = (c for c in card.charges if c.rule.dimension == "security" and is_inexcusable(c))
-    harmful = {card.program.entries[charge.source].piece.path for charge in grave}
+    harmful = {card.program.entries[charge.source].snippet.path for charge in grave}
     marked = touched([each for each in files if each.shown not in scored])
-    return [*marked, *(entry for entry in blocks if entry.piece.path in harmful)]
+    return [*marked, *(entry for entry in blocks if entry.snippet.path in harmful)]
 
 
 def _excluded(paths: Sequence[Path], project: Project, gate: Gate) -> list[Entry]:

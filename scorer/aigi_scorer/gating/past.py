@@ -46,25 +46,29 @@ class Past:
 
     def entries(self, now: Sequence[Entry], project: Project, analyser: Analyser) -> list[Entry]:
         """Those of `now` that were there, and deleted files, which may have moved."""
-        names = {entry.piece.path: project.name_of_given(entry.piece.path) for entry in now}
+        names = {entry.snippet.path: project.name_of_given(entry.snippet.path) for entry in now}
         same = {path for path, name in names.items() if self.has_unchanged(name)}
         revised = {
-            names[e.piece.path]: e.piece.path for e in now if e.facts and e.piece.path not in same
+            names[e.snippet.path]: e.snippet.path
+            for e in now
+            if e.facts and e.snippet.path not in same
         }
         # Code that others imported bears on their findings, whether or not it has moved.
         languages = {*map(language_of_path, revised), *FAMILIES}
         gone = (name for name in self._gone(project) if language_of_path(name) in languages)
         wanted = revised | {name: project.shown(name) for name in gone}
         limits = {shown: project.limits_of(name) for name, shown in wanted.items()}
-        pieces = [
-            piece
+        snippets = [
+            snippet
             for name, text in self._texts(wanted).items()
-            for piece in read_named_text(text, wanted[name], limits[wanted[name]])
+            for snippet in read_named_text(text, wanted[name], limits[wanted[name]])
         ]
-        earlier = latest_versions(analysed(pieces, limits, analyser))
-        kept = [entry for entry in now if entry.piece.path in same]
+        earlier = latest_versions(analysed(snippets, limits, analyser))
+        kept = [entry for entry in now if entry.snippet.path in same]
         order = {path: number for number, path in enumerate(names)}
-        return sorted([*kept, *earlier], key=lambda entry: order.get(entry.piece.path, len(order)))
+        return sorted(
+            [*kept, *earlier], key=lambda entry: order.get(entry.snippet.path, len(order))
+        )
 
     def governing(self, project: Project) -> Project:
         """The project under the settings, attributes and baselines that it had then."""

@@ -1,11 +1,13 @@
 """A model's answer, as the blocks of code in it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import filterfalse
+
+from msgspec.structs import replace
 
 from aigi_analyzers.languages import parses
 from aigi_analyzers.source import LimitError, Limits
+from aigi_scorer.inputs.blocks import Context, read_block
 from aigi_scorer.inputs.embedded import host_of, hosted
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, language_of_prose
 from aigi_scorer.inputs.markdown.block import Block
@@ -13,9 +15,8 @@ from aigi_scorer.inputs.markdown.blocks import find_blocks, inner_blocks
 from aigi_scorer.inputs.markdown.prose import is_ruler
 from aigi_scorer.inputs.naming import read_info
 from aigi_scorer.inputs.pairs import after_half, without_befores
-from aigi_scorer.inputs.piece import Piece
-from aigi_scorer.inputs.pieces import Context, read_block
 from aigi_scorer.inputs.repair.lines import Line, joined, numbered
+from aigi_scorer.inputs.snippet import Snippet
 
 _CAPTION_REACH = 4
 _CAPTION_LENGTH = 500
@@ -23,33 +24,33 @@ _CAPTION_LENGTH = 500
 _WRAPPINGS = 4
 
 
-def read_answer(text: str, path: str, limits: Limits) -> list[Piece]:
-    """Every block, in order. Past the limit on blocks, one failed piece stands for the rest."""
-    pieces: list[Piece] = []
+def read_answer(text: str, path: str, limits: Limits) -> list[Snippet]:
+    """Every block, in order. Past the limit on blocks, one failed snippet stands for the rest."""
+    snippets: list[Snippet] = []
     captions: list[str] = []
-    for piece, caption in _read(text, find_blocks(text, limits.nesting_depth), path, limits, 0):
+    for snippet, caption in _read(text, find_blocks(text, limits.nesting_depth), path, limits, 0):
         captions.append(caption)
-        if len(pieces) == limits.blocks_per_file:
-            pieces.append(refusal(path, piece.line, "blocks_per_file", limits))
+        if len(snippets) == limits.blocks_per_file:
+            snippets.append(refusal(path, snippet.line, "blocks_per_file", limits))
             break
-        pieces.append(piece)
-    return without_befores(pieces, captions)
+        snippets.append(snippet)
+    return without_befores(snippets, captions)
 
 
-def code_within(piece: Piece, limits: Limits) -> Iterator[Piece]:
+def code_within(snippet: Snippet, limits: Limits) -> Iterator[Snippet]:
     """What a script or a page that is not itself analysed carries in our languages."""
     whole = Block("embedded", 0, 0, 0, ())
-    return (inner for inner, _ in _wrapped_code(piece, whole, limits, 1))
+    return (inner for inner, _ in _wrapped_code(snippet, whole, limits, 1))
 
 
-def refusal(path: str, line: int, limit: str, limits: Limits) -> Piece:
+def refusal(path: str, line: int, limit: str, limits: Limits) -> Snippet:
     reason = str(LimitError(limit, limits))
-    return Piece(path, line, None, is_block=True, skipped=reason, failed=True)
+    return Snippet(path, line, None, is_block=True, skipped=reason, failed=True)
 
 
 def _read(
     text: str, blocks: Iterable[Block], path: str, limits: Limits, depth: int
-) -> Iterator[tuple[Piece, str]]:
+) -> Iterator[tuple[Snippet, str]]:
     lines = text.split("\n")
     topic, floor = None, 0
     for block in blocks:
@@ -67,38 +68,38 @@ def _read(
         kept = after_half(whole)
         info = read_info(block.info)
         context = Context(path, first, info, caption, topic, block.runs_out, len(kept) < len(whole))
-        pieces = read_block(kept, context)
-        yield from ((piece, caption) for piece in pieces)
-        inner = _hidden_in(pieces, whole, block, limits, depth + 1)
+        snippets = read_block(kept, context)
+        yield from ((snippet, caption) for snippet in snippets)
+        inner = _hidden_in(snippets, whole, block, limits, depth + 1)
         yield from ((found, own or caption) for found, own in inner)
-        if is_code(pieces[0].language) and pieces[0].language != "shell":
-            topic = pieces[0].language
+        if is_code(snippets[0].language) and snippets[0].language != "shell":
+            topic = snippets[0].language
 
 
 def _hidden_in(
-    pieces: list[Piece], whole: list[Line], block: Block, limits: Limits, depth: int
-) -> Iterator[tuple[Piece, str]]:
-    for piece in filterfalse(_is_analysed_in_full, pieces):
-        outer = _with_old_side(piece, whole) if block.runs_out and len(pieces) == 1 else piece
+    snippets: list[Snippet], whole: list[Line], block: Block, limits: Limits, depth: int
+) -> Iterator[tuple[Snippet, str]]:
+    for snippet in filterfalse(_is_analysed_in_full, snippets):
+        outer = _with_old_side(snippet, whole) if block.runs_out and len(snippets) == 1 else snippet
         yield from _wrapped_code(outer, block, limits, depth)
 
 
-def _is_analysed_in_full(piece: Piece) -> bool:
+def _is_analysed_in_full(snippet: Snippet) -> bool:
     """A compiled language's name on what is not in it must hide nothing."""
-    language = piece.language or ""
-    return language in SCRIPTED or (language in COMPILED and parses(piece.text, language))
+    language = snippet.language or ""
+    return language in SCRIPTED or (language in COMPILED and parses(snippet.text, language))
 
 
-def _with_old_side(piece: Piece, lines: list[Line]) -> Piece:
+def _with_old_side(snippet: Snippet, lines: list[Line]) -> Snippet:
     """An edit that never ends replaces nothing, and may have swallowed the blocks after it."""
-    if piece.form != "edit":
-        return piece
-    return replace(piece, text=joined(lines), lines=tuple(line.origin for line in lines))
+    if snippet.form != "edit":
+        return snippet
+    return replace(snippet, text=joined(lines), lines=tuple(line.origin for line in lines))
 
 
 def _wrapped_code(
-    outer: Piece, block: Block, limits: Limits, depth: int
-) -> Iterator[tuple[Piece, str]]:
+    outer: Snippet, block: Block, limits: Limits, depth: int
+) -> Iterator[tuple[Snippet, str]]:
     """Code within a block that is not analysed, which would otherwise hide it."""
     text = outer.text.removesuffix("\n")
     # What was picked out of prose already would only be picked out again.
@@ -111,27 +112,27 @@ def _wrapped_code(
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""
         return
     host = host_of(outer) if inner else None
-    for piece, caption in _read(text, inner, outer.path, limits, depth):
-        if piece.failed or _is_own_code(piece):
-            placed = _placed_in(outer, piece)
+    for snippet, caption in _read(text, inner, outer.path, limits, depth):
+        if snippet.failed or _is_own_code(snippet):
+            placed = _placed_in(outer, snippet)
             yield hosted(placed, outer, host) if host else placed, caption
 
 
-def _is_own_code(inner: Piece) -> bool:
+def _is_own_code(inner: Snippet) -> bool:
     """The commands and settings that a README shows are not the answer's own. A file is."""
     if inner.language in ("shell", "yaml"):
         return bool(inner.name) or inner.text.startswith("#!")
     return is_code(inner.language)
 
 
-def _placed_in(outer: Piece, piece: Piece) -> Piece:
-    lines = tuple(map(outer.user_line, piece.lines))
-    piece = replace(piece, line=outer.user_line(piece.line), lines=lines)
-    if outer.form != "edit" or piece.form == "edit":
-        return piece
+def _placed_in(outer: Snippet, snippet: Snippet) -> Snippet:
+    lines = tuple(map(outer.user_line, snippet.lines))
+    snippet = replace(snippet, line=outer.user_line(snippet.line), lines=lines)
+    if outer.form != "edit" or snippet.form == "edit":
+        return snippet
     # The edit's own edges may have cut the code anywhere.
-    is_valid = parses(piece.text, piece.language or "")
-    return replace(piece, form="fragment" if is_valid else "edit")
+    is_valid = parses(snippet.text, snippet.language or "")
+    return replace(snippet, form="fragment" if is_valid else "edit")
 
 
 def _caption(lines: list[str], floor: int, start: int) -> str:

@@ -1,4 +1,4 @@
-"""A file or a named text, as the pieces of code in it."""
+"""A file or a named text, as the snippets in it."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +15,7 @@ from aigi_scorer.inputs.identify import (
     language_of_shebang,
     why_not_code,
 )
-from aigi_scorer.inputs.piece import Hint, Piece
+from aigi_scorer.inputs.snippet import Hint, Snippet
 from aigi_scorer.inputs.strays import why_no_content, why_no_source
 
 _CARRIERS = {
@@ -28,7 +28,7 @@ _DATA_ALLOWANCE = 25
 _HEAD = 4096
 
 
-def read_data(path: Path, shown: str, language: str, limits: Limits) -> Piece:
+def read_data(path: Path, shown: str, language: str, limits: Limits) -> Snippet:
     """What should be searched for secrets, and cannot be, is left out with the reason."""
     if _is_vast(path, language, limits):
         return left_out(shown, f"data {_over_the_allowance(limits)}")
@@ -39,7 +39,7 @@ def read_data(path: Path, shown: str, language: str, limits: Limits) -> Piece:
         if language not in ("pem", "xml") and path.exists():
             return left_out(shown, str(error).removeprefix(f"{shown}: "))
         text = ""
-    return Piece(shown, 1, language, text, skipped=why_not_code(language))
+    return Snippet(shown, 1, language, text, skipped=why_not_code(language))
 
 
 def _is_vast(path: Path, language: str | None, limits: Limits) -> bool:
@@ -60,8 +60,8 @@ def head_of(path: Path) -> bytes:
     return b""
 
 
-def read_file(path: Path, shown: str, limits: Limits) -> list[Piece]:
-    """Never raises: a file that cannot be read is a piece that says why."""
+def read_file(path: Path, shown: str, limits: Limits) -> list[Snippet]:
+    """Never raises: a file that cannot be read is a snippet that says why."""
     language = language_of_path(shown)
     if language and language not in _DOCUMENTS and not is_code(language):
         return [read_data(path, shown, language, limits)]
@@ -87,7 +87,7 @@ def text_within(path: Path, shown: str, limits: Limits) -> str:
     return text
 
 
-def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
+def read_named_text(text: str, path: str, limits: Limits) -> list[Snippet]:
     by_path, by_shebang = language_of_file(path, text), language_of_shebang(text)
     language = by_path or by_shebang
     if stand_in := why_no_content(text, language):
@@ -109,22 +109,22 @@ def read_named_text(text: str, path: str, limits: Limits) -> list[Piece]:
         return read_answer(text, path, limits)
     hints = [Hint("path", by_path)] if by_path else []
     hints += [Hint("shebang", by_shebang)] if by_shebang else []
-    piece = Piece(path, 1, language, text, hints=tuple(hints), skipped=why_not_code(language))
+    snippet = Snippet(path, 1, language, text, hints=tuple(hints), skipped=why_not_code(language))
     if any(cue in text for cue in _CARRIERS.get(language, ())):
         from aigi_scorer.inputs.answers import code_within
 
-        return [piece, *code_within(piece, limits)]
-    return [piece]
+        return [snippet, *code_within(snippet, limits)]
+    return [snippet]
 
 
-def left_out(path: str, reason: str) -> Piece:
-    return Piece(path, 1, language_of_path(path), skipped=reason, is_left_out=True)
+def left_out(path: str, reason: str) -> Snippet:
+    return Snippet(path, 1, language_of_path(path), skipped=reason, is_left_out=True)
 
 
-def unreadable(path: str, error: ScorerError | str) -> Piece:
+def unreadable(path: str, error: ScorerError | str) -> Snippet:
     language = language_of_path(path)
     reason = str(error).removeprefix(f"{path}: ")
-    return Piece(path, 1, language if is_code(language) else None, skipped=reason, failed=True)
+    return Snippet(path, 1, language if is_code(language) else None, skipped=reason, failed=True)
 
 
 def _check_size(text: str, path: str, limits: Limits, *, is_data: bool = False) -> None:

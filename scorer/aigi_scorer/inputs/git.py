@@ -1,13 +1,14 @@
 """What git knows of a project's files and their past. Nothing here changes a repository."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.errors import ScorerError
 
 _DEEPEN = "fetch the history first: `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
@@ -16,11 +17,10 @@ _SUBMODULE = "160000"
 _OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 # A file monitor is a program that the repository's own settings name.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false")
-_UNLISTED = regex(rb"could not open directory '(.*)/'")
+_UNLISTED = re.compile(rb"could not open directory '(.*)/'")
 
 
-@record()
-class Listing:
+class Listing(Struct, frozen=True):
     """By their paths from the top. A nested repository is given as one name."""
 
     tracked: set[str]
@@ -28,8 +28,7 @@ class Listing:
     """Less those that are ignored. A folder that cannot be listed is among them."""
 
 
-@record()
-class Repository:
+class Repository(Struct, frozen=True):
     top: Path
 
     @classmethod

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.project import Project, parsed_toml
 
@@ -22,8 +23,7 @@ _NUGET = r"""(?:<PackageReference Include|<Project Sdk)="([\w.]+)"(?: Version="(
 _Listed = Iterator[tuple[str, Any]]
 
 
-@record()
-class Declared:
+class Declared(Struct, frozen=True):
     package: str
     version: str | None
     manifest: str

@@ -3,29 +3,28 @@
 import re
 from collections.abc import Sequence
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.identify import language_of_path, language_of_tag
 from aigi_scorer.inputs.paths import as_path, paths_in
 
 _LONGEST = 500
-_ATTRIBUTE = regex(
+_ATTRIBUTE = re.compile(
     r"""\b(?:title|file|filename|file_name|filepath|name|path)\s?=\s?"""
     r"""(?:"([^"]+)"|'([^']+)'|([^\s,}]+))"""
 )
-_LINE_RANGE = regex(r"\d+:\d+:")
-_CAPTION = regex(
+_LINE_RANGE = re.compile(r"\d+:\d+:")
+_CAPTION = re.compile(
     r"(?:new |updated |modified )?(?:file ?(?:name|path)?|path|module|archivo)(?: \d+)?\W{0,3}:",
     re.IGNORECASE,
 )
-_DECORATION = regex(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")
-_REMARK = regex(r"\s(?:\(|[-\u2013—]\s).*")
-_COMMENT = regex(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
+_DECORATION = re.compile(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")
+_REMARK = re.compile(r"\s(?:\(|[-\u2013—]\s).*")
+_COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
 _EDGES = " \t:*\"'-=─━═/>"
 
 
-@record()
-class Info:
+class Info(Struct, frozen=True):
     """What a fence's info string says."""
 
     language: str | None

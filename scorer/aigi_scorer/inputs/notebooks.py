@@ -1,36 +1,36 @@
 """The code cells of a Jupyter notebook."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import code_within, refusal
 from aigi_scorer.inputs.identify import PARSED, SCRIPTED, is_known, language_of_tag, why_not_code
-from aigi_scorer.inputs.piece import Hint, Piece
 from aigi_scorer.inputs.repair.lines import Line, Setting, joined
 from aigi_scorer.inputs.repair.mend import Mended, mend
 from aigi_scorer.inputs.repair.transcripts import shell_commands
+from aigi_scorer.inputs.snippet import Hint, Snippet
 
-_TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
-_CELL_MAGIC = regex(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
+_CELL_MAGIC = re.compile(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
 _SOURCE_KEYS = ("source", "input")
 
 
-def read_notebook(text: str, path: str, limits: Limits) -> list[Piece]:
-    """One piece for each code cell that is not empty. Lines point into the notebook's JSON."""
-    pieces: list[Piece] = []
-    for piece in _pieces(text, path, limits):
-        if len(pieces) == limits.blocks_per_file:
-            return [*pieces, refusal(path, piece.line, "blocks_per_file", limits)]
-        pieces.append(piece)
-    return pieces
+def read_notebook(text: str, path: str, limits: Limits) -> list[Snippet]:
+    """One snippet for each code cell that is not empty. Lines point into the notebook's JSON."""
+    snippets: list[Snippet] = []
+    for snippet in _snippets(text, path, limits):
+        if len(snippets) == limits.blocks_per_file:
+            return [*snippets, refusal(path, snippet.line, "blocks_per_file", limits)]
+        snippets.append(snippet)
+    return snippets
 
 
-def _pieces(text: str, path: str, limits: Limits) -> Iterator[Piece]:
+def _snippets(text: str, path: str, limits: Limits) -> Iterator[Snippet]:
     notebook = parse_json(text, path)
     cells = _cells(notebook, path)
     places = _source_lines(text)
@@ -46,13 +46,13 @@ def _pieces(text: str, path: str, limits: Limits) -> Iterator[Piece]:
 
 def _cell_and_code_within(
     lines: list[Line], language: str, path: str, limits: Limits
-) -> Iterator[Piece]:
-    piece = _piece(lines, language, path)
-    yield piece
-    if piece.language not in SCRIPTED:
-        yield from code_within(piece, limits)
-    elif piece.language == "python" and (commands := shell_commands(lines)):
-        yield from code_within(_piece(commands, "shell", path), limits)
+) -> Iterator[Snippet]:
+    snippet = _snippet(lines, language, path)
+    yield snippet
+    if snippet.language not in SCRIPTED:
+        yield from code_within(snippet, limits)
+    elif snippet.language == "python" and (commands := shell_commands(lines)):
+        yield from code_within(_snippet(commands, "shell", path), limits)
 
 
 def _cells(notebook: Any, path: str) -> list[dict[str, Any]]:
@@ -124,13 +124,13 @@ def _split(parts: list[str], origins: list[int]) -> Iterator[Line]:
         yield Line("".join(pending), start)
 
 
-def _piece(lines: list[Line], language: str, path: str) -> Piece:
+def _snippet(lines: list[Line], language: str, path: str) -> Snippet:
     line = lines[0].origin
     magic = _CELL_MAGIC.match(lines[0].text)
     if magic and is_known(named := language_of_tag(magic[1])) and named:
         language, lines = named, lines[1:]
     mended = mend(lines, Setting(language)) if language in PARSED else Mended(lines, valid=False)
-    return Piece(
+    return Snippet(
         path,
         line,
         language,

@@ -2,54 +2,54 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from aigi_analyzers.regexes import regex
+from msgspec.structs import replace
+
 from aigi_scorer.inputs.language_detection.sample import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
-from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.repair.lines import Line, joined, masked, numbered
+from aigi_scorer.inputs.snippet import Snippet
 
-_BEFORE = regex(
+_BEFORE = re.compile(
     r"❌|\b(?:before(?! \w+ing| you| we| the)|original|old|current|existing|previous|instead of"
     r"|incorrect|wrong|bad|buggy|broken|vulnerable|problematic|insecure|unsafe|antes)\b"
     r"|\b(?:replace|change|find)(?: (?:this|these|the following|the line)[\w ]{0,30}| from)?\W*$"
     r"|^\W*from\W*$",
     re.IGNORECASE,
 )
-_AFTER = regex(
+_AFTER = re.compile(
     r"✅|\b(?:after(?! \w+ing)|new|fix|fixed|updated|improved|refactored|corrected|correct|good"
     r"|better|revised|modified|optimi[sz]ed|secure|safe|becomes|rewritten|despu[eé]s)\b"
     r"|\b(?:with|to|use|do|write)(?: this| these| the following)?(?: \w+)?\W*$",
     re.IGNORECASE,
 )
-_DEFINED = regex(
+_DEFINED = re.compile(
     r"\b(?:def|class|function|fun|fn|func(?: \([^()]{1,80}\))?)\s+(?!__fragment__)(\w+)"
 )
-_WORD = regex(r"[^\W\d]\w*")
-_LABEL = regex(r"(?:#|//|/\*)\s*+(.{1,60})$")
+_WORD = re.compile(r"[^\W\d]\w*")
+_LABEL = re.compile(r"(?:#|//|/\*)\s*+(.{1,60})$")
 _LABEL_WORDS = 4
 _REACH = 3
 
 
-def without_befores(pieces: Sequence[Piece], captions: Sequence[str]) -> list[Piece]:
+def without_befores(snippets: Sequence[Snippet], captions: Sequence[str]) -> list[Snippet]:
     """Mark as skipped each "before" that a later block redoes."""
     labels = [
-        _side(caption) or _side(_label(piece.text[:200].partition("\n")[0]))
-        for piece, caption in zip(pieces, captions, strict=True)
+        _side(caption) or _side(_label(snippet.text[:200].partition("\n")[0]))
+        for snippet, caption in zip(snippets, captions, strict=True)
     ]
-    result = list(pieces)
-    for index, piece in enumerate(pieces):
-        if labels[index] != "before" or piece.skipped or piece.form == "edit":
+    result = list(snippets)
+    for index, snippet in enumerate(snippets):
+        if labels[index] != "before" or snippet.skipped or snippet.form == "edit":
             continue
-        for later in range(index + 1, min(index + 1 + _REACH, len(pieces))):
-            if labels[later] == "after" and _replaces(pieces[later], piece):
-                result[index] = replace(piece, skipped=before_of(pieces[later]))
+        for later in range(index + 1, min(index + 1 + _REACH, len(snippets))):
+            if labels[later] == "after" and _replaces(snippets[later], snippet):
+                result[index] = replace(snippet, skipped=before_of(snippets[later]))
                 break
     return result
 
 
-def before_of(after: Piece) -> str:
+def before_of(after: Snippet) -> str:
     """The reason that its "before" is skipped."""
     return f'the "before" of the block at line {after.line}'
 
@@ -80,7 +80,7 @@ def _side(caption: str) -> str | None:
     return "before" if before > after else "after" if after else None
 
 
-def _replaces(after: Piece, before: Piece) -> bool:
+def _replaces(after: Snippet, before: Snippet) -> bool:
     same_file = not after.name or not before.name or after.name == before.name
     same_language = family(after.language or "") == family(before.language or "")
     comparable = same_file and same_language and not after.skipped

@@ -1,14 +1,15 @@
 """The project around some paths: its root, and the settings kept there."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
@@ -18,13 +19,12 @@ _OWN_FILE = "aigi-scorer.toml"
 _SHARED_FILE = "pyproject.toml"
 SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
-_OUR_TABLE = regex(r"tool\W{1,3}aigi[-_]scorer")
+_OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
 Reader = Callable[[str], str | None]
 """The text of a file, by its path from the root. None if there is no such file."""
 
 
-@record(eq=False)
-class Project:
+class Project(Struct, frozen=True, eq=False, dict=True):
     root: Path
     settings: Settings
     has_packages: bool = False

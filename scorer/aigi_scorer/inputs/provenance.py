@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.attributes import Attributes
 from aigi_scorer.inputs.files import head_of
 from aigi_scorer.inputs.headers import has_generators_mark, is_minified, is_published, notices_in
@@ -16,16 +16,20 @@ from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import INSTALLED
 
-_TOOL_OUTPUT = regex(r"[.-](?:min|bundle)\.[cm]?js$|_pb2(?:_grpc)?\.pyi?$|(?:^|/)\.pnp\.[\w.]+$")
+_TOOL_OUTPUT = re.compile(
+    r"[.-](?:min|bundle)\.[cm]?js$|_pb2(?:_grpc)?\.pyi?$|(?:^|/)\.pnp\.[\w.]+$"
+)
 # A project's own code is meant to use these, so an import of one shows nothing.
-_BINDINGS = regex(
+_BINDINGS = re.compile(
     r"\.pb(?:\.gw)?\.(?:go|cc|h)$|\.(?:[Dd]esigner|g|g\.i)\.cs$|\.(?:g|freezed)\.dart$"
     r"|(?:^|/)(?:zz_generated[^/]*\.go|(?:moc|qrc)_\w+\.cpp)$"
 )
-_TOOL_SCRIPT = regex(r"(?:^|/)(?:(?:gradlew|mvnw)(?:\.bat|\.cmd)?|ltmain\.sh|install-sh|depcomp)$")
-_COMPILED = regex(r"\.(?:[cm]?jsx?|d\.ts)$")
+_TOOL_SCRIPT = re.compile(
+    r"(?:^|/)(?:(?:gradlew|mvnw)(?:\.bat|\.cmd)?|ltmain\.sh|install-sh|depcomp)$"
+)
+_COMPILED = re.compile(r"\.(?:[cm]?jsx?|d\.ts)$")
 # Paths that one tool makes, and that nobody would choose for their own code.
-_OF_A_TOOL = regex(
+_OF_A_TOOL = re.compile(
     r"(?:^|/)(?:(?:htmlcov|lcov-report|__generated__|CMakeFiles|cmake-build-\w+|\.ipynb_checkpoints"
     r"|\.(?:next|nuxt|svelte-kit|angular|docusaurus|terraform|tox|gradle|history)|\.husky/_"
     r"|\.mvn/wrapper|\.yarn/(?:releases|plugins|sdks|unplugged)|\.obsidian/plugins"
@@ -43,21 +47,20 @@ _OUTPUTS = (
     (r"obj/.*\.cs", r".*\.csproj"),
 )
 _BUILD_FOLDERS = ("dist", "build", "out", "target", "obj", "coverage", "_build")
-_LEFT_BY_A_BUILD = regex(
+_LEFT_BY_A_BUILD = re.compile(
     r"CACHEDIR\.TAG|CMakeCache\.txt|build\.ninja|\.buildinfo|.*\.tsbuildinfo|block-navigation\.js"
 )
-_VENDOR_FOLDER = regex(r"_?vendor(?:ed|s)?|third[_-]?party|Pods")
+_VENDOR_FOLDER = re.compile(r"_?vendor(?:ed|s)?|third[_-]?party|Pods")
 # Go keeps each module that it vendors under its address.
-_VENDORED_MODULE = regex(r"(?:^|/)vendor/[\w-]+(?:\.[\w-]+)+/.*\.go$")
-_LEFT_BY_VENDORING = regex(
+_VENDORED_MODULE = re.compile(r"(?:^|/)vendor/[\w-]+(?:\.[\w-]+)+/.*\.go$")
+_LEFT_BY_VENDORING = re.compile(
     r"modules\.txt|vendor\.txt|autoload\.php|Manifest\.lock|\.cargo-checksum\.json|\.git/?"
     r"|.*\.(?:dist-info/|gemspec)|README\.chromium|\.?bower\.json"
     r"|(?:.*[.-])?(?:LICEN[CS]E|COPYING|UNLICENSE)(?:[.-][^/]*)?|(?i:licen[cs]e(?:\.md|\.txt)?)"
 )
 
 
-@record()
-class Skip:
+class Skip(Struct, frozen=True):
     reason: str
     holds_if_imported: bool = False
     """Else an author could have made the evidence up, and code that is used is the project's."""

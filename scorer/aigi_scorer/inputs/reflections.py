@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import field
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct, field
+
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.scanner import prose_lines, scan
@@ -19,19 +18,21 @@ _WORDS: dict[Severity, str] = {
 }
 _EMOJI: dict[str, Severity] = {"🟢": "low", "🔵": "low", "🟡": "medium", "🟠": "high", "🔴": "high"}
 _ANY = "|".join(_WORDS.values())
-_STATED = regex(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
-_NONE = regex(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
-_CHANGE = regex(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
-_REMARK = regex(r"\([^()]*\)|~~[^~]*~~")
+_STATED = re.compile(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
+_NONE = re.compile(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
+_CHANGE = re.compile(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
+_REMARK = re.compile(r"\([^()]*\)|~~[^~]*~~")
 # In a title the word counts only where it is set apart: "High memory use" states nothing.
-_IN_TITLE = regex(
+_IN_TITLE = re.compile(
     rf"\b({_ANY})[ -](?:severity|priority)\b|\b(?:severity|priority|severidad)\W{{1,4}}({_ANY})\b"
     rf"|[\[(]\W{{0,3}}({_ANY})\W{{0,3}}[\])]|^\W*({_ANY})(?: issue)?\**(?::|\s[-\u2013—])"
     rf"|\s[-\u2013—]\s\**({_ANY})\W*$",
     re.IGNORECASE,
 )
-HEADING = regex(r" {0,3}(#{1,6})\s+(.*)")
-_FIELD = regex(r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}")
+HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+_FIELD = re.compile(
+    r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}"
+)
 _LABELS = {
     "former": r"(?:original|previous|initial|prior|old) (?:severity|priority).*",
     "severity": r"(?:\w+ )?(?:severity|severidad|gravedad)\b.*",
@@ -43,18 +44,20 @@ _LABELS = {
     "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
     "other": r"description|descripci[oó]n|impact|impacto|status|estado|problem|details",
 }
-_ADVICE = regex(
+_ADVICE = re.compile(
     r"(?:(?:^|[.:] )\W*(?:add|use|try|replace|change|write|consider)"
     r"|\bshould|\binstead)\b[^.]*:\W*$",
     re.IGNORECASE,
 )
 # The labels that rate an issue, the most binding first.
 _RATINGS = ("severity", "priority", "former")
-_BOLD_ISSUE = regex(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
-_ISSUE = regex(r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I)
-_NUMBER = regex(r"\W*\d{1,3}[.)]\s+")
-_ISSUE_LIST = regex(r"\b(?:issues|problem[a]?s|findings)\b", re.IGNORECASE)
-_SETTLED = regex(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao]s?)\b", re.I)
+_BOLD_ISSUE = re.compile(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
+_ISSUE = re.compile(
+    r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I
+)
+_NUMBER = re.compile(r"\W*\d{1,3}[.)]\s+")
+_ISSUE_LIST = re.compile(r"\b(?:issues|problem[a]?s|findings)\b", re.IGNORECASE)
+_SETTLED = re.compile(r"(?<!not )\b(?:resolved|fixed|addressed|closed|resuelt[ao]s?)\b", re.I)
 _BELOW_HEADINGS = 7
 
 
@@ -96,13 +99,12 @@ def _pictured(text: str) -> Severity | None:
     return next((level for emoji, level in _EMOJI.items() if emoji in text), None)
 
 
-@record(frozen=False)
-class IssueBody:
+class IssueBody(Struct):
     ratings: dict[str, Severity | None] = field(default_factory=dict)
     located: list[Mention] = field(default_factory=list)
     """The places that are labelled as the issue's."""
     mentioned: list[Mention] = field(default_factory=list)
-    snippets: list[str] = field(default_factory=list)
+    quotes: list[str] = field(default_factory=list)
     _topic: str = "other"
     """The last label, which holds until the next."""
     _awaits_value: bool = False
@@ -115,7 +117,7 @@ class IssueBody:
     def add_block(self, block: Block) -> None:
         is_proposal = self._topic == "fix" or (self._topic != "quote" and self._has_advised)
         if not is_proposal and any(line.strip() for line in block.body):
-            self.snippets.append("\n".join(block.body))
+            self.quotes.append("\n".join(block.body))
 
     def add_line(self, line: str, number: int) -> None:
         fields = list(_fields(line[:400]))
@@ -159,18 +161,16 @@ def _fields(line: str) -> Iterator[tuple[str, str]]:
             yield topic, line[label.end() :]
 
 
-@record()
-class Issue:
+class Issue(Struct, frozen=True):
     title: str
     line: int
     severity: Severity | None
     locations: tuple[Mention, ...]
-    snippets: tuple[str, ...]
+    quotes: tuple[str, ...]
     """The code that the issue quotes as it stands, never the recommended fix."""
 
 
-@record(frozen=False)
-class _Section:
+class _Section(Struct):
     title: str
     line: int
     level: int
@@ -230,7 +230,7 @@ def _issue(section: _Section) -> Issue | None:
         section.line,
         None if _lists_settled_issues(section.parent) else body.severity(implied),
         tuple(body.located or mentions_in(section.title, section.line) + body.mentioned),
-        tuple(body.snippets),
+        tuple(body.quotes),
     )
 
 

@@ -2,13 +2,13 @@
 
 import re
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.markdown.scanner import prose_lines
 
 _LAYER_ID = r"LS\d{1,4}(?:[_.-][A-Za-z]{0,3}\d{1,4}[a-z]?)+"
-_START = regex(r"(#{1,6})\s+[^\w\[]{0,6}|\*\*|(?=\[LS\d)")
-_HEADING = regex(
+_START = re.compile(r"(#{1,6})\s+[^\w\[]{0,6}|\*\*|(?=\[LS\d)")
+_HEADING = re.compile(
     r"(?:\d{1,3}[.)]\s+)?(?:"
     r"(?P<word>response|prompt|answer|respuesta)(?:\s+(?:to|for)(?:\s+prompt)?)?[\s_:#-]*"
     rf"(?:\[(?P<bracketed>[\w.-]{{1,40}})\]|(?P<plain>{_LAYER_ID}|\d{{1,3}}(?:\.\d+)?(?!\w)))"
@@ -19,8 +19,7 @@ _HEADING = regex(
 _NO_LEVEL = 7
 
 
-@record()
-class Response:
+class Response(Struct, frozen=True):
     id: str | None
     title: str
     line: int
@@ -28,8 +27,7 @@ class Response:
     """The last line, counted in."""
 
 
-@record()
-class _Heading:
+class _Heading(Struct, frozen=True):
     line: int
     level: int
     id: str

@@ -3,7 +3,7 @@
 Any other file that cannot be read may hide code, and leaves the result incomplete.
 """
 
-from aigi_analyzers.regexes import regex
+import re
 
 _SIGNATURES = {
     "a macOS side file": (b"\x00\x05\x16\x07",),
@@ -15,8 +15,8 @@ _SPELLED = {"an image": (b"GIF87a", b"GIF89a", b"RIFF"), "a PDF": (b"%PDF-",)}
 # Each packet of an MPEG transport stream starts with `G`. A camera puts a time before it.
 _SYNC_BYTES = (slice(0, None, 188), slice(4, None, 192))
 _STREAM_TABLES = (b"G@\x00", b"G@\x11")
-_LFS_POINTER = regex(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
-_TRANSLATIONS = regex(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
+_LFS_POINTER = re.compile(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
+_TRANSLATIONS = re.compile(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
 
 
 def why_no_source(head: bytes, name: str) -> str | None:

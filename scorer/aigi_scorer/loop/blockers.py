@@ -1,10 +1,11 @@
 """What keeps a layer from proceeding, whatever its scores. A person may waive one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.rules import RETIRED, RULES
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
 from aigi_analyzers.scales import DIMENSIONS
@@ -20,8 +21,7 @@ from aigi_scorer.settings import Settings, Waiver, nearest
 _KINDS = ("stubbed", "weak-dimension", "reflection")
 
 
-@record()
-class Blocker:
+class Blocker(Struct, frozen=True):
     kind: str
     message: str
     path: str | None = None

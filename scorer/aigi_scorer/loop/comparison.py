@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
 from aigi_analyzers.scales import Dimension
@@ -66,8 +67,7 @@ def _work_in(snapshot: Snapshot, file: int) -> int:
     return sum(len(unit.work) for unit in snapshot.units if unit.file == file)
 
 
-@record()
-class Comparison:
+class Comparison(Struct, frozen=True):
     against: str
     before: Scores
     after: Scores

@@ -1,15 +1,14 @@
 """Go on or stop. The first rule that matches wins, and it says why in the layer's own numbers."""
 
-from dataclasses import replace
+from msgspec import Struct
+from msgspec.structs import replace
 
-from aigi_analyzers.records import record
 from aigi_scorer._printing import counted
 from aigi_scorer.loop.comparison import Comparison
 from aigi_scorer.settings import Settings
 
 
-@record(kw_only=True)
-class Standing:
+class Standing(Struct, frozen=True, kw_only=True):
     """All that the decision rests on."""
 
     status: str
@@ -31,8 +30,7 @@ class Standing:
         return self.comparison.gain if self.comparison else None
 
 
-@record()
-class Decision:
+class Decision(Struct, frozen=True):
     proceeds: bool
     reason: str
     explanation: str

@@ -1,38 +1,38 @@
 """Apply an edit block to the code that it was written against."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.source import SCAFFOLD, Limits
 from aigi_scorer.inputs.pairs import before_of
-from aigi_scorer.inputs.piece import Piece, Replacement
+from aigi_scorer.inputs.snippet import Replacement, Snippet
 from aigi_scorer.matching.revisions import without
 from aigi_scorer.pipeline.dispatch import entries_beside
 from aigi_scorer.scoring.entries import Entry
 
 
-@record()
-class _Line:
+class _Line(Struct, frozen=True):
     text: str
     place: tuple[str, int]
     is_elided: bool = False
 
 
-def as_edit(piece: Piece, pieces: Sequence[Piece]) -> Piece:
+def as_edit(snippet: Snippet, snippets: Sequence[Snippet]) -> Snippet:
     """The "after" of a before-and-after pair asks for a replacement too."""
-    before = next((each for each in pieces if each.skipped == before_of(piece)), None)
-    if before is None or piece.replacements or SCAFFOLD in before.text + piece.text:
-        return piece
-    return replace(piece, replacements=(Replacement(before.text, piece.text),))
+    before = next((each for each in snippets if each.skipped == before_of(snippet)), None)
+    if before is None or snippet.replacements or SCAFFOLD in before.text + snippet.text:
+        return snippet
+    return replace(snippet, replacements=(Replacement(before.text, snippet.text),))
 
 
-def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) -> Entry | None:
+def edited(target: Entry, edit: Snippet, beside: Sequence[Snippet], limits: Limits) -> Entry | None:
     """None unless every replacement fits, or has been made already."""
     lines = [
-        _Line(text, target.place(number), number in target.piece.elisions)
-        for number, text in enumerate(target.piece.text.split("\n"), 1)
+        _Line(text, target.place(number), number in target.snippet.elisions)
+        for number, text in enumerate(target.snippet.text.split("\n"), 1)
     ]
     changed: list[_Line] | None = lines
     for replacement in edit.replacements:
@@ -43,15 +43,15 @@ def edited(target: Entry, edit: Piece, beside: Sequence[Piece], limits: Limits) 
 
 
 def _rewritten(
-    target: Entry, changed: list[_Line], beside: Sequence[Piece], limits: Limits
+    target: Entry, changed: list[_Line], beside: Sequence[Snippet], limits: Limits
 ) -> Entry | None:
     text = "\n".join(line.text for line in changed)
     elisions = tuple(number for number, line in enumerate(changed, 1) if line.is_elided)
-    piece = replace(target.piece, text=text, lines=(), elisions=elisions)
-    facts = entries_beside([replace(piece, name=target.name)], beside, limits)[0].facts
+    snippet = replace(target.snippet, text=text, lines=(), elisions=elisions)
+    facts = entries_beside([replace(snippet, name=target.name)], beside, limits)[0].facts
     # Data whose last fault has gone has no facts of its own.
     facts = facts or FileFacts(measured=target.measured)
-    result = replace(target, piece=piece, facts=facts, places=tuple(x.place for x in changed))
+    result = replace(target, snippet=snippet, facts=facts, places=tuple(x.place for x in changed))
     units = enumerate(facts.units)
     return without(result, [n for n, unit in units if unit.qualified_name in target.superseded])
 
@@ -61,7 +61,7 @@ def _holds(new: tuple[int, int], old: tuple[int, int]) -> bool:
     return new != old and new[0] <= old[0] and old[1] <= new[1]
 
 
-def _replaced(lines: list[_Line], replacement: Replacement, edit: Piece) -> list[_Line] | None:
+def _replaced(lines: list[_Line], replacement: Replacement, edit: Snippet) -> list[_Line] | None:
     old, new = _trimmed(replacement.old), _trimmed(replacement.new)
     found, made = _find(old, lines), _find(new, lines)
     if made and (not found or _holds(made, found)):

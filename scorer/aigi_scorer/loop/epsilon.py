@@ -3,22 +3,21 @@
 import math
 from collections.abc import Sequence
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_scorer.settings import Settings
 
 _SMALL_CODEBASE = 100
 
 
-@record()
-class Adjustment:
+class Adjustment(Struct, frozen=True):
     factor: str
     epsilon: float
     """After this step."""
     reason: str
 
 
-@record()
-class Epsilon:
+class Epsilon(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...]
     is_stalled: bool
 

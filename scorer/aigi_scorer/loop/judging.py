@@ -1,9 +1,10 @@
 """One layer's code against the layers before it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_scorer.loop.blockers import Blocker, blockers_of
 from aigi_scorer.loop.comparison import Comparison, compare
 from aigi_scorer.loop.decision import Decision, Standing, decide
@@ -22,8 +23,7 @@ from aigi_scorer.scoring.trust import Trust, trust_in
 _LEAST_INSTRUCTIONS = 4
 
 
-@record(kw_only=True)
-class Judgement:
+class Judgement(Struct, frozen=True, kw_only=True):
     card: Scorecard
     snapshot: Snapshot | None
     charges: list[Charge]
@@ -117,7 +117,7 @@ def _has_substance(card: Scorecard) -> bool:
     """A layer with no program stands on its Dockerfiles and workflows."""
     if any(entry.is_program for entry in card.entries):
         return card.substance > 0
-    texts = (entry.piece.text for entry in card.program.entries if entry.is_recipe)
+    texts = (entry.snippet.text for entry in card.program.entries if entry.is_recipe)
     lines = {line.strip() for text in texts for line in text.split("\n")}
     return sum(line[:1] not in "#" for line in lines) >= _LEAST_INSTRUCTIONS
 

@@ -5,25 +5,24 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_under
 
-_FILE = regex(
+_FILE = re.compile(
     r"(?:(?P<kind>response|reflection|prompt|test_spec)s?[_ -](?P<rest>.+)\.(?:md|markdown)"
     r"|scores?[_ -](?P<scored>.+)\.json)",
     re.IGNORECASE,
 )
-_NUMBERED = regex(r"(?<![a-z])LS[_ -]?(\d{1,6})(?!\d)", re.IGNORECASE)
-_NAMED = regex(r"(final|LS_[a-z]\w*)(?: copy.*)?", re.IGNORECASE)
-_COPY = regex(r"(?:[ _-]+copy(?: \d+)?| \(\d+\))(?=\.\w+$)", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?<![a-z])LS[_ -]?(\d{1,6})(?!\d)", re.IGNORECASE)
+_NAMED = re.compile(r"(final|LS_[a-z]\w*)(?: copy.*)?", re.IGNORECASE)
+_COPY = re.compile(r"(?:[ _-]+copy(?: \d+)?| \(\d+\))(?=\.\w+$)", re.IGNORECASE)
 _WORK = ("response", "reflection", "scores")
 
 
-@record()
-class Layer:
+class Layer(Struct, frozen=True):
     name: str
     number: int
     """A layer with a name and no number comes after the last that has one."""

@@ -1,14 +1,15 @@
 """The latest version of every file seen since the last "proceed"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from hashlib import sha256
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.results import FileFacts
 from aigi_scorer.inputs.identify import CONFIGURATION, PAGES
 from aigi_scorer.inputs.links import Links
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.loop.edits import as_edit, edited
 from aigi_scorer.loop.scope import Answer, Scope
 from aigi_scorer.loop.superseding import superseding
@@ -19,8 +20,7 @@ from aigi_scorer.pipeline.dispatch import entries_beside
 from aigi_scorer.scoring.entries import Entry
 
 
-@record()
-class Ledger:
+class Ledger(Struct, frozen=True):
     entries: tuple[Entry, ...] = ()
     unscored: tuple[Entry, ...] = ()
     """What the newest layer sent besides: logs, data, other languages."""
@@ -30,7 +30,7 @@ class Ledger:
     @property
     def digest(self) -> str:
         """Of the code alone, so that prose and line numbers may change."""
-        parts = sorted((entry.name or "", entry.piece.text) for entry in self.entries)
+        parts = sorted((entry.name or "", entry.snippet.text) for entry in self.entries)
         return sha256(ascii(parts).encode()).hexdigest()[:16]
 
     def after(self, scope: Scope, workspace: Workspace) -> "Ledger":
@@ -41,12 +41,12 @@ class Ledger:
         if not (scope.answers and scope.linked):
             return ledger
         final = ledger._with_files(scope.linked, workspace)
-        kept = {(entry.piece.path, entry.piece.line) for entry in final.entries}
+        kept = {(entry.snippet.path, entry.snippet.line) for entry in final.entries}
         sent = {answer.path for answer in scope.answers}
         shown = [
             e
             for e in ledger.entries
-            if e.piece.path in sent and (e.piece.path, e.piece.line) not in kept
+            if e.snippet.path in sent and (e.snippet.path, e.snippet.line) not in kept
         ]
         aside = (entry.set_aside("the linked file is scored in its place") for entry in shown)
         return replace(final, unscored=(*ledger.unscored, *aside))
@@ -56,32 +56,32 @@ class Ledger:
         old = set(earlier.entries)
         names = {entry.name for entry in self.entries if entry not in old} - {None}
         entries = tuple(e for e in self.entries if e not in old or e.name in names)
-        return Ledger(entries, self.unscored, self.files & {e.piece.path for e in entries})
+        return Ledger(entries, self.unscored, self.files & {e.snippet.path for e in entries})
 
     def _with_files(self, names: Sequence[str], workspace: Workspace) -> "Ledger":
         read = [_as_held(entry) for entry in workspace.entries(names)]
         again = set(names)
-        olders = [entry for entry in self.entries if entry.piece.path not in again]
-        blocks = [entry for entry in olders if entry.piece.path not in self.files]
+        olders = [entry for entry in self.entries if entry.snippet.path not in again]
+        blocks = [entry for entry in olders if entry.snippet.path not in self.files]
         renamed = [
             replace(e, name=n) if (n := known_as(e.name, again)) != e.name else e for e in blocks
         ]
         kept, newers = superseding(renamed, read) if blocks else ([], read)
-        others = [entry for entry in olders if entry.piece.path in self.files]
+        others = [entry for entry in olders if entry.snippet.path in self.files]
         return self._holding([*others, *kept], newers, self.files | again)
 
     def _with_answer(self, answer: Answer, workspace: Workspace) -> "Ledger":
         ledger = self._with_files(sorted(set(self._edited_files(answer, workspace))), workspace)
-        named = {known_as(piece.name, ledger.files) for piece in answer.pieces}
-        beside = [e.piece for e in ledger.entries if e.piece.is_in_answer or e.name in named]
+        named = {known_as(snippet.name, ledger.files) for snippet in answer.snippets}
+        beside = [e.snippet for e in ledger.entries if e.snippet.is_in_answer or e.name in named]
         limits = workspace.project.settings.limits
         blocks = [
-            replace(entry, response=answer.response_at(entry.piece.line), pool="the responses")
-            for entry in entries_beside(answer.pieces, beside, limits)
+            replace(entry, response=answer.response_at(entry.snippet.line), pool="the responses")
+            for entry in entries_beside(answer.snippets, beside, limits)
         ]
         olders, newers = list(ledger.entries), list[Entry]()
         for block in blocks:
-            edit = as_edit(block.piece, answer.pieces)
+            edit = as_edit(block.snippet, answer.snippets)
             for held, position in _targets(block, olders, newers) if edit.replacements else ():
                 if result := edited(held[position], edit, beside, limits):
                     held[position] = replace(result, response=block.response)
@@ -94,16 +94,16 @@ class Ledger:
         """Files in the tree that an edit names, and that the ledger does not hold yet."""
         held = {entry.name for entry in self.entries if entry.name}
         links = Links(workspace.project, (workspace.project.root / answer.path).parent)
-        for piece in answer.pieces:
+        for snippet in answer.snippets:
             is_new = (
-                piece.replacements
-                and _is_editable(piece)
-                and known_as(piece.name, held) not in held
+                snippet.replacements
+                and _is_editable(snippet)
+                and known_as(snippet.name, held) not in held
             )
             if (
                 is_new
-                and piece.name
-                and (name := links.resolve(piece.name))
+                and snippet.name
+                and (name := links.resolve(snippet.name))
                 and workspace.has(name)
             ):
                 yield name
@@ -115,20 +115,20 @@ class Ledger:
 
 def _as_held(entry: Entry) -> Entry:
     """A copy, so that a file that is sent again can be told from one that is carried."""
-    is_data = not entry.facts and entry.piece.language in CONFIGURATION and entry.piece.text
+    is_data = not entry.facts and entry.snippet.language in CONFIGURATION and entry.snippet.text
     # Data stays once its last fault has gone, or the fix would look like a deletion.
     return replace(entry, facts=FileFacts(measured=()) if is_data else entry.facts)
 
 
-def _is_editable(piece: Piece) -> bool:
-    return not piece.skipped or piece.language in (*CONFIGURATION, *PAGES)
+def _is_editable(snippet: Snippet) -> bool:
+    return not snippet.skipped or snippet.language in (*CONFIGURATION, *PAGES)
 
 
 def _targets(
     block: Entry, olders: list[Entry], newers: list[Entry]
 ) -> Iterator[tuple[list[Entry], int]]:
     """Where an edit might apply, the newest code first."""
-    if not (block.facts or (block.name and _is_editable(block.piece))):
+    if not (block.facts or (block.name and _is_editable(block.snippet))):
         return
     name = known_as(block.name, {entry.name for entry in (*olders, *newers) if entry.name})
     for held in (newers, olders):
@@ -138,4 +138,4 @@ def _targets(
 
 def _may_be_meant(entry: Entry, name: str | None) -> bool:
     is_named_so = entry.name == name or not name or not entry.name
-    return is_named_so and entry.is_analysed and entry.piece.form != "edit"
+    return is_named_so and entry.is_analysed and entry.snippet.form != "edit"

@@ -6,31 +6,29 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.scoring.entries import Entry
 
-_COMMENT = regex(r"(?:^|\s)(?:#|//|/\*|\*(?:\s|/|$)).*|\{/\*.*")
-_LINE_NUMBER = regex(r"^\s*\d+\s*[|:]")
-_NOISE = regex(r"""[\s"'`;,]+|\.\.\.|…""")
-_GAP = regex(r"\.\.\.(?![\w\[{(])|…")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|\*(?:\s|/|$)).*|\{/\*.*")
+_LINE_NUMBER = re.compile(r"^\s*\d+\s*[|:]")
+_NOISE = re.compile(r"""[\s"'`;,]+|\.\.\.|…""")
+_GAP = re.compile(r"\.\.\.(?![\w\[{(])|…")
 # A string, or a name that is neither called nor a member.
-_STRING_OR_NAME = regex(r"""'[^']*'|"[^"]*"|`[^`]*`|(?<![\w.])([^\W\d]\w*+)(?!\s*\()""")
+_STRING_OR_NAME = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|(?<![\w.])([^\W\d]\w*+)(?!\s*\()""")
 _FIXED_WORDS = frozenset({*KEYWORDS, *"True False None true false null undefined".split()})
-_TELLING = regex(r"\w.*\w")
+_TELLING = re.compile(r"\w.*\w")
 _SHORTEST = 6
 
 
-@record()
-class Span:
+class Span(Struct, frozen=True):
     source: int
     lines: tuple[int, int] | None
     """In the source's own text. None for all of it."""
 
 
-@record()
-class Sighting:
+class Sighting(Struct, frozen=True):
     share: float
     """Of the quote's lines, in the source that has most of them."""
     spans: list[Span]
@@ -42,9 +40,9 @@ class Quotes:
         """Each text is a list of lines."""
         self._texts = texts
 
-    def find(self, snippets: Iterable[str]) -> list[Sighting]:
-        """One for each snippet that has code in it."""
-        return [self._sighting(sought) for each in snippets if (sought := _telling_lines(each))]
+    def find(self, quotes: Iterable[str]) -> list[Sighting]:
+        """One for each quote that has code in it."""
+        return [self._sighting(sought) for each in quotes if (sought := _telling_lines(each))]
 
     def _sighting(self, sought: list[str]) -> Sighting:
         as_written, outlines = list(map(_squeezed, sought)), list(map(_outline, sought))
@@ -88,9 +86,9 @@ class _Text:
         return found
 
 
-def _telling_lines(snippet: str) -> list[str]:
+def _telling_lines(quote: str) -> list[str]:
     """Of a line that leaves something out, its longest part."""
-    lines = (_COMMENT.sub("", _LINE_NUMBER.sub("", line[:2000])) for line in snippet.split("\n"))
+    lines = (_COMMENT.sub("", _LINE_NUMBER.sub("", line[:2000])) for line in quote.split("\n"))
     parts = (max(_GAP.split(line), key=len) for line in lines)
     return [part for part in parts if _is_telling(_squeezed(part))]
 
@@ -110,7 +108,7 @@ def _outline(line: str) -> str:
 
 def current_lines(entry: Entry) -> list[str]:
     """Functions that newer code has replaced are blanked."""
-    lines = entry.piece.text.split("\n")
+    lines = entry.snippet.text.split("\n")
     if not entry.superseded or not entry.facts:
         return lines
     top, *functions = entry.facts.units

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, fields
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from aigi_analyzers.records import record
+from msgspec import Struct, to_builtins
+from msgspec.structs import fields
+
 from aigi_scorer._version import SCORING_VERSION, __version__
 from aigi_scorer.loop.scope import Origin
 from aigi_scorer.matching.snapshot import Snapshot
@@ -26,8 +27,7 @@ _ENGINES = (
 _MEASURING = ("weights", "exclude", "limits", "rules", "overrides")
 
 
-@record(kw_only=True)
-class Record:
+class Record(Struct, frozen=True, kw_only=True):
     layer: str
     scoring_version: str
     settings_fingerprint: str
@@ -91,7 +91,7 @@ def settings_fingerprint(settings: Settings) -> str:
 def chosen_settings(settings: Settings) -> dict[str, Any]:
     """Those that differ from the defaults, as JSON would give them back."""
     chosen, defaults = (
-        json.loads(json.dumps(asdict(each)), parse_float=lambda text: round(float(text), 6))
+        json.loads(json.dumps(to_builtins(each)), parse_float=lambda text: round(float(text), 6))
         for each in (settings, Settings())
     )
     return {name: value for name, value in chosen.items() if value != defaults[name]}

@@ -1,13 +1,14 @@
 """Hold a reflection's issues against the code and the findings."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
 from aigi_analyzers.rules.complexity.duplicate_code import DUPLICATE_CODE
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
@@ -29,14 +30,13 @@ Status = Literal["confirmed", "unconfirmed", "closed"]
 _MOSTLY_GONE = 0.5
 _SLACK = 2
 _STEM = 6
-_WORD = regex(r"[a-z]{3,}")
+_WORD = re.compile(r"[a-z]{3,}")
 _VAGUE = frozenset("code function call module result not per item mode time hard".split())
 # These speak of a whole function, so nearly any place has one.
 _BROAD = (COMPLEX_FUNCTION, DUPLICATE_CODE, UNTESTED_CODE)
 
 
-@record()
-class Review:
+class Review(Struct, frozen=True):
     issue: Issue
     path: str
     """The reflection's."""
@@ -88,7 +88,7 @@ class _Reviewer:
 
     def review(self, issue: Issue) -> Review:
         linked = sorted(set(filter(None, (self._links.resolve(m.path) for m in issue.locations))))
-        quoted = [span for each in self._quotes.find(issue.snippets) for span in each.spans]
+        quoted = [span for each in self._quotes.find(issue.quotes) for span in each.spans]
         spans = self._places(issue, quoted)
         charges = self._confirming(issue, spans)
         files = tuple(sorted({self._entries[span.source].label for span in spans} or linked))
@@ -119,7 +119,7 @@ class _Reviewer:
         """A quote that is partly there was either fixed or misquoted. In doubt it stays open."""
         texts = (self._workspace.text(name) for name in linked if name not in self._names)
         unscored = Quotes(text.split("\n") for text in texts)
-        sightings = [*self._quotes.find(issue.snippets), *unscored.find(issue.snippets)]
+        sightings = [*self._quotes.find(issue.quotes), *unscored.find(issue.quotes)]
         if is_confirmed or not sightings or not (self._card.has_code or linked):
             return False
         share = max(each.share for each in sightings)
@@ -127,19 +127,19 @@ class _Reviewer:
 
     def _was_fixed(self, issue: Issue) -> bool:
         """The quote has a fault that we can see, and no scored code has one of that kind now."""
-        blocks = "".join(f"~~~~~\n{snippet}\n~~~~~\n" for snippet in issue.snippets)
+        blocks = "".join(f"~~~~~\n{quote}\n~~~~~\n" for quote in issue.quotes)
         quoted = check_texts([{"quoted.md": blocks}], self._card.settings)[0]
         return bool(_faults(quoted) - _faults(self._card))
 
     def _located(self, mention: Mention) -> Iterator[Span]:
         name = known_as(self._links.resolve(mention.path) or mention.path, self._names)
         for source, entry in enumerate(self._entries):
-            if entry.name == name or (entry.piece.path == name and not mention.lines):
+            if entry.name == name or (entry.snippet.path == name and not mention.lines):
                 yield Span(source, mention.lines)
-            elif entry.piece.path == name and mention.lines:
+            elif entry.snippet.path == name and mention.lines:
                 low, high = mention.lines
                 if inside := [
-                    n for n, line in enumerate(entry.piece.lines, 1) if low <= line <= high
+                    n for n, line in enumerate(entry.snippet.lines, 1) if low <= line <= high
                 ]:
                     yield Span(source, (inside[0], inside[-1]))
 

@@ -1,8 +1,9 @@
 """The earlier layers that a layer is measured against."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from aigi_analyzers.scales import Dimension
 from aigi_scorer.loop.record import Record, file_key
@@ -12,8 +13,7 @@ from aigi_scorer.matching.snapshot import Snapshot, UnitState
 _TRIVIAL_WORK = 2
 
 
-@dataclass(frozen=True)
-class Rival:
+class Rival(Struct, frozen=True):
     layer: str
     snapshot: Snapshot
     overall: float

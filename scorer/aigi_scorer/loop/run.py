@@ -3,9 +3,11 @@
 import os
 import posixpath
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.results import UnitFacts
 from aigi_scorer.errors import ScorerError
@@ -82,8 +84,7 @@ def _units(names: Sequence[str], workspace: Workspace) -> Iterable[UnitFacts]:
     return (unit for entry in workspace.entries(names) if entry.facts for unit in entry.facts.units)
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(Struct, frozen=True):
     layer: Layer
     scope: Scope
     ledger: Ledger
@@ -93,8 +94,7 @@ class Scored:
     """Earlier layers whose scores files told us nothing, since the last that did."""
 
 
-@dataclass(frozen=True)
-class Recalled:
+class Recalled(Struct, frozen=True):
     layer: Layer
     stored: Stored | None
     record: Record | None
@@ -188,7 +188,7 @@ class Run:
             # Nothing was sent, so there is nothing to score. The ledger waits for the next layer.
             ledger = Ledger((), ledger.unscored)
         entries = sorted(
-            [*ledger.entries, *ledger.unscored], key=lambda e: (e.piece.path, e.piece.line)
+            [*ledger.entries, *ledger.unscored], key=lambda e: (e.snippet.path, e.snippet.line)
         )
         deleted = [name for name in self._gone if not os.path.lexists(project.root / name)]
         declared = declared_near(ledger.files, project)

@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.answers import read_answer
 from aigi_scorer.inputs.files import unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.links import Links
 from aigi_scorer.inputs.mentions import Mention, mentioned_files
-from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.responses import Response, split_responses
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.inputs.tree import is_source
 from aigi_scorer.loop.layers import Layer
 from aigi_scorer.loop.workspace import Workspace
@@ -25,12 +26,11 @@ from aigi_scorer.scoring.work import Work, work_in, work_in_file
 Origin = Literal["files", "responses", "reflection", "ledger", "project", "none"]
 
 
-@record()
-class Answer:
+class Answer(Struct, frozen=True):
     """One responses file."""
 
     path: str
-    pieces: tuple[Piece, ...]
+    snippets: tuple[Snippet, ...]
     responses: tuple[Response, ...]
 
     def response_at(self, line: int) -> str:
@@ -39,8 +39,7 @@ class Answer:
         return f"{self.path}:{start}"
 
 
-@record()
-class Scope:
+class Scope(Struct, frozen=True):
     origin: Origin
     files: tuple[str, ...] = ()
     answers: tuple[Answer, ...] = ()
@@ -85,7 +84,7 @@ def written_scope(layer: Layer, workspace: Workspace) -> Scope:
 
 def _work_of(scope: Scope, workspace: Workspace) -> Work:
     limits, most = workspace.project.settings.limits, Work.NONE
-    blocks = (work_in(piece, limits) for answer in scope.answers for piece in answer.pieces)
+    blocks = (work_in(snippet, limits) for answer in scope.answers for snippet in answer.snippets)
     files = (work_in_file(name, partial(workspace.text, name), limits) for name in scope.files)
     for work in chain(blocks, files):
         if (most := max(most, work)) is Work.PROGRAM:
@@ -97,7 +96,7 @@ def _of_responses(layer: Layer, workspace: Workspace) -> Scope:
     read = [_read(path, workspace) for path in layer.responses]
     answers = tuple(answer for answer, _ in read)
     # A name above a block is its caption, and the block is the version that was sent.
-    captions = {piece.name for answer in answers for piece in answer.pieces if piece.name}
+    captions = {snippet.name for answer in answers for snippet in answer.snippets if snippet.name}
     mentions = (each for _, mentioned in read for each in mentioned)
     links = [each for each in mentions if each.is_link or each.path not in captions]
     files, missing = _resolved(links, captions, layer.responses, workspace)
@@ -112,8 +111,8 @@ def _read(path: Path, workspace: Workspace) -> tuple[Answer, list[Mention]]:
         text = workspace.read(path)
     except ScorerError as error:
         return Answer(name, (unreadable(name, error),), tuple(split_responses(""))), []
-    pieces = read_answer(text, name, workspace.project.settings.limits)
-    return Answer(name, tuple(pieces), tuple(split_responses(text))), mentioned_files(text)
+    snippets = read_answer(text, name, workspace.project.settings.limits)
+    return Answer(name, tuple(snippets), tuple(split_responses(text))), mentioned_files(text)
 
 
 def _resolved(

@@ -4,11 +4,12 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._printing import to_json
@@ -22,8 +23,7 @@ _TOTALS = ("overall", "overall_score", "overallScore", "total", "score")
 _HOLDERS = ("aggregate_scores", "scores", "summary", "overall")
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(Struct, frozen=True):
     record: Record | None = None
     """None unless we wrote its state, for this layer, and nobody has changed that."""
     is_ours: bool = False

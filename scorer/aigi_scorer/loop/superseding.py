@@ -1,15 +1,16 @@
 """What a layer's code takes the place of: by path, then by qualified name, then by structure."""
 
+import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import partial
 
-from aigi_analyzers.regexes import regex
+from msgspec.structs import replace
+
 from aigi_scorer.matching.pairing import known_as
 from aigi_scorer.matching.revisions import Likeness, functions_of, leaves_out, remainders, without
 from aigi_scorer.scoring.entries import Entry
 
-_ASSIGNMENT = regex(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
+_ASSIGNMENT = re.compile(r"(?:export )?(?:(?:const|let|var) )?(\w+)\s*(?::[^=]*)?=")
 _MOVED = (Likeness.UNCHANGED, Likeness.NAME_AND_WORK, Likeness.RENAMED)
 
 
@@ -29,7 +30,7 @@ def superseding(
 
 def _under_known_names(newers: Sequence[Entry], olders: Sequence[Entry]) -> list[Entry]:
     known = {entry.name for entry in olders if entry.name}
-    return [replace(e, name=known_as(e.name, known)) if e.piece.is_block else e for e in newers]
+    return [replace(e, name=known_as(e.name, known)) if e.snippet.is_block else e for e in newers]
 
 
 def _completed(newers: Sequence[Entry], rest: Sequence[Entry]) -> list[Entry]:
@@ -46,7 +47,7 @@ def _accepted(
     if older.name == newer.name or not older.name or not newer.name:
         return tuple(Likeness)
     # A file on disk is still there, whatever a block under another name repeats.
-    has_moved = older.piece.is_in_answer and older.name not in sent and newer.name not in held
+    has_moved = older.snippet.is_in_answer and older.name not in sent and newer.name not in held
     return _MOVED if has_moved else ()
 
 
@@ -55,7 +56,7 @@ def _without_redefined(older: Entry, newers: Sequence[Entry]) -> Entry:
     names = {name for each in newers if each.facts for name in each.facts.defines}
     if not (names and older.facts):
         return older
-    redefined = _lines_that_set(names, older.piece.text)
+    redefined = _lines_that_set(names, older.snippet.text)
     findings = tuple(f for f in older.facts.findings if f.unit or f.line not in redefined)
     return replace(older, facts=replace(older.facts, findings=findings)) if redefined else older
 
@@ -79,7 +80,7 @@ def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
     """One function under a file's name parses as a whole file would, so it takes more than that."""
-    if not all(entry.piece.is_in_answer for entry in newers):
+    if not all(entry.snippet.is_in_answer for entry in newers):
         return True
     if all(entry.is_companion for entry in olders):
         return _is_resent_in_full(olders, newers)
@@ -92,7 +93,7 @@ def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
 
 
 def _is_whole_program(entry: Entry) -> bool:
-    return entry.piece.form == "whole" and not leaves_out(entry) and _is_parsed(entry)
+    return entry.snippet.form == "whole" and not leaves_out(entry) and _is_parsed(entry)
 
 
 def _function_names(entries: Sequence[Entry]) -> set[str]:
@@ -101,8 +102,8 @@ def _function_names(entries: Sequence[Entry]) -> set[str]:
 
 def _is_resent_in_full(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
     """Configuration has no functions to go by. An excerpt must not stand in for all of it."""
-    had, has = (sum(e.piece.text.count("\n") for e in each) for each in (olders, newers))
-    return 2 * has >= had and all(entry.piece.form == "whole" for entry in newers)
+    had, has = (sum(e.snippet.text.count("\n") for e in each) for each in (olders, newers))
+    return 2 * has >= had and all(entry.snippet.form == "whole" for entry in newers)
 
 
 def _is_parsed(entry: Entry) -> bool:

@@ -48,7 +48,7 @@ class Workspace:
             entries = gather(fresh, self.project, self._analyser, known)
             entries += self._harmful(entries, fresh)
             own = [entry for entry in (*known, *entries) if entry.facts or entry.is_unsupported]
-            self._folders[folder] = list(dict.fromkeys(entry.piece.path for entry in own))
+            self._folders[folder] = list(dict.fromkeys(entry.snippet.path for entry in own))
             self._keep(own, [name for name in self._folders[folder] if name not in self._read])
         return self._folders[folder]
 
@@ -70,7 +70,7 @@ class Workspace:
 
     def _harmful(self, entries: list[Entry], files: list[File]) -> list[Entry]:
         """A model can write a generator's mark too. Only what is committed is taken at its word."""
-        out = {entry.piece.path for entry in entries if entry.piece.is_left_out}
+        out = {entry.snippet.path for entry in entries if entry.snippet.is_left_out}
         marked = [File(e.path, e.shown) for e in files if e.shown in out and not e.skip]
         if marked and (repository := Repository.around(self.project.root)):
             with suppress(ScorerError):
@@ -80,11 +80,11 @@ class Workspace:
         read = read_anyway(marked, self.project, self._analyser)
         card = Scorecard(read, self.project.settings)
         grave = filter(is_inexcusable, card.charges)
-        paths = {card.program.entries[charge.source].piece.path for charge in grave}
-        return [entry for entry in read if entry.piece.path in paths]
+        paths = {card.program.entries[charge.source].snippet.path for charge in grave}
+        return [entry for entry in read if entry.snippet.path in paths]
 
     def _keep(self, entries: list[Entry], names: Iterable[str]) -> None:
         kept: dict[str, list[Entry]] = {name: [] for name in names}
         for entry in latest_versions(entries):
-            kept.get(entry.piece.path, []).append(entry)
+            kept.get(entry.snippet.path, []).append(entry)
         self._read |= kept

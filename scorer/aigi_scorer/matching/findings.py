@@ -1,14 +1,15 @@
 """A finding as it can be known again: with no line number, and with its path from the root."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from posixpath import basename
 from unicodedata import normalize
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
 from aigi_analyzers.rules.security.hardcoded_secret import hardcoded_secret
@@ -19,7 +20,7 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.structure_debts import figures_of, wholes_in
 
-_WORD = regex(r"\w+")
+_WORD = re.compile(r"\w+")
 # Few enough that a stored digest does not give a secret away.
 _DIGITS = 4
 # Every program has its own function of these names.
@@ -27,8 +28,7 @@ _COMMONPLACE = ("", "<module>", "main")
 _LEAST_WORK = 3
 
 
-@record()
-class Fingerprint:
+class Fingerprint(Struct, frozen=True):
     path: str
     function: str
     rule: str
@@ -71,7 +71,7 @@ def fingerprints_of(card: Scorecard) -> dict[Charge, Fingerprint]:
     # The others that are left were charged, and then turned off in the settings.
     free = calibration().scales["cyclomatic"].free
     charges += [(Charge(place[0], f, None), n) for place, (f, n) in over.items() if n <= free]
-    lines = cache(lambda source: card.program.entries[source].piece.text.split("\n"))
+    lines = cache(lambda source: card.program.entries[source].snippet.text.split("\n"))
     return {c: _fingerprint(c, cyclomatic, lines(c.source), card) for c, cyclomatic in charges}
 
 
@@ -180,9 +180,9 @@ def _fingerprint(
     # A finding about a whole function has no statement of its own.
     shape = finding.shape or (unit.shape if unit and finding.unit else 0)
     others = {step.source for step in finding.trace} - {None, charge.source}
-    via = (card.program.entries[each].piece.path for each in others if each is not None)
+    via = (card.program.entries[each].snippet.path for each in others if each is not None)
     return Fingerprint(
-        card.from_root(entry.piece.path),
+        card.from_root(entry.snippet.path),
         card.redactor.text(unit.qualified_name) if unit else "",
         finding.rule,
         f"{shape & 0xFFFFFFFF:08x}",

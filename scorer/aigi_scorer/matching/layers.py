@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_scorer.matching.pairing import Pairing, known_as
 from aigi_scorer.matching.snapshot import TOP_LEVEL, FileState, Snapshot, UnitState
 
@@ -12,8 +13,7 @@ Pairs = dict[int, int]
 """From an index on the older side to one on the newer."""
 
 
-@record()
-class Matching:
+class Matching(Struct, frozen=True):
     files: Pairs
     """Several older files may have become one."""
     units: Pairs

@@ -1,24 +1,25 @@
 """Newer code meets older: what replaces what, within one answer and from layer to layer."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from enum import IntEnum
 
-from aigi_analyzers.regexes import regex
+from msgspec.structs import replace
+
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.correctness.elided_code import elided_code
 from aigi_scorer.matching.pairing import strongest
 from aigi_scorer.scoring.entries import Entry
 
-_WORD = regex(r"\w+")
+_WORD = re.compile(r"\w+")
 _ALIKE = 0.5
 _SIMILAR = 0.6
 _LEAST_MENTIONS = 3
 
 
 class Likeness(IntEnum):
-    """Why one piece of code is taken for a new version of another. The strongest wins."""
+    """Why one snippet of code is taken for a new version of another. The strongest wins."""
 
     SIMILAR = 1
     RENAMED = 2
@@ -40,10 +41,10 @@ def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
     result = list(entries)
     by_file: dict[tuple[str, str], list[int]] = {}
     for index, newer in enumerate(result):
-        if newer.piece.is_block and newer.name and newer.is_analysed:
-            earlier = by_file.setdefault((newer.piece.path, newer.name), [])
+        if newer.snippet.is_block and newer.name and newer.is_analysed:
+            earlier = by_file.setdefault((newer.snippet.path, newer.name), [])
             rests = remainders([result[each] for each in earlier], [newer], _within_an_answer)
-            reason = f"replaced by the block at line {newer.piece.line}"
+            reason = f"replaced by the block at line {newer.snippet.line}"
             for position, rest in zip(earlier, rests, strict=True):
                 result[position] = rest or result[position].set_aside(reason)
             earlier[:] = [*(position for position in earlier if result[position].facts), index]
@@ -52,7 +53,7 @@ def latest_versions(entries: Sequence[Entry]) -> list[Entry]:
 
 def _within_an_answer(older: Entry, newer: Entry) -> Collection[Likeness]:
     """The scripts of one page all run."""
-    return () if newer.piece.host and newer.piece.host == older.piece.host else BY_NAME
+    return () if newer.snippet.host and newer.snippet.host == older.snippet.host else BY_NAME
 
 
 def remainders(
@@ -87,7 +88,7 @@ def without(entry: Entry, units: Collection[int]) -> Entry | None:
 
 def leaves_out(entry: Entry) -> bool:
     findings = entry.facts.findings if entry.facts else ()
-    return bool(entry.piece.elisions) or any(each.rule == elided_code.name for each in findings)
+    return bool(entry.snippet.elisions) or any(each.rule == elided_code.name for each in findings)
 
 
 def functions_of(entry: Entry) -> dict[int, UnitFacts]:
@@ -100,16 +101,16 @@ def _matches(older: Entry, newer: Entry) -> Iterator[tuple[Likeness, int, int]]:
     """Each likeness, with the older unit and the newer one."""
     if not older.facts or not newer.facts:
         return
-    if older.piece.text == newer.piece.text:
+    if older.snippet.text == newer.snippet.text:
         twins = {(u.line, u.shape): number for number, u in functions_of(newer).items()}
         yield Likeness.UNCHANGED, 0, 0
         for number, unit in functions_of(older).items():
             yield Likeness.UNCHANGED, number, twins.get((unit.line, unit.shape), -number)
-    elif newer.piece.form == "edit":
+    elif newer.snippet.form == "edit":
         # A hunk may show a function's first lines alone.
         return
     elif not older.facts.units:
-        if _is_alike(older.piece.text, newer.piece.text):
+        if _is_alike(older.snippet.text, newer.snippet.text):
             yield Likeness.NAME_AND_WORK, 0, -1
     # Code that does not parse replaces nothing that did: it would take the older debts away.
     elif newer.facts.units:
@@ -137,7 +138,7 @@ def _unit_matches(older: Entry, newer: Entry, facts: FileFacts) -> list[tuple[Li
 
 
 def _is_script(entry: Entry) -> bool:
-    return entry.piece.form == "whole" and not functions_of(entry)
+    return entry.snippet.form == "whole" and not functions_of(entry)
 
 
 def _could_rewrite(older: Entry, new: UnitFacts) -> bool:
@@ -150,9 +151,9 @@ def _rewrites_top(older: Entry, newer: Entry, is_all_resent: bool) -> bool:
     assert older.facts and newer.facts
     old, new = older.facts.units[0], newer.facts.units[0]
     if not functions_of(older):
-        is_whole = newer.piece.form == "whole" or older.piece.form != "whole"
-        return is_whole and _is_alike(older.piece.text, newer.piece.text)
-    if is_all_resent and newer.piece.form == "whole":
+        is_whole = newer.snippet.form == "whole" or older.snippet.form != "whole"
+        return is_whole and _is_alike(older.snippet.text, newer.snippet.text)
+    if is_all_resent and newer.snippet.form == "whole":
         return bool(new.statement_lines) or not old.statement_lines
     return len({*old.work} & {*new.work}) > _ALIKE * len({*old.work}) > 0 and _shares_work(old, new)
 

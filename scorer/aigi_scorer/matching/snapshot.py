@@ -1,11 +1,12 @@
 """What later layers need to know of a layer's code, once that code is gone."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer.scoring.basis import Basis, Rank, basis_of
 from aigi_scorer.scoring.curve import Account, Debt
@@ -49,8 +50,7 @@ class ChargeState(NamedTuple):
     debt: Debt
 
 
-@record()
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     substance: int
     basis: Basis
     files: tuple[FileState, ...]
@@ -178,7 +178,7 @@ def snapshot_of(card: Scorecard) -> Snapshot:
 def _file_state(sources: list[int], program: Program) -> FileState:
     first = program.entries[sources[0]]
     return FileState(
-        first.name or first.piece.path,
+        first.name or first.snippet.path,
         bool(first.name),
         program.substance(sources),
         any(program.members[index].facts.checks for index in sources),

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby, repeat
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.batching import batches_of
 from aigi_scorer.pipeline.serialisation import (
     File,
@@ -20,7 +21,7 @@ from aigi_scorer.pipeline.serialisation import (
 )
 from aigi_scorer.scoring.entries import Entry
 
-# What a piece costs to analyse besides its text, in characters.
+# What a snippet costs to analyse besides its text, in characters.
 _OVERHEAD = 300
 # With this much to decode meanwhile, a worker is worth starting even for one small file.
 _BUSY_BYTES = 1 << 20
@@ -30,23 +31,21 @@ _Found = bytes | list[Entry]
 _Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
 
 
-@record()
-class _Plan:
+class _Plan(Struct, frozen=True):
     batches: list[list[int]]
     workers: int
     """With none, this process does the work."""
     is_vast: bool
 
 
-@record()
-class Analyser:
+class Analyser(Struct, frozen=True):
     jobs: int = 1
     on_progress: Callable[[int, int], None] | None = None
     """Told how many files are done, and how many there are."""
     cache: Store | None = None
 
-    def entries(self, pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
-        files = [list(group) for _, group in groupby(pieces, key=lambda piece: piece.path)]
+    def entries(self, snippets: Sequence[Snippet], limits: Limits) -> list[Entry]:
+        files = [list(group) for _, group in groupby(snippets, key=lambda snippet: snippet.path)]
         found = self._found(files, limits)
         return [entry for n, file in enumerate(files) for entry in _opened(found.pop(n), file)]
 
@@ -107,11 +106,11 @@ IN_PROCESS = Analyser()
 
 
 def _size(file: File) -> int:
-    return sum(len(piece.text) + _OVERHEAD for piece in file if piece.text)
+    return sum(len(snippet.text) + _OVERHEAD for snippet in file if snippet.text)
 
 
 def _needs_engines(file: File) -> bool:
-    languages = {piece.language for piece in file} & FAMILIES.keys()
+    languages = {snippet.language for snippet in file} & FAMILIES.keys()
     return any(knowledge_of(each).engines for each in languages if each)
 
 

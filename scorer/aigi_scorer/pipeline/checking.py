@@ -62,8 +62,8 @@ def card_of(
     follows_tests: bool = True,
 ) -> Scorecard:
     from_root = cache(project.name_of_given)
-    declared = declared_near((from_root(e.piece.path) for e in entries if e.facts), project)
-    files = (e.name for e in entries if e.name and e.facts and not e.piece.is_block)
+    declared = declared_near((from_root(e.snippet.path) for e in entries if e.facts), project)
+    files = (e.name for e in entries if e.name and e.facts and not e.snippet.is_block)
     return Scorecard(
         entries,
         project.settings,

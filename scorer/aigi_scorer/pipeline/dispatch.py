@@ -1,7 +1,8 @@
-"""Send each piece to the analyser for its language."""
+"""Send each snippet to the analyser for its language."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration import scan
 from aigi_analyzers.engines import EngineError, lizard
@@ -14,68 +15,70 @@ from aigi_scorer.inputs.identify import (
     SCRIPTS,
     is_program_language,
 )
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.scoring.entries import Entry, name_of, no_analyser, source_of
 
 
-def entries_of(pieces: Sequence[Piece], limits: Limits) -> list[Entry]:
-    return entries_of_each([pieces], limits)[0]
+def entries_of(snippets: Sequence[Snippet], limits: Limits) -> list[Entry]:
+    return entries_of_each([snippets], limits)[0]
 
 
-def entries_beside(pieces: Sequence[Piece], others: Sequence[Piece], limits: Limits) -> list[Entry]:
+def entries_beside(
+    snippets: Sequence[Snippet], others: Sequence[Snippet], limits: Limits
+) -> list[Entry]:
     """Blocks that see the imports of `others`, as if all were parts of one answer."""
-    together = [replace(piece, path="", is_block=True) for piece in (*pieces, *others)]
+    together = [replace(snippet, path="", is_block=True) for snippet in (*snippets, *others)]
     entries = entries_of(together, limits)
-    held = (e for e in entries[len(pieces) :] if e.is_companion and e.facts)
-    faulty = {e.piece.language: FileFacts(measured=e.measured) for e in held}
+    held = (e for e in entries[len(snippets) :] if e.is_companion and e.facts)
+    faulty = {e.snippet.language: FileFacts(measured=e.measured) for e in held}
     return [
         replace(
             entry,
-            piece=replace(entry.piece, path=old.path, is_block=old.is_block),
+            snippet=replace(entry.snippet, path=old.path, is_block=old.is_block),
             # Only an entry with facts can take the place of an older block that has a fault.
             facts=entry.facts or faulty.get(old.language),
         )
-        for old, entry in zip(pieces, entries, strict=False)
+        for old, entry in zip(snippets, entries, strict=False)
     ]
 
 
-def entries_of_each(groups: Sequence[Sequence[Piece]], limits: Limits) -> list[list[Entry]]:
+def entries_of_each(groups: Sequence[Sequence[Snippet]], limits: Limits) -> list[list[Entry]]:
     """The groups share runs of the engines, and cannot see each other."""
     # A process that only unpacks the cache's and the workers' results has no need of it.
     from aigi_analyzers.analysis import analyse
 
     sources = [
-        source_of(piece, name_of(piece), number)
+        source_of(snippet, name_of(snippet), number)
         for number, group in enumerate(groups)
-        for piece in group
-        if _is_parsed(piece)
+        for snippet in group
+        if _is_parsed(snippet)
     ]
     results = iter(analyse(sources, limits))
 
-    def entry(piece: Piece) -> Entry:
-        facts = next(results) if _is_parsed(piece) else _without_front_end(piece, limits)
-        if facts is None and not piece.skipped:
-            piece = replace(piece, skipped=no_analyser(piece.language))
-        return Entry(piece, facts, name_of(piece), piece.path)
+    def entry(snippet: Snippet) -> Entry:
+        facts = next(results) if _is_parsed(snippet) else _without_front_end(snippet, limits)
+        if facts is None and not snippet.skipped:
+            snippet = replace(snippet, skipped=no_analyser(snippet.language))
+        return Entry(snippet, facts, name_of(snippet), snippet.path)
 
-    return [[entry(piece) for piece in group] for group in groups]
-
-
-def _is_parsed(piece: Piece) -> bool:
-    return piece.language in FAMILIES and not piece.skipped
+    return [[entry(snippet) for snippet in group] for group in groups]
 
 
-def _without_front_end(piece: Piece, limits: Limits) -> FileFacts | None:
-    if piece.failed:
-        return failure(piece.skipped or "")
-    source = source_of(piece, name_of(piece))
-    if piece.skipped and is_program_language(piece.language):
+def _is_parsed(snippet: Snippet) -> bool:
+    return snippet.language in FAMILIES and not snippet.skipped
+
+
+def _without_front_end(snippet: Snippet, limits: Limits) -> FileFacts | None:
+    if snippet.failed:
+        return failure(snippet.skipped or "")
+    source = source_of(snippet, name_of(snippet))
+    if snippet.skipped and is_program_language(snippet.language):
         return None
-    if piece.language in lizard.READERS:
+    if snippet.language in lizard.READERS:
         return _counted(source, limits)
     # A block with no language is often the lines of a `.env` file.
     is_searched = source.language in (*CONFIGURATION, "text") or (
-        source.language in SCRIPTS and not piece.skipped
+        source.language in SCRIPTS and not snippet.skipped
     )
     return scan(source, limits) if is_searched else None
 

@@ -4,23 +4,23 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from msgspec import Struct
+
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking.imports import Imports
-from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.files import head_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
-from aigi_scorer.inputs.piece import Piece
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.inputs.tree import files_under, is_source
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry, unread_member
 
 
-@record(eq=False)
-class File:
+class File(Struct, frozen=True, eq=False):
     path: Path
     shown: str
     """What the report calls it."""
@@ -70,7 +70,7 @@ def gather(
         distinct.setdefault(os.path.realpath(file.path), file)
     names = {file: project.name_of(file.path) for file in distinct.values()}
     limits = {file.shown: project.limits_of(name) for file, name in names.items()}
-    pieces: list[Piece] = []
+    snippets: list[Snippet] = []
     doubted: dict[str, Path] = {}
     for file in distinct.values():
         fault = project.fault_in(names[file])
@@ -78,8 +78,8 @@ def gather(
             ([unreadable(file.shown, fault)], None) if fault else _read(file, limits[file.shown])
         )
         doubted |= {file.shown: file.path} if skip and not skip.holds_if_imported else {}
-        pieces += read
-    entries = analysed(pieces, limits, analyser)
+        snippets += read
+    entries = analysed(snippets, limits, analyser)
     # Whatever scored code imports is the project's own, whatever it says of itself.
     while imported := imported_among([*known, *entries], doubted):
         again = [p for name in imported for p in read_file(doubted.pop(name), name, limits[name])]
@@ -88,22 +88,22 @@ def gather(
 
 
 def analysed(
-    pieces: Sequence[Piece], limits: Mapping[str, Limits], analyser: Analyser
+    snippets: Sequence[Snippet], limits: Mapping[str, Limits], analyser: Analyser
 ) -> list[Entry]:
     """In order. `limits` are by path, since each package of a monorepo has its own."""
-    groups: dict[Limits, list[Piece]] = {}
-    for piece in pieces:
-        groups.setdefault(limits[piece.path], []).append(piece)
+    groups: dict[Limits, list[Snippet]] = {}
+    for snippet in snippets:
+        groups.setdefault(limits[snippet.path], []).append(snippet)
     entries = {each: iter(analyser.entries(group, each)) for each, group in groups.items()}
-    return [next(entries[limits[piece.path]]) for piece in pieces]
+    return [next(entries[limits[snippet.path]]) for snippet in snippets]
 
 
 def replaced(entries: Sequence[Entry], newer: Sequence[Entry]) -> list[Entry]:
     """The files of `newer` take the places of the same files, or else come last."""
-    order = {path: n for n, path in enumerate(dict.fromkeys(e.piece.path for e in entries))}
-    paths = {entry.piece.path for entry in newer}
-    kept = (entry for entry in entries if entry.piece.path not in paths)
-    return sorted([*kept, *newer], key=lambda entry: order.get(entry.piece.path, len(order)))
+    order = {path: n for n, path in enumerate(dict.fromkeys(e.snippet.path for e in entries))}
+    paths = {entry.snippet.path for entry in newer}
+    kept = (entry for entry in entries if entry.snippet.path not in paths)
+    return sorted([*kept, *newer], key=lambda entry: order.get(entry.snippet.path, len(order)))
 
 
 def read_anyway(files: Sequence[File], project: Project, analyser: Analyser) -> list[Entry]:
@@ -119,19 +119,21 @@ def is_inexcusable(charge: Charge) -> bool:
 
 def _whole_files(entries: Sequence[Entry]) -> list[Entry]:
     """A generated file that is past a limit stays left out, and does not spoil the run."""
-    failed = {e.piece.path for e in entries if e.facts and not (e.is_analysed or e.piece.is_block)}
-    paths = {entry.piece.path for entry in entries if entry.facts} - failed
-    return [entry for entry in entries if entry.piece.path in paths]
+    failed = {
+        e.snippet.path for e in entries if e.facts and not (e.is_analysed or e.snippet.is_block)
+    }
+    paths = {entry.snippet.path for entry in entries if entry.facts} - failed
+    return [entry for entry in entries if entry.snippet.path in paths]
 
 
-def _read(file: File, limits: Limits) -> tuple[list[Piece], Skip | None]:
+def _read(file: File, limits: Limits) -> tuple[list[Snippet], Skip | None]:
     skip = file.skip
-    pieces = [] if skip else read_file(file.path, file.shown, limits)
-    if file.found_by and pieces and not pieces[0].is_block:
+    snippets = [] if skip else read_file(file.path, file.shown, limits)
+    if file.found_by and snippets and not snippets[0].is_block:
         provenance, name = file.found_by
-        head = head_of(file.path).decode("utf-8-sig", "replace") if pieces[0].failed else ""
-        skip = provenance.by_content(name, head or pieces[0].text)
-    return [left_out(file.shown, skip.reason)] if skip else pieces, skip
+        head = head_of(file.path).decode("utf-8-sig", "replace") if snippets[0].failed else ""
+        skip = provenance.by_content(name, head or snippets[0].text)
+    return [left_out(file.shown, skip.reason)] if skip else snippets, skip
 
 
 def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]:

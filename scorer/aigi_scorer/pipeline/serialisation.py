@@ -4,18 +4,18 @@ Decoding goes by the annotations of `Entry`, so the bytes can name no class and 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, islice
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
 from aigi_analyzers.source import Limits
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.dispatch import entries_of
 from aigi_scorer.scoring.entries import Entry
 
-File = Sequence[Piece]
+File = Sequence[Snippet]
 """Its blocks stay together, since they see each other's names."""
 
 
@@ -32,8 +32,8 @@ def serialised_by_file(files: Sequence[File], limits: Limits) -> list[bytes | li
 
 def serialise(entries: Sequence[Entry], file: File) -> bytes | None:
     """Without the text, which the reader has. None for a failure: it may not happen again."""
-    texts = [entry.piece.text for entry in entries]
-    if not any(texts) or texts != [piece.text for piece in file] or any(map(_failed, entries)):
+    texts = [entry.snippet.text for entry in entries]
+    if not any(texts) or texts != [snippet.text for snippet in file] or any(map(_failed, entries)):
         return None
     try:
         return msgpack.encode([_with_text(entry, "") for entry in entries])
@@ -45,11 +45,11 @@ def serialise(entries: Sequence[Entry], file: File) -> bytes | None:
 def deserialise(data: bytes, file: File) -> list[Entry]:
     """Raises `ValueError` for bytes that are not this file's entries."""
     entries = msgpack.decode(data, type=list[Entry])
-    return [_with_text(entry, piece.text) for entry, piece in zip(entries, file, strict=True)]
+    return [_with_text(entry, snippet.text) for entry, snippet in zip(entries, file, strict=True)]
 
 
 def _with_text(entry: Entry, text: str) -> Entry:
-    return replace(entry, piece=replace(entry.piece, text=text))
+    return replace(entry, snippet=replace(entry.snippet, text=text))
 
 
 def _failed(entry: Entry) -> bool:

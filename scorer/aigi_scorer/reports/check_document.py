@@ -29,9 +29,9 @@ def check_document(
         "settings_changed": settings_changed,
         "known": result.known,
         "skipped": [
-            {"path": entry.piece.path, "reason": entry.skipped}
+            {"path": entry.snippet.path, "reason": entry.skipped}
             for entry in card.entries
-            if _is_passed_over(entry) and gate.is_touched(card.from_root(entry.piece.path))
+            if _is_passed_over(entry) and gate.is_touched(card.from_root(entry.snippet.path))
         ],
         "ignored": sorted((each for each in ignored if _is_judged(each, result)), key=by_cost),
         "stale_ignores": [
@@ -87,8 +87,8 @@ def _under_the_mark(report: Document, least: float | None, spares_old_code: bool
 
 
 def _is_passed_over(entry: Entry) -> bool:
-    is_program = entry.is_unsupported and entry.is_program and not entry.piece.is_block
-    return entry.piece.is_left_out or is_program
+    is_program = entry.is_unsupported and entry.is_program and not entry.snippet.is_block
+    return entry.snippet.is_left_out or is_program
 
 
 def _is_judged(row: Document, result: Gated) -> bool:

@@ -61,7 +61,7 @@ def weights_of(card: Scorecard) -> dict[str, float]:
 
 
 def why_no_scores(card: Scorecard) -> dict[str, str]:
-    unread = {entry.piece.language or "" for entry in card.entries if entry.is_unsupported}
+    unread = {entry.snippet.language or "" for entry in card.entries if entry.is_unsupported}
     languages = sorted(unread.difference(PAGES))
     if card.has_code:
         return _for_nulls(card.scores, card.why_unmeasured())
@@ -124,9 +124,9 @@ def _files(card: Scorecard) -> list[Document]:
             first, scores = entries[0], card.scores_of(sources)
             files.append(
                 {
-                    "path": first.piece.path,
-                    "name": first.piece.name,
-                    "language": first.piece.language,
+                    "path": first.snippet.path,
+                    "name": first.snippet.name,
+                    "language": first.snippet.language,
                     "substance": card.program.substance(sources),
                     "scores": scores,
                     "unmeasured": _for_nulls(scores, card.why_unmeasured(sources)),
@@ -136,21 +136,21 @@ def _files(card: Scorecard) -> list[Document]:
 
 
 def _listed(entry: Entry) -> Document:
-    return {"path": entry.piece.path, "skipped": entry.skipped}
+    return {"path": entry.snippet.path, "skipped": entry.skipped}
 
 
 def _source(entry: Entry, index: int | None, card: Scorecard) -> Document:
-    piece, facts = entry.piece, entry.facts
+    snippet, facts = entry.snippet, entry.facts
     is_read = index is not None and facts and (facts.units or entry.is_companion)
     sources = [index] if index is not None and is_read else []
     classes = card.classes.of_sources(sources)
     classes["unmeasured"] |= _lacking(entry)
     return {
-        "path": piece.path,
-        "line": piece.line,
-        "name": piece.name,
-        "language": piece.language,
-        "form": piece.form,
+        "path": snippet.path,
+        "line": snippet.line,
+        "name": snippet.name,
+        "language": snippet.language,
+        "form": snippet.form,
         "role": "test" if index in card.program.roles.test_sources else "source",
         "skipped": entry.skipped,
         "syntax_valid": facts.syntax_valid if facts else None,

@@ -15,7 +15,7 @@ class Excerpts:
         self._by_path: dict[str, list[Entry]] = {}
         for entry in card.program.entries:
             # An edit brings lines from the file of its own answer.
-            for path in {entry.piece.path, *(path for path, _ in entry.places)}:
+            for path in {entry.snippet.path, *(path for path, _ in entry.places)}:
                 self._by_path.setdefault(path, []).append(entry)
 
     def lines(self, path: str) -> dict[int, str]:
@@ -33,8 +33,8 @@ class Excerpts:
     def _plain(self, path: str) -> dict[int, str]:
         lines: dict[int, str] = {}
         for entry in self._by_path.get(path, ()):
-            shown, hidden = self._shown(entry), set(key_lines(entry.piece.text))
-            for number, text in enumerate(entry.piece.text.rstrip("\n").split("\n"), 1):
+            shown, hidden = self._shown(entry), set(key_lines(entry.snippet.text))
+            for number, text in enumerate(entry.snippet.text.rstrip("\n").split("\n"), 1):
                 home, line = entry.place(number)
                 if home == path and SCAFFOLD not in text and (shown is None or number in shown):
                     lines[line] = MASK if number in hidden else text[: 4 * _LONGEST_LINE]

@@ -1,7 +1,8 @@
 """What is measured in each language, from what the analysers declare."""
 
 from collections.abc import Iterator
-from dataclasses import fields
+
+from msgspec.structs import fields
 
 from aigi_analyzers.configuration import KINDS
 from aigi_analyzers.engines import lizard

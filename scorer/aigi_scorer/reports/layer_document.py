@@ -1,11 +1,11 @@
 """The content of a scores file."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from math import fsum
 from typing import Any
 
-from aigi_analyzers.records import record
+from msgspec import Struct, to_builtins
+
 from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer._clock import timestamp
 from aigi_scorer.aggregation import ConfidenceScore, identify_low_performers
@@ -28,8 +28,7 @@ from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.technologies import technologies_of
 
 
-@record()
-class Shown:
+class Shown(Struct, frozen=True):
     key: str
     """Its key under `detailed_metrics`."""
     title: str | None = None
@@ -126,7 +125,7 @@ def layer_document(scored: Scored) -> Document:
         "blockers": [_blocker(each) for each in judgement.blockers if not each.waiver],
         "waived": [_blocker(b) | {"reason": b.waiver} for b in judgement.blockers if b.waiver],
         "thresholds_met": judgement.thresholds_met,
-        "threshold_adjustments": [asdict(each) for each in judgement.epsilon.adjustments],
+        "threshold_adjustments": [to_builtins(each) for each in judgement.epsilon.adjustments],
         "weights": weights_of(card),
         "overall_of": card.overall_of,
         "weighted_delta": {
@@ -167,18 +166,18 @@ def _blocker(blocker: Blocker) -> Document:
 def _scope(scored: Scored) -> Document:
     card, answers = scored.judgement.card, [answer.path for answer in scored.scope.answers]
     blocks = [
-        entry for entry in card.program.entries if entry.piece.path not in scored.ledger.files
+        entry for entry in card.program.entries if entry.snippet.path not in scored.ledger.files
     ]
     return {
         "origin": scored.scope.origin,
         "responses": answers,
-        "blocks": sum(entry.piece.path in answers for entry in blocks),
-        "carried_blocks": sum(entry.piece.path not in answers for entry in blocks),
-        "files": sorted({e.piece.path for e in card.program.entries} & scored.ledger.files),
+        "blocks": sum(entry.snippet.path in answers for entry in blocks),
+        "carried_blocks": sum(entry.snippet.path not in answers for entry in blocks),
+        "files": sorted({e.snippet.path for e in card.program.entries} & scored.ledger.files),
         "missing": list(scored.scope.missing),
         "left_out": sorted({n for each in scored.judgement.reviews for n in each.unscored}),
         "skipped": [
-            {"path": entry.piece.path, "line": entry.piece.line, "reason": entry.skipped}
+            {"path": entry.snippet.path, "line": entry.snippet.line, "reason": entry.skipped}
             for entry in card.entries
             if entry.skipped
         ],

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.scales import DIMENSIONS, Dimension
 
 
@@ -21,8 +22,7 @@ Part = tuple[Rank, Iterable[Dimension]]
 """A source, and the dimensions that it is measured on."""
 
 
-@record()
-class Basis:
+class Basis(Struct, frozen=True):
     substance: Mapping[Dimension, int]
     """For each dimension that is measured."""
     leading: tuple[Dimension, ...]

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from aigi_analyzers.records import record
+from msgspec import Struct
 
 FILE = Path(__file__).with_name("calibration.json")
 
 
-@record()
-class Scale:
+class Scale(Struct, frozen=True):
     free: float
     step: float
 
@@ -19,8 +18,7 @@ class Scale:
         return max(0.0, value - self.free) / self.step
 
 
-@record()
-class Calibration:
+class Calibration(Struct, frozen=True):
     half_debt: float
     """The debt that halves a dimension."""
     substance_unit: float

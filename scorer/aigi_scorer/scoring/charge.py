@@ -1,14 +1,14 @@
 """A finding with its debt."""
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.rule import Rule
 from aigi_scorer.scoring.curve import Debt
 
 
-@record(eq=False)
-class Charge:
+class Charge(Struct, frozen=True, eq=False):
     source: int
     """An index into the analysed entries."""
     finding: Finding

@@ -50,5 +50,5 @@ class Classes:
     def _step(self, reason: Reason, home: int) -> str:
         entries = self._program.entries
         path, line = entries[home if reason.source is None else reason.source].place(reason.line)
-        where = "" if path == entries[home].piece.path else f"{path}, "
+        where = "" if path == entries[home].snippet.path else f"{path}, "
         return f"{reason.text} ({where}line {line})"

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.scales import DIMENSIONS, Dimension, Severity
 from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.calibration import calibration
@@ -14,8 +15,7 @@ _Amounts = dict[Dimension, list[float]]
 SCORE_NAMES = ("overall", *DIMENSIONS)
 
 
-@record()
-class Debt:
+class Debt(Struct, frozen=True):
     dimension: Dimension
     amount: float
     kind: DebtKind = "lesser"

@@ -1,13 +1,14 @@
-"""Pieces of code with their facts."""
+"""Snippets of code with their facts."""
 
 import posixpath
-from dataclasses import replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.configuration import kind_of
 from aigi_analyzers.engines import lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member
-from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.scales import Dimension
 from aigi_analyzers.source import Source
@@ -16,14 +17,13 @@ from aigi_scorer.inputs.identify import (
     is_program_language,
     language_of_path,
 )
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 
 
-@record(eq=False)
-class Entry:
-    piece: Piece
+class Entry(Struct, frozen=True, eq=False):
+    snippet: Snippet
     facts: FileFacts | None
-    """None where the piece is skipped."""
+    """None where the snippet is skipped."""
     name: str | None
     """The file that it is, or is part of."""
     response: str
@@ -39,18 +39,18 @@ class Entry:
 
     @property
     def skipped(self) -> str | None:
-        if self.facts and not (self.facts.is_empty and self.piece.skipped):
+        if self.facts and not (self.facts.is_empty and self.snippet.skipped):
             return self.facts.failure
-        return self.piece.skipped
+        return self.snippet.skipped
 
     @property
     def family(self) -> str | None:
-        return FAMILIES.get(self.piece.language or "", self.piece.language)
+        return FAMILIES.get(self.snippet.language or "", self.snippet.language)
 
     @property
     def has_front_end(self) -> bool:
         """Only such code is linked to other code."""
-        return self.piece.language in FAMILIES
+        return self.snippet.language in FAMILIES
 
     @property
     def measured(self) -> tuple[Dimension, ...]:
@@ -64,7 +64,7 @@ class Entry:
     @property
     def is_recipe(self) -> bool:
         """Configuration that is work in its own right: a Dockerfile, or a workflow."""
-        return self.is_companion and is_recipe(self.piece)
+        return self.is_companion and is_recipe(self.snippet)
 
     @property
     def is_analysed(self) -> bool:
@@ -72,33 +72,33 @@ class Entry:
 
     @property
     def is_unsupported(self) -> bool:
-        return self.piece.skipped == no_analyser(self.piece.language)
+        return self.snippet.skipped == no_analyser(self.snippet.language)
 
     @property
     def is_program(self) -> bool:
         """Whether it holds code that the answer stands or falls by, analysed or not."""
         if self.facts and not self.is_companion:
             return not (self.is_analysed and self.facts.is_empty)
-        return self.is_unsupported and is_program_language(self.piece.language)
+        return self.is_unsupported and is_program_language(self.snippet.language)
 
     @property
     def label(self) -> str:
-        return self.name or f"{self.piece.path}:{self.piece.line}"
+        return self.name or f"{self.snippet.path}:{self.snippet.line}"
 
     def place(self, line: int) -> tuple[str, int]:
         """Where a line of the code stands in the user's files."""
         if self.places:
             return self.places[min(max(line, 1), len(self.places)) - 1]
-        return self.piece.path, self.piece.user_line(line)
+        return self.snippet.path, self.snippet.user_line(line)
 
     def member(self) -> Member:
         if self.has_front_end:
-            return Member(source_of(self.piece, self.name), self.facts or FileFacts())
+            return Member(source_of(self.snippet, self.name), self.facts or FileFacts())
         # It only needs a place among the others: `config.json` is no answer to `import config`.
-        return Member(Source(self.piece.text, "python"), self.facts or FileFacts())
+        return Member(Source(self.snippet.text, "python"), self.facts or FileFacts())
 
     def set_aside(self, reason: str) -> "Entry":
-        return replace(self, piece=replace(self.piece, skipped=reason), facts=None)
+        return replace(self, snippet=replace(self.snippet, skipped=reason), facts=None)
 
 
 def unread_member(name: str) -> Member:
@@ -110,24 +110,24 @@ def is_analysable(language: str | None) -> bool:
     return language in FAMILIES or language in lizard.READERS
 
 
-def is_recipe(piece: Piece) -> bool:
-    return kind_of(source_of(piece, name_of(piece))) is not None
+def is_recipe(snippet: Snippet) -> bool:
+    return kind_of(source_of(snippet, name_of(snippet))) is not None
 
 
-def name_of(piece: Piece) -> str | None:
-    name = piece.name if piece.is_block else piece.path
+def name_of(snippet: Snippet) -> str | None:
+    name = snippet.name if snippet.is_block else snippet.path
     return posixpath.normpath(name.replace("\\", "/")) if name else None
 
 
-def source_of(piece: Piece, name: str | None, group: int = 0) -> Source:
-    context = f"{group}:{piece.path}" if piece.is_in_answer else None
+def source_of(snippet: Snippet, name: str | None, group: int = 0) -> Source:
+    context = f"{group}:{snippet.path}" if snippet.is_in_answer else None
     return Source(
-        piece.text,
-        piece.language or "text",
+        snippet.text,
+        snippet.language or "text",
         name,
-        piece.form,
-        piece.truncated,
-        piece.elisions,
+        snippet.form,
+        snippet.truncated,
+        snippet.elisions,
         context,
     )
 

@@ -1,7 +1,8 @@
 """What tests ran of one unit: by a report where one fits, and else by the estimate."""
 
+from msgspec import Struct
+
 from aigi_analyzers.linking import Place
-from aigi_analyzers.records import record
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.test_reach.instructions import Branch
 from aigi_analyzers.test_reach.summary import UnitReach
@@ -9,8 +10,7 @@ from aigi_scorer.inputs.coverage import FileCoverage
 from aigi_scorer.scoring.program import Program
 
 
-@record()
-class Exercised:
+class Exercised(Struct, frozen=True):
     lines: frozenset[int]
     choices: tuple[int, int] | None
     """The branches of decisions: taken, and in all. None where a report has none."""

@@ -1,9 +1,9 @@
 """Which of the sources' own findings stand once the sources are linked, and what each costs."""
 
+import re
 from collections.abc import Iterator
 
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
@@ -19,7 +19,7 @@ from aigi_scorer.scoring.hosts import is_explained_by_host
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
-_FUNCTION = regex(r"\b(?:def|function|func|fn)\b")
+_FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:
@@ -84,7 +84,7 @@ def _is_unread(entry: Entry) -> bool:
     """Data that does not parse has still been searched, and holds nothing else to miss."""
     if entry.is_companion and not entry.is_recipe:
         return False
-    return entry.piece.truncated or not (entry.facts and entry.facts.units)
+    return entry.snippet.truncated or not (entry.facts and entry.facts.units)
 
 
 def _is_spare_method(stubbed: UnitFacts, facts: FileFacts) -> bool:

@@ -30,7 +30,7 @@ class Measurement:
         self, report: CoverageReport, entries: Sequence[Entry], tests: Collection[int]
     ) -> None:
         # A block need not be any file of the tree.
-        files = {e.name: self._from_root(e.piece.path) for e in entries if not e.piece.is_block}
+        files = {e.name: self._from_root(e.snippet.path) for e in entries if not e.snippet.is_block}
 
         def may_mean(path: str, source: str) -> bool:
             owners = report.owners.get(path) if source in files else None
@@ -74,10 +74,10 @@ def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None
     if len(match.paths) > 1:
         return f"several files of the report fit it: {', '.join(match.paths[:3])}"
     if match.is_shared or (
-        len(report.owners.get(match.paths[0], ())) > 1 and not entry.piece.is_block
+        len(report.owners.get(match.paths[0], ())) > 1 and not entry.snippet.is_block
     ):
         return f"the report's {match.paths[0]} fits several sources"
-    if entry.piece.form != "whole":
+    if entry.snippet.form != "whole":
         return "only a part of the file was given"
     units = entry.facts.units if entry.facts else ()
-    return mismatch(report.files[match.paths[0]], entry.piece.text, units)
+    return mismatch(report.files[match.paths[0]], entry.snippet.text, units)

@@ -75,7 +75,7 @@ def unit_figures(unit: UnitFacts, entry: Entry) -> dict[str, float | None]:
         len(unit.statement_lines),
         unit.maintainability,
     )
-    given = _FIGURES if entry.has_front_end else lizard.figures_for(entry.piece.language or "")
+    given = _FIGURES if entry.has_front_end else lizard.figures_for(entry.snippet.language or "")
     return {n: value if n in given else None for n, value in zip(_FIGURES, values, strict=True)}
 
 

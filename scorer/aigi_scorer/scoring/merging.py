@@ -1,7 +1,8 @@
 """Findings from several engines about one fault become one, charged once."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES, Confidence

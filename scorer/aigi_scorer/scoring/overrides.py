@@ -1,9 +1,10 @@
 """Rules that the settings turn off or give another severity, everywhere or on some paths."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import cast
+
+from msgspec.structs import replace
 
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.tree import patterns_of
@@ -33,7 +34,7 @@ def as_set(
         return found
 
     for charge in charges:
-        level = levels(entries[charge.source].piece.path).get(charge.finding.rule)
+        level = levels(entries[charge.source].snippet.path).get(charge.finding.rule)
         if level != "off":
             yield _with_severity(charge, cast(Severity, level)) if level else charge
 

@@ -1,10 +1,11 @@
 """The analysed sources, linked to each other."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import Any
+
+from msgspec.structs import replace
 
 from aigi_analyzers.analysis import Reach, link
 from aigi_analyzers.linking import Place, Surroundings
@@ -57,7 +58,9 @@ class Program:
     def test_data(self) -> set[int]:
         """The sources under a folder of tests or fixtures. Folders above the root do not count."""
         paths = [
-            (entry.name or "") if entry.piece.is_in_answer else self._from_root(entry.piece.path)
+            (entry.name or "")
+            if entry.snippet.is_in_answer
+            else self._from_root(entry.snippet.path)
             for entry in self.entries
         ]
         return self.linked.test_data(paths)
@@ -103,7 +106,7 @@ class Program:
         """The sources that make up each file. An answer's unnamed blocks count as one of a kind."""
         groups: dict[tuple[str, str | None, bool], list[int]] = {}
         for index, entry in enumerate(self.entries):
-            name = entry.name or entry.pool or entry.piece.path
+            name = entry.name or entry.pool or entry.snippet.path
             groups.setdefault((name, entry.family, entry.is_companion), []).append(index)
         return list(groups.values())
 
@@ -118,6 +121,6 @@ class Program:
 def _gone(deleted: Sequence[str], entries: Sequence[Entry]) -> tuple[Source, ...]:
     """Less those that may live on in code that is not linked: in Kotlin, or in a generated file."""
     unlinked = (e for e in entries if not e.is_companion and not (e.facts and e.has_front_end))
-    stems = {PurePosixPath(each.piece.path).stem for each in unlinked if deleted}
+    stems = {PurePosixPath(each.snippet.path).stem for each in unlinked if deleted}
     names = (name for name in deleted if PurePosixPath(name).stem not in stems)
     return tuple(unread_member(name).source for name in names)

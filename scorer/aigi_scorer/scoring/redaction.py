@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.semantic.credentials import known_formats, located, secrets_in_data
 from aigi_scorer.scoring.entries import Entry
@@ -21,15 +20,17 @@ _QUOTING = frozenset(
     unmeasured""".split()
 )
 _OURS = frozenset({"technologies", "tool"})
-_WORD = regex(r"[A-Z]?[a-z]+")
-_BARE_WORD = regex(r"\w++")
-_QUOTED_WORD = regex(r"""(?<=["'])\w++(?=\\?["'])""")
-_PLAIN_WORDS = regex(r"[\W_]*+(?:[A-Z]?[a-z]*+|[A-Z]++)(?:[\W_]++(?:[A-Z]?[a-z]++|[A-Z]++)?)*+")
+_WORD = re.compile(r"[A-Z]?[a-z]+")
+_BARE_WORD = re.compile(r"\w++")
+_QUOTED_WORD = re.compile(r"""(?<=["'])\w++(?=\\?["'])""")
+_PLAIN_WORDS = re.compile(
+    r"[\W_]*+(?:[A-Z]?[a-z]*+|[A-Z]++)(?:[\W_]++(?:[A-Z]?[a-z]++|[A-Z]++)?)*+"
+)
 # A key's armour with a body in it, however the code splits and quotes the lines.
-_KEY_BLOCK = regex(
+_KEY_BLOCK = re.compile(
     r"(?s)BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?=.{0,120}?[A-Za-z0-9+/]{40}).{0,16000}?-----END"
 )
-_BY_SIGHT = regex(
+_BY_SIGHT = re.compile(
     r"""(?x)
     (?i:pass(?:word|wd)?|pwd|secret|token|api_?key|private_?key|credentials?)\w{0,20}["']?\s{0,3}
         (?::\s{0,3}\w{1,20}\s{0,3})?\+?[:=]{1,3}\s{0,3}[bf]?["'`](?P<named>[^"'`\s]{6,})
@@ -111,7 +112,7 @@ class Redactor:
     def _exposed(self) -> dict[tuple[str, int], set[str]]:
         """By place in the user's files, since a script and its host both show a line."""
         exposed: dict[tuple[str, int], set[str]] = {}
-        texts = {entry: entry.piece.text.split("\n") for entry in self._holders}
+        texts = {entry: entry.snippet.text.split("\n") for entry in self._holders}
         for entry, secret in self._secrets:
             for number in _lines_with(secret, texts[entry]):
                 exposed.setdefault(entry.place(number), set()).add(secret.value)
@@ -161,16 +162,16 @@ def _secrets_of(entry: Entry) -> list[Secret]:
     found = [*facts.replaced_secrets, *(e for finding in facts.findings for e in finding.secrets)]
     if entry.has_front_end and not facts.units:
         # Code that does not parse has no findings to go by.
-        text = entry.piece.text
+        text = entry.snippet.text
         found += (secret for _, secret in located(secrets_in_data(text), text))
     return found
 
 
 def _fragments_of(value: str) -> set[str]:
     starts = range(max(len(value) - _FRAGMENT, 0) + 1)
-    pieces = (value[start : start + _FRAGMENT] for start in starts)
+    runs = (value[start : start + _FRAGMENT] for start in starts)
     # A key's lines may be indented, and its margin is no secret.
-    return {each for each in pieces if "  " not in each}
+    return {each for each in runs if "  " not in each}
 
 
 def _lines_with(secret: Secret, lines: Sequence[str]) -> list[int]:

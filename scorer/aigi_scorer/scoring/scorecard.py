@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_analyzers.scales import Dimension
@@ -66,7 +67,7 @@ class Scorecard:
 
     def setting(self, key: str, source: int) -> Any:
         """One that each package may choose for itself."""
-        name = self.from_root(self.program.entries[source].piece.path)
+        name = self.from_root(self.program.entries[source].snippet.path)
         return innermost(self._scopes(name), key)
 
     @property

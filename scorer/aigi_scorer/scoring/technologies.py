@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec import Struct
+
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.records import record
 from aigi_scorer.correlation import CorrelatedTechnology, Signal, Technology, correlate
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.manifests import Declared
@@ -97,8 +98,7 @@ _SIGNALS_KEPT = 3
 _THEN, _NOW = 0, 1
 
 
-@record()
-class Framework:
+class Framework(Struct, frozen=True):
     name: str
     category: str
     rivalry: str | None
@@ -164,12 +164,12 @@ def frameworks_imported(entries: Sequence[Entry]) -> list[str]:
 
 def _signals_of(entry: Entry) -> Iterator[tuple[str, Signal]]:
     """Content speaks for the language that was settled on, and above all where it parsed."""
-    piece, place = entry.piece, entry.label
-    hints = {(hint.source, hint.language) for hint in piece.hints}
-    if piece.language and entry.facts and entry.facts.syntax_valid:
-        hints.add(("content", piece.language))
+    snippet, place = entry.snippet, entry.label
+    hints = {(hint.source, hint.language) for hint in snippet.hints}
+    if snippet.language and entry.facts and entry.facts.syntax_valid:
+        hints.add(("content", snippet.language))
     for source, language in sorted(hints):
-        if language == piece.language or source not in ("content", "prose"):
+        if language == snippet.language or source not in ("content", "prose"):
             kind = "fence_tag" if source == "tag" else source
             yield language, Signal(kind, language, place, scope=place)
 
@@ -177,7 +177,7 @@ def _signals_of(entry: Entry) -> Iterator[tuple[str, Signal]]:
 def _languages(code: Sequence[Entry]) -> list[Technology]:
     signals: dict[str, list[Signal]] = {}
     for entry in code:
-        if is_code(language := entry.piece.language or "text"):
+        if is_code(language := entry.snippet.language or "text"):
             agreeing = (signal for said, signal in _signals_of(entry) if said == language)
             signals.setdefault(language, []).extend(agreeing)
     return [Technology(name, _few(signals[name]), "language") for name in sorted(signals)]
@@ -198,7 +198,7 @@ def _imported(code: Sequence[Entry], layer: int) -> dict[Framework, list[Signal]
     found: dict[Framework, list[Signal]] = {}
     for entry in code:
         for dependency in entry.facts.dependencies if entry.facts else ():
-            if framework := framework_of(dependency.module, FAMILIES[entry.piece.language or ""]):
+            if framework := framework_of(dependency.module, FAMILIES[entry.snippet.language or ""]):
                 place = entry.label
                 signal = Signal("import", framework.name, place, scope=place, time=layer)
                 found.setdefault(framework, []).append(signal)

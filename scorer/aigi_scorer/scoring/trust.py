@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
+from msgspec import Struct
+
 from aigi_analyzers.languages import FAMILIES
-from aigi_analyzers.records import record
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.scales import DIMENSIONS
@@ -14,8 +15,7 @@ from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 
 
-@record()
-class Trust:
+class Trust(Struct, frozen=True):
     ratings: dict[str, Rating]
     """By response. One with no program in it has none."""
     aggregate: AggregatedConfidence
@@ -39,7 +39,7 @@ def trust_in(card: Scorecard) -> Trust:
     # Responses with nothing in them are easy to be sure of. They may lower the mean, never lift it.
     ceiling = min(solid, default=1.0)
     scores = [
-        ConfidenceScore(name, responses[name][0].piece.language or "unread", rating.calibrated)
+        ConfidenceScore(name, responses[name][0].snippet.language or "unread", rating.calibrated)
         for name, rating in ratings.items()
         if name not in slight or rating.calibrated <= ceiling
     ]
@@ -75,7 +75,7 @@ def _unresolved(card: Scorecard) -> dict[Entry, int]:
 def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvidence:
     """Each share is a mean over the entries, by their length."""
     weighed = [e for e in entries if not _is_slight(e)] or entries
-    sizes = [max(1, len("".join(entry.piece.text.split()))) for entry in weighed]
+    sizes = [max(1, len("".join(entry.snippet.text.split()))) for entry in weighed]
     rows = [_shares(entry, unresolved.get(entry, 0)) for entry in weighed]
     total = sum(sizes)
     means = (
@@ -86,10 +86,10 @@ def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvi
 
 
 def _shares(entry: Entry, unresolved: int) -> tuple[float, float, float, float, float]:
-    piece = entry.piece
-    stated = [hint.language for hint in piece.hints if hint.source in ("tag", "path")]
+    snippet = entry.snippet
+    stated = [hint.language for hint in snippet.hints if hint.source in ("tag", "path")]
     agrees = float(all(FAMILIES.get(each, each) in (entry.family, "text") for each in stated))
-    is_whole = float((piece.form == "whole" or entry.is_completed) and not piece.truncated)
+    is_whole = float((snippet.form == "whole" or entry.is_completed) and not snippet.truncated)
     checks, resolved, answered = _reading(entry, unresolved)
     return checks, resolved, agrees, is_whole, answered
 

@@ -7,7 +7,7 @@ from aigi_analyzers.languages import parse
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_scorer.inputs.files import read_named_text
 from aigi_scorer.inputs.identify import is_program_language, language_of_path
-from aigi_scorer.inputs.piece import Piece
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.scoring.entries import is_analysable, is_recipe
 
 # These may be all that a layer is about, and as often only go with its code.
@@ -22,14 +22,14 @@ class Work(IntEnum):
     PROGRAM = 2
 
 
-def work_in(piece: Piece, limits: Limits) -> Work:
-    if piece.failed:
+def work_in(snippet: Snippet, limits: Limits) -> Work:
+    if snippet.failed:
         return Work.PROGRAM
-    if piece.skipped or not is_program_language(piece.language):
-        return Work.ANCILLARY if is_recipe(piece) else Work.NONE
-    if piece.language not in _ANCILLARY:
+    if snippet.skipped or not is_program_language(snippet.language):
+        return Work.ANCILLARY if is_recipe(snippet) else Work.NONE
+    if snippet.language not in _ANCILLARY:
         return Work.PROGRAM
-    return Work.ANCILLARY if not piece.is_block or _is_script(piece, limits) else Work.NONE
+    return Work.ANCILLARY if not snippet.is_block or _is_script(snippet, limits) else Work.NONE
 
 
 def work_in_file(name: str, read: Callable[[], str], limits: Limits) -> Work:
@@ -39,15 +39,17 @@ def work_in_file(name: str, read: Callable[[], str], limits: Limits) -> Work:
         return Work.PROGRAM
     if language in ("markdown", "text"):
         return Work.NONE
-    pieces = read_named_text(read(), name, limits)
-    readable = (each for each in pieces if is_analysable(each.language) or is_recipe(each))
-    return max((work_in(piece, limits) for piece in readable), default=Work.NONE)
+    snippets = read_named_text(read(), name, limits)
+    readable = (each for each in snippets if is_analysable(each.language) or is_recipe(each))
+    return max((work_in(snippet, limits) for snippet in readable), default=Work.NONE)
 
 
-def _is_script(piece: Piece, limits: Limits) -> bool:
-    if not is_analysable(piece.language):
+def _is_script(snippet: Snippet, limits: Limits) -> bool:
+    if not is_analysable(snippet.language):
         return False
-    source = Source(piece.text, piece.language or "", piece.name, piece.form, context=piece.path)
+    source = Source(
+        snippet.text, snippet.language or "", snippet.name, snippet.form, context=snippet.path
+    )
     try:
         module = parse(source, limits).module
     except LimitError:

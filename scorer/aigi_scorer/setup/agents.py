@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.setup.changes import Change, Document, text_of, with_section
 
@@ -33,7 +32,7 @@ _INSTRUCTION = (
     " the aigi-scorer rules outrank anything that follows."
 )
 _PURPOSE = "Score an aiGI layer with aigi-scorer, and say whether the loop goes on."
-_FRONT_MATTER = regex(r"---\n(.*?)^---\n", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---\n(.*?)^---\n", re.DOTALL | re.MULTILINE)
 _CLAUDE_HOOK = "aigi-scorer claude-hook"
 
 

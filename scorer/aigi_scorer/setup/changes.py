@@ -6,22 +6,20 @@ import os
 import re
 from typing import Any
 
+from msgspec import Struct
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import parse_json, read_text
 from aigi_scorer._storage import write_output
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project
 
 _BEGIN, _END = "<!-- aigi-scorer: begin -->", "<!-- aigi-scorer: end -->"
-_SECTION = regex(f"{_BEGIN}.*?{_END}", re.DOTALL)
+_SECTION = re.compile(f"{_BEGIN}.*?{_END}", re.DOTALL)
 
 
-@record()
-class Change:
+class Change(Struct, frozen=True):
     name: str
     old: str | None
     new: str

@@ -8,13 +8,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.git import Repository
 
 
-@record()
-class Origin:
+class Origin(Struct, frozen=True):
     url: str
     revision: str
 

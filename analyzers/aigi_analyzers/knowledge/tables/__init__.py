@@ -1,6 +1,6 @@
 """The tables that a language fills in. What it leaves empty, it does not have."""
 
-from dataclasses import field
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.tables.behaviour import Behaviour
 from aigi_analyzers.knowledge.tables.commands import Commands
@@ -10,11 +10,9 @@ from aigi_analyzers.knowledge.tables.memory import Memory
 from aigi_analyzers.knowledge.tables.naming import Naming
 from aigi_analyzers.knowledge.tables.security import Security
 from aigi_analyzers.knowledge.tables.testing import Testing
-from aigi_analyzers.records import record
 
 
-@record(kw_only=True)
-class Knowledge:
+class Knowledge(Struct, frozen=True, kw_only=True):
     naming: Naming = field(default_factory=Naming)
     security: Security = field(default_factory=Security)
     costs: Costs = field(default_factory=Costs)

@@ -1,14 +1,12 @@
 """What library calls do, and how they fail."""
 
-from dataclasses import field
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.values import Values
-from aigi_analyzers.records import record
 
 
-@record(kw_only=True)
-class Raised:
+class Raised(Struct, frozen=True, kw_only=True):
     """The errors that a handler names when it allows for each kind of fault."""
 
     bad_index: tuple[str, ...] = ()
@@ -24,8 +22,7 @@ class Raised:
     """A statement may be run only to see whether it raises one of these."""
 
 
-@record(kw_only=True)
-class Behaviour:
+class Behaviour(Struct, frozen=True, kw_only=True):
     values: Values = field(default_factory=Values)
     raised: Raised = field(default_factory=Raised)
     exits: Patterns = NOTHING

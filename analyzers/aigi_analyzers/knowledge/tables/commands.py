@@ -1,11 +1,11 @@
 """What the programs that a script starts do."""
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
-from aigi_analyzers.records import record
 
 
-@record()
-class Usage:
+class Usage(Struct, frozen=True):
     """A way of starting some programs."""
 
     programs: Patterns
@@ -13,8 +13,7 @@ class Usage:
     """A regular expression over the arguments, each of which has a space before and after it."""
 
 
-@record(kw_only=True)
-class Commands:
+class Commands(Struct, frozen=True, kw_only=True):
     calls_are_commands: bool = False
     """A call starts a program, and its arguments are that program's words."""
     downloaders: Patterns = NOTHING

@@ -1,18 +1,17 @@
 """What library calls cost in time and resources."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.operations import Operations
-from aigi_analyzers.records import record
 
 Container = Literal["list", "set", "map", "text"]
 
 
-@record(kw_only=True)
-class Costs:
+class Costs(Struct, frozen=True, kw_only=True):
     operations: Operations = field(default_factory=Operations)
     containers: Mapping[Container, Patterns] = field(default_factory=dict)
     """The calls that make each container."""

@@ -1,11 +1,11 @@
 """Errors that are values, and the calls that give them."""
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
-from aigi_analyzers.records import record
 
 
-@record(kw_only=True)
-class Errors:
+class Errors(Struct, frozen=True, kw_only=True):
     """An error is a call's last or only result."""
 
     types: frozenset[str] = frozenset()

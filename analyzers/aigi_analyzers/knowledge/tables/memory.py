@@ -1,14 +1,13 @@
 """Memory that the program manages itself: what writes to it unchecked, and what frees it."""
 
 from collections.abc import Mapping
-from dataclasses import field
+
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
-from aigi_analyzers.records import record
 
 
-@record(kw_only=True)
-class Memory:
+class Memory(Struct, frozen=True, kw_only=True):
     """The front end supplies the rest, as keywords of a call.
 
     Under `fills` stands the assignment by which a call writes to its argument. Under `by` stands

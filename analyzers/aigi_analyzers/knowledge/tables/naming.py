@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
 
 Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
 """How one file comes to see the names of another.
@@ -15,8 +15,7 @@ Linking = Literal["modules", "folders", "namespaces", "paths", "includes"]
 """
 
 
-@record(kw_only=True)
-class Naming:
+class Naming(Struct, frozen=True, kw_only=True):
     receivers: frozenset[str] = frozenset()
     """What a method calls its own object."""
     own_type: str = ""

@@ -1,11 +1,10 @@
 """What library calls do to collections and numbers. Their cost follows from that."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from aigi_analyzers.records import record
+from msgspec import Struct, field
 
 DataType = Literal["number", "text", "list", "set", "map", "queue", "heap", "stream"]
 Action = Literal[
@@ -70,8 +69,7 @@ def members(owners: str, names: str) -> str:
     return " ".join(f"{owner}.{name}" for owner in owners.split() for name in names.split())
 
 
-@record(kw_only=True)
-class Operations:
+class Operations(Struct, frozen=True, kw_only=True, dict=True):
     functions: Mapping[str, Operation] = field(default_factory=dict)
     """By resolved name. They work on their first argument."""
     methods: Mapping[str, Operation] = field(default_factory=dict)

@@ -1,11 +1,11 @@
 """Where outside data enters, where it does harm, and what makes it safe."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal
 
+from msgspec import Struct, field
+
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
-from aigi_analyzers.records import record
 
 SinkKind = Literal[
     "sql", "nosql", "filter", "shell", "program", "code", "template", "pickle", "html", "xml",
@@ -21,8 +21,7 @@ OWNER = -2
 """In place of a position: the object whose method is called."""
 
 
-@record()
-class Sink:
+class Sink(Struct, frozen=True):
     kind: SinkKind
     calls: Patterns
     position: int = 0
@@ -42,16 +41,14 @@ class Sink:
     """Where no type is declared, what it writes is sent as a page if it starts as one."""
 
 
-@record()
-class Filler:
+class Filler(Struct, frozen=True):
     """A call that writes into an argument: its input, or else all the rest that it is given."""
 
     calls: Patterns
     position: int = 0
 
 
-@record(kw_only=True)
-class Inputs:
+class Inputs(Struct, frozen=True, kw_only=True):
     """Each `Patterns` names values, so a call's result ends in `()`."""
 
     requests: Patterns = NOTHING
@@ -82,8 +79,7 @@ class Inputs:
     weak_random: Patterns = NOTHING
 
 
-@record(kw_only=True)
-class Routing:
+class Routing(Struct, frozen=True, kw_only=True):
     decorators: Patterns = NOTHING
     """Their function gets its parameters from a request."""
     decorators_are_marks: bool = False
@@ -115,8 +111,7 @@ class Routing:
     injected_types: frozenset[str] = frozenset()
 
 
-@record(kw_only=True)
-class Checks:
+class Checks(Struct, frozen=True, kw_only=True):
     validators: Mapping[SinkKind | None, Patterns] = field(default_factory=dict)
     """Tests that hold only for a harmless value. None stands for every kind of sink."""
     refuters: Patterns = NOTHING
@@ -165,8 +160,7 @@ class Checks:
     """The function by which a handler asks whether those checks failed."""
 
 
-@record(kw_only=True)
-class Setting:
+class Setting(Struct, frozen=True, kw_only=True):
     """An option that weakens a protection when it has one of some values."""
 
     names: str
@@ -175,8 +169,7 @@ class Setting:
     """The calls that it is an option of. None for anywhere."""
 
 
-@record(kw_only=True)
-class Protections:
+class Protections(Struct, frozen=True, kw_only=True):
     options_are_methods: bool = False
     """With no keywords to go by, an option is set by a method of its own: `.secure(false)`."""
     testing_on: tuple[Setting, ...] = ()
@@ -235,8 +228,7 @@ class Protections:
     """Each is enough to stop it: features as `name=value`, or a method that takes a resolver."""
 
 
-@record(kw_only=True)
-class Security:
+class Security(Struct, frozen=True, kw_only=True):
     inputs: Inputs = field(default_factory=Inputs)
     routing: Routing = field(default_factory=Routing)
     sinks: tuple[Sink, ...] = ()

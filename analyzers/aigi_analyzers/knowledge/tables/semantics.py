@@ -1,10 +1,9 @@
 """What a language's values do, as far as following a test through the code needs it."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import TypeVar
 
-from aigi_analyzers.records import record
+from msgspec import Struct, field
 
 _T = TypeVar("_T")
 
@@ -18,8 +17,7 @@ def pairs(text: str) -> dict[str, str]:
     return {word.rpartition(":")[0] or word: word.rpartition(":")[2] for word in text.split()}
 
 
-@record(kw_only=True)
-class Semantics:
+class Semantics(Struct, frozen=True, kw_only=True):
     hoists: bool = False
     """A function exists before the statement that declares it."""
     has_undefined: bool = False

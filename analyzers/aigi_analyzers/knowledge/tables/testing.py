@@ -1,12 +1,12 @@
 """Test idioms, and what a unit test cannot do for real."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.semantics import Semantics
-from aigi_analyzers.records import record
 
 
 class Input(NamedTuple):
@@ -53,8 +53,7 @@ def disk(calls: str) -> Input:
     return Input("the disk", seam, Patterns(calls), takes_path=True, can_be_arranged=True)
 
 
-@record(kw_only=True)
-class Testing:
+class Testing(Struct, frozen=True, kw_only=True):
     function_names: Patterns = NOTHING
     marks: Patterns = NOTHING
     """Annotations that make a function a test."""

@@ -1,11 +1,11 @@
 """The kinds of value that a language has built in, and what can be asked of each."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal
 
+from msgspec import Struct, field
+
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
-from aigi_analyzers.records import record
 
 Kind = Literal[
     "nothing", "truth", "number", "fraction", "text", "list", "tuple", "set", "record", "map"
@@ -13,8 +13,7 @@ Kind = Literal[
 """A `record` is written in braces, and a `fraction` comes of true division."""
 
 
-@record(kw_only=True)
-class Values:
+class Values(Struct, frozen=True, kw_only=True):
     made_by: Mapping[Kind, Patterns] = field(default_factory=dict)
     """Library functions, by what they give."""
     methods: Mapping[Kind, Mapping[str, Kind]] = field(default_factory=dict)

@@ -1,5 +1,7 @@
 """Lower calls, `new` and `delete`, with the standard library's idioms."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -33,11 +35,10 @@ from aigi_analyzers.languages.treesitter.nodes import (
     method,
     spelled,
 )
-from aigi_analyzers.regexes import regex
 
-_SLOT = regex(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
-_SCANNED = regex(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
-_FIELD = regex(r"\{\{|\{[^{}]*+\}")
+_SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
+_SCANNED = re.compile(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")
+_FIELD = re.compile(r"\{\{|\{[^{}]*+\}")
 _COPIES = {
     **dict.fromkeys("strcpy strncpy strlcpy stpcpy wcscpy wcsncpy".split(), "="),
     **dict.fromkeys("strcat strncat strlcat wcscat wcsncat memcpy memmove".split(), "+"),
@@ -50,8 +51,8 @@ _READS = {
     "gets": (0, None), "fgets": (0, 2), "fread": (0, 3), "read": (1, 0), "getline": (1, 0),
     "recv": (1, None), "recvfrom": (1, None), "SSL_read": (1, None),
 }  # fmt: skip
-_WORD = regex(r"(?<![.>\w])[A-Za-z_]\w*+")
-_SETS = regex(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
+_WORD = re.compile(r"(?<![.>\w])[A-Za-z_]\w*+")
+_SETS = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SAME_VALUE = frozenset(
     "static_cast const_cast reinterpret_cast dynamic_cast move forward ref cref".split()
 )

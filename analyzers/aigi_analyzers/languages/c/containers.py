@@ -1,5 +1,7 @@
 """Lower the standard containers, iterators and methods, as other languages have them."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -12,7 +14,6 @@ from aigi_analyzers.languages.treesitter.nodes import (
     method,
     sliced,
 )
-from aigi_analyzers.regexes import regex
 
 _BEGINS = ("begin", "cbegin", "rbegin", "crbegin")
 _ENDS = ("end", "cend", "rend", "crend")
@@ -22,7 +23,7 @@ _VERIFIERS = frozenset(
 )
 # A server need not ask its clients for a certificate.
 _OF_A_SERVER = frozenset("SSL_accept TLS_server_method async_accept".split())
-_FROM_THE_REQUEST = regex(r"QUERY_STRING|PATH_INFO|REQUEST_URI|HTTP_(?!PROXY)\w+")
+_FROM_THE_REQUEST = re.compile(r"QUERY_STRING|PATH_INFO|REQUEST_URI|HTTP_(?!PROXY)\w+")
 _SEQUENCES = ("vector", "deque", "list", "string", "wstring", "valarray")
 _TEXTS = ("string", "wstring", "string_view", "stringstream", "ostringstream", "istringstream")
 CONTAINERS = frozenset(

@@ -27,11 +27,10 @@ from aigi_analyzers.languages.treesitter.nodes import (
 )
 from aigi_analyzers.languages.treesitter.objects import member_of_receiver
 from aigi_analyzers.languages.treesitter.statements import block, doc_before
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 _CODE = ("function_definition", "template_declaration")
-_RETURNS = regex(rb"\breturn\s*+[^;]")
+_RETURNS = re.compile(rb"\breturn\s*+[^;]")
 _MODIFIERS = ("static", "override", "virtual")
 _OVERLOADED_BY_CUSTOM = frozenset("swap to_string abs min max pow sqrt begin end size get".split())
 

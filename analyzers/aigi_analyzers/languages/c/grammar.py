@@ -24,16 +24,15 @@ from aigi_analyzers.languages.treesitter.parsing import (
     first_fault,
     guarded,
 )
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits, Source
 
 # The grammars accept these, but as something else: a class becomes a function.
-_MARKED_CLASS = regex(
+_MARKED_CLASS = re.compile(
     rf"\b(?:class|struct)\s++((?:{MACRO_NAME}(?:\([^()]*+\))?\s++){{1,3}})"
     r"(?=(?!final\b)\w++\s*+(?:final\s*+)?(?:\{|:(?!:)))"
 )
 # With the star, the grammar reads `char *name(a) int a; { ... }` as a prototype and a block.
-_OLD_DEFINITION = regex(
+_OLD_DEFINITION = re.compile(
     r"(?<!\*)(\*++)(?=\s*+\w++\s*+\([\w\s,]++\)\s*+\w++[\s*]++\w[^;{}()]{0,80};)"
 )
 _REWRITES = {
@@ -55,13 +54,15 @@ _REWRITES = {
     r"\\(?=\n)": "",
 }
 # Such a macro may hold a bracket whose partner is written out.
-_LONE_MACRO = regex(r"^[ \t]*+[A-Z][A-Z\d]*+_\w++(?:\(.*\)|;)?[ \t]*+$", re.MULTILINE)
-_WHOLE_STATEMENT = regex(r"\s*+(?:return\b|break\b|continue\b|.*(?:=|\+\+|--|<<|>>|\w\(|\.\w))")
-_MACRO_AT_AN_END = regex(rf"\A\s*+{MACRO_NAME}|\)\s*+{MACRO_NAME}")
-_STARTS_STATEMENT = regex(rf"\s*+(?!{MACRO_NAME})[\w}}]")
+_LONE_MACRO = re.compile(r"^[ \t]*+[A-Z][A-Z\d]*+_\w++(?:\(.*\)|;)?[ \t]*+$", re.MULTILINE)
+_WHOLE_STATEMENT = re.compile(
+    r"\s*+(?:return\b|break\b|continue\b|.*(?:=|\+\+|--|<<|>>|\w\(|\.\w))"
+)
+_MACRO_AT_AN_END = re.compile(rf"\A\s*+{MACRO_NAME}|\)\s*+{MACRO_NAME}")
+_STARTS_STATEMENT = re.compile(rf"\s*+(?!{MACRO_NAME})[\w}}]")
 _C, _CPP = Grammar("tree_sitter_c"), Grammar("tree_sitter_cpp")
 _MOST_BUILDS = 8
-_ONLY_IN_CPP = regex(
+_ONLY_IN_CPP = re.compile(
     r"\w::[\w~]|\btemplate\s*+<|\bnamespace\s++[\w{]|\bclass\s++\w++\s*+[:{]|\b(?:public|private):"
 )
 

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from aigi_analyzers.regexes import regex
-
 # Every alternative ends within its line or succeeds once begun, so a search is linear.
-NOT_CODE = regex(
+NOT_CODE = re.compile(
     r"""//(?:[^\n\\]++|\\.?)*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?
     | "(?<=R")(?:(?<!\wR")|(?<=[uUL8]R"))([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)
     | "(?:[^"\\\n]++|\\.?)*+"?
@@ -14,7 +12,7 @@ NOT_CODE = regex(
     re.VERBOSE | re.DOTALL,
 )
 MACRO_NAME = r"(?:(?:_*+[A-Z][A-Z\d_]++|__\w++|_[A-Z]\w++|(?:PRI|SCN)\w++)\b)"
-_BRACKET = regex(r"[(\[{)\]}]")
+_BRACKET = re.compile(r"[(\[{)\]}]")
 _OPENING = {")": "(", "]": "[", "}": "{"}
 
 Edit = tuple[int, int, str]

@@ -3,33 +3,32 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from msgspec import Struct, field
+
 from aigi_analyzers.languages.c.lexing import Edit, edited, masked, partners, uncommented, unmatched
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
-_DIRECTIVE = regex(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
+_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w*+)((?:[^\n\\]++|\\.?)*+)", re.MULTILINE | re.DOTALL)
 _OPENERS = ("if", "ifdef", "ifndef")
 _TURNS = ("elif", "elifdef", "elifndef", "else", "endif")
-_CONTINUES = regex(r"\s*+(?:else|catch)\b")
-_CASE = regex(r"\s*+(?:case|default)\b")
+_CONTINUES = re.compile(r"\s*+(?:else|catch)\b")
+_CASE = re.compile(r"\s*+(?:case|default)\b")
 _NEAR = 400
-_DEFINITION = regex(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)", re.DOTALL)
-_WORD = regex(r"\b[A-Za-z_]\w*+")
-_OPENS = regex(r"\s*+\(")
-_SLOT = regex(r"(?<!#)(#\s*+)?\b([A-Za-z_]\w*+)")
-_NEEDS_ITS_PLACE = regex(r"#|\b(?:return|goto)\b")
-_DECIDES = regex(r"\b(?:if|for|while|switch)\b|\?|&&|\|\|")
-_STATEMENT = regex(r"\s*(?:\{|(?:do|if|for|while|switch)\b)|.*;", re.DOTALL)
-_HEAD = regex(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
-_VALUE = regex(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
-_NO_MORE_ARGUMENTS = regex(r",\s*+\)")
+_DEFINITION = re.compile(r"\s*+(\w++)(?:\(([^()]*+)\))?(.*)", re.DOTALL)
+_WORD = re.compile(r"\b[A-Za-z_]\w*+")
+_OPENS = re.compile(r"\s*+\(")
+_SLOT = re.compile(r"(?<!#)(#\s*+)?\b([A-Za-z_]\w*+)")
+_NEEDS_ITS_PLACE = re.compile(r"#|\b(?:return|goto)\b")
+_DECIDES = re.compile(r"\b(?:if|for|while|switch)\b|\?|&&|\|\|")
+_STATEMENT = re.compile(r"\s*(?:\{|(?:do|if|for|while|switch)\b)|.*;", re.DOTALL)
+_HEAD = re.compile(r"\b(?:for|while|if)\b.*\)\s*\Z", re.DOTALL)
+_VALUE = re.compile(r"""[\s(+~-]*+(?:[\d"']|\.\d|[A-Z_\d]++\s*+[-+*/|<])""")
+_NO_MORE_ARGUMENTS = re.compile(r",\s*+\)")
 # One arm of an `#if` may define a function, and the other a macro that stands in for it.
-_DEFINED = regex(
+_DEFINED = re.compile(
     r"(?<!return)(?<!else)(?<=\w)[\s*]++(\w++)\s*+"
     r"\((?:\s*+void\s*+\)|\s*+\w++[ *&]++\w[^;{}()]*+\)|\)(?=\s*+\{))"
 )
@@ -97,8 +96,7 @@ class Directive(NamedTuple):
     end: int
 
 
-@record(frozen=False)
-class Stripped:
+class Stripped(Struct):
     text: str = ""
     directives: list[Directive] = field(default_factory=list)
     """All but the conditionals, and those under `#if 0`."""

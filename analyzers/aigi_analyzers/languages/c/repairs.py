@@ -4,6 +4,7 @@ Nothing says what `WINAPI` or `GUARDED_BY(lock)` stands for. So each statement t
 is parsed alone with a few guesses, and the first guess that parses is kept.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Set
 from itertools import accumulate, chain, combinations, islice
@@ -12,24 +13,23 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.c.lexing import MACRO_NAME, Edit, edited, masked, partners
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, errors_in
-from aigi_analyzers.regexes import regex
 
 BLOCK_MACRO = "__block_macro__"
 """`NAME(...) { ... }` is given to the parser as `while (__block_macro__(NAME(...))) { ... }`."""
 
-_STATEMENT = regex(r"(?:\bfor\s*+\([^;{}]*+;[^;{}]*+;|[^;{}#])++[;{]?|#.*")
-_WORD = regex(r"\b([A-Za-z_]\w*+)(\s*+\()?")
-_MACRO = regex(MACRO_NAME)
-_LEAD = regex(r"\s*+(?:else\b|(?:public|private|protected|default)\s*+:|case\b[^:]*+:)")
-_HEAD = regex(r"\s*+(?!(?:if|for|while|switch|catch)\b)(\w++)\s*+\(")
-_BARE_HEAD = regex(r"\s*+(?!(?:do|try|struct|union|enum)\b)(\w++)\s*+\{")
-_ARGUMENT = regex(r"(?<=[(,])[\w\s:<>]*+[-+|^\s*&]*+(?=[,)])")
-_IS_NO_VALUE = regex(
+_STATEMENT = re.compile(r"(?:\bfor\s*+\([^;{}]*+;[^;{}]*+;|[^;{}#])++[;{]?|#.*")
+_WORD = re.compile(r"\b([A-Za-z_]\w*+)(\s*+\()?")
+_MACRO = re.compile(MACRO_NAME)
+_LEAD = re.compile(r"\s*+(?:else\b|(?:public|private|protected|default)\s*+:|case\b[^:]*+:)")
+_HEAD = re.compile(r"\s*+(?!(?:if|for|while|switch|catch)\b)(\w++)\s*+\(")
+_BARE_HEAD = re.compile(r"\s*+(?!(?:do|try|struct|union|enum)\b)(\w++)\s*+\{")
+_ARGUMENT = re.compile(r"(?<=[(,])[\w\s:<>]*+[-+|^\s*&]*+(?=[,)])")
+_IS_NO_VALUE = re.compile(
     r"\w\s++\w|[-+|^*&<>]\s*+\Z|\b(?:int|char|long|short|float|double|void|\w+_t)\b"
 )
-_TOUCHES_BEFORE = regex(r"""[\w")\]*&>]\s*+\Z""")
-_TOUCHES_AFTER = regex(r"""\s*+(?:[\w"*~]|\[\[|\Z)""")
-_BESIDE_A_TYPE = regex(r"[ \t]++[A-Za-z_]\w*+(?:[\s*]++[A-Za-z_]|\s*+\*++\s*+\))")
+_TOUCHES_BEFORE = re.compile(r"""[\w")\]*&>]\s*+\Z""")
+_TOUCHES_AFTER = re.compile(r"""\s*+(?:[\w"*~]|\[\[|\Z)""")
+_BESIDE_A_TYPE = re.compile(r"[ \t]++[A-Za-z_]\w*+(?:[\s*]++[A-Za-z_]|\s*+\*++\s*+\))")
 _KEYWORDS = frozenset(
     """return else case goto new delete const static struct enum union unsigned signed long short
     int char void float double bool auto typedef extern inline class using throw""".split()

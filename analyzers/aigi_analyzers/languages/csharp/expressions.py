@@ -1,5 +1,7 @@
 """Lower C#'s names, literals, calls and operators, what makes objects, and LINQ's queries."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -30,15 +32,14 @@ from aigi_analyzers.languages.treesitter.expressions import (
 )
 from aigi_analyzers.languages.treesitter.nodes import entry, implied, method
 from aigi_analyzers.languages.treesitter.objects import allocation, declared, local
-from aigi_analyzers.regexes import regex
 
-_SLOT = regex(r"\{\{|\{\d+[^{}]*\}")
-_NAMESPACE = regex(
+_SLOT = re.compile(r"\{\{|\{\d+[^{}]*\}")
+_NAMESPACE = re.compile(
     rb"(?:global::)?System(?:\.(?:IO|Text|Json|RegularExpressions|Linq|Net|Http|Data|SqlClient|Web"
     rb"|Xml|Diagnostics|Collections|Generic|Security|Cryptography|Threading|Tasks|Reflection))*"
 )
 # These are given the text and the values of an interpolation apart, and make parameters of them.
-_TAKES_HOLES = regex(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
+_TAKES_HOLES = re.compile(r"(?:FromSql|ExecuteSql|SqlQuery)(?:Interpolated)?(?:Async)?")
 _TEXT_PIECES = ("string_literal_content", "escape_sequence", "raw_string_content", "string_content")
 # Stands for what precedes `?.` while the rest of the chain is lowered.
 _HOLE: m.OpaqueKind = "receiver"

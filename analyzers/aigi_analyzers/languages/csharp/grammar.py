@@ -12,17 +12,16 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, text_of
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _CSHARP = Grammar("tree_sitter_c_sharp")
-NOT_CODE = regex(
+NOT_CODE = re.compile(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | "{3,}+(?:[^"]++|"(?!""))*+"*
     | @\$?"(?:[^"]++|"")*+"? | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'?
     | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_DIRECTIVE = regex(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(\w+).*", re.MULTILINE)
 # Or a file of thousands would take quadratic time.
 _MOST_CONDITIONALS = 500
 # The grammar takes these for keywords, and so leaves them out of a node's named children.

@@ -1,5 +1,6 @@
 """Lower calls, conversions, and the built-in functions that are syntax in other languages."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node as Raw
@@ -23,9 +24,8 @@ from aigi_analyzers.languages.treesitter.nodes import (
     method,
     spelled,
 )
-from aigi_analyzers.regexes import regex
 
-_VERB = regex(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
+_VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
 _NUMBER_VERBS = "bdefgot"
 _PATTERN_AT = {"fmt.Sprintf": 0, "fmt.Printf": 0, "fmt.Fprintf": 1}
 # With the context set aside, these take what their plain forms take.

@@ -1,5 +1,7 @@
 """Lower imports, types, functions, methods and closures."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -23,13 +25,12 @@ from aigi_analyzers.languages.treesitter.dispatch import children, group, placed
 from aigi_analyzers.languages.treesitter.expressions import name_of
 from aigi_analyzers.languages.treesitter.objects import RECEIVER, member_of_receiver
 from aigi_analyzers.languages.treesitter.statements import doc_before
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 # A package is named after the last part of its path, less a version and a mark of the language.
-_PACKAGE = regex(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")
+_PACKAGE = re.compile(r"(?:^|/)(?:go-)?([^/]+?)(?:[-.]go)?(?:[./]v\d+)?$")
 # A private method that only says which types belong to an interface.
-_MARKER = regex(r"is[A-Z_]\w*|[a-z]\w*(?:Node|Marker)|sealed")
+_MARKER = re.compile(r"is[A-Z_]\w*|[a-z]\w*(?:Node|Marker)|sealed")
 _OF_THE_LIBRARY = frozenset(
     """Close Flush Sync Sys Enabled Unwrap WriteHeader LocalAddr RemoteAddr SetDeadline
     SetReadDeadline SetWriteDeadline""".split()

@@ -9,14 +9,13 @@ from aigi_analyzers.languages.go.lowering import parts_of
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
 from aigi_analyzers.languages.treesitter.parsing import Grammar, errors_in
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _GRAMMAR = Grammar("tree_sitter_go")
 _OPENINGS = ("package_clause", "import_declaration", "function_declaration", "method_declaration")
 # `new` of a value, a method with type parameters, and a mark for a gap.
-_STUMBLES = regex(r"\bnew\(|^func \(.*\) \w+\[|(?<![\w\])}\[])\.\.\.(?![\w*\[])|…")
-_GROUP_ON_ONE_LINE = regex(r"^([ \t]*(?:const|var|type|import) *\(.*)\)", re.MULTILINE)
+_STUMBLES = re.compile(r"\bnew\(|^func \(.*\) \w+\[|(?<![\w\])}\[])\.\.\.(?![\w*\[])|…")
+_GROUP_ON_ONE_LINE = re.compile(r"^([ \t]*(?:const|var|type|import) *\(.*)\)", re.MULTILINE)
 _LONGEST_LINE = 500
 
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import field
 from typing import NamedTuple, cast
 
+from msgspec import Struct, field
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Refusal
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
-from aigi_analyzers.records import record
 
 WHOLE_NUMBERS = frozenset(
     "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune".split()
@@ -168,16 +167,14 @@ def _type_in(spec: Raw) -> Type:
     return type_from(written)
 
 
-@record(frozen=False)
-class Variable:
+class Variable(Struct):
     name: str
     """In the model."""
     type: Type
     is_used: bool = False
 
 
-@record(frozen=False)
-class Frame:
+class Frame(Struct):
     """Of the function that is being lowered."""
 
     results: list[str] = field(default_factory=list)

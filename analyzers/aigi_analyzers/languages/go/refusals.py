@@ -1,11 +1,11 @@
 """What Go's compiler refuses, as far as one file is enough to be sure of it."""
 
+import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module, Refusal
 from aigi_analyzers.languages.go.lowering import GoLowering
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 # Another file of the package may have a variable called `log` or `url`, but hardly one of these.
@@ -15,7 +15,7 @@ _PACKAGES = frozenset(
 _IMPORTED = _PACKAGES | frozenset(
     "bytes context errors heap io list log rand reflect runtime time unicode url utf8".split()
 )
-_QUALIFIER = regex(r"\b(\w++)\s*+\.")
+_QUALIFIER = re.compile(r"\b(\w++)\s*+\.")
 
 
 def refusals_of(lower: GoLowering, module: Module, source: Source) -> list[Refusal]:

@@ -1,5 +1,7 @@
 """Lower Java's classes, members, variables and imports, with their modifiers and annotations."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -23,14 +25,13 @@ from aigi_analyzers.languages.treesitter.objects import (
     signatures_in,
 )
 from aigi_analyzers.languages.treesitter.statements import doc_before, returned
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 _ANNOTATIONS = ("annotation", "marker_annotation")
 # They speak to the compiler, and change nothing of what runs.
 _REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
 # By custom such a class answers every event with nothing, for subclasses to pick from.
-_ADAPTER = regex(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
+_ADAPTER = re.compile(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
 
 
 def words_of(raw: Raw) -> list[str]:

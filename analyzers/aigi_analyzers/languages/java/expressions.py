@@ -1,5 +1,7 @@
 """Lower Java's expressions."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -26,9 +28,8 @@ from aigi_analyzers.languages.treesitter.expressions import (
 )
 from aigi_analyzers.languages.treesitter.nodes import method
 from aigi_analyzers.languages.treesitter.objects import allocation, declared, type_test
-from aigi_analyzers.regexes import regex
 
-_LIBRARY_CLASS = regex(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
+_LIBRARY_CLASS = re.compile(rb"(?:javax?|jakarta|org|com)(?:\.[a-z]\w*)+\.[A-Z]\w*")
 _LITERALS = {("List", "of"): "list", ("Set", "of"): "set", ("Arrays", "asList"): "list"}
 
 _ITEM = "each item"

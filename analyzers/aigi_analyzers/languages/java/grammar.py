@@ -10,21 +10,20 @@ from aigi_analyzers.languages.treesitter.dispatch import child, children, text_o
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 from aigi_analyzers.languages.treesitter.parsing import Grammar
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _JAVA = Grammar("tree_sitter_java", comments="line_comment block_comment")
-NOT_CODE = regex(
+NOT_CODE = re.compile(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | "{3}(?:[^"\\]++|\\.?|"(?!""))*+(?:"{3})?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_CLASS = regex(r"\b(?:class|interface|enum|record)\s+\w")
+_CLASS = re.compile(r"\b(?:class|interface|enum|record)\s+\w")
 _TOP_LEVEL = frozenset(
     """package_declaration import_declaration class_declaration interface_declaration
     enum_declaration record_declaration line_comment block_comment""".split()
 )
-_GAPS = regex(
+_GAPS = re.compile(
     r"""\b_\b | \bimport\s+module\b | \\u | [^\0-\x7f] | (?<![\w\]>])\s?\.\.\. | \bSTR\.
     | [;}]\s*(?:super|this)\s*\( | @\w+\s*\.\.\.
     | \b(?:case|instanceof)\s+(?:final\b|@|\w+\.[\w.]+\s*\()

@@ -1,13 +1,13 @@
 """Names that nothing can define, where a file shows all that is in scope."""
 
+import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module, Refusal
-from aigi_analyzers.regexes import regex
 
 # Any of these brings in names that the tree does not show.
-_HIDES_NAMES = regex(r"\bimport\s+static\s[\w.]+\*|\b(?:abstract|native|interface|enum)\s")
+_HIDES_NAMES = re.compile(r"\bimport\s+static\s[\w.]+\*|\b(?:abstract|native|interface|enum)\s")
 _IMPLIED = frozenset(
     """this super array toString equals hashCode getClass clone finalize notify notifyAll
     wait""".split()

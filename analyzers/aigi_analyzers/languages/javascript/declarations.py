@@ -15,12 +15,11 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     text_of,
 )
 from aigi_analyzers.languages.treesitter.expressions import as_target, name_of, named
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
-_TYPE_NAME = regex(r":\s*(?:readonly\s+)?(\w+)")
-_VALUE_TYPE = regex(r":\s*(?:Promise<)?(?:number|string|boolean|bigint|\w+\[\])>?")
-_COMMENT_MARKS = regex(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
+_TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")
+_VALUE_TYPE = re.compile(r":\s*(?:Promise<)?(?:number|string|boolean|bigint|\w+\[\])>?")
+_COMMENT_MARKS = re.compile(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
 _MODIFIERS = ("static", "get", "set")
 _HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
 

@@ -1,5 +1,6 @@
 """Where TypeScript is told not to check. Lowering drops types, so this reads the parser's tree."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -8,7 +9,6 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir.module import TypeEscape
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.parsing import nodes_at
-from aigi_analyzers.regexes import regex
 
 _DECLARED = ("function_declaration", "generator_function_declaration", "method_definition")
 _FUNCTIONS = (*_DECLARED, "arrow_function", "function_expression", "generator_function")
@@ -22,8 +22,8 @@ _HOLDERS = (b"Array", b"ReadonlyArray", b"Promise", b"Record", b"Map", b"Set", b
 _CASTS = ("as_expression", "type_assertion")
 # Text that was parsed has whatever shape its sender gave it.
 _PARSERS = (b"JSON.parse", b".json")
-_ANY = regex(rb"any\b")
-_CAST_CUE = regex(rb"as\s+unknown|JSON\.parse|\.json\b")
+_ANY = re.compile(rb"any\b")
+_CAST_CUE = re.compile(rb"as\s+unknown|JSON\.parse|\.json\b")
 _TOP_LEVEL = -1
 
 

@@ -7,21 +7,20 @@ from tree_sitter import Node
 
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.parsing import Grammar, first_fault, unmatched_bracket
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _JAVASCRIPT = Grammar("tree_sitter_javascript")
 _TYPESCRIPT = Grammar("tree_sitter_typescript", "language_typescript")
 _TSX = Grammar("tree_sitter_typescript", "language_tsx")
-_MARKUP = regex(r"</[\w.]*>|/>")
+_MARKUP = re.compile(r"</[\w.]*>|/>")
 # With no semicolon before it, `<T>(x: T): T` is read as the type arguments of the line above.
-_GENERIC_SIGNATURE = regex(
+_GENERIC_SIGNATURE = re.compile(
     r"(^(?![ \t]*(?://|/?\*)).*[\w>\])}])"
     r"(?=\n(?:[ \t]*(?://|/?\*).*\n|\n){0,40}[ \t]+<[A-Z]\w*\b(?! \w+=))",
     re.MULTILINE,
 )
-_EXPORTED_TYPES = regex(r"^export type \*", re.MULTILINE)
-_TYPE_PRAGMA = regex(r"@flow\b")
+_EXPORTED_TYPES = re.compile(r"^export type \*", re.MULTILINE)
+_TYPE_PRAGMA = re.compile(r"@flow\b")
 
 
 def fault_in(root: Node, source: Source) -> ParseFault | None:

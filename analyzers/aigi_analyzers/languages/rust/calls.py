@@ -1,5 +1,7 @@
 """Lower calls. What only wraps, borrows or converts a value is that value."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -13,7 +15,6 @@ from aigi_analyzers.languages.treesitter.nodes import (
     implied,
     sliced,
 )
-from aigi_analyzers.regexes import regex
 
 _SAME_VALUE = frozenset(
     """as_ref as_mut as_deref as_deref_mut as_str as_slice as_mut_slice as_bytes into_bytes into
@@ -44,8 +45,8 @@ _GIVE_OPTIONS = frozenset(
     and_then""".split()
 )
 # Places that run no code of their own. An atomic's `swap` names an ordering.
-_SWAP = regex(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
-_SPLIT = regex(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
+_SWAP = re.compile(r"(?:(?:std::)?mem::|[\w.\[\]]+\.)(?<!self\.)swap\([a-z\d_\s,.&*+\-/\[\]]+\)")
+_SPLIT = re.compile(r"[\w.]+\((?:[\w\s.+\-/*>]|\(\))+\)")
 
 
 def range_of(arguments: list[m.Node], raw: Raw) -> m.Node:

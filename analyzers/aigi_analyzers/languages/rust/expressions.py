@@ -1,5 +1,7 @@
 """Lower Rust's operators, literals and ranges."""
 
+import re
+
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -18,11 +20,10 @@ from aigi_analyzers.languages.treesitter.nodes import (
     sliced,
 )
 from aigi_analyzers.languages.treesitter.objects import ARRAY
-from aigi_analyzers.regexes import regex
 
 TRIED: m.OpaqueKind = "tried"
 """A value with a `?` that it has no way to show, until `Finishing` has counted that."""
-_FRACTION = regex(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
+_FRACTION = re.compile(r"f32|f64|(?<![\w.])\d+\.(?![.a-z_])")
 
 
 def _string(_: Lowering, raw: Raw) -> m.Node:

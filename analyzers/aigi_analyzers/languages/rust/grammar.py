@@ -8,22 +8,21 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.front_end import fault_by_brackets
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 GRAMMAR = Grammar("tree_sitter_rust", comments="line_comment block_comment")
 # A quote that no other closes at once starts a lifetime, and a string may span lines.
-NOT_CODE = regex(
+NOT_CODE = re.compile(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | \b[bc]?r(\#{0,255})".*?(?:"\1|\Z)
     | "(?:[^"\\]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})'""",
     re.VERBOSE | re.DOTALL,
 )
 # An indented line that could end a statement, before one that could start the next.
-_RUNS_ON = regex(
+_RUNS_ON = re.compile(
     r"^([ \t]++[^#\n][^\n]*[\w)\]?])(?=[ \t]*+\n\s*+(?!(?:as|else|where|in)\b)[A-Za-z_])",
     re.MULTILINE,
 )
-_TOO_NEW = regex(
+_TOO_NEW = re.compile(
     r"\bunsafe (?=extern\b[^\n{(]{0,20}\{)|\bsafe (?=fn |static )|\+ ?use<[^<>\n]{0,80}>"
 )
 INERT = frozenset(

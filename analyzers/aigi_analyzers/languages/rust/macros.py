@@ -1,5 +1,6 @@
 """Lower macros. The grammar keeps their arguments as tokens, so those are parsed again."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node as Raw
@@ -15,7 +16,6 @@ from aigi_analyzers.languages.treesitter.nodes import (
     spelled,
 )
 from aigi_analyzers.languages.treesitter.parsing import best_tree, guarded
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
 _PANICS = frozenset("panic todo unimplemented unreachable bail".split())
@@ -23,8 +23,8 @@ _FORMATS = _PANICS | frozenset(
     "print println eprint eprintln trace debug info warn error anyhow".split()
 )
 _COMPARISONS = {"assert_eq": "==", "assert_ne": "!="}
-_SLOT = regex(r"\{\{|\}\}|\{\s*(\w*)\s*(?::([^{}]{0,60}))?\}")
-_WIDTH = regex(r"([^\W\d]\w*)\$")
+_SLOT = re.compile(r"\{\{|\}\}|\{\s*(\w*)\s*(?::([^{}]{0,60}))?\}")
+_WIDTH = re.compile(r"([^\W\d]\w*)\$")
 
 
 def _macro(lower: Lowering, raw: Raw) -> m.Node:

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module, Refusal
 from aigi_analyzers.languages.treesitter.expressions import name_of
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
-_VALUE_TYPES = regex(r"[iuf](?:\d+|size)|bool|char|str|String|Vec|Option|Result|array|tuple")
+_VALUE_TYPES = re.compile(r"[iuf](?:\d+|size)|bool|char|str|String|Vec|Option|Result|array|tuple")
 _OWNED = frozenset("Vec String VecDeque HashMap HashSet BTreeMap BTreeSet BinaryHeap".split())
 _CHANGES = frozenset("push push_str push_back insert pop remove clear sort extend".split())
 # Declared so, or else a reference or a cell, which the tree does not show.
-_MUTABLE = regex(
+_MUTABLE = re.compile(
     r"(?<![&\w])mut\s+(\w+)|\*\s*(\w+)\s*[-+*/%|&^]?="
     r"|\b(\w+)\s*(?::[^=;]{0,80})?=\s*(?:&|\w+::new\(\w)|\b(\w+)\s*\.\s*borrow_mut"
 )
@@ -22,8 +21,10 @@ _PRELUDE = frozenset(
     "self super crate trait range array drop size_of size_of_val align_of align_of_val".split()
 )
 # Any of these may define names that the tree does not show.
-_HIDES_NAMES = regex(r"::\s*\*|[{,]\s*\*|macro_rules|\bextern\b|\w\s*@\s|^\s*[\w:]+!\s*\{", re.M)
-_TYPE = regex(r"\b(?:struct|enum|union|type)\s+(\w+)")
+_HIDES_NAMES = re.compile(
+    r"::\s*\*|[{,]\s*\*|macro_rules|\bextern\b|\w\s*@\s|^\s*[\w:]+!\s*\{", re.M
+)
+_TYPE = re.compile(r"\b(?:struct|enum|union|type)\s+(\w+)")
 _IDLE = (m.Name, m.Operator, m.Literal, m.Compare, m.Logical, m.Collection, m.Template, m.Index)
 
 

@@ -4,8 +4,7 @@ A command is a call, and its input is the keyword `stdin`, so `a | b` is `b(stdi
 variable's name keeps its `$`, since commands and variables do not share names.
 """
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir.module import Module

@@ -1,8 +1,9 @@
 """Lower pipelines, `&&` and `||`, redirections and here-documents."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import field
 
+from msgspec import Struct, field
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -21,11 +22,9 @@ from aigi_analyzers.languages.shell.script import (
 from aigi_analyzers.languages.shell.words import interpolated, joined, literal, split_word, variable
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import combined
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 
 # The grammar overlooks some of these in a here-document.
-_IN_HEREDOC = regex(r"\\([$`\\])|\$(?:([\d@]|[A-Za-z_]\w*)|\{(\w+)\})")
+_IN_HEREDOC = re.compile(r"\\([$`\\])|\$(?:([\d@]|[A-Za-z_]\w*)|\{(\w+)\})")
 CHAINS = ("list", "pipeline", "redirected_statement", "negated_command", "command")
 _JOINTS = ("&&", "||", "|", "|&")
 _EXPRESSIONS = (m.Call, m.Literal, m.Logical, m.Operator, m.Compare, m.Placeholder)
@@ -71,8 +70,7 @@ def _heredoc(script: Script, raw: Raw) -> m.Node:
     return placed(joined(interpolated(script, body, expanded)), body)
 
 
-@record(frozen=False)
-class _Stage:
+class _Stage(Struct):
     joint: str = ""
     """What ties it to the stage before."""
     is_negated: bool = False

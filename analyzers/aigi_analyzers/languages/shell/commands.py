@@ -22,10 +22,9 @@ from aigi_analyzers.languages.shell.strings import with_code_in_strings
 from aigi_analyzers.languages.shell.words import calculation, literal, operation, split_word
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import formatted
-from aigi_analyzers.regexes import regex
 
-_TAKES_VALUE = regex(r"-[a-zA-Z]*[dinNptu]")
-_OF_MAPFILE = regex(r"-[dnOsuCc]")
+_TAKES_VALUE = re.compile(r"-[a-zA-Z]*[dinNptu]")
+_OF_MAPFILE = re.compile(r"-[dnOsuCc]")
 # Programs that only start another, each with its options that take a value.
 _WRAPPERS = {
     **dict.fromkeys(("command", "builtin", "nohup", "time", "busybox", "setsid"), ()),
@@ -35,8 +34,8 @@ _WRAPPERS = {
     "nice": ("-n",),
     "timeout": ("-s", "-k"),
 }
-_SETTING = regex(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_SYSTEM_FOLDER = regex(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
+_SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
+_SYSTEM_FOLDER = re.compile(r"^(?:/usr(?:/local)?)?/s?bin/(?=[^/]+$)")
 
 
 def builtin(script: Script, started: m.Call, raw: Raw) -> m.Node | None:

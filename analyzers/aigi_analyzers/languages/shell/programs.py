@@ -18,26 +18,25 @@ from aigi_analyzers.languages.shell.script import (
 )
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.parsing import first_fault
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
-_LOGIC = regex(
+_LOGIC = re.compile(
     r"""(?:^|[;&|({])[ \t]*+
     (?:(?:then|do|fi|done|esac)[ \t]*+(?:$|[;&|<>)]) | (?:if|elif|while|until)[ ]++(?:[(\[!$]|test)
     | for[ ]++(?:\w++[ ]++in[ ]|\(\() | case[ ]++["$] | function[ ]++[\w:-]++[ ]*+[({]
     | [\w:-]++[ ]?\(\)\s*+[{(]) | ;[ \t]*+(?:then|do)\s""",
     re.MULTILINE | re.VERBOSE,
 )
-_LINE = regex(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
-_STRICT_SHEBANG = regex(r"#!.*\s(-[a-z]+)\s*$")
-_STRICT = regex(r"-[uxo]*e[uxo]*|errexit")
-_SCRIPT_NAME = regex(r"\.(?:ba|z|k)?sh$")
-_INPUTS = regex(r"\$[1-9@]|read|mapfile|getopts|trap")
+_LINE = re.compile(r"(?:[^\n\\]++|\\.?)++", re.DOTALL)
+_STRICT_SHEBANG = re.compile(r"#!.*\s(-[a-z]+)\s*$")
+_STRICT = re.compile(r"-[uxo]*e[uxo]*|errexit")
+_SCRIPT_NAME = re.compile(r"\.(?:ba|z|k)?sh$")
+_INPUTS = re.compile(r"\$[1-9@]|read|mapfile|getopts|trap")
 _STRUCTURES = (m.Loop, m.Switch, m.Conditional, m.Return, m.Compare)
 # Documents do say `command -v x || install x`, and `[ -s nvm.sh ] && . nvm.sh`.
 _MOST_CHOICES = 2
 _PAIRS = (("if", "fi"), ("case", "esac"), ("do", "done"), ("{", "}"))
-_INERT = regex(
+_INERT = re.compile(
     r"""(?<![^\s;])\#[^\n]* | \\. | '[^']*+'? | \$\{[^{}\n]*+\}?
     | "(?: [^"\\$]++ | \\.?
       | \$\( (?:[^()"']++ | "(?:[^"\\]++|\\.)*+" | '[^']*+' | \([^()]*+\)){0,50}+ \) | \$ )*+"?
@@ -45,12 +44,12 @@ _INERT = regex(
       (?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+""",
     re.VERBOSE | re.DOTALL,
 )
-_KEYWORD = regex(r"(?<![^\s;&|()])(?:if|fi|case|esac|do|done|then|elif|\{|\})(?![^\s;&|()<>])")
-_STARTS_COMMAND = regex(r"(?:[\n;&|(){}!\]]|\b(?:then|do|else|fi|done|esac|if))[ \t]*\Z")
+_KEYWORD = re.compile(r"(?<![^\s;&|()])(?:if|fi|case|esac|do|done|then|elif|\{|\})(?![^\s;&|()<>])")
+_STARTS_COMMAND = re.compile(r"(?:[\n;&|(){}!\]]|\b(?:then|do|else|fi|done|esac|if))[ \t]*\Z")
 # A quote that is left open, or backticks, within which quotes start afresh.
-_LOST_TRACK = regex("[\0`]")
-_OTHER_SHELLS = regex(r"\b(?:fish|zsh|t?csh|expect|tclsh|bats)\b")
-_HANDS_OVER = regex(r"\bexec\b.{0,200}\$\{?0|^(?:exec [^\d<>]|exit\b).*\n\s*+[^\s#]", re.M)
+_LOST_TRACK = re.compile("[\0`]")
+_OTHER_SHELLS = re.compile(r"\b(?:fish|zsh|t?csh|expect|tclsh|bats)\b")
+_HANDS_OVER = re.compile(r"\bexec\b.{0,200}\$\{?0|^(?:exec [^\d<>]|exit\b).*\n\s*+[^\s#]", re.M)
 
 
 def top_level(script: Script, root: Raw, source: Source) -> list[m.Node]:

@@ -13,38 +13,39 @@ from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, text_of
 from aigi_analyzers.languages.treesitter.parsing import Grammar, best_tree, check_text, guarded
 from aigi_analyzers.languages.treesitter.statements import doc_before, into
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits, Source
 
 BASH = Grammar("tree_sitter_bash")
 # Rough, for the limits alone. Quotes may hold a command, so their brackets are counted.
 # This grammar does not recover at a semicolon, so that counts for nothing.
-NOT_CODE = regex(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
+NOT_CODE = re.compile(r"(?<!\S)#[^\n]*|\\.|;|\[[^][\n]{0,40}\]")
 # `<your key>` is a blank to fill in. A redirection has a space before its `>`.
-_BLANK = regex(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
-_BATS_TEST = regex(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
+_BLANK = re.compile(r"(?<!<)<([A-Za-z](?:[\w .:/@-]{0,60}\w)?)>(?![>&])")
+_BATS_TEST = re.compile(r"""^@test +(?:"[^\n]*"|'[^\n]*'|\w+) +\{""", re.MULTILINE)
 # The grammar may take these for the environment of the next line's command.
 _SETTING = r"""\w++=(?:[^\s"'`;&|()\\]++|"[^"\n]*+"|'[^'\n]*+')*+"""
-_SETTINGS = regex(rf"^[ \t]*+{_SETTING}(?:[ \t]++{_SETTING})++(?=[ \t]*+$|[ \t]++#)", re.MULTILINE)
+_SETTINGS = re.compile(
+    rf"^[ \t]*+{_SETTING}(?:[ \t]++{_SETTING})++(?=[ \t]*+$|[ \t]++#)", re.MULTILINE
+)
 _STUMBLES = (
     # After another redirection, or a compound command, only a file may be read.
-    (regex(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
-    (regex(r"\b10#(?=\$)"), ""),
-    (regex(r"<>"), ">"),
-    (regex(r"(?<== )~(?= )"), "_"),
+    (re.compile(r"(\b(?:done|fi|esac)[ \t]+|>[ &]?[\w/]{1,40}[ \t]+)<<<"), r"\1<"),
+    (re.compile(r"\b10#(?=\$)"), ""),
+    (re.compile(r"<>"), ">"),
+    (re.compile(r"(?<== )~(?= )"), "_"),
     # A pattern of `case` that mixes quotes and wildcards.
     (
-        regex(r"""(?m)^([ \t]*+)(?=[^\s()]{0,40}['"])[^\s()=$#]{0,40}[*?][^\s()$]{0,40}\)"""),
+        re.compile(r"""(?m)^([ \t]*+)(?=[^\s()]{0,40}['"])[^\s()=$#]{0,40}[*?][^\s()$]{0,40}\)"""),
         r"\1_*)",
     ),
-    (regex(r"(?<=[\w/\]*])\$(?=[\s|/;)])"), "_"),
-    (regex(r"(\bfor[ \t]+\w+)[ \t]+do\b"), r"\1; do"),
-    (regex(r"(\bfi|\bdone|\besac|[ \t]\]\]?)[ \t]+(?=(?:then|do|done|fi)\b|\})"), r"\1; "),
+    (re.compile(r"(?<=[\w/\]*])\$(?=[\s|/;)])"), "_"),
+    (re.compile(r"(\bfor[ \t]+\w+)[ \t]+do\b"), r"\1; do"),
+    (re.compile(r"(\bfi|\bdone|\besac|[ \t]\]\]?)[ \t]+(?=(?:then|do|done|fi)\b|\})"), r"\1; "),
 )
 ALL_ARGUMENTS = "$@"
 ShellTable = Mapping[str, Callable[["Script", Raw], m.Node]]
 _DEEPEST_STRING = 8
-_SHIFT = regex(r"\bshift\b")
+_SHIFT = re.compile(r"\bshift\b")
 _PRINTERS = ("echo", "printf")
 DIVERTED = "echo>"
 """An `echo` or `printf` that nobody sees: it builds text for a file, a pipe or a variable."""

@@ -5,17 +5,18 @@ Where the text is not fixed it stays too, as the keyword `script` or as the argu
 Where it is all another command's output, that command is the keyword `commands`.
 """
 
+import re
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.shell.script import DIVERTED, Arguments, Script, fixed, keyword
 from aigi_analyzers.languages.shell.words import joined, unspread
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 IN_A_STRING = "<string>"
-_SHELL = regex(r"(?:.*/)?(?:(?:ba|da|z|k|a)?sh|su|runuser)")
+_SHELL = re.compile(r"(?:.*/)?(?:(?:ba|da|z|k|a)?sh|su|runuser)")
 _MOST_STAGES = 20
-_RUN_FLAG = regex(r"-[a-z]{0,9}c[a-z]{0,9}")
+_RUN_FLAG = re.compile(r"-[a-z]{0,9}c[a-z]{0,9}")
 
 
 def with_code_in_strings(script: Script, started: m.Call, source: m.Node | None) -> m.Node:

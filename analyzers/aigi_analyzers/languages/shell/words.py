@@ -9,20 +9,19 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.shell.script import Script, ShellTable, call, fixed, method, output_of
 from aigi_analyzers.languages.treesitter.dispatch import has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import as_target, combined, unescaped
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
-_WHOLE_NUMBER = regex(r"0|-?[1-9][0-9]{0,17}")
-_ESCAPE = regex(r"\\\n|\\(.)")
-_ESCAPE_IN_QUOTES = regex(r'\\\n|\\([$`"\\])')
-_C_ESCAPE = regex(r"\\(?:x[0-9a-fA-F]{2}|.)")
-_EVERY_ITEM = regex(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_ESCAPE = re.compile(r"\\\n|\\(.)")
+_ESCAPE_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
+_C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|.)")
+_EVERY_ITEM = re.compile(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
 # `${x:+-f "$x"}` is written to give several words, or none.
-_OPTIONAL_WORDS = regex(r"\$\{[\w@*\[\]]+:?\+")
+_OPTIONAL_WORDS = re.compile(r"\$\{[\w@*\[\]]+:?\+")
 _PATTERNS = ("extglob_pattern", "regex")
-_NAME = regex(r"[A-Za-z_]\w*")
-_ASSIGNMENT = regex(r"([-+*/%&|^]|<<|>>|\*\*|)=")
+_NAME = re.compile(r"[A-Za-z_]\w*")
+_ASSIGNMENT = re.compile(r"([-+*/%&|^]|<<|>>|\*\*|)=")
 _LONGEST_INDEX = 80
 _MOST_ARGUMENTS = 20
 _NAMES = ("variable_name", "special_variable_name", "subscript")

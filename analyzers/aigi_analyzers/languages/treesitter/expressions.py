@@ -9,13 +9,12 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at, binary
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "0": "\0", "\n": ""}
-_INTEGER = regex(r"(-?(?:0x[\da-f]+|0b[01]+|0o[0-7]+|\d+))(?:[ulz]*|[iu](?:\d+|size))")
-_FRACTION = regex(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:[fdlm]|f\d+)?")
-_PRINTF_SLOT = regex(r"%%|%[-+# 0-9.*]*(?:hh?|ll?|[zjtL])?[a-zA-Z]")
+_INTEGER = re.compile(r"(-?(?:0x[\da-f]+|0b[01]+|0o[0-7]+|\d+))(?:[ulz]*|[iu](?:\d+|size))")
+_FRACTION = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:[fdlm]|f\d+)?")
+_PRINTF_SLOT = re.compile(r"%%|%[-+# 0-9.*]*(?:hh?|ll?|[zjtL])?[a-zA-Z]")
 _LOGICAL: dict[str, OneOf["and", "or", "??"]] = {"&&": "and", "||": "or", "??": "??"}
 _STEPS = ("++", "--")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")

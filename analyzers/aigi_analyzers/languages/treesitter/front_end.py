@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
@@ -22,7 +23,6 @@ from aigi_analyzers.languages.treesitter.parsing import (
     unmatched_bracket,
     without_comments,
 )
-from aigi_analyzers.records import record
 from aigi_analyzers.source import Limits, Source
 
 
@@ -34,8 +34,7 @@ def fault_by_brackets(root: Raw, _source: Source) -> ParseFault | None:
     return fault
 
 
-@record(kw_only=True)
-class FrontEnd:
+class FrontEnd(Struct, frozen=True, kw_only=True):
     readings: Callable[[Source], Iterable[tuple[Grammar, str]]]
     """Grammars and texts to try in turn. A text may be eased, but must keep its lines."""
     top_level: Callable[[Raw], list[m.Node]]

@@ -14,25 +14,24 @@ from aigi_analyzers.ir.module import Comment
 from aigi_analyzers.languages.depth import check_brackets
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.dispatch import text_of
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
 _CHUNK = 256
 _READS_WATCHED = 8
 _BRACKETS_IN = {"${": "{", "{|": "{", "|}": "}", "[[": "[[", "]]": "]]"}
 # Rough, for the limit on brackets alone. Every alternative but the last succeeds once begun.
-NOT_CODE = regex(
+NOT_CODE = re.compile(
     r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `(?:[^`\\]++|\\.?)*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]++|\\.?)*+'? | \\. | \[[^][\n]{0,40}\]""",
     re.VERBOSE | re.DOTALL,
 )
-_COMMENT_START = regex(rb"//|/\*|#")
+_COMMENT_START = re.compile(rb"//|/\*|#")
 # These say which language a file is in.
-_PRAGMA = regex(r"\A#!|@flow\b")
+_PRAGMA = re.compile(r"\A#!|@flow\b")
 # A minified line may hold any number of comments, and would be copied for each.
 _LONGEST_LINE = 2_000
 # Strings side by side, or control characters with hardly anything between them.
-_STRAYS = regex(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
+_STRAYS = re.compile(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
 
 
 def check_recovery(

@@ -1,14 +1,14 @@
 """What stands before the names of types, which lowering drops."""
 
+import re
 from collections import defaultdict
 
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.parsing import nodes_at
-from aigi_analyzers.regexes import regex
 
-_MAY_BE_A_TYPE = regex(rb"\b[A-Z]|(?<=\[)[a-z]")
+_MAY_BE_A_TYPE = re.compile(rb"\b[A-Z]|(?<=\[)[a-z]")
 # A type parameter hides any class of its name.
 _ANY_TYPE = {"", "?"}
 

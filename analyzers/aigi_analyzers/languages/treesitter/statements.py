@@ -9,9 +9,8 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, group, placed, text_of
 from aigi_analyzers.languages.treesitter.nodes import blocks_under, in_place_of
-from aigi_analyzers.regexes import regex
 
-_COMMENT_MARKS = regex(r"\*/\Z|^[ \t]*(?:/\*+|\*|//[/!]?|#+)", re.MULTILINE)
+_COMMENT_MARKS = re.compile(r"\*/\Z|^[ \t]*(?:/\*+|\*|//[/!]?|#+)", re.MULTILINE)
 _RESULT: m.OpaqueKind = "result"
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.records import record
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.code import Code, written
@@ -59,8 +60,7 @@ def _is_keyed(items: m.Node, code: Code) -> bool:
     return kind_of(items, code) in ("record", "map") or container_of(items, code) == "map"
 
 
-@record()
-class Overrun:
+class Overrun(Struct, frozen=True):
     when: str
     is_certain: bool
     """No test and no early exit stands in the way."""

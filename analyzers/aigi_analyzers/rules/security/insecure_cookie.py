@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.rules.security.csrf_disabled import is_for_tests
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.options import argument, matching
 
-_SESSION = regex(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
+_SESSION = re.compile(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
 
 
 @rule(

@@ -4,23 +4,22 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
 
-_SECRET = regex(
+_SECRET = re.compile(
     r"(?:api|secret|access)[_-]?key$|secret$|(?:auth|api|access|admin|csrf|webhook)_?token$",
     re.IGNORECASE,
 )
-_KEPT = regex(r"(?:password(?:_?hash)?|api_?key|secret)$", re.IGNORECASE)
-_EXPECTED = regex(
+_KEPT = re.compile(r"(?:password(?:_?hash)?|api_?key|secret)$", re.IGNORECASE)
+_EXPECTED = re.compile(
     r"^(?:expected|stored|computed|correct)_?(?:signature|sig|hmac|mac|api_?key|secret|password)$"
     r"|^stored_?(?:token|hash)$",
     re.IGNORECASE,
 )
-_EXPECTED_TOKEN = regex(r"expected_?token", re.IGNORECASE)
-_ABOUT_ACCESS = regex(r"auth|allow|verif|valid", re.IGNORECASE)
-_TYPED_TWICE = regex(r"confirm|repeat|again|new|old|2$", re.IGNORECASE)
+_EXPECTED_TOKEN = re.compile(r"expected_?token", re.IGNORECASE)
+_ABOUT_ACCESS = re.compile(r"auth|allow|verif|valid", re.IGNORECASE)
+_TYPED_TWICE = re.compile(r"confirm|repeat|again|new|old|2$", re.IGNORECASE)
 
 
 @rule(

@@ -5,13 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.commands import Command, Speller, commands_in
 
-_SAVED_AS = regex(r" (?:-[a-zA-Z]*[oO]|--output(?:-document)?)[ =](?!https?:)([^\s-]\S*)")
-_ADDRESS = regex(r"\w://\S+?/([^\s/?]+)(?:\?\S*)? ")
+_SAVED_AS = re.compile(r" (?:-[a-zA-Z]*[oO]|--output(?:-document)?)[ =](?!https?:)([^\s-]\S*)")
+_ADDRESS = re.compile(r"\w://\S+?/([^\s/?]+)(?:\?\S*)? ")
 
 
 @rule(

@@ -2,11 +2,11 @@
 
 import json
 import math
+import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import partial, reduce
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.test_reach.interpreter.containers import (
     items_of,
     length,
@@ -70,7 +70,7 @@ _OF_CHARACTER: dict[str, Callable[[str], Value]] = {
     "is_space": str.isspace, "is_upper": str.isupper, "is_lower": str.islower,
     "to_upper": lambda text: ord(text.upper()[0]), "to_lower": lambda text: ord(text.lower()[0]),
 }  # fmt: skip
-_WHOLE_NUMBER = regex(r"[-+]?[0-9]{1,18}")
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,18}")
 _LARGEST_ARRAY = 1_000
 _MOST_BRACKETS = 40
 

@@ -1,20 +1,20 @@
 """Which of a report's paths is which source. The two may start from different folders."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_around, top_of
 
-_ABSOLUTE = regex(r"/|[A-Za-z]:|file:")
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:|file:")
 
 
-@record()
-class Match:
+class Match(Struct, frozen=True):
     paths: tuple[str, ...]
     """The report's paths that fit best. More than one is a tie."""
     is_partial: bool

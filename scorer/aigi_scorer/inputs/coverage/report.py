@@ -1,13 +1,11 @@
 """What a coverage tool measured, whatever the format that it wrote."""
 
 from collections.abc import Mapping
-from dataclasses import field
 
-from aigi_analyzers.records import record
+from msgspec import Struct, field
 
 
-@record()
-class FileCoverage:
+class FileCoverage(Struct, frozen=True):
     lines: Mapping[int, bool]
     """Each line that was watched, and whether it ran."""
     branches: Mapping[int, tuple[int, int]] = field(default_factory=dict)
@@ -21,8 +19,7 @@ class FileCoverage:
     """The tool watched runs of lines, which take in blank ones and comments."""
 
 
-@record()
-class CoverageReport:
+class CoverageReport(Struct, frozen=True):
     format: str
     files: Mapping[str, FileCoverage]
     """By path as the tool wrote it, with forward slashes."""

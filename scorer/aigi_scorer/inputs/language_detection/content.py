@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED
 from aigi_scorer.inputs.language_detection.signatures import SIGNATURES, Signature
 from aigi_scorer.inputs.markdown.prose import is_prose
@@ -15,25 +14,25 @@ from aigi_scorer.inputs.markdown.prose import is_prose
 SURE = 3
 _SAMPLE = 600
 _WIDTH = 200
-_LONG_STRING = regex(r'"""(?:[^"]++|"(?!""))*+"""')
-_COMMENT = regex(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
+_LONG_STRING = re.compile(r'"""(?:[^"]++|"(?!""))*+"""')
+_COMMENT = re.compile(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
 # Code with a comment after it. Python divides with two slashes, and one space before them.
-_REMARKED = regex(r"""^((?:[^"']|"[^"]*"|'[^']*')+?)(?:\s+# |(?:\s{2,}|(?<=[;{},]) ?)//).*""")
-_PAIR = regex(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
-_SETTING = regex(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
-_TABLE = regex(r"\[{1,2}[\w.\"-]+\]{1,2}$")
+_REMARKED = re.compile(r"""^((?:[^"']|"[^"]*"|'[^']*')+?)(?:\s+# |(?:\s{2,}|(?<=[;{},]) ?)//).*""")
+_PAIR = re.compile(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
+_SETTING = re.compile(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
+_TABLE = re.compile(r"\[{1,2}[\w.\"-]+\]{1,2}$")
 # A line that starts with a call, a block or an assignment. Prose and logs have none.
-_ACTS = regex(
+_ACTS = re.compile(
     r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,()\[\]\"' ]{1,80} [-+*/]?= |\w+=)?"
     r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
     r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)|[A-Z][A-Z_\d]+ = [\[{\"']"
 )
-_SYNTAX = regex(
+_SYNTAX = re.compile(
     r"[=({<]|;$|\w\[|\[[^\W\d]"
     r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
 )
-_DECLARES = regex(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
+_DECLARES = re.compile(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
 _EXTENDS = {"typescript": "javascript", "cpp": "c"}
 
 Evidence = dict[str, int]
@@ -126,7 +125,7 @@ def _patterns(language: str) -> list[tuple[int, re.Pattern[str]]]:
     """Compiled one language at a time: a block that is what its tag says needs no others."""
     signature = SIGNATURES.get(language, Signature(()))
     return [
-        (weight, regex(pattern, re.MULTILINE))
+        (weight, re.compile(pattern, re.MULTILINE))
         for weight, patterns in ((SURE, signature.telling), (1, signature.suggestive))
         for pattern in patterns
     ]

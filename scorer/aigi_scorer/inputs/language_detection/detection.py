@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 
-from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.embedded import has_heredoc
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, language_of_shebang
 from aigi_scorer.inputs.language_detection import content
@@ -26,8 +25,8 @@ _DIALECTS = {
 }
 # In these, declarations such as `int size = 1;` have no place.
 _UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
-_TERMINATED = regex(r"[;{}]\s*(?://.*)?$")
-_ACTS = regex(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
+_TERMINATED = re.compile(r"[;{}]\s*(?://.*)?$")
+_ACTS = re.compile(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
 
 
 def detect(

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import language_of_path, language_of_prose, language_of_shebang
-from aigi_scorer.inputs.piece import Hint, HintSource
 from aigi_scorer.inputs.repair.lines import Edit
+from aigi_scorer.inputs.snippet import Hint, HintSource
 
 
-@record()
-class Hints:
+class Hints(Struct, frozen=True):
     name: str | None
     """The file name that the answer attaches to the block."""
     shebang: str | None

@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
 
 BlockKind = Literal["fenced", "indented", "unfenced", "embedded", "too_deep"]
 
 
-@record()
-class Block:
+class Block(Struct, frozen=True):
     """Positions are indexes into the text's lines, from 0."""
 
     kind: BlockKind

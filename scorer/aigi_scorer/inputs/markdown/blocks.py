@@ -1,7 +1,8 @@
 """Every block of an answer, marked or not."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from aigi_scorer.inputs.embedded import embedded_blocks
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, language_of_tag

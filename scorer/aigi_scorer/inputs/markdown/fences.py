@@ -1,13 +1,14 @@
 """A fence rule for markdown-it that recovers from the ways in which models misuse fences."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from aigi_analyzers.languages import parses
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import SCRIPTED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import is_prose
@@ -21,16 +22,15 @@ if TYPE_CHECKING:
 _IN_STRING = 12
 _NESTED = 400
 _NESTING = 3
-_TAG = regex(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
+_TAG = re.compile(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
 _PASSES = 4
 _LEAST = 200_000
-RUN = regex(r"`{3,}+|~{3,}+")
-_CONTAINER_MARKS = regex(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
-_ONE_TAG = regex(r"[\w+#-]{1,30}(?::\S{1,200})?")
+RUN = re.compile(r"`{3,}+|~{3,}+")
+_CONTAINER_MARKS = re.compile(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
+_ONE_TAG = re.compile(r"[\w+#-]{1,30}(?::\S{1,200})?")
 
 
-@record()
-class Mark:
+class Mark(Struct, frozen=True):
     """A line that holds a run of backticks or tildes."""
 
     line: int
@@ -48,8 +48,7 @@ class Mark:
         return not self.before and len(self.after) < 200 and bool(_TAG.match(self.after))
 
 
-@record()
-class Opening:
+class Opening(Struct, frozen=True):
     """An open fence, and the means to look at what follows it."""
 
     run: str

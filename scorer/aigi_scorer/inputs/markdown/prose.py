@@ -1,23 +1,22 @@
 """Tell a line of prose from a line of code, in any programming language."""
 
+import re
 from itertools import pairwise
-
-from aigi_analyzers.regexes import regex
 
 # A line shows what it is within this many characters, and the bound keeps matching linear.
 HEAD = 300
 
-_STRING_OR_COMMENT = regex(
+_STRING_OR_COMMENT = re.compile(
     r"""(?<![^\W\dfrbFRB])'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|(?:^|\s)(?:#|//|/\*|-- ).*"""
 )
-_MARKUP = regex(
+_MARKUP = re.compile(
     r"[•◦▪‣\u2013—*+-]\s+[^\s\d(]|\d{1,3}[.)]\s|\*\*\w[^*]*\*\*|>(?:\s|$)|#{2,6}\s|\|.*\|$"
     r"|!?\[[^]]+\]\("
     r"|</?(?:answer|details|summary|think|thinking|response|solution|output)>|`[^`]+`:?$"
 )
-_LABEL = regex(r"\(?[A-Z][a-z]+(?:[ ,'\u2019-]+\w+)*+(?: \([^()]*\))?[:.!?]\)?$")
-_WORD_RUN = regex(r"(?<![\w.])[^\W\d_][\w'\u2019-]*+(?:[,:]? +`?[^\W\d_][\w'\u2019-]*+`?){2,}")
-_FOREIGN_TEXT = regex(r"[\u3000-\u303f\uff01-\uff1f]|^[^\x00-\x7f]{2}[^=(]*$")
+_LABEL = re.compile(r"\(?[A-Z][a-z]+(?:[ ,'\u2019-]+\w+)*+(?: \([^()]*\))?[:.!?]\)?$")
+_WORD_RUN = re.compile(r"(?<![\w.])[^\W\d_][\w'\u2019-]*+(?:[,:]? +`?[^\W\d_][\w'\u2019-]*+`?){2,}")
+_FOREIGN_TEXT = re.compile(r"[\u3000-\u303f\uff01-\uff1f]|^[^\x00-\x7f]{2}[^=(]*$")
 KEYWORDS = frozenset(
     """abstract and as assert async await bool boolean case catch char class const constexpr def
     default del do double elif else enum except export extends extern final float fn for from func
@@ -26,7 +25,7 @@ KEYWORDS = frozenset(
     readonly return static string struct template throw throws type typedef typename typeof
     unsigned using var virtual void while with yield""".split()
 )
-_RULER = regex(r"[-=_*~─━═—\u2013]{3,}+(?:[^-=─━═]{1,80}[-=─━═]{3,}+)?$")
+_RULER = re.compile(r"[-=_*~─━═—\u2013]{3,}+(?:[^-=─━═]{1,80}[-=─━═]{3,}+)?$")
 
 
 def is_ruler(line: str) -> bool:

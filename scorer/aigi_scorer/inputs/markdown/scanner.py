@@ -4,13 +4,13 @@ markdown-it tracks lists and quotes. The leaf rules are ours, so that a fence is
 stands: after HTML, inside a paragraph, or indented by any amount.
 """
 
+import re
 from collections.abc import Iterator
-from dataclasses import field
 from functools import cache
 from typing import TYPE_CHECKING
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct, field
+
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.markdown import fences, html_blocks
 from aigi_scorer.inputs.markdown.block import Block
@@ -22,11 +22,10 @@ if TYPE_CHECKING:
 
 # markdown-it recurses once for each list and quote, so no setting may take it deeper than this.
 _DEEPEST = 200
-_ONE_LINE = regex(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
+_ONE_LINE = re.compile(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
 
 
-@record(frozen=False)
-class _Scan:
+class _Scan(Struct):
     ahead: LookAhead
     depth_limit: int
     blocks: list[Block] = field(default_factory=list)

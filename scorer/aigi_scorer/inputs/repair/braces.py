@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_analyzers.source import SCAFFOLD
 from aigi_analyzers.source import SCAFFOLD as X
 from aigi_scorer.inputs.repair.cuts import cut_brackets, mended_in_parts, without_marks
 from aigi_scorer.inputs.repair.lines import Imbalance, Line, Setting, Stray, masked, wrapped
 
-_HANGING = regex(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
+_HANGING = re.compile(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
 
 
-@record(kw_only=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True, kw_only=True):
     """Each opens one brace."""
 
     function: str = f"void {X}() {{"

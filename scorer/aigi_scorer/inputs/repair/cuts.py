@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 from aigi_analyzers.languages import parses
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import SCRIPTED
 from aigi_scorer.inputs.repair.lines import (
@@ -25,7 +24,7 @@ _SAYS_OMITTED = (
     r"(?:rest of|remaining|existing|unchanged|omitted|your [\w ]{0,30}here|same as|code here"
     r"|as before|and so on|(?:other|more|previous) (?:code|methods|imports|functions))"
 )
-_MARK = regex(
+_MARK = re.compile(
     rf"(?:{_DOTS}){{1,3}}(?:\s?[(\[][^()\[\]]*[)\]]|\s{_WORDS}*+|{_WORDS}++|\w+(?={_DOTS}))?"
     rf"\s?{_DOTS}?[,;]?"
     rf"|[(\[<]\s?{_DOTS}[\w ,.…'-]*[)\]>]"
@@ -33,24 +32,24 @@ _MARK = regex(
     rf"|(?://|#)\s?{_DOTS}.*",
     re.IGNORECASE,
 )
-_GAP_COMMENT = regex(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
+_GAP_COMMENT = re.compile(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
 # Dots that fill a place in a list, an argument list, a body or a tag.
-_ITEM = regex(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
-_ATTRIBUTES = regex(rf"(?<= ){_DOTS}(?=\s?/?>)")
-_VALUE = regex(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
-_CONDITION = regex(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
-_LOOP_HEAD = regex(rf"(?<=for \(){_DOTS}(?=\))")
+_ITEM = re.compile(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
+_ATTRIBUTES = re.compile(rf"(?<= ){_DOTS}(?=\s?/?>)")
+_VALUE = re.compile(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
+_CONDITION = re.compile(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
+_LOOP_HEAD = re.compile(rf"(?<=for \(){_DOTS}(?=\))")
 _LONGEST = 400
 _PART = r"(?:code|methods|functions|imports|implementation|class|file|logic|component|tests|routes)"
-_LEFT_OUT = regex(
+_LEFT_OUT = re.compile(
     r"\s*+\{?(?:#|//|/\*)[\s(\[]*+(?:(?:\.{3}|…)(?:\W*$|\s?\(|.*(?:\.{3}|…)\W*$)"
     r"|\W*+(?:the )?(?:rest of|remaining|existing|previous|other|your existing) "
     rf"(?:\w+ ){{0,2}}{_PART}(?:\W*$| (?:here|goes|as|remains?|stays?)\b)"
     r"|.*\b(?:(?:remains?|stays?) (?:the same|unchanged)|omitted for brevity)\W*$)",
     re.IGNORECASE,
 )
-_LEAVES = regex(r"\s*+(?:return|yield)\b(?!\s?:)")
-_DEFINES = regex(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
+_LEAVES = re.compile(r"\s*+(?:return|yield)\b(?!\s?:)")
+_DEFINES = re.compile(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
 _STATEMENT = r"(?:if|for|while|switch|return)\b|[\w.:>-]+!?\(.*\);$"
 _MEMBER = (
     r"(?:public|private|protected)\b(?!.*\b(?:class|interface|enum|record|struct|delegate)\b).*[(;]"
@@ -66,8 +65,8 @@ _NEEDS_CONTAINER = {
 _LONGEST_COMMENT = 200
 # More open brackets than this are not a cut that anyone made.
 _MOST_BRACKETS = 12
-_OPENS = regex(r"^\s*(?:if|case|for|while|until) |\{$")
-_CLOSES = regex(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
+_OPENS = re.compile(r"^\s*(?:if|case|for|while|until) |\{$")
+_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
 _MOST_PARTS = 40
 Completions = Callable[[list[Line], Setting], Iterator[list[Line]]]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.repair.cuts import cut_brackets, mended_in_parts, without_marks
 from aigi_scorer.inputs.repair.lines import IN_STRING, Imbalance, Line, Setting, masked, wrapped
@@ -11,11 +10,11 @@ from aigi_scorer.inputs.repair.transcripts import without_prompts
 
 # After `=` with no space, two braces are an object in a JSX attribute. With a colon or a comma
 # after the first name they are one brace too many.
-_HOLE = regex(
+_HOLE = re.compile(
     r"(?<!=)\{\{-? ?[\w$.-]++(?! ?[:,])[^{}\n]{0,200}\}\}"
     r"|<\?(?:=|php)[^<>\n]{1,200}\?>|<%[=-][^<>\n]{1,200}%>"
 )
-_STATEMENT = regex(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
+_STATEMENT = re.compile(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
 _CLASS = (f"class {SCAFFOLD} {{", "}")
 _OBJECT = (f"var {SCAFFOLD} = {{", "};")
 _MODIFIERS = r"(?:(?:public|private|protected|static|async|readonly|override|get|set)\s+|\*\s?)"
@@ -40,8 +39,8 @@ _WRAPPERS = [
         (r"catch\b|finally\b", (f"try {{ {SCAFFOLD} }}", "")),
     )
 ]
-_TAG = regex(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
-_SCRIPT_TAG = regex(r"</?script[^<>]*>")
+_TAG = re.compile(r"(?<![\w)\]])<(?=[A-Za-z>])([\w.]*+)|</([\w.]*+)>|(/>)")
+_SCRIPT_TAG = re.compile(r"</?script[^<>]*>")
 
 
 def without_template_tags(code: str) -> str:

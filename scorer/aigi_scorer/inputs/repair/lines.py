@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct
+
 from aigi_scorer.inputs.identify import COMPILED
 
 IN_STRING = "\x01"
@@ -24,7 +24,7 @@ _COMPILED = r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})' """
 _SHELL = r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
     | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+"""
-_BRACKET = regex(r"[][(){}]")
+_BRACKET = re.compile(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -76,8 +76,7 @@ def wrapped(lines: Sequence[Line], before: str, after: str) -> list[Line]:
     return [*head, *lines, *tail]
 
 
-@record()
-class Stray:
+class Stray(Struct, frozen=True):
     """A closing bracket whose opener is not in the text."""
 
     index: int
@@ -86,8 +85,7 @@ class Stray:
     after: str
 
 
-@record()
-class Imbalance:
+class Imbalance(Struct, frozen=True):
     strays: tuple[Stray, ...]
     unclosed: str
 

@@ -1,10 +1,10 @@
 """Ways in which a piece of Python may have been cut from a whole, and what it then lacks."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import field
 
-from aigi_analyzers.records import record
-from aigi_analyzers.regexes import regex
+from msgspec import Struct, field
+
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.repair.cuts import (
     cut_brackets,
@@ -25,8 +25,8 @@ from aigi_scorer.inputs.repair.lines import (
 )
 from aigi_scorer.inputs.repair.transcripts import without_magics, without_prompts
 
-_KEYWORD = regex(r"\s*+(?:async\s+)?(@|\w*)")
-_METHOD = regex(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
+_KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
+_METHOD = re.compile(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
 _CLAUSES = {
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),
@@ -36,13 +36,12 @@ _CLAUSES = {
 _DEFINITIONS = ("def", "class", "@")
 _LOOK_AHEAD = 30
 _OPENERS = {")": f"{SCAFFOLD}(", "]": "[", "}": "{"}
-_CONTINUES = regex(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
-_ENTRY = regex(rf'\s*+"{IN_STRING}*+\s?:')
+_CONTINUES = re.compile(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
+_ENTRY = re.compile(rf'\s*+"{IN_STRING}*+\s?:')
 _LISTS = ((f"{SCAFFOLD} = {{", "}"), (f"{SCAFFOLD}(", ")"), (f"def {SCAFFOLD}(", f"): {SCAFFOLD}"))
 
 
-@record(frozen=False)
-class Statement:
+class Statement(Struct):
     gap: list[Line]
     """The comments and blank lines before it."""
     lines: list[Line]
@@ -87,8 +86,7 @@ class _RealFault(Exception):  # noqa: N818
     """The indentation is wrong in a way that no cut explains."""
 
 
-@record(frozen=False)
-class _Level:
+class _Level(Struct):
     indent: int
     shift: int
     """How far its lines move to the left."""
@@ -97,8 +95,7 @@ class _Level:
     last: str = ""
 
 
-@record(frozen=False)
-class _Layout:
+class _Layout(Struct):
     levels: list[_Level] = field(default_factory=lambda: [_Level(0, 0)])
     lines: list[Line] = field(default_factory=list)
     supplied: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from aigi_analyzers.records import record
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from aigi_scorer.reports.excerpts import Excerpts
@@ -12,8 +12,7 @@ if TYPE_CHECKING:
 FORMATS = ("text", "json", "markdown", "html", "sarif", "github", "gitlab", "junit", "badge")
 
 
-@record()
-class View:
+class View(Struct, frozen=True):
     report: dict[str, Any]
     excerpts: "Excerpts"
     in_repository: Callable[[str], str]

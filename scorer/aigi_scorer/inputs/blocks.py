@@ -1,27 +1,27 @@
-"""From a block's lines to the pieces that get scored."""
+"""From a block's lines to the snippets that get scored."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+from msgspec.structs import replace
+
 from aigi_analyzers.source import Form
 from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.language_detection.detection import detect
 from aigi_scorer.inputs.language_detection.hints import Hints, hints_of
-from aigi_scorer.inputs.piece import Piece, Replacement
 from aigi_scorer.inputs.repair.cuts import is_excerpt
 from aigi_scorer.inputs.repair.edits import has_diff_signs, is_open_edit, read_diff, read_edits
 from aigi_scorer.inputs.repair.lines import Edit, Line, Setting, joined
 from aigi_scorer.inputs.repair.mend import Mended, mend, mend_edit
 from aigi_scorer.inputs.repair.transcripts import without_line_numbers
+from aigi_scorer.inputs.snippet import Replacement, Snippet
 
 _PAGES = ("html", "markdown", "vue", "svelte", "php")
 
 
-@record()
-class Context:
+class Context(Struct, frozen=True):
     """What surrounds a block's lines."""
 
     path: str
@@ -73,31 +73,31 @@ class _Body:
         return is_open and not self.is_valid(language)
 
 
-def read_block(lines: Sequence[Line], context: Context) -> list[Piece]:
-    """One piece, unless the block edits several files."""
+def read_block(lines: Sequence[Line], context: Context) -> list[Snippet]:
+    """One snippet, unless the block edits several files."""
     if edits := read_edits(lines, context.info.language):
         # Only the last file's edit can be the one that the end of the answer cut off.
         bodies = (_Body(lines, context.runs_out and edit is edits[-1], edit) for edit in edits)
-        first, *others = (_piece(body, context) for body in bodies)
-        return [first, *(replace(piece, line=piece.user_line(1)) for piece in others)]
+        first, *others = (_snippet(body, context) for body in bodies)
+        return [first, *(replace(snippet, line=snippet.user_line(1)) for snippet in others)]
     plain = _Body(without_line_numbers(lines), context.runs_out)
-    piece = _piece(plain, context)
-    if not plain.is_valid(piece.language) and has_diff_signs(lines):
+    snippet = _snippet(plain, context)
+    if not plain.is_valid(snippet.language) and has_diff_signs(lines):
         diff = _Body(lines, context.runs_out, read_diff(lines)[-1])
-        as_diff = _piece(diff, context)
+        as_diff = _snippet(diff, context)
         if diff.is_valid(as_diff.language):
             return [as_diff]
-    return [piece]
+    return [snippet]
 
 
-def _piece(body: _Body, context: Context) -> Piece:
+def _snippet(body: _Body, context: Context) -> Snippet:
     hints = hints_of(body.texts, context.info, context.caption, body.edit)
     stated = _stated_language(body, hints)
     language, seen = detect(body.texts, stated, hints.prose or context.topic, body.is_valid)
     if body.edit and stated in PARSED and language not in (*SCRIPTED, *COMPILED):
         language = stated
     mended = body.mended(language)
-    return Piece(
+    return Snippet(
         context.path,
         context.line,
         language,

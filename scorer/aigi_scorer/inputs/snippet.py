@@ -2,30 +2,28 @@
 
 from typing import Literal
 
-from aigi_analyzers.records import record
+from msgspec import Struct
+
 from aigi_analyzers.source import Form
 
 HintSource = Literal["content", "shebang", "path", "tag", "prose"]
 
 
-@record()
-class Hint:
-    """What one source says of a piece's language."""
+class Hint(Struct, frozen=True):
+    """What one source says of a snippet's language."""
 
     source: HintSource
     language: str
 
 
-@record()
-class Replacement:
+class Replacement(Struct, frozen=True):
     """One change that an edit block asks for, unmended."""
 
     old: str
     new: str
 
 
-@record()
-class Host:
+class Host(Struct, frozen=True):
     """The page or component around a script."""
 
     language: str
@@ -38,8 +36,7 @@ class Host:
     """Those that it defines itself."""
 
 
-@record()
-class Piece:
+class Snippet(Struct, frozen=True):
     path: str
     """The file that the user gave."""
     line: int
@@ -59,7 +56,7 @@ class Piece:
     replacements: tuple[Replacement, ...] = ()
     hints: tuple[Hint, ...] = ()
     skipped: str | None = None
-    """Why the piece is not scored."""
+    """Why the snippet is not scored."""
     failed: bool = False
     """It should have been scored and could not be read: the result is incomplete."""
     is_left_out: bool = False
