@@ -208,3 +208,48 @@ def test_data_runs_on_into_the_next_case(end, is_found):
     )
     [card] = cards([{"a.js": JAVASCRIPT + handler}])
     assert any(each.rule.name == "command-injection" for each in card.charges) == is_found
+
+
+C_USER = """
+void f(int k) { char *p = (char *) malloc(4); if (k) { quit(); } else { free(p); }
+p[0] = 1; }
+void g(int k) { quit();
+cleanup(k); }"""
+DECLARED = [
+    ("ts", "function quit(): never { stop(); }\nexport function f() { quit();\ncleanup(); }"),
+    ("ts", "const quit = (): never => stop();\nexport function f() { quit();\ncleanup(); }"),
+    (
+        "ts",
+        "async function quit(): Promise<never> { stop(); }\n"
+        "export async function f() { await quit();\ncleanup(); }",
+    ),
+    ("rs", "fn quit() -> ! { stop() }\nfn f() { quit();\ncleanup(); }"),
+    ("c", "_Noreturn void quit(void) { stop(); }" + C_USER),
+    ("c", "static __attribute__((noreturn)) void quit(void) { stop(); }" + C_USER),
+    ("c", "void quit(void) __attribute__((__noreturn__));\nvoid quit(void) { stop(); }" + C_USER),
+    ("cpp", "[[noreturn]] void quit() { stop(); }" + C_USER),
+]
+
+
+def charged(language, text):
+    [card] = cards([{f"a.{language}": text + "\n"}])
+    return {charge.rule.name for charge in card.charges} & {"unreachable-code", "use-after-free"}
+
+
+@pytest.mark.parametrize(("language", "text"), DECLARED)
+def test_a_function_that_is_declared_never_to_return_leaves(language, text):
+    assert "unreachable-code" in charged(language, text)
+
+
+@pytest.mark.parametrize(
+    ("prototypes", "leaves"),
+    [
+        ("[[noreturn]] void quit();", True),
+        ("void quit() __attribute__((cold, noreturn));", True),
+        ("void quit();", False),
+        ("[[noreturn]] void quit(int code);\nvoid quit();", False),
+    ],
+)
+def test_a_prototype_that_never_returns_is_a_guard(prototypes, leaves):
+    # Only where `quit` leaves is the pointer freed on every path to its use.
+    assert charged("cpp", prototypes + C_USER) == ({"use-after-free"} if leaves else set())

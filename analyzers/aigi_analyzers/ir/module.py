@@ -65,6 +65,8 @@ class Module:
         """Values that stop the program if they are missing or failed, each with its word."""
         self.early_exits: Mapping[Function, int] = {}
         """How many ways out of each unit no node shows, such as a `?` after a variable."""
+        self.never_returning: frozenset[str] = frozenset()
+        """The functions that a prototype says never return, in each of their overloads."""
         self.unquoted: Sequence[Node] = ()
         """The values that are split into words and matched against file names where they stand."""
         self.nodes: list[Node] = []

@@ -214,6 +214,7 @@ class _Exits:
         self.calls: dict[m.Node, Leaving] = {
             **dict.fromkeys(code.calls_to(code.knowledge.security.checks.aborts), Leaving.PRESUMED),
             **dict.fromkeys(code.calls_to(behaviour.likely_exits), Leaving.PRESUMED),
+            **dict.fromkeys(self._calls_by_prototype(), Leaving.PRESUMED),
             **dict.fromkeys(code.calls_to(behaviour.exits), Leaving.PROVEN),
         }
         self.known: dict[m.Node, Leaving] = {}
@@ -241,6 +242,12 @@ class _Exits:
         is_plain = names and (plain is None or all(each in plain for each in names))
         return Leaving.PROVEN if is_plain else Leaving.PRESUMED
 
+    def _calls_by_prototype(self) -> list[m.Call]:
+        """With no definition in sight, only the name ties a call to its declaration."""
+        code, names = self._code, self._code.module.never_returning
+        calls = code.module.every(m.Call) if names else ()
+        return [each for each in calls if code.called(each) in names and not code.target(each)]
+
     def _solve(self) -> None:
         """The least fixed point: each round looks again at the callers of what the last found."""
         code, module = self._code, self._code.module
@@ -264,7 +271,7 @@ class _Exits:
 
     def _of_function(self, unit: m.Function) -> Leaving:
         marks = [getattr(each, "callee", each) for each in (*unit.decorators, unit.hint)]
-        said = {getattr(each, "name", "") for each in marks}
+        said = {*unit.modifiers, *(getattr(each, "name", "") for each in marks)}
         if said.isdisjoint(self._behaviour.never_returns):
             how = self.of_block(unit.body)
             # A decorator may catch the error, and a stub stands for code that will return.

@@ -20,6 +20,7 @@ BEHAVIOUR = Behaviour(
     # A class or a header may have its own function of such a name.
     likely_exits=Patterns("abort terminate err errx {,__builtin_}unreachable rethrow_exception"),
     asserts_are_optional=True,
+    never_returns=frozenset({"noreturn"}),
     logs=Patterns(f"{PRINTS} {LOGGERS}"),
     length=Patterns("*.size()"),
     may_be_null=Patterns("strchr strrchr strstr strpbrk memchr getenv bsearch fopen popen opendir"),

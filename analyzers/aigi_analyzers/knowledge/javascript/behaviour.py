@@ -7,6 +7,7 @@ from aigi_analyzers.knowledge.tables.behaviour import Behaviour, Raised
 BEHAVIOUR = Behaviour(
     values=VALUES,
     exits=Patterns("{,node:}process.{exit,abort} Deno.exit"),
+    never_returns=frozenset({"noreturn"}),
     logs=Patterns("console.* *{log,Log,LOG,pino}*.{debug,info,warn,error}"),
     length=Patterns("*.length"),
     may_be_null=Patterns("*.{match,find}"),

@@ -14,6 +14,7 @@ BEHAVIOUR = Behaviour(
     ),
     exits=Patterns("{,std.}process.{exit,abort}"),
     asserts_are_optional=True,
+    never_returns=frozenset({"noreturn"}),
     logs=Patterns(LOGS),
     length=Patterns("*.len"),
     returns_nothing=frozenset("sort sort_unstable sort_by sort_by_key dedup retain".split()),

@@ -27,18 +27,22 @@ _TABLE = cast(Table, {kind: lower for part in _PARTS for kind, lower in part.TAB
 
 
 def parse(source: Source, limits: Limits) -> Parsed:
-    return _front_end(source, limits).parse(source, limits)
+    never_returning: set[str] = set()
+    parsed = _front_end(source, limits, never_returning).parse(source, limits)
+    if parsed.module:
+        parsed.module.never_returning = frozenset(never_returning)
+    return parsed
 
 
 def parses(source: Source, limits: Limits) -> bool:
-    return _front_end(source, limits).parses(source, limits)
+    return _front_end(source, limits, set()).parses(source, limits)
 
 
-def _front_end(source: Source, limits: Limits) -> FrontEnd:
+def _front_end(source: Source, limits: Limits, never_returning: set[str]) -> FrontEnd:
     text = Preprocessed(source, limits)
     return FrontEnd(
         readings=text.readings,
-        top_level=lambda tree: _top_level(tree, text),
+        top_level=lambda tree: _top_level(tree, text, never_returning),
         fault_in=text.fault_in,
         not_code=NOT_CODE,
     )
@@ -50,7 +54,8 @@ def _reader(text: Preprocessed) -> Reader:
     return lower
 
 
-def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
+def _top_level(tree: Raw, text: Preprocessed, never_returning: set[str]) -> list[m.Node]:
+    """Adds to `never_returning` the functions that are declared so."""
     lower = _reader(text)
     includes = [
         at(m.Import(each.rest.strip(' \t"<>')), each.line)
@@ -62,6 +67,7 @@ def _top_level(tree: Raw, text: Preprocessed) -> list[m.Node]:
         if isinstance(each, m.Function):
             each.decorators = [at(m.Name("macro"), each.line)]
     body = lower.statements(tree.named_children)
+    never_returning.update(filter(lower.never_returns, lower.never_returning))
     for build, other in text.other_builds():
         add_arms(body, _reader(build).statements(other.named_children), build.stripped.chosen)
     body = with_receivers(declarations.with_methods_inside(body, lower))

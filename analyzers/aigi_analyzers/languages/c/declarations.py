@@ -18,6 +18,7 @@ from aigi_analyzers.languages.c.reader import (
     note_signature,
     parameters_of,
     path_of,
+    says_noreturn,
     stored,
 )
 from aigi_analyzers.languages.parsed import at
@@ -42,7 +43,7 @@ def _class(lower: Reader, raw: Raw) -> m.Node:
     with lower.scope(lower.fields.setdefault(name, {})):
         # A method sees the members that are declared below it.
         for each in children(body, "function_definition"):
-            note_signature(lower, declared(each.child_by_field_name("declarator"), Type()))
+            note_signature(lower, declared(each.child_by_field_name("declarator"), Type()), each)
         members = _members(lower, body.named_children, is_private=raw.type == "class_specifier")
     return m.Class("" if name == SCAFFOLD else name, [], _bases(raw), members)
 
@@ -130,7 +131,7 @@ def _is_macro_use(raw: Raw) -> bool:
 
 
 def _function(lower: Reader, what: Declared, body: list[Raw], raw: Raw) -> m.Function:
-    note_signature(lower, what)
+    note_signature(lower, what, raw)
     *scopes, name = path_of(what.name)
     owner = scopes[-1] if scopes and scopes[-1] not in lower.namespaces else ""
     function = m.Function(name, kind="method" if owner else "function", doc=_doc(raw))
@@ -138,6 +139,10 @@ def _function(lower: Reader, what: Declared, body: list[Raw], raw: Raw) -> m.Fun
         function.parameters = parameters_of(lower, what.signature)
         function.body = [*_initialisers(lower, raw), *lower.statements(body)]
     function.modifiers = _modifiers(what, raw)
+    # Methods of different classes may share a name, so theirs must be said on the spot.
+    is_free = not scopes and not (raw.parent and raw.parent.type == "field_declaration_list")
+    if says_noreturn(what, raw) or (is_free and lower.never_returns(name)):
+        function.modifiers += ("noreturn",)
     function.decorators = [placed(m.Name(e), raw) for e in _marks(lower, function, owner, raw)]
     _declare_result(lower, function, what.type, raw)
     if owner:

@@ -1,5 +1,6 @@
 """What lowering must know of a file: its types, its declarators and what its names stand for."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ NUMBERS = frozenset(
 _INFERRED = ("auto", "__auto_type")
 _NAMED = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
 _WRAPPERS = ("type_descriptor", "qualified_identifier", "template_type", "template_function")
+_ATTRIBUTES = ("attribute_declaration", "attribute_specifier", "ms_declspec", "type_qualifier")
+_NORETURN = re.compile(r"\b_*[Nn]oreturn_*\b")
 _INERT = frozenset(
     """comment access_specifier attribute_declaration attribute_specifier concept_definition
     static_assert_declaration template_instantiation template_parameter_list requires_clause
@@ -194,6 +197,8 @@ class Reader(Lowering):
         """The class of each method that is defined outside it."""
         self.signatures: dict[str, set[tuple[str | None, ...]]] = {}
         """By name, the types of the parameters of each overload."""
+        self.never_returning: dict[str, set[tuple[str | None, ...]]] = {}
+        """Those of the `signatures` that some declaration says never return."""
         self.macros: dict[str, str] = {}
         """The text of each macro that is lowered as a function."""
         self.callbacks: Set[str] = set()
@@ -205,6 +210,9 @@ class Reader(Lowering):
 
     def type_in(self, raw: Raw | None) -> Type:
         return type_in(raw, self.aliases)
+
+    def never_returns(self, name: str) -> bool:
+        return self.never_returning.get(name) == self.signatures[name]
 
     def is_local(self, name: str) -> bool:
         return any(name in each for each in self.variables.maps[:-1])
@@ -241,16 +249,24 @@ class Reader(Lowering):
 Readers = dict[str, Callable[[Reader, Raw], m.Node]]
 
 
-def note_signature(lower: Reader, what: Declared) -> None:
+def note_signature(lower: Reader, what: Declared, declaration: Raw) -> None:
     """A number or a pointer that is taken by reference may come back changed."""
     name, listed = path_of(what.name)[-1], _listed(what.signature)
     kinds = [_declared(lower, each).type for each in listed]
-    lower.signatures.setdefault(name, set()).add(tuple(each.annotation for each in kinds))
+    signature = tuple(each.annotation for each in kinds)
+    lower.signatures.setdefault(name, set()).add(signature)
+    if says_noreturn(what, declaration):
+        lower.never_returning.setdefault(name, set()).add(signature)
     changes = lower.functions.setdefault(name, set())
     for position, (each, kind) in enumerate(zip(listed, kinds, strict=True)):
         is_constant = has_token(each, "type_qualifier")
         if kind.is_reference and (kind.is_number or kind.pointers) and not is_constant:
             changes.add(position)
+
+
+def says_noreturn(what: Declared, declaration: Raw) -> bool:
+    parts = [*declaration.children, *(what.signature.children if what.signature else ())]
+    return any(_NORETURN.search(text_of(e)) for e in parts if e.type.startswith(_ATTRIBUTES))
 
 
 def parameters_of(lower: Reader, signature: Raw | None) -> list[m.Parameter]:

@@ -35,7 +35,7 @@ def _declaration(lower: Reader, raw: Raw) -> m.Node:
     for each in declarators:
         what = declared(each, base)
         if what.signature and not _is_object(lower, what):
-            note_signature(lower, what)
+            note_signature(lower, what, raw)
         elif what.name:
             found += _variable(lower, what, _initialiser(each), raw)
     return group(found)

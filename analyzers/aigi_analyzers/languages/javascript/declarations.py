@@ -19,6 +19,8 @@ from aigi_analyzers.source import SCAFFOLD
 
 _TYPE_NAME = re.compile(r":\s*(?:readonly\s+)?(\w+)")
 _VALUE_TYPE = re.compile(r":\s*(?:Promise<)?(?:number|string|boolean|bigint|\w+\[\])>?")
+_NEVER = re.compile(r":\s*never")
+_NEVER_LATER = re.compile(r":\s*Promise<never>")
 _COMMENT_MARKS = re.compile(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
 _MODIFIERS = ("static", "get", "set")
 _HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
@@ -29,16 +31,16 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
     if name == SCAFFOLD:
         return group(lower.block(raw, "body"))
     tokens = [each.type for each in raw.children]
+    result = text_of(raw.child_by_field_name("return_type"))
+    never_returns = bool((_NEVER_LATER if "async" in tokens else _NEVER).fullmatch(result))
     function = m.Function(
         name or "<anonymous>",
         lower.all(raw.children_by_field_name("decorator")) if "decorator" in tokens else [],
         parameters=_parameters(lower, raw),
-        body=_body(lower, raw),
+        body=_body(lower, raw, never_returns=never_returns),
         is_async="async" in tokens,
-        modifiers=tuple(filter(_MODIFIERS.__contains__, tokens)),
-        promises_result=bool(
-            _VALUE_TYPE.fullmatch(text_of(raw.child_by_field_name("return_type")))
-        ),
+        modifiers=tuple(filter(_MODIFIERS.__contains__, tokens)) + ("noreturn",) * never_returns,
+        promises_result=bool(_VALUE_TYPE.fullmatch(result)),
         doc=_doc(raw),
         offset=raw.start_byte,
     )
@@ -63,11 +65,11 @@ def _doc(raw: Raw) -> str:
     return _COMMENT_MARKS.sub("", text) if text.startswith("/*") else ""
 
 
-def _body(lower: Lowering, raw: Raw) -> list[m.Node]:
+def _body(lower: Lowering, raw: Raw, *, never_returns: bool) -> list[m.Node]:
     body = raw.child_by_field_name("body")
     if body is None or body.type == "statement_block":
         return lower.block(raw, "body")
-    return [placed(m.Return(lower.node(body)), body)]
+    return lower.statements([body]) if never_returns else [placed(m.Return(lower.node(body)), body)]
 
 
 def _parameters(lower: Lowering, raw: Raw) -> list[m.Parameter]:

@@ -68,6 +68,7 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
         modifiers=(
             *(() if has_receiver else ("static",)),
             *(() if has_token(raw, "visibility_modifier") else ("private",)),
+            *(("noreturn",) if written and written.type == "never_type" else ()),
         ),
         doc=doc_before(raw, ("attribute_item",)),
         results=(result,) if result else (),
