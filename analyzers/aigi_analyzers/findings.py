@@ -1,11 +1,11 @@
-"""Run the rules on one source, and give every fault and remark its place."""
+"""Run the rules on one source, and give every fault and diagnostic its place."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES, rule_for
@@ -26,13 +26,13 @@ _HARMLESS = re.compile(r"[A-Za-z_]{1,20}|\W{0,4}")
 _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 
 
-def findings_in(code: Code, remarks: Iterable[Remark]) -> tuple[Finding, ...]:
+def findings_in(code: Code, diagnostics: Iterable[Diagnostic]) -> tuple[Finding, ...]:
     own = [
         placed(rule, fault, "data flow" if rule.follows_data else "rules", code)
         for rule in RULES.values()
         for fault in (rule.find(code) if rule.find else ())
     ]
-    found = [*own, *_from_engines(remarks, own, code)]
+    found = [*own, *_from_engines(diagnostics, own, code)]
     judged = (SECOND_LOOKS[f.rule](f, code) if f.rule in SECOND_LOOKS else f for f in found)
     return tuple(filter(None, judged))
 
@@ -62,17 +62,19 @@ def without_literals(message: str) -> str:
     return _LITERAL.sub(lambda e: e[0] if _HARMLESS.fullmatch(e[0][1:-1]) else '"…"', message)
 
 
-def _from_engines(remarks: Iterable[Remark], own: list[Finding], code: Code) -> Iterator[Finding]:
+def _from_engines(
+    diagnostics: Iterable[Diagnostic], own: list[Finding], code: Code
+) -> Iterator[Finding]:
     first_on_line: dict[int, m.Node] = {}
     by_unit: dict[tuple[str, int], list[Finding]] = {}
     for finding in own:
         by_unit.setdefault((finding.rule, finding.unit), []).append(finding)
-    for remark in remarks:
-        if (rule := rule_for(remark.code)) is None:
+    for diagnostic in diagnostics:
+        if (rule := rule_for(diagnostic.code)) is None:
             continue
         first_on_line = first_on_line or {n.line: n for n in reversed(code.module.nodes[1:])}
-        node = first_on_line.get(remark.line, code.module.root)
-        finding = placed(rule, _as_fault(remark, rule, node), remark.engine, code)
+        node = first_on_line.get(diagnostic.line, code.module.root)
+        finding = placed(rule, _as_fault(diagnostic, rule, node), diagnostic.engine, code)
         statement = code.flow.statement_of(node)
         if twin := _twin(finding, by_unit.get((rule.name, finding.unit), []), rule):
             yield replace(finding, site=twin.site)
@@ -82,14 +84,16 @@ def _from_engines(remarks: Iterable[Remark], own: list[Finding], code: Code) -> 
             yield finding
 
 
-def _as_fault(remark: Remark, rule: Rule, node: m.Node) -> Fault:
+def _as_fault(diagnostic: Diagnostic, rule: Rule, node: m.Node) -> Fault:
     # An engine that matches a pattern does not know how much the value matters.
     ceiling = "medium" if rule.follows_data else rule.severity
-    severity = min(remark.severity or ceiling, ceiling, key=SEVERITIES.index)
-    quoted = _QUOTED.search(remark.message) if rule is undefined_name else None
-    message = without_literals(remark.message).partition(". ")[0].rstrip(".")
+    severity = min(diagnostic.severity or ceiling, ceiling, key=SEVERITIES.index)
+    quoted = _QUOTED.search(diagnostic.message) if rule is undefined_name else None
+    message = without_literals(diagnostic.message).partition(". ")[0].rstrip(".")
     subject = quoted[1] if quoted else ""
-    return Fault(node, message, severity, remark.confidence, subject=subject, line=remark.line)
+    return Fault(
+        node, message, severity, diagnostic.confidence, subject=subject, line=diagnostic.line
+    )
 
 
 def _twin(finding: Finding, ours: list[Finding], rule: Rule) -> Finding | None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from aigi_analyzers.engines import EngineError, Remark, bandit, ruff
+from aigi_analyzers.engines import Diagnostic, EngineError, bandit, ruff
 from aigi_analyzers.findings import findings_in
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
@@ -80,7 +80,7 @@ class _Round:
         self._limits = limits
         self._failed: dict[Source, FileFacts] = {}
         self._codes: dict[Source, Code] = {}
-        self._remarks: dict[Source, list[Remark]] = {}
+        self._diagnostics: dict[Source, list[Diagnostic]] = {}
 
     def run(self, groups: list[Group]) -> dict[Source, FileFacts]:
         trees = self._parsed([source for group in groups for source in group])
@@ -105,7 +105,7 @@ class _Round:
                 if isinstance(outcome, EngineError):
                     self._failed.setdefault(source, failure(str(outcome)))
                 else:
-                    self._remarks[source] = outcome
+                    self._diagnostics[source] = outcome
         return {s: tree for s, tree in trees.items() if tree and s not in self._failed}
 
     def _read(self, group: Group, trees: Mapping[Source, Parsed]) -> Iterator[Document]:
@@ -125,13 +125,13 @@ class _Round:
         self._codes[source] = code
         if not isinstance(tree.native, ast.Module):
             return None
-        is_valid = syntax_fault(source, tree, self._remarks[source]) is None
+        is_valid = syntax_fault(source, tree, self._diagnostics[source]) is None
         return outline_of(tree.native, code) if is_valid else None
 
     def _facts(self, source: Source, tree: Parsed) -> FileFacts:
-        remarks, code = self._remarks.get(source, []), self._codes.get(source)
-        facts = code and self._attempt(source, "the analysis", _facts_of, code, tree, remarks)
-        return with_verdict(facts or FileFacts(), source, syntax_fault(source, tree, remarks))
+        diagnostics, code = self._diagnostics.get(source, []), self._codes.get(source)
+        facts = code and self._attempt(source, "the analysis", _facts_of, code, tree, diagnostics)
+        return with_verdict(facts or FileFacts(), source, syntax_fault(source, tree, diagnostics))
 
     def _attempt(
         self, source: Source, step: str, work: Callable[..., _T], *given: object
@@ -152,8 +152,8 @@ def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
     return dict(sorted(pair for each in aliases for pair in each.items()))
 
 
-def _facts_of(code: Code, tree: Parsed, remarks: list[Remark]) -> FileFacts:
-    others = [each for each in remarks if rule_for(each.code) is not SYNTAX_ERROR]
+def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> FileFacts:
+    others = [each for each in diagnostics if rule_for(each.code) is not SYNTAX_ERROR]
     if isinstance(tree.native, ast.Module):
         others += bandit.check(tree.native, code, codes_of("bandit"))
     return replace(summarise(code), findings=findings_in(code, others))

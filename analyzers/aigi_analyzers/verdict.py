@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages.parsed import Parsed, ParseFault
 from aigi_analyzers.results import FileFacts, Finding
@@ -23,18 +23,18 @@ def failure(reason: str) -> FileFacts:
     return FileFacts(failure=reason, findings=(finding,))
 
 
-def syntax_fault(source: Source, tree: Parsed, remarks: list[Remark]) -> ParseFault | None:
+def syntax_fault(source: Source, tree: Parsed, diagnostics: list[Diagnostic]) -> ParseFault | None:
     """Where ruff runs it has the last word, since it is the same on every interpreter."""
     if source.truncated:
         return ParseFault(source.text.rstrip().count("\n") + 1, "the code is cut off", certain=True)
     if "ruff" not in knowledge_of(source.language).engines:
         return tree.fault
     is_excerpt = source.context is not None or source.form != "whole"
-    for remark in remarks:
-        if rule_for(remark.code) is SYNTAX_ERROR and not (
-            is_excerpt and _OUT_OF_PLACE.search(remark.message)
+    for diagnostic in diagnostics:
+        if rule_for(diagnostic.code) is SYNTAX_ERROR and not (
+            is_excerpt and _OUT_OF_PLACE.search(diagnostic.message)
         ):
-            return ParseFault(remark.line, remark.message, certain=True)
+            return ParseFault(diagnostic.line, diagnostic.message, certain=True)
     return tree.fault and replace(tree.fault, certain=False)
 
 

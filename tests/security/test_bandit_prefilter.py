@@ -51,7 +51,7 @@ ONE_FOR_EACH_PLUGIN = [
 ]
 
 
-def remarks_on(text):
+def diagnostics_on(text):
     source = Source(text, "python")
     parsed = parse(source, Limits())
     code = Code(source, parsed.module, knowledge_of("python"), {})
@@ -71,7 +71,9 @@ def test_bandit_in_process_finds_what_its_command_does(tmp_path):
         (int(Path(each["filename"]).stem), each["test_id"], each["line_number"])
         for each in json.loads(printed)["results"]
     }
-    ours = {(n, each.code, each.line) for n, text in enumerate(texts) for each in remarks_on(text)}
+    ours = {
+        (n, each.code, each.line) for n, text in enumerate(texts) for each in diagnostics_on(text)
+    }
     assert ours == theirs
     assert {code for _, code, _ in ours} >= CODES & MANAGER.plugins_by_id.keys()
 

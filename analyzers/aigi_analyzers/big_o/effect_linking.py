@@ -34,7 +34,7 @@ class _Call(NamedTuple):
     """By the number of the callee's parameter."""
 
 
-class _Fault(NamedTuple):
+class _LinkedFault(NamedTuple):
     place: Place
     rule: Rule
     site: Site
@@ -56,7 +56,7 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
     _pass_up(effects, callers)
     telling = (at for at, each in effects.items() if each.is_costly or each.searches_often)
     calls = _calls_to(telling, callers)
-    added: dict[tuple[int, str, int], _Fault] = {}
+    added: dict[tuple[int, str, int], _LinkedFault] = {}
     for fault in (*_hidden(calls, effects), *_needless_waits(effects, graph)):
         added.setdefault((fault.place[0], fault.rule.name, fault.site.order), fault)
     merged = [list(each) for each in findings]
@@ -85,14 +85,14 @@ def _pass_up(effects: _Effects, callers: Callers[CallSite]) -> None:
                 effects[call.caller] = changed[call.caller] = taken
 
 
-def _needless_waits(effects: _Effects, graph: CallGraph) -> Iterator[_Fault]:
+def _needless_waits(effects: _Effects, graph: CallGraph) -> Iterator[_LinkedFault]:
     for place, own in effects.items():
         for series in own.series:
             edges = [graph.followed(place[0], each) for each in series.callees]
             called = [effects.get(each[0].target) if each else None for each in edges]
             if all(each and each.only_reads for each in called):
                 message = f"`{series.written}` waits for a read that it does not need"
-                yield _Fault(place, serial_awaits, series.site, message)
+                yield _LinkedFault(place, serial_awaits, series.site, message)
 
 
 def _taken_on(own: EffectSummary, call: _Call, callee: EffectSummary) -> EffectSummary:
@@ -122,7 +122,7 @@ def _own_searches(call: _Call, callee: EffectSummary) -> set[Search]:
     }
 
 
-def _hidden(calls: list[_Call], effects: _Effects) -> Iterator[_Fault]:
+def _hidden(calls: list[_Call], effects: _Effects) -> Iterator[_LinkedFault]:
     for call in calls:
         callee, exposure = effects[call.target], call.site.exposure
         if exposure and callee.is_costly:
@@ -131,16 +131,16 @@ def _hidden(calls: list[_Call], effects: _Effects) -> Iterator[_Fault]:
         for at, site, name in callee.searches_often:
             if at in call.arguments and call.arguments[at].is_list:
                 message = f"the list `{name}` is searched in every round of a loop"
-                yield _Fault(call.target, quadratic_search, site, message)
+                yield _LinkedFault(call.target, quadratic_search, site, message)
 
 
-def _searches(call: _Call, exposure: Exposure, callee: EffectSummary) -> Iterator[_Fault]:
+def _searches(call: _Call, exposure: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
     if not exposure.is_repeated:
         return
     searched = [_searched_anew(each, call.arguments) for each in sorted(callee.searches)]
     for name in filter(None, [*searched, callee.searches_shared]):
         message = f"`{exposure.written}` searches `{name}` in every round of a loop"
-        yield _Fault(call.caller, quadratic_search, exposure.site, message)
+        yield _LinkedFault(call.caller, quadratic_search, exposure.site, message)
 
 
 def _searched_anew(search: Search, given: dict[int, Passed]) -> str:
@@ -152,17 +152,17 @@ def _searched_anew(search: Search, given: dict[int, Passed]) -> str:
     return items.steady if is_new else ""
 
 
-def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_Fault]:
+def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
     if callee.waits_for and call.is_per_item:
         message = f"`{call.written}` makes a {callee.waits_for} for each item"
         severity: Severity | None = "low" if callee.waits_for == "request" else None
-        yield _Fault(place, round_trip_per_item, call.site, message, severity)
+        yield _LinkedFault(place, round_trip_per_item, call.site, message, severity)
     if callee.blocks_on and call.must_not_block:
         message = f"`{call.written}` blocks the event loop, through `{callee.blocks_on}`"
-        yield _Fault(place, blocking_in_async, call.site, message)
+        yield _LinkedFault(place, blocking_in_async, call.site, message)
 
 
-def _finding(fault: _Fault, graph: CallGraph) -> Finding:
+def _finding(fault: _LinkedFault, graph: CallGraph) -> Finding:
     place, rule, site, message, severity = fault
     unit = graph.symbols.unit(place)
     # Code that came from a string stands all on one line.

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
-from aigi_analyzers.configuration.document import Document, findings_of, noted
+from aigi_analyzers.configuration.document import Document, finding_at, findings_of
 from aigi_analyzers.configuration.kinds import KINDS, kind_of
 from aigi_analyzers.configuration.secrets import secrets_in
 from aigi_analyzers.results import FileFacts, Finding
@@ -22,24 +22,24 @@ _LARGEST_PARSED = 200_000
 def scan(source: Source, limits: Limits) -> FileFacts | None:
     """None for plain data with nothing to report, which stays unscored."""
     document = Document(source, limits, kind_of(source))
-    notes = list(secrets_in(source.text))
-    leaks = len(notes)
+    findings = list(secrets_in(source.text))
+    leaks = len(findings)
     try:
-        notes += _checked(document)
+        findings += _checked(document)
     except LimitError as error:
         if document.kind:
-            return _failure(str(error), notes, document)
+            return _failure(str(error), findings, document)
     except Exception as error:
         # A failure is a result here too: one odd file must not cost the others their report.
-        return _failure(f"reading failed ({type(error).__name__})", notes, document)
-    if not (notes or document.kind):
+        return _failure(f"reading failed ({type(error).__name__})", findings, document)
+    if not (findings or document.kind):
         return None
-    facts = FileFacts(findings=findings_of(notes, document), is_empty=False)
-    if not document.kind and len(notes) == leaks:
+    facts = FileFacts(findings=findings_of(findings, document), is_empty=False)
+    if not document.kind and len(findings) == leaks:
         return replace(
             facts, measured=("security",), why_unmeasured="it is only searched for secrets"
         )
-    rules = {each.rule for each in notes}
+    rules = {each.rule for each in findings}
     return replace(
         facts,
         syntax_valid=None if "unverified-syntax" in rules else "syntax-error" not in rules,
@@ -57,6 +57,6 @@ def _checked(document: Document) -> Iterator[Finding]:
         yield from import_module(f"{__name__}.{reader}").check(document)
 
 
-def _failure(reason: str, notes: list[Finding], document: Document) -> FileFacts:
-    notes = [noted("not-analysed", 1, reason), *notes]
-    return FileFacts(failure=reason, findings=findings_of(notes, document))
+def _failure(reason: str, findings: list[Finding], document: Document) -> FileFacts:
+    findings = [finding_at("not-analysed", 1, reason), *findings]
+    return FileFacts(failure=reason, findings=findings_of(findings, document))

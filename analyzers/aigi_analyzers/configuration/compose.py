@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration import containers
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.references import dangling
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
 from aigi_analyzers.results import Finding
@@ -21,7 +21,7 @@ def check(root: Item, document: Document) -> Iterator[Finding]:
             continue
         volumes = visits.listed(service["volumes"])
         yield from _exposures(service, visits)
-        yield from (note for each in volumes for note in containers.host_mount(each))
+        yield from (finding for each in volumes for finding in containers.host_mount(each))
         if is_whole:
             yield from _dangling(service, volumes, root, visits, document)
         if is_whole and not any(service[e] for e in ("image", "build", "extends", "provider")):
@@ -46,7 +46,7 @@ def _exposures(service: Item, visits: Visits) -> Iterator[Finding]:
     if service["pid"].text == "host":
         yield containers.privileged("pid: host", service["pid"].line)
     if containers.ROOT_USER.fullmatch(service["user"].text):
-        yield noted("runs-as-root", service["user"].line, "the service is told to run as root")
+        yield finding_at("runs-as-root", service["user"].line, "the service is told to run as root")
     yield from containers.grave_capabilities(visits.listed(service["cap_add"]))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from aigi_analyzers.configuration.document import noted, quoted
+from aigi_analyzers.configuration.document import finding_at, quoted
 from aigi_analyzers.results import Finding
 
 if TYPE_CHECKING:
@@ -24,9 +24,11 @@ def unpinned(image: str, line: int) -> Iterator[Finding]:
     if not image or image == "scratch" or "@" in image or _UNKNOWN.search(tag or image):
         return
     if not tag:
-        yield noted("unpinned-image", line, f"{quoted(image)} has no tag, so it means `latest`")
+        yield finding_at(
+            "unpinned-image", line, f"{quoted(image)} has no tag, so it means `latest`"
+        )
     elif _MOVING_TAG.fullmatch(tag) and not _UNKNOWN.search(name):
-        yield noted("unpinned-image", line, f"{quoted(image)} changes with each release")
+        yield finding_at("unpinned-image", line, f"{quoted(image)} changes with each release")
 
 
 def unpinned_item(image: "Item") -> Iterator[Finding]:
@@ -37,7 +39,9 @@ def unpinned_item(image: "Item") -> Iterator[Finding]:
 
 def privileged(what: str, line: int) -> Finding:
     message = f"{quoted(what)} gives the container control of its host"
-    return noted("privileged-container", line, message, None if "privileged" in what else "medium")
+    return finding_at(
+        "privileged-container", line, message, None if "privileged" in what else "medium"
+    )
 
 
 def is_windows(labels: "Item") -> bool:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from shlex import join
 
-from aigi_analyzers.configuration.document import ELISION, Document, noted, quoted
+from aigi_analyzers.configuration.document import ELISION, Document, finding_at, quoted
 from aigi_analyzers.configuration.instructions import Instruction, instructions_in
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
-from aigi_analyzers.configuration.secrets import note_of
+from aigi_analyzers.configuration.secrets import finding_of
 from aigi_analyzers.configuration.stages import Build
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import is_credential_name, strength_of
@@ -91,9 +91,11 @@ def _contents(instruction: Instruction, build: Build) -> Iterator[Finding]:
 
 def _copied(instruction: Instruction) -> Iterator[Finding]:
     for path in filter(_PRIVATE_FILE.fullmatch, instruction.words[:-1]):
-        yield noted("exposed-secret", instruction.line, f"{quoted(path)} is copied into the image")
+        yield finding_at(
+            "exposed-secret", instruction.line, f"{quoted(path)} is copied into the image"
+        )
     if mode := re.search(r"--chmod=0?[0-7]{2}[2367]\b", instruction.flags):
-        yield noted("world-writable", instruction.line, f"`{mode[0]}` lets every user write")
+        yield finding_at("world-writable", instruction.line, f"`{mode[0]}` lets every user write")
 
 
 def _settings(instruction: Instruction, build: Build) -> Iterator[Finding]:
@@ -101,7 +103,7 @@ def _settings(instruction: Instruction, build: Build) -> Iterator[Finding]:
         if value is not None:
             build.variables[name] = build.expanded(value)
         if value in _TLS_OFF.get(name, ()):
-            yield noted("unverified-tls", line, f"`{name}` turns certificate checks off")
+            yield finding_at("unverified-tls", line, f"`{name}` turns certificate checks off")
         if is_credential_name(name):
             yield from _credential(instruction, line, name, value)
 
@@ -109,13 +111,15 @@ def _settings(instruction: Instruction, build: Build) -> Iterator[Finding]:
 def _credential(setting: Instruction, line: int, name: str, value: str | None) -> Iterator[Finding]:
     if value is None:
         message = f"{quoted(name)} is a build argument, which the image's history may show"
-        yield noted("exposed-secret", line, message, "low", "medium")
+        yield finding_at("exposed-secret", line, message, "low", "medium")
     elif strength := strength_of(name, value):
-        yield note_of(
+        yield finding_of(
             Secret(value, "other", (line,)), f"{quoted(name)} is given a fixed value", strength
         )
     elif setting.name == "ENV" and value.startswith("$"):
-        yield noted("exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read")
+        yield finding_at(
+            "exposed-secret", line, f"{quoted(name)} is kept in the image, for all to read"
+        )
 
 
 def _script(instruction: Instruction, build: Build) -> Script:

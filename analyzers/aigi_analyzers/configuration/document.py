@@ -1,4 +1,4 @@
-"""A text being checked, how much of its file it is, and what is noted about it."""
+"""A text being checked, how much of its file it is, and what is found in it."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _TEMPLATE = re.compile(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MUL
 _SAMPLES = re.compile(r"(?:^|/)_*(?:fixtures?|test_?data|snapshots|cookiecutter[^/]*)_*/")
 
 
-def noted(
+def finding_at(
     rule: str,
     line: int,
     message: str,
@@ -65,23 +65,25 @@ class Document(Struct, frozen=True, dict=True):
     def refusal(self, rule: str, line: int, message: str) -> Finding:
         """A fault for which the tool refuses the file. A block with no name may only illustrate."""
         if self.source.name and not self.is_excerpt:
-            return replace(noted(rule, line, message), will_fail=True)
-        return noted(rule, line, message, "high" if self.kind and not self.is_excerpt else "medium")
+            return replace(finding_at(rule, line, message), will_fail=True)
+        return finding_at(
+            rule, line, message, "high" if self.kind and not self.is_excerpt else "medium"
+        )
 
 
-def findings_of(notes: Iterable[Finding], document: Document) -> tuple[Finding, ...]:
+def findings_of(findings: Iterable[Finding], document: Document) -> tuple[Finding, ...]:
     """One for each rule and line."""
     last_line = document.source.text.rstrip("\n").count("\n") + 1
     by_place: dict[tuple[int, str], list[Finding]] = {}
-    for note in notes:
-        by_place.setdefault((min(note.line, last_line), note.rule), []).append(note)
-    findings = []
+    for finding in findings:
+        by_place.setdefault((min(finding.line, last_line), finding.rule), []).append(finding)
+    merged = []
     for (line, _), alike in sorted(by_place.items(), key=lambda each: each[0]):
         # A weak password must not stand for the token beside it.
-        note = next((e for e in alike if e.secrets and e.severity != "medium"), alike[0])
+        finding = next((e for e in alike if e.secrets and e.severity != "medium"), alike[0])
         secrets = tuple(dict.fromkeys(secret for each in alike for secret in each.secrets))
-        findings.append(replace(note, line=line, site=line, secrets=secrets))
-    return tuple(findings)
+        merged.append(replace(finding, line=line, site=line, secrets=secrets))
+    return tuple(merged)
 
 
 def quoted(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.containers import privileged, unpinned_item
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.github_steps import Steps, unpinned_action
 from aigi_analyzers.configuration.references import dangling, misspelt, rings
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
@@ -30,7 +30,7 @@ def check(root: Item, document: Document) -> Iterator[Finding]:
         yield from unpinned_action(job["uses"], document)
         yield from steps.check(listed, job)
         if not document.is_excerpt:
-            yield from (note for each in listed for note in _ill_formed_step(each, document))
+            yield from (finding for each in listed for finding in _ill_formed_step(each, document))
     if _is_whole(root, document):
         yield from _ill_formed(root, document)
 
@@ -53,7 +53,7 @@ def _is_whole(root: Item, document: Document) -> bool:
 
 def _all_rights(holder: Item) -> Iterator[Finding]:
     if (rights := holder["permissions"]).text == "write-all":
-        yield noted("broad-permissions", rights.line, "the job's token may change everything")
+        yield finding_at("broad-permissions", rights.line, "the job's token may change everything")
 
 
 def _containers(job: Item, visits: Visits) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.configuration.containers import is_unix, is_windows, unpinned
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.expressions import (
     EXPRESSION,
     is_untrusted,
@@ -41,10 +41,10 @@ def unpinned_action(uses: Item, document: Document) -> Iterator[Finding]:
         message = f"{quoted(action)} needs a version, after an `@`"
         yield document.refusal("invalid-configuration", uses.line, message)
     elif not _VERSION.fullmatch(version):
-        yield noted("unpinned-action", uses.line, f"{quoted(uses.text)} follows a branch")
+        yield finding_at("unpinned-action", uses.line, f"{quoted(uses.text)} follows a branch")
     elif not action.startswith(("actions/", "github/")):
         message = f"{quoted(uses.text)} follows a tag, which its owner can move"
-        yield noted("unpinned-action", uses.line, message, "low")
+        yield finding_at("unpinned-action", uses.line, message, "low")
 
 
 class Steps:
@@ -81,12 +81,12 @@ class Steps:
                 if is_untrusted(value) or untrusted_in(_behind(value, found[1], scopes).text):
                     message = f"{quoted(value)} is a stranger's text, and becomes part of a script"
                     is_open = not self._triggers.isdisjoint(_OPEN_TO_ALL)
-                    yield noted(
+                    yield finding_at(
                         "workflow-injection", line, message, "critical" if is_open else None
                     )
                 elif self._is_free_text(value):
                     message = f"the input {quoted(value)} becomes part of a script"
-                    yield noted("workflow-injection", line, message, "low", "medium")
+                    yield finding_at("workflow-injection", line, message, "low", "medium")
 
     def _is_free_text(self, value: str) -> bool:
         """Only those who may start the workflow choose it, but they may be passing it on."""
@@ -130,9 +130,9 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
     message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
     line = steps[place].line
     if runs and not is_gated:
-        yield noted("untrusted-checkout", line, message)
+        yield finding_at("untrusted-checkout", line, message)
     else:
-        yield noted("untrusted-checkout", line, message, "medium", "medium")
+        yield finding_at("untrusted-checkout", line, message, "medium", "medium")
 
 
 def _runs_local_code(step: Item) -> bool:

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import LimitError
 
@@ -62,7 +62,7 @@ def check(document: Document) -> Iterator[Finding]:
     is_cut_out = document.is_block and _MEMBER.match(text) is not None
     text = f"{{{text}\n}}" if is_cut_out else text
     tokens = list(_TOKEN.finditer(text))
-    if _is_sketch(tokens, document):
+    if _is_template(tokens, document):
         return
     dialect = _dialect_of(document, is_partial=is_cut_out or document.is_excerpt)
     tokens = [each for each in tokens if not (dialect.comments and each.lastgroup == "comment")]
@@ -78,7 +78,9 @@ def check(document: Document) -> Iterator[Finding]:
             yield document.refusal("syntax-error", line, _complaint(error, tokens))
         del tokens[-1]
     for key in _repeated_keys(tokens):
-        yield noted("duplicate-key", line_of(key.start()), f"{quoted(key[0][1:-1])} is given twice")
+        yield finding_at(
+            "duplicate-key", line_of(key.start()), f"{quoted(key[0][1:-1])} is given twice"
+        )
 
 
 def _dialect_of(document: Document, *, is_partial: bool) -> _Dialect:
@@ -106,7 +108,7 @@ def _is_plain(text: str) -> bool:
     return True
 
 
-def _is_sketch(tokens: _Tokens, document: Document) -> bool:
+def _is_template(tokens: _Tokens, document: Document) -> bool:
     """A template, or a block that has blanks to fill in or is not meant as JSON."""
     kinds = {each.lastgroup for each in tokens}
     first = next((each[0] for each in tokens if each.lastgroup != "comment"), "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from aigi_analyzers.configuration.document import Document, noted
+from aigi_analyzers.configuration.document import Document, finding_at
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import parse
@@ -47,17 +47,19 @@ def check_script(script: Script, document: Document) -> Iterator[Finding]:
     settings = {name: script.setting(name) for name in _VARIABLE.findall(script.text)}
     source = Source(_preamble(script, settings) + script.text, "shell", context="")
     parsed = parse(source, document.limits)
-    notes = [_unparsed(parsed.fault, document)] if parsed.fault else []
+    findings = [_unparsed(parsed.fault, document)] if parsed.fault else []
     if parsed.module:
         with within_stack(document.limits):
             code = Code(source, parsed.module, knowledge_of("shell"), {})
-            notes += _faults(code)
-            notes += _run_as_code({f"${name}" for name, e in settings.items() if e is None}, code)
+            findings += _faults(code)
+            findings += _run_as_code(
+                {f"${name}" for name, e in settings.items() if e is None}, code
+            )
     if script.may_be_foreign and _FOREIGN.search(script.text):
-        notes = [note for note in notes if RULES[note.rule].dimension == "security"]
-    for note in notes:
-        secrets = (replace(e, lines=tuple(map(script.in_file, e.lines))) for e in note.secrets)
-        yield replace(note, line=script.in_file(note.line), secrets=tuple(secrets))
+        findings = [finding for finding in findings if RULES[finding.rule].dimension == "security"]
+    for finding in findings:
+        secrets = (replace(e, lines=tuple(map(script.in_file, e.lines))) for e in finding.secrets)
+        yield replace(finding, line=script.in_file(finding.line), secrets=tuple(secrets))
 
 
 def _preamble(script: Script, settings: dict[str, str | None]) -> str:
@@ -74,15 +76,17 @@ def _unparsed(fault: ParseFault, document: Document) -> Finding:
     if fault.certain and not document.is_excerpt:
         message = f"the shell cannot read this: {fault.message}"
         return document.refusal("invalid-configuration", fault.line, message)
-    return noted("unverified-syntax", fault.line, f"could not be parsed from here: {fault.message}")
+    return finding_at(
+        "unverified-syntax", fault.line, f"could not be parsed from here: {fault.message}"
+    )
 
 
 def _faults(code: Code) -> Iterator[Finding]:
     for name in _RULES:
         find = RULES[name].find
         for fault in find(code) if find else ():
-            note = noted(name, fault.line or fault.node.line, fault.message, fault.severity)
-            yield replace(note, confidence=fault.confidence, secrets=fault.secrets)
+            finding = finding_at(name, fault.line or fault.node.line, fault.message, fault.severity)
+            yield replace(finding, confidence=fault.confidence, secrets=fault.secrets)
 
 
 def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Finding]:
@@ -91,4 +95,4 @@ def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Finding]:
         for part in (each for text in texts for each in (text, *text.children)):
             if isinstance(part, m.Name) and part.name in untrusted:
                 message = f"`{part.name}` is a stranger's text, and `{command.program}` runs it"
-                yield noted("workflow-injection", command.call.line, message)
+                yield finding_at("workflow-injection", command.call.line, message)

@@ -4,16 +4,20 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from aigi_analyzers.configuration.document import noted
+from aigi_analyzers.configuration.document import finding_at
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import Strength, located, secrets_in_data
 
 
 def secrets_in(text: str) -> Iterator[Finding]:
     for found, secret in located(secrets_in_data(text), text):
-        yield note_of(secret, found.message, found.strength)
+        yield finding_of(secret, found.message, found.strength)
 
 
-def note_of(secret: Secret, message: str, strength: Strength) -> Finding:
-    note = replace(noted("hardcoded-secret", secret.lines[0], message), secrets=(secret,))
-    return note if strength == "strong" else replace(note, severity="medium", confidence="medium")
+def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
+    finding = replace(finding_at("hardcoded-secret", secret.lines[0], message), secrets=(secret,))
+    return (
+        finding
+        if strength == "strong"
+        else replace(finding, severity="medium", confidence="medium")
+    )

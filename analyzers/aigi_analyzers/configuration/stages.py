@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.containers import ROOT_USER, unpinned
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.instructions import Instruction
 from aigi_analyzers.results import Finding
 
@@ -106,12 +106,12 @@ class Build(Struct):
 def _as_root(stage: Stage) -> Iterator[Finding]:
     line, user = stage.user or (stage.start.line, "")
     if ROOT_USER.fullmatch(user.strip("\"'")):
-        yield noted("runs-as-root", line, "the last `USER` is root")
+        yield finding_at("runs-as-root", line, "the last `USER` is root")
     elif not user and _starts_as_root(stage):
         message = "the final stage has no `USER`, so it runs as root"
         # An image of somebody's own may have set one.
         is_known = "/" not in stage.image and "$" not in stage.image
-        yield noted("runs-as-root", line, message, None, "high" if is_known else "medium")
+        yield finding_at("runs-as-root", line, message, None, "high" if is_known else "medium")
 
 
 def _starts_as_root(stage: Stage) -> bool:

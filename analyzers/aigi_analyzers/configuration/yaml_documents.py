@@ -7,7 +7,7 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.containers import privileges_of_pods
-from aigi_analyzers.configuration.document import Document, noted, quoted
+from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.kinds import kind_by_path
 from aigi_analyzers.configuration.yaml_tree import Stream, YamlError
 from aigi_analyzers.results import Finding
@@ -54,7 +54,7 @@ def _unparsed(error: YamlError, document: Document) -> Iterator[Finding]:
     if document.source.truncated or not is_excused:
         yield document.refusal("syntax-error", error.line, f"the YAML does not parse: {error}")
     elif document.kind:
-        yield noted("unverified-syntax", error.line, f"could not be parsed from here: {error}")
+        yield finding_at("unverified-syntax", error.line, f"could not be parsed from here: {error}")
 
 
 def _is_template(document: Document) -> bool:
@@ -66,9 +66,9 @@ def _ill_formed(stream: Stream, document: Document) -> Iterator[Finding]:
     for line, key in stream.repeats:
         message = f"{quoted(key)} is given twice"
         if document.kind in ("workflow", "action", "compose") and document.source.name:
-            yield replace(noted("duplicate-key", line, message, "high"), will_fail=True)
+            yield replace(finding_at("duplicate-key", line, message, "high"), will_fail=True)
         else:
-            yield noted("duplicate-key", line, message)
+            yield finding_at("duplicate-key", line, message)
     # The anchor may be in a part of the file that a block does not show.
     for line, anchor in () if document.is_block else stream.strays:
         yield document.refusal("syntax-error", line, f"no anchor is called {quoted(anchor)}")

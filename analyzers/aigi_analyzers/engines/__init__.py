@@ -1,11 +1,11 @@
-"""Adapters for outside analysers. Each turns its tool's output into `Remark`s."""
+"""Adapters for outside analysers. Each turns its tool's output into `Diagnostic`s."""
 
 from msgspec import Struct
 
 from aigi_analyzers.scales import Confidence, Severity
 
 
-class Remark(Struct, frozen=True):
+class Diagnostic(Struct, frozen=True):
     engine: str
     code: str
     line: int

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import Any
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.engines.bandit_prefilter import STRINGS, candidate_lines, reverses_text
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.semantic.code import Code
@@ -33,7 +33,7 @@ DROPPED = {
 """The checks that are not run, each with the reason."""
 
 
-def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Remark]:
+def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Diagnostic]:
     module, text, imported = code.module, code.source.text, code.imported
     lines = candidate_lines(module, imported)
     if not lines and not reverses_text(text):
@@ -51,7 +51,7 @@ def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Remark]:
                 # bandit's own runner goes on too: its plugins trip on unusual arguments.
                 continue
             if issue is not None:
-                yield Remark(
+                yield Diagnostic(
                     "bandit",
                     issue.test_id or test_id,
                     issue.lineno or details["lineno"],

@@ -9,10 +9,10 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from aigi_analyzers.engines import EngineError, Remark
+from aigi_analyzers.engines import Diagnostic, EngineError
 
 _T = TypeVar("_T")
-Outcome = list[Remark] | EngineError
+Outcome = list[Diagnostic] | EngineError
 Waiter = Callable[[], list[Outcome]]
 
 
@@ -21,8 +21,8 @@ class Engine(Struct, Generic[_T], frozen=True, kw_only=True):
     prepare: Callable[[Path, Sequence[_T]], list[str]]
     """Fills an empty folder, and gives the command to run there."""
     environment: Mapping[str, str]
-    read: Callable[[str], Iterator[tuple[int, Remark]]]
-    """Each remark in the output, with its text's number. Raises `EngineError`."""
+    read: Callable[[str], Iterator[tuple[int, Diagnostic]]]
+    """Each diagnostic in the output, with its text's number. Raises `EngineError`."""
     patience: Callable[[Sequence[_T]], float | None] = lambda _: None
 
     def check(self, texts: Sequence[_T]) -> list[Outcome]:
@@ -31,7 +31,7 @@ class Engine(Struct, Generic[_T], frozen=True, kw_only=True):
 
     @contextmanager
     def started(self, texts: Sequence[_T]) -> Iterator[Waiter]:
-        """Gives a function that waits for each text's remarks, or for why there are none."""
+        """Gives a function that waits for each text's diagnostics, or for why there are none."""
         with ExitStack() as stack:
             try:
                 waiter = self._start(texts, stack) if texts else list
@@ -57,15 +57,15 @@ class Engine(Struct, Generic[_T], frozen=True, kw_only=True):
         return lambda: self._outcomes(process, texts)
 
     def _outcomes(self, process: subprocess.Popen[bytes], texts: Sequence[_T]) -> list[Outcome]:
-        remarks: list[list[Remark]] = [[] for _ in texts]
+        diagnostics: list[list[Diagnostic]] = [[] for _ in texts]
         try:
-            for number, remark in self.read(self._output(process, texts)):
-                remarks[number].append(remark)
+            for number, diagnostic in self.read(self._output(process, texts)):
+                diagnostics[number].append(diagnostic)
         except EngineError as error:
             # One text that aborts the program must not cost the others their results.
             middle = len(texts) // 2
             return self.check(texts[:middle]) + self.check(texts[middle:]) if middle else [error]
-        return [*remarks]
+        return [*diagnostics]
 
     def _output(self, process: subprocess.Popen[bytes], texts: Sequence[_T]) -> str:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePath
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.engines.process import Engine
 from aigi_analyzers.source import Source
 
@@ -22,7 +22,7 @@ def engine(codes: Iterable[str]) -> Engine[Source]:
     selected = ",".join(code.rstrip("*") for code in codes if code != SYNTAX)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("RUFF_")}
     return Engine(
-        name="ruff", prepare=partial(_prepare, selected), environment=environment, read=_remarks
+        name="ruff", prepare=partial(_prepare, selected), environment=environment, read=_diagnostics
     )
 
 
@@ -37,12 +37,12 @@ def _prepare(selected: str, folder: Path, sources: Sequence[Source]) -> list[str
     return [find_ruff_bin(), "check", *_HERMETIC, "--select", selected, "."]
 
 
-def _remarks(printed: str) -> Iterator[tuple[int, Remark]]:
+def _diagnostics(printed: str) -> Iterator[tuple[int, Diagnostic]]:
     for found in map(json.loads, filter(None, printed.split("\n"))):
         path = PurePath(found["filename"])
         number = path.parent.name if path.stem == "__init__" else path.stem
         code, line = found["code"] or SYNTAX, found["location"]["row"]
-        yield int(number), Remark("ruff", code, line, found["message"])
+        yield int(number), Diagnostic("ruff", code, line, found["message"])
 
 
 def _file_name(index: int, source: Source) -> str:

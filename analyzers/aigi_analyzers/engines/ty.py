@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from aigi_analyzers.engines import EngineError, Remark
+from aigi_analyzers.engines import Diagnostic, EngineError
 from aigi_analyzers.engines.process import Engine
 
 NEWEST, OLDEST = "3.14", "3.11"
@@ -37,7 +37,7 @@ def engine(codes: Iterable[str], version: str) -> Engine[str]:
         name="ty",
         prepare=partial(_prepare, settings, version),
         environment={key: os.environ[key] for key in ("SYSTEMROOT",) if key in os.environ},
-        read=_remarks,
+        read=_diagnostics,
         patience=_patience,
     )
 
@@ -54,11 +54,11 @@ def _prepare(settings: str, version: str, folder: Path, texts: Sequence[str]) ->
     return [find_ty_bin(), "check", *options, "--exit-zero", "--no-respect-ignore-files"]
 
 
-def _remarks(printed: str) -> Iterator[tuple[int, Remark]]:
+def _diagnostics(printed: str) -> Iterator[tuple[int, Diagnostic]]:
     if _CRASH.search(printed) or not printed:
         raise EngineError("ty crashed")
     for number, line, code, message in _LINE.findall(printed):
-        yield int(number), Remark("ty", code, int(line), message)
+        yield int(number), Diagnostic("ty", code, int(line), message)
 
 
 def _lay_out(folder: Path, texts: Sequence[str], settings: str, version: str) -> None:

@@ -2,27 +2,32 @@
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.costs import Container
-from aigi_analyzers.knowledge.tables.values import Kind
+from aigi_analyzers.knowledge.tables.values import ValueKind
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import examples_in
 from aigi_analyzers.semantic.guards import measured
 
-NUMBERS: tuple[Kind, ...] = ("number", "fraction")
-_OF_TYPE: dict[type, Kind] = {
+NUMBERS: tuple[ValueKind, ...] = ("number", "fraction")
+_OF_TYPE: dict[type, ValueKind] = {
     type(None): "nothing", bool: "truth", int: "number", float: "number", str: "text",
     list: "list", tuple: "tuple", set: "set", dict: "record",
 }  # fmt: skip
-_OF_LITERAL: dict[str, Kind] = {"list": "list", "tuple": "tuple", "set": "set", "map": "record"}
-_CONTAINERS: dict[Kind, Container] = {
+_OF_LITERAL: dict[str, ValueKind] = {
+    "list": "list",
+    "tuple": "tuple",
+    "set": "set",
+    "map": "record",
+}
+_CONTAINERS: dict[ValueKind, Container] = {
     "list": "list", "set": "set", "record": "map", "map": "map", "text": "text",
 }  # fmt: skip
 _MOST_STEPS = 40
 _MOST_BINDINGS = 12
 
 
-def kind_of(node: m.Node, code: Code) -> Kind | None:
+def kind_of(node: m.Node, code: Code) -> ValueKind | None:
     """Annotations play no part, so erasing one hides no fault."""
-    return code.fact(_Kinds).of(node)
+    return code.fact(_KindInference).of(node)
 
 
 def container_of(node: m.Node, code: Code) -> Container | None:
@@ -46,7 +51,7 @@ def container_of(node: m.Node, code: Code) -> Container | None:
     return None
 
 
-def kind_of_value(value: object) -> Kind | None:
+def kind_of_value(value: object) -> ValueKind | None:
     return _OF_TYPE.get(type(value))
 
 
@@ -63,14 +68,14 @@ def example_values(parameter: m.Parameter, code: Code) -> list[object]:
     return [each.arguments[index] for each in examples if index < len(each.arguments)]
 
 
-class _Kinds:
+class _KindInference:
     def __init__(self, code: Code) -> None:
         self._code, self._values = code, code.knowledge.behaviour.values
-        self._known: dict[m.Node, Kind | None] = {}
+        self._known: dict[m.Node, ValueKind | None] = {}
         self._steps = 0
-        self._character: Kind | None = None if self._values.characters_are_numbers else "text"
+        self._character: ValueKind | None = None if self._values.characters_are_numbers else "text"
 
-    def of(self, node: m.Node) -> Kind | None:
+    def of(self, node: m.Node) -> ValueKind | None:
         if node not in self._known and self._steps < _MOST_STEPS:
             self._known[node] = None
             self._steps += 1
@@ -78,7 +83,7 @@ class _Kinds:
             self._steps -= 1
         return self._known.get(node)
 
-    def _work_out(self, node: m.Node) -> Kind | None:
+    def _work_out(self, node: m.Node) -> ValueKind | None:
         match node:
             case m.Name():
                 return self._of_variable(node)
@@ -100,13 +105,13 @@ class _Kinds:
                 return _common([self.of(then), self.of(otherwise)])
         return _of_literal(node)
 
-    def _of_item(self, item: m.Index) -> Kind | None:
+    def _of_item(self, item: m.Index) -> ValueKind | None:
         whole = self.of(item.owner)
         if isinstance(item.key, m.Slice):
             return whole if whole in ("text", "list", "tuple") else None
         return self._character if whole == "text" and self.of(item.key) != "text" else None
 
-    def _of_operation(self, operator: str, kinds: list[Kind | None]) -> Kind | None:
+    def _of_operation(self, operator: str, kinds: list[ValueKind | None]) -> ValueKind | None:
         found = set(kinds)
         if operator == "/":
             return None if found.isdisjoint(NUMBERS) else "fraction"
@@ -118,13 +123,13 @@ class _Kinds:
             return "text"
         return "list" if self._values.is_strict and found == {"list"} else None
 
-    def _of_call(self, call: m.Call) -> Kind | None:
+    def _of_call(self, call: m.Call) -> ValueKind | None:
         if isinstance(method := call.callee, m.Member) and (owner := self.of(method.owner)):
             return self._values.methods.get(plain(owner), {}).get(method.name)
         called = self._code.called(call)
         return next((kind for kind, each in self._values.made_by.items() if called in each), None)
 
-    def _of_variable(self, name: m.Name) -> Kind | None:
+    def _of_variable(self, name: m.Name) -> ValueKind | None:
         names = self._code.names
         if not 0 < len(names.bindings(name)) <= _MOST_BINDINGS:
             return None
@@ -133,7 +138,7 @@ class _Kinds:
         bindings = names.bindings(name) if is_looped else names.reaching(name)
         return _common([self._of_binding(each) for each in bindings])
 
-    def _of_binding(self, binding: m.Node) -> Kind | None:
+    def _of_binding(self, binding: m.Node) -> ValueKind | None:
         match binding.parent:
             case m.Assign(_, m.Node() as value, "=" | "+" | "-"):
                 return self.of(value)
@@ -162,7 +167,7 @@ class _Kinds:
         )
 
 
-def _of_literal(node: m.Node) -> Kind | None:
+def _of_literal(node: m.Node) -> ValueKind | None:
     match node:
         case m.Literal(value, variant):
             return None if variant == "bytes" else kind_of_value(value)
@@ -175,11 +180,11 @@ def _of_literal(node: m.Node) -> Kind | None:
     return None
 
 
-def plain(kind: Kind) -> Kind:
+def plain(kind: ValueKind) -> ValueKind:
     """The built-in type that a kind belongs to."""
     return "number" if kind in NUMBERS else kind
 
 
-def _common(kinds: list[Kind | None]) -> Kind | None:
+def _common(kinds: list[ValueKind | None]) -> ValueKind | None:
     found = set(kinds)
     return found.pop() if len(found) == 1 else None

@@ -224,7 +224,7 @@ def of_operator(walk: Walk, node: m.Operator) -> Value:
     if len(values) == 2 and (text := _as_text(walk, node, values)):
         return text
     if node.operator == "result":
-        walk.frame.results += values
+        walk.current.results += values
     elif node.operator == "*" and _multiplies_numbers(node):
         values = list(map(drawn, values))
     if node.operator in _HANDS_ON:
@@ -234,7 +234,7 @@ def of_operator(walk: Walk, node: m.Operator) -> Value:
 
 def of_yield(walk: Walk, node: m.Yield) -> Value:
     values = list(map(walk.value, node.children))
-    walk.frame.returns += values
+    walk.current.returns += values
     return either(values) if values else UNKNOWN
 
 

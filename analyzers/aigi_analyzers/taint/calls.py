@@ -125,18 +125,18 @@ def _run_callbacks(
 def _left_for_linker(
     walk: Walk, call: m.Call, callee: Callee, operands: Operands, owner: Value
 ) -> Value:
-    frame, given, named = walk.frame, operands.given, operands.named
-    number = frame.numbers.setdefault(call, len(frame.numbers))
+    current, given, named = walk.current, operands.given, operands.named
+    number = current.numbers.setdefault(call, len(current.numbers))
     arguments = tuple(map(_LABELS, given))
     keywords = tuple(_keywords(walk, call, named)) if named else ()
     is_literal = not (
         any(arguments) or m.Call in map(type, call.arguments) or any(map(_LABELS, named))
     )
     name = last_name(call.callee)
-    frame.calls[number] = Invocation(
+    current.calls[number] = Invocation(
         callee, name, call.line, arguments, keywords, owner.labels, is_literal
     )
-    return Value((TaintLabel("result", name, frame.key, number),))
+    return Value((TaintLabel("result", name, current.key, number),))
 
 
 def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Labels]]:

@@ -103,7 +103,7 @@ def _comprehension(walk: Walk, node: m.Loop) -> Value:
 
 
 def _function(walk: Walk, node: m.Function) -> Value:
-    walk.frame.deferred.append(node)
+    walk.current.deferred.append(node)
     return FIXED
 
 
@@ -124,7 +124,7 @@ def _opaque(walk: Walk, node: m.Opaque) -> Value:
             values = [walk.value(part) for part in parts]
             return built(walk, node, values) if written(tag) in walk.security.raw_tags else FIXED
         case m.Opaque("result", [value]):
-            walk.frame.results.append(walk.value(value))
+            walk.current.results.append(walk.value(value))
             return FIXED
     return _other(walk, node)
 
@@ -136,7 +136,7 @@ def _other(walk: Walk, node: m.Node) -> Value:
 
 
 def _statement(walk: Walk, node: m.Node) -> Value:
-    results = walk.frame.results
+    results = walk.current.results
     start = len(results)
     walk.block([node])
     given, results[start:] = results[start:], []
@@ -155,7 +155,7 @@ def _of_name(walk: Walk, node: m.Name) -> Value:
     secret = node.name if names_secret(node.name) else ""
     if is_imported and (source := source_named(name, walk.language)):
         return entering(walk, node, source._replace(secret=secret))
-    return Value((TaintLabel("variable", name, walk.frame.key, secret=secret),), f"\0{name}\1")
+    return Value((TaintLabel("variable", name, walk.current.key, secret=secret),), f"\0{name}\1")
 
 
 def _of_member(walk: Walk, node: m.Member | m.Index) -> Value:
@@ -180,7 +180,7 @@ def _part(walk: Walk, node: m.Member | m.Index, key: str) -> Value:
         return entering(walk, node, source)
     if names.is_receiver(node.owner) and (owner := class_of(node)):
         secret = key if names_secret(key) else ""
-        return Value((TaintLabel("field", f"{owner.name}.{key}", walk.frame.key, secret=secret),))
+        return Value((TaintLabel("field", f"{owner.name}.{key}", walk.current.key, secret=secret),))
     whole = walk.value(node.owner)
     if (
         key in _BARE_NAMES
@@ -250,7 +250,7 @@ EVALUATORS: Evaluators = {
     m.Entry: _entry,
     m.Assign: assign,
     m.Await: lambda walk, node: walk.value(node.value),
-    m.Import: lambda walk, node: Value((TaintLabel("variable", node.module, walk.frame.key),)),
+    m.Import: lambda walk, node: Value((TaintLabel("variable", node.module, walk.current.key),)),
     m.Loop: lambda w, n: (_comprehension if n.form == "comprehension" else _statement)(w, n),
     m.Function: _function,
     m.Lambda: _lambda,

@@ -219,7 +219,7 @@ def _from_callers(walk: Walk, parameter: m.Parameter, number: int, name: str) ->
     shown = f"`{name}`" if name else "an object"
     step = walk.step(parameter, f"{shown} is a parameter of `{parameter.unit.name}`")
     secret = name if names_secret(name) else ""
-    label = TaintLabel("parameter", name, walk.frame.key, number, secret=secret, trace=(step,))
+    label = TaintLabel("parameter", name, walk.current.key, number, secret=secret, trace=(step,))
     if type(_without_default(parameter)) is m.Name:
-        walk.frame.watched[name] = label
+        walk.current.watched[name] = label
     return Value((label,))

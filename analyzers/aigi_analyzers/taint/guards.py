@@ -419,10 +419,10 @@ def _clear_address(walk: Walk, subject: m.Node) -> None:
 
 def _leave_to_linker(walk: Walk, call: m.Call, *, is_true: bool) -> None:
     """Leave it to the linker whether the function checks what it was given."""
-    number = walk.frame.numbers.get(call)
+    number = walk.current.numbers.get(call)
     for position, argument in enumerate(call.arguments if number is not None else ()):
         if (path := path_of(argument)) and (value := walk.value(argument)).labels:
-            validator = (walk.frame.key, number or 0, position, is_true)
+            validator = (walk.current.key, number or 0, position, is_true)
             labels = tuple(
                 each
                 if len(each.validators) >= _MOST_VALIDATORS or validator in each.validators

@@ -40,7 +40,7 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
     if sink.kind == "digest":
         labels = (*labels, *_named_secrets(walk, call))
     if adds:
-        earlier = walk.frame.uses.get((call, sink.kind))
+        earlier = walk.current.uses.get((call, sink.kind))
         labels = united([earlier.labels if earlier else (), labels])
     walk.use(sink.kind, call, labels, written(call), "vague" if sink.is_vague else "sure")
 
@@ -131,7 +131,7 @@ def _named_secrets(walk: Walk, call: m.Call) -> Labels:
 def _note_program(walk: Walk, call: m.Call, labels: Labels) -> None:
     """With no shell, only the program's name matters, unless that program is a shell."""
     words = _words_of([call], walk.code)
-    if not words or (call, "shell") in walk.frame.uses:
+    if not words or (call, "shell") in walk.current.uses:
         return
     if script := _script_in(words, walk.code):
         walk.use("shell", call, walk.labels_again(script), written(call))

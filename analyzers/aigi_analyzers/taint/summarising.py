@@ -11,7 +11,7 @@ from aigi_analyzers.taint.guards import assume, assume_done
 from aigi_analyzers.taint.labels import ANY_KEY, ATTACKS, FIXED, UNKNOWN, cleared, either
 from aigi_analyzers.taint.routes import routes_in, schemas_in
 from aigi_analyzers.taint.summary import TaintLabel, TaintSummary, Value
-from aigi_analyzers.taint.walk import Changes, Frame, Scopes, Walk, path_of
+from aigi_analyzers.taint.walk import Changes, Scopes, UnitState, Walk, path_of
 
 _MOST_EXITS = 40
 
@@ -57,7 +57,7 @@ class _Statements(Walk):
             case m.Function():
                 for each in (*node.decorators, *node.defaults):
                     self.value(each)
-                self.frame.deferred.append(node)
+                self.current.deferred.append(node)
             case m.Import() | m.Throw() | m.Opaque("outer"):
                 pass
             case _:
@@ -118,36 +118,36 @@ def _match(walk: Walk, case: m.Case, subject: Value, path: str | None) -> None:
 
 
 def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> Value:
-    outer, outer_scopes, responses = walk.frame, walk.scopes, set(walk.responses)
+    outer, outer_scopes, responses = walk.current, walk.scopes, set(walk.responses)
     # Top-level variables are left to the linker, which also sees those of other blocks.
     if unit.unit.parent is None:
         walk.scopes = Scopes()
-    walk.frame = frame = Frame(unit, walk.key_of(unit))
+    walk.current = current = UnitState(unit, walk.key_of(unit))
     walk.scopes.open()
     depth = walk.scopes.depth
     formals = bind_parameters(walk, unit, handed)
     if walk.block(unit.body):
-        frame.when_done.append(_watched(walk))
+        current.when_done.append(_watched(walk))
     if unit.parent is None:
         for name, value in walk.scopes.since(depth - 1).items():
             if "." not in name:
                 walk.store(name, value)
-    for inner in dict.fromkeys(frame.deferred):
+    for inner in dict.fromkeys(current.deferred):
         _run_unit(walk, inner, None)
     changes = walk.scopes.close()
     if handed is not None and walk.scopes is outer_scopes:
         walk.scopes.join([_written_outside(walk, unit, changes), {}])
-    walk.frame, walk.scopes, walk.responses = outer, outer_scopes, responses
-    returned = either(frame.returns or [FIXED])
+    walk.current, walk.scopes, walk.responses = outer, outer_scopes, responses
+    returned = either(current.returns or [FIXED])
     walk.summaries[unit] = TaintSummary(
-        frame.key,
+        current.key,
         formals,
-        tuple(frame.calls[number] for number in range(len(frame.calls))),
-        tuple(frame.uses.values()),
+        tuple(current.calls[number] for number in range(len(current.calls))),
+        tuple(current.uses.values()),
         returned.labels,
-        tuple((name, either(values)) for name, values in frame.stores.items()),
-        tuple(_checked(frame, frame.when_true)),
-        tuple(_checked(frame, frame.when_done)),
+        tuple((name, either(values)) for name, values in current.stores.items()),
+        tuple(_checked(current, current.when_true)),
+        tuple(_checked(current, current.when_done)),
         tuple(walk.code.fact(schemas_in).get(unit, ())),
         tuple(walk.code.fact(routes_in).get(unit, ())),
     )
@@ -155,23 +155,23 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
 
 
 def _note_return(walk: Walk, node: m.Return) -> None:
-    frame = walk.frame
+    current = walk.current
     value = walk.value(node.value) if node.value else FIXED
-    frame.returns.append(value)
-    if names_credential(frame.unit.name):
-        walk.use("token", node, value.labels, frame.unit.name)
-    if value.labels and (is_page := sends_markup(frame.unit, walk.code)) is not None:
+    current.returns.append(value)
+    if names_credential(current.unit.name):
+        walk.use("token", node, value.labels, current.unit.name)
+    if value.labels and (is_page := sends_markup(current.unit, walk.code)) is not None:
         walk.use("response", node, value.labels, "the response")
         body = tuple(s._replace(under=()) for s in value.labels if s.under in ((), ("0",)))
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
-    if frame.watched and len(frame.when_done) <= _MOST_EXITS:
-        frame.when_done.append(_watched(walk))
-        if _gives_only_an_error(frame.unit, walk):
-            frame.when_true += [] if _refuses(node) else [_watched(walk)]
+    if current.watched and len(current.when_done) <= _MOST_EXITS:
+        current.when_done.append(_watched(walk))
+        if _gives_only_an_error(current.unit, walk):
+            current.when_true += [] if _refuses(node) else [_watched(walk)]
         elif node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
             walk.scopes.open()
             assume(walk, node.value, True)
-            frame.when_true.append(_watched(walk))
+            current.when_true.append(_watched(walk))
             walk.scopes.close()
 
 
@@ -188,16 +188,16 @@ def _refuses(node: m.Return) -> bool:
 
 
 def _watched(walk: Walk) -> dict[str, Value | None]:
-    return {name: walk.scopes.get(name) for name in walk.frame.watched}
+    return {name: walk.scopes.get(name) for name in walk.current.watched}
 
 
 def _checked(
-    frame: Frame, exits: list[dict[str, Value | None]]
+    current: UnitState, exits: list[dict[str, Value | None]]
 ) -> Iterator[tuple[int, TaintLabel]]:
     """The parameters that were checked at every exit, and never set."""
-    if not exits or len(frame.when_done) > _MOST_EXITS:
+    if not exits or len(current.when_done) > _MOST_EXITS:
         return
-    for name, start in frame.watched.items():
+    for name, start in current.watched.items():
         if (exits[0][name] or UNKNOWN).labels == (start,):
             continue
         labels = [each for held in exits for each in (held[name] or UNKNOWN).labels]

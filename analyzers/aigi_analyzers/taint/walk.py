@@ -98,8 +98,8 @@ class Scopes:
         return True
 
 
-class Frame(Struct):
-    """Notes are kept by node, so that a second pass through a loop replaces those of the first."""
+class UnitState(Struct):
+    """Entries are kept by node, so a second pass through a loop replaces those of the first."""
 
     unit: m.Function
     key: int
@@ -144,7 +144,7 @@ class Walk(ForwardWalk[Changes]):
         """What the open route handlers call their response."""
         # Code from a string joins its host's units, so keys must differ between texts too.
         self._base = digest(code.module, code.shapes) << 32
-        self.frame = Frame(code.module.root, self._base)
+        self.current = UnitState(code.module.root, self._base)
 
     @property
     def state(self) -> Scopes:
@@ -166,14 +166,14 @@ class Walk(ForwardWalk[Changes]):
 
     def labels_again(self, node: m.Node) -> Labels:
         """Calls within calls would each be walked twice, at every level."""
-        is_small = node.unit is self.frame.unit and node.size < _LARGEST_REPEAT
+        is_small = node.unit is self.current.unit and node.size < _LARGEST_REPEAT
         return self.value(node).labels if is_small else UNKNOWN.labels
 
     def key_of(self, unit: m.Function) -> int:
         return self._base + unit.order
 
     def step(self, node: m.Node, text: str) -> TraceStep:
-        return self.frame.key, node.line, text
+        return self.current.key, node.line, text
 
     def select(self, value: Value, key: str) -> Value:
         return Value(selected(value.labels, key, self.security.inputs)) if value.labels else FIXED
@@ -190,10 +190,10 @@ class Walk(ForwardWalk[Changes]):
             statement = self.code.flow.statement_of(node)
             shape = statement_shape(statement, self.code)
             use = SinkUse(sink_kind, labels, sink, node.line, statement.order, shape, form)
-            self.frame.uses[node, sink_kind] = use
+            self.current.uses[node, sink_kind] = use
 
     def store(self, name: str, value: Value) -> None:
-        self.frame.stores.setdefault(name, []).append(value)
+        self.current.stores.setdefault(name, []).append(value)
 
 
 Evaluators = Mapping[type[m.Node], Callable[[Walk, Any], Value]]

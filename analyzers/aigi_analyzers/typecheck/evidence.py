@@ -1,11 +1,11 @@
-"""Hold one of ty's remarks against the tree, which knows things that its message does not."""
+"""Hold one of ty's diagnostics against the tree, which knows things that its message does not."""
 
 import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.findings import without_literals
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import attributes_set
@@ -35,16 +35,16 @@ _MOST_BINDINGS = 10
 
 
 def fault_of(
-    remark: Remark, verdict: Verdict, on_line: Sequence[m.Node], code: Code
+    diagnostic: Diagnostic, verdict: Verdict, on_line: Sequence[m.Node], code: Code
 ) -> Fault | None:
-    """`on_line` holds the nodes that start on the remark's line."""
-    message = without_literals(remark.message)
+    """`on_line` holds the nodes that start on the diagnostic's line."""
+    message = without_literals(diagnostic.message)
     quoted = _QUOTED.findall(message) or [""]
     node = on_line[0]
     if node in code.flow.dead or _is_probed(node, code):
         return None
     message = message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
-    fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=remark.line)
+    fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=diagnostic.line)
     if verdict.rule is unbound_name:
         return _unbound(fault, quoted[0], on_line, code)
     if verdict.rule is null_dereference:
@@ -52,9 +52,9 @@ def fault_of(
     if verdict.rule is unknown_attribute:
         if _may_be_there(quoted[0], quoted[-1], node, code):
             return None
-        if remark.message.startswith("Module"):
+        if diagnostic.message.startswith("Module"):
             fault = replace(fault, subject=quoted[0])
-    return _weighed(fault, remark, verdict, on_line, code)
+    return _weighed(fault, diagnostic, verdict, on_line, code)
 
 
 def _may_be_there(owner: str, name: str, node: m.Node, code: Code) -> bool:
@@ -63,45 +63,48 @@ def _may_be_there(owner: str, name: str, node: m.Node, code: Code) -> bool:
     return is_asked or _may_be_added(owner, name, node, code)
 
 
-def _is_too_sure(remark: Remark, on_line: Sequence[m.Node], code: Code) -> bool:
+def _is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     """Whether the value may have another type than ty takes it to."""
     return (
-        (remark.code in _PER_MEMBER and _may_vary(on_line, code))
-        or (_is_of_items(remark) and _reads_refilled(on_line, code))
-        or ("type `None`" in remark.message and _starts_as_none(on_line, code))
+        (diagnostic.code in _PER_MEMBER and _may_vary(on_line, code))
+        or (_is_of_items(diagnostic) and _reads_refilled(on_line, code))
+        or ("type `None`" in diagnostic.message and _starts_as_none(on_line, code))
     )
 
 
 def _weighed(
-    fault: Fault, remark: Remark, verdict: Verdict, on_line: Sequence[m.Node], code: Code
+    fault: Fault, diagnostic: Diagnostic, verdict: Verdict, on_line: Sequence[m.Node], code: Code
 ) -> Fault | None:
     node = fault.node
     provision = provision_for(node, verdict.errors or ("AttributeError", "TypeError"), code)
-    if provision == "handled" or _is_too_sure(remark, on_line, code):
+    if provision == "handled" or _is_too_sure(diagnostic, on_line, code):
         return None
     is_own = isinstance(node, m.Import) and node.module in _OFTEN_OWN
-    if not verdict.errors or is_own or _may_be_a_subclass(remark, on_line, code):
+    if not verdict.errors or is_own or _may_be_a_subclass(diagnostic, on_line, code):
         return fault
     return replace(fault, severity="high", confidence="high", will_fail=not provision)
 
 
-def _is_of_items(remark: Remark) -> bool:
+def _is_of_items(diagnostic: Diagnostic) -> bool:
     """The offending type is one that a container's items might have."""
-    is_of_type = remark.code not in _OF_SIGNATURES and not remark.message.startswith(
+    is_of_type = diagnostic.code not in _OF_SIGNATURES and not diagnostic.message.startswith(
         "Cannot assign"
     )
-    return is_of_type and bool(_OF_ITEMS.search(remark.message))
+    return is_of_type and bool(_OF_ITEMS.search(diagnostic.message))
 
 
-def _may_be_a_subclass(remark: Remark, on_line: Sequence[m.Node], code: Code) -> bool:
+def _may_be_a_subclass(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     """A library's result may have more than its declared class, unless it was just made."""
-    if not remark.message.startswith("Object of type") or remark.code != "missing-attribute":
+    if (
+        not diagnostic.message.startswith("Object of type")
+        or diagnostic.code != "missing-attribute"
+    ):
         return False
-    owner, *_, attribute = _QUOTED.findall(remark.message)
+    owner, *_, attribute = _QUOTED.findall(diagnostic.message)
     uses = (each for each in on_line if isinstance(each, m.Member) and each.name == attribute)
     values = (code.names.value(use.owner) for use in uses)
     is_made = any(isinstance(v, m.Call) and last_name(v.callee) == owner for v in values)
-    return not (is_made or owner[0].islower() or is_about_built_ins(remark))
+    return not (is_made or owner[0].islower() or is_about_built_ins(diagnostic))
 
 
 def _is_probed(node: m.Node, code: Code) -> bool:
@@ -131,8 +134,8 @@ def _may_be_added(owner: str, attribute: str, node: m.Node, code: Code) -> bool:
 
 
 def _is_partial(code: Code) -> bool:
-    remarks = (comment.text for comment in code.module.comments)
-    has_gap = bool(code.source.elisions) or any("..." in text for text in remarks)
+    comments = (comment.text for comment in code.module.comments)
+    has_gap = bool(code.source.elisions) or any("..." in text for text in comments)
     return code.source.form != "whole" or (code.source.context is not None and has_gap)
 
 

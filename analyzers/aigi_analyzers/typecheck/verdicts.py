@@ -1,10 +1,10 @@
-"""What each of ty's remarks is worth. Its stubs are stricter than Python, and its unions guess."""
+"""What ty's diagnostics are worth. Its stubs are stricter than Python, and its unions guess."""
 
 import re
 
 from msgspec import Struct
 
-from aigi_analyzers.engines import Remark
+from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.rules.correctness.broken_override import BROKEN_OVERRIDE
 from aigi_analyzers.rules.correctness.constant_condition import constant_condition
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
@@ -39,7 +39,7 @@ _NO_MEMBER = Verdict(unknown_attribute, _ATTRIBUTE)
 ANNOTATION = Verdict(contradicted_annotation)
 UNBOUND = Verdict(unbound_name)
 
-# For each code, the first pattern that its message holds decides. None drops the remark.
+# For each code, the first pattern that its message holds decides. None drops the diagnostic.
 _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
     "missing-attribute": (
         # Stubs leave private names out, and a new attribute may be set on most objects.
@@ -107,17 +107,19 @@ CODES = frozenset(_TABLE)
 BY_VERSION = (unknown_attribute, WRONG_ARGUMENTS)
 
 
-def verdict_on(remark: Remark) -> Verdict | None:
-    choices = _TABLE.get(remark.code, ())
-    return next((each for pattern, each in choices if re.search(pattern, remark.message)), None)
+def verdict_on(diagnostic: Diagnostic) -> Verdict | None:
+    choices = _TABLE.get(diagnostic.code, ())
+    return next((each for pattern, each in choices if re.search(pattern, diagnostic.message)), None)
 
 
-def is_about_built_ins(remark: Remark) -> bool:
+def is_about_built_ins(diagnostic: Diagnostic) -> bool:
     """Any other annotation may name a base class, or leave out what the object also is."""
-    return bool(re.search(rf"{_OUTERMOST}|`{_BUILT_IN}\.|`(?:sum|round|sorted)`", remark.message))
+    return bool(
+        re.search(rf"{_OUTERMOST}|`{_BUILT_IN}\.|`(?:sum|round|sorted)`", diagnostic.message)
+    )
 
 
-def is_plain_misuse(remark: Remark) -> bool:
+def is_plain_misuse(diagnostic: Diagnostic) -> bool:
     """Overloads trip on type variables, and what may be awaited is often declared loosely."""
-    is_subtle = remark.code in ("no-matching-overload", "invalid-await")
-    return is_about_built_ins(remark) and not is_subtle
+    is_subtle = diagnostic.code in ("no-matching-overload", "invalid-await")
+    return is_about_built_ins(diagnostic) and not is_subtle

@@ -7,16 +7,16 @@ from msgspec import Struct, field
 
 from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 
-Kind = Literal[
+ValueKind = Literal[
     "nothing", "truth", "number", "fraction", "text", "list", "tuple", "set", "record", "map"
 ]
 """A `record` is written in braces, and a `fraction` comes of true division."""
 
 
 class Values(Struct, frozen=True, kw_only=True):
-    made_by: Mapping[Kind, Patterns] = field(default_factory=dict)
+    made_by: Mapping[ValueKind, Patterns] = field(default_factory=dict)
     """Library functions, by what they give."""
-    methods: Mapping[Kind, Mapping[str, Kind]] = field(default_factory=dict)
+    methods: Mapping[ValueKind, Mapping[str, ValueKind]] = field(default_factory=dict)
     """What a method gives, by the kind of its object."""
     text_only: frozenset[str] = frozenset()
     """Methods that show their object to be text."""
@@ -50,6 +50,6 @@ class Values(Struct, frozen=True, kw_only=True):
     sorts_as_text: frozenset[str] = frozenset()
 
 
-def giving(**names: str) -> dict[str, Kind]:
+def giving(**names: str) -> dict[str, ValueKind]:
     """`giving(text="trim join")` says that `trim` and `join` give text."""
     return {name: kind for kind, listed in names.items() for name in listed.split()}  # type: ignore[misc]

@@ -82,7 +82,7 @@ def target_of(lower: GoLowering, raw: Raw, kind: Type, *, declares: bool) -> m.N
     # Setting a variable is no use of it.
     variable = lower.variable(text_of(raw))
     name = variable.name if variable else text_of(raw)
-    is_first = name == "_" or (lower.frame is not None and name in lower.frame.promised)
+    is_first = name == "_" or (lower.function is not None and name in lower.function.promised)
     return placed(m.Name(name, "declare" if is_first else "write"), raw)
 
 
@@ -109,7 +109,7 @@ def _assignment(lower: GoLowering, raw: Raw) -> m.Node:
 
 def _check_for_new(lower: GoLowering, targets: list[Raw], raw: Raw) -> None:
     names = map(text_of, targets)
-    if lower.frame and all(each == "_" or lower.is_in_block(each) for each in names):
+    if lower.function and all(each == "_" or lower.is_in_block(each) for each in names):
         lower.refuse(raw, "`:=` declares no new variable")
 
 
@@ -208,9 +208,9 @@ def _declared(lower: GoLowering, spec: Raw, kind: Type) -> list[m.Assign]:
     if values:
         return _paired(lower, names, values, spec, declares=True, kind=kind)
     targets = [lower.declare(each, kind, must_be_used=True) for each in names]
-    if kind.name == "func" and lower.frame:
+    if kind.name == "func" and lower.function:
         # With one binding, the name can be followed to its function from inside that function.
-        lower.frame.promised.update(each.name for each in targets)
+        lower.function.promised.update(each.name for each in targets)
         return []
     return [placed(m.Assign([each], zero_of(lower, kind, spec)), spec) for each in targets]
 

@@ -7,7 +7,7 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.languages.go.expressions import zero_of
 from aigi_analyzers.languages.go.lowering import (
-    Frame,
+    FunctionScope,
     GoLowering,
     GoTable,
     Type,
@@ -96,14 +96,14 @@ def _function(lower: GoLowering, raw: Raw) -> m.Node:
 
 def _fill(lower: GoLowering, function: m.Function, raw: Raw, body: Raw) -> None:
     """The body shares its block with the receiver, the parameters and the results."""
-    frame = Frame()
-    with lower.scope(frame):
+    function_scope = FunctionScope()
+    with lower.scope(function_scope):
         receiver, owner = receiver_of(raw)
         if receiver:
             lower.bind(receiver, Variable(RECEIVER, owner))
         listed = declared_in(raw.child_by_field_name("parameters"))
         function.parameters = [_parameter(lower, *each) for each in listed]
-        function.body = _named_results(lower, raw, frame)
+        function.body = _named_results(lower, raw, function_scope)
         written = lower.statements(body.named_children)
     function.body += written
     # An empty body is a stub, and is charged as one.
@@ -136,13 +136,13 @@ def _parameter(lower: GoLowering, name: Raw | None, kind: Type, raw: Raw) -> m.P
     return placed(m.Parameter(target, kind.annotation, "rest" if is_rest else "position"), raw)
 
 
-def _named_results(lower: GoLowering, raw: Raw, frame: Frame) -> list[m.Node]:
+def _named_results(lower: GoLowering, raw: Raw, function_scope: FunctionScope) -> list[m.Node]:
     result = raw.child_by_field_name("result")
     listed = declared_in(result) if result and result.type == "parameter_list" else []
     assigns: list[m.Node] = []
     for name, kind, each in listed:
         if name:
-            frame.results.append(text_of(name))
+            function_scope.results.append(text_of(name))
             zero, target = zero_of(lower, kind, each), lower.declare(name, kind)
             assigns.append(placed(m.Assign([target], zero, annotation=kind.annotation), each))
     return assigns

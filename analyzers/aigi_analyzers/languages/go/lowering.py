@@ -174,7 +174,7 @@ class Variable(Struct):
     is_used: bool = False
 
 
-class Frame(Struct):
+class FunctionScope(Struct):
     """Of the function that is being lowered."""
 
     results: list[str] = field(default_factory=list)
@@ -187,7 +187,7 @@ class GoLowering(Lowering):
     def __init__(self, table: GoTable, package: Package) -> None:
         super().__init__(cast(Table, table), _INERT)
         self.package = package
-        self.frame: Frame | None = None
+        self.function: FunctionScope | None = None
         self.locals: list[tuple[Raw, Variable]] = []
         """The variables that must be used, and where each is declared."""
         self.qualifiers: dict[str, int] = {}
@@ -196,18 +196,18 @@ class GoLowering(Lowering):
         self._scopes = ChainMap({name: Variable(name, of) for name, of in package.values.items()})
 
     @contextmanager
-    def scope(self, frame: Frame | None = None) -> Iterator[None]:
-        outer = self._scopes, self.frame
-        self._scopes, self.frame = self._scopes.new_child(), frame or self.frame
+    def scope(self, function_scope: FunctionScope | None = None) -> Iterator[None]:
+        outer = self._scopes, self.function
+        self._scopes, self.function = self._scopes.new_child(), function_scope or self.function
         yield
-        self._scopes, self.frame = outer
+        self._scopes, self.function = outer
 
     def declare(self, raw: Raw, kind: Type = UNKNOWN, *, must_be_used: bool = False) -> m.Name:
         """`a, err :=` sets an `err` that its block already has."""
         name = text_of(raw)
-        if self.frame is None or not self.is_in_block(name):
+        if self.function is None or not self.is_in_block(name):
             self.bind(name, Variable(name, kind))
-            if must_be_used and self.frame and name != "_":
+            if must_be_used and self.function and name != "_":
                 self.locals.append((raw, self._scopes[name]))
         return placed(m.Name(self._scopes[name].name, "declare"), raw)
 

@@ -97,8 +97,8 @@ def _case(lower: GoLowering, raw: Raw) -> m.Case:
 
 def _return(lower: GoLowering, raw: Raw) -> m.Node:
     values = lower.all(part for listed in parts_of(raw) for part in parts_of(listed))
-    if not values and lower.frame:
-        values = [placed(m.Name(each), raw) for each in lower.frame.results]
+    if not values and lower.function:
+        values = [placed(m.Name(each), raw) for each in lower.function.results]
     return m.Return(together(values, raw) if values else None)
 
 

@@ -29,7 +29,7 @@ from aigi_analyzers.source import SCAFFOLD
 
 _ANNOTATIONS = ("annotation", "marker_annotation")
 # They speak to the compiler, and change nothing of what runs.
-_REMARKS = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
+_FOR_THE_COMPILER = ("Override", "SuppressWarnings", "SafeVarargs", "FunctionalInterface")
 # By custom such a class answers every event with nothing, for subclasses to pick from.
 _ADAPTER = re.compile(r"(?:Listener|Observer|Visitor)Adapt[eo]r$")
 
@@ -48,7 +48,7 @@ def mark_name(mark: Raw) -> str:
 
 
 def decorators_of(lower: Lowering, raw: Raw) -> list[m.Node]:
-    return lower.all(each for each in marks_of(raw) if mark_name(each) not in _REMARKS)
+    return lower.all(each for each in marks_of(raw) if mark_name(each) not in _FOR_THE_COMPILER)
 
 
 def _annotation(lower: Lowering, raw: Raw) -> m.Node:

@@ -23,14 +23,14 @@ _CASTS = ("as_expression", "type_assertion")
 # Text that was parsed has whatever shape its sender gave it.
 _PARSERS = (b"JSON.parse", b".json")
 _ANY = re.compile(rb"any\b")
-_CAST_CUE = re.compile(rb"as\s+unknown|JSON\.parse|\.json\b")
+_CAST_PREFILTER = re.compile(rb"as\s+unknown|JSON\.parse|\.json\b")
 _TOP_LEVEL = -1
 
 
 def escapes_in(root: Raw, offsets: Iterable[int]) -> list[TypeEscape]:
     """`offsets` are those at which functions start."""
     functions = (_around(root.descendant_for_byte_range(at, at + 1), _FUNCTIONS) for at in offsets)
-    casts = (_around(each, _CASTS) for each in nodes_at(_CAST_CUE, root))
+    casts = (_around(each, _CASTS) for each in nodes_at(_CAST_PREFILTER, root))
     suspects: list[tuple[Literal["any", "untyped", "cast"], Raw, str]] = [
         ("any", each, "any") for each in nodes_at(_ANY, root) if each.type == "predefined_type"
     ]

@@ -11,7 +11,7 @@ from aigi_analyzers.languages.parsed import at, binary, is_text
 from aigi_analyzers.source import SCAFFOLD
 
 _N = TypeVar("_N", bound=m.Node)
-_Kind = OneOf["list", "tuple", "set", "map", "stream"]
+_CollectionKind = OneOf["list", "tuple", "set", "map", "stream"]
 SYMBOLS: dict[type[ast.AST], str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.MatMult: "@", ast.Div: "/", ast.Mod: "%",
     ast.Pow: "**", ast.LShift: "<<", ast.RShift: ">>", ast.FloorDiv: "//", ast.BitOr: "|",
@@ -19,7 +19,7 @@ SYMBOLS: dict[type[ast.AST], str] = {
     ast.USub: "-", ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">",
     ast.GtE: ">=", ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
-_KINDS: dict[type[ast.AST], _Kind] = {
+_KINDS: dict[type[ast.AST], _CollectionKind] = {
     **dict.fromkeys((ast.List, ast.ListComp), "list"),
     **dict.fromkeys((ast.Set, ast.SetComp), "set"),
     ast.Tuple: "tuple",
@@ -180,7 +180,9 @@ def _fields(raw: ast.JoinedStr) -> list[m.Node]:
     return parts
 
 
-def _comprehension(kind: _Kind, element: m.Node, generators: list[ast.comprehension]) -> m.Node:
+def _comprehension(
+    kind: _CollectionKind, element: m.Node, generators: list[ast.comprehension]
+) -> m.Node:
     for generator in reversed(generators):
         loop = m.Loop(
             "comprehension",

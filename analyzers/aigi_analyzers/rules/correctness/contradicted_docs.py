@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.values import Kind
+from aigi_analyzers.knowledge.tables.values import ValueKind
 from aigi_analyzers.linking.signatures import is_as_written, signature_of
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
@@ -83,7 +83,7 @@ def _unlike_result(example: Example, unit: m.Function, code: Code) -> str | None
     return None if kinds & {None, wanted} else f"never returns a {wanted}, as it does"
 
 
-def _family(kind: Kind | None, code: Code) -> Kind | None:
+def _family(kind: ValueKind | None, code: Code) -> ValueKind | None:
     """Kinds whose values can be equal, or are written alike, are one."""
     if kind == "tuple" and not code.knowledge.behaviour.values.is_strict:
         return "list"

@@ -43,8 +43,8 @@ def elided_code(code: Code) -> Iterator[Fault]:
             store.open(order)
             store.commit()
     """
-    remarks = {each.line for each in code.module.comments if _marks_a_gap(each.text[:200], code)}
-    for line in sorted({*remarks, *code.source.elisions}):
+    marked = {each.line for each in code.module.comments if _marks_a_gap(each.text[:200], code)}
+    for line in sorted({*marked, *code.source.elisions}):
         unit = _unit_at(line, code)
         if not (hollow_body(unit, code) and needs_body(unit, code)) or code.source.form == "edit":
             # Outside a function, an excerpt only says that it is one.
@@ -56,7 +56,7 @@ def elided_code(code: Code) -> Iterator[Fault]:
 
 
 def _marks_a_gap(comment: str, code: Code) -> bool:
-    """In a saved file, `...other options` is more often a remark than a gap."""
+    """In a saved file, `...other options` is more often a comment than a gap."""
     is_saved = code.source.context is None
     return bool(_LEFT_OUT.match(comment) and (not is_saved or re.search(_THINGS, comment.lower())))
 

@@ -63,9 +63,9 @@ class _Tally:
         for visit in outcome.visits:
             self.ran.add(_case(visit, made), visit.hits)
         for visit in (*outcome.visits, *outcome.file.visits) if made else ():
-            self._vouch(visit, made)
+            self._add_checked(visit, made)
 
-    def _vouch(self, visit: Visit, made: list[Check]) -> None:
+    def _add_checked(self, visit: Visit, made: list[Check]) -> None:
         if about := [each for each in made if not each.subjects.isdisjoint(visit.names)]:
             self.checked.add(case := _case(visit, about), visit.hits)
             for place, depth in visit.depths.items():
