@@ -20,13 +20,11 @@ class Owners:
         self._fitting: dict[tuple[m.Function, int], list[m.Function]] = {}
         self._heirs: dict[str, list[m.Class]] = defaultdict(list)
         self._fields: dict[str, dict[m.Node | None, str | None]] = defaultdict(dict)
-        self._field_types: dict[m.Node | None, set[str | None]] = defaultdict(set)
         for each in code.module.every(m.Class):
             for base in each.bases:
                 self._heirs[last_name(base)].append(each)
             for name, kind in _fields_of(each):
                 self._fields[name][each] = kind
-                self._field_types[each].add(kind)
 
     def target(self, call: m.Call) -> m.Function | None:
         found = self._taking(
@@ -48,9 +46,6 @@ class Owners:
             every = set(kinds.values()) if len(kinds) <= _MOST_RELATIVES else set()
             return every.pop() if len(every) == 1 else None
         return self._names.type_of(node)
-
-    def field_types(self, owner: m.Node | None) -> set[str | None]:
-        return self._field_types.get(owner, set())
 
     def declarer(self, field: m.Member) -> m.Class | None:
         """The class, perhaps an outer one, whose field `this.name` or `Type.name` means."""
