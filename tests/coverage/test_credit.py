@@ -151,3 +151,20 @@ def test_a_branch_that_no_test_can_choose_lowers_the_potential(test):
     code += f"    elif {test}:\n        a += 2\n"
     figures = measures({"a.py": code + "    return a\n"})[0]
     assert (figures["estimated_line"], figures["estimated_branch"]) == (75, 50)
+
+
+@pytest.mark.parametrize(
+    "barrel",
+    [
+        "import { a } from './a';\nexport { a };\n",
+        "import { a as b } from './a';\nexport { b as a, b as default };\n",
+        "export { a } from './a';\n",
+    ],
+)
+def test_a_file_that_only_hands_names_on_has_nothing_to_test(barrel):
+    files = {
+        "a.js": "export function a(x) {\n  return x + 1;\n}\n",
+        "index.js": barrel,
+        "a.test.js": "import { a } from './index';\nit('a', () => { expect(a(1)).toBe(2); });\n",
+    }
+    assert not check_texts([files], Settings())[0].charges

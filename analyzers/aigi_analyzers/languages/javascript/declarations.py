@@ -9,6 +9,7 @@ from aigi_analyzers.languages.javascript.expressions import string_value
 from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
+    child,
     group,
     has_token,
     placed,
@@ -178,6 +179,8 @@ def _import(_: Lowering, raw: Raw) -> m.Node:
 def _export(lower: Lowering, raw: Raw) -> m.Node:
     if source := raw.child_by_field_name("source"):
         return m.Import(string_value(source), deferred=has_token(raw, "type"))
+    if clause := child(raw, "export_clause"):
+        return m.Opaque("export", lower.all([clause]))
     exported = lower.statements(raw.named_children)
     for node in exported:
         named(node, "default")
