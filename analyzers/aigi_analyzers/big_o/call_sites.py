@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.effect_summary import CallSite, Exposure, Passed
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees
@@ -121,7 +123,7 @@ def _in_loop(passed: Passed, node: m.Node, loop: m.Node, code: Code) -> Passed:
         and not _is_constant(node, code)
     )
     steady = written(node) if is_long else ""
-    return passed._replace(varies=varies_in(node, loop, code), steady=steady)
+    return replace(passed, varies=varies_in(node, loop, code), steady=steady)
 
 
 def _is_constant(node: m.Node, code: Code) -> bool:

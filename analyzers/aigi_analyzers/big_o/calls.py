@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.amortisation import remembers
 from aigi_analyzers.big_o.call_sites import arguments_of, linked_callee
 from aigi_analyzers.big_o.chains import is_shared, per_item
@@ -72,10 +74,10 @@ def calls_of(calls: list[m.Call], unit: m.Function, known: Inference) -> tuple[C
     found: dict[object, CallCost] = {}
     for call in calls:
         if cost := _call_cost(call, unit, known):
-            found.setdefault(cost[:-1], cost)
+            found.setdefault(replace(cost, line=0), cost)
         for each in (*call.arguments, *[keyword.value for keyword in call.keywords]):
             if type(each) in _NAMING and (cost := _handed_on(each, unit, known)):
-                found.setdefault(cost[:-1], cost)
+                found.setdefault(replace(cost, line=0), cost)
     return tuple(found.values())
 
 

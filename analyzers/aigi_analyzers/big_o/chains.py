@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.arithmetic import logarithm
 from aigi_analyzers.big_o.contests.cases import is_over_cases
 from aigi_analyzers.big_o.induction import nearest_loop, repeaters
@@ -94,7 +96,7 @@ def extended(
             return (Factor(owner, chain[0].bound.over_levels(bound), chain[0].sources), *chain[1:])
         if shared:
             first = bound.reasons[0]
-            total = bound._replace(reasons=(first._replace(text=f"{first.text}, in all"),))
+            total = replace(bound, reasons=(first._replace(text=f"{first.text}, in all"),))
             most, sources = greatest((total, product(shared))), count.sources | sources_of(shared)
             return (*(each for each in chain if each not in shared), Factor(owner, most, sources))
     return (*chain, Factor(owner, bound, count.sources))[-_LONGEST_CHAIN:]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.effect_summary import (
     CallSite,
     EffectSummary,
@@ -97,14 +99,14 @@ def _needless_waits(effects: _Effects, graph: CallGraph) -> Iterator[_LinkedFaul
 
 def _taken_on(own: EffectSummary, call: _Call, callee: EffectSummary) -> EffectSummary:
     """A caller that is not at fault itself hands its callee's effects on to its own callers."""
-    _, _, is_unconditional, exposure = call.site
+    is_unconditional, exposure = call.site.is_unconditional, call.site.exposure
     is_repeated, is_per_item, must_not_block = exposure[:3] if exposure else [False] * 3
     if not is_repeated:
-        own = own._replace(searches=own.searches | _own_searches(call, callee))
+        own = replace(own, searches=own.searches | _own_searches(call, callee))
     if is_unconditional and not is_per_item:
-        own = own._replace(waits_for=_graver(own.waits_for, callee.waits_for))
+        own = replace(own, waits_for=_graver(own.waits_for, callee.waits_for))
     if is_unconditional and not must_not_block:
-        own = own._replace(blocks_on=own.blocks_on or callee.blocks_on)
+        own = replace(own, blocks_on=own.blocks_on or callee.blocks_on)
     return own
 
 

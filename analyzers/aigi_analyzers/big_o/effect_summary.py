@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee, Site
 
 Wait = Literal["", "query", "request"]
@@ -17,7 +18,7 @@ class Search(NamedTuple):
     """Empty where it is not known which of them the key is made of."""
 
 
-class Passed(NamedTuple):
+class Passed(Compact, frozen=True):
     parameter: int | None
     """The position of the caller's own parameter that this argument is."""
     is_list: bool
@@ -38,7 +39,7 @@ class Exposure(NamedTuple):
     written: str
 
 
-class CallSite(NamedTuple):
+class CallSite(Compact, frozen=True):
     """A call through which a callee's effects become the caller's, or its fault."""
 
     callee: Callee
@@ -57,7 +58,7 @@ class Series(NamedTuple):
     written: str
 
 
-class EffectSummary(NamedTuple):
+class EffectSummary(Compact, frozen=True):
     searches: frozenset[Search] = frozenset()
     searches_shared: str = ""
     """A list from outside in which it looks for one of its parameters."""

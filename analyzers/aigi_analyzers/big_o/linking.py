@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.summary import (
     CONSTANT,
     ELSEWHERE,
@@ -163,8 +165,8 @@ def _times(repeats: Repeats, callee: Total, passed: list[Argument], others: Orig
 
 def _of_digits(bound: Bound) -> Bound:
     """A polynomial in the digits of n is a power of log n."""
-    return bound._replace(growth=LOG) if bound.growth.power else bound
+    return replace(bound, growth=LOG) if bound.growth.power else bound
 
 
 def _shortened(bound: Bound) -> Bound:
-    return bound._replace(reasons=bound.reasons[:_MOST_REASONS])
+    return replace(bound, reasons=bound.reasons[:_MOST_REASONS])

@@ -1,5 +1,7 @@
 """The memory that a piece of code takes: what it allocates, and what it adds to collections."""
 
+from msgspec.structs import replace
+
 from aigi_analyzers.big_o.amortisation import keeps_table
 from aigi_analyzers.big_o.inference import Chain, Inference, product
 from aigi_analyzers.big_o.memos import key_count
@@ -74,15 +76,15 @@ def growth_by(variable: Variable, change: Change, chain: Chain, known: Inference
         return FREE
     total = product(each for each in chain if keeps_table(variable, each.owner, known))
     if change.how == "store" or kind == "set":
-        total = total._replace(growth=min(total.growth, key_count(change, known)))
+        total = replace(total, growth=min(total.growth, key_count(change, known)))
     elif total.growth.tier and any(e.how == "take" for e in known.variables.changes(variable)):
         # A stack that is emptied as it is filled holds one path, not every path.
-        total = total._replace(growth=LINEAR)
+        total = replace(total, growth=LINEAR)
     if not total.reasons:
         return total
     last = total.reasons[-1]
     text = f"{last.text}, adding to `{written(holder)}`"
-    return total._replace(reasons=(*total.reasons[:-1], last._replace(text=text)))
+    return replace(total, reasons=(*total.reasons[:-1], last._replace(text=text)))
 
 
 def _lengthens(change: Change, kind: DataType | None) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from aigi_analyzers.big_o.effect_summary import NO_EFFECTS, EffectSummary
+from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee
 
 
@@ -51,7 +50,7 @@ class Reason(NamedTuple):
     """An index into the linked sources. None until they are linked."""
 
 
-class Bound(NamedTuple):
+class Bound(Compact, frozen=True):
     """A growth, and the factors that it is the product of."""
 
     growth: Growth = CONSTANT
@@ -90,7 +89,7 @@ Origins = frozenset[int]
 ELSEWHERE, READ = -1, -2
 
 
-class Argument(NamedTuple):
+class Argument(Compact, frozen=True):
     origins: Origins
     """Empty for a value of fixed size."""
     is_part: bool
@@ -99,7 +98,7 @@ class Argument(NamedTuple):
     """It is only as long as a number has digits."""
 
 
-class Repeats(NamedTuple):
+class Repeats(Compact, frozen=True):
     """How often one run of a unit makes a call."""
 
     times: Bound = FREE
@@ -120,7 +119,7 @@ class Repeats(NamedTuple):
 ONCE = Repeats()
 
 
-class CallCost(NamedTuple):
+class CallCost(Compact, frozen=True):
     callee: Callee
     arguments: tuple[Argument, ...]
     """Those with keywords come last."""
@@ -129,7 +128,7 @@ class CallCost(NamedTuple):
     """That of the first call which is alike in all else."""
 
 
-class UnitCost(Struct, frozen=True):
+class UnitCost(Compact, frozen=True):
     time: Bound = FREE
     space: Bound = FREE
     origins: Origins = frozenset()

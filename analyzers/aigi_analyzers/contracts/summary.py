@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee, Reference, ResultUse, Site
 
 
@@ -18,7 +19,7 @@ class Promise(NamedTuple):
     """A compiler holds its callers to the signature, though the language itself would not."""
 
 
-class ContractCall(NamedTuple):
+class ContractCall(Compact, frozen=True):
     callee: Callee
     use: ResultUse
     site: Site

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from aigi_analyzers.linking import Place
 from aigi_analyzers.linking.symbol_table import NOTHING, Resolved, Symbol, SymbolTable
 from aigi_analyzers.semantic.symbols import (
@@ -136,7 +138,7 @@ class CallGraph:
     def _has_known_class(self, source: int, callee: Callee) -> bool:
         """It is a library's, or one of the program's that has no such method."""
         target = callee.target
-        owner = target._replace(path=target.path[:-1])
+        owner = replace(target, path=target.path[:-1])
         if not owner.is_named:
             return False
         if owner.path[-1] == DECLARED or (owner.path[-1] == CALLED and _is_class(owner.path[-2:])):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.semantic.code import Code, last_name
@@ -30,7 +32,7 @@ def callee_of(call: m.Call, code: Code, guess: m.Function | None = None) -> Call
     """`guess` is a function of the same source, for the case that nothing else is found."""
     references = code.fact(References)
     callee = references.callee(call)
-    return callee._replace(local=references.labels[guess]) if guess else callee
+    return replace(callee, local=references.labels[guess]) if guess else callee
 
 
 def site_of(node: m.Node, code: Code) -> Site:
@@ -213,7 +215,7 @@ class References:
         if type(binding) is m.Import:
             found = self.imported_as(name.name, binding)
             # A member of the class around it hides an import.
-            return found._replace(within=self._within(name))
+            return replace(found, within=self._within(name))
         return self.held_by(binding) if type(binding) is m.Name else self.of(binding)
 
     def _may_miss(self, name: m.Name, binding: m.Node) -> bool:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member, Place
 from aigi_analyzers.linking.class_hierarchy import Class, ClassHierarchy
@@ -119,8 +121,8 @@ class SymbolTable:
 
     def definition(self, source: int, reference: Reference) -> Resolved:
         """The same, but a variable at the end is left as it is."""
-        module, path, certainty, within = reference
-        return self._once(self._walk, source, module, path, within).at_most(certainty)
+        found = self._once(self._walk, source, reference.module, reference.path, reference.within)
+        return found.at_most(reference.certainty)
 
     def value(self, found: Resolved) -> Resolved:
         """With what each variable holds in its place."""
@@ -456,7 +458,7 @@ class SymbolTable:
 
     def _class_at(self, source: int, reference: Reference) -> tuple[Class | None, Certainty]:
         # A class's own members are not yet in view where its bases are named.
-        found = self.resolve(source, reference._replace(within=""))
+        found = self.resolve(source, replace(reference, within=""))
         is_class = (
             found.only and found.only.kind == "class" and found.certainty > Certainty.POSSIBLE
         )

@@ -3,6 +3,10 @@
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from aigi_analyzers.semantic.compact import Compact
+
 CALLED = "()"
 """A step to what a call gives: `Store().get` is `("Store", CALLED, "get")`."""
 DECLARED = "<>"
@@ -25,7 +29,7 @@ class Certainty(IntEnum):
     PROVEN = 3
 
 
-class Reference(NamedTuple):
+class Reference(Compact, frozen=True):
     """What an expression stands for: a start, and the steps from there."""
 
     module: str | None
@@ -43,13 +47,13 @@ class Reference(NamedTuple):
         return Reference(self.module, self.path + steps, self.certainty, self.within)
 
     def at_most(self, certainty: Certainty) -> "Reference":
-        return self if self.certainty <= certainty else self._replace(certainty=certainty)
+        return self if self.certainty <= certainty else replace(self, certainty=certainty)
 
 
 NOTHING_KNOWN = Reference(None, (UNKNOWN,))
 
 
-class Callee(NamedTuple):
+class Callee(Compact, frozen=True):
     """The target of a call site, as every summary records it."""
 
     target: Reference

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.tables.security import Filler, SinkKind
@@ -147,7 +149,7 @@ def _set_variable(walk: Walk, target: m.Name, value: Value) -> None:
         labels = traced(labels, walk.step(target, f"is held in `{name}`"))
         if names_secret(name):
             given = ("remote", "keyboard", "setting")
-            labels = tuple(s._replace(secret=name) if s.root in given else s for s in labels)
+            labels = tuple(replace(s, secret=name) if s.root in given else s for s in labels)
         value = Value(labels, value.text)
     holder = walk.code.flow.statement_of(target).parent
     if isinstance(holder, m.Class):

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import PARTS_OF
 from aigi_analyzers.semantic.code import Code, last_name, written
@@ -154,7 +156,7 @@ def _of_name(walk: Walk, node: m.Name) -> Value:
     name = names.qualified(node) if is_imported else node.name
     secret = node.name if names_secret(node.name) else ""
     if is_imported and (source := source_named(name, walk.language)):
-        return entering(walk, node, source._replace(secret=secret))
+        return entering(walk, node, replace(source, secret=secret))
     return Value((TaintLabel("variable", name, walk.current.key, secret=secret),), f"\0{name}\1")
 
 
@@ -196,7 +198,7 @@ def _selected(walk: Walk, node: m.Member | m.Index, whole: Value, key: str) -> V
     part = walk.select(whole, key)
     if isinstance(node.key, (m.Slice, m.Operator)) and key == ANY_KEY:
         # A slice shows only part of a secret.
-        return Value(tuple(each._replace(secret="") for each in part.labels))
+        return Value(tuple(replace(each, secret="") for each in part.labels))
     return part
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.knowledge.tables.security import Routing
@@ -173,7 +175,7 @@ def _by_convention(
         "remote", cleared=NEED_OBJECTS, trace=(walk.step(parameter, "it comes in"),)
     )
     return [
-        Value(stored((remote._replace(name=key),), key))
+        Value(stored((replace(remote, name=key),), key))
         for key in keys
         if key in routing.page_properties and (key != "params" or "Page" in parameter.unit.name)
     ]

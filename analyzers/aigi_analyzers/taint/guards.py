@@ -2,6 +2,8 @@
 
 from functools import cache
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.patterns import Patterns
@@ -355,7 +357,7 @@ def _inside_folder(walk: Walk, subject: m.Node) -> None:
     elif path := path_of(subject):
         value = walk.value(subject)
         labels = tuple(
-            each._replace(cleared=each.cleared | PATH) if RESOLVED in each.cleared else each
+            replace(each, cleared=each.cleared | PATH) if RESOLVED in each.cleared else each
             for each in value.labels
         )
         walk.scopes.refine(path, Value(labels, value.text))
@@ -426,7 +428,7 @@ def _leave_to_linker(walk: Walk, call: m.Call, *, is_true: bool) -> None:
             labels = tuple(
                 each
                 if len(each.validators) >= _MOST_VALIDATORS or validator in each.validators
-                else each._replace(validators=(*each.validators, validator))
+                else replace(each, validators=(*each.validators, validator))
                 for each in value.labels
             )
             walk.scopes.refine(path, Value(labels, value.text))

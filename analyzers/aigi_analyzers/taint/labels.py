@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import get_args
 
+from msgspec.structs import replace
+
 from aigi_analyzers.knowledge.tables.security import Inputs, SinkKind
 from aigi_analyzers.taint.summary import HOLE, Labels, TaintLabel, TraceStep, Value
 
@@ -23,7 +25,6 @@ UNKNOWN = Value((TaintLabel("unknown"),))
 CALLERS = ("caller", "demonstration")
 OUTSIDE = ("remote", "keyboard")
 
-_UNTOUCHED = TaintLabel("unknown")[5:]
 _MOST_LABELS = 24
 _MOST_KEYS = 3
 _MOST_STEPS = 12
@@ -56,7 +57,7 @@ def united(groups: Iterable[Labels]) -> Labels:
     distinct: dict[object, TaintLabel] = {}
     for group in filled:
         for label in group:
-            distinct.setdefault(label[:-1], label)
+            distinct.setdefault(replace(label, trace=()), label)
     labels = list(distinct.values())
     if len(labels) > _MOST_LABELS:
         labels.sort(key=lambda each: (_FIRST_KEPT.get(each.root, 3), len(each.cleared)))
@@ -92,7 +93,7 @@ def clipped(text: str) -> str:
 
 
 def stored(labels: Labels, key: str) -> Labels:
-    return tuple(each._replace(under=(key, *each.under)[:_MOST_KEYS]) for each in labels)
+    return tuple(replace(each, under=(key, *each.under)[:_MOST_KEYS]) for each in labels)
 
 
 def selected(labels: Labels, key: str, inputs: Inputs) -> Labels:
@@ -105,7 +106,7 @@ def selected(labels: Labels, key: str, inputs: Inputs) -> Labels:
 
 
 def cleared(labels: Labels, kinds: frozenset[str]) -> Labels:
-    return tuple(each._replace(cleared=each.cleared | kinds) for each in labels)
+    return tuple(replace(each, cleared=each.cleared | kinds) for each in labels)
 
 
 def drawn(value: Value) -> Value:
@@ -115,7 +116,7 @@ def drawn(value: Value) -> Value:
 
 def traced(labels: Labels, step: TraceStep) -> Labels:
     return tuple(
-        each if each.root == "unknown" else TaintLabel(*each[:-1], _joined(each.trace, (step,)))
+        each if each.root == "unknown" else replace(each, trace=_joined(each.trace, (step,)))
         for each in labels
     )
 
@@ -124,7 +125,7 @@ def obscured(labels: Labels) -> Labels:
     """After a call that nothing is known of, which may have hashed, escaped or dropped them."""
     kept = (each for each in labels if each.root not in ("unknown", "request", "setting"))
     return united(
-        [tuple(s._replace(is_unsure=True, cleared=s.cleared | LEAKS) for s in kept), UNKNOWN[0]]
+        [tuple(replace(s, is_unsure=True, cleared=s.cleared | LEAKS) for s in kept), UNKNOWN[0]]
     )
 
 
@@ -132,33 +133,31 @@ def substituted(outer: TaintLabel, given: Labels, inputs: Inputs) -> Labels:
     """Do to what a root turns out to be all that was done to the root."""
     for key in outer.path:
         given = selected(given, key, inputs)
-    if outer[5:] == _UNTOUCHED:
+    if outer == TaintLabel(outer.root, outer.name, outer.unit, outer.number, outer.path):
         return given
     return tuple([_passed_through(inner, outer) for inner in given])
 
 
 def _passed_through(inner: TaintLabel, outer: TaintLabel) -> TaintLabel:
-    """By position: `_replace` is slow, and linking spends most of its time here."""
-    return TaintLabel(
-        *inner[:5],
-        outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
-        inner.cleared | outer.cleared if outer.cleared else inner.cleared,
-        inner.is_spliced or outer.is_spliced,
-        clipped(outer.before + inner.before),
-        (inner.after + outer.after)[:_TEXT_END],
-        inner.is_unsure or outer.is_unsure,
-        inner.is_possible or outer.is_possible,
-        inner.secret or outer.secret,
-        outer.schema or inner.schema,
-        inner.validators,
-        _joined(inner.trace, outer.trace),
+    return replace(
+        inner,
+        under=outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
+        cleared=inner.cleared | outer.cleared if outer.cleared else inner.cleared,
+        is_spliced=inner.is_spliced or outer.is_spliced,
+        before=clipped(outer.before + inner.before),
+        after=(inner.after + outer.after)[:_TEXT_END],
+        is_unsure=inner.is_unsure or outer.is_unsure,
+        is_possible=inner.is_possible or outer.is_possible,
+        secret=inner.secret or outer.secret,
+        schema=outer.schema or inner.schema,
+        trace=_joined(inner.trace, outer.trace),
     )
 
 
 def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
     if label.under:
         is_there = key == label.under[0] or ANY_KEY in (key, label.under[0])
-        return label._replace(under=label.under[1:]) if is_there else None
+        return replace(label, under=label.under[1:]) if is_there else None
     secret = key if names_secret(key) else label.secret if key == ANY_KEY else ""
     if label.is_spliced or (label.root == "unknown" and secret == label.secret):
         return label
@@ -166,14 +165,15 @@ def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
         if key not in inputs.text_fields and key not in inputs.object_fields:
             return TaintLabel("unknown", f"{label.name}.{key}")
         safe = NEED_OBJECTS if key in inputs.text_fields else frozenset()
-        return label._replace(root="remote", name=f"{label.name}.{key}", cleared=safe)
+        return replace(label, root="remote", name=f"{label.name}.{key}", cleared=safe)
     if label.is_unsure and key != ANY_KEY:
         return TaintLabel("unknown", secret=secret)
-    return label._replace(path=(*label.path, key)[:_MOST_KEYS], secret=secret)
+    return replace(label, path=(*label.path, key)[:_MOST_KEYS], secret=secret)
 
 
 def _between(label: TaintLabel, before: str, after: str, step: TraceStep | None) -> TaintLabel:
-    return label._replace(
+    return replace(
+        label,
         under=(),
         is_spliced=True,
         before=clipped(before + label.before),

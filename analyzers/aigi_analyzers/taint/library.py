@@ -1,5 +1,7 @@
 """What the library calls and methods that the tables know do to a value."""
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.types import container_of
@@ -31,7 +33,7 @@ _KEYED = ("set", "insert", "put")
 def entering(walk: Walk, node: m.Node, source: TaintLabel) -> Value:
     name = written(node)
     step = walk.step(node, f"`{name}` comes in")
-    return Value((source._replace(name=name, trace=(step,)),))
+    return Value((replace(source, name=name, trace=(step,)),))
 
 
 def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
@@ -65,7 +67,7 @@ def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operan
         case "decodes":
             return Value(tuple(map(_decoded, whole.labels)))
         case "stringifies":
-            flat = tuple(each._replace(under=()) for each in whole.labels)
+            flat = tuple(replace(each, under=()) for each in whole.labels)
             return Value(cleared(flat, NEED_OBJECTS), whole.text)
         case "joins":
             return spliced([each for part in parts for each in (_SEPARATOR, part)][1:])
@@ -81,9 +83,9 @@ def _is_module(walk: Walk, call: m.Call, owner: Value) -> bool:
 def _from_source(walk: Walk, call: m.Call, source: TaintLabel) -> Value:
     asked = (walk.code.names.text(call.arguments[0]) or "") if call.arguments else ""
     if source.root == "setting":
-        source = source._replace(secret=asked if names_secret(asked) else "")
+        source = replace(source, secret=asked if names_secret(asked) else "")
     elif walk.code.called(call) in walk.security.inputs.password_prompts:
-        source = source._replace(secret="password")
+        source = replace(source, secret="password")
     return entering(walk, call, source)
 
 
@@ -104,7 +106,7 @@ def _substituted(
 def _parsed(walk: Walk, call: m.Call, value: Value) -> Value:
     callee = call.callee
     schema = last_name(callee.owner if isinstance(callee, m.Member) else callee).lower()
-    labels = tuple(each._replace(schema=schema) for each in value.labels)
+    labels = tuple(replace(each, schema=schema) for each in value.labels)
     key = walk.security.checks.schema_results.get(last_name(callee))
     return Value(stored(labels, key) if key else labels)
 
@@ -112,7 +114,7 @@ def _parsed(walk: Walk, call: m.Call, value: Value) -> Value:
 def _decoded(label: TaintLabel) -> TaintLabel:
     is_escaped = label.root in ("remote", "parameter") and "sql" not in label.cleared
     undone = {"html", "redirect", "nosql", "fields"} if is_escaped else set()
-    return label._replace(cleared=label.cleared - undone)
+    return replace(label, cleared=label.cleared - undone)
 
 
 def _by_method(

@@ -73,7 +73,7 @@ def _verdicts(source: int, use: SinkUse, tracer: Tracer) -> list[tuple[Verdict, 
     for label in tracer.origins(source, use.labels):
         if label.is_spliced:
             before, after = (tracer.filled(source, each) for each in (label.before, label.after))
-            label = label._replace(before=before, after=after)
+            label = replace(label, before=before, after=after)
         if verdict := verdict_on(use, label):
             found.append((verdict, label))
     return found

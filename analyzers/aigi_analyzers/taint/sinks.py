@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink, SinkKind
 from aigi_analyzers.semantic.code import Code, last_name, written
@@ -110,7 +112,7 @@ def _counting(
         return labels
     # Of an object of options, only the named one counts.
     return tuple(
-        each._replace(under=())
+        replace(each, under=())
         for each in labels
         if not each.under or each.under[0] in keywords or not each.under[0].isidentifier()
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.taint.assignments import bind, names_credential
@@ -162,7 +164,7 @@ def _note_return(walk: Walk, node: m.Return) -> None:
         walk.use("token", node, value.labels, current.unit.name)
     if value.labels and (is_page := sends_markup(current.unit, walk.code)) is not None:
         walk.use("response", node, value.labels, "the response")
-        body = tuple(s._replace(under=()) for s in value.labels if s.under in ((), ("0",)))
+        body = tuple(replace(s, under=()) for s in value.labels if s.under in ((), ("0",)))
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
     if current.watched and len(current.when_done) <= _MOST_EXITS:
         current.when_done.append(_watched(walk))

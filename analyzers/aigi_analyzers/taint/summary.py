@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from aigi_analyzers.knowledge.tables.security import SinkKind
+from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee
 
 Root = Literal[
@@ -20,8 +21,8 @@ ValidatorCall = tuple[int, int, int, bool]
 whether it is known to have returned true, or only to have returned."""
 
 
-class TaintLabel(NamedTuple):
-    """One origin of a value, and what has been done to that part since. A tuple, for speed."""
+class TaintLabel(Compact, frozen=True):
+    """One origin of a value, and what has been done to that part since."""
 
     root: Root
     name: str = ""
@@ -59,7 +60,7 @@ class Value(NamedTuple):
     text: str = HOLE
 
 
-class Invocation(NamedTuple):
+class Invocation(Compact, frozen=True):
     """A call that may be to the program's own code."""
 
     callee: Callee

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.linking import Place, is_live
 from aigi_analyzers.linking.call_graph import Callers, CallGraph, Edge
@@ -113,7 +115,7 @@ class Tracer:
         source = self.source_of(label.unit, source)
         if label.validators:
             proved = (self._validated(source, each) for each in label.validators)
-            label = label._replace(cleared=label.cleared.union(*proved), validators=())
+            label = replace(label, cleared=label.cleared.union(*proved), validators=())
         if label.root == "result":
             key = ("result", source, label.unit, label.number)
             given = self._once(key, self._result, source, label)
@@ -121,7 +123,7 @@ class Tracer:
             name = label.name
             if label.path and not self._stores_of(source, name, label.root == "field"):
                 # A module that is imported whole, and one of its variables.
-                name, label = f"{name}.{label.path[0]}", label._replace(path=label.path[1:])
+                name, label = f"{name}.{label.path[0]}", replace(label, path=label.path[1:])
             is_field = label.root == "field"
             given = self._once((is_field, source, name), self._stored, source, name, is_field)
         else:
@@ -267,8 +269,8 @@ class Tracer:
         if fields is None:
             return label
         if "*" in fields or not fields.isdisjoint(label.path):
-            return label._replace(cleared=label.cleared | ATTACKS)
-        return label._replace(cleared=label.cleared | NEED_OBJECTS)
+            return replace(label, cleared=label.cleared | ATTACKS)
+        return replace(label, cleared=label.cleared | NEED_OBJECTS)
 
 
 def _passing(key: int, call: Invocation) -> tuple[int, int, str]:
@@ -276,7 +278,7 @@ def _passing(key: int, call: Invocation) -> tuple[int, int, str]:
 
 
 def _along(edge: Edge, labels: Labels) -> Labels:
-    return labels if edge.is_certain else tuple(e._replace(is_possible=True) for e in labels)
+    return labels if edge.is_certain else tuple(replace(e, is_possible=True) for e in labels)
 
 
 def _is_remote(call: Invocation) -> bool:

@@ -16,7 +16,7 @@ _TAG = re.compile(
 )
 # A sentence whose subject is the file: "generated each night" in passing says nothing of it.
 _CLAIM = re.compile(
-    r"""(?imx)(?:^|[.:!-]\s+)
+    r"""(?imx)(?:^(?:package\ \w+\ )?|[.:!-]\s+)
     (?:(?:th(?:is|e)\s+(?:\w+\s+)?)?(?:file|code|source|module|class|header|script|this)\s+
         (?:(?:is|was|has\s+been)\s+)?(?:an?\s+)?)?
     (?P<before>auto(?:matically|-)?\s?|machine[-\s])?generated(?P<after>\s+automatically)?

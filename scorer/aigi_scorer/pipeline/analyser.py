@@ -13,6 +13,7 @@ from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.batching import batches_of
 from aigi_scorer.pipeline.serialisation import (
+    DAMAGED,
     File,
     deserialise,
     entries_by_file,
@@ -24,7 +25,7 @@ from aigi_scorer.scoring.entries import Entry
 # What a snippet costs to analyse besides its text, in characters.
 _OVERHEAD = 300
 # With this much to decode meanwhile, a worker is worth starting even for one small file.
-_BUSY_BYTES = 1 << 20
+_BUSY_BYTES = 1 << 18
 # Past this, results stay serialised until the workers have ended and given back their memory.
 _VAST = 5_000_000
 _Found = bytes | list[Entry]
@@ -121,5 +122,5 @@ def _opened(found: _Found, file: File) -> list[Entry]:
 def _recalled(data: bytes, file: File, limits: Limits) -> list[Entry]:
     try:
         return deserialise(data, file)
-    except ValueError:
+    except DAMAGED:
         return entries_by_file([file], limits)[0]

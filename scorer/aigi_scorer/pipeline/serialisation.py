@@ -1,8 +1,10 @@
 """A file's entries as bytes, for the cache and for the way back from a worker.
 
-Decoding goes by the annotations of `Entry`, so the bytes can name no class and run nothing.
+Decoding goes by the annotations of `Entry`, so the bytes can name no class and run nothing. They
+are compressed, since a large tree's are all held at once.
 """
 
+import zlib
 from collections.abc import Sequence
 from itertools import chain, islice
 
@@ -15,6 +17,7 @@ from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.dispatch import entries_of
 from aigi_scorer.scoring.entries import Entry
 
+DAMAGED = (ValueError, zlib.error)
 File = Sequence[Snippet]
 """Its blocks stay together, since they see each other's names."""
 
@@ -36,15 +39,15 @@ def serialise(entries: Sequence[Entry], file: File) -> bytes | None:
     if not any(texts) or texts != [snippet.text for snippet in file] or any(map(_failed, entries)):
         return None
     try:
-        return msgpack.encode([_with_text(entry, "") for entry in entries])
+        return zlib.compress(msgpack.encode([_with_text(entry, "") for entry in entries]), 1)
     except (UnicodeEncodeError, OverflowError):
         # MessagePack holds no lone surrogate, and no integer of more than 64 bits.
         return None
 
 
 def deserialise(data: bytes, file: File) -> list[Entry]:
-    """Raises `ValueError` for bytes that are not this file's entries."""
-    entries = msgpack.decode(data, type=list[Entry])
+    """Raises one of `DAMAGED` for bytes that are not this file's entries."""
+    entries = msgpack.decode(zlib.decompress(data), type=list[Entry])
     return [_with_text(entry, snippet.text) for entry, snippet in zip(entries, file, strict=True)]
 
 
