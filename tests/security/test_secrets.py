@@ -40,6 +40,14 @@ def test_a_key_file_blocks_and_is_only_shown_among_fixtures(run, write, name):
     assert (run("check").code, [each for _, each in secrets(gated(run))]) == (0, [False, False])
 
 
+@pytest.mark.parametrize("name", [".env.example", ".env.local.sample", "config.example.yml"])
+def test_in_a_file_to_copy_a_vendors_token_blocks_and_a_password_does_not(run, write, name):
+    write({"app.py": CLEAN, name: f'DB_PASSWORD: "{made_up()}"\n'})
+    assert (run("check").code, secrets(gated(run))) == (0, [(name, True)])
+    write({name: f'KEY: "{token()}"\n'})
+    assert run("check").code == 1
+
+
 def test_a_key_that_production_imports_is_no_fixture(run, write):
     write({"fixtures/keys.py": f'KEY = """{private_key()}"""\n', "app.py": CLEAN})
     assert run("check").code == 0

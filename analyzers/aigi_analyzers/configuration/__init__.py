@@ -22,7 +22,7 @@ _LARGEST_PARSED = 200_000
 def scan(source: Source, limits: Limits) -> FileFacts | None:
     """None for plain data with nothing to report, which stays unscored."""
     document = Document(source, limits, kind_of(source))
-    findings = list(secrets_in(source.text))
+    findings = list(secrets_in(source))
     leaks = len(findings)
     try:
         findings += _checked(document)

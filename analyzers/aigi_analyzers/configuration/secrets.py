@@ -1,5 +1,6 @@
 """Credentials in text of any format."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -7,11 +8,17 @@ from msgspec.structs import replace
 from aigi_analyzers.configuration.document import finding_at
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import Strength, located, secrets_in_data
+from aigi_analyzers.source import Source
+
+# A file that is there to be copied and filled in, whose passwords are seldom real.
+_TEMPLATE = re.compile(r"\.(?:example|sample|template|dist)(?:\.\w+)?$")
 
 
-def secrets_in(text: str) -> Iterator[Finding]:
-    for found, secret in located(secrets_in_data(text), text):
-        yield finding_of(secret, found.message, found.strength)
+def secrets_in(source: Source) -> Iterator[Finding]:
+    is_template = _TEMPLATE.search(source.name or "") is not None
+    for found, secret in located(secrets_in_data(source.text), source.text):
+        is_filler = is_template and found.kind == "other"
+        yield finding_of(secret, found.message, "weak" if is_filler else found.strength)
 
 
 def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
