@@ -1,7 +1,9 @@
-"""Where an import leads."""
+"""Where an import leads, and who imports a file."""
 
 import pytest
 
+from aigi_analyzers.linking.imports import ImportList, importers_of
+from aigi_analyzers.results import Dependency
 from aigi_scorer.pipeline.checking import check_texts
 from aigi_scorer.settings import Settings
 
@@ -50,3 +52,46 @@ def test_where_an_import_leads(program, importer, module, wanted):
     names = [entry.name for entry in program.entries]
     found = program.linked.graph.symbols.imports.resolve(names.index(importer), module)
     assert ([names[each] for each in found.sources] or [found.kind]) == [wanted]
+
+
+def listing(language, *imports, namespace=""):
+    dependencies = (Dependency(module, tuple(names), 1, False) for module, *names in imports)
+    return ImportList(language, tuple(dependencies), namespace)
+
+
+FILES = {
+    "shop/till.py": listing("python"),
+    "shop/cart.py": listing("python", (".", "till")),
+    "main.py": listing("python", ("shop.cart", "Cart"), ("os",)),
+    "web/a.ts": listing("typescript", ("./lib",)),
+    "web/lib/index.js": listing("javascript", ("react",)),
+    "store/users.go": listing("go", namespace="store"),
+    "store/feeds.go": listing("go", namespace="store"),
+    "api/api.go": listing("go", ("example.com/shop/store",), namespace="api"),
+    "cli/cli.go": listing("go", ("fmt",), namespace="cli"),
+    "a/Till.java": listing("java", namespace="a"),
+    "b/Run.java": listing("java", ("a.Till",), namespace="b"),
+    "c/All.java": listing("java", ("a", "*"), namespace="c"),
+    "d/None.java": listing("java", ("java.util.List",), namespace="d"),
+    "src/lib.rs": listing("rust", ("math", "sums")),
+    "src/math/sums.rs": listing("rust"),
+    "sums.h": listing("c"),
+    "run.c": listing("c", ("sums.h",)),
+}
+
+
+@pytest.mark.parametrize(
+    ("changed", "importers"),
+    [
+        (["shop/till.py"], ["shop/cart.py"]),
+        (["shop/till.py", "shop/cart.py"], ["main.py"]),
+        (["main.py"], []),
+        (["web/lib/index.js"], ["web/a.ts"]),
+        (["store/users.go"], ["api/api.go", "store/feeds.go"]),
+        (["a/Till.java"], ["b/Run.java", "c/All.java"]),
+        (["src/math/sums.rs"], ["src/lib.rs"]),
+        (["sums.h"], ["run.c"]),
+    ],
+)
+def test_importers_are_found_from_import_lists_alone(changed, importers):
+    assert importers_of(changed, FILES) == importers

@@ -3,7 +3,7 @@
 import posixpath
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
@@ -27,6 +27,34 @@ class Resolution(NamedTuple):
     """For `project`: the file, or the files of the package."""
     is_certain: bool = True
     """Otherwise it takes a search path that we cannot see."""
+
+
+class ImportList(NamedTuple):
+    """All that must be known of a file to tell what it imports."""
+
+    language: str
+    dependencies: tuple[Dependency, ...] = ()
+    namespace: str = ""
+
+
+def importers_of(changed: Collection[str], files: Mapping[str, ImportList]) -> list[str]:
+    """The other files that import a changed one, or share its package. All go by their paths.
+
+    A file that was deleted must be among the `files`, with an empty list.
+    """
+    members = [
+        Member(
+            Source("", each.language, name),
+            FileFacts(dependencies=each.dependencies, namespace=each.namespace),
+        )
+        for name, each in files.items()
+    ]
+    imports, names = Imports(members), list(files)
+    targets = {index for index, name in enumerate(names) if name in changed}
+    others = (index for index in range(len(names)) if index not in targets)
+    return sorted(
+        names[index] for index in others if not targets.isdisjoint(imports.seen_by(index))
+    )
 
 
 class Imports:
@@ -69,6 +97,13 @@ class Imports:
     def has_module_named(self, last_name: str) -> bool:
         """A quick test, which most names fail."""
         return last_name in self._index.last_names
+
+    def seen_by(self, source: int) -> Iterator[int]:
+        """The files that a source imports or shares a package with, whichever names it uses."""
+        if self._members[source].is_packaged:
+            return self._layout(self._families[source]).seen_by(source)
+        imports = self._members[source].facts.dependencies
+        return (target for each in imports for target in self.files(source, each))
 
     def is_package(self, source: int) -> bool:
         """Whether the modules of its folder count among its names."""

@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 from aigi_analyzers.knowledge.tables.naming import Linking, Naming
 from aigi_analyzers.linking import Member
@@ -58,6 +59,13 @@ class Layout:
         for index in self.members:
             found[self.home(index)].append(index)
         return found
+
+    def seen_by(self, source: int) -> Iterator[int]:
+        """The files whose names a source may use, by its imports and its package."""
+        for dependency in self.members[source].facts.dependencies:
+            yield from self.files(source, dependency)
+        for home in chain(self.near(source), self.typed(source)):
+            yield from self._at.get(home, ())
 
     def path(self, source: int) -> str:
         return self.members[source].source.name or ""
@@ -168,6 +176,12 @@ class _Paths(Layout):
     def near(self, source: int) -> Iterable[Home]:
         opened = (e for e in self.members[source].facts.dependencies if "*" in e.members)
         return [home for each in opened for home in self.qualified(source, each.module)]
+
+    def seen_by(self, source: int) -> Iterator[int]:
+        yield from super().seen_by(source)
+        for dependency in self.members[source].facts.dependencies:
+            for name in dependency.members:
+                yield from self._walked(source, f"{dependency.module}.{name}")
 
     def files(self, source: int, dependency: Dependency) -> Sequence[int]:
         found = self._walked(source, dependency.module)
