@@ -164,7 +164,7 @@ def test_a_full_disk_keeps_the_old_file(run, start, ended, write, words, name):
 
 def test_a_full_disk_under_the_cache_changes_nothing(run, start, write, cache):
     write({"a.py": TANGLED})
-    out, err = start("check", "--format", "json", text=True, **with_room_for(2000)).communicate()
+    out, err = start("check", "--format", "json", text=True, **with_room_for(1200)).communicate()
     assert (out, err) == (run("check", "--format", "json", "--no-cache").out, "")
     assert sorted(path.name for path in cache.iterdir()) == [".gitignore", "CACHEDIR.TAG"]
 
