@@ -73,10 +73,14 @@ def read_text(path: Path, name: str | None = None) -> str:
         raise ScorerError(f"{name}: {error.strerror}") from None
 
 
+def argument_name(argument: str) -> str:
+    return "standard input" if argument == "-" else argument
+
+
 def read_argument(argument: str) -> str:
     """Read a command's FILE argument, where `-` is standard input."""
     if argument == "-":
-        return decode(sys.stdin.buffer.read(), "standard input")
+        return decode(sys.stdin.buffer.read(), argument_name(argument))
     return read_text(Path(argument))
 
 

@@ -1,8 +1,9 @@
 """Results, for people."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from aigi_scorer._printing import counted, printable
+from aigi_scorer._printing import counted, printable, section
 from aigi_scorer.aggregation.aggregate import AggregatedConfidence
 from aigi_scorer.aggregation.progress import Progress
 from aigi_scorer.aggregation.scores import ConfidenceScore
@@ -10,8 +11,9 @@ from aigi_scorer.aggregation.series import require_finite
 from aigi_scorer.aggregation.statistics import ScoreStatistics, WeightedAggregation
 
 _BARS = "▁▂▃▄▅▆▇█"
-_MOST_LISTED = 20
 _MOST_BARS = 60
+# A run of many agents must not flood the screen.
+short_section = partial(section, most=20)
 
 
 def sparkline(values: Sequence[float], *, span: float = 0.0) -> str:
@@ -42,8 +44,8 @@ def generate_summary(result: AggregatedConfidence) -> str:
     for name, value in result.custom_statistics.items():
         shown = f"not measured ({result.unmeasured[name]})" if value is None else f"{value:.3f}"
         lines.append(f"  {name} {shown}")
-    lines += section("Outliers", agent_lines(result.outliers))
-    lines += section("Invalid input", result.validation_errors)
+    lines += short_section("Outliers", agent_lines(result.outliers))
+    lines += short_section("Invalid input", result.validation_errors)
     return "\n".join(map(printable, lines))
 
 
@@ -53,7 +55,7 @@ def type_lines(by_type: Mapping[str, ScoreStatistics]) -> list[str]:
         f"{name:{width}}  mean {s.average:.3f}  stddev {s.stddev:.3f}  {counted(s.count, 'agent')}"
         for name, s in sorted(by_type.items(), key=lambda item: item[1].average)
     ]
-    return section("By type", rows) if len(rows) > 1 else []
+    return short_section("By type", rows) if len(rows) > 1 else []
 
 
 def weighted_lines(weighted: WeightedAggregation) -> list[str]:
@@ -61,7 +63,7 @@ def weighted_lines(weighted: WeightedAggregation) -> list[str]:
         f"{agent} adds {part:.3f} at {weighted.normalized_weights[agent]:.1%} of the weight"
         for agent, part in sorted(weighted.contributions.items(), key=lambda item: -item[1])
     ]
-    return section(f"Weighted score {weighted.weighted_score:.3f}", rows)
+    return short_section(f"Weighted score {weighted.weighted_score:.3f}", rows)
 
 
 def progress_lines(task: str, progress: Progress) -> list[str]:
@@ -82,16 +84,8 @@ def progress_lines(task: str, progress: Progress) -> list[str]:
         f" since iteration {setback.since_iteration}"
         for setback in progress.regressions
     ]
-    return section(f"History of task {task}, {counted(len(means), 'iteration')}", rows)
+    return short_section(f"History of task {task}, {counted(len(means), 'iteration')}", rows)
 
 
 def agent_lines(scores: Sequence[ConfidenceScore]) -> list[str]:
     return [f"{entry.agent_id} ({entry.agent_type}) {entry.score:.3f}" for entry in scores]
-
-
-def section(title: str, items: Sequence[str]) -> list[str]:
-    """A titled list, cut short where it would flood the screen. Nothing for no items."""
-    if not items:
-        return []
-    rest = [f"  and {len(items) - _MOST_LISTED} more"] if len(items) > _MOST_LISTED else []
-    return [f"{title}:", *(f"  {item}" for item in items[:_MOST_LISTED]), *rest]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from aigi_scorer._printing import counted, printable
+from aigi_scorer._printing import as_text, counted, printable
 from aigi_scorer.cache.store import Store
 from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour
 from aigi_scorer.errors import ScorerError
@@ -68,7 +68,7 @@ def reply_to(
         exit_code(report),
         [_rendered(name, view) for name in names],
         render("markdown", view) if "github" in names else "",
-        "".join(printable(line) + "\n" for line in unread),
+        as_text(unread),
     )
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from aigi_scorer import aggregation
-from aigi_scorer._decoding import read_argument
+from aigi_scorer._decoding import argument_name, read_argument
 from aigi_scorer._printing import printable, to_json
 from aigi_scorer._storage import write_atomically
 from aigi_scorer.aggregation import AggregatedConfidence, summary
@@ -92,7 +92,7 @@ def _check_history_options(arguments: argparse.Namespace) -> None:
 def _aggregate(arguments: argparse.Namespace, task: str) -> AggregatedConfidence:
     errors: list[str] = []
     if arguments.file:
-        name = "standard input" if arguments.file == "-" else arguments.file
+        name = argument_name(arguments.file)
         scores, errors = aggregation.parse_scores(read_argument(arguments.file), name)
     elif arguments.history:
         history = aggregation.read_history(arguments.history, task)
@@ -116,7 +116,7 @@ def _report(result: AggregatedConfidence, arguments: argparse.Namespace) -> _Rep
     report.document["byAgentType"] = {name: asdict(stats) for name, stats in by_type.items()}
     report.document["lowPerformers"] = [score.to_dict() for score in low]
     title = f"Low performers (their type's mean is under {arguments.low:g})"
-    report.lines += summary.section(title, summary.agent_lines(low))
+    report.lines += summary.short_section(title, summary.agent_lines(low))
     if arguments.weight and result.scores:
         weights = dict(map(_weight, arguments.weight))
         weighted = aggregation.calculate_weighted_average(result.scores, weights)

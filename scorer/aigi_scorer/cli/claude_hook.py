@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 
 from aigi_scorer._decoding import parse_json, read_argument
-from aigi_scorer._printing import printable
+from aigi_scorer._printing import complain
 from aigi_scorer.cache.place import store_for
 from aigi_scorer.cli._options import jobs_from
 from aigi_scorer.errors import ScorerError
@@ -33,7 +33,7 @@ def run(_arguments: argparse.Namespace) -> int:
     try:
         message = _message(_edited_file())
     except ScorerError as error:
-        print(f"aigi-scorer: {printable(str(error))}", file=sys.stderr)
+        complain(str(error))
         return _ERROR
     print(message[:_LONGEST_MESSAGE], end="", file=sys.stderr)
     return _FINDINGS if message else 0

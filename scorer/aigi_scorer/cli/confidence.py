@@ -14,16 +14,14 @@ and the factors come from analysing its code. To calibrate, record which outputs
 """
 
 import argparse
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from aigi_scorer._decoding import read_argument
-from aigi_scorer._printing import counted, printable, to_json
+from aigi_scorer._decoding import argument_name, read_argument
+from aigi_scorer._printing import complain, counted, to_json
 from aigi_scorer._tables import Row
 from aigi_scorer.confidence import History, Outcome, parsing, rate, summary
-from aigi_scorer.confidence.history import Standing
 from aigi_scorer.confidence.weights import TASK_WEIGHTS
 from aigi_scorer.errors import ScorerError
 
@@ -55,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         faults = _rate_file(arguments, history)
     for fault in faults:
-        print(f"aigi-scorer: {printable(fault)}", file=sys.stderr)
+        complain(fault)
     return 2 if faults else 0
 
 
@@ -106,7 +104,7 @@ def _rows_to_rate(arguments: argparse.Namespace) -> list[Row]:
     named_as_prose = arguments.file.lower().endswith(_PROSE_SUFFIXES)
     if arguments.text or (named_as_prose and not parsing.looks_like_json(text)):
         return [Row("", {"text": text})]
-    return parsing.request_rows(text, _name(arguments))
+    return parsing.request_rows(text, argument_name(arguments.file))
 
 
 def _code_row(arguments: argparse.Namespace) -> Row:
@@ -120,7 +118,7 @@ def _code_row(arguments: argparse.Namespace) -> Row:
     else:
         card = check_paths([Path(arguments.file)])
     if (evidence := evidence_in(card)) is None:
-        raise ScorerError(f"{_name(arguments)}: no code to rate")
+        raise ScorerError(f"{argument_name(arguments.file)}: no code to rate")
     return Row("", {"code_evidence": asdict(evidence)})
 
 
@@ -129,7 +127,7 @@ def _calibrate(arguments: argparse.Namespace, history: History) -> list[str]:
     faults: list[str] = []
     outcomes: list[tuple[str, Outcome]] = []
     if arguments.file:
-        rows = parsing.outcome_rows(read_argument(arguments.file), _name(arguments))
+        rows = parsing.outcome_rows(read_argument(arguments.file), argument_name(arguments.file))
         outcomes, faults = parsing.outcomes_from(rows, _defaults(arguments), history)
         tasks = sorted({task for task, _ in outcomes})
     else:
@@ -146,22 +144,12 @@ def _calibrate(arguments: argparse.Namespace, history: History) -> list[str]:
         tasks_json = [asdict(standing) for standing in standings]
         print(to_json({"recorded": len(outcomes), "tasks": tasks_json, "errors": faults}), end="")
     else:
-        _print_standings(standings, len(outcomes) if arguments.file else None)
+        if arguments.file:
+            print(f"Recorded {counted(len(outcomes), 'outcome')}")
+        print(*map(summary.standing_text, standings), sep="", end="")
     return faults
-
-
-def _print_standings(standings: list[Standing], recorded: int | None) -> None:
-    if recorded is not None:
-        print(f"Recorded {counted(recorded, 'outcome')}")
-    for standing in standings:
-        for line in summary.standing_lines(standing):
-            print(printable(line))
 
 
 def _defaults(arguments: argparse.Namespace) -> dict[str, Any]:
     names = ("task_type", "task", "model_bias", "difficulty")
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
-
-
-def _name(arguments: argparse.Namespace) -> str:
-    return "standard input" if arguments.file == "-" else str(arguments.file)

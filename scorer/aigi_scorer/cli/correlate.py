@@ -14,7 +14,7 @@ Nothing is dropped: what cannot be scored comes out as Low, with the reason.
 
 import argparse
 
-from aigi_scorer._decoding import parse_json, read_argument
+from aigi_scorer._decoding import argument_name, parse_json, read_argument
 from aigi_scorer._printing import to_json
 from aigi_scorer._tables import unwrapped
 from aigi_scorer.correlation import correlate_document
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    name = "standard input" if arguments.file == "-" else arguments.file
+    name = argument_name(arguments.file)
     result = correlate_document(parse_json(unwrapped(read_argument(arguments.file), name), name))
     print(to_json(result.to_dict()) if arguments.format == "json" else summarise(result), end="")
     return 1 if arguments.gate and result.unresolved else 0

@@ -84,10 +84,10 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def _refuse(message: str) -> int:
-    from aigi_scorer._printing import printable
+    from aigi_scorer._printing import complain
 
     with suppress(OSError):
-        print(f"aigi-scorer: {printable(message)}", file=sys.stderr)
+        complain(message)
     return _USAGE_ERROR
 
 

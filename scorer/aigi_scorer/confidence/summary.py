@@ -1,6 +1,6 @@
 """Results, for people."""
 
-from aigi_scorer._printing import counted, printable
+from aigi_scorer._printing import as_text, counted, section
 from aigi_scorer.confidence.calibration import FEWEST_OUTCOMES
 from aigi_scorer.confidence.history import Standing
 from aigi_scorer.confidence.rating import Rating
@@ -20,22 +20,17 @@ def summarise(rating: Rating, label: str = "") -> str:
             f"  {name:12}  {factor.score:5.2f}  {factor.weight:6.2f}  {factor.contribution:11.1f}%"
             for name, factor in rating.factors.items()
         ),
+        *section("Adjusted", list(rating.overrides.values())),
+        *section("Flags", [f"{f.name.replace('_', ' ')}: {f.message}" for f in rating.flags]),
+        *section("To improve", [f"{weak.factor}: {weak.suggestion}" for weak in rating.weakest]),
     ]
-    sections = {
-        "Adjusted": list(rating.overrides.values()),
-        "Flags": [f"{flag.name.replace('_', ' ')}: {flag.message}" for flag in rating.flags],
-        "To improve": [f"{weak.factor}: {weak.suggestion}" for weak in rating.weakest],
-    }
-    for title, items in sections.items():
-        if items:
-            lines += [f"{title}:", *(f"  {item}" for item in items)]
     checks = rating.failure_modes
     if skipped := [name for name in checks if checks[name].status == "not evaluated"]:
         lines.append(f"Not evaluated: {', '.join(skipped).replace('_', ' ')}")
-    return "".join(printable(line) + "\n" for line in lines)
+    return as_text(lines)
 
 
-def standing_lines(standing: Standing) -> list[str]:
+def standing_text(standing: Standing) -> str:
     right = "" if standing.accuracy is None else f", {standing.accuracy:.0%} right"
     lines = [f"{standing.task}: {counted(standing.outcomes, 'outcome')}{right}"]
     if curve := standing.curve:
@@ -47,4 +42,4 @@ def standing_lines(standing: Standing) -> list[str]:
         lines.append(f"  not fitted: that takes {FEWEST_OUTCOMES} outcomes")
     else:
         lines.append("  not fitted: use --fit")
-    return [*lines, f"  drift {standing.drift.status}: {standing.drift.detail}"]
+    return as_text([*lines, f"  drift {standing.drift.status}: {standing.drift.detail}"])

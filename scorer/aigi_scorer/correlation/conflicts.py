@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Any, Literal
 
+from aigi_scorer._printing import some_of
 from aigi_scorer.correlation.claims import ARCHIVE, JOB_POSTING, Signal
 from aigi_scorer.correlation.matching import Claim, rivals
 from aigi_scorer.correlation.scoring import weight_of
 
-_MOST_NAMED = 5
 _LONGEST_VALUE = 60
 _CAPITALS = {"csp": "CSP", "dns": "DNS", "dom": "DOM", "http": "HTTP", "url": "URL"}
 Resolution = Literal[
@@ -19,17 +20,13 @@ Resolution = Literal[
 _MIGRATION_DAYS = 30
 # Anything seen in the live system outranks hearsay, and hearsay outranks history.
 _TIERS = {JOB_POSTING: -1, ARCHIVE: -2}
+listed = partial(some_of, most=5)
 
 
 def spoken(signal_type: str) -> str:
     """`http_header` as `HTTP header`."""
     words = signal_type.replace("javascript_", "JavaScript_").split("_")
     return " ".join(_CAPITALS.get(word, word) for word in words)
-
-
-def listed(items: Sequence[str]) -> str:
-    rest = f" and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
-    return ", ".join(items[:_MOST_NAMED]) + rest
 
 
 def support(evidence: Sequence[Signal]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from aigi_scorer._printing import printable
+from aigi_scorer._printing import as_text, section
 from aigi_scorer.correlation.claims import Technology
 from aigi_scorer.correlation.conflicts import Conflict
 from aigi_scorer.correlation.scoring import Breakdown
@@ -124,9 +124,8 @@ def summarise(result: Correlation) -> str:
         "Problems in the input": list(result.problems),
     }
     for title, items in (*sections.items(), *findings.items()):
-        if items:
-            lines += [f"{title}:", *(f"  {item}" for item in items)]
-    return "".join(printable(line) + "\n" for line in lines)
+        lines += section(title, items)
+    return as_text(lines)
 
 
 def _entry(item: CorrelatedTechnology) -> list[str]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from aigi_analyzers.scales import DIMENSIONS
+from aigi_scorer._printing import as_text
 from aigi_scorer.aggregation import sparkline, trend
 from aigi_scorer.loop.judging import delta_from
 from aigi_scorer.loop.record import Record
 from aigi_scorer.loop.run import Recalled
 from aigi_scorer.matching.snapshot import Snapshot
 from aigi_scorer.reports.document import SCHEMA_VERSION, Document
-from aigi_scorer.reports.lines import as_text
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.scorecard import Scores

@@ -1,14 +1,9 @@
 """The lines that the text reports share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from aigi_scorer._printing import counted, printable
+from aigi_scorer._printing import counted, some_of
 from aigi_scorer.reports.document import Document
-
-
-def as_text(lines: Iterable[str]) -> str:
-    """Names and messages come from scored code, so each line is made plain."""
-    return "".join(printable(line) + "\n" for line in lines)
 
 
 def scores_line(scores: Mapping[str, float | None], delta: Mapping[str, float | None]) -> str:
@@ -31,11 +26,14 @@ def unmeasured_lines(document: Document) -> Iterator[str]:
         )
 
 
+def cost_of(finding: Document) -> str:
+    return f"{finding['points']:g} points" if finding["charged"] else "not charged"
+
+
 def finding_line(finding: Document) -> str:
-    cost = f"{finding['points']:g} points" if finding["charged"] else "not charged"
     return (
-        f"{finding['path']}:{finding['line']}: {finding['severity']} {finding['rule']} ({cost}):"
-        f" {finding['message']}"
+        f"{finding['path']}:{finding['line']}: {finding['severity']} {finding['rule']}"
+        f" ({cost_of(finding)}): {finding['message']}"
     )
 
 
@@ -59,8 +57,3 @@ def coverage_lines(note: Document) -> list[str]:
     ]
     lines += [f"The coverage report is stale for {some_of(stale)}"] * bool(stale)
     return lines if note["format"] else []
-
-
-def some_of(names: Sequence[str], most: int = 3) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

@@ -3,17 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from aigi_scorer._printing import counted
+from aigi_scorer._printing import as_text, counted, some_of
 from aigi_scorer.reports.check_document import failing, unanalysed
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import (
-    as_text,
-    coverage_lines,
-    finding_lines,
-    ignored_line,
-    some_of,
-    unmeasured_lines,
-)
+from aigi_scorer.reports.lines import coverage_lines, finding_lines, ignored_line, unmeasured_lines
 
 _FINDINGS_SHOWN = 20
 _REASONS_SHOWN = 5

@@ -11,7 +11,7 @@ from aigi_scorer._printing import printable
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.formats import View
 from aigi_scorer.reports.formats.text import not_shown, worst_files
-from aigi_scorer.reports.lines import trace_lines
+from aigi_scorer.reports.lines import cost_of, trace_lines
 from aigi_scorer.reports.summary import band, conclusion, notes, shown_findings
 
 _SEVERITIES = {"critical": "bold red", "high": "red", "medium": "yellow", "low": "cyan"}
@@ -65,7 +65,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
 
 def _finding(finding: Document, view: View) -> Iterator[Text]:
     colour, line = _SEVERITIES[finding["severity"]], finding["line"]
-    cost = f"{finding['points']:g} points" if finding["charged"] else "not charged"
+    cost = cost_of(finding)
     head = _plain(f"{finding['severity']} {finding['rule']}", colour)
     yield head + _plain(f": {finding['message']}", "bold") + _plain(f" ({cost})", "dim")
     yield _plain(f"    {finding['path']}:{line}", "blue")

@@ -3,16 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from aigi_scorer._printing import counted
+from aigi_scorer._printing import as_text, counted, some_of
 from aigi_scorer.reports.document import Document
-from aigi_scorer.reports.lines import (
-    as_text,
-    coverage_lines,
-    finding_line,
-    scores_line,
-    some_of,
-    unmeasured_lines,
-)
+from aigi_scorer.reports.lines import coverage_lines, finding_line, scores_line, unmeasured_lines
 
 _MOST_LINES = 40
 _BLOCKERS_SHOWN = 5

@@ -2,11 +2,11 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from aigi_scorer._printing import printable
+from aigi_scorer._printing import as_text, printable
 from aigi_scorer.reports.check_document import failing, unanalysed
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.formats import View
-from aigi_scorer.reports.lines import as_text, finding_lines
+from aigi_scorer.reports.lines import finding_lines
 from aigi_scorer.reports.summary import conclusion
 
 _COUNTED = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from aigi_scorer._printing import counted
+from aigi_scorer._printing import as_text, counted
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.formats import View
-from aigi_scorer.reports.lines import as_text, finding_lines, ignored_line, scores_line
+from aigi_scorer.reports.lines import finding_lines, ignored_line, scores_line
 from aigi_scorer.reports.summary import conclusion, notes, shown_findings
 
 _FILES_SHOWN = 5
