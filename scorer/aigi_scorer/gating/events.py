@@ -32,7 +32,7 @@ def _of_pull_request(request: dict[str, Any], repository: Repository) -> str:
     if second_parent and second_parent == head:
         return "HEAD^1"
     is_target = os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target"
-    if is_target and not (head and repository.is_ancestor(head, "HEAD")):
+    if is_target and not (head and repository.is_in_history(head)):
         raise ScorerError("the pull request's code is not checked out: use `pull_request`")
     branch = f"refs/remotes/origin/{base.get('ref')}"
     return branch if repository.commit(branch) else str(base.get("sha"))

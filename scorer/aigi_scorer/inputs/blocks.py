@@ -11,7 +11,7 @@ from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.language_detection.detection import detect
 from aigi_scorer.inputs.language_detection.hints import Hints, hints_of
-from aigi_scorer.inputs.repair.cuts import is_excerpt
+from aigi_scorer.inputs.repair.cuts import is_excerpt, stops_short
 from aigi_scorer.inputs.repair.edits import has_diff_signs, is_open_edit, read_diff, read_edits
 from aigi_scorer.inputs.repair.lines import Edit, Line, Setting, joined
 from aigi_scorer.inputs.repair.mend import Mended, mend, mend_edit
@@ -66,8 +66,6 @@ class _Body:
             return False
         if self.edit and is_open_edit(joined(self.lines)):
             return True
-        from aigi_scorer.inputs.repair.cuts import stops_short
-
         # These grammars refuse some valid code, so the text must stop short as well.
         is_open = language in SCRIPTED or stops_short(self.shown, language or "")
         return is_open and not self.is_valid(language)

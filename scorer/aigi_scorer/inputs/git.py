@@ -105,10 +105,9 @@ class Repository(Struct, frozen=True):
             self._output("rev-list", "--merges", "-1", "HEAD", f"^{self.known_commit(since)}")
         )
 
-    def is_ancestor(self, earlier: str, later: str) -> bool:
-        return not self._run(
-            "merge-base", "--is-ancestor", "--end-of-options", earlier, later
-        ).returncode
+    def is_in_history(self, commit: str) -> bool:
+        found = self._run("merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD")
+        return not found.returncode
 
     def commit(self, ref: str) -> str | None:
         found = self._run(

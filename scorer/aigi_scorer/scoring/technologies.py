@@ -134,17 +134,14 @@ def framework_of(module: str, family: str) -> Framework | None:
 
 
 def technologies_of(
-    entries: Sequence[Entry],
-    declared: Sequence[Declared],
-    earlier: Sequence[str] = (),
-    layers: tuple[int, int] = (_THEN, _NOW),
+    entries: Sequence[Entry], declared: Sequence[Declared], earlier: Sequence[str] = ()
 ) -> dict[str, Any]:
-    """`earlier` names the frameworks of the previous layer; `layers` numbers that one and this."""
+    """`earlier` names the frameworks of the previous layer."""
     code = [entry for entry in entries if entry.facts or entry.is_unsupported]
     spoken = correlate(_languages(code), _WEIGHTS)
-    imported = _imported(code, layers[1])
+    imported = _imported(code)
     former = {
-        BY_NAME[name]: [Signal("import", name, "the previous layer", time=layers[0])]
+        BY_NAME[name]: [Signal("import", name, "the previous layer", time=_THEN)]
         for name in earlier
         if name in BY_NAME and BY_NAME[name] not in imported
     }
@@ -159,7 +156,7 @@ def technologies_of(
 
 
 def frameworks_imported(entries: Sequence[Entry]) -> list[str]:
-    return sorted(framework.name for framework in _imported(entries, _NOW))
+    return sorted(framework.name for framework in _imported(entries))
 
 
 def _signals_of(entry: Entry) -> Iterator[tuple[str, Signal]]:
@@ -194,13 +191,13 @@ def _dispute(entry: Entry) -> list[Technology]:
     ]
 
 
-def _imported(code: Sequence[Entry], layer: int) -> dict[Framework, list[Signal]]:
+def _imported(code: Sequence[Entry]) -> dict[Framework, list[Signal]]:
     found: dict[Framework, list[Signal]] = {}
     for entry in code:
         for dependency in entry.facts.dependencies if entry.facts else ():
             if framework := framework_of(dependency.module, FAMILIES[entry.snippet.language or ""]):
                 place = entry.label
-                signal = Signal("import", framework.name, place, scope=place, time=layer)
+                signal = Signal("import", framework.name, place, scope=place, time=_NOW)
                 found.setdefault(framework, []).append(signal)
     return found
 
