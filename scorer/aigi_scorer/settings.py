@@ -9,6 +9,7 @@ from msgspec.structs import fields
 
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
 from aigi_analyzers.source import Limits
+from aigi_scorer._numbers import is_number
 from aigi_scorer.errors import ScorerError
 
 
@@ -97,10 +98,9 @@ def _known_keys(table: object, known: Collection[str], within: str) -> dict[str,
 
 def _number(highest: float) -> Callable[[Any, str], float]:
     def read(value: Any, key: str) -> float:
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        if not (is_number and 0 <= value <= highest):
+        if not (is_number(value) and 0 <= value <= highest):
             raise ScorerError(f"{key} must be a number from 0 to {highest:g}, not {value!r:.40}")
-        return value  # type: ignore[no-any-return]
+        return value
 
     return read
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
+from aigi_scorer._numbers import range_fault
 from aigi_scorer.errors import ScorerError
 
 # Binary floats put the mean of 0.8 and 0.9 a hair off 0.85; no verdict may hang on that hair.
@@ -102,9 +103,4 @@ def _score_fault(score: Any) -> str | None:
     if isinstance(score, bool) or not isinstance(score, float | Real):
         return f"must be a number, not {score!r:.40}"
     value: Any = score
-    if value != value:
-        return "must be a number, not NaN"
-    if 0 <= value <= 1:
-        return None
-    hint = f"; if it is a percentage, write {float(value) / 100:g}" if 2 <= value <= 100 else ""
-    return f"must be from 0 to 1, not {value!s:.40}{hint}"
+    return "must be a number, not NaN" if value != value else range_fault(value)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any
 
+from aigi_scorer._grouping import grouped
+from aigi_scorer._numbers import is_number
 from aigi_scorer.aggregation.scores import (
     ROUNDING,
     ConfidenceScore,
@@ -108,8 +110,7 @@ def calculate_weighted_average(
     for agent, weight in weights.items():
         if agent not in known:
             raise ScorerError(f"a weight is given for {agent}, which has no score")
-        is_number = isinstance(weight, int | float) and not isinstance(weight, bool)
-        if not is_number or not 0 <= weight <= sys.float_info.max:
+        if not is_number(weight) or not 0 <= weight <= sys.float_info.max:
             raise ScorerError(f"the weight of {agent} must be 0 or more, not {weight!r:.40}")
     usable = screen(given).scores
     if not usable:
@@ -127,10 +128,7 @@ def calculate_weighted_average(
 
 def group_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, list[ConfidenceScore]]:
     """Types come in the order in which they first appear."""
-    groups: dict[str, list[ConfidenceScore]] = {}
-    for entry in screen(scores).scores:
-        groups.setdefault(entry.agent_type, []).append(entry)
-    return groups
+    return grouped(screen(scores).scores, lambda entry: entry.agent_type)
 
 
 def analyze_by_agent_type(scores: Iterable[ConfidenceScore]) -> dict[str, ScoreStatistics]:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, fields
 
+from aigi_scorer._numbers import is_number, range_fault
 from aigi_scorer.errors import ScorerError
 
 # A fragment that could be checked shows something, so it sits just clear of a critical weakness.
@@ -10,11 +11,10 @@ _FRAGMENT_COMPLETENESS = 0.3
 
 def require_share(value: object, name: str) -> None:
     """Refuse anything but a number from 0 to 1."""
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if not is_number(value):
         raise ScorerError(f"{name} must be a number from 0 to 1, not {value!r:.40}")
-    if not 0 <= value <= 1:
-        hint = f"; if it is a percentage, write {value / 100:g}" if 2 <= value <= 100 else ""
-        raise ScorerError(f"{name} must be from 0 to 1, not {value!s:.40}{hint}")
+    if fault := range_fault(value):
+        raise ScorerError(f"{name} {fault}")
 
 
 def clamp(value: float) -> float:

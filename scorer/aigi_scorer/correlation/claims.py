@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from aigi_scorer._numbers import is_number
+
 # Far above the cap of 100, and low enough that no sum overflows.
 _HEAVIEST = 1e9
 
@@ -76,6 +78,4 @@ class Technology:
 
 
 def is_weight(weight: object) -> bool:
-    if isinstance(weight, bool) or not isinstance(weight, int | float):
-        return False
-    return 0 <= weight <= _HEAVIEST
+    return is_number(weight) and 0 <= weight <= _HEAVIEST

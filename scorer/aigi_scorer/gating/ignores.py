@@ -11,6 +11,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.languages import parse
 from aigi_analyzers.rules import RETIRED, RULES, rule_for
+from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
@@ -41,9 +42,7 @@ class Ignored(Struct, frozen=True):
 
 
 def ignored_in(card: Scorecard, charges: Sequence[Charge]) -> Ignored:
-    by_source: dict[int, list[Charge]] = {}
-    for charge in charges:
-        by_source.setdefault(charge.source, []).append(charge)
+    by_source = grouped(charges, lambda charge: charge.source)
     excused: dict[Charge, Ignore] = {}
     stale = []
     for ignore in _all_ignores(card, by_source):
@@ -89,7 +88,7 @@ def _parts_at(line: int, starts: list[int]) -> set[int]:
 
 def _ignores(source: int, entry: Entry, card: Scorecard) -> Iterator[Ignore]:
     """From real comments only: the same words in a string excuse nothing."""
-    is_parsed = entry.has_front_end and entry.is_analysed and entry.facts and entry.facts.units
+    is_parsed = entry.has_front_end and entry.is_analysed and entry.units
     module = (
         parse(entry.member().source, card.setting("limits", source)).module if is_parsed else None
     )
@@ -125,8 +124,9 @@ def _covered(line: int, lines: list[str], entry: Entry, module: Module | None) -
     """Alone on its line it speaks of the next code. On a function's first line, of all of it."""
     while line < len(lines) and re.match(r"\s*(?:#|//|-- |/?\*|\{/\*|@|$)", lines[line - 1]):
         line += 1
-    units = entry.facts.units[1:] if entry.facts else ()
-    functions = [unit for unit in (module.units[1:] if module else units) if unit.line == line]
+    functions = [
+        unit for unit in (module.units if module else entry.units)[1:] if unit.line == line
+    ]
     return range(line, functions[0].end_line + 1) if functions else _statement_at(line, module)
 
 

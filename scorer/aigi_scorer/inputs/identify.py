@@ -148,3 +148,9 @@ def why_not_code(language: str) -> str | None:
     if language == "diff":
         return "a diff of something that is not code"
     return "a log or a program's output, not code" if language == "output" else None
+
+
+def family(language: str) -> tuple[str, ...]:
+    """The languages whose code may pass for each other's."""
+    pairs = (("javascript", "typescript"), ("c", "cpp"))
+    return next((pair for pair in pairs if language in pair), (language,))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from aigi_scorer.inputs.identify import language_of_path, language_of_tag
+from aigi_scorer.inputs.identify import family, language_of_path, language_of_tag
 from aigi_scorer.inputs.paths import as_path, paths_in
 
 _LONGEST = 500
@@ -87,6 +87,4 @@ def name_in_sentence(sentence: str, language: str | None) -> str | None:
 
 
 def fits(name: str, language: str | None) -> bool:
-    named = language_of_path(name)
-    pair = {named, language}
-    return len(pair) == 1 or pair in ({"javascript", "typescript"}, {"c", "cpp"})
+    return (language_of_path(name) or "") in family(language or "")

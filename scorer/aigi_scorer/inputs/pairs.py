@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aigi_scorer.inputs.language_detection.sample import family
+from aigi_scorer.inputs.identify import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.inputs.repair.lines import Line, joined, masked, numbered
 from aigi_scorer.inputs.snippet import Snippet

@@ -81,7 +81,7 @@ def _holds_any(lost: Sequence[UnitState], name: str, workspace: Workspace) -> bo
 
 
 def _units(names: Sequence[str], workspace: Workspace) -> Iterable[UnitFacts]:
-    return (unit for entry in workspace.entries(names) if entry.facts for unit in entry.facts.units)
+    return (unit for entry in workspace.entries(names) for unit in entry.units)
 
 
 class Scored(Struct, frozen=True):

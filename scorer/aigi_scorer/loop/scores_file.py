@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from aigi_scorer._decoding import parse_json, read_text
+from aigi_scorer._numbers import is_number
 from aigi_scorer._printing import to_json
 from aigi_scorer._storage import write_atomically
 from aigi_scorer.errors import ScorerError
@@ -135,6 +136,6 @@ def _stated_overall(document: Mapping[str, Any]) -> float | None:
     for holder in (document, *(document.get(name) for name in _HOLDERS)):
         for value in (holder.get(name) for name in _TOTALS) if isinstance(holder, dict) else ():
             value = value.get("score") if isinstance(value, dict) else value
-            if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e6:
+            if is_number(value) and abs(value) < 1e6:
                 return value
     return None

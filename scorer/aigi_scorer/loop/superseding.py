@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from aigi_scorer._grouping import grouped
 from aigi_scorer.matching.pairing import known_as
 from aigi_scorer.matching.revisions import Likeness, functions_of, leaves_out, remainders, without
 from aigi_scorer.scoring.entries import Entry
@@ -71,11 +72,7 @@ def _is_complete(entry: Entry) -> bool:
 
 
 def _by_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    groups: dict[str, list[Entry]] = {}
-    for entry in entries:
-        if entry.name:
-            groups.setdefault(entry.name, []).append(entry)
-    return groups
+    return grouped((entry for entry in entries if entry.name), lambda entry: entry.name or "")
 
 
 def _is_new_version(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool:
@@ -107,7 +104,7 @@ def _is_resent_in_full(olders: Sequence[Entry], newers: Sequence[Entry]) -> bool
 
 
 def _is_parsed(entry: Entry) -> bool:
-    return bool(entry.facts and entry.facts.units)
+    return bool(entry.units)
 
 
 def _imports(entries: Sequence[Entry]) -> bool:
@@ -130,5 +127,5 @@ def _without_orphans(
 
 def _mentioned(entries: Sequence[Entry]) -> set[str]:
     """By functions: a demonstration at the top level may come and go."""
-    units = (unit for entry in entries if entry.facts for unit in entry.facts.units[1:])
+    units = (unit for entry in entries for unit in entry.units[1:])
     return {name for unit in units if not unit.is_test for name in unit.mentions}

@@ -47,7 +47,7 @@ class Workspace:
             fresh = [file for file in found if file.shown not in self._read]
             entries = gather(fresh, self.project, self._analyser, known)
             entries += self._harmful(entries, fresh)
-            own = [entry for entry in (*known, *entries) if entry.facts or entry.is_unsupported]
+            own = [entry for entry in (*known, *entries) if entry.is_code]
             self._folders[folder] = list(dict.fromkeys(entry.snippet.path for entry in own))
             self._keep(own, [name for name in self._folders[folder] if name not in self._read])
         return self._folders[folder]

@@ -175,8 +175,7 @@ def _fingerprint(
     charge: Charge, cyclomatic: int, lines: Sequence[str], card: Scorecard
 ) -> Fingerprint:
     entry, finding = card.program.entries[charge.source], charge.finding
-    units = entry.facts.units if entry.facts else ()
-    unit = units[finding.unit] if units else None
+    unit = entry.units[finding.unit] if entry.units else None
     # A finding about a whole function has no statement of its own.
     shape = finding.shape or (unit.shape if unit and finding.unit else 0)
     others = {step.source for step in finding.trace} - {None, charge.source}

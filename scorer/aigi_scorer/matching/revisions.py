@@ -93,8 +93,7 @@ def leaves_out(entry: Entry) -> bool:
 
 def functions_of(entry: Entry) -> dict[int, UnitFacts]:
     """The outermost ones."""
-    units = entry.facts.units if entry.facts else ()
-    return {number: unit for number, unit in enumerate(units) if number and unit.parent == 0}
+    return {number: unit for number, unit in enumerate(entry.units) if number and unit.parent == 0}
 
 
 def _matches(older: Entry, newer: Entry) -> Iterator[tuple[Likeness, int, int]]:

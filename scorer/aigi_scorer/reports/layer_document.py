@@ -42,7 +42,7 @@ def responses_of(scored: Scored) -> dict[str, Shown]:
         for answer in scored.scope.answers
         for response in answer.responses
     }
-    entries = [e for e in scored.judgement.card.entries if e.facts or e.is_unsupported]
+    entries = [e for e in scored.judgement.card.entries if e.is_code]
     others = sorted(entries, key=lambda entry: entry.response not in scored.ledger.files)
     names = dict.fromkeys([*own, *(entry.response for entry in others)])
     return {name: Shown(f"response_{k}", *own.get(name, ())) for k, name in enumerate(names, 1)}
@@ -54,7 +54,7 @@ def detailed_metrics(responses: Mapping[str, Shown], scored: Scored) -> dict[str
     for index, entry in enumerate(card.program.entries):
         if entry.is_analysed and card.program.rank(index):
             sources[entry.response].append(index)
-    causes = {e.response: e.skipped for e in card.entries if e.facts or e.is_unsupported}
+    causes = {e.response: e.skipped for e in card.entries if e.is_code}
     metrics = {}
     for name, shown in responses.items():
         rating, why_none = ratings.get(name), causes.get(name) or "it holds no code"

@@ -1,6 +1,7 @@
 """Snippets of code with their facts."""
 
 import posixpath
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from aigi_analyzers.configuration import kind_of
 from aigi_analyzers.engines import lizard
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member
-from aigi_analyzers.results import FileFacts
+from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.scales import Dimension
 from aigi_analyzers.source import Source
 from aigi_scorer.inputs.identify import (
@@ -53,6 +54,10 @@ class Entry(Struct, frozen=True, eq=False):
         return self.snippet.language in FAMILIES
 
     @property
+    def units(self) -> Sequence[UnitFacts]:
+        return self.facts.units if self.facts else ()
+
+    @property
     def measured(self) -> tuple[Dimension, ...]:
         return self.facts.measured if self.facts else ()
 
@@ -73,6 +78,11 @@ class Entry(Struct, frozen=True, eq=False):
     @property
     def is_unsupported(self) -> bool:
         return self.snippet.skipped == no_analyser(self.snippet.language)
+
+    @property
+    def is_code(self) -> bool:
+        """Whether or not there is an analyser for it."""
+        return bool(self.facts) or self.is_unsupported
 
     @property
     def is_program(self) -> bool:

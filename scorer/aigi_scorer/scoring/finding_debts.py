@@ -84,7 +84,7 @@ def _is_unread(entry: Entry) -> bool:
     """Data that does not parse has still been searched, and holds nothing else to miss."""
     if entry.is_companion and not entry.is_recipe:
         return False
-    return entry.snippet.truncated or not (entry.facts and entry.facts.units)
+    return entry.snippet.truncated or not entry.units
 
 
 def _is_spare_method(stubbed: UnitFacts, facts: FileFacts) -> bool:

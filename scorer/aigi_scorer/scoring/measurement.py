@@ -37,7 +37,9 @@ class Measurement:
             return not owners or files[source] in owners
 
         found = matches((entry.name for entry in entries if entry.name), report.files, may_mean)
-        for index, entry in filter(_can_be_covered, enumerate(entries)):
+        for index, entry in enumerate(entries):
+            if not (entry.units and "coverage" in entry.measured):
+                continue
             match = found.get(entry.name or "")
             reason = _objection(match, entry, report) if match else None
             if match and not reason:
@@ -65,11 +67,6 @@ class Measurement:
         }
 
 
-def _can_be_covered(numbered: tuple[int, Entry]) -> bool:
-    facts = numbered[1].facts
-    return bool(facts and facts.units and "coverage" in facts.measured)
-
-
 def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None:
     if len(match.paths) > 1:
         return f"several files of the report fit it: {', '.join(match.paths[:3])}"
@@ -79,5 +76,4 @@ def _objection(match: Match, entry: Entry, report: CoverageReport) -> str | None
         return f"the report's {match.paths[0]} fits several sources"
     if entry.snippet.form != "whole":
         return "only a part of the file was given"
-    units = entry.facts.units if entry.facts else ()
-    return mismatch(report.files[match.paths[0]], entry.snippet.text, units)
+    return mismatch(report.files[match.paths[0]], entry.snippet.text, entry.units)

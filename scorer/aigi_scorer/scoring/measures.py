@@ -123,9 +123,7 @@ def _of_debts(
     """None unless something was checked for it, or something is owed."""
     entries = [card.program.entries[index] for index in card.program.measuring(dimension, sources)]
     is_checked = any(
-        name in _OF_COMPANIONS
-        if entry.is_companion
-        else entry.has_front_end and entry.facts and entry.facts.units
+        name in _OF_COMPANIONS if entry.is_companion else entry.has_front_end and entry.units
         for entry in entries
     )
     score = card.account_of(sources, name).scores().get(dimension)

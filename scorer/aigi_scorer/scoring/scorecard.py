@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.rules.coverage.untested_code import UNTESTED_CODE
 from aigi_analyzers.scales import Dimension
+from aigi_scorer._grouping import grouped
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.charge import Charge
@@ -117,10 +118,7 @@ class Scorecard:
 
     @cached_property
     def _by_source(self) -> dict[int, list[Charge]]:
-        charges: dict[int, list[Charge]] = {}
-        for charge in self.charges:
-            charges.setdefault(charge.source, []).append(charge)
-        return charges
+        return grouped(self.charges, lambda charge: charge.source)
 
 
 def _as_measured(charges: Iterable[Charge], program: Program) -> list[Charge]:

@@ -10,6 +10,7 @@ from aigi_analyzers.rules.complexity.high_fan_out import HIGH_FAN_OUT
 from aigi_analyzers.rules.complexity.import_cycle import IMPORT_CYCLE
 from aigi_analyzers.rules.rule import Rule
 from aigi_analyzers.semantic.cycles import cycles_in
+from aigi_scorer._printing import some_of
 from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
@@ -67,11 +68,7 @@ def _charge(
     is_medium = amount >= calibration().severity_debts["medium"]
     severity = "medium" if is_medium else rule.severity
     finding = Finding(rule.name, line, message, severity, unit=place[1], shape=shape)
-    return Charge(
-        place[0],
-        finding,
-        Debt(rule.dimension, amount),
-    )
+    return Charge(place[0], finding, Debt(rule.dimension, amount))
 
 
 def _complex_functions(program: Program) -> Iterator[Charge]:
@@ -101,10 +98,8 @@ def _subject(parts: Sequence[tuple[Place, UnitFacts]]) -> tuple[Place, int, str]
 
 def _copies(program: Program) -> Iterator[Charge]:
     for copy in program.linked.copies():
-        passage, (path, line) = (
-            copy.passage,
-            program.entries[copy.original].place(copy.original_line),
-        )
+        passage = copy.passage
+        path, line = program.entries[copy.original].place(copy.original_line)
         message = f"{passage.end_line - passage.line + 1} lines repeat those at {path}:{line}"
         amount = passage.nodes / _NODES_PER_DEBT
         yield _charge(DUPLICATE_CODE, copy.place, passage.line, message, amount, passage.shape)
@@ -127,8 +122,7 @@ def _cycles(program: Program) -> Iterator[Charge]:
         names = {index: program.entries[index].label for index in cycle}
         ordered = sorted(cycle, key=names.__getitem__)
         line = min(d.line for target, d in loading[ordered[0]].items() if target in names)
-        others = ", ".join(names[index] for index in ordered[1:4])
-        more = f" and {len(cycle) - 4} more" if len(cycle) > 4 else ""
+        others = some_of([names[index] for index in ordered[1:]])
         amount = calibration().severity_debts["medium"] + len(cycle) - 2
-        message = f"it is in an import cycle with {others}{more}"
+        message = f"it is in an import cycle with {others}"
         yield _charge(IMPORT_CYCLE, (ordered[0], 0), line, message, amount)

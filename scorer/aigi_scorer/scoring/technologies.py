@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from aigi_analyzers.languages import FAMILIES
+from aigi_scorer._grouping import grouped
 from aigi_scorer.correlation import CorrelatedTechnology, Signal, Technology, correlate
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.manifests import Declared
@@ -137,7 +138,7 @@ def technologies_of(
     entries: Sequence[Entry], declared: Sequence[Declared], earlier: Sequence[str] = ()
 ) -> dict[str, Any]:
     """`earlier` names the frameworks of the previous layer."""
-    code = [entry for entry in entries if entry.facts or entry.is_unsupported]
+    code = [entry for entry in entries if entry.is_code]
     spoken = correlate(_languages(code), _WEIGHTS)
     imported = _imported(code)
     former = {
@@ -229,9 +230,7 @@ def _frameworks_in_use(
 
 
 def _few(signals: Sequence[Signal]) -> tuple[Signal, ...]:
-    by_type: dict[str, list[Signal]] = {}
-    for signal in dict.fromkeys(signals):
-        by_type.setdefault(signal.type, []).append(signal)
+    by_type = grouped(dict.fromkeys(signals), lambda signal: signal.type)
     return tuple(signal for each in by_type.values() for signal in each[:_SIGNALS_KEPT])
 
 

@@ -1,5 +1,6 @@
 """How far the scores can be trusted: each response's confidence, and their aggregate."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
@@ -9,6 +10,7 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.scales import DIMENSIONS
+from aigi_scorer._grouping import grouped
 from aigi_scorer.aggregation import AggregatedConfidence, ConfidenceScore, aggregate_scores
 from aigi_scorer.confidence import CodeEvidence, Output, Rating, rate
 from aigi_scorer.scoring.entries import Entry
@@ -27,9 +29,7 @@ class Trust(Struct, frozen=True):
 
 
 def trust_in(card: Scorecard) -> Trust:
-    responses: dict[str, list[Entry]] = {}
-    for entry in _judged(card):
-        responses.setdefault(entry.response, []).append(entry)
+    responses = grouped(_judged(card), lambda entry: entry.response)
     unresolved = _unresolved(card)
     # Most files of a tree give the same evidence.
     rated = cache(lambda evidence: rate(Output(evidence, task_type="code")))
@@ -59,24 +59,18 @@ def _judged(card: Scorecard) -> list[Entry]:
 
 
 def _is_slight(entry: Entry) -> bool:
-    units = entry.facts.units if entry.facts else ()
-    return bool(units) and not any(unit.substance for unit in units)
+    return bool(entry.units) and not any(unit.substance for unit in entry.units)
 
 
-def _unresolved(card: Scorecard) -> dict[Entry, int]:
-    counts: dict[Entry, int] = {}
-    for charge in card.charges:
-        if charge.rule is undefined_name:
-            entry = card.program.entries[charge.source]
-            counts[entry] = counts.get(entry, 0) + 1
-    return counts
+def _unresolved(card: Scorecard) -> Counter[Entry]:
+    return Counter(card.program.entries[c.source] for c in card.charges if c.rule is undefined_name)
 
 
-def _evidence(entries: Sequence[Entry], unresolved: dict[Entry, int]) -> CodeEvidence:
+def _evidence(entries: Sequence[Entry], unresolved: Counter[Entry]) -> CodeEvidence:
     """Each share is a mean over the entries, by their length."""
     weighed = [e for e in entries if not _is_slight(e)] or entries
     sizes = [max(1, len("".join(entry.snippet.text.split()))) for entry in weighed]
-    rows = [_shares(entry, unresolved.get(entry, 0)) for entry in weighed]
+    rows = [_shares(entry, unresolved[entry]) for entry in weighed]
     total = sum(sizes)
     means = (
         sum(share * size for share, size in zip(column, sizes, strict=True)) / total

@@ -9,6 +9,7 @@ from aigi_scorer.inputs.coverage.matching import owners_of
 from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage, Tallies
 from aigi_scorer.inputs.coverage.text_formats import read_coverage_py, read_coverprofile, read_lcov
 from aigi_scorer.inputs.coverage.xml_formats import Cobertura, Jacoco
+from aigi_scorer.inputs.files import head_of
 from aigi_scorer.inputs.project import Project
 
 __all__ = ["CoverageReport", "FileCoverage", "read_coverage"]
@@ -21,7 +22,7 @@ _FORMATS = "coverage.py JSON, lcov, Cobertura XML, JaCoCo XML or a Go profile"
 def read_coverage(path: Path, project: Project | None = None) -> CoverageReport:
     """With a project, each of its paths is tied to the file there that it means."""
     name = str(path)
-    if _is_database(path):
+    if head_of(path).startswith(b"SQLite format 3\0"):
         raise ScorerError(f"{name}: coverage.py's data file; run `coverage json` and give that")
     kind, tallies = _read(read_text(path), name)
     if not tallies:
@@ -45,13 +46,3 @@ def _read(text: str, name: str) -> tuple[str, Tallies]:
     if _LCOV_RECORD.search(text):
         return "lcov", read_lcov(text, name)
     raise ScorerError(f"{name}: not a coverage report; expected {_FORMATS}")
-
-
-def _is_database(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(16) == b"SQLite format 3\0"
-    except OSError:
-        return False

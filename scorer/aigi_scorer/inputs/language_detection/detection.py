@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from aigi_scorer.inputs.embedded import has_heredoc
-from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, is_code, language_of_shebang
+from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, family, is_code, language_of_shebang
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.language_detection.content import SURE
 from aigi_scorer.inputs.language_detection.false_tags import (
@@ -12,7 +12,7 @@ from aigi_scorer.inputs.language_detection.false_tags import (
     is_shell_despite,
     ours_despite,
 )
-from aigi_scorer.inputs.language_detection.sample import Sample, family
+from aigi_scorer.inputs.language_detection.sample import Sample
 
 # Markup that holds JavaScript. Without any markup, it is JavaScript.
 _COMPONENTS = ("vue", "svelte")

@@ -7,13 +7,14 @@ from aigi_scorer.inputs.identify import (
     COMPILED,
     SCRIPTED,
     SCRIPTS,
+    family,
     is_code,
     is_known,
     language_of_shebang,
 )
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.language_detection.content import SURE
-from aigi_scorer.inputs.language_detection.sample import Sample, family
+from aigi_scorer.inputs.language_detection.sample import Sample
 
 # A short excerpt of these may well parse as one of ours, and show one of its patterns.
 _LIKE_PYTHON = ("gdscript", "julia", "mojo", "cython", "sage", "starlark", "bazel")

@@ -45,8 +45,3 @@ class Sample:
         order = ["javascript"] if is_scripted else ["python", "javascript"]
         first = [hinted] if hinted and hinted in SCRIPTED else []
         return next(filter(self.is_valid, first + order), None)
-
-
-def family(language: str) -> tuple[str, ...]:
-    pairs = (("javascript", "typescript"), ("c", "cpp"))
-    return next((pair for pair in pairs if language in pair), (language,))

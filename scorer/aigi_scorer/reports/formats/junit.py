@@ -1,7 +1,9 @@
 """JUnit XML: a case for each file, and one for the gate."""
 
+from operator import itemgetter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from aigi_scorer._grouping import grouped
 from aigi_scorer._printing import as_text, printable
 from aigi_scorer.reports.check_document import failing, unanalysed
 from aigi_scorer.reports.document import Document
@@ -21,7 +23,7 @@ def render(view: View) -> str:
     report = view.report
     suites = Element("testsuites")
     suite = SubElement(suites, "testsuite", name="aigi-scorer")
-    faults, errors = _by_path(failing(report)), _by_path(unanalysed(report))
+    faults, errors = (grouped(of(report), itemgetter("path")) for of in (failing, unanalysed))
     for path in sorted({*(file["path"] for file in report["files"]), *faults, *errors}):
         name = printable(view.in_repository(path))
         suite.append(_file_case(name, errors.get(path, []), faults.get(path, [])))
@@ -48,10 +50,3 @@ def _gate_case(report: Document) -> Element:
         message = printable(conclusion(report))
         SubElement(case, kind, message=message).text = message
     return case
-
-
-def _by_path(findings: list[Document]) -> dict[str, list[Document]]:
-    grouped: dict[str, list[Document]] = {}
-    for finding in findings:
-        grouped.setdefault(finding["path"], []).append(finding)
-    return grouped
