@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 from msgspec import Struct, to_builtins
-from msgspec.structs import fields
+from msgspec.structs import asdict, fields
 
 from aigi_scorer._version import SCORING_VERSION, __version__
 from aigi_scorer.loop.scope import Origin
@@ -51,8 +51,11 @@ class Record(Struct, frozen=True, kw_only=True):
     """None where nothing was scored, or where it was measured in another way than now."""
 
     def to_state(self) -> dict[str, Any]:
-        state = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {"format": FORMAT, **state, "snapshot": self.snapshot and self.snapshot.to_rows()}
+        return {
+            "format": FORMAT,
+            **asdict(self),
+            "snapshot": self.snapshot and self.snapshot.to_rows(),
+        }
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any], *, is_comparable: bool) -> "Record":

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec import Struct, convert
+from msgspec.structs import astuple, replace
 
 from aigi_analyzers.scales import DIMENSIONS, Dimension
 from aigi_scorer.scoring.basis import Basis, Rank, basis_of
@@ -95,20 +95,21 @@ class Snapshot(Struct, frozen=True):
     def to_rows(self) -> dict[str, Any]:
         return {
             "substance": self.substance,
-            "basis": [dict(self.basis.substance), list(self.basis.leading)],
+            "basis": astuple(self.basis),
             "is_measured": self.is_measured,
-            "files": [[*file[:-2], int(file.rank), list(file.measured)] for file in self.files],
-            "units": [[*unit[:3], list(unit.work), *unit[4:]] for unit in self.units],
+            "files": self.files,
+            "units": self.units,
             "charges": [[*c[:-1], *_debt_row(c.debt)] for c in self.charges],
         }
 
     @classmethod
     def from_rows(cls, rows: Mapping[str, Any]) -> "Snapshot":
+        """Not strict, since a formatter may have written 3 as 3.0."""
         return cls(
             rows["substance"],
             Basis(rows["basis"][0], tuple(rows["basis"][1])),
-            tuple(FileState._make([*f[:-2], Rank(f[-2]), tuple(f[-1])]) for f in rows["files"]),
-            tuple(UnitState._make([*u[:3], tuple(u[3]), *u[4:]]) for u in rows["units"]),
+            convert(rows["files"], tuple[FileState, ...], strict=False),
+            convert(rows["units"], tuple[UnitState, ...], strict=False),
             tuple(ChargeState._make([*c[:6], _debt(c[6:])]) for c in rows["charges"]),
             rows["is_measured"],
         )
