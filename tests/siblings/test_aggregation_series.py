@@ -14,7 +14,7 @@ from aigi_scorer.aggregation import (
     sparkline,
     trend,
 )
-from aigi_scorer.aggregation.student import critical_t
+from aigi_scorer.aggregation.series import critical_t
 from aigi_scorer.errors import ScorerError
 
 SERIES = st.lists(st.floats(0, 1), min_size=3, max_size=15)

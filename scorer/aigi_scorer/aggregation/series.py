@@ -8,7 +8,6 @@ from statistics import fmean
 from typing import Literal
 
 from aigi_scorer.aggregation.scores import ROUNDING
-from aigi_scorer.aggregation.student import critical_t
 from aigi_scorer.errors import ScorerError
 
 _FALLS_IN_A_DECLINE = 3
@@ -150,3 +149,24 @@ def _fit(steps: Sequence[int], values: Sequence[float]) -> _Line:
     slope = math.fsum(x * y for x, y in points) / spread
     squares = math.fsum((y - slope * x) ** 2 for x, y in points)
     return _Line(centre, mean, slope, spread, math.sqrt(squares / max(1, count - 2)))
+
+
+def critical_t(level: float, freedom: int) -> float:
+    """The t for which a share `level` of Student's distribution lies between -t and t."""
+    # With t = sqrt(freedom) * tan(angle), the search runs over a finite range.
+    low, high = 0.0, math.pi / 2
+    for _ in range(50):
+        angle = (low + high) / 2
+        low, high = (angle, high) if _central_share(angle, freedom) < level else (low, angle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _central_share(angle: float, freedom: int) -> float:
+    """For whole degrees of freedom the integral is a finite series in the angle's cosine."""
+    cosine, odd = math.cos(angle), freedom % 2
+    term, series = cosine**odd, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    share = math.sin(angle) * series
+    return (angle + share) * 2 / math.pi if odd else share

@@ -13,11 +13,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
 from pathlib import Path
-from typing import cast
+from queue import Queue
+from threading import Thread
+from typing import Generic, TypeVar, cast
 
 from aigi_scorer._decoding import decode, parse_json
 from aigi_scorer._printing import to_json
-from aigi_scorer.cli._ahead import Ahead
 from aigi_scorer.cli._options import add_jobs, jobs_from
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import project_of
@@ -31,6 +32,7 @@ _Lines = list[tuple[int, bytes]]
 _FEWEST_BYTES, _MOST_BYTES = 10_000, 400_000
 _LINE_OVERHEAD = 200
 _READS_AHEAD = 8
+_T = TypeVar("_T")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     # The threads start only now, since none may be forked.
     with workers(jobs) as pool:
         futures = (pool.submit(_answered, chunk, settings) for chunk in _chunks(groups, jobs))
-        _write(future.result() for future in Ahead(futures, jobs))
+        _write(future.result() for future in _Ahead(futures, jobs))
     return 0
 
 
@@ -67,7 +69,7 @@ def _groups_in(stream: BufferedIOBase) -> Iterator[_Lines]:
 
 def _chunks(groups: Iterator[_Lines], jobs: int) -> Iterator[_Lines]:
     """Whatever has arrived, in even parts. No line waits for another."""
-    arrived = Ahead(groups, _READS_AHEAD * jobs)
+    arrived = _Ahead(groups, _READS_AHEAD * jobs)
     for lines in arrived:
         size = _size(lines)
         while size < jobs * _MOST_BYTES and arrived.has_more:
@@ -98,3 +100,35 @@ def _write(answers: Iterable[str]) -> None:
     for text in answers:
         sys.stdout.write(text)
         sys.stdout.flush()
+
+
+class _Ahead(Generic[_T]):
+    """An iterator that a thread keeps a bounded way ahead of its reader."""
+
+    def __init__(self, items: Iterator[_T], most: int) -> None:
+        self._ready: Queue[_T | BaseException] = Queue(most)
+        # It may be waiting for input that never comes, and must not keep the process alive.
+        Thread(target=self._fetch, args=(items,), daemon=True).start()
+
+    def __iter__(self) -> Iterator[_T]:
+        return self
+
+    def __next__(self) -> _T:
+        item = self._ready.get()
+        if isinstance(item, BaseException):
+            self._ready.put(item)
+            raise item
+        return item
+
+    @property
+    def has_more(self) -> bool:
+        """Whether `next` would give an item without waiting."""
+        with self._ready.mutex:
+            return bool(self._ready.queue) and not isinstance(self._ready.queue[0], BaseException)
+
+    def _fetch(self, items: Iterator[_T]) -> None:
+        try:
+            while True:
+                self._ready.put(next(items))
+        except BaseException as ending:
+            self._ready.put(ending)

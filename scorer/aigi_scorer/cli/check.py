@@ -18,8 +18,7 @@ from pathlib import Path
 from aigi_scorer.cache.place import store_for
 from aigi_scorer.cache.store import Store
 from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_from
-from aigi_scorer.cli._recall import key_of
-from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, reply_in, send
+from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour, key_of, reply_in, send
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.project import Project, project_around

@@ -1,5 +1,6 @@
 """A file or a named text, as the snippets in it."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,6 @@ from aigi_scorer.inputs.identify import (
     why_not_code,
 )
 from aigi_scorer.inputs.snippet import Hint, Snippet
-from aigi_scorer.inputs.strays import why_no_content, why_no_source
 
 _CARRIERS = {
     **dict.fromkeys(PAGES, ("<script", "<SCRIPT")),
@@ -26,6 +26,18 @@ _DOCUMENTS = ("markdown", "text", "notebook", None)
 # Data is only searched, and a notebook is mostly outputs, so these may be this many times larger.
 _DATA_ALLOWANCE = 25
 _HEAD = 4096
+_SIGNATURES = {
+    "a macOS side file": (b"\x00\x05\x16\x07",),
+    "an image": (b"\x89PNG\r\n", b"\xff\xd8\xff", b"\x00\x00\x01\x00", b"II*\x00", b"MM\x00*"),
+    "an archive": (b"PK\x03\x04", b"\x1f\x8b\x08"),
+}
+# A script could start with these letters too, so they count only for a page.
+_SPELLED = {"an image": (b"GIF87a", b"GIF89a", b"RIFF"), "a PDF": (b"%PDF-",)}
+# Each packet of an MPEG transport stream starts with `G`. A camera puts a time before it.
+_SYNC_BYTES = (slice(0, None, 188), slice(4, None, 192))
+_STREAM_TABLES = (b"G@\x00", b"G@\x11")
+_LFS_POINTER = re.compile(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
+_TRANSLATIONS = re.compile(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
 
 
 def read_data(path: Path, shown: str, language: str, limits: Limits) -> Snippet:
@@ -67,7 +79,7 @@ def read_file(path: Path, shown: str, limits: Limits) -> list[Snippet]:
         return [read_data(path, shown, language, limits)]
     if _is_vast(path, language, limits):
         return [unreadable(shown, _over_the_allowance(limits))]
-    if stray := why_no_source(head_of(path), shown):
+    if stray := _why_no_source(head_of(path), shown):
         return [left_out(shown, stray)]
     try:
         text = (
@@ -90,7 +102,7 @@ def text_within(path: Path, shown: str, limits: Limits) -> str:
 def read_named_text(text: str, path: str, limits: Limits) -> list[Snippet]:
     by_path, by_shebang = language_of_file(path, text), language_of_shebang(text)
     language = by_path or by_shebang
-    if stand_in := why_no_content(text, language):
+    if stand_in := _why_no_content(text, language):
         return [left_out(path, stand_in)]
     try:
         _check_size(text, path, limits, is_data=language in (*CONFIGURATION, "notebook"))
@@ -138,3 +150,28 @@ def _size_of(path: Path) -> int:
         return path.stat().st_size
     except OSError:
         return 0
+
+
+def _why_no_source(head: bytes, name: str) -> str | None:
+    """By its first bytes. Any other file that cannot be read may hide code."""
+    is_page = name.lower().endswith((".html", ".htm"))
+    for kind, starts in (*_SIGNATURES.items(), *(_SPELLED.items() if is_page else ())):
+        if head.startswith(starts):
+            return f"{kind}, not source"
+    is_stream = len(head) > 2 * 188 and any(set(head[each]) == set(b"G") for each in _SYNC_BYTES)
+    is_video = head.startswith(_STREAM_TABLES) or (is_stream and not _is_text(head))
+    if is_video and name.lower().endswith((".ts", ".mts")):
+        return "a video, not source"
+    return None
+
+
+def _why_no_content(text: str, language: str | None) -> str | None:
+    if _LFS_POINTER.fullmatch(text):
+        return "a Git LFS pointer, without the file's content"
+    if language == "typescript" and _TRANSLATIONS.match(text):
+        return "XML, not TypeScript"
+    return "an empty notebook" if language == "notebook" and not text.strip() else None
+
+
+def _is_text(head: bytes) -> bool:
+    return min(head.translate(None, b"\t\n\r\f")) >= ord(" ")

@@ -15,11 +15,13 @@ from aigi_scorer.scoring.calibration import calibration
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, kind_of
 from aigi_scorer.scoring.entries import Entry
-from aigi_scorer.scoring.hosts import is_explained_by_host
 from aigi_scorer.scoring.merging import merged
 from aigi_scorer.scoring.program import Program
 
 _FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
+_VUE_MACRO = re.compile(r"define[A-Z]\w*|withDefaults")
+# A default for a property, which the component's user replaces.
+_SVELTE_PROPERTY = re.compile(r"\s*export let ")
 
 
 def finding_charges(program: Program) -> Iterator[Charge]:
@@ -51,7 +53,7 @@ def _standing(program: Program) -> Iterator[tuple[int, Finding, tuple[str, ...]]
             # A name that mending put in is nobody's fault.
             is_ours = finding.subject == SCAFFOLD
             if not (
-                is_ours or links.clears(index, finding) or is_explained_by_host(finding, entry)
+                is_ours or links.clears(index, finding) or _is_explained_by_host(finding, entry)
             ):
                 yield index, finding, engines
 
@@ -119,3 +121,26 @@ class _Links:
             return any(finding.subject in self._defined.get((family, kind), ()) for kind in kinds)
         is_completed = self._program.entries[index].is_completed
         return finding.rule == elided_code.name and is_completed and finding.unit == 0
+
+
+def _is_explained_by_host(finding: Finding, entry: Entry) -> bool:
+    """It would be true of a script on its own, and is not within its page or component."""
+    if (host := entry.snippet.host) is None:
+        return False
+    if finding.rule == "undefined-name":
+        return host.is_open or finding.subject in host.names or _is_compiled_in(finding, entry)
+    # In a component, what stands at the top level belongs to each instance.
+    if finding.rule == "global-state":
+        return host.language in ("vue", "svelte")
+    if finding.rule == "stub" and host.language == "svelte":
+        return bool(_SVELTE_PROPERTY.match(entry.snippet.text.split("\n")[finding.line - 1]))
+    return False
+
+
+def _is_compiled_in(finding: Finding, entry: Entry) -> bool:
+    """A component that imports nothing from Vue has its names imported for it, as Nuxt does."""
+    if not (entry.snippet.host and entry.snippet.host.language == "vue" and entry.facts):
+        return False
+    imports_vue = any(each.module == "vue" for each in entry.facts.dependencies)
+    is_setup = entry.snippet.host.has_setup
+    return bool(_VUE_MACRO.fullmatch(finding.subject)) or (is_setup and not imports_vue)
