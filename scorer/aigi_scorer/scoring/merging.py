@@ -8,7 +8,7 @@ from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES, Confidence
 from aigi_scorer.correlation import Signal, score_signals
 
-# Correlation's levels start at 50 and 80, so one witness keeps its own confidence.
+# Correlation's levels start at 50 and 80, so one report keeps its own confidence.
 _WEIGHTS: dict[Confidence, float] = {"low": 20, "medium": 55, "high": 85}
 _LEVELS: dict[str, Confidence] = {"Low": "low", "Medium": "medium", "High": "high"}
 
@@ -30,10 +30,10 @@ def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ..
         yield lead, engines
 
 
-def corroborated(witnesses: Iterable[tuple[str, Confidence]]) -> Confidence:
+def corroborated(reports: Iterable[tuple[str, Confidence]]) -> Confidence:
     """Tools that match the same pattern are one source. Data flow and a review are others."""
     strongest: dict[str, Confidence] = {}
-    for engine, confidence in witnesses:
+    for engine, confidence in reports:
         source = engine if engine in ("data flow", "reflection") else "pattern"
         strongest[source] = max(strongest.get(source, "low"), confidence, key=CONFIDENCES.index)
     signals = [Signal(source, weight=_WEIGHTS[level]) for source, level in strongest.items()]

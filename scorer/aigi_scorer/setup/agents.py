@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from aigi_scorer.inputs.project import Project
-from aigi_scorer.setup.changes import Change, Document, text_of, with_section
+from aigi_scorer.setup.changes import Change, ConfigFile, text_of, with_section
 
 _RULES = """\
 # Scoring with aigi-scorer
@@ -55,7 +55,7 @@ def kilo(project: Project) -> Iterator[Change]:
 
 def claude(project: Project) -> Iterator[Change]:
     name = ".claude/settings.json"
-    settings = Document(name, text_of(name, project), is_json=True)
+    settings = ConfigFile(name, text_of(name, project), is_json=True)
     events = settings.part(settings.part(settings.data, "hooks", dict), "PostToolUse", list)
     if _CLAUDE_HOOK not in repr(events):
         hook = {"type": "command", "command": _CLAUDE_HOOK, "timeout": 120}
@@ -67,7 +67,7 @@ def claude(project: Project) -> Iterator[Change]:
 
 def _with_scorer_mode(name: str, project: Project) -> Change:
     """A second mode of that slug, or a group listed twice, would make Roo drop every mode."""
-    document = Document(name, text_of(name, project))
+    document = ConfigFile(name, text_of(name, project))
     modes = document.part(document.data, "customModes", list)
     mode = next((m for m in modes if isinstance(m, dict) and m.get("slug") == "scorer"), None)
     if mode is None:
@@ -92,7 +92,7 @@ def _with_scorer_mode(name: str, project: Project) -> Change:
 def _agent(name: str, header: dict[str, Any], project: Project, *, allows_bash: bool) -> Change:
     old = text_of(name, project)
     found = _FRONT_MATTER.match(old or "")
-    front = Document(name, found[1] if found else None)
+    front = ConfigFile(name, found[1] if found else None)
     front.data.update({key: value for key, value in header.items() if key not in front.data})
     # A permission that the user has set stays as it is.
     if allows_bash and "permission" not in front.data:

@@ -46,7 +46,7 @@ def with_section(text: str | None, body: str) -> str:
     return f"{text.rstrip()}\n\n{section}\n" if text and text.strip() else f"{section}\n"
 
 
-class Document:
+class ConfigFile:
     """A JSON or YAML mapping. Change `data`, then take `change()`."""
 
     def __init__(self, name: str, text: str | None, *, is_json: bool = False) -> None:

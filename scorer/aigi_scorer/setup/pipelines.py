@@ -8,7 +8,7 @@ from typing import Any
 
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.project import Project, parsed_toml
-from aigi_scorer.setup.changes import Change, Document, text_of
+from aigi_scorer.setup.changes import Change, ConfigFile, text_of
 from aigi_scorer.setup.origin import Origin, own_origin
 
 _PREK, _PRE_COMMIT = "prek.toml", ".pre-commit-config.yaml"
@@ -70,7 +70,7 @@ def pre_commit(project: Project, origin: Origin | None) -> Iterator[Change]:
     if prek is not None:
         yield Change(_PREK, prek, _with_table(prek, entry))
     if prek is None or text is not None:
-        config = Document(_PRE_COMMIT, text)
+        config = ConfigFile(_PRE_COMMIT, text)
         repositories = config.part(config.data, "repos", list)
         if not (hooks := _our_hooks(repositories)):
             repositories.append(entry)

@@ -30,7 +30,7 @@ _CONTAINER_MARKS = re.compile(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
 _ONE_TAG = re.compile(r"[\w+#-]{1,30}(?::\S{1,200})?")
 
 
-class Mark(Struct, frozen=True):
+class Fence(Struct, frozen=True):
     """A line that holds a run of backticks or tildes."""
 
     line: int
@@ -56,25 +56,25 @@ class Opening(Struct, frozen=True):
     """A fence indented this far is part of the content."""
     holds_code: bool
     """The tag names a language that we parse."""
-    marks: Callable[[], Iterator[Mark]]
+    fences: Callable[[], Iterator[Fence]]
     body_until: Callable[[int], str]
     parses_until: Callable[[int], bool]
-    starts_example: Callable[[Mark], bool]
+    starts_example: Callable[[Fence], bool]
     """Whether a bare fence within a markdown block looks like an opening one."""
 
-    def rivals(self) -> Iterator[Mark]:
-        """The marks that could close this fence, or open one like it."""
+    def rivals(self) -> Iterator[Fence]:
+        """The fences that could close this fence, or open one like it."""
         return (
-            mark
-            for mark in self.marks()
-            if mark.run.startswith(self.run)
-            and mark.indent < self.indent_limit
-            and (mark.is_bare or mark.is_tagged)
+            fence
+            for fence in self.fences()
+            if fence.run.startswith(self.run)
+            and fence.indent < self.indent_limit
+            and (fence.is_bare or fence.is_tagged)
         )
 
 
-def closing_mark(opening: Opening) -> Mark | None:
-    """The mark that ends the block. A tagged one belongs to the next block."""
+def closing_fence(opening: Opening) -> Fence | None:
+    """The fence that ends the block. A tagged one belongs to the next block."""
     first = next(opening.rivals(), None)
     if first is not None:
         if later := _past_open_text(opening, first):
@@ -88,66 +88,66 @@ def closing_mark(opening: Opening) -> Mark | None:
     return _careless(opening, first) or first
 
 
-def _past_open_text(opening: Opening, first: Mark) -> Mark | None:
+def _past_open_text(opening: Opening, first: Fence) -> Fence | None:
     """A fence inside a string, a comment or an edit is content."""
     body = opening.body_until(first.line)
     if is_open_edit(body):
         return _past_edit(opening, edits_in(body))
     if not opening.holds_code or not has_open_string(body) or opening.parses_until(first.line):
         return None
-    for mark in _later_fences(opening):
-        if not has_open_string(opening.body_until(mark.line)):
-            return mark if opening.parses_until(mark.line) else None
+    for fence in _later_fences(opening):
+        if not has_open_string(opening.body_until(fence.line)):
+            return fence if opening.parses_until(fence.line) else None
     return None
 
 
-def _past_edit(opening: Opening, edits: int) -> Mark | None:
-    for mark in _later_fences(opening):
-        body = opening.body_until(mark.line)
+def _past_edit(opening: Opening, edits: int) -> Fence | None:
+    for fence in _later_fences(opening):
+        body = opening.body_until(fence.line)
         if edits_in(body) > edits:
             break
         if not is_open_edit(body):
-            return mark
+            return fence
     return None
 
 
-def _later_fences(opening: Opening) -> Iterator[Mark]:
-    return (mark for mark in islice(opening.rivals(), 1, _IN_STRING) if mark.is_bare)
+def _later_fences(opening: Opening) -> Iterator[Fence]:
+    return (fence for fence in islice(opening.rivals(), 1, _IN_STRING) if fence.is_bare)
 
 
-def _balancing(opening: Opening) -> Mark | None:
+def _balancing(opening: Opening) -> Fence | None:
     """Pair each tagged fence with a bare one: the bare one left over closes the block."""
     depth = 0
-    for mark in islice(opening.rivals(), _NESTED):
-        depth += 1 if mark.is_tagged or (depth == 0 and opening.starts_example(mark)) else -1
+    for fence in islice(opening.rivals(), _NESTED):
+        depth += 1 if fence.is_tagged or (depth == 0 and opening.starts_example(fence)) else -1
         if depth < 0:
-            return mark
+            return fence
         if depth > _NESTING:
             break
     return None
 
 
-def _careless(opening: Opening, stop: Mark | None) -> Mark | None:
+def _careless(opening: Opening, stop: Fence | None) -> Fence | None:
     """A closing fence that is too short, of the other kind, indented, or not on its own line."""
     inner = False
-    for mark in islice(opening.marks(), _IN_STRING):
-        if stop is not None and mark.line >= stop.line:
+    for fence in islice(opening.fences(), _IN_STRING):
+        if stop is not None and fence.line >= stop.line:
             break
-        if opening.holds_code and has_open_string(opening.body_until(mark.line)):
+        if opening.holds_code and has_open_string(opening.body_until(fence.line)):
             continue
-        if mark.is_tagged and opening.holds_code:
-            return mark
-        if mark.is_tagged or inner:
-            inner = mark.is_tagged
-        elif mark.is_bare or (mark.run[0] == "`" and _stands_at_an_edge(mark)):
-            return mark
+        if fence.is_tagged and opening.holds_code:
+            return fence
+        if fence.is_tagged or inner:
+            inner = fence.is_tagged
+        elif fence.is_bare or (fence.run[0] == "`" and _stands_at_an_edge(fence)):
+            return fence
     return None
 
 
-def _stands_at_an_edge(mark: Mark) -> bool:
-    if mark.before:
-        return not mark.after and not mark.before.startswith(("#", "//"))
-    return "```" not in mark.after
+def _stands_at_an_edge(fence: Fence) -> bool:
+    if fence.before:
+        return not fence.after and not fence.before.startswith(("#", "//"))
+    return "```" not in fence.after
 
 
 def has_open_string(code: str) -> bool:
@@ -185,11 +185,11 @@ def lines_of(state: "StateBlock", first: int, end: int, indent: int) -> list[str
     return [state.getLines(line, line + 1, indent, False) for line in range(first, end)]
 
 
-def opening_mark(state: "StateBlock", line: int) -> Mark | None:
-    mark = _mark_at(state, line)
-    if mark is None or (mark.run[0] == "`" and "`" in mark.after):
+def opening_fence(state: "StateBlock", line: int) -> Fence | None:
+    fence = _fence_at(state, line)
+    if fence is None or (fence.run[0] == "`" and "`" in fence.after):
         return None
-    return mark if not mark.before or _opens_after_prose(mark) else None
+    return fence if not fence.before or _opens_after_prose(fence) else None
 
 
 def opens_within_containers(text: str) -> bool:
@@ -198,7 +198,7 @@ def opens_within_containers(text: str) -> bool:
     return bool(marks and RUN.match(text, marks.end()))
 
 
-def read_fence(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -> Block:
+def read_fence(state: "StateBlock", opener: Fence, limit: int, ahead: LookAhead) -> Block:
     """Read the block that `opener` opens."""
     if ahead.allowance < 0:
         return _by_the_letter(state, opener, limit)
@@ -208,13 +208,13 @@ def read_fence(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) 
     return block
 
 
-def _by_the_letter(state: "StateBlock", opener: Mark, limit: int) -> Block:
+def _by_the_letter(state: "StateBlock", opener: Fence, limit: int) -> Block:
     """CommonMark's reading, which never looks past the block's end."""
     first = stop = opener.line + 1
     closed = False
     while stop < limit and (state.isEmpty(stop) or state.sCount[stop] >= state.blkIndent):
-        mark = _mark_at(state, stop)
-        if closed := bool(mark and mark.is_bare and mark.run.startswith(opener.run)):
+        fence = _fence_at(state, stop)
+        if closed := bool(fence and fence.is_bare and fence.run.startswith(opener.run)):
             break
         stop += 1
     body, info = tuple(lines_of(state, first, stop, opener.indent)), opener.after.strip()
@@ -222,15 +222,15 @@ def _by_the_letter(state: "StateBlock", opener: Mark, limit: int) -> Block:
     return Block("fenced", opener.line, first, stop + closed, body, info, opener.before, runs_out)
 
 
-def _as_meant(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -> Block:
+def _as_meant(state: "StateBlock", opener: Fence, limit: int, ahead: LookAhead) -> Block:
     first, info = opener.line + 1, opener.after.strip()
     language = read_info(info).language
     indent = _content_indent(state, opener, limit)
 
-    def marks() -> Iterator[Mark]:
+    def fences() -> Iterator[Fence]:
         for line in ahead.marked_between(opener.line, limit):
-            if mark := _mark_at(state, line):
-                yield mark
+            if fence := _fence_at(state, line):
+                yield fence
 
     def body_until(line: int) -> str:
         return state.src[state.eMarks[opener.line] : state.eMarks[line - 1]]
@@ -238,15 +238,15 @@ def _as_meant(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -
     def parses_until(line: int) -> bool:
         return parses("\n".join(lines_of(state, first, line, indent)), language or "")
 
-    def starts_example(mark: Mark) -> bool:
-        above = text_of(state, mark.line - 1) or text_of(state, mark.line - 2)
-        announced = mark.indent > opener.indent or above.rstrip().endswith(":")
-        return language == "markdown" and announced and not state.isEmpty(mark.line + 1)
+    def starts_example(fence: Fence) -> bool:
+        above = text_of(state, fence.line - 1) or text_of(state, fence.line - 2)
+        announced = fence.indent > opener.indent or above.rstrip().endswith(":")
+        return language == "markdown" and announced and not state.isEmpty(fence.line + 1)
 
     inside = opener.indent - state.blkIndent
     indent_limit = (state.blkIndent if inside < 4 else opener.indent) + 4
-    views = (marks, body_until, parses_until, starts_example)
-    closer = closing_mark(Opening(opener.run, indent_limit, language in SCRIPTED, *views))
+    views = (fences, body_until, parses_until, starts_example)
+    closer = closing_fence(Opening(opener.run, indent_limit, language in SCRIPTED, *views))
     stop = closer.line if closer else limit
     ahead.furthest = max(ahead.furthest, stop)
     body = lines_of(state, first, stop, indent)
@@ -260,28 +260,28 @@ def _as_meant(state: "StateBlock", opener: Mark, limit: int, ahead: LookAhead) -
     return Block("fenced", opener.line, first, end, tuple(body), info, opener.before, runs_out)
 
 
-def _mark_at(state: "StateBlock", line: int) -> Mark | None:
+def _fence_at(state: "StateBlock", line: int) -> Fence | None:
     text = text_of(state, line).rstrip()
     run = RUN.search(text)
     if run is None:
         return None
-    return Mark(line, state.sCount[line], text[: run.start()], run[0], text[run.end() :])
+    return Fence(line, state.sCount[line], text[: run.start()], run[0], text[run.end() :])
 
 
-def _opens_after_prose(mark: Mark) -> bool:
+def _opens_after_prose(fence: Fence) -> bool:
     """As in "Here it is: ```python", or straight after `<answer>`."""
     if (
-        mark.run[0] != "`"
-        or mark.before.startswith("#")
-        or opens_within_containers(mark.before + mark.run)
+        fence.run[0] != "`"
+        or fence.before.startswith("#")
+        or opens_within_containers(fence.before + fence.run)
     ):
         return False
-    if not mark.after:
-        return mark.before.rstrip().endswith((":", "<answer>", "</summary>", "<details>"))
-    return bool(_ONE_TAG.fullmatch(mark.after)) and read_info(mark.after).language is not None
+    if not fence.after:
+        return fence.before.rstrip().endswith((":", "<answer>", "</summary>", "<details>"))
+    return bool(_ONE_TAG.fullmatch(fence.after)) and read_info(fence.after).language is not None
 
 
-def _content_indent(state: "StateBlock", opener: Mark, limit: int) -> int:
+def _content_indent(state: "StateBlock", opener: Fence, limit: int) -> int:
     """Models often indent the fence of a list item and not its code."""
     line = state.skipEmptyLines(opener.line + 1)
     return min(opener.indent, max(state.sCount[line], 0)) if line < limit else opener.indent

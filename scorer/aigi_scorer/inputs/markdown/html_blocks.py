@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from aigi_scorer.inputs.markdown.block import Block
-from aigi_scorer.inputs.markdown.fences import lines_of, opening_mark, text_of
+from aigi_scorer.inputs.markdown.fences import lines_of, opening_fence, text_of
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
@@ -38,7 +38,7 @@ def read_html_block(state: "StateBlock", start: int, limit: int) -> Block | None
         return None
     info, rest = _info_and_code(opener)
     following = state.skipEmptyLines(start + 1)
-    if not rest and following < limit and opening_mark(state, following):
+    if not rest and following < limit and opening_fence(state, following):
         return None
     closer = "</code>" if opener[3] is not None else f"</{opener[1]}>"
     last = _last_line(state, closer, start, limit)
@@ -65,7 +65,7 @@ def _last_line(state: "StateBlock", closer: str, start: int, limit: int) -> int:
     last, is_unclosed = start, _last_place(state, closer) < state.bMarks[start]
     while closer not in text_of(state, last) and last + 1 < limit:
         # A tag that is never closed must not swallow the blocks after it.
-        if is_unclosed and (mark := opening_mark(state, last + 1)) and mark.is_tagged:
+        if is_unclosed and (fence := opening_fence(state, last + 1)) and fence.is_tagged:
             break
         last += 1
     return last

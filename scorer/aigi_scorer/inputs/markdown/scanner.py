@@ -75,7 +75,7 @@ def _parser() -> "MarkdownIt":
 
 
 def _fence(state: "StateBlock", start: int, limit: int, silent: bool) -> bool:
-    opener = fences.opening_mark(state, start)
+    opener = fences.opening_fence(state, start)
     if silent:
         return opener is not None or html_blocks.opens_html_block(fences.text_of(state, start))
     found: _Scan = state.env["scan"]
