@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import zlib
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ from aigi_analyzers.source import Limits
 from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.files import read_file
 from aigi_scorer.pipeline.batching import batches_of
-from aigi_scorer.pipeline.serialisation import deserialise, entries_by_file, serialise
+from aigi_scorer.pipeline.serialisation import DAMAGED, deserialise, entries_by_file, serialise
 
 
 def assert_same(back, found, place=""):
@@ -42,8 +43,9 @@ def test_the_facts_of_every_language_come_back(write, files):
 )
 def test_nothing_but_entries_is_made(write, data):
     file = read_file(write({"a.py": "print(1)\n"}) / "a.py", "a.py", Limits())
-    with pytest.raises(ValueError):
-        deserialise(data, file)
+    for each in (data, zlib.compress(data)):
+        with pytest.raises(DAMAGED):
+            deserialise(each, file)
 
 
 def test_the_store_stays_in_bounds_and_keeps_what_is_used(tmp_path):

@@ -86,8 +86,8 @@ def language_of_path(path: str) -> str | None:
         return "gradle"
     if dot and extension in _EXTENSIONS:
         return _EXTENSIONS[extension]
-    # As in `Dockerfile.dev` and `.env.example`.
-    return _FILE_NAMES.get(stem)
+    # As in `Dockerfile.dev` and `.env.production.local`.
+    return _FILE_NAMES.get(".env" if name.startswith(".env.") else stem)
 
 
 def language_of_file(path: str, text: str) -> str | None:
