@@ -29,7 +29,6 @@ _BUSY_BYTES = 1 << 18
 # Past this, results stay serialised until the workers have ended and given back their memory.
 _VAST = 5_000_000
 _Found = bytes | list[Entry]
-_Job = Callable[[Sequence[File], Limits], Sequence[_Found]]
 
 
 class _Plan(Struct, frozen=True):
@@ -93,10 +92,8 @@ class Analyser(Struct, frozen=True):
             return
         from aigi_scorer.pipeline.workers import workers
 
-        # Pickling keeps what the facts share, and so takes less memory once it is read.
-        job: _Job = serialised_by_file if self.cache or plan.is_vast else entries_by_file
         with workers(plan.workers) as pool:
-            yield pool.map(job, work, repeat(limits))
+            yield pool.map(serialised_by_file, work, repeat(limits))
 
     def _keep(self, found: _Found, file: File, key: str) -> None:
         if self.cache and (data := found if isinstance(found, bytes) else serialise(found, file)):
