@@ -39,7 +39,8 @@ class Packages:
             offers = self._at_home[layout.home(index)]
             for name in linkage.offers:
                 for definers in (offers.setdefault(name, []), self._anywhere[name]):
-                    definers += [index] if len(definers) < _MOST_NAMESAKES else []
+                    if len(definers) < _MOST_NAMESAKES:
+                        definers.append(index)
         unread = (index for index, each in self._members.items() if not each.source.text)
         self._known = {*self._anywhere, *(layout.module(e).rpartition("/")[2] for e in unread)}
 

@@ -15,7 +15,7 @@ from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.tree import is_excluded
 from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import Analyser
-from aigi_scorer.pipeline.gathering import analysed
+from aigi_scorer.pipeline.gathering import analysed, in_order_of
 from aigi_scorer.scoring.entries import Entry
 
 
@@ -65,10 +65,7 @@ class Past:
         ]
         earlier = latest_versions(analysed(snippets, limits, analyser))
         kept = [entry for entry in now if entry.snippet.path in same]
-        order = {path: number for number, path in enumerate(names)}
-        return sorted(
-            [*kept, *earlier], key=lambda entry: order.get(entry.snippet.path, len(order))
-        )
+        return in_order_of(now, [*kept, *earlier])
 
     def governing(self, project: Project) -> Project:
         """The project under the settings, attributes and baselines that it had then."""

@@ -72,6 +72,11 @@ def head_of(path: Path) -> bytes:
     return b""
 
 
+def head_text_of(path: Path) -> str:
+    """Enough to find a header in. The cut may fall within a character, so `decode` will not do."""
+    return head_of(path).decode("utf-8-sig", "replace")
+
+
 def read_file(path: Path, shown: str, limits: Limits) -> list[Snippet]:
     """Never raises: a file that cannot be read is a snippet that says why."""
     language = language_of_path(shown)

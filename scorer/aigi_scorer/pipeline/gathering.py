@@ -9,7 +9,8 @@ from msgspec import Struct
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits
-from aigi_scorer.inputs.files import head_of, left_out, read_file, unreadable
+from aigi_scorer._grouping import grouped
+from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
@@ -91,19 +92,22 @@ def analysed(
     snippets: Sequence[Snippet], limits: Mapping[str, Limits], analyser: Analyser
 ) -> list[Entry]:
     """In order. `limits` are by path, since each package of a monorepo has its own."""
-    groups: dict[Limits, list[Snippet]] = {}
-    for snippet in snippets:
-        groups.setdefault(limits[snippet.path], []).append(snippet)
+    groups = grouped(snippets, lambda snippet: limits[snippet.path])
     entries = {each: iter(analyser.entries(group, each)) for each, group in groups.items()}
     return [next(entries[limits[snippet.path]]) for snippet in snippets]
 
 
 def replaced(entries: Sequence[Entry], newer: Sequence[Entry]) -> list[Entry]:
     """The files of `newer` take the places of the same files, or else come last."""
-    order = {path: n for n, path in enumerate(dict.fromkeys(e.snippet.path for e in entries))}
     paths = {entry.snippet.path for entry in newer}
     kept = (entry for entry in entries if entry.snippet.path not in paths)
-    return sorted([*kept, *newer], key=lambda entry: order.get(entry.snippet.path, len(order)))
+    return in_order_of(entries, [*kept, *newer])
+
+
+def in_order_of(model: Sequence[Entry], entries: Iterable[Entry]) -> list[Entry]:
+    """By the order of the model's files. Those that it lacks come last."""
+    order = {path: n for n, path in enumerate(dict.fromkeys(e.snippet.path for e in model))}
+    return sorted(entries, key=lambda entry: order.get(entry.snippet.path, len(order)))
 
 
 def read_anyway(files: Sequence[File], project: Project, analyser: Analyser) -> list[Entry]:
@@ -131,7 +135,7 @@ def _read(file: File, limits: Limits) -> tuple[list[Snippet], Skip | None]:
     snippets = [] if skip else read_file(file.path, file.shown, limits)
     if file.found_by and snippets and not snippets[0].is_block:
         provenance, name = file.found_by
-        head = head_of(file.path).decode("utf-8-sig", "replace") if snippets[0].failed else ""
+        head = head_text_of(file.path) if snippets[0].failed else ""
         skip = provenance.by_content(name, head or snippets[0].text)
     return [left_out(file.shown, skip.reason)] if skip else snippets, skip
 

@@ -135,10 +135,12 @@ class Redactor:
         first, last = 0, 0
         for start, end in hits:
             if start >= last:
-                yield from [(first, last)] * (last > first)
+                if last > first:
+                    yield first, last
                 first = start
             last = max(last, end)
-        yield from [(first, last)] * (last > first)
+        if last > first:
+            yield first, last
 
 
 def key_lines(text: str) -> Iterator[int]:
