@@ -17,6 +17,7 @@ SAVED_AS = {
     "fenced": f"```json\n{json.dumps(ROWS)}\n```\n",
     "commented": f"// run 7\n{LINES}",
     "csv": CSV,
+    "commas in a heading": "agentId;agentType;score;a, b, c, d, e\na;dev;0,9\nb;dev;0,8\n",
     "fenced csv": f"```csv\n{CSV}```",
     "german": "Lauf 7;;\r\n\r\nAgent ID;Agent Type;Score\r\na;dev;0,9\r\n;;\r\nb;dev;0,80\r\n",
     "quoted commas": HEADER + 'a,dev,"0,9"\nb,dev,"0,8"\n',

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer._tables.rows import NUMBER, Columns, Row, as_row, folded, name_columns, strict_json
@@ -15,8 +16,6 @@ __all__ = ["Columns", "Row", "as_row", "folded", "read_rows", "strict_json", "un
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
-# The sniffer's search for quotes is quadratic.
-_LONGEST_SNIFFED = 1000
 
 
 def read_rows(text: str, name: str, columns: Columns, needed: Sequence[str]) -> list[Row]:
@@ -110,12 +109,14 @@ def _row(place: str, cells: list[str], header: list[str], named: Sequence[str | 
 def _find_header(
     text: str, name: str, columns: Columns, needed: Sequence[str]
 ) -> tuple[int, str, list[str]]:
-    """Titles and notes may come first, so take the line that names most columns."""
-    best, most, sniffer = None, 1, csv.Sniffer()
-    for index, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]):
-        sniffer.preferred = sorted(_DELIMITERS, key=line.count, reverse=True)
+    """Titles and notes may come first, so take the line and delimiter that name most columns.
+
+    `csv.Sniffer` goes by counts, which commas within a heading mislead.
+    """
+    best, most = None, 1
+    lines = enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN])
+    for (index, line), delimiter in product(lines, _DELIMITERS):
         with suppress(csv.Error):
-            delimiter = sniffer.sniff(line[:_LONGEST_SNIFFED], _DELIMITERS).delimiter
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             header = [_cleaned(cell) for cell in cells]
             found = set(name_columns(header, columns)) - {None}
