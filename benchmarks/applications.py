@@ -2,6 +2,8 @@
 
 None is shipped. A figure from `READ` is not held out, and one from a round was at its first try.
 """
+# ruff: noqa: E501
+
 
 READ = {
     "00kaito/cbt-app": "51f3c0be830f0d49b641e5fb94b8189d0e85e599",
