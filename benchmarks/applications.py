@@ -4,7 +4,6 @@ None is shipped. A figure from `READ` is not held out, and one from a round was 
 """
 # ruff: noqa: E501
 
-
 READ = {
     "00kaito/cbt-app": "51f3c0be830f0d49b641e5fb94b8189d0e85e599",
     "00kaito/JobDataViz": "f15bb135c6b5b5dc1718363a35129dba8cb60cbc",

@@ -77,7 +77,8 @@ def derive(clones: Path) -> dict[str, object]:
         free, high = percentile(weighted, 0.7), percentile(weighted, 0.9)
         # Code at the 90th percentile owes as much as one medium finding.
         scales[metric] = {"free": free, "step": round(max(1, (high - free) / 3), 2)}
-        scales[metric]["usual"] = percentile(weighted + applications[metric], 0.9)
+        if metric in ("cognitive", "fan_out"):
+            scales[metric]["usual"] = percentile(weighted + applications[metric], 0.9)
     return {"chosen": CHOSEN, "scales": scales, "measured_on": TUNING}
 
 

@@ -28,6 +28,26 @@ def test_a_superseded_file_counts_once_it_is_imported(run, write):
     assert blocks(run, write, {"main.py": "import job_old\njob_old.load()\n"})
 
 
+@pytest.mark.parametrize("path", ["backups/may/shop/job.py", "shop_old/job.py", "shop copy/job.py"])
+def test_a_copy_in_a_backup_folder_counts_once_the_original_is_gone(run, write, tmp_path, path):
+    files = {"shop/job.py": "def load():\n    return 1\n", "run.sh": "python shop/job.py\n"}
+    assert not blocks(run, write, {path: FAULTY, **files})
+    (tmp_path / "shop/job.py").unlink()
+    assert blocks(run, write, {"run.sh": "true\n"})
+
+
+def test_a_module_that_only_unused_ones_load_counts_once_they_are_used(run, write):
+    files = {
+        "package.json": '{"type": "module"}',
+        "web/chat/index.js": 'export { talk } from "./rooms.js";\n',
+        "web/chat/rooms.js": "export function talk() {\n  return missing();\n}\n",
+        "web/rooms.js": "export const size = 2;\n",
+        "web/main.js": 'import { size } from "./rooms.js";\nconsole.log(size);\n',
+    }
+    assert not blocks(run, write, files)
+    assert blocks(run, write, {"web/app.js": 'import { talk } from "./chat/index.js";\ntalk();\n'})
+
+
 def test_a_backup_script_is_no_copy(run, write):
     assert blocks(run, write, {"db_backup.py": FAULTY, "db.py": "def connect():\n    return 1\n"})
 

@@ -69,9 +69,11 @@ ARCHIVE = regex(
     r"|backups?[_-]\d{4}[\d_-]*|(?:old|legacy)[_-]scripts))/"
 )
 SUPERSEDED = regex(
-    r"(?i)(?:[ ._-]+(?:old|broken|bak|backup|orig|original|copy)[ _-]?\d*| \(\d\))(?=\.\w+$)"
+    r"(?i)(?:[ ._-]+(?:old|broken|bak|backup|orig|original|copy)[ \d_-]*| \(\d\))(?=\.\w+$|/)"
 )
-"""What is added to the name of a file that is kept beside its successor."""
+"""What is added to the name of a file or a folder that is kept beside its successor."""
+BACKUPS = regex(r"(?i)(?:^|/)(?:backups?|bak|old|snapshots?)/")
+"""It holds copies, or else the code that makes them."""
 FOR_TRYING_OUT = regex(
     r"(?i)(?:^|[/_.-])(?:seed(?:s|ers?)?|demos?|test_?(?:users?|data)|fake|dummy|mock)[/_.-]"
     r"|^(?:(?:back|front)-?end/|server/|scripts?/)?(?:(?:[^/]*[_.-])?(?:tests?|debug|smoke|e2e)[_.-]"

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache
+from math import inf
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,8 +14,8 @@ FILE = Path(__file__).with_name("calibration.json")
 class Scale(Struct, frozen=True):
     free: float
     step: float
-    usual: float
-    """Up to this it costs nothing in an application."""
+    usual: float = inf
+    """Up to this it is no reason for a charge in an application."""
 
     def debt(self, value: float) -> float:
         return max(0.0, value - self.free) / self.step

@@ -19,7 +19,15 @@ _ALIKE = {"contradicted-annotation": "missing-return", "missing-await": "unknown
 def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ...]]]:
     """Each fault, with the engines that found it."""
     faults: dict[tuple[object, ...], list[Finding]] = {}
-    for finding in _without_echoes(list(findings)):
+    findings = _without_echoes(list(findings))
+    unexported = {each.line for each in findings if each.rule == "missing-export"}
+    for finding in findings:
+        # To ty, a name that a module does not export is a member that it lacks.
+        if (finding.engine, finding.rule) == (
+            "ty",
+            "unknown-attribute",
+        ) and finding.line in unexported:
+            continue
         # Engines agree on the line of a missing name. Two marks for left-out code are two faults.
         site = 0 if finding.rule == "undefined-name" else finding.site
         line = finding.line if finding.rule in _BY_LINE else 0

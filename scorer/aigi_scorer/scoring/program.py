@@ -24,6 +24,9 @@ from aigi_scorer.scoring.measurement import Measurement
 from aigi_scorer.scoring.project_facts import NO_PROJECT, ProjectFacts
 from aigi_scorer.settings import Scope, sanitisers_in
 
+# A tree of this many is an application, even if it is mostly wiring and markup.
+_MANY_FILES = 30
+
 
 class Program:
     def __init__(
@@ -145,7 +148,12 @@ class Program:
 
     @cached_property
     def is_application(self) -> bool:
-        is_known = bool(self.checkout and self.checkout.extent)
+        checkout = self.checkout
+        is_whole = (
+            bool(checkout and checkout.is_surveyed)
+            and len(self.measuring("complexity")) >= _MANY_FILES
+        )
+        is_known = is_whole or bool(checkout and checkout.extent)
         return is_known or self.substance() >= calibration().application_substance
 
     def basis(self, sources: Sequence[int] | None, hidden: Container[int]) -> Basis:

@@ -21,8 +21,8 @@ from aigi_scorer.scoring.curve import Debt
 from aigi_scorer.scoring.program import Program
 
 _NODES_PER_DEBT = 60
-# Below this, a function in an application is as often a plain dispatch as a tangle.
-_TANGLED = 50
+# Below either, a function in an application is as often a plain dispatch as a tangle.
+_TANGLED, _DEEP = 50, 4
 # With less, a function is a list of steps or declarations, and its length does no harm.
 _LEAST_FLOW = 5
 _FIGURES = ("cyclomatic", "cognitive", "flow", "nesting", "statements")
@@ -100,18 +100,19 @@ def _complex_functions(program: Program) -> Iterator[Charge]:
         debts = {name: scale.debt(figures[name]) for name, scale in scales.items()}
         if amount := max(debts.values()):
             place, line, name = subject_of(parts)
-            is_tangled = figures["flow"] >= _TANGLED and not _is_kept_apart(place, program)
-            unusual = [each for each, scale in scales.items() if figures[each] > scale.usual]
-            # In an application, only an unusual figure is a reason for the charge.
-            reasons = unusual if unusual and program.is_application else list(debts)
-            named = "flow" if is_tangled else max(reasons, key=debts.__getitem__)
+            is_deep = figures["flow"] >= _TANGLED and figures["nesting"] >= _DEEP
+            is_tangled = is_deep and not _is_kept_apart(place, program)
+            is_by_flow = is_tangled or program.is_application
+            named = "flow" if is_by_flow else max(debts, key=debts.__getitem__)
             message = (
                 f"{name} has a {_CHARGED[named][1]} of {figures[named]};"
                 f" {_allowance(scales[named], program)}"
             )
             severity: Severity = "medium" if is_tangled else "low"
+            # In an application, owners do not act on depth or length alone.
+            is_usual = figures["flow"] <= scales["flow"].usual
             yield _charge(
-                COMPLEX_FUNCTION, place, line, message, amount, severity, is_usual=not unusual
+                COMPLEX_FUNCTION, place, line, message, amount, severity, is_usual=is_usual
             )
 
 

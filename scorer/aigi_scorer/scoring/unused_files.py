@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 
 from aigi_analyzers.knowledge import layouts
@@ -21,6 +21,7 @@ _OF_RUNNING = frozenset(
 # As the end of a dotted name or a path, as a file, or as `module:function`.
 _MENTION = r"""(?:\w[/.]|-m ){0}(?:["':]|\.\w+["'\s]|$)|\b{0}(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b"""
 _ONE_OFF = re.compile(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
+_BARREL = re.compile(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 _LOADED_ON_DEMAND = ("python", "javascript")
 _RUN_ON_DEMAND = (*_LOADED_ON_DEMAND, "shell", "bash")
 
@@ -39,10 +40,16 @@ def by_use(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
             yield charge
 
 
+def _module_name(path: str) -> str:
+    folder, name = posixpath.split(path)
+    stem = posixpath.splitext(name)[0]
+    return posixpath.basename(folder) if folder and stem in ("index", "__init__") else stem
+
+
 class _Uses:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._named: dict[tuple[int, str], bool] = {}
+        self._naming: dict[str, list[int]] = {}
 
     def is_set_aside(self, charge: Charge) -> bool:
         """It is in code that is kept only as a record, or in a test's sample of bad input."""
@@ -51,13 +58,16 @@ class _Uses:
             return False
         if finding.secrets:
             return finding.secrets[0].kind == "private key" and self._is_developers_key(index)
-        if charge.rule is not SYNTAX_ERROR:
-            is_exposed = finding.severity == "critical" and charge.rule.dimension == "security"
-            return not is_exposed and index in self._archived
+        if finding.severity == "critical" and charge.rule.dimension == "security":
+            return False
         path = self._paths[index]
         is_sample = program.file_roles[index] == "test support" and not layouts.is_collected(path)
-        is_meant = is_sample and layouts.BROKEN_ON_PURPOSE.search(path)
-        return index in self._archived or bool(is_meant and index not in self._program.imported)
+        is_meant = (
+            is_sample and charge.rule is SYNTAX_ERROR and layouts.BROKEN_ON_PURPOSE.search(path)
+        )
+        if is_meant and index not in program.imported:
+            return True
+        return all(map(self._is_archived, self._with_importers(index)))
 
     def _is_developers_key(self, index: int) -> bool:
         """Its path says so, and no line of the shipped code or settings names it."""
@@ -81,28 +91,45 @@ class _Uses:
         # Code that loads a whole folder names the folder.
         folder, name = posixpath.split(path)
         names = [re.escape(name), *[f"{re.escape(posixpath.basename(folder))}/"] * bool(folder)]
-        return bool(DOCUMENTATION.search(path)) or not self._is_named(index, "|".join(names))
+        return bool(DOCUMENTATION.search(path)) or not self._is_named("|".join(names), {index})
 
     def is_dormant(self, charge: Charge) -> bool:
         program, index = self._program, charge.source
-        entry, path = program.entries[index], self._paths[index]
-        is_known = program.is_surveyed
-        if not is_known or entry.family not in _LOADED_ON_DEMAND or entry.snippet.is_block:
+        entry = program.entries[index]
+        if (
+            not program.is_surveyed
+            or entry.family not in _LOADED_ON_DEMAND
+            or entry.snippet.is_block
+        ):
             return False
         if charge.rule is UNDECLARED_DEPENDENCY and charge.finding.unit:
             # An import in a function is how a package is kept to the one command that needs it.
             return entry.family == "python"
-        if index in self._program.imported or index in program.roles.test_sources:
-            return False
-        if program.file_roles[index] == "scaffold":
+        return not any(self._may_be_started(each, charge) for each in self._with_importers(index))
+
+    def _may_be_started(self, index: int, charge: Charge) -> bool:
+        """Other than by an import that we follow."""
+        program, path = self._program, self._paths[index]
+        units = program.entries[index].units
+        if index in program.roles.test_sources:
             return True
-        stem = re.escape(posixpath.splitext(posixpath.basename(path))[0])
-        if LOADED_BY_NAME.search(path) or self._is_named(index, _MENTION.format(stem)):
+        if program.file_roles[index] == "scaffold":
             return False
-        if entry.units and entry.units[0].work and self._calls_itself(index):
+        is_barrel = self._is_barrel(index)
+        if (LOADED_BY_NAME.search(path) and not is_barrel) or self._is_named_as_module(index):
+            return True
+        if is_barrel or index in program.imported:
+            return any("__name__" in top.mentions for top in units[:1])
+        if units and units[0].work and self._calls_itself(index):
             # Somebody runs a script by hand, and may have installed what it needs.
-            return charge.rule is UNDECLARED_DEPENDENCY and bool(_ONE_OFF.search(path))
-        return self._has_imported_neighbours(index)
+            return not (charge.rule is UNDECLARED_DEPENDENCY and _ONE_OFF.search(path))
+        return not self._has_imported_neighbours(index)
+
+    def _is_barrel(self, index: int) -> bool:
+        """It only gathers the exports of a folder deep in its package, so no tool starts at it."""
+        units, folder = self._program.entries[index].units, _BARREL.fullmatch(self._paths[index])
+        is_own = folder and f"{folder[1]}package.json" not in self._program.tree.names
+        return bool(is_own) and len(units) == 1 and not units[0].mentions
 
     def _calls_itself(self, index: int) -> bool:
         top, *rest = self._program.entries[index].units
@@ -113,12 +140,27 @@ class _Uses:
         others = [n for n in self._folders[posixpath.dirname(self._paths[index])] if n != index]
         return 2 * sum(each in self._program.imported for each in others) > len(others)
 
-    def _is_named(self, index: int, pattern: str) -> bool:
-        if (index, pattern) not in self._named:
-            search = re.compile(pattern, re.MULTILINE).search
-            texts = (e.snippet.text for n, e in enumerate(self._program.entries) if n != index)
-            self._named[index, pattern] = any(map(search, texts))
-        return self._named[index, pattern]
+    def _is_named_as_module(self, index: int) -> bool:
+        """An import that we have followed, to it or to a namesake, does not count."""
+        name = _module_name(self._paths[index])
+        namesakes = [n for n, path in enumerate(self._paths) if _module_name(path) == name]
+        followed = {index, *(by for each in namesakes for by in self._importers[each])}
+        return self._is_named(_MENTION.format(re.escape(name)), followed)
+
+    def _is_named(self, pattern: str, apart_from: Container[int]) -> bool:
+        if pattern not in self._naming:
+            search, entries = re.compile(pattern, re.MULTILINE).search, self._program.entries
+            self._naming[pattern] = [n for n, e in enumerate(entries) if search(e.snippet.text)]
+        return any(each not in apart_from for each in self._naming[pattern])
+
+    def _is_archived(self, index: int) -> bool:
+        """It looks so, and nothing that is in use names its path."""
+        if index not in self._look_archived:
+            return False
+        path = self._paths[index]
+        folder = layouts.ARCHIVE.search(path) or layouts.BACKUPS.search(path)
+        name = path[folder.start() :].lstrip("/") if folder else "/".join(path.split("/")[-2:])
+        return not self._is_named(re.escape(name), self._look_archived)
 
     def _looks_archived(self, index: int) -> bool:
         path, entry = self._paths[index], self._program.entries[index]
@@ -127,30 +169,42 @@ class _Uses:
             is_package = f"{path[: folder.end()]}__init__.py" in self._by_path
             is_compiled = not (entry.family in _RUN_ON_DEMAND or entry.is_companion)
             return not (is_package or is_compiled or layouts.is_served(path))
-        successor = self._by_path.get(layouts.SUPERSEDED.sub("", path), index)
-        if successor == self._by_path[path] or successor == index:
-            return False
+        if layouts.BACKUPS.search(path):
+            namesakes = self._by_name[posixpath.basename(path)]
+            successors = [n for n in namesakes if not layouts.BACKUPS.search(self._paths[n])]
+        else:
+            successors = [self._by_path.get(layouts.SUPERSEDED.sub("", path), index)]
         # `db_backup.py` may stand beside `db.py` and be no copy of it.
-        old, new = (self._program.members[n].facts.defines for n in (index, successor))
-        return entry.family in _RUN_ON_DEMAND and 2 * sum(name in new for name in old) > len(old)
+        old = self._program.members[index].facts.defines
+        return entry.family in _RUN_ON_DEMAND and any(
+            self._paths[n] != path
+            and 2 * len(old & self._program.members[n].facts.defines) > len(old)
+            for n in successors
+        )
 
-    def _is_started(self, index: int, archived: set[int]) -> bool:
-        name = "/".join(self._paths[index].split("/")[-2:])
-        entries = enumerate(self._program.entries)
-        return any(name in each.snippet.text for n, each in entries if n not in archived)
+    def _with_importers(self, index: int) -> Iterator[int]:
+        """The source, and all that load it, at any remove."""
+        found, seen = [index], {index}
+        for each in found:
+            yield each
+            found += (new := [by for by in self._importers[each] if by not in seen])
+            seen.update(new)
 
     @cached_property
-    def _archived(self) -> set[int]:
-        """Whatever the rest imports or names by its path is in use."""
-        numbers = range(len(self._paths))
-        found = set(filter(self._looks_archived, numbers))
-        used = [n for n in numbers if n not in found or self._is_started(n, found)]
-        found.difference_update(used)
-        for index in used:
-            imported = found.intersection(to for _, to in self._program.linked.edges[index])
-            found -= imported
-            used += imported
-        return found
+    def _importers(self) -> list[set[int]]:
+        importers: list[set[int]] = [set() for _ in self._paths]
+        for index, edges in enumerate(self._program.linked.edges):
+            for _, target in edges:
+                importers[target].add(index)
+        return importers
+
+    @cached_property
+    def _look_archived(self) -> set[int]:
+        return set(filter(self._looks_archived, range(len(self._paths))))
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        return grouped(range(len(self._paths)), lambda n: posixpath.basename(self._paths[n]))
 
     @cached_property
     def _by_path(self) -> dict[str, int]:
