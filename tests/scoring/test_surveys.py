@@ -238,4 +238,4 @@ def test_a_complex_function_is_told_the_limit_that_applies_to_it(run, write):
 
     branches = "".join(f"{' ' * n}for a in a.part_{n}:\n" for n in range(1, 6))
     assert limit({"main.py": f"def sort(a):\n{branches}      a.take()\n"}) == "up to 2 is free"
-    assert limit({"steps.py": APPLICATION}) == "up to 3 is free in an application"
+    assert limit({"steps.py": APPLICATION}) == "up to 25 is free in an application"
