@@ -31,6 +31,7 @@ from aigi_analyzers.semantic.waits import (
 )
 
 _MOST_ARGUMENTS = 8
+_NEVER_LISTS = frozenset({m.Literal, m.Template, m.Function, m.Lambda, m.Compare})
 _CONDITIONAL = frozenset({m.Handler, m.Lambda, m.Case, m.Branch})
 # Equal values are one object, which is packed once.
 _plainly_passed = cache(Passed)
@@ -42,9 +43,11 @@ def linked_callee(call: m.Call, code: Code) -> Callee | None:
     callees = code.fact(Callees)
     if target := callees.targets.get(call):
         return callee_of(call, code, target)
-    callee = callee_of(call, code)
-    is_foreign = call in callees.uses or code.fact(References).is_foreign(callee.target)
-    return callee if callee.target.is_named and not is_foreign else None
+    if call in callees.uses:
+        return None
+    references = code.fact(References)
+    callee = references.callee(call)
+    return callee if callee.target.is_named and not references.is_foreign(callee.target) else None
 
 
 def arguments_of(call: m.Call) -> list[m.Node]:
@@ -119,7 +122,7 @@ def _arguments(call: m.Call, loop: m.Node | None, code: Code) -> tuple[Passed, .
 
 
 def _passed(node: m.Node, unit: m.Function, code: Code) -> Passed:
-    if type(node) is m.Literal:
+    if type(node) in _NEVER_LISTS:
         return _OTHER
     # A list that is spelled out in a function is short. At the top level it is only an example.
     is_list = container_of(node, code) == "list" and not (

@@ -137,7 +137,7 @@ def _cycles_among(callers: dict[m.Function, list[m.Call]]) -> dict[m.Function, l
 
 def is_inline(unit: m.Function) -> bool:
     """A callback written where it is passed. Its work is part of the function around it."""
-    return isinstance(unit.parent, m.Call) and unit is not unit.parent.callee
+    return type(unit.parent) is m.Call and unit is not unit.parent.callee
 
 
 def host_of(node: m.Node) -> m.Function:
@@ -150,14 +150,14 @@ def host_of(node: m.Node) -> m.Function:
 def _library_call(call: m.Call, code: Code) -> LibraryCall | None:
     table, arguments, callee = code.knowledge.costs.operations, call.arguments, call.callee
     name = code.called(call)
-    if isinstance(callee, m.Name) and name not in table.functions:
+    if type(callee) is m.Name and name not in table.functions:
         name = _behind_alias(callee, name, code)
     if found := table.filters.get(name):
         return LibraryCall(*found, _filtered_by(call), [])
     if found := table.functions.get(name):
         return LibraryCall(*found, arguments[0] if arguments else None, arguments[1:])
-    method = callee if isinstance(callee, m.Member) else code.names.value(callee)
-    return _of_method(method, arguments, code) if isinstance(method, m.Member) else None
+    method = callee if type(callee) is m.Member else code.names.value(callee)
+    return _of_method(method, arguments, code) if type(method) is m.Member else None
 
 
 def _of_method(method: m.Member, arguments: list[m.Node], code: Code) -> LibraryCall | None:

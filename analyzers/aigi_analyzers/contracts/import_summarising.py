@@ -7,7 +7,7 @@ from typing import Literal
 from aigi_analyzers.contracts.summary import Imported, Load, TopLevel
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import References, site_of
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.guards import Provision, is_under, provision_for
 from aigi_analyzers.semantic.symbols import Reference, Site
 
@@ -15,7 +15,8 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 _PROBES = frozenset("exists existsSync isfile is_file isdir is_dir find_spec".split())
 _STAND_INS = ("mock", "doMock", "unstable_mockModule", "importorskip")
 _LEFT_TO_THE_HOST = ("webpackIgnore", "@vite-ignore", "turbopackIgnore")
-_CHOICES = (m.If, m.Switch, m.Loop, m.Try, m.Logical, m.Conditional)
+_CHOICES = frozenset({m.If, m.Switch, m.Loop, m.Try, m.Logical, m.Conditional})
+_BINDERS = frozenset({m.Name, m.Class, m.Function, m.Import})
 
 
 def is_optional(statement: m.Import, code: Code) -> bool:
@@ -36,11 +37,7 @@ def _within_provisions(code: Code) -> set[m.Node]:
     """The nodes that have anything around them which could provide for an error."""
     calls = code.module.every(m.Call)
     expecting = [e for e in calls if last_name(e.callee).lower().endswith(("raises", "throws"))]
-    found: set[m.Node] = set()
-    for around in (*code.module.every(m.Try), *code.module.every(m.Scoped), *expecting):
-        if around not in found:
-            found.update(code.module.subtree(around))
-    return found
+    return code.nodes_within((*code.module.every(m.Try), *code.module.every(m.Scoped), *expecting))
 
 
 def loads_in(code: Code) -> dict[m.Function, list[Load]]:
@@ -83,6 +80,7 @@ def _is_bundle(code: Code) -> bool:
     return any(last_name(each.target) == "require" for each in code.module.every(m.Parameter))
 
 
+@once_per_node
 def _use_of(statement: m.Import, code: Code) -> Literal["value", "type", "unread"]:
     if is_under(code.knowledge.behaviour.types_guard, statement, code):
         return "type"
@@ -107,7 +105,7 @@ def _names_read(code: Code) -> set[str]:
 
 def _when(statement: m.Import, code: Code) -> Literal["hoisted", "in turn", "later", "perhaps"]:
     conditions = [test for test, _ in code.flow.conditions(statement)]
-    is_fallback = any(type(each) is m.Handler for each in statement.ancestors())
+    is_fallback = m.Handler in map(type, statement.ancestors())
     if is_fallback or not all(_tests_for_main(each, code) for each in conditions):
         return "perhaps"
     if conditions or statement.deferred or not _runs_at_load(statement):
@@ -121,7 +119,7 @@ def _tests_for_main(test: m.Node, code: Code) -> bool:
 
 
 def _runs_at_load(node: m.Node) -> bool:
-    return node.unit.parent is None and not any(isinstance(e, _CHOICES) for e in node.ancestors())
+    return node.unit.parent is None and _CHOICES.isdisjoint(map(type, node.ancestors()))
 
 
 def names_imported(code: Code) -> dict[m.Function, list[Imported]]:
@@ -163,7 +161,7 @@ def top_level_of(code: Code) -> TopLevel | None:
         return None
     nodes = code.module.own(code.module.root)
     bound: dict[str, int] = {}
-    for node in nodes:
+    for node in [each for each in nodes if type(each) in _BINDERS]:
         for name in _bound_by(node, code):
             bound.setdefault(name, code.flow.statement_of(node).order)
     # A function may bind a global at any time.
@@ -179,20 +177,12 @@ def top_level_of(code: Code) -> TopLevel | None:
 def _bound_by(node: m.Node, code: Code) -> list[str]:
     """JavaScript hoists functions, imports and `var`."""
     binds_in_turn = code.knowledge.naming.exports_every_name
-    match node:
-        case m.Class(name):
-            return [name]
-        case m.Name(name, "declare" | "write", parent=parent):
-            return (
-                [name]
-                if binds_in_turn or (type(parent) is m.Assign and parent.block_scoped)
-                else []
-            )
-        case m.Function(name) if binds_in_turn:
-            return [name]
-        case m.Import(_, aliases) if binds_in_turn:
-            return list(aliases)
-    return []
+    if type(node) is m.Name:
+        is_scoped = type(node.parent) is m.Assign and node.parent.block_scoped
+        return [node.name] if node.use != "read" and (binds_in_turn or is_scoped) else []
+    if type(node) is m.Class or (type(node) is m.Function and binds_in_turn):
+        return [node.name]
+    return list(node.aliases) if type(node) is m.Import and binds_in_turn else []
 
 
 def _reads_among(nodes: list[m.Node], code: Code) -> dict[Reference, Site]:

@@ -56,8 +56,8 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
     for call in code.module.every(m.Call):
         if call in code.flow.dead or not _can_be_held(call, code):
             continue
-        is_attached = call in getattr(call.parent, "decorators", ())
-        if is_attached and code.knowledge.naming.types_are_declared:
+        is_declared = code.knowledge.naming.types_are_declared
+        if is_declared and call in getattr(call.parent, "decorators", ()):
             continue  # An attribute or an annotation names no function.
         if (provided := provision(call, _CALL_ERRORS, code)) != "handled":
             use, site = _use(call, code), site_of(call, code)
@@ -70,12 +70,14 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
 
 def _can_be_held(call: m.Call, code: Code) -> bool:
     """Whether it is written as the tree has it, and only its target's signature can answer it."""
-    naming, target = code.knowledge.naming, callee_of(call, code).target
-    references = code.fact(References)
+    naming, references = code.knowledge.naming, code.fact(References)
+    if not naming.types_are_declared and references.is_unbound(call.callee):
+        return False
+    target = references.callee(call).target
     if not target.is_named or references.is_foreign(target) or type(call.callee) is m.Function:
         return False
     if not naming.types_are_declared:
-        return not references.is_unbound(call.callee)
+        return True
     if call.is_implied or call.spelling or (call.keywords and not naming.overloads):
         return False
     if naming.members_are_declared:

@@ -60,12 +60,12 @@ class References:
             target, local = self.of(call.callee), self.code.target(call)
             if local and not _has_named_home(local):
                 target = self.of(local).at_most(target.certainty)
-            types = map(self._type_of, call.arguments) if self._naming.overloads else ()
+            types = tuple(map(self._type_of, call.arguments)) if self._naming.overloads else ()
             self._callees[call] = Callee(
                 target,
                 self._count(call),
-                tuple([last_name(each.key) for each in call.keywords]),
-                known if any(known := tuple(types)) else (),
+                tuple([last_name(each.key) for each in call.keywords]) if call.keywords else (),
+                types if any(types) else (),
                 self.labels[local] if local else "",
             )
         return self._callees[call]
@@ -158,18 +158,13 @@ class References:
         return is_imported or isinstance(self._names.value(value), (m.Function, m.Class, m.Import))
 
     def _named(self, node: m.Node) -> Reference:
+        if type(node) is m.Name:
+            return self._name(node)
+        if type(node) is m.Member:
+            return self._member(node)
+        if type(node) is m.Call:
+            return self._result(node)
         match node:
-            case m.Name():
-                return self._name(node)
-            case m.Member():
-                return self._member(node)
-            case m.Call(m.Member(owner, name)) if name in self._naming.unwrappers:
-                return self.of(owner).at_most(Certainty.PRESUMED)
-            case m.Call():
-                called = self.of(node.callee)
-                if node.constructs and m.Class in map(type, node.arguments):
-                    return _then(called, DECLARED).at_most(Certainty.PRESUMED)
-                return called if INHERITED in called.path[-1:] else _then(called, CALLED)
             case m.Function():
                 return Reference(None, (self.labels[node],))
             case m.Class():
@@ -181,6 +176,14 @@ class References:
         if self.is_object(node):
             return Reference(None, (class_name(node), CALLED), Certainty.PRESUMED)
         return NOTHING_KNOWN
+
+    def _result(self, call: m.Call) -> Reference:
+        if type(call.callee) is m.Member and call.callee.name in self._naming.unwrappers:
+            return self.of(call.callee.owner).at_most(Certainty.PRESUMED)
+        called = self.of(call.callee)
+        if call.constructs and m.Class in map(type, call.arguments):
+            return _then(called, DECLARED).at_most(Certainty.PRESUMED)
+        return called if INHERITED in called.path[-1:] else _then(called, CALLED)
 
     def _member(self, node: m.Member) -> Reference:
         owner = node.owner
@@ -201,8 +204,9 @@ class References:
     def _name(self, name: m.Name) -> Reference:
         if self._names.is_receiver(name):
             return self._receiver(name)
-        is_type = isinstance(name.parent, m.Class) or getattr(name.parent, "constructs", False)
-        if is_type and name.name in self.code.module.type_packages:
+        if name.name in self.code.module.type_packages and (
+            type(name.parent) is m.Class or getattr(name.parent, "constructs", False)
+        ):
             return self._type(name.name, name)
         if not (bindings := self._names.bindings(name)):
             if name.name in _SUPER and (home := class_of(name)):
@@ -222,7 +226,7 @@ class References:
         if type(binding) is m.Import:
             found = self.imported_as(name.name, binding)
             # A member of the class around it hides an import.
-            return replace(found, within=self._within(name))
+            return replace(found, within=within) if (within := self._within(name)) else found
         return self.held_by(binding) if type(binding) is m.Name else self.of(binding)
 
     def _may_miss(self, name: m.Name, binding: m.Node) -> bool:
@@ -294,14 +298,13 @@ class References:
         return self._names.type_of(argument) or ""
 
     def _count(self, call: m.Call) -> int | None:
-        # The body of a class with no name stands after the arguments of its constructor.
-        given = [
-            each
-            for each in call.arguments
-            if not (self._naming.overloads and type(each) is m.Class)
-        ]
-        if any(type(each) is m.Operator and each.operator == "spread" for each in given):
-            return None
+        given = call.arguments
+        if self._naming.overloads:
+            # The body of a class with no name stands after the arguments of its constructor.
+            given = [each for each in given if type(each) is not m.Class]
+        for each in given:
+            if type(each) is m.Operator and each.operator == "spread":
+                return None
         is_tag = type(call.parent) is m.Opaque and call.parent.kind == "tagged"
         is_packed = self._naming.results_spread and len(given) == 1 and type(given[0]) is m.Call
         return None if is_tag or is_packed else len(given)

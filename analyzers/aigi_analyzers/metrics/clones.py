@@ -1,7 +1,9 @@
 """Runs of statements that are long enough for a second copy to be a fault."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import reduce
+from itertools import accumulate, groupby
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Passage
@@ -11,6 +13,7 @@ from aigi_analyzers.semantic.shapes import combined
 _LEAST_NODES = 45
 _LEAST_STATEMENTS = 5
 _MOST_SIBLINGS = 30
+_DECLARATIONS = frozenset({m.Function, m.Class, m.Import})
 _LOGIC = (m.If, m.Loop, m.Switch, m.Try)
 
 
@@ -21,20 +24,24 @@ def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
     for block in code.module.blocks(unit):
         if not block or block[-1].order + block[-1].size - block[0].order < _LEAST_NODES:
             continue
-        counts = [_statements_in(statement, code) for statement in block]
-        runs = (_run_from(start, block, counts, code) for start in range(len(block)))
-        yield from filter(None, runs)
+        for declares, stretch in groupby(block, lambda each: type(each) in _DECLARATIONS):
+            if not declares:
+                yield from _runs_in(list(stretch), code)
 
 
-def _run_from(start: int, block: list[m.Node], counts: list[int], code: Code) -> Passage | None:
-    nodes = statements = 0
-    for end, last in enumerate(block[start : start + _MOST_SIBLINGS], start):
-        if isinstance(last, (m.Function, m.Class, m.Import)):
-            break
-        nodes, statements = nodes + last.size, statements + counts[end]
-        if nodes >= _LEAST_NODES and statements >= _LEAST_STATEMENTS:
-            return _passage(block[start : end + 1], nodes, code)
-    return None
+def _runs_in(stretch: list[m.Node], code: Code) -> Iterator[Passage]:
+    nodes = [0, *accumulate([each.size for each in stretch])]
+    statements = [0, *accumulate(map(code.flow.statements_within, stretch))]
+    for start in range(len(stretch)):
+        end = max(
+            bisect_left(nodes, nodes[start] + _LEAST_NODES),
+            bisect_left(statements, statements[start] + _LEAST_STATEMENTS),
+        )
+        if end > len(stretch):
+            return
+        is_short = end - start <= _MOST_SIBLINGS
+        if is_short and (found := _passage(stretch[start:end], nodes[end] - nodes[start], code)):
+            yield found
 
 
 def _passage(run: list[m.Node], nodes: int, code: Code) -> Passage | None:
@@ -50,9 +57,3 @@ def _passage(run: list[m.Node], nodes: int, code: Code) -> Passage | None:
         return None
     shape = reduce(combined, shapes, 0)
     return Passage(shape, run[0].line, run[-1].end_line, start, nodes, has_logic)
-
-
-def _statements_in(statement: m.Node, code: Code) -> int:
-    if isinstance(statement, (m.Function, m.Class)):
-        return 1
-    return code.flow.statements_within(statement)

@@ -19,6 +19,7 @@ _DECISIONS: dict[type[m.Node], Callable[[Any], int]] = {
 }
 _NESTING = frozenset({m.If, m.Loop, m.Switch, m.Handler})
 _COUNTED = _NESTING | {m.Conditional, m.Logical, m.Jump}
+_HOLDERS = _NESTING | {m.Branch, m.Conditional, m.Lambda}
 _LEAST_SHARED = 3
 _MOST_IN_PASSING = 3
 
@@ -53,22 +54,22 @@ def readability(unit: m.Function, module: Module, *, is_recursive: bool) -> Read
     depths: dict[m.Node, int | None] = dict.fromkeys((*unit.parameters, *unit.body), 0)
     for node in module.own(unit):
         if type(node) in _COUNTED and (depth := _depth_of(node, depths)) is not None:
-            total += _cost(node, depth)
-            flow += _flow_cost(node, depth)
+            total += (cost := _cost(node, depth))
+            flow += _flow_cost(node, cost)
             if type(node) in _NESTING:
                 deepest = max(deepest, depth + 1)
     return Readability(total, flow, deepest)
 
 
-def _flow_cost(node: m.Node, depth: int) -> int:
-    if isinstance(node, m.If) and _passes_error_on(node):
-        return 0
-    if not isinstance(node, (m.Conditional, m.Logical)):
-        return _cost(node, depth)
+def _flow_cost(node: m.Node, cost: int) -> int:
+    if type(node) is m.If:
+        return 0 if _passes_error_on(node) else cost
+    if type(node) is not m.Conditional and type(node) is not m.Logical:
+        return cost
     if isinstance(node.parent, m.Conditional) and node is node.parent.otherwise:
         # A chain reads as `else if` does.
         return isinstance(node, m.Conditional)
-    return 0 if _only_fills_in(node) else _cost(node, depth)
+    return 0 if _only_fills_in(node) else cost
 
 
 def _passes_error_on(node: m.If) -> bool:
@@ -114,7 +115,9 @@ def _depth_of(node: m.Node, depths: dict[m.Node, int | None]) -> int | None:
     if node not in depths:
         parent = node.parent
         above = None if parent is None or type(parent) is m.Function else _depth_of(parent, depths)
-        depths[node] = above if above is None or parent is None else above + _nests(parent, node)
+        if above is not None and parent is not None and type(parent) in _HOLDERS:
+            above += _nests(parent, node)
+        depths[node] = above
     return depths[node]
 
 
@@ -143,7 +146,7 @@ def _nests(parent: m.Node, child: m.Node) -> bool:
             return not isinstance(child, m.Branch)
         case m.Loop():
             return child not in (parent.iterable, parent.test, parent.step, *parent.start)
-    return isinstance(parent, (m.Handler, m.Lambda))
+    return True
 
 
 def continued_from(unit: m.Function, code: Code) -> m.Function | None:

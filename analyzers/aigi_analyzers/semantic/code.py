@@ -19,6 +19,7 @@ from aigi_analyzers.source import Source
 
 T = TypeVar("T")
 _N = TypeVar("_N", bound=m.Node)
+_ORDER = attrgetter("order")
 
 
 class Code:
@@ -57,13 +58,12 @@ class Code:
         names = patterns.among(self._called)
         if not names:
             return []
-        return sorted(
-            (call for name in names for call in self._calls[name]), key=attrgetter("order")
-        )
+        return sorted([call for name in names for call in self._calls[name]], key=_ORDER)
 
     def method_calls(self, names: Iterable[str]) -> list[tuple[m.Call, m.Member]]:
         """The calls of methods by any of some names, each with its callee, in source order."""
-        found = [each for name in names for each in self._method_calls.get(name, ())]
+        calls = self._method_calls
+        found = [each for name in calls.keys() & names for each in calls[name]]
         return sorted(found, key=lambda each: each[0].order)
 
     def target(self, call: m.Call) -> m.Function | None:
@@ -76,7 +76,7 @@ class Code:
                 self._fitting[key] = [each for each in overloads if takes(each, key[1])]
             return self._fitting[key][0] if len(self._fitting[key]) == 1 else None
         value = self.names.value(call.callee)
-        return value if isinstance(value, m.Function) else None
+        return value if type(value) is m.Function else None
 
     def option(self, call: m.Call, name: str) -> m.Node | None:
         """A keyword argument, or the entry of that name in an options object."""
@@ -89,16 +89,24 @@ class Code:
                 return self.names.value(entry.value)
         return None
 
-    def index_of(self, unit: m.Function) -> int:
-        return bisect_left(self.module.units, unit.order, key=lambda each: each.order)
+    def index_of(self, node: m.Node) -> int:
+        """Of a unit, or of the first one that starts after another node does."""
+        return bisect_left(self.module.units, node.order, key=_ORDER)
 
     def is_log(self, statement: m.Node) -> bool:
-        logs = self.knowledge.behaviour.logs
-        return isinstance(statement, m.Call) and self.called(statement) in logs
+        return statement in self._logs
 
     def uses(self, binding: m.Name) -> list[m.Name]:
         """Where the variable that `binding` sets is read."""
         return self._reads.get(id(self.names.bindings(binding)), [])
+
+    def nodes_within(self, holders: Iterable[m.Node]) -> set[m.Node]:
+        """The holders and all below them: asking this set is quicker than climbing the tree."""
+        found: set[m.Node] = set()
+        for holder in holders:
+            if holder not in found:
+                found.update(self.module.subtree(holder))
+        return found
 
     def comments_in(self, first_line: int, last_line: int) -> list[Comment]:
         by_line = self._comments
@@ -123,6 +131,10 @@ class Code:
         for call in self.module.every(m.Call):
             calls[self.called(call)].append(call)
         return calls
+
+    @cached_property
+    def _logs(self) -> set[m.Call]:
+        return set(self.calls_to(self.knowledge.behaviour.logs))
 
     @cached_property
     def _method_calls(self) -> dict[str, list[tuple[m.Call, m.Member]]]:

@@ -130,8 +130,7 @@ class ControlFlow:
     @cached_property
     def dead(self) -> set[m.Node]:
         """Statements that can never run, and all that is inside them."""
-        subtree = self._module.subtree
-        return {node for run in self.dead_runs for each in run for node in subtree(each)}
+        return self._code.nodes_within(each for run in self.dead_runs for each in run)
 
     @cached_property
     def dead_runs(self) -> list[list[m.Node]]:
@@ -149,8 +148,9 @@ class ControlFlow:
     def _dead_in(self, block: list[m.Node]) -> Iterator[list[m.Node]]:
         exits, start = self._exits, 0
         for index, statement in enumerate(block, 1):
-            if type(statement) is m.If:
-                yield from (_working(b.body) for b in statement.branches if _is_false(b.test))
+            for branch in statement.branches if type(statement) is m.If else ():
+                if _is_false(branch.test):
+                    yield _working(branch.body)
             if start < index and (how := exits.known.get(statement, 0)) >= Leaving.PROVEN:
                 start = index
                 while start < len(block) and block[start] not in exits.labelled:
@@ -160,13 +160,15 @@ class ControlFlow:
                 if how == Leaving.WRITTEN or not all(each in exits.known for each in run):
                     yield run
 
-    def _passed_before(self, statement: m.Node) -> Iterator[Condition]:
+    def _passed_before(self, statement: m.Node) -> list[Condition]:
         block, _ = self._places[statement]
         if id(block) not in self._gates:
-            self._gates[id(block)] = [(n.order, gate) for n in block for gate in self._past(n)]
-        gates = self._gates[id(block)]
+            gating = [each for each in block if type(each) in (m.Assert, m.If, m.Scoped)]
+            self._gates[id(block)] = [(n.order, gate) for n in gating for gate in self._past(n)]
+        if not (gates := self._gates[id(block)]):
+            return []
         end = bisect_left(gates, statement.order, key=lambda gate: gate[0])
-        return (condition for _, condition in gates[max(0, end - _MOST_GATES) : end])
+        return [condition for _, condition in gates[max(0, end - _MOST_GATES) : end]]
 
     def _past(self, statement: m.Node) -> Iterator[Condition]:
         """What is known once control has got past a statement."""
@@ -258,7 +260,9 @@ class _Exits:
             callers: dict[m.Function, None] = {}
             for unit in pending:
                 for node in reversed(module.own(unit)):
-                    if type(node) in _MAY_LEAVE and (how := self._of_statement(node)):
+                    if type(node) is m.Call and node in self.calls:
+                        self.known[node] = self.calls[node]
+                    elif type(node) in _MAY_LEAVE and (how := self._of_statement(node)):
                         self.known[node] = how
                 if unit not in returning and (how := self._of_function(unit)):
                     for call in code.callers.get(unit, ()):
@@ -292,8 +296,6 @@ class _Exits:
 
     def _of_statement(self, statement: m.Node) -> Leaving:
         match statement:
-            case m.Call():
-                return self.calls.get(statement, Leaving.NO)
             case m.Return() | m.Throw() | m.Jump():
                 return Leaving.WRITTEN
             case m.If(branches, otherwise):
@@ -328,7 +330,7 @@ class _Exits:
 
 
 _MAY_LEAVE = frozenset(
-    {m.Call, m.Await, m.Return, m.Throw, m.Jump, m.Assert, m.If, m.Scoped, m.Try, m.Loop, m.Switch}
+    {m.Await, m.Return, m.Throw, m.Jump, m.Assert, m.If, m.Scoped, m.Try, m.Loop, m.Switch}
 )
 
 

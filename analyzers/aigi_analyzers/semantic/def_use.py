@@ -53,7 +53,7 @@ class Names(Bindings):
                 node = node.value
             elif (binding := self._only_binding(node)) is None:
                 break
-            elif isinstance(binding, (m.Function, m.Class)):
+            elif type(binding) is m.Function or type(binding) is m.Class:
                 return binding
             elif (given := self._given_to(binding)) is None:
                 break

@@ -17,12 +17,13 @@ _MOST_CASES = 100
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
     """Only a handler that names the error counts, or catching everything would clear faults."""
-    found = {each for around in node.ancestors() for each in _made_by(around, node, errors, code)}
+    around = (each for each in node.ancestors() if type(each) in (m.Try, m.Scoped, m.Call))
+    found = {each for outer in around for each in _made_by(outer, node, errors, code)}
     return "handled" if "handled" in found else "silenced" if found else None
 
 
 def _made_by(around: m.Node, node: m.Node, errors: tuple[str, ...], code: Code) -> Iterator[str]:
-    if isinstance(around, m.Try) and around.body and _spans(around.body, node):
+    if type(around) is m.Try and around.body and _spans(around.body, node):
         for handler in (each for each in around.handlers if _names_any(each.errors, errors)):
             yield "silenced" if all(is_filler(each, code) for each in handler.body) else "handled"
     for call in _scopes_opened(around):
@@ -79,12 +80,12 @@ def _heads_of(around: m.Node, place: m.Node) -> list[m.Node]:
 
 def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
     """Whether a node is in a branch whose test reads one of the `guard` names."""
-    return any(
-        code.names.qualified(part) in guard
-        for branch in node.ancestors()
-        if isinstance(branch, m.Branch)
-        for part in (branch.test, *branch.test.children)
-    )
+    for branch in node.ancestors() if guard else ():
+        if type(branch) is m.Branch:
+            parts = (branch.test, *branch.test.children)
+            if any(code.names.qualified(each) in guard for each in parts):
+                return True
+    return False
 
 
 def measured(node: m.Node, code: Code) -> m.Node | None:
@@ -99,9 +100,9 @@ def measured(node: m.Node, code: Code) -> m.Node | None:
 
 
 def _scopes_opened(node: m.Node) -> Iterator[m.Call]:
-    if isinstance(node, m.Call) and last_name(node.callee).lower().endswith(("raises", "throws")):
+    if type(node) is m.Call and last_name(node.callee).lower().endswith(("raises", "throws")):
         yield node
-    for resource in node.resources if isinstance(node, m.Scoped) else ():
+    for resource in node.resources if type(node) is m.Scoped else ():
         opened = resource.value if isinstance(resource, m.Assign) else resource
         if isinstance(opened, m.Call):
             yield opened

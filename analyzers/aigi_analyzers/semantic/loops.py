@@ -26,13 +26,13 @@ class Scan(NamedTuple):
 def loops_around(node: m.Node, code: Code) -> Iterator[m.Loop | m.Call]:
     """What runs a node again and again, innermost first, leaving out loops of fixed length."""
     for parent in node.ancestors():
-        if isinstance(parent, m.Loop):
+        if type(parent) is m.Loop:
             repeats = node is not parent.iterable and node not in parent.start
             if repeats and node not in (parent.otherwise or ()) and not _is_fixed(parent, code):
                 yield parent
-        elif isinstance(parent, m.Function):
+        elif type(parent) is m.Function:
             call = parent.parent
-            if not (isinstance(call, m.Call) and (items := iterated_by(call, code))):
+            if not (type(call) is m.Call and (items := iterated_by(call, code))):
                 return
             if not is_fixed_collection(items, code):
                 yield call

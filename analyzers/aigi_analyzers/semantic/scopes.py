@@ -34,8 +34,10 @@ class Bindings:
         """Everything that binds the variable, in source order."""
         found = self._variables.get(name)
         if found is None:
-            scope = self._scope_of(name.name, name.unit)
-            found = self._variables[name] = self._scopes.get((scope, name.name), [])
+            found = self._scopes.get((name.unit, name.name))
+            if found is None:
+                found = self._scopes.get((self._scope_of(name.name, name.unit), name.name), [])
+            self._variables[name] = found
         return found
 
     def declared_in(self, unit: m.Function) -> set[str]:
@@ -52,12 +54,12 @@ class Bindings:
             yield from reversed(bindings)
             return
         position = bisect_left(bindings, name.order, key=_ORDER)
-        for binding in map(bindings.__getitem__, range(position - 1, -1, -1)):
-            holder = binder_of(binding)
-            if isinstance(holder, m.Assign) and holder.contains(name):
+        for index in range(position - 1, -1, -1):
+            holder = binder_of(binding := bindings[index])
+            if type(holder) is m.Assign and holder.contains(name):
                 continue
             yield binding
-            replaces = not isinstance(holder, m.Assign) or holder.operator == "="
+            replaces = type(holder) is not m.Assign or holder.operator == "="
             if replaces and self._flow.dominates(binding, name):
                 return
         yield from bindings[position:]
@@ -65,11 +67,11 @@ class Bindings:
     def type_of(self, node: m.Node) -> str | None:
         """The type that a variable or a field is declared with."""
         found: list[m.Node] = []
-        if isinstance(node, m.Name):
+        if type(node) is m.Name:
             declared = self._declarations(self.bindings(node))
             position = max(0, bisect_left(declared, node.order + 1, key=_ORDER) - 1)
             found = declared[position : position + 1]
-        elif isinstance(node, m.Member) and self.is_receiver(node.owner):
+        elif type(node) is m.Member and self.is_receiver(node.owner):
             return self._field_types.get((class_of(node), node.name))
         holder = found[0].parent if found else None
         return holder.annotation if isinstance(holder, (m.Parameter, m.Assign)) else None
@@ -100,13 +102,14 @@ class Bindings:
         return type(node) is m.Name and node.name in self._naming.receivers
 
     def _only_binding(self, node: m.Node) -> m.Node | None:
-        found: list[m.Node] = []
         if type(node) is m.Name and node.use == "read":
             found = self.bindings(node)
             if len(found) > 1 or (found and binder_of(found[0]).contains(node)):
                 found = list(islice(self.reaching(node), 2))
         elif type(node) is m.Member and self.is_receiver(node.owner):
             found = self._attributes.get((class_of(node), node.name), [])
+        else:
+            return None
         return found[0] if len(found) == 1 and found[0] is not node else None
 
     def _scope_of(self, name: str, unit: m.Function) -> m.Function:
@@ -122,7 +125,7 @@ class Bindings:
             self._scopes[self._scope_of(name.name, name.unit), name.name].append(name)
         for assign in module.every(m.Assign):
             for target in assign.targets:
-                if isinstance(target, m.Member) and self.is_receiver(target.owner):
+                if type(target) is m.Member and self.is_receiver(target.owner):
                     self._bind_field(target, assign)
         for bindings in self._scopes.values():
             bindings.sort(key=_ORDER)
@@ -157,9 +160,9 @@ class Bindings:
 
     def _declare(self, name: str, binding: m.Node) -> None:
         owner = self._flow.statement_of(binding).parent
-        if isinstance(owner, m.Class) and owner.unit is binding.unit:
+        if type(owner) is m.Class and owner.unit is binding.unit:
             self._attributes[owner, name].append(binding)
-        elif not (isinstance(binding, m.Function) and binding.kind == "method"):
+        elif not (type(binding) is m.Function and binding.kind == "method"):
             self._scopes[binding.unit, name].append(binding)
 
 

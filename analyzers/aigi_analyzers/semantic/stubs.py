@@ -77,7 +77,10 @@ def _is_canned(unit: m.Function, result: list[m.Node], code: Code) -> bool:
 def _unpadded(block: list[m.Node], code: Code) -> list[m.Node]:
     """Less what could be put around or beside an empty body to make it look full."""
     kept: list[m.Node] = []
-    for statement in (each for each in block if each not in code.flow.dead):
+    for statement in [each for each in block if each not in code.flow.dead]:
+        if type(statement) is m.Call or type(statement) is m.Return:
+            kept.append(statement)
+            continue
         match statement:
             case m.Try(body, _, otherwise, final):
                 kept += _unpadded([*body, *(otherwise or ()), *(final or ())], code)

@@ -11,6 +11,8 @@ from aigi_analyzers.semantic.types import container_of
 _LEAST_CALLS = 3
 _LOGIC = frozenset({m.Call, m.If, m.Conditional, m.Loop, m.Switch})
 _COMPOUND = frozenset({m.If, m.Switch, m.Scoped, m.Loop, m.Try, m.Function, m.Class})
+_ATOMS = frozenset({m.Name, m.Literal})
+_PROTECTIONS = frozenset({m.Try, m.Throw, m.Jump, m.Assert})
 _DECLARATIONS = frozenset({m.Function, m.Class, m.Import, m.Placeholder})
 
 
@@ -24,18 +26,18 @@ def work_of(unit: m.Function, code: Code) -> tuple[int, ...]:
     statements = _working(unit, code)
     if unit.parent and all(_only_packs(each, code) for each in statements):
         return ()
-    return tuple(statement_shape(each, code) for each in statements)
+    return tuple([statement_shape(each, code) for each in statements])
 
 
 def substance_of(unit: m.Function, code: Code) -> frozenset[int]:
     """Guards and `try` are left out, so that wrapping code in them dilutes nothing."""
+    if unit.parent and not has_logic(unit, code):
+        return frozenset()
     statements = [each for each in _working(unit, code) if not _only_protects(each)]
     if unit.parent is None:
         # Blocks may be cut and joined anywhere, so here a statement stands by itself.
         inside = (each for each in statements if _decides(each) or each.parent is not unit)
         return frozenset(statement_shape(each, code) for each in inside)
-    if not has_logic(unit, code):
-        return frozenset()
     # `x = f(y)` is everywhere. With the statement before it, it is the same only in a copy.
     shapes = [0, *(statement_shape(each, code) for each in statements)]
     return frozenset(combined(*pair) for pair in pairwise(shapes))
@@ -53,16 +55,17 @@ def has_logic(unit: m.Function, code: Code) -> bool:
 
 def only_logs(statement: m.Node, code: Code) -> bool:
     """`print(total(rows))` does more: it calls something."""
-    inside = code.module.subtree(statement)[1:] if code.is_log(statement) else None
-    return inside is not None and not any(isinstance(node, m.Call) for node in inside)
+    return code.is_log(statement) and m.Call not in map(type, code.module.subtree(statement)[1:])
 
 
 def statement_shape(statement: m.Node, code: Code) -> int:
     """A compound statement is known by its head, so that a change inside it counts once."""
     if type(statement) not in _COMPOUND:
         return code.shapes[statement.order]
+    if type(statement) is m.If and statement.branches:
+        return code.shapes[statement.branches[0].test.order] ^ 1
     match statement:
-        case m.If([m.Branch(head), *_]) | m.Switch(head) | m.Scoped([head, *_]):
+        case m.Switch(head) | m.Scoped([head, *_]):
             return code.shapes[head.order] ^ 1
         case m.Loop(iterable=m.Node() as head) | m.Loop(test=m.Node() as head):
             return code.shapes[head.order] ^ 2
@@ -93,50 +96,53 @@ def _only_declares(statement: m.Node) -> bool:
 
 
 def _is_idle(statement: m.Node) -> bool:
-    match statement:
-        case m.Assign([m.Name()], value, "=") | m.Return(value):
-            return value is None or _is_constant(value)
-        case m.If([m.Branch(test)]):
-            return is_foregone(test)
-    return isinstance(statement, (m.Name, m.Literal))
+    if type(statement) is m.Return or (type(statement) is m.Assign and _sets_a_name(statement)):
+        return statement.value is None or _is_constant(statement.value)
+    if type(statement) is m.If:
+        return len(statement.branches) == 1 and is_foregone(statement.branches[0].test)
+    return type(statement) in _ATOMS
+
+
+def _sets_a_name(assign: m.Assign) -> bool:
+    return assign.operator == "=" and len(assign.targets) == 1 and type(assign.targets[0]) is m.Name
 
 
 def _only_packs(node: m.Node, code: Code) -> bool:
     """It puts names and constants into a record, and works nothing out: as a mock does."""
+    if type(node) is m.Call:
+        is_record = not node.arguments and container_of(node, code) == "map"
+        return is_record and all(_only_packs(each, code) for each in node.keywords)
     match node:
-        case m.Call(_, arguments, keywords) if container_of(node, code) == "map" and not arguments:
-            return all(_only_packs(each, code) for each in keywords)
         case m.Assign([m.Name(use="declare")], value, "=") | m.Return(value):
             return value is not None and _only_packs(value, code)
         case m.Collection() | m.Entry() | m.Template():
             return all(_only_packs(each, code) for each in node.children)
-    return isinstance(node, (m.Name, m.Literal))
+    return type(node) in _ATOMS
 
 
 def _is_constant(value: m.Node) -> bool:
-    if isinstance(value, (m.Collection, m.Entry)):
+    if type(value) is m.Collection or type(value) is m.Entry:
         return all(map(_is_constant, value.children))
-    return isinstance(value, m.Literal)
+    return type(value) is m.Literal
 
 
 def is_foregone(test: m.Node) -> bool:
-    match test:
-        case m.Compare(_, [left, right]):
-            return same_code(left, right) or (_is_constant(left) and _is_constant(right))
-    return isinstance(test, m.Literal)
+    if type(test) is m.Compare and len(test.operands) == 2:
+        left, right = test.operands
+        return same_code(left, right) or (_is_constant(left) and _is_constant(right))
+    return type(test) is m.Literal
 
 
 def _only_protects(statement: m.Node) -> bool:
-    match statement:
-        case m.If([m.Branch(_, [leaving])], None):
-            return _only_protects(leaving) or _is_idle(leaving)
-    return isinstance(statement, (m.Try, m.Throw, m.Jump, m.Assert))
+    if type(statement) is m.If and statement.otherwise is None and len(statement.branches) == 1:
+        body = statement.branches[0].body
+        return len(body) == 1 and (_only_protects(body[0]) or _is_idle(body[0]))
+    return type(statement) in _PROTECTIONS
 
 
 def _decides(node: m.Node) -> bool:
-    match node:
-        case m.If(branches):
-            return not all(is_foregone(branch.test) for branch in branches)
-        case m.Conditional(test):
-            return not is_foregone(test)
-    return isinstance(node, (m.Loop, m.Switch))
+    if type(node) is m.If:
+        return not all(is_foregone(branch.test) for branch in node.branches)
+    if type(node) is m.Conditional:
+        return not is_foregone(node.test)
+    return type(node) is m.Loop or type(node) is m.Switch

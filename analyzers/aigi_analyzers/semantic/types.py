@@ -1,12 +1,17 @@
 """What kind of value an expression has, or None where that is not known."""
 
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.costs import Container
 from aigi_analyzers.knowledge.tables.values import ValueKind
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import examples_in
 from aigi_analyzers.semantic.guards import measured
 
+_Kind = TypeVar("_Kind")
 NUMBERS: tuple[ValueKind, ...] = ("number", "fraction")
 _OF_TYPE: dict[type, ValueKind] = {
     type(None): "nothing", bool: "truth", int: "number", float: "number", str: "text",
@@ -39,15 +44,19 @@ def container_of(node: m.Node, code: Code) -> Container | None:
     value = names.value(node)
     if kind := kind_of(value, code):
         return _CONTAINERS.get(kind)
-    match value:
-        case m.Call():
-            called = code.called(value)
-            return next((each for each, made in costs.containers.items() if called in made), None)
-        case m.Template() | m.Literal(str()):
-            # Bytes cost what text does.
-            return "text"
-        case m.Name() if bindings := names.bindings(value):
-            return costs.container_types.get(getattr(bindings[0].parent, "annotation", None) or "")
+    if type(value) is m.Name and (bindings := names.bindings(value)):
+        return costs.container_types.get(getattr(bindings[0].parent, "annotation", None) or "")
+    if type(value) is m.Call:
+        return _first_to_match(code.called(value), costs.containers)
+    # Bytes cost what text does.
+    is_string = type(value) is m.Literal and isinstance(value.value, str)
+    return "text" if is_string or type(value) is m.Template else None
+
+
+def _first_to_match(name: str, table: Mapping[_Kind, Patterns]) -> _Kind | None:
+    for kind, patterns in table.items():
+        if name in patterns:
+            return kind
     return None
 
 
@@ -72,38 +81,30 @@ class _KindInference:
     def __init__(self, code: Code) -> None:
         self._code, self._values = code, code.knowledge.behaviour.values
         self._known: dict[m.Node, ValueKind | None] = {}
+        self._given: dict[m.Parameter, ValueKind | None] = {}
+        self._looped = code.nodes_within(code.module.every(m.Loop))
         self._steps = 0
         self._character: ValueKind | None = None if self._values.characters_are_numbers else "text"
 
     def of(self, node: m.Node) -> ValueKind | None:
-        if node not in self._known and self._steps < _MOST_STEPS:
+        work_out = _WAYS.get(type(node))
+        if work_out and node not in self._known and self._steps < _MOST_STEPS:
             self._known[node] = None
             self._steps += 1
-            self._known[node] = self._work_out(node)
+            self._known[node] = work_out(self, node)
             self._steps -= 1
         return self._known.get(node)
 
-    def _work_out(self, node: m.Node) -> ValueKind | None:
-        match node:
-            case m.Name():
-                return self._of_variable(node)
-            case m.Call():
-                return self._of_call(node)
-            case m.Member():
-                items = measured(node, self._code)
-                return "number" if items and self.of(items) in ("list", "text") else None
-            case m.Index():
-                return self._of_item(node)
-            case m.Operator("not"):
-                return "truth"
-            case m.Operator(operator, operands):
-                return self._of_operation(operator, [self.of(each) for each in operands])
-            case m.Compare(_, operands):
-                # An array library compares item by item.
-                return "truth" if all(map(self.of, operands)) else None
-            case m.Conditional(_, then, otherwise):
-                return _common([self.of(then), self.of(otherwise)])
-        return _of_literal(node)
+    def _of_member(self, member: m.Member) -> ValueKind | None:
+        items = measured(member, self._code)
+        return "number" if items and self.of(items) in ("list", "text") else None
+
+    def _of_comparison(self, comparison: m.Compare) -> ValueKind | None:
+        """An array library compares item by item."""
+        return "truth" if all(map(self.of, comparison.operands)) else None
+
+    def _of_choice(self, choice: m.Conditional) -> ValueKind | None:
+        return _common([self.of(choice.then), self.of(choice.otherwise)])
 
     def _of_item(self, item: m.Index) -> ValueKind | None:
         whole = self.of(item.owner)
@@ -111,76 +112,86 @@ class _KindInference:
             return whole if whole in ("text", "list", "tuple") else None
         return self._character if whole == "text" and self.of(item.key) != "text" else None
 
-    def _of_operation(self, operator: str, kinds: list[ValueKind | None]) -> ValueKind | None:
-        found = set(kinds)
+    def _of_operation(self, operation: m.Operator) -> ValueKind | None:
+        if (operator := operation.operator) == "not":
+            return "truth"
+        found = set(map(self.of, operation.operands))
         if operator == "/":
             return None if found.isdisjoint(NUMBERS) else "fraction"
         if found.issubset(NUMBERS) and operator in ("+", "-", "*", "//", "%"):
             return "fraction" if "fraction" in found else "number"
         if operator != "+":
             return None
-        if found == {"text"} and len(kinds) > 1:
+        if found == {"text"} and len(operation.operands) > 1:
             return "text"
         return "list" if self._values.is_strict and found == {"list"} else None
 
     def _of_call(self, call: m.Call) -> ValueKind | None:
-        if isinstance(method := call.callee, m.Member) and (owner := self.of(method.owner)):
+        if type(method := call.callee) is m.Member and (owner := self.of(method.owner)):
             return self._values.methods.get(plain(owner), {}).get(method.name)
-        called = self._code.called(call)
-        return next((kind for kind, each in self._values.made_by.items() if called in each), None)
+        return _first_to_match(self._code.called(call), self._values.made_by)
 
     def _of_variable(self, name: m.Name) -> ValueKind | None:
         names = self._code.names
         if not 0 < len(names.bindings(name)) <= _MOST_BINDINGS:
             return None
         # In a loop a later assignment comes round again.
-        is_looped = any(isinstance(each, m.Loop) for each in name.ancestors())
-        bindings = names.bindings(name) if is_looped else names.reaching(name)
+        bindings = names.bindings(name) if name in self._looped else names.reaching(name)
         if self._values.characters_are_numbers and any(map(_is_step, bindings)):
             # What is stepped by a number may be a pointer.
             bindings = [each for each in names.bindings(name) if not _is_step(each)]
         return _common([self._of_binding(each) for each in bindings])
 
     def _of_binding(self, binding: m.Node) -> ValueKind | None:
-        match binding.parent:
-            case m.Assign(_, m.Node() as value, "=" | "+" | "-"):
-                return self.of(value)
-            case m.Loop(iterable=m.Node() as items):
-                return self._character if self.of(items) == "text" else None
-            case m.Parameter() as parameter if isinstance(binding, m.Name):
-                if shown := example_values(parameter, self._code):
-                    return _common([kind_of_value(each) for each in shown])
-                return "text" if self._is_used_as_text(binding) else None
-        return None
+        holder = binding.parent
+        if type(holder) is m.Assign and holder.value and holder.operator in ("=", "+", "-"):
+            return self.of(holder.value)
+        if type(holder) is m.Loop and holder.iterable:
+            return self._character if self.of(holder.iterable) == "text" else None
+        if type(holder) is not m.Parameter or type(binding) is not m.Name:
+            return None
+        if holder not in self._given:
+            self._given[holder] = self._of_parameter(holder, binding)
+        return self._given[holder]
+
+    def _of_parameter(self, parameter: m.Parameter, name: m.Name) -> ValueKind | None:
+        if shown := example_values(parameter, self._code):
+            return _common([kind_of_value(each) for each in shown])
+        return "text" if self._is_used_as_text(name) else None
 
     def _is_used_as_text(self, parameter: m.Name) -> bool:
         code = self._code
         return len(code.names.bindings(parameter)) == 1 and any(
-            isinstance(use.parent, m.Member)
+            type(use.parent) is m.Member
             and self._is_text_method(use.parent)
             and next(code.flow.conditions(use), None) is None
             for use in code.uses(parameter)[:_MOST_STEPS]
         )
 
     def _is_text_method(self, method: m.Member) -> bool:
-        given = method.parent.arguments if isinstance(method.parent, m.Call) else []
+        given = method.parent.arguments if type(method.parent) is m.Call else []
         is_shared = method.name in self._values.text_or_bytes
         return method.name in self._values.text_only or (
             is_shared and any(self.of(each) == "text" for each in given)
         )
 
 
-def _of_literal(node: m.Node) -> ValueKind | None:
-    match node:
-        case m.Literal(value, variant):
-            return None if variant == "bytes" else kind_of_value(value)
-        case m.Template(parts):
-            return (
-                None if any(getattr(each, "variant", "") == "bytes" for each in parts) else "text"
-            )
-        case m.Collection(kind):
-            return _OF_LITERAL.get(kind)
-    return None
+_WAYS: dict[type[m.Node], Callable[[_KindInference, Any], ValueKind | None]] = {
+    m.Name: _KindInference._of_variable,
+    m.Call: _KindInference._of_call,
+    m.Member: _KindInference._of_member,
+    m.Index: _KindInference._of_item,
+    m.Operator: _KindInference._of_operation,
+    m.Compare: _KindInference._of_comparison,
+    m.Conditional: _KindInference._of_choice,
+    m.Literal: lambda _, node: None if _is_bytes(node) else kind_of_value(node.value),
+    m.Template: lambda _, node: None if any(map(_is_bytes, node.parts)) else "text",
+    m.Collection: lambda _, node: _OF_LITERAL.get(node.kind),
+}
+
+
+def _is_bytes(node: m.Node) -> bool:
+    return type(node) is m.Literal and node.variant == "bytes"
 
 
 def plain(kind: ValueKind) -> ValueKind:

@@ -7,6 +7,10 @@ from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.symbols import ResultUse
 
 ARITHMETIC = frozenset("+ - * / // % **".split())
+_TELLING = frozenset(
+    {m.Await, m.Branch, m.Operator, m.Assert, m.Conditional, m.Loop}
+    | {m.Member, m.Index, m.Assign, m.Compare}
+)
 
 
 def uses_of(value: m.Node, code: Code) -> Sequence[m.Node]:
@@ -20,8 +24,10 @@ def uses_of(value: m.Node, code: Code) -> Sequence[m.Node]:
 def use_of(call: m.Call, code: Code) -> ResultUse:
     """A result that is kept in a variable is judged by the variable's first use."""
     use = _direct_use(call, code)
+    if use != "kept":
+        return use
     match call.parent:
-        case m.Assign([m.Name() as name], _, "=") if use == "kept":
+        case m.Assign([m.Name() as name], _, "="):
             readers = code.uses(name) if len(code.names.bindings(name)) == 1 else []
             uses = [_direct_use(each, code) for each in readers]
             # A promise that is tested and then awaited is one that may be missing.
@@ -33,6 +39,8 @@ def use_of(call: m.Call, code: Code) -> ResultUse:
 def _direct_use(node: m.Node, code: Code) -> ResultUse:
     if code.flow.is_statement(node):
         return "dropped"
+    if type(node.parent) not in _TELLING:
+        return "passed"
     match node.parent:
         case m.Await():
             return "awaited"

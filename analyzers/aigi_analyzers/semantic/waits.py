@@ -121,8 +121,8 @@ def _and_value(node: m.Node, code: Code) -> list[m.Node]:
 def is_paced(loop: m.Node, code: Code) -> bool:
     """A loop that sleeps between items keeps to a rate limit; one that returns tries each."""
     return any(
-        (isinstance(each, m.Call) and code.called(each) in code.knowledge.costs.sleeps)
-        or (isinstance(each, m.Return) and isinstance(each.parent, m.Try))
+        (type(each) is m.Call and code.called(each) in code.knowledge.costs.sleeps)
+        or (type(each) is m.Return and type(each.parent) is m.Try)
         for each in code.module.subtree(loop)
     )
 
@@ -237,10 +237,8 @@ def mount_around(node: m.Node, code: Code) -> m.Node | None:
 
 
 def must_not_block(call: m.Call, code: Code) -> bool:
-    if any(isinstance(each, m.Lambda) for each in call.ancestors()):
-        return False
     is_routed = code.knowledge.costs.has_one_thread and handler_around(call, code) is not None
-    return call.unit.is_async or is_routed
+    return (call.unit.is_async or is_routed) and m.Lambda not in map(type, call.ancestors())
 
 
 def has_other_tasks(code: Code) -> bool:

@@ -69,8 +69,8 @@ class Lowerer:
     def parameters(self, parameters: list[m.Parameter]) -> list[ir.Parameter]:
         return [
             ir.Parameter(
-                e.target.name if isinstance(e.target, m.Name) else "",
-                self.of(e.target.operands[0] if isinstance(e.target, m.Operator) else e.target),
+                e.target.name if type(e.target) is m.Name else "",
+                self.of(e.target.operands[0] if type(e.target) is m.Operator else e.target),
                 e.passing,
                 e.optional,
                 (e.annotation or "") if self.is_typed else "",
@@ -99,8 +99,10 @@ def member(lower: Lowerer, node: m.Member) -> ir.Member:
 
 
 def call(lower: Lowerer, node: m.Call) -> ir.Call:
-    named = [(e.key.value, e.value) for e in node.keywords if isinstance(e.key, m.Literal)]
-    keywords = [(str(name), lower.of(value)) for name, value in named]
+    keywords = []
+    for each in node.keywords:
+        if type(each.key) is m.Literal:
+            keywords.append((str(each.key.value), lower.of(each.value)))
     return ir.Call(lower.of(node.callee), lower.all(node.arguments), keywords, node.optional)
 
 
@@ -207,7 +209,7 @@ def _assign(lower: Lowerer, node: m.Assign) -> ir.Instruction:
 
 
 def is_field(node: m.Assign) -> bool:
-    return isinstance(node.parent, m.Class) and isinstance(node.targets[0], m.Member)
+    return type(node.parent) is m.Class and type(node.targets[0]) is m.Member
 
 
 def if_chain(lower: Lowerer, node: m.If) -> ir.Instruction:
@@ -305,7 +307,7 @@ def is_static(field: m.Node, code: Code) -> bool:
 def _rejects(body: list[m.Node] | None, code: Code) -> bool:
     """It ends by raising an error, or by returning one."""
     last, semantics = body[-1] if body else None, code.knowledge.testing.semantics
-    if not isinstance(last, m.Return):
+    if type(last) is not m.Return or not (semantics.error_makers or semantics.error_names):
         return _throws(body)
     given = last.value.items[-1:] if isinstance(last.value, m.Collection) else [last.value]
     return any(
@@ -316,7 +318,7 @@ def _rejects(body: list[m.Node] | None, code: Code) -> bool:
 
 
 def _throws(body: list[m.Node] | None) -> bool:
-    return bool(body and isinstance(body[-1], m.Throw))
+    return bool(body and type(body[-1]) is m.Throw)
 
 
 def _is_boundary(comparison: m.Compare) -> bool:

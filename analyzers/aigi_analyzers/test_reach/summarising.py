@@ -17,7 +17,7 @@ from aigi_analyzers.test_reach.lowering import NONE, OPAQUE, Lowerer, Rules
 from aigi_analyzers.test_reach.runners import role_of
 from aigi_analyzers.test_reach.summary import UnitPaths
 
-_COMPOUND = (m.If, m.Loop, m.Switch, m.Try, m.Scoped, m.Class, m.Function)
+_COMPOUND = frozenset({m.If, m.Loop, m.Switch, m.Try, m.Scoped, m.Class, m.Function})
 _PARTS = (m.Branch, m.Case, m.Handler)
 _EMPTY = {"array": "list", "map": "map"}
 _FORMS: dict[str, Literal["all", "any"]] = {"sequence": "all", "alternatives": "any"}
@@ -48,9 +48,9 @@ def _in_running_order(unit: m.Function, code: Code) -> list[m.Node]:
         return lowering.declarations_first(unit.body, code)
     if not code.knowledge.testing.semantics.hoists:
         return unit.body
-    ordered = sorted(unit.body, key=lambda each: not isinstance(each, m.Function))
+    ordered = sorted(unit.body, key=lambda each: type(each) is not m.Function)
     for before, marker in pairwise(unit.body):
-        if isinstance(marker, m.Opaque) and marker.kind == "default export":
+        if type(marker) is m.Opaque and marker.kind == "default export":
             ordered.append(_default_export(before, marker))
     return ordered
 
@@ -81,20 +81,20 @@ def _continuations(unit: m.Function, code: Code) -> Iterator[tuple[int, int]]:
 
 def _last_line(node: m.Node, code: Code) -> int:
     """Of a statement, or of the head of a compound one."""
-    if isinstance(node, m.Branch):
+    if type(node) is m.Branch:
         return node.test.end_line
-    if not code.flow.is_statement(node) or isinstance(node, m.Opaque):
+    if not code.flow.is_statement(node) or type(node) is m.Opaque:
         return 0
-    if isinstance(node, _COMPOUND):
+    if type(node) in _COMPOUND:
         return _end_of_head(node, code)
     # The lines of a function inside it are that function's own.
-    inner = (e.line for e in code.module.subtree(node) if type(e) is m.Function)
-    return next(inner, node.end_line)
+    inner = code.module.units[(first := code.index_of(node)) : first + 1]
+    return inner[0].line if inner and node.contains(inner[0]) else node.end_line
 
 
 def _end_of_head(node: m.Node, code: Code) -> int:
     later = [each for each in node.children if each.end_line > node.line]
-    heads = [e for e in later if not (code.flow.is_statement(e) or isinstance(e, _PARTS))]
+    heads = [e for e in later if not (code.flow.is_statement(e) or type(e) in _PARTS)]
     # A part that has no text of its own is given the lines of the whole.
     return max([each.end_line for each in heads if each.end_line < node.end_line], default=0)
 
