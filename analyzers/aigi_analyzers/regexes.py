@@ -5,7 +5,7 @@ from typing import AnyStr, Generic, cast
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """For a module's constants. Call its methods: the functions of `re` do not take it."""
+    """For a module's constants. Call its methods: `re` does not take it, and no match `is` of it."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
 
 

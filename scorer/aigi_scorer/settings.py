@@ -1,13 +1,13 @@
 """The project's settings: what they are, and how they are checked."""
 
 import math
-import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import fields
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import DIMENSIONS, SEVERITIES, Dimension
 from aigi_analyzers.source import Limits, Sanitiser
 from aigi_scorer._numbers import is_number
@@ -78,7 +78,7 @@ def sanitisers_in(scopes: Iterable[Scope]) -> tuple[Sanitiser, ...]:
 
 
 _DEFAULTS = Settings()
-_FUNCTION_NAME = re.compile(r"[\w$@-]+(?:(?:[./]|::)[\w$@-]+)*")
+_FUNCTION_NAME = regex(r"[\w$@-]+(?:(?:[./]|::)[\w$@-]+)*")
 
 
 def settings_from(table: Mapping[str, Any]) -> Settings:

@@ -15,10 +15,11 @@ from aigi_analyzers.linking.file_tree import (
     joined,
 )
 from aigi_analyzers.manifests.python import describes_project
+from aigi_analyzers.regexes import regex
 
-_MODULE_FILE = re.compile(r"(.+?)(?:\.(?:py[iwxc]?|ipynb)|(?:\.[\w-]+)?\.(?:so|pyd))")
-_MAKES_MODULES = re.compile(r"__path__\s*(?:\+?=|\.\w+\()|sys\.(?:modules|meta_path)|declare_names")
-_OWN_INIT = re.compile(r"(?<=\w)\.__init__$|(?<=\.)__init__$")
+_MODULE_FILE = regex(r"(.+?)(?:\.(?:py[iwxc]?|ipynb)|(?:\.[\w-]+)?\.(?:so|pyd))")
+_MAKES_MODULES = regex(r"__path__\s*(?:\+?=|\.\w+\()|sys\.(?:modules|meta_path)|declare_names")
+_OWN_INIT = regex(r"(?<=\w)\.__init__$|(?<=\.)__init__$")
 _SUFFIXES = (".py", ".so", ".pyd")
 _NATIVE = (".c", ".cc", ".cpp", ".cu", ".rs", ".pyx", ".f90", ".i")
 _BUILD_FILES = ("pyproject.toml", "setup.py", "Cargo.toml", "CMakeLists.txt", "meson.build")

@@ -8,12 +8,11 @@ from functools import cache, cached_property
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.manifests.python import has_commands
+from aigi_analyzers.regexes import regex
 
-_EXTENDS = re.compile(
-    r"(?i)sys\.path|addsitedir|python_?path|package[_-]dir|--app-dir|--chdir|chdir ?="
-)
+_EXTENDS = regex(r"(?i)sys\.path|addsitedir|python_?path|package[_-]dir|--app-dir|--chdir|chdir ?=")
 _SETTINGS = (".py", ".toml", ".cfg", ".ini", ".yml", ".yaml", ".env", ".envrc", ".pth", ".json")
-_IS_SCRIPT = re.compile(r"""__name__ ?== ?["']__main__|\A#!|import streamlit""")
+_IS_SCRIPT = regex(r"""__name__ ?== ?["']__main__|\A#!|import streamlit""")
 
 
 class DroppedPrefixes:

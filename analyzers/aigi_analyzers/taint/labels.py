@@ -8,6 +8,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from aigi_analyzers.knowledge.tables.security import Inputs, SinkKind
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.taint.summary import HOLE, Labels, TaintLabel, TraceStep, Value
 
 LEAKS = frozenset({"log", "response", "digest", "token", "panic"})
@@ -60,14 +61,14 @@ _MOST_KEYS = 3
 _MOST_STEPS = 12
 _TEXT_END = 90
 _FIRST_KEPT = {"remote": 0, "keyboard": 1, "request": 2, "unknown": 4}
-_SECRET = re.compile(
+_SECRET = regex(
     r"(?:pass(?:word|wd|phrase)(?:_?hash)?|(?:^|_)pwd|secret(?:_?(?:access_?)?key)?"
     r"|(?:api|private|signing|encryption)[_-]?key|(?:access|refresh|auth|api|bot|bearer)[_-]?token"
     r"|^authorization|(?-i:[A-Z]_TOKEN))$",
     re.IGNORECASE,
 )
 _ENDINGS = ("word", "wd", "phrase", "hash", "secret", "key", "token", "authorization")
-_ABOUT_A_SECRET = re.compile(
+_ABOUT_A_SECRET = regex(
     r"(?i:is|has|show|hide|use|needs?|requires?|masked|enabled?|allow)(?:_|(?<![A-Z])[A-Z])"
     r"|(?:NEXT_|EXPO_|NUXT_)?PUBLIC_"
 )

@@ -1,13 +1,13 @@
 """A folder of entries, each a file that is whole or absent. No failure here is ever an error."""
 
 import os
-import re
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer._storage import write_atomically
 from aigi_scorer.errors import ScorerError
 
@@ -15,7 +15,7 @@ MOST_BYTES = 256 << 20
 _BLOCK = 4096
 _SEAL = sha256().digest_size
 # An entry, or the draft of one that a killed run left. Nothing else is ever deleted.
-_OURS = re.compile(r"\.?[0-9a-f]{64}(?:\.\w+\.tmp)?")
+_OURS = regex(r"\.?[0-9a-f]{64}(?:\.\w+\.tmp)?")
 _LABELS = {
     ".gitignore": "*\n",
     "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n# The cache of aigi-scorer.\n",

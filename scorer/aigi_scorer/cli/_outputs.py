@@ -1,10 +1,10 @@
 """A report may replace an earlier report, and never a file that the command reads."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import head_of
 from aigi_scorer.inputs.git import Repository
@@ -15,7 +15,7 @@ from aigi_scorer.inputs.tree import files_under, is_source
 
 _GOVERNING = (".gitignore", ".gitattributes")
 # How each of our formats starts, for those whose names could be an input's.
-_A_REPORT = re.compile(
+_A_REPORT = regex(
     rb"""(?x)\s*\Z | \[\]\s*\Z | \#\#\ aigi-scorer | <!doctype\ html>\s*<!--\ Generated\ by\ aigi-
     | \{\s*"schema_version":\ \d+,\s*"(?:status|layers|best)" | \{\s*"\$schema":\ "[^"]*sarif
     | \[\s*\{\s*"description":.*\s*"check_name" | <\?xml.*\s*<testsuites.*\s*<testsuite\ name="aigi-

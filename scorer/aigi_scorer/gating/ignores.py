@@ -10,6 +10,7 @@ from msgspec import Struct
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.languages import parse
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules import RETIRED, RULES, rule_for
 from aigi_scorer._grouping import grouped
 from aigi_scorer.gating.past import Past
@@ -18,10 +19,10 @@ from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import nearest
 
-_OURS = re.compile(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
-_MARKER = re.compile(r"(nosec|noqa)\b:?((?:[ \t,]*[A-Z]+\d+)*)", re.IGNORECASE)
-_THEIRS = re.compile(rf"(?:^|#)\s*{_MARKER.pattern}", re.IGNORECASE)
-_COMMENT = re.compile(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
+_OURS = regex(r"\baigi-scorer:\s*ignore\b(?:\[([^\]]*)\])?[\s:-]*(.*)")
+_MARKER = regex(r"(nosec|noqa)\b:?((?:[ \t,]*[A-Z]+\d+)*)", re.IGNORECASE)
+_THEIRS = regex(rf"(?:^|#)\s*{_MARKER.pattern}", re.IGNORECASE)
+_COMMENT = regex(r"""(?:"[^"]*+"|'[^']*+'|[^"'])*?(?<!\S)(?:#|//|--)\s*(aigi-scorer:.*)""")
 _ALIASES = {"C901": "complex-function", "E722": "swallowed-error", "BLE001": "swallowed-error"}
 
 

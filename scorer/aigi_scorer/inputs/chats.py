@@ -1,18 +1,18 @@
 """The model's answer in a row of a chat data set."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 
 REPLY = "answer.md"
 """What a model's reply is called where it comes with no name."""
 _MODEL, _USER = ("assistant", "model"), ("user", "human")
-_FENCE = re.compile(r"```|~~~")
-_INDENTED = re.compile(r"[\r\n]*(?: {2}|\t)")
+_FENCE = regex(r"```|~~~")
+_INDENTED = regex(r"[\r\n]*(?: {2}|\t)")
 
 
 def files_in(row: Mapping[str, Any], key: str) -> dict[str, str]:

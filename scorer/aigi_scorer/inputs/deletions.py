@@ -4,19 +4,20 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.markdown.scanner import prose_lines, scan
 from aigi_scorer.inputs.paths import paths_in
 
 _TYPED = ("", "bash", "sh", "shell", "zsh", "console", "text", "powershell", "ps1", "cmd", "bat")
-_COMMAND = re.compile(r"(?:[$>] )?(?:git rm|rm|del|unlink|Remove-Item) +([^#|<>]+)")
-_PATCH = re.compile(
+_COMMAND = regex(r"(?:[$>] )?(?:git rm|rm|del|unlink|Remove-Item) +([^#|<>]+)")
+_PATCH = regex(
     r"^(?:--- (?:a/)?(\S+).*\n\+\+\+ /dev/null|\*\*\* Delete File: (\S+)"
     r"|diff --git a/(\S+) .*\ndeleted file mode)",
     re.MULTILINE,
 )
-_QUOTED = re.compile(r"`([^`]{1,400})`")
-_LINK = re.compile(r"\[[^\[\]]{0,200}\]\(([^()\s]{1,400})\)")
-_MARKUP = re.compile(r"[`*\"]|^\W*?(?:\d+[.)])?\s+")
+_QUOTED = regex(r"`([^`]{1,400})`")
+_LINK = regex(r"\[[^\[\]]{0,200}\]\(([^()\s]{1,400})\)")
+_MARKUP = regex(r"[`*\"]|^\W*?(?:\d+[.)])?\s+")
 # In these, \0 stands for a path.
 _PATHS = r"(\0(?:(?:,|,? and|,? &) \0)*)"
 _GONE = r"(?:deleted|removed)"

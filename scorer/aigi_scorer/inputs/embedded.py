@@ -7,6 +7,7 @@ from textwrap import dedent
 from msgspec.structs import replace
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import PAGES, language_of_path, language_of_shebang
 from aigi_scorer.inputs.markdown.block import Block
@@ -17,7 +18,7 @@ from aigi_scorer.inputs.snippet import Host, Snippet
 
 # Every alternative succeeds once its opening has matched, so nothing is scanned twice.
 # A `<script>` in quotes, or between two words, is only talked about.
-_CARRIER = re.compile(
+_CARRIER = regex(
     r"""(?<!<)<<(?P<dash>-?)[ ]?(?P<quote>['"\\]?)(?P<end>[A-Za-z_]\w{0,40}+)['"]?
         (?=[ ]{0,9}(?:[>|&;)\n]|\d>))
     | (?<![\w.-])(?P<program>python[\d.]{0,5}|node)(?:[ ]-[\w=-]{1,30}){0,4}?[ ](?:-[cep]|--eval)[ ]
@@ -27,24 +28,24 @@ _CARRIER = re.compile(
         (?P<script>(?:[^<]++|<(?!/script))*+)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
-_SCRIPT_TYPE = re.compile(r"""\b(?:type|lang)=["']?(?:text/|application/)?([\w/+-]+)""")
+_SCRIPT_TYPE = regex(r"""\b(?:type|lang)=["']?(?:text/|application/)?([\w/+-]+)""")
 _SCRIPT_LANGUAGES = {
     **dict.fromkeys(("module", "javascript", "js", "jsx", "babel"), "javascript"),
     **dict.fromkeys(("typescript", "ts", "tsx"), "typescript"),
     **dict.fromkeys(("py", "python"), "python"),
 }
-_ESCAPE = re.compile(r"""\\([$`\\"])""")
-_SHELL_HOLE = re.compile(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
-_READS_HEREDOC = re.compile(
+_ESCAPE = regex(r"""\\([$`\\"])""")
+_SHELL_HOLE = regex(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
+_READS_HEREDOC = regex(
     r"(?<![\w.])(?:cat|tee|apply_?patch|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$|(?=<<))"
 )
 _COMMAND_REACH = 200
 # Where the code starts, where the search goes on, the code, and a fence's info string for it.
 _Payload = tuple[int, int, str, str | None]
-_OUTSIDE_SCRIPT = re.compile(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
-_SETUP = re.compile(r"<script\b[^<>]{0,200}?\bsetup\b")
+_OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
+_SETUP = regex(r"<script\b[^<>]{0,200}?\bsetup\b")
 # An element's id is a global, and so is what Svelte declares with `$: name = value`.
-_NAMED = re.compile(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
+_NAMED = regex(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
 
 
 def embedded_blocks(text: str) -> Iterator[Block]:

@@ -1,9 +1,9 @@
 """A file or a named text, as the snippets in it."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
@@ -36,8 +36,8 @@ _SPELLED = {"an image": (b"GIF87a", b"GIF89a", b"RIFF"), "a PDF": (b"%PDF-",)}
 # Each packet of an MPEG transport stream starts with `G`. A camera puts a time before it.
 _SYNC_BYTES = (slice(0, None, 188), slice(4, None, 192))
 _STREAM_TABLES = (b"G@\x00", b"G@\x11")
-_LFS_POINTER = re.compile(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
-_TRANSLATIONS = re.compile(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
+_LFS_POINTER = regex(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
+_TRANSLATIONS = regex(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
 
 
 def read_data(path: Path, shown: str, language: str, limits: Limits) -> Snippet:

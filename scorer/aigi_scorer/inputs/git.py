@@ -1,7 +1,6 @@
 """What git knows of a project's files and their past. Nothing here changes a repository."""
 
 import os
-import re
 import subprocess
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import chdir, contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 
 _DEEPEN = "fetch the history first: `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
@@ -17,7 +17,7 @@ _SUBMODULE = "160000"
 _OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 # A file monitor is a program that the repository's own settings name.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false")
-_UNLISTED = re.compile(rb"could not open directory '(.*)/'")
+_UNLISTED = regex(rb"could not open directory '(.*)/'")
 
 
 class Listing(Struct, frozen=True):

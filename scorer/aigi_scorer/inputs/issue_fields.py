@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.mentions import Mention, mentions_in
 from aigi_scorer.inputs.severities import severity_of_value
 
-HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
-_FIELD = re.compile(
-    r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}"
-)
+HEADING = regex(r" {0,3}(#{1,6})\s+(.*)")
+_FIELD = regex(r"(?:^[\W\d_]{0,12}?|\|\s|\*\*)([^\W\d_][\w ()/-]{1,40}?)[*_]{0,2}\s?[:|][*_]{0,2}")
 _LABELS = {
     "former": r"(?:original|previous|initial|prior|old) (?:severity|priority).*",
     "severity": r"(?:\w+ )?(?:severity|severidad|gravedad)\b.*",
@@ -26,7 +25,7 @@ _LABELS = {
     "quote": r".*\b(?:snippets?|code|before|current|evidence|c[oó]digo|fragmento)\b.*",
     "other": r"description|descripci[oó]n|impact|impacto|problem|details",
 }
-_ADVICE = re.compile(
+_ADVICE = regex(
     r"(?:(?:^|[.:] )\W*(?:add|use|try|replace|change|write|consider)"
     r"|\bshould|\binstead)\b[^.]*:\W*$",
     re.IGNORECASE,
@@ -34,14 +33,14 @@ _ADVICE = re.compile(
 # The labels that rate an issue, the most binding first.
 _RATINGS = ("severity", "priority", "former")
 _DONE = r"(?:resolved|fixed|addressed|closed|corrected|resuelt[ao]s?|corregid[ao]s?)\b"
-_SETTLED = re.compile(rf"\b{_DONE}|✅", re.IGNORECASE)
-_UNSETTLED = re.compile(
+_SETTLED = regex(rf"\b{_DONE}|✅", re.IGNORECASE)
+_UNSETTLED = regex(
     r"(?:\b(?:not|no|never|be|being|partial(?:ly)?|partly|mostly)|n't)\W+(?:\w+ ){0,2}"
     rf"{_DONE}|\b(?:un{_DONE}|(?:still|open|reopened|remains?|remaining|outstanding|pending"
     r"|persists?|pendientes?)\b)|❌",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"`(?:\w+\.)?(\w+)(?:\(\))?`|\b(\w+)\(\)")
+_NAME = regex(r"`(?:\w+\.)?(\w+)(?:\(\))?`|\b(\w+)\(\)")
 
 
 def settles(status: str) -> bool | None:

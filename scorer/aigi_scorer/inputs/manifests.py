@@ -11,10 +11,11 @@ from typing import Any
 from msgspec import Struct
 
 from aigi_analyzers.manifests import node, python
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.project import Project, parsed_toml
 
-_RESOLVER_SETTINGS = re.compile(
+_RESOLVER_SETTINGS = regex(
     r"CMakeLists\.txt|meson\.build|go\.work|"
     r"[tj]sconfig.*\.json|deno\.jsonc?|import_map\.json|pnpm-workspace.*|\.gitignore"
 )

@@ -5,25 +5,26 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.markdown.scanner import prose_lines
 from aigi_scorer.inputs.paths import as_path, paths_in
 
-_LINK = re.compile(
+_LINK = regex(
     r"\[((?:[^\[\]]|\[[^\[\]]{0,80}+\]){0,400}+)\]"
     r"\((?:<([^<>]{1,400}+)>|((?:[^()\"]|\([^()]{0,80}+\)){1,400}+))(?:\s?\"[^\"]{0,200}+\")?\)"
 )
-_DEFINITION = re.compile(r" {0,3}\[([^\[\]]{1,200})\]:\s+(?:<([^<>]{1,400})>|(\S{1,400}))\s*$")
-_URL = re.compile(r"[A-Za-z][\w+-]+:(?://|[^\dL])|//|www\.")
+_DEFINITION = regex(r" {0,3}\[([^\[\]]{1,200})\]:\s+(?:<([^<>]{1,400})>|(\S{1,400}))\s*$")
+_URL = regex(r"[A-Za-z][\w+-]+:(?://|[^\dL])|//|www\.")
 _NUMBERS = (
     r"L?\d{1,9}(?:C\d{1,9})?(?:(?:\s?[-\u2013—]\s?|,\s?| to | and )L?\d{1,9}(?:C\d{1,9})?){0,20}"
 )
-_SUFFIX = re.compile(rf"(?::|#(?=L))({_NUMBERS})")
-_IN_WORDS = re.compile(
+_SUFFIX = regex(rf"(?::|#(?=L))({_NUMBERS})")
+_IN_WORDS = regex(
     rf"[`*\]]{{0,3}}[\s,:(-]{{0,3}}(?:(?:at|on|around) )?(?:(?:lines?|l[ií]neas?):? ~?|(?=L\d))"
     rf"({_NUMBERS})",
     re.IGNORECASE,
 )
-_WORDS_BEFORE = re.compile(rf"(?:lines?|l[ií]neas?) ({_NUMBERS}) (?:of|in|de) [`*]{{0,3}}$", re.I)
+_WORDS_BEFORE = regex(rf"(?:lines?|l[ií]neas?) ({_NUMBERS}) (?:of|in|de) [`*]{{0,3}}$", re.I)
 
 
 class Mention(Struct, frozen=True):

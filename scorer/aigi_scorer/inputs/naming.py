@@ -5,28 +5,29 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import family, language_of_path, language_of_tag
 from aigi_scorer.inputs.paths import as_path, paths_in
 from aigi_scorer.inputs.snippet import Extent
 
 _LONGEST = 500
-_ATTRIBUTE = re.compile(
+_ATTRIBUTE = regex(
     r"""\b(?:title|file|filename|file_name|filepath|name|path)\s?=\s?"""
     r"""(?:"([^"]+)"|'([^']+)'|([^\s,}]+))"""
 )
-_LINE_RANGE = re.compile(r"\d+:\d+:")
-_CAPTION = re.compile(
+_LINE_RANGE = regex(r"\d+:\d+:")
+_CAPTION = regex(
     r"(?:new |updated |modified )?(?:file ?(?:name|path)?|path|module|archivo)(?: \d+)?\W{0,3}:",
     re.IGNORECASE,
 )
-_DECORATION = re.compile(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")
-_REMARK = re.compile(r"\s(?:\(|[-\u2013—]\s).*")
-_COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
-_ALL = re.compile(
+_DECORATION = regex(r"</?\w{1,10}>|\*\*|`|^(?:[#>*+\s-]|\d+[.)]\s)+")
+_REMARK = regex(r"\s(?:\(|[-\u2013—]\s).*")
+_COMMENT = regex(r"\s*(?:#+|//+|/\*+|<!--|--|;+|%)\s*(.*)")
+_ALL = regex(
     r"(?i:\b(?:full|complete|entire|whole) (?:\w+ )?)(?:FILE|(?i:file|contents?))\b"
     r"|(?i:\b(?:replace|overwrite) (?:the |your )?(?:contents? of )?)FILE(?: with\b|:)"
 )
-_PART = re.compile(
+_PART = regex(
     r"(?i)\b(?:add|append|insert|put|paste) (?:th(?:is|ese|e following)|it\b|[^.\n]{0,60}?"
     r"\b(?:in|into|to) (?:your |the )?FILE)|\b(?:in|inside|within) (?:your |the )?FILE\b"
     r"|\b(?:excerpt|snippet|partial|relevant|existing|only the)\b|\b(?:modify|change|edit)\b"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import normalise, parse_json
 from aigi_scorer.errors import ScorerError
@@ -15,10 +16,10 @@ from aigi_scorer.inputs.repair.mend import Mended, mend
 from aigi_scorer.inputs.repair.transcripts import shell_commands
 from aigi_scorer.inputs.snippet import Hint, Snippet
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
-_CELL_MAGIC = re.compile(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
+_TOKEN = regex(r'"(?:[^"\\]++|\\.)*+"(\s*+:)?|[\[\]{}]')
+_CELL_MAGIC = regex(r"%%(?:script +|(?:write)?file +(?:-a +)?\S*\.)?([\w+]+)")
 _RUN_PYTHON = ("time", "timeit", "capture", "prun", "debug")
-_AUTOMAGIC = re.compile(
+_AUTOMAGIC = regex(
     r"""(?:pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|cp|mv|rm|mkdir|rmdir|env|set_env|run|load
     |load_ext|reload_ext|autoreload|matplotlib|pylab|time|timeit|who|whos|history|reset|store|config)
     [ ]++(?![=(,\[]|[-+*/|&%]+[= ]|\.\w)\S""",

@@ -5,29 +5,30 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import family
 from aigi_scorer.inputs.markdown.prose import KEYWORDS
 from aigi_scorer.inputs.repair.lines import Line, joined, masked, numbered
 from aigi_scorer.inputs.snippet import Snippet
 
-_BEFORE = re.compile(
+_BEFORE = regex(
     r"❌|\b(?:before(?! \w+ing| you| we| the)|original|old|current|existing|previous|instead of"
     r"|incorrect|wrong|bad|buggy|broken|vulnerable|problematic|insecure|unsafe|antes)\b"
     r"|\b(?:replace|change|find)(?: (?:this|these|the following|the line)[\w ]{0,30}| from)?\W*$"
     r"|^\W*from\W*$",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = regex(
     r"✅|\b(?:after(?! \w+ing)|new|fix|fixed|updated|improved|refactored|corrected|correct|good"
     r"|better|revised|modified|optimi[sz]ed|secure|safe|becomes|rewritten|despu[eé]s)\b"
     r"|\b(?:with|to|use|do|write)(?: this| these| the following)?(?: \w+)?\W*$",
     re.IGNORECASE,
 )
-_DEFINED = re.compile(
+_DEFINED = regex(
     r"\b(?:def|class|function|fun|fn|func(?: \([^()]{1,80}\))?)\s+(?!__fragment__)(\w+)"
 )
-_WORD = re.compile(r"[^\W\d]\w*")
-_LABEL = re.compile(r"(?:#|//|/\*)\s*+(.{1,60})$")
+_WORD = regex(r"[^\W\d]\w*")
+_LABEL = regex(r"(?:#|//|/\*)\s*+(.{1,60})$")
 _LABEL_WORDS = 4
 _REACH = 3
 

@@ -3,23 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import language_of_path
 
 _LONGEST = 400
-_PATH = re.compile(r"(?:[A-Za-z]:)?[\w./\\@~$+%\[\]() -]+")
+_PATH = regex(r"(?:[A-Za-z]:)?[\w./\\@~$+%\[\]() -]+")
 # Brackets count only around a folder or stem, as web frameworks use them: `app/[id]/page.tsx`.
-_WORD = re.compile(
+_WORD = regex(
     r"`([^`]{1,400})`|(?:\w++://\S++)|((?:[\w./\\@~$+%-]|(?<=/)[\[(][\w.\[-]{1,40}[\])]{1,2})++)"
 )
-_PLACE = re.compile(r"(?::L?\d|#).*")
+_PLACE = regex(r"(?::L?\d|#).*")
 # Products whose names look like files.
-_PRODUCTS = re.compile(
+_PRODUCTS = regex(
     r"(?:node|next|nuxt|vue|react|express|nest|three|d3|chart|angular|ember|backbone|p5|moment"
     r"|alpine|solid|discord|web3|ethers|tensorflow|pdf|anime)\.js|discord\.py|web3\.py",
     re.IGNORECASE,
 )
 # Members whose names look like files.
-_MEMBERS = re.compile(
+_MEMBERS = regex(
     r"(?:console|math|np|logger|logging)\.log|(?:process|os|meta)\.env"
     r"|(?:res|response|r|express|request)\.json|(?:self|this)\..*",
     re.IGNORECASE,

@@ -1,7 +1,6 @@
 """The project around some paths: its root, and the settings kept there."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
@@ -19,7 +19,7 @@ _OWN_FILE = "aigi-scorer.toml"
 _SHARED_FILE = "pyproject.toml"
 SETTINGS_FILES = (_OWN_FILE, _SHARED_FILE)
 _OUR_NAMES = ("aigi-scorer", "aigi_scorer")
-_OUR_TABLE = re.compile(r"tool\W{1,3}aigi[-_]scorer")
+_OUR_TABLE = regex(r"tool\W{1,3}aigi[-_]scorer")
 Reader = Callable[[str], str | None]
 """The text of a file, by its path from the root. None if there is no such file."""
 

@@ -8,6 +8,7 @@ from unicodedata import normalize
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.issue_fields import HEADING, fields_in, names_in, read_body, settles
 from aigi_scorer.inputs.markdown.block import Block
@@ -17,46 +18,44 @@ from aigi_scorer.inputs.severities import names_grave_severity, severity_of_grou
 
 _Item = tuple[int, str | Block]
 
-_BOLD_ISSUE = re.compile(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
-_ISSUE = re.compile(
-    r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I
-)
-_NUMBER = re.compile(r"\W*\d{1,3}[.)]\s+")
-_ISSUE_LIST = re.compile(r"\b(?:issues|problem[a]?s|findings|bugs|defects)\b", re.IGNORECASE)
-_STATUS_HEADING = re.compile(
+_BOLD_ISSUE = regex(r"(?:\*\*(?=(?:Issue|Problema?) #?\d|\d{1,3}[.)]\s)|\d{1,3}[.)]\s+\*\*)")
+_ISSUE = regex(r"\W*(?:issue|problema?|finding|incidencia)\s*(?:#?\d[\d.]*|:)\W*?(?:\s|$)", re.I)
+_NUMBER = regex(r"\W*\d{1,3}[.)]\s+")
+_ISSUE_LIST = regex(r"\b(?:issues|problem[a]?s|findings|bugs|defects)\b", re.IGNORECASE)
+_STATUS_HEADING = regex(
     r"\W*(?:(?:not|yet|still|to|be|partially|already|now) )*"
     r"(?:(?:un)?(?:resolved|fixed|addressed)|open|outstanding|remaining)"
     r"(?: (?:in|since|from) [\w ]+)?\W*",
     re.IGNORECASE,
 )
 # In a title a status counts only where it is set apart: "Fixed seed" states nothing.
-_STATUS_IN_TITLE = re.compile(
+_STATUS_IN_TITLE = regex(
     r"(?:^|[\[(:—\u2013→]|\s-\s)\W*((?:(?:not|yet|still|partially|partly|now|fully) )*"
     r"(?:(?:un)?(?:resolved|fixed|addressed)|open)(?: (?:in|by|with|since) [^:\])]*)?)"
     r"\W*?(?:$|[\]):—]|\s-\s)|(✅)",
     re.IGNORECASE,
 )
-_NOTHING = re.compile(
+_NOTHING = regex(
     r"\W*(?:(?:none|n/a|nothing|ningun[oa])\b(?:\W*$|\W{2}| (?:found|identified|remain|left|at|in"
     r"|so|this|new|to|noted|detected|outstanding))|(?:there are )?no (?:[\w-]+ ){0,4}"
     r"(?:issues?|problems?|findings?|bugs?|blockers?)\b|all\b.*\b(?:resolved|fixed|addressed)\b)"
     r"|\W*\w+(?: \w+){0,2}\W*:\W*(?:\d+(?: \w+)?|none(?: \w+)?)\W*$|[\W\d]*$",
     re.IGNORECASE,
 )
-_QUOTE_MARKS = re.compile(r"^(?: {0,3}> ?)+")
-_BULLET = re.compile(r"( *)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[([ xX])\]\s+)?(.*)")
-_LABEL = re.compile(r"\*\*([^*]{1,80})\*\*:?\s*|(\w[\w ]{0,80}):\s*")
-_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
-_CELL_END = re.compile(r"(?<!\\)\|")
+_QUOTE_MARKS = regex(r"^(?: {0,3}> ?)+")
+_BULLET = regex(r"( *)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[([ xX])\]\s+)?(.*)")
+_LABEL = regex(r"\*\*([^*]{1,80})\*\*:?\s*|(\w[\w ]{0,80}):\s*")
+_RULE = regex(r"[\s|:]*-[\s|:-]*")
+_CELL_END = regex(r"(?<!\\)\|")
 _TITLE_COLUMNS = ("title", "issue", "problem", "finding", "bug", "summary", "descrip")
-_ISSUE_COLUMNS = re.compile(r"severi|priori|\bissue\b[^|]{0,20}\|.{0,200}\bstatus")
-_TAG = re.compile(r"[\[(:—\u2013]|\s-\s|^\W*p\d", re.IGNORECASE)
-_ASIDE = re.compile(
+_ISSUE_COLUMNS = regex(r"severi|priori|\bissue\b[^|]{0,20}\|.{0,200}\bstatus")
+_TAG = regex(r"[\[(:—\u2013]|\s-\s|^\W*p\d", re.IGNORECASE)
+_ASIDE = regex(
     r"[\W\d]*(?:\w+ )?(?:recommendations?|next steps|suggestions|action items|summary|overview"
     r"|conclusion|notes)\b.{0,40}",
     re.IGNORECASE,
 )
-_RANKS_ADVICE = re.compile(r"\W*high[ -]priority\W*", re.IGNORECASE)
+_RANKS_ADVICE = regex(r"\W*high[ -]priority\W*", re.IGNORECASE)
 _BELOW_HEADINGS = 7
 _LABELLED = 6.5
 _DEEPEST_FENCE = 3

@@ -4,11 +4,12 @@ import re
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.markdown.scanner import prose_lines
 
 _LAYER_ID = r"LS\d{1,4}(?:[_.-][A-Za-z]{0,3}\d{1,4}[a-z]?)+"
-_START = re.compile(r"(#{1,6})\s+[^\w\[]{0,6}|\*\*|(?=\[LS\d)")
-_HEADING = re.compile(
+_START = regex(r"(#{1,6})\s+[^\w\[]{0,6}|\*\*|(?=\[LS\d)")
+_HEADING = regex(
     r"(?:\d{1,3}[.)]\s+)?(?:"
     r"(?P<word>response|prompt|answer|respuesta)(?:\s+(?:to|for)(?:\s+prompt)?)?[\s_:#-]*"
     rf"(?:\[(?P<bracketed>[\w.-]{{1,40}})\]|(?P<plain>{_LAYER_ID}|\d{{1,3}}(?:\.\d+)?(?!\w)))"

@@ -2,6 +2,7 @@
 
 import re
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import Severity
 
 _WORDS: dict[Severity, str] = {
@@ -12,18 +13,18 @@ _WORDS: dict[Severity, str] = {
 }
 _EMOJI: dict[str, Severity] = {"🟢": "low", "🔵": "low", "🟡": "medium", "🟠": "high", "🔴": "high"}
 _ANY = "|".join(_WORDS.values())
-_STATED = re.compile(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
-_NONE = re.compile(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
-_CHANGE = re.compile(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
-_REMARK = re.compile(r"\([^()]*\)|~~[^~]*~~")
+_STATED = regex(rf"(?<![^\W_])(?<!non-)(?<!not )({_ANY})(?![^\W_])", re.IGNORECASE)
+_NONE = regex(r"\W*(?:none|n/a|resolved|fixed|closed|ninguna|resuelt[ao])\b", re.IGNORECASE)
+_CHANGE = regex(r"→|->|=>|\b(?:reduced|raised|lowered|downgraded|upgraded) to\b|\bnow\b", re.I)
+_REMARK = regex(r"\([^()]*\)|~~[^~]*~~")
 # In a title the word counts only where it is set apart: "High memory use" states nothing.
-_IN_TITLE = re.compile(
+_IN_TITLE = regex(
     rf"\b({_ANY})[ -](?:severity|priority)\b|\b(?:severity|priority|severidad)\W{{1,4}}({_ANY})\b"
     rf"|[\[(]\W{{0,3}}({_ANY})\W{{0,3}}[\])]|^\W*({_ANY})(?: issue)?\**(?::|\s[-\u2013—])"
     rf"|\s[-\u2013—]\s\**({_ANY})\W*$|^\W*(p[0-4])\b|^\W*\*\*({_ANY})\*\*",
     re.IGNORECASE,
 )
-_GROUP = re.compile(
+_GROUP = regex(
     rf"[\W\d]*(?:(?:top|new|open|remaining|outstanding|unresolved|problemas) )?({_ANY})s?"
     rf"(?:\W{{1,3}}(?:and |or )?(?:{_ANY}))?(?:[ -](?:severity|priority|risk))?"
     r"(?:(?: \w+)? (?:issues?|problems?|findings?|bugs?|defects?|vulnerabilities|concerns)"
@@ -31,7 +32,7 @@ _GROUP = re.compile(
     re.IGNORECASE,
 )
 _GRAVE = f"{_WORDS['critical']}|{_WORDS['high']}"
-_NAMED = re.compile(
+_NAMED = regex(
     rf"\b(?:severity|severidad|priority)\W{{1,8}}(?:(?:is|of) )?(?:{_GRAVE})\b"
     rf"|\b(?:{_GRAVE})\W{{1,3}}(?:\w+ )?"
     r"(?:severity|priority|issue|bug|problem|flaw|defect|finding|vulnerabilit)"
@@ -39,7 +40,7 @@ _NAMED = re.compile(
     r"|\b(?:is|are) critical\W*$",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:no|none|nothing|zero|without|0|ningun\w*|ningún)\b", re.IGNORECASE)
+_DENIED = regex(r"\b(?:no|none|nothing|zero|without|0|ningun\w*|ningún)\b", re.IGNORECASE)
 
 
 def severity_of_value(value: str) -> Severity | None:

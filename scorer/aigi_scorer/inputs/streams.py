@@ -2,14 +2,15 @@
 
 import codecs
 import json
-import re
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedIOBase
 from itertools import chain
 
+from aigi_analyzers.regexes import regex
+
 _CHUNK = 1 << 18
-_LINE_END = re.compile(rb"\r\n?|\n")
+_LINE_END = regex(rb"\r\n?|\n")
 
 
 def line_groups(stream: BufferedIOBase) -> Iterator[list[tuple[int, bytes]]]:

@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import Limits
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.project_facts import ProjectFacts
 
-_DEFINED = re.compile(r"(?m)^[ \t]*(?:async )?(?:def|class) (\w+)")
-_PATH = re.compile(r"(?:(?!\.\./)[^/\\:\0-\x1f\ud800-\udfff]+/)*[^/\\:\0-\x1f\ud800-\udfff]+\.pyi?")
+_DEFINED = regex(r"(?m)^[ \t]*(?:async )?(?:def|class) (\w+)")
+_PATH = regex(r"(?:(?!\.\./)[^/\\:\0-\x1f\ud800-\udfff]+/)*[^/\\:\0-\x1f\ud800-\udfff]+\.pyi?")
 # Said of one file alone, where the project knows better.
 _SUPERSEDED = "contradicted-annotation"
 # ty goes by these, though nothing imports them.

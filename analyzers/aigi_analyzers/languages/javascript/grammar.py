@@ -7,24 +7,25 @@ from tree_sitter import Node
 
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.parsing import Grammar, first_fault, unmatched_bracket
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
 _JAVASCRIPT = Grammar("tree_sitter_javascript")
 _TYPESCRIPT = Grammar("tree_sitter_typescript", "language_typescript")
 TSX = Grammar("tree_sitter_typescript", "language_tsx")
-MARKUP = re.compile(r"</[\w.]*>|/>")
+MARKUP = regex(r"</[\w.]*>|/>")
 # With no semicolon before it, `<T>(x: T): T` is read as the type arguments of the line above.
-_GENERIC_SIGNATURE = re.compile(
+_GENERIC_SIGNATURE = regex(
     r"(^(?![ \t]*(?://|/?\*)).*[\w>\])}])"
     r"(?=\n(?:[ \t]*(?://|/?\*).*\n|\n){0,40}[ \t]+<[A-Z]\w*\b(?! \w+=))",
     re.MULTILINE,
 )
 # The statements of a server's template, whose arms need not each be whole.
-_TEMPLATE_TAG = re.compile(
+_TEMPLATE_TAG = regex(
     r"\{%|<%|<\?php|</?(?:#|c:)\w|\{\{[-~]? ?(?:[#/^]|end\b)|^[ \t]*+[@#%] ?(?:if|for|foreach)\b",
     re.M,
 )
-_TYPE_PRAGMA = re.compile(r"@flow\b")
+_TYPE_PRAGMA = regex(r"@flow\b")
 
 
 def fault_in(root: Node, source: Source) -> ParseFault | None:

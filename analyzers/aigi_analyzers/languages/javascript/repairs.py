@@ -14,6 +14,7 @@ from aigi_analyzers.languages.treesitter.parsing import (
     matches_in,
     tree_edited,
 )
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 
 _TEXTS = ("string_fragment", "comment", "regex_pattern", "jsx_text")
@@ -34,11 +35,11 @@ _RESPELLINGS = [
         (rb"\bexport (type) \*", b""),
     )
 ]
-_AMPERSAND = re.compile(rb"&(?!#?\w{1,30};)")
-_BEFORE_TEMPLATE = re.compile(rb"(?<!=)>`")
-_ANGLE = re.compile(rb"=>|[<>]|&&|\|\||`")
+_AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
+_BEFORE_TEMPLATE = regex(rb"(?<!=)>`")
+_ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
 _LONGEST_TYPE = 2_000
-_MISGROUPED = re.compile(rb">\(|await ?\(")
+_MISGROUPED = regex(rb">\(|await ?\(")
 _OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
 _POSTFIX = ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.no_ops import needs_body
@@ -12,7 +13,7 @@ from aigi_analyzers.semantic.stubs import hollow_body
 _THINGS = r"(?:code|logic|implementation|functions?|methods?|class|file|component|routes|imports)"
 # A remark between two such comments was commented out with the code around it.
 _CODE_ENDS = (";", "{", "}", "(", "[")
-_LEFT_OUT = re.compile(
+_LEFT_OUT = regex(
     rf"""[\s(\[]*(?:\.\.\.|…)[\s(\[]*(?:the\s)?(?:rest|remaining|existing|other|previous|same)\b
     | [\s(\[.…]*(?:the\s)?(?:rest\sof\s(?:the\s|your\s)?|remaining\s|existing\s)(?:\w+\s)?{_THINGS}
       [\s)\].…]*(?:$|here|goes|remains?|stays?|is\s(?:unchanged|the\ssame)|unchanged|as\sbefore)

@@ -5,21 +5,22 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.agents import json_calls, xml_calls
 from aigi_scorer.inputs.agents.tools import Written
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import is_prose
 from aigi_scorer.inputs.repair.lines import numbered
 
-_PATCH = re.compile(r"^(?P<margin>[ \t>]*+)\*\*\* Begin Patch[ \t]*$", re.MULTILINE)
-_HEREDOC = re.compile(
+_PATCH = regex(r"^(?P<margin>[ \t>]*+)\*\*\* Begin Patch[ \t]*$", re.MULTILINE)
+_HEREDOC = regex(
     r"^(?:> )?(?:\$ )?(?:(?:cd|mkdir) [^\n&]{1,200}&& )?(?:cat|tee|apply_?patch)\b[^\n<]{0,200}"
     r"""<<-? ?['"\\]?(?P<end>[A-Za-z_]\w{0,40}+)['"]?(?: ?>>? ?\S++)?[ \t]*$""",
     re.MULTILINE,
 )
-_PATCH_LINE = re.compile(r"[-+ ]|@@|\*\*\* |$")
+_PATCH_LINE = regex(r"[-+ ]|@@|\*\*\* |$")
 _OPENERS = (xml_calls.OPENER, json_calls.OPENER, _PATCH, _HEREDOC)
-_QUOTE_MARKS = re.compile(r"(?:> ?){1,3}")
+_QUOTE_MARKS = regex(r"(?:> ?){1,3}")
 
 
 class Calls:
@@ -76,11 +77,11 @@ class Calls:
 
     def _read(self, opener: re.Match[str]) -> tuple[list[Written], int]:
         line = self._line_at(opener.start())
-        if opener.re is xml_calls.OPENER:
+        if opener.re.pattern == xml_calls.OPENER.pattern:
             return xml_calls.read_call(opener, self._line_at)
-        if opener.re is _PATCH:
+        if opener.re.pattern == _PATCH.pattern:
             return self._patch(line, opener["margin"])
-        if opener.re is _HEREDOC:
+        if opener.re.pattern == _HEREDOC.pattern:
             return self._heredoc(line, opener["end"])
         if opener.end() < self._json_end:
             return [], 0

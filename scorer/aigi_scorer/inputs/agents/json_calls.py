@@ -6,25 +6,26 @@ import shlex
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.agents.tools import Argument, Written, role_of, written_by
 from aigi_scorer.inputs.repair.edits import PATCH_START
 from aigi_scorer.inputs.repair.lines import Line, joined
 
 # At the start of a line, or after a tag or a tool's name.
-OPENER = re.compile(
+OPENER = regex(
     r"(?:^[ \t>]*+|<[\w|]{1,30}>|\[TOOL_CALLS\]|^(?P<tool>shell|apply_patch)[ ])[ ]?"
     r'(?=(?:\[\s*+)?\{\s*+")',
     re.MULTILINE,
 )
-_TOKEN = re.compile(
+_TOKEN = regex(
     r'[\s,:]*+(?:"(?P<string>(?:[^"\\]++|\\.?)*+)(?P<quote>")?|(?P<bracket>[][{}])'
     r"|-?\d[\d.eE+-]*+|true|false|null)",
     re.DOTALL,
 )
-_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/bfnrt]')
+_ESCAPE = regex(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/bfnrt]')
 _NAMES = ("name", "tool", "tool_name", "toolName", "recipient_name", "type")
 _HOLDERS = ("arguments", "input", "args", "parameters", "params", "tool_input", "operation")
-_CHANGES = re.compile(r"write|edit|create|replace|insert|append|patch", re.IGNORECASE)
+_CHANGES = regex(r"write|edit|create|replace|insert|append|patch", re.IGNORECASE)
 
 
 class _String(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import is_program_language
 from aigi_scorer.inputs.markdown.block import Block
@@ -18,26 +19,26 @@ from aigi_scorer.inputs.snippet import Snippet
 
 DRAFT = "a draft in the model's reasoning"
 # A tag within a sentence is only talked about.
-_TAG = re.compile(
+_TAG = regex(
     rf"^[ \t>]*+<(?P<opens>{REASONING_TAGS})>|^[ \t>]*+</(?:{REASONING_TAGS})>"
     rf"|(?<![`'\"])</(?:{REASONING_TAGS})>(?![`'\"])",
     re.MULTILINE | re.IGNORECASE,
 )
-_DEFINED = re.compile(
+_DEFINED = regex(
     r"\b(?:def|class|function|fun|fn|struct|func(?: \([^()]{1,80}\))?)\s++(\w+)"
     r"|\b(?:const|let|var) (\w+) ?= ?(?:async )?(?:\([^()]{0,200}\)|\w+)[^=\n]{0,60}=>"
     r"|^[ \t]*+(?:[\w<>\[\]*&:]++ ){1,5}\*?(\w+)\([^()]{0,200}\)[\w ,]{0,60}\s?\{",
     re.MULTILINE,
 )
-_GLOBAL = re.compile(r"^(?:export )?(?:const |let |var )?(\w+)(?:: [^=\n]{1,60})? ?=(?!=)", re.M)
-_BINDING = re.compile(
+_GLOBAL = regex(r"^(?:export )?(?:const |let |var )?(\w+)(?:: [^=\n]{1,60})? ?=(?!=)", re.M)
+_BINDING = regex(
     r"^[^=\n]{1,200}=(?!=)|\bfor\b.{1,80}?\b(?:in|of)\b|\bas \w+|\blambda\b[^:\n]{0,80}"
     r"|\([^()]{0,200}\)(?=[^()\n]{0,60}(?:=>|[:{]$))",
     re.MULTILINE,
 )
-_FROM_IMPORT = re.compile(r"^[ \t]*from (\w+)[\w.]* import (.*)", re.MULTILINE)
-_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
-_IMPORT = re.compile(r"^.*\b(?:import|require|include|mod)\b.*", re.MULTILINE)
+_FROM_IMPORT = regex(r"^[ \t]*from (\w+)[\w.]* import (.*)", re.MULTILINE)
+_NAME = regex(r"(?<![\w.])[^\W\d]\w*")
+_IMPORT = regex(r"^.*\b(?:import|require|include|mod)\b.*", re.MULTILINE)
 
 
 class _Code:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.naming import as_range
 from aigi_scorer.inputs.repair.edits import PATCH_START
 from aigi_scorer.inputs.repair.lines import Line, joined
@@ -23,9 +24,9 @@ _ARGUMENTS = {
     "command": "command cmd commandline",
 }
 _ROLES = {name: role for role, names in _ARGUMENTS.items() for name in names.split()}
-_ADDS = re.compile(r"insert|append", re.IGNORECASE)
-_RUNS = re.compile(r"bash|shell|terminal|exec|run_?command", re.IGNORECASE)
-_FENCE = re.compile(r"\s*+```[^`]{0,40}$")
+_ADDS = regex(r"insert|append", re.IGNORECASE)
+_RUNS = regex(r"bash|shell|terminal|exec|run_?command", re.IGNORECASE)
+_FENCE = regex(r"\s*+```[^`]{0,40}$")
 
 
 class Argument(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.agents.json_calls import arguments_in_json
 from aigi_scorer.inputs.agents.tools import Argument, Written, role_of, written_by
 from aigi_scorer.inputs.repair.lines import numbered
@@ -23,17 +24,17 @@ _TAGS = {
 }
 _ATTRIBUTES = r"""(?:=[\w.-]{1,80})?(?:\s++[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+')){0,12}+\s*+"""
 # One in quotes is only talked about.
-OPENER = re.compile(rf"""(?<![`'"])<(?P<tag>(?:\w+:)?(?:{"|".join(_TAGS)})){_ATTRIBUTES}>""")
-_ATTRIBUTE = re.compile(r"""([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([\w.-]++))""")
-_CHILD = re.compile(rf"\s*+<(?P<tag>[\w:-]{{1,40}}+){_ATTRIBUTES}>")
+OPENER = regex(rf"""(?<![`'"])<(?P<tag>(?:\w+:)?(?:{"|".join(_TAGS)})){_ATTRIBUTES}>""")
+_ATTRIBUTE = regex(r"""([\w-]++)=(?:"([^"]*+)"|'([^']*+)'|([\w.-]++))""")
+_CHILD = regex(rf"\s*+<(?P<tag>[\w:-]{{1,40}}+){_ATTRIBUTES}>")
 # These only group arguments, as in a call that edits several files.
-_GROUP = re.compile(
+_GROUP = regex(
     r"\s*+(?:<(?:args|file)>(?=\s*+<\w)|<diff>(?=\s*+<(?:content|start_line)>)"
     r"|</(?:args|file|diff)>)"
 )
 _AFTER_ARGUMENT = r"\s*+(?:\Z|</(?:args|file|diff)>|<[\w:-]++[^<>\n]{0,80}+>)"
-_CDATA = re.compile(r"(\s*+)<!\[CDATA\[(.*?)(?:\]\]>\s*+)?", re.DOTALL)
-_ESCAPED = re.compile(r"&[lg]t;|&amp;&amp;")
+_CDATA = regex(r"(\s*+)<!\[CDATA\[(.*?)(?:\]\]>\s*+)?", re.DOTALL)
+_ESCAPED = regex(r"&[lg]t;|&amp;&amp;")
 
 # How many tags of its own kind to look past. The bound keeps the scan linear.
 _MOST_EDGES = 24
@@ -91,7 +92,7 @@ def _children(
     start, stop = body.start, body.stop
     while child := _GROUP.match(text, start, stop) or _CHILD.match(text, start, stop):
         start = child.end()
-        if child.re is _GROUP:
+        if child.re.pattern == _GROUP.pattern:
             continue
         attributes = _attributes(child[0])
         name = attributes.get("name") or attributes.get("parameter") or child["tag"]

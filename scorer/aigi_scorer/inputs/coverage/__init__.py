@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage.matching import owners_of
@@ -14,8 +15,8 @@ from aigi_scorer.inputs.project import Project
 
 __all__ = ["CoverageReport", "FileCoverage", "read_coverage"]
 
-_LCOV_RECORD = re.compile(r"^[ \t]*(?:SF|TN):", re.MULTILINE)
-_FIRST_ELEMENT = re.compile(r"<(\w+)")
+_LCOV_RECORD = regex(r"^[ \t]*(?:SF|TN):", re.MULTILINE)
+_FIRST_ELEMENT = regex(r"<(\w+)")
 _FORMATS = "coverage.py JSON, lcov, Cobertura XML, JaCoCo XML or a Go profile"
 
 

@@ -1,17 +1,17 @@
 """Which of a report's paths is which source. The two may start from different folders."""
 
 import posixpath
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import files_around, top_of
 
-_ABSOLUTE = re.compile(r"/|[A-Za-z]:|file:")
+_ABSOLUTE = regex(r"/|[A-Za-z]:|file:")
 Steps = tuple[str, ...]
 
 

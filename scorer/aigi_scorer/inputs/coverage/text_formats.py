@@ -1,13 +1,13 @@
 """coverage.py's JSON, lcov tracefiles and Go's profiles."""
 
-import re
 from typing import Any
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import parse_json
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage.report import Tallies, Tally
 
-_BLOCK = re.compile(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ (\d+) (\d+)")
+_BLOCK = regex(r"(.+):(\d{1,7})\.\d+,(\d{1,7})\.\d+ (\d+) (\d+)")
 _LONGEST_BLOCK = 100_000
 
 

@@ -1,13 +1,13 @@
 """Cobertura's XML, as `coverage xml` and Istanbul write it, and JaCoCo's."""
 
-import re
 from pyexpat import ErrorString, ExpatError, ParserCreate
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage.report import Tallies
 
-_WAYS = re.compile(r"\((\d{1,4})\s*/\s*(\d{1,4})\)")
-_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:")
+_WAYS = regex(r"\((\d{1,4})\s*/\s*(\d{1,4})\)")
+_ABSOLUTE = regex(r"[/\\]|[A-Za-z]:")
 _MOST_WAYS = 10_000
 
 

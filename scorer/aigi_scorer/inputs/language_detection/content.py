@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain, groupby
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED
 from aigi_scorer.inputs.language_detection.signatures import SIGNATURES, Signature
 from aigi_scorer.inputs.markdown.prose import is_prose
@@ -16,26 +17,26 @@ _SAMPLE = 600
 _WIDTH = 200
 _NARROWEST = 80
 _WRAPPED_LINES = 4
-_LONG_STRING = re.compile(r'"""(?:[^"]++|"(?!""))*+"""')
-_COMMENT = re.compile(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
+_LONG_STRING = regex(r'"""(?:[^"]++|"(?!""))*+"""')
+_COMMENT = regex(r"#(?![a-z\[])|//|/?\*(?: |\*|$)")
 # Code with a comment after it. Python divides with two slashes, and one space before them.
-_REMARKED = re.compile(r"""^((?:[^"']|"[^"]*"|'[^']*')+?)(?:\s+# |(?:\s{2,}|(?<=[;{},]) ?)//).*""")
-_PAIR = re.compile(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
-_SETTING = re.compile(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
-_TABLE = re.compile(r"\[{1,2}[\w.\"-]+\]{1,2}$")
+_REMARKED = regex(r"""^((?:[^"']|"[^"]*"|'[^']*')+?)(?:\s+# |(?:\s{2,}|(?<=[;{},]) ?)//).*""")
+_PAIR = regex(r"(?:- )?[\w.\"'-]+:(?: [^;{(]*)?$|- \S")
+_SETTING = regex(r"\[[\w.\" -]+\]$|[A-Z][A-Z_\d]*=\S*$")
+_TABLE = regex(r"\[{1,2}[\w.\"-]+\]{1,2}$")
 # A line that starts with a call, a block or an assignment. Prose and logs have none.
-_ACTS = re.compile(
+_ACTS = regex(
     r"(?:(?:return|await|assert|let|var|const) )?(?:[\w.,()\[\]\"' ]{1,80} [-+*/]?= |\w+=)?"
     r"(?:(?:await|new) )?(?:[a-z_$][\w$]*|[\w$]+(?:\.[\w$]+)+|(?<== )[A-Z]\w+|(?<=new )\w+)\("
     r"|(?:if|for|while) .*[:{]$|import [\w\"']"
     r"|(?:const |let |var )?[a-z_][\w.]* = (?:\w*[\[{(.\"']|\d)|[A-Z][A-Z_\d]+ = [\[{\"']"
 )
-_SYNTAX = re.compile(
+_SYNTAX = regex(
     r"[=({<]|;$|\w\[|\[[^\W\d]"
     r"|^(?:def|class|print|return|if|for|while|else|try|function|const|let|var)\b"
 )
-_DECLARES = re.compile(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
-_PRINTED = re.compile(
+_DECLARES = regex(r"(?:class|interface|type|enum|const|let|var) [\w$]+.*[{;]$|[\"']use \w+")
+_PRINTED = regex(
     r"(?:\(\S+\) )?[\w.-]+@[\w.-]+[: ][^$%#]*[$%#](?: |$)|PS [A-Z]:\\.*>|[\u276f\u279c] |\$ [a-z]"
     r"|\S+[:(]\d+[:,]\d+\)?(?: -|:) error\b"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.embedded import embedded_blocks, has_heredoc
 from aigi_scorer.inputs.identify import COMPILED, SCRIPTED, family, is_code, language_of_shebang
 from aigi_scorer.inputs.language_detection import content
@@ -25,8 +26,8 @@ _DIALECTS = {
 }
 # In these, declarations such as `int size = 1;` have no place.
 _UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
-_TERMINATED = re.compile(r"[;{}]\s*(?://.*)?$")
-_ACTS = re.compile(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
+_TERMINATED = regex(r"[;{}]\s*(?://.*)?$")
+_ACTS = regex(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
 
 
 def detect(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import (
     COMPILED,
     SCRIPTED,
@@ -28,7 +29,7 @@ _ASSIGNS = ("toml", "output", "latex")
 # Prose, scripts and pages do quote code.
 _QUOTES_CODE = ("markdown", "rst", "yaml", "html", "xml", "pseudocode")
 _WIDTH = 200
-_QUOTED = re.compile(
+_QUOTED = regex(
     r"""(?P<comment>\#|//).* | /\*(?s:.*?)(?:\*/|\Z)
     | (?P<character>'(?:[^'\\\n]|\\.\w*+)')
     | '(?:[^'\\\n]|\\.)*+'? | "(?:[^"\\\n]|\\.)*+"? | `[^`]*+`?""",
@@ -50,7 +51,7 @@ _AT_HOME = {
     "lua": r"\b(?:nil|true|false|require|i?pairs|to(?:string|number)|setmetatable|pcall)\b|--"
     r"|\b(?:vim|game|workspace|script|love|ngx|redis|io|math|string|table)\.|\.new\(",
 }
-_CALL_ON_A_VALUE = re.compile(r"\w\([^()\n]{0,80}[A-Za-z_]")
+_CALL_ON_A_VALUE = regex(r"\w\([^()\n]{0,80}[A-Za-z_]")
 
 # In these, too, a few lines may hold `print(x)` and keyword arguments.
 _CALLS_LIKE_PYTHON = (*_LIKE_PYTHON, "r", "matlab", "ruby", "lua", "kotlin", "scala", "pseudocode")

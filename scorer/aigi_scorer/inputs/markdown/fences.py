@@ -1,6 +1,5 @@
 """A fence rule for markdown-it that recovers from the ways in which models misuse fences."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import SCRIPTED, is_code
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import is_prose
@@ -22,15 +22,15 @@ if TYPE_CHECKING:
 _IN_STRING = 12
 _NESTED = 400
 _NESTING = 3
-_TAG = re.compile(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
+_TAG = regex(r"\s?[\w{.+#-][^\s`]*(?:\s+\S*[=./{]\S*)*\s*$")
 _PASSES = 4
 _LEAST = 200_000
-RUN = re.compile(r"`{3,}+|~{3,}+")
-_CONTAINER_MARKS = re.compile(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
-_NUMBERED = re.compile(r"\d{1,6}\s.*[^\s:]$")
+RUN = regex(r"`{3,}+|~{3,}+")
+_CONTAINER_MARKS = regex(r"(?:[>\s]|[-*+]\s|\d{1,9}[.)]\s)*+")
+_NUMBERED = regex(r"\d{1,6}\s.*[^\s:]$")
 _DIFF_START = ("diff --git ", "--- ", "@@ ", PATCH_START)
 _INTRODUCTIONS = (":", "<answer>", "</summary>", "<details>", "think>", "thinking>")
-_ONE_TAG = re.compile(r"[\w+#-]{1,30}(?::\S{1,200})?")
+_ONE_TAG = regex(r"[\w+#-]{1,30}(?::\S{1,200})?")
 
 
 class Fence(Struct, frozen=True):

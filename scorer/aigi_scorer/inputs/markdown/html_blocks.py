@@ -4,20 +4,21 @@ import html
 import re
 from typing import TYPE_CHECKING
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.fences import lines_of, opening_fence, text_of
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
 
-_OPENER = re.compile(
+_OPENER = regex(
     r"(?:<(?:details|div|answer)>)?"
     r"<(pre|code|source|sourcecode|codeblock)((?:\s[^<>]{0,200})?)>(?:\s*<code([^<>]{0,200})>)?"
 )
-_LANGUAGE = re.compile(r"""(?:language-|lang-|lang(?:uage)?=["']?)([\w+#-]+)""")
-_LONE_WORD = re.compile(r"[\w+#-]{0,30}")
+_LANGUAGE = regex(r"""(?:language-|lang-|lang(?:uage)?=["']?)([\w+#-]+)""")
+_LONE_WORD = regex(r"[\w+#-]{0,30}")
 # Unlike `html.unescape` alone, this leaves `a&&copy` and the like as they are.
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_ENTITY = regex(r"&#?\w{1,10};")
 
 
 def opens_html_block(text: str) -> bool:

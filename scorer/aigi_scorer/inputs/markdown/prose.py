@@ -1,16 +1,17 @@
 """Tell a line of prose from a line of code, in any programming language."""
 
-import re
 from itertools import pairwise
+
+from aigi_analyzers.regexes import regex
 
 # A line shows what it is within this many characters, and the bound keeps matching linear.
 HEAD = 300
 REASONING_TAGS = "think|thinking|reasoning|thought|scratchpad"
 
-_STRING_OR_COMMENT = re.compile(
+_STRING_OR_COMMENT = regex(
     r"""(?<![^\W\dfrbFRB])'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|(?:^|\s)(?:#|//|/\*|-- ).*"""
 )
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"[•◦▪‣\u2013—*+-]\s+[^\s\d(]|\d{1,3}[.)]\s|\*\*\w[^*]*\*\*|>(?:\s|$)|#{2,6}\s|\|.*\|$"
     r"|!?\[[^]]+\]\("
     rf"|</?(?:answer|details|summary|{REASONING_TAGS}|response|solution|output)>|`[^`]+`:?$"
@@ -18,9 +19,9 @@ _MARKUP = re.compile(
     r"|</?(?:\w+:)?(?:[a-z]+_[a-z_]+|bolt[A-Z]\w+|lov-[\w-]+|invoke|parameter|result)\b[^<>]*>$"
     r"|<(?:path|(?:\w+:)?parameter\b[^<>]*)>[^<>]*</[\w:]+>$"
 )
-_LABEL = re.compile(r"\(?[A-Z][a-z]+(?:[ ,'\u2019-]+\w+)*+(?: \([^()]*\))?[:.!?]\)?$")
-_WORD_RUN = re.compile(r"(?<![\w.])[^\W\d_][\w'\u2019-]*+(?:[,:]? +`?[^\W\d_][\w'\u2019-]*+`?){2,}")
-_FOREIGN_TEXT = re.compile(r"[\u3000-\u303f\uff01-\uff1f]|^[^\x00-\x7f]{2}[^=(]*$")
+_LABEL = regex(r"\(?[A-Z][a-z]+(?:[ ,'\u2019-]+\w+)*+(?: \([^()]*\))?[:.!?]\)?$")
+_WORD_RUN = regex(r"(?<![\w.])[^\W\d_][\w'\u2019-]*+(?:[,:]? +`?[^\W\d_][\w'\u2019-]*+`?){2,}")
+_FOREIGN_TEXT = regex(r"[\u3000-\u303f\uff01-\uff1f]|^[^\x00-\x7f]{2}[^=(]*$")
 KEYWORDS = frozenset(
     """abstract and as assert async await bool boolean case catch char class const constexpr def
     default del do double elif else enum except export extends extern final float fn for from func
@@ -29,7 +30,7 @@ KEYWORDS = frozenset(
     readonly return static string struct template throw throws type typedef typename typeof
     unsigned using var virtual void while with yield""".split()
 )
-_RULER = re.compile(r"[-=_*~─━═—\u2013]{3,}+(?:[^-=─━═]{1,80}[-=─━═]{3,}+)?$")
+_RULER = regex(r"[-=_*~─━═—\u2013]{3,}+(?:[^-=─━═]{1,80}[-=─━═]{3,}+)?$")
 
 
 def is_ruler(line: str) -> bool:

@@ -4,13 +4,13 @@ markdown-it tracks lists and quotes. The leaf rules are ours, so that a fence is
 stands: after HTML, inside a paragraph, or indented by any amount.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.agents.calls import Calls
 from aigi_scorer.inputs.markdown import fences, html_blocks
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # markdown-it recurses once for each list and quote, so no setting may take it deeper than this.
 _DEEPEST = 200
-_ONE_LINE = re.compile(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
+_ONE_LINE = regex(r"#{1,6}(?:[ \t]|$)|([-*_=])(?:[ \t]*+\1){2,}+[ \t]*+$")
 
 
 class _Scan(Struct):

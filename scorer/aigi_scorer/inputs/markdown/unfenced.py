@@ -1,39 +1,35 @@
 """Find code that stands in the prose with no fence around it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from textwrap import dedent
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.markdown.block import Block
 from aigi_scorer.inputs.markdown.prose import HEAD, REASONING_TAGS, indent_of, is_prose, is_ruler
 from aigi_scorer.inputs.repair.edits import REPLACE, SEARCH
 
-_SYNTAX = re.compile(
+_SYNTAX = regex(
     r"^(?:if|for|while|with) .*:(?:$|\s+#)|"
     r"[=({;<]|^(?:import|from|package|use|class|try|SELECT)\b|^#[!a-z]|^@\w|^\"\"\""
 )
-_CONTINUES = re.compile(
+_CONTINUES = regex(
     r"[)\]}]|[a-z]+:$|(?:else|finally|return|pass|break|continue|end|fi|done)\b|/[/*]|#"
 )
-_COMMENT = re.compile(r"#(?![a-z!])|//")
-_QUOTED = re.compile(
-    r"""\"\"\"|'''|/\*|(?:^|\s)(?:#|//).*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`"""
-)
+_COMMENT = regex(r"#(?![a-z!])|//")
+_QUOTED = regex(r"""\"\"\"|'''|/\*|(?:^|\s)(?:#|//).*|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`""")
 _ENDS = {'"""': '"""', "'''": "'''", "/*": "*/", "`": "`"}
 _WIDE_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2002\u2003\u2009\u3000", " "))
-_METHOD_CALL = re.compile(r"\w\.\w+\(|^\w+\(.*\);?$")
-_DIFF_START = re.compile(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
-_DIFF_LINE = re.compile(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
-_QUOTE_MARKS = re.compile(r"^(?:>(?: |$))++")
-_UNDERLINE = re.compile(r"[ |]*+[~^]++")
-_ANSWER_TAG = re.compile(rf"^(?:<answer>|</(?:{REASONING_TAGS})>)++|</answer>$")
-_ONE_LINE_FENCE = re.compile(
-    r"[^`]*+```(?:(python|py|javascript|js|typescript|ts) )?([^`]++)```\W?"
-)
+_METHOD_CALL = regex(r"\w\.\w+\(|^\w+\(.*\);?$")
+_DIFF_START = regex(r"diff --git |--- \S.*\n\+\+\+ \S|@@ -\d")
+_DIFF_LINE = regex(r"[-+ \\]|@@|diff --git |index \w+\.\.|(?:new|deleted) file mode ")
+_QUOTE_MARKS = regex(r"^(?:>(?: |$))++")
+_UNDERLINE = regex(r"[ |]*+[~^]++")
+_ANSWER_TAG = regex(rf"^(?:<answer>|</(?:{REASONING_TAGS})>)++|</answer>$")
+_ONE_LINE_FENCE = regex(r"[^`]*+```(?:(python|py|javascript|js|typescript|ts) )?([^`]++)```\W?")
 # A string that runs on for longer than this was a stray quote.
 _LONGEST_STRING = 300
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_analyzers.source import SCAFFOLD as X
 from aigi_scorer.inputs.repair.cuts import (
@@ -15,7 +16,7 @@ from aigi_scorer.inputs.repair.cuts import (
 )
 from aigi_scorer.inputs.repair.lines import Imbalance, Line, Setting, Stray, masked, wrapped
 
-_HANGING = re.compile(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
+_HANGING = regex(r"(?:@\w[\w.]*+(?:\(.*\))?|#?\[\w.*\])$")
 
 
 class Surroundings(Struct, frozen=True, kw_only=True):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.identify import SCRIPTED
 from aigi_scorer.inputs.repair.lines import (
@@ -25,7 +26,7 @@ _SAYS_OMITTED = (
     r"(?:rest of|remaining|existing|unchanged|omitted|your [\w ]{0,30}here|same as|code here"
     r"|as before|and so on|(?:other|more|previous) (?:code|methods|imports|functions))"
 )
-_MARK = re.compile(
+_MARK = regex(
     rf"(?:{_DOTS}){{1,3}}(?:\s?[(\[][^()\[\]]*[)\]]|\s{_WORDS}*+|{_WORDS}++|\w+(?={_DOTS}))?"
     rf"\s?{_DOTS}?[,;]?"
     rf"|[(\[<]\s?{_DOTS}[\w ,.…'-]*[)\]>]"
@@ -33,16 +34,16 @@ _MARK = re.compile(
     rf"|(?://|#)\s?{_DOTS}.*",
     re.IGNORECASE,
 )
-_GAP_COMMENT = re.compile(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
+_GAP_COMMENT = regex(rf"{_DOTS}|{_SAYS_OMITTED}|\b(?:in|inside|within) (?:the|your)\b", re.I)
 # Dots that fill a place in a list, an argument list, a body or a tag.
-_ITEM = re.compile(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
-_ATTRIBUTES = re.compile(rf"(?<= ){_DOTS}(?=\s?/?>)")
-_VALUE = re.compile(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
-_CONDITION = re.compile(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
-_LOOP_HEAD = re.compile(rf"(?<=for \(){_DOTS}(?=\))")
+_ITEM = regex(rf"(?:(?<=[(\[{{,;])|(?<=[(\[{{,;] )){_DOTS}(?:\s?[,;]|(?=\s?(?:[)\]}}]|$)))")
+_ATTRIBUTES = regex(rf"(?<= ){_DOTS}(?=\s?/?>)")
+_VALUE = regex(rf"(?:(?<=[=:>] )|(?<==)|(?<=return )){_DOTS}(?=\s?(?:[,;)\]}}]|$))")
+_CONDITION = regex(rf"(?:(?<=if \()|(?<=while \()|(?<=switch \()|(?<=catch \()){_DOTS}(?=\))")
+_LOOP_HEAD = regex(rf"(?<=for \(){_DOTS}(?=\))")
 _LONGEST = 400
 _PART = r"(?:code|methods|functions|imports|implementation|class|file|logic|component|tests|routes)"
-_LEFT_OUT = re.compile(
+_LEFT_OUT = regex(
     r"\s*+\{?(?:#|//|/\*)[\s(\[]*+(?:(?:\.{3}|…)(?:\W*$|\s?\(|.*(?:\.{3}|…)\W*$"
     r"| (?:keep )?existing )"
     r"|\W*+(?:the )?(?:rest of|remaining|existing|previous|other|your existing) "
@@ -50,8 +51,8 @@ _LEFT_OUT = re.compile(
     r"|.*\b(?:(?:remains?|stays?) (?:the same|unchanged)|omitted for brevity)\W*$)",
     re.IGNORECASE,
 )
-_LEAVES = re.compile(r"\s*+(?:return|yield)\b(?!\s?:)")
-_DEFINES = re.compile(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
+_LEAVES = regex(r"\s*+(?:return|yield)\b(?!\s?:)")
+_DEFINES = regex(r"\b(?:def|function)\b|=>|^\s*+(?!if|for|while|switch|catch)\w.*\)[^()]*\{")
 _STATEMENT = r"(?:if|for|while|switch|return)\b|[\w.:>-]+!?\(.*\);$"
 _MEMBER = (
     r"(?:public|private|protected)\b(?!.*\b(?:class|interface|enum|record|struct|delegate)\b).*[(;]"
@@ -67,11 +68,11 @@ _NEEDS_CONTAINER = {
 _LONGEST_COMMENT = 200
 # More open brackets than this are not a cut that anyone made.
 MOST_BRACKETS = 12
-_OPENS = re.compile(r"^\s*(?:if|case|for|while|until) |\{$")
-_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
-_ENTRY = re.compile(rf'\s*+(?:"{IN_STRING}*+|(?!(?:else|try|finally|default)\b)\w++): \S')
+_OPENS = regex(r"^\s*(?:if|case|for|while|until) |\{$")
+_CLOSES = regex(r"(?:^|;)\s*(?:fi|esac|done|\})(?!\w)")
+_ENTRY = regex(rf'\s*+(?:"{IN_STRING}*+|(?!(?:else|try|finally|default)\b)\w++): \S')
 # The end of a start tag stands level with its beginning.
-_GOES_ON = re.compile(r"\s*+>")
+_GOES_ON = regex(r"\s*+>")
 _MOST_PARTS = 40
 Completions = Callable[[list[Line], Setting], Iterator[list[Line]]]
 
@@ -121,7 +122,7 @@ def _is_ellipsis(mark: re.Match[str]) -> bool:
         return False
     before = mark.string[: mark.start()]
     items = _innermost_list(before)
-    if mark.re is _VALUE or items.startswith("["):
+    if mark.re.pattern == _VALUE.pattern or items.startswith("["):
         return True
     return not ("=" in items or "{" in items or before.lstrip().startswith(("def ", "async def ")))
 

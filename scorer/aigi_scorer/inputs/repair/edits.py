@@ -5,28 +5,29 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.embedded import has_heredoc
 from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.paths import as_path
 from aigi_scorer.inputs.repair.lines import Edit, Hunk, Line, joined, masked
 
-_HUNK = re.compile(r"@@(?: |$|@)")
-_FILE = re.compile(r"(?:\+\+\+|---) (?:[ab]/)?([^\t]+)")
+_HUNK = regex(r"@@(?: |$|@)")
+_FILE = regex(r"(?:\+\+\+|---) (?:[ab]/)?([^\t]+)")
 PATCH_START = "*** Begin Patch"
-_OPERATION = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
-_PATCH_COMMAND = re.compile(r".{0,200}\bapply_?patch\b")
-_HEADER = re.compile(
+_OPERATION = regex(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
+_PATCH_COMMAND = regex(r".{0,200}\bapply_?patch\b")
+_HEADER = regex(
     r"diff -|index [0-9a-f]+\.\.|(?:new|deleted|old) (?:file )?mode |similarity index "
     r"|rename (?:from|to) |\\ No newline|\*\*\* (?:Begin|End) |Index: |={20}"
 )
-SEARCH = re.compile(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?[ \t]*$")
-REPLACE = re.compile(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
-_DIVIDER = re.compile(r"={5,9}\s*$")
+SEARCH = regex(r"(?:<{4,9}|-{7}) ?(?:SEARCH|ORIGINAL)>?[ \t]*$")
+REPLACE = regex(r"(?:>{4,9}|\+{7}) ?(?:REPLACE|UPDATED)\s*$")
+_DIVIDER = regex(r"={5,9}\s*$")
 # Roo Code puts these between the SEARCH line and the old text.
-_POSITION = re.compile(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
+_POSITION = regex(r":(?:start|end)_line:\s*\d+\s*$|-{7}\s*$")
 # The same markers in a whole text, perhaps still within a quote or a list.
-_OPENS = re.compile(rf"^[> \t]*+{SEARCH.pattern}", re.MULTILINE)
-_CLOSES = re.compile(
+_OPENS = regex(rf"^[> \t]*+{SEARCH.pattern}", re.MULTILINE)
+_CLOSES = regex(
     r"^(?:[> \t]*+(?:(?<=>>>>)|(?<=>>>> )|\+{7} ?))(?:REPLACE|UPDATED)[ \t]*$", re.MULTILINE
 )
 

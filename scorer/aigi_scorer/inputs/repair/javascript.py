@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.repair import jsx
 from aigi_scorer.inputs.repair.cuts import (
@@ -16,11 +17,11 @@ from aigi_scorer.inputs.repair.transcripts import without_prompts
 
 # After `=` with no space, two braces are an object in a JSX attribute. With a colon or a comma
 # after the first name they are one brace too many.
-_HOLE = re.compile(
+_HOLE = regex(
     r"(?<!=)\{\{-? ?[\w$.-]++(?! ?[:,])[^{}\n]{0,200}\}\}"
     r"|<\?(?:=|php)[^<>\n]{1,200}\?>|<%[=-][^<>\n]{1,200}%>"
 )
-_STATEMENT = re.compile(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
+_STATEMENT = regex(r"\{%[^{}\n]{1,200}%\}|<%[^<>\n]{1,200}%>")
 _CLASS = (f"class {SCAFFOLD} {{", "}")
 _OBJECT = (f"var {SCAFFOLD} = {{", "};")
 _MODIFIERS = r"(?:(?:public|private|protected|static|async|readonly|override|get|set)\s+|\*\s?)"
@@ -45,7 +46,7 @@ _WRAPPERS = [
         (r"catch\b|finally\b", (f"try {{ {SCAFFOLD} }}", "")),
     )
 ]
-_SCRIPT_TAG = re.compile(r"</?script[^<>]*>")
+_SCRIPT_TAG = regex(r"</?script[^<>]*>")
 
 
 def _without_template_tags(code: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD as X
 from aigi_scorer.inputs.repair.cuts import MOST_BRACKETS, is_cut_there, width
 from aigi_scorer.inputs.repair.lines import CLOSERS, Line, Setting, joined, wrapped
@@ -13,22 +14,22 @@ _COMMENT = r"(?<!:)//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _END_TAG = r"</[\w.:-]*+\s*+>"
 _START_TAG = r"<(?:[A-Za-z][\w.:-]*+(?=[\s/>])|(?=>))"
 # What matters within each kind of thing that may be open.
-_CODE = re.compile(
+_CODE = regex(
     rf"""{_COMMENT} | "(?:[^"\\\n]++|\\.)*+" | (?<!\w)'(?:[^'\\\n]++|\\.)*+' | {_END_TAG}
     | (?<![\w)\]]){_START_TAG} | (?<=[(,=])[ ]?/(?![>/*])(?:[^/\\\n]|\\.){{1,200}}+/
     | [][(){{}}`] | (?<=\s)[?:](?=\s)""",
     re.VERBOSE,
 )
-_CHILDREN = re.compile(rf"{_END_TAG}|{_START_TAG}|\{{")
-_ATTRIBUTES = re.compile(rf"""{_COMMENT}|"[^"]*+"|'[^']*+'|/?>|\{{""")
-_TEMPLATE = re.compile(r"\\.|`|\$\{")
+_CHILDREN = regex(rf"{_END_TAG}|{_START_TAG}|\{{")
+_ATTRIBUTES = regex(rf"""{_COMMENT}|"[^"]*+"|'[^']*+'|/?>|\{{""")
+_TEMPLATE = regex(r"\\.|`|\$\{")
 _WITHIN = {"element": _CHILDREN, "tag": _ATTRIBUTES, "`": _TEMPLATE}
-_IN_TAG = re.compile(r"""\s*+(?:[\w:-]++=["'{]|/?>|(?:[\w-]++\s++){1,3}(?:[\w:-]++=["'{]|/?>))""")
-_IN_COMMENT = re.compile(r"\s*+\*(?:[/\s]|$)")
-_ENTRY = re.compile(r"""\s*+(?:(?:[\w$]++|"[^"\n]*+"|'[^'\n]*+')\??:\s|[\w$]++,|\.\.\.\w|,)""")
-_MARKUP = re.compile(r"\s*+(?:<[\w/>]|\{)")
-_NEEDS_VALUE = re.compile(r"(?:[(?:=]|&&|\|\||=>|\$\{|=\{)\s*$")
-_NEEDS_BODY = re.compile(r"\b(?:if|for|while|function\b[\w$ ]*)\s?$")
+_IN_TAG = regex(r"""\s*+(?:[\w:-]++=["'{]|/?>|(?:[\w-]++\s++){1,3}(?:[\w:-]++=["'{]|/?>))""")
+_IN_COMMENT = regex(r"\s*+\*(?:[/\s]|$)")
+_ENTRY = regex(r"""\s*+(?:(?:[\w$]++|"[^"\n]*+"|'[^'\n]*+')\??:\s|[\w$]++,|\.\.\.\w|,)""")
+_MARKUP = regex(r"\s*+(?:<[\w/>]|\{)")
+_NEEDS_VALUE = regex(r"(?:[(?:=]|&&|\|\||=>|\$\{|=\{)\s*$")
+_NEEDS_BODY = regex(r"\b(?:if|for|while|function\b[\w$ ]*)\s?$")
 _GLANCE = 80
 # What may stand around the outermost cut, and what may then stand directly within that.
 _SURROUNDINGS = (

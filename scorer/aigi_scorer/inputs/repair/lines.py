@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED
 
 IN_STRING = "\x01"
@@ -24,7 +25,7 @@ _COMPILED = r"""//[^\n]* | /\*(?:[^*]++|\*(?!/))*+(?:\*/)? | `[^`]*+`?
     | "(?:[^"\\\n]++|\\.?)*+"? | '(?:[^'\\\n]|\\.[^'\n]{0,9})' """
 _SHELL = r"""(?<!\S)\#[^\n]* | \\[^\n] | '[^'\n]*+'? | "(?:[^"\\\n]++|\\.?)*+"?
     | (?<!<)<<-?[ ]?['"]?(?P<end>[A-Za-z_]\w*+)[^\n]*+(?:\n(?![ \t]*(?P=end)\b)[^\n]*+)*+"""
-_BRACKET = re.compile(r"[][(){}]")
+_BRACKET = regex(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 

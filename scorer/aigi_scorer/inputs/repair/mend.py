@@ -9,10 +9,11 @@ from types import ModuleType
 from msgspec import Struct
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED
 from aigi_scorer.inputs.repair.lines import Hunk, Line, Setting, joined
 
-_MAY_PROMPT = re.compile(r"[$%\u276f\u279c](?: |$)|@.{1,200}#", re.MULTILINE)
+_MAY_PROMPT = regex(r"[$%\u276f\u279c](?: |$)|@.{1,200}#", re.MULTILINE)
 _MOST_CHARACTERS = 60_000
 # Each has `readings`, and is imported only once something of its kind does not parse.
 _MENDERS = {

@@ -1,10 +1,10 @@
 """Ways in which a piece of Python may have been cut from a whole, and what it then lacks."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.repair.cuts import (
     cut_brackets,
@@ -25,8 +25,8 @@ from aigi_scorer.inputs.repair.lines import (
 )
 from aigi_scorer.inputs.repair.transcripts import without_magics, without_prompts
 
-_KEYWORD = re.compile(r"\s*+(?:async\s+)?(@|\w*)")
-_METHOD = re.compile(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
+_KEYWORD = regex(r"\s*+(?:async\s+)?(@|\w*)")
+_METHOD = regex(r"\s*+(?:(?:async )?def \w+\(\s*+(?:self|cls)\b|@(?:static|class)method)")
 _CLAUSES = {
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),
@@ -36,8 +36,8 @@ _CLAUSES = {
 _DEFINITIONS = ("def", "class", "@")
 _LOOK_AHEAD = 30
 _OPENERS = {")": f"{SCAFFOLD}(", "]": "[", "}": "{"}
-_CONTINUES = re.compile(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
-_ENTRY = re.compile(rf'\s*+"{IN_STRING}*+\s?:')
+_CONTINUES = regex(r"\s*+(?:\.[^\W\d]|(?:and|or)\s|[+|&%/*-]\s)")
+_ENTRY = regex(rf'\s*+"{IN_STRING}*+\s?:')
 _LISTS = ((f"{SCAFFOLD} = {{", "}"), (f"{SCAFFOLD}(", ")"), (f"def {SCAFFOLD}(", f"): {SCAFFOLD}"))
 
 

@@ -1,28 +1,26 @@
 """Shell as an answer shows it: with prompts, output, and blanks for the reader to fill in."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.language_detection import content
 from aigi_scorer.inputs.repair.cuts import ends_in_gap
 from aigi_scorer.inputs.repair.lines import IN_STRING, Line, Setting, joined, masked, wrapped
 
 # `$`, `%` or an arrow, perhaps after `(venv)` and `user@host:~/app`. A lone `#` starts a comment.
-_PROMPT = re.compile(
+_PROMPT = regex(
     r"[ \t]{0,8}(?:\([\w.-]{1,40}\) ?)?"
     r"(?:(?:\[?[\w.-]{1,40}@[\w.-]{1,60}[^\n$#%]{0,80}|(?:ba|z)?sh-[\d.]{1,8})[$#%]"
     r"|(?:~[\w./-]{0,80} ?)?[$%\u276f\u279c])(?: +|$)"
 )
-_WAITS = re.compile(r"(?:\b(?:do|then)|[{|\\]|&&)\s?$")
-_HEREDOC = re.compile(r"""(?<!<)<<-? ?['"]?([A-Za-z_]\w*)""")
-_MORE = re.compile(r"^[ \t]{0,8}(?:heredoc|d?quote|pipe|for|then)?>(?: |$)")
-_BLANK = re.compile(
-    r"(?<![<\w)])<[^\W\d](?:[\w .,:/|@'-]{0,60}[\w.])?>|(?<=\w)<[^\W\d][\w-]{1,60}>"
-)
-_BLOCK_WORD = re.compile(r"(?:^|[;&|])\s*+(if|fi|case|esac|do|done|\})(?![^\s;])|(\{)\s*$")
+_WAITS = regex(r"(?:\b(?:do|then)|[{|\\]|&&)\s?$")
+_HEREDOC = regex(r"""(?<!<)<<-? ?['"]?([A-Za-z_]\w*)""")
+_MORE = regex(r"^[ \t]{0,8}(?:heredoc|d?quote|pipe|for|then)?>(?: |$)")
+_BLANK = regex(r"(?<![<\w)])<[^\W\d](?:[\w .,:/|@'-]{0,60}[\w.])?>|(?<=\w)<[^\W\d][\w-]{1,60}>")
+_BLOCK_WORD = regex(r"(?:^|[;&|])\s*+(if|fi|case|esac|do|done|\})(?![^\s;])|(\{)\s*$")
 _CLOSERS = {"if": "fi", "case": "esac", "do": "done", "{": "}"}
 _OPENERS = {
     "fi": "if :; then :",

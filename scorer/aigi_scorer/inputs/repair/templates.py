@@ -3,12 +3,13 @@
 import re
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 
 _WORDS = r"(?:if|else|elseif|end|range|with|define|block|for|foreach|unless)\b"
 _BRACED = r"(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+"
 _CALLED = r"\((?:[^()\n]++|\((?:[^()\n]++|\([^()\n]*+\))*+\))*+\)"
-_TAG = re.compile(
+_TAG = regex(
     rf"""(?P<control>
         \{{%.{{0,600}}?%\}} | \{{\#\s.{{0,600}}?\#\}}               # Jinja, Django, Liquid, Twig
       | \{{\{{[-~]?\ ?(?:[\#/^!>]|{_WORDS}|\$\w+\ :=).{{0,600}}?\}}\}}  # Handlebars, Go
@@ -28,7 +29,7 @@ _TAG = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-_KEYWORD = re.compile(
+_KEYWORD = regex(
     r"\W*+(?:php\W++)?(?:(?P<other>els?e?\ ?if|else)|(?P<end>end)"
     r"|(?P<start>if|unless|for|range|with))"
     r"|(?P<closing>\{\{~?/|</)|(?P<opening>\{\{~?[#^]|<[#c])"

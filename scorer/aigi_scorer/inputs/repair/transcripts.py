@@ -1,30 +1,28 @@
 """Code as an interpreter, a notebook or a viewer shows it: prompts, magics and line numbers."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from aigi_analyzers.languages import parses
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.inputs.repair.lines import IN_STRING, Line, depth_change, joined, masked
 
-_PYTHON_PROMPT = re.compile(r"\s*+(?:>>>|In ?\[[\d ]*\]:)(?: |$)")
-_NODE_PROMPT = re.compile(r">(?: |$)")
-_CONTINUATION = re.compile(r"\s*+\.\.\.:?(?: |$)")
-_DEFINITION = re.compile(r"(?:export |async )*+(?:def|function) \w+[(<\[]|class \w+.*[:{]$")
-_STATEMENT = re.compile(
+_PYTHON_PROMPT = regex(r"\s*+(?:>>>|In ?\[[\d ]*\]:)(?: |$)")
+_NODE_PROMPT = regex(r">(?: |$)")
+_CONTINUATION = regex(r"\s*+\.\.\.:?(?: |$)")
+_DEFINITION = regex(r"(?:export |async )*+(?:def|function) \w+[(<\[]|class \w+.*[:{]$")
+_STATEMENT = regex(
     r"(?:import|from|for|while|if|with|try|const|let|var|export|type|interface|await|return)\b"
     r"|[\w.\[\]\"']++(?:, \w++)*+ [-+*/|]?= "
 )
-_CALL = re.compile(r"(?:[a-z_$]|[A-Z]\w*+\.)[\w.]*+\(")
-_VALUE = re.compile(
-    r"(?:array|tensor|dict_\w+|range|set|frozenset|deque|defaultdict|datetime\.\w+)\("
-)
-_TIMED = re.compile(r"%(?:time|timeit|prun)(?: -\w ?\d*)* +")
-_MAGIC = re.compile(r"%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+$|[\w.]+\?{1,2}$")
-_CAPTURE = re.compile(r"([\w, ]{1,80}= ?)([!%][A-Za-z].*)")
-_SHELL_ESCAPE = re.compile(r"\s*+(?:[\w, ]{1,80}= ?)?(?:!|%(?:system|sx) )")
-_GUTTER = re.compile(r"\s{0,8}(\d{1,6})(?: ?[|│:] ?|\t|$)")
+_CALL = regex(r"(?:[a-z_$]|[A-Z]\w*+\.)[\w.]*+\(")
+_VALUE = regex(r"(?:array|tensor|dict_\w+|range|set|frozenset|deque|defaultdict|datetime\.\w+)\(")
+_TIMED = regex(r"%(?:time|timeit|prun)(?: -\w ?\d*)* +")
+_MAGIC = regex(r"%%?[A-Za-z]|![^=]|\?{1,2}[\w.]+$|[\w.]+\?{1,2}$")
+_CAPTURE = regex(r"([\w, ]{1,80}= ?)([!%][A-Za-z].*)")
+_SHELL_ESCAPE = regex(r"\s*+(?:[\w, ]{1,80}= ?)?(?:!|%(?:system|sx) )")
+_GUTTER = regex(r"\s{0,8}(\d{1,6})(?: ?[|│:] ?|\t|$)")
 
 
 def has_prompts(lines: Sequence[Line]) -> bool:
