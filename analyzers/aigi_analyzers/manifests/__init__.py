@@ -38,6 +38,15 @@ class Lock(Struct, frozen=True):
     """Those that another of them depends on, which stay if the project stops asking for them."""
 
 
+def toml_in(text: str) -> dict[str, Any]:
+    """Raises `ValueError` or `RecursionError`."""
+    if not text:
+        return {}
+    import tomllib
+
+    return tomllib.loads(text)
+
+
 def table_at(document: object, *keys: str) -> dict[str, Any]:
     """Empty if there is none, or something else is in its place."""
     for key in keys:

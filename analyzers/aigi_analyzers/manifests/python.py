@@ -1,17 +1,15 @@
 """Python's manifests and lock files. `setup.py` is parsed, and never run."""
 
 import ast
-import configparser
 import json
 import posixpath
 import re
-import tomllib
 import warnings
 from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from aigi_analyzers.manifests import MALFORMED, Lock, Manifest, strings_in, table_at
+from aigi_analyzers.manifests import MALFORMED, Lock, Manifest, strings_in, table_at, toml_in
 from aigi_analyzers.regexes import regex
 
 _REQUIREMENT = regex(r"\s*([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=~!@;,\\]|--|\d).*|)$")
@@ -62,7 +60,7 @@ def manifest_in(text: str, name: str) -> Manifest:
     read = _reader_of(name) or _requirements
     try:
         found = read(text)
-    except (*MALFORMED, configparser.Error):
+    except MALFORMED:
         return Manifest(is_readable=False)
     is_for_tools = read in (_requirements, _conda) and _FOR_TOOLS.search(posixpath.basename(name))
     return replace(found, is_complete=False) if is_for_tools else found
@@ -80,7 +78,7 @@ def script_metadata(text: str) -> Manifest | None:
     if "# /// script" not in text or not (block := _SCRIPT_METADATA.search(text)):
         return None
     try:
-        table = tomllib.loads(re.sub(r"(?m)^# ?", "", block[1]))
+        table = toml_in(re.sub(r"(?m)^# ?", "", block[1]))
     except MALFORMED:
         return Manifest(is_readable=False)
     return replace(_listed(strings_in(table.get("dependencies"))), is_complete=True)
@@ -95,7 +93,7 @@ def lock_in(text: str, name: str) -> Lock | None:
         if name.endswith("pixi.lock"):
             return Lock(frozenset(map(canonical, re.findall(r"/([\w.-]+?)-\d[^/\n]*\n", text))))
         # Most of a lock file is hashes, which are slow to parse.
-        document = tomllib.loads(re.sub(r"(?m)^ +\{ ?(?:url|file) = .*\},?\n", "", text))
+        document = toml_in(re.sub(r"(?m)^ +\{ ?(?:url|file) = .*\},?\n", "", text))
         entries = document.get("package", document.get("packages", []))
         return Lock(
             frozenset(canonical(each["name"]) for each in entries),
@@ -151,7 +149,7 @@ def _requirements(text: str) -> Manifest:
 
 
 def _pyproject(text: str) -> Manifest:
-    document = tomllib.loads(text)
+    document = toml_in(text)
     project, tool = table_at(document, "project"), table_at(document, "tool")
     poetry, hatch = table_at(tool, "poetry"), table_at(tool, "hatch")
     environments = table_at(hatch, "envs").values()
@@ -198,17 +196,22 @@ def _keyed(holders: Iterable[object]) -> dict[str, str]:
 
 
 def _pixi(text: str) -> Manifest:
-    return Manifest(packages=_keyed(_pixi_holders(tomllib.loads(text))), is_complete=True)
+    return Manifest(packages=_keyed(_pixi_holders(toml_in(text))), is_complete=True)
 
 
 def _pipfile(text: str) -> Manifest:
-    groups = (v for k, v in tomllib.loads(text).items() if k not in ("scripts", "requires"))
+    groups = (v for k, v in toml_in(text).items() if k not in ("scripts", "requires"))
     return Manifest(packages=_keyed({"dependencies": each} for each in groups), is_complete=True)
 
 
 def _setup_cfg(text: str) -> Manifest:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    parser.read_string(text)
+    try:
+        parser.read_string(text)
+    except configparser.Error:
+        return Manifest(is_readable=False)
     needs = parser.get("options", "install_requires", fallback="")
     extras = "options.extras_require"
     values = [needs, parser.get("options", "tests_require", fallback="")]

@@ -2,14 +2,14 @@
 
 from math import log2
 
-from radon.metrics import mi_compute
-
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.shapes import label
 
 
 def maintainability(nodes: list[m.Node], cyclomatic: int, statements: int) -> float:
     """radon's formula, over statements in place of lines so that layout changes nothing."""
+    from radon.metrics import mi_compute
+
     return float(mi_compute(_halstead_volume(nodes), cyclomatic, statements, 0))
 
 

@@ -3,11 +3,12 @@
 import re
 from functools import cache
 from importlib import import_module
-from pkgutil import walk_packages
+from pathlib import Path
 
 from aigi_analyzers.rules.rule import Rule
 
-_MODULES = [import_module(each.name) for each in walk_packages(__path__, f"{__name__}.")]
+_FILES = sorted((each.parent.name, each.stem) for each in Path(__file__).parent.glob("*/[!_]*.py"))
+_MODULES = [import_module(f"{__name__}.{folder}.{name}") for folder, name in _FILES]
 RULES: dict[str, Rule] = {
     each.name: each for module in _MODULES for each in vars(module).values() if type(each) is Rule
 }

@@ -3,7 +3,6 @@
 import posixpath
 import re
 import shlex
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import finding_at, quoted
 from aigi_analyzers.linking.file_tree import FileTree, folders_above, joined
-from aigi_analyzers.manifests import MALFORMED, is_project_file, strings_in, table_at
+from aigi_analyzers.manifests import MALFORMED, is_project_file, strings_in, table_at, toml_in
 from aigi_analyzers.manifests.node import object_in
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
@@ -154,7 +153,7 @@ class EntryPoints:
                 yield from ((line, self._lack(each, _beside(name), steps)) for each in starts)
 
     def _of_pyproject(self, name: str, text: str) -> Iterator[_Fault]:
-        document = tomllib.loads(text)
+        document = toml_in(text)
         tables = (("project", "scripts"), ("project", "gui-scripts"), ("tool", "poetry", "scripts"))
         own = str(table_at(document, "project").get("name", "")).lower().replace("-", "_")
         for keys in tables:

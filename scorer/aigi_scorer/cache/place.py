@@ -2,9 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from glob import glob
 from hashlib import sha256
 from pathlib import Path
 
@@ -49,9 +48,9 @@ def _is_private(folder: Path) -> bool:
 @cache
 def _version(folder: Path) -> str:
     """Changes with the interpreter, with the version of any package, and with our own code."""
-    # These folders are named by version. `importlib.metadata` would add a third to a cached run.
-    installed = [name for each in sys.path for name in sorted(glob("*-info", root_dir=each))]  # noqa: PTH207
-    files = sorted(_our_files())
+    installed = [name for each in sys.path for name in _distributions_in(each)]
+    packages = (*aigi_analyzers.__path__, str(Path(__file__).parents[1]))
+    files = sorted(file for each in packages for file in _files_under(each))
     stamps = [(each.st_size, each.st_mtime_ns, each.st_ctime_ns) for each in map(os.stat, files)]
     # By content, so that a cache outlives a new install. That is read once for each set of stamps.
     store = Store(folder, sys.version)
@@ -63,8 +62,19 @@ def _version(folder: Path) -> str:
     return version.hex()
 
 
-def _our_files() -> Iterator[str]:
-    for package in (*aigi_analyzers.__path__, str(Path(__file__).parents[1])):
-        for folder, children, names in os.walk(package):
-            children[:] = set(children) - {"__pycache__"}
-            yield from (f"{folder}/{name}" for name in names)
+def _distributions_in(folder: str) -> list[str]:
+    """They are named by version. `importlib.metadata` would add a third to a cached run."""
+    with suppress(OSError):
+        return sorted(name for name in os.listdir(folder or ".") if name.endswith("-info"))  # noqa: PTH208
+    return []
+
+
+def _files_under(folder: str) -> list[str]:
+    files = []
+    with suppress(OSError), os.scandir(folder) as children:
+        for each in children:
+            if not each.is_dir():
+                files.append(each.path)
+            elif each.name != "__pycache__":
+                files += _files_under(each.path)
+    return files

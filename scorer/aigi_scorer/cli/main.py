@@ -102,11 +102,12 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
+    asked = _COMMANDS.keys() & words[:1]
+    for name in asked or _COMMANDS:
         command = commands.add_parser(
-            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+            name, help=_COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter
         )
-        if name in words[:1]:
+        if asked:
             module = import_module(f"{__package__}.{name.replace('-', '_')}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from aigi_scorer._printing import some_of
 from aigi_scorer.correlation.claims import ARCHIVE, JOB_POSTING, Signal
@@ -80,8 +80,7 @@ class Conflict:
         }
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(NamedTuple):
     conflict: Conflict
     parties: tuple[Claim, Claim]
     winner: Claim | None = None
@@ -90,8 +89,7 @@ class Ruling:
         return self.conflict.resolution != "subdomain_differentiation" and claim is not self.winner
 
 
-@dataclass(frozen=True)
-class _Side:
+class _Side(NamedTuple):
     claim: Claim
     label: str
     signals: Sequence[Signal]

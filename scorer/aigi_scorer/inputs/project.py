@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aigi_analyzers.manifests import toml_in
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits
 from aigi_scorer._decoding import read_text
@@ -144,10 +145,8 @@ def _our_settings(texts: Mapping[str, str]) -> tuple[str, Any] | None:
 
 
 def parsed_toml(text: str, name: str) -> dict[str, Any]:
-    import tomllib
-
     try:
-        return tomllib.loads(text)
+        return toml_in(text)
     except (ValueError, RecursionError) as error:
         raise ScorerError(f"{name}: not valid TOML: {error}") from None
 

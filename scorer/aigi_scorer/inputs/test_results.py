@@ -1,18 +1,21 @@
 """JUnit XML, in which nearly every test runner can write its results."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
-from pyexpat import ErrorString, ExpatError, ParserCreate
-from typing import Literal
-from xml.etree.ElementTree import Element, TreeBuilder
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _EXPECTED = "expected JUnit XML, such as `pytest --junitxml=FILE` writes"
 _COLOUR = regex(r"(?:\x1b|#x1B|&#27;|&#x1[bB];|\ufffd)\[[\d;]*m")
@@ -51,6 +54,9 @@ def read_results(paths: Iterable[Path]) -> Results | None:
 
 
 def _root(text: str, name: str) -> Element:
+    from pyexpat import ErrorString, ExpatError, ParserCreate
+    from xml.etree.ElementTree import TreeBuilder
+
     def refuse_entity(*_: object) -> None:
         raise ScorerError(f"{name}: it declares an entity, which no test runner does")
 

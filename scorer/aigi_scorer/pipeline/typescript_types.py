@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout, Evidence
 from aigi_analyzers.engines import EngineError
-from aigi_analyzers.engines.typescript import Report, find_deno
-from aigi_analyzers.engines.typescript.files import Files
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
-from aigi_analyzers.typescript_findings import with_remarks
 from aigi_scorer._printing import counted
-from aigi_scorer.cache.typescript import report_on
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.project_facts import ProjectFacts
+
+if TYPE_CHECKING:
+    from aigi_analyzers.engines.typescript import Report
 
 _NAME = "TypeScript types"
 _SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
@@ -28,6 +28,11 @@ def typescript_types(
 ) -> ProjectFacts:
     if facts.checkout is None or not (named := _whole_files(entries, facts, facts.checkout)):
         return facts
+    from aigi_analyzers.engines.typescript import find_deno
+    from aigi_analyzers.engines.typescript.files import Files
+    from aigi_analyzers.typescript_findings import with_remarks
+    from aigi_scorer.cache.typescript import report_on
+
     files = Files(facts.checkout)
     by_path = {files.path_of(name): entry for name, entry in named.items()}
     try:
@@ -81,7 +86,7 @@ def _whole_files(
     }
 
 
-def _evidence(report: Report, root: str) -> Iterator[Evidence]:
+def _evidence(report: "Report", root: str) -> Iterator[Evidence]:
     total = sum(len(each.files) for each in report.programs)
     yield Evidence(_NAME, True, f"TypeScript {report.release}")
     reasons: dict[str, int] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from aigi_analyzers.knowledge.patterns import Patterns
 
@@ -165,5 +165,5 @@ def is_unstubbed(module: str, name: str) -> bool:
 @cache
 def _unstubbed() -> dict[str, list[str]]:
     """`benchmarks/unstubbed.py` writes the table: on each line a module, then its members."""
-    lines = files(__package__).joinpath("unstubbed.txt").read_text("utf-8").splitlines()
+    lines = Path(__file__).with_name("unstubbed.txt").read_text("utf-8").splitlines()
     return {module: names for module, *names in map(str.split, lines)}

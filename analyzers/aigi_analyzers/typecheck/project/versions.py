@@ -1,11 +1,11 @@
 """Which Python a project says that it runs on."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from msgspec import Struct
 
+from aigi_analyzers.manifests import toml_in
 from aigi_analyzers.regexes import regex
 
 # What ty can check for.
@@ -37,7 +37,7 @@ def declared_version(text_of: Callable[[str], str | None]) -> Version | None:
 
 def _ranges(text_of: Callable[[str], str | None]) -> Iterator[object]:
     with suppress(ValueError, AttributeError, RecursionError):
-        manifest = tomllib.loads(text_of("pyproject.toml") or "")
+        manifest = toml_in(text_of("pyproject.toml") or "")
         yield manifest.get("project", {}).get("requires-python")
         yield manifest.get("tool", {}).get("poetry", {}).get("dependencies", {}).get("python")
     for name in ("setup.cfg", "setup.py"):

@@ -8,8 +8,6 @@ from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage.matching import owners_of
 from aigi_scorer.inputs.coverage.report import CoverageReport, FileCoverage, Tallies
-from aigi_scorer.inputs.coverage.text_formats import read_coverage_py, read_coverprofile, read_lcov
-from aigi_scorer.inputs.coverage.xml_formats import Cobertura, Jacoco
 from aigi_scorer.inputs.files import head_of
 from aigi_scorer.inputs.project import Project
 
@@ -33,6 +31,13 @@ def read_coverage(path: Path, project: Project | None = None) -> CoverageReport:
 
 
 def _read(text: str, name: str) -> tuple[str, Tallies]:
+    from aigi_scorer.inputs.coverage.text_formats import (
+        read_coverage_py,
+        read_coverprofile,
+        read_lcov,
+    )
+    from aigi_scorer.inputs.coverage.xml_formats import Cobertura, Jacoco
+
     start = text.lstrip()
     if not start:
         raise ScorerError(f"{name}: empty; expected {_FORMATS}")
