@@ -5,7 +5,7 @@ from typing import AnyStr, Generic, cast
 
 
 def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """For a module's constants. Call its methods: `re` does not take it, and no match `is` of it."""
+    """For a module's constants. Call its methods: `re` does not take it, nor is it a `match.re`."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))
 
 

@@ -53,6 +53,37 @@ def test_real_ruby_and_go_keep_their_tags(tag, code):
     assert only(fenced(code, tag)).language == tag
 
 
+@pytest.mark.parametrize("tag", ["bash", "sh"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "build() { make; }",
+        "build() {\n  make\n}\nbuild",
+        "build()\n{\n  make\n}",
+        "build() ( make )",
+        "function build() {\n  make;\n}",
+        "function build {\n  let count=count+1\n  return 0;\n}",
+    ],
+)
+def test_a_shell_function_keeps_its_tag(tag, code):
+    piece = only(fenced(code, tag))
+    assert (piece.language, piece.form) == ("shell", "whole")
+
+
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("function run() {\n  return eval(text);\n}", "javascript"),
+        ("function run() {\n  const rows = db.query(sql + name);\n}", "javascript"),
+        ("function run() {\n  db.query(sql + name);\n}", "javascript"),
+        ("setup()\nrun()", "python"),
+        ("setup()\n(run(text))", "python"),
+    ],
+)
+def test_what_no_shell_could_run_is_not_hidden_by_a_function(code, language):
+    assert only(fenced(code, "bash")).language == language
+
+
 @pytest.mark.parametrize("tag", ["", "text", "json", "bash"])
 def test_a_constant_is_not_hidden_by_a_tag(tag):
     assert only(fenced('ADMIN_NAME = "root"', tag)).language == "python"

@@ -27,6 +27,7 @@ _DIALECTS = {
 # In these, declarations such as `int size = 1;` have no place.
 _UNTERMINATED = ("go", "rust", "ruby", "lua", "r", "kotlin", "swift", "scala")
 _TERMINATED = regex(r"[;{}]\s*(?://.*)?$")
+_SHELL_FUNCTION = regex(r"(?m)^[ \t]*+(?:function [\w:.-]++(?: ?\(\))?|[\w:.-]++ ?\(\))\s*+[{(]")
 _ACTS = regex(r"\w ?\(|[\w\]] :?= |^(?:struct|enum|class) \w")
 
 
@@ -80,7 +81,7 @@ def _by_looks(sample: Sample, stated: str | None, hinted: str | None) -> str | N
 def _is_plainly(sample: Sample, stated: str) -> bool:
     """Most blocks are what they are said to be, and need not be held against every language."""
     if stated == "shell":
-        return content.is_commands(sample.lines)
+        return content.is_commands(sample.lines) or _has_shell_functions(sample)
     if stated == "python":
         return bool(sample.points(stated) or sample.points("javascript") < 2) and sample.is_valid(
             stated
@@ -89,6 +90,12 @@ def _is_plainly(sample: Sample, stated: str) -> bool:
         return False
     is_typed = stated == "javascript" and sample.points("typescript") >= SURE
     return sample.points(stated) >= SURE and not is_typed and sample.is_valid(stated)
+
+
+def _has_shell_functions(sample: Sample) -> bool:
+    """Their heads pass for calls, or for JavaScript's methods. No real call may be among them."""
+    rest, heads = _SHELL_FUNCTION.subn("", "\n".join(sample.lines))
+    return bool(heads) and not content.acts(rest.split("\n"), True) and sample.parses("shell")
 
 
 def _said_to_be_ours(sample: Sample, stated: str) -> str:
