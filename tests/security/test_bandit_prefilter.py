@@ -60,8 +60,6 @@ def diagnostics_on(text):
 
 
 def test_bandit_in_process_finds_what_its_command_does(tmp_path):
-    from bandit.core.extension_loader import MANAGER
-
     examples = (e for rule in RULES.values() if rule.cwe for e in rule.examples)
     texts = [*ONE_FOR_EACH_PLUGIN, *(e.code for e in examples if e.file_name.endswith(".py"))]
     for number, text in enumerate(texts):
@@ -76,6 +74,8 @@ def test_bandit_in_process_finds_what_its_command_does(tmp_path):
         (n, each.code, each.line) for n, text in enumerate(texts) for each in diagnostics_on(text)
     }
     assert ours == theirs
+    from bandit.core.extension_loader import MANAGER
+
     assert {code for _, code, _ in ours} >= CODES & MANAGER.plugins_by_id.keys()
 
 
@@ -99,11 +99,16 @@ def scored_in_a_new_process(tmp_path, text, then):
     return done.stdout.decode().split()
 
 
-def test_bandit_is_imported_only_for_what_passes_the_prefilter(tmp_path):
-    assert scored_in_a_new_process(tmp_path, "print(1)", "'bandit' in sys.modules") == ["False"]
-    model = "import torch\nprint(torch.ones(1))"
-    assert scored_in_a_new_process(tmp_path, model, "'bandit' in sys.modules") == ["False"]
-    assert scored_in_a_new_process(tmp_path, "exec(a)", "'bandit' in sys.modules") == ["True"]
+def test_bandit_is_loaded_only_for_what_passes_the_prefilter(tmp_path):
+    loads = "sys.modules['aigi_analyzers.engines.bandit_plugins'].loaded.cache_info().misses"
+    assert scored_in_a_new_process(tmp_path, "print(1)", loads) == ["0"]
+    assert scored_in_a_new_process(tmp_path, "import torch\nprint(torch.ones(1))", loads) == ["0"]
+    assert scored_in_a_new_process(tmp_path, "exec(a)", loads) == ["1"]
+
+
+def test_only_the_checks_are_loaded_and_a_caller_can_still_import_the_rest(tmp_path):
+    then = "'stevedore' in sys.modules, hasattr(__import__('bandit').core, 'manager')"
+    assert scored_in_a_new_process(tmp_path, "exec(a)", then) == ["False", "True"]
 
 
 def test_a_plugin_that_another_package_gives_bandit_is_never_called(tmp_path):

@@ -6,17 +6,15 @@ This leans on bandit's private API. A test compares the results with those of it
 import ast
 import io
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from aigi_analyzers.engines import Diagnostic
+from aigi_analyzers.engines.bandit_plugins import Bandit, loaded
 from aigi_analyzers.engines.bandit_prefilter import STRINGS, candidate_lines, reverses_text
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.semantic.code import Code
 
-_Plugin = Callable[[Any], Any]
-"""Takes bandit's `Context`, and gives its `Issue` or None."""
 _FILE_NAME = "./source.py"
 DROPPED = {
     "B101": "an `assert` is not a hole",
@@ -45,13 +43,11 @@ def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Diagnost
     lines = candidate_lines(module, imported)
     if not lines and not reverses_text(text):
         return
-    # Only now, since importing bandit takes as long as scoring a file does.
-    from bandit.core.context import Context
-
+    bandit = loaded(codes)
     nodes = _linked_nodes(tree, sorted([*lines, *(each.line for each in module.every(Import))]))
-    for kind, details in _contexts(nodes, text, imported):
-        context = Context({"filename": _FILE_NAME, **details})
-        for test_id, plugin in _plugins(codes).get(kind, ()):
+    for kind, details in _contexts(nodes, text, imported, bandit):
+        context = bandit.context({"filename": _FILE_NAME, **details})
+        for test_id, plugin in bandit.plugins.get(kind, ()):
             try:
                 issue = plugin(context)
             except Exception:
@@ -68,33 +64,9 @@ def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Diagnost
                 )
 
 
-@cache
-def _plugins(codes: frozenset[str]) -> dict[str, list[tuple[str, _Plugin]]]:
-    """By the kind of node that they look at, each with its code. None is another package's."""
-    from bandit.core.config import BanditConfig
-    from bandit.core.test_set import BanditTestSet
-
-    chosen = BanditTestSet(BanditConfig(), {"include": codes}).tests
-    return {
-        kind: [
-            (each._test_id, _configured(each))
-            for each in plugins
-            if each.__module__.startswith("bandit.")
-        ]
-        for kind, plugins in chosen.items()
-    }
-
-
-def _configured(plugin: Any) -> Any:
-    """bandit keeps the settings on the function, where a caller's own use of it may change them."""
-    return partial(plugin, config=plugin._config) if hasattr(plugin, "_config") else plugin
-
-
 def _contexts(
-    nodes: Iterator[ast.AST], text: str, imported: Mapping[str, str]
+    nodes: Iterator[ast.AST], text: str, imported: Mapping[str, str], bandit: Bandit
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    from bandit.core.utils import get_call_name
-
     imports, aliases = set(imported.values()), dict(imported)
     for node in nodes:
         details: dict[str, Any]
@@ -105,7 +77,7 @@ def _contexts(
                 aliases.update({each.asname or each.name: prefix + each.name for each in names})
                 continue
             case ast.Call():
-                name = get_call_name(node, aliases)
+                name = bandit.call_name(node, aliases)
                 kind = "Call"
                 details = {"call": node, "qualname": name, "name": name.rpartition(".")[2]}
             case ast.Constant(str(value)) if not isinstance(vars(node)["_bandit_parent"], ast.Expr):
