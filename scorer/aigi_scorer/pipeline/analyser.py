@@ -51,6 +51,8 @@ class Analyser(Struct, frozen=True):
     """Whether big-O and the maintainability index are wanted. Only JSON shows them."""
     type_check: "ProjectCheck | None" = None
     """One that has been begun."""
+    meanwhile: Callable[[], None] = lambda: None
+    """Work for this process while it would otherwise wait for its workers."""
 
     def entries(self, snippets: Sequence[Snippet], limits: Limits) -> list[Entry]:
         files = [list(group) for _, group in groupby(snippets, key=lambda snippet: snippet.path)]
@@ -63,6 +65,8 @@ class Analyser(Struct, frozen=True):
         plan = self._plan(files, kept)
         with self._started(plan, files, limits) as results:
             done: dict[int, _Found] = {n: self._recalled(kept[n], files[n], limits) for n in kept}
+            if plan.workers:
+                self.meanwhile()
             for number, found in self._as_they_come(plan.batches, results, len(files)):
                 self._keep(found, files[number], keys[number])
                 done[number] = found if plan.is_vast else _opened(found, files[number])

@@ -75,8 +75,8 @@ def types_begun(names: Iterable[str], checkout: Checkout, analyser: Analyser) ->
     from aigi_analyzers.typecheck.project import ProjectCheck
 
     check = ProjectCheck(checkout, texts, Limits(), analyser.cache)
-    with check.begun(wanted):
-        yield replace(analyser, type_check=check)
+    with check.begun(wanted) as judge:
+        yield replace(analyser, type_check=check, meanwhile=judge)
 
 
 def _less_sure_of_beliefs(

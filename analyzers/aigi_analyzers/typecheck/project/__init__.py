@@ -24,6 +24,8 @@ from aigi_analyzers.typecheck.project.interfaces import changed_names, spells
 from aigi_analyzers.typecheck.project.layout import Layout, Part
 
 _T = TypeVar("_T")
+_Judged = dict[str, list[Finding] | str]
+"""Each file's findings, or why it has none."""
 _DEFERS_ANNOTATIONS = 14
 # After a larger change, comparing each file with its earlier text costs more than it saves.
 _MOST_COMPARED = 12
@@ -67,6 +69,7 @@ class ProjectCheck:
             name: sha256(text.encode("utf-8", "replace")).digest() for name, text in texts.items()
         }
         self._runs: dict[Part, _LastRun] = {}
+        self._judged: _Judged = {}
         self._texts_kept: set[str] = set()
         self._setting = functools.cache(self._setting_of)
 
@@ -74,14 +77,31 @@ class ProjectCheck:
         return checkout is self._checkout and texts == self._layout.texts
 
     @contextmanager
-    def begun(self, names: Collection[str]) -> Iterator[None]:
-        """ty runs on the largest part during the block, so that `of` finds that work done."""
-        part, own = max(self._by_part(names).items(), key=lambda each: len(each[1]))
-        with self._started(part, own) as finished:
-            yield
-            # It may fail on a file that turns out not to be wanted.
+    def begun(self, names: Collection[str]) -> Iterator[Callable[[], None]]:
+        """ty runs on the largest part during the block, so that `of` finds that work done.
+
+        It gives a function that does the rest of the work too, for a process that would only wait.
+        """
+        by_part = self._by_part(names)
+        largest = max(by_part, key=lambda each: len(by_part[each]))
+
+        def collect() -> None:
+            if finished := running.pop(largest, None):
+                self._runs[largest] = finished()
+
+        @functools.cache
+        def judge() -> None:
+            # ty may fail on a file that turns out not to be wanted.
             with suppress(EngineError):
-                self._runs[part] = finished()
+                collect()
+                for part, own in by_part.items():
+                    self._judge(part, own)
+
+        with self._started(largest, by_part[largest]) as finished:
+            running = {largest: finished}
+            yield judge
+            with suppress(EngineError):
+                collect()
 
     def of(self, names: Collection[str]) -> Checked:
         whole = Checked()
@@ -111,16 +131,26 @@ class ProjectCheck:
         return self._checkout.root, part, state, self._limits, self._checkout.extent is None
 
     def _of_part(self, part: Part, names: Sequence[str]) -> Checked:
-        key = ("python types", self._setting(part), self._digests, names)
-        if kept := self._recalled(key, Checked):
-            return kept
         try:
-            checked = self._judged(part, self._diagnostics(part, names))
+            self._judge(part, names)
         except EngineError as error:
             return Checked(evidence=[Evidence(_TYPES, False, str(error), has_failed=True)])
+        checked = Checked()
+        for name in names:
+            if isinstance(found := self._judged[name], str):
+                checked.evidence.append(Evidence(_TYPES, False, found))
+            else:
+                checked.findings[name] = found
         checked.evidence += self._evidence(part, names)
-        self._keep(key, checked)
         return checked
+
+    def _judge(self, part: Part, names: Sequence[str]) -> None:
+        if all(name in self._judged for name in names):
+            return
+        key = ("python types", self._setting(part), self._digests, names)
+        if (judged := self._recalled(key, _Judged)) is None:
+            self._keep(key, judged := self._verdicts(part, self._diagnostics(part, names)))
+        self._judged |= judged
 
     def _diagnostics(self, part: Part, names: Sequence[str]) -> dict[str, list[Diagnostic]]:
         with self._started(part, names) as finished:
@@ -209,7 +239,7 @@ class ProjectCheck:
             },
         )
 
-    def _judged(self, part: Part, diagnostics: Mapping[str, list[Diagnostic]]) -> Checked:
+    def _verdicts(self, part: Part, diagnostics: Mapping[str, list[Diagnostic]]) -> _Judged:
         from aigi_analyzers.languages.parsed import within_stack
         from aigi_analyzers.typecheck.project.definitions import Definitions
         from aigi_analyzers.typecheck.project.judging import Judge
@@ -217,7 +247,7 @@ class ProjectCheck:
         from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
 
         definitions = Definitions(self._layout, part, self._limits)
-        members, checked = Members(definitions, self._layout), Checked()
+        members, judged = Members(definitions, self._layout), _Judged()
         key = ("verdicts", self._setting(part))
         last = self._if_standing(self._recalled(key, _LastVerdicts) or _LastVerdicts())
         # What it reads must not count among what the kept verdicts rest on.
@@ -234,13 +264,12 @@ class ProjectCheck:
                         is_misread = bool(own) and self._layout.is_shadowed(name, part)
                         verdicts[name] = [] if is_misread else list(judge.findings(own))
                     # Any word in any file bears on the rest, so that is not kept.
-                    checked.findings[name] = judge.completed(verdicts[name], unfollowed)
+                    judged[name] = judge.completed(verdicts[name], unfollowed)
             except Exception as error:
-                reason = f"the check of {name} failed ({type(error).__name__})"
-                checked.evidence.append(Evidence(_TYPES, False, reason))
+                judged[name] = f"the check of {name} failed ({type(error).__name__})"
         run, read = _LastRun(self._digests, dict(diagnostics)), last.read | definitions.read
         self._keep(key, _LastVerdicts(run, verdicts, read))
-        return checked
+        return judged
 
     def _if_standing(self, last: _LastVerdicts) -> _LastVerdicts:
         """Those of the unchanged files, if no edit touches what they rest on. Otherwise none."""
