@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.findings import placed
-from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.rule import Fault
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import Source
 from aigi_analyzers.typecheck.documents import Document
-from aigi_analyzers.typecheck.evidence import fault_of
+from aigi_analyzers.typecheck.evidence import fault_of, nodes_by_line
 from aigi_analyzers.typecheck.verdicts import (
     ANNOTATION,
     UNBOUND,
@@ -23,8 +22,8 @@ from aigi_analyzers.typecheck.verdicts import (
     is_plain_misuse,
 )
 
-# Bounds on the work for one source, and for one line of it.
-_MOST_DIAGNOSTICS = _MOST_NODES = 200
+# A bound on the work for one source.
+_MOST_DIAGNOSTICS = 200
 Judged = dict[Diagnostic, Verdict]
 _Reading = Literal["written", "erased", "both"]
 
@@ -76,9 +75,7 @@ def findings_of(
 
 
 def _in_source(candidates: list[_Candidate], witnessed: set[str], code: Code) -> Iterator[Finding]:
-    on_line: dict[int, list[m.Node]] = defaultdict(list)
-    for node in code.module.nodes[1:]:
-        on_line[node.line].append(node)
+    on_line = code.fact(nodes_by_line)
     candidates = _distinct([each for each in candidates if each.diagnostic.line in on_line])
     # After a variable is given another type than it declares, ty goes on with the declared one.
     misled = {
@@ -93,12 +90,8 @@ def _in_source(candidates: list[_Candidate], witnessed: set[str], code: Code) ->
         # The type that a parameter was seen to take is no promise to the function's other callers.
         if candidate.found_in != "written" and _callee(candidate.diagnostic) in witnessed:
             continue
-        fault = fault_of(
-            candidate.diagnostic,
-            candidate.verdict,
-            on_line[candidate.diagnostic.line][:_MOST_NODES],
-            code,
-        )
+        diagnostic, verdict, _ = candidate
+        fault = fault_of(diagnostic, verdict, on_line[diagnostic.line], code)
         if fault and (candidate.found_in != "erased" or fault.node.unit.name in witnessed):
             yield _finding(candidate, fault, code, is_misled=fault.node.unit in misled)
 

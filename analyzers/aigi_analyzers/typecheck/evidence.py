@@ -1,6 +1,7 @@
 """Hold one of ty's diagnostics against the tree, which knows things that its message does not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -26,11 +27,20 @@ from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
 _QUOTED = re.compile(r"`([^`]*)`")
 _LONGEST_MESSAGE = 200
+# A bound on the work for one line.
+_MOST_NODES = 200
 # Projects often have a module of one of these names, and it may not have been given.
 _OFTEN_OWN = frozenset(
     "types token code parser queue email calendar profile secrets platform select test".split()
 )
 _PROBES = ("hasattr", "getattr", "type", "callable", "version_info", "platform", "TYPE_CHECKING")
+
+
+def nodes_by_line(code: Code) -> dict[int, list[m.Node]]:
+    found = defaultdict(list)
+    for node in code.module.nodes[1:]:
+        found[node.line].append(node)
+    return {line: nodes[:_MOST_NODES] for line, nodes in found.items()}
 
 
 def fault_of(

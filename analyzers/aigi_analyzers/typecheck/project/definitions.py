@@ -34,6 +34,7 @@ _BOUND = regex(
 )
 _TAKES_EXTRAS = regex(r"""extra["']?\s*[=:]\s*\S*allow""")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 _MOST_HOPS, _MOST_RELATIVES, _MOST_PACKAGE_FILES = 8, 60, 1_200
 
 
@@ -85,6 +86,13 @@ class Definitions:
         is_bound = self._is_bound(name, path)
         found = self.resolve(self.qualified(name, path), path) if is_bound else self._every(name)
         return (each for each in found if isinstance(each.node, ast.ClassDef))
+
+    def class_at(self, path: str, line: int) -> str:
+        """The name of the innermost one around a line."""
+        nodes = (each.node for group in self._defined(path).values() for each in group)
+        around = (e for e in nodes if e.lineno <= line <= (e.end_lineno or e.lineno))
+        classes = [(each.lineno, each.name) for each in around if isinstance(each, ast.ClassDef)]
+        return max(classes)[1] if classes else ""
 
     def own_class_called(self, variable: str) -> list[Definition]:
         """`OrderLine` for `order_line`, if the project has just one."""
@@ -275,11 +283,9 @@ def _definitions_in(
     holder: ast.AST,
 ) -> Iterator[ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef]:
     """Classes at any depth, and the functions that are no methods."""
-    for node in ast.iter_child_nodes(holder):
-        is_function = isinstance(node, _FUNCTIONS) and not isinstance(holder, ast.ClassDef)
-        if isinstance(node, (ast.ClassDef, *_FUNCTIONS)) and (
-            is_function or isinstance(node, ast.ClassDef)
-        ):
+    is_class = isinstance(holder, ast.ClassDef)
+    for node in (each for name in _BLOCKS for each in getattr(holder, name, ())):
+        if isinstance(node, ast.ClassDef) or (isinstance(node, _FUNCTIONS) and not is_class):
             yield node
-        if isinstance(node, (ast.stmt, ast.ExceptHandler)):
+        if hasattr(node, "body") or isinstance(node, ast.Match):
             yield from _definitions_in(node)

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -25,10 +24,10 @@ from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Fault, Rule
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import is_under, provision_for
-from aigi_analyzers.semantic.scopes import binder_of, class_of
+from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.source import Limits, Source
 from aigi_analyzers.typecheck.doubts import callee_may_vary, is_redeclared
-from aigi_analyzers.typecheck.evidence import is_probed
+from aigi_analyzers.typecheck.evidence import is_probed, nodes_by_line
 from aigi_analyzers.typecheck.project.arguments import DISCARDED, is_really_refused
 from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
 from aigi_analyzers.typecheck.project.layout import imports_in
@@ -63,8 +62,8 @@ _ERRORS = (
     "NameError",
     "ValidationError",
 )
-# Bounds on the work for one file, and for one line of it.
-_MOST_DIAGNOSTICS = _MOST_NODES = 200
+# A bound on the work for one file.
+_MOST_DIAGNOSTICS = 200
 _MOST_HOPS = 4
 _LONGEST_MESSAGE = 200
 
@@ -129,17 +128,11 @@ class Judge:
             raise SyntaxError(self._source.name)
         return Code(self._source, module, knowledge_of("python"), {})
 
-    @cached_property
-    def _on_line(self) -> dict[int, list[m.Node]]:
-        found = defaultdict(list)
-        for node in self._code.module.nodes[1:]:
-            found[node.line].append(node)
-        return {line: nodes[:_MOST_NODES] for line, nodes in found.items()}
-
     def _nodes(self, diagnostic: Diagnostic) -> list[m.Node]:
         """A line that holds only an annotation, or the end of a chain, has no node of its own."""
-        lines = (e for e in range(diagnostic.line, 0, -1) if e in self._on_line)
-        return self._on_line.get(next(lines, 0), [self._code.module.root])
+        on_line = self._code.fact(nodes_by_line)
+        lines = (e for e in range(diagnostic.line, 0, -1) if e in on_line)
+        return on_line.get(next(lines, 0), [self._code.module.root])
 
     def _finding(self, diagnostic: Diagnostic) -> Finding | None:
         code, message = diagnostic.code, diagnostic.message
@@ -172,9 +165,10 @@ class Judge:
         path = diagnostic.path
         if kind == "Module":
             return self._of_module(diagnostic, told, name)
+        if self._members.may_be_on_anything(name):
+            return None
         if "Self@" in told:
-            home = class_of(self._nodes(diagnostic)[0])
-            told = home.name if home else ""
+            told = self._definitions.class_at(path, diagnostic.line)
         line = self._source.text.split("\n")[diagnostic.line - 1]
         is_called = f".{name}(" in line
         absence = self._members.absence(_classes_in(told), name, path, is_called=is_called)

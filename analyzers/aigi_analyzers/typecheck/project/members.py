@@ -33,7 +33,7 @@ class Members:
 
     def absence(self, types: list[str], name: str, path: str, *, is_called: bool) -> Absence:
         """From an object of any of the types, as ty names them."""
-        if name in self._added or name.startswith("__") or not types:
+        if not types:
             return None
         verdicts = set()
         for each in types:
@@ -41,6 +41,9 @@ class Members:
             if None in verdicts:
                 return None
         return "likely" if "likely" in verdicts else "sure"
+
+    def may_be_on_anything(self, name: str) -> bool:
+        return name.startswith("__") or name in self._added
 
     def may_have(self, owner: Definition, name: str) -> bool:
         return name in self._added or self._may_have(owner, name)
@@ -77,7 +80,7 @@ class Members:
             stars = re.findall(r"from\s+([\w.]+)\s+import\s+\*", text)
             homes += {self._definitions.module(each, home) for each in stars}.difference(homes)
         is_submodule = self._definitions.module(f"{module}.{name}", path) is not None
-        return not (is_submodule or name in self._added or name.startswith("__"))
+        return not (is_submodule or self.may_be_on_anything(name))
 
     def is_installed(self, module: str, path: str) -> bool:
         return (self._definitions.module(module, path) or "").startswith(INSTALLED)

@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -30,6 +31,7 @@ from aigi_analyzers.typecheck.project.layout import Layout
 from aigi_analyzers.typecheck.project.members import Members
 
 _WORD = regex(r"\w+")
+_SPACED = {n: n if chr(n).isalnum() or chr(n) == "_" else ord(" ") for n in range(128)}
 _USED = regex(r"\.(\w+)|[(,]\s*(\w+)=(?!=)")
 _COROUTINE = regex(r"async def (\w+)")
 _KEPT_CALL = regex(r" (?:return|(\w+) =) (?:\w+\.)?(\w+)\(")
@@ -155,7 +157,7 @@ class Unfollowed:
 
     @cached_property
     def _counts(self) -> Counter[str]:
-        return Counter(_WORD.findall("\n".join(self._layout.texts.values())))
+        return Counter(chain.from_iterable(map(_words_in, self._layout.texts.values())))
 
     @cached_property
     def _coroutines(self) -> set[str]:
@@ -190,10 +192,15 @@ def is_mistyped(name: str, meant: str) -> bool:
     return is_inside and len(short) > _SHORTEST
 
 
+def _words_in(text: str) -> list[str]:
+    """Splitting is several times quicker than the pattern."""
+    return text.translate(_SPACED).split() if text.isascii() else _WORD.findall(text)
+
+
 def _shortened(name: str) -> set[str]:
     """Two names that are one edit apart have one of these in common."""
     places = range(len(name) if len(name) <= _LONGEST else 0)
-    return {name, *(name[:n] + name[n + 1 :] for n in places)}
+    return {name, *[name[:n] + name[n + 1 :] for n in places]}
 
 
 def _returned_in(text: str) -> Iterator[str]:
