@@ -14,7 +14,7 @@ from aigi_analyzers.engines import EngineError, ty
 
 LACK = re.compile("Module `(.+?)` has no member `(.+?)`")
 SURVEY = """
-import importlib, json, pkgutil, sys, types
+import importlib, json, pkgutil, sys
 SKIPPED = {"antigravity", "this", "idlelib", "turtledemo", "test", "tests", "lib2to3", "encodings"}
 found, pending = {}, sorted(sys.stdlib_module_names)
 for name in pending:
@@ -26,12 +26,8 @@ for name in pending:
         continue
     inner = [each.name for each in pkgutil.iter_modules(getattr(module, "__path__", []))]
     pending += [f"{name}.{each}" for each in inner]
-    # What a module imports for its own use is no part of it.
-    found[name] = [
-        key for key, value in vars(module).items()
-        if key[0] != "_" and not isinstance(value, types.ModuleType)
-        and str(getattr(value, "__module__", name)).lstrip("_").startswith(name.split(".")[0])
-    ]
+    # What a module imports for its own use can be read from it too.
+    found[name] = [key for key in vars(module) if key[0] != "_"]
 print(json.dumps(found))
 """
 

@@ -49,7 +49,7 @@ def installed(case):
     return {name.replace("installed/", "node_modules/"): text for name, text in case.files.items()}
 
 
-@pytest.mark.parametrize("name", ["own_types", "packages", "monorepo"])
+@pytest.mark.parametrize("name", ["own_types", "packages", "absent_packages", "monorepo"])
 def test_a_project_gives_what_its_comments_want(run, write, name):
     case = read(FIXTURES / "typescript" / name)
     write(installed(case))

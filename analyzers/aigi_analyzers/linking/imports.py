@@ -273,7 +273,7 @@ class Imports:
             is_own = is_exact or (files and library.kind == "unknown")
             return Resolution("project", tuple(files), is_exact) if is_own else library
         found = self.target(source, module)
-        target = self._at.get(found.path) if found.kind == "file" else None
+        target = self._version_for(member, found.path) if found.kind == "file" else None
         is_script = not member.naming.imports_are_paths or found.path.endswith(SCRIPT_SUFFIXES)
         if target is None or not is_script:
             is_file = member.source.name and not member.is_block
@@ -286,10 +286,26 @@ class Imports:
         # A cell or an unnamed block has no folder to tell one namesake from another by.
         is_placed = member.source.name or self._members[target].is_block
         is_only = is_placed or len(self.python.homes.get(module.partition(".")[0], ())) < 2
-        is_certain = found.is_certain and bool(is_only) and not is_wrapper
+        # A file that a script writes is for the tree that the script leaves.
+        is_astray = self._is_unplaced(member) and not self._members[target].is_block
+        is_certain = found.is_certain and bool(is_only) and not (is_wrapper or is_astray)
         if is_certain or (library := self._library(source, module)).kind == "unknown":
             return Resolution("project", (target,), is_certain)
         return library
+
+    def _version_for(self, importer: Member, path: str) -> int | None:
+        """A script's own version of a file is for its other here-documents alone."""
+        versions = self._versions.get(path, ()) if path else ()
+        for index in versions:
+            version = self._members[index]
+            if self._is_unplaced(version) and version.source.context == importer.source.context:
+                return index
+        return min(versions, key=lambda e: self._is_unplaced(self._members[e]), default=None)
+
+    def _is_unplaced(self, member: Member) -> bool:
+        """It names a file, and is not laid over the project as that."""
+        is_named = member.is_block and bool(member.source.name)
+        return is_named and self._surroundings.checkout is not None and not member.placement
 
     def _is_own(self, source: int, module: str) -> bool:
         """Whether an import can only mean code of the project."""

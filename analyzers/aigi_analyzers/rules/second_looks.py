@@ -12,7 +12,7 @@ from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, 
 from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import provision_for
+from aigi_analyzers.semantic.guards import is_for_some_hosts, provision_for
 from aigi_analyzers.semantic.substance import work_of
 
 _MOST_BESIDE_HELPER = 3
@@ -34,6 +34,9 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
         return replace(finding, will_fail=True)
     if code.fact(_is_script_of_a_page if finding.engine == "rules" else _opens_its_globals):
         return replace(finding, severity="medium", confidence="low")
+    uses = (e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line)
+    if finding.engine != "rules" and any(is_for_some_hosts(each, code) for each in uses):
+        return replace(finding, severity="medium", confidence="medium")
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
     may_be_global = finding.engine == "rules" and _may_be_global(finding, code)
     # Behind a test, as of the platform or the version, it may never be looked up.

@@ -6,6 +6,7 @@ from typing import Literal
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.shapes import same_code
 
@@ -13,6 +14,12 @@ Provision = Literal["handled", "silenced"] | None
 
 # Or a switch of thousands of cases would take quadratic time.
 _MOST_CASES = 100
+_OF_THE_HOST = regex(
+    r"""(?ix)_*(?:(?:is|on|running_on)_?)?(?:py(?:thon)?_?[23]\w*|pypy|jython|ironpython
+    |win(?:dows|32)|mswindows|cygwin|mac_?os\w?|osx|darwin|linux|posix|unix|android|nt|frozen
+    |platform|version_info|hexversion|py(?:thon)?_?(?:ver|version|major)\w*)|(?:is|on)_?(?:win|mac)"""
+)
+_HOST_MEMBERS = Patterns("sys.{version,implementation,api_version} os.{name,uname} platform.*")
 
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
@@ -86,6 +93,17 @@ def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
             if any(code.names.qualified(each) in guard for each in parts):
                 return True
     return False
+
+
+def is_for_some_hosts(node: m.Node, code: Code) -> bool:
+    """Whether it runs only after a test of the language's version, or of the platform."""
+    tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
+    return any(
+        _OF_THE_HOST.fullmatch(last_name(part)) or code.names.qualified(part) in _HOST_MEMBERS
+        for test in tests
+        for part in code.module.subtree(test)
+        if isinstance(part, (m.Name, m.Member))
+    )
 
 
 def measured(node: m.Node, code: Code) -> m.Node | None:

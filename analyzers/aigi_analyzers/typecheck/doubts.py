@@ -15,10 +15,13 @@ from aigi_analyzers.semantic.types import kind_of
 # These are reported for each member of a union, without a word about the others.
 _PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
 _OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
+_OF_ARGUMENTS = (
+    *_OF_SIGNATURES,
+    *("invalid-argument-type", "no-matching-overload", "parameter-already-assigned"),
+)
 # They give `None` only where they find nothing.
 _LOOK_UPS = ("getattr", "next", "get", "pop", "getenv", "match", "search", "fullmatch")
 _OF_ITEMS = re.compile(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
-_MODULE_MEMBER = re.compile(r"Module `[\w.]+` has no member `(\w+)`")
 _ANY_CLASS = re.compile(r"type `type[`\[ ]")
 # A container takes items of any type at run time, whatever it held before.
 _JOINED = re.compile(
@@ -34,6 +37,8 @@ _MOST_BINDINGS = 10
 def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     if diagnostic.code == "invalid-dataclass-field-order":
         return _defaults_are_unsure(on_line[0], code)
+    if diagnostic.code in _OF_ARGUMENTS and has_spread(on_line):
+        return True
     if diagnostic.code in _OF_SIGNATURES:
         return callee_may_vary(on_line, code)
     if _JOINED.search(diagnostic.message):
@@ -48,18 +53,32 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     )
 
 
+def has_spread(nodes: Sequence[m.Node]) -> bool:
+    """ty tries the values of `*items` and `**options` against every parameter that is left."""
+    calls = (each for each in (*nodes, *nodes[0].ancestors()) if isinstance(each, m.Call))
+    return any(getattr(e, "operator", "") == "spread" for call in calls for e in call.arguments)
+
+
 def is_inferred(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     """The type is ty's inference, and not one that the code spells out. The line may well run."""
     message = diagnostic.message
     if diagnostic.code == "no-matching-overload":
         grown = code.fact(_grown)
         return any(grown[last_name(each)] > 1 for each in _feeding(on_line, code))
-    if found := _MODULE_MEMBER.match(message):
-        # Stubs leave out the modules that a module imports for itself.
-        owners = (each.owner for each in on_line if isinstance(each, m.Member))
-        return found[1] in sys.stdlib_module_names and found[1] in map(last_name, owners)
+    if diagnostic.code == "unsupported-operator" and "`None`" in message:
+        is_none = any(_is_surely_none(each, code) for each in on_line)
+        return not is_none or _was_tested(on_line, code)
     is_narrowed = "type `None`" in message and _was_tested(on_line, code)
     return is_narrowed or bool(_ANY_CLASS.search(message))
+
+
+def _is_surely_none(node: m.Node, code: Code) -> bool:
+    """An operand that is only ever `None`, or is what a call gives."""
+    if not isinstance(node.parent, (m.Operator, m.Compare, m.Assign)):
+        return False
+    value = code.names.value(node)
+    is_given = isinstance(value, m.Call) and last_name(value.callee) not in _LOOK_UPS
+    return kind_of(node, code) == "nothing" or (is_given and kind_of(value, code) is None)
 
 
 def _was_tested(on_line: Sequence[m.Node], code: Code) -> bool:

@@ -20,7 +20,7 @@ from aigi_analyzers.rules.correctness.unbound_name import (
 from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
 from aigi_analyzers.rules.rule import Fault
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import is_tested, provision_for
+from aigi_analyzers.semantic.guards import is_for_some_hosts, is_tested, provision_for
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.typecheck.doubts import is_inferred, is_too_sure
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
@@ -33,7 +33,7 @@ _MOST_NODES = 200
 _OFTEN_OWN = frozenset(
     "types token code parser queue email calendar profile secrets platform select test".split()
 )
-_PROBES = ("hasattr", "getattr", "type", "callable", "version_info", "platform", "TYPE_CHECKING")
+_PROBES = ("hasattr", "getattr", "type", "callable", "TYPE_CHECKING")
 
 
 def nodes_by_line(code: Code) -> dict[int, list[m.Node]]:
@@ -50,7 +50,7 @@ def fault_of(
     message = without_literals(diagnostic.message)
     quoted = _QUOTED.findall(message) or [""]
     node = on_line[0]
-    if node in code.flow.dead or is_probed(node, code):
+    if node in code.flow.dead or any(is_probed(each, code) for each in on_line):
         return None
     message = message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
     fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=diagnostic.line)
@@ -107,7 +107,8 @@ def _may_be_a_subclass(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: 
 def is_probed(node: m.Node, code: Code) -> bool:
     """Behind a test of the type, version or platform, in a form that ty does not follow."""
     tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
-    return any(last_name(part) in _PROBES for test in tests for part in code.module.subtree(test))
+    parts = (part for test in tests for part in code.module.subtree(test))
+    return any(last_name(each) in _PROBES for each in parts) or is_for_some_hosts(node, code)
 
 
 def _may_be_added(owner: str, attribute: str, node: m.Node, code: Code) -> bool:

@@ -12,6 +12,7 @@ from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import Limits
+from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.project_facts import ProjectFacts
@@ -109,7 +110,9 @@ def _texts_in(checkout: Checkout) -> dict[str, str]:
 def _is_checkable(entry: Entry) -> bool:
     snippet, facts = entry.snippet, entry.facts
     is_whole = snippet.form == "whole" and not (snippet.elisions or snippet.truncated)
-    is_source = snippet.is_in_answer or (entry.name or "").endswith(".py")
+    # A file that a script writes is for the tree that the script leaves.
+    is_written = bool(snippet.name) and language_of_path(snippet.path) == "shell"
+    is_source = not is_written if snippet.is_in_answer else (entry.name or "").endswith(".py")
     is_python = snippet.language == "python" and not snippet.path.endswith(".ipynb")
     return is_python and is_whole and is_source and bool(facts and facts.syntax_valid)
 

@@ -12,6 +12,7 @@ import {
   originOf,
   packageMayAdd,
   partsOf,
+  readsLentValue,
   surelyLacks,
 } from "./types.js";
 
@@ -158,7 +159,8 @@ function ofMember(node, program) {
   };
   const isOwnMember = isOwnType(whole, checker, 0) && partsOf(whole).every(lacks) &&
     !partsOf(whole).some((part) => packageMayAdd(part, name, checker)) &&
-    !(isAccess && mayBeNarrowed(access.expression, checker));
+    !(isAccess && mayBeNarrowed(access.expression, checker)) &&
+    !readsLentValue(isAccess ? access.expression : access.parent.parent, checker);
   if (!isAccess) return { name, is_own: isOwnMember, is_unawaited: isPromise(whole) };
   const use = access.parent;
   const isNeeded = use.expression === access && !use.questionDotToken && !access.questionDotToken &&
@@ -249,7 +251,7 @@ function ofValue(error, node, checker) {
     partsOf(given).some((part) => wanted && checker.isTypeAssignableTo(part, wanted));
   const isUnawaited = isPromise(given) && Boolean(wanted) && !partsOf(wanted).some(isPromise);
   const isGuessed = restsOnFlow || isNarrowable || restsOnUnknown(value, checker) ||
-    mayBeNarrowed(value, checker);
+    mayBeNarrowed(value, checker) || (ts.isAccessExpression(value) && readsLentValue(value, checker));
   return {
     is_own: !isGuessed && isOwnType(wanted, checker) && isOwnType(given, checker),
     is_unawaited: isUnawaited,
@@ -278,6 +280,7 @@ function ofCallee(code, node, checker) {
   const call = ts.findAncestor(node, ts.isCallOrNewExpression);
   const type = call && checker.getTypeAtLocation(call.expression);
   if (!type || type.isUnion() || !isOwnType(type, checker, 0)) return {};
+  if (readsLentValue(call.expression, checker)) return {};
   const made = type.symbol?.valueDeclaration;
   const isClass = Boolean(made) && ts.isClassLike(made) && !(made.flags & ts.NodeFlags.Ambient);
   return { is_own: type.getProperties().length > 0, fails: code === 2348 && isClass };

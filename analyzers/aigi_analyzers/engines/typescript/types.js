@@ -101,6 +101,41 @@ export function originOf(node, checker) {
   return node;
 }
 
+/**
+ * Whether it reads a value that another function types: `this` in an object that is handed on, or
+ * a callback's bare parameter. A package that was not found may say more of either.
+ */
+export function readsLentValue(expression, checker) {
+  let reads = false;
+  walk(expression, (node) => {
+    if (!ts.isIdentifier(node) && node.kind !== ts.SyntaxKind.ThisKeyword) return;
+    const origin = originOf(node, checker);
+    reads ||= origin.kind === ts.SyntaxKind.ThisKeyword
+      ? isLentThis(origin)
+      : isLentParameter(checker.getSymbolAtLocation(origin)?.valueDeclaration, checker);
+  });
+  return reads;
+}
+
+function isLentThis(node) {
+  const method = ts.getThisContainer(node, false, false);
+  const holder = ts.isFunctionExpression(method) ? method.parent.parent : method.parent;
+  return Boolean(holder) && ts.isObjectLiteralExpression(holder) &&
+    !ts.isVariableDeclaration(holder.parent);
+}
+
+function isLentParameter(declared, checker) {
+  const parameter = declared && ts.getRootDeclaration(declared);
+  if (!parameter || !ts.isParameter(parameter) || parameter.type) return false;
+  const taker = ts.findAncestor(
+    parameter.parent.parent,
+    (each) => ts.isCallLikeExpression(each) || (ts.isStatement(each) && "quit"),
+  );
+  // A type parameter falls back on its constraint. The language's own only pass on an item's type.
+  const signature = taker && checker.getResolvedSignature(taker)?.declaration;
+  return Boolean(taker) && (!signature || (!isOfLanguage(signature) && !!signature.typeParameters));
+}
+
 /** Whether the value is sure to have no such member when the program runs. */
 export function surelyLacks(value, name, program) {
   const checker = program.getTypeChecker();

@@ -6,6 +6,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 from aigi_analyzers.semantic.shapes import same_code
+from aigi_analyzers.semantic.types import container_of
 
 
 @rule(
@@ -34,7 +35,11 @@ def changed_while_iterating(code: Code) -> Iterator[Fault]:
         # A list that grows on some rounds only is a queue of work.
         is_meant = change == "grows" and node.parent is not loop
         if not is_meant and not code.flow.leaves(code.flow.following(code.flow.statement_of(node))):
-            yield Fault(node, f"`{written(items)}` {change} while the loop walks it")
+            # A cache's or a store's `keys()` may give a copy.
+            is_view = isinstance(getattr(loop.iterable, "callee", None), m.Member)
+            is_sure = not is_view or container_of(items, code) == "map"
+            message = f"`{written(items)}` {change} while the loop walks it"
+            yield Fault(node, message, confidence="high" if is_sure else "medium")
 
 
 def _is_made_for_it(items: m.Node, code: Code) -> bool:

@@ -7,6 +7,7 @@ from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.control_flow import is_unconditional
 from aigi_analyzers.semantic.guards import measured, provision_for
+from aigi_analyzers.semantic.types import kind_of
 
 _ORDERS = {"<": "-", "<=": "-", ">": "+", ">=": "+"}
 """For `counter < bound`, the step that never gets there."""
@@ -136,9 +137,15 @@ def _may_change_unseen(name: m.Name, inside: list[m.Node], code: Code) -> bool:
     shared = [use for use in code.uses(name) if use is not name and not _only_looks(use, code)]
     if any(acts or inside[0].order <= use.order <= inside[-1].order for use in shared):
         return True
-    return code.names.is_parameter(name) and any(
-        isinstance(n, m.Call) and not code.is_log(n) for n in acts
-    )
+    # What was not made here has other holders, as the page holds a live list of its elements.
+    is_held = code.names.is_parameter(name) or kind_of(name, code) is None
+    return is_held and any(_reaches_out(each, code) for each in inside)
+
+
+def _reaches_out(node: m.Node, code: Code) -> bool:
+    if isinstance(node, m.Assign):
+        return any(isinstance(each, (m.Member, m.Index)) for each in node.targets)
+    return isinstance(node, m.Call) and not (measured(node, code) or code.is_log(node))
 
 
 def _is_used_as_number(name: m.Name) -> bool:

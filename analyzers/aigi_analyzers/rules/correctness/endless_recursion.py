@@ -121,10 +121,27 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
     before = [n for n in code.module.own(unit) if n.order < call.order and not n.contains(call)]
     if code.source.language == "shell" and _may_be_replaced(before, code):
         return None
-    if all(map(_is_straight, around)) and not any(_may_stop(each, code) for each in before):
+    may_stop = any(_may_stop(each, code) for each in before) or _ends_by_error(call, before, code)
+    if all(map(_is_straight, around)) and not may_stop:
         return "calls itself on every path"
     is_same = _repeats(call) and not any(_has_effect(each, code) for each in before)
     return "calls itself with the same arguments" if is_same else None
+
+
+def _ends_by_error(call: m.Call, before: list[m.Node], code: Code) -> bool:
+    """A look-up on the way to the call fails in the end, and the function catches that."""
+    tries = (each for each in call.ancestors() if isinstance(each, m.Try))
+    is_caught = any(
+        e.unit is call.unit and e.handlers and call.order < e.handlers[0].order for e in tries
+    )
+    steps = (*before, *(e for e in code.module.subtree(call)[1:] if not call.callee.contains(e)))
+    return is_caught and any(_may_fail(each, code) for each in steps)
+
+
+def _may_fail(node: m.Node, code: Code) -> bool:
+    if isinstance(node, m.Index):
+        return not isinstance(node.key, m.Slice)
+    return isinstance(node, (m.Call, m.Member)) and not (code.is_log(node) or measured(node, code))
 
 
 def _may_be_replaced(before: list[m.Node], code: Code) -> bool:

@@ -25,8 +25,9 @@ from aigi_analyzers.rules.rule import Fault, Rule
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import is_under, provision_for
 from aigi_analyzers.semantic.scopes import binder_of
+from aigi_analyzers.semantic.types import kind_of
 from aigi_analyzers.source import Limits, Source
-from aigi_analyzers.typecheck.doubts import callee_may_vary, is_redeclared
+from aigi_analyzers.typecheck.doubts import callee_may_vary, has_spread, is_redeclared
 from aigi_analyzers.typecheck.evidence import is_probed, nodes_by_line
 from aigi_analyzers.typecheck.project.arguments import DISCARDED, is_really_refused
 from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
@@ -174,7 +175,7 @@ class Judge:
         absence = self._members.absence(_classes_in(told), name, path, is_called=is_called)
         if absence is None:
             return None
-        uses = (e for e in self._nodes(diagnostic) if isinstance(e, m.Member) and e.name == name)
+        uses = [e for e in self._nodes(diagnostic) if isinstance(e, m.Member) and e.name == name]
         if is_redeclared([each.owner for each in uses], self._code):
             return None
         message = f"`{' | '.join(_classes_in(told))}` has no attribute `{name}`"
@@ -182,7 +183,11 @@ class Judge:
         if finding and finding.rests_on_annotation and self._members.is_declared(name):
             # The object may be of another class than its annotation says.
             finding = replace(finding, will_fail=False)
-        is_sure = absence != "likely" and len(_classes_in(told)) == 1
+        # ty takes a variable for the literal that it started as.
+        is_guess = told.startswith("Literal") and not any(
+            kind_of(e.owner, self._code) for e in uses
+        )
+        is_sure = absence != "likely" and len(_classes_in(told)) == 1 and not is_guess
         return _lowered(finding) if finding and not is_sure else finding
 
     def _of_module(self, diagnostic: Diagnostic, module: str, name: str) -> Finding | None:
@@ -204,7 +209,7 @@ class Judge:
 
     def _of_call(self, diagnostic: Diagnostic) -> Finding | None:
         nodes = self._nodes(diagnostic)
-        if callee_may_vary(nodes, self._code) or _has_spread(nodes):
+        if callee_may_vary(nodes, self._code) or has_spread(nodes):
             return None
         callees = (e.callee for e in (*nodes, *nodes[0].ancestors()) if isinstance(e, m.Call))
         if is_redeclared([e.owner for e in callees if isinstance(e, m.Member)], self._code):
@@ -282,11 +287,6 @@ def _classes_in(told: str) -> list[str]:
         told = _SUBSCRIPT.sub("", told)
     parts = (each.strip("() *") for each in re.split("[|&]", told))
     return [each for each in parts if each != "None" and not each.startswith("~")]
-
-
-def _has_spread(nodes: Sequence[m.Node]) -> bool:
-    calls = (each for each in (*nodes, *nodes[0].ancestors()) if isinstance(each, m.Call))
-    return any(getattr(e, "operator", "") == "spread" for call in calls for e in call.arguments)
 
 
 def _rests_on_annotation(diagnostic: Diagnostic, nodes: Sequence[m.Node], code: Code) -> bool:
