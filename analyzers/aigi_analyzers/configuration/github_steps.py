@@ -27,6 +27,17 @@ _HEAD = re.compile(
 _FETCHES_HEAD = re.compile(
     r"\bgh pr checkout\b|\bgit (?:checkout|switch|merge|pull) .{0,80}?(?:head[._](?:sha|ref)|pull/)"
 )
+# A build tool obeys the files of the folder that it is run in.
+_RUNS_THE_FOLDER = re.compile(
+    r"(?<![\w./-])(?:\.{1,2}/\w|\.?[\w-]+/[\w/-]+\.sh\b|(?:p?np[mx]|yarn|bunx?|deno|node|c?make|just"
+    r"|task|python3?|pip3?|pipenv|pytest|[tn]ox|uvx?|poetry|hatch|pdm|pre-commit|mkdocs|cargo|go|mvn"
+    r"|gradle|sbt|dotnet|msbuild|bundle|rake|ruby|composer|php|mix|swift|flutter|bazel|nix|docker"
+    r"|terraform|vercel|netlify|bash|sh|pwsh|source)(?![\w-]))"
+)
+_ASKS_WHO = re.compile(
+    r"label|author_association|needs\.[\w-]+\.outputs|(?:actor|\.login|user\.id) ==|\.fork == false"
+    r"|![\w.]+\.fork\b|, *github\.[\w.]*(?:actor|login)\)"
+)
 _VERSION = re.compile(r"(?:[\w-]+/)?v?\d[\w.-]*")
 # The ref names the tool or the channel to install, as their own instructions have it.
 _CHOSEN_BY_REF = ("dtolnay/rust-toolchain", "dtolnay/install", "taiki-e/install-action")
@@ -149,7 +160,8 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
         return
     runs = any(map(_runs_local_code, steps[place:]))
     # A workflow that follows another mostly follows one that only pushes can start.
-    is_gated = job["environment"] or "label" in condition or trigger == "workflow_run"
+    is_gated = job["environment"] or trigger == "workflow_run"
+    is_gated = is_gated or _ASKS_WHO.search(f"{condition} {steps[place]['if'].text[:2_000]}")
     message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
     line = steps[place].line
     if runs and not is_gated:
@@ -159,7 +171,8 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
 
 
 def _runs_local_code(step: Item) -> bool:
-    return bool(step["run"]) or step["uses"].text.startswith("./")
+    is_local_action = step["uses"].text.startswith("./")
+    return is_local_action or _RUNS_THE_FOLDER.search(step["run"].text[:5_000]) is not None
 
 
 def _takes_head(step: Item, job: Item) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import finding_at
-from aigi_analyzers.knowledge.layouts import BUNDLED_SERVICE
+from aigi_analyzers.knowledge.layouts import BUILD_OUTPUT, BUNDLED_SERVICE, TRIAL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import (
@@ -27,6 +27,7 @@ _STARTS_SERVICES = regex(r"compose[\w.-]*\.ya?ml$|\.github/workflows/|\.gitlab-c
 _PRODUCTION = regex(r"(?:\b|_)prod(?:uction)?(?:\b|_)")
 _LOCAL_HOST = regex(r"@(?:[\w-]+|127\.0\.0\.1)(?:[:/\s\"']|$)")
 _EXAMPLE_KEY = regex(r"""[\s-]*["']?(?:x-)?examples?["']?\s*:""")
+_COMMENT = regex(r"\s*(?:#|;|//|<!--)")
 _MOST_LINES_UP = 60
 
 
@@ -54,13 +55,21 @@ def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> St
     if _is_an_example(lines, at):
         return "stock"
     if _TEMPLATE.search(name):
-        return "stock" if is_made_up or line.lstrip().startswith("#") else "weak"
+        return "stock" if is_made_up or _COMMENT.match(line) else "weak"
     is_local = "@" not in line or _LOCAL_HOST.search(line)
     if is_made_up and is_local and _STARTS_SERVICES.search(name):
         return "weak" if _PRODUCTION.search(name) else "stock"
-    is_for_developers = _STARTS_SERVICES.search(name) and not _PRODUCTION.search(name)
-    is_stand_in = BUNDLED_SERVICE.search(name) or (is_for_developers and not is_drawn(found.value))
-    return "issued" if found.strength == "strong" and is_local and is_stand_in else found.strength
+    is_doubted = found.strength == "strong" and is_local and not _is_in_force(found, name, line)
+    return "issued" if is_doubted else found.strength
+
+
+def _is_in_force(found: Credential, name: str, line: str) -> bool:
+    """It is a live setting of the program itself, as that is deployed."""
+    if _COMMENT.match(line):
+        return False
+    if _STARTS_SERVICES.search(name) and not (_PRODUCTION.search(name) or is_drawn(found.value)):
+        return False
+    return not any(each.search(name) for each in (BUNDLED_SERVICE, BUILD_OUTPUT, TRIAL))
 
 
 def _default_in(value: str) -> str:

@@ -99,7 +99,11 @@ _FORMATS = (
         "a bearer token", "Bearer", r"\bBearer ((?=[\w.-]{0,200}\d)[\w.-]{24}[\w.+/=~-]*)", "other"
     ),
 )
-_LOCAL_HOST = regex(r"(?:[\w-]++|127\.0\.0\.1)(?![\w.])")
+# This machine, a neighbour in its network, or a name that is reserved for illustrations.
+_LOCAL_HOST = regex(
+    r"(?:[\w-]++|127\.0\.0\.1|[\w.-]{1,80}\.(?:example|invalid|test|localhost))(?![\w.-])"
+    r"|(?:[\w-]++\.){0,4}example\."
+)
 _JWT = regex(r"(?<![\w-])eyJ[\w-]++\.eyJ[\w-]++\.[\w-]{20,}")
 _BY_PREFILTER = {word: each for each in _FORMATS for word in each.prefilter.split()}
 # So much of a match can show that it is a placeholder. Further on, `todo` turns up by chance.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.layouts import FOR_TRYING_OUT
+from aigi_analyzers.knowledge.layouts import FOR_TRYING_OUT, TRIAL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, rule
@@ -97,6 +97,8 @@ def _guards_production(name: str, text: str, node: m.Node, code: Code) -> bool:
         return False
     if code.fact(_has_remote_host):
         return True
+    if TRIAL.search(code.source.name or ""):
+        return False
     if FOR_TRYING_OUT.search(code.source.name or ""):
         return is_drawn(text) and not name.lower().endswith(("password", "otp_secret"))
     # What stands in for a setting is in force wherever that setting is forgotten.

@@ -12,7 +12,8 @@ UNTRUSTED_CHECKOUT = Rule(
     docs="""A workflow that holds the repository's secrets checks out a pull request's own code.
 
     Anyone can open a pull request whose build script sends the secrets away. It is charged less
-    where nothing runs afterwards, or where a label or an environment asks for approval.
+    where no build tool or script runs afterwards, where a condition limits who may start the job,
+    or where a label or an environment asks for approval.
 
     Bad (.github/workflows/test.yml):
         on: pull_request_target

@@ -19,6 +19,7 @@ _LOCAL_URL = regex(r"\w+://(?:localhost|127\.0\.0\.1|\[::1])(?:[:/]|$)")
 _REMOTE_URL = regex(r"://(?!127\.0\.0\.1)[\w-]+\.\w")
 _PROBE = regex(r"(?i)health[_-]?check[^/]*$")
 _PROBER = regex(r"(?i)health_?check|^_?(?:ping|probe)|is_?(?:up|alive|available|reachable)$")
+_CERTIFICATE = regex(r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection")
 _NO_BODY = regex(r"(?:-o|--output) /dev/null|--head\b|--spider\b|^\S* ?head\b")
 
 
@@ -71,10 +72,26 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
             yield Fault(node, message, "medium", "medium")
         elif is_conditional(node, code):
             tests = (words_in(test, code) for test, _ in code.flow.conditions(node))
-            is_optional = any(words & _SWITCHES for words in tests)
+            is_optional = any(words & _SWITCHES for words in tests) or _is_meant(node, code)
             yield Fault(node, message, "medium", "medium" if is_optional else "high")
         else:
-            yield Fault(node, message, confidence="medium" if _only_probes(node, code) else "high")
+            yield Fault(node, message, confidence="medium" if _is_meant(node, code) else "high")
+
+
+def _is_meant(node: m.Node, code: Code) -> bool:
+    return _only_probes(node, code) or _is_named_for_it(node) or code.fact(_reads_certificate)
+
+
+def _is_named_for_it(node: m.Node) -> bool:
+    """An `insecureClient` stands beside the usual one, for those who ask for it."""
+    holders = (e.targets[0] for e in node.ancestors() if isinstance(e, m.Assign) and e.targets)
+    return any("insecure" in each.lower() for each in (node.unit.name, *map(last_name, holders)))
+
+
+def _reads_certificate(code: Code) -> bool:
+    """To report on a certificate, or to pin it, the handshake must first let it through."""
+    parts = (*code.module.every(m.Member), *(each.key for each in code.module.every(m.Entry)))
+    return any(_CERTIFICATE.search(last_name(each)[:80]) for each in parts)
 
 
 def _only_probes(node: m.Node, code: Code) -> bool:
