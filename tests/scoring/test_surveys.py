@@ -103,7 +103,6 @@ def test_what_is_not_in_the_code_does_not_block(run, write, files):
             "swallowed-error",
             "def a(b):\n    try:\n        b.save()\n    except Exception:\n        pass\n",
         ),
-        ("html-injection", "from mako.template import Template\nprint(Template('a'))\n"),
     ],
 )
 def test_what_is_seldom_worth_fixing_is_free_in_a_survey(run, write, rule, text):

@@ -35,6 +35,10 @@ export const open = (req, res) => res.json(fs.readdirSync("/srv/" + req.query.jo
 BRANCH = "${{ github.event.workflow_run.head_branch }}"
 
 
+def is_charged(rule, files):
+    return any(e["rule"] == rule and e["charged"] for e in report(BULK | files)["findings"])
+
+
 def route(body, path="/a", given=""):
     lines = "".join(f"    {line}\n" for line in body.split("\n"))
     return f"{FLASK}@app.route('{path}')\ndef view({given}):\n{lines}"
@@ -242,11 +246,7 @@ NAMED_TWINS += [
 
 @pytest.mark.parametrize(("path", "rule", "doubtful", "plain"), NAMED_TWINS)
 def test_only_the_plain_twin_is_charged(path, rule, doubtful, plain):
-    def is_charged(text):
-        findings = report({**BULK, path: text})["findings"]
-        return any(each["rule"] == rule and each["charged"] for each in findings)
-
-    assert (is_charged(doubtful), is_charged(plain)) == (False, True)
+    assert (is_charged(rule, {path: doubtful}), is_charged(rule, {path: plain})) == (False, True)
 
 
 @pytest.mark.parametrize(("line", "code"), [("# KEY = {!r}\n", 0), ("KEY = {!r}\n", 1)])

@@ -2,8 +2,7 @@
 
 import pytest
 
-from samples import report
-from security.test_applications import BULK, KEY
+from security.test_applications import KEY, is_charged
 
 SOCKET = """import tls from "node:tls";
 export const look = (host, done) => {{
@@ -38,10 +37,6 @@ TWINS = [
     ("hardcoded-secret", "shop/a.py", URL("db.example.org"), URL("db.kiln.org")),
     ("hardcoded-secret", "shop/a.py", URL("db.kiln.test"), URL("db.test.kiln.org")),
 ]
-
-
-def is_charged(rule, files):
-    return any(e["rule"] == rule and e["charged"] for e in report(BULK | files)["findings"])
 
 
 @pytest.mark.parametrize(("rule", "path", "meant", "faulty"), TWINS)

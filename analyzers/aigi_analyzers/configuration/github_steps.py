@@ -160,8 +160,8 @@ def _untrusted_checkout(steps: list[Item], job: Item, trigger: str) -> Iterator[
         return
     runs = any(map(_runs_local_code, steps[place:]))
     # A workflow that follows another mostly follows one that only pushes can start.
-    is_gated = job["environment"] or trigger == "workflow_run"
-    is_gated = is_gated or _ASKS_WHO.search(f"{condition} {steps[place]['if'].text[:2_000]}")
+    asks_who = _ASKS_WHO.search(f"{condition} {steps[place]['if'].text[:2_000]}")
+    is_gated = trigger == "workflow_run" or job["environment"] or asks_who
     message = f"a fork's code is checked out under `{trigger}`, which holds the secrets"
     line = steps[place].line
     if runs and not is_gated:

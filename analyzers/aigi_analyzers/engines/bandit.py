@@ -32,7 +32,7 @@ DROPPED = {
 _SHOWN = {
     "B104": "a server in a container must listen on every address",
     "B108": "a path under /tmp is open to attack only on a machine that strangers share",
-    "B701": "an environment may render text, or be given only values that are escaped",
+    **dict.fromkeys(("B701", "B702"), "a template may render text, or only escaped values"),
     **{f"B{n}": "the standard parsers load no external entities" for n in range(313, 320)},
 }
 """The checks whose findings cost nothing."""

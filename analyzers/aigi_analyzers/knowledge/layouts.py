@@ -82,6 +82,9 @@ FOR_TRYING_OUT = regex(
 """Scripts and data whose accounts are made to try the program out."""
 TRIAL = regex(r"(?i)(?:^|/)(?:demo(?![cgn])\w*/|(?:quick_?test|run_?test|test_?runner)[^/]*$)")
 """A demonstration or a test runner, which has settings of its own."""
+DEVELOPMENT_SERVER = regex(
+    r"(?:^|[/._-])(?:dev-?server|webpack|vite(?:-plugin|\.config)|gulpfile|dev-?tools)[/._-]"
+)
 BUILD_OUTPUT = regex(r"(?:^|/)(?:out|dist|obj|target|\.next|\.nuxt|\.output)/|-manifest\.json$")
 BUNDLED_SERVICE = regex(
     r"(?i)(?:^|/)(?:searxng|grafana|prometheus|alertmanager|loki|keycloak|dex|authelia|minio|redis"

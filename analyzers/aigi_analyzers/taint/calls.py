@@ -12,6 +12,7 @@ from aigi_analyzers.taint.assignments import fill
 from aigi_analyzers.taint.labels import ANY_KEY, FIXED, UNKNOWN, cleared, obscured, united
 from aigi_analyzers.taint.library import by_tables, entering, with_escaped_fields
 from aigi_analyzers.taint.roles import Role, keyboard, role_of
+from aigi_analyzers.taint.scrutiny import note_refusal
 from aigi_analyzers.taint.sinks import note_added_words, note_sinks
 from aigi_analyzers.taint.summary import Invocation, Labels, TaintLabel, Value
 from aigi_analyzers.taint.walk import Operands, Walk
@@ -136,7 +137,7 @@ def _left_for_linker(
 ) -> Value:
     current, given, named = walk.current, operands.given, operands.named
     number = current.numbers.setdefault(call, len(current.numbers))
-    arguments = tuple(map(_LABELS, given))
+    arguments = tuple([walk.leaving(each.labels) for each in given])
     keywords = tuple(_keywords(walk, call, named)) if named else ()
     is_literal = not (
         any(arguments) or m.Call in map(type, call.arguments) or any(map(_LABELS, named))
@@ -146,6 +147,7 @@ def _left_for_linker(
     current.calls[number] = Invocation(
         callee, name, call.line, arguments, keywords, owner.labels, is_literal, spread
     )
+    note_refusal(walk, call, name)
     return Value((TaintLabel("result", name, current.key, number),))
 
 
@@ -155,4 +157,4 @@ def _is_spread(argument: m.Node) -> bool:
 
 def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Labels]]:
     for entry, value in zip(call.keywords, named, strict=True):
-        yield (key := last_name(entry.key)), walk.select(value, key).labels
+        yield (key := last_name(entry.key)), walk.leaving(walk.select(value, key).labels)

@@ -35,6 +35,7 @@ from aigi_analyzers.taint.labels import (
 )
 from aigi_analyzers.taint.library import entering
 from aigi_analyzers.taint.roles import source_named
+from aigi_analyzers.taint.scrutiny import note_test
 from aigi_analyzers.taint.summary import Labels, TaintLabel, Value
 from aigi_analyzers.taint.walk import Evaluators, Walk, path_of
 
@@ -67,6 +68,7 @@ def _logical(walk: Walk, node: m.Logical) -> Value:
 
 def _conditional(walk: Walk, node: m.Conditional) -> Value:
     walk.value(node.test)
+    note_test(walk, node.test)
     values, outcomes = [], []
     for side in (node.then, node.otherwise):
         walk.scopes.open()

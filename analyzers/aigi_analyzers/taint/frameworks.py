@@ -12,6 +12,7 @@ from aigi_analyzers.taint.assignments import bind
 from aigi_analyzers.taint.labels import (
     ATTACKS,
     FIXED,
+    HANDLED,
     NEED_OBJECTS,
     SEGMENT,
     UNKNOWN,
@@ -125,7 +126,9 @@ def _by_type(
         is_text = walk.code.knowledge.costs.container_types.get(kind) == "text"
         if any(each in routing.injected for each in marked) or not (is_text or is_harmless):
             return UNKNOWN
-    return _remote(walk, parameter, name, kind.lower(), ATTACKS if is_harmless else NEED_OBJECTS)
+    safe = ATTACKS if is_harmless else NEED_OBJECTS
+    is_segment = handler and f"{{{name}}}" in handler.paths
+    return _remote(walk, parameter, name, kind.lower(), safe | {HANDLED} if is_segment else safe)
 
 
 def _of_decorated(walk: Walk, parameter: m.Parameter, name: str, handler: Handler) -> Value:

@@ -34,6 +34,8 @@ UNPROVEN_CHECK = "unproven check"
 """Among what is cleared: it passed a check that was read, and not seen to be enough."""
 QUESTIONED = "questioned"
 """Among what is cleared: it is here because a call that was given it said yes, for some reason."""
+HANDLED = "handled"
+"""Among what is cleared: it was tested, narrowed or rewritten, or only the trusted can send it."""
 PARSED = "parsed"
 """Among what is cleared: a schema let it through, whether or not that schema can be read."""
 RAW = "raw"
@@ -79,6 +81,11 @@ def names_secret(name: str) -> bool:
     if not name.lower().endswith(_ENDINGS):
         return False
     return _SECRET.search(name[-60:]) is not None and not _ABOUT_A_SECRET.match(name)
+
+
+def handled(key: str) -> str:
+    """Among what is cleared: only the part under this key was tested."""
+    return f"{HANDLED} {key}"
 
 
 def united(groups: Iterable[Labels]) -> Labels:

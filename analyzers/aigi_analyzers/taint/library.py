@@ -13,6 +13,7 @@ from aigi_analyzers.taint.labels import (
     ANY_KEY,
     DECODED,
     FIXED,
+    HANDLED,
     KEYS,
     LEAKS,
     NEED_OBJECTS,
@@ -40,6 +41,7 @@ from aigi_analyzers.taint.walk import Operands, Walk, path_of
 
 _SEPARATOR = Value((), "/")
 _SLOT = re.compile(r"(%[sIL])")
+_SPLITS = re.compile("[Ss]plit|partition")
 _LARGEST_TEST = 30
 _KEYED = ("set", "insert", "put")
 
@@ -148,7 +150,7 @@ def _substituted(
         subject, new = given[0], given[2:3]
     else:
         subject, new = owner, given[1:2]
-    kept = Value(cleared(subject.labels, removed_by(call, walk.code)), subject.text)
+    kept = Value(cleared(subject.labels, removed_by(call, walk.code) | {HANDLED}), subject.text)
     inserted = either([*new, *returned, FIXED])
     return either([kept, spliced([Value((), subject.text), inserted])])
 
@@ -260,6 +262,8 @@ def _by_kind(walk: Walk, call: m.Call, method: m.Member, owner: Value, given: li
             return walk.select(owner, ANY_KEY)
         case "cuts":
             return Value(cleared(owner.labels, LEAKS - {"token"}))
+        case "keeps" if _SPLITS.search(method.name):
+            return Value(cleared(owner.labels, frozenset({HANDLED})), owner.text)
     return owner
 
 

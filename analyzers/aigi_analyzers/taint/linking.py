@@ -8,6 +8,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from aigi_analyzers.knowledge import knowledge_of
+from aigi_analyzers.knowledge.layouts import DEVELOPMENT_SERVER
 from aigi_analyzers.knowledge.protocols import names_a_protocol
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.linking import Findings, Member, Place, is_live
@@ -21,6 +22,7 @@ from aigi_analyzers.taint.sanitisers import Sanitisers
 from aigi_analyzers.taint.summary import SinkUse, TaintLabel
 from aigi_analyzers.taint.tracing import Tracer
 from aigi_analyzers.taint.verdicts import (
+    CHOICES,
     RULE_OF,
     Verdict,
     is_evident,
@@ -33,6 +35,8 @@ from aigi_analyzers.taint.verdicts import (
 _COVERS = {"weak-password-hash": "weak-cryptography", "path-traversal": "risky-call"}
 
 _STORES_NO_PASSWORD = re.compile(r"(?i)cache|etag|fingerprint|pwned|breach|leak|checksum")
+_SUPERSEDED = re.compile(r"[Ll]egacy|(?<![A-Za-z])old(?![a-z])|Old(?![a-z])|[vV]1(?!\d)")
+_SLOW_HASH = re.compile(r"(?i)bcrypt|argon2|\bscrypt|pbkdf2|passlib")
 _Ways = dict[tuple[str, int, int], tuple[int, Finding]]
 """By rule, source and line, the finding that the line is on the way to, with its source."""
 
@@ -165,9 +169,16 @@ def _finding(
 
 
 def _is_internal(use: SinkUse, label: TaintLabel, function: str, member: Member) -> bool:
+    path = member.source.name or ""
     if use.kind == "digest":
         is_borrowed = label.root not in OUTSIDE and _is_client(member)
-        return is_borrowed or _STORES_NO_PASSWORD.search(function) is not None
+        # Beside a slow hash, a fast one reads what was stored before that was brought in.
+        is_superseded = _SUPERSEDED.search(f"{path.rpartition('/')[2]} {function}") or any(
+            _SLOW_HASH.search(each.module) for each in member.facts.dependencies
+        )
+        return bool(is_borrowed or is_superseded or _STORES_NO_PASSWORD.search(function))
+    if use.kind in CHOICES and DEVELOPMENT_SERVER.search(path):
+        return True
     # A private helper that nothing calls is given nobody's text.
     return label.root in CALLERS and function.startswith(("_", "#")) and function[-1] != "_"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.taint.labels import ATTACKS, HANDLED, SEGMENT
 from aigi_analyzers.taint.routes import handlers_in, registrations, typed_in_path
 from aigi_analyzers.taint.summary import EVERY_REQUEST, HANDLER, IS_CHECKED, VIEW, textual, unread
 from aigi_analyzers.taint.texts import pattern_of, ruled_out_by_match
@@ -12,6 +13,7 @@ from aigi_analyzers.taint.texts import pattern_of, ruled_out_by_match
 Schema = tuple[str, frozenset[str]]
 _Found = Iterator[tuple[m.Node, str, list[str]]]
 _BASICS = frozenset({"sql", "shell", "html", "path"})
+_NARROWS = re.compile(r"Validator$|^(?:Pattern|RegularExpression)$")
 _MAKES_OBJECT = ("object", "Object", "strictObject")
 # Middleware from another file is not followed. Its name lowers a rank, and clears no text.
 _VALIDATES = re.compile(
@@ -52,7 +54,10 @@ def _harmless_fields(model: m.Class, types: frozenset[str], code: Code) -> list[
 
 
 def _validated_fields(model: m.Class, code: Code) -> Iterator[str]:
-    """Those that a method of the schema may refuse."""
+    """Those that a method of the schema, or a validator in their declaration, may refuse."""
+    for field in (each for each in model.body if isinstance(each, m.Assign) and each.targets):
+        if any(map(_NARROWS.search, field.marks)):
+            yield unread(last_name(field.targets[0]))
     for method in (each for each in model.body if isinstance(each, m.Function)):
         fields = fields_judged_by(method, code)
         if fields and any(isinstance(e, (m.Throw, m.Assert)) for e in code.module.own(method)):
@@ -96,7 +101,17 @@ def _views(code: Code) -> _Found:
                 view = view.callee.owner
             path = code.names.text(call.arguments[0]) or ""
             for name in re.findall(r"(\w+)>", path):
-                yield call, f"{last_name(view)}{VIEW}{name}", ["*"] * (name in typed_in_path(path))
+                yield call, f"{last_name(view)}{VIEW}{name}", list(_cleared_by_path(name, path))
+
+
+def _cleared_by_path(name: str, path: str) -> frozenset[str]:
+    narrowed = frozenset({SEGMENT, HANDLED})
+    if group := re.search(rf"\(\?P<{name}>((?:[^()]|\([^()]*\))*)\)", path):
+        kinds = ruled_out_by_match(group[1], from_start=True, to_end=True)
+        return kinds | narrowed if "path" in kinds else kinds
+    if name in typed_in_path(path):
+        return ATTACKS | narrowed
+    return frozenset() if f"<path:{name}>" in path else narrowed
 
 
 def _routes(code: Code) -> _Found:

@@ -1,7 +1,6 @@
 """Note the arguments of calls that can do harm."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -23,7 +22,7 @@ from aigi_analyzers.taint.responses import declared_type, sniffed_type
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.routes import frameworks_in
 from aigi_analyzers.taint.summary import Labels, TaintLabel
-from aigi_analyzers.taint.walk import Operands, Walk, path_of
+from aigi_analyzers.taint.walk import Operands, Walk
 
 _MOST_MAKERS = 5
 _SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
@@ -31,11 +30,8 @@ _RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
 _MOST_LINKS = 12
 _OPT_IN = regex(r"(?i:^allow)(?:_|[A-Z][a-z])|(?i:unsafe|insecure|dangerous)")
 _LOOKUPS = ("get", "has", "includes")
-_MOST_NAMES = 40
-# These ask whether there is a value or a file, and not which it is.
-_OF_PRESENCE = regex(
-    r"(?i)exist|^(?:is_?(?:file|dir\w*|instance|null\w*|empty|blank)|len|bool|l?stat|access)(?:sync)?$"
-)
+_READS = regex(r"(?i)read|^open$|send|serve|download|response|input")
+_WRITING_MODE = regex(r"[wax][bt+]*|r[bt]?\+b?")
 _TO_TEXT = ("unescape", "striptags")
 
 
@@ -71,8 +67,6 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         labels = cleared(labels, frozenset({"html"}))
     if labels and sink.kind in ATTACKS and _is_opted_into(call, walk.code):
         labels = cleared(labels, frozenset({QUESTIONED}))
-    if labels and sink.kind in ("path", "redirect") and _follows_question(call, walk.code):
-        labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS and walk.code.fact(_vetted_fields):
         labels = tuple(_past_middleware(each, call, walk.code) for each in labels)
     # A wrapper of the program's own around a database or a log is as much a sink as what it wraps.
@@ -85,6 +79,7 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         "vague" if _is_vague(sink, call, walk.code) else "sure",
         keys=sink.keywords,
         callee=callee_of(call, walk.code) if may_be_own and labels else None,
+        only_reads=sink.kind == "path" and _only_reads(call, walk.code),
     )
 
 
@@ -94,43 +89,10 @@ def _is_opted_into(call: m.Call, code: Code) -> bool:
     return any(isinstance(e, (m.Name, m.Member)) and _OPT_IN.search(last_name(e)) for e in tests)
 
 
-def _follows_question(call: m.Call, code: Code) -> bool:
-    """It runs only after a test of what some other call made of the same data."""
-    used = _variables_behind(call.arguments, code)
-    tests = (code.names.value(test) for test, _ in islice(code.flow.conditions(call), _MOST_NAMES))
-    parts = (part for test in tests for part in code.module.subtree(test)[:_MOST_NAMES])
-    return any(
-        not _OF_PRESENCE.search(last_name(each.callee))
-        and not _is_fixed_test(each)
-        and used & _variables_behind([*each.arguments, *(e.value for e in each.keywords)], code)
-        for each in parts
-        if isinstance(each, m.Call)
-    )
-
-
-def _is_fixed_test(call: m.Call) -> bool:
-    """The guards have read a pattern or a prefix, and cleared whatever it rules out."""
-    return any(isinstance(each, (m.Literal, m.Opaque)) for each in call.arguments[:1])
-
-
-def _variables_behind(nodes: Sequence[m.Node], code: Code) -> set[str]:
-    """The function's own variables and fields that the values are made of."""
-    found: set[str] = set()
-    queue = list(nodes)
-    for node in queue:
-        for part in code.module.subtree(node)[:_MOST_NAMES]:
-            is_whole = not isinstance(part.parent, (m.Member, m.Index)) or _is_called(part.parent)
-            path = path_of(part) if is_whole and not _is_called(part) else None
-            if path and path not in found and len(found) < _MOST_NAMES:
-                value = code.names.value(part)
-                if code.names.text(value) is None and value.unit is node.unit:
-                    found.add(path)
-                    queue += [value] if value is not part else []
-    return found
-
-
-def _is_called(node: m.Node) -> bool:
-    return isinstance(node.parent, m.Call) and node.parent.callee is node
+def _only_reads(call: m.Call, code: Code) -> bool:
+    modes = (code.names.text(e) for e in (*call.arguments, *(k.value for k in call.keywords)))
+    writes = any(_WRITING_MODE.fullmatch(each or "") for each in modes)
+    return not writes and _READS.search(last_name(call.callee)) is not None
 
 
 def _vetted_fields(code: Code) -> dict[str, m.Function]:

@@ -23,6 +23,7 @@ from aigi_analyzers.taint.responses import declared_type
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.routes import routes_in
 from aigi_analyzers.taint.schemas import fields_judged_by, schemas_in
+from aigi_analyzers.taint.scrutiny import is_for_administrators, note_test
 from aigi_analyzers.taint.summary import TaintLabel, TaintSummary, Value
 from aigi_analyzers.taint.walk import Changes, Scopes, UnitState, Walk, path_of
 
@@ -65,6 +66,7 @@ class _Statements(Walk):
                 self.value(error)
             case m.Assert(test):
                 self.value(test)
+                note_test(self, test)
                 assume(self, test, True)
             case m.Class():
                 self.block(node.children)
@@ -79,6 +81,8 @@ class _Statements(Walk):
 
     def assume(self, test: m.Node, outcome: bool) -> None:
         _note_question(self, test)
+        if outcome:
+            note_test(self, test)
         assume(self, test, outcome)
 
     def prepare(self, holder: m.Loop | m.Switch) -> int:
@@ -146,6 +150,9 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
     if unit.unit.parent is None:
         walk.scopes = Scopes()
     walk.current = current = UnitState(unit, walk.key_of(unit))
+    if walk.scopes is outer_scopes:
+        current.tested, current.is_reserved = dict(outer.tested), outer.is_reserved
+    current.is_reserved |= is_for_administrators(walk, unit)
     walk.scopes.open()
     depth = walk.scopes.depth
     formals = bind_parameters(walk, unit, handed)
@@ -177,6 +184,7 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
         tuple(walk.code.fact(schemas_in).get(unit, ())),
         tuple(walk.code.fact(routes_in).get(unit, ())),
         fields_judged_by(unit, walk.code),
+        frozenset(e.number for e in current.watched.values() if e.origin in current.tested),
         current.asks_others,
     )
     return returned
@@ -185,7 +193,7 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
 def _note_return(walk: Walk, node: m.Return) -> None:
     current = walk.current
     value = walk.value(node.value) if node.value else FIXED
-    current.returns.append(value)
+    current.returns.append(Value(walk.leaving(value.labels), value.text))
     if node.value and not _gives_only_an_error(current.unit, walk):
         _note_question(walk, node.value)
     if names_credential(current.unit.name):

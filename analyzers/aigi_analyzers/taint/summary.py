@@ -14,6 +14,7 @@ Root = Literal[
 ]  # fmt: skip
 """The last four stand for whatever the linked program gives them. A parameter that nothing gives a
 value becomes a `caller`, or a `demonstration` where only top-level code passes it constants."""
+Origin = tuple[Root, str, int, int]
 TraceStep = tuple[int, int, str]
 """A step on a value's way: a unit's key, a line, and what happens there."""
 ValidatorCall = tuple[int, int, int, bool]
@@ -52,6 +53,10 @@ class TaintLabel(Compact, frozen=True):
     """How many functions it was passed to. The trace of a long way shows only some."""
     forks: int = 0
     """How many of those have a branch."""
+
+    @property
+    def origin(self) -> Origin:
+        return self.root, self.name, self.unit, self.number
 
 
 Labels = tuple[TaintLabel, ...]
@@ -95,6 +100,7 @@ class SinkUse(NamedTuple):
     """Those of an object of options that count, split by spaces."""
     callee: Callee | None = None
     """The tables go by its name, so it may yet be a function of the program's own."""
+    only_reads: bool = False
 
 
 class Formal(NamedTuple):
@@ -117,7 +123,8 @@ class Route(NamedTuple):
 HANDLER = "handler "
 """Before a function's name, the schema of the routes that name it as their handler."""
 VIEW = ":"
-"""Between the names of a view and of its parameter, the schema of that part of its path."""
+"""Between the names of a view and of its parameter, the schema of that part of its path. It
+holds what the path clears, in place of fields."""
 EVERY_REQUEST = "every request"
 """The schema of middleware that takes operators out of all requests."""
 IS_CHECKED = "!"
@@ -151,5 +158,7 @@ class TaintSummary(Struct, frozen=True):
     routes: tuple[Route, ...] = ()
     judges: tuple[tuple[str, str], ...] = ()
     """The fields that it is the validator of, each after its schema."""
+    tested: frozenset[int] = frozenset()
+    """The parameters, by number, that its conditions look into."""
     asks_others: bool = False
     """Its way or its answer depends on a call, so it may check more than was understood."""

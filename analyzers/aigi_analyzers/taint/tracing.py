@@ -18,6 +18,7 @@ from aigi_analyzers.taint.labels import (
     ATTACKS,
     CALLERS,
     DECLARED,
+    HANDLED,
     KEPT,
     KEYS,
     NEED_OBJECTS,
@@ -318,11 +319,13 @@ class Tracer:
         if (call := self._call(source, *validator[:2])) is None:
             return kinds
         is_named = (_ANSWERS if validator[3] else _REFUSES).search(call.name)
-        if is_named or (validator[3] and _QUESTIONS.search(call.name)):
-            edges = self._graph.edges(source, call.callee)
-            if any(self._summary(each.target).asks_others for each in edges) or not edges:
-                check = UNPROVEN_CHECK if edges else UNREAD_CHECK
-                kinds |= {check if is_named else QUESTIONED}
+        edges = self._graph.edges(source, call.callee)
+        if any(validator[2] in self._summary(each.target).tested for each in edges):
+            kinds |= {HANDLED}
+        is_asked = is_named or (validator[3] and _QUESTIONS.search(call.name))
+        if is_asked and (not edges or any(self._summary(e.target).asks_others for e in edges)):
+            check = UNPROVEN_CHECK if edges else UNREAD_CHECK
+            kinds |= {check if is_named else QUESTIONED}
         return kinds | self._sanitisers.cleared_by(source, call)
 
     def _proof(self, source: int, validator: ValidatorCall) -> Labels:
@@ -353,9 +356,11 @@ class Tracer:
         fields = self._harmless(source, label.schema)
         if fields is None and PARSED in label.cleared:
             fields = frozenset({unread("*")})
-        if fields is None and VIEW in label.schema and self._is_called(source, label):
-            # No table of paths names it and the program calls it, so it only looks like a view.
-            return TaintLabel("unknown", label.name)
+        if VIEW in label.schema:
+            if fields is None and self._is_called(source, label):
+                # No table of paths names it and the program calls it, so it only looks like a view.
+                return TaintLabel("unknown", label.name)
+            return replace(label, cleared=label.cleared | ({HANDLED} if fields is None else fields))
         if fields is None or (label.schema.startswith(HANDLER) and IS_CHECKED not in fields):
             return label
         if "*" in fields or not fields.isdisjoint(label.path):
@@ -372,7 +377,8 @@ class Tracer:
         """What holds of all that a field's validators let through."""
         places = self._judges.get((label.schema, label.path[0]), ()) if label.path else ()
         given = [e for at in places for e in self._once(("out", at), self._returned, at)]
-        return frozenset.intersection(*(each.cleared for each in given)) if given else frozenset()
+        marks = [each.cleared | {HANDLED} for each in given]
+        return frozenset.intersection(*marks) if marks else frozenset()
 
 
 def _along(edge: Edge, labels: Labels) -> Labels:

@@ -11,6 +11,7 @@ from aigi_analyzers.taint.labels import (
     CALLERS,
     DECLARED,
     DECODED,
+    HANDLED,
     KEPT,
     OPERATOR,
     OUTSIDE,
@@ -22,6 +23,7 @@ from aigi_analyzers.taint.labels import (
     UNPROVEN_CHECK,
     UNREAD_CHECK,
     UPLOAD,
+    handled,
 )
 from aigi_analyzers.taint.summary import SinkUse, TaintLabel
 from aigi_analyzers.taint.texts import (
@@ -82,7 +84,12 @@ _NOT_IN_A_LINK = {
 }
 """These attacks need a victim's browser to send the value, which no link or form makes it do."""
 _OF_THE_PAGE = regex(r"(?:location|Location\(\))\.(?:href|search|hash)$|document\.[a-zA-Z]+$")
-_BEFORE_A_SUFFIX = regex(r"[^./]\.$")
+_WITHIN_A_NAME = regex(r"(?:[^./]\.|[\w-])$")
+_ROUTE_PART = regex(r"\b(?:(?:URL)?Params?|Vars|path_params|view_args|match_info)\b")
+_PARSED_PARTS = "host hostname netloc origin pathname parent parents parts".split()
+_MAKES_FOLDER = regex(r"(?i)mkdir|makedirs|create_?dir")
+CHOICES = frozenset({"path", "request", "redirect"})
+"""Sinks that are given outside input by design, once it has been looked into."""
 _CONSOLE = regex(r"\.sql`$")
 """A whole query is asked for by that name, so to run it is the page's purpose."""
 _ADMITS = regex(r"(?i)reset|otp|verif|recover|session_?(?:token|key)|api_?key|password")
@@ -147,7 +154,7 @@ def _is_plain(use: SinkUse, label: TaintLabel) -> bool:
         return False
     if use.kind in _CURED_BY_A_CHECK and KEPT in label.cleared:
         return False
-    if use.kind == "path" and label.is_spliced and _BEFORE_A_SUFFIX.search(label.before):
+    if use.kind in CHOICES and not _chooses_freely(use, label):
         return False
     if use.kind == "sql" and not label.is_spliced and _CONSOLE.search(_whence(label)):
         return False
@@ -160,6 +167,22 @@ def _is_plain(use: SinkUse, label: TaintLabel) -> bool:
         return label.root in OUTSIDE or not label.calls
     unsent = _NOT_IN_A_LINK.get(use.kind)
     return not (unsent and label.root == "remote" and unsent.search(_whence(label)))
+
+
+def _chooses_freely(use: SinkUse, label: TaintLabel) -> bool:
+    """It arrives untested and untouched, where it can name any file, server or site."""
+    if not label.cleared.isdisjoint((HANDLED, *map(handled, (*label.path, *_PARSED_PARTS)))):
+        return False
+    if use.kind == "request":
+        return True
+    if SEGMENT in label.cleared or _ROUTE_PART.search(label.name):
+        return False
+    if use.kind == "redirect":
+        return not label.before
+    has_fixed_end = use.only_reads and bool(label.after.strip("/"))
+    return not (
+        has_fixed_end or _WITHIN_A_NAME.search(label.before) or _MAKES_FOLDER.search(use.sink)
+    )
 
 
 def _is_as_the_browser_wrote_it(label: TaintLabel) -> bool:

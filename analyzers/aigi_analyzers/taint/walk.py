@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import SinkKind
@@ -14,11 +15,12 @@ from aigi_analyzers.semantic.forward import ForwardWalk
 from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.semantic.symbols import Callee
-from aigi_analyzers.taint.labels import FIXED, UNKNOWN, either, selected
+from aigi_analyzers.taint.labels import FIXED, HANDLED, UNKNOWN, either, handled, selected
 from aigi_analyzers.taint.roles import methods_of
 from aigi_analyzers.taint.summary import (
     Invocation,
     Labels,
+    Origin,
     SinkUse,
     TaintLabel,
     TaintSummary,
@@ -116,6 +118,10 @@ class UnitState(Struct):
     when_true: list[dict[str, Value | None]] = field(default_factory=list)
     when_done: list[dict[str, Value | None]] = field(default_factory=list)
     deferred: list[m.Function] = field(default_factory=list)
+    tested: dict[Origin, frozenset[tuple[str, ...]]] = field(default_factory=dict)
+    """What the conditions so far have looked into, each with the keys that were read from it."""
+    is_reserved: bool = False
+    """It has asked for an administrator, or for a key."""
     asks_others: bool = False
     applies_schema: bool = False
     """It parses by a schema that it is handed."""
@@ -182,6 +188,21 @@ class Walk(ForwardWalk[Changes]):
     def select(self, value: Value, key: str) -> Value:
         return Value(selected(value.labels, key, self.security.inputs)) if value.labels else FIXED
 
+    def leaving(self, labels: Labels) -> Labels:
+        """As they go on to a sink, a callee or the caller, marked if this unit looked into them."""
+        if not (self.current.tested or self.current.is_reserved):
+            return labels
+        return tuple([self._marked(each) for each in labels])
+
+    def _marked(self, label: TaintLabel) -> TaintLabel:
+        # A test of a whole bears on its parts. A test of one field says nothing of the others.
+        own, paths = label.path, self.current.tested.get(label.origin, ())
+        marks = {handled(e[len(own)]) for e in paths if len(e) > len(own) and e[: len(own)] == own}
+        is_reserved = self.current.is_reserved and label.root not in ("unknown", "variable")
+        if is_reserved or any(own[: len(each)] == each for each in paths):
+            marks = {HANDLED}
+        return replace(label, cleared=label.cleared | marks) if marks else label
+
     def use(
         self,
         sink_kind: SinkKind,
@@ -192,12 +213,14 @@ class Walk(ForwardWalk[Changes]):
         *,
         keys: str = "",
         callee: Callee | None = None,
+        only_reads: bool = False,
     ) -> None:
         if labels or (form == "sure" and sink_kind not in ("log", "response", "token", "panic")):
             statement = self.code.flow.statement_of(node)
             shape = statement_shape(statement, self.code)
+            labels, site = self.leaving(labels), statement.order
             self.current.uses[node, sink_kind] = SinkUse(
-                sink_kind, labels, sink, node.line, statement.order, shape, form, keys, callee
+                sink_kind, labels, sink, node.line, site, shape, form, keys, callee, only_reads
             )
 
     def store(self, name: str, value: Value) -> None:

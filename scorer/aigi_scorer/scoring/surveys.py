@@ -8,14 +8,16 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from typing import Literal
 
 from aigi_analyzers.knowledge import loaders
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.commonjs_in_es_module import FOR_A_TOOL
 from aigi_analyzers.scales import OWN_ENGINES
 from aigi_scorer.scoring.charge import Charge
-from aigi_scorer.scoring.circumstances import Circumstances, Standing
 from aigi_scorer.scoring.program import Program
+
+Standing = Literal["kept", "medium", "shown"]
 
 _SELDOM_WORTH_FIXING = frozenset(
     """broken-override made-up-data round-trip-per-item stub swallowed-error
@@ -66,12 +68,9 @@ class _Survey:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._may_be_generated = cache(self._is_named_by_settings)
-        self._circumstances = Circumstances(program)
 
     def rank_of(self, charge: Charge) -> Standing:
         finding = charge.finding
-        if charge.rule.dimension == "security":
-            return self._circumstances.rank_of(charge)
         if finding.engine == "ty" and _ABOUT_A_GUESS.search(finding.message):
             return "medium"
         match finding.rule:

@@ -45,7 +45,10 @@ def _opaque(raw: ast.stmt) -> m.Node:
 
 def _annotated(raw: ast.AnnAssign) -> m.Node:
     value = lower_optional(raw.value)
-    return m.Assign([lower(raw.target)], value, annotation=annotation(raw.annotation))
+    kind = annotation(raw.annotation)
+    extras = ast.walk(raw.annotation) if kind == "annotated" else ()
+    marks = tuple(ast.unparse(each.func) for each in extras if isinstance(each, ast.Call))
+    return m.Assign([lower(raw.target)], value, annotation=kind, marks=marks)
 
 
 def _compound(raw: ast.AugAssign) -> m.Node:

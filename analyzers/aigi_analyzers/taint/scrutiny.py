@@ -1,0 +1,147 @@
+"""Which values a function has looked into, whether or not `guards` understood what it asked."""
+
+from collections.abc import Iterable, Iterator
+
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import last_name
+from aigi_analyzers.semantic.options import words_in
+from aigi_analyzers.taint.roles import role_of
+from aigi_analyzers.taint.summary import TaintLabel
+from aigi_analyzers.taint.walk import Walk, path_of
+
+_MOST_PARTS = 60
+_EQUALITIES = ("==", "!=", "is", "is not")
+_GIVEN = ("remote", "parameter")
+_STAND_INS = ("result", "field")
+# These ask whether there is a value or a file, and not which it is.
+_OF_PRESENCE = regex(
+    r"(?i)exist|^(?:is_?(?:file|dir\w*|instance|array|null\w*|(?:not_?)?(?:empty|blank)|some|none)"
+    r"|len|length|size|bool|l?stat|access)(?:sync)?$"
+)
+_REFUSES = regex(r"(?i)(?<!in)valid|verify|ensure|assert|^_?check(?!out)|or_?(?:404|throw|fail)")
+_SEEKS = regex(r"(?i)starts_?with|includes|contains")
+_PRIVILEGE = regex(r"(?i)^(?:(?:is|has|require|ensure)_?)?(?:admin|super_?user|staff)$")
+_OWN_KEY = regex(r"_(?:KEY|TOKEN)$|SECRET$")
+_COMPARES_KEYS = ("compare_digest", "timingSafeEqual", "ConstantTimeCompare")
+
+
+def note_test(walk: Walk, test: m.Node) -> None:
+    """Note all that a condition asks about, other than that it exists."""
+    if isinstance(test, m.Logical):
+        for operand in test.operands:
+            note_test(walk, operand)
+    elif isinstance(test, m.Operator) and test.operator == "not":
+        note_test(walk, test.operands[0])
+    elif not _only_sorts(walk, test):
+        walk.current.is_reserved |= _asks_for_privilege(test)
+        _note_parts(walk, _asked_about(walk, test))
+
+
+def note_refusal(walk: Walk, call: m.Call, name: str) -> None:
+    """A call that is named for throwing stands for a test of all that it is handed."""
+    if _REFUSES.search(name):
+        _note_parts(walk, (*call.arguments, *(each.value for each in call.keywords)))
+
+
+def _note_parts(walk: Walk, nodes: Iterable[m.Node]) -> None:
+    """To look into a value is to look into those that it was made of."""
+    queue = list(nodes)
+    for node in queue:
+        if len(queue) < _MOST_PARTS:
+            queue += _behind(walk, node)
+
+
+def is_for_administrators(walk: Walk, unit: m.Function) -> bool:
+    words = (words_in(each, walk.code) for each in unit.decorators)
+    return any(not each.isdisjoint(("admin", "superuser", "staff")) for each in words)
+
+
+def _only_sorts(walk: Walk, test: m.Node) -> bool:
+    """It looks for a fixed text, which `guards` has weighed, and goes on whatever it finds."""
+    branch = test.parent
+    if not (isinstance(test, m.Call) and isinstance(branch, m.Branch) and branch.parent):
+        return False
+    is_fixed = len(test.arguments) == 1 and isinstance(test.arguments[0], m.Literal)
+    is_sought = is_fixed and _SEEKS.fullmatch(last_name(test.callee))
+    blocks = (branch.body, getattr(branch.parent, "otherwise", None))
+    return bool(is_sought) and not any(map(walk.code.flow.leaves, blocks))
+
+
+def _asks_for_privilege(test: m.Node) -> bool:
+    """Whether the sender is an administrator, or holds the server's own key."""
+    if isinstance(test, m.Compare) and test.operators[0] in _EQUALITIES:
+        sides = test.operands
+    elif isinstance(test, m.Call) and last_name(test.callee) in _COMPARES_KEYS:
+        sides = test.arguments
+    else:
+        return _PRIVILEGE.search(last_name(getattr(test, "callee", test))[:80]) is not None
+    if any(isinstance(each, m.Literal) for each in sides):
+        names = [last_name(each)[:80] for each in sides]
+        return any(map(_PRIVILEGE.search, names))
+    parts = (part for each in sides for part in (each, *each.children))
+    return any(_OWN_KEY.search(last_name(each)[-80:]) for each in parts)
+
+
+def _asked_about(walk: Walk, test: m.Node) -> Iterator[m.Node]:
+    match test:
+        case m.Compare(["in" | "not in"], [m.Literal(str(key)), _]) if key.isidentifier():
+            return
+        case m.Compare([operator], [subject, m.Literal()]) if operator in _EQUALITIES:
+            test = subject
+    if isinstance(test, m.Name):
+        held = walk.code.names.value(test)
+        test = held if held.unit is test.unit else test
+    if isinstance(test, m.Await):
+        test = test.value
+    if not (path_of(test) or (isinstance(test, m.Call) and _only_hands_on(walk, test))):
+        yield test
+
+
+def _only_hands_on(walk: Walk, call: m.Call) -> bool:
+    """It gives something whenever it is given something."""
+    effect = role_of(walk.code.called(call), walk.language).effect
+    is_same = last_name(call.callee) in walk.security.checks.same_text
+    return is_same or effect in ("decodes", "stringifies", "joins")
+
+
+def _behind(walk: Walk, node: m.Node) -> list[m.Node]:
+    if isinstance(node, m.Member) and _OF_PRESENCE.fullmatch(node.name):
+        return []
+    if path_of(node):
+        return _note_path(walk, node)
+    if isinstance(node, m.Call):
+        return _handed_to(walk, node)
+    is_of_type = isinstance(node, m.Operator) and node.operator == "typeof"
+    return [] if is_of_type else list(node.children)
+
+
+def _handed_to(walk: Walk, call: m.Call) -> list[m.Node]:
+    role, name = role_of(walk.code.called(call), walk.language), last_name(call.callee)
+    # That a read or a sink succeeded says nothing of the data.
+    if role.filler or role.source or (role.sinks and not role.effect) or _OF_PRESENCE.search(name):
+        return []
+    given = [*call.arguments, *(each.value for each in call.keywords)]
+    is_of_owner = isinstance(call.callee, m.Member) and walk.methods.get(name) != "gets"
+    return [*given, *call.callee.children[:1]] if is_of_owner else given
+
+
+def _note_path(walk: Walk, node: m.Node) -> list[m.Node]:
+    """What is left to follow, where the labels have lost the value's origin."""
+    labels = walk.value(node).labels
+    if any(each.root == "request" for each in labels):
+        return []
+    for label in labels:
+        if label.root in _GIVEN or label.root in _STAND_INS:
+            _note(walk, label)
+    if any(each.root in _GIVEN for each in labels):
+        return []
+    if not isinstance(node, m.Name):
+        return list(node.children[:1])
+    held = walk.code.names.value(node)
+    return [held] if held is not node and held.unit is node.unit else []
+
+
+def _note(walk: Walk, label: TaintLabel) -> None:
+    tested, origin = walk.current.tested, label.origin
+    tested[origin] = tested.get(origin, frozenset()) | {label.path}
