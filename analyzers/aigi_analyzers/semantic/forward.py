@@ -1,8 +1,8 @@
 """One forward walk over statements. An analysis supplies the state, the transfer and the join."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
@@ -78,36 +78,28 @@ class ForwardWalk(ABC, Generic[_Outcome]):
                 is_live = True
                 self.enter(statement)
             if is_live or self.visits_dead_code:
-                self._statement(statement)
+                if compound := _COMPOUND.get(type(statement)):
+                    compound(self, statement)
+                else:
+                    self.transfer(statement)
                 is_live = is_live and flow.falls_through(statement)
         return is_live
 
-    def _statement(self, statement: m.Node) -> None:
-        match statement:
-            case m.If():
-                self._if(statement)
-            case m.Loop():
-                self._loop(statement)
-            case m.Switch():
-                self._switch(statement)
-            case m.Try():
-                self._try(statement)
-            case m.Scoped(resources, body):
-                self.block([*resources, *body])
-                self.finish(statement)
-            case m.Jump():
-                self._jump(statement)
-            case _:
-                self.transfer(statement)
+    def _scoped(self, scope: m.Scoped) -> None:
+        self.block([*scope.resources, *scope.body])
+        self.finish(scope)
 
     def _branch(
         self, body: Block | None, depth: int, test: m.Node | None = None
     ) -> _Outcome | None:
-        self.state.open()
+        state = self.state
+        if not (body or test):
+            return state.since(depth)
+        state.open()
         if test:
             self.assume(test, True)
-        outcome = self.state.since(depth) if self.block(body) else None
-        self.state.close()
+        outcome = state.since(depth) if self.block(body) else None
+        state.close()
         return outcome
 
     def _perhaps(self, *outcomes: _Outcome | None) -> None:
@@ -115,15 +107,16 @@ class ForwardWalk(ABC, Generic[_Outcome]):
         self.state.join([*outcomes, self.state.since(self.state.depth)])
 
     def _if(self, choice: m.If) -> None:
-        depth, outcomes = self.state.depth, []
-        self.state.open()
+        state, outcomes = self.state, []
+        depth = state.depth
+        state.open()
         for branch in choice.branches:
             self.transfer(branch.test)
             outcomes.append(self._branch(branch.body, depth, branch.test))
             self.assume(branch.test, False)
         outcomes.append(self._branch(choice.otherwise, depth))
-        self.state.close()
-        self.state.join(outcomes)
+        state.close()
+        state.join(outcomes)
 
     def _loop(self, loop: m.Loop) -> None:
         self.block(loop.start)
@@ -199,3 +192,13 @@ class ForwardWalk(ABC, Generic[_Outcome]):
                 states = jumps.continues if goes_round else jumps.breaks
                 if len(states) < _MOST_JUMPS:
                     states.append(self.state.since(jumps.depth))
+
+
+_COMPOUND: dict[type[m.Node], Callable[[ForwardWalk[Any], Any], None]] = {
+    m.If: ForwardWalk._if,
+    m.Loop: ForwardWalk._loop,
+    m.Switch: ForwardWalk._switch,
+    m.Try: ForwardWalk._try,
+    m.Scoped: ForwardWalk._scoped,
+    m.Jump: ForwardWalk._jump,
+}

@@ -83,7 +83,9 @@ def _collection(walk: Walk, node: m.Collection) -> Value:
     values = [walk.value(item) for item in node.items]
     if node.kind == "tuple" and not any(isinstance(item, m.Operator) for item in node.items):
         return Value(united(stored(each.labels, str(n)) for n, each in enumerate(values)))
-    return either(values) if values and node.kind != "map" else Value(united(v[0] for v in values))
+    if values and node.kind != "map":
+        return either(values)
+    return Value(united([each.labels for each in values]))
 
 
 def _entry(walk: Walk, node: m.Entry) -> Value:

@@ -90,7 +90,7 @@ def handled(key: str) -> str:
 
 def united(groups: Iterable[Labels]) -> Labels:
     """Without repeats. Past the limit, outside input is the last to go."""
-    filled = [group for group in groups if group]
+    filled = list(filter(None, groups))
     if not filled:
         return ()
     if len(filled) == 1 and len(filled[0]) <= _MOST_LABELS:
@@ -109,9 +109,9 @@ def either(values: Sequence[Value]) -> Value:
     if len(values) == 1:
         return values[0]
     groups, text = [], HOLE
-    for labels, own in values:
-        groups.append(labels)
-        text = (own or HOLE) if text == HOLE else text
+    for value in values:
+        groups.append(value.labels)
+        text = (value.text or HOLE) if text == HOLE else text
     return Value(united(groups), text)
 
 

@@ -1,6 +1,7 @@
 """How data passes through a unit: one forward walk of the source, in the order that it runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -54,30 +55,7 @@ class _Statements(Walk):
         return _run_unit(self, unit, handed)
 
     def transfer(self, node: m.Node) -> None:
-        match node:
-            case m.Call() | m.Await(m.Call()):
-                self.value(node)
-                call = node.value if isinstance(node, m.Await) else node
-                if isinstance(call, m.Call) and not _is_test(node):
-                    assume_done(self, call)
-            case m.Return():
-                _note_return(self, node)
-            case m.Throw(m.Node() as error):
-                self.value(error)
-            case m.Assert(test):
-                self.value(test)
-                note_test(self, test)
-                assume(self, test, True)
-            case m.Class():
-                self.block(node.children)
-            case m.Function():
-                for each in (*node.decorators, *node.defaults):
-                    self.value(each)
-                self.current.deferred.append(node)
-            case m.Import() | m.Throw() | m.Opaque("outer"):
-                pass
-            case _:
-                self.value(node)
+        _TRANSFERS.get(type(node), Walk.value)(self, node)
 
     def assume(self, test: m.Node, outcome: bool) -> None:
         _note_question(self, test)
@@ -103,6 +81,25 @@ class _Statements(Walk):
                 bind(self, target, UNKNOWN)
             case m.Case(parent=m.Switch(subject) as switch):
                 _match(self, part, self._heads[switch], path_of(subject))
+
+
+def _run_call(walk: Walk, node: m.Call | m.Await) -> None:
+    walk.value(node)
+    call = node.value if type(node) is m.Await else node
+    if type(call) is m.Call and not _is_test(node):
+        assume_done(walk, call)
+
+
+def _run_assertion(walk: Walk, node: m.Assert) -> None:
+    walk.value(node.test)
+    note_test(walk, node.test)
+    assume(walk, node.test, True)
+
+
+def _define(walk: Walk, node: m.Function) -> None:
+    for each in (*node.decorators, *node.defaults):
+        walk.value(each)
+    walk.current.deferred.append(node)
 
 
 def _note_question(walk: Walk, test: m.Node) -> None:
@@ -252,3 +249,15 @@ def _written_outside(walk: Walk, unit: m.Function, changes: Changes) -> Changes:
     own = walk.code.module.own(unit)
     local = {node.name for node in own if type(node) is m.Name and node.use == "declare"}
     return {key: value for key, value in changes.items() if key.partition(".")[0] not in local}
+
+
+_TRANSFERS: dict[type[m.Node], Callable[[Walk, Any], object]] = {
+    m.Call: _run_call,
+    m.Await: _run_call,
+    m.Return: _note_return,
+    m.Assert: _run_assertion,
+    m.Function: _define,
+    m.Class: lambda walk, node: walk.block(node.children),
+    m.Import: lambda walk, node: None,
+    m.Opaque: lambda walk, node: node.kind == "outer" or walk.value(node),
+}

@@ -64,7 +64,7 @@ HOLE = "\0\1"
 """Stands in a text for a part that is not fixed. A variable's name may be between the two."""
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True, gc=False, array_like=True):
     labels: Labels = ()
     text: str = HOLE
 
@@ -103,7 +103,7 @@ class SinkUse(NamedTuple):
     only_reads: bool = False
 
 
-class Formal(NamedTuple):
+class Formal(Struct, frozen=True, gc=False, array_like=True):
     name: str
     is_harmless: bool
     """Its declared type carries no attack. Nothing enforces that."""
