@@ -40,7 +40,7 @@ def shapes_of(module: Module) -> list[int]:
 def digest(module: Module, shapes: list[int]) -> int:
     """A hash of the whole tree, with its names and values, in 32 bits."""
     named: list[m.Function | m.Name] = [*module.units, *module.every(m.Name)]
-    words = [*(e.name for e in named), *(repr(e.value) for e in module.every(m.Literal))]
+    words = [e.name for e in named] + [repr(e.value) for e in module.every(m.Literal)]
     return crc32(f"{shapes[0]} {' '.join(words)}".encode("utf-8", "replace"))
 
 

@@ -60,7 +60,7 @@ def assign(walk: Walk, node: m.Assign) -> Value:
             bind(walk, target, FIXED)
         return FIXED
     value = added = walk.value(node.value)
-    if value.labels and _is_enforced_harmless(walk, node.annotation):
+    if node.annotation and value.labels and _is_enforced_harmless(walk, node.annotation):
         value = Value(cleared(value.labels, ATTACKS))
     for target in node.targets:
         if node.operator != "=":
@@ -71,7 +71,7 @@ def assign(walk: Walk, node: m.Assign) -> Value:
     return value
 
 
-def _is_enforced_harmless(walk: Walk, annotation: str | None) -> bool:
+def _is_enforced_harmless(walk: Walk, annotation: str) -> bool:
     is_harmless = annotation in walk.security.checks.harmless_types
     return is_harmless and walk.code.knowledge.naming.types_are_declared
 
@@ -111,9 +111,10 @@ def _is_to_be_guessed(walk: Walk, target: m.Node) -> bool:
 
 
 def bind(walk: Walk, target: m.Node, value: Value) -> None:
+    if type(target) is m.Name:
+        _set_variable(walk, target, value)
+        return
     match target:
-        case m.Name():
-            _set_variable(walk, target, value)
         case m.Default(inner, fallback):
             bind(walk, inner, either([value, walk.value(fallback)]))
         case m.Operator(_, [inner]):
@@ -123,7 +124,7 @@ def bind(walk: Walk, target: m.Node, value: Value) -> None:
         case m.Member(owner, key):
             _set_member(walk, target, owner, key, value)
         case m.Index(owner, index):
-            walk.value(index)
+            walk.run(index)
             _set_member(walk, target, owner, walk.code.names.text(index) or ANY_KEY, value)
 
 
@@ -162,7 +163,7 @@ def _set_variable(walk: Walk, target: m.Name, value: Value) -> None:
             labels = tuple(replace(s, secret=name) if s.root in given else s for s in labels)
         value = Value(labels, value.text)
     holder = walk.code.flow.statement_of(target).parent
-    if isinstance(holder, m.Class):
+    if type(holder) is m.Class:
         walk.store(f"{holder.name}.{name}", value)
         return
     walk.scopes.assign(name, value)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.symbols import CALLED, DECLARED, Callee
 from aigi_analyzers.taint.assignments import fill
@@ -24,57 +23,65 @@ _FIRST_NAME = re.compile(r"<?(\w+)>?")
 def result_of(walk: Walk, call: m.Call) -> Value:
     called = _name_of(walk, call)
     role, operands = role_of(called, walk.language), _operands_of(walk, call, called)
-    owner, given = operands.owner, operands.given
     callee = _callee_of(walk, call)
     known = None if callee and callee.local else _from_library(walk, call, role, operands)
-    if callee and (known is None or _may_be_own(walk, call, role, [*given, *operands.named])):
-        linked = _left_for_linker(walk, call, callee, operands, owner if known is None else FIXED)
-        return linked if known is None or _is_on_receiver(walk, call) else known
-    data = united(each.labels for each in (*given, *operands.named))
-    return known or Value(obscured(united([owner.labels, data]), is_given_data=bool(data)))
+    if known is None:
+        return (
+            _left_for_linker(walk, call, callee, operands, operands.owner)
+            if callee
+            else _unknown(operands)
+        )
+    if callee and _may_be_own(walk, call, callee, role, operands):
+        linked = _left_for_linker(walk, call, callee, operands, FIXED)
+        return linked if _is_on_receiver(walk, call) else known
+    return known
+
+
+def _unknown(operands: Operands) -> Value:
+    data = united(map(_LABELS, operands.given + operands.named))
+    return Value(obscured(united([operands.owner.labels, data]), is_given_data=bool(data)))
 
 
 def _callee_of(walk: Walk, call: m.Call) -> Callee | None:
     """None where no name could lead to a function."""
     if type(call.callee) is m.Function:
         return None
-    callee = callee_of(call, walk.code)
-    return callee if callee.target.is_named or type(call.callee) is m.Member else None
+    callee = walk.references.callee(call)
+    return callee if type(call.callee) is m.Member or callee.target.is_named else None
 
 
 def _operands_of(walk: Walk, call: m.Call, called: str) -> Operands:
-    owner = _owner_of(walk, call.callee)
-    given = [FIXED if type(each) is m.Function else walk.value(each) for each in call.arguments]
-    named = list(map(walk.value, call.keywords))
-    has_callbacks = m.Function in map(type, call.children)
+    callee, owner, given = call.callee, FIXED, []
+    has_callbacks = type(callee) is m.Function
+    if type(callee) is m.Member:
+        owner = walk.value(callee.owner)
+    elif type(callee) is not m.Name and not has_callbacks:
+        walk.value(callee)
+    for argument in call.arguments:
+        is_callback = type(argument) is m.Function
+        given.append(FIXED if is_callback else walk.value(argument))
+        has_callbacks |= is_callback
+    named = [walk.value(each) for each in call.keywords] if call.keywords else []
     returned = _run_callbacks(walk, call, called, owner, given) if has_callbacks else []
     return Operands(owner, given, named, returned)
 
 
 def _name_of(walk: Walk, call: m.Call) -> str:
     """As the tables know it: a handler's response by one name, and past any wrapper."""
-    code, called = walk.code, walk.code.called(call)
+    code, called = walk.code, walk.code.names.qualified(call.callee)
     if walk.responses and (first := _FIRST_NAME.match(called)) and first[1] in walk.responses:
         called = f"<res>{called[first.end() :]}"
     made = code.names.value(call.callee) if called.endswith("()") else None
-    if isinstance(made, m.Call) and len(made.arguments) == 1:
+    if type(made) is m.Call and len(made.arguments) == 1:
         is_wrapper = code.called(made) in walk.security.wrappers
         return code.names.qualified(made.arguments[0]) if is_wrapper else called
     return called
 
 
-def _owner_of(walk: Walk, callee: m.Node) -> Value:
-    if isinstance(callee, m.Member):
-        return walk.value(callee.owner)
-    if not isinstance(callee, (m.Name, m.Function)):
-        walk.value(callee)
-    return FIXED
-
-
 def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
     if role.sinks:
         note_sinks(walk, call, role.sinks, operands)
-    if isinstance(call.callee, m.Member) and call.callee.name in walk.security.word_adders:
+    if type(call.callee) is m.Member and call.callee.name in walk.security.word_adders:
         note_added_words(walk, call)
     known = by_tables(walk, call, role, operands)
     if role.filler:
@@ -92,13 +99,13 @@ def _cleared_by(walk: Walk, call: m.Call, role: Role) -> frozenset[str]:
     return role.clears - {"redirect"} if keeps_slashes else role.clears
 
 
-def _may_be_own(walk: Walk, call: m.Call, role: Role, given: list[Value]) -> bool:
+def _may_be_own(walk: Walk, call: m.Call, callee: Callee, role: Role, operands: Operands) -> bool:
     """What the tables know only by a method's name may still be the program's own method."""
     if (role.effect == "looks up" and not role.clears) or _is_on_receiver(walk, call):
         return True
-    if not (type(call.callee) is m.Member and any(each.labels for each in given)):
+    if not (type(call.callee) is m.Member and any(map(_LABELS, operands.given + operands.named))):
         return False
-    target = callee_of(call, walk.code).target
+    target = callee.target
     if target.is_named:
         is_of_a_class = target.path[-2:-1] in ((CALLED,), (DECLARED,))
         return is_of_a_class or call.callee.name in walk.methods
@@ -139,11 +146,10 @@ def _left_for_linker(
     number = current.numbers.setdefault(call, len(current.numbers))
     arguments = tuple([walk.leaving(each.labels) for each in given])
     keywords = tuple(_keywords(walk, call, named)) if named else ()
-    is_literal = not (
-        any(arguments) or m.Call in map(type, call.arguments) or any(map(_LABELS, named))
-    )
+    kinds = list(map(type, call.arguments))
+    is_literal = not (any(arguments) or m.Call in kinds or any(map(_LABELS, named)))
     name = last_name(call.callee)
-    spread = next((n for n, each in enumerate(call.arguments) if _is_spread(each)), None)
+    spread = _first_spread(call) if m.Operator in kinds else None
     current.calls[number] = Invocation(
         callee, name, call.line, arguments, keywords, owner.labels, is_literal, spread
     )
@@ -151,8 +157,9 @@ def _left_for_linker(
     return Value((TaintLabel("result", name, current.key, number),))
 
 
-def _is_spread(argument: m.Node) -> bool:
-    return type(argument) is m.Operator and argument.operator == "spread"
+def _first_spread(call: m.Call) -> int | None:
+    operators = [getattr(each, "operator", "") for each in call.arguments]
+    return operators.index("spread") if "spread" in operators else None
 
 
 def _keywords(walk: Walk, call: m.Call, named: list[Value]) -> Iterator[tuple[str, Labels]]:

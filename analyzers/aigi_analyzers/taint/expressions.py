@@ -62,19 +62,19 @@ def _logical(walk: Walk, node: m.Logical) -> Value:
         values.append(walk.value(operand))
         if operand is not node.operands[-1] and node.operator != "??":
             assume(walk, operand, node.operator == "and")
-    walk.scopes.join([walk.scopes.close(), {}])
+    walk.scopes.join([walk.scopes.undo(), {}])
     return values[-1] if node.operator == "and" else either(values)
 
 
 def _conditional(walk: Walk, node: m.Conditional) -> Value:
-    walk.value(node.test)
+    walk.run(node.test)
     note_test(walk, node.test)
     values, outcomes = [], []
     for side in (node.then, node.otherwise):
         walk.scopes.open()
         assume(walk, node.test, side is node.then)
         values.append(walk.value(side))
-        outcomes.append(walk.scopes.close())
+        outcomes.append(walk.scopes.undo())
     walk.scopes.join(outcomes)
     return either(values)
 
@@ -101,7 +101,7 @@ def _comprehension(walk: Walk, node: m.Loop) -> Value:
     if node.iterable and node.target:
         bind(walk, node.target, walk.select(walk.value(node.iterable), ANY_KEY))
     for test in node.filters:
-        walk.value(test)
+        walk.run(test)
         assume(walk, test, True)
     value = either([walk.value(each) for each in node.body] or [FIXED])
     walk.scopes.close()
@@ -137,7 +137,7 @@ def _opaque(walk: Walk, node: m.Opaque) -> Value:
 
 def _other(walk: Walk, node: m.Node) -> Value:
     for child in node.children:
-        walk.value(child)
+        walk.run(child)
     return FIXED
 
 
@@ -166,9 +166,9 @@ def _of_name(walk: Walk, node: m.Name) -> Value:
 
 def _of_member(walk: Walk, node: m.Member | m.Index) -> Value:
     base = node.owner
-    while isinstance(base, (m.Member, m.Index)):
+    while type(base) is m.Member or type(base) is m.Index:
         base = base.owner
-    is_noted = isinstance(base, m.Name) and walk.scopes.has_paths(base.name)
+    is_noted = type(base) is m.Name and base.name in walk.scopes.paths
     if is_noted and (held := walk.scopes.get(path_of(node) or "")) is not None:
         return held
     if isinstance(node, m.Member):

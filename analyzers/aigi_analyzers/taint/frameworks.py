@@ -63,7 +63,7 @@ def _from_framework(
         return _of_decorated(walk, parameter, name, handler)
     if handler or unit.name in routing.handlers:
         return _by_position(walk, parameter, number, name, handler)
-    if _is_command(unit, walk.code):
+    if unit.decorators and _is_command(unit, walk.code):
         return entering(walk, parameter.target, operator())
     is_view = number and last_name(listed[0].target) == "request" and _is_view(walk, unit)
     return _of_view(walk, parameter, name) if is_view else None
@@ -226,7 +226,8 @@ def bind_parameters(
         if given is None and handed is not None:
             given = handed[number] if number < len(handed) else UNKNOWN
         value = given or _from_callers(walk, parameter, number, formal.name)
-        value = either([value, *_by_convention(walk, parameter, formal.name, handler)])
+        if others := _by_convention(walk, parameter, formal.name, handler):
+            value = either([value, *others])
         if isinstance(parameter.target, m.Name):
             walk.scopes.assign(formal.name, value)
         else:

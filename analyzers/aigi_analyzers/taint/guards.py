@@ -97,7 +97,7 @@ def _assume_joined(walk: Walk, test: m.Logical, outcome: bool, hops: int) -> Non
     for operand in operands:
         walk.scopes.open()
         assume(walk, operand, outcome, hops)
-        outcomes.append(walk.scopes.close())
+        outcomes.append(walk.scopes.undo())
     walk.scopes.join(outcomes)
 
 

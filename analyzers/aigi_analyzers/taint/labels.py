@@ -60,7 +60,7 @@ OUTSIDE = ("remote", "keyboard")
 _MOST_LABELS = 24
 _WITH_HOST = frozenset("href origin protocol host hostname pathname clone".split())
 _MOST_KEYS = 3
-_MOST_STEPS = 12
+_WAY_END = 6
 _TEXT_END = 90
 _FIRST_KEPT = {"remote": 0, "keyboard": 1, "request": 2, "unknown": 4}
 _SECRET = regex(
@@ -99,9 +99,9 @@ def united(groups: Iterable[Labels]) -> Labels:
     for group in filled:
         for label in group:
             distinct.setdefault(replace(label, trace=(), calls=0, forks=0), label)
-    labels = list(distinct.values())
-    if len(labels) > _MOST_LABELS:
-        labels.sort(key=lambda each: (_FIRST_KEPT.get(each.root, 3), len(each.cleared)))
+    if len(distinct) <= _MOST_LABELS:
+        return tuple(distinct.values())
+    labels = sorted(distinct.values(), key=lambda e: (_FIRST_KEPT.get(e.root, 3), len(e.cleared)))
     return tuple(labels[:_MOST_LABELS])
 
 
@@ -134,7 +134,7 @@ def clipped(text: str) -> str:
 
 
 def stored(labels: Labels, key: str) -> Labels:
-    return tuple(replace(each, under=(key, *each.under)[:_MOST_KEYS]) for each in labels)
+    return tuple([replace(each, under=(key, *each.under)[:_MOST_KEYS]) for each in labels])
 
 
 def selected(labels: Labels, key: str, inputs: Inputs) -> Labels:
@@ -147,7 +147,7 @@ def selected(labels: Labels, key: str, inputs: Inputs) -> Labels:
 
 
 def cleared(labels: Labels, kinds: frozenset[str]) -> Labels:
-    return tuple(replace(each, cleared=each.cleared | kinds) for each in labels)
+    return tuple([replace(each, cleared=each.cleared | kinds) for each in labels])
 
 
 def drawn(value: Value) -> Value:
@@ -156,9 +156,9 @@ def drawn(value: Value) -> Value:
 
 
 def traced(labels: Labels, step: TraceStep) -> Labels:
+    steps = (step,)
     return tuple(
-        each if each.root == "unknown" else replace(each, trace=_joined(each.trace, (step,)))
-        for each in labels
+        [e if e.root == "unknown" else replace(e, trace=_joined(e.trace, steps)) for e in labels]
     )
 
 
@@ -254,5 +254,4 @@ def _ends(text: str, end: int) -> str:
 def _joined(first: tuple[TraceStep, ...], second: tuple[TraceStep, ...]) -> tuple[TraceStep, ...]:
     """A long way keeps its two ends."""
     trace = first + second
-    half = _MOST_STEPS // 2
-    return trace if len(trace) <= _MOST_STEPS else trace[:half] + trace[-half:]
+    return trace if len(trace) <= 2 * _WAY_END else trace[:_WAY_END] + trace[-_WAY_END:]

@@ -1,6 +1,6 @@
 """How data passes through a unit: one forward walk of the source, in the order that it runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ from aigi_analyzers.taint.routes import routes_in
 from aigi_analyzers.taint.schemas import fields_judged_by, schemas_in
 from aigi_analyzers.taint.scrutiny import is_for_administrators, note_test
 from aigi_analyzers.taint.summary import TaintLabel, TaintSummary, Value
-from aigi_analyzers.taint.walk import Changes, Scopes, UnitState, Walk, path_of
+from aigi_analyzers.taint.walk import Changes, Checked, Scopes, UnitState, Walk, path_of
 
 _MOST_EXITS = 40
 _LARGEST_TEST = 30
@@ -55,7 +55,7 @@ class _Statements(Walk):
         return _run_unit(self, unit, handed)
 
     def transfer(self, node: m.Node) -> None:
-        _TRANSFERS.get(type(node), Walk.value)(self, node)
+        _TRANSFERS.get(type(node), Walk.run)(self, node)
 
     def assume(self, test: m.Node, outcome: bool) -> None:
         _note_question(self, test)
@@ -91,7 +91,7 @@ def _run_call(walk: Walk, node: m.Call | m.Await) -> None:
 
 
 def _run_assertion(walk: Walk, node: m.Assert) -> None:
-    walk.value(node.test)
+    walk.run(node.test)
     note_test(walk, node.test)
     assume(walk, node.test, True)
 
@@ -105,9 +105,14 @@ def _define(walk: Walk, node: m.Function) -> None:
 def _note_question(walk: Walk, test: m.Node) -> None:
     if walk.current.watched and not walk.current.asks_others:
         code = walk.code
-        values = map(code.names.value, code.module.subtree(test)[:_LARGEST_TEST])
-        roles = (role_of(code.called(e), walk.language) for e in values if type(e) is m.Call)
-        walk.current.asks_others = any(each.effect != "converts" for each in roles)
+        for part in code.module.subtree(test)[:_LARGEST_TEST]:
+            call = code.names.value(part)
+            if (
+                type(call) is m.Call
+                and role_of(code.called(call), walk.language).effect != "converts"
+            ):
+                walk.current.asks_others = True
+                return
 
 
 def _is_test(node: m.Node) -> bool:
@@ -153,16 +158,18 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
     walk.scopes.open()
     depth = walk.scopes.depth
     formals = bind_parameters(walk, unit, handed)
+    current.when_true = dict.fromkeys(current.watched, ())
+    current.when_done = dict(current.when_true)
     if walk.block(unit.body):
-        current.when_done.append(_watched(walk))
+        _note_done(walk)
     if unit.parent is None:
         for name, value in walk.scopes.since(depth - 1).items():
-            if "." not in name:
+            if value and "." not in name:
                 walk.store(name, value)
     for inner in dict.fromkeys(current.deferred):
         _run_unit(walk, inner, None)
-    changes = walk.scopes.close()
-    if handed is not None and walk.scopes is outer_scopes:
+    changes = walk.scopes.undo()
+    if changes and handed is not None and walk.scopes is outer_scopes:
         walk.scopes.join([_written_outside(walk, unit, changes), {}])
     walk.current, walk.scopes, walk.responses = outer, outer_scopes, responses
     returned = either(current.returns or [FIXED])
@@ -172,12 +179,12 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
     walk.summaries[unit] = TaintSummary(
         current.key,
         formals,
-        tuple(current.calls[number] for number in range(len(current.calls))),
+        tuple(current.calls.values()),
         tuple(current.uses.values()),
         returned.labels,
-        tuple((name, either(values)) for name, values in current.stores.items()),
-        tuple(_checked(current, current.when_true)),
-        tuple(_checked(current, current.when_done)),
+        tuple([(name, either(values)) for name, values in current.stores.items()]),
+        _by_number(current, current.when_true),
+        _by_number(current, current.when_done),
         tuple(walk.code.fact(schemas_in).get(unit, ())),
         tuple(walk.code.fact(routes_in).get(unit, ())),
         fields_judged_by(unit, walk.code),
@@ -200,15 +207,19 @@ def _note_return(walk: Walk, node: m.Return) -> None:
         body = tuple(replace(s, under=()) for s in value.labels if s.under in ((), ("0",)))
         is_page = is_page and declared_type(node, walk.code) in (None, "text/html")
         walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
-    if current.watched and len(current.when_done) <= _MOST_EXITS:
-        current.when_done.append(_watched(walk))
-        if _gives_only_an_error(current.unit, walk):
-            current.when_true += [] if _refuses(node) else [_watched(walk)]
-        elif node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
-            walk.scopes.open()
-            assume(walk, node.value, True)
-            current.when_true.append(_watched(walk))
-            walk.scopes.close()
+    if current.exits > _MOST_EXITS:
+        return
+    _note_done(walk)
+    if not current.when_true:
+        return
+    if _gives_only_an_error(current.unit, walk):
+        if not _refuses(node):
+            _note_exit(walk, current.when_true)
+    elif node.value and not (isinstance(node.value, m.Literal) and not node.value.value):
+        walk.scopes.open()
+        assume(walk, node.value, True)
+        _note_exit(walk, current.when_true)
+        walk.scopes.close()
 
 
 def _gives_only_an_error(unit: m.Function, walk: Walk) -> bool:
@@ -223,22 +234,26 @@ def _refuses(node: m.Return) -> bool:
     return is_early and node.value is not None and not isinstance(node.value, m.Literal)
 
 
-def _watched(walk: Walk) -> dict[str, Value | None]:
-    return {name: walk.scopes.get(name) for name in walk.current.watched}
+def _note_done(walk: Walk) -> None:
+    walk.current.exits += 1
+    _note_exit(walk, walk.current.when_done)
 
 
-def _checked(
-    current: UnitState, exits: list[dict[str, Value | None]]
-) -> Iterator[tuple[int, TaintLabel]]:
-    """The parameters that were checked at every exit, and never set."""
-    if not exits or len(current.when_done) > _MOST_EXITS:
-        return
-    for name, start in current.watched.items():
-        if (exits[0][name] or UNKNOWN).labels == (start,):
-            continue
-        labels = [each for held in exits for each in (held[name] or UNKNOWN).labels]
-        if all(_is_checked(each, start) for each in labels):
-            yield from ((start.number, each) for each in dict.fromkeys(labels))
+def _note_exit(walk: Walk, checked: Checked) -> None:
+    """A parameter that one exit leaves unchecked, or that was set, needs no more watching."""
+    for name in list(checked):
+        labels, start = (walk.scopes.get(name) or UNKNOWN).labels, walk.current.watched[name]
+        if labels != (start,) and all(_is_checked(each, start) for each in labels):
+            checked[name] += labels
+        else:
+            del checked[name]
+
+
+def _by_number(current: UnitState, checked: Checked) -> tuple[tuple[int, TaintLabel], ...]:
+    if not checked or current.exits > _MOST_EXITS:
+        return ()
+    pairs = ((current.watched[name].number, each) for name in checked for each in checked[name])
+    return tuple(dict.fromkeys(pairs))
 
 
 def _is_checked(label: TaintLabel, start: TaintLabel) -> bool:

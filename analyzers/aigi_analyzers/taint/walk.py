@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.security import SinkKind
+from aigi_analyzers.linking.references import References
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
 from aigi_analyzers.semantic.shapes import digest
@@ -31,49 +32,58 @@ from aigi_analyzers.taint.summary import (
 _LARGE = 16
 _MOST_VISITS = 4
 _LARGEST_REPEAT = 40
-Changes = dict[str, Value]
-_FORGOTTEN = Value((), "")
+Changes = dict[str, Value | None]
+"""None for a path of which no more is known than of the variable that it starts at."""
+Checked = dict[str, Labels]
+"""The parameters that were checked at every exit so far, as they stood at those."""
 _MOST_PATHS = 200
+_INERT = frozenset({m.Name, m.Literal})
 
 
 class Scopes:
     """Keys are names, and paths such as `req.query.id` that were checked or set."""
 
     def __init__(self) -> None:
+        self._held: Changes = {}
         self._layers: list[Changes] = [{}]
-        self._paths: dict[str, set[str]] = {}
-
-    def get(self, key: str) -> Value | None:
-        for layer in reversed(self._layers):
-            if key in layer:
-                value = layer[key]
-                return None if value is _FORGOTTEN else value
-        return None
-
-    def has_paths(self, name: str) -> bool:
-        return name in self._paths
+        """For each, what the keys that it has changed held before."""
+        self.paths: dict[str, set[str]] = {}
+        """By the name that they start at."""
+        self.get = self._held.get
 
     def assign(self, key: str, value: Value) -> None:
         """A new value, of which no earlier check holds."""
-        for path in self._paths.get(key.partition(".")[0], ()):
-            if path.startswith(f"{key}."):
-                self._layers[-1][path] = _FORGOTTEN
+        if self.paths:
+            start = f"{key}."
+            for path in self.paths.get(key.partition(".")[0], ()):
+                if path.startswith(start):
+                    self._set(path, None)
         self.refine(key, value)
 
     def refine(self, key: str, value: Value) -> None:
-        name, dot, _ = key.partition(".")
-        if dot:
-            paths = self._paths.setdefault(name, set())
+        if "." in key:
+            paths = self.paths.setdefault(key.partition(".")[0], set())
             if len(paths) >= _MOST_PATHS and key not in paths:
                 return
             paths.add(key)
-        self._layers[-1][key] = value
+        self._set(key, value)
+
+    def _set(self, key: str, value: Value | None) -> None:
+        if key not in self._layers[-1]:
+            self._layers[-1][key] = self._held.get(key)
+        self._held[key] = value
 
     def open(self) -> None:
         self._layers.append({})
 
-    def close(self) -> Changes:
-        return self._layers.pop()
+    def close(self) -> None:
+        self._held |= self._layers.pop()
+
+    def undo(self) -> Changes:
+        """Close a layer, and say what was changed in it."""
+        changes = self.since(-1)
+        self.close()
+        return changes
 
     @property
     def depth(self) -> int:
@@ -83,22 +93,24 @@ class Scopes:
         """All that was changed in the layers opened after `depth`."""
         changes: Changes = {}
         for layer in self._layers[depth:]:
-            changes |= layer
+            for key in layer:
+                changes[key] = self._held[key]
         return changes
 
     def join(self, outcomes: Iterable[Changes | None]) -> bool:
         """Go on after any one of some branches. None is one that never gets here."""
         live = [each for each in outcomes if each is not None]
-        if not any(live):
-            return bool(live)
-        for key in dict.fromkeys(chain.from_iterable(live)):
-            earlier = self.get(key)
-            options = [each.get(key, earlier) for each in live]
-            known = [each for each in options if each is not None and each is not _FORGOTTEN]
-            # A path that only some branches checked is as it was before any check.
-            is_lost = not known or ("." in key and len(known) < len(options))
-            self._layers[-1][key] = _FORGOTTEN if is_lost else either(known)
-        return True
+        if len(live) == 1:
+            for key, value in live[0].items():
+                self._set(key, value)
+        elif any(live):
+            for key in dict.fromkeys(chain.from_iterable(live)):
+                earlier = self._held.get(key)
+                known = [value for each in live if (value := each.get(key, earlier))]
+                # A path that only some branches checked is as it was before any check.
+                is_lost = not known or ("." in key and len(known) < len(live))
+                self._set(key, None if is_lost else either(known))
+        return bool(live)
 
 
 class UnitState(Struct):
@@ -115,8 +127,9 @@ class UnitState(Struct):
     stores: dict[str, list[Value]] = field(default_factory=dict)
     watched: dict[str, TaintLabel] = field(default_factory=dict)
     """The plain parameters, as they came in."""
-    when_true: list[dict[str, Value | None]] = field(default_factory=list)
-    when_done: list[dict[str, Value | None]] = field(default_factory=list)
+    when_true: Checked = field(default_factory=dict)
+    when_done: Checked = field(default_factory=dict)
+    exits: int = 0
     deferred: list[m.Function] = field(default_factory=list)
     tested: dict[Origin, frozenset[tuple[str, ...]]] = field(default_factory=dict)
     """What the conditions so far have looked into, each with the keys that were read from it."""
@@ -145,7 +158,9 @@ class Walk(ForwardWalk[Changes]):
     def __init__(self, code: Code, evaluators: "Evaluators") -> None:
         super().__init__(code)
         self.security, self._evaluators = code.knowledge.security, evaluators
+        self._forced = code.module.forced
         self.language = code.source.language
+        self.references = code.fact(References)
         self.methods = methods_of(self.language)
         self.scopes = Scopes()
         self.summaries: dict[m.Function, TaintSummary] = {}
@@ -173,6 +188,13 @@ class Walk(ForwardWalk[Changes]):
             value = self._evaluators[type(node)](self, node)
             self._visited[node] = visits + 1, value
         return value
+
+    def run(self, node: m.Node) -> None:
+        """For its effects alone, of which reading a variable or a field has none."""
+        while type(node) is m.Member and node not in self._forced:
+            node = node.owner
+        if type(node) not in _INERT or node in self._forced:
+            self.value(node)
 
     def labels_again(self, node: m.Node) -> Labels:
         """Calls within calls would each be walked twice, at every level."""
@@ -233,11 +255,15 @@ Evaluators = Mapping[type[m.Node], Callable[[Walk, Any], Value]]
 
 def path_of(node: m.Node) -> str | None:
     """`a.b.c` for `a.b["c"]` and `a.b.get("c")`: the key that a checked value is kept under."""
-    if isinstance(node, m.Name):
+    if type(node) is m.Name:
         return node.name
-    if isinstance(node, m.Member):
+    key: m.Node
+    if type(node) is m.Member:
         return f"{start}.{node.name}" if (start := path_of(node.owner)) else None
-    match node:
-        case m.Index(owner, m.Literal(key)) | m.Call(m.Member(owner, "get"), [m.Literal(key), *_]):
-            return f"{start}.{key}" if (start := path_of(owner)) else None
-    return None
+    if type(node) is m.Index:
+        owner, key = node.owner, node.key
+    elif type(node) is m.Call and type(node.callee) is m.Member and node.callee.name == "get":
+        owner, key = node.callee.owner, node.arguments[0] if node.arguments else node
+    else:
+        return None
+    return f"{start}.{key.value}" if type(key) is m.Literal and (start := path_of(owner)) else None
