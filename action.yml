@@ -19,7 +19,7 @@ inputs:
     description: Fail if the total or a file scores under this.
     default: ""
   fail-on-complexity:
-    description: Also fail on a function over complexity_max, as the pre-commit hook does.
+    description: Also fail on a function over complexity_max.
     default: "false"
   reports:
     description: More reports, one FORMAT=FILE a line, such as sarif=found.sarif.

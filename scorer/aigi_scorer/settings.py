@@ -26,6 +26,9 @@ class Override(Struct, frozen=True):
     rules: Mapping[str, str]
 
 
+USUAL_COMPLEXITY_MAX = 15
+
+
 class Settings(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     weights: Mapping[Dimension, float] = field(
@@ -43,7 +46,8 @@ class Settings(Struct, frozen=True):
     epsilon_size_step: float = 0.1
     epsilon_complexity_step: float = 0.25
     epsilon_least_share: float = 0.5
-    complexity_max: int = 15
+    complexity_max: int | None = None
+    """The hook holds every function to it only if the project has chosen one."""
     coverage_min: float = 80
     performance_target: float = 85
     floor: float = 70
@@ -56,6 +60,10 @@ class Settings(Struct, frozen=True):
     reflection_blocks: tuple[str, ...] = ("critical",)
     reflection_blocks_if_confirmed: tuple[str, ...] = ("high",)
     waivers: tuple[Waiver, ...] = ()
+
+    @property
+    def complexity_limit(self) -> int:
+        return self.complexity_max or USUAL_COMPLEXITY_MAX
 
 
 class Scope(NamedTuple):

@@ -87,6 +87,39 @@ def test_only_a_marked_change_is_refused(run, commit, write, against, before, af
     assert (f"its flow complexity was {before}" in outcome.out) == bool(code)
 
 
+def nested(count):
+    body = "    for b in a.k@:\n        for c in b:\n            if c.x:\n                if c.y:"
+    return "def fee(a):\n" + each(count, body + "\n                    a.add@(c)")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "code"),
+    [
+        ("", branching(70), 0),
+        ("", nested(4), 0),
+        (nested(8), nested(9), 0),
+        ("", nested(5), 1),
+        (nested(3), nested(5), 1),
+    ],
+    ids=["flat", "deep and short", "an old tangle", "a new tangle", "made a tangle"],
+)
+def test_the_hook_refuses_only_a_tangle(run, commit, write, git, before, after, code):
+    commit({"a.py": before})
+    write({"a.py": after})
+    git("add", "--all")
+    assert run("hook").code == code
+
+
+@pytest.mark.parametrize(
+    ("settings", "options"), [("complexity_max = 15", ()), ("", ("--fail-on-complexity",))]
+)
+def test_the_hook_holds_to_a_limit_that_is_asked_for(run, commit, write, git, settings, options):
+    commit({"aigi-scorer.toml": settings})
+    write({"a.py": branching(16)})
+    git("add", "--all")
+    assert "Gate failed: 1 function over complexity_max" in run("hook", *options).out
+
+
 def test_a_function_that_had_no_finding_has_an_earlier_value_too(run, commit, write):
     commit({"a.py": branching(3)})
     write({"a.py": branching(16)})

@@ -41,7 +41,8 @@ def test_the_manifest_is_valid_and_is_what_init_installs(hooked):
     assert all(published[key] == installed[key] for key in installed if key != "language")
 
 
-def test_a_commit_answers_only_for_what_it_adds(hooked, write, git):
+def test_a_commit_answers_only_for_what_it_adds(hooked, commit, write, git):
+    commit({"aigi-scorer.toml": "complexity_max = 15"})
     write({"old.py": "# moved\n" + INJECTS + SLOW, "wide.py": branching(19)})
     assert call("git", "commit", "--all", "--message", "fine")[0] == 0
     write({"notes.md": block(INJECTS), "wide.py": branching(29)})

@@ -170,7 +170,7 @@ def test_a_damaged_index_is_made_again(run, change, cache):
 )
 def test_only_a_new_complex_function_is_judged_again(run, change, linked, after, passes):
     change(APPLICATION | {"prices.py": CLEAN, "fees.py": "import prices\n" + WIDE}, after)
-    assert (run("hook").code, len(linked)) == (passes - 1, passes)
+    assert (run("hook", "--fail-on-complexity").code, len(linked)) == (passes - 1, passes)
 
 
 def test_a_copy_of_distant_code_is_seen(run, change):

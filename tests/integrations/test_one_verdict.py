@@ -240,7 +240,7 @@ def test_a_change(run, change, name):
         if number in found["gate"]["failing"] or each["rule"] == "not-analysed"
     ]
     assert [rule in each["rule"] for each in failing] == [True] * bool(rule)
-    hook = run("hook")
+    hook = run("hook", "--fail-on-complexity")
     assert hook.code == run("check", *options).code
     assert bool(hook.code) == bool(rule)
     assert all(f"{each['path']}:{each['line']}: " in hook.out for each in failing)

@@ -35,6 +35,11 @@ def add_fail_on(options: argparse._ActionsContainer) -> None:
     )
 
 
+def add_fail_on_complexity(options: argparse._ActionsContainer) -> None:
+    about = "fail on a function over complexity_max"
+    options.add_argument("--fail-on-complexity", action="store_true", help=about)
+
+
 def add_no_cache(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 

@@ -20,6 +20,7 @@ from aigi_scorer.cache.store import Store
 from aigi_scorer.cache.survey import with_typescript
 from aigi_scorer.cli._options import (
     add_fail_on,
+    add_fail_on_complexity,
     add_jobs,
     add_no_cache,
     add_test_results,
@@ -49,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_fail_on(gate)
     add = gate.add_argument
     add("--fail-under", type=float, metavar="N", help="fail if the total or a file is under N")
-    add("--fail-on-complexity", action="store_true", help="fail on a function over complexity_max")
+    add_fail_on_complexity(gate)
     add = parser.add_argument_group("only what is new").add_argument
     add("--since", metavar="REF", help="since the merge base of REF and HEAD")
     add("--since-event", action="store_true", help="since the base of a GitHub workflow's event")

@@ -1,8 +1,9 @@
 """The pre-commit hook: fail on what a commit adds or worsens.
 
-It is `check --since HEAD --fail-on-complexity` on the files that git tracks, or goes between
-pre-commit's from-ref and to-ref if there are such. In a named file that is not staged, everything
-counts that is not in the baseline. It changes no file.
+It is `check --since HEAD` on the files that git tracks, or goes between pre-commit's from-ref and
+to-ref if there are such. It also fails on a tangled function, and on one over a complexity_max that
+the project has set. In a named file that is not staged, everything counts that is not in the
+baseline. It changes no file.
 
   aigi-scorer init pre-commit
   aigi-scorer hook src/api.py
@@ -16,7 +17,13 @@ from pathlib import Path
 
 from aigi_scorer.cache.place import store_for
 from aigi_scorer.cli._checking import analyser_for
-from aigi_scorer.cli._options import add_fail_on, add_jobs, add_no_cache, jobs_from
+from aigi_scorer.cli._options import (
+    add_fail_on,
+    add_fail_on_complexity,
+    add_jobs,
+    add_no_cache,
+    jobs_from,
+)
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
 from aigi_scorer.gating.past import before_push, last_commits
@@ -32,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="FILE", help="default: all that are staged")
     add_fail_on(parser)
+    add_fail_on_complexity(parser)
     add("--baseline", type=Path, metavar="FILE", help="default: the project's, if it has one")
     add_jobs(parser)
     add_no_cache(parser)
@@ -67,6 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
         gate = Gate(
             fail_on=arguments.fail_on,
             limits_complexity=True,
+            wants_a_tangle=not arguments.fail_on_complexity,
             pasts=pasts,
             baseline=baseline,
             named=named,

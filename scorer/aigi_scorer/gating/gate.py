@@ -34,6 +34,8 @@ class Gate(Struct, frozen=True, kw_only=True):
     fail_on: str = "high"
     fail_under: float | None = None
     limits_complexity: bool = False
+    wants_a_tangle: bool = False
+    """Then a function is held to a limit that nobody chose only if it is tangled too."""
     pasts: Sequence[Past] = ()
     """What any of these had is not new."""
     baseline: Path | None = None
@@ -98,6 +100,12 @@ def gated(
 ) -> Gated:
     """In the `excused` files, which are generated or only illustrate, just real harm counts."""
     fingerprints, compared, ignored = _excusing(card, gate, gate.pasts)
+
+    def fails(charge: Charge) -> bool:
+        if fingerprints[charge].cyclomatic and _is_held_to_limit(charge, card, gate):
+            return True
+        return bool(charge.debt) and charge.finding.severity in gate.severities
+
     concerned = [
         charge
         for charge in fingerprints
@@ -106,7 +114,7 @@ def gated(
     ]
     if gate.is_hook:
         concerned = [
-            c for c in concerned if c.rule is NOT_ANALYSED or _fails(c, fingerprints[c], gate)
+            c for c in concerned if c.rule is NOT_ANALYSED or fails(c)
         ]
     old, earlier = _old(card, concerned, compared, project, gate, analyser)
     listed = [charge for charge in concerned if charge not in old]
@@ -117,7 +125,7 @@ def gated(
         card=card if gate.is_hook else card.excusing(set(card.charges).difference(listed)),
         fingerprints=fingerprints,
         listed=listed,
-        failing={charge for charge in listed if _fails(charge, fingerprints[charge], gate)},
+        failing={charge for charge in listed if fails(charge)},
         ignored=ignored,
         known=len(by_cause(old.intersection(concerned))),
         earlier=earlier,
@@ -257,7 +265,8 @@ def _does_harm(charge: Charge, card: Scorecard) -> bool:
     return is_inexcusable(charge) and (charge.rule.dimension == "security" or not is_block)
 
 
-def _fails(charge: Charge, fingerprint: Fingerprint, gate: Gate) -> bool:
-    if gate.limits_complexity and fingerprint.cyclomatic:
-        return True
-    return bool(charge.debt) and charge.finding.severity in gate.severities
+def _is_held_to_limit(charge: Charge, card: Scorecard, gate: Gate) -> bool:
+    """Owners seldom split a function that is of low severity: it is flat, or short of a tangle."""
+    is_spared = gate.wants_a_tangle and charge.finding.severity == "low"
+    is_chosen = card.setting("complexity_max", charge.source) is not None
+    return gate.limits_complexity and (is_chosen or not is_spared)

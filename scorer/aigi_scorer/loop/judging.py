@@ -127,7 +127,7 @@ def _thresholds_met(card: Scorecard) -> dict[str, bool | None]:
     """None for a dimension that is not measured."""
     settings, scores = card.settings, card.scores
     figures = (figures_of([unit for _, unit in parts]) for parts in wholes_in(card.program))
-    is_simple = all(each["cyclomatic"] <= settings.complexity_max for each in figures)
+    is_simple = all(each["cyclomatic"] <= settings.complexity_limit for each in figures)
 
     def reaches(name: str, least: float) -> bool | None:
         return None if (score := scores[name]) is None else score >= least

@@ -8,6 +8,7 @@ from aigi_analyzers.linking import Place
 from aigi_scorer.matching.pairing import Pairing
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.scoring.structure_debts import figures_of, subject_of, wholes_in
+from aigi_scorer.settings import USUAL_COMPLEXITY_MAX
 
 _LEAST_SHARED = 3
 
@@ -49,7 +50,7 @@ def functions_in(
                 frozenset(shape for unit in units for shape in unit.work),
                 figures["cyclomatic"],
                 figures["flow"],
-                limit_of(source),
+                limit_of(source) or USUAL_COMPLEXITY_MAX,
             )
 
 

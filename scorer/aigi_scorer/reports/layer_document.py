@@ -129,7 +129,7 @@ def layer_document(scored: Scored) -> Document:
         "delta": judgement.delta,
         "thresholds": {
             "epsilon": judgement.epsilon.value,
-            "complexity_max": settings.complexity_max,
+            "complexity_max": settings.complexity_limit,
             "coverage_min": settings.coverage_min,
             "performance_target": settings.performance_target,
             "floor": settings.floor,
