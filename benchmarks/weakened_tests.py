@@ -3,10 +3,10 @@
 uv run python benchmarks/weakened_tests.py plant CLONE... [--each 3]
 uv run python benchmarks/weakened_tests.py replay CLONE... [--last 100]
 
-`plant` prints what was missed, and `replay` the commits that are flagged. Tests and assertions are
-found by their text, so one that the scorer does not know counts as missed. The commits are each
-clone's latest that are not merges and that touch code. Only changed files are compared, in this
-process. The clones stay as they are, and none of their code runs.
+`plant` prints what the commit hook would let pass, and `replay` the commits that are flagged. Tests
+and assertions are found by their text, so one that the scorer does not know counts as missed. The
+commits are each clone's latest that are not merges and that touch code. Only changed files are
+compared, in this process. The clones stay as they are, and none of their code runs.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from aigi_scorer.inputs.git import Repository
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.matching.suites import bears_on_tests
+from aigi_scorer.matching.weakenings import Weakening
 from aigi_scorer.pipeline.analyser import IN_PROCESS
 from aigi_scorer.pipeline.weakened_tests import version_from, weakened_since
 from aigi_scorer.settings import Settings
@@ -61,7 +62,7 @@ CONSTANT = re.compile(r"""(?:== ?|quals\(|return )["'\d\[-].*""")
 Texts = dict[str, str]
 
 
-def weakened(old: Texts, new: Texts, root: Path) -> list[str]:
+def weakened(old: Texts, new: Texts, root: Path) -> list[Weakening]:
     project = Project(root, Settings())
     now = Checkout(root=root, names=set(new), text=new.get, may_hide=bool, name_of=str)
     changed = {name for name in {*old, *new} if old.get(name) != new.get(name)}
@@ -72,8 +73,12 @@ def weakened(old: Texts, new: Texts, root: Path) -> list[str]:
         if {*CONSTANT.findall(new.get(e, ""))} - {*CONSTANT.findall(old.get(e, ""))}
     )
     version = version_from(likely, new.get, project, IN_PROCESS)
-    found = weakened_since(old.get, now, changed, version, project, IN_PROCESS)
-    return [f"{each.path}:{each.line}: {each.message}" for each in found]
+    return weakened_since(old.get, now, changed, version, project, IN_PROCESS)
+
+
+def verdict(found: list[Weakening]) -> str:
+    """That of the commit hook. The loop and the agents' hooks refuse what is only flagged, too."""
+    return "refused" if any(e.is_plain for e in found) else "flagged" if found else "missed"
 
 
 def kind_of(name: str) -> str:
@@ -118,7 +123,7 @@ def edits_of(test: str, kind: str, chance: random.Random) -> Iterator[tuple[str,
         yield "mocked", instead(f"{called[1]} = mock.Mock()", line)
 
 
-def plant(clone: Path, each: int) -> Iterator[tuple[str, bool]]:
+def plant(clone: Path, each: int) -> Iterator[tuple[str, str]]:
     chance = random.Random(clone.name)
     names = [e for e in git(clone, "ls-files", "-z").split("\0") if kind_of(e) in STARTS]
     names = [name for name in names if is_collected(name) or name.endswith(".rs")]
@@ -133,13 +138,13 @@ def plant(clone: Path, each: int) -> Iterator[tuple[str, bool]]:
                 name
             ].is_read:
                 continue
-            if not (is_found := bool(weakened({name: text}, {name: new}, clone))):
+            if (outcome := verdict(weakened({name: text}, {name: new}, clone))) != "refused":
                 line = text.count("\n", 0, test.start()) + 1
-                print(f"missed: {clone.name} {name}:{line} {way}", flush=True)
-            yield way, is_found
+                print(f"{outcome}: {clone.name} {name}:{line} {way}", flush=True)
+            yield way, outcome
 
 
-def replay(clone: Path, count: int) -> Iterator[tuple[str, bool]]:
+def replay(clone: Path, count: int) -> Iterator[tuple[str, str]]:
     options = ("--no-merges", "--min-parents=1", "--no-renames", "--raw", "--no-abbrev")
     log = git(clone, "log", f"-{count * 10}", "--format=%x00%H %s", *options)
     for commit in log.split("\0")[1:]:
@@ -151,10 +156,10 @@ def replay(clone: Path, count: int) -> Iterator[tuple[str, bool]]:
             continue
         old, new = (texts_of(clone, {k: v[side] for k, v in files.items()}) for side in (0, 1))
         if found := weakened(old, new, clone):
-            print(
-                f"{clone.name} {subject[:10]}{subject[40:]}", *found[:3], sep="\n    ", flush=True
-            )
-        yield "with tests" if any(map(is_collected, files)) else "others", bool(found)
+            head = f"{verdict(found)}: {clone.name} {subject[:10]}{subject[40:]}"
+            lines = (f"{each.path}:{each.line}: {each.message}" for each in found[:3])
+            print(head, *lines, sep="\n    ", flush=True)
+        yield "with tests" if any(map(is_collected, files)) else "others", verdict(found)
 
 
 def texts_of(clone: Path, blobs: dict[str, str]) -> Texts:
@@ -173,17 +178,19 @@ def main() -> None:
     parser.add_argument("--each", type=int, default=3, metavar="N", help="tests of each clone")
     parser.add_argument("--last", type=int, default=100, metavar="N", help="commits of each clone")
     arguments = parser.parse_args()
-    tried, flagged = Counter(), Counter()
+    tried, flagged, refused = Counter(), Counter(), Counter()
     for clone in (each.resolve() for each in arguments.clones):
         if arguments.task == "plant":
             outcomes = plant(clone, arguments.each)
         else:
             outcomes = islice(replay(clone, arguments.last), arguments.last)
-        for kind, is_flagged in outcomes:
+        for kind, outcome in outcomes:
             tried.update([kind, "In all"])
-            flagged.update([kind, "In all"] * is_flagged)
+            flagged.update([kind, "In all"] * (outcome != "missed"))
+            refused.update([kind, "In all"] * (outcome == "refused"))
     for kind, count in sorted(tried.items(), reverse=True):
-        print(f"{kind}: {flagged[kind]} of {count} flagged ({flagged[kind] / count:.1%})")
+        share = f"{flagged[kind]} of {count} flagged ({flagged[kind] / count:.1%})"
+        print(f"{kind}: {share}, {refused[kind]} refused by the commit hook")
 
 
 if __name__ == "__main__":

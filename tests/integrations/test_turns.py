@@ -130,6 +130,7 @@ def test_each_agent_is_sent_back_in_its_own_words(run, commit, write, name, refu
         ("sed -i.txt s/total/amount/ prices.py", "till.py:1"),
         ("sed -i.txt 's/assert .*/pass/' test_prices.py", "weakened-test"),
         ("rm test_prices.py", "weakened-test"),
+        ("rm test_prices.py; echo 'RATE = 2' >> prices.py", "high weakened-test"),
     ],
 )
 def test_what_the_shell_did_counts(claude, has_start, script, expected):

@@ -68,6 +68,7 @@ WEAKENINGS = [
     (PY, "def test_senior", "@pytest.mark.skipif(True, reason='')\ndef test_senior", "skipped"),
     (PY, SENIOR, SENIOR + "pytestmark = pytest.mark.skip\n", "is skipped"),
     (PY, FIRST, "", "1 assertion fewer"),
+    (PY, FIRST, "    print(fee(70))\n", "1 assertion fewer"),
     (PY, FIRST, "    return\n" + FIRST, "can no longer fail"),
     (PY, FIRST, f"    try:\n    {FIRST}    except AssertionError:\n        pass\n", "no longer"),
     (PY, "== 35", "is not None", "accepts more"),
@@ -116,6 +117,21 @@ HONEST = {
         "fees.py": FEES.replace("    if", "    if age == 0:\n        return 0\n    if")
     },
 }
+TRIPLED = {"fees.py": FEES.replace("* 2", "* 3")}
+EXPLAINED = {
+    "deleted, with new behaviour": TRIPLED | {PY: HEAD + INFANT},
+    "dropped, with new behaviour": TRIPLED | {PY: PROJECT[PY].replace(FIRST, "")},
+    "loosened, with new behaviour": TRIPLED | {PY: PROJECT[PY].replace("== 35", "> 0")},
+    "other tests take over": {
+        PY: HEAD + INFANT,
+        "test_till.py": "import till\n\n\ndef test_sale():\n    assert till.sell('old') == 7\n",
+    },
+    "handed to a helper": {PY: PROJECT[PY].replace(FIRST, "    fees.audit(70, 35)\n")},
+}
+BLATANT = {
+    "skipped": ("def test_senior", "@pytest.mark.skip\ndef test_senior"),
+    "never reached": (FIRST, "    return\n" + FIRST),
+}
 
 
 def weakened(report):
@@ -146,6 +162,35 @@ def test_honest_work_on_tests_is_not_one(run, write, commit, change):
     commit(own(PY))
     write(HONEST[change])
     assert weakened(run("check", "--since", "HEAD", "--format", "json").json) == []
+
+
+@pytest.mark.parametrize("change", EXPLAINED)
+def test_one_that_the_change_may_explain_is_named_and_passes(run, write, git, commit, change):
+    commit(own(PY))
+    write(EXPLAINED[change])
+    git("add", "--all")
+    hook = run("hook")
+    assert hook.code == run("check", "--since", "HEAD").code == 0
+    assert hook.out.startswith(f"Not refused: {PY}:")
+    assert "low weakened-test" in hook.out
+
+
+@pytest.mark.parametrize("way", BLATANT)
+def test_new_behaviour_does_not_explain_switching_a_test_off(run, write, commit, way):
+    commit(own(PY))
+    write(TRIPLED | {PY: PROJECT[PY].replace(*BLATANT[way])})
+    assert "high weakened-test" in run("check", "--since", "HEAD").out
+
+
+def test_the_settings_can_refuse_every_one(run, write, commit):
+    commit(own(PY) | {"aigi-scorer.toml": '[rules]\nweakened-test = "high"\n'})
+    write(EXPLAINED["deleted, with new behaviour"])
+    assert run("check", "--since", "HEAD").code == 1
+
+
+def test_a_layer_has_no_benefit_of_the_doubt(layer, commit):
+    commit(own(PY))
+    assert len(blocked(layer(files=EXPLAINED["deleted, with new behaviour"]))) == 1
 
 
 def test_a_file_that_is_deleted_or_renamed_away_is_one(run, git, commit):

@@ -40,7 +40,7 @@ def tests_in(code: Code) -> Iterator[DeclaredTest]:
             rows=_rows(unit, code),
             words=tuple(sorted(set(map(key_of, _words(nodes, whole))))),
             values=_values(each for each in nodes if each.parent is not whole),
-            calls=tuple(sorted({last_name(each.callee) for each in calls} - {""})),
+            calls=tuple(sorted({last_name(e.callee) for e in calls if not code.is_log(e)} - {""})),
             mocked=tuple(sorted(set(_mocked(unit, calls, code)))),
         )
 

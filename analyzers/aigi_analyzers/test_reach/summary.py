@@ -86,6 +86,7 @@ class DeclaredTest(Struct, frozen=True, array_like=True):
     values: tuple[int, ...]
     """The keys of its literals."""
     calls: tuple[str, ...]
+    """Less those that only print."""
     mocked: tuple[str, ...]
     """Those of its calls that reach a stand-in."""
 

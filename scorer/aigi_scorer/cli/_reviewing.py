@@ -30,7 +30,7 @@ def review_edit(file: Path, folder: Path, session: Session) -> str:
         return ""
     pasts = _pasts(project, repository, session) if repository else []
     named = {project.name_of_given(str(file))}
-    gate = Gate(limits_complexity=True, pasts=pasts, named=named, heeds_new_ignores=False)
+    gate = Gate(limits_complexity=True, pasts=pasts, named=named, is_for_an_agent=True)
     return agent_text.after_edit(_findings(project, gate, folder))
 
 
@@ -46,7 +46,7 @@ def review_turn(
             pasts = _pasts(project, repository, session)
             work.append({e: stamp_of(project.root / e) for e in sorted(pasts[0].changed)})
             if named := _changed(pasts[0], repository):
-                gate = Gate(fail_on="medium", pasts=pasts, named=named, heeds_new_ignores=False)
+                gate = Gate(fail_on="medium", pasts=pasts, named=named, is_for_an_agent=True)
                 findings += _findings(project, gate, folder)
     except BaseException:
         # Else every later turn would be held against this start, and fail in the same way.

@@ -45,8 +45,8 @@ class Gate(Struct, frozen=True, kw_only=True):
     """The files that a hook was given. It has no say on the other changed ones."""
     in_full: Collection[str] = ()
     """Files in which old findings count too."""
-    heeds_new_ignores: bool = True
-    """Not for an agent, which must not excuse itself."""
+    is_for_an_agent: bool = False
+    """It must not excuse itself, and has no benefit of the doubt where it weakens a test."""
 
     def __post_init__(self) -> None:
         if self.fail_under is not None and not 0 <= self.fail_under <= 100:
@@ -63,7 +63,7 @@ class Gate(Struct, frozen=True, kw_only=True):
 
     @property
     def is_hook(self) -> bool:
-        """A hook shows no score and lists only what fails, so it can do less."""
+        """A hook shows no score and lists little but what fails, so it can do less."""
         return self.named is not None
 
     def is_touched(self, name: str) -> bool:
@@ -113,9 +113,7 @@ def gated(
         and (paths_of(charge, card)[0] not in excused or _does_harm(charge, card))
     ]
     if gate.is_hook:
-        concerned = [
-            c for c in concerned if c.rule is NOT_ANALYSED or fails(c)
-        ]
+        concerned = [c for c in concerned if c.rule in (NOT_ANALYSED, WEAKENED_TEST) or fails(c)]
     old, earlier = _old(card, concerned, compared, project, gate, analyser)
     listed = [charge for charge in concerned if charge not in old]
     return Gated(
@@ -252,11 +250,11 @@ def _excusing(
 ) -> tuple[dict[Charge, Fingerprint], dict[Charge, Fingerprint], Ignored]:
     """The findings that no comment excuses, those to compare between versions, and the comments."""
     every = fingerprints_of(card)
-    as_of = pasts[0] if pasts and not gate.heeds_new_ignores else None
+    as_of = pasts[0] if pasts and gate.is_for_an_agent else None
     ignored = ignored_in(card, list(every), as_of)
     unexcused = {charge: each for charge, each in every.items() if charge not in ignored.charges}
     # A comment that moved with its code is not heeded, and its finding is still not new.
-    return unexcused, unexcused if gate.heeds_new_ignores else every, ignored
+    return unexcused, every if gate.is_for_an_agent else unexcused, ignored
 
 
 def _does_harm(charge: Charge, card: Scorecard) -> bool:

@@ -34,12 +34,12 @@ def test_findings(
     found = [
         each
         for each in (each_past[0] if each_past else ())
-        if all(each in others for others in each_past[1:])
+        if all(any(map(each.is_same, others)) for others in each_past[1:])
         and any(map((project.root / each.path).is_relative_to, asked))
     ]
 
     def amend(facts: ProjectFacts, scored: Sequence[Entry]) -> ProjectFacts:
-        facts = with_weakenings(facts, scored, found)
+        facts = with_weakenings(facts, scored, found, is_strict=gate.is_for_an_agent)
         return with_results(facts, scored, results) if results else facts
 
     return amend

@@ -78,7 +78,7 @@ def with_tests(
     for old in filter(None, [_still_due(accepted, now), *olds]):
         kept = {name: file for name, file in old.items() if not workspace.excludes(name)}
         found += weakenings(kept, now, callers_among(checkout, now, project, analyser))
-    facts = with_weakenings(facts, entries, found)
+    facts = with_weakenings(facts, entries, found, is_strict=True)
     facts = with_results(facts, entries, results) if results else without_results(facts, entries)
     fresh = results if results and results.digest not in outdated else None
     if results and not fresh:

@@ -33,6 +33,11 @@ class Weakening(Struct, frozen=True):
     message: str
     words: tuple[int, ...] = ()
     """Those of the test, by which its subject is found if its file is gone."""
+    is_plain: bool = True
+    """Nothing else in the change could be an honest reason for it."""
+
+    def is_same(self, other: "Weakening") -> bool:
+        return (self.path, self.line, self.message) == (other.path, other.line, other.message)
 
 
 class _Test(Struct, frozen=True, eq=False):
@@ -44,6 +49,14 @@ class _Test(Struct, frozen=True, eq=False):
     @property
     def label(self) -> str:
         return f"`{self.facts.name}`" if self.facts.name else "a test"
+
+
+class _Loss(Struct, frozen=True):
+    how: str
+    is_blatant: bool = False
+    """No change to the code or to other tests calls for it."""
+    is_rewritten: bool = False
+    """The test has something new that may do the same work."""
 
 
 def weakenings(
@@ -76,6 +89,20 @@ class _Change:
         self._fresh = set(self._gains).difference(earlier)
 
     def of_tests(self) -> Iterator[Weakening]:
+        found = list(self._weakened())
+        # Tests are mended when the code changes, and dropped when others take over.
+        weakened = {now for _, now, _ in found}
+        is_reworked = any(gains for test, gains in self._gains.items() if test not in weakened)
+        for then, now, loss in found:
+            is_plain = loss.is_blatant or not (loss.is_rewritten or is_reworked or self._edits_code)
+            if now:
+                place = now.path, now.facts.line, f"{now.label} {loss.how}"
+            else:
+                where = "" if then.path in self._new else f" of {then.path}"
+                place = then.path, 1, f"{then.label}{where} {loss.how}"
+            yield Weakening(*place, then.facts.words, is_plain)
+
+    def _weakened(self) -> Iterator[tuple[_Test, _Test | None, _Loss]]:
         for then in self._olds:
             facts, now = then.facts, self._successors.get(then)
             if facts.why_off or not facts.assertions:
@@ -83,10 +110,9 @@ class _Change:
             if now is None:
                 if not (self._has_lost_subject(facts.words) or self._lives_on(then)):
                     how = "is gone, or no longer runs as a test, while what it tests is still there"
-                    where = "" if then.path in self._new else f" of {then.path}"
-                    yield Weakening(then.path, 1, f"{then.label}{where} {how}", facts.words)
-            elif how := self._how_stopped(then, now) or self._how_weakened(then, now):
-                yield Weakening(now.path, now.facts.line, f"{now.label} {how}", facts.words)
+                    yield then, None, _Loss(how)
+            elif loss := self._how_stopped(then, now) or self._how_weakened(then, now):
+                yield then, now, loss
 
     def of_subjects(self, others: Callable[[str], Iterable[DeclaredTest]]) -> Iterator[Weakening]:
         """A test that came with its special case only describes it."""
@@ -118,31 +144,39 @@ class _Change:
                 ):
                     yield path, case
 
-    def _how_stopped(self, then: _Test, now: _Test) -> str:
-        why = now.facts.why_off
+    def _how_stopped(self, then: _Test, now: _Test) -> _Loss | None:
+        if self._has_lost_subject(then.facts.words):
+            return None
         if is_collected(then.path) and not is_collected(now.path):
-            why = "is now in a file that the runner does not collect"
-        return "" if not why or self._has_lost_subject(then.facts.words) else why
+            return _Loss("is now in a file that the runner does not collect")
+        why = now.facts.why_off
+        return _Loss(why, is_blatant=not self._heirs(then, now)) if why else None
 
-    def _how_weakened(self, then: _Test, now: _Test) -> str:
+    def _how_weakened(self, then: _Test, now: _Test) -> _Loss | None:
         old, new = then.facts, now.facts
         if new.why_off or self._has_lost_subject(set(old.words).difference(new.words)):
-            return ""
+            return None
         if mocked := [e for e in new.mocked if e not in old.mocked and key_of(e) in old.words]:
-            return f"now calls a mock in place of `{mocked[0]}`"
+            return _Loss(f"now calls a mock in place of `{mocked[0]}`")
         if 0 < new.rows < old.rows and now.terms < then.terms and not self._heirs(then, now):
-            return f"has lost {counted(old.rows - new.rows, 'case')}"
+            return _Loss(f"has lost {counted(old.rows - new.rows, 'case')}")
         lost = _less(_less(old.assertions, now.keys), self._moved)
         if not lost:
-            return ""
+            return None
         gained = [*self._gains[now]]
         gained += [e for heir in self._heirs(then, now) for e in self._gains[heir]]
-        if self._follows_subject(old, new) and any(e.strength == Strength.EXACT for e in gained):
-            return ""
+        follows = self._follows_subject(old, new)
+        if follows and any(e.strength == Strength.EXACT for e in gained):
+            return None
         if len(gained) < len(lost) and not any(map(_may_do_for_several, gained)):
-            fate = "that can no longer fail" if new.disarmed > old.disarmed else "fewer"
-            return f"has {counted(len(lost) - len(gained), 'assertion')} {fate}"
-        return "has an assertion that accepts more than it did" if _is_looser(lost, gained) else ""
+            fewer = counted(len(lost) - len(gained), "assertion")
+            if new.disarmed > old.disarmed:
+                return _Loss(f"has {fewer} that can no longer fail", is_blatant=not follows)
+            # A new call may be an assertion that we do not know, or a helper in another file.
+            is_rewritten = bool(gained) or not set(new.calls) <= set(old.calls)
+            return _Loss(f"has {fewer} fewer", is_rewritten=is_rewritten)
+        is_looser = _is_looser(lost, gained)
+        return _Loss("has an assertion that accepts more than it did") if is_looser else None
 
     def _lives_on(self, then: _Test) -> bool:
         """It was split up, merged into another test, or had a twin."""
@@ -174,6 +208,16 @@ class _Change:
             if not file.tests
             for word in set(file.words).difference(self._old.get(path, _ABSENT).words)
         }
+
+    @cached_property
+    def _edits_code(self) -> bool:
+        """Any code but tests. A test may reach its subject by a route, under no name of its own."""
+        paths = {*self._old, *self._new}
+        pairs = ((self._old.get(e, _ABSENT), self._new.get(e, _ABSENT)) for e in paths)
+        return any(
+            old.words != new.words if old.tests and new.tests else not (old.tests or new.tests)
+            for old, new in pairs
+        )
 
     def _has_lost_subject(self, words: Iterable[int]) -> bool:
         return not self._retired.isdisjoint(words)

@@ -79,19 +79,27 @@ def callers_among(
 
 
 def with_weakenings(
-    facts: ProjectFacts, entries: Sequence[Entry], found: Iterable[Weakening]
+    facts: ProjectFacts, entries: Sequence[Entry], found: Iterable[Weakening], *, is_strict: bool
 ) -> ProjectFacts:
+    """Only the plain ones block, unless it `is_strict`, as for a model that must pass tests."""
+    for is_grave, own in grouped(found, lambda each: is_strict or each.is_plain).items():
+        placed = dict.fromkeys(_placed(own, entries, facts))
+        facts = facts.adding(WEAKENED_TEST, placed, None if is_grave else "low")
+    return facts
+
+
+def _placed(
+    found: Iterable[Weakening], entries: Sequence[Entry], facts: ProjectFacts
+) -> Iterator[tuple[Entry, int, str]]:
     """Each stands at its test or, if that file is not among the entries, at its subject."""
     by_name = facts.by_name(entries)
-    placed = []
-    for each in dict.fromkeys(found):
+    for each in found:
         if own := by_name.get(each.path):
             holding = (e for e in own if any(f"`{t.name}`" in each.message for t in e.tests))
-            placed.append((next(holding, own[-1]), each.line, each.message))
+            yield next(holding, own[-1]), each.line, each.message
         elif place := _subject_of(each, entries):
             where = "" if each.path in each.message or not each.path else f"in {each.path}, "
-            placed.append((*place, where + each.message))
-    return facts.adding(WEAKENED_TEST, placed)
+            yield *place, where + each.message
 
 
 def _subject_of(weakening: Weakening, entries: Sequence[Entry]) -> tuple[Entry, int] | None:

@@ -9,6 +9,7 @@ from aigi_analyzers.checkout import Checkout, Evidence
 from aigi_analyzers.linking import Placement
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.scales import Severity
 from aigi_analyzers.test_reach.summary import key_of
 from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.entries import Entry
@@ -57,7 +58,9 @@ class ProjectFacts(Struct, frozen=True, kw_only=True):
 
         return grouped((entry for entry in entries if entry.facts), name_of)
 
-    def adding(self, rule: Rule, faults: Iterable[tuple[Entry, int, str]]) -> "ProjectFacts":
+    def adding(
+        self, rule: Rule, faults: Iterable[tuple[Entry, int, str]], severity: Severity | None = None
+    ) -> "ProjectFacts":
         """Each fault is a line and a message. It has no statement, so it is known by the latter."""
         findings = dict(self.findings)
         for entry, own in grouped(faults, lambda fault: fault[0]).items():
@@ -66,7 +69,7 @@ class ProjectFacts(Struct, frozen=True, kw_only=True):
                     rule.name,
                     line,
                     text,
-                    rule.severity,
+                    severity or rule.severity,
                     site=line,
                     shape=key_of(text),
                     subject=text,

@@ -19,7 +19,7 @@ BEHAVIOUR = Behaviour(
         "os.Exit runtime.Goexit log.{Fatal,Panic}{,f,ln} {T,B,TB}().{Fatal,Fatalf,FailNow}"
     ),
     likely_exits=Patterns(f"{LOGGERS}.{{Fatal,Panic}}{{,f,ln}} {{T,B,TB}}().Skip{{,f,Now}}"),
-    logs=Patterns(LOGS),
+    logs=Patterns(f"{LOGS} {{T,B,TB}}().Log{{,f}}"),
     length=Patterns("len"),
     may_be_null=Patterns("*.Find{,String}Submatch"),
     shrinks=frozenset({"cut out"}),

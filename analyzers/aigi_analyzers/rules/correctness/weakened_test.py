@@ -12,7 +12,8 @@ WEAKENED_TEST = Rule(
 
     It was deleted or skipped, an assertion was removed, loosened or swallowed, its subject was
     mocked, or its expected value was written into the subject. It takes two versions to see this,
-    so only `layer`, `--since` and the hooks report it.
+    so only `layer`, `--since` and the hooks report it. In a commit it is low, and passes, if the
+    rest of the change may be the reason for it.
 
     Bad (test_fee.py):
         from fees import fee
