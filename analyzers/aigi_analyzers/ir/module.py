@@ -75,7 +75,8 @@ class Module:
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)
         self._blocks: dict[Function, list[list[Node]]] = {}
-        self._index()
+        self._index([root], None, root)
+        del self._by_unit[root][0]
         self.units = self.every(Function)
 
     def every(self, kind: type[_N]) -> list[_N]:
@@ -97,29 +98,26 @@ class Module:
             self._blocks[unit] = [unit.body, *chain.from_iterable(inner)]
         return self._blocks[unit]
 
-    def _index(self) -> None:
-        nodes, by_kind, by_unit = self.nodes, self._by_kind, self._by_unit
-        pending: list[Node] = [self.root]
-        pending[0].parent, pending[0].unit = None, self.root
-        while pending:
-            node = pending.pop()
-            kind, unit = type(node), node.unit
-            node.order, node.size = len(nodes), 1
+    def _index(self, siblings: list[Node], parent: Node | None, unit: Function) -> None:
+        nodes, by_kind, own = self.nodes, self._by_kind, self._by_unit[unit]
+        for node in siblings:
+            kind, order = type(node), len(nodes)
+            node.parent = parent
+            node.unit = unit
+            node.order = order
             nodes.append(node)
             by_kind[kind].append(node)
-            by_unit[unit].append(node)
-            node.children = children = children_of(node) if kind in _PARENTS else _NO_CHILDREN
-            for child in reversed(children):
-                child.parent, child.unit = node, unit
-                pending.append(child)
+            own.append(node)
+            if kind not in _PARENTS:
+                node.children, node.size = _NO_CHILDREN, 1
+                continue
+            node.children = children = children_of(node)
             if type(node) is Function:
-                for child in (*node.parameters, *node.body):
-                    child.unit = node
-        del by_unit[self.root][0]
-        for node in reversed(nodes):
-            if node.children:
-                last = node.children[-1]
-                node.size = last.order + last.size - node.order
+                self._index([*node.decorators, *node.defaults], node, unit)
+                self._index([*node.parameters, *node.body], node, node)
+            else:
+                self._index(children, node, unit)
+            node.size = len(nodes) - order
 
 
 def blocks_in(node: Node) -> Iterator[list[Node]]:

@@ -27,7 +27,6 @@ _LOWERING = Lowering(expressions.TABLE | declarations.TABLE | statements.TABLE, 
 
 def _annotate(module: Module, tree: Raw, source: Source) -> None:
     add_exports(module, tree)
-    module.lists_exports &= not tree.has_error
     # A page's scripts are read as one, and an answer may show a line before and after a change.
     if source.context is None and _FILE.search(source.name or "") and not tree.has_error:
         found = redeclarations_in(tree, is_typed=source.language == "typescript")
@@ -45,5 +44,6 @@ _FRONT_END = FrontEnd(
     fault_in=fault_in,
     repair=repaired,
     annotate=_annotate,
+    reads_text=False,
 )
 parse, parses = _FRONT_END.parse, _FRONT_END.parses

@@ -25,6 +25,7 @@ _NEVER = re.compile(r":\s*never")
 _NEVER_LATER = re.compile(r":\s*Promise<never>")
 _COMMENT_MARKS = re.compile(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
 _MODIFIERS = ("static", "get", "set")
+_VALUES = ("arrow_function", "function_expression")
 _HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
 
 
@@ -55,12 +56,10 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
 
 def _doc(raw: Raw) -> str:
     """The block comment that stands right before a function's declaration."""
-    while (before := raw.prev_named_sibling) is None or raw.type.startswith(
-        ("arrow", "function_e")
-    ):
-        if raw.parent is None or raw.parent.type not in _HOLDERS:
+    while raw.type in _VALUES or (before := raw.prev_named_sibling) is None:
+        if (holder := raw.parent) is None or holder.type not in _HOLDERS:
             return ""
-        raw = raw.parent
+        raw = holder
     while before and before.type == "comment" and text_of(before).startswith("//"):
         before = before.prev_named_sibling
     text = text_of(before) if before and before.type == "comment" else ""
@@ -97,11 +96,12 @@ def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
 
 def _words_of(raw: Raw) -> tuple[str, ...]:
     kinds = ("accessibility_modifier", "readonly", "static")
-    return tuple(text_of(each) for each in raw.children if each.type in kinds)
+    return tuple([text_of(each) for each in raw.children if each.type in kinds])
 
 
 def _annotation(raw: Raw) -> str | None:
-    written = text_of(raw.child_by_field_name("type"))
+    if not (written := text_of(raw.child_by_field_name("type"))):
+        return None
     if written.endswith("[]"):
         return "array"
     name = _TYPE_NAME.match(written)
@@ -139,6 +139,7 @@ def _field(lower: Lowering, raw: Raw) -> m.Node:
 
 def _variables(lower: Lowering, raw: Raw) -> m.Node:
     assigns: list[m.Node] = []
+    is_constant = has_token(raw, "const")
     for each in raw.named_children:
         if each.type != "variable_declarator":
             assigns += lower.all([each])
@@ -146,7 +147,7 @@ def _variables(lower: Lowering, raw: Raw) -> m.Node:
         target = as_target(lower.field(each, "name"), "declare")
         value = lower.optional(each, "value")
         assign = m.Assign([target], value and named(value, name_of(target)))
-        assign.annotation, assign.constant = _annotation(each), has_token(raw, "const")
+        assign.annotation, assign.constant = _annotation(each), is_constant
         assign.block_scoped = raw.type != "variable_declaration"
         assigns.append(placed(assign, each))
     return group(assigns)
@@ -157,23 +158,21 @@ def _import(_: Lowering, raw: Raw) -> m.Node:
     module = string_value(holder.child_by_field_name("source")).removeprefix("node:")
     aliases, members, values = {}, [], 0
     default = None
-    pending = raw.named_children[::-1]
+    pending = [(each, "") for each in reversed(raw.named_children)]
     while pending:
-        part = pending.pop()
-        if part.type == "identifier":
+        part, within = pending.pop()
+        if (kind := part.type) == "identifier":
             aliases[text_of(part)] = module
-            default = (
-                text_of(part) if part.parent and part.parent.type == "import_clause" else default
-            )
+            default = text_of(part) if within == "import_clause" else default
             values += 1
-        elif part.type == "import_specifier":
+        elif kind == "import_specifier":
             member = text_of(part.child_by_field_name("name"))
             local = text_of(part.child_by_field_name("alias")) or member
             aliases[local] = module if member == "default" else f"{module}.{member}"
             members.append(member)
             values += not has_token(part, "type")
-        else:
-            pending += part.named_children[::-1]
+        elif kind != "string":
+            pending += [(each, kind) for each in reversed(part.named_children)]
     types_only = has_token(raw, "type") or bool(aliases and not values)
     return m.Import(module, aliases, tuple(members), types_only, default)
 

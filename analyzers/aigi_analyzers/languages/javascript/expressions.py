@@ -18,7 +18,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
 
 
 def string_value(raw: Raw | None) -> str:
-    return "".join(text_piece(piece) for piece in raw.named_children) if raw else ""
+    return "".join(map(text_piece, raw.named_children)) if raw else ""
 
 
 def _number(_: Lowering, raw: Raw) -> m.Node:
@@ -46,7 +46,7 @@ def _template(lower: Lowering, raw: Raw) -> m.Node:
 
 
 def _is_optional(raw: Raw) -> bool:
-    return has_token(raw, "optional_chain", "?.")
+    return raw.child_count > 2 and has_token(raw, "optional_chain", "?.")
 
 
 def _call(lower: Lowering, raw: Raw) -> m.Node:

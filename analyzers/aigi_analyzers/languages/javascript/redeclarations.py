@@ -18,6 +18,8 @@ _NAMED: dict[str, _Kind] = {
     "generator_function_declaration": "function",
 }
 _VARIABLES: dict[str, _Kind] = {"lexical_declaration": "lexical", "variable_declaration": "var"}
+_DECLARING = {*_NAMED, *_VARIABLES, "export_statement"}
+_PARTS = ("pattern", "left", "alias", "name", "value")
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _LEXICAL = re.compile(rb"let\b(?<!\wlet)|const\b(?<!\wconst)")
 _SCOPES = ("statement_block", "switch_body")
@@ -50,9 +52,10 @@ def _blocks_in(root: Raw) -> list[Raw]:
 
 def _in_scope(scope: Raw, *, hoists: bool, has_imports: bool = False) -> Iterator[Refusal]:
     """Where functions hoist as `var` does, the last of a name wins."""
-    listed = scope.parent.child_by_field_name("parameters") if scope.parent else None
+    listed = (holder := scope.parent) and holder.child_by_field_name("parameters")
     seen: dict[str, tuple[_Kind, Raw]] = {text_of(e): ("var", e) for e in _bound(listed)}
-    for statement in (e for e in _statements(scope) if has_imports or e.type != "import_statement"):
+    kinds = _DECLARING | {"import_statement"} if has_imports else _DECLARING
+    for statement in [each for each in _statements(scope) if each.type in kinds]:
         for declared, node in _declared(statement):
             kind: _Kind = "var" if declared == "function" and hoists else declared
             name = text_of(node)
@@ -69,30 +72,29 @@ def _statements(scope: Raw) -> list[Raw]:
     return [each for case in scope.named_children for each in case.children_by_field_name("body")]
 
 
-def _declared(statement: Raw) -> Iterator[tuple[_Kind, Raw]]:
+def _declared(statement: Raw) -> list[tuple[_Kind, Raw]]:
     kind = statement.type
     if kind in _VARIABLES:
-        patterns = (each.child_by_field_name("name") for each in statement.named_children)
-        yield from ((_VARIABLES[kind], name) for each in patterns for name in _bound(each))
-    elif kind in _NAMED and (name := statement.child_by_field_name("name")):
-        yield _NAMED[kind], name
-    elif kind == "export_statement" and (inner := statement.child_by_field_name("declaration")):
-        yield from _declared(inner)
-    elif kind == "import_statement" and not has_token(statement, "type", "typeof"):
-        yield from (("lexical", each) for each in _bound(child(statement, "import_clause")))
+        patterns = [each.child_by_field_name("name") for each in statement.named_children]
+        return [(_VARIABLES[kind], name) for each in patterns for name in _bound(each)]
+    if kind in _NAMED and (name := statement.child_by_field_name("name")):
+        return [(_NAMED[kind], name)]
+    if kind == "export_statement" and (inner := statement.child_by_field_name("declaration")):
+        return _declared(inner)
+    if kind == "import_statement" and not has_token(statement, "type", "typeof"):
+        return [("lexical", each) for each in _bound(child(statement, "import_clause"))]
+    return []
 
 
-def _bound(pattern: Raw | None) -> Iterator[Raw]:
+def _bound(pattern: Raw | None) -> list[Raw]:
     """The names that a pattern, a list of parameters or an import's clause binds."""
     if pattern is None or (pattern.type == "import_specifier" and has_token(pattern, "type")):
-        return
+        return []
     if pattern.type in _NAMES:
-        yield pattern
-        return
-    fields = ("pattern", "left", "alias", "name", "value")
-    part = next(filter(None, map(pattern.child_by_field_name, fields)), None)
-    for each in [part] if part else pattern.named_children:
-        yield from _bound(each)
+        return [pattern]
+    if part := next(filter(None, map(pattern.child_by_field_name, _PARTS)), None):
+        return _bound(part)
+    return [name for each in pattern.named_children for name in _bound(each)]
 
 
 def _exported(statement: Raw) -> Iterator[str]:

@@ -21,7 +21,7 @@ _TEXTS = ("string_fragment", "comment", "regex_pattern", "jsx_text")
 _STRING = rb"""(?:"[^"\n]*+"|'[^'\n]*+')"""
 # What the grammars lack, and what is put in place of the pattern's group.
 _RESPELLINGS = [
-    (re.compile(pattern), spelling)
+    (regex(pattern), spelling)
     for pattern, spelling in (
         (rb"[<,]\s*+(?:const )?(in out|in|out) (?=\w++\s*+(?:extends\b|[,>=]))", b""),
         (rb"typeof (import\(\s*+%s\s*+\))" % _STRING, b"Module"),
@@ -36,10 +36,10 @@ _RESPELLINGS = [
     )
 ]
 _AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
-_BEFORE_TEMPLATE = regex(rb"(?<!=)>`")
+_BEFORE_TEMPLATE = regex(rb">`(?<!=>`)")
 _ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
 _LONGEST_TYPE = 2_000
-_MISGROUPED = regex(rb">\(|await ?\(")
+_MISGROUPED = regex(rb"\((?:(?<=>\()|(?<=await\()|(?<=await \())")
 _OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
 _POSTFIX = ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
 

@@ -76,13 +76,12 @@ def _parameter(raw: ast.arg, passing: m.Passing, *, optional: bool) -> m.Paramet
 
 def is_never_none(hint: ast.expr | None) -> bool:
     """Only built-in types tell: another name may be an alias that allows `None`."""
-    match hint:
-        case ast.BinOp(left, _, right):
-            return is_never_none(left) and is_never_none(right)
-        case ast.Subscript(outer, ast.Tuple(choices)) if annotation(outer) == "union":
-            return all(map(is_never_none, choices))
-        case ast.Subscript(outer):
-            return is_never_none(outer)
+    if type(hint) is ast.BinOp:
+        return is_never_none(hint.left) and is_never_none(hint.right)
+    if type(hint) is ast.Subscript:
+        if type(hint.slice) is ast.Tuple and annotation(hint.value) == "union":
+            return all(map(is_never_none, hint.slice.elts))
+        return is_never_none(hint.value)
     return annotation(hint) in _VALUE_TYPES
 
 
@@ -92,14 +91,14 @@ def declared(name: str, raw: ast.AST) -> m.Name:
 
 def annotation(raw: ast.expr | None) -> str | None:
     """The outermost type's bare name: `list` for `typing.List[int] | None`."""
-    match raw:
-        case ast.Name(name) | ast.Attribute(_, name):
-            return name.lower()
-        case ast.Subscript(outer, inner):
-            name_ = annotation(outer)
-            return annotation(inner) if name_ == "optional" else name_
-        case ast.BinOp(left, _, ast.Constant(None)):
-            return annotation(left)
+    if type(raw) is ast.Name:
+        return raw.id.lower()
+    if type(raw) is ast.Attribute:
+        return raw.attr.lower()
+    if type(raw) is ast.Subscript:
+        return annotation(raw.slice) if (name := annotation(raw.value)) == "optional" else name
+    if type(raw) is ast.BinOp and type(raw.right) is ast.Constant and raw.right.value is None:
+        return annotation(raw.left)
     return None
 
 
@@ -116,13 +115,13 @@ def _opaque(raw: ast.expr) -> m.Node:
 
 def _constant(raw: ast.Constant) -> m.Node:
     value = raw.value
+    if value is None or isinstance(value, (str, float)):
+        return m.Literal(value)
     if value is Ellipsis:
         return m.Placeholder()
     if isinstance(value, bytes):
         return m.Literal(value.decode("latin-1"), "bytes")
-    if isinstance(value, int) and value.bit_length() > _LONGEST_INTEGER_BITS:
-        return m.Opaque("number")
-    if value is None or isinstance(value, (str, int, float)):
+    if isinstance(value, int) and value.bit_length() <= _LONGEST_INTEGER_BITS:
         return m.Literal(value)
     return m.Opaque("number")
 

@@ -19,6 +19,8 @@ from aigi_analyzers.languages.python.expressions import (
 )
 from aigi_analyzers.source import SCAFFOLD
 
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
 
 def lower_module(tree: ast.Module, last_line: int) -> m.Function:
     return at(m.Function("<module>", body=_block(tree.body), kind="module"), 1, last_line)
@@ -27,16 +29,19 @@ def lower_module(tree: ast.Module, last_line: int) -> m.Function:
 def _block(statements: list[ast.stmt]) -> list[m.Node]:
     block: list[m.Node] = []
     for raw in statements:
-        match raw:
-            case ast.Expr(ast.Constant(str())):
-                continue  # A docstring is a comment.
-            case ast.FunctionDef() | ast.AsyncFunctionDef() if raw.name == SCAFFOLD:
-                block += _block(raw.body)
-            case ast.Import(names):
-                block += [placed(_import(alias), raw) for alias in names]
-            case _:
-                block.append(placed(_BY_KIND.get(type(raw), _opaque)(raw), raw))
+        if type(raw) is ast.Expr and _is_string(raw.value):
+            continue  # A docstring is a comment.
+        if isinstance(raw, _FUNCTIONS) and raw.name == SCAFFOLD:
+            block += _block(raw.body)
+        elif type(raw) is ast.Import:
+            block += [placed(_import(alias), raw) for alias in raw.names]
+        else:
+            block.append(placed(_BY_KIND.get(type(raw), _opaque)(raw), raw))
     return block
+
+
+def _is_string(raw: ast.expr) -> bool:
+    return type(raw) is ast.Constant and type(raw.value) is str
 
 
 def _opaque(raw: ast.stmt) -> m.Node:
@@ -88,12 +93,10 @@ def _if(raw: ast.If) -> m.If:
     while True:
         branch = m.Branch(lower(raw.test), _block(raw.body))
         branches.append(at(branch, raw.lineno, raw.body[-1].end_lineno))
-        match raw.orelse:
-            # An `if` alone in an `else` counts as `elif`: a formatter may turn one into the other.
-            case [ast.If() as following]:
-                raw = following
-            case rest:
-                return m.If(branches, _optional(rest))
+        # An `if` alone in an `else` counts as `elif`: a formatter may turn one into the other.
+        if len(raw.orelse) != 1 or type(following := raw.orelse[0]) is not ast.If:
+            return m.If(branches, _optional(raw.orelse))
+        raw = following
 
 
 def _function(raw: ast.FunctionDef | ast.AsyncFunctionDef) -> m.Function:
@@ -181,7 +184,7 @@ _BY_KIND: dict[type[ast.AST], Callable[[Any], m.Node]] = {
     ast.AugAssign: _compound,
     ast.Return: lambda raw: m.Return(lower_optional(raw.value)),
     ast.If: _if,
-    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), _function),
+    **dict.fromkeys(_FUNCTIONS, _function),
     ast.ClassDef: _class,
     **dict.fromkeys((ast.For, ast.AsyncFor), _for),
     ast.While: _while,

@@ -1,7 +1,6 @@
 """Send each tree-sitter node to the function that lowers its type."""
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter
 from typing import TypeVar
 
 from tree_sitter import Node as Raw
@@ -9,7 +8,6 @@ from tree_sitter import Node as Raw
 from aigi_analyzers.ir import model as m
 
 _N = TypeVar("_N", bound=m.Node)
-_TYPE = attrgetter("type")
 Table = dict[str, Callable[["Lowering", Raw], m.Node]]
 
 
@@ -18,31 +16,35 @@ class Lowering:
         """`inert` lists comments and types: nothing of them runs."""
         self._table, self.inert = table, inert
 
-    def node(self, raw: Raw) -> m.Node:
-        lower = self._table.get(raw.type)
+    def node(self, raw: Raw, kind: str = "") -> m.Node:
+        """`kind` is its type, if that is at hand: the parser spells it out anew each time."""
+        lower = self._table.get(kind or raw.type)
         node = lower(self, raw) if lower else self._other(raw)
         # Brackets and casts hand back the node inside them, which keeps its own place.
-        return node if hasattr(node, "line") else placed(node, raw)
+        if not hasattr(node, "line"):
+            node.line, node.end_line = raw.start_point[0] + 1, raw.end_point[0] + 1
+        return node
 
     def _other(self, raw: Raw) -> m.Node:
         parts = self.all(raw.named_children)
         return m.Opaque("ERROR", parts) if raw.is_error else m.Opaque("other", parts, raw.type)
 
     def all(self, raws: Iterable[Raw]) -> list[m.Node]:
-        return [self.node(raw) for raw in raws if raw.type not in self.inert]
+        return [self.node(raw, kind) for raw in raws if (kind := raw.type) not in self.inert]
 
     def optional(self, raw: Raw, field: str) -> m.Node | None:
         child = raw.child_by_field_name(field)
-        runs = child and child.is_named and child.type not in self.inert
-        return self.node(child) if child and runs else None
+        if child and child.is_named and (kind := child.type) not in self.inert:
+            return self.node(child, kind)
+        return None
 
     def field(self, raw: Raw, field: str) -> m.Node:
         return self.optional(raw, field) or placed(m.Opaque("missing"), raw)
 
     def first(self, raw: Raw) -> m.Node | None:
         for child in raw.named_children:
-            if child.type not in self.inert:
-                return self.node(child)
+            if (kind := child.type) not in self.inert:
+                return self.node(child, kind)
         return None
 
     def inner(self, raw: Raw) -> m.Node:
@@ -75,7 +77,10 @@ def placed(node: _N, raw: Raw) -> _N:
 
 
 def has_token(raw: Raw, *types: str) -> bool:
-    return any(map(types.__contains__, map(_TYPE, raw.children)))
+    for each in raw.children:  # noqa: SIM110
+        if each.type in types:
+            return True
+    return False
 
 
 def text_of(raw: Raw | None) -> str:

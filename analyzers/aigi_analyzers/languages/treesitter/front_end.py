@@ -56,11 +56,15 @@ class FrontEnd(Struct, frozen=True, kw_only=True):
     annotate: Callable[[Module, Raw, Source], None] | None = None
     """Adds what only the parser's tree shows. Like `fault_in`, it gets a text without comments."""
     not_code: re.Pattern[str] = NOT_CODE
+    reads_text: bool = True
+    """Whether those steps read the text even where the tree has no error."""
 
     def parse(self, source: Source, limits: Limits) -> Parsed:
         tree, grammar = self._tree(source, limits)
         comments = comment_nodes(tree, grammar)
-        code = replace(source, text=without_comments(source.text, comments)) if comments else source
+        code = source
+        if comments and (self.reads_text or tree.has_error):
+            code = replace(source, text=without_comments(source.text, comments))
         fault = self.fault_in(tree, code)
         if fault and fault.certain:
             return Parsed(None, fault)

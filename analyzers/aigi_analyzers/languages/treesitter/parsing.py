@@ -31,7 +31,7 @@ _PRAGMA = re.compile(r"@flow\b")
 # A minified line may hold any number of comments, and would be copied for each.
 _LONGEST_LINE = 2_000
 # Strings side by side, or control characters with hardly anything between them.
-_STRAYS = re.compile(r"(?:[\0-\x1f\x7f]\w{0,40}+)++")
+_STRAYS = re.compile(r"[\0-\x1f\x7f]\w{0,40}+(?:[\0-\x1f\x7f]\w{0,40}+)*+")
 
 
 def check_recovery(
