@@ -158,6 +158,14 @@ RANKS = {
     "another service's": (needs("ruff", "import a1") | {"b/requirements.txt": "a1"}, "medium"),
     "a list of tools": ({"requirements-dev.txt": "ruff", "a.py": "import a1"}, None),
     "settings alone": ({"pyproject.toml": "[tool.ruff]", "a.py": "import a1"}, None),
+    "an entry point's group": (
+        {
+            "setup.py": "import setuptools\n"
+            "setuptools.setup(install_requires=[], entry_points={'a1': ['b=a:b']})",
+            "a.py": "import a1",
+        },
+        "high",
+    ),
     "a list that is worked out": (
         {
             "setup.py": "import setuptools\nsetuptools.setup(install_requires=f())",

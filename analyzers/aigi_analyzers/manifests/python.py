@@ -29,6 +29,10 @@ _INSTALL = regex(
 _SYSTEM_PACKAGE = regex(r"\bpy(?:thon)?3-([a-z][\w.-]*+)")
 _SCRIPT_METADATA = regex(r"(?m)^# /// script\n((?:#(?: .*)?\n)+?)# ///$")
 _LOCKS = regex(r"(?:(?:uv|poetry|pdm|Pipfile|pixi)\.lock|pylock(?:\.[^.]+)?\.toml)$")
+_DESCRIBING = frozenset(
+    """name keywords description author maintainer license platforms project_urls packages
+    py_modules package_dir package_data scripts entry_points cmdclass options test_suite""".split()
+)
 
 
 def canonical(distribution: str) -> str:
@@ -239,12 +243,7 @@ def _setup_py(text: str) -> Manifest:
     needs, name = given.get("install_requires"), given.get("name")
     needs = held.get(needs.id, needs) if isinstance(needs, ast.Name) else needs
     # Lists are joined and added to in many ways, so any string but a description may be one.
-    prose = {
-        part
-        for key, value in given.items()
-        if key in ("name", "keywords", "packages", "py_modules", "description", "author")
-        for part in ast.walk(value)
-    }
+    prose = {part for key in _DESCRIBING.intersection(given) for part in ast.walk(given[key])}
     constants = (e.value for e in nodes if isinstance(e, ast.Constant) and e not in prose)
     lines = [line for each in constants if isinstance(each, str) for line in each.split("\n")]
     files = tuple(each for each in lines if _LISTS.search(each))
