@@ -74,6 +74,15 @@ export const drop = (req, res) => {{
 """.format
 
 
+FORM = """package shop
+import ("net/http"; "os")
+func Drop(w http.ResponseWriter, r *http.Request) {{
+	if r.FormValue("{}") < "a" {{ return }}
+	os.Remove("/srv/" + r.FormValue("name"))
+}}
+""".format
+
+
 def opening(mode):
     return route(f"open('/srv/' + request.args['a'] + '.txt', '{mode}')")
 
@@ -88,6 +97,7 @@ def opening(mode):
         ("a.py", opening("r"), opening("w")),
         ("a.py", *(route(f"os.{e}(request.args['a'])") for e in ("makedirs", "remove"))),
         ("Files.java", SPRING("PathVariable", "name"), SPRING("RequestParam", "other")),
+        ("a.go", FORM("name"), FORM("kind")),
         ("a.js", EXPRESS("name"), EXPRESS("kind")),
     ],
 )

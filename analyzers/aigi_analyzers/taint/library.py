@@ -1,6 +1,7 @@
 """What the library calls and methods that the tables know do to a value."""
 
 import re
+from zlib import crc32
 
 from msgspec.structs import replace
 
@@ -131,12 +132,23 @@ def _is_module(walk: Walk, call: m.Call, owner: Value) -> bool:
 
 
 def _from_source(walk: Walk, call: m.Call, source: TaintLabel) -> Value:
-    asked = (walk.code.names.text(call.arguments[0]) or "") if call.arguments else ""
-    if source.root == "setting":
+    asked = _asked_for(walk, call)
+    if source.root == "remote":
+        source = _numbered(source, asked)
+    elif source.root == "setting":
         source = replace(source, secret=asked if names_secret(asked) else "")
     elif walk.code.called(call) in walk.security.inputs.password_prompts:
         source = replace(source, secret="password")
     return entering(walk, call, source)
+
+
+def _asked_for(walk: Walk, call: m.Call) -> str:
+    return (walk.code.names.text(call.arguments[0]) or "") if call.arguments else ""
+
+
+def _numbered(source: TaintLabel, asked: str) -> TaintLabel:
+    """One getter gives every field of a request, and a test of one is no test of another."""
+    return replace(source, number=crc32(asked.encode(errors="replace")))
 
 
 def _substituted(
@@ -193,7 +205,7 @@ def _by_method(
         is_map = walk.code.called(call) == "map" and len(call.arguments) == 2
         return _mapped(walk, call.arguments[0], given[1]) if is_map else None
     if part := _of_request(walk, method.name, owner):
-        return part
+        return Value(tuple(_numbered(each, _asked_for(walk, call)) for each in part.labels))
     kind = walk.methods.get(method.name)
     if kind is None:
         is_read = not given and _is_accessor(walk, method.name, owner)

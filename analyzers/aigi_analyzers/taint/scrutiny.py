@@ -94,8 +94,18 @@ def _asked_about(walk: Walk, test: m.Node) -> Iterator[m.Node]:
         test = held if held.unit is test.unit else test
     if isinstance(test, m.Await):
         test = test.value
-    if not (path_of(test) or (isinstance(test, m.Call) and _only_hands_on(walk, test))):
+    if not (_is_read(walk, test) or (isinstance(test, m.Call) and _only_hands_on(walk, test))):
         yield test
+
+
+def _is_read(walk: Walk, node: m.Node) -> bool:
+    """A variable, a field, or a call that gives a field of the request."""
+    match node:
+        case m.Call(m.Member(_, getter), [m.Literal()]):
+            is_source = role_of(walk.code.called(node), walk.language).source is not None
+            if is_source or getter in walk.security.inputs.text_fields:
+                return True
+    return path_of(node) is not None
 
 
 def _only_hands_on(walk: Walk, call: m.Call) -> bool:
@@ -108,7 +118,7 @@ def _only_hands_on(walk: Walk, call: m.Call) -> bool:
 def _behind(walk: Walk, node: m.Node) -> list[m.Node]:
     if isinstance(node, m.Member) and _OF_PRESENCE.fullmatch(node.name):
         return []
-    if path_of(node):
+    if _is_read(walk, node):
         return _note_path(walk, node)
     if isinstance(node, m.Call):
         return _handed_to(walk, node)

@@ -178,7 +178,8 @@ def _chooses_freely(use: SinkUse, label: TaintLabel) -> bool:
     if SEGMENT in label.cleared or _ROUTE_PART.search(label.name):
         return False
     if use.kind == "redirect":
-        return not label.before
+        # A second slash makes a host of what follows.
+        return label.before in ("", "/")
     has_fixed_end = use.only_reads and bool(label.after.strip("/"))
     return not (
         has_fixed_end or _WITHIN_A_NAME.search(label.before) or _MAKES_FOLDER.search(use.sink)

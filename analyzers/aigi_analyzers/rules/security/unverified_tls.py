@@ -19,7 +19,10 @@ _LOCAL_URL = regex(r"\w+://(?:localhost|127\.0\.0\.1|\[::1])(?:[:/]|$)")
 _REMOTE_URL = regex(r"://(?!127\.0\.0\.1)[\w-]+\.\w")
 _PROBE = regex(r"(?i)health[_-]?check[^/]*$")
 _PROBER = regex(r"(?i)health_?check|^_?(?:ping|probe)|is_?(?:up|alive|available|reachable)$")
-_CERTIFICATE = regex(r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection")
+_CERTIFICATE = regex(
+    r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection"
+    r"|^authorizationError$"
+)
 _NO_BODY = regex(r"(?:-o|--output) /dev/null|--head\b|--spider\b|^\S* ?head\b")
 
 
