@@ -16,7 +16,7 @@ from aigi_scorer.inputs.identify import CONFIGURATION, is_code, language_of_path
 from aigi_scorer.inputs.manifests import bears_on_imports, declared_near
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.provenance import Provenance
-from aigi_scorer.inputs.tree import every_name, files_under, top_of
+from aigi_scorer.inputs.tree import every_name, names_under, top_of
 
 # A larger file that is neither code nor configuration is not read unless it is named.
 _LARGEST_DATA = 1 << 18
@@ -29,8 +29,10 @@ def survey(paths: Sequence[Path], project: Project) -> list[object]:
     """Equal surveys mean equal input. Raises `OSError` if a file cannot be taken in."""
     files = [path for path in paths if not path.is_dir()]
     skips: list[object] = []
+    every = every_name(project)
     for folder in (Path(os.path.realpath(path)) for path in paths if path.is_dir()):
-        listed = {e.relative_to(folder).as_posix(): e for e in files_under(folder, project)}
+        below = names_under(folder, project, every if folder == project.root else None)
+        listed = {name: folder / name for name in below}
         read = {name: path for name, path in listed.items() if _may_be_read(path)}
         skips += map(Provenance(folder, listed, project).rests_on, read)
         files += read.values()
@@ -44,7 +46,7 @@ def survey(paths: Sequence[Path], project: Project) -> list[object]:
         [(str(file), _state_of(file)) for file in files],
         skips,
         declared_near(names, project),
-        _surroundings(project, set(files)),
+        _surroundings(project, every, set(files)),
         _environments(names, project.root),
         packages_around(
             (project.name_of_given(str(e)) for e in files if e.suffix == ".go"), project
@@ -65,10 +67,10 @@ def with_typescript(key: str, project: Project, store: Store) -> str | None:
     return None if digest is None else store.key(key, digest, os.environ.get("AIGI_SCORER_DENO"))
 
 
-def _surroundings(project: Project, surveyed: set[Path]) -> list[object]:
+def _surroundings(project: Project, every: set[str], surveyed: set[Path]) -> list[object]:
     """What imports may lead to: every file's name, the rest of the text, and what is installed."""
     root, top = project.root, top_of(project)
-    names = {name: root / name for name in sorted(every_name(project))}
+    names = {name: root / name for name in sorted(every)}
     manifests = [name for name in names if bears_on_imports(name)]
     above = (each / ".gitignore" for each in root.parents if each.is_relative_to(top))
     ignores = [each for each in (top / ".git" / "info" / "exclude", *above) if each.is_file()]

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from aigi_scorer._printing import as_text, counted, printable
+from aigi_scorer._scratch import scratch_folder
 from aigi_scorer.cache.store import Store
 from aigi_scorer.cli._reply import IN_COLOUR, Output, Reply, has_colour
 from aigi_scorer.errors import ScorerError
@@ -26,9 +27,10 @@ from aigi_scorer.reports.excerpts import Excerpts
 from aigi_scorer.reports.formats import View, render
 
 
+@contextmanager
 def checked(
     arguments: argparse.Namespace, project: Project, store: Store | None, *, in_detail: bool
-) -> tuple[Gated, bool]:
+) -> Iterator[tuple[Gated, bool]]:
     """The result, and whether the settings differ from those at `--since`."""
     pasts = [] if arguments.since is None else [past_since(arguments.since, project)]
     settings_changed = any(past.has_other_settings(project) for past in pasts)
@@ -44,9 +46,10 @@ def checked(
     )
     coverage = read_coverage(arguments.coverage, project) if arguments.coverage else None
     results = read_results(arguments.test_results)
-    with analyser_for(arguments.jobs, store, in_detail=in_detail) as analyser:
-        result = judged(arguments.paths, project, gate, analyser, coverage, results=results)
-    return result, settings_changed
+    with scratch_folder():
+        with analyser_for(arguments.jobs, store, in_detail=in_detail) as analyser:
+            result = judged(arguments.paths, project, gate, analyser, coverage, results=results)
+        yield result, settings_changed
 
 
 @contextmanager

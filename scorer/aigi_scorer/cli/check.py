@@ -35,6 +35,8 @@ from aigi_scorer.settings import nearest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    # A cached reply needs no scratch folder.
+    parser.set_defaults(opens_scratch=True)
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="default: this folder")
     add("--coverage", type=Path, metavar="FILE", help="coverage.py, lcov, Cobertura, JaCoCo or Go")
@@ -78,8 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.update_baseline:
         from aigi_scorer.cli._checking import checked, write_baseline
 
-        result, _ = checked(arguments, project, store, in_detail=False)
-        write_baseline(arguments.baseline, arguments.paths, result)
+        with checked(arguments, project, store, in_detail=False) as (result, _):
+            write_baseline(arguments.baseline, arguments.paths, result)
         return 0
     return send(_reply(arguments, outputs, project, store), outputs)
 
@@ -93,8 +95,8 @@ def _reply(
         return reply
     from aigi_scorer.cli._checking import checked, is_detailed, reply_to
 
-    found = checked(arguments, project, store, in_detail=is_detailed(outputs))
-    reply = reply_to(*found, outputs, in_full=arguments.all)
+    with checked(arguments, project, store, in_detail=is_detailed(outputs)) as found:
+        reply = reply_to(*found, outputs, in_full=arguments.all)
     # What could not be analysed may be next time, and a file may have been saved meanwhile.
     if store and key and not reply.warnings and key == key_of(arguments, outputs, project, store):
         whole = with_typescript(key, project, store)

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from aigi_scorer._version import __version__
@@ -79,6 +80,8 @@ def _dispatch(words: Sequence[str]) -> int:
         arguments = _parser(words).parse_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
+    if getattr(arguments, "opens_scratch", False):
+        return int(arguments.run(arguments))
     from aigi_scorer._scratch import scratch_folder
 
     with scratch_folder():
@@ -94,23 +97,25 @@ def _refuse(message: str) -> int:
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    # argparse makes a formatter for each option, and asking for the terminal's width is slow.
+    unsized = partial(argparse.HelpFormatter, width=80)
     parser = argparse.ArgumentParser(
         prog="aigi-scorer",
         description="Score code without running it, and tell the aiGI loop whether to go on.",
         epilog=_EPILOG,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=unsized,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     asked = _COMMANDS.keys() & words[:1]
     for name in asked or _COMMANDS:
-        command = commands.add_parser(
-            name, help=_COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter
-        )
+        command = commands.add_parser(name, help=_COMMANDS[name], formatter_class=unsized)
         if asked:
             module = import_module(f"{__package__}.{name.replace('-', '_')}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             if hasattr(module, "configure"):
                 module.configure(command)
+    for each in (parser, *commands.choices.values()):
+        each.formatter_class = argparse.RawDescriptionHelpFormatter
     return parser

@@ -1,15 +1,18 @@
 """What git knows of a project's files and their past. Nothing here changes a repository."""
 
 import os
-import subprocess
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 _DEEPEN = "fetch the history first: `git fetch --unshallow`, or `fetch-depth: 0` in a workflow"
 _SUBMODULE = "160000"
@@ -210,7 +213,9 @@ class Repository(Struct, frozen=True):
             raise ScorerError(f"git {words[0]} failed: {cause}")
         return done.stdout
 
-    def _run(self, *words: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    def _run(self, *words: str, given: bytes = b"") -> "CompletedProcess[bytes]":
+        import subprocess
+
         # With a ceiling, git cannot take a repository further up for a broken one here.
         variables = os.environ | {"LC_ALL": "C", "GIT_CEILING_DIRECTORIES": str(self.top.parent)}
         try:

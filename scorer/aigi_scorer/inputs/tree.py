@@ -1,7 +1,7 @@
 """The files of a folder that are the project's own."""
 
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -37,9 +37,14 @@ def files_under(folder: Path, project: Project) -> list[Path]:
     to folders are not followed, nor links that leave the project. A folder that cannot be listed
     is given like a file, so that reading it fails where that can be reported.
     """
+    return [folder / name for name in names_under(folder, project)]
+
+
+def names_under(folder: Path, project: Project, listed: Iterable[str] | None = None) -> list[str]:
+    """The same files, by their paths below the folder. `listed` saves listing it again."""
     prefix = "" if folder == project.root else project.name_of(folder) + "/"
-    names = sorted(_own_names(folder, project), key=by_folder)
-    return [folder / name for name in names if not is_excluded(prefix + name, project)]
+    names = sorted(_own_names(folder, project) if listed is None else listed, key=by_folder)
+    return [name for name in names if not is_excluded(prefix + name, project)]
 
 
 def every_name(project: Project) -> set[str]:
@@ -172,12 +177,14 @@ def _walked(folder: Path, ignores: _Ignores, project: Project) -> Iterator[str]:
             yield prefix.rstrip("/")
             continue
         for child in children:
-            is_folder, path = child.is_dir(follow_symlinks=False), Path(child.path)
-            if _is_ignored(path, is_folder, ignores):
+            is_folder = child.is_dir(follow_symlinks=False)
+            if ignores and _is_ignored(Path(child), is_folder, ignores):
                 continue
             if not is_folder:
                 yield prefix + child.name
-            elif _is_foreign(path) or is_excluded(project.name_of(path) + "/", project):
+            elif _is_foreign(path := Path(child)) or is_excluded(
+                project.name_of(path) + "/", project
+            ):
                 continue
             elif os.path.lexists(path / ".git"):
                 yield from (f"{prefix}{child.name}/{e}" for e in _names_under(path, project))
