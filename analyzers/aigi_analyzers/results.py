@@ -12,6 +12,7 @@ from aigi_analyzers.scales import (
     Dimension,
     Severity,
 )
+from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import FileSymbols, FunctionSymbol
 from aigi_analyzers.taint.summary import TaintSummary
 from aigi_analyzers.test_reach.summary import DeclaredTest, SpecialCase, UnitPaths
@@ -40,7 +41,7 @@ class Secret(Struct, frozen=True):
     """All that hold a part of it."""
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, omit_defaults=True):
     rule: str
     line: int
     message: str
@@ -74,7 +75,7 @@ class Finding(Struct, frozen=True):
     """A block lacks a name, and it is `will_fail` if that block is a whole file."""
 
 
-class Passage(Struct, frozen=True, order=True):
+class Passage(Compact, frozen=True, order=True):
     """A run of statements that may have a copy elsewhere."""
 
     shape: int
@@ -86,7 +87,7 @@ class Passage(Struct, frozen=True, order=True):
     """It branches or loops, as a table, a form or a list of fields does not."""
 
 
-class Check(Struct, frozen=True):
+class Check(Compact, frozen=True):
     """An assertion, by the functions that its outcome depends on and the values that it uses."""
 
     subjects: frozenset[str]
@@ -95,7 +96,7 @@ class Check(Struct, frozen=True):
     line: int
 
 
-class Dependency(Struct, frozen=True):
+class Dependency(Compact, frozen=True):
     module: str
     members: tuple[str, ...]
     line: int
@@ -114,7 +115,7 @@ class Delegation(Struct, frozen=True):
     is_whole: bool
 
 
-class UnitFacts(Struct, frozen=True, kw_only=True):
+class UnitFacts(Struct, frozen=True, kw_only=True, array_like=True):
     name: str
     qualified_name: str
     kind: str
@@ -137,6 +138,7 @@ class UnitFacts(Struct, frozen=True, kw_only=True):
     substance: frozenset[int]
     """One key for each statement that carries logic. A copy of the statement has the same key."""
     nested_loops: int
+    """Counted only `in_detail`, which a layer always is."""
     reachable_statements: int
     reachable_decisions: int
     is_hollow: bool

@@ -1,5 +1,7 @@
 """Reduce a source's tree to the plain facts that outlive it."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from aigi_analyzers.big_o.repetition import nested_loops
@@ -57,7 +59,7 @@ class _Units:
         self._code = code
         self._tests = code.fact(units_of_tests)
         self._first_effects = {call.unit: call for call, _ in reversed(effects_in(code))}
-        self._nested_loops = nested_loops(code)
+        self._nested_loops = nested_loops(code) if code.source.in_detail else Counter()
 
     def __call__(self, unit: m.Function) -> UnitFacts:
         code, flow, in_detail = self._code, self._code.flow, self._code.source.in_detail

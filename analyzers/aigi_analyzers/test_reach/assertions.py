@@ -22,7 +22,7 @@ def _by_place(code: Code) -> _Found:
     written = (*code.module.every(m.Assert), *code.calls_to(testing.assertions))
     found: _Found = {code.flow.statement_of(each): None for each in written}
     helpers = set()
-    for assertion, place, parts in assertions_of(code):
+    for assertion, place, parts in code.fact(assertions_of):
         helpers.add(assertion.unit)
         if found.get(place) is None:
             found[place] = _summary(assertion, parts, code)
@@ -51,7 +51,7 @@ def _summary(assertion: m.Node, parts: list[m.Node], code: Code) -> Assertion | 
     nodes = [node for part in parts for node in code.module.subtree(part)]
     if _is_constant(assertion, code):
         return None
-    is_several = any(isinstance(each, m.Loop) for each in (*assertion.ancestors(), *nodes)) or any(
+    is_several = m.Loop in map(type, (*assertion.ancestors(), *nodes)) or any(
         (type(each) is m.Collection and len(each.items) > 1)
         or (type(each) is m.Logical and each.operator == "and")
         for each in nodes
@@ -78,8 +78,8 @@ def _is_constant(assertion: m.Node, code: Code) -> bool:
 
 
 def _key(parts: list[m.Node], code: Code) -> int:
-    nodes = (node for part in parts for node in code.module.subtree(part))
-    return key_of(" ".join(label(node) or type(node).__name__ for node in nodes))
+    nodes = [node for part in parts for node in code.module.subtree(part)]
+    return key_of(" ".join([label(node) or type(node).__name__ for node in nodes]))
 
 
 def _of_condition(test: m.Node, code: Code, *, holds: bool = True) -> Strength:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.results import Check
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.shapes import label, same_code
+from aigi_analyzers.semantic.shapes import same_code
 from aigi_analyzers.test_reach.evidence import evidence_for, subjects_in
 from aigi_analyzers.test_reach.runners import (
     HELPERS,
@@ -26,9 +26,9 @@ def checks_in(code: Code) -> Iterator[Check]:
     made = _assertions_by_case(code)
     mocked = _mocked_names(code) if made else {}
     for place, (case, parts) in made.items():
-        evidence = [node for each in parts for node in evidence_for(each, code)]
+        evidence = [each for part in parts for each in evidence_for(part, code)]
         subjects = subjects_in(evidence, case, code) - mocked.get(case, set())
-        inputs = sorted(label(node) for node in evidence if isinstance(node, m.Literal))
+        inputs = sorted([text for each in evidence for text in each.inputs])
         if subjects:
             index = code.index_of(case)
             yield Check(frozenset(subjects), " ".join(inputs)[:200], index, place.line)
@@ -38,7 +38,7 @@ def _assertions_by_case(code: Code) -> dict[m.Node, tuple[m.Function, list[m.Nod
     """For the place of each, its test and the code that decides its outcome."""
     helped: dict[m.Function, list[m.Node]] = {}
     made: dict[m.Node, tuple[m.Function, list[m.Node]]] = {}
-    for assertion, place, parts in assertions_of(code):
+    for assertion, place, parts in code.fact(assertions_of):
         if place in made:
             continue
         if case := _case_around(assertion, code):
@@ -54,14 +54,16 @@ def _assertions_by_case(code: Code) -> dict[m.Node, tuple[m.Function, list[m.Nod
     return made
 
 
-def assertions_of(code: Code) -> Iterator[tuple[m.Node, m.Node, list[m.Node]]]:
+def assertions_of(code: Code) -> list[tuple[m.Node, m.Node, list[m.Node]]]:
+    found: list[tuple[m.Node, m.Node, list[m.Node]]] = []
     for each in (*code.module.every(m.Assert), *code.calls_to(code.knowledge.testing.assertions)):
         if _can_fail(each, code):
             statement = code.flow.statement_of(each)
-            yield each, statement, [statement]
+            found.append((each, statement, [statement]))
     if tests := code.fact(units_of_tests):
         decided = (*_decided_failures(code), *_awaited_errors(tests, code))
-        yield from ((place, place, parts) for place, parts in decided)
+        found += ((place, place, parts) for place, parts in decided)
+    return found
 
 
 def _only_asserts(unit: m.Function, code: Code) -> bool:
@@ -231,7 +233,7 @@ def _is_same(left: m.Node, right: m.Node, code: Code) -> bool:
 
 def _is_swallowed(assertion: m.Node, code: Code) -> bool:
     return any(
-        isinstance(attempt := node.parent, m.Try)
+        type(attempt := node.parent) is m.Try
         and node in attempt.body
         and any(_swallows(each, code) for each in attempt.handlers)
         for node in (assertion, *assertion.ancestors())
@@ -243,7 +245,7 @@ def _is_suppressed(assertion: m.Node, code: Code) -> bool:
     return any(
         isinstance(resource, m.Call) and code.called(resource) in suppressors
         for scope in assertion.ancestors()
-        if isinstance(scope, m.Scoped)
+        if type(scope) is m.Scoped
         for resource in scope.resources
     )
 

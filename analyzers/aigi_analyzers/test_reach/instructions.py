@@ -7,6 +7,7 @@ not taken.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -23,8 +24,11 @@ class _Part(Struct, array_like=True, gc=False):
     pass
 
 
-class _Tagged(_Part, tag=True):
-    pass
+_TAGS = count()
+
+
+class _Tagged(_Part, tag=lambda _: next(_TAGS)):
+    """Its tag is a number, since a class's name would be as long as the rest of it."""
 
 
 class Branch(_Part):

@@ -38,7 +38,7 @@ def tests_in(code: Code) -> Iterator[DeclaredTest]:
             assertions=live,
             disarmed=disarmed,
             rows=_rows(unit, code),
-            words=tuple(sorted(set(map(key_of, _words(nodes, whole))))),
+            words=tuple(sorted(set(map(key_of, set(_words(nodes, whole)))))),
             values=_values(each for each in nodes if each.parent is not whole),
             calls=tuple(sorted({last_name(e.callee) for e in calls if not code.is_log(e)} - {""})),
             mocked=tuple(sorted(set(_mocked(unit, calls, code)))),
@@ -108,7 +108,7 @@ def _with_tables(whole: m.Node, code: Code) -> list[m.Node]:
     """Its nodes, and those of the constants outside it that it names."""
     nodes = code.module.subtree(whole)
     values = dict.fromkeys(code.names.value(each) for each in nodes if type(each) is m.Name)
-    tables = (e for e in values if isinstance(e, (m.Collection, m.Literal)))
+    tables = (e for e in values if type(e) is m.Collection or type(e) is m.Literal)
     outer = (e for e in tables if not whole.contains(e) and e.size <= _LARGEST_TABLE)
     return [*nodes, *(node for table in outer for node in code.module.subtree(table))]
 
@@ -209,9 +209,11 @@ def _mocked(unit: m.Function, calls: list[m.Call], code: Code) -> Iterator[str]:
     arranged = {each for when in whens for each in when.arguments if isinstance(each, m.Call)}
     replaced = {_target_of(each, code) for each in stubs} | {_parts(e.callee) for e in arranged}
     for node in code.module.own(unit):
-        if isinstance(node, m.Assign) and node.value and _is_stand_in(node.value, code):
+        if type(node) is m.Assign and node.value and _is_stand_in(node.value, code):
             replaced.update(map(_parts, node.targets))
     modules = code.fact(_mocked_modules)
+    if not (replaced or modules):
+        return
     for call in (each for each in calls if each not in arranged and each not in stubs):
         (owner, name), called = _parts(call.callee), code.called(call)
         # `client.get` is not the `requests.get` that was patched.

@@ -74,7 +74,7 @@ def _skips(node: m.Call | m.Class | m.Function, code: Code) -> bool:
 
 
 def marks_of(holder: m.Function | m.Class, code: Code) -> list[str]:
-    return [code.names.qualified(each) for each in holder.decorators]
+    return list(map(code.names.qualified, holder.decorators))
 
 
 def gives_value(unit: m.Function, code: Code) -> bool:
