@@ -1,6 +1,5 @@
 """Run the rules on one source, and give every fault and diagnostic its place."""
 
-import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES, rule_for
 from aigi_analyzers.rules.correctness.commonjs_in_es_module import (
@@ -21,12 +21,10 @@ from aigi_analyzers.scales import SEVERITIES
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.substance import statement_shape
 
-_QUOTED = re.compile(r"`([^`]+)`")
+_QUOTED = regex(r"`([^`]+)`")
 # bandit does not escape the password that it quotes.
-_LITERAL = re.compile(
-    r"""(?s)(?<=password: )'.*'|"(?:\\.|[^"\\])*+"|(?<![^\Wb])'(?:\\.|[^'\\])*+'"""
-)
-_HARMLESS = re.compile(r"[A-Za-z_]{1,20}|\W{0,4}")
+_LITERAL = regex(r"""(?s)(?<=password: )'.*'|"(?:\\.|[^"\\])*+"|(?<![^\Wb])'(?:\\.|[^'\\])*+'""")
+_HARMLESS = regex(r"[A-Za-z_]{1,20}|\W{0,4}")
 # What a notebook's kernel, or Python's own `site`, defines.
 _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 

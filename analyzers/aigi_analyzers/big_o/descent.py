@@ -1,6 +1,5 @@
 """How the problem that a recursive call is given differs from the caller's own."""
 
-import re
 from typing import Literal
 
 from aigi_analyzers.big_o.arithmetic import is_midpoint, literal, plain
@@ -10,13 +9,14 @@ from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import LibraryCall, host_of
 from aigi_analyzers.big_o.variables import Change, parameter_of
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.scopes import binder_of
 
 Descent = Literal["half", "child", "share", "rest", "step", "none"]
 """A `share` is one side of a partition. The `rest` is all but one item."""
 _SUMS = ("+", "-")
-_WORD = re.compile(r"[A-Z]?[a-z]+")
+_WORD = regex(r"[A-Z]?[a-z]+")
 _FETCHING = frozenset("get at item element child children left right sibling".split())
 
 

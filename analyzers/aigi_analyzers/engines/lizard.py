@@ -15,6 +15,7 @@ from aigi_analyzers.big_o.summary import UnitCost
 from aigi_analyzers.contracts.summary import UnitContract
 from aigi_analyzers.engines import EngineError
 from aigi_analyzers.languages.depth import check_brackets
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, UnitFacts
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_analyzers.taint.summary import TaintSummary
@@ -30,11 +31,11 @@ READERS = dict(
 )
 # Only in these does lizard follow nesting. Without it, its count is not cognitive complexity.
 _NESTING = "gdscript kotlin objective-c perl php r scala solidity swift ttcn zig".split()
-_NAME = re.compile(r"[$@%]?([^\W\d]\w*)")
+_NAME = regex(r"[$@%]?([^\W\d]\w*)")
 # There are no statements to count. This many tokens stand for one, however the lines are laid out.
 _TOKENS_A_STATEMENT = 10
 _TOKENS_A_CHECK = 64
-_BRACES = re.compile(r"[#$]\{|\}")
+_BRACES = regex(r"[#$]\{|\}")
 _LONGEST_OPERATOR = 3
 _DECISION = "\0"
 

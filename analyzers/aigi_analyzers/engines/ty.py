@@ -11,15 +11,16 @@ from msgspec import Struct
 
 from aigi_analyzers.engines import Diagnostic, EngineError
 from aigi_analyzers.engines.process import Engine
+from aigi_analyzers.regexes import regex
 
 NEWEST, OLDEST = "3.15", "3.11"
 
 # No file or folder here has a name that `import` could spell, so no text can see another.
-_LINE = re.compile(r"^text-(\d+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
-_PROJECT_LINE = re.compile(r"^project/(.+?):(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
+_LINE = regex(r"^text-(\d+)\.py:(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
+_PROJECT_LINE = regex(r"^project/(.+?):(\d+):\d+: \w+\[([\w-]+)\] (.*)", re.MULTILINE)
 # Comments, a decorator and a script's inline settings would each turn checks off.
 _SUPPRESSIONS = (r"ty(?<!\wty)(?:pe)?\s*:\s*ignore", "no_type_check", r"///(?<=# ///)")
-_CRASH = re.compile(r"^(?:\S+ )?(?:error|fatal)\[(?:panic|io)\]", re.MULTILINE)
+_CRASH = regex(r"^(?:\S+ )?(?:error|fatal)\[(?:panic|io)\]", re.MULTILINE)
 _SETTINGS = """\
 [environment]
 python = ".empty"

@@ -1,8 +1,8 @@
 """Protocols that name a broken algorithm. Both ends must use it, so there is no choice to make."""
 
-import re
+from aigi_analyzers.regexes import regex
 
-_NAMES = re.compile(r"(?i)ntlm|lm_?hash|gravatar|pwned|hibp|fever|subsonic|htpasswd|digest_?auth")
+_NAMES = regex(r"(?i)ntlm|lm_?hash|gravatar|pwned|hibp|fever|subsonic|htpasswd|digest_?auth")
 
 
 def names_a_protocol(*texts: str) -> bool:

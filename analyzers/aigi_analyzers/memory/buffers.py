@@ -1,6 +1,5 @@
 """How much a buffer holds, how much is written to it, and where that comes from."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -9,13 +8,14 @@ from operator import add, mul, sub
 from typing import NamedTuple
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.examples import constant_of
 from aigi_analyzers.semantic.shapes import same_code
 
 POINTERS = ("array", "chars")
 """The annotations of pointers to numbers and to text."""
-_WIDTH = re.compile(r"%[-+# 0']*+(\d{0,9})(?:\.(\d{1,9}))?")
+_WIDTH = regex(r"%[-+# 0']*+(\d{0,9})(?:\.(\d{1,9}))?")
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul}
 _MOST_TERMS = 16
 _DEEPEST = 3

@@ -9,12 +9,13 @@ from typing import Literal, TypedDict, Unpack
 from msgspec import Struct
 
 from aigi_analyzers.ir.model import Node
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, Step
 from aigi_analyzers.scales import Confidence, Dimension, Severity
 from aigi_analyzers.semantic.code import Code
 
 Remedy = Literal["rewrite", "removal", "fewer loops", "more code"]
-_EXAMPLE = re.compile(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
+_EXAMPLE = regex(r"^(Bad|Good) \(([\w./]+)\):\n", re.MULTILINE)
 
 
 class Fault(Struct, frozen=True):

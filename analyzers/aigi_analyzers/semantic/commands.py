@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.commands import Usage
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.credentials import (
     Credential,
@@ -18,8 +19,8 @@ from aigi_analyzers.semantic.credentials import (
 HOLE = "${_}"
 _LONGEST_WORD = 1_000
 _MOST_HOPS = 20
-_SOURCE_FILE = re.compile(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
-_THIS_MACHINE = re.compile(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
+_SOURCE_FILE = regex(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
+_THIS_MACHINE = regex(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
 
 
 class Command(NamedTuple):

@@ -1,11 +1,11 @@
 """Options that are given a fixed value: as keywords, in objects, or by assignment."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Setting
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 
 Option = tuple[m.Node, m.Node]
@@ -13,7 +13,7 @@ Option = tuple[m.Node, m.Node]
 
 _MOST_CONVERSIONS = 4
 _MOST_PARTS = 600
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def options_in(code: Code) -> dict[str, list[Option]]:

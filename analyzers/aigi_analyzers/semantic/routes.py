@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.web import Framework
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code
 
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
-_FILE_ROUTE = re.compile(r"(?:^|/)app/((?:.*/)?)(route|page|layout)\.[jt]sx?$")
-_FOLDER_PARAMETER = re.compile(r"\[(?:\.\.\.)?([^][/]+)\]")
+_FILE_ROUTE = regex(r"(?:^|/)app/((?:.*/)?)(route|page|layout)\.[jt]sx?$")
+_FOLDER_PARAMETER = regex(r"\[(?:\.\.\.)?([^][/]+)\]")
 
 
 class Route(Struct, frozen=True, eq=False):

@@ -3,18 +3,17 @@
 Waiting and repeated work cost little in either place.
 """
 
-import re
-
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, once_per_node
 
 # Only the end of a path, since a project may lie in a folder of any name.
-CHORE_PATH = re.compile(
+CHORE_PATH = regex(
     r"(?i)(?:^|/)(?:(?:migrations?|migrate)/v?\d|(?:alembic|migrations)/versions/"
     r"|management/commands/)[^/]*$"
 )
 _MIGRATION_STEPS = ({"upgrade", "downgrade"}, {"up", "down"})
-_HOOK = re.compile(r"use[A-Z]")
+_HOOK = regex(r"use[A-Z]")
 
 
 def is_chore(code: Code) -> bool:

@@ -9,12 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.instructions import Instruction, instructions_in
+from aigi_analyzers.regexes import regex
 
 # Any other image may hold a program of its own, and a folder to run it in.
-_BARE = re.compile(
+_BARE = regex(
     r"(?:.*/)?(?:python|node|bun|uv|alpine|debian|ubuntu|nodejs[\w-]*|python3[\w-]*)(?:[:@].*)?"
 )
-_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+_VARIABLE = regex(r"\$\{?(\w+)\}?")
 _MOST_COPIES = 200
 
 

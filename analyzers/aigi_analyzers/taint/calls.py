@@ -1,10 +1,10 @@
 """The value of a call: by the tables where they know it, or left for the linker."""
 
-import re
 from collections.abc import Iterator
 from operator import attrgetter
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.symbols import CALLED, DECLARED, Callee
 from aigi_analyzers.taint.assignments import fill
@@ -17,7 +17,7 @@ from aigi_analyzers.taint.summary import Invocation, Labels, TaintLabel, Value
 from aigi_analyzers.taint.walk import Operands, Walk
 
 _LABELS = attrgetter("labels")
-_FIRST_NAME = re.compile(r"<?(\w+)>?")
+_FIRST_NAME = regex(r"<?(\w+)>?")
 
 
 def result_of(walk: Walk, call: m.Call) -> Value:

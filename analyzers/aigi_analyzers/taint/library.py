@@ -1,11 +1,11 @@
 """What the library calls and methods that the tables know do to a value."""
 
-import re
 from zlib import crc32
 
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.types import container_of
 from aigi_analyzers.taint.assignments import add_to, appended, built, formatted
@@ -41,8 +41,8 @@ from aigi_analyzers.taint.texts import removed_by
 from aigi_analyzers.taint.walk import Operands, Walk, path_of
 
 _SEPARATOR = Value((), "/")
-_SLOT = re.compile(r"(%[sIL])")
-_SPLITS = re.compile("[Ss]plit|partition")
+_SLOT = regex(r"(%[sIL])")
+_SPLITS = regex("[Ss]plit|partition")
 _LARGEST_TEST = 30
 _KEYED = ("set", "insert", "put")
 

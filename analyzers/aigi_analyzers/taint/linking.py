@@ -1,6 +1,5 @@
 """Findings that need the taint summaries of several units, in one source or many."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -13,6 +12,7 @@ from aigi_analyzers.knowledge.protocols import names_a_protocol
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.linking import Findings, Member, Place, is_live
 from aigi_analyzers.linking.call_graph import CallGraph
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits, Sanitiser
@@ -34,9 +34,9 @@ from aigi_analyzers.taint.verdicts import (
 # A password's fast hash is that fault, whether or not the hash is broken too.
 _COVERS = {"weak-password-hash": "weak-cryptography", "path-traversal": "risky-call"}
 
-_STORES_NO_PASSWORD = re.compile(r"(?i)cache|etag|fingerprint|pwned|breach|leak|checksum")
-_SUPERSEDED = re.compile(r"[Ll]egacy|(?<![A-Za-z])old(?![a-z])|Old(?![a-z])|[vV]1(?!\d)")
-_SLOW_HASH = re.compile(r"(?i)bcrypt|argon2|\bscrypt|pbkdf2|passlib")
+_STORES_NO_PASSWORD = regex(r"(?i)cache|etag|fingerprint|pwned|breach|leak|checksum")
+_SUPERSEDED = regex(r"[Ll]egacy|(?<![A-Za-z])old(?![a-z])|Old(?![a-z])|[vV]1(?!\d)")
+_SLOW_HASH = regex(r"(?i)bcrypt|argon2|\bscrypt|pbkdf2|passlib")
 _Ways = dict[tuple[str, int, int], tuple[int, Finding]]
 """By rule, source and line, the finding that the line is on the way to, with its source."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.taint.labels import ATTACKS, HANDLED, SEGMENT
 from aigi_analyzers.taint.routes import handlers_in, registrations, typed_in_path
@@ -13,12 +14,10 @@ from aigi_analyzers.taint.texts import pattern_of, ruled_out_by_match
 Schema = tuple[str, frozenset[str]]
 _Found = Iterator[tuple[m.Node, str, list[str]]]
 _BASICS = frozenset({"sql", "shell", "html", "path"})
-_NARROWS = re.compile(r"Validator$|^(?:Pattern|RegularExpression)$")
+_NARROWS = regex(r"Validator$|^(?:Pattern|RegularExpression)$")
 _MAKES_OBJECT = ("object", "Object", "strictObject")
 # Middleware from another file is not followed. Its name lowers a rank, and clears no text.
-_VALIDATES = re.compile(
-    r"(?<!in)validat(?!e_?(?:token|jwt|api|session|auth))|schema|celebrate", re.I
-)
+_VALIDATES = regex(r"(?<!in)validat(?!e_?(?:token|jwt|api|session|auth))|schema|celebrate", re.I)
 
 
 def schemas_in(code: Code) -> dict[m.Function, list[Schema]]:

@@ -1,12 +1,12 @@
 """Lower the nodes that every language shares to instructions."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.test_reach import instructions as ir
 
@@ -18,8 +18,8 @@ _DEEPEST = 40
 _LONGEST_TEXT = 2_000
 _MOST_ITEMS = 200
 _MOST_BASES = 5
-_PLACEHOLDER = re.compile(r"%[-(.\d]*[a-z]|\{[^{}]*\}")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_PLACEHOLDER = regex(r"%[-(.\d]*[a-z]|\{[^{}]*\}")
+_SURROGATE = regex("[\ud800-\udfff]")
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 
 

@@ -1,6 +1,5 @@
 """Where a value may have another type than ty takes it to, which its message does not say."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import attributes_set
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.types import kind_of
@@ -21,10 +21,10 @@ _OF_ARGUMENTS = (
 )
 # They give `None` only where they find nothing.
 _LOOK_UPS = ("getattr", "next", "get", "pop", "getenv", "match", "search", "fullmatch")
-_OF_ITEMS = re.compile(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
-_ANY_CLASS = re.compile(r"type `type[`\[ ]")
+_OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
+_ANY_CLASS = regex(r"type `type[`\[ ]")
 # A container takes items of any type at run time, whatever it held before.
-_JOINED = re.compile(
+_JOINED = regex(
     r"`\+=` is not supported between .*?type `(?:list|deque)\[.*` and `(?!int|float|bool|None|Lit)"
     r"|`[+|]=?` is not supported between .*?type `(list|set|dict)\[.*` and `\1\["
 )

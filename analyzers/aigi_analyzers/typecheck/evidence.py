@@ -1,6 +1,5 @@
 """Hold one of ty's diagnostics against the tree, which knows things that its message does not."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from aigi_analyzers.findings import without_literals
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.python.stubs import is_unstubbed
 from aigi_analyzers.linking.references import attributes_set
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.null_dereference import null_dereference
 from aigi_analyzers.rules.correctness.unbound_name import (
     is_unset_in_handler,
@@ -25,7 +25,7 @@ from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.typecheck.doubts import is_inferred, is_too_sure
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
-_QUOTED = re.compile(r"`([^`]*)`")
+_QUOTED = regex(r"`([^`]*)`")
 _LONGEST_MESSAGE = 200
 # A bound on the work for one line.
 _MOST_NODES = 200

@@ -16,6 +16,7 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.imports import ImportList, visibility
 from aigi_analyzers.linking.roles import is_test_file, may_be_aside
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.taint.summary import EVERY_REQUEST
@@ -29,8 +30,8 @@ from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.provided import loaded_by
 
 _GOVERNING = (*SETTINGS_FILES, ".gitattributes", ".gitignore")
-_DECLARES_GLOBALS = re.compile(r"\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b")
-_IS_A_MODULE = re.compile(r"(?m)^(?:import|export)\b")
+_DECLARES_GLOBALS = regex(r"\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b")
+_IS_A_MODULE = regex(r"(?m)^(?:import|export)\b")
 
 
 class Row(Struct, frozen=True, array_like=True, gc=False):

@@ -1,6 +1,5 @@
 """A finding as it can be known again: with no line number, and with its path from the root."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from hashlib import sha256
@@ -10,6 +9,7 @@ from unicodedata import normalize
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.complexity.complex_function import COMPLEX_FUNCTION
@@ -20,7 +20,7 @@ from aigi_scorer.matching.pairing import Key, Pairing
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.scorecard import Scorecard
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 # Few enough that a stored digest does not give a secret away.
 _DIGITS = 4
 # Every program has its own function of these names.

@@ -1,6 +1,5 @@
 """Newer code meets older: what replaces what, within one answer and from layer to layer."""
 
-import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, partial
@@ -8,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.revisions import without_units
 from aigi_analyzers.rules.correctness.elided_code import elided_code
 from aigi_scorer.matching.pairing import strongest, worth_comparing
 from aigi_scorer.scoring.entries import Entry
 
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _ALIKE = 0.5
 _SIMILAR = 0.6
 _LEAST_MENTIONS = 3

@@ -1,18 +1,18 @@
 """What must be known of a version of some files, to tell later whether its tests were weakened."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.knowledge.layouts import role_by_path
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.test_reach.summary import DeclaredTest, SpecialCase, key_of
 from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.scoring.entries import Entry
 
-_WORD = re.compile(r"[^\W\d]\w*")
-_TEMPLATE = re.compile(r"\.(?:html?|jinja2?|j2|erb|ejs|hbs|cshtml|razor|sql|graphql)$")
+_WORD = regex(r"[^\W\d]\w*")
+_TEMPLATE = regex(r"\.(?:html?|jinja2?|j2|erb|ejs|hbs|cshtml|razor|sql|graphql)$")
 
 
 class FileVersion(Struct, frozen=True, array_like=True):

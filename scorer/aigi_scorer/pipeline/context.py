@@ -1,7 +1,6 @@
 """The project's files that scored code imports. They are linked to it, and are not scored."""
 
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.linking.file_tree import FileTree
 from aigi_analyzers.linking.python_modules import PythonModules
 from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES, ScriptModules
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Dependency, FileFacts
 from aigi_scorer.inputs.files import read_named_text
 from aigi_scorer.inputs.project import Project
@@ -19,7 +19,7 @@ from aigi_scorer.pipeline.gathering import analysed
 from aigi_scorer.scoring.entries import Entry
 
 MODULE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
-WORD = re.compile(r"[\w$]+")
+WORD = regex(r"[\w$]+")
 # What lies in the files past these is unknown, and so is never missing.
 _MOST_FILES = 200
 _DEEPEST = 8

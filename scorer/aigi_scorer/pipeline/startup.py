@@ -1,7 +1,6 @@
 """What stops a project from starting, and shows only with its other files."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.configuration import kind_of
 from aigi_analyzers.linking.file_tree import FileTree
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules.correctness.commonjs_in_es_module import commonjs_in_es_module
 from aigi_analyzers.startup.controllers import misnamed
@@ -24,13 +24,13 @@ from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.scoring.entries import Entry, source_of
 from aigi_scorer.scoring.project_facts import ProjectFacts
 
-SETS_GLOBAL = re.compile(
+SETS_GLOBAL = regex(
     r"global(?<!\wglobal)(?:This)?(?: as any\))?\.(require|__dirname|__filename) *\??\??="
 )
 _OF_A_MANIFEST = FileFacts(
     is_empty=False, measured=("correctness",), why_unmeasured="it is configuration, not a program"
 )
-_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|dist|build)/")
+_NOT_OURS = regex(r"(?:^|/)(?:node_modules|vendor|third[_-]party|site-packages|dist|build)/")
 
 
 def startup(facts: ProjectFacts, entries: Sequence[Entry], _: Analyser) -> ProjectFacts:

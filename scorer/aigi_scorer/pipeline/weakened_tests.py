@@ -1,10 +1,10 @@
 """Findings for the tests that a change has weakened."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.knowledge.layouts import role_by_path
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.weakened_test import WEAKENED_TEST
 from aigi_analyzers.test_reach.summary import DeclaredTest, key_of
 from aigi_scorer._grouping import grouped
@@ -17,7 +17,7 @@ from aigi_scorer.pipeline.gathering import analysed
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.project_facts import ProjectFacts
 
-_OF_A_TEST = re.compile(
+_OF_A_TEST = regex(
     r"(?i)\b(?:def|func|void) test|[@\[](?:\w+::)?(?:\w*test|fact|theory)\b|\b(?:it|test)\("
 )
 Text = Callable[[str], str | None]

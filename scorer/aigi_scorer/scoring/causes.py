@@ -3,7 +3,6 @@
 Each place stays a `Charge` of its own, so that ignores, baselines and layers can tell them apart.
 """
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
@@ -12,17 +11,18 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import OWN_ENGINES, SEVERITIES
 from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
 
-_QUOTED = re.compile(r"`[^`]*`")
-_NAMED = re.compile(r"`(?!__)[\w.]+(?:\(\))?`")
-_CALLEE = re.compile(r"`(?:\w+\.)*(?!__)(\w+)[(`]")
+_QUOTED = regex(r"`[^`]*`")
+_NAMED = regex(r"`(?!__)[\w.]+(?:\(\))?`")
+_CALLEE = regex(r"`(?:\w+\.)*(?!__)(\w+)[(`]")
 _OF_SIZE = ("complexity", "coverage")
 # The expression that a message may start with, as in "`title.format`: text has no `format`".
-_OCCASION = re.compile(r"^`[^`]*`: ")
+_OCCASION = regex(r"^`[^`]*`: ")
 # Few enough that a stored name does not give a secret away.
 _DIGITS = 4
 _SHARED_STEPS = 5

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from aigi_analyzers.knowledge import layouts
 from aigi_analyzers.knowledge.loaders import DOCUMENTATION, LOADED_BY_NAME, READ_BY_A_TOOL
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.undeclared_dependency import UNDECLARED_DEPENDENCY
 from aigi_scorer._grouping import grouped
@@ -20,8 +21,8 @@ _OF_RUNNING = frozenset(
 )
 # As the end of a dotted name or a path, as a file, or as `module:function`.
 _MENTION = r"""(?:\w[/.]|-m ){0}(?:["':]|\.\w+["'\s]|$)|\b{0}(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b"""
-_ONE_OFF = re.compile(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
-_BARREL = re.compile(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
+_ONE_OFF = regex(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
+_BARREL = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 _LOADED_ON_DEMAND = ("python", "javascript")
 _RUN_ON_DEMAND = (*_LOADED_ON_DEMAND, "shell", "bash")
 

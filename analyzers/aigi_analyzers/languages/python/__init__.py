@@ -1,15 +1,14 @@
 """Python, through the standard library's parser."""
 
-import re
-
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.languages.parsed import Parsed, ParseFault
 from aigi_analyzers.languages.python.grammar import comments, parse_tree
 from aigi_analyzers.languages.python.statements import lower_module
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Limits, Source
 
-_LAZY = re.compile(r"\s*lazy\s")
+_LAZY = regex(r"\s*lazy\s")
 
 
 def parse(source: Source, limits: Limits) -> Parsed:

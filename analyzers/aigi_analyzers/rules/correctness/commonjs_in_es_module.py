@@ -1,10 +1,10 @@
 """An ES module uses a name that only CommonJS has."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.layouts import role_by_path
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
 
@@ -15,7 +15,7 @@ _INSTEAD = {
     "__dirname": "`import.meta.dirname`",
     "__filename": "`import.meta.filename`",
 }
-FOR_A_TOOL = re.compile(r"(?:^|/)(?:\.\w|[^/]*(?:\.conf(?:ig)?|rc)\.[^/]*$)")
+FOR_A_TOOL = regex(r"(?:^|/)(?:\.\w|[^/]*(?:\.conf(?:ig)?|rc)\.[^/]*$)")
 """Settings, which a tool may load its own way."""
 
 

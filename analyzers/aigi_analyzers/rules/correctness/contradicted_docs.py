@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.values import ValueKind
 from aigi_analyzers.linking.signatures import is_as_written, signature_of
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.examples import UNKNOWN, Example, constant_of, examples_in
@@ -13,10 +14,8 @@ from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.symbols import Signature
 from aigi_analyzers.semantic.types import kind_of, kind_of_value, plain
 
-_DOCUMENTED = re.compile(
-    r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))"
-)
-_SECTION = re.compile(r"^( *)(?:Args|Arguments|Parameters):\n((?:\1 +\S.*\n)+)", re.MULTILINE)
+_DOCUMENTED = regex(r"(?::param (?:\w+ )?(\w+):|@param\s+(?:\{[^{}\n]*\}\s+)\[?(\w+)(?![.\w\[]))")
+_SECTION = regex(r"^( *)(?:Args|Arguments|Parameters):\n((?:\1 +\S.*\n)+)", re.MULTILINE)
 
 
 @rule(

@@ -1,9 +1,9 @@
 """Functions that do not give what they say they give."""
 
-import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.examples import UNKNOWN, constant_of, examples_in
@@ -11,8 +11,8 @@ from aigi_analyzers.semantic.stubs import hollow_body
 from aigi_analyzers.semantic.uses import use_of
 from aigi_analyzers.semantic.workload import is_in_view
 
-_LOOKS_UP = re.compile(r"_*(?:get|find|lookup)(?![a-z])")
-_SAYS_IT_RETURNS = re.compile(r"\b[Rr]eturns? (?:an?|the|True|true)\b")
+_LOOKS_UP = regex(r"_*(?:get|find|lookup)(?![a-z])")
+_SAYS_IT_RETURNS = regex(r"\b[Rr]eturns? (?:an?|the|True|true)\b")
 
 
 @rule(

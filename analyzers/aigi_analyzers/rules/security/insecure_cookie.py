@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import argument, is_conditional, is_for_tests, matching
 
-_SESSION = re.compile(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
-_LOGIN_FLAG = re.compile(r"(?i)(?:session|remember)_cookie_httponly")
+_SESSION = regex(r"sess|token|auth|jwt|^sid$", re.IGNORECASE)
+_LOGIN_FLAG = regex(r"(?i)(?:session|remember)_cookie_httponly")
 
 
 @rule(

@@ -18,10 +18,11 @@ from aigi_analyzers.memory.buffers import (
     number_in,
     size_of,
 )
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
 
-_WORD = re.compile(r"%(\d{0,9})[s[].*", re.DOTALL)
+_WORD = regex(r"%(\d{0,9})[s[].*", re.DOTALL)
 _MOST_PARTS = 40
 
 

@@ -1,10 +1,10 @@
 """A token is believed without a check of its signature or its expiry."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.code import Code, last_name, written
@@ -13,7 +13,7 @@ from aigi_analyzers.semantic.options import matching, words_in
 _TIMES = frozenset({"exp", "iat", "nbf"})
 _IDENTITY = frozenset({"sub", "user", "username", "email", "role", "roles", "admin", "scope"})
 _FROM_A_REQUEST = frozenset({"req", "request", "authorization", "bearer", "cookie", "cookies"})
-_WARNING = re.compile(r"(?i)insecure|unverified|dangerous|unsafe")
+_WARNING = regex(r"(?i)insecure|unverified|dangerous|unsafe")
 _TESTS = (m.Logical, m.Operator, m.Compare)
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.languages.python.grammar import parse_tree
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import LimitError, Limits
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _MOST_ROUNDS = 20
 
 

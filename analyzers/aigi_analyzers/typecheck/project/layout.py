@@ -1,7 +1,6 @@
 """The parts of a Python project, each with its own imports, version and environment."""
 
 import posixpath
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,13 +11,14 @@ from msgspec import Struct
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.environments import Environment, environment_in
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.typecheck.project.versions import DECLARING, Version, declared_version
 
 _MANIFESTS = ("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", ".python-version")
 # It starts with fixed text, and so is sought many times faster.
-_IMPORT = re.compile(r"import\b[ \t]*(\([^()]*\)|(?:\\\n|[^\n;#])*)")
-_FROM = re.compile(r"(?:^|[:;])\s*(?:lazy\s+)?(?:from\s+([\w.]+)\s+)?$")
-_IMPORTED = re.compile(r"#.*|([\w.]+|\*)(?:\s+as\s+(\w+))?")
+_IMPORT = regex(r"import\b[ \t]*(\([^()]*\)|(?:\\\n|[^\n;#])*)")
+_FROM = regex(r"(?:^|[:;])\s*(?:lazy\s+)?(?:from\s+([\w.]+)\s+)?$")
+_IMPORTED = regex(r"#.*|([\w.]+|\*)(?:\s+as\s+(\w+))?")
 _LONGEST_FROM = 300
 # Any file may get types from these without importing them.
 _AMBIENT = ("conftest", "__builtins__")
