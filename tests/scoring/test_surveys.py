@@ -42,8 +42,12 @@ DOUBTFUL = [
         "unresolved-import",
         {**package(), "index.ts": "import type { A } from './a';\nexport let a: A;\n"},
     ),
-    ("syntax-error", {"web/page.js": "{% if debug %}\nconsole.log(1);\n{% endif %}\n"}),
-    ("syntax-error", {"web/templates/page.js": "var id = {{ id }} 1;\n"}),
+    ("syntax-error", {"web/templates/page.js": "var id = (@ID@;\n"}),
+    ("undeclared-dependency", {"main.py": "def a():\n    import b\n", "b.py": "import pandas\n"}),
+    (
+        "undeclared-dependency",
+        {"requirements.txt": "tabular-tools\n", "main.py": "import seaborn\nseaborn.load('a')\n"},
+    ),
 ]
 SURE = [
     ("unguarded-delete", {"a.sh": "#!/bin/bash\nOUT=$(pwd)/out\nrm -rf $OUT\n"}),

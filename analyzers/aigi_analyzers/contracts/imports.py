@@ -1,14 +1,16 @@
 """Imports that lead nowhere: to a file that is absent, or to a package that nothing supplies."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout, Evidence
 from aigi_analyzers.contracts.summary import Load
-from aigi_analyzers.knowledge.layouts import is_loaded_by_runner
+from aigi_analyzers.knowledge.layouts import is_loaded_by_runner, role_by_path
+from aigi_analyzers.knowledge.loaders import ENTRY_POINTS
 from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member
@@ -39,6 +41,7 @@ _ON_THE_SIDE = regex(
     r"(?i)(?:^|/)(?:\.\w+|scripts?|tools?|extras?|contrib|docs?\w*|examples?|samples?|demos?"
     r"|bench\w*|notebooks?|misc|hack|dev)/|(?:^|/)(?:setup|fabfile|noxfile|tasks|locustfile)\.py$"
 )
+_AT_LOAD = ("hoisted", "in turn")
 _MOST_NAMED = 4
 _LEAST_PROGRAM = 8
 
@@ -46,6 +49,12 @@ _LEAST_PROGRAM = 8
 def has_markup(member: Member) -> bool:
     """A component's markup reads names that its script does not."""
     return (member.source.name or "").endswith(_COMPONENTS)
+
+
+def is_never_used(name: str, member: Member) -> bool:
+    """It stands in its import alone, so TypeScript drops it. The tree holds no types to tell by."""
+    mentions = re.findall(rf"(?<![\w$]){re.escape(name)}(?![\w$])( as\b)?", member.source.text)
+    return mentions == [""] and name not in ("default", "*") and not has_markup(member)
 
 
 class ImportChecks:
@@ -229,13 +238,21 @@ class ImportChecks:
             message = f"`{load.module}` differs from `{target.path}` in case, which fails on Linux"
             # Python checks the case on every system.
             fails &= not self._members[index].naming.imports_are_paths
-        return _finding(UNRESOLVED_IMPORT, load, message, target.path, fails=fails)
+        finding = _finding(UNRESOLVED_IMPORT, load, message, target.path, fails=fails)
+        member = self._members[index]
+        if (
+            load.use == "unread"
+            and load.members
+            and all(is_never_used(e, member) for e in load.members)
+        ):
+            return replace(finding, severity="medium", confidence="medium", is_evident=False)
+        may_be_made = target.kind == "absent" and self._tree.is_named_by_settings(target.path)
+        return replace(finding, is_evident=self._is_run(index, load) and not may_be_made)
 
     def _undeclared(self, index: int, load: Load, supply: Supply) -> Finding:
         message = f"`{supply.package}` is not in {supply.manifest}: {supply.reason}"
-        finding = _finding(
-            UNDECLARED_DEPENDENCY, load, message, f"{supply.manifest} {supply.package}"
-        )
+        subject = f"{supply.manifest} {supply.package}"
+        finding = replace(_finding(UNDECLARED_DEPENDENCY, load, message, subject), is_evident=False)
         if supply.kind == "dropped":
             return finding
         # An import inside a function is how a real package is made optional.
@@ -247,7 +264,8 @@ class ImportChecks:
         if any(doubts):
             return replace(finding, severity="medium", confidence="medium")
         is_fresh = not supply.is_well_known and self._is_new_to_tests(index, supply.package)
-        return replace(finding, is_evident=supply.is_proven, is_new_to_tests=is_fresh)
+        stops_start = supply.is_proven and load.when in _AT_LOAD and index in self._started
+        return replace(finding, is_evident=stops_start, is_new_to_tests=is_fresh)
 
     def _is_new_to_tests(self, index: int, package: str) -> bool:
         """Whoever ran the tests before the change may have installed what they imported then."""
@@ -293,15 +311,27 @@ class ImportChecks:
     def _used(self) -> set[int]:
         """The program itself, and all that it imports, whatever their folders are called."""
         paths = self._imports.paths
-        found = [
-            n for n, e in enumerate(paths) if not (_ON_THE_SIDE.search(e) or _PATTERNS.search(e))
-        ]
-        seen = set(found)
-        for index in found:
-            fresh = {target for _, target in self._imports.edges[index]} - seen
-            seen |= fresh
-            found += fresh
-        return seen
+        own = (n for n, e in enumerate(paths) if not _is_on_the_side(e))
+        return _reached(own, lambda index: (to for _, to in self._imports.edges[index]))
+
+    @cached_property
+    def _started(self) -> set[int]:
+        """The program's entry points, and what they load before anything else can happen."""
+
+        def loaded_by(index: int) -> Iterator[int]:
+            lines = {each.site.line for _, each in self._loads(index) if each.when in _AT_LOAD}
+            return (to for wanted, to in self._imports.edges[index] if wanted.line in lines)
+
+        imported = {to for edges in self._imports.edges for _, to in edges}
+        starts = (
+            index
+            for index, path in enumerate(self._imports.paths)
+            if ENTRY_POINTS.search(path) and not _is_on_the_side(path)
+            # An `index` that is imported only gathers its folder's exports.
+            if role_by_path(path) != "test support"
+            and not (index in imported and "/index." in path)
+        )
+        return _reached(starts, loaded_by)
 
     def _supplies_of(self, family: str, checkout: Checkout) -> Supplies:
         if family not in self._supplies:
@@ -311,11 +341,23 @@ class ImportChecks:
         return self._supplies[family]
 
 
+def _is_on_the_side(path: str) -> bool:
+    return bool(_ON_THE_SIDE.search(path) or _PATTERNS.search(path))
+
+
+def _reached(starts: Iterable[int], step: Callable[[int], Iterable[int]]) -> set[int]:
+    found = list(starts)
+    seen = set(found)
+    for index in found:
+        found += (fresh := set(step(index)) - seen)
+        seen |= fresh
+    return seen
+
+
 def _finding(rule: Rule, load: Load, message: str, subject: str, *, fails: bool = False) -> Finding:
     line, order, shape = load.site
-    return Finding(
-        rule.name, line, message, "high", will_fail=fails, site=order, shape=shape, subject=subject
-    )
+    found = Finding(rule.name, line, message, "high", will_fail=fails, site=order, shape=shape)
+    return replace(found, subject=subject, is_evident=load.use == "value")
 
 
 def _some_of(names: list[str]) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from aigi_analyzers.contracts.imports import has_markup
+from aigi_analyzers.contracts.imports import has_markup, is_never_used
 from aigi_analyzers.contracts.summary import ContractCall, Promise
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES
@@ -149,9 +149,9 @@ class _Checks:
                 elif not self._has_declarations(missing.source):
                     # Nothing fails as it runs, so it blocks only the change that takes it away.
                     severity: Severity = "high" if self._was_removed(missing) else "medium"
-                    yield replace(
-                        finding, severity=severity, will_fail=False, fails_in_a_file=False
-                    )
+                    finding = replace(_unless_caught(finding, True), severity=severity)
+                    is_idle = severity == "medium" and is_never_used(missing.name, self._member)
+                    yield replace(finding, confidence="medium") if is_idle else finding
 
     def _markup_may_read(self, name: str) -> bool:
         """TypeScript drops an import that neither a component's script nor its markup reads."""
@@ -197,7 +197,8 @@ class _Checks:
         named = self._symbols.resolve(self._index, call.callee.target)
         if not named.symbols or self._usage.is_revised(named.symbols[0]):
             return
-        if missing := _surely_missing(named):
+        is_replaced = self._may_be_replaced(call)
+        if (missing := _surely_missing(named)) and not (is_replaced and missing.owner):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
             yield replace(self._missing(missing, call.site), hides_work=hides_work)
         made = named.only if named.symbols[0].kind == "class" else None
@@ -210,7 +211,8 @@ class _Checks:
         first, promise = functions[0], next(filter(None, promises))
         name = made.name.rpartition(".")[2] if made else self._symbols.unit(first.place).name
         is_enforced = self._naming.arity_is_enforced or self._naming.types_are_declared
-        if certainty >= (Certainty.PROVEN if is_enforced else Certainty.PRESUMED):
+        is_settled = not (is_replaced and self._symbols.unit(first.place).owner)
+        if is_settled and certainty >= (Certainty.PROVEN if is_enforced else Certainty.PRESUMED):
             yield from self._of_arguments(name, functions, call)
         if certainty == Certainty.PROVEN and len(functions) == 1 and not made:
             yield from self._of_result(name, first, promise, call)
@@ -218,6 +220,13 @@ class _Checks:
         if call.use == "dropped" and is_elsewhere and all(e and e.can_fail for e in promises):
             dropped = _finding(ignored_error, call.site, f"the error from `{name}()` is dropped")
             yield replace(dropped, severity=ignored_error.severity)
+
+    def _may_be_replaced(self, call: ContractCall) -> bool:
+        """In JavaScript any file may give an object a method, or another in its place."""
+        path, naming = call.callee.target.path, self._naming
+        if naming.arity_is_enforced or naming.types_are_declared or len(path) < 2:
+            return False
+        return self._usage.is_assigned(path[-1], self._member.source.language)
 
     def _of_arguments(
         self, name: str, functions: tuple[Symbol, ...], call: ContractCall
@@ -233,8 +242,11 @@ class _Checks:
             finding = _finding(WRONG_ARGUMENTS, call.site, message, fails=is_declared or is_sure)
             # The call runs, but its compiler refuses it and the function lacks a value.
             is_compiled = self._member.source.language in self._naming.checked_dialects
-            is_short = given < self._signature(functions[0].place).positional
-            is_grave = is_compiled and is_short and not call.is_caught
+            takes = self._signature(functions[0].place).positional
+            is_grave = is_compiled and given < takes and not call.is_caught
+            # A callback may ignore all that it is given.
+            if not (finding.will_fail or self._naming.arity_is_enforced or takes):
+                finding = replace(finding, confidence="medium")
             yield replace(finding, severity="high") if is_grave else finding
 
     def _of_result(

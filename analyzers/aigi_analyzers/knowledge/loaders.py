@@ -20,6 +20,11 @@ READ_BY_A_TOOL = regex(
     re.VERBOSE,
 )
 DOCUMENTATION = regex(r"(?i)(?:^|/)(?:[\w-]*[-_])?(?:docs?|documentation)/")
+STATIC_SCRIPTS = regex(r"(?:^|/)(?:docs?(?:[_-]\w+)?|static|themes?)/.*\.js$")
+DEVELOPMENT_TOOLS = regex(
+    r"(?:^|[/._-])(?:dev-?server|webpack|vite-plugin|gulpfile|dev-?tools)[/._-]"
+)
+ENTRY_POINTS = regex(r"(?:^|/)(?:__main__|main|app|server|index|manage|[aw]sgi)\.\w+$")
 TEMPLATES = regex(r"(?:^|/)_*templates?_*/")
 MAY_NAME_OUTPUT = regex(
     r"""(?ix)(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|\.\w+ignore|\.gitattributes

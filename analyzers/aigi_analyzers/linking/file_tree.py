@@ -1,12 +1,14 @@
 """The files that imports may lead to, scored or not, and whether a missing one is really absent."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from aigi_analyzers.checkout import Checkout
+from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, USUAL_FOLDERS
 from aigi_analyzers.regexes import regex
 
 _BUILT = regex(
@@ -44,6 +46,24 @@ class FileTree:
 
     def text(self, name: str) -> str | None:
         return self.checkout.text(name) if self.checkout and name in self.names else None
+
+    def texts(self, kind: re.Pattern[str]) -> list[str]:
+        """Those of the files whose paths have the pattern."""
+        return [self.text(each) or "" for each in sorted(filter(kind.search, self.names))]
+
+    def is_named_by_settings(self, absent: str) -> bool:
+        """A tool that is told of something absent may be what makes it."""
+        missing = self.first_missing(absent)
+        parent, name = posixpath.split(missing)
+        is_distinct = missing != absent and name not in USUAL_FOLDERS
+        # Settings name a `lib` or a `utils` for many reasons, so that takes its parent too.
+        words = name if is_distinct else f"{posixpath.basename(parent)}/{name}"
+        mention = re.compile(rf"(?<![\w-]){re.escape(words)}(?!\w|\.\w)")
+        return any(map(mention.search, self._settings))
+
+    @cached_property
+    def _settings(self) -> list[str]:
+        return self.texts(MAY_NAME_OUTPUT)
 
     def children(self, folder: str) -> list[str]:
         """The names of its files and folders, in order."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 
 from aigi_analyzers.environments import site_packages
@@ -118,7 +119,10 @@ class PythonSupplies(Supplies):
         # A package that we know has a name of its own, which is not among these.
         is_known = self.is_well_known(package)
         alike = (each for each in names if not is_known and _resembles(package, each))
-        return next((f"`{each}` may supply it" for each in alike), "")
+        # An adapter is called after what it adapts, and mostly brings that.
+        word = f"-{python.canonical(package)}-"
+        adapters = (each for each in scope.declared if not scope.lock and word in f"-{each}-")
+        return next((f"`{each}` may supply it" for each in chain(alike, adapters)), "")
 
     @cached_property
     def _commanded(self) -> set[str]:

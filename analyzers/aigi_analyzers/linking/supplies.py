@@ -124,7 +124,8 @@ class Supplies(ABC):
         if doubt := self._doubt(package, scope) or self._common_doubt(package, scope):
             return supply("unsure", doubt)
         lacking = supply("nothing", "no file or other package supplies it")
-        return lacking._replace(is_proven=self._would_be_seen(package, scope))
+        is_known = scope.lock is not None or not self._stranger_in(scope)
+        return lacking._replace(is_proven=is_known and self._would_be_seen(package, scope))
 
     def is_well_known(self, module: str) -> bool:
         return self._is_among(self.package_of(module), self.ecosystem.well_known)
@@ -137,11 +138,14 @@ class Supplies(ABC):
             if self._is_among(package, self._manifest(name).packages):
                 return f"only {name} names it"
         if scope.lock is None and self._is_among(package, self.ecosystem.often_brought):
-            # A package that the table lacks may bring anything, until it is installed.
-            strangers = (each for each in scope.declared if not any(self._rows_for(each)))
-            stranger = next((e for e in strangers if not self._is_installed(e, scope)), None)
+            stranger = self._stranger_in(scope)
             return f"a package such as `{stranger}` may bring it" if stranger else ""
         return ""
+
+    def _stranger_in(self, scope: Scope) -> str | None:
+        """A package that the table lacks may bring anything, until it is installed."""
+        strangers = (each for each in scope.declared if not any(self._rows_for(each)))
+        return next((each for each in strangers if not self._is_installed(each, scope)), None)
 
     def _scope_of(self, folder: str) -> Scope:
         folders = tuple(e for e in folders_above(f"{folder}/_") if not e or self._manifests_in(e))

@@ -357,6 +357,9 @@ class SymbolTable:
         if self.imports.is_package(home):
             # A name in it may be a module that was not given.
             inner = self._module(home, f".{name}")
+            if inner.symbols and (starred := self._found_in_stars(home, name)).symbols:
+                # After `from .shop import *`, `shop` may be a variable of that module instead.
+                return inner if starred == inner else starred.at_most(Certainty.PRESUMED)
             if inner.symbols or found is not None:
                 return inner
             if not self.imports.lacks_module(home, name):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code
+from aigi_analyzers.semantic.code import Code, last_name
 
 ANY_NAME = "*"
 """Provided by the settings of a tool that imports whatever the files of its folder use."""
@@ -17,7 +17,7 @@ def provided_by(code: Code) -> frozenset[str]:
     """The globals that it declares, sets, or tells a bundler or a linter of."""
     naming = code.knowledge.naming
     if naming.builtins is None:
-        return frozenset()
+        return frozenset(_installed_by_gettext(code))
     used = {each.module.partition("/")[0] for each in code.module.every(m.Import)}
     used.update(each.name for each in code.module.every(m.Name))
     imports_all = [ANY_NAME] * (not used.isdisjoint(naming.auto_importers))
@@ -36,6 +36,14 @@ def given_to(code: Code) -> frozenset[str]:
         if directive := _DIRECTIVE.match(comment.text):
             given.update(_LISTED.findall(directive[1]))
     return frozenset(given)
+
+
+def _installed_by_gettext(code: Code) -> Iterator[str]:
+    """The module and each of its translations have an `install`, which adds to the built-ins."""
+    if any(each.module == "gettext" for each in code.module.every(m.Import)):
+        for call in (e for e in code.module.every(m.Call) if last_name(e.callee) == "install"):
+            texts = (code.names.text(each) or "" for each in code.module.subtree(call))
+            yield from ("_", *(each for each in texts if each.endswith("gettext")))
 
 
 def _set_globally(code: Code) -> Iterator[str]:

@@ -41,6 +41,8 @@ class Patches:
             case "wrong-arguments":
                 callees = _CALLED.findall(self._line(finding, name))
                 return any(self._is_patched(each, finding.message) for each in callees)
+            case "unknown-attribute" if finding.subject:
+                return self._is_added(finding.subject.rpartition(".")[2], finding.message)
             case "unknown-attribute":
                 return any(
                     f"`{member}`" in finding.message and len(self._fields.get(field, ())) > 1
@@ -63,6 +65,15 @@ class Patches:
         is_announced = finding.subject in _DECLARED.findall(self._texts[name])
         stem = posixpath.basename(name).removesuffix(".py")
         return is_announced or stem in owners or finding.subject in self._set_by_loaders
+
+    def _is_added(self, module: str, message: str) -> bool:
+        member, texts = message.rstrip("`").rpartition("`")[2], self._texts.values()
+        if module in self._owners.get(member, ()):
+            return True
+        # `setattr` with a variable may be given any name that the project spells.
+        spellings = (f"'{member}'", f'"{member}"')
+        is_open = any(f"setattr({module}," in each for each in texts)
+        return is_open and any(each in text for text in texts for each in spellings)
 
     def _is_patched(self, callee: str, message: str) -> bool:
         if message.startswith("no argument") and callee in self._given_defaults:

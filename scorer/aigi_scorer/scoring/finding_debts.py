@@ -15,6 +15,7 @@ from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.scales import SEVERITIES
 from aigi_analyzers.source import SCAFFOLD
+from aigi_scorer.inputs.repair.templates import is_template
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt, debt_for, total_of_grave
 from aigi_scorer.scoring.entries import Entry
@@ -24,6 +25,7 @@ from aigi_scorer.scoring.program import Program
 from aigi_scorer.scoring.provided import Provided
 
 _FUNCTION = re.compile(r"\b(?:def|function|func|fn)\b")
+_OF_SYNTAX = ("syntax-error", "unverified-syntax")
 _VUE_MACRO = re.compile(r"define[A-Z]\w*|withDefaults")
 # A default for a property, which the component's user replaces.
 _SVELTE_PROPERTY = re.compile(r"\s*export let ")
@@ -62,6 +64,8 @@ def _as_presumed(finding: Finding) -> Finding:
 def _ranked(finding: Finding, index: int, program: Program) -> Finding:
     """Severity alone says what blocks, so it must agree with what else is known."""
     member = program.members[index]
+    if finding.rule in _OF_SYNTAX and _is_template(index, program):
+        return replace(finding, severity="medium", confidence="medium", will_fail=False)
     if finding.rule == stub.name:
         is_lesser = _is_spare_method(member.facts.units[finding.unit], member.facts)
     else:
@@ -72,6 +76,14 @@ def _ranked(finding: Finding, index: int, program: Program) -> Finding:
     if finding.will_fail or finding.hides_work:
         return replace(finding, severity=max(finding.severity, "high", key=SEVERITIES.index))
     return finding
+
+
+def _is_template(index: int, program: Program) -> bool:
+    snippet = program.entries[index].snippet
+    is_loose = program.entries[index].has_front_end and index not in program.imported
+    return (
+        is_loose and not snippet.is_in_answer and is_template(snippet.text, snippet.language or "")
+    )
 
 
 def _debt(finding: Finding, index: int, program: Program) -> Debt | None:
@@ -107,7 +119,7 @@ def _is_spare_method(stubbed: UnitFacts, facts: FileFacts) -> bool:
 class _Links:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._provided = Provided(program.entries, program.pages)
+        self._provided = Provided(program)
         self.namespaces = Namespaces(program)
         self._defined: dict[tuple[str, bool], set[str]] = {}
         self._open_answers: set[tuple[str, str | None]] = set()

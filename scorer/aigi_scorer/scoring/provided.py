@@ -1,16 +1,21 @@
 """Names that one file of a project supplies to others, with no import between them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from posixpath import dirname
 
+from aigi_analyzers.knowledge.loaders import PAGES
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.semantic.ambient import ANY_NAME
 from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.program import Program
 
 _SCRIPT_ADDRESS = regex(r"""<script\b[^<>]{0,400}?\bsrc ?= ?["']?([^"'<>]{1,300})""", re.I)
+_INLINE_SCRIPT = regex(r"(?is)<script\b(?![^<>]*module)[^<>]*>(.*?)(?:</script|\Z)")
+_DECLARED = regex(r"(?:\b(?:var|let|const|function) +|\bwindow\.)([\w$]+) *[=(]")
+_BRACES = regex(r"([{}])")
 
 
 def loaded_by(pages: Sequence[str]) -> set[str]:
@@ -19,25 +24,46 @@ def loaded_by(pages: Sequence[str]) -> set[str]:
     return {word for each in addresses for word in re.findall(r"\w+", each)}
 
 
+def _declared_by(page: str) -> Iterator[str]:
+    """Read as text, because a template's tags may keep its script from being parsed."""
+    for script in _INLINE_SCRIPT.findall(page):
+        depth = 0
+        for part in _BRACES.split(script):
+            depth += (part == "{") - (part == "}")
+            yield from () if depth else _DECLARED.findall(part)
+
+
 class Provided:
-    def __init__(self, entries: Sequence[Entry], pages: Sequence[str]) -> None:
-        self._pages = pages
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._folders: dict[str, set[str]] = {}
-        for entry in entries:
+        self._built_in: set[str] = set()
+        for entry in program.entries:
             for name in entry.facts.provides if entry.facts else ():
-                self._folders.setdefault(name, set()).add(dirname(entry.name or ""))
+                if entry.family == "python":
+                    self._built_in.add(name)
+                else:
+                    self._folders.setdefault(name, set()).add(dirname(entry.name or ""))
 
     @cached_property
     def _loaded(self) -> set[str]:
-        return loaded_by(self._pages)
+        return loaded_by(self._program.pages) | self._declared
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        return {name for each in self._program.tree.texts(PAGES) for name in _declared_by(each)}
 
     def clears(self, finding: Finding, entry: Entry) -> bool:
         name = finding.subject
         if finding.rule in ("missing-reference", "invalid-configuration"):
             any_of_its_kind = f"{name.partition(' ')[0]} {ANY_NAME}"
             return self._reaches(name, entry) or self._reaches(any_of_its_kind, entry)
-        if finding.rule != "undefined-name" or finding.engine != "rules":
+        if finding.rule != "undefined-name":
             return False
+        if entry.family == "python":
+            return name in self._built_in
+        if finding.engine != "rules":
+            return name in self._declared
         return name in self._folders or name in self._loaded or self._reaches(ANY_NAME, entry)
 
     def _reaches(self, name: str, entry: Entry) -> bool:

@@ -29,6 +29,7 @@ _TAG = regex(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_STATEMENT_LINE = re.compile(r"(?m)^[ \t]*+(?:\{%[^\n]{1,200}%\}|<%[^\n]{1,200}%>)[ \t\r]*$")
 _KEYWORD = regex(
     r"\W*+(?:php\W++)?(?:(?P<other>els?e?\ ?if|else)|(?P<end>end)"
     r"|(?P<start>if|unless|for|range|with))"
@@ -47,6 +48,13 @@ def rendered(code: str, language: str) -> str:
     if not any(tag["control"] for tag in _TAG.finditer(code)):
         return every_arm
     return next((each for each in (every_arm, _first_arms(code)) if parses(each, language)), code)
+
+
+def is_template(code: str, language: str) -> bool:
+    """Of code that does not parse: it does once its tags are filled in, or a line is one tag."""
+    if language != "python" and _STATEMENT_LINE.search(code):
+        return True
+    return (filled := rendered(code, language)) != code and parses(filled, language)
 
 
 def _filled(tag: re.Match[str]) -> str:
