@@ -288,6 +288,7 @@ class Imports:
         is_only = is_placed or len(self.python.homes.get(module.partition(".")[0], ())) < 2
         # A file that a script writes is for the tree that the script leaves.
         is_astray = self._is_unplaced(member) and not self._members[target].is_block
+        is_astray = is_astray and self.tree.text(found.path) is not None
         is_certain = found.is_certain and bool(is_only) and not (is_wrapper or is_astray)
         if is_certain or (library := self._library(source, module)).kind == "unknown":
             return Resolution("project", (target,), is_certain)
