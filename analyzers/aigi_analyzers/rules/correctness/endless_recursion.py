@@ -168,7 +168,15 @@ def _is_straight(node: m.Node) -> bool:
 
 def _may_stop(node: m.Node, code: Code) -> bool:
     is_idle = isinstance(node.parent, m.Branch) and is_foregone(node.parent.test)
-    return may_leave(node, code) and not is_idle
+    return (may_leave(node, code) or _may_throw_out(node, code)) and not is_idle
+
+
+def _may_throw_out(node: m.Node, code: Code) -> bool:
+    """A call of another function that raises or ends the program, as a menu's last choice does."""
+    helper = code.target(node) if isinstance(node, m.Call) else None
+    if helper is None or helper is node.unit:
+        return False
+    return any(may_leave(e, code) and type(e) is not m.Return for e in code.module.own(helper))
 
 
 def _has_effect(node: m.Node, code: Code) -> bool:
