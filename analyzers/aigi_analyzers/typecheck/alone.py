@@ -6,16 +6,24 @@ and only what it finds there too is charged. So erasing a type can never raise a
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from aigi_analyzers.engines import EngineError, ty
 from aigi_analyzers.engines.process import Outcome
 from aigi_analyzers.results import Finding
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import Source
-from aigi_analyzers.typecheck.charging import Judged, findings_of, key_of, may_be_charged
+from aigi_analyzers.typecheck.charging import (
+    Judged,
+    findings_of,
+    key_of,
+    may_be_charged,
+    may_be_dated,
+)
 from aigi_analyzers.typecheck.documents import Document
 from aigi_analyzers.typecheck.verdicts import BY_VERSION, CODES, verdict_on
 
+_T = TypeVar("_T")
 Checked = Iterator[tuple[Source, list[Finding] | EngineError]]
 
 
@@ -34,24 +42,30 @@ def _checked(
 ) -> Checked:
     runs = _Runs()
     as_written = runs.judge({each: each.as_written for each in documents}, first)
-    written = _on_every_version({d: each for d, each in as_written.items() if each}, runs)
-    doubted = (d for d, each in written.items() if may_be_charged(d, each))
+    written = {document: judged for document, judged in as_written.items() if judged}
+    dated = [d for d in written if runs.attempt(may_be_dated, d, written[d], codes)]
+    for document, older in runs.run({d: d.as_written for d in dated}, ty.OLDEST).items():
+        written[document] = _on_every_version(written[document], older)
+    doubted = (d for d in written if runs.attempt(may_be_charged, d, written[d], codes))
     typed = {d: d.without_annotations for d in doubted if d.without_annotations != d.as_written}
     erased = runs.run(typed, ty.NEWEST)
-    for document, judged in written.items():
-        try:
-            if document not in runs.failures:
-                yield from findings_of(document, judged, erased.get(document, judged), codes)
-        except Exception as error:
-            runs.failures[document] = EngineError(f"the type check failed ({type(error).__name__})")
+    for d, judged in written.items():
+        yield from runs.attempt(findings_of, d, judged, erased.get(d, judged), codes) or ()
     yield from ((source, error) for each, error in runs.failures.items() for source in each.parts)
 
 
 class _Runs:
-    """A document that fails in one run is left out of its results, and noted."""
+    """A document that fails in one step is left out of the later ones, and noted."""
 
     def __init__(self) -> None:
         self.failures: dict[Document, EngineError] = {}
+
+    def attempt(self, step: Callable[..., _T], document: Document, *given: object) -> _T | None:
+        try:
+            return None if document in self.failures else step(document, *given)
+        except Exception as error:
+            self.failures[document] = EngineError(f"the type check failed ({type(error).__name__})")
+            return None
 
     def run(self, texts: Mapping[Document, str], version: str) -> dict[Document, Judged]:
         distinct = list(dict.fromkeys(texts.values()))
@@ -70,10 +84,7 @@ class _Runs:
         return judged
 
 
-def _on_every_version(written: dict[Document, Judged], runs: _Runs) -> dict[Document, Judged]:
+def _on_every_version(newest: Judged, oldest: Judged) -> Judged:
     """What only the newest Python lacks is no fault."""
-    dated = (d for d, each in written.items() if any(v.rule in BY_VERSION for v in each.values()))
-    for document, older in runs.run({d: d.as_written for d in dated}, ty.OLDEST).items():
-        also, now = set(map(key_of, older)), written[document].items()
-        written[document] = {r: v for r, v in now if v.rule not in BY_VERSION or key_of(r) in also}
-    return written
+    also = set(map(key_of, oldest))
+    return {r: v for r, v in newest.items() if v.rule not in BY_VERSION or key_of(r) in also}

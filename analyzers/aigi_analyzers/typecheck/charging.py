@@ -16,6 +16,7 @@ from aigi_analyzers.typecheck.documents import Document
 from aigi_analyzers.typecheck.evidence import fault_of, nodes_by_line
 from aigi_analyzers.typecheck.verdicts import (
     ANNOTATION,
+    BY_VERSION,
     UNBOUND,
     Verdict,
     is_about_built_ins,
@@ -24,6 +25,7 @@ from aigi_analyzers.typecheck.verdicts import (
 
 # A bound on the work for one source.
 _MOST_DIAGNOSTICS = 200
+_UNCHARGED = (ANNOTATION, UNBOUND)
 Judged = dict[Diagnostic, Verdict]
 _Reading = Literal["written", "erased", "both"]
 
@@ -34,13 +36,32 @@ class _Candidate(NamedTuple):
     found_in: _Reading
 
 
-def may_be_charged(document: Document, written: Judged) -> bool:
+def may_be_dated(document: Document, written: Judged, codes: Mapping[Source, Code]) -> bool:
+    return any(
+        verdict.rule in BY_VERSION and _may_stand(document, diagnostic, verdict, codes)
+        for diagnostic, verdict in written.items()
+    )
+
+
+def may_be_charged(document: Document, written: Judged, codes: Mapping[Source, Code]) -> bool:
     """A bad argument for a declared type may be a fault of the body once the type is gone."""
     witnessed = {name for name, _ in document.witnessed}
     return any(
-        _callee(diagnostic) in witnessed or (verdict is not ANNOTATION and verdict is not UNBOUND)
+        _callee(diagnostic) in witnessed
+        or (verdict not in _UNCHARGED and _may_stand(document, diagnostic, verdict, codes))
         for diagnostic, verdict in written.items()
     )
+
+
+def _may_stand(
+    document: Document, diagnostic: Diagnostic, verdict: Verdict, codes: Mapping[Source, Code]
+) -> bool:
+    """What the tree excuses is not worth another run, unless that run has other types to try."""
+    if document.witnessed or not (place := document.place(diagnostic.line)):
+        return True
+    code, line = codes[place[0]], place[1]
+    on_line = code.fact(nodes_by_line).get(line)
+    return bool(on_line and fault_of(replace(diagnostic, line=line), verdict, on_line, code))
 
 
 def key_of(diagnostic: Diagnostic) -> tuple[int, str]:
@@ -49,7 +70,7 @@ def key_of(diagnostic: Diagnostic) -> tuple[int, str]:
 
 def findings_of(
     document: Document, written: Judged, erased: Judged, codes: Mapping[Source, Code]
-) -> Iterator[tuple[Source, list[Finding]]]:
+) -> list[tuple[Source, list[Finding]]]:
     twins = {key_of(diagnostic): diagnostic for diagnostic in written}
     by_source: dict[Source, list[_Candidate]] = defaultdict(list)
 
@@ -70,8 +91,7 @@ def findings_of(
         for diagnostic in (each for each in written if key_of(each) not in confirmed):
             add(diagnostic, written[diagnostic], "written")
     witnessed = {name for name, _ in document.witnessed}
-    for source, candidates in by_source.items():
-        yield source, list(_in_source(candidates, witnessed, codes[source]))
+    return [(s, list(_in_source(each, witnessed, codes[s]))) for s, each in by_source.items()]
 
 
 def _in_source(candidates: list[_Candidate], witnessed: set[str], code: Code) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import ast
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 
@@ -99,7 +99,8 @@ class Document(Struct, frozen=True, eq=False, dict=True):
 
     def _rewritten(self, text: str, outline: Outline, *, erase: bool) -> str:
         raw, pieces, position = text.encode("utf-8", "replace"), [], 0
-        for slot in sorted(outline.slots, key=lambda each: each.start):
+        slots = outline.slots if erase else [e for e in outline.slots if e.is_any or e.parameter]
+        for slot in sorted(slots, key=lambda each: each.start):
             new = self._annotation(slot, erase=erase)
             if new is not None and slot.start >= position:
                 breaks = b"\\\n" * raw.count(b"\n", slot.start, slot.end)
@@ -133,6 +134,11 @@ def documents_of(
 
 
 def outline_of(tree: ast.Module, code: Code) -> Outline:
+    slots = tuple(_Slots(code).within(tree))
+    if not code.source.context:
+        # Nothing is joined to it, so only calls of its own functions count.
+        own = {slot.parameter[0] for slot in slots if slot.parameter}
+        return Outline(slots, frozenset(), tuple(_calls(code, own.__contains__)) if own else ())
     definitions = (
         each.name
         for each in code.module.own(code.module.root)
@@ -140,14 +146,17 @@ def outline_of(tree: ast.Module, code: Code) -> Outline:
         and getattr(each, "use", "") != "read"
         and code.flow.statement_of(each).parent is code.module.root
     )
-    return Outline(tuple(_Slots(code).within(tree)), frozenset(definitions), tuple(_calls(code)))
+    return Outline(slots, frozenset(definitions), tuple(_calls(code, bool)))
 
 
-def _calls(code: Code) -> Iterator[tuple[str, tuple[str | None, ...]]]:
+def _calls(
+    code: Code, counts: Callable[[str], bool]
+) -> Iterator[tuple[str, tuple[str | None, ...]]]:
     for unit, examples in code.fact(examples_in).items():
         yield from ((unit.name, tuple(map(_type_of, each.arguments))) for each in examples)
     for call in code.module.every(m.Call):
-        if isinstance(call.callee, m.Name) and call.callee.name != call.unit.name:
+        callee = call.callee
+        if isinstance(callee, m.Name) and callee.name != call.unit.name and counts(callee.name):
             values = [constant_of(code.names.value(each)) for each in call.arguments]
             # A call in a `try` or a `with` may be a test of what bad input does.
             is_fenced = any(isinstance(each, (m.Try, m.Scoped)) for each in call.ancestors())
@@ -156,7 +165,7 @@ def _calls(code: Code) -> Iterator[tuple[str, tuple[str | None, ...]]]:
                 for each in call.arguments
             )
             is_plain = not (is_fenced or is_spread)
-            yield call.callee.name, tuple(_type_of(each) if is_plain else None for each in values)
+            yield callee.name, tuple(_type_of(each) if is_plain else None for each in values)
 
 
 def _type_of(value: object) -> str | None:
