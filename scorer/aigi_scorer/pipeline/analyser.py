@@ -118,6 +118,9 @@ class Analyser(Struct, frozen=True):
             return
         from aigi_scorer.pipeline.workers import workers
 
+        if plan.workers > 1:
+            # Imported once here, and not by each of them.
+            import aigi_analyzers.per_source  # noqa: F401
         with workers(plan.workers) as pool:
             yield pool.map(serialised_by_file, work, repeat(limits), repeat(self.in_detail))
 
