@@ -1,7 +1,7 @@
 """Type checking for the sources of a batch.
 
-ty reads each program as written. Where it objects, it reads the program again without annotations,
-and only what it finds there too is charged. So erasing a type can never raise a score.
+ty reads each program as written. Where an objection may stand, it reads the program again without
+annotations, and only what it finds there too is charged. So erasing a type can never raise a score.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
