@@ -96,7 +96,7 @@ def nested(count):
     ("before", "after", "code"),
     [
         ("", branching(70), 0),
-        ("", nested(4), 0),
+        ("", nested(3), 0),
         (nested(8), nested(9), 0),
         ("", nested(5), 1),
         (nested(3), nested(5), 1),

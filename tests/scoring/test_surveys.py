@@ -232,6 +232,25 @@ def test_an_image_may_be_built_in_a_folder_above(run, write):
     assert "missing-entry-point" not in blocking(run, write, {"box/start.sh": "python a.py\n"})
 
 
+def charged(run, *options):
+    found = run("check", *options, "--format", "json").json["findings"]
+    return [e for e in found if e["charged"] and e["dimension"] not in ("complexity", "coverage")]
+
+
+def test_a_lesser_fault_costs_a_named_file_and_not_a_survey(run, write):
+    write({**PYPROJECT, "steps.py": APPLICATION})
+    write({"main.js": "function show(a) {\n  return a;\n}\nshow(1, 2);\n"})
+    assert [each["rule"] for each in charged(run, "main.js", "steps.py")] == ["wrong-arguments"]
+    assert not charged(run)
+
+
+def test_images_that_run_as_root_are_one_finding(run, write):
+    image = 'FROM python:3.12\nEXPOSE 80\nCMD ["gunicorn", "{}:app"]\n'.format
+    write({**PYPROJECT, "steps.py": APPLICATION, **{f"{e}/Dockerfile": image(e) for e in "ab"}})
+    (finding,) = (each for each in charged(run) if each["rule"] == "runs-as-root")
+    assert [each["path"] for each in finding["places"]] == ["a/Dockerfile", "b/Dockerfile"]
+
+
 def test_a_complex_function_is_told_the_limit_that_applies_to_it(run, write):
     def limit(files):
         write(files)

@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.scales import OWN_ENGINES, SEVERITIES
+from aigi_analyzers.scales import OF_SIZE, OWN_ENGINES, SEVERITIES
 from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
@@ -20,7 +20,8 @@ from aigi_scorer.scoring.program import Program
 _QUOTED = regex(r"`[^`]*`")
 _NAMED = regex(r"`(?!__)[\w.]+(?:\(\))?`")
 _CALLEE = regex(r"`(?:\w+\.)*(?!__)(\w+)[(`]")
-_OF_SIZE = ("complexity", "coverage")
+# One decision of the owner's stands behind all the places.
+_HABITS = ("runs-as-root", "unpinned-action", "unpinned-image")
 # The expression that a message may start with, as in "`title.format`: text has no `format`".
 _OCCASION = regex(r"^`[^`]*`: ")
 # Few enough that a stored name does not give a secret away.
@@ -66,8 +67,10 @@ class _Repeats:
 
     def cause_of(self, charge: Charge) -> Hashable:
         finding, entry = charge.finding, self._program.entries[charge.source]
-        if not self._program.is_application or charge.rule.dimension in _OF_SIZE:
+        if not self._program.is_application or charge.rule.dimension in OF_SIZE:
             return None
+        if finding.rule in _HABITS:
+            return finding.rule
         if self._program.is_surveyed and (absent := self._program.absent_path(finding)):
             return absent
         callee = _CALLEE.match(finding.message)

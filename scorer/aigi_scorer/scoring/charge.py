@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.scales import Severity
 from aigi_scorer.scoring.curve import Debt, debt_for
 
 
@@ -32,8 +33,8 @@ class Charge(Struct, frozen=True, eq=False):
         finding = replace(self.finding, confidence="low", will_fail=False)
         return replace(self, finding=finding, debt=None)
 
-    def as_medium(self, remark: str = "") -> "Charge":
+    def lowered(self, severity: Severity, remark: str = "") -> "Charge":
         """Still charged, and no longer blocking."""
         message = self.finding.message + remark
-        finding = replace(self.finding, message=message, severity="medium", will_fail=False)
-        return replace(self, finding=finding, debt=debt_for(self.rule.dimension, "medium"))
+        finding = replace(self.finding, message=message, severity=severity, will_fail=False)
+        return replace(self, finding=finding, debt=debt_for(self.rule.dimension, severity))

@@ -68,8 +68,8 @@ class Scorecard:
             scopes=self._scopes,
         )
         found = (finding_charges, structure_charges, *[coverage_charges] * follows_tests)
-        used = by_use((c for find in found for c in find(self.program)), self.program)
-        owed = by_role(as_surveyed(used, self.program), self.program)
+        surveyed = as_surveyed((c for find in found for c in find(self.program)), self.program)
+        owed = by_role(by_use(surveyed, self.program), self.program)
         charges = [charge for charge in owed if _is_measured(charge, self.program)]
         charges = self.as_set(charges)
         self.hidden = _hidden(charges, self.program)

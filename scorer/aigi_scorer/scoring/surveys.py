@@ -8,22 +8,35 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 
 from aigi_analyzers.knowledge import loaders
+from aigi_analyzers.scales import OF_SIZE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
 
-_SELDOM_WORTH_FIXING = """broken-override made-up-data round-trip-per-item stub swallowed-error
-    unremoved-listener unsupported-python""".split()
+# Of the faults that do not block, owners fixed these in blind audits, and seldom any other.
+_WORTH_FIXING = frozenset(
+    """blocking-in-async debug-mode elided-code guessable-token hardcoded-secret ignored-error
+    insecure-cookie open-redirect runs-as-root unpinned-action unpinned-image unverified-tls
+    weak-password-hash""".split()
+)
+_SELDOM_WORTH_BLOCKING = ("broken-override", "made-up-data", "stub", "unsupported-python")
 
 
 def as_surveyed(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
     for charge in charges:
-        rule = charge.finding.rule
         if not (charge.debt and program.is_surveyed):
             yield charge
-        elif rule in _KEPT_IF and not _KEPT_IF[rule](charge, program):
+        elif not _keeps_its_charge(charge, program):
             yield charge.only_shown()
+        elif charge.finding.rule == "elided-code" and charge.blocks:
+            yield charge.lowered("medium")
         else:
-            yield charge.as_medium() if rule == "elided-code" and charge.blocks else charge
+            yield charge
+
+
+def _keeps_its_charge(charge: Charge, program: Program) -> bool:
+    rule = charge.rule
+    is_earned = charge.blocks or rule.name in _WORTH_FIXING or rule.dimension in OF_SIZE
+    return is_earned and (rule.name not in _KEPT_IF or _KEPT_IF[rule.name](charge, program))
 
 
 def _is_evident(charge: Charge, _: Program) -> bool:
@@ -58,7 +71,7 @@ def _is_loaded(charge: Charge, program: Program) -> bool:
 
 
 _KEPT_IF: dict[str, Callable[[Charge, Program], bool]] = {
-    **dict.fromkeys(_SELDOM_WORTH_FIXING, lambda *_: False),
+    **dict.fromkeys(_SELDOM_WORTH_BLOCKING, lambda *_: False),
     "blocking-in-async": _is_in_product,
     "commonjs-in-es-module": _is_evident,
     "contradicted-annotation": _stops_loading,

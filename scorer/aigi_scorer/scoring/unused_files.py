@@ -34,9 +34,9 @@ def by_use(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
         if charge.debt and uses.is_set_aside(charge):
             yield charge.only_shown()
         elif charge.blocks and charge.rule is SYNTAX_ERROR and uses.is_unread_data(charge.source):
-            yield charge.as_medium().only_shown()
+            yield charge.lowered("medium").only_shown()
         elif charge.blocks and finding.rule in _OF_RUNNING and uses.is_dormant(charge):
-            yield charge.as_medium("; it may never run")
+            yield charge.lowered("low", "; it may never run")
         else:
             yield charge
 
