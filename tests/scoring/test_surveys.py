@@ -26,6 +26,10 @@ def blocking(run, write, files):
 
 DOUBTFUL = [
     ("elided-code", {"main.py": "def a(b):\n    b.open()\n    # ... rest of the code\na(input)\n"}),
+    (
+        "unknown-attribute",
+        {"main.py": "import json\njson.parse('1')  # type: ignore[attr-defined]\n"},
+    ),
     ("stub", {"main.py": "def refund(order):\n    pass  # TODO: call the bank\n"}),
     ("undeclared-dependency", {"main.py": "import slowlane\nslowlane.go()\n"}),
     ("undeclared-dependency", {**package(), "index.js": USES("slowlane")}),

@@ -8,6 +8,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 
 from aigi_analyzers.knowledge import loaders
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import OF_SIZE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
@@ -19,6 +20,7 @@ _WORTH_FIXING = frozenset(
     weak-password-hash""".split()
 )
 _SELDOM_WORTH_BLOCKING = ("broken-override", "made-up-data", "stub", "unsupported-python")
+_TYPE_IGNORE = regex(r"#\s*(?:type|ty|pyright):\s*ignore")
 
 
 def as_surveyed(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
@@ -35,8 +37,17 @@ def as_surveyed(charges: Iterable[Charge], program: Program) -> Iterator[Charge]
 
 def _keeps_its_charge(charge: Charge, program: Program) -> bool:
     rule = charge.rule
+    if _is_waved_through(charge, program):
+        return False
     is_earned = charge.blocks or rule.name in _WORTH_FIXING or rule.dimension in OF_SIZE
     return is_earned and (rule.name not in _KEPT_IF or _KEPT_IF[rule.name](charge, program))
+
+
+def _is_waved_through(charge: Charge, program: Program) -> bool:
+    """The owner's own type checker has said as much, and was told that it is wrong."""
+    finding, text = charge.finding, program.entries[charge.source].snippet.text
+    line = text.split("\n")[finding.line - 1] if finding.engine == "ty" else ""
+    return _TYPE_IGNORE.search(line) is not None
 
 
 def _is_evident(charge: Charge, _: Program) -> bool:

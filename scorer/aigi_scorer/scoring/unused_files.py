@@ -19,8 +19,12 @@ _OF_RUNNING = frozenset(
     """broken-override missing-export undeclared-dependency undefined-name unknown-attribute
     unresolved-import wrong-arguments""".split()
 )
-# As the end of a dotted name or a path, as a file, or as `module:function`.
-_MENTION = r"""(?:\w[/.]|-m ){0}(?:["':]|\.\w+["'\s]|$)|\b{0}(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b"""
+# As the end of a dotted name or a path, as a file, or as `module:function`. With the name
+# first, it is sought many times faster.
+_MENTION = (
+    r"""{0}(?:(?:(?<=\w[/.]{0})|(?<=-m {0}))(?:["':]|\.\w+["'\s]|$)"""
+    r"""|(?<!\w{0})(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b)"""
+)
 _ONE_OFF = regex(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
 _BARREL = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 _LOADED_ON_DEMAND = ("python", "javascript")
@@ -50,7 +54,7 @@ def _module_name(path: str) -> str:
 class _Uses:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._naming: dict[str, list[int]] = {}
+        self._naming: dict[tuple[str, str], list[int]] = {}
 
     def is_set_aside(self, charge: Charge) -> bool:
         """It is in code that is kept only as a record, or in a test's sample of bad input."""
@@ -91,8 +95,9 @@ class _Uses:
             return False
         # Code that loads a whole folder names the folder.
         folder, name = posixpath.split(path)
-        names = [re.escape(name), *[f"{re.escape(posixpath.basename(folder))}/"] * bool(folder)]
-        return bool(DOCUMENTATION.search(path)) or not self._is_named("|".join(names), {index})
+        names = [name, *[f"{posixpath.basename(folder)}/"] * bool(folder)]
+        is_named = any(self._is_named(each, {index}) for each in names)
+        return bool(DOCUMENTATION.search(path)) or not is_named
 
     def is_dormant(self, charge: Charge) -> bool:
         program, index = self._program, charge.source
@@ -146,13 +151,14 @@ class _Uses:
         name = _module_name(self._paths[index])
         namesakes = [n for n, path in enumerate(self._paths) if _module_name(path) == name]
         followed = {index, *(by for each in namesakes for by in self._importers[each])}
-        return self._is_named(_MENTION.format(re.escape(name)), followed)
+        return self._is_named(name, followed, _MENTION)
 
-    def _is_named(self, pattern: str, apart_from: Container[int]) -> bool:
-        if pattern not in self._naming:
-            search, entries = re.compile(pattern, re.MULTILINE).search, self._program.entries
-            self._naming[pattern] = [n for n, e in enumerate(entries) if search(e.snippet.text)]
-        return any(each not in apart_from for each in self._naming[pattern])
+    def _is_named(self, name: str, apart_from: Container[int], form: str = "{}") -> bool:
+        if (name, form) not in self._naming:
+            search = re.compile(form.format(re.escape(name)), re.MULTILINE).search
+            texts = enumerate(each.snippet.text for each in self._program.entries)
+            self._naming[name, form] = [n for n, text in texts if name in text and search(text)]
+        return any(each not in apart_from for each in self._naming[name, form])
 
     def _is_archived(self, index: int) -> bool:
         """It looks so, and nothing that is in use names its path."""
@@ -161,7 +167,7 @@ class _Uses:
         path = self._paths[index]
         folder = layouts.ARCHIVE.search(path) or layouts.BACKUPS.search(path)
         name = path[folder.start() :].lstrip("/") if folder else "/".join(path.split("/")[-2:])
-        return not self._is_named(re.escape(name), self._look_archived)
+        return not self._is_named(name, self._look_archived)
 
     def _looks_archived(self, index: int) -> bool:
         path, entry = self._paths[index], self._program.entries[index]

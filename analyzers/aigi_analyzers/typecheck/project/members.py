@@ -22,7 +22,12 @@ _BY_TEXT = regex(r"""(?:attr\([^"'\n]{1,80}|backref[=(\s]{1,30})["'](\w+)["']"""
 # Any use of a word but as a member: a definition, a keyword, a key or a variable.
 _NO_MEMBER = regex(r"(?<![\w.])\w+")
 _OPENS_MODULE = regex(r"__getattr__|globals\(|locals\(|vars\(|setattr\(|sys\.modules|exec\(")
-_DECLARED = regex(r"\n    (?:(?:async )?def (\w+)\((?:self|cls)|(\w+) ?[:=])|self\.(\w+) = ")
+# Apart, each starts with fixed text, which is sought many times faster.
+_DECLARED = (
+    regex(r"\n    (?:async )?def (\w+)\((?:self|cls)"),
+    regex(r"\n    (\w++) ?[:=]"),
+    regex(r"self\.(\w++) = "),
+)
 _LEAST_LIKENESS = 0.8
 
 
@@ -141,7 +146,7 @@ def _added_in(texts: Iterable[str]) -> set[str]:
 
 
 def _declared_in(texts: Iterable[str]) -> set[str]:
-    return {e[e.lastindex or 0] for text in texts for e in _DECLARED.finditer(text)}
+    return {e for text in texts for way in _DECLARED for e in way.findall(text)}
 
 
 def _words_in(texts: Iterable[str]) -> set[str]:

@@ -8,7 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -30,8 +29,6 @@ from aigi_analyzers.typecheck.project.definitions import Definition, Definitions
 from aigi_analyzers.typecheck.project.layout import Layout
 from aigi_analyzers.typecheck.project.members import Members
 
-_WORD = regex(r"\w+")
-_SPACED = {n: n if chr(n).isalnum() or chr(n) == "_" else ord(" ") for n in range(128)}
 _USED = regex(r"\.(\w+)|[(,]\s*(\w+)=(?!=)")
 _COROUTINE = regex(r"async def (\w+)")
 _KEPT_CALL = regex(r" (?:return|(\w+) =) (?:\w+\.)?(\w+)\(")
@@ -50,9 +47,9 @@ class Unfollowed:
         """The file is parsed only if its text leaves room for one."""
         text = self._layout.texts[path]
         used = Counter(member or keyword for member, keyword in _USED.findall(text))
+        odd = (e for e, count in used.items() if count <= _MOST_SPELLINGS and self._near(e))
         # A name that is written anywhere else may well exist.
-        rare = (e for e, count in used.items() if self._counts[e] == count <= _MOST_SPELLINGS)
-        if suspects := set(filter(self._near, rare)):
+        if suspects := {each for each in odd if self._spellings(each) == used[each]}:
             yield from self._of_members(suspects, path, parsed())
             yield from self._of_keywords(suspects, path, parsed())
         if (kept := set(_returned_in(text))) and (kept := kept & self._coroutines):
@@ -155,9 +152,9 @@ class Unfollowed:
                 found[form].append(name)
         return found
 
-    @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(chain.from_iterable(map(_words_in, self._layout.texts.values())))
+    def _spellings(self, name: str) -> int:
+        texts = (text for text in self._layout.texts.values() if name in text)
+        return sum(len(re.findall(rf"{name}\b(?<!\w{name})", text)) for text in texts)
 
     @cached_property
     def _coroutines(self) -> set[str]:
@@ -190,11 +187,6 @@ def is_mistyped(name: str, meant: str) -> bool:
     around = long[at - 1 : at + 2]
     is_inside = at + 1 < len(long) and around.isalpha() and around[1:].islower()
     return is_inside and len(short) > _SHORTEST
-
-
-def _words_in(text: str) -> list[str]:
-    """Splitting is several times quicker than the pattern."""
-    return text.translate(_SPACED).split() if text.isascii() else _WORD.findall(text)
 
 
 def _shortened(name: str) -> set[str]:
