@@ -24,6 +24,20 @@ ROWS = """def show(request, cursor):
 EFFECT = """import {{ useEffect }} from "react";
 export const useIt = (f, bus) => useEffect(() => {{ {} }});
 """
+TASKS = """import asyncio, time
+async def prepare(job):
+    time.sleep(job.delay)
+async def main(job):{}
+    task = asyncio.create_task(job.watch()){}
+    await task
+"""
+WAIT = "\n    await prepare(job)"
+SIGN_IN = """import bcrypt from "bcrypt";
+export const enter = async (req, salt) => bcrypt.{}Sync(req.body.password, salt);
+"""
+DROP = (
+    "def drop(rows, wanted):\n    for row in rows:\n        if {}:\n            rows.remove(row)\n"
+)
 SEARCH = "def both(a, b):\n    seen = list(b)\n    return [x for x in a if x in seen]\n"
 
 
@@ -61,8 +75,22 @@ def found(files, rule):
             'def f(a):\n    return "%s %s" % (a,)\n',
             "def f(a=[]):\n    return list(a)\n",
         ),
+        ("blocking-in-async", "a.py", TASKS.format("", WAIT), TASKS.format(WAIT, "")),
+        ("blocking-in-async", "a.js", SIGN_IN.format("compare"), SIGN_IN.format("hash")),
+        (
+            "changed-while-iterating",
+            "a.py",
+            DROP.format("row.state == wanted"),
+            DROP.format("row.id == wanted"),
+        ),
+        (
+            "uncleared-timer",
+            "a.js",
+            EFFECT.format("setInterval(f, 1000);"),
+            "export class Clock {\n  start(f) {\n    setInterval(f, 1000);\n  }\n}\n",
+        ),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_presumed_fault_is_charged_on_evidence(rule, name, evident, presumed):
     programs = ({name: evident, **BULK}, {name: presumed, **BULK}, {name: presumed})

@@ -16,6 +16,7 @@ BEHAVIOUR = Behaviour(
         "trim toUpperCase toLowerCase concat replace replaceAll slice filter".split()
     ),
     shrinks=frozenset({"splice", "shift", "pop"}),
+    removal_only_skips=True,
     grows=frozenset({"push", "unshift"}),
     tasks=Patterns(
         """fetch fetch().{json,text} axios.{get,post,put,patch,delete} Promise.{all,allSettled}

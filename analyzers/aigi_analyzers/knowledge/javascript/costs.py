@@ -26,10 +26,10 @@ COSTS = Costs(
         "*.{query,execute,findOne,findById,findByPk,findUnique,findFirst,findMany}"
         " *.{insertOne,updateOne,deleteOne,findByIdAndUpdate}"
     ),
-    password_hashes=Patterns("bcrypt*Sync crypto.{pbkdf2,scrypt}Sync"),
-    stalling=Patterns("child_process.*Sync"),
+    password_hashes=Patterns("crypto.{pbkdf2,scrypt}Sync"),
+    stalling=Patterns("child_process.*Sync bcrypt*.compareSync"),
     blocking=Patterns(
-        "fs.{readFile,writeFile,appendFile}Sync child_process.*Sync bcrypt*Sync"
+        "fs.{readFile,writeFile,appendFile}Sync child_process.*Sync bcrypt*.{hash,compare}Sync"
         " crypto.{pbkdf2,scrypt}Sync zlib.*Sync"
     ),
     handles=Patterns(f"{FILES}.open{{,Sync}} *.getConnection"),

@@ -27,6 +27,7 @@ BEHAVIOUR = Behaviour(
     grows=frozenset({"append", "insert", "add"}),
     tasks=Patterns("asyncio.{sleep,wait,wait_for,to_thread,open_connection}"),
     fragile_loops=True,
+    removal_only_skips=True,
     lazy_tasks=True,
     task_methods=frozenset({"close", "send", "throw", "__await__"}),
     cases_stand_alone=True,

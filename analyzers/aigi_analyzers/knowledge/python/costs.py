@@ -6,10 +6,15 @@ from aigi_analyzers.knowledge.python.calls import (
     CONNECTS,
     PLAIN_REQUESTS,
     REQUESTS,
-    SPAWNS,
 )
 from aigi_analyzers.knowledge.python.operations import OPERATIONS
 from aigi_analyzers.knowledge.tables.costs import Costs
+
+# `Popen` returns as soon as the child has started.
+_STALLS = (
+    f"time.sleep {BLOCKING_REQUESTS} subprocess.{{run,call,check_call,check_output}} os.system"
+    " subprocess.Popen().{wait,communicate}"
+)
 
 COSTS = Costs(
     operations=OPERATIONS,
@@ -29,8 +34,8 @@ COSTS = Costs(
         "*.{execute,find_one,fetchrow} *.objects.{get,filter} *.query().{filter,filter_by,get}"
         " *.query.{get,filter,filter_by} *.{insert_one,update_one,delete_one} *.objects.create"
     ),
-    stalling=Patterns(f"time.sleep {BLOCKING_REQUESTS} {SPAWNS} os.system"),
-    blocking=Patterns(f"time.sleep input {BLOCKING_REQUESTS} {SPAWNS} os.system"),
+    stalling=Patterns(_STALLS),
+    blocking=Patterns(f"{_STALLS} input"),
     handles=Patterns(
         f"open {{io,codecs,gzip,tarfile,shelve}}.open zipfile.ZipFile socket.socket {CONNECTS}"
         " aiohttp.ClientSession smtplib.SMTP{,_SSL} ftplib.FTP multiprocessing.Pool"

@@ -50,6 +50,8 @@ class Behaviour(Struct, frozen=True, kw_only=True):
     """They make collections that may change while a loop walks them."""
     fragile_loops: bool = False
     """Deleting a key breaks a loop over its map."""
+    removal_only_skips: bool = False
+    """A loop over a list that shrinks misses an item, and raises no error."""
     maps_must_be_made: bool = False
     """A map that is only declared can be read, and not written to."""
     lazy_tasks: bool = False

@@ -34,7 +34,7 @@ class Costs(Struct, frozen=True, kw_only=True):
     """They are one argument, which may be made anywhere."""
     queries: Patterns = NOTHING
     password_hashes: Patterns = NOTHING
-    """Slow by design, and made only where people sign in."""
+    """Slow by design, and made for each use of a key. Storing a new password is too rare."""
     stalling: Patterns = NOTHING
     """Those that block for far longer than a small file takes to read."""
     blocking: Patterns = NOTHING

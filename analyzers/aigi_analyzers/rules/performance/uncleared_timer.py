@@ -34,6 +34,8 @@ def uncleared_timer(code: Code) -> Iterator[Fault]:
         scope = mount_around(call, code) or handler_around(call, code)
         is_lost = code.flow.is_statement(call) and call.unit.kind == "method"
         if is_lost or (scope and not stops):
-            yield Fault(call, f"the timer that `{written(call)}` starts is never cleared")
+            message = f"the timer that `{written(call)}` starts is never cleared"
+            # Any other method may run once, for a timer that is to last as long as the program.
+            yield Fault(call, message, confidence="high" if scope else "medium")
         elif scope and code.flow.is_statement(call):
             yield Fault(call, f"the handle of the timer that `{written(call)}` starts is dropped")
