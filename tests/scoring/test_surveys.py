@@ -265,3 +265,56 @@ def test_a_complex_function_is_told_the_limit_that_applies_to_it(run, write):
     branches = "".join(f"{' ' * n}for a in a.part_{n}:\n" for n in range(1, 6))
     assert limit({"main.py": f"def sort(a):\n{branches}      a.take()\n"}) == "up to 2 is free"
     assert limit({"steps.py": APPLICATION}) == "up to 25 is free in an application"
+
+
+TANGLED = "export function sort(a) {{\n{}a.take();{}\n}}\n".format(
+    "".join(f"for (const b of a.part{n}) {{\n" for n in range(10)), "}" * 10
+)
+
+
+def is_charged(run, path, *options):
+    found = run("check", *options, "--format", "json").json["findings"]
+    (finding,) = (e for e in found if (e["rule"], e["path"]) == ("complex-function", path))
+    return finding["charged"]
+
+
+def test_an_imported_library_is_spared_only_by_a_survey(run, write):
+    main = "import { sort } from './sort.min.js';\nsort(process.argv);\n"
+    write({**PYPROJECT, "steps.py": APPLICATION, "src/main.js": main})
+    write({"src/sort.min.js": TANGLED})
+    assert not is_charged(run, "src/sort.min.js")
+    assert is_charged(run, "src/sort.min.js", "src", "steps.py")
+
+
+@pytest.mark.parametrize(
+    ("path", "importers", "is_product"),
+    [
+        ("edits/sort.js", ["vite.config.js"], False),
+        ("edits/sort.js", ["vite.config.js", "main.js"], True),
+        ("edits/sort.js", ["auth.config.js"], True),
+        ("server/sort.js", ["vite.config.js"], True),
+    ],
+)
+def test_what_only_a_build_loads_is_tooling(run, write, path, importers, is_product):
+    use = f"import {{ sort }} from './{path}';\nexport default sort(process.argv);\n"
+    write({**PYPROJECT, "steps.py": APPLICATION, path: TANGLED, **dict.fromkeys(importers, use)})
+    assert is_charged(run, path) == is_product
+    assert is_charged(run, path, path, "steps.py", *importers)
+
+
+@pytest.mark.parametrize(
+    ("path", "stage", "command", "is_charged"),
+    [
+        ("Dockerfile", "debian:12 AS web", '["python", "/start.py"]', True),
+        ("Dockerfile", "debian:12 AS dev", '["python", "/start.py"]', False),
+        ("Dockerfile", "debian:12", "/start.py", False),
+        ("Dockerfile", "debian:12", '["nginx", "-g", "daemon off;"]', False),
+        ("Dockerfile", "base", '["shop"]', False),
+        ("deploy/shop/Dockerfile", "debian:12", '["shop"]', True),
+        ("deploy/examples/shop/Dockerfile", "debian:12", '["shop"]', False),
+        (".examples/Dockerfile", "debian:12", '["shop"]', False),
+    ],
+)
+def test_root_is_charged_where_the_product_keeps_it(run, write, path, stage, command, is_charged):
+    write({**PYPROJECT, "steps.py": APPLICATION, path: f"FROM {stage}\nEXPOSE 80\nCMD {command}\n"})
+    assert ("runs-as-root" in [each["rule"] for each in charged(run)]) == is_charged

@@ -28,7 +28,17 @@ _SERVERS = re.compile(
 )
 _STEPS_DOWN = re.compile(r"\b(?:gosu|su-exec|setpriv|runuser)\b")
 _OFFICIAL = re.compile(r"^docker\.io/(?:library/)?|^mcr\.microsoft\.com/dotnet/|^oven/")
-_START_SCRIPT = re.compile(r"\.sh\b|entrypoint|/init\b|supervisord")
+_START_SCRIPT = re.compile(
+    r"""\.sh\b|entrypoint|/init\b|supervisord|^[\s\["]*\.?/\S*\.(?:py|pl|rb)\b"""
+)
+# Each binds its port as root, and does its work as another user.
+_DAEMONS = re.compile(
+    r"\b(?:nginx|httpd|apache2(?:ctl)?|apachectl|php-fpm[\d.]*|postfix|dovecot|unbound|named|squid"
+    r"|mosquitto|vsftpd|smbd)\b(?![./])"
+)
+_FOR_DEVELOPERS = re.compile(
+    r"(?i)\sAS\s+(?:\S*[-_])?(?:dev|develop(?:ment)?|debug|test(?:s|ing)?)$"
+)
 # It mounts, routes, signs users in or runs other services, or is a place to work in.
 _NEEDS_ROOT = re.compile(
     r"\b(?:fuse3?|iptables|wireguard|openvpn|sshd|openssh-server|supervisord|systemd|dockerd)\b"
@@ -125,9 +135,13 @@ def _as_root(stage: Stage) -> Iterator[Finding]:
         # An image of somebody's own may have set one, and a script may step down. With no command
         # it is a base, or a place to build in.
         is_known = "/" not in _OFFICIAL.sub("", stage.image) and "$" not in stage.image
+        # The build is given an image by this name.
+        is_known = is_known and not _STAGE_NAME.fullmatch(stage.image)
         is_sure = is_known and stage.command and not _START_SCRIPT.search(stage.command)
         # Root matters where a stranger can reach the program.
-        confidence: Confidence = "high" if stage.listens and not stage.needs_root else "medium"
+        is_meant = _DAEMONS.search(stage.command) or _FOR_DEVELOPERS.search(stage.start.text)
+        is_exposed = stage.listens and not (stage.needs_root or is_meant)
+        confidence: Confidence = "high" if is_exposed else "medium"
         yield finding_at("runs-as-root", line, message, None, confidence if is_sure else "low")
 
 

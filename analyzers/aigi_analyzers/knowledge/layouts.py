@@ -34,8 +34,9 @@ _TEST_SUPPORT = regex(
     rf"|{_RECIPE}[._-]{_FOR_TESTS}\b|(?:^|/)(?:application-|appsettings\.)(?i:test|testing)\."
 )
 _EXAMPLE = regex(
-    rf"{_TOP}(?i:_?examples?|samples?|demos?|docs?|docs_src|tutorials?|bench(?:es|marks?)?)/"
+    rf"{_TOP}(?i:[._]?examples?|[._]?samples?|demos?|docs?|docs_src|tutorials?|bench(?:es|marks?)?)/"
     r"|^(?:packages|apps|crates)/(?:bench(?:es|marks?)?|examples?)/"
+    rf"|(?:^|/)[._]?(?:examples?|samples?)(?=/).*{_RECIPE}[^/]*$"
     r"|\.stor(?:y|ies)\.\w+$|(?:^|/)\.storybook/"
 )
 _TOOLING = regex(
@@ -48,6 +49,14 @@ _TOOLING = regex(
     r"|(?:^|/)settings/(?:dev|development|local)\.py$"
     r"|(?:^|/)(?:appsettings\.Development|launchSettings)\.json$"
 )
+BUILD_CONFIGURATION = regex(
+    r"(?:^|/)(?:(?:vite|craco|webpack|rspack|rsbuild|rollup|esbuild|tsup|babel|metro|postcss|vue"
+    r"|tailwind|eslint|svelte|forge)(?:\.[\w-]+)*\.conf(?:ig)?(?:\.\w+)?|config-overrides"
+    r"|\.(?:eslint|babel)rc)\.[cm]?[jt]s$"
+)
+"""Only a build or a development server loads these."""
+BACK_END = regex(r"(?:^|/)(?:server|api|back-?end|functions)[/.]")
+"""A development server may mount what is also deployed by its path."""
 # A router or a container finds these by their paths, so nothing needs to import them.
 _SERVED = regex(
     r"(?:^|/)src/main/(?:java|kotlin)/"

@@ -49,6 +49,19 @@ def file_roles(members: Sequence[Member], edges: Edges, paths: Sequence[str]) ->
     return ["source" if index in used else role for index, role in enumerate(roles)]
 
 
+def build_plugins(members: Sequence[Member], edges: Edges, paths: Sequence[str]) -> set[int]:
+    """The files that are imported only by a build tool's configuration, at any remove."""
+    found = [index for index, path in enumerate(paths) if layouts.BUILD_CONFIGURATION.search(path)]
+    configuration, loaded = set(found), set(found)
+    for importer in found:
+        new = {to for _, to in edges[importer] if not layouts.BACK_END.search(paths[to])} - loaded
+        loaded |= new
+        found += new
+    others = (index for index in range(len(members)) if index not in loaded)
+    production = [index for index in others if not is_test_file(members[index])]
+    return _unused(loaded - configuration, production, members, edges)
+
+
 def may_be_aside(member: Member, path: str) -> bool:
     """Whether it is production code only if such code imports it."""
     return is_test_file(member) or _claimed(member, path, False) not in ("source", "scaffold")

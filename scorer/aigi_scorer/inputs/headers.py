@@ -50,7 +50,9 @@ _CREDIT = regex(
     rf"|\b(?:{_MODEL})[\d.]*[- ](?:generated|assisted|written)"
     rf"|generated\W+(?:(?:model|author)\W+)?(?:{_MODEL})(?![a-z_])"
 )
-_NOTICE = regex(r"(?im)^(?:@?copyright\b|c\) |@licen[cs]e\b|@preserve\b|.*\bpublic domain\b).*")
+_NOTICE = regex(
+    r"(?im)^(?:@?copyright\b|c\) |@licen[cs]e\b|@preserve\b|.*(?:\bpublic domain\b| \(c\) )).*"
+)
 _PUBLISHED = regex(r"(?i:licen[cs]e|public domain|permission is|redistribution)|\bv?\d+\.\d+\.\d")
 _LICENCE = regex(r"(?i:licen[cs]e|public domain)|\b(?:MIT|BSD)\b")
 _VERSION = regex(r"(?i)(?<![\w./-])(?:v\d+\.\d+|\d+\.\d+\.\d+)|@version\b")
@@ -58,9 +60,12 @@ _UMD = regex(r"\bdefine\.amd\b")
 # What a bundler or a compiler to JavaScript writes around the code that it was given.
 _RUNTIME = regex(
     r"(?m)^(?:/\*{6}/\s+(?:function __webpack_require__\(|var __webpack_require__ =|.*webpackBoot)"
-    r"|// EMSCRIPTEN_START_\w+|var ENVIRONMENT_IS_WORKER ?=|var __(?:commonJS|toESM) = \("
+    r"|// EMSCRIPTEN_START_\w+|var ENVIRONMENT_IS_WORKER ?=|var __(?:commonJS|toESM|esm) = \("
+    r"|var __(?:defProp = Object\.|require = /\* @__PURE__)|function getDefaultExportFromCjs ?\("
     r"|\(function ?(?:\(\)\{function r|e)\(\w,\w,\w\)\{function |parcelRequire ?= ?\(?function"
-    r"|\(\w+(?:\[.|\.)webpack(?:Chunk|Jsonp)|\(function dartProgram\()"
+    r"|\(\w+(?:\[.|\.)webpack(?:Chunk|Jsonp)|\(function dartProgram\("
+    r"|\s*var _script(?:Dir|Name) = (?:typeof document|import\.meta)|if\(!self\.define\)\{"
+    r'|import\{[^}\n]*+\}from"\./[\w./-]+-[\w-]{8}\.js")'
 )
 _BUNDLE_SIZE = 10_000
 _SAVED_PAGE = regex(
@@ -70,7 +75,10 @@ _STRING = regex(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`]*+`""")
 _NAME = regex(r"(?<![\w$.])[A-Za-z_$][\w$]*+")
 _MINIFIED_LINE = 300
 _MINIFIED_SIZE = 2_000
+_MINIFIED_SHARE = 0.75
 _SAMPLE = 100_000
+_OWN_RELEASE = regex(r"""(?m)^__(version|licen[cs]e)__ *= *["']""")
+_LIBRARY_SIZE = 20_000
 
 
 def has_generators_mark(text: str) -> bool:
@@ -112,6 +120,11 @@ def is_shared_widely(text: str) -> bool:
     )
 
 
+def is_library_module(text: str) -> bool:
+    """A whole Python library in one file, which states a version and a licence of its own."""
+    return len(text) > _LIBRARY_SIZE and len(set(_OWN_RELEASE.findall(text[: 2 * _HEAD]))) > 1
+
+
 def is_bundle(text: str) -> bool:
     return len(text) > _BUNDLE_SIZE and _RUNTIME.search(text) is not None
 
@@ -122,11 +135,13 @@ def is_saved_page(text: str) -> bool:
 
 def is_minified(text: str) -> bool:
     """Long lines of code with shortened names. One long literal, or joined lines, are not that."""
-    if len(text) <= max(_MINIFIED_SIZE, _MINIFIED_LINE * (text.count("\n") + 1)):
+    # Banners stand between the libraries of a bundle, and a style sheet may come before them all.
+    long = "\n".join(line for line in text.split("\n") if len(line) > _MINIFIED_LINE)
+    if len(long) <= max(_MINIFIED_SIZE, _MINIFIED_SHARE * len(text)):
         return False
-    code = _STRING.sub("''", text[:_SAMPLE])
+    code = _STRING.sub("''", long)[:_SAMPLE]
     names = _NAME.findall(code)
-    is_dense = len(re.findall(r"[;(]", code)) > max(100, 20 * code.count("\n"))
+    is_dense = len(re.findall(r"[;(]", code)) > max(50, 20 * code.count("\n"))
     return is_dense and 3 * sum(len(name) <= 2 for name in names) > len(names)
 
 

@@ -62,6 +62,8 @@ class Snippet(Struct, frozen=True):
     """It should have been scored and could not be read: the result is incomplete."""
     is_left_out: bool = False
     """A whole file that is not the project's own source, and was not analysed."""
+    is_third_party: bool = False
+    """It looks vendored or generated, and is scored only because the project imports it."""
     host: Host | None = None
     extent: Extent = "part"
     """How much of its file an answer says that a named block is."""

@@ -99,6 +99,7 @@ def gather(
     # Whatever scored code imports is the project's own, whatever it says of itself.
     while imported := imported_among([*known, *entries], doubted):
         again = [p for name in imported for p in read_file(doubted.pop(name), name, limits[name])]
+        again = [replace(each, is_third_party=True) for each in again]
         entries = replaced(entries, _whole_files(analysed(again, limits, analyser)))
     return entries
 

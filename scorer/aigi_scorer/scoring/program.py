@@ -11,6 +11,7 @@ from aigi_analyzers.analysis import Reach, link
 from aigi_analyzers.knowledge.layouts import FileRole
 from aigi_analyzers.linking import Place, Placement, Surroundings
 from aigi_analyzers.linking.file_tree import FileTree
+from aigi_analyzers.linking.roles import build_plugins
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.scales import Dimension
 from aigi_analyzers.source import Source
@@ -91,7 +92,12 @@ class Program:
             (entry.name or "") if entry.snippet.is_in_answer else self.from_root(entry.snippet.path)
             for entry in self.entries
         ]
-        return self.linked.file_roles(paths)
+        roles = self.linked.file_roles(paths)
+        # One import would make a tool of any new file, so a change is not spared.
+        if self.checkout and self.checkout.is_surveyed:
+            for index in build_plugins(self.members, self.linked.edges, paths):
+                roles[index] = "tooling" if roles[index] == "source" else roles[index]
+        return roles
 
     def role_of(self, index: int) -> FileRole:
         """The role that it is judged in. With nothing else there, examples are the code."""

@@ -57,7 +57,7 @@ class _Uses:
         self._naming: dict[tuple[str, str], list[int]] = {}
 
     def is_set_aside(self, charge: Charge) -> bool:
-        """It is in code that is kept only as a record, or in a test's sample of bad input."""
+        """It is in code that nobody here maintains, or in a test's sample of bad input."""
         program, index, finding = self._program, charge.source, charge.finding
         if not program.is_surveyed:
             return False
@@ -65,6 +65,8 @@ class _Uses:
             return finding.secrets[0].kind == "private key" and self._is_developers_key(index)
         if finding.severity == "critical" and charge.rule.dimension == "security":
             return False
+        if program.entries[index].snippet.is_third_party:
+            return True
         path = self._paths[index]
         is_sample = program.file_roles[index] == "test support" and not layouts.is_collected(path)
         is_meant = (
