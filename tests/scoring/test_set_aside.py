@@ -48,6 +48,20 @@ def test_a_module_that_only_unused_ones_load_counts_once_they_are_used(run, writ
     assert blocks(run, write, {"web/app.js": 'import { talk } from "./chat/index.js";\ntalk();\n'})
 
 
+@pytest.mark.parametrize(("routed", "is_blocked"), [("abcdef", False), ("", True)])
+def test_a_page_is_unused_only_if_its_neighbours_are_imported(run, write, routed, is_blocked):
+    pages = {f"src/pages/{name}.js": "export default function () {}\n" for name in "abcdef"}
+    routes = "".join(f'import {name} from "./pages/{name}.js";\n' for name in routed)
+    broken = {"src/pages/join.js": "export default function () {\n  return missing();\n}\n"}
+    assert blocks(run, write, {**pages, **broken, "src/main.js": routes}) == is_blocked
+
+
+def test_a_name_after_a_return_is_never_looked_up(run, write):
+    assert not blocks(
+        run, write, {"main.py": "def load():\n    return 1\n    print(missing)\nload()\n"}
+    )
+
+
 def test_a_backup_script_is_no_copy(run, write):
     assert blocks(run, write, {"db_backup.py": FAULTY, "db.py": "def connect():\n    return 1\n"})
 

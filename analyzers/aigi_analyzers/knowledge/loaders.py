@@ -7,9 +7,11 @@ from aigi_analyzers.regexes import regex
 LOADED_BY_NAME = regex(
     r"""(?:^|/)(?:__\w+__|index|main|app|server|manage|setup|[aw]sgi|conftest|env|handler|worker
     |lambda_function|admin|apps|models|signals|tasks|urls|views|settings|page|layout|route|loading
-    |error|not-found|template|middleware|instrumentation|root|\+[\w.]+|[\w.-]+\.config)\.\w+$
-    |(?:^|/)(?:pages|routes|api|plugins|commands|templatetags|functions)/|\.(?:vue|svelte|astro)$""",
+    |error|not-found|template|middleware|instrumentation|root|\+[\w.]+|[\w.-]+\.config)\.\w+$""",
     re.VERBOSE,
+)
+OFTEN_LOADED_BY_PLACE = regex(
+    r"(?:^|/)(?:pages|routes|api|plugins|commands|templatetags|functions)/|\.(?:vue|svelte|astro)$"
 )
 READ_BY_A_TOOL = regex(
     r"""(?:^|/)(?:\.[^/]+(?:/.*)?|(?:locales?|i18n|translations|messages)/.*

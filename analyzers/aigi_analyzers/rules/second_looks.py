@@ -47,7 +47,7 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
         finding = replace(finding, severity="medium", fails_in_a_file=fails)
         is_askers = _is_askers_data(finding.subject, code)
         return replace(finding, confidence="low" if is_askers else "medium")
-    if may_be_global:
+    if may_be_global or statement in code.flow.dead:
         return replace(finding, severity="medium", confidence="medium")
     return replace(finding, will_fail=fails)
 

@@ -6,7 +6,12 @@ from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 
 from aigi_analyzers.knowledge import layouts
-from aigi_analyzers.knowledge.loaders import DOCUMENTATION, LOADED_BY_NAME, READ_BY_A_TOOL
+from aigi_analyzers.knowledge.loaders import (
+    DOCUMENTATION,
+    LOADED_BY_NAME,
+    OFTEN_LOADED_BY_PLACE,
+    READ_BY_A_TOOL,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.undeclared_dependency import UNDECLARED_DEPENDENCY
@@ -27,6 +32,8 @@ _MENTION = (
 )
 _ONE_OFF = regex(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
 _BARREL = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
+# A few helpers may stand beside a page or a handler that a router finds.
+_MANY = 4
 _LOADED_ON_DEMAND = ("python", "javascript")
 _RUN_ON_DEMAND = (*_LOADED_ON_DEMAND, "shell", "bash")
 
@@ -146,7 +153,9 @@ class _Uses:
     def _has_imported_neighbours(self, index: int) -> bool:
         """Where most files are not imported, the folder is one of plug-ins, pages or scripts."""
         others = [n for n in self._folders[posixpath.dirname(self._paths[index])] if n != index]
-        return 2 * sum(each in self._program.imported for each in others) > len(others)
+        imported = sum(each in self._program.imported for each in others)
+        least = _MANY if OFTEN_LOADED_BY_PLACE.search(self._paths[index]) else 0
+        return imported > max(least, len(others) / 2)
 
     def _is_named_as_module(self, index: int) -> bool:
         """An import that we have followed, to it or to a namesake, does not count."""
