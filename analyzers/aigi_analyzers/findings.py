@@ -63,6 +63,7 @@ def placed(rule: Rule, fault: Fault, engine: str, code: Code) -> Finding:
         trace=fault.trace,
         secrets=fault.secrets,
         is_evident=fault.is_evident,
+        is_unproven=fault.is_unproven,
     )
 
 

@@ -67,6 +67,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """Deleting a type annotation would hide it."""
     is_evident: bool = False
     """The code shows what its rule otherwise presumes."""
+    is_unproven: bool = False
+    """It rests on an inference that the code does not bear out in full."""
     is_new_to_tests: bool = False
     """A change brings the tests a little-known package that nothing supplies."""
     is_sure_if_small: bool = False

@@ -79,7 +79,7 @@ class Build(Struct):
         if base := self.names.get(image.lower()):
             stage = replace(base, start=instruction)
         else:
-            yield from self._outside(image, instruction.line)
+            yield from self._outside(image, instruction.line, is_base=True)
         self.stages.append(stage)
         if len(words) > 2 and words[1].upper() == "AS":
             self.names[words[2].lower()] = stage
@@ -106,13 +106,16 @@ class Build(Struct):
         elif instruction.name == "SHELL":
             stage.is_for_sh = not re.search(r"(?i)powershell|pwsh|\bcmd\b", instruction.text)
 
-    def _outside(self, image: str, line: int) -> Iterator[Finding]:
+    def _outside(self, image: str, line: int, *, is_base: bool = False) -> Iterator[Finding]:
         """A name that is no stage is taken for an image, unless it was plainly meant as a stage."""
         is_near = get_close_matches(image, list(islice(self.names, _MOST_NAMES)), 1, 0.8)
         if not re.fullmatch(r"[\w-]+", image) or not (is_near or _STAGE_NAME.fullmatch(image)):
             yield from unpinned(image, line)
         elif self.is_whole and self.stages:
-            yield self._missing(image, line)
+            # A bake or Compose file may supply it as a named context.
+            is_built_on = is_base or any(each.image == image for each in self.stages)
+            is_unproven = not is_near and (is_built_on or len(self.stages) < 2)
+            yield replace(self._missing(image, line), is_unproven=is_unproven)
 
     def _missing(self, stage: str, line: int) -> Finding:
         # It could still be an image or a context that the build is given, so it may not fail.

@@ -85,6 +85,11 @@ class _Usage:
                 yield callee
 
     @cached_property
+    def methods(self) -> set[str]:
+        units = (each for member in self._graph.members for each in member.facts.units)
+        return {each.name for each in units if each.owner}
+
+    @cached_property
     def _assigned(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = defaultdict(set)
         for member in self._graph.members:
@@ -200,7 +205,9 @@ class _Checks:
         is_replaced = self._may_be_replaced(call)
         if (missing := _surely_missing(named)) and not (is_replaced and missing.owner):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
-            yield replace(self._missing(missing, call.site), hides_work=hides_work)
+            finding = self._missing(missing, call.site)
+            is_unproven = self._may_be_borrowed(missing, unit)
+            yield replace(finding, hides_work=hides_work, is_unproven=is_unproven)
         made = named.only if named.symbols[0].kind == "class" else None
         if made and named.certainty == Certainty.PROVEN:
             yield from self._of_abstract(made.as_class, call.site)
@@ -220,6 +227,15 @@ class _Checks:
         if call.use == "dropped" and is_elsewhere and all(e and e.can_fail for e in promises):
             dropped = _finding(ignored_error, call.site, f"the error from `{name}()` is dropped")
             yield replace(dropped, severity=ignored_error.severity)
+
+    def _may_be_borrowed(self, missing: Symbol, caller: UnitFacts) -> bool:
+        """JavaScript lets a method be bound to an object of another class, which has the member."""
+        naming = self._naming
+        is_checked = self._member.source.language in naming.checked_dialects
+        if naming.arity_is_enforced or naming.types_are_declared or is_checked:
+            return False
+        is_own = missing.source == self._index and missing.owner in caller.qualified_name.split(".")
+        return is_own and missing.name in self._usage.methods
 
     def _may_be_replaced(self, call: ContractCall) -> bool:
         """In JavaScript any file may give an object a method, or another in its place."""

@@ -63,9 +63,16 @@ def symbols_of(code: Code) -> FileSymbols:
         passes_on=(*stars, *(e.origin for e in module.exports if e.name == "*" and e.origin)),
         is_open=_makes_names(code) if naming.exports_every_name else not module.lists_exports,
         is_own_default=module.is_own_default,
-        assigned=code.fact(attributes_set),
+        assigned=code.fact(attributes_set) | _keys_set(code),
         linkage=Linkage() if naming.linking == "modules" else _linkage(code),
     )
+
+
+def _keys_set(code: Code) -> set[str]:
+    """Where a map is an object, `api["open"] = f` gives it a method."""
+    assigns = code.module.every(m.Assign) if code.knowledge.naming.maps_are_objects else ()
+    keys = (e.key for each in assigns for e in each.targets if type(e) is m.Index)
+    return {each.value for each in keys if type(each) is m.Literal and type(each.value) is str}
 
 
 def _given_by(unit: m.Function, code: Code) -> Reference:

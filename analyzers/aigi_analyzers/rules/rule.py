@@ -32,6 +32,8 @@ class Fault(Struct, frozen=True):
     secrets: tuple[Secret, ...] = ()
     is_evident: bool = False
     """The code shows what the rule otherwise presumes."""
+    is_unproven: bool = False
+    """It rests on an inference, which is enough only in a small program."""
 
 
 def charged_if(has_evidence: object) -> Confidence:

@@ -136,7 +136,7 @@ class _KindInference:
         if not 0 < len(names.bindings(name)) <= _MOST_BINDINGS:
             return None
         # In a loop a later assignment comes round again.
-        bindings = names.bindings(name) if name in self._looped else names.reaching(name)
+        bindings = names.bindings(name) if name in self._looped else [*names.reaching(name)]
         if self._values.characters_are_numbers and any(map(_is_step, bindings)):
             # What is stepped by a number may be a pointer.
             bindings = [each for each in names.bindings(name) if not _is_step(each)]

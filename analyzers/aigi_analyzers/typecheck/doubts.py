@@ -13,10 +13,10 @@ from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.types import kind_of
 
 # These are reported for each member of a union, without a word about the others.
-_PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
-_OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
+PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
+OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
 _OF_ARGUMENTS = (
-    *_OF_SIGNATURES,
+    *OF_SIGNATURES,
     *("invalid-argument-type", "no-matching-overload", "parameter-already-assigned"),
 )
 # They give `None` only where they find nothing.
@@ -39,14 +39,14 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
         return _defaults_are_unsure(on_line[0], code)
     if diagnostic.code in _OF_ARGUMENTS and has_spread(on_line):
         return True
-    if diagnostic.code in _OF_SIGNATURES:
+    if diagnostic.code in OF_SIGNATURES:
         return callee_may_vary(on_line, code)
     if _JOINED.search(diagnostic.message):
         return True
     is_overload = diagnostic.code == "no-matching-overload"
     is_of_key = "`__getitem__`" in diagnostic.message
     return (
-        (diagnostic.code in _PER_MEMBER and _may_vary(on_line, code))
+        (diagnostic.code in PER_MEMBER and _may_vary(on_line, code))
         or ((is_overload or is_of_key) and _reads_mixed(on_line, code))
         or (_is_of_items(diagnostic) and _reads_refilled(on_line, code))
         or ("type `None`" in diagnostic.message and _starts_as_none(on_line, code))
@@ -174,7 +174,7 @@ def _reads_mixed(on_line: Sequence[m.Node], code: Code) -> bool:
 
 def _is_of_items(diagnostic: Diagnostic) -> bool:
     """The offending type is one that a container's items might have."""
-    is_of_type = diagnostic.code not in _OF_SIGNATURES and not diagnostic.message.startswith(
+    is_of_type = diagnostic.code not in OF_SIGNATURES and not diagnostic.message.startswith(
         "Cannot assign"
     )
     return is_of_type and bool(_OF_ITEMS.search(diagnostic.message))
@@ -221,11 +221,11 @@ def _refilled(code: Code) -> set[str]:
 
 def _may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
     """Whether all that the line indexes, walks or calls could hold values of several types."""
-    held = [part for each in on_line for part in _taken_apart(each)]
+    held = [part for each in on_line for part in taken_apart(each)]
     return not held or not all(_is_settled(each, code) for each in held)
 
 
-def _taken_apart(node: m.Node) -> list[m.Node]:
+def taken_apart(node: m.Node) -> list[m.Node]:
     match node:
         case (
             m.Index(part)

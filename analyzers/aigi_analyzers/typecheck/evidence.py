@@ -23,6 +23,7 @@ from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import is_for_some_hosts, is_tested, provision_for
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.typecheck.doubts import is_inferred, is_too_sure
+from aigi_analyzers.typecheck.proofs import is_proven
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
 _QUOTED = regex(r"`([^`]*)`")
@@ -87,6 +88,7 @@ def _weighed(
         return fault
     if is_inferred(diagnostic, on_line, code):
         return fault
+    fault = replace(fault, is_unproven=not is_proven(diagnostic, on_line, code))
     return replace(fault, severity="high", confidence="high", will_fail=not provision)
 
 

@@ -157,7 +157,9 @@ def _together(
     own: Sequence[Finding], found: Sequence[Finding], entry: Entry
 ) -> tuple[Finding, ...]:
     """What the file shows alone stands, unless the project gives a better account of the line."""
-    failing = {each.line for each in own if each.will_fail and each.rule != _SUPERSEDED}
+    proven = {each.line for each in found if each.will_fail and not each.is_unproven}
+    standing = (e for e in own if not (e.is_unproven and e.line in proven))
+    failing = {each.line for each in standing if each.will_fail and each.rule != _SUPERSEDED}
     # Code that the loop has joined has other units than its text.
     new = [e for e in found if e.line not in failing and e.unit < len(entry.units)]
     taken = {each.line for each in new}

@@ -64,7 +64,9 @@ def _as_presumed(finding: Finding) -> Finding:
 def _ranked(finding: Finding, index: int, program: Program) -> Finding:
     """Severity alone says what blocks, so it must agree with what else is known."""
     member = program.members[index]
-    if finding.rule in _OF_SYNTAX and _is_template(index, program):
+    is_templated = finding.rule in _OF_SYNTAX and _is_template(index, program)
+    is_doubted = finding.is_unproven and finding.confidence == "high" and program.is_application
+    if is_templated or is_doubted:
         return replace(finding, severity="medium", confidence="medium", will_fail=False)
     if finding.rule == stub.name:
         is_lesser = _is_spare_method(member.facts.units[finding.unit], member.facts)

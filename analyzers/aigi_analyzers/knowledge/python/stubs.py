@@ -167,3 +167,10 @@ def _unstubbed() -> dict[str, list[str]]:
     """`benchmarks/unstubbed.py` writes the table: on each line a module, then its members."""
     lines = Path(__file__).with_name("unstubbed.txt").read_text("utf-8").splitlines()
     return {module: names for module, *names in map(str.split, lines)}
+
+
+# For these, ty says only that no overload fits, whether a keyword is wrong or a type.
+KEYWORDS_OF_OVERLOADED = {
+    "sorted": ("key", "reverse"), "sort": ("key", "reverse"), "sum": ("start",),
+    "round": ("number", "ndigits"), "range": (), "join": (),
+}  # fmt: skip

@@ -64,8 +64,11 @@ def elided_code(code: Code) -> Iterator[Fault]:
 
 def _marks_a_gap(comment: str, code: Code) -> bool:
     """In a saved file, `...other options` is more often a comment than a gap."""
-    is_saved = code.source.context is None
-    return bool(_LEFT_OUT.match(comment) and (not is_saved or re.search(_THINGS, comment.lower())))
+    found = _LEFT_OUT.match(comment)
+    if not found or code.source.context is not None:
+        return bool(found)
+    is_remark = re.match(r"[,;:] \w", comment[found.end() :]) and "..." not in comment
+    return not is_remark and bool(re.search(_THINGS, comment.lower()))
 
 
 def _margins(code: Code) -> dict[int, int]:

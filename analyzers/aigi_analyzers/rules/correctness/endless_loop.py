@@ -54,7 +54,10 @@ def endless_loop(code: Code) -> Iterator[Fault]:
             and loop not in code.flow.dead
             and (why := why_endless(loop, code))
         ):
-            yield Fault(loop, why, will_fail=code.source.form == "whole")
+            # Only of a number is it sure that nothing else can change it.
+            tested = _tested_variables(loop.test, code) if loop.test else []
+            is_unproven = not all(map(_is_used_as_number, tested))
+            yield Fault(loop, why, will_fail=code.source.form == "whole", is_unproven=is_unproven)
 
 
 def why_endless(loop: m.Loop, code: Code) -> str | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.correctness.endless_loop import may_leave
 from aigi_analyzers.rules.rule import Fault, rule
@@ -11,6 +13,7 @@ from aigi_analyzers.semantic.guards import measured, provision_for
 from aigi_analyzers.semantic.substance import is_foregone
 
 _MOST_CALLS = 8
+_REPEATS = "calls itself with the same arguments"
 _ACCESSORS = frozenset({"get", "set"})
 _REDEFINERS = frozenset({"source", ".", "eval", "unset", "unfunction"})
 _STRAIGHT = (
@@ -43,7 +46,8 @@ def endless_recursion(code: Code) -> Iterator[Fault]:
         own = (call for call in own if _is_to_itself(call, code))
         for call in islice(own, _MOST_CALLS):
             if why := why_unfounded(call, code):
-                yield Fault(call, f"`{unit.name}` {why}", will_fail=code.source.form == "whole")
+                fault = Fault(call, f"`{unit.name}` {why}", will_fail=code.source.form == "whole")
+                yield replace(fault, is_unproven=why == _REPEATS or _may_run_out(call, code))
                 break
     for unit in code.module.units:
         if unit.kind == "method" and not _ACCESSORS.isdisjoint(unit.modifiers):
@@ -81,7 +85,7 @@ def _may_mean_another(node: m.Member) -> bool:
 def _always_runs(use: m.Node, code: Code) -> bool:
     """A lazy getter may first put a plain value in its own place."""
     around = takewhile(lambda each: each is not use.unit, use.ancestors())
-    before = [n for n in code.module.own(use.unit) if n.order < use.order and not n.contains(use)]
+    before = _before(use, code)
     members = (each for each in before if type(each) is m.Member)
     is_replaced = any(each.name in ("defineProperty", use.unit.name) for each in members)
     stops = is_replaced or any(_may_stop(each, code) for each in before)
@@ -118,24 +122,42 @@ def why_unfounded(call: m.Call, code: Code) -> str | None:
         return None
     if provision_for(call, raised.too_deep + raised.endings, code) == "handled":
         return None
-    before = [n for n in code.module.own(unit) if n.order < call.order and not n.contains(call)]
+    before = _before(call, code)
     if code.source.language == "shell" and _may_be_replaced(before, code):
         return None
-    may_stop = any(_may_stop(each, code) for each in before) or _ends_by_error(call, before, code)
+    may_stop = any(_may_stop(each, code) for each in before) or _ends_by_error(call, code)
     if all(map(_is_straight, around)) and not may_stop:
         return "calls itself on every path"
     is_same = _repeats(call) and not any(_has_effect(each, code) for each in before)
-    return "calls itself with the same arguments" if is_same else None
+    return _REPEATS if is_same else None
 
 
-def _ends_by_error(call: m.Call, before: list[m.Node], code: Code) -> bool:
-    """A look-up on the way to the call fails in the end, and the function catches that."""
+def _before(node: m.Node, code: Code) -> list[m.Node]:
+    return [n for n in code.module.own(node.unit) if n.order < node.order and not n.contains(node)]
+
+
+def _fallible_steps(call: m.Call, code: Code) -> list[m.Node]:
+    given = (each for each in code.module.subtree(call)[1:] if not call.callee.contains(each))
+    return [each for each in (*_before(call, code), *given) if _may_fail(each, code)]
+
+
+def _ends_by_error(call: m.Call, code: Code) -> bool:
+    """A look-up on the way to the call fails in the end, and it or a caller catches that."""
     tries = (each for each in call.ancestors() if isinstance(each, m.Try))
     is_caught = any(
         e.unit is call.unit and e.handlers and call.order < e.handlers[0].order for e in tries
     )
-    steps = (*before, *(e for e in code.module.subtree(call)[1:] if not call.callee.contains(e)))
-    return is_caught and any(_may_fail(each, code) for each in steps)
+    endings = code.knowledge.behaviour.raised.endings
+    callers = code.callers.get(call.unit, ())
+    is_caught = is_caught or any(provision_for(each, endings, code) for each in callers)
+    return is_caught and bool(_fallible_steps(call, code))
+
+
+def _may_run_out(call: m.Call, code: Code) -> bool:
+    """It takes from what it is given, and a caller in another file may wait for that to fail."""
+    parts = (part for each in _fallible_steps(call, code) for part in each.children)
+    names = (each for each in parts if isinstance(each, m.Name))
+    return any(code.names.is_parameter(e) and not code.names.is_receiver(e) for e in names)
 
 
 def _may_fail(node: m.Node, code: Code) -> bool:
@@ -189,4 +211,6 @@ def _has_effect(node: m.Node, code: Code) -> bool:
 def _repeats(call: m.Call) -> bool:
     names = [getattr(each.target, "name", None) for each in call.unit.parameters]
     given = [each.name if isinstance(each, m.Name) else "" for each in call.arguments]
-    return isinstance(call.callee, m.Name) and not call.keywords and bool(given) and given == names
+    # Under `new`, a function has another receiver.
+    is_plain = isinstance(call.callee, m.Name) and not (call.keywords or call.constructs)
+    return is_plain and bool(given) and given == names

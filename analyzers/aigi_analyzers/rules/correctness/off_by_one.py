@@ -45,7 +45,7 @@ def off_by_one(code: Code) -> Iterator[Fault]:
     for read, items, key in indexings(code):
         is_stored = isinstance(read.parent, m.Assign) and read in read.parent.targets
         why = overrun(read, items, key, code) if is_strict or not is_stored else None
-        if why is None or _is_keyed(items, code):
+        if why is None or _is_keyed(items, code) or (not is_strict and _is_checked(read, code)):
             continue
         provision = provision_for(read, behaviour.raised.bad_index, code)
         # Where a bad index gives "nothing", only taking that apart fails.
@@ -53,7 +53,28 @@ def off_by_one(code: Code) -> Iterator[Fault]:
         if provision != "handled":
             message = f"{why.when} past the end of `{written(items)}`"
             severity: Severity = "high" if why.is_certain else "medium"
-            yield Fault(read, message, severity, will_fail=fails and not provision)
+            is_unproven = not (is_strict or isinstance(read.parent, (m.Member, m.Operator)))
+            fails &= not provision
+            yield Fault(read, message, severity, will_fail=fails, is_unproven=is_unproven)
+
+
+def _is_checked(read: m.Node, code: Code) -> bool:
+    """The code asks whether there was an item, at once or of the variable that keeps it."""
+    match read.parent:
+        case m.Assign([m.Name() as kept], value) if value is read:
+            return any(map(_is_asked_for, code.uses(kept)[:_MOST_USES]))
+    return _is_asked_for(read)
+
+
+def _is_asked_for(value: m.Node) -> bool:
+    match holder := value.parent:
+        case m.Compare(_, operands):
+            return any(isinstance(each, m.Literal) and each.value is None for each in operands)
+        case m.Logical():
+            return holder.children[0] is value
+        case m.Member() | m.Index():
+            return getattr(holder, "optional", False)
+    return getattr(holder, "test", None) is value or getattr(holder, "operator", "") == "not"
 
 
 def _is_keyed(items: m.Node, code: Code) -> bool:

@@ -35,6 +35,7 @@ from aigi_analyzers.typecheck.project.layout import imports_in
 from aigi_analyzers.typecheck.project.members import Members, uses_in
 from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
 from aigi_analyzers.typecheck.project.versions import Version
+from aigi_analyzers.typecheck.proofs import is_proven
 
 _OF_CALLS = (
     *("missing-argument", "unknown-argument", "too-many-positional-arguments", DISCARDED),
@@ -218,6 +219,8 @@ class Judge:
             return None
         message = _worded(diagnostic).removesuffix(" of `object.__init__`")
         finding = self._placed(WRONG_ARGUMENTS, diagnostic, message)
+        if finding and not is_proven(diagnostic, nodes, self._code):
+            finding = replace(finding, is_unproven=True)
         return _lowered(finding) if finding and diagnostic.code == DISCARDED else finding
 
     def _of_abstract(self, diagnostic: Diagnostic) -> Finding | None:

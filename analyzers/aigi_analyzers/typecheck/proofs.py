@@ -1,0 +1,128 @@
+"""Whether the code itself shows the types that one of ty's objections rests on.
+
+ty joins all that a variable, a field or a container is ever given, and objects if any of it does
+not fit. That is a proof only where each value in question has one origin.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from aigi_analyzers.engines import Diagnostic
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.python.stubs import KEYWORDS_OF_OVERLOADED
+from aigi_analyzers.linking.references import References, is_emptied
+from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.scopes import class_of
+from aigi_analyzers.semantic.types import kind_of
+from aigi_analyzers.typecheck.doubts import OF_SIGNATURES, PER_MEMBER, taken_apart
+
+_NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
+_MOST_STEPS = 8
+_MOST_ORIGINS = 10
+_MOST_ITEMS = 20
+
+
+def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
+    return all(_is_shown(each, code) for each in _in_question(diagnostic, on_line))
+
+
+def _in_question(diagnostic: Diagnostic, on_line: Sequence[m.Node]) -> Iterator[m.Node]:
+    """A diagnostic has only a line, so these are all the values there that it may be about."""
+    kind, named = diagnostic.code, set(_NAMED.findall(diagnostic.message))
+    calls = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+    calls = [each for each in calls if last_name(each.callee) in named] or calls
+    if kind == "missing-attribute":
+        yield from (e.owner for e in on_line if isinstance(e, m.Member) and e.name in named)
+    elif kind in OF_SIGNATURES or any(map(_has_stray_keyword, calls)):
+        yield from (each.callee for each in calls)
+    elif kind in PER_MEMBER:
+        yield from (part for each in on_line for part in taken_apart(each))
+    elif kind == "unsupported-operator":
+        yield from (e for e in on_line if isinstance(e.parent, (m.Operator, m.Compare)))
+        steps = (e for e in on_line if isinstance(e, m.Assign) and e.operator != "=")
+        yield from (part for each in steps for part in each.children)
+    elif "`__getitem__`" in diagnostic.message:
+        yield from (part for e in on_line if isinstance(e, m.Index) for part in e.children)
+    elif kind in ("no-matching-overload", "invalid-argument-type"):
+        for call in calls:
+            yield from (call.callee, *call.arguments, *(each.value for each in call.keywords))
+            held = (e for e in call.arguments if isinstance(e, m.Collection))
+            yield from (item for each in held for item in each.items[:_MOST_ITEMS])
+
+
+def _has_stray_keyword(call: m.Call) -> bool:
+    known = KEYWORDS_OF_OVERLOADED.get(last_name(call.callee))
+    return known is not None and any(last_name(each.key) not in known for each in call.keywords)
+
+
+def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
+    if not steps:
+        return False
+    match node:
+        case m.Literal() | m.Template() | m.Collection() | m.Slice():
+            return True
+        case m.Await(part) | m.Call(part) | m.Index(part, m.Slice()):
+            return _is_shown(part, code, steps - 1)
+        case m.Index(owner):
+            return _has_declared_items(owner, code)
+        case m.Operator(_, operands):
+            return all(_is_shown(each, code, steps // 2) for each in operands)
+        case m.Member(owner, name) if code.names.is_receiver(owner):
+            return _agree(code.fact(_fields).get((class_of(node), name), []), code, steps)
+        case m.Member(owner):
+            return _is_shown(owner, code, steps - 1)
+        case m.Name():
+            is_looped = any(isinstance(each, m.Loop) for each in node.ancestors())
+            bindings = code.names.bindings(node) if is_looped else [*code.names.reaching(node)]
+            return _agree(bindings, code, steps)
+    return False
+
+
+def _agree(bindings: Sequence[m.Node], code: Code, steps: int) -> bool:
+    """A placeholder such as `None` is no rival to the objects of one class."""
+    if len(bindings) > _MOST_ORIGINS:
+        return False
+    if len(bindings) < 2:
+        return all(_binds_what_is_shown(each, code, steps) for each in bindings)
+    values = [getattr(each.parent, "value", None) for each in bindings]
+    kinds = {each and kind_of(each, code) for each in values}
+    if len(kinds) == 1 and None not in kinds:
+        return True
+    given = (value for each, value in zip(bindings, values, strict=True) if not is_emptied(each))
+    makers = {code.called(each) if isinstance(each, m.Call) else "" for each in given}
+    return len(makers) == 1 and makers.pop().rpartition(".")[2][:1].isupper()
+
+
+def _binds_what_is_shown(binding: m.Node, code: Code, steps: int) -> bool:
+    if isinstance(binding, (m.Import, m.Function, m.Class)):
+        return True
+    match holder := binding.parent:
+        case m.Parameter():
+            # With no annotation, ty goes by the default.
+            return bool(holder.annotation) or not holder.optional
+        case m.Default(parent=m.Parameter(_, annotation)):
+            return bool(annotation)
+        case m.Assign(_, m.Node() as value, "=", annotation):
+            return bool(annotation) or _is_shown(value, code, steps - 1)
+        case m.Loop(iterable=m.Node() as items):
+            return _has_declared_items(items, code)
+    return isinstance(holder, (m.Handler, m.Assign))
+
+
+def _has_declared_items(container: m.Node, code: Code) -> bool:
+    """Those of a container that is built here are only guessed from what is put in."""
+    value = code.names.value(container)
+    if isinstance(value, m.Call):
+        return not code.fact(References).is_unbound(value.callee) or code.called(value) == "range"
+    return isinstance(value, m.Name) and code.names.is_parameter(value)
+
+
+def _fields(code: Code) -> dict[tuple[m.Class | None, str], list[m.Node]]:
+    found = defaultdict(list)
+    for assign in code.module.every(m.Assign):
+        for target in assign.targets:
+            is_field = isinstance(target, m.Member) and code.names.is_receiver(target.owner)
+            if is_field or isinstance(assign.parent, m.Class):
+                found[class_of(target), last_name(target)].append(target)
+    return found

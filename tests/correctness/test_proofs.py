@@ -1,0 +1,79 @@
+"""What rests on an inference blocks a small program, and an application only if it is proven."""
+
+import pytest
+
+from samples import report
+
+FILLER = {f"part_{n}.py": f"def scaled_{n}(x):\n    return x * {n}\n" for n in range(30)}
+STORES = """\
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+T = TypeVar("T")
+class Local:
+    def sync(self):
+        return 1
+class Remote:
+    def sync(self, host):
+        return host
+@dataclass
+class Entry:
+    title: str
+@dataclass
+class Linked(Entry, Generic[T]):
+    target: T | None = None
+"""
+IMPORT = "from stores import Linked, Local, Remote\n"
+HOLDER = IMPORT + "class App:\n    def __init__(self):\n        self.store = Local()\n"
+SYNC = "    def push(self):\n        return self.store.sync('a')\n"
+ROUTES = "export class Routes {\n  list() { return this.rows(); }\n}\n"
+PROVEN = [
+    ("a.py", HOLDER + SYNC),
+    ("a.py", IMPORT + "def f(store: Local):\n    return store.sync(host=1)\n"),
+    ("a.py", IMPORT + "def f(stores: list[Remote]):\n    for e in stores:\n        e.sync()\n"),
+    ("a.py", IMPORT + "def f(store: Local):\n    return store.flush_all()\n"),
+    ("a.py", IMPORT + "def f():\n    return Linked(title='a', colour=1)\n"),
+    ("a.py", "def f(rows):\n    return sorted(rows or [], reversed=True)\n"),
+    ("a.py", "def f(rows):\n    names = set(rows)\n    return names.join(',')\n"),
+    ("a.py", "def f():\n    count = 3\n    return 'rows: ' + count\n"),
+    ("a.py", "def f(n):\n    return n * f(n - 1)\n"),
+    ("a.py", "def f(n, out):\n    while n > 0:\n        out.write(n)\n"),
+    ("a.js", ROUTES),
+    ("Dockerfile", "FROM a:1 AS compile\nFROM b:1\nCOPY --from=builder /a /a\n"),
+]
+UNPROVEN = [
+    ("a.py", HOLDER + SYNC + "    def connect(self):\n        self.store = Remote()\n"),
+    ("a.py", "def f(rows):\n    best = None\n    for e in rows:\n        best = e\n    return ' '.join(best)\n"),
+    ("a.py", "def f(source):\n    return next(source) + f(source)\n"),
+    ("a.js", ROUTES + "export class Server {\n  rows() { return this.all; }\n}\n"),
+    ("Dockerfile", "FROM base AS assets\nFROM base\nCOPY --from=assets /a /a\n"),
+]  # fmt: skip
+
+
+def grave(name, text, others):
+    findings = report({"stores.py": STORES, name: text, **others})["findings"]
+    return [
+        each["rule"]
+        for each in findings
+        if each["dimension"] == "correctness" and each["severity"] == "high"
+    ]
+
+
+@pytest.mark.parametrize(("name", "text"), PROVEN)
+def test_a_proof_holds_in_an_application(name, text):
+    assert len(grave(name, text, FILLER)) == 1
+
+
+@pytest.mark.parametrize(("name", "text"), UNPROVEN)
+def test_an_inference_is_enough_only_in_a_small_program(name, text):
+    assert grave(name, text, {})
+    assert not grave(name, text, FILLER)
+
+
+def test_a_generated_constructor_takes_the_fields_of_a_generic_base():
+    text = "from dataclasses import dataclass\n" + IMPORT
+    text += "@dataclass\nclass Page(Linked['Page']):\n    size: int = 0\nHOME = Page(title='a')\n"
+    assert not grave("a.py", text, {})
+
+
+def test_a_method_may_be_added_under_a_key():
+    assert not grave("a.js", ROUTES, {"b.js": "export const add = (to, f) => { to['rows'] = f; };"})
