@@ -1,8 +1,7 @@
 """What rests on an inference blocks a small program, and an application only if it is proven."""
+# ruff: noqa: E501
 
 import pytest
-
-from samples import report
 
 FILLER = {f"part_{n}.py": f"def scaled_{n}(x):\n    return x * {n}\n" for n in range(30)}
 STORES = """\
@@ -49,31 +48,33 @@ UNPROVEN = [
 ]  # fmt: skip
 
 
-def grave(name, text, others):
-    findings = report({"stores.py": STORES, name: text, **others})["findings"]
-    return [
-        each["rule"]
-        for each in findings
-        if each["dimension"] == "correctness" and each["severity"] == "high"
-    ]
+@pytest.fixture
+def grave(run, write):
+    def grave(name, text, others):
+        write({".git/HEAD": "", "stores.py": STORES, name: text, **others})
+        findings = run("check", "--format", "json").json["findings"]
+        own = (each for each in findings if each["dimension"] == "correctness")
+        return [each["rule"] for each in own if each["severity"] == "high"]
+
+    return grave
 
 
 @pytest.mark.parametrize(("name", "text"), PROVEN)
-def test_a_proof_holds_in_an_application(name, text):
+def test_a_proof_holds_in_an_application(grave, name, text):
     assert len(grave(name, text, FILLER)) == 1
 
 
 @pytest.mark.parametrize(("name", "text"), UNPROVEN)
-def test_an_inference_is_enough_only_in_a_small_program(name, text):
+def test_an_inference_is_enough_only_in_a_small_program(grave, name, text):
     assert grave(name, text, {})
     assert not grave(name, text, FILLER)
 
 
-def test_a_generated_constructor_takes_the_fields_of_a_generic_base():
+def test_a_generated_constructor_takes_the_fields_of_a_generic_base(grave):
     text = "from dataclasses import dataclass\n" + IMPORT
     text += "@dataclass\nclass Page(Linked['Page']):\n    size: int = 0\nHOME = Page(title='a')\n"
     assert not grave("a.py", text, {})
 
 
-def test_a_method_may_be_added_under_a_key():
+def test_a_method_may_be_added_under_a_key(grave):
     assert not grave("a.js", ROUTES, {"b.js": "export const add = (to, f) => { to['rows'] = f; };"})

@@ -9,7 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.scopes import binder_of
+from aigi_analyzers.semantic.scopes import binder_of, class_of
 from aigi_analyzers.semantic.types import kind_of
 
 # These are reported for each member of a union, without a word about the others.
@@ -40,7 +40,7 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     if diagnostic.code in _OF_ARGUMENTS and has_spread(on_line):
         return True
     if diagnostic.code in OF_SIGNATURES:
-        return callee_may_vary(on_line, code)
+        return callee_may_vary(on_line, code) or _makes_an_heir(on_line, code)
     if _JOINED.search(diagnostic.message):
         return True
     is_overload = diagnostic.code == "no-matching-overload"
@@ -118,7 +118,7 @@ def _defaults_are_unsure(field: m.Node, code: Code) -> bool:
     earlier = (each for each in (home.body if home else ()) if each.order < field.order)
     values = [code.names.value(e.value) for e in earlier if isinstance(e, m.Assign) and e.value]
     return not any(_is_default(each, code) for each in values) and any(
-        isinstance(each, m.Call) and not _is_standard(each, code)
+        isinstance(each, m.Call) and not _is_standard(each.callee, code)
         for each in (values or [e.value for e in code.fact(_class_variables) if e.value])
     )
 
@@ -128,12 +128,12 @@ def _is_default(value: m.Node, code: Code) -> bool:
         return True
     if last_name(value.callee) == "field":
         return any(last_name(each.key).startswith("default") for each in value.keywords)
-    return _is_standard(value, code)
+    return _is_standard(value.callee, code)
 
 
-def _is_standard(call: m.Call, code: Code) -> bool:
-    is_built_in = isinstance(call.callee, m.Name) and not code.names.bindings(call.callee)
-    return is_built_in or code.called(call).partition(".")[0] in sys.stdlib_module_names
+def _is_standard(name: m.Node, code: Code) -> bool:
+    is_built_in = isinstance(name, m.Name) and not code.names.bindings(name)
+    return is_built_in or code.names.qualified(name).partition(".")[0] in sys.stdlib_module_names
 
 
 def _class_variables(code: Code) -> list[m.Assign]:
@@ -155,6 +155,26 @@ def callee_may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
         for each in _feeding([call.callee], code) if is_variable else [call.callee]:
             is_field = isinstance(each, m.Member) and each.name in code.fact(_fields_set)
             if is_field or isinstance(each, (m.Conditional, m.Logical, m.Index)):
+                return True
+    return False
+
+
+def _makes_an_heir(on_line: Sequence[m.Node], code: Code) -> bool:
+    """A generated `__init__` also takes the fields of a base that is in another file."""
+    calls = (each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call))
+    line = [
+        class_of(each) if last_name(each.callee) == "cls" else code.names.value(each.callee)
+        for each in calls
+    ]
+    for made in line:
+        if not isinstance(made, m.Class) or "__init__" in (
+            getattr(e, "name", "") for e in made.body
+        ):
+            continue
+        for base in (each.owner if isinstance(each, m.Index) else each for each in made.bases):
+            if isinstance(own := code.names.value(base), m.Class):
+                line += [own] * (own not in line)
+            elif not _is_standard(base, code):
                 return True
     return False
 

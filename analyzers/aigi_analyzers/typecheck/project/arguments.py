@@ -45,8 +45,6 @@ def is_really_refused(
         meant = [each for each in named if isinstance(each.node, ast.ClassDef)]
         is_sure = bool(meant) and all(_is_made_plainly(each, definitions) for each in meant)
         is_sure &= not any(_may_be_left_out(diagnostic, each, definitions) for each in meant)
-        if any(_may_be_inherited(diagnostic, each, definitions) for each in meant):
-            return False
         meant = meant or list(definitions.classes_named(owner, path) if owner else ())
     if not meant:
         return bool(keyword) and owner in CLOSED_CLASSES
@@ -63,29 +61,13 @@ def _may_be_left_out(diagnostic: Diagnostic, made: Definition, definitions: Defi
     return all(re.search(each, ancestry.text) for each in loose)
 
 
-def _may_be_inherited(diagnostic: Diagnostic, made: Definition, definitions: Definitions) -> bool:
-    """ty leaves the fields of a base that it cannot follow out of a generated `__init__`."""
-    classes = definitions.ancestry(made).classes
-    if any(definitions.methods(each, "__init__") for each in classes):
-        return False
-    if keyword := _KEYWORD.match(diagnostic.message):
-        is_unknown = diagnostic.code in ("unknown-argument", DISCARDED)
-        return is_unknown and any(keyword[1] in _fields_of(each) for each in classes[1:])
-    is_generic = any(isinstance(e, ast.Subscript) for each in classes for e in _bases_of(each))
-    return is_generic and len(classes) > 1 and diagnostic.code == "too-many-positional-arguments"
-
-
-def _fields_of(owner: Definition) -> set[str]:
-    return {ast.unparse(each.target) for each in owner.node.body if isinstance(each, ast.AnnAssign)}
-
-
 def _is_misspelt(keyword: str, callee: Definition, definitions: Definitions) -> bool:
     """No wrapper or subclass is likely to take it. An alias may differ in case or underscores."""
     family = (callee, *definitions.heirs(callee))
-    classes = [e for each in family for e in definitions.ancestry(each).classes]
-    nodes = [each.node for each in classes]
+    nodes = [e.node for each in family for e in definitions.ancestry(each).classes]
     words = {each.arg for node in nodes for each in ast.walk(node) if isinstance(each, ast.arg)}
-    words.update(*map(_fields_of, classes))
+    fields = (each for node in nodes for each in node.body if isinstance(each, ast.AnnAssign))
+    words.update(ast.unparse(each.target) for each in fields)
     marks = (each for node in nodes for each in ast.walk(node) if isinstance(each, ast.Constant))
     if any(each.value == keyword for each in marks):
         return False
