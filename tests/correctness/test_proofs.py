@@ -37,11 +37,16 @@ PROVEN = [
     ("a.py", "def f(n):\n    return n * f(n - 1)\n"),
     ("a.py", "def f(n, out):\n    while n > 0:\n        out.write(n)\n"),
     ("a.js", ROUTES),
+    ("A.svelte", "<script>\nconst twice = count * 2;\nlet count = 1;\n</script>\n<p>{twice}</p>\n"),
+    ("a.py", "def f():\n    return ', '.join([1, 2])\n"),
     ("Dockerfile", "FROM a:1 AS compile\nFROM b:1\nCOPY --from=builder /a /a\n"),
 ]
 UNPROVEN = [
     ("a.py", HOLDER + SYNC + "    def connect(self):\n        self.store = Remote()\n"),
     ("a.py", "def f(rows):\n    best = None\n    for e in rows:\n        best = e\n    return ' '.join(best)\n"),
+    ("a.py", IMPORT + "def f(store: Local):\n    return store.chat, store.sender\n"),
+    ("a.py", "from typing import Callable\ndef mark(use=abs) -> Callable[[int, int], int]:\n    return use\n@mark()\ndef f():\n    return 1\n"),
+    ("a.js", "function f(a) {\n  if (a) { let b = 1; a(b); }\n  b = 2;\n  return b;\n}\nf();\n"),
     ("a.py", "def f(source):\n    return next(source) + f(source)\n"),
     ("a.js", ROUTES + "export class Server {\n  rows() { return this.all; }\n}\n"),
     ("Dockerfile", "FROM base AS assets\nFROM base\nCOPY --from=assets /a /a\n"),
@@ -78,3 +83,17 @@ def test_a_generated_constructor_takes_the_fields_of_a_generic_base(grave):
 
 def test_a_method_may_be_added_under_a_key(grave):
     assert not grave("a.js", ROUTES, {"b.js": "export const add = (to, f) => { to['rows'] = f; };"})
+
+
+SOUND = [
+    ("a.py", "from pydantic.dataclasses import dataclass\n@dataclass\nclass Job:\n    name: str\nJOB = Job(name='a')\n"),
+    ("a.py", "from zope.interface import Interface\nclass IDice(Interface):\n    def roll(times): ...\ndef f(dice):\n    return IDice(dice).roll(2)\n"),
+    ("a.py", "import asyncio\ndef f():\n    return [e.get_coro().cr_frame for e in asyncio.all_tasks()]\n"),
+    ("A.svelte", "<script>\n$: twice = count * 2;\nlet count = 1;\n</script>\n<p>{twice}</p>\n"),
+    ("A.svelte", f"<!-- {'Usage. ' * 50}\n<script>import A from './gone.js';</script>\n-->\n<p>a</p>\n"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "text"), SOUND)
+def test_what_a_library_or_a_compiler_makes_work(grave, name, text):
+    assert not grave(name, text, {})

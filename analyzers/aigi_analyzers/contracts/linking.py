@@ -290,6 +290,11 @@ class _Checks:
 
     def _is_final(self, function: Symbol) -> bool:
         unit = self._symbols.unit(function.place)
+        if unit.is_hollow and unit.owner:
+            # Under a base that we lack, it may only declare an interface.
+            owner = Class(function.source, unit.qualified_name.removesuffix(f".{unit.name}"))
+            if not self._hierarchy.lineage(owner).is_whole:
+                return False
         is_constructor = self._naming.is_constructor(unit.name, unit.owner)
         return is_constructor or not self._hierarchy.may_be_overridden(unit.owner, unit.name)
 

@@ -14,11 +14,11 @@ from aigi_analyzers.semantic.types import kind_of
 
 # These are reported for each member of a union, without a word about the others.
 PER_MEMBER = ("not-subscriptable", "not-callable", "not-iterable", "invalid-assignment")
-OF_SIGNATURES = ("missing-argument", "unknown-argument", "too-many-positional-arguments")
-_OF_ARGUMENTS = (
-    *OF_SIGNATURES,
-    *("invalid-argument-type", "no-matching-overload", "parameter-already-assigned"),
+OF_SIGNATURES = (
+    *("missing-argument", "unknown-argument", "too-many-positional-arguments"),
+    *("parameter-already-assigned", "positional-only-parameter-as-kwarg"),
 )
+OF_ARGUMENTS = (*OF_SIGNATURES, "invalid-argument-type", "no-matching-overload")
 # They give `None` only where they find nothing.
 _LOOK_UPS = ("getattr", "next", "get", "pop", "getenv", "match", "search", "fullmatch")
 _OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
@@ -37,7 +37,7 @@ _MOST_BINDINGS = 10
 def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     if diagnostic.code == "invalid-dataclass-field-order":
         return _defaults_are_unsure(on_line[0], code)
-    if diagnostic.code in _OF_ARGUMENTS and has_spread(on_line):
+    if diagnostic.code in OF_ARGUMENTS and has_spread(on_line):
         return True
     if diagnostic.code in OF_SIGNATURES:
         return callee_may_vary(on_line, code) or _makes_an_heir(on_line, code)

@@ -14,41 +14,74 @@ from aigi_analyzers.linking.references import References, is_emptied
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import class_of
-from aigi_analyzers.semantic.types import kind_of
-from aigi_analyzers.typecheck.doubts import OF_SIGNATURES, PER_MEMBER, taken_apart
+from aigi_analyzers.semantic.types import NUMBERS, kind_of
+from aigi_analyzers.typecheck.doubts import OF_ARGUMENTS, PER_MEMBER, taken_apart
 
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
+_MAKER = regex(r"_?[A-Z]|cls$|__init__$")
 _MOST_STEPS = 8
 _MOST_ORIGINS = 10
 _MOST_ITEMS = 20
 
 
 def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
-    return all(_is_shown(each, code) for each in _in_question(diagnostic, on_line))
-
-
-def _in_question(diagnostic: Diagnostic, on_line: Sequence[m.Node]) -> Iterator[m.Node]:
-    """A diagnostic has only a line, so these are all the values there that it may be about."""
+    """A diagnostic has only a line, so all the values there that it may be about must be shown."""
     kind, named = diagnostic.code, set(_NAMED.findall(diagnostic.message))
-    calls = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
-    calls = [each for each in calls if last_name(each.callee) in named] or calls
+    is_of_key = "`__getitem__`" in diagnostic.message
+    if kind not in OF_ARGUMENTS or is_of_key:
+        return all(_is_shown(each, code) for each in _in_question(kind, named, on_line))
+    every = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+    calls = [each for each in every if not named.isdisjoint(_names_of(each, code))]
+    # A callee with no name is a constructor, or is known only by a declared type.
+    if not (calls or any(_calls_a_value(each, code) for each in every)):
+        calls = [each for each in every if _MAKER.match(last_name(each.callee))]
+    return bool(calls) and all(
+        _is_shown(each.callee, code) and _are_arguments_shown(kind, each, code) for each in calls
+    )
+
+
+def _names_of(call: m.Call, code: Code) -> tuple[str, str]:
+    return last_name(call.callee), code.called(call).rpartition(".")[2]
+
+
+def _calls_a_value(call: m.Call, code: Code) -> bool:
+    """What a decorator's factory gives is called too."""
+    callee = call.callee
+    is_given = (
+        isinstance(callee, m.Name) and callee.name != "cls" and code.names.is_parameter(callee)
+    )
+    return is_given or isinstance(callee, m.Call) or call in getattr(call.parent, "decorators", ())
+
+
+def _in_question(kind: str, named: set[str], on_line: Sequence[m.Node]) -> Iterator[m.Node]:
     if kind == "missing-attribute":
         yield from (e.owner for e in on_line if isinstance(e, m.Member) and e.name in named)
-    elif kind in OF_SIGNATURES or any(map(_has_stray_keyword, calls)):
-        yield from (each.callee for each in calls)
     elif kind in PER_MEMBER:
         yield from (part for each in on_line for part in taken_apart(each))
     elif kind == "unsupported-operator":
         yield from (e for e in on_line if isinstance(e.parent, (m.Operator, m.Compare)))
         steps = (e for e in on_line if isinstance(e, m.Assign) and e.operator != "=")
         yield from (part for each in steps for part in each.children)
-    elif "`__getitem__`" in diagnostic.message:
+    elif kind in OF_ARGUMENTS:
         yield from (part for e in on_line if isinstance(e, m.Index) for part in e.children)
-    elif kind in ("no-matching-overload", "invalid-argument-type"):
-        for call in calls:
-            yield from (call.callee, *call.arguments, *(each.value for each in call.keywords))
-            held = (e for e in call.arguments if isinstance(e, m.Collection))
-            yield from (item for each in held for item in each.items[:_MOST_ITEMS])
+
+
+def _are_arguments_shown(kind: str, call: m.Call, code: Code) -> bool:
+    given = [*call.arguments, *(each.value for each in call.keywords)]
+    if kind == "no-matching-overload":
+        return _has_stray_keyword(call) or all(_is_spelt_out(each, code) for each in given)
+    if kind == "invalid-argument-type":
+        is_one_spelt = any(_is_spelt_out(each, code) for each in given)
+        return is_one_spelt and all(_is_shown(each, code) for each in given)
+    return True
+
+
+def _is_spelt_out(value: m.Node, code: Code) -> bool:
+    """A literal, or one step from one. A container that is kept may since have been added to."""
+    if isinstance(value, m.Collection):
+        return all(_is_spelt_out(each, code) for each in value.items[:_MOST_ITEMS])
+    is_simple = kind_of(value, code) in (*NUMBERS, "text", "truth")
+    return isinstance(value, (m.Literal, m.Template)) or (is_simple and _is_shown(value, code))
 
 
 def _has_stray_keyword(call: m.Call) -> bool:

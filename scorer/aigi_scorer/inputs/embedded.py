@@ -40,6 +40,7 @@ _READS_HEREDOC = regex(
     r"(?<![\w.])(?:cat|tee|apply_?patch|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$|(?=<<))"
 )
 _COMMAND_REACH = 200
+_COMMENT_REACH = 2_000
 # Where the code starts, where the search goes on, the code, and a fence's info string for it.
 _Payload = tuple[int, int, str, str | None]
 _OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
@@ -130,8 +131,8 @@ def _script(carrier: re.Match[str]) -> _Payload:
 
 
 def _is_commented_out(script: re.Match[str]) -> bool:
-    before = script.string[max(script.start() - _COMMAND_REACH, 0) : script.start()]
-    after = script.string[script.end() : script.end() + _COMMAND_REACH]
+    before = script.string[max(script.start() - _COMMENT_REACH, 0) : script.start()]
+    after = script.string[script.end() : script.end() + _COMMENT_REACH]
     return before.rfind("<!--") > before.rfind("-->") and "-->" in after.partition("<!--")[0]
 
 

@@ -65,7 +65,7 @@ def _ranked(finding: Finding, index: int, program: Program) -> Finding:
     """Severity alone says what blocks, so it must agree with what else is known."""
     member = program.members[index]
     is_templated = finding.rule in _OF_SYNTAX and _is_template(index, program)
-    is_doubted = finding.is_unproven and finding.confidence == "high" and program.is_application
+    is_doubted = finding.is_unproven and finding.confidence != "low" and program.is_application
     if is_templated or is_doubted:
         return replace(finding, severity="medium", confidence="medium", will_fail=False)
     if finding.rule == stub.name:

@@ -29,7 +29,9 @@ BEHAVIOUR = Behaviour(
     fragile_loops=True,
     removal_only_skips=True,
     lazy_tasks=True,
-    task_methods=frozenset({"close", "send", "throw", "__await__"}),
+    task_methods=frozenset(
+        "close send throw __await__ cr_await cr_code cr_frame cr_running".split()
+    ),
     cases_stand_alone=True,
     break_leaves_switch=False,
     broad_errors=Patterns("Exception BaseException"),

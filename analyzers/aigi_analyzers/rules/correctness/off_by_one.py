@@ -59,7 +59,10 @@ def off_by_one(code: Code) -> Iterator[Fault]:
 
 
 def _is_checked(read: m.Node, code: Code) -> bool:
-    """The code asks whether there was an item, at once or of the variable that keeps it."""
+    """The code asks whether there is an item: before, at once, or of the variable that keeps it."""
+    parts = (part for test, _ in code.flow.conditions(read) for part in code.module.subtree(test))
+    if any(same_code(each, read) and _is_asked_for(each) for each in parts):
+        return True
     match read.parent:
         case m.Assign([m.Name() as kept], value) if value is read:
             return any(map(_is_asked_for, code.uses(kept)[:_MOST_USES]))

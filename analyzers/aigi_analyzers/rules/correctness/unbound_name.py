@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
@@ -51,7 +53,10 @@ def unbound_name(code: Code) -> Iterator[Fault]:
             if why := _out_of_reach(use, assign, code):
                 is_sure = code.source.form == "whole" and code.source.context is None
                 message = f"`{name.name}` is read {why}"
-                yield Fault(use, message, "high", will_fail=is_sure, subject=name.name)
+                fault = Fault(use, message, "high", will_fail=is_sure, subject=name.name)
+                # Outside strict mode, an assignment beyond the block makes a global.
+                is_global = not all(map((assign.parent or assign).contains, bindings))
+                yield replace(fault, will_fail=False, is_unproven=True) if is_global else fault
                 break
 
 
@@ -69,7 +74,14 @@ def _out_of_reach(use: m.Name, declaration: m.Assign, code: Code) -> str | None:
         return None
     # A field's value is worked out when the object is made.
     is_field = any(isinstance(each, m.Class) for each in use.ancestors() if each.unit is use.unit)
-    return None if is_field else "before it is declared"
+    return None if is_field or _is_reactive(use, code) else "before it is declared"
+
+
+def _is_reactive(use: m.Name, code: Code) -> bool:
+    """A component's labelled statements, `$: ...`, run after the rest of its script."""
+    labelled = (each for each in use.ancestors() if isinstance(each, m.Scoped))
+    is_component = (code.source.name or "").endswith(code.knowledge.costs.view_files)
+    return is_component and any(each.parent is code.module.root for each in labelled)
 
 
 def may_be_unset(use: m.Name, code: Code) -> bool:

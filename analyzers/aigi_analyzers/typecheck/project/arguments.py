@@ -45,6 +45,9 @@ def is_really_refused(
         meant = [each for each in named if isinstance(each.node, ast.ClassDef)]
         is_sure = bool(meant) and all(_is_made_plainly(each, definitions) for each in meant)
         is_sure &= not any(_may_be_left_out(diagnostic, each, definitions) for each in meant)
+        if owner == "object" and any(_is_decorated(each, definitions) for each in meant):
+            # ty has not seen the package that generates the constructor.
+            return False
         meant = meant or list(definitions.classes_named(owner, path) if owner else ())
     if not meant:
         return bool(keyword) and owner in CLOSED_CLASSES
@@ -59,6 +62,10 @@ def _may_be_left_out(diagnostic: Diagnostic, made: Definition, definitions: Defi
     fields = re.findall(r"`(\w+)`", diagnostic.message)
     loose = (rf"\b{each}\s*:.*\b(?:Optional|None|Any|default)" for each in fields)
     return all(re.search(each, ancestry.text) for each in loose)
+
+
+def _is_decorated(made: Definition, definitions: Definitions) -> bool:
+    return any(each.node.decorator_list for each in definitions.ancestry(made).classes)
 
 
 def _is_misspelt(keyword: str, callee: Definition, definitions: Definitions) -> bool:
@@ -103,8 +110,18 @@ def _is_final(owner: Definition, name: str, definitions: Definitions) -> bool:
     own = definitions.methods(owner, name)
     if len(own) != 1 or not _is_plain_function(own[0], definitions):
         return False
+    if not (definitions.ancestry(owner).is_plain or _is_bound_as_usual(own[0])):
+        return False
     overrides = (e for heir in definitions.heirs(owner) for e in definitions.methods(heir, name))
     return all(_parameters(each) == _parameters(own[0]) for each in overrides)
+
+
+def _is_bound_as_usual(method: Definition) -> bool:
+    """A metaclass may take a method with no receiver for a declaration, as an interface's does."""
+    if isinstance(method.node, ast.ClassDef) or method.node.decorator_list:
+        return True
+    given = method.node.args
+    return any(each.arg == "self" for each in (*given.posonlyargs, *given.args))
 
 
 def _parameters(function: Definition) -> object:

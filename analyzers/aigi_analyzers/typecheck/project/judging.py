@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -27,7 +28,12 @@ from aigi_analyzers.semantic.guards import is_under, provision_for
 from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.types import kind_of
 from aigi_analyzers.source import Limits, Source
-from aigi_analyzers.typecheck.doubts import callee_may_vary, has_spread, is_redeclared
+from aigi_analyzers.typecheck.doubts import (
+    OF_SIGNATURES,
+    callee_may_vary,
+    has_spread,
+    is_redeclared,
+)
 from aigi_analyzers.typecheck.evidence import is_probed, nodes_by_line
 from aigi_analyzers.typecheck.project.arguments import DISCARDED, is_really_refused
 from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
@@ -37,10 +43,7 @@ from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
 from aigi_analyzers.typecheck.project.versions import Version
 from aigi_analyzers.typecheck.proofs import is_proven
 
-_OF_CALLS = (
-    *("missing-argument", "unknown-argument", "too-many-positional-arguments", DISCARDED),
-    *("parameter-already-assigned", "positional-only-parameter-as-kwarg"),
-)
+_OF_CALLS = (*OF_SIGNATURES, DISCARDED)
 _OF_MEMBERS = ("missing-attribute", "missing-module-member")
 _OF_VERSIONS = ("unresolved-reference", "import-not-found")
 # A coroutine is used as if it were its result: in a way that raises, or in one that does not.
@@ -104,6 +107,8 @@ class Judge:
     ) -> None:
         self._source, self._version, self._limits = source, version, limits
         self._definitions, self._members = definitions, members
+        self._missed: dict[Finding, tuple[str, str]] = {}
+        """The class and the member, for each finding that only an annotation ties to the class."""
 
     def completed(self, found: Sequence[Finding], unfollowed: Unfollowed) -> list[Finding]:
         """Where both speak of a line, ty's finding stands unless it is the less sure."""
@@ -116,12 +121,20 @@ class Judge:
     def findings(self, diagnostics: Sequence[Diagnostic]) -> Iterator[Finding]:
         judged = (self._finding(each) for each in diagnostics[:_MOST_DIAGNOSTICS])
         seen = set()
-        for finding in filter(None, judged):
+        for finding in self._unless_misdeclared(list(filter(None, judged))):
             # One new feature is one fault, however often it is used.
             place = 0 if finding.rule == UNSUPPORTED_PYTHON.name else finding.line
             if (key := (place, finding.message)) not in seen:
                 seen.add(key)
                 yield finding
+
+    def _unless_misdeclared(self, found: list[Finding]) -> Iterator[Finding]:
+        """Where one function misses several members of a class, its annotation is what is wrong."""
+        missed = {(each.unit, *self._missed[each]) for each in found if each in self._missed}
+        counts = Counter((unit, owner) for unit, owner, _ in missed)
+        for each in found:
+            is_one_of_many = each in self._missed and counts[each.unit, self._missed[each][0]] > 1
+            yield replace(each, is_unproven=True) if is_one_of_many else each
 
     @cached_property
     def _code(self) -> Code:
@@ -152,7 +165,7 @@ class Judge:
     def _of_coroutine(self, diagnostic: Diagnostic) -> Finding | None:
         if diagnostic.code == "unused-coroutine":
             message = "the call is never awaited, so never runs"
-        elif _TAKES_COROUTINE.search(diagnostic.message):
+        elif _TAKES_COROUTINE.search(diagnostic.message) or self._inspects_task(diagnostic):
             return None
         elif diagnostic.code == "redundant-condition":
             message = "a coroutine is tested unawaited, so is always true"
@@ -162,6 +175,10 @@ class Judge:
         if is_handed_on and not self._nodes(diagnostic)[0].unit.is_async:
             return None
         return self._placed(missing_await, diagnostic, message, fails=not is_handed_on)
+
+    def _inspects_task(self, diagnostic: Diagnostic) -> bool:
+        found = _MEMBER.match(diagnostic.message)
+        return bool(found and found[3] in knowledge_of("python").behaviour.task_methods)
 
     def _of_member(self, diagnostic: Diagnostic, kind: str, told: str, name: str) -> Finding | None:
         path = diagnostic.path
@@ -183,7 +200,9 @@ class Judge:
         finding = self._placed(unknown_attribute, diagnostic, message)
         if finding and finding.rests_on_annotation and self._members.is_declared(name):
             # The object may be of another class than its annotation says.
-            finding = replace(finding, will_fail=False)
+            finding = replace(finding, will_fail=False, is_unproven=True)
+        elif finding and finding.rests_on_annotation:
+            self._missed[finding] = told, name
         # ty takes a variable for the literal that it started as.
         is_guess = told.startswith("Literal") and not any(
             kind_of(e.owner, self._code) for e in uses
