@@ -6,8 +6,10 @@ import pytest
 FILLER = {f"part_{n}.py": f"def scaled_{n}(x):\n    return x * {n}\n" for n in range(30)}
 STORES = """\
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Callable, Generic, TypeVar
 T = TypeVar("T")
+def mark(use) -> Callable[[int, int], int]:
+    return use
 class Local:
     def sync(self):
         return 1
@@ -45,7 +47,7 @@ UNPROVEN = [
     ("a.py", HOLDER + SYNC + "    def connect(self):\n        self.store = Remote()\n"),
     ("a.py", "def f(rows):\n    best = None\n    for e in rows:\n        best = e\n    return ' '.join(best)\n"),
     ("a.py", IMPORT + "def f(store: Local):\n    return store.chat, store.sender\n"),
-    ("a.py", "from typing import Callable\ndef mark(use=abs) -> Callable[[int, int], int]:\n    return use\n@mark()\ndef f():\n    return 1\n"),
+    ("a.py", "from stores import Local, mark\n@mark(Local())\ndef f():\n    return 1\n"),
     ("a.js", "function f(a) {\n  if (a) { let b = 1; a(b); }\n  b = 2;\n  return b;\n}\nf();\n"),
     ("a.py", "def f(source):\n    return next(source) + f(source)\n"),
     ("a.js", ROUTES + "export class Server {\n  rows() { return this.all; }\n}\n"),
@@ -90,6 +92,7 @@ SOUND = [
     ("a.py", "from zope.interface import Interface\nclass IDice(Interface):\n    def roll(times): ...\ndef f(dice):\n    return IDice(dice).roll(2)\n"),
     ("a.py", "import asyncio\ndef f():\n    return [e.get_coro().cr_frame for e in asyncio.all_tasks()]\n"),
     ("A.svelte", "<script>\n$: twice = count * 2;\nlet count = 1;\n</script>\n<p>{twice}</p>\n"),
+    ("A.svelte", "<!--\n```svelte\n<script>import A from './gone.js';</script>\n```\n-->\n<script>let a = 1;</script>\n<p>{a}</p>\n"),
     ("A.svelte", f"<!-- {'Usage. ' * 50}\n<script>import A from './gone.js';</script>\n-->\n<p>a</p>\n"),
 ]  # fmt: skip
 

@@ -290,13 +290,13 @@ class _Checks:
 
     def _is_final(self, function: Symbol) -> bool:
         unit = self._symbols.unit(function.place)
-        if unit.is_hollow and unit.owner:
-            # Under a base that we lack, it may only declare an interface.
-            owner = Class(function.source, unit.qualified_name.removesuffix(f".{unit.name}"))
-            if not self._hierarchy.lineage(owner).is_whole:
-                return False
-        is_constructor = self._naming.is_constructor(unit.name, unit.owner)
-        return is_constructor or not self._hierarchy.may_be_overridden(unit.owner, unit.name)
+        if self._naming.is_constructor(unit.name, unit.owner):
+            return True
+        owner = Class(function.source, unit.qualified_name.removesuffix(f".{unit.name}"))
+        # An interface only declares a method, and some other class does the work.
+        parts = self._hierarchy.definitions(owner) if unit.is_hollow and unit.owner else ()
+        is_declaration = any(each.is_abstract for _, each in parts)
+        return not (is_declaration or self._hierarchy.may_be_overridden(unit.owner, unit.name))
 
     def _is_remade(self, made: Class) -> bool:
         """A decorator, or the language itself, may give a class other constructors."""

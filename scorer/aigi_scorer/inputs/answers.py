@@ -13,6 +13,7 @@ from aigi_scorer.inputs.blocks import Context, read_block
 from aigi_scorer.inputs.embedded import has_heredoc, host_of, hosted
 from aigi_scorer.inputs.identify import (
     COMPILED,
+    PAGES,
     PARSED,
     SCRIPTED,
     is_code,
@@ -157,6 +158,9 @@ def _wrapped_code(
         depth == 1 or block.kind == "fenced"
     )
     inner = inner_blocks(text, is_prose, block.runs_out, limits.nesting_depth)
+    if outer.language in PAGES and not outer.is_block:
+        # In a saved page, a fence is part of a comment or of the text.
+        inner = [each for each in inner if each.kind == "embedded"]
     if inner and depth > _WRAPPINGS:
         reason = f"blocks within blocks, more than {_WRAPPINGS} deep"
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""

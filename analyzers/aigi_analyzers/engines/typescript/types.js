@@ -67,8 +67,13 @@ function sourcesOf(node, checker) {
 export function packageMayAdd(type, name, checker) {
   const { symbol } = checker.getApparentType(type);
   const isBuiltIn = symbol?.declarations?.some(isOfLanguage);
+  if (symbol?.declarations?.some(mayBeMerged)) return true;
   return Boolean(isBuiltIn) && (!LEFT_ALONE.has(symbol.name) || OF_A_TIMER.has(name));
 }
+
+/** An interface beside `/// <reference types>` is often only an addition to that package's. */
+const mayBeMerged = (node) =>
+  ts.isInterfaceDeclaration(node) && node.getSourceFile().typeReferenceDirectives.length > 0;
 
 function basesOf(node, checker) {
   const clauses = (node.heritageClauses ?? []).filter((e) =>

@@ -53,7 +53,8 @@ def off_by_one(code: Code) -> Iterator[Fault]:
         if provision != "handled":
             message = f"{why.when} past the end of `{written(items)}`"
             severity: Severity = "high" if why.is_certain else "medium"
-            is_unproven = not (is_strict or isinstance(read.parent, (m.Member, m.Operator)))
+            is_needed = why.is_certain and isinstance(read.parent, (m.Member, m.Operator))
+            is_unproven = not (is_strict or is_needed)
             fails &= not provision
             yield Fault(read, message, severity, will_fail=fails, is_unproven=is_unproven)
 
