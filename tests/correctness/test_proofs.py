@@ -93,6 +93,7 @@ SOUND = [
     ("a.py", "import asyncio\ndef f():\n    return [e.get_coro().cr_frame for e in asyncio.all_tasks()]\n"),
     ("A.svelte", "<script>\n$: twice = count * 2;\nlet count = 1;\n</script>\n<p>{twice}</p>\n"),
     ("A.svelte", "<!--\n```svelte\n<script>import A from './gone.js';</script>\n```\n-->\n<script>let a = 1;</script>\n<p>{a}</p>\n"),
+    ("A.svelte", "<script>let a = 1;</script>\n<script on:load={() => { a = 2; }} src='/b.js'></script>\n<p>{a}</p>\n"),
     ("A.svelte", f"<!-- {'Usage. ' * 50}\n<script>import A from './gone.js';</script>\n-->\n<p>a</p>\n"),
 ]  # fmt: skip
 

@@ -24,7 +24,7 @@ _CARRIER = regex(
     | (?<![\w.-])(?P<program>python[\d.]{0,5}|node)(?:[ ]-[\w=-]{1,30}){0,4}?[ ](?:-[cep]|--eval)[ ]
         (?:'(?P<literal>(?:[^']++|'\\''|'"'"')*+)'?|"(?P<expanded>(?:[^"\\]++|\\.?)*+)"?)
     | (?<![`'"])(?!(?<=\w[ ])<script>[ ]\w)
-        <script(?P<attributes>(?:\s(?:"[^"]{0,400}+"|[^<>]){0,400}+)?)>
+        <script(?P<attributes>(?:\s(?:"[^"]{0,400}+"|=>|[^<>]){0,400}+)?)>
         (?P<script>(?:[^<]++|<(?!/script))*+)""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )

@@ -101,9 +101,9 @@ export function optionsFrom(config) {
     // Both defaults changed in TypeScript 6.
     strict: packagesAt(config.folder).release >= 6,
     types: ["*"],
-    // The settings that could not be read may name any library.
-    ...(config.isBroken && { lib: NEWEST_LIBRARY }),
     ...Object.fromEntries(given.map((name) => [name, config.options[name]])),
+    // The settings that could not be read, and the types that they bring, may name any library.
+    ...(config.isBroken && { lib: [...NEWEST_LIBRARY, ...(config.options.lib ?? [])] }),
     noEmit: true,
     skipLibCheck: true,
     noUncheckedSideEffectImports: false,

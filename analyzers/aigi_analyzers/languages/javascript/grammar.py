@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from aigi_analyzers.languages.parsed import ParseFault
-from aigi_analyzers.languages.treesitter.parsing import Grammar, first_fault, unmatched_bracket
+from aigi_analyzers.languages.treesitter.parsing import (
+    Grammar,
+    first_fault,
+    uneven_in,
+    unmatched_bracket,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import Source
 
@@ -35,7 +40,8 @@ def fault_in(root: Node, source: Source) -> ParseFault | None:
         return fault
     has_markup = MARKUP.search(source.text) is not None
     # Text in markup may hold a lone round or square bracket, but never a brace.
-    if unmatched := unmatched_bracket(root, ["{}"] if has_markup else ["{}", "()", "[]"]):
+    pairs = ["{}"] if has_markup else ["{}", "()", "[]"]
+    if unmatched := unmatched_bracket(root, uneven_in(source.text, pairs)):
         return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
     # The grammars stumble on valid types and markup. On plain JavaScript two of them agree.
     is_plain = source.language == "javascript" and not has_markup

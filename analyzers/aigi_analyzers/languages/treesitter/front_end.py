@@ -21,6 +21,7 @@ from aigi_analyzers.languages.treesitter.parsing import (
     error_width,
     first_fault,
     guarded,
+    uneven_in,
     unmatched_bracket,
     without_comments,
 )
@@ -36,10 +37,7 @@ def fault_by_brackets(root: Raw, source: Source) -> ParseFault | None:
     """An error is certain only where a bracket is unmatched, in the tree and in the text."""
     if (fault := first_fault(root)) is None:
         return None
-    # Recovery may take a bracket in a string for one of the code's.
-    bare = NOT_CODE.sub("", source.text)
-    uneven = [pair for pair in _PAIRS if bare.count(pair[0]) != bare.count(pair[1])]
-    if unmatched := unmatched_bracket(root, uneven):
+    if unmatched := unmatched_bracket(root, uneven_in(source.text, _PAIRS)):
         return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
     return fault
 

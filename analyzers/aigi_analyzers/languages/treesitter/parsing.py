@@ -133,6 +133,12 @@ def errors_in(root: Node) -> Iterator[Node]:
             pending.extend(reversed(node.children))
 
 
+def uneven_in(text: str, pairs: Sequence[str]) -> list[str]:
+    """Recovery may take a bracket in a string for one of the code's, so the text must agree."""
+    bare = NOT_CODE.sub("", text)
+    return [pair for pair in pairs if bare.count(pair[0]) != bare.count(pair[1])]
+
+
 def unmatched_bracket(root: Node, pairs: Sequence[str]) -> str | None:
     """A subtree without errors is balanced, so only the others are opened."""
     seen: Counter[str] = Counter()
