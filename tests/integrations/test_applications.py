@@ -25,13 +25,11 @@ EFFECT = """import {{ useEffect }} from "react";
 export const useIt = (f, bus) => useEffect(() => {{ {} }});
 """
 TASKS = """import asyncio, time
-async def prepare(job):
+{}
+async def watch(job):
     time.sleep(job.delay)
-async def main(job):{}
-    task = asyncio.create_task(job.watch()){}
-    await task
+    await asyncio.gather(*job.parts)
 """
-WAIT = "\n    await prepare(job)"
 SIGN_IN = """import bcrypt from "bcrypt";
 export const enter = async (req, salt) => bcrypt.{}Sync(req.body.password, salt);
 """
@@ -75,7 +73,7 @@ def found(files, rule):
             'def f(a):\n    return "%s %s" % (a,)\n',
             "def f(a=[]):\n    return list(a)\n",
         ),
-        ("blocking-in-async", "a.py", TASKS.format("", WAIT), TASKS.format(WAIT, "")),
+        ("blocking-in-async", "a.py", TASKS.format(""), TASKS.format('@app.on_event("startup")')),
         ("blocking-in-async", "a.js", SIGN_IN.format("compare"), SIGN_IN.format("hash")),
         (
             "changed-while-iterating",

@@ -312,9 +312,25 @@ def test_what_only_a_build_loads_is_tooling(run, write, path, importers, is_prod
         ("Dockerfile", "base", '["shop"]', False),
         ("deploy/shop/Dockerfile", "debian:12", '["shop"]', True),
         ("deploy/examples/shop/Dockerfile", "debian:12", '["shop"]', False),
+        ("docker/devel/Dockerfile", "debian:12", '["shop"]', False),
         (".examples/Dockerfile", "debian:12", '["shop"]', False),
     ],
 )
 def test_root_is_charged_where_the_product_keeps_it(run, write, path, stage, command, is_charged):
     write({**PYPROJECT, "steps.py": APPLICATION, path: f"FROM {stage}\nEXPOSE 80\nCMD {command}\n"})
     assert ("runs-as-root" in [each["rule"] for each in charged(run)]) == is_charged
+
+
+@pytest.mark.parametrize(("shared", "is_charged"), [("shop/steps", False), ("other/steps", True)])
+def test_an_action_beside_the_owners_workflows_may_follow_a_branch(run, write, shared, is_charged):
+    jobs = f"""on: push
+jobs:
+  lint:
+    uses: {shared}/.github/workflows/lint.yml@main
+  build:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: shop/steps/build@main
+"""
+    write({**PYPROJECT, "steps.py": APPLICATION, ".github/workflows/a.yml": jobs})
+    assert ("unpinned-action" in [each["rule"] for each in charged(run)]) == is_charged

@@ -59,8 +59,9 @@ def unpinned_action(uses: Item, document: Document) -> Iterator[Finding]:
         yield document.refusal("invalid-configuration", uses.line, message)
     elif not (_VERSION.fullmatch(version) or action in _CHOSEN_BY_REF):
         # Any other name, such as `beta` or `stable`, may be how its maker releases it.
-        # A reusable workflow is as a rule the repository's own, or its owner's.
-        is_sure = version in _WORKING_BRANCHES and "/.github/workflows/" not in action
+        # A reusable workflow is as a rule the owner's own, and so are the actions beside it.
+        workflows = "/".join([*action.split("/")[:2], ".github/workflows/"])
+        is_sure = version in _WORKING_BRANCHES and workflows not in document.source.text
         confidence: Confidence = "high" if is_sure else "medium"
         message = f"{quoted(uses.text)} follows a branch"
         yield finding_at("unpinned-action", uses.line, message, None, confidence)

@@ -12,7 +12,7 @@ _TOP = r"^(?:(?:packages|apps|crates|libs|services)/[^/]+/|(?:back|front)-?end/|
 _CODE = r"\.(?:[cm]?[jt]sx?|py)$"
 _RECIPE = r"(?:^|/)(?:(?:docker-)?compose|[Dd]ockerfile|Containerfile)"
 _FOR_TESTS = r"(?:tests?|testing|e2e|ci|playwright|cypress)"
-_FOR_DEVELOPERS = r"(?:dev|develop|development|local|debug|override|builder)"
+_FOR_DEVELOPERS = r"(?:dev|devel|develop|development|local|debug|override|builder)"
 
 TEST_SET_UP = regex(
     r"(?:^|/)(?:(?:jest|vitest|karma|playwright|cypress|tests?)[._-](?:setup|conf(?:ig)?|polyfills)"
@@ -46,6 +46,7 @@ _TOOLING = regex(
     r"|bmad-core|hygen|plop|githooks|github/scripts)/"
     rf"|(?:^|/)(?:seed|seed[_-]\w+|populate|[Gg]ulpfile|Gruntfile|noxfile){_CODE}"
     rf"|{_RECIPE}[._-]{_FOR_DEVELOPERS}\b|(?:^|/){_FOR_DEVELOPERS}[\w-]*\.[Dd]ockerfile$"
+    rf"|(?:^|/)dev(?:el|elopment)?(?=/){_RECIPE}[^/]*$"
     r"|(?:^|/)settings/(?:dev|development|local)\.py$"
     r"|(?:^|/)(?:appsettings\.Development|launchSettings)\.json$"
 )

@@ -7,7 +7,7 @@ from typing import Literal
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.loops import data_loop, items_of, varies_in
-from aigi_analyzers.semantic.workload import is_chore, is_in_view
+from aigi_analyzers.semantic.workload import is_chore, is_in_view, is_start_up
 
 Trip = Literal["query", "request"]
 _VERBS = ("select", "insert", "update", "delete")
@@ -279,26 +279,12 @@ def _takes_request(unit: m.Function) -> bool:
 
 
 def shares_loop(node: m.Node, code: Code) -> bool:
-    """The code itself shows the other tasks: it serves a request, or runs beside them."""
-    # Where there is one thread, scripts gather their promises too.
-    is_task = not code.knowledge.costs.has_one_thread and _runs_beside_tasks(node, code)
-    return is_task or is_served(node, code)
-
-
-def _runs_beside_tasks(node: m.Node, code: Code) -> bool:
-    """It is part of a task, or follows the start of one, here or in a caller."""
+    """The code itself shows the other tasks: it serves requests, or starts several."""
     costs = code.knowledge.costs
-    starts = (*code.calls_to(costs.gathers), *code.calls_to(costs.task_starters))
-    sites, seen = [node] if starts else [], {node.unit}
-    for site in sites:
-        # A coroutine that is not awaited where it is made is kept for the start that follows.
-        is_kept = site is not node and not isinstance(site.parent, m.Await)
-        if any(e.unit is site.unit and (is_kept or e.line <= site.line) for e in starts):
-            return True
-        calls = code.callers.get(site.unit, ())
-        sites += calls if site is node or site.unit not in seen else ()
-        seen.add(site.unit)
-    return False
+    is_busy = code.calls_to(costs.gathers) or code.calls_to(costs.task_starters)
+    # Where there is one thread, scripts gather their promises too.
+    has_tasks = bool(is_busy) and not costs.has_one_thread
+    return is_served(node, code) or (has_tasks and not is_start_up(node.unit))
 
 
 def is_per_row(call: m.Call, code: Code) -> bool:

@@ -18,7 +18,7 @@ from aigi_scorer.inputs.tree import INSTALLED
 
 _TOOL_OUTPUT = regex(
     r"[.-](?:min|bundle|pkgd)\.[cm]?js$|(?:^|/)[\dA-F]{32}\.cache\.js$"
-    r"|_pb2(?:_grpc)?\.pyi?$|(?:^|/)\.pnp\.[\w.]+$"
+    r"|_pb2(?:_grpc)?\.pyi?$|(?:^|/)(?:\.pnp\.[\w.]+|versioneer\.py)$"
 )
 # A project's own code is meant to use these, so an import of one shows nothing.
 _BINDINGS = regex(
@@ -32,6 +32,8 @@ _OF_A_TOOL = regex(
     r"(?:^|/)(?:(?:htmlcov|lcov-report|__generated__|CMakeFiles|cmake-build-\w+|\.ipynb_checkpoints"
     r"|\.(?:next|nuxt|svelte-kit|angular|docusaurus|terraform|tox|gradle|history)|\.husky/_"
     r"|\.mvn/wrapper|\.yarn/(?:releases|plugins|sdks|unplugged)|\.obsidian/plugins"
+    r"|\.(?:react-email|open-next|wrangler|vercel/output|vite/deps)"
+    r"|staticfiles/(?:admin|rest_framework|debug_toolbar)"
     r"|target/(?:(?:debug|release)/(?:build|deps)|generated-[\w-]+)|build/(?:lib|bdist)\.[^/]+)/"
     r"|(?:obj|bin)/(?:Debug|Release)/.*\.cs$)"
 )
@@ -45,9 +47,10 @@ _OUTPUTS = (
     (r"target/(?:debug|release|doc|package|site|classes)/.*", r"Cargo\.toml|pom\.xml"),
     (r"obj/.*\.cs", r".*\.csproj"),
 )
-_BUILD_FOLDERS = ("dist", "build", "out", "target", "obj", "coverage", "_build")
+_BUILD_FOLDERS = ("dist", "build", "out", "target", "obj", "coverage", "_build", "staticfiles")
 _LEFT_BY_A_BUILD = regex(
     r"CACHEDIR\.TAG|CMakeCache\.txt|build\.ninja|\.buildinfo|.*\.tsbuildinfo|block-navigation\.js"
+    r"|staticfiles\.json"
 )
 _VENDOR_FOLDER = regex(r"_?vendor(?:ed|s)?|third[_-]?party|Pods")
 _AMONG_ASSETS = regex(

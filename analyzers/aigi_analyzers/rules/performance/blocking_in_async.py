@@ -25,7 +25,7 @@ def blocking_in_async(code: Code) -> Iterator[Fault]:
     Every other task stands still until it returns. It is only shown in a migration or a script,
     in a program that runs one task, and for a program's own file outside a handler. An
     application is charged for a key derivation, and for a sleep, a request, a child process or a
-    password check that holds up a request or a task that has been started.
+    password check that holds up a request or other tasks, except at start-up.
 
     Bad (a.py):
         import time
