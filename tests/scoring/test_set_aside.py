@@ -62,6 +62,11 @@ def test_a_name_after_a_return_is_never_looked_up(run, write):
     )
 
 
+def test_a_superseded_file_need_not_parse(run, write):
+    assert blocks(run, write, {"job_broken.py": "def (:\n"})
+    assert not blocks(run, write, {"job.py": "def load():\n    return 1\n"})
+
+
 def test_a_backup_script_is_no_copy(run, write):
     assert blocks(run, write, {"db_backup.py": FAULTY, "db.py": "def connect():\n    return 1\n"})
 

@@ -19,7 +19,8 @@ _WORTH_FIXING = frozenset(
     insecure-cookie open-redirect runs-as-root unpinned-action unpinned-image unverified-tls
     weak-password-hash""".split()
 )
-_SELDOM_WORTH_BLOCKING = ("broken-override", "made-up-data", "stub", "unsupported-python")
+_SELDOM_WORTH_BLOCKING = """broken-override endless-loop endless-recursion made-up-data
+    off-by-one stub unsupported-python""".split()
 _TYPE_IGNORE = regex(r"#\s*(?:type|ty|pyright):\s*ignore")
 
 

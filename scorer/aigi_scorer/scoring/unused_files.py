@@ -19,11 +19,6 @@ from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
 
-# These stop only the code that they are in. A compiler reads every file, used or not.
-_OF_RUNNING = frozenset(
-    """broken-override missing-export undeclared-dependency undefined-name unknown-attribute
-    unresolved-import wrong-arguments""".split()
-)
 # As the end of a dotted name or a path, as a file, or as `module:function`. With the name
 # first, it is sought many times faster.
 _MENTION = (
@@ -41,15 +36,19 @@ _RUN_ON_DEMAND = (*_LOADED_ON_DEMAND, "shell", "bash")
 def by_use(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
     uses = _Uses(program)
     for charge in charges:
-        finding = charge.finding
         if charge.debt and uses.is_set_aside(charge):
             yield charge.only_shown()
         elif charge.blocks and charge.rule is SYNTAX_ERROR and uses.is_unread_data(charge.source):
             yield charge.lowered("medium").only_shown()
-        elif charge.blocks and finding.rule in _OF_RUNNING and uses.is_dormant(charge):
+        elif charge.blocks and _waits_for_a_run(charge) and uses.is_dormant(charge):
             yield charge.lowered("low", "; it may never run")
         else:
             yield charge
+
+
+def _waits_for_a_run(charge: Charge) -> bool:
+    """It stops only the code that it is in. What does not parse may hide anything."""
+    return charge.rule.dimension == "correctness" and not charge.rule.hides_code
 
 
 def _module_name(path: str) -> str:
@@ -135,7 +134,7 @@ class _Uses:
             return True
         if is_barrel or index in program.imported:
             return any("__name__" in top.mentions for top in units[:1])
-        if units and units[0].work and self._calls_itself(index):
+        if units and units[0].work and self._is_script(index):
             # Somebody runs a script by hand, and may have installed what it needs.
             return not (charge.rule is UNDECLARED_DEPENDENCY and _ONE_OFF.search(path))
         return not self._has_imported_neighbours(index)
@@ -146,8 +145,12 @@ class _Uses:
         is_own = folder and f"{folder[1]}package.json" not in self._program.tree.names
         return bool(is_own) and len(units) == 1 and not units[0].mentions
 
-    def _calls_itself(self, index: int) -> bool:
-        top, *rest = self._program.entries[index].units
+    def _is_script(self, index: int) -> bool:
+        """It runs what it defines, and offers nothing to others."""
+        entry, facts = self._program.entries[index], self._program.members[index].facts
+        if entry.family == "javascript" and facts.symbols.exports:
+            return False
+        top, *rest = entry.units
         return not rest or any((each.owner or each.name) in top.mentions for each in rest)
 
     def _has_imported_neighbours(self, index: int) -> bool:
@@ -191,12 +194,14 @@ class _Uses:
             namesakes = self._by_name[posixpath.basename(path)]
             successors = [n for n in namesakes if not layouts.BACKUPS.search(self._paths[n])]
         else:
-            successors = [self._by_path.get(layouts.SUPERSEDED.sub("", path), index)]
+            current = layouts.SUPERSEDED.sub("", path)
+            successors = (
+                [self._by_path[current]] if current != path and current in self._by_path else []
+            )
         # `db_backup.py` may stand beside `db.py` and be no copy of it.
-        old = self._program.members[index].facts.defines
+        old, members = self._program.members[index].facts.defines, self._program.members
         return entry.family in _RUN_ON_DEMAND and any(
-            self._paths[n] != path
-            and 2 * len(old & self._program.members[n].facts.defines) > len(old)
+            2 * len(old & members[n].facts.defines) > len(old) or not entry.units
             for n in successors
         )
 
