@@ -86,10 +86,15 @@ def with_remarks(
         return found, *verified
     if not units:
         # Sound as its syntax is, no rule has seen the code.
-        return tuple(own)
+        return tuple(_unverified(e) if e.rule == SYNTAX_ERROR.name else e for e in own)
     unknown = {each.name for each in checked.remarks}
     standing = (e for e in verified if e.rule != _UNDEFINED.rule or e.subject in unknown)
     return *standing, *_findings(checked, program, text.split("\n"), units)
+
+
+def _unverified(refusal: Finding) -> Finding:
+    message = f"valid, and could not be parsed from here: {refusal.message}"
+    return Finding(UNVERIFIED_SYNTAX.name, refusal.line, message, UNVERIFIED_SYNTAX.severity)
 
 
 def _findings(

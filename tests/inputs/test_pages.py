@@ -48,6 +48,7 @@ PAGES = {
     "Toggle.vue": VUE,
     "Nuxt.vue": "<script setup>\nconst count = ref(0);\nawait useFetch(count);\n</script>\n",
     "Count.svelte": SVELTE,
+    "Rows.svelte": "<script>\nconst rows = $derived([row]);\n</script>\n{#snippet row()}{/snippet}\n",
     "board.html": HTML,
     "sketch.html": '<script src="p5.js"></script>\n<script>\ncreateCanvas(9, 9);\n</script>\n',
 }
@@ -80,6 +81,30 @@ def test_a_fault_has_the_line_of_the_file(run, write, name):
     write({name: FAULTY.replace("\n", "\r\n")})
     (finding,) = (each for each in checked(run)["findings"] if each["dimension"] == "security")
     assert (finding["path"], finding["line"], finding["function"]) == (name, 5, "run")
+
+
+BROKEN = "<script>\nif (a) {\n</script>"
+SHOWN = [
+    ("a.vue", f"<template><template v-if='a'/><template #b></template><pre>\n{BROKEN}</pre></template>"),
+    ("a.vue", '<template><p title="a <script>tag {">a</p><Script>b {</Script></template>'),
+    ("a.vue", f"<docs>\n{BROKEN}\n</docs>"),
+    ("a.vue", f"<!-- {'Usage. ' * 400}\n{BROKEN} -->"),
+    ("a.svelte", f"{{@html `\n{BROKEN}`}}"),
+    ("a.svelte", '<input placeholder="as in: <script>a {" /><Script>b {</Script>'),
+    ("a.svelte", '<script on:load={() => {\n  ready(a > 1);\n}} src="/a.js"></script>'),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "markup"), SHOWN)
+def test_only_a_script_that_runs_is_read(name, markup):
+    found = report(f"{markup}\n{FAULTY.removeprefix('<p>Hi</p>')}", name)
+    lines = {(each["dimension"], each["line"]) for each in found["findings"] if each["charged"]}
+    assert lines == {("security", markup.count("\n") + 6)}
+    assert "syntax-error" in rules(report(f"{markup}\n{BROKEN}\n", name))
+
+
+def test_a_template_that_never_ends_hides_no_script():
+    assert "syntax-error" in rules(report(f"<template><p>a</p>\n{BROKEN}\n", "a.vue"))
 
 
 def test_a_component_is_linked_to_what_it_imports():

@@ -5,9 +5,12 @@ import sys
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from aigi_analyzers.engines import typescript
 from aigi_analyzers.engines.typescript import files
+from aigi_analyzers.languages import javascript
+from aigi_analyzers.languages.parsed import ParseFault
 from samples import FIXTURES, gated, token
 from wants import facts, read
 
@@ -81,6 +84,17 @@ def test_the_compiler_settles_syntax_that_our_grammar_refuses(run, write, monkey
     report = gated(run, ".", "--all")
     assert [each["rule"] for each in report["findings"] if "syntax" in each["rule"]] == []
     assert report["sources"][0]["syntax_valid"] is True
+
+
+def test_the_compiler_overrules_a_refusal_that_seemed_sure(run, write, monkeypatch):
+    def refusing(_, source):
+        return ParseFault(1, "unmatched `}`", certain=True) if "= 1" in source.text else None
+
+    front_end = replace(javascript._FRONT_END, fault_in=refusing)
+    monkeypatch.setattr(javascript, "parse", front_end.parse)
+    write({"a.ts": "export const a = 1;\n", "b.ts": 'import { a } from "./a";\nconsole.log(a);\n'})
+    report = gated(run, ".", "--all")
+    assert [each["rule"] for each in report["findings"]] == ["unverified-syntax"]
 
 
 def test_no_message_holds_a_literal_or_a_path(run, write, tmp_path):

@@ -337,6 +337,14 @@ def test_the_rank_of_what_is_absent(found, name):
     assert found(files) == ([wanted] if wanted else [])
 
 
+@pytest.mark.parametrize(
+    ("test", "wanted"), [('typeof exports == "object"', []), ("process.env.TILL", [ABSENT])]
+)
+def test_a_browser_never_takes_the_branch_for_a_loader(found, test, wanted):
+    script = f'console.log({test} ? require("./till") : window.till);\n'
+    assert found(NODE | {"a.js": script}) == wanted
+
+
 def test_a_file_that_is_not_scored_is_still_there(found):
     assert found(SHOP | {"shop/a.py": "from .till import total"}, "shop/a.py") == []
     assert found({"shop/a.py": "from .sums import total"}, "shop/a.py") == [ABSENT]

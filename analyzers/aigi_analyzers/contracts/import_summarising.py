@@ -13,6 +13,7 @@ from aigi_analyzers.semantic.symbols import Reference, Site
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
 _PROBES = frozenset("exists existsSync isfile is_file isdir is_dir find_spec".split())
+_OF_COMMONJS = ("exports", "module", "require")
 _STAND_INS = ("mock", "doMock", "unstable_mockModule", "importorskip")
 _LEFT_TO_THE_HOST = ("webpackIgnore", "@vite-ignore", "turbopackIgnore")
 _CHOICES = frozenset({m.If, m.Switch, m.Loop, m.Try, m.Logical, m.Conditional})
@@ -53,7 +54,7 @@ def _is_guarded(statement: m.Import, code: Code) -> bool:
     if is_optional(statement, code) or statement.module in code.fact(_stood_in_for):
         return True
     tests = (test for test, _ in code.flow.conditions(statement))
-    if any(last_name(e) in _PROBES for test in tests for e in code.module.subtree(test)):
+    if any(_is_probe(each) for test in tests for each in code.module.subtree(test)):
         return True
     if code.flow.is_statement(statement) and not statement.deferred:
         return False
@@ -64,6 +65,13 @@ def _is_guarded(statement: m.Import, code: Code) -> bool:
         or any(mark in each.text for each in comments for mark in _LEFT_TO_THE_HOST)
         or code.fact(_is_bundle)
     )
+
+
+def _is_probe(node: m.Node) -> bool:
+    """It asks whether a file is there, or whether the script runs under a loader at all."""
+    if isinstance(node, m.Operator) and node.operator == "typeof":
+        return last_name(node.operands[0]) in _OF_COMMONJS
+    return last_name(node) in _PROBES
 
 
 def _stood_in_for(code: Code) -> set[object]:

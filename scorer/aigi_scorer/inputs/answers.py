@@ -10,6 +10,7 @@ from aigi_analyzers.source import LimitError, Limits
 from aigi_scorer.inputs.agents.calls import opens_with_call
 from aigi_scorer.inputs.agents.reasoning import without_drafts
 from aigi_scorer.inputs.blocks import Context, read_block
+from aigi_scorer.inputs.components import COMPONENTS, only_scripts
 from aigi_scorer.inputs.embedded import has_heredoc, host_of, hosted
 from aigi_scorer.inputs.identify import (
     COMPILED,
@@ -153,6 +154,8 @@ def _wrapped_code(
 ) -> Iterator[tuple[Snippet, str]]:
     """Code within a block that is not analysed, which would otherwise hide it."""
     text = outer.text.removesuffix("\n")
+    if outer.language in COMPONENTS and not outer.is_block:
+        text = only_scripts(text, outer.language)
     # What was picked out of prose already would only be picked out again.
     is_prose = outer.language in ("markdown", "text", None) and (
         depth == 1 or block.kind == "fenced"

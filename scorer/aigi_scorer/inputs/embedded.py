@@ -45,8 +45,10 @@ _COMMENT_REACH = 2_000
 _Payload = tuple[int, int, str, str | None]
 _OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
 _SETUP = regex(r"<script\b[^<>]{0,200}?\bsetup\b")
-# An element's id is a global, and so is what Svelte declares with `$: name = value`.
-_NAMED = regex(r"""\bid=["']?([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE)
+# An element's id is a global, and so is what Svelte declares by `$: name =` or as a snippet.
+_NAMED = regex(
+    r"""(?:\bid=["']?|\{#snippet )([A-Za-z_]\w*+)|^[ \t]*\$: ?([A-Za-z_]\w*+) ?=""", re.MULTILINE
+)
 
 
 def embedded_blocks(text: str) -> Iterator[Block]:

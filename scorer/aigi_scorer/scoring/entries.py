@@ -113,7 +113,10 @@ class Entry(Struct, frozen=True, eq=False):
     ) -> Member:
         """Both stand in place of its own."""
         facts = self.facts or FileFacts()
-        facts = facts if syntax_valid is None else replace(facts, syntax_valid=syntax_valid)
+        if syntax_valid is not None:
+            # A compiler may accept a file of which we have no tree, and so know nothing.
+            is_known = bool(facts.units) or not syntax_valid
+            facts = replace(facts, syntax_valid=syntax_valid if is_known else None)
         facts = facts if findings is None else replace(facts, findings=findings)
         if self.has_front_end:
             return Member(source_of(self.snippet, self.name), facts)

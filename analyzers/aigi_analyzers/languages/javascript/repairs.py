@@ -29,12 +29,19 @@ _RESPELLINGS = [
         (rb"\bfor ?(?:await ?)?\(((?:await )?using) (?!of )", b"const"),
         (rb"\b(accessor) (?=[#\w]++\s*+[!?:=;}\n])", b""),
         (rb"\babstract (override) ", b""),
-        (rb"[{;,\n][ \t]*+(abstract|accessor)\??:", b"member"),
+        (rb"[{;,\n][ \t]*+(a)(?:bstract|ccessor)\??:", rb"\\u0061"),
         (rb"\bfrom ?%s ?((?:with|assert) ?\{[^{}]{0,200}\})" % _STRING, b""),
         (rb"\bimport (defer|source) (?!from\b)[\w*]", b""),
         (rb"\bexport (type) \*", b""),
+        (rb"\bexport ([\w$]++) from ?%s" % _STRING, rb"{ default as \1 }"),
     )
 ]
+# Names that the grammars take for keywords, or for operators at the start of a line.
+_SOFT_KEYWORD = regex(
+    rb"\b(?:using\b(?![ \t]*+[\w${])"
+    rb"|(?:abstract|accessor|as|asserts|global|infer|is|keyof|satisfies|unique)(?=\??\.\D)"
+    rb"|in(?:stanceof)?[_$\d][\w$]*+)"
+)
 _AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
 _BEFORE_TEMPLATE = regex(rb">`(?<!=>`)")
 _ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
@@ -48,7 +55,7 @@ def repaired(root: Raw) -> str | None:
     """None where there is nothing to repair."""
     edits = list(_tag_arguments(root))
     if root.has_error:
-        edits += [*_respellings(root), *_ampersands(root)]
+        edits += [*_respellings(root), *_soft_keywords(root), *_ampersands(root)]
     return tree_edited(root, edits or list(_regroupings(root)))
 
 
@@ -61,7 +68,19 @@ def _respellings(root: Raw) -> Iterator[Edit]:
     for pattern, spelling in _RESPELLINGS:
         for found in matches_in(pattern, root):
             if _is_code(root, found.start(1)):
-                yield Edit(*found.span(1), spelling)
+                yield Edit(*found.span(1), found.expand(spelling))
+
+
+def _soft_keywords(root: Raw) -> Iterator[Edit]:
+    """With a letter escaped it is the same name, and no keyword."""
+    for found in matches_in(_SOFT_KEYWORD, root):
+        token = root.descendant_for_byte_range(*found.span())
+        if token and (not token.is_named or _is_beside_error(token)):
+            yield Edit(found.start(), found.start() + 1, rb"\u%04x" % found[0][0])
+
+
+def _is_beside_error(token: Raw) -> bool:
+    return token.type == "identifier" and token.parent is not None and token.parent.has_error
 
 
 def _ampersands(root: Raw) -> Iterator[Edit]:

@@ -109,6 +109,8 @@ def _base(digits: str) -> int:
 
 def identifier(_: Lowering, raw: Raw) -> m.Node:
     name = text_of(raw)
+    if "\\" in name:
+        name = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), name)
     return m.Opaque("scaffold") if name == SCAFFOLD else m.Name(name)
 
 

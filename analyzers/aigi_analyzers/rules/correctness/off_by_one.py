@@ -61,13 +61,21 @@ def off_by_one(code: Code) -> Iterator[Fault]:
 
 def _is_checked(read: m.Node, code: Code) -> bool:
     """The code asks whether there is an item: before, at once, or of the variable that keeps it."""
-    parts = (part for test, _ in code.flow.conditions(read) for part in code.module.subtree(test))
-    if any(same_code(each, read) and _is_asked_for(each) for each in parts):
-        return True
+    for test, holds in code.flow.conditions(read):
+        earlier = (each for each in code.module.subtree(test) if same_code(each, read))
+        proof = ("==",) if holds else ("!=",)
+        if any(_is_asked_for(each) or _is_peek(each, proof) for each in earlier):
+            return True
     match read.parent:
         case m.Assign([m.Name() as kept], value) if value is read:
             return any(map(_is_asked_for, code.uses(kept)[:_MOST_USES]))
-    return _is_asked_for(read)
+    return _is_asked_for(read) or _is_peek(read, ("==", "!="))
+
+
+def _is_peek(read: m.Node, operators: tuple[str, ...]) -> bool:
+    """A later item is only compared, and past the end it equals nothing."""
+    is_ahead = isinstance(read, m.Index) and _split(read.key)[1] > 0
+    return is_ahead and isinstance(read.parent, m.Compare) and read.parent.operators[0] in operators
 
 
 def _is_asked_for(value: m.Node) -> bool:
@@ -78,7 +86,9 @@ def _is_asked_for(value: m.Node) -> bool:
             return holder.children[0] is value
         case m.Member() | m.Index():
             return getattr(holder, "optional", False)
-    return getattr(holder, "test", None) is value or getattr(holder, "operator", "") == "not"
+        case m.Operator("not" | "typeof"):
+            return True
+    return getattr(holder, "test", None) is value
 
 
 def _is_keyed(items: m.Node, code: Code) -> bool:
