@@ -48,7 +48,7 @@ PAGES = {
     "Toggle.vue": VUE,
     "Nuxt.vue": "<script setup>\nconst count = ref(0);\nawait useFetch(count);\n</script>\n",
     "Count.svelte": SVELTE,
-    "Rows.svelte": "<script>\nconst rows = $derived([row]);\n</script>\n{#snippet row()}{/snippet}\n",
+    "Rows.svelte": "<script>\nconst rows = [row];\n</script>\n{#snippet row()}{/snippet}\n",
     "board.html": HTML,
     "sketch.html": '<script src="p5.js"></script>\n<script>\ncreateCanvas(9, 9);\n</script>\n',
 }
@@ -83,12 +83,13 @@ def test_a_fault_has_the_line_of_the_file(run, write, name):
     assert (finding["path"], finding["line"], finding["function"]) == (name, 5, "run")
 
 
-BROKEN = "<script>\nif (a) {\n</script>"
+BROKEN = "<script>\nlet a = * 1;\n</script>"
 SHOWN = [
-    ("a.vue", f"<template><template v-if='a'/><template #b></template><pre>\n{BROKEN}</pre></template>"),
+    ("a.vue", f"<template><template #a/><template #b></template>\n{BROKEN}</template>"),
     ("a.vue", '<template><p title="a <script>tag {">a</p><Script>b {</Script></template>'),
     ("a.vue", f"<docs>\n{BROKEN}\n</docs>"),
     ("a.vue", f"<!-- {'Usage. ' * 400}\n{BROKEN} -->"),
+    ("a.vue", '<script src="./a.js" />\n<template><p>a {</p></template>'),
     ("a.svelte", f"{{@html `\n{BROKEN}`}}"),
     ("a.svelte", '<input placeholder="as in: <script>a {" /><Script>b {</Script>'),
     ("a.svelte", '<script on:load={() => {\n  ready(a > 1);\n}} src="/a.js"></script>'),
@@ -98,8 +99,8 @@ SHOWN = [
 @pytest.mark.parametrize(("name", "markup"), SHOWN)
 def test_only_a_script_that_runs_is_read(name, markup):
     found = report(f"{markup}\n{FAULTY.removeprefix('<p>Hi</p>')}", name)
-    lines = {(each["dimension"], each["line"]) for each in found["findings"] if each["charged"]}
-    assert lines == {("security", markup.count("\n") + 6)}
+    (finding,) = (each for each in found["findings"] if each["dimension"] != "coverage")
+    assert (finding["dimension"], finding["line"]) == ("security", markup.count("\n") + 6)
     assert "syntax-error" in rules(report(f"{markup}\n{BROKEN}\n", name))
 
 

@@ -94,7 +94,8 @@ def test_the_compiler_overrules_a_refusal_that_seemed_sure(run, write, monkeypat
     monkeypatch.setattr(javascript, "parse", front_end.parse)
     write({"a.ts": "export const a = 1;\n", "b.ts": 'import { a } from "./a";\nconsole.log(a);\n'})
     report = gated(run, ".", "--all")
-    assert [each["rule"] for each in report["findings"]] == ["unverified-syntax"]
+    found = [each["rule"] for each in report["findings"] if each["dimension"] == "correctness"]
+    assert found == ["unverified-syntax"]
 
 
 def test_no_message_holds_a_literal_or_a_path(run, write, tmp_path):

@@ -6,13 +6,14 @@ from aigi_analyzers.regexes import regex
 
 COMPONENTS = ("vue", "svelte")
 # Svelte's attributes may be expressions. A tag with a function among them only loads a file.
-_SCRIPT = r"""(?P<script><script(?:\s(?:"[^"]{0,400}+"|\{[^{}>]{0,400}+\}|[^<>{]){0,400}+)?>
+_SCRIPT = r"""(?P<script><script(?:\s(?:"[^"]{0,400}+"|\{[^{}>]{0,400}+\}|[^<>{]){0,400}+)?(?<!/)>
     (?:[^<]++|<(?!/script))*+(?:</script\s*+>)?)"""
 _COMMENT = r"<!--(?:[^-]++|-(?!->))*+"
 _PARTS = {
     "vue": regex(rf"{_COMMENT} | {_SCRIPT} | <(?P<block>[a-z][\w-]*+)", re.VERBOSE),
     "svelte": regex(
-        rf"""{_COMMENT} | {_SCRIPT} | ="[^"\n]{{0,400}}+" | \{{@html\s++`[^`]*+""", re.VERBOSE
+        rf"""{_COMMENT} | {_SCRIPT} | [=:][ ]?"[^"\n]{{0,400}}+" | \{{@html\s++`[^`]*+""",
+        re.VERBOSE,
     ),
 }
 

@@ -30,7 +30,11 @@ _TEMPLATE_TAG = regex(
     r"\{%|<%|<\?php|</?(?:#|c:)\w|\{\{[-~]? ?(?:[#/^]|end\b)|^[ \t]*+[@#%] ?(?:if|for|foreach)\b",
     re.M,
 )
-_TYPE_PRAGMA = regex(r"@flow\b")
+# Flow, QML, a preprocessor's lines and Babel's pipelines, for which there is no grammar here.
+_DIALECT = regex(
+    r"@flow\b|^import type(?:of)? [\w{]|^\.(?:pragma|import) |^#(?:include|target|if\w*) | \|> ",
+    re.M,
+)
 
 
 def fault_in(root: Node, source: Source) -> ParseFault | None:
@@ -45,7 +49,7 @@ def fault_in(root: Node, source: Source) -> ParseFault | None:
         return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
     # The grammars stumble on valid types and markup. On plain JavaScript two of them agree.
     is_plain = source.language == "javascript" and not has_markup
-    return ParseFault(fault.line, fault.message, is_plain and not _TYPE_PRAGMA.search(source.text))
+    return ParseFault(fault.line, fault.message, is_plain and not _DIALECT.search(source.text))
 
 
 def readings(source: Source) -> Iterator[tuple[Grammar, str]]:

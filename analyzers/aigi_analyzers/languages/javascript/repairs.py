@@ -42,6 +42,8 @@ _SOFT_KEYWORD = regex(
     rb"|(?:abstract|accessor|as|asserts|global|infer|is|keyof|satisfies|unique)(?=\??\.\D)"
     rb"|in(?:stanceof)?[_$\d][\w$]*+)"
 )
+_TEMPLATE = regex(rb"(?P<tag>(?<=\w)(?<!\breturn))?`(?:[^`\\]++|\\.)*+`?", re.DOTALL)
+_ESCAPE = regex(rb"\\(?:(?P<malformed>u(?![\da-fA-F]{4}|\{[\da-fA-F]++\})|x(?![\da-fA-F]{2}))|.)")
 _AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
 _BEFORE_TEMPLATE = regex(rb">`(?<!=>`)")
 _ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
@@ -55,7 +57,12 @@ def repaired(root: Raw) -> str | None:
     """None where there is nothing to repair."""
     edits = list(_tag_arguments(root))
     if root.has_error:
-        edits += [*_respellings(root), *_soft_keywords(root), *_ampersands(root)]
+        edits += [
+            *_respellings(root),
+            *_soft_keywords(root),
+            *_raw_escapes(root),
+            *_ampersands(root),
+        ]
     return tree_edited(root, edits or list(_regroupings(root)))
 
 
@@ -81,6 +88,14 @@ def _soft_keywords(root: Raw) -> Iterator[Edit]:
 
 def _is_beside_error(token: Raw) -> bool:
     return token.type == "identifier" and token.parent is not None and token.parent.has_error
+
+
+def _raw_escapes(root: Raw) -> Iterator[Edit]:
+    """A template with a tag, such as `String.raw`, may hold what is no escape."""
+    for found in matches_in(_TEMPLATE, root):
+        if found["tag"] is not None:
+            escapes = _ESCAPE.finditer(found.string, *found.span())
+            yield from (Edit(e.start(), e.start(), b"\\") for e in escapes if e["malformed"])
 
 
 def _ampersands(root: Raw) -> Iterator[Edit]:
