@@ -62,7 +62,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """The function does nothing but call a name that is not defined."""
     secrets: tuple[Secret, ...] = ()
     is_from_within: bool = False
-    """What reaches its sink is not outside input, or is only the command line."""
+    """What reaches its sink is no stranger's: it is unknown, or the local user gave it."""
     rests_on_annotation: bool = False
     """Deleting a type annotation would hide it."""
     is_evident: bool = False

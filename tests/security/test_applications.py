@@ -195,7 +195,8 @@ NAMED_TWINS += [
         ("shop/a.py", "hardcoded-secret", doubtful, plain)
         for doubtful, plain in [
             (f"password = '{TYPED}'\n", f"admin_password = '{TYPED}'\n"),
-            ("LIMITS = {'reset_password': '1/m/ip'}\n", f"LOGIN = {{'password': '{KEY}'}}\n"),
+            ("LIMITS = {'reset_password': '1/m/ip'}\n", f"connect(password='{KEY}')\n"),
+            (f"LOGIN = {{'password': '{KEY}'}}\n", f"ok = password == '{KEY}'\n"),
             tuple(
                 f"DB = {{'host': '{host}', 'password': '{TYPED}'}}\n"
                 for host in ("localhost", "db.shop.io")

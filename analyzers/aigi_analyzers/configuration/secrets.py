@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import finding_at
-from aigi_analyzers.knowledge.layouts import BUILD_OUTPUT, BUNDLED_SERVICE, TRIAL
+from aigi_analyzers.knowledge.layouts import BUNDLED_SERVICE, DEPLOYED_SETTINGS, TRIAL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import (
@@ -45,10 +45,10 @@ def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
 
 
 def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> Strength | None:
-    """A vendor's token and a private key are what they are, wherever they stand."""
-    if found.kind != "other":
-        return found.strength
     line = lines[at][:2_000]
+    if found.kind != "other":
+        is_specimen = is_catalogue(name) or _is_an_example(lines, at)
+        return "issued" if is_specimen else found.strength
     is_made_up = found.strength in ("weak", "stock") or is_memorable(_default_in(found.value))
     if is_made_up and is_catalogue(name):
         return None
@@ -59,17 +59,19 @@ def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> St
     is_local = "@" not in line or _LOCAL_HOST.search(line)
     if is_made_up and is_local and _STARTS_SERVICES.search(name):
         return "weak" if _PRODUCTION.search(name) else "stock"
-    is_doubted = found.strength == "strong" and is_local and not _is_in_force(found, name, line)
+    is_doubted = found.strength == "strong" and not _is_in_force(found, name, line)
     return "issued" if is_doubted else found.strength
 
 
 def _is_in_force(found: Credential, name: str, line: str) -> bool:
     """It is a live setting of the program itself, as that is deployed."""
-    if _COMMENT.match(line):
+    if _COMMENT.match(line) or is_catalogue(name) or not DEPLOYED_SETTINGS.search(name):
         return False
+    if "@" in line and not _LOCAL_HOST.search(line):
+        return True
     if _STARTS_SERVICES.search(name) and not (_PRODUCTION.search(name) or is_drawn(found.value)):
         return False
-    return not any(each.search(name) for each in (BUNDLED_SERVICE, BUILD_OUTPUT, TRIAL))
+    return not (BUNDLED_SERVICE.search(name) or TRIAL.search(name))
 
 
 def _default_in(value: str) -> str:

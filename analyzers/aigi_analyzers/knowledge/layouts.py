@@ -90,20 +90,38 @@ FOR_TRYING_OUT = regex(
     r"|(?:check|verify|try|repro|diagnose)[_-])[^/]*$"
 )
 """Scripts and data whose accounts are made to try the program out."""
+MAINTENANCE = regex(
+    r"^(?:(?:back|front)-?end/|server/)?(?:scripts?/)?(?:add|backfill|check|clean(?:up)?|clear"
+    r"|create|debug|delete|drop|fix|migrate|repair|reset|seed|test|verify)[_-]"
+    r"[^/]*\.(?:py|[cm]?[jt]s)$"
+)
+"""A script at the top of a project that is named for one job, and was run by hand."""
 TRIAL = regex(r"(?i)(?:^|/)(?:demo(?![cgn])\w*/|(?:quick_?test|run_?test|test_?runner)[^/]*$)")
 """A demonstration or a test runner, which has settings of its own."""
 DEVELOPMENT_SERVER = regex(
     r"(?:^|[/._-])(?:dev-?server|webpack|vite(?:-plugin|\.config)|gulpfile|dev-?tools)[/._-]"
 )
-BUILD_OUTPUT = regex(r"(?:^|/)(?:out|dist|obj|target|\.next|\.nuxt|\.output)/|-manifest\.json$")
+_DEPLOYED = r"(?:[._-](?:prod|production|staging|live|docker|local))*"
+ENVIRONMENT_FILE = regex(r"(?:^|/)\.env[^/]*$|\.env$")
+DEPLOYED_SETTINGS = regex(
+    rf"(?i)(?:^|/)(?:{_DEPLOYED}\.env{_DEPLOYED}|(?:prod|production|secrets?)\.env|\.(?:npm|pypi)rc"
+    rf"|(?:application|appsettings|config|settings|secrets?|credentials|values){_DEPLOYED}"
+    r"\.(?:properties|ya?ml|json|toml|ini)|(?:web|app)\.config|\.?mcp\.json|[^/]*\.tfvars"
+    r"|(?:app|render|serverless|deployment|cloudbuild)\.ya?ml|(?:fly|netlify|wrangler)\.toml"
+    r"|vercel\.json|\.replit|(?:docker-)?compose[\w.-]*\.ya?ml|\.gitlab-ci\.yml"
+    r"|\.github/workflows/[^/]*)$"
+)
+"""Files that a framework, a host or a tool reads its settings from, by their names."""
+BASE_SETTINGS = regex(r"(?:^|/)settings/(?:base|common|defaults?)\.py$")
+"""Each stage's own settings are laid over these."""
 BUNDLED_SERVICE = regex(
     r"(?i)(?:^|/)(?:searxng|grafana|prometheus|alertmanager|loki|keycloak|dex|authelia|minio|redis"
     r"|rabbitmq|mosquitto|pgadmin|pgbouncer|clickhouse|elasticsearch|kibana|livekit|coturn)/"
 )
 """The settings of somebody else's server, which is started beside the program."""
 FOR_THIS_MACHINE = regex(
-    r"(?i)(?<![a-z])(?:local(?:host)?|dev(?:elopment)?|self[_-]?signed|snakeoil|dummy|sample|demo)"
-    r"(?![a-z])"
+    r"(?i)(?<![a-z])(?:local(?:host)?|dev(?:elopment)?|self[_-]?signed|snakeoil|dummy|sample|demo"
+    r"|test|example)(?![a-z])"
 )
 BROKEN_ON_PURPOSE = regex(
     r"(?i)(?<![a-z])(?:syntax[_-]?errors?|invalid|broken|malformed|bad|corrupt(?:ed)?|truncated"

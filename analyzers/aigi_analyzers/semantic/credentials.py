@@ -157,9 +157,11 @@ _MEMORABLE = regex(r"[A-Z]?[a-z]{2,24}+(?:[_-][a-z]++)*+[!@#$_-]?\d{0,6}[!@#$]?"
 _ISSUED = regex(r"(?i)(?:api|client|consumer|app)[_-]?(?:key|secret|token)$|access[_-]?token$")
 _GUARDS = regex(r"(?i)admin|master|internal|private|service|webhook|jwt|session|signing")
 _SIGNS = regex(r"(?i)jwt|session|signing")
-_OPENS_ALL = regex(
-    r"(?i)admin|root|master|super_?user|default|site|jwt|session|signing|cookie|encryption"
-    r"|^\W*(?:\w*(?:auth|app|token)_?)?secret(?:_?key)?$"
+_KNOWN_SETTING = regex(
+    r"(?i)(?:admin|root|master|super_?user)\w{0,8}(?:pass(?:word|wd)?|pwd|key|token|secret)$"
+    r"|(?:default|site)\w{0,8}password$|(?:jwt|signing|encryption)[_.-]?key$"
+    r"|(?:jwt|session|signing|cookie|encryption|auth|token)\w{0,10}[.-]?secret(?:[_-]?key)?$"
+    r"|^\W*(?:django_|flask_|app_)?secret_?key$"
 )
 _WORD = regex(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z\d])[A-Z]{4,}(?![a-z\d])")
 _HEXADECIMAL = regex(r"(?i)[\da-f-]{16,}")
@@ -191,9 +193,11 @@ def known_formats(text: str, around: str = "") -> list[Credential]:
 
 
 def _strength_of_format(found: re.Match[str]) -> Strength:
-    """Google's keys are also made for clients, and a local database is a developer's own."""
-    is_local = found[0].endswith("@") and _LOCAL_HOST.match(found.string, found.end())
-    return "issued" if is_local or found[0].startswith("AIza") else "strong"
+    """Google's keys are also made for clients. A web address or a header may be anybody's."""
+    if found[0].endswith("@"):
+        is_web = found.string.endswith(("http", "https"), 0, found.start())
+        return "issued" if is_web or _LOCAL_HOST.match(found.string, found.end()) else "strong"
+    return "issued" if found[0].startswith(("AIza", "Bearer")) else "strong"
 
 
 @lru_cache(maxsize=8192)
@@ -257,9 +261,9 @@ def secrets_in_data(text: str) -> Iterator[Credential]:
             if strength == "strong" or (strength and "pass" in name.lower() and value.islower()):
                 message = f"`{name[-60:]}` is given a fixed value"
                 is_stock = strength == "weak" and is_for_a_service(name)
+                is_sure = is_drawn(value) or is_known_setting(name) or name.lower() == "secret"
                 # A link to somebody's site carries the token that the site gave its visitors.
-                is_sure = is_known_to_guard(name, value) and not _is_token_in_a_link(found)
-                if strength == "strong" and not is_sure:
+                if strength == "strong" and (not is_sure or _is_token_in_a_link(found)):
                     strength = "issued"
                 yield Credential(found.start(), value, message, "stock" if is_stock else strength)
 
@@ -285,9 +289,9 @@ def is_drawn(value: str) -> bool:
     return bool(_HEXADECIMAL.fullmatch(value)) or is_jumbled or 3 * in_words < len(value)
 
 
-def is_known_to_guard(name: str, value: str) -> bool:
-    """It is random, or is what signs tokens, admits the administrator or opens the database."""
-    return is_drawn(value) or is_for_a_service(name) or bool(_OPENS_ALL.search(name[-80:]))
+def is_known_setting(name: str) -> bool:
+    """It signs tokens, admits the administrator or opens the database."""
+    return is_for_a_service(name) or bool(_KNOWN_SETTING.search(name[-80:]))
 
 
 def is_for_a_service(name: str) -> bool:

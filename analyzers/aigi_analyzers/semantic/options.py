@@ -134,7 +134,10 @@ def fixed_text(node: m.Node, code: Code) -> str | None:
 
 
 def is_for_tests(node: m.Node, code: Code) -> bool:
-    """A setting beside `TESTING = True` is not the one that is deployed."""
+    """A setting beside `TESTING = True` is not deployed, nor is code that is marked for tests."""
+    holders = (each for each in node.ancestors() if isinstance(each, (m.Function, m.Class)))
+    if any(last_name(mark) == "test" for each in holders for mark in each.decorators):
+        return True
     return code.flow.statement_of(node).parent in code.fact(_blocks_for_tests)
 
 

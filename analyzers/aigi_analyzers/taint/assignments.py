@@ -17,6 +17,8 @@ from aigi_analyzers.taint.labels import (
     ANY_KEY,
     ATTACKS,
     FIXED,
+    KEYS,
+    LEAKS,
     UNKNOWN,
     cleared,
     clipped,
@@ -126,6 +128,17 @@ def bind(walk: Walk, target: m.Node, value: Value) -> None:
         case m.Index(owner, index):
             walk.run(index)
             _set_member(walk, target, owner, walk.code.names.text(index) or ANY_KEY, value)
+
+
+def item_of(walk: Walk, loop: m.Loop) -> Value:
+    """What each round is given. Of a table's pairs, a key that is written out is no data."""
+    match loop.target, loop.iterable:
+        case m.Collection("tuple", [_, _]), m.Call(m.Member(m.Name() as table, "items"), []):
+            whole = walk.value(table)
+            keys = cleared(walk.select(whole, KEYS).labels, LEAKS)
+            values = walk.select(whole, ANY_KEY).labels
+            return Value(united([stored(keys, "0"), stored(values, "1")]))
+    return walk.select(walk.value(loop.iterable), ANY_KEY) if loop.iterable else FIXED
 
 
 def _take_apart(walk: Walk, pattern: m.Collection, value: Value) -> None:

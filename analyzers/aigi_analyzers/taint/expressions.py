@@ -13,6 +13,7 @@ from aigi_analyzers.taint.assignments import (
     bind,
     built,
     formatted,
+    item_of,
     note_setting,
     of_operator,
     of_slice,
@@ -99,7 +100,7 @@ def _entry(walk: Walk, node: m.Entry) -> Value:
 def _comprehension(walk: Walk, node: m.Loop) -> Value:
     walk.scopes.open()
     if node.iterable and node.target:
-        bind(walk, node.target, walk.select(walk.value(node.iterable), ANY_KEY))
+        bind(walk, node.target, item_of(walk, node))
     for test in node.filters:
         walk.run(test)
         assume(walk, test, True)
@@ -152,6 +153,11 @@ def _statement(walk: Walk, node: m.Node) -> Value:
 def _of_name(walk: Walk, node: m.Name) -> Value:
     if (held := walk.scopes.get(node.name)) is not None:
         return held
+    walk.scopes.outer[node.name] = value = _of_outer_name(walk, node)
+    return value
+
+
+def _of_outer_name(walk: Walk, node: m.Name) -> Value:
     names = walk.code.names
     if names.is_receiver(node):
         return UNKNOWN

@@ -36,6 +36,8 @@ QUESTIONED = "questioned"
 """Among what is cleared: it is here because a call that was given it said yes, for some reason."""
 HANDLED = "handled"
 """Among what is cleared: it was tested, narrowed or rewritten, or only the trusted can send it."""
+REWRITTEN = "rewritten"
+"""Among what is cleared: some of its text was replaced."""
 PARSED = "parsed"
 """Among what is cleared: a schema let it through, whether or not that schema can be read."""
 RAW = "raw"
@@ -228,6 +230,8 @@ def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
         safe |= {UPLOAD} if key in inputs.upload_fields else set()
         safe |= {OWN_ADDRESS} if key in inputs.address_fields else set()
         return replace(label, root="remote", name=f"{label.name}.{key}", cleared=safe)
+    if key in inputs.server_fields and label.schema == "request" and not label.path:
+        return TaintLabel("unknown", f"{label.name}.{key}")
     safe = label.cleared
     if UPLOAD in safe and key in inputs.upload_names:
         safe -= {UPLOAD}

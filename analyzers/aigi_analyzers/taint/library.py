@@ -21,6 +21,7 @@ from aigi_analyzers.taint.labels import (
     OWN_ADDRESS,
     PARSED,
     RAW,
+    REWRITTEN,
     UNKNOWN,
     UPLOAD,
     cleared,
@@ -162,7 +163,8 @@ def _substituted(
         subject, new = given[0], given[2:3]
     else:
         subject, new = owner, given[1:2]
-    kept = Value(cleared(subject.labels, removed_by(call, walk.code) | {HANDLED}), subject.text)
+    marks = removed_by(call, walk.code) | {HANDLED, REWRITTEN}
+    kept = Value(cleared(subject.labels, marks), subject.text)
     inserted = either([*new, *returned, FIXED])
     return either([kept, spliced([Value((), subject.text), inserted])])
 

@@ -22,7 +22,6 @@ from aigi_analyzers.taint.sanitisers import Sanitisers
 from aigi_analyzers.taint.summary import SinkUse, TaintLabel
 from aigi_analyzers.taint.tracing import Tracer
 from aigi_analyzers.taint.verdicts import (
-    CHOICES,
     RULE_OF,
     Verdict,
     is_evident,
@@ -148,7 +147,9 @@ def _finding(
     is_imposed = verdict.rule == "weak-password-hash" and names_a_protocol(
         unit.qualified_name, label.secret, *unit.mentions
     )
-    if verdict.confidence == "high" and _is_internal(use, label, unit.name, members[index]):
+    is_local = use.kind in RULE_OF and DEVELOPMENT_SERVER.search(members[index].source.name or "")
+    is_internal = is_local or _is_internal(use, label, unit.name, members[index])
+    if verdict.confidence == "high" and is_internal:
         verdict = verdict._replace(confidence="medium")
     # Code from a string stands, as a whole, on the line that runs it.
     is_payload = unit.taint.key >> 32 != members[index].facts.units[0].taint.key >> 32
@@ -163,7 +164,7 @@ def _finding(
         shape=use.shape,
         engine="data flow",
         is_evident=is_evident(use, label, verdict),
-        is_from_within=all(is_from_within(use, each) for _, each in verdicts),
+        is_from_within=bool(is_local) or all(is_from_within(use, each) for _, each in verdicts),
         trace=() if is_payload else tuple(step for step, _ in groupby(steps)),
     )
 
@@ -173,14 +174,18 @@ def _is_internal(use: SinkUse, label: TaintLabel, function: str, member: Member)
     if use.kind == "digest":
         is_borrowed = label.root not in OUTSIDE and _is_client(member)
         # Beside a slow hash, a fast one reads what was stored before that was brought in.
-        is_superseded = _SUPERSEDED.search(f"{path.rpartition('/')[2]} {function}") or any(
-            _SLOW_HASH.search(each.module) for each in member.facts.dependencies
-        )
+        is_superseded = _SUPERSEDED.search(
+            f"{path.rpartition('/')[2]} {function}"
+        ) or _has_slow_hash(member)
         return bool(is_borrowed or is_superseded or _STORES_NO_PASSWORD.search(function))
-    if use.kind in CHOICES and DEVELOPMENT_SERVER.search(path):
-        return True
     # A private helper that nothing calls is given nobody's text.
     return label.root in CALLERS and function.startswith(("_", "#")) and function[-1] != "_"
+
+
+def _has_slow_hash(member: Member) -> bool:
+    modules = (each.module for each in member.facts.dependencies)
+    names = (name for unit in member.facts.units for name in unit.mentions)
+    return any(map(_SLOW_HASH.search, (*modules, *names)))
 
 
 def _is_client(member: Member) -> bool:

@@ -31,6 +31,7 @@ _LOOKS_AT_USER = regex(
 _ADMINS = regex(r"admin|superuser|elevat", re.IGNORECASE)
 CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
+_BY_SCRIPT = frozenset({"PUT", "PATCH", "DELETE"})
 _LONGEST_PATH = 200
 _CONVERTED = regex(r"<(?:int|float|uuid|slug|any\([^)]*\)):(\w+)>|\{(\w+):(?:int|float|uuid)\}")
 
@@ -66,6 +67,14 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
         if isinstance(last, m.Function):
             handlers[last] = Handler(call, _path(call, code), False)
     return handlers
+
+
+def is_beyond_links(node: m.Node, code: Code) -> bool:
+    """Neither a link nor a form can open its route."""
+    handlers = code.fact(handlers_in)
+    units = (each for each in node.ancestors() if isinstance(each, m.Function))
+    handler = next((handlers[e] for e in units if e in handlers), None)
+    return handler is not None and _BY_SCRIPT.issuperset(_method_of(handler.call, code).split("/"))
 
 
 def administrators_handlers(code: Code) -> set[m.Function]:
@@ -173,16 +182,20 @@ def _path(call: m.Call, code: Code) -> str:
     return (code.names.text(node) or "") if node else ""
 
 
-def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
+def _method_of(call: m.Call, code: Code) -> str:
     method = re.sub("^HTTP|^MAP|MAPPING$", "", last_name(call.callee).upper())
     if listed := code.option(call, "methods") or code.option(call, "method"):
         texts = (code.names.text(each) or "" for each in listed.children or [listed])
         method = "/".join(text.upper() for text in texts)
+    return "GET" if method in ("ROUTE", "REQUEST") else method
+
+
+def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
     router = written(call.callee.owner) if isinstance(call.callee, m.Member) else ""
     statement = code.flow.statement_of(place)
     return Route(
         router,
-        "GET" if method in ("ROUTE", "REQUEST") else method,
+        _method_of(call, code),
         _path(call, code)[:_LONGEST_PATH],
         frozenset(guards),
         call.line,

@@ -19,7 +19,10 @@ _OF_PRESENCE = regex(
     r"(?i)exist|^(?:is_?(?:file|dir\w*|instance|array|null\w*|(?:not_?)?(?:empty|blank)|some|none)"
     r"|len|length|size|bool|l?stat|access)(?:sync)?$"
 )
-_REFUSES = regex(r"(?i)(?<!in)valid|verify|ensure|assert|^_?check(?!out)|or_?(?:404|throw|fail)")
+_REFUSES = regex(
+    r"(?i)(?<!in)valid|verify|ensure|assert|^_?check(?!out)|or_?(?:404|throw|fail)"
+    r"|is_?(?:safe|allowed|permitted|trusted)"
+)
 _SEEKS = regex(r"(?i)starts_?with|includes|contains")
 _PRIVILEGE = regex(r"(?i)^(?:(?:is|has|require|ensure)_?)?(?:admin|super_?user|staff)$")
 _OWN_KEY = regex(r"_(?:KEY|TOKEN)$|SECRET$")
@@ -39,7 +42,7 @@ def note_test(walk: Walk, test: m.Node) -> None:
 
 
 def note_refusal(walk: Walk, call: m.Call, name: str) -> None:
-    """A call that is named for throwing stands for a test of all that it is handed."""
+    """A call that is named for throwing or judging stands for a test of all that it is handed."""
     if _REFUSES.search(name):
         _note_parts(walk, (*call.arguments, *(each.value for each in call.keywords)))
 
@@ -72,6 +75,8 @@ def _asks_for_privilege(test: m.Node) -> bool:
     """Whether the sender is an administrator, or holds the server's own key."""
     if isinstance(test, m.Compare) and test.operators[0] in _EQUALITIES:
         sides = test.operands
+    elif isinstance(test, m.Compare) and isinstance(roles := test.operands[-1], m.Collection):
+        sides = roles.items
     elif isinstance(test, m.Call) and last_name(test.callee) in _COMPARES_KEYS:
         sides = test.arguments
     else:

@@ -20,7 +20,7 @@ from aigi_analyzers.taint.labels import (
 )
 from aigi_analyzers.taint.responses import declared_type, sniffed_type
 from aigi_analyzers.taint.roles import role_of
-from aigi_analyzers.taint.routes import frameworks_in
+from aigi_analyzers.taint.routes import frameworks_in, is_beyond_links
 from aigi_analyzers.taint.summary import Labels, TaintLabel
 from aigi_analyzers.taint.walk import Operands, Walk
 
@@ -65,6 +65,8 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         labels = cleared(labels, frozenset({UNREAD_CHECK}))
     if sink.kind == "html" and isinstance(call.parent, m.Member) and call.parent.name in _TO_TEXT:
         labels = cleared(labels, frozenset({"html"}))
+    if labels and sink.kind == "html" and _may_be_no_page(call, walk.code):
+        labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS and _is_opted_into(call, walk.code):
         labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS and walk.code.fact(_vetted_fields):
@@ -81,6 +83,19 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         callee=callee_of(call, walk.code) if may_be_own and labels else None,
         only_reads=sink.kind == "path" and _only_reads(call, walk.code),
     )
+
+
+def _may_be_no_page(call: m.Call, code: Code) -> bool:
+    """No link leads to it, or a helper was handed the response and may have set its type."""
+    if is_beyond_links(call, code):
+        return True
+    response = _start_of(call)
+    if not isinstance(response, m.Name) or response is call.callee or declared_type(call, code):
+        return False
+    beside = code.flow.statement_of(call).parent
+    earlier = (each for each in code.uses(response)[:_MOST_LINKS] if each.order < call.order)
+    helpers = (e.parent for e in earlier if isinstance(e.parent, m.Call))
+    return any(each.parent is beside for each in helpers)
 
 
 def _is_opted_into(call: m.Call, code: Code) -> bool:

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
-from aigi_analyzers.taint.assignments import bind, names_credential
+from aigi_analyzers.taint.assignments import bind, item_of, names_credential
 from aigi_analyzers.taint.expressions import EVALUATORS, NOTING_PANICS
 from aigi_analyzers.taint.frameworks import bind_parameters, sends_markup
 from aigi_analyzers.taint.guards import assume, assume_done
 from aigi_analyzers.taint.labels import (
-    ANY_KEY,
     ATTACKS,
     FIXED,
     UNKNOWN,
@@ -67,8 +66,7 @@ class _Statements(Walk):
         if isinstance(holder, m.Switch):
             self._heads[holder] = self.value(holder.subject)
             return 1
-        items = holder.iterable
-        self._heads[holder] = self.select(self.value(items), ANY_KEY) if items else FIXED
+        self._heads[holder] = item_of(self, holder)
         # A second pass sees what the first left behind. Only the outermost loop gets one.
         is_inner = any(type(e) is m.Loop and e.unit is holder.unit for e in holder.ancestors())
         return 1 if is_inner or not _carries_over(self, holder) else 2

@@ -18,6 +18,7 @@ from aigi_analyzers.taint.labels import (
     OWN_ADDRESS,
     PICKED,
     QUESTIONED,
+    REWRITTEN,
     SEGMENT,
     SHARED,
     UNPROVEN_CHECK,
@@ -79,11 +80,12 @@ _MOST_FORKS = 3
 _MOST_CALLS = 3
 _MOST_STEPS = 6
 _NOT_IN_A_LINK = {
-    "html": regex(r"\.(?:get_json|json|headers)\b"),
+    "html": regex(r"\.(?:get_json|json|[Hh]eaders?|getHeader)\b|\breq\.(?:body|files?)\b"),
     "redirect": regex(r"(?i)referr?er|\.(?:headers?|get|META|cookies|host|hostname)\b"),
 }
 """These attacks need a victim's browser to send the value, which no link or form makes it do."""
 _OF_THE_PAGE = regex(r"(?:location|Location\(\))\.(?:href|search|hash)$|document\.[a-zA-Z]+$")
+_OF_AN_ADDRESS = "hash host hostname href origin pathname protocol search".split()
 _WITHIN_A_NAME = regex(r"(?:[^./]\.|[\w-])$")
 _ROUTE_PART = regex(r"\b(?:(?:URL)?Params?|Vars|path_params|view_args|match_info)\b")
 _PARSED_PARTS = "host hostname netloc origin pathname parent parents parts".split()
@@ -156,6 +158,10 @@ def _is_plain(use: SinkUse, label: TaintLabel) -> bool:
         return False
     if use.kind in CHOICES and not _chooses_freely(use, label):
         return False
+    if use.kind == "nosql" and HANDLED in label.cleared:
+        return False
+    if use.kind == "html" and use.sink.endswith(".send()") and not _is_echoed(use, label):
+        return False
     if use.kind == "sql" and not label.is_spliced and _CONSOLE.search(_whence(label)):
         return False
     # What is cut from the whole address is as a rule its start, which keeps the host.
@@ -186,9 +192,18 @@ def _chooses_freely(use: SinkUse, label: TaintLabel) -> bool:
     )
 
 
+def _is_echoed(use: SinkUse, label: TaintLabel) -> bool:
+    """`send` makes a page only of text. A value that was tested is repeated only by a refusal."""
+    is_text = label.is_spliced or len(label.trace) <= 1
+    is_untested = HANDLED not in label.cleared or has_markup(_around(label))
+    return is_text and REWRITTEN not in label.cleared and (is_untested or ".status(" in use.sink)
+
+
 def _is_as_the_browser_wrote_it(label: TaintLabel) -> bool:
     """A page's address has its brackets escaped until it is decoded or a parameter is read."""
-    is_read = DECODED in label.cleared or any(key.isidentifier() for key in label.path)
+    is_read = DECODED in label.cleared or any(
+        key.isidentifier() and key not in _OF_AN_ADDRESS for key in label.path
+    )
     return not is_read and _OF_THE_PAGE.search(label.name) is not None
 
 
@@ -198,12 +213,14 @@ def is_evident(use: SinkUse, label: TaintLabel, verdict: Verdict) -> bool:
         return not label.calls
     if use.kind == "token":
         return _ADMITS.search(use.sink) is not None
+    if use.kind in ("sql", "shell") and label.root in CALLERS:
+        return is_escaped_for_other_quotes(label.cleared, label.before)
     return verdict.severity in GRAVE
 
 
 def is_from_within(use: SinkUse, label: TaintLabel) -> bool:
     """The sink does harm with a stranger's value, and none is seen to reach it."""
-    return use.kind in _HARMS and (label.root not in OUTSIDE or OPERATOR in label.cleared)
+    return use.kind in _HARMS and (label.root != "remote" or OPERATOR in label.cleared)
 
 
 def names_collection(sink: str) -> bool:

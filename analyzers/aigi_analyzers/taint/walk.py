@@ -49,6 +49,8 @@ class Scopes:
         """For each, what the keys that it has changed held before."""
         self.paths: dict[str, set[str]] = {}
         """By the name that they start at."""
+        self.outer: Changes = {}
+        """What names from outside the function gave when they were read."""
         self.get = self._held.get
 
     def assign(self, key: str, value: Value) -> None:
@@ -105,7 +107,7 @@ class Scopes:
                 self._set(key, value)
         elif any(live):
             for key in dict.fromkeys(chain.from_iterable(live)):
-                earlier = self._held.get(key)
+                earlier = self._held.get(key) or self.outer.get(key)
                 known = [value for each in live if (value := each.get(key, earlier))]
                 # A path that only some branches checked is as it was before any check.
                 is_lost = not known or ("." in key and len(known) < len(live))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aigi_analyzers.knowledge.layouts import is_loaded_by_runner
+from aigi_analyzers.knowledge.layouts import ENVIRONMENT_FILE, is_loaded_by_runner
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
 from aigi_analyzers.rules.correctness.failing_test import FAILING_TEST
@@ -57,12 +57,16 @@ def is_presumed(charge: Charge) -> bool:
 
 def _counts_anywhere(charge: Charge, program: Program) -> bool:
     """A test makes its passwords up, but a vendor's token opens the same doors from any file."""
-    tokens = (each.value for each in charge.finding.secrets if each.kind == "vendor token")
-    is_token = not all(map(is_made_up, tokens)) and not (
-        (program.is_application and is_presumed(charge))
-        or _HOLDS_SPECIMENS.search(program.entries[charge.source].name or "")
-    )
-    return is_token or charge.rule in _NEVER_SPARED or charge.finding.severity == "critical"
+    finding, name = charge.finding, program.entries[charge.source].name or ""
+    is_doubted = program.is_application and is_presumed(charge)
+    if finding.severity == "critical":
+        return not (is_doubted and finding.is_from_within)
+    tokens = (each.value for each in finding.secrets if each.kind == "vendor token")
+    if all(map(is_made_up, tokens)):
+        return charge.rule in _NEVER_SPARED
+    # One that has long stood in an application's tests or samples is as a rule a specimen.
+    is_old = program.is_surveyed and not ENVIRONMENT_FILE.search(name)
+    return not (is_doubted or is_old or _HOLDS_SPECIMENS.search(name))
 
 
 def _stops_tests_loading(charge: Charge, program: Program) -> bool:
@@ -77,6 +81,9 @@ def _is_excused(charge: Charge, program: Program) -> bool:
     if any(each.kind == "private key" for each in finding.secrets):
         # Tests of TLS and of signatures need a key, which is made for them.
         return program.file_roles[charge.source] == "test support"
+    if program.is_surveyed and charge.blocks and finding.is_from_within and not finding.is_evident:
+        # In code that has long run, a function with no caller in view is one whose callers we lost.
+        return True
     match program.role_of(charge.source):
         case "example":
             # People copy an example, so it must at least run.

@@ -68,7 +68,7 @@ class _Uses:
         if not program.is_surveyed:
             return False
         if finding.secrets:
-            return finding.secrets[0].kind == "private key" and self._is_developers_key(index)
+            return finding.secrets[0].kind == "private key" and self._is_spare_key(index)
         if finding.severity == "critical" and charge.rule.dimension == "security":
             return False
         if program.entries[index].snippet.is_third_party:
@@ -82,11 +82,19 @@ class _Uses:
             return True
         return all(map(self._is_archived, self._with_importers(index)))
 
-    def _is_developers_key(self, index: int) -> bool:
-        """Its path says so, and no line of the shipped code or settings names it."""
+    def _is_spare_key(self, index: int) -> bool:
+        """It is a sample's, or in a file that no shipped code or setting names."""
         path, program = self._paths[index], self._program
-        if not (layouts.FOR_THIS_MACHINE.search(path) and path.endswith((".pem", ".key"))):
+        if program.file_roles[index] == "example" or layouts.TRIAL.search(path):
+            return True
+        entry = program.entries[index]
+        if entry.has_front_end:
+            users = set(self._with_importers(index)) - {index}
+            return bool(users) and users <= program.roles.test_sources
+        if layouts.DEPLOYED_SETTINGS.search(path) or path.endswith(".json"):
             return False
+        if layouts.FOR_THIS_MACHINE.search(posixpath.basename(path)):
+            return True
         name, roles = posixpath.basename(path), program.file_roles
         texts = (e.snippet.text for n, e in enumerate(program.entries) if roles[n] == "source")
         lines = (line for text in texts if name in text for line in text.split("\n"))

@@ -228,6 +228,7 @@ SECURITY = Security(
             POST FILES COOKIES META query_params path_params match_info stream""".split()
         ),
         object_fields=frozenset({"json", "get_json", "data", "body"}),
+        server_fields=frozenset({"app", "auth", "session", "state", "user"}),
         upload_fields=frozenset({"files", "FILES"}),
         upload_types=frozenset({"uploadfile", "bytes"}),
         # Django cuts an upload's `name` down to its last part.

@@ -63,6 +63,8 @@ class Inputs(Struct, frozen=True, kw_only=True):
     """The parts of a request that hold only strings."""
     object_fields: frozenset[str] = frozenset()
     """The parts that may hold any structure."""
+    server_fields: frozenset[str] = frozenset()
+    """The parts of a request that the server's own middleware fills in."""
     upload_fields: frozenset[str] = frozenset()
     upload_types: frozenset[str] = frozenset()
     upload_names: frozenset[str] = frozenset()

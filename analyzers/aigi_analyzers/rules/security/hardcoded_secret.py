@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.layouts import FOR_TRYING_OUT, TRIAL
+from aigi_analyzers.knowledge.layouts import BASE_SETTINGS, FOR_TRYING_OUT, TRIAL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, rule
@@ -17,7 +17,7 @@ from aigi_analyzers.semantic.credentials import (
     is_credential_name,
     is_drawn,
     is_for_a_service,
-    is_known_to_guard,
+    is_known_setting,
     is_memorable,
     is_password_name,
     known_formats,
@@ -35,6 +35,7 @@ _LOCAL_HOST = regex(r"[\w-]*|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal")
 _KEY = "pwd"
 """The name that a value is judged by where a library takes it as a key."""
 _LOOKUPS = ("getenv", "get", "setdefault")
+_SIGNS_OR_CONNECTS = regex(r"(?i)session|jwt|cookie|auth$|connect(?:ion)?$|pool$|createTransport$")
 
 
 @rule(
@@ -65,7 +66,9 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     for node, text in _long_texts(code):
         for found in known_formats(text, code.source.text):
             seen.update((text, found.value))
-            yield _fault(node, _in_the_source(found), code)
+            is_specimen = is_catalogue(code.source.name or "") or _is_an_example(node)
+            ranked = found._replace(strength="issued") if is_specimen else found
+            yield _fault(node, _in_the_source(ranked), code)
     for node, name, message in _given_values(code):
         text = fixed_text(node, code) or ""
         # A variable that is passed on is charged where it is given its value.
@@ -80,8 +83,7 @@ def _strength(name: str, text: str, node: m.Node, code: Code) -> Strength | None
     strength = strength_of(name, text, code.source.text)
     if strength is None or (is_memorable(text) and is_catalogue(code.source.name or "")):
         return None
-    keys = (last_name(each.key) for each in node.ancestors() if isinstance(each, m.Entry))
-    if not _EXAMPLES.isdisjoint(keys) or is_for_tests(node, code):
+    if _is_an_example(node) or is_for_tests(node, code):
         return "stock"
     is_default = strength == "weak" and is_for_a_service(name) and text in code.fact(_accounts)
     strength = "stock" if is_default else in_source(strength, name, text)
@@ -90,19 +92,49 @@ def _strength(name: str, text: str, node: m.Node, code: Code) -> Strength | None
     return strength
 
 
+def _is_an_example(node: m.Node) -> bool:
+    return any(isinstance(e, m.Entry) and last_name(e.key) in _EXAMPLES for e in node.ancestors())
+
+
 def _guards_production(name: str, text: str, node: m.Node, code: Code) -> bool:
     around = code.module.subtree(node.parent or node)[:_MOST_PARTS]
     settings = {name, *filter(is_credential_name, (_word(each) for each in around))}
     if not settings.isdisjoint(code.fact(_required_in_production)):
         return False
-    if code.fact(_has_remote_host):
+    if _group_of(node) in code.fact(_with_remote_host):
         return True
-    if TRIAL.search(code.source.name or ""):
+    path = code.source.name or ""
+    if TRIAL.search(path) or is_catalogue(path):
         return False
-    if FOR_TRYING_OUT.search(code.source.name or ""):
-        return is_drawn(text) and not name.lower().endswith(("password", "otp_secret"))
+    is_account = not is_drawn(text) or name.lower().endswith(("password", "otp_secret"))
+    if is_account and FOR_TRYING_OUT.search(path):
+        return False
     # What stands in for a setting is in force wherever that setting is forgotten.
-    return is_known_to_guard(name, text) or _is_fallback(node) or name == _KEY
+    is_set = _is_fallback(node) or (is_known_setting(name) and not BASE_SETTINGS.search(path))
+    return is_set or _is_put_to_use(name, text, node, code)
+
+
+def _is_put_to_use(name: str, text: str, node: m.Node, code: Code) -> bool:
+    """Something is signed with it, a visitor's password is compared with it, or it logs in."""
+    if name == _KEY or text in code.fact(_keys) or isinstance(node.parent, m.Compare):
+        return True
+    group = _group_of(node)
+    call = group.parent if isinstance(group, m.Collection) else group
+    is_taken = isinstance(call, m.Call) and _SIGNS_OR_CONNECTS.search(last_name(call.callee))
+    return bool(is_taken) and (is_drawn(text) or name == "secret")
+
+
+def _keys(code: Code) -> set[str | None]:
+    keyed = arguments_to(code.knowledge.security.protections.keyed, "key password", code)
+    return {fixed_text(_fallback(key), code) for _, key in keyed}
+
+
+def _group_of(value: m.Node) -> m.Node | None:
+    """The call, object or block of which it is one setting."""
+    setting = next((e for e in value.ancestors() if isinstance(e, (m.Entry, m.Assign))), value)
+    group = setting.parent
+    is_login = group and isinstance(group.parent, m.Entry) and last_name(group.parent.key) == "auth"
+    return _group_of(group) if group and is_login else group
 
 
 def _is_fallback(node: m.Node) -> bool:
@@ -127,11 +159,11 @@ def _required_in_production(code: Code) -> set[str]:
     return found
 
 
-def _has_remote_host(code: Code) -> bool:
+def _with_remote_host(code: Code) -> set[m.Node | None]:
     options = code.fact(options_in)
     named = (name for name in options if name.lower().endswith(("host", "hostname", "server")))
-    hosts = (code.names.text(value) for name in named for _, value in options[name])
-    return any(not _LOCAL_HOST.fullmatch(each or "") for each in hosts)
+    hosts = (value for name in named for _, value in options[name])
+    return {_group_of(e) for e in hosts if not _LOCAL_HOST.fullmatch(code.names.text(e) or "")}
 
 
 def _accounts(code: Code) -> set[str | None]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.layouts import MAINTENANCE
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.commands import tls_switches
-from aigi_analyzers.semantic.options import is_conditional, matching, words_in
+from aigi_analyzers.semantic.options import is_conditional, matching, options_in, words_in
 
 _OPT_INS = {"verify", "unauthorized", "strict"}
 _OPT_OUTS = {"insecure", "unsafe", "unverified", "untrusted", "signed"}
@@ -22,6 +23,11 @@ _PROBER = regex(r"(?i)health_?check|^_?(?:ping|probe)|is_?(?:up|alive|available|
 _CERTIFICATE = regex(
     r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection"
     r"|^authorizationError$"
+)
+_STATUS = regex(r"(?i)status(?:_?code)?$|^ok$")
+_BODY = regex(r"(?i)json|text$|content|data$|body|^read|^(?:raw|pipe|on|blob|arrayBuffer)$")
+_SENDS = frozenset(
+    "auth authorization bearer cookie cookies headers key password patch post put token".split()
 )
 _NO_BODY = regex(r"(?:-o|--output) /dev/null|--head\b|--spider\b|^\S* ?head\b")
 
@@ -82,7 +88,20 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
 
 
 def _is_meant(node: m.Node, code: Code) -> bool:
-    return _only_probes(node, code) or _is_named_for_it(node) or code.fact(_reads_certificate)
+    if MAINTENANCE.search(code.source.name or ""):
+        return True
+    is_chosen = _is_named_for_it(node) or _is_turned_on_again(node, code)
+    return is_chosen or _only_probes(node, code) or code.fact(_reads_certificate)
+
+
+def _is_turned_on_again(node: m.Node, code: Code) -> bool:
+    """It is where the function starts from, and some mode sets it otherwise."""
+    if not isinstance(node, m.Assign):
+        return False
+    target = written(node.targets[0])
+    made = code.fact(options_in).get(last_name(node.targets[0]), ())
+    later = (e for e, _ in made if e.unit is node.unit and e.order > node.order)
+    return any(isinstance(e, m.Assign) and written(e.targets[0]) == target for e in later)
 
 
 def _is_named_for_it(node: m.Node) -> bool:
@@ -100,7 +119,24 @@ def _reads_certificate(code: Code) -> bool:
 def _only_probes(node: m.Node, code: Code) -> bool:
     """It asks whether a server is up, and believes nothing that the server says."""
     words = " ".join(map(last_name, code.module.subtree(code.flow.statement_of(node))))
-    return bool(_PROBER.search(node.unit.name) or _NO_BODY.search(words))
+    if _PROBER.search(node.unit.name) or _NO_BODY.search(words):
+        return True
+    is_head = isinstance(node.parent, m.Call) and last_name(node.parent.callee) == "head"
+    if is_head:
+        return _SENDS.isdisjoint(words_in(node.unit, code) - {"headers"})
+    return _reads_only_status(node, code) and _SENDS.isdisjoint(words_in(node.unit, code))
+
+
+def _reads_only_status(node: m.Node, code: Code) -> bool:
+    """Of the reply, which is not handed on either."""
+    call = next((each for each in node.ancestors() if isinstance(each, m.Call)), None)
+    if call and not call.constructs:
+        holder = code.names.holder_of(call)
+        if not all(isinstance(e.parent, m.Member) for e in (code.uses(holder) if holder else [])):
+            return False
+    parts = code.module.subtree(node.unit)
+    read = {e.name for e in parts if isinstance(e, m.Member) and e.order > node.order}
+    return any(map(_STATUS.search, read)) and not any(map(_BODY.search, read - {"statusText"}))
 
 
 def _is_asked_for(node: m.Node, code: Code) -> bool:
@@ -119,6 +155,12 @@ def _stays_on_this_machine(node: m.Node, code: Code) -> bool:
     address = code.names.value(call.arguments[0]) if call and call.arguments else None
     head = address.parts[0] if isinstance(address, m.Template) and address.parts else address
     if head and _LOCAL_URL.match(code.names.text(head) or ""):
+        return True
+    around = {each for each in node.ancestors() if isinstance(each, (m.Call, m.Collection))}
+    hosts = (
+        value for each, value in code.fact(options_in).get("host", ()) if each.parent in around
+    )
+    if any(isinstance(e, m.Literal) and _LOOPBACK.fullmatch(str(e.value)) for e in hosts):
         return True
     return bool(_PROBE.search(code.source.name or "") and code.fact(_knows_only_this_machine))
 

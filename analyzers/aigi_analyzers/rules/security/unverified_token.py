@@ -12,6 +12,7 @@ from aigi_analyzers.semantic.options import matching, words_in
 
 _TIMES = frozenset({"exp", "iat", "nbf"})
 _IDENTITY = frozenset({"sub", "user", "username", "email", "role", "roles", "admin", "scope"})
+_OF_BROWSERS = ("js-cookie", "react-cookie", "vue-cookies", "vuex", "pinia")
 _FROM_A_REQUEST = frozenset({"req", "request", "authorization", "bearer", "cookie", "cookies"})
 _WARNING = regex(r"(?i)insecure|unverified|dangerous|unsafe")
 _TESTS = (m.Logical, m.Operator, m.Compare)
@@ -63,10 +64,18 @@ def unverified_token(code: Code) -> Iterator[Fault]:
         elif _reads_only_times(node, code):
             yield Fault(node, message, "medium", "low")
         else:
-            # A client reads its own token too, and a server one that its provider just sent.
-            is_believed = words_in(node.unit, code) & _FROM_A_REQUEST
             severity: Severity | None = "medium" if _is_deliberate(node, code) else None
-            yield Fault(node, message, severity, "high" if is_believed else "medium")
+            yield Fault(node, message, severity, "high" if _is_believed(node, code) else "medium")
+
+
+def _is_believed(node: m.Node, code: Code) -> bool:
+    """A client reads its own token too, and a server one that it was issued or has just checked."""
+    words = words_in(node.unit, code)
+    is_browser = any(each.module in _OF_BROWSERS for each in code.module.every(m.Import))
+    if is_browser or "document" in words or words.isdisjoint(_FROM_A_REQUEST):
+        return False
+    takers = (each.callee for each in node.unit.ancestors() if isinstance(each, m.Call))
+    return not any(last_name(each) in ("authenticate", "verify") for each in takers)
 
 
 def _reads_only_times(node: m.Node, code: Code) -> bool:
