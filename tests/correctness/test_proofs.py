@@ -39,6 +39,10 @@ PROVEN = [
     ("a.py", "def f(n):\n    return n * f(n - 1)\n"),
     ("a.py", "def f(n, out):\n    while n > 0:\n        out.write(n)\n"),
     ("a.js", ROUTES),
+    (
+        "a.py",
+        "import os\nimport os.path\ndef f(names):\n    for e in names:\n        os.erase(e)\n",
+    ),
     ("A.svelte", "<script>\nconst twice = count * 2;\nlet count = 1;\n</script>\n<p>{twice}</p>\n"),
     ("a.py", "def f():\n    return ', '.join([1, 2])\n"),
     ("Dockerfile", "FROM a:1 AS compile\nFROM b:1\nCOPY --from=builder /a /a\n"),

@@ -22,6 +22,7 @@ OF_ARGUMENTS = (*OF_SIGNATURES, "invalid-argument-type", "no-matching-overload")
 # They give `None` only where they find nothing.
 _LOOK_UPS = ("getattr", "next", "get", "pop", "getenv", "match", "search", "fullmatch")
 _OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
+_NAMES_CALLEE = regex(r"__init__`|(?:function|method) `")
 _ANY_CLASS = regex(r"type `type[`\[ ]")
 # A container takes items of any type at run time, whatever it held before.
 _JOINED = regex(
@@ -40,7 +41,8 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     if diagnostic.code in OF_ARGUMENTS and has_spread(on_line):
         return True
     if diagnostic.code in OF_SIGNATURES:
-        return callee_may_vary(on_line, code) or _makes_an_heir(on_line, code)
+        is_generated = not _NAMES_CALLEE.search(diagnostic.message)
+        return callee_may_vary(on_line, code) or (is_generated and _makes_an_heir(on_line, code))
     if _JOINED.search(diagnostic.message):
         return True
     is_overload = diagnostic.code == "no-matching-overload"

@@ -19,7 +19,7 @@ from aigi_analyzers.typecheck.doubts import OF_ARGUMENTS, PER_MEMBER, taken_apar
 
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
 _MAKER = regex(r"_?[A-Z]|cls$|__init__$")
-_MOST_STEPS = 8
+_MOST_STEPS = 16
 _MOST_ORIGINS = 10
 _MOST_ITEMS = 20
 
@@ -33,7 +33,8 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     every = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
     calls = [each for each in every if not named.isdisjoint(_names_of(each, code))]
     # A callee with no name is a constructor, or is known only by a declared type.
-    if not (calls or any(_calls_a_value(each, code) for each in every)):
+    is_maker = "__init__`" in diagnostic.message
+    if not calls and (is_maker or not any(_calls_a_value(each, code) for each in every)):
         calls = [each for each in every if _MAKER.match(last_name(each.callee))]
     return bool(calls) and all(
         _is_shown(each.callee, code) and _are_arguments_shown(kind, each, code) for each in calls
@@ -116,7 +117,7 @@ def _agree(bindings: Sequence[m.Node], code: Code, steps: int) -> bool:
     """A placeholder such as `None` is no rival to the objects of one class."""
     if len(bindings) > _MOST_ORIGINS:
         return False
-    if len(bindings) < 2:
+    if len(bindings) < 2 or all(isinstance(each, m.Import) for each in bindings):
         return all(_binds_what_is_shown(each, code, steps) for each in bindings)
     values = [getattr(each.parent, "value", None) for each in bindings]
     kinds = {each and kind_of(each, code) for each in values}

@@ -44,8 +44,8 @@ def fault_in(root: Node, source: Source) -> ParseFault | None:
         return fault
     has_markup = MARKUP.search(source.text) is not None
     # Text in markup may hold a lone round or square bracket, but never a brace.
-    pairs = ["{}"] if has_markup else ["{}", "()", "[]"]
-    if unmatched := unmatched_bracket(root, uneven_in(source.text, pairs)):
+    pairs = ["{}"] if has_markup else uneven_in(source.text, ["{}", "()", "[]"])
+    if unmatched := unmatched_bracket(root, pairs):
         return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
     # The grammars stumble on valid types and markup. On plain JavaScript two of them agree.
     is_plain = source.language == "javascript" and not has_markup
