@@ -67,6 +67,13 @@ def test_a_superseded_file_need_not_parse(run, write):
     assert not blocks(run, write, {"job.py": "def load():\n    return 1\n"})
 
 
+def test_a_component_counts_once_it_is_imported(run, write):
+    card = "export function Card() {\n  return <p>{missing()}</p>;\n}\n"
+    assert not blocks(run, write, {"src/components/cards/Card.jsx": card})
+    main = 'import { Card } from "./components/cards/Card.jsx";\nCard();\n'
+    assert blocks(run, write, {"src/main.jsx": main})
+
+
 def test_a_backup_script_is_no_copy(run, write):
     assert blocks(run, write, {"db_backup.py": FAULTY, "db.py": "def connect():\n    return 1\n"})
 

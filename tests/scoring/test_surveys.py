@@ -248,6 +248,31 @@ def test_a_lesser_fault_costs_a_named_file_and_not_a_survey(run, write):
     assert not charged(run)
 
 
+TESTED = {
+    ".github/workflows/ci.yml": "on: push\njobs:\n  a:\n    runs-on: b\n    steps: [run: pytest]\n",
+    **{
+        f"tests/test_{e}.py": f"import steps\ndef test_{e}():\n    assert steps.step_1(0) == 0\n"
+        for e in "abc"
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("around", "members", "ranks"),
+    [
+        ({}, "a", [("high", True)]),
+        ({}, "abcde", [("high", True)] * 5),
+        (TESTED, "a", [("high", False)]),
+        (TESTED, "aaaaa", [("high", False)]),
+        (TESTED, "abcde", [("medium", False)]),
+    ],
+)
+def test_many_inferred_failures_in_tested_code_are_one_doubt(run, write, around, members, ranks):
+    calls = "".join(f"json.parse_{each}('1')\n" for each in members)
+    write({**PYPROJECT, **around, "steps.py": APPLICATION, "main.py": f"import json\n{calls}"})
+    assert [(each["severity"], each["will_fail"]) for each in charged(run)] == ranks
+
+
 def test_images_that_run_as_root_are_one_finding(run, write):
     image = 'FROM python:3.12\nEXPOSE 80\nCMD ["gunicorn", "{}:app"]\n'.format
     write({**PYPROJECT, "steps.py": APPLICATION, **{f"{e}/Dockerfile": image(e) for e in "ab"}})

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -23,7 +22,6 @@ _PATH = regex(r"(?:(?!\.\./)[^/\\:\0-\x1f\ud800-\udfff]+/)*[^/\\:\0-\x1f\ud800-\
 _SUPERSEDED = "contradicted-annotation"
 # ty goes by these, though nothing imports them.
 _READ_UNASKED = (".pyi", "setup.py", "conftest.py")
-_LEAST_BELIEVERS = 5
 
 
 def python_types(facts: ProjectFacts, entries: Sequence[Entry], analyser: Analyser) -> ProjectFacts:
@@ -59,9 +57,6 @@ def python_types(facts: ProjectFacts, entries: Sequence[Entry], analyser: Analys
             else each
             for each in _together(own, sure, entry)
         )
-    if checkout.earlier is None:
-        saved = (places[e] for e in checked.findings if not places[e].snippet.is_in_answer)
-        findings |= _less_sure_of_beliefs({entry: findings[entry] for entry in saved})
     return replace(facts, findings=findings, evidence=(*facts.evidence, *checked.evidence))
 
 
@@ -78,21 +73,6 @@ def types_begun(names: Iterable[str], checkout: Checkout, analyser: Analyser) ->
     check = ProjectCheck(checkout, texts, Limits(), analyser.cache)
     with check.begun(wanted) as judge:
         yield replace(analyser, type_check=check, meanwhile=judge)
-
-
-def _less_sure_of_beliefs(
-    findings: dict[Entry, tuple[Finding, ...]],
-) -> dict[Entry, tuple[Finding, ...]]:
-    """What many files do alike may work in a way that we do not see. It still blocks."""
-    believers = defaultdict(set)
-    for entry, found in findings.items():
-        for each in (e for e in found if e.will_fail):
-            believers[each.message].add(entry)
-    beliefs = {claim for claim, files in believers.items() if len(files) >= _LEAST_BELIEVERS}
-    return {
-        entry: tuple(replace(e, will_fail=False) if e.message in beliefs else e for e in found)
-        for entry, found in findings.items()
-    }
 
 
 def _is_affected(name: str, checkout: Checkout) -> bool:

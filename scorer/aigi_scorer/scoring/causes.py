@@ -37,7 +37,7 @@ def with_causes(charges: Iterable[Charge], program: Program) -> Iterator[Charge]
     taken: Counter[str] = Counter()
     repeats = _Repeats(program)
     for charge in charges:
-        if (key := repeats.cause_of(charge) or _cause_of(charge, program)) is None:
+        if (key := charge.cause or repeats.cause_of(charge) or _cause_of(charge, program)) is None:
             yield charge
             continue
         if (key := (charge.finding.rule, key)) not in names:
@@ -71,6 +71,9 @@ class _Repeats:
             return None
         if finding.rule in _HABITS:
             return finding.rule
+        if finding.rule == "blocking-in-async":
+            # A file's calls all go once it takes up an asynchronous client.
+            return entry.snippet.path
         if self._program.is_surveyed and (absent := self._program.absent_path(finding)):
             return absent
         callee = _CALLEE.match(finding.message)

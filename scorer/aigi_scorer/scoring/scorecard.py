@@ -15,6 +15,7 @@ from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.causes import with_causes
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.classes import Classes
+from aigi_scorer.scoring.conventions import as_tested
 from aigi_scorer.scoring.coverage_debts import coverage_charges
 from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt
 from aigi_scorer.scoring.entries import Entry
@@ -71,7 +72,7 @@ class Scorecard:
         surveyed = as_surveyed((c for find in found for c in find(self.program)), self.program)
         owed = by_role(by_use(surveyed, self.program), self.program)
         charges = [charge for charge in owed if _is_measured(charge, self.program)]
-        charges = self.as_set(charges)
+        charges = self.as_set(as_tested(charges, self.program))
         self.hidden = _hidden(charges, self.program)
         seen = (c for c in charges if c.source not in self.hidden or c.rule.dimension != "coverage")
         self.charges = list(with_causes(seen, self.program))

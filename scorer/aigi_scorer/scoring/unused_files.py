@@ -26,6 +26,8 @@ _MENTION = (
     r"""|(?<!\w{0})(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b)"""
 )
 _ONE_OFF = regex(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
+# No framework loads these by their place.
+_COMPONENT = re.compile(r"(?:^|/)components/.*\.[jt]sx$")
 _BARREL = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 # A few helpers may stand beside a page or a handler that a router finds.
 _MANY = 4
@@ -145,7 +147,7 @@ class _Uses:
         if units and units[0].work and self._is_script(index):
             # Somebody runs a script by hand, and may have installed what it needs.
             return not (charge.rule is UNDECLARED_DEPENDENCY and _ONE_OFF.search(path))
-        return not self._has_imported_neighbours(index)
+        return not (_COMPONENT.search(path) or self._has_imported_neighbours(index))
 
     def _is_barrel(self, index: int) -> bool:
         """It only gathers the exports of a folder deep in its package, so no tool starts at it."""
