@@ -25,7 +25,8 @@ LABELS = Path(__file__).with_name("audit_labels")
 # How many are read of each rank that does not block, in each application.
 SAMPLED = {"medium": 8, "medium, complexity": 2, "low": 2}
 RANKS = ("will fail", "blocking", *SAMPLED)
-RECORDED = 2
+# The rules of earlier rounds are no longer today's.
+LATEST = sorted(ROUNDS)[-4:]
 _PLACE = ("repo", "path", "line", "rule")
 
 
@@ -91,7 +92,8 @@ def print_figures(rows: list[dict]) -> None:
         print(f"  {name}: {'; '.join(shares)}")
     wrong = {r["repo"] for r in rows if r["rank"] in RANKS[:2] and r["label"] == "false"}
     print(f"  real faults among those read: {sum(row['label'] == 'real' for row in rows)}")
-    print(f"  well-kept applications with a false blocker: {len(wrong - MODEL_WRITTEN)}")
+    kept = {row["repo"] for row in groups["well-kept"]}
+    print(f"  well-kept applications with a false blocker: {len(wrong & kept)} of {len(kept)}")
 
 
 def today(number: int, clones: Path) -> None:
@@ -109,14 +111,12 @@ def today(number: int, clones: Path) -> None:
 
 
 def write_record() -> None:
-    """From the latest rounds, since the rules of the earlier ones are no longer today's."""
-    latest = sorted(ROUNDS)[-RECORDED:]
-    rows = [row for number in latest for row in labels_of(number)]
+    rows = [row for number in LATEST for row in labels_of(number)]
     counts = {
         rule: dict(sorted(Counter(row["label"] for row in rows if row["rule"] == rule).items()))
         for rule in sorted({row["rule"] for row in rows})
     }
-    record = {"applications": sum(len(ROUNDS[number]) for number in latest), "rules": counts}
+    record = {"applications": sum(len(ROUNDS[number]) for number in LATEST), "rules": counts}
     RECORD.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
 
 
@@ -142,6 +142,9 @@ def main() -> None:
             today(number, given.clones)
         else:
             print_figures(labels_of(number))
+    if given.task == "first-try":
+        print(f"Rounds {LATEST[0]} to {LATEST[-1]} together")
+        print_figures([row for number in LATEST for row in labels_of(number)])
     return None
 
 
