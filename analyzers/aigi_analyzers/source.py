@@ -27,6 +27,8 @@ class Source(Struct, frozen=True):
     """Sources that share a context are excerpts of one document, and see each other's names."""
     in_detail: bool = True
     """Otherwise the figures that no finding or score rests on are not worked out."""
+    may_be_rewritten: bool = False
+    """A template engine or a shell may change the text before anything parses it."""
 
 
 class Limits(Struct, frozen=True):

@@ -12,6 +12,7 @@ from aigi_analyzers.rules import rule_for
 from aigi_analyzers.rules.correctness.not_analysed import NOT_ANALYSED
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
+from aigi_analyzers.scales import Confidence
 from aigi_analyzers.source import Source
 
 # Faults of position, which only show that an excerpt was cut from something larger.
@@ -43,7 +44,8 @@ def with_verdict(facts: FileFacts, source: Source, fault: ParseFault | None) -> 
     facts = replace(facts, is_empty=facts.is_empty and not fault)
     if fault is None:
         return replace(facts, syntax_valid=True)
-    if source.truncated or (fault.certain and source.form != "edit"):
+    is_certain = fault.certain and source.form != "edit" and not source.may_be_rewritten
+    if source.truncated or is_certain:
         is_whole = source.form == "whole" or source.truncated
         severity = SYNTAX_ERROR.severity if is_whole else "high"
         finding = Finding(
@@ -64,11 +66,12 @@ def _unverified(facts: FileFacts, source: Source, fault: ParseFault) -> FileFact
     ]
     # A saved file has mostly met its compiler, so a stumble that can hide little is ours.
     is_slight = source.context is None and 0 < damage.share <= _SLIGHT_SHARE
+    doubt: Confidence = "medium" if source.may_be_rewritten else "high"
     finding = Finding(
         UNVERIFIED_SYNTAX.name,
         fault.line,
         f"could not be parsed from here: {fault.message}",
         UNVERIFIED_SYNTAX.severity,
-        "low" if is_slight and len(kept) == len(facts.findings) else "high",
+        "low" if is_slight and len(kept) == len(facts.findings) else doubt,
     )
     return replace(facts, findings=(finding, *kept))

@@ -126,3 +126,52 @@ def test_an_edit_of_a_page_is_applied_to_its_script(layer):
     layer(block(FAULTY, "a.html", "html"))
     change = "-  return eval(location.hash);\n+  return decodeURI(location.hash);\n"
     assert rules(layer(block(f"--- a/a.html\n+++ b/a.html\n@@ @@\n{change}", tag="diff"))) == []
+
+
+@pytest.mark.parametrize("name", ["a.html", "views/a.vue", "a.svelte"])
+@pytest.mark.parametrize("slip", ["if (a) {\n  run(a);", "run(a));", "run(a);\n}", "run([a);"])
+def test_a_saved_script_is_no_excerpt(run, write, name, slip):
+    script = f"const a = `Total: ${{Date.now()}}`;\nconst run = console.log;\n{slip}"
+    write({name: f"<script>\n{script}\n</script>\n<style>\n@media print {{}}\n</style>\n"})
+    assert [e["rule"] for e in checked(run)["findings"] if e["will_fail"]] == ["syntax-error"]
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("a.html", '<p th:text="a"></p>'),
+        ("a.html", "<p>${user.name}</p>"),
+        ("a.html", "<p>{{ .Name }}</p>"),
+        ("a.html", "{% block body %}"),
+        ("a.html", "<#list rows as row>"),
+        ("a.html", "#set($a = 1)"),
+        ("a.html", "@model Shop.Order"),
+        ("a.html", "<c:out></c:out>"),
+        ("a.html", "{$title}"),
+        ("a.html", "---\ntitle: a\n---"),
+        ("templates/a.html", ""),
+        ("a.tmpl.html", ""),
+        ("a.vue", "<script>\n<% if (typed) { %>\n</script>"),
+    ],
+)
+def test_a_script_that_is_rendered_first_is_unverified(name, markup):
+    found = rules(report(f"{markup}\n{BROKEN}\n", name))
+    assert "unverified-syntax" in found
+    assert "syntax-error" not in found
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [
+        ("python3 - <<'END'\nprint(1 +* $A)\nEND", ["syntax-error"]),
+        ("python3 - <<END\nprint(1 +* 2)\nEND", ["syntax-error"]),
+        ("python3 -c 'print(1 +* 2)'", ["syntax-error"]),
+        ("python3 - <<END\nprint(1 $SIGN 2)\nEND", ["unverified-syntax"]),
+        ("cat <<'END' | envsubst > a.py\nprint(1 $SIGN 2)\nEND", ["unverified-syntax"]),
+        ("python3 -c 'print(1 +* '\"$A\"')'", ["unverified-syntax"]),
+        ('python3 - <<END\nprint("\\"")\nEND', []),
+    ],
+)
+def test_a_shell_may_rewrite_what_it_passes_on(command, wanted):
+    found = rules(report(f"#!/bin/sh\n{command}\n", "a.sh"))
+    assert [each for each in found if "syntax" in each] == wanted

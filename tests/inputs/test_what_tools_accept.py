@@ -48,9 +48,12 @@ def test_a_templates_tags_in_a_script(script):
     assert broken(found(page(script))) == []
 
 
-@pytest.mark.parametrize("script", ["var a = {{ n }};\nif (a) {", "show({{ a: 1 }});"])
-def test_a_script_that_no_rendering_mends(script):
-    assert broken(found(page(script))) == ["syntax-error"]
+@pytest.mark.parametrize(
+    ("script", "rule"),
+    [("var a = {{ n }};\nif (a) {", "unverified-syntax"), ("show({{ a: 1 }});", "syntax-error")],
+)
+def test_a_script_that_no_rendering_mends(script, rule):
+    assert broken(found(page(script))) == [rule]
 
 
 def test_a_script_is_analysed_between_its_tags():

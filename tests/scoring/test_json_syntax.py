@@ -28,3 +28,17 @@ STRING = "a string is not closed, or holds a bad escape"
 def test_each_fault_has_its_line_and_cause(name, text, wanted):
     found = report(text, name)["findings"]
     assert [(each["line"], each["message"]) for each in found] == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        (".editor/options.json", '{"a": 1,}', ["unverified-syntax"]),
+        (".editor/options.json", '{"a": 1 "b": 2}', ["syntax-error"]),
+        (".editor/package.json", '{"a": 1,}', ["syntax-error"]),
+        ("tests/replies/cut.json", '{"a": ', []),
+        ("tests/package.json", '{"a": ', ["syntax-error"]),
+    ],
+)
+def test_the_folder_tells_who_reads_it(name, text, wanted):
+    assert [each["rule"] for each in report(text, name)["findings"]] == wanted

@@ -8,6 +8,7 @@ from zlib import crc32
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aigi_analyzers.knowledge.loaders import READ_BY_A_TOOL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import Confidence, Severity
@@ -19,6 +20,7 @@ ELISION = regex(
     re.MULTILINE,
 )
 _TEMPLATE = regex(r"^(?![ \t]*+#).*?(?:(?<!\$)\{\{|\{%|<%|%%\w+%%)", re.MULTILINE)
+_TESTS = regex(r"(?i)(?:^|/)_*tests?_*/")
 _SAMPLES = regex(
     r"(?:^|/)_*(?:fixtures?|test[ _-]?(?:data|files|cases)|snapshots|cookiecutter[^/]*"
     r"|tests?/(?:.*/)?(?:data|resources|assets|samples))_*/",
@@ -67,10 +69,14 @@ class Document(Struct, frozen=True, dict=True):
     @property
     def is_sample(self) -> bool:
         """Data for a test, which may be broken on purpose."""
-        return not self.kind and _SAMPLES.search(self.source.name or "") is not None
+        name = self.source.name or ""
+        is_among_tests = _TESTS.search(name) and not READ_BY_A_TOOL.search(name)
+        return not self.kind and bool(is_among_tests or _SAMPLES.search(name))
 
     def refusal(self, rule: str, line: int, message: str, subject: str = "") -> Finding:
         """A fault for which the tool refuses the file. A block with no name may only illustrate."""
+        if self.source.may_be_rewritten and rule == "syntax-error":
+            return finding_at("unverified-syntax", line, message, None, "low")
         if self.source.name and not self.is_excerpt:
             return replace(finding_at(rule, line, message), will_fail=True, subject=subject)
         severity: Severity = "high" if self.kind and not self.is_excerpt else "medium"

@@ -37,6 +37,7 @@ _TAKES_COMMENTS = re.compile(
 _STRICT = re.compile(
     r"(?:^|/)(?:package(?:-lock)?|composer|bower|lerna|vercel|app|components|nest-cli)\.json$"
 )
+_OF_A_TOOL = re.compile(r"(?:^|/)\.\w[^/]*/")
 # These may as well be YAML.
 _EITHER_FORMAT = (".prettierrc", ".eslintrc")
 _MEMBER = re.compile(r'(?:\s*+//.*+\n)*+\s*+"[^"\n]*+"\s*+:')
@@ -104,11 +105,11 @@ def _fault(document: Document, line: int, complaint: str) -> Finding:
 def _is_loosely_formed(document: Document) -> bool:
     every = list(_TOKEN.finditer(document.source.text))
     tokens = [each for each in every if not each[0].startswith(("//", "/*"))]
-    # A last comma with no comment anywhere is more often a slip than a dialect.
-    has_comments = len(tokens) < len(every)
-    dialect = _Dialect(comments=True, last_commas=has_comments, many_values=True, gaps=False)
+    # In a program's own data, a last comma with no comment is more often a slip than a dialect.
+    may_be_lax = len(tokens) < len(every) or bool(_OF_A_TOOL.search(document.source.name or ""))
+    dialect = _Dialect(comments=True, last_commas=may_be_lax, many_values=True, gaps=False)
     try:
-        if has_comments:
+        if may_be_lax:
             _parse(_as_strict(tokens, dialect), many_values=False)
         else:
             for line in filter(str.strip, document.source.text.split("\n")):

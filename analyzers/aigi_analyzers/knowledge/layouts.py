@@ -123,10 +123,15 @@ FOR_THIS_MACHINE = regex(
     r"(?i)(?<![a-z])(?:local(?:host)?|dev(?:elopment)?|self[_-]?signed|snakeoil|dummy|sample|demo"
     r"|test|example)(?![a-z])"
 )
-BROKEN_ON_PURPOSE = regex(
+_BROKEN = regex(
     r"(?i)(?<![a-z])(?:syntax[_-]?errors?|invalid|broken|malformed|bad|corrupt(?:ed)?|truncated"
     r"|unpars[ea]+ble)(?![a-z])"
 )
+TEMPLATE = regex(
+    r"(?i)(?:^|[/._-])(?:templates?|te?mpl|tpl|views?|layouts?|partials?|includes|themes?"
+    r"|web-inf|webapp|jinja2?|j2)[/.]"
+)
+"""Where a server keeps the pages that it renders."""
 KIT_IMPORTS = regex(
     r"@radix-ui/|radix-ui$|@base-ui|@chakra-ui/|class-variance-authority$|.*(?:lib/utils|ui/toast)$"
 )
@@ -151,6 +156,11 @@ def is_collected(path: str) -> bool:
 
 def is_loaded_by_runner(path: str) -> bool:
     return is_collected(path) or bool(TEST_SET_UP.search(path) and not _SAMPLES.search(path))
+
+
+def may_be_broken_on_purpose(path: str) -> bool:
+    """Of a file among tests: it is their input, and none of their code."""
+    return bool(_SAMPLES.search(path) or _BROKEN.search(path)) and not is_collected(path)
 
 
 def is_served(path: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import filterfalse
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from aigi_analyzers.source import LimitError, Limits
 from aigi_scorer.inputs.agents.calls import opens_with_call
 from aigi_scorer.inputs.agents.reasoning import without_drafts
 from aigi_scorer.inputs.blocks import Context, read_block
-from aigi_scorer.inputs.components import COMPONENTS, only_scripts
+from aigi_scorer.inputs.components import COMPONENTS, is_scaffold, only_scripts
 from aigi_scorer.inputs.embedded import has_heredoc, host_of, hosted
 from aigi_scorer.inputs.identify import (
     COMPILED,
@@ -28,6 +29,7 @@ from aigi_scorer.inputs.markdown.prose import is_ruler
 from aigi_scorer.inputs.naming import extent_in, read_info
 from aigi_scorer.inputs.pairs import after_half, without_befores
 from aigi_scorer.inputs.repair.lines import Line, joined, numbered
+from aigi_scorer.inputs.repair.templates import may_be_rendered
 from aigi_scorer.inputs.snippet import Snippet
 
 _CAPTION_REACH = 4
@@ -35,6 +37,7 @@ _CAPTION_LENGTH = 500
 _LEAD_REACH = 7
 # Each level of blocks within blocks is scanned again, so there are only so many.
 _WRAPPINGS = 4
+_Saved = Literal["static page", "template", "script"]
 
 
 def read_answer(text: str, path: str, limits: Limits) -> list[Snippet]:
@@ -71,7 +74,12 @@ def refusal(path: str, line: int, limit: str, limits: Limits) -> Snippet:
 
 
 def _read(
-    text: str, blocks: Iterable[Block], path: str, limits: Limits, depth: int
+    text: str,
+    blocks: Iterable[Block],
+    path: str,
+    limits: Limits,
+    depth: int,
+    saved_as: _Saved | None = None,
 ) -> Iterator[tuple[Snippet, str]]:
     lines = text.split("\n")
     topic, floor = None, 0
@@ -87,9 +95,12 @@ def _read(
             yield refusal(path, first, "nesting_depth", limits), ""
             continue
         context = Context(path, first, read_info(block.info), caption, topic, block.runs_out)
+        context = replace(context, is_entire=saved_as == "static page")
         found = list(_read_block(block, context, limits, depth))
+        is_final = saved_as in (None, "static page") or (saved_as == "script" and block.is_verbatim)
         for snippet, own in found:
-            yield _at_origins(snippet, block), own or caption
+            placed = _at_origins(snippet, block)
+            yield placed if is_final else replace(placed, may_be_rewritten=True), own or caption
         if found and is_code(language := found[0][0].language) and language != "shell":
             topic = language
 
@@ -169,10 +180,19 @@ def _wrapped_code(
         yield replace(refusal(outer.path, outer.line, "nesting_depth", limits), skipped=reason), ""
         return
     host = host_of(outer) if inner else None
-    for snippet, caption in _read(text, inner, outer.path, limits, depth):
+    saved_as = _saved_as(outer, text) if inner and not outer.is_block else None
+    for snippet, caption in _read(text, inner, outer.path, limits, depth, saved_as):
         if snippet.failed or _is_own_code(snippet):
             placed = _moved(_as_cut(snippet) if outer.form == "edit" else snippet, outer.user_line)
             yield hosted(placed, outer, host) if host else placed, caption
+
+
+def _saved_as(file: Snippet, text: str) -> _Saved:
+    if file.language in COMPONENTS:
+        return "template" if is_scaffold(text) else "static page"
+    if file.language in PAGES:
+        return "template" if may_be_rendered(text, file.path) else "static page"
+    return "script"
 
 
 def _is_own_code(inner: Snippet) -> bool:

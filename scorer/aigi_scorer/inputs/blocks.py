@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from aigi_analyzers.languages import parses
 from aigi_analyzers.source import Form
 from aigi_scorer.inputs import naming
 from aigi_scorer.inputs.identify import COMPILED, PARSED, SCRIPTED, why_not_code
@@ -33,6 +34,8 @@ class Context(Struct, frozen=True):
     """The language that the text around it is about."""
     runs_out: bool = False
     is_excerpt: bool = False
+    is_entire: bool = False
+    """Nothing was cut from it, so there is nothing to mend."""
 
 
 class _Body:
@@ -44,10 +47,12 @@ class _Body:
         runs_out: bool,
         edit: Edit | None = None,
         is_range: bool = False,
+        is_entire: bool = False,
     ) -> None:
         # A range of a file's lines is cut wherever it is, like an edit that changes nothing.
         self._old = lines if is_range and not runs_out else ()
         self.lines, self.runs_out, self.edit = lines, runs_out, edit
+        self._is_entire = is_entire
         self.hunks = edit.hunks if edit else []
         self.shown = [line for hunk in self.hunks for line in hunk.new] if edit else list(lines)
         # What an edit replaces is in the same language, and may show it better.
@@ -58,7 +63,9 @@ class _Body:
     def mended(self, language: str | None) -> Mended:
         if language is None or language not in PARSED:
             return Mended(self.shown, valid=False)
-        if language not in self._mended:
+        if language not in self._mended and self._is_entire:
+            self._mended[language] = Mended(self.shown, parses(joined(self.shown), language))
+        elif language not in self._mended:
             self._mended[language] = (
                 mend_edit(self.hunks, language, self.runs_out)
                 if self.edit
@@ -81,6 +88,8 @@ class _Body:
 
 def read_block(lines: Sequence[Line], context: Context) -> list[Snippet]:
     """One snippet, unless the block edits several files."""
+    if context.is_entire:
+        return [_snippet(_Body(lines, runs_out=False, is_entire=True), context)]
     if edits := read_edits(lines, context.info.language):
         # Only the last file's edit can be the one that the end of the answer cut off.
         first, *others = (

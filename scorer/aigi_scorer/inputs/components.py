@@ -9,6 +9,7 @@ COMPONENTS = ("vue", "svelte")
 _SCRIPT = r"""(?P<script><script(?:\s(?:"[^"]{0,400}+"|\{[^{}>]{0,400}+\}|[^<>{]){0,400}+)?(?<!/)>
     (?:[^<]++|<(?!/script))*+(?:</script\s*+>)?)"""
 _COMMENT = r"<!--(?:[^-]++|-(?!->))*+"
+_GENERATORS_TAG = regex(r"<%[\s=_-]|\{%[\s-]|\{\{~?[#/]\w")
 _PARTS = {
     "vue": regex(rf"{_COMMENT} | {_SCRIPT} | <(?P<block>[a-z][\w-]*+)", re.VERBOSE),
     "svelte": regex(
@@ -16,6 +17,11 @@ _PARTS = {
         re.VERBOSE,
     ),
 }
+
+
+def is_scaffold(scripts: str) -> bool:
+    """A generator makes components from it. Otherwise a compiler reads it as it stands."""
+    return _GENERATORS_TAG.search(scripts) is not None
 
 
 def only_scripts(text: str, language: str) -> str:

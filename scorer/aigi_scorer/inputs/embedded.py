@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -35,14 +36,15 @@ _SCRIPT_LANGUAGES = {
     **dict.fromkeys(("py", "python"), "python"),
 }
 _ESCAPE = regex(r"""\\([$`\\"])""")
+_HEREDOC_ESCAPE = regex(r"\\([$`\\])")
+_EXPANSION = regex(r"[$`\\]")
 _SHELL_HOLE = regex(r"\$(?:\w+|\{[^{}\n]{1,80}\}|\([^()\n]{1,80}\))")
 _READS_HEREDOC = regex(
     r"(?<![\w.])(?:cat|tee|apply_?patch|python[\d.]*|node|deno|bun|(?:ba|z|s)?sh)(?: |$|(?=<<))"
 )
+_FILTER = regex(r"\b(?:envsubst|sed|awk|perl|m4)\b")
 _COMMAND_REACH = 200
 _COMMENT_REACH = 2_000
-# Where the code starts, where the search goes on, the code, and a fence's info string for it.
-_Payload = tuple[int, int, str, str | None]
 _OUTSIDE_SCRIPT = regex(r"<script\b[^<>]{0,400}?\bsrc ?=|\{% ?(?:extends|include) ", re.I)
 _SETUP = regex(r"<script\b[^<>]{0,200}?\bsetup\b")
 # An element's id is a global, and so is what Svelte declares by `$: name =` or as a snippet.
@@ -51,19 +53,30 @@ _NAMED = regex(
 )
 
 
+class _Payload(NamedTuple):
+    start: int
+    resume: int
+    """Where the search goes on."""
+    code: str
+    info: str | None
+    """As a fence would have it. None if it is no code."""
+    is_verbatim: bool = False
+
+
 def embedded_blocks(text: str) -> Iterator[Block]:
     """Positions are indexes into the lines of `text`."""
     position = counted = line = 0
     while carrier := _CARRIER.search(text, position):
         read = _heredoc if carrier["end"] else _argument if carrier["program"] else _script
-        start, position, code, info = read(carrier)
+        start, position, code, info, is_verbatim = read(carrier)
         line += text.count("\n", counted, start)
         counted = start
         body = dedent(code).rstrip().split("\n")
         first = line if body[0].strip() else line + 1
         if info is not None and code.strip():
             end = line + len(body)
-            yield Block("embedded", first, first, end, tuple(body[first - line :]), info)
+            kept = tuple(body[first - line :])
+            yield Block("embedded", first, first, end, kept, info, is_verbatim=is_verbatim)
 
 
 def has_heredoc(lines: Sequence[str]) -> bool:
@@ -78,16 +91,18 @@ def _heredoc(carrier: re.Match[str]) -> _Payload:
     before = text[max(carrier.start() - _COMMAND_REACH, 0) : carrier.start()].rpartition("\n")[2]
     # Elsewhere `<<` is a shift.
     if not _READS_HEREDOC.search(before):
-        return carrier.start(), carrier.end(), "", None
+        return _Payload(carrier.start(), carrier.end(), "", None)
     start = text.find("\n", carrier.end()) + 1 or len(text)
     command = f"{before} {text[carrier.end() : start][:_COMMAND_REACH]}"
     stop = _start_of_line(carrier["end"], text, start)
     code = re.sub(r"(?m)^\t+", "", text[start:stop]) if carrier["dash"] else text[start:stop]
     language, name = _destination(command)
-    code = code if carrier["quote"] else _as_the_shell_passes(code, language)
+    is_literal = bool(carrier["quote"]) or not _EXPANSION.search(code)
+    code = code if is_literal else _expanded(_HEREDOC_ESCAPE.sub(r"\1", code), language)
     if name and re.search(r"(?<!\d)>>|\btee -a\b", command):
-        return start, stop, code, as_range(name)
-    return start, stop, code, f"{language}:{name}" if name else language
+        return _Payload(start, stop, code, as_range(name))
+    is_verbatim = is_literal and bool(language) and not _FILTER.search(command)
+    return _Payload(start, stop, code, f"{language}:{name}" if name else language, is_verbatim)
 
 
 def _start_of_line(wanted: str, text: str, start: int) -> int:
@@ -115,11 +130,14 @@ def _destination(command: str) -> tuple[str, str]:
 
 def _argument(carrier: re.Match[str]) -> _Payload:
     language = "javascript" if carrier["program"].lower() == "node" else "python"
+    # A shell joins whatever touches the closing quote to the argument.
+    is_whole = carrier.string[carrier.end() : carrier.end() + 1] in " \n;)|&"
     if carrier["literal"] is not None:
         code = carrier["literal"].replace("'\\''", "'").replace("'\"'\"'", "'")
-        return carrier.start("literal"), carrier.end(), code, language
-    code = _as_the_shell_passes(carrier["expanded"], language)
-    return carrier.start("expanded"), carrier.end(), code, language
+        return _Payload(carrier.start("literal"), carrier.end(), code, language, is_whole)
+    is_verbatim = is_whole and not _EXPANSION.search(carrier["expanded"])
+    code = _expanded(_ESCAPE.sub(r"\1", carrier["expanded"]), language)
+    return _Payload(carrier.start("expanded"), carrier.end(), code, language, is_verbatim)
 
 
 def _script(carrier: re.Match[str]) -> _Payload:
@@ -127,9 +145,9 @@ def _script(carrier: re.Match[str]) -> _Payload:
     language = _SCRIPT_LANGUAGES.get(kind[1].lower()) if kind else "javascript"
     code = carrier["script"]
     if _is_commented_out(carrier):
-        return carrier.start("script"), carrier.end(), code, None
+        return _Payload(carrier.start("script"), carrier.end(), code, None)
     code = rendered(code, language) if language else code
-    return carrier.start("script"), carrier.end(), code, language
+    return _Payload(carrier.start("script"), carrier.end(), code, language)
 
 
 def _is_commented_out(script: re.Match[str]) -> bool:
@@ -138,9 +156,8 @@ def _is_commented_out(script: re.Match[str]) -> bool:
     return before.rfind("<!--") > before.rfind("-->") and "-->" in after.partition("<!--")[0]
 
 
-def _as_the_shell_passes(code: str, language: str) -> str:
+def _expanded(code: str, language: str) -> str:
     """A variable becomes a name only where it must: within a string it does no harm."""
-    code = _ESCAPE.sub(r"\1", code)
     return _SHELL_HOLE.sub(SCAFFOLD, code) if "$" in code and not parses(code, language) else code
 
 

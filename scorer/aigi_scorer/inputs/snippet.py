@@ -67,6 +67,8 @@ class Snippet(Struct, frozen=True):
     host: Host | None = None
     extent: Extent = "part"
     """How much of its file an answer says that a named block is."""
+    may_be_rewritten: bool = False
+    """It is embedded in a saved file, and nothing shows that it is parsed as it stands."""
 
     @property
     def is_in_answer(self) -> bool:

@@ -155,6 +155,7 @@ def source_of(snippet: Snippet, name: str | None, group: int = 0) -> Source:
         snippet.truncated,
         snippet.elisions,
         context,
+        may_be_rewritten=snippet.may_be_rewritten,
     )
 
 

@@ -76,11 +76,8 @@ class _Uses:
         if program.entries[index].snippet.is_third_party:
             return True
         path = self._paths[index]
-        is_sample = program.file_roles[index] == "test support" and not layouts.is_collected(path)
-        is_meant = (
-            is_sample and charge.rule is SYNTAX_ERROR and layouts.BROKEN_ON_PURPOSE.search(path)
-        )
-        if is_meant and index not in program.imported:
+        is_sample = program.file_roles[index] == "test support" and charge.rule is SYNTAX_ERROR
+        if is_sample and layouts.may_be_broken_on_purpose(path) and index not in program.imported:
             return True
         return all(map(self._is_archived, self._with_importers(index)))
 

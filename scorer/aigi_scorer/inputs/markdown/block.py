@@ -25,3 +25,5 @@ class Block(Struct, frozen=True):
     """Nothing closed the block before the text ended."""
     origins: tuple[int, ...] = ()
     """For a tool call's code, where each line of `body` stands. In JSON they share a line."""
+    is_verbatim: bool = False
+    """What carries it says what language it is, and passes it on unchanged."""

@@ -2,6 +2,7 @@
 
 import re
 
+from aigi_analyzers.knowledge.layouts import TEMPLATE
 from aigi_analyzers.languages import parses
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.source import SCAFFOLD
@@ -29,12 +30,29 @@ _TAG = regex(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+# Far more than we can fill in: any delimiter, directive or prefix that a browser has no use for.
+_ENGINE_SIGN = regex(
+    rf"""\A---\n | \{{[%\#$@/][\w ] | <[%\#@] | <\?(?!xml) | <!--[\#$] | (?i:<tmpl_)
+    | (?:\$!?|[\#%@*])\{{ | \[[\#%] | \[[\[(][ ]?[$\#*@]\w*\{{ | (?<!\w)(?:@@|%%)\w
+    | </[a-z]+:\w | \s(?!xml|xlink)(?:[a-z]+:|asp-|data-th-|data-sly-)[\w.-]+=["']
+    | (?<![\w"'])[@\#](?:{_WORDS}|(?:set|parse|include|[Mm]odel|using|section|extends|Html)\b)
+    """,
+    re.VERBOSE,
+)
+# Style sheets and JavaScript's own templates use the same marks.
+_NO_TAGS = regex(r"<style\b(?:[^<]++|<(?!/style))*+|`[^`]*+`")
 _STATEMENT_LINE = re.compile(r"(?m)^[ \t]*+(?:\{%[^\n]{1,200}%\}|<%[^\n]{1,200}%>)[ \t\r]*$")
 _KEYWORD = regex(
     r"\W*+(?:php\W++)?(?:(?P<other>els?e?\ ?if|else)|(?P<end>end)"
     r"|(?P<start>if|unless|for|range|with))"
     r"|(?P<closing>\{\{~?/|</)|(?P<opening>\{\{~?[#^]|<[#c])"
 )
+
+
+def may_be_rendered(page: str, path: str) -> bool:
+    """Whether a page has any sign of a template engine, or lies where templates are kept."""
+    own = _NO_TAGS.sub("", page)
+    return bool(TEMPLATE.search(path) or _ENGINE_SIGN.search(own) or _TAG.search(own))
 
 
 def rendered(code: str, language: str) -> str:
