@@ -425,3 +425,13 @@ CYCLES = {
 def test_a_cycle(found, name):
     files, wanted = CYCLES[name]
     assert found(files) == ([wanted] if wanted else [])
+
+
+@pytest.mark.parametrize(
+    ("readme", "fails"),
+    [("Create `config.js` with your port.", False), ("The port is in `config.js`.", True)],
+)
+def test_settings_that_the_operator_is_told_to_write(run, write, readme, fails):
+    code = 'console.log(require("./config").port);\n'
+    write({"package.json": "{}", "README.md": readme, "server.js": code})
+    assert run("check").code == fails

@@ -229,3 +229,26 @@ def test_no_text_makes_a_reader_fail(text):
     locks = [python.lock_in(text, each) for each in ("uv.lock", "Pipfile.lock")]
     locks += (node.lock_in(text, each) for each in node.LOCKS)
     assert all(isinstance(name, str) for each in locks if each for name in each.packages)
+
+
+def _locked(*names):
+    return json.dumps(
+        {"packages": {f"node_modules/{e}": {"dependencies": {"a": "1"}} for e in names}}
+    )
+
+
+@pytest.mark.parametrize(("locked", "wanted"), [("@types/gears", {}), ("a", {"gears": "high"})])
+def test_the_lock_file_may_supply_types(ranks, locked, wanted):
+    manifest = '{"name": "shop", "dependencies": {"a": "1"}}'
+    code = 'import { Gear } from "gears";\nexport let gear: Gear;\n'
+    assert (
+        ranks({"package.json": manifest, "package-lock.json": _locked(locked), "a.ts": code})
+        == wanted
+    )
+
+
+@pytest.mark.parametrize(("locked", "wanted"), [("a", "medium"), ("@gears/core", "high")])
+def test_a_stale_lock_file_does_not_know_what_a_package_brings(ranks, locked, wanted):
+    manifest = '{"name": "shop", "dependencies": {"@gears/core": "1"}}'
+    files = {"package.json": manifest, "package-lock.json": _locked(locked)}
+    assert ranks({**files, "a.js": 'require("@gears/tools").run();\n'}) == {"@gears/tools": wanted}

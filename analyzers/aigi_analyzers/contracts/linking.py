@@ -259,9 +259,10 @@ class _Checks:
             # The call runs, but its compiler refuses it and the function lacks a value.
             is_compiled = self._member.source.language in self._naming.checked_dialects
             takes = self._signature(functions[0].place).positional
-            is_grave = is_compiled and given < takes and not call.is_caught
+            is_grave = is_compiled and given < takes and not (call.is_caught or call.is_unchecked)
             # A callback may ignore all that it is given.
-            if not (finding.will_fail or self._naming.arity_is_enforced or takes):
+            is_held = takes and not call.is_unchecked
+            if not (finding.will_fail or self._naming.arity_is_enforced or is_held):
                 finding = replace(finding, confidence="medium")
             yield replace(finding, severity="high") if is_grave else finding
 

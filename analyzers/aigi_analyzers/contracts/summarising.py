@@ -53,6 +53,7 @@ def _promise(unit: m.Function, code: Code) -> Promise:
 def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
     found = defaultdict(list)
     hushed = {each.line + 1 for each in code.module.comments if "@ts-" in each.text}
+    is_unchecked = any("@ts-nocheck" in each.text for each in code.module.comments)
     for call in code.module.every(m.Call):
         if call in code.flow.dead or not _can_be_held(call, code):
             continue
@@ -61,9 +62,8 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
             continue  # An attribute or an annotation names no function.
         if (provided := provision(call, _CALL_ERRORS, code)) != "handled":
             use, site = _use(call, code), site_of(call, code)
-            made = ContractCall(
-                callee_of(call, code), use, site, bool(provided) or call.line in hushed
-            )
+            is_caught = bool(provided) or call.line in hushed
+            made = ContractCall(callee_of(call, code), use, site, is_caught, is_unchecked)
             found[call.unit].append(made)
     return found
 

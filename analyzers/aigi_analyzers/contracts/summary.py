@@ -23,6 +23,8 @@ class ContractCall(Compact, frozen=True):
     site: Site
     is_caught: bool
     """It stands where its error is silenced."""
+    is_unchecked: bool = False
+    """Its file tells the compiler to check no types."""
 
 
 class Imported(NamedTuple):

@@ -20,6 +20,9 @@ _PATTERN = regex(
     r"(?i)(?:[._-]\w+)?[._-](?:example|sample|template|tmpl|tpl|dist|default|in|j2|jinja2?"
     r"|proto|ui|qrc|pyx|pxd|res|re|coffee|elm|pegjs|peggy|y|l)(?:\.\w+)?"
 )
+_SETTINGS_NAME = regex(r"(?i)(?:conf(?:ig)?|settings|secrets?|credentials|keys?|env|local)$")
+_INSTRUCTIONS = regex(r"(?i)(?:^|/)(?:readme|install|setup|deploy|contributing|docs?/).*\.md$")
+_ORDER = r"(?i:\b(?:create|copy|cp|rename|mv|touch|supply|provide)\b)[^\n]{0,120}?"
 
 
 class Target(NamedTuple):
@@ -108,7 +111,16 @@ class FileTree:
             for each in self.children(home)
             if start and start in each
         )
-        return any(_PATTERN.fullmatch(each.rstrip("._-")) for each in rests)
+        has_pattern = any(_PATTERN.fullmatch(each.rstrip("._-")) for each in rests)
+        return has_pattern or self._is_left_to_operator(stem)
+
+    def _is_left_to_operator(self, stem: str) -> bool:
+        """It is a file of settings, which the instructions tell their reader to write."""
+        name = stem_of(stem)
+        if not _SETTINGS_NAME.search(name):
+            return False
+        order = re.compile(rf"{_ORDER}(?<![\w.-]){re.escape(name)}\.(?:[cm]?[jt]s|json|py)\b")
+        return any(map(order.search, self.texts(_INSTRUCTIONS)))
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:

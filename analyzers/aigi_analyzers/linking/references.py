@@ -167,7 +167,8 @@ class References:
         match node:
             case m.Function():
                 return Reference(None, (self.labels[node],))
-            case m.Class():
+            # One with no name would go by that of the function or class around it.
+            case m.Class() if node.name or not class_name(node):
                 return Reference(None, (class_name(node),))
             case m.Await(value=value) | m.Assign(value=m.Node() as value, operator="="):
                 return self.of(value)

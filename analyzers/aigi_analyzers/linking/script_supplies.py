@@ -51,9 +51,11 @@ class ScriptSupplies(Supplies):
         return package_of(module)
 
     def has_types(self, package: str, importer: str) -> bool:
-        """Whether a manifest names its declarations, which are all that a type needs."""
+        """Whether anything supplies its declarations, which are all that a type needs."""
         types = "@types/" + package.removeprefix("@").replace("/", "__")
-        return types in self.scope(self._home_of(importer)).declared
+        scope = self.scope(home := self._home_of(importer))
+        is_brought = types in scope.lock.packages if scope.lock else types in self._brought(home)
+        return is_brought or types in scope.declared
 
     def _is_manifest(self, name: str) -> bool:
         return posixpath.basename(name) in ("package.json", *DENO_FILES)
@@ -93,8 +95,12 @@ class ScriptSupplies(Supplies):
         if package in self._own_packages:
             return "it is one of the project's own"
         family, slash, _ = package.partition("/")
-        has_kin = slash and any(each.startswith(f"{family}/") for each in scope.declared)
-        return "another of its scope may bring it" if has_kin and scope.lock is None else ""
+        # A lock file that is older than the manifest cannot say what the newer packages bring.
+        unlocked = scope.declared.keys() - (scope.lock.packages if scope.lock else frozenset())
+        if (bringer := self._bringer_of(package, scope.folders[0])) in unlocked:
+            return f"`{bringer}` may bring it"
+        has_kin = slash and any(each.startswith(f"{family}/") for each in unlocked)
+        return "another of its scope may bring it" if has_kin else ""
 
     def may_be_hoisted(self, package: str, importer: str) -> bool:
         """npm puts what many packages need beside them, and only a lock file says what that is."""

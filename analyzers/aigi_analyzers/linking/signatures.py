@@ -66,8 +66,30 @@ def _is_required(parameter: m.Parameter, code: Code) -> bool:
     naming = code.knowledge.naming
     if parameter.optional or parameter.passing in _GATHERING:
         return False
-    is_enforced = naming.arity_is_enforced or naming.types_are_declared
-    return is_enforced or _is_type_checked(parameter.unit, code) or _is_needed(parameter, code)
+    if naming.arity_is_enforced or naming.types_are_declared:
+        return True
+    if _is_type_checked(parameter.unit, code):
+        return not _is_flag(parameter, code)
+    return _is_needed(parameter, code)
+
+
+def _is_flag(parameter: m.Parameter, code: Code) -> bool:
+    """It comes last and is only tested for truth, so to leave it out is to turn it off."""
+    target = parameter.target
+    is_last = parameter is parameter.unit.parameters[-1]
+    uses = code.uses(target) if is_last and isinstance(target, m.Name) else ()
+    return bool(uses) and all(map(_is_condition, uses))
+
+
+def _is_condition(node: m.Node) -> bool:
+    match node.parent:
+        case m.Operator("not"):
+            return True
+        case m.Logical() as logical:
+            return _is_condition(logical)
+        case m.Branch() | m.Conditional() as choice:
+            return choice.test is node
+    return False
 
 
 def _is_type_checked(unit: m.Function, code: Code) -> bool:

@@ -159,15 +159,21 @@ def _class(definition: m.Class, code: Code) -> ClassSymbol:
         tuple((dict.fromkeys(definition.signatures, NOTHING_KNOWN) | fields).items()),
         is_open=_is_open(definition, code) or (is_abstract and not code.knowledge.naming.overloads),
         is_abstract=is_abstract,
-        is_decorated=bool(definition.decorators),
+        is_decorated=_is_decorated(definition, code),
         enforces_abstract=bool(marks),
     )
+
+
+def _is_decorated(definition: m.Class, code: Code) -> bool:
+    marks = (last_name(getattr(each, "callee", each)) for each in definition.decorators)
+    return not code.knowledge.naming.registering_decorators.issuperset(marks)
 
 
 def _is_open(definition: m.Class, code: Code) -> bool:
     naming = code.knowledge.naming
     if not naming.types_are_declared:
-        return bool(definition.decorators) or "Mixin" in definition.name or code.fact(_is_dynamic)
+        is_mixed = _is_decorated(definition, code) or "Mixin" in definition.name
+        return is_mixed or code.fact(_is_dynamic)
     if not naming.generated_classes.isdisjoint(definition.modifiers):
         return True
     modules = (each.module.partition(".")[0] for each in code.module.every(m.Import))

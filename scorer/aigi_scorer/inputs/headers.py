@@ -23,6 +23,7 @@ _CLAIM = regex(
     (?:\s+(?:file|code|source)\b)?
     (?=\s+(?P<maker>by|from|with|using|via)\b|\s+(?:on|at|and|do)\b|[ \t]*(?:[^\w\s]+\s|\W*$|:))"""
 )
+_SCRIPT = regex(r"\s+by\s+\S+\.(?:py|sh|[cm]?[jt]s|rb|pl|go)\b")
 _WARNING = regex(
     r"(?i)\b(?:do\s+not|don't|never|not\s+be)\s+(?:manually\s+)?(?:edit|modif|change|make)"
     r"|\b(?:be|are)\s+(?:overwritten|lost)|\bregenerat"
@@ -51,8 +52,12 @@ _CREDIT = regex(
     rf"|generated\W+(?:(?:model|author)\W+)?(?:{_MODEL})(?![a-z_])"
 )
 _NOTICE = regex(
-    r"(?im)^(?:@?copyright\b|c\) |@licen[cs]e\b|@preserve\b|.*(?:\bpublic domain\b| \(c\) )).*"
+    r"(?im)^(?:@?copyright\b|c\) |@licen[cs]e\b|licen[cs]e *:|@preserve\b"
+    r"|.*(?:\bpublic domain\b| \(c\) )).*"
 )
+_HOLDER = regex(r"(?im)^(?:@?copyright\b|c\) )([^<\n]*)")
+_NO_NAMES = frozenset("all and authors contributors inc llc ltd reserved rights the".split())
+_RELATIVE_IMPORT = regex(r"""(?:\bfrom|\brequire|\bimport)[ (]*["'][.@~]\.?/""")
 _PUBLISHED = regex(r"(?i:licen[cs]e|public domain|permission is|redistribution)|\bv?\d+\.\d+\.\d")
 _LICENCE = regex(r"(?i:licen[cs]e|public domain)|\b(?:MIT|BSD)\b")
 _VERSION = regex(r"(?i)(?<![\w./-])(?:v\d+\.\d+|\d+\.\d+\.\d+)|@version\b")
@@ -63,6 +68,7 @@ _RUNTIME = regex(
     r"|// EMSCRIPTEN_START_\w+|var ENVIRONMENT_IS_WORKER ?=|var __(?:commonJS|toESM|esm) = \("
     r"|var __(?:defProp = Object\.|require = /\* @__PURE__)|function getDefaultExportFromCjs ?\("
     r"|\(function ?(?:\(\)\{function r|e)\(\w,\w,\w\)\{function |parcelRequire ?= ?\(?function"
+    r"|function (?:createCommonjsModule|unwrapExports) ?\(|var commonjsGlobal = typeof"
     r"|\(\w+(?:\[.|\.)webpack(?:Chunk|Jsonp)|\(function dartProgram\("
     r"|\s*var _script(?:Dir|Name) = (?:typeof document|import\.meta)|if\(!self\.define\)\{"
     r'|import\{[^}\n]*+\}from"\./[\w./-]+-[\w-]{8}\.js")'
@@ -91,7 +97,11 @@ def has_generators_mark(text: str) -> bool:
         return True
     claims = list(_CLAIM.finditer(header))
     names_its_tool = any((each["before"] or each["after"]) and each["maker"] for each in claims)
-    return names_its_tool or bool(claims and _WARNING.search(header))
+    names_its_script = any(
+        each["maker"] and _SCRIPT.match(header, each.end()) and "file" in each[0].lower()
+        for each in claims
+    )
+    return names_its_tool or names_its_script or bool(claims and _WARNING.search(header))
 
 
 def notices_in(text: str) -> set[str]:
@@ -118,6 +128,15 @@ def is_shared_widely(text: str) -> bool:
     return bool(
         _UMD.search(text[:_HEAD]) and is_release(text) and _VERSION.search(_header_of(text))
     )
+
+
+def holder_of_library(text: str) -> set[str]:
+    """The names in the copyright of a long script that has a licence and needs no neighbour."""
+    header = _header_of(text) if len(text) > _BUNDLE_SIZE else ""
+    holder = _HOLDER.search(header)
+    if not holder or not _LICENCE.search(header) or _RELATIVE_IMPORT.search(text):
+        return set()
+    return set(re.findall(r"[^\W\d]{3,}", holder[1].lower())) - _NO_NAMES
 
 
 def is_library_module(text: str) -> bool:

@@ -61,7 +61,11 @@ _SERVED_LIBRARIES = regex(
     r"(?=/.*\.js$)"
 )
 _LEAST_DOWNLOADS = 3
-_PASTED_PACKAGE = regex(r"(?:[^/]+/)+?libs?/[^/]+(?=/.*\.[cm]?js$)")
+_PASTED_PACKAGE = regex(
+    r"(?:[^/]+/)+?libs?/[^/]+(?=/.*\.[cm]?js$)"
+    r"|(?:.*/)?(?:static|assets|public|wwwroot)/(?:[^/]+/)*([^/]+)(?=/\1[^/]*\.js$)"
+)
+_STATES_OWNER = regex(r"(?i)(?:licen[cs]e|copying|authors)(?:\.\w+)?|package\.json")
 _MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod")
 # Go keeps each module that it vendors under its address.
 _VENDORED_MODULE = regex(r"(?:^|/)vendor/[\w-]+(?:\.[\w-]+)+/.*\.go$")
@@ -130,6 +134,8 @@ class Provenance:
             return Skip("a saved web page")
         if self._is_submodule(name) and headers.is_library_module(text):
             return Skip("vendored")
+        if name.endswith(".js") and self._is_stranger(headers.holder_of_library(text), name):
+            return Skip("vendored")
         is_copy = headers.is_published(text) if _is_set_apart(name) else _is_copy(name, text)
         notices = is_copy and headers.notices_in(text)
         if not notices or (self._own_notices is None and _is_copy(name, text)):
@@ -142,6 +148,15 @@ class Provenance:
 
     def _stated(self, attribute: str, name: str) -> bool | None:
         return self._attributes.value(attribute, self._folder, name)
+
+    def _is_stranger(self, holder: set[str], name: str) -> bool:
+        """The project has a licence, and names this holder neither there nor in its other code."""
+        statements = [e for e in self._names if _STATES_OWNER.fullmatch(e)] if holder else []
+        if set(statements) <= {"package.json"}:
+            return False
+        code = (e for e in self._names if e != name and is_program_language(language_of_path(e)))
+        heads = (head_text_of(self._folder / each).lower() for each in (*statements, *code))
+        return not any(all(word in head for word in holder) for head in heads)
 
     def _is_submodule(self, name: str) -> bool:
         """A package states its own release in a file such as `__init__.py`, and not in these."""

@@ -56,6 +56,11 @@ NAMING = Naming(
     index_file="index",
     imports_are_paths=True,
     maps_are_objects=True,
+    registering_decorators=frozenset(
+        """ApiBearerAuth ApiTags Catch Component Controller Directive Entity Global Injectable
+        InputType Module NgModule ObjectType Pipe Resolver Schema Service UseFilters UseGuards
+        UseInterceptors WebSocketGateway injectable singleton""".split()
+    ),
     checked_dialects=frozenset({"typescript"}),
     library_roots=frozenset(
         """assert async_hooks buffer child_process cluster console crypto dgram dns events fs http

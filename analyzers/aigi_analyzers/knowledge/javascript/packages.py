@@ -42,6 +42,7 @@ _BRINGS = """
     socket.io: cors engine.io ws; tailwindcss: postcss; vite: esbuild postcss rollup;
     typescript-eslint: @typescript-eslint/*; vitepress: vite vue; vitest: @vitest/* chai vite;
     vue: @vue/*; winston: logform winston-transport;
+    @types/express: @types/express-serve-static-core @types/qs @types/serve-static;
     @types/* bcrypt bcryptjs clsx cors date-fns dayjs dotenv helmet jsonwebtoken lodash lucide-react
     morgan nodemon pg prettier react typescript uuid ws zod zustand:"""
 

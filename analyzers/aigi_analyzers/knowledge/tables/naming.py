@@ -56,6 +56,8 @@ class Naming(Struct, frozen=True, kw_only=True):
     """The name by which any function can read all that it was given."""
     plain_decorators: frozenset[str] = frozenset()
     """They leave a function's parameters and result as they are."""
+    registering_decorators: frozenset[str] = frozenset()
+    """They tell a framework of a class, and leave its members as they are."""
     exports_every_name: bool = False
     opens_module: frozenset[str] = frozenset()
     """A module that uses one of these may have names that it does not spell out."""

@@ -117,9 +117,11 @@ def _class(lower: Lowering, raw: Raw) -> m.Node:
         if heritage.type == "class_heritage"
         for base in lower.all(heritage.named_children)
     ]
+    # The grammar gives those that stand before `export` to that statement.
+    holders = (raw.parent, raw) if raw.parent and raw.parent.type == "export_statement" else (raw,)
     return m.Class(
         "" if name == SCAFFOLD else name,
-        lower.all(raw.children_by_field_name("decorator")),
+        lower.all([each for at in holders for each in at.children_by_field_name("decorator")]),
         bases,
         lower.statements(body.named_children) if body else [],
         is_abstract=raw.type == "abstract_class_declaration",
@@ -182,7 +184,7 @@ def _export(lower: Lowering, raw: Raw) -> m.Node:
         return m.Import(string_value(source), deferred=has_token(raw, "type"))
     if clause := child(raw, "export_clause"):
         return m.Opaque("export", lower.all([clause]))
-    exported = lower.statements(raw.named_children)
+    exported = lower.statements([each for each in raw.named_children if each.type != "decorator"])
     for node in exported:
         named(node, "default")
     return group(
