@@ -86,7 +86,12 @@ def _faults(code: Code) -> Iterator[Finding]:
         find = RULES[name].find
         for fault in find(code) if find else ():
             finding = finding_at(name, fault.line or fault.node.line, fault.message, fault.severity)
-            yield replace(finding, confidence=fault.confidence, secrets=fault.secrets)
+            yield replace(
+                finding,
+                confidence=fault.confidence,
+                secrets=fault.secrets,
+                is_evident=fault.is_evident,
+            )
 
 
 def _run_as_code(untrusted: set[str], code: Code) -> Iterator[Finding]:

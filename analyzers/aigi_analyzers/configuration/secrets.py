@@ -36,7 +36,8 @@ def secrets_in(source: Source) -> Iterator[Finding]:
     for found, secret in located(secrets_in_data(source.text), source.text):
         lines = lines or source.text.split("\n")
         if strength := _in_its_place(found, source.name or "", lines, secret.lines[0] - 1):
-            yield finding_of(secret, found.message, strength)
+            is_for_others = found.kind != "other" or _is_remote(lines[secret.lines[0] - 1][:2_000])
+            yield replace(finding_of(secret, found.message, strength), is_evident=is_for_others)
 
 
 def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
@@ -56,8 +57,7 @@ def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> St
         return "stock"
     if _TEMPLATE.search(name):
         return "stock" if is_made_up or _COMMENT.match(line) else "weak"
-    is_local = "@" not in line or _LOCAL_HOST.search(line)
-    if is_made_up and is_local and _STARTS_SERVICES.search(name):
+    if is_made_up and not _is_remote(line) and _STARTS_SERVICES.search(name):
         return "weak" if _PRODUCTION.search(name) else "stock"
     is_doubted = found.strength == "strong" and not _is_in_force(found, name, line)
     return "issued" if is_doubted else found.strength
@@ -67,11 +67,15 @@ def _is_in_force(found: Credential, name: str, line: str) -> bool:
     """It is a live setting of the program itself, as that is deployed."""
     if _COMMENT.match(line) or is_catalogue(name) or not DEPLOYED_SETTINGS.search(name):
         return False
-    if "@" in line and not _LOCAL_HOST.search(line):
+    if _is_remote(line):
         return True
     if _STARTS_SERVICES.search(name) and not (_PRODUCTION.search(name) or is_drawn(found.value)):
         return False
     return not (BUNDLED_SERVICE.search(name) or TRIAL.search(name))
+
+
+def _is_remote(line: str) -> bool:
+    return "@" in line and not _LOCAL_HOST.search(line)
 
 
 def _default_in(value: str) -> str:

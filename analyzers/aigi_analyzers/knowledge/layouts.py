@@ -26,6 +26,7 @@ STEP_LIBRARIES = regex(
 _TEST_SUPPORT = regex(
     r"(?:^|/)(?:[\w.]+[._-])?_*(?i:tests?|specs?|e2e|fixtures?"
     r"|test[ _-]?(?:data|certs|keys|utils?|helpers?|support|environments?))_*/"
+    r"|(?:^|/)(?i:(?:mock|fake|stub)[_-]?(?:client|server|service|api|backend|store|db|fs)s?)/"
     r"|(?:^|/)(?:[\w.]*[a-z]Tests|cypress|step_definitions|__snapshots__)/"
     rf"|{_TOP}(?:t|testing|playwright|mocks|src/mocks|features/(?:steps|support))/"
     rf"|[._-](?:test|spec|fixtures?|cy|e2e){_CODE}|(?:^|/)test[_-][^/]*\.(?:py|sh|[cm]?[jt]s)$"
@@ -112,6 +113,11 @@ DEPLOYED_SETTINGS = regex(
     r"|\.github/workflows/[^/]*)$"
 )
 """Files that a framework, a host or a tool reads its settings from, by their names."""
+PIPELINE = regex(r"(?:^|/)(?:\.github/(?:workflows|actions)/|\.circleci/|\.gitlab-ci\.yml$)")
+DEPLOYING = regex(r"(?i)deploy|(?<![a-z])(?:prod(?:uction)?|staging)(?![a-z])")
+"""A script or a pipeline that sets up the real thing."""
+LOCAL_SETTINGS = regex(r"(?:^|[./])(?:local_?(?:settings|config)|(?:settings|config)_local)\b")
+"""Each installation's own file, which is laid over the settings that load it."""
 BASE_SETTINGS = regex(r"(?:^|/)settings/(?:base|common|defaults?)\.py$")
 """Each stage's own settings are laid over these."""
 BUNDLED_SERVICE = regex(
@@ -123,6 +129,11 @@ FOR_THIS_MACHINE = regex(
     r"(?i)(?<![a-z])(?:local(?:host)?|dev(?:elopment)?|self[_-]?signed|snakeoil|dummy|sample|demo"
     r"|test|example)(?![a-z])"
 )
+STAND_IN = regex(
+    r"(?i)(?<![a-z])(?:fake|dummy|mock|placeholder|snakeoil|self[_-]?signed"
+    r"|(?:dev|test)[_-]?(?:certs?|keys?|ssl|tls))(?![a-z])"
+)
+"""In the name of a key's file, or of any folder above it."""
 _BROKEN = regex(
     r"(?i)(?<![a-z])(?:syntax[_-]?errors?|invalid|broken|malformed|bad|corrupt(?:ed)?|truncated"
     r"|unpars[ea]+ble)(?![a-z])"

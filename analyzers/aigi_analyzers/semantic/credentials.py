@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, SecretKind
 from aigi_analyzers.scales import Confidence, Severity
-from aigi_analyzers.semantic.made_up_values import words_behind
+from aigi_analyzers.semantic.made_up_values import is_made_up, words_behind
 from aigi_analyzers.semantic.public_values import NEAR, is_public, is_translation, role_in_jwt
 
 Strength = Literal["strong", "issued", "signing", "weak", "stock"]
@@ -107,6 +107,8 @@ _LOCAL_HOST = regex(
 _JWT = regex(r"(?<![\w-])eyJ[\w-]++\.eyJ[\w-]++\.[\w-]{20,}")
 _BY_PREFILTER = {word: each for each in _FORMATS for word in each.prefilter.split()}
 # So much of a match can show that it is a placeholder. Further on, `todo` turns up by chance.
+_SHORTEST_LONG_KEY = 344
+"""`MII` is Base64 for a DER header that announces 256 bytes or more."""
 _TELLING = {"private key": 80, "vendor token": 200, "other": 200}
 _PASSWORD_NAME = regex(
     r"(?:password|passwd|(?:^|[$_.-])(?:pwd|pass)|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?)$",
@@ -183,13 +185,22 @@ def known_formats(text: str, around: str = "") -> list[Credential]:
                 ends.add(end)
                 value = text[start:end].rstrip()
                 if not is_public("", value, around or _near(match)):
-                    strength = _strength_of_format(match)
+                    is_sample = _is_sample(match, value, each.kind)
+                    strength = "issued" if is_sample else _strength_of_format(match)
                     found.append(Credential(match.start(), value, each.name, strength, each.kind))
     for match in _JWT.finditer(text) if "eyJ" in text else ():
         if match.end() not in ends and role_in_jwt(match[0]) == "service_role":
             name = "a Supabase service key"
             found.append(Credential(match.start(), match[0], name, kind="vendor token"))
     return found
+
+
+def _is_sample(found: re.Match[str], value: str, kind: str) -> bool:
+    """A token that was typed, or a key that ends before the length that its header gives."""
+    if kind != "private key":
+        return kind == "vendor token" and is_made_up(value)
+    is_ended = "-----END" in found.string[found.end() : found.end() + 20]
+    return is_ended and "MII" in value[:4] and len(value) < _SHORTEST_LONG_KEY
 
 
 def _strength_of_format(found: re.Match[str]) -> Strength:

@@ -138,6 +138,8 @@ def is_for_tests(node: m.Node, code: Code) -> bool:
     holders = (each for each in node.ancestors() if isinstance(each, (m.Function, m.Class)))
     if any(last_name(mark) == "test" for each in holders for mark in each.decorators):
         return True
+    if any(isinstance(each, m.Assign) and "test" in each.marks for each in node.ancestors()):
+        return True
     return code.flow.statement_of(node).parent in code.fact(_blocks_for_tests)
 
 

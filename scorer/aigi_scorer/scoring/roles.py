@@ -4,7 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from aigi_analyzers.knowledge.layouts import ENVIRONMENT_FILE, is_loaded_by_runner
+from aigi_analyzers.knowledge.layouts import (
+    DEPLOYING,
+    ENVIRONMENT_FILE,
+    PIPELINE,
+    is_loaded_by_runner,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
 from aigi_analyzers.rules.correctness.failing_test import FAILING_TEST
@@ -76,11 +81,21 @@ def _stops_tests_loading(charge: Charge, program: Program) -> bool:
     return is_at_import and is_loaded_by_runner(program.from_root(name))
 
 
+def _is_throwaway(charge: Charge, program: Program) -> bool:
+    """A tool or a pipeline sets it for what it starts itself, and it opens no other host."""
+    path = program.path_of(charge.source)
+    is_unshipped = program.role_of(charge.source) == "tooling" or PIPELINE.search(path)
+    is_live = charge.finding.is_evident or DEPLOYING.search(path) or ENVIRONMENT_FILE.search(path)
+    return bool(is_unshipped) and not is_live
+
+
 def _is_excused(charge: Charge, program: Program) -> bool:
     finding, rule = charge.finding, charge.rule
     if any(each.kind == "private key" for each in finding.secrets):
         # Tests of TLS and of signatures need a key, which is made for them.
         return program.file_roles[charge.source] == "test support"
+    if finding.secrets and program.is_application and _is_throwaway(charge, program):
+        return True
     if program.is_surveyed and charge.blocks and finding.is_from_within and not finding.is_evident:
         # In code that has long run, a function with no caller in view is one whose callers we lost.
         return True

@@ -92,9 +92,9 @@ class _Uses:
             return bool(users) and users <= program.roles.test_sources
         if layouts.DEPLOYED_SETTINGS.search(path) or path.endswith(".json"):
             return False
-        if layouts.FOR_THIS_MACHINE.search(posixpath.basename(path)):
-            return True
         name, roles = posixpath.basename(path), program.file_roles
+        if layouts.FOR_THIS_MACHINE.search(name) or layouts.STAND_IN.search(path):
+            return True
         texts = (e.snippet.text for n, e in enumerate(program.entries) if roles[n] == "source")
         lines = (line for text in texts if name in text for line in text.split("\n"))
         return all(line.lstrip().startswith(("#", "//")) for line in lines if name in line)

@@ -25,7 +25,7 @@ from aigi_analyzers.languages.treesitter.objects import member_of_receiver
 from aigi_analyzers.languages.treesitter.statements import block, doc_before
 from aigi_analyzers.source import SCAFFOLD
 
-_FOR_TESTS = b"(test)"
+_FOR_TESTS = re.compile(rb"\(test\)|\(all\((?:[^()]*, *)?test *[,)]")
 # They are for the compiler, and neither wrap nor register what they stand on.
 _HINTS = frozenset("allow warn deny expect inline must_use doc cold track_caller rustfmt".split())
 
@@ -46,7 +46,7 @@ def _attribute(lower: Lowering, name: str, raw: Raw) -> m.Node:
     tokens = raw.child_by_field_name("arguments")
     if tokens is None:
         return dotted(name, raw)
-    if name == "cfg" and tokens.text == _FOR_TESTS:
+    if name == "cfg" and _FOR_TESTS.match(tokens.text or b""):
         return dotted("cfg.test", raw)
     return m.Call(dotted(name, raw), arguments_in(lower, tokens, is_code=False))
 
@@ -189,6 +189,8 @@ def _module(lower: Lowering, raw: Raw) -> m.Node:
         for item in items:
             if isinstance(item, (m.Function, m.Class)):
                 item.decorators.append(at(dotted("cfg.test", raw), item.line))
+            elif isinstance(item, m.Assign):
+                item.marks += ("test",)
     name = placed(m.Literal(text_of(raw.child_by_field_name("name"))), raw)
     return group([placed(m.Opaque("module", [name]), raw), *items])
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.layouts import BASE_SETTINGS, FOR_TRYING_OUT, TRIAL
+from aigi_analyzers.knowledge.layouts import BASE_SETTINGS, FOR_TRYING_OUT, LOCAL_SETTINGS, TRIAL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.commands import secrets_in_commands
+from aigi_analyzers.semantic.commands import commands_in, secrets_in_commands
 from aigi_analyzers.semantic.credentials import (
     RANKS,
     Credential,
@@ -32,6 +34,12 @@ _MOST_PARTS = 200
 _EXAMPLES = frozenset({"example", "examples", "openapi_examples"})
 _OF_THE_STAGE = regex(r"(?i)prod(?!uct(?!ion))|debug|develop|(?<![a-z])(?:is_?)?dev(?![a-z])")
 _LOCAL_HOST = regex(r"[\w-]*|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal")
+_FIRST_LOGIN = regex(r"(?i)(?:default|initial)_?password$")
+_NOT_FOR_PRODUCTION = regex(
+    r"(?i)(?:#|//).*?(?:\b(?:for|in) (?:local )?dev(?:elopment)?\b|\bdev(?:elopment)?[ -]only"
+    r"|\b(?:overrid(?:e|den)|overwritten) (?:it |this )?(?:in|by)\b)"
+)
+_REMOTE_ADDRESS = regex(r"https?://[\w-]+\.[a-z]")
 _KEY = "pwd"
 """The name that a value is judged by where a library takes it as a key."""
 _LOOKUPS = ("getenv", "get", "setdefault")
@@ -68,14 +76,18 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
             seen.update((text, found.value))
             is_specimen = is_catalogue(code.source.name or "") or _is_an_example(node)
             ranked = found._replace(strength="issued") if is_specimen else found
+            if found.kind != "vendor token" and is_for_tests(node, code):
+                ranked = found._replace(strength="stock")
             yield _fault(node, _in_the_source(ranked), code)
     for node, name, message in _given_values(code):
         text = fixed_text(node, code) or ""
         # A variable that is passed on is charged where it is given its value.
         if text not in seen and (strength := _strength(name, text, node, code)):
             seen.add(text)
-            yield _fault(node, Credential(0, text, message, strength), code)
-    yield from (_fault(node, found, code) for node, found in secrets_in_commands(code))
+            is_remote = _group_of(node) in code.fact(_with_remote_host)
+            yield _fault(node, Credential(0, text, message, strength), code, is_remote)
+    for node, found in secrets_in_commands(code):
+        yield _fault(node, found, code, _logs_in(node, code))
     yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
 
 
@@ -90,6 +102,13 @@ def _strength(name: str, text: str, node: m.Node, code: Code) -> Strength | None
     if strength in ("strong", "signing") and not _guards_production(name, text, node, code):
         return "issued" if strength == "strong" else "weak"
     return strength
+
+
+def _logs_in(call: m.Node, code: Code) -> bool:
+    """Otherwise the command only sets it, for something that it starts."""
+    command = code.fact(commands_in)[call]
+    is_login = command.match(code.knowledge.commands.passwords)
+    return bool(is_login or _REMOTE_ADDRESS.search(command.line))
 
 
 def _is_an_example(node: m.Node) -> bool:
@@ -109,9 +128,28 @@ def _guards_production(name: str, text: str, node: m.Node, code: Code) -> bool:
     is_account = not is_drawn(text) or name.lower().endswith(("password", "otp_secret"))
     if is_account and FOR_TRYING_OUT.search(path):
         return False
+    if _is_to_be_replaced(name, node, code):
+        return False
     # What stands in for a setting is in force wherever that setting is forgotten.
     is_set = _is_fallback(node) or (is_known_setting(name) and not BASE_SETTINGS.search(path))
     return is_set or _is_put_to_use(name, text, node, code)
+
+
+def _is_to_be_replaced(name: str, node: m.Node, code: Code) -> bool:
+    """Its name, its comment, or a file that is loaded after it shows that it is only a start."""
+    if _is_fallback(node):
+        return _FIRST_LOGIN.search(name) is not None
+    above, own = ["", *code.source.text.split("\n", node.line)][node.line - 1 : node.line + 1]
+    if _NOT_FOR_PRODUCTION.match(above.lstrip()[:200]) or _NOT_FOR_PRODUCTION.search(own[:200]):
+        return True
+    return node.unit.parent is None and node.order < code.fact(_local_settings_loaded)
+
+
+def _local_settings_loaded(code: Code) -> int:
+    """Where the last such file is named, in the order of the nodes."""
+    named = [(each.order, each.module) for each in code.module.every(m.Import)]
+    named += ((each.order, text) for each, text in _long_texts(code) if text.endswith(".py"))
+    return max((order for order, name in named if LOCAL_SETTINGS.search(name)), default=0)
 
 
 def _is_put_to_use(name: str, text: str, node: m.Node, code: Code) -> bool:
@@ -186,8 +224,9 @@ def _in_comments(code: Code, seen: set[str]) -> Iterator[Fault]:
     text = code.source.text
     unseen = (each for each in known_formats(text) if each.value[:_SHORTEST_FORMAT] not in seen)
     for found, secret in located((each for each in unseen if each.kind != "other"), text):
-        message = _in_the_source(found).message
-        yield Fault(code.module.root, message, line=secret.lines[0], secrets=(secret,))
+        message, rank = _in_the_source(found).message, RANKS[found.strength]
+        fault = Fault(code.module.root, message, *rank, secrets=(secret,), is_evident=True)
+        yield replace(fault, line=secret.lines[0])
 
 
 def _in_the_source(found: Credential) -> Credential:
@@ -200,9 +239,12 @@ def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
     return [(n, text) for n, text in texts if type(text) is str and len(text) >= _SHORTEST_FORMAT]
 
 
-def _fault(node: m.Node, found: Credential, code: Code) -> Fault:
+def _fault(node: m.Node, found: Credential, code: Code, is_for_others: bool = True) -> Fault:
+    """It is evident if it opens another party's service, whatever file it stands in."""
     secrets = (Secret(found.value, found.kind, _lines_of(node, code)),)
-    return Fault(node, found.message, *RANKS[found.strength], secrets=secrets)
+    return Fault(
+        node, found.message, *RANKS[found.strength], secrets=secrets, is_evident=is_for_others
+    )
 
 
 def _lines_of(node: m.Node, code: Code) -> tuple[int, ...]:
