@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.knowledge.tables.security import Routing
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.taint.assignments import bind
 from aigi_analyzers.taint.labels import (
@@ -36,6 +37,11 @@ from aigi_analyzers.taint.summary import HANDLER, VIEW, Formal, TaintLabel, Valu
 from aigi_analyzers.taint.walk import Walk
 
 _STRUCTURES = ("dict", "list", "any")
+_OF_THE_WEB = regex(r"^(?:i?req(?:uest)?|any|unknown|object)$|http|express|auth|incoming|[aw]sgi")
+_OF_A_HANDLER = frozenset(
+    """res response reply next headers cookies params user session json formData form file files
+    GET POST FILES META query_params""".split()
+)
 _REST = ("rest", "other keywords")
 
 
@@ -185,7 +191,8 @@ def _by_convention(
     inputs, routing = walk.security.inputs, walk.security.routing
     if handler or parameter.unit.name in routing.handlers:
         return []
-    if name in inputs.request_names or parameter.annotation in inputs.request_types:
+    is_named = name in inputs.request_names and not _is_programs_own(parameter, walk.code)
+    if is_named or parameter.annotation in inputs.request_types:
         return [_request(walk, parameter, name, HANDLER + _handler_name(parameter.unit))]
     if not isinstance(parameter.target, m.Collection) or not parameter.unit.name[:1].isupper():
         return []
@@ -198,6 +205,17 @@ def _by_convention(
         for key in keys
         if key in routing.page_properties and (key != "params" or "Page" in parameter.unit.name)
     ]
+
+
+def _is_programs_own(parameter: m.Parameter, code: Code) -> bool:
+    """It has a type of the program's, and nothing in its function is of HTTP."""
+    kind = parameter.annotation
+    if not kind or parameter.decorators or _OF_THE_WEB.search(kind):
+        return False
+    names = {last_name(each.target) for each in parameter.unit.parameters}
+    fields = (each.parent for each in code.uses(parameter.target))
+    names.update(each.name for each in fields if isinstance(each, m.Member))
+    return names.isdisjoint(_OF_A_HANDLER)
 
 
 def _handler_name(unit: m.Function) -> str:

@@ -50,6 +50,8 @@ KEPT = "kept"
 """Among what is cleared: it lay in a top-level variable, whose keys and values we may confuse."""
 DECLARED = "declared"
 """Among what is cleared: it came of going through all the fields that a model declares."""
+AFTER_THE_HOST = ("query", "search", "searchParams", "hash")
+"""The parts of an address that cannot change where it leads."""
 ANY_KEY = "*"
 KEYS = "<keys>"
 """In place of a key: the keys themselves, which are data only where they are not written out."""

@@ -11,6 +11,7 @@ from aigi_analyzers.semantic.types import container_of
 from aigi_analyzers.taint.assignments import add_to, appended, built, formatted
 from aigi_analyzers.taint.labels import (
     ADMINISTRATOR,
+    AFTER_THE_HOST,
     ANY_KEY,
     DECODED,
     FIXED,
@@ -107,11 +108,22 @@ def _by_effect(walk: Walk, call: m.Call, effect: Effect | None, operands: Operan
         case "decodes":
             return Value(tuple(map(_decoded, whole.labels)))
         case "stringifies":
-            flat = tuple(replace(each, under=()) for each in whole.labels)
-            return Value(cleared(flat, NEED_OBJECTS), whole.text)
+            return Value(cleared(tuple(map(_flattened, whole.labels)), NEED_OBJECTS), whole.text)
+        case "addresses":
+            return (
+                operands.given[0]
+                if operands.given
+                else walk.select(either([FIXED, *operands.named]), "url")
+            )
         case "joins":
             return spliced([each for part in parts for each in (_SEPARATOR, part)][1:])
     return whole
+
+
+def _flattened(label: TaintLabel) -> TaintLabel:
+    is_after_host = any(key in AFTER_THE_HOST for key in label.under[:1])
+    safe = {"request", "redirect"} if is_after_host else set()
+    return replace(label, under=(), cleared=label.cleared | safe)
 
 
 def _named_data(walk: Walk, call: m.Call, operands: Operands) -> list[Value]:
@@ -278,7 +290,24 @@ def _by_kind(walk: Walk, call: m.Call, method: m.Member, owner: Value, given: li
             return Value(cleared(owner.labels, LEAKS - {"token"}))
         case "keeps" if _SPLITS.search(method.name):
             return Value(cleared(owner.labels, frozenset({HANDLED})), owner.text)
+        case "keeps" if method.name in walk.security.checks.same_text:
+            return _as_text(walk, call, method.owner, owner)
     return owner
+
+
+def _as_text(walk: Walk, call: m.Call, subject: m.Node, value: Value) -> Value:
+    """Only a string has the method, so whatever comes after the call has a string."""
+    text = Value(cleared(value.labels, NEED_OBJECTS), value.text)
+    is_outside = any(each.root == "remote" for each in value.labels)
+    if is_outside and (path := path_of(subject)) and _always_runs(call, walk.code):
+        walk.scopes.refine(path, text)
+    return text
+
+
+def _always_runs(call: m.Call, code: Code) -> bool:
+    """Whenever its statement does."""
+    statement = code.flow.statement_of(call)
+    return not any(statement.contains(test) for test, _ in code.flow.conditions(call))
 
 
 def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:

@@ -14,8 +14,9 @@ from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS, OPERATOR, OWN_ADD
 from aigi_analyzers.taint.summary import TaintLabel
 
 Effect = Literal[
-    "lists keys", "converts", "decodes", "stringifies", "joins", "carries", "looks up", "parses"
-]
+    "lists keys", "converts", "decodes", "stringifies", "joins", "carries", "looks up", "parses",
+    "addresses",
+]  # fmt: skip
 Method = Literal["gets", "adds", "maps", "appends", "formats", "joins", "lists", "cuts", "keeps"]
 _USUAL: dict[str, Method] = {
     **dict.fromkeys("get getlist getAll pop".split(), "gets"),
@@ -81,6 +82,7 @@ def _effects(security: Security) -> dict[Effect, Patterns]:
         "lists keys": security.key_listers,
         "carries": security.carriers,
         "looks up": security.stores,
+        "addresses": security.request_makers,
     }
 
 

@@ -25,6 +25,10 @@ _REFUSES = regex(
 )
 _SEEKS = regex(r"(?i)starts_?with|includes|contains")
 _PRIVILEGE = regex(r"(?i)^(?:(?:is|has|require|ensure)_?)?(?:admin|super_?user|staff)$")
+_DEMANDS_PRIVILEGE = regex(
+    r"(?i)(?:require|ensure|assert|verify)_?(?:is_?)?(?:super_?)?(?:admin|super_?user|staff)"
+    r"_?(?:user|role|access|auth|session)?"
+)
 _OWN_KEY = regex(r"_(?:KEY|TOKEN)$|SECRET$")
 _COMPARES_KEYS = ("compare_digest", "timingSafeEqual", "ConstantTimeCompare")
 
@@ -43,6 +47,7 @@ def note_test(walk: Walk, test: m.Node) -> None:
 
 def note_refusal(walk: Walk, call: m.Call, name: str) -> None:
     """A call that is named for throwing or judging stands for a test of all that it is handed."""
+    walk.current.is_reserved |= _DEMANDS_PRIVILEGE.fullmatch(name) is not None
     if _REFUSES.search(name):
         _note_parts(walk, (*call.arguments, *(each.value for each in call.keywords)))
 

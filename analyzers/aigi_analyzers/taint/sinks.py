@@ -10,6 +10,7 @@ from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching
+from aigi_analyzers.taint.confinement import past_middleware, within_own_records
 from aigi_analyzers.taint.labels import (
     ATTACKS,
     QUESTIONED,
@@ -29,7 +30,6 @@ _SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
 _RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
 _MOST_LINKS = 12
 _OPT_IN = regex(r"(?i:^allow)(?:_|[A-Z][a-z])|(?i:unsafe|insecure|dangerous)")
-_LOOKUPS = ("get", "has", "includes")
 _READS = regex(r"(?i)read|^open$|send|serve|download|response|input")
 _WRITING_MODE = regex(r"[wax][bt+]*|r[bt]?\+b?")
 _TO_TEXT = ("unescape", "striptags")
@@ -69,8 +69,10 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS and _is_opted_into(call, walk.code):
         labels = cleared(labels, frozenset({QUESTIONED}))
-    if labels and sink.kind in ATTACKS and walk.code.fact(_vetted_fields):
-        labels = tuple(_past_middleware(each, call, walk.code) for each in labels)
+    if labels and sink.kind in ATTACKS:
+        labels = past_middleware(labels, call, walk.code)
+    if labels and sink.kind == "nosql":
+        labels = within_own_records(labels, call, walk.code)
     # A wrapper of the program's own around a database or a log is as much a sink as what it wraps.
     may_be_own = isinstance(call.callee, m.Member) and sink.kind not in ("sql", "log", "response")
     walk.use(
@@ -108,20 +110,6 @@ def _only_reads(call: m.Call, code: Code) -> bool:
     modes = (code.names.text(e) for e in (*call.arguments, *(k.value for k in call.keywords)))
     writes = any(_WRITING_MODE.fullmatch(each or "") for each in modes)
     return not writes and _READS.search(last_name(call.callee)) is not None
-
-
-def _vetted_fields(code: Code) -> dict[str, m.Function]:
-    """What the file's middleware looks up before it lets a request go on, by the field's name."""
-    calls = code.module.every(m.Call)
-    gates = {e.unit for e in calls if not e.arguments and written(e.callee) == "next"}
-    lookups = (e for e in calls if e.unit in gates and last_name(e.callee) in _LOOKUPS)
-    return {last_name(key): call.unit for call in lookups for key in call.arguments[:1]}
-
-
-def _past_middleware(label: TaintLabel, call: m.Call, code: Code) -> TaintLabel:
-    field = label.path[-1] if label.path else label.name.rpartition(".")[2]
-    gate = code.fact(_vetted_fields).get(field, call.unit)
-    return label if gate is call.unit else replace(label, cleared=label.cleared | {QUESTIONED})
 
 
 def _is_vague(sink: Sink, call: m.Call, code: Code) -> bool:

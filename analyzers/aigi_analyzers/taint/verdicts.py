@@ -8,6 +8,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import GRAVE, SEVERITIES, Confidence, Severity
 from aigi_analyzers.taint.labels import (
     ADMINISTRATOR,
+    AFTER_THE_HOST,
     CALLERS,
     DECLARED,
     DECODED,
@@ -81,7 +82,11 @@ _MOST_CALLS = 3
 _MOST_STEPS = 6
 _NOT_IN_A_LINK = {
     "html": regex(r"\.(?:get_json|json|[Hh]eaders?|getHeader)\b|\breq\.(?:body|files?)\b"),
-    "redirect": regex(r"(?i)referr?er|\.(?:headers?|get|META|cookies|host|hostname)\b"),
+    "redirect": regex(
+        r"(?i)referr?er|\.(?:headers?|get|META|cookies|host|hostname)\b"
+        # Django refuses other sites' forms, but its own hand on the `next` of their address.
+        r"|\.POST\.(?!\w*(?:next|redirect|return|continue))"
+    ),
 }
 """These attacks need a victim's browser to send the value, which no link or form makes it do."""
 _OF_THE_PAGE = regex(r"(?:location|Location\(\))\.(?:href|search|hash)$|document\.[a-zA-Z]+$")
@@ -95,7 +100,6 @@ CHOICES = frozenset({"path", "request", "redirect"})
 _CONSOLE = regex(r"\.sql`$")
 """A whole query is asked for by that name, so to run it is the page's purpose."""
 _ADMITS = regex(r"(?i)reset|otp|verif|recover|session_?(?:token|key)|api_?key|password")
-_AFTER_THE_HOST = ("query", "search", "searchParams", "hash")
 _NO_FREE_TEXT = regex(r"(?:(?:^|_)(?:id|pk|url|path|count|size|index|html|data)|Id|Url|Html)$")
 _RANK = SEVERITIES.index
 _TAKE_TEXT = frozenset({"sql", "shell", "html", "path", "request", "regex", "filter"})
@@ -204,7 +208,8 @@ def _is_as_the_browser_wrote_it(label: TaintLabel) -> bool:
     is_read = DECODED in label.cleared or any(
         key.isidentifier() and key not in _OF_AN_ADDRESS for key in label.path
     )
-    return not is_read and _OF_THE_PAGE.search(label.name) is not None
+    is_parsed = bool(label.path) and label.name.endswith((".url", ".originalUrl", ".nextUrl"))
+    return not is_read and (is_parsed or _OF_THE_PAGE.search(label.name) is not None)
 
 
 def is_evident(use: SinkUse, label: TaintLabel, verdict: Verdict) -> bool:
@@ -415,7 +420,7 @@ def _is_structure(use: SinkUse, label: TaintLabel) -> bool:
 
 
 def _chooses_host(_: SinkUse, label: TaintLabel) -> bool:
-    if OWN_ADDRESS in label.cleared or any(key in _AFTER_THE_HOST for key in label.under[:1]):
+    if OWN_ADDRESS in label.cleared or any(key in AFTER_THE_HOST for key in label.under[:1]):
         return False
     return not label.is_spliced or not settles_host(label.before)
 

@@ -220,6 +220,7 @@ SECURITY = Security(
     decoders=Patterns("JSON.parse decodeURI{,Component} unescape atob {querystring,qs}.parse"),
     stringifiers=Patterns("String JSON.stringify *.toString Buffer.{from,concat}"),
     joiners=Patterns("path.{join,resolve}"),
+    request_makers=Patterns("Request"),
     carriers=Patterns(
         "URL URLSearchParams url.{parse,URL} Array.from Set Map"
         " structuredClone Object.{assign,freeze,entries,values,fromEntries}"

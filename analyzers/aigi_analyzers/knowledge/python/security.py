@@ -310,9 +310,10 @@ SECURITY = Security(
     carriers=Patterns(
         "list tuple set dict sorted reversed enumerate zip next iter bytes filter max min"
         " io.{Bytes,String}IO copy.{,deep}copy textwrap.dedent shlex.split os.path.*"
-        " urllib.parse.{urlparse,urlsplit,urljoin} urllib.request.Request {,*.}Markup"
+        " urllib.parse.{urlparse,urlsplit,urljoin} {,*.}Markup"
         " sqlalchemy{,.sql}.text *.{resolve,absolute,model_dump,dict,to_dict}"
     ),
+    request_makers=Patterns("urllib.request.Request"),
     stores=Patterns(
         "open compile *.{execute,fetchone,fetchall,fetchmany,fetchrow,query,filter,filter_by}"
         " *.{first,all,find_one,scalar,scalars} *.objects.* {,*.}get_object_or_404 *.get_or_404"

@@ -285,6 +285,8 @@ class Security(Struct, frozen=True, kw_only=True):
     """They join their arguments, in order."""
     carriers: Patterns = NOTHING
     """Their result holds what they were given."""
+    request_makers: Patterns = NOTHING
+    """Their result stands for the address that they are given first, whatever else it holds."""
     key_listers: Patterns = NOTHING
     """Their result holds the keys of what they were given, and not its values."""
     stores: Patterns = NOTHING

@@ -56,7 +56,8 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
             yield Fault(call, reason)
         elif call in split:
             message = f"{shown(split[call])} is not quoted, so a space in it deletes another path"
-            yield Fault(call, message, None, "medium" if _is_output(split[call], code) else "high")
+            is_unlikely = any(e(split[call], code) for e in (_is_output, _is_home, _is_split_first))
+            yield Fault(call, message, None, "medium" if is_unlikely else "high")
         elif move and _empties_folder_after(move, command):
             yield Fault(call, "if the `cd` before it fails, this empties another folder", "medium")
 
@@ -66,6 +67,19 @@ def _is_output(value: m.Node, code: Code) -> bool:
     parts = code.module.subtree(code.names.value(value))
     commands = filter(None, map(code.fact(commands_in).get, parts))
     return any(each.program not in code.knowledge.commands.paths for each in commands)
+
+
+def _is_home(value: m.Node, code: Code) -> bool:
+    """A fixed place under the home folder, whose path seldom has a space."""
+    parts = code.module.subtree(code.names.value(value))
+    return {each.name for each in parts if isinstance(each, m.Name)} == {"$HOME"}
+
+
+def _is_split_first(value: m.Node, code: Code) -> bool:
+    """A test on the way has it unquoted too, so a space makes that test fail."""
+    tests = [test for test, holds in code.flow.conditions(value) if holds]
+    twins = (each for each in code.module.unquoted if shown(each) == shown(value))
+    return any(test.contains(each) for each in twins for test in tests)
 
 
 def _takes_everything(command: Command, code: Code) -> str | None:

@@ -13,6 +13,7 @@ from aigi_analyzers.semantic.options import matching, words_in
 _TIMES = frozenset({"exp", "iat", "nbf"})
 _IDENTITY = frozenset({"sub", "user", "username", "email", "role", "roles", "admin", "scope"})
 _OF_BROWSERS = ("js-cookie", "react-cookie", "vue-cookies", "vuex", "pinia")
+_OF_WINDOWS = regex(r"(?:javafx|javax\.swing|androidx?|tkinter|PyQt\d|PySide\d|react-native)\b")
 _FROM_A_REQUEST = frozenset({"req", "request", "authorization", "bearer", "cookie", "cookies"})
 _WARNING = regex(r"(?i)insecure|unverified|dangerous|unsafe")
 _TESTS = (m.Logical, m.Operator, m.Compare)
@@ -71,9 +72,15 @@ def unverified_token(code: Code) -> Iterator[Fault]:
 def _is_believed(node: m.Node, code: Code) -> bool:
     """A client reads its own token too, and a server one that it was issued or has just checked."""
     words = words_in(node.unit, code)
-    is_browser = any(each.module in _OF_BROWSERS for each in code.module.every(m.Import))
-    if is_browser or "document" in words or words.isdisjoint(_FROM_A_REQUEST):
+    modules = (each.module for each in code.module.every(m.Import))
+    is_client = any(each in _OF_BROWSERS or _OF_WINDOWS.match(each) for each in modules)
+    if is_client or "document" in words or words.isdisjoint(_FROM_A_REQUEST):
         return False
+    match node:
+        case m.Call(_, [m.Member(owner), *_]) if words.isdisjoint(("req", "request")):
+            # An object keeps the token that it sends, and is handed those that it checks.
+            if code.names.is_receiver(owner):
+                return False
     takers = (each.callee for each in node.unit.ancestors() if isinstance(each, m.Call))
     return not any(last_name(each) in ("authenticate", "verify") for each in takers)
 
