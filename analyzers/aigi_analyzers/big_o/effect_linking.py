@@ -34,6 +34,7 @@ class _Call(NamedTuple):
     target: Place
     arguments: dict[int, Passed]
     """By the number of the callee's parameter."""
+    is_certain: bool
 
 
 class _LinkedFault(NamedTuple):
@@ -71,7 +72,9 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
 
 def _calls_to(targets: Iterable[Place], callers: Callers[CallSite]) -> list[_Call]:
     return [
-        _Call(caller, site, target, edge.bound(site.arguments, site.callee.keywords))
+        _Call(
+            caller, site, target, edge.bound(site.arguments, site.callee.keywords), edge.is_certain
+        )
         for target in targets
         for caller, site, edge in callers.of(target)
         if not edge.is_guessed
@@ -109,7 +112,8 @@ def _taken_on(own: EffectSummary, call: _Call, callee: EffectSummary) -> EffectS
         is_thin = own.is_thin and (callee.is_thin or not callee.waits_for)
         own = replace(own, waits_for=_graver(own.waits_for, callee.waits_for), is_thin=is_thin)
     if is_unconditional and not must_not_block:
-        blocks_on, stalls = own.blocks_on or callee.blocks_on, own.stalls or callee.stalls
+        blocks_on = own.blocks_on or callee.blocks_on
+        stalls = own.stalls or (callee.stalls and call.is_certain)
         hashes = own.hashes_password or callee.hashes_password
         own = replace(own, blocks_on=blocks_on, stalls=stalls, hashes_password=hashes)
     return own
@@ -134,7 +138,7 @@ def _hidden(calls: list[_Call], effects: _Effects) -> Iterator[_LinkedFault]:
         callee, exposure = effects[call.target], call.site.exposure
         if exposure and callee.is_costly:
             yield from _searches(call, exposure, callee)
-            yield from _waits(call.caller, exposure, callee)
+            yield from _waits(call, exposure, callee)
         for at, site, name in callee.searches_often:
             if at in call.arguments and call.arguments[at].is_list:
                 message = f"the list `{name}` is searched in every round of a loop"
@@ -159,7 +163,8 @@ def _searched_anew(search: Search, given: dict[int, Passed]) -> str:
     return items.steady if is_new else ""
 
 
-def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
+def _waits(edge: _Call, call: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
+    place = edge.caller
     if callee.waits_for and call.is_per_item:
         message = f"`{call.written}` makes a {callee.waits_for} for each item"
         severity: Severity | None = "low" if callee.waits_for == "request" else None
@@ -171,7 +176,9 @@ def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_Lin
     if callee.blocks_on and call.must_not_block:
         message = f"`{call.written}` blocks the event loop, through `{callee.blocks_on}`"
         confidence = charged_if(call.has_other_tasks)
-        is_evident = callee.hashes_password or (call.shares_loop and callee.stalls)
+        # One override among several may stall, and never be the one that runs.
+        stalls = call.shares_loop and callee.stalls and edge.is_certain
+        is_evident = callee.hashes_password or stalls
         yield _LinkedFault(
             place, blocking_in_async, call.site, message, None, confidence, is_evident
         )
