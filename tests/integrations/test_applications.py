@@ -33,6 +33,16 @@ async def watch(job):
 SIGN_IN = """import bcrypt from "bcrypt";
 export const enter = async (req, salt) => bcrypt.{}Sync(req.body.password, salt);
 """
+RELAY = """import time
+class Relay:
+    def flip(self):
+        {}
+    async def show(self, request):
+        self.flip()
+class Radio(Relay):
+    def flip(self):
+        time.sleep(2)
+"""
 DROP = (
     "def drop(rows, wanted):\n    for row in rows:\n        if {}:\n            rows.remove(row)\n"
 )
@@ -87,8 +97,9 @@ def found(files, rule):
             EFFECT.format("setInterval(f, 1000);"),
             "export class Clock {\n  start(f) {\n    setInterval(f, 1000);\n  }\n}\n",
         ),
+        ("blocking-in-async", "a.py", RELAY.format("time.sleep(2)"), RELAY.format("self.on = 1")),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_presumed_fault_is_charged_on_evidence(rule, name, evident, presumed):
     programs = ({name: evident, **BULK}, {name: presumed, **BULK}, {name: presumed})
