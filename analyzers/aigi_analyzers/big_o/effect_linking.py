@@ -34,7 +34,6 @@ class _Call(NamedTuple):
     target: Place
     arguments: dict[int, Passed]
     """By the number of the callee's parameter."""
-    is_certain: bool
 
 
 class _LinkedFault(NamedTuple):
@@ -62,7 +61,7 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
     telling = (at for at, each in effects.items() if each.is_costly or each.searches_often)
     calls = _calls_to(telling, callers)
     added: dict[tuple[int, str, int], _LinkedFault] = {}
-    for fault in (*_hidden(calls, effects), *_needless_waits(effects, graph)):
+    for fault in (*_hidden(calls, effects, graph), *_needless_waits(effects, graph)):
         added.setdefault((fault.place[0], fault.rule.name, fault.site.order), fault)
     merged = [list(each) for each in findings]
     for fault in added.values():
@@ -72,9 +71,7 @@ def linked(findings: Findings, graph: CallGraph) -> Findings:
 
 def _calls_to(targets: Iterable[Place], callers: Callers[CallSite]) -> list[_Call]:
     return [
-        _Call(
-            caller, site, target, edge.bound(site.arguments, site.callee.keywords), edge.is_certain
-        )
+        _Call(caller, site, target, edge.bound(site.arguments, site.callee.keywords))
         for target in targets
         for caller, site, edge in callers.of(target)
         if not edge.is_guessed
@@ -112,8 +109,7 @@ def _taken_on(own: EffectSummary, call: _Call, callee: EffectSummary) -> EffectS
         is_thin = own.is_thin and (callee.is_thin or not callee.waits_for)
         own = replace(own, waits_for=_graver(own.waits_for, callee.waits_for), is_thin=is_thin)
     if is_unconditional and not must_not_block:
-        blocks_on = own.blocks_on or callee.blocks_on
-        stalls = own.stalls or (callee.stalls and call.is_certain)
+        blocks_on, stalls = own.blocks_on or callee.blocks_on, own.stalls or callee.stalls
         hashes = own.hashes_password or callee.hashes_password
         own = replace(own, blocks_on=blocks_on, stalls=stalls, hashes_password=hashes)
     return own
@@ -133,16 +129,23 @@ def _own_searches(call: _Call, callee: EffectSummary) -> set[Search]:
     }
 
 
-def _hidden(calls: list[_Call], effects: _Effects) -> Iterator[_LinkedFault]:
+def _hidden(calls: list[_Call], effects: _Effects, graph: CallGraph) -> Iterator[_LinkedFault]:
     for call in calls:
         callee, exposure = effects[call.target], call.site.exposure
         if exposure and callee.is_costly:
             yield from _searches(call, exposure, callee)
-            yield from _waits(call, exposure, callee)
+            stalls = callee.stalls and _all_stall(call, effects, graph)
+            yield from _waits(call.caller, exposure, replace(callee, stalls=stalls))
         for at, site, name in callee.searches_often:
             if at in call.arguments and call.arguments[at].is_list:
                 message = f"the list `{name}` is searched in every round of a loop"
                 yield _LinkedFault(call.target, quadratic_search, site, message)
+
+
+def _all_stall(call: _Call, effects: _Effects, graph: CallGraph) -> bool:
+    """Where one override among several does, it may never be the one that runs."""
+    targets = (each.target for each in graph.edges(call.caller[0], call.site.callee))
+    return all(each in effects and effects[each].stalls for each in targets)
 
 
 def _searches(call: _Call, exposure: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
@@ -163,8 +166,7 @@ def _searched_anew(search: Search, given: dict[int, Passed]) -> str:
     return items.steady if is_new else ""
 
 
-def _waits(edge: _Call, call: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
-    place = edge.caller
+def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_LinkedFault]:
     if callee.waits_for and call.is_per_item:
         message = f"`{call.written}` makes a {callee.waits_for} for each item"
         severity: Severity | None = "low" if callee.waits_for == "request" else None
@@ -176,9 +178,7 @@ def _waits(edge: _Call, call: Exposure, callee: EffectSummary) -> Iterator[_Link
     if callee.blocks_on and call.must_not_block:
         message = f"`{call.written}` blocks the event loop, through `{callee.blocks_on}`"
         confidence = charged_if(call.has_other_tasks)
-        # One override among several may stall, and never be the one that runs.
-        stalls = call.shares_loop and callee.stalls and edge.is_certain
-        is_evident = callee.hashes_password or stalls
+        is_evident = callee.hashes_password or (call.shares_loop and callee.stalls)
         yield _LinkedFault(
             place, blocking_in_async, call.site, message, None, confidence, is_evident
         )

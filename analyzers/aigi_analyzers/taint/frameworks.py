@@ -209,11 +209,11 @@ def _by_convention(
 
 def _is_programs_own(parameter: m.Parameter, code: Code) -> bool:
     """It has a type of the program's, and nothing in its function is of HTTP."""
-    kind = parameter.annotation
-    if not kind or parameter.decorators or _OF_THE_WEB.search(kind):
+    kind, target = parameter.annotation, parameter.target
+    if not kind or parameter.decorators or _OF_THE_WEB.search(kind) or type(target) is not m.Name:
         return False
     names = {last_name(each.target) for each in parameter.unit.parameters}
-    fields = (each.parent for each in code.uses(parameter.target))
+    fields = (each.parent for each in code.uses(target))
     names.update(each.name for each in fields if isinstance(each, m.Member))
     return names.isdisjoint(_OF_A_HANDLER)
 
