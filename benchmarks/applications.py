@@ -504,3 +504,26 @@ HISTORIES_MEASURED_AFTER_THAT = {
     "hpm27/agente-bsc-rag": "e1ac36698c40e34932aa7681e393462d57a28ac1",
     "Nemo-G/codely-agent-ui": "8acfec2399541ec414fab82b3079d61f6f61bc02",
 }
+
+# Wheels from PyPI, unpacked and never run. The claims that Python fails were tuned on them.
+WHEELS_TUNED_ON = """
+    alembic==1.20.1 apscheduler==3.11.4 bandit==1.9.4 beets==2.14.1 borgmatic==2.1.10
+    bottle==0.13.5 celery==5.7.0 certbot==5.9.0 cherrypy==18.10.0 cmd2==4.5.0 commitizen==4.21.3
+    cookiecutter==2.7.1 coverage==7.18.1 datasette==0.65.7 django-allauth==65.23.4
+    django-debug-toolbar==9.0.0 django-extensions==4.1 django-filter==26.2
+    django-haystack==3.1.1 django-helpdesk==2.6.1 django-oscar==4.2.1
+    djangorestframework==3.18.3 doit==0.37.0 dramatiq==2.2.1 errbot==6.2.1 fabric==3.2.3
+    falcon==4.4.0 flake8==7.5.0 flask-admin==2.2.1 flask-security-too==5.9.4 flit==4.2.0
+    flower==2.2.0 gitlint-core==0.19.1 glances==4.5.8 gunicorn==27.0.1 hatch==1.18.2
+    httpie==3.2.4 huey==3.6.1 invoke==3.0.4 isort==9.0.2 isso==0.13.0 jrnl==4.6
+    jupyterhub==6.1.1 khal==0.14.1 kombu==5.7.0 lektor==3.3.14 litecli==1.17.1
+    litestar-vite==0.32.0 locust==2.49.0 luigi==3.8.1 marshmallow==4.4.0 mezzanine==6.1.1
+    mkdocs==1.6.1 molecule==26.11.0 mongoengine==0.29.3 mopidy==3.4.2 mycli==2.30.1
+    nikola==8.3.3 nox==2026.12.24 papis==0.16.1 paramiko==5.1.0 peewee==4.5.5 pelican==4.12.0
+    pgcli==4.7.1 pipx==1.22.0 pony==0.7.20 pre-commit==4.7.0 prompt-toolkit==3.0.53 pygal==3.1.3
+    pyinfra==3.10.0 pylint==4.2.1 pyramid==2.1 quart==0.22.0 radicale==3.9.4 rq==3.1.0
+    s3cmd==2.4.0 sanic==25.12.1 scrapy==2.20.0 sopel==8.0.4 sqlite-utils==4.4 starlette==1.11.2
+    streamlink==8.6.3 supervisor==4.3.0 thefuck==3.32 tmuxp==1.76.0 toot==0.52.1 tornado==6.6.2
+    tortoise-orm==1.1.9 tox==4.71.1 twine==7.0.0 uvicorn==0.58.0 vdirsyncer==0.21.0
+    visidata==3.4 watchdog==7.1.1 you-get==0.4.1743
+""".split()

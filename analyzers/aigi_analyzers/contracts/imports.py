@@ -164,6 +164,8 @@ class ImportChecks:
             return None
         supplies = self._supplies_of(FAMILIES[member.source.language], checkout)
         supply = supplies.of(load.module, path, member.source.text)
+        if target.path and member.naming.exports_every_name and self._is_namesake(load, target):
+            return None
         if target.path:
             # A library may share its name with a folder of the project's.
             is_own = (
@@ -191,6 +193,15 @@ class ImportChecks:
             supply = supply._replace(kind="unsure", reason="another package may bring it")
         return self._undeclared(index, load, supply)
 
+    def _is_namesake(self, load: Load, target: Target) -> bool:
+        """A subpackage is called after a library, and no import shows it on the search path."""
+        home = target.path.removesuffix(load.module.replace(".", "/"))
+        above = (each for each in folders_above(f"{home}_") if each and home != target.path)
+        is_inner = any(f"{each}/__init__.py" in self._tree.names for each in above)
+        start = load.module.partition(".")[0] + "."
+        followed = (wanted.module for edges in self._imports.edges for wanted, _ in edges)
+        return is_inner and not any(each.startswith(start) for each in followed)
+
     def _without_prefix(self, index: int, load: Load, checkout: Checkout) -> Finding | None:
         member, path = self._members[index], self._imports.paths[index]
         if not member.naming.exports_every_name or self._is_standard(index, load):
@@ -201,7 +212,9 @@ class ImportChecks:
         supplies = self._supplies_of("python", checkout)
         supply = supplies.of(load.module, path, member.source.text)
         # A module is often called after the library that it wraps.
-        is_library = supply.kind != "nothing" and supplies.is_well_known(load.module)
+        is_library = supplies.is_well_known(load.module) or (
+            supply.kind == "unknown" and bool(supplies.unreadable)
+        )
         if is_library or supply.kind not in ("nothing", "unknown"):
             return None
         message = f"`{load.module}` is imported, and only `{meant}` can be found"

@@ -10,6 +10,7 @@ from aigi_analyzers.contracts.import_summarising import (
 )
 from aigi_analyzers.contracts.summary import ContractCall, Promise, UnitContract
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import descendants
 from aigi_analyzers.linking.references import References, callee_of, site_of
 from aigi_analyzers.linking.signatures import is_as_written
 from aigi_analyzers.semantic.code import Code, last_name
@@ -60,11 +61,24 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
         is_declared = code.knowledge.naming.types_are_declared
         if is_declared and call in getattr(call.parent, "decorators", ()):
             continue  # An attribute or an annotation names no function.
+        if call in code.fact(_retries):
+            continue
         if (provided := provision(call, _CALL_ERRORS, code)) != "handled":
             use, site = _use(call, code), site_of(call, code)
             is_caught = bool(provided) or call.line in hushed
             made = ContractCall(callee_of(call, code), use, site, is_caught, is_unchecked)
             found[call.unit].append(made)
+    return found
+
+
+def _retries(code: Code) -> set[m.Node]:
+    """A call that was refused is made again, as another version of its callee would want it."""
+    found: set[m.Node] = set()
+    for attempt in code.module.every(m.Try):
+        if handlers := [e for e in attempt.handlers if "TypeError" in map(last_name, e.errors)]:
+            tried = {last_name(e.callee) for e in descendants(attempt.body) if type(e) is m.Call}
+            calls = (each for each in descendants(handlers) if type(each) is m.Call)
+            found.update(each for each in calls if last_name(each.callee) in tried)
     return found
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from aigi_analyzers.knowledge.layouts import role_by_path
 from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.linking.file_tree import (
     LIBRARY,
@@ -86,9 +87,16 @@ class PythonModules:
             # Only a module at the top of the project can be taken to hide the standard one.
             near, far = list(filter(self._is_top, near)), []
         # An absolute import starts outside every package: `json` is not `flask/json`.
-        for home in filter(self._is_root, near):
-            if found := self._at(joined(home, path)):
-                return found._replace(is_certain=found.kind == "file" or bool(dot))
+        rooted = [found for e in near if self._is_root(e) and (found := self._at(joined(e, path)))]
+        # A module anywhere on the search path comes before a folder with no `__init__.py`.
+        if files := [each for each in rooted if each.kind == "file"]:
+            # Tests mirror the program's packages, and their runner chooses the search path.
+            is_mirror = len(files) > 1 and role_by_path(files[0].path) == "test support"
+            return files[0]._replace(is_certain=not is_mirror)
+        if rooted:
+            rivals = (joined(each, path) for each in far if self._is_root(each))
+            is_hidden = any(each in (self._files if dot else self._packages) for each in rivals)
+            return UNKNOWN if is_hidden else rooted[0]._replace(is_certain=bool(dot))
         others = [(e, found) for e in (*near, *far) if (found := self._at(joined(e, path)))]
         if others:
             return self._one_of(others, near, is_dotted=bool(dot))

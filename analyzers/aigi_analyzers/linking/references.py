@@ -268,6 +268,8 @@ class References:
             return own if is_declared else own.at_most(Certainty.PRESUMED)
         # A decorator, or whoever calls an inner function, may give it another object.
         is_plain = is_declared or (unit.parent is home and not unit.decorators)
+        # A method of an inner class may read the `self` of the method around it.
+        is_plain &= is_declared or all(each.unit is unit for each in self._names.bindings(name)[:1])
         # The tree does not tell `Outer.this` from `this`.
         is_plain &= not (self._naming.functions_are_methods and class_of(home))
         return own.then(DECLARED).at_most(_PROVEN if is_plain else Certainty.PRESUMED)

@@ -199,8 +199,11 @@ def _fields(code: Code) -> dict[m.Class | None, _Bindings]:
     for home in code.module.every(m.Class):
         statements = (each for each in home.body if not isinstance(each, (m.Function, m.Class)))
         for node in (node for each in statements for node in code.module.subtree(each)):
-            if type(node) is m.Name and node.use == "declare" and node.unit is home.unit:
-                found[home][node.name].append(node)
+            match node:
+                # A method that is defined under a test, as of the platform, counts as a field.
+                case m.Name(name, use="declare") | m.Function(name, kind="function"):
+                    if node.unit is home.unit:
+                        found[home][name].append(node)
     for parameter in code.module.every(m.Parameter):
         if parameter.modifiers and parameter.unit.name in code.knowledge.naming.constructors:
             target = parameter.target

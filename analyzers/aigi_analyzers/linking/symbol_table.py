@@ -395,10 +395,12 @@ class SymbolTable:
     def _passed_on(self, home: int, name: str) -> Resolved:
         """From the modules that a source takes every name from. Missing, if they all lack it."""
         by_name, others = self._starred(home)
-        modules = (*others[:_MOST_SYMBOLS], *by_name.get(name, ())[-1:])
+        modules = (*others[:_MOST_SYMBOLS], *by_name.get(name, ())[-_MOST_SYMBOLS:])
         answers = [self.definition(home, Reference(each, (name,))) for each in modules]
         if found := [each for each in answers if each.is_found]:
-            return found[-1]
+            # The last one wins, unless its `__all__` leaves the name out.
+            is_one = all(each.symbols == found[-1].symbols for each in found)
+            return found[-1] if is_one else found[-1].at_most(Certainty.PRESUMED)
         is_sure = all(each.symbols and each.certainty == Certainty.PROVEN for each in answers)
         is_missing = is_sure and len(others) <= _MOST_SYMBOLS
         return Resolved((Symbol("missing", home, name),)) if is_missing else NOTHING

@@ -12,16 +12,20 @@ from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, 
 from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import is_for_some_hosts, provision_for
+from aigi_analyzers.semantic.guards import ABSENCES, is_fallback, is_for_some_hosts, provision_for
 from aigi_analyzers.semantic.substance import work_of
 
 _MOST_BESIDE_HELPER = 3
 _LARGEST_SHELL = 200
 _MOST_USES = 20
+_OF_PYTHON_2 = frozenset(
+    """basestring buffer cmp execfile file intern long raw_input reduce reload unichr unicode
+    xrange StandardError""".split()
+)
 _OF_A_PAGE = frozenset({"window", "document", "$", "jQuery"})
 
 
-def _as_undefined(finding: Finding, code: Code) -> Finding:
+def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     """An excerpt may use the asker's own names, and a fragment is expected to."""
     source = code.source
     finding = replace(finding, message=f"`{finding.subject}` is not defined")
@@ -34,8 +38,12 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
         return replace(finding, will_fail=True)
     if code.fact(_is_script_of_a_page if finding.engine == "rules" else _opens_its_globals):
         return replace(finding, severity="medium", confidence="low")
-    uses = (e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line)
+    uses = [e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line]
+    if finding.engine != "rules" and any(_is_set_from_within(each, code) for each in uses):
+        return None
     if finding.engine != "rules" and any(is_for_some_hosts(each, code) for each in uses):
+        return replace(finding, severity="medium", confidence="medium")
+    if finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code):
         return replace(finding, severity="medium", confidence="medium")
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
     may_be_global = finding.engine == "rules" and _may_be_global(finding, code)
@@ -50,6 +58,12 @@ def _as_undefined(finding: Finding, code: Code) -> Finding:
     if may_be_global or statement in code.flow.dead:
         return replace(finding, severity="medium", confidence="medium")
     return replace(finding, will_fail=fails)
+
+
+def _is_set_from_within(use: m.Name, code: Code) -> bool:
+    """An inner function sets it, by `nonlocal`."""
+    inner = (each.unit for each in code.names.bindings(use) if each.unit is not use.unit)
+    return any(use.unit.contains(each) for each in inner)
 
 
 def _is_read_in(statement: m.Node, finding: Finding, code: Code) -> bool:

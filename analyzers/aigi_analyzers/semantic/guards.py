@@ -20,6 +20,8 @@ _OF_THE_HOST = regex(
     |platform|version_info|hexversion|py(?:thon)?_?(?:ver|version|major)\w*)|(?:is|on)_?(?:win|mac)"""
 )
 _HOST_MEMBERS = Patterns("sys.{version,implementation,api_version} os.{name,uname} platform.*")
+_OF_PYTHON_2 = frozenset({"__unicode__", "__cmp__", "__nonzero__", "__getslice__", "__long__"})
+ABSENCES = ("ImportError", "ModuleNotFoundError", "AttributeError", "NameError")
 
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
@@ -38,6 +40,23 @@ def _made_by(around: m.Node, node: m.Node, errors: tuple[str, ...], code: Code) 
             yield "handled"
         elif _names_any(call.arguments, errors):
             yield "silenced"
+
+
+def is_fallback(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:
+    """Whether it runs only once a `try` has shown which version of something is there."""
+    return any(
+        block and _spans(block, node)
+        for attempt in node.ancestors()
+        if type(attempt) is m.Try
+        for handler in attempt.handlers
+        if _names_any(handler.errors, errors)
+        for block in (handler.body, attempt.otherwise if _is_trial(attempt, code) else None)
+    )
+
+
+def _is_trial(attempt: m.Try, code: Code) -> bool:
+    """It only imports or looks up, and calls nothing."""
+    return not any(type(e) is m.Call for each in attempt.body for e in code.module.subtree(each))
 
 
 def _spans(block: list[m.Node], node: m.Node) -> bool:
@@ -98,7 +117,7 @@ def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
 def is_for_some_hosts(node: m.Node, code: Code) -> bool:
     """Whether it runs only after a test of the language's version, or of the platform."""
     tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
-    return any(
+    return node.unit.name in _OF_PYTHON_2 or any(
         _OF_THE_HOST.fullmatch(last_name(part)) or code.names.qualified(part) in _HOST_MEMBERS
         for test in tests
         for part in code.module.subtree(test)

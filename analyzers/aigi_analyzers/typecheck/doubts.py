@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.python.stubs import CLOSED_CLASSES
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
@@ -23,6 +24,7 @@ OF_ARGUMENTS = (*OF_SIGNATURES, "invalid-argument-type", "no-matching-overload")
 _LOOK_UPS = ("getattr", "next", "get", "pop", "getenv", "match", "search", "fullmatch")
 _OF_ITEMS = regex(r"`(?:int|float|bool|str|bytes|None|Literal|sum|str\.join)")
 _NAMES_CALLEE = regex(r"__init__`|(?:function|method) `")
+_METHOD = regex(r"bound method `(\w+)\.(\w+)`")
 _ANY_CLASS = regex(r"type `type[`\[ ]")
 # A container takes items of any type at run time, whatever it held before.
 _JOINED = regex(
@@ -42,7 +44,13 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
         return True
     if diagnostic.code in OF_SIGNATURES:
         is_generated = not _NAMES_CALLEE.search(diagnostic.message)
-        return callee_may_vary(on_line, code) or (is_generated and _makes_an_heir(on_line, code))
+        return (
+            callee_may_vary(on_line, code)
+            or (is_generated and _makes_an_heir(on_line, code))
+            or _is_overridden(diagnostic, on_line, code)
+            # A node of a syntax tree may be filled in afterwards.
+            or any(_is_bare_ast_node(each, code) for each in on_line)
+        )
     if _JOINED.search(diagnostic.message):
         return True
     is_overload = diagnostic.code == "no-matching-overload"
@@ -55,9 +63,81 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     )
 
 
+def calls_around(on_line: Sequence[m.Node]) -> list[m.Call]:
+    return [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+
+
+def _is_bare_ast_node(node: m.Node, code: Code) -> bool:
+    called = code.called(node) if isinstance(node, m.Call) and not node.arguments else ""
+    return called.startswith("ast.") and not called.islower()
+
+
+def reads_odd_receiver(on_line: Sequence[m.Node], code: Code) -> bool:
+    """ty takes a method's first parameter for the instance, whatever it is called."""
+    names = (e for e in on_line if isinstance(e, m.Name) and not code.names.is_receiver(e))
+    return any(
+        isinstance(method := binding.unit, m.Function)
+        and method.kind == "method"
+        and method.parameters[:1] == [binding.parent]
+        and not (method.parameters[0].hint or "staticmethod" in map(last_name, method.decorators))
+        for name in names
+        for binding in code.names.bindings(name)[:1]
+    )
+
+
+def may_rebind_receiver(method: m.Function, code: Code) -> bool:
+    """A decorator that is not the standard library's may pass any object as `self`."""
+    marks = (getattr(each, "callee", each) for each in method.decorators)
+    return not all(last_name(e) in ("setter", "deleter") or _is_standard(e, code) for e in marks)
+
+
+def may_meet_another_method(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
+    """Only the project shows whether a subclass's method takes what the base's does not."""
+    if diagnostic.code not in OF_SIGNATURES:
+        return False
+    callees = [each.callee for each in calls_around(on_line)]
+    if not (found := _METHOD.search(diagnostic.message)):
+        return "cls" in map(last_name, callees)
+    owners = (e.owner for e in callees if isinstance(e, m.Member) and e.name == found[2])
+    is_closed = found[1] in CLOSED_CLASSES or found[1].islower()
+    return not (is_closed or all(_is_of_known_class(each, found[1], code) for each in owners))
+
+
+def _is_of_known_class(owner: m.Node, declared: str, code: Code) -> bool:
+    """A base may declare a field with a wider type than the one that it is given here."""
+    value = code.names.value(owner)
+    if not isinstance(value, m.Call):
+        return isinstance(value, (m.Class, m.Import)) or last_name(value) == declared
+    maker = last_name(value.callee)
+    return maker == declared or not (isinstance(owner, m.Member) or maker == "cls")
+
+
+def _is_overridden(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
+    """An heir in this source has other parameters, or `super()` may lead to another base."""
+    callees = (each.callee for each in calls_around(on_line))
+    owners = (each.owner for each in callees if isinstance(each, m.Member))
+    home = class_of(on_line[0])
+    if home and len(home.bases) > 1 and any(_is_super(each) for each in owners):
+        return not all(isinstance(code.names.value(each), m.Class) for each in home.bases)
+    found = _METHOD.search(diagnostic.message)
+    if not (found and may_meet_another_method(diagnostic, on_line, code)):
+        return False
+    signatures = {
+        tuple(last_name(each.target) for each in unit.parameters)
+        for unit in code.module.units
+        if unit.name == found[2] and isinstance(unit.parent, m.Class)
+        if found[1] in (unit.parent.name, *map(last_name, unit.parent.bases))
+    }
+    return len(signatures) > 1
+
+
+def _is_super(node: m.Node) -> bool:
+    return isinstance(node, m.Call) and last_name(node.callee) == "super"
+
+
 def has_spread(nodes: Sequence[m.Node]) -> bool:
     """ty tries the values of `*items` and `**options` against every parameter that is left."""
-    calls = (each for each in (*nodes, *nodes[0].ancestors()) if isinstance(each, m.Call))
+    calls = calls_around(nodes)
     return any(getattr(e, "operator", "") == "spread" for call in calls for e in call.arguments)
 
 
@@ -70,8 +150,16 @@ def is_inferred(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     if diagnostic.code == "unsupported-operator" and "`None`" in message:
         is_none = any(_is_surely_none(each, code) for each in on_line)
         return not is_none or _was_tested(on_line, code)
+    if "`bytes" in message and any(_is_given_a_look_up(e, code) for e in _feeding(on_line, code)):
+        return True
     is_narrowed = "type `None`" in message and _was_tested(on_line, code)
     return is_narrowed or bool(_ANY_CLASS.search(message))
+
+
+def _is_given_a_look_up(node: m.Node, code: Code) -> bool:
+    """For a value that may be `None`, as that of `os.getenv`, ty picks the overload for bytes."""
+    given = map(code.names.value, node.arguments if isinstance(node, m.Call) else ())
+    return any(isinstance(e, m.Call) and last_name(e.callee) in _LOOK_UPS for e in given)
 
 
 def _is_surely_none(node: m.Node, code: Code) -> bool:
@@ -150,9 +238,7 @@ def _fields_set(code: Code) -> set[str]:
 
 def callee_may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
     """A function that is kept in a field may be rebound, or be another in a subclass."""
-    for call in (*on_line, *on_line[0].ancestors()):
-        if not isinstance(call, m.Call):
-            continue
+    for call in calls_around(on_line):
         is_variable = isinstance(call.callee, m.Name)
         for each in _feeding([call.callee], code) if is_variable else [call.callee]:
             is_field = isinstance(each, m.Member) and each.name in code.fact(_fields_set)
@@ -163,10 +249,9 @@ def callee_may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
 
 def _makes_an_heir(on_line: Sequence[m.Node], code: Code) -> bool:
     """A generated `__init__` also takes the fields of a base that is in another file."""
-    calls = (each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call))
     line = [
         class_of(each) if last_name(each.callee) == "cls" else code.names.value(each.callee)
-        for each in calls
+        for each in calls_around(on_line)
     ]
     for made in line:
         if not isinstance(made, m.Class) or "__init__" in (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.findings import without_literals
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.python.stubs import is_unstubbed
+from aigi_analyzers.knowledge.python.stubs import CLOSED_CLASSES, is_unstubbed
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.null_dereference import null_dereference
@@ -20,13 +20,25 @@ from aigi_analyzers.rules.correctness.unbound_name import (
 from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
 from aigi_analyzers.rules.rule import Fault
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import is_for_some_hosts, is_tested, provision_for
+from aigi_analyzers.semantic.guards import (
+    ABSENCES,
+    is_fallback,
+    is_for_some_hosts,
+    is_tested,
+    provision_for,
+)
 from aigi_analyzers.semantic.scopes import class_of
-from aigi_analyzers.typecheck.doubts import is_inferred, is_too_sure
+from aigi_analyzers.typecheck.doubts import (
+    is_inferred,
+    is_too_sure,
+    may_meet_another_method,
+    reads_odd_receiver,
+)
 from aigi_analyzers.typecheck.proofs import is_proven
 from aigi_analyzers.typecheck.verdicts import Verdict, is_about_built_ins
 
 _QUOTED = regex(r"`([^`]*)`")
+_LACKING = regex(r"Object of type `([A-Z]\w+)` has no attribute `(\w+)`")
 _LONGEST_MESSAGE = 200
 # A bound on the work for one line.
 _MOST_NODES = 200
@@ -51,7 +63,7 @@ def fault_of(
     message = without_literals(diagnostic.message)
     quoted = _QUOTED.findall(message) or [""]
     node = on_line[0]
-    if node in code.flow.dead or any(is_probed(each, code) for each in on_line):
+    if is_excused(on_line, code):
         return None
     message = message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
     fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=diagnostic.line)
@@ -63,7 +75,8 @@ def fault_of(
     if verdict.rule is null_dereference:
         return fault if _may_be_none(quoted[0], on_line, code) else None
     if verdict.rule is unknown_attribute:
-        if _may_be_there(quoted[0], quoted[-1], node, code):
+        is_dated = not message.startswith("Object") and is_fallback(node, ABSENCES, code)
+        if is_dated or _may_be_there(quoted[0], quoted[-1], node, code):
             return None
         if diagnostic.message.startswith("Module"):
             fault = replace(fault, subject=quoted[0])
@@ -88,7 +101,14 @@ def _weighed(
         return fault
     if is_inferred(diagnostic, on_line, code):
         return fault
-    fault = replace(fault, is_unproven=not is_proven(diagnostic, on_line, code))
+    is_unproven = (
+        bool(provision)
+        or is_fallback(node, (*ABSENCES, *verdict.errors[:1]), code)
+        or may_meet_another_method(diagnostic, on_line, code)
+        or _may_be_undocumented(diagnostic, on_line, code)
+        or not is_proven(diagnostic, on_line, code)
+    )
+    fault = replace(fault, is_unproven=is_unproven)
     return replace(fault, severity="high", confidence="high", will_fail=not provision)
 
 
@@ -106,7 +126,21 @@ def _may_be_a_subclass(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: 
     return not (is_made or owner[0].islower() or is_about_built_ins(diagnostic))
 
 
-def is_probed(node: m.Node, code: Code) -> bool:
+def _may_be_undocumented(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
+    """A stub lists the methods of a standard class, and only some of its fields."""
+    found = _LACKING.fullmatch(diagnostic.message)
+    if not found or found[1] in CLOSED_CLASSES or found[1] in code.fact(_classes):
+        return False
+    return not any(isinstance(e, m.Call) and last_name(e.callee) == found[2] for e in on_line)
+
+
+def is_excused(on_line: Sequence[m.Node], code: Code) -> bool:
+    """The line never runs, or ty has misread what it runs on."""
+    is_guarded = on_line[0] in code.flow.dead or any(_is_probed(each, code) for each in on_line)
+    return is_guarded or reads_odd_receiver(on_line, code)
+
+
+def _is_probed(node: m.Node, code: Code) -> bool:
     """Behind a test of the type, version or platform, in a form that ty does not follow."""
     tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
     parts = (part for test in tests for part in code.module.subtree(test))
@@ -117,10 +151,12 @@ def _may_be_added(owner: str, attribute: str, node: m.Node, code: Code) -> bool:
     """Set from outside, supplied by a subclass, or set in code that is not shown."""
     if attribute in code.fact(_attributes_set) or "*" in code.fact(_attributes_set):
         return (
-            not owner.islower()
+            not (owner.islower() and owner[:1].isalpha())
             or owner in code.fact(_classes)
             or owner in code.fact(_imported_modules)
         )
+    if owner in code.fact(_factories):
+        return True
     if not owner.startswith("Self@"):
         return (
             code.source.context is not None
@@ -147,6 +183,12 @@ def _attributes_set(code: Code) -> set[str]:
 
 def _imported_modules(code: Code) -> set[str]:
     return {each.module for each in code.module.every(m.Import) if not each.members}
+
+
+def _factories(code: Code) -> set[str]:
+    """The classes whose `__new__` may give an object of one of their heirs."""
+    homes = (each.parent for each in code.module.units if each.name == "__new__")
+    return {e.name for e in homes if isinstance(e, m.Class) and code.fact(_classes)[e.name]}
 
 
 def _classes(code: Code) -> dict[str, bool]:

@@ -4,6 +4,7 @@ No engine follows this, so a claim that such code could overturn is only shown.
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -24,6 +25,9 @@ _CLASS_BODY = regex(r"(?m)^class \w++\(.*+\n((?:[ \t].*+\n|\r?\n)*+)")
 _FIELD = regex(r"(?m)^(?: {4}|\t)(\w++)(?::[^=\n]*+| ?)= ?(.*+)")
 _CALLED = regex(r"\b(\w++)\(")
 _OWN_FIELD = regex(r"\b(?:self|cls)\.(\w++)\.(\w++)")
+_RUNS_FILES = regex(r"\bexec(?:file)?\(|\binit_globals=")
+_SETTING = regex(r"(?m)^[A-Z][A-Z_\d]++ ?[+|]?=")
+_PROGRAM = regex(r"(?m)^(?:(?:async )?def |class |if __name__|print\()")
 _BUILTINS = frozenset({"builtins", "__builtins__", "__builtin__"})
 _DEFAULTS = frozenset({"__defaults__", "__kwdefaults__"})
 _MAKERS = frozenset({"__new__", "__init__", "__call__", "__code__"})
@@ -37,7 +41,7 @@ class Patches:
         """`name` is the file that it was found in."""
         match finding.rule:
             case "undefined-name":
-                return self._is_injected(finding, name)
+                return self._is_injected(finding, name) or self._is_fragment(name)
             case "wrong-arguments":
                 callees = _CALLED.findall(self._line(finding, name))
                 return any(self._is_patched(each, finding.message) for each in callees)
@@ -65,6 +69,19 @@ class Patches:
         is_announced = finding.subject in _DECLARED.findall(self._texts[name])
         stem = posixpath.basename(name).removesuffix(".py")
         return is_announced or stem in owners or finding.subject in self._set_by_loaders
+
+    def _is_fragment(self, name: str) -> bool:
+        """It is run among the globals of another file, or is settings that no import could load."""
+        file, text = posixpath.basename(name), self._texts[name]
+        is_settings = _SETTING.search(text) and not _PROGRAM.search(text)
+        if is_settings and not file.removesuffix(".py").isidentifier():
+            return True
+        others = {path: each for path, each in self._texts.items() if path != name}
+        includers = (path for path, each in others.items() if "split_settings" in each)
+        if is_settings and any(name.startswith(posixpath.dirname(each)) for each in includers):
+            return True
+        named = re.compile(rf"""["'/]{re.escape(file)}["']""")
+        return any(file in e and named.search(e) and _RUNS_FILES.search(e) for e in others.values())
 
     def _is_added(self, module: str, message: str) -> bool:
         member, texts = message.rstrip("`").rpartition("`")[2], self._texts.values()

@@ -15,7 +15,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.types import NUMBERS, kind_of
-from aigi_analyzers.typecheck.doubts import OF_ARGUMENTS, PER_MEMBER, taken_apart
+from aigi_analyzers.typecheck.doubts import OF_ARGUMENTS, PER_MEMBER, calls_around, taken_apart
 
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
 _MAKER = regex(r"_?[A-Z]|cls$|__init__$")
@@ -30,7 +30,7 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     is_of_key = "`__getitem__`" in diagnostic.message
     if kind not in OF_ARGUMENTS or is_of_key:
         return all(_is_shown(each, code) for each in _in_question(kind, named, on_line))
-    every = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+    every = calls_around(on_line)
     calls = [each for each in every if not named.isdisjoint(_names_of(each, code))]
     # A callee with no name is a constructor, or is known only by a declared type.
     is_maker = "__init__`" in diagnostic.message
@@ -59,6 +59,7 @@ def _in_question(kind: str, named: set[str], on_line: Sequence[m.Node]) -> Itera
         yield from (e.owner for e in on_line if isinstance(e, m.Member) and e.name in named)
     elif kind in PER_MEMBER:
         yield from (part for each in on_line for part in taken_apart(each))
+        yield from (e.callee for e in on_line if isinstance(e, m.Call) and kind == "not-callable")
     elif kind == "unsupported-operator":
         yield from (e for e in on_line if isinstance(e.parent, (m.Operator, m.Compare)))
         steps = (e for e in on_line if isinstance(e, m.Assign) and e.operator != "=")
@@ -103,13 +104,41 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
         case m.Operator(_, operands):
             return all(_is_shown(each, code, steps // 2) for each in operands)
         case m.Member(owner, name) if code.names.is_receiver(owner):
-            return _agree(code.fact(_fields).get((class_of(node), name), []), code, steps)
+            bindings = code.fact(_fields).get((class_of(node), name), [])
+            # A field that is only ever `None` or `()` here is for other code to fill in.
+            is_blank = len(bindings) == 1 and _is_placeholder(bindings[0], code)
+            return not is_blank and _agree(bindings, code, steps)
         case m.Member(owner):
             return _is_shown(owner, code, steps - 1)
         case m.Name():
             is_looped = any(isinstance(each, m.Loop) for each in node.ancestors())
             bindings = code.names.bindings(node) if is_looped else [*code.names.reaching(node)]
-            return _agree(bindings, code, steps)
+            # ty joins a function or a class with its namesake from a star import.
+            is_own = any(isinstance(each, (m.Function, m.Class)) for each in bindings)
+            return not (is_own and code.fact(has_stars)) and _agree(bindings, code, steps)
+    return False
+
+
+def has_stars(code: Code) -> bool:
+    return any("*" in each.members for each in code.module.every(m.Import))
+
+
+def _is_placeholder(binding: m.Node, code: Code) -> bool:
+    match binding.parent:
+        case m.Assign(_, m.Collection(kind="tuple", items=[]), "=", None):
+            return True
+        case m.Assign(_, m.Node() as value, "=", None):
+            return kind_of(value, code) == "nothing"
+    return False
+
+
+def _is_union(hint: m.Node | None) -> bool:
+    """Of several types besides `None`. ty objects if any one of them does not fit."""
+    match hint:
+        case m.Index(outer, m.Collection(items=parts)) if last_name(outer) == "Union":
+            return sum(not isinstance(each, m.Literal) for each in parts) > 1
+        case m.Operator("|", parts):
+            return sum(not isinstance(each, m.Literal) for each in parts) > 1 or _is_union(parts[0])
     return False
 
 
@@ -134,7 +163,7 @@ def _binds_what_is_shown(binding: m.Node, code: Code, steps: int) -> bool:
     match holder := binding.parent:
         case m.Parameter():
             # With no annotation, ty goes by the default.
-            return bool(holder.annotation) or not holder.optional
+            return (bool(holder.annotation) or not holder.optional) and not _is_union(holder.hint)
         case m.Default(parent=m.Parameter(_, annotation)):
             return bool(annotation)
         case m.Assign(_, m.Node() as value, "=", annotation):
@@ -149,7 +178,8 @@ def _has_declared_items(container: m.Node, code: Code) -> bool:
     value = code.names.value(container)
     if isinstance(value, m.Call):
         return not code.fact(References).is_unbound(value.callee) or code.called(value) == "range"
-    return isinstance(value, m.Name) and code.names.is_parameter(value)
+    is_steady = isinstance(value, m.Name) and len(code.names.bindings(value)) == 1
+    return is_steady and code.names.is_parameter(value)
 
 
 def _fields(code: Code) -> dict[tuple[m.Class | None, str], list[m.Node]]:

@@ -51,6 +51,8 @@ def python_types(facts: ProjectFacts, entries: Sequence[Entry], analyser: Analys
                 _put_off(each, entry) if later is None or each.subject in later else each
                 for each in own
             )
+        if check.allows_older_python(name):
+            own = tuple(_unless_dated(each, found) for each in own)
         findings[entry] = tuple(
             replace(each, severity="medium", confidence="low", will_fail=False)
             if patches.may_overturn(each, name)
@@ -131,6 +133,16 @@ def _put_off(finding: Finding, entry: Entry) -> Finding:
     if is_in_annotation and entry.units[finding.unit].contract.promise:
         return replace(finding, severity="medium", will_fail=False)
     return finding
+
+
+def _unless_dated(finding: Finding, on_oldest: Sequence[Finding]) -> Finding:
+    """The oldest Python that the project allows may still have a standard module's member."""
+    is_of_module = (
+        finding.engine == "ty" and finding.rule == "unknown-attribute" and finding.subject
+    )
+    if not is_of_module or any(each.subject == finding.subject for each in on_oldest):
+        return finding
+    return replace(finding, is_unproven=True)
 
 
 def _together(

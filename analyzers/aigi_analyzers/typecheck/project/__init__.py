@@ -119,6 +119,11 @@ class ProjectCheck:
         version = self._layout.part_of(name).version
         return None if version is None else version.minor < _DEFERS_ANNOTATIONS
 
+    def allows_older_python(self, name: str) -> bool:
+        """Than the oldest that a file is held to alone."""
+        version = self._layout.part_of(name).version
+        return version is not None and version.minor < int(ty.OLDEST.partition(".")[2])
+
     def _by_part(self, names: Collection[str]) -> dict[Part, list[str]]:
         by_part = defaultdict(list)
         for name in sorted(names):

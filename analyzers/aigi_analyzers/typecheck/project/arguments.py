@@ -10,6 +10,7 @@ from aigi_analyzers.knowledge.python.stubs import CLOSED_CLASSES
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
 from aigi_analyzers.semantic.scopes import class_of
+from aigi_analyzers.typecheck.doubts import calls_around
 from aigi_analyzers.typecheck.project.definitions import Definition, Definitions
 from aigi_analyzers.typecheck.project.members import is_nearly
 
@@ -28,7 +29,7 @@ def is_really_refused(
     kind, name = found.groups() if (found := _CALLEE.search(diagnostic.message)) else ("", "")
     owner, _, method = name.rpartition(".")
     path, keyword = diagnostic.path, _KEYWORD.match(diagnostic.message)
-    calls = [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+    calls = calls_around(on_line)
     if keyword:
         calls = [e for e in calls if any(last_name(k.key) == keyword[1] for k in e.keywords)]
     if kind == "function " and not owner:
@@ -45,6 +46,9 @@ def is_really_refused(
         meant = [each for each in named if isinstance(each.node, ast.ClassDef)]
         is_sure = bool(meant) and all(_is_made_plainly(each, definitions) for each in meant)
         is_sure &= not any(_may_be_left_out(diagnostic, each, definitions) for each in meant)
+        if any(last_name(each.callee) == "cls" for each in calls):
+            makers = (e for each in meant for e in definitions.methods(each, "__init__"))
+            is_sure &= len({repr(_parameters(each)) for each in makers}) < 2
         if owner == "object" and any(_is_decorated(each, definitions) for each in meant):
             # ty has not seen the package that generates the constructor.
             return False

@@ -35,6 +35,7 @@ _BOUND = regex(
 _TAKES_EXTRAS = regex(r"""extra["']?\s*[=:]\s*\S*allow""")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
+_WITH_PRIVATE_MEMBERS = ("unittest.", "threading.", "enum.", "typing.NamedTuple")
 _MOST_HOPS, _MOST_RELATIVES, _MOST_PACKAGE_FILES = 8, 60, 1_200
 
 
@@ -55,6 +56,8 @@ class Ancestry(NamedTuple):
     is_plain: bool
     """No unknown base, metaclass or decorator has a say in what its objects are."""
     is_validating: bool
+    has_stubbed_base: bool
+    """One is the standard library's, and has members of its own."""
 
     @property
     def is_closed(self) -> bool:
@@ -207,6 +210,7 @@ class Definitions:
 
     def _ancestry(self, heir: Definition) -> Ancestry:
         classes, is_plain, is_validating = [heir], True, False
+        has_stubbed_base = False
         for each in classes:
             if not isinstance(node := each.node, ast.ClassDef) or len(classes) > _MOST_RELATIVES:
                 is_plain = False
@@ -220,11 +224,12 @@ class Definitions:
                 is_known = base in CLOSED_BASES and (
                     not base.endswith(("Error", "Warning")) or not self._is_bound(base, each.path)
                 )
+                has_stubbed_base |= is_known and base.startswith(_WITH_PRIVATE_MEMBERS)
                 found = [] if is_known else self.resolve(base, each.path)
                 is_plain &= is_known or bool(found)
                 classes += (e for e in found if e not in classes)
         text = "\n".join(map(self.source, classes))
-        return Ancestry(classes, text, is_plain, is_validating)
+        return Ancestry(classes, text, is_plain, is_validating, has_stubbed_base)
 
     def _files_of_package(self, top: str) -> list[str]:
         """None, for a package that is too large to search."""

@@ -24,24 +24,26 @@ from aigi_analyzers.rules.correctness.unsupported_python import UNSUPPORTED_PYTH
 from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Fault, Rule
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import is_under, provision_for
+from aigi_analyzers.semantic.guards import ABSENCES, is_fallback, is_under, provision_for
 from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.types import kind_of
 from aigi_analyzers.source import Limits, Source
 from aigi_analyzers.typecheck.doubts import (
     OF_SIGNATURES,
     callee_may_vary,
+    calls_around,
     has_spread,
     is_redeclared,
+    may_rebind_receiver,
 )
-from aigi_analyzers.typecheck.evidence import is_probed, nodes_by_line
+from aigi_analyzers.typecheck.evidence import is_excused, nodes_by_line
 from aigi_analyzers.typecheck.project.arguments import DISCARDED, is_really_refused
 from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
 from aigi_analyzers.typecheck.project.layout import imports_in
 from aigi_analyzers.typecheck.project.members import Members, uses_in
 from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
 from aigi_analyzers.typecheck.project.versions import Version
-from aigi_analyzers.typecheck.proofs import is_proven
+from aigi_analyzers.typecheck.proofs import has_stars, is_proven
 
 _OF_CALLS = (*OF_SIGNATURES, DISCARDED)
 _OF_MEMBERS = ("missing-attribute", "missing-module-member")
@@ -59,14 +61,7 @@ _MEMBER = regex(r"(Object of type|Class|Module) `([^`]+)` has no \w+ `(\w+)`")
 _SUBSCRIPT = regex(r"\[[^\[\]]*\]")
 _TOO_NEW = regex(r"(?:on|in|before|until) Python 3\.\d+")
 _QUOTED = regex(r"`+([^`]*)`")
-_ERRORS = (
-    "AttributeError",
-    "TypeError",
-    "ImportError",
-    "ModuleNotFoundError",
-    "NameError",
-    "ValidationError",
-)
+_ERRORS = (*ABSENCES, "TypeError", "ValidationError")
 # A bound on the work for one file.
 _MOST_DIAGNOSTICS = 200
 _MOST_HOPS = 4
@@ -174,7 +169,11 @@ class Judge:
         is_handed_on = diagnostic.code in _MISLEADING[1:]
         if is_handed_on and not self._nodes(diagnostic)[0].unit.is_async:
             return None
-        return self._placed(missing_await, diagnostic, message, fails=not is_handed_on)
+        finding = self._placed(missing_await, diagnostic, message, fails=not is_handed_on)
+        # A decorator's factory is often declared to give the function that it is to wrap.
+        calls = calls_around(self._nodes(diagnostic))
+        is_wrapped = any(isinstance(each.callee, m.Call) for each in calls)
+        return replace(finding, is_unproven=True) if finding and is_wrapped else finding
 
     def _inspects_task(self, diagnostic: Diagnostic) -> bool:
         found = _MEMBER.match(diagnostic.message)
@@ -186,7 +185,7 @@ class Judge:
             return self._of_module(diagnostic, told, name)
         if self._members.may_be_on_anything(name):
             return None
-        if "Self@" in told:
+        if is_receiver := "Self@" in told:
             told = self._definitions.class_at(path, diagnostic.line)
         line = self._source.text.split("\n")[diagnostic.line - 1]
         is_called = f".{name}(" in line
@@ -203,12 +202,23 @@ class Judge:
             finding = replace(finding, will_fail=False, is_unproven=True)
         elif finding and finding.rests_on_annotation:
             self._missed[finding] = told, name
+        if finding and is_receiver and self._may_be_of_another_class(diagnostic, told, name):
+            finding = replace(finding, is_unproven=True)
         # ty takes a variable for the literal that it started as.
         is_guess = told.startswith("Literal") and not any(
             kind_of(e.owner, self._code) for e in uses
         )
         is_sure = absence != "likely" and len(_classes_in(told)) == 1 and not is_guess
         return _lowered(finding) if finding and not is_sure else finding
+
+    def _may_be_of_another_class(self, diagnostic: Diagnostic, told: str, name: str) -> bool:
+        """`self` may be a decorator's choice, or of a class that this one is mixed into."""
+        owners = list(self._definitions.classes_named(told, diagnostic.path))
+        if any(self._members.is_misspelt(each, name) for each in owners):
+            return False
+        is_set_up = all("__init__" in self._definitions.ancestry(each).text for each in owners)
+        is_mixed_in = not is_set_up and self._members.is_declared(name)
+        return is_mixed_in or may_rebind_receiver(self._nodes(diagnostic)[0].unit, self._code)
 
     def _of_module(self, diagnostic: Diagnostic, module: str, name: str) -> Finding | None:
         path = diagnostic.path
@@ -218,7 +228,8 @@ class Judge:
                 # ty may have put a package's own folder on the search path, as Python does not.
                 return None
             is_real = name.startswith("_") or is_unstubbed(module, name)
-            return self._of_version(diagnostic) if self._version and not is_real else None
+            finding = self._of_version(diagnostic) if self._version and not is_real else None
+            return finding and replace(finding, subject=module)
         # What the project's own modules export is checked with their imports.
         is_import = diagnostic.code == "missing-module-member"
         if is_import and not self._members.is_installed(module, path):
@@ -231,7 +242,7 @@ class Judge:
         nodes = self._nodes(diagnostic)
         if callee_may_vary(nodes, self._code) or has_spread(nodes):
             return None
-        callees = (e.callee for e in (*nodes, *nodes[0].ancestors()) if isinstance(e, m.Call))
+        callees = (each.callee for each in calls_around(nodes))
         if is_redeclared([e.owner for e in callees if isinstance(e, m.Member)], self._code):
             return None
         if not is_really_refused(diagnostic, nodes, self._definitions):
@@ -262,8 +273,8 @@ class Judge:
             name = _QUOTED.findall(diagnostic.message)[0]
             is_read = any(isinstance(each, m.Name) and each.name == name for each in nodes)
             is_local = isinstance(nodes[0], m.Assign) and nodes[0].unit.kind != "module"
-            has_stars = any("*" in each.members for each in self._code.module.every(m.Import))
-            if has_stars or (is_local and not is_read) or (is_read and name not in NEWER_BUILT_INS):
+            is_other = name not in NEWER_BUILT_INS if is_read else is_local
+            if is_other or has_stars(self._code):
                 return None
             is_forward = not is_read
             message = f"`{name}` is not defined at this point, on Python {self._version}"
@@ -280,8 +291,8 @@ class Judge:
         # Nothing at run time can guard syntax.
         if diagnostic.code != "invalid-syntax" and (
             provision == "handled"
-            or nodes[0] in code.flow.dead
-            or any(is_probed(each, code) for each in nodes)
+            or is_excused(nodes, code)
+            or (rule is UNSUPPORTED_PYTHON and is_fallback(nodes[0], ABSENCES, code))
             or is_under(code.knowledge.behaviour.types_guard, nodes[0], code)
             or (isinstance(nodes[0], m.Import) and is_optional(nodes[0], code))
         ):
@@ -289,6 +300,8 @@ class Judge:
         fault = Fault(
             nodes[0], message, "high", will_fail=fails and not provision, line=diagnostic.line
         )
+        errors = (*ABSENCES, "TypeError") if rule is WRONG_ARGUMENTS else ABSENCES
+        fault = replace(fault, is_unproven=bool(provision) or is_fallback(nodes[0], errors, code))
         is_declared = rule is not BROKEN_OVERRIDE and _rests_on_annotation(diagnostic, nodes, code)
         return replace(placed(rule, fault, "ty", code), rests_on_annotation=is_declared)
 

@@ -19,6 +19,7 @@ Absence = Literal["sure", "likely"] | None
 
 _ASSIGNED = regex(r"\.(?<!\bself\.)(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)")
 _BY_TEXT = regex(r"""(?:attr\([^"'\n]{1,80}|backref[=(\s]{1,30})["'](\w+)["']""")
+_LEVEL = regex(r"""["']([A-Z_]+)["']""")
 # Any use of a word but as a member: a definition, a keyword, a key or a variable.
 _NO_MEMBER = regex(r"(?<![\w.])\w+")
 _OPENS_MODULE = regex(r"__getattr__|globals\(|locals\(|vars\(|setattr\(|sys\.modules|exec\(")
@@ -64,12 +65,16 @@ class Members:
             if self._may_have(owner, name):
                 return None
             namesakes.append(owner)
+        # Stubs leave private members out.
+        is_private = name.startswith("_") and name[1:] not in BUILT_IN_MEMBERS
         if not namesakes:
             # A member that another type has shows a loose annotation, more often than a fault.
             is_closed = told in CLOSED_CLASSES and name not in BUILT_IN_MEMBERS
-            return "sure" if is_closed and name not in self._words else None
-        if meant := [each for each in namesakes if self._is_misspelt(each, name)]:
+            return "sure" if is_closed and not (is_private or name in self._words) else None
+        if meant := [each for each in namesakes if self.is_misspelt(each, name)]:
             return "sure" if all(map(self._is_closed, meant)) else "likely"
+        if is_private and any(self._definitions.ancestry(e).has_stubbed_base for e in namesakes):
+            return None
         is_sure = all(self._is_closed(e) and self._is_finished(e, is_called) for e in namesakes)
         return "sure" if is_sure else None
 
@@ -99,7 +104,7 @@ class Members:
             for each in self._installed(owner)
         )
 
-    def _is_misspelt(self, owner: Definition, name: str) -> bool:
+    def is_misspelt(self, owner: Definition, name: str) -> bool:
         return is_nearly(name, self._definitions.members(owner)) and name not in self._words
 
     def _is_closed(self, owner: Definition) -> bool:
@@ -142,7 +147,12 @@ def uses_in(text: str, names: Set[str]) -> list[set[str]]:
 
 def _added_in(texts: Iterable[str]) -> set[str]:
     """What any file sets on an object from outside, or asks whether it has."""
-    return {e for text in texts for way in (_ASSIGNED, _BY_TEXT) for e in way.findall(text)}
+    found: set[str] = set()
+    for text in texts:
+        found.update(_ASSIGNED.findall(text), _BY_TEXT.findall(text))
+        # A new level of logging comes with a method of its name.
+        found.update(map(str.lower, _LEVEL.findall(text)) if "addLevelName" in text else ())
+    return found
 
 
 def _declared_in(texts: Iterable[str]) -> set[str]:
