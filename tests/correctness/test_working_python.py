@@ -49,6 +49,10 @@ try:
     from base64 import encodebytes
 except ImportError:
     from base64 import encodestring as encodebytes
+try:
+    from time import perf_counter
+except Exception:
+    from time import clock as perf_counter
 def tasks():
     try:
         return asyncio.all_tasks()
@@ -61,6 +65,16 @@ def wait(text):
         return int(text)
     except ValueError:
         return time.slepe(1)  # !
+def decoded(text):
+    try:
+        text = str(text).decode()
+    except AttributeError:
+        pass
+    try:
+        time.sleep(1, 2)  # !
+    except ValueError:
+        pass
+    return text
 class Label:
     def __unicode__(self):
         return unicode(self)
@@ -110,6 +124,7 @@ class Bright(Plain, Coloured):
 class Console(logging.StreamHandler):
     def emit(self, record):
         print(self.formatter.format(record, True))
+        self.handleError(record, loudly=True)  # !
 """,
     "shop/objects.py": """\
 import ast, logging, os, pstats, re, sys
@@ -175,6 +190,7 @@ def waited():
     ".ci.settings.py": "MEDIA = os.path.join(BASE, 'media')\n",
     "shop/local.py": "CACHE = BASE + '/cache'\n",
     "shop/settings.py": "BASE = '.'\nwith open('shop/local.py') as file:\n    exec(file.read())\n",
+    "etc/jupyter_config.py": "c = get_config()\nc.App.port = PORT  # !\n",
     "shop/limits.py": "MOST = LEAST + 1  # !\n",
     "shop/models/__init__.py": "class Order: ...\n",
     "tests/shop/models/test_order.py": "from shop.models import Order\nfrom shop.models import Bill  # !\n",

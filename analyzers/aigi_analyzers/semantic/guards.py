@@ -50,8 +50,13 @@ def is_fallback(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:
         if type(attempt) is m.Try
         for handler in attempt.handlers
         if _names_any(handler.errors, errors)
+        or (_catches_all(handler) and _is_trial(attempt, code))
         for block in (handler.body, attempt.otherwise if _is_trial(attempt, code) else None)
     )
+
+
+def _catches_all(handler: m.Handler) -> bool:
+    return not handler.errors or _names_any(handler.errors, ("Exception",))
 
 
 def _is_trial(attempt: m.Try, code: Code) -> bool:

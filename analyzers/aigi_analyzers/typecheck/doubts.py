@@ -106,6 +106,9 @@ def may_meet_another_method(diagnostic: Diagnostic, on_line: Sequence[m.Node], c
 def _is_of_known_class(owner: m.Node, declared: str, code: Code) -> bool:
     """A base may declare a field with a wider type than the one that it is given here."""
     value = code.names.value(owner)
+    is_standard = all(each.name != declared for each in code.module.every(m.Class))
+    if is_standard and isinstance(owner, m.Name):
+        return code.names.is_receiver(owner) or not code.names.is_parameter(value)
     if not isinstance(value, m.Call):
         return isinstance(value, (m.Class, m.Import)) or last_name(value) == declared
     maker = last_name(value.callee)

@@ -102,7 +102,7 @@ def _weighed(
     if is_inferred(diagnostic, on_line, code):
         return fault
     is_unproven = (
-        bool(provision)
+        bool(provision and provision_for(node, verdict.errors[:1], code))
         or is_fallback(node, (*ABSENCES, *verdict.errors[:1]), code)
         or may_meet_another_method(diagnostic, on_line, code)
         or _may_be_undocumented(diagnostic, on_line, code)

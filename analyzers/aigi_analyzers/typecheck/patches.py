@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from aigi_analyzers.knowledge.layouts import role_by_path
+from aigi_analyzers.knowledge.python.stubs import GIVEN_BY_TOOLS
 from aigi_analyzers.linking.file_tree import folders_above, joined
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
@@ -62,6 +63,8 @@ class Patches:
         stubs = (self._texts.get(joined(e, "__builtins__.pyi"), "") for e in folders_above(name))
         owners = self._owners.get(finding.subject, set())
         if owners & _BUILTINS or any(finding.subject in _DECLARED.findall(e) for e in stubs):
+            return True
+        if name.endswith(GIVEN_BY_TOOLS.get(finding.subject, ())):
             return True
         # Others can set a module's global only once it has loaded.
         if not (finding.unit and owners):

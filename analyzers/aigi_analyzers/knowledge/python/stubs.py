@@ -135,6 +135,8 @@ INHERITED_MEMBERS = frozenset(
 NEWER_BUILT_INS = frozenset(
     "aiter anext ExceptionGroup BaseExceptionGroup frozendict sentinel".split()
 )
+GIVEN_BY_TOOLS = {"tags": "conf.py", "c": "_config.py", "get_config": "_config.py"}
+"""Sphinx and Jupyter define these for the files of settings whose names end so."""
 NEWER_MODULES = frozenset("zoneinfo graphlib tomllib annotationlib compression profiling".split())
 
 

@@ -300,8 +300,10 @@ class Judge:
         fault = Fault(
             nodes[0], message, "high", will_fail=fails and not provision, line=diagnostic.line
         )
-        errors = (*ABSENCES, "TypeError") if rule is WRONG_ARGUMENTS else ABSENCES
-        fault = replace(fault, is_unproven=bool(provision) or is_fallback(nodes[0], errors, code))
+        error = "TypeError" if rule is WRONG_ARGUMENTS else "AttributeError"
+        is_caught = provision_for(nodes[0], (error,), code) is not None
+        is_unproven = is_caught or is_fallback(nodes[0], (*ABSENCES, error), code)
+        fault = replace(fault, is_unproven=is_unproven)
         is_declared = rule is not BROKEN_OVERRIDE and _rests_on_annotation(diagnostic, nodes, code)
         return replace(placed(rule, fault, "ty", code), rests_on_annotation=is_declared)
 
