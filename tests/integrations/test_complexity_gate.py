@@ -110,6 +110,13 @@ def test_the_hook_refuses_only_a_tangle(run, commit, write, git, before, after, 
     assert run("hook").code == code
 
 
+def test_the_hook_lets_a_copied_library_be_tangled(run, commit, write, git):
+    commit({"main.py": "from vendor import tariffs\nprint(tariffs.fee(input()))\n"})
+    write({"vendor/tariffs.py": nested(5), ".gitattributes": "vendor/** linguist-vendored\n"})
+    git("add", "--all")
+    assert run("hook").code == 0
+
+
 @pytest.mark.parametrize(
     ("settings", "options"), [("complexity_max = 15", ()), ("", ("--fail-on-complexity",))]
 )

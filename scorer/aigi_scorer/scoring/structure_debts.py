@@ -123,9 +123,10 @@ def _allowance(scale: Scale, program: Program) -> str:
 
 
 def _is_kept_apart(place: Place, program: Program) -> bool:
-    """Nobody tidies these, nor a developer's script."""
-    is_shipped = program.role_of(place[0]) == "source"
-    return not is_shipped or _KEPT_APART.search(program.entries[place[0]].label) is not None
+    """Nobody tidies these, nor a developer's script, nor somebody else's library."""
+    entry = program.entries[place[0]]
+    is_own = program.role_of(place[0]) == "source" and not entry.snippet.is_third_party
+    return not is_own or _KEPT_APART.search(entry.label) is not None
 
 
 def subject_of(parts: Sequence[tuple[Place, UnitFacts]]) -> tuple[Place, int, str]:

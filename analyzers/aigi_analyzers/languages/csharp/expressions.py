@@ -49,9 +49,15 @@ _INITIALISER = "initializer_expression"
 
 def call_with(lower: Lowering, callee: m.Node, listed: Raw | None) -> m.Call:
     call = m.Call(callee, [])
-    for each in children(listed, "argument", "attribute_argument"):
-        value, name = _argument(lower, each), each.child_by_field_name("name")
-        if name:
+    given = [
+        (e, e.child_by_field_name("name"))
+        for e in children(listed, "argument", "attribute_argument")
+    ]
+    # A named argument before an unnamed one stands in its own position.
+    positional = max((n for n, (_, name) in enumerate(given, 1) if not name), default=0)
+    for place, (each, name) in enumerate(given):
+        value = _argument(lower, each)
+        if name and place >= positional:
             call.keywords.append(
                 placed(m.Entry(placed(m.Literal(text_of(name)), name), value), each)
             )
