@@ -18,5 +18,3 @@ GRAVE = SEVERITIES[2:]
 OWN_ENGINES = ("rules", "data flow")
 TYPESCRIPT = "typescript"
 CONFIDENCES: tuple[Confidence, ...] = ("low", "medium", "high")
-OF_SIZE: tuple[Dimension, ...] = ("complexity", "coverage")
-"""Their findings measure the code, where the others find fault with it."""

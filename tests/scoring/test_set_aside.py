@@ -1,5 +1,7 @@
 """Code that the owner neither runs nor maintains costs nothing, until something uses it."""
 
+import shutil
+
 import pytest
 
 APPLICATION = "import sys\n" + "".join(
@@ -32,7 +34,7 @@ def test_a_superseded_file_counts_once_it_is_imported(run, write):
 def test_a_copy_in_a_backup_folder_counts_once_the_original_is_gone(run, write, tmp_path, path):
     files = {"shop/job.py": "def load():\n    return 1\n", "run.sh": "python shop/job.py\n"}
     assert not blocks(run, write, {path: FAULTY, **files})
-    (tmp_path / "shop/job.py").unlink()
+    shutil.rmtree(tmp_path / "shop")
     assert blocks(run, write, {"run.sh": "true\n"})
 
 
@@ -72,6 +74,11 @@ def test_a_component_counts_once_it_is_imported(run, write):
     assert not blocks(run, write, {"src/components/cards/Card.jsx": card})
     main = 'import { Card } from "./components/cards/Card.jsx";\nCard();\n'
     assert blocks(run, write, {"src/main.jsx": main})
+
+
+def test_an_older_folder_need_not_share_its_files(run, write):
+    assert blocks(run, write, {"client-old/job.py": FAULTY})
+    assert not blocks(run, write, {"client/view.py": "print(1)\n"})
 
 
 def test_a_backup_script_is_no_copy(run, write):

@@ -273,6 +273,29 @@ def test_many_inferred_failures_in_tested_code_are_one_doubt(run, write, around,
     assert [(each["severity"], each["will_fail"]) for each in charged(run)] == ranks
 
 
+def test_a_survey_is_charged_for_a_tangle_alone(run, write):
+    loops = "    for b in a.k{0}:\n        for c in b:\n"
+    nest = loops + "            if c.x:\n                if c.y{0}: c.go()\n"
+    sizes = {"mild": 3, "tangled": 5}
+    write(
+        {
+            f"{name}.py": "def f(a):\n" + "".join(map(nest.format, range(n)))
+            for name, n in sizes.items()
+        }
+    )
+    write({**PYPROJECT, "steps.py": APPLICATION})
+    found = run("check", "--format", "json").json["findings"]
+    ranks = {e["path"]: e["charged"] for e in found if e["rule"] == "complex-function"}
+    assert ranks == {"mild.py": False, "tangled.py": True}
+
+
+def test_one_files_unchecked_paths_are_one_finding(run, write):
+    route = "@app.get('/{0}')\ndef {0}():\n    return open(request.args['{0}']).read()\n".format
+    head = "from flask import Flask, request\napp = Flask(__name__)\n"
+    write({**PYPROJECT, "steps.py": APPLICATION, "main.py": head + route("a") + route("b")})
+    assert [(e["rule"], len(e["places"])) for e in charged(run)] == [("path-traversal", 2)]
+
+
 def test_images_that_run_as_root_are_one_finding(run, write):
     image = 'FROM python:3.12\nEXPOSE 80\nCMD ["gunicorn", "{}:app"]\n'.format
     write({**PYPROJECT, "steps.py": APPLICATION, **{f"{e}/Dockerfile": image(e) for e in "ab"}})

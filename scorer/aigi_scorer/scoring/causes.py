@@ -12,7 +12,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.scales import OF_SIZE, OWN_ENGINES, SEVERITIES
+from aigi_analyzers.scales import OWN_ENGINES, SEVERITIES
 from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
@@ -20,8 +20,11 @@ from aigi_scorer.scoring.program import Program
 _QUOTED = regex(r"`[^`]*`")
 _NAMED = regex(r"`(?!__)[\w.]+(?:\(\))?`")
 _CALLEE = regex(r"`(?:\w+\.)*(?!__)(\w+)[(`]")
+_OF_SIZE = ("complexity", "coverage")
 # One decision of the owner's stands behind all the places.
 _HABITS = ("runs-as-root", "unpinned-action", "unpinned-image")
+# One asynchronous client, or one check that is shared, mends all of a file's.
+_HABITS_OF_A_FILE = ("blocking-in-async", "open-redirect", "path-traversal")
 # The expression that a message may start with, as in "`title.format`: text has no `format`".
 _OCCASION = regex(r"^`[^`]*`: ")
 # Few enough that a stored name does not give a secret away.
@@ -67,12 +70,11 @@ class _Repeats:
 
     def cause_of(self, charge: Charge) -> Hashable:
         finding, entry = charge.finding, self._program.entries[charge.source]
-        if not self._program.is_application or charge.rule.dimension in OF_SIZE:
+        if not self._program.is_application or charge.rule.dimension in _OF_SIZE:
             return None
         if finding.rule in _HABITS:
             return finding.rule
-        if finding.rule == "blocking-in-async":
-            # A file's calls all go once it takes up an asynchronous client.
+        if finding.rule in _HABITS_OF_A_FILE:
             return entry.snippet.path
         if self._program.is_surveyed and (absent := self._program.absent_path(finding)):
             return absent

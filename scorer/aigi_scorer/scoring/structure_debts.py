@@ -22,7 +22,7 @@ from aigi_scorer.scoring.program import Program
 
 _NODES_PER_DEBT = 60
 # Below either, a function in an application is as often a plain dispatch as a tangle.
-_TANGLED, _DEEP = 35, 4
+_TANGLED, _DEEP = 40, 4
 # With less, a function is a list of steps or declarations, and its length does no harm.
 _LEAST_FLOW = 5
 _FIGURES = ("cyclomatic", "cognitive", "flow", "nesting", "statements")

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from aigi_analyzers.knowledge import loaders
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.scales import OF_SIZE
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
 
@@ -40,7 +39,10 @@ def _keeps_its_charge(charge: Charge, program: Program) -> bool:
     rule = charge.rule
     if _is_waved_through(charge, program):
         return False
-    is_earned = charge.blocks or rule.name in _WORTH_FIXING or rule.dimension in OF_SIZE
+    is_tangle = rule.dimension == "complexity" and charge.finding.severity != "low"
+    is_earned = (
+        charge.blocks or is_tangle or rule.name in _WORTH_FIXING or rule.dimension == "coverage"
+    )
     return is_earned and (rule.name not in _KEPT_IF or _KEPT_IF[rule.name](charge, program))
 
 

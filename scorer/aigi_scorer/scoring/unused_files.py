@@ -186,17 +186,22 @@ class _Uses:
         if index not in self._look_archived:
             return False
         path = self._paths[index]
-        folder = layouts.ARCHIVE.search(path) or layouts.BACKUPS.search(path)
+        marks = (layouts.ARCHIVE, layouts.OLDER_FOLDER, layouts.BACKUPS)
+        folder = next(filter(None, (each.search(path) for each in marks)), None)
         name = path[folder.start() :].lstrip("/") if folder else "/".join(path.split("/")[-2:])
         return not self._is_named(name, self._look_archived)
 
     def _looks_archived(self, index: int) -> bool:
         path, entry = self._paths[index], self._program.entries[index]
+        if not (entry.family in _RUN_ON_DEMAND or entry.is_companion):
+            # A compiler reads every file.
+            return False
         if folder := layouts.ARCHIVE.search(path):
-            # A package of that name is a feature, and a compiler reads every file.
+            # A package of that name is a feature.
             is_package = f"{path[: folder.end()]}__init__.py" in self._by_path
-            is_compiled = not (entry.family in _RUN_ON_DEMAND or entry.is_companion)
-            return not (is_package or is_compiled or layouts.is_served(path))
+            return not (is_package or layouts.is_served(path))
+        if older := layouts.OLDER_FOLDER.search(path):
+            return self._program.tree.is_folder(path[: older.start()])
         if layouts.BACKUPS.search(path):
             namesakes = self._by_name[posixpath.basename(path)]
             successors = [n for n in namesakes if not layouts.BACKUPS.search(self._paths[n])]

@@ -13,7 +13,7 @@ COMPLEX_FUNCTION = Rule(
     It is hard to hold in the head and to test. Flow complexity, nesting and size overlap, so only
     the worst of them is charged. Flow complexity is cognitive complexity without the expressions
     that only choose a value. Under 5 a function is free at any length, and in an application up to
-    25. From 35 it is medium if it is nested four deep, except in a migration or a tool. Parts that
+    25. From 40 it is medium if it is nested four deep, except in a migration or a tool. Parts that
     merely hand their variables on to each other count as one function.
 
     Bad (a.py):
