@@ -1,8 +1,7 @@
 """In an application, a fault does not block in a file that nothing is seen to load."""
 
 import posixpath
-import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from aigi_analyzers.knowledge import layouts
@@ -16,23 +15,18 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.undeclared_dependency import UNDECLARED_DEPENDENCY
 from aigi_scorer._grouping import grouped
+from aigi_scorer.scoring.archives import Archives
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
+from aigi_scorer.scoring.users import Users
 
-# As the end of a dotted name or a path, as a file, or as `module:function`. With the name
-# first, it is sought many times faster.
-_MENTION = (
-    r"""{0}(?:(?:(?<=\w[/.]{0})|(?<=-m {0}))(?:["':]|\.\w+["'\s]|$)"""
-    r"""|(?<!\w{0})(?:\.(?:py|[cm]?[jt]sx?)|:\w+)\b)"""
-)
 _ONE_OFF = regex(r"(?:^|/)(?:fix|migrate|backfill|debug|repair|convert)[-_][^/]*$")
 # No framework loads these by their place.
-_COMPONENT = re.compile(r"(?:^|/)components/.*\.[jt]sx$")
+_COMPONENT = regex(r"(?:^|/)components/.*\.[jt]sx$")
 _BARREL = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 # A few helpers may stand beside a page or a handler that a router finds.
 _MANY = 4
 _LOADED_ON_DEMAND = ("python", "javascript")
-_RUN_ON_DEMAND = (*_LOADED_ON_DEMAND, "shell", "bash")
 
 
 def by_use(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
@@ -53,16 +47,10 @@ def _waits_for_a_run(charge: Charge) -> bool:
     return charge.rule.dimension == "correctness" and not charge.rule.hides_code
 
 
-def _module_name(path: str) -> str:
-    folder, name = posixpath.split(path)
-    stem = posixpath.splitext(name)[0]
-    return posixpath.basename(folder) if folder and stem in ("index", "__init__") else stem
-
-
 class _Uses:
     def __init__(self, program: Program) -> None:
-        self._program = program
-        self._naming: dict[tuple[str, str], list[int]] = {}
+        self._program, self._users = program, Users(program)
+        self._archives = Archives(program, self._users)
 
     def is_set_aside(self, charge: Charge) -> bool:
         """It is in code that nobody here maintains, or in a test's sample of bad input."""
@@ -75,20 +63,20 @@ class _Uses:
             return False
         if program.entries[index].snippet.is_third_party:
             return True
-        path = self._paths[index]
+        path = self._users.paths[index]
         is_sample = program.file_roles[index] == "test support" and charge.rule is SYNTAX_ERROR
         if is_sample and layouts.may_be_broken_on_purpose(path) and index not in program.imported:
             return True
-        return all(map(self._is_archived, self._with_importers(index)))
+        return self._archives.hold(index)
 
     def _is_spare_key(self, index: int) -> bool:
         """It is a sample's, or in a file that no shipped code or setting names."""
-        path, program = self._paths[index], self._program
+        path, program = self._users.paths[index], self._program
         if program.file_roles[index] == "example" or layouts.TRIAL.search(path):
             return True
         entry = program.entries[index]
         if entry.has_front_end:
-            users = set(self._with_importers(index)) - {index}
+            users = set(self._users.with_importers(index)) - {index}
             return bool(users) and users <= program.roles.test_sources
         if layouts.DEPLOYED_SETTINGS.search(path) or path.endswith(".json"):
             return False
@@ -100,7 +88,7 @@ class _Uses:
         return all(line.lstrip().startswith(("#", "//")) for line in lines if name in line)
 
     def is_unread_data(self, index: int) -> bool:
-        entry, path = self._program.entries[index], self._paths[index]
+        entry, path = self._program.entries[index], self._users.paths[index]
         if entry.snippet.language not in ("json", "yaml") or entry.snippet.is_in_answer:
             return False
         if path.endswith((".html", ".htm")):
@@ -111,7 +99,7 @@ class _Uses:
         # Code that loads a whole folder names the folder.
         folder, name = posixpath.split(path)
         names = [name, *[f"{posixpath.basename(folder)}/"] * bool(folder)]
-        is_named = any(self._is_named(each, {index}) for each in names)
+        is_named = any(self._users.is_named(each, {index}) for each in names)
         return bool(DOCUMENTATION.search(path)) or not is_named
 
     def is_dormant(self, charge: Charge) -> bool:
@@ -126,18 +114,20 @@ class _Uses:
         if charge.rule is UNDECLARED_DEPENDENCY and charge.finding.unit:
             # An import in a function is how a package is kept to the one command that needs it.
             return entry.family == "python"
-        return not any(self._may_be_started(each, charge) for each in self._with_importers(index))
+        return not any(
+            self._may_be_started(each, charge) for each in self._users.with_importers(index)
+        )
 
     def _may_be_started(self, index: int, charge: Charge) -> bool:
         """Other than by an import that we follow."""
-        program, path = self._program, self._paths[index]
+        program, path = self._program, self._users.paths[index]
         units = program.entries[index].units
         if index in program.roles.test_sources:
             return True
         if program.file_roles[index] == "scaffold":
             return False
         is_barrel = self._is_barrel(index)
-        if (LOADED_BY_NAME.search(path) and not is_barrel) or self._is_named_as_module(index):
+        if (LOADED_BY_NAME.search(path) and not is_barrel) or self._users.is_named_as_module(index):
             return True
         if is_barrel or index in program.imported:
             return any("__name__" in top.mentions for top in units[:1])
@@ -148,7 +138,10 @@ class _Uses:
 
     def _is_barrel(self, index: int) -> bool:
         """It only gathers the exports of a folder deep in its package, so no tool starts at it."""
-        units, folder = self._program.entries[index].units, _BARREL.fullmatch(self._paths[index])
+        units, folder = (
+            self._program.entries[index].units,
+            _BARREL.fullmatch(self._users.paths[index]),
+        )
         is_own = folder and f"{folder[1]}package.json" not in self._program.tree.names
         return bool(is_own) and len(units) == 1 and not units[0].mentions
 
@@ -162,95 +155,15 @@ class _Uses:
 
     def _has_imported_neighbours(self, index: int) -> bool:
         """Where most files are not imported, the folder is one of plug-ins, pages or scripts."""
-        others = [n for n in self._folders[posixpath.dirname(self._paths[index])] if n != index]
+        others = [
+            n for n in self._folders[posixpath.dirname(self._users.paths[index])] if n != index
+        ]
         imported = sum(each in self._program.imported for each in others)
-        least = _MANY if OFTEN_LOADED_BY_PLACE.search(self._paths[index]) else 0
+        least = _MANY if OFTEN_LOADED_BY_PLACE.search(self._users.paths[index]) else 0
         return imported > max(least, len(others) / 2)
-
-    def _is_named_as_module(self, index: int) -> bool:
-        """An import that we have followed, to it or to a namesake, does not count."""
-        name = _module_name(self._paths[index])
-        namesakes = [n for n, path in enumerate(self._paths) if _module_name(path) == name]
-        followed = {index, *(by for each in namesakes for by in self._importers[each])}
-        return self._is_named(name, followed, _MENTION)
-
-    def _is_named(self, name: str, apart_from: Container[int], form: str = "{}") -> bool:
-        if (name, form) not in self._naming:
-            search = re.compile(form.format(re.escape(name)), re.MULTILINE).search
-            texts = enumerate(each.snippet.text for each in self._program.entries)
-            self._naming[name, form] = [n for n, text in texts if name in text and search(text)]
-        return any(each not in apart_from for each in self._naming[name, form])
-
-    def _is_archived(self, index: int) -> bool:
-        """It looks so, and nothing that is in use names its path."""
-        if index not in self._look_archived:
-            return False
-        path = self._paths[index]
-        marks = (layouts.ARCHIVE, layouts.OLDER_FOLDER, layouts.BACKUPS)
-        folder = next(filter(None, (each.search(path) for each in marks)), None)
-        name = path[folder.start() :].lstrip("/") if folder else "/".join(path.split("/")[-2:])
-        return not self._is_named(name, self._look_archived)
-
-    def _looks_archived(self, index: int) -> bool:
-        path, entry = self._paths[index], self._program.entries[index]
-        if not (entry.family in _RUN_ON_DEMAND or entry.is_companion):
-            # A compiler reads every file.
-            return False
-        if folder := layouts.ARCHIVE.search(path):
-            # A package of that name is a feature.
-            is_package = f"{path[: folder.end()]}__init__.py" in self._by_path
-            return not (is_package or layouts.is_served(path))
-        if older := layouts.OLDER_FOLDER.search(path):
-            return self._program.tree.is_folder(path[: older.start()])
-        if layouts.BACKUPS.search(path):
-            namesakes = self._by_name[posixpath.basename(path)]
-            successors = [n for n in namesakes if not layouts.BACKUPS.search(self._paths[n])]
-        else:
-            current = layouts.SUPERSEDED.sub("", path)
-            successors = (
-                [self._by_path[current]] if current != path and current in self._by_path else []
-            )
-        # `db_backup.py` may stand beside `db.py` and be no copy of it.
-        old, members = self._program.members[index].facts.defines, self._program.members
-        return entry.family in _RUN_ON_DEMAND and any(
-            2 * len(old & members[n].facts.defines) > len(old) or not entry.units
-            for n in successors
-        )
-
-    def _with_importers(self, index: int) -> Iterator[int]:
-        """The source, and all that load it, at any remove."""
-        found, seen = [index], {index}
-        for each in found:
-            yield each
-            found += (new := [by for by in self._importers[each] if by not in seen])
-            seen.update(new)
-
-    @cached_property
-    def _importers(self) -> list[set[int]]:
-        importers: list[set[int]] = [set() for _ in self._paths]
-        for index, edges in enumerate(self._program.linked.edges):
-            for _, target in edges:
-                importers[target].add(index)
-        return importers
-
-    @cached_property
-    def _look_archived(self) -> set[int]:
-        return set(filter(self._looks_archived, range(len(self._paths))))
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        return grouped(range(len(self._paths)), lambda n: posixpath.basename(self._paths[n]))
-
-    @cached_property
-    def _by_path(self) -> dict[str, int]:
-        return {path: index for index, path in enumerate(self._paths)}
-
-    @cached_property
-    def _paths(self) -> list[str]:
-        return list(map(self._program.path_of, range(len(self._program.entries))))
 
     @cached_property
     def _folders(self) -> dict[str, list[int]]:
         modules = (n for n, each in enumerate(self._program.entries) if not each.is_companion)
-        plain = (n for n in modules if not LOADED_BY_NAME.search(self._paths[n]))
-        return grouped(plain, lambda n: posixpath.dirname(self._paths[n]))
+        plain = (n for n in modules if not LOADED_BY_NAME.search(self._users.paths[n]))
+        return grouped(plain, lambda n: posixpath.dirname(self._users.paths[n]))
