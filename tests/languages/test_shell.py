@@ -2,6 +2,9 @@
 
 import pytest
 
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.languages.shell import parse
+from aigi_analyzers.source import Limits, Source
 from samples import CLEAN, block, report, rules
 
 URL = "https://tools.example/i.sh"
@@ -305,3 +308,17 @@ def test_windows_line_ends_change_nothing(run, write):
 def test_another_language_after_the_script_is_not_misread():
     text = '#!/bin/sh\nexec python3 -x "$0"\nlimit = 5\ndef show(a):\n    print(a)\n'
     assert rules(report(text, "a.sh")) == ["unverified-syntax"]
+
+
+@pytest.mark.parametrize(
+    ("word", "text"),
+    [
+        (r'"${A:-a\nb}"', r"a\nb"),
+        (r'"${A:-${B:-a\nb}}"', r"a\nb"),
+        (r'"${A:-a\$b}"', "a$b"),
+        (r"${A:-a\nb}", "anb"),
+    ],
+)
+def test_a_default_keeps_the_backslashes_that_its_quotes_do(word, text):
+    module = parse(Source(f"start {word}\n", "shell"), Limits()).module
+    assert text in [each.value for each in module.every(m.Literal)]

@@ -15,6 +15,8 @@ EXPANSIONS = ("simple_expansion", "expansion", "command_substitution")
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _ESCAPE = re.compile(r"\\\n|\\(.)")
 _ESCAPE_IN_QUOTES = re.compile(r'\\\n|\\([$`"\\])')
+_ESCAPE_IN_DEFAULT = re.compile(r'\\\n|\\([$`"\\}])')
+_DEFAULTS = (":-", "-", ":=", "=", ":+", "+")
 _C_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]{2}|.)")
 _EVERY_ITEM = re.compile(r'"?\$(?:[@*]|\{(?:[@*]|!?\w+\[[@*]\])(?::[^{}]*)?\})"?')
 # `${x:+-f "$x"}` is written to give several words, or none.
@@ -120,7 +122,17 @@ def _concatenation(script: Script, raw: Raw) -> m.Node:
 
 
 def _bare(_: Script, raw: Raw) -> m.Node:
-    return literal(_ESCAPE.sub(r"\1", text_of(raw)))
+    text = text_of(raw)
+    escape = _ESCAPE_IN_DEFAULT if "\\" in text and _is_quoted_default(raw) else _ESCAPE
+    return literal(escape.sub(r"\1", text))
+
+
+def _is_quoted_default(raw: Raw) -> bool:
+    """The quotes around `"${a:-word}"` hold for the word too, though not for a pattern."""
+    holder = raw.parent
+    while holder and (holder.type == "concatenation" or has_token(holder, *_DEFAULTS)):
+        holder = holder.parent
+    return holder is not None and holder.type in ("string", "heredoc_body")
 
 
 def _c_string(_: Script, raw: Raw) -> m.Node:
