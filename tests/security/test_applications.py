@@ -158,8 +158,8 @@ NAMED_TWINS = [
     (
         "shop/web.js",
         "open-redirect",
-        "export const a = (req, res) => save({ location: req.body.to });\n",
-        "export const a = (req, res) => res.writeHead(302, { location: req.body.to });\n",
+        "export const a = (req, res) => save({ location: req.query.to });\n",
+        "export const a = (req, res) => res.writeHead(302, { location: req.query.to });\n",
     ),
     *(
         (

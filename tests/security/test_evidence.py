@@ -45,6 +45,57 @@ ONWARD = """from django.shortcuts import redirect
 def done(request):
     return redirect(request.POST["{}"])
 """.format
+POSTS = """from fastapi import FastAPI, Form, Query
+from fastapi.responses import RedirectResponse
+app = FastAPI()
+@app.post("/a")
+def {}(to: str = {}()):
+    return RedirectResponse(to)
+""".format
+SAVES = """from fastapi import FastAPI
+from pymongo import MongoClient
+app, db = FastAPI(), MongoClient().shop
+@app.post("/a")
+def save(notes: dict):
+    for title, text in notes.items():
+        db.notes.find_one({{"title": {}}})
+""".format
+ARM = """pub fn client(mode: Mode) -> reqwest::ClientBuilder {{
+    let made = reqwest::Client::builder();
+    match mode {{
+        {} => made.danger_accept_invalid_certs(true),
+        _ => made,
+    }}
+}}
+""".format
+RELAXES = """import requests
+class Feed:
+    def __init__(self, options):
+        self.session = requests.Session()
+        {}self.relax()
+    def relax(self):
+        self.session.verify = False
+""".format
+UNDER = """import express from "express";
+import fs from "node:fs";
+const app = express();
+if ({}) {{
+  app.post("/a", (req, res) => res.json(fs.unlinkSync(req.body.file)));
+}}
+""".format
+WRITE = "fs.writeFileSync({}, 'a');".format
+REMOVES = """[Authorize({})]
+public class FilesController : Controller {{
+    [HttpPost]
+    public void Remove([FromQuery] string name) {{ System.IO.File.Delete(name); }}
+}}
+""".format
+CONTEXT = """import json
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+def page(request):
+    return render(request, "a.html", {{"asked": mark_safe({})}})
+""".format
 DIAL = """package a
 import "crypto/tls"
 var Settings = &tls.Config{InsecureSkipVerify: true}
@@ -107,6 +158,42 @@ BY_TEXT = {
     ],
 }
 TWINS = [(rule, *each) for rule, twins in BY_TEXT.items() for each in twins]
+TWINS += [
+    ("open-redirect", "shop/a.py", POSTS("like", "Form"), POSTS("like", "Query")),
+    ("open-redirect", "shop/a.py", POSTS("like", "Form"), POSTS("login", "Form")),
+    (
+        "open-redirect",
+        "shop/a.js",
+        *(ROUTE(f"res.redirect(req.{e}.to);", "") for e in ("body", "query")),
+    ),
+    ("nosql-injection", "shop/a.py", SAVES("title"), SAVES("text")),
+    ("unverified-tls", "src/lib.rs", ARM("Mode::Insecure"), ARM("Mode::Fast")),
+    ("unverified-tls", "shop/a.py", RELAXES("if not options.check_ssl: "), RELAXES("")),
+    ("path-traversal", "shop/a.js", UNDER("config.dev"), UNDER("!config.dev")),
+    (
+        "path-traversal",
+        "shop/a.js",
+        *(UNDER(f"process.env.NODE_ENV {e} 'production'") for e in ("!==", "===")),
+    ),
+    (
+        "path-traversal",
+        "shop/a.js",
+        *(ROUTE(WRITE(e), "") for e in ("`${id}/a.txt`", "`${id}.txt`")),
+    ),
+    ("path-traversal", "shop/A.cs", REMOVES('Roles = "Admin"'), REMOVES('Roles = "Admin,User"')),
+    (
+        "path-traversal",
+        "shop/A.cs",
+        REMOVES('Policy = "ManageSettings"'),
+        REMOVES('Policy = "Member"'),
+    ),
+    (
+        "html-injection",
+        "shop/a.py",
+        CONTEXT("json.dumps(request.GET)"),
+        CONTEXT("request.GET.get('q')"),
+    ),
+]
 
 
 @pytest.mark.parametrize(("rule", "path", "doubtful", "plain"), TWINS, ids=range(len(TWINS)))

@@ -9,12 +9,14 @@ from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.knowledge.tables.security import Routing
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.options import words_in
 from aigi_analyzers.taint.assignments import bind
 from aigi_analyzers.taint.labels import (
     ATTACKS,
     FIXED,
     HANDLED,
     NEED_OBJECTS,
+    POSTED,
     SEGMENT,
     UNKNOWN,
     UNREAD_CHECK,
@@ -42,6 +44,7 @@ _OF_A_HANDLER = frozenset(
     """res response reply next headers cookies params user session json formData form file files
     GET POST FILES META query_params""".split()
 )
+_OF_SIGNING_IN = frozenset("login logout signin signup sign register password".split())
 _REST = ("rest", "other keywords")
 
 
@@ -180,8 +183,16 @@ def _remote(
     walk: Walk, parameter: m.Parameter, name: str, schema: str, safe: frozenset[str]
 ) -> Value:
     secret = name if names_secret(name) else ""
+    safe |= {POSTED} if _is_posted(parameter, walk.code) else set()
     label = TaintLabel("remote", cleared=safe, schema=schema, secret=secret)
     return entering(walk, parameter.target, label)
+
+
+def _is_posted(parameter: m.Parameter, code: Code) -> bool:
+    """A form's field, unless the form signs a user in: those hand on what their address holds."""
+    marks = (getattr(e, "callee", e) for e in (*parameter.decorators, *declaration_of(parameter)))
+    is_field = any(last_name(each) in code.knowledge.security.inputs.form_marks for each in marks)
+    return is_field and _OF_SIGNING_IN.isdisjoint(words_in(parameter.unit, code))
 
 
 def _by_convention(

@@ -43,7 +43,9 @@ PARSED = "parsed"
 RAW = "raw"
 """Among what is cleared: it is what a schema was given, with the fields that it does not name."""
 ADMINISTRATOR = "administrator"
-"""Among what is cleared: it came by a route that only those who run the server may use."""
+"""Among what is cleared: it came by a route that only operators or developers may use."""
+POSTED = "posted"
+"""Among what is cleared: it is a declared field of a form, which no link can fill in."""
 SHARED = "shared"
 """Among what is cleared: it was put in a field of some object, which need not be this one."""
 KEPT = "kept"
@@ -234,7 +236,8 @@ def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
         return replace(label, root="remote", name=f"{label.name}.{key}", cleared=safe)
     if key in inputs.server_fields and label.schema == "request" and not label.path:
         return TaintLabel("unknown", f"{label.name}.{key}")
-    safe = label.cleared
+    # A key is a string, so it holds no operator.
+    safe = label.cleared | {"nosql"} if key == KEYS else label.cleared
     if UPLOAD in safe and key in inputs.upload_names:
         safe -= {UPLOAD}
     if OWN_ADDRESS in safe and key not in _WITH_HOST:

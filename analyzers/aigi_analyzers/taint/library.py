@@ -36,7 +36,7 @@ from aigi_analyzers.taint.labels import (
     without,
 )
 from aigi_analyzers.taint.roles import Effect, Role, role_of
-from aigi_analyzers.taint.routes import administrators_handlers
+from aigi_analyzers.taint.routes import administrators_handlers, is_for_development
 from aigi_analyzers.taint.schemas import parser_name
 from aigi_analyzers.taint.summary import TaintLabel, Value
 from aigi_analyzers.taint.texts import removed_by
@@ -57,7 +57,8 @@ def entering(walk: Walk, node: m.Node, source: TaintLabel) -> Value:
 
 
 def sender_of(walk: Walk) -> frozenset[str]:
-    is_reserved = walk.current.unit in walk.code.fact(administrators_handlers)
+    unit, code = walk.current.unit, walk.code
+    is_reserved = unit in code.fact(administrators_handlers) or is_for_development(unit, code)
     return frozenset({ADMINISTRATOR} if is_reserved else ())
 
 

@@ -28,7 +28,8 @@ _LOOKS_AT_USER = regex(
     r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
     re.IGNORECASE,
 )
-_ADMINS = regex(r"admin|superuser|elevat", re.IGNORECASE)
+_ADMINS = regex(r"admin|superuser|elevat|(?:manage|edit|write)\W?_?settings", re.IGNORECASE)
+_DEVELOPMENT = regex(r"(?i)(?:is_?)?(?:dev|development|debug|test|testing)(?:_?(?:mode|env))?")
 CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _BY_SCRIPT = frozenset({"PUT", "PATCH", "DELETE"})
@@ -82,7 +83,7 @@ def administrators_handlers(code: Code) -> set[m.Function]:
         if not handler.is_decorated:
             return _names_in(handler.call.arguments[1:-1], code)
         marks = [*_marks_that_apply(unit, handler, code), *handler.call.keywords]
-        return chain(_names_in(marks, code), _dependencies(unit, code))
+        return chain(_names_in(marks, code), _dependencies(unit, code), _sole_roles(marks, code))
 
     handlers = code.fact(handlers_in).items()
     reserved = {unit for unit, each in handlers if any(map(_ADMINS.search, guards_of(unit, each)))}
@@ -93,6 +94,39 @@ def administrators_handlers(code: Code) -> set[m.Function]:
         for unit, calls in helpers
         if unit not in code.fact(handlers_in) and all(each.unit in reserved for each in calls)
     }
+
+
+def _sole_roles(marks: list[m.Node], code: Code) -> Iterator[str]:
+    """The role or policy that a guard names, unless it lets others in too."""
+    for mark in marks:
+        if isinstance(mark, m.Call) and _is_guard(last_name(mark.callee)):
+            given = (*mark.arguments, *(each.value for each in mark.keywords))
+            roles = [code.names.text(each) or "" for each in given]
+            if len(roles) == 1 and not re.search(r",|\bor\b|\|", roles[0]):
+                yield roles[0]
+
+
+def is_for_development(unit: m.Function, code: Code) -> bool:
+    """It is defined or registered only under a setting for development or tests."""
+    handler = code.fact(handlers_in).get(unit)
+    place = handler.call if handler else unit
+    # Within a handler, the test may be of what the request asks for.
+    tests = (each for each in code.flow.conditions(place) if not _is_of_request(each[0], code))
+    return any(_means_development(test, code, holds=holds) for test, holds in tests)
+
+
+def _is_of_request(test: m.Node, code: Code) -> bool:
+    names = code.knowledge.security.inputs.request_names
+    is_given = any(last_name(each.target) in names for each in test.unit.parameters)
+    return is_given or test.unit in code.fact(handlers_in)
+
+
+def _means_development(test: m.Node, code: Code, *, holds: bool) -> bool:
+    if isinstance(test, m.Compare) and test.operators[0] in ("==", "===", "!=", "!=="):
+        mode = code.names.text(test.operands[-1]) or ""
+        is_equal = holds != test.operators[0].startswith("!")
+        return bool(_DEVELOPMENT.fullmatch(mode)) if is_equal else mode == "production"
+    return holds and bool(_DEVELOPMENT.fullmatch(last_name(getattr(test, "callee", test))))
 
 
 def routes_in(code: Code) -> dict[m.Function, list[Route]]:

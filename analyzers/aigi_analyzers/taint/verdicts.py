@@ -18,6 +18,7 @@ from aigi_analyzers.taint.labels import (
     OUTSIDE,
     OWN_ADDRESS,
     PICKED,
+    POSTED,
     QUESTIONED,
     REWRITTEN,
     SEGMENT,
@@ -84,14 +85,15 @@ _NOT_IN_A_LINK = {
     "html": regex(r"\.(?:get_json|json|[Hh]eaders?|getHeader)\b|\breq\.(?:body|files?)\b"),
     "redirect": regex(
         r"(?i)referr?er|\.(?:headers?|get|META|cookies|host|hostname)\b"
-        # Django refuses other sites' forms, but its own hand on the `next` of their address.
-        r"|\.POST\.(?!\w*(?:next|redirect|return|continue))"
+        # No link fills in a form, but a site's own forms hand on the `next` of their address.
+        r"|\.(?-i:POST|form|body)\.(?!\w*(?:next|redirect|return|continue|callback))"
     ),
 }
 """These attacks need a victim's browser to send the value, which no link or form makes it do."""
 _OF_THE_PAGE = regex(r"(?:location|Location\(\))\.(?:href|search|hash)$|document\.[a-zA-Z]+$")
 _OF_AN_ADDRESS = "hash host hostname href origin pathname protocol search".split()
 _WITHIN_A_NAME = regex(r"(?:[^./]\.|[\w-])$")
+_FIXED_NAME = regex(r"/[\w.-]*\w$")
 _ROUTE_PART = regex(r"\b(?:(?:URL)?Params?|Vars|path_params|view_args|match_info)\b")
 _PARSED_PARTS = "host hostname netloc origin pathname parent parents parts".split()
 _MAKES_FOLDER = regex(r"(?i)mkdir|makedirs|create_?dir")
@@ -189,8 +191,9 @@ def _chooses_freely(use: SinkUse, label: TaintLabel) -> bool:
         return False
     if use.kind == "redirect":
         # A second slash makes a host of what follows.
-        return label.before in ("", "/")
-    has_fixed_end = use.only_reads and bool(label.after.strip("/"))
+        return label.before in ("", "/") and POSTED not in label.cleared
+    has_fixed_name = _FIXED_NAME.search(label.after) is not None
+    has_fixed_end = has_fixed_name or (use.only_reads and bool(label.after.strip("/")))
     return not (
         has_fixed_end or _WITHIN_A_NAME.search(label.before) or _MAKES_FOLDER.search(use.sink)
     )

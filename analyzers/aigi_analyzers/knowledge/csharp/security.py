@@ -115,6 +115,7 @@ SECURITY = Security(
             " IFormFile().{FileName,OpenReadStream()} TcpClient().GetStream()"
             " ZipArchiveEntry().FullName"
         ),
+        form_marks=Patterns("FromForm"),
         remote_marks=Patterns("From{Query,Route,Body,Form,Header}"),
         keyboard=Patterns("Console.ReadLine()"),
         operator=Patterns("Environment.GetCommandLineArgs()"),

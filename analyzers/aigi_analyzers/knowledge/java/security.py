@@ -169,6 +169,7 @@ SECURITY = Security(
             " HttpExchange().getRequest{URI,Body,Headers}() Socket().getInputStream()"
             " ZipEntry().getName()"
         ),
+        form_marks=Patterns("FormParam"),
         remote_marks=Patterns(
             "Request{Param,Body,Header,Part} PathVariable CookieValue ModelAttribute"
             " {Query,Path,Form,Header,Cookie}Param"

@@ -230,6 +230,7 @@ SECURITY = Security(
         object_fields=frozenset({"json", "get_json", "data", "body"}),
         server_fields=frozenset({"app", "auth", "session", "state", "user"}),
         upload_fields=frozenset({"files", "FILES"}),
+        form_marks=Patterns("Form"),
         upload_types=frozenset({"uploadfile", "bytes"}),
         # Django cuts an upload's `name` down to its last part.
         upload_names=frozenset({"filename", "raw_filename"}),

@@ -109,6 +109,7 @@ SECURITY = Security(
         remote_types=frozenset(
             "TcpStream Multipart RawQuery WebSocket CookieJar HeaderMap".split()
         ),
+        form_marks=Patterns("Form"),
         remote_marks=Patterns("extract.{Path,Query,Json,Form,TypedHeader,Body}"),
         keyboard=Patterns("{,io.,std.io.,tokio.io.}stdin()"),
         operator=Patterns(f"{_ENV}.args{{,_os}}()"),

@@ -76,6 +76,8 @@ class Inputs(Struct, frozen=True, kw_only=True):
     remote_types: frozenset[str] = frozenset()
     """A parameter of one of these types holds what a stranger chose."""
     remote_marks: Patterns = NOTHING
+    form_marks: Patterns = NOTHING
+    """What declares a parameter to be a field of a posted form."""
     """So does a parameter with one of these decorators."""
     getter_prefix: str = ""
     """How the method that reads a field begins: `getName` reads `name`."""

@@ -91,7 +91,25 @@ def _is_meant(node: m.Node, code: Code) -> bool:
     if MAINTENANCE.search(code.source.name or ""):
         return True
     is_chosen = _is_named_for_it(node) or _is_turned_on_again(node, code)
+    is_chosen = is_chosen or _is_called_by_choice(node.unit, code)
     return is_chosen or _only_probes(node, code) or code.fact(_reads_certificate)
+
+
+def _is_called_by_choice(unit: m.Function, code: Code) -> bool:
+    calls = code.callers.get(unit, ())
+    return bool(calls) and all(
+        any(words & (_CHECKS | _OPT_INS | _OPT_OUTS) for words, _ in _tests_over(call, code))
+        for call in calls
+    )
+
+
+def _tests_over(node: m.Node, code: Code) -> Iterator[tuple[set[str], bool]]:
+    """The words of each test or arm that it runs under, and whether that holds."""
+    for test, holds in code.flow.conditions(node):
+        yield words_in(test, code), holds
+    for arm in node.ancestors():
+        if isinstance(arm, m.Case) and arm.test and isinstance(arm.parent, m.Switch):
+            yield words_in(arm.parent.subject, code) | words_in(arm.test, code), True
 
 
 def _is_turned_on_again(node: m.Node, code: Code) -> bool:
@@ -141,8 +159,7 @@ def _reads_only_status(node: m.Node, code: Code) -> bool:
 
 def _is_asked_for(node: m.Node, code: Code) -> bool:
     """It is under an option whose name says that it turns the checks off."""
-    for test, holds in code.flow.conditions(node):
-        words = words_in(test, code)
+    for words, holds in _tests_over(node, code):
         is_waived = words & _OPT_OUTS or (words & _WAIVERS and words & _CHECKS)
         if words & _OPT_INS or (holds and is_waived):
             return True
