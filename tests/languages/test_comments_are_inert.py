@@ -144,3 +144,24 @@ def test_the_analyses_read_no_source_text():
         if "code.source.text" in path.read_text(encoding="utf-8")
     ]
     assert set(readers) <= {"contracts/certain.py"}
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("a.ts", "export const run = (text:@string) => eval((@text as@any));"),
+        ("a.rs", "pub fn low(a:@&@u8) -> u8 { let b = 1; b = (@*@a@); b }"),
+        ("a.cpp", "int low(@int@a) { int@*@p = 0; if (a) return 1; else@return@*@p; }"),
+    ],
+)
+def test_a_comment_within_a_construct_is_no_part_of_it(name, code):
+    found = outcomes((f"-{gap}", {name: code.replace("@", gap)}) for gap in (" ", " /* a */ "))
+    without, with_comments = found.values()
+    assert without == with_comments
+
+
+@pytest.mark.parametrize("gap", [" /** The rate. */\n", " // The rate.\n", "\n", " /* a */ "])
+def test_an_export_may_be_parted_from_its_declaration(run, write, gap):
+    write({"main.ts": 'import { RATE } from "./rates";\nconsole.log(RATE);\n'})
+    write({"rates.ts": f"export const BASE = 1;\nexport{gap}const RATE = 2;\n"})
+    assert run("check").code == 0

@@ -47,6 +47,7 @@ _ESCAPE = regex(rb"\\(?:(?P<malformed>u(?![\da-fA-F]{4}|\{[\da-fA-F]++\})|x(?![\
 _AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
 _BEFORE_TEMPLATE = regex(rb">`(?<!=>`)")
 _ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
+_PARTED_EXPORT = regex(rb"export\b(?= *+[/\r\n])(?:\s++|//.*+|/\*(?s:.*?)\*/)++")
 _LONGEST_TYPE = 2_000
 _MISGROUPED = regex(rb"\((?:(?<=>\()|(?<=await\()|(?<=await \())")
 _OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
@@ -55,7 +56,7 @@ _POSTFIX = ("call_expression", "member_expression", "subscript_expression", "non
 
 def repaired(root: Raw) -> str | None:
     """None where there is nothing to repair."""
-    edits = list(_tag_arguments(root))
+    edits = [*_tag_arguments(root), *_parted_exports(root)]
     if root.has_error:
         edits += [
             *_respellings(root),
@@ -128,6 +129,16 @@ def _tag_arguments(root: Raw) -> Iterator[Edit]:
                 yield Edit(mark.start(), end, b"")
             if depth == 0 or mark[0] in (b"&&", b"||", b"`"):
                 break
+
+
+def _parted_exports(root: Raw) -> Iterator[Edit]:
+    """At the end of a line, `export` is read as a variable. It moves to what it exports."""
+    for found in matches_in(_PARTED_EXPORT, root):
+        start, end = found.start(), found.start() + len(b"export")
+        word = root.descendant_for_byte_range(start, end)
+        is_name = word and word.type == "identifier" and word.start_byte == start
+        if is_name and word and word.parent and word.parent.type == "expression_statement":
+            yield from (Edit(start, end, b""), Edit(found.end(), found.end(), b"export "))
 
 
 def _regroupings(root: Raw) -> Iterator[Edit]:

@@ -24,6 +24,7 @@ from aigi_analyzers.languages.treesitter.parsing import (
     uneven_in,
     unmatched_bracket,
     without_comments,
+    without_inner_comments,
 )
 from aigi_analyzers.languages.treesitter.recovery import damage_in
 from aigi_analyzers.source import Limits, Source
@@ -70,6 +71,9 @@ class FrontEnd(Struct, frozen=True, kw_only=True):
             # The parser's recovery weighs the text that it skips, comments too.
             text = "\n" * tree.start_point.row + text_of(tree)
             tree, _ = best_tree([(grammar, without_comments(text, comments))])
+        elif eased := without_inner_comments(tree, comments):
+            plain, _ = best_tree([(grammar, eased)])
+            tree = tree if plain.has_error else plain
         root = m.Function("<module>", body=self.top_level(tree), kind="module")
         at(root, 1, source.text.rstrip("\n").count("\n") + 1)
         if self.rearrange:

@@ -26,6 +26,12 @@ NOT_CODE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_START = re.compile(rb"//|/\*|#")
+# What holds statements or members. Its comments are common, and may be a declaration's docs.
+_SEQUENCES = (
+    *("program", "source_file", "_unit", "block", "body", "compound_statement", "statement_list"),
+    *("declaration_list", "body_declarations", "_case", "object", "interface_type", "object_type"),
+    *("preproc_if", "preproc_ifdef", "preproc_else"),
+)
 # Like a `#!` line, it says which language a file is in.
 _PRAGMA = re.compile(r"@flow\b")
 # A minified line may hold any number of comments, and would be copied for each.
@@ -251,6 +257,12 @@ def without_comments(text: str, comments: Iterable[Node]) -> str:
                     before, found, after = lines[row].rpartition(piece)
                     lines[row] = f"{before} {after}".rstrip() if found else after
     return "\n".join(lines)
+
+
+def without_inner_comments(root: Node, comments: Iterable[Node]) -> str | None:
+    """Among the parts of a construct, a comment would be taken for one. None if there is none."""
+    inner = (e for e in comments if e.parent and not e.parent.type.endswith(_SEQUENCES))
+    return tree_edited(root, [Edit(each.start_byte, each.end_byte, b" ") for each in inner])
 
 
 def nodes_at(mark: re.Pattern[bytes], root: Node) -> Iterator[Node]:
