@@ -435,3 +435,11 @@ def test_settings_that_the_operator_is_told_to_write(run, write, readme, fails):
     code = 'console.log(require("./config").port);\n'
     write({"package.json": "{}", "README.md": readme, "server.js": code})
     assert run("check").code == fails
+
+
+def test_the_names_that_one_import_of_an_application_misses_are_one_finding(run, write):
+    main = 'import { a, b, c } from "./ids.js";\nconsole.log(a, b, c);\n'
+    write({"package.json": "{}", "main.js": main, "ids.js": "export const d = 1;\n"})
+    write({f"part{n}.js": f"export const size = (a) => a.length + {n};\n" for n in range(40)})
+    found = run("check", "--format", "json").json["findings"]
+    assert [each["rule"] for each in found].count("missing-export") == 1

@@ -38,7 +38,8 @@ def with_causes(charges: Iterable[Charge], program: Program) -> Iterator[Charge]
     """A cause's name is the same from layer to layer, and no other cause here has it."""
     names: dict[Hashable, str] = {}
     taken: Counter[str] = Counter()
-    repeats = _Repeats(program)
+    charges = list(charges)
+    repeats = _Repeats(program, charges)
     for charge in charges:
         if (key := charge.cause or repeats.cause_of(charge) or _cause_of(charge, program)) is None:
             yield charge
@@ -65,8 +66,12 @@ def _gravity(charge: Charge) -> tuple[int, bool, float]:
 class _Repeats:
     """Causes that spread in an application: a copied file, a function with many callers."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, charges: Iterable[Charge]) -> None:
         self._program = program
+        unexported = (each for each in charges if each.finding.rule == "missing-export")
+        statements = grouped(unexported, lambda each: (each.source, each.finding.line))
+        subjects = ({each.finding.subject for each in listed} for listed in statements.values())
+        self._missed_together = {each for names in subjects if len(names) > 1 for each in names}
 
     def cause_of(self, charge: Charge) -> Hashable:
         finding, entry = charge.finding, self._program.entries[charge.source]
@@ -78,6 +83,9 @@ class _Repeats:
             return entry.snippet.path
         if self._program.is_surveyed and (absent := self._program.absent_path(finding)):
             return absent
+        if finding.rule == "missing-export" and finding.subject in self._missed_together:
+            # One import asks a module for several names that it lacks.
+            return finding.subject.rpartition(" ")[0] or None
         callee = _CALLEE.match(finding.message)
         if finding.rule == "wrong-arguments" and callee and self._functions[callee[1]] == 1:
             return entry.family, finding.message
