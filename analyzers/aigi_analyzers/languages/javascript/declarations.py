@@ -11,6 +11,7 @@ from aigi_analyzers.languages.treesitter.dispatch import (
     Lowering,
     Table,
     child,
+    children,
     group,
     has_token,
     placed,
@@ -86,12 +87,28 @@ def _parameter(lower: Lowering, raw: Raw) -> m.Parameter:
         target = placed(m.Default(target, value), raw)
     return m.Parameter(
         as_target(target, "declare"),
-        _annotation(raw) if is_typed else None,
+        ("void" if _may_be_void(raw) else _annotation(raw)) if is_typed else None,
         "rest" if isinstance(target, m.Operator) else "position",
         isinstance(target, m.Default) or raw.type == "optional_parameter",
         lower.all(raw.children_by_field_name("decorator")) if is_typed else [],
         modifiers=_words_of(raw) if is_typed else (),
     )
+
+
+def _may_be_void(parameter: Raw) -> bool:
+    """Its type has `void` in it, or is for whoever makes the function or its class to choose."""
+    written = text_of(parameter.child_by_field_name("type"))
+    choices = {each.strip() for each in written[1:].split("|")}
+    if "void" in choices:
+        return True
+    if not any(each.isidentifier() and each[0].isupper() for each in choices):
+        return False
+    around = (listed := parameter.parent) and listed.parent
+    while around := around and around.parent:
+        declared = children(around.child_by_field_name("type_parameters"), "type_parameter")
+        if any(text_of(each.child_by_field_name("name")) in choices for each in declared):
+            return True
+    return False
 
 
 def _words_of(raw: Raw) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import Module, Refusal
+from aigi_analyzers.ir.module import Module, Refusal, blocks_in
 from aigi_analyzers.languages.treesitter.expressions import name_of
 from aigi_analyzers.source import Source
 
@@ -104,11 +104,19 @@ def _undefined(module: Module) -> Iterator[Refusal]:
     known = {each.name for each in names if each.use == "declare"}
     known.update(_PRELUDE, (each.name for each in module.units))
     known.update(name for each in module.every(m.Import) for name in each.aliases)
+    known.update(each.name for each in names if _may_be_defined_by(each.parent))
     for each in names:
         is_variable = each.name.islower() and each.name.isidentifier()
         if is_variable and each.name not in known and _needs_value(each):
             known.add(each.name)
             yield Refusal(each.line, f"`{each.name}` is not defined")
+
+
+def _may_be_defined_by(holder: m.Node | None) -> bool:
+    """A macro that stands as a statement may make an item of a name that it is handed."""
+    if not (isinstance(holder, m.Call) and name_of(holder.callee).endswith("!")):
+        return False
+    return any(holder in block for block in blocks_in(holder.parent or holder))
 
 
 def _needs_value(name: m.Name) -> bool:
