@@ -41,6 +41,8 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     uses = [e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line]
     if finding.engine != "rules" and any(_is_set_from_within(each, code) for each in uses):
         return None
+    if finding.engine != "rules" and any(_is_set_in_earlier_round(each, code) for each in uses):
+        return None
     if finding.engine != "rules" and any(is_for_some_hosts(each, code) for each in uses):
         return replace(finding, severity="medium", confidence="medium")
     if finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code):
@@ -64,6 +66,18 @@ def _is_set_from_within(use: m.Name, code: Code) -> bool:
     """An inner function sets it, by `nonlocal`."""
     inner = (each.unit for each in code.names.bindings(use) if each.unit is not use.unit)
     return any(use.unit.contains(each) for each in inner)
+
+
+def _is_set_in_earlier_round(use: m.Name, code: Code) -> bool:
+    """A loop around it can get to an assignment without reading it first."""
+    flow, statement = code.flow, code.flow.statement_of(use)
+    loops = [each for each in use.ancestors() if type(each) is m.Loop and each.unit is use.unit]
+    may_be_skipped = any(flow.statement_of(test) is statement for test, _ in flow.conditions(use))
+    return any(
+        may_be_skipped or not (flow.statement_of(each) is statement or flow.dominates(use, each))
+        for each in code.names.bindings(use)
+        if loops and loops[-1].contains(each)
+    )
 
 
 def _is_read_in(statement: m.Node, finding: Finding, code: Code) -> bool:

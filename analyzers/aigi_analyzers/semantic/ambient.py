@@ -10,7 +10,7 @@ ANY_NAME = "*"
 """Provided by the settings of a tool that imports whatever the files of its folder use."""
 
 _DIRECTIVE = re.compile(r"globals?\s+(.*)", re.DOTALL)
-_LISTED = re.compile(r"(?:^|,)\s*+([\w$]+)")
+_LISTED = re.compile(r"([\w$]+)(?:\s*:\s*\w+)?")
 
 
 def provided_by(code: Code) -> frozenset[str]:
@@ -34,7 +34,7 @@ def given_to(code: Code) -> frozenset[str]:
     # In an answer, a comment would be a free way to call a helper that does not exist.
     for comment in code.module.comments if code.source.context is None else ():
         if directive := _DIRECTIVE.match(comment.text):
-            given.update(_LISTED.findall(directive[1]))
+            given.update(_LISTED.findall(directive[1].partition("--")[0]))
     return frozenset(given)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from aigi_analyzers.knowledge.loaders import PAGES
 from aigi_analyzers.regexes import regex
@@ -14,6 +14,8 @@ from aigi_scorer.scoring.program import Program
 
 _SCRIPT_ADDRESS = regex(r"""<script\b[^<>]{0,400}?\bsrc ?= ?["']?([^"'<>]{1,300})""", re.I)
 _INLINE_SCRIPT = regex(r"(?is)<script\b(?![^<>]*module)[^<>]*>(.*?)(?:</script|\Z)")
+_CLASSIC_TAG = regex(r"(?i)<script\b(?![^<>]{0,400}?\btype ?= ?.?module)([^<>]{0,400})")
+_SCRIPT_FILE = regex(r"[\w.-]+\.js\b")
 _DECLARED = regex(r"(?:\b(?:var|let|const|function) +|\bwindow\.)([\w$]+) *[=(]")
 _BRACES = regex(r"([{}])")
 
@@ -51,7 +53,15 @@ class Provided:
 
     @cached_property
     def _declared(self) -> set[str]:
-        return {name for each in self._program.tree.texts(PAGES) for name in _declared_by(each)}
+        """At the top level of a page's own scripts, and of the classic ones that it loads."""
+        pages = self._program.tree.texts(PAGES)
+        tags = (
+            each for page in {*pages, *self._program.pages} for each in _CLASSIC_TAG.findall(page)
+        )
+        files = {name for each in tags for name in _SCRIPT_FILE.findall(each)}
+        scripts = (each for each in self._program.entries if basename(each.name or "") in files)
+        loaded = (each.facts.defines for each in scripts if each.facts)
+        return set[str]().union(*loaded, *map(_declared_by, pages))
 
     def clears(self, finding: Finding, entry: Entry) -> bool:
         name = finding.subject
