@@ -42,7 +42,7 @@ _EXAMPLE = regex(
 )
 _TOOLING = regex(
     rf"{_TOP}(?:scripts?|tools|tooling|hack|contrib|extras?|dev|dev-?tools)/"
-    r"|(?:^|/)(?:\.devcontainer|\.vscode|\.husky|seeds|seeders)/"
+    r"|(?:^|/)(?:\.ci|\.devcontainer|\.vscode|\.husky|seeds|seeders)/"
     r"|(?:^|/)\.(?:claude|cursor|codex|gemini|windsurf|kiro|roo|agents?|specify|taskmaster"
     r"|bmad-core|hygen|plop|githooks|github/scripts)/"
     rf"|(?:^|/)(?:seed|seed[_-]\w+|populate|[Gg]ulpfile|Gruntfile|noxfile){_CODE}"
