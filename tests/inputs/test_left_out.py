@@ -99,6 +99,7 @@ def test_attributes_have_the_last_word(run, write):
         "app/api/vendors/route.js",
         "vendor/static/app.js",
         "app/third_party/stripe.js",
+        "src/ext/menu.js",
         "build/release.js",
         "src/dist/gamma.js",
         "src/coverage/policy.js",
@@ -123,6 +124,8 @@ def test_a_folders_name_is_no_evidence(run, write, name):
         ("third_party/a.js", "// Copyright 2014 Somebody Else. MIT licence.\n", "notes.txt"),
         ("static/vendor/a.js", "/*! lib v1.2 */\n", "notes.txt"),
         ("static/vendor/a.js", "", "static/vendor/a.min.js"),
+        ("shop/static/vendor/a.js", "", "notes.txt"),
+        ("content/js/ext/ux/a.js", "", "notes.txt"),
         ("web/dist/a.js", "", "web/package.json"),
         ("build/a.js", "", "build/a.js.map"),
         ("build/sub/a.js", "", "build/CMakeCache.txt"),
@@ -192,6 +195,28 @@ def test_a_notebooks_limit_is_on_its_code(run, write):
 def test_data_past_its_limit_is_listed(run, write):
     write({"aigi-scorer.toml": "[limits]\nfile_bytes = 200", "a.py": CLEAN, "a.json": " " * 6_000})
     assert skipped(run) == {"a.json": "data over 25 times the limit file_bytes = 200"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_data"),
+    [
+        ("t.ts", "// Places.\nexport const t: Buffer = Buffer.from('@', 'base64');", True),
+        ("t.js", "module.exports = [{ id: -1.5, on: true, text: `@` }];", True),
+        ("t.py", "import zlib\nT = {1: zlib.decompress(b'@'), 2: None}", True),
+        ("t.js", "const t = '@';\neval(location.hash);", False),
+        ("t.js", "const t = `@${eval(location.hash)}`;", False),
+        ("t.py", "T = '@'\nU = 1 // eval(input())", False),
+    ],
+)
+def test_code_past_its_limit_is_skipped_if_it_is_only_data(run, write, name, text, is_data):
+    write({"aigi-scorer.toml": "[limits]\nfile_bytes = 500", "a.py": CLEAN})
+    write({name: text.replace("@", "A" * 900)})
+    assert ("only data" in skipped(run)[name], run("check").code == 0) == (is_data, is_data)
+
+
+def test_the_scripts_of_a_markets_vendors_are_its_own(run, write):
+    write({"public/vendor/orders.js": SCRIPT, "public/vendor/orders.html": "<p>Orders</p>"})
+    assert "public/vendor/orders.js" not in skipped(run)
 
 
 def test_so_is_data_that_cannot_be_read(run, write):

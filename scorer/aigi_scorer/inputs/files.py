@@ -59,6 +59,11 @@ def _is_vast(path: Path, language: str | None, limits: Limits) -> bool:
     return is_data and _size_of(path) > _DATA_ALLOWANCE * limits.file_bytes
 
 
+def is_oversized(path: Path, limits: Limits) -> bool:
+    """Too large for code, though not for data."""
+    return limits.file_bytes < _size_of(path) <= _DATA_ALLOWANCE * limits.file_bytes
+
+
 def _over_the_allowance(limits: Limits) -> str:
     return f"over {_DATA_ALLOWANCE} times the limit file_bytes = {limits.file_bytes}"
 

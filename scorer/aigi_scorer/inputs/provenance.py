@@ -1,4 +1,4 @@
-"""Source files that nobody in the project wrote. A folder's name alone never shows that."""
+"""Source files that nobody in the project wrote."""
 
 import os
 import re
@@ -60,6 +60,10 @@ _SERVED_LIBRARIES = regex(
     r"(?:.*/)?(?:static|assets|public|wwwroot)/(?:[^/]+/)*?(?:libs?|vendors?|plugins|externals?)"
     r"(?=/.*\.js$)"
 )
+_SERVED_VENDOR = regex(
+    r"(?:.*/)?(?:static|assets|public|wwwroot|js|javascripts?)/(?:[^/]+/)*?"
+    r"(?:vendor|third[_-]?party|ext)(?=/.*\.[cm]?js$)"
+)
 _LEAST_DOWNLOADS = 3
 _PASTED_PACKAGE = regex(
     r"(?:[^/]+/)+?libs?/[^/]+(?=/.*\.[cm]?js$)"
@@ -110,6 +114,7 @@ class Provenance:
             return Skip("vendored", True)
         if (
             self._is_vendored(name, steps)
+            or self._is_served_for_others(name)
             or self._is_among_downloads(name)
             or self._is_pasted(name)
         ):
@@ -179,6 +184,13 @@ class Provenance:
             return True
         within = (self._listed(*steps[:end]) for end in range(depths[0] + 1, len(steps)))
         return any(_LEFT_BY_VENDORING.fullmatch(each) for files in within for each in files)
+
+    def _is_served_for_others(self, name: str) -> bool:
+        """With pages in it, the folder is a part of the site, as for a market's vendors."""
+        folder = _SERVED_VENDOR.match(name)
+        if not folder or self._stated("linguist-vendored", name) is False:
+            return False
+        return not any(each.endswith(".html") for each in self._listed(*folder[0].split("/")))
 
     def _is_among_downloads(self, name: str) -> bool:
         """Minified files that have no source beside them were not built here."""

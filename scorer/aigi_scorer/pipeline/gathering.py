@@ -13,6 +13,7 @@ from aigi_analyzers.source import Limits
 from aigi_scorer._grouping import grouped
 from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
 from aigi_scorer.inputs.snippet import Snippet
@@ -153,6 +154,8 @@ def _read(file: File, limits: Limits) -> tuple[list[Snippet], Skip | None]:
         provenance, name = file.found_by
         head = head_text_of(file.path) if snippets[0].failed else ""
         skip = provenance.by_content(name, head or snippets[0].text)
+        if head and not skip and is_oversized_data(file.path, limits):
+            skip = Skip("only data, and over the limit file_bytes", holds_if_imported=True)
     return [left_out(file.shown, skip.reason)] if skip else snippets, skip
 
 
