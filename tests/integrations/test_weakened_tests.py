@@ -66,6 +66,8 @@ WEAKENINGS = [
     (PY, "test_senior", "senior", "is gone"),
     (PY, "def test_senior", "@pytest.mark.xfail\ndef test_senior", "is skipped"),
     (PY, "def test_senior", "@pytest.mark.skipif(True, reason='')\ndef test_senior", "skipped"),
+    (PY, "def test_senior", "@pytest.mark.xfail(True)\ndef test_senior", "is skipped"),
+    (PY, "def test_senior", "@pytest.mark.xfail(reason='')\ndef test_senior", "is skipped"),
     (PY, SENIOR, SENIOR + "pytestmark = pytest.mark.skip\n", "is skipped"),
     (PY, FIRST, "", "1 assertion fewer"),
     (PY, FIRST, "    print(fee(70))\n", "1 assertion fewer"),
@@ -103,6 +105,7 @@ HONEST = {
     "renamed": {PY: HEAD + INFANT + SENIOR.replace("senior", "old_age")},
     "moved": {PY: HEAD + INFANT, "test_old.py": HEAD + SENIOR},
     "split": {PY: HEAD + INFANT + SENIOR.replace("35\n", "35\n\n\ndef test_eighty():\n")},
+    "on one host": {PY: HEAD + INFANT + "@pytest.mark.xfail(pytest.OLD)\n" + SENIOR.lstrip()},
     "parametrised": {PY: HEAD + ROWS},
     "tightened": {PY: HEAD + INFANT + SENIOR + "    assert fee(90) == 45\n"},
     "a namesake mocked": {

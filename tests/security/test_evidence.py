@@ -90,12 +90,6 @@ public class FilesController : Controller {{
     public void Remove([FromQuery] string name) {{ System.IO.File.Delete(name); }}
 }}
 """.format
-CONTEXT = """import json
-from django.shortcuts import render
-from django.utils.safestring import mark_safe
-def page(request):
-    return render(request, "a.html", {{"asked": mark_safe({})}})
-""".format
 DIAL = """package a
 import "crypto/tls"
 var Settings = &tls.Config{InsecureSkipVerify: true}
@@ -186,12 +180,6 @@ TWINS += [
         "shop/A.cs",
         REMOVES('Policy = "ManageSettings"'),
         REMOVES('Policy = "Member"'),
-    ),
-    (
-        "html-injection",
-        "shop/a.py",
-        CONTEXT("json.dumps(request.GET)"),
-        CONTEXT("request.GET.get('q')"),
     ),
 ]
 

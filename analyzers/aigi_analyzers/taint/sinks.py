@@ -23,7 +23,7 @@ from aigi_analyzers.taint.responses import declared_type, sniffed_type
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.routes import frameworks_in, is_beyond_links
 from aigi_analyzers.taint.summary import Labels, TaintLabel
-from aigi_analyzers.taint.walk import Operands, Walk, path_of
+from aigi_analyzers.taint.walk import Operands, Walk
 
 _MOST_MAKERS = 5
 _SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
@@ -67,8 +67,6 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         labels = cleared(labels, frozenset({"html"}))
     if labels and sink.kind == "html" and _may_be_no_page(call, walk.code):
         labels = cleared(labels, frozenset({QUESTIONED}))
-    if labels and sink.kind == "html" and _is_left_to_template(call, labels):
-        labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS and _is_opted_into(call, walk.code):
         labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS:
@@ -100,13 +98,6 @@ def _may_be_no_page(call: m.Call, code: Code) -> bool:
     earlier = (each for each in code.uses(response)[:_MOST_LINKS] if each.order < call.order)
     helpers = (e.parent for e in earlier if isinstance(e.parent, m.Call))
     return any(each.parent is beside for each in helpers)
-
-
-def _is_left_to_template(call: m.Call, labels: Labels) -> bool:
-    """What a call made is put in a context. It is no markup yet, and a filter may escape it."""
-    made = call.arguments[0] if call.arguments and isinstance(call.parent, m.Entry) else None
-    is_made = isinstance(made, m.Call) and path_of(made) is None
-    return is_made and not any(each.is_spliced for each in labels)
 
 
 def _is_opted_into(call: m.Call, code: Code) -> bool:

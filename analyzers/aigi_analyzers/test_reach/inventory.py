@@ -7,7 +7,13 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.shapes import label
 from aigi_analyzers.test_reach.assertions import assertions_in
-from aigi_analyzers.test_reach.runners import is_case, is_skipped, marks_of, units_of_tests
+from aigi_analyzers.test_reach.runners import (
+    is_case,
+    is_conditional,
+    is_skipped,
+    marks_of,
+    units_of_tests,
+)
 from aigi_analyzers.test_reach.summary import DeclaredTest, SpecialCase, key_of
 
 _WORD = re.compile(r"[^\W\d]\w{2,}")
@@ -175,12 +181,9 @@ def _is_always_skipped(node: m.Node, code: Code) -> bool:
         if code.called(node) in testing.cases or code.called(node) in testing.suites:
             return any(_is_true(code.option(node, word)) for word in testing.skip_options)
     return any(
-        code.names.qualified(each) in testing.skips
-        or (
-            isinstance(each, m.Call)
-            and code.called(each) in testing.conditional_skips
-            and any(map(_is_true, each.arguments[:1]))
-        )
+        _is_true(each.arguments[0])
+        if isinstance(each, m.Call) and is_conditional(each, code)
+        else code.names.qualified(each) in testing.skips
         for each in marks
     )
 

@@ -73,6 +73,12 @@ def _skips(node: m.Call | m.Class | m.Function, code: Code) -> bool:
     return has_option or any(each in skips for each in _signs(node, code))
 
 
+def is_conditional(mark: m.Node, code: Code) -> bool:
+    """It turns its test off only where its first argument holds."""
+    is_given = isinstance(mark, m.Call) and bool(mark.arguments)
+    return is_given and code.names.qualified(mark) in code.knowledge.testing.conditional_skips
+
+
 def marks_of(holder: m.Function | m.Class, code: Code) -> list[str]:
     return list(map(code.names.qualified, holder.decorators))
 
@@ -84,10 +90,11 @@ def gives_value(unit: m.Function, code: Code) -> bool:
 def _signs(node: m.Call | m.Class | m.Function, code: Code) -> list[str]:
     if isinstance(node, m.Call):
         return [code.called(node)]
+    marks = [code.names.qualified(e) for e in node.decorators if not is_conditional(e, code)]
     if isinstance(node, m.Class):
-        return marks_of(node, code)
+        return marks
     called = [code.called(each) for each in node.body if isinstance(each, m.Call)]
-    return [*marks_of(node, code), *called, *(e.annotation or "" for e in node.parameters)]
+    return [*marks, *called, *(e.annotation or "" for e in node.parameters)]
 
 
 def _idioms_of(unit: m.Function, code: Code) -> set[str]:

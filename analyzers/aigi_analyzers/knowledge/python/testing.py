@@ -21,7 +21,7 @@ TESTING = Testing(
     skips=Patterns(
         "pytest.mark.{skip,xfail}{,()} unittest.{skip,expectedFailure}{,()} pytest.skip *.skipTest"
     ),
-    conditional_skips=Patterns("{,*.}{skipif,skipIf}{,()}"),
+    conditional_skips=Patterns("{,*.}{skipif,skipIf,xfail}{,()}"),
     class_names=Patterns("Test*"),
     shared_marks=("pytestmark",),
     automatic_option="autouse",
