@@ -443,3 +443,15 @@ def test_the_names_that_one_import_of_an_application_misses_are_one_finding(run,
     write({f"part{n}.js": f"export const size = (a) => a.length + {n};\n" for n in range(40)})
     found = run("check", "--format", "json").json["findings"]
     assert [each["rule"] for each in found].count("missing-export") == 1
+
+
+@pytest.mark.parametrize(("package", "code"), [("app", 1), ("celery", 0)])
+def test_a_package_lacks_its_own_module_unless_a_library_is_called_so(run, write, package, code):
+    write(
+        {
+            "pyproject.toml": "[project]\nname = 'a'\ndependencies = ['celery', 'apprise']\n",
+            f"back/{package}/__init__.py": "",
+            f"back/{package}/main.py": f"from {package}.schedules import daily\ndaily()\n",
+        }
+    )
+    assert run("check").code == code

@@ -173,7 +173,10 @@ class ImportChecks:
                 if target.is_certain
                 else supply.kind == "nothing"
             )
-            is_own |= target.is_certain and supplies.is_own(load.module)
+            # The importer's own package is the one that was loaded under that name.
+            is_inside = f"/{load.module.partition('.')[0]}/" in f"/{path}"
+            is_inside &= supply.kind != "declared"
+            is_own |= target.is_certain and (is_inside or supplies.is_own(load.module))
             return self._absent(index, load, target._replace(is_certain=True)) if is_own else None
         if supply.kind == "declared" or self._may_be_hidden(index, load):
             return None
