@@ -122,8 +122,9 @@ class ClassHierarchy:
         return Found((*methods, *heirs), None, certainty)
 
     def constructors(self, made: Class, *, is_inherited: bool = False) -> Found:
-        names = sorted(self._members[made.source].naming.constructors)
-        for number, name in enumerate(names or [made.name.rpartition(".")[2]]):
+        naming, own = self._members[made.source].naming, made.name.rpartition(".")[2]
+        names = [own] if naming.is_constructor(own, own) else sorted(naming.constructors)
+        for number, name in enumerate(names):
             if (found := self.member(made, name, is_inherited=is_inherited)).methods:
                 return found._replace(certainty=Certainty.PRESUMED) if number else found
         return Found()

@@ -12,10 +12,12 @@ def signature_of(unit: m.Function, code: Code) -> Signature:
     naming, given = code.knowledge.naming, _given(unit, code)
     names = {each: _name(each, index) for index, each in enumerate(given)}
     ways = [each.passing for each in given]
+    # C# lets a `params` array be given by its name.
+    named = ("keyword", "either", "rest") if naming.overloads else ("keyword", "either")
     return Signature(
         names=tuple(names.values()),
         positional=ways.count("position") + ways.count("either"),
-        by_keyword=frozenset([names[e] for e in given if e.passing in ("keyword", "either")]),
+        by_keyword=frozenset([names[e] for e in given if e.passing in named]),
         required=tuple([names[each] for each in given if _is_required(each, code)]),
         types=tuple([each.annotation or "" for each in given]) if naming.overloads else (),
         takes_rest="rest" in ways or unit in code.fact(_variadic),

@@ -94,7 +94,7 @@ class Naming(Struct, frozen=True, kw_only=True):
     """The languages of the family in which a compiler holds each call to its signature."""
 
     def is_constructor(self, name: str, owner: str) -> bool:
-        return name in self.constructors or (self.types_are_declared and name == owner)
+        return name in self.constructors or (self.overloads and name == owner)
 
     def is_on_every_object(self, name: str) -> bool:
         return name.startswith("__") or name in self.of_every_object
