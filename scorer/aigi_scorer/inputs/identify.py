@@ -71,6 +71,8 @@ PAGES = ("html", "vue", "svelte")
 _COMPANIONS = (*SCRIPTS, *PAGES, "css", "sql", "cmake")
 _PROSE = frozenset(["markdown", "rst", "latex", "text", "pseudocode", "pseudo"])
 _OBJECTIVE_C = regex(r"^[ \t]*(?:#i(?:mport|nclude)|@i\w+ |[-+] ?\(\w)", re.MULTILINE)
+# The first lines of a polyglot hand the file to its real interpreter.
+_RUNS_ITSELF = regex(r"exec\b.*\$\{?0")
 _REFLECTION = regex(r"(?:^|/)reflections?[_ -][^/]*$", re.IGNORECASE)
 _NAMED_IN_PROSE = regex(
     r"(?<![\w.])(Python|JavaScript|TypeScript|Java|C\+\+|C#|Rust|Golang"
@@ -94,8 +96,10 @@ def language_of_path(path: str) -> str | None:
 
 
 def language_of_file(path: str, text: str) -> str | None:
-    """By its name, except that MATLAB and Objective-C share an extension."""
+    """By its name, unless a shell is to run it. MATLAB and Objective-C share an extension."""
     language = language_of_path(path)
+    if language_of_shebang(text) == "shell" and is_program_language(language):
+        return language if _RUNS_ITSELF.search(text[:1000]) else "shell"
     is_matlab = language == "objective-c" and not _OBJECTIVE_C.search(text)
     return "matlab" if is_matlab else language
 
