@@ -61,6 +61,8 @@ _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
     "no-matching-overload": ((_STRICT_OVERLOADS, _BAD_CALL), ("", ANNOTATION)),
     "invalid-argument-type": (
         (r"^Argument is incorrect", ANNOTATION),
+        # The functional form of an enumeration takes a mapping too.
+        (r"`names` of `\w+\(\)`.* found `\w*(?:[Dd]ict|Mapping)", None),
         # A container takes whatever it is given.
         (r"bound method `(?:list|dict|set|deque|defaultdict)\.", ANNOTATION),
         (rf"Expected {_CHECKED_AT_RUN_TIME}[^`]*`, found {_ONE_TYPE}", _BAD_TYPE),
