@@ -12,7 +12,13 @@ from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, 
 from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
 from aigi_analyzers.semantic.code import Code, last_name
-from aigi_analyzers.semantic.guards import ABSENCES, is_fallback, is_for_some_hosts, provision_for
+from aigi_analyzers.semantic.guards import (
+    ABSENCES,
+    is_attempted,
+    is_fallback,
+    is_for_some_hosts,
+    provision_for,
+)
 from aigi_analyzers.semantic.substance import work_of
 
 _MOST_BESIDE_HELPER = 3
@@ -47,6 +53,8 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
         return replace(finding, severity="medium", confidence="medium")
     if finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code):
         return replace(finding, severity="medium", confidence="medium")
+    if _asks_if_defined(statement, finding.subject):
+        return replace(finding, severity="medium", confidence="medium")
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
     may_be_global = finding.engine == "rules" and _may_be_global(finding, code)
     # Behind a test, as of the platform or the version, it may never be looked up.
@@ -60,6 +68,13 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     if may_be_global or statement in code.flow.dead:
         return replace(finding, severity="medium", confidence="medium")
     return replace(finding, will_fail=fails)
+
+
+def _asks_if_defined(statement: m.Node, name: str) -> bool:
+    """A `try` that is there for the name's sake. Any other only hides that its work is not done."""
+    value = statement.value if isinstance(statement, m.Assign) else statement
+    is_alone = isinstance(value, m.Name) and getattr(statement.parent, "body", ()) == [statement]
+    return (is_alone or name in _OF_PYTHON_2) and is_attempted(statement)
 
 
 def _is_set_from_within(use: m.Name, code: Code) -> bool:

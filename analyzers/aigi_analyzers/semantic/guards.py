@@ -55,6 +55,15 @@ def is_fallback(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:
     )
 
 
+def is_attempted(node: m.Node) -> bool:
+    """Whether a `try` in its own function catches anything that it may raise."""
+    return any(
+        attempt.body and _spans(attempt.body, node) and any(map(_catches_all, attempt.handlers))
+        for attempt in node.ancestors()
+        if type(attempt) is m.Try and attempt.unit is node.unit
+    )
+
+
 def _catches_all(handler: m.Handler) -> bool:
     return not handler.errors or _names_any(handler.errors, ("Exception",))
 
