@@ -25,7 +25,14 @@ _COMPARISONS = {
     "-ge": ">=",
 }
 _JOINTS: dict[OneOf["or", "and"], tuple[str, ...]] = {"or": ("||", "-o"), "and": ("&&", "-a")}
-_CLASSES = {"alnum": "A-Za-z0-9", "alpha": "A-Za-z", "digit": "0-9", "lower": "a-z", "upper": "A-Z"}
+_CLASSES = {
+    "space": r"\s",
+    "alnum": "A-Za-z0-9",
+    "alpha": "A-Za-z",
+    "digit": "0-9",
+    "lower": "a-z",
+    "upper": "A-Z",
+}
 
 
 def test_command(script: Script, raw: Raw) -> m.Node:

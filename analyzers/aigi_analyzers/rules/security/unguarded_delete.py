@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
@@ -18,11 +18,13 @@ from aigi_analyzers.semantic.commands import (
     used_as,
 )
 from aigi_analyzers.semantic.scopes import binder_of
-from aigi_analyzers.semantic.word_splitting import shown, split_by_accident
+from aigi_analyzers.semantic.word_splitting import Contents, shown, split_by_accident
 
 _SYSTEM = r"/+(?:(?:bin|boot|dev|etc|home|lib|opt|root|sbin|srv|usr|usr/local|var)/?)?\*?"
 _ALL_HERE = regex(r"\.|\./|(?:\./)?\.?\*")
+_A_SPACE = regex(r"(?:==?\*)?(?:\\? |\\s|\[\\s\]|\[\[:space:\]\])\*?")
 _MOST_BINDINGS = 12
+_MOST_HOPS = 4
 
 _EVERYTHING = regex(rf"{_SYSTEM}|(?:~|\$\{{HOME\}})/?\*?")
 
@@ -56,7 +58,8 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
             yield Fault(call, reason)
         elif call in split:
             message = f"{shown(split[call])} is not quoted, so a space in it deletes another path"
-            is_unlikely = any(e(split[call], code) for e in (_is_output, _is_home, _is_split_first))
+            doubts = (_is_output, _is_home, _is_suffix, _is_split_first, _has_no_space)
+            is_unlikely = any(each(split[call], code) for each in doubts)
             yield Fault(call, message, None, "medium" if is_unlikely else "high")
         elif move and _empties_folder_after(move, command):
             yield Fault(call, "if the `cd` before it fails, this empties another folder", "medium")
@@ -73,6 +76,37 @@ def _is_home(value: m.Node, code: Code) -> bool:
     """A fixed place under the home folder, whose path seldom has a space."""
     parts = code.module.subtree(code.names.value(value))
     return {each.name for each in parts if isinstance(each, m.Name)} == {"$HOME"}
+
+
+def _is_suffix(value: m.Node, code: Code) -> bool:
+    """A setting that ends a name, as in `build$N`, is a number or a tag, and not a path."""
+    if not isinstance(value, m.Name) or code.names.bindings(value):
+        return False
+    parts = value.parent.parts if isinstance(value.parent, m.Template) else []
+    before = (first for first, second in pairwise(parts) if second is value)
+    return any(isinstance(e, m.Literal) and re.search(r"\w[-.]?$", str(e.value)) for e in before)
+
+
+def _has_no_space(value: m.Node, code: Code, hops: int = 0) -> bool:
+    """The script stops if there is one in what the value is made of."""
+    command = code.fact(commands_in).get(value)
+    name = "$PWD" if command and command.program == "pwd" else getattr(value, "name", "")
+    if name in code.fact(_tested_for_spaces) or code.fact(Contents).of(value) == "word":
+        return True
+    held = code.names.value(value)
+    parts = held.parts if isinstance(held, m.Template) else [held]
+    is_made = hops < _MOST_HOPS and parts != [value]
+    return is_made and all(_has_no_space(each, code, hops + 1) for each in parts)
+
+
+def _tested_for_spaces(code: Code) -> set[str]:
+    found: set[str] = set()
+    for branch in code.module.every(m.Branch):
+        words = branch.test.arguments if isinstance(branch.test, m.Call) else []
+        pattern = "".join(str(each.value) for each in words if isinstance(each, m.Literal))
+        if _A_SPACE.fullmatch(pattern) and code.flow.leaves(branch.body):
+            found.update(each.name for each in words if isinstance(each, m.Name))
+    return found
 
 
 def _is_split_first(value: m.Node, code: Code) -> bool:
