@@ -162,8 +162,14 @@ class Bindings:
         owner = self._flow.statement_of(binding).parent
         if type(owner) is m.Class and owner.unit is binding.unit:
             self._attributes[owner, name].append(binding)
-        elif not (type(binding) is m.Function and binding.kind == "method"):
+        elif not (type(binding) is m.Function and _is_member(binding)):
             self._scopes[binding.unit, name].append(binding)
+
+
+def _is_member(unit: m.Function) -> bool:
+    """A method, or a function that Python defines under an `if` or a `try` of a class's body."""
+    holders = (e for e in unit.ancestors() if type(e) not in (m.If, m.Branch, m.Try, m.Handler))
+    return unit.kind == "method" or type(next(holders, None)) is m.Class
 
 
 def _outer_names(module: Module) -> dict[m.Function, set[str]]:

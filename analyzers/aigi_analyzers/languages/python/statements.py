@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.python.expressions import (
     SYMBOLS,
@@ -120,19 +119,12 @@ def _function(raw: ast.FunctionDef | ast.AsyncFunctionDef) -> m.Function:
 
 def _class(raw: ast.ClassDef) -> m.Class:
     body = _block(raw.body)
-    _mark_methods(body)
+    for member in body:
+        if isinstance(member, m.Function):
+            member.kind = "method"
     bases = lower_all([*raw.bases, *(keyword.value for keyword in raw.keywords)])
     name = "" if raw.name == SCAFFOLD else raw.name
     return m.Class(name, lower_all(raw.decorator_list), bases, body)
-
-
-def _mark_methods(members: list[m.Node]) -> None:
-    """A function under an `if` or a `try` of the class's body is a method too."""
-    for member in members:
-        if isinstance(member, m.Function):
-            member.kind = "method"
-        elif isinstance(member, (m.If, m.Branch, m.Try, m.Handler)):
-            _mark_methods(children_of(member))
 
 
 def _handler(raw: ast.ExceptHandler) -> m.Handler:
