@@ -23,9 +23,6 @@ READ_BY_A_TOOL = regex(
 )
 DOCUMENTATION = regex(r"(?i)(?:^|/)(?:[\w-]*[-_])?(?:docs?|documentation)/")
 STATIC_SCRIPTS = regex(r"(?:^|/)(?:docs?(?:[_-]\w+)?|static|themes?)/.*\.js$")
-DEVELOPMENT_TOOLS = regex(
-    r"(?:^|[/._-])(?:dev-?server|webpack|vite-plugin|gulpfile|dev-?tools)[/._-]"
-)
 ENTRY_POINTS = regex(r"(?:^|/)(?:__main__|main|app|server|index|manage|[aw]sgi)\.\w+$")
 TEMPLATES = regex(r"(?:^|/)_*templates?_*/")
 MAY_NAME_OUTPUT = regex(

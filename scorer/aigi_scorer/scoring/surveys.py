@@ -7,7 +7,7 @@ change, an answer and a small program are spared none of these: their lines may 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator
 
-from aigi_analyzers.knowledge import loaders
+from aigi_analyzers.knowledge import layouts, loaders
 from aigi_analyzers.regexes import regex
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
@@ -63,7 +63,7 @@ def _stops_loading(charge: Charge, _: Program) -> bool:
 
 
 def _is_in_product(charge: Charge, program: Program) -> bool:
-    return not loaders.DEVELOPMENT_TOOLS.search(program.path_of(charge.source))
+    return not layouts.DEVELOPMENT_SERVER.search(program.path_of(charge.source))
 
 
 def _is_loaded(charge: Charge, program: Program) -> bool:
