@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -30,6 +30,7 @@ from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
 from aigi_analyzers.rules.correctness.undeclared_dependency import UNDECLARED_DEPENDENCY
 from aigi_analyzers.rules.correctness.unresolved_import import UNRESOLVED_IMPORT
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.semantic.cycles import reachable
 from aigi_analyzers.semantic.workload import CHORE_PATH
 
 _SUPPLIES: dict[str, type[Supplies]] = {"python": PythonSupplies, "javascript": ScriptSupplies}
@@ -328,7 +329,7 @@ class ImportChecks:
         """The program itself, and all that it imports, whatever their folders are called."""
         paths = self._imports.paths
         own = (n for n, e in enumerate(paths) if not _is_on_the_side(e))
-        return _reached(own, lambda index: (to for _, to in self._imports.edges[index]))
+        return set(reachable(own, lambda index: (to for _, to in self._imports.edges[index])))
 
     @cached_property
     def _started(self) -> set[int]:
@@ -347,7 +348,7 @@ class ImportChecks:
             if role_by_path(path) != "test support"
             and not (index in imported and "/index." in path)
         )
-        return _reached(starts, loaded_by)
+        return set(reachable(starts, loaded_by))
 
     def _supplies_of(self, family: str, checkout: Checkout) -> Supplies:
         if family not in self._supplies:
@@ -359,15 +360,6 @@ class ImportChecks:
 
 def _is_on_the_side(path: str) -> bool:
     return bool(_ON_THE_SIDE.search(path) or _PATTERNS.search(path))
-
-
-def _reached(starts: Iterable[int], step: Callable[[int], Iterable[int]]) -> set[int]:
-    found = list(starts)
-    seen = set(found)
-    for index in found:
-        found += (fresh := set(step(index)) - seen)
-        seen |= fresh
-    return seen
 
 
 def _finding(rule: Rule, load: Load, message: str, subject: str, *, fails: bool = False) -> Finding:

@@ -9,6 +9,7 @@ from aigi_analyzers.knowledge.layouts import FileRole
 from aigi_analyzers.linking import Edges, Member, Place, naming_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Dependency, FileFacts
+from aigi_analyzers.semantic.cycles import reachable
 
 _TEST_PATH = regex(
     r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|tests?\.\w+|conftest\.py)$"
@@ -51,12 +52,12 @@ def file_roles(members: Sequence[Member], edges: Edges, paths: Sequence[str]) ->
 
 def build_plugins(members: Sequence[Member], edges: Edges, paths: Sequence[str]) -> set[int]:
     """The files that are imported only by a build tool's configuration, at any remove."""
-    found = [index for index, path in enumerate(paths) if layouts.BUILD_CONFIGURATION.search(path)]
-    configuration, loaded = set(found), set(found)
-    for importer in found:
-        new = {to for _, to in edges[importer] if not layouts.BACK_END.search(paths[to])} - loaded
-        loaded |= new
-        found += new
+
+    def imported_by(index: int) -> list[int]:
+        return [to for _, to in edges[index] if not layouts.BACK_END.search(paths[to])]
+
+    configuration = {n for n, path in enumerate(paths) if layouts.BUILD_CONFIGURATION.search(path)}
+    loaded = set(reachable(configuration, imported_by))
     others = (index for index in range(len(members)) if index not in loaded)
     production = [index for index in others if not is_test_file(members[index])]
     return _unused(loaded - configuration, production, members, edges)

@@ -44,16 +44,15 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
         return replace(finding, will_fail=True)
     if code.fact(_is_script_of_a_page if finding.engine == "rules" else _opens_its_globals):
         return replace(finding, severity="medium", confidence="low")
-    uses = [e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line]
-    if finding.engine != "rules" and any(_is_set_from_within(each, code) for each in uses):
+    read = code.fact(_names_read).get(finding.subject, ()) if finding.engine != "rules" else ()
+    uses = [each for each in read if each.line == finding.line]
+    if any(_is_set_from_within(e, code) or _is_set_in_earlier_round(e, code) for e in uses):
         return None
-    if finding.engine != "rules" and any(_is_set_in_earlier_round(each, code) for each in uses):
-        return None
-    if finding.engine != "rules" and any(is_for_some_hosts(each, code) for each in uses):
-        return replace(finding, severity="medium", confidence="medium")
-    if finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code):
-        return replace(finding, severity="medium", confidence="medium")
-    if _asks_if_defined(statement, finding.subject):
+    if (
+        any(is_for_some_hosts(each, code) for each in uses)
+        or (finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code))
+        or _asks_if_defined(statement, finding.subject)
+    ):
         return replace(finding, severity="medium", confidence="medium")
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
     may_be_global = finding.engine == "rules" and _may_be_global(finding, code)

@@ -1,9 +1,19 @@
-"""Cycles in a graph, for recursion and for imports."""
+"""Cycles and reachability in a graph, for recursion and for imports."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 _T = TypeVar("_T", bound=Hashable)
+
+
+def reachable(starts: Iterable[_T], onward: Callable[[_T], Iterable[_T]]) -> Iterator[_T]:
+    """The starts and all that they lead to, the nearest first. It goes no further than is read."""
+    found = list(starts)
+    seen = set(found)
+    for node in found:
+        yield node
+        found += (fresh := set(onward(node)) - seen)
+        seen |= fresh
 
 
 def cycles_in(edges: Mapping[_T, Iterable[_T]]) -> list[list[_T]]:

@@ -6,7 +6,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.taint.labels import QUESTIONED
-from aigi_analyzers.taint.routes import handlers_in, registrations
+from aigi_analyzers.taint.routes import handler_around, registrations
 from aigi_analyzers.taint.summary import Labels, TaintLabel
 
 _LOOKUPS = ("get", "has", "includes")
@@ -25,12 +25,10 @@ def past_middleware(labels: Labels, sink: m.Call, code: Code) -> Labels:
     gates, named = code.fact(_gates), code.fact(_named_to_middleware)
     if not (gates or named):
         return labels
-    handlers = code.fact(handlers_in)
-    units = (each for each in sink.ancestors() if isinstance(each, m.Function))
-    route = next((handlers[each].call for each in units if each in handlers), None)
+    handler = handler_around(sink, code)
     fields = {field for field, gate in gates.items() if gate is not sink.unit}
     # A handler that a factory makes may be on any of the file's routes.
-    fields.update(field for call, field in named if route is None or call is route)
+    fields.update(field for call, field in named if handler is None or call is handler.call)
     return tuple(_questioned(each) if _field(each) in fields else each for each in labels)
 
 

@@ -70,11 +70,15 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
     return handlers
 
 
-def is_beyond_links(node: m.Node, code: Code) -> bool:
-    """Neither a link nor a form can open its route."""
+def handler_around(node: m.Node, code: Code) -> Handler | None:
     handlers = code.fact(handlers_in)
     units = (each for each in node.ancestors() if isinstance(each, m.Function))
-    handler = next((handlers[e] for e in units if e in handlers), None)
+    return next((handlers[each] for each in units if each in handlers), None)
+
+
+def is_beyond_links(node: m.Node, code: Code) -> bool:
+    """Neither a link nor a form can open its route."""
+    handler = handler_around(node, code)
     return handler is not None and _BY_SCRIPT.issuperset(_method_of(handler.call, code).split("/"))
 
 

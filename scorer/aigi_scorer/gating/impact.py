@@ -5,13 +5,14 @@ That part can only pass a change. Whatever looks wrong in it is judged again in 
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from aigi_analyzers.checkout import Checkout, Extent
 from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.semantic.cycles import reachable
 from aigi_scorer._grouping import grouped
 from aigi_scorer.gating.gate import Gate, Gated, may_fail_untested, paths_of
 from aigi_scorer.gating.index import Row, Rows, governs, index_of, linked, row_of
@@ -163,11 +164,11 @@ def _reach(changed: set[str], rows: Rows, olds: Rows) -> tuple[set[str], set[str
     for name, targets in sees.items():
         for target in targets:
             seen_by[target].append(name)
-    importers = _closure(changed, lambda name: seen_by.get(name, ()))
+    importers = set(reachable(changed, lambda name: seen_by.get(name, ())))
     lost = {e for name, old in olds.items() for e in {*old.supplies} - {*rows[name].supplies}}
     leaning = {name for name, row in rows.items() if lost and not lost.isdisjoint(row.subjects)}
     affected = importers | leaning
-    reached = _closure(affected, lambda name: sees.get(name, ()))
+    reached = set(reachable(affected, lambda name: sees.get(name, ())))
     written = {e for n in changed for e in {*rows[n].passages} - {*olds.get(n, Row()).passages}}
     reached.update(
         name
@@ -203,7 +204,7 @@ def _definers(bases: set[str], heir: str, rows: Rows, sees: Mapping[str, set[str
         may_hand_on = name == heir or any(e == "*" or e in bases for e in imported)
         return sees.get(name, ()) if may_hand_on else ()
 
-    near = _closure({heir}, leading_on) if bases else ()
+    near = set(reachable({heir}, leading_on)) if bases else ()
     return [name for name in near if not bases.isdisjoint(rows[name].classes)]
 
 
@@ -216,12 +217,4 @@ def _with_users(names: set[str], rows: Rows) -> set[str]:
             users[target] = name
             aside.remove(target)
             pending.append(target)
-    return _closure(names, lambda name: [users[name]] if name in users else ())
-
-
-def _closure(start: set[str], onward: Callable[[str], Iterable[str]]) -> set[str]:
-    found, pending = set(start), list(start)
-    for name in pending:
-        pending += (fresh := set(onward(name)) - found)
-        found |= fresh
-    return found
+    return set(reachable(names, lambda name: [users[name]] if name in users else ()))

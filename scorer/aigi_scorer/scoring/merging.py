@@ -23,10 +23,8 @@ def merged(findings: Iterable[Finding]) -> Iterator[tuple[Finding, tuple[str, ..
     unexported = {each.line for each in findings if each.rule == "missing-export"}
     for finding in findings:
         # To ty, a name that a module does not export is a member that it lacks.
-        if (finding.engine, finding.rule) == (
-            "ty",
-            "unknown-attribute",
-        ) and finding.line in unexported:
+        is_of_member = finding.engine == "ty" and finding.rule == "unknown-attribute"
+        if is_of_member and finding.line in unexported:
             continue
         # Engines agree on the line of a missing name. Two marks for left-out code are two faults.
         site = 0 if finding.rule == "undefined-name" else finding.site

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from functools import cached_property
 
+from aigi_analyzers.semantic.cycles import reachable
 from aigi_scorer.scoring.program import Program
 
 # As the end of a dotted name or a path, as a file, or as `module:function`. With the name
@@ -22,11 +23,7 @@ class Users:
 
     def with_importers(self, index: int) -> Iterator[int]:
         """The source, and all that load it, at any remove."""
-        found, seen = [index], {index}
-        for each in found:
-            yield each
-            found += (new := [by for by in self._importers[each] if by not in seen])
-            seen.update(new)
+        return reachable([index], lambda each: self._importers[each])
 
     def is_named_as_module(self, index: int) -> bool:
         """An import that we have followed, to it or to a namesake, does not count."""
