@@ -273,10 +273,25 @@ def test_many_inferred_failures_in_tested_code_are_one_doubt(run, write, around,
     assert [(each["severity"], each["will_fail"]) for each in charged(run)] == ranks
 
 
+@pytest.mark.parametrize(("around", "rank"), [({}, ("high", True)), (TESTED, ("medium", False))])
+def test_a_pipeline_has_compiled_the_code(run, write, around, rank):
+    text = "package main\nfunc twice(a int) int { return a * 2 }\nfunc main() { twice(1, 2) }\n"
+    write({**PYPROJECT, **around, "steps.py": APPLICATION, "main.go": text})
+    assert [(each["severity"], each["will_fail"]) for each in charged(run)] == [rank]
+
+
+@pytest.mark.parametrize(
+    ("path", "rules"),
+    [("main.py", ["path-traversal"]), ("tools/main.py", []), ("debug_files.py", [])],
+)
+def test_only_what_is_shipped_is_open_to_attack(run, write, path, rules):
+    assert blocking(run, write, {"steps.py": APPLICATION, path: READ("print(name)")}) == rules
+
+
 def test_a_survey_is_charged_for_a_tangle_alone(run, write):
     loops = "    for b in a.k{0}:\n        for c in b:\n"
     nest = loops + "            if c.x:\n                if c.y{0}: c.go()\n"
-    sizes = {"mild": 3, "tangled": 5}
+    sizes = {"mild": 3, "tangled": 5, "worst": 8}
     write(
         {
             f"{name}.py": "def f(a):\n" + "".join(map(nest.format, range(n)))
@@ -285,8 +300,9 @@ def test_a_survey_is_charged_for_a_tangle_alone(run, write):
     )
     write({**PYPROJECT, "steps.py": APPLICATION})
     found = run("check", "--format", "json").json["findings"]
-    ranks = {e["path"]: e["charged"] for e in found if e["rule"] == "complex-function"}
-    assert ranks == {"mild.py": False, "tangled.py": True}
+    tangles = (each for each in found if each["rule"] == "complex-function")
+    ranks = {each["path"]: each["charged"] and each["severity"] for each in tangles}
+    assert ranks == {"mild.py": False, "tangled.py": "low", "worst.py": "medium"}
 
 
 def test_one_files_unchecked_paths_are_one_finding(run, write):

@@ -1,5 +1,6 @@
 """What a finding costs, by the kind of code that it is in: a test, a tool, an application."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -10,14 +11,17 @@ from aigi_analyzers.knowledge.layouts import (
     PIPELINE,
     is_loaded_by_runner,
 )
+from aigi_analyzers.knowledge.loaders import DOCUMENTATION, READ_BY_A_TOOL
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.deleted_module import DELETED_MODULE
 from aigi_analyzers.rules.correctness.failing_test import FAILING_TEST
+from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.weakened_test import WEAKENED_TEST
 from aigi_analyzers.scales import GRAVE, TYPESCRIPT
 from aigi_analyzers.semantic.made_up_values import is_made_up
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.program import Program
+from aigi_scorer.scoring.users import Users
 
 # These matter where strangers can reach the program, which is not on a developer's machine.
 _OF_DEPLOYMENT = frozenset(
@@ -35,11 +39,14 @@ def by_role(charges: Iterable[Charge], program: Program) -> Iterator[Charge]:
     """Each charge as it stands, or shown at no cost, or left out."""
     # Tests are exempt so that deleting one never pays. With nothing else there, they are the code.
     spares_tests = any(u.work for _, u in program.production(program.measuring("correctness")))
+    users = Users(program)
     for charge in charges:
         index, finding = charge.source, charge.finding
         is_test = (index, finding.unit) in program.roles.test_units
         is_test = is_test and spares_tests and bool(program.members[index].facts.checks)
-        if _counts_anywhere(charge, program) or _stops_tests_loading(charge, program):
+        if charge.blocks and charge.rule is SYNTAX_ERROR and _is_unread_data(index, program, users):
+            yield charge.lowered("medium").only_shown()
+        elif _counts_anywhere(charge, program) or _stops_tests_loading(charge, program):
             yield charge
         elif is_test or program.role_of(index) == "test support":
             # A type error in a test still fails the project's build.
@@ -58,6 +65,22 @@ def is_presumed(charge: Charge) -> bool:
     In a small program that is the point of the code. In an application it is seldom so.
     """
     return charge.finding.confidence != "high" and not charge.finding.will_fail
+
+
+def _is_unread_data(index: int, program: Program, users: Users) -> bool:
+    entry, path = program.entries[index], program.path_of(index)
+    if entry.snippet.language not in ("json", "yaml") or entry.snippet.is_in_answer:
+        return False
+    if path.endswith((".html", ".htm")):
+        # No browser reads YAML, so it is the page's example.
+        return entry.snippet.language == "yaml"
+    if entry.is_recipe or READ_BY_A_TOOL.search(path) or not program.is_application:
+        return False
+    # Code that loads a whole folder names the folder.
+    folder, name = posixpath.split(path)
+    names = [name, *[f"{posixpath.basename(folder)}/"] * bool(folder)]
+    is_named = any(users.is_named(each, {index}) for each in names)
+    return bool(DOCUMENTATION.search(path)) or not is_named
 
 
 def _counts_anywhere(charge: Charge, program: Program) -> bool:

@@ -15,7 +15,6 @@ from aigi_scorer.scoring.basis import Basis
 from aigi_scorer.scoring.causes import with_causes
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.classes import Classes
-from aigi_scorer.scoring.conventions import as_tested
 from aigi_scorer.scoring.coverage_debts import coverage_charges
 from aigi_scorer.scoring.curve import SCORE_NAMES, Account, Debt
 from aigi_scorer.scoring.entries import Entry
@@ -27,8 +26,6 @@ from aigi_scorer.scoring.project_facts import NO_PROJECT, ProjectFacts
 from aigi_scorer.scoring.redaction import Redactor
 from aigi_scorer.scoring.roles import by_role
 from aigi_scorer.scoring.structure_debts import structure_charges
-from aigi_scorer.scoring.surveys import as_surveyed
-from aigi_scorer.scoring.unused_files import by_use
 from aigi_scorer.settings import Scope, Settings, innermost
 
 Status = Literal["scored", "nothing_to_score", "incomplete"]
@@ -69,10 +66,13 @@ class Scorecard:
             scopes=self._scopes,
         )
         found = (finding_charges, structure_charges, *[coverage_charges] * follows_tests)
-        surveyed = as_surveyed((c for find in found for c in find(self.program)), self.program)
-        owed = by_role(by_use(surveyed, self.program), self.program)
-        charges = [charge for charge in owed if _is_measured(charge, self.program)]
-        charges = self.as_set(as_tested(charges, self.program))
+        owed = by_role((charge for find in found for charge in find(self.program)), self.program)
+        charges: Sequence[Charge] = [each for each in owed if _is_measured(each, self.program)]
+        if self.program.is_surveyed:
+            from aigi_scorer.scoring.survey import as_surveyed
+
+            charges = as_surveyed(charges, self.program)
+        charges = self.as_set(charges)
         self.hidden = _hidden(charges, self.program)
         seen = (c for c in charges if c.source not in self.hidden or c.rule.dimension != "coverage")
         self.charges = list(with_causes(seen, self.program))
