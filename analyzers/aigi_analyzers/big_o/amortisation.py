@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.big_o.contests.idioms import turns_aside
 from aigi_analyzers.big_o.induction import Move, Moves, move_of, runs_every_time, ways_of
 from aigi_analyzers.big_o.inference import Estimate, Inference, multiplied
@@ -13,7 +15,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import written
 
 
-class Iterations(NamedTuple):
+class Iterations(Struct, frozen=True):
     total: Estimate
     text: str
     is_total_over: Callable[[m.Node], bool] | None = None

@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterator
 from itertools import takewhile
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from aigi_analyzers.big_o.arithmetic import distance, is_midpoint, literal, plain
 from aigi_analyzers.big_o.inference import Estimate, Inference, joined, of_size
@@ -35,7 +37,7 @@ _BY_CHANGE: dict[str, Move] = {"take": "take", "add": "up"}
 _BY_SUBJECT: dict[str, Move] = {"slice": "down", "copy": "down", "divide": "shrink"}
 
 
-class Span(NamedTuple):
+class Span(Struct, frozen=True):
     """A loop that moves one counter by a step, whether by a range or by a test."""
 
     counter: m.Node

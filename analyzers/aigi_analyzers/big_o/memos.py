@@ -1,7 +1,8 @@
 """Tables that keep a search from doing anything twice, and how many states they can hold."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.big_o.arithmetic import literal, spelling
 from aigi_analyzers.big_o.inference import Inference, multiplied
@@ -13,7 +14,7 @@ _ATTEMPTS = frozenset({m.Switch, m.Try, m.Assign, m.Logical})
 _MOST_PARTS = 30
 
 
-class Memo(NamedTuple):
+class Memo(Struct, frozen=True):
     variable: Variable
     table: m.Node
     keys: list[m.Node]

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from math import log2
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.big_o.amortisation import keeps_table
 from aigi_analyzers.big_o.contests.idioms import compresses_path, is_range_query, swaps
@@ -30,7 +31,7 @@ _MANY = 1000
 _SEVERAL = 4
 
 
-class Recursion(NamedTuple):
+class Recursion(Struct, frozen=True):
     calls: Growth
     depth: Growth
     text: str

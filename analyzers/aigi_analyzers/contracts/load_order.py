@@ -6,7 +6,8 @@ Loading is played through as Python and ES modules do it. Only what surely runs 
 import posixpath
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.contracts.summary import Load
 from aigi_analyzers.linking.imports import Imports
@@ -21,7 +22,7 @@ _ENTRY_NAMES = ("main", "__main__", "index", "server", "app", "wsgi", "asgi")
 _HOISTED = -1
 
 
-class _Step(NamedTuple):
+class _Step(Struct, frozen=True):
     order: int
     module: int
     name: str = ""
@@ -29,7 +30,7 @@ class _Step(NamedTuple):
     site: Site | None = None
 
 
-class _Failure(NamedTuple):
+class _Failure(Struct, frozen=True):
     reader: int
     step: _Step
 

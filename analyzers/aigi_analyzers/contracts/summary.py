@@ -2,11 +2,13 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee, Reference, ResultUse, Site
 
 
-class Promise(NamedTuple):
+class Promise(Struct, frozen=True, array_like=True):
     """What a caller can count on, besides the signature."""
 
     is_async: bool
@@ -27,7 +29,7 @@ class ContractCall(Compact, frozen=True):
     """Its file tells the compiler to check no types."""
 
 
-class Imported(NamedTuple):
+class Imported(Struct, frozen=True, array_like=True):
     target: Reference
     site: Site
     is_caught: bool
@@ -47,7 +49,7 @@ class Load(NamedTuple):
     is_file: bool = False
 
 
-class TopLevel(NamedTuple):
+class TopLevel(Struct, frozen=True, array_like=True):
     """What happens as a module loads, besides its imports."""
 
     bound: tuple[tuple[str, int], ...] = ()

@@ -14,14 +14,16 @@ from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 _Plugin = Callable[[Any], Any]
 """Takes bandit's `Context`, and gives its `Issue` or None."""
 _IMPORTING = Lock()
 
 
-class Bandit(NamedTuple):
+class Bandit(Struct, frozen=True):
     plugins: Mapping[str, list[tuple[str, _Plugin]]]
     """By the kind of node that they look at, each with its code."""
     context: Callable[[dict[str, Any]], Any]

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.linking import Place
@@ -24,7 +25,7 @@ _T = TypeVar("_T")
 _MOST_TARGETS = 8
 
 
-class Edge(NamedTuple):
+class Edge(Struct, frozen=True):
     target: Place
     certainty: Certainty
     signature: Signature

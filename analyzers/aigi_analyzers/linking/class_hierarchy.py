@@ -6,6 +6,8 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.linking import Member, Place
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.results import UnitFacts
@@ -39,7 +41,7 @@ class Found(NamedTuple):
     certainty: Certainty = Certainty.PROVEN
 
 
-class _Members(NamedTuple):
+class _Members(Struct, frozen=True):
     definitions: list[tuple[int, ClassSymbol]]
     methods: dict[str, list[Place]]
     fields: dict[str, tuple[int, Reference]]

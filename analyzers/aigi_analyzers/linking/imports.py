@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
@@ -33,7 +34,7 @@ class Resolution(NamedTuple):
     """Otherwise it takes a search path that we cannot see."""
 
 
-class ImportList(NamedTuple):
+class ImportList(Struct, frozen=True, array_like=True):
     """All that must be known of a file to tell what it imports."""
 
     language: str

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.knowledge import layouts
 from aigi_analyzers.knowledge.layouts import FileRole
@@ -18,7 +19,7 @@ _TEST_PATH = regex(
 _HEADER = 300
 
 
-class Roles(NamedTuple):
+class Roles(Struct, frozen=True):
     test_sources: frozenset[int]
     test_units: frozenset[Place]
     testers: frozenset[int]

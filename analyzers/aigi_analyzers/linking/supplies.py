@@ -6,6 +6,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.knowledge.tables.packages import Ecosystem
 from aigi_analyzers.linking.file_tree import FileTree, folders_above, joined
 from aigi_analyzers.manifests import Lock, Manifest
@@ -25,7 +27,7 @@ class Supply(NamedTuple):
     """More than the manifest's silence shows that nothing supplies it."""
 
 
-class Scope(NamedTuple):
+class Scope(Struct, frozen=True):
     """What the manifests in and above one folder say."""
 
     declared: dict[str, str]

@@ -3,7 +3,9 @@
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from aigi_analyzers.linking.file_tree import FileTree, folders_above, joined
 from aigi_analyzers.manifests import strings_in, table_at
@@ -14,7 +16,7 @@ _CONFIG = regex(r"[tj]sconfig(?:\..+)?\.json")
 _MOST_EXTENDED = 16
 
 
-class PathOptions(NamedTuple):
+class PathOptions(Struct, frozen=True):
     """Its folders are from the root. Its targets are as they are written."""
 
     folder: str

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from math import inf
 from operator import add, mul, sub
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
@@ -23,7 +24,7 @@ _MOST_SOURCES = 8
 _MOST_PARTS = 40
 
 
-class Length(NamedTuple):
+class Length(Struct, frozen=True):
     least: float
     most: float
     """A converted number counts as its least: its range is seldom that of its type."""

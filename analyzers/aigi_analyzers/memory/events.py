@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.memory.buffers import fills_of, is_fill, made_by
@@ -14,7 +16,7 @@ Action = Literal["make", "release", "use", "set", "forget", "escape", "call"]
 _LONGEST_PATH = 4
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True):
     kind: Action
     pointer: str
     node: m.Node

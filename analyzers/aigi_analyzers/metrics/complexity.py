@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
@@ -40,7 +42,7 @@ def decisions(node: m.Node) -> int:
     return _DECISIONS[type(node)](node) if type(node) in _DECISIONS else 0
 
 
-class Readability(NamedTuple):
+class Readability(Struct, frozen=True):
     cognitive: int
     """After SonarSource's paper."""
     flow: int

@@ -1,14 +1,15 @@
 """Passages that stand in more than one place."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.linking import Member, Place
 from aigi_analyzers.linking.roles import Roles
 from aigi_analyzers.results import Passage
 
 
-class Copy(NamedTuple):
+class Copy(Struct, frozen=True):
     place: Place
     passage: Passage
     """Its start, but with the length and the last line of the whole copy."""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.commands import Usage
@@ -23,7 +24,7 @@ _SOURCE_FILE = regex(r"\.(?:ya?ml|sh|py|[cm]?[jt]sx?)\b")
 _THIS_MACHINE = regex(r"[ /@](?:localhost|127\.0\.0\.1|\[::1\])[ :/]")
 
 
-class Command(NamedTuple):
+class Command(Struct, frozen=True):
     call: m.Call
     program: str
     words: list[str]

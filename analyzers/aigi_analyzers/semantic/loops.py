@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
@@ -14,7 +15,7 @@ _MOST_BINDINGS = 8
 _GROWING = ("append", "push", "extend", "insert", "unshift", "add", "update")
 
 
-class Scan(NamedTuple):
+class Scan(Struct, frozen=True):
     place: m.Node
     items: m.Node
     key: m.Node

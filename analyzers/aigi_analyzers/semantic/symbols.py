@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.semantic.compact import Compact
@@ -105,7 +106,7 @@ class Signature(NamedTuple):
         return missing and f"needs `{missing}`, and is not given it"
 
 
-class FunctionSymbol(NamedTuple):
+class FunctionSymbol(Struct, frozen=True, array_like=True):
     label: str = ""
     """Its qualified name, with `#` and a number if that name is not its alone. The ledger
     renumbers units, and may put a newer one of that name in its place."""
@@ -122,7 +123,7 @@ def unlabelled(label: str) -> str:
     return name if number.isdecimal() else label
 
 
-class ClassSymbol(NamedTuple):
+class ClassSymbol(Struct, frozen=True, array_like=True):
     """A class, one part of a class, or an object that is written out with its methods."""
 
     name: str
@@ -137,7 +138,7 @@ class ClassSymbol(NamedTuple):
     enforces_abstract: bool = False
 
 
-class Linkage(NamedTuple):
+class Linkage(Struct, frozen=True, array_like=True):
     """What a file gives to, and takes from, the files that it sees without binding each name."""
 
     offers: frozenset[str] = frozenset()
@@ -149,7 +150,7 @@ class Linkage(NamedTuple):
     """The names that it does not define, dotted through its imports."""
 
 
-class FileSymbols(NamedTuple):
+class FileSymbols(Struct, frozen=True, array_like=True):
     """Its functions are not here: each unit has its own `FunctionSymbol`."""
 
     imports: tuple[tuple[str, Reference], ...] = ()

@@ -5,7 +5,8 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.regexes import regex
 
@@ -33,7 +34,7 @@ MAKES_FILES = regex(
 )
 
 
-class Start(NamedTuple):
+class Start(Struct, frozen=True):
     runner: str
     folder: str
     """From where the command begins."""

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
@@ -18,7 +19,7 @@ _MOST_BINDINGS = 8
 _OF_VARIABLES = frozenset({m.Assign, m.Parameter})
 
 
-class _Actions(NamedTuple):
+class _Actions(Struct, frozen=True):
     """Whatever the test has done before an assertion: all of it, or what mentions a name."""
 
     mention: tuple[type[m.Node], str] | None = None
@@ -27,7 +28,7 @@ class _Actions(NamedTuple):
 _Lead = m.Node | _Actions
 
 
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True):
     """What one piece of code tells. Many assertions of a test rest on the same pieces."""
 
     nodes: list[m.Node]

@@ -1,6 +1,6 @@
 """Follow the tests of a whole program."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.languages.parsed import within_stack
@@ -11,7 +11,7 @@ from aigi_analyzers.source import Limits
 from aigi_analyzers.test_reach.summary import UnitReach
 
 
-class Reach(NamedTuple):
+class Reach(Struct, frozen=True):
     units: dict[Place, UnitReach]
     failures: dict[int, str]
     """For a source whose tests could not all be followed, the reason."""

@@ -30,7 +30,7 @@ class UnitPaths(NamedTuple):
         return self._replace(encoded=msgpack.encode(replace(self.ir, body=kept)))
 
 
-class UnitReach(NamedTuple):
+class UnitReach(Struct, frozen=True):
     lines: frozenset[int] = frozenset()
     branches: frozenset[int] = frozenset()
     """Indexes into those of the unit's `FunctionIR`."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.patterns import NOTHING
@@ -17,7 +18,7 @@ _MOST_NODES = 200
 _MOST_EARLIER = 8
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     """A read of the surroundings, and a decision that hangs on it."""
 
     node: m.Node

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer.errors import ScorerError
@@ -14,7 +15,7 @@ _LINE = regex(r'(?m)^[ \t]*(?:"([^"\n]+)"|([^\s#]\S*))[ \t](.*linguist-.*)')
 _SETTING = regex(r"(?<!\S)([-!]?)(linguist-\w+)(?:=(\S*))?")
 
 
-class _Rule(NamedTuple):
+class _Rule(Struct, frozen=True):
     home: Path
     pattern: str
     attribute: str

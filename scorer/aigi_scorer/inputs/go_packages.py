@@ -5,7 +5,8 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.project import Project
@@ -14,7 +15,7 @@ from aigi_scorer.inputs.project import Project
 _SOURCES = (".go", ".s")
 
 
-class GoPackage(NamedTuple):
+class GoPackage(Struct, frozen=True):
     path: str
     """What it is imported by."""
     files: list[str]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property, partial
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
@@ -144,7 +144,7 @@ class _Version:
         return len(self.words & newer.words) > _ALIKE * len(self.words)
 
 
-class _Function(NamedTuple):
+class _Function(Struct, frozen=True):
     version: int
     number: int
     unit: UnitFacts

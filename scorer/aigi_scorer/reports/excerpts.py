@@ -1,7 +1,8 @@
 """The scored code, line by line, with secrets masked."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.source import SCAFFOLD
 from aigi_scorer.scoring.entries import Entry
@@ -12,7 +13,7 @@ _LONGEST_LINE = 400
 Place = tuple[str, int]
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     place: Place
     """Where it stands in the user's files."""
     unmasked: str

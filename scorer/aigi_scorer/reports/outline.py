@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from aigi_scorer._grouping import grouped
 from aigi_scorer._printing import some_of
 from aigi_scorer.reports.document import Document
@@ -20,12 +22,12 @@ _RULES_NAMED = 2
 _LEAST_LOSS = 0.2
 
 
-class Section(NamedTuple):
+class Section(Struct, frozen=True):
     title: str
     rules: list[Repeats]
 
 
-class Outline(NamedTuple):
+class Outline(Struct, frozen=True):
     stopping: Section
     bugs: Section
     upkeep: Section

@@ -1,7 +1,6 @@
 """Test idioms, and what a unit test cannot do for real."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -9,7 +8,7 @@ from aigi_analyzers.knowledge.patterns import NOTHING, Patterns
 from aigi_analyzers.knowledge.tables.semantics import Semantics
 
 
-class Input(NamedTuple):
+class Input(Struct, frozen=True):
     """Something that code reads from its surroundings, where a test would like to choose it."""
 
     what: str

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.knowledge.python.stubs import CLOSED_BASES, PLAIN_DECORATORS, VALIDATING_BASES
 from aigi_analyzers.languages.parsed import within_stack
@@ -39,7 +40,7 @@ _WITH_PRIVATE_MEMBERS = ("unittest.", "threading.", "enum.", "typing.NamedTuple"
 _MOST_HOPS, _MOST_RELATIVES, _MOST_PACKAGE_FILES = 8, 60, 1_200
 
 
-class Definition(NamedTuple):
+class Definition(Struct, frozen=True):
     path: str
     node: ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -49,7 +50,7 @@ class Definition(NamedTuple):
         return self.path.split("/")[1] if self.path.startswith(INSTALLED) else ""
 
 
-class Ancestry(NamedTuple):
+class Ancestry(Struct, frozen=True):
     classes: list[Definition]
     text: str
     """Of them all."""

@@ -4,7 +4,8 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.languages.python.grammar import parse_tree
@@ -16,7 +17,7 @@ _WORD = regex(r"\w+")
 _MOST_ROUNDS = 20
 
 
-class _Statement(NamedTuple):
+class _Statement(Struct, frozen=True):
     """Of the top level, less what no other file can tell."""
 
     text: str

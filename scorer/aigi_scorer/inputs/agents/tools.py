@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.naming import as_range
 from aigi_scorer.inputs.repair.edits import PATCH_START
@@ -37,7 +39,7 @@ class Argument(NamedTuple):
     """The text ended within it."""
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     """Code, as a fence would hold it."""
 
     info: str

@@ -3,10 +3,10 @@
 A telling pattern belongs to one language. A suggestive one is shared with a few others.
 """
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Signature(NamedTuple):
+class Signature(Struct, frozen=True):
     telling: tuple[str, ...]
     suggestive: tuple[str, ...] = ()
 

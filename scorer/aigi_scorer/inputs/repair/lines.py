@@ -40,21 +40,21 @@ class Line(NamedTuple):
         return self._replace(text=text)
 
 
-class Hunk(NamedTuple):
+class Hunk(Struct, frozen=True):
     """One change of an edit."""
 
     old: list[Line]
     new: list[Line]
 
 
-class Edit(NamedTuple):
+class Edit(Struct, frozen=True):
     hunks: list[Hunk]
     name: str | None
     is_new: bool = False
     """It adds the file, so its one hunk is all of that."""
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     """What is known of a fragment from outside it."""
 
     language: str
