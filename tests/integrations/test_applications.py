@@ -25,10 +25,9 @@ EFFECT = """import {{ useEffect }} from "react";
 export const useIt = (f, bus) => useEffect(() => {{ {} }});
 """
 TASKS = """import asyncio, time
-{}
-async def watch(job):
-    time.sleep(job.delay)
-    await asyncio.gather(*job.parts)
+async def watch({0}):
+    time.sleep({0}.delay)
+    await asyncio.gather(*{0}.parts)
 """
 SIGN_IN = """import bcrypt from "bcrypt";
 export const enter = async (req, salt) => bcrypt.{}Sync(req.body.password, salt);
@@ -83,7 +82,7 @@ def found(files, rule):
             'def f(a):\n    return "%s %s" % (a,)\n',
             "def f(a=[]):\n    return list(a)\n",
         ),
-        ("blocking-in-async", "a.py", TASKS.format(""), TASKS.format('@app.on_event("startup")')),
+        ("blocking-in-async", "a.py", TASKS.format("request"), TASKS.format("job")),
         ("blocking-in-async", "a.js", SIGN_IN.format("compare"), SIGN_IN.format("hash")),
         (
             "changed-while-iterating",

@@ -40,8 +40,6 @@ export class Account {{
   name(bearer) {{ return jwt.decode({}).sub; }}
 }}
 """.format
-WIPE = '#!/bin/bash\nplace="{}/cache"\nif [ -d {} ]; then\n  rm -rf $place\nfi\n'.format
-VETS = '#!/bin/bash\nif [[ {} ]]; then {}; fi\nplace="{}/cache"\nrm -rf $place\n'.format
 ONWARD = """from django.shortcuts import redirect
 def done(request):
     return redirect(request.POST["{}"])
@@ -147,14 +145,6 @@ BY_TEXT = {
     ],
     "open-redirect": [("shop/views.py", ONWARD("page"), ONWARD("next"))],
     "unverified-token": [("shop/a.js", DECODE("this.bearer"), DECODE("bearer"))],
-    "unguarded-delete": [
-        ("a.sh", WIPE("$HOME", '"$place"'), WIPE("$1", '"$place"')),
-        ("a.sh", WIPE("$1", "$place"), WIPE("$1", '"$place"')),
-        ("a.sh", *(f"#!/bin/bash\nrm -rf stage{each}$WORKER/logs\n" for each in ("", "/"))),
-        ("a.sh", VETS(r"$PWD =~ \ ", "exit 1", "$(pwd)"), VETS(r"$PWD =~ \ ", "ls", "$(pwd)")),
-        ("a.sh", *(VETS('"$STORE" == *" "*', "exit 1", each) for each in ("$STORE", "$STORE/$1"))),
-        ("a.sh", *(VETS(f"$1 =~ [[:{each}:]]", "exit 1", "$1") for each in ("space", "digit"))),
-    ],
 }
 TWINS = [(rule, *each) for rule, twins in BY_TEXT.items() for each in twins]
 TWINS += [

@@ -25,9 +25,9 @@ from aigi_analyzers.semantic.waits import (
     has_other_tasks,
     is_per_item,
     is_per_row,
+    is_served,
     must_not_block,
     request_handlers,
-    shares_loop,
 )
 
 _MOST_ARGUMENTS = 8
@@ -92,7 +92,7 @@ def _exposure(call: m.Call, loop: m.Node | None, code: Code) -> Exposure | None:
         return None
     is_batched = ways[1] and can_be_batched(call, code)
     is_shared = ways[2] and code.fact(has_other_tasks)
-    evidence = is_batched and is_per_row(call, code), is_shared and shares_loop(call, code)
+    evidence = is_batched and is_per_row(call, code), is_shared and is_served(call, code)
     return Exposure(*ways, site_of(call, code), written(call), is_batched, is_shared, *evidence)
 
 

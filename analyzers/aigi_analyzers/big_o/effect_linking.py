@@ -110,8 +110,7 @@ def _taken_on(own: EffectSummary, call: _Call, callee: EffectSummary) -> EffectS
         own = replace(own, waits_for=_graver(own.waits_for, callee.waits_for), is_thin=is_thin)
     if is_unconditional and not must_not_block:
         blocks_on, stalls = own.blocks_on or callee.blocks_on, own.stalls or callee.stalls
-        hashes = own.hashes_password or callee.hashes_password
-        own = replace(own, blocks_on=blocks_on, stalls=stalls, hashes_password=hashes)
+        own = replace(own, blocks_on=blocks_on, stalls=stalls)
     return own
 
 
@@ -178,7 +177,7 @@ def _waits(place: Place, call: Exposure, callee: EffectSummary) -> Iterator[_Lin
     if callee.blocks_on and call.must_not_block:
         message = f"`{call.written}` blocks the event loop, through `{callee.blocks_on}`"
         confidence = charged_if(call.has_other_tasks)
-        is_evident = callee.hashes_password or (call.shares_loop and callee.stalls)
+        is_evident = call.is_served and callee.stalls
         yield _LinkedFault(
             place, blocking_in_async, call.site, message, None, confidence, is_evident
         )

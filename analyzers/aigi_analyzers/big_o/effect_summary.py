@@ -40,7 +40,7 @@ class Exposure(NamedTuple):
     can_be_batched: bool
     has_other_tasks: bool
     is_per_row: bool
-    shares_loop: bool
+    is_served: bool
 
 
 class CallSite(Compact, frozen=True):
@@ -78,7 +78,6 @@ class EffectSummary(Compact, frozen=True):
     """It is a few statements around one round trip, so a form for many items is easy to write."""
     stalls: bool = False
     """What it blocks on is slow."""
-    hashes_password: bool = False
 
     @property
     def is_costly(self) -> bool:

@@ -42,7 +42,6 @@ def effects_of(unit: m.Function, code: Code) -> EffectSummary:
         call_sites,
         is_thin,
         any(code.called(each) in code.knowledge.costs.stalling for each in blocking),
-        any(code.called(each) in code.knowledge.costs.password_hashes for each in blocking),
     )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from shlex import join
 
+from msgspec.structs import replace
+
 from aigi_analyzers.configuration.document import ELISION, Document, finding_at, quoted
 from aigi_analyzers.configuration.instructions import Instruction, instructions_in
 from aigi_analyzers.configuration.scripts import SOME_WORD, Script, check_script
@@ -106,7 +108,8 @@ def _settings(instruction: Instruction, build: Build) -> Iterator[Finding]:
         if value is not None:
             build.variables[name] = build.expanded(value)
         if value in _TLS_OFF.get(name, ()):
-            yield finding_at("unverified-tls", line, f"`{name}` turns certificate checks off")
+            finding = finding_at("unverified-tls", line, f"`{name}` turns certificate checks off")
+            yield replace(finding, is_evident=instruction.name == "ENV")
         if is_credential_name(name):
             yield from _credential(instruction, line, name, value)
 

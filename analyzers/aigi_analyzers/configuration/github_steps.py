@@ -42,6 +42,7 @@ _VERSION = re.compile(r"(?:[\w-]+/)?v?\d[\w.-]*")
 # The ref names the tool or the channel to install, as their own instructions have it.
 _CHOSEN_BY_REF = ("dtolnay/rust-toolchain", "dtolnay/install", "taiki-e/install-action")
 _WORKING_BRANCHES = ("main", "master", "develop", "development", "dev", "trunk", "HEAD")
+_OF_GITHUB = ("actions/", "github/")
 _OWNER = re.compile(r"github\.repository(?:_owner)? *[=!]= *'([\w-]+)")
 _INPUT = re.compile(r"(?:github\.event\.)?inputs\.([\w-]+)")
 _OPEN: tuple[Severity, Confidence] = "critical", "high"
@@ -60,19 +61,24 @@ def unpinned_action(uses: Item, document: Document) -> Iterator[Finding]:
         yield document.refusal("invalid-configuration", uses.line, message)
     elif not (_VERSION.fullmatch(version) or action in _CHOSEN_BY_REF):
         # Any other name, such as `beta` or `stable`, may be how its maker releases it.
-        is_sure = version in _WORKING_BRANCHES and not _is_owners(action, document.source.text)
+        is_trusted = action.startswith(_OF_GITHUB) or _is_owners(action, document.source.text)
+        is_sure = version in _WORKING_BRANCHES and not is_trusted
         confidence: Confidence = "high" if is_sure else "medium"
         message = f"{quoted(uses.text)} follows a branch"
         yield finding_at("unpinned-action", uses.line, message, None, confidence)
-    elif not action.startswith(("actions/", "github/")):
+    elif not action.startswith(_OF_GITHUB):
         message = f"{quoted(uses.text)} follows a tag, which its owner can move"
         yield finding_at("unpinned-action", uses.line, message, "low", "low")
 
 
 def _is_owners(action: str, workflow: str) -> bool:
-    """A condition names the owner. A reusable workflow is as a rule theirs, as is all beside it."""
+    """A condition names the owner, or the action lies where a project keeps those for itself.
+
+    A reusable workflow is as a rule the owner's, as is all beside it.
+    """
     owner, name, *_ = action.split("/")
-    return f"{owner}/{name}/.github/workflows/" in workflow or owner in _OWNER.findall(workflow)
+    is_shared = re.search(rf"{re.escape(f'{owner}/{name}')}/(?:\.github|actions)/", workflow)
+    return bool(is_shared) or owner in _OWNER.findall(workflow)
 
 
 class Steps:

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from aigi_analyzers.configuration.document import finding_at
-from aigi_analyzers.knowledge.layouts import BUNDLED_SERVICE, DEPLOYED_SETTINGS, TRIAL
+from aigi_analyzers.knowledge.layouts import (
+    BUNDLED_SERVICE,
+    DEPLOYED_SETTINGS,
+    ENVIRONMENT_FILE,
+    PRODUCTION,
+    TRIAL,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Secret
 from aigi_analyzers.semantic.credentials import (
@@ -24,7 +30,6 @@ from aigi_analyzers.source import Source
 _TEMPLATE = regex(r"[._-](?:example|sample|template|tmpl|dist|defaults)(?:\.\w+)?$")
 # These start their own services, and throw them away.
 _STARTS_SERVICES = regex(r"compose[\w.-]*\.ya?ml$|\.github/workflows/|\.gitlab-ci\.yml$")
-_PRODUCTION = regex(r"(?:\b|_)prod(?:uction)?(?:\b|_)")
 _LOCAL_HOST = regex(r"@(?:[\w-]+|127\.0\.0\.1)(?:[:/\s\"']|$)")
 _EXAMPLE_KEY = regex(r"""[\s-]*["']?(?:x-)?examples?["']?\s*:""")
 _COMMENT = regex(r"\s*(?:#|;|//|<!--)")
@@ -34,10 +39,22 @@ _MOST_LINES_UP = 60
 def secrets_in(source: Source) -> Iterator[Finding]:
     lines: list[str] = []
     for found, secret in located(secrets_in_data(source.text), source.text):
-        lines = lines or source.text.split("\n")
-        if strength := _in_its_place(found, source.name or "", lines, secret.lines[0] - 1):
-            is_for_others = found.kind != "other" or _is_remote(lines[secret.lines[0] - 1][:2_000])
-            yield replace(finding_of(secret, found.message, strength), is_evident=is_for_others)
+        lines, at = lines or source.text.split("\n"), secret.lines[0] - 1
+        if strength := _in_its_place(found, source.name or "", lines, at):
+            is_evident = strength == "strong" and _is_live(found, source, lines[at])
+            yield replace(finding_of(secret, found.message, strength), is_evident=is_evident)
+
+
+def _is_live(found: Credential, source: Source, line: str) -> bool:
+    """What Compose or a pipeline sets is as a rule for a service that it starts itself."""
+    name = source.name or ""
+    if found.kind == "private key":
+        return '"service_account"' in source.text or ENVIRONMENT_FILE.search(name) is not None
+    if found.kind == "vendor token" or ("://" in line and _is_remote(line[:2_000])):
+        return True
+    if ENVIRONMENT_FILE.search(name) or PRODUCTION.search(name):
+        return True
+    return is_drawn(found.value) and not _STARTS_SERVICES.search(name)
 
 
 def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
@@ -58,7 +75,7 @@ def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> St
     if _TEMPLATE.search(name):
         return "stock" if is_made_up or _COMMENT.match(line) else "weak"
     if is_made_up and not _is_remote(line) and _STARTS_SERVICES.search(name):
-        return "weak" if _PRODUCTION.search(name) else "stock"
+        return "weak" if PRODUCTION.search(name) else "stock"
     is_doubted = found.strength == "strong" and not _is_in_force(found, name, line)
     return "issued" if is_doubted else found.strength
 
@@ -69,7 +86,7 @@ def _is_in_force(found: Credential, name: str, line: str) -> bool:
         return False
     if _is_remote(line):
         return True
-    if _STARTS_SERVICES.search(name) and not (_PRODUCTION.search(name) or is_drawn(found.value)):
+    if _STARTS_SERVICES.search(name) and not (PRODUCTION.search(name) or is_drawn(found.value)):
         return False
     return not (BUNDLED_SERVICE.search(name) or TRIAL.search(name))
 

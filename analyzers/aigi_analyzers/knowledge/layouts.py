@@ -37,7 +37,7 @@ _TEST_SUPPORT = regex(
 _EXAMPLE = regex(
     rf"{_TOP}(?i:[._]?examples?|[._]?samples?|demos?|docs?|docs_src|tutorials?|bench(?:es|marks?)?)/"
     r"|^(?:packages|apps|crates)/(?:bench(?:es|marks?)?|examples?)/"
-    rf"|(?:^|/)[._]?(?:examples?|samples?)(?=/).*{_RECIPE}[^/]*$"
+    rf"|(?:^|[/._-])(?:examples?|samples?)(?=/).*{_RECIPE}[^/]*$"
     r"|\.stor(?:y|ies)\.\w+$|(?:^|/)\.storybook/"
 )
 _TOOLING = regex(
@@ -118,6 +118,7 @@ DEPLOYED_SETTINGS = regex(
 PIPELINE = regex(r"(?:^|/)(?:\.github/(?:workflows|actions)/|\.circleci/|\.gitlab-ci\.yml$)")
 DEPLOYING = regex(r"(?i)deploy|(?<![a-z])(?:prod(?:uction)?|staging)(?![a-z])")
 """A script or a pipeline that sets up the real thing."""
+PRODUCTION = regex(r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])")
 LOCAL_SETTINGS = regex(r"(?:^|[./])(?:local_?(?:settings|config)|(?:settings|config)_local)\b")
 """Each installation's own file, which is laid over the settings that load it."""
 BASE_SETTINGS = regex(r"(?:^|/)settings/(?:base|common|defaults?)\.py$")

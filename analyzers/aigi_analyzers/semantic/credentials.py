@@ -32,6 +32,14 @@ class Credential(NamedTuple):
     strength: Strength = "strong"
     kind: SecretKind = "other"
 
+    @property
+    def is_live(self) -> bool:
+        """Of one in a known format: it opens a vendor's service or a remote host.
+
+        A private key says nothing of what it guards, and most that are committed guard nothing.
+        """
+        return self.strength == "strong" and self.kind != "private key"
+
 
 class _Format(NamedTuple):
     name: str
@@ -158,6 +166,10 @@ _SERVICE = regex(
 _MEMORABLE = regex(r"[A-Z]?[a-z]{2,24}+(?:[_-][a-z]++)*+[!@#$_-]?\d{0,6}[!@#$]?")
 _ISSUED = regex(r"(?i)(?:api|client|consumer|app)[_-]?(?:key|secret|token)$|access[_-]?token$")
 _GUARDS = regex(r"(?i)admin|master|internal|private|service|webhook|jwt|session|signing")
+_PRIVATE_KIND = regex(
+    r"(?i)private|admin|master|service_?role|jwt|signing|encryption|openai|openrouter|anthropic"
+    r"|gemini|groq|mistral|deepseek|elevenlabs|mail|sendgrid|resend|twilio|github|bot_?token"
+)
 _SIGNS = regex(r"(?i)jwt|session|signing")
 _KNOWN_SETTING = regex(
     r"(?i)(?:admin|root|master|super_?user)\w{0,8}(?:pass(?:word|wd)?|pwd|key|token|secret)$"
@@ -221,6 +233,11 @@ def is_credential_name(name: str) -> bool:
 
 def is_password_name(name: str) -> bool:
     return _PASSWORD_NAME.search(name[-80:]) is not None
+
+
+def is_private_by_kind(name: str) -> bool:
+    """Many other keys, as for maps or analytics, are made to be sent to browsers."""
+    return is_password_name(name) or _PRIVATE_KIND.search(name[-80:]) is not None
 
 
 def strength_of(name: str, text: str, around: str = "") -> Strength | None:

@@ -152,4 +152,8 @@ def words_in(node: m.Node, code: Code) -> set[str]:
     """The words that the names and short texts in some code are made of, in lower case."""
     parts = code.module.subtree(node)[:_MOST_PARTS]
     names = (e.name if isinstance(e, m.Function) else last_name(e)[:80] for e in parts)
-    return {word.lower() for name in names for word in _WORD.findall(name)}
+    return {word for name in names for word in words_of(name)}
+
+
+def words_of(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name)}

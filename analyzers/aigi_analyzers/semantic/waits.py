@@ -7,7 +7,7 @@ from typing import Literal
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
 from aigi_analyzers.semantic.loops import data_loop, items_of, varies_in
-from aigi_analyzers.semantic.workload import is_chore, is_in_view, is_start_up
+from aigi_analyzers.semantic.workload import is_chore, is_in_view
 
 Trip = Literal["query", "request"]
 _VERBS = ("select", "insert", "update", "delete")
@@ -276,15 +276,6 @@ def _takes_request(unit: m.Function) -> bool:
     names = {last_name(each.target) for each in unit.parameters}
     marks = {last_name(getattr(each, "callee", each)) for each in unit.decorators}
     return not (names.isdisjoint(_REQUESTS) and _HTTP_METHODS.isdisjoint({unit.name, *marks}))
-
-
-def shares_loop(node: m.Node, code: Code) -> bool:
-    """The code itself shows the other tasks: it serves requests, or starts several."""
-    costs = code.knowledge.costs
-    is_busy = code.calls_to(costs.gathers) or code.calls_to(costs.task_starters)
-    # Where there is one thread, scripts gather their promises too.
-    has_tasks = bool(is_busy) and not costs.has_one_thread
-    return is_served(node, code) or (has_tasks and not is_start_up(node.unit))
 
 
 def is_per_row(call: m.Call, code: Code) -> bool:

@@ -5,7 +5,7 @@ Waiting and repeated work cost little in either place.
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code, last_name, once_per_node
+from aigi_analyzers.semantic.code import Code, once_per_node
 
 # Only the end of a path, since a project may lie in a folder of any name.
 CHORE_PATH = regex(
@@ -13,10 +13,6 @@ CHORE_PATH = regex(
     r"|management/commands/)[^/]*$"
 )
 _MIGRATION_STEPS = ({"upgrade", "downgrade"}, {"up", "down"})
-_START_UP = regex(
-    r"(?i)_*(?:(?:on|app)_?)?(?:start_?up|shut_?down|lifespan|on_event|(?:before|after)_serving)"
-    r"(?:_\w+)?|start|stop"
-)
 _HOOK = regex(r"use[A-Z]")
 
 
@@ -33,12 +29,6 @@ def is_migration(code: Code) -> bool:
     names = {name_of(each).lower() for each in units}
     is_compass = not names.isdisjoint(("left", "right"))
     return any(each <= names for each in _MIGRATION_STEPS) and not is_compass
-
-
-def is_start_up(unit: m.Function) -> bool:
-    """By its name or a decorator, it runs before the first request or after the last."""
-    marks = (last_name(getattr(each, "callee", each)) for each in unit.decorators)
-    return any(map(_START_UP.fullmatch, (name_of(unit), *marks)))
 
 
 def name_of(unit: m.Function) -> str:

@@ -10,6 +10,7 @@ from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching
+from aigi_analyzers.semantic.password_storage import is_kept_as_password
 from aigi_analyzers.taint.confinement import past_middleware, within_own_records
 from aigi_analyzers.taint.labels import (
     ATTACKS,
@@ -113,6 +114,8 @@ def _only_reads(call: m.Call, code: Code) -> bool:
 
 
 def _is_vague(sink: Sink, call: m.Call, code: Code) -> bool:
+    if sink.kind == "digest":
+        return not is_kept_as_password(call, code)
     if sink.kind == "nosql":
         return not _is_of_excerpt(call, code)
     if sink.kind == "shell" and sink.is_vague:

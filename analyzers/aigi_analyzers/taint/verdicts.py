@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import GRAVE, SEVERITIES, Confidence, Severity
+from aigi_analyzers.semantic.credentials import is_private_by_kind
 from aigi_analyzers.taint.labels import (
     ADMINISTRATOR,
     AFTER_THE_HOST,
@@ -219,6 +220,10 @@ def is_evident(use: SinkUse, label: TaintLabel, verdict: Verdict) -> bool:
     """The flow shows what its rule otherwise presumes."""
     if use.kind == "redirect":
         return not label.calls
+    if use.kind == "digest":
+        return use.form == "sure"
+    if use.kind == "response":
+        return verdict.severity in GRAVE and is_private_by_kind(label.secret)
     if use.kind == "token":
         return _ADMITS.search(use.sink) is not None
     if use.kind in ("sql", "shell") and label.root in CALLERS:

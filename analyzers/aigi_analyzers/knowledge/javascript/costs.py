@@ -26,8 +26,7 @@ COSTS = Costs(
         "*.{query,execute,findOne,findById,findByPk,findUnique,findFirst,findMany}"
         " *.{insertOne,updateOne,deleteOne,findByIdAndUpdate}"
     ),
-    password_hashes=Patterns("crypto.{pbkdf2,scrypt}Sync"),
-    stalling=Patterns("child_process.*Sync bcrypt*.compareSync"),
+    stalling=Patterns("child_process.*Sync bcrypt*.compareSync crypto.{pbkdf2,scrypt}Sync"),
     blocking=Patterns(
         "fs.{readFile,writeFile,appendFile}Sync child_process.*Sync bcrypt*.{hash,compare}Sync"
         " crypto.{pbkdf2,scrypt}Sync zlib.*Sync"

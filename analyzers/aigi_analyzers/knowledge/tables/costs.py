@@ -33,10 +33,8 @@ class Costs(Struct, frozen=True, kw_only=True):
     options_are_objects: bool = False
     """They are one argument, which may be made anywhere."""
     queries: Patterns = NOTHING
-    password_hashes: Patterns = NOTHING
-    """Slow by design, and made for each use of a key. Storing a new password is too rare."""
     stalling: Patterns = NOTHING
-    """Those that block for far longer than a small file takes to read."""
+    """Those that block for far longer than a small file takes to read, and do so often."""
     blocking: Patterns = NOTHING
     handles: Patterns = NOTHING
     wrappers: Patterns = NOTHING

@@ -4,12 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.rules.rule import Fault, charged_if, rule
 from aigi_analyzers.semantic.code import Code, written
-from aigi_analyzers.semantic.waits import (
-    has_other_tasks,
-    may_block_long,
-    must_not_block,
-    shares_loop,
-)
+from aigi_analyzers.semantic.waits import has_other_tasks, is_served, may_block_long, must_not_block
 
 
 @rule(
@@ -24,8 +19,8 @@ def blocking_in_async(code: Code) -> Iterator[Fault]:
 
     Every other task stands still until it returns. It is only shown in a migration or a script,
     in a program that runs one task, and for a program's own file outside a handler. An
-    application is charged for a key derivation, and for a sleep, a request, a child process or a
-    password check that holds up a request or other tasks, except at start-up.
+    application is charged only for a slow call that is made while a request is answered: another
+    request, a child process, a sleep, a key derivation or a password check.
 
     Bad (a.py):
         import time
@@ -46,8 +41,7 @@ def blocking_in_async(code: Code) -> Iterator[Fault]:
         if must_not_block(call, code):
             message = f"`{written(call)}` blocks the event loop in `{call.unit.name}`"
             is_felt = code.fact(has_other_tasks) and may_block_long(call, code)
-            name, costs = code.called(call), code.knowledge.costs
-            is_evident = name in costs.password_hashes or (
-                name in costs.stalling and shares_loop(call, code)
+            is_evident = code.called(call) in code.knowledge.costs.stalling and is_served(
+                call, code
             )
             yield Fault(call, message, confidence=charged_if(is_felt), is_evident=is_evident)

@@ -14,6 +14,8 @@ EXPOSED_SECRET = Rule(
     docs="""A password, key or token is logged, or sent in a response.
 
     Logs are kept longer, and read by more people, than the place that the secret came from.
+    In a whole application it blocks only where a response holds a setting that is private by its
+    kind: a password, a secret, or the key of a vendor who makes none for browsers.
 
     Bad (a.py):
         import logging

@@ -1,11 +1,21 @@
 """A password, key or token is written in the source or its configuration."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.layouts import BASE_SETTINGS, FOR_TRYING_OUT, LOCAL_SETTINGS, TRIAL
+from aigi_analyzers.knowledge.layouts import (
+    BASE_SETTINGS,
+    DEPLOYING,
+    FOR_THIS_MACHINE,
+    FOR_TRYING_OUT,
+    LOCAL_SETTINGS,
+    PRODUCTION,
+    TRIAL,
+    role_by_path,
+)
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, rule
@@ -39,11 +49,23 @@ _NOT_FOR_PRODUCTION = regex(
     r"(?i)(?:#|//).*?(?:\b(?:for|in) (?:local )?dev(?:elopment)?\b|\bdev(?:elopment)?[ -]only"
     r"|\b(?:overrid(?:e|den)|overwritten) (?:it |this )?(?:in|by)\b)"
 )
-_REMOTE_ADDRESS = regex(r"https?://[\w-]+\.[a-z]")
+_REMOTE_ADDRESS = regex(r"(?:://|@|-h ?|--host[= ])(?!127\.|0\.|host\.docker)[\w-]+\.\w")
 _KEY = "pwd"
 """The name that a value is judged by where a library takes it as a key."""
 _LOOKUPS = ("getenv", "get", "setdefault")
 _SIGNS_OR_CONNECTS = regex(r"(?i)session|jwt|cookie|auth$|connect(?:ion)?$|pool$|createTransport$")
+_SIGNS = regex(
+    r"(?i)jwt|session|cookie|signing|signedstring|symmetricsecurity|HMAC\d|hmacsha\w*for|codingkey"
+    r"|smtp"
+)
+_SIGNING_KEY = regex(
+    r"(?i)(?:jwt|session|cookie|token|auth)\w{0,10}secret(?:_?key)?$|(?:jwt|signing)_?key$"
+)
+_APPLICATION_KEY = regex(r"(?i)secret_?key$")
+_OF_AN_ADMINISTRATOR = regex(r"(?i)admin|super_?user")
+_TAKES_PASSWORD = regex(
+    r"(?i)hash|compare|^(?:set|make|check|verify)_?password|^create_?(?:super)?user"
+)
 
 
 @rule(
@@ -59,6 +81,15 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     Everyone who can read the code or its history has the credential. Known formats are found
     under any name and in comments, and so is a value that is used as a key. Placeholders, labels,
     the names of fields and keys that are made for browsers are not secrets.
+
+    In a whole application it blocks only if it is one of these:
+
+    - a vendor's private token that looks live, or the password of a remote host;
+    - a key that signs tokens or sessions, also as a fallback;
+    - an administrator's password, or one that is hashed or compared with a visitor's;
+    - a value in a committed `.env` or in production's settings, or a generated one in the
+      program's own settings file;
+    - the private key of a cloud service account.
 
     Bad (a.py):
         DATABASE = {"user": "till", "password": "quince-Ladder-2291"}
@@ -78,16 +109,17 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
             ranked = found._replace(strength="issued") if is_specimen else found
             if found.kind != "vendor token" and is_for_tests(node, code):
                 ranked = found._replace(strength="stock")
-            yield _fault(node, _in_the_source(ranked), code)
+            yield _fault(node, _in_the_source(ranked), code, ranked.is_live)
     for node, name, message in _given_values(code):
         text = fixed_text(node, code) or ""
         # A variable that is passed on is charged where it is given its value.
         if text not in seen and (strength := _strength(name, text, node, code)):
             seen.add(text)
-            is_remote = _group_of(node) in code.fact(_with_remote_host)
-            yield _fault(node, Credential(0, text, message, strength), code, is_remote)
+            is_evident = strength in ("strong", "signing") and _is_in_force(name, text, node, code)
+            yield _fault(node, Credential(0, text, message, strength), code, is_evident)
     for node, found in secrets_in_commands(code):
-        yield _fault(node, found, code, _logs_in(node, code))
+        is_remote = _REMOTE_ADDRESS.search(code.fact(commands_in)[node].line) is not None
+        yield _fault(node, found, code, found.is_live and is_remote)
     yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
 
 
@@ -104,11 +136,49 @@ def _strength(name: str, text: str, node: m.Node, code: Code) -> Strength | None
     return strength
 
 
-def _logs_in(call: m.Node, code: Code) -> bool:
-    """Otherwise the command only sets it, for something that it starts."""
-    command = code.fact(commands_in)[call]
-    is_login = command.match(code.knowledge.commands.passwords)
-    return bool(is_login or _REMOTE_ADDRESS.search(command.line))
+def _is_in_force(name: str, text: str, node: m.Node, code: Code) -> bool:
+    """The code shows what it opens."""
+    path = code.source.name or ""
+    if _group_of(node) in code.fact(_with_remote_host) and not _APPLICATION_KEY.fullmatch(name):
+        return True
+    if FOR_THIS_MACHINE.search(path.rpartition("/")[2]):
+        return False
+    if role_by_path(path) == "tooling" and not DEPLOYING.search(path):
+        return False
+    if PRODUCTION.search(path) or _SIGNING_KEY.search(name):
+        return True
+    return _signs(name, text, node, code) or _admits(name, node, code)
+
+
+def _signs(name: str, text: str, node: m.Node, code: Code) -> bool:
+    """A module's `SECRET_KEY` that nothing here uses is a default, which deployments replace."""
+    takers = [code.fact(_keys).get(text, "")]
+    takers += (last_name(e.callee) for e in node.ancestors() if isinstance(e, m.Call))
+    match code.flow.statement_of(node):
+        case m.Assign([m.Member() | m.Index()]) if _APPLICATION_KEY.fullmatch(name):
+            return True
+    return any(map(_SIGNS.search, takers))
+
+
+def _text_of(key: m.Node, code: Code) -> str | None:
+    """Also the default of a setting."""
+    value = code.names.value(key)
+    is_looked_up = isinstance(value, m.Call) and last_name(value.callee) in _LOOKUPS
+    return fixed_text(value.children[-1] if is_looked_up else _fallback(value), code)
+
+
+def _admits(name: str, node: m.Node, code: Code) -> bool:
+    """It becomes an account's password, or is checked as one."""
+    if not is_password_name(name) or is_for_a_service(name):
+        return False
+    given = node.parent if node.parent and _is_fallback(node) else node
+    holder = code.names.holder_of(given)
+    uses = [each.parent for each in (given, *(code.uses(holder) if holder else ()))]
+    return bool(_OF_AN_ADMINISTRATOR.search(name)) or any(
+        isinstance(each, m.Compare)
+        or (isinstance(each, m.Call) and _TAKES_PASSWORD.search(last_name(each.callee)))
+        for each in uses
+    )
 
 
 def _is_an_example(node: m.Node) -> bool:
@@ -162,9 +232,12 @@ def _is_put_to_use(name: str, text: str, node: m.Node, code: Code) -> bool:
     return bool(is_taken) and (is_drawn(text) or name == "secret")
 
 
-def _keys(code: Code) -> set[str | None]:
-    keyed = arguments_to(code.knowledge.security.protections.keyed, "key password", code)
-    return {fixed_text(_fallback(key), code) for _, key in keyed}
+def _keys(code: Code) -> dict[str | None, str]:
+    """Each fixed key, with the calls that take it."""
+    found: dict[str | None, str] = defaultdict(str)
+    for call, key in arguments_to(code.knowledge.security.protections.keyed, "key password", code):
+        found[_text_of(key, code)] += f" {code.called(call)}"
+    return found
 
 
 def _group_of(value: m.Node) -> m.Node | None:
@@ -225,7 +298,7 @@ def _in_comments(code: Code, seen: set[str]) -> Iterator[Fault]:
     unseen = (each for each in known_formats(text) if each.value[:_SHORTEST_FORMAT] not in seen)
     for found, secret in located((each for each in unseen if each.kind != "other"), text):
         message, rank = _in_the_source(found).message, RANKS[found.strength]
-        fault = Fault(code.module.root, message, *rank, secrets=(secret,), is_evident=True)
+        fault = Fault(code.module.root, message, *rank, secrets=(secret,), is_evident=found.is_live)
         yield replace(fault, line=secret.lines[0])
 
 
@@ -239,11 +312,10 @@ def _long_texts(code: Code) -> list[tuple[m.Node, str]]:
     return [(n, text) for n, text in texts if type(text) is str and len(text) >= _SHORTEST_FORMAT]
 
 
-def _fault(node: m.Node, found: Credential, code: Code, is_for_others: bool = True) -> Fault:
-    """It is evident if it opens another party's service, whatever file it stands in."""
+def _fault(node: m.Node, found: Credential, code: Code, is_evident: bool) -> Fault:
     secrets = (Secret(found.value, found.kind, _lines_of(node, code)),)
     return Fault(
-        node, found.message, *RANKS[found.strength], secrets=secrets, is_evident=is_for_others
+        node, found.message, *RANKS[found.strength], secrets=secrets, is_evident=is_evident
     )
 
 

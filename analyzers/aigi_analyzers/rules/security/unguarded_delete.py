@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
@@ -18,13 +18,14 @@ from aigi_analyzers.semantic.commands import (
     used_as,
 )
 from aigi_analyzers.semantic.scopes import binder_of
-from aigi_analyzers.semantic.word_splitting import Contents, shown, split_by_accident
+from aigi_analyzers.semantic.word_splitting import shown, split_by_accident
 
 _SYSTEM = r"/+(?:(?:bin|boot|dev|etc|home|lib|opt|root|sbin|srv|usr|usr/local|var)/?)?\*?"
 _ALL_HERE = regex(r"\.|\./|(?:\./)?\.?\*")
-_A_SPACE = regex(r"(?:==?\*)?(?:\\? |\\s|\[\\s\]|\[\[:space:\]\])\*?")
+_PLACES = frozenset({"$PWD", "$0", "$BASH_SOURCE"})
+_WHOLE_DISK = regex(r"/\*|(?:~|\$\{HOME\})/?\*?")
 _MOST_BINDINGS = 12
-_MOST_HOPS = 4
+_MOST_PARTS = 200
 
 _EVERYTHING = regex(rf"{_SYSTEM}|(?:~|\$\{{HOME\}})/?\*?")
 
@@ -42,6 +43,10 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
     An empty variable turns `"$dir"/*` into `/*`, a space in an unquoted one names a second
     folder, and after a failed `cd` the `*` is somewhere else.
 
+    In a whole application it blocks on three grounds. An unquoted path is made from the working
+    folder or the script's own, and nothing has tested it. A variable that the script never sets
+    stands before `/*` or a system folder. Or the path is `/*` or the home folder.
+
     Bad (a.sh):
         rm -rf "$BUILD_DIR"/*
     Bad (a.sh):
@@ -54,79 +59,65 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
     moves = {each.call.unit: each.call for each in reversed(unchecked_moves(code))}
     for command in deletes:
         call, move = command.call, moves.get(command.call.unit)
-        if reason := _takes_everything(command, code):
-            yield Fault(call, reason)
+        if fault := _takes_everything(command, code):
+            yield fault
         elif call in split:
-            message = f"{shown(split[call])} is not quoted, so a space in it deletes another path"
-            doubts = (_is_output, _is_home, _is_suffix, _is_split_first, _has_no_space)
-            is_unlikely = any(each(split[call], code) for each in doubts)
-            yield Fault(call, message, None, "medium" if is_unlikely else "high")
+            yield _unquoted(call, split[call], code)
         elif move and _empties_folder_after(move, command):
             yield Fault(call, "if the `cd` before it fails, this empties another folder", "medium")
 
 
-def _is_output(value: m.Node, code: Code) -> bool:
-    """What a program prints is as often a plain word as a path."""
-    parts = code.module.subtree(code.names.value(value))
-    commands = filter(None, map(code.fact(commands_in).get, parts))
-    return any(each.program not in code.knowledge.commands.paths for each in commands)
+def _unquoted(call: m.Call, value: m.Node, code: Code) -> Fault:
+    """A checkout may lie anywhere, and an argument be anything. Other values seldom have spaces."""
+    message = f"{shown(value)} is not quoted, so a space in it deletes another path"
+    names = _made_from(value, code)
+    if not _PLACES.isdisjoint(names) and not any(_was_looked_at(e, call, code) for e in names):
+        return Fault(call, message, is_evident=True)
+    is_given = any(each[1:].isdecimal() for each in names - _PLACES)
+    return Fault(call, message, confidence="high" if is_given else "medium")
 
 
-def _is_home(value: m.Node, code: Code) -> bool:
-    """A fixed place under the home folder, whose path seldom has a space."""
-    parts = code.module.subtree(code.names.value(value))
-    return {each.name for each in parts if isinstance(each, m.Name)} == {"$HOME"}
+def _made_from(value: m.Node, code: Code) -> set[str]:
+    """The variables that go into a path, as far as it passes only through tools for paths."""
+    parts, names = [value], set()
+    for part in parts:
+        command = code.fact(commands_in).get(part)
+        if name := _variable(part, code):
+            names.add(name)
+        if command and command.program not in code.knowledge.commands.paths:
+            continue
+        inner = [code.names.value(part), *part.children]
+        parts += [each for each in inner if each not in parts][: _MOST_PARTS - len(parts)]
+    return names
 
 
-def _is_suffix(value: m.Node, code: Code) -> bool:
-    """A setting that ends a name, as in `build$N`, is a number or a tag, and not a path."""
-    if not isinstance(value, m.Name) or code.names.bindings(value):
-        return False
-    parts = value.parent.parts if isinstance(value.parent, m.Template) else []
-    before = (first for first, second in pairwise(parts) if second is value)
-    return any(isinstance(e, m.Literal) and re.search(r"\w[-.]?$", str(e.value)) for e in before)
+def _variable(node: m.Node, code: Code) -> str:
+    command = code.fact(commands_in).get(node)
+    if command and command.program == "pwd":
+        return "$PWD"
+    return node.name if isinstance(node, m.Name) and node.name.startswith("$") else ""
 
 
-def _has_no_space(value: m.Node, code: Code, hops: int = 0) -> bool:
-    """The script stops if there is one in what the value is made of."""
-    command = code.fact(commands_in).get(value)
-    name = "$PWD" if command and command.program == "pwd" else getattr(value, "name", "")
-    if name in code.fact(_tested_for_spaces) or code.fact(Contents).of(value) == "word":
-        return True
-    held = code.names.value(value)
-    parts = held.parts if isinstance(held, m.Template) else [held]
-    is_made = hops < _MOST_HOPS and parts != [value]
-    return is_made and all(_has_no_space(each, code, hops + 1) for each in parts)
-
-
-def _tested_for_spaces(code: Code) -> set[str]:
-    found: set[str] = set()
-    for branch in code.module.every(m.Branch):
-        words = branch.test.arguments if isinstance(branch.test, m.Call) else []
-        pattern = "".join(str(each.value) for each in words if isinstance(each, m.Literal))
-        if _A_SPACE.fullmatch(pattern) and code.flow.leaves(branch.body):
-            found.update(each.name for each in words if isinstance(each, m.Name))
-    return found
-
-
-def _is_split_first(value: m.Node, code: Code) -> bool:
-    """A test on the way has it unquoted too, so a space makes that test fail."""
-    tests = [test for test, holds in code.flow.conditions(value) if holds]
-    twins = (each for each in code.module.unquoted if shown(each) == shown(value))
-    return any(test.contains(each) for each in twins for test in tests)
-
-
-def _takes_everything(command: Command, code: Code) -> str | None:
+def _takes_everything(command: Command, code: Code) -> Fault | None:
     for node, word in command.operands():
         # To empty root's home is how an image is rid of its caches.
         if _EVERYTHING.fullmatch(word) and word != "/root/*":
-            return f"this deletes `{word}`"
+            is_whole = _WHOLE_DISK.fullmatch(word) is not None
+            return Fault(command.call, f"this deletes `{word}`", is_evident=is_whole)
         match node:
             case m.Template([head, m.Literal(str(tail))]) if re.fullmatch(_SYSTEM, tail):
                 # `rm` refuses `/` itself, and a folder's name often ends in a slash.
                 if tail != "/" and may_be_empty(head, code):
-                    return f"if {shown(head)} is empty, this deletes `{tail}`"
+                    message = f"if {shown(head)} is empty, this deletes `{tail}`"
+                    return Fault(command.call, message, is_evident=_is_never_set(head, code))
     return None
+
+
+def _is_never_set(value: m.Node, code: Code) -> bool:
+    """Neither here, nor by a file that the script reads in."""
+    programs = {each.program for each in code.fact(commands_in).values()}
+    is_bound = not isinstance(value, m.Name) or code.names.bindings(value)
+    return not is_bound and programs.isdisjoint((".", "source"))
 
 
 def _empties_folder_after(move: m.Call, command: Command) -> bool:
@@ -156,7 +147,11 @@ def may_be_empty(value: m.Node, code: Code, hops: int = 0) -> bool:
 
 
 def _may_be_unset(name: m.Name, code: Code, hops: int) -> bool:
-    if name.name in code.knowledge.commands.paths or hops > 2 or _was_looked_at(name, code):
+    if (
+        name.name in code.knowledge.commands.paths
+        or hops > 2
+        or _was_looked_at(name.name, name, code)
+    ):
         return False
     binders = [binder_of(e) for e in islice(code.names.reaching(name), _MOST_BINDINGS)]
     if not binders or isinstance(binders[0], m.Parameter):
@@ -165,21 +160,21 @@ def _may_be_unset(name: m.Name, code: Code, hops: int) -> bool:
     return any(may_be_empty(each, code, hops + 1) for each in values)
 
 
-def _was_looked_at(name: m.Name, code: Code) -> bool:
+def _was_looked_at(name: str, before: m.Node, code: Code) -> bool:
     """To count the arguments is to look at each."""
-    subjects = (name.name, "$@") if name.name[1:].isdecimal() else (name.name,)
-    return any(bisect_left(code.fact(_looks)[each], name.order) for each in subjects)
+    subjects = (name, "$@") if name[1:].isdecimal() and name != "$0" else (name,)
+    return any(bisect_left(code.fact(_looks)[each], before.order) for each in subjects)
 
 
 def _looks(code: Code) -> dict[str, list[int]]:
     """Where each variable is tested, or required to be set."""
     found: dict[str, list[int]] = defaultdict(list)
-    for name in code.module.every(m.Name):
+    for name in (each for each in code.module.nodes if _variable(each, code)):
         holder = name.parent.parent if isinstance(name.parent, m.Member) else name.parent
         holder = (
             holder.parent if holder and getattr(name.parent, "name", "") == "optional" else holder
         )
         match holder:
             case m.Compare() | m.Switch() | m.Call(m.Name("test" | "=~") | m.Member(_, "required")):
-                found[name.name].append(name.order)
+                found[_variable(name, code)].append(name.order)
     return found

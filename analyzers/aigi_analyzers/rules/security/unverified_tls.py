@@ -7,14 +7,18 @@ from aigi_analyzers.knowledge.layouts import MAINTENANCE
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.commands import tls_switches
-from aigi_analyzers.semantic.options import is_conditional, matching, options_in, words_in
+from aigi_analyzers.semantic.commands import commands_in, tls_switches
+from aigi_analyzers.semantic.options import is_conditional, matching, options_in, words_in, words_of
 
 _OPT_INS = {"verify", "unauthorized", "strict"}
 _OPT_OUTS = {"insecure", "unsafe", "unverified", "untrusted", "signed"}
 _WAIVERS = {"ignore", "skip", "disable", "allow", "accept", "trust", "no"}
 _CHECKS = {"tls", "ssl", "cert", "certs", "certificate", "certificates", "verification"}
 _SWITCHES = _CHECKS | {"env", "environ", "dev", "development", "debug", "test", "local", "config"}
+_CHOICES = _OPT_INS | _WAIVERS | {"check", "mode", "reject", "required", "validate", "validation"}
+_PUBLIC_URL = regex(r"https://[\w.-]+\.(?!local\b|internal\b|lan\b|test\b)[a-z]{2,}(?![\w.])")
+_PRIVATE_HOST = regex(r"://(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d|\.(?:local|svc)\b")
+_BRANCHES = (m.If, m.Conditional, m.Logical, m.Switch, m.Handler)
 _LOOPBACK = regex(r"\blocalhost\b|\b127\.0\.0\.1\b|\[::1]")
 _LOCAL_URL = regex(r"\w+://(?:localhost|127\.0\.0\.1|\[::1])(?:[:/]|$)")
 _REMOTE_URL = regex(r"://(?!127\.0\.0\.1)[\w-]+\.\w")
@@ -46,6 +50,10 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     Anyone on the network path can pose as the server, and read or change the traffic. It is only
     shown under an option that asks for it by name, and for a request to the same machine.
 
+    In a whole application it blocks only where the checks are always off: no condition is around
+    it, no other name in the file speaks of them, and the host is not a local one. A command must
+    name a public host.
+
     Bad (a.py):
         import requests
         def get(url):
@@ -68,6 +76,7 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     checkers = (each for each in code.module.units if each.name in protections.tls_bypasses)
     found += [(each, each.name) for each in checkers if each.kind == "method" and not each.body]
     units = {node.unit for node, name in found if name not in protections.tls_preludes}
+    switches = _switches({node for node, _ in found}, code) if found else []
     for node, name in found:
         message, is_prelude = (
             f"`{name}` turns certificate checks off",
@@ -81,26 +90,47 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
             yield Fault(node, message, "medium", "medium")
         elif is_conditional(node, code):
             tests = (words_in(test, code) for test, _ in code.flow.conditions(node))
-            is_optional = any(words & _SWITCHES for words in tests) or _is_meant(node, code)
+            is_optional = any(words & _SWITCHES for words in tests) or _is_meant(
+                node, switches, code
+            )
             yield Fault(node, message, "medium", "medium" if is_optional else "high")
+        elif _is_meant(node, switches, code):
+            yield Fault(node, message, confidence="medium")
         else:
-            yield Fault(node, message, confidence="medium" if _is_meant(node, code) else "high")
+            yield Fault(node, message, is_evident=not switches and _is_always_off(node, code))
 
 
-def _is_meant(node: m.Node, code: Code) -> bool:
-    if MAINTENANCE.search(code.source.name or ""):
-        return True
-    is_chosen = _is_named_for_it(node) or _is_turned_on_again(node, code)
-    is_chosen = is_chosen or _is_called_by_choice(node.unit, code)
-    return is_chosen or _only_probes(node, code) or code.fact(_reads_certificate)
+def _switches(found: set[m.Node], code: Code) -> list[m.Node]:
+    """The other names that speak of the checks: a setting, a second client, a way to pin them."""
+    own = code.nodes_within(found)
+    named = (e for e in code.module.nodes if e not in own)
+    return [e for e in named if _is_switch(e.name if isinstance(e, m.Function) else last_name(e))]
 
 
-def _is_called_by_choice(unit: m.Function, code: Code) -> bool:
-    calls = code.callers.get(unit, ())
-    return bool(calls) and all(
-        any(words & (_CHECKS | _OPT_INS | _OPT_OUTS) for words, _ in _tests_over(call, code))
-        for call in calls
-    )
+def _is_switch(name: str) -> bool:
+    words = words_of(name[:80])
+    is_choice = (words & _CHECKS and words & _CHOICES) or words & {"insecure", "unverified"}
+    is_about = is_choice or _CERTIFICATE.search(name[:80])
+    # The library's warning is silenced wherever the checks are off.
+    return bool(is_about) and " " not in name and "warning" not in words
+
+
+def _is_always_off(node: m.Node, code: Code) -> bool:
+    around = [each for each in node.ancestors() if isinstance(each, _BRANCHES)]
+    is_guarded = len(around) == 1 and isinstance(around[0], m.If) and not is_conditional(node, code)
+    if around and not is_guarded:
+        return False
+    if command := code.fact(commands_in).get(node):
+        return _PUBLIC_URL.search(command.line) is not None
+    texts = (code.names.text(e) or "" for e in code.module.subtree(code.flow.statement_of(node)))
+    return not any(map(_PRIVATE_HOST.search, texts))
+
+
+def _is_meant(node: m.Node, switches: list[m.Node], code: Code) -> bool:
+    """A switch in the same class or function may decide it, by a way that we do not follow."""
+    *_, outermost, _ = node, *node.ancestors()
+    is_chosen = any(map(outermost.contains, switches))
+    return is_chosen or bool(MAINTENANCE.search(code.source.name or "")) or _only_probes(node, code)
 
 
 def _tests_over(node: m.Node, code: Code) -> Iterator[tuple[set[str], bool]]:
@@ -110,28 +140,6 @@ def _tests_over(node: m.Node, code: Code) -> Iterator[tuple[set[str], bool]]:
     for arm in node.ancestors():
         if isinstance(arm, m.Case) and arm.test and isinstance(arm.parent, m.Switch):
             yield words_in(arm.parent.subject, code) | words_in(arm.test, code), True
-
-
-def _is_turned_on_again(node: m.Node, code: Code) -> bool:
-    """It is where the function starts from, and some mode sets it otherwise."""
-    if not isinstance(node, m.Assign):
-        return False
-    target = written(node.targets[0])
-    made = code.fact(options_in).get(last_name(node.targets[0]), ())
-    later = (e for e, _ in made if e.unit is node.unit and e.order > node.order)
-    return any(isinstance(e, m.Assign) and written(e.targets[0]) == target for e in later)
-
-
-def _is_named_for_it(node: m.Node) -> bool:
-    """An `insecureClient` stands beside the usual one, for those who ask for it."""
-    holders = (e.targets[0] for e in node.ancestors() if isinstance(e, m.Assign) and e.targets)
-    return any("insecure" in each.lower() for each in (node.unit.name, *map(last_name, holders)))
-
-
-def _reads_certificate(code: Code) -> bool:
-    """To report on a certificate, or to pin it, the handshake must first let it through."""
-    parts = (*code.module.every(m.Member), *(each.key for each in code.module.every(m.Entry)))
-    return any(_CERTIFICATE.search(last_name(each)[:80]) for each in parts)
 
 
 def _only_probes(node: m.Node, code: Code) -> bool:

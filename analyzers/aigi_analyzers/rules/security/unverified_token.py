@@ -8,13 +8,16 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.code import Code, last_name, written
-from aigi_analyzers.semantic.options import matching, words_in
+from aigi_analyzers.semantic.options import matching, words_in, words_of
+from aigi_analyzers.semantic.waits import is_served, round_trips
 
 _TIMES = frozenset({"exp", "iat", "nbf"})
 _IDENTITY = frozenset({"sub", "user", "username", "email", "role", "roles", "admin", "scope"})
 _OF_BROWSERS = ("js-cookie", "react-cookie", "vue-cookies", "vuex", "pinia")
 _OF_WINDOWS = regex(r"(?:javafx|javax\.swing|androidx?|tkinter|PyQt\d|PySide\d|react-native)\b")
 _FROM_A_REQUEST = frozenset({"req", "request", "authorization", "bearer", "cookie", "cookies"})
+_SENT = frozenset({"authorization", "bearer", "cookie", "cookies", "credentials", "headers"})
+_MOST_PARTS = 60
 _WARNING = regex(r"(?i)insecure|unverified|dangerous|unsafe")
 _TESTS = (m.Logical, m.Operator, m.Compare)
 
@@ -30,7 +33,8 @@ def unverified_token(code: Code) -> Iterator[Fault]:
     """A token is believed without a check of its signature or its expiry.
 
     Anyone can write a token that names any user. A token that is read only for its expiry is
-    shown, and not charged.
+    shown, and not charged. In a whole application it blocks only where a server takes the token
+    from a request's headers or cookies, and nothing in the file verifies one.
 
     Bad (a.py):
         import jwt
@@ -66,7 +70,27 @@ def unverified_token(code: Code) -> Iterator[Fault]:
             yield Fault(node, message, "medium", "low")
         else:
             severity: Severity | None = "medium" if _is_deliberate(node, code) else None
-            yield Fault(node, message, severity, "high" if _is_believed(node, code) else "medium")
+            if not _is_believed(node, code):
+                yield Fault(node, message, severity, "medium")
+            else:
+                is_alone = verifiers.total() == verifiers[node.unit]
+                is_evident = is_alone and is_served(node, code) and _is_sent(node, code)
+                yield Fault(node, message, severity, is_evident=is_evident)
+
+
+def _is_sent(node: m.Node, code: Code) -> bool:
+    """The token is the visitor's, and not one that a provider has just handed to the server."""
+    parts = [*call.arguments[:1]] if (call := _call_at(node)) else []
+    for part in parts:
+        held = code.names.value(part)
+        is_reply = isinstance(held, m.Call) and held in code.fact(round_trips)
+        inner = [] if is_reply else [held, *part.children]
+        parts += [each for each in inner if each not in parts][: _MOST_PARTS - len(parts)]
+    return any(not _SENT.isdisjoint(words_of(last_name(each)[:80])) for each in parts)
+
+
+def _call_at(node: m.Node) -> m.Call | None:
+    return next((each for each in (node, *node.ancestors()) if isinstance(each, m.Call)), None)
 
 
 def _is_believed(node: m.Node, code: Code) -> bool:
@@ -87,7 +111,7 @@ def _is_believed(node: m.Node, code: Code) -> bool:
 
 def _reads_only_times(node: m.Node, code: Code) -> bool:
     """A client looks at the expiry to know when to ask for a new token, and believes nothing."""
-    call = next((e for e in (node, *node.ancestors()) if isinstance(e, m.Call)), None)
+    call = _call_at(node)
     match holder := call.parent if call else None:
         case m.Assign([m.Name() as target]):
             uses = [each.parent for each in code.uses(target)]

@@ -18,6 +18,8 @@ def weak_password_hash(code: Code) -> Iterator[Fault]:
     """A password is hashed with a fast hash, or with a salt that never changes.
 
     Whoever takes the hashes can try billions of guesses a second, against all of them at once.
+    In a whole application it blocks only where the digest is seen to be stored or compared as a
+    password, whole, and with no slow hash beside it.
 
     Bad (a.py):
         import hashlib
