@@ -25,6 +25,7 @@ from aigi_analyzers.rules.correctness.missing_export import MISSING_EXPORT
 from aigi_analyzers.source import Limits, Source
 from aigi_analyzers.taint import linking as taint
 from aigi_analyzers.test_reach.linking import Reach, reach_of
+from aigi_analyzers.test_reach.possible import PossibleReach
 
 __all__ = ["Linked", "Reach", "analyse", "link", "structures"]
 
@@ -108,6 +109,10 @@ class Linked:
     def reach(self, files: list[list[int]]) -> Reach:
         """`files` groups the members that are blocks of one file."""
         return reach_of(self.graph.symbols, files, self.roles)
+
+    @cached_property
+    def possible_reach(self) -> PossibleReach:
+        return PossibleReach(self.members, self.graph.symbols.imports, self.roles)
 
     def file_roles(self, paths: Sequence[str]) -> list[FileRole]:
         return file_roles(self.members, self.edges, paths)

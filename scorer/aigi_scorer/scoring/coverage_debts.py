@@ -1,4 +1,8 @@
-"""Debts for code that no test checks. Together they are a share of the substance."""
+"""Debts for code that no test is seen to check. Together they are a share of the substance.
+
+Where tests may run more than was seen, the debt stands, so that a test which only names the code
+earns nothing. But the finding is then unproven, and does not call the code untested.
+"""
 
 import math
 from collections import Counter
@@ -21,14 +25,16 @@ _MISSED = {
     "raise": "the error raised",
     "handler": "the error handler",
 }
+_UNFOLLOWED = "tests may run more of it than can be followed"
 
 
 class _Gap(NamedTuple):
     place: Place
     line: int
-    message: str
     share: float
     """Of the unit, that tests leave unchecked."""
+    message: str
+    is_unproven: bool
 
 
 def coverage_charges(program: Program) -> Iterator[Charge]:
@@ -53,7 +59,9 @@ def _by_substance(units: _Units, program: Program) -> Iterator[Charge]:
 
 def _charge(gap: _Gap, amount: float) -> Charge:
     rule, (source, unit) = UNTESTED_CODE, gap.place
-    finding = Finding(rule.name, gap.line, gap.message, rule.severity, unit=unit)
+    finding = Finding(
+        rule.name, gap.line, gap.message, rule.severity, unit=unit, is_unproven=gap.is_unproven
+    )
     return Charge(source, finding, Debt(rule.dimension, amount, "untested"))
 
 
@@ -65,14 +73,15 @@ def _gaps(units: _Units, program: Program) -> Iterator[_Gap]:
         seen = exercised(place, unit, program) if was_run(place, program) else UNTESTED
         checked += len(unit.work) * seen.credit
         if seen.credit < 1:
-            yield _Gap(place, unit.line, _message(place, unit, seen, program), 1 - seen.credit)
+            claim = _claim(place, f"`{unit.qualified_name}`", seen, program)
+            yield _Gap(place, unit.line, 1 - seen.credit, *claim)
     # The top level runs when its file is tested. The credit is capped at what the tests do
     # check, or one test of a getter would excuse a script.
     tops = [each for each in units if _is_top(*each)]
     share = checked / max(1, sum(len(unit.work) for _, unit in tops))
     for place, unit in tops if share < 1 else ():
-        line = unit.statement_lines[0]
-        yield _Gap(place, line, "tests do not cover the top-level code", 1 - share)
+        claim = _claim(place, "the top-level code", UNTESTED, program)
+        yield _Gap(place, unit.statement_lines[0], 1 - share, *claim)
 
 
 def _runs(unit: UnitFacts) -> bool:
@@ -84,18 +93,33 @@ def _is_top(place: Place, unit: UnitFacts) -> bool:
     return not place[1] or unit.name == "<string>"
 
 
-def _message(place: Place, unit: UnitFacts, seen: Exercised, program: Program) -> str:
-    name = unit.qualified_name
-    if failure := failure_of(place[0], program):
-        return f"`{name}` is not known to be covered: {failure}"
+def _claim(place: Place, name: str, seen: Exercised, program: Program) -> tuple[str, bool]:
+    """The message, and whether it is unproven."""
+    doubt = failure_of(place[0], program) or (_UNFOLLOWED * _may_run_unseen(place, seen, program))
+    if doubt:
+        return f"{name} is not known to be covered: {doubt}", True
+    return _lack(place, name, seen, program), False
+
+
+def _may_run_unseen(place: Place, seen: Exercised, program: Program) -> bool:
+    """A small program's tests can be followed to their end, unless they start it from outside."""
+    if place[0] in program.measurement.files:
+        return False
+    possible = program.linked.possible_reach
+    if program.is_application:
+        return was_run(place, program) or possible.may_run(place)
+    return not seen.lines and possible.is_driven(place[0])
+
+
+def _lack(place: Place, name: str, seen: Exercised, program: Program) -> str:
     if not seen.lines:
-        return f"tests do not cover `{name}`"
+        return f"tests do not cover {name}"
     if not seen.credit:
-        return f"no assertion depends on what tests run of `{name}`"
+        return f"no assertion depends on what tests run of {name}"
     missed = [branch for branch, taken in seen.branches if not taken and branch.kind in _MISSED]
     if not missed:
-        return f"too few cases check `{name}`"
+        return f"too few cases check {name}"
     first = min(missed, key=lambda branch: branch.line)
     line = program.entries[place[0]].place(first.line)[1]
     others = f" and {len(missed) - 1} more" * (len(missed) > 1)
-    return f"tests miss {_MISSED[first.kind]} at line {line}{others} in `{name}`"
+    return f"tests miss {_MISSED[first.kind]} at line {line}{others} in {name}"

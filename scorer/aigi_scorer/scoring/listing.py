@@ -13,28 +13,34 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.curve import Debt
 
 _UNTESTED_NAMED = 3
+_MORE_FILES = "more files have code that no test checks"
+_UNPROVEN_FILES = "files have code whose coverage is not known: give a report with `--coverage`"
 _UPKEEP = ("complexity", "coverage")
 
 
 def untested_by_source(charges: Sequence[Charge]) -> list[Charge]:
-    """The charges, with each source's untested functions as one."""
+    """The charges, with each source's untested functions as one, and its unproven ones as one."""
     shown = [charge for charge in charges if not _is_untested(charge)]
-    for own in grouped(filter(_is_untested, charges), lambda charge: charge.source).values():
+    untested = filter(_is_untested, charges)
+    for own in grouped(untested, lambda each: (each.source, each.finding.is_unproven)).values():
         more = f" (and {counted(len(own) - 1, 'more function')})" * (len(own) > 1)
         shown.append(_as_one(own, max(own, key=_amount).finding.message + more))
     return shown
 
 
 def listed(charges: Iterable[Charge]) -> list[list[Charge]]:
-    """The places of each finding. Untested code is one finding, after the worst few files."""
+    """The places of each finding. Untested code is summed up, after the worst few files."""
     charges = list(charges)
     untested = sorted(filter(_is_untested, charges), key=_amount, reverse=True)
-    rest = untested[_UNTESTED_NAMED:]
-    if len(rest) < 2:
-        return by_cause(charges)
-    summed = _as_one(rest, f"{counted(len(rest), 'more file')} have code that no test checks")
-    folded = set(rest)
-    return [*by_cause(each for each in charges if each not in folded), [summed, *rest]]
+    proven = [each for each in untested if not each.finding.is_unproven]
+    unproven = [each for each in untested if each.finding.is_unproven]
+    sums = [
+        [_as_one(rest, f"{len(rest)} {claim}"), *rest]
+        for rest, claim in ((proven[_UNTESTED_NAMED:], _MORE_FILES), (unproven, _UNPROVEN_FILES))
+        if len(rest) > 1
+    ]
+    folded = {each for places in sums for each in places}
+    return [*by_cause(each for each in charges if each not in folded), *sums]
 
 
 def urgency(charge: Charge) -> tuple[int, int, bool]:
