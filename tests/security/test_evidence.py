@@ -201,3 +201,19 @@ def test_the_place_tells_the_twins_apart(run, write, text, aside, shipped):
     (folder / aside).unlink()
     write({shipped: text})
     assert run("check").code == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("README.md", "![CI](https://github.com/{}/shop/actions/workflows/a.yml/badge.svg)\n"),
+        ("pyproject.toml", '[project.urls]\nRepository = "https://github.com/{}/shop"\n'),
+    ],
+)
+def test_a_survey_spares_the_actions_of_the_projects_owner(run, write, path, text):
+    def is_spared(owner):
+        write({**BULK, WORKFLOW: JOB(ACTION), path: text.format(owner)})
+        findings = run("check", "--format", "json").json["findings"]
+        return not any(e["rule"] == "unpinned-action" and e["charged"] for e in findings)
+
+    assert [is_spared("Other"), is_spared("kiln")] == [True, False]

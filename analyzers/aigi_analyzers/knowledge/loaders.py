@@ -21,6 +21,7 @@ READ_BY_A_TOOL = regex(
     |azure-pipelines|bitbucket-pipelines|_config)(?:[.-][\w.-]+)?\.(?:json|ya?ml))$""",
     re.VERBOSE,
 )
+DESCRIBES_PROJECT = regex(r"^(?:(?i:readme)\.\w+|package\.json|(?:pyproject|Cargo)\.toml|go\.mod)$")
 DOCUMENTATION = regex(r"(?i)(?:^|/)(?:[\w-]*[-_])?(?:docs?|documentation)/")
 STATIC_SCRIPTS = regex(r"(?:^|/)(?:docs?(?:[_-]\w+)?|static|themes?)/.*\.js$")
 ENTRY_POINTS = regex(r"(?:^|/)(?:__main__|main|app|server|index|manage|[aw]sgi)\.\w+$")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from aigi_analyzers.knowledge import layouts
+from aigi_analyzers.knowledge import layouts, loaders
 from aigi_analyzers.regexes import regex
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.survey.usage import Usage
@@ -21,6 +21,12 @@ _SELDOM_WORTH_BLOCKING = """broken-override endless-loop endless-recursion made-
 _HARM_ANYWHERE = ("hardcoded-secret", "unguarded-delete")
 # The debt of a flow complexity of 70. Owners would untangle 4 in 5 above it, and half below.
 _GREAT_TANGLE = 10.5
+_OWNER = regex(
+    r"(?im)github\.com/([\w-]+)/[\w.-]+/(?:actions|workflows)/"
+    r"|shields\.io/github/(?:v/release|license|actions/workflow/status)/([\w-]+)/"
+    r"|^\W{0,9}(?:module|repository|homepage|source|url)\W.{0,30}?github\.com[/:]([\w-]+)/"
+)
+_ACTION_OWNER = regex(r"uses:\W{1,9}([\w-]+)/")
 _TYPE_IGNORE = regex(r"#\s*(?:type|ty|pyright):\s*ignore")
 
 
@@ -73,6 +79,15 @@ def _serves_users(charge: Charge, usage: Usage) -> bool:
     return not layouts.DEVELOPMENT_SERVER.search(usage.program.path_of(charge.source))
 
 
+def _is_strangers_action(charge: Charge, usage: Usage) -> bool:
+    """A project follows its own owner's actions on purpose. Its badges and manifests name them."""
+    program = usage.program
+    line = program.entries[charge.source].snippet.text.split("\n")[charge.finding.line - 1]
+    texts = program.tree.texts(loaders.DESCRIBES_PROJECT)
+    owners = {"".join(each).lower() for text in texts for each in _OWNER.findall(text)}
+    return owners.isdisjoint(_ACTION_OWNER.findall(line.lower()))
+
+
 def _is_parsed(charge: Charge, usage: Usage) -> bool:
     return usage.is_parsed(charge.source)
 
@@ -84,6 +99,7 @@ _KEPT_IF: dict[str, Callable[[Charge, Usage], bool]] = {
     "contradicted-annotation": _stops_loading,
     "syntax-error": _is_parsed,
     "undeclared-dependency": _is_evident,
+    "unpinned-action": _is_strangers_action,
     "unresolved-import": _is_evident,
     "unverified-syntax": _is_parsed,
 }
