@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
-from aigi_scorer._version import __version__
+from aigi_scorer._version import SCORING_VERSION, __version__
 from aigi_scorer.errors import ScorerError
 
 # Each is a module here, with `run(arguments) -> int` and most with `configure(parser)`. Only the
@@ -105,7 +105,8 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         epilog=_EPILOG,
         formatter_class=unsized,
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    version = f"%(prog)s {__version__} (scoring version {SCORING_VERSION})"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     asked = _COMMANDS.keys() & words[:1]
     for name in asked or _COMMANDS:
