@@ -62,9 +62,9 @@ def prose_lines(text: str) -> Iterator[tuple[int, str]]:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+    from aigi_scorer.inputs.markdown.block_parser import parser_of
 
-    parser = MarkdownIt("zero", {"maxNesting": 2 * _DEEPEST}).enable(["blockquote", "list"])
+    parser = parser_of(["blockquote", "list", "paragraph"], 2 * _DEEPEST)
     rules = parser.block.ruler
     interrupts = ["paragraph", "blockquote", "list"]
     rules.before("blockquote", "our_fence", _fence, {"alt": interrupts})
@@ -98,7 +98,7 @@ def _fence(state: "StateBlock", start: int, limit: int, silent: bool) -> bool:
 
 
 def _opens_container(state: "StateBlock", line: int, limit: int) -> bool:
-    from markdown_it.rules_block import blockquote, list_block
+    from aigi_scorer.inputs.markdown.block_parser import blockquote, list_block
 
     return blockquote(state, line, limit, True) or list_block(state, line, limit, True)
 
