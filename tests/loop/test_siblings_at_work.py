@@ -2,7 +2,7 @@
 
 import pytest
 
-from aigi_scorer.scoring.technologies import BY_NAME
+from aigi_scorer.scoring.frameworks import BY_NAME
 from samples import CLEAN, INJECTS, block
 
 UNREAD = "total :: [Int] -> Int\ntotal prices = foldr (+) 0 prices\n"

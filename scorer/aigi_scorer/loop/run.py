@@ -35,9 +35,9 @@ from aigi_scorer.loop.test_history import with_tests
 from aigi_scorer.loop.workspace import Workspace
 from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.pipeline.failing_tests import files_of_failures
+from aigi_scorer.scoring.frameworks import frameworks_imported
 from aigi_scorer.scoring.project_facts import NO_PROJECT
 from aigi_scorer.scoring.scorecard import Scorecard
-from aigi_scorer.scoring.technologies import frameworks_imported
 
 
 class Scored(Struct, frozen=True):

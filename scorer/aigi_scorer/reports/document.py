@@ -11,10 +11,10 @@ from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.coverage_measures import reached_lines
 from aigi_scorer.scoring.curve import SCORE_NAMES
 from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.frameworks import technologies_named
 from aigi_scorer.scoring.listing import listed, urgency
 from aigi_scorer.scoring.measures import unit_figures
 from aigi_scorer.scoring.scorecard import Scorecard, Scores
-from aigi_scorer.scoring.technologies import technologies_of
 
 SCHEMA_VERSION = 1
 Document = dict[str, Any]
@@ -47,10 +47,18 @@ def report_of(
         "findings": findings_of(card, card.shown_charges()) if findings is None else findings,
         "coverage": card.program.coverage_note(),
         "evidence": evidence_of(card),
-        "technologies": technologies_of(card.entries, card.declared),
+        "technologies": _technologies(card, in_detail=in_detail),
         "unmeasured": unmeasured,
     }
     return redacted(report, card)
+
+
+def _technologies(card: Scorecard, *, in_detail: bool) -> Document:
+    if not in_detail:
+        return technologies_named(card.entries, card.declared)
+    from aigi_scorer.scoring.technologies import technologies_of
+
+    return technologies_of(card.entries, card.declared)
 
 
 def redacted(document: Document, card: Scorecard) -> Document:

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from aigi_analyzers.results import Finding
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES, TYPESCRIPT, Confidence
-from aigi_scorer.correlation import Signal, score_signals
 
 # Correlation's levels start at 50 and 80, so one report keeps its own confidence.
 _WEIGHTS: dict[Confidence, float] = {"low": 20, "medium": 55, "high": 85}
@@ -70,6 +69,8 @@ def _without_echoes(findings: list[Finding]) -> list[Finding]:
 
 def corroborated(reports: Iterable[tuple[str, Confidence]]) -> Confidence:
     """Tools that match the same pattern are one source. Data flow and a review are others."""
+    from aigi_scorer.correlation import Signal, score_signals
+
     strongest: dict[str, Confidence] = {}
     for engine, confidence in reports:
         source = engine if engine in ("data flow", "reflection") else "pattern"
