@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from aigi_analyzers.engines import Diagnostic, EngineError, bandit, ruff
+from aigi_analyzers.engines import Diagnostic, EngineError, ruff
 from aigi_analyzers.findings import findings_in, if_es_module
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
@@ -20,7 +20,6 @@ from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_analyzers.startup.controllers import delegations_in, parameter_reads
-from aigi_analyzers.summary import summarise
 from aigi_analyzers.typecheck.alone import type_check
 from aigi_analyzers.typecheck.documents import Document, Outline, documents_of, outline_of
 from aigi_analyzers.verdict import failure, syntax_fault, with_verdict
@@ -171,6 +170,10 @@ def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
 
 
 def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> FileFacts:
+    # These load while ty runs.
+    from aigi_analyzers.engines import bandit
+    from aigi_analyzers.summary import summarise
+
     others = [each for each in diagnostics if rule_for(each.code) is not SYNTAX_ERROR]
     if isinstance(tree.native, ast.Module):
         others += bandit.check(tree.native, code, codes_of("bandit"))

@@ -4,8 +4,9 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from aigi_analyzers.big_o.effects import effects_of
 from aigi_analyzers.big_o.repetition import nested_loops
-from aigi_analyzers.big_o.summarising import cost_of, unbounded_cost_of
+from aigi_analyzers.big_o.summary import UNKNOWN, Bound, UnitCost
 from aigi_analyzers.contracts.import_summarising import is_optional
 from aigi_analyzers.contracts.summarising import contract_of
 from aigi_analyzers.ir import model as m
@@ -31,6 +32,8 @@ from aigi_analyzers.test_reach.inventory import special_cases_in, tests_in
 from aigi_analyzers.test_reach.runners import units_of_tests
 from aigi_analyzers.test_reach.summarising import paths_of
 from aigi_analyzers.test_reach.testability import effects_in, out_of_reach, undecidable
+
+_NOT_ASKED_FOR = Bound(UNKNOWN)
 
 
 def summarise(code: Code) -> FileFacts:
@@ -104,9 +107,18 @@ class _Units:
             symbol=symbol_of(unit, code),
             paths=paths_of(unit, code),
             contract=contract_of(unit, code),
-            cost=cost_of(unit, code) if in_detail else unbounded_cost_of(unit, code),
+            cost=_cost_of(unit, code),
             taint=taint_summary(unit, code),
         )
+
+
+def _cost_of(unit: m.Function, code: Code) -> UnitCost:
+    if not code.source.in_detail:
+        # Findings rest on the effects alone, which take a quarter of the time.
+        return UnitCost(_NOT_ASKED_FOR, _NOT_ASKED_FOR, effects=effects_of(unit, code))
+    from aigi_analyzers.big_o.summarising import cost_of
+
+    return cost_of(unit, code)
 
 
 def _mentions(nodes: list[m.Node]) -> list[str]:

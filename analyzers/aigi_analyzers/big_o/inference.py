@@ -5,7 +5,7 @@ value. The modules that answer them meet here, so that none has to import the ot
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
 from aigi_analyzers.big_o.library import Callees
@@ -119,15 +119,25 @@ def _drawn_from(items: m.Node) -> m.Node:
     return items
 
 
+@cache
+def _estimators() -> Mapping[type[m.Node], Callable[[Any, "Inference"], Estimate]]:
+    from aigi_analyzers.big_o.values import VALUE_OF
+
+    return VALUE_OF
+
+
+@cache
+def _repeats_of() -> Callable[[m.Node, "Inference"], Chain]:
+    from aigi_analyzers.big_o.chains import repeats_of
+
+    return repeats_of
+
+
 class Inference:
-    def __init__(
-        self,
-        code: Code,
-        value: Mapping[type[m.Node], Callable[[Any, "Inference"], Estimate]],
-        repeats: Callable[[m.Node, "Inference"], Chain],
-    ) -> None:
+    """The rules of inference load with the first question. Findings seldom need one."""
+
+    def __init__(self, code: Code) -> None:
         self.code, self.callees, self.variables = code, code.fact(Callees), code.fact(Variables)
-        self._value, self._repeats = value, repeats
         self._answers: dict[tuple[object, m.Node], Any] = {}
         self._values: dict[m.Node | None, Estimate] = {None: FIXED}
         self._depth = 0
@@ -145,7 +155,7 @@ class Inference:
         values = self._values
         if node in values or node is None:
             return values[node]
-        estimate = self._value.get(type(node))
+        estimate = _estimators().get(type(node))
         if estimate is None or self._depth >= _DEEPEST_QUESTION:
             return ANYTHING
         values[node] = ANYTHING
@@ -156,7 +166,7 @@ class Inference:
 
     def repeats(self, node: m.Node) -> Chain:
         """What makes a node run again and again in one outside call, outermost first."""
-        return self._repeats(node, self)
+        return _repeats_of()(node, self)
 
     def named(self, items: m.Node) -> str:
         """A collection as a derivation names it, without the views and copies around it."""

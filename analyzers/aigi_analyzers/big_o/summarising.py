@@ -3,30 +3,24 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.calls import calls_of, origins_of, within
-from aigi_analyzers.big_o.chains import extended, repeats_of
+from aigi_analyzers.big_o.chains import extended
 from aigi_analyzers.big_o.contests.cases import is_parsing
 from aigi_analyzers.big_o.effects import effects_of
 from aigi_analyzers.big_o.inference import Chain, Factor, Inference, product
 from aigi_analyzers.big_o.library import Callees, is_inline
 from aigi_analyzers.big_o.recursion import UNSOLVED, recursion_of
 from aigi_analyzers.big_o.space import copies_held, growth_by, is_built
-from aigi_analyzers.big_o.summary import FREE, UNKNOWN, Bound, UnitCost, because, greatest
-from aigi_analyzers.big_o.values import VALUE_OF
+from aigi_analyzers.big_o.summary import FREE, Bound, UnitCost, because, greatest
 from aigi_analyzers.big_o.work import Work, is_unpacked, work_of
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code
 
 _COSTLY = frozenset({m.Call, m.Loop, m.Compare, m.Index, m.Operator, m.Assign})
 _TELLING = _COSTLY | {m.Function, m.Lambda}
-_NOT_ASKED_FOR = Bound(UNKNOWN)
-
-
-def inference(code: Code) -> Inference:
-    return Inference(code, VALUE_OF, repeats_of)
 
 
 def cost_of(unit: m.Function, code: Code) -> UnitCost:
-    known = code.fact(inference)
+    known = code.fact(Inference)
     if unit in known.callees.readers:
         return UnitCost(reads_input=True, effects=effects_of(unit, code))
     nodes = list(_running(unit, known))
@@ -41,11 +35,6 @@ def cost_of(unit: m.Function, code: Code) -> UnitCost:
         reads_input=not code.fact(_reads).isdisjoint(nodes),
         is_entry=unit.name in code.knowledge.costs.operations.entries,
     )
-
-
-def unbounded_cost_of(unit: m.Function, code: Code) -> UnitCost:
-    """Findings rest on the effects alone, which take a quarter of the time."""
-    return UnitCost(_NOT_ASKED_FOR, _NOT_ASKED_FOR, effects=effects_of(unit, code))
 
 
 def _work_in(

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from inspect import cleandoc
 from textwrap import dedent
 from typing import Literal, TypedDict, Unpack
 
@@ -89,15 +88,19 @@ class Rule(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        return cleandoc(self.docs).partition("\n")[0]
+        return self.docs.strip().partition("\n")[0]
+
+    @property
+    def _body(self) -> str:
+        return dedent(self.docs.strip().partition("\n")[2])
 
     @property
     def why(self) -> str:
-        return " ".join(_EXAMPLE.split(cleandoc(self.docs))[0].partition("\n")[2].split())
+        return " ".join(_EXAMPLE.split(self._body)[0].split())
 
     @property
     def examples(self) -> list[Example]:
-        parts = _EXAMPLE.split(cleandoc(self.docs))[1:]
+        parts = _EXAMPLE.split(self._body)[1:]
         return [
             Example(verdict == "Bad", name, dedent(code).strip("\n") + "\n")
             for verdict, name, code in zip(parts[::3], parts[1::3], parts[2::3], strict=True)

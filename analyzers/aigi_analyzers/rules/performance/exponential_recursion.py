@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.inference import Inference
-from aigi_analyzers.big_o.recursion import recursion_of, recursive_calls
-from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.summary import EXPONENTIAL
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -45,8 +43,10 @@ def exponential_recursion(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const ways = (n, a = 1, b = 1) => (n < 2 ? b : ways(n - 1, b, a + b));
     """
-    known = code.fact(inference)
+    known = code.fact(Inference)
     for unit, members in known.callees.cycles.items():
+        from aigi_analyzers.big_o.recursion import recursion_of, recursive_calls
+
         found = recursion_of(unit, known)
         if len(members) > 1 or found.calls != EXPONENTIAL or found.memo or found.is_cached:
             continue

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import LibraryCall
-from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.summary import LINEAR
 from aigi_analyzers.big_o.variables import Variable
 from aigi_analyzers.ir import model as m
@@ -39,7 +39,7 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
         export const widest = (rows) => rows.map((row) => Math.max(...row));
     """
     yield from _files_read_again(code)
-    known = code.fact(inference)
+    known = code.fact(Inference)
     for call, use in known.callees.uses.items():
         if not _goes_over_all(call, use, code):
             continue
@@ -75,7 +75,7 @@ def _is_only_searched(call: m.Node, code: Code) -> bool:
 
 def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
     """Nothing that the call reads is set, changed or handed to other code within the loop."""
-    known = code.fact(inference)
+    known = code.fact(Inference)
     inside = code.module.subtree(call)
     if any(isinstance(each, m.Call) and each not in known.callees.uses for each in inside):
         return False
@@ -86,7 +86,7 @@ def _is_unchanged(call: m.Node, loop: m.Node, code: Code) -> bool:
 
 
 def _keeps_contents(call: m.Node, loop: m.Node, code: Code) -> bool:
-    variables = code.fact(inference).variables
+    variables = code.fact(Inference).variables
     read = [v for v in variables.read_in(call) if not (isinstance(v, m.Node) and call.contains(v))]
     if any(variables.changes(each, loop) for each in read):
         return False
@@ -102,7 +102,7 @@ def _is_outer(name: m.Name, call: m.Node, code: Code) -> bool:
 @once_per_node
 def _handed_out(loop: m.Node, code: Code) -> set[Variable] | None:
     """What a loop gives to calls that may change it. None if the program's own code may."""
-    known = code.fact(inference)
+    known = code.fact(Inference)
     found: set[Variable] = set()
     for call in code.module.subtree(loop):
         if call in known.callees.targets:

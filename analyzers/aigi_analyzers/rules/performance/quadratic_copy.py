@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.input_dependence import confidence_in
-from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.variables import is_spread
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -85,7 +85,7 @@ def _copies(value: m.Node, target: m.Node, code: Code) -> bool:
                 is_spread(e) and _is_among(target, e.children[:1]) for e in items
             )
         case m.Operator("+", operands) if _is_among(target, operands):
-            return any(code.fact(inference).value(each).kind == "list" for each in operands)
+            return any(code.fact(Inference).value(each).kind == "list" for each in operands)
         case m.Call(callee, arguments) if code.called(value) in code.knowledge.costs.joiners:
             given = [
                 *callee.children,

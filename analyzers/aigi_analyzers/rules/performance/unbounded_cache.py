@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.inference import Inference
-from aigi_analyzers.big_o.summarising import inference
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -50,7 +49,7 @@ def unbounded_cache(code: Code) -> Iterator[Fault]:
           return pages.get(url);
         }
     """
-    known = code.fact(inference)
+    known = code.fact(Inference)
     for unit in code.module.units:
         is_cached = unit.kind == "method" and unit.decorators and _keeps_all(unit, code)
         if is_cached and unit not in known.callees.cycles:
