@@ -20,7 +20,14 @@ from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.pipeline.checking import card_of, files_at, surveyed
 from aigi_scorer.pipeline.failing_tests import files_of_failures
-from aigi_scorer.pipeline.gathering import File, gather, is_inexcusable, read_anyway, replaced
+from aigi_scorer.pipeline.gathering import (
+    File,
+    gather,
+    is_inexcusable,
+    read_anyway,
+    replaced,
+    with_blocks,
+)
 from aigi_scorer.pipeline.python_types import types_begun
 from aigi_scorer.pipeline.startup import unstartable
 from aigi_scorer.scoring.entries import Entry
@@ -76,7 +83,9 @@ def _judged(
     if gate.is_hook and not (is_disturbed or gate.in_full) and all(map(gate.is_unchanged, names)):
         files = []
     own = (project.name_of(each.path) for each in files if not each.skip)
-    with types_begun(own, checkout, analyser) as analyser:
+    files = [with_blocks(each, project) for each in files]
+    blocks = [block for each in files for block in each.blocks]
+    with types_begun(own, blocks, checkout, analyser) as analyser:
         entries = latest_versions(gather(files, project, analyser))
     entries += _excluded(paths, project, gate)
     entries += unstartable(paths, project, checkout, entries)

@@ -12,7 +12,7 @@ from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits
 from aigi_scorer._grouping import grouped
 from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
-from aigi_scorer.inputs.identify import is_code, language_of_path
+from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
 from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
@@ -31,6 +31,16 @@ class File(Struct, frozen=True, eq=False):
     """With its path below the folder. None for a file that was named, which is always scored."""
     skip: Skip | None = None
     """What its place shows, before it is read."""
+    blocks: Sequence[Snippet] = ()
+    """An answer's, if they have been read."""
+
+
+def with_blocks(file: File, project: Project) -> File:
+    """For work on an answer that cannot wait for its entries."""
+    if file.skip or not is_answer(file.path.name):
+        return file
+    limits = project.limits_of(project.name_of(file.path))
+    return replace(file, blocks=read_file(file.path, file.shown, limits))
 
 
 def sources_under(
@@ -149,7 +159,7 @@ def _whole_files(entries: Sequence[Entry]) -> list[Entry]:
 
 def _read(file: File, limits: Limits) -> tuple[list[Snippet], Skip | None]:
     skip = file.skip
-    snippets = [] if skip else read_file(file.path, file.shown, limits)
+    snippets = [] if skip else [*file.blocks] or read_file(file.path, file.shown, limits)
     if file.found_by and snippets and not snippets[0].is_block:
         provenance, name = file.found_by
         head = head_text_of(file.path) if snippets[0].failed else ""

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.results import Finding
+from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.source import Limits
 from aigi_scorer.inputs.identify import language_of_path
+from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.analyser import Analyser
-from aigi_scorer.scoring.entries import Entry
+from aigi_scorer.scoring.entries import Entry, name_of
 from aigi_scorer.scoring.project_facts import ProjectFacts
 
 _DEFINED = regex(r"(?m)^[ \t]*(?:async )?(?:def|class) (\w+)")
@@ -63,11 +64,13 @@ def python_types(facts: ProjectFacts, entries: Sequence[Entry], analyser: Analys
 
 
 @contextmanager
-def types_begun(names: Iterable[str], checkout: Checkout, analyser: Analyser) -> Iterator[Analyser]:
+def types_begun(
+    names: Iterable[str], blocks: Sequence[Snippet], checkout: Checkout, analyser: Analyser
+) -> Iterator[Analyser]:
     """ty reads the project while the block runs. Use the analyser that it gives from then on."""
     sources = [name for name in names if name.endswith(".py") and _is_affected(name, checkout)]
-    texts = _texts_in(checkout) if sources else {}
-    if not (wanted := texts.keys() & sources):
+    texts = _texts_in(checkout) if sources else _standing_alone(blocks, checkout)
+    if not (wanted := texts.keys() & (sources or texts)):
         yield analyser
         return
     from aigi_analyzers.typecheck.project import ProjectCheck
@@ -75,6 +78,15 @@ def types_begun(names: Iterable[str], checkout: Checkout, analyser: Analyser) ->
     check = ProjectCheck(checkout, texts, Limits(), analyser.cache)
     with check.begun(wanted) as judge:
         yield replace(analyser, type_check=check, meanwhile=judge)
+
+
+def _standing_alone(blocks: Sequence[Snippet], checkout: Checkout) -> dict[str, str]:
+    """The texts that ty will be given if all of them parse, and there is no project to lie over."""
+    if not blocks or any(name.endswith((".py", ".pyi")) for name in checkout.names):
+        return {}
+    hoped = (Entry(each, FileFacts(syntax_valid=True), name_of(each), each.path) for each in blocks)
+    places = _placed(list(filter(_is_checkable, hoped)), ProjectFacts(), checkout, {})
+    return {name: entry.snippet.text for name, entry in places}
 
 
 def _is_affected(name: str, checkout: Checkout) -> bool:
