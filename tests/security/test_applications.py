@@ -61,7 +61,7 @@ def fetch(test):
 
 def browser(guard):
     view = f"@app.route('/a')\n@{guard}\ndef view():\n    return listed()\n"
-    return f"{FLASK}{view}def listed():\n    return os.listdir(request.args['p'])\n"
+    return f"{FLASK}{view}def listed():\n    return os.listdir('/srv/' + request.args['p'])\n"
 
 
 def saving(joint):

@@ -25,6 +25,7 @@ app.get("/a/:name", {1}async (req, res) => {{
 }});
 """.format
 FIND = "res.json(await Note.findOne({ _id: id }));"
+RESET = FIND.replace("_id", "resetToken")
 OWN = "res.json(await Note.findOne({ _id: id, owner: req.user.id }));"
 READ = "res.json(fs.readFileSync('/srv/' + req.params.name));"
 ADDRESS = "const to = new URL('https://a.io'); to.{} = id; await fetch(to.toString());".format
@@ -78,15 +79,15 @@ class Feed:
 UNDER = """import express from "express";
 import fs from "node:fs";
 const app = express();
-if ({}) {{
-  app.post("/a", (req, res) => res.json(fs.unlinkSync(req.body.file)));
+{} {{
+  app.post("/a", (req, res) => res.json(fs.unlinkSync("/srv/" + req.body.file)));
 }}
 """.format
 WRITE = "fs.writeFileSync({}, 'a');".format
 REMOVES = """[Authorize({})]
 public class FilesController : Controller {{
     [HttpPost]
-    public void Remove([FromQuery] string name) {{ System.IO.File.Delete(name); }}
+    public void Remove([FromQuery] string name) {{ System.IO.File.Delete("/srv/" + name); }}
 }}
 """.format
 DIAL = """package a
@@ -127,8 +128,7 @@ BY_TEXT = {
             (f"log(id.trim()); {FIND}", f"log(typeof id === 'string' ? id.trim() : id); {FIND}"),
             (OWN, OWN.replace("req.user.id", "String(who)")),
             (OWN, OWN.replace("_id", "resetToken")),
-            (OWN, f"{OWN} await Note.findByIdAndDelete(id);"),
-            (f"await requireAdmin(); {FIND}", f"await requireUser(); {FIND}"),
+            (f"await requireAdmin(); {RESET}", f"await requireUser(); {RESET}"),
         ]
     ],
     "path-traversal": [
@@ -158,16 +158,14 @@ TWINS += [
     ("nosql-injection", "shop/a.py", SAVES("title"), SAVES("text")),
     ("unverified-tls", "src/lib.rs", ARM("Mode::Insecure"), ARM("Mode::Fast")),
     ("unverified-tls", "shop/a.py", RELAXES("if not options.check_ssl: "), RELAXES("")),
-    ("path-traversal", "shop/a.js", UNDER("config.dev"), UNDER("!config.dev")),
-    (
-        "path-traversal",
-        "shop/a.js",
-        *(UNDER(f"process.env.NODE_ENV {e} 'production'") for e in ("!==", "===")),
+    *(
+        ("path-traversal", "shop/a.js", UNDER(f"if ({each})"), UNDER("export function serve()"))
+        for each in ("config.dev", "process.env.NODE_ENV !== 'production'")
     ),
     (
         "path-traversal",
         "shop/a.js",
-        *(ROUTE(WRITE(e), "") for e in ("`${id}/a.txt`", "`${id}.txt`")),
+        *(ROUTE(WRITE(e), "") for e in ("`/srv/${id}/a.txt`", "`/srv/${id}.txt`")),
     ),
     ("path-traversal", "shop/A.cs", REMOVES('Roles = "Admin"'), REMOVES('Roles = "Admin,User"')),
     (

@@ -95,7 +95,7 @@ def opening(mode):
         ("a.py", UPLOAD.replace("FIELD", "filename"), UPLOAD.replace("FIELD", "mimetype")),
         ("a.py", MODEL("AfterValidator(plain)"), MODEL("Field(max_length=90)")),
         ("a.py", opening("r"), opening("w")),
-        ("a.py", *(route(f"os.{e}(request.args['a'])") for e in ("makedirs", "remove"))),
+        ("a.py", *(route(f"os.{e}('/srv/' + request.args['a'])") for e in ("makedirs", "remove"))),
         ("Files.java", SPRING("PathVariable", "name"), SPRING("RequestParam", "other")),
         ("a.go", FORM("name"), FORM("kind")),
         ("a.js", EXPRESS("name"), EXPRESS("kind")),

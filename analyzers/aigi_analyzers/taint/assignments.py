@@ -17,6 +17,7 @@ from aigi_analyzers.taint.labels import (
     ANY_KEY,
     ATTACKS,
     FIXED,
+    IN_A_FOLDER,
     KEYS,
     LEAKS,
     UNKNOWN,
@@ -90,7 +91,13 @@ def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None
         full = name if is_key else walk.code.names.qualified(target)
         sink_kind = _sink_kind_of(full, walk.language)
         if sink_kind and not (is_key and sink_kind == "redirect" and _is_data(walk, node)):
-            walk.use(sink_kind, node, value.labels, name if is_key else written(target))
+            walk.use(
+                sink_kind,
+                node,
+                value.labels,
+                name if is_key else written(target),
+                act=walk.security.act_of(full),
+            )
     if isinstance(target, m.Index) and isinstance(target.owner, m.Index):
         keys = [walk.value(each.key).labels for each in (target.owner, target)]
         if all(keys) and _sink_kind_of("[][]", walk.language):
@@ -235,7 +242,10 @@ def formatted(walk: Walk, node: m.Node, parts: list[Value], first: Sequence[m.No
     )
     if not pattern or not fields or (is_interleaved and len(fields) != len(parts) - 1):
         return built(walk, node, parts)
-    given = parts[1:]
+    # They may come in a tuple, or by keyword.
+    given = [
+        Value(tuple(replace(e, under=()) for e in each.labels), each.text) for each in parts[1:]
+    ]
     if len(given) != len(fields):
         given = [either(given or [Value()])] * len(fields)
     texts = [Value((), clipped(text)) for text in _FIELD.split(pattern)]
@@ -275,7 +285,7 @@ def _as_text(walk: Walk, node: m.Operator, values: list[Value]) -> Value | None:
         return formatted(walk, node, values, node.operands[:1])
     # Of numbers, or of a folder and a name: only a path can come of it.
     if node.operator == "/" and not isinstance(node.operands[1], m.Literal):
-        return either(values)
+        return either([values[0], Value(cleared(values[1].labels, frozenset({IN_A_FOLDER})))])
     return None
 
 

@@ -10,6 +10,7 @@ from aigi_analyzers.knowledge.tables.security import Routing
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.options import words_in
+from aigi_analyzers.taint.access import access_to
 from aigi_analyzers.taint.assignments import bind
 from aigi_analyzers.taint.labels import (
     ATTACKS,
@@ -25,7 +26,7 @@ from aigi_analyzers.taint.labels import (
     names_secret,
     stored,
 )
-from aigi_analyzers.taint.library import entering, sender_of
+from aigi_analyzers.taint.library import entering
 from aigi_analyzers.taint.roles import operator
 from aigi_analyzers.taint.routes import (
     Handler,
@@ -56,7 +57,7 @@ def sends_markup(unit: m.Function, code: Code) -> bool | None:
     routing = code.knowledge.security.routing
     kind = code.option(handler.call, routing.response_option)
     if kind is not None:
-        return "HTML" in last_name(kind)
+        return "HTML" in last_name(kind).upper()
     frameworks = routing.markup_frameworks
     return last_name(handler.call.callee) == "route" or bool(frameworks & code.fact(frameworks_in))
 
@@ -183,16 +184,19 @@ def _remote(
     walk: Walk, parameter: m.Parameter, name: str, schema: str, safe: frozenset[str]
 ) -> Value:
     secret = name if names_secret(name) else ""
-    safe |= {POSTED} if _is_posted(parameter, walk.code) else set()
+    safe |= _declared_part(parameter, walk.code)
     label = TaintLabel("remote", cleared=safe, schema=schema, secret=secret)
     return entering(walk, parameter.target, label)
 
 
-def _is_posted(parameter: m.Parameter, code: Code) -> bool:
-    """A form's field, unless the form signs a user in: those hand on what their address holds."""
+def _declared_part(parameter: m.Parameter, code: Code) -> frozenset[str]:
+    """Of the request. A form that signs a user in hands on what its address holds."""
     marks = (getattr(e, "callee", e) for e in (*parameter.decorators, *declaration_of(parameter)))
-    is_field = any(last_name(each) in code.knowledge.security.inputs.form_marks for each in marks)
-    return is_field and _OF_SIGNING_IN.isdisjoint(words_in(parameter.unit, code))
+    parts = code.knowledge.security.inputs.marks_of(
+        parameter.annotation or "", *map(last_name, marks)
+    )
+    is_onward = POSTED in parts and not _OF_SIGNING_IN.isdisjoint(words_in(parameter.unit, code))
+    return parts - {POSTED} if is_onward else parts
 
 
 def _by_convention(
@@ -238,7 +242,11 @@ def _handler_name(unit: m.Function) -> str:
 def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
     step = walk.step(parameter, f"`{name or 'request'}` comes in")
     label = TaintLabel(
-        "request", name or "request", cleared=sender_of(walk), schema=schema, trace=(step,)
+        "request",
+        name or "request",
+        cleared=access_to(parameter.unit, walk.code),
+        schema=schema,
+        trace=(step,),
     )
     return Value((label,))
 

@@ -13,6 +13,7 @@ from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS, OUTSIDE, QUESTION
 from aigi_analyzers.taint.roles import IN_A_HOST, RESOLVED, role_of
 from aigi_analyzers.taint.summary import Value
 from aigi_analyzers.taint.texts import (
+    names_schemes,
     pattern_of,
     ruled_out_by_absence,
     ruled_out_by_match,
@@ -331,6 +332,8 @@ def contains(walk: Walk, subject: m.Node, part: m.Literal, holds: bool) -> None:
 
 def _starts(walk: Walk, subject: m.Node, prefix: m.Node, outcome: bool) -> None:
     text = walk.code.names.text(prefix)
+    if names_schemes(prefix, walk.code):
+        return
     if (text, outcome) in (("/", True), ("//", False)):
         _half_local(walk, subject, f"starts {text}")
     elif outcome and not is_outside(walk, prefix):

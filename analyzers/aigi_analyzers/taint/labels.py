@@ -44,8 +44,31 @@ RAW = "raw"
 """Among what is cleared: it is what a schema was given, with the fields that it does not name."""
 ADMINISTRATOR = "administrator"
 """Among what is cleared: it came by a route that only operators or developers may use."""
+RESERVED = "reserved"
+"""Among what is cleared: its route is for some role, or exists only under a condition."""
+GUARDED = "guarded"
+"""Among what is cleared: its route asks who the sender is."""
 POSTED = "posted"
-"""Among what is cleared: it is a declared field of a form, which no link can fill in."""
+"""Among what is cleared: it is a field of a form, which no link can fill in."""
+UNLINKED = "unlinked"
+"""Among what is cleared: neither a link nor a form can make a browser send it."""
+ROUTED = "routed"
+"""Among what is cleared: a route's pattern matched it."""
+ENCODED = "encoded"
+"""Among what is cleared: it is an address as a browser wrote it, with its brackets escaped."""
+WHOLE_ADDRESS = "whole address"
+"""Among what is cleared: it is cut from a page's address, as a rule from its start."""
+IN_A_PAGE = "in a page"
+"""Among what is cleared: a page's script read it from the browser."""
+IN_A_FOLDER = "in a folder"
+"""Among what is cleared: it follows a `/` operator."""
+HANDED_OVER = "handed over"
+"""Among what is cleared: a call that is out of sight was given it, and may have thrown."""
+ADDED = "added"
+"""Among what is cleared: it was added to a container."""
+LOOSE = "loose"
+"""Among what is cleared: it was somewhere in an object, and what was taken may be another part."""
+ACCESS = frozenset({ADMINISTRATOR, RESERVED, GUARDED})
 SHARED = "shared"
 """Among what is cleared: it was put in a field of some object, which need not be this one."""
 KEPT = "kept"
@@ -65,6 +88,7 @@ OUTSIDE = ("remote", "keyboard")
 
 _MOST_LABELS = 24
 _WITH_HOST = frozenset("href origin protocol host hostname pathname clone".split())
+_OF_AN_ADDRESS = _WITH_HOST | {"search", "hash"}
 _MOST_KEYS = 3
 _WAY_END = 6
 _TEXT_END = 90
@@ -198,10 +222,11 @@ def substituted(outer: TaintLabel, given: Labels, inputs: Inputs) -> Labels:
 
 
 def _passed_through(inner: TaintLabel, outer: TaintLabel) -> TaintLabel:
+    marks = _loosened(inner) if outer.is_spliced else inner.cleared
     return replace(
         inner,
         under=outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
-        cleared=inner.cleared | outer.cleared if outer.cleared else inner.cleared,
+        cleared=marks | outer.cleared if outer.cleared else marks,
         is_spliced=inner.is_spliced or outer.is_spliced,
         before=clipped(outer.before + inner.before),
         after=(inner.after + outer.after)[:_TEXT_END],
@@ -217,8 +242,11 @@ def _passed_through(inner: TaintLabel, outer: TaintLabel) -> TaintLabel:
 
 def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
     if label.under:
-        is_there = key == label.under[0] or ANY_KEY in (key, label.under[0])
-        return replace(label, under=label.under[1:]) if is_there else None
+        is_key = key == KEYS and label.under[0] == ANY_KEY and KEYS in label.path
+        if is_key or key == label.under[0]:
+            return replace(label, under=label.under[1:])
+        is_there = ANY_KEY in (key, label.under[0])
+        return replace(label, under=label.under[1:], cleared=_loosened(label)) if is_there else None
     secret = key if names_secret(key) else label.secret if key == ANY_KEY else ""
     if label.is_spliced:
         return label
@@ -230,7 +258,7 @@ def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
         if key not in inputs.text_fields and key not in inputs.object_fields:
             return TaintLabel("unknown", f"{label.name}.{key}")
         safe = NEED_OBJECTS if key in inputs.text_fields else frozenset()
-        safe |= label.cleared & {ADMINISTRATOR}
+        safe |= label.cleared & ACCESS | inputs.marks_of(key)
         safe |= {UPLOAD} if key in inputs.upload_fields else set()
         safe |= {OWN_ADDRESS} if key in inputs.address_fields else set()
         return replace(label, root="remote", name=f"{label.name}.{key}", cleared=safe)
@@ -242,13 +270,20 @@ def _selected(label: TaintLabel, key: str, inputs: Inputs) -> TaintLabel | None:
         safe -= {UPLOAD}
     if OWN_ADDRESS in safe and key not in _WITH_HOST:
         safe -= {OWN_ADDRESS}
+    if ENCODED in safe and key.isidentifier() and key not in _OF_AN_ADDRESS:
+        safe -= {ENCODED}
     return replace(label, path=(*label.path, key)[:_MOST_KEYS], secret=secret, cleared=safe)
+
+
+def _loosened(label: TaintLabel) -> frozenset[str]:
+    return label.cleared | {LOOSE} if label.under else label.cleared
 
 
 def _between(label: TaintLabel, before: str, after: str, step: TraceStep | None) -> TaintLabel:
     return replace(
         label,
         under=(),
+        cleared=_loosened(label),
         is_spliced=True,
         before=clipped(before + label.before),
         after=(label.after + after)[:_TEXT_END],

@@ -8,14 +8,16 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.types import container_of
+from aigi_analyzers.taint.access import access_to
 from aigi_analyzers.taint.assignments import add_to, appended, built, formatted
 from aigi_analyzers.taint.labels import (
-    ADMINISTRATOR,
+    ADDED,
     AFTER_THE_HOST,
     ANY_KEY,
     DECODED,
     FIXED,
     HANDLED,
+    IN_A_PAGE,
     KEYS,
     LEAKS,
     NEED_OBJECTS,
@@ -36,7 +38,6 @@ from aigi_analyzers.taint.labels import (
     without,
 )
 from aigi_analyzers.taint.roles import Effect, Role, role_of
-from aigi_analyzers.taint.routes import administrators_handlers, is_for_development
 from aigi_analyzers.taint.schemas import parser_name
 from aigi_analyzers.taint.summary import TaintLabel, Value
 from aigi_analyzers.taint.texts import removed_by
@@ -52,14 +53,9 @@ _KEYED = ("set", "insert", "put")
 def entering(walk: Walk, node: m.Node, source: TaintLabel) -> Value:
     name = written(node)
     step = walk.step(node, f"`{name}` comes in")
-    marks = source.cleared | sender_of(walk)
+    is_sent = source.root in ("remote", "request") and IN_A_PAGE not in source.cleared
+    marks = source.cleared | access_to(walk.current.unit, walk.code) if is_sent else source.cleared
     return Value((replace(source, name=name, cleared=marks, trace=(step,)),))
-
-
-def sender_of(walk: Walk) -> frozenset[str]:
-    unit, code = walk.current.unit, walk.code
-    is_reserved = unit in code.fact(administrators_handlers) or is_for_development(unit, code)
-    return frozenset({ADMINISTRATOR} if is_reserved else ())
 
 
 def by_tables(walk: Walk, call: m.Call, role: Role, operands: Operands) -> Value | None:
@@ -242,7 +238,8 @@ def _of_request(walk: Walk, method: str, owner: Value) -> Value | None:
 def _added(walk: Walk, call: m.Call, method: m.Member, given: list[Value]) -> None:
     key = walk.code.names.text(call.arguments[0]) if len(call.arguments) == 2 else None
     added = either((given[-1:] if method.name in _KEYED else given) or [FIXED])
-    add_to(walk, method.owner, Value(stored(added.labels, key)) if key else added)
+    labels = stored(added.labels, key) if key else cleared(added.labels, frozenset({ADDED}))
+    add_to(walk, method.owner, Value(labels, added.text))
 
 
 def _is_accessor(walk: Walk, method: str, owner: Value) -> bool:

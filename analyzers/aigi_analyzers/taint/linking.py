@@ -16,6 +16,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits, Sanitiser
+from aigi_analyzers.taint.grounds import is_proven
 from aigi_analyzers.taint.guarding import unguarded_routes
 from aigi_analyzers.taint.labels import CALLERS, OUTSIDE
 from aigi_analyzers.taint.sanitisers import Sanitisers
@@ -138,7 +139,12 @@ def _finding(
     tracer: Tracer,
     members: Sequence[Member],
 ) -> Finding:
-    verdict, label = max(verdicts, key=_gravity)
+    labels, is_attack = [label for _, label in verdicts], use.kind in RULE_OF
+
+    def lacks_grounds(label: TaintLabel) -> bool:
+        return is_attack and label.root == "remote" and not is_proven(use, label, labels)
+
+    verdict, label = max(verdicts, key=lambda e: _gravity(e[0], e[1], not lacks_grounds(e[1])))
     index, number = place
     steps = [Step(line, text, tracer.source_of(key, index)) for key, line, text in label.trace]
     end = f"reaches `{use.sink}`" if use.sink and " " not in use.sink else "is used here"
@@ -147,7 +153,7 @@ def _finding(
     is_imposed = verdict.rule == "weak-password-hash" and names_a_protocol(
         unit.qualified_name, label.secret, *unit.mentions
     )
-    is_local = use.kind in RULE_OF and DEVELOPMENT_SERVER.search(members[index].source.name or "")
+    is_local = is_attack and DEVELOPMENT_SERVER.search(members[index].source.name or "")
     is_internal = is_local or _is_internal(use, label, unit.name, members[index])
     if verdict.confidence == "high" and is_internal:
         verdict = verdict._replace(confidence="medium")
@@ -164,6 +170,7 @@ def _finding(
         shape=use.shape,
         engine="data flow",
         is_evident=is_evident(use, label, verdict),
+        is_unproven=lacks_grounds(label),
         is_from_within=bool(is_local) or all(is_from_within(use, each) for _, each in verdicts),
         trace=() if is_payload else tuple(step for step, _ in groupby(steps)),
     )
@@ -193,10 +200,15 @@ def _is_client(member: Member) -> bool:
     return any(use.kind == "request" for unit in member.facts.units for use in unit.taint.uses)
 
 
-def _gravity(found: tuple[Verdict, TaintLabel]) -> tuple[bool, int, int, bool, bool]:
-    verdict, label = found
+def _gravity(verdict: Verdict, label: TaintLabel, has_grounds: bool) -> tuple[int, ...]:
     rank = SEVERITIES.index(verdict.severity), CONFIDENCES.index(verdict.confidence)
-    return verdict.confidence != "low", *rank, label.root != "unknown", bool(label.name)
+    return (
+        verdict.confidence != "low",
+        *rank,
+        has_grounds,
+        label.root != "unknown",
+        bool(label.name),
+    )
 
 
 def _reconciled(

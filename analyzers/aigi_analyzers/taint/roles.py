@@ -10,7 +10,7 @@ from msgspec import Struct
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
-from aigi_analyzers.taint.labels import ATTACKS, NEED_OBJECTS, OPERATOR, OWN_ADDRESS
+from aigi_analyzers.taint.labels import ATTACKS, IN_A_PAGE, NEED_OBJECTS, OPERATOR, OWN_ADDRESS
 from aigi_analyzers.taint.summary import TaintLabel
 
 Effect = Literal[
@@ -29,7 +29,7 @@ _USUAL: dict[str, Method] = {
 }
 # A program's own user may open any file or address anyway, and a page has no server to misuse.
 _OWN_USER = ATTACKS - {"sql", "filter", "shell", "code", "template", "pickle"}
-_IN_A_PAGE = NEED_OBJECTS | {"path", "request", "regex"}
+_IN_A_PAGE = NEED_OBJECTS | {"path", "request", "regex", IN_A_PAGE}
 RESOLVED = "resolved"
 IN_A_HOST = ATTACKS - {"request", "redirect"}
 """What no well-formed host can do."""
@@ -116,11 +116,14 @@ def source_named(name: str, language: str) -> TaintLabel | None:
     inputs = knowledge_of(language).security.inputs
     if name in inputs.requests:
         return TaintLabel("request")
+    part = inputs.marks_of(*name.replace("()", "").split("."))
     if name in inputs.remote:
-        return TaintLabel("remote", cleared=NEED_OBJECTS)
+        return TaintLabel("remote", cleared=NEED_OBJECTS | part)
     if name in inputs.browser:
         is_whole = name.rpartition(".")[2] in inputs.address_fields
-        return TaintLabel("remote", cleared=_IN_A_PAGE | ({OWN_ADDRESS} if is_whole else set()))
+        return TaintLabel(
+            "remote", cleared=_IN_A_PAGE | part | ({OWN_ADDRESS} if is_whole else set())
+        )
     if name in inputs.keyboard:
         return keyboard()
     if name in inputs.operator:

@@ -1,13 +1,12 @@
 """A web application's routes: their handlers and their guards."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.ir.module import descendants
+from aigi_analyzers.ir.module import children_of, descendants
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.substance import statement_shape
@@ -28,8 +27,6 @@ _LOOKS_AT_USER = regex(
     r"|getServerSession|(?:verify|check|require|ensure)_?(?:token|auth|admin|login|user|jwt)",
     re.IGNORECASE,
 )
-_ADMINS = regex(r"admin|superuser|elevat|(?:manage|edit|write)\W?_?settings", re.IGNORECASE)
-_DEVELOPMENT = regex(r"(?i)(?:is_?)?(?:dev|development|debug|test|testing)(?:_?(?:mode|env))?")
 CHECKS_ITSELF = ""
 _OF_A_DATABASE = ("add", "commit", "delete", "query", "execute", "rollback", "refresh", "exec")
 _BY_SCRIPT = frozenset({"PUT", "PATCH", "DELETE"})
@@ -60,13 +57,13 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
     handlers = {}
     for unit in code.module.units:
         if calls := _route_decorators(unit, code):
-            handlers[unit] = Handler(calls[0], " ".join(_path(c, code) for c in calls), True)
+            handlers[unit] = Handler(calls[0], " ".join(path_in(c, code) for c in calls), True)
     for call in registrations(code):
         last = code.option(call, "handler") or code.names.value(call.arguments[-1])
         if isinstance(last, m.Call) and last.arguments:
             last = code.names.value(last.arguments[-1])
         if isinstance(last, m.Function):
-            handlers[last] = Handler(call, _path(call, code), False)
+            handlers[last] = Handler(call, path_in(call, code), False)
     return handlers
 
 
@@ -82,57 +79,6 @@ def is_beyond_links(node: m.Node, code: Code) -> bool:
     return handler is not None and _BY_SCRIPT.issuperset(_method_of(handler.call, code).split("/"))
 
 
-def administrators_handlers(code: Code) -> set[m.Function]:
-    def guards_of(unit: m.Function, handler: Handler) -> Iterator[str]:
-        if not handler.is_decorated:
-            return _names_in(handler.call.arguments[1:-1], code)
-        marks = [*_marks_that_apply(unit, handler, code), *handler.call.keywords]
-        return chain(_names_in(marks, code), _dependencies(unit, code), _sole_roles(marks, code))
-
-    handlers = code.fact(handlers_in).items()
-    reserved = {unit for unit, each in handlers if any(map(_ADMINS.search, guards_of(unit, each)))}
-    # A helper may read the request for itself.
-    helpers = code.callers.items() if reserved else ()
-    return reserved | {
-        unit
-        for unit, calls in helpers
-        if unit not in code.fact(handlers_in) and all(each.unit in reserved for each in calls)
-    }
-
-
-def _sole_roles(marks: list[m.Node], code: Code) -> Iterator[str]:
-    """The role or policy that a guard names, unless it lets others in too."""
-    for mark in marks:
-        if isinstance(mark, m.Call) and _is_guard(last_name(mark.callee)):
-            given = (*mark.arguments, *(each.value for each in mark.keywords))
-            roles = [code.names.text(each) or "" for each in given]
-            if len(roles) == 1 and not re.search(r",|\bor\b|\|", roles[0]):
-                yield roles[0]
-
-
-def is_for_development(unit: m.Function, code: Code) -> bool:
-    """It is defined or registered only under a setting for development or tests."""
-    handler = code.fact(handlers_in).get(unit)
-    place = handler.call if handler else unit
-    # Within a handler, the test may be of what the request asks for.
-    tests = (each for each in code.flow.conditions(place) if not _is_of_request(each[0], code))
-    return any(_means_development(test, code, holds=holds) for test, holds in tests)
-
-
-def _is_of_request(test: m.Node, code: Code) -> bool:
-    names = code.knowledge.security.inputs.request_names
-    is_given = any(last_name(each.target) in names for each in test.unit.parameters)
-    return is_given or test.unit in code.fact(handlers_in)
-
-
-def _means_development(test: m.Node, code: Code, *, holds: bool) -> bool:
-    if isinstance(test, m.Compare) and test.operators[0] in ("==", "===", "!=", "!=="):
-        mode = code.names.text(test.operands[-1]) or ""
-        is_equal = holds != test.operators[0].startswith("!")
-        return bool(_DEVELOPMENT.fullmatch(mode)) if is_equal else mode == "production"
-    return holds and bool(_DEVELOPMENT.fullmatch(last_name(getattr(test, "callee", test))))
-
-
 def routes_in(code: Code) -> dict[m.Function, list[Route]]:
     """By the unit that goes when the route does."""
     found: dict[m.Function, list[Route]] = {}
@@ -144,33 +90,33 @@ def routes_in(code: Code) -> dict[m.Function, list[Route]]:
 def _decorated_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
     for unit, handler in code.fact(handlers_in).items():
         if handler.is_decorated:
-            others = _marks_that_apply(unit, handler, code)
-            guards = _guards([*others, *handler.call.keywords], code)
-            guards |= set(filter(_is_guard, _dependencies(unit, code))) | _own_checks(unit, code)
+            others = marks_that_apply(unit, handler, code)
+            guards = _guards([*others, *handler.call.keywords, *dependencies(unit, code)])
+            guards |= {CHECKS_ITSELF} if checks_itself(unit, code) else set()
             yield unit, _route(handler.call, unit, guards, code)
 
 
-def _dependencies(unit: m.Function, code: Code) -> Iterator[str]:
+def dependencies(unit: m.Function, code: Code) -> Iterator[m.Node]:
     """What a framework runs to supply the parameters."""
     routing = code.knowledge.security.routing
     for parameter in unit.parameters:
         if parameter.hint and last_name(parameter.hint) in routing.supplied_types:
-            yield last_name(parameter.hint)
+            yield parameter.hint
         for node in declaration_of(parameter):
             match node:
                 case m.Call(callee, [first, *_]) if last_name(callee) in routing.injected:
-                    yield written(first.callee if isinstance(first, m.Call) else first)
+                    yield first
 
 
 def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
     mounts = code.calls_to(code.knowledge.security.routing.mounts)[::-1]
-    guarded_from = {_path(c, code): c.order for c in mounts if _guards(c.arguments, code)}
+    guarded_from = {path_in(c, code): c.order for c in mounts if _guards(c.arguments)}
     for call in registrations(code):
         last = code.names.value(call.arguments[-1])
-        guards = _guards(call.arguments[1:-1], code)
-        if isinstance(last, m.Function):
-            guards |= _own_checks(last, code)
-        path = _path(call, code)[:_LONGEST_PATH]
+        guards = _guards(call.arguments[1:-1])
+        if isinstance(last, m.Function) and checks_itself(last, code):
+            guards.add(CHECKS_ITSELF)
+        path = path_in(call, code)[:_LONGEST_PATH]
         prefixes = (path[:length] for length in range(len(path) + 1))
         if any(guarded_from.get(each, call.order) < call.order for each in prefixes):
             guards.add(CHECKS_ITSELF)
@@ -178,7 +124,7 @@ def _registered_routes(code: Code) -> Iterator[tuple[m.Function, Route]]:
         yield owner, _route(call, call, guards, code)
 
 
-def _marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.Node]:
+def marks_that_apply(unit: m.Function, handler: Handler, code: Code) -> list[m.Node]:
     if code.knowledge.security.routing.decorators_are_marks:
         marks = (*unit.decorators, *getattr(unit.parent, "decorators", ()))
         return [each for each in marks if each is not handler.call]
@@ -200,7 +146,7 @@ def _route_decorators(unit: m.Function, code: Code) -> list[m.Call]:
         if isinstance(each, m.Call)
         and code.called(each) in routing.decorators
         and "mock" not in code.called(each)
-        and (routing.decorators_are_marks or _path(each, code)[:1] in ("/", ""))
+        and (routing.decorators_are_marks or path_in(each, code)[:1] in ("/", ""))
     ]
 
 
@@ -211,11 +157,11 @@ def registrations(code: Code) -> Iterator[m.Call]:
         last, router = code.names.value(call.arguments[-1]), written(call.callee.owner).lower()
         is_router = any(word in router for word in ("app", "route", "server", "fastify"))
         is_handled = isinstance(last, m.Function) or (is_router and len(call.arguments) > 1)
-        if (is_handled and _path(call, code)[:1] in ("/", "*")) or code.option(call, "handler"):
+        if (is_handled and path_in(call, code)[:1] in ("/", "*")) or code.option(call, "handler"):
             yield call
 
 
-def _path(call: m.Call, code: Code) -> str:
+def path_in(call: m.Call, code: Code) -> str:
     node = code.option(call, "url") or next(iter(call.arguments), None)
     return (code.names.text(node) or "") if node else ""
 
@@ -234,7 +180,7 @@ def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
     return Route(
         router,
         _method_of(call, code),
-        _path(call, code)[:_LONGEST_PATH],
+        path_in(call, code)[:_LONGEST_PATH],
         frozenset(guards),
         call.line,
         statement.order,
@@ -242,30 +188,34 @@ def _route(call: m.Call, place: m.Node, guards: set[str], code: Code) -> Route:
     )
 
 
-def _guards(nodes: list[m.Node] | list[m.Entry], code: Code) -> set[str]:
-    return set(filter(_is_guard, _names_in(nodes, code)))
+def _guards(nodes: Iterable[m.Node]) -> set[str]:
+    parts = (part for node in nodes for part in parts_of(node))
+    return set(filter(is_guard, (last_name(e) for e in parts if isinstance(e, (m.Name, m.Member)))))
 
 
-def _names_in(nodes: list[m.Node] | list[m.Entry], code: Code) -> Iterator[str]:
-    parts = (part for node in nodes for part in code.module.subtree(node) if part.unit is node.unit)
-    return (last_name(part) for part in parts if isinstance(part, (m.Name, m.Member)))
+def parts_of(node: m.Node) -> list[m.Node]:
+    """Short of any function's body. An annotation is in no index of the module."""
+    parts = [node]
+    for part in parts:
+        parts += () if isinstance(part, m.Function) else children_of(part)
+    return parts
 
 
-def _is_guard(name: str) -> bool:
+def is_guard(name: str) -> bool:
     return bool(_GUARD.search(name)) and not _NOT_A_GUARD.search(name)
 
 
-def _own_checks(unit: m.Function, code: Code) -> set[str]:
+def checks_itself(unit: m.Function, code: Code) -> bool:
     marks = (written(each.callee) for each in unit.decorators if isinstance(each, m.Call))
     if not code.knowledge.security.routing.open_marks.isdisjoint(marks):
-        return {CHECKS_ITSELF}
+        return True
     for node in (part for each in unit.body for part in code.module.subtree(each)):
         is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
         if _LOOKS_AT_USER.search(last_name(node)[:80]) and not is_data_session:
-            return {CHECKS_ITSELF}
+            return True
         if isinstance(node, m.Literal) and node.value in (401, 403):
-            return {CHECKS_ITSELF}
-    return set()
+            return True
+    return False
 
 
 def typed_in_path(path: str) -> set[str]:

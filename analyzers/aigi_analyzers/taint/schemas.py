@@ -6,9 +6,18 @@ from collections.abc import Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.taint.access import access_by
 from aigi_analyzers.taint.labels import ATTACKS, HANDLED, SEGMENT
 from aigi_analyzers.taint.routes import handlers_in, registrations, typed_in_path
-from aigi_analyzers.taint.summary import EVERY_REQUEST, HANDLER, IS_CHECKED, VIEW, textual, unread
+from aigi_analyzers.taint.summary import (
+    EVERY_REQUEST,
+    HANDLER,
+    IS_CHECKED,
+    VIEW,
+    reached_as,
+    textual,
+    unread,
+)
 from aigi_analyzers.taint.texts import pattern_of, ruled_out_by_match
 
 Schema = tuple[str, frozenset[str]]
@@ -129,7 +138,11 @@ def _named_handlers(code: Code) -> _Found:
         if isinstance(handler, m.Call) and handler.arguments:
             handler = handler.arguments[-1]
         if name := last_name(handler):
-            yield call, HANDLER + name, _fields_of_route(call, code)
+            yield (
+                call,
+                HANDLER + name,
+                [*_fields_of_route(call, code), *map(reached_as, access_by(call, code))],
+            )
 
 
 def _strippers(code: Code) -> _Found:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import last_name
-from aigi_analyzers.semantic.options import words_in
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.summary import TaintLabel
+from aigi_analyzers.taint.texts import names_schemes
 from aigi_analyzers.taint.walk import Walk, path_of
 
 _MOST_PARTS = 60
@@ -60,11 +60,6 @@ def _note_parts(walk: Walk, nodes: Iterable[m.Node]) -> None:
             queue += _behind(walk, node)
 
 
-def is_for_administrators(walk: Walk, unit: m.Function) -> bool:
-    words = (words_in(each, walk.code) for each in unit.decorators)
-    return any(not each.isdisjoint(("admin", "superuser", "staff")) for each in words)
-
-
 def _only_sorts(walk: Walk, test: m.Node) -> bool:
     """It looks for a fixed text, which `guards` has weighed, and goes on whatever it finds."""
     branch = test.parent
@@ -95,6 +90,10 @@ def _asks_for_privilege(test: m.Node) -> bool:
 
 def _asked_about(walk: Walk, test: m.Node) -> Iterator[m.Node]:
     match test:
+        case m.Call(m.Member(_, method), [prefix]) if _SEEKS.fullmatch(method) and names_schemes(
+            prefix, walk.code
+        ):
+            return
         case m.Compare(["in" | "not in"], [m.Literal(str(key)), _]) if key.isidentifier():
             return
         case m.Compare([operator], [subject, m.Literal()]) if operator in _EQUALITIES:

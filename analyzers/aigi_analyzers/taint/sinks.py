@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Sink, SinkKind
+from aigi_analyzers.knowledge.tables.security import EVERY_ARGUMENT, OWNER, Act, Sink, SinkKind
 from aigi_analyzers.linking.references import callee_of
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching
 from aigi_analyzers.semantic.password_storage import is_kept_as_password
-from aigi_analyzers.taint.confinement import past_middleware, within_own_records
+from aigi_analyzers.taint.confinement import past_middleware
 from aigi_analyzers.taint.labels import (
     ATTACKS,
     QUESTIONED,
@@ -31,7 +31,6 @@ _SHELLS = frozenset("sh bash zsh dash cmd cmd.exe powershell pwsh".split())
 _RUN_FLAGS = frozenset({"-c", "-lc", "/c", "-command"})
 _MOST_LINKS = 12
 _OPT_IN = regex(r"(?i:^allow)(?:_|[A-Z][a-z])|(?i:unsafe|insecure|dangerous)")
-_READS = regex(r"(?i)read|^open$|send|serve|download|response|input")
 _WRITING_MODE = regex(r"[wax][bt+]*|r[bt]?\+b?")
 _TO_TEXT = ("unescape", "striptags")
 
@@ -72,8 +71,6 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         labels = cleared(labels, frozenset({QUESTIONED}))
     if labels and sink.kind in ATTACKS:
         labels = past_middleware(labels, call, walk.code)
-    if labels and sink.kind == "nosql":
-        labels = within_own_records(labels, call, walk.code)
     # A wrapper of the program's own around a database or a log is as much a sink as what it wraps.
     may_be_own = isinstance(call.callee, m.Member) and sink.kind not in ("sql", "log", "response")
     walk.use(
@@ -84,7 +81,7 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         "vague" if _is_vague(sink, call, walk.code) else "sure",
         keys=sink.keywords,
         callee=callee_of(call, walk.code) if may_be_own and labels else None,
-        only_reads=sink.kind == "path" and _only_reads(call, walk.code),
+        act=_act_of(call, walk.code) if labels else None,
     )
 
 
@@ -107,10 +104,11 @@ def _is_opted_into(call: m.Call, code: Code) -> bool:
     return any(isinstance(e, (m.Name, m.Member)) and _OPT_IN.search(last_name(e)) for e in tests)
 
 
-def _only_reads(call: m.Call, code: Code) -> bool:
+def _act_of(call: m.Call, code: Code) -> Act | None:
+    act = code.knowledge.security.act_of(code.called(call))
     modes = (code.names.text(e) for e in (*call.arguments, *(k.value for k in call.keywords)))
-    writes = any(_WRITING_MODE.fullmatch(each or "") for each in modes)
-    return not writes and _READS.search(last_name(call.callee)) is not None
+    writes = act == "reads" and any(_WRITING_MODE.fullmatch(each or "") for each in modes)
+    return None if writes else act
 
 
 def _is_vague(sink: Sink, call: m.Call, code: Code) -> bool:

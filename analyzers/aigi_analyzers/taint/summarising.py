@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.security import Act
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.taint.assignments import bind, item_of, names_credential
 from aigi_analyzers.taint.expressions import EVALUATORS, NOTING_PANICS
@@ -23,7 +24,7 @@ from aigi_analyzers.taint.responses import declared_type
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.routes import routes_in
 from aigi_analyzers.taint.schemas import fields_judged_by, schemas_in
-from aigi_analyzers.taint.scrutiny import is_for_administrators, note_test
+from aigi_analyzers.taint.scrutiny import note_test
 from aigi_analyzers.taint.summary import TaintLabel, TaintSummary, Value
 from aigi_analyzers.taint.walk import Changes, Checked, Scopes, UnitState, Walk, path_of
 
@@ -152,7 +153,6 @@ def _run_unit(walk: Walk, unit: m.Function, handed: Sequence[Value] | None) -> V
     walk.current = current = UnitState(unit, walk.key_of(unit))
     if walk.scopes is outer_scopes:
         current.tested, current.is_reserved = dict(outer.tested), outer.is_reserved
-    current.is_reserved |= is_for_administrators(walk, unit)
     walk.scopes.open()
     depth = walk.scopes.depth
     formals = bind_parameters(walk, unit, handed)
@@ -204,7 +204,11 @@ def _note_return(walk: Walk, node: m.Return) -> None:
         walk.use("response", node, value.labels, "the response")
         body = tuple(replace(s, under=()) for s in value.labels if s.under in ((), ("0",)))
         is_page = is_page and declared_type(node, walk.code) in (None, "text/html")
-        walk.use("html", node, body if is_page else (), "the page that is returned", "vague")
+        # A second item is a status.
+        act: Act | None = "refuses" if any(s.under == ("0",) for s in value.labels) else None
+        walk.use(
+            "html", node, body if is_page else (), "the page that is returned", "vague", act=act
+        )
     if current.exits > _MOST_EXITS:
         return
     _note_done(walk)

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from aigi_analyzers.knowledge.tables.security import SinkKind
+from aigi_analyzers.knowledge.tables.security import Act, SinkKind
 from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee
 
@@ -100,7 +100,7 @@ class SinkUse(NamedTuple):
     """Those of an object of options that count, split by spaces."""
     callee: Callee | None = None
     """The tables go by its name, so it may yet be a function of the program's own."""
-    only_reads: bool = False
+    act: Act | None = None
 
 
 class Formal(Struct, frozen=True, gc=False, array_like=True):
@@ -134,6 +134,11 @@ IS_CHECKED = "!"
 def textual(field: str) -> str:
     """Among a schema's fields, one that must be a string."""
     return f"'{field}"
+
+
+def reached_as(mark: str) -> str:
+    """Among the fields of a handler's schema, a mark of who can use its route."""
+    return f"@{mark}"
 
 
 def unread(field: str) -> str:

@@ -21,6 +21,7 @@ _OPEN_QUOTE = regex(r"(?:^|[\s(=,.<>|])(['\"`])(?![\s,)])[^'\"`]*\Z")
 _TAG = regex(r"</?[a-zA-Z!]")
 # A host that is closed by `/`, `?` or `#`; a path of this site; or a base that is set elsewhere.
 _SETTLED = regex(r"(?:\w+:)?//[^/?#]+[/?#]|/[^/\\]|[?#]|\x00[^\x01]*\x01|[\w.-]+[/?]")
+_SCHEME = regex(r"https?(?::/{0,2})?")
 _NEEDS = {
     "sql": "'\"\\;(=",
     "filter": "'\"()*[",
@@ -92,6 +93,12 @@ def is_escaped_for_other_quotes(marks: frozenset[str], before: str) -> bool:
 
 def has_markup(text: str) -> bool:
     return _TAG.search(text) is not None
+
+
+def names_schemes(prefix: m.Node, code: Code) -> bool:
+    """As `("http://", "https://")` does, which leaves the host free."""
+    items = prefix.items if isinstance(prefix, m.Collection) else [prefix]
+    return all(_SCHEME.fullmatch(code.names.text(each) or "") for each in items)
 
 
 def settles_host(before: str) -> bool:

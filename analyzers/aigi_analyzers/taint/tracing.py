@@ -18,6 +18,8 @@ from aigi_analyzers.taint.labels import (
     ATTACKS,
     CALLERS,
     DECLARED,
+    GUARDED,
+    HANDED_OVER,
     HANDLED,
     KEPT,
     KEYS,
@@ -26,6 +28,7 @@ from aigi_analyzers.taint.labels import (
     PARSED,
     QUESTIONED,
     RAW,
+    RESERVED,
     SHARED,
     UNKNOWN,
     UNPROVEN_CHECK,
@@ -50,6 +53,7 @@ from aigi_analyzers.taint.summary import (
     TaintSummary,
     ValidatorCall,
     Value,
+    reached_as,
     textual,
     unread,
 )
@@ -70,6 +74,7 @@ _ANSWERS = regex(
     re.IGNORECASE,
 )
 _REFUSES = regex(r"^(?!_?(?:is|has)).*?(?:valid|check|verif|ensure|assert)", re.IGNORECASE)
+_TELLS = regex(r"(?i)print|log|debug|info|warn|error|trace|append|push|add|flash|write|set|header")
 _VARIABLE = regex("\0([^\0\1]+)\1")
 
 
@@ -322,6 +327,8 @@ class Tracer:
         edges = self._graph.edges(source, call.callee)
         if any(validator[2] in self._summary(each.target).tested for each in edges):
             kinds |= {HANDLED}
+        if not (edges or validator[3] or _TELLS.search(call.name)):
+            kinds |= {HANDED_OVER}
         is_asked = is_named or (validator[3] and _QUESTIONS.search(call.name))
         if is_asked and (not edges or any(self._summary(e.target).asks_others for e in edges)):
             check = UNPROVEN_CHECK if edges else UNREAD_CHECK
@@ -361,6 +368,10 @@ class Tracer:
                 # No table of paths names it and the program calls it, so it only looks like a view.
                 return TaintLabel("unknown", label.name)
             return replace(label, cleared=label.cleared | ({HANDLED} if fields is None else fields))
+        if fields and (
+            access := {each for each in (GUARDED, RESERVED) if reached_as(each) in fields}
+        ):
+            label = replace(label, cleared=label.cleared | access)
         if fields is None or (label.schema.startswith(HANDLER) and IS_CHECKED not in fields):
             return label
         if "*" in fields or not fields.isdisjoint(label.path):

@@ -7,27 +7,22 @@ from typing import NamedTuple
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import GRAVE, SEVERITIES, Confidence, Severity
 from aigi_analyzers.semantic.credentials import is_private_by_kind
+from aigi_analyzers.taint.grounds import CURED_BY_A_CHECK, PAST_ESCAPING, is_sure, is_wrong_anyway
 from aigi_analyzers.taint.labels import (
     ADMINISTRATOR,
     AFTER_THE_HOST,
     CALLERS,
     DECLARED,
-    DECODED,
-    HANDLED,
-    KEPT,
+    IN_A_PAGE,
     OPERATOR,
     OUTSIDE,
     OWN_ADDRESS,
     PICKED,
-    POSTED,
-    QUESTIONED,
-    REWRITTEN,
     SEGMENT,
     SHARED,
     UNPROVEN_CHECK,
     UNREAD_CHECK,
     UPLOAD,
-    handled,
 )
 from aigi_analyzers.taint.summary import SinkUse, TaintLabel
 from aigi_analyzers.taint.texts import (
@@ -80,36 +75,11 @@ KINDS_OF: dict[str, frozenset[str]] = {
     "exposed-secret": frozenset({"log", "response"}),
 }
 _MOST_FORKS = 3
-_MOST_CALLS = 3
 _MOST_STEPS = 6
-_NOT_IN_A_LINK = {
-    "html": regex(r"\.(?:get_json|json|[Hh]eaders?|getHeader)\b|\breq\.(?:body|files?)\b"),
-    "redirect": regex(
-        r"(?i)referr?er|\.(?:headers?|get|META|cookies|host|hostname)\b"
-        # No link fills in a form, but a site's own forms hand on the `next` of their address.
-        r"|\.(?-i:POST|form|body)\.(?!\w*(?:next|redirect|return|continue|callback))"
-    ),
-}
-"""These attacks need a victim's browser to send the value, which no link or form makes it do."""
-_OF_THE_PAGE = regex(r"(?:location|Location\(\))\.(?:href|search|hash)$|document\.[a-zA-Z]+$")
-_OF_AN_ADDRESS = "hash host hostname href origin pathname protocol search".split()
-_WITHIN_A_NAME = regex(r"(?:[^./]\.|[\w-])$")
-_FIXED_NAME = regex(r"/[\w.-]*\w$")
-_ROUTE_PART = regex(r"\b(?:(?:URL)?Params?|Vars|path_params|view_args|match_info)\b")
-_PARSED_PARTS = "host hostname netloc origin pathname parent parents parts".split()
-_MAKES_FOLDER = regex(r"(?i)mkdir|makedirs|create_?dir")
-CHOICES = frozenset({"path", "request", "redirect"})
-"""Sinks that are given outside input by design, once it has been looked into."""
-_CONSOLE = regex(r"\.sql`$")
-"""A whole query is asked for by that name, so to run it is the page's purpose."""
 _ADMITS = regex(r"(?i)reset|otp|verif|recover|session_?(?:token|key)|api_?key|password")
 _NO_FREE_TEXT = regex(r"(?:(?:^|_)(?:id|pk|url|path|count|size|index|html|data)|Id|Url|Html)$")
 _RANK = SEVERITIES.index
 _TAKE_TEXT = frozenset({"sql", "shell", "html", "path", "request", "regex", "filter"})
-_CURED_BY_A_CHECK = frozenset({"path", "request", "nosql"})
-"""Here a check that may be too weak stops a finding from blocking. A query needs more than that."""
-_PAST_ESCAPING = frozenset({"code", "pickle"})
-"""No call makes a stranger's text safe for these, short of dropping it."""
 _COLLECTION = regex(r"^[A-Z]\w*\.\w+\(|(?:^|[._])db\b|(?i:collection|mongo)")
 _PASSWORD = regex(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
 
@@ -133,87 +103,11 @@ def verdict_on(use: SinkUse, label: TaintLabel) -> Verdict | None:
         return _shown(verdict)
     for _ in range(_doubts(use, label)):
         verdict = _lowered(verdict)
-    if verdict.confidence == "medium" and _is_wrong_anyway(use, label):
+    if verdict.confidence == "medium" and is_wrong_anyway(use, label):
         return verdict._replace(confidence="high")
-    if verdict.confidence == "high" and not _is_plain(use, label):
+    if verdict.confidence == "high" and not is_sure(use, label, is_attack=use.kind in _HARMS):
         return verdict._replace(confidence="medium")
     return verdict
-
-
-def _is_wrong_anyway(use: SinkUse, label: TaintLabel) -> bool:
-    """A stranger's value is run, or stands where it could be bound, whatever was done to it."""
-    if label.root != "remote" or label.is_possible or ADMINISTRATOR in label.cleared:
-        return False
-    return use.kind in _PAST_ESCAPING or _wants_binding(use, label)
-
-
-def _wants_binding(use: SinkUse, label: TaintLabel) -> bool:
-    if use.kind == "shell":
-        return use.form == "sure" and label.is_spliced
-    return use.kind == "sql" and awaits_value(label.before)
-
-
-def _is_plain(use: SinkUse, label: TaintLabel) -> bool:
-    """Whether the way is short and understood, and a stranger can take it."""
-    if _is_wrong_anyway(use, label):
-        return True
-    if label.calls > _MOST_CALLS or not label.cleared.isdisjoint((UNPROVEN_CHECK, QUESTIONED)):
-        return False
-    if use.kind in _HARMS and (label.root == "keyboard" or ADMINISTRATOR in label.cleared):
-        return False
-    if use.kind in _CURED_BY_A_CHECK and KEPT in label.cleared:
-        return False
-    if use.kind in CHOICES and not _chooses_freely(use, label):
-        return False
-    if use.kind == "nosql" and HANDLED in label.cleared:
-        return False
-    if use.kind == "html" and use.sink.endswith(".send()") and not _is_echoed(use, label):
-        return False
-    if use.kind == "sql" and not label.is_spliced and _CONSOLE.search(_whence(label)):
-        return False
-    # What is cut from the whole address is as a rule its start, which keeps the host.
-    stays_here = use.kind == "redirect" and label.name.endswith(("href", "URL"))
-    if (use.kind == "html" or stays_here) and _is_as_the_browser_wrote_it(label):
-        return False
-    if use.kind == "digest":
-        # A helper that hashes anything is as often given a password for another's protocol.
-        return label.root in OUTSIDE or not label.calls
-    unsent = _NOT_IN_A_LINK.get(use.kind)
-    return not (unsent and label.root == "remote" and unsent.search(_whence(label)))
-
-
-def _chooses_freely(use: SinkUse, label: TaintLabel) -> bool:
-    """It arrives untested and untouched, where it can name any file, server or site."""
-    if not label.cleared.isdisjoint((HANDLED, *map(handled, (*label.path, *_PARSED_PARTS)))):
-        return False
-    if use.kind == "request":
-        return True
-    if SEGMENT in label.cleared or _ROUTE_PART.search(label.name):
-        return False
-    if use.kind == "redirect":
-        # A second slash makes a host of what follows.
-        return label.before in ("", "/") and POSTED not in label.cleared
-    has_fixed_name = _FIXED_NAME.search(label.after) is not None
-    has_fixed_end = has_fixed_name or (use.only_reads and bool(label.after.strip("/")))
-    return not (
-        has_fixed_end or _WITHIN_A_NAME.search(label.before) or _MAKES_FOLDER.search(use.sink)
-    )
-
-
-def _is_echoed(use: SinkUse, label: TaintLabel) -> bool:
-    """`send` makes a page only of text. A value that was tested is repeated only by a refusal."""
-    is_text = label.is_spliced or len(label.trace) <= 1
-    is_untested = HANDLED not in label.cleared or has_markup(_around(label))
-    return is_text and REWRITTEN not in label.cleared and (is_untested or ".status(" in use.sink)
-
-
-def _is_as_the_browser_wrote_it(label: TaintLabel) -> bool:
-    """A page's address has its brackets escaped until it is decoded or a parameter is read."""
-    is_read = DECODED in label.cleared or any(
-        key.isidentifier() and key not in _OF_AN_ADDRESS for key in label.path
-    )
-    is_parsed = bool(label.path) and label.name.endswith((".url", ".originalUrl", ".nextUrl"))
-    return not is_read and (is_parsed or _OF_THE_PAGE.search(label.name) is not None)
 
 
 def is_evident(use: SinkUse, label: TaintLabel, verdict: Verdict) -> bool:
@@ -249,14 +143,14 @@ def _doubts(use: SinkUse, label: TaintLabel) -> int:
         SHARED in marks,
         # Every branch is taken to be possible with every other, which grows less likely with each.
         label.forks > _MOST_FORKS,
-        label.is_possible or (label.is_unsure and use.kind not in _PAST_ESCAPING),
-        UNREAD_CHECK in marks or (UNPROVEN_CHECK in marks and use.kind in _CURED_BY_A_CHECK),
+        label.is_possible or (label.is_unsure and use.kind not in PAST_ESCAPING),
+        UNREAD_CHECK in marks or (UNPROVEN_CHECK in marks and use.kind in CURED_BY_A_CHECK),
         # What a call made of it, and is run whole, is as a rule a query builder's object.
         use.kind == "sql" and label.is_unsure and not has_clause(_around(label)),
         # Markup that a call made, with no tag of the program's own around it, is a template's.
         use.kind == "html" and label.is_unsure and not has_markup(_around(label)),
         # A browser escapes its own address.
-        use.kind == "html" and OWN_ADDRESS in marks and not label.name.startswith("req"),
+        use.kind == "html" and marks >= {OWN_ADDRESS, IN_A_PAGE},
         # A fetcher that is this far from the request is there to fetch what it is given.
         use.kind == "request" and label.calls > 1,
         # The caller may have seen that the field is there.
@@ -318,7 +212,7 @@ def _from_outside(harm: _Harm, use: SinkUse, label: TaintLabel, message: str) ->
         return Verdict(
             harm.rule, "high" if awaits_value(label.before) else "medium", "medium", message
         )
-    if label.is_unsure and use.kind in _PAST_ESCAPING:
+    if label.is_unsure and use.kind in PAST_ESCAPING:
         return Verdict(harm.rule, "high", "medium", message)
     return Verdict(harm.rule, harm.from_outside, "high", message)
 
@@ -363,15 +257,14 @@ def _is_callers_command(use: SinkUse, label: TaintLabel) -> bool:
 
 
 def _is_raw_in_markup(use: SinkUse, label: TaintLabel) -> bool:
-    if use.sink == "__html" and not label.is_spliced:
+    if use.act == "embeds" and not label.is_spliced:
         return label.root in CALLERS and not (label.is_unsure or label.calls)
     if _NO_FREE_TEXT.search(label.path[-1] if label.path else label.name):
         return False
     if label.is_spliced:
         return has_markup(_around(label)) and not label.is_unsure and label.calls <= 1
     # A server's markup is made by its templates. An element is set to what a call made of data.
-    is_element = use.sink.endswith("HTML")
-    return is_element and (_is_own_parameter(label) or label.is_unsure)
+    return use.act == "renders" and (_is_own_parameter(label) or label.is_unsure)
 
 
 _IS_BAD_IN_ITSELF: dict[str, Callable[[SinkUse, TaintLabel], bool]] = {

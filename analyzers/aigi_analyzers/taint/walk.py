@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.knowledge.tables.security import SinkKind
+from aigi_analyzers.knowledge.tables.security import Act, SinkKind
 from aigi_analyzers.linking.references import References
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
@@ -237,14 +237,14 @@ class Walk(ForwardWalk[Changes]):
         *,
         keys: str = "",
         callee: Callee | None = None,
-        only_reads: bool = False,
+        act: Act | None = None,
     ) -> None:
         if labels or (form == "sure" and sink_kind not in ("log", "response", "token", "panic")):
             statement = self.code.flow.statement_of(node)
             shape = statement_shape(statement, self.code)
             labels, site = self.leaving(labels), statement.order
             self.current.uses[node, sink_kind] = SinkUse(
-                sink_kind, labels, sink, node.line, site, shape, form, keys, callee, only_reads
+                sink_kind, labels, sink, node.line, site, shape, form, keys, callee, act
             )
 
     def store(self, name: str, value: Value) -> None:

@@ -74,6 +74,10 @@ _SINKS = (
 )
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "unlinked": "headers get_header_value getHeader getCookie",
+            "routed": "path_params",
+        },
         request_types=frozenset({"Request", "request", "HttpRequestPtr"}),
         text_fields=frozenset(
             """body path target params path_params matches headers url url_params get_param_value
@@ -88,6 +92,11 @@ SECURITY = Security(
         weak_random=Patterns("{rand,random,rand_r,drand48,lrand48}()"),
     ),
     sinks=_SINKS,
+    acts={
+        "makes folder": Patterns("mkdir"),
+        "lists": Patterns("opendir"),
+        "reads": Patterns("{,f}open ifstream{,().open}"),
+    },
     conversions=Patterns(
         """to_number to_string ato{i,l,ll,f} strto{l,ll,ul,ull,d,f} sto{i,l,ll,ul,ull,d,f} double
         float strlen sizeof abs array malloc calloc inet_nto{a,p} %*{d,i,u,x,X,o,f,g,e,p,c}"""

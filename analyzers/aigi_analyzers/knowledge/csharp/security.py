@@ -110,12 +110,17 @@ SINKS = (
 _REQUEST = "{Request,HttpRequest(),this.Request,*Context{,(),.Current}.Request}"
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "Form FromForm",
+            "unlinked": "Headers Cookies FromBody FromHeader",
+            "routed": "RouteValues",
+            "encoded": "QueryString",
+        },
         remote=Patterns(
             f"{_REQUEST}.{{Query,QueryString,Form,Headers,Cookies,RouteValues,Body,Path,Params}}"
             " IFormFile().{FileName,OpenReadStream()} TcpClient().GetStream()"
             " ZipArchiveEntry().FullName"
         ),
-        form_marks=Patterns("FromForm"),
         remote_marks=Patterns("From{Query,Route,Body,Form,Header}"),
         keyboard=Patterns("Console.ReadLine()"),
         operator=Patterns("Environment.GetCommandLineArgs()"),
@@ -130,6 +135,11 @@ SECURITY = Security(
         open_marks=frozenset({"AllowAnonymous"}),
     ),
     sinks=SINKS,
+    acts={
+        "makes folder": Patterns("Directory.CreateDirectory"),
+        "lists": Patterns("Directory.{Get,Enumerate}Files"),
+        "reads": Patterns("File.{Read*,Open{Read,Text}} StreamReader {,*.}PhysicalFile"),
+    },
     properties={"sql": Patterns("*.CommandText"), "shell": Patterns("*StartInfo{,()}.Arguments")},
     conversions=Patterns(
         "{int,long,double,float,decimal,bool,Int32,Int64,Guid,DateTime,Enum}.{Parse,TryParse}"

@@ -106,6 +106,12 @@ _REGEX = "regexp.{MustCompile,Compile}"
 _ZIPS = "{archive/,}{zip.{Open,New}Reader().File,tar.NewReader().Next()}"
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "PostForm PostFormValue DefaultPostForm",
+            "unlinked": "Header GetHeader Cookie Referer UserAgent",
+            "routed": "Param Params URLParam Vars",
+            "encoded": "RequestURI RawQuery",
+        },
         remote=Patterns(
             f"""{_REQUEST}.{{Body,Header,Form,PostForm,MultipartForm,RequestURI}}
             {_REQUEST}.URL.{{Path,RawQuery,Query(),Query().Get()}}
@@ -123,6 +129,11 @@ SECURITY = Security(
     ),
     routing=Routing(registrars=Patterns("*.{GET,POST,PUT,PATCH,DELETE}"), mounts=Patterns("*.Use")),
     sinks=SINKS,
+    acts={
+        "makes folder": Patterns("os.Mkdir{,All}"),
+        "lists": Patterns("*.ReadDir"),
+        "reads": Patterns("os.Open *.{ReadFile,ServeFile,SendFile,File,FileAttachment}"),
+    },
     conversions=Patterns(
         f"""len int int64 uint type.digits strconv.{{Atoi,Itoa,Parse*,Format*}} time.* math.*
         *uuid.* {{encoding/,}}hex.EncodeToString {CRYPTO}{{md5,sha1,sha256,sha512}}.* *bcrypt.*

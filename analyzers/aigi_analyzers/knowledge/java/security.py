@@ -162,6 +162,11 @@ _REQUEST = "{HttpServlet,Servlet,Web}Request()"
 _PATH = "{Path(),Path.of(),Paths.get(),File()}"
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "FormParam",
+            "unlinked": "getHeader getHeaders getCookies RequestBody RequestHeader CookieValue",
+            "encoded": "getQueryString getRequestURI getRequestURL",
+        },
         remote=Patterns(
             f"{_REQUEST}.get{{Parameter,ParameterValues,ParameterMap,Header,Headers,Cookies,"
             "QueryString,RequestURI,RequestURL,PathInfo,InputStream,Reader,Part}()"
@@ -169,7 +174,6 @@ SECURITY = Security(
             " HttpExchange().getRequest{URI,Body,Headers}() Socket().getInputStream()"
             " ZipEntry().getName()"
         ),
-        form_marks=Patterns("FormParam"),
         remote_marks=Patterns(
             "Request{Param,Body,Header,Part} PathVariable CookieValue ModelAttribute"
             " {Query,Path,Form,Header,Cookie}Param"
@@ -189,9 +193,16 @@ SECURITY = Security(
             "Value AuthenticationPrincipal RequestAttribute SessionAttribute Context"
         ),
         decorators_are_marks=True,
+        response_option="produces",
         open_marks=frozenset({"PermitAll"}),
     ),
     sinks=SINKS,
+    acts={
+        "lists": Patterns("Files.{list,walk} *.listFiles"),
+        "reads": Patterns(
+            "Files.{read*,lines,new*{InputStream,Reader}} File{InputStream,Reader} *Resource"
+        ),
+    },
     conversions=Patterns(
         "{Integer,Long,Double,Float,Short,Boolean}.{parse*,valueOf} Big{Integer,Decimal} Math.*"
         " UUID.* Local{Date,Time,DateTime}.* Instant.* *.{length,size,hashCode,indexOf,digest}"

@@ -150,6 +150,12 @@ SINKS = (
 )
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "body formData",
+            "unlinked": "headers header get cookies referrer json file files",
+            "whole address": "href URL",
+            "encoded": "url originalUrl nextUrl href search hash URL documentURI",
+        },
         requests=Patterns("req request <ctx>.request"),
         request_names=frozenset({"req", "request"}),
         request_types=frozenset({"nextrequest", "nextapirequest", "fastifyrequest"}),
@@ -180,6 +186,14 @@ SECURITY = Security(
         page_properties=frozenset({"params", "searchParams"}),
     ),
     sinks=SINKS,
+    acts={
+        "makes folder": Patterns("*.mkdir{,Sync}"),
+        "lists": Patterns("*.readdir{,Sync}"),
+        "reads": Patterns("*.{readFile,open,createReadStream,sendFile,download}{,Sync}"),
+        "refuses": Patterns("*.status().{send,end}"),
+        "renders": Patterns("*.{inner,outer,insertAdjacent}HTML"),
+        "embeds": Patterns("__html"),
+    },
     properties={
         "html": Patterns("*.{innerHTML,outerHTML,srcdoc} __html"),
         "redirect": Patterns("{,document.}location{,.href}"),

@@ -220,6 +220,12 @@ SINKS = (
 _REGEX = "{re,re.compile(),<*>,*_{RE,REGEX,PATTERN},*{pattern,regex}*}"
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "form POST Form",
+            "unlinked": "headers cookies referrer META COOKIES json get_json files FILES"
+            " Header Cookie",
+            "routed": "path_params view_args match_info",
+        },
         requests=Patterns("{flask,quart,bottle}.request request <self>.request"),
         request_names=frozenset({"request"}),
         request_types=frozenset({"httprequest"}),
@@ -230,7 +236,6 @@ SECURITY = Security(
         object_fields=frozenset({"json", "get_json", "data", "body"}),
         server_fields=frozenset({"app", "auth", "session", "state", "user"}),
         upload_fields=frozenset({"files", "FILES"}),
-        form_marks=Patterns("Form"),
         upload_types=frozenset({"uploadfile", "bytes"}),
         # Django cuts an upload's `name` down to its last part.
         upload_names=frozenset({"filename", "raw_filename"}),
@@ -264,6 +269,11 @@ SECURITY = Security(
         supplied_types=Patterns("Current*"),
     ),
     sinks=SINKS,
+    acts={
+        "makes folder": Patterns("os.{makedirs,mkdir}"),
+        "lists": Patterns("os.listdir"),
+        "reads": Patterns("{,*.}{open,send_file,send_from_directory,FileResponse,read_*}"),
+    },
     properties={"code": Patterns("$where"), "regex": Patterns("$regex")},
     wrappers=Patterns("functools.partial asgiref.sync.sync_to_async"),
     conversions=Patterns(

@@ -101,6 +101,11 @@ _TEXT = "{String,str,std.str}.from_utf8"
 _PATH = "{,path.,std.path.}{Path,PathBuf}"
 SECURITY = Security(
     inputs=Inputs(
+        parts={
+            "posted": "Form",
+            "unlinked": "headers cookie cookies Json HeaderMap CookieJar TypedHeader",
+            "routed": "match_info",
+        },
         request_types=frozenset({"HttpRequest", "ServiceRequest"}),
         text_fields=frozenset("headers uri path query_string match_info cookie cookies".split()),
         remote=Patterns(
@@ -109,7 +114,6 @@ SECURITY = Security(
         remote_types=frozenset(
             "TcpStream Multipart RawQuery WebSocket CookieJar HeaderMap".split()
         ),
-        form_marks=Patterns("Form"),
         remote_marks=Patterns("extract.{Path,Query,Json,Form,TypedHeader,Body}"),
         keyboard=Patterns("{,io.,std.io.,tokio.io.}stdin()"),
         operator=Patterns(f"{_ENV}.args{{,_os}}()"),
@@ -125,6 +129,11 @@ SECURITY = Security(
         decorators_are_marks=True,
     ),
     sinks=SINKS,
+    acts={
+        "makes folder": Patterns("*create_dir{,_all}"),
+        "lists": Patterns("*read_dir"),
+        "reads": Patterns("{,*.}{read,read_to_string,open}"),
+    },
     conversions=Patterns(
         "{*(),<,self.}*{.parse,.len,.count,.is_empty,.finalize,.timestamp} *.from_str_radix"
         " bcrypt.* {,*.}Uuid.* hex.encode {,std.}include_str!"

@@ -13,6 +13,8 @@ SinkKind = Literal[
     "log", "response", "digest", "token", "panic",
 ]  # fmt: skip
 Escape = Literal["sql in quotes", "shell outside quotes", "html outside tags"]
+Part = Literal["posted", "unlinked", "routed", "encoded", "whole address"]
+Act = Literal["makes folder", "lists", "reads", "refuses", "renders", "embeds"]
 PathWord = Literal[
     "must be inside", "folder above", "folders above", "common start", "last part", "way between"
 ]
@@ -76,9 +78,10 @@ class Inputs(Struct, frozen=True, kw_only=True):
     remote_types: frozenset[str] = frozenset()
     """A parameter of one of these types holds what a stranger chose."""
     remote_marks: Patterns = NOTHING
-    form_marks: Patterns = NOTHING
-    """What declares a parameter to be a field of a posted form."""
     """So does a parameter with one of these decorators."""
+    parts: Mapping[Part, str] = field(default_factory=dict)
+    """Fields, getters, decorators and types, split by spaces, by how a browser sends them. Each
+    key is a mark of `taint.labels`, which says what it means."""
     getter_prefix: str = ""
     """How the method that reads a field begins: `getName` reads `name`."""
     accessors: frozenset[str] = frozenset()
@@ -94,6 +97,10 @@ class Inputs(Struct, frozen=True, kw_only=True):
     """Calls that ask the keyboard for a password."""
     environment: Patterns = NOTHING
     weak_random: Patterns = NOTHING
+
+    def marks_of(self, *names: str) -> frozenset[str]:
+        parts = self.parts.items()
+        return frozenset(part for part, words in parts if not set(names).isdisjoint(words.split()))
 
 
 class Routing(Struct, frozen=True, kw_only=True):
@@ -261,6 +268,9 @@ class Security(Struct, frozen=True, kw_only=True):
     sinks: tuple[Sink, ...] = ()
     properties: Mapping[SinkKind, Patterns] = field(default_factory=dict)
     """Properties and keys that are sinks when they are set."""
+    acts: Mapping[Act, Patterns] = field(default_factory=dict)
+    """What some of the sinks do with a path, or with markup. A refusal is a reply with a status of
+    its own, an element renders its content, and a component embeds it."""
     wrappers: Patterns = NOTHING
     """They give back a function that does what their argument does."""
     conversions: Patterns = NOTHING
@@ -312,3 +322,6 @@ class Security(Struct, frozen=True, kw_only=True):
     """Calls that give an error, or nothing, for some values of their object or arguments."""
     checks: Checks = field(default_factory=Checks)
     protections: Protections = field(default_factory=Protections)
+
+    def act_of(self, name: str) -> Act | None:
+        return next((act for act, names in self.acts.items() if name in names), None)
