@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.lockstep import Steps
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules import RULES, rule_for
@@ -29,12 +30,13 @@ _HARMLESS = regex(r"[A-Za-z_]{1,20}|\W{0,4}")
 _AMBIENT = frozenset({"display", "get_ipython", "WindowsError"})
 
 
-def findings_in(code: Code, diagnostics: Iterable[Diagnostic]) -> tuple[Finding, ...]:
-    own = [
-        placed(rule, fault, "data flow" if rule.follows_data else "rules", code)
-        for rule in RULES.values()
-        for fault in (rule.find(code) if rule.find else ())
-    ]
+def findings_in(code: Code, diagnostics: Iterable[Diagnostic]) -> Steps[tuple[Finding, ...]]:
+    own = []
+    for rule in RULES.values():
+        if rule.find:
+            for fault in rule.find(code):
+                own.append(placed(rule, fault, "data flow" if rule.follows_data else "rules", code))
+            yield
     found = [*own, *_from_engines(diagnostics, own, code)]
     judged = (SECOND_LOOKS[f.rule](f, code) if f.rule in SECOND_LOOKS else f for f in found)
     return tuple(filter(None, judged))

@@ -1,7 +1,8 @@
 """Parse each source, run the engines and rules on it, and sum it up."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.languages import FAMILIES, parse
 from aigi_analyzers.languages.parsed import Parsed, within_stack
+from aigi_analyzers.lockstep import Steps, in_lockstep
 from aigi_analyzers.metrics.structure import Structure, structures_of
 from aigi_analyzers.results import FileFacts
 from aigi_analyzers.revisions import with_payload
@@ -28,6 +30,8 @@ _T = TypeVar("_T")
 _PAYLOAD_DEPTH = 3
 # The trees of this much text are held at once, and share one run of each engine.
 _ROUND_CHARACTERS = 1_200_000
+# The trees of this much text stay in the processor's caches from one step to the next.
+_LOCKSTEP_CHARACTERS = 40_000
 Group = list[Source]
 """Sources that see each other's imports."""
 
@@ -78,12 +82,16 @@ def _rounds(sources: Sequence[Source]) -> Iterator[list[Group]]:
     for source in dict.fromkeys(sources):
         key = (source.context, FAMILIES[source.language]) if source.context else source
         groups.setdefault(key, []).append(source)
+    return _portions(groups.values(), _ROUND_CHARACTERS)
+
+
+def _portions(groups: Iterable[Group], characters: int) -> Iterator[list[Group]]:
     together: list[Group] = []
     size = 0
-    for group in groups.values():
+    for group in groups:
         together.append(group)
         size += sum(len(source.text) for source in group)
-        if size >= _ROUND_CHARACTERS:
+        if size >= characters:
             yield together
             together, size = [], 0
     if together:
@@ -103,7 +111,9 @@ class _Round:
         trees = self._parsed([source for group in groups for source in group])
         documents = [each for group in groups for each in self._read(group, trees)]
         with type_check(documents, self._codes) as type_findings:
-            known = {source: self._facts(source, trees.pop(source)) for source in list(trees)}
+            known: dict[Source, FileFacts] = {}
+            for alike in _portions([[each] for each in trees], _LOCKSTEP_CHARACTERS):
+                in_lockstep(self._sum_up(source, trees.pop(source), known) for [source] in alike)
             for source, found in type_findings():
                 if isinstance(found, EngineError):
                     self._failed.setdefault(source, failure(str(found)))
@@ -145,22 +155,28 @@ class _Round:
         is_valid = syntax_fault(source, tree, self._diagnostics[source]) is None
         return outline_of(tree.native, code) if is_valid else None
 
-    def _facts(self, source: Source, tree: Parsed) -> FileFacts:
-        diagnostics, code = self._diagnostics.get(source, []), self._codes.get(source)
-        facts = code and self._attempt(source, "the analysis", _facts_of, code, tree, diagnostics)
-        return with_verdict(facts or FileFacts(), source, syntax_fault(source, tree, diagnostics))
+    def _sum_up(self, source: Source, tree: Parsed, known: dict[Source, FileFacts]) -> Steps[None]:
+        diagnostics, facts = self._diagnostics.get(source, []), FileFacts()
+        if code := self._codes.get(source):
+            with self._noting_failure(source, "the analysis"):
+                facts = yield from _facts_of(code, tree, diagnostics)
+        known[source] = with_verdict(facts, source, syntax_fault(source, tree, diagnostics))
 
     def _attempt(
         self, source: Source, step: str, work: Callable[..., _T], *given: object
     ) -> _T | None:
+        with self._noting_failure(source, step):
+            return work(*given)
+
+    @contextmanager
+    def _noting_failure(self, source: Source, step: str) -> Iterator[None]:
         try:
             with within_stack(self._limits):
-                return work(*given)
+                yield
         except LimitError as error:
             self._failed.setdefault(source, failure(str(error)))
         except Exception as error:
             self._failed.setdefault(source, failure(f"{step} failed ({type(error).__name__})"))
-        return None
 
 
 def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
@@ -169,7 +185,7 @@ def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
     return dict(sorted(pair for each in aliases for pair in each.items()))
 
 
-def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> FileFacts:
+def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> Steps[FileFacts]:
     # These load while ty runs.
     from aigi_analyzers.engines import bandit
     from aigi_analyzers.summary import summarise
@@ -177,9 +193,11 @@ def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> FileFa
     others = [each for each in diagnostics if rule_for(each.code) is not SYNTAX_ERROR]
     if isinstance(tree.native, ast.Module):
         others += bandit.check(tree.native, code, codes_of("bandit"))
+    facts = yield from summarise(code)
+    findings = yield from findings_in(code, others)
     return replace(
-        summarise(code),
-        findings=findings_in(code, others),
+        facts,
+        findings=findings,
         if_es_module=if_es_module(code),
         delegations=delegations_in(code),
         parameter_reads=parameter_reads(code),

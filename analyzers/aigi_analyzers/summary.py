@@ -1,7 +1,10 @@
 """Reduce a source's tree to the plain facts that outlive it."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.big_o.effects import effects_of
@@ -12,6 +15,7 @@ from aigi_analyzers.contracts.summarising import contract_of
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.linking.summarising import symbol_of, symbols_of
+from aigi_analyzers.lockstep import Steps
 from aigi_analyzers.metrics.clones import passages_in
 from aigi_analyzers.metrics.complexity import (
     continued_from,
@@ -33,19 +37,26 @@ from aigi_analyzers.test_reach.runners import units_of_tests
 from aigi_analyzers.test_reach.summarising import paths_of
 from aigi_analyzers.test_reach.testability import effects_in, out_of_reach, undecidable
 
+_T = TypeVar("_T")
+_NO_KEYS = frozenset[int]()
 _NOT_ASKED_FOR = Bound(UNKNOWN)
 
 
-def summarise(code: Code) -> FileFacts:
-    module, describe = code.module, _Units(code)
+def summarise(code: Code) -> Steps[FileFacts]:
+    module = code.module
+    units = yield from _units(code)
+    symbols = symbols_of(code)
+    yield
+    checks, tests = tuple(checks_in(code)), tuple(tests_in(code))
+    yield
     facts = FileFacts(
-        units=tuple(describe(unit) for unit in module.units),
+        units=units,
         dependencies=tuple(_dependency(each, code) for each in module.every(m.Import)),
         defines=_top_level_names(code),
         provides=provided_by(code),
-        symbols=symbols_of(code),
-        checks=tuple(checks_in(code)),
-        tests=tuple(tests_in(code)),
+        symbols=symbols,
+        checks=checks,
+        tests=tests,
         special_cases=tuple(special_cases_in(code)),
         payloads=_payloads(code),
         is_empty=all(isinstance(each, (m.Import, m.Placeholder)) for each in module.root.body),
@@ -57,29 +68,28 @@ def summarise(code: Code) -> FileFacts:
     return replace(facts, measured=("security",), why_unmeasured="it is a list of commands")
 
 
-class _Units:
-    def __init__(self, code: Code) -> None:
-        self._code = code
-        self._tests = code.fact(units_of_tests)
-        self._first_effects = {call.unit: call for call, _ in reversed(effects_in(code))}
-        self._nested_loops = nested_loops(code) if code.source.in_detail else Counter()
+def _units(code: Code) -> Steps[tuple[UnitFacts, ...]]:
+    def of_each(analysis: Callable[[m.Function, Code], _T]) -> Steps[dict[m.Function, _T]]:
+        found = {unit: analysis(unit, code) for unit in code.module.units}
+        yield
+        return found
 
-    def __call__(self, unit: m.Function) -> UnitFacts:
-        code, flow, in_detail = self._code, self._code.flow, self._code.source.in_detail
-        nodes = code.module.own(unit)
-        statements = running_statements(unit, code)
-        paths = cyclomatic(unit, code.module)
-        reading = readability(unit, code.module, is_recursive=unit in code.recursive)
-        unreached = set(out_of_reach(unit, self._first_effects.get(unit), code))
-        fixed = code.fact(undecidable)
-        lost = sum(
-            decisions(node)
-            for node in (nodes if unreached or fixed else ())
-            if node in fixed or flow.statement_of(node) in unreached
-        )
-        is_hollow = hollow_body(unit, code) is not None
-        caller = continued_from(unit, code)
-        return UnitFacts(
+    tests = code.fact(units_of_tests)
+    nested = nested_loops(code) if code.source.in_detail else Counter()
+    yield
+    sizes = yield from of_each(_size_of)
+    readings = yield from of_each(readability)
+    hollow = yield from of_each(hollow_body)
+    work = yield from of_each(lambda unit, _: () if hollow[unit] else work_of(unit, code))
+    substance = yield from of_each(lambda e, _: _NO_KEYS if hollow[e] else substance_of(e, code))
+    passages = yield from of_each(passages_in)
+    symbols = yield from of_each(symbol_of)
+    paths = yield from of_each(paths_of)
+    contracts = yield from of_each(contract_of)
+    costs = yield from of_each(_cost_of)
+    taints = yield from of_each(taint_summary)
+    return tuple(
+        UnitFacts(
             name=unit.name,
             qualified_name=qualified_name(unit),
             kind=unit.kind,
@@ -88,28 +98,61 @@ class _Units:
             parent=code.index_of(unit.unit),
             owner=unit.parent.name if isinstance(unit.parent, m.Class) else "",
             shape=code.shapes[unit.order],
-            cyclomatic=paths,
-            cognitive=reading.cognitive,
-            flow_complexity=reading.flow,
-            nesting=reading.nesting,
-            maintainability=maintainability(nodes, paths, len(statements)) if in_detail else None,
-            statement_lines=tuple(each.line for each in statements),
-            work=() if is_hollow else work_of(unit, code),
-            substance=frozenset() if is_hollow else substance_of(unit, code),
-            nested_loops=self._nested_loops[unit],
-            reachable_statements=sum(each not in unreached for each in statements),
-            reachable_decisions=max(0, paths - 1 - lost),
-            is_hollow=is_hollow,
-            is_test=unit in self._tests,
-            continues=code.index_of(caller) if caller else None,
-            mentions=frozenset(_mentions(nodes)),
-            passages=tuple(passages_in(unit, code)),
-            symbol=symbol_of(unit, code),
-            paths=paths_of(unit, code),
-            contract=contract_of(unit, code),
-            cost=_cost_of(unit, code),
-            taint=taint_summary(unit, code),
+            cyclomatic=size.cyclomatic,
+            cognitive=readings[unit].cognitive,
+            flow_complexity=readings[unit].flow,
+            nesting=readings[unit].nesting,
+            maintainability=size.maintainability,
+            statement_lines=size.statement_lines,
+            work=work[unit],
+            substance=substance[unit],
+            nested_loops=nested[unit],
+            reachable_statements=size.reachable_statements,
+            reachable_decisions=size.reachable_decisions,
+            is_hollow=hollow[unit] is not None,
+            is_test=unit in tests,
+            continues=code.index_of(caller) if (caller := continued_from(unit, code)) else None,
+            mentions=frozenset(_mentions(code.module.own(unit))),
+            passages=passages[unit],
+            symbol=symbols[unit],
+            paths=paths[unit],
+            contract=contracts[unit],
+            cost=costs[unit],
+            taint=taints[unit],
         )
+        for unit, size in sizes.items()
+    )
+
+
+class _Size(Struct):
+    cyclomatic: int
+    maintainability: float | None
+    statement_lines: tuple[int, ...]
+    reachable_statements: int
+    reachable_decisions: int
+
+
+def _size_of(unit: m.Function, code: Code) -> _Size:
+    nodes, statements = code.module.own(unit), running_statements(unit, code)
+    paths = cyclomatic(unit, code.module)
+    unreached = set(out_of_reach(unit, code.fact(_first_effects).get(unit), code))
+    fixed = code.fact(undecidable)
+    lost = sum(
+        decisions(node)
+        for node in (nodes if unreached or fixed else ())
+        if node in fixed or code.flow.statement_of(node) in unreached
+    )
+    return _Size(
+        paths,
+        maintainability(nodes, paths, len(statements)) if code.source.in_detail else None,
+        tuple([each.line for each in statements]),
+        len(statements) - len(unreached.intersection(statements)),
+        max(0, paths - 1 - lost),
+    )
+
+
+def _first_effects(code: Code) -> dict[m.Function, m.Call]:
+    return {call.unit: call for call, _ in reversed(effects_in(code))}
 
 
 def _cost_of(unit: m.Function, code: Code) -> UnitCost:

@@ -17,16 +17,18 @@ _DECLARATIONS = frozenset({m.Function, m.Class, m.Import})
 _LOGIC = (m.If, m.Loop, m.Switch, m.Try)
 
 
-def passages_in(unit: m.Function, code: Code) -> Iterator[Passage]:
+def passages_in(unit: m.Function, code: Code) -> tuple[Passage, ...]:
     """From each statement, the shortest run that is long enough."""
     if unit.size < _LEAST_NODES or code.flow.statements_within(unit) < _LEAST_STATEMENTS:
-        return
+        return ()
+    found: list[Passage] = []
     for block in code.module.blocks(unit):
         if not block or block[-1].order + block[-1].size - block[0].order < _LEAST_NODES:
             continue
         for declares, stretch in groupby(block, lambda each: type(each) in _DECLARATIONS):
             if not declares:
-                yield from _runs_in(list(stretch), code)
+                found += _runs_in(list(stretch), code)
+    return tuple(found)
 
 
 def _runs_in(stretch: list[m.Node], code: Code) -> Iterator[Passage]:

@@ -50,11 +50,11 @@ class Readability(Struct, frozen=True):
     nesting: int
 
 
-def readability(unit: m.Function, module: Module, *, is_recursive: bool) -> Readability:
-    total = flow = int(is_recursive)
+def readability(unit: m.Function, code: Code) -> Readability:
+    total = flow = int(unit in code.recursive)
     deepest = 0
     depths: dict[m.Node, int | None] = dict.fromkeys((*unit.parameters, *unit.body), 0)
-    for node in module.own(unit):
+    for node in code.module.own(unit):
         if type(node) in _COUNTED and (depth := _depth_of(node, depths)) is not None:
             total += (cost := _cost(node, depth))
             flow += _flow_cost(node, cost)
