@@ -89,6 +89,11 @@ BY_TEXT = {
         ("a.py", FALLBACK("DB_PASSWORD", "connect"), FALLBACK("ADMIN_PASSWORD", "enrol")),
         ("a.py", FALLBACK("PASSWORD", "connect"), FALLBACK("PASSWORD", "hash_password")),
         ("a.sh", *(f"mysql -h {each} -p{KEY}\n" for each in ("127.0.0.1", "db.kiln.org"))),
+        (
+            "a.sh",
+            f"docker run -e SECRET_KEY={KEY} -e TO=a@kiln.org a\n",
+            f"curl -u a:{KEY} https://kiln.org\n",
+        ),
         ("keys.json", ACCOUNT("tls", PEM), ACCOUNT("service_account", PEM)),
     ],
 }

@@ -52,6 +52,7 @@ _NOT_FOR_PRODUCTION = regex(
 _REMOTE_ADDRESS = regex(r"(?:://|@|-h ?|--host[= ])(?!127\.|0\.|host\.docker)[\w-]+\.\w")
 _KEY = "pwd"
 """The name that a value is judged by where a library takes it as a key."""
+_CLIENTS = ("curl", "wget", "http", "https")
 _LOOKUPS = ("getenv", "get", "setdefault")
 _SIGNS_OR_CONNECTS = regex(r"(?i)session|jwt|cookie|auth$|connect(?:ion)?$|pool$|createTransport$")
 _SIGNS = regex(
@@ -118,8 +119,7 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
             is_evident = strength in ("strong", "signing") and _is_in_force(name, text, node, code)
             yield _fault(node, Credential(0, text, message, strength), code, is_evident)
     for node, found in secrets_in_commands(code):
-        is_remote = _REMOTE_ADDRESS.search(code.fact(commands_in)[node].line) is not None
-        yield _fault(node, found, code, found.is_live and is_remote)
+        yield _fault(node, found, code, found.is_live and _logs_in(node, code))
     yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
 
 
@@ -179,6 +179,13 @@ def _admits(name: str, node: m.Node, code: Code) -> bool:
         or (isinstance(each, m.Call) and _TAKES_PASSWORD.search(last_name(each.callee)))
         for each in uses
     )
+
+
+def _logs_in(call: m.Node, code: Code) -> bool:
+    """To a remote host. Another command only sets it, for something that it starts."""
+    command = code.fact(commands_in)[call]
+    is_login = command.match(code.knowledge.commands.passwords) or command.program in _CLIENTS
+    return bool(is_login and _REMOTE_ADDRESS.search(command.line))
 
 
 def _is_an_example(node: m.Node) -> bool:
