@@ -10,7 +10,14 @@ from msgspec import Struct
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import Filler, Security, Sink
-from aigi_analyzers.taint.labels import ATTACKS, IN_A_PAGE, NEED_OBJECTS, OPERATOR, OWN_ADDRESS
+from aigi_analyzers.taint.labels import (
+    ATTACKS,
+    IN_A_PAGE,
+    NEED_OBJECTS,
+    OPERATOR,
+    OWN_ADDRESS,
+    PICKED,
+)
 from aigi_analyzers.taint.summary import TaintLabel
 
 Effect = Literal[
@@ -130,7 +137,8 @@ def source_named(name: str, language: str) -> TaintLabel | None:
         return operator()
     if name in inputs.environment:
         return TaintLabel("setting")
-    return TaintLabel("random", cleared=ATTACKS) if name in inputs.weak_random else None
+    marks = ATTACKS | {PICKED} if name in inputs.picks else ATTACKS
+    return TaintLabel("random", cleared=marks) if name in inputs.weak_random else None
 
 
 @cache

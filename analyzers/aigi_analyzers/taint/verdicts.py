@@ -374,7 +374,7 @@ def _of_a_secret(use: SinkUse, label: TaintLabel) -> Verdict | None:
 def _of_a_token(use: SinkUse, label: TaintLabel) -> Verdict | None:
     message = f"`{use.sink[:60]}` comes from `{label.name}`, which is predictable"
     # One choice is a pick from a list, such as a word. A credential takes many.
-    is_pick = "choice(" in label.name or PICKED in label.cleared
+    is_pick = PICKED in label.cleared
     is_drawn = label.root == "random" and not label.under and (label.is_spliced or not is_pick)
     return Verdict("guessable-token", "medium", "high", message) if is_drawn else None
 

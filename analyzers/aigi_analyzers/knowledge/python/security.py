@@ -250,6 +250,7 @@ SECURITY = Security(
             "{,numpy.}random.{random,randint,randrange,choice,choices,sample,getrandbits,randbytes}()"
             " uuid.uuid1()"
         ),
+        picks=Patterns("*.choice()"),
         password_prompts=Patterns("getpass.getpass"),
     ),
     routing=Routing(

@@ -97,6 +97,8 @@ class Inputs(Struct, frozen=True, kw_only=True):
     """Calls that ask the keyboard for a password."""
     environment: Patterns = NOTHING
     weak_random: Patterns = NOTHING
+    picks: Patterns = NOTHING
+    """Those of the weak draws that give one item of a list."""
 
     def marks_of(self, *names: str) -> frozenset[str]:
         parts = self.parts.items()
