@@ -1,13 +1,14 @@
 """Parse each source, run the engines and rules on it, and sum it up."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from itertools import chain
 
 from msgspec.structs import replace
 
 from aigi_analyzers.engines import Diagnostic, EngineError, ruff
+from aigi_analyzers.engines.bandit_prefilter import is_worth_checking
 from aigi_analyzers.findings import findings_in, if_es_module
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
@@ -26,7 +27,6 @@ from aigi_analyzers.typecheck.alone import type_check
 from aigi_analyzers.typecheck.documents import Document, Outline, documents_of, outline_of
 from aigi_analyzers.verdict import failure, syntax_fault, with_verdict
 
-_T = TypeVar("_T")
 _PAYLOAD_DEPTH = 3
 # The trees of this much text are held at once, and share one run of each engine.
 _ROUND_CHARACTERS = 1_200_000
@@ -104,16 +104,26 @@ class _Round:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._failed: dict[Source, FileFacts] = {}
+        self._trees: dict[Source, Parsed] = {}
         self._codes: dict[Source, Code] = {}
+        self._outlines: dict[Source, Outline] = {}
         self._diagnostics: dict[Source, list[Diagnostic]] = {}
 
     def run(self, groups: list[Group]) -> dict[Source, FileFacts]:
-        trees = self._parsed([source for group in groups for source in group])
-        documents = [each for group in groups for each in self._read(group, trees)]
+        asked = [s for group in groups for s in group if "ruff" in knowledge_of(s.language).engines]
+        with ruff.engine(codes_of("ruff")).started(asked) as outcomes:
+            imports = list(map(self._read, groups))
+            for source, outcome in zip(asked, outcomes(), strict=True):
+                if isinstance(outcome, EngineError):
+                    self._failed.setdefault(source, failure(str(outcome)))
+                else:
+                    self._diagnostics[source] = outcome
+        documents = list(chain.from_iterable(map(self._documents, groups, imports)))
         with type_check(documents, self._codes) as type_findings:
             known: dict[Source, FileFacts] = {}
-            for alike in _portions([[each] for each in trees], _LOCKSTEP_CHARACTERS):
-                in_lockstep(self._sum_up(source, trees.pop(source), known) for [source] in alike)
+            sound = [[each] for each in self._trees if each not in self._failed]
+            for together in _portions(sound, _LOCKSTEP_CHARACTERS):
+                in_lockstep(self._sum_up(source, known) for [source] in together)
             for source, found in type_findings():
                 if isinstance(found, EngineError):
                     self._failed.setdefault(source, failure(str(found)))
@@ -124,49 +134,42 @@ class _Round:
             code.release()
         return known | self._failed
 
-    def _parsed(self, sources: list[Source]) -> dict[Source, Parsed]:
-        asked = [each for each in sources if "ruff" in knowledge_of(each.language).engines]
-        with ruff.engine(codes_of("ruff")).started(asked) as outcomes:
-            trees = {s: self._attempt(s, "the parser", parse, s, self._limits) for s in sources}
-            for source, outcome in zip(asked, outcomes(), strict=True):
-                if isinstance(outcome, EngineError):
-                    self._failed.setdefault(source, failure(str(outcome)))
-                else:
-                    self._diagnostics[source] = outcome
-        return {s: tree for s, tree in trees.items() if tree and s not in self._failed}
+    def _read(self, group: Group) -> dict[str, str]:
+        """Parse a group and resolve its names. Gives those that its sources import."""
+        trees = {}
+        for source in group:
+            with self._noting_failure(source, "the parser"):
+                trees[source] = parse(source, self._limits)
+        imported = _imports_of(trees) if len(group) > 1 else {}
+        for source, tree in trees.items():
+            with self._noting_failure(source, "the analysis"):
+                self._trees[source] = self._resolved(source, tree, imported)
+        return imported
 
-    def _read(self, group: Group, trees: Mapping[Source, Parsed]) -> Iterator[Document]:
-        """Resolve a group's names, and give the texts that ty is to check."""
-        parsed = {source: trees[source] for source in group if source in trees}
-        imported = _imports_of(parsed) if len(group) > 1 else {}
-        outlines = {
-            source: self._attempt(source, "the analysis", self._outline, source, tree, imported)
-            for source, tree in parsed.items()
-        }
-        return documents_of({s: each for s, each in outlines.items() if each}, imported)
-
-    def _outline(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> Outline | None:
+    def _resolved(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> Parsed:
+        """Python's own tree is larger than ours, and is kept only where bandit will read it."""
         if tree.module is None:
-            return None
+            return tree
         code = Code(source, tree.module, knowledge_of(source.language), imported)
         self._codes[source] = code
         if not isinstance(tree.native, ast.Module):
-            return None
-        is_valid = syntax_fault(source, tree, self._diagnostics[source]) is None
-        return outline_of(tree.native, code) if is_valid else None
+            return tree
+        self._outlines[source] = outline_of(tree.native, code)
+        return tree if is_worth_checking(code) else replace(tree, native=None)
 
-    def _sum_up(self, source: Source, tree: Parsed, known: dict[Source, FileFacts]) -> Steps[None]:
-        diagnostics, facts = self._diagnostics.get(source, []), FileFacts()
+    def _documents(self, group: Group, imported: Mapping[str, str]) -> Iterator[Document]:
+        """The texts that ty is to check."""
+        outlined = (each for each in group if each in self._outlines and each not in self._failed)
+        valid = (s for s in outlined if not syntax_fault(s, self._trees[s], self._diagnostics[s]))
+        return documents_of({each: self._outlines[each] for each in valid}, imported)
+
+    def _sum_up(self, source: Source, known: dict[Source, FileFacts]) -> Steps[None]:
+        tree, facts = self._trees.pop(source), FileFacts()
+        diagnostics = self._diagnostics.get(source, [])
         if code := self._codes.get(source):
             with self._noting_failure(source, "the analysis"):
                 facts = yield from _facts_of(code, tree, diagnostics)
         known[source] = with_verdict(facts, source, syntax_fault(source, tree, diagnostics))
-
-    def _attempt(
-        self, source: Source, step: str, work: Callable[..., _T], *given: object
-    ) -> _T | None:
-        with self._noting_failure(source, step):
-            return work(*given)
 
     @contextmanager
     def _noting_failure(self, source: Source, step: str) -> Iterator[None]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.semantic.code import Code
 
 # Each check of a call needs one of these words in the callee's dotted name, imports resolved.
 _CALLEES = regex(
@@ -27,6 +29,7 @@ STRINGS = regex(r"(?:select|delete|insert|update)(?!\w)|/tmp|/dev/shm|0\.0\.0\.0
 _REVERSERS = regex("[\u200f\u202a-\u202e\u2066-\u2069]")
 
 
+@lru_cache(maxsize=8192)
 def may_be_checked(dotted_name: str) -> bool:
     return _CALLEES.search(dotted_name) is not None
 
@@ -35,7 +38,12 @@ def reverses_text(text: str) -> bool:
     return not text.isascii() and _REVERSERS.search(text) is not None
 
 
-def candidate_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
+def is_worth_checking(code: Code) -> bool:
+    return bool(code.fact(candidate_lines)) or reverses_text(code.source.text)
+
+
+def candidate_lines(code: Code) -> list[int]:
+    module, imported = code.module, code.imported
     literals = filter(_is_telling, module.every(m.Literal))
     handlers = filter(_may_swallow_all, module.every(m.Handler))
     return sorted({each.line for each in (*_checked_names(module, imported), *literals, *handlers)})

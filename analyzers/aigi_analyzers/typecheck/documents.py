@@ -28,7 +28,7 @@ _UNTOLD = ": __untold__"
 
 _BLOCKS = {
     kind: [name for name in _BLOCK_FIELDS if name in getattr(kind, "_fields", ())]
-    for kind in (*ast.stmt.__subclasses__(), ast.ExceptHandler, ast.match_case)
+    for kind in (*ast.stmt.__subclasses__(), ast.Module, ast.ExceptHandler, ast.match_case)
 }
 
 
@@ -179,7 +179,7 @@ def _type_of(value: object) -> str | None:
 class _Slots:
     def __init__(self, code: Code) -> None:
         self._text = code.source.text.encode("utf-8", "replace")
-        self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split(b"\n"))]
+        self._starts = [0, *accumulate([len(line) + 1 for line in self._text.split(b"\n")])]
         self._steady = {
             (unit.name, each.target.name)
             for unit in code.module.units
@@ -190,15 +190,15 @@ class _Slots:
         }
 
     def within(self, tree: ast.Module) -> Iterator[Slot]:
-        pending: list[tuple[ast.AST, ast.AST]] = [(each, tree) for each in tree.body]
-        while pending:
-            raw, parent = pending.pop()
-            if isinstance(raw, _FUNCTIONS):
-                yield from self._of_function(raw, is_top=parent is tree)
-            elif isinstance(raw, ast.AnnAssign):
-                yield from self._of_variable(raw, is_field=isinstance(parent, ast.ClassDef))
-            for name in _BLOCKS.get(type(raw), ()):
-                pending += [(each, raw) for each in getattr(raw, name)]
+        holders: list[ast.AST] = [tree]
+        for holder in holders:
+            for raw in [each for name in _BLOCKS[type(holder)] for each in getattr(holder, name)]:
+                if type(raw) in _FUNCTIONS:
+                    yield from self._of_function(raw, is_top=holder is tree)
+                elif type(raw) is ast.AnnAssign:
+                    yield from self._of_variable(raw, is_field=type(holder) is ast.ClassDef)
+                if _BLOCKS.get(type(raw)):
+                    holders.append(raw)
 
     def _of_function(
         self, raw: ast.FunctionDef | ast.AsyncFunctionDef, *, is_top: bool
@@ -212,7 +212,7 @@ class _Slots:
                 is_steady = is_top and index < len(ordered) and (raw.name, each.arg) in self._steady
                 hint = self._text[start + len(name) : end]
                 parameter = (raw.name, index) if is_steady else None
-                is_vague = not hint or bool(_ANY.search(hint))
+                is_vague = not hint or (b"Any" in hint and bool(_ANY.search(hint)))
                 yield Slot(start + len(name), end, parameter=parameter, is_vague=is_vague)
         if raw.returns:
             start, end = self._span(raw.returns)

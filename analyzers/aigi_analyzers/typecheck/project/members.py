@@ -18,7 +18,10 @@ from aigi_analyzers.typecheck.project.layout import Layout
 Absence = Literal["sure", "likely"] | None
 
 _ASSIGNED = regex(r"\.(?<!\bself\.)(\w+)[ \t]*(?::[^=\n]{1,80})?=(?!=)")
-_BY_TEXT = regex(r"""(?:attr\([^"'\n]{1,80}|backref[=(\s]{1,30})["'](\w+)["']""")
+_BY_TEXT = (
+    regex(r"""attr\([^"'\n]{1,80}+["'](\w+)["']"""),
+    regex(r"""backref[=(\s]{1,30}+["'](\w+)["']"""),
+)
 _LEVEL = regex(r"""["']([A-Z_]+)["']""")
 # Any use of a word but as a member: a definition, a keyword, a key or a variable.
 _NO_MEMBER = regex(r"(?<![\w.])\w+")
@@ -149,7 +152,7 @@ def _added_in(texts: Iterable[str]) -> set[str]:
     """What any file sets on an object from outside, or asks whether it has."""
     found: set[str] = set()
     for text in texts:
-        found.update(_ASSIGNED.findall(text), _BY_TEXT.findall(text))
+        found.update(_ASSIGNED.findall(text), *(way.findall(text) for way in _BY_TEXT))
         # A new level of logging comes with a method of its name.
         found.update(map(str.lower, _LEVEL.findall(text)) if "addLevelName" in text else ())
     return found

@@ -29,7 +29,7 @@ from aigi_analyzers.typecheck.project.definitions import Definition, Definitions
 from aigi_analyzers.typecheck.project.layout import Layout
 from aigi_analyzers.typecheck.project.members import Members
 
-_USED = regex(r"\.(\w+)|[(,]\s*(\w+)=(?!=)")
+_MEMBER, _KEYWORD = regex(r"\.(\w+)"), regex(r"[(,]\s*+(\w++)=(?!=)")
 _COROUTINE = regex(r"async def (\w+)")
 _KEPT_CALL = regex(r" (?:return|(\w+) =) (?:\w+\.)?(\w+)\(")
 _PROMISES = regex(r"Awaitable|Coroutine|Future|Task|Deferred")
@@ -46,8 +46,9 @@ class Unfollowed:
     def findings(self, path: str, parsed: Callable[[], Code]) -> Iterator[Finding]:
         """The file is parsed only if its text leaves room for one."""
         text = self._layout.texts[path]
-        used = Counter(member or keyword for member, keyword in _USED.findall(text))
-        odd = (e for e, count in used.items() if count <= _MOST_SPELLINGS and self._near(e))
+        used = Counter(_MEMBER.findall(text) + _KEYWORD.findall(text))
+        undeclared = used.keys() - self._members.declared
+        odd = (e for e in undeclared if used[e] <= _MOST_SPELLINGS and self._near(e))
         # A name that is written anywhere else may well exist.
         if suspects := {each for each in odd if self._spellings(each) == used[each]}:
             yield from self._of_members(suspects, path, parsed())
@@ -139,9 +140,8 @@ class Unfollowed:
         return min(alike) if alike and not self._members.may_have(owner, name) else None
 
     def _declared_near(self, name: str) -> set[str]:
-        if name in INHERITED_MEMBERS or self._members.is_declared(name):
-            return set()
-        alike = {each for form in _shortened(name) for each in self._by_form.get(form, ())}
+        forms = () if name in INHERITED_MEMBERS else self._by_form.keys() & _shortened(name)
+        alike = {each for form in forms for each in self._by_form[form]}
         return {each for each in alike if is_mistyped(name, each)}
 
     @cached_property
@@ -190,8 +190,8 @@ def is_mistyped(name: str, meant: str) -> bool:
 
 
 def _shortened(name: str) -> set[str]:
-    """Two names that are one edit apart have one of these in common."""
-    places = range(len(name) if len(name) <= _LONGEST else 0)
+    """Two names that are one edit apart have one of these in common. No slip comes first."""
+    places = range(1, len(name) if len(name) <= _LONGEST else 0)
     return {name, *[name[:n] + name[n + 1 :] for n in places]}
 
 
