@@ -5,11 +5,11 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
-from importlib.machinery import ModuleSpec, SourceFileLoader
 from time import monotonic
 from typing import NoReturn
+
+from aigi_scorer.cli._importing import OwnModules
 
 # Only trees have cycles. At the default, the collector would search all the facts again and again.
 _RARELY = (1_500_000, 4, 1_000_000)
@@ -17,28 +17,12 @@ _RARELY = (1_500_000, 4, 1_000_000)
 _SECONDS_TO_CLEAR_UP = 2
 
 
-class _OwnModules:
-    """Finds them where they must be. The general search is a tenth of the time to import them."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, _: object = None
-    ) -> ModuleSpec | None:
-        if not (path and name.startswith(("aigi_analyzers.", "aigi_scorer."))):
-            return None
-        file = f"{path[0]}{os.sep}{name.rpartition('.')[2]}.py"
-        if not os.access(file, os.R_OK):
-            return None
-        spec = ModuleSpec(name, SourceFileLoader(name, file), origin=file)
-        spec.has_location = True
-        return spec
-
-
 def begin() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # In the C locale Python could not name a file that an answer links to.
         restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
         os.execv(sys.executable, restart)
-    sys.meta_path.insert(0, _OwnModules())
+    sys.meta_path.insert(0, OwnModules())
     gc.set_threshold(*_RARELY)
     # This resets the counts, which the imports have brought close to a deep search.
     gc.freeze()
