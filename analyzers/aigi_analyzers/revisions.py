@@ -23,7 +23,7 @@ def with_payload(host: FileFacts, payload: FileFacts, line: int) -> FileFacts:
             statement_lines=(line,) * len(unit.statement_lines),
             is_test=False,
             paths=UnitPaths(),
-            contract=unit.contract._replace(loads=(), top_level=None),
+            contract=replace(unit.contract, loads=(), top_level=None),
             continues=(unit.continues and unit.continues + offset) if index else 0,
             passages=tuple(
                 replace(each, line=line, end_line=line, first_node=each.first_node + (offset << 32))
@@ -92,7 +92,7 @@ def _without_top_level(facts: FileFacts) -> FileFacts:
         facts.units[0],
         # The functions that stay still need their definitions, and the imports that they use.
         paths=facts.units[0].paths.declarations(),
-        contract=facts.units[0].contract._replace(loads=(), top_level=None),
+        contract=replace(facts.units[0].contract, loads=(), top_level=None),
         cyclomatic=1,
         cognitive=0,
         nesting=0,

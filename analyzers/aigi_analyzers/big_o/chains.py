@@ -43,7 +43,7 @@ def _inside_loop(loop: m.Loop, known: Inference) -> Chain:
         total = total._replace(part_of=total.part_of or outer[-1].owner)
     chain = extended(outer, loop, bound, total, found.is_total_over)
     if len(chain) == 1 and bound.growth == LINEAR and is_over_cases(loop, found.total, known):
-        return (chain[0]._replace(is_over_cases=True),)
+        return (replace(chain[0], is_over_cases=True),)
     return chain
 
 

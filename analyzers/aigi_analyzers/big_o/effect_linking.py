@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.big_o.effect_summary import (
@@ -28,7 +29,7 @@ _DEEPEST_HELPER = 4
 _Effects = dict[Place, EffectSummary]
 
 
-class _Call(NamedTuple):
+class _Call(Struct, frozen=True):
     caller: Place
     site: CallSite
     target: Place

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import Callee, Site
 
@@ -54,7 +56,7 @@ class CallSite(Compact, frozen=True):
     exposure: Exposure | None
 
 
-class Series(NamedTuple):
+class Series(Struct, frozen=True, array_like=True):
     """Two awaits in a row, which are a fault if the program's own functions in them only read."""
 
     callees: tuple[Callee, ...]

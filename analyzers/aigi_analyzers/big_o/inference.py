@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.big_o.summary import CONSTANT, FREE, LINEAR, Bound, Growth
 from aigi_analyzers.big_o.variables import Variables
@@ -87,7 +89,7 @@ def item_of(value: Estimate) -> Estimate:
     return Estimate(None, LINEAR, sources, None, None, value.part_of, value.is_raw)
 
 
-class Factor(NamedTuple):
+class Factor(Struct, frozen=True):
     """One of the repetitions around a piece of code."""
 
     owner: m.Node

@@ -1,7 +1,8 @@
 """What a call runs: a function of this source, or a library operation."""
 
 from collections import defaultdict
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.big_o.contests.readers import Readers, is_a_program
 from aigi_analyzers.big_o.owners import Owners
@@ -14,7 +15,7 @@ from aigi_analyzers.semantic.types import container_of
 _INSERTIONS: dict[str, Action] = {"map": "put", "list": "insert", "text": "insert"}
 
 
-class LibraryCall(NamedTuple):
+class LibraryCall(Struct, frozen=True):
     """A library operation as one call uses it."""
 
     action: Action

@@ -4,7 +4,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.ir import model as m
@@ -23,7 +26,7 @@ _HOW: dict[str, How] = {
 _MOST_CHANGES = 40
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True):
     node: m.Node
     how: How
     keys: tuple[m.Node, ...]
@@ -53,7 +56,7 @@ class Variables:
             return
         if keys:
             how = "store" if change.how == "set" else change.how
-            change = change._replace(how=how, keys=keys + change.keys)
+            change = replace(change, how=how, keys=keys + change.keys)
         self._changes[variable].append(change)
         self._all.append((variable, change))
 

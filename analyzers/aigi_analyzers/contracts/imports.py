@@ -178,7 +178,7 @@ class ImportChecks:
             is_inside = f"/{load.module.partition('.')[0]}/" in f"/{path}"
             is_inside &= supply.kind != "declared"
             is_own |= target.is_certain and (is_inside or supplies.is_own(load.module))
-            return self._absent(index, load, target._replace(is_certain=True)) if is_own else None
+            return self._absent(index, load, replace(target, is_certain=True)) if is_own else None
         if supply.kind == "declared" or self._may_be_hidden(index, load):
             return None
         if "sys.path" in member.source.text and self._imports.has_module_named(load.module):
@@ -194,7 +194,7 @@ class ImportChecks:
             and isinstance(supplies, ScriptSupplies)
             and supplies.may_be_hoisted(supply.package, path)
         ):
-            supply = supply._replace(kind="unsure", reason="another package may bring it")
+            supply = replace(supply, kind="unsure", reason="another package may bring it")
         return self._undeclared(index, load, supply)
 
     def _is_namesake(self, load: Load, target: Target) -> bool:
@@ -232,7 +232,7 @@ class ImportChecks:
         for name in (e for e in load.members if target.kind == "folder" and e[0] not in "*_"):
             inner = self._imports.target(index, prefix + name)
             if inner.kind in ("absent", "miscased"):
-                return load._replace(module=prefix + name), inner
+                return replace(load, module=prefix + name), inner
         return load, target
 
     def _is_standard(self, index: int, load: Load) -> bool:

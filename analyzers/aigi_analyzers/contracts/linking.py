@@ -344,7 +344,7 @@ class _Checks:
         was, now = base.contract.promise, heir.contract.promise
         if was and now and now.is_async and not (was.is_async or was.is_abstract):
             return any(self._usage.calls_reaching(base.name, base))
-        new = new if self._naming.arity_is_enforced else new._replace(takes_rest=True)
+        new = new if self._naming.arity_is_enforced else replace(new, takes_rest=True)
         return any(
             new.objection(call.given, call.keywords)
             and not old.objection(call.given, call.keywords)
@@ -357,7 +357,7 @@ class _Checks:
         if not (was and now) or old.takes_rest or old.takes_other_keywords:
             return None
         if not self._naming.arity_is_enforced:
-            return new._replace(takes_rest=True).objection(old.positional)
+            return replace(new, takes_rest=True).objection(old.positional)
         if now.is_async and not (was.is_async or was.is_abstract):
             return "must be awaited"
         positional = old.names[: old.positional]

@@ -1,6 +1,6 @@
 """What a unit promises, and how it uses what others promise."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -37,7 +37,7 @@ class Imported(Struct, frozen=True, array_like=True):
     """Otherwise it is a type, or is never read, and the compiler erases it."""
 
 
-class Load(NamedTuple):
+class Load(Struct, frozen=True, array_like=True):
     """An import that nothing guards."""
 
     module: str
@@ -59,7 +59,7 @@ class TopLevel(Struct, frozen=True, array_like=True):
     is_script: bool = False
 
 
-class UnitContract(NamedTuple):
+class UnitContract(Struct, frozen=True, array_like=True):
     promise: Promise | None = None
     """None where a decorator may have changed the function."""
     site: Site | None = None

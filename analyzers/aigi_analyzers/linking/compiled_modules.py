@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.file_tree import (
     UNKNOWN,
@@ -97,7 +99,7 @@ class CompiledModules:
         if any(f"/{each}".endswith(ending) for each in self._by_stem.get(stem_of(written), ())):
             return UNKNOWN
         # It may stand under an `#if` that is never true.
-        return self._absent(joined(folder, written))._replace(is_certain=False)
+        return replace(self._absent(joined(folder, written)), is_certain=False)
 
     def _java_class(self, module: str) -> Target:
         steps = module.split(".")

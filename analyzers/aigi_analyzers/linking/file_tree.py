@@ -5,7 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, USUAL_FOLDERS
@@ -25,7 +27,7 @@ _INSTRUCTIONS = regex(r"(?i)(?:^|/)(?:readme|install|setup|deploy|contributing|d
 _ORDER = r"(?i:\b(?:create|copy|cp|rename|mv|touch|supply|provide)\b)[^\n]{0,120}?"
 
 
-class Target(NamedTuple):
+class Target(Struct, frozen=True):
     """Where an import leads in the tree."""
 
     kind: Literal["file", "folder", "absent", "miscased", "library", "unknown"]

@@ -5,6 +5,8 @@ import re
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from aigi_analyzers.knowledge.layouts import role_by_path
 from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.linking.file_tree import (
@@ -92,11 +94,11 @@ class PythonModules:
         if files := [each for each in rooted if each.kind == "file"]:
             # Tests mirror the program's packages, and their runner chooses the search path.
             is_mirror = len(files) > 1 and role_by_path(files[0].path) == "test support"
-            return files[0]._replace(is_certain=not is_mirror)
+            return replace(files[0], is_certain=not is_mirror)
         if rooted:
             rivals = (joined(each, path) for each in far if self._is_root(each))
             is_hidden = any(each in (self._files if dot else self._packages) for each in rivals)
-            return UNKNOWN if is_hidden else rooted[0]._replace(is_certain=bool(dot))
+            return UNKNOWN if is_hidden else replace(rooted[0], is_certain=bool(dot))
         others = [(e, found) for e in (*near, *far) if (found := self._at(joined(e, path)))]
         if others:
             return self._one_of(others, near, is_dotted=bool(dot))
@@ -106,7 +108,7 @@ class PythonModules:
             is_own = joined(homes[0], top) in self._packages and self._is_root(homes[0])
             is_own &= homes[0] in near or self._is_project(homes[0].removesuffix("/src"))
             absent = [self._absent(each, path) for each in homes]
-            return UNKNOWN if UNKNOWN in absent else absent[0]._replace(is_certain=is_own)
+            return UNKNOWN if UNKNOWN in absent else replace(absent[0], is_certain=is_own)
         return LIBRARY
 
     def _one_of(
@@ -118,10 +120,10 @@ class PythonModules:
             is_packaged = rooted[0].path.endswith("/__init__.py")
             home = next(home for home, target in found if target is rooted[0])
             is_member = is_packaged and self._is_project(home.removesuffix("/src"))
-            return rooted[0]._replace(is_certain=is_dotted or is_member)
+            return replace(rooted[0], is_certain=is_dotted or is_member)
         if is_dotted and not rooted and found[0][0] in near:
             # A script in a package has that folder on its search path.
-            return found[0][1]._replace(is_certain=False)
+            return replace(found[0][1], is_certain=False)
         return UNKNOWN if rooted or found[0][0] in near else LIBRARY
 
     def package_holding(self, written: str, importer: str) -> tuple[str, str] | None:

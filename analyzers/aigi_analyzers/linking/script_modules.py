@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from aigi_analyzers.knowledge.javascript.packages import ALIASES, ECOSYSTEM
 from aigi_analyzers.linking.file_tree import (
     LIBRARY,
@@ -116,7 +118,7 @@ class ScriptModules:
                 pattern, paths = options.mapped(specifier)
                 found = self._first(paths, suffixes)
                 if found.kind == "file" or (pattern not in ("", "*") and governs):
-                    yield found._replace(is_certain=is_alias or found.kind == "file")
+                    yield replace(found, is_certain=is_alias or found.kind == "file")
                 if options.base_url is not None and governs:
                     yield from self._under(options.base_url, specifier, suffixes)
         for above in folders_above(f"{folder}/_"):
@@ -134,11 +136,11 @@ class ScriptModules:
         found = self._first([joined(base, specifier)], suffixes)
         if found.kind == "file":
             # `import "prisma"` beside a folder of that name is as likely to mean the library.
-            yield found._replace(is_certain=bool(slash))
+            yield replace(found, is_certain=bool(slash))
         elif self._has_other_form(joined(base, specifier)):
             yield UNKNOWN
         elif slash and self._tree.is_folder(joined(base, top)):
-            yield found._replace(is_certain=False)
+            yield replace(found, is_certain=False)
 
     def _mapped_in(self, folder: str, specifier: str) -> list[str]:
         targets = best_match(self._aliases(folder), specifier)[1]

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.knowledge.tables.packages import Ecosystem
 from aigi_analyzers.linking.file_tree import FileTree, folders_above, joined
@@ -14,7 +15,7 @@ from aigi_analyzers.manifests import Lock, Manifest
 from aigi_analyzers.manifests.installed import has_above
 
 
-class Supply(NamedTuple):
+class Supply(Struct, frozen=True):
     kind: Literal["declared", "indirect", "unsure", "nothing", "dropped", "unknown"]
     """`indirect` works today, though no manifest asks for it. `dropped` was declared until the
     change that is being judged. `unknown` is where no manifest lists all that the code needs."""
@@ -127,7 +128,7 @@ class Supplies(ABC):
             return supply("unsure", doubt)
         lacking = supply("nothing", "no file or other package supplies it")
         is_known = scope.lock is not None or not self._stranger_in(scope)
-        return lacking._replace(is_proven=is_known and self._would_be_seen(package, scope))
+        return replace(lacking, is_proven=is_known and self._would_be_seen(package, scope))
 
     def is_well_known(self, module: str) -> bool:
         return self._is_among(self.package_of(module), self.ecosystem.well_known)

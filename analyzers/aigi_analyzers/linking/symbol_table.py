@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.languages import FAMILIES
@@ -36,7 +37,7 @@ SymbolKind = Literal[
 _OBJECTS: dict[str, SymbolKind] = {CALLED: "object", DECLARED: "declared", INHERITED: "inherited"}
 
 
-class Symbol(NamedTuple):
+class Symbol(Struct, frozen=True):
     kind: SymbolKind
     """An `object` is of just that class, a `declared` one may be of a subclass, and an `inherited`
     one is seen through `super`. An `unbound` method takes its object as a first argument."""
@@ -199,7 +200,7 @@ class SymbolTable:
 
     def _step(self, start: Symbol, step: str) -> Resolved:
         if start.kind == "class":
-            return Resolved((start._replace(kind=_OBJECTS[step]),))
+            return Resolved((replace(start, kind=_OBJECTS[step]),))
         if step == CALLED and start.kind == "module":
             whole = self._scope(start.source).exports.get("")
             return self.resolve(start.source, whole.then(CALLED)) if whole else NOTHING
@@ -457,7 +458,7 @@ class SymbolTable:
             unit = self.unit((source, number))
             found = Symbol("function", source, unit.qualified_name, number)
             is_unbound = is_static and unit.symbol.signature.takes_receiver
-            symbols.append(found._replace(kind="unbound") if is_unbound else found)
+            symbols.append(replace(found, kind="unbound") if is_unbound else found)
         return Resolved(tuple(symbols), certainty)
 
     def _called_as(self, source: int, reference: Reference) -> Resolved:

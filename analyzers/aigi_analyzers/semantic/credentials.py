@@ -6,6 +6,8 @@ from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret, SecretKind
 from aigi_analyzers.scales import Confidence, Severity
@@ -41,7 +43,7 @@ class Credential(NamedTuple):
         return self.strength == "strong" and self.kind != "private key"
 
 
-class _Format(NamedTuple):
+class _Format(Struct, frozen=True):
     name: str
     prefilter: str
     """Words, one of which any match holds. They are sought far faster than a pattern is."""

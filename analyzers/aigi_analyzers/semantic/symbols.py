@@ -75,7 +75,7 @@ class Site(NamedTuple):
     shape: int
 
 
-class Signature(NamedTuple):
+class Signature(Struct, frozen=True, array_like=True):
     """The parameters that a caller fills, which the receiver is not."""
 
     names: tuple[str, ...] = ()

@@ -156,7 +156,7 @@ def _finding(
     is_local = is_attack and DEVELOPMENT_SERVER.search(members[index].source.name or "")
     is_internal = is_local or _is_internal(use, label, unit.name, members[index])
     if verdict.confidence == "high" and is_internal:
-        verdict = verdict._replace(confidence="medium")
+        verdict = replace(verdict, confidence="medium")
     # Code from a string stands, as a whole, on the line that runs it.
     is_payload = unit.taint.key >> 32 != members[index].facts.units[0].taint.key >> 32
     return Finding(

@@ -85,7 +85,7 @@ class Invocation(Compact, frozen=True):
     """The position of the first argument that stands for several."""
 
 
-class SinkUse(NamedTuple):
+class SinkUse(Struct, frozen=True, array_like=True):
     """A value at a place where it can do harm."""
 
     kind: SinkKind

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import GRAVE, SEVERITIES, Confidence, Severity
@@ -35,14 +37,14 @@ from aigi_analyzers.taint.texts import (
 )
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True):
     rule: str
     severity: Severity
     confidence: Confidence
     message: str
 
 
-class _Harm(NamedTuple):
+class _Harm(Struct, frozen=True):
     rule: str
     from_outside: Severity
     from_unknown: Severity | None
@@ -104,9 +106,9 @@ def verdict_on(use: SinkUse, label: TaintLabel) -> Verdict | None:
     for _ in range(_doubts(use, label)):
         verdict = _lowered(verdict)
     if verdict.confidence == "medium" and is_wrong_anyway(use, label):
-        return verdict._replace(confidence="high")
+        return replace(verdict, confidence="high")
     if verdict.confidence == "high" and not is_sure(use, label, is_attack=use.kind in _HARMS):
-        return verdict._replace(confidence="medium")
+        return replace(verdict, confidence="medium")
     return verdict
 
 
@@ -162,12 +164,12 @@ def _doubts(use: SinkUse, label: TaintLabel) -> int:
 def _lowered(verdict: Verdict) -> Verdict:
     """From blocking to charged, and from charged to shown."""
     if verdict.severity in GRAVE:
-        return verdict._replace(severity="medium", confidence="medium")
+        return replace(verdict, severity="medium", confidence="medium")
     return _shown(verdict)
 
 
 def _shown(verdict: Verdict) -> Verdict:
-    return verdict._replace(severity=min(verdict.severity, "medium", key=_RANK), confidence="low")
+    return replace(verdict, severity=min(verdict.severity, "medium", key=_RANK), confidence="low")
 
 
 def _verdict(use: SinkUse, label: TaintLabel) -> Verdict | None:

@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct, msgpack
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from aigi_analyzers.test_reach import instructions as ir
 
 
-class UnitPaths(NamedTuple):
+class UnitPaths(Struct, frozen=True, array_like=True):
     """A `FunctionIR` as bytes: all are cached and sent between processes, and few are read."""
 
     key: int = -1
@@ -27,7 +26,7 @@ class UnitPaths(NamedTuple):
     def declarations(self) -> "UnitPaths":
         """With only the statements that define or import something."""
         kept = [each for each in self.ir.body if _declares(each[1])]
-        return self._replace(encoded=msgpack.encode(replace(self.ir, body=kept)))
+        return replace(self, encoded=msgpack.encode(replace(self.ir, body=kept)))
 
 
 class UnitReach(Struct, frozen=True):

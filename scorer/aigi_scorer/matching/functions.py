@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.linking import Place
 from aigi_scorer.matching.pairing import Pairing
@@ -13,7 +15,7 @@ from aigi_scorer.settings import USUAL_COMPLEXITY_MAX
 _LEAST_SHARED = 3
 
 
-class Function(NamedTuple):
+class Function(Struct, frozen=True):
     place: Place
     line: int
     label: str
@@ -75,7 +77,7 @@ def earlier_flows(olds: list[Function], news: list[Function]) -> dict[Place, int
     # What a function has lost may have moved. It answers for one other, since a copy is new.
     left = {old: news[new].flow for old, new in pairing.pairs.items()}
     donors = [
-        each._replace(flow=lost)
+        replace(each, flow=lost)
         for n, each in enumerate(olds)
         if (lost := each.flow - left.get(n, 0)) > 0
     ]

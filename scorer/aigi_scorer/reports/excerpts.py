@@ -13,7 +13,7 @@ _LONGEST_LINE = 400
 Place = tuple[str, int]
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, order=True):
     place: Place
     """Where it stands in the user's files."""
     unmasked: str

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_scorer._grouping import grouped
 from aigi_scorer._printing import some_of
@@ -34,7 +34,7 @@ class Outline(Struct, frozen=True):
     free: Section
 
 
-class Loss(NamedTuple):
+class Loss(Struct, frozen=True):
     name: str
     score: float | None
     points: float
@@ -90,7 +90,7 @@ def losses(report: Document) -> list[Loss]:
     scale = (100 - scores["overall"]) / (sum(row.points for row in rows) or 1)
     totals = (round(total * scale, 1) for total in accumulate((r.points for r in rows), initial=0))
     steps = zip(rows, pairwise(totals), strict=True)
-    return [row._replace(points=round(after - before, 1)) for row, (before, after) in steps]
+    return [replace(row, points=round(after - before, 1)) for row, (before, after) in steps]
 
 
 def _costliest(report: Document, dimension: str) -> str:

@@ -8,7 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.results import Finding, UnitFacts
@@ -28,7 +29,7 @@ _MISSED = {
 _UNFOLLOWED = "tests may run more of it than can be followed"
 
 
-class _Gap(NamedTuple):
+class _Gap(Struct, frozen=True):
     place: Place
     line: int
     share: float

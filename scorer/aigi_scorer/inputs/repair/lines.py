@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer.inputs.identify import COMPILED
@@ -29,7 +29,7 @@ _BRACKET = regex(r"[][(){}]")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True):
     text: str
     origin: int
     """Its line in the user's file. A line that we add takes that of its neighbour."""
@@ -37,7 +37,7 @@ class Line(NamedTuple):
     """A mark for left-out code stood here."""
 
     def with_text(self, text: str) -> "Line":
-        return self._replace(text=text)
+        return replace(self, text=text)
 
 
 class Hunk(Struct, frozen=True):
