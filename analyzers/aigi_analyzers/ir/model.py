@@ -32,8 +32,7 @@ OpaqueKind = OneOf[
 class _Placed:
     """Not fields, so that a node is built from its own parts alone."""
 
-    __slots__ = ("children", "end_line", "line", "order", "parent", "size", "unit")
-    line: int
+    __slots__ = ("children", "end_line", "order", "parent", "size", "unit")
     end_line: int
     children: list[Node]
     parent: Node | None
@@ -45,8 +44,11 @@ class _Placed:
     """How many nodes the subtree holds."""
 
 
-class Node(_Placed, Struct, eq=False):
+class Node(_Placed, Struct, eq=False, kw_only=True):
     """A front end sets the lines. `Module` sets the rest, in its one walk."""
+
+    line: int = 0
+    """0 until it is placed."""
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent

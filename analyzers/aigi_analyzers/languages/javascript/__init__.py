@@ -29,13 +29,11 @@ def _annotate(module: Module, tree: Raw, source: Source) -> None:
     add_exports(module, tree)
     # A page's scripts are read as one, and an answer may show a line before and after a change.
     if source.context is None and _FILE.search(source.name or "") and not tree.has_error:
-        found = redeclarations_in(tree, is_typed=source.language == "typescript")
+        found = redeclarations_in(tree, module, is_typed=source.language == "typescript")
         module.refusals = list(dict.fromkeys(found))
     module.ambient = frozenset(declarations.globals_in(tree))
     if source.language == "typescript":
-        module.escapes = escapes_in(
-            tree, (unit.offset for unit in module.units if unit.offset >= 0)
-        )
+        module.escapes = escapes_in(tree, module.units)
 
 
 _FRONT_END = FrontEnd(
@@ -44,6 +42,10 @@ _FRONT_END = FrontEnd(
     fault_in=fault_in,
     repair=repaired,
     annotate=_annotate,
+    skips_comments=(
+        *("arguments", "array", "jsx_expression", "ternary_expression", "binary_expression"),
+        "expression_statement",
+    ),
     reads_text=False,
 )
 parse, parses = _FRONT_END.parse, _FRONT_END.parses

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import TypeEscape
 from aigi_analyzers.languages.treesitter.dispatch import text_of
 from aigi_analyzers.languages.treesitter.parsing import nodes_at
@@ -27,8 +28,8 @@ _CAST_PREFILTER = re.compile(rb"as\s+(?:unknown|any)|JSON\.parse|\.json\b")
 _TOP_LEVEL = -1
 
 
-def escapes_in(root: Raw, offsets: Iterable[int]) -> list[TypeEscape]:
-    """`offsets` are those at which functions start."""
+def escapes_in(root: Raw, units: Iterable[m.Function]) -> list[TypeEscape]:
+    offsets = (each.offset for each in units if _may_lack_types(each))
     functions = (_around(root.descendant_for_byte_range(at, at + 1), _FUNCTIONS) for at in offsets)
     casts = (_around(each, _CASTS) for each in nodes_at(_CAST_PREFILTER, root))
     suspects: list[tuple[Literal["any", "untyped", "cast"], Raw, str]] = [
@@ -46,6 +47,11 @@ def escapes_in(root: Raw, offsets: Iterable[int]) -> list[TypeEscape]:
         for kind, raw, text in sorted(dict.fromkeys(suspects), key=lambda each: each[1].start_byte)
         if (offset := _outermost_function(raw)) is not None
     ]
+
+
+def _may_lack_types(unit: m.Function) -> bool:
+    is_callback = type(unit.parent) is m.Call
+    return not is_callback and any(each.annotation is None for each in unit.parameters)
 
 
 def _around(raw: Raw | None, kinds: tuple[str, ...]) -> Raw | None:

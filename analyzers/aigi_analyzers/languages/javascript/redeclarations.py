@@ -1,12 +1,14 @@
 """Names that are declared or exported twice, for which a whole file is refused."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
 from tree_sitter import Node as Raw
 
-from aigi_analyzers.ir.module import Refusal
+from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Module, Refusal
 from aigi_analyzers.languages.treesitter.dispatch import child, has_token, text_of
 from aigi_analyzers.languages.treesitter.parsing import nodes_at
 
@@ -26,11 +28,11 @@ _SCOPES = ("statement_block", "switch_body")
 _ONLY_TYPES = ("function_signature", "interface_declaration", "type_alias_declaration")
 
 
-def redeclarations_in(root: Raw, *, is_typed: bool) -> Iterator[Refusal]:
+def redeclarations_in(root: Raw, module: Module, *, is_typed: bool) -> Iterator[Refusal]:
     """TypeScript's imports may be of types, so its bundlers let them share a name with anything."""
     is_module = any(e.type in ("import_statement", "export_statement") for e in root.named_children)
     yield from _in_scope(root, hoists=not is_module, has_imports=not is_typed)
-    for block in _blocks_in(root):
+    for block in _blocks_in(root, _bound_twice(module)):
         yield from _in_scope(block, hoists=True)
     lines: dict[str, int] = {}
     for statement in (each for each in root.named_children if each.type == "export_statement"):
@@ -43,9 +45,21 @@ def redeclarations_in(root: Raw, *, is_typed: bool) -> Iterator[Refusal]:
             lines.setdefault(name, line)
 
 
-def _blocks_in(root: Raw) -> list[Raw]:
-    """Those that declare something with `let` or `const`."""
-    blocks = (e.parent for e in nodes_at(_LEXICAL, root) if e.type == "lexical_declaration")
+def _bound_twice(module: Module) -> set[int]:
+    """The lines of the functions that declare some name twice, and of what is not lowered."""
+    binders: list[m.Name | m.Function | m.Class]
+    binders = [each for each in module.every(m.Name) if each.use == "declare"]
+    binders += [each for each in module.units if each.kind == "function"] + module.every(m.Class)
+    counts = Counter([(each.unit, each.name) for each in binders])
+    holders: set[m.Node] = {unit for (unit, _), count in counts.items() if count > 1}
+    holders.update(each for each in module.every(m.Opaque) if each.kind == "declaration")
+    return {line for each in holders for line in range(each.line, each.end_line + 1)}
+
+
+def _blocks_in(root: Raw, lines: set[int]) -> list[Raw]:
+    """Those that declare something with `let` or `const`, on one of some lines."""
+    words = (e for e in nodes_at(_LEXICAL, root) if e.start_point[0] + 1 in lines) if lines else ()
+    blocks = (each.parent for each in words if each.type == "lexical_declaration")
     scopes = (e.parent if e and e.type.startswith("switch_") else e for e in blocks)
     return list({e.id: e for e in scopes if e and e.type in _SCOPES}.values())
 

@@ -102,9 +102,9 @@ def as_test(node: m.Node) -> m.Node:
     match node:
         case m.Placeholder():
             return at(m.Literal(True), node.line)
-        case m.If([m.Branch(test, body) as branch], None) if not hasattr(branch, "line"):
+        case m.If([m.Branch(test, body) as branch], None) if not branch.line:
             right = as_test(as_one(body))
-            if isinstance(test, m.Operator) and not hasattr(test, "line"):
+            if isinstance(test, m.Operator) and not test.line:
                 return at(combined("||", test.operands[0], right), node.line, node.end_line)
             return at(combined("&&", test, right), node.line, node.end_line)
     return as_one(as_block(node))

@@ -122,11 +122,10 @@ class Script(Lowering):
 
 def placed_throughout(statements: list[m.Node]) -> list[m.Node]:
     """Every node. One that stands for no text of its own is given its parent's place."""
-    nodes = [each if hasattr(each, "line") else at(each, 1) for each in statements]
+    nodes = [each if each.line else at(each, 1) for each in statements]
     for node in nodes:
         nodes += (
-            each if hasattr(each, "line") else at(each, node.line, node.end_line)
-            for each in children_of(node)
+            each if each.line else at(each, node.line, node.end_line) for each in children_of(node)
         )
     return nodes
 

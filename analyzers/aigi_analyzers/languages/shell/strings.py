@@ -129,7 +129,7 @@ def _spelled(text: m.Node) -> str:
 def _function_of(script: Script, text: m.Node, started: m.Call) -> list[m.Node]:
     if not isinstance(text, (m.Literal, m.Template)):
         return []
-    place = text if hasattr(text, "line") else started
+    place = text if text.line else started
     around = script.arguments
     # Another shell has arguments of its own.
     if getattr(started.callee, "name", "") not in ("eval", "trap"):

@@ -21,7 +21,7 @@ class Lowering:
         lower = self._table.get(kind or raw.type)
         node = lower(self, raw) if lower else self._other(raw)
         # Brackets and casts hand back the node inside them, which keeps its own place.
-        if not hasattr(node, "line"):
+        if not node.line:
             node.line, node.end_line = raw.start_point[0] + 1, raw.end_point[0] + 1
         return node
 
@@ -57,8 +57,10 @@ class Lowering:
 
     def statements(self, raws: Iterable[Raw]) -> list[m.Node]:
         block: list[m.Node] = []
-        for node in self.all(raws):
-            block += node.parts if type(node) is m.Opaque and node.kind == "group" else [node]
+        for raw in raws:
+            if (kind := raw.type) not in self.inert:
+                node = self.node(raw, kind)
+                block += node.parts if type(node) is m.Opaque and node.kind == "group" else [node]
         return block
 
     def block(self, raw: Raw, field: str) -> list[m.Node]:

@@ -55,6 +55,8 @@ class FrontEnd(Struct, frozen=True, kw_only=True):
     annotate: Callable[[Module, Raw, Source], None] | None = None
     """Adds what only the parser's tree shows. Like `fault_in`, it gets a text without comments."""
     not_code: re.Pattern[str] = NOT_CODE
+    skips_comments: tuple[str, ...] = ()
+    """The types of node whose lowering passes over a comment among their parts."""
     reads_text: bool = True
     """Whether those steps read the text even where the tree has no error."""
 
@@ -71,7 +73,7 @@ class FrontEnd(Struct, frozen=True, kw_only=True):
             # The parser's recovery weighs the text that it skips, comments too.
             text = "\n" * tree.start_point.row + text_of(tree)
             tree, _ = best_tree([(grammar, without_comments(text, comments))])
-        elif eased := without_inner_comments(tree, comments):
+        elif eased := without_inner_comments(tree, comments, self.skips_comments):
             plain, _ = best_tree([(grammar, eased)])
             tree = tree if plain.has_error else plain
         root = m.Function("<module>", body=self.top_level(tree), kind="module")

@@ -259,9 +259,12 @@ def without_comments(text: str, comments: Iterable[Node]) -> str:
     return "\n".join(lines)
 
 
-def without_inner_comments(root: Node, comments: Iterable[Node]) -> str | None:
+def without_inner_comments(
+    root: Node, comments: Iterable[Node], spared: tuple[str, ...]
+) -> str | None:
     """Among the parts of a construct, a comment would be taken for one. None if there is none."""
-    inner = (e for e in comments if e.parent and not e.parent.type.endswith(_SEQUENCES))
+    kinds = ((each, holder.type) for each in comments if (holder := each.parent))
+    inner = (each for each, kind in kinds if not (kind.endswith(_SEQUENCES) or kind in spared))
     return tree_edited(root, [Edit(each.start_byte, each.end_byte, b" ") for each in inner])
 
 
