@@ -8,7 +8,7 @@ from aigi_analyzers.contracts.summary import Imported, Load, TopLevel
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import References, site_of
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
-from aigi_analyzers.semantic.guards import Provision, is_under, provision_for
+from aigi_analyzers.semantic.guards import Provision, expects_error, is_under, provision_for
 from aigi_analyzers.semantic.symbols import Reference, Site
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
@@ -37,7 +37,7 @@ def provision(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
 def _within_provisions(code: Code) -> set[m.Node]:
     """The nodes that have anything around them which could provide for an error."""
     calls = code.module.every(m.Call)
-    expecting = [e for e in calls if last_name(e.callee).lower().endswith(("raises", "throws"))]
+    expecting = [each for each in calls if expects_error(last_name(each.callee))]
     return code.nodes_within((*code.module.every(m.Try), *code.module.every(m.Scoped), *expecting))
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -74,10 +75,13 @@ class Module:
         self.nodes: list[Node] = []
         self._by_kind: dict[type[Node], list[Node]] = defaultdict(list)
         self._by_unit: dict[Function, list[Node]] = defaultdict(list)
-        self._blocks: dict[Function, list[list[Node]]] = {}
         self._index([root], None, root)
         del self._by_unit[root][0]
         self.units = self.every(Function)
+        self._blocks = {unit: [unit.body] for unit in self.units}
+        holders = chain.from_iterable(map(self.every, _BLOCKS_OF.keys() - {Function}))
+        for holder in sorted(holders, key=attrgetter("order")):
+            self._blocks[holder.unit] += blocks_in(holder)
 
     def every(self, kind: type[_N]) -> list[_N]:
         """All nodes of one kind, in source order."""
@@ -92,10 +96,6 @@ class Module:
 
     def blocks(self, unit: Function) -> list[list[Node]]:
         """Every list of statements in a unit."""
-        if unit not in self._blocks:
-            holders = (each for each in self.own(unit) if type(each) in _BLOCKS_OF)
-            inner = (blocks_in(each) for each in holders if not isinstance(each, Function))
-            self._blocks[unit] = [unit.body, *chain.from_iterable(inner)]
         return self._blocks[unit]
 
     def _index(self, siblings: list[Node], parent: Node | None, unit: Function) -> None:
@@ -122,7 +122,7 @@ class Module:
 
 def blocks_in(node: Node) -> Iterator[list[Node]]:
     """The lists of statements that a node holds directly."""
-    if isinstance(node, Loop) and node.form == "comprehension":
+    if type(node) is Loop and node.form == "comprehension":
         return
     for name in _BLOCKS_OF.get(type(node), ()):
         if isinstance(block := getattr(node, name), list):

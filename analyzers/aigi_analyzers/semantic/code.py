@@ -14,7 +14,7 @@ from aigi_analyzers.knowledge.tables import Knowledge
 from aigi_analyzers.semantic.control_flow import ControlFlow
 from aigi_analyzers.semantic.cycles import cycles_in
 from aigi_analyzers.semantic.def_use import Names
-from aigi_analyzers.semantic.shapes import shapes_of
+from aigi_analyzers.semantic.shapes import digest, shapes_of
 from aigi_analyzers.source import Source
 
 T = TypeVar("T")
@@ -111,6 +111,10 @@ class Code:
     def comments_in(self, first_line: int, last_line: int) -> list[Comment]:
         by_line = self._comments
         return [each for line in range(first_line, last_line + 1) for each in by_line.get(line, ())]
+
+    @cached_property
+    def digest(self) -> int:
+        return digest(self.module, self.shapes)
 
     @cached_property
     def callers(self) -> dict[m.Function, list[m.Call]]:

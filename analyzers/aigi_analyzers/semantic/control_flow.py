@@ -51,7 +51,7 @@ class ControlFlow:
             for block in self._module.blocks(unit):
                 for index, node in enumerate(block):
                     self._places[node] = block, index
-        self._orders = sorted(node.order for node in self._places)
+        self._orders = sorted([node.order for node in self._places])
 
     def statements(self, unit: m.Function) -> list[m.Node]:
         return list(filter(self._places.__contains__, self._module.own(unit)))
@@ -269,7 +269,8 @@ class _Exits:
                         is_run = not unit.is_async or type(call.parent) is m.Await
                         if is_run and how > self.calls.get(call, Leaving.NO):
                             self.calls[call], callers[call.unit] = how, None
-            pending = list(callers)
+            if not (pending := list(callers)):
+                break
 
     def _of_function(self, unit: m.Function) -> Leaving:
         marks = [getattr(each, "callee", each) for each in (*unit.decorators, unit.hint)]

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from aigi_analyzers.ir import model as m
@@ -150,8 +151,13 @@ def measured(node: m.Node, code: Code) -> m.Node | None:
     return method.owner if type(method) is m.Member and f".{method.name}" in length else None
 
 
+@lru_cache(maxsize=8192)
+def expects_error(callee: str) -> bool:
+    return callee.lower().endswith(("raises", "throws"))
+
+
 def _scopes_opened(node: m.Node) -> Iterator[m.Call]:
-    if type(node) is m.Call and last_name(node.callee).lower().endswith(("raises", "throws")):
+    if type(node) is m.Call and expects_error(last_name(node.callee)):
         yield node
     for resource in node.resources if type(node) is m.Scoped else ():
         opened = resource.value if isinstance(resource, m.Assign) else resource

@@ -110,8 +110,8 @@ def _sets_a_name(assign: m.Assign) -> bool:
 def _only_packs(node: m.Node, code: Code) -> bool:
     """It puts names and constants into a record, and works nothing out: as a mock does."""
     if type(node) is m.Call:
-        is_record = not node.arguments and container_of(node, code) == "map"
-        return is_record and all(_only_packs(each, code) for each in node.keywords)
+        is_plain = not node.arguments and all(_only_packs(each, code) for each in node.keywords)
+        return is_plain and container_of(node, code) == "map"
     match node:
         case m.Assign([m.Name(use="declare")], value, "=") | m.Return(value):
             return value is not None and _only_packs(value, code)

@@ -42,6 +42,8 @@ def container_of(node: m.Node, code: Code) -> Container | None:
     if is_typed and (declared := costs.container_types.get(names.type_of(node) or "")):
         return declared
     value = names.value(node)
+    if type(value) is m.Member:
+        return None
     if kind := kind_of(value, code):
         return _CONTAINERS.get(kind)
     if type(value) is m.Name and (bindings := names.bindings(value)):

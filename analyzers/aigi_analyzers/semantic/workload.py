@@ -5,7 +5,7 @@ Waiting and repeated work cost little in either place.
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code, once_per_node
+from aigi_analyzers.semantic.code import Code
 
 # Only the end of a path, since a project may lie in a folder of any name.
 CHORE_PATH = regex(
@@ -43,9 +43,13 @@ def is_in_view(node: m.Node, code: Code) -> bool:
     return any(_is_component(each, code) for each in around)
 
 
-@once_per_node
 def _is_component(unit: m.Function, code: Code) -> bool:
     is_hook = bool(code.knowledge.costs.view_files and _HOOK.match(unit.name))
-    return is_hook or any(
-        isinstance(each, m.Opaque) and each.kind == "element" for each in code.module.subtree(unit)
-    )
+    return is_hook or unit in code.fact(_with_markup)
+
+
+def _with_markup(code: Code) -> set[m.Function]:
+    found: set[m.Function] = set()
+    for unit in {each.unit for each in code.module.every(m.Opaque) if each.kind == "element"}:
+        found.update(each for each in (unit, *unit.ancestors()) if type(each) is m.Function)
+    return found

@@ -13,7 +13,6 @@ from aigi_analyzers.knowledge.tables.security import Act, SinkKind
 from aigi_analyzers.linking.references import References
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.semantic.forward import ForwardWalk
-from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.semantic.substance import statement_shape
 from aigi_analyzers.semantic.symbols import Callee
 from aigi_analyzers.taint.labels import FIXED, HANDLED, UNKNOWN, either, handled, selected
@@ -170,7 +169,7 @@ class Walk(ForwardWalk[Changes]):
         self.responses: set[str] = set()
         """What the open route handlers call their response."""
         # Code from a string joins its host's units, so keys must differ between texts too.
-        self._base = digest(code.module, code.shapes) << 32
+        self._base = code.digest << 32
         self.current = UnitState(code.module.root, self._base)
 
     @property

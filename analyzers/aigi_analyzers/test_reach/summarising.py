@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import class_of
-from aigi_analyzers.semantic.shapes import digest
 from aigi_analyzers.test_reach import instructions as ir
 from aigi_analyzers.test_reach import lowering
 from aigi_analyzers.test_reach.lowering import NONE, OPAQUE, Lowerer, Rules
@@ -39,7 +38,7 @@ def paths_of(unit: m.Function, code: Code) -> UnitPaths:
         unit.modifiers,
         role_of(unit, code) if naming.linking != "modules" else "",
     )
-    whole = digest(code.module, code.shapes) if unit.parent is None else 0
+    whole = code.digest if unit.parent is None else 0
     return UnitPaths(unit.order, msgpack.encode(function), whole)
 
 

@@ -10,7 +10,8 @@ from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.routes import file_routes_in, routes_in
 
-_MADE_UP = r"(?:mock(?:ed)?|fake|dummy|placeholder|hard-?coded|simulated|sample)"
+_MADE_UP_WORDS = "mock mocked fake dummy placeholder hardcoded hard-coded simulated sample".split()
+_MADE_UP = f"(?:{'|'.join(_MADE_UP_WORDS)})"
 _DATA = r"(?:data|responses?|results?|values|stats|statistics|metrics|figures|numbers|analytics)"
 _ADMISSION = regex(rf"(?i)\b{_MADE_UP} (?:\w+ ){{0,2}}{_DATA}\b")
 _UNTIL_LATER = regex(
@@ -50,7 +51,10 @@ def made_up_data(code: Code) -> Iterator[Fault]:
         }
     """
     name = code.source.name or ""
-    if not any(_ADMISSION.search(each.text) for each in code.module.comments):
+    # Plain words are sought many times faster than the pattern.
+    said = " ".join([each.text for each in code.module.comments]).lower()
+    texts = (e.text for e in code.module.comments) if any(e in said for e in _MADE_UP_WORDS) else ()
+    if not any(map(_ADMISSION.search, texts)):
         return
     if role_by_path(name) != "source" or _ON_PURPOSE.search("/".join(name.split("/")[-3:])):
         return
