@@ -13,6 +13,7 @@ from aigi_analyzers.contracts import linking as contracts
 from aigi_analyzers.contracts.imports import ImportChecks
 from aigi_analyzers.contracts.load_order import broken_cycles
 from aigi_analyzers.damage import undamaged
+from aigi_analyzers.dormancy import unless_dormant
 from aigi_analyzers.knowledge.layouts import FileRole
 from aigi_analyzers.linking import Findings, Member, Surroundings
 from aigi_analyzers.linking.call_graph import CallGraph
@@ -79,7 +80,10 @@ class Linked:
             if index < len(findings):
                 findings[index] += (finding,)
         pairs = zip(findings, self.members, strict=True)
-        return [undamaged(found, member.facts) for found, member in pairs]
+        return [
+            tuple(unless_dormant(each, member) for each in undamaged(found, member.facts))
+            for found, member in pairs
+        ]
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from aigi_analyzers.dormancy import dormant_lines
 from aigi_analyzers.engines import Diagnostic, EngineError, ruff
 from aigi_analyzers.engines.bandit_prefilter import is_worth_checking
 from aigi_analyzers.findings import findings_in, if_es_module
@@ -201,6 +202,7 @@ def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> Steps[
     return replace(
         facts,
         findings=findings,
+        dormant=dormant_lines(code),
         if_es_module=if_es_module(code),
         delegations=delegations_in(code),
         parameter_reads=parameter_reads(code),

@@ -176,6 +176,8 @@ class FileFacts(Struct, frozen=True, kw_only=True):
     """The names that other files of its project may use with no import."""
     misread: frozenset[int] = frozenset()
     """The lines that the parser may have read wrongly."""
+    dormant: frozenset[int] = frozenset()
+    """The lines that are not known ever to run."""
     symbols: FileSymbols = _NO_SYMBOLS
     checks: tuple[Check, ...] = ()
     tests: tuple[DeclaredTest, ...] = ()

@@ -13,6 +13,7 @@ from msgspec import Struct
 from aigi_analyzers.engines.typescript import CheckedFile, Program, Remark
 from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.knowledge.javascript.ambient import AMBIENT_NAMES, AUTO_IMPORTERS, RUNNER_NAMES
+from aigi_analyzers.linking import Acceptance
 from aigi_analyzers.results import Finding, UnitFacts
 from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.rules.correctness.unverified_syntax import UNVERIFIED_SYNTAX
@@ -62,6 +63,13 @@ _CODES = {
 _VERDICTS = {int(code): verdict for verdict, codes in _CODES.items() for code in codes.split()}
 # Whether an import leads anywhere is for the linker to say, with or without this compiler.
 _OF_IMPORTS = frozenset({1192, 2306, 2307, 2459, 2460, 2613, 2732, 2792, 2834, 2835, 2882, 6142})
+_UNRESOLVED = frozenset({2307, 2792, 2834, 2835, 2882, 6142})
+# How the compiler would put each fault that the linker finds too.
+_OBJECTIONS = {
+    "wrong-arguments": (2554, 2555, 2575, 2769),
+    "missing-export": (2305, 2339, 2551, 2614, 2724),
+    "unknown-attribute": (2339, 2550, 2551, 2576, 2349, 6234),
+}
 # Typed arrays became generic in 5.7 and strict in 5.9, which older declarations do not expect.
 _OF_NEWER_LIBRARY = re.compile(r"ArrayBufferLike|SharedArrayBuffer|'Buffer'")
 _LIBRARY_CHANGED = 5.9
@@ -90,6 +98,15 @@ def with_remarks(
     unknown = {each.name for each in checked.remarks}
     standing = (e for e in verified if e.rule != _UNDEFINED.rule or e.subject in unknown)
     return *standing, *_findings(checked, program, text.split("\n"), units)
+
+
+def acceptance_of(checked: CheckedFile) -> Acceptance:
+    """Those of the linker's claims that the compiler would have made too, were they true."""
+    codes = {each.code for each in checked.remarks}
+    is_judged = not checked.syntax_error and codes.isdisjoint(_OF_IMPORTS - _UNRESOLVED)
+    rules = (rule for rule, own in _OBJECTIONS.items() if is_judged and codes.isdisjoint(own))
+    unresolved = (each.name for each in checked.remarks if each.code in _UNRESOLVED)
+    return Acceptance(frozenset(rules), frozenset(unresolved))
 
 
 def _unverified(refusal: Finding) -> Finding:

@@ -8,6 +8,7 @@ from aigi_analyzers.configuration.document import Document, finding_at, quoted
 from aigi_analyzers.configuration.github_steps import Steps, unpinned_action
 from aigi_analyzers.configuration.references import dangling, misspelt, rings
 from aigi_analyzers.configuration.yaml_tree import Item, Visits
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 
 _OF_WORKFLOW = frozenset("name run-name on permissions env defaults concurrency jobs".split())
@@ -18,6 +19,13 @@ _OF_JOB = frozenset(
 _OF_STEP = frozenset(
     "id if name uses run working-directory shell with env continue-on-error timeout-minutes".split()
 )
+_COMMENTED_OUT = {
+    key: regex(rf"""(?m)(?:^|^on:)[ \t]*+#[ \t#]*+["']?(?:{words})\b["']?(?::|$)""")
+    for key, words in (
+        ("on", r"on|(?:- )?(?:push|pull_request\w*|schedule|release|issue\w+|workflow_\w+)"),
+        ("jobs", "jobs|runs-on"),
+    )
+}
 
 
 def check(root: Item, document: Document) -> Iterator[Finding]:
@@ -31,7 +39,7 @@ def check(root: Item, document: Document) -> Iterator[Finding]:
         yield from steps.check(listed, job)
         if not document.is_excerpt:
             yield from (finding for each in listed for finding in _ill_formed_step(each, document))
-    if _is_whole(root, document):
+    if _is_whole(root, document) and not _is_switched_off(root, document):
         yield from _ill_formed(root, document)
 
 
@@ -84,6 +92,12 @@ def _fault_in(step: Item, document: Document) -> str | None:
         return "a step of an action must name its `shell`" if lacks_shell else None
     is_idle = 0 < len(step.members) <= len(_OF_STEP) and _OF_STEP.issuperset(step.members)
     return "a step has neither `run` nor `uses`" if is_idle else None
+
+
+def _is_switched_off(root: Item, document: Document) -> bool:
+    """To comment out its triggers, or its jobs, is how people keep a workflow from running."""
+    text = document.source.text
+    return any(not root[key] and mark.search(text) for key, mark in _COMMENTED_OUT.items())
 
 
 def _ill_formed(root: Item, document: Document) -> Iterator[Finding]:

@@ -8,11 +8,20 @@ from aigi_analyzers.contracts.summary import Imported, Load, TopLevel
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import References, site_of
 from aigi_analyzers.semantic.code import Code, last_name, once_per_node
-from aigi_analyzers.semantic.guards import Provision, expects_error, is_under, provision_for
+from aigi_analyzers.semantic.guards import (
+    ABSENCES,
+    Provision,
+    expects_error,
+    is_fallback,
+    is_for_some_hosts,
+    is_on_trial,
+    is_under,
+    provision_for,
+)
 from aigi_analyzers.semantic.symbols import Reference, Site
 
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError")
-_PROBES = frozenset("exists existsSync isfile is_file isdir is_dir find_spec".split())
+_PROBES = frozenset("exists existsSync isfile is_file isdir is_dir find_spec hasattr".split())
 _OF_COMMONJS = ("exports", "module", "require")
 _STAND_INS = ("mock", "doMock", "unstable_mockModule", "importorskip")
 _LEFT_TO_THE_HOST = ("webpackIgnore", "@vite-ignore", "turbopackIgnore")
@@ -137,11 +146,37 @@ def names_imported(code: Code) -> dict[m.Function, list[Imported]]:
         provided = provision(statement, _IMPORT_ERRORS, code)
         if statement not in code.flow.dead and provided != "handled":
             site, is_run = site_of(statement, code), _use_of(statement, code) != "type"
+            is_caught = _is_tentative(statement, code)
             found[statement.unit] += (
-                Imported(target, site, bool(provided), is_run and is_needed)
+                Imported(target, site, is_caught, is_run and is_needed)
                 for target, is_needed in _names_taken(statement, code)
             )
     return found
+
+
+def tentative_names(code: Code) -> set[str]:
+    """Those that only an import which may fail supplies, and those that `hasattr` asks after."""
+    imports = (each for each in code.module.every(m.Import) if _is_tentative(each, code))
+    probes = code.module.every(m.Call) if "hasattr" in code.source.text else ()
+    asked = (
+        e for call in probes if last_name(call.callee) == "hasattr" for e in call.arguments[1:]
+    )
+    names = {alias for each in imports if each.members for alias in each.aliases}
+    return names.union(filter(None, map(code.names.text, asked)))
+
+
+def _is_tentative(statement: m.Import, code: Code) -> bool:
+    """Its author expects that what it names is not always there."""
+    if statement.parent is statement.unit:
+        return False
+    tests = (test for test, _ in code.flow.conditions(statement))
+    return (
+        bool(provision(statement, _IMPORT_ERRORS, code))
+        or is_on_trial(statement, code)
+        or is_fallback(statement, ABSENCES, code)
+        or is_for_some_hosts(statement, code)
+        or any(_is_probe(each) for test in tests for each in code.module.subtree(test))
+    )
 
 
 def _names_taken(statement: m.Import, code: Code) -> Iterator[tuple[Reference, bool]]:

@@ -308,7 +308,7 @@ class ImportChecks:
         return member.naming.exports_every_name and is_alone and not (is_placed or member.is_block)
 
     def _is_run(self, index: int, load: Load) -> bool:
-        if self._imports.paths[index].endswith(".d.ts"):
+        if self._members[index].only_declares:
             return False
         return load.use == "value" or (load.use == "unread" and has_markup(self._members[index]))
 

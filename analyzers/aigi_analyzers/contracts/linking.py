@@ -37,7 +37,7 @@ def linked(findings: Findings, graph: CallGraph, revised: Set[str]) -> Findings:
     usage = _Usage(graph, revised)
     checks = (_Checks(index, graph, usage) for index in range(len(findings)))
     found = [
-        (*filter(each.stands, own), *each.findings())
+        tuple(map(each.unless_accepted, (*filter(each.stands, own), *each.findings())))
         for own, each in zip(findings, checks, strict=True)
     ]
     for index, finding in _dropped_names(graph, usage, len(findings)):
@@ -126,6 +126,20 @@ class _Checks:
         found = self._symbols.imports.resolve(self._index, finding.subject)
         return not (found.sources and found.is_certain)
 
+    def unless_accepted(self, finding: Finding) -> Finding:
+        """A compiler that saw all that we did knows its language better."""
+        accepted = self._member.acceptance
+        if not (accepted and finding.rule in accepted.rules):
+            return finding
+        language = self._member.source.language
+        saw_all = all(
+            wanted.module not in accepted.unresolved
+            and self._graph.members[target].source.language == language
+            and not has_markup(self._graph.members[target])
+            for wanted, target in self._symbols.imports.edges[self._index]
+        )
+        return replace(finding, is_unproven=True) if saw_all else finding
+
     def findings(self) -> Iterator[Finding]:
         sound: set[object] = set()
         for number, unit in enumerate(self._member.facts.units):
@@ -149,6 +163,9 @@ class _Checks:
             missing = _surely_missing(self._symbols.definition(self._index, each.target))
             if missing and not self._usage.is_revised(missing):
                 finding = _unless_caught(self._missing(missing, each.site), each.is_caught)
+                # A build may write what is absent, but not what a change has just taken away.
+                is_unproven = each.is_caught and not self._was_removed(missing)
+                finding = replace(finding, is_unproven=is_unproven)
                 if each.is_needed or self._markup_may_read(missing.name):
                     yield finding
                 elif not self._has_declarations(missing.source):
@@ -206,7 +223,7 @@ class _Checks:
         if (missing := _surely_missing(named)) and not (is_replaced and missing.owner):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
             finding = self._missing(missing, call.site)
-            is_unproven = self._may_be_borrowed(missing, unit)
+            is_unproven = call.may_be_absent or self._may_be_borrowed(missing, unit)
             yield replace(finding, hides_work=hides_work, is_unproven=is_unproven)
         made = named.only if named.symbols[0].kind == "class" else None
         if made and named.certainty == Certainty.PROVEN:

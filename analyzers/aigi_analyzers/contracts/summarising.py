@@ -6,6 +6,7 @@ from aigi_analyzers.contracts.import_summarising import (
     loads_in,
     names_imported,
     provision,
+    tentative_names,
     top_level_of,
 )
 from aigi_analyzers.contracts.summary import ContractCall, Promise, UnitContract
@@ -55,6 +56,7 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
     found = defaultdict(list)
     hushed = {each.line + 1 for each in code.module.comments if "@ts-" in each.text}
     is_unchecked = any("@ts-nocheck" in each.text for each in code.module.comments)
+    tentative = tentative_names(code)
     for call in code.module.every(m.Call):
         if call in code.flow.dead or not _can_be_held(call, code):
             continue
@@ -66,8 +68,12 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
         if (provided := provision(call, _CALL_ERRORS, code)) != "handled":
             use, site = _use(call, code), site_of(call, code)
             is_caught = bool(provided) or call.line in hushed
-            made = ContractCall(callee_of(call, code), use, site, is_caught, is_unchecked)
-            found[call.unit].append(made)
+            may_be_absent = bool(tentative) and last_name(call.callee) in tentative
+            found[call.unit].append(
+                ContractCall(
+                    callee_of(call, code), use, site, is_caught, is_unchecked, may_be_absent
+                )
+            )
     return found
 
 

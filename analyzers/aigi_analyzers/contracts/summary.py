@@ -27,6 +27,8 @@ class ContractCall(Compact, frozen=True):
     """It stands where its error is silenced."""
     is_unchecked: bool = False
     """Its file tells the compiler to check no types."""
+    may_be_absent: bool = False
+    """Its author allows for the callee's not being there."""
 
 
 class Imported(Struct, frozen=True, array_like=True):

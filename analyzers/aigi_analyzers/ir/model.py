@@ -77,7 +77,7 @@ class Function(Node):
     """A `value` stands in an expression, and binds no name itself."""
     is_async: bool = False
     modifiers: tuple[str, ...] = ()
-    """`static`, `get`, `set`, `override`, `virtual`, `private` or `noreturn`, however spelt."""
+    """`static`, `get`, `set`, `override`, `overloaded`, `virtual`, `private` or `noreturn`."""
     promises_result: bool = False
     """Its declared result is a type that has no room for "nothing"."""
     doc: str = ""

@@ -39,10 +39,25 @@ class Placement(Struct, frozen=True):
     """The names that the file had, and that the block which replaces it lacks."""
 
 
+class Acceptance(Struct, frozen=True):
+    """What a file's own compiler had no objection to."""
+
+    rules: frozenset[str]
+    unresolved: frozenset[str]
+    """The modules that it could not find, and so took to allow anything."""
+
+
 class Member(Struct, frozen=True):
     source: Source
     facts: FileFacts
     placement: Placement | None = None
+    acceptance: Acceptance | None = None
+
+    @property
+    def only_declares(self) -> bool:
+        """It is read by a type checker, and never run."""
+        suffixes = knowledge_of(self.source.language).behaviour.declaration_files
+        return (self.source.name or "").endswith(suffixes)
 
     @property
     def naming(self) -> Naming:

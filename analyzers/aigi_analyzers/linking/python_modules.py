@@ -40,13 +40,15 @@ class _Listing(NamedTuple):
     files: dict[str, str]
     packages: set[str]
     modules: set[str]
+    stubs: set[str]
+    """The folders that hold no module but stubs, at any depth."""
     homes: dict[str, list[str]]
     """For each name, the folders that hold a module or a folder of modules called so."""
 
 
 @lru_cache(maxsize=2)
 def _listing_of(names: frozenset[str]) -> _Listing:
-    listing = _Listing({}, set(), set(), {})
+    listing = _Listing({}, set(), set(), set(), {})
     found = {name: each[1] for name in names if (each := _MODULE_FILE.fullmatch(name))}
     # The last one wins: a package over a module, and source over a stub or an extension.
     for name in sorted(found, key=lambda e: (e.endswith(".py"), "__init__." in e, e)):
@@ -58,6 +60,9 @@ def _listing_of(names: frozenset[str]) -> _Listing:
             listing.modules.add(module)
             module, _, last = module.rpartition("/")
             listing.homes.setdefault(last, []).append(module)
+    if stubs := {name for name in found if name.endswith(".pyi")}:
+        listing.stubs.update(each for name in stubs for each in folders_above(name))
+        listing.stubs.difference_update(e for n in found.keys() - stubs for e in folders_above(n))
     return listing
 
 
@@ -66,7 +71,9 @@ class PythonModules:
 
     def __init__(self, tree: FileTree) -> None:
         self._tree = tree
-        self._files, self._packages, self._modules, self.homes = _listing_of(tree.names)
+        self._files, self._packages, self._modules, self._stubs, self.homes = _listing_of(
+            tree.names
+        )
         self._find, self._is_project = cache(self._found_from), cache(self._has_manifest)
         self._roots_around = cache(self._roots_from)
 
@@ -88,6 +95,9 @@ class PythonModules:
         if top in ECOSYSTEM.standard:
             # Only a module at the top of the project can be taken to hide the standard one.
             near, far = list(filter(self._is_top, near)), []
+        if (near or far) and all(joined(each, top) in self._stubs for each in (*near, *far)):
+            # They describe a package that comes from elsewhere, and may leave any of it out.
+            return UNKNOWN
         # An absolute import starts outside every package: `json` is not `flask/json`.
         rooted = [found for e in near if self._is_root(e) and (found := self._at(joined(e, path)))]
         # A module anywhere on the search path comes before a folder with no `__init__.py`.

@@ -20,7 +20,7 @@ def signature_of(unit: m.Function, code: Code) -> Signature:
         by_keyword=frozenset([names[e] for e in given if e.passing in named]),
         required=tuple([names[each] for each in given if _is_required(each, code)]),
         types=tuple([each.annotation or "" for each in given]) if naming.overloads else (),
-        takes_rest="rest" in ways or unit in code.fact(_variadic),
+        takes_rest="rest" in ways or unit in code.fact(_variadic) or "overloaded" in unit.modifiers,
         takes_other_keywords="other keywords" in ways,
         takes_receiver=_takes_receiver(unit, code),
     )
@@ -67,6 +67,8 @@ def _name(parameter: m.Parameter, index: int) -> str:
 def _is_required(parameter: m.Parameter, code: Code) -> bool:
     naming = code.knowledge.naming
     if parameter.optional or parameter.passing in _GATHERING:
+        return False
+    if "overloaded" in parameter.unit.modifiers:
         return False
     if naming.arity_is_enforced or naming.types_are_declared:
         return True

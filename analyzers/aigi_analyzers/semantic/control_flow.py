@@ -145,6 +145,17 @@ class ControlFlow:
                 buried.update(node for each in run for node in self._module.subtree(each))
         return outermost
 
+    def bypassed(self) -> Iterator[tuple[m.Node, m.Node]]:
+        """Each statement that follows one which leaves, as far as its author knows, with that."""
+        for way_out in self._exits.known:
+            block, index = self._places.get(way_out, ([], 0))
+            for later in range(index + 1, len(block)):
+                if self.is_labelled(statement := block[later]):
+                    break
+                yield from ((way_out, each) for each in _working([statement]))
+                if statement in self._exits.known:
+                    break
+
     def _dead_in(self, block: list[m.Node]) -> Iterator[list[m.Node]]:
         exits, start = self._exits, 0
         for index, statement in enumerate(block, 1):

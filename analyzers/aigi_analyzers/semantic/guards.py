@@ -21,6 +21,9 @@ _OF_THE_HOST = regex(
     |platform|version_info|hexversion|py(?:thon)?_?(?:ver|version|major)\w*)|(?:is|on)_?(?:win|mac)"""
 )
 _HOST_MEMBERS = Patterns("sys.{version,implementation,api_version} os.{name,uname} platform.*")
+_PLATFORMS = Patterns("{sys,process,os}.platform sys.implementation os.name platform.*")
+_OTHER_HOST = regex(r"""(?i)["'](?:win(?:32|dows)?|nt|cygwin|darwin|java|jython|pypy|cli)["']""")
+_OF_OTHER_PYTHONS = regex(r"(?:javax?|com\.sun|org\.python|__pypy__|micropython)\b")
 _OF_PYTHON_2 = frozenset({"__unicode__", "__cmp__", "__nonzero__", "__getslice__", "__long__"})
 ABSENCES = ("ImportError", "ModuleNotFoundError", "AttributeError", "NameError")
 
@@ -63,6 +66,12 @@ def is_attempted(node: m.Node) -> bool:
         for attempt in node.ancestors()
         if type(attempt) is m.Try and attempt.unit is node.unit
     )
+
+
+def is_on_trial(statement: m.Node, code: Code) -> bool:
+    """Whether it stands in a `try` that is only there to find out if something can be had."""
+    attempt = statement.parent
+    return type(attempt) is m.Try and is_attempted(statement) and _is_trial(attempt, code)
 
 
 def _catches_all(handler: m.Handler) -> bool:
@@ -131,12 +140,48 @@ def is_under(guard: Patterns, node: m.Node, code: Code) -> bool:
 
 def is_for_some_hosts(node: m.Node, code: Code) -> bool:
     """Whether it runs only after a test of the language's version, or of the platform."""
+    if node.unit.name in _OF_PYTHON_2 or _follows_test_of_host(node, code):
+        return True
+    return any(each.contains(node) for each in code.fact(_for_other_interpreters))
+
+
+def _follows_test_of_host(node: m.Node, code: Code) -> bool:
     tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
-    return node.unit.name in _OF_PYTHON_2 or any(
+    return any(
         _OF_THE_HOST.fullmatch(last_name(part)) or code.names.qualified(part) in _HOST_MEMBERS
         for test in tests
         for part in code.module.subtree(test)
         if isinstance(part, (m.Name, m.Member))
+    )
+
+
+def _for_other_interpreters(code: Code) -> list[m.Function]:
+    """The functions, or the module, that cannot do without what only another interpreter has."""
+    imports = code.module.every(m.Import) if code.knowledge.naming.exports_every_name else ()
+    return [e.unit for e in imports if e.parent is e.unit and _OF_OTHER_PYTHONS.match(e.module)]
+
+
+def branches_for_other_hosts(code: Code) -> Iterator[m.Branch]:
+    """Those that are entered only on a named platform or interpreter other than Linux's CPython."""
+    for branch in code.module.every(m.Branch) if _OTHER_HOST.search(code.source.text) else ():
+        for first in branch.body[:1]:
+            tests = (e for e, is_true in code.flow.conditions(first) if is_true)
+            own = (each for each in tests if branch.test.contains(each))
+            if any(_names_other_host(each, code) for each in own):
+                yield branch
+
+
+def _names_other_host(test: m.Node, code: Code) -> bool:
+    match test:
+        case m.Call(m.Member(asked, "startswith" | "startsWith"), [m.Literal(str(name))]):
+            pass
+        case m.Compare(["==" | "==="], [asked, m.Literal(str(name))]):
+            pass
+        case _:
+            return False
+    parts = code.module.subtree(code.names.value(asked))
+    return bool(_OTHER_HOST.fullmatch(f"'{name}'")) and any(
+        code.names.qualified(each) in _PLATFORMS for each in parts
     )
 
 

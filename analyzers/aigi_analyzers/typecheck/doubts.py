@@ -43,10 +43,9 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     if diagnostic.code in OF_ARGUMENTS and has_spread(on_line):
         return True
     if diagnostic.code in OF_SIGNATURES:
-        is_generated = not _NAMES_CALLEE.search(diagnostic.message)
         return (
             callee_may_vary(on_line, code)
-            or (is_generated and _makes_an_heir(on_line, code))
+            or _may_be_remade(diagnostic, on_line, code)
             or _is_overridden(diagnostic, on_line, code)
             # A node of a syntax tree may be filled in afterwards.
             or any(_is_bare_ast_node(each, code) for each in on_line)
@@ -57,6 +56,7 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
     is_of_key = "`__getitem__`" in diagnostic.message
     return (
         (diagnostic.code in PER_MEMBER and _may_vary(on_line, code))
+        or (diagnostic.code in PER_MEMBER and _unpacks_mixed(on_line, code))
         or ((is_overload or is_of_key) and _reads_mixed(on_line, code))
         or (_is_of_items(diagnostic) and _reads_refilled(on_line, code))
         or ("type `None`" in diagnostic.message and _starts_as_none(on_line, code))
@@ -194,7 +194,8 @@ def _grown(code: Code) -> Counter[str]:
 
 def is_redeclared(values: Sequence[m.Node], code: Code) -> bool:
     """After a variable is given another type than it declares, ty goes on with the declared one."""
-    for node in _feeding(values, code):
+    parts = [part for each in values for part in code.module.subtree(each)[:_MOST_PARTS]]
+    for node in _feeding(parts, code, 2 * _MOST_HOPS):
         bindings = code.names.bindings(node)[:_MOST_BINDINGS] if isinstance(node, m.Name) else []
         if len(bindings) > 1 and any(_is_annotated(binder_of(each)) for each in bindings):
             return True
@@ -250,8 +251,11 @@ def callee_may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
     return False
 
 
-def _makes_an_heir(on_line: Sequence[m.Node], code: Code) -> bool:
-    """A generated `__init__` also takes the fields of a base that is in another file."""
+def _may_be_remade(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
+    """A library's decorator may write any `__init__`, and its base add to a generated one."""
+    is_generated = not _NAMES_CALLEE.search(diagnostic.message)
+    if not (is_generated or "__init__`" in diagnostic.message):
+        return False
     line = [
         class_of(each) if last_name(each.callee) == "cls" else code.names.value(each.callee)
         for each in calls_around(on_line)
@@ -261,10 +265,12 @@ def _makes_an_heir(on_line: Sequence[m.Node], code: Code) -> bool:
             getattr(e, "name", "") for e in made.body
         ):
             continue
+        if not all(_is_standard(getattr(each, "callee", each), code) for each in made.decorators):
+            return True
         for base in (each.owner if isinstance(each, m.Index) else each for each in made.bases):
             if isinstance(own := code.names.value(base), m.Class):
                 line += [own] * (own not in line)
-            elif not _is_standard(base, code):
+            elif is_generated and not _is_standard(base, code):
                 return True
     return False
 
@@ -297,10 +303,10 @@ def _reads_refilled(on_line: Sequence[m.Node], code: Code) -> bool:
     return bool(refilled) and any(last_name(each) in refilled for each in named)
 
 
-def _feeding(on_line: Sequence[m.Node], code: Code) -> Iterator[m.Node]:
+def _feeding(on_line: Sequence[m.Node], code: Code, hops: int = _MOST_HOPS) -> Iterator[m.Node]:
     """The line's nodes, and those that its variables got their values from."""
     nodes = list(on_line)
-    for _ in range(_MOST_HOPS):
+    for _ in range(hops):
         yield from nodes
         bindings = (
             binding
@@ -333,6 +339,25 @@ def _may_vary(on_line: Sequence[m.Node], code: Code) -> bool:
     """Whether all that the line indexes, walks or calls could hold values of several types."""
     held = [part for each in on_line for part in taken_apart(each)]
     return not held or not all(_is_settled(each, code) for each in held)
+
+
+def items_unpacked(node: m.Node) -> list[m.Node]:
+    """The container whose items it takes apart in their turn."""
+    match node:
+        case m.Loop(iterable=m.Node() as whole, target=m.Collection()):
+            return [whole]
+        case m.Assign([m.Collection(items=parts)], m.Node() as whole):
+            return [whole] if m.Collection in map(type, parts) else []
+    return []
+
+
+def _unpacks_mixed(on_line: Sequence[m.Node], code: Code) -> bool:
+    """ty gives each place of a list such as `[0, (1, 2)]` the types of all."""
+    wholes = (whole for each in on_line for whole in items_unpacked(each))
+    parts = [part for each in wholes for part in code.module.subtree(each)[:_MOST_PARTS]]
+    lists = (each for each in _feeding(parts, code) if isinstance(each, m.Collection))
+    values = ([e.value if isinstance(e, m.Entry) else e for e in each.items] for each in lists)
+    return any(len({kind_of(e, code) for e in each[:_MOST_PARTS]}) > 1 for each in values)
 
 
 def taken_apart(node: m.Node) -> list[m.Node]:

@@ -15,7 +15,13 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.types import NUMBERS, kind_of
-from aigi_analyzers.typecheck.doubts import OF_ARGUMENTS, PER_MEMBER, calls_around, taken_apart
+from aigi_analyzers.typecheck.doubts import (
+    OF_ARGUMENTS,
+    PER_MEMBER,
+    calls_around,
+    items_unpacked,
+    taken_apart,
+)
 
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
 _MAKER = regex(r"_?[A-Z]|cls$|__init__$")
@@ -28,6 +34,9 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     """A diagnostic has only a line, so all the values there that it may be about must be shown."""
     kind, named = diagnostic.code, set(_NAMED.findall(diagnostic.message))
     is_of_key = "`__getitem__`" in diagnostic.message
+    unpacked = (whole for each in on_line for whole in items_unpacked(each))
+    if kind in PER_MEMBER and not all(_has_declared_items(each, code) for each in unpacked):
+        return False
     if kind not in OF_ARGUMENTS or is_of_key:
         return all(_is_shown(each, code) for each in _in_question(kind, named, on_line))
     every = calls_around(on_line)
@@ -97,6 +106,8 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
     match node:
         case m.Literal() | m.Template() | m.Collection() | m.Slice():
             return True
+        case m.Call(m.Member(owner, "get" | "pop")) if _is_container(owner, code):
+            return False
         case m.Await(part) | m.Call(part) | m.Index(part, m.Slice()):
             return _is_shown(part, code, steps - 1)
         case m.Index(owner):
@@ -177,9 +188,15 @@ def _has_declared_items(container: m.Node, code: Code) -> bool:
     """Those of a container that is built here are only guessed from what is put in."""
     value = code.names.value(container)
     if isinstance(value, m.Call):
+        if isinstance(value.callee, m.Member) and _is_container(value.callee.owner, code):
+            return False
         return not code.fact(References).is_unbound(value.callee) or code.called(value) == "range"
     is_steady = isinstance(value, m.Name) and len(code.names.bindings(value)) == 1
     return is_steady and code.names.is_parameter(value)
+
+
+def _is_container(node: m.Node, code: Code) -> bool:
+    return isinstance(code.names.value(node), m.Collection)
 
 
 def _fields(code: Code) -> dict[tuple[m.Class | None, str], list[m.Node]]:

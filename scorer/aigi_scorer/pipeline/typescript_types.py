@@ -30,7 +30,7 @@ def typescript_types(
         return facts
     from aigi_analyzers.engines.typescript import find_deno
     from aigi_analyzers.engines.typescript.files import Files
-    from aigi_analyzers.typescript_findings import with_remarks
+    from aigi_analyzers.typescript_findings import acceptance_of, with_remarks
     from aigi_scorer.cache.typescript import report_on
 
     files = Files(facts.checkout)
@@ -43,6 +43,7 @@ def typescript_types(
     except EngineError as error:
         return replace(facts, evidence=(*facts.evidence, Evidence(_NAME, False, str(error))))
     findings, syntax = dict(facts.findings), dict(facts.syntax)
+    accepted = {}
     for program in report.programs:
         for path, checked in program.files.items():
             entry = by_path[path]
@@ -51,10 +52,13 @@ def typescript_types(
             findings[entry] = tuple(
                 e for e in found if e in own or not _is_outdated(e, entry, facts)
             )
+            # The compiler has not seen what an answer's partial blocks change.
+            if not facts.revised:
+                accepted[entry] = acceptance_of(checked)
             if _syntax_rules(findings[entry]) != _syntax_rules(own):
                 syntax[entry] = checked.syntax_error is None
     evidence = (*facts.evidence, *_evidence(report, files.path_of("")))
-    return replace(facts, findings=findings, syntax=syntax, evidence=evidence)
+    return replace(facts, findings=findings, syntax=syntax, accepted=accepted, evidence=evidence)
 
 
 def _is_outdated(finding: Finding, entry: Entry, facts: ProjectFacts) -> bool:

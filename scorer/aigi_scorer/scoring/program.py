@@ -52,7 +52,11 @@ class Program:
             e.member(project.findings.get(e), project.syntax.get(e)) for e in self.entries
         ]
         linkable = [
-            replace(member, placement=project.placements.get(entry))
+            replace(
+                member,
+                placement=project.placements.get(entry),
+                acceptance=project.accepted.get(entry),
+            )
             if entry.has_front_end
             else replace(member, facts=FileFacts())
             for entry, member in zip(self.entries, self.members, strict=True)

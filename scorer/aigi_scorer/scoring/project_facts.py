@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout, Evidence
-from aigi_analyzers.linking import Placement
+from aigi_analyzers.linking import Acceptance, Placement
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.rule import Rule
 from aigi_analyzers.scales import Severity
@@ -35,6 +35,7 @@ class ProjectFacts(Struct, frozen=True, kw_only=True):
     """For some entries, all the findings that stand in place of their own."""
     syntax: Mapping[Entry, bool] = field(default_factory=dict)
     """For some entries, whether their language's own compiler finds their syntax valid."""
+    accepted: Mapping[Entry, Acceptance] = field(default_factory=dict)
     evidence: tuple[Evidence, ...] = ()
     contributions: Mapping[str, Contribution] = field(default_factory=dict)
     """By the name of the check."""

@@ -29,7 +29,7 @@ class Remark(Struct, frozen=True):
     """The compiler's number for the error. 0 for a promise that it lets pass."""
     message: str
     name: str = ""
-    """The name or the member that was not found."""
+    """The name, the member or the module that was not found."""
     is_own: bool = False
     """It rests only on types that the project and the language declare."""
     fails: bool = False

@@ -4,6 +4,8 @@ import { asset, ts } from "./compiler.js";
 import { isPackaged, isStandard, memoised } from "./host.js";
 
 const GLOBAL_OBJECT = /\b(?:window|globalThis|global|self)\b/;
+// The project's own files, styles, and marks for a bundler.
+const SETS_NO_GLOBAL = /^(?:[.~#]|@\/|@fontsource|dotenv)|\b(?:s?css|less|sass)\b|-only$/;
 const PLATFORMS = ["lib.dom.d.ts", "lib.webworker.d.ts", "lib.scripthost.d.ts"];
 
 export function walk(node, visit) {
@@ -21,6 +23,20 @@ export const isOfPlatform = memoised((name) => {
   return PLATFORMS.some((library) => declaration.test(asset(library)));
 });
 
+/** The packages that a file takes only for the globals which they may set, and that are absent. */
+export function loadedBy(file, program) {
+  const checker = program.getTypeChecker();
+  const imports = file.statements
+    .filter((each) => ts.isImportDeclaration(each) && !each.importClause)
+    .map((each) => each.moduleSpecifier)
+    .filter((each) => !checker.getSymbolAtLocation(each) && !SETS_NO_GLOBAL.test(each.text));
+  const types = file.typeReferenceDirectives.filter((each) =>
+    !program.getResolvedTypeReferenceDirectiveFromTypeReferenceDirective(each, file)
+      ?.resolvedTypeReferenceDirective
+  );
+  return [...imports.map((each) => each.text), ...types.map((each) => each.fileName)];
+}
+
 export const namesIn = memoised((program) => {
   const names = {
     /** Variables, functions, classes and imports, in any scope. */
@@ -31,10 +47,14 @@ export const namesIn = memoised((program) => {
     assigned: new Set(),
     /** Said to come from elsewhere: by `declare`, by `typeof`, or as `window.name`. */
     ambient: new Set(),
+    /** The global that each package of `loadedBy` is called after: `hammer` for `hammerjs`. */
+    loaded: new Set(),
     classes: [],
   };
   for (const file of program.getSourceFiles()) {
-    if (!isStandard(file.fileName) && !isPackaged(file.fileName)) walk(file, (e) => note(e, names));
+    if (isStandard(file.fileName) || isPackaged(file.fileName)) continue;
+    walk(file, (each) => note(each, names));
+    for (const each of loadedBy(file, program)) names.loaded.add(each.split(/[./]|js\b/)[0]);
   }
   return names;
 });

@@ -2,7 +2,7 @@
 
 import { ts } from "./compiler.js";
 import { isOwn, isPackaged } from "./host.js";
-import { isOfPlatform, namesIn, walk } from "./names.js";
+import { isOfPlatform, loadedBy, namesIn, walk } from "./names.js";
 import { FALLS_BACK, misuseOf, promiseCall, unawaitedIn } from "./promises.js";
 import { misspeltProps } from "./props.js";
 import {
@@ -20,6 +20,7 @@ const codes = (...numbers) => new Set(numbers);
 const NO_SUCH_NAME = codes(2304, 2552, 2662, 2663, 18004);
 const NO_SUCH_MEMBER = codes(2339, 2551, 2576);
 const NO_SUCH_EXPORT = codes(2305, 2614, 2724);
+const NO_SUCH_MODULE = codes(2307, 2792, 2834, 2835, 2882, 6142);
 const DOES_NOT_FIT = codes(2322, 2345, 2353, 2561, 2739, 2740, 2741, 2820);
 const WRONG_COUNT = codes(2554, 2555);
 const NOT_CALLABLE = codes(2348, 2349, 2351);
@@ -112,6 +113,7 @@ function factsOf(error, node, program) {
   if (NO_SUCH_NAME.has(code)) return ofName(error, node, program);
   if (NO_SUCH_MEMBER.has(code)) return ofMember(node, program);
   if (NO_SUCH_EXPORT.has(code)) return ofExport(node, checker);
+  if (NO_SUCH_MODULE.has(code)) return { name: node.text ?? "" };
   if (DOES_NOT_FIT.has(code)) return ofValue(error, node, checker);
   if (WRONG_COUNT.has(code)) return ofArguments(node, checker);
   if (NOT_CALLABLE.has(code)) return ofCallee(code, node, checker);
@@ -124,19 +126,21 @@ function factsOf(error, node, program) {
 
 function ofName(error, node, program) {
   const name = node.text ?? "";
-  const { bound, ambient } = namesIn(program);
+  const { bound, ambient, loaded } = namesIn(program);
   const isRun = ts.isInExpressionContext(node) || ts.isJSXTagName(node) ||
     ts.isShorthandPropertyAssignment(node.parent);
   const isValue = isRun && !ts.isPartOfTypeQuery(node) && !ts.isPartOfTypeNode(node) &&
     !(node.flags & ts.NodeFlags.Ambient);
-  // A bundler's `define` puts constants in.
-  const mayBeGiven = ambient.has(name) || isOfPlatform(name) || /^[A-Z_\d]+$/.test(name) &&
-      !bound.has(name);
-  const isMisspelt = error.relatedInformation?.some((e) => e.file && isOwn(e.file.fileName));
-  const isOurs = bound.has(name) || isMisspelt || error.code === 2662 || error.code === 2663;
   // Another script on the page may define `google.maps` or `Stripe(key)`.
   const looksGlobal = !ts.isJSXTagName(node) &&
     (ts.isPropertyAccessExpression(node.parent) || !/^[a-z]/.test(name));
+  const isLoaded = loaded.has(name.toLowerCase()) ||
+    (looksGlobal && loadedBy(node.getSourceFile(), program).length > 0);
+  // A bundler's `define` puts constants in.
+  const isDefined = /^[A-Z_\d]+$/.test(name) && !bound.has(name);
+  const mayBeGiven = ambient.has(name) || isOfPlatform(name) || isLoaded || isDefined;
+  const isMisspelt = error.relatedInformation?.some((e) => e.file && isOwn(e.file.fileName));
+  const isOurs = bound.has(name) || isMisspelt || error.code === 2662 || error.code === 2663;
   const isOwnName = Boolean(isOurs) && !mayBeGiven && isValue;
   return { name, is_own: isOwnName, fails: isOwnName || (isValue && !mayBeGiven && !looksGlobal) };
 }

@@ -30,5 +30,5 @@ BEHAVIOUR = Behaviour(
     response_checks=frozenset({"ok", "status"}),
     script_guard=Patterns("require.main"),
     raised=Raised(bad_type=("TypeError",), probes=("TypeError",)),
-    declaration_files=(".d.ts",),
+    declaration_files=(".d.ts", ".d.mts", ".d.cts"),
 )

@@ -27,6 +27,7 @@ _NEVER_LATER = re.compile(r":\s*Promise<never>")
 _COMMENT_MARKS = re.compile(r"\*/\Z|^ *(?:/\*+|\*)", re.MULTILINE)
 _MODIFIERS = ("static", "get", "set")
 _VALUES = ("arrow_function", "function_expression")
+_SIGNATURES = ("function_signature", "method_signature")
 _HOLDERS = ("variable_declarator", "lexical_declaration", "export_statement")
 
 
@@ -48,11 +49,27 @@ def _function(lower: Lowering, raw: Raw) -> m.Node:
         doc=_doc(raw),
         offset=raw.start_byte,
     )
+    if _is_overloaded(raw, name):
+        function.modifiers += ("overloaded",)
     if raw.type == "method_definition":
         function.kind = "method"
     elif not raw.type.endswith("declaration"):
         function.kind = "value"
     return function
+
+
+def _is_overloaded(raw: Raw, name: str) -> bool:
+    """Callers see only the signatures that stand before it."""
+    if not name:
+        return False
+    holder = raw.parent
+    before = (holder if holder and holder.type == "export_statement" else raw).prev_named_sibling
+    while before and before.type in ("comment", "decorator"):
+        before = before.prev_named_sibling
+    if before is None:
+        return False
+    before = before.child_by_field_name("declaration") or before
+    return before.type in _SIGNATURES and text_of(before.child_by_field_name("name")) == name
 
 
 def _doc(raw: Raw) -> str:

@@ -47,7 +47,7 @@ _ESCAPE = regex(rb"\\(?:(?P<malformed>u(?![\da-fA-F]{4}|\{[\da-fA-F]++\})|x(?![\
 _AMPERSAND = regex(rb"&(?!#?\w{1,30};)")
 _BEFORE_TEMPLATE = regex(rb">`(?<!=>`)")
 _ANGLE = regex(rb"=>|[<>]|&&|\|\||`")
-_PARTED_EXPORT = regex(rb"export\b(?= *+[/\r\n])(?:\s++|//.*+|/\*(?s:.*?)\*/)++")
+_PARTED_KEYWORD = regex(rb"(export|let)\b(?= *+[/\r\n])(?:\s++|//.*+|/\*(?s:.*?)\*/)++")
 _LONGEST_TYPE = 2_000
 _MISGROUPED = regex(rb"\((?:(?<=>\()|(?<=await\()|(?<=await \())")
 _OPERATIONS = ("await_expression", "unary_expression", "binary_expression")
@@ -56,7 +56,7 @@ _POSTFIX = ("call_expression", "member_expression", "subscript_expression", "non
 
 def repaired(root: Raw) -> str | None:
     """None where there is nothing to repair."""
-    edits = [*_tag_arguments(root), *_parted_exports(root)]
+    edits = [*_tag_arguments(root), *_parted_keywords(root)]
     if root.has_error:
         edits += [
             *_respellings(root),
@@ -131,14 +131,14 @@ def _tag_arguments(root: Raw) -> Iterator[Edit]:
                 break
 
 
-def _parted_exports(root: Raw) -> Iterator[Edit]:
-    """At the end of a line, `export` is read as a variable. It moves to what it exports."""
-    for found in matches_in(_PARTED_EXPORT, root):
-        start, end = found.start(), found.start() + len(b"export")
+def _parted_keywords(root: Raw) -> Iterator[Edit]:
+    """At the end of a line, `export` or `let` is read as a variable. It moves to what follows."""
+    for found in matches_in(_PARTED_KEYWORD, root):
+        start, end = found.span(1)
         word = root.descendant_for_byte_range(start, end)
         is_name = word and word.type == "identifier" and word.start_byte == start
         if is_name and word and word.parent and word.parent.type == "expression_statement":
-            yield from (Edit(start, end, b""), Edit(found.end(), found.end(), b"export "))
+            yield from (Edit(start, end, b""), Edit(found.end(), found.end(), found[1] + b" "))
 
 
 def _regroupings(root: Raw) -> Iterator[Edit]:

@@ -13,6 +13,8 @@ from aigi_analyzers.semantic.scopes import binder_of
 _HOOK = regex(r"use[A-Z]\w*")
 _RENDERS = regex(r"use[A-Z]|[A-Z]|default$")
 _EVENT = regex(r"on[A-Z]\w*")
+_RENDERS_AGAIN = regex(r"use(?:State|Reducer|SWR\w*|Fetch\w*|(?!Suspense|Media)\w*Query)")
+_PROGRESS = regex(r"(?i)load(?:ing|ed)|ready|pending|fetching|mounted|hydrated")
 _OWN_HOOKS = regex(r"(?i)^[.@~].*(?:hook|context|provider|/use)")
 
 
@@ -27,7 +29,9 @@ def misplaced_hook(code: Code) -> Iterator[Fault]:
 
     Outside the rendering of a function component it throws: at the top of a module, in a class
     component, in an effect or in an event's handler. Under a condition, in a loop or after an early
-    return, it throws once two renders differ. That blocks if the condition reads another hook.
+    return, it throws once two renders differ. That blocks if the condition is sure to change while
+    the component is mounted: it reads the component's own state, or whether something has loaded.
+    Preact keeps no count of hooks, so there it never blocks.
 
     Bad (a.jsx):
         import { useState } from "react";
@@ -125,8 +129,9 @@ def _out_of_order(call: m.Call, code: Code) -> Fault | None:
         return None
     is_inside = any(each.contains(test) for each in around for test in tests)
     place = "under a condition" if is_inside else "after an early return"
-    varies = any(_is_state(each, code) for test in tests for each in code.module.subtree(test))
-    return Fault(call, f"the hook `{name}` is called {place}", None if varies else "medium")
+    is_counted = not any(each.startswith("preact") for each in code.fact(packages_imported))
+    throws = is_counted and any(_changes(e, code) for t in tests for e in code.module.subtree(t))
+    return Fault(call, f"the hook `{name}` is called {place}", None if throws else "medium")
 
 
 def _is_mapped(unit: m.Function) -> bool:
@@ -141,7 +146,11 @@ def _only_throws(test: m.Node, call: m.Call, code: Code) -> bool:
     return not guard.contains(call) and not any(returns)
 
 
-def _is_state(node: m.Node, code: Code) -> bool:
+def _changes(node: m.Node, code: Code) -> bool:
+    """A context or a store often changes only as a parent takes the component away."""
     bindings = code.names.bindings(node) if isinstance(node, m.Name) else []
     values = (getattr(binder_of(each), "value", None) for each in bindings)
-    return any(isinstance(e, m.Call) and _HOOK.fullmatch(last_name(e.callee)) for e in values)
+    hooks = [last_name(each.callee) for each in values if isinstance(each, m.Call)]
+    read = node.parent if isinstance(node.parent, m.Member) else node
+    wanted = _HOOK if _PROGRESS.search(last_name(read)) else _RENDERS_AGAIN
+    return any(map(wanted.fullmatch, hooks))
