@@ -76,7 +76,7 @@ _KIT_COMPONENT = regex(
 GENERATED_CLIENT = regex(r"\.(?:gen|generated)\.[jt]sx?$|(?:^|/)_*generated_*/")
 ARCHIVE = regex(
     r"(?i)(?:^(?:(?:scripts?|tools|docs?)/)?(?:archives?|old|deprecated)"
-    r"|(?:^|/)(?:archived|attic|graveyard|[._]+(?:archives?|backups?|old|trash)"
+    r"|(?:^|/)(?:archived|attic|graveyard|unmaintained|[._]+(?:archives?|backups?|old|trash)"
     r"|backups?[_-]\d{4}[\d_-]*|(?:old|legacy)[_-]scripts))/"
 )
 SUPERSEDED = regex(

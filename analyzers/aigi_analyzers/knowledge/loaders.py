@@ -33,6 +33,11 @@ MAY_NAME_OUTPUT = regex(
     |[^/]*(?:codegen|generate|gulpfile)[^/]*|workflows/[^/]*\.ya?ml)$"""
 )
 """Where a project tells its tools what to generate, or to pass over as generated."""
+STARTS_PROGRAMS = regex(
+    r"""(?ix)(?:^|/)(?:pyproject\.toml|setup\.cfg|makefile|justfile|procfile|\.replit
+    |supervisord?\.conf|[^/]*\.(?:service|desktop|spec|bat|html))$"""
+)
+"""Files that are not scored, and may name a module to run."""
 USUAL_FOLDERS = frozenset(
     """api app assets auth backend client common components config constants context contexts core
     data database db features frontend helpers hooks lib libs middleware models modules pages public

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from aigi_analyzers.environments import environment_in, site_packages
-from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, PAGES
+from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, PAGES, STARTS_PROGRAMS
 from aigi_analyzers.manifests import installed
 from aigi_analyzers.manifests.python import has_commands
 from aigi_scorer.cache.store import Store
@@ -90,8 +90,8 @@ def _surroundings(project: Project, every: set[str], surveyed: set[Path]) -> lis
 
 
 def _is_setting(name: str) -> bool:
-    names_files = MAY_NAME_OUTPUT.search(name) or PAGES.search(name)
-    return bears_on_imports(name) or has_commands(name) or bool(names_files)
+    names_files = any(each.search(name) for each in (MAY_NAME_OUTPUT, PAGES, STARTS_PROGRAMS))
+    return bears_on_imports(name) or has_commands(name) or names_files
 
 
 def _environments(names: Sequence[str], root: Path) -> list[object]:

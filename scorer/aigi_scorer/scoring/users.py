@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from functools import cached_property
 
+from aigi_analyzers.knowledge.loaders import STARTS_PROGRAMS
 from aigi_analyzers.semantic.cycles import reachable
 from aigi_scorer.scoring.program import Program
 
@@ -35,13 +36,20 @@ class Users:
     def is_named(self, name: str, apart_from: Container[int], form: str = "{}") -> bool:
         if (name, form) not in self._naming:
             search = re.compile(form.format(re.escape(name)), re.MULTILINE).search
-            texts = enumerate(each.snippet.text for each in self._program.entries)
+            texts = enumerate(self._texts)
             self._naming[name, form] = [n for n, text in texts if name in text and search(text)]
         return any(each not in apart_from for each in self._naming[name, form])
 
     @cached_property
     def paths(self) -> list[str]:
         return list(map(self._program.path_of, range(len(self._program.entries))))
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        """The sources' come first, so that they keep their numbers."""
+        names = sorted(filter(STARTS_PROGRAMS.search, self._program.tree.names - set(self.paths)))
+        sources = [each.snippet.text for each in self._program.entries]
+        return sources + [self._program.tree.text(each) or "" for each in names]
 
     @cached_property
     def _importers(self) -> list[set[int]]:

@@ -55,8 +55,8 @@ def _is_earned(charge: Charge, usage: Usage) -> bool:
 
 
 def _waits_for_a_run(charge: Charge) -> bool:
-    """It harms only once its code is run. What does not parse may hide anything."""
-    return not (charge.rule.hides_code or charge.rule.name in _HARM_ANYWHERE)
+    """It stops only the code that it is in. What does not parse may hide anything."""
+    return charge.rule.dimension == "correctness" and not charge.rule.hides_code
 
 
 def _is_waved_through(charge: Charge, usage: Usage) -> bool:
