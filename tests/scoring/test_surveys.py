@@ -214,7 +214,11 @@ TWINS = [
         {"a.tmpl": "<script>function a() { const pageData = 1; }</script>"},
     ),
     ("hardcoded-secret", {"demodesk/settings.py": KEY}, {"desk/settings.py": KEY}),
-    ("weak-password-hash", {"a.py": HASH.format("legacy_hash")}, {"a.py": HASH.format("store")}),
+    (
+        "weak-password-hash",
+        {"a.py": HASH.format("legacy_hash")},
+        {"a.py": HASH.format("hash_password")},
+    ),
     (
         "request-forgery",
         {"a.py": FETCH.format("request.headers['key'] != os.environ['INTERNAL_KEY']")},
@@ -398,3 +402,53 @@ jobs:
 """
     write({**PYPROJECT, "steps.py": APPLICATION, ".github/workflows/a.yml": jobs})
     assert ("unpinned-action" in [each["rule"] for each in charged(run)]) == is_charged
+
+
+SLIP = "    return totl\n"
+PART = "export function pick() {\n  return totl();\n}\n"
+DEAD_AND_LIVE = [
+    (
+        {"main.py": f"class Till:\n  def count(self):\n{SLIP}print(Till())\n"},
+        {"till.html": "{{ till.count }}"},
+    ),
+    ({"main.py": f"def _count():\n{SLIP}"}, {"app.py": "import main\nmain._count()\n"}),
+    (
+        {"main.py": f"class Till:\n  def do_count(self):\n{SLIP}"},
+        {"app.py": "import main\ngetattr(main.Till(), 'do_' + input())()\n"},
+    ),
+    (
+        {"main.py": f"class Till:\n  def default(self):\n{SLIP}"},
+        {"main.py": f"import cmd\nclass Till(cmd.Cmd):\n  def default(self):\n{SLIP}"},
+    ),
+    (
+        {
+            "main.py": "import shop.till\n",
+            "shop/__init__.py": "",
+            "shop/till.py": "if __name__ == '__main__':\n    print(totl)\n",
+        },
+        {"Makefile": "count:\n\tpython -m shop.till\n"},
+    ),
+    (
+        {**package(), "src/components/Picker/index.js": PART},
+        {"src/main.js": "import { pick } from './components/Picker/index.js';\npick();\n"},
+    ),
+    (
+        {**package(), "src/router/index.js": PART},
+        {"src/router/package.json": "{}"},
+    ),
+]
+
+
+@pytest.mark.parametrize(("dead", "use"), DEAD_AND_LIVE)
+def test_a_fault_blocks_once_its_code_can_run(run, write, dead, use):
+    write({"steps.py": APPLICATION, **dead})
+    [found] = charged(run)
+    assert (found["rule"], found["severity"]) == ("undefined-name", "low")
+    assert blocking(run, write, use) == ["undefined-name"]
+
+
+def test_a_program_whose_start_is_not_seen_is_not_dead(run, write):
+    parts = {f"shop/part_{n}.py": "def go():\n    return totl\n" for n in range(14)}
+    imports = "".join(f"import shop.part_{n}\n" for n in range(14))
+    files = {"steps.py": APPLICATION, "shop/__init__.py": "", "shop/window.py": imports, **parts}
+    assert blocking(run, write, files) == ["undefined-name"]

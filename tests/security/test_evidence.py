@@ -185,7 +185,7 @@ def test_the_code_tells_the_twins_apart(rule, path, doubtful, plain):
 @pytest.mark.parametrize(
     ("text", "aside", "shipped"),
     [
-        (COMPOSE, "docker/compose.dev.yml", "docker/compose.yml"),
+        (COMPOSE, "docker/compose.yml", "docker/compose.prod.yml"),
         (STARTS, ".github/workflows/ci.yml", ".github/workflows/deploy.yml"),
         (SETTING, "scripts/start.py", "scripts/deploy.py"),
         (private_key(), "fake-certs/web.key", "certs/web.key"),

@@ -133,7 +133,7 @@ FOR_THIS_MACHINE = regex(
     r"|test|example)(?![a-z])"
 )
 STAND_IN = regex(
-    r"(?i)(?<![a-z])(?:fake|dummy|mock|placeholder|snakeoil|self[_-]?signed"
+    r"(?i)(?<![a-z])(?:fake|dummy|insecure|mock|placeholder|snakeoil|self[_-]?signed"
     r"|(?:dev|test)[_-]?(?:certs?|keys?|ssl|tls))(?![a-z])"
 )
 """In the name of a key's file, or of any folder above it."""

@@ -12,7 +12,6 @@ from aigi_analyzers.knowledge.layouts import (
     FOR_THIS_MACHINE,
     FOR_TRYING_OUT,
     LOCAL_SETTINGS,
-    PRODUCTION,
     TRIAL,
     role_by_path,
 )
@@ -90,7 +89,7 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
     - an administrator's password, or one that is hashed or compared with a visitor's;
     - a value in a committed `.env` or in production's settings, or a generated one in the
       program's own settings file;
-    - the private key of a cloud service account.
+    - a private key that shipped code holds or names, or that of a cloud service account.
 
     Bad (a.py):
         DATABASE = {"user": "till", "password": "quince-Ladder-2291"}
@@ -145,8 +144,11 @@ def _is_in_force(name: str, text: str, node: m.Node, code: Code) -> bool:
         return False
     if role_by_path(path) == "tooling" and not DEPLOYING.search(path):
         return False
-    if PRODUCTION.search(path) or _SIGNING_KEY.search(name):
+    if DEPLOYING.search(path) or _SIGNING_KEY.search(name):
         return True
+    if path.endswith("settings.py") and _APPLICATION_KEY.fullmatch(name) and is_drawn(text):
+        # Django signs with it. The one that it starts a project with says that it is insecure.
+        return "insecure" not in text
     return _signs(name, text, node, code) or _admits(name, node, code)
 
 
@@ -182,7 +184,9 @@ def _admits(name: str, node: m.Node, code: Code) -> bool:
 
 
 def _logs_in(call: m.Node, code: Code) -> bool:
-    """To a remote host. Another command only sets it, for something that it starts."""
+    """To a remote host. Otherwise it is set for a trial, unless the script deploys."""
+    if DEPLOYING.search(code.source.name or ""):
+        return True
     command = code.fact(commands_in)[call]
     is_login = command.match(code.knowledge.commands.passwords) or command.program in _CLIENTS
     return bool(is_login and _REMOTE_ADDRESS.search(command.line))

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from aigi_analyzers.knowledge import layouts, loaders
+from aigi_analyzers.knowledge import layouts
 from aigi_analyzers.regexes import regex
 from aigi_scorer.scoring.charge import Charge
+from aigi_scorer.scoring.survey.owners import is_own_action
 from aigi_scorer.scoring.survey.usage import Usage
 
 # Of the faults that do not block, owners fixed these, and seldom any other.
@@ -17,16 +18,13 @@ _WORTH_FIXING = frozenset(
 )
 _SELDOM_WORTH_BLOCKING = """broken-override endless-loop endless-recursion made-up-data
     off-by-one stub unsupported-python""".split()
+# Blind readers would act on these only where the code shows what is at stake.
+_BLOCK_IF_EVIDENT = """exposed-secret hardcoded-secret unguarded-delete unverified-tls
+    unverified-token weak-password-hash""".split()
 # A secret is lost, and a deletion done, wherever it stands.
 _HARM_ANYWHERE = ("hardcoded-secret", "unguarded-delete")
 # The debt of a flow complexity of 70. Owners would untangle 4 in 5 above it, and half below.
 _GREAT_TANGLE = 10.5
-_OWNER = regex(
-    r"(?im)github\.com/([\w-]+)/[\w.-]+/(?:actions|workflows)/"
-    r"|shields\.io/github/(?:v/release|license|actions/workflow/status)/([\w-]+)/"
-    r"|^\W{0,9}(?:module|repository|homepage|source|url)\W.{0,30}?github\.com[/:]([\w-]+)/"
-)
-_ACTION_OWNER = regex(r"uses:\W{1,9}([\w-]+)/")
 _TYPE_IGNORE = regex(r"#\s*(?:type|ty|pyright):\s*ignore")
 
 
@@ -37,6 +35,8 @@ def ranked(charge: Charge, usage: Usage) -> Charge:
         return charge.only_shown()
     if rule.dimension == "complexity" and charge.debt and charge.debt.amount < _GREAT_TANGLE:
         return replace(charge, finding=replace(charge.finding, severity="low"))
+    if charge.blocks and rule.name in _BLOCK_IF_EVIDENT and not _is_at_stake(charge, usage):
+        return charge.lowered("low")
     if charge.blocks and _waits_for_a_run(charge) and usage.is_dormant(charge):
         return charge.lowered("low", "; it may never run")
     return charge.lowered("medium") if charge.blocks and rule.name == "elided-code" else charge
@@ -52,6 +52,11 @@ def _is_earned(charge: Charge, usage: Usage) -> bool:
         case "security" if rule.name not in _HARM_ANYWHERE and not usage.is_shipped(charge.source):
             return False
     return (charge.blocks or rule.name in _WORTH_FIXING) and not _is_waved_through(charge, usage)
+
+
+def _is_at_stake(charge: Charge, usage: Usage) -> bool:
+    has_key = any(each.kind == "private key" for each in charge.finding.secrets)
+    return charge.finding.is_evident or (has_key and usage.is_key_in_use(charge.source))
 
 
 def _waits_for_a_run(charge: Charge) -> bool:
@@ -80,12 +85,8 @@ def _serves_users(charge: Charge, usage: Usage) -> bool:
 
 
 def _is_strangers_action(charge: Charge, usage: Usage) -> bool:
-    """A project follows its own owner's actions on purpose. Its badges and manifests name them."""
-    program = usage.program
-    line = program.entries[charge.source].snippet.text.split("\n")[charge.finding.line - 1]
-    texts = program.tree.texts(loaders.DESCRIBES_PROJECT)
-    owners = {"".join(each).lower() for text in texts for each in _OWNER.findall(text)}
-    return owners.isdisjoint(_ACTION_OWNER.findall(line.lower()))
+    """A project follows its owner's other repositories on purpose."""
+    return not is_own_action(charge, usage.program)
 
 
 def _is_parsed(charge: Charge, usage: Usage) -> bool:

@@ -21,9 +21,8 @@ class Usage:
     def is_set_aside(self, charge: Charge) -> bool:
         """It is in code that nobody here maintains, or in a test's sample of bad input."""
         program, index, finding = self.program, charge.source, charge.finding
-        if finding.secrets:
-            return finding.secrets[0].kind == "private key" and self._is_spare_key(index)
-        if finding.severity == "critical" and charge.rule.dimension == "security":
+        is_critical = finding.severity == "critical" and charge.rule.dimension == "security"
+        if finding.secrets or is_critical:
             return False
         if program.entries[index].snippet.is_third_party:
             return True
@@ -33,23 +32,17 @@ class Usage:
             return True
         return self._archives.hold(index)
 
-    def _is_spare_key(self, index: int) -> bool:
-        """It is a sample's, or in a file that no shipped code or setting names."""
-        path, program = self._users.paths[index], self.program
-        if program.file_roles[index] == "example" or layouts.TRIAL.search(path):
-            return True
-        entry = program.entries[index]
-        if entry.has_front_end:
+    def is_key_in_use(self, index: int) -> bool:
+        """Shipped code holds the private key in this source, or names its file."""
+        entries, path = self.program.entries, self._users.paths[index]
+        name = posixpath.basename(path)
+        if entries[index].has_front_end:
             users = set(self._users.with_importers(index)) - {index}
-            return bool(users) and users <= program.roles.test_sources
-        if layouts.DEPLOYED_SETTINGS.search(path) or path.endswith(".json"):
-            return False
-        name, roles = posixpath.basename(path), program.file_roles
+            return self.is_shipped(index) and not (users and users <= self.program.roles.testers)
         if layouts.FOR_THIS_MACHINE.search(name) or layouts.STAND_IN.search(path):
-            return True
-        texts = (e.snippet.text for n, e in enumerate(program.entries) if roles[n] == "source")
-        lines = (line for text in texts if name in text for line in text.split("\n"))
-        return all(line.lstrip().startswith(("#", "//")) for line in lines if name in line)
+            return False
+        code = (e for n, e in enumerate(entries) if e.has_front_end and self.is_shipped(n))
+        return self.is_shipped(index) and any(name in each.snippet.text for each in code)
 
     def is_shipped(self, index: int) -> bool:
         """It is part of the product, and no tool, example or script for one job."""
