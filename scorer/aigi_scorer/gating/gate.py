@@ -174,23 +174,36 @@ def _old(
         wholly = {(c.source, c.cause) for c in same if c.cause and pairs[c].is_every_use}
         return same.union(c for c in fingerprints if (c.source, c.cause) in wholly)
 
-    old: set[Charge] = set()
-    for past in gate.pasts:
+    def held_by(earlier: Scorecard, past: Past) -> set[Charge]:
+        # A function may have been under every limit, and so have had no finding.
+        flows = _flows_at(past, earlier, card, fingerprints)
+        for charge, flow in flows.items():
+            figures.setdefault(charge, f"its flow complexity was {flow}")
+        _, known, _ = _excusing(earlier, gate)
+        return among(list(known.values())).union(
+            charge
+            for charge, flow in flows.items()
+            if not is_markedly_harder(flow, fingerprints[charge].flow, fingerprints[charge].limit)
+        )
+
+    def had_at(past: Past) -> Iterable[Charge]:
         then = past.entries(card.entries, project, analyser)
         is_same = [e for e in then if e.facts] == card.program.entries
         if is_same and not past.has_other_surroundings(project):
-            old.update(fingerprints)
-        else:
-            earlier = _card_at(past, then, card, concerned, project, analyser)
-            # A function may have been under every limit, and so have had no finding.
-            for charge, flow in _flows_at(past, earlier, card, fingerprints).items():
-                figures.setdefault(charge, f"its flow complexity was {flow}")
-                if not is_markedly_harder(
-                    flow, fingerprints[charge].flow, fingerprints[charge].limit
-                ):
-                    old.add(charge)
-            _, known, _ = _excusing(earlier, gate)
-            old |= among(list(known.values()))
+            return fingerprints
+        # Most often that is all, and a function's own file shows how complex it was.
+        if gate.is_hook and all(charge.rule is COMPLEX_FUNCTION for charge in concerned):
+            held = held_by(_own_files_at(then, card, concerned, project), past)
+            if held.issuperset(concerned):
+                return held
+        checkout = past.checkout(card.program.checkout or working_tree(project))
+        follows = card.follows_tests
+        return held_by(
+            card_of(then, project, follows_tests=follows, checkout=checkout, analyser=analyser),
+            past,
+        )
+
+    old = {charge for past in gate.pasts for charge in had_at(past)}
     old = {charge for charge in old if fingerprints[charge].path not in gate.in_full}
     paths = {fingerprint.path for fingerprint in fingerprints.values()}
     old |= among(read_baseline(gate.baseline) if gate.baseline else own_baselines(project, paths))
@@ -207,29 +220,19 @@ def _old(
     return old.difference(unread).union(spared), figures
 
 
-def _card_at(
-    past: Past,
-    then: list[Entry],
-    card: Scorecard,
-    concerned: Sequence[Charge],
-    project: Project,
-    analyser: Analyser,
+def _own_files_at(
+    then: list[Entry], card: Scorecard, concerned: Sequence[Charge], project: Project
 ) -> Scorecard:
-    now, follows_tests = card.program.checkout or working_tree(project), card.follows_tests
-    if now.extent and all(charge.rule is COMPLEX_FUNCTION for charge in concerned):
-        # Most often that is all, and a function's own file shows how complex it was.
-        paths = {paths_of(charge, card)[0] for charge in concerned}
-        same = {each for each in card.entries if each.snippet.path not in paths}
-        own = [each for each in then if each not in same]
-        return Scorecard(
-            own,
-            project.settings,
-            from_root=card.from_root,
-            scopes=project.scopes,
-            follows_tests=False,
-        )
-    checkout = past.checkout(now)
-    return card_of(then, project, follows_tests=follows_tests, checkout=checkout, analyser=analyser)
+    """The files of some charges and those that have changed, apart from the rest."""
+    paths = {paths_of(charge, card)[0] for charge in concerned}
+    same = {each for each in card.entries if each.snippet.path not in paths}
+    return Scorecard(
+        [each for each in then if each not in same],
+        project.settings,
+        from_root=card.from_root,
+        scopes=project.scopes,
+        follows_tests=False,
+    )
 
 
 def _flows_at(
