@@ -16,13 +16,14 @@ _REQUIREMENT = regex(r"\s*([A-Za-z0-9][\w.-]*+)\s*+((?:[\[(<>=~!@;,\\]|--|\d).*|
 _INCLUDE = regex(r"\s*(?:-r|--requirement)[\s=]*+(\S+)")
 _LOCATION = regex(r"\s*(?:(?:-e|--editable)[\s=]*+)?((?:[\w+]++:\S|[./]|\w++/)\S*)")
 _COMMENT = regex(r"(?:^|\s)#.*")
-_LISTS = regex(r"(?i)(?:^|/)(?:[^/]*(?:requirements|reqs)[^/]*|requirements/.*)\.(?:txt|in|pip)$")
+_LISTS = regex(r"(?i)(?:^|/)(?:[^/]*(?:requirements|reqs)[^/]*|requirements/.*)\.\w+$")
 _FOR_TOOLS = regex(r"(?i)dev|test|doc|lint|ci\b|build|tool|typ|extra|optional|constraint")
 _CONDA = regex(r"(?:environment|conda)[\w.-]*\.ya?ml$")
 _COMMANDS = regex(
-    r"(?i)(?:^|/)(?:[^/]*(?:docker|container)file[^/]*|makefile|justfile|tox\.ini|noxfile\.py"
-    r"|readme[^/]*|[^/]*\.(?:sh|bat|ps1|ipynb)|\.gitlab-ci\.yml|workflows/[^/]*\.ya?ml)$"
+    r"(?i).*(?:docker|container)file.*|makefile|justfile|tox\.ini|noxfile\.py"
+    r"|readme.*|.*\.(?:sh|bat|ps1|ipynb)|\.gitlab-ci\.yml"
 )
+_WORKFLOW = regex(r"(?i)(?:.*/)?workflows/[^/]*\.ya?ml")
 _INSTALL = regex(
     r"\b(?:pip[\d.]*|conda|mamba|uv)[\"', ]++(?:-\S++ )*+(?:install|add)\b((?:\\\n|[^\n&|;#`])*+)"
 )
@@ -45,14 +46,14 @@ def is_manifest(name: str) -> bool:
 
 def describes_project(name: str, text_of: Callable[[str], str | None]) -> bool:
     """Many a `setup.py` is a module like any other."""
-    if posixpath.basename(name) != "setup.py":
+    if name.rpartition("/")[2] != "setup.py":
         return is_manifest(name)
     return re.search(r"\b(?:setuptools|distutils|skbuild)\b", text_of(name) or "") is not None
 
 
 def has_commands(name: str) -> bool:
     """Whether a file may say `pip install`."""
-    return _COMMANDS.search(name) is not None
+    return bool(_COMMANDS.fullmatch(name.rpartition("/")[2]) or _WORKFLOW.fullmatch(name))
 
 
 def is_lock(name: str) -> bool:
@@ -116,8 +117,8 @@ def _needs(locked: dict[str, object]) -> Iterable[str]:
 
 
 def _reader_of(name: str) -> Callable[[str], Manifest] | None:
-    file = posixpath.basename(name)
-    if _LISTS.search(name):
+    file = name.rpartition("/")[2]
+    if file.lower().endswith((".txt", ".in", ".pip")) and _LISTS.search(name):
         return _requirements
     return _conda if _CONDA.match(file) else _READERS.get(file)
 

@@ -76,8 +76,9 @@ class EntryPoints:
         if not (home and command):
             return False
         files = {posixpath.basename(each.file) for each in starts_in(command.words)}
-        near = self._tree.children(home) if home in self._projects else self._tree.names
-        return not files.isdisjoint(map(posixpath.basename, near))
+        return not files.isdisjoint(
+            self._tree.children(home) if home in self._projects else self._file_names
+        )
 
     def _contexts(self, dockerfile: str, image: Image) -> list[str]:
         """The folders that it may be built in: those that hold the most of what it copies."""
@@ -244,8 +245,13 @@ class EntryPoints:
 
     @cached_property
     def _projects(self) -> set[str]:
-        files = map(posixpath.split, self._tree.names)
-        return {folder for folder, file in files if is_project_file(file) and file != "__init__.py"}
+        marks = set(filter(is_project_file, self._file_names)) - {"__init__.py"}
+        paths = (each.rpartition("/") for each in self._tree.names)
+        return {folder for folder, _, file in paths if file in marks}
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        return {each.rpartition("/")[2] for each in self._tree.names}
 
 
 def _beside(name: str) -> _Locate:

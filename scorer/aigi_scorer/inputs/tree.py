@@ -108,7 +108,7 @@ def _plain_test(folder: Path) -> Callable[[str], bool]:
 
     @cache
     def files_in(inner: str) -> Container[str]:
-        with suppress(OSError), os.scandir(folder / inner) as children:
+        with suppress(OSError), os.scandir(f"{folder}/{inner}") as children:
             return {each.name for each in children if each.is_file(follow_symlinks=False)}
         return ()
 
@@ -144,8 +144,8 @@ def _listed(
         """The index may still list files under what is now a link."""
         if not inner:
             return True
-        path = folder / inner
-        is_own = not path.is_symlink() and (is_tracked or not _is_foreign(path))
+        is_link = os.path.islink(f"{folder}/{inner}")  # noqa: PTH114
+        is_own = not is_link and (is_tracked or not _is_foreign(folder / inner))
         return is_own and is_there(inner.rpartition("/")[0], is_tracked)
 
     for whole in (*listing.tracked, *listing.untracked):
