@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from aigi_scorer.gating import judging
+from aigi_scorer.gating import gate, judging
 from integrations.test_one_verdict import CHANGES, WIDE, edited
 from samples import CLEAN
 
@@ -149,6 +149,21 @@ def test_an_import_is_followed_again_when_its_file_comes(run, change):
     assert run("hook").code == 0
     change({"shop.py": CLEAN}, {"shop.py": CLEAN.replace("total", "added")})
     assert "till.py:1: " in run("hook").out
+
+
+def test_a_file_that_is_edited_as_its_import_comes_is_followed_again(run, change):
+    change(APPLICATION | {"till.py": PACKAGE["till.py"]}, {"a.py": "print(2)\n"})
+    assert run("hook").code == 0
+    change({}, {"shop.py": CLEAN, "till.py": "\n" + PACKAGE["till.py"]})
+    assert run("hook").code == 0
+    change({}, {"shop.py": CLEAN.replace("total", "added")})
+    assert "till.py:2: " in run("hook").out
+
+
+def test_an_old_complex_function_is_passed_without_linking_the_past(run, change, monkeypatch):
+    change({"fees.py": WIDE, "prices.py": CLEAN}, {"fees.py": WIDE + "X = 1\n"})
+    monkeypatch.setattr(gate, "card_of", None)
+    assert run("hook", "--fail-on-complexity").code == 0
 
 
 def test_a_damaged_index_is_made_again(run, change, cache):

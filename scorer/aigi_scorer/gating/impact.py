@@ -6,6 +6,7 @@ That part can only pass a change. Whatever looks wrong in it is judged again in 
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -79,7 +80,7 @@ def impact_of(
         return grouped(entries, lambda entry: now.name_of(entry.snippet.path))
 
     rows = index_of(blobs, now, read, store, store.key("index", project.root, project.settings))
-    olds = linked(_rows_at(past, changed, rows, project, analyser), rows, now)
+    olds = linked(_rows_at(past, changed, rows, project, analyser), rows, rows, now)
     if not _is_application(rows, changed) or not all(
         _is_bounded(rows[name], olds.get(name, Row())) for name in changed
     ):
@@ -159,16 +160,12 @@ def _size(rows: Iterable[Row]) -> int:
 
 def _reach(changed: set[str], rows: Rows, olds: Rows) -> tuple[set[str], set[str]]:
     """The files that depend on the changed ones, and all that must be linked to judge those."""
-    sees = _graph(rows, olds)
-    seen_by = defaultdict(list)
-    for name, targets in sees.items():
-        for target in targets:
-            seen_by[target].append(name)
-    importers = set(reachable(changed, lambda name: seen_by.get(name, ())))
+    graph = _Graph(rows, olds)
+    importers = set(reachable(changed, graph.seen_by))
     lost = {e for name, old in olds.items() for e in {*old.supplies} - {*rows[name].supplies}}
     leaning = {name for name, row in rows.items() if lost and not lost.isdisjoint(row.subjects)}
     affected = importers | leaning
-    reached = set(reachable(affected, lambda name: sees.get(name, ())))
+    reached = set(reachable(affected, graph.sees))
     written = {e for n in changed for e in {*rows[n].passages} - {*olds.get(n, Row()).passages}}
     reached.update(
         name
@@ -179,33 +176,47 @@ def _reach(changed: set[str], rows: Rows, olds: Rows) -> tuple[set[str], set[str
     return affected, _with_users(reached, rows)
 
 
-def _graph(rows: Rows, olds: Rows) -> dict[str, set[str]]:
+class _Graph:
     """Before the change or after it. A call to a class may run its heirs, so it sees them too."""
-    versions = [(name, row) for name, row in (*rows.items(), *olds.items()) if row.imports]
-    sees: dict[str, set[str]] = defaultdict(set)
-    for name, row in versions:
-        sees[name].update(rows.keys() & row.sees)
-    heirs = [
-        (base, name)
-        for name, row in versions
-        for base in _definers(set(row.bases).difference(row.classes), name, rows, sees)
-    ]
-    for base, name in heirs:
-        sees[base].add(name)
-    return sees
 
+    def __init__(self, rows: Rows, olds: Rows) -> None:
+        self._rows, self._olds = rows, olds
+        self._importers: dict[str, list[str]] = defaultdict(list)
+        self._heirs: dict[str, list[str]] = defaultdict(list)
+        for name, row in (*rows.items(), *olds.items()):
+            for target in row.sees:
+                self._importers[target].append(name)
+            for base in row.bases:
+                self._heirs[base].append(name)
+        self._definers = cache(self._find_definers)
 
-def _definers(bases: set[str], heir: str, rows: Rows, sees: Mapping[str, set[str]]) -> list[str]:
-    """A base may be imported through a file that only hands it on."""
+    def sees(self, name: str) -> Iterator[str]:
+        yield from self._imports(name)
+        heirs = (e for each in self._rows[name].classes for e in self._heirs.get(each, ()))
+        yield from (each for each in heirs if name in self._definers(each))
 
-    def leading_on(name: str) -> Iterable[str]:
-        row = rows[name]
-        imported = (e for own in row.imports for each in own.dependencies for e in each.members)
-        may_hand_on = name == heir or any(e == "*" or e in bases for e in imported)
-        return sees.get(name, ()) if may_hand_on else ()
+    def seen_by(self, name: str) -> Iterable[str]:
+        return (*self._importers.get(name, ()), *self._definers(name))
 
-    near = set(reachable({heir}, leading_on)) if bases else ()
-    return [name for name in near if not bases.isdisjoint(rows[name].classes)]
+    def _versions(self, name: str) -> list[Row]:
+        return [each[name] for each in (self._rows, self._olds) if name in each]
+
+    def _imports(self, name: str) -> Iterator[str]:
+        return (e for row in self._versions(name) for e in row.sees if e in self._rows)
+
+    def _find_definers(self, heir: str) -> set[str]:
+        """Of a file's bases. One may be imported through a file that only hands it on."""
+        rows = self._rows
+        bases = {e for row in self._versions(heir) for e in row.bases if e not in row.classes}
+
+        def leading_on(name: str) -> Iterable[str]:
+            imports = (each for own in rows[name].imports for each in own.dependencies)
+            imported = (e for each in imports for e in each.members)
+            may_hand_on = name == heir or any(e == "*" or e in bases for e in imported)
+            return self._imports(name) if may_hand_on else ()
+
+        near = reachable({heir}, leading_on) if bases else ()
+        return {name for name in near if not bases.isdisjoint(rows[name].classes)}
 
 
 def _with_users(names: set[str], rows: Rows) -> set[str]:

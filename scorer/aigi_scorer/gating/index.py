@@ -78,13 +78,14 @@ def index_of(
     kept = _recalled(store.get(key))
     rows = {name: row for name, row in kept.items() if row.blob and row.blob == blobs.get(name)}
     if any(map(governs, (blobs.keys() | kept.keys()) - rows.keys())):
-        rows = {}
+        kept, rows = {}, {}
     due, is_anyway = blobs.keys() - rows.keys(), False
-    unsettled = _moved_by(blobs.keys() ^ kept.keys(), rows)
+    moved = _moved_by(blobs.keys() ^ kept.keys(), kept)
+    unsettled, settled = moved & rows.keys(), {e: kept[e] for e in (due & kept.keys()) - moved}
     while due or unsettled:
         entries = read(due, is_anyway)
         rows |= {e: replace(row_of(e, entries.get(e, ())), blob=blobs[e]) for e in due}
-        rows |= linked({name: rows[name] for name in due | unsettled}, rows, checkout)
+        rows |= linked({name: rows[name] for name in due | unsettled}, settled, rows, checkout)
         # Whatever is imported may be the project's own, and may import more.
         left_out = {name for name, row in rows.items() if row.is_left_out}
         due = {e for row in rows.values() if left_out for e in left_out.intersection(row.sees)}
@@ -99,10 +100,19 @@ def governs(name: str) -> bool:
     return posixpath.basename(name) in _GOVERNING or bears_on_imports(name)
 
 
-def linked(some: Rows, rows: Rows, checkout: Checkout) -> Rows:
-    """`some` may be other versions of files among the `rows`."""
-    files = {name: row.imports for name, row in (rows | some).items() if row.imports}
-    seen = visibility(files.keys() & some, files, checkout)
+def linked(some: Rows, settled: Rows, rows: Rows, checkout: Checkout) -> Rows:
+    """`some` may be other versions of files among the `rows`.
+
+    Most edits leave a file's imports alone, and it then sees what its `settled` version does.
+    """
+    seen: dict[str, Sequence[str]] = {
+        name: settled[name].sees
+        for name, row in some.items()
+        if name in settled and settled[name].imports == row.imports
+    }
+    if due := {name for name, row in some.items() if row.imports and name not in seen}:
+        files = {name: row.imports for name, row in (rows | some).items() if row.imports}
+        seen |= visibility(due, files, checkout)
     return {name: replace(row, sees=tuple(seen.get(name, ()))) for name, row in some.items()}
 
 
@@ -131,7 +141,14 @@ def row_of(name: str, entries: Sequence[Entry]) -> Row:
 
 def _imports(name: str, code: Sequence[Member]) -> tuple[ImportList, ...]:
     """A file that was not analysed may still be imported."""
-    own = (ImportList(e.source.language, e.facts.dependencies, e.facts.namespace) for e in code)
+    own = (
+        ImportList(
+            each.source.language,
+            tuple(replace(e, line=0) for e in each.facts.dependencies),
+            each.facts.namespace,
+        )
+        for each in code
+    )
     language = language_of_path(name) or ""
     return tuple(own) or (ImportList(language),) * (language in FAMILIES)
 
