@@ -8,7 +8,6 @@ from aigi_analyzers.configuration.document import finding_at
 from aigi_analyzers.knowledge.layouts import (
     BUNDLED_SERVICE,
     DEPLOYED_SETTINGS,
-    DEPLOYING,
     ENVIRONMENT_FILE,
     PRODUCTION,
     TRIAL,
@@ -53,7 +52,7 @@ def _is_live(found: Credential, source: Source, line: str) -> bool:
         return '"service_account"' in source.text or ENVIRONMENT_FILE.search(name) is not None
     if found.kind == "vendor token" or ("://" in line and _is_remote(line[:2_000])):
         return True
-    if ENVIRONMENT_FILE.search(name) or DEPLOYING.search(name):
+    if ENVIRONMENT_FILE.search(name) or PRODUCTION.search(name):
         return True
     return is_drawn(found.value) and not _STARTS_SERVICES.search(name)
 

@@ -12,6 +12,7 @@ from aigi_analyzers.knowledge.layouts import (
     FOR_THIS_MACHINE,
     FOR_TRYING_OUT,
     LOCAL_SETTINGS,
+    PRODUCTION,
     TRIAL,
     role_by_path,
 )
@@ -144,11 +145,11 @@ def _is_in_force(name: str, text: str, node: m.Node, code: Code) -> bool:
         return False
     if role_by_path(path) == "tooling" and not DEPLOYING.search(path):
         return False
-    if DEPLOYING.search(path) or _SIGNING_KEY.search(name):
+    if _SIGNING_KEY.search(name) or PRODUCTION.search(path):
         return True
     if path.endswith("settings.py") and _APPLICATION_KEY.fullmatch(name) and is_drawn(text):
         # Django signs with it. The one that it starts a project with says that it is insecure.
-        return "insecure" not in text
+        return "insecure" not in text and not _is_fallback(node)
     return _signs(name, text, node, code) or _admits(name, node, code)
 
 
@@ -184,9 +185,7 @@ def _admits(name: str, node: m.Node, code: Code) -> bool:
 
 
 def _logs_in(call: m.Node, code: Code) -> bool:
-    """To a remote host. Otherwise it is set for a trial, unless the script deploys."""
-    if DEPLOYING.search(code.source.name or ""):
-        return True
+    """To a remote host. Another command only sets it, for something that it starts."""
     command = code.fact(commands_in)[call]
     is_login = command.match(code.knowledge.commands.passwords) or command.program in _CLIENTS
     return bool(is_login and _REMOTE_ADDRESS.search(command.line))

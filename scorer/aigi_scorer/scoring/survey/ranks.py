@@ -55,8 +55,11 @@ def _is_earned(charge: Charge, usage: Usage) -> bool:
 
 
 def _is_at_stake(charge: Charge, usage: Usage) -> bool:
-    has_key = any(each.kind == "private key" for each in charge.finding.secrets)
-    return charge.finding.is_evident or (has_key and usage.is_key_in_use(charge.source))
+    finding, path = charge.finding, usage.program.path_of(charge.source)
+    if finding.is_evident or (finding.secrets and layouts.DEPLOYING.search(path)):
+        return True
+    has_key = any(each.kind == "private key" for each in finding.secrets)
+    return has_key and usage.is_key_in_use(charge.source)
 
 
 def _waits_for_a_run(charge: Charge) -> bool:
