@@ -1,6 +1,6 @@
 """How to accept a finding, in the terms of its own file."""
 
-from msgspec import Struct
+from typing import NamedTuple
 
 from aigi_scorer.reports.document import Document
 from aigi_scorer.reports.excerpts import Excerpts
@@ -18,7 +18,7 @@ _SIGNS = {name: sign for sign, names in _LANGUAGES.items() for name in names.spl
 _BEYOND_EXCUSE = ("not-analysed", "syntax-error", "failing-test")
 
 
-class WayOut(Struct, frozen=True):
+class WayOut(NamedTuple):
     how: str
     what: str
     """To be pasted. Neither part holds any of the user's text."""
