@@ -143,6 +143,7 @@ class UnitFacts(Struct, frozen=True, kw_only=True, array_like=True):
     """Counted only `in_detail`, which a layer always is."""
     reachable_statements: int
     reachable_decisions: int
+    """Those that a unit test could reach. Unless `in_detail`, all are counted."""
     is_hollow: bool
     is_test: bool
     continues: int | None

@@ -135,6 +135,9 @@ class _Size(Struct):
 def _size_of(unit: m.Function, code: Code) -> _Size:
     nodes, statements = code.module.own(unit), running_statements(unit, code)
     paths = cyclomatic(unit, code.module)
+    lines = tuple([each.line for each in statements])
+    if not code.source.in_detail:
+        return _Size(paths, None, lines, len(statements), paths - 1)
     unreached = set(out_of_reach(unit, code.fact(_first_effects).get(unit), code))
     fixed = code.fact(undecidable)
     lost = sum(
@@ -144,8 +147,8 @@ def _size_of(unit: m.Function, code: Code) -> _Size:
     )
     return _Size(
         paths,
-        maintainability(nodes, paths, len(statements)) if code.source.in_detail else None,
-        tuple([each.line for each in statements]),
+        maintainability(nodes, paths, len(statements)),
+        lines,
         len(statements) - len(unreached.intersection(statements)),
         max(0, paths - 1 - lost),
     )
