@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cache, partial
 from itertools import chain, islice, product, repeat
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from aigi_analyzers.linking import Place
 from aigi_analyzers.test_reach import instructions as ir
 from aigi_analyzers.test_reach.interpreter.containers import items_of
 from aigi_analyzers.test_reach.interpreter.files import Suite
@@ -15,6 +17,7 @@ from aigi_analyzers.test_reach.interpreter.functions import construct, enter, ov
 from aigi_analyzers.test_reach.interpreter.members import inherited, member
 from aigi_analyzers.test_reach.interpreter.mocks import Patch, start_patch
 from aigi_analyzers.test_reach.interpreter.run import Run
+from aigi_analyzers.test_reach.interpreter.set_up import SetUp
 from aigi_analyzers.test_reach.interpreter.statements import around
 from aigi_analyzers.test_reach.interpreter.values import (
     ABSENT,
@@ -29,6 +32,7 @@ from aigi_analyzers.test_reach.interpreter.values import (
     Instance,
     Key,
     ListValue,
+    OnYield,
     Thing,
     Value,
     Wrapped,
@@ -36,13 +40,17 @@ from aigi_analyzers.test_reach.interpreter.values import (
     first,
 )
 
-Case = Callable[[Run], None]
 _Fixtures = dict[Value, tuple[Closure, bool]]
 """By their names, each with whether it serves tests that do not ask for it."""
 _Hooks = Callable[[Thing, ir.Role], list[Closure]]
 _Named = dict[str, Value]
 _MOST_FIXTURES = 20
 _DEEPEST_CLASS = 4
+
+
+class Case(NamedTuple):
+    test: Place
+    follow: Callable[[Run, SetUp], None]
 
 
 def _marks_of(value: Value) -> Arguments:
@@ -54,12 +62,15 @@ def _marked(run: Run, marks: Arguments, idiom: str) -> list[Foreign]:
     return [each for each in foreign if idiom_of(run, each.name.removesuffix("()")) == idiom]
 
 
-def declared_case(test: Closure, row: Arguments, suites: list[Suite], run: Run) -> None:
+def declared_case(
+    test: Closure, row: Arguments, suites: list[Suite], run: Run, set_up: SetUp
+) -> None:
     """A test that was handed to the runner as a callback."""
     context = [Foreign("t", is_result=True)]
-    before = [each for suite in suites for each in suite.before]
+    for hook in (each for suite in suites for each in suite.before):
+        set_up.once(hook, partial(run.call, hook, *context))
     after = [each for suite in reversed(suites) for each in suite.after]
-    for each in (*before, test, *after):
+    for each in (test, *after):
         run.live = 1.0
         run.call(each, *(row if row and each is test else context))
 
@@ -80,7 +91,8 @@ def named_cases(run: Run, file: File, source: int) -> Iterator[Case]:
             marks = [*_marks_of(test), *_marks_of(holder)]
             if isinstance(function, Closure) and _is_run(run, function, marks):
                 for row in _combinations(run, marks):
-                    yield _NamedTest(file, function, holder, marks, row, fixtures(holder)).follow
+                    named = _NamedTest(file, function, holder, marks, row, fixtures(holder))
+                    yield Case(function.place, named.follow)
 
 
 def _is_run(run: Run, function: Closure, marks: Arguments) -> bool:
@@ -149,21 +161,22 @@ class _NamedTest(Struct):
     fixtures: _Fixtures
     instance: Value = ABSENT
 
-    def follow(self, run: Run) -> None:
-        self.instance = Instance(self.holder) if self.holder else ABSENT
+    def follow(self, run: Run, set_up: SetUp) -> None:
+        if self.holder:
+            self.instance = set_up.once(self.holder, partial(Instance, self.holder))
         patches = [each for each in self.marks if isinstance(each, Patch)]
         names = _needs(self.function)[sum(each.makes_mock(run) for each in patches) :]
         automatic = [name for name, (_, is_automatic) in self.fixtures.items() if is_automatic]
         used = [name for each in _marked(run, self.marks, "uses") for name in each.arguments]
 
         def test() -> None:
-            self._hooks(run, run.testing.before)
+            set_up.once(self.file, partial(self._hooks, run, run.testing.before))
             mocks = [(each, start_patch(run, each)[0]) for each in patches]
             self._call(run, self.function, [m for e, m in mocks if e.makes_mock(run)], names)
             self._hooks(run, run.testing.after)
 
         needed = self._in_order([*automatic, *used, *names], set())
-        self._provide(run, [each for each in needed if each not in self.known], test)
+        self._provide(run, set_up, [each for each in needed if each not in self.known], test)
 
     def _in_order(self, names: Arguments, seen: set[str]) -> Iterator[str]:
         """The fixtures that are needed, each after those that it needs."""
@@ -174,21 +187,26 @@ class _NamedTest(Struct):
                 yield from self._in_order(_needs(self.fixtures[name][0]), seen)
                 yield name
 
-    def _provide(self, run: Run, names: list[str], test: Callable[[], None]) -> None:
+    def _provide(self, run: Run, set_up: SetUp, names: list[str], test: Callable[[], None]) -> None:
         if not names:
             test()
             return
+        fixture = self.fixtures[names[0]][0]
+        needs = _needs(fixture)
+
+        def make(hand_on: OnYield) -> None:
+            made = self._call(run, fixture, (), needs)
+            if isinstance(made, Generator) and fixture.ir.is_generator:
+                around(run, made, hand_on)
+            else:
+                hand_on(made)
 
         def proceed(value: Value) -> None:
-            self.known[names[0]], run.live = value, 1.0
-            self._provide(run, names[1:], test)
+            self.known[names[0]] = value
+            self._provide(run, set_up, names[1:], test)
 
-        fixture = self.fixtures[names[0]][0]
-        made = self._call(run, fixture, (), _needs(fixture))
-        if isinstance(made, Generator) and fixture.ir.is_generator:
-            around(run, made, proceed)
-        else:
-            proceed(made)
+        # A row of the test may give the fixture an argument.
+        set_up.around((fixture, *map(self.known.get, needs)), make, proceed)
 
     def _call(self, run: Run, function: Closure, given: Arguments, names: list[str]) -> Value:
         callee = Bound(function, self.instance) if function.is_method else function
@@ -210,7 +228,7 @@ def listed_cases(run: Run, file: File, source: int) -> Iterator[Case]:
     for test, holders in _tests_in(run, file.definitions[source].values(), []):
         if test.place[0] == source:
             for row in _listed_rows(run, test)[:MOST_ROWS]:
-                yield partial(_follow_listed, file, test, holders, row, hooks)
+                yield Case(test.place, partial(_follow_listed, file, test, holders, row, hooks))
 
 
 def _tests_in(
@@ -228,15 +246,20 @@ def _tests_in(
 
 
 def _follow_listed(
-    file: File, test: Closure, holders: list[Class], row: Arguments, hooks: _Hooks, run: Run
+    file: File,
+    test: Closure,
+    holders: list[Class],
+    row: Arguments,
+    hooks: _Hooks,
+    run: Run,
+    set_up: SetUp,
 ) -> None:
     objects: list[Instance] = []
     for holder in holders:
-        run.live = 1.0
-        made = construct(run, holder, (), {})
+        made = set_up.once(holder, partial(construct, run, holder, (), {}))
         objects.append(made if isinstance(made, Instance) else Instance(holder))
         objects[-1].cells[Key.OUTER] = objects[-2] if objects[1:] else None
-    _call_all(run, "before", file, objects, hooks)
+    set_up.once(file, partial(_call_all, run, "before", file, objects, hooks))
     must_fail = test.ir.role == "failing case"
     with run.stopping_errors(is_hoped_for=True) if must_fail else nullcontext():
         # Not by its name, which other tests may share.

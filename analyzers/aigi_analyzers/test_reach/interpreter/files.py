@@ -51,6 +51,10 @@ class Files:
         for file in self.all:
             self._index(file)
 
+    def production_names(self) -> set[str]:
+        """Those of its functions, classes and methods."""
+        return {*self._homes, *self._methods}
+
     def identity(self, source: int) -> tuple[str, list[int]]:
         """An order that neither a comment nor the order of the input can change."""
         member = self.members[source]

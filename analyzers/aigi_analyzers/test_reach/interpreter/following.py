@@ -17,7 +17,9 @@ from aigi_analyzers.test_reach.interpreter.cases import (
 from aigi_analyzers.test_reach.interpreter.definitions import join_parts
 from aigi_analyzers.test_reach.interpreter.files import Files, Suite
 from aigi_analyzers.test_reach.interpreter.functions import resume
+from aigi_analyzers.test_reach.interpreter.progress import Progress
 from aigi_analyzers.test_reach.interpreter.run import Machine, Run
+from aigi_analyzers.test_reach.interpreter.set_up import SetUp, SetUps
 from aigi_analyzers.test_reach.interpreter.values import File, Frame, Hits, MapValue, Visit
 
 # Budgets are in steps. A large suite shares one, down to a floor for each test.
@@ -25,6 +27,7 @@ _FOR_A_TEST, _LEAST_FOR_A_TEST, _FOR_ALL_TESTS = 20_000, 600, 300_000
 _FOR_A_STATEMENT, _LEAST_FOR_A_STATEMENT, _FOR_A_FILE = 4_000, 300, 100_000
 _DECLARATIONS = (ir.Define, ir.Import)
 _DEEPEST_IMPORTS = 40
+_MANY_TESTS = 100
 
 
 class Outcome(NamedTuple):
@@ -41,6 +44,8 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
         finder.loaded(file)
     cases = _cases(finder)
     budget = max(_LEAST_FOR_A_TEST, min(_FOR_A_TEST, _FOR_ALL_TESTS // max(1, len(cases))))
+    set_ups: SetUps = {}
+    progress = Progress(files) if len(cases) > _MANY_TESTS else None
     for (file, source), siblings in groupby(cases, key=lambda each: each[:2]):
         # Once for all of a source's tests, which are among its definitions.
         shared = Run(files, MACHINE, 0)
@@ -50,10 +55,14 @@ def outcomes_of(files: Files) -> Iterator[Outcome]:
         for mocked in files.mocked.get(file, ()):
             shared.put(files.patches, mocked, True)
         for _, _, case in siblings:
+            if progress and progress.skips(file, case.test):
+                continue
             run = Run(files, MACHINE, budget)
             run.stack.append(Frame(file, (source, 0), file.cells, {}))
-            _attempt(files, partial(case, run))
+            _attempt(files, partial(case.follow, run, SetUp(run, set_ups)))
             run.undo(0)
+            if progress:
+                progress.note(file, run.visits)
             yield Outcome(file, run.visits, run.outside)
         shared.undo(0)
 
@@ -81,10 +90,12 @@ def _cases(finder: Run) -> list[tuple[File, int, Case]]:
             files, partial(cases.extend, ((file, source, e) for e in find(finder, file, source)))
         )
     for file, test, row, suites in files.declared:
-        cases.append((file, test.place[0], partial(declared_case, test, row, suites)))
+        case = Case(test.place, partial(declared_case, test, row, suites))
+        cases.append((file, test.place[0], case))
     for file in started:
         if any(not e.unit for source in file.sources for e in files.members[source].facts.checks):
-            cases.append((file, file.sources[0], partial(_follow_script, file)))
+            source = file.sources[0]
+            cases.append((file, source, Case((source, 0), partial(_follow_script, file))))
     return cases
 
 
@@ -135,7 +146,7 @@ def _follow_top(run: Run, file: File, source: int, body: ir.Block, is_script: bo
     run.stack.pop()
 
 
-def _follow_script(file: File, run: Run) -> None:
+def _follow_script(file: File, run: Run, _: SetUp) -> None:
     """Assertions at the top level, or under the guard of a script."""
     for source in file.sources:
         _follow_top(run, file, source, run.files.top_level(source).body, is_script=True)

@@ -218,9 +218,10 @@ def value_of(run: Run, resolved: Resolved) -> Value:
 
 def by_full_name(run: Run, dotted: str) -> Value:
     """A module, or a name of a package, as the running code spells it. `ABSENT` if it is none."""
-    if not run.files.is_packaged:
-        return run.files.module(run.source, dotted) or ABSENT
     name = dotted.rpartition(".")[2]
+    if not run.files.is_packaged:
+        may_be = run.files.symbols.imports.has_module_named(name)
+        return (may_be and run.files.module(run.source, dotted)) or ABSENT
     for file in run.files.definers(run.source, dotted):
         if name in run.loaded(file).cells:
             return file.cells[name]

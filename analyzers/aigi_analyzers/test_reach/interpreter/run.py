@@ -190,6 +190,9 @@ class Run:
 
     def fork(self, arms: Sequence[Arm]) -> Value:
         """Follow each arm from the same state, then merge the states of those that go on."""
+        if len(arms) == 1:
+            self.live, follow = arms[0]
+            return follow() if self.live else UNKNOWN
         weights = [arm[0] for arm in arms]
         faintest = min(max(weights), _FAINTEST)
         followed = [arm for arm in arms if arm[0] >= faintest]

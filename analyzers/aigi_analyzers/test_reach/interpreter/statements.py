@@ -59,7 +59,12 @@ def _if(run: Run, step: ir.If, frame: Frame) -> None:
             odds = chance * (_AWAITED if run.expects_error else _UNAWAITED) ** arm.raises
             chance = odds / (odds + 1 - chance)
         run.mark(~(arm.branch + 1), frame, 1 - chance)
-        arms += _taken(run, arm, chance, frame, partial(run.block, arm.body, frame))
+        if chance >= 1 and not arms:
+            run.mark(~arm.branch, frame)
+            run.block(arm.body, frame)
+            return
+        if chance:
+            arms += _taken(run, arm, chance, frame, partial(run.block, arm.body, frame))
         if not run.live:
             break
     run.fork([*arms, (run.live, partial(run.block, step.otherwise, frame))])

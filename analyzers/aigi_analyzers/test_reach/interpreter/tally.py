@@ -1,7 +1,7 @@
 """From what each test was seen to run, to what is reached and what earns credit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import prod
 
 from aigi_analyzers.linking import Place
@@ -25,24 +25,26 @@ class _Chances:
     """For each point, the chance that one of several distinct cases runs it."""
 
     def __init__(self) -> None:
-        self._cases: dict[str, dict[Place, Hits]] = {}
+        self.cases: dict[Place, dict[str, Hits]] = defaultdict(dict)
 
     def add(self, case: str, hits: Mapping[Place, Hits]) -> None:
-        known = self._cases.setdefault(case, {})
         for place, points in hits.items():
-            best = known.setdefault(place, {})
-            best.update({p: chance for p, chance in points.items() if chance > best.get(p, 0)})
+            cases = self.cases[place]
+            if (best := cases.setdefault(case, points)) != points:
+                cases[case] = best | {p: c for p, c in points.items() if c > best.get(p, 0)}
 
     def likely(self) -> dict[Place, set[int]]:
-        misses: dict[Place, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
-        for hits in self._cases.values():
-            for place, points in hits.items():
-                for point, chance in points.items():
-                    misses[place][point].append(1 - chance if chance >= _FAINT else 1.0)
-        return {
-            place: {point for point, each in points.items() if 1 - prod(sorted(each)) >= LIKELY}
-            for place, points in misses.items()
-        }
+        return {place: _likely(cases.values()) for place, cases in self.cases.items()}
+
+
+def _likely(cases: Collection[Hits]) -> set[int]:
+    found = {point for hits in cases for point, chance in hits.items() if chance >= LIKELY}
+    misses: dict[int, list[float]] = defaultdict(list)
+    for hits in cases:
+        for point in hits.keys() - found:
+            if hits[point] >= _FAINT:
+                misses[point].append(1 - hits[point])
+    return found | {point for point, each in misses.items() if 1 - prod(sorted(each)) >= LIKELY}
 
 
 class _Tally:
@@ -77,7 +79,7 @@ def tallied(files: Files) -> dict[Place, UnitReach]:
     tally = _Tally(files)
     for outcome in outcomes_of(files):
         tally.add(outcome)
-    used = tally.used.union(files.of[source] for source, _ in tally.ran.likely())
+    used = tally.used.union(files.of[source] for source, _ in tally.ran.cases)
     for file in files.imported_by(used, even_later=files.is_packaged):
         for hits in (file.outside, *(each.hits for each in file.visits)):
             tally.ran.add("", hits)

@@ -36,6 +36,8 @@ def holder_of(name: str, frame: Frame) -> Frame | None:
 
 
 def read(run: Run, name: str, frame: Frame) -> Value:
+    if name in frame.cells:
+        return frame.cells[name]
     if holder := holder_of(name, frame):
         return holder.cells[name]
     if name == run.semantics.parent:
