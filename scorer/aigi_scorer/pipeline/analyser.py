@@ -122,7 +122,8 @@ class Analyser(Struct, frozen=True):
             # Imported once here, and not by each of them.
             import aigi_analyzers.per_source  # noqa: F401
         with workers(plan.workers) as pool:
-            yield pool.map(serialised_by_file, work, repeat(limits), repeat(self.in_detail))
+            settings = limits, self.in_detail, self.cache is not None or plan.is_vast
+            yield pool.map(serialised_by_file, work, *map(repeat, settings))
 
     def _keep(self, found: _Found, file: File, key: str) -> None:
         if self.cache and (data := found if isinstance(found, bytes) else serialise(found, file)):

@@ -1,7 +1,7 @@
 """A file's entries as bytes, for the cache and for the way back from a worker.
 
 Decoding goes by the annotations of `Entry`, so the bytes can name no class and run nothing. They
-are compressed, since a large tree's are all held at once.
+are compressed if they are kept: in the cache, or until all of a large tree's have come.
 """
 
 import zlib
@@ -28,20 +28,22 @@ def entries_by_file(files: Sequence[File], limits: Limits, in_detail: bool) -> l
 
 
 def serialised_by_file(
-    files: Sequence[File], limits: Limits, in_detail: bool
+    files: Sequence[File], limits: Limits, in_detail: bool, are_kept: bool
 ) -> list[bytes | list[Entry]]:
     """A worker's job. Entries that may not be kept are given as they are."""
     found = entries_by_file(files, limits, in_detail)
-    return [serialise(each, file) or each for each, file in zip(found, files, strict=True)]
+    pairs = zip(found, files, strict=True)
+    return [serialise(each, file, compress=are_kept) or each for each, file in pairs]
 
 
-def serialise(entries: Sequence[Entry], file: File) -> bytes | None:
+def serialise(entries: Sequence[Entry], file: File, *, compress: bool = True) -> bytes | None:
     """Without the text, which the reader has. None for a failure: it may not happen again."""
     texts = [entry.snippet.text for entry in entries]
     if not any(texts) or texts != [snippet.text for snippet in file] or any(map(_failed, entries)):
         return None
     try:
-        return zlib.compress(msgpack.encode([_with_text(entry, "") for entry in entries]), 1)
+        data = msgpack.encode([_with_text(entry, "") for entry in entries])
+        return zlib.compress(data, zlib.Z_BEST_SPEED if compress else zlib.Z_NO_COMPRESSION)
     except (UnicodeEncodeError, OverflowError):
         # MessagePack holds no lone surrogate, and no integer of more than 64 bits.
         return None

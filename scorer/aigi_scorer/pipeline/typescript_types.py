@@ -1,7 +1,7 @@
 """The check of a project's TypeScript by the language's own compiler."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ _SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
 def typescript_types(
     facts: ProjectFacts, entries: Sequence[Entry], analyser: Analyser
 ) -> ProjectFacts:
-    if facts.checkout is None or not (named := _whole_files(entries, facts, facts.checkout)):
+    if facts.checkout is None or not any(_whole_files(entries, facts, facts.checkout)):
         return facts
     from aigi_analyzers.engines.typescript import find_deno
     from aigi_analyzers.engines.typescript.files import Files
@@ -34,10 +34,11 @@ def typescript_types(
     from aigi_scorer.cache.typescript import report_on
 
     files = Files(facts.checkout)
-    by_path = {files.path_of(name): entry for name, entry in named.items()}
     try:
         if (deno := find_deno()) is None:
             raise EngineError("install the typescript extra")
+        named = _whole_files(entries, facts, facts.checkout)
+        by_path = {files.path_of(name): entry for name, entry in named}
         texts = {path: entry.snippet.text for path, entry in by_path.items()}
         report = report_on(texts, deno, files, analyser.cache)
     except EngineError as error:
@@ -75,19 +76,19 @@ def _syntax_rules(findings: Sequence[Finding]) -> set[str]:
 
 def _whole_files(
     entries: Sequence[Entry], facts: ProjectFacts, checkout: Checkout
-) -> Mapping[str, Entry]:
+) -> Iterator[tuple[str, Entry]]:
     """Those that the checkout holds just as they were scored, so that their lines agree."""
     named = {
         facts.laid_at(entry) or checkout.name_of(entry.name): entry
         for entry in entries
         if entry.name and entry.name.endswith(_SUFFIXES) and entry.is_analysed
     }
-    return {
-        name: entry
+    return (
+        (name, entry)
         for name, entry in named.items()
         if name in checkout.names
         and (checkout.text(name) or "").rstrip() == entry.snippet.text.rstrip()
-    }
+    )
 
 
 def _evidence(report: "Report", root: str) -> Iterator[Evidence]:
