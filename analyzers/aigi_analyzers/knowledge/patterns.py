@@ -30,7 +30,9 @@ class Patterns:
 
     def among(self, names: "NameIndex") -> list[str]:
         verdicts = self._verdicts
-        likely = [name for tail in verdicts.tails & names.tails for name in names.by_tail[tail]]
+        likely: list[str] = []
+        for tail in verdicts.tails & names.tails:
+            likely += names.by_tail[tail]
         for piece in verdicts.clues:
             if piece in names.joined:
                 likely += [name for name in names.every if piece in name]

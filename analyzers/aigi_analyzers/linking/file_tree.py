@@ -153,6 +153,7 @@ def folders_above(path: str) -> Iterator[str]:
         yield path
 
 
+@lru_cache(maxsize=16384)
 def joined(folder: str, *paths: str) -> str:
     path = posixpath.normpath(posixpath.join(folder, *paths))
     return "" if path == "." else path

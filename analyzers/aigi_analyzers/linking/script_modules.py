@@ -1,7 +1,6 @@
 """The file behind a JavaScript or TypeScript import, as Node, `tsc` or a bundler would find it."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -34,6 +33,9 @@ _PACKAGE = regex(r"(?:@\w[\w.-]*+/)?[a-zA-Z\d][\w.-]*+(?=/|$)")
 _OUTPUT = regex(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|src|types)/)?")
 DENO_FILES = ("deno.json", "deno.jsonc", "import_map.json")
 _SERVED = regex(r"(?:^|/)(?:static|public|wwwroot)/")
+_QUERY = regex(r"(?<=.)[?#]")
+# A URL, a bundler's loader or virtual module, a pattern, or a path on the server.
+_NO_FILE = regex(r"^/|[:!*{\\]")
 _ENTRIES = frozenset({"main", "module", "exports"})
 _ROOT_ALIASES = ("@/", "~/")
 
@@ -49,6 +51,7 @@ class ScriptModules:
         self._tree, self._configs = tree, TsConfigs(tree, self._path_in_workspace)
         self.document = cache(lambda name: object_in(tree.text(name)))
         self._find, self._aliases = cache(self._found_from), cache(self._aliases_in)
+        self._file_at = cache(self._first_named)
 
     def find(self, written: str, importer: str) -> Target:
         suffixes = SCRIPT_SUFFIXES if importer.endswith(_TYPED) else (*_PLAIN, *_TYPED)
@@ -64,11 +67,10 @@ class ScriptModules:
         return found
 
     def _found_from(self, written: str, folder: str, suffixes: tuple[str, ...]) -> Target:
-        specifier = re.split(r"(?<=.)[?#]", written)[0]
-        # A URL, a bundler's loader or virtual module, a pattern, or a path on the server.
-        if not specifier or re.search(r"^/|[:!*{\\]", specifier):
+        specifier = _QUERY.split(written)[0]
+        if not specifier or _NO_FILE.search(specifier):
             return UNKNOWN
-        if re.match(r"\.\.?(?:/|$)", specifier):
+        if specifier.partition("/")[0] in (".", ".."):
             is_folder = specifier.endswith(("/", "."))
             paths = self._in_root_dirs(joined(folder, specifier), folder)
             found = self._first(paths, suffixes, is_folder=is_folder)
@@ -258,7 +260,7 @@ class ScriptModules:
         other = self._tree.in_other_case(e for stem in stems for e in _names_for(stem, suffixes))
         return Target("absent", stems[0]) if other is None else Target("miscased", other)
 
-    def _file_at(self, path: str, suffixes: tuple[str, ...]) -> str | None:
+    def _first_named(self, path: str, suffixes: tuple[str, ...]) -> str | None:
         return next((each for each in _names_for(path, suffixes) if each in self._tree.names), None)
 
     def _has_other_form(self, path: str) -> bool:

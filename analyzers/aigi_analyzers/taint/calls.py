@@ -144,7 +144,7 @@ def _left_for_linker(
 ) -> Value:
     current, given, named = walk.current, operands.given, operands.named
     number = current.numbers.setdefault(call, len(current.numbers))
-    arguments = tuple([walk.leaving(each.labels) for each in given])
+    arguments = tuple(map(walk.leaving, map(_LABELS, given)))
     keywords = tuple(_keywords(walk, call, named)) if named else ()
     kinds = list(map(type, call.arguments))
     is_literal = not (any(arguments) or m.Call in kinds or any(map(_LABELS, named)))

@@ -193,10 +193,8 @@ def traced(labels: Labels, step: TraceStep) -> Labels:
 
 
 def passed_on(labels: Labels, step: TraceStep, *, forks: bool) -> Labels:
-    return tuple(
-        replace(each, calls=each.calls + 1, forks=each.forks + forks)
-        for each in traced(labels, step)
-    )
+    way = traced(labels, step)
+    return tuple([replace(e, calls=e.calls + 1, forks=e.forks + forks) for e in way])
 
 
 def without(labels: Labels, mark: str) -> Labels:
@@ -228,13 +226,13 @@ def _passed_through(inner: TaintLabel, outer: TaintLabel) -> TaintLabel:
         under=outer.under if outer.is_spliced else (*outer.under, *inner.under)[:_MOST_KEYS],
         cleared=marks | outer.cleared if outer.cleared else marks,
         is_spliced=inner.is_spliced or outer.is_spliced,
-        before=clipped(outer.before + inner.before),
+        before=clipped(outer.before + inner.before) if outer.before else inner.before,
         after=(inner.after + outer.after)[:_TEXT_END],
         is_unsure=inner.is_unsure or outer.is_unsure,
         is_possible=inner.is_possible or outer.is_possible,
         secret=inner.secret or outer.secret,
         schema=outer.schema or inner.schema,
-        trace=_joined(inner.trace, outer.trace),
+        trace=_joined(inner.trace, outer.trace) if outer.trace else inner.trace,
         calls=inner.calls + outer.calls,
         forks=inner.forks + outer.forks,
     )

@@ -74,7 +74,7 @@ def _validated_fields(model: m.Class, code: Code) -> Iterator[str]:
 
 def fields_judged_by(method: m.Function, code: Code) -> tuple[tuple[str, str], ...]:
     """Each after its schema. What the method returns takes the field's place."""
-    if not isinstance(model := method.parent, m.Class):
+    if not (method.decorators and isinstance(model := method.parent, m.Class)):
         return ()
     validators = code.knowledge.security.checks.field_validators
     marks = (e for e in method.decorators if isinstance(e, m.Call) and code.called(e) in validators)

@@ -1,6 +1,7 @@
 """Which values a function has looked into, whether or not `guards` understood what it asked."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
@@ -47,9 +48,15 @@ def note_test(walk: Walk, test: m.Node) -> None:
 
 def note_refusal(walk: Walk, call: m.Call, name: str) -> None:
     """A call that is named for throwing or judging stands for a test of all that it is handed."""
-    walk.current.is_reserved |= _DEMANDS_PRIVILEGE.fullmatch(name) is not None
-    if _REFUSES.search(name):
-        _note_parts(walk, (*call.arguments, *(each.value for each in call.keywords)))
+    demands_privilege, refuses = _told_by_name(name)
+    walk.current.is_reserved |= demands_privilege
+    if refuses:
+        _note_parts(walk, (*call.arguments, *[each.value for each in call.keywords]))
+
+
+@lru_cache(maxsize=8192)
+def _told_by_name(callee: str) -> tuple[bool, bool]:
+    return bool(_DEMANDS_PRIVILEGE.fullmatch(callee)), bool(_REFUSES.search(callee))
 
 
 def _note_parts(walk: Walk, nodes: Iterable[m.Node]) -> None:
@@ -109,6 +116,8 @@ def _asked_about(walk: Walk, test: m.Node) -> Iterator[m.Node]:
 
 def _is_read(walk: Walk, node: m.Node) -> bool:
     """A variable, a field, or a call that gives a field of the request."""
+    if type(node) is not m.Call:
+        return path_of(node) is not None
     match node:
         case m.Call(m.Member(_, getter), [m.Literal()]):
             is_source = role_of(walk.code.called(node), walk.language).source is not None
@@ -148,12 +157,13 @@ def _handed_to(walk: Walk, call: m.Call) -> list[m.Node]:
 def _note_path(walk: Walk, node: m.Node) -> list[m.Node]:
     """What is left to follow, where the labels have lost the value's origin."""
     labels = walk.value(node).labels
-    if any(each.root == "request" for each in labels):
+    roots = {each.root for each in labels}
+    if "request" in roots:
         return []
     for label in labels:
         if label.root in _GIVEN or label.root in _STAND_INS:
             _note(walk, label)
-    if any(each.root in _GIVEN for each in labels):
+    if not roots.isdisjoint(_GIVEN):
         return []
     if not isinstance(node, m.Name):
         return list(node.children[:1])

@@ -220,6 +220,8 @@ class Walk(ForwardWalk[Changes]):
     def _marked(self, label: TaintLabel) -> TaintLabel:
         # A test of a whole bears on its parts. A test of one field says nothing of the others.
         own, paths = label.path, self.current.tested.get(label.origin, ())
+        if not (paths or self.current.is_reserved):
+            return label
         marks = {handled(e[len(own)]) for e in paths if len(e) > len(own) and e[: len(own)] == own}
         is_reserved = self.current.is_reserved and label.root not in ("unknown", "variable")
         if is_reserved or any(own[: len(each)] == each for each in paths):
