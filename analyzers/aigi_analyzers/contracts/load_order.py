@@ -5,13 +5,13 @@ Loading is played through as Python and ES modules do it. Only what surely runs 
 
 import posixpath
 from collections.abc import Iterator
-from functools import cache
 
 from msgspec import Struct
 
 from aigi_analyzers.contracts.summary import Load
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.linking.symbol_table import SymbolTable
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.correctness.broken_import_cycle import BROKEN_IMPORT_CYCLE
 from aigi_analyzers.semantic.cycles import cycles_in
@@ -42,8 +42,8 @@ def broken_cycles(symbols: SymbolTable) -> Iterator[tuple[int, Finding]]:
 class _Loader:
     def __init__(self, symbols: SymbolTable) -> None:
         self._symbols, self._members, self._imports = symbols, symbols.members, symbols.imports
-        self._loads, self._steps = cache(self._loads_of), cache(self._steps_of)
-        self._bound = cache(self._bound_in)
+        self._loads, self._steps = Memoised(self._loads_of), Memoised(self._steps_of)
+        self._bound = Memoised(self._bound_in)
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
         everything = range(len(self._members))

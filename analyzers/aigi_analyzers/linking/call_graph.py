@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.linking.symbol_table import NOTHING, Resolved, Symbol, SymbolTable
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.semantic.symbols import (
     CALLED,
     DECLARED,
@@ -58,7 +59,7 @@ class CallGraph:
     def __init__(self, symbols: SymbolTable) -> None:
         self.symbols, self.members = symbols, symbols.members
         self._edges: dict[tuple[int, Callee], tuple[Edge, ...]] = {}
-        self.in_view = cache(self._sources_in_view)
+        self.in_view = Memoised(self._sources_in_view)
 
     def edges(self, source: int, callee: Callee) -> tuple[Edge, ...]:
         """From a call in a source. Several are alternatives, and then none of them is certain."""
@@ -194,7 +195,7 @@ class Callers(Generic[_T]):
         self._graph = graph
         self._pending: dict[str, list[tuple[Place, Callee, _T]]] = defaultdict(list)
         self._found: dict[Place, list[tuple[Place, _T, Edge]]] = defaultdict(list)
-        name_of = cache(self._name_of)
+        name_of = Memoised(self._name_of)
         for call in calls:
             path = call[1].target.path
             self._pending[name_of(path[-1]) if path else ""].append(call)

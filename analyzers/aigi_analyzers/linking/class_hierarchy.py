@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from aigi_analyzers.linking import Member, Place
 from aigi_analyzers.linking.imports import Imports
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.semantic.symbols import DECLARED, Certainty, ClassSymbol, Reference
 
@@ -55,15 +55,18 @@ class ClassHierarchy:
         class_at: Callable[[int, Reference], tuple[Class | None, Certainty]],
     ) -> None:
         self._members, self._imports, self._class_at = members, imports, class_at
-        self._has_tests = cache(lambda index: any(e.is_test for e in members[index].facts.units))
+        self._has_tests = Memoised(lambda index: any(e.is_test for e in members[index].facts.units))
         self._definitions: dict[Class, list[ClassSymbol]] = defaultdict(list)
         self._methods: dict[Class, list[Place]] = defaultdict(list)
         self._named_heirs: dict[str, list[Class]] = defaultdict(list)
         self._lineages: dict[Class, Lineage] = {}
-        self._merged = cache(self._merge)
-        self._own, self._heirs = cache(self._own_members), cache(self._heirs_of)
-        self._overriding = cache(self._overriding_methods)
-        self._overridden, self._closed = cache(self._overridden_names), cache(self._is_all_given)
+        self._merged = Memoised(self._merge)
+        self._own, self._heirs = Memoised(self._own_members), Memoised(self._heirs_of)
+        self._overriding = Memoised(self._overriding_methods)
+        self._overridden, self._closed = (
+            Memoised(self._overridden_names),
+            Memoised(self._is_all_given),
+        )
         for index, member in enumerate(members):
             self._add(index, member)
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from aigi_analyzers.linking.file_tree import (
     joined,
     stem_of,
 )
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 
 _GO_MODULE = regex(r'(?m)^module[ \t]+"?([^\s"]+)')
@@ -35,7 +36,7 @@ _GENERATED_CLASS = regex(
 class CompiledModules:
     def __init__(self, members: Sequence[Member], tree: FileTree) -> None:
         self._members, self._tree = members, tree
-        self._go_module = cache(self._go_module_of)
+        self._go_module = Memoised(self._go_module_of)
 
     def find(self, member: Member, module: str, importer: str, *, is_file: bool) -> Target:
         """A `library` is one that the manifest, which is its `path`, does not require."""

@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, USUAL_FOLDERS
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 
 _BUILT = regex(
@@ -47,7 +48,7 @@ class FileTree:
     def __init__(self, names: Iterable[str], checkout: Checkout | None) -> None:
         self.checkout = checkout
         self.names = frozenset(checkout.names if checkout else ()).union(names)
-        self._may_be_made = cache(self._has_maker)
+        self._may_be_made = Memoised(self._has_maker)
 
     def text(self, name: str) -> str | None:
         return self.checkout.text(name) if self.checkout and name in self.names else None

@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from aigi_analyzers.linking.layouts import LAYOUTS, Layout
 from aigi_analyzers.linking.packages import Packages
 from aigi_analyzers.linking.python_modules import PythonModules
 from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES, ScriptModules
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import Dependency, FileFacts
 from aigi_analyzers.source import Source
 
@@ -76,9 +77,9 @@ class Imports:
         self.tree = FileTree(filter(None, self.paths), checkout)
         self._at = {path: index for index, path in reversed(list(enumerate(self.paths))) if path}
         self._declared = {(family, _plain(name)) for family, name in surroundings.declared}
-        self._resolved, self._libraries = cache(self._resolve), cache(self._library_in)
-        self._layout, self._packages = cache(self._layout_of), cache(self._packages_of)
-        self._is_whole = cache(lambda index: members[index].is_whole)
+        self._resolved, self._libraries = Memoised(self._resolve), Memoised(self._library_in)
+        self._layout, self._packages = Memoised(self._layout_of), Memoised(self._packages_of)
+        self._is_whole = Memoised(lambda index: members[index].is_whole)
         self._versions: dict[str, list[int]] = defaultdict(list)
         for index, path in enumerate(self.paths):
             self._versions[path].append(index)

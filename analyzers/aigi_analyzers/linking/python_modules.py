@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ from aigi_analyzers.linking.file_tree import (
     joined,
 )
 from aigi_analyzers.manifests.python import describes_project
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 
 _MODULE_FILE = regex(r"(.+?)(?:\.(?:py[iwxc]?|ipynb)|(?:\.[\w-]+)?\.(?:so|pyd))")
@@ -74,8 +75,8 @@ class PythonModules:
         self._files, self._packages, self._modules, self._stubs, self.homes = _listing_of(
             tree.names
         )
-        self._find, self._is_project = cache(self._found_from), cache(self._has_manifest)
-        self._roots_around = cache(self._roots_from)
+        self._find, self._is_project = Memoised(self._found_from), Memoised(self._has_manifest)
+        self._roots_around = Memoised(self._roots_from)
 
     def find(self, written: str, importer: str) -> Target:
         written = _OWN_INIT.sub("", written)

@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.manifests.python import has_commands
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 
 _EXTENDS = regex(r"(?i)sys\.path|addsitedir|python_?path|package[_-]dir|--app-dir|--chdir|chdir ?=")
@@ -18,7 +19,7 @@ _IS_SCRIPT = regex(r"""__name__ ?== ?["']__main__|\A#!|import streamlit""")
 class DroppedPrefixes:
     def __init__(self, members: Sequence[Member], imports: Imports) -> None:
         self._members, self._imports, self._tree = members, imports, imports.tree
-        self._may_be_searched = cache(self._is_put_on_path)
+        self._may_be_searched = Memoised(self._is_put_on_path)
 
     def in_full(self, index: int, module: str) -> str | None:
         """What `models` should have been, such as `shop.models`. None unless it surely fails."""

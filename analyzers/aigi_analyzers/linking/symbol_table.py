@@ -6,7 +6,7 @@ an analysis that follows values by itself. Every answer says how certain it is, 
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member, Place
 from aigi_analyzers.linking.class_hierarchy import Class, ClassHierarchy
 from aigi_analyzers.linking.imports import Imports
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import UnitFacts
 from aigi_analyzers.semantic.symbols import (
     CALLED,
@@ -103,8 +104,8 @@ class SymbolTable:
     def __init__(self, members: Sequence[Member], imports: Imports) -> None:
         self.members, self.imports = members, imports
         self.hierarchy = ClassHierarchy(members, imports, self._class_at)
-        self._scope = cache(lambda index: _Scope(index, members[index]))
-        self._starred = cache(self._sort_starred)
+        self._scope = Memoised(lambda index: _Scope(index, members[index]))
+        self._starred = Memoised(self._sort_starred)
         self._answers: dict[tuple[object, ...], Resolved] = {}
         self._depth = 0
 

@@ -1,7 +1,6 @@
 """Findings that need the taint summaries of several units, in one source or many."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from aigi_analyzers.knowledge.protocols import names_a_protocol
 from aigi_analyzers.languages.parsed import within_stack
 from aigi_analyzers.linking import Findings, Member, Place, is_live
 from aigi_analyzers.linking.call_graph import CallGraph
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
@@ -98,7 +98,7 @@ class _Judge:
 
     def __init__(self, graph: CallGraph, tracer: Tracer) -> None:
         self._graph, self._tracer = graph, tracer
-        self._store_users = cache(self._find_store_users)
+        self._store_users = Memoised(self._find_store_users)
 
     def verdicts(self, source: int, use: SinkUse) -> list[tuple[Verdict, TaintLabel]]:
         tracer, found = self._tracer, []

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from aigi_analyzers.knowledge import knowledge_of
 from aigi_analyzers.linking import Place, is_live
 from aigi_analyzers.linking.call_graph import Callers, CallGraph, Edge
 from aigi_analyzers.linking.class_hierarchy import Class
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.symbols import Reference
 from aigi_analyzers.taint.labels import (
@@ -92,7 +93,10 @@ class Tracer:
         self._stores: dict[tuple[int, str], list[Value]] = defaultdict(list)
         self._schemas: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
         self._judges: dict[tuple[str, str], list[Place]] = defaultdict(list)
-        self._stores_of, self._harmless = cache(self._find_stores), cache(self._harmless_fields)
+        self._stores_of, self._harmless = (
+            Memoised(self._find_stores),
+            Memoised(self._harmless_fields),
+        )
         for index, member in enumerate(graph.members):
             for number, unit in enumerate(member.facts.units):
                 self._places[index, unit.taint.key] = index, number

@@ -1,10 +1,11 @@
 """Which names a block may lean on. One that is a whole, named file has only its own."""
 
 from collections import Counter
-from functools import cache, cached_property
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules.correctness.missing_export import MISSING_EXPORT
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
@@ -15,7 +16,7 @@ from aigi_scorer.scoring.program import Program
 class Namespaces:
     def __init__(self, program: Program) -> None:
         self._program, self._project = program, program.project
-        self.is_file = cache(self._is_file)
+        self.is_file = Memoised(self._is_file)
 
     def is_in_rest_of_file(self, index: int, name: str) -> bool:
         """The project's version of a file supplies what a block that may be for it leaves out."""

@@ -1,11 +1,11 @@
 """Rules that the settings turn off or give another severity, everywhere or on some paths."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from typing import cast
 
 from msgspec.structs import replace
 
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.scales import Severity
 from aigi_scorer.inputs.tree import patterns_of
 from aigi_scorer.scoring.charge import Charge
@@ -22,7 +22,7 @@ def as_set(
 ) -> Iterator[Charge]:
     """A block goes by the file that it is in: the name that an answer gives it excuses nothing."""
 
-    @cache
+    @Memoised
     def levels(path: str) -> dict[str, str]:
         found: dict[str, str] = {}
         for folder, settings in scopes(name := from_root(path)):

@@ -1,7 +1,7 @@
 """The analysed sources, linked to each other."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -12,6 +12,7 @@ from aigi_analyzers.knowledge.layouts import FileRole
 from aigi_analyzers.linking import Place, Placement, Surroundings
 from aigi_analyzers.linking.file_tree import FileTree
 from aigi_analyzers.linking.roles import build_plugins
+from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import FileFacts, Finding, UnitFacts
 from aigi_analyzers.scales import Dimension
 from aigi_analyzers.source import Source
@@ -172,7 +173,7 @@ class Program:
         if sources is None and self._has_unread:
             parts.append((Rank.PROGRAM, ()))
         # Most often every dimension has the same sources.
-        counted = cache(self.substance)
+        counted = Memoised(self.substance)
         files = grouped(self.measuring("coverage", chosen), lambda n: _file_of(self.entries[n]))
         testable = sum(map(self.substance, files.values()))
         return basis_of(parts, lambda name: counted(tuple(self.measuring(name, chosen))), testable)

@@ -1,11 +1,12 @@
 """The languages and frameworks in use, from signals that correlation weighs."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from aigi_analyzers.languages import FAMILIES
 from aigi_scorer._grouping import grouped
-from aigi_scorer.correlation import CorrelatedTechnology, Signal, Technology, correlate
+from aigi_scorer.correlation import CorrelatedTechnology, Correlation, Signal, Technology, correlate
 from aigi_scorer.inputs.identify import is_code
 from aigi_scorer.inputs.manifests import Declared
 from aigi_scorer.scoring.entries import Entry
@@ -23,6 +24,7 @@ _WEIGHTS = {
 # Enough to reach the highest level. More would only lengthen the report.
 _SIGNALS_KEPT = 3
 _THEN, _NOW = 0, 1
+_NONE = Correlation((), (), (), "")
 
 
 def technologies_of(
@@ -30,18 +32,19 @@ def technologies_of(
 ) -> dict[str, Any]:
     """`earlier` names the frameworks of the previous layer."""
     code = [entry for entry in entries if entry.is_code]
-    spoken = correlate(_languages(code), _WEIGHTS)
+    spoken = _languages(code)
     imported = _imported(code)
     former = {
         BY_NAME[name]: [Signal("import", name, "the previous layer", time=_THEN)]
         for name in earlier
         if name in BY_NAME and BY_NAME[name] not in imported
     }
-    used = correlate(_frameworks_in_use(imported, former, declared), _WEIGHTS)
+    claimed = list(_frameworks_in_use(imported, former, declared))
+    used = correlate(claimed, _WEIGHTS) if claimed else _NONE
     disputed = filter(None, map(_dispute, code))
     disputes = [c for each in disputed for c in correlate(each, _WEIGHTS).conflicts]
     return {
-        "languages": [_described(each) for each in spoken.technologies],
+        "languages": [_described(each) for each in spoken],
         "frameworks": [_described(t) for t in used.technologies if BY_NAME[t.name] not in former],
         "conflicts": [conflict.to_dict() for conflict in (*disputes, *used.conflicts)],
     }
@@ -59,13 +62,19 @@ def _signals_of(entry: Entry) -> Iterator[tuple[str, Signal]]:
             yield language, Signal(kind, language, place, scope=place)
 
 
-def _languages(code: Sequence[Entry]) -> list[Technology]:
+def _languages(code: Sequence[Entry]) -> list[CorrelatedTechnology]:
     signals: dict[str, list[Signal]] = {}
     for entry in code:
         if is_code(language := entry.snippet.language or "text"):
             agreeing = (signal for said, signal in _signals_of(entry) if said == language)
             signals.setdefault(language, []).extend(agreeing)
-    return [Technology(name, _few(signals[name]), "language") for name in sorted(signals)]
+    return [_language(name, _few(signals[name])) for name in sorted(signals)]
+
+
+@lru_cache(256)
+def _language(name: str, signals: tuple[Signal, ...]) -> CorrelatedTechnology:
+    """Languages are no rivals, and the files of a batch mostly have the same few names."""
+    return correlate([Technology(name, signals, "language")], _WEIGHTS).technologies[0]
 
 
 def _dispute(entry: Entry) -> list[Technology]:
