@@ -10,7 +10,6 @@ with the line's other keys. A bad line gets {"id", "status": "error", "error"}.
 """
 
 import argparse
-import gc
 import math
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -116,10 +115,7 @@ def _size(lines: _Lines) -> int:
 
 def _answered(lines: _Lines, settings: Settings, *, ranks: bool) -> list[Answer]:
     requests = [_request(line, f"line {number}", ranks=ranks) for number, line in lines]
-    answers = answers_to(requests, settings, ranks)
-    # Scorecards have cycles, which take four times as long to collect once they are cold.
-    gc.collect(0)
-    return list(map(with_its_keys, answers, requests))
+    return list(map(with_its_keys, answers_to(requests, settings, ranks), requests))
 
 
 def _written(lines: _Lines, settings: Settings) -> str:

@@ -1,7 +1,7 @@
 """From paths or texts to a scorecard."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -101,19 +101,19 @@ def card_of(
 
 def check_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> list[Scorecard]:
     """Each job is some files by name. No job affects another, and none can change a setting."""
+    return list(cards_of_texts(jobs, settings))
+
+
+def cards_of_texts(jobs: Sequence[Mapping[str, str]], settings: Settings) -> Iterator[Scorecard]:
+    """All are analysed at once, and each is scored when it is asked for."""
     texts = [{name: normalise(files[name]) for name in sorted(files)} for files in jobs]
     groups = [
         [p for name, text in files.items() for p in read_named_text(text, name, settings.limits)]
         for files in texts
     ]
-    return [
-        Scorecard(
-            latest_versions(entries),
-            settings,
-            [each for name, text in files.items() for each in declared_in(text, name)],
-        )
-        for files, entries in zip(texts, entries_of_each(groups, settings.limits), strict=True)
-    ]
+    for files, entries in zip(texts, entries_of_each(groups, settings.limits), strict=True):
+        declared = [each for name, text in files.items() for each in declared_in(text, name)]
+        yield Scorecard(latest_versions(entries), settings, declared)
 
 
 def check_each(paths: Sequence[Path], settings: Settings, analyser: Analyser) -> list[Scorecard]:

@@ -1,5 +1,6 @@
 """Answers to many requests. They share runs of the engines, and none affects another's scores."""
 
+import gc
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,16 +10,18 @@ from typing import Any, NamedTuple
 
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.chats import files_in
-from aigi_scorer.pipeline.checking import check_texts, files_from
+from aigi_scorer.pipeline.checking import cards_of_texts, files_from
 from aigi_scorer.ranking.candidate import Candidate, candidate_of
 from aigi_scorer.ranking.order import placings_of
 from aigi_scorer.reports.document import Document, report_of
 from aigi_scorer.reports.ranking import placing_of
+from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 
 # The first of these that a row has is its answer. Beside a completion, messages are the prompt.
 _ANSWER_KEYS = ("files", "completion", "messages")
 _RANKING_KEYS = ("rank", "agreement", "ranking")
+_CARDS_AT_ONCE = 32
 
 
 class Request(NamedTuple):
@@ -141,14 +144,24 @@ def _ranked(group: Sequence[Answer]) -> Iterator[Document]:
 
 
 def _answers(requests: Sequence[Request], settings: Settings, ranks: bool) -> Iterator[Answer]:
-    cards = iter(check_texts([r.files for r in requests if r.files is not None], settings))
+    cards = cards_of_texts([r.files for r in requests if r.files is not None], settings)
+    reported = _reported(cards, ranks)
     for request in requests:
         if request.fault:
             yield _refusal(request, ranks)
         else:
-            card = next(cards)
-            document = _opening(request, ranks) | report_of(card)
-            yield Answer(document, candidate_of(card) if ranks else None)
+            report, candidate = next(reported)
+            yield Answer(_opening(request, ranks) | report, candidate)
+
+
+def _reported(cards: Iterator[Scorecard], ranks: bool) -> Iterator[Answer]:
+    """Scorecards have cycles, which are collected several times faster while they are fresh."""
+    while answers := [
+        Answer(report_of(card), candidate_of(card) if ranks else None)
+        for card in list(islice(cards, _CARDS_AT_ONCE))
+    ]:
+        gc.collect(0)
+        yield from answers
 
 
 def _refusal(request: Request, ranks: bool) -> Answer:
