@@ -51,8 +51,9 @@ class Analyser(Struct, frozen=True):
     """Whether big-O and the maintainability index are wanted. Only JSON shows them."""
     type_check: "ProjectCheck | None" = None
     """One that has been begun."""
-    meanwhile: Callable[[], None] = lambda: None
-    """Work for this process while it would otherwise wait for its workers."""
+    begin: Callable[[], Callable[[], None]] = lambda: lambda: None
+    """Starts other work, once the workers have theirs. It gives the rest of that work, which is
+    done here if this process would otherwise wait."""
 
     def entries(self, snippets: Sequence[Snippet], limits: Limits) -> list[Entry]:
         files = [list(group) for _, group in groupby(snippets, key=lambda snippet: snippet.path)]
@@ -64,9 +65,10 @@ class Analyser(Struct, frozen=True):
         kept = self._kept(keys)
         plan = self._plan(files, kept)
         with self._started(plan, files, limits) as results:
+            meanwhile = self.begin()
             done: dict[int, _Found] = {n: self._recalled(kept[n], files[n], limits) for n in kept}
             if plan.workers:
-                self.meanwhile()
+                meanwhile()
             for number, found in self._as_they_come(plan.batches, results, len(files)):
                 self._keep(found, files[number], keys[number])
                 done[number] = found if plan.is_vast else _opened(found, files[number])

@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -76,8 +77,11 @@ def types_begun(
     from aigi_analyzers.typecheck.project import ProjectCheck
 
     check = ProjectCheck(checkout, texts, Limits(), analyser.cache)
-    with check.begun(wanted) as judge:
-        yield replace(analyser, type_check=check, meanwhile=judge)
+    with ExitStack() as stack:
+        begin = cache(lambda: stack.enter_context(check.begun(wanted)))
+        yield replace(analyser, type_check=check, begin=begin)
+        # So that it cannot begin outside the block.
+        begin()
 
 
 def _standing_alone(blocks: Sequence[Snippet], checkout: Checkout) -> dict[str, str]:
