@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
+
 MODELS = """\
 class Order:
     def __init__(self, customer, amount):
@@ -103,6 +105,34 @@ def edited(text, random):
             f"{text}\n\nclass Extra:\n    {word} = 1\n",
         ]
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "gone"),
+    [
+        ("shop/store.py", "return text", "return text or 'custommer'", "custommer"),
+        ("shop/models.py", "self.customer", "self.buyer", "custommer"),
+        ("shop/models.py", "async def", "def", "never runs"),
+        ("shop/store.py", "RATE = 3", "RATE = 3  # await await settle()", "never runs"),
+    ],
+)
+def test_an_edit_clears_a_slip_in_another_file(run, write, name, old, new, gone):
+    write(PROJECT)
+    assert gone in run("check", "--all").out
+    write({name: PROJECT[name].replace(old, new)})
+    assert gone not in run("check", "--all").out
+
+
+def test_other_files_are_not_searched_for_slips_after_an_ordinary_edit(run, write, monkeypatch):
+    searched, real = [], Unfollowed.findings
+    write(PROJECT)
+    run("check")
+    monkeypatch.setattr(
+        Unfollowed, "findings", lambda *given: searched.append(given[1]) or real(*given)
+    )
+    write({"shop/store.py": STORE.replace("tar cf", "tar czf") + "\n\ndef rate():\n    return 3\n"})
+    assert "custommer" in run("check", "--all").out
+    assert searched == ["shop/store.py"]
 
 
 @pytest.mark.parametrize("seed", range(3))

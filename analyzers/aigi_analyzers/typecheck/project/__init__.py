@@ -11,10 +11,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, starmap
 from typing import Protocol, TypeVar
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
 
 from aigi_analyzers.checkout import Checkout, Evidence
 from aigi_analyzers.engines import Diagnostic, EngineError, ty
@@ -26,6 +26,8 @@ from aigi_analyzers.typecheck.project.layout import Layout, Part
 _T = TypeVar("_T")
 _Judged = dict[str, list[Finding] | str]
 """Each file's findings, or why it has none."""
+_Edits = dict[str, tuple[str, str]]
+"""Each changed file before and after."""
 _DEFERS_ANNOTATIONS = 14
 # After a larger change, comparing each file with its earlier text costs more than it saves.
 _MOST_COMPARED = 12
@@ -45,11 +47,23 @@ class _LastRun(Struct, frozen=True):
     """For each file that was checked."""
 
 
+class _Verdicts(Struct):
+    findings: dict[str, list[Finding]] = {}
+    read: set[str] = set()
+    """The files whose definitions they rest on."""
+
+    def after(self, edits: _Edits | None, bears: Callable[[str, str], bool]) -> "_Verdicts":
+        """Those of the unchanged files, if no edit touches what they rest on. Otherwise none."""
+        if edits is None or not self.read.isdisjoint(edits) or any(starmap(bears, edits.values())):
+            return _Verdicts()
+        return _Verdicts({e: own for e, own in self.findings.items() if e not in edits}, self.read)
+
+
 class _LastVerdicts(Struct, frozen=True):
     run: _LastRun = _LastRun()
-    findings: dict[str, list[Finding]] = {}
-    read: frozenset[str] = frozenset()
-    """The files whose definitions they rest on."""
+    on_ty: _Verdicts = field(default_factory=_Verdicts)
+    slips: _Verdicts = field(default_factory=_Verdicts)
+    """Apart, since more edits bear on these."""
 
 
 class Checked(Struct):
@@ -193,8 +207,8 @@ class ProjectCheck:
     def _changed_since(self, last: _LastRun) -> set[str]:
         return {name for name, _ in last.digests.items() ^ self._digests.items()}
 
-    def _edits_since(self, last: _LastRun) -> dict[str, tuple[str, str]] | None:
-        """Each changed file before and after. None unless they are few, and both are known."""
+    def _edits_since(self, last: _LastRun) -> _Edits | None:
+        """None unless they are few, and both versions are known."""
         changed = self._changed_since(last)
         if len(changed) > _MOST_COMPARED or last.digests.keys() != self._digests.keys():
             return None
@@ -247,47 +261,37 @@ class ProjectCheck:
     def _verdicts(self, part: Part, diagnostics: Mapping[str, list[Diagnostic]]) -> _Judged:
         from aigi_analyzers.languages.parsed import within_stack
         from aigi_analyzers.typecheck.project.definitions import Definitions
-        from aigi_analyzers.typecheck.project.judging import Judge
+        from aigi_analyzers.typecheck.project.judging import Judge, bearing_of, members_named
         from aigi_analyzers.typecheck.project.members import Members
-        from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
+        from aigi_analyzers.typecheck.project.unfollowed import Unfollowed, completed
 
-        definitions = Definitions(self._layout, part, self._limits)
+        definitions, apart = (Definitions(self._layout, part, self._limits) for _ in range(2))
         members, judged = Members(definitions, self._layout), _Judged()
+        unfollowed = Unfollowed(apart, Members(apart, self._layout), self._layout)
         key = ("verdicts", self._setting(part))
-        last = self._if_standing(self._recalled(key, _LastVerdicts) or _LastVerdicts())
-        # What it reads must not count among what the kept verdicts rest on.
-        apart = Definitions(self._layout, part, self._limits)
-        unfollowed, verdicts = Unfollowed(apart, Members(apart, self._layout), self._layout), {}
+        last = self._recalled(key, _LastVerdicts) or _LastVerdicts()
+        edits, earlier = self._edits_since(last.run), last.run.diagnostics
+        asked = members_named(chain.from_iterable(earlier.values()))
+        on_ty = last.on_ty.after(edits, lambda a, b: bearing_of(a, asked) != bearing_of(b, asked))
+        slips = last.slips.after(edits, unfollowed.may_differ)
+        now = _LastVerdicts(_LastRun(self._digests, dict(diagnostics)))
         for name, own in diagnostics.items():
             source = Source(self._layout.texts[name], "python", name)
             judge = Judge(source, part.version, definitions, members, self._limits)
             try:
                 with within_stack(self._limits):
-                    if name in last.findings and own == last.run.diagnostics[name]:
-                        verdicts[name] = last.findings[name]
-                    else:
+                    if (found := on_ty.findings.get(name)) is None or own != earlier[name]:
                         is_misread = bool(own) and self._layout.is_shadowed(name, part)
-                        verdicts[name] = [] if is_misread else list(judge.findings(own))
-                    # Any word in any file bears on the rest, so that is not kept.
-                    judged[name] = judge.completed(verdicts[name], unfollowed)
+                        found = [] if is_misread else list(judge.findings(own))
+                    if (ours := slips.findings.get(name)) is None:
+                        ours = list(unfollowed.findings(name, judge.parsed))
+                now.on_ty.findings[name], now.slips.findings[name] = found, ours
+                judged[name] = completed(found, ours)
             except Exception as error:
                 judged[name] = f"the check of {name} failed ({type(error).__name__})"
-        run, read = _LastRun(self._digests, dict(diagnostics)), last.read | definitions.read
-        self._keep(key, _LastVerdicts(run, verdicts, read))
+        now.on_ty.read, now.slips.read = on_ty.read | definitions.read, slips.read | apart.read
+        self._keep(key, now)
         return judged
-
-    def _if_standing(self, last: _LastVerdicts) -> _LastVerdicts:
-        """Those of the unchanged files, if no edit touches what they rest on. Otherwise none."""
-        from aigi_analyzers.typecheck.project.judging import bearing_of, members_named
-
-        edits = self._edits_since(last.run)
-        if edits is None or not last.read.isdisjoint(edits):
-            return _LastVerdicts()
-        asked = members_named(chain.from_iterable(last.run.diagnostics.values()))
-        if any(bearing_of(old, asked) != bearing_of(new, asked) for old, new in edits.values()):
-            return _LastVerdicts()
-        findings = {name: each for name, each in last.findings.items() if name not in edits}
-        return _LastVerdicts(last.run, findings, last.read)
 
     def _evidence(self, part: Part, names: Sequence[str]) -> Iterator[Evidence]:
         version = f"Python {part.version}, as declared" if part.version else "any current Python"

@@ -41,7 +41,6 @@ from aigi_analyzers.typecheck.project.arguments import DISCARDED, is_really_refu
 from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
 from aigi_analyzers.typecheck.project.layout import imports_in
 from aigi_analyzers.typecheck.project.members import Members, uses_in
-from aigi_analyzers.typecheck.project.unfollowed import Unfollowed
 from aigi_analyzers.typecheck.project.versions import Version
 from aigi_analyzers.typecheck.proofs import has_stars, is_proven
 
@@ -105,13 +104,8 @@ class Judge:
         self._missed: dict[Finding, tuple[str, str]] = {}
         """The class and the member, for each finding that only an annotation ties to the class."""
 
-    def completed(self, found: Sequence[Finding], unfollowed: Unfollowed) -> list[Finding]:
-        """Where both speak of a line, ty's finding stands unless it is the less sure."""
-        ours = list(unfollowed.findings(self._source.name or "", lambda: self._code))
-        places = {(each.line, each.rule) for each in ours}
-        kept = [e for e in found if e.confidence == "high" or (e.line, e.rule) not in places]
-        taken = {(each.line, each.rule) for each in kept}
-        return kept + [each for each in ours if (each.line, each.rule) not in taken]
+    def parsed(self) -> Code:
+        return self._code
 
     def findings(self, diagnostics: Sequence[Diagnostic]) -> Iterator[Finding]:
         judged = (self._finding(each) for each in diagnostics[:_MOST_DIAGNOSTICS])

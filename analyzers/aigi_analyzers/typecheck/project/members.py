@@ -148,6 +148,11 @@ def uses_in(text: str, names: Set[str]) -> list[set[str]]:
     return [way([text]) & names for way in (_added_in, _declared_in, _words_in)]
 
 
+def members_in(text: str) -> tuple[set[str], set[str]]:
+    """All that a file adds to `may_have` and to `declared`."""
+    return _added_in([text]), _declared_in([text])
+
+
 def _added_in(texts: Iterable[str]) -> set[str]:
     """What any file sets on an object from outside, or asks whether it has."""
     found: set[str] = set()

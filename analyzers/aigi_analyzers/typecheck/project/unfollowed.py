@@ -6,7 +6,7 @@ What the project itself declares is evidence enough for a charge, though not to 
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
 from msgspec.structs import replace
@@ -25,12 +25,13 @@ from aigi_analyzers.semantic.guards import provision_for
 from aigi_analyzers.semantic.scopes import binder_of, class_of
 from aigi_analyzers.semantic.uses import uses_of
 from aigi_analyzers.typecheck.project.arguments import named_by
-from aigi_analyzers.typecheck.project.definitions import Definition, Definitions
-from aigi_analyzers.typecheck.project.layout import Layout
-from aigi_analyzers.typecheck.project.members import Members
+from aigi_analyzers.typecheck.project.definitions import Definition, Definitions, headers_in
+from aigi_analyzers.typecheck.project.layout import Layout, imports_in
+from aigi_analyzers.typecheck.project.members import Members, members_in
 
 _MEMBER, _KEYWORD = regex(r"\.(\w+)"), regex(r"[(,]\s*+(\w++)=(?!=)")
 _COROUTINE = regex(r"async def (\w+)")
+_AWAITED_TWICE = regex(r"await \(?await (?:\w+\.)*(\w+)")
 _KEPT_CALL = regex(r" (?:return|(\w+) =) (?:\w+\.)?(\w+)\(")
 _PROMISES = regex(r"Awaitable|Coroutine|Future|Task|Deferred")
 # A model's manager takes its fields as keywords.
@@ -55,6 +56,18 @@ class Unfollowed:
             yield from self._of_keywords(suspects, path, parsed())
         if (kept := set(_returned_in(text))) and (kept := kept & self._coroutines):
             yield from self._of_coroutines(kept, path, parsed())
+
+    def may_differ(self, before: str, after: str) -> bool:
+        """Whether an edit may change other files' findings, unless `Definitions` notes it as read.
+
+        Whatever else comes to search every file must be compared here.
+        """
+        searches = (headers_in, imports_in, _COROUTINE.findall, _AWAITED_TWICE.findall, members_in)
+        if any(search(before) != search(after) for search in searches):
+            return True
+        was, now = (Counter(text.split("\n")) for text in (before, after))
+        words = {*re.findall(r"\w+", " ".join((was - now) + (now - was)))}
+        return any(map(self._near, words - self._members.declared))
 
     def _of_members(self, suspects: set[str], path: str, code: Code) -> Iterator[Finding]:
         for use in code.module.every(m.Member):
@@ -162,8 +175,15 @@ class Unfollowed:
 
     @cached_property
     def _awaited_twice(self) -> set[str]:
-        twice = regex(r"await \(?await (?:\w+\.)*(\w+)")
-        return {e for text in self._layout.texts.values() for e in twice.findall(text)}
+        return {e for text in self._layout.texts.values() for e in _AWAITED_TWICE.findall(text)}
+
+
+def completed(found: Sequence[Finding], ours: Sequence[Finding]) -> list[Finding]:
+    """Where both speak of a line, ty's finding stands unless it is the less sure."""
+    places = {(each.line, each.rule) for each in ours}
+    kept = [e for e in found if e.confidence == "high" or (e.line, e.rule) not in places]
+    taken = {(each.line, each.rule) for each in kept}
+    return kept + [each for each in ours if (each.line, each.rule) not in taken]
 
 
 def is_mistyped(name: str, meant: str) -> bool:
