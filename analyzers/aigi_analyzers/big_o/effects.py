@@ -112,9 +112,9 @@ def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:
 
 def _only_reads(calls: list[m.Call], unit: m.Function, code: Code) -> bool:
     trips = [each for each in calls if each in code.fact(round_trips)]
-    changed = (variable for variable, _ in code.fact(Variables).all_within(unit))
-    is_pure = all(is_declared_in(each, unit) for each in changed)
-    return bool(trips) and is_pure and all(is_awaited_read(each, code) for each in trips)
+    if not (trips and all(is_awaited_read(each, code) for each in trips)):
+        return False
+    return all(is_declared_in(each, unit) for each, _ in code.fact(Variables).all_within(unit))
 
 
 def _series(unit: m.Function, code: Code) -> Iterator[Series]:

@@ -57,16 +57,17 @@ def _of_variable(name: m.Name, code: Code) -> list[m.Node] | None:
     # What top-level code spells out for itself is an example of its data.
     if not bindings or name.unit.parent is None:
         return None
-    parts = _fillers(name, code)
+    values: list[m.Node] = []
     for binding in bindings[:8]:
         match binder_of(binding):
             case m.Parameter(passing=passing) if passing not in ("rest", "other keywords"):
                 return None
             case m.Assign(_, m.Node() as value) | m.Loop(iterable=m.Node() as value):
-                parts = None if parts is None else [*parts, value]
+                values.append(value)
             case m.Scoped():
                 return None
-    return parts
+    fillers = _fillers(name, code)
+    return None if fillers is None else fillers + values
 
 
 def _fillers(holder: m.Node, code: Code) -> list[m.Node] | None:

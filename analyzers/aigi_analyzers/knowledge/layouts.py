@@ -1,6 +1,7 @@
 """Where projects keep what they do not ship, and how such files are named."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from aigi_analyzers.regexes import regex
@@ -181,6 +182,7 @@ def is_served(path: str) -> bool:
     return _SERVED.search(path) is not None
 
 
+@lru_cache(maxsize=16384)
 def role_by_path(path: str) -> FileRole:
     """What a path from the project's root suggests. It proves nothing."""
     if TEST_SET_UP.search(path):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.inference import Inference
+from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.big_o.summary import EXPONENTIAL
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -43,17 +44,18 @@ def exponential_recursion(code: Code) -> Iterator[Fault]:
     Good (a.js):
         export const ways = (n, a = 1, b = 1) => (n < 2 ? b : ways(n - 1, b, a + b));
     """
-    known = code.fact(Inference)
-    for unit, members in known.callees.cycles.items():
+    for unit in (unit for unit, members in code.fact(Callees).cycles.items() if len(members) == 1):
         from aigi_analyzers.big_o.recursion import recursion_of, recursive_calls
 
-        found = recursion_of(unit, known)
-        if len(members) > 1 or found.calls != EXPONENTIAL or found.memo or found.is_cached:
-            continue
+        known = code.fact(Inference)
         calls = recursive_calls(unit, known)
         # Calls made for their effect, as in the towers of Hanoi, have no result to keep.
-        is_valued = not any(code.flow.is_statement(each) for each in calls)
-        if is_valued and _is_pure(unit, known) and all(_steps(each, known) for each in calls):
+        if any(map(code.flow.is_statement, calls)):
+            continue
+        found = recursion_of(unit, known)
+        if found.calls != EXPONENTIAL or found.memo or found.is_cached:
+            continue
+        if _is_pure(unit, known) and all(_steps(each, known) for each in calls):
             yield Fault(calls[0], f"`{unit.name}` solves the same cases again and again")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.input_dependence import confidence_in
-from aigi_analyzers.big_o.library import LibraryCall
+from aigi_analyzers.big_o.library import Callees, LibraryCall
 from aigi_analyzers.big_o.summary import LINEAR
 from aigi_analyzers.big_o.variables import Variable
 from aigi_analyzers.ir import model as m
@@ -39,8 +39,7 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
         export const widest = (rows) => rows.map((row) => Math.max(...row));
     """
     yield from _files_read_again(code)
-    known = code.fact(Inference)
-    for call, use in known.callees.uses.items():
+    for call, use in code.fact(Callees).uses.items():
         if not _goes_over_all(call, use, code):
             continue
         items = use.subject
@@ -48,6 +47,7 @@ def loop_invariant_work(code: Code) -> Iterator[Fault]:
             items = items.operands[0]
         if items is None or use.gives == "text" or not (loop := data_loop(call, code)):
             continue
+        known = code.fact(Inference)
         if (
             _is_unchanged(call, loop, code)
             and known.value(items).size >= LINEAR

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.inference import Inference
+from aigi_analyzers.big_o.library import Callees
 from aigi_analyzers.big_o.variables import Change, Variable
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -49,14 +50,14 @@ def unbounded_cache(code: Code) -> Iterator[Fault]:
           return pages.get(url);
         }
     """
-    known = code.fact(Inference)
     for unit in code.module.units:
         is_cached = unit.kind == "method" and unit.decorators and _keeps_all(unit, code)
-        if is_cached and unit not in known.callees.cycles:
+        if is_cached and unit not in code.fact(Callees).cycles:
             yield Fault(unit, f"the cache on `{unit.name}` keeps every object that it was used on")
     for statement in code.module.root.body:
         match statement:
             case m.Assign([m.Name() as name], m.Node() as value) if _is_empty_map(value, code):
+                known = code.fact(Inference)
                 variable = known.variables.of(name)
                 filling = (c for c in known.variables.changes(variable) if _fills(c, name, known))
                 if (change := next(filling, None)) and not _is_trimmed(name, variable, known):
