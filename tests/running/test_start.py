@@ -1,6 +1,7 @@
 """A cold start is mostly imports and waiting for the engines. These tests count both."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from aigi_scorer._version import SCORING_VERSION, __version__
+from aigi_scorer.cli import _reading
+from aigi_scorer.pipeline import gathering
 from aigi_scorer.pipeline.checking import check_paths
 from aigi_scorer.scoring.frameworks import technologies_named
 from aigi_scorer.scoring.technologies import technologies_of
@@ -31,13 +34,26 @@ def test_the_version_names_the_scoring_version(run):
 
 def test_a_text_report_loads_nothing_that_only_json_needs(write):
     folder = write({"answer.md": f"- Save this:\n\n{block(CLEAN)}"})
-    command = [sys.executable, "-c", LISTS_MODULES, "check", "answer.md"]
+    command = [sys.executable, "-c", LISTS_MODULES, "check", "--jobs", "1", "answer.md"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     assert "Scored 1 source (python)" in done.stdout
     loaded = set(done.stderr.split())
     assert "aigi_analyzers.summary" in loaded
     unused = {"aigi_analyzers.big_o.summarising", "aigi_scorer.correlation", "markdown_it"}
     assert not loaded & unused
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere nothing is forked")
+def test_an_answer_that_another_process_reads_is_the_same(run, write, monkeypatch):
+    page = "<script>eval(location.hash)</script>\n"
+    write({"answer.md": f"`a.py`:\n{block(UNAWAITED)}```html\n{page}```\n```py\nif ready("})
+    words = ("check", "answer.md", "--no-cache", "--format", "json", "--jobs")
+    alone = run(*words, 1)
+    with monkeypatch.context() as patched:
+        patched.delattr(gathering, "read_file")
+        assert run(*words, 2) == alone
+    monkeypatch.setattr(_reading, "read_file", lambda *_: os._exit(1))
+    assert run(*words, 2) == alone
 
 
 @pytest.fixture

@@ -80,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.update_baseline:
         from aigi_scorer.cli._checking import checked, write_baseline
 
-        with checked(arguments, project, store, in_detail=False) as (result, _):
+        with checked(arguments, project, store, {}, in_detail=False) as (result, _):
             write_baseline(arguments.baseline, arguments.paths, result)
         return 0
     return send(_reply(arguments, outputs, project, store), outputs)
@@ -93,9 +93,12 @@ def _reply(
     whole = with_typescript(key, project, store) if store and key else None
     if store and whole and (reply := reply_in(store.get(whole))):
         return reply
-    from aigi_scorer.cli._checking import checked, is_detailed, reply_to
+    from aigi_scorer.cli._reading import answers_read
 
-    with checked(arguments, project, store, in_detail=is_detailed(outputs)) as found:
+    with answers_read(arguments.paths, project, arguments.jobs) as read:
+        from aigi_scorer.cli._checking import checked, is_detailed, reply_to
+
+    with checked(arguments, project, store, read, in_detail=is_detailed(outputs)) as found:
         reply = reply_to(*found, outputs, in_full=arguments.all)
     # What could not be analysed may be next time, and a file may have been saved meanwhile.
     if store and key and not reply.warnings and key == key_of(arguments, outputs, project, store):

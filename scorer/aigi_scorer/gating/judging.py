@@ -10,7 +10,7 @@ from aigi_scorer.gating.gate import Gate, Gated, gated, may_fail_untested, paths
 from aigi_scorer.gating.impact import impact_of
 from aigi_scorer.gating.tests import test_findings
 from aigi_scorer.inputs.coverage import CoverageReport
-from aigi_scorer.inputs.files import left_out
+from aigi_scorer.inputs.files import Read, left_out
 from aigi_scorer.inputs.identify import is_code, is_manual, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.test_results import Results
@@ -41,6 +41,7 @@ def judged(
     coverage: CoverageReport | None = None,
     passed_over: Container[Path] = (),
     results: Results | None = None,
+    read: Read | None = None,
 ) -> Gated:
     def listing(folder: Path, _: Project) -> list[Path]:
         """A hook may be given a file that is hidden or ignored."""
@@ -56,6 +57,7 @@ def judged(
         if impact.is_harmless(result):
             return result
     files, documents = files_at(paths, project, listing)
+    files = [with_blocks(each, project, read or {}) for each in files]
     return _judged(paths, files, documents, project, checkout, gate, analyser, coverage, results)
 
 
@@ -83,7 +85,6 @@ def _judged(
     if gate.is_hook and not (is_disturbed or gate.in_full) and all(map(gate.is_unchanged, names)):
         files = []
     own = (project.name_of(each.path) for each in files if not each.skip)
-    files = [with_blocks(each, project) for each in files]
     blocks = [block for each in files for block in each.blocks]
     with types_begun(own, blocks, checkout, analyser) as analyser:
         entries = latest_versions(gather(files, project, analyser))

@@ -11,7 +11,7 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits
 from aigi_scorer._grouping import grouped
-from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
+from aigi_scorer.inputs.files import Read, head_text_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
 from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
@@ -35,12 +35,13 @@ class File(Struct, frozen=True, eq=False):
     """An answer's, if they have been read."""
 
 
-def with_blocks(file: File, project: Project) -> File:
+def with_blocks(file: File, project: Project, read: Read) -> File:
     """For work on an answer that cannot wait for its entries."""
     if file.skip or not is_answer(file.path.name):
         return file
     limits = project.limits_of(project.name_of(file.path))
-    return replace(file, blocks=read_file(file.path, file.shown, limits))
+    blocks = read.get((file.shown, limits))
+    return replace(file, blocks=blocks or read_file(file.path, file.shown, limits))
 
 
 def sources_under(
