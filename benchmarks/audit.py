@@ -90,7 +90,11 @@ def print_figures(rows: list[dict]) -> None:
             read = [row for row in group if row["rank"] in within]
             shares.append(f"{rank} {sum(holds(row, rank) for row in read)}/{len(read)}")
         print(f"  {name}: {'; '.join(shares)}")
-    wrong = {r["repo"] for r in rows if r["rank"] in RANKS[:2] and r["label"] == "false"}
+    blockers = [row for row in rows if row["rank"] in RANKS[:2]]
+    failed = {row["repo"] for row in blockers}
+    rightly = {row["repo"] for row in blockers if row["label"] == "real"}
+    print(f"  applications that fail the gate: {len(failed)}, with a real blocker: {len(rightly)}")
+    wrong = {r["repo"] for r in blockers if r["label"] == "false"}
     print(f"  real faults among those read: {sum(row['label'] == 'real' for row in rows)}")
     kept = {row["repo"] for row in groups["well-kept"]}
     print(f"  well-kept applications with a false blocker: {len(wrong & kept)} of {len(kept)}")

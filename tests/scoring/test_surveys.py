@@ -429,6 +429,14 @@ DEAD_AND_LIVE = [
         {"Makefile": "count:\n\tpython -m shop.till\n"},
     ),
     (
+        {
+            "main.py": "import shop.a\n# See shop/till.py for the totals.\n",
+            "shop/a.py": "RATE = 1\n",
+            "shop/till.py": f"def count():\n{SLIP}",
+        },
+        {"app.py": "JOBS = ['shop.till']\n"},
+    ),
+    (
         {**package(), "src/components/Picker/index.js": PART},
         {"src/main.js": "import { pick } from './components/Picker/index.js';\npick();\n"},
     ),

@@ -84,7 +84,7 @@ SUPERSEDED = regex(
     r"(?i)(?:[ ._-]+(?:old|broken|bak|backup|orig|original|copy)[ \d_-]*| \(\d\))(?=\.\w+$|/)"
 )
 """What is added to the name of a file or a folder that is kept beside its successor."""
-OLDER_FOLDER = regex(r"(?i)[ ._-]+(?:old|bak|orig|original|copy)[ \d_-]*/")
+OLDER_FOLDER = regex(r"(?i)[ ._-]+(?:old|legacy|bak|orig|original|copy)[ \d_-]*/")
 """As `client-old` beside `client`. One called `db-backup` may make backups."""
 BACKUPS = regex(r"(?i)(?:^|/)(?:backups?|bak|old|snapshots?)/")
 """It holds copies, or else the code that makes them."""

@@ -31,7 +31,10 @@ class Users:
         name = _module_name(self.paths[index])
         namesakes = [n for n, path in enumerate(self.paths) if _module_name(path) == name]
         followed = {index, *(by for each in namesakes for by in self._importers[each])}
-        return self.is_named(name, followed, _MENTION)
+        code = {n for n, each in enumerate(self._program.entries) if not each.is_companion}
+        # A program's comments list files too, so there the name must end a string.
+        is_quoted = self.is_named(name, followed, rf"{_MENTION}(?:(?<=[\"'])|[\w:]*[\"'])")
+        return is_quoted or self.is_named(name, followed | code, _MENTION)
 
     def is_named(self, name: str, apart_from: Container[int], form: str = "{}") -> bool:
         if (name, form) not in self._naming:
