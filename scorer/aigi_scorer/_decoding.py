@@ -18,7 +18,6 @@ from aigi_scorer.errors import ScorerError
 # it stands in for Windows-1252 where that has no character for a byte.
 _ENCODINGS = ["utf_16", "utf_32", "cp1252", "latin_1"]
 _MISREAD_MARKS = tuple(each.decode("cp1252") for each in (BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE))
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -66,7 +65,7 @@ def _as_declared(data: bytes, text: str, name: str) -> str:
 def normalise(text: str) -> str:
     """Give text that came as a string the form that `decode` gives."""
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def read_text(path: Path, name: str | None = None) -> str:

@@ -43,6 +43,14 @@ def test_a_text_report_loads_nothing_that_only_json_needs(write):
     assert not loaded & unused
 
 
+def test_ty_is_started_before_scoring_is_loaded(write):
+    folder = write({"a.py": CLEAN})
+    command = [sys.executable, "-c", LISTS_MODULES, "check", "--no-cache", "a.py"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    place = done.stderr.split().index
+    assert place("ty") < place("aigi_scorer.scoring.scorecard") < place("ruff")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere nothing is forked")
 def test_an_answer_that_another_process_reads_is_the_same(run, write, monkeypatch):
     page = "<script>eval(location.hash)</script>\n"

@@ -1,4 +1,4 @@
-"""A shorter way to import our own modules, of which a cold start needs five hundred.
+"""A shorter way to import our own modules and bandit's, of which a cold start needs five hundred.
 
 The interpreter's way is general, and takes a sixth longer. It still does all that is not plain:
 packages, archives, and bytecode that is absent or stale.
@@ -19,7 +19,7 @@ class OwnModules:
     def find_spec(
         self, name: str, path: Sequence[str] | None, _: object = None
     ) -> ModuleSpec | None:
-        if not (path and name.startswith(("aigi_analyzers.", "aigi_scorer."))):
+        if not (path and name.startswith(("aigi_analyzers.", "aigi_scorer.", "bandit."))):
             return None
         stem, (before, after) = name.rpartition(".")[2], _around_bytecode_in(path[0])
         source, bytecode = f"{path[0]}{os.sep}{stem}.py", f"{before}{stem}{after}"

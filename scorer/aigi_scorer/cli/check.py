@@ -78,7 +78,8 @@ def run(arguments: argparse.Namespace) -> int:
         refuse_inputs(files, [*arguments.paths, *reports], project)
     store = None if arguments.no_cache else store_for(project)
     if arguments.update_baseline:
-        from aigi_scorer.cli._checking import checked, write_baseline
+        from aigi_scorer.cli._checking import checked
+        from aigi_scorer.cli._reporting import write_baseline
 
         with checked(arguments, project, store, {}, in_detail=False) as (result, _):
             write_baseline(arguments.baseline, arguments.paths, result)
@@ -96,9 +97,11 @@ def _reply(
     from aigi_scorer.cli._reading import answers_read
 
     with answers_read(arguments.paths, project, arguments.jobs) as read:
-        from aigi_scorer.cli._checking import checked, is_detailed, reply_to
+        from aigi_scorer.cli._checking import checked, is_detailed
 
     with checked(arguments, project, store, read, in_detail=is_detailed(outputs)) as found:
+        from aigi_scorer.cli._reporting import reply_to
+
         reply = reply_to(*found, outputs, in_full=arguments.all)
     # What could not be analysed may be next time, and a file may have been saved meanwhile.
     if store and key and not reply.warnings and key == key_of(arguments, outputs, project, store):

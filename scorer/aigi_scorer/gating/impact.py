@@ -15,9 +15,10 @@ from aigi_analyzers.checkout import Checkout, Extent
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.semantic.cycles import reachable
 from aigi_scorer._grouping import grouped
-from aigi_scorer.gating.gate import Gate, Gated, may_fail_untested, paths_of
+from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.index import Row, Rows, governs, index_of, linked, row_of
 from aigi_scorer.gating.past import Past
+from aigi_scorer.gating.sorting import Gated, may_fail_untested, paths_of
 from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import by_folder, is_excluded

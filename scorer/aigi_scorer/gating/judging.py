@@ -1,36 +1,33 @@
 """From some paths to the gate's verdict. `check`, the hooks and the API all come this way."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
-from aigi_scorer.gating.gate import Gate, Gated, gated, may_fail_untested, paths_of
-from aigi_scorer.gating.impact import impact_of
-from aigi_scorer.gating.tests import test_findings
+from aigi_scorer.gating.gate import Gate
 from aigi_scorer.inputs.coverage import CoverageReport
-from aigi_scorer.inputs.files import Read, left_out
-from aigi_scorer.inputs.identify import is_code, is_manual, language_of_path
+from aigi_scorer.inputs.files import Read
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.test_results import Results
 from aigi_scorer.inputs.tree import files_under, is_excluded
-from aigi_scorer.inputs.working_tree import working_tree
+from aigi_scorer.inputs.working_tree import surveyed, working_tree
 from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
-from aigi_scorer.pipeline.checking import card_of, files_at, surveyed
 from aigi_scorer.pipeline.failing_tests import files_of_failures
 from aigi_scorer.pipeline.gathering import (
     File,
+    files_at,
     gather,
-    is_inexcusable,
-    read_anyway,
-    replaced,
     with_blocks,
 )
 from aigi_scorer.pipeline.python_types import types_begun
-from aigi_scorer.pipeline.startup import unstartable
-from aigi_scorer.scoring.entries import Entry
+
+if TYPE_CHECKING:
+    from aigi_scorer.gating.sorting import Gated
 
 
 def judged(
@@ -42,7 +39,7 @@ def judged(
     passed_over: Container[Path] = (),
     results: Results | None = None,
     read: Read | None = None,
-) -> Gated:
+) -> "Gated":
     def listing(folder: Path, _: Project) -> list[Path]:
         """A hook may be given a file that is hidden or ignored."""
         named = (project.root / e for e in sorted(gate.named or ()) if not is_excluded(e, project))
@@ -51,11 +48,14 @@ def judged(
         return list(dict.fromkeys([*found, *given]))
 
     checkout = working_tree(project)
-    if impact := impact_of(gate, project, checkout, analyser, passed_over):
-        part = replace(checkout, extent=impact.extent)
-        result = _judged(paths, impact.files, impact.documents, project, part, gate, analyser)
-        if impact.is_harmless(result):
-            return result
+    if gate.is_hook:
+        from aigi_scorer.gating.impact import impact_of
+
+        if impact := impact_of(gate, project, checkout, analyser, passed_over):
+            part = replace(checkout, extent=impact.extent)
+            result = _judged(paths, impact.files, impact.documents, project, part, gate, analyser)
+            if impact.is_harmless(result):
+                return result
     files, documents = files_at(paths, project, listing)
     files = [with_blocks(each, project, read or {}) for each in files]
     return _judged(paths, files, documents, project, checkout, gate, analyser, coverage, results)
@@ -71,9 +71,8 @@ def _judged(
     analyser: Analyser,
     coverage: CoverageReport | None = None,
     results: Results | None = None,
-) -> Gated:
+) -> "Gated":
     names = [project.name_of(each.path) for each in files]
-    deleted = gate.pasts[0].deleted(project) if gate.pasts else []
     is_disturbed = any(past.has_other_surroundings(project) for past in gate.pasts[:1])
     failed = (e for e in files_of_failures(results, checkout) if e not in names)
     files += [File(project.root / name, project.shown(name)) for name in failed]
@@ -87,78 +86,20 @@ def _judged(
     own = (project.name_of(each.path) for each in files if not each.skip)
     blocks = [block for each in files for block in each.blocks]
     with types_begun(own, blocks, checkout, analyser) as analyser:
-        entries = latest_versions(gather(files, project, analyser))
-    entries += _excluded(paths, project, gate)
-    entries += unstartable(paths, project, checkout, entries)
-    follows_tests = not gate.is_hook or may_fail_untested(gate, project, names)
+        entries = latest_versions(gather(files, project, _loading_scoring(analyser)))
+    from aigi_scorer.gating.verdict import verdict_on
 
-    amend = test_findings(paths, entries, checkout, project, gate, analyser, results)
-
-    def verdict(more: Sequence[Entry]) -> Gated:
-        # A folder with no source stands for its markdown, and that may be only its manual.
-        manuals = (e.shown for e in documents if gate.is_of_a_change and _is_manual(e, project))
-        excused = {*manuals, *(entry.snippet.path for entry in more)}
-        card = card_of(
-            replaced(entries, more),
-            project,
-            coverage,
-            deleted,
-            follows_tests=follows_tests,
-            checkout=checkout,
-            analyser=analyser,
-            amend=amend,
-        )
-        return gated(card, project, gate, analyser, excused)
-
-    # What the change touches and the scores leave out is scored after all if it does real harm.
-    suspects = _suspects(files, documents, entries, project, gate, analyser)
-    result = verdict(suspects)
-    guilty = {path for charge in result.listed for path in paths_of(charge, result.card)}
-    kept = [entry for entry in suspects if entry.snippet.path in guilty]
-    return result if len(kept) == len(suspects) else verdict(kept)
+    return verdict_on(
+        entries, paths, files, documents, project, checkout, gate, analyser, coverage, results
+    )
 
 
-def _suspects(
-    files: Sequence[File],
-    documents: Sequence[File],
-    entries: Sequence[Entry],
-    project: Project,
-    gate: Gate,
-    analyser: Analyser,
-) -> list[Entry]:
-    def touched(chosen: Sequence[File]) -> list[Entry]:
-        changed = [
-            File(e.path, e.shown) for e in chosen if gate.is_touched(project.name_of(e.path))
-        ]
-        return latest_versions(read_anyway(changed, project, analyser))
+def _loading_scoring(analyser: Analyser) -> Analyser:
+    """It is not needed yet, but takes about as long to load as ty takes to start."""
 
-    if not gate.is_of_a_change:
-        return []
-    scored = {entry.snippet.path for entry in entries if not entry.snippet.is_left_out}
-    blocks = touched([each for each in documents if each.shown not in scored])
-    marked = touched([each for each in files if each.shown not in scored])
-    if not blocks:
-        return marked
-    # Most documents are harmless, and that shows without linking the project a second time.
-    card = card_of(blocks, project)
-    grave = (c for c in card.charges if c.rule.dimension == "security" and is_inexcusable(c))
-    harmful = {card.program.entries[charge.source].snippet.path for charge in grave}
-    return [*marked, *(entry for entry in blocks if entry.snippet.path in harmful)]
+    def begin() -> Callable[[], None]:
+        rest = analyser.begin()
+        import_module("aigi_scorer.gating.verdict")
+        return rest
 
-
-def _excluded(paths: Sequence[Path], project: Project, gate: Gate) -> list[Entry]:
-    """The changed code that the settings leave out, so that the report can say so."""
-    names = {*(gate.named or ()), *(gate.pasts[0].changed if gate.pasts else ())}
-    asked = [path.resolve() for path in paths]
-    return [
-        Entry(left_out(shown := project.shown(name), "excluded by the settings"), None, None, shown)
-        for name in sorted(filter(gate.is_touched, names))
-        if is_code(language_of_path(name))
-        and is_excluded(name, project)
-        and (project.root / name).exists()
-        and any(map((project.root / name).is_relative_to, asked))
-    ]
-
-
-def _is_manual(document: File, project: Project) -> bool:
-    return is_manual(project.name_of(document.path))
+    return replace(analyser, begin=begin)

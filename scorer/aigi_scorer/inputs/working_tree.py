@@ -1,6 +1,10 @@
 """A project's files as they are on disk."""
 
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.source import Limits
@@ -52,3 +56,8 @@ def working_tree(project: Project) -> Checkout:
     return Checkout(
         root=root, names=names, text=text, may_hide=may_hide, name_of=cache(project.name_of_given)
     )
+
+
+def surveyed(checkout: Checkout, paths: Sequence[Path]) -> Checkout:
+    """Of a part of a project, it cannot be told that nothing imports a file."""
+    return replace(checkout, is_surveyed=any(each.resolve() == checkout.root for each in paths))

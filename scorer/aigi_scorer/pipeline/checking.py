@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from aigi_analyzers.checkout import Checkout
 from aigi_scorer._decoding import normalise
 from aigi_scorer._grouping import grouped
@@ -15,15 +13,14 @@ from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.coverage import CoverageReport
 from aigi_scorer.inputs.files import read_file, read_named_text
 from aigi_scorer.inputs.go_packages import whole_packages
-from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
+from aigi_scorer.inputs.identify import is_code, language_of_path
 from aigi_scorer.inputs.manifests import bears_on_imports, declared_in, declared_near
 from aigi_scorer.inputs.project import Project, project_around, project_of
-from aigi_scorer.inputs.tree import files_under, is_excluded
-from aigi_scorer.inputs.working_tree import working_tree
+from aigi_scorer.inputs.working_tree import surveyed, working_tree
 from aigi_scorer.matching.revisions import latest_versions
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.pipeline.dispatch import entries_of_each
-from aigi_scorer.pipeline.gathering import File, gather, sources_under
+from aigi_scorer.pipeline.gathering import files_at, gather
 from aigi_scorer.pipeline.project_checks import project_facts
 from aigi_scorer.pipeline.startup import with_manifests
 from aigi_scorer.scoring.entries import Entry
@@ -31,41 +28,11 @@ from aigi_scorer.scoring.project_facts import ProjectFacts
 from aigi_scorer.scoring.scorecard import Scorecard
 from aigi_scorer.settings import Settings
 
-Listing = Callable[[Path, Project], list[Path]]
-
 
 def check_paths(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Scorecard:
     project = project_around(paths, overrides)
     entries = latest_versions(gather(files_at(paths, project)[0], project))
     return card_of(entries, project, checkout=surveyed(working_tree(project), paths))
-
-
-def surveyed(checkout: Checkout, paths: Sequence[Path]) -> Checkout:
-    """Of a part of a project, it cannot be told that nothing imports a file."""
-    return replace(checkout, is_surveyed=any(each.resolve() == checkout.root for each in paths))
-
-
-def files_at(
-    paths: Sequence[Path], project: Project, listing: Listing = files_under
-) -> tuple[list[File], list[File]]:
-    """The files to score, and the markdown of the folders.
-
-    A folder stands for its source files or, if it has none, for its markdown.
-    """
-    named, found, documents = list[File](), list[File](), list[File]()
-    for path in sorted(set(paths)):
-        if os.path.isdir(path):  # noqa: PTH112
-            real = Path(os.path.realpath(path))
-            listed = listing(real, project)
-            answers = (each for each in listed if is_answer(each.name))
-            markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
-            found += (sources := sources_under(path, path.as_posix(), project, listed))
-            named += [] if sources else markdown
-            documents += markdown
-        elif not is_excluded(name := project.name_of_given(str(path)), project):
-            named.append(File(project.root / name, path.as_posix()))
-    given = {os.path.realpath(path) for path in paths}
-    return [*named, *found], [each for each in documents if str(each.path) not in given]
 
 
 def card_of(

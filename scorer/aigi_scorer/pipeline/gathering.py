@@ -1,7 +1,7 @@
 """Read and analyse files and folders."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,10 +17,12 @@ from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
 from aigi_scorer.inputs.snippet import Snippet
-from aigi_scorer.inputs.tree import files_under, is_source
+from aigi_scorer.inputs.tree import files_under, is_excluded, is_source
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry, unread_member
+
+Listing = Callable[[Path, Project], list[Path]]
 
 
 class File(Struct, frozen=True, eq=False):
@@ -42,6 +44,29 @@ def with_blocks(file: File, project: Project, read: Read) -> File:
     limits = project.limits_of(project.name_of(file.path))
     blocks = read.get((file.shown, limits))
     return replace(file, blocks=blocks or read_file(file.path, file.shown, limits))
+
+
+def files_at(
+    paths: Sequence[Path], project: Project, listing: Listing = files_under
+) -> tuple[list[File], list[File]]:
+    """The files to score, and the markdown of the folders.
+
+    A folder stands for its source files or, if it has none, for its markdown.
+    """
+    named, found, documents = list[File](), list[File](), list[File]()
+    for path in sorted(set(paths)):
+        if os.path.isdir(path):  # noqa: PTH112
+            real = Path(os.path.realpath(path))
+            listed = listing(real, project)
+            answers = (each for each in listed if is_answer(each.name))
+            markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
+            found += (sources := sources_under(path, path.as_posix(), project, listed))
+            named += [] if sources else markdown
+            documents += markdown
+        elif not is_excluded(name := project.name_of_given(str(path)), project):
+            named.append(File(project.root / name, path.as_posix()))
+    given = {os.path.realpath(path) for path in paths}
+    return [*named, *found], [each for each in documents if str(each.path) not in given]
 
 
 def sources_under(

@@ -1,8 +1,9 @@
 """The report of `check`: the common one, with the gate's verdict."""
 
 from aigi_scorer._printing import counted, some_of
-from aigi_scorer.gating.gate import Gate, Gated
+from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.ignores import Ignore
+from aigi_scorer.gating.sorting import Gated
 from aigi_scorer.reports.document import Document, in_order, redacted, report_of
 from aigi_scorer.scoring.causes import by_cause
 from aigi_scorer.scoring.entries import Entry

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 if TYPE_CHECKING:
-    from aigi_scorer.gating.gate import Gated
+    from aigi_scorer.gating.sorting import Gated
     from aigi_scorer.reports.excerpts import Excerpts
 
 FORMATS = ("text", "json", "markdown", "html", "sarif", "github", "gitlab", "junit", "badge")

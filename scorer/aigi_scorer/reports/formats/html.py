@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from aigi_scorer._printing import counted, some_of
-from aigi_scorer.gating.gate import Gated
+from aigi_scorer.gating.sorting import Gated
 from aigi_scorer.reports.accepting import way_out
 from aigi_scorer.reports.check_document import unanalysed, weak_files
 from aigi_scorer.reports.document import Document, findings_of, redacted
