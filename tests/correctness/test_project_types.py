@@ -208,7 +208,7 @@ def test_a_crash_is_evidence_and_is_not_remembered(found, monkeypatch, tmp_path_
     fragile.write_text(f'#!/bin/sh\n[ -d project ] && exit 101\nexec "{real}" "$@"')
     fragile.chmod(0o755)
     with monkeypatch.context() as patched:
-        patched.setattr(ty, "find_ty_bin", lambda: str(fragile))
+        patched.setattr(engine, "program", lambda _: str(fragile))
         assert found(TEAPOT | {"brew.py": BREW}) == []
     assert unchecked(found.report) == ["ty stopped with exit code 101"]
     assert found({}) == [("brew.py", 2, "!", "unknown-attribute")]

@@ -42,7 +42,7 @@ def test_a_crash_leaves_that_program_incomplete_and_the_others_scored(monkeypatc
         f'#!/bin/sh\nif grep -q poison text-*.py; then {how}; else exec "{real}" "$@"; fi'
     )
     fragile.chmod(0o755)
-    monkeypatch.setattr(ty, "find_ty_bin", lambda: str(fragile))
+    monkeypatch.setattr("aigi_analyzers.engines.ty.program", lambda _: str(fragile))
     monkeypatch.setattr(
         "aigi_analyzers.engines.ty._patience",
         lambda texts: 0.2 if "sleep" in how and "poison" in "".join(texts) else 60,

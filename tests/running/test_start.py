@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import ruff
+import ty
 
+from aigi_analyzers.engines.process import program
 from aigi_scorer._version import SCORING_VERSION, __version__
 from aigi_scorer.cli import _reading
 from aigi_scorer.pipeline import gathering
@@ -43,12 +46,19 @@ def test_a_text_report_loads_nothing_that_only_json_needs(write):
     assert not loaded & unused
 
 
-def test_ty_is_started_before_scoring_is_loaded(write):
+@pytest.mark.parametrize("is_virtual", [True, False])
+def test_the_engines_are_those_that_their_packages_installed(monkeypatch, is_virtual):
+    if not is_virtual:
+        monkeypatch.setattr(sys, "executable", "/usr/bin/python3")
+    assert (program("ruff"), program("ty")) == (ruff.find_ruff_bin(), ty.find_ty_bin())
+
+
+def test_ty_is_begun_before_scoring_is_loaded(write):
     folder = write({"a.py": CLEAN})
     command = [sys.executable, "-c", LISTS_MODULES, "check", "--no-cache", "a.py"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     place = done.stderr.split().index
-    assert place("ty") < place("aigi_scorer.scoring.scorecard") < place("ruff")
+    assert place("aigi_analyzers.engines.ty") < place("aigi_scorer.scoring.scorecard")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere nothing is forked")

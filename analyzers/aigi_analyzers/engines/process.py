@@ -1,9 +1,11 @@
 """One run of an outside program over many texts, which goes on while we do other work."""
 
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -14,6 +16,15 @@ from aigi_analyzers.engines import Diagnostic, EngineError
 _T = TypeVar("_T")
 Outcome = list[Diagnostic] | EngineError
 Waiter = Callable[[], list[Outcome]]
+
+
+def program(name: str) -> str:
+    """The path of one that a package of its name installs."""
+    # Its package would look here first, after loading the interpreter's build settings.
+    beside = Path(sys.executable).parent / name
+    if sys.prefix != sys.base_prefix and beside.is_file():
+        return str(beside)
+    return str(getattr(import_module(name), f"find_{name}_bin")())
 
 
 class Engine(Struct, Generic[_T], frozen=True, kw_only=True):

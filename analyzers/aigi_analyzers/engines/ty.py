@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from aigi_analyzers.engines import Diagnostic, EngineError
-from aigi_analyzers.engines.process import Engine
+from aigi_analyzers.engines.process import Engine, program
 from aigi_analyzers.regexes import regex
 
 NEWEST, OLDEST = "3.15", "3.11"
@@ -103,10 +103,8 @@ def _prepare_tree(
 
 
 def _command() -> list[str]:
-    from ty import find_ty_bin
-
     options = ["--config-file", "ty.toml", "--output-format", "concise", "--color", "never"]
-    return [find_ty_bin(), "check", *options, "--exit-zero", "--no-respect-ignore-files"]
+    return [program("ty"), "check", *options, "--exit-zero", "--no-respect-ignore-files"]
 
 
 def _diagnostics(printed: str) -> Iterator[tuple[int, Diagnostic]]:
