@@ -69,6 +69,7 @@ def test_a_class_that_a_container_supplies_is_reached_by_the_name_of_its_method(
     files = {
         "bulk.py": BULK,
         "Fees.java": "class Fees implements Rates { int fee(int a) { return a > 1 ? a : 2; } }\n",
+        "Rates.java": "interface Rates { int fee(int a); }\n",
         "Taxes.java": "class Taxes { int tax(int a) { return a > 3 ? a : 4; } }\n",
         "RatesTest.java": "class RatesTest {\n  @Inject Rates rates;\n"
         "  @Test void one() { assertEquals(2, rates.fee(1)); }\n}\n",
@@ -95,6 +96,23 @@ BROWSER += "test('a', async ({ page }) => { expect(await page.title()).toBe('a')
 )
 def test_a_test_from_outside_may_run_anything_in_its_language(test):
     assert claims(PROGRAM | {"test_shop.py": test}) == {"fee": False, "show": True}
+
+
+def test_a_language_that_is_only_for_tests_may_run_the_others():
+    test = "import requests\n" + TEST.format("", "requests.get('http://localhost/show').json()")
+    assert claims({"page.js": PAGE, "test_page.py": test}) == {"show": False}
+
+
+def test_a_function_in_a_variable_is_reached_by_that_name():
+    files = {
+        "bulk.py": BULK,
+        "fee.go": "package a\nvar fee = web.Wrap(func(a int) int {\n"
+        "\tif a > 1 { return a }\n\treturn 2\n})\n",
+        "routes.go": "package a\nfunc routes() web.Mux { return web.Table{fee}.Mux() }\n",
+        "routes_test.go": 'package a\nimport "testing"\n'
+        'func TestFee(t *testing.T) { if routes().Get("/") != 2 { t.Fail() } }\n',
+    }
+    assert not claims(files)["<anonymous>"]
 
 
 def test_a_browser_may_run_anything_in_any_language():

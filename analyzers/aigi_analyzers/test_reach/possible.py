@@ -48,12 +48,19 @@ class PossibleReach:
             return set(self._family.values())
         helpers &= self._support
         hosts = (n for n in helpers if any(map(drivers.HOSTS.match, self._modules(n))))
-        return {self._family[n] for n in (*hosts, *filter(self._is_black_box, self._tests))}
+        driven = {self._family[n] for n in (*hosts, *filter(self._is_black_box, self._tests))}
+        # A language that is used only for tests is there to drive the others.
+        shipped = {family for n, family in self._family.items() if self._is_shipped(n)}
+        return driven if driven <= shipped else set(self._family.values())
+
+    def _is_shipped(self, source: int) -> bool:
+        path = self._imports.paths[source]
+        return source not in self._support and layouts.role_by_path(path) == "source"
 
     def _is_black_box(self, source: int) -> bool:
         """It has tests and imports none of the program, so it has some other way in."""
         member = self._members[source]
-        if member.is_block or member.is_packaged or not member.facts.units[1:]:
+        if member.is_block or not member.facts.units[1:]:
             return False
         return all(map(self._support.__contains__, reachable([source], self._imported)))
 
@@ -87,6 +94,10 @@ class PossibleReach:
 
     def _graph(self, sources: list[int], called: set[str]) -> dict[_Node, list[_Node]]:
         onward: dict[_Node, list[_Node]] = defaultdict(list)
+        for source in sources:
+            # A variable may hold a function that has no name of its own.
+            for name, _ in self._members[source].facts.symbols.variables:
+                onward[name].append((source, 0))
         for place in self._units(sources):
             unit = self._members[place[0]].facts.units[place[1]]
             onward[place] += (*unit.mentions, (place[0], 0))
