@@ -44,6 +44,15 @@ def test_only_the_file_that_changed_is_analysed_again(run, write, analysed):
     assert analysed == ["a.py"]
 
 
+def test_an_empty_file_is_not_analysed_again(run, write, analysed):
+    write({"a.py": SLOW, "shop/__init__.py": ""})
+    run("check", *JSON)
+    write({"a.py": BINDS})
+    analysed.clear()
+    run("check", *JSON)
+    assert analysed == ["a.py"]
+
+
 def test_json_has_its_figures_after_a_run_that_did_not_need_them(run, write, analysed):
     write({"a.py": INJECTS, "b.py": SLOW})
     brief = run("check", "--jobs", 1)

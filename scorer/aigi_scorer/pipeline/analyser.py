@@ -77,7 +77,7 @@ class Analyser(Struct, frozen=True):
     def _plan(self, files: Sequence[File], kept: Mapping[int, bytes]) -> _Plan:
         sizes = {number: _size(file) for number, file in enumerate(files) if number not in kept}
         batches = batches_of(sizes, self.jobs, {n for n in sizes if _needs_engines(files[n])})
-        is_busy = sum(map(len, kept.values())) > _BUSY_BYTES
+        is_busy = any(sizes.values()) and sum(map(len, kept.values())) > _BUSY_BYTES
         is_here = self.jobs == 1 or len(batches) + is_busy < 2
         workers = 0 if is_here else min(self.jobs, len(batches))
         return _Plan(batches, workers, is_vast=sum(sizes.values()) > _VAST)

@@ -39,7 +39,8 @@ def serialised_by_file(
 def serialise(entries: Sequence[Entry], file: File, *, compress: bool = True) -> bytes | None:
     """Without the text, which the reader has. None for a failure: it may not happen again."""
     texts = [entry.snippet.text for entry in entries]
-    if not any(texts) or texts != [snippet.text for snippet in file] or any(map(_failed, entries)):
+    took_work = any(texts) or any(entry.facts for entry in entries)
+    if not took_work or texts != [snippet.text for snippet in file] or any(map(_failed, entries)):
         return None
     try:
         data = msgpack.encode([_with_text(entry, "") for entry in entries])
