@@ -71,15 +71,16 @@ class Store(Struct, frozen=True):
         """Keep what was used last, and leave room for what is written until the next time."""
         (self.folder / "written").write_bytes(b"")
         entries = []
-        for path in self.folder.iterdir():
-            with suppress(OSError):
-                entries += [(path.lstat(), path)] if _OURS.fullmatch(path.name) else []
+        with os.scandir(self.folder) as listing:
+            for each in (each for each in listing if _OURS.fullmatch(each.name)):
+                with suppress(OSError):
+                    entries.append((each.stat(follow_symlinks=False), each.name))
         room = self.most_bytes * 7 // 8
-        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+        for status, name in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
             room -= _on_disk(status.st_size)
             if room < 0:
                 with suppress(OSError):
-                    path.unlink()
+                    (self.folder / name).unlink()
 
 
 def _seal(key: str, content: bytes) -> bytes:

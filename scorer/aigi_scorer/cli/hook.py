@@ -27,7 +27,7 @@ from aigi_scorer.cli._options import (
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
 from aigi_scorer.gating.past import before_push, last_commits
-from aigi_scorer.inputs.git import Repository
+from aigi_scorer.inputs.git import Repository, asking_once
 from aigi_scorer.inputs.project import Project, project_around
 from aigi_scorer.inputs.tree import INSTALLED
 from aigi_scorer.reports.check_document import check_document, exit_code
@@ -45,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_no_cache(parser)
 
 
+@asking_once()
 def run(arguments: argparse.Namespace) -> int:
     project_around(arguments.paths or [Path()])
     # The repository's settings, whichever files happen to be in this batch.
@@ -71,7 +72,10 @@ def run(arguments: argparse.Namespace) -> int:
                 named |= {project.name_of(path) for path in paths if not os.path.lexists(path)}
             stack.enter_context(repository.checked_out(commit))
             project = project_around([Path()])
-        pasts = before_push(start, end or "HEAD", project) if start else last_commits(project)
+        if start:
+            pasts = before_push(start, end or "HEAD", project)
+        else:
+            pasts = last_commits(project, is_staged=not in_full)
         gate = Gate(
             fail_on=arguments.fail_on,
             limits_complexity=True,

@@ -25,7 +25,10 @@ from aigi_scorer.scoring.entries import Entry
 
 
 class Past:
-    def __init__(self, repository: Repository, commit: str, project: Project) -> None:
+    def __init__(
+        self, repository: Repository, commit: str, project: Project, *, is_staged: bool = False
+    ) -> None:
+        """`is_staged` says that the working tree is known to be the same as the index."""
         self._repository, self.commit = repository, commit
         home = project.root.relative_to(repository.top).as_posix()
 
@@ -33,7 +36,8 @@ class Past:
             return name if home == "." else posixpath.relpath(f"/{name}", f"/{home}")
 
         self._blobs = {from_root(name): blob for name, blob in repository.files_at(commit).items()}
-        self.changed = set(map(from_root, repository.changed_since(commit)))
+        changed_since = repository.staged_since if is_staged else repository.changed_since
+        self.changed = set(map(from_root, changed_since(commit)))
         """The tracked files that differ now."""
         added = repository.submodules() if from_root(".gitmodules") in self.changed else ()
         submodules = [name for name, blob in self._blobs.items() if blob is None]
@@ -146,14 +150,14 @@ def past_since(ref: str, project: Project, head: str = "HEAD") -> Past:
     return Past(repository, repository.merge_base(ref, head), project)
 
 
-def last_commits(project: Project) -> list[Past]:
+def last_commits(project: Project, *, is_staged: bool = False) -> list[Past]:
     """HEAD and, in a merge, the commit that is being merged."""
     repository = Repository.around(project.root)
     # Before a merge that has no conflict, git names the other side only in the environment.
     merged = (name[8:] for name in sorted(os.environ) if name.startswith("GITHEAD_"))
     refs = ("HEAD", "MERGE_HEAD", *merged)
     commits = dict.fromkeys(map(repository.commit, refs)) if repository else ()
-    return [Past(repository, commit, project) for commit in commits if repository and commit]
+    return [Past(repository, e, project, is_staged=is_staged) for e in commits if repository and e]
 
 
 def before_push(start: str, end: str, project: Project) -> list[Past]:

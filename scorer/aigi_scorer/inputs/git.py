@@ -21,6 +21,17 @@ _OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_
 # A file monitor is a program that the repository's own settings name.
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false")
 _UNLISTED = regex(rb"could not open directory '(.*)/'")
+_answers: list[dict[object, "CompletedProcess[bytes]"]] = []
+
+
+@contextmanager
+def asking_once() -> Iterator[None]:
+    """Within the block, git's first answer to a question stands. That affects the whole process."""
+    _answers.append({})
+    try:
+        yield
+    finally:
+        _answers.pop()
 
 
 class Listing(Struct, frozen=True):
@@ -167,6 +178,10 @@ class Repository(Struct, frozen=True):
         """Tracked files that differ now, staged or not. A rename gives both of its names."""
         return set(self._differing(commit, *later))
 
+    def staged_since(self, commit: str) -> set[str]:
+        """The same, if nothing is unstaged. It need not look at every file."""
+        return set(self._differing("--cached", commit))
+
     def files_at(self, commit: str) -> dict[str, str | None]:
         """Each file's blob; None for a submodule."""
         rows = self._records("ls-tree", "-r", "-z", commit)
@@ -214,6 +229,12 @@ class Repository(Struct, frozen=True):
         return done.stdout
 
     def _run(self, *words: str, given: bytes = b"") -> "CompletedProcess[bytes]":
+        answers = _answers[-1] if _answers else {}
+        if (question := (self.top, words, given)) not in answers:
+            answers[question] = self._ask(words, given)
+        return answers[question]
+
+    def _ask(self, words: tuple[str, ...], given: bytes) -> "CompletedProcess[bytes]":
         import subprocess
 
         # With a ceiling, git cannot take a repository further up for a broken one here.
