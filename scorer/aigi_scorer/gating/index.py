@@ -84,7 +84,7 @@ def index_of(
     unsettled, settled = moved & rows.keys(), {e: kept[e] for e in (due & kept.keys()) - moved}
     while due or unsettled:
         entries = read(due, is_anyway)
-        rows |= {e: replace(row_of(e, entries.get(e, ())), blob=blobs[e]) for e in due}
+        rows |= {e: _as_of(blobs[e], row_of(e, entries.get(e, ()))) for e in due}
         rows |= linked({name: rows[name] for name in due | unsettled}, settled, rows, checkout)
         # Whatever is imported may be the project's own, and may import more.
         left_out = {name for name, row in rows.items() if row.is_left_out}
@@ -93,6 +93,11 @@ def index_of(
     if rows != kept:
         store.put(key, _encoded(rows))
     return rows
+
+
+def _as_of(blob: str, row: Row) -> Row:
+    """Two fields are asked only of a changed file, which has no blob."""
+    return replace(row, blob=blob, supplies=(), ambient=()) if blob else row
 
 
 def governs(name: str) -> bool:
