@@ -115,6 +115,11 @@ def test_a_function_in_a_variable_is_reached_by_that_name():
     assert not claims(files)["<anonymous>"]
 
 
+def test_a_placeholder_runs_nothing():
+    test = "import { it, expect } from 'vitest';\nit('a', () => { expect(true).toBe(true); });\n"
+    assert claims(PROGRAM | {"example.test.js": test}) == {"fee": True, "show": True}
+
+
 def test_a_browser_may_run_anything_in_any_language():
     assert claims(PROGRAM | {"e2e/shop.spec.js": BROWSER}) == {"fee": False, "show": False}
 

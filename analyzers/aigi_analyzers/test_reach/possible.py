@@ -60,7 +60,9 @@ class PossibleReach:
     def _is_black_box(self, source: int) -> bool:
         """It has tests and imports none of the program, so it has some other way in."""
         member = self._members[source]
-        if member.is_block or not member.facts.units[1:]:
+        asserts = any(each.assertions or each.disarmed for each in member.facts.tests)
+        is_placeholder = asserts and not member.facts.checks
+        if member.is_block or is_placeholder or not member.facts.units[1:]:
             return False
         return all(map(self._support.__contains__, reachable([source], self._imported)))
 
