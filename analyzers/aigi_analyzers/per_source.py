@@ -1,6 +1,7 @@
 """Parse each source, run the engines and rules on it, and sum it up."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -8,8 +9,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from aigi_analyzers.dormancy import dormant_lines
-from aigi_analyzers.engines import Diagnostic, EngineError, ruff
-from aigi_analyzers.engines.bandit_prefilter import is_worth_checking
+from aigi_analyzers.engines import Diagnostic, EngineError, bandit, ruff
 from aigi_analyzers.findings import findings_in, if_es_module
 from aigi_analyzers.ir.model import Import
 from aigi_analyzers.knowledge import knowledge_of
@@ -108,7 +108,7 @@ class _Round:
         self._trees: dict[Source, Parsed] = {}
         self._codes: dict[Source, Code] = {}
         self._outlines: dict[Source, Outline] = {}
-        self._diagnostics: dict[Source, list[Diagnostic]] = {}
+        self._diagnostics: dict[Source, list[Diagnostic]] = defaultdict(list)
 
     def run(self, groups: list[Group]) -> dict[Source, FileFacts]:
         asked = [s for group in groups for s in group if "ruff" in knowledge_of(s.language).engines]
@@ -118,7 +118,7 @@ class _Round:
                 if isinstance(outcome, EngineError):
                     self._failed.setdefault(source, failure(str(outcome)))
                 else:
-                    self._diagnostics[source] = outcome
+                    self._diagnostics[source][:0] = outcome
         documents = list(chain.from_iterable(map(self._documents, groups, imports)))
         with type_check(documents, self._codes) as type_findings:
             known: dict[Source, FileFacts] = {}
@@ -144,19 +144,19 @@ class _Round:
         imported = _imports_of(trees) if len(group) > 1 else {}
         for source, tree in trees.items():
             with self._noting_failure(source, "the analysis"):
-                self._trees[source] = self._resolved(source, tree, imported)
+                self._resolve(source, tree, imported)
+                # Python's own tree is larger than ours, and the next parse can use its memory.
+                self._trees[source] = replace(tree, native=None)
         return imported
 
-    def _resolved(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> Parsed:
-        """Python's own tree is larger than ours, and is kept only where bandit will read it."""
+    def _resolve(self, source: Source, tree: Parsed, imported: Mapping[str, str]) -> None:
         if tree.module is None:
-            return tree
+            return
         code = Code(source, tree.module, knowledge_of(source.language), imported)
         self._codes[source] = code
-        if not isinstance(tree.native, ast.Module):
-            return tree
-        self._outlines[source] = outline_of(tree.native, code)
-        return tree if is_worth_checking(code) else replace(tree, native=None)
+        if isinstance(tree.native, ast.Module):
+            self._outlines[source] = outline_of(tree.native, code)
+            self._diagnostics[source] += bandit.check(tree.native, code, codes_of("bandit"))
 
     def _documents(self, group: Group, imported: Mapping[str, str]) -> Iterator[Document]:
         """The texts that ty is to check."""
@@ -166,10 +166,10 @@ class _Round:
 
     def _sum_up(self, source: Source, known: dict[Source, FileFacts]) -> Steps[None]:
         tree, facts = self._trees.pop(source), FileFacts()
-        diagnostics = self._diagnostics.get(source, [])
+        diagnostics = self._diagnostics[source]
         if code := self._codes.get(source):
             with self._noting_failure(source, "the analysis"):
-                facts = yield from _facts_of(code, tree, diagnostics)
+                facts = yield from _facts_of(code, diagnostics)
         known[source] = with_verdict(facts, source, syntax_fault(source, tree, diagnostics))
 
     @contextmanager
@@ -189,14 +189,11 @@ def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
     return dict(sorted(pair for each in aliases for pair in each.items()))
 
 
-def _facts_of(code: Code, tree: Parsed, diagnostics: list[Diagnostic]) -> Steps[FileFacts]:
-    # These load while ty runs.
-    from aigi_analyzers.engines import bandit
+def _facts_of(code: Code, diagnostics: list[Diagnostic]) -> Steps[FileFacts]:
+    # It loads while ty runs.
     from aigi_analyzers.summary import summarise
 
     others = [each for each in diagnostics if rule_for(each.code) is not SYNTAX_ERROR]
-    if isinstance(tree.native, ast.Module):
-        others += bandit.check(tree.native, code, codes_of("bandit"))
     facts = yield from summarise(code)
     findings = yield from findings_in(code, others)
     return replace(

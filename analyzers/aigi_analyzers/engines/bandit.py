@@ -40,7 +40,10 @@ _SHOWN = {
 
 def check(tree: ast.AST, code: Code, codes: frozenset[str]) -> Iterator[Diagnostic]:
     module, text, imported = code.module, code.source.text, code.imported
-    lines, bandit = code.fact(candidate_lines), loaded(codes)
+    lines = candidate_lines(module, imported)
+    if not lines and not reverses_text(text):
+        return
+    bandit = loaded(codes)
     nodes = _linked_nodes(tree, sorted([*lines, *(each.line for each in module.every(Import))]))
     for kind, details in _contexts(nodes, text, imported, bandit):
         context = bandit.context({"filename": _FILE_NAME, **details})

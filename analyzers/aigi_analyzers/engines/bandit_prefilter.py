@@ -7,7 +7,6 @@ from functools import lru_cache
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code
 
 # Each check of a call needs one of these words in the callee's dotted name, imports resolved.
 _CALLEES = regex(
@@ -38,12 +37,7 @@ def reverses_text(text: str) -> bool:
     return not text.isascii() and _REVERSERS.search(text) is not None
 
 
-def is_worth_checking(code: Code) -> bool:
-    return bool(code.fact(candidate_lines)) or reverses_text(code.source.text)
-
-
-def candidate_lines(code: Code) -> list[int]:
-    module, imported = code.module, code.imported
+def candidate_lines(module: Module, imported: Mapping[str, str]) -> list[int]:
     literals = filter(_is_telling, module.every(m.Literal))
     handlers = filter(_may_swallow_all, module.every(m.Handler))
     return sorted({each.line for each in (*_checked_names(module, imported), *literals, *handlers)})
