@@ -224,3 +224,11 @@ def test_a_class_that_is_used_cannot_hide_as_generated(run, write):
     api = JAVA_API.replace("shop.web;\nimport shop.data.Users", "shop.data")
     write({"src/Api.java": api, "src/Users.java": f"// @generated DO NOT EDIT\n{JAVA_STORE}"})
     assert "sql-injection" in rules(run("check", "src", "--format", "json").json)
+
+
+def test_tests_may_import_a_file_that_does_not_parse(run, write):
+    test = "from a import g\n\ndef test_g():\n    assert g() == 1\n"
+    write(
+        {"bad.py": "def f(:\n", "a.py": "import bad\n\ndef g():\n    return 1\n", "test_a.py": test}
+    )
+    assert "syntax-error" in rules(run("check", "--format", "json").json)

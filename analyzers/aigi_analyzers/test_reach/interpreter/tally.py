@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from math import prod
+from operator import itemgetter
 
 from aigi_analyzers.linking import Place
 from aigi_analyzers.results import Check, UnitFacts
@@ -28,7 +29,8 @@ class _Chances:
         self.cases: dict[Place, dict[str, Hits]] = defaultdict(dict)
 
     def add(self, case: str, hits: Mapping[Place, Hits]) -> None:
-        for place, points in hits.items():
+        # A source that did not parse is loaded too, and has neither points nor a unit.
+        for place, points in filter(itemgetter(1), hits.items()):
             cases = self.cases[place]
             if (best := cases.setdefault(case, points)) != points:
                 cases[case] = best | {p: c for p, c in points.items() if c > best.get(p, 0)}
