@@ -190,6 +190,8 @@ def find(db, name):
 """
 CALLED = "on: push\njobs:\n  a:\n    {}@main\n"
 ONWARD = "to = request.args['to']\nif not {}:\n    return ''\nreturn redirect(to)"
+ONTO = "export const a = (req, res) => res.redirect(`/${{req.{}.locale}}`);\n".format
+SAME = f"import os\ndef is_first(form):\n    return {{}} == '{TYPED}'\n".format
 NAMED_TWINS += [
     *(
         ("shop/a.py", "hardcoded-secret", doubtful, plain)
@@ -234,6 +236,21 @@ NAMED_TWINS += [
         "shop/a.py",
         "open-redirect",
         *(route(ONWARD.format(e)) for e in ("Uri.get_by(uri=to)", "to")),
+    ),
+    (
+        "shop/a.js",
+        "open-redirect",
+        *map(LEAVE.format, ("location.search + '&page=2'", "location.search.slice(1)")),
+    ),
+    ("shop/a.js", "open-redirect", ONTO("params"), ONTO("query")),
+    *(
+        ("shop/a.py", "hardcoded-secret", doubtful, plain)
+        for doubtful, plain in [
+            ("ADMIN_PASSWORD = 's3store.admin-password'\n", "ADMIN_PASSWORD = 's3store-4291'\n"),
+            ("ADMIN_TOKEN = 'X-B2b-Admin-Token'\n", "ADMIN_TOKEN = 'my-b2b-admin-token'\n"),
+            (SAME("os.environ['ADMIN_PASSWORD']"), SAME("form['password']")),
+            (SAME("settings.ADMIN_PASSWORD"), SAME("form.password")),
+        ]
     ),
     ("shop/a.py", "sql-injection", QUOTED.replace("Q", "'"), QUOTED.replace("Q", '"')),
     (

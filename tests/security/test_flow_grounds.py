@@ -62,6 +62,11 @@ HELLO = "return '<p>' + request.{}['a']".format
 FETCH = "to = request.args['a']\n{}\nrequests.get(to, timeout=3)".format
 PING = "host = request.args['a']\n{}\nos.system('ping ' + host)".format
 FIND = "res.json(await Note.findOne({{ {}: req.body.a }}));".format
+KEEP = (
+    "from pathlib import Path\nname = request.args['a']\nopen(f'/srv/{{new()}}{{{}}}', 'w')".format
+)
+RELAY = "reply = requests.get(request.args['{}'], timeout=3)\nreturn {{'a': reply.{}}}".format
+ECHO = "from django.http import HttpResponse\nreturn HttpResponse(request.args['a'], {!r})".format
 SIGNED_IN = "login_required"
 TWINS = {
     "path-traversal": [
@@ -81,9 +86,12 @@ TWINS = {
         (express(UNLINK, "authorize('admin'), "), express(UNLINK, "authorize(), ")),
         (express(UNLINK, "", "app.use(isAdmin);"), express(UNLINK, "", "app.use('/b', isAdmin);")),
         (routed("requireAdmin"), routed("requireAuth")),
+        (flask(KEEP("os.path.splitext(name)[1]")), flask(KEEP("name"))),
+        (flask(KEEP("Path(name).suffix")), flask(KEEP("name.strip()"))),
     ],
     "html-injection": [
         (flask(HELLO("form"), SIGNED_IN), flask(HELLO("form"))),
+        (flask(ECHO("text/plain")), flask(ECHO("text/html"))),
         (flask(HELLO("cookies")), flask(HELLO("args"), SIGNED_IN)),
         (flask("return '<p>' + request.files['a'].filename"), flask(HELLO("args"))),
         (
@@ -98,6 +106,9 @@ TWINS = {
     ],
     "request-forgery": [
         (flask(FETCH("policy.enforce(to)")), flask(FETCH("log.info(to)"))),
+        (flask(RELAY("webhook_url", "text")), flask(RELAY("url", "text"))),
+        (flask(RELAY("url", "ok"), SIGNED_IN), flask(RELAY("url", "text"), SIGNED_IN)),
+        (flask(FETCH(""), SIGNED_IN), flask(RELAY("url", "ok"))),
         (
             flask(FETCH("if not to.startswith(SITES):\n    abort(400)")),
             flask(FETCH("if not to.startswith(('http://', 'https://')):\n    abort(400)")),

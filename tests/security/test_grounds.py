@@ -18,6 +18,12 @@ AGENT = 'import https from "node:https";\nexport const agent = (lax) => {}{};\n'
 LAX = "new https.Agent({ rejectUnauthorized: false })"
 DIGEST = "import hashlib\ndef {}(user, password):\n    {}\n".format
 SHA = "hashlib.sha256(password.encode()).hexdigest()"
+HELD = """import hashlib
+class {}:
+    def __init__(self, password):
+        password = hashlib.md5(password).hexdigest()
+        self.password = password
+""".format
 SUM = """package a
 import "crypto/sha256"
 func Enrol(user *User, password string) {{
@@ -73,6 +79,7 @@ BY_TEXT = {
             )
         ),
         ("a.py", *(DIGEST("enrol", f"user.password = {SHA}{each}") for each in ("[:8]", ""))),
+        ("a.py", HELD("Relay"), HELD("User")),
         ("a.go", SUM("Mark"), SUM("PasswordHash")),
     ],
     "unverified-token": [
@@ -123,8 +130,10 @@ def test_the_code_gives_the_ground(rule, path, doubtful, plain):
         (SETTING, "shop/settings.py", "shop/settings/production.py"),
         (f"JWT_SECRET = '{KEY}'\n", "shop/config_dev.py", "shop/config.py"),
         ("DB_PASSWORD=harbour2291\n", "config.ini", ".env"),
+        (f"cookie_secret: {KEY}\n", "contrib/values.yaml", "chart/values.yaml"),
+        (f"cookie_secret: {KEY}\n", "local-cluster/values.yaml", "cluster/values.yaml"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_the_place_of_a_secret_gives_the_ground(text, aside, deployed):
     found = [is_evident("hardcoded-secret", each, text) for each in (aside, deployed)]

@@ -7,7 +7,7 @@ from security.test_applications import BULK, is_charged, route
 
 SINKS = {
     "path-traversal": "os.remove('/srv/' + {})",
-    "request-forgery": "requests.get({}, timeout=3)",
+    "request-forgery": "show(requests.get({}, timeout=3).text)",
     "open-redirect": "redirect({})",
 }
 LOOKED_INTO = [

@@ -8,8 +8,9 @@ from aigi_analyzers.configuration.document import finding_at
 from aigi_analyzers.knowledge.layouts import (
     BUNDLED_SERVICE,
     DEPLOYED_SETTINGS,
+    DEPLOYING,
     ENVIRONMENT_FILE,
-    PRODUCTION,
+    PIPELINE,
     TRIAL,
 )
 from aigi_analyzers.regexes import regex
@@ -28,11 +29,11 @@ from aigi_analyzers.source import Source
 
 # A file that is there to be copied and filled in, whose passwords are seldom real.
 _TEMPLATE = regex(r"[._-](?:example|sample|template|tmpl|dist|defaults)(?:\.\w+)?$")
-# These start their own services, and throw them away.
-_STARTS_SERVICES = regex(r"compose[\w.-]*\.ya?ml$|\.github/workflows/|\.gitlab-ci\.yml$")
+_COMPOSE = regex(r"compose[\w.-]*\.ya?ml$")
 _LOCAL_HOST = regex(r"@(?:[\w-]+|127\.0\.0\.1)(?:[:/\s\"']|$)")
 _EXAMPLE_KEY = regex(r"""[\s-]*["']?(?:x-)?examples?["']?\s*:""")
 _COMMENT = regex(r"\s*(?:#|;|//|<!--)")
+_ACCOUNT = '"service_account"'
 _MOST_LINES_UP = 60
 
 
@@ -40,21 +41,9 @@ def secrets_in(source: Source) -> Iterator[Finding]:
     lines: list[str] = []
     for found, secret in located(secrets_in_data(source.text), source.text):
         lines, at = lines or source.text.split("\n"), secret.lines[0] - 1
-        if strength := _in_its_place(found, source.name or "", lines, at):
-            is_evident = strength == "strong" and _is_live(found, source, lines[at])
-            yield replace(finding_of(secret, found.message, strength), is_evident=is_evident)
-
-
-def _is_live(found: Credential, source: Source, line: str) -> bool:
-    """What Compose or a pipeline sets is as a rule for a service that it starts itself."""
-    name = source.name or ""
-    if found.kind == "private key":
-        return '"service_account"' in source.text or ENVIRONMENT_FILE.search(name) is not None
-    if found.kind == "vendor token" or ("://" in line and _is_remote(line[:2_000])):
-        return True
-    if ENVIRONMENT_FILE.search(name) or PRODUCTION.search(name):
-        return True
-    return is_drawn(found.value) and not _STARTS_SERVICES.search(name)
+        strength, is_live = _weighed(found, source, lines, at)
+        if strength:
+            yield replace(finding_of(secret, found.message, strength), is_evident=is_live)
 
 
 def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
@@ -62,37 +51,37 @@ def finding_of(secret: Secret, message: str, strength: Strength) -> Finding:
     return replace(finding, secrets=(secret,))
 
 
-def _in_its_place(found: Credential, name: str, lines: list[str], at: int) -> Strength | None:
-    line = lines[at][:2_000]
+def _weighed(
+    found: Credential, source: Source, lines: list[str], at: int
+) -> tuple[Strength | None, bool]:
+    """Its strength in this place, and whether the place shows that it is in force."""
+    name, line = source.name or "", lines[at][:2_000]
+    is_environment = ENVIRONMENT_FILE.search(name) is not None
     if found.kind != "other":
-        is_specimen = is_catalogue(name) or _is_an_example(lines, at)
-        return "issued" if is_specimen else found.strength
+        if is_catalogue(name) or _is_an_example(lines, at):
+            return "issued", False
+        is_used = found.kind == "vendor token" or is_environment or _ACCOUNT in source.text
+        return found.strength, is_used and found.strength == "strong"
     is_made_up = found.strength in ("weak", "stock") or is_memorable(_default_in(found.value))
     if is_made_up and is_catalogue(name):
-        return None
+        return None, False
     if _is_an_example(lines, at):
-        return "stock"
+        return "stock", False
     if _TEMPLATE.search(name):
-        return "stock" if is_made_up or _COMMENT.match(line) else "weak"
-    if is_made_up and not _is_remote(line) and _STARTS_SERVICES.search(name):
-        return "weak" if PRODUCTION.search(name) else "stock"
-    is_doubted = found.strength == "strong" and not _is_in_force(found, name, line)
-    return "issued" if is_doubted else found.strength
-
-
-def _is_in_force(found: Credential, name: str, line: str) -> bool:
-    """It is a live setting of the program itself, as that is deployed."""
-    if _COMMENT.match(line) or is_catalogue(name) or not DEPLOYED_SETTINGS.search(name):
-        return False
-    if _is_remote(line):
-        return True
-    if _STARTS_SERVICES.search(name) and not (PRODUCTION.search(name) or is_drawn(found.value)):
-        return False
-    return not (BUNDLED_SERVICE.search(name) or TRIAL.search(name))
-
-
-def _is_remote(line: str) -> bool:
-    return "@" in line and not _LOCAL_HOST.search(line)
+        return "stock" if is_made_up or _COMMENT.match(line) else "weak", False
+    is_remote, is_deployed = "@" in line and not _LOCAL_HOST.search(line), DEPLOYING.search(name)
+    # These start their own services, and throw them away.
+    is_passing = not is_remote and bool(_COMPOSE.search(name) or PIPELINE.search(name))
+    if is_made_up and is_passing:
+        return "weak" if is_deployed else "stock", False
+    if found.strength != "strong":
+        return found.strength, False
+    is_read = DEPLOYED_SETTINGS.search(name) and not (_COMMENT.match(line) or is_catalogue(name))
+    is_own = is_remote or not (BUNDLED_SERVICE.search(name) or TRIAL.search(name))
+    if not (is_read and is_own) or (is_passing and not (is_deployed or is_drawn(found.value))):
+        return "issued", False
+    is_live = is_environment or is_deployed or (is_remote and "://" in line)
+    return "strong", bool(is_live) or (is_drawn(found.value) and not is_passing)
 
 
 def _default_in(value: str) -> str:

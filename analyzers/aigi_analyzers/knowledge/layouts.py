@@ -100,8 +100,11 @@ MAINTENANCE = regex(
     r"[^/]*\.(?:py|[cm]?[jt]s)$"
 )
 """A script at the top of a project that is named for one job, and was run by hand."""
-TRIAL = regex(r"(?i)(?:^|/)(?:demo(?![cgn])\w*/|(?:quick_?test|run_?test|test_?runner)[^/]*$)")
-"""A demonstration or a test runner, which has settings of its own."""
+TRIAL = regex(
+    r"(?i)(?:^|/)(?:(?:demo(?![cgn])\w*|[\w-]+[_-]demo|demo-[\w-]+|contrib|local-[\w-]+)/"
+    r"|(?:quick_?test|run_?test|test_?runner)[^/]*$)"
+)
+"""A demonstration, a local set-up or a test runner, which has settings of its own."""
 DEVELOPMENT_SERVER = regex(
     r"(?:^|[/._-])(?:dev-?server|webpack|vite(?:-plugin|\.config)|gulpfile|dev-?tools)[/._-]"
 )
@@ -116,10 +119,12 @@ DEPLOYED_SETTINGS = regex(
     r"|\.github/workflows/[^/]*)$"
 )
 """Files that a framework, a host or a tool reads its settings from, by their names."""
-PIPELINE = regex(r"(?:^|/)(?:\.github/(?:workflows|actions)/|\.circleci/|\.gitlab-ci\.yml$)")
+PIPELINE = regex(
+    r"(?:^|/)(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/|\.circleci/|\.woodpecker"
+    r"|Jenkinsfile$|(?:\.gitlab-ci|\.drone|\.travis|(?:azure|bitbucket)-pipelines)\.ya?ml$)"
+)
 DEPLOYING = regex(r"(?i)deploy|(?<![a-z])(?:prod(?:uction)?|staging)(?![a-z])")
-"""A script or a pipeline that sets up the real thing."""
-PRODUCTION = regex(r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])")
+"""Settings, a script or a pipeline for the real thing."""
 LOCAL_SETTINGS = regex(r"(?:^|[./])(?:local_?(?:settings|config)|(?:settings|config)_local)\b")
 """Each installation's own file, which is laid over the settings that load it."""
 BASE_SETTINGS = regex(r"(?:^|/)settings/(?:base|common|defaults?)\.py$")

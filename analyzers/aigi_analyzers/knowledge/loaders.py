@@ -46,7 +46,3 @@ USUAL_FOLDERS = frozenset(
 )
 PAGES = regex(r"\.(?:html?|gohtml|tmpl|ejs|hbs|njk|jinja2?|j2|twig|erb|cshtml|php)$")
 """Pages and templates, which may load scripts and declare globals for them."""
-PIPELINES = regex(
-    r"^(?:\.(?:github|gitea|forgejo)/workflows/|\.circleci/|\.woodpecker|Jenkinsfile$"
-    r"|(?:\.gitlab-ci|\.drone|\.travis|azure-pipelines|bitbucket-pipelines)\.ya?ml$)"
-)

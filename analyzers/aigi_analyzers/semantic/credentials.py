@@ -182,6 +182,8 @@ _KNOWN_SETTING = regex(
 _WORD = regex(r"[A-Z]?[a-z]{3,}|(?<![A-Za-z\d])[A-Z]{4,}(?![a-z\d])")
 _HEXADECIMAL = regex(r"(?i)[\da-f-]{16,}")
 _SHORTEST_PHRASE = 20
+_JOINED_WORDS = regex(r"-{0,2}(?:[A-Za-z]++\d{0,2}[a-z]*+[._:-])++[A-Za-z]+")
+_OF_A_SETTING = regex(r"(?i)^(?:prop(?:erty)?|env|key|pref|opt(?:ion)?|attr|header|param)_")
 _OF_A_FIELD = ("col", "column", "field", "param", "header")
 
 
@@ -254,6 +256,8 @@ def strength_of(name: str, text: str, around: str = "") -> Strength | None:
         return "strong"
     if _PLACEHOLDER.search(text) or _REFERENCE.fullmatch(text):
         return None
+    if _names_a_setting(name, text):
+        return None
     if _letters(text) in _letters(name) or _letters(text) == "password":
         return None
     is_mixed = any(map(str.isdigit, text)) and any(map(str.isalpha, text))
@@ -269,6 +273,12 @@ def _is_random(text: str) -> bool:
     is_jumbled = len(_CHANGE_OF_CLASS.findall(text)) >= max(4, len(text) // 12)
     is_plain = not (_STRUCTURED.fullmatch(text) or _PLACEHOLDER.search(text.lstrip("<[$%")))
     return is_jumbled and is_plain and not re.search(r"[aA0]-[zZ9fF].*]", text)
+
+
+def _names_a_setting(name: str, text: str) -> bool:
+    """As `s3.store-password` and `X-Api-Key` do. Plain `my-jwt-secret` is a poor secret."""
+    is_marked = "." in text or text.lower().startswith(("x-", "--")) or _OF_A_SETTING.search(name)
+    return bool(is_marked and _JOINED_WORDS.fullmatch(text)) and is_credential_name(text)
 
 
 def _is_label(name: str, text: str) -> bool:

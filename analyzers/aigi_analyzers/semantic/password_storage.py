@@ -6,6 +6,7 @@ from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.waits import round_trips, sql_of
 
 _STORED = regex(r"(?i)pass(?:word|wd)|(?:pwd?|pass)_?hash|hashed_?(?:pwd?|pass)")
+_RECORD = regex(r"(?i)user|account|member|admin|customer|login|auth|model|entity|^base$|document")
 _CUTS = frozenset({"slice", "substr", "substring", "Substring"})
 _MOST_PLACES = 60
 
@@ -35,6 +36,8 @@ def _senders(code: Code) -> set[m.Function]:
 
 def _says_password(value: m.Node, code: Code) -> bool:
     match value.parent:
+        case m.Assign([target, *_]) if _stays_in_memory(target, code):
+            return False
         case m.Assign([target, *_]) | m.Entry(target):
             names = [last_name(target)]
         case m.Return():
@@ -43,9 +46,20 @@ def _says_password(value: m.Node, code: Code) -> bool:
             names = [last_name(each) for each in operands]
         case m.Call(callee) as call if value is not callee:
             names = [last_name(callee), sql_of(call, code), *map(last_name, call.arguments[:2])]
+        case m.Member():
+            return False
         case _:
             names = []
-    return any(map(_STORED.search, names))
+    return any(map(_STORED.search, (*names, value.name if isinstance(value, m.Name) else "")))
+
+
+def _stays_in_memory(target: m.Node, code: Code) -> bool:
+    """A variable, or a field of an object that is no account's record."""
+    if not (isinstance(target, m.Member) and code.names.is_receiver(target.owner)):
+        return isinstance(target, m.Name)
+    classes = (each for each in target.ancestors() if isinstance(each, m.Class))
+    names = (name for each in classes for name in (each.name, *map(last_name, each.bases)))
+    return not any(map(_RECORD.search, names))
 
 
 def _onward(value: m.Node, code: Code) -> list[m.Node]:

@@ -16,7 +16,6 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding, Step
 from aigi_analyzers.scales import CONFIDENCES, OWN_ENGINES, SEVERITIES
 from aigi_analyzers.source import Limits, Sanitiser
-from aigi_analyzers.taint.grounds import is_proven
 from aigi_analyzers.taint.guarding import unguarded_routes
 from aigi_analyzers.taint.labels import CALLERS, OUTSIDE
 from aigi_analyzers.taint.sanitisers import Sanitisers
@@ -28,7 +27,7 @@ from aigi_analyzers.taint.verdicts import (
     is_evident,
     is_from_within,
     names_collection,
-    verdict_on,
+    verdicts_on,
 )
 
 # A password's fast hash is that fault, whether or not the hash is broken too.
@@ -101,7 +100,7 @@ class _Judge:
         self._store_users = Memoised(self._find_store_users)
 
     def verdicts(self, source: int, use: SinkUse) -> list[tuple[Verdict, TaintLabel]]:
-        tracer, found = self._tracer, []
+        tracer, labels = self._tracer, []
         for label in tracer.origins(source, use.labels):
             if label.is_spliced:
                 before, after = (tracer.filled(source, e) for e in (label.before, label.after))
@@ -110,8 +109,8 @@ class _Judge:
                 if not (self._store_users() or names_collection(use.sink)):
                     continue
                 label = replace(label, is_possible=True)
-            if verdict := verdict_on(use, label):
-                found.append((verdict, label))
+            labels.append(label)
+        found = verdicts_on(use, labels)
         return found if found and self._is_sink(source, use) else []
 
     def _is_sink(self, source: int, use: SinkUse) -> bool:
@@ -139,12 +138,7 @@ def _finding(
     tracer: Tracer,
     members: Sequence[Member],
 ) -> Finding:
-    labels, is_attack = [label for _, label in verdicts], use.kind in RULE_OF
-
-    def lacks_grounds(label: TaintLabel) -> bool:
-        return is_attack and label.root == "remote" and not is_proven(use, label, labels)
-
-    verdict, label = max(verdicts, key=lambda e: _gravity(e[0], e[1], not lacks_grounds(e[1])))
+    verdict, label = max(verdicts, key=lambda each: _gravity(*each))
     index, number = place
     steps = [Step(line, text, tracer.source_of(key, index)) for key, line, text in label.trace]
     end = f"reaches `{use.sink}`" if use.sink and " " not in use.sink else "is used here"
@@ -153,6 +147,7 @@ def _finding(
     is_imposed = verdict.rule == "weak-password-hash" and names_a_protocol(
         unit.qualified_name, label.secret, *unit.mentions
     )
+    is_attack = use.kind in RULE_OF
     is_local = is_attack and DEVELOPMENT_SERVER.search(members[index].source.name or "")
     is_internal = is_local or _is_internal(use, label, unit.name, members[index])
     if verdict.confidence == "high" and is_internal:
@@ -170,7 +165,7 @@ def _finding(
         shape=use.shape,
         engine="data flow",
         is_evident=is_evident(use, label, verdict),
-        is_unproven=lacks_grounds(label),
+        is_unproven=is_attack and label.root == "remote" and verdict.confidence == "medium",
         is_from_within=bool(is_local) or all(is_from_within(use, each) for _, each in verdicts),
         trace=() if is_payload else tuple(step for step, _ in groupby(steps)),
     )
@@ -200,15 +195,9 @@ def _is_client(member: Member) -> bool:
     return any(use.kind == "request" for unit in member.facts.units for use in unit.taint.uses)
 
 
-def _gravity(verdict: Verdict, label: TaintLabel, has_grounds: bool) -> tuple[int, ...]:
+def _gravity(verdict: Verdict, label: TaintLabel) -> tuple[int, ...]:
     rank = SEVERITIES.index(verdict.severity), CONFIDENCES.index(verdict.confidence)
-    return (
-        verdict.confidence != "low",
-        *rank,
-        has_grounds,
-        label.root != "unknown",
-        bool(label.name),
-    )
+    return verdict.confidence != "low", *rank, label.root != "unknown", bool(label.name)
 
 
 def _reconciled(

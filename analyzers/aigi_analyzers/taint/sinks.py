@@ -11,6 +11,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching
 from aigi_analyzers.semantic.password_storage import is_kept_as_password
+from aigi_analyzers.semantic.replies import is_unread, reads_only_status
 from aigi_analyzers.taint.confinement import past_middleware
 from aigi_analyzers.taint.labels import (
     ATTACKS,
@@ -81,7 +82,7 @@ def _note(walk: Walk, call: m.Call, sink: Sink, labels: Labels, *, adds: bool) -
         "vague" if _is_vague(sink, call, walk.code) else "sure",
         keys=sink.keywords,
         callee=callee_of(call, walk.code) if may_be_own and labels else None,
-        act=_act_of(call, walk.code) if labels else None,
+        act=_act_of(sink, call, walk.code) if labels else None,
     )
 
 
@@ -89,6 +90,8 @@ def _may_be_no_page(call: m.Call, code: Code) -> bool:
     """No link leads to it, or a helper was handed the response and may have set its type."""
     if is_beyond_links(call, code):
         return True
+    if last_name(call.callee) in code.knowledge.security.type_setters and call.arguments[1:]:
+        return "html" not in (code.names.text(call.arguments[1]) or "")
     response = _start_of(call)
     if not isinstance(response, m.Name) or response is call.callee or declared_type(call, code):
         return False
@@ -104,7 +107,11 @@ def _is_opted_into(call: m.Call, code: Code) -> bool:
     return any(isinstance(e, (m.Name, m.Member)) and _OPT_IN.search(last_name(e)) for e in tests)
 
 
-def _act_of(call: m.Call, code: Code) -> Act | None:
+def _act_of(sink: Sink, call: m.Call, code: Code) -> Act | None:
+    if sink.kind == "request":
+        if "webhook" in f"{code.source.name} {call.unit.name}".lower():
+            return "notifies"
+        return "probes" if is_unread(call, code) or reads_only_status(call, code) else None
     act = code.knowledge.security.act_of(code.called(call))
     modes = (code.names.text(e) for e in (*call.arguments, *(k.value for k in call.keywords)))
     writes = act == "reads" and any(_WRITING_MODE.fullmatch(each or "") for each in modes)

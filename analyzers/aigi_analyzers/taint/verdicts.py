@@ -1,7 +1,7 @@
 """How grave it is that a value of some origin reaches a sink, and how to say so."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.scales import GRAVE, SEVERITIES, Confidence, Severity
 from aigi_analyzers.semantic.credentials import is_private_by_kind
-from aigi_analyzers.taint.grounds import CURED_BY_A_CHECK, PAST_ESCAPING, is_sure, is_wrong_anyway
+from aigi_analyzers.taint.grounds import has_grounds, is_wrong_anyway
 from aigi_analyzers.taint.labels import (
     ADMINISTRATOR,
     AFTER_THE_HOST,
@@ -76,6 +76,10 @@ KINDS_OF: dict[str, frozenset[str]] = {
     **{rule: frozenset(k for k in RULE_OF if RULE_OF[k] == rule) for rule in RULE_OF.values()},
     "exposed-secret": frozenset({"log", "response"}),
 }
+_PAST_ESCAPING = frozenset({"code", "pickle"})
+"""No call makes a stranger's text safe for these, short of dropping it."""
+_CURED_BY_A_CHECK = frozenset({"path", "request", "nosql"})
+"""Here a check that may be too weak stops a finding from blocking. A query needs more than that."""
 _MOST_FORKS = 3
 _MOST_STEPS = 6
 _ADMITS = regex(r"(?i)reset|otp|verif|recover|session_?(?:token|key)|api_?key|password")
@@ -86,10 +90,13 @@ _COLLECTION = regex(r"^[A-Z]\w*\.\w+\(|(?:^|[._])db\b|(?i:collection|mongo)")
 _PASSWORD = regex(r"pass(?:word|wd|phrase)$|pwd$", re.IGNORECASE)
 
 
-def verdict_on(use: SinkUse, label: TaintLabel) -> Verdict | None:
-    verdict = _verdict(use, label)
-    if verdict is None:
-        return None
+def verdicts_on(use: SinkUse, labels: Sequence[TaintLabel]) -> list[tuple[Verdict, TaintLabel]]:
+    found = [(verdict, label) for label in labels if (verdict := _verdict(use, label))]
+    harmful = [label for _, label in found]
+    return [(_ranked(verdict, use, label, harmful), label) for verdict, label in found]
+
+
+def _ranked(verdict: Verdict, use: SinkUse, label: TaintLabel, beside: list[TaintLabel]) -> Verdict:
     if use.kind == "sql" and is_escaped_for_other_quotes(label.cleared, label.before):
         # The escape shows that the value may hold a quote.
         message = f"{verdict.message}, in quotes that it was not escaped for"
@@ -105,10 +112,10 @@ def verdict_on(use: SinkUse, label: TaintLabel) -> Verdict | None:
         return _shown(verdict)
     for _ in range(_doubts(use, label)):
         verdict = _lowered(verdict)
-    if verdict.confidence == "medium" and is_wrong_anyway(use, label):
-        return replace(verdict, confidence="high")
-    if verdict.confidence == "high" and not is_sure(use, label, is_attack=use.kind in _HARMS):
-        return replace(verdict, confidence="medium")
+    if verdict.confidence == "high" or (
+        verdict.confidence != "low" and is_wrong_anyway(use, label)
+    ):
+        return replace(verdict, confidence="high" if has_grounds(use, label, beside) else "medium")
     return verdict
 
 
@@ -145,8 +152,8 @@ def _doubts(use: SinkUse, label: TaintLabel) -> int:
         SHARED in marks,
         # Every branch is taken to be possible with every other, which grows less likely with each.
         label.forks > _MOST_FORKS,
-        label.is_possible or (label.is_unsure and use.kind not in PAST_ESCAPING),
-        UNREAD_CHECK in marks or (UNPROVEN_CHECK in marks and use.kind in CURED_BY_A_CHECK),
+        label.is_possible or (label.is_unsure and use.kind not in _PAST_ESCAPING),
+        UNREAD_CHECK in marks or (UNPROVEN_CHECK in marks and use.kind in _CURED_BY_A_CHECK),
         # What a call made of it, and is run whole, is as a rule a query builder's object.
         use.kind == "sql" and label.is_unsure and not has_clause(_around(label)),
         # Markup that a call made, with no tag of the program's own around it, is a template's.
@@ -214,7 +221,7 @@ def _from_outside(harm: _Harm, use: SinkUse, label: TaintLabel, message: str) ->
         return Verdict(
             harm.rule, "high" if awaits_value(label.before) else "medium", "medium", message
         )
-    if label.is_unsure and use.kind in PAST_ESCAPING:
+    if label.is_unsure and use.kind in _PAST_ESCAPING:
         return Verdict(harm.rule, "high", "medium", message)
     return Verdict(harm.rule, harm.from_outside, "high", message)
 

@@ -146,7 +146,7 @@ SECURITY = Security(
             f"html.EscapeString *template.{{HTML,JS}}EscapeString *.Sanitize {JSON}.Marshal*"
             f" {_URL}.{{Query,Path}}Escape"
         ),
-        "path": Patterns(f"{FILEPATH}.Base *.SecureJoin type.rooted"),
+        "path": Patterns(f"{FILEPATH}.{{Base,Ext}} *.SecureJoin type.rooted"),
         "request": Patterns(f"{_URL}.{{Query,Path}}Escape"),
         "redirect": Patterns(f"{_URL}.{{Query,Path}}Escape"),
     },

@@ -215,7 +215,9 @@ SECURITY = Security(
             "HtmlUtils.htmlEscape StringEscapeUtils.escape{Html*,Xml*} Encode.for* Jsoup.clean"
             " *.encodeForHTML* URLEncoder.encode PolicyFactory().sanitize"
         ),
-        "path": Patterns(f"FilenameUtils.get{{Name,BaseName}} {_PATH}.get{{Name,FileName}}"),
+        "path": Patterns(
+            f"FilenameUtils.get{{Name,BaseName,Extension}} {_PATH}.get{{Name,FileName}}"
+        ),
         "request": Patterns("URLEncoder.encode"),
         "redirect": Patterns("URLEncoder.encode"),
         "regex": Patterns("Pattern.quote"),

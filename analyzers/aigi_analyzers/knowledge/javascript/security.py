@@ -219,7 +219,7 @@ SECURITY = Security(
             "{DOMPurify,dompurify,isomorphic-dompurify}{,()}.sanitize escape-html sanitize-html xss"
             " {he,lodash,_,validator,html-entities}.{escape,encode} encodeURI{,Component}"
         ),
-        "path": Patterns("path.basename sanitize-filename"),
+        "path": Patterns("path.{basename,extname} sanitize-filename"),
         "request": Patterns("encodeURIComponent"),
         "redirect": Patterns("encodeURIComponent"),
         "regex": Patterns("escape-string-regexp {lodash,_}.escapeRegExp RegExp.escape"),

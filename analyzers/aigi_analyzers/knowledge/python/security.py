@@ -310,7 +310,9 @@ SECURITY = Security(
     formatters=Patterns("{,*.}format_html *.mogrify"),
     slash_keepers=Patterns("urllib.parse.quote"),
     document_stores=Patterns("{pymongo,motor,bson,flask_pymongo,mongoengine,beanie,odmantic}*"),
-    type_setters=Patterns("mimetype content_type media_type {C,c}ontent-{T,t}ype set_header"),
+    type_setters=Patterns(
+        "mimetype {content,media}_type {C,c}ontent-{T,t}ype set_header HttpResponse"
+    ),
     transports=("transport", "connector"),
     decoders=Patterns(
         "json.load{,s} yaml.safe_load ast.literal_eval urllib.parse.{unquote*,parse_qs*}"
@@ -351,7 +353,8 @@ SECURITY = Security(
         start_matches=Patterns("*.match"),
         searches=Patterns(f"{_REGEX}.search"),
         regex_makers=Patterns("re.compile"),
-        substitutions=Patterns("*.{replace,sub}"),
+        substitutions=Patterns("*.{replace,sub} os.path.splitext"),
+        subject_first=Patterns("os.path.splitext"),
         replaces_all=True,
         url_parsers=Patterns("{,urllib.parse.}{urlparse,urlsplit} httpx.URL"),
         resolvers=Patterns("os.path.{realpath,abspath,normpath} *.resolve"),

@@ -140,7 +140,7 @@ SECURITY = Security(
     ),
     sanitisers={
         "html": Patterns("{html_escape,htmlescape}.encode* ammonia.* tera.escape_html *.render"),
-        "path": Patterns("*.file_name sanitize_filename.sanitize"),
+        "path": Patterns("*.{file_name,extension} sanitize_filename.sanitize"),
         "request": Patterns("urlencoding.encode"),
         "redirect": Patterns("urlencoding.encode"),
         "regex": Patterns("{,fancy_}regex.escape"),

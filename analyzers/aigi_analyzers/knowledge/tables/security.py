@@ -14,7 +14,9 @@ SinkKind = Literal[
 ]  # fmt: skip
 Escape = Literal["sql in quotes", "shell outside quotes", "html outside tags"]
 Part = Literal["posted", "unlinked", "routed", "encoded", "whole address"]
-Act = Literal["makes folder", "lists", "reads", "refuses", "renders", "embeds"]
+Act = Literal[
+    "makes folder", "lists", "reads", "refuses", "renders", "embeds", "notifies", "probes"
+]
 PathWord = Literal[
     "must be inside", "folder above", "folders above", "common start", "last part", "way between"
 ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -12,7 +13,6 @@ from aigi_analyzers.knowledge.layouts import (
     FOR_THIS_MACHINE,
     FOR_TRYING_OUT,
     LOCAL_SETTINGS,
-    PRODUCTION,
     TRIAL,
     role_by_path,
 )
@@ -39,6 +39,7 @@ from aigi_analyzers.semantic.credentials import (
 from aigi_analyzers.semantic.options import arguments_to, fixed_text, is_for_tests, options_in
 from aigi_analyzers.semantic.public_values import is_catalogue
 
+_WITHOUT_GROUND: dict[Strength, Strength] = {"strong": "issued", "signing": "weak"}
 _SHORTEST_FORMAT = 12
 _MOST_PARTS = 200
 _EXAMPLES = frozenset({"example", "examples", "openapi_examples"})
@@ -50,6 +51,7 @@ _NOT_FOR_PRODUCTION = regex(
     r"|\b(?:overrid(?:e|den)|overwritten) (?:it |this )?(?:in|by)\b)"
 )
 _REMOTE_ADDRESS = regex(r"(?:://|@|-h ?|--host[= ])(?!127\.|0\.|host\.docker)[\w-]+\.\w")
+_SETTINGS = regex(r"(?i)(?<![a-z])(?:(?:get)?env(?:iron)?|settings|config|cfg)\b")
 _KEY = "pwd"
 """The name that a value is judged by where a library takes it as a key."""
 _CLIENTS = ("curl", "wget", "http", "https")
@@ -116,8 +118,9 @@ def hardcoded_secret(code: Code) -> Iterator[Fault]:
         # A variable that is passed on is charged where it is given its value.
         if text not in seen and (strength := _strength(name, text, node, code)):
             seen.add(text)
-            is_evident = strength in ("strong", "signing") and _is_in_force(name, text, node, code)
-            yield _fault(node, Credential(0, text, message, strength), code, is_evident)
+            ground = _ground(name, text, node, code) if strength in _WITHOUT_GROUND else None
+            strength = strength if ground else _WITHOUT_GROUND.get(strength, strength)
+            yield _fault(node, Credential(0, text, message, strength), code, ground == "opens")
     for node, found in secrets_in_commands(code):
         yield _fault(node, found, code, found.is_live and _logs_in(node, code))
     yield from _in_comments(code, {each[:_SHORTEST_FORMAT] for each in seen})
@@ -130,31 +133,36 @@ def _strength(name: str, text: str, node: m.Node, code: Code) -> Strength | None
     if _is_an_example(node) or is_for_tests(node, code):
         return "stock"
     is_default = strength == "weak" and is_for_a_service(name) and text in code.fact(_accounts)
-    strength = "stock" if is_default else in_source(strength, name, text)
-    if strength in ("strong", "signing") and not _guards_production(name, text, node, code):
-        return "issued" if strength == "strong" else "weak"
-    return strength
+    return "stock" if is_default else in_source(strength, name, text)
 
 
-def _is_in_force(name: str, text: str, node: m.Node, code: Code) -> bool:
-    """The code shows what it opens."""
+def _ground(name: str, text: str, node: m.Node, code: Code) -> Literal["opens", "is set"] | None:
+    """What shows that a value is in force. In a survey, the code must show what it opens."""
     path = code.source.name or ""
+    if _is_required_in_production(name, node, code):
+        return None
     if _group_of(node) in code.fact(_with_remote_host) and not _APPLICATION_KEY.fullmatch(name):
-        return True
-    if FOR_THIS_MACHINE.search(path.rpartition("/")[2]):
-        return False
-    if role_by_path(path) == "tooling" and not DEPLOYING.search(path):
-        return False
-    if _SIGNING_KEY.search(name) or PRODUCTION.search(path):
-        return True
-    if path.endswith("settings.py") and _APPLICATION_KEY.fullmatch(name) and is_drawn(text):
-        # Django signs with it. The one that it starts a project with says that it is insecure.
-        return "insecure" not in text and not _is_fallback(node)
-    return _signs(name, text, node, code) or _admits(name, node, code)
+        return "opens"
+    # What stands in for a setting is in force wherever that setting is forgotten.
+    is_set = _is_fallback(node) or (is_known_setting(name) and not BASE_SETTINGS.search(path))
+    if _is_a_stand_in(name, text, node, code) or not (is_set or _is_taken(name, text, node, code)):
+        return None
+    is_deployed = DEPLOYING.search(path)
+    is_tool = role_by_path(path) == "tooling" and not is_deployed
+    if is_tool or FOR_THIS_MACHINE.search(path.rpartition("/")[2]):
+        return "is set"
+    opens = is_deployed or _signs(name, text, node, code) or _admits(name, node, code)
+    return "opens" if opens else "is set"
 
 
 def _signs(name: str, text: str, node: m.Node, code: Code) -> bool:
     """A module's `SECRET_KEY` that nothing here uses is a default, which deployments replace."""
+    if _SIGNING_KEY.search(name):
+        return True
+    is_of_django = (code.source.name or "").endswith("settings.py") and is_drawn(text)
+    if is_of_django and _APPLICATION_KEY.fullmatch(name):
+        # The one that Django starts a project with says that it is insecure.
+        return "insecure" not in text and not _is_fallback(node)
     takers = [code.fact(_keys).get(text, "")]
     takers += (last_name(e.callee) for e in node.ancestors() if isinstance(e, m.Call))
     match code.flow.statement_of(node):
@@ -195,28 +203,18 @@ def _is_an_example(node: m.Node) -> bool:
     return any(isinstance(e, m.Entry) and last_name(e.key) in _EXAMPLES for e in node.ancestors())
 
 
-def _guards_production(name: str, text: str, node: m.Node, code: Code) -> bool:
+def _is_required_in_production(name: str, node: m.Node, code: Code) -> bool:
     around = code.module.subtree(node.parent or node)[:_MOST_PARTS]
-    settings = {name, *filter(is_credential_name, (_word(each) for each in around))}
-    if not settings.isdisjoint(code.fact(_required_in_production)):
-        return False
-    if _group_of(node) in code.fact(_with_remote_host):
-        return True
+    settings = {name, *filter(is_credential_name, map(_word, around))}
+    return not settings.isdisjoint(code.fact(_required_in_production))
+
+
+def _is_a_stand_in(name: str, text: str, node: m.Node, code: Code) -> bool:
+    """Its place, name or comment, or a file that is loaded later, shows that it is only a start."""
     path = code.source.name or ""
-    if TRIAL.search(path) or is_catalogue(path):
-        return False
     is_account = not is_drawn(text) or name.lower().endswith(("password", "otp_secret"))
-    if is_account and FOR_TRYING_OUT.search(path):
-        return False
-    if _is_to_be_replaced(name, node, code):
-        return False
-    # What stands in for a setting is in force wherever that setting is forgotten.
-    is_set = _is_fallback(node) or (is_known_setting(name) and not BASE_SETTINGS.search(path))
-    return is_set or _is_put_to_use(name, text, node, code)
-
-
-def _is_to_be_replaced(name: str, node: m.Node, code: Code) -> bool:
-    """Its name, its comment, or a file that is loaded after it shows that it is only a start."""
+    if TRIAL.search(path) or is_catalogue(path) or (is_account and FOR_TRYING_OUT.search(path)):
+        return True
     if _is_fallback(node):
         return _FIRST_LOGIN.search(name) is not None
     above, own = ["", *code.source.text.split("\n", node.line)][node.line - 1 : node.line + 1]
@@ -232,7 +230,7 @@ def _local_settings_loaded(code: Code) -> int:
     return max((order for order, name in named if LOCAL_SETTINGS.search(name)), default=0)
 
 
-def _is_put_to_use(name: str, text: str, node: m.Node, code: Code) -> bool:
+def _is_taken(name: str, text: str, node: m.Node, code: Code) -> bool:
     """Something is signed with it, a visitor's password is compared with it, or it logs in."""
     if name == _KEY or text in code.fact(_keys) or isinstance(node.parent, m.Compare):
         return True
@@ -350,7 +348,9 @@ def _named_values(code: Code) -> list[tuple[str, m.Node]]:
     for test in code.module.every(m.Compare):
         match test.operators, test.operands:
             case ("==" | "!=",), [key, m.Literal() as value] if is_password_name(last_name(key)):
-                found.append((last_name(key), value))
+                # A setting is compared with its default, to warn of that.
+                if not _SETTINGS.search(code.names.qualified(code.names.value(key))):
+                    found.append((last_name(key), value))
     return sorted(found, key=lambda each: each[1].order)
 
 

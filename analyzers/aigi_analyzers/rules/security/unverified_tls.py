@@ -9,6 +9,7 @@ from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.commands import commands_in, tls_switches
 from aigi_analyzers.semantic.options import is_conditional, matching, options_in, words_in, words_of
+from aigi_analyzers.semantic.replies import reads_only_status
 
 _OPT_INS = {"verify", "unauthorized", "strict"}
 _OPT_OUTS = {"insecure", "unsafe", "unverified", "untrusted", "signed"}
@@ -28,8 +29,6 @@ _CERTIFICATE = regex(
     r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection"
     r"|^authorizationError$"
 )
-_STATUS = regex(r"(?i)status(?:_?code)?$|^ok$")
-_BODY = regex(r"(?i)json|text$|content|data$|body|^read|^(?:raw|pipe|on|blob|arrayBuffer)$")
 _SENDS = frozenset(
     "auth authorization bearer cookie cookies headers key password patch post put token".split()
 )
@@ -150,19 +149,7 @@ def _only_probes(node: m.Node, code: Code) -> bool:
     is_head = isinstance(node.parent, m.Call) and last_name(node.parent.callee) == "head"
     if is_head:
         return _SENDS.isdisjoint(words_in(node.unit, code) - {"headers"})
-    return _reads_only_status(node, code) and _SENDS.isdisjoint(words_in(node.unit, code))
-
-
-def _reads_only_status(node: m.Node, code: Code) -> bool:
-    """Of the reply, which is not handed on either."""
-    call = next((each for each in node.ancestors() if isinstance(each, m.Call)), None)
-    if call and not call.constructs:
-        holder = code.names.holder_of(call)
-        if not all(isinstance(e.parent, m.Member) for e in (code.uses(holder) if holder else [])):
-            return False
-    parts = code.module.subtree(node.unit)
-    read = {e.name for e in parts if isinstance(e, m.Member) and e.order > node.order}
-    return any(map(_STATUS.search, read)) and not any(map(_BODY.search, read - {"statusText"}))
+    return reads_only_status(node, code) and _SENDS.isdisjoint(words_in(node.unit, code))
 
 
 def _is_asked_for(node: m.Node, code: Code) -> bool:

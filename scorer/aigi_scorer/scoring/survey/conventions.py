@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aigi_analyzers.knowledge.loaders import PIPELINES
+from aigi_analyzers.knowledge.layouts import PIPELINE
 from aigi_analyzers.linking import naming_of
 from aigi_analyzers.scales import TYPESCRIPT
 from aigi_scorer._grouping import grouped
@@ -42,7 +42,7 @@ def as_tested(charges: Sequence[Charge], program: Program) -> Sequence[Charge]:
 
 def _is_tested(program: Program) -> bool:
     has_tests = len(program.roles.testers) >= _LEAST_TEST_FILES
-    return has_tests and any(map(PIPELINES.search, program.tree.names))
+    return has_tests and any(map(PIPELINE.match, program.tree.names))
 
 
 def _is_inferred(charge: Charge) -> bool:
