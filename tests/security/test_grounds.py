@@ -43,6 +43,7 @@ SETTING = f"import os, jwt\nSECRET_KEY = os.getenv('SECRET_KEY', '{KEY}')\n"
 FALLBACK = (
     "import os\ndef start():\n    word = os.getenv('{}', 'quince4291')\n    {}(word)\n".format
 )
+SEAL = f"import kit from '{{}}';\nexport const seal = (a) => kit.{{}}(a, '{KEY}');\n".format
 COMPOSE = f"services:\n  a:\n    image: a:1\n    environment:\n      JWT_SECRET: {KEY}\n"
 ACCOUNT = '{{"type": "{}", "private_key": "{}"}}'.format
 PEM = private_key().replace("\n", "\\n")
@@ -101,6 +102,7 @@ BY_TEXT = {
             f"docker run -e SECRET_KEY={KEY} -e TO=a@kiln.org a\n",
             f"curl -u a:{KEY} https://kiln.org\n",
         ),
+        ("a.js", SEAL("crypto", "createHmac"), SEAL("jsonwebtoken", "sign")),
         ("keys.json", ACCOUNT("tls", PEM), ACCOUNT("service_account", PEM)),
     ],
 }

@@ -65,7 +65,7 @@ def _stays_in_memory(target: m.Node, code: Code) -> bool:
 def _onward(value: m.Node, code: Code) -> list[m.Node]:
     match parent := value.parent:
         case m.Assign([m.Name() as name, *_]):
-            return [*code.uses(name)]
+            return [e for e in code.uses(name) if e.order > name.order and not parent.contains(e)]
         case m.Return():
             return [*code.callers.get(value.unit, ())]
         case m.Member(_, method):

@@ -59,7 +59,7 @@ _LOOKUPS = ("getenv", "get", "setdefault")
 _SIGNS_OR_CONNECTS = regex(r"(?i)session|jwt|cookie|auth$|connect(?:ion)?$|pool$|createTransport$")
 _SIGNS = regex(
     r"(?i)jwt|session|cookie|signing|signedstring|symmetricsecurity|HMAC\d|hmacsha\w*for|codingkey"
-    r"|smtp"
+    r"|smtp|jsonwebtoken"
 )
 _SIGNING_KEY = regex(
     r"(?i)(?:jwt|session|cookie|token|auth)\w{0,10}secret(?:_?key)?$|(?:jwt|signing)_?key$"
