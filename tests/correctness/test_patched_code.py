@@ -16,7 +16,21 @@ WORKSPACE = {
 SERVER = {"server.js": "console.log(__dirname);\n"}
 SCRIPTS = '{"type": "module", "scripts": {"dev": "node server.js", "build": "esbuild %s"}}'
 WORKER = {"package.json": '{"name": "a"}', "w.js": "export const size = 1;\n"}
+SETTINGS = {"app.py": "A = 1\n", "disk.py": "import os\nname = os.path.basename(defines['app'])\n"}
+SMOKE = {
+    "requirements.txt": "flask\n",
+    "smoke/__init__.py": "",
+    "smoke/helpers_of_smoke.py": "A = 1\n",
+    "smoke/load.py": "from helpers_of_smoke import A\nprint(A)\n",
+}
+RUNNER = "from smoke import load\nprint(load)\n"
 CASES = {
+    "settings for a tool": (SETTINGS, SETTINGS | {"app.py": "import disk\nprint(disk.name)\n"}),
+    "build script": ({"b.py": "Import('env')\nenv.Append(A=1)\n"}, {"b.py": "env.Append(A=1)\n"}),
+    "folder of the runner": (
+        SMOKE | {"smoke/run.py": "#!/usr/bin/env python\n" + RUNNER},
+        SMOKE | {"smoke/run.py": RUNNER},
+    ),
     "defaults": (
         {"a.py": ROW + "Row.__new__.__defaults__ = (1,)\nprint(Row(1))\n"},
         {"a.py": ROW + "print(Row(1))\n"},

@@ -79,6 +79,7 @@ OVERRIDE = "services:\n  queue: {image: 'redis:7'}\nvolumes:\n  spool: {}\n"
         {"Dockerfile.j2": "FROM {{ a }}\n{% if b %}\nCOPY --from=build /a /a\n{% endif %}\n"},
         {"compose.yaml": COMPOSE, "compose.override.yaml": OVERRIDE},
         {".devcontainer/compose.yaml": COMPOSE, "compose.yaml": OVERRIDE},
+        {"full/compose.yaml": COMPOSE, "base/compose.yaml": OVERRIDE},
         {".gitlab-ci.yml": "include: a/*.yml\n", "a/.gitlab-ci.yml": "b: {extends: .base}\n"},
         {".gitlab-ci.yml": "mirror:\n  needs:\n    - pipeline: a/b\n"},
         notebook("pip install rich"),
@@ -99,6 +100,7 @@ def test_a_file_that_its_tool_takes(files):
         {"Dockerfile": "FROM a:1\nRUN echo $((1 << bits))\nINSTALL b\n"},
         {"Dockerfile": "FROM a:1\nCMD [ 'node', 'a.js' ]\n"},
         {"compose.yaml": COMPOSE, "other/compose.override.yaml": OVERRIDE},
+        {"full/compose.yaml": COMPOSE},
         {".gitlab-ci.yml": "fetch:\n  needs:\n    - {pipeline: $A, job: b}\n"},
         notebook("import os\npip install rich"),
         notebook("%%time\nfor row in"),
@@ -106,6 +108,23 @@ def test_a_file_that_its_tool_takes(files):
 )
 def test_a_file_that_its_tool_refuses(files):
     assert broken(found(files))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refused"),
+    [
+        ("function each(visit: row => any) { visit(1); }", False),
+        ("async function start(): Promise<> { await go(); }", False),
+        ("declare class Page { load: string => void; }", False),
+        ("export const bound = (page) => ::page.load;", False),
+        ("window.settings = { port: ${PORT} };", False),
+        ("function each(visit: row => any) { visit(1);", True),
+        ("export const url = (id) => /users/${id};", True),
+        ("export const total = ;", True),
+    ],
+)
+def test_a_script_in_a_dialect(text, is_refused):
+    assert ("syntax-error" in found({"a.js": text})) == is_refused
 
 
 def test_the_value_of_a_magic_is_unknown():

@@ -30,6 +30,8 @@ from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.symbols import INHERITED, Callee, Certainty, Signature, Site
 
 _SCRIPT = regex(r"(?s)<script\b.*?(?:</script>|\Z)")
+# A metaclass, such as an enumeration's, need not pass its arguments to the constructor.
+_TAKES_THE_CALL = regex(r"type|(?:Int|Str)?(?:Enum|Flag)")
 
 
 def linked(findings: Findings, graph: CallGraph, revised: Set[str]) -> Findings:
@@ -149,7 +151,7 @@ class _Checks:
                 found += self._of_override(unit, contract.site)
             for call in contract.calls:
                 # Most calls are sound, and many are alike.
-                if (alike := (call.callee, call.use)) not in sound:
+                if (alike := (call.callee, call.use, call.may_be_absent)) not in sound:
                     faults = list(self._of_call(call, unit))
                     found += [_unless_caught(each, call.is_caught) for each in faults]
                     sound.update(() if faults else (alike,))
@@ -220,7 +222,8 @@ class _Checks:
         if not named.symbols or self._usage.is_revised(named.symbols[0]):
             return
         is_replaced = self._may_be_replaced(call)
-        if (missing := _surely_missing(named)) and not (is_replaced and missing.owner):
+        missing = _surely_missing(named)
+        if missing and not (missing.owner and (is_replaced or call.may_be_absent)):
             hides_work = len(unit.work) == 1 and unit.kind != "module"
             finding = self._missing(missing, call.site)
             is_unproven = call.may_be_absent or self._may_be_borrowed(missing, unit)
@@ -320,7 +323,10 @@ class _Checks:
         """A decorator, or the language itself, may give a class other constructors."""
         if self._naming.types_are_declared:
             return not self._hierarchy.is_closed(made, made.name)
-        return any(each.is_decorated for _, each in self._hierarchy.ancestry(made))
+        parts = [each for _, each in self._hierarchy.ancestry(made)]
+        has_maker = any(_TAKES_THE_CALL.fullmatch(name) for e in parts for name, _ in e.bases)
+        has_maker |= bool(self._hierarchy.member(made, "__new__").methods)
+        return has_maker or any(each.is_decorated for each in parts)
 
     def _of_abstract(self, made: Class, site: Site) -> Iterator[Finding]:
         line, is_whole, is_ordered = self._hierarchy.lineage(made)

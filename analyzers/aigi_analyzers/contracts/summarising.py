@@ -56,7 +56,8 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
     found = defaultdict(list)
     hushed = {each.line + 1 for each in code.module.comments if "@ts-" in each.text}
     is_unchecked = any("@ts-nocheck" in each.text for each in code.module.comments)
-    tentative = tentative_names(code)
+    tentative, naming = tentative_names(code), code.knowledge.naming
+    is_loose = naming.maps_are_objects and code.source.language not in naming.checked_dialects
     for call in code.module.every(m.Call):
         if call in code.flow.dead or not _can_be_held(call, code):
             continue
@@ -69,12 +70,30 @@ def _calls(code: Code) -> dict[m.Function, list[ContractCall]]:
             use, site = _use(call, code), site_of(call, code)
             is_caught = bool(provided) or call.line in hushed
             may_be_absent = bool(tentative) and last_name(call.callee) in tentative
+            may_be_absent |= is_loose and _may_come_from_outside(call, code)
             found[call.unit].append(
                 ContractCall(
                     callee_of(call, code), use, site, is_caught, is_unchecked, may_be_absent
                 )
             )
     return found
+
+
+def _may_come_from_outside(call: m.Call, code: Code) -> bool:
+    """The source asks whether the method is there, or hands its object to a call to be changed."""
+    if type(method := call.callee) is not m.Member:
+        return False
+    asked, handed = code.fact(_asked_and_handed)
+    return call.optional or method.name in asked or last_name(method.owner) in handed
+
+
+def _asked_and_handed(code: Code) -> tuple[set[str], set[str]]:
+    tests = (m.Branch, m.Conditional, m.Logical, m.Operator)
+    asked = {each.name for each in code.module.every(m.Member) if type(each.parent) in tests}
+    orders = (e for e in code.module.every(m.Call) if e.arguments and code.flow.is_statement(e))
+    given = (each.arguments[0] for each in orders if not code.is_log(each))
+    names = {each.name for each in given if type(each) is m.Name}
+    return asked, names - code.knowledge.naming.receivers
 
 
 def _retries(code: Code) -> set[m.Node]:

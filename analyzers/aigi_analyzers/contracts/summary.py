@@ -28,7 +28,7 @@ class ContractCall(Compact, frozen=True):
     is_unchecked: bool = False
     """Its file tells the compiler to check no types."""
     may_be_absent: bool = False
-    """Its author allows for the callee's not being there."""
+    """Its author allows for the callee's not being there, or lets other code supply it."""
 
 
 class Imported(Struct, frozen=True, array_like=True):

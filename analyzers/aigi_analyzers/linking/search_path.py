@@ -13,7 +13,7 @@ from aigi_analyzers.regexes import regex
 
 _EXTENDS = regex(r"(?i)sys\.path|addsitedir|python_?path|package[_-]dir|--app-dir|--chdir|chdir ?=")
 _SETTINGS = (".py", ".toml", ".cfg", ".ini", ".yml", ".yaml", ".env", ".envrc", ".pth", ".json")
-_IS_SCRIPT = regex(r"""__name__ ?== ?["']__main__|\A#!|import streamlit""")
+_IS_SCRIPT = regex(r"""__name__ ?== ?["']__main__|import streamlit""")
 
 
 class DroppedPrefixes:
@@ -43,13 +43,13 @@ class DroppedPrefixes:
         return {target for each in self._imports.edges for by, target in each if "." in by.module}
 
     def _has_script(self, home: str, but: str) -> bool:
-        """One that takes its neighbours by their bare names is run by its path, and finds them."""
+        """One with a `#!` line, or that imports neighbours by bare names, is run by its path."""
         children = self._tree.children(home)
         stems = "|".join(re.escape(each.removesuffix(".py")) for each in children)
         bare = re.compile(rf"(?m)^[ \t]*(?:from|import) (?:{stems})\b")
         names = (posixpath.join(home, each) for each in children if each.endswith(".py"))
         texts = (self._tree.text(each) or "" for each in names if each != but)
-        return any(_IS_SCRIPT.search(each) and bare.search(each) for each in texts)
+        return any(e.startswith("#!") or (_IS_SCRIPT.search(e) and bare.search(e)) for e in texts)
 
     def _is_put_on_path(self, home: str) -> bool:
         """By a file within it, or one that names it as a folder."""

@@ -173,7 +173,7 @@ def _is_open(definition: m.Class, code: Code) -> bool:
     naming = code.knowledge.naming
     if not naming.types_are_declared:
         is_mixed = _is_decorated(definition, code) or "Mixin" in definition.name
-        return is_mixed or code.fact(_is_dynamic)
+        return is_mixed or code.fact(_is_dynamic) or definition.name in code.fact(_handed_out)
     if not naming.generated_classes.isdisjoint(definition.modifiers):
         return True
     modules = (each.module.partition(".")[0] for each in code.module.every(m.Import))
@@ -187,6 +187,21 @@ def _is_dynamic(code: Code) -> bool:
     words = code.knowledge.naming.opens_class
     is_keyed = any(code.names.is_receiver(each.owner) for each in code.module.every(m.Index))
     return is_keyed or not words.isdisjoint([each.name for each in named])
+
+
+def _handed_out(code: Code) -> set[str]:
+    """The classes that a call may add to, as it is given the class or one of its objects."""
+    naming, found = code.knowledge.naming, set[str]()
+    if not naming.maps_are_objects or code.source.language in naming.checked_dialects:
+        return found
+    for call in code.module.every(m.Call) if code.module.every(m.Class) else ():
+        if last_name(call.callee) != "bind" and not code.is_log(call):
+            for given in call.arguments:
+                value = code.names.value(given)
+                made = value.callee if type(value) is m.Call else value
+                made = (code.names.is_receiver(value) and class_of(value)) or made
+                found.add(made.name if type(made) is m.Class else last_name(made))
+    return found
 
 
 def _fields(code: Code) -> dict[m.Class | None, _Bindings]:

@@ -44,14 +44,15 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
         return replace(finding, will_fail=True)
     if code.fact(_is_script_of_a_page if finding.engine == "rules" else _opens_its_globals):
         return replace(finding, severity="medium", confidence="low")
-    read = code.fact(_names_read).get(finding.subject, ()) if finding.engine != "rules" else ()
-    uses = [each for each in read if each.line == finding.line]
+    read = [e for e in code.fact(_names_read).get(finding.subject, ()) if e.line == finding.line]
+    uses = read if finding.engine != "rules" else []
     if any(_is_set_from_within(e, code) or _is_set_in_earlier_round(e, code) for e in uses):
         return None
     if (
         any(is_for_some_hosts(each, code) for each in uses)
         or (finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code))
         or _asks_if_defined(statement, finding.subject)
+        or (read and all(_is_looked_up_first(each, code) for each in read))
     ):
         return replace(finding, severity="medium", confidence="medium")
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
@@ -74,6 +75,21 @@ def _asks_if_defined(statement: m.Node, name: str) -> bool:
     value = statement.value if isinstance(statement, m.Assign) else statement
     is_alone = isinstance(value, m.Name) and getattr(statement.parent, "body", ()) == [statement]
     return (is_alone or name in _OF_PYTHON_2) and is_attempted(statement)
+
+
+def _is_looked_up_first(use: m.Name, code: Code) -> bool:
+    """It is behind a test such as `"x" in globals()` or `window.x`."""
+    spaces = {*code.knowledge.naming.global_objects, "dir", "locals", "globals", "vars"}
+    for part in (e for test, _ in code.flow.conditions(use) for e in code.module.subtree(test)):
+        match part:
+            case (
+                m.Compare(_, [m.Literal(name), m.Call(space) | space])
+                | m.Operator("in", [m.Literal(name), space])
+                | m.Call(m.Member(m.Call(space), "get"), [m.Literal(name), *_])
+                | m.Member(space, name)
+            ) if name == use.name and last_name(space) in spaces:
+                return True
+    return False
 
 
 def _is_set_from_within(use: m.Name, code: Code) -> bool:

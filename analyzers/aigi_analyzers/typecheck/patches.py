@@ -10,7 +10,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from aigi_analyzers.knowledge.layouts import role_by_path
+from aigi_analyzers.knowledge.loaders import ENTRY_POINTS
+from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.knowledge.python.stubs import GIVEN_BY_TOOLS
+from aigi_analyzers.linking import naming_of
 from aigi_analyzers.linking.file_tree import folders_above, joined
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
@@ -29,6 +32,10 @@ _OWN_FIELD = regex(r"\b(?:self|cls)\.(\w++)\.(\w++)")
 _RUNS_FILES = regex(r"\bexec(?:file)?\(|\binit_globals=")
 _SETTING = regex(r"(?m)^[A-Z][A-Z_\d]++ ?[+|]?=")
 _PROGRAM = regex(r"(?m)^(?:(?:async )?def |class |if __name__|print\()")
+_ACTS = regex(r"(?m)^(?:@|class |if __name__|for |while |[\w.]++\()")
+_IMPORTED = regex(r"(?m)^(?:from|import) (\w*)")
+# Databricks, SCons and Snakemake.
+_RUN_BY_A_TOOL = regex(r"(?m)\A# Databricks notebook|^Import\(|\bsnakemake\.(?:in|out)put\b")
 _BUILTINS = frozenset({"builtins", "__builtins__", "__builtin__"})
 _DEFAULTS = frozenset({"__defaults__", "__kwdefaults__"})
 _MAKERS = frozenset({"__new__", "__init__", "__call__", "__code__"})
@@ -42,7 +49,8 @@ class Patches:
         """`name` is the file that it was found in."""
         match finding.rule:
             case "undefined-name":
-                return self._is_injected(finding, name) or self._is_fragment(name)
+                is_given = self._is_injected(finding, name) or self._is_from_a_tool(finding, name)
+                return is_given or self._is_fragment(name)
             case "wrong-arguments":
                 callees = _CALLED.findall(self._line(finding, name))
                 return any(self._is_patched(each, finding.message) for each in callees)
@@ -72,6 +80,21 @@ class Patches:
         is_announced = finding.subject in _DECLARED.findall(self._texts[name])
         stem = posixpath.basename(name).removesuffix(".py")
         return is_announced or stem in owners or finding.subject in self._set_by_loaders
+
+    def _is_from_a_tool(self, finding: Finding, name: str) -> bool:
+        """A tool that executes a file of settings hands it objects to read and to fill in."""
+        text, given = self._texts[name], finding.subject
+        if _RUN_BY_A_TOOL.search(text):
+            return True
+        is_object = re.search(rf"(?m)^(?![ \t#]).*\b{re.escape(given)}[.\[]", text)
+        is_module = given in ECOSYSTEM.standard or given in naming_of("python").usual_imports
+        is_plain = set(_IMPORTED.findall(text)) <= ECOSYSTEM.standard and not _ACTS.search(text)
+        if is_module or not (is_object and is_plain) or ENTRY_POINTS.search(name):
+            return False
+        folder, file = posixpath.split(name)
+        imported = re.compile(rf"(?m)^[ \t]*+(?:from|import) .*\b{re.escape(file[:-3])}\b")
+        is_alone = len(self._texts) > 1 and not any(map(imported.search, self._texts.values()))
+        return is_alone and joined(folder, "__init__.py") not in self._texts
 
     def _is_fragment(self, name: str) -> bool:
         """It is run among the globals of another file, or is settings that no import could load."""

@@ -13,6 +13,7 @@ from aigi_analyzers.knowledge.python.stubs import KEYWORDS_OF_OVERLOADED
 from aigi_analyzers.linking.references import References, is_emptied
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.guards import ABSENCES, is_fallback
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.types import NUMBERS, kind_of
 from aigi_analyzers.typecheck.doubts import (
@@ -33,6 +34,8 @@ _MOST_ITEMS = 20
 def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
     """A diagnostic has only a line, so all the values there that it may be about must be shown."""
     kind, named = diagnostic.code, set(_NAMED.findall(diagnostic.message))
+    if not code.fact(_stand_ins).isdisjoint(named):
+        return False
     is_of_key = "`__getitem__`" in diagnostic.message
     unpacked = (whole for each in on_line for whole in items_unpacked(each))
     if kind in PER_MEMBER and not all(_has_declared_items(each, code) for each in unpacked):
@@ -48,6 +51,12 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     return bool(calls) and all(
         _is_shown(each.callee, code) and _are_arguments_shown(kind, each, code) for each in calls
     )
+
+
+def _stand_ins(code: Code) -> set[str]:
+    """What is defined in case an import fails. ty knows only that, if it cannot find the module."""
+    defined: list[m.Function | m.Class] = [*code.module.units, *code.module.every(m.Class)]
+    return {each.name for each in defined if is_fallback(each, ABSENCES, code)}
 
 
 def _names_of(call: m.Call, code: Code) -> tuple[str, str]:

@@ -56,7 +56,8 @@ _TABLE: dict[str, tuple[tuple[str, Verdict | None], ...]] = {
     **dict.fromkeys(
         """missing-argument unknown-argument too-many-positional-arguments
         parameter-already-assigned positional-only-parameter-as-kwarg""".split(),
-        ((r"`__init_subclass__`|`object\.", None), ("", _BAD_CALL)),
+        # `mmap` has a signature for each platform, and ty holds a call against them all.
+        ((r"`__init_subclass__`|`object\.|`mmap\.__", None), ("", _BAD_CALL)),
     ),
     "no-matching-overload": ((_STRICT_OVERLOADS, _BAD_CALL), ("", ANNOTATION)),
     "invalid-argument-type": (

@@ -67,7 +67,9 @@ class Provided:
         name = finding.subject
         if finding.rule in ("missing-reference", "invalid-configuration"):
             any_of_its_kind = f"{name.partition(' ')[0]} {ANY_NAME}"
-            return self._reaches(name, entry) or self._reaches(any_of_its_kind, entry)
+            # One below the top may be laid over, or included with, a file in any other folder.
+            is_overlay = "/" in (entry.name or "") and name in self._folders
+            return is_overlay or self._reaches(name, entry) or self._reaches(any_of_its_kind, entry)
         if finding.rule != "undefined-name":
             return False
         if entry.family == "python":

@@ -11,8 +11,9 @@ _CALLABLE_GLOBALS = """
     reportError requestAnimationFrame requestIdleCallback require scroll scrollBy scrollTo
     setImmediate setInterval setTimeout structuredClone super this unescape addEventListener
     removeEventListener dispatchEvent describe it test expect assert fail before after beforeAll
-    afterAll beforeEach afterEach context suite xit xdescribe spyOn jQuery $ _ gtag defineProps
-    defineEmits defineExpose withDefaults arguments window document self globalThis global process
+    afterAll beforeEach afterEach context suite xit xdescribe spyOn jQuery $ _ gtag ga fbq ym
+    defineProps defineEmits defineExpose withDefaults
+    arguments window document self globalThis global process
     console module exports navigator location history localStorage sessionStorage screen event name
     top parent frames crypto performance indexedDB caches innerWidth innerHeight outerWidth
     outerHeight scrollX scrollY pageXOffset pageYOffset devicePixelRatio origin status

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from aigi_analyzers.languages.parsed import ParseFault
 from aigi_analyzers.languages.treesitter.parsing import (
+    NOT_CODE,
     Grammar,
     first_fault,
     uneven_in,
@@ -35,6 +36,15 @@ _DIALECT = regex(
     r"@flow\b|^import type(?:of)? [\w{]|^\.(?:pragma|import) |^#(?:include|target|if\w*) | \|> ",
     re.M,
 )
+# What a build may take out of a saved file, though nothing announces it.
+_FOR_A_BUILD = regex(
+    r"""^(?:export\ )?(?:declare|opaque|type|interface)\ \w          # Flow
+    | \((?:\s*+\w++,){0,9}\s*+\w++\??:\ ?[A-Za-z?({] | \):\ \??\w[\w<>\[\].]*+\ (?:\{|=>)
+    | ::[a-z] | [=(]\ ?do\ ?\{ | [=|?]\ throw\  | ^export\ \w++\ from\b  # Babel's proposals
+    | \A---$ | \$\{[A-Z_]++\} | @[A-Z_]++@                           # Front matter, placeholders
+    """,
+    re.M | re.X,
+)
 
 
 def fault_in(root: Node, source: Source) -> ParseFault | None:
@@ -49,7 +59,12 @@ def fault_in(root: Node, source: Source) -> ParseFault | None:
         return ParseFault(fault.line, f"unmatched `{unmatched}`", certain=True)
     # The grammars stumble on valid types and markup. On plain JavaScript two of them agree.
     is_plain = source.language == "javascript" and not has_markup
-    return ParseFault(fault.line, fault.message, is_plain and not _DIALECT.search(source.text))
+    return ParseFault(fault.line, fault.message, is_plain and not _may_be_dialect(source))
+
+
+def _may_be_dialect(source: Source) -> bool:
+    is_built = source.context is None and _FOR_A_BUILD.search(NOT_CODE.sub("", source.text))
+    return bool(is_built or _DIALECT.search(source.text))
 
 
 def readings(source: Source) -> Iterator[tuple[Grammar, str]]:

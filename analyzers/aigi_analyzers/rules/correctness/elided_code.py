@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.ir.module import Comment
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code
@@ -51,6 +53,7 @@ def elided_code(code: Code) -> Iterator[Fault]:
     if marked and code.source.context is None:
         disabled = {e.line for e in code.module.comments if e.text.rstrip().endswith(_CODE_ENDS)}
         marked = {line for line in marked if not {line - 1, line + 1} <= disabled}
+        marked -= {b.line for a, b in pairwise(code.module.comments) if _runs_on(a, b)}
     for line in sorted({*marked, *code.source.elisions}):
         unit = _unit_at(line, code)
         if not (hollow_body(unit, code) and needs_body(unit, code)) or code.source.form == "edit":
@@ -69,6 +72,12 @@ def _marks_a_gap(comment: str, code: Code) -> bool:
         return bool(found)
     is_remark = re.match(r"[,;:] \w", comment[found.end() :]) and "..." not in comment
     return not is_remark and bool(re.search(_THINGS, comment.lower()))
+
+
+def _runs_on(first: Comment, second: Comment) -> bool:
+    """They are one sentence, which was wrapped."""
+    is_open = first.line + 1 == second.line and first.text.rstrip()[-1:].isalpha()
+    return is_open and second.text.lstrip()[:1].islower() and "..." not in second.text
 
 
 def _margins(code: Code) -> dict[int, int]:
