@@ -23,7 +23,7 @@ SMOKE = {
     "smoke/helpers_of_smoke.py": "A = 1\n",
     "smoke/load.py": "from helpers_of_smoke import A\nprint(A)\n",
 }
-RUNNER = "from smoke import load\nprint(load)\n"
+RUNNER = "from smoke.load import A\nprint(A)\n"
 CASES = {
     "settings for a tool": (SETTINGS, SETTINGS | {"app.py": "import disk\nprint(disk.name)\n"}),
     "build script": ({"b.py": "Import('env')\nenv.Append(A=1)\n"}, {"b.py": "env.Append(A=1)\n"}),
