@@ -1,7 +1,6 @@
 """Calls that a function's documentation shows, with literal arguments and their result."""
 
 import ast
-from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct
@@ -38,7 +37,7 @@ def examples_in(code: Code) -> dict[m.Function, list[Example]]:
         unit: found
         for unit in code.module.units
         if unit.kind != "method" and f"{unit.name}(" in unit.doc
-        if (found := list(_examples(unit.name, unit.doc)))
+        if (found := _examples(unit.name, unit.doc))
     }
 
 
@@ -60,11 +59,11 @@ def constant_of(node: m.Node) -> object:
     return UNKNOWN
 
 
-def _examples(name: str, doc: str) -> Iterator[Example]:
-    calls = (found for found in _CALL.finditer(doc) if found[1] == name)
-    for found in islice(calls, _MOST_EXAMPLES):
-        if example := _example(doc, found.start(), _closing(doc, found.end())):
-            yield example
+def _examples(name: str, doc: str) -> list[Example]:
+    calls = islice((found for found in _CALL.finditer(doc) if found[1] == name), _MOST_EXAMPLES)
+    examples = (_example(doc, found.start(), _closing(doc, found.end())) for found in calls)
+    with quietly():
+        return list(filter(None, examples))
 
 
 def _example(doc: str, start: int, end: int) -> Example | None:
@@ -102,8 +101,7 @@ def _closing(doc: str, start: int) -> int:
 def _expression(text: str) -> ast.expr | None:
     """Python's literals are near enough to those of the other languages."""
     try:
-        with quietly():
-            return ast.parse(text[:_LONGEST_CALL], mode="eval").body
+        return ast.parse(text[:_LONGEST_CALL], mode="eval").body
     except (SyntaxError, ValueError):
         return None
 
@@ -111,8 +109,10 @@ def _expression(text: str) -> ast.expr | None:
 def _value(raw: ast.expr | None) -> object:
     if isinstance(raw, ast.Name):
         return _WORDS.get(raw.id, UNKNOWN)
+    # Most are, and each `literal_eval` leaves cycles for the collector.
+    if isinstance(raw, ast.Constant):
+        return UNKNOWN if raw.value is Ellipsis else raw.value
     try:
-        value = ast.literal_eval(raw) if raw else UNKNOWN
+        return ast.literal_eval(raw) if raw else UNKNOWN
     except (ValueError, TypeError, OverflowError):
         return UNKNOWN
-    return UNKNOWN if value is Ellipsis else value
