@@ -142,6 +142,8 @@ class Scorecard:
 
     def account_of(self, sources: Sequence[int], measure: str | None = None) -> Account:
         """Some sources on their own, and only the debts that bear on `measure` if one is given."""
+        if not measure and len(sources) == len(self.entries) == 1:
+            return self.account
         charges = [charge for index in sources for charge in self._by_source.get(index, ())]
         if measure:
             charges = [charge for charge in charges if measure in charge.rule.measures.split()]
