@@ -27,6 +27,15 @@ def program(name: str) -> str:
     return str(getattr(import_module(name), f"find_{name}_bin")())
 
 
+def write_files(folder: Path, texts: Mapping[str, str]) -> None:
+    """By their paths below the folder. For a small file, a `Path` would cost as much as writing."""
+    for parent in {name.rpartition("/")[0] for name in texts}:
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        with open(f"{folder}/{name}", "wb") as file:  # noqa: PTH123
+            file.write(text.encode("utf-8", "replace"))
+
+
 class Engine(Struct, Generic[_T], frozen=True, kw_only=True):
     name: str
     prepare: Callable[[Path, Sequence[_T]], list[str]]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from aigi_analyzers.engines import Diagnostic
-from aigi_analyzers.engines.process import Engine, program
+from aigi_analyzers.engines.process import Engine, program, write_files
 from aigi_analyzers.source import Source
 
 SYNTAX = "invalid-syntax"
@@ -27,11 +27,7 @@ def engine(codes: Iterable[str]) -> Engine[Source]:
 
 
 def _prepare(selected: str, folder: Path, sources: Sequence[Source]) -> list[str]:
-    for index, source in enumerate(sources):
-        copy = folder / _file_name(index, source)
-        if copy.stem == "__init__":
-            copy.parent.mkdir()
-        copy.write_bytes(source.text.encode("utf-8", "replace"))
+    write_files(folder, {_file_name(n, each): each.text for n, each in enumerate(sources)})
     return [program("ruff"), "check", *_HERMETIC, "--select", selected, "."]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from aigi_analyzers.engines import Diagnostic, EngineError
-from aigi_analyzers.engines.process import Engine, program
+from aigi_analyzers.engines.process import Engine, program, write_files
 from aigi_analyzers.regexes import regex
 
 NEWEST, OLDEST = "3.15", "3.11"
@@ -151,7 +151,4 @@ def _unsuppressed(text: str) -> str:
 def _write(
     folder: Path, texts: Mapping[str, str], edited: Callable[[str], str] = _unsuppressed
 ) -> None:
-    for parent in {(folder / name).parent for name in texts}:
-        parent.mkdir(parents=True, exist_ok=True)
-    for name, text in texts.items():
-        (folder / name).write_bytes(edited(text).encode("utf-8", "replace"))
+    write_files(folder, {name: edited(text) for name, text in texts.items()})
