@@ -53,6 +53,7 @@ UNPROVEN = [
     ("a.py", IMPORT + "def f(store: Local):\n    return store.chat, store.sender\n"),
     ("a.py", "from stores import Local, mark\n@mark(Local())\ndef f():\n    return 1\n"),
     ("a.js", "function f(a) {\n  if (a) { let b = 1; a(b); }\n  b = 2;\n  return b;\n}\nf();\n"),
+    ("a.py", "try:\n    from stores import Remote\nexcept ImportError:\n    class Remote:\n        def sync(self):\n            return 1\ndef f(store: Remote):\n    return store.sync(host=1)\n"),
     ("a.py", "def f(source):\n    return next(source) + f(source)\n"),
     ("a.js", ROUTES + "export class Server {\n  rows() { return this.all; }\n}\n"),
     ("Dockerfile", "FROM base AS assets\nFROM base\nCOPY --from=assets /a /a\n"),
