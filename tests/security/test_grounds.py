@@ -65,6 +65,7 @@ BY_TEXT = {
             GET("def insecure_session(): ...", "", "url"),
             GET("quiet(InsecureRequestWarning)", "", "url"),
         ),
+        ("a.py", GET("import pytest\n@pytest.fixture", "", "url"), ALWAYS_OFF),
         ("a.js", AGENT("lax && ", LAX), AGENT("", LAX)),
         ("a.sh", *(f"curl -kO https://{each}/a\n" for each in ("192.168.1.9", "kiln.org"))),
     ],

@@ -8,7 +8,14 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.commands import commands_in, tls_switches
-from aigi_analyzers.semantic.options import is_conditional, matching, options_in, words_in, words_of
+from aigi_analyzers.semantic.options import (
+    is_conditional,
+    is_for_tests,
+    matching,
+    options_in,
+    words_in,
+    words_of,
+)
 from aigi_analyzers.semantic.replies import reads_only_status
 
 _OPT_INS = {"verify", "unauthorized", "strict"}
@@ -83,7 +90,11 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
         )
         if is_prelude and node.unit in units:
             continue
-        if _is_asked_for(node, code) or _stays_on_this_machine(node, code):
+        if (
+            _is_asked_for(node, code)
+            or _stays_on_this_machine(node, code)
+            or is_for_tests(node, code)
+        ):
             yield Fault(node, message, "medium", "low")
         elif is_prelude or code.fact(_knows_only_this_machine):
             yield Fault(node, message, "medium", "medium")
