@@ -24,6 +24,7 @@ from aigi_analyzers.rules.correctness.syntax_error import SYNTAX_ERROR
 from aigi_analyzers.semantic.code import Code
 from aigi_analyzers.source import LimitError, Limits, Source
 from aigi_analyzers.startup.controllers import delegations_in, parameter_reads
+from aigi_analyzers.summary import summarise
 from aigi_analyzers.typecheck.alone import type_check
 from aigi_analyzers.typecheck.documents import Document, Outline, documents_of, outline_of
 from aigi_analyzers.verdict import failure, syntax_fault, with_verdict
@@ -190,9 +191,6 @@ def _imports_of(trees: Mapping[Source, Parsed]) -> dict[str, str]:
 
 
 def _facts_of(code: Code, diagnostics: list[Diagnostic]) -> Steps[FileFacts]:
-    # It loads while ty runs.
-    from aigi_analyzers.summary import summarise
-
     others = [each for each in diagnostics if rule_for(each.code) is not SYNTAX_ERROR]
     facts = yield from summarise(code)
     findings = yield from findings_in(code, others)

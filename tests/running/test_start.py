@@ -44,7 +44,12 @@ def test_a_text_report_loads_nothing_that_only_json_needs(write):
     assert "Scored 1 source (python)" in done.stdout
     loaded = set(done.stderr.split())
     assert "aigi_analyzers.summary" in loaded
-    unused = {"aigi_analyzers.big_o.summarising", "aigi_scorer.correlation", "markdown_it"}
+    unused = {
+        "aigi_analyzers.big_o.summarising",
+        "aigi_scorer.correlation",
+        "markdown_it",
+        "typing_extensions",
+    }
     assert not loaded & unused
 
 

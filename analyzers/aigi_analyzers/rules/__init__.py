@@ -1,13 +1,20 @@
 """Every rule, by name. A new rule needs only to stand in a module of this package."""
 
+import os
 import re
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from aigi_analyzers.rules.rule import Rule
+from aigi_analyzers.scales import DIMENSIONS
 
-_FILES = sorted((each.parent.name, each.stem) for each in Path(__file__).parent.glob("*/[!_]*.py"))
+_FILES = sorted(
+    (folder, name.removesuffix(".py"))
+    for folder in DIMENSIONS
+    for name in os.listdir(Path(__file__).with_name(folder))  # noqa: PTH208
+    if name.endswith(".py") and not name.startswith("_")
+)
 _MODULES = [import_module(f"{__name__}.{folder}.{name}") for folder, name in _FILES]
 RULES: dict[str, Rule] = {
     each.name: each for module in _MODULES for each in vars(module).values() if type(each) is Rule

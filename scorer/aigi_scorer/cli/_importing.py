@@ -7,6 +7,7 @@ packages, archives, and bytecode that is absent or stale.
 import io
 import marshal
 import os
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,9 @@ class OwnModules:
     def find_spec(
         self, name: str, path: Sequence[str] | None, _: object = None
     ) -> ModuleSpec | None:
+        if name == "typing_extensions" and _is_asked_by_msgspec():
+            # It does as well with `typing`, and the other would load `inspect` and `socket`.
+            raise ModuleNotFoundError(name)
         if not (path and name.startswith(("aigi_analyzers.", "aigi_scorer.", "bandit."))):
             return None
         stem, (before, after) = name.rpartition(".")[2], _around_bytecode_in(path[0])
@@ -43,6 +47,10 @@ class _Loader(SourceFileLoader):
                 code: CodeType = marshal.loads(data[len(self._header) :])
                 return code
         return super().get_code(name)
+
+
+def _is_asked_by_msgspec() -> bool:
+    return "msgspec" in sys.modules and not hasattr(sys.modules["msgspec"], "Struct")
 
 
 @cache
