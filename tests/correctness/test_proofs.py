@@ -28,7 +28,7 @@ HOLDER = IMPORT + "class App:\n    def __init__(self):\n        self.store = Loc
 SYNC = "    def push(self):\n        return self.store.sync('a')\n"
 ROUTES = "export class Routes {\n  list() { return this.rows(); }\n}\n"
 PROVEN = [
-    ("a.py", HOLDER + SYNC),
+    ("a.py", HOLDER + SYNC + "App().push()\n"),
     ("a.py", IMPORT + "def f(store: Local):\n    return store.sync(host=1)\n"),
     ("a.py", IMPORT + "def f(stores: list[Remote]):\n    for e in stores:\n        e.sync()\n"),
     ("a.py", IMPORT + "def f(store: Local):\n    return store.flush_all()\n"),

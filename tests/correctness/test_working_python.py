@@ -196,6 +196,7 @@ def waited():
     "tests/shop/models/test_order.py": "from shop.models import Order\nfrom shop.models import Bill  # !\n",
     "shop/contrib/__init__.py": "",
     "shop/contrib/teapot.py": "from teapot.kettle import Kettle\nprint(Kettle)\n",
+    "shop/uses.py": "def use(a):\n    return a.stem(), a.load(), a.enter(), a.changed()\n",
     "shop/broken.py": "from shop.gone import thing  # !\nprint(thing)\n",
 }
 FILLER = {f"shop/part_{n}.py": f"SIZE = {n}\n" for n in range(30)}

@@ -460,3 +460,10 @@ def test_a_program_whose_start_is_not_seen_is_not_dead(run, write):
     imports = "".join(f"import shop.part_{n}\n" for n in range(14))
     files = {"steps.py": APPLICATION, "shop/__init__.py": "", "shop/window.py": imports, **parts}
     assert blocking(run, write, files) == ["undefined-name"]
+
+
+@pytest.mark.parametrize(("packages", "findings"), [("ab", 2), ("abcde", 1)])
+def test_a_manifest_that_lacks_many_packages_is_one_finding(run, write, packages, findings):
+    imports = "".join(f"import 'slowlane-{each}';\n" for each in packages)
+    files = {**package(), "package-lock.json": LOCK, "index.js": imports, "steps.py": APPLICATION}
+    assert blocking(run, write, files) == ["undeclared-dependency"] * findings

@@ -4,7 +4,7 @@ Each place stays a `Charge` of its own, so that ignores, baselines and layers ca
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from aigi_analyzers.regexes import regex
+from aigi_analyzers.rules.correctness.undeclared_dependency import UNDECLARED_DEPENDENCY
 from aigi_analyzers.scales import OWN_ENGINES, SEVERITIES
 from aigi_scorer._grouping import grouped
 from aigi_scorer.scoring.charge import Charge
@@ -30,6 +31,7 @@ _OCCASION = regex(r"^`[^`]*`: ")
 # Few enough that a stored name does not give a secret away.
 _DIGITS = 4
 _SHARED_STEPS = 5
+_MANY_PACKAGES = 5
 _OF_IMPORTS = """broken-import-cycle deleted-module missing-export undeclared-dependency
     unresolved-import""".split()
 
@@ -66,12 +68,16 @@ def _gravity(charge: Charge) -> tuple[int, bool, float]:
 class _Repeats:
     """Causes that spread in an application: a copied file, a function with many callers."""
 
-    def __init__(self, program: Program, charges: Iterable[Charge]) -> None:
+    def __init__(self, program: Program, charges: Sequence[Charge]) -> None:
         self._program = program
         unexported = (each for each in charges if each.finding.rule == "missing-export")
         statements = grouped(unexported, lambda each: (each.source, each.finding.line))
         subjects = ({each.finding.subject for each in listed} for listed in statements.values())
         self._missed_together = {each for names in subjects if len(names) > 1 for each in names}
+        undeclared = {
+            e.finding.subject for e in charges if e.blocks and e.rule is UNDECLARED_DEPENDENCY
+        }
+        self._lacks = Counter(map(_manifest_in, undeclared))
 
     def cause_of(self, charge: Charge) -> Hashable:
         finding, entry = charge.finding, self._program.entries[charge.source]
@@ -83,6 +89,10 @@ class _Repeats:
             return entry.snippet.path
         if self._program.is_surveyed and (absent := self._program.absent_path(finding)):
             return absent
+        if charge.rule is UNDECLARED_DEPENDENCY and self._program.is_surveyed:
+            # A manifest that lacks so many is another program's, or was never filled in.
+            manifest = _manifest_in(finding.subject)
+            return manifest if self._lacks[manifest] >= _MANY_PACKAGES else None
         if finding.rule == "missing-export" and finding.subject in self._missed_together:
             # One import asks a module for several names that it lacks.
             return finding.subject.rpartition(" ")[0] or None
@@ -104,6 +114,10 @@ class _Repeats:
     def _copies(self) -> Counter[tuple[str, str]]:
         files = (each.snippet for each in self._program.entries if not each.snippet.is_block)
         return Counter((PurePosixPath(each.path).name, each.text) for each in files)
+
+
+def _manifest_in(subject: str) -> str:
+    return subject.rpartition(" ")[0]
 
 
 def _cause_of(charge: Charge, program: Program) -> Hashable:

@@ -21,7 +21,7 @@ from aigi_scorer.scoring.program import Program
 from aigi_scorer.scoring.users import Users
 
 # No framework loads these by their place.
-_COMPONENT = regex(r"(?:^|/)components/.*\.[jt]sx?$")
+_ONLY_IMPORTED = regex(r"(?:^|/)(?:components/.*\.[jt]sx?|(?:utils|helpers)/[^/_][^/]*\.py)$")
 _INDEX = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 _MAIN_GUARD = regex(r"(?m)^if __name__ == ")
 # A few helpers may stand beside a page or a handler that a router finds.
@@ -63,7 +63,7 @@ class Liveness:
             return False
         if self._users.is_named_as_module(index) or self._is_script(index):
             return True
-        if _COMPONENT.search(path) or self._is_folders_index(path):
+        if _ONLY_IMPORTED.search(path) or self._is_folders_index(path):
             return False
         if LOADED_BY_NAME.search(path):
             return True

@@ -42,7 +42,11 @@ class Usage:
         if layouts.FOR_THIS_MACHINE.search(name) or layouts.STAND_IN.search(path):
             return False
         code = (e for n, e in enumerate(entries) if e.has_front_end and self.is_shipped(n))
-        return self.is_shipped(index) and any(name in each.snippet.text for each in code)
+        lines = (
+            line for e in code if name in e.snippet.text for line in e.snippet.text.split("\n")
+        )
+        uses = (line for line in lines if not line.lstrip().startswith(("#", "//")))
+        return self.is_shipped(index) and any(name in each for each in uses)
 
     def is_shipped(self, index: int) -> bool:
         """It is part of the product, and no tool, example or script for one job."""
