@@ -77,10 +77,9 @@ def _doubles(change: Change, variable: Variable, known: Inference) -> bool:
     if change.keys or any(each.how == "take" for each in known.variables.changes(variable)):
         return False
     heads = filter(None, _added_for_each_of(change, known))
-    parts = (part for head in heads for part in known.code.module.subtree(head)[:10])
     return any(
         known.variables.of(each) == variable and not isinstance(each.parent, m.Index)
-        for part in parts
+        for part in known.code.module.subtrees(heads, 10)
         for each in (part, *(known.code.names.value(part).children if type(part) is m.Name else ()))
     )
 

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from aigi_analyzers.big_o.accumulation import built_up, each_item, grown
-from aigi_analyzers.big_o.induction import limits_of, loops_above, loops_running, nearest_loop
+from aigi_analyzers.big_o.induction import limits_of, loops_running, nearest_loop
 from aigi_analyzers.big_o.inference import (
     ANYTHING,
     COLLECTIONS,
@@ -68,7 +68,7 @@ def _reaching(name: m.Name, bindings: list[m.Node], known: Inference) -> list[m.
     """The bindings before a use, and those that a loop brings round to it."""
     found = list(islice(known.code.names.reaching(name), _MOST_BINDINGS))
     first = min(found, key=lambda each: each.order, default=name)
-    loops = [each for each in loops_above(name) if not each.contains(first)]
+    loops = [each for each in name.enclosing(m.Loop) if not each.contains(first)]
     later = (each for each in bindings[:200] if each.order > name.order)
     return [*found, *islice(filter(loops[-1].contains, later), _MOST_BINDINGS)] if loops else found
 

@@ -153,7 +153,7 @@ def _is_constant(node: m.Node, code: Code) -> bool:
 
 def position_of(node: m.Node, unit: m.Function, code: Code) -> int | None:
     """Which of a unit's parameters a node is, if nothing else is ever put in that."""
-    bindings = code.names.bindings(node) if type(node) is m.Name else ()
+    bindings = code.names.bindings(node)
     if len(bindings) != 1 or bindings[0].unit is not unit:
         return None
     for at, parameter in enumerate(code.fact(Callees).parameters(unit)):

@@ -75,7 +75,7 @@ def calls_of(calls: list[m.Call], unit: m.Function, known: Inference) -> tuple[C
     for call in calls:
         if cost := _call_cost(call, unit, known):
             found.setdefault(replace(cost, line=0), cost)
-        for each in (*call.arguments, *[keyword.value for keyword in call.keywords]):
+        for each in call.passed:
             if type(each) in _NAMING and (cost := _handed_on(each, unit, known)):
                 found.setdefault(replace(cost, line=0), cost)
     return tuple(found.values())

@@ -4,7 +4,7 @@ from typing import Literal
 
 from aigi_analyzers.big_o.arithmetic import is_midpoint, literal, plain
 from aigi_analyzers.big_o.bindings import annotated, descends
-from aigi_analyzers.big_o.induction import loops_above, move_to
+from aigi_analyzers.big_o.induction import move_to
 from aigi_analyzers.big_o.inference import Inference
 from aigi_analyzers.big_o.library import LibraryCall, host_of
 from aigi_analyzers.big_o.variables import Change, parameter_of
@@ -24,7 +24,7 @@ _STRONGEST_FIRST: tuple[Descent, ...] = ("child", "half", "share", "rest", "step
 
 
 def descent_of(call: m.Call, known: Inference) -> Descent:
-    unit, given = host_of(call), [*call.arguments, *(each.value for each in call.keywords)][:10]
+    unit, given = host_of(call), call.passed[:10]
     if isinstance(call.callee, m.Member) and not known.code.names.is_receiver(call.callee.owner):
         given.append(call.callee.owner)
     found = {_of_argument(each, unit, known) for each in given}
@@ -135,7 +135,7 @@ def _fetches_child(call: m.Call, unit: m.Function, known: Inference) -> bool:
     if not _is_getter(call, known):
         return False
     given = [*call.callee.children[:1], *call.arguments[:1]]
-    names = (each for whole in given for each in known.code.module.subtree(whole)[:10])
+    names = known.code.module.subtrees(given, 10)
     return any(_is_the_node(each, unit, known) for each in names if type(each) is m.Name)
 
 
@@ -231,7 +231,7 @@ def _ends_of(node: m.Node | None) -> list[m.Node]:
 def _is_counted_out(name: m.Name, known: Inference) -> bool:
     """A partition's own counter: a loop has moved it, and is over."""
     settings = known.variables.settings(known.variables.of(name), name.unit)[:10]
-    loops = [loop for each in settings if each.operator == "+" for loop in loops_above(each.node)]
+    loops = [loop for e in settings if e.operator == "+" for loop in e.node.enclosing(m.Loop)]
     return bool(loops) and all(each.order + each.size <= name.order for each in loops)
 
 

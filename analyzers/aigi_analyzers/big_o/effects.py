@@ -103,8 +103,8 @@ def _scans_by_host(code: Code) -> dict[m.Function, list[Scan]]:
 def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:
     is_outside = isinstance(scan.items, (m.Name, m.Member)) and not any(
         varies_in(each, unit, code)
-        for each in code.module.subtree(scan.items)
-        if isinstance(each, m.Name) and not code.names.is_receiver(each)
+        for each in code.module.every_in(scan.items, m.Name)
+        if not code.names.is_receiver(each)
     )
     is_slow = scan.is_sure or container_of(scan.items, code) == "list"
     return is_outside and is_slow and varies_in(scan.key, unit, code)
@@ -144,7 +144,7 @@ def is_repeated(scan: Scan, code: Code) -> bool:
 
 
 def _is_handed_down(items: m.Node, unit: m.Function, code: Code) -> bool:
-    bindings = code.names.bindings(items) if isinstance(items, m.Name) else []
+    bindings = code.names.bindings(items)
     return bool(bindings) and (
         not unit.contains(bindings[0])
         or any(

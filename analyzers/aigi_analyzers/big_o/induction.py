@@ -1,7 +1,6 @@
 """Induction variables: how each moves, and how many steps it takes to reach its limit."""
 
 from collections.abc import Container, Iterator
-from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -44,11 +43,6 @@ class Span(Struct, frozen=True):
     stop: m.Node
 
 
-def loops_above(node: m.Node) -> list[m.Loop]:
-    """Innermost first."""
-    return [each for each in node.ancestors() if type(each) is m.Loop]
-
-
 def nearest_loop(node: m.Node) -> m.Loop | None:
     outer = node.parent
     while outer is not None and not isinstance(outer, m.Loop):
@@ -58,7 +52,7 @@ def nearest_loop(node: m.Node) -> m.Loop | None:
 
 def loops_running(node: m.Node) -> list[m.Loop]:
     """Without a loop that only takes its items from the node."""
-    return [e for e in loops_above(node) if not (e.iterable and e.iterable.contains(node))]
+    return [e for e in node.enclosing(m.Loop) if not (e.iterable and e.iterable.contains(node))]
 
 
 def repeaters(node: m.Node, known: Inference) -> Iterator[m.Node]:
@@ -89,12 +83,11 @@ def loops_left_by(holder: m.Branch | m.If | m.Loop, known: Inference) -> int:
     block, flow = holder.otherwise if isinstance(holder, m.If) else holder.body, known.code.flow
     if not (block and (loop := nearest_loop(block[0])) and flow.leaves(block)):
         return 0
-    nodes = (each for statement in block for each in known.code.module.subtree(statement))
-    jumps = [each for each in nodes if type(each) is m.Jump]
+    jumps = [each for each in known.code.module.subtrees(block) if type(each) is m.Jump]
     if not jumps:
         return _EVERY_LOOP
     # A `break` may only leave a `switch`.
-    between = takewhile(lambda each: each is not loop, block[0].ancestors())
+    between = block[0].ancestors_below(loop)
     return int(
         all(each.kind == "break" for each in jumps) and not any(map(flow.jumps_from, between))
     )
@@ -245,7 +238,7 @@ def steps_of(loop: m.Loop, tests: list[m.Node], moves: Moves, known: Inference) 
     counts = [_up_to(loop, counter, limit, moves, known) for counter, limit in limits]
     if bounded := [each for each in counts if each]:
         return min(bounded, key=lambda each: each.size)
-    read = (node for test in tests for node in known.code.module.subtree(test)[:60])
+    read = known.code.module.subtrees(tests, 60)
     whole = joined(known.value(each) for each in read if known.variables.of(each) in moves)
     is_drained = all(change.how == "take" for found in moves.values() for change, _ in found)
     return of_size(whole.size if is_drained else LINEAR, whole)._replace(part_of=whole.part_of)

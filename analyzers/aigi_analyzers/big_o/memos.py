@@ -201,8 +201,8 @@ def _made_of(key: m.Node, known: Inference) -> list[m.Node] | None:
             return inner
         case m.Operator("*", [part, _]) | m.Call(m.Member(m.Collection() as part, _)):
             return [part]
-        case m.Call(_, arguments, keywords, constructs=True) if arguments or keywords:
-            return [*arguments, *(each.value for each in keywords)]
+        case m.Call(constructs=True, passed=passed) if passed:
+            return passed
         case m.Call(_, arguments) if arguments and key in known.callees.targets:
             return arguments
     return None

@@ -27,9 +27,7 @@ class Owners:
                 self._fields[name][each] = kind
 
     def target(self, call: m.Call) -> m.Function | None:
-        found = self._taking(
-            len(call.arguments) + len(call.keywords), self._candidates(call.callee)
-        )
+        found = self._taking(len(call.passed), self._candidates(call.callee))
         if len(found) < 2:
             return found[0] if found else None
         return max(found, key=lambda each: self._fit(each, call))

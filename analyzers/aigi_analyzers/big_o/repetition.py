@@ -27,7 +27,7 @@ def nested_loops(code: Code) -> Counter[m.Function]:
     counts: Counter[m.Function] = Counter()
     for place in places:
         if next(loops_around(place, code), None) or place.unit in callees.cycles:
-            counts.update(each for each in place.ancestors() if isinstance(each, m.Function))
+            counts.update(place.enclosing(m.Function))
     return counts
 
 

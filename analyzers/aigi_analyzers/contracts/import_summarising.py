@@ -33,7 +33,7 @@ def is_optional(statement: m.Import, code: Code) -> bool:
     """Whether the code goes on if the import fails."""
     if statement not in code.fact(_within_provisions):
         return False
-    tries = (each for each in statement.ancestors() if isinstance(each, m.Try))
+    tries = statement.enclosing(m.Try)
     handlers = [e for each in tries for e in each.handlers if e.order > statement.order]
     catches_all = any(not e.errors or "Exception" in map(last_name, e.errors) for e in handlers)
     return catches_all or bool(provision_for(statement, _IMPORT_ERRORS, code))
@@ -62,12 +62,12 @@ def loads_in(code: Code) -> dict[m.Function, list[Load]]:
 def _is_guarded(statement: m.Import, code: Code) -> bool:
     if is_optional(statement, code) or statement.module in code.fact(_stood_in_for):
         return True
-    tests = (test for test, _ in code.flow.conditions(statement))
-    if any(_is_probe(each) for test in tests for each in code.module.subtree(test)):
+    tests = code.flow.tests_before(statement)
+    if any(_is_probe(each) for each in code.module.subtrees(tests)):
         return True
     if code.flow.is_statement(statement) and not statement.deferred:
         return False
-    links = (e for e in statement.ancestors() if type(e) is m.Member)
+    links = statement.enclosing(m.Member)
     comments = code.comments_in(statement.line, statement.end_line)
     return (
         any(each.name == "catch" for each in links)
@@ -121,8 +121,8 @@ def _names_read(code: Code) -> set[str]:
 
 
 def _when(statement: m.Import, code: Code) -> Literal["hoisted", "in turn", "later", "perhaps"]:
-    conditions = [test for test, _ in code.flow.conditions(statement)]
-    is_fallback = m.Handler in map(type, statement.ancestors())
+    conditions = list(code.flow.tests_before(statement))
+    is_fallback = statement.is_within(m.Handler)
     if is_fallback or not all(_tests_for_main(each, code) for each in conditions):
         return "perhaps"
     if conditions or statement.deferred or not _runs_at_load(statement):
@@ -169,13 +169,13 @@ def _is_tentative(statement: m.Import, code: Code) -> bool:
     """Its author expects that what it names is not always there."""
     if statement.parent is statement.unit:
         return False
-    tests = (test for test, _ in code.flow.conditions(statement))
+    tests = code.flow.tests_before(statement)
     return (
         bool(provision(statement, _IMPORT_ERRORS, code))
         or is_on_trial(statement, code)
         or is_fallback(statement, ABSENCES, code)
         or is_for_some_hosts(statement, code)
-        or any(_is_probe(each) for test in tests for each in code.module.subtree(test))
+        or any(_is_probe(each) for each in code.module.subtrees(tests))
     )
 
 
@@ -239,7 +239,7 @@ def _reads_among(nodes: list[m.Node], code: Code) -> dict[Reference, Site]:
             whole = whole.parent
         holder = whole.parent
         is_set = type(holder) is m.Assign and whole in holder.targets
-        is_listed = any(type(e) is m.Opaque and e.kind == "export" for e in name.ancestors())
+        is_listed = any(each.kind == "export" for each in name.enclosing(m.Opaque))
         if _runs_at_load(name) and not (is_set or is_listed):
             target = references.of(whole)
             if target.module is not None and target.path and target not in found:

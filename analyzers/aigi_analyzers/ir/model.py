@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Literal as OneOf
+from typing import TypeVar
 
 from msgspec import Struct, field
 
+_N = TypeVar("_N", bound="Node")
 Passing = OneOf["position", "either", "keyword", "rest", "other keywords"]
 """How an argument reaches its parameter."""
 PatternForm = OneOf["value", "alternatives", "sequence", "structure"]
@@ -56,8 +58,43 @@ class Node(_Placed, Struct, eq=False, kw_only=True):
             yield node
             node = node.parent
 
+    def ancestors_below(self, outer: Node) -> Iterator[Node]:
+        node = self.parent
+        while node is not None and node is not outer:
+            yield node
+            node = node.parent
+
+    def enclosing(self, *kinds: type[_N]) -> Iterator[_N]:
+        """The ancestors of some kinds, innermost first."""
+        return (each for each in self.ancestors() if isinstance(each, kinds))
+
+    def nearest(self, *kinds: type[_N]) -> _N | None:
+        return next(self.enclosing(*kinds), None)
+
+    def is_within(self, *kinds: type[Node]) -> bool:
+        return self.nearest(*kinds) is not None
+
     def contains(self, other: Node) -> bool:
         return self.order <= other.order < self.order + self.size
+
+    @property
+    def is_callee(self) -> bool:
+        return type(self.parent) is Call and self.parent.callee is self
+
+    @property
+    def is_target(self) -> bool:
+        """It is what an assignment sets."""
+        return type(self.parent) is Assign and self in self.parent.targets
+
+    @property
+    def with_await(self) -> Node:
+        """The `await` that it stands under, or else itself."""
+        return self.parent if type(self.parent) is Await else self
+
+    @property
+    def uncalled(self) -> Node:
+        """`cache`, for both `cache` and `cache(10)`."""
+        return self.callee if type(self) is Call else self
 
 
 Aside = Node
@@ -269,6 +306,11 @@ class Call(Node):
     """How a message names it, where a front end has recast what the source writes."""
     is_implied: bool = False
     """The source does not write it so, and its callee need not be there or accept it."""
+
+    @property
+    def passed(self) -> list[Node]:
+        """Its arguments, and then the values of its keywords."""
+        return self.arguments + [each.value for each in self.keywords]
 
 
 class Member(Node):

@@ -94,6 +94,14 @@ class Module:
     def subtree(self, node: Node) -> list[Node]:
         return self.nodes[node.order : node.order + node.size]
 
+    def subtrees(self, roots: Iterable[Node], most: int | None = None) -> Iterator[Node]:
+        """The nodes of each root's subtree in turn, or only the first `most` of each."""
+        return (node for root in roots for node in self.subtree(root)[:most])
+
+    def every_in(self, root: Node, kind: type[_N]) -> list[_N]:
+        """The nodes of one kind in a subtree, in source order."""
+        return [node for node in self.subtree(root) if type(node) is kind]
+
     def blocks(self, unit: Function) -> list[list[Node]]:
         """Every list of statements in a unit."""
         return self._blocks[unit]

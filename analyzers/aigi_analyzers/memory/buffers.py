@@ -282,7 +282,7 @@ def _highest(read: m.Index, code: Code) -> Iterator[m.Node]:
     """The index, and the last value that a read or a loop gives it with no test in between."""
     yield read.key
     yield from _most_read(read, code)
-    for test, _ in code.flow.conditions(read):
+    for test in code.flow.tests_before(read):
         match test.parent:
             case m.Loop(
                 test=m.Compare(("<=",), [counter, top]), step=m.Assign(_, m.Literal(1), "+")

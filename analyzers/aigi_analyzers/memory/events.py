@@ -60,9 +60,9 @@ def _events_at(node: m.Node, code: Code) -> Iterator[Event]:
         if code.called(node) not in memory.released_by.values():
             yield Event("call", "", node, "", node)
     elif isinstance(node, m.Function):
-        inner = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
+        inner = code.module.every_in(node, m.Name)
         yield from (Event("escape", each.name, node, "", node) for each in inner)
-    elif getattr(node.parent, "callee", None) is not node and (pointer := path_of(node)):
+    elif not node.is_callee and (pointer := path_of(node)):
         yield from _mention(node, pointer, code)
 
 
@@ -83,7 +83,7 @@ def _mention(node: m.Node, pointer: str, code: Code) -> Iterator[Event]:
 
 def _declaration(node: m.Node, code: Code) -> m.Name | None:
     """Of a variable of the function's own."""
-    match code.names.bindings(node)[:1] if isinstance(node, m.Name) else None:
+    match code.names.bindings(node)[:1]:
         case [m.Name(use="declare") as first] if first.unit is node.unit:
             return first
     return None
@@ -168,15 +168,13 @@ def _hands_back(call: m.Call, pointer: m.Node) -> bool:
 
 def _lends_a_part(part: m.Node, code: Code) -> bool:
     """`&node->link` may be all that leads back to the node, and a method may keep its object."""
-    if isinstance(part.parent, m.Call) and part.parent.callee is part:
+    if part.is_callee:
         return _may_keep_object(part, code)
     while isinstance(part.parent, (m.Member, m.Index)) and part.parent.owner is part:
         part = part.parent
     is_address = isinstance(part.parent, m.Operator) and part.parent.operator == "address"
     user = part.parent.parent if part.parent and is_address else None
-    return is_address and not (
-        isinstance(user, m.Call) and code.called(user) in code.knowledge.memory.borrowers
-    )
+    return is_address and not code.is_call_to(user, code.knowledge.memory.borrowers)
 
 
 def _may_keep_object(method: m.Node, code: Code) -> bool:

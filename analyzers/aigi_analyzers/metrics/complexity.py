@@ -157,7 +157,7 @@ def continued_from(unit: m.Function, code: Code) -> m.Function | None:
     if len(calls) != 1 or unit in code.recursive:
         return None
     call, caller = calls[0], calls[0].unit
-    holder = call.parent if isinstance(call.parent, m.Await) else call
+    holder = call.with_await
     tail = holder.parent if isinstance(holder.parent, m.Return) else holder
     if caller.parent is None or caller.body[-1:] != [tail]:
         return None
@@ -170,6 +170,5 @@ def _hands_over(call: m.Call, code: Code) -> bool:
         for node in code.module.own(call.unit)
         if isinstance(node, m.Name) and node.use == "declare" and not code.names.is_receiver(node)
     }
-    given = [*call.arguments, *(entry.value for entry in call.keywords)]
-    shared = len({node.name for node in given if isinstance(node, m.Name)} & variables)
+    shared = len({node.name for node in call.passed if isinstance(node, m.Name)} & variables)
     return shared >= min(_LEAST_SHARED, len(variables)) and 2 * shared > len(variables)

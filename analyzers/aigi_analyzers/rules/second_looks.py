@@ -58,7 +58,7 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     finding = replace(finding, hides_work=_stands_for_work(finding.subject, code))
     may_be_global = finding.engine == "rules" and _may_be_global(finding, code)
     # Behind a test, as of the platform or the version, it may never be looked up.
-    is_guarded = any(isinstance(each, (m.If, m.Try)) for each in statement.ancestors())
+    is_guarded = statement.is_within(m.If, m.Try)
     is_probe = provision_for(statement, code.knowledge.behaviour.raised.bad_name, code) is not None
     fails = not (may_be_global or is_probe or (is_guarded and statement.unit.parent is None))
     if source.context is not None:
@@ -80,7 +80,7 @@ def _asks_if_defined(statement: m.Node, name: str) -> bool:
 def _is_looked_up_first(use: m.Name, code: Code) -> bool:
     """It is behind a test such as `"x" in globals()` or `window.x`."""
     spaces = {*code.knowledge.naming.global_objects, "dir", "locals", "globals", "vars"}
-    for part in (e for test, _ in code.flow.conditions(use) for e in code.module.subtree(test)):
+    for part in code.module.subtrees(code.flow.tests_before(use)):
         match part:
             case (
                 m.Compare(_, [m.Literal(name), m.Call(space) | space])
@@ -101,8 +101,8 @@ def _is_set_from_within(use: m.Name, code: Code) -> bool:
 def _is_set_in_earlier_round(use: m.Name, code: Code) -> bool:
     """A loop around it can get to an assignment without reading it first."""
     flow, statement = code.flow, code.flow.statement_of(use)
-    loops = [each for each in use.ancestors() if type(each) is m.Loop and each.unit is use.unit]
-    may_be_skipped = any(flow.statement_of(test) is statement for test, _ in flow.conditions(use))
+    loops = [each for each in use.enclosing(m.Loop) if each.unit is use.unit]
+    may_be_skipped = any(flow.statement_of(test) is statement for test in flow.tests_before(use))
     return any(
         may_be_skipped or not (flow.statement_of(each) is statement or flow.dominates(use, each))
         for each in code.names.bindings(use)
@@ -132,7 +132,7 @@ def _updates_unset_local(statement: m.Node, name: str, code: Code) -> bool:
 def _is_askers_data(name: str, code: Code) -> bool:
     """Lines that show how to use something, on a variable that the reader is taken to have."""
     uses = code.fact(_names_read).get(name, [])[:_MOST_USES]
-    is_called = any(isinstance(use.parent, m.Call) and use.parent.callee is use for use in uses)
+    is_called = any(use.is_callee for use in uses)
     is_shown = all(use.unit.parent is None and use.use == "read" for use in uses)
     is_module = name in code.knowledge.naming.usual_imports and bool(code.module.every(m.Import))
     return bool(uses) and is_shown and not is_called and not is_module
@@ -157,7 +157,7 @@ def _is_own_module(node: m.Index) -> bool:
 
 
 def _reaches_globals(call: m.Call, code: Code) -> bool:
-    if not isinstance(call.callee, m.Name) or code.names.bindings(call.callee):
+    if not code.names.is_free(call.callee):
         return False
     match call.callee.name, call.arguments:
         # Given a namespace, it defines names only there.
@@ -175,7 +175,7 @@ def _only_looks_in(namespace: m.Call) -> bool:
         case m.Member(_, name):
             return name in ("get", "items", "keys", "values", "copy")
         case m.Index() as index:
-            return not (isinstance(index.parent, m.Assign) and index in index.parent.targets)
+            return not index.is_target
     return (
         isinstance(namespace.parent, (m.Operator, m.Compare)) or namespace.parent is namespace.unit
     )
@@ -226,11 +226,10 @@ def _stands_for_work(name: str, code: Code) -> bool:
         return False
     for use in code.fact(_names_read).get(name, [])[:_MOST_USES]:
         callee = use.parent if isinstance(use.parent, m.Member) else use
-        is_called = isinstance(callee.parent, m.Call) and callee.parent.callee is callee
         is_named = use.unit.kind in ("function", "method") or isinstance(use.unit.parent, m.Assign)
         most = _MOST_BESIDE_HELPER if code.source.context is None else 1
         if (
-            is_called
+            callee.is_callee
             and is_named
             and use.unit.size < _LARGEST_SHELL
             and len(work_of(use.unit, code)) <= most

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cached_property, wraps
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Comment, Module
@@ -53,6 +53,9 @@ class Code:
     def called(self, call: m.Call) -> str:
         return self.names.qualified(call.callee)
 
+    def is_call_to(self, node: m.Node | None, functions: Patterns) -> TypeGuard[m.Call]:
+        return type(node) is m.Call and self.called(node) in functions
+
     def calls_to(self, patterns: Patterns) -> list[m.Call]:
         """The calls to any of some library functions, in source order."""
         names = patterns.among(self._called)
@@ -71,7 +74,7 @@ class Code:
         if self.knowledge.naming.types_are_declared and (
             overloads := self.names.overloads(call.callee)
         ):
-            key = overloads[0], len(call.arguments) + len(call.keywords)
+            key = overloads[0], len(call.passed)
             if key not in self._fitting:
                 self._fitting[key] = [each for each in overloads if takes(each, key[1])]
             return self._fitting[key][0] if len(self._fitting[key]) == 1 else None
@@ -198,6 +201,11 @@ def last_name(node: m.Node) -> str:
         return node.name
     key = node.key if type(node) is m.Index else node
     return key.value if type(key) is m.Literal and isinstance(key.value, str) else ""
+
+
+def is_call_named(node: m.Node | None, names: Container[str]) -> TypeGuard[m.Call]:
+    """By the callee's last name alone, whoever owns it."""
+    return type(node) is m.Call and last_name(node.callee) in names
 
 
 def once_per_node(question: Callable[[_N, Code], T]) -> Callable[[_N, Code], T]:

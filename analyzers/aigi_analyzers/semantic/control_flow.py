@@ -127,6 +127,10 @@ class ControlFlow:
                 yield from _split(test, outcome)
             node = parent
 
+    def tests_before(self, node: m.Node) -> Iterator[m.Node]:
+        """The tests of `conditions`, whatever their outcome."""
+        return (test for test, _ in self.conditions(node))
+
     @cached_property
     def dead(self) -> set[m.Node]:
         """Statements that can never run, and all that is inside them."""
@@ -142,7 +146,7 @@ class ControlFlow:
         for run in runs:
             if run[0] not in buried:
                 outermost.append(run)
-                buried.update(node for each in run for node in self._module.subtree(each))
+                buried.update(self._module.subtrees(run))
         return outermost
 
     def bypassed(self) -> Iterator[tuple[m.Node, m.Node]]:
@@ -284,7 +288,7 @@ class _Exits:
                 break
 
     def _of_function(self, unit: m.Function) -> Leaving:
-        marks = [getattr(each, "callee", each) for each in (*unit.decorators, unit.hint)]
+        marks = [each.uncalled for each in (*unit.decorators, unit.hint) if each]
         said = {*unit.modifiers, *(getattr(each, "name", "") for each in marks)}
         if said.isdisjoint(self._behaviour.never_returns):
             how = self.of_block(unit.body)

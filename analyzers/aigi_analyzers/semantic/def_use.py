@@ -36,7 +36,7 @@ class Names(Bindings):
 
     def is_from_another_block(self, node: m.Node) -> bool:
         """A name that a whole block of an answer does not bind is one of the answer's globals."""
-        return self._is_block and isinstance(node, m.Name) and not self.bindings(node)
+        return self._is_block and self.is_free(node)
 
     def value(self, node: m.Node) -> m.Node:
         """Follow a variable that can hold only one thing to that thing."""
@@ -72,7 +72,7 @@ class Names(Bindings):
 
     def holder_of(self, call: m.Node) -> m.Name | None:
         """The variable that a call's result is put in."""
-        match call.parent.parent if isinstance(call.parent, m.Await) else call.parent:
+        match call.with_await.parent:
             case m.Assign([m.Name() as name]):
                 return name
             case m.Assign([m.Collection("tuple", [m.Name() as name, *_])]):

@@ -30,7 +30,7 @@ ABSENCES = ("ImportError", "ModuleNotFoundError", "AttributeError", "NameError")
 
 def provision_for(node: m.Node, errors: tuple[str, ...], code: Code) -> Provision:
     """Only a handler that names the error counts, or catching everything would clear faults."""
-    around = (each for each in node.ancestors() if type(each) in (m.Try, m.Scoped, m.Call))
+    around = node.enclosing(m.Try, m.Scoped, m.Call)
     found = {each for outer in around for each in _made_by(outer, node, errors, code)}
     return "handled" if "handled" in found else "silenced" if found else None
 
@@ -50,8 +50,7 @@ def is_fallback(node: m.Node, errors: tuple[str, ...], code: Code) -> bool:
     """Whether it runs only once a `try` has shown which version of something is there."""
     return any(
         block and _spans(block, node)
-        for attempt in node.ancestors()
-        if type(attempt) is m.Try
+        for attempt in node.enclosing(m.Try)
         for handler in attempt.handlers
         if _names_any(handler.errors, errors)
         or (_catches_all(handler) and _is_trial(attempt, code))
@@ -63,8 +62,8 @@ def is_attempted(node: m.Node) -> bool:
     """Whether a `try` in its own function catches anything that it may raise."""
     return any(
         attempt.body and _spans(attempt.body, node) and any(map(_catches_all, attempt.handlers))
-        for attempt in node.ancestors()
-        if type(attempt) is m.Try and attempt.unit is node.unit
+        for attempt in node.enclosing(m.Try)
+        if attempt.unit is node.unit
     )
 
 
@@ -80,7 +79,7 @@ def _catches_all(handler: m.Handler) -> bool:
 
 def _is_trial(attempt: m.Try, code: Code) -> bool:
     """It only imports or looks up, and calls nothing."""
-    return not any(type(e) is m.Call for each in attempt.body for e in code.module.subtree(each))
+    return not any(type(e) is m.Call for e in code.module.subtrees(attempt.body))
 
 
 def _spans(block: list[m.Node], node: m.Node) -> bool:
@@ -103,12 +102,11 @@ def is_filler(statement: m.Node, code: Code) -> bool:
 
 def is_tested(place: m.Node, values: tuple[m.Node, ...], code: Code) -> bool:
     """Whether `place` runs only after a test of one of the values, or in a loop over one."""
-    tests = [test for test, _ in code.flow.conditions(place)]
+    tests = list(code.flow.tests_before(place))
     tests += (each for around in place.ancestors() for each in _heads_of(around, place))
-    parts = (part for test in tests for part in code.module.subtree(test))
     return any(
         same_code(form, value)
-        for part in parts
+        for part in code.module.subtrees(tests)
         for form in (part, measured(code.names.value(part), code) or part)
         for value in values
     )
@@ -146,11 +144,10 @@ def is_for_some_hosts(node: m.Node, code: Code) -> bool:
 
 
 def _follows_test_of_host(node: m.Node, code: Code) -> bool:
-    tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
+    tests = map(code.names.value, code.flow.tests_before(node))
     return any(
         _OF_THE_HOST.fullmatch(last_name(part)) or code.names.qualified(part) in _HOST_MEMBERS
-        for test in tests
-        for part in code.module.subtree(test)
+        for part in code.module.subtrees(tests)
         if isinstance(part, (m.Name, m.Member))
     )
 

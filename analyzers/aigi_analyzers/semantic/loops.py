@@ -2,12 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import takewhile
 
 from msgspec import Struct
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.semantic.code import Code, last_name, once_per_node
+from aigi_analyzers.semantic.code import Code, is_call_named, last_name, once_per_node
 from aigi_analyzers.semantic.types import container_of
 
 _ENDS = ("len", "length", "next", "StopIteration", "pop", "popleft", "shift")
@@ -45,7 +44,7 @@ def data_loop(node: m.Node, code: Code) -> m.Loop | m.Call | None:
     loop = next(loops_around(node, code), None)
     if loop is None or (isinstance(loop, m.Loop) and _is_event_loop(loop, code)):
         return None
-    between = takewhile(lambda each: each is not loop, node.ancestors())
+    between = node.ancestors_below(loop)
     return None if any(_is_exceptional(each, node, loop, code) for each in between) else loop
 
 
@@ -65,9 +64,7 @@ def _is_event_loop(loop: m.Loop, code: Code) -> bool:
         return False
     if any(_reads_input(each, code) for each in code.module.subtree(loop)):
         return True
-    read = (
-        each for head in (loop.test, *_ways_out(loop, code)) for each in code.module.subtree(head)
-    )
+    read = code.module.subtrees((loop.test, *_ways_out(loop, code)))
     if any(getattr(each, "name", "") in _ENDS for each in read):
         return False
     return not any(_moves_on(each, loop, code) for each in code.module.subtree(loop.test))
@@ -128,8 +125,7 @@ def items_of(loop: m.Loop | m.Call, code: Code) -> m.Node | None:
 
 def varies_in(node: m.Node, loop: m.Node, code: Code) -> bool:
     """Whether an expression reads a variable that the loop sets."""
-    names = (each for each in code.module.subtree(node) if isinstance(each, m.Name))
-    return any(_bound_in(each, loop, code) for each in names)
+    return any(_bound_in(each, loop, code) for each in code.module.every_in(node, m.Name))
 
 
 def _bound_in(name: m.Name, scope: m.Node, code: Code) -> list[m.Node]:
@@ -169,7 +165,7 @@ def _is_fixed(loop: m.Loop, code: Code) -> bool:
 
 
 def _grows(node: m.Node, code: Code) -> bool:
-    first = code.names.bindings(node)[:1] if isinstance(node, m.Name) else []
+    first = code.names.bindings(node)[:1]
     return any(isinstance(each, m.Name) and _is_added_to(each, code) for each in first)
 
 
@@ -177,13 +173,9 @@ def _grows(node: m.Node, code: Code) -> bool:
 def _is_added_to(binding: m.Name, code: Code) -> bool:
     return any(
         (isinstance(use.parent, m.Member) and use.parent.name in _GROWING)
-        or (isinstance(use.parent, m.Index) and _is_stored_to(use.parent))
+        or (isinstance(use.parent, m.Index) and use.parent.is_target)
         for use in code.uses(binding)
     )
-
-
-def _is_stored_to(cell: m.Index) -> bool:
-    return isinstance(cell.parent, m.Assign) and cell in cell.parent.targets
 
 
 def _starts_fixed(loop: m.Loop) -> bool:
@@ -224,7 +216,7 @@ def _tests_of(loop: m.Loop, code: Code) -> Iterator[tuple[m.Node, str]]:
             yield test, "=="
         case [element] if loop.form == "comprehension" and loop.parent:
             folding = loop.parent.parent
-            if isinstance(folding, m.Call) and last_name(folding.callee) in ("any", "all", "sum"):
+            if is_call_named(folding, ("any", "all", "sum")):
                 yield element, "!=" if last_name(folding.callee) == "all" else "=="
         case [] if loop.test:
             yield loop.test, "!="

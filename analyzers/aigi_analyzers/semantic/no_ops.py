@@ -146,8 +146,7 @@ def _is_excused_by_class(method: m.Function, owner: m.Class, code: Code) -> bool
 
 def _is_left_to_heirs(method: m.Function, code: Code) -> bool:
     errors = (each for each in method.body if isinstance(each, m.Throw))
-    said = (part for each in errors for part in code.module.subtree(each))
-    return any(_FOR_HEIRS.search(last_name(each)) for each in said)
+    return any(_FOR_HEIRS.search(last_name(each)) for each in code.module.subtrees(errors))
 
 
 def _class_needs(method: m.Function, owner: m.Class, code: Code) -> bool:

@@ -136,10 +136,10 @@ def fixed_text(node: m.Node, code: Code) -> str | None:
 def is_for_tests(node: m.Node, code: Code) -> bool:
     """A setting beside `TESTING = True` is not deployed, nor is code that is marked for tests."""
     holders = (each for each in node.ancestors() if isinstance(each, (m.Function, m.Class)))
-    marks = (getattr(mark, "callee", mark) for each in holders for mark in each.decorators)
+    marks = (mark.uncalled for each in holders for mark in each.decorators)
     if any(last_name(each) in ("test", "fixture") for each in marks):
         return True
-    if any(isinstance(each, m.Assign) and "test" in each.marks for each in node.ancestors()):
+    if any("test" in each.marks for each in node.enclosing(m.Assign)):
         return True
     return code.flow.statement_of(node).parent in code.fact(_blocks_for_tests)
 

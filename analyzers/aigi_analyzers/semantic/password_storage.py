@@ -57,7 +57,7 @@ def _stays_in_memory(target: m.Node, code: Code) -> bool:
     """A variable, or a field of an object that is no account's record."""
     if not (isinstance(target, m.Member) and code.names.is_receiver(target.owner)):
         return isinstance(target, m.Name)
-    classes = (each for each in target.ancestors() if isinstance(each, m.Class))
+    classes = target.enclosing(m.Class)
     names = (name for each in classes for name in (each.name, *map(last_name, each.bases)))
     return not any(map(_RECORD.search, names))
 

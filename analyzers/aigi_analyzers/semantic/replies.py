@@ -8,9 +8,14 @@ _STATUS = regex(r"(?i)status(?:_?code)?$|^ok$")
 _BODY = regex(r"(?i)json|text$|content|data$|body|^read|^(?:raw|pipe|on|blob|arrayBuffer)$")
 
 
+def call_at(node: m.Node) -> m.Call | None:
+    """The call that the node is, or is in."""
+    return node if isinstance(node, m.Call) else node.nearest(m.Call)
+
+
 def reads_only_status(node: m.Node, code: Code) -> bool:
     """Of the reply to the call that the node is, or is in. It is not handed on either."""
-    call = next((each for each in (node, *node.ancestors()) if isinstance(each, m.Call)), None)
+    call = call_at(node)
     if call and not call.constructs:
         holder = code.names.holder_of(call)
         if not all(isinstance(e.parent, m.Member) for e in (code.uses(holder) if holder else [])):
@@ -22,6 +27,5 @@ def reads_only_status(node: m.Node, code: Code) -> bool:
 
 def is_unread(request: m.Call, code: Code) -> bool:
     """Nothing takes its reply: no variable, and no function or file among its arguments."""
-    reply = request.parent if isinstance(request.parent, m.Await) else request
     has_taker = any(not isinstance(each, m.Collection) for each in request.arguments[1:])
-    return code.flow.is_statement(reply) and not has_taker
+    return code.flow.is_statement(request.with_await) and not has_taker

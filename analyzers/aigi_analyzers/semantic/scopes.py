@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from operator import attrgetter
+from typing import TypeGuard
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
@@ -30,8 +31,10 @@ class Bindings:
         self._functions: dict[m.Node, list[m.Function]] = {}
         self._bind(module)
 
-    def bindings(self, name: m.Name) -> list[m.Node]:
-        """Everything that binds the variable, in source order."""
+    def bindings(self, name: m.Node) -> list[m.Node]:
+        """Everything that binds the variable, in source order. Nothing binds any other node."""
+        if type(name) is not m.Name:
+            return []
         found = self._variables.get(name)
         if found is None:
             found = self._scopes.get((name.unit, name.name))
@@ -39,6 +42,10 @@ class Bindings:
                 found = self._scopes.get((self._scope_of(name.name, name.unit), name.name), [])
             self._variables[name] = found
         return found
+
+    def is_free(self, node: m.Node) -> TypeGuard[m.Name]:
+        """It is a name that nothing in this source binds."""
+        return type(node) is m.Name and not self.bindings(node)
 
     def declared_in(self, unit: m.Function) -> set[str]:
         return {name for scope, name in self._scopes if scope is unit}
@@ -84,10 +91,8 @@ class Bindings:
 
     def overloads(self, callee: m.Node) -> list[m.Function]:
         """Every function of this source that goes by the callee's name."""
-        found: list[m.Node] = []
-        if isinstance(callee, m.Name):
-            found = self.bindings(callee)
-        elif isinstance(callee, m.Member) and self.is_receiver(callee.owner):
+        found = self.bindings(callee)
+        if isinstance(callee, m.Member) and self.is_receiver(callee.owner):
             found = self._attributes.get((class_of(callee), callee.name), [])
         if found and found[0] not in self._functions:
             self._functions[found[0]] = [each for each in found if isinstance(each, m.Function)]
@@ -95,8 +100,7 @@ class Bindings:
 
     def is_parameter(self, node: m.Node) -> bool:
         """Whether it is a variable that is a whole parameter, and not a part of a pattern."""
-        bindings = self.bindings(node) if isinstance(node, m.Name) else []
-        return any(isinstance(each.parent, m.Parameter) for each in bindings)
+        return any(isinstance(each.parent, m.Parameter) for each in self.bindings(node))
 
     def is_receiver(self, node: m.Node) -> bool:
         return type(node) is m.Name and node.name in self._naming.receivers

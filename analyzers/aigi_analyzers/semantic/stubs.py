@@ -47,7 +47,7 @@ def _only_refuses(unit: m.Function, body: list[m.Node], code: Code) -> bool:
     """It returns an error, answers or exits with those words, and works nothing else out."""
     if not 0 < len(body) < 3 or not all(map(_is_brief, body)):
         return False
-    parts = [part for each in body for part in code.module.subtree(each)]
+    parts = list(code.module.subtrees(body))
     words = next(filter(_is_refusal, parts), None)
     if words is None or _REFUSAL.search(unit.name):
         return False
@@ -114,7 +114,7 @@ def wants_input(unit: m.Function, code: Code) -> bool:
 
 
 def _is_read(parameter: m.Parameter, code: Code) -> bool:
-    names = [n for n in code.module.subtree(parameter) if isinstance(n, m.Name) and n.use != "read"]
+    names = [n for n in code.module.every_in(parameter, m.Name) if n.use != "read"]
     readers = (code.flow.statement_of(use) for name in names for use in code.uses(name))
     return any(not code.is_log(e) and getattr(e, "kind", "") != "discarded" for e in readers)
 

@@ -46,7 +46,7 @@ def container_of(node: m.Node, code: Code) -> Container | None:
         return None
     if kind := kind_of(value, code):
         return _CONTAINERS.get(kind)
-    if type(value) is m.Name and (bindings := names.bindings(value)):
+    if bindings := names.bindings(value):
         return costs.container_types.get(getattr(bindings[0].parent, "annotation", None) or "")
     if type(value) is m.Call:
         return _first_to_match(code.called(value), costs.containers)

@@ -24,7 +24,7 @@ def round_trips(code: Code) -> dict[m.Call, Trip]:
     found: dict[m.Call, Trip] = dict.fromkeys(code.calls_to(costs.requests), "request")
     for call in code.calls_to(costs.queries):
         holder = call.parent.parent if isinstance(call.parent, m.Entry) else call.parent
-        if isinstance(holder, m.Call) and code.called(holder) in costs.subqueries:
+        if code.is_call_to(holder, costs.subqueries):
             continue
         # Many things have an `execute` or a `query`: those count only when given SQL.
         if last_name(call.callee) not in ("execute", "query") or sql_of(call, code):
@@ -65,7 +65,7 @@ def is_per_item(call: m.Call, code: Code) -> bool:
         return False
     items = items_of(loop, code)
     if items is None or (isinstance(items, m.Call) and code.called(items) == "range"):
-        nodes = (node for each in given for node in code.module.subtree(each))
+        nodes = code.module.subtrees(given)
         return any(_is_item(part, loop, code) for node in nodes for part in _and_value(node, code))
     return True
 
@@ -75,9 +75,7 @@ def can_be_batched(call: m.Call, code: Code) -> bool:
     loop = data_loop(call, code)
     if not isinstance(loop, m.Loop) or is_chore(code) or _takes_part(loop, code):
         return False
-    parts = (
-        each for given in (*call.arguments, *call.keywords) for each in code.module.subtree(given)
-    )
+    parts = code.module.subtrees((*call.arguments, *call.keywords))
     if any(isinstance(each, m.Entry) and last_name(each.key) in _PAGING for each in parts):
         return False
     sql = sql_of(call, code)
@@ -97,7 +95,7 @@ def _is_write(call: m.Call, sql: str, code: Code) -> bool:
     is_named = last_name(call.callee).lower().startswith(_WRITES)
     if code.fact(round_trips).get(call) == "request":
         return is_named
-    is_dropped = code.flow.is_statement(call.parent if isinstance(call.parent, m.Await) else call)
+    is_dropped = code.flow.is_statement(call.with_await)
     return is_dropped or is_named
 
 
@@ -238,7 +236,7 @@ def mount_around(node: m.Node, code: Code) -> m.Node | None:
 
 def must_not_block(call: m.Call, code: Code) -> bool:
     is_routed = code.knowledge.costs.has_one_thread and handler_around(call, code) is not None
-    return (call.unit.is_async or is_routed) and m.Lambda not in map(type, call.ancestors())
+    return (call.unit.is_async or is_routed) and not call.is_within(m.Lambda)
 
 
 def has_other_tasks(code: Code) -> bool:
@@ -268,13 +266,13 @@ def may_block_long(call: m.Call, code: Code) -> bool:
 
 def is_served(node: m.Node, code: Code) -> bool:
     """On a request's path: in a route, or in a function that takes or answers a request."""
-    around = (each for each in node.ancestors() if isinstance(each, m.Function))
+    around = node.enclosing(m.Function)
     return handler_around(node, code) is not None or any(map(_takes_request, around))
 
 
 def _takes_request(unit: m.Function) -> bool:
     names = {last_name(each.target) for each in unit.parameters}
-    marks = {last_name(getattr(each, "callee", each)) for each in unit.decorators}
+    marks = {last_name(each.uncalled) for each in unit.decorators}
     return not (names.isdisjoint(_REQUESTS) and _HTTP_METHODS.isdisjoint({unit.name, *marks}))
 
 

@@ -39,7 +39,7 @@ def is_in_view(node: m.Node, code: Code) -> bool:
     """In a component or a hook, which handles no more items than fit on a screen."""
     if (code.source.name or "").endswith(code.knowledge.costs.view_files):
         return True
-    around = (each for each in node.ancestors() if isinstance(each, m.Function) and each.parent)
+    around = (each for each in node.enclosing(m.Function) if each.parent)
     return any(_is_component(each, code) for each in around)
 
 

@@ -91,11 +91,11 @@ def _of_router(handler: Handler, unit: m.Function, code: Code) -> Iterator[m.Nod
     makers = [code.names.value(each) for each in handler.call.callee.children[:1]]
     for each in (*makers, *getattr(unit.parent, "decorators", ())):
         if isinstance(each, m.Call) and not is_guard(last_name(each.callee)):
-            yield from (*each.arguments, *(entry.value for entry in each.keywords))
+            yield from each.passed
 
 
 def _by_place(route: m.Node, path: str, code: Code) -> frozenset[str]:
-    is_optional = any(isinstance(each, m.If) for each in route.ancestors())
+    is_optional = route.is_within(m.If)
     is_apart = _THEIR_PLACE.search(f"{path} {code.source.name or ''}")
     return frozenset({RESERVED} if is_optional or is_apart else ())
 

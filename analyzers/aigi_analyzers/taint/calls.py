@@ -94,7 +94,7 @@ def _from_library(walk: Walk, call: m.Call, role: Role, operands: Operands) -> V
 
 
 def _cleared_by(walk: Walk, call: m.Call, role: Role) -> frozenset[str]:
-    is_plain = len(call.arguments) + len(call.keywords) == 1
+    is_plain = len(call.passed) == 1
     keeps_slashes = is_plain and walk.code.called(call) in walk.security.slash_keepers
     return role.clears - {"redirect"} if keeps_slashes else role.clears
 

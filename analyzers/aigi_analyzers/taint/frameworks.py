@@ -80,7 +80,7 @@ def _from_framework(
 
 
 def _is_command(unit: m.Function, code: Code) -> bool:
-    marks = (code.names.qualified(getattr(each, "callee", each)) for each in unit.decorators)
+    marks = (code.names.qualified(each.uncalled) for each in unit.decorators)
     return any(each in code.knowledge.security.inputs.commands for each in marks)
 
 
@@ -125,7 +125,7 @@ def _by_type(
     """Where types are enforced, a framework goes by them and by marks, not by position."""
     security, kind = walk.security, parameter.annotation or ""
     inputs, routing = security.inputs, security.routing
-    marks = [getattr(each, "callee", each) for each in parameter.decorators]
+    marks = [each.uncalled for each in parameter.decorators]
     marked = [walk.code.names.qualified(each) for each in marks]
     is_harmless = kind in security.checks.harmless_types
     if kind not in inputs.remote_types and not any(each in inputs.remote_marks for each in marked):
@@ -191,7 +191,7 @@ def _remote(
 
 def _declared_part(parameter: m.Parameter, code: Code) -> frozenset[str]:
     """Of the request. A form that signs a user in hands on what its address holds."""
-    marks = (getattr(e, "callee", e) for e in (*parameter.decorators, *declaration_of(parameter)))
+    marks = (e.uncalled for e in (*parameter.decorators, *declaration_of(parameter)))
     parts = code.knowledge.security.inputs.marks_of(
         parameter.annotation or "", *map(last_name, marks)
     )

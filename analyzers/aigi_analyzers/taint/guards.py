@@ -106,8 +106,7 @@ def _is_still_true(walk: Walk, test: m.Node, use: m.Name) -> bool:
     """Whether nothing that a stored test looked at has been set since."""
     return test.size < 60 and not any(
         test.order < binding.order < use.order
-        for name in walk.code.module.subtree(test)
-        if isinstance(name, m.Name)
+        for name in walk.code.module.every_in(test, m.Name)
         for binding in walk.code.names.bindings(name)[-20:]
     )
 
@@ -286,7 +285,7 @@ def _test_in(walk: Walk, predicate: m.Node) -> str:
         case m.Function(body=[m.Return(m.Call() as test)]):
             return walk.code.called(test)
         case m.Function(body=[m.Return(m.Logical("or", [m.Call() as test, *others]))]):
-            parts = (part for each in others for part in walk.code.module.subtree(each))
+            parts = walk.code.module.subtrees(others)
             allowed = {each.value for each in parts if isinstance(each, m.Literal)}
             return walk.code.called(test) if allowed and allowed <= _IN_WORDS else ""
     return walk.code.names.qualified(predicate)

@@ -197,7 +197,7 @@ def _readers_of_verdicts(code: Code) -> set[m.Function]:
     """A parser that does not throw has checked nothing, unless its verdict is tested."""
     verdicts = code.knowledge.security.checks.schema_verdicts
     tests = (each.test for each in code.module.every(m.Branch))
-    parts = (part for test in tests for part in code.module.subtree(test)[:_LARGEST_TEST])
+    parts = code.module.subtrees(tests, _LARGEST_TEST)
     return {each.unit for each in parts if last_name(each) in verdicts}
 
 
@@ -305,7 +305,7 @@ def _as_text(walk: Walk, call: m.Call, subject: m.Node, value: Value) -> Value:
 def _always_runs(call: m.Call, code: Code) -> bool:
     """Whenever its statement does."""
     statement = code.flow.statement_of(call)
-    return not any(statement.contains(test) for test, _ in code.flow.conditions(call))
+    return not any(statement.contains(test) for test in code.flow.tests_before(call))
 
 
 def _mapped(walk: Walk, function: m.Node, items: Value) -> Value:

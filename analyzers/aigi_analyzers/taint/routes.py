@@ -69,8 +69,7 @@ def handlers_in(code: Code) -> dict[m.Function, Handler]:
 
 def handler_around(node: m.Node, code: Code) -> Handler | None:
     handlers = code.fact(handlers_in)
-    units = (each for each in node.ancestors() if isinstance(each, m.Function))
-    return next((handlers[each] for each in units if each in handlers), None)
+    return next((handlers[each] for each in node.enclosing(m.Function) if each in handlers), None)
 
 
 def is_beyond_links(node: m.Node, code: Code) -> bool:
@@ -209,7 +208,7 @@ def checks_itself(unit: m.Function, code: Code) -> bool:
     marks = (written(each.callee) for each in unit.decorators if isinstance(each, m.Call))
     if not code.knowledge.security.routing.open_marks.isdisjoint(marks):
         return True
-    for node in (part for each in unit.body for part in code.module.subtree(each)):
+    for node in code.module.subtrees(unit.body):
         is_data_session = isinstance(node.parent, m.Member) and node.parent.name in _OF_A_DATABASE
         if _LOOKS_AT_USER.search(last_name(node)[:80]) and not is_data_session:
             return True

@@ -77,7 +77,7 @@ def fields_judged_by(method: m.Function, code: Code) -> tuple[tuple[str, str], .
     if not (method.decorators and isinstance(model := method.parent, m.Class)):
         return ()
     validators = code.knowledge.security.checks.field_validators
-    marks = (e for e in method.decorators if isinstance(e, m.Call) and code.called(e) in validators)
+    marks = (e for e in method.decorators if code.is_call_to(e, validators))
     names = (code.names.text(each) for mark in marks for each in mark.arguments)
     return tuple((model.name.lower(), name) for name in names if name)
 
@@ -199,7 +199,7 @@ def _harmless_entries(schema: m.Node, code: Code) -> Iterator[str]:
         if isinstance(node, m.Entry):
             value = code.names.value(node.value)
             if value is not node.value and isinstance(value, m.Collection):
-                inner = (each for each in code.module.subtree(value) if isinstance(each, m.Entry))
+                inner = code.module.every_in(value, m.Entry)
                 yield from (last_name(e.key) for e in inner if _is_harmless(e.value, code))
             elif _is_harmless(value, code):
                 yield last_name(node.key)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import last_name
+from aigi_analyzers.semantic.code import is_call_named, last_name
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.summary import TaintLabel
 from aigi_analyzers.taint.texts import names_schemes
@@ -51,7 +51,7 @@ def note_refusal(walk: Walk, call: m.Call, name: str) -> None:
     demands_privilege, refuses = _told_by_name(name)
     walk.current.is_reserved |= demands_privilege
     if refuses:
-        _note_parts(walk, (*call.arguments, *[each.value for each in call.keywords]))
+        _note_parts(walk, call.passed)
 
 
 @lru_cache(maxsize=8192)
@@ -84,10 +84,10 @@ def _asks_for_privilege(test: m.Node) -> bool:
         sides = test.operands
     elif isinstance(test, m.Compare) and isinstance(roles := test.operands[-1], m.Collection):
         sides = roles.items
-    elif isinstance(test, m.Call) and last_name(test.callee) in _COMPARES_KEYS:
+    elif is_call_named(test, _COMPARES_KEYS):
         sides = test.arguments
     else:
-        return _PRIVILEGE.search(last_name(getattr(test, "callee", test))[:80]) is not None
+        return _PRIVILEGE.search(last_name(test.uncalled)[:80]) is not None
     if any(isinstance(each, m.Literal) for each in sides):
         names = [last_name(each)[:80] for each in sides]
         return any(map(_PRIVILEGE.search, names))
@@ -149,7 +149,7 @@ def _handed_to(walk: Walk, call: m.Call) -> list[m.Node]:
     # That a read or a sink succeeded says nothing of the data.
     if role.filler or role.source or (role.sinks and not role.effect) or _OF_PRESENCE.search(name):
         return []
-    given = [*call.arguments, *(each.value for each in call.keywords)]
+    given = call.passed
     is_of_owner = isinstance(call.callee, m.Member) and walk.methods.get(name) != "gets"
     return [*given, *call.callee.children[:1]] if is_of_owner else given
 

@@ -113,7 +113,7 @@ def _act_of(sink: Sink, call: m.Call, code: Code) -> Act | None:
             return "notifies"
         return "probes" if is_unread(call, code) or reads_only_status(call, code) else None
     act = code.knowledge.security.act_of(code.called(call))
-    modes = (code.names.text(e) for e in (*call.arguments, *(k.value for k in call.keywords)))
+    modes = (code.names.text(e) for e in call.passed)
     writes = act == "reads" and any(_WRITING_MODE.fullmatch(each or "") for each in modes)
     return None if writes else act
 
@@ -144,7 +144,7 @@ def _start_of(node: m.Node) -> m.Node:
 def _is_of_excerpt(call: m.Call, code: Code) -> bool:
     """With no imports, or an object that is not defined, there is only its name to go by."""
     start = _start_of(call)
-    is_free = isinstance(start, m.Name) and not code.names.bindings(start)
+    is_free = code.names.is_free(start)
     return not code.names.is_receiver(start) and (is_free or not code.module.every(m.Import))
 
 
@@ -178,7 +178,7 @@ def _applies(sink: Sink, call: m.Call, code: Code) -> bool:
     if sink.kind == "xml" and not sink.option:
         return code.fact(_loads_entities)
     if sink.needs:
-        parts = (part for each in call.children[2:] for part in code.module.subtree(each))
+        parts = code.module.subtrees(call.children[2:])
         return any(isinstance(p, m.Literal) and sink.needs in str(p.value) for p in parts)
     return not (sink.unless and any(name in sink.unless for name in _options_of(call, code)))
 
@@ -242,7 +242,7 @@ def _slow_hashers(code: Code) -> set[m.Function]:
 
 
 def _named_secrets(walk: Walk, call: m.Call) -> Labels:
-    parts = (part for each in call.arguments[:1] for part in walk.code.module.subtree(each))
+    parts = walk.code.module.subtrees(call.arguments[:1])
     names = (part.name for part in parts if isinstance(part, m.Name) and names_secret(part.name))
     return tuple(TaintLabel("unknown", secret=name) for name in names)
 

@@ -69,7 +69,7 @@ class _Statements(Walk):
             return 1
         self._heads[holder] = item_of(self, holder)
         # A second pass sees what the first left behind. Only the outermost loop gets one.
-        is_inner = any(type(e) is m.Loop and e.unit is holder.unit for e in holder.ancestors())
+        is_inner = any(each.unit is holder.unit for each in holder.enclosing(m.Loop))
         return 1 if is_inner or not _carries_over(self, holder) else 2
 
     def enter(self, part: m.Node) -> None:

@@ -48,7 +48,7 @@ def _summary(assertion: m.Node, parts: list[m.Node], code: Code) -> Assertion | 
         return None
     else:
         strength = _of_condition(parts[0], code, holds=False)
-    nodes = [node for part in parts for node in code.module.subtree(part)]
+    nodes = list(code.module.subtrees(parts))
     if _is_constant(assertion, code):
         return None
     is_several = m.Loop in map(type, (*assertion.ancestors(), *nodes)) or any(
@@ -78,7 +78,7 @@ def _is_constant(assertion: m.Node, code: Code) -> bool:
 
 
 def _key(parts: list[m.Node], code: Code) -> int:
-    nodes = [node for part in parts for node in code.module.subtree(part)]
+    nodes = list(code.module.subtrees(parts))
     return key_of(" ".join([label(node) or type(node).__name__ for node in nodes]))
 
 

@@ -72,14 +72,14 @@ def _only_asserts(unit: m.Function, code: Code) -> bool:
     return not gives_value(unit, code) and (
         unit.name.lstrip("_").startswith(HELPERS)
         or isinstance(last, m.Assert)
-        or (isinstance(last, m.Call) and code.called(last) in testing.assertions)
+        or code.is_call_to(last, testing.assertions)
         or any(each.annotation in testing.handles for each in unit.parameters)
     )
 
 
 def _case_around(assertion: m.Node, code: Code) -> m.Function | None:
     """The test that runs an assertion, unless it is skipped. Top-level code is one too."""
-    units = (each for each in assertion.ancestors() if isinstance(each, m.Function))
+    units = assertion.enclosing(m.Function)
     is_top = assertion.unit.parent is None
     case = next((each for each in units if is_top or is_case(each, code)), None)
     return None if case is None or is_skipped(assertion, code) else case
@@ -243,9 +243,8 @@ def _is_swallowed(assertion: m.Node, code: Code) -> bool:
 def _is_suppressed(assertion: m.Node, code: Code) -> bool:
     suppressors = code.knowledge.behaviour.error_suppressors
     return any(
-        isinstance(resource, m.Call) and code.called(resource) in suppressors
-        for scope in assertion.ancestors()
-        if type(scope) is m.Scoped
+        code.is_call_to(resource, suppressors)
+        for scope in assertion.enclosing(m.Scoped)
         for resource in scope.resources
     )
 

@@ -126,8 +126,7 @@ def _of_free_name(node: m.Name, code: Code) -> list[_Actions]:
     """It may be what the runner captured, a fixture's field, or a variable of the subject."""
     if node.name in code.knowledge.testing.observers:
         return [_Actions()]
-    is_called = type(node.parent) is m.Call and node.parent.callee is node
-    return [] if is_called else [_Actions((m.Name, node.name))]
+    return [] if node.is_callee else [_Actions((m.Name, node.name))]
 
 
 def _of_binder(holder: m.Node, code: Code) -> list[m.Node]:
@@ -159,9 +158,7 @@ def _earlier_uses(node: m.Name, code: Code) -> list[m.Node]:
 
 
 def _watches(resource: m.Node, code: Code) -> bool:
-    return (
-        isinstance(resource, m.Call) and code.called(resource) in code.knowledge.testing.assertions
-    )
+    return code.is_call_to(resource, code.knowledge.testing.assertions)
 
 
 @once_per_node

@@ -105,7 +105,7 @@ def _whole(unit: m.Function, code: Code) -> m.Node:
     """The call that declares it, if one does. A wrapper such as `fakeAsync` may stand between."""
     call = unit.parent
     for each in (call, call.parent) if isinstance(call, m.Call) else ():
-        if isinstance(each, m.Call) and code.called(each) in code.knowledge.testing.cases:
+        if code.is_call_to(each, code.knowledge.testing.cases):
             return each if any(e.contains(unit) for e in each.arguments[1:]) else unit
     return unit
 
@@ -116,7 +116,7 @@ def _with_tables(whole: m.Node, code: Code) -> list[m.Node]:
     values = dict.fromkeys(code.names.value(each) for each in nodes if type(each) is m.Name)
     tables = (e for e in values if type(e) is m.Collection or type(e) is m.Literal)
     outer = (e for e in tables if not whole.contains(e) and e.size <= _LARGEST_TABLE)
-    return [*nodes, *(node for table in outer for node in code.module.subtree(table))]
+    return [*nodes, *code.module.subtrees(outer)]
 
 
 def _words(nodes: list[m.Node], whole: m.Node) -> Iterator[str]:

@@ -159,7 +159,7 @@ def _calls(
         if isinstance(callee, m.Name) and callee.name != call.unit.name and counts(callee.name):
             values = [constant_of(code.names.value(each)) for each in call.arguments]
             # A call in a `try` or a `with` may be a test of what bad input does.
-            is_fenced = any(isinstance(each, (m.Try, m.Scoped)) for each in call.ancestors())
+            is_fenced = call.is_within(m.Try, m.Scoped)
             is_spread = any(
                 isinstance(each, m.Operator) and each.operator == "spread"
                 for each in call.arguments

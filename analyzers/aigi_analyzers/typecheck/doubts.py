@@ -9,7 +9,7 @@ from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.python.stubs import CLOSED_CLASSES
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code, is_call_named, last_name
 from aigi_analyzers.semantic.scopes import binder_of, class_of
 from aigi_analyzers.semantic.types import kind_of
 
@@ -87,7 +87,7 @@ def reads_odd_receiver(on_line: Sequence[m.Node], code: Code) -> bool:
 
 def may_rebind_receiver(method: m.Function, code: Code) -> bool:
     """A decorator that is not the standard library's may pass any object as `self`."""
-    marks = (getattr(each, "callee", each) for each in method.decorators)
+    marks = (each.uncalled for each in method.decorators)
     return not all(last_name(e) in ("setter", "deleter") or _is_standard(e, code) for e in marks)
 
 
@@ -162,7 +162,7 @@ def is_inferred(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
 def _is_given_a_look_up(node: m.Node, code: Code) -> bool:
     """For a value that may be `None`, as that of `os.getenv`, ty picks the overload for bytes."""
     given = map(code.names.value, node.arguments if isinstance(node, m.Call) else ())
-    return any(isinstance(e, m.Call) and last_name(e.callee) in _LOOK_UPS for e in given)
+    return any(is_call_named(e, _LOOK_UPS) for e in given)
 
 
 def _is_surely_none(node: m.Node, code: Code) -> bool:
@@ -194,9 +194,9 @@ def _grown(code: Code) -> Counter[str]:
 
 def is_redeclared(values: Sequence[m.Node], code: Code) -> bool:
     """After a variable is given another type than it declares, ty goes on with the declared one."""
-    parts = [part for each in values for part in code.module.subtree(each)[:_MOST_PARTS]]
+    parts = list(code.module.subtrees(values, _MOST_PARTS))
     for node in _feeding(parts, code, 2 * _MOST_HOPS):
-        bindings = code.names.bindings(node)[:_MOST_BINDINGS] if isinstance(node, m.Name) else []
+        bindings = code.names.bindings(node)[:_MOST_BINDINGS]
         if len(bindings) > 1 and any(_is_annotated(binder_of(each)) for each in bindings):
             return True
     return False
@@ -208,7 +208,7 @@ def _is_annotated(binder: m.Node) -> bool:
 
 def _defaults_are_unsure(field: m.Node, code: Code) -> bool:
     """A helper may give a `field()` that has no default."""
-    home = next((each for each in field.ancestors() if isinstance(each, m.Class)), None)
+    home = field.nearest(m.Class)
     earlier = (each for each in (home.body if home else ()) if each.order < field.order)
     values = [code.names.value(e.value) for e in earlier if isinstance(e, m.Assign) and e.value]
     return not any(_is_default(each, code) for each in values) and any(
@@ -226,7 +226,7 @@ def _is_default(value: m.Node, code: Code) -> bool:
 
 
 def _is_standard(name: m.Node, code: Code) -> bool:
-    is_built_in = isinstance(name, m.Name) and not code.names.bindings(name)
+    is_built_in = code.names.is_free(name)
     return is_built_in or code.names.qualified(name).partition(".")[0] in sys.stdlib_module_names
 
 
@@ -265,7 +265,7 @@ def _may_be_remade(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code
             getattr(e, "name", "") for e in made.body
         ):
             continue
-        if not all(_is_standard(getattr(each, "callee", each), code) for each in made.decorators):
+        if not all(_is_standard(each.uncalled, code) for each in made.decorators):
             return True
         for base in (each.owner if isinstance(each, m.Index) else each for each in made.bases):
             if isinstance(own := code.names.value(base), m.Class):
@@ -354,7 +354,7 @@ def items_unpacked(node: m.Node) -> list[m.Node]:
 def _unpacks_mixed(on_line: Sequence[m.Node], code: Code) -> bool:
     """ty gives each place of a list such as `[0, (1, 2)]` the types of all."""
     wholes = (whole for each in on_line for whole in items_unpacked(each))
-    parts = [part for each in wholes for part in code.module.subtree(each)[:_MOST_PARTS]]
+    parts = list(code.module.subtrees(wholes, _MOST_PARTS))
     lists = (each for each in _feeding(parts, code) if isinstance(each, m.Collection))
     values = ([e.value if isinstance(e, m.Entry) else e for e in each.items] for each in lists)
     return any(len({kind_of(e, code) for e in each[:_MOST_PARTS]}) > 1 for each in values)

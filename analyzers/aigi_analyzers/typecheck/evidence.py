@@ -68,7 +68,7 @@ def fault_of(
     message = message.replace("__untold__", "Unknown")[:_LONGEST_MESSAGE].rstrip(".")
     fault = Fault(node, message[0].lower() + message[1:], "medium", "medium", line=diagnostic.line)
     if diagnostic.code == "invalid-dataclass-field-order":
-        owners = (each.name for each in node.ancestors() if isinstance(each, m.Class))
+        owners = (each.name for each in node.enclosing(m.Class))
         fault = replace(fault, subject=next(owners, ""))
     if verdict.rule is unbound_name:
         return _unbound(fault, quoted[0], on_line, code)
@@ -142,8 +142,8 @@ def is_excused(on_line: Sequence[m.Node], code: Code) -> bool:
 
 def _is_probed(node: m.Node, code: Code) -> bool:
     """Behind a test of the type, version or platform, in a form that ty does not follow."""
-    tests = (code.names.value(test) for test, _ in code.flow.conditions(node))
-    parts = (part for test in tests for part in code.module.subtree(test))
+    tests = map(code.names.value, code.flow.tests_before(node))
+    parts = code.module.subtrees(tests)
     return any(last_name(each) in _PROBES for each in parts) or is_for_some_hosts(node, code)
 
 
@@ -202,7 +202,7 @@ def _may_be_none(attribute: str, on_line: Sequence[m.Node], code: Code) -> bool:
     """A field or a variable that starts as `None` is nearly always set before it is used."""
     for use in (each for each in on_line if isinstance(each, m.Member) and each.name == attribute):
         value = code.names.value(use.owner)
-        holders = code.names.bindings(value) if isinstance(value, m.Name) else []
+        holders = code.names.bindings(value)
         is_default = len(holders) == 1 and isinstance(holders[0].parent, m.Parameter)
         if (isinstance(value, m.Call) or is_default) and not is_tested(use, (use.owner,), code):
             return provision_for(use, ("AttributeError",), code) != "handled"

@@ -87,7 +87,7 @@ def _in_question(kind: str, named: set[str], on_line: Sequence[m.Node]) -> Itera
 
 
 def _are_arguments_shown(kind: str, call: m.Call, code: Code) -> bool:
-    given = [*call.arguments, *(each.value for each in call.keywords)]
+    given = call.passed
     if kind == "no-matching-overload":
         return _has_stray_keyword(call) or all(_is_spelt_out(each, code) for each in given)
     if kind == "invalid-argument-type":
@@ -131,7 +131,7 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
         case m.Member(owner):
             return _is_shown(owner, code, steps - 1)
         case m.Name():
-            is_looped = any(isinstance(each, m.Loop) for each in node.ancestors())
+            is_looped = node.is_within(m.Loop)
             bindings = code.names.bindings(node) if is_looped else [*code.names.reaching(node)]
             # ty joins a function or a class with its namesake from a star import.
             is_own = any(isinstance(each, (m.Function, m.Class)) for each in bindings)
@@ -200,7 +200,7 @@ def _has_declared_items(container: m.Node, code: Code) -> bool:
         if isinstance(value.callee, m.Member) and _is_container(value.callee.owner, code):
             return False
         return not code.fact(References).is_unbound(value.callee) or code.called(value) == "range"
-    is_steady = isinstance(value, m.Name) and len(code.names.bindings(value)) == 1
+    is_steady = len(code.names.bindings(value)) == 1
     return is_steady and code.names.is_parameter(value)
 
 

@@ -50,7 +50,7 @@ def _keeps_items(loop: m.Loop, known: Inference) -> bool:
 
 def _is_sized_by(read: m.Node, loop: m.Loop, known: Inference) -> bool:
     """Whether the body uses the count, or a counter, for more than a label."""
-    names = (n for each in loop.body for n in known.code.module.subtree(each) if type(n) is m.Name)
+    names = (n for n in known.code.module.subtrees(loop.body) if type(n) is m.Name)
     return any(
         read in known.value(each).sources and isinstance(each.parent, (m.Compare, m.Index))
         for each in names

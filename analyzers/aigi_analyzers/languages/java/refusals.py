@@ -52,5 +52,5 @@ def _is_value(name: m.Name) -> bool:
 
 def _inherits_nothing(name: m.Name) -> bool:
     """An annotation on a class may generate members too."""
-    owners = [each for each in name.ancestors() if isinstance(each, m.Class)]
+    owners = list(name.enclosing(m.Class))
     return bool(owners) and not any(each.bases or each.decorators for each in owners)

@@ -1,7 +1,7 @@
 """The collection that a loop is walking shrinks or grows."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
@@ -58,7 +58,7 @@ def _finds_one(removal: m.Node, loop: m.Loop, code: Code) -> bool:
     """It removes the item that has some key, so the one that is skipped would not have matched."""
     if not (isinstance(removal, m.Call) and code.knowledge.behaviour.removal_only_skips):
         return False
-    for outer in takewhile(lambda each: each is not loop, removal.ancestors()):
+    for outer in removal.ancestors_below(loop):
         match outer:
             case m.Branch(test=m.Compare(("==",), operands)) if any(map(_is_key, operands)):
                 return True
@@ -74,7 +74,7 @@ def _is_key(node: m.Node) -> bool:
 
 def _is_made_for_it(items: m.Node, code: Code) -> bool:
     made, steady = code.names.value(items), code.knowledge.behaviour.changed_safely
-    return isinstance(made, m.Call) and code.called(made) in steady
+    return code.is_call_to(made, steady)
 
 
 def _changes(code: Code) -> Iterator[tuple[m.Node, m.Node, str]]:

@@ -97,9 +97,7 @@ def _family(kind: ValueKind | None, code: Code) -> ValueKind | None:
 
 def _unknown_parameter(unit: m.Function, code: Code) -> str | None:
     names = _documented_in(unit.doc)
-    parts = (
-        [part for each in unit.parameters for part in code.module.subtree(each)] if names else []
-    )
+    parts = list(code.module.subtrees(unit.parameters)) if names else []
     # A parameter that is taken apart has no name, and the documentation gives it one.
     if m.Collection in map(type, parts):
         return None

@@ -77,4 +77,4 @@ def _replacements(code: Code) -> dict[m.Node, m.Function | m.Class]:
 
 
 def _is_plain(definition: m.Function | m.Class) -> bool:
-    return _PLAIN.issuperset(last_name(getattr(e, "callee", e)) for e in definition.decorators)
+    return _PLAIN.issuperset(last_name(e.uncalled) for e in definition.decorators)

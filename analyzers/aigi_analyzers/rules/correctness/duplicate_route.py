@@ -74,7 +74,7 @@ def _same_route(route: Route, place: object, firsts: _Firsts, code: Code) -> Fau
 def _place_of(route: Route, code: Code) -> object:
     """The router, and the block of statements that registers the route."""
     router, statement = route.method.owner, code.flow.statement_of(route.call)
-    bindings = code.names.bindings(router) if isinstance(router, m.Name) else []
+    bindings = code.names.bindings(router)
     holder = statement.parent
     is_plain = isinstance(holder, (m.Function, m.Branch)) and len(bindings) == 1
     return (bindings[0], holder) if is_plain else None

@@ -46,7 +46,7 @@ def empty_division(code: Code) -> Iterator[Fault]:
         is_given = any(isinstance(binder_of(b), m.Parameter) for b in code.names.reaching(items))
         if is_given and not is_tested(division, (items, divisor), code):
             message = f"`{items.name}` may be empty, and its length is the divisor"
-            is_looped = any(isinstance(each, m.Loop) for each in division.ancestors())
+            is_looped = division.is_within(m.Loop)
             is_open = not is_looped and takes_any_input(division.unit, code)
             yield Fault(division, message, confidence=charged_if(is_open))
 

@@ -109,14 +109,12 @@ def _is_filtered(value: m.Node, code: Code) -> bool:
             return True
         case m.Call(m.Name("list" | "sorted"), [m.Call() | m.Collection() as inner]):
             return _is_filtered(inner, code)
-    return (
-        isinstance(value, m.Call) and code.called(value) in code.knowledge.behaviour.values.filters
-    )
+    return code.is_call_to(value, code.knowledge.behaviour.values.filters)
 
 
 def _parameter(value: m.Node, code: Code) -> m.Parameter | None:
     """Of a function that anyone may call. A helper's callers may have checked already."""
-    match code.names.bindings(value) if isinstance(value, m.Name) else []:
+    match code.names.bindings(value):
         case [m.Name(parent=m.Parameter(passing="position" | "either") as given)]:
             unit = given.unit
             is_open = unit.unit.parent is None and not unit.name.startswith(("_", "<"))
@@ -140,7 +138,5 @@ def _is_sequence(value: m.Node, code: Code) -> bool:
 def _is_guarded(place: m.Node, items: m.Node, value: m.Node, code: Code) -> bool:
     if provision_for(place, code.knowledge.behaviour.raised.no_items, code) == "handled":
         return True
-    sources = (
-        [n for n in code.module.subtree(value) if isinstance(n, m.Name)] if items is value else []
-    )
+    sources = code.module.every_in(value, m.Name) if items is value else []
     return is_tested(place, (items, *(n for n in sources if code.names.bindings(n))), code)

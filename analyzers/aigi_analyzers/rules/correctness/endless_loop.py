@@ -112,7 +112,7 @@ def _tested_variables(test: m.Node, code: Code) -> list[m.Name]:
     """Empty unless the test reads nothing but its function's own variables, and their lengths."""
     found = []
     for part in code.module.subtree(test):
-        if isinstance(part, m.Name) and getattr(part.parent, "callee", None) is not part:
+        if isinstance(part, m.Name) and not part.is_callee:
             bindings = code.names.bindings(part)
             if not 0 < len(bindings) <= _MOST_USES or any(
                 each.unit is not test.unit or _is_lent(each) for each in bindings
@@ -201,5 +201,5 @@ def _skipped_step(loop: m.Loop, inside: list[m.Node], code: Code) -> str | None:
         isinstance(n, (m.Assign, m.Call, m.Try, m.Member)) and not measured(n, code) for n in before
     ):
         return None
-    is_held = any(isinstance(each, m.Try) and loop.contains(each) for each in first.ancestors())
+    is_held = any(map(loop.contains, first.enclosing(m.Try)))
     return None if is_held else "`continue` skips the step, so the same round repeats"

@@ -1,14 +1,14 @@
 """A function calls itself, and nothing stops it."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.correctness.endless_loop import may_leave
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.code import Code, is_call_named, last_name, written
 from aigi_analyzers.semantic.guards import measured, provision_for
 from aigi_analyzers.semantic.substance import is_foregone
 
@@ -78,13 +78,13 @@ def _may_mean_another(node: m.Member) -> bool:
     holder = node.parent
     is_removed = isinstance(holder, m.Operator) and holder.operator == "delete"
     is_type = isinstance(holder, m.Member) and not written(node.owner)
-    is_named = isinstance(holder, m.Call) and last_name(holder.callee) in ("nameof", "typeof")
+    is_named = is_call_named(holder, ("nameof", "typeof"))
     return is_removed or is_type or is_named
 
 
 def _always_runs(use: m.Node, code: Code) -> bool:
     """A lazy getter may first put a plain value in its own place."""
-    around = takewhile(lambda each: each is not use.unit, use.ancestors())
+    around = use.ancestors_below(use.unit)
     before = _before(use, code)
     members = (each for each in before if type(each) is m.Member)
     is_replaced = any(each.name in ("defineProperty", use.unit.name) for each in members)
@@ -117,7 +117,7 @@ def _keeps_type(argument: m.Node, parameter: m.Parameter) -> bool:
 def why_unfounded(call: m.Call, code: Code) -> str | None:
     """For a call of a function by itself."""
     unit, raised = call.unit, code.knowledge.behaviour.raised
-    around = list(takewhile(lambda each: each is not unit, call.ancestors()))
+    around = list(call.ancestors_below(unit))
     if any(map(_runs_apart, around)):
         return None
     if provision_for(call, raised.too_deep + raised.endings, code) == "handled":
@@ -143,7 +143,7 @@ def _fallible_steps(call: m.Call, code: Code) -> list[m.Node]:
 
 def _ends_by_error(call: m.Call, code: Code) -> bool:
     """A look-up on the way to the call fails in the end, and it or a caller catches that."""
-    tries = (each for each in call.ancestors() if isinstance(each, m.Try))
+    tries = call.enclosing(m.Try)
     is_caught = any(
         e.unit is call.unit and e.handlers and call.order < e.handlers[0].order for e in tries
     )
@@ -174,8 +174,7 @@ def _may_be_replaced(before: list[m.Node], code: Code) -> bool:
 
 
 def _redefines(node: m.Node) -> bool:
-    is_call = isinstance(node, m.Call) and last_name(node.callee) in _REDEFINERS
-    return is_call or isinstance(node, m.Import)
+    return is_call_named(node, _REDEFINERS) or isinstance(node, m.Import)
 
 
 def _runs_apart(node: m.Node) -> bool:

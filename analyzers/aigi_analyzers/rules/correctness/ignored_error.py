@@ -129,14 +129,14 @@ def _answer_in(body: list[m.Node], code: Code) -> str:
     acts = [each for each in body if not is_filler(each, code)]
     if not acts:
         return "log" if any(map(code.is_log, body)) else "nothing"
-    is_report = all(isinstance(each, m.Call) and code.called(each) in reports for each in acts)
+    is_report = all(code.is_call_to(each, reports) for each in acts)
     return "report" if is_report else "more"
 
 
 def _is_taken_apart(use: m.Name, call: m.Call, code: Code) -> bool:
     """What fails to open is nothing, and has no members."""
     is_handle = code.called(call) in code.knowledge.costs.handles
-    is_tested = any(test.order > call.order for test, _ in code.flow.conditions(use))
+    is_tested = any(test.order > call.order for test in code.flow.tests_before(use))
     return is_handle and isinstance(use.parent, m.Member) and not is_tested
 
 
@@ -154,7 +154,7 @@ def outcomes(code: Code) -> list[Outcome]:
 
 def _outcome_of(call: m.Call, code: Code) -> Outcome | None:
     """An error that is returned, handed on or made fatal at once is not ignored."""
-    whole = call.parent if isinstance(call.parent, m.Await) else call
+    whole = call.with_await
     if call.optional or whole in code.module.forced:
         return None
     if code.flow.is_statement(whole):

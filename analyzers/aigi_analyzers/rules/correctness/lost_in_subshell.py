@@ -38,7 +38,7 @@ def lost_in_subshell(code: Code) -> Iterator[Fault]:
 
 
 def _set_in(stage: m.Node, code: Code) -> list[m.Name]:
-    assigned = (e.targets[0] for e in code.module.subtree(stage) if isinstance(e, m.Assign))
+    assigned = (e.targets[0] for e in code.module.every_in(stage, m.Assign))
     return list({each.name: each for each in assigned if isinstance(each, m.Name)}.values())
 
 

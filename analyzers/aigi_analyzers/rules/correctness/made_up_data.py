@@ -69,7 +69,7 @@ def _handlers(code: Code) -> Iterator[m.Function]:
     paths = {route.handler: route.path for route in code.fact(routes_in)}
     paths |= {each.handler: "" for each in file_routes_in(code) if each.position}
     for unit in code.module.units:
-        marks = (last_name(getattr(each, "callee", each)) for each in unit.decorators)
+        marks = (last_name(each.uncalled) for each in unit.decorators)
         names = [last_name(each.target).lstrip("_") for each in unit.parameters[:2]]
         is_handler = names in _HANDLER_PARAMETERS or any(map(_HANDLER_MARK.fullmatch, marks))
         if (is_handler or unit in paths) and not _ON_PURPOSE.search(
@@ -87,7 +87,7 @@ def _is_admitted(statement: m.Node, code: Code) -> bool:
 
 
 def _makes_up(statement: m.Node, code: Code) -> bool:
-    tests = (e for test, _ in code.flow.conditions(statement) for e in code.module.subtree(test))
+    tests = code.module.subtrees(code.flow.tests_before(statement))
     if not isinstance(statement, (m.Return, m.Assign, m.Call)):
         return False
     if any(_ON_PURPOSE.search(last_name(each)) for each in tests):

@@ -1,12 +1,11 @@
 """A React hook is called where React refuses it."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, last_name, once_per_node
+from aigi_analyzers.semantic.code import Code, is_call_named, last_name, once_per_node
 from aigi_analyzers.semantic.routes import packages_imported
 from aigi_analyzers.semantic.scopes import binder_of
 
@@ -119,36 +118,36 @@ def _out_of_order(call: m.Call, code: Code) -> Fault | None:
     unit, name = call.unit, last_name(call.callee)
     if code.called(call) in code.knowledge.web.unordered_hooks or not code.fact(_hook_calls)[call]:
         return None
-    around = list(takewhile(lambda each: each is not unit, call.ancestors()))
+    around = list(call.ancestors_below(unit))
     loops = (e for e in around if isinstance(e, m.Loop))
     if any(any(part.contains(call) for part in each.body) for each in loops) or _is_mapped(unit):
         return Fault(call, f"the hook `{name}` is called in a loop", "medium")
-    tests = [test for test, _ in code.flow.conditions(call) if test.unit is unit]
+    tests = [test for test in code.flow.tests_before(call) if test.unit is unit]
     tests = [each for each in tests if not _only_throws(each, call, code)]
     if not tests or not _RENDERS.match(unit.name):
         return None
     is_inside = any(each.contains(test) for each in around for test in tests)
     place = "under a condition" if is_inside else "after an early return"
     is_counted = not any(each.startswith("preact") for each in code.fact(packages_imported))
-    throws = is_counted and any(_changes(e, code) for t in tests for e in code.module.subtree(t))
+    throws = is_counted and any(_changes(e, code) for e in code.module.subtrees(tests))
     return Fault(call, f"the hook `{name}` is called {place}", None if throws else "medium")
 
 
 def _is_mapped(unit: m.Function) -> bool:
     call = unit.parent
-    return isinstance(call, m.Call) and last_name(call.callee) in ("map", "forEach")
+    return is_call_named(call, ("map", "forEach"))
 
 
 def _only_throws(test: m.Node, call: m.Call, code: Code) -> bool:
     """A render that throws is abandoned, whatever hooks it has called."""
     guard = code.flow.statement_of(test)
-    returns = (e for e in code.module.subtree(guard) if type(e) is m.Return and e.unit is call.unit)
+    returns = (e for e in code.module.every_in(guard, m.Return) if e.unit is call.unit)
     return not guard.contains(call) and not any(returns)
 
 
 def _changes(node: m.Node, code: Code) -> bool:
     """A context or a store often changes only as a parent takes the component away."""
-    bindings = code.names.bindings(node) if isinstance(node, m.Name) else []
+    bindings = code.names.bindings(node)
     values = (getattr(binder_of(each), "value", None) for each in bindings)
     hooks = [last_name(each.callee) for each in values if isinstance(each, m.Call)]
     read = node.parent if isinstance(node.parent, m.Member) else node

@@ -189,7 +189,7 @@ def _paths_in(marks: list[m.Node], names: tuple[str, ...], code: Code) -> list[s
 
 def _in_signature(handler: m.Function, routes: list[Route], code: Code) -> Iterator[Fault]:
     transparent, calls = code.knowledge.web.transparent_decorators, {e.call for e in routes}
-    others = (getattr(each, "callee", each) for each in handler.decorators if each not in calls)
+    others = (each.uncalled for each in handler.decorators if each not in calls)
     is_open = any(each.passing in ("rest", "other keywords") for each in handler.parameters)
     if is_open or not transparent.issuperset(map(last_name, others)):
         return

@@ -58,7 +58,7 @@ def null_dereference(code: Code) -> Iterator[Fault]:
 
 def _is_own_step(call: m.Call, code: Code) -> bool:
     """It is not in a lambda, and it searches the items themselves and not a projection."""
-    is_inline = call.unit.kind == "value" or m.Lambda in map(type, call.ancestors())
+    is_inline = call.unit.kind == "value" or call.is_within(m.Lambda)
     return not is_inline and "Select" not in map(last_name, code.module.subtree(call.callee))
 
 

@@ -43,8 +43,7 @@ def off_by_one(code: Code) -> Iterator[Fault]:
     behaviour = code.knowledge.behaviour
     is_strict = behaviour.values.is_strict
     for read, items, key in indexings(code):
-        is_stored = isinstance(read.parent, m.Assign) and read in read.parent.targets
-        why = overrun(read, items, key, code) if is_strict or not is_stored else None
+        why = overrun(read, items, key, code) if is_strict or not read.is_target else None
         if why is None or _is_keyed(items, code) or (not is_strict and _is_checked(read, code)):
             continue
         provision = provision_for(read, behaviour.raised.bad_index, code)
@@ -121,7 +120,7 @@ def overrun(read: m.Node, items: m.Node, key: m.Node, code: Code) -> Overrun | N
         return Overrun("this reads", is_certain=True) if is_over else None
     if not isinstance(base, m.Name):
         return None
-    for loop in (each for each in read.ancestors() if isinstance(each, m.Loop)):
+    for loop in read.enclosing(m.Loop):
         if _reaches_length(loop, base, offset, items, code):
             return None if _is_resized(items, code) else _unless_bounded(read, base, loop, code)
     return None
@@ -134,7 +133,7 @@ def _reaches_length(loop: m.Loop, counter: m.Name, offset: int, items: m.Node, c
 
 
 def _unless_bounded(read: m.Node, counter: m.Name, loop: m.Loop, code: Code) -> Overrun | None:
-    inside = (test for test, _ in code.flow.conditions(read) if loop.contains(test))
+    inside = (test for test in code.flow.tests_before(read) if loop.contains(test))
     tests = [each for each in inside if each is not loop.test and not is_foregone(each)]
     if any(_bounds(each, counter, code) for each in tests):
         return None

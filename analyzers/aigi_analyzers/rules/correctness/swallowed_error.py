@@ -122,8 +122,7 @@ def _hides_write(place: m.Node, work: list[m.Node], code: Code) -> bool:
 
 def _is_retried(place: m.Node) -> bool:
     """A timer will try again."""
-    calls = (each for each in place.ancestors() if isinstance(each, m.Call))
-    return any(last_name(each.callee) == "setInterval" for each in calls)
+    return any(last_name(each.callee) == "setInterval" for each in place.enclosing(m.Call))
 
 
 def _explanations(code: Code) -> set[int]:
@@ -160,7 +159,7 @@ def _is_preamble(statement: m.Node, code: Code) -> bool:
 
 def _stores(work: list[m.Node], code: Code) -> bool:
     """It saves something outside the program, or adds to a total."""
-    for node in (each for step in work for each in code.module.subtree(step)):
+    for node in code.module.subtrees(work):
         match node:
             case m.Assign([m.Name()], m.Call(), "+"):
                 return True
@@ -168,7 +167,7 @@ def _stores(work: list[m.Node], code: Code) -> bool:
 
 
 def _saves(work: list[m.Node], code: Code) -> bool:
-    for node in (each for step in work for each in code.module.subtree(step)):
+    for node in code.module.subtrees(work):
         match node:
             case m.Call(m.Member(owner, name)) if _STORES.match(name):
                 if not container_of(owner, code) and not _IN_MEMORY.search(last_name(owner)):
@@ -179,12 +178,8 @@ def _saves(work: list[m.Node], code: Code) -> bool:
 
 
 def _only_tidies(work: list[m.Node], code: Code) -> bool:
-    calls = (e for step in work for e in code.module.subtree(step) if isinstance(e, m.Call))
-    acts = [
-        last_name(each.callee)
-        for each in calls
-        if code.flow.is_statement(each.parent if isinstance(each.parent, m.Await) else each)
-    ]
+    calls = (e for e in code.module.subtrees(work) if isinstance(e, m.Call))
+    acts = [last_name(each.callee) for each in calls if code.flow.is_statement(each.with_await)]
     return bool(acts) and all(map(_TIDIES.match, acts))
 
 

@@ -73,13 +73,13 @@ def _out_of_reach(use: m.Name, declaration: m.Assign, code: Code) -> str | None:
     if use.unit is not declaration.unit or use.order >= declaration.order + declaration.size:
         return None
     # A field's value is worked out when the object is made.
-    is_field = any(isinstance(each, m.Class) for each in use.ancestors() if each.unit is use.unit)
+    is_field = any(each.unit is use.unit for each in use.enclosing(m.Class))
     return None if is_field or _is_reactive(use, code) else "before it is declared"
 
 
 def _is_reactive(use: m.Name, code: Code) -> bool:
     """A component's labelled statements, `$: ...`, run after the rest of its script."""
-    labelled = (each for each in use.ancestors() if isinstance(each, m.Scoped))
+    labelled = use.enclosing(m.Scoped)
     is_component = (code.source.name or "").endswith(code.knowledge.costs.view_files)
     return is_component and any(each.parent is code.module.root for each in labelled)
 
@@ -112,7 +112,7 @@ def may_be_unset(use: m.Name, code: Code) -> bool:
 
 def is_unset_in_handler(use: m.Name, code: Code) -> bool:
     """A handler reads what its `try` sets only after a call, whose failure is what it is for."""
-    handler = next((each for each in use.ancestors() if isinstance(each, m.Handler)), None)
+    handler = use.nearest(m.Handler)
     attempt, first = handler and handler.parent, code.names.bindings(use)[0]
     if not (handler and isinstance(attempt, m.Try) and attempt.contains(first)):
         return False
@@ -121,8 +121,7 @@ def is_unset_in_handler(use: m.Name, code: Code) -> bool:
 
 
 def _is_flagged(use: m.Name, binding: m.Node) -> bool:
-    branches = (each for each in use.ancestors() if isinstance(each, m.Branch))
-    tests = (each.test for each in branches if not each.contains(binding))
+    tests = (each.test for each in use.enclosing(m.Branch) if not each.contains(binding))
     return any(not each.contains(use) for each in tests)
 
 
@@ -168,5 +167,5 @@ def _may_always_set(node: m.Node, binding: m.Node, code: Code) -> bool:
 
 
 def _tested_names(place: m.Node, code: Code) -> set[str]:
-    parts = (part for test, _ in code.flow.conditions(place) for part in code.module.subtree(test))
+    parts = code.module.subtrees(code.flow.tests_before(place))
     return {part.name for part in parts if isinstance(part, m.Name)}

@@ -41,7 +41,7 @@ def unchecked_response(code: Code) -> Iterator[Fault]:
 
 def _members_read(call: m.Call, code: Code) -> set[str | None]:
     """Of a call's result, other than to release it. None where the result is used whole."""
-    users = [call.parent.parent if isinstance(call.parent, m.Await) else call.parent]
+    users = [call.with_await.parent]
     if name := code.names.holder_of(call):
         users = [use.parent for use in code.uses(name)]
     releases = code.knowledge.costs.releases

@@ -58,7 +58,7 @@ def undefined_name(code: Code) -> Iterator[Fault]:
 
 def _is_own_name(name: m.Name) -> bool:
     """A function expression may call itself by name."""
-    return any(isinstance(f, m.Function) and f.name == name.name for f in name.ancestors())
+    return any(each.name == name.name for each in name.enclosing(m.Function))
 
 
 def _needs_value(name: m.Name) -> bool:

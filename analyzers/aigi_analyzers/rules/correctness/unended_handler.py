@@ -136,7 +136,7 @@ def _run_after(call: m.Call, code: Code) -> Iterator[m.Node]:
     statement: m.Node = call
     holder = call.parent
     told = _variables(holder, code) if isinstance(holder, m.Branch) else set()
-    told |= {written(e) for e in code.module.subtree(holder or call) if _is_set(e)}
+    told |= {written(e) for e in code.module.subtree(holder or call) if e.is_target}
     while (holder := statement.parent) is not None:
         for each in code.flow.following(statement)[:_MOST_FOLLOWED]:
             if isinstance(each, m.If) and _may_know(each, told, code):
@@ -148,10 +148,6 @@ def _run_after(call: m.Call, code: Code) -> Iterator[m.Node]:
         if isinstance(holder, (m.Function, m.Case)):
             return
         statement = code.flow.statement_of(holder)
-
-
-def _is_set(node: m.Node) -> bool:
-    return isinstance(node.parent, m.Assign) and node in node.parent.targets
 
 
 def _variables(branch: m.Branch, code: Code) -> set[str]:

@@ -86,10 +86,10 @@ def _mentions(declared: m.Name, code: Code) -> list[m.Name]:
 
 def _set_in_earlier_round(read: m.Name, later: list[m.Name], declared: m.Name, code: Code) -> bool:
     """Only a test can keep the first round from the read."""
-    loops = [e for e in read.ancestors() if isinstance(e, m.Loop) and not e.contains(declared)]
+    loops = [e for e in read.enclosing(m.Loop) if not e.contains(declared)]
     setters = (each for each in later if not _needs_value(each))
     is_set = any(loop.contains(each) for each in setters for loop in loops)
-    return is_set and any(type(test.parent) is not m.Loop for test, _ in code.flow.conditions(read))
+    return is_set and any(type(test.parent) is not m.Loop for test in code.flow.tests_before(read))
 
 
 def _when(mention: m.Node) -> float:
@@ -123,6 +123,6 @@ def _is_macro_near(read: m.Name, code: Code) -> bool:
     return any(
         isinstance(each, m.Name)
         and (each.name.isupper() or "each" in each.name.lower())
-        and (code.flow.is_statement(each) or getattr(each.parent, "callee", None) is each)
+        and (code.flow.is_statement(each) or each.is_callee)
         for each in before
     )

@@ -37,7 +37,7 @@ def unknown_attribute(code: Code) -> Iterator[Fault]:
     """
     members = code.knowledge.behaviour.values.members
     for use in code.module.every(m.Member) if members else ():
-        is_called = isinstance(use.parent, m.Call) and use.parent.callee is use
+        is_called = use.is_callee
         owner = _built_in(use.owner, code) if is_called or use.name in _SIZES else ""
         if owner not in members or getattr(use.parent, "optional", False):
             continue
@@ -51,6 +51,6 @@ def unknown_attribute(code: Code) -> Iterator[Fault]:
 
 
 def _built_in(node: m.Node, code: Code) -> str:
-    if isinstance(node, m.Name) and not code.names.bindings(node):
+    if code.names.is_free(node):
         return code.names.qualified(node)
     return plain(kind_of(node, code) or "nothing")

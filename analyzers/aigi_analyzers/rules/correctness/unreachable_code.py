@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, charged_if, rule
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.code import Code, is_call_named
 
 
 @rule(
@@ -37,9 +37,8 @@ def unreachable_code(code: Code) -> Iterator[Fault]:
 def _tidies(run: list[m.Node], code: Code) -> bool:
     """It only releases what a server's loop would have had no more use for."""
     before = code.module.nodes[run[0].order - 1]
-    loops = (each for each in before.ancestors() if isinstance(each, m.Loop))
-    if not any(each.parent is run[0].parent for each in loops):
+    if not any(each.parent is run[0].parent for each in before.enclosing(m.Loop)):
         return False
     releases = code.knowledge.costs.releases | {"free"}
     calls = (each for each in run if not isinstance(each, m.Return))
-    return all(isinstance(each, m.Call) and last_name(each.callee) in releases for each in calls)
+    return all(is_call_named(each, releases) for each in calls)

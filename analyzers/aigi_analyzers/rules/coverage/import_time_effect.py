@@ -40,7 +40,7 @@ def import_time_effect(code: Code) -> Iterator[Fault]:
         return
     confidence = charged_if(not is_chore(code) and not _is_entry_file(code))
     for call in code.calls_to(code.knowledge.testing.servers):
-        if call.unit.parent is None and not any(isinstance(e, m.Branch) for e in call.ancestors()):
+        if call.unit.parent is None and not call.is_within(m.Branch):
             yield Fault(
                 call, f"`{written(call)}` starts serving as the file loads", "low", confidence
             )

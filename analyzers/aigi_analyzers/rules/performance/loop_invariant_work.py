@@ -108,8 +108,7 @@ def _handed_out(loop: m.Node, code: Code) -> set[Variable] | None:
         if call in known.callees.targets:
             return None
         if isinstance(call, m.Call) and call not in known.callees.uses:
-            given = [call.callee, *call.arguments, *(each.value for each in call.keywords)]
-            for each in given:
+            for each in (call.callee, *call.passed):
                 path = known.variables.path(each)[0]
                 found.update(known.variables.read_in(path) if known.variables.of(path) else ())
     return found

@@ -39,7 +39,7 @@ def sort_in_loop(code: Code) -> Iterator[Fault]:
             items = call.callee.owner
         loop = data_loop(call, code)
         if items and loop and is_steady(items, loop, code) and not is_fixed_collection(items, code):
-            is_rare = any(loop.contains(test) for test, _ in code.flow.conditions(call))
+            is_rare = any(loop.contains(test) for test in code.flow.tests_before(call))
             if not (is_rare and items_of(loop, code)):
                 message = f"`{written(items)}` is sorted in every round of a loop"
                 yield Fault(call, message, confidence=confidence_in(loop, code, items))

@@ -57,7 +57,7 @@ def unclosed_resource(code: Code) -> Iterator[Fault]:
 
 def _takers_of(call: m.Call, code: Code) -> Sequence[m.Node] | None:
     """Where a handle is used. None where it is released by its scope, or cannot be followed."""
-    whole = call.parent if isinstance(call.parent, m.Await) else call
+    whole = call.with_await
     # Elsewhere such a call hands its handle to a callback, or a counted reference closes it.
     if code.flow.is_statement(whole) and code.knowledge.naming.types_are_declared:
         return []
@@ -82,14 +82,14 @@ def _is_left_open(call: m.Call, uses: Sequence[m.Node], code: Code) -> bool:
 
 def _is_handle(node: m.Node, code: Code) -> bool:
     value = code.names.value(node)
-    return isinstance(value, m.Call) and code.called(value) in code.knowledge.costs.handles
+    return code.is_call_to(value, code.knowledge.costs.handles)
 
 
 def _wraps_a_handle(call: m.Call, code: Code) -> bool:
     """One that has a name of its own may be closed by that name."""
     costs = code.knowledge.costs
     given = next(iter(call.arguments), None)
-    while isinstance(given, m.Call) and code.called(given) in costs.wrappers:
+    while code.is_call_to(given, costs.wrappers):
         given = next(iter(given.arguments), None)
     if given is None:
         return False
@@ -98,17 +98,13 @@ def _wraps_a_handle(call: m.Call, code: Code) -> bool:
     return is_opened or name in costs.file_names
 
 
-def _called_or_read(part: m.Member) -> m.Node:
-    return part.parent if isinstance(part.parent, m.Call) and part.parent.callee is part else part
-
-
 def _only_reads(use: m.Node, code: Code) -> bool:
     """False where the handle is closed, or goes to an owner that may close it."""
     match use.parent:
         case m.Member(parent=m.Call(parent=m.Scoped() as scope) as call) if call in scope.resources:
             return False
         case m.Member(_, name) as part if name in code.knowledge.costs.handle_parts:
-            return _only_reads(_called_or_read(part), code)
+            return _only_reads(part.parent if part.parent and part.is_callee else part, code)
         case m.Member(_, name):
             return name not in code.knowledge.costs.releases
         case m.Entry(parent=m.Call() as call) | (m.Call() as call):

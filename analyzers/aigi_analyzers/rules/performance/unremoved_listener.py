@@ -48,8 +48,7 @@ def unremoved_listener(code: Code) -> Iterator[Fault]:
 
 def _keeps_handle(call: m.Call, code: Code) -> bool:
     """What the call gives back can end the listening, and is handed on, or kept and used."""
-    whole = call.parent if isinstance(call.parent, m.Await) else call
-    if code.flow.is_statement(whole) or last_name(call.callee) == "addEventListener":
+    if code.flow.is_statement(call.with_await) or last_name(call.callee) == "addEventListener":
         return False
     holder = code.names.holder_of(call)
     return holder is None or bool(code.uses(holder))

@@ -56,7 +56,7 @@ def csrf_disabled(code: Code) -> Iterator[Fault]:
 
 def _goes_by_session(view: m.Function | m.Class, code: Code) -> bool:
     """A forged request can only borrow a cookie. Webhooks and APIs with keys have none."""
-    parts = (e for root in (view, *view.decorators) for e in code.module.subtree(root))
+    parts = code.module.subtrees((view, *view.decorators))
     is_bare = len(view.decorators) == 1 and _PROOFS.isdisjoint(words_in(view, code))
     if is_bare and _ACTS_FOR_A_USER.match(view.name):
         return True

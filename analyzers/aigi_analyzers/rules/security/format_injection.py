@@ -50,7 +50,7 @@ def _has_no_values(call: m.Call, position: int) -> bool:
 
 def _is_variable_text(text: m.Node, code: Code) -> bool:
     """A name that the file does not declare may be a macro for a fixed text."""
-    if isinstance(text, m.Name) and not code.names.bindings(text):
+    if code.names.is_free(text):
         return False
     is_translated = isinstance(text, m.Call) and any(type(e) is m.Literal for e in text.arguments)
     is_buffer = capacity_of(text, code) is not None and code.names.text(text) is None

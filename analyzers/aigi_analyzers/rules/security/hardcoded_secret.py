@@ -19,7 +19,7 @@ from aigi_analyzers.knowledge.layouts import (
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Secret
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.code import Code, is_call_named, last_name, written
 from aigi_analyzers.semantic.commands import commands_in, secrets_in_commands
 from aigi_analyzers.semantic.credentials import (
     RANKS,
@@ -164,7 +164,7 @@ def _signs(name: str, text: str, node: m.Node, code: Code) -> bool:
         # The one that Django starts a project with says that it is insecure.
         return "insecure" not in text and not _is_fallback(node)
     takers = [code.fact(_keys).get(text, "")]
-    takers += (last_name(e.callee) for e in node.ancestors() if isinstance(e, m.Call))
+    takers += (last_name(e.callee) for e in node.enclosing(m.Call))
     match code.flow.statement_of(node):
         case m.Assign([m.Member() | m.Index()]) if _APPLICATION_KEY.fullmatch(name):
             return True
@@ -174,7 +174,7 @@ def _signs(name: str, text: str, node: m.Node, code: Code) -> bool:
 def _text_of(key: m.Node, code: Code) -> str | None:
     """Also the default of a setting."""
     value = code.names.value(key)
-    is_looked_up = isinstance(value, m.Call) and last_name(value.callee) in _LOOKUPS
+    is_looked_up = is_call_named(value, _LOOKUPS)
     return fixed_text(value.children[-1] if is_looked_up else _fallback(value), code)
 
 
@@ -200,7 +200,7 @@ def _logs_in(call: m.Node, code: Code) -> bool:
 
 
 def _is_an_example(node: m.Node) -> bool:
-    return any(isinstance(e, m.Entry) and last_name(e.key) in _EXAMPLES for e in node.ancestors())
+    return any(last_name(each.key) in _EXAMPLES for each in node.enclosing(m.Entry))
 
 
 def _is_required_in_production(name: str, node: m.Node, code: Code) -> bool:
@@ -250,7 +250,7 @@ def _keys(code: Code) -> dict[str | None, str]:
 
 def _group_of(value: m.Node) -> m.Node | None:
     """The call, object or block of which it is one setting."""
-    setting = next((e for e in value.ancestors() if isinstance(e, (m.Entry, m.Assign))), value)
+    setting = next(value.enclosing(m.Entry, m.Assign), value)
     group = setting.parent
     is_login = group and isinstance(group.parent, m.Entry) and last_name(group.parent.key) == "auth"
     return _group_of(group) if group and is_login else group
@@ -258,8 +258,7 @@ def _group_of(value: m.Node) -> m.Node | None:
 
 def _is_fallback(node: m.Node) -> bool:
     parent = node.parent
-    is_looked_up = isinstance(parent, m.Call) and last_name(parent.callee) in _LOOKUPS
-    return is_looked_up or isinstance(parent, m.Logical)
+    return is_call_named(parent, _LOOKUPS) or isinstance(parent, m.Logical)
 
 
 def _word(node: m.Node) -> str:
@@ -271,8 +270,8 @@ def _required_in_production(code: Code) -> set[str]:
     exits = (each for each in code.module.every(m.Call) if last_name(each.callee) == "exit")
     found: set[str] = set()
     for stop in (*code.module.every(m.Throw), *exits):
-        tests = (each.test for each in stop.ancestors() if isinstance(each, m.Branch))
-        words = {_word(e) for test in tests for e in code.module.subtree(test)[:_MOST_PARTS]}
+        tests = (each.test for each in stop.enclosing(m.Branch))
+        words = {_word(e) for e in code.module.subtrees(tests, _MOST_PARTS)}
         if any(map(_OF_THE_STAGE.search, words)):
             found |= words
     return found
@@ -331,7 +330,7 @@ def _lines_of(node: m.Node, code: Code) -> tuple[int, ...]:
     """A value may be put together from variables that are set elsewhere."""
     parts = [node]
     for part in parts:
-        inner = (each for each in code.module.subtree(part) if isinstance(each, m.Name))
+        inner = code.module.every_in(part, m.Name)
         values = dict.fromkeys(code.names.value(each) for each in inner)
         fixed = [e for e in values if e not in parts and code.names.text(e) is not None]
         parts += fixed[: _MOST_PARTS - len(parts)]

@@ -12,9 +12,7 @@ def _is_harmless(statement: m.Node, code: Code) -> bool:
     parts = [each for each in code.module.subtree(statement) if each.line == statement.line]
     texts = [each for each in parts if isinstance(each, m.Literal) and isinstance(each.value, str)]
     suspects = [each for each in texts if re.match(r"0\.0\.0\.0|/tmp|/var/tmp", str(each.value))]
-    return bool(suspects) and all(
-        any(isinstance(above, m.Compare) for above in each.ancestors()) for each in suspects
-    )
+    return bool(suspects) and all(each.is_within(m.Compare) for each in suspects)
 
 
 RISKY_CALL = Rule(

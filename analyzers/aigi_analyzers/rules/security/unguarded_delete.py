@@ -116,8 +116,7 @@ def _takes_everything(command: Command, code: Code) -> Fault | None:
 def _is_never_set(value: m.Node, code: Code) -> bool:
     """Neither here, nor by a file that the script reads in."""
     programs = {each.program for each in code.fact(commands_in).values()}
-    is_bound = not isinstance(value, m.Name) or code.names.bindings(value)
-    return not is_bound and programs.isdisjoint((".", "source"))
+    return code.names.is_free(value) and programs.isdisjoint((".", "source"))
 
 
 def _empties_folder_after(move: m.Call, command: Command) -> bool:

@@ -99,7 +99,7 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
         elif is_prelude or code.fact(_knows_only_this_machine):
             yield Fault(node, message, "medium", "medium")
         elif is_conditional(node, code):
-            tests = (words_in(test, code) for test, _ in code.flow.conditions(node))
+            tests = (words_in(test, code) for test in code.flow.tests_before(node))
             is_optional = any(words & _SWITCHES for words in tests) or _is_meant(
                 node, switches, code
             )
@@ -174,12 +174,12 @@ def _is_asked_for(node: m.Node, code: Code) -> bool:
 
 def _stays_on_this_machine(node: m.Node, code: Code) -> bool:
     """Nobody stands between a machine and itself."""
-    call = next((e for e in node.ancestors() if isinstance(e, m.Call)), None)
+    call = node.nearest(m.Call)
     address = code.names.value(call.arguments[0]) if call and call.arguments else None
     head = address.parts[0] if isinstance(address, m.Template) and address.parts else address
     if head and _LOCAL_URL.match(code.names.text(head) or ""):
         return True
-    around = {each for each in node.ancestors() if isinstance(each, (m.Call, m.Collection))}
+    around = set(node.enclosing(m.Call, m.Collection))
     hosts = (
         value for each, value in code.fact(options_in).get("host", ()) if each.parent in around
     )

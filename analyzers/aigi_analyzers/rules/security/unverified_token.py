@@ -9,6 +9,7 @@ from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.options import matching, words_in, words_of
+from aigi_analyzers.semantic.replies import call_at
 from aigi_analyzers.semantic.waits import is_served, round_trips
 
 _TIMES = frozenset({"exp", "iat", "nbf"})
@@ -80,17 +81,13 @@ def unverified_token(code: Code) -> Iterator[Fault]:
 
 def _is_sent(node: m.Node, code: Code) -> bool:
     """The token is the visitor's, and not one that a provider has just handed to the server."""
-    parts = [*call.arguments[:1]] if (call := _call_at(node)) else []
+    parts = [*call.arguments[:1]] if (call := call_at(node)) else []
     for part in parts:
         held = code.names.value(part)
         is_reply = isinstance(held, m.Call) and held in code.fact(round_trips)
         inner = [] if is_reply else [held, *part.children]
         parts += [each for each in inner if each not in parts][: _MOST_PARTS - len(parts)]
     return any(not _SENT.isdisjoint(words_of(last_name(each)[:80])) for each in parts)
-
-
-def _call_at(node: m.Node) -> m.Call | None:
-    return next((each for each in (node, *node.ancestors()) if isinstance(each, m.Call)), None)
 
 
 def _is_believed(node: m.Node, code: Code) -> bool:
@@ -105,13 +102,13 @@ def _is_believed(node: m.Node, code: Code) -> bool:
             # An object keeps the token that it sends, and is handed those that it checks.
             if code.names.is_receiver(owner):
                 return False
-    takers = (each.callee for each in node.unit.ancestors() if isinstance(each, m.Call))
+    takers = (each.callee for each in node.unit.enclosing(m.Call))
     return not any(last_name(each) in ("authenticate", "verify") for each in takers)
 
 
 def _reads_only_times(node: m.Node, code: Code) -> bool:
     """A client looks at the expiry to know when to ask for a new token, and believes nothing."""
-    call = _call_at(node)
+    call = call_at(node)
     match holder := call.parent if call else None:
         case m.Assign([m.Name() as target]):
             uses = [each.parent for each in code.uses(target)]

@@ -27,7 +27,7 @@ _BOOKKEEPING = frozenset("cache cached etag avatar throttle bucket".split())
 
 
 def _is_marked_harmless(statement: m.Node, code: Code) -> bool:
-    keys = (each.key for each in code.module.subtree(statement) if isinstance(each, m.Entry))
+    keys = (each.key for each in code.module.every_in(statement, m.Entry))
     return code.knowledge.security.protections.harmless_hash in filter(None, map(last_name, keys))
 
 

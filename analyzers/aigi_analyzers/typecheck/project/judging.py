@@ -252,7 +252,7 @@ class Judge:
         name = _QUOTED.findall(diagnostic.message)[0]
         classes = self._definitions.classes_named(name, diagnostic.path)
         lines = [self._definitions.ancestry(each) for each in classes]
-        is_made = any(last_name(getattr(e, "callee", e)) == name for e in self._nodes(diagnostic))
+        is_made = any(last_name(e.uncalled) == name for e in self._nodes(diagnostic))
         if not (is_made and lines and all(e.is_closed and "ABC" in e.text for e in lines)):
             return None
         return self._placed(BROKEN_OVERRIDE, diagnostic, _worded(diagnostic))
@@ -337,5 +337,5 @@ def _is_evident(owner: m.Node, code: Code) -> bool:
     value = code.names.value(owner)
     if isinstance(value, m.Call):
         return last_name(value.callee)[:1].isupper()
-    binders = map(binder_of, code.names.bindings(value)) if isinstance(value, m.Name) else ()
+    binders = map(binder_of, code.names.bindings(value))
     return isinstance(value, m.Class) or any(isinstance(each, m.Import) for each in binders)

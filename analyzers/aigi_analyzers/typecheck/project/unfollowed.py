@@ -248,7 +248,7 @@ def _parameter(node: m.Node, code: Code) -> m.Parameter | None:
 
 
 def _is_local(node: m.Node, code: Code) -> bool:
-    bindings = code.names.bindings(node) if isinstance(node, m.Name) else []
+    bindings = code.names.bindings(node)
     return any(isinstance(binder_of(each), (m.Parameter, m.Assign)) for each in bindings)
 
 
