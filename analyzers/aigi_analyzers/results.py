@@ -6,12 +6,7 @@ from msgspec import Struct
 
 from aigi_analyzers.big_o.summary import UnitCost
 from aigi_analyzers.contracts.summary import UnitContract
-from aigi_analyzers.scales import (
-    DIMENSIONS,
-    Confidence,
-    Dimension,
-    Severity,
-)
+from aigi_analyzers.scales import DIMENSIONS, Confidence, Dimension, Severity
 from aigi_analyzers.semantic.compact import Compact
 from aigi_analyzers.semantic.symbols import FileSymbols, FunctionSymbol
 from aigi_analyzers.taint.summary import TaintSummary

@@ -17,12 +17,7 @@ from aigi_analyzers.ir.module import qualified_name
 from aigi_analyzers.linking.summarising import symbol_of, symbols_of
 from aigi_analyzers.lockstep import Steps
 from aigi_analyzers.metrics.clones import passages_in
-from aigi_analyzers.metrics.complexity import (
-    continued_from,
-    cyclomatic,
-    decisions,
-    readability,
-)
+from aigi_analyzers.metrics.complexity import continued_from, cyclomatic, decisions, readability
 from aigi_analyzers.metrics.maintainability import maintainability
 from aigi_analyzers.results import Dependency, FileFacts, UnitFacts
 from aigi_analyzers.semantic.ambient import provided_by

@@ -12,14 +12,7 @@ from aigi_analyzers.taint.assignments import bind, item_of, names_credential
 from aigi_analyzers.taint.expressions import EVALUATORS, NOTING_PANICS
 from aigi_analyzers.taint.frameworks import bind_parameters, sends_markup
 from aigi_analyzers.taint.guards import assume, assume_done
-from aigi_analyzers.taint.labels import (
-    ATTACKS,
-    FIXED,
-    UNKNOWN,
-    UNREAD_CHECK,
-    cleared,
-    either,
-)
+from aigi_analyzers.taint.labels import ATTACKS, FIXED, UNKNOWN, UNREAD_CHECK, cleared, either
 from aigi_analyzers.taint.responses import declared_type
 from aigi_analyzers.taint.roles import role_of
 from aigi_analyzers.taint.routes import routes_in

@@ -6,13 +6,7 @@ from typing import cast
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
-from aigi_analyzers.languages.c import (
-    calls,
-    declarations,
-    expressions,
-    statements,
-    variables,
-)
+from aigi_analyzers.languages.c import calls, declarations, expressions, statements, variables
 from aigi_analyzers.languages.c.arms import add_arms
 from aigi_analyzers.languages.c.grammar import Preprocessed
 from aigi_analyzers.languages.c.lexing import NOT_CODE

@@ -29,12 +29,7 @@ from aigi_analyzers.languages.c.reader import (
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import formatted, name_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    in_place_of,
-    is_same,
-    method,
-    spelled,
-)
+from aigi_analyzers.languages.treesitter.nodes import in_place_of, is_same, method, spelled
 
 _SLOT = re.compile(r"%[-+# 0']*+[\d*]*+(?:\.[\d*]*+)?(?:hh?|ll?|[zjtL])?[a-zA-Z%]")
 _SCANNED = re.compile(r"%%|%(\*?)\d*+m?(?:hh?|ll?|[zjtL])?(\[\^?\]?[^]]{0,99}\]|[a-zA-Z])")

@@ -9,11 +9,7 @@ from aigi_analyzers.languages.c.reader import Reader, Type, again, call, library
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import dotted
-from aigi_analyzers.languages.treesitter.nodes import (
-    is_same,
-    method,
-    sliced,
-)
+from aigi_analyzers.languages.treesitter.nodes import is_same, method, sliced
 
 _BEGINS = ("begin", "cbegin", "rbegin", "crbegin")
 _ENDS = ("end", "cend", "rend", "crend")

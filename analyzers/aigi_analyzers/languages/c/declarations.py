@@ -23,9 +23,7 @@ from aigi_analyzers.languages.c.reader import (
 )
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import children, group, placed, text_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    implied,
-)
+from aigi_analyzers.languages.treesitter.nodes import implied
 from aigi_analyzers.languages.treesitter.objects import member_of_receiver
 from aigi_analyzers.languages.treesitter.statements import block, doc_before
 from aigi_analyzers.source import SCAFFOLD

@@ -9,9 +9,7 @@ from aigi_analyzers.languages.c.reader import Reader, Readers, changed, library_
 from aigi_analyzers.languages.treesitter import expressions as shared
 from aigi_analyzers.languages.treesitter.dispatch import group, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import character, number, text_piece
-from aigi_analyzers.languages.treesitter.nodes import (
-    is_same,
-)
+from aigi_analyzers.languages.treesitter.nodes import is_same
 
 _NAMING_A_CALLEE = ("call_expression", "parameter_declaration")
 _SPELLED = {"and": "&&", "or": "||", "not_eq": "!=", "bitand": "&", "bitor": "|", "xor": "^"}

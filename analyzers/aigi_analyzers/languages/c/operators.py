@@ -7,10 +7,7 @@ from aigi_analyzers.languages.c.reader import Reader, Type, again, call, library
 from aigi_analyzers.languages.parsed import is_text
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import name_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    method,
-    spelled,
-)
+from aigi_analyzers.languages.treesitter.nodes import method, spelled
 
 _FRACTIONS = ("double", "float")
 _MOST_TERMS = 16

@@ -18,9 +18,7 @@ from aigi_analyzers.languages.c.reader import (
 from aigi_analyzers.languages.c.repairs import BLOCK_MACRO
 from aigi_analyzers.languages.c.variables import target_of
 from aigi_analyzers.languages.treesitter.dispatch import group, placed, text_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    in_place_of,
-)
+from aigi_analyzers.languages.treesitter.nodes import in_place_of
 from aigi_analyzers.languages.treesitter.statements import (
     block,
     counted_loop,

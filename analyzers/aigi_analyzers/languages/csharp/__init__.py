@@ -3,11 +3,7 @@
 from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir.module import Module
-from aigi_analyzers.languages.csharp import (
-    declarations,
-    expressions,
-    statements,
-)
+from aigi_analyzers.languages.csharp import declarations, expressions, statements
 from aigi_analyzers.languages.csharp.grammar import NOT_CODE, CSharpLowering, part_arms, readings
 from aigi_analyzers.languages.treesitter.dispatch import child, text_of
 from aigi_analyzers.languages.treesitter.front_end import FrontEnd

@@ -4,13 +4,7 @@ from tree_sitter import Node as Raw
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module
-from aigi_analyzers.languages.go import (
-    assignments,
-    calls,
-    declarations,
-    expressions,
-    statements,
-)
+from aigi_analyzers.languages.go import assignments, calls, declarations, expressions, statements
 from aigi_analyzers.languages.go.grammar import fault_in, readings
 from aigi_analyzers.languages.go.lowering import GoLowering, Package
 from aigi_analyzers.languages.go.refusals import refusals_of

@@ -18,12 +18,7 @@ from aigi_analyzers.languages.go.lowering import (
 )
 from aigi_analyzers.languages.treesitter.dispatch import placed
 from aigi_analyzers.languages.treesitter.expressions import formatted
-from aigi_analyzers.languages.treesitter.nodes import (
-    entry,
-    implied,
-    method,
-    spelled,
-)
+from aigi_analyzers.languages.treesitter.nodes import entry, implied, method, spelled
 
 _VERB = re.compile(r"%%|%[-+# 0-9.*\[\]]*[a-zA-Z]")
 _NUMBER_VERBS = "bdefgot"
@@ -131,7 +126,4 @@ def _conversion(lower: GoLowering, raw: Raw) -> m.Node:
     return m.Call(placed(m.Name("bytes"), raw), [operand])
 
 
-TABLE: GoTable = {
-    "call_expression": _call,
-    "type_conversion_expression": _conversion,
-}
+TABLE: GoTable = {"call_expression": _call, "type_conversion_expression": _conversion}

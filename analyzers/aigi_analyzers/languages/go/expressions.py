@@ -27,11 +27,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
     prefix,
     text_piece,
 )
-from aigi_analyzers.languages.treesitter.nodes import (
-    entry,
-    implied,
-    sliced,
-)
+from aigi_analyzers.languages.treesitter.nodes import entry, implied, sliced
 from aigi_analyzers.languages.treesitter.objects import RECEIVER
 
 SCANS = frozenset(f"fmt.{how}{form}" for how in ("Scan", "Fscan") for form in ("", "f", "ln"))

@@ -18,9 +18,7 @@ from aigi_analyzers.languages.go.lowering import (
 )
 from aigi_analyzers.languages.parsed import at
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, group, has_token, placed, text_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    implied,
-)
+from aigi_analyzers.languages.treesitter.nodes import implied
 from aigi_analyzers.languages.treesitter.statements import block, counted_loop, labelled
 
 _JUMPS: dict[str, OneOf["break", "continue", "goto"]] = {

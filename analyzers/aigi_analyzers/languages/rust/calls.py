@@ -11,10 +11,7 @@ from aigi_analyzers.languages.rust.paths import first_type_argument, type_name
 from aigi_analyzers.languages.rust.patterns import PRESENT
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, has_token, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import as_target, name_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    implied,
-    sliced,
-)
+from aigi_analyzers.languages.treesitter.nodes import implied, sliced
 
 _SAME_VALUE = frozenset(
     """as_ref as_mut as_deref as_deref_mut as_str as_slice as_mut_slice as_bytes into_bytes into

@@ -19,9 +19,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
     name_of,
     named,
 )
-from aigi_analyzers.languages.treesitter.nodes import (
-    in_place_of,
-)
+from aigi_analyzers.languages.treesitter.nodes import in_place_of
 from aigi_analyzers.languages.treesitter.statements import block, if_chain, into, while_loop
 
 _BLOCKS = ("block", "unsafe_block", "const_block", "try_block", "gen_block", "async_block")

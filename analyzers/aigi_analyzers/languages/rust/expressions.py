@@ -16,9 +16,7 @@ from aigi_analyzers.languages.treesitter.expressions import (
     prefix,
     text_piece,
 )
-from aigi_analyzers.languages.treesitter.nodes import (
-    sliced,
-)
+from aigi_analyzers.languages.treesitter.nodes import sliced
 from aigi_analyzers.languages.treesitter.objects import ARRAY
 
 TRIED: m.OpaqueKind = "tried"

@@ -12,10 +12,7 @@ from aigi_analyzers.languages.rust.grammar import GRAMMAR, NOT_CODE
 from aigi_analyzers.languages.rust.paths import segments
 from aigi_analyzers.languages.treesitter.dispatch import Lowering, Table, placed, text_of
 from aigi_analyzers.languages.treesitter.expressions import dotted, name_of
-from aigi_analyzers.languages.treesitter.nodes import (
-    method,
-    spelled,
-)
+from aigi_analyzers.languages.treesitter.nodes import method, spelled
 from aigi_analyzers.languages.treesitter.parsing import best_tree, guarded
 from aigi_analyzers.source import LimitError, Limits
 

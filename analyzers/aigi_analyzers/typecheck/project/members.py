@@ -8,11 +8,7 @@ from typing import Literal
 
 from aigi_analyzers.knowledge.python.stubs import BUILT_IN_MEMBERS, CLOSED_CLASSES
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.typecheck.project.definitions import (
-    INSTALLED,
-    Definition,
-    Definitions,
-)
+from aigi_analyzers.typecheck.project.definitions import INSTALLED, Definition, Definitions
 from aigi_analyzers.typecheck.project.layout import Layout
 
 Absence = Literal["sure", "likely"] | None
