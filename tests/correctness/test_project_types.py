@@ -219,6 +219,28 @@ def test_a_script_imports_its_neighbour(found):
     assert found(files | {"tools/run.py": "from till import Till\nprint(Till().size)\n"}) == []
 
 
+TWO_TILLS = {
+    "backend/till.py": "class Till:\n    colour = 1\n",
+    "kiosk/till.py": "class Till:\n    size = 1\n",
+    "kiosk/__init__.py": "",
+}
+USES_TILL = "from till import Till\nprint(Till().size)\nprint(Till().colour)\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"kiosk/run.py": USES_TILL, "kiosk/requirements.txt": ""}, [("kiosk/run.py", 3)]),
+        ({"run.py": "import sys\nsys.path.insert(0, '/app/kiosk')\n" + USES_TILL}, [("run.py", 5)]),
+        ({"run.py": "import sys\nsys.path.append('backend')\n" + USES_TILL}, [("run.py", 4)]),
+        ({"kiosk/run.py": USES_TILL}, []),
+        ({"run.py": USES_TILL}, []),
+    ],
+)
+def test_a_module_with_a_namesake_is_judged_only_if_it_is_chosen(found, files, expected):
+    assert [each[:2] for each in found(TWO_TILLS | files)] == expected
+
+
 RING = "class Ring:\n    def link(self, other: Ring):\n        self.other = other\n"
 BATCHED = "import itertools\nprint(itertools.batched('ab', 1))\n"
 GUARDED = "try:\n    import tomllib\nexcept ImportError:\n    tomllib = None\nprint(tomllib)\n"

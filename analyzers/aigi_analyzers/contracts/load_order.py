@@ -43,7 +43,7 @@ class _Loader:
     def __init__(self, symbols: SymbolTable) -> None:
         self._symbols, self._members, self._imports = symbols, symbols.members, symbols.imports
         self._loads, self._steps = Memoised(self._loads_of), Memoised(self._steps_of)
-        self._bound = Memoised(self._bound_in)
+        self._bound, self._parents = Memoised(self._bound_in), Memoised(self._parents_of)
 
     def findings(self) -> Iterator[tuple[int, Finding]]:
         everything = range(len(self._members))
@@ -137,7 +137,7 @@ class _Loader:
         found = self._imports.resolve(source, written)
         return found.sources[0] if found.sources and found.is_certain else None
 
-    def _parents(self, source: int) -> list[int]:
+    def _parents_of(self, source: int) -> list[int]:
         """The packages around a Python module, from the outermost in."""
         found: list[int] = []
         while self._takes_part(source) and self._members[source].naming.exports_every_name:
@@ -167,8 +167,11 @@ class _Loader:
         for load in self._top_loads(source):
             order = _HOISTED if load.when == "hoisted" else load.site.order
             names = [load.module] if load.when == "hoisted" else _dotted_names(load, self._imports)
-            modules = (self._module(source, each) for each in names)
-            steps += [_Step(order, each) for each in modules if each is not None]
+            for name in names:
+                if (module := self._module(source, name)) is not None:
+                    # The package loads first, though its name alone may have namesakes.
+                    package = self._parents(module)[-1:] if "." in name.lstrip(".") else []
+                    steps += [_Step(order, each) for each in (*package, module)]
         return steps
 
     def _steps_of(self, source: int) -> list[_Step]:

@@ -131,7 +131,7 @@ class PythonModules:
             is_packaged = rooted[0].path.endswith("/__init__.py")
             home = next(home for home, target in found if target is rooted[0])
             is_member = is_packaged and self._is_project(home.removesuffix("/src"))
-            return replace(rooted[0], is_certain=is_dotted or is_member)
+            return replace(rooted[0], is_certain=(is_dotted and len(found) == 1) or is_member)
         if is_dotted and not rooted and found[0][0] in near:
             # A script in a package has that folder on its search path.
             return replace(found[0][1], is_certain=False)

@@ -5,9 +5,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.environments import Environment, environment_in
@@ -19,6 +20,8 @@ _MANIFESTS = ("pyproject.toml", "setup.cfg", "requirements.txt", "Pipfile", ".py
 _IMPORT = regex(r"import\b[ \t]*(\([^()]*\)|(?:\\\n|[^\n;#])*)")
 _FROM = regex(r"(?:^|[:;])\s*(?:lazy\s+)?(?:from\s+([\w.]+)\s+)?$")
 _IMPORTED = regex(r"#.*|([\w.]+|\*)(?:\s+as\s+(\w+))?")
+_ADDS_TO_PATH = regex(r"sys\.path\.(?:insert|append)\(.*")
+_WORD = regex(r"[\w-]+")
 _LONGEST_FROM = 300
 # Any file may get types from these without importing them.
 _AMBIENT = ("conftest", "__builtins__")
@@ -41,7 +44,13 @@ class Layout:
         self._part_at = cache(self._find_part)
 
     def part_of(self, name: str) -> Part:
-        return self._part_at(next(filter(self._is_a_part, folders_above(name)), ""))
+        """A file that puts a folder on `sys.path` has chosen among namesakes."""
+        part = self._part_at(next(filter(self._is_a_part, folders_above(name)), ""))
+        is_choosing = "sys.path" in self.texts.get(name, "")
+        for top, root in self._roots_taken(name, part) if is_choosing else ():
+            if (chosen := self._put_on_path(name, top)) and chosen != root:
+                return replace(part, roots=tuple(dict.fromkeys((chosen, *part.roots))))
+        return part
 
     def importers(self, names: Iterable[str]) -> set[str]:
         """With the files themselves, all whose types might depend on them. Names alone decide."""
@@ -51,15 +60,35 @@ class Layout:
         return _reached(names, self._words, self._by_stem) & self.texts.keys()
 
     def is_shadowed(self, name: str, part: Part) -> bool:
-        """A script imports its neighbour, where ty would take a namesake at a root."""
-        folder = posixpath.dirname(name)
-        if folder in part.roots or f"{folder}/__init__.py" in self.texts:
-            return False
-        tops = {dotted.partition(".")[0] for _, dotted in self.imports(name)} - {""}
-        return any(
-            self.has_module(folder, top) and any(self.has_module(e, top) for e in part.roots)
-            for top in tops
-        )
+        """Whether one of its imports could mean another module than the one that ty takes."""
+        above = list(folders_above(name))
+        for top, root in self._roots_taken(name, part):
+            if root in above:
+                nearer = above[: above.index(root)]
+                rivals = [e for e in nearer if f"{e}/__init__.py" not in self.texts]
+            else:
+                # Nothing says that this root is on the search path, unless it is the `src`.
+                rivals = above[:1] if root.endswith("src") else [*self._homes[top]]
+                rivals = [e for e in rivals if e != root and not self._is_within_package(e, root)]
+            has_rival = any(self.has_module(each, top) for each in rivals)
+            if has_rival and root != self._put_on_path(name, top):
+                return True
+        return False
+
+    def _put_on_path(self, name: str, top: str) -> str | None:
+        """The one home of a module that a file names as it adds to `sys.path`."""
+        words = _WORD.findall(" ".join(_ADDS_TO_PATH.findall(self.texts[name])))
+        named = [each for each in self._homes[top] if posixpath.basename(each) in words]
+        return named[0] if len(named) == 1 else None
+
+    def _roots_taken(self, name: str, part: Part) -> Iterator[tuple[str, str]]:
+        """Each top-level module that it imports, with the root in which ty finds it."""
+        for top in sorted({dotted.partition(".")[0] for _, dotted in self.imports(name)} - {""}):
+            yield from islice(((top, e) for e in part.roots if self.has_module(e, top)), 1)
+
+    def _is_within_package(self, folder: str, root: str) -> bool:
+        is_inner = folder.startswith(f"{root}/")
+        return is_inner or f"{posixpath.dirname(folder)}/__init__.py" in self.texts
 
     def has_module(self, folder: str, name: str) -> bool:
         path = posixpath.join(folder, name)
@@ -69,7 +98,8 @@ class Layout:
         """A package may have a module called `setup`."""
         paths = (posixpath.join(folder, each) for each in _MANIFESTS)
         if posixpath.join(folder, "__init__.py") in self.texts:
-            return posixpath.join(folder, "pyproject.toml") in self._checkout.names
+            own = ("pyproject.toml", "requirements.txt")
+            return any(posixpath.join(folder, each) in self._checkout.names for each in own)
         return (
             any(each in self._checkout.names for each in paths)
             or posixpath.join(folder, "setup.py") in self.texts
@@ -124,6 +154,15 @@ class Layout:
     @cached_property
     def _folders(self) -> set[str]:
         return {folder for name in self.texts for folder in folders_above(name)}
+
+    @cached_property
+    def _homes(self) -> dict[str, set[str]]:
+        """For each name, the folders that hold a module called so."""
+        found = defaultdict(set)
+        for path in (*self._folders, *self.texts):
+            home, _, stem = path.removesuffix(".py").rpartition("/")
+            found[stem].add(home)
+        return found
 
     @cached_property
     def _by_word(self) -> dict[str, list[str]]:
