@@ -13,11 +13,12 @@ from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Edges, Member, Surroundings, naming_of
-from aigi_analyzers.linking.file_tree import UNKNOWN, FileTree, Target, folders_above, joined
+from aigi_analyzers.linking.file_tree import UNKNOWN, Target, folders_above, joined
 from aigi_analyzers.linking.layouts import LAYOUTS, Layout
 from aigi_analyzers.linking.packages import Packages
 from aigi_analyzers.linking.python_modules import PythonModules
-from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES, ScriptModules
+from aigi_analyzers.linking.resolver import resolver_of
+from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES
 from aigi_analyzers.memoising import Memoised
 from aigi_analyzers.results import Dependency, FileFacts
 from aigi_analyzers.source import Source
@@ -74,7 +75,9 @@ class Imports:
         checkout = surroundings.checkout
         self.paths = [_path_of(each, checkout) for each in members]
         """From the project's root, where that is known."""
-        self.tree = FileTree(filter(None, self.paths), checkout)
+        added = frozenset(filter(None, self.paths)).difference(checkout.names if checkout else ())
+        self._resolver = resolver_of(checkout, added)
+        self.tree = self._resolver.tree
         self._at = {path: index for index, path in reversed(list(enumerate(self.paths))) if path}
         self._declared = {(family, _plain(name)) for family, name in surroundings.declared}
         self._resolved, self._libraries = Memoised(self._resolve), Memoised(self._library_in)
@@ -95,7 +98,7 @@ class Imports:
             return UNKNOWN
         if member.placement and not self.paths[source] and module.startswith("."):
             return UNKNOWN
-        modules = self._scripts if member.naming.imports_are_paths else self.python
+        modules = self._resolver.scripts if member.naming.imports_are_paths else self.python
         return modules.find(module, self.paths[source])
 
     def lacks_module(self, package: int, name: str) -> bool:
@@ -103,17 +106,13 @@ class Imports:
         is_file = self._members[package].is_file
         return is_file and self.target(package, f".{name}").kind in ("absent", "miscased")
 
-    @cached_property
+    @property
     def python(self) -> PythonModules:
-        return PythonModules(self.tree)
-
-    @cached_property
-    def _scripts(self) -> ScriptModules:
-        return ScriptModules(self.tree)
+        return self._resolver.python
 
     @cached_property
     def edges(self) -> Edges:
-        return [self._edges_of(index) for index in range(len(self._members))]
+        return [self.edges_of(index) for index in range(len(self._members))]
 
     def files(self, source: int, dependency: Dependency) -> list[int]:
         """`from package import name` may name a module, or something in the package's own file."""
@@ -232,7 +231,7 @@ class Imports:
                 homes = self.resolve(source, each.module).sources
                 yield from ((each, e) for e in homes[:1] if self.is_exact(source, each.module, e))
             return
-        for dependency, target in self._edges_of(source):
+        for dependency, target in self.edges_of(source):
             names = (dependency.module, *(f"{dependency.module}.{e}" for e in dependency.members))
             answers = [self.resolve(source, each) for each in names if not member.is_packaged]
             is_doubted = any(target in each.sources and not each.is_certain for each in answers)
@@ -255,7 +254,7 @@ class Imports:
         facts = ((self._members[e].source.name or "", self._members[e].facts) for e in found)
         return any(stem in (_stem_of(name), *each.defines) for name, each in facts)
 
-    def _edges_of(self, source: int) -> list[tuple[Dependency, int]]:
+    def edges_of(self, source: int) -> list[tuple[Dependency, int]]:
         member = self._members[source]
         if member.is_packaged:
             return self._packages(self._families[source]).edges(source)
@@ -299,6 +298,8 @@ class Imports:
     def _version_for(self, importer: Member, path: str) -> int | None:
         """A script's own version of a file is for its other here-documents alone."""
         versions = self._versions.get(path, ()) if path else ()
+        if len(versions) == 1:
+            return versions[0]
         for index in versions:
             version = self._members[index]
             if self._is_unplaced(version) and version.source.context == importer.source.context:

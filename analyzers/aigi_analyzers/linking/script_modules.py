@@ -51,7 +51,8 @@ class ScriptModules:
         self._tree, self._configs = tree, TsConfigs(tree, self._path_in_workspace)
         self.document = cache(lambda name: object_in(tree.text(name)))
         self._find, self._aliases = cache(self._found_from), cache(self._aliases_in)
-        self._file_at = cache(self._first_named)
+        self._file_at, self._configured = cache(self._first_named), cache(self._configured_at)
+        self._by_settings = cache(self._found_by_settings)
 
     def find(self, written: str, importer: str) -> Target:
         suffixes = SCRIPT_SUFFIXES if importer.endswith(_TYPED) else (*_PLAIN, *_TYPED)
@@ -75,6 +76,17 @@ class ScriptModules:
             paths = self._in_root_dirs(joined(folder, specifier), folder)
             found = self._first(paths, suffixes, is_folder=is_folder)
             return UNKNOWN if found.kind == "absent" and self._is_served(found.path) else found
+        known = self._by_settings(specifier, self._configured(folder), suffixes)
+        return known or self._by_convention(specifier, folder, suffixes)
+
+    def _configured_at(self, folder: str) -> str:
+        """The nearest folder with settings. To all below it, a bare name means the same."""
+        has_own = self._is_package(folder) or self._configs.within(folder) or self._aliases(folder)
+        return folder if has_own or not folder else self._configured(folder.rpartition("/")[0])
+
+    def _found_by_settings(
+        self, specifier: str, folder: str, suffixes: tuple[str, ...]
+    ) -> Target | None:
         answers = []
         for answer in self._by_alias(specifier, folder, suffixes):
             if answer.kind == "file":
@@ -84,9 +96,7 @@ class ScriptModules:
             return LIBRARY
         if (member := self._in_workspace(specifier, folder, suffixes)) is not None:
             return member
-        if answers:
-            return UNKNOWN if UNKNOWN in answers else answers[0]
-        return self._by_convention(specifier, folder, suffixes)
+        return UNKNOWN if UNKNOWN in answers else next(iter(answers), None)
 
     def _is_served(self, path: str) -> bool:
         """A web framework gathers the static files of all its parts under one URL."""

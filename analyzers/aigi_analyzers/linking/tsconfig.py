@@ -37,11 +37,11 @@ class TsConfigs:
         """`in_workspace` turns `package/file` into a path, for the project's own packages."""
         self._tree, self._in_workspace = tree, in_workspace
         self._document = cache(lambda name: object_in(tree.text(name)) or {})
-        self._in = cache(self._options_in)
+        self.within = cache(self._options_in)
 
     def around(self, folder: str) -> list[list[PathOptions]]:
         """Those of each folder, from the innermost out. Any of one folder's may govern a file."""
-        return [found for each in folders_above(f"{folder}/_") if (found := self._in(each))]
+        return [found for each in folders_above(f"{folder}/_") if (found := self.within(each))]
 
     def _options_in(self, folder: str) -> list[PathOptions]:
         files = sorted(filter(_CONFIG.fullmatch, self._tree.children(folder)), key=len)

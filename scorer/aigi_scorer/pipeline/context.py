@@ -7,9 +7,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
-from aigi_analyzers.linking.file_tree import FileTree
-from aigi_analyzers.linking.python_modules import PythonModules
-from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES, ScriptModules
+from aigi_analyzers.linking.resolver import resolver_of
+from aigi_analyzers.linking.script_modules import SCRIPT_SUFFIXES
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Dependency, FileFacts
 from aigi_scorer.inputs.files import read_named_text
@@ -57,7 +56,8 @@ class Modules:
 
 class Finder:
     def __init__(self, checkout: Checkout) -> None:
-        self.tree = FileTree((), checkout)
+        self._resolver = resolver_of(checkout, frozenset())
+        self.tree = self._resolver.tree
 
     def files(self, entry: Entry, path: str, dependency: Dependency) -> Iterator[str]:
         """Those that an import leads to. With no `path`, a relative one leads nowhere."""
@@ -66,10 +66,12 @@ class Finder:
             return
         if entry.family == "python":
             prefix = module + "." * (not module.endswith("."))
-            written = [module, *(prefix + each for each in dependency.members)]
-            targets = [self._python.find(each, path) for each in written]
+            python = self._resolver.python
+            inner = (prefix + each for each in dependency.members if each in python.homes)
+            targets = [python.find(each, path) for each in (module, *inner)]
         else:
-            targets = [self._scripts.find(module, path)] if entry.family == "javascript" else []
+            is_script = entry.family == "javascript"
+            targets = [self._resolver.scripts.find(module, path)] if is_script else []
         yield from (
             e.path for e in targets if e.kind == "file" and e.path.endswith(MODULE_SUFFIXES)
         )
@@ -78,15 +80,8 @@ class Finder:
         """Whether a dotted import starts in one of the tree's packages, wherever it ends."""
         if entry.family != "python" or "." not in module or module.startswith("."):
             return False
-        return self._python.find(module.partition(".")[0], path).path.endswith("/__init__.py")
-
-    @cached_property
-    def _python(self) -> PythonModules:
-        return PythonModules(self.tree)
-
-    @cached_property
-    def _scripts(self) -> ScriptModules:
-        return ScriptModules(self.tree)
+        top = self._resolver.python.find(module.partition(".")[0], path)
+        return top.path.endswith("/__init__.py")
 
 
 def context_of(
@@ -140,11 +135,11 @@ def _leading_on(facts: FileFacts, wanted: set[str], is_wanted: bool) -> list[Dep
 
 
 def _may_import(scored: Collection[Entry], unscored: Collection[str]) -> bool:
-    """A whole project leaves out only a few files, and need not resolve its imports twice."""
+    """A whole project leaves out only a few files."""
     if len(unscored) > len(scored):
         return True
     imports = (each for entry in scored if entry.facts for each in entry.facts.dependencies)
-    words = {e for each in imports for e in (*WORD.findall(each.module), *each.members)}
+    words = set(WORD.findall(" ".join(" ".join((e.module, *e.members)) for e in imports)))
     return any(words.issuperset(_words_for(name)) for name in unscored)
 
 

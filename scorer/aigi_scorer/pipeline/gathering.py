@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from aigi_analyzers.languages import FAMILIES
+from aigi_analyzers.linking import Member
+from aigi_analyzers.linking.file_tree import stem_of
 from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits
 from aigi_scorer._grouping import grouped
@@ -118,9 +121,13 @@ def gather(
 
     `known` entries are not given again, but what they import is the project's own.
     """
-    distinct: dict[str, File] = {}
+    distinct: dict[tuple[str, str], File] = {}
+    real_path = cache(os.path.realpath)
     for file in files:
-        distinct.setdefault(os.path.realpath(file.path), file)
+        folder, name = os.path.split(file.path)
+        is_link = os.path.islink(file.path)  # noqa: PTH114
+        real = os.path.split(os.path.realpath(file.path)) if is_link else (real_path(folder), name)
+        distinct.setdefault(real, file)
     names = {file: project.name_of(file.path) for file in distinct.values()}
     limits = {file.shown: project.limits_of(name) for file, name in names.items()}
     snippets: list[Snippet] = []
@@ -201,8 +208,9 @@ def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]
     if not names:
         return []
     members = [entry.member() for entry in entries if entry.is_analysed]
-    edges = Imports([*members, *map(unread_member, names)]).edges
-    targets = {target for each in edges for _, target in each}
+    unknown = [*map(unread_member, names)]
+    linked, may_import = Imports([*members, *unknown]), _importer_test(unknown)
+    targets = {to for n, m in enumerate(members) if may_import(m) for _, to in linked.edges_of(n)}
     # Go imports a folder, by a path that starts with the module's own name.
     imports = (e.module for m in members if m.source.language == "go" for e in m.facts.dependencies)
     folders = {tuple(each.split("/")[-n:]) for each in imports if "/" in each for n in (1, 2)}
@@ -211,3 +219,20 @@ def imported_among(entries: Sequence[Entry], unread: Iterable[str]) -> list[str]
         for number, name in enumerate(names, len(members))
         if number in targets or (name.endswith(".go") and tuple(name.split("/")[-3:-1]) in folders)
     ]
+
+
+def _importer_test(files: Sequence[Member]) -> Callable[[Member], bool]:
+    """Most sources fail it. With no settings to map names, an import spells out its file's."""
+    families = {FAMILIES[each.source.language] for each in files}
+    stems = {stem_of(each.source.name or "") for each in files}
+    # A folder's own file may go by any name.
+    is_any = not stems.isdisjoint(("index", "__init__"))
+
+    def may_import(member: Member) -> bool:
+        if member.is_packaged:
+            return FAMILIES[member.source.language] in families
+        imports = member.facts.dependencies
+        written = " ".join(word for each in imports for word in (each.module, *each.members))
+        return is_any or any(stem in written for stem in stems)
+
+    return may_import
