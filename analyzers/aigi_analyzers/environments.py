@@ -35,7 +35,7 @@ class Environment(Struct, frozen=True):
 
 def environments_in(folder: Path) -> list[Environment]:
     """Those that stand directly in a folder, the usual names first."""
-    homes = [Path(each.path) for each in _entries(folder) if os.path.isdir(each)]  # noqa: PTH112
+    homes = [Path(e.path) for e in _entries(folder) if not e.is_file(follow_symlinks=False)]
     homes.sort(key=lambda each: _USUAL.index(each.name) if each.name in _USUAL else len(_USUAL))
     return _among(homes)
 
@@ -58,7 +58,7 @@ def environment_in(folder: Path, root: Path) -> Environment | None:
 
 
 def _among(homes: list[Path]) -> list[Environment]:
-    marked = (each for each in homes if any(os.path.lexists(each / mark) for mark in _MARKS))
+    marked = (each for each in homes if any(os.path.lexists(f"{each}/{mark}") for mark in _MARKS))
     return [Environment(each, _packages_of(each)) for each in marked]
 
 

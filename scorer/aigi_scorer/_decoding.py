@@ -9,7 +9,6 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, lookup
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from tokenize import detect_encoding
 from typing import Any
 
 from aigi_scorer.errors import ScorerError
@@ -55,6 +54,10 @@ def _decoded(data: bytes) -> tuple[str, bool]:
 
 def _as_declared(data: bytes, text: str, name: str) -> str:
     """Obey Python's coding line, unless it says UTF-8: editors leave that in what they recode."""
+    if "coding" not in text:
+        return text
+    from tokenize import detect_encoding
+
     try:
         encoding, _ = detect_encoding(BytesIO(text.replace("\0", "").encode()).readline)
         return text if lookup(encoding).name == "utf-8" else normalise(data.decode(encoding))

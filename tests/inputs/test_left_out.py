@@ -141,6 +141,22 @@ def test_a_copyright_alone_is_no_evidence(run, write):
     assert run("check").code == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "importer", "line"),
+    [
+        ("vendor/tabs.js", "main.ts", 'import "./vendor/tabs.js";'),
+        ("vendor/tabs/index.js", "main.js", 'require("./vendor/tabs");'),
+        ("vendor/tabs.py", "main.py", "from vendor import tabs"),
+        ("vendor/tabs/__init__.py", "main.py", "import vendor.tabs"),
+    ],
+)
+def test_an_imported_module_is_scored_however_it_is_spelled(run, write, name, importer, line):
+    write({name: "width = 1\n", "vendor/LICENSE": "", importer: "height = 2\n"})
+    assert skipped(run) == {name: "vendored"}
+    write({importer: f"{line}\n"})
+    assert skipped(run) == {}
+
+
 def test_an_imported_go_package_is_scored_after_all(run, write):
     main = 'package main\n\nimport "example.com/app/third_party/lib"\n\nvar A = lib.A\n'
     write({"third_party/lib/lib.go": "package lib\n\nvar A = 1\n", "third_party/lib/LICENSE": ""})

@@ -10,7 +10,7 @@ import aigi_analyzers
 import aigi_scorer
 from aigi_scorer.cache import place
 from aigi_scorer.cli import _checking
-from aigi_scorer.pipeline import serialisation
+from aigi_scorer.pipeline import gathering, serialisation
 from samples import BINDS, CLEAN, INJECTS, SLOW, block, rules
 
 JSON = ("--format", "json", "--jobs", 1)
@@ -53,6 +53,18 @@ def test_an_empty_file_is_not_analysed_again(run, write, analysed):
     assert analysed == ["a.py"]
 
 
+def test_long_plain_data_is_searched_again_only_when_it_changes(run, write, monkeypatch):
+    words = "".join(f'"word{number}": "one", ' for number in range(1000))
+    write({"a.py": SLOW, "en.json": f'{{{words}"last": "two"}}'})
+    assert run("check", *JSON).code == 0
+    with monkeypatch.context() as patched:
+        patched.delattr(gathering, "is_measured")
+        write({"a.py": BINDS})
+        assert run("check", *JSON).code == 0
+    write({"en.json": f'{{{words}"last" "two"}}'})
+    assert "syntax-error" in run("check", *JSON).out
+
+
 def test_json_has_its_figures_after_a_run_that_did_not_need_them(run, write, analysed):
     write({"a.py": INJECTS, "b.py": SLOW})
     brief = run("check", "--jobs", 1)
@@ -82,6 +94,7 @@ def test_an_unchanged_tree_loads_no_analyser(run, start, write):
     assert (again.returncode, out) == (1, first.out)
     assert "aigi_scorer.cache" in imports
     assert not [name for name in ("aigi_analyzers.analysis", "scoring.", "rich") if name in imports]
+    assert {"ast", "tokenize", "inspect"}.isdisjoint(imports.split())
 
 
 CHANGES = {

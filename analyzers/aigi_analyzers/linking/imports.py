@@ -151,8 +151,10 @@ class Imports:
     def is_package(self, source: int) -> bool:
         """Whether the modules of its folder count among its names."""
         member = self._members[source]
-        stem = posixpath.splitext(posixpath.basename(member.source.name or ""))[0]
-        return stem == member.naming.index_file and not member.naming.imports_are_paths
+        if member.naming.imports_are_paths:
+            return False
+        file = (member.source.name or "").rpartition("/")[2]
+        return posixpath.splitext(file)[0] == member.naming.index_file
 
     def definers(self, source: int, qualifier: str, name: str) -> list[int]:
         """Where packages are imported whole: the other files that a name may be from."""

@@ -1,6 +1,5 @@
 """Python's manifests and lock files. `setup.py` is parsed, and never run."""
 
-import ast
 import json
 import posixpath
 import re
@@ -231,6 +230,8 @@ def _setup_cfg(text: str) -> Manifest:
 
 
 def _setup_py(text: str) -> Manifest:
+    import ast
+
     with warnings.catch_warnings(action="ignore"):
         nodes = list(ast.walk(ast.parse(text)))
     given = {each.arg: each.value for each in nodes if isinstance(each, ast.keyword)}

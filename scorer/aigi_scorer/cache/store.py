@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from hashlib import sha256
+from io import FileIO
 from pathlib import Path
 
 from msgspec import Struct
@@ -33,10 +34,13 @@ class Store(Struct, frozen=True):
 
     def get(self, key: str) -> bytes | None:
         """None if there is no entry, or a damaged one."""
-        path = self.folder / key
+        path = f"{self.folder}{os.sep}{key}"
+        # Opening a named pipe would wait for ever.
+        if not os.path.isfile(path):  # noqa: PTH113
+            return None
         try:
-            # Opening a named pipe would wait for ever.
-            data = path.read_bytes() if path.is_file() else b""
+            with FileIO(path) as file:
+                data = file.readall()
         except OSError:
             return None
         content = data[_SEAL:]

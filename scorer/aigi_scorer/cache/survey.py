@@ -96,8 +96,8 @@ def _is_setting(name: str) -> bool:
 
 def _environments(names: Sequence[str], root: Path) -> list[object]:
     """Those that Python's types may be read from."""
-    folders = {root / each for name in names for each in Path(name).parents}
-    found = (environment_in(each, root) for each in sorted(folders))
+    folders = {each for name in names for each in Path(name).parents}
+    found = (environment_in(root / each, root) for each in sorted(folders, key=str))
     return [(each, each.state()) for each in found if each]
 
 
@@ -111,10 +111,11 @@ def _may_be_read(file: Path) -> bool:
 
 
 def _state_of(file: Path) -> object:
-    status = file.stat()
+    status, target = os.lstat(file), None
+    if stat.S_ISLNK(status.st_mode):
+        status, target = file.stat(), os.path.realpath(file)
     if not stat.S_ISREG(status.st_mode):
         raise OSError(f"{file} can be read only once, or not at all")
-    target = os.path.realpath(file) if file.is_symlink() else None
     # With no suffix it is a script if it is small, and a compiled program if it is not.
     if status.st_size <= (_LARGEST_HASHED if file.suffix else _LARGEST_DATA):
         return target, sha256(file.read_bytes()).hexdigest()

@@ -56,7 +56,7 @@ def judged(
             result = _judged(paths, impact.files, impact.documents, project, part, gate, analyser)
             if impact.is_harmless(result):
                 return result
-    files, documents = files_at(paths, project, listing)
+    files, documents = files_at(paths, project, listing, analyser.cache)
     files = [with_blocks(each, project, read or {}) for each in files]
     return _judged(paths, files, documents, project, checkout, gate, analyser, coverage, results)
 

@@ -83,7 +83,10 @@ class Project(Struct, frozen=True, eq=False, dict=True):
 
     def name_of(self, path: Path) -> str:
         """A path from the root, with forward slashes."""
-        return os.path.relpath(path, self.root).replace(os.sep, "/")
+        start, whole = f"{self.root}{os.sep}", str(path)
+        is_below = whole.startswith(start) and ".." not in whole
+        name = whole.removeprefix(start) if is_below else os.path.relpath(path, self.root)
+        return name.replace(os.sep, "/")
 
     def name_of_given(self, given: str) -> str:
         """For a path as a user spells it. A link to a file keeps its own name."""

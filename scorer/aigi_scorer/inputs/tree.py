@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aigi_analyzers.source import Source
+from aigi_analyzers.source import Limits, Source
 from aigi_scorer._decoding import read_text
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import head_of, read_data
@@ -202,7 +202,16 @@ def _rules_above(folder: Path, top: Path) -> _Ignores:
     return () if _is_ignored(folder, True, ignores) else ignores
 
 
-def is_source(path: Path, project: Project) -> bool:
+def is_measured(data: Source, limits: Limits) -> bool:
+    # Listing a tree is all that a cached `check` does, and it needs no analyser for that.
+    from aigi_analyzers.configuration import kind_of, scan
+
+    return bool(kind_of(data) or scan(data, limits))
+
+
+def is_source(
+    path: Path, project: Project, is_measured: Callable[[Source, Limits], bool] = is_measured
+) -> bool:
     """Code, or configuration that is measured: a workflow, or data with a fault in it."""
     language = language_of_path(path.name)
     if language is None and not path.suffix:
@@ -211,11 +220,7 @@ def is_source(path: Path, project: Project) -> bool:
         limits = project.limits_of(project.name_of(path))
         data = read_data(path, path.name, language, limits)
         if data.text:
-            # Listing a tree is all that a cached `check` does, and it needs no analyser for that.
-            from aigi_analyzers.configuration import kind_of, scan
-
-            source = Source(data.text, language, path.as_posix())
-            return bool(kind_of(source) or scan(source, limits))
+            return is_measured(Source(data.text, language, path.as_posix()), limits)
         if data.is_left_out:
             return True
     return is_code(language) or language == "notebook" or os.path.isdir(path)  # noqa: PTH112

@@ -49,7 +49,7 @@ def card_of(
     """`checkout` is the version of the project that the entries are of, if not the one on disk."""
     checkout = checkout or working_tree(project)
     entries = with_manifests(entries, checkout)
-    from_root = cache(project.name_of_given)
+    from_root = checkout.name_of
     declared = declared_near((from_root(e.snippet.path) for e in entries if e.facts), project)
     files = (e.name for e in entries if e.name and e.facts and not e.snippet.is_block)
     return Scorecard(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,20 +12,22 @@ from aigi_analyzers.languages import FAMILIES
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.file_tree import stem_of
 from aigi_analyzers.linking.imports import Imports
-from aigi_analyzers.source import Limits
+from aigi_analyzers.source import Limits, Source
 from aigi_scorer._grouping import grouped
+from aigi_scorer.cache.store import Store
 from aigi_scorer.inputs.files import Read, head_text_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
 from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
 from aigi_scorer.inputs.snippet import Snippet
-from aigi_scorer.inputs.tree import files_under, is_excluded, is_source
+from aigi_scorer.inputs.tree import files_under, is_excluded, is_measured, is_source
 from aigi_scorer.pipeline.analyser import IN_PROCESS, Analyser
 from aigi_scorer.scoring.charge import Charge
 from aigi_scorer.scoring.entries import Entry, unread_member
 
 Listing = Callable[[Path, Project], list[Path]]
+_WORTH_KEEPING = 8192
 
 
 class File(Struct, frozen=True, eq=False):
@@ -50,7 +52,10 @@ def with_blocks(file: File, project: Project, read: Read) -> File:
 
 
 def files_at(
-    paths: Sequence[Path], project: Project, listing: Listing = files_under
+    paths: Sequence[Path],
+    project: Project,
+    listing: Listing = files_under,
+    store: Store | None = None,
 ) -> tuple[list[File], list[File]]:
     """The files to score, and the markdown of the folders.
 
@@ -63,7 +68,7 @@ def files_at(
             listed = listing(real, project)
             answers = (each for each in listed if is_answer(each.name))
             markdown = [File(e, (path / e.relative_to(real)).as_posix()) for e in answers]
-            found += (sources := sources_under(path, path.as_posix(), project, listed))
+            found += (sources := sources_under(path, path.as_posix(), project, listed, store))
             named += [] if sources else markdown
             documents += markdown
         elif not is_excluded(name := project.name_of_given(str(path)), project):
@@ -73,13 +78,17 @@ def files_at(
 
 
 def sources_under(
-    folder: Path, shown: str, project: Project, files: Iterable[Path] | None = None
+    folder: Path,
+    shown: str,
+    project: Project,
+    files: Iterable[Path] | None = None,
+    store: Store | None = None,
 ) -> list[File]:
     """A folder's source files. `files` are all of its files, if they have been listed."""
     folder = Path(os.path.realpath(folder))
     listed = files_under(folder, project) if files is None else files
     names = dict.fromkeys(path.relative_to(folder).as_posix() for path in listed)
-    return Folder(folder, shown, names, project).sources(names)
+    return Folder(folder, shown, names, project).sources(names, store)
 
 
 class Folder:
@@ -92,23 +101,34 @@ class Folder:
     def file(self, name: str) -> File:
         return File(self._path / name, Path(self._shown, name).as_posix())
 
-    def sources(self, names: Iterable[str]) -> list[File]:
+    def sources(self, names: Iterable[str], store: Store | None = None) -> list[File]:
         provenance = self._provenance
         found = (
             replace(self.file(name), found_by=(provenance, name), skip=provenance.by_place(name))
             for name in names
         )
-        return [each for each in found if _is_wanted(each, self._project)]
+        return [each for each in found if _is_wanted(each, self._project, store)]
 
 
-def _is_wanted(file: File, project: Project) -> bool:
+def _is_wanted(file: File, project: Project, store: Store | None) -> bool:
     """Installed packages hold thousands of data files, which are not worth a search."""
     if file.skip is AN_INSTALLED_PACKAGE:
         return is_code(language_of_path(file.shown))
     is_settings = file.path.name in SETTINGS_FILES
-    return is_source(file.path, project) or bool(
+    return is_source(file.path, project, partial(_is_measured, store)) or bool(
         is_settings and project.fault_in(project.name_of(file.path))
     )
+
+
+def _is_measured(store: Store | None, data: Source, limits: Limits) -> bool:
+    """Locks and translations are long, and seldom change. That one is plain data is kept."""
+    if store is None or len(data.text) < _WORTH_KEEPING:
+        return is_measured(data, limits)
+    if store.get(key := store.key("plain data", data, limits)):
+        return False
+    if not (found := is_measured(data, limits)):
+        store.put(key, b".")
+    return found
 
 
 def gather(
