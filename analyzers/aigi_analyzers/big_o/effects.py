@@ -1,6 +1,5 @@
 """Searches and waits that a helper hides from its callers."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from aigi_analyzers.big_o.call_sites import call_sites_in, is_unconditional, position_of
@@ -8,6 +7,7 @@ from aigi_analyzers.big_o.effect_summary import NO_EFFECTS, EffectSummary, Searc
 from aigi_analyzers.big_o.input_dependence import confidence_in
 from aigi_analyzers.big_o.library import Callees, host_of
 from aigi_analyzers.big_o.variables import Variables, is_declared_in
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.linking.references import callee_of, site_of
 from aigi_analyzers.semantic.code import Code, written
@@ -94,10 +94,7 @@ def _blocking(code: Code) -> set[m.Call]:
 
 
 def _scans_by_host(code: Code) -> dict[m.Function, list[Scan]]:
-    found = defaultdict(list)
-    for scan in code.fact(scans):
-        found[host_of(scan.place)].append(scan)
-    return found
+    return grouped((host_of(scan.place), scan) for scan in code.fact(scans))
 
 
 def _is_shared(scan: Scan, unit: m.Function, code: Code) -> bool:

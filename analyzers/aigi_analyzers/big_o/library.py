@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from aigi_analyzers.big_o.contests.readers import Readers, is_a_program
 from aigi_analyzers.big_o.owners import Owners
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.tables.operations import Action, DataType
 from aigi_analyzers.semantic.code import Code
@@ -27,10 +28,9 @@ class LibraryCall(Struct, frozen=True):
 class Callees:
     def __init__(self, code: Code) -> None:
         self._code = code
-        self._methods: dict[str, list[m.Function]] = defaultdict(list)
-        for unit in code.module.units:
-            if unit.kind == "method":
-                self._methods[unit.name].append(unit)
+        self._methods = grouped(
+            (unit.name, unit) for unit in code.module.units if unit.kind == "method"
+        )
         self._fields = _classes_of_fields(code)
         self._parameters: dict[m.Function, list[m.Parameter]] = {}
         self.owners = Owners(code) if code.knowledge.naming.types_are_declared else None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.semantic.code import Code, last_name, takes
 
@@ -13,10 +14,9 @@ class Owners:
     def __init__(self, code: Code) -> None:
         self._code, self._names = code, code.names
         self._classes = {each.name: each for each in code.module.every(m.Class) if each.name}
-        self._methods: dict[tuple[m.Node | None, str], list[m.Function]] = defaultdict(list)
-        for unit in code.module.units:
-            if unit.kind == "method":
-                self._methods[unit.parent, unit.name].append(unit)
+        self._methods = grouped(
+            ((unit.parent, unit.name), unit) for unit in code.module.units if unit.kind == "method"
+        )
         self._fitting: dict[tuple[m.Function, int], list[m.Function]] = {}
         self._heirs: dict[str, list[m.Class]] = defaultdict(list)
         self._fields: dict[str, dict[m.Node | None, str | None]] = defaultdict(dict)

@@ -62,8 +62,7 @@ def loads_in(code: Code) -> dict[m.Function, list[Load]]:
 def _is_guarded(statement: m.Import, code: Code) -> bool:
     if is_optional(statement, code) or statement.module in code.fact(_stood_in_for):
         return True
-    tests = code.flow.tests_before(statement)
-    if any(_is_probe(each) for each in code.module.subtrees(tests)):
+    if _follows_probe(statement, code):
         return True
     if code.flow.is_statement(statement) and not statement.deferred:
         return False
@@ -74,6 +73,10 @@ def _is_guarded(statement: m.Import, code: Code) -> bool:
         or any(mark in each.text for each in comments for mark in _LEFT_TO_THE_HOST)
         or code.fact(_is_bundle)
     )
+
+
+def _follows_probe(statement: m.Import, code: Code) -> bool:
+    return any(map(_is_probe, code.module.subtrees(code.flow.tests_before(statement))))
 
 
 def _is_probe(node: m.Node) -> bool:
@@ -132,7 +135,7 @@ def _when(statement: m.Import, code: Code) -> Literal["hoisted", "in turn", "lat
 
 
 def _tests_for_main(test: m.Node, code: Code) -> bool:
-    return any(type(e) is m.Literal and e.value == "__main__" for e in code.module.subtree(test))
+    return any(each.value == "__main__" for each in code.module.every_in(test, m.Literal))
 
 
 def _runs_at_load(node: m.Node) -> bool:
@@ -169,13 +172,12 @@ def _is_tentative(statement: m.Import, code: Code) -> bool:
     """Its author expects that what it names is not always there."""
     if statement.parent is statement.unit:
         return False
-    tests = code.flow.tests_before(statement)
     return (
         bool(provision(statement, _IMPORT_ERRORS, code))
         or is_on_trial(statement, code)
         or is_fallback(statement, ABSENCES, code)
         or is_for_some_hosts(statement, code)
-        or any(_is_probe(each) for each in code.module.subtrees(tests))
+        or _follows_probe(statement, code)
     )
 
 

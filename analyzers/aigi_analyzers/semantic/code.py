@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 from operator import attrgetter
 from typing import Any, TypeGuard, TypeVar
 
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Comment, Module
 from aigi_analyzers.knowledge.patterns import NameIndex, Patterns
@@ -121,10 +122,9 @@ class Code:
 
     @cached_property
     def callers(self) -> dict[m.Function, list[m.Call]]:
-        callers = defaultdict(list)
-        for call in self.module.every(m.Call):
-            if target := self.target(call):
-                callers[target].append(call)
+        callers = grouped(
+            (target, call) for call in self.module.every(m.Call) if (target := self.target(call))
+        )
         return dict(callers)
 
     @cached_property
@@ -134,10 +134,7 @@ class Code:
 
     @cached_property
     def _calls(self) -> dict[str, list[m.Call]]:
-        calls = defaultdict(list)
-        for call in self.module.every(m.Call):
-            calls[self.called(call)].append(call)
-        return calls
+        return grouped((self.called(call), call) for call in self.module.every(m.Call))
 
     @cached_property
     def _logs(self) -> set[m.Call]:
@@ -165,10 +162,7 @@ class Code:
 
     @cached_property
     def _comments(self) -> dict[int, list[Comment]]:
-        comments = defaultdict(list)
-        for comment in self.module.comments:
-            comments[comment.line].append(comment)
-        return comments
+        return grouped((comment.line, comment) for comment in self.module.comments)
 
 
 def takes(function: m.Function, count: int) -> bool:

@@ -16,6 +16,16 @@ def reachable(starts: Iterable[_T], onward: Callable[[_T], Iterable[_T]]) -> Ite
         seen |= fresh
 
 
+def first_reached(
+    starts: Iterable[_T], onward: Callable[[_T], Iterable[_T]], most: int
+) -> list[_T]:
+    """As `reachable`, but only so many, in the order that `onward` gives them."""
+    found = list(starts)
+    for node in found:
+        found += [each for each in onward(node) if each not in found][: most - len(found)]
+    return found
+
+
 def cycles_in(edges: Mapping[_T, Iterable[_T]]) -> list[list[_T]]:
     """The groups whose members all reach each other (Kosaraju's method, with no recursion)."""
     incoming: dict[_T, list[_T]] = {}

@@ -170,16 +170,14 @@ def branches_for_other_hosts(code: Code) -> Iterator[m.Branch]:
 
 def _names_other_host(test: m.Node, code: Code) -> bool:
     match test:
-        case m.Call(m.Member(asked, "startswith" | "startsWith"), [m.Literal(str(name))]):
-            pass
-        case m.Compare(["==" | "==="], [asked, m.Literal(str(name))]):
-            pass
-        case _:
-            return False
-    parts = code.module.subtree(code.names.value(asked))
-    return bool(_OTHER_HOST.fullmatch(f"'{name}'")) and any(
-        code.names.qualified(each) in _PLATFORMS for each in parts
-    )
+        case m.Call(
+            m.Member(asked, "startswith" | "startsWith"), [m.Literal(str(name))]
+        ) | m.Compare(["==" | "==="], [asked, m.Literal(str(name))]) if _OTHER_HOST.fullmatch(
+            f"'{name}'"
+        ):
+            parts = code.module.subtree(code.names.value(asked))
+            return any(code.names.qualified(each) in _PLATFORMS for each in parts)
+    return False
 
 
 def measured(node: m.Node, code: Code) -> m.Node | None:

@@ -3,6 +3,7 @@
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.cycles import first_reached
 from aigi_analyzers.semantic.waits import round_trips, sql_of
 
 _STORED = regex(r"(?i)pass(?:word|wd)|(?:pwd?|pass)_?hash|hashed_?(?:pwd?|pass)")
@@ -19,14 +20,10 @@ def is_kept_as_password(digest: m.Call, code: Code) -> bool:
             # It is fed in one statement, and read in another.
             places += code.uses(hasher)[: _MOST_PLACES - 1]
     senders = code.fact(_senders)
-    for value in places:
-        if value.unit in senders:
-            continue
-        if _says_password(value, code):
-            return True
-        onward = [each for each in _onward(value, code) if each not in places]
-        places += onward[: _MOST_PLACES - len(places)]
-    return False
+    places = first_reached(
+        places, lambda each: [] if each.unit in senders else _onward(each, code), _MOST_PLACES
+    )
+    return any(_says_password(each, code) for each in places if each.unit not in senders)
 
 
 def _senders(code: Code) -> set[m.Function]:

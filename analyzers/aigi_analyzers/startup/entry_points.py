@@ -76,9 +76,8 @@ class EntryPoints:
         if not (home and command):
             return False
         files = {posixpath.basename(each.file) for each in starts_in(command.words)}
-        return not files.isdisjoint(
-            self._tree.children(home) if home in self._projects else self._file_names
-        )
+        there = self._tree.children(home) if home in self._projects else self._file_names
+        return not files.isdisjoint(there)
 
     def _contexts(self, dockerfile: str, image: Image) -> list[str]:
         """The folders that it may be built in: those that hold the most of what it copies."""

@@ -13,6 +13,7 @@ from aigi_analyzers.manifests import table_at
 from aigi_analyzers.manifests.node import manifest_of, object_in
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.correctness.commonjs_in_es_module import FOR_A_TOOL
+from aigi_analyzers.semantic.cycles import reachable
 from aigi_analyzers.startup.commands import starts_in
 
 _PLAIN = ("node", "nodemon")
@@ -87,15 +88,12 @@ class EsModules:
                 entries += (joined(folder, each) for each in _WORD.findall(text))
         return self._with_imports([each for each in entries if each in self._imports])
 
-    def _with_imports(self, pending: list[str]) -> set[str]:
-        started = set(pending)
-        while pending:
-            name = pending.pop()
-            paths = (each for each in self._imports.get(name, ()) if each.startswith("."))
-            files = {e for path in paths for e in files_imported(name, path, self._tree)}
-            pending += files - started
-            started |= files
-        return started
+    def _with_imports(self, entries: list[str]) -> set[str]:
+        return set(reachable(entries, self._imported_by))
+
+    def _imported_by(self, name: str) -> Iterator[str]:
+        paths = (each for each in self._imports.get(name, ()) if each.startswith("."))
+        return (each for path in paths for each in files_imported(name, path, self._tree))
 
 
 def files_imported(importer: str, module: str, tree: FileTree) -> Iterator[str]:

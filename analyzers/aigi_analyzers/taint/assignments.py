@@ -91,13 +91,8 @@ def note_setting(walk: Walk, node: m.Node, target: m.Node, value: Value) -> None
         full = name if is_key else walk.code.names.qualified(target)
         sink_kind = _sink_kind_of(full, walk.language)
         if sink_kind and not (is_key and sink_kind == "redirect" and _is_data(walk, node)):
-            walk.use(
-                sink_kind,
-                node,
-                value.labels,
-                name if is_key else written(target),
-                act=walk.security.act_of(full),
-            )
+            sink = name if is_key else written(target)
+            walk.use(sink_kind, node, value.labels, sink, act=walk.security.act_of(full))
     if isinstance(target, m.Index) and isinstance(target.owner, m.Index):
         keys = [walk.value(each.key).labels for each in (target.owner, target)]
         if all(keys) and _sink_kind_of("[][]", walk.language):

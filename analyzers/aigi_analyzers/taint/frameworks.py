@@ -241,13 +241,8 @@ def _handler_name(unit: m.Function) -> str:
 
 def _request(walk: Walk, parameter: m.Parameter, name: str, schema: str) -> Value:
     step = walk.step(parameter, f"`{name or 'request'}` comes in")
-    label = TaintLabel(
-        "request",
-        name or "request",
-        cleared=access_to(parameter.unit, walk.code),
-        schema=schema,
-        trace=(step,),
-    )
+    access = access_to(parameter.unit, walk.code)
+    label = TaintLabel("request", name or "request", cleared=access, schema=schema, trace=(step,))
     return Value((label,))
 
 

@@ -128,9 +128,8 @@ def source_named(name: str, language: str) -> TaintLabel | None:
         return TaintLabel("remote", cleared=NEED_OBJECTS | part)
     if name in inputs.browser:
         is_whole = name.rpartition(".")[2] in inputs.address_fields
-        return TaintLabel(
-            "remote", cleared=_IN_A_PAGE | part | ({OWN_ADDRESS} if is_whole else set())
-        )
+        part |= {OWN_ADDRESS} if is_whole else set()
+        return TaintLabel("remote", cleared=_IN_A_PAGE | part)
     if name in inputs.keyboard:
         return keyboard()
     if name in inputs.operator:

@@ -138,11 +138,8 @@ def _named_handlers(code: Code) -> _Found:
         if isinstance(handler, m.Call) and handler.arguments:
             handler = handler.arguments[-1]
         if name := last_name(handler):
-            yield (
-                call,
-                HANDLER + name,
-                [*_fields_of_route(call, code), *map(reached_as, access_by(call, code))],
-            )
+            fields = [*_fields_of_route(call, code), *map(reached_as, access_by(call, code))]
+            yield call, HANDLER + name, fields
 
 
 def _strippers(code: Code) -> _Found:

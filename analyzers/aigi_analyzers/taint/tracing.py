@@ -93,10 +93,8 @@ class Tracer:
         self._stores: dict[tuple[int, str], list[Value]] = defaultdict(list)
         self._schemas: dict[str, dict[int, frozenset[str]]] = defaultdict(dict)
         self._judges: dict[tuple[str, str], list[Place]] = defaultdict(list)
-        self._stores_of, self._harmless = (
-            Memoised(self._find_stores),
-            Memoised(self._harmless_fields),
-        )
+        self._stores_of = Memoised(self._find_stores)
+        self._harmless = Memoised(self._harmless_fields)
         for index, member in enumerate(graph.members):
             for number, unit in enumerate(member.facts.units):
                 self._places[index, unit.taint.key] = index, number
@@ -372,9 +370,7 @@ class Tracer:
                 # No table of paths names it and the program calls it, so it only looks like a view.
                 return TaintLabel("unknown", label.name)
             return replace(label, cleared=label.cleared | ({HANDLED} if fields is None else fields))
-        if fields and (
-            access := {each for each in (GUARDED, RESERVED) if reached_as(each) in fields}
-        ):
+        if access := {each for each in (GUARDED, RESERVED) if reached_as(each) in (fields or ())}:
             label = replace(label, cleared=label.cleared | access)
         if fields is None or (label.schema.startswith(HANDLER) and IS_CHECKED not in fields):
             return label

@@ -112,9 +112,8 @@ def _ranked(verdict: Verdict, use: SinkUse, label: TaintLabel, beside: list[Tain
         return _shown(verdict)
     for _ in range(_doubts(use, label)):
         verdict = _lowered(verdict)
-    if verdict.confidence == "high" or (
-        verdict.confidence != "low" and is_wrong_anyway(use, label)
-    ):
+    is_promoted = verdict.confidence == "medium" and is_wrong_anyway(use, label)
+    if verdict.confidence == "high" or is_promoted:
         return replace(verdict, confidence="high" if has_grounds(use, label, beside) else "medium")
     return verdict
 

@@ -1,12 +1,12 @@
 """Hold one of ty's diagnostics against the tree, which knows things that its message does not."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.findings import without_literals
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.python.stubs import CLOSED_CLASSES, is_unstubbed
 from aigi_analyzers.linking.references import attributes_set
@@ -50,9 +50,7 @@ _PROBES = ("hasattr", "getattr", "type", "callable", "TYPE_CHECKING")
 
 
 def nodes_by_line(code: Code) -> dict[int, list[m.Node]]:
-    found = defaultdict(list)
-    for node in code.module.nodes[1:]:
-        found[node.line].append(node)
+    found = grouped((node.line, node) for node in code.module.nodes[1:])
     return {line: nodes[:_MOST_NODES] for line, nodes in found.items()}
 
 

@@ -1,5 +1,6 @@
 """Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
+from aigi_analyzers.knowledge.javascript.calls import FILES
 from aigi_analyzers.knowledge.patterns import Patterns
 from aigi_analyzers.knowledge.tables.security import (
     EVERY_ARGUMENT,
@@ -58,7 +59,6 @@ PROTECTIONS = Protections(
 )
 _DATABASE = "*{conn,Conn,db,DB,database,ool,sql,Sql,equelize,knex,pg.}*"
 _RESPONSE = "{res,<res>,<response>,reply,<reply>}{,.*()}"
-_FILES = "fs{,.promises,/promises,-extra}"
 _SPAWNS = (
     "child_process.{spawn,execFile}{,Sync} cross-spawn{,.sync}"
     " execa{,.sync,.{execa,execaCommand,command}{,Sync}}"
@@ -104,7 +104,7 @@ SINKS = (
     Sink(
         "path",
         Patterns(
-            f"{_FILES}.{{readFile,writeFile,appendFile,unlink,rm,rmdir,readdir,mkdir,open,rename,"
+            f"{FILES}.{{readFile,writeFile,appendFile,unlink,rm,rmdir,readdir,mkdir,open,rename,"
             f"copyFile,createReadStream,createWriteStream}}{{,Sync}}"
         ),
     ),
@@ -114,7 +114,7 @@ SINKS = (
         unless=Patterns("root"),
         unless_under=_FASTIFY,
     ),
-    Sink("path", Patterns(f"{_FILES}.{{rename,copyFile}}{{,Sync}}"), 1),
+    Sink("path", Patterns(f"{FILES}.{{rename,copyFile}}{{,Sync}}"), 1),
     Sink(
         "request",
         Patterns(

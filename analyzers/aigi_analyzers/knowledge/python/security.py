@@ -1,6 +1,7 @@
 """Where outside data comes from, where it does harm, what makes it safe, and what protects."""
 
 from aigi_analyzers.knowledge.patterns import Patterns
+from aigi_analyzers.knowledge.python.calls import SPAWNS
 from aigi_analyzers.knowledge.tables.security import (
     EVERY_ARGUMENT,
     OWNER,
@@ -97,7 +98,6 @@ _CLIENTS = (
     "urllib3.PoolManager()}"
 )
 _FAST_HASH = "hashlib.{md5,sha1,sha224,sha256,sha384,sha512,sha3_256,sha3_512,blake2b,blake2s}"
-_SPAWNS = "subprocess.{run,call,check_call,check_output,Popen}"
 _MONGO = (
     "*.{find_one,find_one_and_*,update_one,update_many,delete_one,delete_many,count_documents}"
     " *{db,ollection,mongo,users}*.find"
@@ -136,10 +136,10 @@ SINKS = (
         ),
         keywords="command cmd",
     ),
-    Sink("shell", Patterns(_SPAWNS), keywords="args", option="shell"),
+    Sink("shell", Patterns(SPAWNS), keywords="args", option="shell"),
     Sink(
         "program",
-        Patterns(f"{_SPAWNS} os.exec{{v,vp,l,lp}} asyncio.create_subprocess_exec"),
+        Patterns(f"{SPAWNS} os.exec{{v,vp,l,lp}} asyncio.create_subprocess_exec"),
         keywords="args",
     ),
     Sink("code", Patterns("eval exec")),

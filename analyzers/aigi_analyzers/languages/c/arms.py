@@ -5,9 +5,9 @@ into the first reading, as a branch where the `#if` stands.
 """
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import children_of
 from aigi_analyzers.languages.c.preprocessor import Arm
@@ -21,9 +21,7 @@ _Waiting = list[tuple[int, list[m.Node]]]
 
 
 def add_arms(body: list[m.Node], other: list[m.Node], arms: list[Arm]) -> None:
-    found: dict[int, list[m.Node]] = defaultdict(list)
-    for arm, piece in _pieces(other, sorted(arms)):
-        found[arm.if_line].append(piece)
+    found = grouped((arm.if_line, piece) for arm, piece in _pieces(other, sorted(arms)))
     waiting = sorted(found.items(), reverse=True)
     _set_into(body, waiting, is_run=False)
     body += (each for _, pieces in waiting for each in _fitted(pieces, is_run=False))

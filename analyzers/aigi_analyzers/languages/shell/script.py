@@ -1,12 +1,12 @@
 """The grammar, and what is kept while one script is lowered: its functions and its streams."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import cast
 
 from tree_sitter import Node as Raw
 
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import Module, blocks_in, children_of
 from aigi_analyzers.languages.parsed import at
@@ -188,9 +188,7 @@ def _return_what_is_printed(function: m.Function) -> None:
 
 def declare_variables(module: Module) -> None:
     """A variable is born where it is first set. One that a single function uses is local."""
-    mentions: dict[str, list[m.Name]] = defaultdict(list)
-    for name in module.every(m.Name):
-        mentions[name.name].append(name)
+    mentions = grouped((name.name, name) for name in module.every(m.Name))
     for names in mentions.values():
         home = names[0].unit if _is_private(names) else module.root
         if first := next((e for e in names if e.use != "read" and e.unit is home), None):

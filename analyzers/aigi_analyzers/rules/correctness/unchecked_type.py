@@ -1,8 +1,8 @@
 """TypeScript is told not to check: `any`, a parameter with no type, or a blind cast."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import TypeEscape
 from aigi_analyzers.rules.rule import Fault, rule
@@ -35,9 +35,7 @@ def unchecked_type(code: Code) -> Iterator[Fault]:
     Good (a.ts):
         export const nameOf = (user: { name: string }) => user.name;
     """
-    by_function: dict[int, list[TypeEscape]] = defaultdict(list)
-    for escape in code.module.escapes:
-        by_function[escape.function].append(escape)
+    by_function = grouped((escape.function, escape) for escape in code.module.escapes)
     units = {unit.offset: unit for unit in reversed(code.module.units)}
     for offset, (first, *others) in by_function.items():
         more = f", and {len(others)} more like it" if others else ""

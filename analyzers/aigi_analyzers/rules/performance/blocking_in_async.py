@@ -41,7 +41,6 @@ def blocking_in_async(code: Code) -> Iterator[Fault]:
         if must_not_block(call, code):
             message = f"`{written(call)}` blocks the event loop in `{call.unit.name}`"
             is_felt = code.fact(has_other_tasks) and may_block_long(call, code)
-            is_evident = code.called(call) in code.knowledge.costs.stalling and is_served(
-                call, code
-            )
+            is_slow = code.called(call) in code.knowledge.costs.stalling
+            is_evident = is_slow and is_served(call, code)
             yield Fault(call, message, confidence=charged_if(is_felt), is_evident=is_evident)

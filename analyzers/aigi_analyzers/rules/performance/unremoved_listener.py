@@ -62,4 +62,4 @@ def _outlives(emitter: m.Node, scope: m.Node, code: Code) -> bool:
 @once_per_node
 def _stops_listening(scope: m.Node, code: Code) -> bool:
     stops = code.knowledge.costs.listener_stops
-    return any(isinstance(n, m.Member) and n.name in stops for n in code.module.subtree(scope))
+    return any(each.name in stops for each in code.module.every_in(scope, m.Member))

@@ -36,6 +36,7 @@ from aigi_analyzers.semantic.credentials import (
     located,
     strength_of,
 )
+from aigi_analyzers.semantic.cycles import first_reached
 from aigi_analyzers.semantic.options import arguments_to, fixed_text, is_for_tests, options_in
 from aigi_analyzers.semantic.public_values import is_catalogue
 
@@ -328,12 +329,12 @@ def _fault(node: m.Node, found: Credential, code: Code, is_evident: bool) -> Fau
 
 def _lines_of(node: m.Node, code: Code) -> tuple[int, ...]:
     """A value may be put together from variables that are set elsewhere."""
-    parts = [node]
-    for part in parts:
-        inner = code.module.every_in(part, m.Name)
-        values = dict.fromkeys(code.names.value(each) for each in inner)
-        fixed = [e for e in values if e not in parts and code.names.text(e) is not None]
-        parts += fixed[: _MOST_PARTS - len(parts)]
+
+    def pieces(part: m.Node) -> list[m.Node]:
+        values = dict.fromkeys(map(code.names.value, code.module.every_in(part, m.Name)))
+        return [each for each in values if code.names.text(each) is not None]
+
+    parts = first_reached([node], pieces, _MOST_PARTS)
     return tuple(sorted({n for part in parts for n in range(part.line, part.end_line + 1)}))
 
 

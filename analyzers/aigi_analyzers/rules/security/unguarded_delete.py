@@ -17,6 +17,7 @@ from aigi_analyzers.semantic.commands import (
     unchecked_moves,
     used_as,
 )
+from aigi_analyzers.semantic.cycles import first_reached
 from aigi_analyzers.semantic.scopes import binder_of
 from aigi_analyzers.semantic.word_splitting import shown, split_by_accident
 
@@ -79,16 +80,13 @@ def _unquoted(call: m.Call, value: m.Node, code: Code) -> Fault:
 
 def _made_from(value: m.Node, code: Code) -> set[str]:
     """The variables that go into a path, as far as it passes only through tools for paths."""
-    parts, names = [value], set()
-    for part in parts:
+
+    def inner(part: m.Node) -> list[m.Node]:
         command = code.fact(commands_in).get(part)
-        if name := _variable(part, code):
-            names.add(name)
-        if command and command.program not in code.knowledge.commands.paths:
-            continue
-        inner = [code.names.value(part), *part.children]
-        parts += [each for each in inner if each not in parts][: _MOST_PARTS - len(parts)]
-    return names
+        is_other = command and command.program not in code.knowledge.commands.paths
+        return [] if is_other else [code.names.value(part), *part.children]
+
+    return {_variable(each, code) for each in first_reached([value], inner, _MOST_PARTS)} - {""}
 
 
 def _variable(node: m.Node, code: Code) -> str:

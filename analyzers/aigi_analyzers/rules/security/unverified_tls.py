@@ -100,9 +100,8 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
             yield Fault(node, message, "medium", "medium")
         elif is_conditional(node, code):
             tests = (words_in(test, code) for test in code.flow.tests_before(node))
-            is_optional = any(words & _SWITCHES for words in tests) or _is_meant(
-                node, switches, code
-            )
+            is_switched = any(words & _SWITCHES for words in tests)
+            is_optional = is_switched or _is_meant(node, switches, code)
             yield Fault(node, message, "medium", "medium" if is_optional else "high")
         elif _is_meant(node, switches, code):
             yield Fault(node, message, confidence="medium")

@@ -8,6 +8,7 @@ from aigi_analyzers.regexes import regex
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.scales import Severity
 from aigi_analyzers.semantic.code import Code, last_name, written
+from aigi_analyzers.semantic.cycles import first_reached
 from aigi_analyzers.semantic.options import matching, words_in, words_of
 from aigi_analyzers.semantic.replies import call_at
 from aigi_analyzers.semantic.waits import is_served, round_trips
@@ -81,12 +82,12 @@ def unverified_token(code: Code) -> Iterator[Fault]:
 
 def _is_sent(node: m.Node, code: Code) -> bool:
     """The token is the visitor's, and not one that a provider has just handed to the server."""
-    parts = [*call.arguments[:1]] if (call := call_at(node)) else []
-    for part in parts:
+
+    def inner(part: m.Node) -> list[m.Node]:
         held = code.names.value(part)
-        is_reply = isinstance(held, m.Call) and held in code.fact(round_trips)
-        inner = [] if is_reply else [held, *part.children]
-        parts += [each for each in inner if each not in parts][: _MOST_PARTS - len(parts)]
+        return [] if held in code.fact(round_trips) else [held, *part.children]
+
+    parts = first_reached(call.arguments[:1] if (call := call_at(node)) else [], inner, _MOST_PARTS)
     return any(not _SENT.isdisjoint(words_of(last_name(each)[:80])) for each in parts)
 
 

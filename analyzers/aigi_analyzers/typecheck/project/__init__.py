@@ -7,7 +7,6 @@ time. `judging` then keeps what the definitions behind its messages bear out.
 import functools
 import os
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -18,6 +17,7 @@ from msgspec import Struct, field, msgpack
 
 from aigi_analyzers.checkout import Checkout, Evidence
 from aigi_analyzers.engines import Diagnostic, EngineError, ty
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.results import Finding
 from aigi_analyzers.source import Limits, Source
 from aigi_analyzers.typecheck.project.interfaces import changed_names, spells
@@ -139,10 +139,7 @@ class ProjectCheck:
         return version is not None and version.minor < int(ty.OLDEST.partition(".")[2])
 
     def _by_part(self, names: Collection[str]) -> dict[Part, list[str]]:
-        by_part = defaultdict(list)
-        for name in sorted(names):
-            by_part[self._layout.part_of(name)].append(name)
-        return by_part
+        return grouped((self._layout.part_of(name), name) for name in sorted(names))
 
     def _setting_of(self, part: Part) -> object:
         state = part.environment and part.environment.state()

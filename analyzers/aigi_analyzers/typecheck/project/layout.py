@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.environments import Environment, environment_in
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.typecheck.project.versions import DECLARING, Version, declared_version
 
@@ -166,11 +167,11 @@ class Layout:
 
     @cached_property
     def _by_word(self) -> dict[str, list[str]]:
-        return _grouped(self.texts, self._words)
+        return grouped((key, name) for name in self.texts for key in self._words(name))
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:
-        return _grouped(self.texts, self._known_as)
+        return grouped((key, name) for name in self.texts for key in self._known_as(name))
 
 
 def imports_in(text: str) -> list[tuple[str, str]]:
@@ -192,14 +193,6 @@ def folders_above(name: str) -> Iterator[str]:
     """The nearest first, and the root last."""
     while name:
         yield (name := name.rpartition("/")[0])
-
-
-def _grouped(names: Iterable[str], keys: Callable[[str], Iterable[str]]) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for name in names:
-        for key in keys(name):
-            found[key].append(name)
-    return found
 
 
 def _reached(

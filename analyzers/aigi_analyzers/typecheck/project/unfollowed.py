@@ -5,13 +5,14 @@ What the project itself declares is evidence enough for a charge, though not to 
 
 import ast
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 
 from msgspec.structs import replace
 
 from aigi_analyzers.findings import placed
+from aigi_analyzers.grouping import grouped
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.knowledge.python.stubs import INHERITED_MEMBERS
 from aigi_analyzers.regexes import regex
@@ -159,11 +160,7 @@ class Unfollowed:
 
     @cached_property
     def _by_form(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for name in self._members.declared:
-            for form in _shortened(name):
-                found[form].append(name)
-        return found
+        return grouped((form, name) for name in self._members.declared for form in _shortened(name))
 
     def _spellings(self, name: str) -> int:
         texts = (text for text in self._layout.texts.values() if name in text)
