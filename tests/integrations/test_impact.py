@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from aigi_scorer.gating import gate, judging
+from aigi_scorer.gating import judging, sorting
 from integrations.test_one_verdict import CHANGES, WIDE, edited
 from samples import CLEAN
 
@@ -162,7 +162,7 @@ def test_a_file_that_is_edited_as_its_import_comes_is_followed_again(run, change
 
 def test_an_old_complex_function_is_passed_without_linking_the_past(run, change, monkeypatch):
     change({"fees.py": WIDE, "prices.py": CLEAN}, {"fees.py": WIDE + "X = 1\n"})
-    monkeypatch.setattr(gate, "card_of", None)
+    monkeypatch.setattr(sorting, "card_of", None)
     assert run("hook", "--fail-on-complexity").code == 0
 
 

@@ -160,10 +160,8 @@ def names_imported(code: Code) -> dict[m.Function, list[Imported]]:
 def tentative_names(code: Code) -> set[str]:
     """Those that only an import which may fail supplies, and those that `hasattr` asks after."""
     imports = (each for each in code.module.every(m.Import) if _is_tentative(each, code))
-    probes = code.module.every(m.Call) if "hasattr" in code.source.text else ()
-    asked = (
-        e for call in probes if last_name(call.callee) == "hasattr" for e in call.arguments[1:]
-    )
+    probes = (each for each in code.module.every(m.Call) if last_name(each.callee) == "hasattr")
+    asked = (each for call in probes for each in call.arguments[1:])
     names = {alias for each in imports if each.members for alias in each.aliases}
     return names.union(filter(None, map(code.names.text, asked)))
 

@@ -160,7 +160,8 @@ def _for_other_interpreters(code: Code) -> list[m.Function]:
 
 def branches_for_other_hosts(code: Code) -> Iterator[m.Branch]:
     """Those that are entered only on a named platform or interpreter other than Linux's CPython."""
-    for branch in code.module.every(m.Branch) if _OTHER_HOST.search(code.source.text) else ():
+    texts = (each.value for each in code.module.every(m.Literal) if type(each.value) is str)
+    for branch in code.module.every(m.Branch) if any(map(_OTHER_HOST.match, texts)) else ():
         for first in branch.body[:1]:
             tests = (e for e, is_true in code.flow.conditions(first) if is_true)
             own = (each for each in tests if branch.test.contains(each))
