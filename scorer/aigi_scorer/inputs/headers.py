@@ -132,9 +132,15 @@ def is_shared_widely(text: str) -> bool:
 
 def holder_of_library(text: str) -> set[str]:
     """The names in the copyright of a long script that has a licence and needs no neighbour."""
-    header = _header_of(text) if len(text) > _BUNDLE_SIZE else ""
+    is_library = len(text) > _BUNDLE_SIZE and not _RELATIVE_IMPORT.search(text)
+    return licensor_of(text) if is_library else set()
+
+
+def licensor_of(text: str) -> set[str]:
+    """The names in the copyright of a header that has a licence."""
+    header = _header_of(text)
     holder = _HOLDER.search(header)
-    if not holder or not _LICENCE.search(header) or _RELATIVE_IMPORT.search(text):
+    if not holder or not _LICENCE.search(header):
         return set()
     return set(re.findall(r"[^\W\d]{3,}", holder[1].lower())) - _NO_NAMES
 

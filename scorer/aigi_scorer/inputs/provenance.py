@@ -64,6 +64,9 @@ _SERVED_VENDOR = regex(
     r"(?:.*/)?(?:static|assets|public|wwwroot|js|javascripts?)/(?:[^/]+/)*?"
     r"(?:vendor|third[_-]?party|ext)(?=/.*\.[cm]?js$)"
 )
+_RESTORED = regex(r"(?:.*/)?(?=wwwroot/lib/[^/]+/)")
+_PYTHON_LIBRARIES = regex(r"_?(?:libs?|ext|externals?)/.*\.py$")
+_OWN_PACKAGE = regex(r"(?!tests?/)(?:src/)?\w+/__init__\.py")
 _LEAST_DOWNLOADS = 3
 _PASTED_PACKAGE = regex(
     r"(?:[^/]+/)+?libs?/[^/]+(?=/.*\.[cm]?js$)"
@@ -117,6 +120,7 @@ class Provenance:
             or self._is_served_for_others(name)
             or self._is_among_downloads(name)
             or self._is_pasted(name)
+            or self._is_restored(name)
         ):
             return Skip("vendored")
         is_built = _OF_A_TOOL.search(name) or self._is_built(steps)
@@ -141,6 +145,8 @@ class Provenance:
             return Skip("vendored")
         if name.endswith(".js") and self._is_stranger(headers.holder_of_library(text), name):
             return Skip("vendored")
+        if _PYTHON_LIBRARIES.match(name) and self._is_unnamed(headers.licensor_of(text)):
+            return Skip("vendored")
         is_copy = headers.is_published(text) if _is_set_apart(name) else _is_copy(name, text)
         notices = is_copy and headers.notices_in(text)
         if not notices or (self._own_notices is None and _is_copy(name, text)):
@@ -162,6 +168,18 @@ class Provenance:
         code = (e for e in self._names if e != name and is_program_language(language_of_path(e)))
         heads = (head_text_of(self._folder / each).lower() for each in (*statements, *code))
         return not any(all(word in head for word in holder) for head in heads)
+
+    def _is_unnamed(self, holder: set[str]) -> bool:
+        """The program's own package stands outside `lib`, and nothing there names this holder."""
+        heads = self._heads_outside_libraries if holder else []
+        return bool(heads) and not any(all(word in each for word in holder) for each in heads)
+
+    @cached_property
+    def _heads_outside_libraries(self) -> list[str]:
+        names = [each for each in self._names if not _PYTHON_LIBRARIES.match(each)]
+        own = (e for e in names if e.endswith(".py") or _STATES_OWNER.fullmatch(e))
+        has_package = any(map(_OWN_PACKAGE.fullmatch, names))
+        return [head_text_of(self._folder / each).lower() for each in own] if has_package else []
 
     def _is_submodule(self, name: str) -> bool:
         """A package states its own release in a file such as `__init__.py`, and not in these."""
@@ -209,6 +227,13 @@ class Provenance:
             return False
         files = self._listed(*folder[0].split("/"))
         return files.isdisjoint(_MANIFESTS) and any(map(_LEFT_BY_VENDORING.fullmatch, files))
+
+    def _is_restored(self, name: str) -> bool:
+        """LibMan downloads each library of an ASP.NET project into a folder of its own."""
+        home = _RESTORED.match(name)
+        if not home or self._stated("linguist-vendored", name) is False:
+            return False
+        return "libman.json" in self._listed(*home[0].split("/"))
 
     def _is_built(self, steps: list[str]) -> bool:
         return any(
