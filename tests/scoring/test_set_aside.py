@@ -87,6 +87,8 @@ def test_a_backup_script_is_no_copy(run, write):
 
 def test_only_test_data_may_be_broken_on_purpose(run, write):
     assert not blocks(run, write, {"tests/data/invalid.py": "def (:\n"})
+    assert not blocks(run, write, {"judgetestsuite/compile-fail.py": "def (:\n"})
+    assert not blocks(run, write, {"tests/code/slow.py": "def (:\n"})
     assert blocks(run, write, {"tests/test_invalid.py": "def (:\n"})
 
 

@@ -28,6 +28,7 @@ _TEST_SUPPORT = regex(
     r"(?:^|/)(?:[\w.]+[._-])?_*(?i:tests?|specs?|e2e|fixtures?"
     r"|test[ _-]?(?:data|certs|keys|utils?|helpers?|support|environments?))_*/"
     r"|(?:^|/)(?i:(?:mock|fake|stub)[_-]?(?:client|server|service|api|backend|store|db|fs)s?)/"
+    r"|(?:^|/)[\w.-]*(?i:test[_-]?suites?)/"
     r"|(?:^|/)(?:[\w.]*[a-z]Tests|cypress|step_definitions|__snapshots__)/"
     rf"|{_TOP}(?:t|testing|playwright|mocks|src/mocks|features/(?:steps|support))/"
     rf"|[._-](?:test|spec|fixtures?|cy|e2e){_CODE}|(?:^|/)test[_-][^/]*\.(?:py|sh|[cm]?[jt]s)$"
@@ -42,7 +43,7 @@ _EXAMPLE = regex(
     r"|\.stor(?:y|ies)\.\w+$|(?:^|/)\.storybook/"
 )
 _TOOLING = regex(
-    rf"{_TOP}(?:scripts?|tools|tooling|hack|contrib|extras?|dev|dev-?tools)/"
+    rf"{_TOP}(?:scripts?|tools|tooling|hack|contrib|extras?|dev|devel|dev-?tools)/"
     r"|(?:^|/)(?:\.ci|\.devcontainer|\.vscode|\.husky|seeds|seeders)/"
     r"|(?:^|/)\.(?:claude|cursor|codex|gemini|windsurf|kiro|roo|agents?|specify|taskmaster"
     r"|bmad-core|hygen|plop|githooks|github/scripts)/"
@@ -145,7 +146,7 @@ STAND_IN = regex(
 """In the name of a key's file, or of any folder above it."""
 _BROKEN = regex(
     r"(?i)(?<![a-z])(?:syntax[_-]?errors?|invalid|broken|malformed|bad|corrupt(?:ed)?|truncated"
-    r"|unpars[ea]+ble)(?![a-z])"
+    r"|unpars[ea]+ble|compile[_-]?(?:fail|error)s?|(?:code|inputs?|corpus)(?=/))(?![a-z])"
 )
 TEMPLATE = regex(
     r"(?i)(?:^|[/._-])(?:templates?|te?mpl|tpl|views?|layouts?|partials?|includes|themes?"
