@@ -272,3 +272,20 @@ def test_a_local_key_file_blocks_only_if_the_code_names_it(run, write, line, cod
     name = "local_data/signing.key"
     write({**BULK, name: private_key(), "shop/settings.py": line.format(name)})
     assert run("check").code == code
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_started"),
+    [
+        ({}, True),
+        ({"app.py": FLASK}, False),
+        ({"app.py": FLASK, "Procfile": "web: gunicorn edge:app\n"}, False),
+        ({"app.py": FLASK, "Procfile": "web: python edge.py\n"}, True),
+        ({"app.py": FLASK, ".replit": 'run = ["python3", "edge.py"]\n'}, True),
+    ],
+)
+def test_a_debugger_counts_in_a_script_that_is_started(run, write, beside, is_started):
+    script = FLASK + SERVE.replace("def main()", "if __name__ == '__main__'")
+    write(BULK | beside | {"edge.py": script})
+    findings = run("check", ".", "--format", "json").json["findings"]
+    assert any(e["rule"] == "debug-mode" and e["charged"] for e in findings) == is_started

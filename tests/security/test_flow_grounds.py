@@ -68,6 +68,14 @@ KEEP = (
 RELAY = "reply = requests.get(request.args['{}'], timeout=3)\nreturn {{'a': reply.{}}}".format
 ECHO = "from django.http import HttpResponse\nreturn HttpResponse(request.args['a'], {!r})".format
 SIGNED_IN = "login_required"
+
+
+def by_helper(key):
+    files = express(f"res.json(await pick({{ {key}: req.body.{key} }}));")
+    helper = 'const pick = (filter) => db.collection("notes").findOne(filter);\n'
+    return {name: text + helper for name, text in files.items()}
+
+
 TWINS = {
     "path-traversal": [
         (flask("os.remove(request.args['a'])"), flask(REMOVE)),
@@ -129,6 +137,7 @@ TWINS = {
     ],
     "nosql-injection": [
         (express(FIND("title"), "auth, "), express(FIND("title"))),
+        (by_helper("title"), by_helper("email")),
         (express(FIND("title"), "auth, "), express(FIND("resetToken"), "auth, ")),
     ],
     "code-injection": [

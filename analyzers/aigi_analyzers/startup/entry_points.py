@@ -14,6 +14,7 @@ from aigi_analyzers.configuration.document import finding_at, quoted
 from aigi_analyzers.linking.file_tree import FileTree, folders_above, joined
 from aigi_analyzers.manifests import MALFORMED, is_project_file, strings_in, table_at, toml_in
 from aigi_analyzers.manifests.node import object_in
+from aigi_analyzers.manifests.python import has_commands
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.correctness.missing_entry_point import MISSING_ENTRY_POINT
@@ -37,6 +38,8 @@ _NODE_ENDINGS = ("", ".js", ".json", ".node")
 _REMAPS = regex(r"package[-_]dir|maturin|scikit.build|meson|force-include|\bsources\b|\bto *=")
 _PATTERNS = regex(r"(?i)(?:^|/)_*(?:fixtures?|templates?|test_?data|cookiecutter[^/]*)_*/|\{\{")
 _BUILD_SCRIPT = regex(r"build|compile|prestart|prepare|prepack|prepublish|postinstall")
+_USUAL_SCRIPT = regex(r"(?:^|/)(?:__main__|main|app|server|run)\.py$")
+_MAY_START = (*MANIFESTS, ".replit", ".service", ".toml", ".yml", ".yaml", ".conf")
 _MOST_CONTEXTS = 100
 
 
@@ -64,6 +67,16 @@ class EntryPoints:
             for line, why in dict.fromkeys(faults)
             if why
         ]
+
+    def is_side_entrance(self, name: str) -> bool:
+        """A Python file with a `__main__` block that no command runs, beside the usual way in."""
+        usual = [each for each in self._tree.names if _USUAL_SCRIPT.search(each)]
+        if not usual or name in usual or "__main__" not in (self._tree.text(name) or ""):
+            return False
+        stem = re.escape(posixpath.basename(name).removesuffix(".py"))
+        run = re.compile(rf"(?:python[\d.]*\b|\b(?:run|entrypoint)\b|\./).*\b{stem}\b(?!:)", re.I)
+        scripts = (e for e in self._tree.names if has_commands(e) or e.endswith(_MAY_START))
+        return not any(run.search(self._tree.text(each) or "") for each in scripts)
 
     def _of_dockerfile(self, name: str, text: str) -> Iterator[_Fault]:
         image = image_of(text)

@@ -50,6 +50,7 @@ _FIXED_NAME = regex(r"/[\w.-]*\w$")
 _ONWARD = regex(r"(?i)next|redirect|return|continue|callback")
 _WEBHOOK = regex(r"(?i)web_?hook")
 _CREDENTIAL = regex(r"(?i)token|otp|code|pass|secret|key")
+_ACCOUNT = regex(r"(?i)token|otp|code|pass|secret|.key|mail|user|login|phone|id$")
 
 
 def is_wrong_anyway(use: SinkUse, label: TaintLabel) -> bool:
@@ -153,6 +154,9 @@ def _is_reflected(_: SinkUse, label: TaintLabel) -> bool:
 
 def _picks_a_record(_: SinkUse, label: TaintLabel) -> bool:
     """A user can as a rule list what an operator would find. A stranger cannot."""
+    if label.calls and label.under and not any(map(_ACCOUNT.search, label.under)):
+        # A helper is handed filters of every kind, and most only pick what anyone may name.
+        return False
     return (
         GUARDED not in label.cleared or not label.under or any(map(_CREDENTIAL.search, label.under))
     )

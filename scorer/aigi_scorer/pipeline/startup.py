@@ -12,6 +12,7 @@ from aigi_analyzers.linking.file_tree import FileTree
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
 from aigi_analyzers.rules.correctness.commonjs_in_es_module import commonjs_in_es_module
+from aigi_analyzers.rules.security.debug_mode import debug_mode
 from aigi_analyzers.startup.controllers import misnamed
 from aigi_analyzers.startup.django_urls import mismatched_views
 from aigi_analyzers.startup.entry_points import MANIFESTS, EntryPoints
@@ -57,6 +58,11 @@ def startup(facts: ProjectFacts, entries: Sequence[Entry], _: Analyser) -> Proje
             found = list(mismatched_views(name, tree)) if is_urls else []
         if found:
             findings[entry] = (*facts.findings_of(entry), *found)
+        own = findings.get(entry, facts.findings_of(entry))
+        if any(e.rule == debug_mode.name for e in own) and starts.is_side_entrance(name):
+            findings[entry] = tuple(
+                replace(e, confidence="medium") if e.rule == debug_mode.name else e for e in own
+            )
     whole = {name: entry for entry, name in files.items()}
     for name, finding in misnamed({name: e.facts for name, e in whole.items() if e.facts}, tree):
         entry = whole[name]

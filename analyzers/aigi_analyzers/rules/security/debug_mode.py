@@ -20,7 +20,9 @@ _THIS_MACHINE = ("127.0.0.1", "localhost")
 def debug_mode(code: Code) -> Iterator[Fault]:
     """A web application is started with its debugger on.
 
-    The debugger shows the source, and offers a console, to whoever causes an error.
+    The debugger shows the source, and offers a console, to whoever causes an error. A script
+    with a `__main__` block is only shown if no command runs it and the project has a usual entry
+    point, such as `app.py` or `main.py`.
 
     Bad (a.py):
         from flask import Flask
