@@ -24,7 +24,19 @@ SMOKE = {
     "smoke/load.py": "from helpers_of_smoke import A\nprint(A)\n",
 }
 RUNNER = "from smoke.load import A\nprint(A)\n"
+PACKAGE = {"p/__init__.py": "def go():\n    return jobs.A\n", "p/jobs.py": "A = 1\n"}
+KINDS = "from django.db import models\nclass Kind(%s):\n    A = 'a', 'Aa'\n    B = 'b'\n"
+USES_KIND = {"b.py": "from a import Kind\nprint(Kind.B.label)\n"}
+SAVES = {"a.js": "export const save = (blob) => saveAs(blob);\n"}
 CASES = {
+    "submodule": (PACKAGE | {"b.py": "from p import go, jobs\nprint(go(), jobs)\n"}, PACKAGE),
+    "choices": tuple(
+        {"a.py": KINDS % base + "print(Kind.A.value)\n"} for base in ("models.TextChoices", "")
+    ),
+    "imported choices": tuple(
+        USES_KIND | {"a.py": KINDS % base} for base in ("models.TextChoices", "")
+    ),
+    "global of a package": (SAVES | {"b.js": 'import "file-saver";\n'}, SAVES),
     "settings for a tool": (SETTINGS, SETTINGS | {"app.py": "import disk\nprint(disk.name)\n"}),
     "build script": ({"b.py": "Import('env')\nenv.Append(A=1)\n"}, {"b.py": "env.Append(A=1)\n"}),
     "folder of the runner": (

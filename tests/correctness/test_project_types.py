@@ -368,3 +368,24 @@ def test_a_list_may_grow_by_items_of_another_type(run, write, added, code):
     rows = "def rows(names: list[str]):\n    found = [(n, [n]) for n in names]\n"
     write({"a.py": f"{rows}    found += {added}\n    return found\n", "b.py": "import a\n"})
     assert run("check").code == code
+
+
+@pytest.mark.parametrize(
+    ("unproven", "proven"),
+    [
+        (
+            "ARGS = None\ndef go():\n    return 'a' in ARGS\n",
+            "def go():\n    args = None\n    return 'a' in args\n",
+        ),
+        (
+            "import email.utils\ndef go(x):\n    t = email.utils.parsedate_tz(x)\n    return t[0]\n",
+            "import random\ndef go(x):\n    t = random.shuffle(x)\n    return t[0]\n",
+        ),
+    ],
+)
+def test_a_value_that_need_not_be_none_does_not_fail_an_application(run, write, unproven, proven):
+    bulk = "".join(f"def f{n}(a):\n    if a.b{n}:\n        a.c()\n    a.d()\n" for n in range(200))
+    for text in (unproven, proven):
+        write({"bulk.py": bulk, "main.py": text})
+        findings = run("check", ".", "--format", "json").json["findings"]
+        assert any(e["rule"] == "type-error" and e["charged"] for e in findings) == (text == proven)

@@ -19,9 +19,10 @@ def provided_by(code: Code) -> frozenset[str]:
     if naming.builtins is None:
         return frozenset(_installed_by_gettext(code))
     used = {each.module.partition("/")[0] for each in code.module.every(m.Import)}
+    brought = [name for package, name in naming.global_setters.items() if package in used]
     used.update(each.name for each in code.module.every(m.Name))
-    imports_all = [ANY_NAME] * (not used.isdisjoint(naming.auto_importers))
-    return frozenset((*code.module.ambient, *_set_globally(code), *_configured(code), *imports_all))
+    brought += [ANY_NAME] * (not used.isdisjoint(naming.auto_importers))
+    return frozenset((*code.module.ambient, *_set_globally(code), *_configured(code), *brought))
 
 
 def given_to(code: Code) -> frozenset[str]:

@@ -50,6 +50,10 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
             # A node of a syntax tree may be filled in afterwards.
             or any(_is_bare_ast_node(each, code) for each in on_line)
         )
+    if diagnostic.code == "missing-attribute":
+        uses = (e for e in on_line if isinstance(e, m.Member))
+        if any(f"`{e.name}`" in diagnostic.message and _is_remade(e.owner, code) for e in uses):
+            return True
     if _JOINED.search(diagnostic.message):
         return True
     is_overload = diagnostic.code == "no-matching-overload"
@@ -65,6 +69,13 @@ def is_too_sure(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -
 
 def calls_around(on_line: Sequence[m.Node]) -> list[m.Call]:
     return [each for each in (*on_line, *on_line[0].ancestors()) if isinstance(each, m.Call)]
+
+
+def _is_remade(variable: m.Node, code: Code) -> bool:
+    """A library's base may turn a class's variables into other objects, as an enumeration does."""
+    home = code.names.value(variable.owner) if isinstance(variable, m.Member) else None
+    bases = home.bases if isinstance(home, m.Class) else ()
+    return not all(isinstance(code.names.value(e), m.Class) or is_standard(e, code) for e in bases)
 
 
 def _is_bare_ast_node(node: m.Node, code: Code) -> bool:
@@ -88,7 +99,7 @@ def reads_odd_receiver(on_line: Sequence[m.Node], code: Code) -> bool:
 def may_rebind_receiver(method: m.Function, code: Code) -> bool:
     """A decorator that is not the standard library's may pass any object as `self`."""
     marks = (each.uncalled for each in method.decorators)
-    return not all(last_name(e) in ("setter", "deleter") or _is_standard(e, code) for e in marks)
+    return not all(last_name(e) in ("setter", "deleter") or is_standard(e, code) for e in marks)
 
 
 def may_meet_another_method(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> bool:
@@ -212,7 +223,7 @@ def _defaults_are_unsure(field: m.Node, code: Code) -> bool:
     earlier = (each for each in (home.body if home else ()) if each.order < field.order)
     values = [code.names.value(e.value) for e in earlier if isinstance(e, m.Assign) and e.value]
     return not any(_is_default(each, code) for each in values) and any(
-        isinstance(each, m.Call) and not _is_standard(each.callee, code)
+        isinstance(each, m.Call) and not is_standard(each.callee, code)
         for each in (values or [e.value for e in code.fact(_class_variables) if e.value])
     )
 
@@ -222,10 +233,10 @@ def _is_default(value: m.Node, code: Code) -> bool:
         return True
     if last_name(value.callee) == "field":
         return any(last_name(each.key).startswith("default") for each in value.keywords)
-    return _is_standard(value.callee, code)
+    return is_standard(value.callee, code)
 
 
-def _is_standard(name: m.Node, code: Code) -> bool:
+def is_standard(name: m.Node, code: Code) -> bool:
     is_built_in = code.names.is_free(name)
     return is_built_in or code.names.qualified(name).partition(".")[0] in sys.stdlib_module_names
 
@@ -265,12 +276,12 @@ def _may_be_remade(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code
             getattr(e, "name", "") for e in made.body
         ):
             continue
-        if not all(_is_standard(each.uncalled, code) for each in made.decorators):
+        if not all(is_standard(each.uncalled, code) for each in made.decorators):
             return True
         for base in (each.owner if isinstance(each, m.Index) else each for each in made.bases):
             if isinstance(own := code.names.value(base), m.Class):
                 line += [own] * (own not in line)
-            elif is_generated and not _is_standard(base, code):
+            elif is_generated and not is_standard(base, code):
                 return True
     return False
 

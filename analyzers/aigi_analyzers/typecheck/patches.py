@@ -17,6 +17,7 @@ from aigi_analyzers.linking import naming_of
 from aigi_analyzers.linking.file_tree import folders_above, joined
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
+from aigi_analyzers.typecheck.project.layout import imports_in
 
 _STORES = (
     regex(r"(?m)^[ \t]*+([\w.]++)[ \t]*+=(?!=)"),
@@ -50,7 +51,7 @@ class Patches:
         match finding.rule:
             case "undefined-name":
                 is_given = self._is_injected(finding, name) or self._is_from_a_tool(finding, name)
-                return is_given or self._is_fragment(name)
+                return is_given or self._is_fragment(name) or self._is_submodule(finding, name)
             case "wrong-arguments":
                 callees = _CALLED.findall(self._line(finding, name))
                 return any(self._is_patched(each, finding.message) for each in callees)
@@ -80,6 +81,17 @@ class Patches:
         is_announced = finding.subject in _DECLARED.findall(self._texts[name])
         stem = posixpath.basename(name).removesuffix(".py")
         return is_announced or stem in owners or finding.subject in self._set_by_loaders
+
+    def _is_submodule(self, finding: Finding, name: str) -> bool:
+        """Whoever imports a submodule binds its name in the package's `__init__.py`."""
+        given, (folder, file) = finding.subject, posixpath.split(name)
+        forms = (joined(folder, given + each) for each in (".py", "/__init__.py"))
+        if file != "__init__.py" or self._texts.keys().isdisjoint(forms):
+            return False
+        # While the package loads, only its own imports have run.
+        texts = self._texts.values() if finding.unit else [self._texts[name]]
+        imported = (dotted for text in texts if given in text for _, dotted in imports_in(text))
+        return any(given in each.split(".")[1:] for each in imported)
 
     def _is_from_a_tool(self, finding: Finding, name: str) -> bool:
         """A tool that executes a file of settings hands it objects to read and to fill in."""

@@ -20,12 +20,14 @@ from aigi_analyzers.typecheck.doubts import (
     OF_ARGUMENTS,
     PER_MEMBER,
     calls_around,
+    is_standard,
     items_unpacked,
     taken_apart,
 )
 
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
 _MAKER = regex(r"_?[A-Z]|cls$|__init__$")
+_ONLY_ACTS = regex(r"random\.shuffle|heapq\.heap(?:ify|push)$|bisect\.insort|json\.dump$")
 _MOST_STEPS = 16
 _MOST_ORIGINS = 10
 _MOST_ITEMS = 20
@@ -40,6 +42,9 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     unpacked = (whole for each in on_line for whole in items_unpacked(each))
     if kind in PER_MEMBER and not all(_has_declared_items(each, code) for each in unpacked):
         return False
+    is_of_none = kind in PER_MEMBER and "type `None`" in diagnostic.message
+    if is_of_none and any(_may_give_more(e, code) for e in _in_question(kind, named, on_line)):
+        return False
     if kind not in OF_ARGUMENTS or is_of_key:
         return all(_is_shown(each, code) for each in _in_question(kind, named, on_line))
     every = calls_around(on_line)
@@ -51,6 +56,14 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     return bool(calls) and all(
         _is_shown(each.callee, code) and _are_arguments_shown(kind, each, code) for each in calls
     )
+
+
+def _may_give_more(node: m.Node, code: Code) -> bool:
+    """A library's function that gives `None` on failure reads like one that gives nothing."""
+    value = code.names.value(node)
+    if not (isinstance(value, m.Call) and "." in code.called(value)):
+        return False
+    return is_standard(value.callee, code) and not _ONLY_ACTS.match(code.called(value))
 
 
 def _stand_ins(code: Code) -> set[str]:
@@ -135,6 +148,9 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
             bindings = code.names.bindings(node) if is_looped else [*code.names.reaching(node)]
             # ty joins a function or a class with its namesake from a star import.
             is_own = any(isinstance(each, (m.Function, m.Class)) for each in bindings)
+            # Another module may fill in a global before a function reads it.
+            if any(e.unit is not node.unit and _is_placeholder(e, code) for e in bindings[:1]):
+                return len(bindings) > 1 and _agree(bindings, code, steps)
             return not (is_own and code.fact(has_stars)) and _agree(bindings, code, steps)
     return False
 

@@ -46,6 +46,7 @@ NAMING = Naming(
         for signs, names in _ENVIRONMENTS.items()
         for sign in signs.split()
     },
+    global_setters={"file-saver": "saveAs"},
     auto_importers=frozenset(
         "unplugin-auto-import unimport defineNuxtConfig defineNitroConfig wxt".split()
     ),

@@ -34,6 +34,8 @@ class Naming(Struct, frozen=True, kw_only=True):
     """The endings of files that hold only code, and so see no names from a page around it."""
     environments: Mapping[str, frozenset[str]] = {}
     """By a global that gives a runtime away, the others that it has."""
+    global_setters: Mapping[str, str] = {}
+    """By a package, the global that it sets as it loads."""
     auto_importers: frozenset[str] = frozenset()
     """The packages and functions that set a build up to import names unasked."""
     global_settings: frozenset[str] = frozenset()

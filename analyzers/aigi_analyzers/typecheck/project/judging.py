@@ -187,7 +187,8 @@ class Judge:
         if absence is None:
             return None
         uses = [e for e in self._nodes(diagnostic) if isinstance(e, m.Member) and e.name == name]
-        if is_redeclared([each.owner for each in uses], self._code):
+        owners = [each.owner for each in uses]
+        if is_redeclared(owners, self._code) or any(map(self._is_remade, owners)):
             return None
         message = f"`{' | '.join(_classes_in(told))}` has no attribute `{name}`"
         finding = self._placed(unknown_attribute, diagnostic, message)
@@ -204,6 +205,12 @@ class Judge:
         )
         is_sure = absence != "likely" and len(_classes_in(told)) == 1 and not is_guess
         return _lowered(finding) if finding and not is_sure else finding
+
+    def _is_remade(self, variable: m.Node) -> bool:
+        """A base that we cannot read may turn a class's variables into other objects."""
+        home = last_name(variable.owner) if isinstance(variable, m.Member) else ""
+        classes = self._definitions.classes_named(home, self._source.name or "") if home else ()
+        return not all(self._definitions.ancestry(each).is_closed for each in classes)
 
     def _may_be_of_another_class(self, diagnostic: Diagnostic, told: str, name: str) -> bool:
         """`self` may be a decorator's choice, or of a class that this one is mixed into."""
