@@ -22,7 +22,7 @@ _OF_THE_HOST = regex(
 )
 _HOST_MEMBERS = Patterns("sys.{version,implementation,api_version} os.{name,uname} platform.*")
 _PLATFORMS = Patterns("{sys,process,os}.platform sys.implementation os.name platform.*")
-_OTHER_HOST = regex(r"""(?i)["'](?:win(?:32|dows)?|nt|cygwin|darwin|java|jython|pypy|cli)["']""")
+_OTHER_HOST = regex(r"(?i)win(?:32|dows)?|nt|cygwin|darwin|java|jython|pypy|cli")
 _OF_OTHER_PYTHONS = regex(r"(?:javax?|com\.sun|org\.python|__pypy__|micropython)\b")
 _OF_PYTHON_2 = frozenset({"__unicode__", "__cmp__", "__nonzero__", "__getslice__", "__long__"})
 ABSENCES = ("ImportError", "ModuleNotFoundError", "AttributeError", "NameError")
