@@ -9,6 +9,7 @@ import pytest
 import aigi_analyzers
 import aigi_scorer
 from aigi_scorer.cache import place
+from aigi_scorer.cache.store import Store
 from aigi_scorer.cli import _checking
 from aigi_scorer.pipeline import gathering, serialisation
 from samples import BINDS, CLEAN, INJECTS, SLOW, block, rules
@@ -63,6 +64,11 @@ def test_long_plain_data_is_searched_again_only_when_it_changes(run, write, monk
         assert run("check", *JSON).code == 0
     write({"en.json": f'{{{words}"last" "two"}}'})
     assert "syntax-error" in run("check", *JSON).out
+
+
+def test_keys_tell_apart_what_messagepack_cannot_hold(tmp_path):
+    parts = ["a", "\udc80", "\udc81", 1 << 64, 1 << 65, Path("b"), Path("c"), Path("\udc80")]
+    assert len(set(map(Store(tmp_path, "1").key, parts))) == len(parts)
 
 
 def test_json_has_its_figures_after_a_run_that_did_not_need_them(run, write, analysed):

@@ -6,7 +6,7 @@ from hashlib import sha256
 from io import FileIO
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from aigi_analyzers.regexes import regex
 from aigi_scorer._storage import write_atomically
@@ -30,7 +30,12 @@ class Store(Struct, frozen=True):
     most_bytes: int = MOST_BYTES
 
     def key(self, *parts: object) -> str:
-        return sha256(repr((self.version, parts)).encode()).hexdigest()
+        try:
+            # On a file's text, `repr` takes five times as long.
+            data = msgpack.encode((self.version, parts), enc_hook=repr)
+        except (UnicodeEncodeError, OverflowError):
+            data = repr((self.version, parts)).encode()
+        return sha256(data).hexdigest()
 
     def get(self, key: str) -> bytes | None:
         """None if there is no entry, or a damaged one."""
