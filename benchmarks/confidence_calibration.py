@@ -13,11 +13,10 @@ import random
 import sys
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean, quantiles
-
-from msgspec.structs import replace
 
 from aigi_scorer.confidence import Outcome, fit_curve, rate
 from aigi_scorer.confidence.calibration import calibration_error

@@ -161,7 +161,7 @@ def _for_other_interpreters(code: Code) -> list[m.Function]:
 def branches_for_other_hosts(code: Code) -> Iterator[m.Branch]:
     """Those that are entered only on a named platform or interpreter other than Linux's CPython."""
     texts = (each.value for each in code.module.every(m.Literal) if type(each.value) is str)
-    for branch in code.module.every(m.Branch) if any(map(_OTHER_HOST.match, texts)) else ():
+    for branch in code.module.every(m.Branch) if any(map(_OTHER_HOST.fullmatch, texts)) else ():
         for first in branch.body[:1]:
             tests = (e for e, is_true in code.flow.conditions(first) if is_true)
             own = (each for each in tests if branch.test.contains(each))
@@ -171,14 +171,14 @@ def branches_for_other_hosts(code: Code) -> Iterator[m.Branch]:
 
 def _names_other_host(test: m.Node, code: Code) -> bool:
     match test:
-        case m.Call(
-            m.Member(asked, "startswith" | "startsWith"), [m.Literal(str(name))]
-        ) | m.Compare(["==" | "==="], [asked, m.Literal(str(name))]) if _OTHER_HOST.fullmatch(
-            f"'{name}'"
-        ):
-            parts = code.module.subtree(code.names.value(asked))
-            return any(code.names.qualified(each) in _PLATFORMS for each in parts)
-    return False
+        case m.Call(m.Member(asked, "startswith" | "startsWith"), [m.Literal(str(name))]):
+            pass
+        case m.Compare(["==" | "==="], [asked, m.Literal(str(name))]):
+            pass
+        case _:
+            return False
+    parts = code.module.subtree(code.names.value(asked)) if _OTHER_HOST.fullmatch(name) else ()
+    return any(code.names.qualified(each) in _PLATFORMS for each in parts)
 
 
 def measured(node: m.Node, code: Code) -> m.Node | None:
