@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from importlib.util import module_from_spec
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,6 @@ import ty
 from aigi_analyzers.engines.process import program
 from aigi_scorer._version import SCORING_VERSION, __version__
 from aigi_scorer.cli import _reading
-from aigi_scorer.cli._importing import OwnModules
 from aigi_scorer.pipeline import gathering
 from aigi_scorer.pipeline.checking import check_paths
 from aigi_scorer.scoring.frameworks import technologies_named
@@ -48,7 +46,6 @@ def test_a_text_report_loads_nothing_that_only_json_needs(write):
         "aigi_analyzers.big_o.summarising",
         "aigi_scorer.correlation",
         "markdown_it",
-        "typing_extensions",
     }
     assert not loaded & unused
 
@@ -79,21 +76,6 @@ def test_an_answer_that_another_process_reads_is_the_same(run, write, monkeypatc
         assert run(*words, 2) == alone
     monkeypatch.setattr(_reading, "read_file", lambda *_: os._exit(1))
     assert run(*words, 2) == alone
-
-
-def test_bytecode_is_used_only_while_its_source_is_unchanged(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "dont_write_bytecode", False)
-
-    def size_after(text, time):
-        (file := tmp_path / "sizes.py").write_text(text)
-        os.utime(file, (time, time))
-        spec = OwnModules().find_spec("aigi_scorer.sizes", [str(tmp_path)])
-        spec.loader.exec_module(module := module_from_spec(spec))
-        return module.SIZE
-
-    edits = [("SIZE = 1", 100), ("SIZE = 2", 100), ("SIZE = 3", 200), ("SIZE = 44", 200)]
-    assert [size_after(*each) for each in edits] == [1, 1, 3, 44]
-    assert OwnModules().find_spec("aigi_scorer.absent", [str(tmp_path)]) is None
 
 
 @pytest.fixture

@@ -9,8 +9,6 @@ from contextlib import suppress
 from time import monotonic
 from typing import NoReturn
 
-from aigi_scorer.cli._importing import OwnModules
-
 # Only trees have cycles. At the default, the collector would search all the facts again and again.
 _RARELY = (1_500_000, 4, 1_000_000)
 # A second Ctrl-C within this time would only cut short what the first began.
@@ -22,7 +20,6 @@ def begin() -> None:
         # In the C locale Python could not name a file that an answer links to.
         restart = [sys.executable, "-X", "utf8", "-P", "-m", "aigi_scorer", *sys.argv[1:]]
         os.execv(sys.executable, restart)
-    sys.meta_path.insert(0, OwnModules())
     gc.set_threshold(*_RARELY)
     # This resets the counts, which the imports have brought close to a deep search.
     gc.freeze()
