@@ -1,7 +1,6 @@
 """A cold start is mostly imports and waiting for the engines. These tests count both."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +11,6 @@ import ty
 
 from aigi_analyzers.engines.process import program
 from aigi_scorer._version import SCORING_VERSION, __version__
-from aigi_scorer.cli import _reading
-from aigi_scorer.pipeline import gathering
 from aigi_scorer.pipeline.checking import check_paths
 from aigi_scorer.scoring.frameworks import technologies_named
 from aigi_scorer.scoring.technologies import technologies_of
@@ -63,19 +60,6 @@ def test_ty_is_begun_before_scoring_is_loaded(write):
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     place = done.stderr.split().index
     assert place("aigi_analyzers.engines.ty") < place("aigi_scorer.scoring.scorecard")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere nothing is forked")
-def test_an_answer_that_another_process_reads_is_the_same(run, write, monkeypatch):
-    page = "<script>eval(location.hash)</script>\n"
-    write({"answer.md": f"`a.py`:\n{block(UNAWAITED)}```html\n{page}```\n```py\nif ready("})
-    words = ("check", "answer.md", "--no-cache", "--format", "json", "--jobs")
-    alone = run(*words, 1)
-    with monkeypatch.context() as patched:
-        patched.delattr(gathering, "read_file")
-        assert run(*words, 2) == alone
-    monkeypatch.setattr(_reading, "read_file", lambda *_: os._exit(1))
-    assert run(*words, 2) == alone
 
 
 @pytest.fixture

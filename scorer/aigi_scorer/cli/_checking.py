@@ -13,7 +13,6 @@ from aigi_scorer.gating.gate import Gate
 from aigi_scorer.gating.judging import judged
 from aigi_scorer.gating.past import past_since
 from aigi_scorer.inputs.coverage import read_coverage
-from aigi_scorer.inputs.files import Read
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.test_results import read_results
 from aigi_scorer.pipeline.analyser import Analyser
@@ -24,12 +23,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def checked(
-    arguments: argparse.Namespace,
-    project: Project,
-    store: Store | None,
-    read: Read,
-    *,
-    in_detail: bool,
+    arguments: argparse.Namespace, project: Project, store: Store | None, *, in_detail: bool
 ) -> Iterator[tuple["Gated", bool]]:
     """The result, and whether the settings differ from those at `--since`."""
     pasts = [] if arguments.since is None else [past_since(arguments.since, project)]
@@ -48,7 +42,7 @@ def checked(
     results = read_results(arguments.test_results)
     with scratch_folder():
         with analyser_for(arguments.jobs, store, in_detail=in_detail) as analyser:
-            result = judged(arguments.paths, project, gate, analyser, coverage, (), results, read)
+            result = judged(arguments.paths, project, gate, analyser, coverage, results=results)
         yield result, settings_changed
 
 

@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
         from aigi_scorer.cli._checking import checked
         from aigi_scorer.cli._reporting import write_baseline
 
-        with checked(arguments, project, store, {}, in_detail=False) as (result, _):
+        with checked(arguments, project, store, in_detail=False) as (result, _):
             write_baseline(arguments.baseline, arguments.paths, result)
         return 0
     return send(_reply(arguments, outputs, project, store), outputs)
@@ -94,12 +94,9 @@ def _reply(
     whole = with_typescript(key, project, store) if store and key else None
     if store and whole and (reply := reply_in(store.get(whole))):
         return reply
-    from aigi_scorer.cli._reading import answers_read
+    from aigi_scorer.cli._checking import checked, is_detailed
 
-    with answers_read(arguments.paths, project, arguments.jobs) as read:
-        from aigi_scorer.cli._checking import checked, is_detailed
-
-    with checked(arguments, project, store, read, in_detail=is_detailed(outputs)) as found:
+    with checked(arguments, project, store, in_detail=is_detailed(outputs)) as found:
         from aigi_scorer.cli._reporting import reply_to
 
         reply = reply_to(*found, outputs, in_full=arguments.all)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from aigi_analyzers.checkout import Checkout
 from aigi_scorer.gating.gate import Gate
 from aigi_scorer.inputs.coverage import CoverageReport
-from aigi_scorer.inputs.files import Read
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.test_results import Results
 from aigi_scorer.inputs.tree import files_under, is_excluded
@@ -38,7 +37,6 @@ def judged(
     coverage: CoverageReport | None = None,
     passed_over: Container[Path] = (),
     results: Results | None = None,
-    read: Read | None = None,
 ) -> "Gated":
     def listing(folder: Path, _: Project) -> list[Path]:
         """A hook may be given a file that is hidden or ignored."""
@@ -57,7 +55,7 @@ def judged(
             if impact.is_harmless(result):
                 return result
     files, documents = files_at(paths, project, listing, analyser.cache)
-    files = [with_blocks(each, project, read or {}) for each in files]
+    files = [with_blocks(each, project) for each in files]
     return _judged(paths, files, documents, project, checkout, gate, analyser, coverage, results)
 
 

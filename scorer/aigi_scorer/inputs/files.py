@@ -38,8 +38,6 @@ _SYNC_BYTES = (slice(0, None, 188), slice(4, None, 192))
 _STREAM_TABLES = (b"G@\x00", b"G@\x11")
 _LFS_POINTER = regex(r"version https://\S+/spec/v1\n(?:(?:ext-\S+|oid|size) \S+\n?)+")
 _TRANSLATIONS = regex(r"(?:<\?xml[^>]*>\s*)?<!DOCTYPE TS>|<\?xml[^>]*>\s*<(?:TS|tileset)\b")
-Read = dict[tuple[str, Limits], list[Snippet]]
-"""What `read_file` has given, by the name to show and the limits."""
 
 
 def read_data(path: Path, shown: str, language: str, limits: Limits) -> Snippet:

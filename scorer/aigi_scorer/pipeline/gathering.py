@@ -15,7 +15,7 @@ from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer._grouping import grouped
 from aigi_scorer.cache.store import Store
-from aigi_scorer.inputs.files import Read, head_text_of, left_out, read_file, unreadable
+from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
 from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
 from aigi_scorer.inputs.literals import is_oversized_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
@@ -42,13 +42,12 @@ class File(Struct, frozen=True, eq=False):
     """An answer's, if they have been read."""
 
 
-def with_blocks(file: File, project: Project, read: Read) -> File:
+def with_blocks(file: File, project: Project) -> File:
     """For work on an answer that cannot wait for its entries."""
     if file.skip or not is_answer(file.path.name):
         return file
     limits = project.limits_of(project.name_of(file.path))
-    blocks = read.get((file.shown, limits))
-    return replace(file, blocks=blocks or read_file(file.path, file.shown, limits))
+    return replace(file, blocks=read_file(file.path, file.shown, limits))
 
 
 def files_at(
