@@ -462,6 +462,12 @@ def test_a_program_whose_start_is_not_seen_is_not_dead(run, write):
     assert blocking(run, write, files) == ["undefined-name"]
 
 
+@pytest.mark.parametrize(("path", "count"), [("scripts/snippet.py", 0), ("main.py", 6)])
+def test_a_loose_file_that_lacks_many_names_is_a_fragment(run, write, path, count):
+    text = "".join(f"print(part_{each})\n" for each in "abcdef")
+    assert len(blocking(run, write, {"steps.py": APPLICATION, path: text})) == count
+
+
 @pytest.mark.parametrize(("packages", "findings"), [("ab", 2), ("abcde", 1)])
 def test_a_manifest_that_lacks_many_packages_is_one_finding(run, write, packages, findings):
     imports = "".join(f"import 'slowlane-{each}';\n" for each in packages)

@@ -26,7 +26,7 @@ _INDEX = regex(r"((?:[^/]+/){2,}(?<!src/))index\.[jt]sx?")
 _MAIN_GUARD = regex(r"(?m)^if __name__ == ")
 # A few helpers may stand beside a page or a handler that a router finds.
 _MANY = 4
-_A_PROGRAM = 12
+_A_PROGRAM, _MANY_NAMES = 12, 6
 _CALL_NOTHING = frozenset({"ABC", "Generic", "object"})
 
 
@@ -41,9 +41,21 @@ class Liveness:
         if entry.family not in ("python", "javascript") or not entry.units:
             # A compiler reads every file.
             return False
-        if not (self._is_loaded(index) or self._has_unseen_start(index)):
+        if self._is_fragment(index) or not (
+            self._is_loaded(index) or self._has_unseen_start(index)
+        ):
             return True
         return entry.family == "python" and not entry.snippet.is_block and self._is_skipped(charge)
+
+    def _is_fragment(self, index: int) -> bool:
+        """It lacks so many names that it is meant to be pasted, or run, within other code."""
+        program = self._program
+        if index in program.imported or index in program.roles.test_sources:
+            return False
+        findings = program.members[index].facts.findings
+        lacks = {each.subject for each in findings if each.rule == "undefined-name"}
+        is_named = LOADED_BY_NAME.search(self._users.paths[index])
+        return len(lacks) >= _MANY_NAMES and not (is_named or self._users.is_named_as_module(index))
 
     def _is_loaded(self, index: int) -> bool:
         return any(map(self._is_entry_point, self._users.with_importers(index)))

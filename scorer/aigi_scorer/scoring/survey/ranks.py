@@ -39,7 +39,7 @@ def ranked(charge: Charge, usage: Usage) -> Charge:
         return charge.lowered("low")
     if charge.blocks and _waits_for_a_run(charge) and usage.is_dormant(charge):
         return charge.lowered("low", "; it may never run")
-    return charge.lowered("medium") if charge.blocks and rule.name == "elided-code" else charge
+    return charge.lowered("low") if rule.name == "elided-code" else charge
 
 
 def _is_earned(charge: Charge, usage: Usage) -> bool:
