@@ -222,12 +222,29 @@ def test_data_past_its_limit_is_listed(run, write):
         ("t.js", "const t = '@';\neval(location.hash);", False),
         ("t.js", "const t = `@${eval(location.hash)}`;", False),
         ("t.py", "T = '@'\nU = 1 // eval(input())", False),
+        ("t.c", '#include "t.h"\nconst struct row t[] = {{1, UP | LEFT, "@"}};', True),
+        ("t.c", 'char t[] = "@";\nint main() { gets(t); }', False),
     ],
 )
 def test_code_past_its_limit_is_skipped_if_it_is_only_data(run, write, name, text, is_data):
     write({"aigi-scorer.toml": "[limits]\nfile_bytes = 500", "a.py": CLEAN})
     write({name: text.replace("@", "A" * 900)})
     assert ("only data" in skipped(run)[name], run("check").code == 0) == (is_data, is_data)
+
+
+@pytest.mark.parametrize(
+    ("name", "head", "is_skipped"),
+    [
+        ("icons.py", "# Created by: The Resource Compiler for Qt version 6.1\n", True),
+        ("icons.py", "# Created by: Ann\n", False),
+        ("app.mjs", "var __defProp = Object.defineProperty;\n", True),
+        ("app.mjs", "", False),
+    ],
+)
+def test_or_if_a_tool_wrote_it(run, write, name, head, is_skipped):
+    write({"aigi-scorer.toml": "[limits]\nfile_bytes = 5000", "a.py": "import icons\n" + CLEAN})
+    write({name: head + "go();\n" * 2_000})
+    assert ("file_bytes" not in skipped(run)[name]) == is_skipped
 
 
 def test_the_scripts_of_a_markets_vendors_are_its_own(run, write):

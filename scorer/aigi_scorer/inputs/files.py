@@ -59,9 +59,12 @@ def _is_vast(path: Path, language: str | None, limits: Limits) -> bool:
     return is_data and _size_of(path) > _DATA_ALLOWANCE * limits.file_bytes
 
 
-def is_oversized(path: Path, limits: Limits) -> bool:
-    """Too large for code, though not for data."""
-    return limits.file_bytes < _size_of(path) <= _DATA_ALLOWANCE * limits.file_bytes
+def oversized_text(path: Path, limits: Limits) -> str:
+    """Empty unless it is too large for code, though not for data."""
+    if limits.file_bytes < _size_of(path) <= _DATA_ALLOWANCE * limits.file_bytes:
+        with suppress(ScorerError):
+            return read_text(path, path.name)
+    return ""
 
 
 def _over_the_allowance(limits: Limits) -> str:

@@ -1,12 +1,7 @@
 """Source files that hold nothing but data."""
 
 import re
-from pathlib import Path
 
-from aigi_analyzers.source import Limits
-from aigi_scorer._decoding import read_text
-from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.files import is_oversized
 from aigi_scorer.inputs.identify import language_of_path
 
 # No other call is allowed, or else a long string would be a way to hide code.
@@ -21,16 +16,13 @@ _SCRIPT = rf"""{_SHARED} | //.*+ | /\*(?s:.*?)\*/ | `(?:[^`\\$]++|\\(?s:.)|\$(?!
     | (?:(?:const|let|var)\ [\w$]++(?::[^=\n(]++)?|module\.exports)\ *+="""
 _PYTHON = rf"""\#.*+ | b?"{{3}}(?s:.*?)"{{3}} | b?'{{3}}(?s:.*?)'{{3}} | (?:True|False|None)\b
     | import\ \w++ | \w++(?::[^=\n(]++)?\ *+= | {_SHARED}"""
-_TOKENS = {"javascript": _SCRIPT, "typescript": _SCRIPT, "python": _PYTHON}
+# With no round bracket and no macro, there is neither a function nor a call.
+_C = r"""//.*+ | /\*(?s:.*?)\*/ | \#\ *+(?:include|pragma|ifndef|endif)\b.*+ | \#define\ \w++\n
+    | [][{}\s\w,;:=*&|.+-]++ | "(?:[^"\\\n]++|\\(?s:.))*+" | '(?:[^'\\\n]++|\\.)*+' """
+_TOKENS = {"javascript": _SCRIPT, "typescript": _SCRIPT, "python": _PYTHON, "c": _C, "cpp": _C}
 
 
-def is_oversized_data(path: Path, limits: Limits) -> bool:
-    """It is past the limit for code, and only gives names to literals."""
-    token = _TOKENS.get(language_of_path(path.name) or "")
-    if not token or not is_oversized(path, limits):
-        return False
-    try:
-        text = read_text(path, path.name)
-    except ScorerError:
-        return False
-    return not re.sub(rf"{token} | ((?s:.+))", r"\1", text, flags=re.VERBOSE)
+def is_only_data(name: str, text: str) -> bool:
+    """It only gives names to literals."""
+    token = _TOKENS.get(language_of_path(name) or "")
+    return bool(token) and not re.sub(rf"{token} | ((?s:.+))", r"\1", text, flags=re.VERBOSE)

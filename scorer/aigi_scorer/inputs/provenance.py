@@ -18,7 +18,7 @@ from aigi_scorer.inputs.tree import INSTALLED
 
 _TOOL_OUTPUT = regex(
     r"[.-](?:min|bundle|pkgd)\.[cm]?js$|(?:^|/)[\dA-F]{32}\.cache\.js$"
-    r"|_pb2(?:_grpc)?\.pyi?$|(?:^|/)(?:\.pnp\.[\w.]+|versioneer\.py)$"
+    r"|_pb2(?:_grpc)?\.pyi?$|(?:^|/)(?:\.pnp\.[\w.]+|(?:versioneer|get-pip)\.py)$"
 )
 # A project's own code is meant to use these, so an import of one shows nothing.
 _BINDINGS = regex(

@@ -15,9 +15,9 @@ from aigi_analyzers.linking.imports import Imports
 from aigi_analyzers.source import Limits, Source
 from aigi_scorer._grouping import grouped
 from aigi_scorer.cache.store import Store
-from aigi_scorer.inputs.files import head_text_of, left_out, read_file, unreadable
+from aigi_scorer.inputs.files import head_text_of, left_out, oversized_text, read_file, unreadable
 from aigi_scorer.inputs.identify import is_answer, is_code, language_of_path
-from aigi_scorer.inputs.literals import is_oversized_data
+from aigi_scorer.inputs.literals import is_only_data
 from aigi_scorer.inputs.project import SETTINGS_FILES, Project
 from aigi_scorer.inputs.provenance import AN_INSTALLED_PACKAGE, Provenance, Skip
 from aigi_scorer.inputs.snippet import Snippet
@@ -214,9 +214,10 @@ def _read(file: File, limits: Limits) -> tuple[list[Snippet], Skip | None]:
     snippets = [] if skip else [*file.blocks] or read_file(file.path, file.shown, limits)
     if file.found_by and snippets and not snippets[0].is_block:
         provenance, name = file.found_by
-        head = head_text_of(file.path) if snippets[0].failed else ""
-        skip = provenance.by_content(name, head or snippets[0].text)
-        if head and not skip and is_oversized_data(file.path, limits):
+        oversized = oversized_text(file.path, limits) if snippets[0].failed else ""
+        text = (oversized or head_text_of(file.path)) if snippets[0].failed else snippets[0].text
+        skip = provenance.by_content(name, text)
+        if oversized and not skip and is_only_data(name, oversized):
             skip = Skip("only data, and over the limit file_bytes", holds_if_imported=True)
     return [left_out(file.shown, skip.reason)] if skip else snippets, skip
 
