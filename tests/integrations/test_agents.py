@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -107,6 +108,14 @@ def test_a_file_that_cannot_be_merged_is_left_alone(run, write, content):
     assert everything() == {Path(".roomodes"): content.encode()}
 
 
+def client_in(folder):
+    words = ["-m", "aigi_scorer", "mcp"]
+    server = StdioServerParameters(
+        command=sys.executable, args=words, cwd=folder, env={**os.environ}
+    )
+    return Client(server)
+
+
 def test_the_server_takes_test_results(write):
     case = '<testcase classname="test_a" name="test_sum"><failure message="no"/></testcase>'
     test = "def test_sum():\n    assert sum([1]) == 2\n"
@@ -114,15 +123,26 @@ def test_the_server_takes_test_results(write):
     given = {"test_results": ["run.xml"]}
 
     async def session():
-        server = StdioServerParameters(
-            command=sys.executable, args=["-m", "aigi_scorer", "mcp"], cwd=folder
-        )
-        async with Client(server) as client:
+        async with client_in(folder) as client:
             code = await client.call_tool("score-code", given | {"paths": ["test_a.py"]})
             return code, await client.call_tool("score-layer", given)
 
     code, layer = (each.structured_content for each in asyncio.run(session()))
     assert code["findings"][0]["rule"] == layer["blockers"][0]["kind"] == "failing-test"
+
+
+def test_the_server_keeps_its_analysis_and_sees_an_edit(write, cache):
+    folder = write({"aigi-scorer.toml": "", "a.py": INJECTS})
+
+    async def session():
+        async with client_in(folder) as client:
+            before = await client.call_tool("score-code", {"paths": ["."]})
+            write({"a.py": "print(totl)\n"})
+            return before, await client.call_tool("score-code", {"paths": ["."]})
+
+    rules = [each.structured_content["findings"][0]["rule"] for each in asyncio.run(session())]
+    assert rules == ["sql-injection", "undefined-name"]
+    assert any(each.is_file() for each in cache.rglob("*"))
 
 
 def test_the_server_scores_explains_and_stays_in_the_project(write):
@@ -143,10 +163,7 @@ def test_the_server_scores_explains_and_stays_in_the_project(write):
     ]
 
     async def session():
-        server = StdioServerParameters(
-            command=sys.executable, args=["-m", "aigi_scorer", "mcp"], cwd=folder / "p"
-        )
-        async with Client(server) as client:
+        async with client_in(folder / "p") as client:
             return [await client.call_tool(name, arguments) for name, arguments in calls]
 
     layer, text, path, rule, ranking, *refused = asyncio.run(session())

@@ -10,9 +10,15 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 import aigi_scorer
 from aigi_scorer._printing import printable
+from aigi_scorer.cache.place import store_for
 from aigi_scorer.errors import ScorerError
-from aigi_scorer.inputs.project import Project, project_of
+from aigi_scorer.gating.gate import Gate
+from aigi_scorer.gating.judging import judged
+from aigi_scorer.inputs.project import Project, project_around, project_of
+from aigi_scorer.inputs.test_results import read_results
+from aigi_scorer.pipeline.analyser import Analyser
 from aigi_scorer.pipeline.checking import check_texts, files_from
+from aigi_scorer.reports.check_document import check_document
 from aigi_scorer.reports.document import report_of
 from aigi_scorer.reports.ranking import in_brief, ranking_of_paths, ranking_of_texts
 from aigi_scorer.reports.verdict import verdict
@@ -69,8 +75,7 @@ def server_for(project: Project) -> MCPServer:
             if test_results and not paths:
                 raise ScorerError("test_results needs paths")
             if paths:
-                results = [within(each) for each in test_results or ()]
-                report = aigi_scorer.score_paths(map(within, paths), test_results=results).to_dict()
+                report = _checked([*map(within, paths)], [*map(within, test_results or ())])
             else:
                 card = check_texts([files_from(files)], project_of(project.root).settings)[0]
                 report = report_of(card)
@@ -104,6 +109,13 @@ def server_for(project: Project) -> MCPServer:
             return aigi_scorer.explain(rule)
 
     return server
+
+
+def _checked(paths: list[Path], test_results: list[Path]) -> dict[str, Any]:
+    """With the cache, since an agent asks again after each edit."""
+    project = project_around(paths)
+    analyser, results = Analyser(cache=store_for(project)), read_results(test_results)
+    return check_document(judged(paths, project, Gate(), analyser, results=results))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Serve score-layer, score-code, rank-answers and explain over the Model Context Protocol.
 
-It speaks on stdio, and reads and writes only within the project. It needs the extra `mcp`.
+It speaks on stdio, and touches only the project and the cache. It needs the extra `mcp`.
 
   aigi-scorer mcp
 """
