@@ -12,6 +12,8 @@ from aigi_analyzers.semantic.guards import branches_for_other_hosts
 
 # These stop a file from loading, wherever in it they stand.
 _OF_THE_FILE = ("syntax-error", "will-not-compile", "unsupported-python")
+# These block even where they are not sure to fail.
+_OF_NAMES = ("undefined-name", "unbound-name", "unknown-attribute", "missing-export")
 
 
 def dormant_lines(code: Code) -> frozenset[int]:
@@ -33,10 +35,9 @@ def _dormant(code: Code) -> Iterator[tuple[m.Node, m.Node]]:
 
 
 def unless_dormant(finding: Finding, member: Member) -> Finding:
-    if not (finding.will_fail or finding.fails_in_a_file):
-        return finding
-    if member.only_declares:
+    fails = finding.will_fail or finding.fails_in_a_file
+    if (fails or finding.rule in _OF_NAMES) and member.only_declares:
         return replace(finding, will_fail=False, fails_in_a_file=False, is_unproven=True)
-    if finding.line not in member.facts.dormant or finding.rule in _OF_THE_FILE:
+    if not fails or finding.line not in member.facts.dormant or finding.rule in _OF_THE_FILE:
         return finding
     return replace(finding, severity="medium", will_fail=False, fails_in_a_file=False)

@@ -28,7 +28,27 @@ PACKAGE = {"p/__init__.py": "def go():\n    return jobs.A\n", "p/jobs.py": "A = 
 KINDS = "from django.db import models\nclass Kind(%s):\n    A = 'a', 'Aa'\n    B = 'b'\n"
 USES_KIND = {"b.py": "from a import Kind\nprint(Kind.B.label)\n"}
 SAVES = {"a.js": "export const save = (blob) => saveAs(blob);\n"}
+NATIVE = {"setup.py": "", "p/__init__.py": "", "a.py": "from p import _blur\nprint(_blur)\n"}
+LAID = "from .base import Step\nprint(Step)\n"
+GRAFTED = {"core/__init__.py": "", "extra/__init__.py": "from ..base import Step\nprint(Step)\n"}
+GRAFT = "from setuptools import setup\nsetup(package_dir={'bot': 'core', '%s': 'extra'})\n"
+NAMESAKE = "from portal.pages import Page\nprint(Page)\n"
+LEXER = {"src/setup.py": "", "src/shlex.py": "A = 1\n", "setup.py": ""}
+LEXER |= {"extra/a.py": "from shlex import split\nprint(split)\n"}
+OLD = "#!/usr/bin/env python%s\nprint(unichr(65))\n"
+TABLE = "from sqlmodel import SQLModel\nclass Day(%s):\n    on = 'a'\n"
 CASES = {
+    "extension": (NATIVE | {"p/_blur.c": "int blur;\n"}, NATIVE),
+    "overlay": tuple({"setup.py": "", f"{e}/kit/a.py": LAID} for e in ("patches", "app")),
+    "graft": tuple(GRAFTED | {"setup.py": GRAFT % e} for e in ("bot.extra", "extra")),
+    "inner namesake": tuple(
+        {"requirements.txt": "flask\n", f"{e}portal/a.py": NAMESAKE} for e in ("ci/images/", "")
+    ),
+    "standard namesake": (LEXER | {"src/__init__.py": ""}, LEXER),
+    "python 2": ({"a.py": OLD % 2}, {"a.py": OLD % 3}),
+    "column": tuple(
+        {"a.py": TABLE % e + "print(Day.on.asc())\n"} for e in ("SQLModel, table=True", "")
+    ),
     "submodule": (PACKAGE | {"b.py": "from p import go, jobs\nprint(go(), jobs)\n"}, PACKAGE),
     "choices": tuple(
         {"a.py": KINDS % base + "print(Kind.A.value)\n"} for base in ("models.TextChoices", "")

@@ -134,3 +134,36 @@ def test_a_workflow_may_be_switched_off():
         ("", workflow("name: a\non:\n  # pull_request:\n" + JOBS)),
         ("", workflow("name: a\non: push\n" + "".join(f"# {e}\n" for e in JOBS.splitlines()))),
     ])  # fmt: skip
+
+
+def test_what_a_library_or_a_host_may_supply_does_not_block(run, write):
+    guarded = "import sys\nif sys.argv:\n    %s\n"
+    frame = "import pandas\ndef heads(path):\n    t = pandas.read_csv(path)\n    {0} = [1]\n    return {0}.tolist()\n"
+    decodes = "import codecs\nread = codecs.getdecoder('%s')\nprint(read(b'41')[0].decode())\n"
+    header = '#include "../%s.h"\nint one(void) { return 1; }\n'
+    star, deletes, replaced = (
+        "from kit import *\n",
+        guarded % "del Slot",
+        "print(KeyError.of_path(1))\n",
+    )
+    twins = {
+        "deletes.py": (star + deletes, deletes),
+        "replaced.py": (star + replaced, replaced),
+        "frame.py": (frame.format("t.columns"), frame.format("columns")),
+        "decodes.py": (decodes % "hex", decodes % "utf8"),
+        "plugin.c": (header % "codec", header % "gone"),
+    }
+    files = {
+        f"{home}/{name}": pair[n]
+        for name, pair in twins.items()
+        for n, home in enumerate(("sound", "faulty"))
+    }
+    files |= {
+        "sound/host.pyi": guarded % "keys.send(1)",
+        "faulty/host.py": guarded % "keys.send(1)",
+    }
+    files["main.py"] = "".join(
+        f"import {e[:-3].replace('/', '.')}\n" for e in files if e.endswith(".py")
+    )
+    found = grave(run, write, files | {"configure": "check_header codec.h\n"})
+    assert {each.split()[0] for each in found} == {e for e in files if e.startswith("faulty/")}

@@ -198,10 +198,11 @@ class ImportChecks:
         return self._undeclared(index, load, supply)
 
     def _is_namesake(self, load: Load, target: Target) -> bool:
-        """A subpackage is called after a library, and no import shows it on the search path."""
+        """An inner folder is called after a library, and no import shows it on the search path."""
         home = target.path.removesuffix(load.module.replace(".", "/"))
         above = (each for each in folders_above(f"{home}_") if each and home != target.path)
         is_inner = any(f"{each}/__init__.py" in self._tree.names for each in above)
+        is_inner |= not target.is_certain and home != target.path and home.count("/") > 1
         start = load.module.partition(".")[0] + "."
         followed = (wanted.module for edges in self._imports.edges for wanted, _ in edges)
         return is_inner and not any(each.startswith(start) for each in followed)

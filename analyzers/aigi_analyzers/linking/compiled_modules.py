@@ -22,6 +22,8 @@ from aigi_analyzers.regexes import regex
 _GO_MODULE = regex(r'(?m)^module[ \t]+"?([^\s"]+)')
 _GO_REQUIRED = regex(r'(?m)^(?:require|replace)?[ \t]*+"?([^\s"]+)"?[ \t]++(?:v\d|=>)')
 _NEVER_BUILT = regex(r"(?m)^// ?(?:go:|\+)build ignore")
+_CONFIGURES = regex(r"(?:^|/)(?:configure(?:\.ac)?|CMakeLists\.txt|meson\.build)$")
+_SEEKS_HEADER = r"(?i:(?:check|has)_(?:header|include)|find_path).*\b"
 _SCHEMAS = (".proto", ".templ", ".graphql", ".graphqls", ".avsc", ".xsd", ".wsdl", ".g4", ".thrift")
 _JVM_SOURCES = (".java", ".kt", ".scala", ".groovy")
 _JVM_BUILDS = ("pom.xml", "build.gradle", "build.gradle.kts")
@@ -98,6 +100,10 @@ class CompiledModules:
         """The path is also tried from each folder on the search path, which we do not know."""
         ending = "/" + posixpath.normpath(written).rpartition("../")[2]
         if any(f"/{each}".endswith(ending) for each in self._by_stem.get(stem_of(written), ())):
+            return UNKNOWN
+        # The build looks for it among the system's, so it is a library's.
+        sought = re.compile(_SEEKS_HEADER + re.escape(ending[1:]))
+        if any(map(sought.search, self._tree.texts(_CONFIGURES))):
             return UNKNOWN
         # It may stand under an `#if` that is never true.
         return replace(self._absent(joined(folder, written)), is_certain=False)

@@ -32,6 +32,9 @@ _BUILD_WORDS = (
     r"""(?i:extension|module)\(\s*+(?:name ?= ?)?["']?(?:\w++\.)*+(\w+)""",
     r"""name = ["'](?:\w++\.)*+(\w+)""",
 )
+_OVERLAY = regex(r"(?:^|/)(?:patches|overrides|overlays?)/\w")
+_PACKAGING = regex(r"^(?:setup\.py|pyproject\.toml)$")
+_GRAFT = regex(r"""["']\w++(?:\.\w++)++["'] ?[:=] ?["']([\w/-]++)["']""")
 _SOURCE_FOLDERS = ("src", "lib")
 # Or a folder of thousands of programs, each with its `utils`, would take quadratic time.
 _MOST_HOMES = 64
@@ -89,13 +92,17 @@ class PythonModules:
         path = written.lstrip(".").replace(".", "/")
         if levels := len(written) - len(written.lstrip(".")):
             home = joined(folder, "../" * (levels - 1))
-            return self._at(joined(home, path)) or self._absent(home, path)
+            found = self._at(joined(home, path))
+            return found or (UNKNOWN if self._is_moved(folder, home) else self._absent(home, path))
         top, dot, _ = written.partition(".")
         near = [each for each in self._roots_around(folder) if joined(each, top) in self._modules]
         far = [each for each in self.homes.get(top, ())[:_MOST_HOMES] if each not in near]
         if top in ECOSYSTEM.standard:
             # Only a module at the top of the project can be taken to hide the standard one.
-            near, far = list(filter(self._is_top, near)), []
+            outside = (
+                e for e in near if e not in self._packages or e in folders_above(f"{folder}/")
+            )
+            near, far = list(filter(self._is_top, outside)), []
         if (near or far) and all(joined(each, top) in self._stubs for each in (*near, *far)):
             # They describe a package that comes from elsewhere, and may leave any of it out.
             return UNKNOWN
@@ -121,6 +128,18 @@ class PythonModules:
             absent = [self._absent(each, path) for each in homes]
             return UNKNOWN if UNKNOWN in absent else replace(absent[0], is_certain=is_own)
         return LIBRARY
+
+    def _is_moved(self, folder: str, home: str) -> bool:
+        """It is copied over an installed package, or the build gives it another parent."""
+        is_overlay = bool(_OVERLAY.search(folder)) and folder not in self._packages
+        left = set(folders_above(f"{folder}/")).difference(folders_above(f"{home}/"))
+        return is_overlay or not left.isdisjoint(self._grafts)
+
+    @cached_property
+    def _grafts(self) -> set[str]:
+        """The folders that `package_dir` makes subpackages of."""
+        texts = (e for e in self._tree.texts(_PACKAGING) if re.search("package[_-]dir", e))
+        return {folder for text in texts for folder in _GRAFT.findall(text)}
 
     def _one_of(
         self, found: list[tuple[str, Target]], near: list[str], *, is_dotted: bool
@@ -211,7 +230,8 @@ class PythonModules:
         # A folder of data can be imported too.
         if self._tree.is_folder(wanted) or not self._tree.lacks(wanted, _SUFFIXES):
             return UNKNOWN
-        if self._is_built(posixpath.basename(wanted)):
+        is_extension = any(wanted + each in self._tree.names for each in _NATIVE)
+        if is_extension or self._is_built(posixpath.basename(wanted)):
             return UNKNOWN
         other = self._tree.in_other_case([f"{wanted}.py", f"{wanted}/__init__.py"])
         return Target("absent", wanted) if other is None else Target("miscased", other)

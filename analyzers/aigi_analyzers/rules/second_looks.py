@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.ir.module import descendants
+from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
 from aigi_analyzers.rules.correctness.contradicted_annotation import contradicted_annotation
 from aigi_analyzers.rules.correctness.missing_return import breaks_its_promise, last_definitions
 from aigi_analyzers.rules.correctness.stub import stub
 from aigi_analyzers.rules.correctness.undefined_name import undefined_name
+from aigi_analyzers.semantic.ambient import star_imports
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import (
     ABSENCES,
@@ -28,6 +30,10 @@ _OF_PYTHON_2 = frozenset(
     """basestring buffer cmp execfile file intern long raw_input reduce reload unichr unicode
     xrange StandardError""".split()
 )
+# A bare `python` may be either, so that takes a second sign.
+_FOR_PYTHON_2 = regex(
+    r"#!.*\bpython(?:2|\s*\n(?:#.*coding[:=]|(?s:.*)\nfrom __future__ import pr))"
+)
 _OF_A_PAGE = frozenset({"window", "document", "$", "jQuery"})
 
 
@@ -38,6 +44,9 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     if source.form != "whole":
         return replace(finding, severity="medium", confidence="low")
     statement = code.module.nodes[finding.site]
+    # Ruff allows for a star import everywhere but in `del`.
+    if finding.engine != "rules" and statement.unit.parent is None and code.fact(star_imports):
+        return None
     if finding.engine != "rules" and not _is_read_in(statement, finding, code):
         return _in_annotation(finding, statement, code)
     if finding.engine != "rules" and _updates_unset_local(statement, finding.subject, code):
@@ -51,6 +60,7 @@ def _as_undefined(finding: Finding, code: Code) -> Finding | None:
     if (
         any(is_for_some_hosts(each, code) for each in uses)
         or (finding.subject in _OF_PYTHON_2 and is_fallback(statement, ABSENCES, code))
+        or (finding.subject in _OF_PYTHON_2 and _FOR_PYTHON_2.match(source.text))
         or _asks_if_defined(statement, finding.subject)
         or (read and all(_is_looked_up_first(each, code) for each in read))
     ):

@@ -75,3 +75,8 @@ def _keys(held: m.Collection) -> Iterator[str]:
         match each:
             case m.Entry(m.Literal(str(key))):
                 yield key
+
+
+def star_imports(code: Code) -> list[str]:
+    """The modules that it takes every name from."""
+    return [each.module for each in code.module.every(m.Import) if "*" in each.members]

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 
 from aigi_analyzers.engines import Diagnostic
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.python.packages import ECOSYSTEM
 from aigi_analyzers.knowledge.python.stubs import KEYWORDS_OF_OVERLOADED
 from aigi_analyzers.linking.references import References, is_emptied
 from aigi_analyzers.regexes import regex
-from aigi_analyzers.semantic.code import Code, last_name
+from aigi_analyzers.semantic.ambient import star_imports
+from aigi_analyzers.semantic.code import Code, last_name, written
 from aigi_analyzers.semantic.guards import ABSENCES, is_fallback
 from aigi_analyzers.semantic.scopes import class_of
 from aigi_analyzers.semantic.types import NUMBERS, kind_of
@@ -28,6 +30,8 @@ from aigi_analyzers.typecheck.doubts import (
 _NAMED = regex(r"(\w+)(?:\.__(?:init|new)__)?`")
 _MAKER = regex(r"_?[A-Z]|cls$|__init__$")
 _ONLY_ACTS = regex(r"random\.shuffle|heapq\.heap(?:ify|push)$|bisect\.insort|json\.dump$")
+# The stubs take every codec for one between text and bytes.
+_TRANSFORM = regex(r"""codecs\.\w+\(.*["'](?:hex|base_?64|zlib|zip|bz2|uu|quopri|rot_?13)""")
 _MOST_STEPS = 16
 _MOST_ORIGINS = 10
 _MOST_ITEMS = 20
@@ -37,6 +41,8 @@ def is_proven(diagnostic: Diagnostic, on_line: Sequence[m.Node], code: Code) -> 
     """A diagnostic has only a line, so all the values there that it may be about must be shown."""
     kind, named = diagnostic.code, set(_NAMED.findall(diagnostic.message))
     if not code.fact(_stand_ins).isdisjoint(named):
+        return False
+    if named & {"encode", "decode"} and _TRANSFORM.search(code.source.text):
         return False
     is_of_key = "`__getitem__`" in diagnostic.message
     unpacked = (whole for each in on_line for whole in items_unpacked(each))
@@ -142,7 +148,10 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
             is_blank = len(bindings) == 1 and _is_placeholder(bindings[0], code)
             return not is_blank and _agree(bindings, code, steps)
         case m.Member(owner):
-            return _is_shown(owner, code, steps - 1)
+            return not may_be_converted(node, code) and _is_shown(owner, code, steps - 1)
+        case m.Name() if code.names.is_free(node):
+            # A library's star import may replace a builtin.
+            return all(e.partition(".")[0] in ECOSYSTEM.standard for e in code.fact(star_imports))
         case m.Name():
             is_looped = node.is_within(m.Loop)
             bindings = code.names.bindings(node) if is_looped else [*code.names.reaching(node)]
@@ -151,12 +160,21 @@ def _is_shown(node: m.Node, code: Code, steps: int = _MOST_STEPS) -> bool:
             # Another module may fill in a global before a function reads it.
             if any(e.unit is not node.unit and _is_placeholder(e, code) for e in bindings[:1]):
                 return len(bindings) > 1 and _agree(bindings, code, steps)
-            return not (is_own and code.fact(has_stars)) and _agree(bindings, code, steps)
+            return not (is_own and code.fact(star_imports)) and _agree(bindings, code, steps)
     return False
 
 
-def has_stars(code: Code) -> bool:
-    return any("*" in each.members for each in code.module.every(m.Import))
+def may_be_converted(field: m.Node, code: Code) -> bool:
+    """ty takes a field for what was last assigned, of which a setter may make something else."""
+    if not isinstance(field, m.Member) or code.names.is_receiver(field.owner):
+        return False
+    targets = (e for each in code.module.every(m.Assign) for e in each.targets)
+    made = code.names.value(field.owner)
+    makers = code.names.bindings(made.callee) if isinstance(made, m.Call) else ()
+    is_own = any(isinstance(each, m.Class) for each in makers)
+    return not is_own and any(
+        e.unit is field.unit and written(e) == written(field) for e in targets
+    )
 
 
 def _is_placeholder(binding: m.Node, code: Code) -> bool:

@@ -23,6 +23,7 @@ from aigi_analyzers.rules.correctness.unknown_attribute import unknown_attribute
 from aigi_analyzers.rules.correctness.unsupported_python import UNSUPPORTED_PYTHON
 from aigi_analyzers.rules.correctness.wrong_arguments import WRONG_ARGUMENTS
 from aigi_analyzers.rules.rule import Fault, Rule
+from aigi_analyzers.semantic.ambient import star_imports
 from aigi_analyzers.semantic.code import Code, last_name
 from aigi_analyzers.semantic.guards import ABSENCES, is_fallback, is_under, provision_for
 from aigi_analyzers.semantic.scopes import binder_of
@@ -42,7 +43,7 @@ from aigi_analyzers.typecheck.project.definitions import Definitions, headers_in
 from aigi_analyzers.typecheck.project.layout import imports_in
 from aigi_analyzers.typecheck.project.members import Members, uses_in
 from aigi_analyzers.typecheck.project.versions import Version
-from aigi_analyzers.typecheck.proofs import has_stars, is_proven
+from aigi_analyzers.typecheck.proofs import is_proven, may_be_converted
 
 _OF_CALLS = (*OF_SIGNATURES, DISCARDED)
 _OF_MEMBERS = ("missing-attribute", "missing-module-member")
@@ -210,7 +211,9 @@ class Judge:
         """A base that we cannot read may turn a class's variables into other objects."""
         home = last_name(variable.owner) if isinstance(variable, m.Member) else ""
         classes = self._definitions.classes_named(home, self._source.name or "") if home else ()
-        return not all(self._definitions.ancestry(each).is_closed for each in classes)
+        lines = map(self._definitions.ancestry, classes)
+        is_mapped = any(not each.is_closed or "SQLModel" in each.text for each in lines)
+        return is_mapped or may_be_converted(variable, self._code)
 
     def _may_be_of_another_class(self, diagnostic: Diagnostic, told: str, name: str) -> bool:
         """`self` may be a decorator's choice, or of a class that this one is mixed into."""
@@ -275,7 +278,7 @@ class Judge:
             is_read = any(isinstance(each, m.Name) and each.name == name for each in nodes)
             is_local = isinstance(nodes[0], m.Assign) and nodes[0].unit.kind != "module"
             is_other = name not in NEWER_BUILT_INS if is_read else is_local
-            if is_other or has_stars(self._code):
+            if is_other or self._code.fact(star_imports):
                 return None
             is_forward = not is_read
             message = f"`{name}` is not defined at this point, on Python {self._version}"
