@@ -12,7 +12,10 @@ from aigi_analyzers.semantic.ambient import ANY_NAME
 from aigi_scorer.scoring.entries import Entry
 from aigi_scorer.scoring.program import Program
 
-_SCRIPT_ADDRESS = regex(r"""<script\b[^<>]{0,400}?\bsrc ?= ?["']?([^"'<>]{1,300})""", re.I)
+# A template's tag may have quotes of its own.
+_SCRIPT_ADDRESS = regex(
+    r"""(?i)<script\b[^<>]{0,400}?\bsrc ?= ?["']?((?:\{[^<>}]{0,300}+|[^"'<>]){1,300})"""
+)
 _INLINE_SCRIPT = regex(r"(?is)<script\b(?![^<>]*module)[^<>]*>(.*?)(?:</script|\Z)")
 _CLASSIC_TAG = regex(r"(?i)<script\b(?![^<>]{0,400}?\btype ?= ?.?module)([^<>]{0,400})")
 _SCRIPT_FILE = regex(r"[\w.-]+\.js\b")
@@ -22,8 +25,8 @@ _BRACES = regex(r"([{}])")
 
 def loaded_by(pages: Sequence[str]) -> set[str]:
     """A library that a page loads is mostly known by a word of its address."""
-    addresses = (each for page in pages for each in _SCRIPT_ADDRESS.findall(page))
-    return {word for each in addresses for word in re.findall(r"\w+", each)}
+    addresses = " ".join(each for page in pages for each in _SCRIPT_ADDRESS.findall(page))
+    return {*re.findall(r"\w+", addresses), *re.findall(r"[a-zA-Z]+", addresses)}
 
 
 def _declared_by(page: str) -> Iterator[str]:
