@@ -173,12 +173,23 @@ def _is_open(definition: m.Class, code: Code) -> bool:
     naming = code.knowledge.naming
     if not naming.types_are_declared:
         is_mixed = _is_decorated(definition, code) or "Mixin" in definition.name
+        is_mixed = is_mixed or definition in code.fact(_making_others)
         return is_mixed or code.fact(_is_dynamic) or definition.name in code.fact(_handed_out)
     if not naming.generated_classes.isdisjoint(definition.modifiers):
         return True
     modules = (each.module.partition(".")[0] for each in code.module.every(m.Import))
     marks = (last_name(getattr(each, "callee", each)) for each in definition.decorators)
     return not naming.opens_class.isdisjoint([*modules, *marks])
+
+
+def _making_others(code: Code) -> set[m.Node | None]:
+    """The classes whose constructor may return another object in place of the new one."""
+    constructors = code.knowledge.naming.constructors
+    return {
+        each.nearest(m.Class)
+        for each in code.module.every(m.Return)
+        if each.unit.name in constructors and each.value and not code.names.is_receiver(each.value)
+    }
 
 
 def _is_dynamic(code: Code) -> bool:

@@ -36,6 +36,10 @@ def given_to(code: Code) -> frozenset[str]:
     for comment in code.module.comments if code.source.context is None else ():
         if directive := _DIRECTIVE.match(comment.text):
             given.update(_LISTED.findall(directive[1].partition("--")[0]))
+    for call in code.module.every(m.Call):
+        # A call for its effect alone, as the file loads.
+        is_installer = last_name(call.callee) in naming.global_installers
+        given.update([ANY_NAME] * (is_installer and call.parent is code.module.units[0]))
     return frozenset(given)
 
 

@@ -47,6 +47,9 @@ NAMING = Naming(
         for sign in signs.split()
     },
     global_setters={"file-saver": "saveAs"},
+    global_installers=frozenset(
+        "global globals globalize installGlobals exposeGlobals registerGlobals".split()
+    ),
     auto_importers=frozenset(
         "unplugin-auto-import unimport defineNuxtConfig defineNitroConfig wxt".split()
     ),

@@ -36,6 +36,8 @@ class Naming(Struct, frozen=True, kw_only=True):
     """By a global that gives a runtime away, the others that it has."""
     global_setters: Mapping[str, str] = {}
     """By a package, the global that it sets as it loads."""
+    global_installers: frozenset[str] = frozenset()
+    """The methods by which a package is asked to make its names global."""
     auto_importers: frozenset[str] = frozenset()
     """The packages and functions that set a build up to import names unasked."""
     global_settings: frozenset[str] = frozenset()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from aigi_analyzers.ir import model as m
 from aigi_analyzers.rules.rule import Fault, rule
-from aigi_analyzers.semantic.ambient import given_to
+from aigi_analyzers.semantic.ambient import ANY_NAME, given_to
 from aigi_analyzers.semantic.code import Code, written
 
 
@@ -52,7 +52,7 @@ def undefined_name(code: Code) -> Iterator[Fault]:
         is_object = isinstance(name.parent, m.Member) or not name.name[:1].islower()
         if is_object or not _needs_value(name) or _is_own_name(name):
             continue
-        if name.name not in code.fact(given_to):
+        if code.fact(given_to).isdisjoint((name.name, ANY_NAME)):
             yield Fault(name, f"`{name.name}` is not defined", subject=name.name)
 
 

@@ -1,8 +1,10 @@
 """A built-in value, a standard module or a class has no member of that name."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from aigi_analyzers.ir import model as m
+from aigi_analyzers.knowledge.tables.values import ValueKind
 from aigi_analyzers.linking.references import attributes_set
 from aigi_analyzers.rules.rule import Fault, rule
 from aigi_analyzers.semantic.code import Code, written
@@ -52,5 +54,6 @@ def unknown_attribute(code: Code) -> Iterator[Fault]:
 
 def _built_in(node: m.Node, code: Code) -> str:
     if code.names.is_free(node):
-        return code.names.qualified(node)
+        # Another script's `map` or `list` only shares its name with a kind of value.
+        return "" if node.name in get_args(ValueKind) else code.names.qualified(node)
     return plain(kind_of(node, code) or "nothing")
