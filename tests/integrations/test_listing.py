@@ -90,6 +90,27 @@ def test_a_sparse_checkout_keeps_the_baselines_other_entries(run, git, commit, t
     assert "b/db.py" not in (tmp_path / "aigi-scorer-baseline.json").read_text()
 
 
+@pytest.mark.parametrize(("name", "code"), [("intro.mp4", 0), ("intro.js", 1)])
+def test_a_tracked_asset_that_a_copy_lacks_is_not_absent(run, commit, tmp_path, name, code):
+    page = f'import intro from "./{name}";\nconsole.log(intro);\n'
+    commit({"package.json": "{}", "index.js": page, name: "export default 1;\n"})
+    (tmp_path / name).unlink()
+    assert run("check").code == code
+
+
+@pytest.mark.parametrize(("name", "code"), [("shared", 0), ("other", 1)])
+def test_a_catch_all_path_may_lead_to_declarations(run, commit, name, code):
+    commit(
+        {
+            "package.json": '{"dependencies": {"react": "18"}}',
+            "tsconfig.json": '{"compilerOptions": {"paths": {"*": ["./src/*"]}}}',
+            f"src/{name}/options.d.ts": "export interface Options {}\n",
+            "src/index.ts": 'import { Options } from "shared/options";\nexport let a: Options;\n',
+        }
+    )
+    assert run("check").code == code
+
+
 def test_a_layer_takes_only_a_committed_mark_at_its_word(layer, commit):
     commit({"a.py": CLEAN, "old.py": "# @generated\n" + INJECTS})
     assert layer()["scope"]["files"] == ["a.py"]

@@ -131,6 +131,8 @@ class ScriptModules:
                 found = self._first(paths, suffixes)
                 if found.kind == "file" or (pattern not in ("", "*") and governs):
                     yield replace(found, is_certain=is_alias or found.kind == "file")
+                elif any(map(self._has_other_form, paths)):
+                    yield UNKNOWN
                 if options.base_url is not None and governs:
                     yield from self._under(options.base_url, specifier, suffixes)
         for above in folders_above(f"{folder}/_"):
