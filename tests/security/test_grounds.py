@@ -4,6 +4,7 @@ import pytest
 
 from aigi_analyzers.analysis import analyse, link
 from aigi_analyzers.configuration import scan
+from aigi_analyzers.configuration.secrets import secrets_in
 from aigi_analyzers.linking import Member, Surroundings
 from aigi_analyzers.source import Limits, Source
 from samples import private_key
@@ -141,3 +142,25 @@ def test_the_code_gives_the_ground(rule, path, doubtful, plain):
 def test_the_place_of_a_secret_gives_the_ground(text, aside, deployed):
     found = [is_evident("hardcoded-secret", each, text) for each in (aside, deployed)]
     assert found == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("stage", "ports", "is_live"),
+    [
+        ("staging", ["127.0.0.1:80:80"], False),
+        ("staging", ["127.0.0.1:80:80", "443:443"], True),
+        ("staging", [], True),
+        ("prod", ["127.0.0.1:80:80"], True),
+    ],
+)
+def test_a_staging_stack_on_the_loopback_is_not_deployed(stage, ports, is_live):
+    text = COMPOSE + "    ports:\n" * bool(ports) + "".join(f"      - {e}\n" for e in ports)
+    found = secrets_in(Source(text, "yaml", f"compose.{stage}.yml"))
+    assert [each.is_evident for each in found] == [is_live]
+
+
+def test_a_runners_folder_has_no_space():
+    job = "runs-on: ubuntu-latest\n    steps:\n      - run: rm -rf $(pwd)/out"
+    workflow = Source(f"on: push\njobs:\n  a:\n    {job}\n", "yaml", ".github/workflows/a.yml")
+    found = (e for e in scan(workflow, Limits()).findings if e.rule == "unguarded-delete")
+    assert [each.is_evident for each in found] == [False]

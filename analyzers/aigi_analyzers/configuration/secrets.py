@@ -30,6 +30,8 @@ from aigi_analyzers.source import Source
 # A file that is there to be copied and filled in, whose passwords are seldom real.
 _TEMPLATE = regex(r"[._-](?:example|sample|template|tmpl|dist|defaults)(?:\.\w+)?$")
 _COMPOSE = regex(r"compose[\w.-]*\.ya?ml$")
+_STAGING = regex(r"compose[._-]staging\.ya?ml$")
+_PUBLISHED = regex(r"""(?m)^ *- *["']?(?:(127\.0\.0\.1:)|[\d$])|^ *(?:published:|ports: *\[[^]])""")
 _LOCAL_HOST = regex(r"@(?:[\w-]+|127\.0\.0\.1)(?:[:/\s\"']|$)")
 _EXAMPLE_KEY = regex(r"""[\s-]*["']?(?:x-)?examples?["']?\s*:""")
 _COMMENT = regex(r"\s*(?:#|;|//|<!--)")
@@ -72,6 +74,8 @@ def _weighed(
     is_remote, is_deployed = "@" in line and not _LOCAL_HOST.search(line), DEPLOYING.search(name)
     # These start their own services, and throw them away.
     is_passing = not is_remote and bool(_COMPOSE.search(name) or PIPELINE.search(name))
+    if is_passing and _is_rehearsal(source):
+        return "stock", False
     if is_made_up and is_passing:
         return "weak" if is_deployed else "stock", False
     if found.strength != "strong":
@@ -82,6 +86,14 @@ def _weighed(
         return "issued", False
     is_live = is_environment or is_deployed or (is_remote and "://" in line)
     return "strong", bool(is_live) or (is_drawn(found.value) and not is_passing)
+
+
+def _is_rehearsal(source: Source) -> bool:
+    """A staging stack that only its own machine can reach. Production may stand behind a proxy."""
+    if not _STAGING.search(source.name or ""):
+        return False
+    hosts = _PUBLISHED.findall(source.text)
+    return bool(hosts) and all(hosts)
 
 
 def _default_in(value: str) -> str:

@@ -32,7 +32,7 @@ _TEST_SUPPORT = regex(
     r"|(?:^|/)(?:[\w.]*[a-z]Tests|cypress|step_definitions|__snapshots__)/"
     rf"|{_TOP}(?:t|testing|playwright|mocks|src/mocks|features/(?:steps|support))/"
     rf"|[._-](?:test|spec|fixtures?|cy|e2e){_CODE}|(?:^|/)test[_-][^/]*\.(?:py|sh|[cm]?[jt]s)$"
-    r"|[_-]tests?\.sh$|(?:^|/)settings/(?:ci|tests?|testing)\.py$"
+    r"|[_-]tests?\.sh$|(?:^|/)(?:tests?|settings/(?:ci|testing))\.py$"
     r"|_test\.go$|(?:^|/)(?:\.env\.(?:test|testing|ci|e2e)|tests?\.env)$"
     rf"|{_RECIPE}[._-]{_FOR_TESTS}\b|(?:^|/)(?:application-|appsettings\.)(?i:test|testing)\."
 )

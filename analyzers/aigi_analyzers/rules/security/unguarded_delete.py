@@ -45,8 +45,8 @@ def unguarded_delete(code: Code) -> Iterator[Fault]:
     folder, and after a failed `cd` the `*` is somewhere else.
 
     In a whole application it blocks on three grounds. An unquoted path is made from the working
-    folder or the script's own, and nothing has tested it. A variable that the script never sets
-    stands before `/*` or a system folder. Or the path is `/*` or the home folder.
+    folder or the script's own, in a script file, and nothing has tested it. A variable that the
+    script never sets stands before `/*` or a system folder. Or the path is `/*` or the home folder.
 
     Bad (a.sh):
         rm -rf "$BUILD_DIR"/*
@@ -73,7 +73,8 @@ def _unquoted(call: m.Call, value: m.Node, code: Code) -> Fault:
     message = f"{shown(value)} is not quoted, so a space in it deletes another path"
     names = _made_from(value, code)
     if not _PLACES.isdisjoint(names) and not any(_was_looked_at(e, call, code) for e in names):
-        return Fault(call, message, is_evident=True)
+        # A step of a pipeline or an image is no file, and runs in a folder that is fixed.
+        return Fault(call, message, is_evident=code.source.name is not None)
     is_given = any(each[1:].isdecimal() for each in names - _PLACES)
     return Fault(call, message, confidence="high" if is_given else "medium")
 

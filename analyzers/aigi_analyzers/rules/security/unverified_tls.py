@@ -36,6 +36,7 @@ _CERTIFICATE = regex(
     r"(?i)peer_?(?:x509)?cert|(?:remote|getserver)certificates?$|verifyconnection"
     r"|^authorizationError$"
 )
+_OF_PAGES = ("window", "document", "location", "localStorage", "sessionStorage")
 _SENDS = frozenset(
     "auth authorization bearer cookie cookies headers key password patch post put token".split()
 )
@@ -54,7 +55,8 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
     """The other side's certificate is not checked.
 
     Anyone on the network path can pose as the server, and read or change the traffic. It is only
-    shown under an option that asks for it by name, and for a request to the same machine.
+    shown under an option that asks for it by name, and for a request to the same machine. A
+    function that runs in a browser is left alone, since the option does nothing there.
 
     In a whole application it blocks only where the checks are always off: no condition is around
     it, no other name in the file speaks of them, and the host is not a local one. A command must
@@ -88,7 +90,7 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
             f"`{name}` turns certificate checks off",
             name in protections.tls_preludes,
         )
-        if is_prelude and node.unit in units:
+        if (is_prelude and node.unit in units) or _is_in_a_page(node, code):
             continue
         if (
             _is_asked_for(node, code)
@@ -107,6 +109,18 @@ def unverified_tls(code: Code) -> Iterator[Fault]:
             yield Fault(node, message, confidence="medium")
         else:
             yield Fault(node, message, is_evident=not switches and _is_always_off(node, code))
+
+
+def _is_in_a_page(node: m.Node, code: Code) -> bool:
+    """A browser checks certificates whatever a script asks. An agent is Node's own."""
+    call = node.nearest(m.Call)
+    is_script = "window" in code.knowledge.naming.global_objects
+    if not (is_script and call) or "Agent" in last_name(call.callee):
+        return False
+    return any(
+        code.names.is_free(each) and each.name in _OF_PAGES and each.unit is node.unit
+        for each in code.module.every(m.Name)
+    )
 
 
 def _switches(found: set[m.Node], code: Code) -> list[m.Node]:
