@@ -399,3 +399,11 @@ def test_4_a_constant_in_another_block_is_still_hard_wired():
     assert scores(block("PATH = 'a.txt'\n") + block(reader), "a.md") == scores(
         "PATH = 'a.txt'\n" + reader
     )
+
+
+def test_41_what_the_project_withdraws_from_one_block_is_no_gain_in_another(run, write):
+    answer = block("Import('env')\nenv.Append(A=1)\n") + block(
+        "def size(a):\n    return a * rate\n"
+    )
+    write({"responses_LS1.md": answer, "responses_LS2.md": answer})
+    assert run("layer", "--format", "json").json["comparison"]["gain"] == 0

@@ -17,6 +17,7 @@ from aigi_analyzers.linking import naming_of
 from aigi_analyzers.linking.file_tree import folders_above, joined
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import Finding
+from aigi_analyzers.source import BLOCK_PREFIX
 from aigi_analyzers.typecheck.project.layout import imports_in
 
 _STORES = (
@@ -105,7 +106,9 @@ class Patches:
             return False
         folder, file = posixpath.split(name)
         imported = re.compile(rf"(?m)^[ \t]*+(?:from|import) .*\b{re.escape(file[:-3])}\b")
-        is_alone = len(self._texts) > 1 and not any(map(imported.search, self._texts.values()))
+        # An answer's unnamed block is imported by nothing either.
+        is_file = len(self._texts) > 1 and not file.startswith(BLOCK_PREFIX)
+        is_alone = is_file and not any(map(imported.search, self._texts.values()))
         return is_alone and joined(folder, "__init__.py") not in self._texts
 
     def _is_fragment(self, name: str) -> bool:

@@ -192,6 +192,10 @@ def on_shared_evidence(old: Snapshot, new: Snapshot) -> tuple[Snapshot, Snapshot
         then, now = old.checks.get(name), new.checks.get(name)
         if not (then and now and then.had_same_evidence(now)):
             places.update(place for each in (then, now) if each for place in each.findings)
+    # A file may have another name on the other side, as blocks with none of their own always do.
+    unshared = {file.name for file in old.files} ^ {file.name for file in new.files}
+    unnamed = {file.name for each in (old, new) for file in each.files if not file.is_named}
+    places |= {(other, rule) for name, rule in places if name in unshared for other in unnamed}
     # A fault that went with its file did not go with the evidence.
     present = {file.name for file in new.files if file.is_named}
     deleted = {file.name for file in old.files if file.is_named} - present

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from aigi_analyzers.checkout import Checkout
 from aigi_analyzers.regexes import regex
 from aigi_analyzers.results import FileFacts, Finding
-from aigi_analyzers.source import Limits
+from aigi_analyzers.source import BLOCK_PREFIX, Limits
 from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.snippet import Snippet
 from aigi_scorer.pipeline.analyser import Analyser
@@ -129,12 +129,14 @@ def _placed(
             yield name, entry
         else:
             folder = posixpath.dirname(name) if _PATH.fullmatch(name) else ""
-            yield posixpath.join(folder, f"block-{number}.py"), entry
+            yield posixpath.join(folder, f"{BLOCK_PREFIX}{number}.py"), entry
 
 
 def _revised_in_part(entries: Sequence[Entry], places: dict[str, Entry]) -> set[str]:
     """What a block defines that ty does not see in its file, which may hold an older version."""
-    laid = {e for name, e in places.items() if not posixpath.basename(name).startswith("block-")}
+    laid = {
+        e for name, e in places.items() if not posixpath.basename(name).startswith(BLOCK_PREFIX)
+    }
     blocks = (e for e in entries if e.snippet.is_in_answer and e.family == "python")
     return {name for each in blocks if each not in laid for name in _defined(each.snippet.text)}
 
