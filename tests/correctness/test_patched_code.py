@@ -38,6 +38,10 @@ LEXER |= {"extra/a.py": "from shlex import split\nprint(split)\n"}
 OLD = "#!/usr/bin/env python%s\nprint(unichr(65))\n"
 TABLE = "from sqlmodel import SQLModel\nclass Day(%s):\n    on = 'a'\n"
 CASES = {
+    "translation": (
+        {f"{each}.py": "print(_('Open'))\n" for each in "abc"},
+        {"a.py": "print(_('Open'))\n", "b.py": "from gettext import gettext as _\n_('Shut')\n"},
+    ),
     "extension": (NATIVE | {"p/_blur.c": "int blur;\n"}, NATIVE),
     "overlay": tuple({"setup.py": "", f"{e}/kit/a.py": LAID} for e in ("patches", "app")),
     "graft": tuple(GRAFTED | {"setup.py": GRAFT % e} for e in ("bot.extra", "extra")),

@@ -38,6 +38,7 @@ _ACTS = regex(r"(?m)^(?:@|class |if __name__|for |while |[\w.]++\()")
 _IMPORTED = regex(r"(?m)^(?:from|import) (\w*)")
 # Databricks, SCons and Snakemake.
 _RUN_BY_A_TOOL = regex(r"(?m)\A# Databricks notebook|^Import\(|\bsnakemake\.(?:in|out)put\b")
+_TRANSLATES, _BINDS_IT = regex(r"\b_\("), regex(r"(?m)^(?:_ =|def _\()|\b(?:as|import) _\b")
 _BUILTINS = frozenset({"builtins", "__builtins__", "__builtin__"})
 _DEFAULTS = frozenset({"__defaults__", "__kwdefaults__"})
 _MAKERS = frozenset({"__new__", "__init__", "__call__", "__code__"})
@@ -76,6 +77,8 @@ class Patches:
             return True
         if name.endswith(GIVEN_BY_TOOLS.get(finding.subject, ())):
             return True
+        if finding.subject == "_" and self._installs_translation:
+            return True
         # Others can set a module's global only once it has loaded.
         if not (finding.unit and owners):
             return False
@@ -93,6 +96,12 @@ class Patches:
         texts = self._texts.values() if finding.unit else [self._texts[name]]
         imported = (dotted for text in texts if given in text for _, dotted in imports_in(text))
         return any(given in each.split(".")[1:] for each in imported)
+
+    @cached_property
+    def _installs_translation(self) -> bool:
+        """So many files call `_` unbound that a launcher must have made it a builtin."""
+        texts = self._texts.values()
+        return sum(bool(_TRANSLATES.search(e)) and not _BINDS_IT.search(e) for e in texts) > 2
 
     def _is_from_a_tool(self, finding: Finding, name: str) -> bool:
         """A tool that executes a file of settings hands it objects to read and to fill in."""
