@@ -473,3 +473,16 @@ def test_a_manifest_that_lacks_many_packages_is_one_finding(run, write, packages
     imports = "".join(f"import 'slowlane-{each}';\n" for each in packages)
     files = {**package(), "package-lock.json": LOCK, "index.js": imports, "steps.py": APPLICATION}
     assert blocking(run, write, files) == ["undeclared-dependency"] * findings
+
+
+@pytest.mark.parametrize(
+    ("locked", "rules"), [("click", []), ("fastapi", ["undeclared-dependency"])]
+)
+def test_a_lock_file_speaks_only_for_the_packages_in_it(run, write, locked, rules):
+    lock = f"[[package]]\nname = '{locked}'\ndependencies = [{{name = 'idna'}}]\n"
+    files = {
+        "uv.lock": f"version = 1\n{lock}[[package]]\nname = 'idna'\n",
+        "pyproject.toml": "[project]\nname = 'a'\ndependencies = ['fastapi']\n",
+        "main.py": "import starlette\nprint(starlette)\n",
+    }
+    assert blocking(run, write, files) == rules

@@ -115,8 +115,9 @@ class Supplies(ABC):
         if self._is_arranged(package, scope):
             return Supply("declared")
         lock, is_dropped = scope.lock, self._was_declared(package, folder)
-        # A lock file knows better than our table, unless it records no needs.
-        if not (lock and lock.needed) and (bringer := self._bringer_of(package, folder)):
+        bringer = self._bringer_of(package, folder)
+        # A lock file knows better than our table, if it records what that package needs.
+        if bringer and not (lock and lock.needed and self._is_among(bringer, lock.packages)):
             return supply("indirect", f"`{bringer}` brings it")
         if lock and self._is_among(package, lock.needed if is_dropped else lock.packages):
             return supply("indirect", "only the lock file has it")
