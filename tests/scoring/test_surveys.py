@@ -455,6 +455,14 @@ def test_a_fault_blocks_once_its_code_can_run(run, write, dead, use):
     assert blocking(run, write, use) == ["undefined-name"]
 
 
+@pytest.mark.parametrize("start", ["print(totl)", "main()"])
+def test_a_small_program_may_start_within_its_package(run, write, start):
+    bot = f"import shop.steps\ndef main():\n    {'pass' if 'totl' in start else 'totl()'}\n"
+    bot += f"if __name__ == '__main__':\n    {start}\n"
+    files = {"shop/__init__.py": "", "shop/steps.py": APPLICATION, "shop/bot.py": bot}
+    assert blocking(run, write, files) == ["undefined-name"]
+
+
 def test_a_program_whose_start_is_not_seen_is_not_dead(run, write):
     parts = {f"shop/part_{n}.py": "def go():\n    return totl\n" for n in range(14)}
     imports = "".join(f"import shop.part_{n}\n" for n in range(14))

@@ -50,7 +50,8 @@ class Liveness:
     def _is_fragment(self, index: int) -> bool:
         """It lacks so many names that it is meant to be pasted, or run, within other code."""
         program = self._program
-        if index in program.imported or index in program.roles.test_sources:
+        is_run = _MAIN_GUARD.search(program.entries[index].snippet.text)
+        if is_run or index in program.imported or index in program.roles.test_sources:
             return False
         findings = program.members[index].facts.findings
         lacks = {each.subject for each in findings if each.rule == "undefined-name"}
@@ -62,9 +63,10 @@ class Liveness:
 
     def _has_unseen_start(self, index: int) -> bool:
         """So much hangs on its importers alone that we have more likely missed an entry point."""
-        edges = self._program.linked.edges
+        program, edges = self._program, self._program.linked.edges
         around = reachable(self._users.with_importers(index), lambda n: (to for _, to in edges[n]))
-        return sum(not self._is_loaded(each) for each in around) >= _A_PROGRAM
+        unloaded = [each for each in around if not self._is_loaded(each)]
+        return len(unloaded) >= _A_PROGRAM or 2 * program.substance(unloaded) > program.substance()
 
     def _may_be_started(self, index: int) -> bool:
         """Other than by an import that we follow."""
@@ -117,7 +119,8 @@ class Liveness:
         if not number:
             guard = _MAIN_GUARD.search(entry.snippet.text)
             is_guarded = guard and guard.string.count("\n", 0, guard.start()) < charge.finding.line
-            return bool(is_guarded) and not self._is_entry_point(index)
+            is_module = index in self._program.imported and not self._is_entry_point(index)
+            return bool(is_guarded) and is_module
         around = reachable([number], lambda each: filter(None, [entry.units[each].parent]))
         return any(self._is_never_named(entry.units[each], index) for each in around)
 
