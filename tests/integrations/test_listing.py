@@ -90,12 +90,12 @@ def test_a_sparse_checkout_keeps_the_baselines_other_entries(run, git, commit, t
     assert "b/db.py" not in (tmp_path / "aigi-scorer-baseline.json").read_text()
 
 
-@pytest.mark.parametrize(("name", "code"), [("intro.mp4", 0), ("intro.js", 1)])
-def test_a_tracked_asset_that_a_copy_lacks_is_not_absent(run, commit, tmp_path, name, code):
+@pytest.mark.parametrize("name", ["intro.mp4", "intro.js"])
+def test_a_tracked_file_that_was_deleted_is_absent(run, commit, tmp_path, name):
     page = f'import intro from "./{name}";\nconsole.log(intro);\n'
     commit({"package.json": "{}", "index.js": page, name: "export default 1;\n"})
     (tmp_path / name).unlink()
-    assert run("check").code == code
+    assert run("check").code == 1
 
 
 @pytest.mark.parametrize(("name", "code"), [("shared", 0), ("other", 1)])

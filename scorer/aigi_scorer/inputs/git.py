@@ -78,10 +78,6 @@ class Repository(Struct, frozen=True):
             if head[0] == "S" or (_SUBMODULE in head.split() and not self._is_repository(name))
         )
 
-    def missing(self) -> list[str]:
-        """The files that are tracked, and are not on disk."""
-        return list(self._records("ls-files", "-z", "--deleted"))
-
     @contextmanager
     def checked_out(self, commit: str | None) -> Iterator[None]:
         """Work in a copy of a commit's files or the staged ones. It affects the whole process."""

@@ -1,7 +1,6 @@
 """A project's files as they are on disk."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from aigi_analyzers.source import Limits
 from aigi_scorer.errors import ScorerError
 from aigi_scorer.inputs.files import text_within
 from aigi_scorer.inputs.git import Repository
-from aigi_scorer.inputs.identify import language_of_path
 from aigi_scorer.inputs.manifests import is_lock
 from aigi_scorer.inputs.project import Project
 from aigi_scorer.inputs.tree import every_name, ignore_test, is_unlisted
@@ -62,19 +60,4 @@ def working_tree(project: Project) -> Checkout:
 
 def surveyed(checkout: Checkout, paths: Sequence[Path]) -> Checkout:
     """Of a part of a project, it cannot be told that nothing imports a file."""
-    if all(each.resolve() != checkout.root for each in paths):
-        return replace(checkout, is_surveyed=False)
-
-    @cache
-    def left_behind() -> set[Path]:
-        with suppress(ScorerError):
-            if repository := Repository.around(checkout.root):
-                return {repository.top / each for each in repository.missing()}
-        return set()
-
-    def may_hide(name: str) -> bool:
-        """A copy may leave out large assets. Code that is gone was deleted."""
-        is_asset = language_of_path(name) is None
-        return checkout.may_hide(name) or (is_asset and checkout.root / name in left_behind())
-
-    return replace(checkout, is_surveyed=True, may_hide=may_hide)
+    return replace(checkout, is_surveyed=any(each.resolve() == checkout.root for each in paths))
