@@ -33,6 +33,7 @@ MAY_NAME_OUTPUT = regex(
     |[^/]*(?:codegen|generate|gulpfile)[^/]*|workflows/[^/]*\.ya?ml)$"""
 )
 """Where a project tells its tools what to generate, or to pass over as generated."""
+CONFIGURES_BUILD = regex(r"(?:^|/)(?:configure(?:\.ac)?|CMakeLists\.txt|meson\.build)$")
 STARTS_PROGRAMS = regex(
     r"""(?ix)(?:^|/)(?:pyproject\.toml|setup\.cfg|makefile|justfile|procfile|\.replit
     |supervisord?\.conf|[^/]*\.(?:service|desktop|spec|bat|html))$"""

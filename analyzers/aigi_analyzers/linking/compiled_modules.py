@@ -7,6 +7,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from aigi_analyzers.knowledge.loaders import CONFIGURES_BUILD
 from aigi_analyzers.linking import Member
 from aigi_analyzers.linking.file_tree import (
     UNKNOWN,
@@ -22,7 +23,6 @@ from aigi_analyzers.regexes import regex
 _GO_MODULE = regex(r'(?m)^module[ \t]+"?([^\s"]+)')
 _GO_REQUIRED = regex(r'(?m)^(?:require|replace)?[ \t]*+"?([^\s"]+)"?[ \t]++(?:v\d|=>)')
 _NEVER_BUILT = regex(r"(?m)^// ?(?:go:|\+)build ignore")
-_CONFIGURES = regex(r"(?:^|/)(?:configure(?:\.ac)?|CMakeLists\.txt|meson\.build)$")
 _SEEKS_HEADER = r"(?i:(?:check|has)_(?:header|include)|find_path).*\b"
 _SCHEMAS = (".proto", ".templ", ".graphql", ".graphqls", ".avsc", ".xsd", ".wsdl", ".g4", ".thrift")
 _JVM_SOURCES = (".java", ".kt", ".scala", ".groovy")
@@ -103,7 +103,7 @@ class CompiledModules:
             return UNKNOWN
         # The build looks for it among the system's, so it is a library's.
         sought = re.compile(_SEEKS_HEADER + re.escape(ending[1:]))
-        if any(map(sought.search, self._tree.texts(_CONFIGURES))):
+        if any(map(sought.search, self._tree.texts(CONFIGURES_BUILD))):
             return UNKNOWN
         # It may stand under an `#if` that is never true.
         return replace(self._absent(joined(folder, written)), is_certain=False)

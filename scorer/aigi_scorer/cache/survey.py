@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from aigi_analyzers.environments import environment_in, site_packages
-from aigi_analyzers.knowledge.loaders import MAY_NAME_OUTPUT, PAGES, STARTS_PROGRAMS
+from aigi_analyzers.knowledge import loaders
 from aigi_analyzers.manifests import installed
 from aigi_analyzers.manifests.python import has_commands
 from aigi_scorer.cache.store import Store
@@ -23,6 +23,13 @@ _LARGEST_DATA = 1 << 18
 _LARGEST_HASHED = 1 << 24
 # Checking one file of a large project should not read all the others. Python's types do.
 _BULK = (".js", ".jsx", ".ts", ".tsx", ".go", ".java", ".cs", ".rs", ".c", ".h", ".cpp")
+_CONSULTED = (
+    loaders.CONFIGURES_BUILD,
+    loaders.DESCRIBES_PROJECT,
+    loaders.MAY_NAME_OUTPUT,
+    loaders.PAGES,
+    loaders.STARTS_PROGRAMS,
+)
 
 
 def survey(paths: Sequence[Path], project: Project) -> list[object]:
@@ -90,8 +97,8 @@ def _surroundings(project: Project, every: set[str], surveyed: set[Path]) -> lis
 
 
 def _is_setting(name: str) -> bool:
-    names_files = any(each.search(name) for each in (MAY_NAME_OUTPUT, PAGES, STARTS_PROGRAMS))
-    return bears_on_imports(name) or has_commands(name) or names_files
+    is_consulted = any(each.search(name) for each in _CONSULTED)
+    return bears_on_imports(name) or has_commands(name) or is_consulted
 
 
 def _environments(names: Sequence[str], root: Path) -> list[object]:
