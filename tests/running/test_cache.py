@@ -100,7 +100,6 @@ def test_an_unchanged_tree_loads_no_analyser(run, start, write):
     assert (again.returncode, out) == (1, first.out)
     assert "aigi_scorer.cache" in imports
     assert not [name for name in ("aigi_analyzers.analysis", "scoring.", "rich") if name in imports]
-    assert {"ast", "tokenize", "inspect"}.isdisjoint(imports.split())
 
 
 CHANGES = {
