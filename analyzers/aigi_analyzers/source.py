@@ -8,9 +8,9 @@ Form = Literal["whole", "fragment", "edit"]
 
 # A name that a mender may add so that a fragment parses. Front ends look through it: a function,
 # class or variable called so is not the author's and is never listed or charged.
+SCAFFOLD = "__fragment__"
 BLOCK_PREFIX = "block-"
 """Starts the file name that a block with none is given among a project's files."""
-SCAFFOLD = "__fragment__"
 
 
 class Source(Struct, frozen=True):

@@ -96,7 +96,9 @@ def _is_top(place: Place, unit: UnitFacts) -> bool:
 
 def _claim(place: Place, name: str, seen: Exercised, program: Program) -> tuple[str, bool]:
     """The message, and whether it is unproven."""
-    doubt = failure_of(place[0], program) or (_UNFOLLOWED * _may_run_unseen(place, seen, program))
+    doubt = failure_of(place[0], program) or (
+        _UNFOLLOWED if _may_run_unseen(place, seen, program) else ""
+    )
     if doubt:
         return f"{name} is not known to be covered: {doubt}", True
     return _lack(place, name, seen, program), False

@@ -37,7 +37,7 @@ def ranked(charge: Charge, usage: Usage) -> Charge:
         return replace(charge, finding=replace(charge.finding, severity="low"))
     if charge.blocks and rule.name in _BLOCK_IF_EVIDENT and not _is_at_stake(charge, usage):
         return charge.lowered("low")
-    if charge.blocks and _waits_for_a_run(charge) and usage.is_dormant(charge):
+    if charge.blocks and _waits_for_a_run(charge) and usage.is_in_dead_code(charge):
         return charge.lowered("low", "; it may never run")
     return charge.lowered("low") if rule.name == "elided-code" else charge
 

@@ -67,7 +67,7 @@ class Usage:
         users = (each for kind in kinds for each in program.tree.texts(kind))
         return not loaders.STATIC_SCRIPTS.search(path) or any(name in each for each in users)
 
-    def is_dormant(self, charge: Charge) -> bool:
+    def is_in_dead_code(self, charge: Charge) -> bool:
         index = charge.source
         if charge.rule is UNDECLARED_DEPENDENCY:
             # Whoever runs one command, or one job by hand, may have installed what it needs.
